@@ -1,0 +1,150 @@
+//! The command line: one command a file, and what they share.
+
+mod render;
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use clap::{Args, Parser, Subcommand};
+
+use crate::{
+    document::{Document, OpenError},
+    glsl::Severity,
+    gpu::{self, GlError, Renderer},
+    preset::limits,
+    scene::{Moment, Plan, Problem, Scene},
+};
+
+/// See how vertex data becomes a picture.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    /// The preset to open in the window
+    file: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Draw a preset into a PNG, with no display
+    Render(render::Render),
+}
+
+/// Why a command did not succeed. The exit codes are part of the interface.
+enum Failure {
+    /// Exit 1: the preset has a problem.
+    Preset(String),
+    /// Exit 2: a bad call, an unreadable file or no OpenGL.
+    Call(String),
+}
+
+impl From<OpenError> for Failure {
+    fn from(error: OpenError) -> Self {
+        Self::Call(error.to_string())
+    }
+}
+
+impl From<GlError> for Failure {
+    fn from(error: GlError) -> Self {
+        Self::Call(error.to_string())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let result = match cli.command {
+        Some(Command::Render(render)) => render.run(),
+        None => Ok(()),
+    };
+    let (code, message) = match result {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Preset(message)) => (1, message),
+        Err(Failure::Call(message)) => (2, message),
+    };
+    say(&format!("error: {message}"));
+    ExitCode::from(code)
+}
+
+/// Writes a line to standard error. A stranger's preset must not get to steer the terminal.
+fn say(line: &str) {
+    let line = line.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
+    writeln!(std::io::stderr(), "{line}").ok();
+}
+
+/// Which picture of a preset is meant.
+#[derive(Args)]
+struct MomentArgs {
+    /// Width and height in pixels
+    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = parse_size)]
+    size: [u32; 2],
+    /// The clock, in seconds
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse_time)]
+    time: f64,
+}
+
+impl MomentArgs {
+    fn moment(&self) -> Result<Moment, Failure> {
+        let ([width, height], most) = (self.size, limits::PICTURE_SIDE);
+        if width.max(height) > most {
+            return Err(Failure::Preset(format!(
+                "the size is {width}x{height}, and the limit is {most} pixels a side"
+            )));
+        }
+        Ok(Moment::new(self.size, self.time))
+    }
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |side: &str| side.trim().parse().ok().filter(|&pixels| pixels > 0);
+    let size =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or("expected a width and a height of at least 1, such as 800x600")
+}
+
+fn parse_time(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("expected seconds, such as 1.5")
+}
+
+/// Runs a command's work with a renderer that needs no window.
+fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> Result<T, Failure>) -> Result<T, Failure> {
+    work(&mut Renderer::new(gpu::headless()?)?)
+}
+
+/// A preset named on the command line.
+struct Input<'a> {
+    path: &'a Path,
+    document: Document,
+    scene: Scene,
+}
+
+impl<'a> Input<'a> {
+    fn open(path: &'a Path) -> Result<Self, Failure> {
+        let document = Document::open(path)?;
+        Ok(Self { path, scene: Scene::new(document.preset()), document })
+    }
+
+    /// Plans the picture and reports its problems. Fails where there can be no true picture.
+    fn plan(&self, renderer: &mut Renderer) -> Result<Plan, Failure> {
+        let plan = renderer.plan(&self.scene);
+        self.report(plan.shader_problems().chain(plan.problems.iter().cloned()));
+        let cause = match plan.draws.iter().any(|draw| draw.program.is_broken()) {
+            true => "a shader does not compile or link",
+            false if plan.over_limit => "it passes a limit",
+            false => return Ok(plan),
+        };
+        Err(Failure::Preset(format!("{} was not drawn, because {cause}", self.path.display())))
+    }
+
+    fn report(&self, problems: impl IntoIterator<Item = Problem>) {
+        let locate = self.document.locator();
+        for Problem { severity, at, line, message } in problems {
+            let (shader_file, line) = locate(&at, line);
+            let file = shader_file.map_or(self.path.to_owned(), |name| self.path.with_file_name(name));
+            say(&format!("{}:{line}: {}: {at}: {message}", file.display(), Severity::name(severity)));
+        }
+    }
+}

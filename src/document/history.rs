@@ -1,0 +1,81 @@
+//! Undo and redo, as whole presets that share the texts they have in common.
+
+use std::collections::VecDeque;
+
+use crate::preset::Preset;
+
+/// The oldest steps are forgotten once their own copies of buffer text pass this many bytes.
+const MOST_BYTES: usize = 512 << 20;
+
+pub struct History {
+    /// Each earlier preset, with the bytes that only it keeps alive.
+    past: VecDeque<(Preset, usize)>,
+    past_bytes: usize,
+    present: Preset,
+    future: Vec<Preset>,
+}
+
+impl History {
+    pub fn new(present: Preset) -> Self {
+        Self { past: VecDeque::new(), past_bytes: 0, present, future: Vec::new() }
+    }
+
+    pub fn present(&self) -> &Preset {
+        &self.present
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.past.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.future.is_empty()
+    }
+
+    pub(super) fn push(&mut self, preset: Preset) {
+        self.future.clear();
+        self.advance(preset);
+    }
+
+    pub(super) fn amend(&mut self, preset: Preset) {
+        self.future.clear();
+        self.present = preset;
+    }
+
+    pub(super) fn undo(&mut self) {
+        // A drag that ended where it began left a step that would seem to do nothing.
+        while let Some((preset, bytes)) = self.past.pop_back() {
+            self.past_bytes -= bytes;
+            if preset != self.present {
+                self.future.push(std::mem::replace(&mut self.present, preset));
+                return;
+            }
+        }
+    }
+
+    pub(super) fn redo(&mut self) {
+        if let Some(preset) = self.future.pop() {
+            self.advance(preset);
+        }
+    }
+
+    /// Applies a change to every step, so that undoing never takes it back.
+    pub(super) fn rewrite(&mut self, change: impl Fn(&mut Preset)) {
+        let past = self.past.iter_mut().map(|(preset, _)| preset);
+        past.chain([&mut self.present]).chain(&mut self.future).for_each(change);
+    }
+
+    fn advance(&mut self, preset: Preset) {
+        let before = std::mem::replace(&mut self.present, preset);
+        let texts = before.buffers.iter().map(|buffer| buffer.data.text());
+        let dropped = texts.filter(|text| !self.present.buffers.iter().any(|b| b.data.text().is(text)));
+        let bytes = dropped.map(|text| text.len()).sum();
+        self.past.push_back((before, bytes));
+        self.past_bytes += bytes;
+        while self.past_bytes > MOST_BYTES
+            && let Some((_, bytes)) = self.past.pop_front()
+        {
+            self.past_bytes -= bytes;
+        }
+    }
+}

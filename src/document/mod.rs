@@ -1,0 +1,151 @@
+//! A preset at work: its history, and the files that it came from and goes back to.
+
+mod history;
+pub mod lessons;
+pub mod recovery;
+mod save;
+mod shader_file;
+mod text_file;
+
+use std::{
+    collections::BTreeMap,
+    io,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::preset::{self, FieldPath, Outline, Preset, Source, Text, limits};
+use history::History;
+pub use save::{Embedding, OnConflict, SaveError};
+use text_file::TextFile;
+pub use text_file::write_atomically;
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("{}: {cause}", path.display())]
+    Unreadable { path: PathBuf, cause: io::Error },
+    #[error("{}:{}: {}", path.display(), error.line, error.cause)]
+    Malformed { path: PathBuf, error: preset::ReadError },
+}
+
+/// What was last read or written. Saving patches it, and compares it with the disk.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Baseline {
+    /// `None` for work that has no file yet, such as a lesson.
+    path: Option<PathBuf>,
+    file: TextFile,
+    shader_files: BTreeMap<String, TextFile>,
+}
+
+pub struct Document {
+    history: History,
+    baseline: Baseline,
+    /// The preset that the baseline holds.
+    saved: Preset,
+}
+
+impl Document {
+    pub fn open(path: &Path) -> Result<Self, OpenError> {
+        let unreadable = |cause| OpenError::Unreadable { path: path.to_owned(), cause };
+        let file = TextFile::read(path, limits::FILE_BYTES).map_err(unreadable)?;
+        let absolute = std::path::absolute(path).map_err(unreadable)?;
+        let folder = folder_of(&absolute);
+        Self::load(Some(absolute.clone()), file, |name| shader_file::read(folder, name))
+            .map_err(|error| OpenError::Malformed { path: path.to_owned(), error })
+    }
+
+    /// Work that has no file yet, and so no shader files either.
+    pub fn untitled(preset: &Preset) -> Self {
+        let file = TextFile::from(preset::write(preset).as_str());
+        Self::new(preset.clone(), Baseline { file, ..Baseline::default() })
+    }
+
+    fn load(
+        path: Option<PathBuf>,
+        file: TextFile,
+        read_shader: impl Fn(&str) -> Result<TextFile, String>,
+    ) -> Result<Self, preset::ReadError> {
+        let mut preset = preset::read(&file.text)?;
+        let mut baseline = Baseline { path, file, shader_files: BTreeMap::new() };
+        let mut files = BTreeMap::new();
+        for name in preset.file_paths() {
+            let content = read_shader(name).map(|file| {
+                baseline.shader_files.insert(name.to_owned(), file.clone());
+                file.text
+            });
+            files.insert(name.to_owned(), content);
+        }
+        preset.files = files;
+        Ok(Self::new(preset, baseline))
+    }
+
+    fn new(preset: Preset, baseline: Baseline) -> Self {
+        Self { history: History::new(preset.clone()), baseline, saved: preset }
+    }
+
+    pub fn preset(&self) -> &Preset {
+        self.history.present()
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.baseline.path.as_deref()
+    }
+
+    /// The title, or else the file's name.
+    pub fn name(&self) -> String {
+        match (self.preset().title.trim(), self.path().and_then(Path::file_name)) {
+            ("", Some(file)) => file.to_string_lossy().into_owned(),
+            ("", None) => "Untitled".to_owned(),
+            (title, _) => title.to_owned(),
+        }
+    }
+
+    pub fn is_edited(&self) -> bool {
+        *self.preset() != self.saved
+    }
+
+    /// Makes `preset` the present, as a new undo step.
+    pub fn edit(&mut self, preset: Preset) {
+        self.history.push(preset);
+    }
+
+    /// Makes `preset` the present, as more of the last undo step.
+    pub fn amend(&mut self, preset: Preset) {
+        self.history.amend(preset);
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn undo(&mut self) {
+        self.history.undo();
+    }
+
+    pub fn redo(&mut self) {
+        self.history.redo();
+    }
+
+    /// Says in which file, and on which line, fields stand in the preset as it was opened.
+    /// The file is `None` where it is the preset's own.
+    pub fn locator<'a>(&'a self) -> impl Fn(&FieldPath, Option<u32>) -> (Option<&'a str>, usize) {
+        let text: &Text = &self.baseline.file.text;
+        let outline = std::cell::LazyCell::new(|| Outline::of(text));
+        move |at, line| {
+            let mut at = at.clone();
+            if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
+                let source = self.saved.draws[draw].source(stage);
+                if let Some(Source::File(name)) = source.map(|source| self.saved.follow(source)) {
+                    return (Some(name.as_str()), line as usize);
+                }
+                at = self.saved.source_path(draw, stage);
+            }
+            (None, outline.as_ref().map_or(1, |outline| outline.line(text, &at, line)))
+        }
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}

@@ -1,0 +1,171 @@
+//! Unsaved work, kept on disk so that it survives a crash.
+//!
+//! Each running window holds a lock file, and keeps its work in a file of the same name beside it.
+//! The system releases the lock however the process ends, so work whose lock is free was left behind.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, mpsc},
+    thread,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Baseline, Document, write_atomically};
+use crate::preset::{self, Preset, Text};
+
+/// The pause after each write, during which further edits pile up and only the last is kept.
+const PAUSE: Duration = Duration::from_millis(200);
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    baseline: Baseline,
+    preset: String,
+    files: BTreeMap<String, Result<Text, String>>,
+}
+
+type Work = Option<(Baseline, Preset)>;
+
+/// Keeps one window's unsaved work, from a thread of its own.
+pub struct Keeper {
+    sender: Option<mpsc::Sender<Work>>,
+    writer: Option<thread::JoinHandle<()>>,
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Keeper {
+    pub fn start(folder: &Path) -> Self {
+        Self::resume(folder, None)
+    }
+
+    fn resume(folder: &Path, mut slot: Option<Slot>) -> Self {
+        let (sender, receiver) = mpsc::channel::<Work>();
+        let failure = Arc::new(Mutex::new(None));
+        let (folder, report) = (folder.to_owned(), Arc::clone(&failure));
+        let writer = thread::spawn(move || {
+            while let Ok(first) = receiver.recv() {
+                let result = store(&folder, &mut slot, receiver.try_iter().last().unwrap_or(first));
+                if let Ok(mut report) = report.lock() {
+                    *report = result.err().map(|error| format!("{}: {error}", folder.display()));
+                }
+                thread::park_timeout(PAUSE);
+            }
+        });
+        Self { sender: Some(sender), writer: Some(writer), failure }
+    }
+
+    /// Keeps the document if it has unsaved edits, and forgets what was kept if not.
+    pub fn keep(&self, document: &Document) {
+        self.send(document.is_edited().then(|| (document.baseline.clone(), document.preset().clone())));
+    }
+
+    /// The user chose to throw the work away.
+    pub fn forget(&self) {
+        self.send(None);
+    }
+
+    /// Why the last write failed, if it did.
+    pub fn failure(&self) -> Option<String> {
+        self.failure.lock().ok()?.clone()
+    }
+
+    fn send(&self, work: Work) {
+        if let Some(sender) = &self.sender {
+            sender.send(work).ok();
+        }
+    }
+}
+
+/// Finishes the last write, on a panic too.
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        self.sender = None;
+        if let Some(writer) = self.writer.take() {
+            writer.thread().unpark();
+            writer.join().ok();
+        }
+    }
+}
+
+fn store(folder: &Path, slot: &mut Option<Slot>, work: Work) -> io::Result<()> {
+    let Some((baseline, preset)) = work else {
+        return slot.take().map_or(Ok(()), Slot::delete);
+    };
+    let slot = match slot {
+        Some(slot) => slot,
+        None => slot.insert(Slot::create(folder)?),
+    };
+    let record = Record { baseline, preset: preset::write(&preset), files: preset.files };
+    write_atomically(&slot.work, &serde_json::to_vec(&record)?)
+}
+
+/// A place for one piece of work, locked for as long as this value lives.
+struct Slot {
+    work: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    fn create(folder: &Path) -> io::Result<Self> {
+        fs::create_dir_all(folder)?;
+        let (lock, path) =
+            tempfile::Builder::new().prefix("work-").suffix(".lock").tempfile_in(folder)?.keep()?;
+        lock.lock()?;
+        Ok(Self { work: path.with_extension("json"), _lock: lock })
+    }
+
+    fn claim(work: PathBuf) -> Option<Self> {
+        let lock = File::options().create(true).append(true).open(work.with_extension("lock")).ok()?;
+        lock.try_lock().ok()?;
+        Some(Self { work, _lock: lock })
+    }
+
+    fn delete(self) -> io::Result<()> {
+        fs::remove_file(&self.work)?;
+        fs::remove_file(self.work.with_extension("lock"))
+    }
+}
+
+/// Work that a window left behind. Dropping it leaves it on disk, to be offered again.
+pub struct Orphan {
+    slot: Slot,
+    pub document: Document,
+}
+
+impl Orphan {
+    /// The newest first.
+    pub fn find(folder: &Path) -> Vec<Self> {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut works: Vec<PathBuf> =
+            entries.filter(|path| path.extension().is_some_and(|e| e == "json")).collect();
+        works
+            .sort_by_cached_key(|path| std::cmp::Reverse(fs::metadata(path).and_then(|m| m.modified()).ok()));
+        works.into_iter().filter_map(Slot::claim).filter_map(Self::read).collect()
+    }
+
+    fn read(slot: Slot) -> Option<Self> {
+        let Record { baseline, preset, files } = serde_json::from_slice(&fs::read(&slot.work).ok()?).ok()?;
+        let shader = |name: &str| match (baseline.shader_files.get(name), files.get(name)) {
+            (Some(file), _) => Ok(file.clone()),
+            (None, Some(Err(why))) => Err(why.clone()),
+            (None, _) => Err(format!("`{name}` has not been read")),
+        };
+        let mut document = Document::load(baseline.path.clone(), baseline.file.clone(), shader).ok()?;
+        document.edit(Preset { files, ..preset::read(&preset).ok()? });
+        Some(Self { slot, document })
+    }
+
+    /// The work, and a keeper that carries on in its place, so that it is never off the disk.
+    pub fn restore(self) -> (Document, Keeper) {
+        let folder = super::folder_of(&self.slot.work).to_owned();
+        (self.document, Keeper::resume(&folder, Some(self.slot)))
+    }
+
+    pub fn discard(self) -> io::Result<()> {
+        self.slot.delete()
+    }
+}

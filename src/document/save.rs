@@ -1,0 +1,166 @@
+//! Save and Save As: write only what was edited, and never over someone else's change unasked.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use super::{Document, TextFile, folder_of, shader_file};
+use crate::preset::{self, Preset, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OnConflict {
+    Refuse,
+    Overwrite,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("this work has no file yet")]
+    NoPath,
+    #[error("{} changed on disk after it was opened here", list(.0))]
+    ChangedOnDisk(Vec<PathBuf>),
+    #[error("cannot write {}: {cause}", path.display())]
+    Unwritable { path: PathBuf, cause: io::Error },
+}
+
+/// A shader file that Save As would copy into the preset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Embedding {
+    pub name: String,
+    /// Where it really is, if that is outside the preset's folder. Copying it then needs consent.
+    pub outside: Option<PathBuf>,
+}
+
+/// One file to write: the preset, or the shader file of that name.
+struct Write {
+    name: Option<String>,
+    path: PathBuf,
+    old: TextFile,
+    new: TextFile,
+}
+
+impl Document {
+    pub fn save(&mut self, on_conflict: OnConflict) -> Result<(), SaveError> {
+        let writes = self.writes()?;
+        let changed = |write: &&Write| match TextFile::read(&write.path, limits::FILE_BYTES) {
+            Ok(found) => found.text != write.old.text && found.text != write.new.text,
+            Err(error) => error.kind() != io::ErrorKind::NotFound,
+        };
+        let conflicts: Vec<PathBuf> = writes.iter().filter(changed).map(|w| w.path.clone()).collect();
+        if on_conflict == OnConflict::Refuse && !conflicts.is_empty() {
+            return Err(SaveError::ChangedOnDisk(conflicts));
+        }
+        for Write { name, path, new, .. } in writes {
+            new.write(&path).map_err(|cause| SaveError::Unwritable { path, cause })?;
+            // Note each file as it lands, so that a later failure leaves the baseline true.
+            match name {
+                Some(name) => {
+                    self.saved.files.insert(name.clone(), Ok(new.text.clone()));
+                    self.baseline.shader_files.insert(name, new);
+                }
+                None => self.baseline.file = new,
+            }
+        }
+        self.saved = self.preset().clone();
+        Ok(())
+    }
+
+    /// Whether `path` is the file that this document is saved in.
+    pub fn is_at(&self, path: &Path) -> bool {
+        self.path().is_some_and(|own| same_file(own, path))
+    }
+
+    /// The shader files that [`Self::save_as`] would copy into the preset.
+    pub fn embeddings(&self, path: &Path) -> Vec<Embedding> {
+        let folder = self.path().and_then(|own| fs::canonicalize(folder_of(own)).ok());
+        let used = self.preset().file_paths();
+        let embedding = |name: String| {
+            let outside = folder.as_deref().and_then(|folder| {
+                shader_file::resolve(folder, &name).ok().filter(|file| !file.starts_with(folder))
+            });
+            Embedding { name, outside }
+        };
+        let names = self.files_left_behind(path).into_iter();
+        names.filter(|name| used.contains(name.as_str())).map(embedding).collect()
+    }
+
+    /// Writes one new file, and leaves the old preset and its shader files as they are.
+    pub fn save_as(&mut self, path: &Path) -> Result<(), SaveError> {
+        if self.is_at(path) {
+            return self.save(OnConflict::Refuse);
+        }
+        let names = self.files_left_behind(path);
+        let embed = |preset: &mut Preset| names.iter().for_each(|name| preset.embed(name));
+        let mut preset = self.preset().clone();
+        embed(&mut preset);
+
+        let file = self.file_holding(&preset);
+        let absolute = file
+            .write(path)
+            .and_then(|()| std::path::absolute(path))
+            .map_err(|cause| SaveError::Unwritable { path: path.to_owned(), cause })?;
+        self.history.rewrite(embed);
+        self.baseline.shader_files.retain(|name, _| !names.contains(name));
+        (self.baseline.path, self.baseline.file, self.saved) = (Some(absolute), file, preset);
+        Ok(())
+    }
+
+    /// From another folder no shader file can be reached. In the same folder only the edited ones
+    /// cannot be kept, because writing them would change the old preset's picture.
+    fn files_left_behind(&self, path: &Path) -> Vec<String> {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let same_folder = self.path().is_some_and(|own| same_file(folder_of(own), folder_of(&path)));
+        let files = self.baseline.shader_files.iter();
+        files
+            .filter(|(name, old)| {
+                !same_folder || self.preset().files.get(*name) != Some(&Ok(old.text.clone()))
+            })
+            .map(|(name, _)| name.clone())
+            .collect()
+    }
+
+    pub(super) fn file_holding(&self, preset: &Preset) -> TextFile {
+        let old = &self.baseline.file;
+        old.with_text(preset::patch(&old.text, &self.saved, preset).into())
+    }
+
+    /// Shader files come first, so that the preset on disk never names text that is not there yet.
+    fn writes(&self) -> Result<Vec<Write>, SaveError> {
+        let own = self.path().ok_or(SaveError::NoPath)?;
+        let mut writes: Vec<Write> = Vec::new();
+        for name in self.preset().file_paths() {
+            let (Some(Ok(text)), Some(old)) =
+                (self.preset().files.get(name), self.baseline.shader_files.get(name))
+            else {
+                continue;
+            };
+            if *text == old.text {
+                continue;
+            }
+            let refuse =
+                |why: String| SaveError::Unwritable { path: name.into(), cause: io::Error::other(why) };
+            let path = shader_file::resolve(folder_of(own), name).map_err(refuse)?;
+            if writes.iter().any(|write| write.path == path && write.new.text != *text) {
+                return Err(refuse(
+                    "it was edited under two different paths; use Save As to keep both".into(),
+                ));
+            }
+            let new = old.with_text(text.clone());
+            writes.push(Write { name: Some(name.to_owned()), path, old: old.clone(), new });
+        }
+        let (old, new) = (self.baseline.file.clone(), self.file_holding(self.preset()));
+        if new != old || !own.exists() {
+            writes.push(Write { name: None, path: own.to_owned(), old, new });
+        }
+        Ok(writes)
+    }
+}
+
+fn same_file(a: &Path, b: &Path) -> bool {
+    matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
+}
+
+fn list(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(" and ")
+}

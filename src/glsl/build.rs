@@ -1,0 +1,92 @@
+//! What goes to the driver's compiler, and what comes back, as plain data.
+
+use super::{Primitive, Type};
+use crate::preset::{Stage, Text};
+
+/// The stages of one program, in pipeline order.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sources(pub Vec<(Stage, Text)>);
+
+impl Sources {
+    pub fn get(&self, stage: Stage) -> Option<&Text> {
+        self.0.iter().find(|(own, _)| *own == stage).map(|(_, text)| text)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Error,
+    Warning,
+    Note,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Message {
+    pub severity: Severity,
+    /// `None` for the linker, which speaks of the whole program.
+    pub stage: Option<Stage>,
+    /// 1-based, in the user's own text.
+    pub line: Option<u32>,
+    pub text: String,
+}
+
+/// One attempt to compile and link.
+#[derive(Debug, Default)]
+pub struct Build {
+    pub sources: Sources,
+    pub messages: Vec<Message>,
+    /// The driver's logs, untouched.
+    pub raw_log: String,
+    /// `None` if it failed.
+    pub interface: Option<Interface>,
+}
+
+/// What a linked program takes, as the driver reports it, in source order.
+#[derive(Debug, Default)]
+pub struct Interface {
+    pub inputs: Vec<Input>,
+    /// One for each element of an array and each member of a struct.
+    pub uniforms: Vec<ActiveUniform>,
+    pub geometry_input: Option<Primitive>,
+    pub uniform_blocks: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Input {
+    pub name: String,
+    pub glsl_type: Type,
+    pub location: u32,
+    /// How many locations it takes: one for each column of a matrix and element of an array.
+    pub columns: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ActiveUniform {
+    /// OpenGL's name, such as `lights[0].color` or `weights[2]`.
+    pub name: String,
+    pub glsl_type: Type,
+    /// Its initializer, or zeros.
+    pub initial: Vec<f64>,
+}
+
+impl Interface {
+    /// The input, and the column of it, that a location feeds.
+    pub fn input_at(&self, location: u32) -> Option<(&Input, u32)> {
+        self.inputs.iter().find_map(|input| {
+            location
+                .checked_sub(input.location)
+                .filter(|&column| column < input.columns)
+                .map(|column| (input, column))
+        })
+    }
+}

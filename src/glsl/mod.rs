@@ -1,0 +1,21 @@
+//! GLSL as text. The driver is the compiler; this reads just enough to prepare source for it,
+//! and to put what it says back into the user's terms.
+
+mod build;
+mod declarations;
+mod dialect;
+mod fixed_function;
+pub mod geometry;
+mod log;
+mod token;
+mod translate;
+mod types;
+pub mod words;
+
+pub use build::{ActiveUniform, Build, Input, Interface, Message, Severity, Sources};
+pub use declarations::{Declaration, Storage, declarations, input_locations};
+pub use dialect::{Dialect, Support};
+pub use log::parse_log;
+pub use token::{Token, TokenKind, tokens};
+pub use translate::{Prepared, prepare, user_terms};
+pub use types::{Primitive, Scalar, Type};

@@ -1,0 +1,312 @@
+//! Makes GLSL as tutorials write it into GLSL that this driver's core profile takes.
+//!
+//! The driver's own ES compiler is preferred, since it is as strict as a browser. Otherwise source
+//! is rewritten word by word, on the same lines, so that messages can be traced back.
+
+use std::collections::HashSet;
+
+use super::{
+    Dialect, Message, Severity, Sources, Storage, Support, Token, TokenKind, declarations, fixed_function,
+    parse_log, token::arguments, tokens, words,
+};
+use crate::preset::Stage;
+
+/// Goes in front of a name that the target does not allow, and comes off in every message.
+const PREFIX: &str = "vertexlab_";
+
+/// Extensions of ES whose features desktop GLSL simply has.
+const BUILT_IN_ON_DESKTOP: [&str; 9] = [
+    "GL_OES_standard_derivatives",
+    "GL_EXT_frag_depth",
+    "GL_EXT_shader_texture_lod",
+    "GL_EXT_draw_buffers",
+    "GL_OES_texture_3D",
+    "GL_EXT_geometry_shader",
+    "GL_OES_geometry_shader",
+    "GL_EXT_geometry_point_size",
+    "GL_EXT_shader_io_blocks",
+];
+
+/// Extensions that give an older target what most newer shaders use, with the version that has each.
+const BACKPORTS: [(&str, u32); 6] = [
+    ("GL_ARB_gpu_shader5", 400),
+    ("GL_ARB_separate_shader_objects", 410),
+    ("GL_ARB_shading_language_420pack", 420),
+    ("GL_ARB_shading_language_packing", 420),
+    ("GL_ARB_explicit_uniform_location", 430),
+    ("GL_ARB_arrays_of_arrays", 430),
+];
+
+/// Free for users' own names in the oldest dialects, but taken in GLSL 3.30 or by the backports.
+const TAKEN_LATER: &str = "
+    texture textureLod textureProj textureProjLod textureGrad textureSize textureOffset texelFetch transpose
+    inverse determinant outerProduct round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf
+    fma layout flat smooth noperspective centroid sample patch precise case filter active common partition
+    noise1 noise2 noise3 noise4 uint uvec2 uvec3 uvec4";
+
+/// One stage, ready for the driver.
+#[derive(Debug)]
+pub struct Prepared {
+    pub stage: Stage,
+    pub text: String,
+    /// The user's line for each line of `text`.
+    origins: Vec<u32>,
+    /// Why it may fail here though it is correct.
+    caveat: Option<String>,
+    renamed: HashSet<String>,
+}
+
+/// Each stage in a dialect that the driver takes and can link with the others.
+pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Message> {
+    let stages: Vec<(Stage, &str, Vec<Token<'_>>)> =
+        sources.0.iter().map(|(stage, text)| (*stage, &**text, tokens(text).collect())).collect();
+    let dialects: Vec<Option<Dialect>> =
+        stages.iter().map(|(.., tokens)| Dialect::from_tokens(tokens)).collect();
+    if let [Some(vertex), Some(fragment)] = dialects[..]
+        && vertex.es
+        && fragment.es
+        && vertex != fragment
+    {
+        let text = format!(
+            "the vertex shader is {vertex} and the fragment shader is {fragment}, but ES stages link only with \
+             their own version. Give both the same #version line; with none, a shader is WebGL 1 (GLSL ES 1.00)"
+        );
+        let stage = if vertex == Dialect::WEBGL_1 { Stage::Vertex } else { Stage::Fragment };
+        return Err(Message { severity: Severity::Error, stage: Some(stage), line: Some(1), text });
+    }
+
+    let names_extension = |tokens: &[Token<'_>]| tokens.iter().any(|t| BUILT_IN_ON_DESKTOP.contains(&t.text));
+    let native_es = sources.get(Stage::Geometry).is_none()
+        && dialects.iter().flatten().all(|dialect| dialect.es && support.takes_es(dialect.version))
+        && !stages.iter().any(|(.., tokens)| names_extension(tokens));
+    let prepare_stage =
+        |((stage, source, tokens), dialect): (&(Stage, &str, Vec<Token<'_>>), Option<Dialect>)| {
+            let target = |from: Dialect| match from {
+                _ if native_es => from,
+                Dialect { es: true, version: 310.. } => {
+                    Dialect { es: false, version: support.desktop.min(450) }
+                }
+                _ => Dialect { es: false, version: from.version.clamp(330, support.desktop.max(330)) },
+            };
+            let dialects = dialect.map(|from| (from, target(from)));
+            Translation { stage: *stage, source, tokens, dialects, support }.run()
+        };
+    Ok(stages.iter().zip(dialects).map(prepare_stage).collect())
+}
+
+/// A driver's text with the user's own names in it.
+pub fn user_terms(text: &str) -> String {
+    text.replace(PREFIX, "")
+}
+
+impl Prepared {
+    /// What the driver knows one of the user's names as.
+    pub fn driver_name(&self, name: &str) -> String {
+        let word = |token: Token<'_>| match self.renamed.contains(token.text) {
+            true => format!("{PREFIX}{}", token.text),
+            false => token.text.to_owned(),
+        };
+        tokens(name).map(word).collect()
+    }
+
+    /// The driver's log for this stage, at the user's lines and in the user's words.
+    pub fn messages(&self, log: &str, compiled: bool) -> Vec<Message> {
+        let mut messages = parse_log(log, compiled);
+        for message in &mut messages {
+            message.stage = Some(self.stage);
+            let origin = |line: u32| self.origins.get(line.checked_sub(1)? as usize).or(self.origins.last());
+            message.line = message.line.and_then(origin).copied();
+            message.text =
+                fixed_function::explain(&message.text).unwrap_or_else(|| user_terms(&message.text));
+        }
+        messages.dedup();
+        let caveat = self.caveat.clone().filter(|_| !compiled);
+        messages.extend(caveat.map(|text| Message {
+            severity: Severity::Note,
+            stage: Some(self.stage),
+            line: None,
+            text,
+        }));
+        messages
+    }
+}
+
+struct Translation<'a> {
+    stage: Stage,
+    source: &'a str,
+    tokens: &'a [Token<'a>],
+    /// From and to; `None` where the `#version` line is wrong, which is left for the driver to say.
+    dialects: Option<(Dialect, Dialect)>,
+    support: &'a Support,
+}
+
+impl Translation<'_> {
+    fn run(&self) -> Prepared {
+        let renamed = self.names_to_rename();
+        let body = self.body(&renamed);
+        let output_line = self.first_line_for_declarations();
+        let mut lines: Vec<(u32, String)> = self.header().into_iter().map(|line| (1, line)).collect();
+        for (number, line) in (1..).zip(body.split('\n')) {
+            if number == output_line {
+                lines.extend(self.fragment_output(&renamed).map(|output| (number, output)));
+            }
+            lines.push((number, line.to_owned()));
+        }
+        let caveat = self.dialects.filter(|&(from, to)| from.es != to.es || from.version > to.version);
+        let caveat = caveat.filter(|&(from, to)| !to.es && desktop_peer(from) > to.version).map(|(from, to)| {
+            format!(
+                "this shader asks for {from}, but the graphics driver stops at {to} and compiled it as that. \
+                 If it uses a newer feature, it needs a newer driver"
+            )
+        });
+        Prepared {
+            stage: self.stage,
+            text: lines.iter().flat_map(|(_, line)| [line.as_str(), "\n"]).collect(),
+            origins: lines.iter().map(|(number, _)| *number).collect(),
+            caveat,
+            renamed: renamed.into_iter().map(str::to_owned).collect(),
+        }
+    }
+
+    fn header(&self) -> Vec<String> {
+        let Some((from, to)) = self.dialects else { return Vec::new() };
+        let mut lines = vec![to.directive()];
+        if to.es {
+            return lines;
+        }
+        for (extension, core_since) in BACKPORTS {
+            let es_has_it = from.es && from.version >= 300 && extension.ends_with("packing");
+            let wanted = desktop_peer(from) >= core_since || es_has_it;
+            if wanted && to.version < core_since && self.support.has(extension) {
+                lines.push(format!("#extension {extension} : enable"));
+            }
+        }
+        let macros: HashSet<&str> =
+            self.tokens.iter().map(|t| t.text).filter(|t| from.es && is_es_macro(t)).collect();
+        let mut defines: Vec<String> =
+            macros.iter().map(|name| format!("#define {PREFIX}{name} 1")).collect();
+        defines.sort();
+        [lines, defines].concat()
+    }
+
+    fn body(&self, renamed: &HashSet<&str>) -> String {
+        let first_code = self.tokens.iter().position(Token::is_code);
+        let mut body = String::with_capacity(self.source.len());
+        let mut blanking = false;
+        for (at, token) in self.tokens.iter().enumerate() {
+            blanking = match token.directive() {
+                Some("version") => self.dialects.is_some() && Some(at) == first_code,
+                // It would make the driver count lines differently from the editor.
+                Some("line") => true,
+                Some("extension") => {
+                    self.desktop_from().is_some_and(|from| from.es)
+                        && arguments(&self.tokens[at..])
+                            .first()
+                            .is_some_and(|name| BUILT_IN_ON_DESKTOP.contains(name))
+                }
+                _ => blanking && token.in_directive,
+            };
+            match token.kind {
+                // Some drivers reject other alphabets even in comments.
+                TokenKind::Comment => {
+                    body.extend(token.text.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { ' ' }))
+                }
+                _ if blanking => body.extend(token.text.matches('\n')),
+                TokenKind::Word if renamed.contains(token.text) => body.extend([PREFIX, token.text]),
+                TokenKind::Word => {
+                    body += &self.modern_word(token.text).unwrap_or_else(|| token.text.to_owned())
+                }
+                // A zero byte would end the source early on some drivers.
+                _ => body += &token.text.replace('\0', "\u{2400}"),
+            }
+        }
+        body
+    }
+
+    /// The source's dialect, if it is being compiled as desktop GLSL.
+    fn desktop_from(&self) -> Option<Dialect> {
+        self.dialects.filter(|(_, to)| !to.es).map(|(from, _)| from)
+    }
+
+    fn modern_word(&self, word: &str) -> Option<String> {
+        let from = self.desktop_from()?;
+        let modern = match (word, self.stage) {
+            ("__VERSION__", _) => return Some(from.version.to_string()),
+            ("gl_MaxVertexUniformVectors", _) => "(gl_MaxVertexUniformComponents / 4)",
+            ("gl_MaxFragmentUniformVectors", _) => "(gl_MaxFragmentUniformComponents / 4)",
+            ("gl_MaxVaryingVectors", _) => "(gl_MaxVaryingComponents / 4)",
+            _ if from.es && from.version >= 300 => return None,
+            ("attribute", Stage::Vertex) | ("varying", Stage::Fragment) => "in",
+            ("varying", Stage::Vertex) => "out",
+            ("gl_FragDepthEXT", _) => "gl_FragDepth",
+            _ => {
+                let shapes = ["texture1D", "texture2D", "texture3D", "textureCube"];
+                let variant = shapes.iter().find_map(|shape| word.strip_prefix(shape))?;
+                let variant = variant.strip_suffix("EXT").unwrap_or(variant);
+                let known = ["", "Proj", "Lod", "ProjLod", "Grad", "ProjGrad"].contains(&variant);
+                // Newer shaders sometimes define the old name themselves, in terms of the new one.
+                let is_own =
+                    self.tokens.windows(3).any(|w| w[0].directive() == Some("define") && w[2].text == word);
+                return (known && !is_own).then(|| format!("texture{variant}"));
+            }
+        };
+        Some(modern.to_owned())
+    }
+
+    fn names_to_rename(&self) -> HashSet<&str> {
+        let Some((from, to)) = self.dialects.filter(|(_, to)| !to.es) else { return HashSet::new() };
+        let code: Vec<&str> =
+            self.tokens.iter().filter(|token| token.is_code()).map(|token| token.text).collect();
+        let mut names: HashSet<&str> =
+            code.iter().copied().filter(|word| from.es && is_es_macro(word)).collect();
+        if from != to {
+            let taken: HashSet<&str> = TAKEN_LATER.split_ascii_whitespace().collect();
+            let is_users = |w: &&[&str]| {
+                taken.contains(w[1])
+                    && (words::is_type(w[0]) || w[0] == "struct" || [";", ",", "=", "."].contains(&w[2]))
+            };
+            names.extend(code.windows(3).filter(is_users).map(|w| w[1]));
+        }
+        let has_own_output =
+            || declarations(self.source, self.stage).iter().any(|d| d.storage == Storage::Out);
+        if self.stage == Stage::Fragment && !(from.es && from.version >= 300) && !has_own_output() {
+            // A shader that writes both is wrong, and must stay so: only one gets declared.
+            names.extend(["gl_FragColor", "gl_FragData"].into_iter().find(|name| code.contains(name)));
+        }
+        names
+    }
+
+    fn fragment_output(&self, renamed: &HashSet<&str>) -> Option<String> {
+        let outputs = [("gl_FragColor", ""), ("gl_FragData", "[gl_MaxDrawBuffers]")];
+        let (name, array) = outputs.into_iter().find(|(name, _)| renamed.contains(name))?;
+        Some(format!("layout(location = 0) out vec4 {PREFIX}{name}{array};"))
+    }
+
+    /// Declarations must follow every `#extension`, and stand outside any `#if`.
+    fn first_line_for_declarations(&self) -> u32 {
+        let (mut line, mut depth, mut pending) = (1, 0, false);
+        for token in self.tokens {
+            match token.directive() {
+                Some("if" | "ifdef" | "ifndef") => depth += 1,
+                Some("endif") => depth -= 1,
+                Some("extension") => pending = true,
+                _ if pending && depth == 0 && token.text == "\n" => (line, pending) = (token.line + 1, false),
+                _ => {}
+            }
+        }
+        line
+    }
+}
+
+fn is_es_macro(word: &str) -> bool {
+    matches!(word, "GL_ES" | "GL_FRAGMENT_PRECISION_HIGH") || BUILT_IN_ON_DESKTOP.contains(&word)
+}
+
+/// The desktop version that has about what a dialect has.
+fn desktop_peer(dialect: Dialect) -> u32 {
+    match dialect {
+        Dialect { es: true, version: 310.. } => 430,
+        Dialect { es: true, .. } => 330,
+        Dialect { version, .. } => version,
+    }
+}

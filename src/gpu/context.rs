@@ -1,0 +1,87 @@
+//! An OpenGL context that is known to be good enough.
+
+use std::{
+    any::Any,
+    ffi::{CStr, c_void},
+    ops::Deref,
+    rc::Rc,
+    sync::Arc,
+};
+
+use glow::HasContext;
+
+use crate::glsl::Support;
+
+const ADVICE: &str = if cfg!(target_os = "linux") {
+    "Vertexlab needs OpenGL 3.3. Install your graphics card's driver, or Mesa, which also draws without a card \
+     (Debian and Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri). With Mesa and an old card, set \
+     LIBGL_ALWAYS_SOFTWARE=1."
+} else {
+    "Vertexlab needs OpenGL 3.3. Install the newest driver for your graphics card. In a virtual machine or a \
+     remote desktop, turn 3D acceleration on."
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum GlError {
+    #[error("no OpenGL context could be made: {0}\n{ADVICE}")]
+    Missing(String),
+    #[error("the graphics driver offers only {0}\n{ADVICE}")]
+    TooOld(String),
+    #[error("the graphics driver cannot {0}")]
+    Refused(String),
+}
+
+pub struct Gl {
+    context: Arc<glow::Context>,
+    /// glow lacks this call, and the fixed restart index that it does have needs OpenGL 4.3.
+    pub(super) primitive_restart_index: unsafe extern "system" fn(u32),
+    pub(super) support: Support,
+    /// Whatever must live for as long as the context is used. Being an `Rc`, it also ties this to its thread.
+    _owner: Rc<dyn Any>,
+}
+
+impl Gl {
+    /// `context` must be the one that is current on this thread, and `load` must find its functions.
+    pub fn new(
+        context: Arc<glow::Context>,
+        load: &dyn Fn(&CStr) -> *const c_void,
+        owner: Rc<dyn Any>,
+    ) -> Result<Self, GlError> {
+        let glow::Version { major, minor, is_embedded, .. } = *context.version();
+        let restart = load(c"glPrimitiveRestartIndex");
+        if is_embedded || (major, minor) < (3, 3) || restart.is_null() {
+            return Err(GlError::TooOld(format!(
+                "OpenGL{} {major}.{minor}",
+                if is_embedded { " ES" } else { "" }
+            )));
+        }
+        // SAFETY: OpenGL 3.1 defines the function with this signature, and it is not null.
+        let primitive_restart_index =
+            unsafe { std::mem::transmute::<*const c_void, unsafe extern "system" fn(u32)>(restart) };
+        // SAFETY: see the module.
+        let language = unsafe { context.get_parameter_string(glow::SHADING_LANGUAGE_VERSION) };
+        let desktop =
+            language.get(..4).and_then(|number| number.replace('.', "").parse().ok()).unwrap_or(330);
+        let support = Support { desktop, extensions: context.supported_extensions().clone() };
+        Ok(Self { context, primitive_restart_index, support, _owner: owner })
+    }
+
+    /// For example `OpenGL 4.5 core`.
+    pub fn name(&self) -> String {
+        format!("OpenGL {}.{} core", self.version().major, self.version().minor)
+    }
+
+    /// The driver's name for the graphics card.
+    pub fn device(&self) -> String {
+        // SAFETY: see the module.
+        unsafe { self.get_parameter_string(glow::RENDERER) }
+    }
+}
+
+impl Deref for Gl {
+    type Target = glow::Context;
+
+    fn deref(&self) -> &glow::Context {
+        &self.context
+    }
+}

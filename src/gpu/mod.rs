@@ -1,0 +1,22 @@
+//! Everything that talks to OpenGL, and the only `unsafe` code.
+//!
+//! Every GL call relies on the same two things. The context that a [`Gl`] was made from is current
+//! on this thread, which holds because a `Gl` cannot leave its thread and a thread has one context.
+//! And whatever the driver reads lies inside a buffer, which `scene::Call` has made sure of.
+
+#![allow(unsafe_code)]
+
+mod buffers;
+mod context;
+mod enums;
+mod headless;
+mod program;
+mod reflect;
+mod renderer;
+mod state;
+mod target;
+
+pub use context::{Gl, GlError};
+pub use headless::headless;
+pub use renderer::Renderer;
+pub use target::Picture;

@@ -1,0 +1,150 @@
+//! Compiling and linking, and setting a linked program's uniforms.
+
+use std::{cell::RefCell, rc::Rc};
+
+use glow::HasContext;
+
+use super::{Gl, enums::GlEnum, reflect};
+use crate::{
+    glsl::{self, Build, Interface, Prepared, Scalar, Sources, Type},
+    preset::Stage,
+};
+
+pub struct Linked {
+    gl: Rc<Gl>,
+    pub id: glow::Program,
+    /// For each of the interface's uniforms: its location, and the value that it holds now.
+    uniforms: RefCell<Vec<(glow::UniformLocation, Vec<f64>)>>,
+}
+
+/// A failed build is a result like any other: it has messages, and no program.
+pub fn build(gl: &Rc<Gl>, sources: &Sources) -> (Build, Option<Linked>) {
+    let mut build = Build { sources: sources.clone(), ..Build::default() };
+    let stages = match glsl::prepare(sources, &gl.support) {
+        Ok(stages) => stages,
+        Err(message) => return (Build { messages: vec![message], ..build }, None),
+    };
+    let linked = Linked::link(gl, &stages, &mut build, |_| {});
+    if let Some(linked) = &linked {
+        build.interface = Some(linked.reflect(sources));
+    }
+    (build, linked)
+}
+
+impl Linked {
+    /// Logs go to `build`. `before_linking` may set up anything that a link takes into account.
+    pub fn link(
+        gl: &Rc<Gl>,
+        stages: &[Prepared],
+        build: &mut Build,
+        before_linking: impl FnOnce(glow::Program),
+    ) -> Option<Self> {
+        let mut note = |title: &str, log: &str| {
+            if !log.trim().is_empty() {
+                build.raw_log += &format!("{title}:\n{}\n", log.trim_end());
+            }
+        };
+        // SAFETY: see the module.
+        unsafe {
+            let linked =
+                Self { gl: Rc::clone(gl), id: gl.create_program().ok()?, uniforms: RefCell::default() };
+            let mut all_compiled = true;
+            for stage in stages {
+                let shader = gl.create_shader(stage.stage.gl()).ok()?;
+                gl.shader_source(shader, &stage.text);
+                gl.compile_shader(shader);
+                let (compiled, log) = (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
+                note(&format!("{} shader", stage.stage.field()), &log);
+                build.messages.extend(stage.messages(&log, compiled));
+                all_compiled &= compiled;
+                gl.attach_shader(linked.id, shader);
+                // It lives on for as long as it is attached.
+                gl.delete_shader(shader);
+            }
+            if !all_compiled {
+                return None;
+            }
+            // Left alone, each driver would place the inputs in its own order.
+            for (input, location) in glsl::input_locations(build.sources.get(Stage::Vertex)?) {
+                gl.bind_attrib_location(linked.id, location, &stages[0].driver_name(&input.name));
+            }
+            before_linking(linked.id);
+            gl.link_program(linked.id);
+            let (succeeded, log) =
+                (gl.get_program_link_status(linked.id), gl.get_program_info_log(linked.id));
+            note("linker", &log);
+            // Some linkers say every stage's warnings again, at lines that are not the user's.
+            let messages = glsl::parse_log(&glsl::user_terms(&log), succeeded).into_iter();
+            let news: Vec<_> =
+                messages.filter(|new| build.messages.iter().all(|old| old.text != new.text)).collect();
+            build.messages.extend(news.into_iter().map(|message| glsl::Message { line: None, ..message }));
+            succeeded.then_some(linked)
+        }
+    }
+
+    /// Asks the driver what the program takes. [`Self::bind`] sets the uniforms that this finds.
+    pub fn reflect(&self, sources: &Sources) -> Interface {
+        let (interface, locations) = reflect::interface(&self.gl, self.id, sources);
+        let initial = interface.uniforms.iter().map(|uniform| uniform.initial.clone());
+        self.uniforms.replace(locations.into_iter().zip(initial).collect());
+        interface
+    }
+
+    /// Makes this the current program, and sends it those uniforms that changed.
+    pub fn bind(&self, interface: &Interface, value: impl Fn(&glsl::ActiveUniform) -> Vec<f64>) {
+        // SAFETY: see the module.
+        unsafe { self.gl.use_program(Some(self.id)) };
+        for (uniform, (location, held)) in
+            interface.uniforms.iter().zip(self.uniforms.borrow_mut().iter_mut())
+        {
+            let value = value(uniform);
+            if value != *held {
+                set_uniform(&self.gl, location, uniform.glsl_type, &value);
+                *held = value;
+            }
+        }
+    }
+}
+
+impl Drop for Linked {
+    fn drop(&mut self) {
+        // SAFETY: see the module.
+        unsafe { self.gl.delete_program(self.id) }
+    }
+}
+
+fn set_uniform(gl: &Gl, location: &glow::UniformLocation, glsl_type: Type, value: &[f64]) {
+    let at = Some(location);
+    let floats: Vec<f32> = value.iter().map(|&number| number as f32).collect();
+    let whole =
+        |&number: &f64| if glsl_type.scalar == Scalar::Bool { (number != 0.0).into() } else { number as i64 };
+    let ints: Vec<i32> = value.iter().map(|number| whole(number) as i32).collect();
+    let uints: &[u32] = bytemuck::cast_slice(&ints);
+    // SAFETY: see the module. Each slice has as many components as the type.
+    unsafe {
+        match (glsl_type.scalar, glsl_type.columns, glsl_type.rows) {
+            (Scalar::Opaque | Scalar::Double, ..) => {}
+            (Scalar::Int | Scalar::Bool, _, 1) => gl.uniform_1_i32_slice(at, &ints),
+            (Scalar::Int | Scalar::Bool, _, 2) => gl.uniform_2_i32_slice(at, &ints),
+            (Scalar::Int | Scalar::Bool, _, 3) => gl.uniform_3_i32_slice(at, &ints),
+            (Scalar::Int | Scalar::Bool, ..) => gl.uniform_4_i32_slice(at, &ints),
+            (Scalar::Uint, _, 1) => gl.uniform_1_u32_slice(at, uints),
+            (Scalar::Uint, _, 2) => gl.uniform_2_u32_slice(at, uints),
+            (Scalar::Uint, _, 3) => gl.uniform_3_u32_slice(at, uints),
+            (Scalar::Uint, ..) => gl.uniform_4_u32_slice(at, uints),
+            (Scalar::Float, 1, 1) => gl.uniform_1_f32_slice(at, &floats),
+            (Scalar::Float, 1, 2) => gl.uniform_2_f32_slice(at, &floats),
+            (Scalar::Float, 1, 3) => gl.uniform_3_f32_slice(at, &floats),
+            (Scalar::Float, 1, _) => gl.uniform_4_f32_slice(at, &floats),
+            (Scalar::Float, 2, 2) => gl.uniform_matrix_2_f32_slice(at, false, &floats),
+            (Scalar::Float, 2, 3) => gl.uniform_matrix_2x3_f32_slice(at, false, &floats),
+            (Scalar::Float, 2, _) => gl.uniform_matrix_2x4_f32_slice(at, false, &floats),
+            (Scalar::Float, 3, 2) => gl.uniform_matrix_3x2_f32_slice(at, false, &floats),
+            (Scalar::Float, 3, 3) => gl.uniform_matrix_3_f32_slice(at, false, &floats),
+            (Scalar::Float, 3, _) => gl.uniform_matrix_3x4_f32_slice(at, false, &floats),
+            (Scalar::Float, _, 2) => gl.uniform_matrix_4x2_f32_slice(at, false, &floats),
+            (Scalar::Float, _, 3) => gl.uniform_matrix_4x3_f32_slice(at, false, &floats),
+            (Scalar::Float, ..) => gl.uniform_matrix_4_f32_slice(at, false, &floats),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! A draw's fixed-function state, and the draw call itself.
+
+use glow::HasContext;
+
+use super::{Gl, enums::GlEnum};
+use crate::{
+    preset::{Mode, State},
+    scene::Call,
+};
+
+/// Turns off what a window's interface leaves on, and would otherwise show in the picture.
+pub fn isolate(gl: &Gl) {
+    // SAFETY: see the module.
+    unsafe {
+        for capability in [glow::SCISSOR_TEST, glow::DITHER, glow::FRAMEBUFFER_SRGB, glow::STENCIL_TEST] {
+            gl.disable(capability);
+        }
+        gl.enable(glow::PROGRAM_POINT_SIZE);
+        gl.active_texture(glow::TEXTURE0);
+        gl.bind_texture(glow::TEXTURE_2D, None);
+    }
+    apply(gl, &State::default());
+}
+
+pub fn apply(gl: &Gl, state: &State) {
+    // SAFETY: see the module.
+    unsafe {
+        let switch = |capability, on: bool| if on { gl.enable(capability) } else { gl.disable(capability) };
+        switch(glow::DEPTH_TEST, state.depth.is_some());
+        switch(glow::CULL_FACE, state.cull.is_some());
+        switch(glow::BLEND, state.blend.is_some());
+        if let Some(compare) = state.depth {
+            gl.depth_func(compare.gl());
+        }
+        if let Some(face) = state.cull {
+            gl.cull_face(face.gl());
+        }
+        if let Some(blend) = state.blend {
+            gl.blend_func(blend.source.gl(), blend.destination.gl());
+            gl.blend_equation(blend.equation.gl());
+        }
+        gl.depth_mask(state.depth_write);
+        gl.front_face(state.front.gl());
+        gl.polygon_mode(glow::FRONT_AND_BACK, if state.wireframe { glow::LINE } else { glow::FILL });
+    }
+}
+
+/// The call's program and arrays must be bound.
+pub fn draw(gl: &Gl, mode: Mode, call: &Call) {
+    let (count, instances) = (call.count as i32, call.instances as i32);
+    if count == 0 || instances == 0 {
+        return;
+    }
+    // SAFETY: see the module.
+    unsafe {
+        let Some(reader) = call.indices.map(|indices| indices.reader) else {
+            return gl.draw_arrays_instanced(mode.gl(), call.first as i32, count, instances);
+        };
+        if reader.restart {
+            gl.enable(glow::PRIMITIVE_RESTART);
+            (gl.primitive_restart_index)(reader.index_type.largest());
+        }
+        gl.draw_elements_instanced(
+            mode.gl(),
+            count,
+            reader.index_type.component().gl(),
+            reader.offset_bytes as i32,
+            instances,
+        );
+        gl.disable(glow::PRIMITIVE_RESTART);
+    }
+}

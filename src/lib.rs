@@ -1,0 +1,9 @@
+//! Vertexlab shows how vertex data becomes a picture. ARCHITECTURE.md is the map of these modules.
+
+pub mod cli;
+pub mod document;
+pub mod glsl;
+pub mod gpu;
+pub mod preset;
+pub mod scene;
+pub mod vertex;

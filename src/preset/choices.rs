@@ -1,0 +1,115 @@
+//! The fields that take one of a fixed set of values.
+
+use serde::Deserialize;
+
+/// An enum that a menu can list.
+pub trait Choice: Copy + PartialEq + std::fmt::Debug + 'static {
+    const ALL: &'static [Self];
+
+    /// What the window calls it: OpenGL's own name, where there is one.
+    fn label(self) -> &'static str;
+}
+
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $label:literal),+ $(,)? }) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+        $(#[$meta])*
+        pub enum $name {
+            $($(#[$mark])* $variant),+
+        }
+
+        impl Choice for $name {
+            const ALL: &'static [Self] = &[$(Self::$variant),+];
+
+            fn label(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $label),+
+                }
+            }
+        }
+    };
+}
+
+choice! {
+    /// How one number is stored.
+    #[derive(Default)]
+    Component {
+        I8 = "i8", U8 = "u8", I16 = "i16", U16 = "u16", I32 = "i32", U32 = "u32",
+        F16 = "f16", #[default] F32 = "f32", F64 = "f64",
+    }
+}
+
+choice! {
+    #[derive(Default)]
+    IndexType { U8 = "u8", #[default] U16 = "u16", U32 = "u32" }
+}
+
+choice! {
+    #[derive(Default)]
+    Mode {
+        Points = "POINTS",
+        Lines = "LINES",
+        LineLoop = "LINE_LOOP",
+        LineStrip = "LINE_STRIP",
+        #[default] Triangles = "TRIANGLES",
+        TriangleStrip = "TRIANGLE_STRIP",
+        TriangleFan = "TRIANGLE_FAN",
+        LinesAdjacency = "LINES_ADJACENCY",
+        LineStripAdjacency = "LINE_STRIP_ADJACENCY",
+        TrianglesAdjacency = "TRIANGLES_ADJACENCY",
+        TriangleStripAdjacency = "TRIANGLE_STRIP_ADJACENCY",
+    }
+}
+
+choice! {
+    Compare {
+        Never = "NEVER", Less = "LESS", Equal = "EQUAL", LessEqual = "LEQUAL", Greater = "GREATER",
+        NotEqual = "NOTEQUAL", GreaterEqual = "GEQUAL", Always = "ALWAYS",
+    }
+}
+
+choice! {
+    Face { Back = "BACK", Front = "FRONT", FrontAndBack = "FRONT_AND_BACK" }
+}
+
+choice! {
+    Winding { Ccw = "CCW", Cw = "CW" }
+}
+
+choice! {
+    BlendFactor {
+        Zero = "ZERO",
+        One = "ONE",
+        SrcColor = "SRC_COLOR",
+        OneMinusSrcColor = "ONE_MINUS_SRC_COLOR",
+        DstColor = "DST_COLOR",
+        OneMinusDstColor = "ONE_MINUS_DST_COLOR",
+        SrcAlpha = "SRC_ALPHA",
+        OneMinusSrcAlpha = "ONE_MINUS_SRC_ALPHA",
+        DstAlpha = "DST_ALPHA",
+        OneMinusDstAlpha = "ONE_MINUS_DST_ALPHA",
+    }
+}
+
+choice! {
+    BlendEquation {
+        Add = "FUNC_ADD", Subtract = "FUNC_SUBTRACT", ReverseSubtract = "FUNC_REVERSE_SUBTRACT",
+        Min = "MIN", Max = "MAX",
+    }
+}
+
+choice! {
+    #[derive(Default)]
+    Stage { #[default] Vertex = "Vertex", Geometry = "Geometry", Fragment = "Fragment" }
+}
+
+impl Stage {
+    /// The field of a draw that holds this stage, which is also its name in a sentence.
+    pub fn field(self) -> &'static str {
+        match self {
+            Self::Vertex => "vertex",
+            Self::Geometry => "geometry",
+            Self::Fragment => "fragment",
+        }
+    }
+}

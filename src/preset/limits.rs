@@ -1,0 +1,19 @@
+//! How much a preset may ask for. Past a limit it is refused, with the limit and the value.
+
+/// A preset file, in bytes.
+pub const FILE_BYTES: u64 = 256 << 20;
+
+/// One shader's text, in bytes.
+pub const SHADER_BYTES: u64 = 1 << 20;
+
+/// Vertices × instances, over all the draws of one picture.
+pub const VERTICES: u64 = 30_000_000;
+
+/// A picture's width or height, in pixels.
+pub const PICTURE_SIDE: u32 = 8192;
+
+/// The least that OpenGL 4.4 guarantees. Holding every driver to it keeps presets portable.
+pub const STRIDE_BYTES: i64 = 2048;
+
+/// Vertex input locations: the least that OpenGL guarantees, and what most drivers have.
+pub const LOCATIONS: u32 = 16;

@@ -1,0 +1,379 @@
+//! The preset: everything a user can edit, as plain data, and its RON form.
+//!
+//! Cloning a [`Preset`] is cheap because long texts are shared, so an edit is simply the next
+//! value of the preset. Numbers that OpenGL takes as signed are signed here: a mistaken preset
+//! must open, and what is wrong with it is for `scene` to say.
+
+mod choices;
+pub mod limits;
+mod outline;
+mod patch;
+mod path;
+mod read;
+mod sources;
+mod values;
+mod write;
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+pub use choices::{
+    BlendEquation, BlendFactor, Choice, Compare, Component, Face, IndexType, Mode, Stage, Winding,
+};
+pub use outline::Outline;
+pub use patch::patch;
+pub use path::FieldPath;
+pub use read::{ReadError, nearest, read};
+pub use values::{Real, Text, reals};
+pub use write::write;
+
+/// The newest file format that this build reads, and the one that it writes.
+pub const FORMAT: i64 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Preset {
+    pub format: i64,
+    #[serde(default)]
+    pub title: String,
+    #[serde(default)]
+    pub notes: Text,
+    #[serde(default)]
+    pub clear: Rgba,
+    #[serde(default)]
+    pub camera: Camera,
+    #[serde(default)]
+    pub buffers: Vec<Buffer>,
+    #[serde(default)]
+    pub shaders: BTreeMap<String, Source>,
+    #[serde(default)]
+    pub draws: Vec<Draw>,
+    /// What each `File` source holds, or why it could not be read. It is kept here so that one
+    /// history covers shader files too, and so that drawing never touches the disk.
+    #[serde(skip)]
+    pub files: BTreeMap<String, Result<Text, String>>,
+}
+
+/// Four components that default to `(0, 0, 0, 1)`, as a background and a vertex input both do.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(transparent)]
+pub struct Rgba(pub [Real; 4]);
+
+impl Default for Rgba {
+    fn default() -> Self {
+        Self(reals([0.0, 0.0, 0.0, 1.0]))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Camera {
+    pub eye: [Real; 3],
+    pub target: [Real; 3],
+    /// Vertical, in degrees.
+    pub fov: Real,
+    pub near: Real,
+    pub far: Real,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self {
+            eye: reals([0.0, 0.0, 3.0]),
+            target: reals([0.0; 3]),
+            fov: Real(45.0),
+            near: Real(0.1),
+            far: Real(100.0),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Buffer {
+    pub name: String,
+    /// Repeats over the numbers, never padded.
+    #[serde(default = "floats")]
+    pub types: Vec<Component>,
+    pub data: Data,
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self { name: String::new(), types: floats(), data: Data::Numbers(Text::default()) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub enum Data {
+    Numbers(Text),
+}
+
+impl Data {
+    pub fn text(&self) -> &Text {
+        let Self::Numbers(text) = self;
+        text
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+pub enum Source {
+    Text(Text),
+    File(String),
+    Shared(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Draw {
+    pub name: Option<String>,
+    pub vertex: Source,
+    pub geometry: Option<Source>,
+    pub fragment: Source,
+    #[serde(default)]
+    pub attributes: Vec<Attribute>,
+    pub indices: Option<Indices>,
+    #[serde(default)]
+    pub mode: Mode,
+    #[serde(default)]
+    pub first: i64,
+    /// `None` is all that the data holds.
+    pub count: Option<i64>,
+    #[serde(default = "one")]
+    pub instances: i64,
+    #[serde(default)]
+    pub model: Model,
+    #[serde(default)]
+    pub uniforms: BTreeMap<String, Uniform>,
+    #[serde(default)]
+    pub state: State,
+    /// Rules that this draw breaks on purpose.
+    #[serde(default)]
+    pub allow: Vec<String>,
+}
+
+impl Default for Draw {
+    fn default() -> Self {
+        Self {
+            name: None,
+            vertex: Source::Text(Text::default()),
+            geometry: None,
+            fragment: Source::Text(Text::default()),
+            attributes: Vec::new(),
+            indices: None,
+            mode: Mode::default(),
+            first: 0,
+            count: None,
+            instances: one(),
+            model: Model::default(),
+            uniforms: BTreeMap::new(),
+            state: State::default(),
+            allow: Vec::new(),
+        }
+    }
+}
+
+/// The arguments of one `glVertexAttribPointer` call and its companions.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Attribute {
+    pub name: Option<String>,
+    /// Wins over `name` where both are given.
+    pub location: Option<u32>,
+    pub buffer: String,
+    /// In components.
+    pub size: i64,
+    #[serde(default, rename = "type")]
+    pub component: Component,
+    #[serde(default)]
+    pub normalized: bool,
+    #[serde(default)]
+    pub integer: bool,
+    /// In bytes; 0 is tightly packed.
+    #[serde(default)]
+    pub stride: i64,
+    /// In bytes.
+    #[serde(default)]
+    pub offset: i64,
+    #[serde(default)]
+    pub divisor: u32,
+    #[serde(default)]
+    pub column: u32,
+    #[serde(default = "yes")]
+    pub enabled: bool,
+    /// What the input reads while disabled.
+    #[serde(default)]
+    pub constant: Rgba,
+}
+
+impl Default for Attribute {
+    fn default() -> Self {
+        Self {
+            name: None,
+            location: None,
+            buffer: String::new(),
+            size: 0,
+            component: Component::default(),
+            normalized: false,
+            integer: false,
+            stride: 0,
+            offset: 0,
+            divisor: 0,
+            column: 0,
+            enabled: yes(),
+            constant: Rgba::default(),
+        }
+    }
+}
+
+impl Attribute {
+    /// What to call this attribute in a table or a message.
+    pub fn label(&self) -> String {
+        let input = match (&self.name, self.location) {
+            (_, Some(location)) => format!("location {location}"),
+            (Some(name), None) => name.clone(),
+            (None, None) => "(no input)".to_owned(),
+        };
+        match self.column {
+            0 => input,
+            column => format!("{input}[{column}]"),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Indices {
+    pub buffer: String,
+    #[serde(default, rename = "type")]
+    pub index_type: IndexType,
+    /// In bytes.
+    #[serde(default)]
+    pub offset: i64,
+    /// Whether the type's largest value starts a new primitive.
+    #[serde(default)]
+    pub restart: bool,
+}
+
+/// Scale, turn about X, Y and Z by `rotate + spin × time` degrees, then move.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Model {
+    pub scale: [Real; 3],
+    pub rotate: [Real; 3],
+    pub spin: [Real; 3],
+    pub translate: [Real; 3],
+}
+
+impl Default for Model {
+    fn default() -> Self {
+        let zero = reals([0.0; 3]);
+        Self { scale: reals([1.0; 3]), rotate: zero, spin: zero, translate: zero }
+    }
+}
+
+/// Where a uniform's value comes from.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub enum Uniform {
+    /// Converted to the declared type; matrices go column by column.
+    Value(Vec<Real>),
+    Time,
+    Frame,
+    Resolution,
+    Mouse,
+    VertexCount,
+    Model,
+    View,
+    Projection,
+    ModelView,
+    ViewProjection,
+    ModelViewProjection,
+    NormalMatrix,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct State {
+    /// `None` is no depth test.
+    pub depth: Option<Compare>,
+    pub depth_write: bool,
+    pub cull: Option<Face>,
+    pub front: Winding,
+    pub blend: Option<Blend>,
+    pub wireframe: bool,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            depth: None,
+            depth_write: true,
+            cull: None,
+            front: Winding::Ccw,
+            blend: None,
+            wireframe: false,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Blend {
+    pub source: BlendFactor,
+    pub destination: BlendFactor,
+    pub equation: BlendEquation,
+}
+
+impl Default for Blend {
+    fn default() -> Self {
+        Self { source: BlendFactor::One, destination: BlendFactor::Zero, equation: BlendEquation::Add }
+    }
+}
+
+impl Preset {
+    /// The first buffer of that name.
+    pub fn buffer_index(&self, name: &str) -> Option<usize> {
+        self.buffers.iter().position(|buffer| buffer.name == name)
+    }
+
+    /// `stem`, numbered if a buffer has that name already.
+    pub fn free_buffer_name(&self, stem: &str) -> String {
+        free_name(stem, |name| self.buffer_index(name).is_some())
+    }
+
+    /// Renames a buffer, and with it everything that reads it.
+    pub fn rename_buffer(&mut self, index: usize, name: &str) {
+        let was_the_one_read = self.buffer_index(&self.buffers[index].name) == Some(index);
+        let old = std::mem::replace(&mut self.buffers[index].name, name.to_owned());
+        for draw in self.draws.iter_mut().filter(|_| was_the_one_read) {
+            let attributes = draw.attributes.iter_mut().map(|attribute| &mut attribute.buffer);
+            let readers = attributes.chain(draw.indices.as_mut().map(|indices| &mut indices.buffer));
+            readers.filter(|read| **read == old).for_each(|read| name.clone_into(read));
+        }
+    }
+}
+
+/// `stem`, or the first of `stem2`, `stem3` … that is not taken.
+pub fn free_name(stem: &str, taken: impl Fn(&str) -> bool) -> String {
+    let mut name = stem.to_owned();
+    for number in 2.. {
+        if !taken(&name) {
+            break;
+        }
+        name = format!("{stem}{number}");
+    }
+    name
+}
+
+fn floats() -> Vec<Component> {
+    vec![Component::F32]
+}
+
+fn one() -> i64 {
+    1
+}
+
+fn yes() -> bool {
+    true
+}

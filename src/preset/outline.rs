@@ -1,0 +1,129 @@
+//! Where each value stands in a preset's text.
+
+use std::ops::Range;
+
+use ron2::{
+    Span,
+    ast::{self, Expr, StructBody},
+};
+
+use super::{FieldPath, path::Step};
+
+/// A value's place in the text, and the places of the values inside it.
+#[derive(Debug)]
+pub struct Outline {
+    pub(super) span: Range<usize>,
+    /// What lies between the brackets, for a value that has them.
+    pub(super) inside: Option<Range<usize>>,
+    pub(super) entries: Vec<Entry>,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry {
+    /// A field's name or a map's key.
+    pub key: Option<String>,
+    /// From the key to the end of the value, `Some(…)` included.
+    pub span: Range<usize>,
+    pub value: Outline,
+    pub comma: Option<usize>,
+}
+
+impl Outline {
+    pub fn of(text: &str) -> Option<Self> {
+        Some(Self::from_expr(&ast::parse_document(text).ok()?.value?))
+    }
+
+    /// The 1-based line of a field, or of what would hold it where the file leaves it out.
+    /// `line_within` goes that far into a field that holds text.
+    pub fn line(&self, text: &str, at: &FieldPath, line_within: Option<u32>) -> usize {
+        let mut value = self.find(at);
+        let mut further = 0;
+        if let (Some(line), [only]) = (line_within, value.entries.as_slice()) {
+            value = &only.value;
+            // Text written with `\n` escapes has fewer lines in the file than it has itself.
+            further = (line.saturating_sub(1) as usize).min(newlines(&text[value.span.clone()]));
+        }
+        1 + newlines(&text[..value.span.start]) + further
+    }
+
+    pub(super) fn find(&self, at: &FieldPath) -> &Self {
+        let mut outline = self;
+        for step in &at.0 {
+            let entry = match step {
+                Step::Field(name) => outline.position(name),
+                Step::Key(key) => outline.position(key),
+                Step::Item(index) => Some(*index),
+            };
+            match entry.and_then(|entry| outline.entries.get(entry)) {
+                Some(entry) => outline = &entry.value,
+                None => break,
+            }
+        }
+        outline
+    }
+
+    /// Where a map repeats a key, the last one counts.
+    pub(super) fn position(&self, key: &str) -> Option<usize> {
+        self.entries.iter().rposition(|entry| entry.key.as_deref() == Some(key))
+    }
+
+    fn from_expr(expr: &Expr<'_>) -> Self {
+        let elements = |elements: &[ast::TupleElement<'_>]| {
+            elements.iter().map(|element| Entry::new(None, &element.expr, &element.comma)).collect()
+        };
+        let fields = |fields: &[ast::StructField<'_>]| {
+            let field = |field: &ast::StructField<'_>| {
+                let key = (field.name.name.to_string(), &field.name.span);
+                Entry::new(Some(key), &field.value, &field.comma)
+            };
+            fields.iter().map(field).collect()
+        };
+        let (open, entries) = match expr {
+            Expr::Option(option) => match &option.value {
+                Some(some) => return Self::from_expr(&some.expr),
+                None => (None, Vec::new()),
+            },
+            Expr::Unit(unit) => (Some(&unit.span), Vec::new()),
+            Expr::Seq(list) => (
+                Some(&list.open_bracket),
+                list.items.iter().map(|item| Entry::new(None, &item.expr, &item.comma)).collect(),
+            ),
+            Expr::Map(map) => {
+                let entry = |entry: &ast::MapEntry<'_>| {
+                    let key = match &entry.key {
+                        Expr::String(key) => key.value.clone(),
+                        _ => String::new(),
+                    };
+                    Entry::new(Some((key, entry.key.span())), &entry.value, &entry.comma)
+                };
+                (Some(&map.open_brace), map.entries.iter().map(entry).collect())
+            }
+            Expr::Tuple(tuple) => (Some(&tuple.open_paren), elements(&tuple.elements)),
+            Expr::AnonStruct(record) => (Some(&record.open_paren), fields(&record.fields)),
+            Expr::Struct(named) => match &named.body {
+                Some(StructBody::Tuple(body)) => (Some(&body.open_paren), elements(&body.elements)),
+                Some(StructBody::Fields(body)) => (Some(&body.open_brace), fields(&body.fields)),
+                None => (None, Vec::new()),
+            },
+            _ => (None, Vec::new()),
+        };
+        let span = expr.span().start_offset..expr.span().end_offset;
+        Self { inside: open.map(|open| open.start_offset + 1..span.end - 1), span, entries }
+    }
+}
+
+impl Entry {
+    fn new(key: Option<(String, &Span)>, value: &Expr<'_>, comma: &Option<Span>) -> Self {
+        let start = key.as_ref().map_or(value.span(), |(_, span)| span).start_offset;
+        Self {
+            key: key.map(|(key, _)| key),
+            span: start..value.span().end_offset,
+            value: Outline::from_expr(value),
+            comma: comma.as_ref().map(|comma| comma.start_offset),
+        }
+    }
+}
+
+fn newlines(text: &str) -> usize {
+    text.bytes().filter(|&byte| byte == b'\n').count()
+}

@@ -1,0 +1,80 @@
+//! The address of a field, which ties a problem to its widget and to its line in the file.
+
+use std::fmt;
+
+use super::{Choice, Stage};
+
+/// For example `draws[0].attributes[1].offset`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FieldPath(pub(super) Vec<Step>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Step {
+    Field(&'static str),
+    Item(usize),
+    Key(String),
+}
+
+impl FieldPath {
+    pub fn buffer(index: usize) -> Self {
+        Self::default().field("buffers").item(index)
+    }
+
+    pub fn draw(index: usize) -> Self {
+        Self::default().field("draws").item(index)
+    }
+
+    pub fn attribute(&self, index: usize) -> Self {
+        self.field("attributes").item(index)
+    }
+
+    pub fn field(&self, name: &'static str) -> Self {
+        self.with(Step::Field(name))
+    }
+
+    pub fn item(&self, index: usize) -> Self {
+        self.with(Step::Item(index))
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        self.with(Step::Key(key.to_owned()))
+    }
+
+    pub fn starts_with(&self, other: &Self) -> bool {
+        self.0.starts_with(&other.0)
+    }
+
+    /// The item of the list `field` that this path goes through.
+    pub fn index_in(&self, field: &str) -> Option<usize> {
+        self.0.windows(2).find_map(|pair| match pair {
+            [Step::Field(name), Step::Item(index)] if *name == field => Some(*index),
+            _ => None,
+        })
+    }
+
+    /// The draw and stage, if this is the path of a shader.
+    pub fn shader(&self) -> Option<(usize, Stage)> {
+        let [Step::Field("draws"), Step::Item(draw), Step::Field(field)] = self.0[..] else {
+            return None;
+        };
+        Stage::ALL.iter().find(|stage| stage.field() == field).map(|&stage| (draw, stage))
+    }
+
+    fn with(&self, step: Step) -> Self {
+        Self([self.0.as_slice(), &[step]].concat())
+    }
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, step) in self.0.iter().enumerate() {
+            match step {
+                Step::Field(name) if position == 0 => write!(f, "{name}")?,
+                Step::Field(name) => write!(f, ".{name}")?,
+                Step::Item(index) => write!(f, "[{index}]")?,
+                Step::Key(key) => write!(f, "[{key:?}]")?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,113 @@
+//! Following a stage's [`Source`] to its text, wherever that lives.
+
+use std::collections::BTreeSet;
+
+use super::{Choice, Draw, FieldPath, Preset, Source, Stage, Text, free_name};
+
+impl Draw {
+    pub fn source(&self, stage: Stage) -> Option<&Source> {
+        match stage {
+            Stage::Vertex => Some(&self.vertex),
+            Stage::Geometry => self.geometry.as_ref(),
+            Stage::Fragment => Some(&self.fragment),
+        }
+    }
+
+    fn source_mut(&mut self, stage: Stage) -> Option<&mut Source> {
+        match stage {
+            Stage::Vertex => Some(&mut self.vertex),
+            Stage::Geometry => self.geometry.as_mut(),
+            Stage::Fragment => Some(&mut self.fragment),
+        }
+    }
+
+    pub fn stages(&self) -> impl Iterator<Item = (Stage, &Source)> {
+        Stage::ALL.iter().filter_map(|&stage| Some((stage, self.source(stage)?)))
+    }
+}
+
+impl Preset {
+    /// What a `Shared` source stands for; any other source is itself.
+    pub fn follow<'a>(&'a self, source: &'a Source) -> &'a Source {
+        match source {
+            Source::Shared(name) => self.shaders.get(name).unwrap_or(source),
+            _ => source,
+        }
+    }
+
+    /// The GLSL of a source, or why there is none.
+    pub fn glsl<'a>(&'a self, source: &'a Source) -> Result<&'a Text, String> {
+        match self.follow(source) {
+            Source::Text(text) => Ok(text),
+            Source::File(path) => match self.files.get(path) {
+                Some(content) => content.as_ref().map_err(String::clone),
+                None => Err(format!("`{path}` has not been read")),
+            },
+            Source::Shared(name) if self.shaders.contains_key(name) => {
+                Err("an entry of `shaders` must be Text or File, not Shared".to_owned())
+            }
+            Source::Shared(name) => Err(format!("`shaders` has no entry named `{name}`")),
+        }
+    }
+
+    /// The field in which a stage's source is written out: its own, or an entry of `shaders`.
+    pub fn source_path(&self, draw: usize, stage: Stage) -> FieldPath {
+        match self.draws[draw].source(stage) {
+            Some(Source::Shared(name)) => FieldPath::default().field("shaders").key(name),
+            _ => FieldPath::draw(draw).field(stage.field()),
+        }
+    }
+
+    /// Changes a stage's GLSL where it lives. A source that leads nowhere becomes text in the draw.
+    pub fn set_glsl(&mut self, draw: usize, stage: Stage, glsl: Text) {
+        let Some(own) = self.draws[draw].source_mut(stage) else { return };
+        let home = match own {
+            Source::Shared(name) if self.shaders.contains_key(name) => self.shaders.get_mut(name),
+            _ => Some(own),
+        };
+        let Some(home) = home else { return };
+        match home {
+            Source::File(path) if matches!(self.files.get(path), Some(Ok(_))) => {
+                self.files.insert(path.clone(), Ok(glsl));
+            }
+            _ => *home = Source::Text(glsl),
+        }
+    }
+
+    /// The path of every `File` source.
+    pub fn file_paths(&self) -> BTreeSet<&str> {
+        let own = self.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source));
+        own.chain(self.shaders.values())
+            .filter_map(|source| match source {
+                Source::File(path) => Some(path.as_str()),
+                _ => None,
+            })
+            .collect()
+    }
+
+    /// Moves a shader file's text into the preset. Draws that shared the file still share the text.
+    pub fn embed(&mut self, path: &str) {
+        let Some(Ok(text)) = self.files.get(path).cloned() else { return };
+        self.files.remove(path);
+        let file = Source::File(path.to_owned());
+
+        let mut users: Vec<&mut Source> = self
+            .draws
+            .iter_mut()
+            .flat_map(|draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)])
+            .flatten()
+            .filter(|source| **source == file)
+            .collect();
+        let mut replacement = Source::Text(text.clone());
+        if users.len() > 1 {
+            let stem = path.rsplit('/').next().unwrap_or(path);
+            let name = free_name(stem, |name| self.shaders.contains_key(name));
+            self.shaders.insert(name.clone(), replacement);
+            replacement = Source::Shared(name);
+        }
+        users.iter_mut().for_each(|source| **source = replacement.clone());
+        for source in self.shaders.values_mut().filter(|source| **source == file) {
+            *source = Source::Text(text.clone());
+        }
+    }
+}

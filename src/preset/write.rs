@@ -1,0 +1,249 @@
+//! A preset as RON, laid out as a person would type it, with no field that is at its default.
+
+use std::collections::BTreeMap;
+
+use super::{
+    Attribute, Blend, Buffer, Camera, Choice, Data, Draw, Indices, Model, Preset, Real, Rgba, Source, State,
+    Text, Uniform,
+};
+
+pub(super) const INDENT: &str = "    ";
+
+/// Brackets whose content is longer than this get one line per item.
+const LINE_WIDTH: usize = 110;
+
+pub fn write(preset: &Preset) -> String {
+    preset.node().to_ron("") + "\n"
+}
+
+/// A value as RON sees it. Unlike serde's view it knows which fields are at their defaults.
+#[derive(Debug, PartialEq)]
+pub(super) enum Node {
+    Absent,
+    Atom(String),
+    Text(Text),
+    Group(Group),
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Group {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Shape {
+    Record,
+    Map,
+    Tuple,
+    List,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Item {
+    pub key: Option<String>,
+    pub value: Node,
+    pub is_default: bool,
+}
+
+impl Node {
+    /// `indent` is that of the line on which the value starts.
+    pub fn to_ron(&self, indent: &str) -> String {
+        match self {
+            Self::Absent => "None".to_owned(),
+            Self::Atom(atom) => atom.clone(),
+            Self::Text(text) => quote(text),
+            Self::Group(group) => group.to_ron(indent),
+        }
+    }
+
+    fn group(name: &'static str, shape: Shape, values: impl IntoIterator<Item = Self>) -> Self {
+        let items = values.into_iter().map(|value| Item { key: None, value, is_default: false });
+        Self::Group(Group { name, shape, items: items.collect() })
+    }
+}
+
+impl Group {
+    fn to_ron(&self, indent: &str) -> String {
+        let (open, close) = match self.shape {
+            Shape::Record | Shape::Tuple => ('(', ')'),
+            Shape::Map => ('{', '}'),
+            Shape::List => ('[', ']'),
+        };
+        let name = self.name;
+        let inner = format!("{indent}{INDENT}");
+        let items: Vec<&Item> = self.items.iter().filter(|item| !item.is_default).collect();
+        let parts: Vec<String> = items.iter().map(|item| item.to_ron(self.shape, &inner)).collect();
+
+        let short = parts.iter().map(|part| part.len() + 2).sum::<usize>() <= LINE_WIDTH
+            && parts.iter().all(|part| !part.contains('\n'));
+        let holds_groups = items.iter().any(|item| matches!(item.value, Node::Group(_)));
+        let one_line = match self.shape {
+            Shape::Tuple => true,
+            Shape::List => !holds_groups,
+            Shape::Record | Shape::Map => short && name.is_empty(),
+        };
+        if one_line {
+            return format!("{name}{open}{}{close}", parts.join(", "));
+        }
+        let lines: String = parts.iter().map(|part| format!("{inner}{part},\n")).collect();
+        format!("{name}{open}\n{lines}{indent}{close}")
+    }
+}
+
+impl Item {
+    pub fn to_ron(&self, within: Shape, indent: &str) -> String {
+        let value = self.value.to_ron(indent);
+        match &self.key {
+            Some(key) if within == Shape::Map => format!("{}: {value}", quote(key)),
+            Some(key) => format!("{key}: {value}"),
+            None => value,
+        }
+    }
+}
+
+/// Raw where that keeps text readable, and escaped where raw text would not come back the same.
+fn quote(text: &str) -> String {
+    let readable_raw = text.contains(['\n', '"', '\\']) && !text.contains(['\r', '\0']);
+    if !readable_raw {
+        return format!("{text:?}");
+    }
+    let hashes_after = |(at, _)| text[at + 1..].bytes().take_while(|&byte| byte == b'#').count();
+    match text.match_indices('"').map(hashes_after).max().unwrap_or(0) {
+        longest @ ..100 => format!("r{0}\"{text}\"{0}", "#".repeat(longest + 1)),
+        _ => format!("{text:?}"),
+    }
+}
+
+pub(super) trait ToNode {
+    fn node(&self) -> Node;
+}
+
+/// Lists a struct's fields in file order. The pattern names every field, so one that is added to
+/// the struct and forgotten here does not compile. `always` fields are written even at their default.
+macro_rules! record {
+    ($type:ident $name:literal, always $always:expr, { $($field:ident $(as $key:literal)?),+ } $(, not $skipped:ident)?) => {
+        impl ToNode for $type {
+            fn node(&self) -> Node {
+                let Self { $($field,)+ $($skipped: _)? } = self;
+                let default = Self::default();
+                let always: &[&str] = &$always;
+                let items = vec![$({
+                    let key = [$($key,)? stringify!($field)][0];
+                    let is_default = *$field == default.$field && !always.contains(&key);
+                    Item { key: Some(key.to_owned()), value: $field.node(), is_default }
+                }),+];
+                Node::Group(Group { name: $name, shape: Shape::Record, items })
+            }
+        }
+    };
+}
+
+record!(Preset "Preset", always ["format"], {
+    format, title, notes, clear, camera, buffers, shaders, draws
+}, not files);
+record!(Camera "", always [], { eye, target, fov, near, far });
+record!(Buffer "", always ["name", "data"], { name, types, data });
+record!(Draw "", always ["vertex", "fragment"], {
+    name, vertex, geometry, fragment, attributes, indices, mode, first, count, instances, model,
+    uniforms, state, allow
+});
+record!(Attribute "", always ["buffer", "size"], {
+    name, location, buffer, size, component as "type", normalized, integer, stride, offset,
+    divisor, column, enabled, constant
+});
+record!(Indices "", always ["buffer", "type"], { buffer, index_type as "type", offset, restart });
+record!(Model "", always [], { scale, rotate, spin, translate });
+record!(State "", always [], { depth, depth_write, cull, front, blend, wireframe });
+record!(Blend "", always [], { source, destination, equation });
+
+macro_rules! atoms {
+    ($($type:ty),+) => {$(
+        impl ToNode for $type {
+            fn node(&self) -> Node {
+                Node::Atom(self.to_string())
+            }
+        }
+    )+};
+}
+
+atoms!(bool, u32, i64, Real);
+
+impl<T: Choice> ToNode for T {
+    fn node(&self) -> Node {
+        Node::Atom(format!("{self:?}"))
+    }
+}
+
+impl ToNode for Text {
+    fn node(&self) -> Node {
+        Node::Text(self.clone())
+    }
+}
+
+impl ToNode for String {
+    fn node(&self) -> Node {
+        Node::Text(self.into())
+    }
+}
+
+impl ToNode for Rgba {
+    fn node(&self) -> Node {
+        self.0.node()
+    }
+}
+
+impl ToNode for Data {
+    fn node(&self) -> Node {
+        Node::group("Numbers", Shape::Tuple, [self.text().node()])
+    }
+}
+
+impl ToNode for Source {
+    fn node(&self) -> Node {
+        match self {
+            Self::Text(glsl) => Node::group("Text", Shape::Tuple, [glsl.node()]),
+            Self::File(path) => Node::group("File", Shape::Tuple, [path.node()]),
+            Self::Shared(name) => Node::group("Shared", Shape::Tuple, [name.node()]),
+        }
+    }
+}
+
+impl ToNode for Uniform {
+    fn node(&self) -> Node {
+        match self {
+            Self::Value(numbers) => Node::group("Value", Shape::Tuple, [numbers.node()]),
+            built_in => Node::Atom(format!("{built_in:?}")),
+        }
+    }
+}
+
+impl<T: ToNode> ToNode for Option<T> {
+    fn node(&self) -> Node {
+        self.as_ref().map_or(Node::Absent, T::node)
+    }
+}
+
+impl<const N: usize> ToNode for [Real; N] {
+    fn node(&self) -> Node {
+        Node::group("", Shape::Tuple, self.iter().map(Real::node))
+    }
+}
+
+impl<T: ToNode> ToNode for Vec<T> {
+    fn node(&self) -> Node {
+        Node::group("", Shape::List, self.iter().map(T::node))
+    }
+}
+
+impl<T: ToNode> ToNode for BTreeMap<String, T> {
+    fn node(&self) -> Node {
+        let item = |(key, value): (&String, &T)| Item {
+            key: Some(key.clone()),
+            value: value.node(),
+            is_default: false,
+        };
+        Node::Group(Group { name: "", shape: Shape::Map, items: self.iter().map(item).collect() })
+    }
+}

@@ -1,0 +1,90 @@
+//! A preset made ready to draw: its bytes, the calls that it amounts to, and its uniforms' values.
+
+mod call;
+mod plan;
+mod problem;
+pub mod transform;
+pub mod uniforms;
+
+pub use call::{Call, Feed, IndexFeed};
+pub use plan::{DrawPlan, Plan, Program, Reader};
+pub use problem::{Problem, counted};
+
+use crate::{
+    glsl::Sources,
+    preset::{Preset, Stage, limits},
+    vertex::Numbers,
+};
+
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    preset: Preset,
+    buffers: Vec<Numbers>,
+}
+
+/// What a picture depends on besides its preset.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Moment {
+    /// Width and height in pixels.
+    pub size: [u32; 2],
+    pub seconds: f64,
+    /// In pixels from the bottom left.
+    pub mouse: [f64; 2],
+}
+
+impl Moment {
+    pub fn new(size: [u32; 2], seconds: f64) -> Self {
+        Self { size, seconds, mouse: [0.0; 2] }
+    }
+}
+
+impl Scene {
+    pub fn new(preset: &Preset) -> Self {
+        let mut scene = Self::default();
+        scene.update(preset);
+        scene
+    }
+
+    /// Follows an edit, reading again only the numbers that changed.
+    pub fn update(&mut self, preset: &Preset) {
+        let mut old: Vec<Option<Numbers>> = self.buffers.drain(..).map(Some).collect();
+        let unchanged: Vec<Option<Numbers>> = preset
+            .buffers
+            .iter()
+            .map(|buffer| old.iter_mut().find_map(|old| old.take_if(|old| old.text().is(buffer.data.text()))))
+            .collect();
+        for (index, (buffer, unchanged)) in preset.buffers.iter().zip(unchanged).enumerate() {
+            let (text, types) = (buffer.data.text(), &buffer.types);
+            self.buffers.push(match unchanged.or_else(|| old.get_mut(index)?.take()) {
+                Some(mut numbers) => {
+                    numbers.update(text, types);
+                    numbers
+                }
+                None => Numbers::new(text, types),
+            });
+        }
+        self.preset = preset.clone();
+    }
+
+    pub fn preset(&self) -> &Preset {
+        &self.preset
+    }
+
+    /// In the order of the preset's buffers.
+    pub fn buffers(&self) -> &[Numbers] {
+        &self.buffers
+    }
+
+    /// A draw's shaders, or the first stage that has no usable text, and why.
+    pub fn sources(&self, draw: usize) -> Result<Sources, (Stage, String)> {
+        let stage_text = |(stage, source)| match self.preset.glsl(source) {
+            Ok(text) if text.len() as u64 > limits::SHADER_BYTES => Err((
+                stage,
+                format!("it has {} bytes, and the limit is {}", text.len(), limits::SHADER_BYTES),
+            )),
+            Ok(text) => Ok((stage, text.clone())),
+            Err(why) => Err((stage, why)),
+        };
+        self.preset.draws[draw].stages().map(stage_text).collect::<Result<_, _>>().map(Sources)
+    }
+}

@@ -1,0 +1,257 @@
+//! A scene and its compiled programs, worked out into what will be drawn and what is wrong.
+
+use std::{ops::Range, sync::Arc};
+
+use super::{Call, Problem, Scene, call, counted, uniforms};
+use crate::{
+    glsl::{self, Build, Input, Interface, Scalar, Severity},
+    preset::{Choice, Draw, FieldPath, Real, Stage, limits},
+    vertex::{FaultKind, Pointer},
+};
+
+/// A draw's shaders, as the driver took them.
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// The shaders as they are now.
+    pub latest: Arc<Build>,
+    /// The last ones that linked, which go on drawing while `latest` is broken.
+    pub working: Option<Arc<Build>>,
+}
+
+impl Program {
+    pub fn interface(&self) -> Option<&Interface> {
+        self.working.as_ref()?.interface.as_ref()
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.latest.interface.is_none()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DrawPlan {
+    pub program: Program,
+    /// `None` if the draw is skipped.
+    pub call: Option<Call>,
+    /// The shader input that each attribute is for, used by the shader or not.
+    pub inputs: Vec<Option<String>>,
+    /// The inputs, and columns of them, that the shader uses and no attribute is for.
+    pub unfed: Vec<(Input, u32)>,
+    /// The count when the draw states none.
+    pub natural_count: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    pub draws: Vec<DrawPlan>,
+    /// Errors first. The driver's own messages are in each draw's program.
+    pub problems: Vec<Problem>,
+    pub over_limit: bool,
+}
+
+/// An attribute at work on a buffer.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reader {
+    pub attribute: usize,
+    pub pointer: Pointer,
+    /// The elements that the draw asks it for, which may run past the buffer's end.
+    pub elements: Range<usize>,
+}
+
+impl Reader {
+    /// The first element that reads any of these bytes.
+    pub fn element_over(&self, bytes: Range<usize>) -> Option<usize> {
+        let over = self.pointer.elements_over(bytes);
+        (over.start.max(self.elements.start)..over.end.min(self.elements.end)).next()
+    }
+}
+
+impl Plan {
+    pub fn new(scene: &Scene, programs: Vec<Program>) -> Self {
+        let mut plan = Self::default();
+        check_buffers(scene, &mut plan.problems);
+        let mut vertices = 0u64;
+        for (index, program) in programs.into_iter().enumerate() {
+            let mut draw = DrawPlan::new(scene, index, program, &mut plan.problems);
+            let asked =
+                draw.call.as_ref().map_or(0, |call| u64::from(call.count.max(1)) * u64::from(call.instances));
+            if vertices + asked > limits::VERTICES {
+                let field = if draw.call.take().is_some_and(|call| call.instances > call.count) {
+                    "instances"
+                } else {
+                    "count"
+                };
+                let (total, most) =
+                    (counted(vertices + asked, "vertex"), counted(limits::VERTICES, "vertex"));
+                let message = format!(
+                    "This draw brings the picture to {total}, and the limit is {most}. It is skipped."
+                );
+                plan.problems.push(Problem::error(FieldPath::draw(index).field(field), message));
+                plan.over_limit = true;
+            } else {
+                vertices += asked;
+            }
+            plan.draws.push(draw);
+        }
+        plan.problems.sort_by_key(|problem| problem.severity);
+        plan
+    }
+
+    /// The driver's messages, as problems of the stage that each is about.
+    pub fn shader_problems(&self) -> impl Iterator<Item = Problem> {
+        self.draws.iter().enumerate().flat_map(|(index, draw)| {
+            draw.program.latest.messages.iter().map(move |message| {
+                let draw = FieldPath::draw(index);
+                let at = message.stage.map_or(draw.clone(), |stage| draw.field(stage.field()));
+                Problem { severity: message.severity, at, line: message.line, message: message.text.clone() }
+            })
+        })
+    }
+
+    /// The legal, enabled attributes of a draw that read a buffer, whether the draw runs or not.
+    pub fn readers(&self, scene: &Scene, draw: usize, buffer: usize) -> Vec<Reader> {
+        let Some((plan, draw)) = self.draws.get(draw).zip(scene.preset().draws.get(draw)) else {
+            return Vec::new();
+        };
+        let whole = |number: i64| usize::try_from(number.min(i32::MAX.into())).unwrap_or(0);
+        let reader = |(row, attribute): (usize, &crate::preset::Attribute)| {
+            let reads_it =
+                attribute.enabled && scene.preset().buffer_index(&attribute.buffer) == Some(buffer);
+            let pointer = Pointer::new(attribute).ok().filter(|_| reads_it)?;
+            let elements = match (&plan.call, &draw.indices) {
+                _ if pointer.divisor > 0 => 0..whole(draw.instances).div_ceil(pointer.divisor as usize),
+                (Some(call), Some(_)) => call.vertices.clone(),
+                (None, Some(_)) => 0..pointer.capacity(scene.buffers()[buffer].bytes().len()),
+                (_, None) => {
+                    let count = draw.count.map(whole).or(plan.natural_count).unwrap_or(0);
+                    whole(draw.first)..whole(draw.first) + count
+                }
+            };
+            Some(Reader { attribute: row, pointer, elements })
+        };
+        draw.attributes.iter().enumerate().filter_map(reader).collect()
+    }
+}
+
+impl DrawPlan {
+    fn new(scene: &Scene, index: usize, program: Program, problems: &mut Vec<Problem>) -> Self {
+        let (draws, at) = (&scene.preset().draws, FieldPath::draw(index));
+        let draw = &draws[index];
+        if let Some(name) =
+            draw.name.as_ref().filter(|_| draws[..index].iter().any(|other| other.name == draw.name))
+        {
+            problems
+                .push(Problem::warning(at.field("name"), format!("An earlier draw is named `{name}` too.")));
+        }
+        let none = Interface::default();
+        let interface = program.interface().unwrap_or(&none);
+        let call = Call::plan(scene, index, interface, problems).filter(|_| program.working.is_some());
+
+        let vertex = program.working.as_ref().unwrap_or(&program.latest).sources.get(Stage::Vertex);
+        let declared = glsl::input_locations(vertex.map_or("", |text| text));
+        let locations: Vec<Option<u32>> =
+            draw.attributes.iter().map(|a| call::location(a, interface)).collect();
+        let input_name = |(attribute, location): (&crate::preset::Attribute, &Option<u32>)| {
+            let used =
+                location.and_then(|location| interface.input_at(location)).map(|(input, _)| &input.name);
+            let is_named = |(input, location): &&(glsl::Declaration, u32)| match attribute.location {
+                Some(own) => own == *location,
+                None => attribute.name.as_ref() == Some(&input.name),
+            };
+            used.or_else(|| declared.iter().find(is_named).map(|(input, _)| &input.name)).cloned()
+        };
+        let inputs = draw.attributes.iter().zip(&locations).map(input_name).collect();
+        let columns = interface
+            .inputs
+            .iter()
+            .flat_map(|input| (0..input.columns).map(|column| (input.clone(), column)));
+        let unfed =
+            columns.filter(|(input, column)| !locations.contains(&Some(input.location + column))).collect();
+
+        let plan = Self {
+            program: program.clone(),
+            call,
+            inputs,
+            unfed,
+            natural_count: call::natural_count(scene, draw),
+        };
+        if !program.is_broken() {
+            plan.check_inputs(draw, &at, interface, problems);
+            uniforms::check(draw, &at, interface, problems);
+        }
+        plan
+    }
+
+    fn check_inputs(&self, draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {
+        for (row, attribute) in
+            draw.attributes.iter().enumerate().filter(|(row, _)| self.inputs[*row].is_none())
+        {
+            let field = if attribute.location.is_some() { "location" } else { "name" };
+            let message = format!(
+                "`{}` is not an input of the vertex shader, so this row feeds nothing.",
+                attribute.label()
+            );
+            problems.push(Problem::warning(at.attribute(row).field(field), message));
+        }
+        for (input, column) in &self.unfed {
+            let name =
+                if input.columns > 1 { format!("{}[{column}]", input.name) } else { input.name.clone() };
+            let message = format!("No attribute feeds `{name}`, so every vertex reads (0, 0, 0, 1).");
+            problems.push(Problem::warning(at.field("attributes"), message));
+        }
+        for feed in self.call.iter().flat_map(|call| &call.feeds) {
+            let Some((Input { name, glsl_type, .. }, _)) = interface.input_at(feed.location) else {
+                continue;
+            };
+            let cause = match (glsl_type.is_integer(), feed.pointer.integer) {
+                _ if glsl_type.scalar == Scalar::Double => {
+                    "which no attribute here can feed; declare it as a float type"
+                }
+                (true, false) => "but `integer` is off, so it gets the bits of a float",
+                (false, true) => "but `integer` is on, so it gets the bits of an integer",
+                _ => continue,
+            };
+            let at = at.attribute(feed.attribute).field("integer");
+            problems.push(Problem::warning(at, format!("`{name}` is declared `{glsl_type}`, {cause}.")));
+        }
+    }
+}
+
+fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
+    for (index, (buffer, numbers)) in scene.preset().buffers.iter().zip(scene.buffers()).enumerate() {
+        let (at, name) = (FieldPath::buffer(index), &buffer.name);
+        if scene.preset().buffer_index(name) != Some(index) {
+            let message = format!("An earlier buffer is named `{name}` too, so nothing can read this one.");
+            problems.push(Problem::warning(at.field("name"), message));
+        }
+        if buffer.types.is_empty() {
+            problems.push(Problem::error(
+                at.field("types"),
+                format!("`{name}` has no types to store its numbers as."),
+            ));
+        }
+        for kind in [FaultKind::NotANumber, FaultKind::Wrapped, FaultKind::Truncated] {
+            let mut faults = numbers.faults().iter().filter(|fault| fault.kind == kind);
+            let Some(number) = faults.next().map(|fault| fault.number) else { continue };
+            let word: String = numbers.word(number).chars().take(40).collect();
+            let (component, stored) = (numbers.component(number).label(), Real(numbers.value(number)));
+            let (severity, cause) = match kind {
+                FaultKind::NotANumber => (Severity::Error, "is not a number, and is stored as".to_owned()),
+                FaultKind::Wrapped => {
+                    (Severity::Warning, format!("does not fit in {component}, and wraps round to"))
+                }
+                FaultKind::Truncated => {
+                    (Severity::Warning, format!("is stored as {component}, and so cut down to"))
+                }
+            };
+            let others = if faults.next().is_some() { " There are more like it." } else { "" };
+            let message = format!("`{word}` in `{name}` {cause} {stored}.{others}");
+            problems.push(Problem {
+                severity,
+                at: at.field("data"),
+                line: Some(numbers.text_line(number)),
+                message,
+            });
+        }
+    }
+}

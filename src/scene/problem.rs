@@ -1,0 +1,45 @@
+//! Something wrong with a preset, and where.
+
+use crate::{glsl::Severity, preset::FieldPath};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    /// The field to change.
+    pub at: FieldPath,
+    /// The 1-based line, in a field that holds text.
+    pub line: Option<u32>,
+    /// Names and code stand in backticks.
+    pub message: String,
+}
+
+impl Problem {
+    pub fn error(at: FieldPath, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, at, line: None, message: message.into() }
+    }
+
+    pub fn warning(at: FieldPath, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(at, message) }
+    }
+
+    pub fn on_line(self, line: impl Into<Option<u32>>) -> Self {
+        Self { line: line.into(), ..self }
+    }
+}
+
+/// `1 vertex`, `43,822 fragments`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let digits = count.try_into().unwrap_or(u64::MAX).to_string();
+    let mut number = String::new();
+    for (position, digit) in digits.chars().enumerate() {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
+            number.push(',');
+        }
+        number.push(digit);
+    }
+    match noun.strip_suffix("ex") {
+        _ if digits == "1" => format!("1 {noun}"),
+        Some(stem) => format!("{number} {stem}ices"),
+        None => format!("{number} {noun}s"),
+    }
+}

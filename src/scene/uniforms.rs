@@ -1,0 +1,216 @@
+//! Where each active uniform's value comes from, and what it is at a moment.
+
+use glam::{DMat3, DMat4};
+
+use super::{Moment, Plan, Problem, Scene, counted};
+use crate::{
+    glsl::{ActiveUniform, Interface, Scalar, Type},
+    preset::{Camera, Draw, FieldPath, Real, Uniform},
+};
+
+/// `Frame` follows the clock at this rate, so that one time always gives one picture.
+const FRAMES_PER_SECOND: f64 = 60.0;
+
+/// Every source but `Value`.
+pub const BUILT_INS: [Uniform; 12] = [
+    Uniform::Time,
+    Uniform::Frame,
+    Uniform::Resolution,
+    Uniform::Mouse,
+    Uniform::VertexCount,
+    Uniform::Model,
+    Uniform::View,
+    Uniform::Projection,
+    Uniform::ModelView,
+    Uniform::ViewProjection,
+    Uniform::ModelViewProjection,
+    Uniform::NormalMatrix,
+];
+
+/// The six names that are filled without being listed. The file format fixes these for good.
+pub fn automatic(name: &str) -> Option<Uniform> {
+    Some(match name {
+        "time" => Uniform::Time,
+        "resolution" => Uniform::Resolution,
+        "numVerts" => Uniform::VertexCount,
+        "modelMatrix" => Uniform::Model,
+        "viewMatrix" => Uniform::View,
+        "projectionMatrix" => Uniform::Projection,
+        _ => return None,
+    })
+}
+
+/// What other programs mean by a name such as `u_time` or `iResolution`. The editor writes this
+/// into the preset as an entry, so the list can grow without changing any stored picture.
+pub fn conventional(uniform: &ActiveUniform) -> Option<Uniform> {
+    let name = uniform.name.as_str();
+    let bare =
+        name.strip_prefix(['u', 'i']).filter(|rest| rest.starts_with(|c: char| c == '_' || c.is_uppercase()));
+    let name = bare.unwrap_or(name).replace('_', "").to_lowercase();
+    let source = match name.strip_suffix("matrix").unwrap_or(&name) {
+        "time" | "globaltime" => Uniform::Time,
+        "frame" => Uniform::Frame,
+        "resolution" => Uniform::Resolution,
+        // A bare `mouse` is 0 to 1 elsewhere, not pixels.
+        "mouse" if bare.is_some() => Uniform::Mouse,
+        "vertexcount" | "numverts" => Uniform::VertexCount,
+        "model" | "world" => Uniform::Model,
+        "view" => Uniform::View,
+        "projection" | "proj" => Uniform::Projection,
+        "modelview" | "mv" => Uniform::ModelView,
+        "viewprojection" => Uniform::ViewProjection,
+        "modelviewprojection" | "mvp" => Uniform::ModelViewProjection,
+        "normal" => Uniform::NormalMatrix,
+        _ => return None,
+    };
+    source.suits(uniform.glsl_type).then_some(source)
+}
+
+impl Uniform {
+    /// Whether this source has the shape of that type.
+    pub fn suits(&self, glsl_type: Type) -> bool {
+        match self {
+            _ if matches!(glsl_type.scalar, Scalar::Opaque | Scalar::Double) => false,
+            Self::Value(_) => true,
+            _ if glsl_type.scalar == Scalar::Bool => false,
+            Self::Time | Self::Frame | Self::VertexCount => glsl_type.components() == 1,
+            Self::Resolution | Self::Mouse => glsl_type.columns == 1 && glsl_type.rows > 1,
+            _ => glsl_type.columns >= 3 && glsl_type.rows >= 3,
+        }
+    }
+
+    pub fn uses_model(&self) -> bool {
+        matches!(self, Self::Model | Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+    }
+
+    pub fn uses_camera(&self) -> bool {
+        matches!(self, Self::View | Self::Projection | Self::ViewProjection)
+            || (self.uses_model() && *self != Self::Model)
+    }
+}
+
+/// `weights[2]` as `("weights", 2)`.
+fn element(name: &str) -> Option<(&str, usize)> {
+    let (array, index) = name.strip_suffix(']')?.rsplit_once('[')?;
+    Some((array, index.parse().ok()?))
+}
+
+/// The entry that sets a uniform, and how many numbers of it come before this uniform's.
+/// As in OpenGL, an entry for an array or for one of its elements runs on over the next elements.
+pub fn entry<'a>(draw: &'a Draw, uniform: &ActiveUniform) -> Option<(&'a String, &'a Uniform, usize)> {
+    if let Some((key, source)) = draw.uniforms.get_key_value(&uniform.name) {
+        return Some((key, source, 0));
+    }
+    let (array, index) = element(&uniform.name)?;
+    let reaching = draw.uniforms.iter().filter_map(|(key, source)| {
+        let (_, start) = element(key).or(Some((key, 0))).filter(|(name, _)| *name == array)?;
+        let skip = index.checked_sub(start)? * uniform.glsl_type.components();
+        (skip == 0 || matches!(source, Uniform::Value(numbers) if numbers.len() > skip))
+            .then_some((key, source, skip))
+    });
+    reaching.min_by_key(|(.., skip)| *skip)
+}
+
+/// The built-in source that fills a uniform, if one does.
+pub fn built_in(draw: &Draw, uniform: &ActiveUniform) -> Option<Uniform> {
+    match entry(draw, uniform) {
+        Some((_, Uniform::Value(_), _)) => None,
+        Some((_, source, _)) => Some(source.clone()),
+        None => automatic(&uniform.name),
+    }
+}
+
+/// Gives one uniform these numbers, inside the entry that already sets it where there is one.
+pub fn set_value(draw: &mut Draw, uniform: &ActiveUniform, value: &[f64]) {
+    let (key, mut numbers, skip) = match entry(draw, uniform) {
+        Some((key, Uniform::Value(numbers), skip)) => (key.clone(), numbers.clone(), skip),
+        _ => (uniform.name.clone(), Vec::new(), 0),
+    };
+    numbers.splice(skip..numbers.len().min(skip + value.len()), value.iter().copied().map(Real));
+    draw.uniforms.insert(key, Uniform::Value(numbers));
+}
+
+/// A uniform's components, matrices column by column. `count` is the draw's.
+pub fn value(uniform: &ActiveUniform, draw: &Draw, camera: &Camera, count: u32, moment: &Moment) -> Vec<f64> {
+    let model = || draw.model.world_from_object(moment.seconds);
+    let (view, projection) = (|| camera.view_from_world(), || camera.clip_from_view(moment.size));
+    let matrix = |matrix: DMat4| {
+        let columns = (0..uniform.glsl_type.columns).map(|column| matrix.col(column).to_array());
+        columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).collect()
+    };
+    let given: Vec<f64> = match (built_in(draw, uniform), entry(draw, uniform)) {
+        (None, Some((_, Uniform::Value(numbers), skip))) => {
+            numbers[skip..].iter().take(uniform.initial.len()).map(|number| number.0).collect()
+        }
+        (None | Some(Uniform::Value(_)), _) => Vec::new(),
+        (Some(Uniform::Time), _) => vec![moment.seconds],
+        (Some(Uniform::Frame), _) => vec![(moment.seconds * FRAMES_PER_SECOND + 1e-6).floor()],
+        (Some(Uniform::Resolution), _) => vec![moment.size[0].into(), moment.size[1].into(), 1.0],
+        (Some(Uniform::Mouse), _) => moment.mouse.to_vec(),
+        (Some(Uniform::VertexCount), _) => vec![count.into()],
+        (Some(Uniform::Model), _) => matrix(model()),
+        (Some(Uniform::View), _) => matrix(view()),
+        (Some(Uniform::Projection), _) => matrix(projection()),
+        (Some(Uniform::ModelView), _) => matrix(view() * model()),
+        (Some(Uniform::ViewProjection), _) => matrix(projection() * view()),
+        (Some(Uniform::ModelViewProjection), _) => matrix(projection() * view() * model()),
+        (Some(Uniform::NormalMatrix), _) => {
+            matrix(DMat4::from_mat3(DMat3::from_mat4(view() * model()).inverse().transpose()))
+        }
+    };
+    let mut value = uniform.initial.clone();
+    value.iter_mut().zip(given).for_each(|(value, given)| *value = given);
+    value
+}
+
+/// What a picture responds to, so that nothing else causes a redraw.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Uses {
+    pub time: bool,
+    pub mouse: bool,
+    pub camera: bool,
+    pub model: bool,
+}
+
+impl Uses {
+    pub fn of(scene: &Scene, plan: &Plan, draws: impl IntoIterator<Item = usize>) -> Self {
+        let mut uses = Self::default();
+        for index in draws {
+            let draw = &scene.preset().draws[index];
+            let uniforms =
+                plan.draws[index].program.interface().into_iter().flat_map(|interface| &interface.uniforms);
+            for source in uniforms.filter_map(|uniform| built_in(draw, uniform)) {
+                uses.time |= matches!(source, Uniform::Time | Uniform::Frame)
+                    || (source.uses_model() && draw.model.spins());
+                uses.mouse |= source == Uniform::Mouse;
+                uses.camera |= source.uses_camera();
+                uses.model |= source.uses_model();
+            }
+        }
+        uses
+    }
+}
+
+pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {
+    let at = at.field("uniforms");
+    if interface.uniform_blocks > 0 {
+        let message = "Uniform blocks cannot be filled here. Declare their members as plain uniforms.";
+        problems.push(Problem::warning(at.clone(), message));
+    }
+    for uniform in &interface.uniforms {
+        let (name, glsl_type) = (&uniform.name, uniform.glsl_type);
+        let Some((key, source, skip)) = entry(draw, uniform) else { continue };
+        let wanted = glsl_type.components();
+        let cause = match source {
+            Uniform::Value(_) if glsl_type.scalar == Scalar::Opaque => continue,
+            _ if glsl_type.scalar == Scalar::Double => "which cannot be set here".to_owned(),
+            Uniform::Value(numbers) => match numbers.len() - skip {
+                given if given == wanted || (given > wanted && element(name).is_some()) => continue,
+                given => format!("which takes {}, but it is given {given}", counted(wanted, "number")),
+            },
+            _ if source.suits(glsl_type) => continue,
+            _ => format!("which `{source:?}` does not fit"),
+        };
+        problems.push(Problem::warning(at.key(key), format!("`{name}` is declared `{glsl_type}`, {cause}.")));
+    }
+}

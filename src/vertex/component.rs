@@ -1,0 +1,83 @@
+//! One number as little-endian bytes.
+
+use std::ops::RangeInclusive;
+
+use half::f16;
+
+use crate::preset::{Component, IndexType};
+
+impl Component {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 | Self::F16 => 2,
+            Self::I32 | Self::U32 | Self::F32 => 4,
+            Self::F64 => 8,
+        }
+    }
+
+    /// What an integer type holds; `None` for a float.
+    pub fn range(self) -> Option<RangeInclusive<f64>> {
+        let values = (1u64 << (self.bytes().min(4) * 8)) as f64;
+        match self {
+            Self::I8 | Self::I16 | Self::I32 => Some(-values / 2.0..=values / 2.0 - 1.0),
+            Self::U8 | Self::U16 | Self::U32 => Some(0.0..=values - 1.0),
+            Self::F16 | Self::F32 | Self::F64 => None,
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        self.range().is_some()
+    }
+
+    /// Integers truncate and wrap, as in a JavaScript typed array.
+    pub fn encode(self, value: f64, out: &mut Vec<u8>) {
+        match self {
+            Self::F16 => out.extend(f16::from_f64(value).to_le_bytes()),
+            Self::F32 => out.extend((value as f32).to_le_bytes()),
+            Self::F64 => out.extend(value.to_le_bytes()),
+            _ => {
+                let whole = if value.is_finite() { value as i128 } else { 0 };
+                out.extend(&whole.to_le_bytes()[..self.bytes()]);
+            }
+        }
+    }
+
+    /// The number at the start of `bytes`, if they hold a whole one.
+    pub fn decode(self, bytes: &[u8]) -> Option<f64> {
+        Some(match self {
+            Self::I8 => i8::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::U8 => u8::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::I16 => i16::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::U16 => u16::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::I32 => i32::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::U32 => u32::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::F16 => f16::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::F32 => f32::from_le_bytes(*bytes.first_chunk()?).into(),
+            Self::F64 => f64::from_le_bytes(*bytes.first_chunk()?),
+        })
+    }
+
+    /// Maps an integer onto 0..1, or -1..1 if signed, by the rule of OpenGL 4.2 and WebGL 2.
+    pub fn normalize(self, value: f64) -> f64 {
+        self.range().map_or(value, |range| (value / range.end()).max(-1.0))
+    }
+}
+
+impl IndexType {
+    pub fn component(self) -> Component {
+        match self {
+            Self::U8 => Component::U8,
+            Self::U16 => Component::U16,
+            Self::U32 => Component::U32,
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.component().bytes()
+    }
+
+    pub fn largest(self) -> u32 {
+        u32::MAX >> (32 - 8 * self.bytes())
+    }
+}

@@ -1,0 +1,14 @@
+//! From typed numbers to bytes, and from bytes to what a vertex shader receives.
+
+mod component;
+mod indices;
+mod numbers;
+mod pointer;
+mod rows;
+mod sum;
+
+pub use indices::IndexReader;
+pub use numbers::{Fault, FaultKind, Numbers, parse_number};
+pub use pointer::Pointer;
+pub use rows::Rows;
+pub use sum::{evaluate, evaluate_integer};
