@@ -6,4 +6,5 @@ pub mod glsl;
 pub mod gpu;
 pub mod preset;
 pub mod scene;
+pub mod ui;
 pub mod vertex;

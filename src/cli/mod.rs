@@ -16,6 +16,7 @@ use crate::{
     gpu::{self, GlError, Renderer},
     preset::limits,
     scene::{Moment, Plan, Problem, Scene},
+    ui,
 };
 
 /// See how vertex data becomes a picture.
@@ -58,7 +59,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         Some(Command::Render(render)) => render.run(),
-        None => Ok(()),
+        None => ui::open_window(cli.file).map_err(|error| Failure::Call(error.to_string())),
     };
     let (code, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,
@@ -111,7 +112,11 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
 
 /// Runs a command's work with a renderer that needs no window.
 fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> Result<T, Failure>) -> Result<T, Failure> {
-    work(&mut Renderer::new(gpu::headless()?)?)
+    match gpu::headless() {
+        Ok(gl) => work(&mut Renderer::new(gl)?),
+        // Where there is no EGL, only a window has a context.
+        Err(error) => ui::with_hidden_window(work).map_err(|_| error)?,
+    }
 }
 
 /// A preset named on the command line.

@@ -9,7 +9,7 @@ use super::{
     buffers::Buffers,
     program::{self, Linked},
     state,
-    target::Target,
+    target::{Shown, Target},
 };
 use crate::{
     glsl::{Build, Message, Severity, Sources},
@@ -116,24 +116,14 @@ impl Renderer {
         Ok(refused)
     }
 
-    /// Readies the picture that was just drawn for a window.
-    pub fn make_opaque(&self) {
-        self.target.make_opaque();
+    /// Readies the picture that was just drawn for a window, and gives the context back to it.
+    pub fn finish_for_window(&self) {
+        self.target.finish_for_window();
     }
 
-    /// Copies the last picture into a window, within a scissor box: left, bottom, width, height.
-    pub fn show(
-        &self,
-        destination: Option<glow::Framebuffer>,
-        corner: [i32; 2],
-        [x, y, width, height]: [i32; 4],
-    ) {
-        // SAFETY: see the module.
-        unsafe {
-            self.gl.enable(glow::SCISSOR_TEST);
-            self.gl.scissor(x, y, width, height);
-        }
-        self.target.show(destination, corner);
+    /// What a paint callback needs to show the picture.
+    pub fn shown(&self) -> Shown {
+        self.target.shown()
     }
 
     /// The last picture.

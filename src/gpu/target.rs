@@ -21,6 +21,42 @@ impl Picture {
     }
 }
 
+/// A target's picture, in a form that a paint callback can hold.
+#[derive(Clone, Copy)]
+pub struct Shown(glow::Framebuffer);
+
+impl Shown {
+    /// Copies it, pixel for pixel and within the scissor box, to a place in another framebuffer
+    /// (`None` is the window's), counted from the bottom left. `gl` must be the target's context.
+    pub fn copy_to(
+        self,
+        gl: &glow::Context,
+        destination: Option<glow::Framebuffer>,
+        [left, bottom]: [i32; 2],
+        size: [u32; 2],
+    ) {
+        let [width, height] = size.map(|side| side as i32);
+        let (right, top) = (left + width, bottom + height);
+        // SAFETY: see the module.
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.0));
+            gl.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                left,
+                bottom,
+                right,
+                top,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
+            gl.bind_framebuffer(glow::FRAMEBUFFER, destination);
+        }
+    }
+}
+
 pub struct Target {
     gl: Rc<Gl>,
     framebuffer: glow::Framebuffer,
@@ -78,33 +114,12 @@ impl Target {
         Ok(())
     }
 
-    /// Copies the picture, pixel for pixel, to a place in another framebuffer (`None` is the window's),
-    /// counted from its bottom left. Leaves that framebuffer bound.
-    pub fn show(&self, destination: Option<glow::Framebuffer>, [left, bottom]: [i32; 2]) {
-        let (gl, [width, height]) = (&self.gl, self.size.map(|side| side as i32));
-        // SAFETY: see the module.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, destination);
-            let (right, top) = (left + width, bottom + height);
-            gl.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                left,
-                bottom,
-                right,
-                top,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
-            );
-            gl.bind_framebuffer(glow::FRAMEBUFFER, destination);
-        }
+    pub fn shown(&self) -> Shown {
+        Shown(self.framebuffer)
     }
 
     /// Sets alpha to 1 everywhere, since some desktops would show through a window's low alpha.
-    pub fn make_opaque(&self) {
+    pub fn finish_for_window(&self) {
         let gl = &self.gl;
         // SAFETY: see the module.
         unsafe {
@@ -112,6 +127,7 @@ impl Target {
             gl.clear_color(0.0, 0.0, 0.0, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT);
             gl.color_mask(true, true, true, true);
+            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
         }
     }
 

@@ -189,6 +189,12 @@ impl Uses {
         }
         uses
     }
+
+    /// The moment without whatever the picture does not respond to.
+    pub fn only(self, moment: Moment) -> Moment {
+        let seconds = if self.time { moment.seconds } else { 0.0 };
+        Moment { seconds, mouse: if self.mouse { moment.mouse } else { [0.0; 2] }, ..moment }
+    }
 }
 
 pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {

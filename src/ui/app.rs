@@ -1,0 +1,181 @@
+//! One frame of the window: commands, bars, panes, dialogs, and then the picture.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, OutputCommand, ThemePreference, Ui, ViewportCommand, gui_zoom};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Picker, Workbench, bars,
+    command::Command,
+    dialogs::Dialog,
+    files::{Files, Next},
+    layout::Layout,
+    theme, widgets,
+};
+use crate::{
+    document::{Document, lessons::Lesson, recovery::Keeper},
+    gpu::Renderer,
+};
+
+/// What is remembered from one run to the next. eframe does not write it atomically, so it holds no work.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Preferences {
+    theme: ThemePreference,
+    zoom: Option<f32>,
+    recent: Vec<PathBuf>,
+}
+
+pub struct App {
+    bench: Workbench,
+    files: Files,
+    layout: Layout,
+    ctx: Context,
+    title: String,
+}
+
+impl App {
+    /// Unsaved work is kept in the folder `unsaved`, and what an earlier run left there is offered.
+    pub fn new(
+        ctx: &Context,
+        storage: Option<&dyn eframe::Storage>,
+        renderer: Renderer,
+        unsaved: &Path,
+        picker: Picker,
+    ) -> Self {
+        let Preferences { theme, zoom, recent } =
+            storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
+        theme::install(ctx);
+        ctx.set_theme(theme);
+        ctx.set_zoom_factor(zoom.unwrap_or(1.0));
+        // egui's own shortcuts also fire with AltGr; `Command` has these instead.
+        ctx.options_mut(|options| {
+            options.zoom_with_keyboard = false;
+            options.quit_shortcuts.clear();
+        });
+        let mut bench = Workbench::new(renderer, Keeper::start(unsaved));
+        bench.replace(Lesson::welcome().open());
+        let layout =
+            storage.and_then(|s| eframe::get_value(s, "layout")).filter(Layout::is_whole).unwrap_or_default();
+        Self {
+            bench,
+            files: Files::new(recent, unsaved, picker),
+            layout,
+            ctx: ctx.clone(),
+            title: String::new(),
+        }
+    }
+
+    pub fn bench(&self) -> &Workbench {
+        &self.bench
+    }
+
+    pub fn open(&mut self, path: &Path) {
+        self.run(Command::OpenFile(path.to_owned()));
+    }
+
+    fn run(&mut self, command: Command) {
+        let (ctx, bench, files) = (&self.ctx, &mut self.bench, &mut self.files);
+        match command {
+            Command::New => files.request(ctx, bench, Next::New),
+            Command::Open => files.pick_to_open(ctx, bench),
+            Command::OpenFile(path) => files.request(ctx, bench, Next::File(path)),
+            Command::OpenLesson(lesson) => files.request(ctx, bench, Next::Lesson(lesson)),
+            Command::Save => files.save(ctx, bench),
+            Command::SaveAs => files.pick_to_save(ctx, bench),
+            Command::Quit => files.request(ctx, bench, Next::Quit),
+            Command::Undo | Command::Redo => {
+                widgets::forget_typing(ctx);
+                bench.travel(if command == Command::Undo { Document::undo } else { Document::redo });
+            }
+            Command::PlayOrPause => bench.view.clock.playing ^= true,
+            Command::ZoomIn => gui_zoom::zoom_in(ctx),
+            Command::ZoomOut => gui_zoom::zoom_out(ctx),
+            Command::ActualSize => ctx.set_zoom_factor(1.0),
+            Command::ResetLayout => self.layout = Layout::default(),
+            Command::Help => files.tell(Dialog::Help),
+        }
+    }
+
+    fn update_title(&mut self) {
+        let document = self.bench.document();
+        let name = document
+            .path()
+            .and_then(Path::file_name)
+            .map_or_else(|| document.name(), |file| file.display().to_string());
+        let name: String = name.chars().filter(|c| !c.is_control()).take(200).collect();
+        let title = format!("{name}{} – Vertexlab", if document.is_edited() { " •" } else { "" });
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+impl eframe::App for App {
+    /// Unlike `ui`, this also runs while the window is minimized.
+    fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.files.may_close(&self.bench) {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
+            self.run(Command::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        let ctx = self.ctx.clone();
+        let recent = self.files.recent.clone();
+        let mut commands = Command::take_shortcuts(&ctx);
+        commands.extend(
+            ctx.input(|input| Some(Command::OpenFile(input.raw.dropped_files.first()?.path().to_owned()))),
+        );
+        if self.files.is_asking() {
+            commands.clear();
+        }
+        // Text that was typed just before a Save, in the same frame, must be in what is saved.
+        let (now, mut later): (Vec<_>, Vec<_>) =
+            commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
+        now.into_iter().for_each(|command| self.run(command));
+
+        if let Some(at) = self.bench.begin_frame(&ctx) {
+            self.layout.reveal(at);
+        }
+        later.extend(bars::menu_bar(ui, &mut self.bench, &recent));
+        bars::status_bar(ui, &mut self.bench, self.files.notice());
+        self.layout.show(ui, &mut self.bench);
+        for command in later {
+            self.run(command);
+            ctx.request_repaint();
+        }
+        self.files.show(&ctx, &mut self.bench);
+        self.bench.end_frame(&ctx);
+        self.update_title();
+
+        if let Some(storage) = frame.storage_mut().filter(|_| recent != self.files.recent) {
+            self.save(storage);
+            storage.flush();
+        }
+        // A link in a stranger's notes may open a web page, but not a file or a program.
+        let is_web = |url: &str| url.starts_with("https://") || url.starts_with("http://");
+        ctx.output_mut(|output| {
+            output.commands.retain(|c| !matches!(c, OutputCommand::OpenUrl(open) if !is_web(&open.url)))
+        });
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        let theme = self.ctx.options(|options| options.theme_preference);
+        let preferences =
+            Preferences { theme, zoom: Some(self.ctx.zoom_factor()), recent: self.files.recent.clone() };
+        eframe::set_value(storage, "preferences", &preferences);
+        eframe::set_value(storage, "layout", &self.layout);
+    }
+
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+
+    fn clear_color(&self, visuals: &egui::Visuals) -> [f32; 4] {
+        visuals.panel_fill.to_normalized_gamma_f32()
+    }
+}

@@ -1,0 +1,223 @@
+//! The menu bar with the clock, and the status line.
+
+use std::{path::PathBuf, sync::LazyLock};
+
+use egui::{
+    Align, Button, Frame, Label, Layout, Margin, Panel, Rect, RichText, Role, Sense, Shape, Stroke,
+    ThemePreference, Ui, UiBuilder, WidgetInfo, vec2,
+};
+
+use super::{
+    Workbench,
+    clock::Clock,
+    command::Command,
+    theme::{self, Palette},
+    widgets::{self, Cell},
+};
+use crate::{document::lessons::Lesson, scene::counted};
+
+pub fn menu_bar(ui: &mut Ui, bench: &mut Workbench, recent: &[PathBuf]) -> Option<Command> {
+    let palette = Palette::of(ui);
+    let mut chosen = None;
+    Panel::top("menu bar").exact_size(40.0).frame(bar_frame(palette)).show_separator_line(false).show(
+        ui,
+        |ui| {
+            let bar = ui.max_rect();
+            ui.painter().hline(
+                bar.expand(theme::PADDING).x_range(),
+                bar.bottom() - 0.5,
+                Stroke::new(1.0, palette.line),
+            );
+            let mut row = ui.new_child(
+                UiBuilder::new().max_rect(bar.shrink2(vec2(0.0, (bar.height() - theme::CELL_HEIGHT) / 2.0))),
+            );
+            egui::MenuBar::new().ui(&mut row, |ui| {
+                ui.label(RichText::new("Vertexlab").font(theme::bold(13.0)).strong());
+                ui.spacing_mut().item_spacing.x = 0.0;
+                ui.spacing_mut().button_padding.x = 8.0;
+                ui.add_space(8.0);
+                menus(ui, bench, recent, &mut chosen);
+                let left = ui.cursor().left();
+                let animated = bench.uses().time;
+                let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    clock(ui, &mut bench.view.clock, animated);
+                    ui.cursor().right()
+                });
+                title(ui, bench, bar, left + 12.0..=right.inner - 12.0);
+            });
+        },
+    );
+    chosen
+}
+
+fn bar_frame(palette: &Palette) -> Frame {
+    Frame::NONE.fill(palette.bar).inner_margin(Margin::symmetric(theme::PADDING as i8, 0))
+}
+
+fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option<Command>) {
+    let mut item = |ui: &mut Ui, label: &str, command: Command, enabled: bool| {
+        let button = Button::new(label).shortcut_text(command.shortcut(ui.ctx()).unwrap_or_default());
+        if widgets::name(&ui.add_enabled(enabled, button), label).clicked() {
+            *chosen = Some(command);
+        }
+    };
+    let weak = Palette::of(ui).weak;
+    let menu = |ui: &mut Ui, title: &str, content: &mut dyn FnMut(&mut Ui)| {
+        ui.menu_button(RichText::new(title).color(weak), |ui| {
+            widgets::menu_style(ui, 200.0);
+            content(ui);
+        });
+    };
+    menu(ui, "File", &mut |ui| {
+        item(ui, "New", Command::New, true);
+        item(ui, "Open…", Command::Open, true);
+        ui.add_enabled_ui(!recent.is_empty(), |ui| {
+            let button = Button::new("Open recent").right_text("▸");
+            egui::containers::menu::SubMenuButton::from_button(button).ui(ui, |ui| {
+                widgets::menu_style(ui, 200.0);
+                for path in recent {
+                    item(ui, &path.display().to_string(), Command::OpenFile(path.clone()), true);
+                }
+            });
+        });
+        ui.separator();
+        item(ui, "Save", Command::Save, true);
+        item(ui, "Save As…", Command::SaveAs, true);
+        ui.separator();
+        item(ui, "Quit", Command::Quit, true);
+    });
+    menu(ui, "Edit", &mut |ui| {
+        item(ui, "Undo", Command::Undo, bench.document().history().can_undo());
+        item(ui, "Redo", Command::Redo, bench.document().history().can_redo());
+    });
+    menu(ui, "View", &mut |ui| {
+        let themes = [
+            (ThemePreference::System, "System theme"),
+            (ThemePreference::Dark, "Dark"),
+            (ThemePreference::Light, "Light"),
+        ];
+        for (theme, label) in themes {
+            if ui.radio(ui.ctx().options(|options| options.theme_preference) == theme, label).clicked() {
+                ui.ctx().set_theme(theme);
+            }
+        }
+        ui.separator();
+        item(ui, "Zoom in", Command::ZoomIn, true);
+        item(ui, "Zoom out", Command::ZoomOut, true);
+        item(ui, "Actual size", Command::ActualSize, true);
+        ui.separator();
+        item(ui, "Play or pause", Command::PlayOrPause, true);
+        item(ui, "Reset the panes", Command::ResetLayout, true);
+    });
+    menu(ui, "Lessons", &mut |ui| {
+        static TITLES: LazyLock<Vec<(Lesson, String)>> =
+            LazyLock::new(|| Lesson::all().map(|l| (l, l.open().name())).collect());
+        for (index, chapter) in TITLES.chunk_by(|(a, _), (b, _)| a.chapter() == b.chapter()).enumerate() {
+            if index > 0 {
+                ui.separator();
+            }
+            for (lesson, title) in chapter {
+                let number = lesson.name.split('-').next().unwrap_or_default();
+                item(ui, &format!("{number}. {title}"), Command::OpenLesson(*lesson), true);
+            }
+        }
+    });
+    menu(ui, "Help", &mut |ui| item(ui, "How Vertexlab works", Command::Help, true));
+}
+
+/// In the middle of the bar where there is room, and otherwise in whatever room there is.
+fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusive<f32>) {
+    let document = bench.document();
+    let text = format!("{}{}", document.name(), if document.is_edited() { " •" } else { "" });
+    let (left, right) = room.into_inner();
+    let galley = widgets::one_line(ui, &text, theme::bold(13.0), Palette::of(ui).text, right - left);
+    let x = (bar.center().x - galley.size().x / 2.0).min(right - galley.size().x).max(left);
+    let rect = Rect::from_min_size([x, bar.center().y - galley.size().y / 2.0].into(), galley.size());
+    let label = ui.place(rect, Label::new(galley));
+    if let Some(path) = document.path() {
+        label.on_hover_text(path.display().to_string());
+    }
+}
+
+/// Laid out from the right.
+fn clock(ui: &mut Ui, clock: &mut Clock, animated: bool) {
+    if !animated {
+        ui.label(RichText::new(format!("{:.2} s", clock.seconds)).monospace().color(Palette::of(ui).faint))
+            .on_hover_text("The clock runs when a shader uses `uniform float time`, or a model spins.");
+        return;
+    }
+    ui.spacing_mut().item_spacing.x = 6.0;
+    let before = clock.seconds;
+    let shown = format!("{before:.2} s");
+    Cell::new("time", 78.0).shown_as(&shown).real(ui, &mut clock.seconds);
+    if ui.available_width() > 400.0 {
+        ui.spacing_mut().slider_width = 140.0;
+        // The slider's end stays put while it is dragged.
+        let end = ui.data_mut(|data| {
+            let end = data.get_temp_mut_or(ui.scope_id().with("end"), 10.0);
+            *end = if before == 0.0 {
+                10.0
+            } else {
+                f64::max(*end, 10.0 * (before / 10.0).log2().ceil().exp2())
+            };
+            *end
+        });
+        let slider = egui::Slider::new(&mut clock.seconds, 0.0..=end)
+            .show_value(false)
+            .clamping(egui::SliderClamping::Edits);
+        widgets::name(&ui.add(slider), "Scrub time");
+    }
+    clock.playing &= clock.seconds == before;
+
+    let label = if clock.playing { "Pause" } else { "Play" };
+    let (rect, button) = ui.allocate_exact_size(vec2(26.0, theme::CELL_HEIGHT), Sense::click());
+    button.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+    let (visuals, center) = (ui.style().interact(&button), rect.center());
+    ui.painter().rect_filled(rect, theme::RADIUS, visuals.weak_bg_fill);
+    if clock.playing {
+        for x in [-2.5, 2.5] {
+            ui.painter().rect_filled(
+                Rect::from_center_size(center + vec2(x, 0.0), vec2(3.0, 10.0)),
+                0,
+                visuals.text_color(),
+            );
+        }
+    } else {
+        let corners = [vec2(-4.0, -5.0), vec2(5.0, 0.0), vec2(-4.0, 5.0)].map(|corner| center + corner);
+        ui.painter().add(Shape::convex_polygon(corners.into(), visuals.text_color(), Stroke::NONE));
+    }
+    clock.playing ^= button.on_hover_text(label).clicked();
+}
+
+pub fn status_bar(ui: &mut Ui, bench: &mut Workbench, notice: Option<&str>) {
+    let palette = Palette::of(ui);
+    Panel::bottom("status bar").exact_size(26.0).frame(bar_frame(palette)).show_separator_line(false).show(
+        ui,
+        |ui| {
+            let bar = ui.max_rect();
+            ui.painter().hline(
+                bar.expand(theme::PADDING).x_range(),
+                bar.top() + 0.5,
+                Stroke::new(1.0, palette.line),
+            );
+            let text = |text: &str, color| Label::new(RichText::new(text).small().color(color)).truncate();
+            ui.horizontal_centered(|ui| {
+                let calls = bench.plan().draws.iter().filter_map(|draw| draw.call.as_ref());
+                let vertices: u64 = calls.map(|call| u64::from(call.count) * u64::from(call.instances)).sum();
+                ui.add(text(&counted(vertices, "vertex"), palette.weak));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    ui.spacing_mut().item_spacing.x = 24.0;
+                    ui.add(text(&bench.renderer().gl().name(), palette.weak));
+                    if let Some(failure) = bench.keeper.failure() {
+                        ui.add(text(
+                            &format!("Edits would not survive a crash. Cannot write to {failure}"),
+                            palette.error,
+                        ));
+                    } else if let Some(notice) = notice {
+                        ui.add(text(notice, palette.text));
+                    }
+                });
+            });
+        },
+    );
+}

@@ -1,0 +1,110 @@
+//! What a panel is given to work with.
+
+use std::cell::RefCell;
+
+use super::clock::Clock;
+use crate::{
+    gpu::Renderer,
+    preset::{FieldPath, Preset, Stage},
+    scene::{DrawPlan, Moment, Plan, Problem, Scene},
+};
+
+/// A panel edits by changing `draft`, a copy of the preset. The workbench makes whatever differs
+/// into an undo step, and brings `scene` and `plan` up to date before the next panel runs.
+pub struct Desk<'a> {
+    pub draft: &'a mut Preset,
+    pub view: &'a mut View,
+    pub scene: &'a Scene,
+    pub plan: &'a Plan,
+    pub marks: Marks<'a>,
+    pub renderer: &'a RefCell<Renderer>,
+}
+
+impl<'a> Desk<'a> {
+    /// The draw whose tab is chosen, if there is any.
+    pub fn current_draw(&self) -> Option<(usize, &'a DrawPlan)> {
+        Some((self.view.draw, self.plan.draws.get(self.view.draw)?))
+    }
+}
+
+/// Which fields to outline, and which to move to in this frame.
+#[derive(Clone, Copy)]
+pub struct Marks<'a> {
+    pub problems: &'a [Problem],
+    pub arrival: Option<&'a Place>,
+}
+
+impl<'a> Marks<'a> {
+    pub fn problem(&self, at: &FieldPath) -> Option<&'a Problem> {
+        self.problems.iter().find(|problem| problem.at == *at)
+    }
+
+    pub fn arrival(&self, at: &FieldPath) -> Option<&'a Place> {
+        self.arrival.filter(|place| place.at == *at)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub at: FieldPath,
+    pub line: Option<u32>,
+}
+
+/// What the user is looking at. None of it is saved, or undone.
+#[derive(Default)]
+pub struct View {
+    pub buffer: usize,
+    pub draw: usize,
+    pub stage: Stage,
+    pub buffer_as_text: bool,
+    pub raw_log: bool,
+    pub editing_notes: bool,
+    pub clock: Clock,
+    /// The picture's size in pixels, once its pane has been laid out.
+    pub picture_size: Option<[u32; 2]>,
+    pub mouse: [f64; 2],
+    /// Where to move the cursor in the next frame.
+    pub destination: Option<Place>,
+}
+
+impl View {
+    pub fn moment(&self) -> Option<Moment> {
+        Some(Moment { size: self.picture_size?, seconds: self.clock.seconds, mouse: self.mouse })
+    }
+
+    /// Chooses the tabs that show a field, and has the cursor move there.
+    pub fn go_to(&mut self, at: FieldPath, line: Option<u32>) {
+        self.draw = at.index_in("draws").unwrap_or(self.draw);
+        self.buffer = at.index_in("buffers").unwrap_or(self.buffer);
+        self.stage = at.shader().map_or(self.stage, |(_, stage)| stage);
+        self.buffer_as_text |= at.index_in("buffers").is_some() && line.is_some();
+        self.destination = Some(Place { at, line });
+    }
+
+    /// Chooses the tabs in which two presets differ, so that an undo never happens out of sight.
+    pub fn show_change(&mut self, before: &Preset, after: &Preset) {
+        if let Some(buffer) = before.buffers.iter().zip(&after.buffers).position(|(a, b)| a != b) {
+            self.buffer = buffer;
+        }
+        let changed_stage = |draw: usize| {
+            let (old, new) = (before.draws.get(draw)?, after.draws.get(draw)?);
+            let differs = |&(stage, source): &(Stage, _)| {
+                old.source(stage).map(|old| before.glsl(old)) != Some(after.glsl(source))
+            };
+            new.stages().find(differs).map(|(stage, _)| stage)
+        };
+        let changed =
+            |&draw: &usize| before.draws.get(draw) != after.draws.get(draw) || changed_stage(draw).is_some();
+        self.draw = [self.draw].into_iter().chain(0..after.draws.len()).find(changed).unwrap_or(self.draw);
+        self.stage = changed_stage(self.draw).unwrap_or(self.stage);
+    }
+
+    /// Moves off tabs that no longer exist.
+    pub fn keep_within(&mut self, preset: &Preset) {
+        self.buffer = self.buffer.min(preset.buffers.len().saturating_sub(1));
+        self.draw = self.draw.min(preset.draws.len().saturating_sub(1));
+        if preset.draws.get(self.draw).is_none_or(|draw| draw.source(self.stage).is_none()) {
+            self.stage = Stage::Vertex;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The questions and messages that come in front of the window.
+
+use std::{
+    path::{MAIN_SEPARATOR, Path, PathBuf},
+    sync::mpsc::{Receiver, TryRecvError},
+};
+
+use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, RichText, TextEdit, Ui};
+
+use super::{
+    Workbench,
+    picker::{Pick, Purpose},
+    theme, widgets,
+};
+use crate::document::{Embedding, recovery::Orphan};
+
+pub enum Dialog {
+    Recover(Box<Orphan>),
+    Unsaved(String),
+    Conflict(String),
+    /// The desktop's own dialog is open, on that suggestion.
+    Picking(Purpose, PathBuf, Receiver<Pick>),
+    TypePath(Purpose, String),
+    Replace(PathBuf),
+    Embed(PathBuf, Vec<Embedding>),
+    Failure(&'static str, String),
+    Help,
+}
+
+/// Enter gives `Yes`, and Escape gives `Cancel`. What throws work away is never `Yes` by surprise.
+pub enum Answer {
+    Yes,
+    No,
+    Cancel,
+    Picked(Pick),
+}
+
+struct Wording {
+    title: String,
+    text: String,
+    /// The buttons for `Yes`, `No` and `Cancel`; an empty one is left out.
+    buttons: [&'static str; 3],
+}
+
+impl Dialog {
+    pub fn typed_path(purpose: Purpose, suggestion: &Path) -> Self {
+        let folder = format!("{}{MAIN_SEPARATOR}", suggestion.parent().unwrap_or(suggestion).display());
+        Self::TypePath(
+            purpose,
+            if purpose == Purpose::Open { folder } else { suggestion.display().to_string() },
+        )
+    }
+
+    pub fn show(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
+        if let Self::Picking(.., receiver) = self {
+            match receiver.try_recv() {
+                Ok(pick) => return Some(Answer::Picked(pick)),
+                Err(TryRecvError::Disconnected) => return Some(Answer::Picked(Pick::NoDialog)),
+                Err(TryRecvError::Empty) => {}
+            }
+        }
+        let Wording { title, text, buttons } = self.wording(bench);
+        let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
+        let id = Id::unique(("dialog", &title));
+        let modal = Modal::new(id).frame(frame).show(ctx, |ui| {
+            ui.set_width(460.0);
+            ui.spacing_mut().item_spacing.y = 12.0;
+            ui.label(RichText::new(title).font(theme::bold(15.0)).strong());
+            egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 180.0).show(ui, |ui| {
+                ui.add(Label::new(widgets::prose(ui, &text, |_| None)).selectable(true));
+            });
+            let mut typing = false;
+            if let Self::TypePath(_, path) = self {
+                typing = path_field(ui, id.with("path"), path);
+            }
+            buttons_row(ui, buttons, typing)
+        });
+        let escaped = ctx.input(|input| input.key_pressed(Key::Escape));
+        modal.inner.or(escaped.then_some(Answer::Cancel))
+    }
+
+    fn wording(&self, bench: &Workbench) -> Wording {
+        let (title, text, buttons) = match self {
+            Self::Recover(orphan) => {
+                let from = orphan.document.path().map(|path| format!(" It came from {}.", path.display()));
+                let text = format!(
+                    "Vertexlab stopped before “{}” was saved.{}",
+                    orphan.document.name(),
+                    from.unwrap_or_default()
+                );
+                ("Restore unsaved work?".to_owned(), text, ["Restore", "Discard", "Ask next time"])
+            }
+            Self::Unsaved(name) => (
+                "Save your changes?".to_owned(),
+                format!("“{name}” has edits that are not saved."),
+                ["Save", "Don't save", "Cancel"],
+            ),
+            Self::Conflict(what) => {
+                let text = format!("{what}. Overwriting loses that change; Save As keeps both.");
+                ("Changed by another program".to_owned(), text, ["Save As…", "Overwrite", "Cancel"])
+            }
+            Self::Picking(..) => (
+                "Choose a file".to_owned(),
+                "The file dialog is open in its own window.".to_owned(),
+                ["", "", "Cancel"],
+            ),
+            Self::TypePath(Purpose::Open, _) => {
+                ("Open a preset".to_owned(), "Type the file's path.".to_owned(), ["Open", "", "Cancel"])
+            }
+            Self::TypePath(Purpose::Save, _) => {
+                ("Save the preset".to_owned(), "Type the file's path.".to_owned(), ["Save", "", "Cancel"])
+            }
+            Self::Replace(path) => (
+                "Replace this file?".to_owned(),
+                format!("{} exists already.", path.display()),
+                ["Replace", "", "Cancel"],
+            ),
+            Self::Embed(_, embeddings) => {
+                let line = |embedding: &Embedding| match &embedding.outside {
+                    Some(path) => format!("\n`{}`, outside the preset's folder", path.display()),
+                    None => format!("\n`{}`", embedding.name),
+                };
+                let files: String = embeddings.iter().map(line).collect();
+                let text = format!("Whoever gets the new preset will be able to read them.\n{files}");
+                ("Copy these files into the preset?".to_owned(), text, ["Copy and save", "", "Cancel"])
+            }
+            Self::Failure(title, text) => ((*title).to_owned(), text.clone(), ["OK", "", ""]),
+            Self::Help => {
+                let renderer = bench.renderer();
+                let text = format!(
+                    "{}\n{} on {}",
+                    include_str!("help.txt"),
+                    renderer.gl().name(),
+                    renderer.gl().device()
+                );
+                (format!("Vertexlab {}", env!("CARGO_PKG_VERSION")), text, ["Close", "", ""])
+            }
+        };
+        Wording { title, text, buttons }
+    }
+}
+
+/// Says whether Enter was pressed in it.
+fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
+    let field =
+        ui.add(TextEdit::singleline(path).id(id).font(theme::mono()).margin(6).desired_width(f32::INFINITY));
+    widgets::name(&field, "Path");
+    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    if !entered && ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    entered
+}
+
+fn buttons_row(ui: &mut Ui, [yes, no, cancel]: [&str; 3], entered: bool) -> Option<Answer> {
+    let row = Layout::right_to_left(Align::Center);
+    ui.allocate_ui_with_layout([ui.available_width(), 28.0].into(), row, |ui| {
+        ui.spacing_mut().button_padding = [14.0, 5.0].into();
+        let mut answer = entered.then_some(Answer::Yes);
+        if !yes.is_empty() {
+            let button = widgets::primary_button(ui, yes);
+            if ui.memory(|memory| memory.focused().is_none()) {
+                button.request_focus();
+            }
+            answer = button.clicked().then_some(Answer::Yes).or(answer);
+        }
+        for (label, own) in [(cancel, Answer::Cancel), (no, Answer::No)] {
+            if !label.is_empty() && ui.button(label).clicked() {
+                answer = Some(own);
+            }
+        }
+        answer
+    })
+    .inner
+}

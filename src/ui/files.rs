@@ -1,0 +1,253 @@
+//! New, Open, Save and Quit, and the questions on the way that keep work from being lost.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+
+use super::{
+    Picker, Workbench,
+    dialogs::{Answer, Dialog},
+    picker::{self, Pick, Purpose},
+    starter,
+};
+use crate::document::{Document, OnConflict, SaveError, lessons::Lesson, recovery::Orphan};
+
+const MOST_RECENT: usize = 10;
+
+/// Something that takes the open work away.
+pub enum Next {
+    New,
+    File(PathBuf),
+    Lesson(Lesson),
+    Quit,
+}
+
+pub struct Files {
+    pub recent: Vec<PathBuf>,
+    picker: Picker,
+    /// The last one is in front.
+    dialogs: Vec<Dialog>,
+    /// What the user was about to do when asked to save first.
+    after_saving: Option<Next>,
+    notice: Option<String>,
+    quitting: bool,
+}
+
+impl Files {
+    pub fn new(recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
+        let dialogs =
+            Orphan::find(unsaved).into_iter().rev().map(|orphan| Dialog::Recover(Box::new(orphan))).collect();
+        Self { recent, picker, dialogs, after_saving: None, notice: None, quitting: false }
+    }
+
+    pub fn is_asking(&self) -> bool {
+        !self.dialogs.is_empty()
+    }
+
+    pub fn may_close(&self, bench: &Workbench) -> bool {
+        self.quitting || !bench.document().is_edited()
+    }
+
+    /// What the last save did, for as long as nothing has been edited since.
+    pub fn notice(&self) -> Option<&str> {
+        self.notice.as_deref()
+    }
+
+    pub fn tell(&mut self, dialog: Dialog) {
+        self.dialogs.push(dialog);
+    }
+
+    /// Goes ahead, or first asks what to do with unsaved edits.
+    pub fn request(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+        // A file that will not open is no reason to ask.
+        let would_fail = |next: &Next| matches!(next, Next::File(path) if Document::open(path).is_err());
+        if !bench.document().is_edited() || would_fail(&next) {
+            return self.proceed(ctx, bench, next);
+        }
+        self.after_saving = Some(next);
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved(_)));
+        self.tell(Dialog::Unsaved(bench.document().name()));
+    }
+
+    pub fn pick_to_open(&mut self, ctx: &Context, bench: &Workbench) {
+        self.pick(ctx, Purpose::Open, self.suggestion(bench.document()));
+    }
+
+    pub fn pick_to_save(&mut self, ctx: &Context, bench: &Workbench) {
+        self.pick(ctx, Purpose::Save, self.suggestion(bench.document()));
+    }
+
+    pub fn save(&mut self, ctx: &Context, bench: &mut Workbench) {
+        self.write(ctx, bench, |document| document.save(OnConflict::Refuse), &[]);
+    }
+
+    /// Shows the dialog in front, and acts on its answer.
+    pub fn show(&mut self, ctx: &Context, bench: &mut Workbench) {
+        self.notice.take_if(|_| bench.document().is_edited());
+        let Some(answer) = self.dialogs.last_mut().and_then(|dialog| dialog.show(ctx, bench)) else { return };
+        let Some(dialog) = self.dialogs.pop() else { return };
+        ctx.request_repaint();
+        match (dialog, answer) {
+            (Dialog::Recover(orphan), Answer::Yes) => {
+                // Any others stay on disk, for the next start.
+                self.dialogs.clear();
+                let document;
+                (document, bench.keeper) = orphan.restore();
+                bench.replace(document);
+            }
+            (Dialog::Recover(orphan), Answer::No) => {
+                if let Err(error) = orphan.discard() {
+                    self.tell(Dialog::Failure("The work could not be discarded", error.to_string()));
+                }
+            }
+            (Dialog::Unsaved(_), Answer::Yes) => self.save(ctx, bench),
+            (Dialog::Unsaved(_), Answer::No) => self.carry_on(ctx, bench),
+            (Dialog::Conflict(_), Answer::Yes) => self.pick_to_save(ctx, bench),
+            (Dialog::Conflict(_), Answer::No) => {
+                self.write(ctx, bench, |document| document.save(OnConflict::Overwrite), &[])
+            }
+            (Dialog::Picking(purpose, suggestion, _), Answer::Picked(Pick::NoDialog)) => {
+                self.tell(Dialog::typed_path(purpose, &suggestion));
+            }
+            (Dialog::Picking(purpose, ..), Answer::Picked(Pick::Chosen(path))) => {
+                self.chosen(ctx, bench, purpose, path, true)
+            }
+            (Dialog::TypePath(purpose, text), Answer::Yes) => {
+                self.chosen(ctx, bench, purpose, typed_path(&text), false)
+            }
+            (Dialog::Replace(path), Answer::Yes) => self.save_as_with_consent(ctx, bench, path),
+            (Dialog::Embed(path, _), Answer::Yes) => self.save_as(ctx, bench, &path),
+            _ => self.after_saving = None,
+        }
+    }
+
+    fn pick(&mut self, ctx: &Context, purpose: Purpose, suggestion: PathBuf) {
+        self.tell(match self.picker {
+            Picker::System => {
+                let answer = picker::pick(ctx, purpose, &suggestion);
+                Dialog::Picking(purpose, suggestion, answer)
+            }
+            Picker::Typed => Dialog::typed_path(purpose, &suggestion),
+        });
+    }
+
+    /// The document's own file, or a name made from its title in the folder last used.
+    fn suggestion(&self, document: &Document) -> PathBuf {
+        if let Some(path) = document.path() {
+            return path.to_owned();
+        }
+        let name = document.name().to_lowercase();
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+        let folder = self.recent.first().and_then(|path| path.parent()).map(Path::to_owned);
+        folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default().join(words.join("-") + ".ron")
+    }
+
+    /// `confirmed` says that the desktop's dialog has already asked about replacing this very path.
+    fn chosen(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        purpose: Purpose,
+        mut path: PathBuf,
+        mut confirmed: bool,
+    ) {
+        if purpose == Purpose::Open {
+            return self.request(ctx, bench, Next::File(path));
+        }
+        if !path.is_dir() && !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+        {
+            path.add_extension("ron");
+            confirmed = false;
+        }
+        match path.is_file() && !confirmed && !bench.document().is_at(&path) {
+            true => self.tell(Dialog::Replace(path)),
+            false => self.save_as_with_consent(ctx, bench, path),
+        }
+    }
+
+    fn save_as_with_consent(&mut self, ctx: &Context, bench: &mut Workbench, path: PathBuf) {
+        let embeddings = bench.document().embeddings(&path);
+        match embeddings.iter().any(|embedding| embedding.outside.is_some()) && !bench.document().is_at(&path)
+        {
+            true => self.tell(Dialog::Embed(path, embeddings)),
+            false => self.save_as(ctx, bench, &path),
+        }
+    }
+
+    fn save_as(&mut self, ctx: &Context, bench: &mut Workbench, path: &Path) {
+        let embeddings =
+            if bench.document().is_at(path) { Vec::new() } else { bench.document().embeddings(path) };
+        let names: Vec<&str> =
+            embeddings.iter().filter_map(|embedding| embedding.name.rsplit('/').next()).collect();
+        self.write(ctx, bench, |document| document.save_as(path), &names);
+    }
+
+    fn write(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        save: impl FnOnce(&mut Document) -> Result<(), SaveError>,
+        embedded: &[&str],
+    ) {
+        match bench.change(save) {
+            Ok(()) => {
+                self.remember(bench.document());
+                let inside = if embedded.is_empty() {
+                    String::new()
+                } else {
+                    format!(", with {} inside", embedded.join(", "))
+                };
+                self.notice = bench.document().path().map(|path| format!("Saved {}{inside}", path.display()));
+                self.carry_on(ctx, bench);
+            }
+            Err(SaveError::NoPath) => self.pick_to_save(ctx, bench),
+            Err(error @ SaveError::ChangedOnDisk(_)) => self.tell(Dialog::Conflict(error.to_string())),
+            Err(error) => self.tell(Dialog::Failure(
+                "Not saved",
+                format!("{error}\n\nYour work is still here. Try Save As."),
+            )),
+        }
+    }
+
+    fn carry_on(&mut self, ctx: &Context, bench: &mut Workbench) {
+        if let Some(next) = self.after_saving.take() {
+            self.proceed(ctx, bench, next);
+        }
+    }
+
+    fn proceed(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+        let document = match next {
+            Next::New => Document::untitled(&starter::preset()),
+            Next::Lesson(lesson) => lesson.open(),
+            Next::File(path) => match Document::open(&path) {
+                Ok(document) => document,
+                Err(error) => {
+                    return self.tell(Dialog::Failure("This file cannot be opened", error.to_string()));
+                }
+            },
+            Next::Quit => {
+                bench.keeper.forget();
+                self.quitting = true;
+                return ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        };
+        self.remember(&document);
+        self.notice = None;
+        super::widgets::forget_typing(ctx);
+        bench.replace(document);
+    }
+
+    fn remember(&mut self, document: &Document) {
+        if let Some(path) = document.path() {
+            self.recent.retain(|other| other != path);
+            self.recent.insert(0, path.to_owned());
+            self.recent.truncate(MOST_RECENT);
+        }
+    }
+}
+
+fn typed_path(text: &str) -> PathBuf {
+    let in_home = text.trim().strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+    in_home.unwrap_or_else(|| text.trim().into())
+}

@@ -1,0 +1,170 @@
+//! The panes, and where they stand.
+
+use egui::{Color32, Frame, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetText, vec2};
+use egui_tiles::{
+    Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId,
+    Tiles, Tree, UiResponse,
+};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Workbench,
+    panels::Pane,
+    theme::{self, Palette},
+    widgets,
+};
+use crate::preset::FieldPath;
+
+#[derive(Serialize, Deserialize)]
+pub struct Layout(Tree<Pane>);
+
+impl Default for Layout {
+    /// Left to right like the pipeline.
+    fn default() -> Self {
+        use LinearDir::{Horizontal, Vertical};
+        let mut tiles = Tiles::default();
+        let [buffers, attributes, draw, shaders, picture, lesson] =
+            [Pane::Buffers, Pane::Attributes, Pane::Draw, Pane::Shaders, Pane::Picture, Pane::Lesson]
+                .map(|pane| tiles.insert_pane(pane));
+        let mut tabs = |panes: &[Pane]| {
+            let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+            tiles.insert_tab_tile(children)
+        };
+        let reports = tabs(&[Pane::Problems, Pane::Log, Pane::Uniforms]);
+        let mut split = |direction, parts: &[(TileId, f32)]| {
+            let mut linear = Linear::new(direction, parts.iter().map(|(tile, _)| *tile).collect());
+            parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
+            tiles.insert_container(linear)
+        };
+        let data = split(Vertical, &[(buffers, 1.25), (attributes, 0.9), (draw, 0.85)]);
+        let code = split(Vertical, &[(shaders, 1.2), (reports, 0.8)]);
+        let result = split(Vertical, &[(picture, 1.2), (lesson, 0.8)]);
+        let root = split(Horizontal, &[(data, 1.0), (code, 1.0), (result, 1.0)]);
+        Self(Tree::new(Id::unique("panes"), root, tiles))
+    }
+}
+
+impl Layout {
+    /// Whether a stored layout has every pane that there is.
+    pub fn is_whole(&self) -> bool {
+        Pane::ALL.iter().all(|pane| self.0.tiles.find_pane(pane).is_some())
+    }
+
+    /// Brings the pane that shows a field to the front of its tabs.
+    pub fn reveal(&mut self, at: &FieldPath) {
+        let pane = Pane::showing(at);
+        self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) {
+        let tabs = self.0.tiles.tiles().filter_map(|tile| match tile {
+            Tile::Container(Container::Tabs(tabs)) => Some(&tabs.children),
+            _ => None,
+        });
+        let tabbed = tabs.flatten().copied().collect();
+        let mut panes = Panes { bench, tabbed, palette: Palette::of(ui) };
+        // The window is cleared to the panes' colour, which saves filling it a second time.
+        egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.0.ui(&mut panes, ui));
+    }
+}
+
+struct Panes<'a> {
+    bench: &'a mut Workbench,
+    /// The tiles whose title is already in a tab bar.
+    tabbed: Vec<TileId>,
+    palette: &'static Palette,
+}
+
+impl Behavior<Pane> for Panes<'_> {
+    fn pane_ui(&mut self, ui: &mut Ui, tile: TileId, pane: &mut Pane) -> UiResponse {
+        let (ctx, mut body) = (ui.ctx().clone(), ui.max_rect());
+        ui.shrink_clip_rect(body);
+        let mut response = UiResponse::None;
+        if pane.number().is_some() || !self.tabbed.contains(&tile) {
+            let header;
+            (header, body) = body.split_top_bottom_at_y(body.top() + theme::HEADER_HEIGHT);
+            ui.painter().rect_filled(header, 0, self.palette.bar);
+            let mut ui = widgets::header_ui(ui, header);
+            let title = self.bench.lend(&ctx, |desk| {
+                let title = widgets::pane_title(&mut ui, pane.number(), pane.title());
+                pane.header(&mut ui, desk);
+                title
+            });
+            if title.drag_started() {
+                response = UiResponse::DragStarted;
+            }
+        }
+        let mut ui = ui.new_child(UiBuilder::new().id_salt("body").max_rect(body));
+        ui.shrink_clip_rect(body);
+        self.bench.lend(&ctx, |desk| pane.body(&mut ui, desk));
+        response
+    }
+
+    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
+        pane.title().into()
+    }
+
+    fn tab_ui(
+        &mut self,
+        tiles: &mut Tiles<Pane>,
+        ui: &mut Ui,
+        id: Id,
+        tile: TileId,
+        state: &TabState,
+    ) -> Response {
+        let pane = tiles.get_pane(&tile).copied();
+        let badge = pane.and_then(|pane| pane.badge(self.bench.plan()));
+        let badge = badge.map(|(count, severity)| (count.to_string(), self.palette.severity(severity)));
+        let tab =
+            widgets::Tab { badge, ..widgets::Tab::new(pane.map_or("Group", Pane::title), state.active) };
+        tab.show_with(ui, id, Sense::click_and_drag())
+    }
+
+    fn tab_bar_left_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, _: TileId, _: &egui_tiles::Tabs) {
+        ui.allocate_space(vec2(theme::PADDING - widgets::TAB_PADDING, 0.0));
+    }
+
+    fn top_bar_right_ui(
+        &mut self,
+        tiles: &Tiles<Pane>,
+        ui: &mut Ui,
+        _: TileId,
+        tabs: &egui_tiles::Tabs,
+        _: &mut f32,
+    ) {
+        let active = tabs.active.and_then(|tile| tiles.get_pane(&tile));
+        if let Some(pane) = active.filter(|pane| pane.number().is_none()) {
+            let ctx = ui.ctx().clone();
+            let mut header = widgets::header_ui(ui, ui.max_rect());
+            self.bench.lend(&ctx, |desk| pane.header(&mut header, desk));
+        }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        theme::HEADER_HEIGHT
+    }
+
+    fn tab_bar_color(&self, _: &egui::Visuals) -> Color32 {
+        self.palette.bar
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &egui::Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
+        match state {
+            ResizeState::Idle => Stroke::new(1.0, self.palette.line),
+            ResizeState::Hovering | ResizeState::Dragging => Stroke::new(2.0, self.palette.accent),
+        }
+    }
+
+    fn min_size(&self) -> f32 {
+        2.0 * theme::HEADER_HEIGHT
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        // Joining would undo the columns, whose dividers are meant to move on their own.
+        SimplificationOptions { join_nested_linear_containers: false, ..SimplificationOptions::default() }
+    }
+}

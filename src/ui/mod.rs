@@ -1,0 +1,22 @@
+//! The window.
+
+mod app;
+mod bars;
+mod clock;
+mod command;
+mod desk;
+mod dialogs;
+mod files;
+mod layout;
+mod panels;
+mod picker;
+mod starter;
+mod theme;
+mod widgets;
+mod window;
+mod workbench;
+
+pub use app::App;
+pub use picker::Picker;
+pub use window::{WindowError, open_window, with_hidden_window};
+pub use workbench::Workbench;

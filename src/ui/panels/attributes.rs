@@ -1,0 +1,282 @@
+//! Pane 2: one row for each `glVertexAttribPointer` call of the chosen draw.
+
+use egui::{Align, Id, RichText, Ui};
+
+use super::{NO_DRAW, empty};
+use crate::{
+    glsl::{Input, Scalar},
+    preset::{Attribute, Component, FieldPath, Preset, limits},
+    scene::DrawPlan,
+    ui::{
+        desk::{Desk, Marks},
+        theme::{self, Palette},
+        widgets::{self, Cell},
+    },
+    vertex::Pointer,
+};
+
+const SIZE: f32 = 34.0;
+const TYPE: f32 = 36.0;
+const NORM: f32 = 36.0;
+const BYTES: f32 = 47.0;
+const MORE: f32 = 18.0;
+const FIXED: f32 = SIZE + TYPE + NORM + 2.0 * BYTES + MORE + 7.0 * theme::CELL_GAP;
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some((index, plan)) = desk.current_draw() else { return };
+    widgets::tools(ui, |ui| {
+        if widgets::add_tool(ui, "Add an attribute") {
+            let new = attribute_for(desk.draft, index, desk.view.buffer, plan.unfed.first());
+            desk.draft.draws[index].attributes.push(new);
+        }
+    });
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
+    widgets::padded_scroll(ui, FIXED + 140.0, |ui| {
+        let flexible = ui.available_width() - FIXED;
+        let widths = [(flexible * 0.54).floor(), (flexible * 0.46).floor()];
+        let attributes = &mut desk.draft.draws[index].attributes;
+        if !attributes.is_empty() {
+            captions(ui, widths);
+        }
+        let mut removed = None;
+        for (row, attribute) in attributes.iter_mut().enumerate() {
+            let at = FieldPath::draw(index).attribute(row);
+            let form = Form {
+                at,
+                row,
+                label: attribute.label(),
+                preset: desk.scene.preset(),
+                plan,
+                marks: desk.marks,
+            };
+            if form.show(ui, attribute, widths) {
+                removed = Some(row);
+            }
+        }
+        if let Some(row) = removed {
+            attributes.remove(row);
+        }
+        ui.add_space(4.0);
+        offers(ui, desk, index, plan);
+    });
+}
+
+fn captions(ui: &mut Ui, [input, buffer]: [f32; 2]) {
+    let columns = [
+        ("input", input, Align::Min, "The vertex shader's input that this row feeds"),
+        ("buffer", buffer, Align::Min, "The buffer whose bytes it reads"),
+        ("size", SIZE, Align::Max, "How many components each vertex has, from 1 to 4"),
+        ("type", TYPE, Align::Min, "How to read the bytes of each component"),
+        (
+            "norm",
+            NORM,
+            Align::Center,
+            "Normalized: map an integer type onto 0 to 1, or -1 to 1 if it is signed",
+        ),
+        (
+            "stride",
+            BYTES,
+            Align::Max,
+            "Bytes from one vertex to the next; 0 is tightly packed. Sums work: `5 * sizeof(float)`",
+        ),
+        ("offset", BYTES, Align::Max, "Bytes before the first vertex's first component. Sums work: `2 * 4`"),
+    ];
+    widgets::captions(ui, &columns);
+}
+
+/// One click for each input that the shader reads and nothing feeds.
+fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
+    for columns in plan.unfed.chunk_by(|(a, _), (b, _)| a == b) {
+        let Input { name, glsl_type, .. } = &columns[0].0;
+        let button = ui.button(widgets::prose(ui, &format!("+ Feed `{glsl_type} {name}`"), |_| None));
+        if widgets::name(&button, &format!("Feed {name}")).clicked() {
+            for unfed in columns {
+                let new = attribute_for(desk.draft, index, desk.view.buffer, Some(unfed));
+                desk.draft.draws[index].attributes.push(new);
+            }
+        }
+    }
+    if plan.unfed.is_empty() {
+        let any = !desk.draft.draws[index].attributes.is_empty();
+        widgets::hint(
+            ui,
+            if any {
+                "size counts components; stride and offset count bytes"
+            } else {
+                "The vertex shader reads no inputs."
+            },
+        );
+    }
+}
+
+/// A first guess: from the buffer on show, just after whatever reads it already.
+fn attribute_for(preset: &Preset, draw: usize, buffer: usize, unfed: Option<&(Input, u32)>) -> Attribute {
+    let (draw, buffer) = (&preset.draws[draw], preset.buffers.get(buffer));
+    let name = buffer.map(|buffer| buffer.name.clone()).unwrap_or_default();
+    let neighbour = draw.attributes.iter().rfind(|attribute| attribute.buffer == name);
+    let offset = neighbour.and_then(|last| Pointer::new(last).ok()).map_or(0, |last| last.bytes_of(0).end);
+    let mut at = 0;
+    let stored = buffer
+        .into_iter()
+        .flat_map(|buffer| buffer.types.iter().cycle())
+        .take(limits::STRIDE_BYTES as usize)
+        .find(|component| {
+            at += component.bytes();
+            at > offset
+        });
+    let integer = unfed.is_some_and(|(input, _)| input.glsl_type.is_integer());
+    let component = match (stored.copied().unwrap_or_default(), unfed) {
+        (stored, Some((input, _))) if integer && !stored.is_integer() => {
+            if input.glsl_type.scalar == Scalar::Int { Component::I32 } else { Component::U32 }
+        }
+        (stored, _) => stored,
+    };
+    let free_location =
+        (0..limits::LOCATIONS).find(|&location| draw.attributes.iter().all(|a| a.location != Some(location)));
+    Attribute {
+        name: unfed.map(|(input, _)| input.name.clone()),
+        location: free_location
+            .map(|free| free.max(draw.attributes.len() as u32).min(limits::LOCATIONS - 1))
+            .filter(|_| unfed.is_none()),
+        column: unfed.map_or(0, |(_, column)| *column),
+        size: unfed.map_or(2, |(input, _)| input.glsl_type.rows as i64),
+        stride: neighbour.map_or(0, |last| last.stride),
+        offset: offset as i64,
+        // With no buffer to read, a constant keeps the draw legal.
+        enabled: buffer.is_some(),
+        buffer: name,
+        component,
+        integer,
+        ..Attribute::default()
+    }
+}
+
+struct Form<'a> {
+    at: FieldPath,
+    row: usize,
+    label: String,
+    preset: &'a Preset,
+    plan: &'a DrawPlan,
+    marks: Marks<'a>,
+}
+
+impl Form<'_> {
+    fn field<T>(&self, field: &'static str, width: f32, show: impl FnOnce(Cell<'_>) -> T) -> T {
+        show(Cell::new(&format!("{} {field}", self.label), width).at(&self.at.field(field), self.marks))
+    }
+
+    /// Says whether the row is to be removed.
+    fn show(&self, ui: &mut Ui, attribute: &mut Attribute, [input, buffer]: [f32; 2]) -> bool {
+        // What is not at its default stays in sight, and so does a field that has a problem.
+        let in_fold = |at: &FieldPath| {
+            ["integer", "divisor", "column", "enabled"].iter().any(|&field| *at == self.at.field(field))
+        };
+        let unusual =
+            attribute.integer || attribute.divisor > 0 || attribute.column > 0 || !attribute.enabled;
+        let (fold, alarmed) =
+            (Id::unique((&self.at, "fold")), self.marks.problems.iter().any(|problem| in_fold(&problem.at)));
+        let mut open = ui.data(|data| data.get_temp(fold)).unwrap_or(unusual || alarmed);
+        open |= self.marks.arrival.is_some_and(|place| in_fold(&place.at));
+        let was_open = open;
+
+        widgets::row(ui, |ui| {
+            self.input(ui, attribute, input);
+            ui.scope(|ui| {
+                ui.multiply_opacity(if attribute.enabled { 1.0 } else { 0.45 });
+                self.field("buffer", buffer, |cell| {
+                    cell.menu(ui, &attribute.buffer.clone(), |ui| {
+                        for name in self.preset.buffers.iter().map(|buffer| &buffer.name) {
+                            ui.selectable_value(
+                                &mut attribute.buffer,
+                                name.clone(),
+                                RichText::new(name).monospace(),
+                            );
+                        }
+                    })
+                });
+                self.field("size", SIZE, |cell| cell.integer(ui, &mut attribute.size));
+                self.field("type", TYPE, |cell| cell.choice(ui, &mut attribute.component));
+                self.field("normalized", NORM, |cell| cell.check(ui, &mut attribute.normalized));
+                self.field("stride", BYTES, |cell| cell.integer(ui, &mut attribute.stride));
+                self.field("offset", BYTES, |cell| cell.integer(ui, &mut attribute.offset));
+            });
+            ui.spacing_mut().button_padding.x = 4.0;
+            let more = widgets::quiet_button(ui, if open { "▾" } else { "▸" })
+                .on_hover_text("Divisor, integer, enabled and more");
+            open ^= widgets::name(&more, &format!("More of {}", self.label)).clicked();
+        });
+        let before = attribute.clone();
+        let removed = open && self.fold(ui, attribute);
+        if open != was_open || *attribute != before {
+            ui.data_mut(|data| data.insert_temp(fold, open));
+        }
+        removed
+    }
+
+    /// A name, or a number for a location.
+    fn input(&self, ui: &mut Ui, attribute: &mut Attribute, width: f32) {
+        let (palette, field) =
+            (Palette::of(ui), if attribute.location.is_some() { "location" } else { "name" });
+        let (color, cell_name) = (palette.attribute(self.row), format!("attribute {} input", self.row));
+        let text = attribute
+            .location
+            .map(|location| location.to_string())
+            .or(attribute.name.clone())
+            .unwrap_or_default();
+        let shown = match (attribute.location, self.plan.inputs.get(self.row)) {
+            (Some(location), Some(Some(name))) => format!("{location}: {name}"),
+            _ => self.label.clone(),
+        };
+        let parse = |text: &str| match (text.trim(), text.trim().parse()) {
+            ("", _) => Err("Type an input's name, or its location".to_owned()),
+            (_, Ok(location)) => Ok((None, Some(location))),
+            (name, Err(_)) => Ok((Some(name.to_owned()), None)),
+        };
+        let cell = Cell::new(&cell_name, width)
+            .at(&self.at.field(field), self.marks)
+            .id(Id::unique((&self.at, "input")));
+        if let (_, Some(new)) =
+            cell.left().shown_as(&shown).colors(color, palette.tint(color)).edit(ui, &text, None, parse)
+        {
+            (attribute.name, attribute.location) = new;
+        }
+    }
+
+    fn fold(&self, ui: &mut Ui, attribute: &mut Attribute) -> bool {
+        let caption = |ui: &mut Ui, text: &str, width, tip: &str| {
+            widgets::caption(ui, text, width, Align::Max).on_hover_text(tip)
+        };
+        let removed = widgets::row(ui, |ui| {
+            caption(ui, "enabled", 54.0, "A disabled input reads a constant, not a buffer");
+            self.field("enabled", 20.0, |cell| cell.check(ui, &mut attribute.enabled));
+            caption(
+                ui,
+                "integer",
+                48.0,
+                "glVertexAttribIPointer: for int and uint inputs, with no conversion to float",
+            );
+            self.field("integer", 20.0, |cell| cell.check(ui, &mut attribute.integer));
+            caption(ui, "divisor", 50.0, "0 moves on with each vertex; n moves on after every n instances");
+            self.field("divisor", 30.0, |cell| cell.unsigned(ui, &mut attribute.divisor));
+            caption(ui, "column", 54.0, "Which column of a matrix input this row feeds");
+            self.field("column", 30.0, |cell| cell.unsigned(ui, &mut attribute.column));
+            ui.spacing_mut().button_padding.x = 5.0;
+            widgets::name(&widgets::quiet_button(ui, "Remove"), &format!("Remove {}", self.label)).clicked()
+        });
+        if !attribute.enabled {
+            widgets::row(ui, |ui| {
+                caption(ui, "constant", 76.0, "What every vertex reads while the array is disabled");
+                for (axis, value) in ["x", "y", "z", "w"].iter().zip(&mut attribute.constant.0) {
+                    Cell::new(&format!("{} constant {axis}", self.label), 56.0)
+                        .id(Id::unique((&self.at, axis)))
+                        .real(ui, &mut value.0);
+                }
+            });
+        }
+        ui.add_space(4.0);
+        removed
+    }
+}

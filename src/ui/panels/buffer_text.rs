@@ -1,0 +1,64 @@
+//! A buffer as the text that the user wrote.
+
+use egui::{Id, Ui};
+
+use crate::{
+    preset::{Data, FieldPath},
+    ui::{
+        desk::Desk,
+        widgets::{self, Cell, CodeEditor},
+    },
+};
+
+/// Laying text out costs time for all of it, seen or not, so a long text is edited a page at a time.
+const PAGE_BYTES: usize = 40_000;
+
+pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
+    let (text, at) = (desk.scene.buffers()[index].text(), FieldPath::buffer(index).field("data"));
+    let go_to_line = desk.marks.arrival(&at).and_then(|place| place.line);
+    let pages = (text.len() / PAGE_BYTES).max(1);
+    let page_start = |page: usize| match page {
+        0 => 0,
+        _ if page >= pages => text.len(),
+        _ => {
+            let from = text.ceil_char_boundary(page * PAGE_BYTES);
+            let near = &text[from..text.floor_char_boundary(from + 1000)];
+            from + near.find('\n').or_else(|| near.find([' ', ','])).map_or(0, |gap| gap + 1)
+        }
+    };
+
+    let id = Id::unique(&at);
+    let mut page = ui.data(|data| data.get_temp::<u32>(id)).unwrap_or(1);
+    if let Some(line) = go_to_line {
+        let offset: usize = text.split_inclusive('\n').take(line as usize - 1).map(str::len).sum();
+        page = (1..pages).take_while(|&page| page_start(page) <= offset).count() as u32 + 1;
+    }
+    if pages > 1 {
+        widgets::row(ui, |ui| {
+            widgets::caption(ui, "page", 52.0, egui::Align::Max);
+            Cell::new("page", 56.0).unsigned(ui, &mut page);
+            widgets::caption(ui, &format!("of {pages}"), 80.0, egui::Align::Min);
+        });
+    }
+    page = page.clamp(1, pages as u32);
+    ui.data_mut(|data| data.insert_temp(id, page));
+
+    let (start, end) = (page_start(page as usize - 1), page_start(page as usize));
+    let problems = desk.marks.problems.iter().filter(|problem| problem.at == at);
+    let marked_lines: Vec<_> =
+        problems.filter_map(|problem| Some((problem.line?, problem.severity))).collect();
+    let first_line = text[..start].bytes().filter(|&byte| byte == b'\n').count() as u32 + 1;
+    let editor = CodeEditor {
+        id: id.with(page),
+        name: "Buffer text",
+        glsl: false,
+        colored_names: &[],
+        first_line,
+        marked_lines: &marked_lines,
+        go_to_line,
+    };
+    if let Some(edited) = editor.show(ui, &text[start..end]) {
+        desk.draft.buffers[index].data =
+            Data::Numbers([&text[..start], &edited, &text[end..]].concat().into());
+    }
+}

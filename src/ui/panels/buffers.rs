@@ -1,0 +1,137 @@
+//! Pane 1: a tab for each buffer, its types and its size, around the table or the text.
+
+use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
+
+use super::{buffer_table, buffer_text, empty};
+use crate::{
+    preset::{Choice, Component, FieldPath},
+    scene::counted,
+    ui::{
+        desk::Desk,
+        starter,
+        theme::{self, Palette},
+        widgets::{self, Cell, Tab},
+    },
+};
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::tools(ui, |ui| {
+        for (label, as_text) in [("Text", true), ("Table", false)] {
+            if widgets::tool(ui, label, desk.view.buffer_as_text == as_text).clicked() {
+                desk.view.buffer_as_text = as_text;
+            }
+        }
+    });
+    widgets::tab_strip(ui, |ui| {
+        for (index, buffer) in desk.scene.preset().buffers.iter().enumerate() {
+            let problem =
+                desk.marks.problems.iter().find(|problem| problem.at.index_in("buffers") == Some(index));
+            let badge = problem.map(|problem| ("!".to_owned(), Palette::of(ui).severity(problem.severity)));
+            let tab = Tab { badge, ..Tab::new(&buffer.name, index == desk.view.buffer) };
+            if tab.show_with_menu(ui, |ui| menu(ui, desk, index)) {
+                desk.view.buffer = index;
+            }
+        }
+        if widgets::add_tool(ui, "Add a buffer") {
+            starter::add_buffer(desk.draft, "buffer", "\n0, 0, 0,\n0, 0, 0,\n0, 0, 0,\n");
+            desk.view.buffer = desk.draft.buffers.len() - 1;
+        }
+    });
+}
+
+fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
+    let preset = desk.scene.preset();
+    let parse = |name: &str| match preset.buffer_index(name.trim()) {
+        _ if name.trim().is_empty() => Err("A buffer needs a name".to_owned()),
+        Some(other) if other != index => Err("Another buffer has this name".to_owned()),
+        _ => Ok(name.trim().to_owned()),
+    };
+    if let (_, Some(name)) =
+        Cell::new("buffer name", 180.0).left().edit(ui, &preset.buffers[index].name, None, parse)
+    {
+        desk.draft.rename_buffer(index, &name);
+    }
+    ui.add_space(4.0);
+    if ui.button("Duplicate buffer").clicked() {
+        let mut copy = preset.buffers[index].clone();
+        copy.name = preset.free_buffer_name(&copy.name);
+        desk.draft.buffers.insert(index + 1, copy);
+        desk.view.buffer = index + 1;
+        ui.close();
+    }
+    if ui.button("Delete buffer").clicked() {
+        desk.draft.buffers.remove(index);
+        ui.close();
+    }
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let index = desk.view.buffer;
+    if index >= desk.scene.buffers().len() {
+        return empty(
+            ui,
+            "No buffers. A draw can do without: its vertex shader then works from `gl_VertexID`.",
+        );
+    }
+    let frame = Frame::NONE.inner_margin(vec2(theme::PADDING - 9.0, 2.0));
+    Panel::bottom("size")
+        .frame(frame)
+        .resizable(false)
+        .show_separator_line(false)
+        .show(ui, |ui| footer(ui, desk, index));
+    let room = ui.available_rect_before_wrap();
+    let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room));
+    ui.shrink_clip_rect(room);
+    match desk.view.buffer_as_text {
+        true => buffer_text::show(&mut ui, desk, index),
+        false => buffer_table::show(&mut ui, desk, index),
+    }
+}
+
+/// `15 × f32 = 60 bytes`, which opens the choice of types.
+fn footer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
+    let numbers = &desk.scene.buffers()[index];
+    let bytes = counted(numbers.bytes().len(), "byte");
+    let text = match numbers.types() {
+        [only] => format!("{} × {} = {bytes} ▾", numbers.count(), only.label()),
+        types => format!("{} as {} = {bytes} ▾", counted(numbers.count(), "number"), type_list(types)),
+    };
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    let button = widgets::quiet_button(ui, &text).on_hover_text("How the numbers are stored");
+    widgets::name(&button, "Buffer types");
+    Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(330.0);
+        let types = &mut desk.draft.buffers[index].types;
+        ui.label("Store every number as");
+        widgets::row(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 6.0;
+            for &component in Component::ALL {
+                ui.selectable_value(
+                    types,
+                    vec![component],
+                    egui::RichText::new(component.label()).monospace(),
+                );
+            }
+        });
+        ui.add_space(6.0);
+        ui.label("or as a repeating record, such as f32 f32 u8 u8 u8 u8");
+        let cell = Cell::new("record types", 330.0).at(&FieldPath::buffer(index).field("types"), desk.marks);
+        if let (_, Some(new)) = cell.left().edit(ui, &type_list(types), None, parse_types) {
+            *types = new;
+        }
+    });
+}
+
+fn type_list(types: &[Component]) -> String {
+    types.iter().map(|component| component.label()).collect::<Vec<_>>().join(" ")
+}
+
+fn parse_types(text: &str) -> Result<Vec<Component>, String> {
+    let component =
+        |word: &str| Component::ALL.iter().copied().find(|own| own.label().eq_ignore_ascii_case(word));
+    let types: Option<Vec<_>> =
+        text.split([' ', ',']).filter(|word| !word.is_empty()).map(component).collect();
+    types
+        .filter(|types| !types.is_empty())
+        .ok_or_else(|| format!("The types are {}", type_list(Component::ALL)))
+}

@@ -1,0 +1,77 @@
+//! What the compiler and the linker said, for every draw.
+
+use egui::{Button, Label, RichText, TextFormat, Ui, text::LayoutJob};
+
+use super::{draw, empty};
+use crate::{
+    scene::Problem,
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+/// One slip can bring hundreds of messages, and only the first few help.
+const MOST_MESSAGES: usize = 50;
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::tools(ui, |ui| {
+        desk.view.raw_log ^=
+            widgets::tool(ui, "Raw", desk.view.raw_log).on_hover_text("The driver's own text").clicked();
+    });
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if desk.view.raw_log {
+        let raw: String = desk.plan.draws.iter().map(|draw| draw.program.latest.raw_log.as_str()).collect();
+        return widgets::padded_scroll(ui, 0.0, |ui| {
+            widgets::hint(
+                ui,
+                if raw.is_empty() {
+                    "The driver said nothing."
+                } else {
+                    "Its line numbers include the lines that Vertexlab puts in front."
+                },
+            );
+            ui.add(Label::new(RichText::new(raw).monospace()).selectable(true).wrap());
+        });
+    }
+    if desk.plan.shader_problems().next().is_none() {
+        return empty(ui, "Every shader compiled and linked.");
+    }
+    widgets::padded_scroll(ui, 0.0, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for problem in desk.plan.shader_problems().take(MOST_MESSAGES) {
+            let line = Button::new(line(ui, desk, &problem)).frame_when_inactive(false).wrap().right_text("");
+            if ui
+                .add_sized([ui.available_width(), 0.0], line)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .clicked()
+            {
+                desk.view.go_to(problem.at, problem.line);
+            }
+        }
+    });
+}
+
+fn line(ui: &Ui, desk: &Desk<'_>, problem: &Problem) -> LayoutJob {
+    let (palette, preset) = (Palette::of(ui), desk.scene.preset());
+    let owner = problem
+        .at
+        .index_in("draws")
+        .filter(|_| preset.draws.len() > 1)
+        .map(|index| draw::label(preset, index) + ", ");
+    let stage = problem.at.shader().map_or("link", |(_, stage)| stage.field());
+    let line = problem.line.map(|line| format!(" line {line}"));
+    let place = format!("{}{stage}{}", owner.unwrap_or_default(), line.unwrap_or_default());
+    let mut job = LayoutJob::default();
+    job.append(
+        problem.severity.name(),
+        0.0,
+        TextFormat::simple(theme::bold(12.0), palette.severity(problem.severity)),
+    );
+    job.append(&format!("  {place}\n"), 0.0, TextFormat::simple(theme::small(), palette.weak));
+    job.append(&problem.message, 0.0, TextFormat::simple(theme::mono(), palette.text));
+    job
+}

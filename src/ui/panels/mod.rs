@@ -1,0 +1,133 @@
+//! One panel a file. Each has a `body`, and most have a `header` with tabs or tools.
+
+mod attributes;
+mod buffer_table;
+mod buffer_text;
+mod buffers;
+mod draw;
+mod draw_state;
+mod lesson;
+mod log;
+mod picture;
+mod problems;
+mod shaders;
+mod transforms;
+mod uniforms;
+
+use egui::{Color32, Ui};
+use serde::{Deserialize, Serialize};
+
+use super::{desk::Desk, theme::Palette};
+use crate::{
+    glsl::Severity,
+    preset::FieldPath,
+    scene::{DrawPlan, Plan},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Pane {
+    Buffers,
+    Attributes,
+    Draw,
+    Shaders,
+    Picture,
+    Problems,
+    Log,
+    Uniforms,
+    Lesson,
+}
+
+impl Pane {
+    pub const ALL: [Self; 9] = [
+        Self::Buffers,
+        Self::Attributes,
+        Self::Draw,
+        Self::Shaders,
+        Self::Picture,
+        Self::Problems,
+        Self::Log,
+        Self::Uniforms,
+        Self::Lesson,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Buffers => "Buffers",
+            Self::Attributes => "Attributes",
+            Self::Draw => "Draw",
+            Self::Shaders => "Shaders",
+            Self::Picture => "Picture",
+            Self::Problems => "Problems",
+            Self::Log => "Compile log",
+            Self::Uniforms => "Uniforms",
+            Self::Lesson => "Lesson",
+        }
+    }
+
+    /// Its place in the pipeline.
+    pub fn number(self) -> Option<u8> {
+        (1..).zip(&Self::ALL[..5]).find(|(_, pane)| **pane == self).map(|(number, _)| number)
+    }
+
+    /// How many things its tab has to report, and the worst of them.
+    pub fn badge(self, plan: &Plan) -> Option<(usize, Severity)> {
+        let severities: Vec<Severity> = match self {
+            Self::Problems => problems::listed(plan).map(|problem| problem.severity).collect(),
+            Self::Log => plan.shader_problems().map(|problem| problem.severity).collect(),
+            _ => return None,
+        };
+        Some((severities.len(), *severities.iter().min()?))
+    }
+
+    pub fn showing(at: &FieldPath) -> Self {
+        let within = |field| {
+            at.index_in("draws").is_some_and(|draw| at.starts_with(&FieldPath::draw(draw).field(field)))
+        };
+        match () {
+            () if at.index_in("buffers").is_some() => Self::Buffers,
+            () if at.shader().is_some() => Self::Shaders,
+            () if within("attributes") => Self::Attributes,
+            () if within("uniforms") => Self::Uniforms,
+            () => Self::Draw,
+        }
+    }
+
+    pub fn header(self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        match self {
+            Self::Buffers => buffers::header(ui, desk),
+            Self::Attributes => attributes::header(ui, desk),
+            Self::Draw => draw::header(ui, desk),
+            Self::Shaders => shaders::header(ui, desk),
+            Self::Log => log::header(ui, desk),
+            Self::Lesson => lesson::header(ui, desk),
+            Self::Picture | Self::Problems | Self::Uniforms => {}
+        }
+    }
+
+    pub fn body(self, ui: &mut Ui, desk: &mut Desk<'_>) {
+        match self {
+            Self::Buffers => buffers::body(ui, desk),
+            Self::Attributes => attributes::body(ui, desk),
+            Self::Draw => draw::body(ui, desk),
+            Self::Shaders => shaders::body(ui, desk),
+            Self::Picture => picture::body(ui, desk),
+            Self::Problems => problems::body(ui, desk),
+            Self::Log => log::body(ui, desk),
+            Self::Uniforms => uniforms::body(ui, desk),
+            Self::Lesson => lesson::body(ui, desk),
+        }
+    }
+}
+
+/// The shader inputs that a draw's attributes feed, each in its attribute's colour.
+fn input_colors<'a>(draw: &'a DrawPlan, palette: &Palette) -> Vec<(&'a str, Color32)> {
+    let inputs = draw.inputs.iter().enumerate();
+    inputs.filter_map(|(row, input)| Some((input.as_deref()?, palette.attribute(row)))).collect()
+}
+
+/// For a pane that has nothing to show.
+fn empty(ui: &mut Ui, text: &str) {
+    super::widgets::padded_scroll(ui, 0.0, |ui| super::widgets::hint(ui, text));
+}
+
+const NO_DRAW: &str = "There is no draw yet. Add one with + in the Draw pane.";

@@ -1,0 +1,127 @@
+//! A text editor with colours, line numbers and marked lines.
+
+use std::sync::Arc;
+
+use egui::{
+    Align, Align2, Color32, Frame, Id, Margin, Rect, ScrollArea, TextBuffer, TextEdit, Ui, pos2,
+    text::{CCursor, CCursorRange, LayoutJob},
+    vec2,
+};
+
+use super::highlight::{LINE_HEIGHT, highlight};
+use crate::{
+    glsl::Severity,
+    ui::theme::{self, Palette},
+};
+
+const TOP_MARGIN: f32 = 8.0;
+
+pub struct CodeEditor<'a> {
+    pub id: Id,
+    /// What a screen reader calls it.
+    pub name: &'a str,
+    pub glsl: bool,
+    pub colored_names: &'a [(&'a str, Color32)],
+    /// The number of the text's first line.
+    pub first_line: u32,
+    pub marked_lines: &'a [(u32, Severity)],
+    pub go_to_line: Option<u32>,
+}
+
+impl CodeEditor<'_> {
+    /// Gives the text if it was edited.
+    pub fn show(&self, ui: &mut Ui, text: &str) -> Option<String> {
+        let palette = Palette::of(ui);
+        let last_line = self.first_line as usize + text.bytes().filter(|&byte| byte == b'\n').count();
+        let gutter = 24.0 + 7.5 * last_line.to_string().len().max(2) as f32;
+        let room = ui.available_rect_before_wrap();
+        ui.shrink_clip_rect(room);
+        let (numbers, code) = room.split_left_right_at_x(room.left() + gutter);
+        let marks = ui.painter().add(egui::Shape::Noop);
+        if let Some(line) = self.go_to_line {
+            self.put_cursor(ui, text, line);
+        }
+
+        let mut edited = text.to_owned();
+        let mut layouter =
+            |ui: &Ui, text: &dyn TextBuffer, _| ui.painter().layout_job(self.job(ui, text.as_str()));
+        let editor = TextEdit::multiline(&mut edited)
+            .id(self.id)
+            .code_editor()
+            .frame(Frame::NONE.inner_margin(Margin { left: 2, right: 12, top: TOP_MARGIN as i8, bottom: 8 }))
+            .desired_width(f32::INFINITY)
+            .desired_rows(1)
+            .min_size(code.size())
+            .layouter(&mut layouter);
+        let mut code_ui = ui.new_child(egui::UiBuilder::new().max_rect(code));
+        let output = ScrollArea::both().id_salt(self.id).auto_shrink(false).show(&mut code_ui, |ui| {
+            let output = editor.show(ui);
+            let row = self
+                .go_to_line
+                .and_then(|line| output.galley.rows.get(line.saturating_sub(self.first_line) as usize));
+            if let Some(row) = row {
+                let start = output.galley_pos + row.pos.to_vec2();
+                ui.scroll_to_rect(Rect::from_min_size(start, vec2(1.0, LINE_HEIGHT)), Some(Align::Center));
+            }
+            output
+        });
+        let output = output.inner;
+        super::name(&output.response, self.name);
+
+        let rows = &output.galley.rows;
+        let top_of = |row: &egui::epaint::text::PlacedRow| output.galley_pos.y + row.pos.y;
+        let first_visible = rows.partition_point(|row| top_of(row) + LINE_HEIGHT < numbers.top());
+        let mut backgrounds = Vec::new();
+        for (line, row) in (self.first_line..)
+            .zip(rows)
+            .skip(first_visible)
+            .take_while(|(_, row)| top_of(row) < numbers.bottom())
+        {
+            let mark = self
+                .marked_lines
+                .iter()
+                .filter(|(marked, _)| *marked == line)
+                .map(|(_, severity)| *severity)
+                .min();
+            let color = mark.map_or(palette.faint, |severity| palette.severity(severity));
+            if mark.is_some() {
+                let band = Rect::from_x_y_ranges(room.x_range(), top_of(row)..=top_of(row) + LINE_HEIGHT);
+                backgrounds.push(egui::Shape::rect_filled(band, 0, palette.tint(color)));
+                backgrounds.push(egui::Shape::rect_filled(band.with_max_x(band.left() + 3.0), 0, color));
+            }
+            let place = pos2(numbers.right() - 10.0, top_of(row) + LINE_HEIGHT / 2.0);
+            ui.painter().text(place, Align2::RIGHT_CENTER, line, theme::mono(), color);
+        }
+        ui.painter().set(marks, backgrounds);
+        (edited != text).then_some(edited)
+    }
+
+    /// Highlighting is done again only when the text or a colour has changed.
+    fn job(&self, ui: &Ui, text: &str) -> LayoutJob {
+        let key = egui::util::hash((text, self.glsl, self.colored_names, ui.visuals().dark_mode));
+        let slot = Id::unique(("highlight", self.glsl));
+        let cached =
+            ui.data(|data| data.get_temp::<(u64, Arc<LayoutJob>)>(slot)).filter(|(own, _)| *own == key);
+        let job = cached.map_or_else(
+            || Arc::new(highlight(text, self.glsl, self.colored_names, Palette::of(ui))),
+            |(_, job)| job,
+        );
+        ui.data_mut(|data| data.insert_temp(slot, (key, Arc::clone(&job))));
+        (*job).clone()
+    }
+
+    fn put_cursor(&self, ui: &Ui, text: &str, line: u32) {
+        let mut lines = text.split_inclusive('\n');
+        let before: usize = lines
+            .by_ref()
+            .take(line.saturating_sub(self.first_line) as usize)
+            .map(|line| line.chars().count())
+            .sum();
+        let indent =
+            lines.next().map_or(0, |line| line.chars().take_while(|c| matches!(c, ' ' | '\t')).count());
+        let mut state = TextEdit::load_state(ui.ctx(), self.id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(before + indent))));
+        state.store(ui.ctx(), self.id);
+        ui.memory_mut(|memory| memory.request_focus(self.id));
+    }
+}

@@ -1,0 +1,134 @@
+//! Small parts that the panels share.
+
+mod cell;
+mod code;
+mod header;
+mod highlight;
+
+use std::sync::Arc;
+
+pub use cell::{Cell, Steps, forget_typing};
+pub use code::CodeEditor;
+use egui::{
+    Align, Align2, Button, Color32, FontId, Frame, Galley, Label, Layout, Response, RichText, ScrollArea,
+    Sense, TextFormat, Ui,
+    text::{LayoutJob, TextWrapping},
+    vec2,
+};
+pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
+
+use super::theme::{self, Palette};
+
+/// Gives a widget the name that a screen reader, or a test, knows it by.
+pub fn name<'r>(response: &'r Response, name: &str) -> &'r Response {
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Text cut to a width, with an ellipsis where it is longer.
+pub fn one_line(ui: &Ui, text: &str, font: FontId, color: Color32, width: f32) -> Arc<Galley> {
+    let shown: String = text.chars().take(300).collect();
+    let mut job = LayoutJob::simple_singleline(shown, font, color);
+    job.wrap = TextWrapping::truncate_at_width(width.max(1.0));
+    ui.painter().layout_job(job)
+}
+
+/// A sentence whose backticks mark code. `color_of` may give a name its own colour.
+pub fn prose(ui: &Ui, text: &str, color_of: impl Fn(&str) -> Option<Color32>) -> LayoutJob {
+    prose_in(theme::body(), Palette::of(ui).text, text, color_of)
+}
+
+pub fn prose_in(
+    font: FontId,
+    color: Color32,
+    text: &str,
+    color_of: impl Fn(&str) -> Option<Color32>,
+) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    for (index, part) in text.split('`').enumerate() {
+        let (font_id, color) = match index % 2 {
+            0 => (font.clone(), color),
+            _ => (FontId::monospace(font.size - 0.5), color_of(part).unwrap_or(color)),
+        };
+        let line_height = Some((font.size * 1.45).round());
+        job.append(
+            part,
+            0.0,
+            TextFormat { font_id, color, line_height, valign: Align::Center, ..TextFormat::default() },
+        );
+    }
+    job
+}
+
+/// A quiet line of explanation.
+pub fn hint(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Label::new(prose_in(theme::body(), Palette::of(ui).faint, text, |_| None)).wrap())
+}
+
+/// A word that can be clicked, as quiet as a hint.
+pub fn quiet_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(Palette::of(ui).weak)).frame_when_inactive(false))
+}
+
+pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(Color32::WHITE)).fill(Palette::of(ui).button))
+}
+
+pub fn menu_style(ui: &mut Ui, least_width: f32) {
+    ui.set_min_width(least_width);
+    ui.spacing_mut().button_padding = vec2(8.0, 2.0);
+    ui.spacing_mut().item_spacing.y = 1.0;
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+}
+
+/// A pane's body that scrolls, with the usual padding. It is never laid out narrower than `least_width`.
+pub fn padded_scroll<T>(ui: &mut Ui, least_width: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
+    let width = (ui.available_width() - 2.0 * theme::PADDING).max(least_width);
+    let frame = Frame::NONE.inner_margin(vec2(theme::PADDING, 8.0));
+    let padded = |ui: &mut Ui| {
+        ui.set_width(width);
+        content(ui)
+    };
+    ScrollArea::both().auto_shrink(false).show(ui, |ui| frame.show(ui, padded).inner).inner
+}
+
+/// A row of cells.
+pub fn row<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
+    ui.spacing_mut().item_spacing = vec2(theme::CELL_GAP, theme::CELL_GAP);
+    let size = vec2(ui.available_width(), theme::CELL_HEIGHT);
+    ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), content).inner
+}
+
+/// What stands over a column of cells, or in front of one.
+pub fn caption(ui: &mut Ui, text: &str, width: f32, align: Align) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, theme::CELL_HEIGHT), Sense::hover());
+    let galley = one_line(ui, text, theme::small(), Palette::of(ui).weak, width);
+    let inset = ((width - galley.size().x) / 2.0).clamp(0.0, cell::INSET);
+    let place =
+        Align2([align, Align::Center]).align_size_within_rect(galley.size(), rect.shrink2(vec2(inset, 0.0)));
+    ui.painter().galley(place.min, galley, Color32::PLACEHOLDER);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
+    response
+}
+
+/// A row of captions, each with its width, alignment and tooltip.
+pub fn captions(ui: &mut Ui, columns: &[(&str, f32, Align, &str)]) {
+    row(ui, |ui| {
+        for &(text, width, align, tip) in columns {
+            caption(ui, text, width, align).on_hover_ui(|ui| _ = ui.label(prose(ui, tip, |_| None)));
+        }
+    });
+    ui.add_space(-3.0);
+}
+
+/// A swatch that opens a colour picker, for three or four channels that may lie outside 0 to 1.
+pub fn color(ui: &mut Ui, name: &str, channels: &mut [f64]) {
+    let byte = |index: usize| channels.get(index).map_or(u8::MAX, |channel| (channel * 255.0).round() as u8);
+    let before = [byte(0), byte(1), byte(2)];
+    let mut after = before;
+    self::name(&ui.color_edit_button_srgb(&mut after), name);
+    if after != before {
+        let rounded = after.map(|byte| (f64::from(byte) / 255.0 * 1000.0).round() / 1000.0);
+        channels.iter_mut().zip(rounded).for_each(|(channel, new)| *channel = new);
+    }
+}

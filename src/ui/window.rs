@@ -1,0 +1,88 @@
+//! Opening a window with an OpenGL context, or saying why that cannot be done.
+
+use std::{cell::Cell, panic::AssertUnwindSafe, path::PathBuf, rc::Rc};
+
+use eframe::{CreationContext, NativeOptions};
+use egui::ViewportBuilder;
+
+use super::{App, Picker};
+use crate::gpu::{Gl, GlError, Renderer};
+
+const APP_ID: &str = "vertexlab";
+
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[error(
+        "there is no display to open a window on. Start Vertexlab from a desktop, or over `ssh -X`; DISPLAY or \
+         WAYLAND_DISPLAY must name a running one. `vertexlab render FILE -o OUT.png` needs no display."
+    )]
+    NoDisplay,
+    #[error(
+        "a library that windows need is missing. On Debian and Ubuntu: sudo apt install libx11-xcb1 libxcursor1 \
+         libxi6 libxkbcommon-x11-0"
+    )]
+    NoLibrary,
+    #[error(transparent)]
+    Gl(#[from] GlError),
+}
+
+/// Runs until the window is closed.
+pub fn open_window(file: Option<PathBuf>) -> Result<(), WindowError> {
+    let viewport = ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_title("Vertexlab")
+        .with_inner_size([1440.0, 900.0])
+        .with_min_inner_size([640.0, 400.0])
+        .with_icon(egui::IconData::default());
+    // Dithering would only add noise to an interface of flat colours.
+    let options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
+    run(options, |creation, renderer| {
+        let unsaved = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir).join("unsaved");
+        let mut app = App::new(&creation.egui_ctx, creation.storage, renderer, &unsaved, Picker::System);
+        if let Some(file) = &file {
+            app.open(file);
+        }
+        Some(Box::new(app))
+    })
+}
+
+/// Lends a renderer to `work`, on systems where a context can only be had with a window.
+pub fn with_hidden_window<T>(work: impl FnOnce(&mut Renderer) -> T) -> Result<T, WindowError> {
+    let viewport = ViewportBuilder::default().with_visible(false);
+    let options = NativeOptions { viewport, persist_window: false, ..NativeOptions::default() };
+    let mut result = None;
+    run(options, |_, mut renderer| {
+        result = Some(work(&mut renderer));
+        None
+    })?;
+    result.ok_or(WindowError::NoDisplay)
+}
+
+/// `start` gives the app to run, or `None` to close the window again at once.
+fn run(
+    options: NativeOptions,
+    start: impl FnOnce(&CreationContext<'_>, Renderer) -> Option<Box<dyn eframe::App>>,
+) -> Result<(), WindowError> {
+    let started = Cell::new(false);
+    let creator = Box::new(|creation: &CreationContext<'_>| {
+        started.set(true);
+        let context = creation.gl.clone().zip(creation.get_proc_address.clone());
+        let (context, load) = context.ok_or_else(|| GlError::Missing("the window has none".to_owned()))?;
+        let renderer = Renderer::new(Gl::new(context, &*load, Rc::new(()))?)?;
+        start(creation, renderer).ok_or_else(|| "finished".into())
+    });
+    // winit panics where it cannot load the keyboard library.
+    match std::panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native(APP_ID, options, creator))) {
+        Ok(Ok(())) => Ok(()),
+        Ok(Err(eframe::Error::AppCreation(error))) => {
+            error.downcast::<GlError>().map_or(Ok(()), |error| Err((*error).into()))
+        }
+        Ok(Err(eframe::Error::WinitEventLoop(error))) if error.to_string().contains("librar") => {
+            Err(WindowError::NoLibrary)
+        }
+        Ok(Err(eframe::Error::WinitEventLoop(_))) => Err(WindowError::NoDisplay),
+        Ok(Err(error)) => Err(GlError::Missing(error.to_string()).into()),
+        Err(_) if !started.get() => Err(WindowError::NoLibrary),
+        Err(panic) => std::panic::resume_unwind(panic),
+    }
+}
