@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, OutputCommand, ThemePreference, Ui, ViewportCommand, gui_zoom};
+use egui::{Context, ThemePreference, Ui, ViewportCommand, gui_zoom};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -156,11 +156,6 @@ impl eframe::App for App {
             self.save(storage);
             storage.flush();
         }
-        // A link in a stranger's notes may open a web page, but not a file or a program.
-        let is_web = |url: &str| url.starts_with("https://") || url.starts_with("http://");
-        ctx.output_mut(|output| {
-            output.commands.retain(|c| !matches!(c, OutputCommand::OpenUrl(open) if !is_web(&open.url)))
-        });
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

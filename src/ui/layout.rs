@@ -121,6 +121,7 @@ impl Behavior<Pane> for Panes<'_> {
     }
 
     fn tab_bar_left_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, _: TileId, _: &egui_tiles::Tabs) {
+        ui.spacing_mut().item_spacing.x = 0.0;
         ui.allocate_space(vec2(theme::PADDING - widgets::TAB_PADDING, 0.0));
     }
 

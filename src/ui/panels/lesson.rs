@@ -1,8 +1,8 @@
 //! The preset's notes, as Markdown.
 
-use egui::{FontId, Frame, TextEdit, TextStyle, Ui};
-use egui_commonmark::{CommonMarkCache, CommonMarkViewer};
+use egui::{Frame, TextEdit, Ui};
 
+use super::InputColors;
 use crate::ui::{
     desk::Desk,
     theme,
@@ -25,12 +25,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             widgets::hint(ui, "This preset has no notes. The Lessons menu has some that do.");
             return;
         }
-        let style = ui.style_mut();
-        style.text_styles.insert(TextStyle::Body, FontId::proportional(13.5));
-        style.spacing.extra_text_line_spacing = 3.0;
-        style.spacing.item_spacing.y = 0.0;
-        style.spacing.interact_size.y = 0.0;
-        CommonMarkViewer::new().show(ui, &mut CommonMarkCache::default(), &desk.draft.notes);
+        let colors = InputColors::of(ui, desk.plan, desk.view.draw);
+        widgets::markdown(ui, &desk.draft.notes, &|word| colors.get(word));
     });
 }
 

@@ -18,11 +18,7 @@ use egui::{Color32, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::{desk::Desk, theme::Palette};
-use crate::{
-    glsl::Severity,
-    preset::FieldPath,
-    scene::{DrawPlan, Plan},
-};
+use crate::{glsl::Severity, preset::FieldPath, scene::Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
@@ -120,9 +116,21 @@ impl Pane {
 }
 
 /// The shader inputs that a draw's attributes feed, each in its attribute's colour.
-fn input_colors<'a>(draw: &'a DrawPlan, palette: &Palette) -> Vec<(&'a str, Color32)> {
-    let inputs = draw.inputs.iter().enumerate();
-    inputs.filter_map(|(row, input)| Some((input.as_deref()?, palette.attribute(row)))).collect()
+struct InputColors<'a>(Vec<(&'a str, Color32)>);
+
+impl<'a> InputColors<'a> {
+    fn of(ui: &Ui, plan: &'a Plan, draw: usize) -> Self {
+        let inputs = plan.draws.get(draw).into_iter().flat_map(|draw| draw.inputs.iter().enumerate());
+        Self(
+            inputs
+                .filter_map(|(row, input)| Some((input.as_deref()?, Palette::of(ui).attribute(row))))
+                .collect(),
+        )
+    }
+
+    fn get(&self, word: &str) -> Option<Color32> {
+        self.0.iter().find(|(name, _)| *name == word).map(|(_, color)| *color)
+    }
 }
 
 /// For a pane that has nothing to show.

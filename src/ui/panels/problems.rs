@@ -2,7 +2,7 @@
 
 use egui::{Frame, Label, Margin, Sense, Ui, UiBuilder};
 
-use super::{empty, input_colors};
+use super::{InputColors, empty};
 use crate::{
     glsl::Severity,
     scene::{Plan, Problem},
@@ -54,9 +54,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 fn card(ui: &mut Ui, desk: &Desk<'_>, problem: &Problem) -> egui::Response {
     let palette = Palette::of(ui);
-    let draw = problem.at.index_in("draws").and_then(|draw| desk.plan.draws.get(draw));
-    let colors = draw.map(|draw| input_colors(draw, palette)).unwrap_or_default();
-    let color_of = |word: &str| colors.iter().find(|(name, _)| *name == word).map(|(_, color)| *color);
+    let colors = InputColors::of(ui, desk.plan, problem.at.index_in("draws").unwrap_or(desk.view.draw));
+    let color_of = |word: &str| colors.get(word);
     let card = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
         let fill =
             if ui.response().hovered() || ui.response().has_focus() { palette.hover } else { palette.cell };

@@ -2,7 +2,7 @@
 
 use egui::{Id, Label, RichText, Ui};
 
-use super::{NO_DRAW, empty, input_colors};
+use super::{InputColors, NO_DRAW, empty};
 use crate::{
     glsl::{Dialect, Primitive, geometry},
     preset::{Choice, FieldPath, Preset, Source, Stage},
@@ -85,7 +85,11 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         id: Id::unique(&at),
         name: &format!("{} shader", stage.label()),
         glsl: true,
-        colored_names: &if stage == Stage::Vertex { input_colors(plan, Palette::of(ui)) } else { Vec::new() },
+        colored_names: &if stage == Stage::Vertex {
+            InputColors::of(ui, desk.plan, index).0
+        } else {
+            Vec::new()
+        },
         first_line: 1,
         marked_lines: &messages
             .filter_map(|message| Some((message.line?, message.severity)))

@@ -167,9 +167,10 @@ fn matrix_row(ui: &mut Ui, uniform: &ActiveUniform, value: &mut [f64], row: usiz
         let (mut whole, mut truth) = (value[at] as i64, value[at] != 0.0);
         match glsl_type.scalar {
             Scalar::Bool => {
-                if cell.check(ui, &mut truth).clicked() {
+                if Cell::new(&cell_name, each.min(26.0)).check(ui, &mut truth).clicked() {
                     value[at] = truth.into();
                 }
+                ui.add_space(each - each.min(26.0));
             }
             Scalar::Int | Scalar::Uint => {
                 cell.signed_integer(ui, &mut whole, glsl_type.scalar == Scalar::Int);

@@ -4,6 +4,7 @@ mod cell;
 mod code;
 mod header;
 mod highlight;
+mod markdown;
 
 use std::sync::Arc;
 
@@ -16,6 +17,7 @@ use egui::{
     vec2,
 };
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
+pub use markdown::markdown;
 
 use super::theme::{self, Palette};
 
@@ -83,13 +85,16 @@ pub fn menu_style(ui: &mut Ui, least_width: f32) {
 
 /// A pane's body that scrolls, with the usual padding. It is never laid out narrower than `least_width`.
 pub fn padded_scroll<T>(ui: &mut Ui, least_width: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
-    let width = (ui.available_width() - 2.0 * theme::PADDING).max(least_width);
+    let room = ui.available_width() - 2.0 * theme::PADDING;
     let frame = Frame::NONE.inner_margin(vec2(theme::PADDING, 8.0));
     let padded = |ui: &mut Ui| {
-        ui.set_width(width);
+        ui.set_width(room.max(least_width).floor());
         content(ui)
     };
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| frame.show(ui, padded).inner).inner
+    ScrollArea::new([room < least_width, true])
+        .auto_shrink(false)
+        .show(ui, |ui| frame.show(ui, padded).inner)
+        .inner
 }
 
 /// A row of cells.
