@@ -6,5 +6,6 @@ pub mod glsl;
 pub mod gpu;
 pub mod preset;
 pub mod scene;
+pub mod trace;
 pub mod ui;
 pub mod vertex;

@@ -1,5 +1,6 @@
 //! The command line: one command a file, and what they share.
 
+mod inspect;
 mod render;
 
 use std::{
@@ -33,6 +34,8 @@ struct Cli {
 enum Command {
     /// Draw a preset into a PNG, with no display
     Render(render::Render),
+    /// Follow a draw's vertices through the pipeline, or a pixel back to them
+    Inspect(inspect::Inspect),
 }
 
 /// Why a command did not succeed. The exit codes are part of the interface.
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let result = match cli.command {
         Some(Command::Render(render)) => render.run(),
+        Some(Command::Inspect(inspect)) => inspect.run(),
         None => ui::open_window(cli.file).map_err(|error| Failure::Call(error.to_string())),
     };
     let (code, message) = match result {

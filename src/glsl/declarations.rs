@@ -39,7 +39,8 @@ impl Declaration {
         Type::from_name(&self.type_name)
     }
 
-    fn locations(&self) -> u32 {
+    /// How many locations it takes as a vertex input.
+    pub fn locations(&self) -> u32 {
         let columns = self.glsl_type().map_or(1, |glsl_type| glsl_type.columns as u32);
         columns.saturating_mul(self.array.unwrap_or(1).max(1))
     }

@@ -144,7 +144,7 @@ impl Translation<'_> {
     fn run(&self) -> Prepared {
         let renamed = self.names_to_rename();
         let body = self.body(&renamed);
-        let output_line = self.first_line_for_declarations();
+        let output_line = first_line_for_declarations(self.tokens);
         let mut lines: Vec<(u32, String)> = self.header().into_iter().map(|line| (1, line)).collect();
         for (number, line) in (1..).zip(body.split('\n')) {
             if number == output_line {
@@ -281,21 +281,21 @@ impl Translation<'_> {
         let (name, array) = outputs.into_iter().find(|(name, _)| renamed.contains(name))?;
         Some(format!("layout(location = 0) out vec4 {PREFIX}{name}{array};"))
     }
+}
 
-    /// Declarations must follow every `#extension`, and stand outside any `#if`.
-    fn first_line_for_declarations(&self) -> u32 {
-        let (mut line, mut depth, mut pending) = (1, 0, false);
-        for token in self.tokens {
-            match token.directive() {
-                Some("if" | "ifdef" | "ifndef") => depth += 1,
-                Some("endif") => depth -= 1,
-                Some("extension") => pending = true,
-                _ if pending && depth == 0 && token.text == "\n" => (line, pending) = (token.line + 1, false),
-                _ => {}
-            }
+/// Declarations must follow every `#extension`, and stand outside any `#if`.
+pub(super) fn first_line_for_declarations(tokens: &[Token<'_>]) -> u32 {
+    let (mut line, mut depth, mut pending) = (1, 0, false);
+    for token in tokens {
+        match token.directive() {
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("endif") => depth -= 1,
+            Some("extension") => pending = true,
+            _ if pending && depth == 0 && token.text == "\n" => (line, pending) = (token.line + 1, false),
+            _ => {}
         }
-        line
     }
+    line
 }
 
 fn is_es_macro(word: &str) -> bool {

@@ -15,6 +15,8 @@ use crate::{
 pub struct Buffers {
     gl: Rc<Gl>,
     vertex_array: glow::VertexArray,
+    /// Indices of our own, for drawing part of a draw.
+    list: glow::Buffer,
     /// Each buffer, and the revision of the bytes that it holds.
     uploaded: Vec<(glow::Buffer, u64)>,
     /// How many bytes have ever been sent.
@@ -25,7 +27,9 @@ impl Buffers {
     pub fn new(gl: &Rc<Gl>) -> Result<Self, GlError> {
         // SAFETY: see the module.
         let vertex_array = unsafe { gl.create_vertex_array() }.map_err(GlError::Refused)?;
-        Ok(Self { gl: Rc::clone(gl), vertex_array, uploaded: Vec::new(), bytes_sent: 0 })
+        // SAFETY: see the module.
+        let list = unsafe { gl.create_buffer() }.map_err(GlError::Refused)?;
+        Ok(Self { gl: Rc::clone(gl), vertex_array, list, uploaded: Vec::new(), bytes_sent: 0 })
     }
 
     /// Sends only the bytes that the GPU does not have yet.
@@ -53,6 +57,28 @@ impl Buffers {
             }
         }
         Ok(())
+    }
+
+    /// Puts other bytes in place of some that were uploaded. The caller must put those back.
+    pub fn overwrite(&self, buffer: usize, start: usize, bytes: &[u8]) {
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.uploaded[buffer].0));
+            self.gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, start as i32, bytes);
+        }
+    }
+
+    /// After [`Self::bind`], takes these indices in place of the call's own.
+    pub fn bind_list(&self, indices: &[u32]) {
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(self.list));
+            self.gl.buffer_data_u8_slice(
+                glow::ELEMENT_ARRAY_BUFFER,
+                bytemuck::cast_slice(indices),
+                glow::STREAM_DRAW,
+            );
+        }
     }
 
     /// Points every input at its array or its constant.
@@ -102,6 +128,7 @@ impl Drop for Buffers {
         // SAFETY: see the module.
         unsafe {
             self.gl.delete_vertex_array(self.vertex_array);
+            self.gl.delete_buffer(self.list);
             self.uploaded.iter().for_each(|(buffer, _)| self.gl.delete_buffer(*buffer));
         }
     }

@@ -7,9 +7,14 @@
 #![allow(unsafe_code)]
 
 mod buffers;
+mod capture;
 mod context;
+mod counter;
 mod enums;
 mod headless;
+mod job;
+mod pick;
+mod probe;
 mod program;
 mod reflect;
 mod renderer;
@@ -18,5 +23,5 @@ mod target;
 
 pub use context::{Gl, GlError};
 pub use headless::headless;
-pub use renderer::Renderer;
+pub use renderer::{Renderer, Stop};
 pub use target::Picture;

@@ -7,30 +7,59 @@ use glow::HasContext;
 use super::{
     Gl, GlError, Picture,
     buffers::Buffers,
+    counter::Counter,
+    job::{Job, Part},
+    probe::{Probes, Purpose},
     program::{self, Linked},
     state,
     target::{Shown, Target},
 };
 use crate::{
-    glsl::{Build, Message, Severity, Sources},
-    preset::{FieldPath, State},
-    scene::{Moment, Plan, Problem, Program, Scene, uniforms},
+    glsl::{Build, Interface, Message, Severity, Sources},
+    preset::{FieldPath, IndexType, Mode, State},
+    scene::{Call, IndexFeed, Moment, Plan, Problem, Program, Scene},
+    vertex::IndexReader,
 };
 
 pub struct Renderer {
-    gl: Rc<Gl>,
+    pub(super) gl: Rc<Gl>,
     /// Each draw's program at the last [`Self::plan`].
     programs: Vec<Program>,
     compiled: HashMap<Sources, (Arc<Build>, Option<Linked>)>,
-    buffers: Buffers,
+    pub(super) probes: Probes,
+    pub(super) buffers: Buffers,
     target: Target,
+    /// Where tracing draws, so that the picture stays as it is.
+    pub(super) scratch: Target,
+    /// The fragments that each draw of the last picture wrote.
+    fragments: HashMap<usize, Counter>,
+    pub(super) captures: u64,
+}
+
+/// Where to stop a picture, part of the way through a draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stop {
+    pub draw: usize,
+    /// The instances before this one are whole.
+    pub instance: u32,
+    /// The primitives of that instance that are whole, as a list of vertices.
+    pub vertices: Vec<u32>,
 }
 
 impl Renderer {
     pub fn new(gl: Gl) -> Result<Self, GlError> {
         let gl = Rc::new(gl);
-        let (buffers, target) = (Buffers::new(&gl)?, Target::new(&gl)?);
-        Ok(Self { gl, programs: Vec::new(), compiled: HashMap::new(), buffers, target })
+        Ok(Self {
+            programs: Vec::new(),
+            compiled: HashMap::new(),
+            probes: Probes::default(),
+            buffers: Buffers::new(&gl)?,
+            target: Target::new(&gl, glow::RGBA8)?,
+            scratch: Target::new(&gl, glow::RGBA32I)?,
+            fragments: HashMap::new(),
+            captures: 0,
+            gl,
+        })
     }
 
     pub fn gl(&self) -> &Gl {
@@ -40,6 +69,11 @@ impl Renderer {
     /// How many bytes of buffer data have ever been uploaded.
     pub fn bytes_uploaded(&self) -> u64 {
         self.buffers.bytes_sent
+    }
+
+    /// How many draws have ever been traced.
+    pub fn captures(&self) -> u64 {
+        self.captures
     }
 
     /// The next scene is no edit of the last one, so no last good program may stand in for its own.
@@ -53,6 +87,7 @@ impl Renderer {
         let programs: Vec<Program> = (0..count).map(|draw| self.program(scene, draw)).collect();
         let builds = || programs.iter().flat_map(|program| program.working.iter().chain([&program.latest]));
         self.compiled.retain(|_, (build, _)| builds().any(|used| Arc::ptr_eq(used, build)));
+        self.probes.retain(builds().map(|build| &build.sources));
         self.programs.clone_from(&programs);
         Plan::new(scene, programs)
     }
@@ -82,43 +117,113 @@ impl Renderer {
 
     /// Draws into the renderer's own framebuffer. Gives the draws that the driver itself refused.
     pub fn draw(&mut self, scene: &Scene, plan: &Plan, moment: &Moment) -> Result<Vec<Problem>, GlError> {
-        let (gl, preset) = (&self.gl, scene.preset());
-        state::isolate(gl);
+        self.draw_until(scene, plan, moment, None)
+    }
+
+    pub fn draw_until(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        moment: &Moment,
+        stop: Option<&Stop>,
+    ) -> Result<Vec<Problem>, GlError> {
+        let gl = Rc::clone(&self.gl);
+        state::isolate(&gl);
         self.buffers.upload(scene.buffers())?;
-        self.target.begin(moment.size, preset.clear)?;
+        self.target.begin(moment.size, scene.preset().clear)?;
         // SAFETY: see the module.
         let error = || Some(unsafe { gl.get_error() }).filter(|&code| code != glow::NO_ERROR);
         error();
 
+        self.fragments.clear();
         let mut refused = Vec::new();
-        for (index, (draw, planned)) in preset.draws.iter().zip(&plan.draws).enumerate() {
-            let compiled =
-                planned.program.working.as_ref().and_then(|build| self.compiled.get(&build.sources));
-            let (Some(call), Some(interface), Some((_, Some(linked)))) =
-                (&planned.call, planned.program.interface(), compiled)
-            else {
-                continue;
-            };
-            linked.bind(interface, |uniform| {
-                uniforms::value(uniform, draw, &preset.camera, call.asked, moment)
+        let draws = 0..stop.map_or(plan.draws.len(), |stop| stop.draw + 1);
+        for job in draws.filter_map(|index| Job::new(scene, plan, index, moment)) {
+            state::apply(&gl, &job.draw.state);
+            let fragments = Counter::run(&gl, glow::SAMPLES_PASSED, || {
+                match stop.filter(|stop| stop.draw == job.index) {
+                    Some(stop) => self.run_until(&job, stop),
+                    None => self.run(&job),
+                }
             });
-            self.buffers.bind(call, interface);
-            state::apply(gl, &draw.state);
-            state::draw(gl, draw.mode, call);
+            self.fragments.insert(job.index, fragments);
             refused.extend(error().map(|code| {
                 Problem::error(
-                    FieldPath::draw(index),
+                    FieldPath::draw(job.index),
                     format!("The driver refused this draw, with error 0x{code:04X}."),
                 )
             }));
         }
-        state::apply(gl, &State::default());
+        state::apply(&gl, &State::default());
         Ok(refused)
     }
 
-    /// Readies the picture that was just drawn for a window, and gives the context back to it.
-    pub fn finish_for_window(&self) {
-        self.target.finish_for_window();
+    fn run(&self, job: &Job<'_>) {
+        if let (Some((_, Some(linked))), Some(interface)) =
+            (self.compiled.get(&job.build.sources), &job.build.interface)
+        {
+            job.bind(linked, interface, Part::Whole);
+            self.buffers.bind(job.call, interface);
+            state::draw(&self.gl, job.draw.mode, job.call);
+        }
+    }
+
+    fn run_until(&mut self, job: &Job<'_>, stop: &Stop) {
+        self.run(&Job {
+            call: &Call { instances: stop.instance.min(job.call.instances), ..job.call.clone() },
+            ..*job
+        });
+        if let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw) {
+            let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance };
+            job.bind(&probe.linked, &probe.interface, part);
+            self.submit(job, &probe.interface, job.draw.mode, part);
+        }
+    }
+
+    /// Runs part of a draw through a copy of its program, which must be bound.
+    pub(super) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
+        let mut call = job.call.for_copy(job.scene, job.draw, interface);
+        let Part::Listed { vertices, instance } = part else {
+            self.buffers.bind(&call, interface);
+            return state::draw(&self.gl, mode, &call);
+        };
+        // The list may have been made before an edit, and must not lead past a buffer's end.
+        if instance >= call.instances
+            || vertices.iter().any(|&vertex| !call.vertices.contains(&(vertex as usize)))
+        {
+            return;
+        }
+        for pointer in
+            call.feeds.iter_mut().map(|feed| &mut feed.pointer).filter(|pointer| pointer.divisor > 0)
+        {
+            pointer.offset_bytes = pointer.bytes_of(pointer.element(0, instance)).start;
+        }
+        self.buffers.bind(&call, interface);
+        self.buffers.bind_list(vertices);
+        let reader = IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false };
+        let listed = Call {
+            indices: Some(IndexFeed { buffer: 0, reader }),
+            count: vertices.len() as u32,
+            instances: 1,
+            ..call
+        };
+        state::draw(&self.gl, mode.list(), &listed);
+    }
+
+    /// How many fragments a draw of the last picture wrote.
+    pub fn fragments(&self, draw: usize) -> Option<usize> {
+        self.fragments.get(&draw).map(Counter::result)
+    }
+
+    /// Readies the picture that was just drawn for a window.
+    pub fn make_opaque(&self) {
+        self.target.make_opaque();
+    }
+
+    /// Gives the context back to the window that it belongs to.
+    pub fn unbind(&self) {
+        // SAFETY: see the module.
+        unsafe { self.gl.bind_framebuffer(glow::FRAMEBUFFER, None) }
     }
 
     /// What a paint callback needs to show the picture.

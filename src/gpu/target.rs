@@ -61,12 +61,13 @@ pub struct Target {
     gl: Rc<Gl>,
     framebuffer: glow::Framebuffer,
     color: glow::Renderbuffer,
+    color_format: u32,
     depth: glow::Renderbuffer,
     size: [u32; 2],
 }
 
 impl Target {
-    pub fn new(gl: &Rc<Gl>) -> Result<Self, GlError> {
+    pub fn new(gl: &Rc<Gl>, color_format: u32) -> Result<Self, GlError> {
         // SAFETY: see the module.
         unsafe {
             Ok(Self {
@@ -74,6 +75,7 @@ impl Target {
                 framebuffer: gl.create_framebuffer().map_err(GlError::Refused)?,
                 color: gl.create_renderbuffer().map_err(GlError::Refused)?,
                 depth: gl.create_renderbuffer().map_err(GlError::Refused)?,
+                color_format,
                 size: [0, 0],
             })
         }
@@ -81,6 +83,39 @@ impl Target {
 
     /// Binds it at that size, cleared.
     pub fn begin(&mut self, size: [u32; 2], clear: Rgba) -> Result<(), GlError> {
+        self.bind(size, size)?;
+        let [red, green, blue, alpha] = clear.0.map(|channel| channel.0 as f32);
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.clear_color(red, green, blue, alpha);
+            self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
+        }
+        Ok(())
+    }
+
+    /// Binds a target of integers for drawing one pixel of a picture, from the bottom left, cleared to -1.
+    pub fn begin_one_pixel(&mut self, [x, y]: [u32; 2], picture: [u32; 2]) -> Result<(), GlError> {
+        self.bind([self.size[0].max(x + 1), self.size[1].max(y + 1)], picture)?;
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.enable(glow::SCISSOR_TEST);
+            self.gl.scissor(x as i32, y as i32, 1, 1);
+            self.gl.clear_buffer_i32_slice(glow::COLOR, 0, &[-1; 4]);
+            self.gl.clear(glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
+        }
+        Ok(())
+    }
+
+    /// One pixel of the bound target of integers.
+    pub fn read_integers(&self, [x, y]: [u32; 2]) -> [i32; 4] {
+        let mut pixel = [-1; 4];
+        let bytes = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixel)));
+        // SAFETY: see the module. The slice holds one pixel.
+        unsafe { self.gl.read_pixels(x as i32, y as i32, 1, 1, glow::RGBA_INTEGER, glow::INT, bytes) };
+        pixel
+    }
+
+    fn bind(&mut self, size: [u32; 2], viewport: [u32; 2]) -> Result<(), GlError> {
         let (gl, [width, height]) = (&self.gl, size.map(|side| side as i32));
         // SAFETY: see the module.
         unsafe {
@@ -88,7 +123,7 @@ impl Target {
             if self.size != size {
                 self.size = [0, 0];
                 let attachments = [
-                    (self.color, glow::RGBA8, glow::COLOR_ATTACHMENT0),
+                    (self.color, self.color_format, glow::COLOR_ATTACHMENT0),
                     (self.depth, glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL_ATTACHMENT),
                 ];
                 for (renderbuffer, format, attachment) in attachments {
@@ -106,10 +141,7 @@ impl Target {
                 }
                 self.size = size;
             }
-            let [red, green, blue, alpha] = clear.0.map(|channel| channel.0 as f32);
-            gl.viewport(0, 0, width, height);
-            gl.clear_color(red, green, blue, alpha);
-            gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
+            gl.viewport(0, 0, viewport[0] as i32, viewport[1] as i32);
         }
         Ok(())
     }
@@ -119,7 +151,7 @@ impl Target {
     }
 
     /// Sets alpha to 1 everywhere, since some desktops would show through a window's low alpha.
-    pub fn finish_for_window(&self) {
+    pub fn make_opaque(&self) {
         let gl = &self.gl;
         // SAFETY: see the module.
         unsafe {
@@ -127,7 +159,6 @@ impl Target {
             gl.clear_color(0.0, 0.0, 0.0, 1.0);
             gl.clear(glow::COLOR_BUFFER_BIT);
             gl.color_mask(true, true, true, true);
-            gl.bind_framebuffer(glow::FRAMEBUFFER, None);
         }
     }
 

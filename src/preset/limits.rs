@@ -17,3 +17,6 @@ pub const STRIDE_BYTES: i64 = 2048;
 
 /// Vertex input locations: the least that OpenGL guarantees, and what most drivers have.
 pub const LOCATIONS: u32 = 16;
+
+/// What tracing records of one stage of one draw, in bytes. A larger draw is traced as far as this goes.
+pub const TRACE_BYTES: usize = 256 << 20;

@@ -79,6 +79,29 @@ impl Call {
         planner.legal.then(|| planner.within_buffers(call))
     }
 
+    /// The same call for a copy of the program, which may keep inputs that the original does not.
+    pub fn for_copy(&self, scene: &Scene, draw: &Draw, interface: &Interface) -> Self {
+        let mut planner =
+            Planner { scene, draw, at: FieldPath::default(), problems: &mut Vec::new(), legal: true };
+        let (mut feeds, constants) = planner.inputs(interface);
+        feeds.retain(|Feed { buffer, pointer, .. }| {
+            let needed = if pointer.divisor == 0 {
+                self.vertices.end
+            } else {
+                self.instances.div_ceil(pointer.divisor) as usize
+            };
+            needed <= pointer.capacity(scene.buffers()[*buffer].bytes().len())
+        });
+        Self { feeds, constants, ..self.clone() }
+    }
+
+    /// The position of the index that a byte of a buffer belongs to, if the draw asks for one there.
+    pub fn index_over(&self, buffer: usize, byte: usize) -> Option<usize> {
+        let reader = self.indices.filter(|indices| indices.buffer == buffer)?.reader;
+        let position = byte.checked_sub(reader.offset_bytes)? / reader.index_type.bytes();
+        (position < self.asked as usize).then_some(position)
+    }
+
     /// What a location reads when no array feeds it.
     pub fn constant(&self, location: u32) -> [f64; 4] {
         self.constants

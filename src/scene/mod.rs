@@ -8,7 +8,7 @@ pub mod uniforms;
 
 pub use call::{Call, Feed, IndexFeed};
 pub use plan::{DrawPlan, Plan, Program, Reader};
-pub use problem::{Problem, counted};
+pub use problem::{Problem, counted, grouped};
 
 use crate::{
     glsl::Sources,

@@ -27,18 +27,18 @@ impl Problem {
     }
 }
 
+/// `43,822`
+pub fn grouped(count: impl TryInto<u64>) -> String {
+    let digits = count.try_into().unwrap_or(u64::MAX).to_string();
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
+}
+
 /// `1 vertex`, `43,822 fragments`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let digits = count.try_into().unwrap_or(u64::MAX).to_string();
-    let mut number = String::new();
-    for (position, digit) in digits.chars().enumerate() {
-        if position > 0 && (digits.len() - position).is_multiple_of(3) {
-            number.push(',');
-        }
-        number.push(digit);
-    }
+    let number = grouped(count);
     match noun.strip_suffix("ex") {
-        _ if digits == "1" => format!("1 {noun}"),
+        _ if number == "1" => format!("1 {noun}"),
         Some(stem) => format!("{number} {stem}ices"),
         None => format!("{number} {noun}s"),
     }

@@ -130,7 +130,8 @@ impl Workbench {
         }
         let renderer = self.renderer.get_mut();
         let refused = renderer.draw(&self.scene, &self.plan, &moment);
-        renderer.finish_for_window();
+        renderer.make_opaque();
+        renderer.unbind();
         for problem in
             refused.unwrap_or_else(|error| vec![Problem::error(FieldPath::default(), error.to_string())])
         {

@@ -1,5 +1,6 @@
 //! From typed numbers to bytes, and from bytes to what a vertex shader receives.
 
+mod assembly;
 mod component;
 mod indices;
 mod numbers;
@@ -7,6 +8,7 @@ mod pointer;
 mod rows;
 mod sum;
 
+pub use assembly::{Assembly, partition_point};
 pub use indices::IndexReader;
 pub use numbers::{Fault, FaultKind, Numbers, parse_number};
 pub use pointer::Pointer;

@@ -224,6 +224,14 @@ impl Numbers {
         number / types * self.repeat_bytes() + self.type_offsets[number % types]
     }
 
+    /// The numbers that these bytes are, if they are whole numbers of the text, all of that type.
+    pub fn numbers_in(&self, bytes: Range<usize>, component: Component) -> Option<Range<usize>> {
+        let first = self.number_at(bytes.start);
+        let numbers = first..first + bytes.len() / component.bytes();
+        let lines_up = self.byte_offset(first) == bytes.start && numbers.end <= self.count();
+        (lines_up && numbers.clone().all(|number| self.component(number) == component)).then_some(numbers)
+    }
+
     /// The text with some numbers written anew. They must come in rising order.
     pub fn with_words<W: AsRef<str>>(&self, words: impl IntoIterator<Item = (usize, W)>) -> Text {
         let mut text = String::with_capacity(self.text.len() + 32);

@@ -1,0 +1,157 @@
+//! `vertexlab inspect`
+
+mod json;
+mod text;
+
+use std::{
+    io::{self, BufWriter, Write},
+    ops::Range,
+    path::PathBuf,
+};
+
+use super::{Failure, Input, MomentArgs, with_renderer};
+use crate::{
+    gpu::Renderer,
+    preset::limits,
+    scene::{Moment, Plan, counted},
+    trace::{InputColumn, PixelReport, Table, Trace},
+};
+
+#[derive(clap::Args)]
+pub struct Inspect {
+    /// The preset to look into
+    file: PathBuf,
+    /// Print JSON, not tables
+    #[arg(long)]
+    json: bool,
+    /// Which draw's vertices to list, from 0
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    draw: usize,
+    /// Say what drew this pixel instead; 0,0 is the top left
+    #[arg(long, value_name = "X,Y", value_parser = parse_pixel)]
+    pixel: Option<[u32; 2]>,
+    /// List only these vertices, and these emitted primitives: from A up to but not including B
+    #[arg(long, value_name = "A..B", default_value = "..", value_parser = parse_range)]
+    range: Range<usize>,
+    #[command(flatten)]
+    moment: MomentArgs,
+}
+
+/// A draw's vertices, cut to the range that was asked for.
+struct Listing<'a> {
+    table: Table<'a>,
+    rows: Range<usize>,
+    shapes: Range<usize>,
+    fragments: usize,
+}
+
+struct Pixel {
+    place: [u32; 2],
+    color: [u8; 3],
+    /// `None` on the background.
+    winner: Option<(PixelReport, Trace)>,
+}
+
+impl Inspect {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        let moment = self.moment.moment()?;
+        let input = Input::open(&self.file)?;
+        let mut out = BufWriter::new(io::stdout().lock());
+        let written = with_renderer(|renderer| {
+            let plan = input.plan(renderer)?;
+            input.report(renderer.draw(&input.scene, &plan, &moment)?);
+            match self.pixel {
+                Some(place) => {
+                    let pixel = pixel(&input, renderer, &plan, &moment, place)?;
+                    Ok(if self.json {
+                        json::pixel(&mut out, &pixel)
+                    } else {
+                        text::pixel(&mut out, &input.scene, &plan, &pixel)
+                    })
+                }
+                None => self.list(&mut out, &input, renderer, &plan, &moment),
+            }
+        })?;
+        match written.and_then(|()| out.flush()) {
+            // Such as `| head`, which has all that it wants.
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Failure::Call(format!("cannot print: {error}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn list(
+        &self,
+        out: &mut impl Write,
+        input: &Input<'_>,
+        renderer: &mut Renderer,
+        plan: &Plan,
+        moment: &Moment,
+    ) -> Result<io::Result<()>, Failure> {
+        let (scene, draw) = (&input.scene, self.draw);
+        let Some(planned) = plan.draws.get(draw) else {
+            return Err(Failure::Call(format!(
+                "there is no draw {draw}: the preset has {}, counted from 0",
+                counted(plan.draws.len(), "draw")
+            )));
+        };
+        let trace = renderer.trace(scene, plan, draw, moment).ok_or_else(|| untraced(plan, draw))?;
+        if trace.capture.cut_short && self.range.end > trace.rows() {
+            let (most, rows) = (limits::TRACE_BYTES, trace.rows());
+            return Err(Failure::Preset(format!(
+                "this draw's outputs pass the limit of {most} bytes; ask for a --range within ..{rows}"
+            )));
+        }
+        let within = |count: usize| self.range.start.min(count)..self.range.end.min(count);
+        let inputs = InputColumn::all(scene, draw, planned);
+        let listing = Listing {
+            table: Table { scene, trace: &trace, inputs: &inputs, size: moment.size, emitted: false },
+            rows: within(trace.rows()),
+            shapes: within(trace.funnel.emitted.map_or(0, |(shapes, _)| shapes)),
+            fragments: renderer.fragments(draw).unwrap_or(0),
+        };
+        Ok(if self.json { json::listing(out, &listing) } else { text::listing(out, &listing) })
+    }
+}
+
+fn pixel(
+    input: &Input<'_>,
+    renderer: &mut Renderer,
+    plan: &Plan,
+    moment: &Moment,
+    place: [u32; 2],
+) -> Result<Pixel, Failure> {
+    let ([x, y], [width, height]) = (place, moment.size);
+    if x >= width || y >= height {
+        return Err(Failure::Call(format!("pixel {x},{y} is outside a picture of {width}x{height}")));
+    }
+    let color = renderer.read().pixel(x, y);
+    let winner = renderer.pick(&input.scene, plan, moment, place).map(|hit| {
+        let trace = renderer.trace(&input.scene, plan, hit.draw, moment);
+        trace
+            .and_then(|trace| Some((PixelReport::new(hit, &trace, place, moment.size)?, trace)))
+            .ok_or_else(|| untraced(plan, hit.draw))
+    });
+    Ok(Pixel { place, color, winner: winner.transpose()? })
+}
+
+fn untraced(plan: &Plan, draw: usize) -> Failure {
+    Failure::Preset(match plan.draws[draw].call {
+        Some(_) => format!("the driver could not record enough of draw {draw} to trace it"),
+        None => format!("draw {draw} is skipped, so it has no vertices"),
+    })
+}
+
+fn parse_pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    let pixel =
+        text.split_once(',').and_then(|(x, y)| Some([x.trim().parse().ok()?, y.trim().parse().ok()?]));
+    pixel.ok_or("expected two whole numbers, such as 256,300")
+}
+
+fn parse_range(text: &str) -> Result<Range<usize>, &'static str> {
+    let bound = |text: &str, open: usize| if text.is_empty() { Some(open) } else { text.parse().ok() };
+    let range =
+        text.split_once("..").and_then(|(start, end)| Some(bound(start, 0)?..bound(end, usize::MAX)?));
+    range.filter(|range| range.start <= range.end).ok_or("expected a range such as 10..20, 10.. or ..20")
+}

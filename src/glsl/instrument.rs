@@ -1,0 +1,174 @@
+//! Copies of a program that also say where their results came from. The user's own stay untouched.
+
+use super::{
+    Declaration, Prepared, Scalar, Sources, Storage, Support, Token, Type, declarations, prepare, tokens,
+    translate::first_line_for_declarations,
+};
+use crate::preset::Stage;
+
+/// A uniform added to `gl_InstanceID`, so that any one instance can be drawn alone.
+pub const FIRST_INSTANCE: &str = "vertexlabFirstInstance";
+
+/// A uniform that a picking fragment shader writes out, with the fragment's origin.
+pub const DRAW_NUMBER: &str = "vertexlabDraw";
+
+/// A vertex shader's extra output.
+pub const INSTANCE: &str = "vertexlabInstance";
+
+/// A geometry shader's extra output: instance, input primitive, and which `EmitVertex` of its run.
+pub const ORIGIN: &str = "vertexlabOrigin";
+
+/// The stages with their origins handed on. With `picking`, the fragment shader runs as written,
+/// `discard` included, but writes instance, primitive, emitted vertex and draw in place of a colour.
+pub fn instrument(sources: &Sources, support: &Support, picking: bool) -> Option<Vec<Prepared>> {
+    // ES has too few of the built-ins that this needs, so the copy is always desktop GLSL.
+    let mut desktop = support.clone();
+    desktop.extensions.retain(|extension| !extension.contains("_ES"));
+    let mut stages = prepare(sources, &desktop).ok()?;
+    let has_geometry = sources.get(Stage::Geometry).is_some();
+    for Prepared { stage, text, .. } in &mut stages {
+        *text = match stage {
+            Stage::Vertex => vertex(text),
+            Stage::Geometry => geometry(text),
+            Stage::Fragment if picking => fragment(text, has_geometry),
+            Stage::Fragment => continue,
+        };
+    }
+    Some(stages)
+}
+
+fn vertex(source: &str) -> String {
+    let instance = format!("(gl_InstanceID + {FIRST_INSTANCE})");
+    let before = format!("uniform int {FIRST_INSTANCE}; flat out int {INSTANCE};");
+    let after = format!("void main() {{ {INSTANCE} = {instance}; vertexlabMain(); }}");
+    rewrite(source, &before, &[("main", "vertexlabMain"), ("gl_InstanceID", &instance)], &after)
+}
+
+fn geometry(source: &str) -> String {
+    let before = format!("flat out ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();");
+    let invocation =
+        if tokens(source).any(|token| token.text == "invocations") { "gl_InvocationID" } else { "0" };
+    let after = format!(
+        "flat in int {INSTANCE}[];
+        void vertexlabEmit() {{
+            {ORIGIN} = ivec3({INSTANCE}[0], gl_PrimitiveIDIn, 4096 * {invocation} + vertexlabEmitted++);
+            EmitVertex();
+        }}"
+    );
+    rewrite(source, &before, &[("EmitVertex", "vertexlabEmit")], &after)
+}
+
+fn fragment(source: &str, has_geometry: bool) -> String {
+    let (input, origin) = match has_geometry {
+        true => (format!("ivec3 {ORIGIN}"), ORIGIN.to_owned()),
+        false => (format!("int {INSTANCE}"), format!("{INSTANCE}, gl_PrimitiveID, 0")),
+    };
+    let after = format!(
+        "flat in {input}; uniform int {DRAW_NUMBER}; out ivec4 vertexlabPick;
+        void main() {{ vertexlabMain(); vertexlabPick = ivec4({origin}, {DRAW_NUMBER}); }}"
+    );
+    rewrite(&without_outputs(source), "", &[("main", "vertexlabMain")], &after)
+}
+
+/// Turns a stage's outputs into plain variables.
+fn without_outputs(source: &str) -> String {
+    let mut text = source.to_owned();
+    let (mut depth, mut layout) = (0, None);
+    for token in tokens(source).filter(|token| !token.in_directive) {
+        match token.text {
+            "(" | "{" => depth += 1,
+            ")" | "}" => depth -= 1,
+            ";" => layout = None,
+            "layout" => layout = layout.or(Some(token.start)),
+            "out" if depth == 0 => {
+                let qualifiers = layout.unwrap_or(token.start)..token.span().end;
+                text.replace_range(qualifiers.clone(), &" ".repeat(qualifiers.len()));
+            }
+            _ => {}
+        }
+    }
+    text
+}
+
+fn rewrite(source: &str, before: &str, replacements: &[(&str, &str)], after: &str) -> String {
+    let tokens: Vec<Token<'_>> = tokens(source).collect();
+    // The first line is `#version`.
+    let line = first_line_for_declarations(&tokens).max(2);
+    let mut text = String::new();
+    for token in &tokens {
+        text += replacements.iter().find(|(old, _)| *old == token.text).map_or(token.text, |(_, new)| new);
+        if token.text == "\n" && token.line + 1 == line {
+            text.extend([before, "\n"]);
+        }
+    }
+    format!("{text}\n{after}\n")
+}
+
+/// An output that transform feedback can record.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Output {
+    /// OpenGL's name, such as `v_color`, `Block.member` or `light.color`.
+    pub name: String,
+    pub glsl_type: Type,
+    /// An array's length, or 1.
+    pub elements: usize,
+    pub flat: bool,
+    pub noperspective: bool,
+}
+
+impl Output {
+    pub fn built_in(name: &str, glsl_type: Type) -> Self {
+        Self { name: name.to_owned(), glsl_type, elements: 1, flat: false, noperspective: false }
+    }
+
+    pub fn components(&self) -> usize {
+        self.glsl_type.components() * self.elements
+    }
+}
+
+/// The built-in outputs that a stage names, and then its own in source order.
+pub fn outputs(source: &str, stage: Stage) -> Vec<Output> {
+    let built_ins = [("gl_Position", 4), ("gl_PointSize", 1)].into_iter();
+    let named = built_ins.filter(|(name, _)| {
+        // `gl_in[0].gl_PointSize` is an input.
+        let mut previous = "";
+        tokens(source)
+            .filter(Token::is_code)
+            .any(|token| std::mem::replace(&mut previous, token.text) != "." && token.text == *name)
+    });
+    let mut found =
+        named.map(|(name, rows)| Output::built_in(name, Type::vector(Scalar::Float, rows))).collect();
+    for declaration in declarations(source, stage)
+        .iter()
+        .filter(|d| d.storage == Storage::Out && !d.type_name.starts_with("gl_"))
+    {
+        let path = match (declaration.is_block, declaration.name.as_str()) {
+            (true, "") => "",
+            (true, _) => &declaration.type_name,
+            (false, name) => name,
+        };
+        flatten(declaration, path, declaration, &mut found);
+    }
+    found
+}
+
+fn flatten(declaration: &Declaration, path: &str, root: &Declaration, found: &mut Vec<Output>) {
+    // No driver has room for this many, so a shader that declares more does not link anyway.
+    const MOST: usize = 128;
+    let elements = declaration.array.map_or(1, |length| length as usize).min(MOST);
+    if let Some(glsl_type) =
+        declaration.glsl_type().filter(|own| own.scalar != Scalar::Double && elements > 0)
+    {
+        let (flat, noperspective) =
+            (declaration.flat || root.flat, declaration.noperspective || root.noperspective);
+        found.push(Output { name: path.to_owned(), glsl_type, elements, flat, noperspective });
+    }
+    for (element, member) in
+        (0..elements).flat_map(|element| declaration.members.iter().map(move |member| (element, member)))
+    {
+        let owner = if declaration.array.is_some() { format!("{path}[{element}]") } else { path.to_owned() };
+        if found.len() < MOST {
+            flatten(member, format!("{owner}.{}", member.name).trim_start_matches('.'), root, found);
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Transform feedback: what the vertex and geometry shaders really wrote.
+
+use std::rc::Rc;
+
+use glam::DVec4;
+use glow::HasContext;
+
+use super::{
+    Gl, Renderer,
+    counter::Counter,
+    enums::{self, GlEnum},
+    job::{Job, Part},
+    probe::{self, Purpose},
+    state,
+};
+use crate::{
+    glsl::{self, Output, Primitive, Scalar, Type},
+    preset::{Mode, Stage, limits},
+    scene::{Call, Moment, Plan, Scene},
+    trace::{
+        Capture, Records, Trace,
+        drag::{Sample, Trial},
+    },
+};
+
+/// The most components that every driver records in one pass.
+const PASS_COMPONENTS: usize = 64;
+
+impl Renderer {
+    /// `None` for a draw that is skipped.
+    pub fn trace(&mut self, scene: &Scene, plan: &Plan, draw: usize, moment: &Moment) -> Option<Trace> {
+        let mut job = Job::new(scene, plan, draw, moment)?;
+        self.prepare_to_record(scene)?;
+        self.captures += 1;
+        let whole = job.call;
+        let sources = &job.build.sources;
+        let outputs = |stage| Some(glsl::outputs(sources.get(stage)?, stage));
+        // Even a vertex shader with no outputs of its own has this one, so that its vertices are listed.
+        let instance = Output::built_in(glsl::INSTANCE, Type::vector(Scalar::Int, 1));
+        let vertex_outputs =
+            outputs(Stage::Vertex).filter(|outputs| !outputs.is_empty()).unwrap_or(vec![instance]);
+        let emitted_outputs = outputs(Stage::Geometry).map(|own| [own, vec![origin()]].concat());
+
+        let most = most_vertices(&vertex_outputs);
+        let count = whole.count.min(most);
+        let call = Call { count, instances: whole.instances.min(most / count.max(1)), ..whole.clone() };
+        job.call = &call;
+        let (_, vertices) = self.record(&job, Stage::Vertex, &vertex_outputs, Part::Whole)?;
+        let emitted = match &emitted_outputs {
+            Some(outputs) => Some(self.record(&job, Stage::Geometry, outputs, Part::Whole)?),
+            None => None,
+        };
+        let overflowed = emitted
+            .as_ref()
+            .zip(emitted_outputs)
+            .is_some_and(|((_, records), outputs)| records.len() + 3 > most_vertices(&outputs) as usize);
+        let capture = Capture { vertices, emitted, cut_short: call != *whole || overflowed };
+        Some(Trace::new(scene, job.draw, &call, capture))
+    }
+
+    /// Whether tracing a draw would first have to compile something.
+    pub fn must_compile_to_trace(&self, plan: &Plan, draw: usize) -> bool {
+        let build = plan.draws.get(draw).and_then(|draw| draw.program.working.as_ref());
+        let mut stages = [Stage::Vertex, Stage::Geometry]
+            .into_iter()
+            .filter_map(|last| probe::up_to(&build?.sources, last));
+        stages.any(|sources| !self.probes.has_any(&sources))
+    }
+
+    /// Where one corner would be in clip space, if a buffer held a trial's bytes.
+    pub fn locate(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        draw: usize,
+        moment: &Moment,
+        sample: &Sample,
+        trial: &Trial,
+    ) -> Option<DVec4> {
+        let job = Job::new(scene, plan, draw, moment)?;
+        self.prepare_to_record(scene)?;
+        let original =
+            scene.buffers().get(trial.buffer)?.bytes().get(trial.start..trial.start + trial.bytes.len())?;
+        let position = Output::built_in("gl_Position", Type::vector(Scalar::Float, 4));
+        let part = Part::Listed { vertices: &sample.vertices, instance: sample.instance };
+        self.buffers.overwrite(trial.buffer, trial.start, &trial.bytes);
+        let recorded = match sample.emit {
+            Some(_) => self.record(&job, Stage::Geometry, &[position, origin()], part),
+            None => self.record(&job, Stage::Vertex, &[position], part),
+        };
+        self.buffers.overwrite(trial.buffer, trial.start, original);
+        let (_, records) = recorded?;
+        let corner = (0..records.len())
+            .find(|&corner| records.origin(corner).map(|[.., emit]| emit) == sample.emit)?;
+        Some(records.position(corner))
+    }
+
+    fn prepare_to_record(&mut self, scene: &Scene) -> Option<()> {
+        state::isolate(&self.gl);
+        self.buffers.upload(scene.buffers()).ok()
+    }
+
+    /// Outputs that the driver will not record are left out.
+    fn record(
+        &mut self,
+        job: &Job<'_>,
+        last: Stage,
+        outputs: &[Output],
+        part: Part<'_>,
+    ) -> Option<(Primitive, Records)> {
+        let sources = probe::up_to(&job.build.sources, last)?;
+        let mut passes = passes(outputs);
+        let (mut kind, mut records) = (None, Records::default());
+        while let Some(pass) = passes.pop() {
+            let names = pass.iter().map(|output| output.name.clone()).collect();
+            let Some(probe) = self.probes.get(&self.gl, sources.clone(), Purpose::Record(names)) else {
+                passes.extend(pass.chunks(1).rev().filter(|_| pass.len() > 1));
+                continue;
+            };
+            let (mode, primitive) = match last {
+                Stage::Vertex => (Mode::Points, Primitive::Points),
+                _ => (job.draw.mode, output_primitive(&self.gl, probe.linked.id)?),
+            };
+            // A framebuffer must be complete to draw to, even when nothing is rasterized.
+            self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
+            let stride = pass.iter().map(Output::components).sum();
+            let run = || self.submit(job, &probe.interface, mode, part);
+            let known = (last == Stage::Vertex).then(|| part.vertices(job.call));
+            job.bind(&probe.linked, &probe.interface, part);
+            records.add(
+                pass,
+                feedback(&self.gl, primitive, stride, known, most_vertices(outputs) as usize, &run)?,
+            );
+            kind = Some(primitive);
+        }
+        Some((kind?, records))
+    }
+}
+
+fn origin() -> Output {
+    Output::built_in(glsl::ORIGIN, Type::vector(Scalar::Int, 3))
+}
+
+fn most_vertices(outputs: &[Output]) -> u32 {
+    (limits::TRACE_BYTES / (4 * outputs.iter().map(Output::components).sum::<usize>().max(8))) as u32
+}
+
+/// The outputs in groups that fit a pass each, the last group first.
+fn passes(outputs: &[Output]) -> Vec<&[Output]> {
+    let mut components = outputs.first().map_or(0, Output::components);
+    let mut passes: Vec<&[Output]> = outputs
+        .chunk_by(|_, next| {
+            let fits = components + next.components() <= PASS_COMPONENTS;
+            components = if fits { components } else { 0 } + next.components();
+            fits
+        })
+        .collect();
+    passes.reverse();
+    passes
+}
+
+fn output_primitive(gl: &Gl, program: glow::Program) -> Option<Primitive> {
+    // SAFETY: see the module.
+    enums::primitive(unsafe { gl.get_program_parameter_i32(program, glow::GEOMETRY_OUTPUT_TYPE) })
+}
+
+/// What `draw` writes, `stride` words to a vertex. Without `vertices`, a first run counts them.
+fn feedback(
+    gl: &Rc<Gl>,
+    primitive: Primitive,
+    stride: usize,
+    vertices: Option<usize>,
+    most: usize,
+    draw: &dyn Fn(),
+) -> Option<Vec<u32>> {
+    const TARGET: u32 = glow::TRANSFORM_FEEDBACK_BUFFER;
+    let corners = primitive.corners().len();
+    let mode = [Mode::Points, Mode::Lines, Mode::Triangles][corners - 1];
+    // SAFETY: see the module. The driver stops recording when the buffer is full, and no more is read than it wrote.
+    unsafe {
+        let buffer = gl.create_buffer().ok()?;
+        gl.enable(glow::RASTERIZER_DISCARD);
+        let room = vertices
+            .unwrap_or_else(|| Counter::run(gl, glow::PRIMITIVES_GENERATED, draw).result() * corners)
+            .min(most);
+        gl.bind_buffer_base(TARGET, 0, Some(buffer));
+        gl.buffer_data_size(TARGET, (4 * stride * room.max(1)) as i32, glow::STREAM_READ);
+        let written = Counter::run(gl, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, || {
+            gl.begin_transform_feedback(mode.gl());
+            draw();
+            gl.end_transform_feedback();
+        });
+        gl.disable(glow::RASTERIZER_DISCARD);
+        let mut words = vec![0u32; stride * (written.result() * corners).min(room)];
+        gl.get_buffer_sub_data(TARGET, 0, bytemuck::cast_slice_mut(&mut words));
+        gl.delete_buffer(buffer);
+        Some(words)
+    }
+}

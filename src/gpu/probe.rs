@@ -1,0 +1,68 @@
+//! Instrumented copies of the user's programs, built when first needed and kept while their source is.
+
+use std::{collections::HashMap, rc::Rc};
+
+use glow::HasContext;
+
+use super::{Gl, program::Linked};
+use crate::{
+    glsl::{self, Build, Interface, Sources},
+    preset::Stage,
+};
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Purpose {
+    /// Record these outputs of the last stage.
+    Record(Vec<String>),
+    /// Draw as usual, starting from any instance.
+    Draw,
+    /// Draw each fragment's origin.
+    Pick,
+}
+
+pub struct Probe {
+    pub linked: Linked,
+    pub interface: Interface,
+}
+
+#[derive(Default)]
+pub struct Probes(HashMap<(Sources, Purpose), Option<Rc<Probe>>>);
+
+impl Probes {
+    /// `None` where the driver will not link the copy.
+    pub fn get(&mut self, gl: &Rc<Gl>, sources: Sources, purpose: Purpose) -> Option<Rc<Probe>> {
+        self.0
+            .entry((sources, purpose))
+            .or_insert_with_key(|(sources, purpose)| build(gl, sources, purpose))
+            .clone()
+    }
+
+    pub fn has_any(&self, sources: &Sources) -> bool {
+        self.0.keys().any(|(own, _)| own == sources)
+    }
+
+    /// Drops the copies of programs that are gone.
+    pub fn retain<'a>(&mut self, in_use: impl Iterator<Item = &'a Sources> + Clone) {
+        self.0.retain(|(own, _), _| in_use.clone().any(|sources| sources.0.starts_with(&own.0)));
+    }
+}
+
+/// The stages up to and including `last`.
+pub fn up_to(sources: &Sources, last: Stage) -> Option<Sources> {
+    let end = sources.0.iter().position(|(stage, _)| *stage == last)?;
+    Some(Sources(sources.0[..=end].to_vec()))
+}
+
+fn build(gl: &Rc<Gl>, sources: &Sources, purpose: &Purpose) -> Option<Rc<Probe>> {
+    let stages = glsl::instrument(sources, &gl.support, *purpose == Purpose::Pick)?;
+    let name_outputs = |program| {
+        let (Purpose::Record(outputs), Some(last)) = (purpose, stages.last()) else { return };
+        let names: Vec<String> = outputs.iter().map(|name| last.driver_name(name)).collect();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        // SAFETY: see the module.
+        unsafe { gl.transform_feedback_varyings(program, &names, glow::INTERLEAVED_ATTRIBS) };
+    };
+    let linked =
+        Linked::link(gl, &stages, &mut Build { sources: sources.clone(), ..Build::default() }, name_outputs)?;
+    Some(Rc::new(Probe { interface: linked.reflect(sources), linked }))
+}

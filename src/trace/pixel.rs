@@ -1,0 +1,113 @@
+//! From a pixel back to the primitive that won it, and how much each corner gave.
+
+use glam::{DMat3, DVec2, DVec4, Vec4Swizzles};
+
+use super::{Trace, clip};
+use crate::glsl::Output;
+
+/// Where the last fragment that was written to a pixel came from, as the driver says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub draw: usize,
+    pub instance: u32,
+    /// Counted within the instance, before any geometry shader.
+    pub primitive: usize,
+    /// With a geometry shader: which `EmitVertex` of its run completed the shape.
+    pub emit: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct PixelReport {
+    pub hit: Hit,
+    /// Such as `instance 2, triangle 5`.
+    pub summary: String,
+    pub shape: usize,
+    /// The rows of the primitive, and their `gl_VertexID`s.
+    pub rows: Vec<usize>,
+    pub vertices: Vec<u32>,
+    /// The shape's corners, each with its perspective-correct weight.
+    pub corners: Vec<(usize, f64)>,
+    /// What the fragment shader was given.
+    pub inputs: Vec<(String, Vec<f64>)>,
+}
+
+impl PixelReport {
+    /// `pixel` counts from the top left. `None` if the trace does not reach as far as the hit.
+    pub fn new(hit: Hit, trace: &Trace, pixel: [u32; 2], size: [u32; 2]) -> Option<Self> {
+        let is_it = |&shape: &usize| {
+            !trace.has_geometry()
+                || trace.corners(shape).filter_map(|corner| trace.origin(corner)).map(|[.., emit]| emit).max()
+                    == Some(hit.emit)
+        };
+        let shape = trace.shapes_of(hit.instance, hit.primitive).find(is_it)?;
+        let corners: Vec<usize> = trace.corners(shape).collect();
+        let clips: Vec<DVec4> = corners.iter().map(|&corner| trace.clip(corner)).collect();
+        let weights = weights(&clips, DVec2::new(pixel[0].into(), pixel[1].into()) + 0.5, size);
+        let on_screen =
+            normalized(weights.iter().zip(&clips).map(|(weight, clip)| weight * clip.w).collect());
+
+        let records = trace.rasterized();
+        let interpolate = |(column, output): (usize, &Output)| {
+            let values: Vec<Vec<f64>> = corners.iter().map(|&corner| records.value(column, corner)).collect();
+            let weights = if output.noperspective { &on_screen } else { &weights };
+            let mixed = |component: usize| {
+                values.iter().zip(weights).map(|(value, weight)| value[component] * weight).sum()
+            };
+            let is_flat = output.flat || output.glsl_type.is_integer();
+            let value = if is_flat {
+                values[values.len() - 1].clone()
+            } else {
+                (0..output.components()).map(mixed).collect()
+            };
+            (output.name.clone(), value)
+        };
+        let inputs = records
+            .outputs()
+            .filter(|(_, output)| !output.name.starts_with("gl_"))
+            .map(interpolate)
+            .collect();
+        let rows =
+            if trace.has_geometry() { trace.rows_of(hit.instance, hit.primitive) } else { corners.clone() };
+        let vertices = rows.iter().map(|&row| trace.vertex(row)).collect();
+        let instance = trace.is_instanced().then(|| format!("instance {}, ", hit.instance));
+        let emitted = trace.funnel.emitted.map(|(_, kind)| format!(", emitted as {} {shape}", kind.noun()));
+        let noun = trace.funnel.primitives.1.noun();
+        let summary = format!(
+            "{}{noun} {}{}",
+            instance.unwrap_or_default(),
+            hit.primitive,
+            emitted.unwrap_or_default()
+        );
+        Some(Self {
+            hit,
+            summary,
+            shape,
+            rows,
+            vertices,
+            corners: corners.into_iter().zip(weights).collect(),
+            inputs,
+        })
+    }
+}
+
+fn weights(corners: &[DVec4], center: DVec2, size: [u32; 2]) -> Vec<f64> {
+    let half = DVec2::new(size[0].into(), size[1].into()) / 2.0;
+    let ndc = (center / half - 1.0) * DVec2::new(1.0, -1.0);
+    normalized(match *corners {
+        // The mix of the corners, in clip space, that lies on the ray through the pixel.
+        [a, b, c] => {
+            (DMat3::from_cols(a.xyw(), b.xyw(), c.xyw()).inverse() * ndc.extend(1.0)).to_array().into()
+        }
+        [a, b] => {
+            let (from, to) = (clip::window(a, size), clip::window(b, size));
+            let along = (center - from).dot(to - from) / (to - from).length_squared();
+            vec![(1.0 - along) / a.w, along / b.w]
+        }
+        _ => vec![1.0],
+    })
+}
+
+fn normalized(weights: Vec<f64>) -> Vec<f64> {
+    let sum: f64 = weights.iter().sum();
+    weights.iter().map(|weight| weight / sum).collect()
+}
