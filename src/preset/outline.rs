@@ -30,7 +30,9 @@ pub(super) struct Entry {
 
 impl Outline {
     pub fn of(text: &str) -> Option<Self> {
-        Some(Self::from_expr(&ast::parse_document(text).ok()?.value?))
+        // ron reads `.5` and `1.`, but ron2 does not. Only places matter here, so a digit can stand in.
+        let without_points = text.replace('.', "0");
+        Some(Self::from_expr(text, &ast::parse_document(&without_points).ok()?.value?))
     }
 
     /// The 1-based line of a field, or of what would hold it where the file leaves it out.
@@ -67,34 +69,32 @@ impl Outline {
         self.entries.iter().rposition(|entry| entry.key.as_deref() == Some(key))
     }
 
-    fn from_expr(expr: &Expr<'_>) -> Self {
+    fn from_expr(text: &str, expr: &Expr<'_>) -> Self {
         let elements = |elements: &[ast::TupleElement<'_>]| {
-            elements.iter().map(|element| Entry::new(None, &element.expr, &element.comma)).collect()
+            elements.iter().map(|element| Entry::new(text, None, &element.expr, &element.comma)).collect()
         };
         let fields = |fields: &[ast::StructField<'_>]| {
             let field = |field: &ast::StructField<'_>| {
-                let key = (field.name.name.to_string(), &field.name.span);
-                Entry::new(Some(key), &field.value, &field.comma)
+                let key = (field.name.name.trim_start_matches("r#").to_owned(), &field.name.span);
+                Entry::new(text, Some(key), &field.value, &field.comma)
             };
             fields.iter().map(field).collect()
         };
         let (open, entries) = match expr {
             Expr::Option(option) => match &option.value {
-                Some(some) => return Self::from_expr(&some.expr),
+                Some(some) => return Self::from_expr(text, &some.expr),
                 None => (None, Vec::new()),
             },
             Expr::Unit(unit) => (Some(&unit.span), Vec::new()),
             Expr::Seq(list) => (
                 Some(&list.open_bracket),
-                list.items.iter().map(|item| Entry::new(None, &item.expr, &item.comma)).collect(),
+                list.items.iter().map(|item| Entry::new(text, None, &item.expr, &item.comma)).collect(),
             ),
             Expr::Map(map) => {
                 let entry = |entry: &ast::MapEntry<'_>| {
-                    let key = match &entry.key {
-                        Expr::String(key) => key.value.clone(),
-                        _ => String::new(),
-                    };
-                    Entry::new(Some((key, entry.key.span())), &entry.value, &entry.comma)
+                    let span = entry.key.span();
+                    let key = ron::from_str(&text[span.start_offset..span.end_offset]).unwrap_or_default();
+                    Entry::new(text, Some((key, span)), &entry.value, &entry.comma)
                 };
                 (Some(&map.open_brace), map.entries.iter().map(entry).collect())
             }
@@ -113,12 +113,17 @@ impl Outline {
 }
 
 impl Entry {
-    fn new(key: Option<(String, &Span)>, value: &Expr<'_>, comma: &Option<Span>) -> Self {
+    /// Just past its comma, if it has one.
+    pub fn end(&self) -> usize {
+        self.comma.map_or(self.span.end, |comma| comma + 1)
+    }
+
+    fn new(text: &str, key: Option<(String, &Span)>, value: &Expr<'_>, comma: &Option<Span>) -> Self {
         let start = key.as_ref().map_or(value.span(), |(_, span)| span).start_offset;
         Self {
             key: key.map(|(key, _)| key),
             span: start..value.span().end_offset,
-            value: Outline::from_expr(value),
+            value: Outline::from_expr(text, value),
             comma: comma.as_ref().map(|comma| comma.start_offset),
         }
     }

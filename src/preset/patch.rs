@@ -11,9 +11,12 @@ use super::{
 
 /// `text`, which reads as `old`, changed as little as possible so that it reads as `new`.
 pub fn patch(text: &str, old: &Preset, new: &Preset) -> String {
-    let wanted = new.node();
+    let (had, wanted) = (old.node(), new.node());
+    if had == wanted {
+        return text.to_owned();
+    }
     let patched = Outline::of(text).map(|outline| {
-        let value = Patcher { text }.value(&outline, &old.node(), &wanted);
+        let value = Patcher { text }.value(&outline, &had, &wanted);
         format!("{}{value}{}", &text[..outline.span.start], &text[outline.span.end..])
     });
     // The work matters more than its layout: never store text that reads as something else.
@@ -59,7 +62,7 @@ impl Patcher<'_> {
             slots.sort_unstable();
         }
 
-        let mut splices = Vec::new();
+        let (mut splices, mut moves) = (Vec::new(), Vec::new());
         let mut additions = vec![Vec::new(); outline.entries.len() + 1];
         let (mut next_slots, mut after) = (slots.iter(), 0);
         for Placed { item, origin } in placed {
@@ -67,6 +70,7 @@ impl Patcher<'_> {
                 Some(((from, old), slot)) => {
                     let value = self.value(&outline.entries[from].value, old, &item.value);
                     splices.push((outline.entries[slot].value.span.clone(), value));
+                    moves.extend((from != slot).then_some((from, slot)));
                     after = slot + 1;
                 }
                 None => additions[after].push(item),
@@ -92,7 +96,35 @@ impl Patcher<'_> {
             let previous = index.checked_sub(1).filter(|&i| kept[i] && additions[index].is_empty());
             splices.extend(self.removal(entry, previous.map(|i| &outline.entries[i])));
         }
+        splices.extend(self.moved_comments(outline, inside, &moves).unwrap_or_default());
         splices
+    }
+
+    /// The comments above and beside an item move with it, where each moved item has its lines to itself.
+    fn moved_comments(
+        &self,
+        outline: &Outline,
+        inside: &Range<usize>,
+        moves: &[(usize, usize)],
+    ) -> Option<Vec<Splice>> {
+        let comments = |index: usize| {
+            let entry = &outline.entries[index];
+            let gap_start = index.checked_sub(1).map_or(inside.start, |before| outline.entries[before].end());
+            let gap = &self.text[gap_start..entry.span.start];
+            let above = gap_start + gap.find('\n')? + 1..gap_start + gap.rfind('\n')? + 1;
+            let beside = self.rest_of_line(entry.end());
+            let is_plain = self.starts_line(entry.span.start)
+                && !gap.contains("/*")
+                && (beside.trim().is_empty() || beside.trim_start().starts_with("//"));
+            is_plain.then(|| [above, entry.end()..entry.end() + beside.len()])
+        };
+        let mut splices = Vec::new();
+        for &(from, to) in moves {
+            splices.extend(
+                comments(to)?.into_iter().zip(comments(from)?.map(|range| self.text[range].to_owned())),
+            );
+        }
+        Some(splices)
     }
 
     fn insertion(
@@ -105,19 +137,24 @@ impl Patcher<'_> {
         let insert = |at: usize, text: String| (at..at, text);
         let Some(indent) = line_indent else {
             return vec![match previous {
-                Some(entry) => insert(entry.span.end, format!(", {}", items.join(", "))),
+                Some(entry) => {
+                    // A block comment after a value belongs to that value.
+                    let gap = self.text[entry.span.end..entry.comma.unwrap_or(inside.end)].trim_end();
+                    let at = entry.span.end + if gap.contains("//") { 0 } else { gap.len() };
+                    insert(at, format!(", {}", items.join(", ")))
+                }
                 None => insert(inside.start, format!("{}, ", items.join(", "))),
             }];
         };
         let mut splices = Vec::new();
         let mut at = inside.start;
         if let Some(entry) = previous {
-            at = entry.comma.map_or(entry.span.end, |comma| comma + 1);
+            at = entry.end();
             splices.extend(entry.comma.is_none().then(|| insert(at, ",".to_owned())));
         }
         // A comment at the end of the line belongs to what is already on it.
         let rest = self.rest_of_line(at);
-        if rest.trim_start().starts_with("//") {
+        if rest.trim().is_empty() || rest.trim_start().starts_with("//") {
             at += rest.len();
         }
         splices.push(insert(at, items.iter().map(|item| format!("\n{indent}{item},")).collect()));
@@ -125,7 +162,11 @@ impl Patcher<'_> {
     }
 
     fn removal(&self, entry: &Entry, previous: Option<&Entry>) -> Vec<Splice> {
-        let mut range = entry.span.start..entry.comma.map_or(entry.span.end, |comma| comma + 1);
+        // A comment may stand between a value and its comma.
+        if let Some(comma) = entry.comma.filter(|&comma| self.text[entry.span.end..comma].contains('/')) {
+            return vec![(entry.span.clone(), String::new()), (comma..comma + 1, String::new())];
+        }
+        let mut range = entry.span.start..entry.end();
         let rest = self.rest_of_line(range.end);
         if self.starts_line(range.start) && rest.trim().is_empty() {
             range = range.start - self.indent_at(range.start).len() - 1..range.end + rest.len();
@@ -140,7 +181,8 @@ impl Patcher<'_> {
     }
 
     fn splice(&self, span: Range<usize>, mut splices: Vec<Splice>) -> String {
-        splices.sort_by_key(|(range, _)| (range.start, range.end));
+        // Of what goes in at one place, new lines come last.
+        splices.sort_by_key(|(range, text)| (range.start, range.end, text.starts_with('\n')));
         let mut result = String::new();
         let mut done = span.start;
         for (range, replacement) in splices {
