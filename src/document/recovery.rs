@@ -155,6 +155,8 @@ impl Orphan {
             (None, _) => Err(format!("`{name}` has not been read")),
         };
         let mut document = Document::load(baseline.path.clone(), baseline.file.clone(), shader).ok()?;
+        // It also knows the shader files that only an undone step names.
+        document.baseline = baseline;
         document.edit(Preset { files, ..preset::read(&preset).ok()? });
         Some(Self { slot, document })
     }

@@ -13,8 +13,15 @@ use crate::preset::Text;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TextFile {
     pub text: Text,
-    byte_order_mark: bool,
+    mark: Option<ByteOrderMark>,
     crlf: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum ByteOrderMark {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
 }
 
 impl TextFile {
@@ -33,19 +40,31 @@ impl TextFile {
             let line = text.lines().take_while(|line| !line.contains('\u{fffd}')).count() + 1;
             return Err(io::Error::other(format!("line {line} is not UTF-8 text; save the file as UTF-8")));
         }
-        let byte_order_mark = encoding_rs::Encoding::for_bom(&bytes).is_some();
-        Ok(Self { byte_order_mark, ..Self::from(&*text) })
+        let mark = match bytes[..] {
+            [0xEF, 0xBB, 0xBF, ..] => Some(ByteOrderMark::Utf8),
+            [0xFF, 0xFE, ..] => Some(ByteOrderMark::Utf16Le),
+            [0xFE, 0xFF, ..] => Some(ByteOrderMark::Utf16Be),
+            _ => None,
+        };
+        Ok(Self { mark, ..Self::from(&*text) })
     }
 
-    /// The same kind of file, holding other text.
+    /// The same kind of file, holding other text as it will read back.
     pub fn with_text(&self, text: Text) -> Self {
+        let text = if text.contains('\r') { Self::from(&*text).text } else { text };
         Self { text, ..self.clone() }
     }
 
     pub fn write(&self, path: &Path) -> io::Result<()> {
-        let mark = if self.byte_order_mark { "\u{feff}" } else { "" };
+        let mark = if self.mark.is_some() { "\u{feff}" } else { "" };
         let line_end = if self.crlf { "\r\n" } else { "\n" };
-        write_atomically(path, format!("{mark}{}", self.text.replace('\n', line_end)).as_bytes())
+        let text = format!("{mark}{}", self.text.replace('\n', line_end));
+        let bytes: Vec<u8> = match self.mark {
+            Some(ByteOrderMark::Utf16Le) => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Some(ByteOrderMark::Utf16Be) => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            _ => text.into_bytes(),
+        };
+        write_atomically(path, &bytes)
     }
 }
 
@@ -55,7 +74,7 @@ impl From<&str> for TextFile {
             true => text.replace("\r\n", "\n").replace('\r', "\n"),
             false => text.to_owned(),
         };
-        Self { crlf: plain.len() < text.len(), text: plain.into(), byte_order_mark: false }
+        Self { crlf: plain.len() < text.len(), text: plain.into(), mark: None }
     }
 }
 
