@@ -37,7 +37,7 @@ impl Component {
             Self::F32 => out.extend((value as f32).to_le_bytes()),
             Self::F64 => out.extend(value.to_le_bytes()),
             _ => {
-                let whole = if value.is_finite() { value as i128 } else { 0 };
+                let whole = (value % 2f64.powi(32)) as i64;
                 out.extend(&whole.to_le_bytes()[..self.bytes()]);
             }
         }

@@ -85,7 +85,7 @@ impl Numbers {
 
     fn patch(&mut self, text: &Text) -> Option<()> {
         let (old, new) = (self.text.as_bytes(), text.as_bytes());
-        let same_start = common_prefix(old, new);
+        let same_start = text.floor_char_boundary(common_prefix(old, new));
         let same_end = common_suffix(&old[same_start..], &new[same_start..]);
         let growth = new.len() as i64 - old.len() as i64;
 

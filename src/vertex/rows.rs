@@ -62,16 +62,19 @@ impl<'a> Rows<'a> {
         self.inserted(row, &self.numbers.text()[self.span(row)])
     }
 
-    /// The text without a row's numbers. A comment beside them stays.
+    /// The text without a row's numbers. Comments beside and between them stay.
     pub fn without(&self, row: usize) -> Text {
         let text = self.numbers.text();
-        let start = self.span(row).start;
-        let before = &text[..start];
+        let mut before = text[..self.span(row).start].to_owned();
+        for number in self.row(row).skip(1) {
+            let gap = &text[self.numbers.span(number - 1).end..self.numbers.span(number).start];
+            before.extend(gap.contains(['/', '#']).then(|| gap.trim_matches([' ', '\t', ','])));
+        }
         let after = text[self.end_with_comma(row)..].trim_start_matches([' ', '\t']);
         let unindented = before.trim_end_matches([' ', '\t']);
         match after.strip_prefix('\n') {
             Some(after) if unindented.is_empty() || unindented.ends_with('\n') => [unindented, after],
-            _ => [before, after],
+            _ => [&before, after],
         }
         .concat()
         .into()
