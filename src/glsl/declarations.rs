@@ -2,7 +2,7 @@
 //!
 //! Reflection knows only what the driver kept, and not in what order it was written.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::{Dialect, Token, TokenKind, Type, token::arguments, tokens, words};
 use crate::{
@@ -10,7 +10,7 @@ use crate::{
     vertex::evaluate_integer,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
     In,
     Out,
@@ -49,20 +49,12 @@ impl Declaration {
 pub fn declarations(source: &str, stage: Stage) -> Vec<Declaration> {
     let mut reader = Reader { stage, constants: HashMap::new(), structs: HashMap::new() };
     let code = reader.preprocess(&tokens(source).collect::<Vec<_>>());
-    let mut found: Vec<Declaration> = Vec::new();
-    for statement in statements(&code) {
-        for declaration in reader.statement(statement, None) {
-            // Both branches of an `#if` that cannot be decided here may declare one name.
-            let is_same = |d: &Declaration| {
-                (d.storage, &d.name) == (declaration.storage, &declaration.name)
-                    && (!d.is_block || d.type_name == declaration.type_name)
-            };
-            if !found.iter().any(is_same) {
-                found.push(declaration);
-            }
-        }
-    }
-    found
+    let mut seen = HashSet::new();
+    statements(&code)
+        .flat_map(|statement| reader.statement(statement, None))
+        // Both branches of an `#if` that cannot be decided here may declare one name.
+        .filter(|d| seen.insert((d.storage, d.name.clone(), d.is_block.then(|| d.type_name.clone()))))
+        .collect()
 }
 
 /// Each vertex input with its location: its own, or else the lowest that is free, in source order.
@@ -99,11 +91,11 @@ impl<'a> Reader<'a> {
         if dialect.es {
             self.constants.insert("GL_ES", Some(1));
         }
-        // For each open `#if`: whether this branch may be taken, and whether one surely was.
+        // For each open `#if`: whether this branch may be taken, and whether no later one can be.
         let mut branches: Vec<(bool, bool)> = Vec::new();
         let mut code = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let active = branches.iter().all(|&(possible, _)| possible);
+            let active = branches.last().is_none_or(|&(possible, _)| possible);
             let Some(directive) = token.directive() else {
                 code.extend((active && token.is_code() && !token.in_directive).then_some(*token));
                 continue;
@@ -118,7 +110,7 @@ impl<'a> Reader<'a> {
             };
             match (directive, arguments.as_slice(), branches.last_mut()) {
                 ("if" | "ifdef" | "ifndef", ..) => {
-                    branches.push((condition != Some(false), condition == Some(true)))
+                    branches.push((active && condition != Some(false), !active || condition == Some(true)))
                 }
                 ("elif" | "else", _, Some((possible, done))) => {
                     *possible = !*done && condition != Some(false);

@@ -3,60 +3,91 @@
 //! A geometry shader cannot take in and give out one name, so what it hands on gets a suffix, and
 //! the fragment shader's inputs are renamed to match.
 
-use super::{Declaration, Dialect, Primitive, Storage, declarations, tokens};
-use crate::preset::Stage;
+use std::collections::{HashMap, HashSet};
 
+use super::{Declaration, Dialect, Primitive, Storage, declarations, tokens};
+use crate::preset::{Stage, free_name};
+
+/// Numbered where that would give a name that is in use.
 const SUFFIX: &str = "_out";
 
 /// A geometry shader that hands everything on, and the fragment shader that goes with it.
 pub fn insert(vertex: &str, fragment: &str, primitive: Primitive) -> (String, String) {
     let outputs = vertex_outputs(vertex);
-    let version =
-        Dialect::of(vertex).filter(|dialect| !dialect.es).map_or(330, |dialect| dialect.version.max(330));
+    let words: HashSet<&str> = tokens(vertex).chain(tokens(fragment)).map(|token| token.text).collect();
+    let names: HashSet<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
+    let suffix =
+        free_name(SUFFIX, |suffix| names.iter().any(|name| words.contains(&*format!("{name}{suffix}"))));
+    let i = free_name("i", |name| names.contains(name));
+    let own_version =
+        Dialect::of(vertex).filter(|dialect| !dialect.es).map_or(330, |dialect| dialect.version);
+    let version = outputs.iter().map(version_to_hand_on).fold(own_version.max(330), u32::max);
     let corners = primitive.corners();
     let strip = ["points", "line_strip", "triangle_strip"][corners.len() - 1];
     let step = corners.get(1).map_or(1, |second| second - corners[0]);
 
     let (mut interface, mut copies) = (String::new(), String::new());
-    if tokens(vertex).any(|token| token.text == "gl_PointSize") {
-        copies += "        gl_PointSize = gl_in[i].gl_PointSize;\n";
+    if words.contains("gl_PointSize") {
+        copies += &format!("        gl_PointSize = gl_in[{i}].gl_PointSize;\n");
     }
+    if words.contains("gl_PrimitiveID") {
+        copies += "        gl_PrimitiveID = gl_PrimitiveIDIn;\n";
+    }
+    define_structs(&outputs, &mut HashSet::new(), &mut interface);
     for output in &outputs {
         let (name, type_name, qualifiers) = (&output.name, &output.type_name, qualifiers(output));
         if output.is_block {
-            let member =
-                |member: &Declaration| format!("{}{};", self::qualifiers(member), declarator(member));
-            let members = output.members.iter().map(member).collect::<Vec<_>>().join(" ");
+            let members = members(output);
             interface += &format!("in {type_name} {{ {members} }} {type_name}_in[];\n");
-            interface += &format!("out {type_name} {{ {members} }} {type_name}{SUFFIX};\n");
+            interface += &format!("out {type_name} {{ {members} }} {type_name}{suffix};\n");
             for Declaration { name, .. } in &output.members {
-                copies += &format!("        {type_name}{SUFFIX}.{name} = {type_name}_in[i].{name};\n");
+                copies += &format!("        {type_name}{suffix}.{name} = {type_name}_in[{i}].{name};\n");
             }
         } else {
-            interface += &format!(
-                "{qualifiers}in {type_name} {name}[];\n{qualifiers}out {type_name} {name}{SUFFIX};\n"
-            );
-            copies += &format!("        {name}{SUFFIX} = {name}[i];\n");
+            let length = length(output);
+            interface += &format!("{qualifiers}in {type_name} {name}[]{length};\n");
+            interface += &format!("{qualifiers}out {type_name} {name}{suffix}{length};\n");
+            copies += &format!("        {name}{suffix} = {name}[{i}];\n");
         }
     }
     let (first, last, count) = (corners[0], corners[corners.len() - 1], corners.len());
-    let next = if step == 1 { "i++".to_owned() } else { format!("i += {step}") };
+    let next = if step == 1 { format!("{i}++") } else { format!("{i} += {step}") };
     let geometry = format!(
         "#version {version} core\nlayout({}) in;\nlayout({strip}, max_vertices = {count}) out;\n\n{interface}\n\
-         void main() {{\n    for (int i = {first}; i < {}; {next}) {{\n        gl_Position = gl_in[i].gl_Position;\n\
+         void main() {{\n    for (int {i} = {first}; {i} < {}; {next}) {{\n        gl_Position = gl_in[{i}].gl_Position;\n\
          {copies}        EmitVertex();\n    }}\n    EndPrimitive();\n}}\n",
         primitive.layout(),
         last + 1,
     );
-    let is_handed_on = |word: &str| outputs.iter().any(|output| !output.is_block && output.name == word);
-    (geometry, rename(fragment, |word| is_handed_on(word).then(|| format!("{word}{SUFFIX}"))))
+    (geometry, rename_inputs(fragment, |name| names.contains(name).then(|| format!("{name}{suffix}"))))
 }
 
 /// The fragment shader, reading the vertex shader's outputs under their own names again.
 pub fn remove(vertex: &str, fragment: &str) -> String {
-    let outputs = vertex_outputs(vertex);
-    let is_output = |name: &&str| outputs.iter().any(|output| output.name == *name);
-    rename(fragment, |word| word.strip_suffix(SUFFIX).filter(is_output).map(str::to_owned))
+    let outputs: HashSet<String> = vertex_outputs(vertex).into_iter().map(|output| output.name).collect();
+    rename_inputs(fragment, |name| {
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix(SUFFIX)?;
+        outputs.get(stem).filter(|_| !outputs.contains(name)).cloned()
+    })
+}
+
+fn version_to_hand_on(output: &Declaration) -> u32 {
+    match output {
+        // An array for each vertex makes an array of arrays.
+        Declaration { array: Some(_), .. } => 430,
+        Declaration { location: Some(_), .. } => 410,
+        _ => 330,
+    }
+}
+
+/// Writes out the structs that these declarations use, inner ones first.
+fn define_structs<'a>(declarations: &'a [Declaration], defined: &mut HashSet<&'a str>, glsl: &mut String) {
+    for declaration in declarations.iter().filter(|declaration| !declaration.members.is_empty()) {
+        define_structs(&declaration.members, defined, glsl);
+        if !declaration.is_block && defined.insert(&declaration.type_name) {
+            *glsl += &format!("struct {} {{ {} }};\n", declaration.type_name, members(declaration));
+        }
+    }
 }
 
 fn vertex_outputs(vertex: &str) -> Vec<Declaration> {
@@ -75,16 +106,29 @@ fn qualifiers(declaration: &Declaration) -> String {
     location.unwrap_or_default() + interpolation
 }
 
-fn declarator(Declaration { type_name, name, array, .. }: &Declaration) -> String {
-    format!("{type_name} {name}{}", array.map(|length| format!("[{length}]")).unwrap_or_default())
+fn length(declaration: &Declaration) -> String {
+    declaration.array.map(|length| format!("[{length}]")).unwrap_or_default()
 }
 
-fn rename(source: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
-    let mut after_dot = false;
-    let word = |token: super::Token<'_>| {
-        let renamed = new_name(token.text).filter(|_| !after_dot);
-        after_dot = token.text == ".";
-        renamed.unwrap_or_else(|| token.text.to_owned())
-    };
-    tokens(source).map(word).collect()
+fn members(declaration: &Declaration) -> String {
+    let member = |m: &Declaration| format!("{}{} {}{};", qualifiers(m), m.type_name, m.name, length(m));
+    declaration.members.iter().map(member).collect::<Vec<_>>().join(" ")
+}
+
+/// A struct's member may share an input's name, and keeps it.
+fn rename_inputs(fragment: &str, new_name: impl Fn(&str) -> Option<String>) -> String {
+    let inputs = declarations(fragment, Stage::Fragment)
+        .into_iter()
+        .filter(|d| d.storage == Storage::In && !d.is_block);
+    let names: HashMap<String, String> =
+        inputs.filter_map(|input| Some((input.name.clone(), new_name(&input.name)?))).collect();
+    let (mut after_dot, mut in_struct) = (false, false);
+    tokens(fragment)
+        .map(|token| {
+            in_struct = token.text == "struct" || (in_struct && token.text != "}");
+            let renamed = names.get(token.text).filter(|_| !after_dot && !in_struct);
+            after_dot = token.text == "." || (after_dot && !token.is_code());
+            renamed.map_or(token.text, String::as_str)
+        })
+        .collect()
 }

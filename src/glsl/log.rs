@@ -18,11 +18,11 @@ pub fn parse_log(log: &str, succeeded: bool) -> Vec<Message> {
         let (line, rest) = place(rest).map_or((None, rest), |(line, rest)| (Some(line), rest));
         let (quiet, rest) = severity(rest.trim_start());
         let text = without_code(rest.trim()).trim_start_matches("'' :").trim();
-        if is_noise(text) {
-            continue;
-        }
         let stated = loud.or(quiet);
         let bare = stated.is_none() && line.is_none();
+        if is_noise(text, bare) {
+            continue;
+        }
         let line = line.flatten().filter(|&line| line > 0);
         match messages.last_mut() {
             // The candidates of an overloaded function come indented, under their message.
@@ -30,7 +30,7 @@ pub fn parse_log(log: &str, succeeded: bool) -> Vec<Message> {
                 if (bare && raw.starts_with([' ', '\t']))
                     || (last.line == line && rest.starts_with("   ")) =>
             {
-                last.text = format!("{}\n    {text}", last.text);
+                last.text.extend(["\n    ", text]);
             }
             _ if bare && succeeded => {}
             _ => {
@@ -83,10 +83,10 @@ fn without_code(text: &str) -> &str {
 }
 
 /// Headers, rules and totals.
-fn is_noise(text: &str) -> bool {
+fn is_noise(text: &str, bare: bool) -> bool {
     let text = text.to_lowercase();
     text.chars().all(|c| c == '-')
-        || (text.ends_with(" info") && text.split(' ').count() <= 3)
+        || (bare && text.ends_with(" info") && text.split(' ').count() <= 3)
         || (text.starts_with(|c: char| c.is_ascii_digit()) && text.contains(" compilation error"))
         || text.ends_with("with the following errors:")
         || text.starts_with("compilation terminated")

@@ -192,7 +192,9 @@ impl Translation<'_> {
     fn body(&self, renamed: &HashSet<&str>) -> String {
         let first_code = self.tokens.iter().position(Token::is_code);
         let mut body = String::with_capacity(self.source.len());
-        let mut blanking = false;
+        let code = self.code();
+        let defined = defined_names(&code);
+        let (mut blanking, mut passed) = (false, 0);
         for (at, token) in self.tokens.iter().enumerate() {
             blanking = match token.directive() {
                 Some("version") => self.dialects.is_some() && Some(at) == first_code,
@@ -206,15 +208,24 @@ impl Translation<'_> {
                 }
                 _ => blanking && token.in_directive,
             };
+            let (before, after) = (&code[..passed], code.get(passed + 1));
+            passed += usize::from(token.is_code());
+            let is_own = defined.contains(token.text);
             match token.kind {
                 // Some drivers reject other alphabets even in comments.
                 TokenKind::Comment => {
                     body.extend(token.text.chars().map(|c| if c.is_ascii() && c != '\0' { c } else { ' ' }))
                 }
                 _ if blanking => body.extend(token.text.matches('\n')),
-                TokenKind::Word if renamed.contains(token.text) => body.extend([PREFIX, token.text]),
+                // In `vec4 texture = texture(…)` only the variable is the user's.
+                TokenKind::Word if renamed.contains(token.text) && (is_own || after != Some(&"(")) => {
+                    body.extend([PREFIX, token.text])
+                }
+                TokenKind::Word if token.text == "__VERSION__" && asks_if_defined(before) => {
+                    body += token.text
+                }
                 TokenKind::Word => {
-                    body += &self.modern_word(token.text).unwrap_or_else(|| token.text.to_owned())
+                    body += &self.modern_word(token.text, is_own).unwrap_or_else(|| token.text.to_owned())
                 }
                 // A zero byte would end the source early on some drivers.
                 _ => body += &token.text.replace('\0', "\u{2400}"),
@@ -223,12 +234,18 @@ impl Translation<'_> {
         body
     }
 
+    /// What the compiler sees, with each directive as its bare name.
+    fn code(&self) -> Vec<&str> {
+        let code = self.tokens.iter().filter(|token| token.is_code());
+        code.map(|token| token.directive().unwrap_or(token.text)).collect()
+    }
+
     /// The source's dialect, if it is being compiled as desktop GLSL.
     fn desktop_from(&self) -> Option<Dialect> {
         self.dialects.filter(|(_, to)| !to.es).map(|(from, _)| from)
     }
 
-    fn modern_word(&self, word: &str) -> Option<String> {
+    fn modern_word(&self, word: &str, is_own: bool) -> Option<String> {
         let from = self.desktop_from()?;
         let modern = match (word, self.stage) {
             ("__VERSION__", _) => return Some(from.version.to_string()),
@@ -245,8 +262,7 @@ impl Translation<'_> {
                 let variant = variant.strip_suffix("EXT").unwrap_or(variant);
                 let known = ["", "Proj", "Lod", "ProjLod", "Grad", "ProjGrad"].contains(&variant);
                 // Newer shaders sometimes define the old name themselves, in terms of the new one.
-                let is_own =
-                    self.tokens.windows(3).any(|w| w[0].directive() == Some("define") && w[2].text == word);
+                let is_own = is_own && from.version >= 130;
                 return (known && !is_own).then(|| format!("texture{variant}"));
             }
         };
@@ -255,15 +271,14 @@ impl Translation<'_> {
 
     fn names_to_rename(&self) -> HashSet<&str> {
         let Some((from, to)) = self.dialects.filter(|(_, to)| !to.es) else { return HashSet::new() };
-        let code: Vec<&str> =
-            self.tokens.iter().filter(|token| token.is_code()).map(|token| token.text).collect();
+        let code = self.code();
         let mut names: HashSet<&str> =
             code.iter().copied().filter(|word| from.es && is_es_macro(word)).collect();
         if from != to {
             let taken: HashSet<&str> = TAKEN_LATER.split_ascii_whitespace().collect();
             let is_users = |w: &&[&str]| {
                 taken.contains(w[1])
-                    && (words::is_type(w[0]) || w[0] == "struct" || [";", ",", "=", "."].contains(&w[2]))
+                    && (words::is_type(w[0]) || w[0] == "struct" || [";", ",", "=", ".", "["].contains(&w[2]))
             };
             names.extend(code.windows(3).filter(is_users).map(|w| w[1]));
         }
@@ -296,6 +311,16 @@ impl Translation<'_> {
         }
         line
     }
+}
+
+/// The user's own macros, structs and functions.
+fn defined_names<'a>(code: &[&'a str]) -> HashSet<&'a str> {
+    let defines = |w: &&[&str]| matches!(w[0], "define" | "struct") || (w[2] == "(" && words::is_type(w[0]));
+    code.windows(3).filter(defines).map(|w| w[1]).collect()
+}
+
+fn asks_if_defined(before: &[&str]) -> bool {
+    matches!(before, [.., "ifdef" | "ifndef" | "defined"] | [.., "defined", "("])
 }
 
 fn is_es_macro(word: &str) -> bool {
