@@ -1,0 +1,85 @@
+//! Exit codes, limits and messages of the binary.
+
+use std::fs;
+
+use crate::support::{COVER, assert_none, read_png, vertexlab};
+
+const CLOCK: &str = "#version 330 core
+uniform float time;
+out vec4 color;
+void main() { color = vec4(time, 0, 0, 0); }";
+
+fn folder() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let preset = |fragment: &str, fields: &str| {
+        format!(
+            "Preset(\nformat: 1,\ndraws: [(\nvertex: File(\"a.vert\"),\nfragment: {fragment},\n{fields},\n)])"
+        )
+    };
+    let (clock, broken) = (format!("Text({CLOCK:?})"), CLOCK.replace("(time", "(tiem"));
+    let files = [
+        ("a.vert", COVER.to_owned()),
+        ("broken.frag", broken.clone()),
+        ("huge.frag", CLOCK.to_owned() + &" ".repeat(1 << 20)),
+        ("good.ron", preset(&clock, "count: 3")),
+        ("negative.ron", preset(&clock, "count: -3")),
+        ("endless.ron", preset(&clock, "count: 3000000, instances: 3000000")),
+        ("inline.ron", preset(&format!("Text(r\"{broken}\")"), "count: 3")),
+        ("beside.ron", preset("File(\"broken.frag\")", "count: 3")),
+        ("huge.ron", preset("File(\"huge.frag\")", "count: 3")),
+        ("lost.ron", preset("File(\"lost.frag\")", "count: 3")),
+        ("typo.ron", preset(&clock, "cuont: 3")),
+    ];
+    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    folder
+}
+
+#[test]
+fn exit_codes_and_messages() {
+    let check = |(arguments, code, words): (&str, i32, &str)| {
+        let folder = folder();
+        let arguments: Vec<&str> = ["render"].into_iter().chain(arguments.split(' ')).collect();
+        let (found, said) = vertexlab(folder.path(), &arguments, &[]);
+        let drew = folder.path().join("a.png").exists();
+        (found != Some(code) || !said.contains(words) || drew != (code == 0))
+            .then(|| format!("{arguments:?} exits with {found:?}, picture {drew}: {said}"))
+    };
+    let cases = [
+        ("negative.ron -o a.png", 0, "negative.ron:6: error: draws[0].count"),
+        ("inline.ron -o a.png", 1, "inline.ron:8: error"),
+        ("beside.ron -o a.png", 1, "broken.frag:4: error"),
+        ("lost.ron -o a.png", 1, "cannot read `lost.frag`"),
+        ("huge.ron -o a.png", 1, "the limit is 1048576"),
+        ("endless.ron -o a.png", 1, "the limit is 30,000,000"),
+        ("good.ron -o a.png --size 9000x1", 1, "the limit is 8192"),
+        ("typo.ron -o a.png", 2, "typo.ron:6: unknown field `cuont`"),
+        ("absent.ron -o a.png", 2, "absent.ron"),
+        (". -o a.png", 2, "not a regular file"),
+        ("good.ron", 2, "--output"),
+        ("good.ron -o good.ron", 2, ".png"),
+        ("good.ron -o absent/a.png", 2, "cannot write absent/a.png"),
+        ("good.ron -o a.png --size 0x5", 2, "800x600"),
+        ("good.ron -o a.png --time NaN", 2, "seconds"),
+    ];
+    assert_none(cases.map(check));
+}
+
+#[test]
+fn size_and_time_reach_an_opaque_picture() {
+    let folder = folder();
+    for (options, size, red) in [(&[][..], [512, 512], 0), (&["--size", "3x2", "--time", "0.2"], [3, 2], 51)]
+    {
+        let arguments = [&["render", "good.ron", "-o", "a.png"], options].concat();
+        assert_eq!(vertexlab(folder.path(), &arguments, &[]), (Some(0), String::new()));
+        let picture = read_png(&folder.path().join("a.png"));
+        assert_eq!((picture.size, &picture.rgba[..4]), (size, &[red, 0, 0, 255][..]));
+    }
+}
+
+#[test]
+fn a_missing_or_old_driver_gets_advice() {
+    for setting in [("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json"), ("MESA_GL_VERSION_OVERRIDE", "2.1")] {
+        let (code, said) = vertexlab(folder().path(), &["render", "good.ron", "-o", "a.png"], &[setting]);
+        assert!(code == Some(2) && said.contains("needs OpenGL 3.3"), "{code:?}: {said}");
+    }
+}

@@ -1,0 +1,154 @@
+//! The driver, the binary and the seeded runner that the topics share.
+
+use std::{
+    env, fs,
+    io::Cursor,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
+
+use proptest::{
+    strategy::{Strategy, ValueTree},
+    test_runner::{Config, RngSeed, TestRunner},
+};
+use vertexlab::{
+    gpu::{self, Picture, Renderer},
+    preset::{self, Draw, Preset, Source},
+    scene::{Moment, Plan, Problem, Scene},
+};
+
+/// Makes Mesa a plain 3.3 core driver that compiles no ES.
+pub const OPENGL_33: [(&str, &str); 4] = [
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
+    ("MESA_GL_VERSION_OVERRIDE", "3.3FC"),
+    ("MESA_GLSL_VERSION_OVERRIDE", "330"),
+    (
+        "MESA_EXTENSION_OVERRIDE",
+        "-GL_ARB_ES2_compatibility -GL_ARB_ES3_compatibility -GL_ARB_ES3_1_compatibility \
+         -GL_ARB_ES3_2_compatibility",
+    ),
+];
+
+/// A vertex shader whose three vertices cover the picture.
+pub const COVER: &str = "#version 330 core
+void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }";
+
+pub struct Lab(pub Renderer);
+
+pub struct Drawn {
+    pub picture: Picture,
+    pub plan: Plan,
+    pub problems: Vec<Problem>,
+}
+
+impl Lab {
+    pub fn new() -> Self {
+        Self(Renderer::new(gpu::headless().expect("the tests need OpenGL")).unwrap())
+    }
+
+    pub fn is_33(&self) -> bool {
+        self.0.gl().name() == "OpenGL 3.3 core"
+    }
+
+    pub fn draw(&mut self, preset: &Preset, size: [u32; 2]) -> Drawn {
+        self.0.start_afresh();
+        self.redraw(&Scene::new(preset), Moment::new(size, 0.0))
+    }
+
+    pub fn redraw(&mut self, scene: &Scene, moment: Moment) -> Drawn {
+        let plan = self.0.plan(scene);
+        let refused = self.0.draw(scene, &plan, &moment).unwrap();
+        let problems = plan.shader_problems().chain(plan.problems.clone()).chain(refused).collect();
+        Drawn { picture: self.0.read(), plan, problems }
+    }
+}
+
+impl Drawn {
+    /// The fields that are blamed, apart by spaces.
+    pub fn blamed(&self) -> String {
+        self.problems.iter().map(|problem| problem.at.to_string()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+/// Mesa reads its overrides once, so the calling test runs again in a process of its own.
+pub fn on_both_drivers(test: impl FnOnce(&mut Lab)) {
+    let mut lab = Lab::new();
+    if env::var_os(OPENGL_33[1].0).is_some() {
+        assert!(lab.is_33(), "only Mesa can imitate a 3.3 driver");
+        return test(&mut lab);
+    }
+    test(&mut lab);
+    let mut again = Command::new(env::current_exe().unwrap());
+    let output = again.args(["--exact", thread::current().name().unwrap()]).envs(OPENGL_33).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains(" 1 passed"), "on OpenGL 3.3:{report}");
+}
+
+/// A preset with these fields.
+pub fn preset(fields: &str) -> Preset {
+    preset::read(&format!("Preset(format: 1, {fields})")).unwrap_or_else(|error| panic!("{error}: {fields}"))
+}
+
+/// A draw with these shaders and further fields.
+pub fn draw(vertex: &str, fragment: &str, fields: &str) -> Draw {
+    let draws = format!("draws: [(vertex: Text({vertex:?}), fragment: Text({fragment:?}), {fields})]");
+    preset(&draws).draws.remove(0)
+}
+
+pub fn text(glsl: &str) -> Source {
+    Source::Text(glsl.into())
+}
+
+/// Fails with every case that went wrong, not just the first.
+#[track_caller]
+pub fn assert_none(failures: impl IntoIterator<Item = Option<String>>) {
+    let failures: Vec<String> = failures.into_iter().flatten().collect();
+    assert!(failures.is_empty(), "\n{}", failures.join("\n\n"));
+}
+
+fn runner(cases: u32) -> TestRunner {
+    let rng_seed = RngSeed::Fixed(20);
+    TestRunner::new(Config { cases, rng_seed, failure_persistence: None, ..Config::default() })
+}
+
+pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+    let result = runner(cases).run(&strategy, |value| {
+        test(value);
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+/// Seeded values without end, to pair with a list that must be covered in full.
+pub fn samples<S: Strategy>(strategy: S) -> impl Iterator<Item = S::Value> {
+    let mut runner = runner(0);
+    std::iter::repeat_with(move || strategy.new_tree(&mut runner).unwrap().current())
+}
+
+/// The exit code, which a crash lacks, and standard error.
+pub fn vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> (Option<i32>, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_vertexlab"));
+    command.current_dir(folder).args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let output = command.envs(environment.iter().copied()).output().unwrap();
+    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+/// The presets in a folder of `tests/cases`.
+pub fn cases(kind: &str) -> Vec<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(kind);
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut presets: Vec<PathBuf> = paths.filter(|path| path.extension().unwrap() == "ron").collect();
+    assert!(!presets.is_empty());
+    presets.sort();
+    presets
+}
+
+pub fn read_png(path: &Path) -> Picture {
+    let mut decoder = png::Decoder::new(Cursor::new(fs::read(path).unwrap()));
+    decoder.set_transformations(png::Transformations::ALPHA);
+    let mut reader = decoder.read_info().unwrap();
+    let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
+    let frame = reader.next_frame(&mut rgba).unwrap();
+    Picture { size: [frame.width, frame.height], rgba }
+}
