@@ -1,5 +1,6 @@
 //! Vertexlab shows how vertex data becomes a picture. ARCHITECTURE.md is the map of these modules.
 
+pub mod arrange;
 pub mod cli;
 pub mod document;
 pub mod glsl;

@@ -123,10 +123,8 @@ fn pixel(
     place: [u32; 2],
 ) -> Result<Pixel, Failure> {
     let ([x, y], [width, height]) = (place, moment.size);
-    if x >= width || y >= height {
-        return Err(Failure::Call(format!("pixel {x},{y} is outside a picture of {width}x{height}")));
-    }
-    let color = renderer.read().pixel(x, y);
+    let outside = || Failure::Call(format!("pixel {x},{y} is outside a picture of {width}x{height}"));
+    let color = renderer.color_at(place).ok_or_else(outside)?;
     let winner = renderer.pick(&input.scene, plan, moment, place).map(|hit| {
         let trace = renderer.trace(&input.scene, plan, hit.draw, moment);
         trace

@@ -15,7 +15,7 @@ use crate::{
 impl Renderer {
     /// `pixel` counts from the top left. `None` is the background.
     pub fn pick(&mut self, scene: &Scene, plan: &Plan, moment: &Moment, [x, y]: [u32; 2]) -> Option<Hit> {
-        let from_bottom = moment.size[1].checked_sub(y + 1).filter(|_| x < moment.size[0])?;
+        let from_bottom = moment.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < moment.size[0])?;
         state::isolate(&self.gl);
         self.buffers.upload(scene.buffers()).ok()?;
         self.scratch.begin_one_pixel([x, from_bottom], moment.size).ok()?;

@@ -13,7 +13,7 @@ use crate::{
 pub struct Linked {
     gl: Rc<Gl>,
     pub id: glow::Program,
-    /// For each of the interface's uniforms: its location, and the value that it holds now.
+    /// For each of the interface's uniforms: its location, and the value that it was last sent.
     uniforms: RefCell<Vec<(glow::UniformLocation, Vec<f64>)>>,
 }
 
@@ -85,8 +85,7 @@ impl Linked {
     /// Asks the driver what the program takes. [`Self::bind`] sets the uniforms that this finds.
     pub fn reflect(&self, sources: &Sources) -> Interface {
         let (interface, locations) = reflect::interface(&self.gl, self.id, sources);
-        let initial = interface.uniforms.iter().map(|uniform| uniform.initial.clone());
-        self.uniforms.replace(locations.into_iter().zip(initial).collect());
+        self.uniforms.replace(locations.into_iter().map(|location| (location, Vec::new())).collect());
         interface
     }
 
@@ -123,11 +122,11 @@ fn set_uniform(gl: &Gl, location: &glow::UniformLocation, glsl_type: Type, value
     // SAFETY: see the module. Each slice has as many components as the type.
     unsafe {
         match (glsl_type.scalar, glsl_type.columns, glsl_type.rows) {
-            (Scalar::Opaque | Scalar::Double, ..) => {}
-            (Scalar::Int | Scalar::Bool, _, 1) => gl.uniform_1_i32_slice(at, &ints),
+            (Scalar::Double, ..) => {}
+            (Scalar::Int | Scalar::Bool | Scalar::Opaque, _, 1) => gl.uniform_1_i32_slice(at, &ints),
             (Scalar::Int | Scalar::Bool, _, 2) => gl.uniform_2_i32_slice(at, &ints),
             (Scalar::Int | Scalar::Bool, _, 3) => gl.uniform_3_i32_slice(at, &ints),
-            (Scalar::Int | Scalar::Bool, ..) => gl.uniform_4_i32_slice(at, &ints),
+            (Scalar::Int | Scalar::Bool | Scalar::Opaque, ..) => gl.uniform_4_i32_slice(at, &ints),
             (Scalar::Uint, _, 1) => gl.uniform_1_u32_slice(at, uints),
             (Scalar::Uint, _, 2) => gl.uniform_2_u32_slice(at, uints),
             (Scalar::Uint, _, 3) => gl.uniform_3_u32_slice(at, uints),

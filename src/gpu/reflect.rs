@@ -58,7 +58,7 @@ fn inputs(gl: &Gl, program: glow::Program) -> Vec<Input> {
 }
 
 fn uniforms(gl: &Gl, program: glow::Program) -> Vec<(ActiveUniform, glow::UniformLocation)> {
-    let mut found = Vec::new();
+    let (mut found, mut units) = (Vec::new(), HashMap::new());
     // SAFETY: see the module.
     unsafe {
         for active in
@@ -73,7 +73,12 @@ fn uniforms(gl: &Gl, program: glow::Program) -> Vec<(ActiveUniform, glow::Unifor
             for (location, name) in
                 names.iter().map_while(|name| gl.get_uniform_location(program, name)).zip(&names)
             {
-                let initial = initial_value(gl, program, &location, glsl_type);
+                let mut initial = initial_value(gl, program, &location, glsl_type);
+                if glsl_type.scalar == Scalar::Opaque {
+                    // Samplers of different types on one unit would make the driver refuse the draw.
+                    let next = units.len();
+                    initial[0] = *units.entry(active.utype).or_insert(next) as f64;
+                }
                 found.push((ActiveUniform { name: glsl::user_terms(name), glsl_type, initial }, location));
             }
         }

@@ -231,6 +231,11 @@ impl Renderer {
         self.target.shown()
     }
 
+    /// One pixel of the last picture, from its top left.
+    pub fn color_at(&self, pixel: [u32; 2]) -> Option<[u8; 3]> {
+        self.target.read_pixel(pixel)
+    }
+
     /// The last picture.
     pub fn read(&self) -> Picture {
         self.target.read()

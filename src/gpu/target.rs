@@ -162,19 +162,36 @@ impl Target {
         }
     }
 
+    pub fn read_pixel(&self, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
+        let from_bottom = self.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < self.size[0])?;
+        self.read_region([x, from_bottom], [1, 1]).first_chunk().copied()
+    }
+
     pub fn read(&self) -> Picture {
-        let [width, height] = self.size;
-        let mut upside_down = vec![0; 4 * width as usize * height as usize];
-        // SAFETY: see the module. The slice holds the whole picture, whose rows need no padding.
-        unsafe {
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            let pixels = glow::PixelPackData::Slice(Some(&mut upside_down));
-            self.gl.read_pixels(0, 0, width as i32, height as i32, glow::RGBA, glow::UNSIGNED_BYTE, pixels);
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
-        }
-        let mut rgba = upside_down.rchunks(4 * width.max(1) as usize).collect::<Vec<_>>().concat();
+        let upside_down = self.read_region([0, 0], self.size);
+        let mut rgba = upside_down.rchunks(4 * self.size[0].max(1) as usize).collect::<Vec<_>>().concat();
         rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
         Picture { size: self.size, rgba }
+    }
+
+    fn read_region(&self, [x, y]: [u32; 2], [width, height]: [u32; 2]) -> Vec<u8> {
+        let mut rgba = vec![0; 4 * width as usize * height as usize];
+        let pixels = glow::PixelPackData::Slice(Some(&mut rgba));
+        // SAFETY: see the module. The slice holds the whole region, whose rows need no padding.
+        unsafe {
+            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
+            self.gl.read_pixels(
+                x as i32,
+                y as i32,
+                width as i32,
+                height as i32,
+                glow::RGBA,
+                glow::UNSIGNED_BYTE,
+                pixels,
+            );
+            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
+        }
+        rgba
     }
 }
 

@@ -337,6 +337,11 @@ impl Preset {
         self.buffers.iter().position(|buffer| buffer.name == name)
     }
 
+    /// What to call a draw in a tab or a message.
+    pub fn draw_label(&self, index: usize) -> String {
+        self.draws[index].name.clone().unwrap_or_else(|| format!("draw {index}"))
+    }
+
     /// `stem`, numbered if a buffer has that name already.
     pub fn free_buffer_name(&self, stem: &str) -> String {
         free_name(stem, |name| self.buffer_index(name).is_some())

@@ -59,10 +59,14 @@ pub struct Reader {
 }
 
 impl Reader {
-    /// The first element that reads any of these bytes.
-    pub fn element_over(&self, bytes: Range<usize>) -> Option<usize> {
+    /// The elements that read any of these bytes.
+    pub fn elements_over(&self, bytes: Range<usize>) -> Range<usize> {
         let over = self.pointer.elements_over(bytes);
-        (over.start.max(self.elements.start)..over.end.min(self.elements.end)).next()
+        over.start.max(self.elements.start)..over.end.min(self.elements.end)
+    }
+
+    pub fn element_over(&self, bytes: Range<usize>) -> Option<usize> {
+        self.elements_over(bytes).next()
     }
 }
 

@@ -169,6 +169,7 @@ pub struct Uses {
     pub time: bool,
     pub mouse: bool,
     pub camera: bool,
+    pub projection: bool,
     pub model: bool,
 }
 
@@ -184,6 +185,10 @@ impl Uses {
                     || (source.uses_model() && draw.model.spins());
                 uses.mouse |= source == Uniform::Mouse;
                 uses.camera |= source.uses_camera();
+                uses.projection |= matches!(
+                    source,
+                    Uniform::Projection | Uniform::ViewProjection | Uniform::ModelViewProjection
+                );
                 uses.model |= source.uses_model();
             }
         }

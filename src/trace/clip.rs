@@ -58,7 +58,13 @@ fn reaches_inside(corners: &[DVec4]) -> bool {
         return false;
     }
     // Every corner is outside, but what lies between them may not be.
-    let mut polygon = corners.to_vec();
+    clipped_to_view(corners).iter().any(|corner| corner.w > 0.0)
+}
+
+/// What is left of a point, a line or a triangle inside the clip volume.
+pub fn clipped_to_view(corners: &[DVec4]) -> Vec<DVec4> {
+    let mut polygon =
+        if corners.iter().all(|corner| corner.is_finite()) { corners.to_vec() } else { Vec::new() };
     for plane in 0..6 {
         let mut kept = Vec::new();
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
@@ -68,7 +74,7 @@ fn reaches_inside(corners: &[DVec4]) -> bool {
         }
         polygon = kept;
     }
-    polygon.iter().any(|corner| corner.w > 0.0)
+    polygon
 }
 
 /// Why a position has no place on the screen, or beside it.

@@ -10,7 +10,7 @@ mod table;
 
 use std::{collections::HashMap, fmt};
 
-pub use clip::{Fate, ndc, why_unplaced, window, winds_counter_clockwise};
+pub use clip::{Fate, clipped_to_view, ndc, why_unplaced, window, winds_counter_clockwise};
 pub use fetch::{Fetched, InputColumn};
 pub use focus::Focus;
 use glam::DVec4;

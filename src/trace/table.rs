@@ -7,8 +7,6 @@ pub struct Heading {
     pub title: String,
     /// The attribute row that the column belongs to.
     pub attribute: Option<usize>,
-    /// How many numbers each cell has.
-    pub numbers: usize,
 }
 
 /// The draw's vertices, or what its geometry shader emitted.
@@ -26,21 +24,21 @@ impl Table<'_> {
     }
 
     pub fn headings(&self) -> Vec<Heading> {
-        let heading = |title: &str, numbers| Heading { title: title.to_owned(), attribute: None, numbers };
-        let mut headings = Vec::from_iter(self.trace.is_instanced().then(|| heading("instance", 1)));
+        let heading = |title: &str| Heading { title: title.to_owned(), attribute: None };
+        let mut headings = Vec::from_iter(self.trace.is_instanced().then(|| heading("instance")));
         if self.emitted {
-            headings.extend([heading("from", 2), heading("makes", 3)]);
+            headings.extend([heading("from"), heading("makes")]);
         } else {
-            headings.push(heading("index", 1));
-            headings.extend(self.inputs.iter().map(|input| Heading {
-                attribute: input.attribute,
-                ..heading(&input.name, input.components())
-            }));
+            headings.push(heading("index"));
+            headings.extend(
+                self.inputs
+                    .iter()
+                    .map(|input| Heading { attribute: input.attribute, ..heading(&input.name) }),
+            );
         }
-        headings
-            .extend(self.records().outputs().map(|(_, output)| heading(&output.name, output.components())));
+        headings.extend(self.records().outputs().map(|(_, output)| heading(&output.name)));
         if self.is_rasterized() {
-            headings.extend([heading("NDC", 3), heading("window", 2)]);
+            headings.extend([heading("NDC"), heading("window")]);
         }
         headings
     }

@@ -138,11 +138,11 @@ impl eframe::App for App {
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
         now.into_iter().for_each(|command| self.run(command));
 
-        if let Some(at) = self.bench.begin_frame(&ctx) {
-            self.layout.reveal(at);
+        if let Some(pane) = self.bench.begin_frame(&ctx) {
+            self.layout.reveal(pane);
         }
         later.extend(bars::menu_bar(ui, &mut self.bench, &recent));
-        bars::status_bar(ui, &mut self.bench, self.files.notice());
+        let status = bars::reserve_status_bar(ui);
         self.layout.show(ui, &mut self.bench);
         for command in later {
             self.run(command);
@@ -150,6 +150,8 @@ impl eframe::App for App {
         }
         self.files.show(&ctx, &mut self.bench);
         self.bench.end_frame(&ctx);
+        // Last, since it counts what was just drawn.
+        bars::status_bar(ui, status, &self.bench, self.files.notice());
         self.update_title();
 
         if let Some(storage) = frame.storage_mut().filter(|_| recent != self.files.recent) {

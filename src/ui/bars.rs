@@ -189,35 +189,48 @@ fn clock(ui: &mut Ui, clock: &mut Clock, animated: bool) {
     clock.playing ^= button.on_hover_text(label).clicked();
 }
 
-pub fn status_bar(ui: &mut Ui, bench: &mut Workbench, notice: Option<&str>) {
+pub fn reserve_status_bar(ui: &mut Ui) -> Rect {
+    let panel = Panel::bottom("status bar").exact_size(26.0).frame(bar_frame(Palette::of(ui)));
+    panel.show_separator_line(false).show(ui, |ui| ui.max_rect()).inner
+}
+
+pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, notice: Option<&str>) {
     let palette = Palette::of(ui);
-    Panel::bottom("status bar").exact_size(26.0).frame(bar_frame(palette)).show_separator_line(false).show(
-        ui,
-        |ui| {
-            let bar = ui.max_rect();
-            ui.painter().hline(
-                bar.expand(theme::PADDING).x_range(),
-                bar.top() + 0.5,
-                Stroke::new(1.0, palette.line),
-            );
-            let text = |text: &str, color| Label::new(RichText::new(text).small().color(color)).truncate();
-            ui.horizontal_centered(|ui| {
-                let calls = bench.plan().draws.iter().filter_map(|draw| draw.call.as_ref());
-                let vertices: u64 = calls.map(|call| u64::from(call.count) * u64::from(call.instances)).sum();
-                ui.add(text(&counted(vertices, "vertex"), palette.weak));
-                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    ui.spacing_mut().item_spacing.x = 24.0;
-                    ui.add(text(&bench.renderer().gl().name(), palette.weak));
-                    if let Some(failure) = bench.keeper.failure() {
-                        ui.add(text(
-                            &format!("Edits would not survive a crash. Cannot write to {failure}"),
-                            palette.error,
-                        ));
-                    } else if let Some(notice) = notice {
-                        ui.add(text(notice, palette.text));
-                    }
-                });
-            });
-        },
+    let mut ui = ui.new_child(
+        UiBuilder::new().id_salt("status").max_rect(bar).layout(Layout::left_to_right(Align::Center)),
     );
+    ui.set_clip_rect(bar.expand2(vec2(theme::PADDING, 0.0)));
+    ui.painter().hline(ui.clip_rect().x_range(), bar.top() + 0.5, Stroke::new(1.0, palette.line));
+    let text = |text: &str, color| Label::new(RichText::new(text).small().color(color)).truncate();
+    ui.add(text(&funnel(bench), if bench.tracer.is_current { palette.weak } else { palette.faint }));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 24.0;
+        ui.add(text(&bench.renderer().gl().name(), palette.weak));
+        if let Some(failure) = bench.keeper.failure() {
+            ui.add(text(
+                &format!("Edits would not survive a crash. Cannot write to {failure}"),
+                palette.error,
+            ));
+        } else if let Some(notice) = notice {
+            ui.add(text(notice, palette.text));
+        }
+    });
+}
+
+/// How much of the chosen draw got through each stage.
+fn funnel(bench: &Workbench) -> String {
+    let (preset, draw) = (bench.document().preset(), bench.view.draw);
+    let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
+    let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };
+    let Some(call) = &plan.call else { return owner + "the draw is skipped" };
+    let fragments = counted(bench.renderer().fragments(draw).unwrap_or(0), "fragment");
+    let vertices = counted(u64::from(call.count) * u64::from(call.instances), "vertex");
+    match bench.trace() {
+        _ if bench.view.step.is_some() => format!("{owner}{fragments} so far"),
+        Some(trace) if trace.capture.cut_short => {
+            format!("{owner}{vertices} › {fragments}. Only the start is traced: {}", trace.funnel)
+        }
+        Some(trace) => format!("{owner}{} › {fragments}", trace.funnel),
+        None => format!("{owner}{vertices} › … › {fragments}"),
+    }
 }

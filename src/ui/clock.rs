@@ -14,13 +14,12 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// Moves on to `now` if it is playing and `wanted`, and says whether it did.
-    pub fn tick(&mut self, now: f64, wanted: bool) -> bool {
+    /// Moves on to `now`, if it is playing and `wanted`.
+    pub fn tick(&mut self, now: f64, wanted: bool) {
         let running = self.playing && wanted;
         if let Some(last) = self.last_tick.filter(|_| running) {
             self.seconds += now - last;
         }
         self.last_tick = running.then_some(now);
-        running
     }
 }

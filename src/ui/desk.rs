@@ -2,11 +2,12 @@
 
 use std::cell::RefCell;
 
-use super::clock::Clock;
+use super::{clock::Clock, selection::Selection, tracer::Tracer};
 use crate::{
     gpu::Renderer,
-    preset::{FieldPath, Preset, Stage},
+    preset::{Camera, Component, FieldPath, Preset, Stage},
     scene::{DrawPlan, Moment, Plan, Problem, Scene},
+    trace::{Focus, drag::Grip},
 };
 
 /// A panel edits by changing `draft`, a copy of the preset. The workbench makes whatever differs
@@ -16,6 +17,7 @@ pub struct Desk<'a> {
     pub view: &'a mut View,
     pub scene: &'a Scene,
     pub plan: &'a Plan,
+    pub tracer: &'a Tracer,
     pub marks: Marks<'a>,
     pub renderer: &'a RefCell<Renderer>,
 }
@@ -50,6 +52,28 @@ pub struct Place {
     pub line: Option<u32>,
 }
 
+/// Which marks are drawn over the picture.
+#[derive(Clone, Copy, Default)]
+pub struct Overlays {
+    pub vertices: bool,
+    pub edges: bool,
+    pub axes: bool,
+    pub winding: bool,
+    pub off_screen: bool,
+    pub ghosts: bool,
+}
+
+impl Overlays {
+    /// On for a few vertices from a buffer, where they explain; off where they would bury the picture.
+    pub fn suiting(plan: &Plan) -> Self {
+        let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
+        let on = call.is_none_or(|call| {
+            !call.feeds.is_empty() && u64::from(call.count) * u64::from(call.instances) <= 24
+        });
+        Self { vertices: on, edges: on, axes: on, winding: false, off_screen: on, ghosts: on }
+    }
+}
+
 /// What the user is looking at. None of it is saved, or undone.
 #[derive(Default)]
 pub struct View {
@@ -63,6 +87,21 @@ pub struct View {
     /// The picture's size in pixels, once its pane has been laid out.
     pub picture_size: Option<[u32; 2]>,
     pub mouse: [f64; 2],
+    pub selection: Selection,
+    pub overlays: Overlays,
+    /// The camera of the outside view, while that is shown.
+    pub outside: Option<Camera>,
+    /// How many vertices of the chosen draw have come, while stepping through it.
+    pub step: Option<usize>,
+    /// The clicked pixel, from the top left, and whether it was clicked in this frame.
+    pub pixel: Option<[u32; 2]>,
+    pub just_picked: bool,
+    /// The vertex that is being dragged.
+    pub grip: Option<(Grip, Focus)>,
+    /// What the memory view reads bytes as; `None` is hex.
+    pub decoding: Option<Component>,
+    /// Whether the vertex table lists what the geometry shader emitted.
+    pub emitted: bool,
     /// Where to move the cursor in the next frame.
     pub destination: Option<Place>,
 }
@@ -70,6 +109,10 @@ pub struct View {
 impl View {
     pub fn moment(&self) -> Option<Moment> {
         Some(Moment { size: self.picture_size?, seconds: self.clock.seconds, mouse: self.mouse })
+    }
+
+    pub fn pick(&mut self, pixel: [u32; 2]) {
+        (self.pixel, self.just_picked, self.step) = (Some(pixel), true, None);
     }
 
     /// Chooses the tabs that show a field, and has the cursor move there.

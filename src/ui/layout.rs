@@ -13,7 +13,6 @@ use super::{
     theme::{self, Palette},
     widgets,
 };
-use crate::preset::FieldPath;
 
 #[derive(Serialize, Deserialize)]
 pub struct Layout(Tree<Pane>);
@@ -23,23 +22,27 @@ impl Default for Layout {
     fn default() -> Self {
         use LinearDir::{Horizontal, Vertical};
         let mut tiles = Tiles::default();
-        let [buffers, attributes, draw, shaders, picture, lesson] =
-            [Pane::Buffers, Pane::Attributes, Pane::Draw, Pane::Shaders, Pane::Picture, Pane::Lesson]
+        let [buffers, attributes, draw, shaders, picture] =
+            [Pane::Buffers, Pane::Attributes, Pane::Draw, Pane::Shaders, Pane::Picture]
                 .map(|pane| tiles.insert_pane(pane));
         let mut tabs = |panes: &[Pane]| {
             let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
             tiles.insert_tab_tile(children)
         };
         let reports = tabs(&[Pane::Problems, Pane::Log, Pane::Uniforms]);
+        let bytes = tabs(&[Pane::Memory, Pane::Vertices]);
+        let notes = tabs(&[Pane::Lesson, Pane::Pixel]);
         let mut split = |direction, parts: &[(TileId, f32)]| {
             let mut linear = Linear::new(direction, parts.iter().map(|(tile, _)| *tile).collect());
             parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
             tiles.insert_container(linear)
         };
-        let data = split(Vertical, &[(buffers, 1.25), (attributes, 0.9), (draw, 0.85)]);
+        let data = split(Vertical, &[(buffers, 1.14), (attributes, 0.98), (draw, 0.88)]);
         let code = split(Vertical, &[(shaders, 1.2), (reports, 0.8)]);
-        let result = split(Vertical, &[(picture, 1.2), (lesson, 0.8)]);
-        let root = split(Horizontal, &[(data, 1.0), (code, 1.0), (result, 1.0)]);
+        let editors = split(Horizontal, &[(data, 1.0), (code, 1.0)]);
+        let inputs = split(Vertical, &[(editors, 1.46), (bytes, 0.54)]);
+        let result = split(Vertical, &[(picture, 1.28), (notes, 0.72)]);
+        let root = split(Horizontal, &[(inputs, 1.32), (result, 0.68)]);
         Self(Tree::new(Id::unique("panes"), root, tiles))
     }
 }
@@ -50,9 +53,8 @@ impl Layout {
         Pane::ALL.iter().all(|pane| self.0.tiles.find_pane(pane).is_some())
     }
 
-    /// Brings the pane that shows a field to the front of its tabs.
-    pub fn reveal(&mut self, at: &FieldPath) {
-        let pane = Pane::showing(at);
+    /// Brings a pane to the front of its tabs.
+    pub fn reveal(&mut self, pane: Pane) {
         self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
     }
 

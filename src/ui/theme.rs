@@ -119,6 +119,11 @@ impl Palette {
         if ui.visuals().dark_mode { &DARK } else { &LIGHT }
     }
 
+    /// For marks on the picture, which get a dark backing in either theme.
+    pub fn over_picture() -> &'static Self {
+        &DARK
+    }
+
     /// The colour of an attribute's row, everywhere that it appears.
     pub fn attribute(&self, row: usize) -> Color32 {
         self.attributes[row % self.attributes.len()]
@@ -127,6 +132,11 @@ impl Palette {
     /// A background that belongs to `color`.
     pub fn tint(&self, color: Color32) -> Color32 {
         self.panel.lerp_to_gamma(color, 0.14)
+    }
+
+    /// The same background, for what is in focus.
+    pub fn lit(&self, color: Color32) -> Color32 {
+        self.panel.lerp_to_gamma(color, 0.38)
     }
 
     pub fn severity(&self, severity: Severity) -> Color32 {

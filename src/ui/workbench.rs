@@ -4,15 +4,20 @@ use std::cell::{Ref, RefCell};
 
 use egui::{Context, Id, Key};
 
-use super::desk::{Desk, Marks, Place, View};
+use super::{
+    desk::{Desk, Marks, Overlays, Place, View},
+    panels::Pane,
+    tracer::Tracer,
+};
 use crate::{
     document::{Document, recovery::Keeper},
-    gpu::Renderer,
+    gpu::{Renderer, Stop},
     preset::{FieldPath, Preset},
     scene::{
         Moment, Plan, Problem, Scene,
         uniforms::{self, Uses},
     },
+    trace::{Focus, Trace},
 };
 
 /// Typing or scrolling that pauses for longer than this starts a new undo step.
@@ -36,8 +41,13 @@ pub struct Workbench {
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     renderer: RefCell<Renderer>,
-    /// What the renderer's picture shows; `None` once an edit has outdated it.
-    drawn: Option<Moment>,
+    /// The moment and the step that the renderer's picture shows; `None` once an edit has outdated it.
+    drawn: Option<(Moment, Option<(usize, usize)>)>,
+    /// The pixel of that picture that has been picked.
+    picked: Option<[u32; 2]>,
+    pub(super) tracer: Tracer,
+    /// The draw that the selection and the step belong to.
+    selected_draw: usize,
     pub(super) keeper: Keeper,
 }
 
@@ -54,6 +64,9 @@ impl Workbench {
             gesture: None,
             renderer: RefCell::new(renderer),
             drawn: None,
+            picked: None,
+            tracer: Tracer::default(),
+            selected_draw: 0,
             keeper,
         }
     }
@@ -70,14 +83,24 @@ impl Workbench {
         self.renderer.borrow()
     }
 
+    /// The chosen draw's trace, once it is up to date.
+    pub fn trace(&self) -> Option<&Trace> {
+        self.tracer.traced.as_ref().filter(|_| self.tracer.is_current).map(|traced| &traced.trace)
+    }
+
+    pub fn focus(&self) -> Option<&Focus> {
+        self.view.selection.focus()
+    }
+
     pub(super) fn uses(&self) -> Uses {
         Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len())
     }
 
     pub(super) fn replace(&mut self, document: Document) {
         self.renderer.get_mut().start_afresh();
-        self.view = View::default();
+        (self.view, self.tracer) = Default::default();
         self.change(|own| *own = document);
+        self.view.overlays = Overlays::suiting(&self.plan);
     }
 
     /// Does something to the document other than edit it, such as undo or save.
@@ -98,10 +121,18 @@ impl Workbench {
 
     /// Lends the desk to a panel, and takes over whatever the panel changed.
     pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut Desk<'_>) -> T) -> T {
+        self.follow_view(ctx);
         let marks = Marks { problems: &self.plan.problems, arrival: self.arrival.as_ref() };
         let (scene, plan, renderer) = (&self.scene, &self.plan, &self.renderer);
-        let result =
-            panel(&mut Desk { draft: &mut self.draft, view: &mut self.view, scene, plan, marks, renderer });
+        let result = panel(&mut Desk {
+            draft: &mut self.draft,
+            view: &mut self.view,
+            scene,
+            plan,
+            tracer: &self.tracer,
+            marks,
+            renderer,
+        });
         if self.draft != *self.document.preset() {
             self.commit(ctx);
         }
@@ -109,29 +140,56 @@ impl Workbench {
         result
     }
 
-    /// Gives the place that panels will move to in this frame.
-    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Option<&FieldPath> {
-        if self.view.clock.tick(ctx.input(|input| input.time), self.uses().time) {
-            ctx.request_repaint();
-        }
+    /// Gives the pane that must come to the front, if one must.
+    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Option<Pane> {
+        // The clock waits for a vertex that is being dragged.
+        self.view.clock.tick(ctx.input(|input| input.time), self.uses().time && self.view.grip.is_none());
+        let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
+        self.view.selection.begin_frame(
+            ctx,
+            self.tracer.traced.as_ref().map(|traced| &traced.trace),
+            attributes,
+        );
         self.arrival = self.view.destination.take();
-        self.arrival.as_ref().map(|place| &place.at)
+        let picked = std::mem::take(&mut self.view.just_picked).then_some(Pane::Pixel);
+        self.arrival.as_ref().map(|place| Pane::showing(&place.at)).or(picked)
     }
 
-    /// Draws the picture, unless the one from before still holds.
+    /// Draws the picture and follows the clicked pixel, unless what there is still holds.
     pub(super) fn end_frame(&mut self, ctx: &Context) {
+        self.follow_view(ctx);
+        self.view.selection.end_frame(ctx);
         let uses = self.uses();
         if self.view.destination.is_some() || (uses.time && self.view.clock.playing) {
             ctx.request_repaint();
         }
         let Some(moment) = self.view.moment().map(|moment| uses.only(moment)) else { return };
-        if self.drawn.replace(moment) == Some(moment) {
-            return;
+        let step = self.view.step.filter(|_| self.trace().is_some()).map(|step| (self.view.draw, step));
+        if self.drawn.replace((moment, step)) != Some((moment, step)) {
+            self.draw(ctx, &moment, step);
+            self.picked = None;
         }
+        if let Some(pixel) = self
+            .view
+            .pixel
+            .filter(|&pixel| self.picked != Some(pixel) && (self.tracer.is_current || self.view.just_picked))
+        {
+            let winner = self.tracer.pick(self.renderer.get_mut(), &self.scene, &self.plan, &moment, pixel);
+            self.view.draw = winner.filter(|_| self.view.just_picked).unwrap_or(self.view.draw);
+            self.picked = Some(pixel);
+            ctx.request_repaint();
+        }
+        self.renderer.get_mut().unbind();
+    }
+
+    fn draw(&mut self, ctx: &Context, moment: &Moment, step: Option<(usize, usize)>) {
+        let stop = step.zip(self.trace()).map(|((draw, step), trace)| {
+            let (instance, slots) = trace.place(step.min(trace.rows()));
+            Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
+        });
         let renderer = self.renderer.get_mut();
-        let refused = renderer.draw(&self.scene, &self.plan, &moment);
+        let refused = renderer.draw_until(&self.scene, &self.plan, moment, stop.as_ref());
         renderer.make_opaque();
-        renderer.unbind();
         for problem in
             refused.unwrap_or_else(|error| vec![Problem::error(FieldPath::default(), error.to_string())])
         {
@@ -139,6 +197,16 @@ impl Workbench {
                 self.plan.problems.insert(0, problem);
                 ctx.request_repaint();
             }
+        }
+    }
+
+    fn follow_view(&mut self, ctx: &Context) {
+        if std::mem::replace(&mut self.selected_draw, self.view.draw) != self.view.draw {
+            (self.view.selection, self.view.step, self.view.grip) = Default::default();
+        }
+        if self.tracer.refresh(ctx, self.renderer.get_mut(), &self.scene, &self.plan, &self.view) {
+            // Panes that were laid out before now have not seen the new trace.
+            ctx.request_repaint();
         }
     }
 
@@ -169,6 +237,7 @@ impl Workbench {
         self.scene.update(&self.draft);
         self.plan = self.renderer.get_mut().plan(&self.scene);
         self.view.keep_within(&self.draft);
+        self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
         self.drawn = None;
     }
 

@@ -6,6 +6,7 @@ mod indices;
 mod numbers;
 mod pointer;
 mod rows;
+mod sections;
 mod sum;
 
 pub use assembly::{Assembly, partition_point};
@@ -13,4 +14,5 @@ pub use indices::IndexReader;
 pub use numbers::{Fault, FaultKind, Numbers, parse_number};
 pub use pointer::Pointer;
 pub use rows::Rows;
+pub use sections::Section;
 pub use sum::{evaluate, evaluate_integer};

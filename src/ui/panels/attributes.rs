@@ -1,12 +1,13 @@
 //! Pane 2: one row for each `glVertexAttribPointer` call of the chosen draw.
 
-use egui::{Align, Id, RichText, Ui};
+use egui::{Align, Id, Rect, RichText, Ui};
 
 use super::{NO_DRAW, empty};
 use crate::{
     glsl::{Input, Scalar},
     preset::{Attribute, Component, FieldPath, Preset, limits},
     scene::DrawPlan,
+    trace::Focus,
     ui::{
         desk::{Desk, Marks},
         theme::{self, Palette},
@@ -29,6 +30,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             let new = attribute_for(desk.draft, index, desk.view.buffer, plan.unfed.first());
             desk.draft.draws[index].attributes.push(new);
         }
+        super::arrange::menu(ui, desk);
     });
 }
 
@@ -52,8 +54,17 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 plan,
                 marks: desk.marks,
             };
+            let top = ui.cursor().top();
             if form.show(ui, attribute, widths) {
                 removed = Some(row);
+            }
+            let line = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + theme::CELL_HEIGHT);
+            if desk.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row)) {
+                let mark = Rect::from_x_y_ranges(line.left() - 7.0..=line.left() - 3.0, line.y_range());
+                ui.painter().rect_filled(mark, 2, Palette::of(ui).attribute(row));
+            }
+            if ui.rect_contains_pointer(line) {
+                desk.view.selection.point(Focus::of_attribute(row));
             }
         }
         if let Some(row) = removed {

@@ -6,7 +6,8 @@ use egui_extras::{Column, TableBuilder};
 use crate::{
     glsl::Primitive,
     preset::{Data, Real, Text},
-    scene::Reader,
+    scene::{Call, Reader},
+    trace::Focus,
     ui::{
         desk::Desk,
         theme::{self, Palette},
@@ -57,7 +58,9 @@ impl Readership {
     }
 }
 
-struct Table<'a> {
+struct Table<'a, 'd> {
+    desk: &'a mut Desk<'d>,
+    buffer: usize,
     id: Id,
     name: &'a str,
     numbers: &'a Numbers,
@@ -77,6 +80,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let gutter = 20.0 + 7.5 * rows.count().to_string().len().max(2) as f32;
     let room = ui.available_width() - gutter - theme::PADDING;
     let mut table = Table {
+        desk,
+        buffer: index,
         id: Id::unique(("table", index)),
         name: &preset.buffers[index].name,
         numbers,
@@ -95,36 +100,83 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
 }
 
-impl Table<'_> {
+impl Table<'_, '_> {
     fn show(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = vec2(theme::CELL_GAP, theme::CELL_GAP);
         ui.add_space(4.0);
         let (_, header) = ui.allocate_space(vec2(0.0, 22.0));
         let (mut top_row, height) = (None, ui.available_height());
-        TableBuilder::new(ui)
-            .id_salt(self.id)
-            .auto_shrink(false)
-            .min_scrolled_height(0.0)
-            .max_scroll_height(height)
-            .column(Column::exact(self.gutter))
-            .columns(Column::exact(self.width), self.rows.columns())
-            .body(|body| {
-                body.rows(theme::CELL_HEIGHT, self.rows.count() + 1, |mut cells| {
-                    let row = cells.index();
-                    if row == self.rows.count() {
-                        cells.col(|ui| self.add_button(ui));
-                        return;
-                    }
-                    top_row.get_or_insert(row);
-                    cells.col(|ui| self.row_button(ui, row));
-                    for (column, number) in self.rows.row(row).enumerate() {
-                        cells.col(|ui| self.cell(ui, row, column, number));
-                    }
-                });
+        let wanted = self.row_in_focus().filter(|_| !ui.rect_contains_pointer(ui.max_rect()));
+        let table = TableBuilder::new(ui);
+        (match wanted {
+            Some(row) => table.scroll_to_row(row, None).animate_scrolling(false),
+            None => table,
+        })
+        .id_salt(self.id)
+        .auto_shrink(false)
+        .min_scrolled_height(0.0)
+        .max_scroll_height(height)
+        .column(Column::exact(self.gutter))
+        .columns(Column::exact(self.width), self.rows.columns())
+        .body(|body| {
+            body.rows(theme::CELL_HEIGHT, self.rows.count() + 1, |mut cells| {
+                let row = cells.index();
+                if row == self.rows.count() {
+                    cells.col(|ui| self.add_button(ui));
+                    return;
+                }
+                top_row.get_or_insert(row);
+                cells.col(|ui| self.row_button(ui, row));
+                for (column, number) in self.rows.row(row).enumerate() {
+                    cells.col(|ui| self.cell(ui, row, column, number));
+                }
             });
+        });
         if let Some(row) = top_row {
             self.column_names(ui, header, row);
         }
+    }
+
+    /// The selection, unless this table is coloured for another draw than the one that it belongs to.
+    fn focus(&self) -> Option<&Focus> {
+        self.desk.view.selection.focus().filter(|_| self.readership.draw == self.desk.view.draw)
+    }
+
+    fn call(&self) -> Option<&Call> {
+        self.desk.plan.draws.get(self.readership.draw)?.call.as_ref()
+    }
+
+    /// The row to scroll to, when the selection has just moved.
+    fn row_in_focus(&self) -> Option<usize> {
+        let focus = self.desk.view.selection.just_moved().and(self.focus())?;
+        let readers = &self.readership.readers;
+        let reader =
+            readers.iter().find(|reader| Some(reader.attribute) == focus.attribute).or(readers.first());
+        let index = || {
+            Some(
+                self.call()?
+                    .indices
+                    .filter(|indices| indices.buffer == self.buffer)?
+                    .reader
+                    .bytes_of(focus.position?)
+                    .start,
+            )
+        };
+        let own = focus.byte.filter(|(buffer, _)| *buffer == self.buffer).map(|(_, byte)| byte);
+        let number = self.numbers.number_at(own.or_else(|| focus.start(reader?)).or_else(index)?);
+        (number < self.numbers.count()).then(|| self.rows.row_holding(number))
+    }
+
+    fn is_lit(&self, number: usize) -> bool {
+        let bytes = self.numbers.bytes_of(number);
+        let index =
+            self.call().and_then(|call| Some((call.indices?, call.index_over(self.buffer, bytes.start)?)));
+        self.focus().is_some_and(|focus| {
+            focus.byte.is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
+                || self.readership.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
+                || index
+                    .is_some_and(|(indices, position)| focus.lights_index(self.desk.scene, indices, position))
+        })
     }
 
     /// Named after the row at the top, since in a planar buffer the readers change on the way down.
@@ -215,6 +267,17 @@ impl Table<'_> {
         if let Some(word) = typed {
             self.edited = Some(self.numbers.with_words([(number, word)]));
         }
+        if self.is_lit(number) && !response.has_focus() {
+            ui.painter().rect_stroke(
+                response.rect,
+                theme::RADIUS,
+                (1.0, palette.strong),
+                egui::StrokeKind::Inside,
+            );
+        }
+        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.draw);
+        let focus = || Focus::of_bytes(scene, plan, draw, self.buffer, self.numbers.bytes_of(number), &[]);
+        self.desk.view.selection.offer(&response, focus);
         if let Some(second) = attributes.next() {
             let strip = response.rect.with_min_y(response.rect.bottom() - 3.0);
             ui.painter().rect_filled(strip, 1, palette.attribute(second));

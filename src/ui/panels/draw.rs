@@ -15,16 +15,12 @@ use crate::{
     vertex::evaluate_integer,
 };
 
-pub fn label(preset: &Preset, index: usize) -> String {
-    preset.draws[index].name.clone().unwrap_or_else(|| format!("draw {index}"))
-}
-
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tab_strip(ui, |ui| {
         for (index, plan) in desk.plan.draws.iter().enumerate() {
             let failing = plan.program.is_broken() || plan.call.is_none();
             let badge = failing.then(|| ("!".to_owned(), Palette::of(ui).error));
-            let text = label(desk.scene.preset(), index);
+            let text = desk.scene.preset().draw_label(index);
             if (Tab { badge, ..Tab::new(&text, index == desk.view.draw) })
                 .show_with_menu(ui, |ui| menu(ui, desk, index))
             {

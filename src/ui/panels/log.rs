@@ -2,7 +2,7 @@
 
 use egui::{Button, Label, RichText, TextFormat, Ui, text::LayoutJob};
 
-use super::{draw, empty};
+use super::empty;
 use crate::{
     scene::Problem,
     ui::{
@@ -61,7 +61,7 @@ fn line(ui: &Ui, desk: &Desk<'_>, problem: &Problem) -> LayoutJob {
         .at
         .index_in("draws")
         .filter(|_| preset.draws.len() > 1)
-        .map(|index| draw::label(preset, index) + ", ");
+        .map(|index| preset.draw_label(index) + ", ");
     let stage = problem.at.shader().map_or("link", |(_, stage)| stage.field());
     let line = problem.line.map(|line| format!(" line {line}"));
     let place = format!("{}{stage}{}", owner.unwrap_or_default(), line.unwrap_or_default());

@@ -1,5 +1,6 @@
 //! One panel a file. Each has a `body`, and most have a `header` with tabs or tools.
 
+mod arrange;
 mod attributes;
 mod buffer_table;
 mod buffer_text;
@@ -8,16 +9,23 @@ mod draw;
 mod draw_state;
 mod lesson;
 mod log;
+mod memory;
 mod picture;
+mod pixel;
 mod problems;
 mod shaders;
 mod transforms;
 mod uniforms;
+mod vertices;
 
-use egui::{Color32, Ui};
+use egui::{Color32, Label, Rect, Ui};
 use serde::{Deserialize, Serialize};
 
-use super::{desk::Desk, theme::Palette};
+use super::{
+    desk::Desk,
+    theme::{self, Palette},
+    widgets,
+};
 use crate::{glsl::Severity, preset::FieldPath, scene::Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,11 +38,14 @@ pub enum Pane {
     Problems,
     Log,
     Uniforms,
+    Memory,
+    Vertices,
     Lesson,
+    Pixel,
 }
 
 impl Pane {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 12] = [
         Self::Buffers,
         Self::Attributes,
         Self::Draw,
@@ -43,7 +54,10 @@ impl Pane {
         Self::Problems,
         Self::Log,
         Self::Uniforms,
+        Self::Memory,
+        Self::Vertices,
         Self::Lesson,
+        Self::Pixel,
     ];
 
     pub fn title(self) -> &'static str {
@@ -56,7 +70,10 @@ impl Pane {
             Self::Problems => "Problems",
             Self::Log => "Compile log",
             Self::Uniforms => "Uniforms",
+            Self::Memory => "Memory",
+            Self::Vertices => "Vertices",
             Self::Lesson => "Lesson",
+            Self::Pixel => "Pixel",
         }
     }
 
@@ -96,7 +113,11 @@ impl Pane {
             Self::Shaders => shaders::header(ui, desk),
             Self::Log => log::header(ui, desk),
             Self::Lesson => lesson::header(ui, desk),
-            Self::Picture | Self::Problems | Self::Uniforms => {}
+            Self::Picture => picture::header(ui, desk),
+            Self::Memory => memory::header(ui, desk),
+            Self::Vertices => vertices::header(ui, desk),
+            Self::Pixel => pixel::header(ui, desk),
+            Self::Problems | Self::Uniforms => {}
         }
     }
 
@@ -110,7 +131,10 @@ impl Pane {
             Self::Problems => problems::body(ui, desk),
             Self::Log => log::body(ui, desk),
             Self::Uniforms => uniforms::body(ui, desk),
+            Self::Memory => memory::body(ui, desk),
+            Self::Vertices => vertices::body(ui, desk),
             Self::Lesson => lesson::body(ui, desk),
+            Self::Pixel => pixel::body(ui, desk),
         }
     }
 }
@@ -133,9 +157,24 @@ impl<'a> InputColors<'a> {
     }
 }
 
+/// Writes out the selection's sum along the bottom of a pane, and gives the room above it.
+fn sum_line(ui: &mut Ui, desk: &Desk<'_>, otherwise: &str) -> Rect {
+    let (room, line) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
+    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.draw));
+    let sentence = desk.view.selection.focus().zip(desk.current_draw()).and_then(|(focus, (index, plan))| {
+        focus.sentence(desk.scene, &desk.scene.preset().draws[index], plan.call.as_ref())
+    });
+    let job = match &sentence {
+        Some(sentence) => widgets::prose_in(theme::mono(), palette.text, sentence, |word| colors.get(word)),
+        None => widgets::prose_in(theme::small(), palette.faint, otherwise, |_| None),
+    };
+    ui.place(line.shrink2(egui::vec2(theme::PADDING, 0.0)), Label::new(job).truncate());
+    room
+}
+
 /// For a pane that has nothing to show.
 fn empty(ui: &mut Ui, text: &str) {
-    super::widgets::padded_scroll(ui, 0.0, |ui| super::widgets::hint(ui, text));
+    widgets::padded_scroll(ui, 0.0, |ui| widgets::hint(ui, text));
 }
 
 const NO_DRAW: &str = "There is no draw yet. Add one with + in the Draw pane.";

@@ -137,3 +137,42 @@ pub fn color(ui: &mut Ui, name: &str, channels: &mut [f64]) {
         channels.iter_mut().zip(rounded).for_each(|(channel, new)| *channel = new);
     }
 }
+
+/// Diagonal stripes over a rectangle.
+pub fn hatch(ui: &Ui, rect: egui::Rect, color: Color32) {
+    let painter = ui.painter().with_clip_rect(rect);
+    // Counted from the window's edge, so that the stripes run on from cell to cell.
+    let first = ((rect.left() - rect.bottom()) / 9.0).floor() as i32;
+    for stripe in first..=((rect.right() - rect.top()) / 9.0).ceil() as i32 {
+        let at = |y: f32| egui::pos2(stripe as f32 * 9.0 + y, y);
+        painter.line_segment([at(rect.top() - 2.0), at(rect.bottom() + 2.0)], (3.0, color));
+    }
+}
+
+/// Rows of one height, of which only those in sight are laid out. `reveal` is a row to bring into sight.
+pub fn long_list(
+    ui: &mut Ui,
+    row_height: f32,
+    rows: usize,
+    reveal: Option<usize>,
+    mut row: impl FnMut(&mut Ui, usize),
+) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
+        ui,
+        row_height,
+        rows,
+        |ui, visible| {
+            if let Some(wanted) = reveal {
+                let corner =
+                    ui.max_rect().min + vec2(0.0, (wanted as f32 - visible.start as f32) * row_height);
+                ui.scroll_to_rect_animation(
+                    egui::Rect::from_min_size(corner, vec2(0.0, row_height)),
+                    None,
+                    egui::style::ScrollAnimation::none(),
+                );
+            }
+            visible.for_each(|index| row(ui, index));
+        },
+    );
+}

@@ -1,0 +1,198 @@
+//! Writes an arrangement into a preset, as buffers that a person could have typed.
+
+use std::fmt::Write;
+
+use super::{Arrangement, Column, Group, Indexing};
+use crate::{
+    preset::{Attribute, Buffer, Component, Data, Draw, Indices, Preset, Real},
+    scene::Scene,
+};
+
+/// Where a column goes, and the zeros after each of its elements that keep the next one aligned.
+#[derive(Clone, Copy)]
+struct Placement {
+    offset: usize,
+    stride: usize,
+    padding: usize,
+}
+
+pub(super) fn reads(preset: &Preset, draw: &Draw, buffer: usize) -> bool {
+    let arrays =
+        draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
+    arrays
+        .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
+        .any(|name| preset.buffer_index(name) == Some(buffer))
+}
+
+impl Arrangement {
+    /// The bytes of the buffers that the draw would read.
+    pub fn bytes(&self, scene: &Scene) -> usize {
+        let kept = scene.preset().draws[self.draw]
+            .indices
+            .as_ref()
+            .and_then(|indices| scene.preset().buffer_index(&indices.buffer));
+        let indices = match &self.indexing {
+            Indexing::Kept => kept.map_or(0, |buffer| scene.buffers()[buffer].bytes().len()),
+            Indexing::Indexed(index_type, indices) => indices.len() * index_type.bytes(),
+            Indexing::Unindexed(_) => 0,
+        };
+        indices + self.groups.iter().map(|group| self.place(group).1).sum::<usize>()
+    }
+
+    /// Old buffers go, unless something else still reads them.
+    pub fn apply(&self, scene: &Scene) -> Preset {
+        let (old, mut preset) = (scene.preset(), scene.preset().clone());
+        let mut draw = old.draws[self.draw].clone();
+        let mut rest = Draw { attributes: Vec::new(), ..draw.clone() };
+        rest.indices.take_if(|_| self.indexing != Indexing::Kept);
+        preset.draws[self.draw] = rest;
+        let is_spent = |buffer: usize| {
+            reads(old, &draw, buffer) && !preset.draws.iter().any(|other| reads(old, other, buffer))
+        };
+        let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
+        spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));
+
+        let mut at = spent.first().copied().unwrap_or(preset.buffers.len());
+        let mut add = |preset: &mut Preset, stem: &str, types, text: String| {
+            let name = preset.free_buffer_name(stem);
+            preset.buffers.insert(at, Buffer { name: name.clone(), types, data: Data::Numbers(text.into()) });
+            at += 1;
+            name
+        };
+        for group in &self.groups {
+            let (placements, _) = self.place(group);
+            let buffer = add(
+                &mut preset,
+                &group.name,
+                self.types(group, &placements),
+                self.text(scene, group, &placements),
+            );
+            for (column, placement) in group.columns.iter().zip(placements) {
+                let attribute = &mut draw.attributes[column.attribute];
+                let (component, normalized) = column.to;
+                let (stride, offset) = (placement.stride as i64, placement.offset as i64);
+                *attribute = Attribute {
+                    buffer: buffer.clone(),
+                    component,
+                    normalized,
+                    stride,
+                    offset,
+                    ..attribute.clone()
+                };
+            }
+        }
+        match &self.indexing {
+            Indexing::Kept => {}
+            Indexing::Unindexed(mode) => {
+                (draw.indices, draw.mode, draw.first, draw.count) =
+                    (None, *mode, 0, Some(self.vertices.len() as i64))
+            }
+            Indexing::Indexed(index_type, indices) => {
+                let word = |index: &Option<u32>| format!("{},", index.unwrap_or(index_type.largest()));
+                let line = |row: &[Option<u32>]| row.iter().map(word).collect::<Vec<_>>().join(" ") + "\n";
+                let text = "\n".to_owned() + &indices.chunks(draw.mode.arity()).map(line).collect::<String>();
+                let stem = draw.indices.as_ref().map_or("indices", |indices| &indices.buffer);
+                let buffer = add(&mut preset, stem, vec![index_type.component()], text);
+                draw.indices = Some(Indices {
+                    buffer,
+                    index_type: *index_type,
+                    offset: 0,
+                    restart: indices.contains(&None),
+                });
+                (draw.first, draw.count) = (0, Some(indices.len() as i64));
+            }
+        }
+        preset.draws[self.draw] = draw;
+        preset
+    }
+
+    /// Each column's place, and the buffer's length. Every element starts on a multiple of 4 bytes
+    /// where it shares a buffer, which WebGL and most hardware want.
+    fn place(&self, group: &Group) -> (Vec<Placement>, usize) {
+        let widest = group.columns.iter().map(|column| column.to.0.bytes()).max().unwrap_or(1);
+        let alignment = if group.columns.len() == 1 { 1 } else { widest.max(4) };
+        let length = |column: &Column| column.from.size * column.to.0.bytes();
+        let record: usize =
+            group.columns.iter().map(|column| length(column).next_multiple_of(alignment)).sum();
+        let mut offset = 0;
+        let place = |column: &Column| {
+            let padded = length(column).next_multiple_of(alignment);
+            let (stride, block) =
+                if group.planar { (padded, padded * self.elements(group)) } else { (record, padded) };
+            offset += block;
+            Placement {
+                offset: offset - block,
+                stride,
+                padding: (padded - length(column)) / column.to.0.bytes(),
+            }
+        };
+        (group.columns.iter().map(place).collect(), record * self.elements(group))
+    }
+
+    fn types(&self, group: &Group, placements: &[Placement]) -> Vec<Component> {
+        let repeats = if group.planar { self.elements(group).max(1) } else { 1 };
+        let own = |(column, placement): (&Column, &Placement)| {
+            vec![column.to.0; (column.from.size + placement.padding) * repeats]
+        };
+        match group.has_one_type() {
+            true => vec![group.columns[0].to.0],
+            false => group.columns.iter().zip(placements).flat_map(own).collect(),
+        }
+    }
+
+    fn text(&self, scene: &Scene, group: &Group, placements: &[Placement]) -> String {
+        let columns: Vec<(&Column, &Placement)> = group.columns.iter().zip(placements).collect();
+        let mut text = String::from("\n");
+        for block in columns.chunks(if group.planar { 1 } else { columns.len() }) {
+            let label = |(column, placement): &(&Column, &Placement)| {
+                let label = scene.preset().draws[self.draw].attributes[column.attribute]
+                    .label()
+                    .replace(char::is_control, " ");
+                if placement.padding > 0 { label + ", padding" } else { label }
+            };
+            text += &format!("// {}\n", block.iter().map(label).collect::<Vec<_>>().join(", "));
+            for element in 0..self.elements(group) {
+                let source =
+                    if group.instanced.is_some() { element } else { self.vertices[element] as usize };
+                for (column, placement) in block {
+                    write_element(&mut text, scene, column, source);
+                    text += &"0, ".repeat(placement.padding);
+                    text += "  ";
+                }
+                text.truncate(text.trim_end().len());
+                text.push('\n');
+            }
+        }
+        text
+    }
+}
+
+/// Numbers keep the user's own spelling wherever they are stored as they were.
+fn write_element(text: &mut String, scene: &Scene, column: &Column, element: usize) {
+    let (numbers, from) = (&scene.buffers()[column.buffer], column.from);
+    let (bytes, unchanged) = (from.bytes_of(element), column.to == (from.component, from.normalized));
+    if let Some(own) = numbers.numbers_in(bytes.clone(), from.component).filter(|_| unchanged) {
+        return own.for_each(|number| text.extend([numbers.word(number), ", "]));
+    }
+    let fetched = from.fetch(numbers.bytes(), element).unwrap_or_default();
+    for (component, &value) in fetched[..from.size].iter().enumerate() {
+        let stored = || {
+            numbers
+                .bytes()
+                .get(bytes.start + component * from.component.bytes()..)
+                .and_then(|bytes| from.component.decode(bytes))
+        };
+        let value = match (column.to.0.range(), column.to.1) {
+            _ if unchanged => stored().unwrap_or(0.0),
+            (Some(range), true) => (value * range.end()).round(),
+            _ => value,
+        };
+        // The shortest text that is the same float, not all the digits of its double.
+        let short = if column.to.0 == Component::F64 || column.to.0.is_integer() {
+            None
+        } else {
+            (value as f32).to_string().parse().ok()
+        };
+        write!(text, "{}, ", Real(short.unwrap_or(value))).ok();
+    }
+}

@@ -1,0 +1,169 @@
+//! The handles on a section: a bracket for each attribute, and the rows' edge for the stride.
+
+use egui::{Align2, CursorIcon, Id, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+
+use super::grid::{Grid, describe};
+use crate::{
+    preset::limits,
+    scene::Reader,
+    trace::Focus,
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+/// Where the id of the handle that is being dragged is kept.
+pub const DRAGGED: &str = "dragged memory handle";
+
+const LANE: f32 = 23.0;
+const END: f32 = 7.0;
+
+struct Bracket<'a> {
+    reader: &'a Reader,
+    name: String,
+    left: f32,
+    right: f32,
+    /// Brackets that overlap go one under another.
+    lane: usize,
+}
+
+pub struct Brackets<'a> {
+    brackets: Vec<Bracket<'a>>,
+    stride: usize,
+    edge: f32,
+    byte_width: f32,
+}
+
+impl<'a> Brackets<'a> {
+    pub fn new(grid: &'a Grid<'_>, desk: &Desk<'_>, left: f32, byte_width: f32) -> Self {
+        let mut brackets: Vec<Bracket<'a>> = Vec::new();
+        for reader in grid.members() {
+            let start = left + (reader.pointer.offset_bytes - grid.section.origin) as f32 * byte_width;
+            let is_free =
+                |&lane: &usize| brackets.iter().all(|other| other.lane != lane || other.right <= start + 0.5);
+            brackets.push(Bracket {
+                name: desk.scene.preset().draws[desk.view.draw].attributes[reader.attribute].label(),
+                lane: (0..).find(is_free).unwrap_or(0),
+                left: start,
+                right: start + reader.pointer.length() as f32 * byte_width,
+                reader,
+            });
+        }
+        Self {
+            brackets,
+            stride: grid.section.stride,
+            edge: left + grid.section.stride as f32 * byte_width,
+            byte_width,
+        }
+    }
+
+    pub fn height(&self) -> f32 {
+        self.brackets.iter().map(|bracket| (bracket.lane + 1) as f32 * LANE).fold(0.0, f32::max)
+    }
+
+    pub fn show(&self, ui: &Ui, desk: &mut Desk<'_>, rows: Rect) {
+        for bracket in &self.brackets {
+            self.bracket(ui, desk, bracket, rows);
+        }
+        let Some(leader) = self.brackets.iter().min_by_key(|bracket| bracket.reader.attribute) else {
+            return;
+        };
+        let rect = Rect::from_x_y_ranges(self.edge - 1.0..=self.edge + 8.0, rows.y_range());
+        let (handle, stride) = self.handle(
+            ui,
+            rect,
+            &format!("Stride edge of {}", leader.name),
+            leader.reader.attribute,
+            self.stride,
+        );
+        let (palette, active) = (Palette::of(ui), handle.hovered() || handle.dragged());
+        let stroke = if active { Stroke::new(3.0, palette.accent) } else { Stroke::new(2.0, palette.faint) };
+        let line =
+            if active { rows.y_range() } else { (rows.center().y - 9.0..=rows.center().y + 9.0).into() };
+        ui.painter().vline(self.edge + 3.0, line, stroke);
+        handle.on_hover_text("Drag to change the stride");
+        if let Some(stride) = stride
+            .map(|stride| stride.clamp(1, limits::STRIDE_BYTES))
+            .filter(|&stride| stride != self.stride as i64)
+        {
+            for bracket in &self.brackets {
+                desk.draft.draws[desk.view.draw].attributes[bracket.reader.attribute].stride = stride;
+            }
+        }
+    }
+
+    fn bracket(
+        &self,
+        ui: &Ui,
+        desk: &mut Desk<'_>,
+        &Bracket { reader, ref name, left, right, lane }: &Bracket<'_>,
+        rows: Rect,
+    ) {
+        let (pointer, row) = (reader.pointer, reader.attribute);
+        let overflows = right > self.edge + 0.5;
+        let top = rows.bottom() + lane as f32 * LANE;
+        let rect = Rect::from_x_y_ranges(left..=right.min(self.edge + 24.0), top..=top + LANE);
+        let (body, offset) = self.handle(ui, rect, &format!("Bracket of {name}"), row, pointer.offset_bytes);
+        let end = rect.with_min_x(rect.right() - END.min(rect.width() / 3.0));
+        let (end, length) = self.handle(ui, end, &format!("Bracket end of {name}"), row, pointer.length());
+
+        let attribute = &mut desk.draft.draws[desk.view.draw].attributes[row];
+        attribute.offset = offset.map_or(attribute.offset, |offset| offset.max(0));
+        attribute.size = length.map_or(attribute.size, |length| {
+            ((length as f64 / pointer.component.bytes() as f64).round() as i64).clamp(1, 4)
+        });
+
+        let color = Palette::of(ui).attribute(row);
+        let is_focus = desk.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row));
+        let stroke = Stroke::new(if is_focus { 3.0 } else { 2.0 }, color);
+        let line = (rect.left() + 2.0, rect.right() - 2.0, top + 3.0);
+        ui.painter().hline(line.0..=line.1, line.2, stroke);
+        ui.painter().vline(line.0, top..=line.2 + 1.0, stroke);
+        match overflows {
+            // It goes on into the next row.
+            true => {
+                _ = ui.painter().text(pos2(line.1, line.2), Align2::LEFT_CENTER, "▸", theme::mono(), color)
+            }
+            false => {
+                _ = ui.painter().vline(line.1, top..=line.2 + if end.hovered() { 8.0 } else { 1.0 }, stroke)
+            }
+        }
+        let texts = [format!("◂ {} ▸", describe(name, reader)), describe(name, reader), name.clone()];
+        let room =
+            if self.brackets.len() == 1 { rect.width().max(self.edge - left) + 60.0 } else { rect.width() };
+        let text = texts.iter().find(|text| text.chars().count() as f32 * 7.2 <= room).unwrap_or(name);
+        let galley = widgets::one_line(ui, text, egui::FontId::monospace(12.0), color, room);
+        ui.painter().galley(
+            pos2((rect.center().x - galley.size().x / 2.0).max(left), top) + vec2(0.0, 6.0),
+            galley,
+            color,
+        );
+
+        for (handle, tip) in [(body, "Drag to change the offset"), (end, "Drag to change the size")] {
+            desk.view.selection.offer(&handle.on_hover_text(tip), || Focus::of_attribute(row));
+        }
+    }
+
+    /// While it is dragged: what `bytes` was at the start, plus the bytes travelled.
+    fn handle(&self, ui: &Ui, rect: Rect, name: &str, row: usize, bytes: usize) -> (Response, Option<i64>) {
+        // Not tied to its section, which a drag may move it out of.
+        let id = Id::unique((name, row));
+        let response =
+            ui.interact(rect, id, Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
+        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
+        if response.drag_started() {
+            ui.data_mut(|data| {
+                data.insert_temp(id, bytes);
+                data.insert_temp(Id::unique(DRAGGED), id);
+            });
+        }
+        let travelled = response
+            .total_drag_delta()
+            .filter(|_| response.dragged())
+            .map(|delta| (delta.x / self.byte_width).round() as i64);
+        let start = ui.data(|data| data.get_temp::<usize>(id));
+        (response, start.zip(travelled).map(|(start, travelled)| start as i64 + travelled))
+    }
+}

@@ -1,0 +1,283 @@
+//! One section of a buffer: a ruler, rows of bytes, and the brackets under them.
+
+use std::ops::Range;
+
+use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2};
+
+use super::brackets::Brackets;
+use crate::{
+    preset::{Choice, Component},
+    scene::{Call, Reader},
+    trace::{Focus, shown},
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+    vertex::Section,
+};
+
+const RULER: f32 = 20.0;
+const ROW: f32 = 25.0;
+
+/// The room that a decoded number needs.
+pub fn number_width(component: Component) -> f32 {
+    match component {
+        Component::U8 | Component::I8 => 34.0,
+        Component::U16 | Component::I16 => 50.0,
+        Component::F16 | Component::F32 | Component::F64 => 66.0,
+        Component::U32 | Component::I32 => 88.0,
+    }
+}
+
+pub struct Grid<'a> {
+    pub buffer: usize,
+    pub section: Section,
+    /// Everything that reads the buffer; the section's members are among them.
+    pub readers: Vec<Reader>,
+    /// The draw's call, if this buffer holds its indices.
+    pub indexed: Option<&'a Call>,
+}
+
+impl Grid<'_> {
+    /// The width of what stands beside the bytes.
+    pub fn margins(&self) -> f32 {
+        self.left_margin() + self.right_margin()
+    }
+
+    fn left_margin(&self) -> f32 {
+        20.0 + 7.5 * self.section.bytes.end.to_string().len().max(2) as f32
+    }
+
+    fn right_margin(&self) -> f32 {
+        let digits = self.section.rows().to_string().len() as f32;
+        let letters = match self.members().next() {
+            Some(reader) if reader.pointer.divisor > 0 => {
+                9.0 + digits + if reader.pointer.divisor > 1 { digits + 2.0 } else { 0.0 }
+            }
+            Some(_) => 7.0 + digits,
+            None => self.indexed.map_or(0.0, |call| 3.0 * (call.vertices.end.to_string().len() as f32 + 2.0)),
+        };
+        14.0 + 7.2 * letters
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Reader> {
+        self.section.members.iter().map(|&member| &self.readers[member])
+    }
+
+    pub fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>, byte_width: f32, named: bool) {
+        let whole = ui.max_rect();
+        let left = whole.left() + self.left_margin();
+        let brackets = Brackets::new(self, desk, left, byte_width);
+        let height =
+            (whole.height() - RULER - brackets.height()).clamp(ROW, ROW * self.section.rows().max(1) as f32);
+        let rows = Rect::from_min_size(whole.min + vec2(0.0, RULER), vec2(whole.width(), height));
+        self.ruler(ui, desk, left, byte_width, named);
+
+        let wanted = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(rows));
+        let wanted =
+            wanted.and_then(|focus| self.byte_of(desk, focus)).map(|byte| self.section.row_holding(byte));
+        let mut inner = ui.new_child(UiBuilder::new().max_rect(rows));
+        widgets::long_list(&mut inner, ROW, self.section.rows(), wanted, |ui, row| {
+            self.row(ui, desk, row, left, byte_width)
+        });
+        if self.section.rows() == 0 {
+            ui.painter().text(
+                pos2(left, rows.center().y),
+                Align2::LEFT_CENTER,
+                "The buffer is empty.",
+                theme::body(),
+                Palette::of(ui).faint,
+            );
+        }
+        brackets.show(ui, desk, rows);
+    }
+
+    /// The byte of this section that a focus is about.
+    fn byte_of(&self, desk: &Desk<'_>, focus: &Focus) -> Option<usize> {
+        let index = || {
+            let trace = &desk.tracer.traced.as_ref()?.trace;
+            let position =
+                focus.position.or_else(|| Some(trace.assembly.position(trace.place(focus.row(trace)?).1)))?;
+            Some(self.indexed?.indices?.reader.bytes_of(position).start)
+        };
+        let own =
+            focus.byte.filter(|&(buffer, byte)| buffer == self.buffer && self.section.bytes.contains(&byte));
+        self.members()
+            .next()
+            .and_then(|reader| focus.start(reader))
+            .or(own.map(|(_, byte)| byte))
+            .or_else(index)
+    }
+
+    fn ruler(&self, ui: &Ui, desk: &Desk<'_>, left: f32, byte_width: f32, named: bool) {
+        let (palette, y) = (Palette::of(ui), ui.max_rect().top() + RULER / 2.0 + 1.0);
+        let every = if byte_width < 10.0 { 8 } else { 4 };
+        for column in self.visible_columns(ui, left, byte_width).filter(|column| column % every == 0) {
+            ui.painter().text(
+                pos2(left + column as f32 * byte_width + 2.0, y),
+                Align2::LEFT_CENTER,
+                format!("+{column}"),
+                theme::small(),
+                palette.faint,
+            );
+        }
+        if named {
+            let right = left + self.section.stride as f32 * byte_width + 10.0;
+            let name = widgets::one_line(
+                ui,
+                &desk.scene.preset().buffers[self.buffer].name,
+                theme::bold(12.0),
+                palette.weak,
+                ui.max_rect().right() - right + 10.0,
+            );
+            ui.painter().galley(pos2(right, y - name.size().y / 2.0), name, palette.weak);
+        }
+    }
+
+    fn visible_columns(&self, ui: &Ui, left: f32, byte_width: f32) -> Range<usize> {
+        let column = |x: f32| (((x - left) / byte_width).max(0.0) as usize).min(self.section.stride);
+        column(ui.clip_rect().left() - 8.0 * byte_width) / 8 * 8..column(ui.clip_rect().right() + byte_width)
+    }
+
+    fn row(&self, ui: &mut Ui, desk: &mut Desk<'_>, row: usize, left: f32, byte_width: f32) {
+        let (palette, start) = (Palette::of(ui), self.section.start(row));
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let right = left + self.section.stride as f32 * byte_width;
+        let response =
+            ui.interact(line.with_min_x(left).with_max_x(right), ui.scope_id().with(row), Sense::CLICK);
+        response.widget_info(|| {
+            let name =
+                format!("{} bytes from {}", desk.scene.preset().buffers[self.buffer].name, start.max(0));
+            egui::WidgetInfo::labeled(egui::Role::Row, true, name)
+        });
+        let step = desk.view.decoding.map_or(1, Component::bytes);
+        let mut any_lit = false;
+        for column in self.visible_columns(ui, left, byte_width).step_by(step) {
+            let Some(byte) =
+                usize::try_from(start + column as i64).ok().filter(|byte| self.section.bytes.contains(byte))
+            else {
+                continue;
+            };
+            let bytes = byte..byte + step.min(self.section.stride - column);
+            let rect = Rect::from_min_size(
+                pos2(left + column as f32 * byte_width, line.top()),
+                vec2(bytes.len() as f32 * byte_width, ROW),
+            );
+            any_lit |= self.cell(ui, desk, rect.shrink(1.0), bytes.clone());
+            if response.hover_pos().is_some_and(|pointer| rect.x_range().contains(pointer.x)) {
+                let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
+                let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
+                desk.view
+                    .selection
+                    .offer(&response, || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members));
+            }
+        }
+        let (color, y) = (if any_lit { palette.text } else { palette.faint }, line.center().y);
+        let font = egui::FontId::monospace(12.0);
+        ui.painter().text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, start.max(0), font.clone(), color);
+        ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, self.row_label(desk, row), font, color);
+    }
+
+    fn row_label(&self, desk: &Desk<'_>, row: usize) -> String {
+        let element = usize::try_from(self.section.element(row)).ok();
+        match (self.members().next(), self.indexed.and_then(|call| Some((call, call.indices?.reader)))) {
+            (Some(reader), _) => match (
+                element.filter(|element| reader.elements.contains(element)),
+                reader.pointer.divisor as usize,
+            ) {
+                (None, _) => String::new(),
+                (Some(element), 0) => format!("vertex {element}"),
+                (Some(element), 1) => format!("instance {element}"),
+                (Some(element), divisor) => {
+                    format!("instances {}–{}", element * divisor, (element + 1) * divisor - 1)
+                }
+            },
+            (None, Some((call, reader))) => {
+                let Some(first) = usize::try_from(self.section.start(row))
+                    .ok()
+                    .and_then(|byte| call.index_over(self.buffer, byte))
+                else {
+                    return String::new();
+                };
+                let count =
+                    (self.section.stride / reader.index_type.bytes()).min(call.asked as usize - first);
+                let indices = reader.read(desk.scene.buffers()[self.buffer].bytes(), first).take(count);
+                indices
+                    .map(|index| index.map_or("restart".to_owned(), |index| index.to_string()))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            }
+            (None, None) => String::new(),
+        }
+    }
+
+    /// Says whether it is lit.
+    fn cell(&self, ui: &Ui, desk: &Desk<'_>, rect: Rect, bytes: Range<usize>) -> bool {
+        let (palette, painter, focus) = (Palette::of(ui), ui.painter(), desk.view.selection.focus());
+        let index =
+            self.indexed.and_then(|call| Some((call.indices?, call.index_over(self.buffer, bytes.start)?)));
+        // One colour for each time that it is read, which a short stride makes more than once by one attribute.
+        let mut colors = Vec::from_iter(index.map(|_| palette.weak));
+        for reader in &self.readers {
+            colors.extend(std::iter::repeat_n(
+                palette.attribute(reader.attribute),
+                reader.elements_over(bytes.clone()).len().min(2),
+            ));
+        }
+        let is_lit = focus.is_some_and(|focus| {
+            self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
+                || index.is_some_and(|(indices, position)| focus.lights_index(desk.scene, indices, position))
+        });
+        let stored = desk.scene.buffers()[self.buffer].bytes().get(bytes.clone());
+        let fill = |color: Color32| if is_lit { palette.lit(color) } else { palette.tint(color) };
+        let mut ink = match (colors.as_slice(), stored) {
+            ([], None) => return false,
+            ([], Some(_)) => palette.faint,
+            (_, None) => {
+                painter.rect(
+                    rect,
+                    theme::RADIUS,
+                    fill(palette.error),
+                    Stroke::new(1.0, palette.error),
+                    StrokeKind::Inside,
+                );
+                palette.error
+            }
+            ([only], _) => {
+                painter.rect_filled(rect, theme::RADIUS, fill(*only));
+                *only
+            }
+            ([first, .., last], _) => {
+                painter.rect_filled(rect, theme::RADIUS, fill(*first));
+                widgets::hatch(
+                    ui,
+                    rect.shrink(0.5),
+                    palette.panel.lerp_to_gamma(*last, if is_lit { 0.6 } else { 0.4 }),
+                );
+                palette.strong
+            }
+        };
+        if is_lit && stored.is_some() {
+            ink = palette.strong;
+        }
+        if focus
+            .and_then(|focus| focus.byte)
+            .is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
+        {
+            painter.rect_stroke(rect, theme::RADIUS, Stroke::new(1.0, palette.strong), StrokeKind::Inside);
+        }
+        let text = match (stored, desk.view.decoding) {
+            (None, _) => "×".to_owned(),
+            (Some(stored), None) => format!("{:02x}", stored[0]),
+            (Some(stored), Some(component)) => component.decode(stored).map_or("…".to_owned(), shown),
+        };
+        painter.text(rect.center(), Align2::CENTER_CENTER, text, egui::FontId::monospace(12.0), ink);
+        is_lit
+    }
+}
+
+/// `a_color · 3 × f32`
+pub fn describe(name: &str, reader: &Reader) -> String {
+    format!("{name} · {} × {}", reader.pointer.size, reader.pointer.component.label())
+}

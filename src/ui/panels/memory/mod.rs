@@ -1,0 +1,125 @@
+//! The bytes that the chosen draw reads, one stride to a row.
+
+mod brackets;
+mod grid;
+
+use egui::{Id, Popup, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use grid::Grid;
+
+use super::{empty, sum_line};
+use crate::{
+    preset::{Choice, Component},
+    scene::counted,
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+    vertex::Section,
+};
+
+/// For a buffer that nothing reads.
+const PLAIN_ROW_BYTES: usize = 16;
+const GAP: f32 = 12.0;
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    widgets::tools(ui, |ui| {
+        let label = |decoding: Option<Component>| decoding.map_or("Hex", Choice::label);
+        let tool = widgets::tool(ui, &format!("{} ▾", label(desk.view.decoding)), false)
+            .on_hover_text("Read the bytes as");
+        Popup::menu(widgets::name(&tool, "Read the bytes as")).show(|ui| {
+            widgets::menu_style(ui, 70.0);
+            for decoding in [None].into_iter().chain(Component::ALL.iter().copied().map(Some)) {
+                ui.selectable_value(
+                    &mut desk.view.decoding,
+                    decoding,
+                    RichText::new(label(decoding)).monospace(),
+                );
+            }
+        });
+        let note = match grids(desk).as_slice() {
+            [only] if !only.section.members.is_empty() => {
+                format!("one row = one stride ({})", counted(only.section.stride, "byte"))
+            }
+            [_, _, ..] => "one row = one stride".to_owned(),
+            _ => return,
+        };
+        if ui.available_width() > 260.0 {
+            ui.add_space(widgets::TAB_PADDING);
+            ui.label(RichText::new(note).color(Palette::of(ui).weak));
+        }
+    });
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let grids = grids(desk);
+    if grids.is_empty() {
+        return empty(ui, "There are no bytes: this draw reads no buffer.");
+    }
+    let room = sum_line(
+        ui,
+        desk,
+        "Point at a byte to follow it. Drag a bracket to move what it reads, or the rows' edge to change the stride.",
+    );
+    let margins: f32 = grids.iter().map(|grid| grid.margins() + GAP).sum();
+    let fitting = (room.width() - theme::PADDING - margins)
+        / grids.iter().map(|grid| grid.section.stride as f32).sum::<f32>();
+    let narrowest =
+        desk.view.decoding.map_or(20.0, |component| grid::number_width(component) / component.bytes() as f32);
+    // Cells keep their width during a drag, so that what is dragged stays under the pointer.
+    let is_dragging = ui
+        .ctx()
+        .dragged_id()
+        .is_some_and(|id| Some(id) == ui.data(|data| data.get_temp(Id::unique(brackets::DRAGGED))));
+    let byte_width = ui.data_mut(|data| {
+        let width = data.get_temp_mut_or(Id::unique("byte width"), narrowest);
+        *width = if is_dragging { *width } else { fitting.floor().min(38.0).max(narrowest.ceil()) };
+        *width
+    });
+
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
+    ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
+        ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            for (index, grid) in grids.iter().enumerate() {
+                let (_, rect) = ui.allocate_space(vec2(
+                    grid.margins() + grid.section.stride as f32 * byte_width,
+                    room.height(),
+                ));
+                let mut ui = ui.new_child(
+                    UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default()),
+                );
+                grid.show(&mut ui, desk, byte_width, grids.len() > 1);
+            }
+        });
+    });
+}
+
+/// A grid for each section of each buffer that the draw reads, and for the buffer on show if it reads none of that.
+fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
+    let (preset, draw) = (desk.scene.preset(), desk.view.draw);
+    let call = desk.plan.draws.get(draw).and_then(|plan| plan.call.as_ref());
+    let mut grids = Vec::new();
+    for (buffer, numbers) in desk.scene.buffers().iter().enumerate() {
+        let (readers, length) = (desk.plan.readers(desk.scene, draw, buffer), numbers.bytes().len());
+        let reads: Vec<_> = readers.iter().map(|reader| (reader.pointer, reader.elements.clone())).collect();
+        let mut sections = Section::all(&reads, length);
+        let indexed = call.filter(|call| call.indices.is_some_and(|indices| indices.buffer == buffer));
+        if let Some((call, indices)) = indexed.and_then(|call| Some((call, call.indices?))) {
+            let stride = preset.draws[draw].mode.arity().max(2) * indices.reader.index_type.bytes();
+            let asked = indices.reader.bytes_of(call.asked as usize).start.min(length + 2 * stride);
+            sections.push(Section::plain(stride, indices.reader.offset_bytes % stride, length.max(asked)));
+        } else if sections.is_empty() && buffer == desk.view.buffer {
+            sections.push(Section::plain(PLAIN_ROW_BYTES, 0, length));
+        }
+        grids.extend(sections.into_iter().map(|section| Grid {
+            buffer,
+            section,
+            readers: readers.clone(),
+            indexed,
+        }));
+    }
+    // Vertex data first, then indices and unread buffers.
+    grids.sort_by_key(|grid| grid.section.members.is_empty());
+    grids
+}

@@ -1,0 +1,117 @@
+//! Pane 5: the viewport, what is drawn over it, and what the pointer does there.
+
+mod outside;
+mod overlay;
+mod pointer;
+mod step;
+
+use std::sync::Arc;
+
+use eframe::egui_glow::CallbackFn;
+use egui::{
+    Align2, Color32, PaintCallback, Popup, PopupCloseBehavior, Rect, Sense, Ui, emath::GuiRounding, vec2,
+};
+use overlay::Overlay;
+
+use crate::{
+    preset::limits,
+    ui::{
+        desk::{Desk, Overlays},
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut desk.view.overlays;
+    widgets::tools(ui, |ui| {
+        let outside = widgets::tool(ui, "Outside view", desk.view.outside.is_some());
+        if outside.on_hover_text("Look at the clip volume from outside").clicked() {
+            desk.view.outside = desk.view.outside.is_none().then(outside::camera);
+        }
+        let more = widgets::tool(ui, "⋯", false).on_hover_text("More overlays");
+        Popup::menu(widgets::name(&more, "More overlays"))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| {
+                widgets::menu_style(ui, 200.0);
+                ui.checkbox(vertices, "Vertex dots and numbers");
+                ui.checkbox(edges, "Edges of primitives");
+                ui.checkbox(axes, "Axes of the picture");
+                ui.checkbox(winding, "Winding");
+                ui.checkbox(off_screen, "Vertices off screen");
+                ui.checkbox(ghosts, "Culled triangles");
+            });
+        for (label, on) in [("Axes", axes), ("Edges", edges), ("Vertices", vertices)] {
+            if ui.available_width() > 66.0 {
+                *on ^= widgets::name(&widgets::tool(ui, label, *on), &format!("{label} overlay")).clicked();
+            }
+        }
+    });
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
+    // One pixel of the picture is one pixel of the screen, at any scale.
+    let scale = ui.pixels_per_point();
+    let rect = room.round_to_pixels(scale);
+    let size = [rect.width(), rect.height()]
+        .map(|side| ((side * scale).round() as u32).clamp(1, limits::PICTURE_SIDE));
+    desk.view.picture_size = Some(size);
+    step::bar(ui, desk, bar);
+    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
+    ui.shrink_clip_rect(rect);
+
+    // Marks from before an edit would be in the wrong places.
+    let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current);
+    if desk.view.outside.is_some() {
+        outside::show(ui, desk, &response, desk.tracer.traced.as_ref());
+    } else {
+        let shown = desk.renderer.borrow().shown();
+        let paint = CallbackFn::new(move |info, painter| {
+            let place = info.viewport_in_pixels();
+            shown.copy_to(
+                painter.gl(),
+                painter.intermediate_fbo(),
+                [place.left_px, place.from_bottom_px],
+                size,
+            );
+        });
+        ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
+        let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
+        overlay.show(desk, traced);
+        pointer::act(ui, desk, &response, &overlay, traced);
+    }
+    step::caption(ui, desk, rect);
+    if let Some(text) = caveat(desk) {
+        banner(ui, rect, text);
+    }
+}
+
+/// Why the picture is not what the panes describe.
+fn caveat(desk: &Desk<'_>) -> Option<&'static str> {
+    let mut draws = desk.plan.draws.iter();
+    match draws.clone().find(|draw| draw.program.is_broken()) {
+        Some(draw) if draw.program.working.is_some() => {
+            Some("A shader has an error. This is the last one that worked.")
+        }
+        Some(_) => Some("A shader has an error, so its draw is left out."),
+        None if draws.clone().any(|draw| draw.call.is_none()) => {
+            Some("A draw is skipped. Problems says why.")
+        }
+        None => draws
+            .any(|draw| draw.call.as_ref().is_some_and(|call| call.count < call.asked))
+            .then_some("A draw stops early. Problems says why."),
+    }
+}
+
+fn banner(ui: &Ui, picture: Rect, text: &str) {
+    let palette = Palette::of(ui);
+    let galley =
+        ui.painter().layout(text.to_owned(), theme::small(), Color32::PLACEHOLDER, picture.width() - 48.0);
+    let rect = Align2::CENTER_TOP
+        .anchor_size(picture.center_top() + vec2(0.0, 10.0), galley.size() + vec2(20.0, 10.0));
+    ui.painter().rect(rect, theme::RADIUS, palette.panel, (1.0, palette.error), egui::StrokeKind::Inside);
+    ui.painter().galley(rect.min + vec2(10.0, 5.0), galley, palette.text);
+    widgets::name(&ui.interact(rect, ui.scope_id().with("banner"), Sense::hover()), text);
+}

@@ -1,0 +1,199 @@
+//! The clip volume seen from outside, with the geometry that misses it.
+
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Response, Shape, Stroke, Ui, vec2};
+use glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
+
+use super::{overlay::corners_in, pointer::orbit};
+use crate::{
+    preset::{Camera, Real, reals},
+    scene::uniforms::Uses,
+    trace::{Fate, Focus},
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        tracer::Traced,
+    },
+};
+
+pub fn camera() -> Camera {
+    Camera { eye: reals([2.5, 1.4, 1.9]), fov: Real(36.0), ..Camera::default() }
+}
+
+/// The space that clip coordinates are shown in.
+struct Space {
+    /// Where the draw uses the camera's projection, that undone. It shows what is behind the eye as behind it.
+    view_from_clip: Option<DMat4>,
+}
+
+impl Space {
+    /// NDC's z points into the screen, so it is flipped for the front of the volume to face the viewer.
+    fn place(&self, clip: DVec4) -> Option<DVec3> {
+        let place = match self.view_from_clip {
+            // A projection keeps the distance in w, far more exactly than in z.
+            Some(inverse) => (inverse * clip).xy().extend(-clip.w),
+            None => clip.xyz() / clip.w.abs() * DVec3::new(1.0, 1.0, -1.0),
+        };
+        place.is_finite().then_some(place)
+    }
+
+    /// The near face's corners, then the far face's. A frustum is cut off soon after the geometry ends.
+    fn volume(&self, camera: &Camera, deepest: f64) -> [DVec3; 8] {
+        let depths = [camera.near.0, camera.far.0.min(1.3 * deepest.max(2.0 * camera.near.0))];
+        std::array::from_fn(|corner| {
+            let (x, y) = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)][corner % 4];
+            let w = if self.view_from_clip.is_some() { depths[corner / 4] } else { 1.0 };
+            self.place(DVec4::new(x * w, y * w, [-w, w][corner / 4], w)).unwrap_or_default()
+        })
+    }
+}
+
+struct Lens<'a> {
+    painter: &'a Painter,
+    rect: Rect,
+    clip_from_space: DMat4,
+}
+
+impl Lens<'_> {
+    fn point(&self, place: DVec3) -> Option<Pos2> {
+        let clip = self.clip_from_space * place.extend(1.0);
+        let ndc = (clip.xy() / clip.w).clamp_length_max(30.0);
+        (clip.w > 0.02 && ndc.is_finite())
+            .then(|| self.rect.center() + vec2(ndc.x as f32, -ndc.y as f32) * self.rect.size() / 2.0)
+    }
+
+    fn line(&self, from: DVec3, to: DVec3, stroke: Stroke) {
+        if let Some((from, to)) = self.point(from).zip(self.point(to)) {
+            self.painter.line_segment([from, to], stroke);
+        }
+    }
+
+    fn text(&self, place: DVec3, text: &str, color: Color32) {
+        if let Some(point) = self.point(place) {
+            self.painter.text(
+                point + vec2(6.0, -2.0),
+                Align2::LEFT_BOTTOM,
+                text,
+                egui::FontId::monospace(12.0),
+                color,
+            );
+        }
+    }
+}
+
+pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&Traced>) {
+    let (palette, rect, preset) = (Palette::of(ui), response.rect, desk.scene.preset());
+    let (Some(camera), Some(size)) = (&mut desk.view.outside, desk.view.picture_size) else { return };
+    orbit(ui, response, camera);
+    let projects = Uses::of(desk.scene, desk.plan, traced.map(|_| desk.view.draw)).projection;
+    let space = Space {
+        view_from_clip: Some(preset.camera.clip_from_view(size).inverse())
+            .filter(|inverse| projects && inverse.is_finite()),
+    };
+    let dots = traced
+        .into_iter()
+        .flat_map(|Traced { trace, sketch }| sketch.dots.iter().map(|dot| (dot, trace.clip(dot.corner))));
+    let dots: Vec<_> = dots.filter_map(|(dot, clip)| Some((dot, clip, space.place(clip)?))).collect();
+
+    // Framed by the volume and the geometry, but never so widely that the volume is lost.
+    let volume = space.volume(&preset.camera, dots.iter().map(|(.., place)| -place.z).fold(0.0, f64::max));
+    let center = volume.iter().sum::<DVec3>() / 8.0;
+    let own = volume.iter().map(|corner| corner.distance(center)).fold(1e-6, f64::max);
+    let radius = dots.iter().map(|(.., place)| place.distance(center)).fold(own, f64::max).min(8.0 * own);
+    // In steps, so that the view holds still while the geometry moves.
+    let radius = own * 1.5f64.powf((radius / own).log(1.5).ceil());
+    let clip_from_space = camera.clip_from_view(size)
+        * camera.view_from_world()
+        * DMat4::from_scale(DVec3::splat(1.0 / radius))
+        * DMat4::from_translation(-center);
+    let lens = Lens { painter: ui.painter(), rect, clip_from_space };
+
+    lens.painter.rect_filled(rect, 0, palette.bar);
+    for corner in 0..4 {
+        let next = (corner + 1) % 4;
+        lens.line(volume[corner], volume[next], Stroke::new(1.5, palette.text));
+        lens.line(volume[corner + 4], volume[next + 4], Stroke::new(1.0, palette.faint));
+        lens.line(volume[corner], volume[corner + 4], Stroke::new(1.0, palette.faint));
+    }
+    let is_cut_off = space.view_from_clip.is_some() && -volume[7].z < preset.camera.far.0;
+    let names = if space.view_from_clip.is_some() {
+        ["eye", if is_cut_off { "on to far" } else { "far" }]
+    } else {
+        ["near, z = -1", "far, z = 1"]
+    };
+    lens.text(volume[3], names[0], palette.weak);
+    lens.text(volume[7], names[1], palette.weak);
+    let title = if space.view_from_clip.is_some() {
+        "The camera's view, from outside. Drag to orbit."
+    } else {
+        "The clip volume in NDC. Drag to orbit."
+    };
+    lens.painter.text(
+        rect.left_top() + vec2(theme::PADDING, 8.0),
+        Align2::LEFT_TOP,
+        title,
+        theme::small(),
+        palette.faint,
+    );
+    let Some(Traced { trace, sketch }) = traced else { return };
+
+    let (_, shapes) = super::step::reached(desk, trace);
+    for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
+        let Some(places) =
+            trace.corners(shape).map(|corner| space.place(trace.clip(corner))).collect::<Option<Vec<_>>>()
+        else {
+            continue;
+        };
+        let color = color_of(trace.fates[shape], palette);
+        if let Some(&[a, b, c]) =
+            places.iter().map(|&place| lens.point(place)).collect::<Option<Vec<_>>>().as_deref()
+        {
+            let mut mesh = Mesh::default();
+            [a, b, c].into_iter().for_each(|point| mesh.colored_vertex(point, color.gamma_multiply(0.12)));
+            mesh.add_triangle(0, 1, 2);
+            lens.painter.add(Shape::mesh(mesh));
+        }
+        places
+            .iter()
+            .zip(places.iter().cycle().skip(1))
+            .for_each(|(&from, &to)| lens.line(from, to, Stroke::new(1.0, color)));
+    }
+    let mut nearest = None;
+    for &(dot, clip, place) in &dots {
+        let Some(point) = lens.point(place) else { continue };
+        let color = if Fate::of(&[clip], &Default::default()) == Fate::Drawn {
+            palette.strong
+        } else {
+            palette.error
+        };
+        lens.painter.circle_filled(point, if dots.len() > 40 { 1.5 } else { 3.0 }, color);
+        if dots.len() <= 24 {
+            lens.text(place, &format!("{}{}", dot.label, if clip.w < 0.0 { " (w < 0)" } else { "" }), color);
+        }
+        nearest = Some(dot.corner)
+            .filter(|_| response.hover_pos().is_some_and(|pointer| pointer.distance(point) < 8.0))
+            .or(nearest);
+    }
+    let in_focus = desk.view.selection.focus().map(|focus| corners_in(focus, trace)).unwrap_or_default();
+    for point in in_focus.into_iter().filter_map(|corner| lens.point(space.place(trace.clip(corner))?)) {
+        lens.painter.circle_stroke(point, 8.0, (2.0, palette.strong));
+    }
+    if let Some(corner) = nearest.filter(|_| !response.dragged()) {
+        desk.view.selection.offer(response, || Focus::of_corner(trace, corner));
+    }
+    let mut corner = rect.right_bottom() - vec2(theme::PADDING, 8.0);
+    for (fate, name) in [(Fate::Culled, "culled"), (Fate::Clipped, "clipped"), (Fate::Drawn, "drawn")] {
+        corner.x -= lens
+            .painter
+            .text(corner, Align2::RIGHT_BOTTOM, name, theme::small(), color_of(fate, palette))
+            .width()
+            + 12.0;
+    }
+}
+
+fn color_of(fate: Fate, palette: &Palette) -> Color32 {
+    match fate {
+        Fate::Drawn => palette.accent,
+        Fate::Clipped => palette.error,
+        Fate::Culled => palette.faint,
+    }
+}

@@ -1,0 +1,281 @@
+//! Marks over the picture. They are the window's, and never part of what is rendered.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use glam::{DVec2, DVec4};
+
+use crate::{
+    scene::counted,
+    trace::{Fate, Focus, Trace, clipped_to_view, why_unplaced, window, winds_counter_clockwise},
+    ui::{desk::Desk, theme::Palette, tracer::Traced},
+};
+
+/// Behind every mark, so that it shows on any picture.
+const SHADOW: Color32 = Color32::from_black_alpha(170);
+
+pub struct Overlay<'a> {
+    pub painter: &'a Painter,
+    pub rect: Rect,
+    pub size: [u32; 2],
+    pub palette: &'static Palette,
+}
+
+impl Overlay<'_> {
+    pub fn show(&self, desk: &Desk<'_>, traced: Option<&Traced>) {
+        let on = desk.view.overlays;
+        if on.axes {
+            self.axes();
+        }
+        if let Some([x, y]) = desk.view.pixel {
+            let center = self.point(DVec2::new(x.into(), y.into()) + 0.5);
+            for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
+                self.line([center + arm * 3.0, center + arm * 9.0], Stroke::new(1.0, Color32::WHITE));
+            }
+        }
+        let Some(Traced { trace, sketch }) = traced else { return };
+        let (rows, shapes) = super::step::reached(desk, trace);
+        for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
+            match trace.fates[shape] {
+                Fate::Culled if on.ghosts => self.ghost(trace, shape),
+                Fate::Drawn if on.edges => {
+                    self.outline(trace, shape, Stroke::new(1.0, Color32::from_white_alpha(150)))
+                }
+                _ => continue,
+            }
+        }
+        let has_winding = |&&shape: &&usize| {
+            on.winding && shape < shapes && (trace.fates[shape] == Fate::Drawn || on.ghosts)
+        };
+        sketch.shapes.iter().filter(has_winding).for_each(|&shape| self.winding(trace, shape));
+
+        let picked = desk
+            .tracer
+            .picked
+            .as_ref()
+            .filter(|_| desk.view.pixel.is_some())
+            .and_then(|picked| picked.report.as_ref());
+        let picked = picked.filter(|report| report.hit.draw == desk.view.draw).map(|report| report.shape);
+        for shape in super::step::just_completed(desk, trace)
+            .take(64)
+            .chain(picked)
+            .filter(|&shape| shape < trace.fates.len())
+        {
+            self.outline(trace, shape, Stroke::new(2.0, self.palette.accent));
+        }
+        let has_come = |corner: usize| {
+            if trace.has_geometry() { corner < shapes * trace.corners(0).count() } else { corner < rows }
+        };
+        let dots: Vec<(DVec4, &str)> = sketch
+            .dots
+            .iter()
+            .filter(|dot| has_come(dot.corner))
+            .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
+            .collect();
+        self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch.is_sample);
+        if let Some(focus) = desk.view.selection.focus() {
+            for place in
+                corners_in(focus, trace).into_iter().filter_map(|corner| self.marker(trace.clip(corner)))
+            {
+                self.ring(place);
+            }
+        }
+    }
+
+    /// Where a position is shown: at its place, or at the border if that is off screen.
+    pub fn marker(&self, clip: DVec4) -> Option<Pos2> {
+        let place = why_unplaced(clip).is_none().then(|| self.place(clip))?;
+        let (from_center, half) = (place - self.rect.center(), self.rect.size() / 2.0);
+        let beyond = (from_center.abs() / half).max_elem();
+        Some(if beyond > 1.0 + 1e-4 {
+            self.rect.center() + from_center / beyond * (half - Vec2::splat(9.0)) / half
+        } else {
+            place
+        })
+    }
+
+    pub fn is_on_screen(&self, clip: DVec4) -> bool {
+        why_unplaced(clip).is_none() && self.rect.expand(0.1).contains(self.place(clip))
+    }
+
+    /// In pixels of the picture, from its top left.
+    pub fn pixel(&self, point: Pos2) -> DVec2 {
+        let share = (point - self.rect.min) / self.rect.size();
+        DVec2::new(f64::from(share.x) * f64::from(self.size[0]), f64::from(share.y) * f64::from(self.size[1]))
+    }
+
+    fn point(&self, pixel: DVec2) -> Pos2 {
+        // Scaled down as a whole, so that a far point keeps its direction.
+        let pixel = pixel.clamp_length_max(1e9);
+        self.rect.min
+            + vec2(pixel.x as f32 / self.size[0] as f32, pixel.y as f32 / self.size[1] as f32)
+                * self.rect.size()
+    }
+
+    fn place(&self, clip: DVec4) -> Pos2 {
+        self.point(window(clip, self.size))
+    }
+
+    fn axes(&self) {
+        let (stroke, color) =
+            (Stroke::new(1.0, Color32::from_rgba_unmultiplied(128, 134, 150, 80)), self.palette.faint);
+        self.painter.hline(self.rect.x_range(), self.rect.center().y, stroke);
+        self.painter.vline(self.rect.center().x, self.rect.y_range(), stroke);
+        for (corner, text) in [(Align2::RIGHT_TOP, "1,1"), (Align2::LEFT_BOTTOM, "-1,-1")] {
+            self.painter.text(
+                corner.pos_in_rect(&self.rect.shrink(6.0)),
+                corner,
+                text,
+                FontId::monospace(12.0),
+                color,
+            );
+        }
+    }
+
+    /// The part of a shape that is in view.
+    fn polygon(&self, trace: &Trace, shape: usize) -> Vec<Pos2> {
+        let corners: Vec<DVec4> = trace.corners(shape).map(|corner| trace.clip(corner)).collect();
+        clipped_to_view(&corners)
+            .into_iter()
+            .filter(|clip| clip.w > 0.0)
+            .map(|clip| self.place(clip))
+            .collect()
+    }
+
+    fn outline(&self, trace: &Trace, shape: usize, stroke: Stroke) {
+        let points = self.polygon(trace, shape);
+        // One segment at a time: a closed path would put long spikes on the corners of a thin triangle.
+        for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)).take(if points.len() > 2 {
+            usize::MAX
+        } else {
+            1
+        }) {
+            self.painter.line_segment([from, to], stroke);
+        }
+    }
+
+    fn ghost(&self, trace: &Trace, shape: usize) {
+        let mut points = self.polygon(trace, shape);
+        points.extend(points.first().copied());
+        if points.len() > 1 {
+            self.painter.extend(Shape::dashed_line(&points, Stroke::new(1.0, self.palette.weak), 5.0, 5.0));
+        }
+    }
+
+    /// An arrow that goes round the way that the corners do.
+    fn winding(&self, trace: &Trace, shape: usize) {
+        let (points, corners) = (
+            self.polygon(trace, shape),
+            trace.corners(shape).map(|corner| trace.clip(corner)).collect::<Vec<_>>(),
+        );
+        if corners.len() < 3 || points.len() < 3 {
+            return;
+        }
+        let center = (points.iter().fold(Vec2::ZERO, |sum, point| sum + point.to_vec2())
+            / points.len() as f32)
+            .to_pos2();
+        let nearest = points.iter().map(|point| point.distance(center)).fold(f32::INFINITY, f32::min);
+        let radius = (nearest * 0.3).min(16.0);
+        if radius < 4.0 {
+            return;
+        }
+        let turn = if winds_counter_clockwise(&corners) { -1.0 } else { 1.0 };
+        let arc: Vec<Pos2> =
+            (0..=14).map(|step| center + Vec2::angled(turn * step as f32 * 0.35) * radius).collect();
+        self.painter.line(arc.clone(), Stroke::new(3.5, SHADOW));
+        self.painter.line(arc.clone(), Stroke::new(1.5, Color32::WHITE));
+        self.arrowhead(arc[14], (arc[14] - arc[13]).normalized(), Color32::WHITE);
+    }
+
+    fn dots(&self, dots: &[(DVec4, &str)], on_screen: bool, off_screen: bool, is_sample: bool) {
+        let placed: Vec<(Pos2, bool, &str)> = dots
+            .iter()
+            .filter_map(|&(clip, label)| Some((self.marker(clip)?, self.is_on_screen(clip), label)))
+            .collect();
+        let middle =
+            placed.iter().fold(Vec2::ZERO, |sum, (place, ..)| sum + place.to_vec2()) / placed.len() as f32;
+        let mut taken: Vec<Rect> = Vec::new();
+        for &(place, is_inside, label) in
+            placed.iter().filter(|(_, is_inside, _)| if *is_inside { on_screen } else { off_screen })
+        {
+            let outward = (place - middle.to_pos2()).normalized();
+            let mut away = if outward == Vec2::ZERO { Vec2::X } else { outward };
+            if is_inside {
+                self.painter.circle(
+                    place,
+                    if dots.len() > 40 { 2.5 } else { 4.0 },
+                    Color32::WHITE,
+                    (1.0, SHADOW),
+                );
+            } else {
+                away = (self.rect.center() - place).normalized();
+                self.arrowhead(place, -away, self.palette.warning);
+            }
+            // A number is left out where it would lie on another.
+            let size = vec2(7.2 * label.chars().count() as f32, 14.0);
+            let spot = Rect::from_center_size(place + away * (size / 2.0 + Vec2::splat(9.0)), size);
+            let spot = spot.translate(
+                self.rect.shrink2(size / 2.0 + Vec2::splat(2.0)).clamp(spot.center()) - spot.center(),
+            );
+            if !label.is_empty()
+                && taken.len() < 80
+                && !taken.iter().any(|other| other.expand(2.0).intersects(spot))
+            {
+                self.label(spot, label, Color32::WHITE);
+                taken.push(spot);
+            }
+        }
+        let lost = dots.iter().filter_map(|(clip, _)| why_unplaced(*clip)).next().filter(|_| off_screen);
+        let note = match lost {
+            Some(why) if is_sample => format!("vertices with no place: {why}"),
+            Some(why) => format!("{} with no place: {why}", counted(dots.len() - placed.len(), "position")),
+            None if is_sample && on_screen => "a sample of the vertices".to_owned(),
+            None => return,
+        };
+        let size = vec2(7.2 * note.chars().count() as f32, 14.0);
+        self.label(
+            Align2::RIGHT_BOTTOM.anchor_size(self.rect.shrink(6.0).right_bottom(), size),
+            &note,
+            self.palette.warning,
+        );
+    }
+
+    fn label(&self, spot: Rect, text: &str, color: Color32) {
+        self.painter.rect_filled(spot.expand2(vec2(2.0, 0.0)), 3, SHADOW);
+        self.painter.text(spot.center(), Align2::CENTER_CENTER, text, FontId::monospace(12.0), color);
+    }
+
+    fn line(&self, ends: [Pos2; 2], stroke: Stroke) {
+        self.painter.line_segment(ends, Stroke::new(stroke.width + 2.0, SHADOW));
+        self.painter.line_segment(ends, stroke);
+    }
+
+    fn arrowhead(&self, at: Pos2, direction: Vec2, color: Color32) {
+        let corners = vec![
+            at + direction * 6.0,
+            at - direction * 3.0 - direction.rot90() * 4.5,
+            at - direction * 3.0 + direction.rot90() * 4.5,
+        ];
+        self.painter.add(Shape::convex_polygon(corners, color, (1.0, SHADOW)));
+    }
+
+    pub fn ring(&self, place: Pos2) {
+        self.painter.circle_stroke(place, 8.0, (4.0, SHADOW));
+        self.painter.circle_stroke(place, 8.0, (2.0, Color32::WHITE));
+    }
+}
+
+/// The corners that a focus stands for.
+pub fn corners_in(focus: &Focus, trace: &Trace) -> Vec<usize> {
+    let slots = focus.vertices.iter().filter_map(|&vertex| Some(trace.uses_of(vertex)?.0));
+    match (trace.has_geometry(), focus.emitted) {
+        (true, Some(corner)) => vec![corner],
+        // What the geometry shader made of the first primitive that the vertex is in.
+        (true, None) => {
+            let slot = focus.row(trace).map(|row| trace.place(row).1);
+            let shapes = slot.map(|slot| trace.shapes_of(focus.instance, trace.assembly.completed_by(slot)));
+            shapes.into_iter().flatten().take(8).flat_map(|shape| trace.corners(shape)).collect()
+        }
+        (false, _) => {
+            slots.map(|slot| trace.row(focus.instance, slot)).filter(|&row| row < trace.rows()).collect()
+        }
+    }
+}

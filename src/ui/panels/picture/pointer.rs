@@ -1,0 +1,126 @@
+//! The pointer in the picture: pointing at vertices and dragging them, picking pixels, and orbiting.
+
+use egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
+use glam::DVec2;
+
+use super::overlay::Overlay;
+use crate::{
+    preset::{Camera, Data},
+    scene::uniforms::Uses,
+    trace::{
+        Focus,
+        drag::{Grip, Sample, Trial},
+    },
+    ui::{desk::Desk, tracer::Traced},
+};
+
+/// How near to a vertex the pointer must be, in points.
+const REACH: f32 = 9.0;
+
+pub fn act(
+    ui: &Ui,
+    desk: &mut Desk<'_>,
+    response: &Response,
+    overlay: &Overlay<'_>,
+    traced: Option<&Traced>,
+) {
+    let (scene, plan, draw, renderer) = (desk.scene, desk.plan, desk.view.draw, desk.renderer);
+    let (Some(moment), Some(pointer)) =
+        (desk.view.moment(), response.interact_pointer_pos().or(response.hover_pos()))
+    else {
+        return;
+    };
+    let pixel = overlay.pixel(pointer);
+    desk.view.mouse = [pixel.x, f64::from(moment.size[1]) - pixel.y];
+    let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
+    let mut locate = |sample: &Sample, trial: &Trial| {
+        renderer.borrow_mut().locate(scene, plan, draw, &moment, sample, trial)
+    };
+
+    // On a dense mesh some vertex is always near, so there they are taken only while their dots are shown.
+    let can_grab = traced.is_some_and(|traced| desk.view.overlays.vertices || !traced.sketch.is_sample);
+    if response.drag_started_by(PointerButton::Primary) && can_grab {
+        let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
+        desk.view.grip = traced.zip(plan.draws[draw].call.as_ref()).and_then(|(traced, call)| {
+            let corner = corner_at(desk, overlay, traced, pressed)?;
+            Some((
+                Grip::take(scene, call, &traced.trace, corner, moment.size, &mut locate)?,
+                Focus::of_corner(&traced.trace, corner),
+            ))
+        });
+    }
+    desk.view.grip.take_if(|_| !response.dragged());
+    if let Some((grip, focus)) = &desk.view.grip {
+        ui.set_cursor_icon(CursorIcon::Grabbing);
+        desk.view.selection.point(Focus {
+            vertices: vec![grip.vertex],
+            attribute: Some(grip.feed.attribute),
+            ..focus.clone()
+        });
+        desk.view.buffer = grip.feed.buffer;
+        let text = (response.drag_delta() != egui::Vec2::ZERO)
+            .then(|| grip.moved_to(scene, pixel, &mut locate))
+            .flatten();
+        if let Some(text) = text {
+            desk.draft.buffers[grip.feed.buffer].data = Data::Numbers(text);
+        }
+        return;
+    }
+    if uses_camera {
+        orbit(ui, response, &mut desk.draft.camera);
+    }
+
+    let corner = traced
+        .filter(|_| !response.dragged())
+        .and_then(|traced| Some((traced, corner_at(desk, overlay, traced, pointer)?)));
+    if let Some((traced, corner)) = corner {
+        desk.view.selection.offer(response, || Focus::of_corner(&traced.trace, corner));
+    }
+    // A vertex's own dot is for pinning it; anywhere else a click asks about the pixel.
+    if response.clicked()
+        && !(corner.is_some()
+            && desk.view.overlays.vertices
+            && traced.is_some_and(|traced| !traced.sketch.is_sample))
+    {
+        desk.view.pick(pixel.max(DVec2::ZERO).as_uvec2().min(glam::UVec2::from(moment.size) - 1).to_array());
+    }
+}
+
+/// Where several share a place, the one that is pinned.
+fn corner_at(
+    desk: &Desk<'_>,
+    overlay: &Overlay<'_>,
+    Traced { trace, sketch }: &Traced,
+    pointer: Pos2,
+) -> Option<usize> {
+    let share = (pointer - overlay.rect.min) / overlay.rect.size();
+    let pinned = desk.view.selection.pinned.iter().flat_map(|focus| super::overlay::corners_in(focus, trace));
+    let near =
+        pinned.chain(sketch.near(DVec2::new(f64::from(share.x) * 2.0 - 1.0, 1.0 - f64::from(share.y) * 2.0)));
+    let shown =
+        near.filter(|&corner| desk.view.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
+    let distances =
+        shown.filter_map(|corner| Some((overlay.marker(trace.clip(corner))?.distance(pointer), corner)));
+    distances
+        .filter(|(distance, _)| *distance < REACH)
+        .min_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, corner)| corner)
+}
+
+pub fn orbit(ui: &Ui, response: &Response, camera: &mut Camera) {
+    let drag = response.drag_delta() / response.rect.height();
+    let (right, down) = (f64::from(drag.x), f64::from(drag.y));
+    if response.dragged() {
+        ui.set_cursor_icon(CursorIcon::Grabbing);
+    }
+    if drag != egui::Vec2::ZERO {
+        match response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
+            true => camera.orbit(-4.0 * right, 4.0 * down),
+            false => camera.pan(-right, down),
+        }
+    }
+    let zoom = ui.input(|input| (input.smooth_scroll_delta.y / 400.0).exp() * input.zoom_delta());
+    if response.hovered() && zoom != 1.0 {
+        camera.dolly(1.0 / f64::from(zoom));
+    }
+}

@@ -1,0 +1,154 @@
+//! Stepping through the chosen draw, vertex by vertex.
+
+use std::ops::Range;
+
+use egui::{Align, Align2, Layout, Rect, RichText, Slider, Ui, UiBuilder, vec2};
+
+use super::super::InputColors;
+use crate::{
+    scene::grouped,
+    trace::{Fate, Focus, Trace, shown_all},
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
+    let palette = Palette::of(ui);
+    ui.painter().rect_filled(rect, 0, palette.bar);
+    let mut ui = ui.new_child(
+        UiBuilder::new()
+            .id_salt("step")
+            .max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)))
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    let trace = desk.tracer.traced.as_ref().map(|traced| &traced.trace);
+    let rows = trace.map_or(0, Trace::rows);
+    if rows == 0 {
+        ui.disable();
+    }
+    // One past the last vertex is the finished picture.
+    let before = desk.view.step.map_or(rows + 1, |step| step.min(rows));
+    let mut step = before;
+    ui.label(RichText::new("Step").color(palette.weak));
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let total = grouped(rows);
+        let count = if before > rows { "all".to_owned() } else { grouped(before) };
+        ui.label(
+            RichText::new(format!("{count:>0$} / {total}", total.len().max(3)))
+                .monospace()
+                .color(palette.weak),
+        );
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (sign, name, by) in [("›", "Next vertex", 1), ("‹", "Previous vertex", -1)] {
+            if widgets::name(&widgets::tool(ui, sign, true).on_hover_text(name), name).clicked() {
+                step = if before > rows && by > 0 { 1 } else { step.saturating_add_signed(by) };
+            }
+        }
+        ui.add_space(4.0);
+        ui.spacing_mut().slider_width = ui.available_width().max(10.0);
+        widgets::name(
+            &ui.add(Slider::new(&mut step, 0..=rows + 1).show_value(false).smart_aim(false)),
+            "Step through the draw",
+        );
+    });
+    if let Some(trace) = trace.filter(|_| step != before) {
+        desk.view.step = (step <= rows).then_some(step);
+        desk.view.selection.pinned =
+            desk.view.step.and_then(|step| step.checked_sub(1)).map(|row| Focus::of_rows(trace, &[row]));
+        desk.view.pixel = None;
+        ui.request_repaint();
+    }
+}
+
+/// The last vertex that has come, with its instance and the primitives that it completes.
+fn latest(desk: &Desk<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> {
+    let row = desk.view.step?.min(trace.rows()).checked_sub(1)?;
+    let (instance, slot) = trace.place(row);
+    Some((row, instance, trace.assembly.completed_by(slot)..trace.assembly.completed_by(slot + 1)))
+}
+
+/// How many rows and shapes there are so far.
+pub fn reached(desk: &Desk<'_>, trace: &Trace) -> (usize, usize) {
+    match (desk.view.step, latest(desk, trace)) {
+        (None, _) => (trace.rows(), trace.fates.len()),
+        (_, None) => (0, 0),
+        (_, Some((row, instance, primitives))) => (row + 1, trace.shapes_of(instance, primitives.end).start),
+    }
+}
+
+pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
+    let start = |instance, primitive| trace.shapes_of(instance, primitive).start;
+    latest(desk, trace).map_or(0..0, |(_, instance, primitives)| {
+        start(instance, primitives.start)..start(instance, primitives.end)
+    })
+}
+
+/// What the latest vertex read, wrote and completed.
+pub fn caption(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
+    let Some(trace) = desk.tracer.traced.as_ref().map(|traced| &traced.trace) else { return };
+    let Some((row, instance, primitives)) = latest(desk, trace) else { return };
+    let (vertex, slot) = (trace.vertex(row), trace.place(row).1);
+    let is_indexed = desk.scene.preset().draws[desk.view.draw].indices.is_some();
+    let mut lines = vec![
+        [
+            trace.is_instanced().then(|| format!("Instance {instance}. ")),
+            trace.assembly.follows_restart(slot).then(|| "After a restart. ".to_owned()),
+            Some(if is_indexed {
+                format!("Index {} names vertex {vertex}.", trace.assembly.position(slot))
+            } else {
+                format!("Vertex {vertex}.")
+            }),
+        ]
+        .into_iter()
+        .flatten()
+        .collect::<String>(),
+    ];
+    lines.extend(
+        desk.tracer
+            .inputs
+            .iter()
+            .take(3)
+            .map(|input| format!("`{}` = {}", input.name, input.fetch(desk.scene, vertex, instance))),
+    );
+    lines.push(format!("`gl_Position` = {}", shown_all(&trace.capture.vertices.position(row).to_array())));
+
+    let noun = trace.funnel.primitives.1.noun();
+    if primitives.is_empty() {
+        lines.push(format!("It completes no {noun}."));
+    }
+    for primitive in primitives {
+        let vertices: Vec<String> =
+            trace.rows_of(instance, primitive).iter().map(|&row| trace.vertex(row).to_string()).collect();
+        let shapes = trace.shapes_of(instance, primitive);
+        let outcome = match (trace.funnel.emitted, trace.fates.get(shapes.start)) {
+            (Some((_, kind)), _) => {
+                format!(", which becomes {}", crate::scene::counted(shapes.len(), kind.noun()))
+            }
+            (None, Some(Fate::Clipped)) => ", which is clipped".to_owned(),
+            (None, Some(Fate::Culled)) => ", which is culled".to_owned(),
+            (None, _) => String::new(),
+        };
+        lines.push(format!("It completes {noun} {primitive} ({}){outcome}.", vertices.join(", ")));
+    }
+
+    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.draw));
+    let text = lines.join("\n");
+    let mut job = widgets::prose_in(theme::small(), palette.text, &text, |word| colors.get(word));
+    job.wrap.max_width = picture.width() - 32.0;
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::LEFT_BOTTOM
+        .anchor_size(picture.left_bottom() + vec2(6.0, -6.0), galley.size() + vec2(16.0, 10.0));
+    ui.painter().rect_filled(rect, theme::RADIUS, palette.panel.gamma_multiply(0.88));
+    ui.painter().galley(rect.min + vec2(8.0, 5.0), galley, palette.text);
+    widgets::name(
+        &ui.interact(
+            rect.shrink(rect.height() / 2.0),
+            ui.scope_id().with("step caption"),
+            egui::Sense::hover(),
+        ),
+        &text.replace('`', ""),
+    );
+}

@@ -1,0 +1,107 @@
+//! The clicked pixel: its colour, the primitive that won it, and the way back to the bytes.
+
+use egui::{Align, Button, Color32, Label, RichText, Sense, Ui, vec2};
+
+use super::{InputColors, empty};
+use crate::{
+    trace::{Focus, PixelReport, shown, shown_all},
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if desk.view.pixel.is_some() {
+        widgets::tools(ui, |ui| {
+            _ = desk.view.pixel.take_if(|_| widgets::tool(ui, "Let go", false).clicked())
+        });
+    }
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some(([x, y], picked)) = desk.view.pixel.zip(desk.tracer.picked.as_ref()) else {
+        return empty(ui, "Click a pixel of the picture to see what drew it.");
+    };
+    widgets::padded_scroll(ui, 0.0, |ui| {
+        let [red, green, blue] = picked.color;
+        widgets::row(ui, |ui| {
+            let (swatch, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
+            ui.painter().rect(
+                swatch,
+                theme::RADIUS,
+                Color32::from_rgb(red, green, blue),
+                (1.0, Palette::of(ui).faint),
+                egui::StrokeKind::Inside,
+            );
+            ui.add_space(6.0);
+            ui.label(
+                RichText::new(format!("Pixel {x}, {y} is ({red}, {green}, {blue})")).font(theme::bold(13.0)),
+            );
+        });
+        match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
+            Some(report) => winner(ui, desk, report),
+            None => _ = widgets::hint(ui, "No fragment was written here, so this is the clear colour."),
+        }
+    });
+}
+
+fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
+    let (hit, palette) = (report.hit, Palette::of(ui));
+    let colors = InputColors::of(ui, desk.plan, hit.draw);
+    ui.label(widgets::prose(
+        ui,
+        &format!("From {} of the draw `{}`.", report.summary, desk.scene.preset().draw_label(hit.draw)),
+        |_| None,
+    ));
+    for (name, value) in &report.inputs {
+        ui.label(widgets::prose(ui, &format!("`{name}` was interpolated to `{}`", shown_all(value)), |_| {
+            None
+        }));
+    }
+    ui.add_space(4.0);
+    if hit.draw != desk.view.draw {
+        if ui.button("Show that draw").clicked() {
+            desk.view.draw = hit.draw;
+        }
+        return;
+    }
+    let Some(trace) = desk.tracer.traced.as_ref().map(|traced| &traced.trace) else { return };
+    for &(corner, weight) in &report.corners {
+        let name = if trace.has_geometry() {
+            format!("emitted {corner}")
+        } else {
+            format!("vertex {}", trace.vertex(corner))
+        };
+        widgets::row(ui, |ui| {
+            let button =
+                ui.add_sized([110.0, theme::CELL_HEIGHT], Button::new(RichText::new(name).monospace()));
+            desk.view.selection.offer(&button, || Focus::of_corner(trace, corner));
+            widgets::caption(ui, &format!("weight {}", shown(weight)), 92.0, Align::Min);
+            let (_, bar) = ui.allocate_space(vec2(ui.available_width(), 6.0));
+            ui.painter().rect_filled(bar, 3, palette.cell);
+            ui.painter().rect_filled(
+                bar.with_max_x(bar.left() + bar.width() * (weight as f32).clamp(0.0, 1.0).max(0.0)),
+                3,
+                palette.accent,
+            );
+        });
+    }
+    ui.add_space(4.0);
+    for &row in &report.rows {
+        for input in &desk.tracer.inputs {
+            let vertex = trace.vertex(row);
+            let text = format!(
+                "`{}` of vertex {vertex}: {}",
+                input.name,
+                input.fetch(desk.scene, vertex, hit.instance)
+            );
+            let job = widgets::prose_in(theme::small(), palette.weak, &text, |word| colors.get(word));
+            let label = ui.add(Label::new(job).sense(Sense::CLICK).truncate());
+            desk.view
+                .selection
+                .offer(&label, || Focus { attribute: input.attribute, ..Focus::of_rows(trace, &[row]) });
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! The vertex table: what each vertex of the chosen draw read and wrote, and where it landed.
+
+use egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
+
+use super::{empty, sum_line};
+use crate::{
+    trace::{Focus, Heading, Table},
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+const ROW: f32 = 22.0;
+const LETTER: f32 = 7.2;
+
+pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if desk.tracer.traced.as_ref().is_some_and(|traced| traced.trace.has_geometry()) {
+        widgets::tools(ui, |ui| {
+            for (label, emitted) in [("Geometry shader", true), ("Vertex shader", false)] {
+                if widgets::name(
+                    &widgets::tool(ui, label, desk.view.emitted == emitted),
+                    &format!("{label}'s outputs"),
+                )
+                .clicked()
+                {
+                    desk.view.emitted = emitted;
+                }
+            }
+        });
+    }
+}
+
+pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    let Some((traced, size)) = desk.tracer.traced.as_ref().zip(desk.view.picture_size) else {
+        return empty(
+            ui,
+            if desk.tracer.is_current {
+                "No draw runs here, so there are no vertices to list."
+            } else {
+                "Tracing waits until the picture stands still."
+            },
+        );
+    };
+    let trace = &traced.trace;
+    let table = Table {
+        scene: desk.scene,
+        trace,
+        inputs: &desk.tracer.inputs,
+        size,
+        emitted: desk.view.emitted && trace.has_geometry(),
+    };
+    let room = sum_line(
+        ui,
+        desk,
+        "Point at a vertex to follow it, and click to pin it. The arrow keys then move it, and Escape lets go.",
+    );
+    let headings = table.headings();
+    let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
+    ui.multiply_opacity(if desk.tracer.is_current { 1.0 } else { 0.5 });
+
+    // Columns widen to what has been seen in them, and never narrow, so that they hold still.
+    let titles: Vec<&str> =
+        ["#"].into_iter().chain(headings.iter().map(|heading| heading.title.as_str())).collect();
+    let id = egui::Id::unique(("letters", &titles, desk.view.draw));
+    let mut letters: Vec<usize> =
+        ui.data(|data| data.get_temp(id)).unwrap_or_else(|| titles.iter().map(|title| title.len()).collect());
+    let edges: Vec<f32> = letters
+        .iter()
+        .scan(theme::PADDING, |x, &letters| Some(std::mem::replace(x, *x + letters as f32 * LETTER + 18.0)))
+        .collect();
+    let width = theme::PADDING + letters.iter().map(|&letters| letters as f32 * LETTER + 18.0).sum::<f32>();
+    let before = letters.clone();
+
+    ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
+        ui.set_width(width.max(room.width()));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let (_, top) = ui.allocate_space(vec2(width, ROW + 2.0));
+        for (column, (title, x)) in titles.iter().zip(&edges).enumerate() {
+            let attribute = attribute_of(&headings, column);
+            let color = attribute.map_or(Palette::of(ui).weak, |row| Palette::of(ui).attribute(row));
+            ui.painter().text(
+                pos2(top.left() + x, top.center().y + 1.0),
+                Align2::LEFT_CENTER,
+                title,
+                theme::small(),
+                color,
+            );
+        }
+        let wanted = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(room));
+        let wanted = wanted.and_then(|focus| if table.emitted { focus.emitted } else { focus.row(trace) });
+        widgets::long_list(ui, ROW, table.rows(), wanted, |ui, row| {
+            let cells = [vec![row.to_string()], table.row(row)].concat();
+            letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.len().max(*letters));
+            line(ui, desk, &table, &headings, row, &cells, &edges);
+        });
+    });
+    if letters != before {
+        ui.data_mut(|data| data.insert_temp(id, letters));
+        ui.request_repaint();
+    }
+}
+
+/// The first column is the row's number, which has no heading of its own.
+fn attribute_of(headings: &[Heading], column: usize) -> Option<usize> {
+    headings.get(column.checked_sub(1)?)?.attribute
+}
+
+fn line(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    table: &Table<'_>,
+    headings: &[Heading],
+    row: usize,
+    cells: &[String],
+    edges: &[f32],
+) {
+    let (palette, trace) = (Palette::of(ui), table.trace);
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
+    response.widget_info(|| egui::WidgetInfo {
+        current_text_value: Some(cells[1..].join(" ")),
+        ..egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Vertex row {row}"))
+    });
+    let focus = desk.view.selection.focus();
+    let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
+        (true, Some(corner)) => corner == row,
+        (true, None) => trace.rows_behind(row).iter().any(|&source| focus.lights_row(trace, source)),
+        (false, _) => focus.lights_row(trace, row),
+    });
+    if is_lit {
+        ui.painter().rect_filled(rect.shrink2(vec2(4.0, 0.5)), theme::RADIUS, palette.hover);
+    }
+    if !table.emitted && trace.assembly.follows_restart(trace.place(row).1) {
+        ui.painter().hline(rect.shrink(4.0).x_range(), rect.top(), (1.0, palette.faint));
+    }
+    let mut pointed = None;
+    for (column, (cell, x)) in cells.iter().zip(edges).enumerate() {
+        let attribute = attribute_of(headings, column);
+        let end = edges.get(column + 1).map_or(rect.right(), |next| rect.left() + next);
+        let place = Rect::from_x_y_ranges(rect.left() + x - 6.0..=end - 8.0, rect.shrink(1.0).y_range());
+        let mut color = attribute
+            .map_or(if column == 0 { palette.faint } else { palette.text }, |row| palette.attribute(row));
+        if attribute.is_some()
+            && focus
+                .is_some_and(|focus| focus.attribute == attribute && (is_lit || focus.vertices.is_empty()))
+        {
+            ui.painter().rect_filled(place, theme::RADIUS, palette.lit(color));
+            color = palette.strong;
+        } else if ["NaN", "inf", "w = 0", "behind", "past"].iter().any(|word| cell.contains(word)) {
+            color = palette.error;
+        }
+        if ui.is_rect_visible(place) {
+            ui.painter().text(
+                pos2(rect.left() + x, rect.center().y),
+                Align2::LEFT_CENTER,
+                cell,
+                FontId::monospace(12.0),
+                color,
+            );
+        }
+        pointed = attribute
+            .filter(|_| response.hover_pos().is_some_and(|pointer| place.x_range().contains(pointer.x)))
+            .or(pointed);
+    }
+    let focus = || {
+        if table.emitted {
+            Focus::of_corner(trace, row)
+        } else {
+            Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) }
+        }
+    };
+    desk.view.selection.offer(&response, focus);
+}

@@ -1,0 +1,91 @@
+//! What is pointed at and what is pinned, shared by every pane.
+
+use egui::{Context, Key, Modifiers, Response};
+
+use crate::trace::{Focus, Trace};
+
+#[derive(Default)]
+pub struct Selection {
+    pub pinned: Option<Focus>,
+    /// Under the pointer in the last frame, so that panes laid out earlier see it too.
+    pointed: Option<Focus>,
+    pointing: Option<Focus>,
+    shown: Option<Focus>,
+    moved: bool,
+    keys_lead: bool,
+}
+
+impl Selection {
+    pub fn focus(&self) -> Option<&Focus> {
+        self.shown.as_ref()
+    }
+
+    /// The focus, in the one frame in which views should scroll to it.
+    pub fn just_moved(&self) -> Option<&Focus> {
+        self.focus().filter(|_| self.moved)
+    }
+
+    /// Hovering points at the focus, and a click pins it.
+    pub fn offer(&mut self, response: &Response, focus: impl FnOnce() -> Focus) {
+        if response.hovered() || response.dragged() {
+            let focus = focus();
+            if response.clicked() {
+                self.pinned = Some(focus.clone());
+            }
+            self.pointing = Some(focus);
+        }
+    }
+
+    pub fn point(&mut self, focus: Focus) {
+        self.pointing = Some(focus);
+    }
+
+    /// Arrow keys move the pinned focus, and Escape lets go, whenever no field has the keyboard.
+    pub fn begin_frame(&mut self, ctx: &Context, trace: Option<&Trace>, attributes: usize) {
+        if let Some(pinned) = self
+            .pinned
+            .clone()
+            .filter(|_| ctx.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
+        {
+            let presses =
+                |key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
+            let (rows, columns) = (
+                presses(Key::ArrowDown) - presses(Key::ArrowUp),
+                presses(Key::ArrowRight) - presses(Key::ArrowLeft),
+            );
+            if let Some(trace) = trace.filter(|_| (rows, columns) != (0, 0)) {
+                self.pinned = Some(pinned.moved(trace, attributes, rows, columns));
+            }
+            self.pinned.take_if(|_| ctx.input(|input| input.key_pressed(Key::Escape)));
+        }
+        // The keys win over a pointer that has been left lying on something, until it moves again.
+        let used_keys =
+            ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { .. })));
+        let pointer_moved =
+            ctx.input(|input| input.pointer.delta() != egui::Vec2::ZERO || input.pointer.any_pressed());
+        self.keys_lead = (self.keys_lead || (used_keys && self.pinned.is_some())) && !pointer_moved;
+        let shown = self.wanted();
+        self.moved = shown != self.shown;
+        self.shown = shown;
+    }
+
+    pub fn end_frame(&mut self, ctx: &Context) {
+        self.pointed = self.pointing.take();
+        if self.wanted() != self.shown {
+            ctx.request_repaint();
+        }
+    }
+
+    fn wanted(&self) -> Option<Focus> {
+        let pointed = self.pointed.clone().filter(|_| !self.keys_lead);
+        match (pointed, &self.pinned) {
+            // An attribute alone, with a vertex pinned, means that vertex's value of it.
+            (Some(Focus { vertices, byte: None, position: None, attribute, .. }), Some(pinned))
+                if vertices.is_empty() =>
+            {
+                Some(Focus { attribute, byte: None, ..pinned.clone() })
+            }
+            (pointed, pinned) => pointed.or(pinned.clone()),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! What of a trace to draw over the picture, chosen once so that no frame's cost grows with the mesh.
+
+use std::collections::HashMap;
+
+use glam::DVec2;
+
+use crate::trace::{Trace, ndc, why_unplaced};
+
+/// Up to this many corners or shapes are all shown. Past it, only a sample is.
+const ALL_UP_TO: usize = 600;
+const SAMPLE: usize = 48;
+
+/// Cells across the picture, in the grid that finds the corner under the pointer.
+const GRID: usize = 192;
+
+/// A place in clip space, and the corners that share it.
+pub struct Dot {
+    pub corner: usize,
+    /// `2`, `0, 3` for repeats in the buffer, `1 ×4` for one vertex that is indexed four times.
+    pub label: String,
+}
+
+pub struct Sketch {
+    pub dots: Vec<Dot>,
+    pub shapes: Vec<usize>,
+    pub is_sample: bool,
+    /// For a sample: the frontmost corner in each cell, plus 1.
+    grid: Vec<u32>,
+}
+
+impl Sketch {
+    pub fn new(trace: &Trace) -> Self {
+        let corners = trace.rasterized().len();
+        let is_sample = corners > ALL_UP_TO;
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut known = HashMap::new();
+        for corner in spread(corners, is_sample) {
+            let group = *known
+                .entry(trace.clip(corner).to_array().map(|number| (number + 0.0).to_bits()))
+                .or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push(corner);
+        }
+        Self {
+            dots: groups
+                .iter()
+                .map(|corners| Dot { corner: corners[0], label: label(trace, corners) })
+                .collect(),
+            shapes: spread(trace.fates.len(), is_sample).collect(),
+            grid: if is_sample { grid(trace) } else { Vec::new() },
+            is_sample,
+        }
+    }
+
+    /// The corners that may be near a point, in NDC.
+    pub fn near(&self, point: DVec2) -> Vec<usize> {
+        let Some((x, y)) = cell(point).filter(|_| self.is_sample) else {
+            return self.dots.iter().map(|dot| dot.corner).collect();
+        };
+        let around = |middle: usize| middle.saturating_sub(2)..GRID.min(middle + 3);
+        let cells = around(y).flat_map(|y| around(x).map(move |x| y * GRID + x));
+        let found = cells.filter_map(|cell| (self.grid[cell] as usize).checked_sub(1));
+        self.dots.iter().map(|dot| dot.corner).chain(found).collect()
+    }
+}
+
+/// All of `0..count`, or a few that are spread evenly without falling into step with a mesh's rows.
+fn spread(count: usize, is_sample: bool) -> impl Iterator<Item = usize> {
+    let kept = if is_sample { count.min(SAMPLE) } else { count };
+    (0..kept)
+        .map(move |nth| ((nth as f64 + (nth as f64 * 0.618).fract()) * count as f64 / kept as f64) as usize)
+}
+
+fn label(trace: &Trace, corners: &[usize]) -> String {
+    if trace.has_geometry() {
+        return String::new();
+    }
+    let mut vertices: Vec<u32> = corners.iter().map(|&row| trace.vertex(row)).collect();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let name = |&vertex: &u32| match trace.uses_of(vertex) {
+        Some((_, uses @ 2..)) => format!("{vertex} ×{uses}"),
+        _ => vertex.to_string(),
+    };
+    let more = if vertices.len() > 3 { format!(" +{}", vertices.len() - 3) } else { String::new() };
+    vertices.iter().take(3).map(name).collect::<Vec<_>>().join(", ") + &more
+}
+
+fn cell(point: DVec2) -> Option<(usize, usize)> {
+    let scaled = (point + 1.0) / 2.0 * GRID as f64;
+    (point.abs().cmple(DVec2::ONE).all())
+        .then(|| ((scaled.x as usize).min(GRID - 1), (scaled.y as usize).min(GRID - 1)))
+}
+
+fn grid(trace: &Trace) -> Vec<u32> {
+    let (mut corners, mut depths) = (vec![0; GRID * GRID], vec![f64::INFINITY; GRID * GRID]);
+    for corner in 0..trace.rasterized().len() {
+        let clip = trace.clip(corner);
+        let place = ndc(clip);
+        if let (None, Some((x, y))) = (why_unplaced(clip), cell(place.truncate()))
+            && place.z < depths[y * GRID + x]
+        {
+            (corners[y * GRID + x], depths[y * GRID + x]) = (corner as u32 + 1, place.z);
+        }
+    }
+    corners
+}
