@@ -136,7 +136,9 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, camera: &Camera, count: u32, 
     let (view, projection) = (|| camera.view_from_world(), || camera.clip_from_view(moment.size));
     let matrix = |matrix: DMat4| {
         let columns = (0..uniform.glsl_type.columns).map(|column| matrix.col(column).to_array());
-        columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).collect()
+        // The cosine of a right angle comes out as 6e-17, which would turn up in the vertex table.
+        let tidy = |number: f64| if number.abs() < 1e-15 { 0.0 } else { number };
+        columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).map(tidy).collect()
     };
     let given: Vec<f64> = match (built_in(draw, uniform), entry(draw, uniform)) {
         (None, Some((_, Uniform::Value(numbers), skip))) => {

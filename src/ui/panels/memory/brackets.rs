@@ -83,15 +83,22 @@ impl<'a> Brackets<'a> {
         let line =
             if active { rows.y_range() } else { (rows.center().y - 9.0..=rows.center().y + 9.0).into() };
         ui.painter().vline(self.edge + 3.0, line, stroke);
-        handle.on_hover_text("Drag to change the stride");
+        // A short stride splits the section, but everything that the drag began with goes on moving together.
+        if handle.drag_started() {
+            let rows: Vec<usize> = self.brackets.iter().map(|bracket| bracket.reader.attribute).collect();
+            ui.data_mut(|data| data.insert_temp(handle.id, rows));
+        }
         if let Some(stride) = stride
             .map(|stride| stride.clamp(1, limits::STRIDE_BYTES))
             .filter(|&stride| stride != self.stride as i64)
         {
-            for bracket in &self.brackets {
-                desk.draft.draws[desk.view.draw].attributes[bracket.reader.attribute].stride = stride;
-            }
+            let rows: Vec<usize> = ui.data(|data| data.get_temp(handle.id)).unwrap_or_default();
+            let attributes = desk.draft.draws[desk.view.draw].attributes.iter_mut().enumerate();
+            attributes
+                .filter(|(row, _)| rows.contains(row))
+                .for_each(|(_, attribute)| attribute.stride = stride);
         }
+        handle.on_hover_text("Drag to change the stride");
     }
 
     fn bracket(

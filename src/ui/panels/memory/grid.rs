@@ -58,7 +58,7 @@ impl Grid<'_> {
             Some(_) => 7.0 + digits,
             None => self.indexed.map_or(0.0, |call| 3.0 * (call.vertices.end.to_string().len() as f32 + 2.0)),
         };
-        14.0 + 7.2 * letters
+        18.0 + 7.2 * letters
     }
 
     pub fn members(&self) -> impl Iterator<Item = &Reader> {

@@ -51,6 +51,7 @@ struct Lens<'a> {
     painter: &'a Painter,
     rect: Rect,
     clip_from_space: DMat4,
+    texts: Vec<Rect>,
 }
 
 impl Lens<'_> {
@@ -67,15 +68,14 @@ impl Lens<'_> {
         }
     }
 
-    fn text(&self, place: DVec3, text: &str, color: Color32) {
-        if let Some(point) = self.point(place) {
-            self.painter.text(
-                point + vec2(6.0, -2.0),
-                Align2::LEFT_BOTTOM,
-                text,
-                egui::FontId::monospace(12.0),
-                color,
-            );
+    /// Left out where it would lie on another.
+    fn text(&mut self, place: DVec3, text: &str, color: Color32) {
+        let Some(point) = self.point(place) else { return };
+        let galley = self.painter.layout_no_wrap(text.to_owned(), egui::FontId::monospace(12.0), color);
+        let spot = Align2::LEFT_BOTTOM.anchor_size(point + vec2(7.0, -2.0), galley.size());
+        if !self.texts.iter().any(|other| other.intersects(spot)) {
+            self.painter.galley(spot.min, galley, color);
+            self.texts.push(spot);
         }
     }
 }
@@ -105,7 +105,7 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
         * camera.view_from_world()
         * DMat4::from_scale(DVec3::splat(1.0 / radius))
         * DMat4::from_translation(-center);
-    let lens = Lens { painter: ui.painter(), rect, clip_from_space };
+    let mut lens = Lens { painter: ui.painter(), rect, clip_from_space, texts: Vec::new() };
 
     lens.painter.rect_filled(rect, 0, palette.bar);
     for corner in 0..4 {
@@ -136,7 +136,7 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
     );
     let Some(Traced { trace, sketch }) = traced else { return };
 
-    let (_, shapes) = super::step::reached(desk, trace);
+    let (corners, shapes) = super::step::reached(desk, trace);
     for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
         let Some(places) =
             trace.corners(shape).map(|corner| space.place(trace.clip(corner))).collect::<Option<Vec<_>>>()
@@ -158,7 +158,7 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
             .for_each(|(&from, &to)| lens.line(from, to, Stroke::new(1.0, color)));
     }
     let mut nearest = None;
-    for &(dot, clip, place) in &dots {
+    for &(dot, clip, place) in dots.iter().filter(|(dot, ..)| dot.corner < corners) {
         let Some(point) = lens.point(place) else { continue };
         let color = if Fate::of(&[clip], &Default::default()) == Fate::Drawn {
             palette.strong

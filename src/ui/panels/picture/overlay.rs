@@ -32,7 +32,7 @@ impl Overlay<'_> {
             }
         }
         let Some(Traced { trace, sketch }) = traced else { return };
-        let (rows, shapes) = super::step::reached(desk, trace);
+        let (corners, shapes) = super::step::reached(desk, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
                 Fate::Culled if on.ghosts => self.ghost(trace, shape),
@@ -61,13 +61,10 @@ impl Overlay<'_> {
         {
             self.outline(trace, shape, Stroke::new(2.0, self.palette.accent));
         }
-        let has_come = |corner: usize| {
-            if trace.has_geometry() { corner < shapes * trace.corners(0).count() } else { corner < rows }
-        };
         let dots: Vec<(DVec4, &str)> = sketch
             .dots
             .iter()
-            .filter(|dot| has_come(dot.corner))
+            .filter(|dot| dot.corner < corners)
             .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
             .collect();
         self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch.is_sample);
@@ -211,7 +208,7 @@ impl Overlay<'_> {
             }
             // A number is left out where it would lie on another.
             let size = vec2(7.2 * label.chars().count() as f32, 14.0);
-            let spot = Rect::from_center_size(place + away * (size / 2.0 + Vec2::splat(9.0)), size);
+            let spot = Rect::from_center_size(place + away * (size / 2.0 + Vec2::splat(13.0)), size);
             let spot = spot.translate(
                 self.rect.shrink2(size / 2.0 + Vec2::splat(2.0)).clamp(spot.center()) - spot.center(),
             );

@@ -70,13 +70,13 @@ fn latest(desk: &Desk<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> 
     Some((row, instance, trace.assembly.completed_by(slot)..trace.assembly.completed_by(slot + 1)))
 }
 
-/// How many rows and shapes there are so far.
+/// How many corners and shapes there are so far.
 pub fn reached(desk: &Desk<'_>, trace: &Trace) -> (usize, usize) {
-    match (desk.view.step, latest(desk, trace)) {
-        (None, _) => (trace.rows(), trace.fates.len()),
-        (_, None) => (0, 0),
-        (_, Some((row, instance, primitives))) => (row + 1, trace.shapes_of(instance, primitives.end).start),
-    }
+    let Some((row, instance, primitives)) = latest(desk, trace) else {
+        return if desk.view.step.is_some() { (0, 0) } else { (trace.rasterized().len(), trace.fates.len()) };
+    };
+    let shapes = trace.shapes_of(instance, primitives.end).start;
+    (trace.funnel.emitted.map_or(row + 1, |(_, kind)| shapes * kind.corners().len()), shapes)
 }
 
 pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
