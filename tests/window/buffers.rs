@@ -1,0 +1,104 @@
+use egui::{Key, vec2};
+use vertexlab::preset::Component;
+
+use crate::support::*;
+
+const TEXT: &str =
+    "\n// x y r g b\n0.0, 0.5, 1, 0, 0, // top\n-0.5, -0.5, 0, 1, 0, // left\n0.5, -0.5, 0, 0, 1, // right\n";
+
+#[test]
+fn typing_in_a_cell_changes_that_number_alone_and_shows_at_once() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.assert_color([0.0, 0.6], BLACK);
+    lab.click("vertices row 0 column 1");
+    lab.type_keys("1.5");
+    assert_eq!(lab.buffer_text(0), TEXT.replace("0.0, 0.5,", "0.0, 1.5,"));
+    // The top corner weighs (0.6 + 0.5) / 2, and the others share the rest.
+    lab.assert_color([0.0, 0.6], [140, 57, 57]);
+}
+
+#[test]
+fn tab_and_the_arrow_keys_work_a_table() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("vertices row 0 column 0");
+    lab.key(Key::ArrowUp);
+    lab.key(Key::Tab);
+    lab.type_keys("3/4");
+    assert_eq!(lab.buffer_text(0), TEXT.replace("0.0, 0.5,", "0.1, 0.75,"));
+}
+
+#[test]
+fn one_drag_is_one_undo_step() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.drag("vertices row 0 column 1", vec2(30.0, 0.0));
+    let (once, number) = (lab.buffer_text(0), lab.value("vertices row 0 column 1"));
+    assert!(number.parse::<f64>().unwrap() > 0.5, "{number}");
+    assert_eq!(once, TEXT.replace("0.0, 0.5,", &format!("0.0, {number},")));
+    lab.drag("vertices row 0 column 1", vec2(-60.0, 0.0));
+    assert!(lab.value("vertices row 0 column 1").parse::<f64>().unwrap() < 0.5);
+    for expected in [&once, TEXT] {
+        lab.command(Key::Z);
+        assert_eq!(lab.buffer_text(0), expected);
+    }
+}
+
+#[test]
+fn rows_are_duplicated_deleted_and_added() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.choose(&["Row 0", "Duplicate row"]);
+    lab.choose(&["Row 2", "Delete row"]);
+    lab.click("Add a row");
+    let expected = [
+        "// x y r g b",
+        "0.0, 0.5, 1, 0, 0, // top",
+        "0.0, 0.5, 1, 0, 0,",
+        "// left",
+        "0.5, -0.5, 0, 0, 1, // right",
+        "0, 0, 0, 0, 0,",
+    ];
+    assert_eq!(lab.buffer_text(0).trim().lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn the_text_and_the_table_show_the_same_buffer() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("Text");
+    assert_eq!(lab.value("Buffer text"), TEXT);
+    lab.replace_in("Buffer text", "1, 0, 0, // top", "0, 0, 0x1, /* blue */");
+    lab.assert_color(INSIDE, [0, 51, 204]);
+    lab.click("Table");
+    assert_eq!(lab.value("vertices row 0 column 4"), "0x1");
+    assert!(lab.buffer_text(0).contains("/* blue */"));
+}
+
+#[test]
+fn buffers_are_renamed_added_retyped_and_deleted() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("vertices");
+    lab.enter("buffer name", "corners");
+    lab.key(Key::Escape);
+    assert_eq!(lab.value("a_color buffer"), "corners");
+    lab.assert_color(INSIDE, MIXED);
+
+    lab.choose(&["Add a buffer", "Buffer types", "u8"]);
+    lab.key(Key::Escape);
+    assert_eq!(lab.preset().buffers[1].types, [Component::U8]);
+    lab.choose(&["corners", "corners", "Delete buffer"]);
+    assert_eq!(lab.preset().buffers.len(), 1);
+    lab.assert_color(INSIDE, BLACK);
+    lab.assert_shows("A draw is skipped");
+}
+
+#[test]
+fn only_visible_rows_exist() {
+    let rows: String = (0..100_000).map(|row| format!("{row} 0\n")).collect();
+    let mut lab = Lab::with(&TRIANGLE.replace(TEXT, &rows).replace("name: \"shaded\",", "count: 3,"));
+    let count = |lab: &Lab| lab.names().iter().filter(|name| name.starts_with("Row ")).count();
+    assert!((3..60).contains(&count(&lab)), "{} rows exist", count(&lab));
+
+    lab.scroll("vertices row 1 column 0", -1e7);
+    assert!((3..60).contains(&count(&lab)), "{} rows exist", count(&lab));
+    assert_eq!(lab.value("vertices row 99999 column 0"), "99999");
+    lab.enter("vertices row 99999 column 1", "7");
+    assert!(lab.buffer_text(0).ends_with("\n99998 0\n99999 7\n"));
+}

@@ -1,0 +1,14 @@
+//! The window as a user meets it: its panels through egui_kittest, and the real one under Xvfb.
+
+mod appearance;
+mod attributes;
+mod buffers;
+mod draws;
+mod files;
+mod history;
+mod lessons;
+mod real_window;
+mod shaders;
+mod support;
+mod uniforms;
+mod xvfb;

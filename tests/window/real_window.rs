@@ -1,0 +1,192 @@
+//! The built program on an X server, with real input and the pixels that reach the screen.
+
+use std::{fs, path::Path, thread::sleep, time::Duration};
+
+use vertexlab::gpu::Picture;
+
+use crate::{
+    support::*,
+    xvfb::{Screen, Window, isolated, poll},
+};
+
+/// The real window, and a twin in a harness that knows where its widgets are.
+struct Real<'a> {
+    window: Window<'a>,
+    twin: Lab,
+}
+
+impl<'a> Real<'a> {
+    fn start(screen: &'a Screen, file: Option<&Path>) -> Self {
+        let window = screen.launch(screen.command(VERTEXLAB).args(file));
+        let mut twin = Lab::start(window.size.map(|side| side as f32), 1.0, None);
+        file.inspect(|file| twin.open(file));
+        window.rest();
+        Self { window, twin }
+    }
+
+    fn click(&mut self, name: &str) {
+        self.window.click(self.twin.widget(name).rect().center());
+        self.twin.widget(name).click();
+        self.twin.settle();
+    }
+
+    fn key(&self, keys: &str) {
+        self.window.xdotool(&["key", keys]);
+    }
+
+    fn enter(&mut self, name: &str, text: &str) {
+        self.window.click(self.twin.widget(name).rect().center());
+        self.type_line(text);
+        self.twin.enter(name, text);
+    }
+
+    fn type_line(&self, text: &str) {
+        self.window.xdotool(&["type", "--delay", "1", text]);
+        self.key("Return");
+    }
+
+    /// Presses the keys until a dialog dims the window. On a busy machine the desktop's missing
+    /// file dialog can fail slowly enough to pass for a cancelled one.
+    fn open_dialog(&self, keys: &str) {
+        let undimmed = color_at(&self.viewport(), INSIDE);
+        poll("a dialog", || {
+            self.key(keys);
+            (color_at(&self.viewport(), INSIDE) != undimmed).then_some(())
+        });
+    }
+
+    fn viewport(&self) -> Picture {
+        let corner = self.twin.widget("The picture").rect().min.round();
+        self.window.grab([corner.x as u32, corner.y as u32], self.twin.picture().size)
+    }
+
+    fn png_of(&self, preset: &Path) -> Picture {
+        render(preset, self.twin.picture().size, &[])
+    }
+
+    #[track_caller]
+    fn expect(&self, what: &str, png: &Picture) {
+        assert!(drawn(png) > 1000, "{what} is next to blank");
+        poll(what, || looks_like(&self.viewport(), png).then_some(()));
+    }
+}
+
+/// Marks over the picture may cover a little of what is drawn, and of the background.
+fn looks_like(viewport: &Picture, png: &Picture) -> bool {
+    let background = png.pixel(0, 0);
+    [(true, 10), (false, 5)].into_iter().all(|(is_drawn, percent)| {
+        let part = pixels(png).zip(pixels(viewport)).filter(|&(png, _)| (png != background) == is_drawn);
+        let (all, differing) = part.fold((0, 0), |(all, differing), (png, shown)| {
+            (all + 1, differing + usize::from(png != shown && !is_near(png, shown, 2)))
+        });
+        differing * 100 <= all * percent
+    })
+}
+
+#[test]
+fn a_lesson_is_broken_mended_saved_and_sent() {
+    let screen = Screen::start();
+    let mut real = Real::start(&screen, None);
+    let whole = real.png_of(&in_repository("presets/3a-two-triangles.ron"));
+    real.click("Lessons");
+    real.click("3a. Two triangles, six vertices");
+    real.expect("the lesson", &whole);
+
+    real.enter("a_position stride", "8");
+    assert!(!looks_like(&real.viewport(), &whole), "the wrong stride changed nothing");
+    real.enter("a_position stride", "5 * 4");
+    real.expect("the mended picture", &whole);
+
+    // An edit that stays, so that the file cannot pass by being the lesson.
+    real.enter("vertices row 0 column 4", "1");
+    let mine = real.viewport();
+    assert!(!looks_like(&mine, &whole));
+    let saved = screen.home.path().join("mine.ron");
+    real.open_dialog("ctrl+s");
+    real.key("ctrl+a");
+    real.type_line(saved.to_str().unwrap());
+    poll("the saved file", || saved.exists().then_some(()));
+    drop(real);
+
+    let other_screen = Screen::start();
+    let received = other_screen.home.path().join("received.ron");
+    fs::copy(&saved, &received).unwrap();
+    drop(screen);
+    let friend = Real::start(&other_screen, Some(&received));
+    let png = friend.png_of(&received);
+    friend.expect("the received picture", &png);
+    assert!(looks_like(&mine, &png));
+    // The first corner is now magenta, and weighs 0.7 here beside 0.2 of green and 0.1 of blue.
+    assert!(is_near(color_at(&png, [0.25, 0.1]), [179, 51, 204], 4));
+}
+
+#[test]
+fn the_viewport_shows_the_colours_of_the_png() {
+    let screen = Screen::start();
+    // Mid tones would show a gamma step, and alpha would let the pane through.
+    let translucent = screen.home.path().join("translucent.ron");
+    let text = triangle_colored("", "vec4(v_color, 0.25)");
+    fs::write(&translucent, text.replace("format: 1,", "format: 1, clear: (0.2, 0.5, 0.7, 0.5),")).unwrap();
+    let cases =
+        ["byte-colours", "doubler"].map(|name| in_repository(&format!("tests/cases/correct/{name}.ron")));
+    for preset in cases.iter().chain([&translucent]) {
+        let real = Real::start(&screen, Some(preset));
+        real.expect(&preset.display().to_string(), &real.png_of(preset));
+    }
+}
+
+#[test]
+fn unsaved_work_survives_being_killed() {
+    let screen = Screen::start();
+    let (file, expected) = (screen.home.path().join("work.ron"), screen.home.path().join("expected.ron"));
+    let edited = TRIANGLE.replace("0.0, 0.5,", "0.0, 0.875,");
+    fs::write(&file, TRIANGLE).unwrap();
+    fs::write(&expected, &edited).unwrap();
+
+    let mut real = Real::start(&screen, Some(&file));
+    let png = real.png_of(&expected);
+    real.enter("vertices row 0 column 1", "0.875");
+    real.expect("the edit", &png);
+    poll("the work to be kept", || {
+        let mut kept = fs::read_dir(screen.home.path().join("vertexlab/unsaved")).ok()?.flatten();
+        kept.find(|entry| {
+            let is_whole = !entry.file_name().to_string_lossy().starts_with('.');
+            is_whole && fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("0.875"))
+        })
+    });
+    drop(real);
+    assert_eq!(fs::read_to_string(&file).unwrap(), TRIANGLE);
+
+    let real = Real::start(&screen, None);
+    assert!(!looks_like(&real.viewport(), &png), "the work came back unasked");
+    real.key("Return");
+    real.expect("the restored work", &png);
+    real.key("ctrl+s");
+    poll("the save", || (fs::read_to_string(&file).unwrap() == edited).then_some(()));
+}
+
+/// The harness stops the cursor's blinking itself, so only the real window can show this.
+#[test]
+fn a_focused_editor_does_not_repaint() {
+    let screen = Screen::start();
+    let mut real = Real::start(&screen, None);
+    real.click("Vertex shader");
+    poll("a second and a half with no repaint", || {
+        real.window.mark();
+        sleep(Duration::from_millis(1500));
+        (!real.window.has_repainted()).then_some(())
+    });
+    let before = real.viewport();
+    real.key("at");
+    assert!(real.viewport() != before, "the editor had no focus, or a stray @ brought no banner");
+}
+
+#[test]
+fn with_no_display_it_says_so() {
+    let home = tempfile::tempdir().unwrap();
+    let output = isolated(VERTEXLAB, home.path()).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(2), "{said}");
+    assert!(said.contains("no display") && said.contains("vertexlab render"), "{said}");
+    assert!(!said.contains("panicked"), "{said}");
+}
