@@ -1,0 +1,44 @@
+//! Vertexlab against the least that could do the same job, as ratios from one run.
+//!
+//! Arguments choose measurements by name. A new one is a module and a line in `MEASUREMENTS`.
+
+mod bare;
+mod idle;
+mod keystroke;
+mod render;
+mod start;
+mod subject;
+mod table;
+#[path = "../../tests/window/xvfb.rs"]
+mod xvfb;
+
+use table::Row;
+
+type Measure = fn() -> Vec<Row>;
+
+const MEASUREMENTS: [(&str, Measure); 4] = [
+    ("start", start::measure),
+    ("keystroke", keystroke::measure),
+    ("idle", idle::measure),
+    ("render", render::measure),
+];
+
+fn main() {
+    // `cargo bench` adds `--bench`.
+    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    if bare::run(&arguments) {
+        return;
+    }
+    let names = MEASUREMENTS.map(|(name, _)| name);
+    if let Some(unknown) = arguments.iter().find(|argument| !names.contains(argument)) {
+        eprintln!("error: there is no measurement `{unknown}`; there are {}", names.join(", "));
+        std::process::exit(2);
+    }
+    println!("{}", table::HEADER);
+    for (name, measure) in MEASUREMENTS {
+        if arguments.is_empty() || arguments.contains(&name) {
+            measure().iter().for_each(|row| println!("{row}"));
+        }
+    }
+}

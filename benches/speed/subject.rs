@@ -1,0 +1,66 @@
+//! The program under measurement, and where things are in its window.
+
+use std::path::Path;
+
+use egui::{Pos2, Rect, vec2};
+use egui_kittest::{Harness, kittest::Queryable};
+use vertexlab::{
+    gpu::{self, Renderer},
+    ui::{App, Picker},
+};
+
+use crate::xvfb::Screen;
+
+pub const VERTEXLAB: &str = env!("CARGO_BIN_EXE_vertexlab");
+
+/// A preset of one buffer of `x y r g b` rows.
+pub fn preset(rows: &str, fragment: &str) -> String {
+    format!(
+        r#"Preset(format: 1, buffers: [(name: "vertices", data: Numbers("{rows}"))], draws: [(
+            vertex: Text("{VERTEX}"), fragment: Text("{fragment}"), attributes: [
+                (name: "a_position", buffer: "vertices", size: 2, stride: 20),
+                (name: "a_color", buffer: "vertices", size: 3, stride: 20, offset: 8)])])"#
+    )
+}
+
+pub const TRIANGLE: [f32; 15] =
+    [0.0, 0.5, 1.0, 0.0, 0.0, -0.5, -0.5, 0.0, 1.0, 0.0, 0.5, -0.5, 0.0, 0.0, 1.0];
+pub const VERTEX: &str = include_str!("../../shaders/colored.vert");
+pub const FRAGMENT: &str = include_str!("../../shaders/colored.frag");
+
+pub fn triangle(fragment: &str) -> String {
+    preset(&TRIANGLE.map(|number| number.to_string()).join(" "), fragment)
+}
+
+/// Found by laying the same app out in a harness.
+pub struct Places {
+    pub window_size: [u32; 2],
+    pub picture: Rect,
+    pub fragment_tab: Pos2,
+    pub editor: Pos2,
+}
+
+impl Places {
+    pub fn find(screen: &Screen, file: Option<&Path>) -> Self {
+        let window_size = screen.launch(screen.command(VERTEXLAB).args(file)).size;
+        let harness = Harness::builder().with_size(window_size.map(|side| side as f32)).build_eframe(|cc| {
+            let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+            let mut app = App::new(&cc.egui_ctx, None, renderer, screen.home.path(), Picker::Typed);
+            file.inspect(|file| app.open(file));
+            app
+        });
+        let rect = |name| harness.get_by_label(name).rect();
+        Self {
+            window_size,
+            picture: rect("The picture"),
+            fragment_tab: rect("Fragment").center(),
+            editor: rect("Vertex shader").center(),
+        }
+    }
+
+    /// A pixel inside the RGB triangle, away from any mark on its edges or axes.
+    pub fn in_triangle(&self) -> [u32; 2] {
+        let point = self.picture.lerp_inside(vec2(0.575, 0.6));
+        [point.x as u32, point.y as u32]
+    }
+}
