@@ -40,7 +40,8 @@ impl fmt::Display for Row {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { what, unit, own, baseline, baseline_is, goal } = self;
         let verdict = |met| if met { "met" } else { "**missed**" };
-        let ratio = if *baseline > 0.0 { format!("{:.2}×", own / baseline) } else { "–".to_owned() };
+        let ratio =
+            if baseline.round() > 0.0 { format!("{:.2}×", own / baseline) } else { "–".to_owned() };
         let goal = match goal {
             Goal::None => "–".to_owned(),
             Goal::RatioAtMost(most) => format!("≤ {most:.1}×, {}", verdict(own / baseline <= *most)),

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use egui::{Key, Rect, ViewportId, pos2};
+use egui::{Key, Rect, ViewportId, accesskit::Role, pos2};
+use egui_kittest::kittest::Queryable;
 
 use crate::support::*;
 
@@ -35,6 +36,18 @@ fn a_first_triangle_is_all_in_view_in_both_themes_at_every_scale() {
             assert!(lab.widget(name).is_focused(), "{name} cannot be clicked at {scale}");
         }
     }
+}
+
+#[test]
+fn the_colour_picker_has_every_glyph_and_sets_the_background() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.choose(&["State", "clear colour"]);
+    let red = lab.harness.query_all_by_role(Role::SpinButton).next().expect("the picker has no channels");
+    red.click();
+    lab.settle();
+    lab.type_keys("102");
+    lab.key(Key::Enter);
+    lab.assert_color([0.9, 0.9], [102, 0, 0]);
 }
 
 #[test]
