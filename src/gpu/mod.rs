@@ -18,10 +18,12 @@ mod probe;
 mod program;
 mod reflect;
 mod renderer;
+mod show;
 mod state;
 mod target;
 
 pub use context::{Gl, GlError};
 pub use headless::headless;
 pub use renderer::{Renderer, Stop};
-pub use target::Picture;
+
+pub use crate::scene::Picture;

@@ -1,6 +1,6 @@
 //! Draws a scene. The window, the commands and the tests all come through here.
 
-use std::{collections::HashMap, rc::Rc, sync::Arc};
+use std::{cell::OnceCell, collections::HashMap, rc::Rc, sync::Arc};
 
 use glow::HasContext;
 
@@ -11,8 +11,9 @@ use super::{
     job::{Job, Part},
     probe::{Probes, Purpose},
     program::{self, Linked},
+    show::{self, Shown},
     state,
-    target::{Shown, Target},
+    target::Target,
 };
 use crate::{
     glsl::{Build, Interface, Message, Severity, Sources},
@@ -20,6 +21,9 @@ use crate::{
     scene::{Call, IndexFeed, Moment, Plan, Problem, Program, Scene},
     vertex::IndexReader,
 };
+
+/// Programs that no draw uses any more are kept for a while, since an undo or a trial often returns to one.
+const SPARE_PROGRAMS: usize = 16;
 
 pub struct Renderer {
     pub(super) gl: Rc<Gl>,
@@ -29,6 +33,7 @@ pub struct Renderer {
     pub(super) probes: Probes,
     pub(super) buffers: Buffers,
     target: Target,
+    show: OnceCell<Option<Linked>>,
     /// Where tracing draws, so that the picture stays as it is.
     pub(super) scratch: Target,
     /// The fragments that each draw of the last picture wrote.
@@ -48,7 +53,15 @@ pub struct Stop {
 
 impl Renderer {
     pub fn new(gl: Gl) -> Result<Self, GlError> {
-        let gl = Rc::new(gl);
+        Self::on(Rc::new(gl))
+    }
+
+    /// Another renderer on the same context, with a picture of its own.
+    pub fn sibling(&self) -> Result<Self, GlError> {
+        Self::on(Rc::clone(&self.gl))
+    }
+
+    fn on(gl: Rc<Gl>) -> Result<Self, GlError> {
         Ok(Self {
             programs: Vec::new(),
             compiled: HashMap::new(),
@@ -58,6 +71,7 @@ impl Renderer {
             scratch: Target::new(&gl, glow::RGBA32I)?,
             fragments: HashMap::new(),
             captures: 0,
+            show: OnceCell::new(),
             gl,
         })
     }
@@ -86,8 +100,10 @@ impl Renderer {
         let count = scene.preset().draws.len();
         let programs: Vec<Program> = (0..count).map(|draw| self.program(scene, draw)).collect();
         let builds = || programs.iter().flat_map(|program| program.working.iter().chain([&program.latest]));
-        self.compiled.retain(|_, (build, _)| builds().any(|used| Arc::ptr_eq(used, build)));
-        self.probes.retain(builds().map(|build| &build.sources));
+        if self.compiled.len() > builds().count() + SPARE_PROGRAMS {
+            self.compiled.retain(|_, (build, _)| builds().any(|used| Arc::ptr_eq(used, build)));
+            self.probes.retain(self.compiled.keys());
+        }
         self.programs.clone_from(&programs);
         Plan::new(scene, programs)
     }
@@ -215,11 +231,6 @@ impl Renderer {
         self.fragments.get(&draw).map(Counter::result)
     }
 
-    /// Readies the picture that was just drawn for a window.
-    pub fn make_opaque(&self) {
-        self.target.make_opaque();
-    }
-
     /// Gives the context back to the window that it belongs to.
     pub fn unbind(&self) {
         // SAFETY: see the module.
@@ -227,8 +238,9 @@ impl Renderer {
     }
 
     /// What a paint callback needs to show the picture.
-    pub fn shown(&self) -> Shown {
-        self.target.shown()
+    pub fn shown(&self) -> Option<Shown> {
+        let program = self.show.get_or_init(|| show::program(&self.gl)).as_ref()?;
+        Some(Shown { program: program.id, texture: self.target.color })
     }
 
     /// One pixel of the last picture, from its top left.

@@ -5,62 +5,12 @@ use std::rc::Rc;
 use glow::HasContext;
 
 use super::{Gl, GlError};
-use crate::preset::Rgba;
-
-/// Opaque RGBA pixels, from the top left.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Picture {
-    pub size: [u32; 2],
-    pub rgba: Vec<u8>,
-}
-
-impl Picture {
-    pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
-        let at = 4 * (y * self.size[0] + x) as usize;
-        [self.rgba[at], self.rgba[at + 1], self.rgba[at + 2]]
-    }
-}
-
-/// A target's picture, in a form that a paint callback can hold.
-#[derive(Clone, Copy)]
-pub struct Shown(glow::Framebuffer);
-
-impl Shown {
-    /// Copies it, pixel for pixel and within the scissor box, to a place in another framebuffer
-    /// (`None` is the window's), counted from the bottom left. `gl` must be the target's context.
-    pub fn copy_to(
-        self,
-        gl: &glow::Context,
-        destination: Option<glow::Framebuffer>,
-        [left, bottom]: [i32; 2],
-        size: [u32; 2],
-    ) {
-        let [width, height] = size.map(|side| side as i32);
-        let (right, top) = (left + width, bottom + height);
-        // SAFETY: see the module.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.0));
-            gl.blit_framebuffer(
-                0,
-                0,
-                width,
-                height,
-                left,
-                bottom,
-                right,
-                top,
-                glow::COLOR_BUFFER_BIT,
-                glow::NEAREST,
-            );
-            gl.bind_framebuffer(glow::FRAMEBUFFER, destination);
-        }
-    }
-}
+use crate::{preset::Rgba, scene::Picture};
 
 pub struct Target {
     gl: Rc<Gl>,
     framebuffer: glow::Framebuffer,
-    color: glow::Renderbuffer,
+    pub color: glow::Texture,
     color_format: u32,
     depth: glow::Renderbuffer,
     size: [u32; 2],
@@ -73,7 +23,7 @@ impl Target {
             Ok(Self {
                 gl: Rc::clone(gl),
                 framebuffer: gl.create_framebuffer().map_err(GlError::Refused)?,
-                color: gl.create_renderbuffer().map_err(GlError::Refused)?,
+                color: gl.create_texture().map_err(GlError::Refused)?,
                 depth: gl.create_renderbuffer().map_err(GlError::Refused)?,
                 color_format,
                 size: [0, 0],
@@ -122,20 +72,42 @@ impl Target {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
             if self.size != size {
                 self.size = [0, 0];
-                let attachments = [
-                    (self.color, self.color_format, glow::COLOR_ATTACHMENT0),
-                    (self.depth, glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL_ATTACHMENT),
-                ];
-                for (renderbuffer, format, attachment) in attachments {
-                    gl.bind_renderbuffer(glow::RENDERBUFFER, Some(renderbuffer));
-                    gl.renderbuffer_storage(glow::RENDERBUFFER, format, width, height);
-                    gl.framebuffer_renderbuffer(
-                        glow::FRAMEBUFFER,
-                        attachment,
-                        glow::RENDERBUFFER,
-                        Some(renderbuffer),
-                    );
+                let (layout, component) = match self.color_format {
+                    glow::RGBA8 => (glow::RGBA, glow::UNSIGNED_BYTE),
+                    _ => (glow::RGBA_INTEGER, glow::INT),
+                };
+                let empty = glow::PixelUnpackData::Slice(None);
+                gl.bind_texture(glow::TEXTURE_2D, Some(self.color));
+                gl.tex_image_2d(
+                    glow::TEXTURE_2D,
+                    0,
+                    self.color_format as i32,
+                    width,
+                    height,
+                    0,
+                    layout,
+                    component,
+                    empty,
+                );
+                for filter in [glow::TEXTURE_MIN_FILTER, glow::TEXTURE_MAG_FILTER] {
+                    gl.tex_parameter_i32(glow::TEXTURE_2D, filter, glow::NEAREST as i32);
                 }
+                gl.bind_texture(glow::TEXTURE_2D, None);
+                gl.framebuffer_texture_2d(
+                    glow::FRAMEBUFFER,
+                    glow::COLOR_ATTACHMENT0,
+                    glow::TEXTURE_2D,
+                    Some(self.color),
+                    0,
+                );
+                gl.bind_renderbuffer(glow::RENDERBUFFER, Some(self.depth));
+                gl.renderbuffer_storage(glow::RENDERBUFFER, glow::DEPTH24_STENCIL8, width, height);
+                gl.framebuffer_renderbuffer(
+                    glow::FRAMEBUFFER,
+                    glow::DEPTH_STENCIL_ATTACHMENT,
+                    glow::RENDERBUFFER,
+                    Some(self.depth),
+                );
                 if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
                     return Err(GlError::Refused(format!("draw a picture of {width} × {height} pixels")));
                 }
@@ -144,22 +116,6 @@ impl Target {
             gl.viewport(0, 0, viewport[0] as i32, viewport[1] as i32);
         }
         Ok(())
-    }
-
-    pub fn shown(&self) -> Shown {
-        Shown(self.framebuffer)
-    }
-
-    /// Sets alpha to 1 everywhere, since some desktops would show through a window's low alpha.
-    pub fn make_opaque(&self) {
-        let gl = &self.gl;
-        // SAFETY: see the module.
-        unsafe {
-            gl.color_mask(false, false, false, true);
-            gl.clear_color(0.0, 0.0, 0.0, 1.0);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-            gl.color_mask(true, true, true, true);
-        }
     }
 
     pub fn read_pixel(&self, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
@@ -200,7 +156,7 @@ impl Drop for Target {
         // SAFETY: see the module.
         unsafe {
             self.gl.delete_framebuffer(self.framebuffer);
-            self.gl.delete_renderbuffer(self.color);
+            self.gl.delete_texture(self.color);
             self.gl.delete_renderbuffer(self.depth);
         }
     }

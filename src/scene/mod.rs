@@ -1,12 +1,14 @@
 //! A preset made ready to draw: its bytes, the calls that it amounts to, and its uniforms' values.
 
 mod call;
+mod picture;
 mod plan;
 mod problem;
 pub mod transform;
 pub mod uniforms;
 
 pub use call::{Call, Feed, IndexFeed};
+pub use picture::Picture;
 pub use plan::{DrawPlan, Plan, Program, Reader};
 pub use problem::{Problem, counted, grouped};
 

@@ -140,6 +140,8 @@ impl Behavior<Pane> for Panes<'_> {
             let ctx = ui.ctx().clone();
             let mut header = widgets::header_ui(ui, ui.max_rect());
             self.bench.lend(&ctx, |desk| pane.header(&mut header, desk));
+            // Or the tab bar's background would lie over the tools, and take their clicks.
+            ui.add_space(ui.max_rect().right() - header.max_rect().right());
         }
     }
 

@@ -155,15 +155,16 @@ pub fn install(ctx: &Context) {
 }
 
 fn fonts() -> FontDefinitions {
-    let files: [(&str, &[u8]); 3] = [
+    let files: [(&str, &[u8]); 4] = [
         ("regular", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
         ("bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
         ("mono", include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf")),
+        ("clipboard", include_bytes!("../../assets/fonts/NotoEmoji-Clipboard.ttf")),
     ];
     let families = [
-        (FontFamily::Proportional, ["regular", "mono"]),
-        (bold(0.0).family, ["bold", "mono"]),
-        (FontFamily::Monospace, ["mono", "regular"]),
+        (FontFamily::Proportional, ["regular", "mono", "clipboard"]),
+        (bold(0.0).family, ["bold", "mono", "clipboard"]),
+        (FontFamily::Monospace, ["mono", "regular", "clipboard"]),
     ];
     FontDefinitions {
         font_data: files.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())).into(),

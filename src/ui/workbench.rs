@@ -189,7 +189,6 @@ impl Workbench {
         });
         let renderer = self.renderer.get_mut();
         let refused = renderer.draw_until(&self.scene, &self.plan, moment, stop.as_ref());
-        renderer.make_opaque();
         for problem in
             refused.unwrap_or_else(|error| vec![Problem::error(FieldPath::default(), error.to_string())])
         {

@@ -24,7 +24,6 @@ pub const INSET: f32 = 6.0;
 /// What is being typed, which may not be a value yet. Only one cell has the keyboard at a time.
 #[derive(Clone)]
 struct Typing {
-    id: Id,
     text: String,
     /// What the cell held before, to go back to.
     original: String,
@@ -32,7 +31,7 @@ struct Typing {
 
 /// Drops half-typed text, because the value under it has changed.
 pub fn forget_typing(ctx: &Context) {
-    ctx.data_mut(|data| data.remove::<Typing>(Id::NULL));
+    ctx.data_mut(|data| data.remove_by_type::<Typing>());
 }
 
 pub struct Cell<'a> {
@@ -141,14 +140,14 @@ impl<'a> Cell<'a> {
             memory.interested_in_focus(id, ui.layer_id());
             memory.has_focus(id)
         });
-        let mut typing = ui.data(|data| data.get_temp::<Typing>(Id::NULL)).filter(|typing| typing.id == id);
+        let mut typing = ui.data(|data| data.get_temp::<Typing>(id));
         if has_focus {
             return self.type_into(ui, id, rect, typing, text, steps, parse);
         }
         // Left with something that is no value, or by Escape: as if nothing had been typed.
         let escaped = ui.input(|input| input.key_pressed(Key::Escape));
         let mut new = typing.take().and_then(|typing| {
-            forget_typing(ui.ctx());
+            ui.data_mut(|data| data.remove::<Typing>(id));
             (escaped || parse(&typing.text).is_err()).then(|| parse(&typing.original).ok())?
         });
 
@@ -188,7 +187,7 @@ impl<'a> Cell<'a> {
         });
         let fresh = typing.is_none();
         let mut typing =
-            typing.unwrap_or_else(|| Typing { id, text: text.to_owned(), original: text.to_owned() });
+            typing.unwrap_or_else(|| Typing { text: text.to_owned(), original: text.to_owned() });
         if let Some(steps) = steps.filter(|_| nudge != 0.0) {
             typing.text = Real(steps.moved(nudge, if steps.whole { 0 } else { 1 })).to_string();
         }
@@ -233,7 +232,7 @@ impl<'a> Cell<'a> {
             Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), id, PopupAnchor::ParentRect(rect))
                 .show(|ui| ui.add(egui::Label::new(prose(ui, &note, |_| None)).extend()));
         }
-        ui.data_mut(|data| data.insert_temp(Id::NULL, typing));
+        ui.data_mut(|data| data.insert_temp(id, typing));
         let new = parsed.ok().filter(|_| response.changed() || nudge != 0.0);
         (response.with_new_rect(rect), new)
     }

@@ -67,17 +67,10 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     if desk.view.outside.is_some() {
         outside::show(ui, desk, &response, desk.tracer.traced.as_ref());
     } else {
-        let shown = desk.renderer.borrow().shown();
-        let paint = CallbackFn::new(move |info, painter| {
-            let place = info.viewport_in_pixels();
-            shown.copy_to(
-                painter.gl(),
-                painter.intermediate_fbo(),
-                [place.left_px, place.from_bottom_px],
-                size,
-            );
-        });
-        ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
+        if let Some(shown) = desk.renderer.borrow().shown() {
+            let paint = CallbackFn::new(move |_, painter| shown.paint(painter.gl()));
+            ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
+        }
         let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
         overlay.show(desk, traced);
         pointer::act(ui, desk, &response, &overlay, traced);

@@ -1,0 +1,19 @@
+//! What drawing gives.
+
+/// Opaque RGBA pixels, from the top left.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    pub size: [u32; 2],
+    pub rgba: Vec<u8>,
+}
+
+impl Picture {
+    pub fn pixel(&self, x: u32, y: u32) -> [u8; 3] {
+        let at = 4 * (y * self.size[0] + x) as usize;
+        [self.rgba[at], self.rgba[at + 1], self.rgba[at + 2]]
+    }
+
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+}
