@@ -3,6 +3,7 @@
 pub mod arrange;
 pub mod cli;
 pub mod document;
+pub mod explain;
 pub mod glsl;
 pub mod gpu;
 pub mod preset;

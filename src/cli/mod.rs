@@ -1,5 +1,6 @@
 //! The command line: one command a file, and what they share.
 
+mod check;
 mod inspect;
 mod render;
 
@@ -12,7 +13,7 @@ use std::{
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
-    document::{Document, OpenError},
+    document::{Document, Location, OpenError},
     glsl::Severity,
     gpu::{self, GlError, Renderer},
     preset::limits,
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Draw a preset into a PNG, with no display
     Render(render::Render),
+    /// Say what is wrong with presets, and how to mend it
+    Check(check::Check),
     /// Follow a draw's vertices through the pipeline, or a pixel back to them
     Inspect(inspect::Inspect),
 }
@@ -63,6 +66,7 @@ pub fn main() -> ExitCode {
     let result = match cli.command {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Inspect(inspect)) => inspect.run(),
+        Some(Command::Check(check)) => check.run(),
         None => ui::open_window(cli.file).map_err(|error| Failure::Call(error.to_string())),
     };
     let (code, message) = match result {
@@ -74,10 +78,14 @@ pub fn main() -> ExitCode {
     ExitCode::from(code)
 }
 
-/// Writes a line to standard error. A stranger's preset must not get to steer the terminal.
+/// A stranger's preset must not get to steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+}
+
+/// Writes a line to standard error.
 fn say(line: &str) {
-    let line = line.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}");
-    writeln!(std::io::stderr(), "{line}").ok();
+    writeln!(std::io::stderr(), "{}", printable(line)).ok();
 }
 
 /// Which picture of a preset is meant.
@@ -150,10 +158,18 @@ impl<'a> Input<'a> {
 
     fn report(&self, problems: impl IntoIterator<Item = Problem>) {
         let locate = self.document.locator();
-        for Problem { severity, at, line, message } in problems {
-            let (shader_file, line) = locate(&at, line);
-            let file = shader_file.map_or(self.path.to_owned(), |name| self.path.with_file_name(name));
-            say(&format!("{}:{line}: {}: {at}: {message}", file.display(), Severity::name(severity)));
+        for Problem { severity, at, line, message, .. } in problems {
+            let place = locate(&at, line);
+            say(&format!(
+                "{}:{}: {}: {at}: {message}",
+                self.file_of(&place).display(),
+                place.line,
+                Severity::name(severity)
+            ));
         }
+    }
+
+    fn file_of(&self, place: &Location<'_>) -> PathBuf {
+        place.shader_file.map_or(self.path.to_owned(), |name| self.path.with_file_name(name))
     }
 }

@@ -10,6 +10,7 @@ mod text_file;
 use std::{
     collections::BTreeMap,
     io,
+    ops::Range,
     path::{Path, PathBuf},
 };
 
@@ -127,22 +128,43 @@ impl Document {
         self.history.redo();
     }
 
-    /// Says in which file, and on which line, fields stand in the preset as it was opened.
-    /// The file is `None` where it is the preset's own.
-    pub fn locator<'a>(&'a self) -> impl Fn(&FieldPath, Option<u32>) -> (Option<&'a str>, usize) {
+    /// Says where fields stand in the files as they were last opened or saved.
+    pub fn locator<'a>(&'a self) -> impl Fn(&FieldPath, Option<u32>) -> Location<'a> {
         let text: &Text = &self.baseline.file.text;
         let outline = std::cell::LazyCell::new(|| Outline::of(text));
         move |at, line| {
             let mut at = at.clone();
             if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
-                let source = self.saved.draws[draw].source(stage);
-                if let Some(Source::File(name)) = source.map(|source| self.saved.follow(source)) {
-                    return (Some(name.as_str()), line as usize);
+                let source = self.saved.draws[draw].source(stage).map(|source| self.saved.follow(source));
+                if let Some((Source::File(name), Ok(glsl))) =
+                    source.map(|source| (source, self.saved.glsl(source)))
+                {
+                    return Location::new(Some(name), glsl, preset::line_span(glsl, line));
                 }
                 at = self.saved.source_path(draw, stage);
             }
-            (None, outline.as_ref().map_or(1, |outline| outline.line(text, &at, line)))
+            Location::new(None, text, outline.as_ref().map_or(0..0, |outline| outline.span(text, &at, line)))
         }
+    }
+}
+
+/// A place in a preset's file, or in one of its shader files.
+pub struct Location<'a> {
+    /// As the preset names it; `None` is the preset's own file.
+    pub shader_file: Option<&'a str>,
+    /// 1-based.
+    pub line: usize,
+    /// That line, and the bytes of it that are meant.
+    pub text: &'a str,
+    pub columns: Range<usize>,
+}
+
+impl<'a> Location<'a> {
+    fn new(shader_file: Option<&'a str>, whole: &'a str, span: Range<usize>) -> Self {
+        let start = whole[..span.start].rfind('\n').map_or(0, |at| at + 1);
+        let text = whole[start..].split('\n').next().unwrap_or_default();
+        let line = whole[..start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        Self { shader_file, line, text, columns: span.start - start..text.len().min(span.end - start) }
     }
 }
 

@@ -18,6 +18,6 @@ pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
 pub use instrument::{DRAW_NUMBER, FIRST_INSTANCE, INSTANCE, ORIGIN, Output, instrument, outputs};
 pub use log::parse_log;
-pub use token::{Token, TokenKind, tokens};
+pub use token::{Token, TokenKind, find_word, tokens};
 pub use translate::{Prepared, prepare, user_terms};
 pub use types::{Primitive, Scalar, Type};

@@ -90,3 +90,9 @@ fn number_length(text: &str) -> usize {
     };
     1 + (1..bytes.len()).take_while(continues).count()
 }
+
+/// Where a word stands on a line: as a token of its own if it is one, and otherwise as part of the text.
+pub fn find_word(line: &str, word: &str) -> Option<Range<usize>> {
+    let token = tokens(line).filter(|token| token.text == word).last().map(|token| token.start);
+    token.or_else(|| line.find(word)).map(|start| start..start + word.len())
+}

@@ -2,6 +2,17 @@
 
 use super::Type;
 
+/// The words that a shader is most likely to mean, where it has misspelt one.
+pub fn all() -> impl Iterator<Item = &'static str> {
+    FUNCTIONS.split_ascii_whitespace().chain(COMMON.split_ascii_whitespace())
+}
+
+const COMMON: &str = "
+    attribute bool break const continue discard else false float for highp if in int ivec2 ivec3 ivec4 layout location
+    lowp main mat2 mat3 mat4 mediump out precision return sampler2D struct true uint uniform varying vec2 vec3 vec4 void
+    while flat max_vertices points lines triangles line_strip triangle_strip gl_FragColor gl_FragCoord gl_FragDepth
+    gl_FrontFacing gl_in gl_InstanceID gl_PointCoord gl_PointSize gl_Position gl_PrimitiveID gl_PrimitiveIDIn gl_VertexID";
+
 pub fn is_keyword(word: &str) -> bool {
     is_qualifier(word)
         || matches!(

@@ -13,6 +13,7 @@ mod counter;
 mod enums;
 mod headless;
 mod job;
+mod lab;
 mod pick;
 mod probe;
 mod program;

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     glsl::{Build, Interface, Message, Severity, Sources},
     preset::{FieldPath, IndexType, Mode, State},
-    scene::{Call, IndexFeed, Moment, Plan, Problem, Program, Scene},
+    scene::{Call, IndexFeed, Moment, Plan, Problem, ProblemKind, Program, Scene},
     vertex::IndexReader,
 };
 
@@ -164,7 +164,8 @@ impl Renderer {
             });
             self.fragments.insert(job.index, fragments);
             refused.extend(error().map(|code| {
-                Problem::error(
+                Problem::new(
+                    ProblemKind::IllegalCall,
                     FieldPath::draw(job.index),
                     format!("The driver refused this draw, with error 0x{code:04X}."),
                 )

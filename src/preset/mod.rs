@@ -21,7 +21,7 @@ use serde::Deserialize;
 pub use choices::{
     BlendEquation, BlendFactor, Choice, Compare, Component, Face, IndexType, Mode, Stage, Winding,
 };
-pub use outline::Outline;
+pub use outline::{Outline, line_span};
 pub use patch::patch;
 pub use path::FieldPath;
 pub use read::{ReadError, nearest, read};
@@ -325,6 +325,13 @@ pub struct Blend {
     pub equation: BlendEquation,
 }
 
+impl Blend {
+    /// The usual kind of transparency.
+    pub fn over() -> Self {
+        Self { source: BlendFactor::SrcAlpha, destination: BlendFactor::OneMinusSrcAlpha, ..Self::default() }
+    }
+}
+
 impl Default for Blend {
     fn default() -> Self {
         Self { source: BlendFactor::One, destination: BlendFactor::Zero, equation: BlendEquation::Add }
@@ -335,6 +342,15 @@ impl Preset {
     /// The first buffer of that name.
     pub fn buffer_index(&self, name: &str) -> Option<usize> {
         self.buffers.iter().position(|buffer| buffer.name == name)
+    }
+
+    /// Whether a draw takes vertices or indices from a buffer.
+    pub fn reads(&self, draw: &Draw, buffer: usize) -> bool {
+        let arrays =
+            draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
+        arrays
+            .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
+            .any(|name| self.buffer_index(name) == Some(buffer))
     }
 
     /// What to call a draw in a tab or a message.

@@ -35,17 +35,18 @@ impl Outline {
         Some(Self::from_expr(text, &ast::parse_document(&without_points).ok()?.value?))
     }
 
-    /// The 1-based line of a field, or of what would hold it where the file leaves it out.
-    /// `line_within` goes that far into a field that holds text.
-    pub fn line(&self, text: &str, at: &FieldPath, line_within: Option<u32>) -> usize {
-        let mut value = self.find(at);
-        let mut further = 0;
-        if let (Some(line), [only]) = (line_within, value.entries.as_slice()) {
-            value = &only.value;
-            // Text written with `\n` escapes has fewer lines in the file than it has itself.
-            further = (line.saturating_sub(1) as usize).min(newlines(&text[value.span.clone()]));
+    /// Where a field is written, or what would hold it where the file leaves it out.
+    /// `line_within` picks one line of a field that holds text.
+    pub fn span(&self, text: &str, at: &FieldPath, line_within: Option<u32>) -> Range<usize> {
+        let value = self.find(at);
+        match (line_within, value.entries.as_slice()) {
+            (Some(line), [only]) => {
+                let Range { start, end } = only.value.span;
+                let line = line_span(&text[start..end], line);
+                start + line.start..start + line.end
+            }
+            _ => value.span.clone(),
         }
-        1 + newlines(&text[..value.span.start]) + further
     }
 
     pub(super) fn find(&self, at: &FieldPath) -> &Self {
@@ -129,6 +130,11 @@ impl Entry {
     }
 }
 
-fn newlines(text: &str) -> usize {
-    text.bytes().filter(|&byte| byte == b'\n').count()
+/// A 1-based line without its indentation. Text written with `\n` escapes has fewer lines in the file
+/// than it has itself, so past the end this is the last one.
+pub fn line_span(text: &str, line: u32) -> Range<usize> {
+    let starts = text.match_indices('\n').map(|(at, _)| at + 1);
+    let start = starts.take(line.saturating_sub(1) as usize).last().unwrap_or(0);
+    let line = text[start..].split('\n').next().unwrap_or_default();
+    start + line.len() - line.trim_start().len()..start + line.len()
 }

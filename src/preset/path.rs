@@ -44,6 +44,10 @@ impl FieldPath {
         self.0.starts_with(&other.0)
     }
 
+    pub fn ends_with(&self, field: &'static str) -> bool {
+        self.0.last() == Some(&Step::Field(field))
+    }
+
     /// The item of the list `field` that this path goes through.
     pub fn index_in(&self, field: &str) -> Option<usize> {
         self.0.windows(2).find_map(|pair| match pair {

@@ -36,7 +36,7 @@ fn other_format(text: &str) -> Option<ReadError> {
              Update Vertexlab to open it"
         ),
     };
-    Some(ReadError { line: outline.line(text, &at, None), cause })
+    Some(ReadError { line: text[..outline.span(text, &at, None).start].split('\n').count(), cause })
 }
 
 fn explain(text: &str, error: &ron::error::SpannedError) -> ReadError {

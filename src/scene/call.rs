@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Problem, Scene, counted};
+use super::{Problem, ProblemKind, Scene, counted};
 use crate::{
     glsl::{Interface, Primitive},
     preset::{Attribute, Choice, Draw, FieldPath, limits},
@@ -41,10 +41,12 @@ pub struct IndexFeed {
     pub reader: IndexReader,
 }
 
-/// The location that an attribute is set up for; `None` if it names no input that the shader uses.
-pub fn location(attribute: &Attribute, interface: &Interface) -> Option<u32> {
-    let named = || interface.inputs.iter().find(|input| Some(&input.name) == attribute.name.as_ref());
-    Some(attribute.location.or_else(|| Some(named()?.location))?.saturating_add(attribute.column))
+impl Attribute {
+    /// The location that it is set up for; `None` if it names no input that the shader uses.
+    pub fn location_in(&self, interface: &Interface) -> Option<u32> {
+        let named = || interface.inputs.iter().find(|input| Some(&input.name) == self.name.as_ref());
+        Some(self.location.or_else(|| Some(named()?.location))?.saturating_add(self.column))
+    }
 }
 
 /// How many vertices or indices the data holds, which is the count of a draw that states none.
@@ -137,7 +139,11 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn refuse(&mut self, at: FieldPath, reason: String) {
         self.legal = false;
-        self.problems.push(Problem::error(at, format!("{reason}. The draw is skipped.")));
+        self.problems.push(Problem::new(
+            ProblemKind::IllegalCall,
+            at,
+            format!("{reason}. The draw is skipped."),
+        ));
     }
 
     fn buffer(&mut self, owner: &FieldPath, name: &str) -> Option<usize> {
@@ -163,7 +169,7 @@ impl Planner<'_> {
         let (mut feeds, mut constants) = (Vec::<Feed>::new(), Vec::<(u32, [f64; 4])>::new());
         for (row, attribute) in self.draw.attributes.iter().enumerate() {
             let at = self.at.attribute(row);
-            let location = location(attribute, interface);
+            let location = attribute.location_in(interface);
             if let Some(location) = location.filter(|&location| location >= limits::LOCATIONS) {
                 let field = if attribute.column > 0 { "column" } else { "location" };
                 self.refuse(
@@ -202,7 +208,7 @@ impl Planner<'_> {
         if self.draw.first != 0 {
             let message =
                 "`first` is ignored in a draw with indices. To skip some, use the indices' offset, in bytes.";
-            self.problems.push(Problem::warning(self.at.field("first"), message));
+            self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field("first"), message));
         }
         let (offset, bytes) = (indices.offset, indices.index_type.bytes() as i64);
         if !(0..=i32::MAX.into()).contains(&offset) || offset % bytes != 0 {
@@ -226,7 +232,7 @@ impl Planner<'_> {
         let Some(count) = self.draw.count.or_else(natural) else {
             if self.legal {
                 let message = "No array says how many vertices there are, so none are drawn. Set `count`.";
-                self.problems.push(Problem::warning(self.at.field("count"), message));
+                self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field("count"), message));
             }
             return 0;
         };
@@ -290,9 +296,9 @@ impl Planner<'_> {
                 Some((self.at.field("instances"), self.past_the_end(feed, "Instance", held, capacity(feed))));
             (call.instances, outcome) = (held as u32, format!("after {}", counted(held, "instance")));
         }
-        self.problems.extend(
-            stop.map(|(at, reason)| Problem::error(at, format!("{reason}. The draw stops {outcome}."))),
-        );
+        self.problems.extend(stop.map(|(at, reason)| {
+            Problem::new(ProblemKind::PastTheEnd, at, format!("{reason}. The draw stops {outcome}."))
+        }));
         call
     }
 

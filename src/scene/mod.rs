@@ -7,10 +7,10 @@ mod problem;
 pub mod transform;
 pub mod uniforms;
 
-pub use call::{Call, Feed, IndexFeed};
+pub use call::{Call, Feed, IndexFeed, natural_count};
 pub use picture::Picture;
 pub use plan::{DrawPlan, Plan, Program, Reader};
-pub use problem::{Problem, counted, grouped};
+pub use problem::{Problem, ProblemKind, counted, grouped};
 
 use crate::{
     glsl::Sources,

@@ -2,9 +2,9 @@
 
 use std::{ops::Range, sync::Arc};
 
-use super::{Call, Problem, Scene, call, counted, uniforms};
+use super::{Call, Problem, ProblemKind, Scene, call, counted, uniforms};
 use crate::{
-    glsl::{self, Build, Input, Interface, Scalar, Severity},
+    glsl::{self, Build, Input, Interface, Scalar},
     preset::{Choice, Draw, FieldPath, Real, Stage, limits},
     vertex::{FaultKind, Pointer},
 };
@@ -90,7 +90,11 @@ impl Plan {
                 let message = format!(
                     "This draw brings the picture to {total}, and the limit is {most}. It is skipped."
                 );
-                plan.problems.push(Problem::error(FieldPath::draw(index).field(field), message));
+                plan.problems.push(Problem::new(
+                    ProblemKind::OverLimit,
+                    FieldPath::draw(index).field(field),
+                    message,
+                ));
                 plan.over_limit = true;
             } else {
                 vertices += asked;
@@ -107,7 +111,13 @@ impl Plan {
             draw.program.latest.messages.iter().map(move |message| {
                 let draw = FieldPath::draw(index);
                 let at = message.stage.map_or(draw.clone(), |stage| draw.field(stage.field()));
-                Problem { severity: message.severity, at, line: message.line, message: message.text.clone() }
+                Problem {
+                    kind: ProblemKind::Shader,
+                    severity: message.severity,
+                    at,
+                    line: message.line,
+                    message: message.text.clone(),
+                }
             })
         })
     }
@@ -144,8 +154,11 @@ impl DrawPlan {
         if let Some(name) =
             draw.name.as_ref().filter(|_| draws[..index].iter().any(|other| other.name == draw.name))
         {
-            problems
-                .push(Problem::warning(at.field("name"), format!("An earlier draw is named `{name}` too.")));
+            problems.push(Problem::new(
+                ProblemKind::NoEffect,
+                at.field("name"),
+                format!("An earlier draw is named `{name}` too."),
+            ));
         }
         let none = Interface::default();
         let interface = program.interface().unwrap_or(&none);
@@ -153,8 +166,7 @@ impl DrawPlan {
 
         let vertex = program.working.as_ref().unwrap_or(&program.latest).sources.get(Stage::Vertex);
         let declared = glsl::input_locations(vertex.map_or("", |text| text));
-        let locations: Vec<Option<u32>> =
-            draw.attributes.iter().map(|a| call::location(a, interface)).collect();
+        let locations: Vec<Option<u32>> = draw.attributes.iter().map(|a| a.location_in(interface)).collect();
         let input_name = |(attribute, location): (&crate::preset::Attribute, &Option<u32>)| {
             let used =
                 location.and_then(|location| interface.input_at(location)).map(|(input, _)| &input.name);
@@ -195,13 +207,13 @@ impl DrawPlan {
                 "`{}` is not an input of the vertex shader, so this row feeds nothing.",
                 attribute.label()
             );
-            problems.push(Problem::warning(at.attribute(row).field(field), message));
+            problems.push(Problem::new(ProblemKind::Input, at.attribute(row).field(field), message));
         }
         for (input, column) in &self.unfed {
             let name =
                 if input.columns > 1 { format!("{}[{column}]", input.name) } else { input.name.clone() };
             let message = format!("No attribute feeds `{name}`, so every vertex reads (0, 0, 0, 1).");
-            problems.push(Problem::warning(at.field("attributes"), message));
+            problems.push(Problem::new(ProblemKind::Input, at.field("attributes"), message));
         }
         for feed in self.call.iter().flat_map(|call| &call.feeds) {
             let Some((Input { name, glsl_type, .. }, _)) = interface.input_at(feed.location) else {
@@ -216,7 +228,11 @@ impl DrawPlan {
                 _ => continue,
             };
             let at = at.attribute(feed.attribute).field("integer");
-            problems.push(Problem::warning(at, format!("`{name}` is declared `{glsl_type}`, {cause}.")));
+            problems.push(Problem::new(
+                ProblemKind::Input,
+                at,
+                format!("`{name}` is declared `{glsl_type}`, {cause}."),
+            ));
         }
     }
 }
@@ -226,10 +242,11 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
         let (at, name) = (FieldPath::buffer(index), &buffer.name);
         if scene.preset().buffer_index(name) != Some(index) {
             let message = format!("An earlier buffer is named `{name}` too, so nothing can read this one.");
-            problems.push(Problem::warning(at.field("name"), message));
+            problems.push(Problem::new(ProblemKind::NoEffect, at.field("name"), message));
         }
         if buffer.types.is_empty() {
-            problems.push(Problem::error(
+            problems.push(Problem::new(
+                ProblemKind::Unreadable,
                 at.field("types"),
                 format!("`{name}` has no types to store its numbers as."),
             ));
@@ -239,22 +256,22 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
             let Some(number) = faults.next().map(|fault| fault.number) else { continue };
             let word: String = numbers.word(number).chars().take(40).collect();
             let (component, stored) = (numbers.component(number).label(), Real(numbers.value(number)));
-            let (severity, cause) = match kind {
-                FaultKind::NotANumber => (Severity::Error, "is not a number, and is stored as".to_owned()),
+            let (kind, cause) = match kind {
+                FaultKind::NotANumber => {
+                    (ProblemKind::Unreadable, "is not a number, and is stored as".to_owned())
+                }
                 FaultKind::Wrapped => {
-                    (Severity::Warning, format!("does not fit in {component}, and wraps round to"))
+                    (ProblemKind::Rounded, format!("does not fit in {component}, and wraps round to"))
                 }
                 FaultKind::Truncated => {
-                    (Severity::Warning, format!("is stored as {component}, and so cut down to"))
+                    (ProblemKind::Rounded, format!("is stored as {component}, and so cut down to"))
                 }
             };
             let others = if faults.next().is_some() { " There are more like it." } else { "" };
             let message = format!("`{word}` in `{name}` {cause} {stored}.{others}");
             problems.push(Problem {
-                severity,
-                at: at.field("data"),
                 line: Some(numbers.text_line(number)),
-                message,
+                ..Problem::new(kind, at.field("data"), message)
             });
         }
     }

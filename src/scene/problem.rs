@@ -2,8 +2,25 @@
 
 use crate::{glsl::Severity, preset::FieldPath};
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ProblemKind {
+    /// Something that the driver's compiler or linker said.
+    Shader,
+    IllegalCall,
+    PastTheEnd,
+    OverLimit,
+    /// Text in a buffer that cannot be stored.
+    Unreadable,
+    /// A number that is stored as another.
+    Rounded,
+    /// An attribute and a shader input that do not go together.
+    Input,
+    NoEffect,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
+    pub kind: ProblemKind,
     pub severity: Severity,
     /// The field to change.
     pub at: FieldPath,
@@ -14,16 +31,12 @@ pub struct Problem {
 }
 
 impl Problem {
-    pub fn error(at: FieldPath, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, at, line: None, message: message.into() }
-    }
-
-    pub fn warning(at: FieldPath, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(at, message) }
-    }
-
-    pub fn on_line(self, line: impl Into<Option<u32>>) -> Self {
-        Self { line: line.into(), ..self }
+    pub fn new(kind: ProblemKind, at: FieldPath, message: impl Into<String>) -> Self {
+        let severity = match kind {
+            ProblemKind::Rounded | ProblemKind::Input | ProblemKind::NoEffect => Severity::Warning,
+            _ => Severity::Error,
+        };
+        Self { kind, severity, at, line: None, message: message.into() }
     }
 }
 

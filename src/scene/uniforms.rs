@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DMat4};
 
-use super::{Moment, Plan, Problem, Scene, counted};
+use super::{Moment, Plan, Problem, ProblemKind, Scene, counted};
 use crate::{
     glsl::{ActiveUniform, Interface, Scalar, Type},
     preset::{Camera, Draw, FieldPath, Real, Uniform},
@@ -208,7 +208,7 @@ pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems
     let at = at.field("uniforms");
     if interface.uniform_blocks > 0 {
         let message = "Uniform blocks cannot be filled here. Declare their members as plain uniforms.";
-        problems.push(Problem::warning(at.clone(), message));
+        problems.push(Problem::new(ProblemKind::NoEffect, at.clone(), message));
     }
     for uniform in &interface.uniforms {
         let (name, glsl_type) = (&uniform.name, uniform.glsl_type);
@@ -224,6 +224,10 @@ pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems
             _ if source.suits(glsl_type) => continue,
             _ => format!("which `{source:?}` does not fit"),
         };
-        problems.push(Problem::warning(at.key(key), format!("`{name}` is declared `{glsl_type}`, {cause}.")));
+        problems.push(Problem::new(
+            ProblemKind::NoEffect,
+            at.key(key),
+            format!("`{name}` is declared `{glsl_type}`, {cause}."),
+        ));
     }
 }

@@ -14,7 +14,7 @@ use crate::{
     gpu::{Renderer, Stop},
     preset::{FieldPath, Preset},
     scene::{
-        Moment, Plan, Problem, Scene,
+        Moment, Plan, Problem, ProblemKind, Scene,
         uniforms::{self, Uses},
     },
     trace::{Focus, Trace},
@@ -189,9 +189,9 @@ impl Workbench {
         });
         let renderer = self.renderer.get_mut();
         let refused = renderer.draw_until(&self.scene, &self.plan, moment, stop.as_ref());
-        for problem in
-            refused.unwrap_or_else(|error| vec![Problem::error(FieldPath::default(), error.to_string())])
-        {
+        for problem in refused.unwrap_or_else(|error| {
+            vec![Problem::new(ProblemKind::IllegalCall, FieldPath::default(), error.to_string())]
+        }) {
             if !self.plan.problems.contains(&problem) {
                 self.plan.problems.insert(0, problem);
                 ctx.request_repaint();

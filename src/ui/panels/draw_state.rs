@@ -3,7 +3,7 @@
 use egui::{Align, Id, Ui};
 
 use crate::{
-    preset::{Blend, BlendFactor, Choice, FieldPath, Real, State},
+    preset::{Blend, Choice, FieldPath, Real, State},
     ui::{
         desk::Desk,
         widgets::{self, Cell},
@@ -49,12 +49,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     line(ui, "blending", &mut |ui| {
         let mut on = state.blend.is_some();
         cell("blending", "blend", 26.0).check(ui, &mut on);
-        let over = Blend {
-            source: BlendFactor::SrcAlpha,
-            destination: BlendFactor::OneMinusSrcAlpha,
-            ..Blend::default()
-        };
-        state.blend = on.then(|| state.blend.unwrap_or(over));
+        state.blend = on.then(|| state.blend.unwrap_or(Blend::over()));
         if let Some(blend) = &mut state.blend {
             Cell::new("blend equation", 190.0).choice(ui, &mut blend.equation);
         }

@@ -1,0 +1,154 @@
+//! `vertexlab check`
+
+use std::{
+    io::{IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
+use serde::Serialize;
+
+use super::{Failure, Input, MomentArgs, printable, say, with_renderer};
+use crate::{
+    document::{Location, OnConflict},
+    explain::{Finding, explain},
+    glsl::Severity,
+    gpu::Renderer,
+    scene::{Moment, counted},
+};
+
+/// Each round mends up to several mistakes in every draw, so this is never reached unless two fixes undo each other.
+const MOST_ROUNDS: usize = 20;
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// The presets to check
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Print a JSON list, not annotated snippets
+    #[arg(long)]
+    json: bool,
+    /// Make the fixes of errors and warnings in the files, and report what is left
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    moment: MomentArgs,
+}
+
+#[derive(Serialize)]
+struct Report {
+    file: PathBuf,
+    severity: &'static str,
+    rule: &'static str,
+    at: String,
+    line: usize,
+    message: String,
+    fix: Option<String>,
+    consequences: Vec<String>,
+    #[serde(skip)]
+    snippet: String,
+}
+
+impl Check {
+    pub(super) fn run(&self) -> Result<(), Failure> {
+        let moment = self.moment.moment()?;
+        let (mut reports, mut unreadable) = (Vec::new(), 0);
+        with_renderer(|renderer| {
+            for file in &self.files {
+                // One bad file does not keep the others from being checked.
+                match self.check(file, renderer, moment) {
+                    Ok(own) => reports.extend(own),
+                    Err(Failure::Call(message) | Failure::Preset(message)) => {
+                        say(&format!("error: {message}"));
+                        unreadable += 1;
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let text = match self.json {
+            true => {
+                serde_json::to_string_pretty(&reports).map_err(|error| Failure::Call(error.to_string()))?
+                    + "\n"
+            }
+            false => reports.iter().map(|report| report.snippet.as_str()).collect(),
+        };
+        std::io::stdout().write_all(text.as_bytes()).ok();
+        match (unreadable, reports.iter().filter(|report| report.severity != Severity::Note.name()).count()) {
+            (0, 0) => Ok(()),
+            (0, problems) => Err(Failure::Preset(format!("found {}", counted(problems, "problem")))),
+            _ => Err(Failure::Call(format!("{} could not be checked", counted(unreadable, "file")))),
+        }
+    }
+
+    fn check(&self, path: &Path, renderer: &mut Renderer, moment: Moment) -> Result<Vec<Report>, Failure> {
+        let mut input = Input::open(path)?;
+        let mut findings = explain(&input.scene, moment, renderer);
+        let mut made = Vec::new();
+        for _ in (0..MOST_ROUNDS).filter(|_| self.fix) {
+            let mut preset = input.document.preset().clone();
+            let serious = findings.iter().filter(|finding| finding.severity != Severity::Note);
+            for (finding, fix) in serious.filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
+                fix.apply(&mut preset);
+                made.push(format!("{}: fixed {}: {}", path.display(), finding.at, fix.label));
+            }
+            if preset == *input.document.preset() {
+                break;
+            }
+            input.scene.update(&preset);
+            input.document.edit(preset);
+            findings = explain(&input.scene, moment, renderer);
+        }
+        if input.document.is_edited() {
+            input.document.save(OnConflict::Refuse).map_err(|error| Failure::Call(error.to_string()))?;
+            made.iter().for_each(|line| say(line));
+        }
+        let locate = input.document.locator();
+        let report = |finding: &Finding| {
+            let place = locate(&finding.at, finding.line);
+            let file = input.file_of(&place);
+            Report {
+                snippet: snippet(finding, &file, &place),
+                file,
+                severity: finding.severity.name(),
+                rule: finding.rule.id,
+                at: finding.at.to_string(),
+                line: place.line,
+                message: finding.message(),
+                fix: finding.fix.as_ref().map(|fix| fix.label.clone()),
+                consequences: finding.consequences.clone(),
+            }
+        };
+        Ok(findings.iter().map(report).collect())
+    }
+}
+
+fn snippet(finding: &Finding, file: &Path, place: &Location<'_>) -> String {
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
+    let word = finding.word.as_ref().and_then(|word| crate::glsl::find_word(place.text, word));
+    let source =
+        Snippet::source(place.text).line_start(place.line).path(printable(&file.display().to_string()));
+    let source = source.annotation(
+        AnnotationKind::Primary.span(word.unwrap_or(place.columns.clone())).label(finding.at.to_string()),
+    );
+    let notes = [&finding.detail]
+        .into_iter()
+        .chain(&finding.consequences)
+        .map(|note| Level::NOTE.message(printable(note)));
+    let help = finding.fix.iter().map(|fix| Level::HELP.with_name("fix").message(printable(&fix.label)));
+    let group: Group<'_> = level
+        .primary_title(printable(&finding.title))
+        .id(finding.rule.id)
+        .element(source)
+        .elements(notes.chain(help));
+    let renderer = if std::io::stdout().is_terminal() {
+        annotate_snippets::Renderer::styled()
+    } else {
+        annotate_snippets::Renderer::plain()
+    };
+    renderer.render(&[group]) + "\n\n"
+}

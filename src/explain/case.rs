@@ -1,0 +1,158 @@
+//! One draw under examination, with its facts, each fetched from the driver only when asked for.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::{Finding, Fix};
+use crate::{
+    glsl::Interface,
+    preset::{Draw, FieldPath, Preset, Stage},
+    scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene},
+    trace::Trace,
+};
+
+/// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
+pub trait Lab {
+    fn plan(&mut self, scene: &Scene) -> Plan;
+    fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace>;
+    fn draw(&mut self, scene: &Scene, moment: &Moment, leaving_out: Option<usize>) -> Drawn;
+}
+
+#[derive(Default)]
+pub struct Drawn {
+    pub picture: Picture,
+    /// By draw.
+    pub fragments: Vec<usize>,
+    /// The draws that the driver itself refused.
+    pub refused: Vec<Problem>,
+}
+
+pub struct Case<'a, 'l> {
+    lab: &'a RefCell<&'l mut dyn Lab>,
+    pub scene: Scene,
+    pub plan: Plan,
+    pub moment: Moment,
+    /// The draw.
+    pub index: usize,
+    drawn: OnceCell<Drawn>,
+    /// By draw.
+    traces: Vec<OnceCell<Option<Trace>>>,
+    visible: Vec<OnceCell<Vec<[u8; 4]>>>,
+}
+
+impl<'a, 'l> Case<'a, 'l> {
+    pub fn new(lab: &'a RefCell<&'l mut dyn Lab>, scene: Scene, moment: Moment) -> Self {
+        let plan = lab.borrow_mut().plan(&scene);
+        let (traces, visible) = plan.draws.iter().map(|_| Default::default()).unzip();
+        Self { lab, scene, plan, moment, index: 0, drawn: OnceCell::new(), traces, visible }
+    }
+
+    /// The same draw after a change.
+    pub fn trying(&self, change: impl FnOnce(&mut Preset)) -> Self {
+        let (mut preset, mut scene) = (self.preset().clone(), self.scene.clone());
+        change(&mut preset);
+        scene.update(&preset);
+        Self { index: self.index, ..Self::new(self.lab, scene, self.moment) }
+    }
+
+    pub fn with(&self, fix: &Fix) -> Self {
+        self.trying(|preset| fix.apply(preset))
+    }
+
+    pub fn at_time(&self, seconds: f64) -> Self {
+        Self { moment: Moment { seconds, ..self.moment }, ..self.trying(|_| {}) }
+    }
+
+    /// The fix, if it makes the draw show.
+    pub fn if_it_shows(&self, fix: Fix) -> Option<Fix> {
+        self.with(&fix).is_visible().then_some(fix)
+    }
+
+    pub fn preset(&self) -> &Preset {
+        self.scene.preset()
+    }
+
+    pub fn draw(&self) -> &Draw {
+        &self.preset().draws[self.index]
+    }
+
+    pub fn planned(&self) -> &DrawPlan {
+        &self.plan.draws[self.index]
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        self.planned().call.as_ref()
+    }
+
+    pub fn interface(&self) -> Option<&Interface> {
+        self.planned().program.interface()
+    }
+
+    pub fn glsl(&self, stage: Stage) -> Option<&str> {
+        self.preset().glsl(self.draw().source(stage)?).ok().map(|text| &**text)
+    }
+
+    /// The last stage before the rasterizer, which is the one that places the vertices.
+    pub fn placing_stage(&self) -> Stage {
+        if self.draw().geometry.is_some() { Stage::Geometry } else { Stage::Vertex }
+    }
+
+    pub fn at(&self, field: &'static str) -> FieldPath {
+        FieldPath::draw(self.index).field(field)
+    }
+
+    pub fn at_attribute(&self, row: usize, field: &'static str) -> FieldPath {
+        FieldPath::draw(self.index).attribute(row).field(field)
+    }
+
+    pub fn trace(&self) -> Option<&Trace> {
+        self.traces[self.index]
+            .get_or_init(|| self.lab.borrow_mut().trace(&self.scene, self.index, &self.moment))
+            .as_ref()
+    }
+
+    pub fn drawn(&self) -> &Drawn {
+        self.drawn.get_or_init(|| self.lab.borrow_mut().draw(&self.scene, &self.moment, None))
+    }
+
+    pub fn fragments(&self) -> usize {
+        self.drawn().fragments.get(self.index).copied().unwrap_or(0)
+    }
+
+    /// The colours of the pixels that would be different without this draw.
+    pub fn visible_pixels(&self) -> &[[u8; 4]] {
+        self.visible[self.index].get_or_init(|| {
+            if self.fragments() == 0 {
+                return Vec::new();
+            }
+            let without = self.lab.borrow_mut().draw(&self.scene, &self.moment, Some(self.index)).picture;
+            let pairs = self.drawn().picture.pixels().iter().zip(without.pixels());
+            pairs.filter(|(with, without)| with != without).map(|(with, _)| *with).collect()
+        })
+    }
+
+    pub fn is_visible(&self) -> bool {
+        !self.visible_pixels().is_empty()
+    }
+
+    pub fn allows(&self, finding: &Finding) -> bool {
+        self.draw().allow.iter().any(|rule| rule == finding.rule.id)
+    }
+
+    /// The plan's problems with this draw, or with a buffer that it reads.
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        let reads = |buffer| self.preset().reads(self.draw(), buffer);
+        self.plan.problems.iter().filter(move |problem| {
+            problem.at.index_in("draws") == Some(self.index)
+                || problem.at.index_in("buffers").is_some_and(reads)
+        })
+    }
+
+    /// The problems that a repair takes away with it. With no repair, they all wait on the cause.
+    pub fn problems_gone_in(&self, repaired: Option<&Self>, cause: &Finding) -> Vec<String> {
+        let remains = |problem: &Problem| {
+            repaired.is_some_and(|repaired| repaired.problems().any(|other| other == problem))
+        };
+        let gone = self.problems().filter(|problem| !remains(problem) && problem.message != cause.detail);
+        gone.map(|problem| problem.message.clone()).collect()
+    }
+}

@@ -1,0 +1,269 @@
+//! A draw that leaves no visible pixel: at which stage it was lost. This covers those up to clipping.
+
+use glam::{DVec3, DVec4};
+
+use super::{
+    counts, fragments,
+    positions::{blaming, corners, in_shader},
+    source::{self, code},
+    winding,
+};
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    glsl::{Token, TokenKind},
+    preset::{Camera, FieldPath, Model, Real, Stage},
+    scene::{counted, uniforms::Uses},
+    trace::{Fate, ndc, shown, shown_all},
+};
+
+rules! {
+    "Nothing in view";
+    Warning ONE_PLACE "vertices-in-one-place" "A triangle or a line whose corners coincide covers no pixel.";
+    Warning INT_DIVISION "integer-division" "Dividing an int by an int drops the remainder, so `gl_VertexID / numVerts` is 0 for every vertex. Convert both to float first.";
+    Warning BEHIND "behind-the-camera" "A projection puts the distance in front of the eye into w. What has w below 0 is behind it, and is clipped.";
+    Warning DEPTH_RANGE "outside-near-or-far" "Only what has z between -w and w is drawn: with a camera, what lies between its near and far planes.";
+    Warning OFF_SCREEN "off-screen" "Only what has x and y between -w and w is drawn.";
+}
+
+/// Other times at which a moving draw gets its chance to show.
+const OTHER_TIMES: [f64; 3] = [0.37, 1.9, 7.3];
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    if case.call().is_none() || case.is_visible() {
+        return None;
+    }
+    let finding = before_the_rasterizer(case)
+        .or_else(|| winding::all_culled(case))
+        .unwrap_or_else(|| fragments::lost(case));
+    let moves = Uses::of(&case.scene, &case.plan, [case.index]).time;
+    match OTHER_TIMES
+        .into_iter()
+        .find(|&later| moves && case.at_time(case.moment.seconds + later).is_visible())
+    {
+        Some(later) => {
+            let detail =
+                format!("{} That is only so at this moment: it shows {later} seconds on.", finding.detail);
+            Some(Finding { detail, fix: None, ..finding }.into_note())
+        }
+        None => Some(finding),
+    }
+}
+
+fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
+    let (trace, corners) = (case.trace()?, corners(case));
+    if trace.fates.is_empty() {
+        let detail =
+            format!("The draw has {}, which make no whole primitive.", counted(trace.rows(), "vertex"));
+        return Some(Finding::new(
+            counts::NOTHING_ASKED,
+            case.at("count"),
+            "There is nothing to draw",
+            detail,
+        ));
+    }
+    let is_clipped = trace.fates.iter().all(|&fate| fate == Fate::Clipped);
+    let is_collapsed = |shape: usize| {
+        let places: Vec<DVec3> = trace.corners(shape).map(|corner| ndc(trace.clip(corner))).collect();
+        places.len() > 1 && places.iter().all(|place| place.distance(places[0]) < 1e-6)
+    };
+    let in_one_place = (0..trace.fates.len().min(1000)).all(is_collapsed);
+    let no_fragments = case.fragments() == 0;
+    (no_fragments
+        .then(|| integer_division(case).or_else(|| lost_in_model(case, in_one_place, is_clipped)))
+        .flatten())
+    .or_else(|| in_one_place.then(|| one_place(case, corners[0])))
+    .or_else(|| is_clipped.then(|| clipped(case, &corners)))
+}
+
+/// Tries each division of one plain operand by another as a division of floats.
+pub fn integer_division(case: &Case<'_, '_>) -> Option<Finding> {
+    let source = case.glsl(Stage::Vertex)?;
+    let code = code(source);
+    let is_integer = |token: &Token<'_>| match token.kind {
+        TokenKind::Number => token.text.bytes().all(|byte| byte.is_ascii_digit()),
+        _ => {
+            matches!(token.text, "gl_VertexID" | "gl_InstanceID")
+                || code
+                    .windows(2)
+                    .any(|pair| matches!(pair[0].text, "int" | "uint") && pair[1].text == token.text)
+        }
+    };
+    let mut divisions = code
+        .windows(3)
+        .filter(|words| words[1].text == "/" && is_integer(&words[0]) && is_integer(&words[2]))
+        .take(4);
+    divisions.find_map(|words| {
+        let as_float = |token: &Token<'_>| {
+            if token.kind == TokenKind::Number {
+                format!("{}.0", token.text)
+            } else {
+                format!("float({})", token.text)
+            }
+        };
+        let new = format!("{} / {}", as_float(&words[0]), as_float(&words[2]));
+        let fix = Fix::glsl(
+            format!("Write `{new}`"),
+            case.index,
+            Stage::Vertex,
+            source::spliced(source, words[0].start..words[2].span().end, &new),
+        );
+        let fixed = case.with(&fix);
+        let title = format!("`{} / {}` divides whole numbers", words[0].text, words[2].text);
+        let finding = Finding::new(
+            INT_DIVISION,
+            case.at("vertex"),
+            title,
+            "The remainder is dropped, so the vertices fall on top of each other.",
+        );
+        (fixed.visible_pixels().len() > 2 * case.visible_pixels().len())
+            .then(|| finding.on_word(words[1].line, "/").with_fix(fix))
+    })
+}
+
+fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> Option<Finding> {
+    let (model, plain) = (case.draw().model, Model::default());
+    let reset = |label: &str, model: Model| {
+        case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.model = model))
+    };
+    if model.scale.contains(&Real(0.0)) {
+        let fix = reset(
+            "Scale by 1 instead",
+            Model {
+                scale: model.scale.map(|scale| if scale == Real(0.0) { Real(1.0) } else { scale }),
+                ..model
+            },
+        )?;
+        let detail = if in_one_place {
+            "That puts every vertex in one place."
+        } else {
+            "That flattens it, and it is seen edge on."
+        };
+        return Some(
+            Finding::new(ONE_PLACE, case.at("model").field("scale"), "The model is scaled by 0", detail)
+                .with_fix(fix),
+        );
+    }
+    let fix = (is_clipped && model.translate != plain.translate)
+        .then(|| reset("Move it to the origin", Model { translate: plain.translate, ..model }))??;
+    let cause = clipped(case, &corners(case));
+    let detail =
+        format!("{} The model is moved by {}.", cause.detail, shown_all(&model.translate.map(|real| real.0)));
+    // Where the camera's planes were set too, they are the likelier slip.
+    let camera = (case.preset().camera, Camera::default());
+    let is_planes =
+        cause.rule.id == DEPTH_RANGE.id && (camera.0.near, camera.0.far) != (camera.1.near, camera.1.far);
+    (!is_planes).then(|| {
+        Finding::new(cause.rule, case.at("model").field("translate"), cause.title, detail).with_fix(fix)
+    })
+}
+
+fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
+    let (title, place) = ("The vertices are all in one place", shown_all(&first.to_array()));
+    let shrunk = case
+        .call()
+        .into_iter()
+        .flat_map(|call| &call.feeds)
+        .find(|feed| feed.pointer.normalized)
+        .and_then(|feed| {
+            let fix =
+                case.if_it_shows(Fix::attribute("Turn normalized off", case.index, feed.attribute, |own| {
+                    own.normalized = false
+                }))?;
+            Some(
+                Finding::new(
+                    ONE_PLACE,
+                    case.at_attribute(feed.attribute, "normalized"),
+                    title,
+                    "Normalizing shrinks these small integers to almost 0.",
+                )
+                .with_fix(fix),
+            )
+        });
+    shrunk.unwrap_or_else(|| {
+        blaming(
+            case,
+            0,
+            ONE_PLACE,
+            title,
+            format!("Every corner of the first primitive is at {place}, so it covers no pixel."),
+        )
+    })
+}
+
+fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
+    let (uses, camera) = (Uses::of(&case.scene, &case.plan, [case.index]), case.preset().camera);
+    let at_camera = |field| FieldPath::default().field("camera").field(field);
+    let set_camera =
+        |label: String, new: Camera| case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
+    let range = |number: fn(&DVec4) -> f64| {
+        corners
+            .iter()
+            .map(number)
+            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), n| (least.min(n), most.max(n)))
+    };
+    let between = |(least, most): (f64, f64)| {
+        if least == most { shown(least) } else { format!("{} to {}", shown(least), shown(most)) }
+    };
+    let aim = || {
+        (uses.camera && camera.target != Camera::default().target).then(|| {
+            set_camera("Look at the origin".to_owned(), Camera { target: Camera::default().target, ..camera })
+        })?
+    };
+    let distances = range(|clip| clip.w);
+
+    if distances.1 <= 0.0 {
+        let (title, detail) = (
+            "Everything is behind the camera",
+            format!("w is the distance in front of the eye, and it is {}.", between(distances)),
+        );
+        return match aim() {
+            Some(fix) => Finding::new(BEHIND, at_camera("target"), title, detail).with_fix(fix),
+            None if uses.camera => Finding::new(BEHIND, at_camera("eye"), title, detail),
+            None => blaming(case, 3, BEHIND, title, detail),
+        };
+    }
+    let ahead = || corners.iter().filter(|clip| clip.w > 0.0);
+    let (too_near, too_far) = (ahead().all(|clip| clip.z < -clip.w), ahead().all(|clip| clip.z > clip.w));
+    if too_near || too_far {
+        let title = if too_near {
+            "Everything is nearer than the near plane"
+        } else {
+            "Everything is beyond the far plane"
+        };
+        if !uses.projection {
+            return blaming(
+                case,
+                2,
+                DEPTH_RANGE,
+                title,
+                format!("z ÷ w is {}, and only -1 to 1 is drawn.", between(range(|clip| clip.z / clip.w))),
+            );
+        }
+        let round = |distance: f64, up: f64| 10f64.powf(distance.max(1e-6).log10().floor() + up);
+        let (field, new) = match too_near {
+            true => ("near", Camera { near: Real(round(distances.0, -1.0).min(0.1)), ..camera }),
+            false => ("far", Camera { far: Real(round(distances.1, 2.0).max(100.0)), ..camera }),
+        };
+        let (old, value) = if too_near { (camera.near, new.near) } else { (camera.far, new.far) };
+        let detail = format!("It is {} from the eye, and `{field}` is {old}.", between(distances));
+        return Finding::new(DEPTH_RANGE, at_camera(field), title, detail)
+            .with_fix(set_camera(format!("Set {field} to {value}"), new));
+    }
+    let (x, y) = (range(|clip| clip.x / clip.w), range(|clip| clip.y / clip.w));
+    let (title, detail) = (
+        "Everything is off screen",
+        format!("In NDC, x is {} and y is {}, but the picture runs from -1 to 1.", between(x), between(y)),
+    );
+    match aim() {
+        Some(fix) => Finding::new(OFF_SCREEN, at_camera("target"), title, detail).with_fix(fix),
+        None if uses.camera => in_shader(case, OFF_SCREEN, title, detail),
+        None => blaming(case, usize::from(x.0 < 1.0 && x.1 > -1.0), OFF_SCREEN, title, detail),
+    }
+}
+
+/// Points that fall on top of each other still show, as one.
+pub fn points_in_one_place(case: &Case<'_, '_>) -> Option<Finding> {
+    let corners = corners(case);
+    (corners.len() > 2 && corners.iter().all(|clip| *clip == corners[0]))
+        .then(|| integer_division(case).unwrap_or_else(|| one_place(case, corners[0])))
+}

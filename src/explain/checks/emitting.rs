@@ -1,0 +1,230 @@
+//! Mistakes in and around a geometry shader.
+
+use super::source::{self, closing, code, is_written, spliced};
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    glsl::{Primitive, Storage, Token, declarations},
+    preset::{Choice, Mode, Stage},
+    scene::counted,
+};
+
+rules! {
+    "Geometry shaders";
+    Error INPUT "geometry-input" "A geometry shader runs once for each primitive that the draw's mode makes, so `layout(…) in` must name that kind. Otherwise the draw call is refused.";
+    Warning TOO_FEW "max-vertices-too-small" "`max_vertices` counts every `EmitVertex` of one run, over all its strips. Vertices past it are dropped without an error.";
+    Error TOO_MANY "max-vertices-too-large" "The GPU sets aside room for `max_vertices` in every run, and allows as few as 256.";
+    Warning NOTHING_EMITTED "nothing-emitted" "A geometry shader replaces its input. Only what it hands to `EmitVertex` is drawn, and a triangle needs three before `EndPrimitive`.";
+    Warning STALE_OUTPUT "output-not-rewritten" "After `EmitVertex` every output is undefined. Some drivers keep the old values and others do not, so each vertex must write them all.";
+}
+
+/// Room for more than any likely run emits, yet within every driver's limits.
+const ROOMY: u32 = 64;
+
+pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
+    let (draw, source) = (case.draw(), case.glsl(Stage::Geometry)?);
+    let (taken, given) = (case.interface()?.geometry_input?, Primitive::of(draw.mode));
+    if taken == given {
+        return None;
+    }
+    let title =
+        format!("The geometry shader takes `{}`, but the draw makes `{}`", taken.layout(), given.layout());
+    let detail = format!("The mode is {}, so OpenGL refuses the draw.", draw.mode.label());
+    let count = draw.count.or(case.planned().natural_count.map(|count| count as i64)).unwrap_or(0) as usize;
+    let fitting = Mode::ALL.iter().copied().filter(|&mode| {
+        Primitive::of(mode) == taken && (mode != mode.list() || count.is_multiple_of(mode.arity()))
+    });
+    let by_mode = fitting.map(|mode| {
+        Fix::draw(format!("Set mode to {}", mode.label()), case.index, move |draw| draw.mode = mode)
+    });
+    let by_mode = by_mode
+        .take(2)
+        .find_map(|fix| case.if_it_shows(fix))
+        .map(|fix| Finding::new(INPUT, case.at("mode"), &title, &detail).with_fix(fix));
+
+    let code = code(source);
+    let layout = code.iter().find(|token| token.text == taken.layout());
+    let by_shader = || {
+        let fix = Fix::glsl(
+            format!("Take `{}`", given.layout()),
+            case.index,
+            Stage::Geometry,
+            spliced(source, layout?.span(), given.layout()),
+        );
+        Some(
+            Finding::new(INPUT, case.at("geometry"), &title, &detail)
+                .on_word(layout?.line, taken.layout())
+                .with_fix(case.if_it_shows(fix)?),
+        )
+    };
+    // A loop over as many vertices as the mode gives shows which of the two was meant.
+    let arity = draw.mode.arity().to_string();
+    let loops_over_given = given != Primitive::Points
+        && taken.corners().len() < draw.mode.arity()
+        && code.windows(2).any(|pair| pair[0].text == "<" && pair[1].text == arity);
+    let first = if loops_over_given { by_shader().or(by_mode) } else { by_mode.or_else(by_shader) };
+    first.or_else(|| Some(Finding::new(INPUT, case.at("mode"), title, detail)))
+}
+
+/// The number after `max_vertices =`.
+fn max_vertices(source: &str) -> Option<(Token<'_>, u32)> {
+    let code = code(source);
+    let number = code.windows(3).find(|words| words[0].text == "max_vertices")?[2];
+    Some((number, number.text.parse().ok()?))
+}
+
+/// How many vertices a run emits when it has room, and the fix that gives it just that.
+fn needed_vertices(case: &Case<'_, '_>, room: u32) -> Option<(u32, Fix)> {
+    let source = case.glsl(Stage::Geometry)?;
+    let (number, _) = max_vertices(source)?;
+    let allowing = |most: u32| {
+        Fix::glsl(
+            format!("Set max_vertices to {most}"),
+            case.index,
+            Stage::Geometry,
+            spliced(source, number.span(), &most.to_string()),
+        )
+    };
+    let roomy = case.with(&allowing(room));
+    let trace = roomy.trace()?;
+    let needed = (0..trace.rasterized().len())
+        .filter_map(|corner| trace.origin(corner))
+        .map(|[.., emit]| emit % 4096 + 1)
+        .max()?;
+    Some((needed, allowing(needed)))
+}
+
+pub fn too_many_vertices(case: &Case<'_, '_>) -> Option<Finding> {
+    let (number, most) = max_vertices(case.glsl(Stage::Geometry)?).filter(|(_, most)| *most > ROOMY)?;
+    let (needed, fix) = needed_vertices(case, ROOMY).filter(|(needed, _)| *needed < ROOMY)?;
+    let detail =
+        format!("It is {most}, which is more than the driver allows, and a run emits only {needed}.");
+    Some(
+        Finding::new(TOO_MANY, case.at("geometry"), "`max_vertices` is too large", detail)
+            .on_word(number.line, number.text)
+            .with_fix(fix),
+    )
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    let (source, trace) = (case.glsl(Stage::Geometry)?, case.trace()?);
+    too_few_vertices(case, source)
+        .or_else(|| {
+            (trace.fates.is_empty() && trace.funnel.primitives.0 > 0).then(|| nothing_emitted(case, source))
+        })
+        .or_else(|| stale_output(case, source))
+}
+
+fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
+    let (number, most) = max_vertices(source).filter(|(_, most)| *most < ROOMY)?;
+    let (needed, fix) = needed_vertices(case, ROOMY).filter(|(needed, _)| *needed > most)?;
+    let detail = format!(
+        "It is {most}, but a run emits {}{needed} vertices, and the rest are dropped.",
+        if needed == ROOMY { "at least " } else { "" }
+    );
+    Some(
+        Finding::new(TOO_FEW, case.at("geometry"), "`max_vertices` is too small", detail)
+            .on_word(number.line, number.text)
+            .with_fix(fix),
+    )
+}
+
+fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
+    let code = code(source);
+    let find = |word| code.iter().position(|token| token.text == word);
+    let fix =
+        |label: &str, text: String| case.if_it_shows(Fix::glsl(label, case.index, Stage::Geometry, text));
+    let primitives = counted(case.trace().map_or(0, |trace| trace.funnel.primitives.0), "primitive");
+    let (detail, at, fix) = match (find("EmitVertex"), find("EndPrimitive")) {
+        (None, _) => {
+            // The vertex is complete at the end of the block that places it.
+            let written = (0..code.len()).find(|&at| is_written(&code, at, "gl_Position"));
+            let end = written.and_then(|written| {
+                (written..code.len()).find(|&at| matches!(code[at].text, "}" | "EndPrimitive"))
+            });
+            let emitting = end.and_then(|end| {
+                fix("Call `EmitVertex()`", source::inserted_before(source, &code[end], "EmitVertex();"))
+            });
+            ("It never calls `EmitVertex()`.".to_owned(), written, emitting)
+        }
+        (Some(emit), end) => {
+            let early = end.filter(|end| code.len() > end + 3).and_then(|end| {
+                fix(
+                    "Take this `EndPrimitive()` out",
+                    spliced(source, code[end].start..code[end + 3].span().end, ""),
+                )
+            });
+            let why = if early.is_some() {
+                "`EndPrimitive()` ends each strip before it is long enough"
+            } else {
+                "no run emits enough vertices to make one of its own"
+            };
+            (
+                format!("It is given {primitives}, but {why}."),
+                if early.is_some() { end } else { Some(emit) },
+                early,
+            )
+        }
+    };
+    Finding::new(NOTHING_EMITTED, case.at("geometry"), "The geometry shader emits nothing", detail)
+        .on_line(at.map(|at| code[at].line))
+        .with_fix(fix)
+}
+
+fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
+    let code = code(source);
+    let main = source::main_body(&code)?;
+    // Where a function of the user's writes or emits, the order cannot be read off the page.
+    let is_main_only = |word: &str, declared: usize| {
+        (0..code.len()).filter(|at| !main.contains(at) && code[*at].text == word).count() <= declared
+    };
+    let outputs = declarations(source, Stage::Geometry)
+        .into_iter()
+        .filter(|own| own.storage == Storage::Out && !own.name.is_empty() && !own.flat);
+    let outputs: Vec<String> = outputs
+        .map(|own| own.name)
+        .filter(|name| is_main_only(name, 1) && is_main_only("EmitVertex", 0))
+        .collect();
+    let emits: Vec<usize> = main.clone().filter(|&at| code[at].text == "EmitVertex").collect();
+    emits.iter().enumerate().find_map(|(nth, &emit)| {
+        let loop_around = |&at: &usize| {
+            let open = closing(&code, at + 1)? + 1;
+            (matches!(code[at].text, "for" | "while")
+                && code.get(open)?.text == "{"
+                && open < emit
+                && closing(&code, open)? > emit)
+                .then_some(open)
+        };
+        let after_emit = nth
+            .checked_sub(1)
+            .map(|previous| emits[previous])
+            .filter(|&previous| code[previous..emit].iter().all(|token| token.text != "else"));
+        let since = (main.start..emit).filter_map(|at| loop_around(&at)).chain(after_emit).max()?;
+        let last_write = |name: &str| (main.start..emit).rev().find(|&at| is_written(&code, at, name));
+        let (name, written) = outputs
+            .iter()
+            .find_map(|name| Some((name, last_write(name).filter(|&written| written < since)?)))?;
+        let end = (written..emit).find(|&at| code[at].text == ";")?;
+        let text =
+            source::inserted_before(source, &code[emit], &source[code[written].start..code[end].span().end]);
+        let fix = case.if_it_shows(Fix::glsl(
+            format!("Write `{name}` again here"),
+            case.index,
+            Stage::Geometry,
+            text,
+        ));
+        let detail = format!(
+            "It is written at line {}, but an `EmitVertex()` since then leaves it undefined for this vertex.",
+            code[written].line
+        );
+        Some(
+            Finding::new(
+                STALE_OUTPUT,
+                case.at("geometry"),
+                format!("`{name}` is not written for every vertex"),
+                detail,
+            )
+            .on_word(code[emit].line, "EmitVertex")
+            .with_fix(fix),
+        )
+    })
+}

@@ -1,0 +1,164 @@
+//! A draw that reaches the rasterizer, and still leaves no visible pixel.
+
+use super::{positions::blaming, source};
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    glsl,
+    preset::{Choice, Compare, FieldPath, Rgba, Source, Stage, State, reals},
+    scene::counted,
+    trace::{Fate, shown_all},
+};
+
+rules! {
+    "Fragments";
+    Warning NO_AREA "covers-no-pixel" "A pixel is drawn only where its centre lies inside a primitive. A triangle whose corners are in a line, or one smaller than a pixel, covers none.";
+    Warning DEPTH_TEST "fails-depth-test" "Depth is cleared to 1, the farthest. A fragment is kept only if its depth passes the test against what is there, so GREATER passes nothing at first.";
+    Warning DISCARDED "all-discarded" "`discard` throws a fragment away. If its condition always holds, nothing is left.";
+    Warning TRANSPARENT "fully-transparent" "With blending on, alpha says how much of a fragment shows. At 0 it leaves the picture as it was.";
+    Warning SAME_COLOR "same-as-background" "The draw is there, but in the colour that was there already. An output that is never written, or NaN, often comes out black.";
+    Note COVERED "drawn-over" "Without a depth test, or where it is nearer, a later draw replaces an earlier one.";
+}
+
+pub fn lost(case: &Case<'_, '_>) -> Finding {
+    if case.fragments() == 0 { before_writing(case) } else { after_writing(case) }
+}
+
+fn with_state(case: &Case<'_, '_>, label: &str, state: State) -> Fix {
+    Fix::draw(label, case.index, move |draw| draw.state = state)
+}
+
+fn before_writing(case: &Case<'_, '_>) -> Finding {
+    let (state, fragment) = (case.draw().state, case.glsl(Stage::Fragment).unwrap_or_default());
+    let untested = state.depth.map(|compare| {
+        (compare, case.with(&with_state(case, "", State { depth: None, ..state })).fragments())
+    });
+    if let Some((compare, fragments @ 1..)) = untested {
+        let fix = [Compare::Less, Compare::LessEqual].into_iter().filter(|&other| other != compare).find_map(
+            |other| {
+                case.if_it_shows(with_state(
+                    case,
+                    &format!("Test with {}", other.label()),
+                    State { depth: Some(other), ..state },
+                ))
+            },
+        );
+        let against = if case.index == 0 { "the cleared depth of 1" } else { "what the earlier draws left" };
+        let detail = format!(
+            "None of its {} passes {} against {against}.",
+            counted(fragments, "fragment"),
+            compare.label()
+        );
+        let finding = Finding::new(
+            DEPTH_TEST,
+            case.at("state").field("depth"),
+            "The depth test rejects everything",
+            detail,
+        );
+        // Being behind something else is what the test is for.
+        return if fix.is_none() && case.index > 0 { finding.into_note() } else { finding.with_fix(fix) };
+    }
+    if let Some(discard) = source::code(fragment).into_iter().find(|token| token.text == "discard") {
+        let keeping = Source::Text(source::renamed(fragment, "discard", "true").into());
+        if let fragments @ 1.. = case.trying(|preset| preset.draws[case.index].fragment = keeping).fragments()
+        {
+            let detail = format!(
+                "The rasterizer makes {}, and the shader reaches `discard` in each.",
+                counted(fragments, "fragment")
+            );
+            return Finding::new(DISCARDED, case.at("fragment"), "Every fragment is discarded", detail)
+                .on_word(discard.line, "discard");
+        }
+    }
+    let reached =
+        case.trace().map_or(0, |trace| trace.fates.iter().filter(|&&fate| fate != Fate::Clipped).count());
+    let detail = format!(
+        "{} in view, but too thin or too small to hold the centre of any pixel.",
+        counted(reached, "primitive") + if reached == 1 { " is" } else { " are" }
+    );
+    blaming(case, 0, NO_AREA, "The primitives cover no pixel", detail)
+}
+
+fn after_writing(case: &Case<'_, '_>) -> Finding {
+    let (state, index, fragments) = (case.draw().state, case.index, counted(case.fragments(), "fragment"));
+    if index + 1 < case.preset().draws.len()
+        && case.trying(|preset| preset.draws.truncate(index + 1)).is_visible()
+    {
+        return Finding::new(
+            COVERED,
+            FieldPath::draw(index),
+            "A later draw covers this one",
+            format!("Its {fragments} are all drawn over."),
+        );
+    }
+    let source = case.glsl(Stage::Fragment).unwrap_or_default();
+    let output = glsl::outputs(source, Stage::Fragment)
+        .first()
+        .map_or("gl_FragColor".to_owned(), |output| output.name.clone());
+    let line = source::line_writing(source, &output);
+    let in_shader = |rule, title: &str, detail: String| {
+        Finding::new(rule, case.at("fragment"), title, detail).on_line(line.or(Some(1)))
+    };
+
+    if state.blend.is_some() && case.with(&with_state(case, "", State { blend: None, ..state })).is_visible()
+    {
+        let usual = crate::preset::Blend::over();
+        if let Some(fix) =
+            case.if_it_shows(with_state(case, "Blend by alpha", State { blend: Some(usual), ..state }))
+        {
+            return Finding::new(
+                TRANSPARENT,
+                case.at("state").field("blend"),
+                "Blending leaves the picture as it was",
+                format!("These factors keep nothing of its {fragments}."),
+            )
+            .with_fix(fix);
+        }
+        let code = source::code(source);
+        let zero = code.windows(3).find(|words| {
+            Some(words[0].line) == line
+                && crate::vertex::parse_number(words[0].text) == Some(0.0)
+                && words[1].text == ")"
+                && words[2].text == ";"
+        });
+        let fix = zero.and_then(|words| {
+            case.if_it_shows(Fix::glsl(
+                "Make alpha 1.0",
+                index,
+                Stage::Fragment,
+                source::spliced(source, words[0].span(), "1.0"),
+            ))
+        });
+        return in_shader(
+            TRANSPARENT,
+            "Every fragment is transparent",
+            format!("Blending is on, and all {fragments} have alpha 0."),
+        )
+        .with_fix(fix);
+    }
+    if line.is_none() && !source::mentions(source, "gl_FragData") {
+        return in_shader(
+            SAME_COLOR,
+            "The fragment shader writes no colour",
+            format!("Its {fragments} come out as the background. Assign to `{output}`."),
+        );
+    }
+    let clear = case.preset().clear;
+    let color = shown_all(&clear.0.map(|channel| channel.0)[..3]);
+    let other = if clear == Rgba::default() { Rgba(reals([0.2, 0.2, 0.25, 1.0])) } else { Rgba::default() };
+    let Some(fix) = case.if_it_shows(Fix::new("Clear to another colour", move |preset| preset.clear = other))
+    else {
+        return in_shader(
+            SAME_COLOR,
+            "The draw repeats what is there already",
+            format!("Its {fragments} have the colours that an earlier draw left."),
+        )
+        .into_note();
+    };
+    let (title, detail) =
+        ("The draw has the background's own colour", format!("It writes {fragments}, all of them {color}."));
+    // On the default black it is the colour that was lost; a background that was chosen is the likelier slip.
+    match clear == Rgba::default() {
+        true => in_shader(SAME_COLOR, title, detail),
+        false => Finding::new(SAME_COLOR, FieldPath::default().field("clear"), title, detail).with_fix(fix),
+    }
+}

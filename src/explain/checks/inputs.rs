@@ -1,0 +1,326 @@
+//! Attributes that do not reach their inputs, or reach them as the wrong kind of number.
+
+use super::source;
+use crate::{
+    explain::{Case, Finding, Fix, layout, rule::rules},
+    glsl::{Input, Scalar},
+    preset::{Attribute, Choice, Component, Rgba, Stage, nearest},
+    scene::{Feed, ProblemKind},
+    trace::{Fate, shown},
+};
+
+rules! {
+    "Inputs";
+    Error MISSING_BUFFER "missing-buffer" "An attribute, or a draw's indices, can only read a buffer that exists, under exactly that name.";
+    Error WRONG_NAME "attribute-name" "`glGetAttribLocation` answers -1 for a name that the shader does not have, and a pointer set up for -1 feeds nothing.";
+    Error WRONG_LOCATION "attribute-location" "A pointer feeds whichever input has its location, and each column of a matrix has a location of its own.";
+    Warning UNFED "input-not-fed" "An input with no enabled array reads the constant (0, 0, 0, 1) for every vertex.";
+    Warning DISABLED "attribute-disabled" "Setting a pointer is not enough. Until `glEnableVertexAttribArray` is called, the input ignores it and reads a constant.";
+    Error INTEGER_FLAG "integer-pointer" "`glVertexAttribPointer` always delivers floats, and `glVertexAttribIPointer` integers. The shader takes the 32 bits that arrive as its own type, unconverted.";
+    Warning NOT_NORMALIZED "not-normalized" "An integer reaches a float input as the same number, so 255 is 255.0. `normalized` divides by the type's largest value, which gives 0 to 1.";
+    Note UNUSED "attribute-not-used" "The compiler removes an input that never affects the result, and its location becomes -1. The attribute then changes nothing.";
+}
+
+pub fn missing_buffer(case: &Case<'_, '_>) -> Option<Finding> {
+    let (preset, index) = (case.preset(), case.index);
+    let problem = case
+        .problems()
+        .find(|problem| problem.kind == ProblemKind::IllegalCall && problem.at.ends_with("buffer"))?;
+    let row = problem.at.index_in("attributes");
+    let old = row
+        .map_or(case.draw().indices.as_ref().map(|indices| &indices.buffer), |row| {
+            Some(&case.draw().attributes[row].buffer)
+        })?
+        .clone();
+    let new = nearest(&old, preset.buffers.iter().map(|buffer| buffer.name.as_str()))
+        .filter(|new| source::is_near(&old, new) || preset.buffers.len() == 1);
+    let detail = new.map_or("The draw is skipped.".to_owned(), |new| format!("There is one named `{new}`."));
+    let finding =
+        Finding::new(MISSING_BUFFER, problem.at.clone(), format!("There is no buffer named `{old}`"), detail);
+    Some(finding.with_fix(new.map(str::to_owned).map(|new| {
+        Fix::draw(format!("Read `{new}`"), index, move |draw| {
+            let names = draw
+                .attributes
+                .iter_mut()
+                .map(|attribute| &mut attribute.buffer)
+                .chain(draw.indices.as_mut().map(|indices| &mut indices.buffer));
+            names.filter(|name| **name == old).for_each(|name| name.clone_from(&new));
+        })
+    })))
+}
+
+fn column_name(input: &Input, column: u32) -> String {
+    if input.columns > 1 { format!("{}[{column}]", input.name) } else { input.name.clone() }
+}
+
+/// An input that nothing feeds, and the row that was meant for it.
+pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
+    let (draw, plan, interface) = (case.draw(), case.planned(), case.interface()?);
+    let (input, column) = plan.unfed.first().cloned()?;
+    let (wanted, location) = (column_name(&input, column), input.location + column);
+    let target = |attribute: &Attribute| {
+        attribute.location_in(interface).filter(|&location| interface.input_at(location).is_some())
+    };
+    let is_shared = |row: usize| {
+        draw.attributes.iter().filter(|other| target(other) == target(&draw.attributes[row])).count() > 1
+    };
+    let is_spare = |row: usize| {
+        target(&draw.attributes[row]).is_none()
+            && (plan.inputs[row].is_none() || draw.attributes[row].location.is_some())
+    };
+    let likeness = |&row: &usize| {
+        let own = &draw.attributes[row];
+        let spelling = own.name.as_ref().map_or(0.0, |name| strsim::jaro_winkler(name, &input.name));
+        // Rows are mostly in the order of their inputs.
+        let in_order = draw.attributes[..row].iter().filter_map(target).all(|other| other <= location)
+            && draw.attributes[row + 1..].iter().filter_map(target).all(|other| other > location);
+        (
+            (spelling * 10.0) as u32
+                + 3 * u32::from(own.size == input.glsl_type.rows as i64)
+                + 2 * u32::from(in_order),
+            row,
+        )
+    };
+    let strays = (0..draw.attributes.len())
+        .filter(|&row| is_spare(row) || (target(&draw.attributes[row]).is_some() && is_shared(row)));
+    let Some(row) = strays.max_by_key(likeness) else {
+        let detail = format!(
+            "The shader declares `{} {}`, but no attribute is for it, so every vertex reads (0, 0, 0, 1).",
+            input.glsl_type, input.name
+        );
+        let finding = Finding::new(UNFED, case.at("attributes"), format!("Nothing feeds `{wanted}`"), detail);
+        return Some(finding.with_fix(layout::row_for(case, &input, column)));
+    };
+
+    let own = &draw.attributes[row];
+    let unfed = format!("Meanwhile nothing feeds `{wanted}`, so it reads (0, 0, 0, 1).");
+    Some(match own.location {
+        _ if input.columns > 1
+            && own.column != column
+            && (own.name.as_ref() == Some(&input.name) || own.location == Some(input.location)) =>
+        {
+            let title =
+                format!("This row is for column {} of `{}`, not column {column}", own.column, input.name);
+            Finding::new(WRONG_LOCATION, case.at_attribute(row, "column"), title, unfed).with_fix(
+                Fix::attribute(format!("Set column to {column}"), case.index, row, move |own| {
+                    own.column = column
+                }),
+            )
+        }
+        Some(old) => {
+            let new = location.checked_sub(own.column)?;
+            let title = format!("This row is for location {old}, but `{wanted}` is at location {location}");
+            Finding::new(
+                WRONG_LOCATION,
+                case.at_attribute(row, "location"),
+                title,
+                format!("Nothing feeds location {location}, so it reads (0, 0, 0, 1)."),
+            )
+            .with_fix(Fix::attribute(
+                format!("Set location to {new}"),
+                case.index,
+                row,
+                move |own| own.location = Some(new),
+            ))
+        }
+        None => {
+            let title = if plan.inputs[row].is_some() {
+                format!("Two rows are for `{}`", own.label())
+            } else {
+                format!("The vertex shader has no input named `{}`", own.label())
+            };
+            let fix = Fix::attribute(format!("Rename it to `{}`", input.name), case.index, row, move |own| {
+                own.name = Some(input.name.clone())
+            });
+            Finding::new(WRONG_NAME, case.at_attribute(row, "name"), title, unfed).with_fix(fix)
+        }
+    })
+}
+
+/// Two rows that each have the size of the other's input.
+pub fn swapped_inputs(case: &Case<'_, '_>) -> Option<Finding> {
+    let (feeds, interface) = (&case.call()?.feeds, case.interface()?);
+    let input = |feed: &Feed| interface.input_at(feed.location).map(|(input, _)| input);
+    let fits = |feed: &Feed, other: &Feed| {
+        input(other).is_some_and(|input| input.glsl_type.rows == feed.pointer.size)
+    };
+    let mut pairs = feeds.iter().flat_map(|a| feeds.iter().map(move |b| (a, b)));
+    let (a, b) = pairs.find(|(a, b)| !fits(a, a) && fits(a, b) && fits(b, a))?;
+    let (rows, attributes) = ([a.attribute, b.attribute], &case.draw().attributes);
+    let field = if attributes[a.attribute].location.is_some() { "location" } else { "name" };
+    let targets =
+        [b, a].map(|feed| (attributes[feed.attribute].name.clone(), attributes[feed.attribute].location));
+    let fix = Fix::draw("Swap them", case.index, move |draw| {
+        rows.iter()
+            .zip(targets.clone())
+            .for_each(|(&row, target)| (draw.attributes[row].name, draw.attributes[row].location) = target);
+    });
+    let describe = |feed: &Feed| {
+        input(feed).map(|input| format!("`{} {}` gets {}", input.glsl_type, input.name, feed.pointer.size))
+    };
+    let detail = format!("{} components, and {}.", describe(a)?, describe(b)?);
+    let finding = Finding::new(
+        WRONG_LOCATION,
+        case.at_attribute(a.attribute, field),
+        "Two attributes feed each other's inputs",
+        detail,
+    );
+    // Sizes alone could be a coincidence, unless the rows are out of order too.
+    (field == "location" && (a.attribute < b.attribute) != (a.location < b.location))
+        .then(|| finding.with_fix(fix))
+}
+
+pub fn disabled(case: &Case<'_, '_>) -> Option<Finding> {
+    let interface = case.interface()?;
+    let is_used = |attribute: &Attribute| {
+        attribute.location_in(interface).is_some_and(|location| interface.input_at(location).is_some())
+    };
+    // A constant that was set shows that it is disabled on purpose.
+    let is_forgotten = |(_, own): &(usize, &Attribute)| {
+        !own.enabled
+            && own.constant == Rgba::default()
+            && is_used(own)
+            && case.preset().buffer_index(&own.buffer).is_some()
+    };
+    let (row, attribute) = case.draw().attributes.iter().enumerate().find(is_forgotten)?;
+    let detail = format!(
+        "It points at `{}`, but every vertex reads the constant (0, 0, 0, 1) instead.",
+        attribute.buffer
+    );
+    let fix = Fix::attribute("Enable it", case.index, row, |own| own.enabled = true);
+    Some(
+        Finding::new(
+            DISABLED,
+            case.at_attribute(row, "enabled"),
+            format!("`{}` is disabled", attribute.label()),
+            detail,
+        )
+        .with_fix(fix),
+    )
+}
+
+pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
+    let interface = case.interface()?;
+    case.draw().attributes.iter().enumerate().filter(|(_, own)| own.enabled).find_map(|(row, own)| {
+        let (Input { name, glsl_type, .. }, _) = interface.input_at(own.location_in(interface)?)?;
+        let (wanted, at) = (glsl_type.is_integer(), case.at_attribute(row, "integer"));
+        if glsl_type.scalar == Scalar::Double {
+            return Some(Finding::new(INTEGER_FLAG, at, format!("`{name}` is a `{glsl_type}`, which no attribute here can feed"), "Declare it with a float type."));
+        }
+        if wanted == own.integer {
+            return None;
+        }
+        let (title, detail) = match (wanted, own.component) {
+            (true, component @ (Component::F16 | Component::F32 | Component::F64)) => {
+                let detail = format!("Its data is {}. Store it as integers and turn `integer` on, or declare it as a float.", component.label());
+                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, "type"), format!("`{name}` is an `{glsl_type}`, but it is fed floats"), detail));
+            }
+            (true, _) => (format!("`{name}` is an `{glsl_type}`, but it goes through the float pointer"), "Each number is made a float, and the shader takes that float's bits for an integer: 1 arrives as 1065353216."),
+            (false, _) => (format!("`{name}` is a `{glsl_type}`, but it goes through the integer pointer"), "The shader takes each integer's bits for a float: 1 arrives as 1.4e-45."),
+        };
+        let fix = Fix::attribute(format!("Turn integer {}", if wanted { "on" } else { "off" }), case.index, row, move |own| own.integer = wanted);
+        Some(Finding::new(INTEGER_FLAG, at, title, detail).with_fix(fix))
+    })
+}
+
+/// Large integers whose picture is burnt out or off screen, and is neither once they are normalized.
+pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
+    let (call, attributes) = (case.call()?, &case.draw().attributes);
+    call.feeds.iter().filter(|feed| !feed.pointer.normalized && !feed.pointer.integer).find_map(
+        |&Feed { attribute: row, buffer, pointer, .. }| {
+            let (top, bytes) = (*pointer.component.range()?.end(), case.scene.buffers()[buffer].bytes());
+            let values = (0..pointer.capacity(bytes.len()).min(10_000))
+                .filter_map(|element| pointer.fetch(bytes, element));
+            let largest = values
+                .flat_map(|value| value.into_iter().take(pointer.size))
+                .fold(0.0, |largest, value| f64::max(largest, value.abs()));
+            if largest < top / 8.0 {
+                return None;
+            }
+            let fix = Fix::attribute("Turn normalized on", case.index, row, |own| own.normalized = true);
+            let fixed = case.with(&fix);
+            let is_better = if share_outside(case) > 0.5 {
+                share_outside(&fixed) < 0.5 && fixed.is_visible()
+            } else {
+                is_unburnt(case, &fixed)
+            };
+            let name = attributes[row].label();
+            let detail = format!(
+                "Its numbers go up to {}, and reach the shader as that. Normalized, the largest would be {}.",
+                shown(largest),
+                shown(largest / top)
+            );
+            is_better.then(|| {
+                Finding::new(
+                    NOT_NORMALIZED,
+                    case.at_attribute(row, "normalized"),
+                    format!("`{name}` is not normalized"),
+                    detail,
+                )
+                .with_fix(fix)
+            })
+        },
+    )
+}
+
+fn share_outside(case: &Case<'_, '_>) -> f64 {
+    let Some(trace) = case.trace() else { return 0.0 };
+    let corners = 0..trace.rasterized().len().min(10_000);
+    corners
+        .clone()
+        .filter(|&corner| Fate::of(&[trace.clip(corner)], &Default::default()) == Fate::Clipped)
+        .count() as f64
+        / corners.len().max(1) as f64
+}
+
+/// A shader that scales the numbers itself is not burnt out before, and goes nearly black after.
+fn is_unburnt(before: &Case<'_, '_>, after: &Case<'_, '_>) -> bool {
+    let burnt = |pixels: &[[u8; 4]]| {
+        pixels.iter().filter(|pixel| pixel[..3].contains(&u8::MAX)).count() as f64
+            / pixels.len().max(1) as f64
+    };
+    let brightness = |pixels: &[[u8; 4]]| {
+        pixels.iter().flat_map(|pixel| &pixel[..3]).map(|&channel| f64::from(channel)).sum::<f64>()
+            / (3 * pixels.len().max(1)) as f64
+    };
+    let (old, new) = (before.visible_pixels(), after.visible_pixels());
+    let same_shape = after.fragments().abs_diff(before.fragments()) * 10 <= before.fragments();
+    same_shape
+        && brightness(new) > 8.0
+        && (old.is_empty() || (burnt(old) > 0.3 && brightness(new) < brightness(old) - 2.0))
+}
+
+/// A row that feeds nothing, while every input is fed.
+pub fn unused(case: &Case<'_, '_>) -> Option<Finding> {
+    let (interface, attributes) = (case.interface()?, &case.draw().attributes);
+    let is_idle = |own: &Attribute| {
+        own.enabled
+            && own.location_in(interface).is_none_or(|location| interface.input_at(location).is_none())
+    };
+    let row = attributes.iter().position(is_idle)?;
+    let at = case.at_attribute(row, if attributes[row].location.is_some() { "location" } else { "name" });
+    Some(match &case.planned().inputs[row] {
+        Some(name) => {
+            let why = match source::code(case.glsl(Stage::Vertex)?)
+                .iter()
+                .filter(|token| token.text == name)
+                .count()
+            {
+                0 | 1 => "The vertex shader declares it but never reads it",
+                _ => "Nothing that is made from it reaches the picture",
+            };
+            Finding::new(
+                UNUSED,
+                at,
+                format!("`{name}` is optimized away"),
+                format!("{why}, so the compiler removed it."),
+            )
+        }
+        None => Finding::new(
+            UNUSED,
+            at,
+            format!("The vertex shader has no input for `{}`", attributes[row].label()),
+            "This row feeds nothing.",
+        ),
+    })
+}

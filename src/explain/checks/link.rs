@@ -1,0 +1,107 @@
+//! Stages that each compile, but do not agree on what passes between them.
+
+use super::{compile, source};
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    glsl::{Declaration, Storage, declarations},
+    preset::{Stage, nearest},
+};
+
+rules! {
+    "Linking";
+    Error NAMES_DIFFER "varying-name" "An output of one stage reaches the input of the next that has exactly the same name. With a geometry shader between, it must hand each one on.";
+    Error TYPES_DIFFER "varying-type" "An output and the input that it feeds must have the same type. Nothing is converted between stages.";
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    if !case.planned().program.is_broken() {
+        return None;
+    }
+    let stages: Vec<Stage> = case.draw().stages().map(|(stage, _)| stage).collect();
+    let mismatch = stages.windows(2).find_map(|pair| between(case, pair[0], pair[1]));
+    mismatch
+        .or_else(|| super::emitting::too_many_vertices(case))
+        .or_else(|| compile::drivers_words(&case.plan, case.index))
+}
+
+fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
+    let (writer, reader) = (case.glsl(from)?, case.glsl(to)?);
+    let declared = |source, stage, storage| -> Vec<Declaration> {
+        declarations(source, stage)
+            .into_iter()
+            .filter(|own| own.storage == storage && !own.is_block && own.location.is_none())
+            .collect()
+    };
+    let (outputs, inputs) = (declared(writer, from, Storage::Out), declared(reader, to, Storage::In));
+    let (from_name, to_name) = (from.field(), to.field());
+    let links = |fix: &Fix| !case.with(fix).planned().program.is_broken();
+    inputs.iter().find_map(|input| {
+        let (name, at) = (&input.name, case.at(to_name));
+        if let Some(output) = outputs.iter().find(|output| output.name == *name) {
+            // Whichever declaration can change without breaking its own shader is the one that is out of step.
+            let retyped = |stage, source: &str, own: &Declaration, new: &str| {
+                let text = source::rewritten(source, |token| {
+                    (token.line == own.line && token.text == own.type_name).then(|| new.to_owned())
+                });
+                Some((
+                    stage,
+                    own.line,
+                    Fix::glsl(
+                        format!("Declare it `{new}` in the {} shader", Stage::field(stage)),
+                        case.index,
+                        stage,
+                        text,
+                    ),
+                ))
+                .filter(|(.., fix)| links(fix))
+            };
+            let detail = format!(
+                "The {from_name} shader writes a `{}`, and the {to_name} shader reads a `{}`.",
+                output.type_name, input.type_name
+            );
+            return (output.type_name != input.type_name).then(|| {
+                let repair = retyped(to, reader, input, &output.type_name)
+                    .or_else(|| retyped(from, writer, output, &input.type_name));
+                let (stage, line) =
+                    repair.as_ref().map_or((to, input.line), |(stage, line, _)| (*stage, *line));
+                let finding = Finding::new(
+                    TYPES_DIFFER,
+                    case.at(stage.field()),
+                    format!("`{name}` has two different types"),
+                    detail,
+                );
+                finding.on_word(line, name).with_fix(repair.map(|(.., fix)| fix))
+            });
+        }
+        // An input that is never read needs no partner.
+        source::code(reader).iter().filter(|token| token.text == name).nth(1)?;
+        let spare = outputs.iter().filter(|output| {
+            output.type_name == input.type_name && inputs.iter().all(|input| input.name != output.name)
+        });
+        let meant = nearest(name, spare.map(|output| output.name.as_str()));
+        let fix = meant
+            .map(|meant| {
+                Fix::glsl(
+                    format!("Rename it to `{meant}`"),
+                    case.index,
+                    to,
+                    source::renamed(reader, name, meant),
+                )
+            })
+            .filter(links);
+        let detail = match meant {
+            Some(meant) => format!("The {from_name} shader writes `{meant}`, which nothing reads."),
+            None => format!("The {from_name} shader must declare an output of that name, and write to it."),
+        };
+        Some(
+            Finding::new(
+                NAMES_DIFFER,
+                at,
+                format!("The {to_name} shader reads `{name}`, but nothing writes it"),
+                detail,
+            )
+            .on_word(input.line, name)
+            .with_fix(fix),
+        )
+    })
+}

@@ -1,0 +1,82 @@
+//! Mistakes in a buffer's text.
+
+use crate::{
+    explain::{Case, Finding, rule::rules},
+    preset::FieldPath,
+    scene::{ProblemKind, counted},
+    vertex::Numbers,
+};
+
+rules! {
+    "Buffers";
+    Error NOT_A_NUMBER "not-a-number" "A buffer holds only numbers, apart by commas or spaces. Anything else keeps its place as 0, so that the rest does not shift.";
+    Warning DOES_NOT_FIT "number-does-not-fit" "An integer type has a fixed range and no fractions. As in C or a typed array, what does not fit wraps round, and a fraction is cut off.";
+    Warning RAGGED_ROW "row-has-wrong-length" "The GPU never sees line breaks, only a run of bytes. One number too few or too many shifts every number after it into the wrong column.";
+}
+
+pub fn unreadable(case: &Case<'_, '_>) -> Option<Finding> {
+    case.problems().find(|problem| problem.kind == ProblemKind::Unreadable).map(super::plain::finding)
+}
+
+pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
+    let draw = case.draw();
+    case.scene.buffers().iter().enumerate().find_map(|(buffer, numbers)| {
+        // Each way that it is read: from which byte, how many bytes to a row, and for how many rows.
+        let arrays = case.plan.readers(&case.scene, case.index, buffer).into_iter().map(|reader| {
+            // With no count of its own, the draw has already lost a vertex to a missing number.
+            let rows = reader.elements.end + usize::from(draw.count.is_none());
+            (
+                reader.pointer.offset_bytes,
+                reader.pointer.stride_bytes,
+                rows,
+                reader.pointer.bytes_of(rows.max(1) - 1).end,
+            )
+        });
+        let indices = case
+            .call()
+            .and_then(|call| call.indices)
+            .filter(|indices| indices.buffer == buffer && draw.mode == draw.mode.list());
+        let primitives = indices.map(|indices| {
+            (0, draw.mode.arity() * indices.reader.index_type.bytes(), numbers.lines(), usize::MAX)
+        });
+        let (line, width) = arrays
+            .chain(primitives)
+            .find_map(|(offset, stride, rows, end)| odd_line(numbers, offset, stride, rows, end))?;
+
+        let (name, length) = (&case.preset().buffers[buffer].name, numbers.line(line).len());
+        let title = format!(
+            "A number is {} row {line} of `{name}`",
+            if length < width { "missing from" } else { "too many in" }
+        );
+        let detail = format!(
+            "It has {}, where the other rows have {width}. Every number after it is read one place off.",
+            counted(length, "number")
+        );
+        Some(
+            Finding::new(RAGGED_ROW, FieldPath::buffer(buffer).field("data"), title, detail)
+                .on_line(numbers.text_line(numbers.line(line).start)),
+        )
+    })
+}
+
+/// The only line that is one number off, among lines that are otherwise one stride each, and their width.
+fn odd_line(
+    numbers: &Numbers,
+    offset: usize,
+    stride: usize,
+    rows: usize,
+    read_end: usize,
+) -> Option<(usize, usize)> {
+    let width = numbers.number_at(stride);
+    if numbers.byte_offset(width) != stride || width < 2 || offset >= numbers.bytes().len() {
+        return None;
+    }
+    let first = numbers.line_holding(numbers.number_at(offset));
+    let lines = first..numbers.lines().min(first + rows);
+    let odd: Vec<usize> = lines.clone().filter(|&line| numbers.line(line).len() != width).take(2).collect();
+    let &[line] = odd.as_slice() else { return None };
+    let length = numbers.line(line).len();
+    // The last row may be the start of another block, or leave out padding that nothing reads.
+    let is_excused = line + 1 == lines.end && (length > width || read_end <= numbers.bytes().len());
+    (lines.len() >= 3 && length.abs_diff(width) == 1 && !is_excused).then_some((line, width))
+}

@@ -1,0 +1,56 @@
+//! What the plan found, where no other check has a better cause to give.
+
+use crate::{
+    explain::{Case, Finding, rule::rules},
+    preset::FieldPath,
+    scene::{Problem, ProblemKind},
+};
+
+rules! {
+    "Everything else";
+    Error ILLEGAL_CALL "illegal-call" "OpenGL refuses a call with an argument that is out of range, sets an error that nothing prints, and draws nothing.";
+    Error PAST_THE_END "read-past-the-end" "A read past a buffer's end gives undefined values, or is refused. Vertexlab stops the draw before the first vertex that needs one.";
+    Error OVER_LIMIT "over-limit" "A picture this large would hold the program up for a long time, so it is refused at once.";
+    Warning NO_EFFECT "no-effect" "OpenGL accepts this, but does nothing with it, or not what it seems to say.";
+    Note NO_DRAWS "no-draws" "Only a draw puts anything into the picture. Buffers and shaders alone do not.";
+}
+
+pub fn finding(problem: &Problem) -> Finding {
+    let (rule, title) = match problem.kind {
+        ProblemKind::Shader | ProblemKind::IllegalCall => (ILLEGAL_CALL, "OpenGL would refuse this call"),
+        ProblemKind::PastTheEnd => (PAST_THE_END, "The draw runs past the end of its data"),
+        ProblemKind::OverLimit => (OVER_LIMIT, "This is too much to draw"),
+        ProblemKind::Unreadable => (super::numbers::NOT_A_NUMBER, "Some of this buffer cannot be stored"),
+        ProblemKind::Rounded => (super::numbers::DOES_NOT_FIT, "A number does not fit its type"),
+        ProblemKind::Input => (super::inputs::UNFED, "An input and its attribute do not match"),
+        ProblemKind::NoEffect => (NO_EFFECT, "This does not do what it seems to"),
+    };
+    Finding::new(rule, problem.at.clone(), title, &problem.message).on_line(problem.line)
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    // Inputs have checks of their own, which tell a harmless spare row from a mistake.
+    let mut own = case.problems().filter(|problem| problem.kind != ProblemKind::Input).map(finding);
+    own.find(|finding| !case.allows(finding)).or_else(|| {
+        case.drawn().refused.iter().find(|problem| problem.at == FieldPath::draw(case.index)).map(finding)
+    })
+}
+
+/// What is wrong with buffers that no draw reads, and with a preset that has no draw.
+pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
+    let preset = case.preset();
+    let is_unread = |buffer| !preset.draws.iter().any(|draw| preset.reads(draw, buffer));
+    let unread =
+        case.plan.problems.iter().filter(|problem| problem.at.index_in("buffers").is_some_and(is_unread));
+    let mut findings: Vec<Finding> =
+        unread.filter(|problem| found.iter().all(|other| other.at != problem.at)).map(finding).collect();
+    if preset.draws.is_empty() {
+        findings.push(Finding::new(
+            NO_DRAWS,
+            FieldPath::default().field("draws"),
+            "There is no draw",
+            "The picture is only the clear colour.",
+        ));
+    }
+    findings
+}

@@ -1,0 +1,117 @@
+//! What works on this driver, but fails in a browser or on another one.
+
+use super::source;
+use crate::{
+    explain::{Case, Finding, rule::rules},
+    glsl::{Dialect, tokens},
+    preset::{Choice, Component, Stage},
+};
+
+rules! {
+    "Works here, fails elsewhere";
+    Note UNALIGNED "webgl-alignment" "WebGL refuses a stride or an offset that is not a multiple of the type's size, and other drivers read such data slowly.";
+    Note LONG_STRIDE "webgl-stride-limit" "WebGL refuses a stride above 255 bytes.";
+    Note NOT_IN_WEBGL "not-in-webgl" "WebGL has no doubles, geometry shaders, adjacency modes or wireframe mode, so a preset in GLSL ES that uses them cannot move to a browser as it is.";
+    Note LATE_VERSION "version-not-first" "Browsers demand that `#version 300 es` is the very first line, with not even an empty line or a comment before it.";
+    Note RESERVED "reserved-word" "Some words are kept for later versions of GLSL, or have a meaning there. A name that compiles here stops compiling when the version or the driver changes.";
+}
+
+const RESERVED_WORDS: [&str; 14] = [
+    "sample",
+    "filter",
+    "active",
+    "common",
+    "partition",
+    "patch",
+    "buffer",
+    "shared",
+    "precise",
+    "resource",
+    "smooth",
+    "flat",
+    "layout",
+    "texture",
+];
+
+pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
+    let (draw, mut notes) = (case.draw(), Vec::new());
+    let Some(call) = case.call() else { return notes };
+    let is_es = case.glsl(Stage::Vertex).and_then(Dialect::of).is_some_and(|dialect| dialect.es);
+    for feed in &call.feeds {
+        let (own, bytes) = (&draw.attributes[feed.attribute], feed.pointer.component.bytes() as i64);
+        let (name, at) = (own.label(), |field| case.at_attribute(feed.attribute, field));
+        if let Some((field, value)) =
+            [("offset", own.offset), ("stride", own.stride)].into_iter().find(|(_, value)| value % bytes != 0)
+        {
+            let detail = format!(
+                "It is {value}, and WebGL wants a multiple of {bytes} for {}.",
+                own.component.label()
+            );
+            notes.push(Finding::new(
+                UNALIGNED,
+                at(field),
+                format!("The {field} of `{name}` is not aligned"),
+                detail,
+            ));
+        }
+        if own.stride > 255 {
+            notes.push(Finding::new(
+                LONG_STRIDE,
+                at("stride"),
+                format!("The stride of `{name}` is too long for WebGL"),
+                format!("It is {}, and the limit there is 255.", own.stride),
+            ));
+        }
+        if is_es && own.component == Component::F64 {
+            notes.push(Finding::new(
+                NOT_IN_WEBGL,
+                at("type"),
+                "WebGL cannot read doubles",
+                format!("Store `{name}` as f32 there."),
+            ));
+        }
+    }
+    let desktop_only = [
+        (draw.geometry.is_some(), case.at("geometry"), "geometry shaders"),
+        (draw.state.wireframe, case.at("state").field("wireframe"), "wireframe mode"),
+    ];
+    for (_, at, what) in desktop_only.into_iter().filter(|(is_used, ..)| is_es && *is_used) {
+        notes.push(Finding::new(
+            NOT_IN_WEBGL,
+            at,
+            format!("WebGL has no {what}"),
+            "The shaders are GLSL ES, but this draw needs desktop OpenGL.",
+        ));
+    }
+    for (stage, text) in draw.stages().filter_map(|(stage, _)| Some((stage, case.glsl(stage)?))) {
+        let at = case.at(stage.field());
+        let is_es_3 = Dialect::of(text).is_some_and(|dialect| dialect.es && dialect.version >= 300);
+        if let Some(version) = tokens(text)
+            .find(|token| token.directive() == Some("version"))
+            .filter(|version| is_es_3 && version.line > 1)
+        {
+            let detail = format!("It is on line {}, which a browser rejects.", version.line);
+            notes.push(
+                Finding::new(LATE_VERSION, at.clone(), "`#version` is not on the first line", detail)
+                    .on_line(version.line),
+            );
+        }
+        let code = source::code(text);
+        let is_reserved =
+            |word: &str| RESERVED_WORDS.contains(&word) || word.contains("__") || word.starts_with("webgl_");
+        if let Some(name) = code
+            .windows(2)
+            .find(|pair| crate::glsl::words::is_type(pair[0].text) && is_reserved(pair[1].text))
+            .map(|pair| pair[1])
+        {
+            let finding = Finding::new(
+                RESERVED,
+                at,
+                format!("`{}` is reserved in other versions of GLSL", name.text),
+                "Another name will compile everywhere.",
+            );
+            notes.push(finding.on_word(name.line, name.text));
+        }
+    }
+    notes
+}

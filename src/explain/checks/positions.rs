@@ -1,0 +1,251 @@
+//! Positions that are wrong whether or not something still shows.
+
+use glam::DVec4;
+
+use super::source::{self, code, spliced};
+use crate::{
+    explain::{Case, Finding, Fix, Rule, rule::rules},
+    glsl::{Primitive, TokenKind},
+    preset::{FieldPath, Stage},
+    scene::{Feed, counted},
+    trace::{shown, shown_all},
+    vertex::parse_number,
+};
+
+rules! {
+    "Positions";
+    Warning NO_POSITION "position-not-written" "The last stage before the rasterizer must write `gl_Position`. Nothing else places a vertex.";
+    Warning NO_POINT_SIZE "point-size-not-written" "A point's size comes from `gl_PointSize`. Left unwritten it is undefined: one pixel on some drivers, and nothing at all on others.";
+    Warning NOT_FINITE "position-is-nan" "0 ÷ 0, `normalize` of a zero vector and `sqrt` of a negative number give NaN, and a primitive with one such corner is dropped.";
+    Warning W_ZERO "w-is-zero" "x, y and z are divided by w. A position has w = 1; with w = 0 it is a direction, infinitely far away.";
+    Warning IN_PIXELS "pixel-coordinates" "The picture runs from -1 to 1 both ways, whatever its size. Pixels must be mapped onto that: `position / resolution * 2.0 - 1.0`.";
+}
+
+/// Enough corners to judge a draw by.
+const SAMPLE: usize = 50_000;
+
+pub fn corners(case: &Case<'_, '_>) -> Vec<DVec4> {
+    let Some(trace) = case.trace() else { return Vec::new() };
+    let count = trace.rasterized().len();
+    (0..count).step_by(count.div_ceil(SAMPLE).max(1)).map(|corner| trace.clip(corner)).collect()
+}
+
+/// The feed whose `component` is the same component of `gl_Position`, untouched by the shaders.
+fn raw_feed(case: &Case<'_, '_>, component: usize) -> Option<Feed> {
+    let trace = case.trace().filter(|trace| !trace.has_geometry())?;
+    case.call()?.feeds.iter().copied().find(|feed| {
+        component < feed.pointer.size
+            && (0..trace.rows().min(100)).all(|row| {
+                let fetched = feed.pointer.fetch(
+                    case.scene.buffers()[feed.buffer].bytes(),
+                    feed.pointer.element(trace.vertex(row), trace.place(row).0),
+                );
+                fetched.is_some_and(|value| {
+                    crate::preset::Real(value[component]) == crate::preset::Real(trace.clip(row)[component])
+                })
+            })
+    })
+}
+
+/// A finding at whatever is to blame for a component of the positions: the data, or else the shader.
+pub fn blaming(
+    case: &Case<'_, '_>,
+    component: usize,
+    rule: &'static Rule,
+    title: impl Into<String>,
+    detail: impl Into<String>,
+) -> Finding {
+    match raw_feed(case, component) {
+        Some(feed) => {
+            let numbers = &case.scene.buffers()[feed.buffer];
+            Finding::new(rule, FieldPath::buffer(feed.buffer).field("data"), title, detail)
+                .on_line(numbers.text_line(numbers.number_at(feed.pointer.offset_bytes)))
+        }
+        None => in_shader(case, rule, title, detail),
+    }
+}
+
+pub fn in_shader(
+    case: &Case<'_, '_>,
+    rule: &'static Rule,
+    title: impl Into<String>,
+    detail: impl Into<String>,
+) -> Finding {
+    // What a geometry shader is given may be wrong already.
+    let is_wrong_before = case.trace().is_some_and(|trace| {
+        let given: Vec<DVec4> =
+            (0..trace.rows().min(100)).map(|row| trace.capture.vertices.position(row)).collect();
+        let writes = case.glsl(Stage::Vertex).is_some_and(|source| source::mentions(source, "gl_Position"));
+        writes
+            && (given.iter().any(|clip| clip.is_nan() || clip.w == 0.0)
+                || (given.len() > 1 && given.iter().all(|clip| *clip == given[0])))
+    });
+    let stage = if is_wrong_before { Stage::Vertex } else { case.placing_stage() };
+    Finding::new(rule, case.at(stage.field()), title, detail)
+        .on_line(case.glsl(stage).and_then(|source| source::line_writing(source, "gl_Position")))
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    let (stage, corners) = (case.placing_stage(), corners(case));
+    let source = case.glsl(stage).filter(|_| !corners.is_empty())?;
+    if !source::mentions(source, "gl_Position") {
+        let title = format!("The {} shader never writes `gl_Position`", stage.field());
+        return Some(
+            Finding::new(
+                NO_POSITION,
+                case.at(stage.field()),
+                title,
+                "Its vertices have no place, so nothing is drawn.",
+            )
+            .on_line(1),
+        );
+    }
+    not_finite(case, &corners)
+        .or_else(|| w_zero(case, &corners))
+        .or_else(|| in_pixels(case, &corners))
+        .or_else(|| no_point_size(case, stage, source))
+}
+
+fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
+    let bad: Vec<&DVec4> = corners.iter().filter(|clip| !clip.is_finite()).collect();
+    let component = bad.first()?.to_array().iter().position(|number| !number.is_finite())?;
+    let what = if bad[0].is_nan() { "NaN" } else { "infinite" };
+    let title = if bad.len() == corners.len() {
+        format!("Every position is {what}")
+    } else {
+        format!("{} of {} positions came out {what}", bad.len(), corners.len())
+    };
+    let in_data = case.call()?.feeds.iter().find_map(|feed| {
+        let numbers = &case.scene.buffers()[feed.buffer];
+        Some((feed.buffer, numbers, (0..numbers.count()).find(|&number| !numbers.value(number).is_finite())?))
+    });
+    let in_uniform = case.draw().uniforms.iter().find(|(_, source)| matches!(source, crate::preset::Uniform::Value(numbers) if numbers.iter().any(|number| !number.0.is_finite())));
+    let camera = &case.preset().camera;
+    let has_bad_camera = !(camera.clip_from_view(case.moment.size) * camera.view_from_world()).is_finite();
+    Some(match (in_data, in_uniform) {
+        (Some((buffer, numbers, number)), _) => {
+            let detail =
+                format!("`{}` holds `{}`.", case.preset().buffers[buffer].name, numbers.word(number));
+            Finding::new(NOT_FINITE, FieldPath::buffer(buffer).field("data"), title, detail)
+                .on_word(numbers.text_line(number), numbers.word(number))
+        }
+        (_, Some((name, _))) => Finding::new(
+            NOT_FINITE,
+            case.at("uniforms").key(name),
+            title,
+            format!("`{name}` holds such a number."),
+        ),
+        _ if has_bad_camera => Finding::new(
+            NOT_FINITE,
+            FieldPath::default().field("camera"),
+            title,
+            "The camera's eye is at its target, its near plane at its far plane, or its fov is 0.",
+        ),
+        _ => {
+            let detail = format!(
+                "The first is {}. Look for a division by zero, `normalize` of a zero vector, or `sqrt` or `pow` of a negative number.",
+                shown_all(&bad[0].to_array())
+            );
+            blaming(case, component, NOT_FINITE, title, detail)
+        }
+    })
+}
+
+fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
+    let is_zero = corners.iter().all(|clip| clip.w == 0.0);
+    // Through a camera, a w of 0 comes out as some other w, but the translation is lost.
+    let suspects = [Stage::Vertex, Stage::Geometry]
+        .into_iter()
+        .filter_map(|stage| Some((stage, case.glsl(stage)?)))
+        .flat_map(|(stage, source)| {
+            let code = code(source);
+            let last_argument = |at: usize| {
+                Some(code[source::closing(&code, at + 1)? - 1]).filter(|_| code[at].text == "vec4")
+            };
+            let zeros = (0..code.len())
+                .filter_map(last_argument)
+                .filter(|last| last.kind == TokenKind::Number && parse_number(last.text) == Some(0.0));
+            zeros.map(|zero| (stage, source, zero)).collect::<Vec<_>>()
+        });
+    let places = |(_, source, zero): &(Stage, &str, crate::glsl::Token<'_>)| {
+        source::line_writing(source, "gl_Position") == Some(zero.line)
+    };
+    let cure = suspects.take(4).find_map(|suspect @ (stage, source, zero)| {
+        let is_directions = corners.iter().any(|clip| clip.w <= 0.0) && places(&suspect);
+        let fix = Fix::glsl("Make w 1.0", case.index, stage, spliced(source, zero.span(), "1.0"));
+        (is_zero || is_directions || !case.is_visible())
+            .then(|| case.if_it_shows(fix))?
+            .map(|fix| (stage, zero, fix))
+    });
+    match cure {
+        Some((stage, zero, fix)) => {
+            let finding = Finding::new(
+                W_ZERO,
+                case.at(stage.field()),
+                "The positions have w = 0",
+                "The last number of this `vec4` is w, and a position needs 1.0 there.",
+            );
+            Some(finding.on_word(zero.line, zero.text).with_fix(fix))
+        }
+        None => is_zero.then(|| {
+            blaming(
+                case,
+                3,
+                W_ZERO,
+                "Every position has w = 0",
+                format!("The first is {}. A position needs w = 1.", shown_all(&corners[0].to_array())),
+            )
+        }),
+    }
+}
+
+fn in_pixels(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
+    let (least, most) =
+        corners.iter().fold((DVec4::INFINITY, DVec4::NEG_INFINITY), |(least, most), &clip| {
+            (least.min(clip), most.max(clip))
+        });
+    let outside = corners.iter().filter(|clip| clip.x.abs().max(clip.y.abs()) > 4.0).count();
+    let is_flat = least.w == 1.0 && most.w == 1.0;
+    if !is_flat || least.x.min(least.y) < 0.0 || most.x.max(most.y) < 16.0 || 2 * outside < corners.len() {
+        return None;
+    }
+    let detail = format!(
+        "x goes up to {} and y to {}, but the picture ends at 1. That puts {} outside it.",
+        shown(most.x),
+        shown(most.y),
+        counted(outside, "vertex")
+    );
+    Some(blaming(case, 0, IN_PIXELS, "The positions are in pixels", detail))
+}
+
+fn no_point_size(case: &Case<'_, '_>, stage: Stage, source: &str) -> Option<Finding> {
+    let funnel = case.trace()?.funnel;
+    if funnel.emitted.unwrap_or(funnel.primitives).1 != Primitive::Points
+        || source::mentions(source, "gl_PointSize")
+    {
+        return None;
+    }
+    let code = code(source);
+    let position =
+        (0..code.len()).find(|&at| source::is_written(&code, at, "gl_Position")).map(|at| code[at]);
+    let fix = position.map(|position| {
+        Fix::glsl(
+            "Write `gl_PointSize = 8.0;`",
+            case.index,
+            stage,
+            source::inserted_before(source, &position, "gl_PointSize = 8.0;"),
+        )
+    });
+    let title = format!("The {} shader never writes `gl_PointSize`", stage.field());
+    let finding = Finding::new(
+        NO_POINT_SIZE,
+        case.at(stage.field()),
+        title,
+        "The draw makes points, so their size is undefined: at best one pixel.",
+    );
+    Some(
+        finding
+            .on_line(position.map(|position| position.line))
+            .with_fix(fix.and_then(|fix| case.if_it_shows(fix))),
+    )
+}

@@ -1,0 +1,187 @@
+//! Triangles that are culled, all of them or the ones that wind the other way.
+
+use std::collections::HashMap;
+
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    preset::{Choice, Face, FieldPath, Mode, State, Winding},
+    scene::counted,
+    trace::{Fate, Trace, ndc, winds_counter_clockwise},
+};
+
+rules! {
+    "Culling";
+    Warning ALL_CULLED "all-culled" "With culling on, the order of a triangle's corners on screen decides which side is seen. By default counter-clockwise is the front.";
+    Warning MIXED "mixed-winding" "All triangles of a surface must go round the same way. With culling on, the others leave holes.";
+}
+
+/// Past this many triangles, looking for neighbours is not worth the wait.
+const MOST_TRIANGLES: usize = 200_000;
+
+pub fn all_culled(case: &Case<'_, '_>) -> Option<Finding> {
+    let (trace, state) = (case.trace()?, case.draw().state);
+    let culled = trace
+        .fates
+        .iter()
+        .position(|&fate| fate == Fate::Culled)
+        .filter(|_| !trace.fates.contains(&Fate::Drawn))?;
+    let corners: Vec<_> = trace.corners(culled).map(|corner| trace.clip(corner)).collect();
+    let way = if winds_counter_clockwise(&corners) { "counter-clockwise" } else { "clockwise" };
+    let (field, label, new) = match (state.cull?, state.front) {
+        (Face::Front | Face::FrontAndBack, _) => {
+            ("cull", "Cull BACK instead", State { cull: Some(Face::Back), ..state })
+        }
+        (Face::Back, Winding::Cw) => ("front", "Make CCW the front", State { front: Winding::Ccw, ..state }),
+        (Face::Back, Winding::Ccw) => ("front", "Make CW the front", State { front: Winding::Cw, ..state }),
+    };
+    // A triangle with no area has no winding, and culling is not what hides it.
+    let fix = case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.state = new));
+    fix.as_ref().map(drop).or_else(|| {
+        case.trying(|preset| preset.draws[case.index].state.cull = None).is_visible().then_some(())
+    })?;
+    let detail = format!(
+        "The corners go {way} on screen, the front is {}, and {} is culled.",
+        state.front.label(),
+        state.cull?.label()
+    );
+    let title = if trace.fates.len() == 1 { "The triangle is culled" } else { "Every triangle is culled" };
+    Some(Finding::new(ALL_CULLED, case.at("state").field(field), title, detail).with_fix(fix))
+}
+
+pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
+    case.draw().state.cull?;
+    let trace = case.trace().filter(|trace| {
+        trace.mode == Mode::Triangles
+            && !trace.has_geometry()
+            && trace.assembly.primitives() <= MOST_TRIANGLES
+    })?;
+    let flipped = flipped(trace);
+    let (call, &first) = (case.call()?, flipped.first()?);
+    let slots = |triangle: usize| [1, 2].map(|corner| trace.assembly.primitive(triangle)[corner] as usize);
+    // Swapping the last two corners turns a triangle round: its indices, or else all of its numbers.
+    let swaps = |buffer: usize| -> Option<Vec<(usize, usize)>> {
+        let numbers = &case.scene.buffers()[buffer];
+        let mut swaps = Vec::new();
+        for [a, b] in flipped.iter().map(|&triangle| slots(triangle)) {
+            let places: Vec<_> = match call.indices {
+                Some(indices) => vec![[a, b].map(|slot| {
+                    numbers.numbers_in(
+                        indices.reader.bytes_of(trace.assembly.position(slot)),
+                        indices.reader.index_type.component(),
+                    )
+                })],
+                None => (call.feeds.iter().filter(|feed| feed.buffer == buffer && feed.pointer.divisor == 0))
+                    .map(|feed| {
+                        [a, b].map(|slot| {
+                            numbers.numbers_in(
+                                feed.pointer.bytes_of(trace.vertex(slot) as usize),
+                                feed.pointer.component,
+                            )
+                        })
+                    })
+                    .collect(),
+            };
+            for [a, b] in places {
+                swaps.extend(a?.zip(b?).flat_map(|(a, b)| [(a, b), (b, a)]));
+            }
+        }
+        swaps.sort_unstable();
+        swaps.dedup_by_key(|(number, _)| *number);
+        Some(swaps)
+    };
+    let mut buffers: Vec<usize> = call.indices.map_or_else(
+        || call.feeds.iter().filter(|feed| feed.pointer.divisor == 0).map(|feed| feed.buffer).collect(),
+        |indices| vec![indices.buffer],
+    );
+    buffers.dedup();
+    let turn = |&buffer: &usize| {
+        let numbers = &case.scene.buffers()[buffer];
+        Some(Fix::numbers(
+            "Turn them round",
+            buffer,
+            numbers
+                .with_words(swaps(buffer)?.into_iter().map(|(number, other)| (number, numbers.word(other)))),
+        ))
+    };
+    let fix = buffers
+        .iter()
+        .map(turn)
+        .collect::<Option<Vec<Fix>>>()
+        .and_then(|fixes| fixes.into_iter().reduce(Fix::and));
+    let fix = fix.filter(|fix| case.with(fix).trace().is_some_and(|trace| self::flipped(trace).is_empty()));
+
+    let title = format!(
+        "{} the other way round",
+        counted(flipped.len(), "triangle") + if flipped.len() == 1 { " goes" } else { " go" }
+    );
+    let vertices: Vec<String> =
+        trace.rows_of(0, first).iter().map(|&row| trace.vertex(row).to_string()).collect();
+    let detail = format!(
+        "Triangle {first} ({}) winds against its neighbours, so culling takes the wrong side of it.",
+        vertices.join(", ")
+    );
+    let Some(&buffer) = buffers.first() else {
+        return Some(Finding::new(MIXED, case.at("vertex"), title, detail));
+    };
+    let line = swaps(buffer).and_then(|swaps| Some(case.scene.buffers()[buffer].text_line(swaps.first()?.0)));
+    Some(
+        Finding::new(MIXED, FieldPath::buffer(buffer).field("data"), title, detail)
+            .on_line(line)
+            .with_fix(fix),
+    )
+}
+
+/// The triangles of the first instance that wind against the rest.
+fn flipped(trace: &Trace) -> Vec<usize> {
+    let triangles = 0..trace.assembly.primitives().min(trace.fates.len());
+    let places = |triangle: usize| -> Vec<[u64; 4]> {
+        trace
+            .corners(triangle)
+            .map(|corner| trace.clip(corner).to_array().map(|n| (n + 0.0).to_bits()))
+            .collect()
+    };
+    let mut edges = HashMap::<_, Vec<(usize, bool)>>::new();
+    for triangle in triangles.clone() {
+        let places = places(triangle);
+        for (&from, &to) in places.iter().zip(places.iter().cycle().skip(1)).filter(|(from, to)| from != to) {
+            edges.entry((from.min(to), from.max(to))).or_default().push((triangle, from < to));
+        }
+    }
+    // A sheet with a triangle for each side is culled by half on purpose.
+    let sorted = |triangle| {
+        let mut places = places(triangle);
+        places.sort_unstable();
+        places
+    };
+    if triangles.clone().map(sorted).collect::<std::collections::HashSet<_>>().len() < triangles.len() {
+        return Vec::new();
+    }
+    let depth = |corner: usize| (ndc(trace.clip(corner)).z, trace.clip(corner).w);
+    if triangles.clone().flat_map(|triangle| trace.corners(triangle)).all(|corner| depth(corner) == depth(0))
+    {
+        // In a flat picture nothing faces away on purpose.
+        let has_area = |&triangle: &usize| {
+            let reversed: Vec<_> = trace.corners(triangle).map(|corner| trace.clip(corner)).collect();
+            winds_counter_clockwise(&reversed)
+                || winds_counter_clockwise(&[reversed[0], reversed[2], reversed[1]])
+        };
+        return triangles
+            .filter(|&triangle| trace.fates[triangle] == Fate::Culled)
+            .filter(has_area)
+            .collect();
+    }
+    // Neighbours that agree cross their shared edge in opposite directions.
+    let mut disagreements = vec![0i32; triangles.len()];
+    for &[(a, a_way), (b, b_way)] in
+        edges.values().filter_map(|users| <&[_; 2]>::try_from(users.as_slice()).ok())
+    {
+        [a, b]
+            .into_iter()
+            .for_each(|triangle| disagreements[triangle] += if a_way == b_way { 1 } else { -1 });
+    }
+    let odd: Vec<usize> = triangles.filter(|&triangle| disagreements[triangle] > 0).collect();
+    // Of two that disagree only with each other, the culled one is the one that is missed.
+    let missed: Vec<usize> =
+        odd.iter().copied().filter(|&triangle| trace.fates[triangle] == Fate::Culled).collect();
+    if odd.len() == disagreements.len() { missed } else { odd }
+}

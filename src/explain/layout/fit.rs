@@ -1,0 +1,301 @@
+//! How badly a draw's attributes and count fit the data that they read.
+
+use std::ops::Range;
+
+use crate::{
+    explain::Case,
+    glsl::{Interface, tokens},
+    preset::{Attribute, Component, Draw, Mode, Stage},
+    scene::{Reader, Scene, natural_count},
+    vertex::{IndexReader, Numbers, Pointer},
+};
+
+/// How many of a buffer's numbers, and of an attribute's elements, are looked at.
+const SAMPLE: usize = 600;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fit {
+    /// Signs that cannot be meant, each counted by how grave it is.
+    pub impossible: u32,
+    /// Signs that can be meant, but seldom are.
+    pub suspicious: u32,
+    /// Below 1 for each thing that is merely untidy, such as numbers that nothing reads.
+    pub slack: f64,
+    pub overlaps: bool,
+}
+
+impl Fit {
+    pub fn faults(&self) -> u32 {
+        self.impossible + self.suspicious
+    }
+}
+
+/// What is known about a draw besides the fields that a repair may change.
+pub struct Evidence<'a> {
+    pub scene: &'a Scene,
+    interface: &'a Interface,
+    reads_vertex_id: bool,
+    reads_instance_id: bool,
+    /// By buffer: what the other draws read of it.
+    others: Vec<Vec<Reader>>,
+    /// By buffer: the bytes in a row, where the text has rows and all are alike.
+    pub row_bytes: Vec<Option<usize>>,
+}
+
+/// An enabled attribute with a buffer, as a draw would read it.
+struct Array {
+    buffer: usize,
+    reader: Reader,
+    capacity: usize,
+    /// The components that the shader declares, if it uses the input.
+    declared: Option<usize>,
+}
+
+impl Array {
+    fn span(&self) -> Range<usize> {
+        let Reader { pointer, elements, .. } = &self.reader;
+        pointer.offset_bytes..pointer.bytes_of(elements.end.max(1) - 1).end
+    }
+}
+
+impl<'a> Evidence<'a> {
+    pub fn new(case: &'a Case<'_, '_>) -> Option<Self> {
+        let reads = |word| {
+            case.glsl(Stage::Vertex).is_some_and(|source| tokens(source).any(|token| token.text == word))
+        };
+        let other_draws = || (0..case.plan.draws.len()).filter(|&draw| draw != case.index);
+        let buffers = case.scene.buffers();
+        let row_bytes = |numbers: &Numbers| {
+            let width = numbers.longest_line();
+            (numbers.lines() > 1 && numbers.lines() * width == numbers.count())
+                .then(|| numbers.byte_offset(width))
+        };
+        Some(Self {
+            scene: &case.scene,
+            interface: case.interface()?,
+            reads_vertex_id: reads("gl_VertexID"),
+            reads_instance_id: reads("gl_InstanceID"),
+            others: (0..buffers.len())
+                .map(|buffer| {
+                    other_draws().flat_map(|draw| case.plan.readers(&case.scene, draw, buffer)).collect()
+                })
+                .collect(),
+            row_bytes: buffers.iter().map(row_bytes).collect(),
+        })
+    }
+
+    pub fn numbers(&self, attribute: &Attribute) -> Option<(usize, &'a Numbers)> {
+        let buffer = self.scene.preset().buffer_index(&attribute.buffer).filter(|_| attribute.enabled)?;
+        Some((buffer, &self.scene.buffers()[buffer]))
+    }
+
+    pub fn declared(&self, attribute: &Attribute) -> Option<usize> {
+        Some(self.interface.input_at(attribute.location_in(self.interface)?)?.0.glsl_type.rows)
+    }
+
+    /// The vertices that a draw asks for, and whether its count runs past its indices.
+    pub fn vertices(&self, draw: &Draw) -> (Range<usize>, bool) {
+        let count = draw.count.map_or(natural_count(self.scene, draw).unwrap_or(0), whole);
+        let Some((indices, buffer)) =
+            draw.indices.as_ref().and_then(|own| Some((own, self.scene.preset().buffer_index(&own.buffer)?)))
+        else {
+            return (whole(draw.first)..whole(draw.first) + count, false);
+        };
+        let reader = IndexReader {
+            index_type: indices.index_type,
+            offset_bytes: whole(indices.offset),
+            restart: indices.restart,
+        };
+        let bytes = self.scene.buffers()[buffer].bytes();
+        let (least, end) =
+            reader.read(bytes, 0).take(count).flatten().fold((usize::MAX, 0), |(least, end), index| {
+                (least.min(index as usize), end.max(index as usize + 1))
+            });
+        (least.min(end)..end, count > reader.capacity(bytes.len()))
+    }
+
+    pub fn fit(&self, draw: &Draw) -> Fit {
+        let (vertices, past_indices) = self.vertices(draw);
+        let mut fit = Fit { impossible: 30 * u32::from(past_indices), ..Fit::default() };
+        let mut arrays = Vec::new();
+        for (row, attribute) in draw.attributes.iter().enumerate() {
+            let Some((buffer, numbers)) = self.numbers(attribute) else { continue };
+            // Whether it should go through the integer pointer is another check's question.
+            let Ok(pointer) = Pointer::new(&Attribute { integer: false, ..attribute.clone() }) else {
+                fit.impossible += 100;
+                continue;
+            };
+            let elements = if pointer.divisor == 0 {
+                vertices.clone()
+            } else {
+                0..whole(draw.instances).div_ceil(pointer.divisor as usize)
+            };
+            let capacity = pointer.capacity(numbers.bytes().len());
+            arrays.push(Array {
+                buffer,
+                reader: Reader { attribute: row, pointer, elements },
+                capacity,
+                declared: self.declared(attribute),
+            });
+        }
+        for array in &arrays {
+            self.weigh_array(array, draw, vertices.end, &mut fit);
+        }
+        for buffer in 0..self.others.len() {
+            let own: Vec<&Array> = arrays.iter().filter(|array| array.buffer == buffer).collect();
+            if !own.is_empty() {
+                self.weigh_buffer(buffer, &own, &mut fit);
+            }
+        }
+        self.weigh_draw(draw, &arrays, &mut fit);
+        fit
+    }
+
+    fn weigh_array(&self, array: &Array, draw: &Draw, vertices: usize, fit: &mut Fit) {
+        let (Reader { pointer, elements, .. }, numbers) =
+            (&array.reader, &self.scene.buffers()[array.buffer]);
+        let is_short = elements.end > array.capacity && !elements.is_empty();
+        fit.impossible += 30 * u32::from(array.declared.is_some() && is_short);
+        fit.impossible +=
+            30 * u32::from(!reads_what_is_stored(numbers, pointer, array.capacity.min(elements.end.max(2))));
+        // Sliding a window along the rows is the one good reason for an attribute to overlap itself.
+        let overlaps_itself = pointer.stride_bytes < pointer.length()
+            && self.row_bytes[array.buffer] != Some(pointer.stride_bytes);
+        fit.suspicious += 8 * u32::from(overlaps_itself);
+
+        let (instances, divisor) = (whole(draw.instances), pointer.divisor);
+        let holds_the_other_count = array.capacity > 1
+            && array.capacity != elements.end
+            && array.capacity == if divisor == 0 { instances } else { vertices };
+        let repeats_needlessly = divisor > 1 && array.capacity == instances && instances > 1;
+        fit.suspicious +=
+            8 * u32::from(array.declared.is_some() && (holds_the_other_count || repeats_needlessly));
+        if let Some(declared) = array.declared {
+            let is_in_bytes =
+                pointer.component.bytes() > 1 && pointer.size == declared * pointer.component.bytes();
+            fit.suspicious += 3 * u32::from(is_in_bytes);
+            fit.slack += if pointer.size == declared { 0.0 } else { 0.04 };
+        }
+    }
+
+    fn weigh_buffer(&self, buffer: usize, arrays: &[&Array], fit: &mut Fit) {
+        let numbers = &self.scene.buffers()[buffer];
+        let (mut unread, mut doubled, mut looked_at) = (0, 0, 0);
+        for number in sample(numbers.count()) {
+            let reads = |reader: &Reader| reader.element_over(numbers.bytes_of(number)).is_some();
+            let readers = arrays.iter().filter(|array| reads(&array.reader)).count();
+            unread += usize::from(readers == 0 && !self.others[buffer].iter().any(reads));
+            doubled += usize::from(readers > 1);
+            looked_at += 1;
+        }
+        fit.slack += (unread + doubled) as f64 / f64::from(looked_at.max(1));
+        fit.overlaps |= doubled > 0;
+        fit.suspicious += 6 * u32::from(doubled > 0 && unread > 0);
+
+        let interleave =
+            |a: &Array, b: &Array| a.span().start < b.span().end && b.span().start < a.span().end;
+        let pace = |array: &Array| (array.reader.pointer.stride_bytes, array.reader.pointer.divisor);
+        let disagree = arrays.iter().any(|a| arrays.iter().any(|b| interleave(a, b) && pace(a) != pace(b)));
+        fit.suspicious += 10 * u32::from(disagree);
+
+        // The rest concerns a buffer of records that start at its start.
+        let (stride, length) = (arrays[0].reader.pointer.stride_bytes, numbers.bytes().len());
+        if !arrays.iter().all(|array| {
+            pace(array) == pace(arrays[0])
+                && array.reader.pointer.offset_bytes < stride.max(self.row_bytes[buffer].unwrap_or(0))
+        }) {
+            return;
+        }
+        let needed = arrays[0].reader.elements.end.max(1);
+        let record_end = arrays.iter().map(|array| array.reader.pointer.bytes_of(0).end).max().unwrap_or(0);
+        let divides = length.is_multiple_of(stride) || length % stride == record_end % stride;
+        let rows_differ = self.row_bytes[buffer].is_some_and(|row| row != stride);
+        fit.slack += 0.3 * f64::from(!divides) + 0.3 * f64::from(rows_differ);
+        let has_tail = needed * stride < length && self.others[buffer].is_empty();
+        let misses_columns = match self.row_bytes[buffer] {
+            Some(row) => {
+                row > stride
+                    && has_tail
+                    && (needed == numbers.lines() || !(divides && row.is_multiple_of(stride)))
+            }
+            None => {
+                has_tail
+                    && needed > 1
+                    && length.is_multiple_of(needed)
+                    && (!divides || has_padding(numbers, length / needed, record_end))
+            }
+        };
+        // With no count of its own, a draw takes whatever a wrong stride makes of the rows.
+        let cuts_rows =
+            self.row_bytes[buffer].is_some_and(|row| row > stride && !row.is_multiple_of(stride) && !divides);
+        fit.suspicious += 6 * u32::from(misses_columns || cuts_rows);
+    }
+
+    fn weigh_draw(&self, draw: &Draw, arrays: &[Array], fit: &mut Fit) {
+        let any = |by_instance: bool| {
+            arrays
+                .iter()
+                .any(|array| array.declared.is_some() && (array.reader.pointer.divisor > 0) == by_instance)
+        };
+        let instances_alike = draw.instances > 1 && any(false) && !any(true) && !self.reads_instance_id;
+        let vertices_alike = any(true) && !any(false) && !self.reads_vertex_id && draw.mode != Mode::Points;
+        fit.suspicious += 10 * u32::from(instances_alike || vertices_alike);
+        let count = draw.count.map_or(natural_count(self.scene, draw).unwrap_or(0), whole);
+        let is_ragged = count < draw.mode.arity()
+            || (draw.mode == draw.mode.list() && !count.is_multiple_of(draw.mode.arity()));
+        fit.slack += if is_ragged { 0.7 } else { 0.0 };
+    }
+}
+
+pub fn whole(number: i64) -> usize {
+    number.clamp(0, i32::MAX.into()) as usize
+}
+
+/// All of `0..count` where that is short, and otherwise runs from its start, middle and end.
+fn sample(count: usize) -> impl Iterator<Item = usize> {
+    let run = if count <= SAMPLE { count } else { SAMPLE / 3 };
+    let starts = if count <= SAMPLE { vec![0] } else { vec![0, (count - run) / 2, count - run] };
+    starts.into_iter().flat_map(move |start| start..start + run)
+}
+
+/// Whether each element is whole numbers of the text, of the pointer's type, or a sensible unpacking of them.
+fn reads_what_is_stored(numbers: &Numbers, pointer: &Pointer, elements: usize) -> bool {
+    let read = pointer.component;
+    (0..elements.min(SAMPLE / 10)).all(|element| {
+        let bytes = pointer.bytes_of(element);
+        let stored = numbers.number_at(bytes.start)..numbers.number_at(bytes.end - 1) + 1;
+        let lines_up = numbers.byte_offset(stored.start) == bytes.start;
+        let is_sensible = |value: &f64| *value == 0.0 || (1e-4..1e5).contains(&value.abs());
+        let decodes_well =
+            || pointer.fetch(numbers.bytes(), element).is_some_and(|value| value.iter().all(is_sensible));
+        lines_up
+            && stored.clone().all(|number| match numbers.component(number) {
+                own if own == read => true,
+                own if !own.is_integer() => false,
+                // The other signedness is harmless for as long as the numbers come out the same.
+                own if read.is_integer() && own.bytes() == read.bytes() => {
+                    read.range().is_some_and(|range| range.contains(&numbers.value(number)))
+                }
+                // Such as a colour typed as 0xFF8000FF.
+                own if read.is_integer() && own.bytes() > read.bytes() => {
+                    stored.len() == 1 && pointer.size > 1
+                }
+                // Such as half floats or raw bytes typed in hex.
+                Component::U8 | Component::U16 | Component::U32 => {
+                    numbers.word(number).starts_with("0x") && (read.is_integer() || decodes_well())
+                }
+                _ => false,
+            })
+    })
+}
+
+/// Whether records of this length end in numbers that are the same in every record, as padding is.
+fn has_padding(numbers: &Numbers, record_bytes: usize, used_bytes: usize) -> bool {
+    let (width, used) = (numbers.number_at(record_bytes), numbers.number_at(used_bytes));
+    let records = (numbers.count() / width.max(1)).min(SAMPLE);
+    let is_constant = |column: usize| {
+        (1..records).all(|record| numbers.value(record * width + column) == numbers.value(column))
+    };
+    // One constant column may be a flat shape's z, which every shorter record has too.
+    records >= 3 && width > used && width - used <= 8 && (used..width).all(is_constant)
+}

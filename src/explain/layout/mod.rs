@@ -1,0 +1,95 @@
+//! Layouts that are legal and wrong.
+//!
+//! No single sign gives a wrong stride away, and one sign has many causes: a read past the end may
+//! be the stride's fault, the offset's, the divisor's or the count's. So every plausible repair is
+//! weighed by how well the draw would then fit its data, and the one that fits best names the cause.
+
+mod fit;
+mod repairs;
+mod wording;
+
+use fit::{Evidence, Fit};
+use repairs::Repair;
+
+use super::{Case, Finding, Fix, rule::rules};
+use crate::{
+    glsl::{Input, Severity},
+    preset::Attribute,
+};
+
+rules! {
+    "Layout";
+    Error STRIDE_IN_COMPONENTS "stride-in-components" "The stride counts bytes from one vertex to the next, although size counts components. Five floats are 5 × 4 = 20 bytes.";
+    Error OFFSET_IN_COMPONENTS "offset-in-components" "The offset counts bytes from the buffer's start, although size counts components. After two floats it is 2 × 4 = 8.";
+    Error SWAPPED "stride-and-offset-swapped" "The stride comes first in `glVertexAttribPointer`, and is the same for everything in one record. The offset comes last, and differs.";
+    Warning STRIDE_ZERO "stride-zero" "A stride of 0 does not mean \"work it out\". It means that this attribute alone is packed tightly, with nothing in between.";
+    Warning WRONG_STRIDE "wrong-stride" "The stride is the length of a whole record, with every other attribute and every unused column in it.";
+    Warning WRONG_OFFSET "wrong-offset" "The offset is where an attribute's first element starts: after its neighbours in an interleaved record, or after whole blocks in a planar buffer.";
+    Error WRONG_SIZE "wrong-size" "Size counts components, from 1 to 4, although stride and offset count bytes.";
+    Error WRONG_TYPE "wrong-type" "The type says how the bytes are stored, not what the shader wants. OpenGL converts from it, so it must be what the buffer holds.";
+    Warning WRONG_DIVISOR "wrong-divisor" "With divisor 0 an attribute moves on with each vertex, and with divisor 1 only with each instance.";
+}
+
+/// Repairs that fit about equally well are told apart by what they draw.
+const NEAR_TIE: f64 = 0.05;
+
+/// Whether nothing about the draw's layout is amiss.
+pub fn is_sound(case: &Case<'_, '_>) -> bool {
+    Evidence::new(case).is_some_and(|evidence| evidence.fit(case.draw()).faults() == 0)
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    let evidence = Evidence::new(case)?;
+    let now = evidence.fit(case.draw());
+    if now.faults() == 0 {
+        return None;
+    }
+    let weighed = repairs::all(&evidence, case.draw())
+        .into_iter()
+        .map(|repair| (evidence.fit(&repair.applied_to(case.draw())), repair));
+    // A sign that may be meant counts only if a repair explains it fully, and leaves no more of the data unread.
+    let is_cure = |fit: &Fit| match now.impossible {
+        0 => fit.impossible == 0 && fit.suspicious < now.suspicious && fit.slack <= now.slack + 1e-9,
+        _ => fit.impossible < now.impossible && fit.faults() < now.faults(),
+    };
+    let mut ranked: Vec<(f64, Repair)> = weighed
+        .filter(|(fit, _)| is_cure(fit))
+        .map(|(fit, repair)| (f64::from(fit.faults()) + fit.slack + repair.cost, repair))
+        .collect();
+    ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let best = ranked.first()?.0;
+    let tied: Vec<&Repair> = ranked
+        .iter()
+        .take_while(|(score, _)| *score < best + NEAR_TIE)
+        .take(4)
+        .map(|(_, repair)| repair)
+        .collect();
+    let shows =
+        |repair: &&&Repair| tied.len() == 1 || case.with(&repair.fix(case.index, String::new())).is_visible();
+    let repair = tied.iter().find(shows).unwrap_or(&tied[0]);
+    let severity = if now.impossible > 0 { Severity::Error } else { Severity::Warning };
+    Some(Finding { severity, ..wording::finding(case, &evidence, repair)? })
+}
+
+/// A new attribute for an input, if there is unread data that it fits exactly.
+pub fn row_for(case: &Case<'_, '_>, input: &Input, column: u32) -> Option<Fix> {
+    let (evidence, draw) = (Evidence::new(case)?, case.draw());
+    let blank = Attribute {
+        name: Some(input.name.clone()),
+        column,
+        size: input.glsl_type.rows as i64,
+        integer: input.glsl_type.is_integer(),
+        ..Attribute::default()
+    };
+    let fit_with = |new: &Attribute| {
+        let mut draw = draw.clone();
+        draw.attributes.push(new.clone());
+        evidence.fit(&draw)
+    };
+    let weighed = repairs::places_for(&evidence, draw, &blank).into_iter().map(|new| (fit_with(&new), new));
+    let (_, new) = weighed
+        .filter(|(fit, _)| fit.faults() == 0 && !fit.overlaps)
+        .min_by(|a, b| a.0.slack.total_cmp(&b.0.slack))?;
+    let label = format!("Feed it from `{}`, at offset {}", new.buffer, new.offset);
+    Some(Fix::draw(label, case.index, move |draw| draw.attributes.push(new.clone())))
+}

@@ -1,0 +1,386 @@
+//! Every change to a draw that would undo one plausible slip.
+
+use super::fit::{Evidence, whole};
+use crate::{
+    explain::Fix,
+    preset::{Attribute, Component, Draw},
+    scene::natural_count,
+    vertex::Pointer,
+};
+
+/// What the user got wrong, if this repair is the right one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Slip {
+    StrideInComponents,
+    OffsetInComponents,
+    Swapped,
+    Stride,
+    Offset,
+    SizeInBytes,
+    Size,
+    Type,
+    Divisor,
+    /// The count was multiplied by this many numbers, or bytes, to a vertex.
+    CountTimes(i64, &'static str),
+    CountAsEnd,
+    Count,
+    Instances,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repair {
+    pub slip: Slip,
+    /// The attributes that change, each with its row.
+    pub attributes: Vec<(usize, Attribute)>,
+    pub count: Option<i64>,
+    pub instances: Option<i64>,
+    /// How unlikely the slip is, on the scale of `Fit::slack`. An exact sum behind it makes it likelier.
+    pub cost: f64,
+}
+
+impl Repair {
+    pub fn applied_to(&self, draw: &Draw) -> Draw {
+        let mut draw = draw.clone();
+        for (row, new) in &self.attributes {
+            // Only the layout: an earlier fix to the row's name may have been passed over.
+            if let Some(own) = draw.attributes.get_mut(*row) {
+                (own.size, own.component, own.stride, own.offset, own.divisor) =
+                    (new.size, new.component, new.stride, new.offset, new.divisor);
+            }
+        }
+        (draw.count, draw.instances) = (self.count.or(draw.count), self.instances.unwrap_or(draw.instances));
+        draw
+    }
+
+    pub fn fix(&self, draw: usize, label: String) -> Fix {
+        let repair = self.clone();
+        Fix::draw(label, draw, move |draw| *draw = repair.applied_to(draw))
+    }
+}
+
+struct Repairs<'a> {
+    evidence: &'a Evidence<'a>,
+    draw: &'a Draw,
+    /// The enabled attributes that have a buffer.
+    rows: Vec<usize>,
+    vertices: i64,
+    found: Vec<Repair>,
+}
+
+pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
+    let mut repairs = Repairs::new(evidence, draw);
+    // A slip is made in one call, in every call for one buffer or one matrix, or in all of them.
+    let rows = repairs.rows.clone();
+    let alike = |key: fn(&Attribute) -> Option<&String>| {
+        let rows = &rows;
+        rows.iter().map(move |&row| {
+            rows.iter()
+                .copied()
+                .filter(|&other| key(&draw.attributes[other]) == key(&draw.attributes[row]))
+                .collect()
+        })
+    };
+    let mut groups: Vec<Vec<usize>> = rows.iter().map(|&row| vec![row]).collect();
+    groups.extend(alike(|own| Some(&own.buffer)).chain(alike(|own| own.name.as_ref())).chain([rows.clone()]));
+    groups.retain(|group| !group.is_empty());
+    groups.sort();
+    groups.dedup();
+    groups.iter().for_each(|group| repairs.of_group(group));
+    rows.iter().for_each(|&row| repairs.of_row(row));
+    repairs.of_counts();
+    repairs.found
+}
+
+fn bytes(attribute: &Attribute) -> i64 {
+    attribute.component.bytes() as i64
+}
+
+fn length(attribute: &Attribute) -> i64 {
+    attribute.size.clamp(0, 64) * bytes(attribute)
+}
+
+fn stride(attribute: &Attribute) -> i64 {
+    if attribute.stride == 0 { length(attribute) } else { whole(attribute.stride) as i64 }
+}
+
+impl<'a> Repairs<'a> {
+    fn new(evidence: &'a Evidence<'a>, draw: &'a Draw) -> Self {
+        let rows = (0..draw.attributes.len())
+            .filter(|&row| evidence.numbers(&draw.attributes[row]).is_some())
+            .take(32)
+            .collect();
+        Self { evidence, draw, rows, vertices: evidence.vertices(draw).0.end as i64, found: Vec::new() }
+    }
+
+    fn add(&mut self, slip: Slip, cost: f64, rows: &[usize], change: impl Fn(&mut Attribute)) {
+        let changed = rows.iter().filter_map(|&row| {
+            let mut new = self.draw.attributes[row].clone();
+            change(&mut new);
+            (new != self.draw.attributes[row]).then_some((row, new))
+        });
+        let attributes: Vec<_> = changed.collect();
+        if !attributes.is_empty() {
+            self.found.push(Repair {
+                slip,
+                cost: cost + 0.002 * attributes.len() as f64,
+                attributes,
+                count: None,
+                instances: None,
+            });
+        }
+    }
+
+    fn neighbours(&self, own: &Attribute) -> Vec<&'a Attribute> {
+        self.rows
+            .iter()
+            .map(|&row| &self.draw.attributes[row])
+            .filter(|other| other.buffer == own.buffer)
+            .collect()
+    }
+
+    fn elements(&self, attribute: &Attribute) -> i64 {
+        if attribute.divisor == 0 {
+            self.vertices
+        } else {
+            whole(self.draw.instances).div_ceil(attribute.divisor as usize) as i64
+        }
+    }
+
+    fn of_group(&mut self, rows: &[usize]) {
+        let evidence = self.evidence;
+        let in_bytes = |count: i64, own: &Attribute| {
+            let stored = evidence.numbers(own).map(|(_, numbers)| numbers.byte_offset(whole(count)) as i64);
+            stored.unwrap_or(count)
+        };
+        self.add(Slip::StrideInComponents, -0.5, rows, |own| own.stride = in_bytes(own.stride, own));
+        self.add(Slip::OffsetInComponents, -0.5, rows, |own| own.offset = in_bytes(own.offset, own));
+        if rows.iter().any(|&row| self.draw.attributes[row].stride != 0) {
+            self.add(Slip::StrideInComponents, -0.45, rows, |own| {
+                (own.stride, own.offset) = (in_bytes(own.stride, own), in_bytes(own.offset, own))
+            });
+        }
+        self.add(Slip::Swapped, -0.4, rows, |own| std::mem::swap(&mut own.stride, &mut own.offset));
+        if rows.iter().all(|&row| self.draw.attributes[row].size % bytes(&self.draw.attributes[row]) == 0) {
+            self.add(Slip::SizeInBytes, -0.5, rows, |own| own.size /= bytes(own));
+        }
+        let stored = |own: &Attribute| {
+            evidence
+                .numbers(own)
+                .map_or(own.component, |(_, numbers)| numbers.component(numbers.number_at(whole(own.offset))))
+        };
+        self.add(Slip::Type, -0.3, rows, |own| own.component = stored(own));
+        // Someone who takes doubles for floats works the stride and the offsets out for floats too.
+        self.add(Slip::Type, -0.2, rows, |own| {
+            let scaled = |count: i64| whole(count) as i64 / bytes(own) * stored(own).bytes() as i64;
+            (own.stride, own.offset, own.component) = (scaled(own.stride), scaled(own.offset), stored(own));
+        });
+        // The first input is nearly always the position, which goes by vertex.
+        for divisor in [0, 1] {
+            self.add(
+                Slip::Divisor,
+                if rows.contains(&0) == (divisor == 1) { 0.12 } else { 0.0 },
+                rows,
+                |own| own.divisor = divisor,
+            );
+        }
+        self.add(Slip::Divisor, 0.15, rows, |own| own.divisor = u32::from(own.divisor == 0));
+
+        let first = &self.draw.attributes[rows[0]];
+        if rows.iter().all(|&row| self.draw.attributes[row].buffer == first.buffer) {
+            for new in self.strides(first) {
+                self.add(Slip::Stride, if new < stride(first) { 0.15 } else { 0.0 }, rows, |own| {
+                    own.stride = if new == stride(own) { own.stride } else { new }
+                });
+            }
+            self.add(Slip::Stride, 0.15, rows, |own| {
+                own.stride = if stride(own) == length(own) { own.stride } else { length(own) }
+            });
+        }
+        if rows.len() > 1 {
+            // Every offset forgotten: each follows the one before, within a record or block by block.
+            for planar in [false, true] {
+                let mut end = 0;
+                let attributes = rows.iter().map(|&row| {
+                    let own = &self.draw.attributes[row];
+                    let offset = end;
+                    end += if planar { stride(own) * self.elements(own) } else { length(own) };
+                    (row, Attribute { offset, ..own.clone() })
+                });
+                let attributes: Vec<_> =
+                    attributes.filter(|(row, new)| *new != self.draw.attributes[*row]).collect();
+                self.found.extend((attributes.len() > 1).then_some(Repair {
+                    slip: Slip::Offset,
+                    attributes,
+                    count: None,
+                    instances: None,
+                    cost: 0.1,
+                }));
+            }
+        }
+    }
+
+    /// The lengths that a record of this attribute's buffer could have.
+    fn strides(&self, own: &Attribute) -> Vec<i64> {
+        let Some((buffer, numbers)) = self.evidence.numbers(own) else { return Vec::new() };
+        let (neighbours, total) = (self.neighbours(own), numbers.bytes().len() as i64);
+        let mut strides: Vec<i64> = neighbours.iter().map(|other| stride(other)).collect();
+        strides.push(neighbours.iter().map(|other| length(other)).sum());
+        strides.extend(neighbours.iter().map(|other| whole(other.offset) as i64 + length(other)).max());
+        strides.extend(self.evidence.row_bytes[buffer].map(|bytes| bytes as i64));
+        strides
+            .extend((numbers.types().len() > 1).then(|| numbers.byte_offset(numbers.types().len()) as i64));
+        strides
+            .extend(total.checked_div(self.elements(own)).filter(|each| each * self.elements(own) == total));
+        // For a draw of part of the data: a few more columns than are read.
+        let read: i64 = strides[neighbours.len()];
+        strides.extend((1..=4).map(|more| read + more * bytes(own)).filter(|longer| total % longer == 0));
+        strides.retain(|&stride| stride > 0);
+        strides.sort_unstable();
+        strides.dedup();
+        strides
+    }
+
+    fn of_row(&mut self, row: usize) {
+        let own = &self.draw.attributes[row];
+        for offset in self.offsets(own) {
+            // Of two attributes in one place, the later is more often the one that is out of it.
+            let cost = if own.offset == 0 { 0.0 } else { 0.05 }
+                + 0.06
+                    * f64::from(
+                        offset > own.offset
+                            && self.neighbours(own).first().is_some_and(|first| std::ptr::eq(*first, own)),
+                    );
+            self.add(Slip::Offset, cost, &[row], |own| own.offset = offset);
+        }
+        for size in 1..=4 {
+            self.add(Slip::Size, 0.1, &[row], |own| own.size = size);
+        }
+    }
+
+    /// Where an attribute could start: anywhere in its record, or at the edge of a block.
+    fn offsets(&self, own: &Attribute) -> Vec<i64> {
+        let Some((_, numbers)) = self.evidence.numbers(own) else { return Vec::new() };
+        let record = (0..numbers.count().min(64))
+            .map(|number| numbers.byte_offset(number) as i64)
+            .take_while(|&offset| offset + length(own) <= stride(own));
+        let mut offsets: Vec<i64> = record.collect();
+        for other in self.neighbours(own).into_iter().filter(|other| !std::ptr::eq(*other, own)) {
+            let start = whole(other.offset) as i64;
+            offsets.extend(
+                (stride(other) == stride(own) && stride(own) > length(own)).then_some(start + length(other)),
+            );
+            offsets.extend(
+                (stride(own) < length(own) + 4).then(|| start + stride(other) * self.elements(other)),
+            );
+        }
+        if stride(own) < length(own) + 4 {
+            let total = numbers.bytes().len() as i64;
+            // Blocks of equal numbers of vertices fill the buffer, however many of them are drawn.
+            let neighbours = self.neighbours(own);
+            let before: i64 = neighbours
+                .iter()
+                .take_while(|other| !std::ptr::eq(**other, own))
+                .map(|other| stride(other))
+                .sum();
+            offsets.extend(
+                total
+                    .checked_div(neighbours.iter().map(|other| stride(other)).sum())
+                    .map(|vertices| vertices * before),
+            );
+            offsets.push(total - stride(own) * self.elements(own));
+        }
+        offsets.retain(|&offset| offset >= 0);
+        offsets.sort_unstable();
+        offsets.dedup();
+        offsets
+    }
+
+    fn of_counts(&mut self) {
+        let (draw, scene) = (self.draw, self.evidence.scene);
+        let mut add = |slip, cost, count, instances| {
+            self.found.push(Repair { slip, attributes: Vec::new(), count, instances, cost })
+        };
+        let arrays = || self.rows.iter().map(|&row| &draw.attributes[row]);
+        let capacity = |own: &Attribute| {
+            Some(Pointer::new(own).ok()?.capacity(self.evidence.numbers(own)?.1.bytes().len()) as i64)
+        };
+        if let Some(held) = arrays()
+            .filter(|own| own.divisor > 0)
+            .filter_map(|own| Some(capacity(own)? * i64::from(own.divisor)))
+            .min()
+        {
+            add(Slip::Instances, 0.2, None, Some(held));
+        }
+        let Some(count) = draw.count.filter(|&count| count > 0) else { return };
+        let mut factors = Vec::new();
+        match &draw.indices {
+            Some(indices) => factors.push((indices.index_type.bytes() as i64, "byte")),
+            None => {
+                for (own, (_, numbers)) in arrays().filter_map(|own| Some((own, self.evidence.numbers(own)?)))
+                {
+                    let in_buffer = || arrays().filter(|other| other.buffer == own.buffer);
+                    factors.extend([
+                        (numbers.number_at(stride(own) as usize) as i64, "number"),
+                        (stride(own), "byte"),
+                        (own.size, "number"),
+                    ]);
+                    factors.extend([
+                        (in_buffer().map(|other| other.size.clamp(0, 4)).sum(), "number"),
+                        (in_buffer().map(length).sum(), "byte"),
+                    ]);
+                }
+                add(
+                    Slip::CountAsEnd,
+                    -0.5,
+                    Some(count.saturating_sub(draw.first)).filter(|&rest| rest > 0),
+                    None,
+                );
+            }
+        }
+        for (factor, unit) in factors.into_iter().filter(|&(factor, _)| factor > 1 && count % factor == 0) {
+            add(Slip::CountTimes(factor, unit), -0.6, Some(count / factor), None);
+        }
+        add(
+            Slip::Count,
+            0.2,
+            natural_count(scene, draw)
+                .filter(|&held| held > 0)
+                .map(|held| held as i64)
+                .filter(|&held| held < count),
+            None,
+        );
+    }
+}
+
+/// Every place that a new attribute could read from.
+pub fn places_for(evidence: &Evidence<'_>, draw: &Draw, blank: &Attribute) -> Vec<Attribute> {
+    let (repairs, preset) = (Repairs::new(evidence, draw), evidence.scene.preset());
+    let is_indices = |name: &String| {
+        preset.draws.iter().any(|draw| draw.indices.as_ref().is_some_and(|indices| indices.buffer == *name))
+    };
+    let mut places = Vec::new();
+    for (buffer, numbers) in
+        preset.buffers.iter().zip(evidence.scene.buffers()).filter(|(buffer, _)| !is_indices(&buffer.name))
+    {
+        let alone =
+            Attribute { buffer: buffer.name.clone(), component: numbers.component(0), ..blank.clone() };
+        let paces = repairs
+            .neighbours(&alone)
+            .into_iter()
+            .map(|other| (other.stride, other.divisor))
+            .chain([(0, 0), (0, 1)]);
+        for (stride, divisor) in paces {
+            let paced = Attribute { stride, divisor, component: Component::U8, ..alone.clone() };
+            for offset in repairs
+                .offsets(&paced)
+                .into_iter()
+                .chain(repairs.offsets(&Attribute { stride, ..alone.clone() }))
+            {
+                let component = numbers.component(numbers.number_at(offset as usize));
+                let normalized = !blank.integer && component.is_integer() && component.bytes() < 4;
+                places.push(Attribute { offset, component, normalized, ..paced.clone() });
+            }
+        }
+    }
+    places
+}

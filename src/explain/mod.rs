@@ -1,0 +1,70 @@
+//! From facts to findings: the root cause of a wrong or blank picture, in plain words, with its fix.
+//!
+//! Each draw goes through the checks in pipeline order. When one finds a cause and a repair that is
+//! seen to work, checking starts again on the repaired preset, so whatever only followed from that
+//! cause is never reported on its own.
+
+mod case;
+mod checks;
+mod finding;
+mod layout;
+mod rule;
+
+use std::{cell::RefCell, collections::HashSet};
+
+use case::Case;
+pub use case::{Drawn, Lab};
+pub use finding::{Finding, Fix};
+pub use rule::{Rule, rules_page};
+
+use crate::{
+    glsl::Severity,
+    scene::{Moment, Scene},
+};
+
+/// After this many mistakes in one draw, the rest can wait until those are mended.
+const MOST_CAUSES: usize = 8;
+
+/// The likeliest root cause first, and notes last.
+pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding> {
+    let lab = RefCell::new(lab);
+    let mut case = Case::new(&lab, scene.clone(), moment);
+    let mut findings = Vec::new();
+    for index in 0..scene.preset().draws.len() {
+        case.index = index;
+        for _ in 0..MOST_CAUSES {
+            let mut found = checks::CAUSES
+                .iter()
+                .filter_map(|check| check(&case))
+                .filter(|finding| !case.allows(finding));
+            let Some(mut cause) = found.find(|finding| {
+                findings.extend((finding.severity == Severity::Note).then(|| finding.clone()));
+                finding.severity != Severity::Note
+            }) else {
+                break;
+            };
+            let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
+            cause.consequences = case.problems_gone_in(repaired.as_ref(), &cause);
+            if let Some((fix, repaired)) = cause.fix.as_mut().zip(repaired.as_ref()) {
+                fix.preview = Some(repaired.drawn().picture.clone());
+            }
+            findings.push(cause);
+            let Some(repaired) = repaired else { break };
+            case = repaired;
+        }
+        findings.extend(checks::portability::notes(&case).into_iter().filter(|note| !case.allows(note)));
+    }
+    findings.extend(checks::plain::outside_draws(&case, &findings));
+
+    findings.sort_by_key(|finding| finding.severity == Severity::Note);
+    // Draws that share a buffer or a shader find its faults alike.
+    let mut seen = HashSet::new();
+    findings.retain(|finding| seen.insert((finding.rule.id, finding.at.clone(), finding.line)));
+    findings
+}
+
+/// Only what OpenGL itself would refuse or the compiler reject, with no diagnosis and no fixes.
+pub fn unexplained(plan: &crate::scene::Plan) -> Vec<Finding> {
+    let broken = (0..plan.draws.len()).filter_map(|draw| checks::compile::drivers_words(plan, draw));
+    broken.chain(plan.problems.iter().map(checks::plain::finding)).collect()
+}

@@ -1,0 +1,30 @@
+//! The renderer as the place where explanations get their facts and try their repairs.
+
+use super::Renderer;
+use crate::{
+    explain::{Drawn, Lab},
+    scene::{Moment, Plan, Scene},
+    trace::Trace,
+};
+
+impl Lab for Renderer {
+    fn plan(&mut self, scene: &Scene) -> Plan {
+        self.start_afresh();
+        Self::plan(self, scene)
+    }
+
+    fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
+        let plan = Lab::plan(self, scene);
+        Self::trace(self, scene, &plan, draw, moment)
+    }
+
+    fn draw(&mut self, scene: &Scene, moment: &Moment, leaving_out: Option<usize>) -> Drawn {
+        let mut plan = Lab::plan(self, scene);
+        if let Some(draw) = leaving_out {
+            plan.draws[draw].call = None;
+        }
+        let Ok(refused) = Self::draw(self, scene, &plan, moment) else { return Drawn::default() };
+        let fragments = (0..plan.draws.len()).map(|draw| self.fragments(draw).unwrap_or(0)).collect();
+        Drawn { picture: self.read(), fragments, refused }
+    }
+}
