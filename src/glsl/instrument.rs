@@ -9,6 +9,15 @@ use crate::preset::Stage;
 /// A uniform added to `gl_InstanceID`, so that any one instance can be drawn alone.
 pub const FIRST_INSTANCE: &str = "vertexlabFirstInstance";
 
+/// Likewise for `gl_PrimitiveIDIn`, and any one primitive.
+pub const FIRST_PRIMITIVE: &str = "vertexlabFirstPrimitive";
+
+/// Where a picking fragment shader writes: the last output that every driver has, clear of the user's own.
+pub const PICK_LOCATION: usize = 7;
+
+/// The most components that every driver records in one pass.
+pub const PASS_COMPONENTS: usize = 64;
+
 /// A uniform that a picking fragment shader writes out, with the fragment's origin.
 pub const DRAW_NUMBER: &str = "vertexlabDraw";
 
@@ -19,7 +28,7 @@ pub const INSTANCE: &str = "vertexlabInstance";
 pub const ORIGIN: &str = "vertexlabOrigin";
 
 /// The stages with their origins handed on. With `picking`, the fragment shader runs as written,
-/// `discard` included, but writes instance, primitive, emitted vertex and draw in place of a colour.
+/// `discard` included, and also writes instance, primitive, emitted vertex and draw.
 pub fn instrument(sources: &Sources, support: &Support, picking: bool) -> Option<Vec<Prepared>> {
     // ES has too few of the built-ins that this needs, so the copy is always desktop GLSL.
     let mut desktop = support.clone();
@@ -45,17 +54,20 @@ fn vertex(source: &str) -> String {
 }
 
 fn geometry(source: &str) -> String {
-    let before = format!("flat out ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();");
+    let primitive = format!("(gl_PrimitiveIDIn + {FIRST_PRIMITIVE})");
+    let before = format!(
+        "uniform int {FIRST_PRIMITIVE}; flat out ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();"
+    );
     let invocation =
         if tokens(source).any(|token| token.text == "invocations") { "gl_InvocationID" } else { "0" };
     let after = format!(
         "flat in int {INSTANCE}[];
         void vertexlabEmit() {{
-            {ORIGIN} = ivec3({INSTANCE}[0], gl_PrimitiveIDIn, 4096 * {invocation} + vertexlabEmitted++);
+            {ORIGIN} = ivec3({INSTANCE}[0], {primitive}, 4096 * {invocation} + vertexlabEmitted++);
             EmitVertex();
         }}"
     );
-    rewrite(source, &before, &[("EmitVertex", "vertexlabEmit")], &after)
+    rewrite(source, &before, &[("EmitVertex", "vertexlabEmit"), ("gl_PrimitiveIDIn", &primitive)], &after)
 }
 
 fn fragment(source: &str, has_geometry: bool) -> String {
@@ -64,30 +76,12 @@ fn fragment(source: &str, has_geometry: bool) -> String {
         false => (format!("int {INSTANCE}"), format!("{INSTANCE}, gl_PrimitiveID, 0")),
     };
     let after = format!(
-        "flat in {input}; uniform int {DRAW_NUMBER}; out ivec4 vertexlabPick;
+        "flat in {input}; uniform int {DRAW_NUMBER}; layout(location = {PICK_LOCATION}) out ivec4 vertexlabPick;
         void main() {{ vertexlabMain(); vertexlabPick = ivec4({origin}, {DRAW_NUMBER}); }}"
     );
-    rewrite(&without_outputs(source), "", &[("main", "vertexlabMain")], &after)
-}
-
-/// Turns a stage's outputs into plain variables.
-fn without_outputs(source: &str) -> String {
-    let mut text = source.to_owned();
-    let (mut depth, mut layout) = (0, None);
-    for token in tokens(source).filter(|token| !token.in_directive) {
-        match token.text {
-            "(" | "{" => depth += 1,
-            ")" | "}" => depth -= 1,
-            ";" => layout = None,
-            "layout" => layout = layout.or(Some(token.start)),
-            "out" if depth == 0 => {
-                let qualifiers = layout.unwrap_or(token.start)..token.span().end;
-                text.replace_range(qualifiers.clone(), &" ".repeat(qualifiers.len()));
-            }
-            _ => {}
-        }
-    }
-    text
+    // As translated, this array takes every location.
+    let source = source.replace("gl_FragData[gl_MaxDrawBuffers]", &format!("gl_FragData[{PICK_LOCATION}]"));
+    rewrite(&source, "", &[("main", "vertexlabMain")], &after)
 }
 
 fn rewrite(source: &str, before: &str, replacements: &[(&str, &str)], after: &str) -> String {
@@ -161,7 +155,12 @@ fn flatten(declaration: &Declaration, path: &str, root: &Declaration, found: &mu
     {
         let (flat, noperspective) =
             (declaration.flat || root.flat, declaration.noperspective || root.noperspective);
-        found.push(Output { name: path.to_owned(), glsl_type, elements, flat, noperspective });
+        let whole = Output { name: path.to_owned(), glsl_type, elements, flat, noperspective };
+        let element = |element| Output { name: format!("{path}[{element}]"), elements: 1, ..whole };
+        match whole.components() {
+            ..=PASS_COMPONENTS => found.push(whole),
+            _ => found.extend((0..elements).map(element)),
+        }
     }
     for (element, member) in
         (0..elements).flat_map(|element| declaration.members.iter().map(move |member| (element, member)))

@@ -16,7 +16,10 @@ pub mod words;
 pub use build::{ActiveUniform, Build, Input, Interface, Message, Severity, Sources};
 pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
-pub use instrument::{DRAW_NUMBER, FIRST_INSTANCE, INSTANCE, ORIGIN, Output, instrument, outputs};
+pub use instrument::{
+    DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Output, PASS_COMPONENTS, PICK_LOCATION,
+    instrument, outputs,
+};
 pub use log::parse_log;
 pub use token::{Token, TokenKind, tokens};
 pub use translate::{Prepared, prepare, user_terms};

@@ -14,7 +14,7 @@ use super::{
     state,
 };
 use crate::{
-    glsl::{self, Output, Primitive, Scalar, Type},
+    glsl::{self, Output, PASS_COMPONENTS, Primitive, Scalar, Type},
     preset::{Mode, Stage, limits},
     scene::{Call, Moment, Plan, Scene},
     trace::{
@@ -22,9 +22,6 @@ use crate::{
         drag::{Sample, Trial},
     },
 };
-
-/// The most components that every driver records in one pass.
-const PASS_COMPONENTS: usize = 64;
 
 impl Renderer {
     /// `None` for a draw that is skipped.
@@ -35,17 +32,18 @@ impl Renderer {
         let whole = job.call;
         let sources = &job.build.sources;
         let outputs = |stage| Some(glsl::outputs(sources.get(stage)?, stage));
-        // Even a vertex shader with no outputs of its own has this one, so that its vertices are listed.
-        let instance = Output::built_in(glsl::INSTANCE, Type::vector(Scalar::Int, 1));
-        let vertex_outputs =
-            outputs(Stage::Vertex).filter(|outputs| !outputs.is_empty()).unwrap_or(vec![instance]);
+        let vertex_outputs = outputs(Stage::Vertex)?;
         let emitted_outputs = outputs(Stage::Geometry).map(|own| [own, vec![origin()]].concat());
 
         let most = most_vertices(&vertex_outputs);
         let count = whole.count.min(most);
         let call = Call { count, instances: whole.instances.min(most / count.max(1)), ..whole.clone() };
         job.call = &call;
-        let (_, vertices) = self.record(&job, Stage::Vertex, &vertex_outputs, Part::Whole)?;
+        // Even a vertex shader that writes nothing has this output, so that its vertices are listed.
+        let instance = Output::built_in(glsl::INSTANCE, Type::vector(Scalar::Int, 1));
+        let (_, vertices) = self
+            .record(&job, Stage::Vertex, &vertex_outputs, Part::Whole)
+            .or_else(|| self.record(&job, Stage::Vertex, &[instance], Part::Whole))?;
         let emitted = match &emitted_outputs {
             Some(outputs) => Some(self.record(&job, Stage::Geometry, outputs, Part::Whole)?),
             None => None,
@@ -54,7 +52,8 @@ impl Renderer {
             .as_ref()
             .zip(emitted_outputs)
             .is_some_and(|((_, records), outputs)| records.len() + 3 > most_vertices(&outputs) as usize);
-        let capture = Capture { vertices, emitted, cut_short: call != *whole || overflowed };
+        let cut_short = overflowed || Part::Whole.vertices(&call) < Part::Whole.vertices(whole);
+        let capture = Capture { vertices, emitted, cut_short };
         Some(Trace::new(scene, job.draw, &call, capture))
     }
 
@@ -82,7 +81,11 @@ impl Renderer {
         let original =
             scene.buffers().get(trial.buffer)?.bytes().get(trial.start..trial.start + trial.bytes.len())?;
         let position = Output::built_in("gl_Position", Type::vector(Scalar::Float, 4));
-        let part = Part::Listed { vertices: &sample.vertices, instance: sample.instance };
+        let part = Part::Listed {
+            vertices: &sample.vertices,
+            instance: sample.instance,
+            primitive: sample.primitive,
+        };
         self.buffers.overwrite(trial.buffer, trial.start, &trial.bytes);
         let recorded = match sample.emit {
             Some(_) => self.record(&job, Stage::Geometry, &[position, origin()], part),

@@ -23,6 +23,8 @@ pub enum Part<'a> {
     Listed {
         vertices: &'a [u32],
         instance: u32,
+        /// Which of the instance's primitives the list starts with.
+        primitive: u32,
     },
 }
 
@@ -48,6 +50,7 @@ impl<'a> Job<'a> {
     pub fn bind(&self, linked: &Linked, interface: &Interface, part: Part<'_>) {
         linked.bind(interface, |uniform| match (uniform.name.as_str(), part) {
             (glsl::FIRST_INSTANCE, Part::Listed { instance, .. }) => vec![instance.into()],
+            (glsl::FIRST_PRIMITIVE, Part::Listed { primitive, .. }) => vec![primitive.into()],
             (glsl::DRAW_NUMBER, _) => vec![self.index as f64],
             _ => {
                 uniforms::value(uniform, self.draw, &self.scene.preset().camera, self.call.asked, self.moment)

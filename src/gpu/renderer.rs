@@ -174,7 +174,7 @@ impl Renderer {
             ..*job
         });
         if let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw) {
-            let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance };
+            let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance, primitive: 0 };
             job.bind(&probe.linked, &probe.interface, part);
             self.submit(job, &probe.interface, job.draw.mode, part);
         }
@@ -183,7 +183,7 @@ impl Renderer {
     /// Runs part of a draw through a copy of its program, which must be bound.
     pub(super) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
         let mut call = job.call.for_copy(job.scene, job.draw, interface);
-        let Part::Listed { vertices, instance } = part else {
+        let Part::Listed { vertices, instance, .. } = part else {
             self.buffers.bind(&call, interface);
             return state::draw(&self.gl, mode, &call);
         };

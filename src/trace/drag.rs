@@ -25,7 +25,8 @@ pub struct Sample {
     /// One vertex or, with a geometry shader, one primitive's.
     pub vertices: Vec<u32>,
     pub instance: u32,
-    /// Which `EmitVertex` of the geometry shader's run.
+    /// With a geometry shader: which primitive it is, and which `EmitVertex` of its run.
+    pub primitive: u32,
     pub emit: Option<u32>,
 }
 
@@ -59,6 +60,7 @@ impl Grip {
         let sample = Sample {
             vertices,
             instance: trace.place(*rows.first()?).0,
+            primitive: trace.origin(corner).map_or(0, |[_, primitive, _]| primitive),
             emit: trace.origin(corner).map(|[.., emit]| emit),
         };
         let mut best: Option<(_, Self)> = None;
