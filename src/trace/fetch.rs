@@ -5,7 +5,7 @@ use std::{fmt, ops::Range};
 use super::shown_all;
 use crate::{
     glsl::{self, Scalar, Type},
-    preset::Stage,
+    preset::{Attribute, Stage},
     scene::{DrawPlan, Scene},
     vertex::Pointer,
 };
@@ -48,15 +48,16 @@ impl InputColumn {
         inputs.extend(unread);
 
         let attributes = &scene.preset().draws[draw].attributes;
+        let location = |attribute: &Attribute| {
+            let named = || inputs.iter().find(|input| Some(&input.name) == attribute.name.as_ref());
+            attribute.location.or_else(|| Some(named()?.location))?.checked_add(attribute.column)
+        };
         let column = |input: &glsl::Input, column: u32| {
-            let attribute = attributes.iter().rposition(|attribute| match attribute.location {
-                Some(location) => location.checked_add(attribute.column) == Some(input.location + column),
-                None => attribute.name.as_ref() == Some(&input.name) && attribute.column == column,
-            });
+            let attribute = attributes
+                .iter()
+                .rposition(|attribute| location(attribute) == input.location.checked_add(column));
             let own = attribute.map(|row| &attributes[row]);
-            let array = |a: &crate::preset::Attribute| {
-                scene.preset().buffer_index(&a.buffer).zip(Pointer::new(a).ok())
-            };
+            let array = |a: &Attribute| scene.preset().buffer_index(&a.buffer).zip(Pointer::new(a).ok());
             Self {
                 name: if input.columns > 1 {
                     format!("{}[{column}]", input.name)
@@ -78,10 +79,13 @@ impl InputColumn {
 
     pub fn fetch(&self, scene: &Scene, vertex: u32, instance: u32) -> Fetched {
         let Some((buffer, pointer)) = self.array else {
-            return Fetched {
-                bytes: None,
-                value: Some(self.received(self.constant, self.glsl_type.is_integer())),
-            };
+            // A constant is converted to the input's type before it is sent.
+            let sent = self.constant.map(|number| match self.glsl_type.scalar {
+                Scalar::Int => f64::from(number as i32),
+                Scalar::Uint => f64::from(number as u32),
+                _ => number,
+            });
+            return Fetched { bytes: None, value: Some(self.received(sent, self.glsl_type.is_integer())) };
         };
         let element = pointer.element(vertex, instance);
         let value = pointer.fetch(scene.buffers()[buffer].bytes(), element);

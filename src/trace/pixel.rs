@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DVec2, DVec4, Vec4Swizzles};
 
-use super::{Trace, clip};
+use super::Trace;
 use crate::glsl::Output;
 
 /// Where the last fragment that was written to a pixel came from, as the driver says.
@@ -98,10 +98,11 @@ fn weights(corners: &[DVec4], center: DVec2, size: [u32; 2]) -> Vec<f64> {
         [a, b, c] => {
             (DMat3::from_cols(a.xyw(), b.xyw(), c.xyw()).inverse() * ndc.extend(1.0)).to_array().into()
         }
+        // The mix that lands nearest the pixel, found without dividing by a w that may be 0.
         [a, b] => {
-            let (from, to) = (clip::window(a, size), clip::window(b, size));
-            let along = (center - from).dot(to - from) / (to - from).length_squared();
-            vec![(1.0 - along) / a.w, along / b.w]
+            let [from, to] = [a, b].map(|end| (end.xy() - ndc * end.w) * half);
+            let along = to * a.w - from * b.w;
+            vec![to.dot(along), -from.dot(along)]
         }
         _ => vec![1.0],
     })
