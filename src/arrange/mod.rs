@@ -73,10 +73,12 @@ pub fn bytes_read(scene: &Scene, draw: usize) -> usize {
 /// Everything that could be done with a draw's data, or why nothing can.
 pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice>, String> {
     let call = plan.call.as_ref().filter(|call| {
-        call.count == call.asked && i64::from(call.instances) == scene.preset().draws[draw].instances
+        call.count == call.asked
+            && i64::from(call.instances) == scene.preset().draws[draw].instances
+            && holds_all(scene, draw, call)
     });
     let call = call.ok_or("Mend this draw's problems first: its data cannot all be read.")?;
-    let now = Arrangement::current(scene, draw, call).ok_or("This draw reads no buffer.")?;
+    let now = Arrangement::current(scene, draw).ok_or("This draw reads no buffer.")?;
     let choice = |label: &str, arrangement| Choice { label: label.to_owned(), lossless: true, arrangement };
     let changed = |new: Arrangement, already: &str| {
         if new.shape() == now.shape() { Err(already.to_owned()) } else { Ok(new) }
@@ -101,6 +103,26 @@ pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice
     Ok(choices)
 }
 
+/// A draw does not stop at the end of data that its shader ignores, but that data is rewritten too.
+fn holds_all(scene: &Scene, draw: usize, call: &Call) -> bool {
+    columns(scene.preset(), draw).iter().all(|Column { buffer, from, .. }| {
+        let needed = match from.divisor {
+            0 => call.vertices.end,
+            divisor => call.instances.div_ceil(divisor) as usize,
+        };
+        needed <= from.capacity(scene.buffers()[*buffer].bytes().len())
+    })
+}
+
+fn columns(preset: &Preset, draw: usize) -> Vec<Column> {
+    let column = |(attribute, own): (usize, &Attribute)| {
+        let (buffer, from) =
+            preset.buffer_index(&own.buffer).zip(Pointer::new(own).ok()).filter(|_| own.enabled)?;
+        Some(Column { attribute, buffer, from, to: (from.component, from.normalized) })
+    };
+    preset.draws[draw].attributes.iter().enumerate().filter_map(column).collect()
+}
+
 fn renumbering(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<(), String> {
     let source =
         scene.preset().glsl(&scene.preset().draws[draw].vertex).ok().filter(|_| !plan.program.is_broken());
@@ -112,15 +134,9 @@ fn renumbering(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<(), String
 }
 
 impl Arrangement {
-    fn current(scene: &Scene, draw: usize, call: &Call) -> Option<Self> {
+    fn current(scene: &Scene, draw: usize) -> Option<Self> {
         let preset = scene.preset();
-        let column = |(attribute, own): (usize, &Attribute)| {
-            let (buffer, from) =
-                preset.buffer_index(&own.buffer).zip(Pointer::new(own).ok()).filter(|_| own.enabled)?;
-            Some(Column { attribute, buffer, from, to: (from.component, from.normalized) })
-        };
-        let columns: Vec<Column> =
-            preset.draws[draw].attributes.iter().enumerate().filter_map(column).collect();
+        let columns = columns(preset, draw);
         // All that the data holds is kept, not only what is drawn.
         let held = |divisor: u32| {
             let own = columns.iter().filter(|column| column.from.divisor == divisor);
@@ -144,13 +160,11 @@ impl Arrangement {
                     name: preset.buffers[column.buffer].name.clone(),
                     columns: vec![column],
                     planar: false,
-                    instanced: (divisor > 0)
-                        .then(|| held(divisor).max(call.instances.div_ceil(divisor) as usize)),
+                    instanced: (divisor > 0).then(|| held(divisor)),
                 }),
             }
         }
-        let by_vertex = groups.iter().any(|group| group.instanced.is_none());
-        let vertices = (0..if by_vertex { held(0).max(call.vertices.end) as u32 } else { 0 }).collect();
+        let vertices = (0..held(0) as u32).collect();
         (!groups.is_empty()).then_some(Self { draw, groups, vertices, indexing: Indexing::Kept })
     }
 

@@ -58,7 +58,9 @@ fn smaller_types(scene: &Scene, column: &Column, elements: usize) -> Vec<((Compo
         half_exact &= f64::from(f16::from_f64(value)) == value;
     }
     let best = |[unsigned, signed]: [Component; 2]| {
-        let integer = if least < 0.0 { signed } else { unsigned };
+        // An `int` input must be fed a signed type, whatever the values are.
+        let is_signed = from.component.range().is_some_and(|range| *range.start() < 0.0);
+        let integer = if least < 0.0 || (from.integer && is_signed) { signed } else { unsigned };
         match integer.range() {
             _ if !from.integer && least >= 0.0 && most <= 1.0 => Some(((integer, true), whole)),
             Some(range) if whole && range.contains(&least) && range.contains(&most) => {

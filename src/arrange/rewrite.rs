@@ -39,15 +39,20 @@ impl Arrangement {
         indices + self.groups.iter().map(|group| self.place(group).1).sum::<usize>()
     }
 
-    /// Old buffers go, unless something else still reads them.
+    /// Old buffers go, unless something else still names them, even a disabled attribute.
     pub fn apply(&self, scene: &Scene) -> Preset {
         let (old, mut preset) = (scene.preset(), scene.preset().clone());
         let mut draw = old.draws[self.draw].clone();
-        let mut rest = Draw { attributes: Vec::new(), ..draw.clone() };
+        let mut rest = draw.clone();
+        rest.attributes.retain(|attribute| !attribute.enabled);
         rest.indices.take_if(|_| self.indexing != Indexing::Kept);
         preset.draws[self.draw] = rest;
         let is_spent = |buffer: usize| {
-            reads(old, &draw, buffer) && !preset.draws.iter().any(|other| reads(old, other, buffer))
+            let names = |other: &Draw| {
+                reads(old, other, buffer)
+                    || other.attributes.iter().any(|own| old.buffer_index(&own.buffer) == Some(buffer))
+            };
+            reads(old, &draw, buffer) && !preset.draws.iter().any(names)
         };
         let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
         spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));
