@@ -1,15 +1,20 @@
 //! Everything below the window, against the real driver. One binary, so that it links only once.
 
+mod arranging;
 mod cases;
 mod commands;
 mod dialects;
+mod dragging;
 mod drawing;
 mod fetch;
 mod files;
+mod inspect;
 mod logs;
 mod numbers;
+mod pixels;
 mod reading;
 mod saving;
 mod support;
+mod tracing;
 mod typing;
 mod uniforms;

@@ -4,7 +4,7 @@ use std::{
     env, fs,
     io::Cursor,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, Output},
     thread,
 };
 
@@ -16,6 +16,7 @@ use vertexlab::{
     gpu::{self, Picture, Renderer},
     preset::{self, Draw, Preset, Source},
     scene::{Moment, Plan, Problem, Scene},
+    trace::Trace,
 };
 
 /// Makes Mesa a plain 3.3 core driver that compiles no ES.
@@ -34,12 +35,22 @@ pub const OPENGL_33: [(&str, &str); 4] = [
 pub const COVER: &str = "#version 330 core
 void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }";
 
+pub const WHITE: &str = "#version 330 core\nout vec4 color; void main() { color = vec4(1); }";
+
 pub struct Lab(pub Renderer);
 
 pub struct Drawn {
     pub picture: Picture,
     pub plan: Plan,
     pub problems: Vec<Problem>,
+}
+
+/// A preset that was just drawn, with all that it takes to trace it.
+pub struct Opened {
+    pub scene: Scene,
+    pub plan: Plan,
+    pub moment: Moment,
+    pub picture: Picture,
 }
 
 impl Lab {
@@ -54,6 +65,22 @@ impl Lab {
     pub fn draw(&mut self, preset: &Preset, size: [u32; 2]) -> Drawn {
         self.0.start_afresh();
         self.redraw(&Scene::new(preset), Moment::new(size, 0.0))
+    }
+
+    /// Its shaders must compile.
+    #[track_caller]
+    pub fn open(&mut self, preset: &Preset, size: [u32; 2]) -> Opened {
+        let (scene, moment) = (Scene::new(preset), Moment::new(size, 0.0));
+        self.0.start_afresh();
+        let Drawn { picture, plan, problems } = self.redraw(&scene, moment);
+        assert!(plan.draws.iter().all(|draw| !draw.program.is_broken()), "{problems:?}\n{preset:?}");
+        Opened { scene, plan, moment, picture }
+    }
+
+    #[track_caller]
+    pub fn trace(&mut self, Opened { scene, plan, moment, .. }: &Opened, draw: usize) -> Trace {
+        let trace = self.0.trace(scene, plan, draw, moment);
+        trace.unwrap_or_else(|| panic!("no trace: {:?}\n{:?}", plan.problems, scene.preset()))
     }
 
     pub fn redraw(&mut self, scene: &Scene, moment: Moment) -> Drawn {
@@ -96,6 +123,21 @@ pub fn draw(vertex: &str, fragment: &str, fields: &str) -> Draw {
     preset(&draws).draws.remove(0)
 }
 
+/// One draw, over these buffers.
+pub fn single(buffers: &str, vertex: &str, geometry: Option<&str>, fragment: &str, fields: &str) -> Preset {
+    let draws = vec![Draw { geometry: geometry.map(text), ..draw(vertex, fragment, fields) }];
+    Preset { draws, ..preset(&format!("buffers: [{buffers}]")) }
+}
+
+/// A buffer, as RON with a comma after it.
+pub fn buffer(name: &str, types: &str, numbers: &str) -> String {
+    format!("(name: {name:?}, types: [{types}], data: Numbers({numbers:?})),")
+}
+
+pub fn spaced<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
+}
+
 pub fn text(glsl: &str) -> Source {
     Source::Text(glsl.into())
 }
@@ -128,10 +170,14 @@ pub fn samples<S: Strategy>(strategy: S) -> impl Iterator<Item = S::Value> {
 
 /// The exit code, which a crash lacks, and standard error.
 pub fn vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> (Option<i32>, String) {
+    let output = run_vertexlab(folder, arguments, environment);
+    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+}
+
+pub fn run_vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vertexlab"));
     command.current_dir(folder).args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
-    let output = command.envs(environment.iter().copied()).output().unwrap();
-    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+    command.envs(environment.iter().copied()).output().unwrap()
 }
 
 /// The presets in a folder of `tests/cases`.
