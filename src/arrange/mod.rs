@@ -65,8 +65,7 @@ enum Indexing {
 /// The bytes of the buffers that a draw reads.
 pub fn bytes_read(scene: &Scene, draw: usize) -> usize {
     let preset = scene.preset();
-    let read =
-        (0..preset.buffers.len()).filter(|&buffer| rewrite::reads(preset, &preset.draws[draw], buffer));
+    let read = (0..preset.buffers.len()).filter(|&buffer| preset.reads(&preset.draws[draw], buffer));
     read.map(|buffer| scene.buffers()[buffer].bytes().len()).sum()
 }
 

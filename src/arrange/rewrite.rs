@@ -16,14 +16,6 @@ struct Placement {
     padding: usize,
 }
 
-pub(super) fn reads(preset: &Preset, draw: &Draw, buffer: usize) -> bool {
-    let arrays =
-        draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
-    arrays
-        .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
-        .any(|name| preset.buffer_index(name) == Some(buffer))
-}
-
 impl Arrangement {
     /// The bytes of the buffers that the draw would read.
     pub fn bytes(&self, scene: &Scene) -> usize {
@@ -49,10 +41,10 @@ impl Arrangement {
         preset.draws[self.draw] = rest;
         let is_spent = |buffer: usize| {
             let names = |other: &Draw| {
-                reads(old, other, buffer)
+                old.reads(other, buffer)
                     || other.attributes.iter().any(|own| old.buffer_index(&own.buffer) == Some(buffer))
             };
-            reads(old, &draw, buffer) && !preset.draws.iter().any(names)
+            old.reads(&draw, buffer) && !preset.draws.iter().any(names)
         };
         let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
         spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));

@@ -348,14 +348,14 @@ impl Broken<'_, '_, '_> {
         });
         let declaration = output.map_or(0..0, |words| words[0].start..words[3].span().end);
         rewritten(self.source, |token| {
-            Some(match (token.text, self.stage) {
+            let word = match (token.text, self.stage) {
                 _ if declaration.contains(&token.start) => "",
                 (name, _) if output.is_some_and(|words| words[2].text == name) => "gl_FragColor",
                 ("in", Stage::Vertex) if is_global(token) => "attribute",
                 ("in" | "out", _) if is_global(token) => "varying",
                 _ => return None,
-            })
-            .map(str::to_owned)
+            };
+            Some(word.to_owned())
         })
     }
 
