@@ -103,7 +103,12 @@ impl Document {
     }
 
     pub fn is_edited(&self) -> bool {
-        *self.preset() != self.saved
+        // Looking round a lesson is not work that could be lost.
+        let is_only_looked_at = || {
+            self.path().is_none()
+                && Preset { camera: self.saved.camera, ..self.preset().clone() } == self.saved
+        };
+        *self.preset() != self.saved && !is_only_looked_at()
     }
 
     /// Makes `preset` the present, as a new undo step.

@@ -13,6 +13,11 @@ impl Picture {
         [self.rgba[at], self.rgba[at + 1], self.rgba[at + 2]]
     }
 
+    /// Whether it is one colour all over.
+    pub fn is_plain(&self) -> bool {
+        self.pixels().windows(2).all(|pair| pair[0] == pair[1])
+    }
+
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.rgba.as_chunks().0
     }

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use super::{Call, Problem, ProblemKind, Scene, call, counted, uniforms};
 use crate::{
     glsl::{self, Build, Input, Interface, Scalar},
-    preset::{Choice, Draw, FieldPath, Real, Stage, limits},
+    preset::{Attribute, Choice, Draw, FieldPath, Real, Stage, limits},
     vertex::{FaultKind, Pointer},
 };
 
@@ -122,16 +122,21 @@ impl Plan {
         })
     }
 
-    /// The legal, enabled attributes of a draw that read a buffer, whether the draw runs or not.
+    /// The enabled attributes of a draw that read a buffer, whether the draw runs or not.
     pub fn readers(&self, scene: &Scene, draw: usize, buffer: usize) -> Vec<Reader> {
         let Some((plan, draw)) = self.draws.get(draw).zip(scene.preset().draws.get(draw)) else {
             return Vec::new();
         };
         let whole = |number: i64| usize::try_from(number.min(i32::MAX.into())).unwrap_or(0);
-        let reader = |(row, attribute): (usize, &crate::preset::Attribute)| {
+        let reader = |(row, attribute): (usize, &Attribute)| {
             let reads_it =
                 attribute.enabled && scene.preset().buffer_index(&attribute.buffer) == Some(buffer);
-            let pointer = Pointer::new(attribute).ok().filter(|_| reads_it)?;
+            // An illegal size is shown as far as it is plausible, so that it can be seen and dragged back.
+            let legal = Attribute { size: attribute.size.clamp(1, 4), integer: false, ..attribute.clone() };
+            let pointer = Pointer {
+                size: attribute.size.clamp(1, 32) as usize,
+                ..Pointer::new(&legal).ok().filter(|_| reads_it)?
+            };
             let elements = match (&plan.call, &draw.indices) {
                 _ if pointer.divisor > 0 => 0..whole(draw.instances).div_ceil(pointer.divisor as usize),
                 (Some(call), Some(_)) => call.vertices.clone(),
@@ -167,7 +172,7 @@ impl DrawPlan {
         let vertex = program.working.as_ref().unwrap_or(&program.latest).sources.get(Stage::Vertex);
         let declared = glsl::input_locations(vertex.map_or("", |text| text));
         let locations: Vec<Option<u32>> = draw.attributes.iter().map(|a| a.location_in(interface)).collect();
-        let input_name = |(attribute, location): (&crate::preset::Attribute, &Option<u32>)| {
+        let input_name = |(attribute, location): (&Attribute, &Option<u32>)| {
             let used =
                 location.and_then(|location| interface.input_at(location)).map(|(input, _)| &input.name);
             let is_named = |(input, location): &&(glsl::Declaration, u32)| match attribute.location {

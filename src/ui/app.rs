@@ -10,6 +10,7 @@ use super::{
     command::Command,
     dialogs::Dialog,
     files::{Files, Next},
+    input::Pacer,
     layout::Layout,
     theme, widgets,
 };
@@ -25,12 +26,14 @@ struct Preferences {
     theme: ThemePreference,
     zoom: Option<f32>,
     recent: Vec<PathBuf>,
+    explaining_off: bool,
 }
 
 pub struct App {
     bench: Workbench,
     files: Files,
     layout: Layout,
+    pacer: Pacer,
     ctx: Context,
     title: String,
 }
@@ -44,7 +47,7 @@ impl App {
         unsaved: &Path,
         picker: Picker,
     ) -> Self {
-        let Preferences { theme, zoom, recent } =
+        let Preferences { theme, zoom, recent, explaining_off } =
             storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
         theme::install(ctx);
         ctx.set_theme(theme);
@@ -55,6 +58,7 @@ impl App {
             options.quit_shortcuts.clear();
         });
         let mut bench = Workbench::new(renderer, Keeper::start(unsaved));
+        bench.explainer.switched_off = explaining_off;
         bench.replace(Lesson::welcome().open());
         let layout =
             storage.and_then(|s| eframe::get_value(s, "layout")).filter(Layout::is_whole).unwrap_or_default();
@@ -62,6 +66,7 @@ impl App {
             bench,
             files: Files::new(recent, unsaved, picker),
             layout,
+            pacer: Pacer::default(),
             ctx: ctx.clone(),
             title: String::new(),
         }
@@ -94,6 +99,10 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::ResetLayout => self.layout = Layout::default(),
+            Command::SwitchExplaining => {
+                bench.explainer.switched_off ^= true;
+                bench.explainer.forget();
+            }
             Command::Help => files.tell(Dialog::Help),
         }
     }
@@ -138,7 +147,7 @@ impl eframe::App for App {
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
         now.into_iter().for_each(|command| self.run(command));
 
-        if let Some(pane) = self.bench.begin_frame(&ctx) {
+        for pane in self.bench.begin_frame(&ctx) {
             self.layout.reveal(pane);
         }
         later.extend(bars::menu_bar(ui, &mut self.bench, &recent));
@@ -162,10 +171,20 @@ impl eframe::App for App {
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
         let theme = self.ctx.options(|options| options.theme_preference);
-        let preferences =
-            Preferences { theme, zoom: Some(self.ctx.zoom_factor()), recent: self.files.recent.clone() };
+        let preferences = Preferences {
+            theme,
+            zoom: Some(self.ctx.zoom_factor()),
+            recent: self.files.recent.clone(),
+            explaining_off: self.bench.explainer.switched_off,
+        };
         eframe::set_value(storage, "preferences", &preferences);
         eframe::set_value(storage, "layout", &self.layout);
+    }
+
+    fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {
+        if self.pacer.pace(input) {
+            ctx.request_repaint();
+        }
     }
 
     fn persist_egui_memory(&self) -> bool {

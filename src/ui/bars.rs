@@ -106,6 +106,9 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
         item(ui, "Zoom out", Command::ZoomOut, true);
         item(ui, "Actual size", Command::ActualSize, true);
         ui.separator();
+        let explaining =
+            if bench.explainer.switched_off { "Explain mistakes" } else { "Stop explaining mistakes" };
+        item(ui, explaining, Command::SwitchExplaining, true);
         item(ui, "Play or pause", Command::PlayOrPause, true);
         item(ui, "Reset the panes", Command::ResetLayout, true);
     });

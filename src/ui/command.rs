@@ -22,6 +22,7 @@ pub enum Command {
     ZoomOut,
     ActualSize,
     ResetLayout,
+    SwitchExplaining,
     Help,
 }
 

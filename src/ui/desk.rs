@@ -2,11 +2,13 @@
 
 use std::cell::RefCell;
 
-use super::{clock::Clock, selection::Selection, tracer::Tracer};
+use super::{clock::Clock, explainer::Explainer, panels::Pane, selection::Selection, tracer::Tracer};
 use crate::{
+    explain::Finding,
+    glsl::Severity,
     gpu::Renderer,
     preset::{Camera, Component, FieldPath, Preset, Stage},
-    scene::{DrawPlan, Moment, Plan, Problem, Scene},
+    scene::{DrawPlan, Moment, Plan, Scene},
     trace::{Focus, drag::Grip},
 };
 
@@ -18,6 +20,7 @@ pub struct Desk<'a> {
     pub scene: &'a Scene,
     pub plan: &'a Plan,
     pub tracer: &'a Tracer,
+    pub explainer: &'a Explainer,
     pub marks: Marks<'a>,
     pub renderer: &'a RefCell<Renderer>,
 }
@@ -32,13 +35,18 @@ impl<'a> Desk<'a> {
 /// Which fields to outline, and which to move to in this frame.
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
-    pub problems: &'a [Problem],
+    pub findings: &'a [Finding],
     pub arrival: Option<&'a Place>,
 }
 
 impl<'a> Marks<'a> {
-    pub fn problem(&self, at: &FieldPath) -> Option<&'a Problem> {
-        self.problems.iter().find(|problem| problem.at == *at)
+    /// The findings that count against the preset.
+    pub fn problems(&self) -> impl Iterator<Item = &'a Finding> + use<'a> {
+        self.findings.iter().filter(|finding| finding.severity != Severity::Note)
+    }
+
+    pub fn problem(&self, at: &FieldPath) -> Option<&'a Finding> {
+        self.problems().find(|problem| problem.at == *at)
     }
 
     pub fn arrival(&self, at: &FieldPath) -> Option<&'a Place> {
@@ -65,12 +73,14 @@ pub struct Overlays {
 
 impl Overlays {
     /// On for a few vertices from a buffer, where they explain; off where they would bury the picture.
-    pub fn suiting(plan: &Plan) -> Self {
+    pub fn suiting(preset: &Preset, plan: &Plan) -> Self {
         let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
         let on = call.is_none_or(|call| {
             !call.feeds.is_empty() && u64::from(call.count) * u64::from(call.instances) <= 24
         });
-        Self { vertices: on, edges: on, axes: on, winding: false, off_screen: on, ghosts: on }
+        // Edges are drawn over everything, hidden ones too, which would belie a depth test.
+        let edges = on && preset.draws.first().is_none_or(|draw| draw.state.depth.is_none());
+        Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, ghosts: edges }
     }
 }
 
@@ -102,6 +112,13 @@ pub struct View {
     pub decoding: Option<Component>,
     /// Whether the vertex table lists what the geometry shader emitted.
     pub emitted: bool,
+    /// The picture that a fix would give, shown for as long as its button is pointed at.
+    pub preview: Option<(egui::Id, egui::TextureHandle)>,
+    pub is_previewing: bool,
+    /// Whether this document has been explained at all yet.
+    pub was_explained: bool,
+    /// Panes to bring to the front in the next frame.
+    pub to_reveal: Vec<Pane>,
     /// Where to move the cursor in the next frame.
     pub destination: Option<Place>,
 }
@@ -113,6 +130,12 @@ impl View {
 
     pub fn pick(&mut self, pixel: [u32; 2]) {
         (self.pixel, self.just_picked, self.step) = (Some(pixel), true, None);
+        self.to_reveal.push(Pane::Pixel);
+    }
+
+    /// Lets go of the pixel, and brings back the notes that its report covered.
+    pub fn unpick(&mut self) {
+        self.to_reveal.extend(self.pixel.take().map(|_| Pane::Lesson));
     }
 
     /// Chooses the tabs that show a field, and has the cursor move there.
@@ -121,6 +144,7 @@ impl View {
         self.buffer = at.index_in("buffers").unwrap_or(self.buffer);
         self.stage = at.shader().map_or(self.stage, |(_, stage)| stage);
         self.buffer_as_text |= at.index_in("buffers").is_some() && line.is_some();
+        self.to_reveal.push(Pane::showing(&at));
         self.destination = Some(Place { at, line });
     }
 

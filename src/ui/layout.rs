@@ -37,10 +37,10 @@ impl Default for Layout {
             parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
             tiles.insert_container(linear)
         };
-        let data = split(Vertical, &[(buffers, 1.14), (attributes, 0.98), (draw, 0.88)]);
+        let data = split(Vertical, &[(buffers, 1.28), (attributes, 0.94), (draw, 0.78)]);
         let code = split(Vertical, &[(shaders, 1.2), (reports, 0.8)]);
         let editors = split(Horizontal, &[(data, 1.0), (code, 1.0)]);
-        let inputs = split(Vertical, &[(editors, 1.46), (bytes, 0.54)]);
+        let inputs = split(Vertical, &[(editors, 1.44), (bytes, 0.56)]);
         let result = split(Vertical, &[(picture, 1.28), (notes, 0.72)]);
         let root = split(Horizontal, &[(inputs, 1.32), (result, 0.68)]);
         Self(Tree::new(Id::unique("panes"), root, tiles))
@@ -115,10 +115,12 @@ impl Behavior<Pane> for Panes<'_> {
         state: &TabState,
     ) -> Response {
         let pane = tiles.get_pane(&tile).copied();
-        let badge = pane.and_then(|pane| pane.badge(self.bench.plan()));
+        let badge = pane.and_then(|pane| pane.badge(self.bench.plan(), self.bench.findings()));
         let badge = badge.map(|(count, severity)| (count.to_string(), self.palette.severity(severity)));
-        let tab =
-            widgets::Tab { badge, ..widgets::Tab::new(pane.map_or("Group", Pane::title), state.active) };
+        let tab = widgets::Tab {
+            badge,
+            ..widgets::Tab::new(pane.map_or("Several panes", Pane::title), state.active)
+        };
         tab.show_with(ui, id, Sense::click_and_drag())
     }
 

@@ -40,13 +40,15 @@ impl Selection {
         self.pointing = Some(focus);
     }
 
-    /// Arrow keys move the pinned focus, and Escape lets go, whenever no field has the keyboard.
+    /// Keys are the selection's whenever no field, menu or dialog has them, or had them a moment ago.
+    pub fn has_keyboard(ctx: &Context) -> bool {
+        let was_busy = ctx.data(|data| data.get_temp(egui::Id::unique("keyboard was busy"))).unwrap_or(false);
+        !was_busy && !is_busy(ctx)
+    }
+
+    /// Arrow keys move the pinned focus.
     pub fn begin_frame(&mut self, ctx: &Context, trace: Option<&Trace>, attributes: usize) {
-        if let Some(pinned) = self
-            .pinned
-            .clone()
-            .filter(|_| ctx.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
-        {
+        if let Some(pinned) = self.pinned.clone().filter(|_| Self::has_keyboard(ctx)) {
             let presses =
                 |key| ctx.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as isize;
             let (rows, columns) = (
@@ -56,7 +58,6 @@ impl Selection {
             if let Some(trace) = trace.filter(|_| (rows, columns) != (0, 0)) {
                 self.pinned = Some(pinned.moved(trace, attributes, rows, columns));
             }
-            self.pinned.take_if(|_| ctx.input(|input| input.key_pressed(Key::Escape)));
         }
         // The keys win over a pointer that has been left lying on something, until it moves again.
         let used_keys =
@@ -70,6 +71,8 @@ impl Selection {
     }
 
     pub fn end_frame(&mut self, ctx: &Context) {
+        let is_busy = is_busy(ctx);
+        ctx.data_mut(|data| data.insert_temp(egui::Id::unique("keyboard was busy"), is_busy));
         self.pointed = self.pointing.take();
         if self.wanted() != self.shown {
             ctx.request_repaint();
@@ -88,4 +91,9 @@ impl Selection {
             (pointed, pinned) => pointed.or(pinned.clone()),
         }
     }
+}
+
+fn is_busy(ctx: &Context) -> bool {
+    egui::Popup::is_any_open(ctx)
+        || ctx.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
 }

@@ -1,10 +1,13 @@
 //! What of a trace to draw over the picture, chosen once so that no frame's cost grows with the mesh.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use glam::DVec2;
 
-use crate::trace::{Trace, ndc, why_unplaced};
+use crate::{
+    scene::counted,
+    trace::{Trace, ndc, why_unplaced},
+};
 
 /// Up to this many corners or shapes are all shown. Past it, only a sample is.
 const ALL_UP_TO: usize = 600;
@@ -24,6 +27,8 @@ pub struct Sketch {
     pub dots: Vec<Dot>,
     pub shapes: Vec<usize>,
     pub is_sample: bool,
+    /// Such as `no place for 2 (NaN), 1 (w = 0)`.
+    pub unplaced: Option<String>,
     /// For a sample: the frontmost corner in each cell, plus 1.
     grid: Vec<u32>,
 }
@@ -49,6 +54,7 @@ impl Sketch {
             shapes: spread(trace.fates.len(), is_sample).collect(),
             grid: if is_sample { grid(trace) } else { Vec::new() },
             is_sample,
+            unplaced: unplaced(trace),
         }
     }
 
@@ -82,8 +88,18 @@ fn label(trace: &Trace, corners: &[usize]) -> String {
         Some((_, uses @ 2..)) => format!("{vertex} ×{uses}"),
         _ => vertex.to_string(),
     };
-    let more = if vertices.len() > 3 { format!(" +{}", vertices.len() - 3) } else { String::new() };
-    vertices.iter().take(3).map(name).collect::<Vec<_>>().join(", ") + &more
+    let more = if vertices.len() > 3 { " …" } else { "" };
+    vertices.iter().take(3).map(name).collect::<Vec<_>>().join(", ") + more
+}
+
+fn unplaced(trace: &Trace) -> Option<String> {
+    let mut counts = BTreeMap::<&str, usize>::new();
+    (0..trace.rasterized().len())
+        .filter_map(|corner| why_unplaced(trace.clip(corner)))
+        .for_each(|why| *counts.entry(why).or_default() += 1);
+    let parts: Vec<String> =
+        counts.into_iter().map(|(why, count)| format!("{} ({why})", counted(count, "vertex"))).collect();
+    (!parts.is_empty()).then(|| format!("no place for {}", parts.join(", ")))
 }
 
 fn cell(point: DVec2) -> Option<(usize, usize)> {

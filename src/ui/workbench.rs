@@ -6,13 +6,16 @@ use egui::{Context, Id, Key};
 
 use super::{
     desk::{Desk, Marks, Overlays, Place, View},
+    explainer::Explainer,
     panels::Pane,
+    selection::Selection,
     tracer::Tracer,
 };
 use crate::{
     document::{Document, recovery::Keeper},
+    explain::Finding,
     gpu::{Renderer, Stop},
-    preset::{FieldPath, Preset},
+    preset::{FieldPath, Preset, Stage, Uniform},
     scene::{
         Moment, Plan, Problem, ProblemKind, Scene,
         uniforms::{self, Uses},
@@ -46,6 +49,7 @@ pub struct Workbench {
     /// The pixel of that picture that has been picked.
     picked: Option<[u32; 2]>,
     pub(super) tracer: Tracer,
+    pub(super) explainer: Explainer,
     /// The draw that the selection and the step belong to.
     selected_draw: usize,
     pub(super) keeper: Keeper,
@@ -66,6 +70,7 @@ impl Workbench {
             drawn: None,
             picked: None,
             tracer: Tracer::default(),
+            explainer: Explainer::default(),
             selected_draw: 0,
             keeper,
         }
@@ -88,6 +93,15 @@ impl Workbench {
         self.tracer.traced.as_ref().filter(|_| self.tracer.is_current).map(|traced| &traced.trace)
     }
 
+    pub fn findings(&self) -> &[Finding] {
+        &self.explainer.findings
+    }
+
+    /// Whether the trace and the findings have caught up with the last edit.
+    pub fn is_settled(&self) -> bool {
+        self.tracer.is_current && self.explainer.is_current()
+    }
+
     pub fn focus(&self) -> Option<&Focus> {
         self.view.selection.focus()
     }
@@ -100,7 +114,15 @@ impl Workbench {
         self.renderer.get_mut().start_afresh();
         (self.view, self.tracer) = Default::default();
         self.change(|own| *own = document);
-        self.view.overlays = Overlays::suiting(&self.plan);
+        self.explainer.forget();
+        self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
+        // A lesson opens on what it is about.
+        let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
+        let has_values = lesson
+            .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
+        self.view.stage =
+            lesson.and_then(|draw| draw.geometry.as_ref()).map_or(Stage::Vertex, |_| Stage::Geometry);
+        self.view.to_reveal = vec![Pane::Lesson, if has_values { Pane::Uniforms } else { Pane::Problems }];
     }
 
     /// Does something to the document other than edit it, such as undo or save.
@@ -122,7 +144,7 @@ impl Workbench {
     /// Lends the desk to a panel, and takes over whatever the panel changed.
     pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut Desk<'_>) -> T) -> T {
         self.follow_view(ctx);
-        let marks = Marks { problems: &self.plan.problems, arrival: self.arrival.as_ref() };
+        let marks = Marks { findings: &self.explainer.findings, arrival: self.arrival.as_ref() };
         let (scene, plan, renderer) = (&self.scene, &self.plan, &self.renderer);
         let result = panel(&mut Desk {
             draft: &mut self.draft,
@@ -130,6 +152,7 @@ impl Workbench {
             scene,
             plan,
             tracer: &self.tracer,
+            explainer: &self.explainer,
             marks,
             renderer,
         });
@@ -140,8 +163,8 @@ impl Workbench {
         result
     }
 
-    /// Gives the pane that must come to the front, if one must.
-    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Option<Pane> {
+    /// Gives the panes that must come to the front.
+    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
         // The clock waits for a vertex that is being dragged.
         self.view.clock.tick(ctx.input(|input| input.time), self.uses().time && self.view.grip.is_none());
         let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
@@ -150,9 +173,13 @@ impl Workbench {
             self.tracer.traced.as_ref().map(|traced| &traced.trace),
             attributes,
         );
+        if ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(ctx) {
+            (self.view.selection.pinned, self.view.step) = (None, None);
+            self.view.unpick();
+        }
         self.arrival = self.view.destination.take();
-        let picked = std::mem::take(&mut self.view.just_picked).then_some(Pane::Pixel);
-        self.arrival.as_ref().map(|place| Pane::showing(&place.at)).or(picked)
+        self.view.just_picked = false;
+        std::mem::take(&mut self.view.to_reveal)
     }
 
     /// Draws the picture and follows the clicked pixel, unless what there is still holds.
@@ -160,7 +187,9 @@ impl Workbench {
         self.follow_view(ctx);
         self.view.selection.end_frame(ctx);
         let uses = self.uses();
-        if self.view.destination.is_some() || (uses.time && self.view.clock.playing) {
+        let was_previewing = std::mem::take(&mut self.view.is_previewing);
+        let preview_ended = self.view.preview.take_if(|_| !was_previewing).is_some();
+        if preview_ended || !self.view.to_reveal.is_empty() || (uses.time && self.view.clock.playing) {
             ctx.request_repaint();
         }
         let Some(moment) = self.view.moment().map(|moment| uses.only(moment)) else { return };
@@ -179,6 +208,9 @@ impl Workbench {
             self.picked = Some(pixel);
             ctx.request_repaint();
         }
+        let is_playing = uses.time && self.view.clock.playing;
+        self.explainer.refresh(ctx, self.renderer.get_mut(), &self.draft, &self.plan, moment, is_playing);
+        self.view.was_explained |= self.explainer.is_current();
         self.renderer.get_mut().unbind();
     }
 
@@ -204,8 +236,26 @@ impl Workbench {
             (self.view.selection, self.view.step, self.view.grip) = Default::default();
         }
         if self.tracer.refresh(ctx, self.renderer.get_mut(), &self.scene, &self.plan, &self.view) {
+            self.view.selection.pinned =
+                self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
             ctx.request_repaint();
+        }
+    }
+
+    /// A pinned byte stays pinned, whatever reads it now. A vertex that is no longer drawn is let go.
+    fn still_there(&self, pinned: Focus) -> Option<Focus> {
+        match pinned.byte {
+            Some((buffer, _)) if buffer >= self.scene.buffers().len() => None,
+            Some((buffer, byte)) => Some(Focus::of_bytes(
+                &self.scene,
+                &self.plan,
+                self.view.draw,
+                buffer,
+                byte..byte + 1,
+                pinned.attribute.as_slice(),
+            )),
+            None => (pinned.vertices.is_empty() || pinned.row(self.trace()?).is_some()).then_some(pinned),
         }
     }
 
@@ -237,6 +287,7 @@ impl Workbench {
         self.plan = self.renderer.get_mut().plan(&self.scene);
         self.view.keep_within(&self.draft);
         self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
+        self.explainer.notice_change();
         self.drawn = None;
     }
 

@@ -34,7 +34,7 @@ impl Section {
             let marches_along = |section: &&mut Self| {
                 let leader = reads[section.members[0]].0;
                 (leader.stride_bytes, leader.divisor) == (stride, pointer.divisor)
-                    && start < section.bytes.start + stride
+                    && start < section.bytes.end.max(section.bytes.start + stride)
             };
             match sections.iter_mut().find(marches_along) {
                 Some(section) => {

@@ -105,6 +105,7 @@ fn altgr_types_its_character_and_triggers_nothing() {
     lab.click("Vertex shader");
     lab.command(Key::End);
     lab.type_keys("//");
+    lab.rest();
     let (before, names) = (lab.preset(), lab.names());
     let altgr = Modifiers::COMMAND | Modifiers::CTRL | Modifiers::ALT;
     let signs = [Key::Plus, Key::Equals, Key::Minus, Key::Num0];

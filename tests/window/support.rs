@@ -4,6 +4,7 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::Command,
+    time::{Duration, Instant},
 };
 
 use egui::{Event, Key, Modifiers, PointerButton, Vec2, accesskit::Role};
@@ -135,6 +136,17 @@ impl Lab {
     /// Runs until nothing moves, or for a few frames where the clock runs.
     pub fn settle(&mut self) {
         self.harness.run_ok();
+    }
+
+    /// Runs until the trace and the findings have caught up, which takes a pause and another thread.
+    pub fn rest(&mut self) {
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while !self.harness.state().bench().is_settled() {
+            assert!(Instant::now() < deadline, "the window never settled");
+            self.harness.step();
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        self.settle();
     }
 
     /// Whatever is in front wins, and a caption never does.

@@ -110,7 +110,7 @@ fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
             }
         }
     }
-    if plan.unfed.is_empty() {
+    if plan.unfed.is_empty() && ui.cursor().top() + 20.0 < ui.clip_rect().bottom() {
         let any = !desk.draft.draws[index].attributes.is_empty();
         widgets::hint(
             ui,
@@ -188,7 +188,7 @@ impl Form<'_> {
         let unusual =
             attribute.integer || attribute.divisor > 0 || attribute.column > 0 || !attribute.enabled;
         let (fold, alarmed) =
-            (Id::unique((&self.at, "fold")), self.marks.problems.iter().any(|problem| in_fold(&problem.at)));
+            (Id::unique((&self.at, "fold")), self.marks.problems().any(|problem| in_fold(&problem.at)));
         let mut open = ui.data(|data| data.get_temp(fold)).unwrap_or(unusual || alarmed);
         open |= self.marks.arrival.is_some_and(|place| in_fold(&place.at));
         let was_open = open;

@@ -4,8 +4,8 @@ use egui::{Align, Align2, Color32, Id, Popup, Rect, ScrollArea, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
 use crate::{
-    glsl::Primitive,
-    preset::{Data, Real, Text},
+    glsl::{Primitive, Severity},
+    preset::{Data, FieldPath, Real, Text},
     scene::{Call, Reader},
     trace::Focus,
     ui::{
@@ -70,6 +70,8 @@ struct Table<'a, 'd> {
     gutter: f32,
     width: f32,
     edited: Option<Text>,
+    /// The number that Enter moves on to.
+    below: Option<usize>,
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
@@ -93,8 +95,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
             .clamp(NARROWEST_COLUMN, WIDEST_COLUMN)
             .floor(),
         edited: None,
+        below: None,
     };
     ScrollArea::horizontal().id_salt(table.id).auto_shrink(false).show(ui, |ui| table.show(ui));
+    if let Some(number) = table.below {
+        ui.memory_mut(|memory| memory.request_focus(table.id.with(number)));
+    }
     if let Some(text) = table.edited {
         desk.draft.buffers[index].data = Data::Numbers(text);
     }
@@ -203,10 +209,11 @@ impl Table<'_, '_> {
         }
     }
 
-    fn gutter_button(&self, ui: &mut Ui, text: &str, name: &str) -> egui::Response {
-        let response = ui.allocate_response(vec2(self.gutter, theme::CELL_HEIGHT), egui::Sense::click());
+    /// Tab passes it by, so that numbers can be typed row after row.
+    fn gutter_button(&self, ui: &mut Ui, row: Option<usize>, name: &str) -> egui::Response {
+        let response = ui.allocate_response(vec2(self.gutter, theme::CELL_HEIGHT), egui::Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, name));
-        let (palette, lit) = (Palette::of(ui), response.hovered() || response.has_focus());
+        let (palette, lit) = (Palette::of(ui), response.hovered());
         if lit {
             ui.painter().rect_filled(
                 response.rect.with_min_x(response.rect.left() + 6.0),
@@ -214,26 +221,43 @@ impl Table<'_, '_> {
                 palette.cell,
             );
         }
+        let alarm = row.and_then(|row| self.alarm(row)).map(|severity| palette.severity(severity));
+        if let Some(color) = alarm {
+            ui.painter().rect_stroke(
+                response.rect.with_min_x(response.rect.left() + 6.0),
+                theme::RADIUS,
+                (1.5, color),
+                egui::StrokeKind::Inside,
+            );
+        }
         let place = response.rect.right_center() - vec2(6.0, 0.0);
         ui.painter().text(
             place,
             Align2([Align::Max, Align::Center]),
-            text,
+            row.map_or("+".to_owned(), |row| row.to_string()),
             theme::mono(),
             if lit { palette.strong } else { palette.faint },
         );
         response
     }
 
+    /// The finding that is about a row's line of the text.
+    fn alarm(&self, row: usize) -> Option<Severity> {
+        let problem = self.desk.marks.problem(&FieldPath::buffer(self.buffer).field("data"))?;
+        // Counting lines costs time in step with the text, so only near its start.
+        let first = Some(self.rows.row(row).start).filter(|&number| number < 20_000)?;
+        (problem.line == Some(self.numbers.text_line(first))).then_some(problem.severity)
+    }
+
     fn add_button(&mut self, ui: &mut Ui) {
-        if self.gutter_button(ui, "+", "Add a row").on_hover_text("Add a row").clicked() {
+        if self.gutter_button(ui, None, "Add a row").on_hover_text("Add a row").clicked() {
             self.edited = Some(self.rows.appended());
         }
     }
 
     fn row_button(&mut self, ui: &mut Ui, row: usize) {
         let button = self
-            .gutter_button(ui, &row.to_string(), &format!("Row {row}"))
+            .gutter_button(ui, Some(row), &format!("Row {row}"))
             .on_hover_text("Duplicate or delete this row");
         let toggle = (button.clicked() || button.secondary_clicked()).then_some(egui::SetOpenCommand::Toggle);
         Popup::menu(&button).open_memory(toggle).show(|ui| {
@@ -266,6 +290,12 @@ impl Table<'_, '_> {
         let (response, typed) = cell.edit(ui, word, Some(steps), number_word);
         if let Some(word) = typed {
             self.edited = Some(self.numbers.with_words([(number, word)]));
+        }
+        if response.lost_focus()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter))
+            && row + 1 < self.rows.count()
+        {
+            self.below = self.rows.row(row + 1).nth(column);
         }
         if self.is_lit(number) && !response.has_focus() {
             ui.painter().rect_stroke(

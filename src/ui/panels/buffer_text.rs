@@ -6,7 +6,7 @@ use crate::{
     preset::{Data, FieldPath},
     ui::{
         desk::Desk,
-        widgets::{self, Cell, CodeEditor},
+        widgets::{self, Cell, CodeEditor, Mark},
     },
 };
 
@@ -44,9 +44,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     ui.data_mut(|data| data.insert_temp(id, page));
 
     let (start, end) = (page_start(page as usize - 1), page_start(page as usize));
-    let problems = desk.marks.problems.iter().filter(|problem| problem.at == at);
-    let marked_lines: Vec<_> =
-        problems.filter_map(|problem| Some((problem.line?, problem.severity))).collect();
+    let marks: Vec<Mark<'_>> =
+        desk.marks.findings.iter().filter(|finding| finding.at == at).filter_map(Mark::of).collect();
     let first_line = text[..start].bytes().filter(|&byte| byte == b'\n').count() as u32 + 1;
     let editor = CodeEditor {
         id: id.with(page),
@@ -54,7 +53,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         glsl: false,
         colored_names: &[],
         first_line,
-        marked_lines: &marked_lines,
+        marks: &marks,
         go_to_line,
     };
     if let Some(edited) = editor.show(ui, &text[start..end]) {

@@ -5,7 +5,7 @@ use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 use super::{buffer_table, buffer_text, empty};
 use crate::{
     preset::{Choice, Component, FieldPath},
-    scene::counted,
+    scene::{counted, grouped},
     ui::{
         desk::Desk,
         starter,
@@ -24,8 +24,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
     widgets::tab_strip(ui, |ui| {
         for (index, buffer) in desk.scene.preset().buffers.iter().enumerate() {
-            let problem =
-                desk.marks.problems.iter().find(|problem| problem.at.index_in("buffers") == Some(index));
+            let problem = desk.marks.problems().find(|problem| problem.at.index_in("buffers") == Some(index));
             let badge = problem.map(|problem| ("!".to_owned(), Palette::of(ui).severity(problem.severity)));
             let tab = Tab { badge, ..Tab::new(&buffer.name, index == desk.view.buffer) };
             if tab.show_with_menu(ui, |ui| menu(ui, desk, index)) {
@@ -46,8 +45,10 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         Some(other) if other != index => Err("Another buffer has this name".to_owned()),
         _ => Ok(name.trim().to_owned()),
     };
-    if let (_, Some(name)) =
-        Cell::new("buffer name", 180.0).left().edit(ui, &preset.buffers[index].name, None, parse)
+    if let (_, Some(name)) = Cell::new("buffer name", 180.0)
+        .at(&FieldPath::buffer(index).field("name"), desk.marks)
+        .left()
+        .edit(ui, &preset.buffers[index].name, None, parse)
     {
         desk.draft.rename_buffer(index, &name);
     }
@@ -93,7 +94,7 @@ fn footer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let numbers = &desk.scene.buffers()[index];
     let bytes = counted(numbers.bytes().len(), "byte");
     let text = match numbers.types() {
-        [only] => format!("{} × {} = {bytes} ▾", numbers.count(), only.label()),
+        [only] => format!("{} × {} = {bytes} ▾", grouped(numbers.count()), only.label()),
         types => format!("{} as {} = {bytes} ▾", counted(numbers.count(), "number"), type_list(types)),
     };
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);

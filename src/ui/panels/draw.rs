@@ -44,8 +44,10 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         }
         name => Ok(Some(name.to_owned())),
     };
-    if let (_, Some(name)) =
-        Cell::new("draw name", 180.0).left().edit(ui, own.unwrap_or_default(), None, parse)
+    if let (_, Some(name)) = Cell::new("draw name", 180.0)
+        .at(&FieldPath::draw(index).field("name"), desk.marks)
+        .left()
+        .edit(ui, own.unwrap_or_default(), None, parse)
     {
         desk.draft.draws[index].name = name;
     }
@@ -142,7 +144,8 @@ fn call(
 
         let natural = plan.natural_count.unwrap_or(0) as i64;
         let text = draw.count.map_or("all".to_owned(), |count| count.to_string());
-        let shown = if draw.count.is_some() { text.clone() } else { format!("all ({natural})") };
+        let shown =
+            if draw.count.is_some() || natural > 999 { text.clone() } else { format!("all ({natural})") };
         let parse = |text: &str| {
             if matches!(text.trim(), "" | "all") { Ok(None) } else { evaluate_integer(text).map(Some) }
         };

@@ -6,6 +6,7 @@ use crate::{
     preset::{Blend, Choice, FieldPath, Real, State},
     ui::{
         desk::Desk,
+        theme::{self, Palette},
         widgets::{self, Cell},
     },
 };
@@ -17,11 +18,15 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let (at, marks, id) = (FieldPath::draw(index).field("state"), desk.marks, Id::unique("state fold"));
     let state = &mut desk.draft.draws[index].state;
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
-        || marks.arrival.is_some_and(|place| place.at.starts_with(&at));
+        || marks.arrival.is_some_and(|place| place.at.starts_with(&at) || place.at.ends_with("clear"));
     ui.spacing_mut().button_padding.x = 5.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
     let button = widgets::quiet_button(ui, &format!("{} {}", if open { "▾" } else { "▸" }, summary(state)));
     let toggled = widgets::name(&button, "State").clicked();
+    if let Some(problem) = marks.problems().find(|problem| problem.at.starts_with(&at)).filter(|_| !open) {
+        let stroke = (1.5, Palette::of(ui).severity(problem.severity));
+        ui.painter().rect_stroke(button.rect, theme::RADIUS, stroke, egui::StrokeKind::Inside);
+    }
     open ^= toggled;
     ui.data_mut(|data| data.insert_temp(id, open));
     if !open {

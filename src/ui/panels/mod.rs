@@ -26,7 +26,7 @@ use super::{
     theme::{self, Palette},
     widgets,
 };
-use crate::{glsl::Severity, preset::FieldPath, scene::Plan};
+use crate::{explain::Finding, glsl::Severity, preset::FieldPath, scene::Plan};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
@@ -83,9 +83,9 @@ impl Pane {
     }
 
     /// How many things its tab has to report, and the worst of them.
-    pub fn badge(self, plan: &Plan) -> Option<(usize, Severity)> {
+    pub fn badge(self, plan: &Plan, findings: &[Finding]) -> Option<(usize, Severity)> {
         let severities: Vec<Severity> = match self {
-            Self::Problems => problems::listed(plan).map(|problem| problem.severity).collect(),
+            Self::Problems => findings.iter().map(|finding| finding.severity).collect(),
             Self::Log => plan.shader_problems().map(|problem| problem.severity).collect(),
             _ => return None,
         };
@@ -100,7 +100,12 @@ impl Pane {
             () if at.index_in("buffers").is_some() => Self::Buffers,
             () if at.shader().is_some() => Self::Shaders,
             () if within("attributes") => Self::Attributes,
-            () if within("uniforms") => Self::Uniforms,
+            () if within("uniforms")
+                || within("model")
+                || at.starts_with(&FieldPath::default().field("camera")) =>
+            {
+                Self::Uniforms
+            }
             () => Self::Draw,
         }
     }

@@ -15,7 +15,9 @@ use crate::{
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     if desk.view.pixel.is_some() {
         widgets::tools(ui, |ui| {
-            _ = desk.view.pixel.take_if(|_| widgets::tool(ui, "Let go", false).clicked())
+            if widgets::tool(ui, "Let go", false).clicked() {
+                desk.view.unpick();
+            }
         });
     }
 }

@@ -1,11 +1,11 @@
-//! What is wrong with the preset, a card for each problem.
+//! What is wrong with the preset: a card for each cause, with its fix.
 
-use egui::{Frame, Label, Margin, Sense, Ui, UiBuilder};
+use egui::{ColorImage, CursorIcon, Frame, Id, Label, Margin, Sense, TextureOptions, Ui};
 
 use super::{InputColors, empty};
 use crate::{
+    explain::{Finding, Fix},
     glsl::Severity,
-    scene::{Plan, Problem},
     ui::{
         desk::Desk,
         theme::{self, Palette},
@@ -15,71 +15,111 @@ use crate::{
 
 const MOST_CARDS: usize = 50;
 
-/// The first error of each broken program, since the rest often follow from it, and then the plan's own.
-pub fn listed(plan: &Plan) -> impl Iterator<Item = Problem> {
-    let mut errors: Vec<Problem> =
-        plan.shader_problems().filter(|problem| problem.severity == Severity::Error).collect();
-    errors.dedup_by_key(|problem| problem.at.index_in("draws"));
-    let worded = errors.into_iter().map(|problem| {
-        let subject = match (problem.at.shader(), problem.line) {
-            (Some((_, stage)), Some(line)) => {
-                format!("The {} shader does not compile, at line {line}", stage.field())
-            }
-            (Some((_, stage)), None) => format!("The {} shader cannot be used", stage.field()),
-            (None, _) => "The shaders do not link".to_owned(),
-        };
-        // Mesa opens a quotation with a backtick and closes it with an apostrophe.
-        let message = if problem.message.contains('`') {
-            problem.message.replace("' ", "` ")
-        } else {
-            problem.message.clone()
-        };
-        Problem { message: format!("{subject}: {message}"), ..problem }
-    });
-    worded.chain(plan.problems.iter().cloned())
-}
-
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if listed(desk.plan).next().is_none() {
-        return empty(ui, "Every call is legal, and stays inside its buffers.");
+    let explainer = desk.explainer;
+    if explainer.findings.is_empty() {
+        let text = if explainer.switched_off {
+            "OpenGL has no complaint. Explaining is switched off in the View menu."
+        } else {
+            "Nothing looks wrong."
+        };
+        // Until the first answer there is nothing to vouch for.
+        return empty(ui, if explainer.is_current() || desk.view.was_explained { text } else { "" });
     }
     widgets::padded_scroll(ui, 0.0, |ui| {
-        for problem in listed(desk.plan).take(MOST_CARDS) {
-            if card(ui, desk, &problem).clicked() {
-                desk.view.go_to(problem.at, problem.line);
-            }
+        for (index, finding) in explainer.findings.iter().enumerate().take(MOST_CARDS) {
+            ui.push_id(index, |ui| card(ui, desk, finding));
         }
     });
 }
 
-fn card(ui: &mut Ui, desk: &Desk<'_>, problem: &Problem) -> egui::Response {
-    let palette = Palette::of(ui);
-    let colors = InputColors::of(ui, desk.plan, problem.at.index_in("draws").unwrap_or(desk.view.draw));
+fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {
+    let (palette, preset) = (Palette::of(ui), desk.scene.preset());
+    let draw = finding.at.index_in("draws").filter(|&draw| draw < preset.draws.len());
+    let colors = InputColors::of(ui, desk.plan, draw.unwrap_or(desk.view.draw));
     let color_of = |word: &str| colors.get(word);
-    let card = ui.scope_builder(UiBuilder::new().sense(Sense::click()), |ui| {
-        let fill =
-            if ui.response().hovered() || ui.response().has_focus() { palette.hover } else { palette.cell };
-        Frame::NONE
-            .fill(fill)
-            .corner_radius(theme::RADIUS)
-            .inner_margin(Margin { left: 14, right: 10, top: 8, bottom: 8 })
-            .show(ui, |ui| {
-                ui.set_width(ui.available_width());
-                ui.add(Label::new(widgets::prose(ui, &problem.message, color_of)).wrap());
-            });
+    let frame = Frame::NONE.fill(palette.cell).corner_radius(theme::RADIUS).inner_margin(Margin {
+        left: 14,
+        right: 10,
+        top: 7,
+        bottom: 9,
     });
-    let response = card.response;
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::Role::Button,
-            true,
-            format!("{} at {}", problem.severity.name(), problem.at),
-        )
+    let card = frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 2.0;
+        // The colour of the edge is never all that tells a note from a mistake.
+        let kind = if finding.severity == Severity::Note { "Note: " } else { "" };
+        let owner =
+            draw.filter(|_| preset.draws.len() > 1).map(|draw| format!(" ({})", preset.draw_label(draw)));
+        let title = format!("{kind}{}{}", finding.title, owner.unwrap_or_default());
+        let title = ui.add(
+            Label::new(widgets::prose_in(theme::bold(13.0), palette.strong, &title, color_of))
+                .wrap()
+                .sense(Sense::click()),
+        );
+        title.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Link, true, finding.title.replace('`', ""))
+        });
+        if title.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Go to the field").clicked() {
+            desk.view.go_to(finding.at.clone(), finding.line);
+        }
+        ui.add(Label::new(widgets::prose(ui, &finding.detail, color_of)).wrap().selectable(true));
+        ui.add_space(4.0);
+        if buttons(ui, desk, finding, draw) {
+            ui.add_space(4.0);
+            ui.add(Label::new(widgets::prose(ui, finding.rule.why, color_of)).wrap());
+            for consequence in &finding.consequences {
+                widgets::hint(ui, &format!("It also causes this: {consequence}"));
+            }
+        }
     });
-    ui.painter().rect_filled(
-        response.rect.with_max_x(response.rect.left() + 3.0),
-        theme::RADIUS,
-        palette.severity(problem.severity),
-    );
-    response.on_hover_cursor(egui::CursorIcon::PointingHand)
+    let edge = card.response.rect.with_max_x(card.response.rect.left() + 3.0);
+    ui.painter().rect_filled(edge, theme::RADIUS, palette.severity(finding.severity));
+}
+
+/// Says whether the reason is unfolded.
+fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usize>) -> bool {
+    let why = Id::unique(("why", finding.rule.id, &finding.at));
+    let mut is_open = ui.data(|data| data.get_temp(why)).unwrap_or(false);
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = Palette::of(ui).hover;
+        // A fix belongs to the preset that was explained. It greys out only under the pointer, so that it does not blink.
+        let is_current = desk.explainer.is_current();
+        if !is_current && ui.rect_contains_pointer(ui.max_rect()) {
+            ui.disable();
+        }
+        if let Some(fix) = &finding.fix {
+            let button = widgets::primary_button(ui, &fix.label.replace('`', ""));
+            if button.clicked() && is_current {
+                fix.apply(desk.draft);
+                desk.view.show_change(desk.scene.preset(), desk.draft);
+            } else if (button.hovered() || button.has_focus()) && is_current {
+                preview(ui, desk, fix, button.id);
+            }
+        }
+        is_open ^= ui.button("Why?").clicked();
+        // A finding at a buffer or the camera is allowed by the draw on show.
+        let owner = desk.draft.draws.get_mut(draw.unwrap_or(desk.view.draw));
+        if let Some(owner) =
+            owner.filter(|_| finding.severity == Severity::Warning && !desk.explainer.switched_off)
+            && widgets::quiet_button(ui, "I meant it").on_hover_text("Allow this in this draw").clicked()
+            && !owner.allow.iter().any(|rule| rule == finding.rule.id)
+        {
+            owner.allow.push(finding.rule.id.to_owned());
+        }
+    });
+    ui.data_mut(|data| data.insert_temp(why, is_open));
+    is_open
+}
+
+fn preview(ui: &Ui, desk: &mut Desk<'_>, fix: &Fix, button: Id) {
+    let Some(picture) = fix.preview.as_ref().filter(|picture| !picture.rgba.is_empty()) else { return };
+    let key = button.with(desk.explainer.answered);
+    if desk.view.preview.as_ref().is_none_or(|(own, _)| *own != key) {
+        let image = ColorImage::from_rgba_unmultiplied(picture.size.map(|side| side as usize), &picture.rgba);
+        desk.view.preview = Some((key, ui.ctx().load_texture("preview", image, TextureOptions::NEAREST)));
+        ui.request_repaint();
+    }
+    desk.view.is_previewing = true;
 }

@@ -9,7 +9,7 @@ use crate::{
     ui::{
         desk::Desk,
         theme::Palette,
-        widgets::{self, CodeEditor, Tab},
+        widgets::{self, CodeEditor, Mark, Tab},
     },
 };
 
@@ -80,7 +80,15 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     };
     let at = FieldPath::draw(index).field(stage.field());
-    let messages = plan.program.latest.messages.iter().filter(|message| message.stage == Some(stage));
+    let found = desk
+        .marks
+        .findings
+        .iter()
+        .filter(|finding| finding.at == at && desk.explainer.is_current())
+        .filter_map(Mark::of);
+    let said = plan.program.latest.messages.iter().filter(|message| message.stage == Some(stage));
+    let said =
+        said.filter_map(|message| Some(Mark { line: message.line?, severity: message.severity, word: None }));
     let editor = CodeEditor {
         id: Id::unique(&at),
         name: &format!("{} shader", stage.label()),
@@ -91,9 +99,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             Vec::new()
         },
         first_line: 1,
-        marked_lines: &messages
-            .filter_map(|message| Some((message.line?, message.severity)))
-            .collect::<Vec<_>>(),
+        marks: &found.chain(said).collect::<Vec<_>>(),
         go_to_line: desk.marks.arrival(&at).map(|place| place.line.unwrap_or(1)),
     };
     if let Some(edited) = editor.show(ui, text) {

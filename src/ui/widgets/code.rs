@@ -10,11 +10,25 @@ use egui::{
 
 use super::highlight::{LINE_HEIGHT, highlight};
 use crate::{
-    glsl::Severity,
+    explain::Finding,
+    glsl::{Severity, find_word},
     ui::theme::{self, Palette},
 };
 
 const TOP_MARGIN: f32 = 8.0;
+
+/// A line to tint, and the word on it to underline.
+pub struct Mark<'a> {
+    pub line: u32,
+    pub severity: Severity,
+    pub word: Option<&'a str>,
+}
+
+impl<'a> Mark<'a> {
+    pub fn of(finding: &'a Finding) -> Option<Self> {
+        Some(Self { line: finding.line?, severity: finding.severity, word: finding.word.as_deref() })
+    }
+}
 
 pub struct CodeEditor<'a> {
     pub id: Id,
@@ -24,7 +38,7 @@ pub struct CodeEditor<'a> {
     pub colored_names: &'a [(&'a str, Color32)],
     /// The number of the text's first line.
     pub first_line: u32,
-    pub marked_lines: &'a [(u32, Severity)],
+    pub marks: &'a [Mark<'a>],
     pub go_to_line: Option<u32>,
 }
 
@@ -77,17 +91,30 @@ impl CodeEditor<'_> {
             .skip(first_visible)
             .take_while(|(_, row)| top_of(row) < numbers.bottom())
         {
-            let mark = self
-                .marked_lines
-                .iter()
-                .filter(|(marked, _)| *marked == line)
-                .map(|(_, severity)| *severity)
-                .min();
-            let color = mark.map_or(palette.faint, |severity| palette.severity(severity));
-            if mark.is_some() {
+            let own = || self.marks.iter().filter(|mark| mark.line == line);
+            let severity = own().map(|mark| mark.severity).min();
+            let color = severity.map_or(palette.faint, |severity| palette.severity(severity));
+            if severity.is_some_and(|severity| severity != Severity::Note) {
                 let band = Rect::from_x_y_ranges(room.x_range(), top_of(row)..=top_of(row) + LINE_HEIGHT);
                 backgrounds.push(egui::Shape::rect_filled(band, 0, palette.tint(color)));
                 backgrounds.push(egui::Shape::rect_filled(band.with_max_x(band.left() + 3.0), 0, color));
+            }
+            if severity.is_some() {
+                let text = row.text();
+                let word = own()
+                    .find_map(|mark| find_word(&text, mark.word?))
+                    .unwrap_or(text.len() - text.trim_start().len()..text.len());
+                let x = |byte: usize| {
+                    output.galley_pos.x
+                        + row.pos.x
+                        + row.x_offset(egui::text::CharIndex(text[..byte].chars().count()))
+                };
+                squiggle(
+                    &ui.painter().with_clip_rect(code),
+                    x(word.start)..=x(word.end),
+                    top_of(row) + LINE_HEIGHT - 2.0,
+                    color,
+                );
             }
             let place = pos2(numbers.right() - 10.0, top_of(row) + LINE_HEIGHT / 2.0);
             ui.painter().text(place, Align2::RIGHT_CENTER, line, theme::mono(), color);
@@ -124,4 +151,11 @@ impl CodeEditor<'_> {
         state.store(ui.ctx(), self.id);
         ui.memory_mut(|memory| memory.request_focus(self.id));
     }
+}
+
+fn squiggle(painter: &egui::Painter, across: std::ops::RangeInclusive<f32>, y: f32, color: Color32) {
+    let steps = ((across.end() - across.start()) / 2.0).clamp(0.0, 1000.0) as usize;
+    let points = (0..=steps)
+        .map(|step| pos2(across.start() + 2.0 * step as f32, y + if step % 2 == 0 { 1.0 } else { -1.0 }));
+    painter.line(points.collect(), (1.0, color));
 }

@@ -9,7 +9,7 @@ mod markdown;
 use std::sync::Arc;
 
 pub use cell::{Cell, Steps, forget_typing};
-pub use code::CodeEditor;
+pub use code::{CodeEditor, Mark};
 use egui::{
     Align, Align2, Button, Color32, FontId, Frame, Galley, Label, Layout, Response, RichText, ScrollArea,
     Sense, TextFormat, Ui,
@@ -86,7 +86,11 @@ pub fn menu_style(ui: &mut Ui, least_width: f32) {
 /// A pane's body that scrolls, with the usual padding. It is never laid out narrower than `least_width`.
 pub fn padded_scroll<T>(ui: &mut Ui, least_width: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
     let room = ui.available_width() - 2.0 * theme::PADDING;
-    let frame = Frame::NONE.inner_margin(vec2(theme::PADDING, 8.0));
+    let frame = Frame::NONE.inner_margin(egui::Margin {
+        top: 6,
+        bottom: 1,
+        ..egui::Margin::same(theme::PADDING as i8)
+    });
     let padded = |ui: &mut Ui| {
         ui.set_width(room.max(least_width).floor());
         content(ui)

@@ -40,7 +40,9 @@ impl<'a> Brackets<'a> {
     pub fn new(grid: &'a Grid<'_>, desk: &Desk<'_>, left: f32, byte_width: f32) -> Self {
         let mut brackets: Vec<Bracket<'a>> = Vec::new();
         for reader in grid.members() {
-            let start = left + (reader.pointer.offset_bytes - grid.section.origin) as f32 * byte_width;
+            let start = left
+                + ((reader.pointer.offset_bytes - grid.section.origin) % grid.section.stride) as f32
+                    * byte_width;
             let is_free =
                 |&lane: &usize| brackets.iter().all(|other| other.lane != lane || other.right <= start + 0.5);
             brackets.push(Bracket {
@@ -137,7 +139,18 @@ impl<'a> Brackets<'a> {
                 _ = ui.painter().vline(line.1, top..=line.2 + if end.hovered() { 8.0 } else { 1.0 }, stroke)
             }
         }
-        let texts = [format!("◂ {} ▸", describe(name, reader)), describe(name, reader), name.clone()];
+        let buffer = desk
+            .scene
+            .preset()
+            .buffer_index(&desk.scene.preset().draws[desk.view.draw].attributes[row].buffer);
+        let is_lost =
+            buffer.is_some_and(|buffer| pointer.offset_bytes >= desk.scene.buffers()[buffer].bytes().len());
+        let whole = if is_lost {
+            format!("{name} starts past the end")
+        } else {
+            format!("◂ {} ▸", describe(name, reader))
+        };
+        let texts = [whole, describe(name, reader), name.clone()];
         let room =
             if self.brackets.len() == 1 { rect.width().max(self.edge - left) + 60.0 } else { rect.width() };
         let text = texts.iter().find(|text| text.chars().count() as f32 * 7.2 <= room).unwrap_or(name);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, pos2, vec2};
+use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use super::brackets::Brackets;
 use crate::{
@@ -18,7 +18,6 @@ use crate::{
 };
 
 const RULER: f32 = 20.0;
-const ROW: f32 = 25.0;
 
 /// The room that a decoded number needs.
 pub fn number_width(component: Component) -> f32 {
@@ -37,6 +36,8 @@ pub struct Grid<'a> {
     pub readers: Vec<Reader>,
     /// The draw's call, if this buffer holds its indices.
     pub indexed: Option<&'a Call>,
+    /// Whether each row says which vertex it is.
+    pub labelled: bool,
 }
 
 impl Grid<'_> {
@@ -58,7 +59,7 @@ impl Grid<'_> {
             Some(_) => 7.0 + digits,
             None => self.indexed.map_or(0.0, |call| 3.0 * (call.vertices.end.to_string().len() as f32 + 2.0)),
         };
-        18.0 + 7.2 * letters
+        if self.labelled { 18.0 + 7.2 * letters } else { 8.0 }
     }
 
     pub fn members(&self) -> impl Iterator<Item = &Reader> {
@@ -69,8 +70,10 @@ impl Grid<'_> {
         let whole = ui.max_rect();
         let left = whole.left() + self.left_margin();
         let brackets = Brackets::new(self, desk, left, byte_width);
-        let height =
-            (whole.height() - RULER - brackets.height()).clamp(ROW, ROW * self.section.rows().max(1) as f32);
+        let room = whole.height() - RULER - brackets.height();
+        // Rows close up where that lets one more show.
+        let row_height = (room / self.section.rows().clamp(1, 3) as f32).floor().clamp(19.0, 25.0);
+        let height = room.clamp(row_height, row_height * self.section.rows().max(1) as f32);
         let rows = Rect::from_min_size(whole.min + vec2(0.0, RULER), vec2(whole.width(), height));
         self.ruler(ui, desk, left, byte_width, named);
 
@@ -78,8 +81,8 @@ impl Grid<'_> {
         let wanted =
             wanted.and_then(|focus| self.byte_of(desk, focus)).map(|byte| self.section.row_holding(byte));
         let mut inner = ui.new_child(UiBuilder::new().max_rect(rows));
-        widgets::long_list(&mut inner, ROW, self.section.rows(), wanted, |ui, row| {
-            self.row(ui, desk, row, left, byte_width)
+        widgets::long_list(&mut inner, row_height, self.section.rows(), wanted, |ui, row| {
+            self.row(ui, desk, row, left, vec2(byte_width, row_height))
         });
         if self.section.rows() == 0 {
             ui.painter().text(
@@ -112,26 +115,33 @@ impl Grid<'_> {
 
     fn ruler(&self, ui: &Ui, desk: &Desk<'_>, left: f32, byte_width: f32, named: bool) {
         let (palette, y) = (Palette::of(ui), ui.max_rect().top() + RULER / 2.0 + 1.0);
+        let mut end = left + self.section.stride as f32 * byte_width;
+        if named {
+            // Attributes that disagree about the stride each get the same bytes, cut their own way.
+            let name = &desk.scene.preset().buffers[self.buffer].name;
+            let is_cut_twice = self.readers.iter().any(|reader| {
+                reader.pointer.stride_bytes != self.section.stride
+                    && self.section.bytes.contains(&reader.pointer.offset_bytes)
+            });
+            let title =
+                if is_cut_twice { format!("{name}, by {}", self.section.stride) } else { name.clone() };
+            let right = (ui.max_rect().right() - 8.0).min(ui.clip_rect().right() - 8.0).max(left + 60.0);
+            let title = widgets::one_line(ui, &title, theme::bold(12.0), palette.weak, right - left);
+            end = right - title.size().x;
+            ui.painter().galley(pos2(end, y - title.size().y / 2.0), title, palette.weak);
+        }
         let every = if byte_width < 10.0 { 8 } else { 4 };
         for column in self.visible_columns(ui, left, byte_width).filter(|column| column % every == 0) {
-            ui.painter().text(
-                pos2(left + column as f32 * byte_width + 2.0, y),
-                Align2::LEFT_CENTER,
-                format!("+{column}"),
-                theme::small(),
-                palette.faint,
-            );
-        }
-        if named {
-            let right = left + self.section.stride as f32 * byte_width + 10.0;
-            let name = widgets::one_line(
-                ui,
-                &desk.scene.preset().buffers[self.buffer].name,
-                theme::bold(12.0),
-                palette.weak,
-                ui.max_rect().right() - right + 10.0,
-            );
-            ui.painter().galley(pos2(right, y - name.size().y / 2.0), name, palette.weak);
+            let x = left + column as f32 * byte_width + 2.0;
+            if x + if named { 30.0 } else { 0.0 } < end {
+                ui.painter().text(
+                    pos2(x, y),
+                    Align2::LEFT_CENTER,
+                    format!("+{column}"),
+                    theme::small(),
+                    palette.faint,
+                );
+            }
         }
     }
 
@@ -140,9 +150,16 @@ impl Grid<'_> {
         column(ui.clip_rect().left() - 8.0 * byte_width) / 8 * 8..column(ui.clip_rect().right() + byte_width)
     }
 
-    fn row(&self, ui: &mut Ui, desk: &mut Desk<'_>, row: usize, left: f32, byte_width: f32) {
+    fn row(
+        &self,
+        ui: &mut Ui,
+        desk: &mut Desk<'_>,
+        row: usize,
+        left: f32,
+        Vec2 { x: byte_width, y: height }: Vec2,
+    ) {
         let (palette, start) = (Palette::of(ui), self.section.start(row));
-        let (_, line) = ui.allocate_space(vec2(ui.available_width(), ROW));
+        let (_, line) = ui.allocate_space(vec2(ui.available_width(), height));
         let right = left + self.section.stride as f32 * byte_width;
         let response =
             ui.interact(line.with_min_x(left).with_max_x(right), ui.scope_id().with(row), Sense::CLICK);
@@ -162,7 +179,7 @@ impl Grid<'_> {
             let bytes = byte..byte + step.min(self.section.stride - column);
             let rect = Rect::from_min_size(
                 pos2(left + column as f32 * byte_width, line.top()),
-                vec2(bytes.len() as f32 * byte_width, ROW),
+                vec2(bytes.len() as f32 * byte_width, height),
             );
             any_lit |= self.cell(ui, desk, rect.shrink(1.0), bytes.clone());
             if response.hover_pos().is_some_and(|pointer| rect.x_range().contains(pointer.x)) {
@@ -180,7 +197,7 @@ impl Grid<'_> {
     }
 
     fn row_label(&self, desk: &Desk<'_>, row: usize) -> String {
-        let element = usize::try_from(self.section.element(row)).ok();
+        let element = usize::try_from(self.section.element(row)).ok().filter(|_| self.labelled);
         match (self.members().next(), self.indexed.and_then(|call| Some((call, call.indices?.reader)))) {
             (Some(reader), _) => match (
                 element.filter(|element| reader.elements.contains(element)),
@@ -272,7 +289,13 @@ impl Grid<'_> {
             (Some(stored), None) => format!("{:02x}", stored[0]),
             (Some(stored), Some(component)) => component.decode(stored).map_or("…".to_owned(), shown),
         };
-        painter.text(rect.center(), Align2::CENTER_CENTER, text, egui::FontId::monospace(12.0), ink);
+        painter.text(
+            rect.center(),
+            Align2::CENTER_CENTER,
+            text,
+            egui::FontId::monospace(if rect.width() < 18.0 { 11.0 } else { 12.0 }),
+            ink,
+        );
         is_lit
     }
 }

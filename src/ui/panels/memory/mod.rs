@@ -20,7 +20,7 @@ use crate::{
 
 /// For a buffer that nothing reads.
 const PLAIN_ROW_BYTES: usize = 16;
-const GAP: f32 = 12.0;
+const GAP: f32 = 4.0;
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tools(ui, |ui| {
@@ -52,20 +52,26 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let grids = grids(desk);
+    let mut grids = grids(desk);
     if grids.is_empty() {
-        return empty(ui, "There are no bytes: this draw reads no buffer.");
+        return empty(ui, "There are no buffers, so there are no bytes to show.");
     }
     let room = sum_line(
         ui,
         desk,
         "Point at a byte to follow it. Drag a bracket to move what it reads, or the rows' edge to change the stride.",
     );
+    // Where there is little room, rows are labelled only beside the last grid of each kind.
+    let wanted: f32 = grids.iter().map(|grid| grid.margins() + GAP + 20.0 * grid.section.stride as f32).sum();
+    for next in (1..grids.len()).filter(|_| wanted > room.width()) {
+        let divisor = |grid: &Grid<'_>| grid.members().next().map(|reader| reader.pointer.divisor);
+        grids[next - 1].labelled = divisor(&grids[next - 1]) != divisor(&grids[next]);
+    }
     let margins: f32 = grids.iter().map(|grid| grid.margins() + GAP).sum();
     let fitting = (room.width() - theme::PADDING - margins)
         / grids.iter().map(|grid| grid.section.stride as f32).sum::<f32>();
     let narrowest =
-        desk.view.decoding.map_or(20.0, |component| grid::number_width(component) / component.bytes() as f32);
+        desk.view.decoding.map_or(16.5, |component| grid::number_width(component) / component.bytes() as f32);
     // Cells keep their width during a drag, so that what is dragged stays under the pointer.
     let is_dragging = ui
         .ctx()
@@ -73,7 +79,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         .is_some_and(|id| Some(id) == ui.data(|data| data.get_temp(Id::unique(brackets::DRAGGED))));
     let byte_width = ui.data_mut(|data| {
         let width = data.get_temp_mut_or(Id::unique("byte width"), narrowest);
-        *width = if is_dragging { *width } else { fitting.floor().min(38.0).max(narrowest.ceil()) };
+        *width = if is_dragging { *width } else { fitting.floor().min(38.0).max(narrowest) };
         *width
     });
 
@@ -117,6 +123,7 @@ fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
             section,
             readers: readers.clone(),
             indexed,
+            labelled: true,
         }));
     }
     // Vertex data first, then indices and unread buffers.

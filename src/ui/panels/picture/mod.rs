@@ -14,6 +14,7 @@ use egui::{
 use overlay::Overlay;
 
 use crate::{
+    glsl::Severity,
     preset::limits,
     ui::{
         desk::{Desk, Overlays},
@@ -64,6 +65,15 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     // Marks from before an edit would be in the wrong places.
     let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current);
+    if let Some((_, preview)) = &desk.view.preview {
+        ui.painter().image(
+            preview.id(),
+            rect,
+            Rect::from_min_max([0.0, 0.0].into(), [1.0, 1.0].into()),
+            Color32::WHITE,
+        );
+        return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
+    }
     if desk.view.outside.is_some() {
         outside::show(ui, desk, &response, desk.tracer.traced.as_ref());
     } else {
@@ -77,34 +87,44 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     step::caption(ui, desk, rect);
     if let Some(text) = caveat(desk) {
-        banner(ui, rect, text);
+        banner(ui, rect, &text, Palette::of(ui).error);
     }
 }
 
-/// Why the picture is not what the panes describe.
-fn caveat(desk: &Desk<'_>) -> Option<&'static str> {
-    let mut draws = desk.plan.draws.iter();
-    match draws.clone().find(|draw| draw.program.is_broken()) {
+/// Why the picture is blank, or not what the panes describe.
+fn caveat(desk: &Desk<'_>) -> Option<String> {
+    let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
+    let cause = explainer.findings.first().filter(|_| explainer.is_current() && !explainer.switched_off);
+    let state = match draws.clone().find(|draw| draw.program.is_broken()) {
         Some(draw) if draw.program.working.is_some() => {
-            Some("A shader has an error. This is the last one that worked.")
+            return Some("A shader has an error. This is the last one that worked.".to_owned());
         }
-        Some(_) => Some("A shader has an error, so its draw is left out."),
-        None if draws.clone().any(|draw| draw.call.is_none()) => {
-            Some("A draw is skipped. Problems says why.")
+        Some(_) => "A shader has an error, so its draw is left out.",
+        None if draws.clone().any(|draw| draw.call.is_none()) => "A draw is skipped.",
+        None if draws.any(|draw| draw.call.as_ref().is_some_and(|call| call.count < call.asked)) => {
+            "A draw stops early."
         }
-        None => draws
-            .any(|draw| draw.call.as_ref().is_some_and(|call| call.count < call.asked))
-            .then_some("A draw stops early. Problems says why."),
-    }
+        // A picture that moves may have filled since it was explained.
+        None if explainer.is_blank
+            && (cause?.severity != Severity::Note
+                || !desk.view.clock.playing
+                || desk.plan.draws.is_empty()) =>
+        {
+            "Nothing shows."
+        }
+        None => return None,
+    };
+    Some(cause.map_or(state.to_owned(), |cause| format!("{state} {}.", cause.title)))
 }
 
-fn banner(ui: &Ui, picture: Rect, text: &str) {
+fn banner(ui: &Ui, picture: Rect, text: &str, outline: Color32) {
     let palette = Palette::of(ui);
-    let galley =
-        ui.painter().layout(text.to_owned(), theme::small(), Color32::PLACEHOLDER, picture.width() - 48.0);
+    let mut job = widgets::prose_in(theme::small(), palette.text, text, |_| None);
+    job.wrap.max_width = (picture.width() - 48.0).max(1.0);
+    let galley = ui.painter().layout_job(job);
     let rect = Align2::CENTER_TOP
         .anchor_size(picture.center_top() + vec2(0.0, 10.0), galley.size() + vec2(20.0, 10.0));
-    ui.painter().rect(rect, theme::RADIUS, palette.panel, (1.0, palette.error), egui::StrokeKind::Inside);
+    ui.painter().rect(rect, theme::RADIUS, palette.panel, (1.0, outline), egui::StrokeKind::Inside);
     ui.painter().galley(rect.min + vec2(10.0, 5.0), galley, palette.text);
     widgets::name(&ui.interact(rect, ui.scope_id().with("banner"), Sense::hover()), text);
 }

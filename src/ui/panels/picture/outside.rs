@@ -136,6 +136,15 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
     );
     let Some(Traced { trace, sketch }) = traced else { return };
 
+    if let Some(unplaced) = sketch.unplaced.as_ref().filter(|_| dots.len() < sketch.dots.len()) {
+        lens.painter.text(
+            rect.left_top() + vec2(theme::PADDING, 26.0),
+            Align2::LEFT_TOP,
+            unplaced,
+            theme::small(),
+            palette.warning,
+        );
+    }
     let (corners, shapes) = super::step::reached(desk, trace);
     for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
         let Some(places) =

@@ -4,9 +4,8 @@ use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, ve
 use glam::{DVec2, DVec4};
 
 use crate::{
-    scene::counted,
     trace::{Fate, Focus, Trace, clipped_to_view, why_unplaced, window, winds_counter_clockwise},
-    ui::{desk::Desk, theme::Palette, tracer::Traced},
+    ui::{desk::Desk, sketch::Sketch, theme::Palette, tracer::Traced},
 };
 
 /// Behind every mark, so that it shows on any picture.
@@ -67,7 +66,7 @@ impl Overlay<'_> {
             .filter(|dot| dot.corner < corners)
             .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
             .collect();
-        self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch.is_sample);
+        self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch);
         if let Some(focus) = desk.view.selection.focus() {
             for place in
                 corners_in(focus, trace).into_iter().filter_map(|corner| self.marker(trace.clip(corner)))
@@ -182,7 +181,7 @@ impl Overlay<'_> {
         self.arrowhead(arc[14], (arc[14] - arc[13]).normalized(), Color32::WHITE);
     }
 
-    fn dots(&self, dots: &[(DVec4, &str)], on_screen: bool, off_screen: bool, is_sample: bool) {
+    fn dots(&self, dots: &[(DVec4, &str)], on_screen: bool, off_screen: bool, sketch: &Sketch) {
         let placed: Vec<(Pos2, bool, &str)> = dots
             .iter()
             .filter_map(|&(clip, label)| Some((self.marker(clip)?, self.is_on_screen(clip), label)))
@@ -208,10 +207,18 @@ impl Overlay<'_> {
             }
             // A number is left out where it would lie on another.
             let size = vec2(7.2 * label.chars().count() as f32, 14.0);
-            let spot = Rect::from_center_size(place + away * (size / 2.0 + Vec2::splat(13.0)), size);
-            let spot = spot.translate(
-                self.rect.shrink2(size / 2.0 + Vec2::splat(2.0)).clamp(spot.center()) - spot.center(),
-            );
+            let beside =
+                |side: Vec2| Rect::from_center_size(place + side * (size / 2.0 + Vec2::splat(13.0)), size);
+            let sides = [
+                away,
+                -away,
+                vec2(-away.x, away.y),
+                vec2(away.x, -away.y),
+                (self.rect.center() - place).normalized(),
+            ];
+            let Some(spot) = sides.into_iter().map(beside).find(|&spot| self.rect.contains_rect(spot)) else {
+                continue;
+            };
             if !label.is_empty()
                 && taken.len() < 80
                 && !taken.iter().any(|other| other.expand(2.0).intersects(spot))
@@ -220,17 +227,15 @@ impl Overlay<'_> {
                 taken.push(spot);
             }
         }
-        let lost = dots.iter().filter_map(|(clip, _)| why_unplaced(*clip)).next().filter(|_| off_screen);
-        let note = match lost {
-            Some(why) if is_sample => format!("vertices with no place: {why}"),
-            Some(why) => format!("{} with no place: {why}", counted(dots.len() - placed.len(), "position")),
-            None if is_sample && on_screen => "a sample of the vertices".to_owned(),
+        let note = match sketch.unplaced.as_deref().filter(|_| off_screen) {
+            Some(unplaced) => unplaced,
+            None if sketch.is_sample && on_screen => "a sample of the vertices",
             None => return,
         };
         let size = vec2(7.2 * note.chars().count() as f32, 14.0);
         self.label(
             Align2::RIGHT_BOTTOM.anchor_size(self.rect.shrink(6.0).right_bottom(), size),
-            &note,
+            note,
             self.palette.warning,
         );
     }

@@ -35,12 +35,10 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
     ui.label(RichText::new("Step").color(palette.weak));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let total = grouped(rows);
-        let count = if before > rows { "all".to_owned() } else { grouped(before) };
-        ui.label(
-            RichText::new(format!("{count:>0$} / {total}", total.len().max(3)))
-                .monospace()
-                .color(palette.weak),
-        );
+        let text =
+            if before > rows { format!("all {total}") } else { format!("{} / {total}", grouped(before)) };
+        // As wide as it can get, so that the buttons stay under the pointer.
+        widgets::caption(ui, &text, 7.5 * (2 * total.len() + 4) as f32, Align::Max);
         ui.spacing_mut().item_spacing.x = 0.0;
         for (sign, name, by) in [("›", "Next vertex", 1), ("‹", "Previous vertex", -1)] {
             if widgets::name(&widgets::tool(ui, sign, true).on_hover_text(name), name).clicked() {
@@ -89,7 +87,30 @@ pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
 /// What the latest vertex read, wrote and completed.
 pub fn caption(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
     let Some(trace) = desk.tracer.traced.as_ref().map(|traced| &traced.trace) else { return };
-    let Some((row, instance, primitives)) = latest(desk, trace) else { return };
+    let text = match (desk.view.step, latest(desk, trace)) {
+        (None, _) => return,
+        (_, None) => "No vertex has come yet. Escape shows the whole picture again.".to_owned(),
+        (_, Some((row, instance, primitives))) => story(desk, trace, row, instance, primitives),
+    };
+    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.draw));
+    let mut job = widgets::prose_in(theme::small(), palette.text, &text, |word| colors.get(word));
+    job.wrap.max_width = picture.width() - 32.0;
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::LEFT_BOTTOM
+        .anchor_size(picture.left_bottom() + vec2(6.0, -6.0), galley.size() + vec2(16.0, 10.0));
+    ui.painter().rect_filled(rect, theme::RADIUS, palette.panel.gamma_multiply(0.88));
+    ui.painter().galley(rect.min + vec2(8.0, 5.0), galley, palette.text);
+    widgets::name(
+        &ui.interact(
+            rect.shrink(rect.height() / 2.0),
+            ui.scope_id().with("step caption"),
+            egui::Sense::hover(),
+        ),
+        &text.replace('`', ""),
+    );
+}
+
+fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: Range<usize>) -> String {
     let (vertex, slot) = (trace.vertex(row), trace.place(row).1);
     let is_indexed = desk.scene.preset().draws[desk.view.draw].indices.is_some();
     let mut lines = vec![
@@ -134,21 +155,5 @@ pub fn caption(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
         lines.push(format!("It completes {noun} {primitive} ({}){outcome}.", vertices.join(", ")));
     }
 
-    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.draw));
-    let text = lines.join("\n");
-    let mut job = widgets::prose_in(theme::small(), palette.text, &text, |word| colors.get(word));
-    job.wrap.max_width = picture.width() - 32.0;
-    let galley = ui.painter().layout_job(job);
-    let rect = Align2::LEFT_BOTTOM
-        .anchor_size(picture.left_bottom() + vec2(6.0, -6.0), galley.size() + vec2(16.0, 10.0));
-    ui.painter().rect_filled(rect, theme::RADIUS, palette.panel.gamma_multiply(0.88));
-    ui.painter().galley(rect.min + vec2(8.0, 5.0), galley, palette.text);
-    widgets::name(
-        &ui.interact(
-            rect.shrink(rect.height() / 2.0),
-            ui.scope_id().with("step caption"),
-            egui::Sense::hover(),
-        ),
-        &text.replace('`', ""),
-    );
+    lines.join("\n")
 }

@@ -1,0 +1,212 @@
+//! The one kind of field that tables and forms are made of: click to type, drag to change.
+
+mod steps;
+mod typing;
+
+use egui::{
+    Align, Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+};
+pub use steps::Steps;
+pub use typing::forget_typing;
+
+use super::{one_line, prose};
+use crate::{
+    explain::Finding,
+    preset::{Choice, FieldPath, Real},
+    ui::{
+        desk::Marks,
+        theme::{self, Palette},
+    },
+    vertex::{evaluate, evaluate_integer},
+};
+
+/// Between a cell's edge and its text.
+pub const INSET: f32 = 6.0;
+
+pub struct Cell<'a> {
+    name: &'a str,
+    width: f32,
+    id: Option<Id>,
+    shown: Option<&'a str>,
+    color: Option<Color32>,
+    fill: Option<Color32>,
+    problem: Option<&'a Finding>,
+    arriving: bool,
+    align: Align,
+}
+
+impl<'a> Cell<'a> {
+    /// `name` is what a screen reader calls it.
+    pub fn new(name: &'a str, width: f32) -> Self {
+        Self {
+            name,
+            width,
+            id: None,
+            shown: None,
+            color: None,
+            fill: None,
+            problem: None,
+            arriving: false,
+            align: Align::Max,
+        }
+    }
+
+    /// Ties it to a field, whose problem it then shows.
+    pub fn at(self, at: &FieldPath, marks: Marks<'a>) -> Self {
+        Self {
+            id: Some(Id::unique(at)),
+            problem: marks.problem(at),
+            arriving: marks.arrival(at).is_some(),
+            ..self
+        }
+    }
+
+    pub fn id(self, id: Id) -> Self {
+        Self { id: Some(id), ..self }
+    }
+
+    /// What to show in place of the text, until it is clicked.
+    pub fn shown_as(self, shown: &'a str) -> Self {
+        Self { shown: Some(shown), ..self }
+    }
+
+    pub fn colors(self, text: Color32, fill: Color32) -> Self {
+        Self { color: Some(text), fill: Some(fill), ..self }
+    }
+
+    pub fn left(self) -> Self {
+        Self { align: Align::Min, ..self }
+    }
+
+    /// Dragging stops at 0, but anything can be typed: mistakes are part of the lesson.
+    pub fn integer(self, ui: &mut Ui, value: &mut i64) -> Response {
+        self.signed_integer(ui, value, false)
+    }
+
+    pub fn signed_integer(self, ui: &mut Ui, value: &mut i64, drags_below_zero: bool) -> Response {
+        let least = if drags_below_zero { f64::NEG_INFINITY } else { 0.0 };
+        let steps = Steps { value: *value as f64, whole: true, least };
+        let (response, new) = self.edit(ui, &value.to_string(), Some(steps), evaluate_integer);
+        *value = new.unwrap_or(*value);
+        response
+    }
+
+    pub fn unsigned(self, ui: &mut Ui, value: &mut u32) -> Response {
+        let parse = |text: &str| {
+            evaluate_integer(text)?.try_into().map_err(|_| format!("It must be from 0 to {}", u32::MAX))
+        };
+        let steps = Steps { value: (*value).into(), whole: true, least: 0.0 };
+        let (response, new) = self.edit(ui, &value.to_string(), Some(steps), parse);
+        *value = new.unwrap_or(*value);
+        response
+    }
+
+    pub fn real(self, ui: &mut Ui, value: &mut f64) -> Response {
+        let steps = Steps { value: *value, whole: false, least: f64::NEG_INFINITY };
+        let (response, new) = self.edit(ui, &Real(*value).to_string(), Some(steps), evaluate);
+        *value = new.unwrap_or(*value);
+        response
+    }
+
+    /// A cell that opens a menu.
+    pub fn menu(self, ui: &mut Ui, text: &str, content: impl FnOnce(&mut Ui)) -> Response {
+        let (id, rect) = self.place(ui);
+        let response = ui.interact(rect, id, Sense::click());
+        response.widget_info(|| WidgetInfo {
+            current_text_value: Some(text.to_owned()),
+            ..WidgetInfo::labeled(Role::ComboBox, true, self.name)
+        });
+        // The arrow gives way to the text.
+        let has_room =
+            one_line(ui, text, theme::mono(), Color32::WHITE, f32::INFINITY).size().x + 22.0 < rect.width();
+        let cell = self.left();
+        cell.paint(ui, &response, text, if has_room { 8.0 } else { -INSET + 1.0 });
+        if has_room {
+            ui.painter().text(
+                rect.right_center() - vec2(INSET, 0.0),
+                Align2::RIGHT_CENTER,
+                "▾",
+                theme::mono(),
+                Palette::of(ui).faint,
+            );
+        }
+        Popup::menu(&response).show(|ui| {
+            super::menu_style(ui, rect.width());
+            egui::ScrollArea::vertical().max_height(360.0).show(ui, content);
+        });
+        cell.explained(response)
+    }
+
+    pub fn choice<T: Choice>(self, ui: &mut Ui, value: &mut T) -> Response {
+        self.menu(ui, value.label(), |ui| {
+            for &choice in T::ALL {
+                ui.selectable_value(value, choice, egui::RichText::new(choice.label()).monospace());
+            }
+        })
+    }
+
+    /// A choice that can also be `off`.
+    pub fn optional_choice<T: Choice>(self, ui: &mut Ui, value: &mut Option<T>) -> Response {
+        let label = |choice: Option<T>| choice.map_or("off", T::label);
+        self.menu(ui, label(*value), |ui| {
+            for choice in [None].into_iter().chain(T::ALL.iter().copied().map(Some)) {
+                ui.selectable_value(value, choice, egui::RichText::new(label(choice)).monospace());
+            }
+        })
+    }
+
+    pub fn check(self, ui: &mut Ui, value: &mut bool) -> Response {
+        let (palette, (id, rect)) = (Palette::of(ui), self.place(ui));
+        let response = ui.interact(rect, id, Sense::click());
+        *value ^= response.clicked();
+        response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, *value, self.name));
+        Self { fill: Some(Color32::TRANSPARENT), ..self }.paint(ui, &response, "", 0.0);
+        let mark = Rect::from_center_size(rect.center(), vec2(13.0, 13.0));
+        if *value {
+            ui.painter().rect_filled(mark, 2, palette.button);
+            let tick = [vec2(-3.5, 0.0), vec2(-1.0, 2.5), vec2(3.5, -2.5)].map(|point| mark.center() + point);
+            ui.painter().line(tick.into(), Stroke::new(1.6, Color32::WHITE));
+        } else {
+            ui.painter().rect_stroke(mark, 2, Stroke::new(1.0, palette.faint), StrokeKind::Inside);
+        }
+        self.explained(response)
+    }
+
+    fn place(&self, ui: &mut Ui) -> (Id, Rect) {
+        let (_, rect) = ui.allocate_space(vec2(self.width, theme::CELL_HEIGHT));
+        let id = self.id.unwrap_or_else(|| Id::unique(("cell", self.name)));
+        if self.arriving {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            ui.scroll_to_rect(rect, None);
+        }
+        (id, rect)
+    }
+
+    fn paint(&self, ui: &Ui, response: &Response, text: &str, reserved: f32) {
+        let (palette, rect) = (Palette::of(ui), response.rect);
+        if !ui.is_rect_visible(rect) {
+            return;
+        }
+        let mut fill = self.fill.unwrap_or(palette.cell);
+        if response.hovered() || response.dragged() {
+            fill = palette.panel.blend(fill).lerp_to_gamma(palette.strong, 0.07);
+        }
+        ui.painter().rect_filled(rect, theme::RADIUS, fill);
+        let alarm = self.problem.map(|problem| palette.severity(problem.severity));
+        if let Some(color) = alarm.or(response.has_focus().then_some(palette.accent)) {
+            ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(1.5, color), StrokeKind::Inside);
+        }
+        let color = self.color.or(alarm).unwrap_or(palette.text);
+        let galley = one_line(ui, text, theme::mono(), color, rect.width() - 2.0 * INSET - reserved + 3.0);
+        let place = Align2([self.align, Align::Center])
+            .align_size_within_rect(galley.size(), rect.shrink2(vec2(INSET, 0.0)));
+        ui.painter().galley(place.min, galley, color);
+    }
+
+    fn explained(&self, response: Response) -> Response {
+        match self.problem {
+            Some(problem) => response.on_hover_ui(|ui| _ = ui.label(prose(ui, &problem.message(), |_| None))),
+            None => response,
+        }
+    }
+}
