@@ -3,9 +3,12 @@
 //! Arguments choose measurements by name. A new one is a module and a line in `MEASUREMENTS`.
 
 mod bare;
+mod editing;
 mod idle;
 mod keystroke;
+mod reload;
 mod render;
+mod slow;
 mod start;
 mod subject;
 mod table;
@@ -16,11 +19,14 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 4] = [
+const MEASUREMENTS: [(&str, Measure); 7] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("idle", idle::measure),
     ("render", render::measure),
+    ("slow", slow::measure),
+    ("reload", reload::measure),
+    ("editing", editing::measure),
 ];
 
 fn main() {

@@ -8,6 +8,12 @@ use crate::preset::{Stage, Text};
 pub struct Sources(pub Vec<(Stage, Text)>);
 
 impl Sources {
+    /// For a line of a stage's text here: the included file that it came from, or `None` for the
+    /// shader itself, and the line there.
+    pub fn origin(&self, _stage: Stage, line: u32) -> (Option<&str>, u32) {
+        (None, line)
+    }
+
     pub fn get(&self, stage: Stage) -> Option<&Text> {
         self.0.iter().find(|(own, _)| *own == stage).map(|(_, text)| text)
     }

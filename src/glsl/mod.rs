@@ -6,11 +6,15 @@ mod declarations;
 mod dialect;
 mod fixed_function;
 pub mod geometry;
+pub mod guard;
+pub mod include;
 mod instrument;
 mod log;
+pub mod reference;
 mod token;
 mod translate;
 mod types;
+pub mod values;
 pub mod words;
 
 pub use build::{ActiveUniform, Build, Input, Interface, Message, Severity, Sources};

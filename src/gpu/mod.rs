@@ -19,9 +19,12 @@ mod probe;
 mod program;
 mod reflect;
 mod renderer;
+mod runaway;
 mod show;
+pub mod slices;
 mod state;
 mod target;
+pub mod values;
 
 pub use context::{Gl, GlError};
 pub use headless::headless;

@@ -98,6 +98,7 @@ pub struct View {
     pub picture_size: Option<[u32; 2]>,
     pub mouse: [f64; 2],
     pub selection: Selection,
+    pub live: super::live::Live,
     pub overlays: Overlays,
     /// The camera of the outside view, while that is shown.
     pub outside: Option<Camera>,

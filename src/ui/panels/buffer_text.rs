@@ -6,7 +6,8 @@ use crate::{
     preset::{Data, FieldPath},
     ui::{
         desk::Desk,
-        widgets::{self, Cell, CodeEditor, Mark},
+        editor::{Annotations, CodeEditor, Mark},
+        widgets::{self, Cell},
     },
 };
 
@@ -50,7 +51,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let editor = CodeEditor {
         id: id.with(page),
         name: "Buffer text",
-        glsl: false,
+        shader: None,
+        annotations: &Annotations::default(),
         colored_names: &[],
         first_line,
         marks: &marks,

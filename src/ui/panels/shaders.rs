@@ -8,8 +8,10 @@ use crate::{
     preset::{Choice, FieldPath, Preset, Source, Stage},
     ui::{
         desk::Desk,
+        editor::{CodeEditor, Mark, Shader},
+        live,
         theme::Palette,
-        widgets::{self, CodeEditor, Mark, Tab},
+        widgets::{self, Tab},
     },
 };
 
@@ -80,6 +82,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     };
     let at = FieldPath::draw(index).field(stage.field());
+    let annotations = live::annotations(ui, desk);
+    let earlier = preset.draws[index].stages().take_while(|(own, _)| *own != stage).last();
+    let previous = earlier.and_then(|(own, source)| Some((own, &**preset.glsl(source).ok()?)));
     let found = desk
         .marks
         .findings
@@ -92,7 +97,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let editor = CodeEditor {
         id: Id::unique(&at),
         name: &format!("{} shader", stage.label()),
-        glsl: true,
+        shader: Some(Shader { stage, previous }),
+        annotations: &annotations,
         colored_names: &if stage == Stage::Vertex {
             InputColors::of(ui, desk.plan, index).0
         } else {

@@ -1,15 +1,12 @@
 //! Small parts that the panels share.
 
 mod cell;
-mod code;
 mod header;
-mod highlight;
 mod markdown;
 
 use std::sync::Arc;
 
 pub use cell::{Cell, Steps, forget_typing};
-pub use code::{CodeEditor, Mark};
 use egui::{
     Align, Align2, Button, Color32, FontId, Frame, Galley, Label, Layout, Response, RichText, ScrollArea,
     Sense, TextFormat, Ui,

@@ -81,6 +81,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             let paint = CallbackFn::new(move |_, painter| shown.paint(painter.gl()));
             ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
         }
+        crate::ui::live::cover(ui, desk, rect);
         let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
         overlay.show(desk, traced);
         pointer::act(ui, desk, &response, &overlay, traced);

@@ -1,5 +1,7 @@
 //! A text editor with colours, line numbers and marked lines.
 
+mod highlight;
+
 use std::sync::Arc;
 
 use egui::{
@@ -8,12 +10,13 @@ use egui::{
     vec2,
 };
 
-use super::highlight::{LINE_HEIGHT, highlight};
 use crate::{
     explain::Finding,
     glsl::{Severity, find_word},
+    preset::Stage,
     ui::theme::{self, Palette},
 };
+use highlight::{LINE_HEIGHT, highlight};
 
 const TOP_MARGIN: f32 = 8.0;
 
@@ -30,11 +33,30 @@ impl<'a> Mark<'a> {
     }
 }
 
+/// Where a shader stands in its program.
+#[derive(Clone, Copy)]
+pub struct Shader<'a> {
+    pub stage: Stage,
+    /// The stage before it, and that stage's text.
+    pub previous: Option<(Stage, &'a str)>,
+}
+
+/// What a run of the shader did, by 1-based line.
+#[derive(Default)]
+pub struct Annotations {
+    /// Text to show after the end of a line.
+    pub values: Vec<(u32, String)>,
+    /// Lines that did not run.
+    pub dimmed: Vec<u32>,
+}
+
 pub struct CodeEditor<'a> {
     pub id: Id,
     /// What a screen reader calls it.
     pub name: &'a str,
-    pub glsl: bool,
+    /// `None` for a buffer's numbers.
+    pub shader: Option<Shader<'a>>,
+    pub annotations: &'a Annotations,
     pub colored_names: &'a [(&'a str, Color32)],
     /// The number of the text's first line.
     pub first_line: u32,
@@ -80,7 +102,7 @@ impl CodeEditor<'_> {
             output
         });
         let output = output.inner;
-        super::name(&output.response, self.name);
+        super::widgets::name(&output.response, self.name);
 
         let rows = &output.galley.rows;
         let top_of = |row: &egui::epaint::text::PlacedRow| output.galley_pos.y + row.pos.y;
@@ -116,6 +138,21 @@ impl CodeEditor<'_> {
                     color,
                 );
             }
+            for (_, value) in self.annotations.values.iter().filter(|(own, _)| *own == line) {
+                let place =
+                    pos2(output.galley_pos.x + row.rect().right() + 14.0, top_of(row) + LINE_HEIGHT / 2.0);
+                ui.painter().with_clip_rect(code).text(
+                    place,
+                    Align2::LEFT_CENTER,
+                    value,
+                    theme::mono(),
+                    palette.faint,
+                );
+            }
+            if self.annotations.dimmed.contains(&line) {
+                let band = Rect::from_x_y_ranges(code.x_range(), top_of(row)..=top_of(row) + LINE_HEIGHT);
+                ui.painter().rect_filled(band, 0, palette.panel.gamma_multiply(0.6));
+            }
             let place = pos2(numbers.right() - 10.0, top_of(row) + LINE_HEIGHT / 2.0);
             ui.painter().text(place, Align2::RIGHT_CENTER, line, theme::mono(), color);
         }
@@ -125,12 +162,12 @@ impl CodeEditor<'_> {
 
     /// Highlighting is done again only when the text or a colour has changed.
     fn job(&self, ui: &Ui, text: &str) -> LayoutJob {
-        let key = egui::util::hash((text, self.glsl, self.colored_names, ui.visuals().dark_mode));
-        let slot = Id::unique(("highlight", self.glsl));
+        let key = egui::util::hash((text, self.shader.is_some(), self.colored_names, ui.visuals().dark_mode));
+        let slot = Id::unique(("highlight", self.shader.is_some()));
         let cached =
             ui.data(|data| data.get_temp::<(u64, Arc<LayoutJob>)>(slot)).filter(|(own, _)| *own == key);
         let job = cached.map_or_else(
-            || Arc::new(highlight(text, self.glsl, self.colored_names, Palette::of(ui))),
+            || Arc::new(highlight(text, self.shader.is_some(), self.colored_names, Palette::of(ui))),
             |(_, job)| job,
         );
         ui.data_mut(|data| data.insert_temp(slot, (key, Arc::clone(&job))));

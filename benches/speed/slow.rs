@@ -1,0 +1,7 @@
+//! Measurement.
+
+use crate::table::Row;
+
+pub fn measure() -> Vec<Row> {
+    Vec::new()
+}

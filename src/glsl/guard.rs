@@ -1,0 +1,1 @@
+//! Stops loops that do not end.

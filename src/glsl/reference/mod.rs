@@ -1,0 +1,1 @@
+//! What the editor knows of the language, and of a shader's own names.

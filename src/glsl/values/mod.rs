@@ -1,0 +1,1 @@
+//! Copies of a shader that give out the values of its variables.

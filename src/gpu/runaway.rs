@@ -1,0 +1,1 @@
+//! Finds out which loop had to be stopped.

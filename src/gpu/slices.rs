@@ -1,0 +1,1 @@
+//! Draws a slow picture a part at a time.

@@ -1,0 +1,1 @@
+//! Runs the copies that give out a shader's values.

@@ -1,0 +1,1 @@
+//! Notices files that another program changes.
