@@ -3,8 +3,10 @@
 //! Arguments choose measurements by name. A new one is a module and a line in `MEASUREMENTS`.
 
 mod bare;
+mod explain;
 mod idle;
 mod keystroke;
+mod large;
 mod render;
 mod start;
 mod subject;
@@ -16,9 +18,11 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 4] = [
+const MEASUREMENTS: [(&str, Measure); 6] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
+    ("large", large::measure),
+    ("explain", explain::measure),
     ("idle", idle::measure),
     ("render", render::measure),
 ];

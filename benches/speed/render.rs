@@ -1,6 +1,6 @@
 //! `vertexlab render`, from starting the process to the PNG on disk.
 
-use std::{fmt::Write, fs, process::Command, time::Instant};
+use std::{fs, process::Command, time::Instant};
 
 use crate::{
     bare,
@@ -13,7 +13,8 @@ pub fn measure() -> Vec<Row> {
     let folder = tempfile::tempdir().unwrap();
     let home = folder.path();
     fs::write(home.join("one.ron"), subject::triangle(FRAGMENT)).unwrap();
-    fs::write(home.join("million.ron"), subject::preset(&small_triangles(1_000_000), FRAGMENT)).unwrap();
+    fs::write(home.join("million.ron"), subject::preset(&subject::small_triangles(1_000_000), FRAGMENT))
+        .unwrap();
     let render = |file| time(isolated(VERTEXLAB, home).args(["render", file, "-o", "out.png"]));
     let [one, million, baseline] =
         medians(|_| [render("one.ron"), render("million.ron"), time(&mut bare::triangle(home, [512, 512]))]);
@@ -33,16 +34,4 @@ fn time(command: &mut Command) -> f64 {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     milliseconds(start.elapsed())
-}
-
-/// A grid of triangles that covers the picture once, as a fine mesh would.
-fn small_triangles(vertices: usize) -> String {
-    let side = (vertices / 3).isqrt() + 1;
-    let mut rows = String::new();
-    for vertex in 0..vertices {
-        let (cell, corner) = (vertex / 3, vertex % 3);
-        let [u, v] = [cell % side + corner % 2, cell / side + corner / 2].map(|at| at as f32 / side as f32);
-        writeln!(rows, "{:.4}, {:.4}, {u:.3}, {v:.3}, 0.5,", 2.0 * u - 1.0, 2.0 * v - 1.0).unwrap();
-    }
-    rows
 }

@@ -1,6 +1,6 @@
 //! The program under measurement, and where things are in its window.
 
-use std::path::Path;
+use std::{fmt::Write, path::Path};
 
 use egui::{Pos2, Rect, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
@@ -32,6 +32,16 @@ pub fn triangle(fragment: &str) -> String {
     preset(&TRIANGLE.map(|number| number.to_string()).join(" "), fragment)
 }
 
+/// The app without a window. A thread can hold only one at a time.
+pub fn harness(size: [u32; 2], home: &Path, file: Option<&Path>) -> Harness<'static, App> {
+    Harness::builder().with_size(size.map(|side| side as f32)).with_step_dt(0.05).build_eframe(|cc| {
+        let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+        let mut app = App::new(&cc.egui_ctx, None, renderer, &home.join("unsaved"), Picker::Typed);
+        file.inspect(|file| app.open(file));
+        app
+    })
+}
+
 /// Found by laying the same app out in a harness.
 pub struct Places {
     pub window_size: [u32; 2],
@@ -43,12 +53,7 @@ pub struct Places {
 impl Places {
     pub fn find(screen: &Screen, file: Option<&Path>) -> Self {
         let window_size = screen.launch(screen.command(VERTEXLAB).args(file)).size;
-        let harness = Harness::builder().with_size(window_size.map(|side| side as f32)).build_eframe(|cc| {
-            let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-            let mut app = App::new(&cc.egui_ctx, None, renderer, screen.home.path(), Picker::Typed);
-            file.inspect(|file| app.open(file));
-            app
-        });
+        let harness = harness(window_size, screen.home.path(), file);
         let rect = |name| harness.get_by_label(name).rect();
         Self {
             window_size,
@@ -63,4 +68,16 @@ impl Places {
         let point = self.picture.lerp_inside(vec2(0.575, 0.6));
         [point.x as u32, point.y as u32]
     }
+}
+
+/// A grid of triangles that covers the picture once, as a fine mesh would.
+pub fn small_triangles(vertices: usize) -> String {
+    let side = (vertices / 3).isqrt() + 1;
+    let mut rows = String::new();
+    for vertex in 0..vertices {
+        let (cell, corner) = (vertex / 3, vertex % 3);
+        let [u, v] = [cell % side + corner % 2, cell / side + corner / 2].map(|at| at as f32 / side as f32);
+        writeln!(rows, "{:.4}, {:.4}, {u:.3}, {v:.3}, 0.5,", 2.0 * u - 1.0, 2.0 * v - 1.0).unwrap();
+    }
+    rows
 }

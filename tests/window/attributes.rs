@@ -47,7 +47,8 @@ fn an_illegal_value_is_kept_and_its_problem_leads_back_to_it() {
     lab.enter("a_color size", "12");
     assert_eq!(lab.draw().attributes[1].size, 12);
     lab.assert_color(INSIDE, BLACK);
-    lab.choose(&["Problems", "error at draws[0].attributes[1].size"]);
+    lab.rest();
+    lab.click("The size of a_color counts bytes, not components");
     lab.type_keys("3");
     lab.assert_color(INSIDE, MIXED);
 }

@@ -102,3 +102,33 @@ fn only_visible_rows_exist() {
     lab.enter("vertices row 99999 column 1", "7");
     assert!(lab.buffer_text(0).ends_with("\n99998 0\n99999 7\n"));
 }
+
+#[test]
+fn tab_and_enter_run_through_the_table_even_within_one_frame() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("vertices row 0 column 4");
+    let key = |key| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Default::default(),
+    };
+    let text = |text: &str| egui::Event::Text(text.to_owned());
+    let mut input = egui::RawInput {
+        events: vec![text("7"), key(Key::Tab), text("8"), key(Key::Enter), text("9")],
+        ..Default::default()
+    };
+    // The harness does not call this hook, which the real window does before each frame.
+    for _ in 0..8 {
+        let ctx = lab.harness.ctx.clone();
+        eframe::App::raw_input_hook(lab.harness.state_mut(), &ctx, &mut input);
+        lab.harness.input_mut().events.append(&mut input.events);
+        lab.harness.step();
+    }
+    assert!(
+        lab.buffer_text(0).ends_with("0, 7, // top\n8, -0.5, 0, 1, 0, // left\n9, -0.5, 0, 0, 1, // right\n"),
+        "{}",
+        lab.buffer_text(0)
+    );
+}

@@ -1,0 +1,75 @@
+//! The Problems pane.
+
+use egui::Key;
+
+use crate::support::{BLACK, INSIDE, Lab, MIXED, TRIANGLE};
+
+const CAUSE: &str = "The offset of a_color counts floats, not bytes";
+
+fn explained(ron: &str) -> Lab {
+    let mut lab = Lab::with(ron);
+    lab.rest();
+    lab
+}
+
+fn titles(lab: &Lab) -> Vec<String> {
+    lab.harness.state().bench().findings().iter().map(|finding| finding.title.replace('`', "")).collect()
+}
+
+#[test]
+fn one_mistake_is_one_card_whose_fix_is_one_undo_step() {
+    let mut lab = explained(&TRIANGLE.replace("offset: 8", "offset: 2"));
+    let mistaken = lab.preset();
+    assert_eq!(titles(&lab), [CAUSE]);
+    lab.assert_shows(&format!("Nothing shows. {CAUSE}."));
+    lab.click("Why?");
+    lab.assert_shows("The offset counts bytes from the buffer's start");
+
+    lab.widget("Set offset to 8").hover();
+    lab.harness.run_steps(3);
+    lab.assert_shows("With the fix, it looks like this.");
+    assert_eq!(lab.preset(), mistaken);
+
+    lab.click("Set offset to 8");
+    lab.rest();
+    lab.assert_color(INSIDE, MIXED);
+    lab.assert_shows("Nothing looks wrong.");
+    lab.command(Key::Z);
+    assert_eq!(lab.preset(), mistaken);
+    lab.assert_color(INSIDE, BLACK);
+}
+
+#[test]
+fn no_card_comes_or_goes_in_the_middle_of_a_word() {
+    let mut lab = explained(TRIANGLE);
+    lab.click("Vertex shader");
+    lab.command(Key::End);
+    for character in "float x;".chars() {
+        lab.type_keys(&character.to_string());
+        assert!(titles(&lab).is_empty() && lab.shows("Nothing looks wrong."), "after {character}");
+    }
+    lab.type_keys(" flaot y;");
+    lab.rest();
+    assert_eq!(titles(&lab), ["flaot is misspelt"]);
+}
+
+#[test]
+fn a_warning_can_be_meant() {
+    let mut lab = explained(&TRIANGLE.replace("offset: 8", "offset: 0"));
+    lab.click("I meant it");
+    lab.rest();
+    assert_eq!(lab.draw().allow, ["wrong-offset"]);
+    assert!(titles(&lab).is_empty());
+}
+
+#[test]
+fn a_teacher_can_switch_explaining_off() {
+    let mut lab = explained(&TRIANGLE.replace("offset: 8", "offset: 2"));
+    lab.choose(&["View", "Stop explaining mistakes"]);
+    lab.rest();
+    assert!(!lab.shows("counts floats"));
+    // What OpenGL itself would refuse is still said.
+    lab.enter("a_color size", "12");
+    lab.rest();
+    assert_eq!(titles(&lab), ["OpenGL would refuse this call"]);
+}
