@@ -14,6 +14,9 @@ use super::{
     widgets,
 };
 
+/// In less room than this, panels could not lay out even their bars.
+const LEAST_BODY: f32 = 48.0;
+
 #[derive(Serialize, Deserialize)]
 pub struct Layout(Tree<Pane>);
 
@@ -98,7 +101,9 @@ impl Behavior<Pane> for Panes<'_> {
         }
         let mut ui = ui.new_child(UiBuilder::new().id_salt("body").max_rect(body));
         ui.shrink_clip_rect(body);
-        self.bench.lend(&ctx, |desk| pane.body(&mut ui, desk));
+        if body.size().min_elem() >= LEAST_BODY {
+            self.bench.lend(&ctx, |desk| pane.body(&mut ui, desk));
+        }
         response
     }
 

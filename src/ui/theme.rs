@@ -194,6 +194,8 @@ fn apply(style: &mut egui::Style, palette: &Palette) {
     spacing.scroll.dormant_handle_opacity = 0.35;
 
     let visuals = &mut style.visuals;
+    // Hinting would be a third of our own work before the first picture.
+    visuals.text_options.font_hinting = false;
     visuals.panel_fill = palette.panel;
     visuals.window_fill = palette.panel;
     visuals.window_stroke = Stroke::new(1.0, palette.hover);

@@ -6,7 +6,7 @@ use eframe::{CreationContext, NativeOptions};
 use egui::ViewportBuilder;
 
 use super::{App, Picker};
-use crate::gpu::{Gl, GlError, Renderer};
+use crate::gpu::{self, Gl, GlError, Renderer};
 
 const APP_ID: &str = "vertexlab";
 
@@ -36,14 +36,18 @@ pub fn open_window(file: Option<PathBuf>) -> Result<(), WindowError> {
         .with_icon(egui::IconData::default());
     // Dithering would only add noise to an interface of flat colours.
     let options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
-    run(options, |creation, renderer| {
+    // Loading the driver takes about as long as reaching the display, so the two go on side by side.
+    let loading = std::thread::spawn(|| drop(gpu::headless()));
+    let result = run(options, |creation, renderer| {
         let unsaved = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir).join("unsaved");
         let mut app = App::new(&creation.egui_ctx, creation.storage, renderer, &unsaved, Picker::System);
         if let Some(file) = &file {
             app.open(file);
         }
         Some(Box::new(app))
-    })
+    });
+    loading.join().ok();
+    result
 }
 
 /// Lends a renderer to `work`, on systems where a context can only be had with a window.

@@ -112,7 +112,9 @@ impl Workbench {
 
     pub(super) fn replace(&mut self, document: Document) {
         self.renderer.get_mut().start_afresh();
-        (self.view, self.tracer) = Default::default();
+        // The Picture pane may be behind another, and tracing and explaining need a size all the same.
+        let picture_size = self.view.picture_size.or(Some([512, 512]));
+        (self.view, self.tracer) = (View { picture_size, ..View::default() }, Tracer::default());
         self.change(|own| *own = document);
         self.explainer.forget();
         self.view.overlays = Overlays::suiting(&self.draft, &self.plan);

@@ -186,14 +186,14 @@ fn only_a_change_that_matters_is_captured_or_uploaded() {
         (renderer.captures(), renderer.bytes_uploaded())
     };
     let before = counts(&lab);
-    let corner = in_picture(&lab, [-0.5, -0.5]);
+    let corner = in_picture(&lab, [0.0, 0.5]);
     hover(&mut lab, corner);
     lab.choose(&["Vertices", "Outside view", "Fragment"]);
     lab.replace_in("Fragment shader", "1.0", "0.5");
     lab.rest();
     assert_eq!(counts(&lab), before);
 
-    lab.enter("vertices row 1 column 1", "7");
+    lab.enter(&lab.name_with(" column 1"), "7");
     lab.rest();
     let (captures, bytes) = counts(&lab);
     assert!(

@@ -23,7 +23,7 @@ use super::theme::{self, Palette};
 
 /// Gives a widget the name that a screen reader, or a test, knows it by.
 pub fn name<'r>(response: &'r Response, name: &str) -> &'r Response {
-    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name));
+    response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name.replace('`', "")));
     response
 }
 
