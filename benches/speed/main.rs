@@ -4,8 +4,10 @@
 
 mod bare;
 mod editing;
+mod explain;
 mod idle;
 mod keystroke;
+mod large;
 mod reload;
 mod render;
 mod slow;
@@ -19,9 +21,11 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 7] = [
+const MEASUREMENTS: [(&str, Measure); 9] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
+    ("large", large::measure),
+    ("explain", explain::measure),
     ("idle", idle::measure),
     ("render", render::measure),
     ("slow", slow::measure),
