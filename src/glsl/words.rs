@@ -1,72 +1,57 @@
-//! The words of the language.
+//! The words of the language. Its functions and variables are in `reference`.
 
-use super::Type;
+use std::{collections::HashSet, sync::LazyLock};
+
+use super::{Dialect, Type, reference::BuiltIn};
+use crate::preset::Stage;
+
+const STATEMENTS: &str = "break case continue default discard do else false for if layout precision return struct switch true while";
+const QUALIFIERS: &str = "attribute const flat highp in inout lowp mediump out uniform varying";
+const RARE_QUALIFIERS: &str = "
+    buffer centroid coherent invariant noperspective patch precise readonly restrict sample shared smooth volatile
+    writeonly";
+const COMMON_TYPES: &str = "
+    vec2 vec3 vec4 float int bool void mat2 mat3 mat4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 uint uvec2 uvec3 uvec4
+    sampler2D samplerCube";
+const LAYOUTS: &str = "location max_vertices points lines triangles line_strip triangle_strip";
+
+fn each(lists: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
+    lists.iter().flat_map(|list| list.split_ascii_whitespace())
+}
+
+fn common() -> impl Iterator<Item = &'static str> {
+    each(&[COMMON_TYPES, QUALIFIERS, STATEMENTS, LAYOUTS])
+}
 
 /// The words that a shader is most likely to mean, where it has misspelt one.
 pub fn all() -> impl Iterator<Item = &'static str> {
-    FUNCTIONS.split_ascii_whitespace().chain(COMMON.split_ascii_whitespace())
+    BuiltIn::all().map(|built_in| built_in.name).chain(common()).chain(["main"])
 }
 
-const COMMON: &str = "
-    attribute bool break const continue discard else false float for highp if in int ivec2 ivec3 ivec4 layout location
-    lowp main mat2 mat3 mat4 mediump out precision return sampler2D struct true uint uniform varying vec2 vec3 vec4 void
-    while flat max_vertices points lines triangles line_strip triangle_strip gl_FragColor gl_FragCoord gl_FragDepth
-    gl_FrontFacing gl_in gl_InstanceID gl_PointCoord gl_PointSize gl_Position gl_PrimitiveID gl_PrimitiveIDIn gl_VertexID";
+/// The common keywords and types that this stage and dialect have.
+pub fn usable(stage: Stage, dialect: Dialect) -> impl Iterator<Item = &'static str> {
+    let is_old = dialect.version < 130;
+    common().filter(move |&word| match word {
+        "attribute" => is_old && stage == Stage::Vertex,
+        "varying" => is_old,
+        "discard" => stage == Stage::Fragment,
+        "precision" | "highp" | "mediump" | "lowp" => dialect.es || !is_old,
+        "flat" | "switch" | "case" | "default" | "uint" | "uvec2" | "uvec3" | "uvec4" => !is_old,
+        "layout" => dialect.version >= 140,
+        "location" => dialect.version >= 300,
+        _ => stage == Stage::Geometry || each(&[LAYOUTS]).all(|layout| layout != word),
+    })
+}
 
 pub fn is_keyword(word: &str) -> bool {
-    is_qualifier(word)
-        || matches!(
-            word,
-            "break"
-                | "case"
-                | "continue"
-                | "default"
-                | "discard"
-                | "do"
-                | "else"
-                | "false"
-                | "for"
-                | "if"
-                | "layout"
-                | "precision"
-                | "return"
-                | "struct"
-                | "subroutine"
-                | "switch"
-                | "true"
-                | "while"
-        )
+    static KEYWORDS: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| each(&[STATEMENTS, QUALIFIERS, RARE_QUALIFIERS, "subroutine"]).collect());
+    KEYWORDS.contains(word)
 }
 
 pub fn is_qualifier(word: &str) -> bool {
-    matches!(
-        word,
-        "attribute"
-            | "buffer"
-            | "centroid"
-            | "coherent"
-            | "const"
-            | "flat"
-            | "highp"
-            | "in"
-            | "inout"
-            | "invariant"
-            | "lowp"
-            | "mediump"
-            | "noperspective"
-            | "out"
-            | "patch"
-            | "precise"
-            | "readonly"
-            | "restrict"
-            | "sample"
-            | "shared"
-            | "smooth"
-            | "uniform"
-            | "varying"
-            | "volatile"
-            | "writeonly"
-    )
+    static ALL: LazyLock<HashSet<&str>> = LazyLock::new(|| each(&[QUALIFIERS, RARE_QUALIFIERS]).collect());
+    ALL.contains(word)
 }
 
 pub fn is_type(word: &str) -> bool {
@@ -74,13 +59,5 @@ pub fn is_type(word: &str) -> bool {
 }
 
 pub fn is_built_in(word: &str) -> bool {
-    word.starts_with("gl_") || FUNCTIONS.split_ascii_whitespace().any(|function| function == word)
+    word.starts_with("gl_") || BuiltIn::named(word).is_some()
 }
-
-const FUNCTIONS: &str = "
-    abs acos acosh all any asin asinh atan atanh ceil clamp cos cosh cross degrees determinant dFdx dFdy
-    distance dot EmitVertex EndPrimitive equal exp exp2 faceforward floatBitsToInt floatBitsToUint floor fma
-    fract fwidth greaterThan greaterThanEqual intBitsToFloat inverse inversesqrt isinf isnan length lessThan
-    lessThanEqual log log2 matrixCompMult max min mix mod modf normalize not notEqual outerProduct pow radians
-    reflect refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texelFetch texture texture2D
-    textureCube textureGrad textureLod textureProj textureSize transpose trunc uintBitsToFloat";

@@ -6,7 +6,7 @@ mod clock;
 mod command;
 mod desk;
 mod dialogs;
-mod editor;
+pub mod editor;
 mod explainer;
 mod files;
 mod input;
@@ -27,5 +27,6 @@ mod workbench;
 
 pub use app::App;
 pub use picker::Picker;
+pub use theme::install as install_theme;
 pub use window::{WindowError, open_window, with_hidden_window};
 pub use workbench::Workbench;

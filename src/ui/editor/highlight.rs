@@ -1,39 +1,83 @@
-//! Colours for GLSL, and for a buffer's numbers.
+//! Colours for a line of GLSL, or of a buffer's numbers.
 
-use egui::{Color32, TextFormat, text::LayoutJob};
+use egui::{Color32, FontId, TextFormat, text::LayoutJob};
 
+use super::text::colors::Color;
 use crate::{
-    glsl::{TokenKind, tokens, words},
-    ui::theme::{self, Palette},
+    glsl::{Token, TokenKind, tokens, words},
+    ui::theme::Palette,
 };
 
-pub const LINE_HEIGHT: f32 = 20.0;
+pub struct Style<'a> {
+    /// For text that is not GLSL, `#` starts a comment.
+    pub is_glsl: bool,
+    /// Words with a colour of their own.
+    pub names: &'a [(&'a str, Color32)],
+    pub palette: &'a Palette,
+    pub font: FontId,
+}
 
-/// `names` are words with a colour of their own. For text that is not `glsl`, `#` starts a comment.
-pub fn highlight(text: &str, glsl: bool, names: &[(&str, Color32)], palette: &Palette) -> LayoutJob {
-    let mut job = LayoutJob::default();
-    job.wrap.max_width = f32::INFINITY;
-    let mut append = |part: &str, color| {
-        let format = TextFormat {
-            line_height: Some(LINE_HEIGHT),
+pub struct Highlighted {
+    pub job: LayoutJob,
+    pub ends_in_comment: bool,
+    /// Each has room for a swatch in front of it.
+    pub colors: Vec<Color>,
+}
+
+impl Style<'_> {
+    pub fn line_height(&self) -> f32 {
+        (self.font.size * 1.6).round()
+    }
+
+    pub fn swatch_room(&self) -> f32 {
+        (self.font.size * 1.15).round()
+    }
+
+    pub fn format(&self, color: Color32) -> TextFormat {
+        TextFormat {
+            line_height: Some(self.line_height()),
             valign: egui::Align::Center,
-            ..TextFormat::simple(theme::mono(), color)
-        };
-        job.append(part, 0.0, format);
-    };
-    // Neighbours of one colour become one section, which is what layout time depends on.
-    let (mut start, mut current, mut in_comment) = (0, palette.text, false);
-    for token in tokens(text) {
-        in_comment = !glsl && (in_comment || token.text.starts_with('#')) && token.text != "\n";
-        let color = match (token.kind, token.text) {
-            (TokenKind::Space, _) => current,
-            (TokenKind::Comment, _) => palette.faint,
-            _ if in_comment => palette.faint,
-            _ if !glsl => palette.text,
-            (TokenKind::Directive, _) => palette.keyword,
-            (TokenKind::Number, _) => palette.number,
-            (TokenKind::Symbol, _) => palette.text,
-            (TokenKind::Word, word) => match names.iter().find(|(name, _)| *name == word) {
+            ..TextFormat::simple(self.font.clone(), color)
+        }
+    }
+
+    pub fn highlight(&self, line: &str, starts_in_comment: bool) -> Highlighted {
+        let comment_end = if starts_in_comment { line.find("*/").map(|end| end + 2) } else { Some(0) };
+        let code_start = comment_end.unwrap_or(line.len());
+        let mut colors = if self.is_glsl && comment_end.is_some() { Color::all_in(line) } else { Vec::new() };
+        colors.retain(|color| color.start >= code_start);
+        let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
+        // Even an empty line needs a section, for its height.
+        if starts_in_comment || line.is_empty() {
+            job.append(&line[..code_start], 0.0, self.format(self.palette.faint));
+        }
+        let (mut color, mut after_hash, mut ends_in_comment) =
+            (self.palette.text, false, comment_end.is_none());
+        for token in tokens(&line[code_start..]) {
+            after_hash |= !self.is_glsl && token.text.starts_with('#');
+            ends_in_comment =
+                !after_hash && token.text.strip_prefix("/*").is_some_and(|rest| !rest.ends_with("*/"));
+            color = match token.kind {
+                TokenKind::Space => color,
+                _ if after_hash => self.palette.faint,
+                _ => self.color(&token),
+            };
+            let has_swatch =
+                colors.binary_search_by_key(&(code_start + token.start), |own| own.start).is_ok();
+            job.append(token.text, if has_swatch { self.swatch_room() } else { 0.0 }, self.format(color));
+        }
+        Highlighted { job, ends_in_comment, colors }
+    }
+
+    fn color(&self, token: &Token<'_>) -> Color32 {
+        let (palette, word) = (self.palette, token.text);
+        match token.kind {
+            TokenKind::Comment => palette.faint,
+            _ if !self.is_glsl => palette.text,
+            TokenKind::Directive => palette.keyword,
+            TokenKind::Number => palette.number,
+            TokenKind::Symbol | TokenKind::Space => palette.text,
+            TokenKind::Word => match self.names.iter().find(|(name, _)| *name == word) {
                 Some((_, color)) => *color,
                 None if words::is_keyword(word) || (token.in_directive && matches!(word, "es" | "core")) => {
                     palette.keyword
@@ -42,13 +86,6 @@ pub fn highlight(text: &str, glsl: bool, names: &[(&str, Color32)], palette: &Pa
                 None if words::is_built_in(word) => palette.built_in,
                 None => palette.text,
             },
-        };
-        if color != current && token.start > start {
-            append(&text[start..token.start], current);
-            start = token.start;
         }
-        current = color;
     }
-    append(&text[start..], current);
-    job
 }

@@ -6,7 +6,7 @@ mod markdown;
 
 use std::sync::Arc;
 
-pub use cell::{Cell, Steps, forget_typing};
+pub use cell::{Cell, Steps, forget_typing, was_just_undone};
 use egui::{
     Align, Align2, Button, Color32, FontId, Frame, Galley, Label, Layout, Response, RichText, ScrollArea,
     Sense, TextFormat, Ui,

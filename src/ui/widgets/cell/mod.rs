@@ -7,7 +7,7 @@ use egui::{
     Align, Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 pub use steps::Steps;
-pub use typing::forget_typing;
+pub use typing::{forget_typing, was_just_undone};
 
 use super::{one_line, prose};
 use crate::{

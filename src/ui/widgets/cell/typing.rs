@@ -27,9 +27,23 @@ struct Typing {
     pass: u64,
 }
 
-/// Drops half-typed text, because the value under it has changed.
+/// The pass of the last undo or redo.
+#[derive(Clone, Copy)]
+struct Undone(u64);
+
+/// Drops half-typed text, because an undo or a redo has changed the value under it.
 pub fn forget_typing(ctx: &Context) {
-    ctx.data_mut(|data| data.remove_by_type::<Typing>());
+    let pass = ctx.cumulative_pass_nr();
+    ctx.data_mut(|data| {
+        data.remove_by_type::<Typing>();
+        data.insert_temp(egui::Id::NULL, Undone(pass));
+    });
+}
+
+/// The Edit menu acts after the panes are laid out, so the pass before counts too.
+pub fn was_just_undone(ctx: &Context) -> bool {
+    let undone = ctx.data(|data| data.get_temp(egui::Id::NULL));
+    undone.is_some_and(|Undone(pass)| ctx.cumulative_pass_nr() <= pass + 1)
 }
 
 impl Cell<'_> {
