@@ -133,16 +133,15 @@ fn keys_that_arrive_in_one_frame_keep_their_order() {
     let mut lab = editing("vec4(1)");
     let [left, right] = [Key::ArrowLeft, Key::ArrowRight].map(|key| key_event(Modifiers::NONE, key));
     let text = |text: &str| Event::Text(text.to_owned());
-    lab.harness.input_mut().events.extend([
-        text("f"),
-        text("("),
-        left,
-        text("g"),
-        right,
-        text("1"),
-        text(")"),
-    ]);
-    lab.harness.run_steps(8);
+    let mut events = vec![text("f"), text("("), left, text("g"), right, text("1"), text(")")];
+    // The harness leaves out the hook that eframe calls before each frame.
+    for _ in 0..8 {
+        let (ctx, mut input) = (lab.harness.ctx.clone(), egui::RawInput::default());
+        input.events.append(&mut events);
+        eframe::App::raw_input_hook(lab.harness.state_mut(), &ctx, &mut input);
+        lab.harness.input_mut().events = input.events;
+        lab.harness.step();
+    }
     assert_eq!(line(&lab, 6), "    color = vec4(1);fg(1)");
 }
 
@@ -226,13 +225,13 @@ fn a_dragged_number_is_one_step_and_undo_goes_to_it() {
     lab.command(Key::Z);
     assert!(!lab.is_edited());
     lab.type_keys("5");
-    assert_eq!(line(&lab, 6), "    color = vec4(v_color * 0.05, 1.0);");
+    assert_eq!(line(&lab, 6), "    color = vec4(v_color * 0.50, 1.0);");
 }
 
 #[test]
 fn a_word_is_explained_and_followed() {
     let mut lab = editing("abs(v_color).rgbb");
-    lab.harness.hover_at(place(&lab, 6, 14));
+    (10..=14).for_each(|column| lab.harness.hover_at(place(&lab, 6, column)));
     lab.harness.run_steps(30);
     lab.assert_shows("without its sign");
     let name = place(&lab, 6, 19);

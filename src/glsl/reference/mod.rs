@@ -64,7 +64,11 @@ impl<'a> Reference<'a> {
                 let own = self.visible(at).filter(|name| name.start != at).map(|name| self.own(name));
                 let mut built_ins: Vec<_> = BuiltIn::all().filter_map(|own| self.built_in(own)).collect();
                 built_ins.sort_by(|a, b| (a.word.len(), &a.word).cmp(&(b.word.len(), &b.word)));
-                own.chain(self.outputs()).chain(self.keywords()).chain(built_ins).collect()
+                // Further into a line, a function is likelier than a keyword.
+                let (likely, others): (Vec<_>, Vec<_>) = self.keywords().partition(|entry| {
+                    line.is_empty() || (entry.brief == "type" && !entry.word.starts_with("sampler"))
+                });
+                own.chain(self.outputs()).chain(likely).chain(built_ins).chain(others).collect()
             }
         };
         let mut seen = HashSet::new();

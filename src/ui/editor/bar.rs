@@ -176,8 +176,9 @@ fn field(ui: &mut Ui, id: Id, text: &mut String, name: &str, width: f32) -> Resp
     response
 }
 
+/// Takes the key, or the text would get it along with the keyboard.
 fn is_entered(field: &Response) -> bool {
-    field.has_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+    field.has_focus() && field.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
 }
 
 fn button(ui: &mut Ui, sign: &str, name: &str, is_on: bool) -> bool {

@@ -4,7 +4,7 @@ use egui::{Align2, Id, Popup, PopupKind, Rect, RectAlign, Role, Sense, Ui, Widge
 
 use super::{
     CodeEditor,
-    help::describe,
+    help::{WIDTH, describe},
     text::{Draft, brackets, is_in_word},
 };
 use crate::{
@@ -16,7 +16,6 @@ use crate::{
 };
 
 const ROWS: usize = 7;
-const WIDTH: f32 = 340.0;
 
 pub struct Completion {
     /// Where the word begins.

@@ -47,7 +47,7 @@ impl State {
             ui.painter().set(backgrounds, self.backgrounds(ui, &decorations, has_focus));
             decorations.annotations(ui);
             if let Some(reveal) = self.reveal.take() {
-                scroll_to(ui, page.rect(self.draft.cursor..self.draft.cursor), reveal);
+                scroll_to(ui, page.rect(self.draft.cursor..self.draft.cursor), page.origin.x, reveal);
             }
 
             let list = self.completion.as_mut().filter(|list| list.is_shown());
@@ -157,8 +157,11 @@ impl State {
     }
 }
 
-fn scroll_to(ui: &Ui, cursor: Rect, reveal: Reveal) {
+fn scroll_to(ui: &Ui, cursor: Rect, line_start: f32, reveal: Reveal) {
     let (sight, mut wanted) = (ui.clip_rect(), cursor.expand2(vec2(12.0, 4.0)));
+    if wanted.right() - line_start < sight.width() - 2.0 {
+        wanted.min.x = line_start - 2.0;
+    }
     if reveal == Reveal::Jump && !(sight.top() <= cursor.top() && cursor.bottom() <= sight.bottom()) {
         wanted = wanted.expand2(vec2(0.0, (sight.height() / 2.0 - wanted.height()).max(0.0)));
     }

@@ -11,9 +11,11 @@ use crate::{
     },
 };
 
+pub const WIDTH: f32 = 410.0;
+
 pub fn describe(ui: &mut Ui, entry: &Entry) {
     let palette = Palette::of(ui);
-    let style = Style { is_glsl: true, names: &[], palette, font: FontId::monospace(11.5) };
+    let style = Style { is_glsl: true, names: &[], palette, font: FontId::monospace(11.0) };
     ui.spacing_mut().item_spacing.y = 1.0;
     for code in &entry.code {
         let mut job = style.highlight(code, false).job;

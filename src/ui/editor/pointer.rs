@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use egui::{
-    Color32, CursorIcon, Id, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Stroke, StrokeKind,
-    Tooltip, Ui, WidgetInfo,
+    Color32, CursorIcon, Popup, PopupCloseBehavior, Rect, Response, Role, Sense, Stroke, StrokeKind, Tooltip,
+    Ui, WidgetInfo,
     color_picker::{self, Alpha},
     vec2,
 };
@@ -12,7 +12,7 @@ use egui::{
 use super::{
     CodeEditor,
     action::{Action, command_key},
-    help::describe,
+    help::{self, describe},
     highlight::Style,
     layout::{Page, Row},
     text::{Draft, brackets, numbers::Number},
@@ -118,13 +118,10 @@ impl Pointer<'_> {
             && let Some(content) = content()
         {
             let (ctx, layer) = (self.field.ctx.clone(), self.field.layer_id);
-            Tooltip::always_open(
-                ctx,
-                layer,
-                Id::unique(("help", rect.min.x as i32, rect.min.y as i32)),
-                rect,
-            )
-            .show(content);
+            Tooltip::always_open(ctx, layer, self.field.id, rect).show(|ui| {
+                ui.set_max_width(help::WIDTH);
+                content(ui)
+            });
         }
     }
 
