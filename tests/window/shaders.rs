@@ -179,9 +179,12 @@ fn other_keyboards_type_and_comment() {
 #[test]
 fn the_bar_finds_replaces_and_goes_to_a_line() {
     let mut lab = editing("vec4(v_color, 1.0)");
+    lab.key(Key::Escape);
     lab.command(Key::H);
     lab.type_keys("color");
     lab.assert_shows("1 of 4");
+    lab.press(Modifiers::SHIFT, Key::Enter);
+    lab.assert_shows("4 of 4");
     lab.click("Whole words");
     lab.click("Replace with");
     lab.type_keys("paint");

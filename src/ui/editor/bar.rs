@@ -1,7 +1,7 @@
 //! The bar over the text: find, replace and go to line.
 
 use egui::{
-    Align, Button, Event, Frame, Id, Key, Layout, Margin, Response, RichText, TextEdit, Ui,
+    Align, Button, Event, Frame, Id, Key, Layout, Margin, Modifiers, Response, RichText, TextEdit, Ui,
     text::CCursorRange, vec2,
 };
 
@@ -53,7 +53,9 @@ impl State {
         // egui takes the keyboard away at an Escape, before the frame begins.
         let has_keyboard =
             ui.memory(|memory| memory.had_focus_last_frame(first) || memory.had_focus_last_frame(second));
-        if has_keyboard && self.bar.mode.is_some() {
+        // While nothing has the keyboard, a search is meant for the shader.
+        let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        if has_keyboard || (is_free && editor.shader.is_some()) {
             self.take_bar_keys(ui, editor);
         }
         let Some(mode) = self.bar.mode else { return };
@@ -89,7 +91,9 @@ impl State {
             let &Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
             match Action::of(key, modifiers).filter(|action| action.is_search()) {
                 Some(action) => self.run(ui, editor, action),
-                None if key == Key::Escape => (self.bar.mode, self.wants_focus) = (None, true),
+                None if key == Key::Escape && self.bar.mode.is_some() => {
+                    (self.bar.mode, self.wants_focus) = (None, true)
+                }
                 None => return true,
             }
             false
@@ -105,7 +109,7 @@ impl State {
             self.draft.go_to_line(line.saturating_sub(first_line as usize));
             self.reveal = Some(Reveal::Jump);
         }
-        if is_entered(&field) {
+        if is_entered(&field, Modifiers::NONE) {
             (self.bar.mode, self.wants_focus) = (None, true);
         }
     }
@@ -127,10 +131,9 @@ impl State {
         };
         ui.add_sized([64.0, theme::CELL_HEIGHT], egui::Label::new(RichText::new(count).small().color(color)));
         let field = field(ui, id, &mut search.text, "Find", ui.available_width());
-        let (entered, shift) = (is_entered(&field), ui.input(|input| input.modifiers.shift));
-        if previous || (entered && shift) {
+        if previous || is_entered(&field, Modifiers::SHIFT) {
             self.draft.find_previous(search);
-        } else if next || entered {
+        } else if next || is_entered(&field, Modifiers::NONE) {
             self.draft.find_next(search);
         } else if *search != before {
             self.draft.find_from(search, self.draft.selection().start);
@@ -148,7 +151,7 @@ impl State {
     fn replace_row(&mut self, ui: &mut Ui, id: Id, width: f32) {
         let field = field(ui, id, &mut self.bar.replacement, "Replace with", width);
         ui.add_space(4.0);
-        if ui.button("Replace").clicked() || is_entered(&field) {
+        if ui.button("Replace").clicked() || is_entered(&field, Modifiers::NONE) {
             self.draft.replace_match(&self.bar.search, &self.bar.replacement);
             self.reveal = Some(Reveal::Jump);
             field.request_focus();
@@ -177,8 +180,8 @@ fn field(ui: &mut Ui, id: Id, text: &mut String, name: &str, width: f32) -> Resp
 }
 
 /// Takes the key, or the text would get it along with the keyboard.
-fn is_entered(field: &Response) -> bool {
-    field.has_focus() && field.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
+fn is_entered(field: &Response, modifiers: Modifiers) -> bool {
+    field.has_focus() && field.ctx.input_mut(|input| input.consume_key(modifiers, Key::Enter))
 }
 
 fn button(ui: &mut Ui, sign: &str, name: &str, is_on: bool) -> bool {

@@ -82,6 +82,11 @@ impl Completion {
         (draft.anchor == draft.cursor).then_some(self)
     }
 
+    /// False once something other than typing has moved the cursor or the word.
+    pub fn is_at_cursor(&self, draft: &Draft) -> bool {
+        draft.text.get(self.start..draft.cursor) == Some(&self.typed)
+    }
+
     fn narrow(&mut self, typed: &str) {
         let lower = typed.to_ascii_lowercase();
         let rank = |entry: &Entry| {
@@ -128,7 +133,7 @@ impl Completion {
     }
 
     pub fn accept(&self, draft: &mut Draft) {
-        if let Some(entry) = self.entry() {
+        if let Some(entry) = self.entry().filter(|_| self.is_at_cursor(draft)) {
             draft.write(self.start..draft.cursor, &entry.word);
         }
     }

@@ -136,7 +136,9 @@ impl State {
         // A click on the list takes the keyboard away for a moment.
         let pointer = ui.input(|input| input.pointer.interact_pos());
         self.completion.take_if(|list| {
-            has_moved || !(has_focus || pointer.is_some_and(|point| list.rect.contains(point)))
+            has_moved
+                || !list.is_at_cursor(draft)
+                || !(has_focus || pointer.is_some_and(|point| list.rect.contains(point)))
         });
     }
 

@@ -56,12 +56,14 @@ impl Draft {
     pub fn new_line(&mut self) {
         let mut range = self.selection();
         let line_start = self.line_at(range.start).start;
-        let outer = self.statement_indentation(range.start).to_owned();
+        range.end += indentation(&self.text[range.end..]).len();
+        let outer =
+            self.statement_indentation(range.start + indentation(&self.text[range.start..]).len()).to_owned();
         let opener =
             brackets::pairs(&self.text[..range.start], |_, _| {}).pop().filter(|&at| at >= line_start);
         let level = opener.map(|_| self.level()).unwrap_or_default();
         range.start = line_start + self.text[line_start..range.start].trim_end_matches([' ', '\t']).len();
-        range.end += indentation(&self.text[range.end..]).len();
+
         self.write(range, &format!("\n{outer}{level}"));
         if opener.is_some() && self.text[self.cursor..].starts_with('}') {
             self.text.insert_str(self.cursor, &format!("\n{outer}"));
