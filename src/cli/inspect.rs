@@ -7,14 +7,19 @@ use std::{
     io::{self, BufWriter, Write},
     ops::Range,
     path::PathBuf,
+    time::Duration,
 };
 
-use super::{Failure, Input, MomentArgs, with_renderer};
+use super::{Failure, Input, MomentArgs, say, with_renderer};
 use crate::{
-    gpu::Renderer,
-    preset::limits,
+    glsl::values::{Goal, Study},
+    gpu::{Renderer, values::Inquiry},
+    preset::{Stage, limits},
     scene::{Moment, Plan, counted},
-    trace::{InputColumn, PixelReport, Table, Trace},
+    trace::{
+        InputColumn, PixelReport, Table, Trace,
+        values::{Run, Subject, Variable},
+    },
 };
 
 #[derive(clap::Args)]
@@ -50,7 +55,12 @@ struct Pixel {
     color: [u8; 3],
     /// `None` on the background.
     winner: Option<(PixelReport, Trace)>,
+    /// What the winning fragment's shader set.
+    variables: Vec<Variable>,
 }
+
+/// How long to go on reading a slow shader's variables.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 impl Inspect {
     pub(super) fn run(&self) -> Result<(), Failure> {
@@ -97,10 +107,10 @@ impl Inspect {
             )));
         };
         let trace = renderer.trace(scene, plan, draw, moment).ok_or_else(|| untraced(plan, draw))?;
-        if trace.capture.cut_short && self.range.end > trace.rows() {
-            let (most, rows) = (limits::TRACE_BYTES, trace.rows());
+        if let Some(reach) = trace.reach().filter(|&reach| self.range.end > reach) {
+            let most = limits::TRACE_BYTES;
             return Err(Failure::Preset(format!(
-                "this draw's outputs pass the limit of {most} bytes; ask for a --range within ..{rows}"
+                "this draw's outputs pass the limit of {most} bytes; ask for a --range within ..{reach}"
             )));
         }
         let within = |count: usize| self.range.start.min(count)..self.range.end.min(count);
@@ -125,13 +135,40 @@ fn pixel(
     let ([x, y], [width, height]) = (place, moment.size);
     let outside = || Failure::Call(format!("pixel {x},{y} is outside a picture of {width}x{height}"));
     let color = renderer.color_at(place).ok_or_else(outside)?;
-    let winner = renderer.pick(&input.scene, plan, moment, place).map(|hit| {
+    let hit = renderer.try_pick(&input.scene, plan, moment, place).map_err(|draw| {
+        Failure::Preset(format!(
+            "draw {draw} may have drawn pixel {x},{y}, but the driver cannot trace its fragments"
+        ))
+    })?;
+    let winner = hit.map(|hit| {
         let trace = renderer.trace(&input.scene, plan, hit.draw, moment);
         trace
             .and_then(|trace| Some((PixelReport::new(hit, &trace, place, moment.size)?, trace)))
             .ok_or_else(|| untraced(plan, hit.draw))
     });
-    Ok(Pixel { place, color, winner: winner.transpose()? })
+    let winner = winner.transpose()?;
+    let subject = winner.as_ref().map(|(report, trace)| Subject::of_hit(report.hit, trace, place));
+    let variables = subject.map(|subject| variables(input, renderer, plan, moment, &subject));
+    Ok(Pixel { place, color, winner, variables: variables.unwrap_or_default() })
+}
+
+fn variables(
+    input: &Input<'_>,
+    renderer: &mut Renderer,
+    plan: &Plan,
+    moment: &Moment,
+    subject: &Subject,
+) -> Vec<Variable> {
+    let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
+    let inquiry = Inquiry { study: &study, subject, turn: None, patience: PATIENCE };
+    let run = renderer.values(&input.scene, plan, moment, inquiry).unwrap_or_else(|why| {
+        say(&format!("note: no variables are listed: {why}"));
+        Run::default()
+    });
+    if run.cut_short {
+        say("note: the shader is slow, so only its first variables are listed");
+    }
+    run.variables
 }
 
 fn untraced(plan: &Plan, draw: usize) -> Failure {

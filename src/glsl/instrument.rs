@@ -79,12 +79,15 @@ fn fragment(source: &str, has_geometry: bool) -> String {
         "flat in {input}; uniform int {DRAW_NUMBER}; layout(location = {PICK_LOCATION}) out ivec4 vertexlabPick;
         void main() {{ vertexlabMain(); vertexlabPick = ivec4({origin}, {DRAW_NUMBER}); }}"
     );
-    // As translated, this array takes every location.
-    let source = source.replace("gl_FragData[gl_MaxDrawBuffers]", &format!("gl_FragData[{PICK_LOCATION}]"));
-    rewrite(&source, "", &[("main", "vertexlabMain")], &after)
+    rewrite(&free_pick_location(source), "", &[("main", "vertexlabMain")], &after)
 }
 
-fn rewrite(source: &str, before: &str, replacements: &[(&str, &str)], after: &str) -> String {
+/// As translated, `gl_FragData` takes every location.
+pub(super) fn free_pick_location(source: &str) -> String {
+    source.replace("gl_FragData[gl_MaxDrawBuffers]", &format!("gl_FragData[{PICK_LOCATION}]"))
+}
+
+pub(super) fn rewrite(source: &str, before: &str, replacements: &[(&str, &str)], after: &str) -> String {
     let tokens: Vec<Token<'_>> = tokens(source).collect();
     // The first line is `#version`.
     let line = first_line_for_declarations(&tokens).max(2);
@@ -130,11 +133,23 @@ pub fn outputs(source: &str, stage: Stage) -> Vec<Output> {
             .filter(Token::is_code)
             .any(|token| std::mem::replace(&mut previous, token.text) != "." && token.text == *name)
     });
-    let mut found =
-        named.map(|(name, rows)| Output::built_in(name, Type::vector(Scalar::Float, rows))).collect();
-    for declaration in declarations(source, stage)
-        .iter()
-        .filter(|d| d.storage == Storage::Out && !d.type_name.starts_with("gl_"))
+    let named = named.map(|(name, rows)| Output::built_in(name, Type::vector(Scalar::Float, rows)));
+    named.chain(interface(source, stage, Storage::Out)).collect()
+}
+
+/// Where the stages disagree on how an output is interpolated, the fragment shader decides.
+pub fn interpolate_as(fragment: &str, outputs: &mut [Output]) {
+    for input in interface(fragment, Stage::Fragment, Storage::In) {
+        if let Some(output) = outputs.iter_mut().find(|output| output.name == input.name) {
+            (output.flat, output.noperspective) = (input.flat, input.noperspective);
+        }
+    }
+}
+
+fn interface(source: &str, stage: Stage, storage: Storage) -> Vec<Output> {
+    let mut found = Vec::new();
+    for declaration in
+        declarations(source, stage).iter().filter(|d| d.storage == storage && !d.type_name.starts_with("gl_"))
     {
         let path = match (declaration.is_block, declaration.name.as_str()) {
             (true, "") => "",

@@ -22,7 +22,7 @@ pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
 pub use instrument::{
     DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Output, PASS_COMPONENTS, PICK_LOCATION,
-    instrument, outputs,
+    instrument, interpolate_as, outputs,
 };
 pub use log::parse_log;
 pub use token::{Token, TokenKind, find_word, tokens};

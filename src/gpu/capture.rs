@@ -32,8 +32,12 @@ impl Renderer {
         let whole = job.call;
         let sources = &job.build.sources;
         let outputs = |stage| Some(glsl::outputs(sources.get(stage)?, stage));
-        let vertex_outputs = outputs(Stage::Vertex)?;
-        let emitted_outputs = outputs(Stage::Geometry).map(|own| [own, vec![origin()]].concat());
+        let mut vertex_outputs = outputs(Stage::Vertex)?;
+        let mut emitted_outputs = outputs(Stage::Geometry).map(|own| [own, vec![origin()]].concat());
+        glsl::interpolate_as(
+            sources.get(Stage::Fragment)?,
+            emitted_outputs.as_mut().unwrap_or(&mut vertex_outputs),
+        );
 
         let most = most_vertices(&vertex_outputs);
         let count = whole.count.min(most);
@@ -168,7 +172,7 @@ fn output_primitive(gl: &Gl, program: glow::Program) -> Option<Primitive> {
 }
 
 /// What `draw` writes, `stride` words to a vertex. Without `vertices`, a first run counts them.
-fn feedback(
+pub(super) fn feedback(
     gl: &Rc<Gl>,
     primitive: Primitive,
     stride: usize,

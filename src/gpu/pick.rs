@@ -4,6 +4,7 @@ use glow::HasContext;
 
 use super::{
     Renderer,
+    counter::Counter,
     job::{Job, Part},
     probe::Purpose,
     state,
@@ -16,34 +17,68 @@ use crate::{
 };
 
 impl Renderer {
-    /// `pixel` counts from the top left. `None` is the background.
-    pub fn pick(&mut self, scene: &Scene, plan: &Plan, moment: &Moment, [x, y]: [u32; 2]) -> Option<Hit> {
-        let from_bottom = moment.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < moment.size[0])?;
+    /// `pixel` counts from the top left. `None` is the background, or a winner that cannot be named.
+    pub fn pick(&mut self, scene: &Scene, plan: &Plan, moment: &Moment, pixel: [u32; 2]) -> Option<Hit> {
+        self.try_pick(scene, plan, moment, pixel).ok().flatten()
+    }
+
+    /// The error is a draw that may have won, but whose copy the driver will not link.
+    pub fn try_pick(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        moment: &Moment,
+        [x, y]: [u32; 2],
+    ) -> Result<Option<Hit>, usize> {
+        let from_bottom = moment.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < moment.size[0]);
+        let Some(pixel) = from_bottom.map(|y| [x, y]) else { return Ok(None) };
         state::isolate(&self.gl);
-        self.buffers.upload(scene.buffers()).ok()?;
-        self.scratch.begin_one_pixel([x, from_bottom], moment.size).ok()?;
+        if self
+            .buffers
+            .upload(scene.buffers())
+            .and_then(|()| self.scratch.begin_one_pixel(pixel, moment.size))
+            .is_err()
+        {
+            return Ok(None);
+        }
         self.draw_from(PICK_LOCATION);
+        let mut nameless = None;
         for job in (0..plan.draws.len()).filter_map(|draw| Job::new(scene, plan, draw, moment)) {
-            let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Pick) else {
-                continue;
+            let mut copy = |purpose| self.probes.get(&self.gl, job.build.sources.clone(), purpose);
+            let picking = copy(Purpose::Pick);
+            let is_nameless = picking.is_none();
+            // Without origins it still hides what is behind it, and tells whether it reached the pixel.
+            let Some(probe) = picking.or_else(|| copy(Purpose::Draw)) else {
+                nameless = Some(job.index);
+                break;
             };
             state::apply(&self.gl, &State { blend: None, ..job.draw.state });
             job.bind(&probe.linked, &probe.interface, Part::Whole);
-            self.submit(&job, &probe.interface, job.draw.mode, Part::Whole);
+            let written = Counter::run(&self.gl, glow::SAMPLES_PASSED, || {
+                self.submit(&job, &probe.interface, job.draw.mode, Part::Whole);
+            });
+            if (is_nameless || nameless.is_some()) && written.result() > 0 {
+                nameless = is_nameless.then_some(job.index);
+            }
         }
         self.draw_from(0);
         state::isolate(&self.gl);
-        let [instance, primitive, emit, draw] = self.scratch.read_integers([x, from_bottom]);
-        Some(Hit {
-            draw: draw.try_into().ok()?,
-            instance: instance as u32,
-            primitive: primitive as usize,
-            emit: emit as u32,
+        let [instance, primitive, emit, draw] = self.scratch.read_integers(pixel);
+        let hit =
+            |draw| Hit { draw, instance: instance as u32, primitive: primitive as usize, emit: emit as u32 };
+        nameless.map_or(Ok(draw.try_into().ok().map(hit)), Err)
+    }
+
+    /// A draw whose fragments a pick has been unable to name.
+    pub fn unpickable(&self, plan: &Plan) -> Option<usize> {
+        let mut builds = plan.draws.iter().map(|draw| draw.call.as_ref().and(draw.program.working.as_ref()));
+        builds.position(|build| {
+            build.is_some_and(|build| self.probes.has_failed(build.sources.clone(), Purpose::Pick))
         })
     }
 
     /// Sends just this output of the fragment shader to the bound target.
-    fn draw_from(&self, location: usize) {
+    pub(super) fn draw_from(&self, location: usize) {
         let mut buffers = vec![glow::NONE; location];
         buffers.push(glow::COLOR_ATTACHMENT0);
         // SAFETY: see the module.

@@ -4,7 +4,7 @@ use std::{collections::HashMap, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, program::Linked};
+use super::{Gl, program::Linked, values::Copies};
 use crate::{
     glsl::{self, Build, Interface, Sources},
     preset::Stage,
@@ -26,24 +26,32 @@ pub struct Probe {
 }
 
 #[derive(Default)]
-pub struct Probes(HashMap<(Sources, Purpose), Option<Rc<Probe>>>);
+pub struct Probes {
+    built: HashMap<(Sources, Purpose), Option<Rc<Probe>>>,
+    pub(super) copies: Copies,
+}
 
 impl Probes {
     /// `None` where the driver will not link the copy.
     pub fn get(&mut self, gl: &Rc<Gl>, sources: Sources, purpose: Purpose) -> Option<Rc<Probe>> {
-        self.0
+        self.built
             .entry((sources, purpose))
             .or_insert_with_key(|(sources, purpose)| build(gl, sources, purpose))
             .clone()
     }
 
     pub fn has_any(&self, sources: &Sources) -> bool {
-        self.0.keys().any(|(own, _)| own == sources)
+        self.built.keys().any(|(own, _)| own == sources)
+    }
+
+    /// Whether the driver has refused this copy.
+    pub fn has_failed(&self, sources: Sources, purpose: Purpose) -> bool {
+        self.built.get(&(sources, purpose)).is_some_and(Option::is_none)
     }
 
     /// Drops the copies of programs that are gone.
     pub fn retain<'a>(&mut self, in_use: impl Iterator<Item = &'a Sources> + Clone) {
-        self.0.retain(|(own, _), _| in_use.clone().any(|sources| sources.0.starts_with(&own.0)));
+        self.built.retain(|(own, _), _| in_use.clone().any(|sources| sources.0.starts_with(&own.0)));
     }
 }
 

@@ -1,1 +1,222 @@
-//! Runs the copies that give out a shader's values.
+//! Live values: runs an instrumented copy of a shader for one vertex, primitive or pixel.
+
+use std::{
+    rc::Rc,
+    time::{Duration, Instant},
+};
+
+use glow::HasContext;
+
+use super::{
+    Gl, Picture, Renderer,
+    capture::feedback,
+    job::{Job, Part},
+    probe::{Probe, Purpose},
+    program::Linked,
+    state,
+    target::Target,
+};
+use crate::{
+    glsl::{
+        Build, PICK_LOCATION, Primitive, Severity, Sources,
+        values::{self, ANSWER, Answer, Goal, Outline, PART, QUESTION, Study, WATCH},
+    },
+    preset::{Mode, Stage, State},
+    scene::{Moment, Plan, Scene},
+    trace::values::{Question, Run, Subject, Turn},
+};
+
+/// Enough for every stage of a draw, with and without a watch.
+const KEPT: usize = 8;
+
+struct Copy {
+    probe: Probe,
+    outline: Outline,
+    question: Option<glow::UniformLocation>,
+    part: Option<glow::UniformLocation>,
+}
+
+type Built = Result<Rc<Copy>, String>;
+
+/// The copies that were built last, the newest at the end.
+#[derive(Default)]
+pub(super) struct Copies {
+    built: Vec<(Sources, Study, Built)>,
+    colors: Option<Target>,
+}
+
+impl Copies {
+    fn find(&self, sources: &Sources, study: &Study) -> Option<&Built> {
+        self.built.iter().find(|(a, b, _)| a == sources && b == study).map(|(.., built)| built)
+    }
+
+    fn get(&mut self, gl: &Rc<Gl>, sources: &Sources, study: &Study) -> Built {
+        if let Some(built) = self.find(sources, study) {
+            return built.clone();
+        }
+        let built = build(gl, sources, study, true).or_else(|_| build(gl, sources, study, false));
+        self.built.drain(..self.built.len().saturating_sub(KEPT - 1));
+        self.built.push((sources.clone(), study.clone(), built.clone()));
+        built
+    }
+}
+
+/// What to find out about a shader.
+pub struct Inquiry<'a> {
+    pub study: &'a Study,
+    pub subject: &'a Subject,
+    pub turn: Option<Turn>,
+    /// How long to go on asking, not counting the compile.
+    pub patience: Duration,
+}
+
+const NOT_RUN: &str = "the shader does not run here";
+
+impl Renderer {
+    pub fn must_compile_to_study(&self, sources: &Sources, study: &Study) -> bool {
+        self.probes.copies.find(sources, study).is_none()
+    }
+
+    /// What one run of a shader did, or why that cannot be told.
+    pub fn values(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        moment: &Moment,
+        Inquiry { study, subject, turn, patience }: Inquiry<'_>,
+    ) -> Result<Run, String> {
+        let job = Job::new(scene, plan, subject.draw, moment).ok_or(NOT_RUN)?;
+        let sources = &job.build.sources;
+        let copy = self.probes.copies.get(&self.gl, sources, study)?;
+        state::isolate(&self.gl);
+        self.buffers.upload(scene.buffers()).map_err(|error| error.to_string())?;
+        state::apply(&self.gl, &State { blend: None, depth: None, ..job.draw.state });
+        let mut ask = |question| self.ask(&job, &copy, study.stage, subject, question);
+        // A driver may finish compiling at the first draw.
+        let run = ask(Question::last(WATCH)).map(|_| {
+            let started = Instant::now();
+            let own_line = |line| match sources.origin(study.stage, line) {
+                (None, own) => Some(own),
+                _ => None,
+            };
+            Run::gather(&copy.outline, turn, &own_line, &mut |question| {
+                (started.elapsed() <= patience).then(|| ask(question))?
+            })
+        });
+        state::isolate(&self.gl);
+        run.ok_or_else(|| NOT_RUN.to_owned())
+    }
+
+    fn ask(
+        &mut self,
+        job: &Job<'_>,
+        copy: &Copy,
+        stage: Stage,
+        subject: &Subject,
+        question: Question,
+    ) -> Option<Answer> {
+        let Subject { vertices, instance, primitive, pixel: [x, y], .. } = subject;
+        let part = Part::Listed { vertices, instance: *instance, primitive: *primitive };
+        let (interface, size) = (&copy.probe.interface, job.moment.size);
+        job.bind(&copy.probe.linked, interface, part);
+        copy.put(&self.gl, question, subject.emit);
+        if stage == Stage::Fragment {
+            // At its own place, since interpolation rounds differently anywhere else.
+            let pixel = [*x, size[1].checked_sub(y.saturating_add(1)).filter(|_| *x < size[0])?];
+            self.scratch.begin_one_pixel(pixel, size).ok()?;
+            self.draw_from(PICK_LOCATION);
+            self.submit(job, interface, job.draw.mode, part);
+            self.draw_from(0);
+            return Answer::read(self.scratch.read_integers(pixel));
+        }
+        self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
+        let mode = if stage == Stage::Vertex { Mode::Points } else { job.draw.mode };
+        let words = feedback(&self.gl, Primitive::Points, 4, Some(1), 1, &|| {
+            self.submit(job, interface, mode, part)
+        })?;
+        Answer::read(words.first_chunk::<4>()?.map(|word| word as i32))
+    }
+
+    /// The picture with one draw's watched expression in place of its colour, and all else black.
+    pub fn watch_as_color(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        moment: &Moment,
+        draw: usize,
+        watch: &str,
+    ) -> Result<Picture, String> {
+        let own = Job::new(scene, plan, draw, moment).ok_or(NOT_RUN)?;
+        let study = Study { stage: Stage::Fragment, goal: Goal::Color, watch: watch.to_owned() };
+        let copy = self.probes.copies.get(&self.gl, &own.build.sources, &study)?;
+        state::isolate(&self.gl);
+        let kept = self.probes.copies.colors.take();
+        let mut target =
+            kept.map_or_else(|| Target::new(&self.gl, glow::RGBA8), Ok).map_err(|e| e.to_string())?;
+        self.buffers
+            .upload(scene.buffers())
+            .and_then(|()| target.begin(moment.size, crate::preset::Preset::default().clear))
+            .map_err(|error| error.to_string())?;
+        for job in (0..plan.draws.len()).filter_map(|index| Job::new(scene, plan, index, moment)) {
+            state::apply(&self.gl, &State { blend: None, ..job.draw.state });
+            if job.index == draw {
+                job.bind(&copy.probe.linked, &copy.probe.interface, Part::Whole);
+                copy.put(&self.gl, Question::last(WATCH), 0);
+                self.draw_from(PICK_LOCATION);
+                self.submit(&job, &copy.probe.interface, job.draw.mode, Part::Whole);
+                self.draw_from(0);
+            } else if let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw) {
+                // SAFETY: see the module.
+                unsafe {
+                    self.gl.enable(glow::BLEND);
+                    self.gl.blend_equation(glow::FUNC_ADD);
+                    self.gl.blend_func(glow::ZERO, glow::ZERO);
+                }
+                job.bind(&probe.linked, &probe.interface, Part::Whole);
+                self.submit(&job, &probe.interface, job.draw.mode, Part::Whole);
+            }
+        }
+        state::isolate(&self.gl);
+        Ok(self.probes.copies.colors.insert(target).read())
+    }
+}
+
+impl Copy {
+    /// The copy must be bound.
+    fn put(&self, gl: &Gl, Question { site, from, until, nth, column, half }: Question, emit: u32) {
+        // SAFETY: see the module.
+        unsafe {
+            gl.uniform_4_i32(self.question.as_ref(), site as i32, from, until, nth);
+            gl.uniform_3_i32(self.part.as_ref(), column as i32, half as i32, emit as i32);
+        }
+    }
+}
+
+fn build(gl: &Rc<Gl>, sources: &Sources, study: &Study, with_globals: bool) -> Built {
+    let (stages, outline) = values::copy(sources, &gl.support, study, with_globals)?;
+    let mut sources = sources.clone();
+    sources.0.truncate(stages.len());
+    let name_answer = |program| {
+        if study.stage != Stage::Fragment {
+            // SAFETY: see the module.
+            unsafe { gl.transform_feedback_varyings(program, &[ANSWER], glow::INTERLEAVED_ATTRIBS) };
+        }
+    };
+    let mut build = Build { sources, ..Build::default() };
+    let linked =
+        Linked::link(gl, &stages, &mut build, name_answer).ok_or_else(|| complaint(&build, study))?;
+    // SAFETY: see the module.
+    let [question, part] = [QUESTION, PART].map(|name| unsafe { gl.get_uniform_location(linked.id, name) });
+    let probe = Probe { interface: linked.reflect(&build.sources), linked };
+    Ok(Rc::new(Copy { probe, outline, question, part }))
+}
+
+/// The driver's first error, where that is about the user's own words.
+fn complaint(build: &Build, study: &Study) -> String {
+    let error = build.messages.iter().find(|message| message.severity == Severity::Error);
+    match error.filter(|_| !study.watch.is_empty()) {
+        Some(error) if !error.text.contains("vertexlab") => error.text.clone(),
+        Some(_) => "only numbers, vectors and matrices can be watched".to_owned(),
+        None => "the driver does not take a copy of this shader that records them".to_owned(),
+    }
+}

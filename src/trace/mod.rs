@@ -7,6 +7,7 @@ mod focus;
 mod pixel;
 mod records;
 mod table;
+pub mod values;
 
 use std::{collections::HashMap, fmt};
 
@@ -97,6 +98,12 @@ impl Trace {
 
     pub fn rows(&self) -> usize {
         self.capture.vertices.len()
+    }
+
+    /// For a trace that was cut short: how many rows, and emitted shapes too, it is sure to have.
+    pub fn reach(&self) -> Option<usize> {
+        let shapes = self.funnel.emitted.map_or(usize::MAX, |(shapes, _)| shapes);
+        self.capture.cut_short.then(|| self.rows().min(shapes))
     }
 
     /// A row's instance and slot.

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use vertexlab::preset::{self, Preset};
 
-use crate::support::{COVER, WHITE, assert_none, buffer, run_vertexlab, single, text};
+use crate::support::{COVER, Lab, WHITE, assert_none, buffer, run_vertexlab, single, text};
 
 const VERTEX: &str = "#version 330 core
     in vec4 a_position; in vec3 a_color; out vec3 v_color;
@@ -82,6 +82,31 @@ fn a_pixel_has_its_winner_or_none() {
     assert_eq!((&found["color"][1], &found["color"][2]), (&json!(64), &json!(38)));
     let background = listed(&colored(""), "--size 2x2 --pixel 1,0");
     assert_eq!((&background["color"], background.get("draw")), (&json!([0, 0, 0]), Some(&Value::Null)));
+}
+
+#[test]
+fn a_pixel_lists_the_fragment_shaders_variables() {
+    let mut preset = colored("");
+    preset.draws[0].fragment = text(
+        "#version 330 core\nout vec4 color;\nvoid main() {\n float glow = gl_FragCoord.x;\n color = vec4(glow); }",
+    );
+    let expected = json!([{"name": "glow", "line": 4, "value": [0.5]},
+        {"name": "color", "line": 5, "value": [0.5, 0.5, 0.5, 0.5]}]);
+    assert_eq!(listed(&preset, "--size 2x2 --pixel 0,1")["variables"], expected);
+    assert_eq!(listed(&preset, "--size 2x2 --pixel 1,0")["variables"], json!([]));
+    assert!(inspect(&preset, "--size 2x2 --pixel 0,1").1.contains("line 4: glow = 0.5\n"));
+}
+
+#[test]
+fn a_trace_that_was_cut_short_reaches_only_as_far_as_what_was_emitted() {
+    let geometry = "#version 330 core\nlayout(triangles) in; layout(points, max_vertices = 1) out;
+        void main() { gl_Position = vec4(1); EmitVertex(); }";
+    let mut lab = Lab::new();
+    let opened = lab.open(&single("", COVER, Some(geometry), WHITE, "count: 6"), [2, 2]);
+    let mut trace = lab.trace(&opened, 0);
+    assert_eq!(trace.reach(), None);
+    trace.capture.cut_short = true;
+    assert_eq!(trace.reach(), Some(2));
 }
 
 #[test]

@@ -179,6 +179,37 @@ fn the_winner_is_the_last_fragment_that_was_written() {
 }
 
 #[test]
+fn a_draw_that_cannot_be_picked_never_lets_another_pass_for_the_winner() {
+    // It takes the location that picking writes to, and covers the left half.
+    let crowded = "#version 330 core
+        layout(location = 0) out vec4 c; layout(location = 7) out vec4 d;
+        void main() { if (gl_FragCoord.x > 2.0) discard; c = d = vec4(0.5); }";
+    let lower =
+        "#version 330 core\nout vec4 c; void main() { if (gl_FragCoord.y > 2.0) discard; c = vec4(0.2); }";
+    let draws = [WHITE, crowded, lower].map(|fragment| draw(COVER, fragment, "count: 3")).into();
+    let mut lab = Lab::new();
+    let Opened { scene, plan, moment, .. } = lab.open(&Preset { draws, ..preset("") }, [4, 4]);
+    let winners = [[0, 0], [3, 0], [0, 3]]
+        .map(|pixel| lab.0.try_pick(&scene, &plan, &moment, pixel).map(|hit| hit.unwrap().draw));
+    assert_eq!(winners, [Err(1), Ok(0), Ok(2)]);
+    assert_eq!((lab.0.pick(&scene, &plan, &moment, [0, 0]), lab.0.unpickable(&plan)), (None, Some(1)));
+}
+
+#[test]
+fn the_fragment_shader_decides_what_is_flat() {
+    let mut lab = Lab::new();
+    for (vertex, fragment) in
+        [(&*VERTEX.replace("flat ", ""), FRAGMENT), (&VERTEX.replace("out vec2", "flat out vec2"), FRAGMENT)]
+    {
+        let mut preset = tinted("-1 -1 0 1 1 0   1 -1 0 1 0 1   0 1 0 1 0.5 0.5", Mode::Triangles, false, "");
+        [preset.draws[0].vertex, preset.draws[0].fragment] =
+            [vertex, fragment].map(|glsl| text(&glsl.replace("330", "450")));
+        let opened = lab.open(&preset, [SIDE; 2]);
+        assert_eq!(misreported(&mut lab, &opened, 2.0), None, "{vertex}");
+    }
+}
+
+#[test]
 fn stopping_early_draws_what_a_smaller_count_would() {
     let (mut lab, mut records, mut failures) = (Lab::new(), random_records(), Vec::new());
     // A shorter loop would close, where one that is stopped does not.

@@ -1,1 +1,85 @@
-//! Tests.
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+
+use crate::support::*;
+
+fn looping() -> Lab {
+    let body =
+        "float sum = 0.0;\nfor (int i = 1; i <= 3; i++)\nsum += float(i);\ncolor = vec4(v_color, 1.0);";
+    Lab::with(&TRIANGLE.replace("color = vec4(v_color, 1.0);", body))
+}
+
+/// Long enough for a pause in typing, and for any rest after slow work.
+fn wait(lab: &mut Lab) {
+    lab.rest();
+    lab.harness.run_steps(30);
+}
+
+fn click_picture(lab: &mut Lab, [x, y]: [f32; 2]) {
+    let picture = lab.widget("The picture").rect();
+    let pos = picture.center() + vec2(x, -y) * picture.size() / 2.0;
+    lab.harness.hover_at(pos);
+    for pressed in [true, false] {
+        lab.harness.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    wait(lab);
+}
+
+fn value(lab: &Lab, name: &str) -> Option<String> {
+    let run = lab.harness.state().bench().live_values()?;
+    run.variables.iter().rfind(|own| own.name == name).map(|own| own.value.to_string())
+}
+
+#[test]
+fn values_follow_the_selected_vertex_and_edits() {
+    let mut lab = Lab::with(TRIANGLE);
+    wait(&mut lab);
+    assert!(value(&lab, "v_color").is_none() && !lab.shows("Watch"));
+    click_picture(&mut lab, [0.5, -0.5]);
+    assert_eq!(value(&lab, "gl_Position").unwrap(), "(0.5, -0.5, 0, 1)");
+    lab.key(Key::ArrowUp);
+    wait(&mut lab);
+    assert_eq!(value(&lab, "v_color").unwrap(), "(0, 1, 0)");
+
+    let edited = lab.value("Vertex shader").replace("= a_color", "= a_color * 2.0");
+    lab.widget("Vertex shader").focus();
+    lab.command(Key::A);
+    lab.harness.event(Event::Paste(edited));
+    lab.harness.run_steps(3);
+    assert_eq!(value(&lab, "v_color"), None, "nothing is compiled until typing pauses");
+    wait(&mut lab);
+    assert_eq!(value(&lab, "v_color").unwrap(), "(0, 2, 0)");
+    assert_eq!(lab.harness.run(), 1, "the window is idle");
+}
+
+#[test]
+fn a_pixel_has_turns_a_watch_and_colors() {
+    let mut lab = looping();
+    lab.click("Fragment");
+    click_picture(&mut lab, INSIDE);
+    let (preset, picture) = (lab.preset(), lab.picture());
+    assert_eq!(value(&lab, "sum").unwrap(), "6");
+    lab.choose(&["Next turn", "Next turn"]);
+    lab.paste("Watch", "sum * 111.0");
+    wait(&mut lab);
+    assert_eq!(value(&lab, "sum").unwrap(), "3");
+    lab.assert_shows("2 / 3");
+    lab.assert_shows("333");
+
+    lab.click("As colour");
+    wait(&mut lab);
+    lab.assert_shows("Stripes are NaN");
+    assert_eq!(lab.harness.run(), 1, "the window is idle");
+    assert!(lab.preset() == preset && lab.picture() == picture);
+
+    lab.paste("Watch", "missing");
+    wait(&mut lab);
+    lab.assert_shows("Cannot watch");
+    assert!(value(&lab, "sum").is_some() && !lab.shows("Stripes are NaN"));
+    lab.choose(&["As colour", "Let go"]);
+    assert!(value(&lab, "sum").is_none() && !lab.shows("Watch"));
+}

@@ -124,11 +124,24 @@ struct Winner<'a> {
     indices: &'a [u32],
     weights: Vec<Number>,
     inputs: Object<'a, Vec<Number>>,
+    variables: Vec<Variable<'a>>,
+}
+
+#[derive(Serialize)]
+struct Variable<'a> {
+    name: &'a str,
+    line: u32,
+    value: Vec<Number>,
 }
 
 pub fn pixel(out: &mut impl Write, pixel: &Pixel) -> io::Result<()> {
     let report = pixel.winner.as_ref().map(|(report, _)| report);
     let inputs = report.into_iter().flat_map(|report| &report.inputs);
+    let variables = pixel.variables.iter().map(|own| Variable {
+        name: &own.name,
+        line: own.line,
+        value: numbers(own.value.numbers.iter().copied()),
+    });
     let winner = Winner {
         color: pixel.color,
         draw: report.map(|report| report.hit.draw),
@@ -142,6 +155,7 @@ pub fn pixel(out: &mut impl Write, pixel: &Pixel) -> io::Result<()> {
         indices: report.map_or(&[], |report| &report.vertices),
         weights: numbers(report.into_iter().flat_map(|report| &report.corners).map(|(_, weight)| *weight)),
         inputs: Object(inputs.map(|(name, value)| (name.as_str(), numbers(value.iter().copied()))).collect()),
+        variables: variables.collect(),
     };
     writeln!(out, "{}", serde_json::to_string(&winner)?)
 }

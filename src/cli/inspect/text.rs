@@ -8,7 +8,7 @@ use std::{
 use super::{Listing, Pixel};
 use crate::{
     scene::{Plan, Scene, counted},
-    trace::{InputColumn, Table, shown, shown_all},
+    trace::{InputColumn, Table, shown, shown_all, values::Variable},
 };
 
 /// Columns are as wide as this many rows need, so that printing can start at once.
@@ -50,7 +50,7 @@ pub fn pixel(
     out: &mut impl Write,
     scene: &Scene,
     plan: &Plan,
-    Pixel { place: [x, y], color, winner }: &Pixel,
+    Pixel { place: [x, y], color, winner, variables }: &Pixel,
 ) -> io::Result<()> {
     writeln!(out, "pixel {x},{y} is {}", shown_all(&color.map(f64::from)))?;
     let Some((report, trace)) = winner else { return writeln!(out, "nothing drew it: it is the background") };
@@ -67,6 +67,12 @@ pub fn pixel(
         for input in &inputs {
             writeln!(out, "  {} = {}", input.name, input.fetch(scene, trace.vertex(row), hit.instance))?;
         }
+    }
+    if !variables.is_empty() {
+        writeln!(out, "fragment shader")?;
+    }
+    for Variable { name, line, value } in variables {
+        writeln!(out, "  line {line}: {name} = {value}")?;
     }
     Ok(())
 }

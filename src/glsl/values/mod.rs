@@ -1,1 +1,79 @@
-//! Copies of a shader that give out the values of its variables.
+//! A copy of one stage that can be asked what happened at any *site*: a place where a variable is
+//! set, or where a stretch of statements begins.
+//!
+//! Each run of the copy answers one question, which uniforms put. So one compile serves every
+//! vertex, pixel and turn, and a long loop needs no more room than a short one.
+
+mod declare;
+mod recorder;
+mod scope;
+mod script;
+mod walk;
+
+pub use recorder::{ANSWER, Answer, Goal, PART, QUESTION};
+
+use super::{Prepared, Sources, Support, instrument};
+use crate::preset::Stage;
+
+/// The site of the watched expression.
+pub const WATCH: usize = 0;
+
+/// Lines are those of the stage's text in its [`Sources`].
+#[derive(Clone, Debug, PartialEq)]
+pub enum Site {
+    Watch,
+    /// A number, vector or matrix: a variable, or one member or element of it.
+    Value {
+        name: String,
+        line: u32,
+    },
+    /// Statements that run together or not at all.
+    Stretch {
+        lines: Vec<u32>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Loop {
+    pub line: u32,
+    /// The sites that begin each turn and that follow the loop. Those between are inside it.
+    pub turn: usize,
+    pub exit: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub sites: Vec<Site>,
+    pub loops: Vec<Loop>,
+}
+
+/// What a copy is made for.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Study {
+    pub stage: Stage,
+    pub goal: Goal,
+    /// An expression, or nothing.
+    pub watch: String,
+}
+
+const UNREADABLE: &str = "this shader is too long or too unusual to follow";
+
+/// The program with one stage rewritten, or why that cannot be done. Reading every input and
+/// uniform may pass a limit that the shader itself does not, so `with_globals` can leave them out.
+pub fn copy(
+    sources: &Sources,
+    support: &Support,
+    study: &Study,
+    with_globals: bool,
+) -> Result<(Vec<Prepared>, Outline), &'static str> {
+    let place = sources.0.iter().position(|(stage, _)| *stage == study.stage).ok_or(UNREADABLE)?;
+    let previous = place.checked_sub(1).map(|previous| &*sources.0[previous].1);
+    let (text, outline) = walk::rewrite(&sources.0[place].1, previous, study, with_globals)?;
+    let mut sources = sources.clone();
+    sources.0.truncate(place + 1);
+    sources.0[place].1 = text.into();
+    // Translating comes first, so that it sees none of the recorder's modern words.
+    let mut stages = instrument(&sources, support, false).ok_or(UNREADABLE)?;
+    stages[place].text = recorder::add(&stages[place].text, study, sources.get(Stage::Geometry).is_some());
+    Ok((stages, outline))
+}

@@ -1,16 +1,134 @@
 //! Live values: what the selected vertex or pixel made of each line of a shader.
 
-use egui::{Rect, Ui};
+mod bar;
+mod color;
+mod pace;
+mod subject;
 
-use super::{desk::Desk, editor::Annotations};
+use std::time::Duration;
+
+pub use color::cover;
+use egui::Ui;
+use pace::{Causes, Paced};
+
+use super::{Workbench, desk::Desk, editor::Annotations};
+use crate::{
+    glsl::values::{Goal, Study},
+    gpu::values::Inquiry,
+    preset::Stage,
+    trace::values::{Run, Subject, Turn, Variable},
+};
+
+/// The longest that reading a slow shader's values may hold up the window.
+const PATIENCE: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
-pub struct Live {}
-
-/// For the shader on show. It may take a bar off the bottom of `ui`.
-pub fn annotations(_ui: &mut Ui, _desk: &mut Desk<'_>) -> Annotations {
-    Annotations::default()
+pub struct Live {
+    /// The draw and stage that the choices below belong to.
+    shader: (usize, Stage),
+    /// The watched expression of each stage.
+    watches: [String; 3],
+    as_color: bool,
+    /// The loop that the slider is for, and its turn.
+    chosen_loop: usize,
+    turn: Option<u32>,
+    reading: Paced<(Subject, Option<Turn>), Reading>,
+    colors: Paced<(), Result<egui::TextureHandle, String>>,
 }
 
-/// Paints over the picture, where a value is shown as colour.
-pub fn cover(_ui: &mut Ui, _desk: &mut Desk<'_>, _picture: Rect) {}
+struct Reading {
+    run: Result<Run, String>,
+    /// Why the watched expression has no value.
+    complaint: Option<String>,
+}
+
+impl Live {
+    fn watch(&self) -> &str {
+        self.watches[self.shader.1 as usize].trim()
+    }
+
+    fn shows_color(&self) -> bool {
+        self.as_color && self.shader.1 == Stage::Fragment
+    }
+
+    fn run(&self) -> Option<&Run> {
+        self.reading.result()?.run.as_ref().ok()
+    }
+}
+
+impl Workbench {
+    /// The run whose values stand beside the shader on show.
+    pub fn live_values(&self) -> Option<&Run> {
+        self.view.live.run()
+    }
+}
+
+/// For the shader on show. It may take a bar off the bottom of `ui`.
+pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
+    let shader = (desk.view.draw, desk.view.stage);
+    let live = &mut desk.view.live;
+    if std::mem::replace(&mut live.shader, shader) != shader {
+        (live.chosen_loop, live.turn) = (0, None);
+        live.reading.forget();
+    }
+    let selected = subject::selected(desk);
+    match &selected {
+        Some((subject, _)) => read(ui, desk, subject),
+        None => desk.view.live.reading.forget(),
+    }
+    // Mere pointing brings up no bar, which could not be reached anyway.
+    let is_held = desk.view.pixel.is_some() || desk.view.selection.pinned.is_some();
+    if (selected.is_some() && is_held) || desk.view.live.shows_color() {
+        bar::show(ui, &mut desk.view.live, selected.as_ref().map(|(_, name)| name.as_str()));
+    }
+    let Some(run) = desk.view.live.run() else { return Annotations::default() };
+    let preset = desk.scene.preset();
+    let text = preset.draws[shader.0].source(shader.1).and_then(|source| preset.glsl(source).ok());
+    let lines: Vec<&str> = text.map_or(Vec::new(), |text| text.lines().collect());
+    let beside = |variables: &[Variable]| {
+        let line = variables[0].line;
+        (line, describe(variables, lines.get(line as usize - 1).unwrap_or(&"")))
+    };
+    Annotations {
+        values: run.variables.chunk_by(|a, b| a.line == b.line).map(beside).collect(),
+        dimmed: run.skipped.clone(),
+    }
+}
+
+fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
+    let live = &desk.view.live;
+    let turn = live.turn.map(|nth| Turn { of_loop: live.chosen_loop, nth });
+    let study = Study { stage: desk.view.stage, goal: Goal::Values, watch: live.watch().to_owned() };
+    let Some(causes) = Causes::of(desk, study, (subject.clone(), turn)) else {
+        return desk.view.live.reading.forget();
+    };
+    let (scene, plan) = (desk.scene, desk.plan);
+    desk.view.live.reading.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
+        let mut run = |study: &Study| {
+            renderer.values(scene, plan, &causes.moment, Inquiry { study, subject, turn, patience: PATIENCE })
+        };
+        match run(&causes.study) {
+            Err(why) if !causes.study.watch.is_empty() => {
+                Reading { run: run(&Study { watch: String::new(), ..causes.study }), complaint: Some(why) }
+            }
+            run => Reading { run, complaint: None },
+        }
+    });
+}
+
+/// A value stands alone where the line leaves no doubt whose it is.
+fn describe(variables: &[Variable], line: &str) -> String {
+    let start = line.split(['=', ';']).next().unwrap_or(line).trim_end_matches([' ', '+', '-', '*', '/']);
+    match variables {
+        [only] if only.name == "return" => only.value.to_string(),
+        [only]
+            if start.rsplit([' ', '\t']).next() == Some(&only.name)
+                && !start.trim_start().starts_with("for") =>
+        {
+            only.value.to_string()
+        }
+        _ => {
+            variables.iter().map(|own| format!("{} = {}", own.name, own.value)).collect::<Vec<_>>().join(", ")
+        }
+    }
+}

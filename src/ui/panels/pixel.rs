@@ -44,9 +44,19 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
             Some(report) => winner(ui, desk, report),
-            None => _ = widgets::hint(ui, "No fragment was written here, so this is the clear colour."),
+            None => _ = widgets::hint(ui, &no_winner(desk)),
         }
     });
+}
+
+fn no_winner(desk: &Desk<'_>) -> String {
+    match desk.renderer.borrow().unpickable(desk.plan) {
+        Some(draw) => format!(
+            "This is the clear colour, or from the draw `{}`, whose fragments the driver cannot trace.",
+            desk.scene.preset().draw_label(draw)
+        ),
+        None => "No fragment was written here, so this is the clear colour.".to_owned(),
+    }
 }
 
 fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {

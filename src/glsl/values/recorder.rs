@@ -1,0 +1,170 @@
+//! The GLSL that keeps one site's value during a run, and gives it out at the end.
+
+use super::{Study, WATCH, declare::depth_change};
+use crate::{
+    glsl::{
+        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type,
+        instrument::{free_pick_location, rewrite},
+        tokens,
+    },
+    preset::Stage,
+};
+
+/// A uniform `(site, from, until, nth)`. Time counts the sites that a run passes, from 1. The answer
+/// is the site's last visit before `until`, or if that is before `from` its first since; but no
+/// later visit than its `nth`, from 0.
+pub const QUESTION: &str = "vertexlabQuestion";
+
+/// A uniform `(column, half, emit)`: which numbers of the value are wanted, and from which emitted shape.
+pub const PART: &str = "vertexlabPart";
+
+/// The output: a word for the visit's time and the value's type, and three numbers.
+pub const ANSWER: &str = "vertexlabAnswer";
+
+const SCALARS: [Scalar; 4] = [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// Answer questions about one run.
+    Values,
+    /// Draw the watched expression in place of the colour.
+    Color,
+}
+
+pub struct Answer {
+    /// 0 if the site was not visited.
+    pub time: i32,
+    pub glsl_type: Type,
+    /// For a stretch, the first is how often it had been visited by then.
+    pub numbers: [f64; 3],
+}
+
+impl Answer {
+    /// `None` for a target that is still as it was cleared.
+    pub fn read([head, words @ ..]: [i32; 4]) -> Option<Self> {
+        let field = |shift: i32| (head >> shift & 3) as usize;
+        let glsl_type = Type { scalar: SCALARS[field(4)], columns: field(2) + 1, rows: field(0) + 1 };
+        let number = |word: i32| match glsl_type.scalar {
+            Scalar::Float => f32::from_bits(word as u32).into(),
+            Scalar::Uint => (word as u32).into(),
+            _ => word.into(),
+        };
+        (head >= 0).then(|| Self { time: head >> 6, glsl_type, numbers: words.map(number) })
+    }
+}
+
+/// `source` is desktop GLSL that already calls the recorder.
+pub fn add(source: &str, study: &Study, has_geometry: bool) -> String {
+    let mut before = recorder();
+    let run = "vertexlabGlobals(); vertexlabRun();";
+    let primitive = format!("(gl_PrimitiveID + {FIRST_PRIMITIVE})");
+    let mut names = vec![("main", "vertexlabRun")];
+    let (source, after) = match study.stage {
+        Stage::Vertex => (
+            source.to_owned(),
+            format!("flat out ivec4 {ANSWER}; void main() {{ {run} {ANSWER} = vertexlabTell(); }}"),
+        ),
+        Stage::Geometry => {
+            before += "void vertexlabNothing() {}";
+            names.extend(["EmitVertex", "EndPrimitive"].map(|name| (name, "vertexlabNothing")));
+            names.extend(["line_strip", "triangle_strip"].map(|name| (name, "points")));
+            let has_invocations = tokens(source).any(|token| token.text == "invocations");
+            let own =
+                if has_invocations { format!("gl_InvocationID == {PART}.z / 4096") } else { "true".into() };
+            let tell = format!("{ANSWER} = vertexlabTell(); if ({own}) EmitVertex();");
+            (with_one_vertex(source), format!("flat out ivec4 {ANSWER}; void main() {{ {run} {tell} }}"))
+        }
+        Stage::Fragment => {
+            if !has_geometry {
+                before += &format!("uniform int {FIRST_PRIMITIVE};");
+                names.push(("gl_PrimitiveID", &primitive));
+            }
+            let (output, tell) = match study.goal {
+                Goal::Color => ("vec4", "vertexlabPaint(ivec2(gl_FragCoord));".to_owned()),
+                Goal::Values if has_geometry => {
+                    before += &format!("flat in ivec3 {ORIGIN};");
+                    ("ivec4", format!("vertexlabTell(); if ({ORIGIN}.z != {PART}.z) discard;"))
+                }
+                Goal::Values => ("ivec4", "vertexlabTell();".to_owned()),
+            };
+            before += PAINT;
+            let output = format!("layout(location = {PICK_LOCATION}) out {output} {ANSWER};");
+            (free_pick_location(source), format!("{output} void main() {{ {run} {ANSWER} = {tell} }}"))
+        }
+    };
+    rewrite(&source, &before, &names, &after)
+}
+
+fn recorder() -> String {
+    let mut text = format!(
+        "uniform ivec4 {QUESTION}; uniform ivec3 {PART};
+        int vertexlabClock = 1, vertexlabVisits = 0, vertexlabTime = 0, vertexlabType = 0;
+        ivec4 vertexlabBits = ivec4(0); bool vertexlabMuted = false;
+        void vertexlabNote(int site, int type, ivec4 bits) {{
+            vertexlabMuted = vertexlabMuted && site != {WATCH};
+            bool asked = !vertexlabMuted && site == {QUESTION}.x;
+            bool timely = any(lessThan(ivec2(vertexlabTime, vertexlabClock), {QUESTION}.yz));
+            bool kept = all(bvec3(asked, timely, vertexlabVisits <= {QUESTION}.w));
+            vertexlabTime = kept ? vertexlabClock : vertexlabTime;
+            vertexlabType = kept ? type : vertexlabType;
+            vertexlabBits = kept ? bits : vertexlabBits;
+            vertexlabVisits += int(asked);
+            vertexlabClock++;
+        }}
+        void vertexlabMark(int site) {{ vertexlabNote(site, 16, ivec4(vertexlabVisits + 1)); }}
+        ivec4 vertexlabTell() {{
+            ivec3 numbers = {PART}.y == 0 ? vertexlabBits.xyz : vertexlabBits.www;
+            return ivec4(min(vertexlabTime, 0x1ffffff) * 64 + vertexlabType, numbers);
+        }}\n"
+    );
+    for code in 0..64 {
+        let own = Type { scalar: SCALARS[code >> 4], columns: (code >> 2 & 3) + 1, rows: (code & 3) + 1 };
+        let column = match own {
+            Type { columns: 1, .. } => "value".to_owned(),
+            Type { scalar: Scalar::Float, rows: 2.., columns } => {
+                format!("value[min({PART}.x, {})]", columns - 1)
+            }
+            _ => continue,
+        };
+        let bits = if own.scalar == Scalar::Float { "floatBitsToInt" } else { "" };
+        let padding = ", 0".repeat(4 - own.rows);
+        text += &format!(
+            "void vertexlabKeep(int site, {own} value) {{ vertexlabNote(site, {code}, ivec4({bits}({column}){padding})); }}\n"
+        );
+    }
+    text
+}
+
+/// NaN is striped and infinity chequered, so that neither passes for a colour. They are told by
+/// their bits, since a compiler may assume that `isnan` is never true.
+const PAINT: &str = "
+    vec4 vertexlabPaint(ivec2 pixel) {
+        if (vertexlabTime == 0) return vec4(vec3((pixel.x | pixel.y) % 4 == 0 ? 0.4 : 0.15), 1.0);
+        bool real = vertexlabType < 16;
+        ivec4 size = real ? vertexlabBits & 0x7fffffff : ivec4(0);
+        if (any(greaterThan(size, ivec4(0x7f800000))))
+            return (pixel.x + pixel.y) / 6 % 2 == 0 ? vec4(1, 0, 1, 1) : vec4(0.4, 0, 0.4, 1);
+        if (any(equal(size, ivec4(0x7f800000))))
+            return (pixel.x / 6 + pixel.y / 6) % 2 == 0 ? vec4(0, 1, 1, 1) : vec4(0, 0.4, 0.4, 1);
+        vec4 value = real ? intBitsToFloat(vertexlabBits)
+            : vertexlabType / 16 == 2 ? vec4(uvec4(vertexlabBits)) : vec4(vertexlabBits);
+        return vec4(vertexlabType % 4 == 0 ? value.xxx : value.xyz, 1.0);
+    }";
+
+/// The answer is all that the copy emits, and it may not fit beside the user's many vertices.
+fn with_one_vertex(source: &str) -> String {
+    let mut skipping = None;
+    let pieces = tokens(source).map(|token| {
+        skipping = skipping.map(|depth| depth + depth_change(&token));
+        skipping.take_if(|depth| *depth < 0 || (*depth == 0 && token.text == ","));
+        match (skipping, token.text) {
+            (Some(_), _) => "",
+            (None, "max_vertices") => {
+                skipping = Some(0);
+                "max_vertices = 1"
+            }
+            (None, text) => text,
+        }
+    });
+    pieces.collect()
+}

@@ -1,0 +1,126 @@
+//! The bar under the shader: whose values these are, the watched expression, and a loop's turns.
+
+use egui::{Align, Label, Layout, Popup, RichText, Slider, TextEdit, Ui, UiBuilder, vec2};
+
+use super::Live;
+use crate::{
+    preset::Stage,
+    scene::{counted, grouped},
+    ui::{
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
+    row(ui, "watch", |ui| watch(ui, live, subject));
+    let loops: Vec<(usize, (u32, u32))> = live.run().map_or(Vec::new(), |run| {
+        run.loops.iter().copied().enumerate().filter(|(_, own)| own.1 > 0).collect()
+    });
+    if !loops.is_empty() {
+        row(ui, "turns", |ui| turns(ui, live, &loops));
+    }
+    if let Some(text) = trouble(live) {
+        row(ui, "trouble", |ui| {
+            let job = widgets::prose_in(theme::small(), Palette::of(ui).warning, &text, |_| None);
+            ui.add(Label::new(job).truncate());
+        });
+    }
+}
+
+/// Takes a row off the bottom of `ui`.
+fn row(ui: &mut Ui, name: &str, content: impl FnOnce(&mut Ui)) {
+    let whole = ui.max_rect();
+    let (above, rect) = whole.split_top_bottom_at_y((whole.bottom() - theme::HEADER_HEIGHT).max(whole.top()));
+    ui.painter().rect_filled(rect, 0, Palette::of(ui).bar);
+    let inner = UiBuilder::new().id_salt(name).max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)));
+    content(&mut ui.new_child(inner.layout(Layout::left_to_right(Align::Center))));
+    ui.set_max_height(above.height());
+}
+
+fn trouble(live: &Live) -> Option<String> {
+    let of_colors = live.colors.result().and_then(|colors| colors.as_ref().err());
+    let reading = live.reading.result();
+    let text = match reading.map(|reading| (&reading.run, &reading.complaint)) {
+        Some((Err(why), _)) => format!("No values: {why}"),
+        Some((_, Some(why))) => format!("Cannot watch: {why}"),
+        Some((Ok(run), _)) if run.cut_short => {
+            "This shader is slow, so only its first values are shown".into()
+        }
+        _ => format!("Cannot watch: {}", of_colors?),
+    };
+    // Drivers open a quotation with a backtick, and close it with an apostrophe.
+    Some(text.replace('\'', "`"))
+}
+
+fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
+    let palette = Palette::of(ui);
+    if let Some(subject) = subject {
+        ui.label(RichText::new(subject).color(palette.weak));
+    }
+    let field = TextEdit::singleline(&mut live.watches[live.shader.1 as usize])
+        .id(egui::Id::unique("watch"))
+        .font(theme::mono())
+        .hint_text(RichText::new("watch an expression").font(theme::body()).color(palette.faint))
+        .desired_width((0.45 * ui.available_width()).max(20.0));
+    widgets::name(&ui.add(field), "Watch");
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        if live.shader.1 == Stage::Fragment && (live.as_color || !live.watch().is_empty()) {
+            let tip = "Show the expression at every pixel of the picture";
+            live.as_color ^= widgets::tool(ui, "As colour", live.as_color).on_hover_text(tip).clicked();
+        }
+        let is_watched =
+            !live.watch().is_empty() && live.reading.result().is_some_and(|r| r.complaint.is_none());
+        if let Some(run) = live.run().filter(|_| is_watched) {
+            let text = run.watched.as_ref().map_or("not reached".to_owned(), ToString::to_string);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(Label::new(RichText::new(text).font(theme::mono())).truncate());
+            });
+        }
+    });
+}
+
+/// `loops` are those that ran: each one's place among all, its line and its turns.
+fn turns(ui: &mut Ui, live: &mut Live, loops: &[(usize, (u32, u32))]) {
+    let (chosen, (line, count)) =
+        *loops.iter().find(|(own, _)| *own == live.chosen_loop).unwrap_or(&loops[0]);
+    let mut choice = (chosen, live.turn.filter(|&nth| chosen == live.chosen_loop && nth < count));
+    let title = format!("loop at line {line}");
+    if loops.len() == 1 {
+        ui.label(RichText::new(title).color(Palette::of(ui).weak));
+    } else {
+        let button = widgets::quiet_button(ui, &format!("{title} ▾"));
+        Popup::menu(widgets::name(&button, "Choose a loop")).show(|ui| {
+            widgets::menu_style(ui, 160.0);
+            for &(own, (line, count)) in loops {
+                if ui.button(format!("line {line}, {}", counted(count as usize, "turn"))).clicked() {
+                    choice = (own, None);
+                }
+            }
+        });
+    }
+    // One past the last turn is the finished run.
+    let before = choice.1.unwrap_or(count);
+    let mut place = before;
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let total = grouped(count as usize);
+        let text =
+            choice.1.map_or(format!("all {total}"), |nth| format!("{} / {total}", grouped(nth as usize + 1)));
+        widgets::caption(ui, &text, 7.5 * (2 * total.len() + 4) as f32, Align::Max);
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for (sign, name, by) in [("›", "Next turn", 1), ("‹", "Previous turn", -1)] {
+            if widgets::name(&widgets::tool(ui, sign, true).on_hover_text(name), name).clicked() {
+                place = if before == count && by > 0 { 0 } else { place.saturating_add_signed(by) };
+            }
+        }
+        ui.add_space(4.0);
+        ui.spacing_mut().slider_width = ui.available_width().max(10.0);
+        let slider = Slider::new(&mut place, 0..=count).show_value(false).smart_aim(false);
+        widgets::name(&ui.add(slider), "Turn of the loop");
+    });
+    choice.1 = Some(place).filter(|&place| place < count);
+    if (live.chosen_loop, live.turn) != choice {
+        (live.chosen_loop, live.turn) = choice;
+        ui.request_repaint();
+    }
+}

@@ -1,0 +1,53 @@
+//! The watched expression as colour, over the picture.
+
+use egui::{Align2, Color32, ColorImage, Rect, TextureOptions, Ui, pos2, vec2};
+
+use super::pace::Causes;
+use crate::{
+    glsl::values::{Goal, Study},
+    preset::Stage,
+    ui::{
+        desk::Desk,
+        theme::{self, Palette},
+        widgets,
+    },
+};
+
+/// Paints over the picture, where a value is shown as colour.
+pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
+    let live = &desk.view.live;
+    let is_wanted = live.shows_color() && !live.watch().is_empty();
+    let study = || Study { stage: Stage::Fragment, goal: Goal::Color, watch: live.watch().to_owned() };
+    let Some(causes) = is_wanted.then(|| Causes::of(desk, study(), ())).flatten() else {
+        return desk.view.live.colors.forget();
+    };
+    let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
+    let live = &mut desk.view.live;
+    live.colors.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
+        let colors = renderer.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
+        let image = ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
+        Ok(ui.ctx().load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
+    });
+    if let Some(Ok(texture)) = live.colors.result() {
+        ui.painter().image(
+            texture.id(),
+            picture,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        legend(ui, picture, &texture.name());
+    }
+}
+
+fn legend(ui: &Ui, picture: Rect, watch: &str) {
+    let palette = Palette::of(ui);
+    let text = format!("`{watch}` as colour. Stripes are NaN, checks infinity, dots not reached.");
+    let mut job = widgets::prose_in(theme::small(), palette.text, &text, |_| None);
+    job.wrap.max_width = (picture.width() - 48.0).max(1.0);
+    let galley = ui.painter().layout_job(job);
+    let rect = Align2::CENTER_BOTTOM
+        .anchor_size(picture.center_bottom() - vec2(0.0, 26.0), galley.size() + vec2(20.0, 10.0));
+    ui.painter().rect_filled(rect, theme::RADIUS, palette.panel);
+    ui.painter().galley(rect.min + vec2(10.0, 5.0), galley, palette.text);
+    widgets::name(&ui.interact(rect, ui.scope_id().with("legend"), egui::Sense::hover()), &text);
+}

@@ -1,0 +1,35 @@
+//! Which run of the shader on show the selection stands for.
+
+use crate::{preset::Stage, trace::values::Subject, ui::desk::Desk};
+
+/// The run, and what to call it. A vertex comes before a pixel, which stands for its nearest corner.
+pub fn selected(desk: &Desk<'_>) -> Option<(Subject, String)> {
+    let (view, trace) = (&desk.view, &desk.tracer.traced.as_ref()?.trace);
+    let report = desk.tracer.picked.as_ref().and_then(|picked| picked.report.as_ref());
+    let picked = view.pixel.zip(report.filter(|report| report.hit.draw == view.draw));
+    let fragment = || picked.map(|(pixel, report)| Subject::of_hit(report.hit, trace, pixel));
+    let focus = view.selection.focus().filter(|focus| focus.row(trace).is_some());
+    let (subject, name) = match view.stage {
+        Stage::Vertex => {
+            let nearest = || {
+                let (corner, _) = picked?.1.corners.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+                trace.rows_behind(*corner).first().copied()
+            };
+            let row = focus.and_then(|focus| focus.row(trace)).or_else(nearest)?;
+            let vertex = trace.vertex(row);
+            (Subject::vertex(view.draw, trace.place(row).0, vertex), format!("vertex {vertex}"))
+        }
+        Stage::Geometry => {
+            let subject =
+                focus.and_then(|focus| Subject::of_primitive(view.draw, focus, trace)).or_else(fragment)?;
+            let name = format!("{} {}", trace.funnel.primitives.1.noun(), subject.primitive);
+            (subject, name)
+        }
+        Stage::Fragment => {
+            let [x, y] = view.pixel?;
+            return Some((fragment()?, format!("pixel {x}, {y}")));
+        }
+    };
+    let name = if trace.is_instanced() { format!("{name}, instance {}", subject.instance) } else { name };
+    Some((subject, name))
+}
