@@ -4,7 +4,7 @@ use std::{collections::HashMap, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, program::Linked, values::Copies};
+use super::{Gl, program::Linked, values::Recordings};
 use crate::{
     glsl::{self, Build, Interface, Sources},
     preset::Stage,
@@ -28,7 +28,7 @@ pub struct Probe {
 #[derive(Default)]
 pub struct Probes {
     built: HashMap<(Sources, Purpose), Option<Rc<Probe>>>,
-    pub(super) copies: Copies,
+    pub(super) recordings: Recordings,
 }
 
 impl Probes {

@@ -21,7 +21,7 @@ use crate::{
         Build, PICK_LOCATION, Primitive, Severity, Sources,
         values::{self, ANSWER, Answer, Goal, Outline, PART, QUESTION, Study, WATCH},
     },
-    preset::{Mode, Stage, State},
+    preset::{Mode, Preset, Stage, State},
     scene::{Moment, Plan, Scene},
     trace::values::{Question, Run, Subject, Turn},
 };
@@ -29,23 +29,23 @@ use crate::{
 /// Enough for every stage of a draw, with and without a watch.
 const KEPT: usize = 8;
 
-struct Copy {
+struct Recording {
     probe: Probe,
     outline: Outline,
     question: Option<glow::UniformLocation>,
     part: Option<glow::UniformLocation>,
 }
 
-type Built = Result<Rc<Copy>, String>;
+type Built = Result<Rc<Recording>, String>;
 
 /// The copies that were built last, the newest at the end.
 #[derive(Default)]
-pub(super) struct Copies {
+pub(super) struct Recordings {
     built: Vec<(Sources, Study, Built)>,
     colors: Option<Target>,
 }
 
-impl Copies {
+impl Recordings {
     fn find(&self, sources: &Sources, study: &Study) -> Option<&Built> {
         self.built.iter().find(|(a, b, _)| a == sources && b == study).map(|(.., built)| built)
     }
@@ -74,7 +74,7 @@ const NOT_RUN: &str = "the shader does not run here";
 
 impl Renderer {
     pub fn must_compile_to_study(&self, sources: &Sources, study: &Study) -> bool {
-        self.probes.copies.find(sources, study).is_none()
+        self.probes.recordings.find(sources, study).is_none()
     }
 
     /// What one run of a shader did, or why that cannot be told.
@@ -87,7 +87,7 @@ impl Renderer {
     ) -> Result<Run, String> {
         let job = Job::new(scene, plan, subject.draw, moment).ok_or(NOT_RUN)?;
         let sources = &job.build.sources;
-        let copy = self.probes.copies.get(&self.gl, sources, study)?;
+        let copy = self.probes.recordings.get(&self.gl, sources, study)?;
         state::isolate(&self.gl);
         self.buffers.upload(scene.buffers()).map_err(|error| error.to_string())?;
         state::apply(&self.gl, &State { blend: None, depth: None, ..job.draw.state });
@@ -95,11 +95,7 @@ impl Renderer {
         // A driver may finish compiling at the first draw.
         let run = ask(Question::last(WATCH)).map(|_| {
             let started = Instant::now();
-            let own_line = |line| match sources.origin(study.stage, line) {
-                (None, own) => Some(own),
-                _ => None,
-            };
-            Run::gather(&copy.outline, turn, &own_line, &mut |question| {
+            Run::gather(&copy.outline, turn, &mut |question| {
                 (started.elapsed() <= patience).then(|| ask(question))?
             })
         });
@@ -110,7 +106,7 @@ impl Renderer {
     fn ask(
         &mut self,
         job: &Job<'_>,
-        copy: &Copy,
+        copy: &Recording,
         stage: Stage,
         subject: &Subject,
         question: Question,
@@ -148,14 +144,14 @@ impl Renderer {
     ) -> Result<Picture, String> {
         let own = Job::new(scene, plan, draw, moment).ok_or(NOT_RUN)?;
         let study = Study { stage: Stage::Fragment, goal: Goal::Color, watch: watch.to_owned() };
-        let copy = self.probes.copies.get(&self.gl, &own.build.sources, &study)?;
+        let copy = self.probes.recordings.get(&self.gl, &own.build.sources, &study)?;
         state::isolate(&self.gl);
-        let kept = self.probes.copies.colors.take();
+        let kept = self.probes.recordings.colors.take();
         let mut target =
             kept.map_or_else(|| Target::new(&self.gl, glow::RGBA8), Ok).map_err(|e| e.to_string())?;
         self.buffers
             .upload(scene.buffers())
-            .and_then(|()| target.begin(moment.size, crate::preset::Preset::default().clear))
+            .and_then(|()| target.begin(moment.size, Preset::default().clear))
             .map_err(|error| error.to_string())?;
         for job in (0..plan.draws.len()).filter_map(|index| Job::new(scene, plan, index, moment)) {
             state::apply(&self.gl, &State { blend: None, ..job.draw.state });
@@ -177,11 +173,11 @@ impl Renderer {
             }
         }
         state::isolate(&self.gl);
-        Ok(self.probes.copies.colors.insert(target).read())
+        Ok(self.probes.recordings.colors.insert(target).read())
     }
 }
 
-impl Copy {
+impl Recording {
     /// The copy must be bound.
     fn put(&self, gl: &Gl, Question { site, from, until, nth, column, half }: Question, emit: u32) {
         // SAFETY: see the module.
@@ -208,7 +204,7 @@ fn build(gl: &Rc<Gl>, sources: &Sources, study: &Study, with_globals: bool) -> B
     // SAFETY: see the module.
     let [question, part] = [QUESTION, PART].map(|name| unsafe { gl.get_uniform_location(linked.id, name) });
     let probe = Probe { interface: linked.reflect(&build.sources), linked };
-    Ok(Rc::new(Copy { probe, outline, question, part }))
+    Ok(Rc::new(Recording { probe, outline, question, part }))
 }
 
 /// The driver's first error, where that is about the user's own words.

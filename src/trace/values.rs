@@ -107,15 +107,10 @@ impl Question {
 type Ask<'a> = &'a mut dyn FnMut(Question) -> Option<Answer>;
 
 impl Run {
-    /// `own_line` gives a line's place in the shader's own text. `ask` may give up at any time.
-    pub fn gather(
-        outline: &Outline,
-        turn: Option<Turn>,
-        own_line: &dyn Fn(u32) -> Option<u32>,
-        ask: Ask<'_>,
-    ) -> Self {
+    /// `ask` may give up at any time.
+    pub fn gather(outline: &Outline, turn: Option<Turn>, ask: Ask<'_>) -> Self {
         let (mut run, mut ran) = (Self::default(), BTreeMap::new());
-        run.cut_short = run.fill(outline, turn, own_line, &mut ran, ask).is_none();
+        run.cut_short = run.fill(outline, turn, &mut ran, ask).is_none();
         run.variables.sort_by_key(|variable| variable.line);
         run.skipped =
             ran.into_iter().filter(|(_, ran)| !ran && !run.cut_short).map(|(line, _)| line).collect();
@@ -126,18 +121,15 @@ impl Run {
         &mut self,
         outline: &Outline,
         turn: Option<Turn>,
-        own_line: &dyn Fn(u32) -> Option<u32>,
         ran: &mut BTreeMap<u32, bool>,
         ask: Ask<'_>,
     ) -> Option<()> {
-        let mut loops: Vec<(u32, Loop)> =
-            outline.loops.iter().filter_map(|own| Some((own_line(own.line)?, *own))).collect();
-        loops.sort_by_key(|(_, own)| own.turn);
-        for (line, own) in &loops {
-            self.loops.push((*line, ask(Question::last(own.turn))?.numbers[0] as u32));
+        for own in &outline.loops {
+            self.loops.push((own.line, ask(Question::last(own.turn))?.numbers[0] as u32));
         }
         let is_taken = |turn: &Turn| self.loops.get(turn.of_loop).is_some_and(|(_, turns)| turn.nth < *turns);
-        let (inside, during) = match turn.filter(is_taken).map(|turn| (loops[turn.of_loop].1, turn.nth)) {
+        let (inside, during) = match turn.filter(is_taken).map(|turn| (outline.loops[turn.of_loop], turn.nth))
+        {
             Some((own, nth)) => (own.turn..own.exit, span(own, nth, ask)?),
             None => (0..0, 1..i32::MAX),
         };
@@ -160,16 +152,17 @@ impl Run {
             match kind {
                 Site::Watch => self.watched = read()?,
                 Site::Value { name, line } => {
-                    let Some(line) = own_line(*line) else { continue };
-                    self.variables.extend(read()?.map(|value| Variable { name: name.clone(), line, value }));
+                    self.variables.extend(read()?.map(|value| Variable {
+                        name: name.clone(),
+                        line: *line,
+                        value,
+                    }));
                 }
-                Site::Stretch { lines } if lines.iter().any(|&line| own_line(line).is_some()) => {
+                Site::Stretch { lines } => {
                     let was_visited = read()?.is_some();
-                    for line in lines.iter().filter_map(|&line| own_line(line)) {
-                        *ran.entry(line).or_default() |= was_visited;
-                    }
+                    lines.iter().for_each(|&line| *ran.entry(line).or_default() |= was_visited);
                 }
-                Site::Stretch { .. } => {}
+                Site::Unseen => {}
             }
         }
         Some(())

@@ -315,6 +315,16 @@ fn a_turn_shows_the_values_of_its_time() {
 }
 
 #[test]
+fn a_run_that_is_cut_short_says_so_and_dims_nothing() {
+    let mut lab = Lab::new();
+    let (Opened { scene, plan, moment, .. }, subject) = covered(&mut lab, LOOPS, "");
+    let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
+    let inquiry = Inquiry { study: &study, subject: &subject, turn: None, patience: Duration::ZERO };
+    let run = lab.0.values(&scene, &plan, &moment, inquiry).unwrap();
+    assert!(run.cut_short && run.skipped.is_empty(), "{run:?}");
+}
+
+#[test]
 fn a_watch_has_a_value_or_a_reason_and_changes_nothing() {
     let mut lab = Lab::new();
     let (opened, subject) = covered(&mut lab, LOOPS, "");

@@ -83,3 +83,21 @@ fn a_pixel_has_turns_a_watch_and_colors() {
     lab.choose(&["As colour", "Let go"]);
     assert!(value(&lab, "sum").is_none() && !lab.shows("Watch"));
 }
+
+#[test]
+fn sweeping_over_a_dense_mesh_reads_nothing_until_the_pointer_rests() {
+    let mut lab = Lab::with(
+        r##"Preset(format: 1, draws: [(mode: Points, count: 1000, fragment: Text("void main() {}"),
+        vertex: Text("#version 330 core
+            void main() { int id = gl_VertexID; gl_Position = vec4(id / 500.0 - 1.0, 0, 0, 1); }"))])"##,
+    );
+    wait(&mut lab);
+    let middle = lab.widget("The picture").rect().center();
+    for left in [60.0, 40.0, 20.0, 0.0] {
+        lab.harness.hover_at(middle - vec2(left, 0.0));
+        lab.harness.step();
+        assert_eq!(value(&lab, "id"), None);
+    }
+    wait(&mut lab);
+    assert!(value(&lab, "id").unwrap().parse::<i32>().unwrap().abs_diff(500) < 6);
+}

@@ -18,7 +18,6 @@ use crate::preset::Stage;
 /// The site of the watched expression.
 pub const WATCH: usize = 0;
 
-/// Lines are those of the stage's text in its [`Sources`].
 #[derive(Clone, Debug, PartialEq)]
 pub enum Site {
     Watch,
@@ -31,6 +30,8 @@ pub enum Site {
     Stretch {
         lines: Vec<u32>,
     },
+    /// It has no line in the shader's own text, so nobody asks about it.
+    Unseen,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,6 +46,28 @@ pub struct Loop {
 pub struct Outline {
     pub sites: Vec<Site>,
     pub loops: Vec<Loop>,
+}
+
+impl Outline {
+    /// Counts lines as the shader's own text does, without what it includes.
+    fn renumber(&mut self, own_line: impl Fn(u32) -> Option<u32>) {
+        let is_own = |line: &mut u32| own_line(*line).map(|own| *line = own).is_some();
+        for site in &mut self.sites {
+            let stays = match site {
+                Site::Value { line, .. } => is_own(line),
+                Site::Stretch { lines } => {
+                    lines.retain_mut(is_own);
+                    !lines.is_empty()
+                }
+                Site::Watch | Site::Unseen => true,
+            };
+            if !stays {
+                *site = Site::Unseen;
+            }
+        }
+        self.loops.retain_mut(|own| is_own(&mut own.line));
+        self.loops.sort_by_key(|own| own.turn);
+    }
 }
 
 /// What a copy is made for.
@@ -68,7 +91,11 @@ pub fn copy(
 ) -> Result<(Vec<Prepared>, Outline), &'static str> {
     let place = sources.0.iter().position(|(stage, _)| *stage == study.stage).ok_or(UNREADABLE)?;
     let previous = place.checked_sub(1).map(|previous| &*sources.0[previous].1);
-    let (text, outline) = walk::rewrite(&sources.0[place].1, previous, study, with_globals)?;
+    let (text, mut outline) = walk::rewrite(&sources.0[place].1, previous, study, with_globals)?;
+    outline.renumber(|line| match sources.origin(study.stage, line) {
+        (None, own) => Some(own),
+        (Some(_), _) => None,
+    });
     let mut sources = sources.clone();
     sources.0.truncate(place + 1);
     sources.0[place].1 = text.into();

@@ -61,6 +61,7 @@ fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
     let field = TextEdit::singleline(&mut live.watches[live.shader.1 as usize])
         .id(egui::Id::unique("watch"))
         .font(theme::mono())
+        .background_color(palette.cell)
         .hint_text(RichText::new("watch an expression").font(theme::body()).color(palette.faint))
         .desired_width((0.45 * ui.available_width()).max(20.0));
     widgets::name(&ui.add(field), "Watch");

@@ -41,7 +41,7 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 
 fn legend(ui: &Ui, picture: Rect, watch: &str) {
     let palette = Palette::of(ui);
-    let text = format!("`{watch}` as colour. Stripes are NaN, checks infinity, dots not reached.");
+    let text = format!("`{watch}` as colour.\nStripes are NaN, checks infinity, dots not reached.");
     let mut job = widgets::prose_in(theme::small(), palette.text, &text, |_| None);
     job.wrap.max_width = (picture.width() - 48.0).max(1.0);
     let galley = ui.painter().layout_job(job);

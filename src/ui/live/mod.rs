@@ -22,6 +22,8 @@ use crate::{
 /// The longest that reading a slow shader's values may hold up the window.
 const PATIENCE: Duration = Duration::from_millis(300);
 
+const DWELL_SECONDS: f64 = 0.06;
+
 #[derive(Default)]
 pub struct Live {
     /// The draw and stage that the choices below belong to.
@@ -32,6 +34,8 @@ pub struct Live {
     /// The loop that the slider is for, and its turn.
     chosen_loop: usize,
     turn: Option<u32>,
+    /// The last run that was selected, and when it may be read.
+    pointed: (Subject, f64),
     reading: Paced<(Subject, Option<Turn>), Reading>,
     colors: Paced<(), Result<egui::TextureHandle, String>>,
 }
@@ -72,7 +76,7 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
         live.reading.forget();
     }
     let selected = subject::selected(desk);
-    match &selected {
+    match selected.as_ref().filter(|(subject, _)| !is_in_passing(ui, desk, subject)) {
         Some((subject, _)) => read(ui, desk, subject),
         None => desk.view.live.reading.forget(),
     }
@@ -93,6 +97,20 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
         values: run.variables.chunk_by(|a, b| a.line == b.line).map(beside).collect(),
         dimmed: run.skipped.clone(),
     }
+}
+
+/// On a dense mesh the pointer crosses another vertex in every frame, so it must rest on one first.
+fn is_in_passing(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) -> bool {
+    let (now, is_moving) = ui.input(|input| (input.time, input.pointer.delta() != egui::Vec2::ZERO));
+    let is_dense = desk.tracer.traced.as_ref().is_some_and(|traced| traced.sketch.is_sample);
+    let (last, due) = &mut desk.view.live.pointed;
+    if std::mem::replace(last, subject.clone()) != *subject && is_dense && is_moving {
+        *due = now + DWELL_SECONDS;
+    }
+    if now < *due {
+        ui.ctx().request_repaint_after(Duration::from_secs_f64(*due - now));
+    }
+    now < *due
 }
 
 fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
