@@ -1,8 +1,10 @@
 //! A preset at work: its history, and the files that it came from and goes back to.
 
 mod history;
+mod includes;
 pub mod lessons;
 pub mod recovery;
+mod reload;
 mod save;
 mod shader_file;
 mod text_file;
@@ -18,6 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::preset::{self, FieldPath, Outline, Preset, Source, Text, limits};
 use history::History;
+pub use reload::{Change, Part};
 pub use save::{Embedding, OnConflict, SaveError};
 use text_file::TextFile;
 pub use text_file::write_atomically;
@@ -67,18 +70,10 @@ impl Document {
         file: TextFile,
         read_shader: impl Fn(&str) -> Result<TextFile, String>,
     ) -> Result<Self, preset::ReadError> {
-        let mut preset = preset::read(&file.text)?;
-        let mut baseline = Baseline { path, file, shader_files: BTreeMap::new() };
-        let mut files = BTreeMap::new();
-        for name in preset.file_paths() {
-            let content = read_shader(name).map(|file| {
-                baseline.shader_files.insert(name.to_owned(), file.clone());
-                file.text
-            });
-            files.insert(name.to_owned(), content);
-        }
-        preset.files = files;
-        Ok(Self::new(preset, baseline))
+        let preset = preset::read(&file.text)?;
+        let mut document = Self::new(preset, Baseline { path, file, shader_files: BTreeMap::new() });
+        document.read_new_files_with(read_shader);
+        Ok(document)
     }
 
     fn new(preset: Preset, baseline: Baseline) -> Self {
@@ -114,11 +109,13 @@ impl Document {
     /// Makes `preset` the present, as a new undo step.
     pub fn edit(&mut self, preset: Preset) {
         self.history.push(preset);
+        self.read_new_files();
     }
 
     /// Makes `preset` the present, as more of the last undo step.
     pub fn amend(&mut self, preset: Preset) {
         self.history.amend(preset);
+        self.read_new_files();
     }
 
     pub fn history(&self) -> &History {
@@ -127,10 +124,12 @@ impl Document {
 
     pub fn undo(&mut self) {
         self.history.undo();
+        self.read_new_files();
     }
 
     pub fn redo(&mut self) {
         self.history.redo();
+        self.read_new_files();
     }
 
     /// Says where fields stand in the files as they were last opened or saved.
@@ -139,7 +138,13 @@ impl Document {
         let outline = std::cell::LazyCell::new(|| Outline::of(text));
         move |at, line| {
             let mut at = at.clone();
-            if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
+            if let (Some(name), Some(line)) = (at.included(), line) {
+                let file = self.saved.files.get_key_value(name).filter(|_| !self.saved.has_embedded(name));
+                if let Some((name, Ok(glsl))) = file {
+                    return Location::new(Some(name), glsl, preset::line_span(glsl, line));
+                }
+                at = FieldPath::default().field("shaders").key(name);
+            } else if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
                 let source = self.saved.draws[draw].source(stage).map(|source| self.saved.follow(source));
                 if let Some((Source::File(name), Ok(glsl))) =
                     source.map(|source| (source, self.saved.glsl(source)))

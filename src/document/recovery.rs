@@ -155,8 +155,10 @@ impl Orphan {
             (None, _) => Err(format!("`{name}` has not been read")),
         };
         let mut document = Document::load(baseline.path.clone(), baseline.file.clone(), shader).ok()?;
-        // It also knows the shader files that only an undone step names.
-        document.baseline = baseline;
+        // It also knows the shader files that only the edits, or an undone step, name.
+        for (name, file) in baseline.shader_files {
+            document.learn(&name, Ok(file));
+        }
         document.edit(Preset { files, ..preset::read(&preset).ok()? });
         Some(Self { slot, document })
     }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Document, TextFile, folder_of, shader_file};
+use super::{Document, TextFile, folder_of, includes, shader_file};
 use crate::preset::{self, Preset, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +74,7 @@ impl Document {
     /// The shader files that [`Self::save_as`] would copy into the preset.
     pub fn embeddings(&self, path: &Path) -> Vec<Embedding> {
         let folder = self.path().and_then(|own| fs::canonicalize(folder_of(own)).ok());
-        let used = self.preset().file_paths();
+        let used = includes::needed_files(self.preset());
         let embedding = |name: String| {
             let outside = folder.as_deref().and_then(|folder| {
                 shader_file::resolve(folder, &name).ok().filter(|file| !file.starts_with(folder))
@@ -91,7 +91,11 @@ impl Document {
             return self.save(OnConflict::Refuse);
         }
         let names = self.files_left_behind(path);
-        let embed = |preset: &mut Preset| names.iter().for_each(|name| preset.embed(name));
+        let embed = |preset: &mut Preset| {
+            includes::embed(preset, &names);
+            // What was missing may be there, seen from the new folder.
+            preset.files.retain(|_, content| content.is_ok());
+        };
         let mut preset = self.preset().clone();
         embed(&mut preset);
 
@@ -103,6 +107,7 @@ impl Document {
         self.history.rewrite(embed);
         self.baseline.shader_files.retain(|name, _| !names.contains(name));
         (self.baseline.path, self.baseline.file, self.saved) = (Some(absolute), file, preset);
+        self.read_new_files();
         Ok(())
     }
 
@@ -129,10 +134,9 @@ impl Document {
     fn writes(&self) -> Result<Vec<Write>, SaveError> {
         let own = self.path().ok_or(SaveError::NoPath)?;
         let mut writes: Vec<Write> = Vec::new();
-        for name in self.preset().file_paths() {
-            let (Some(Ok(text)), Some(old)) =
-                (self.preset().files.get(name), self.baseline.shader_files.get(name))
-            else {
+        // Also one that nothing names just now: an `#include` may be only commented out.
+        for (name, content) in &self.preset().files {
+            let (Ok(text), Some(old)) = (content, self.baseline.shader_files.get(name)) else {
                 continue;
             };
             if *text == old.text {

@@ -15,18 +15,26 @@ pub fn read(folder: &Path, name: &str) -> Result<TextFile, String> {
         .map_err(|error| format!("cannot read `{name}`: {error}"))
 }
 
-/// The file that `name` leads to from the preset's folder, with links followed.
-pub fn resolve(folder: &Path, name: &str) -> Result<PathBuf, String> {
+/// Where `name` stands, from the preset's folder.
+pub fn path(folder: &Path, name: &str) -> Result<PathBuf, String> {
     if name.starts_with('/') || name.contains(['\\', ':']) {
         return Err(format!("`{name}` must start from the preset's folder, and use `/` between names"));
     }
-    let path = folder.join(name);
-    let target = fs::canonicalize(&path).unwrap_or_else(|_| path.clone());
-    if !is_shader(&path) || !is_shader(&target) {
+    only_shader(folder.join(name), name)
+}
+
+/// The file that `name` leads to, with links followed.
+pub fn resolve(folder: &Path, name: &str) -> Result<PathBuf, String> {
+    let path = path(folder, name)?;
+    only_shader(fs::canonicalize(&path).unwrap_or(path), name)
+}
+
+fn only_shader(path: PathBuf, name: &str) -> Result<PathBuf, String> {
+    if !is_shader(&path) {
         let extensions = EXTENSIONS.join(", .");
         return Err(format!("`{name}` is not a shader file, whose name ends in one of .{extensions}"));
     }
-    Ok(target)
+    Ok(path)
 }
 
 fn is_shader(path: &Path) -> bool {

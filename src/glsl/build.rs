@@ -1,17 +1,28 @@
 //! What goes to the driver's compiler, and what comes back, as plain data.
 
-use super::{Primitive, Type};
-use crate::preset::{Stage, Text};
+use super::{Primitive, Type, include};
+use crate::preset::{FieldPath, Stage, Text};
 
-/// The stages of one program, in pipeline order.
+/// The stages of one program, in pipeline order, each with all that it includes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Sources(pub Vec<(Stage, Text)>);
 
 impl Sources {
     /// For a line of a stage's text here: the included file that it came from, or `None` for the
     /// shader itself, and the line there.
-    pub fn origin(&self, _stage: Stage, line: u32) -> (Option<&str>, u32) {
-        (None, line)
+    pub fn origin(&self, stage: Stage, line: u32) -> (Option<&str>, u32) {
+        self.get(stage).map_or((None, line), |text| include::origin(text, line))
+    }
+
+    /// The field and the line that the user knows a line of a stage's text here by.
+    pub fn place(&self, draw: usize, stage: Stage, line: Option<u32>) -> (FieldPath, Option<u32>) {
+        let (file, line) = line.map(|line| self.origin(stage, line)).unzip();
+        (FieldPath::draw(draw).field(stage.field()).including(file.flatten()), line)
+    }
+
+    /// The files that a stage includes, in order.
+    pub fn included(&self, stage: Stage) -> Vec<&str> {
+        self.get(stage).map_or(Vec::new(), |text| include::files(text))
     }
 
     pub fn get(&self, stage: Stage) -> Option<&Text> {
@@ -41,9 +52,16 @@ pub struct Message {
     pub severity: Severity,
     /// `None` for the linker, which speaks of the whole program.
     pub stage: Option<Stage>,
-    /// 1-based, in the user's own text.
+    /// 1-based, in the stage's text in [`Sources`], which knows its origin.
     pub line: Option<u32>,
     pub text: String,
+}
+
+impl Message {
+    /// The field that it is about, and the line there.
+    pub fn place(&self, draw: usize, sources: &Sources) -> (FieldPath, Option<u32>) {
+        self.stage.map_or((FieldPath::draw(draw), None), |stage| sources.place(draw, stage, self.line))
+    }
 }
 
 /// One attempt to compile and link.

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::{
     Dialect, Message, Severity, Sources, Storage, Support, Token, TokenKind, declarations, fixed_function,
-    parse_log, token::arguments, tokens, words,
+    include, parse_log, token::arguments, tokens, words,
 };
 use crate::preset::Stage;
 
@@ -54,6 +54,8 @@ pub struct Prepared {
     /// Why it may fail here though it is correct.
     caveat: Option<String>,
     renamed: HashSet<String>,
+    /// The lines whose `#include` could not be followed, and why.
+    refusals: Vec<(u32, String)>,
 }
 
 /// Each stage in a dialect that the driver takes and can link with the others.
@@ -116,8 +118,11 @@ impl Prepared {
             message.stage = Some(self.stage);
             let origin = |line: u32| self.origins.get(line.checked_sub(1)? as usize).or(self.origins.last());
             message.line = message.line.and_then(origin).copied();
-            message.text =
-                fixed_function::explain(&message.text).unwrap_or_else(|| user_terms(&message.text));
+            let refusal = self.refusals.iter().find(|(line, _)| Some(*line) == message.line);
+            message.text = refusal
+                .map(|(_, why)| why.clone())
+                .or_else(|| fixed_function::explain(&message.text))
+                .unwrap_or_else(|| user_terms(&message.text));
         }
         messages.dedup();
         let caveat = self.caveat.clone().filter(|_| !compiled);
@@ -164,6 +169,7 @@ impl Translation<'_> {
             text: lines.iter().flat_map(|(_, line)| [line.as_str(), "\n"]).collect(),
             origins: lines.iter().map(|(number, _)| *number).collect(),
             caveat,
+            refusals: include::refusals(self.source).map(|(line, why)| (line, why.to_owned())).collect(),
             renamed: renamed.into_iter().map(str::to_owned).collect(),
         }
     }

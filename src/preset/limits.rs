@@ -20,3 +20,12 @@ pub const LOCATIONS: u32 = 16;
 
 /// What tracing records of one stage of one draw, in bytes. A larger draw is traced as far as this goes.
 pub const TRACE_BYTES: usize = 256 << 20;
+
+/// One shader with all that it includes, in bytes.
+pub const EXPANDED_BYTES: usize = 4 << 20;
+
+/// Includes within includes.
+pub const INCLUDE_DEPTH: usize = 32;
+
+/// The shader files of one preset, included ones too.
+pub const SHADER_FILES: usize = 500;

@@ -49,7 +49,7 @@ pub struct Preset {
     pub shaders: BTreeMap<String, Source>,
     #[serde(default)]
     pub draws: Vec<Draw>,
-    /// What each `File` source holds, or why it could not be read. It is kept here so that one
+    /// What each `File` source and included file holds, or why it could not be read. It is kept here so that one
     /// history covers shader files too, and so that drawing never touches the disk.
     #[serde(skip)]
     pub files: BTreeMap<String, Result<Text, String>>,

@@ -56,6 +56,7 @@ impl Outline {
                 Step::Field(name) => outline.position(name),
                 Step::Key(key) => outline.position(key),
                 Step::Item(index) => Some(*index),
+                Step::Included(_) => None,
             };
             match entry.and_then(|entry| outline.entries.get(entry)) {
                 Some(entry) => outline = &entry.value,

@@ -13,6 +13,8 @@ pub(super) enum Step {
     Field(&'static str),
     Item(usize),
     Key(String),
+    /// A file that the shader includes. It is no field of the preset, so it is not written out.
+    Included(String),
 }
 
 impl FieldPath {
@@ -40,6 +42,18 @@ impl FieldPath {
         self.with(Step::Key(key.to_owned()))
     }
 
+    /// A file that the shader at this path includes; `None` is the shader itself.
+    pub fn including(&self, file: Option<&str>) -> Self {
+        file.map_or_else(|| self.clone(), |file| self.with(Step::Included(file.to_owned())))
+    }
+
+    pub fn included(&self) -> Option<&str> {
+        match self.0.last()? {
+            Step::Included(file) => Some(file),
+            _ => None,
+        }
+    }
+
     pub fn starts_with(&self, other: &Self) -> bool {
         self.0.starts_with(&other.0)
     }
@@ -56,9 +70,10 @@ impl FieldPath {
         })
     }
 
-    /// The draw and stage, if this is the path of a shader.
+    /// The draw and stage, if this is the path of a shader or of a file that it includes.
     pub fn shader(&self) -> Option<(usize, Stage)> {
-        let [Step::Field("draws"), Step::Item(draw), Step::Field(field)] = self.0[..] else {
+        let own = &self.0[..self.0.len() - usize::from(self.included().is_some())];
+        let [Step::Field("draws"), Step::Item(draw), Step::Field(field)] = own[..] else {
             return None;
         };
         Stage::ALL.iter().find(|stage| stage.field() == field).map(|&stage| (draw, stage))
@@ -77,6 +92,7 @@ impl fmt::Display for FieldPath {
                 Step::Field(name) => write!(f, ".{name}")?,
                 Step::Item(index) => write!(f, "[{index}]")?,
                 Step::Key(key) => write!(f, "[{key:?}]")?,
+                Step::Included(_) => {}
             }
         }
         Ok(())

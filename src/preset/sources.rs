@@ -39,15 +39,52 @@ impl Preset {
     pub fn glsl<'a>(&'a self, source: &'a Source) -> Result<&'a Text, String> {
         match self.follow(source) {
             Source::Text(text) => Ok(text),
-            Source::File(path) => match self.files.get(path) {
-                Some(content) => content.as_ref().map_err(String::clone),
-                None => Err(format!("`{path}` has not been read")),
-            },
+            Source::File(path) => self.file(path),
             Source::Shared(name) if self.shaders.contains_key(name) => {
                 Err("an entry of `shaders` must be Text or File, not Shared".to_owned())
             }
             Source::Shared(name) => Err(format!("`shaders` has no entry named `{name}`")),
         }
+    }
+
+    fn file(&self, path: &str) -> Result<&Text, String> {
+        let content = self.files.get(path).ok_or_else(|| format!("`{path}` has not been read"))?;
+        content.as_ref().map_err(String::clone)
+    }
+
+    /// The path that a source's includes start from. The name of an entry of `shaders` counts as one.
+    pub fn home<'a>(&'a self, source: &'a Source) -> &'a str {
+        match (source, self.follow(source)) {
+            (_, Source::File(path)) | (Source::Shared(path), _) => path,
+            _ => "",
+        }
+    }
+
+    /// Whether an entry of `shaders` stands in for the included file at this path.
+    pub fn has_embedded(&self, path: &str) -> bool {
+        matches!(self.shaders.get(path), Some(Source::Text(_)))
+    }
+
+    /// The GLSL of an included file, by its path from the preset's folder, or why there is none.
+    pub fn included(&self, path: &str) -> Result<&Text, String> {
+        match self.shaders.get(path) {
+            Some(Source::Text(text)) => Ok(text),
+            _ => self.file(path),
+        }
+    }
+
+    pub fn set_included(&mut self, path: &str, glsl: Text) {
+        match (self.shaders.get_mut(path), self.files.get_mut(path)) {
+            (Some(Source::Text(text)), _) | (_, Some(Ok(text))) => *text = glsl,
+            _ => {}
+        }
+    }
+
+    /// Adds an entry to `shaders` whose includes start from the folder of `path`, and gives its name.
+    pub fn share_beside(&mut self, path: &str, source: Source) -> String {
+        let name = free_name(path, |name| self.shaders.contains_key(name) || self.files.contains_key(name));
+        self.shaders.insert(name.clone(), source);
+        name
     }
 
     /// The field in which a stage's source is written out: its own, or an entry of `shaders`.
@@ -91,23 +128,44 @@ impl Preset {
         self.files.remove(path);
         let file = Source::File(path.to_owned());
 
-        let mut users: Vec<&mut Source> = self
-            .draws
-            .iter_mut()
-            .flat_map(|draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)])
-            .flatten()
-            .filter(|source| **source == file)
-            .collect();
+        let users = self.users(&file).count();
         let mut replacement = Source::Text(text.clone());
-        if users.len() > 1 {
+        if users > 1 {
             let stem = path.rsplit('/').next().unwrap_or(path);
             let name = free_name(stem, |name| self.shaders.contains_key(name));
             self.shaders.insert(name.clone(), replacement);
             replacement = Source::Shared(name);
         }
-        users.iter_mut().for_each(|source| **source = replacement.clone());
+        self.users(&file).for_each(|source| *source = replacement.clone());
         for source in self.shaders.values_mut().filter(|source| **source == file) {
             *source = Source::Text(text.clone());
         }
+    }
+
+    /// Moves a file's text into `shaders` under its path, where includes find it and start from it.
+    pub fn embed_at_path(&mut self, path: &str) {
+        let Some(Ok(text)) = self.files.get(path).cloned() else { return };
+        let (file, own) = (Source::File(path.to_owned()), Source::Shared(path.to_owned()));
+        let aliases = self.shaders.extract_if(.., |_, source| *source == file);
+        for alias in aliases.map(|(name, _)| Source::Shared(name)).collect::<Vec<_>>() {
+            self.users(&alias).for_each(|source| *source = file.clone());
+        }
+        // An entry that merely has this name makes way. One that includes already find there stays.
+        if !self.has_embedded(path)
+            && let Some(other) = self.shaders.remove(path)
+        {
+            let moved = Source::Shared(self.share_beside(path, other));
+            self.users(&own).for_each(|source| *source = moved.clone());
+        }
+        self.files.remove(path);
+        let shared = Source::Shared(self.share_beside(path, Source::Text(text)));
+        self.users(&file).for_each(|source| *source = shared.clone());
+    }
+
+    /// The stages that have this source.
+    fn users<'a>(&'a mut self, of: &'a Source) -> impl Iterator<Item = &'a mut Source> {
+        let stages =
+            |draw: &'a mut Draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)];
+        self.draws.iter_mut().flat_map(stages).flatten().filter(move |source| *source == of)
     }
 }

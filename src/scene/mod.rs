@@ -13,8 +13,8 @@ pub use plan::{DrawPlan, Plan, Program, Reader};
 pub use problem::{Problem, ProblemKind, counted, grouped};
 
 use crate::{
-    glsl::Sources,
-    preset::{Preset, Stage, limits},
+    glsl::{Sources, include},
+    preset::{Preset, Stage},
     vertex::Numbers,
 };
 
@@ -77,14 +77,10 @@ impl Scene {
         &self.buffers
     }
 
-    /// A draw's shaders, or the first stage that has no usable text, and why.
+    /// A draw's shaders with their includes put in, or the first stage that has no usable text, and why.
     pub fn sources(&self, draw: usize) -> Result<Sources, (Stage, String)> {
-        let stage_text = |(stage, source)| match self.preset.glsl(source) {
-            Ok(text) if text.len() as u64 > limits::SHADER_BYTES => Err((
-                stage,
-                format!("it has {} bytes, and the limit is {}", text.len(), limits::SHADER_BYTES),
-            )),
-            Ok(text) => Ok((stage, text.clone())),
+        let stage_text = |(stage, source)| match include::expand(&self.preset, source) {
+            Ok(text) => Ok((stage, text)),
             Err(why) => Err((stage, why)),
         };
         self.preset.draws[draw].stages().map(stage_text).collect::<Result<_, _>>().map(Sources)

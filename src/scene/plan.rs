@@ -105,17 +105,16 @@ impl Plan {
         plan
     }
 
-    /// The driver's messages, as problems of the stage that each is about.
+    /// The driver's messages, as problems of the stage, or the file it includes, that each is about.
     pub fn shader_problems(&self) -> impl Iterator<Item = Problem> {
         self.draws.iter().enumerate().flat_map(|(index, draw)| {
             draw.program.latest.messages.iter().map(move |message| {
-                let draw = FieldPath::draw(index);
-                let at = message.stage.map_or(draw.clone(), |stage| draw.field(stage.field()));
+                let (at, line) = message.place(index, &draw.program.latest.sources);
                 Problem {
                     kind: ProblemKind::Shader,
                     severity: message.severity,
                     at,
-                    line: message.line,
+                    line,
                     message: message.text.clone(),
                 }
             })

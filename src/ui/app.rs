@@ -135,6 +135,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = self.ctx.clone();
         let recent = self.files.recent.clone();
+        self.files.follow_disk(&ctx, &mut self.bench);
         let mut commands = Command::take_shortcuts(&ctx);
         commands.extend(
             ctx.input(|input| Some(Command::OpenFile(input.raw.dropped_files.first()?.path().to_owned()))),
@@ -160,7 +161,7 @@ impl eframe::App for App {
         self.files.show(&ctx, &mut self.bench);
         self.bench.end_frame(&ctx);
         // Last, since it counts what was just drawn.
-        bars::status_bar(ui, status, &self.bench, self.files.notice());
+        bars::status_bar(ui, status, &self.bench, &self.files);
         self.update_title();
 
         if let Some(storage) = frame.storage_mut().filter(|_| recent != self.files.recent) {

@@ -11,6 +11,7 @@ use super::{
     Workbench,
     clock::Clock,
     command::Command,
+    files::Files,
     theme::{self, Palette},
     widgets::{self, Cell},
 };
@@ -197,7 +198,7 @@ pub fn reserve_status_bar(ui: &mut Ui) -> Rect {
     panel.show_separator_line(false).show(ui, |ui| ui.max_rect()).inner
 }
 
-pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, notice: Option<&str>) {
+pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
     let palette = Palette::of(ui);
     let mut ui = ui.new_child(
         UiBuilder::new().id_salt("status").max_rect(bar).layout(Layout::left_to_right(Align::Center)),
@@ -214,7 +215,9 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, notice: Option<&str
                 &format!("Edits would not survive a crash. Cannot write to {failure}"),
                 palette.error,
             ));
-        } else if let Some(notice) = notice {
+        } else if let Some(trouble) = files.trouble() {
+            ui.add(text(trouble, palette.error));
+        } else if let Some(notice) = files.notice() {
             ui.add(text(notice, palette.text));
         }
     });

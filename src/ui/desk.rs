@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::{clock::Clock, explainer::Explainer, panels::Pane, selection::Selection, tracer::Tracer};
 use crate::{
     explain::Finding,
-    glsl::Severity,
+    glsl::{Severity, include},
     gpu::Renderer,
     preset::{Camera, Component, FieldPath, Preset, Stage},
     scene::{DrawPlan, Moment, Plan, Scene},
@@ -90,10 +90,14 @@ pub struct View {
     pub buffer: usize,
     pub draw: usize,
     pub stage: Stage,
+    /// The file of that stage's includes that is shown in its place.
+    pub included: Option<String>,
     pub buffer_as_text: bool,
     pub raw_log: bool,
     pub editing_notes: bool,
     pub clock: Clock,
+    /// The picture is not drawn until the user says so.
+    pub held: bool,
     /// The picture's size in pixels, once its pane has been laid out.
     pub picture_size: Option<[u32; 2]>,
     pub mouse: [f64; 2],
@@ -143,7 +147,9 @@ impl View {
     pub fn go_to(&mut self, at: FieldPath, line: Option<u32>) {
         self.draw = at.index_in("draws").unwrap_or(self.draw);
         self.buffer = at.index_in("buffers").unwrap_or(self.buffer);
-        self.stage = at.shader().map_or(self.stage, |(_, stage)| stage);
+        if let Some((_, stage)) = at.shader() {
+            (self.stage, self.included) = (stage, at.included().map(str::to_owned));
+        }
         self.buffer_as_text |= at.index_in("buffers").is_some() && line.is_some();
         self.to_reveal.push(Pane::showing(&at));
         self.destination = Some(Place { at, line });
@@ -156,15 +162,20 @@ impl View {
         }
         let changed_stage = |draw: usize| {
             let (old, new) = (before.draws.get(draw)?, after.draws.get(draw)?);
-            let differs = |&(stage, source): &(Stage, _)| {
-                old.source(stage).map(|old| before.glsl(old)) != Some(after.glsl(source))
-            };
-            new.stages().find(differs).map(|(stage, _)| stage)
+            new.stages().find_map(|(stage, source)| {
+                if old.source(stage).map(|old| before.glsl(old)) != Some(after.glsl(source)) {
+                    return Some((stage, None));
+                }
+                let mut included = include::reached(after, source).into_iter();
+                Some((stage, Some(included.find(|file| before.included(file) != after.included(file))?)))
+            })
         };
         let changed =
             |&draw: &usize| before.draws.get(draw) != after.draws.get(draw) || changed_stage(draw).is_some();
         self.draw = [self.draw].into_iter().chain(0..after.draws.len()).find(changed).unwrap_or(self.draw);
-        self.stage = changed_stage(self.draw).unwrap_or(self.stage);
+        if let Some(shown) = changed_stage(self.draw) {
+            (self.stage, self.included) = shown;
+        }
     }
 
     /// Moves off tabs that no longer exist.

@@ -12,12 +12,14 @@ use super::{
     picker::{Pick, Purpose},
     theme, widgets,
 };
-use crate::document::{Embedding, recovery::Orphan};
+use crate::document::{Embedding, Part, recovery::Orphan};
 
 pub enum Dialog {
     Recover(Box<Orphan>),
     Unsaved(String),
     Conflict(String),
+    /// Files that were edited here and then written by another program, with their names.
+    BothChanged(Vec<(Part, String)>),
     /// The desktop's own dialog is open, on that suggestion.
     Picking(Purpose, PathBuf, Receiver<Pick>),
     TypePath(Purpose, String),
@@ -98,6 +100,16 @@ impl Dialog {
             Self::Conflict(what) => {
                 let text = format!("{what}. Overwriting loses that change; Save As keeps both.");
                 ("Changed by another program".to_owned(), text, ["Save As…", "Overwrite", "Cancel"])
+            }
+            Self::BothChanged(parts) => {
+                let names: Vec<String> = parts.iter().map(|(_, name)| format!("`{name}`")).collect();
+                let text = format!(
+                    "Another program wrote {}, which you have edited here too. Neither version is lost.\n\n\
+                     Save As puts yours in a new preset. After loading theirs, Undo brings yours back. \
+                     If you keep yours, Save asks before it overwrites theirs.",
+                    names.join(" and ")
+                );
+                ("Changed here and on disk".to_owned(), text, ["Save As…", "Load theirs", "Keep mine"])
             }
             Self::Picking(..) => (
                 "Choose a file".to_owned(),

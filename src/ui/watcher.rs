@@ -1,1 +1,149 @@
-//! Notices files that another program changes.
+//! Hears from the system when a document's files are written. Until then it does nothing.
+//!
+//! Folders are watched, not files, since many editors save by putting a new file in the old one's place.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    path::{Component, Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::{Duration, Instant},
+};
+
+use egui::Context;
+use notify::{
+    Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _,
+    event::{AccessKind, AccessMode, ModifyKind, RenameMode},
+};
+
+use crate::document::Part;
+
+/// How long a file must be left alone, where nothing says that its writer is done.
+const QUIET: Duration = Duration::from_millis(50);
+
+/// Only Linux tells when a written file is closed.
+const HEARS_CLOSING: bool = cfg!(target_os = "linux");
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+#[derive(Default)]
+pub struct Watcher {
+    system: Option<RecommendedWatcher>,
+    parts: Vec<(Part, PathBuf)>,
+    folders: BTreeSet<PathBuf>,
+    news: Arc<Mutex<News>>,
+    /// Why some changes may go unnoticed.
+    pub failure: Option<String>,
+}
+
+/// Shared with the system's thread.
+#[derive(Default)]
+struct News {
+    /// Every place at which a change would change a part.
+    places: Vec<(Part, PathBuf)>,
+    /// When to read a part; `None` while it is being written.
+    due: BTreeMap<Part, Option<Instant>>,
+}
+
+impl Watcher {
+    /// Watches these parts from now on, and gives those that are new or have been written.
+    pub fn touched(&mut self, ctx: &Context, parts: Vec<(Part, PathBuf)>) -> BTreeSet<Part> {
+        let (now, mut news) = (Instant::now(), lock(&self.news));
+        let ripe = news.due.extract_if(.., |_, due| due.is_some_and(|due| due <= now));
+        let mut touched: BTreeSet<Part> = ripe.map(|(part, _)| part).collect();
+        if let Some(next) = news.due.values().flatten().min() {
+            ctx.request_repaint_after(next.duration_since(now));
+        }
+        drop(news);
+        if touched.is_empty() && parts == self.parts {
+            return touched;
+        }
+        touched.retain(|part| parts.iter().any(|(own, _)| own == part));
+        let new = parts.iter().filter(|part| self.parts.binary_search(part).is_err());
+        touched.extend(new.map(|(part, _)| part.clone()));
+        self.parts = parts;
+        // Again after every change, which may have moved a link or replaced a folder.
+        self.failure =
+            self.watch(ctx).err().map(|error| format!("Other editors' saves may not show: {error}"));
+        touched
+    }
+
+    fn watch(&mut self, ctx: &Context) -> notify::Result<()> {
+        let places =
+            self.parts.iter().flat_map(|(part, path)| route(path).into_iter().map(|p| (part.clone(), p)));
+        let places: Vec<(Part, PathBuf)> = places.collect();
+        let folders = places.iter().filter_map(|(_, place)| Some(place.parent()?.to_owned())).collect();
+        lock(&self.news).places = places;
+        let system = match &mut self.system {
+            Some(system) => system,
+            None if self.parts.is_empty() => return Ok(()),
+            None => {
+                let (news, ctx) = (Arc::clone(&self.news), ctx.clone());
+                self.system.insert(notify::recommended_watcher(move |event: notify::Result<Event>| {
+                    let wait = event.ok().and_then(|event| lock(&news).hear(&event));
+                    wait.inspect(|wait| ctx.request_repaint_after(*wait));
+                })?)
+            }
+        };
+        for folder in std::mem::replace(&mut self.folders, folders).difference(&self.folders) {
+            system.unwatch(folder).ok();
+        }
+        let results = self.folders.iter().map(|folder| system.watch(folder, RecursiveMode::NonRecursive));
+        results.fold(Ok(()), Result::and)
+    }
+}
+
+impl News {
+    /// Gives how soon there is something to read, if the event is about a part at all.
+    fn hear(&mut self, event: &Event) -> Option<Duration> {
+        let wait = match event.kind {
+            EventKind::Access(AccessKind::Close(AccessMode::Write))
+            | EventKind::Modify(ModifyKind::Name(RenameMode::To)) => Some(Duration::ZERO),
+            // Reading changes nothing, and each half of a rename is told by itself too.
+            EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => return None,
+            EventKind::Modify(ModifyKind::Data(_)) if HEARS_CLOSING => None,
+            _ => Some(QUIET),
+        };
+        let is_about =
+            |place: &Path| event.need_rescan() || event.paths.iter().any(|own| place.starts_with(own));
+        let is_metadata = HEARS_CLOSING && matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_)));
+        let mut heard = None;
+        for (part, _) in self.places.iter().filter(|(_, place)| is_about(place)) {
+            // New permissions neither end a write nor put off a read.
+            if !(is_metadata && self.due.contains_key(part)) {
+                self.due.insert(part.clone(), wait.map(|wait| Instant::now() + wait));
+                heard = wait;
+            }
+        }
+        heard
+    }
+}
+
+fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
+    news.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Each link on the way to a file, and then the file or the first name that is missing.
+fn route(path: &Path) -> Vec<PathBuf> {
+    let (mut route, mut place, mut rest) = (Vec::new(), PathBuf::new(), path.to_owned());
+    while let Some(step) = rest.components().next().filter(|_| route.len() < MOST_LINKS) {
+        match step {
+            Component::ParentDir => drop(place.pop()),
+            Component::CurDir => {}
+            _ => place.push(step),
+        }
+        rest = rest.components().skip(1).collect();
+        match fs::read_link(&place) {
+            Ok(target) => {
+                route.push(place.clone());
+                place.pop();
+                rest = target.join(rest);
+            }
+            Err(_) if place.has_root() && !place.is_dir() => break,
+            Err(_) => {}
+        }
+    }
+    route.push(place);
+    route
+}

@@ -269,7 +269,7 @@ fn links_are_followed_and_kept() {
 }
 
 /// A process that another test is starting holds a copy of each lock for a moment.
-fn orphan(folder: &Path) -> Orphan {
+pub fn orphan(folder: &Path) -> Orphan {
     let start = Instant::now();
     loop {
         if let Some(orphan) = Orphan::find(folder).pop() {

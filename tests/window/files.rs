@@ -8,7 +8,7 @@ use std::{
 use eframe::App;
 use egui::{Key, ViewportCommand, ViewportEvent, ViewportId};
 
-use crate::support::*;
+use crate::{support::*, watching::until};
 
 const QUESTION: &str = "Save your changes?";
 
@@ -22,13 +22,13 @@ fn edited_text() -> String {
     TRIANGLE.replace("offset: 8", "offset: 4")
 }
 
-fn type_path(lab: &mut Lab, name: &str) {
+pub fn type_path(lab: &mut Lab, name: &str) {
     lab.paste("Path", lab.path(name).to_str().unwrap());
     lab.key(Key::Enter);
 }
 
 /// [`TRIANGLE`], with its fragment shader in a file: the preset, and the shader.
-fn with_shader_file(path: &str) -> (String, &'static str) {
+pub fn with_shader_file(path: &str) -> (String, &'static str) {
     let (before, rest) = TRIANGLE.split_once("fragment: Text(r#\"").unwrap();
     let (shader, after) = rest.split_once("\"#)").unwrap();
     (format!("{before}fragment: File(\"{path}\"){after}"), shader)
@@ -116,6 +116,8 @@ fn a_change_on_disk_is_overwritten_only_on_request() {
     let mut lab = edited();
     let theirs = TRIANGLE.replace("Sample", "Changed elsewhere");
     lab.write("sample.ron", &theirs);
+    until(&mut lab, |lab| lab.shows("Changed here and on disk"));
+    lab.click("Keep mine");
     lab.command(Key::S);
     lab.assert_shows("Changed by another program");
     // Enter takes the safe way, which is Save As.

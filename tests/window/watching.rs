@@ -1,1 +1,221 @@
-//! Tests.
+//! Included files in the window, and files that another editor saves while it is open.
+
+use std::{fs, io::Write, os::unix::fs::symlink, path::Path, thread::sleep, time::Duration};
+
+use egui::Key;
+
+use crate::{
+    files::{type_path, with_shader_file},
+    support::*,
+    xvfb::{Screen, poll},
+};
+
+const QUESTION: &str = "Changed here and on disk";
+
+/// Runs frames until the window has heard from the system.
+#[track_caller]
+pub fn until(lab: &mut Lab, is_so: impl Fn(&Lab) -> bool) {
+    poll("the window to notice", || {
+        lab.harness.step();
+        is_so(lab).then_some(())
+    });
+    lab.settle();
+}
+
+#[track_caller]
+fn until_color(lab: &mut Lab, color: [u8; 3]) {
+    until(lab, |lab| color_at(&lab.picture(), INSIDE) == color);
+}
+
+fn tint([red, green, blue]: [u8; 3]) -> String {
+    format!("// The tint.\nconst vec3 tint = vec3({red}, {green}, {blue}) / 255.0;\n")
+}
+
+/// A preset, and its fragment shader, which takes its colour from `lib/tint.glsl`.
+fn tinted_files() -> (String, String) {
+    let (preset, shader) = with_shader_file("own.frag");
+    let shader = shader.replace("void main", "#include \"lib/tint.glsl\"\nvoid main");
+    (preset, shader.replace("vec4(v_color", "vec4(tint + 0.0 * v_color"))
+}
+
+fn tinted() -> Lab {
+    let (mut lab, (preset, shader)) = (Lab::new(), tinted_files());
+    lab.write("own.frag", &shader);
+    lab.write("lib/tint.glsl", &tint(RED));
+    lab.open(&lab.write("preset.ron", &preset));
+    lab.assert_color(INSIDE, RED);
+    lab
+}
+
+/// In place, by renaming over it, by deleting it first, and by moving it to a backup first.
+const SAVES: [fn(&Path, &str); 4] = [
+    |path, text| fs::write(path, text).unwrap(),
+    |path, text| {
+        fs::write(path.with_extension("tmp"), text).unwrap();
+        fs::rename(path.with_extension("tmp"), path).unwrap();
+    },
+    |path, text| {
+        fs::remove_file(path).unwrap();
+        fs::write(path, text).unwrap();
+    },
+    |path, text| {
+        fs::rename(path, path.with_extension("bak")).unwrap();
+        fs::write(path, text).unwrap();
+    },
+];
+
+#[test]
+fn an_error_in_an_include_is_reached_from_the_log_mended_and_saved() {
+    let mut lab = tinted();
+    lab.write("lib/tint.glsl", &tint(GREEN).replace("255.0", "most"));
+    until(&mut lab, |lab| !lab.problems().is_empty());
+    lab.assert_color(INSIDE, RED);
+    lab.click(&lab.name_with("Compile log"));
+    lab.click(&lab.name_with("fragment, lib/tint.glsl line 2"));
+    lab.type_keys("const float most = 255.0; ");
+    lab.assert_color(INSIDE, GREEN);
+    lab.command(Key::S);
+    assert!(lab.read("lib/tint.glsl").starts_with("// The tint.\nconst float most = 255.0; const vec3"));
+    assert_eq!((lab.read("preset.ron"), lab.read("own.frag")), tinted_files());
+}
+
+#[test]
+fn a_typed_include_shows_as_soon_as_its_file_exists() {
+    let mut lab = tinted();
+    lab.click("Fragment");
+    lab.replace_in("Fragment shader", "lib/tint", "new/folder/blue");
+    assert!(lab.problems()[0].contains("cannot read `new/folder/blue.glsl`"));
+    lab.write("new/folder/blue.glsl", &tint(BLUE));
+    until_color(&mut lab, BLUE);
+    lab.click("blue.glsl");
+    assert_eq!(lab.value("Included file new/folder/blue.glsl"), tint(BLUE));
+}
+
+#[test]
+fn every_way_of_saving_shows_as_one_undo_step() {
+    let mut lab = tinted();
+    let (preset, shader) = tinted_files();
+    for (round, save) in (1..).zip(SAVES) {
+        save(
+            &lab.path("own.frag"),
+            &shader.replace("tint + ", &format!("tint * 0.0 + {round}.0 / 255.0 + ")),
+        );
+        until_color(&mut lab, [round; 3]);
+        save(&lab.path("preset.ron"), &preset.replace("Sample", &round.to_string()));
+        until(&mut lab, |lab| lab.preset().title == round.to_string());
+        assert!(!lab.is_edited() && lab.shows("Reloaded preset.ron"));
+    }
+    lab.command(Key::Z);
+    assert_eq!((lab.preset().title.as_str(), color_at(&lab.picture(), INSIDE)), ("3", [4; 3]));
+    lab.command(Key::Z);
+    assert_eq!(color_at(&lab.picture(), INSIDE), [3; 3]);
+}
+
+#[test]
+fn links_and_replaced_folders_are_followed() {
+    let mut lab = tinted();
+    fs::remove_file(lab.path("lib/tint.glsl")).unwrap();
+    lab.write("far/green.glsl", &tint(GREEN));
+    symlink("../far/green.glsl", lab.path("lib/tint.glsl")).unwrap();
+    until_color(&mut lab, GREEN);
+    SAVES[1](&lab.path("far/green.glsl"), &tint(BLUE));
+    until_color(&mut lab, BLUE);
+
+    fs::rename(lab.path("lib"), lab.path("old")).unwrap();
+    lab.write("lib/tint.glsl", &tint(WHITE));
+    until_color(&mut lab, WHITE);
+    lab.write("lib/tint.glsl", &tint(RED));
+    until_color(&mut lab, RED);
+}
+
+#[test]
+fn a_half_written_or_malformed_file_replaces_nothing() {
+    let mut lab = tinted();
+    let (work, (preset, _)) = (lab.preset(), tinted_files());
+    lab.write("preset.ron", &preset.replace("title", "titel"));
+    until(&mut lab, |lab| lab.shows("Not reloaded: preset.ron, line 4: unknown field titel"));
+    lab.write("preset.ron", &preset);
+    lab.write("lib/tint.glsl", "");
+    until(&mut lab, |lab| lab.shows("Not reloaded: lib/tint.glsl is empty"));
+    fs::remove_file(lab.path("lib/tint.glsl")).unwrap();
+    until(&mut lab, |lab| lab.shows("Not reloaded: cannot read lib/tint.glsl"));
+
+    let (mut file, text) = (fs::File::create(lab.path("lib/tint.glsl")).unwrap(), tint(GREEN));
+    file.write_all(&text.as_bytes()[..20]).unwrap();
+    sleep(Duration::from_millis(150));
+    lab.settle();
+    assert!(lab.preset() == work && !lab.is_edited());
+    file.write_all(&text.as_bytes()[20..]).unwrap();
+    drop(file);
+    until_color(&mut lab, GREEN);
+    assert!(!lab.shows("Not reloaded"));
+}
+
+#[test]
+fn when_both_sides_changed_neither_is_lost() {
+    let asked = || {
+        let mut lab = tinted();
+        lab.choose(&["Fragment", "tint.glsl"]);
+        lab.paste("Included file lib/tint.glsl", &tint(GREEN));
+        lab.write("lib/tint.glsl", &tint(BLUE));
+        until(&mut lab, |lab| lab.shows(QUESTION));
+        lab.assert_color(INSIDE, GREEN);
+        lab
+    };
+    let mut lab = asked();
+    lab.click("Load theirs");
+    lab.assert_color(INSIDE, BLUE);
+    assert!(!lab.is_edited());
+    lab.command(Key::Z);
+    lab.assert_color(INSIDE, GREEN);
+    drop(lab);
+
+    let mut lab = asked();
+    lab.click("Keep mine");
+    lab.command(Key::S);
+    lab.assert_shows("Changed by another program");
+    assert_eq!(lab.read("lib/tint.glsl"), tint(BLUE));
+    drop(lab);
+
+    let mut lab = asked();
+    lab.key(Key::Enter);
+    type_path(&mut lab, "mine.ron");
+    for (preset, color) in [("preset.ron", BLUE), ("mine.ron", GREEN)] {
+        lab.open(&lab.path(preset));
+        lab.assert_color(INSIDE, color);
+    }
+}
+
+#[test]
+fn a_hundred_quick_saves_end_on_the_last() {
+    let (screen, twin) = (Screen::start(), tinted());
+    let window = screen.launch(screen.command(VERTEXLAB).arg(twin.path("preset.ron")));
+    let mut placed = {
+        let Lab { harness, folder } = twin;
+        drop(harness);
+        Lab { folder, ..Lab::start(window.size.map(|side| side as f32), 1.0, None) }
+    };
+    placed.open(&placed.path("preset.ron"));
+    let inside = placed.widget("The picture").rect().lerp_inside([0.575, 0.6]);
+    let shown = || window.pixel([inside.x as u32, inside.y as u32]);
+    window.rest();
+    for (way, save) in (1..).zip(SAVES) {
+        for count in 1..=100 {
+            save(&placed.path("lib/tint.glsl"), &tint([count, 50 * way, 0]));
+            sleep(Duration::from_millis(u64::from(count % 4)));
+        }
+        poll("the last save", || (shown() == [100, 50 * way, 0]).then_some(()));
+        window.rest();
+        assert_eq!(shown(), [100, 50 * way, 0]);
+    }
+    // Nothing looks at the files between saves, and other files in their folder wake nobody.
+    poll("a second with no work", || {
+        let before = window.cpu_time();
+        sleep(Duration::from_secs(1));
+        (window.cpu_time() == before).then_some(())
+    });
+    window.mark();
+    placed.write("lib/other.glsl", "");
+    sleep(Duration::from_millis(200));
+    assert!(!window.has_repainted());
+}

@@ -31,7 +31,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 if raw.is_empty() {
                     "The driver said nothing."
                 } else {
-                    "Its line numbers include the lines that Vertexlab puts in front."
+                    "Its line numbers include the lines that Vertexlab puts in front, and included files."
                 },
             );
             ui.add(Label::new(RichText::new(raw).monospace()).selectable(true).wrap());
@@ -64,7 +64,9 @@ fn line(ui: &Ui, desk: &Desk<'_>, problem: &Problem) -> LayoutJob {
         .map(|index| preset.draw_label(index) + ", ");
     let stage = problem.at.shader().map_or("link", |(_, stage)| stage.field());
     let line = problem.line.map(|line| format!(" line {line}"));
-    let place = format!("{}{stage}{}", owner.unwrap_or_default(), line.unwrap_or_default());
+    let file = problem.at.included().map(|file| format!(", {file}"));
+    let [owner, file, line] = [owner, file, line].map(Option::unwrap_or_default);
+    let place = format!("{owner}{stage}{file}{line}");
     let mut job = LayoutJob::default();
     job.append(
         problem.severity.name(),

@@ -1,16 +1,16 @@
-//! Pane 4: the chosen draw's GLSL, a stage to a tab.
+//! Pane 4: the chosen draw's GLSL, a stage to a tab, and under those a tab for each included file.
 
 use egui::{Id, Label, RichText, Ui};
 
 use super::{InputColors, NO_DRAW, empty};
 use crate::{
-    glsl::{Dialect, Primitive, geometry},
+    glsl::{Dialect, Primitive, geometry, include},
     preset::{Choice, FieldPath, Preset, Source, Stage},
     ui::{
         desk::Desk,
-        editor::{CodeEditor, Mark, Shader},
+        editor::{Annotations, CodeEditor, Mark, Shader},
         live,
-        theme::Palette,
+        theme::{self, Palette},
         widgets::{self, Tab},
     },
 };
@@ -42,7 +42,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             ..Tab::new(stage.label(), stage == desk.view.stage)
         };
         if tab.show(ui).clicked() {
-            desk.view.stage = stage;
+            (desk.view.stage, desk.view.included) = (stage, None);
         }
         if stage == Stage::Geometry && desk.view.stage == stage {
             let remove = widgets::tool(ui, "×", false).on_hover_text("Remove the geometry shader");
@@ -81,8 +81,11 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             });
         }
     };
-    let at = FieldPath::draw(index).field(stage.field());
-    let annotations = live::annotations(ui, desk);
+    let own = FieldPath::draw(index).field(stage.field());
+    let file = file_tabs(ui, desk, &own, source, &plan.program.latest.sources.included(stage));
+    let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);
+    let at = own.including(file);
+    let annotations = if file.is_none() { live::annotations(ui, desk) } else { Annotations::default() };
     let earlier = preset.draws[index].stages().take_while(|(own, _)| *own != stage).last();
     let previous = earlier.and_then(|(own, source)| Some((own, &**preset.glsl(source).ok()?)));
     let found = desk
@@ -91,12 +94,12 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         .iter()
         .filter(|finding| finding.at == at && desk.explainer.is_current())
         .filter_map(Mark::of);
-    let said = plan.program.latest.messages.iter().filter(|message| message.stage == Some(stage));
+    let said = desk.plan.shader_problems().filter(|problem| problem.at == at);
     let said =
-        said.filter_map(|message| Some(Mark { line: message.line?, severity: message.severity, word: None }));
+        said.filter_map(|problem| Some(Mark { line: problem.line?, severity: problem.severity, word: None }));
     let editor = CodeEditor {
         id: Id::unique(&at),
-        name: &format!("{} shader", stage.label()),
+        name: &file.map_or(format!("{} shader", stage.label()), |file| format!("Included file {file}")),
         shader: Some(Shader { stage, previous }),
         annotations: &annotations,
         colored_names: &if stage == Stage::Vertex {
@@ -109,8 +112,52 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         go_to_line: desk.marks.arrival(&at).map(|place| place.line.unwrap_or(1)),
     };
     if let Some(edited) = editor.show(ui, text) {
-        desk.draft.set_glsl(index, stage, edited.into());
+        match file {
+            Some(file) => desk.draft.set_included(file, edited.into()),
+            None => desk.draft.set_glsl(index, stage, edited.into()),
+        }
     }
+}
+
+/// A tab for the shader at `own` and one for each file that it includes, if it does. Gives the chosen file.
+fn file_tabs<'a>(
+    ui: &mut Ui,
+    desk: &mut Desk<'_>,
+    own: &FieldPath,
+    source: &Source,
+    files: &[&'a str],
+) -> Option<&'a str> {
+    if files.is_empty() {
+        return None;
+    }
+    let chosen = files.iter().copied().find(|&file| desk.view.included.as_deref() == Some(file));
+    let (preset, palette) = (desk.scene.preset(), Palette::of(ui));
+    let problems: Vec<_> = desk.plan.shader_problems().collect();
+    let (_, row) = ui.allocate_space([ui.available_width(), theme::HEADER_HEIGHT].into());
+    ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
+    let row = row.with_min_x(row.left() - widgets::TAB_PADDING);
+    widgets::tab_strip(&mut widgets::header_ui(ui, row), |ui| {
+        for file in [None].into_iter().chain(files.iter().copied().map(Some)) {
+            let (at, path) = (own.including(file), file.unwrap_or(preset.home(source)));
+            let name = path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("This shader");
+            let worst =
+                problems.iter().filter(|problem| problem.at == at).map(|problem| problem.severity).min();
+            let badge = worst.map(|severity| ("!".to_owned(), palette.severity(severity)));
+            let mut tab = Tab { badge, ..Tab::new(name, file == chosen) }.show(ui);
+            if let Some(file) = file {
+                let place = if preset.has_embedded(file) { "stored in the preset as" } else { "the file" };
+                tab = tab.on_hover_text(format!("Included: {place} {file}"));
+            }
+            if desk.marks.arrival(&at).is_some() {
+                tab.scroll_to_me(None);
+            }
+            if tab.clicked() {
+                desk.view.included = file.map(str::to_owned);
+                ui.ctx().request_repaint();
+            }
+        }
+    });
+    chosen
 }
 
 /// The fragment shader has to change with it, so it becomes this draw's own: other draws may share it.
@@ -125,9 +172,13 @@ fn set_geometry(preset: &mut Preset, index: usize, wanted: bool) {
         }
         false => (None, geometry::remove(&vertex, &fragment)),
     };
-    let draw = &mut preset.draws[index];
-    draw.geometry = new_geometry;
+    let home = preset.home(&draw.fragment).to_owned();
+    preset.draws[index].geometry = new_geometry;
     if new_fragment != *fragment {
-        draw.fragment = Source::Text(new_fragment.into());
+        let is_rooted = include::named(&fragment, &home) == include::named(&fragment, "");
+        let own = Source::Text(new_fragment.into());
+        // Its includes must go on starting from the same folder.
+        preset.draws[index].fragment =
+            if is_rooted { own } else { Source::Shared(preset.share_beside(&home, own)) };
     }
 }

@@ -1,5 +1,7 @@
 //! New, Open, Save and Quit, and the questions on the way that keep work from being lost.
 
+mod reloader;
+
 use std::path::{Path, PathBuf};
 
 use egui::{Context, ViewportCommand};
@@ -11,6 +13,7 @@ use super::{
     starter,
 };
 use crate::document::{Document, OnConflict, SaveError, lessons::Lesson, recovery::Orphan};
+use reloader::{Outcome, Reloader};
 
 const MOST_RECENT: usize = 10;
 
@@ -31,13 +34,22 @@ pub struct Files {
     after_saving: Option<Next>,
     notice: Option<String>,
     quitting: bool,
+    reloader: Reloader,
 }
 
 impl Files {
     pub fn new(recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
         let dialogs =
             Orphan::find(unsaved).into_iter().rev().map(|orphan| Dialog::Recover(Box::new(orphan))).collect();
-        Self { recent, picker, dialogs, after_saving: None, notice: None, quitting: false }
+        Self {
+            recent,
+            picker,
+            dialogs,
+            after_saving: None,
+            notice: None,
+            quitting: false,
+            reloader: Reloader::default(),
+        }
     }
 
     pub fn is_asking(&self) -> bool {
@@ -48,9 +60,32 @@ impl Files {
         self.quitting || !bench.document().is_edited()
     }
 
-    /// What the last save did, for as long as nothing has been edited since.
+    /// What the last save or reload did, for as long as nothing has been edited since.
     pub fn notice(&self) -> Option<&str> {
         self.notice.as_deref()
+    }
+
+    /// Why the window does not show what is on the disk.
+    pub fn trouble(&self) -> Option<&str> {
+        self.reloader.trouble()
+    }
+
+    /// Takes in what other programs wrote. It waits for a dialog, whose question must stay true.
+    pub fn follow_disk(&mut self, ctx: &Context, bench: &mut Workbench) {
+        if self.is_asking() {
+            return;
+        }
+        let Outcome { reloaded, conflicts } = self.reloader.follow(ctx, bench);
+        self.note_reload(&reloaded);
+        if !conflicts.is_empty() {
+            self.tell(Dialog::BothChanged(conflicts));
+        }
+    }
+
+    fn note_reload(&mut self, names: &[String]) {
+        if !names.is_empty() {
+            self.notice = Some(format!("Reloaded {}", names.join(", ")));
+        }
     }
 
     pub fn tell(&mut self, dialog: Dialog) {
@@ -93,7 +128,9 @@ impl Files {
                 self.dialogs.clear();
                 let document;
                 (document, bench.keeper) = orphan.restore();
-                bench.replace(document);
+                self.replace(bench, document);
+                // Drawing it may be what stopped the program.
+                (bench.view.clock.playing, bench.view.held) = (false, true);
             }
             (Dialog::Recover(orphan), Answer::No) => {
                 if let Err(error) = orphan.discard() {
@@ -102,7 +139,11 @@ impl Files {
             }
             (Dialog::Unsaved(_), Answer::Yes) => self.save(ctx, bench),
             (Dialog::Unsaved(_), Answer::No) => self.carry_on(ctx, bench),
-            (Dialog::Conflict(_), Answer::Yes) => self.pick_to_save(ctx, bench),
+            (Dialog::Conflict(_) | Dialog::BothChanged(_), Answer::Yes) => self.pick_to_save(ctx, bench),
+            (Dialog::BothChanged(parts), Answer::No) => {
+                let reloaded = self.reloader.take(ctx, bench, &parts);
+                self.note_reload(&reloaded);
+            }
             (Dialog::Conflict(_), Answer::No) => {
                 self.write(ctx, bench, |document| document.save(OnConflict::Overwrite), &[])
             }
@@ -233,8 +274,12 @@ impl Files {
             }
         };
         self.remember(&document);
-        self.notice = None;
         super::widgets::forget_typing(ctx);
+        self.replace(bench, document);
+    }
+
+    fn replace(&mut self, bench: &mut Workbench, document: Document) {
+        (self.notice, self.reloader) = Default::default();
         bench.replace(document);
     }
 

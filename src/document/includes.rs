@@ -1,0 +1,88 @@
+//! Reading the files that a preset comes to name, and moving them into it.
+
+use std::collections::BTreeSet;
+
+use super::{Document, TextFile, folder_of, shader_file};
+use crate::{
+    glsl::include,
+    preset::{Preset, Source, Text, limits},
+};
+
+impl Document {
+    /// Reads from the disk what the present names for the first time.
+    pub(super) fn read_new_files(&mut self) {
+        let folder = self.path().map(|own| folder_of(own).to_owned());
+        self.read_new_files_with(|name| match &folder {
+            Some(folder) => shader_file::read(folder, name),
+            None => Err(format!("save the preset first, so that it has a folder to find `{name}` in")),
+        });
+    }
+
+    pub(super) fn read_new_files_with(&mut self, read: impl Fn(&str) -> Result<TextFile, String>) {
+        // Each round may find further includes in what the last one read.
+        loop {
+            let (needed, files) = (needed_files(self.preset()), &self.preset().files);
+            let new: Vec<&String> = needed.iter().filter(|name| !files.contains_key(*name)).collect();
+            if new.is_empty() {
+                // Typing a name leaves a trail of files that never were.
+                if files.iter().any(|(name, content)| content.is_err() && !needed.contains(name)) {
+                    self.rewrite(|preset| {
+                        preset.files.retain(|name, own| own.is_ok() || needed.contains(name))
+                    });
+                }
+                return;
+            }
+            for name in new {
+                let most = limits::SHADER_FILES;
+                let file = match self.baseline.shader_files.len() < most {
+                    true => read(name),
+                    false => Err(format!("`{name}` is one shader file too many; the limit is {most}")),
+                };
+                self.learn(name, file);
+            }
+        }
+    }
+
+    /// Reading a file is no edit, so every step and the saved preset get to know it alike.
+    pub(super) fn learn(&mut self, name: &str, file: Result<TextFile, String>) {
+        let content: Result<Text, String> = file.map(|file| {
+            self.baseline.shader_files.insert(name.to_owned(), file.clone());
+            file.text
+        });
+        self.rewrite(|preset| {
+            if !matches!(preset.files.get(name), Some(Ok(_))) {
+                preset.files.insert(name.to_owned(), content.clone());
+            }
+        });
+    }
+
+    pub(super) fn rewrite(&mut self, change: impl Fn(&mut Preset)) {
+        change(&mut self.saved);
+        self.history.rewrite(change);
+    }
+}
+
+/// Every file that drawing the preset takes.
+pub fn needed_files(preset: &Preset) -> BTreeSet<String> {
+    let included = included_files(preset).into_iter().filter(|name| !preset.has_embedded(name));
+    included.chain(preset.file_paths().into_iter().map(str::to_owned)).collect()
+}
+
+/// Moves files into the preset, so that every `#include` still finds what it found before.
+pub fn embed(preset: &mut Preset, names: &[String]) {
+    let (included, needed) = (included_files(preset), needed_files(preset));
+    for name in names {
+        let text = preset.files.get(name).and_then(|content| content.as_ref().ok());
+        let has_includes = text.is_some_and(|text| !include::named(text, name).is_empty());
+        match needed.contains(name) && (has_includes || included.contains(name)) {
+            true => preset.embed_at_path(name),
+            false => preset.embed(name),
+        }
+    }
+}
+
+fn included_files(preset: &Preset) -> BTreeSet<String> {
+    let own = preset.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source.clone()));
+    let shared = preset.shaders.keys().cloned().map(Source::Shared);
+    own.chain(shared).flat_map(|source| include::reached(preset, &source)).collect()
+}

@@ -1,0 +1,102 @@
+//! Taking in what another program wrote to a document's files.
+
+use std::{fmt, path::PathBuf};
+
+use super::{Document, TextFile, folder_of, shader_file};
+use crate::preset::{self, Preset, limits};
+
+/// One of a document's files.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Preset,
+    /// By its path from the preset's folder.
+    Shader(String),
+}
+
+/// What a file holds now, which is not what was last read or written here.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    name: String,
+    file: TextFile,
+    /// If it is the preset's own file.
+    preset: Option<Preset>,
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+impl Document {
+    /// Its files, missing ones too, with links not followed.
+    pub fn parts(&self) -> Vec<(Part, PathBuf)> {
+        let Some(own) = self.path() else { return Vec::new() };
+        let shader =
+            |name: &String| Some((Part::Shader(name.clone()), shader_file::path(folder_of(own), name).ok()?));
+        let shaders = self.preset().files.keys().filter_map(shader);
+        [(Part::Preset, own.to_owned())].into_iter().chain(shaders).collect()
+    }
+
+    /// Reads a file again. One that is gone, empty or malformed gives the reason, and no change.
+    pub fn look_at(&self, part: &Part) -> Result<Option<Change>, String> {
+        let Some(own) = self.path() else { return Ok(None) };
+        let Part::Shader(name) = part else {
+            let name = own.file_name().unwrap_or_default().display().to_string();
+            let file = TextFile::read(own, limits::FILE_BYTES)
+                .map_err(|error| format!("cannot read `{name}`: {error}"))?;
+            if file == self.baseline.file {
+                return Ok(None);
+            }
+            let preset = preset::read(&file.text).map_err(|error| format!("`{name}`, {error}"))?;
+            return Ok(Some(Change { name, file, preset: Some(preset) }));
+        };
+        match (shader_file::read(folder_of(own), name), self.baseline.shader_files.get(name)) {
+            (Ok(file), Some(old)) if file == *old => Ok(None),
+            // Most editors empty a file before they fill it.
+            (Ok(file), Some(_)) if file.text.is_empty() => Err(format!("`{name}` is empty")),
+            (Ok(file), _) => Ok(Some(Change { name: name.clone(), file, preset: None })),
+            (Err(why), Some(_)) => Err(why),
+            // It was never there, and its shader says so.
+            (Err(_), None) => Ok(None),
+        }
+    }
+
+    /// Whether taking the change would replace edits that were made here.
+    pub fn conflicts_with(&self, Change { name, file, preset }: &Change) -> bool {
+        let own = self.preset();
+        match preset {
+            Some(theirs) => [theirs, &self.saved].into_iter().all(|other| with_files(other, own) != *own),
+            None => self.baseline.shader_files.get(name).is_some_and(|old| {
+                [file, old].into_iter().all(|other| own.files.get(name) != Some(&Ok(other.text.clone())))
+            }),
+        }
+    }
+
+    /// Takes the changes as one undo step. They are no edits, since they are on the disk already.
+    pub fn reload(&mut self, changes: Vec<Change>) {
+        for Change { name, file, .. } in changes.iter().filter(|change| change.preset.is_none()) {
+            self.learn(name, Ok(file.clone()));
+        }
+        let mut next = self.preset().clone();
+        for Change { name, file, preset } in changes {
+            for own in [&mut next, &mut self.saved] {
+                match &preset {
+                    Some(theirs) => *own = with_files(theirs, own),
+                    None => drop(own.files.insert(name.clone(), Ok(file.text.clone()))),
+                }
+            }
+            if preset.is_some() {
+                self.baseline.file = file;
+            }
+        }
+        if next != *self.preset() {
+            self.history.push(next);
+        }
+        self.read_new_files();
+    }
+}
+
+fn with_files(preset: &Preset, of: &Preset) -> Preset {
+    Preset { files: of.files.clone(), ..preset.clone() }
+}

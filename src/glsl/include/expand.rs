@@ -1,0 +1,196 @@
+//! Puts included files into a shader's text.
+//!
+//! `#if` is the driver's to work out, so a file goes in wherever it is named. It is left out only
+//! where its guard, or `#pragma once`, is sure to make a second copy empty.
+
+use std::collections::HashSet;
+
+use super::{
+    Directive, directives, joined,
+    marks::{origin_mark, refusal_mark},
+};
+use crate::preset::{Preset, Source, Text, limits};
+
+/// What other compilers want before they take an `#include`.
+const EXTENSIONS: [&str; 2] = ["GL_GOOGLE_include_directive", "GL_ARB_shading_language_include"];
+
+/// A source's text with all that it includes, or why there is none.
+pub fn expand(preset: &Preset, source: &Source) -> Result<Text, String> {
+    let text = preset.glsl(source)?;
+    if text.len() as u64 > limits::SHADER_BYTES {
+        return Err(format!("it has {} bytes, and the limit is {}", text.len(), limits::SHADER_BYTES));
+    }
+    if !text.contains("include") {
+        return Ok(text.clone());
+    }
+    let mut expansion = Expansion {
+        preset,
+        text: String::new(),
+        bytes_read: 0,
+        chain: Vec::new(),
+        branches: Vec::new(),
+        defined: HashSet::new(),
+        guarded: Vec::new(),
+        once: Vec::new(),
+    };
+    expansion.file(&joined("", preset.home(source)), text)?;
+    Ok(expansion.text.into())
+}
+
+struct Expansion<'a> {
+    preset: &'a Preset,
+    text: String,
+    bytes_read: usize,
+    /// The files being put in, the shader itself first.
+    chain: Vec<String>,
+    /// For each open `#if`, whether its branch is sure to be taken.
+    branches: Vec<bool>,
+    /// Every macro that may be defined by now.
+    defined: HashSet<&'a str>,
+    guarded: Vec<Guarded<'a>>,
+    /// The files whose `#pragma once` became a guard, which is named by its place here.
+    once: Vec<String>,
+}
+
+/// A file that is sure to be in already, and of which a second copy would be empty.
+struct Guarded<'a> {
+    name: String,
+    macros: Vec<&'a str>,
+    /// How many doubtful branches it stands in.
+    doubts: usize,
+}
+
+impl<'a> Expansion<'a> {
+    fn file(&mut self, name: &str, text: &'a str) -> Result<(), String> {
+        self.bytes_read += text.len();
+        let directives = directives(text);
+        let is_once = directives.iter().any(is_pragma_once);
+        let doubts = self.doubts();
+        if let Some(macros) = is_once.then(Vec::new).or_else(|| guards(&directives)) {
+            self.guarded.push(Guarded { name: name.to_owned(), macros, doubts });
+        }
+        let needs_guard = is_once && (doubts > 0 || self.once.iter().any(|own| own == name));
+        if needs_guard {
+            self.open_guard(name);
+        }
+        let shown = Some(name).filter(|_| !self.chain.is_empty());
+        if shown.is_some() {
+            self.text.extend([&origin_mark(shown, 1), "\n"]);
+        }
+        self.chain.push(name.to_owned());
+        let mut copied = 0;
+        for directive in &directives {
+            self.follow(directive);
+            let is_include = directive.name == "include";
+            let is_extension = directive.name == "extension" && EXTENSIONS.contains(&directive.word);
+            if is_include || is_extension || is_pragma_once(directive) {
+                self.text += &text[copied..directive.span.start];
+                copied = directive.span.end;
+                if is_include {
+                    self.include(name, directive)?;
+                }
+                self.text += &origin_mark(shown, directive.next_line);
+                self.check_size()?;
+            }
+        }
+        self.text += &text[copied..];
+        self.chain.pop();
+        if needs_guard {
+            self.text += "\n#endif";
+        }
+        self.check_size()
+    }
+
+    fn include(&mut self, home: &str, directive: &Directive<'_>) -> Result<(), String> {
+        let name = directive.path().map(|path| joined(home, path));
+        if self.guarded.iter().any(|file| Some(&file.name) == name.as_ref()) {
+            return Ok(());
+        }
+        let name = name.ok_or_else(|| "write the file's name in quotes: #include \"file.glsl\"".to_owned());
+        match name.and_then(|name| Ok((self.read(&name)?, name))) {
+            Ok((text, name)) => self.file(&name, text)?,
+            Err(why) => self.text += &refusal_mark(&why),
+        }
+        self.text += "\n";
+        Ok(())
+    }
+
+    fn read(&self, name: &str) -> Result<&'a Text, String> {
+        if let Some(start) = self.chain.iter().position(|own| own == name) {
+            let chain = self.chain[start..].join("` includes `");
+            return Err(format!("the includes form a cycle: `{chain}` includes `{name}`"));
+        }
+        if self.chain.len() > limits::INCLUDE_DEPTH {
+            let (depth, most) = (self.chain.len(), limits::INCLUDE_DEPTH);
+            return Err(format!("`{name}` is {depth} includes deep, and the limit is {most}"));
+        }
+        self.preset.included(name)
+    }
+
+    fn open_guard(&mut self, name: &str) {
+        let number = self.once.iter().position(|own| own == name).unwrap_or_else(|| {
+            self.once.push(name.to_owned());
+            self.once.len() - 1
+        });
+        self.text += &format!("#ifndef vertexlabOnce{number}\n#define vertexlabOnce{number}\n");
+    }
+
+    /// Keeps track of which files are sure to be in.
+    fn follow(&mut self, &Directive { name, word, .. }: &Directive<'a>) {
+        match name {
+            "define" => drop(self.defined.insert(word)),
+            "undef" => self.guarded.retain(|file| !file.macros.contains(&word)),
+            "if" | "ifdef" => self.branches.push(false),
+            "ifndef" => {
+                let is_drivers = word.starts_with("GL_") || word.starts_with("__");
+                self.branches.push(!is_drivers && !self.defined.contains(word));
+            }
+            "elif" | "else" | "endif" => {
+                self.branches.pop();
+                let doubts = self.doubts();
+                self.guarded.retain(|file| file.doubts <= doubts);
+                self.branches.extend((name != "endif").then_some(false));
+            }
+            _ => {}
+        }
+    }
+
+    fn doubts(&self) -> usize {
+        self.branches.iter().filter(|is_sure| !**is_sure).count()
+    }
+
+    fn check_size(&self) -> Result<(), String> {
+        let (size, most) = (self.text.len().max(self.bytes_read), limits::EXPANDED_BYTES);
+        match size > most {
+            true => Err(format!("with its includes it has {size} bytes or more, and the limit is {most}")),
+            false => Ok(()),
+        }
+    }
+}
+
+fn is_pragma_once(directive: &Directive<'_>) -> bool {
+    (directive.name, directive.word) == ("pragma", "once")
+}
+
+/// The macros that guard a file, if it holds only includes and `#ifndef X`, `#define X` … `#endif` blocks.
+fn guards<'a>(directives: &[Directive<'a>]) -> Option<Vec<&'a str>> {
+    let (mut macros, mut depth) = (Vec::new(), 0usize);
+    for (at, directive) in directives.iter().enumerate() {
+        let is_defined = |next: &Directive<'_>| (next.name, next.word) == ("define", directive.word);
+        match (depth, directive.name) {
+            (0, "include") => {}
+            (0, "ifndef") if directives.get(at + 1).is_some_and(is_defined) => {
+                macros.push(directive.word);
+                depth = 1;
+            }
+            (0, _) | (1, "else" | "elif") => return None,
+            (_, "if" | "ifdef" | "ifndef") => depth += 1,
+            (_, "endif") => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 && directive.has_code_after {
+            return None;
+        }
+    }
+    (!macros.is_empty()).then_some(macros)
+}

@@ -1,0 +1,77 @@
+//! Keeps the open document in step with what other programs write to its files.
+
+use std::collections::BTreeMap;
+
+use egui::Context;
+
+use crate::{
+    document::{Change, Part},
+    ui::{Workbench, watcher::Watcher, widgets},
+};
+
+#[derive(Default)]
+pub struct Reloader {
+    watcher: Watcher,
+    /// Why a file on the disk is not what the window shows.
+    troubles: BTreeMap<Part, String>,
+    /// What the user has been asked about, since one save can be heard of twice.
+    asked: BTreeMap<Part, Change>,
+}
+
+/// The names of the files that were taken in, and the changes that would replace edits made here.
+#[derive(Default)]
+pub struct Outcome {
+    pub reloaded: Vec<String>,
+    pub conflicts: Vec<(Part, String)>,
+}
+
+impl Reloader {
+    pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Outcome {
+        let parts = bench.document().parts();
+        self.troubles.retain(|part, _| parts.iter().any(|(own, _)| own == part));
+        let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
+        for part in self.watcher.touched(ctx, parts) {
+            match self.look_at(bench, &part) {
+                Some(change) if bench.document().conflicts_with(&change) => {
+                    if self.asked.insert(part.clone(), change.clone()).as_ref() != Some(&change) {
+                        conflicts.push((part, change.to_string()));
+                    }
+                }
+                change => {
+                    self.asked.remove(&part);
+                    changes.extend(change);
+                }
+            }
+        }
+        Outcome { reloaded: reload(ctx, bench, changes), conflicts }
+    }
+
+    /// Takes these files as they are now, whatever was edited here. Gives their names.
+    pub fn take(&mut self, ctx: &Context, bench: &mut Workbench, parts: &[(Part, String)]) -> Vec<String> {
+        let changes = parts.iter().filter_map(|(part, _)| self.look_at(bench, part)).collect();
+        reload(ctx, bench, changes)
+    }
+
+    pub fn trouble(&self) -> Option<&str> {
+        self.troubles.values().chain(&self.watcher.failure).next().map(String::as_str)
+    }
+
+    fn look_at(&mut self, bench: &Workbench, part: &Part) -> Option<Change> {
+        self.troubles.remove(part);
+        bench.document().look_at(part).unwrap_or_else(|why| {
+            self.troubles.insert(part.clone(), format!("Not reloaded: {}", why.replace('`', "")));
+            None
+        })
+    }
+}
+
+fn reload(ctx: &Context, bench: &mut Workbench, changes: Vec<Change>) -> Vec<String> {
+    let names = changes.iter().map(Change::to_string).collect();
+    if !changes.is_empty() {
+        widgets::forget_typing(ctx);
+        bench.change(|document| document.reload(changes));
+        // The files that they name for the first time have yet to be watched.
+        ctx.request_repaint();
+    }
+    names
+}
