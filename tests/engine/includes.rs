@@ -304,6 +304,17 @@ fn save_as_beside_the_original_leaves_an_edited_include_as_it_was() {
 }
 
 #[test]
+fn a_preset_with_no_folder_says_to_save_it_and_then_finds_its_includes() {
+    let disk = Disk::new("", &[("red.glsl", RED)]);
+    let fragment = format!("{HEAD}#include \"red.glsl\"\n{MAIN}");
+    let (mut document, mut lab) = (Document::untitled(&preset("")), Lab::new());
+    document.edit(single("", VERTEX, None, &fragment, "count: 3"));
+    assert!(lab.draw(document.preset(), [2, 2]).problems[0].message.starts_with("save the preset first"));
+    document.save_as(&disk.path("b.ron")).unwrap();
+    assert_eq!((red(&mut lab, &document), document.is_edited()), (51, false));
+}
+
+#[test]
 fn a_reload_keeps_edits_to_other_files() {
     let disk = Disk::new("#include \"red.glsl\"", &[("red.glsl", RED)]);
     let mut document = disk.open();

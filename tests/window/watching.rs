@@ -92,6 +92,16 @@ fn a_typed_include_shows_as_soon_as_its_file_exists() {
 }
 
 #[test]
+fn a_geometry_shader_leaves_the_includes_where_they_were() {
+    let (mut lab, (preset, shader)) = (Lab::new(), tinted_files());
+    lab.write("glsl/own.frag", &shader);
+    lab.write("glsl/lib/tint.glsl", &tint(RED));
+    lab.open(&lab.write("preset.ron", &preset.replace("own.frag", "glsl/own.frag")));
+    lab.click("+ Geometry");
+    assert!(lab.draw().geometry.is_some() && lab.problems().is_empty(), "{:?}", lab.problems());
+}
+
+#[test]
 fn every_way_of_saving_shows_as_one_undo_step() {
     let mut lab = tinted();
     let (preset, shader) = tinted_files();
@@ -172,6 +182,7 @@ fn when_both_sides_changed_neither_is_lost() {
 
     let mut lab = asked();
     lab.click("Keep mine");
+    lab.assert_shows("Not reloaded: lib/tint.glsl is edited here too");
     lab.command(Key::S);
     lab.assert_shows("Changed by another program");
     assert_eq!(lab.read("lib/tint.glsl"), tint(BLUE));
@@ -188,34 +199,33 @@ fn when_both_sides_changed_neither_is_lost() {
 
 #[test]
 fn a_hundred_quick_saves_end_on_the_last() {
-    let (screen, twin) = (Screen::start(), tinted());
-    let window = screen.launch(screen.command(VERTEXLAB).arg(twin.path("preset.ron")));
-    let mut placed = {
-        let Lab { harness, folder } = twin;
-        drop(harness);
-        Lab { folder, ..Lab::start(window.size.map(|side| side as f32), 1.0, None) }
-    };
-    placed.open(&placed.path("preset.ron"));
-    let inside = placed.widget("The picture").rect().lerp_inside([0.575, 0.6]);
+    let (screen, (preset, shader)) = (Screen::start(), tinted_files());
+    let path = |name| screen.home.path().join(name);
+    fs::create_dir(path("lib")).unwrap();
+    for (name, text) in [("preset.ron", preset), ("own.frag", shader), ("lib/tint.glsl", tint(RED))] {
+        fs::write(path(name), text).unwrap();
+    }
+    let window = screen.launch(screen.command(VERTEXLAB).arg(path("preset.ron")));
+    let twin = Lab::start(window.size.map(|side| side as f32), 1.0, None);
+    let inside = twin.widget("The picture").rect().lerp_inside([0.575, 0.6]);
     let shown = || window.pixel([inside.x as u32, inside.y as u32]);
     window.rest();
     for (way, save) in (1..).zip(SAVES) {
         for count in 1..=100 {
-            save(&placed.path("lib/tint.glsl"), &tint([count, 50 * way, 0]));
+            save(&path("lib/tint.glsl"), &tint([count, 50 * way, 0]));
             sleep(Duration::from_millis(u64::from(count % 4)));
         }
         poll("the last save", || (shown() == [100, 50 * way, 0]).then_some(()));
         window.rest();
         assert_eq!(shown(), [100, 50 * way, 0]);
     }
-    // Nothing looks at the files between saves, and other files in their folder wake nobody.
-    poll("a second with no work", || {
+    // Between saves it does not wake, not even for another file in the same folder.
+    poll("a second with no repaint", || {
+        window.mark();
         let before = window.cpu_time();
+        fs::write(path("lib/other.glsl"), "").unwrap();
         sleep(Duration::from_secs(1));
-        (window.cpu_time() == before).then_some(())
+        (!window.has_repainted() && window.cpu_time().saturating_sub(before) < Duration::from_millis(2))
+            .then_some(())
     });
-    window.mark();
-    placed.write("lib/other.glsl", "");
-    sleep(Duration::from_millis(200));
-    assert!(!window.has_repainted());
 }

@@ -33,6 +33,7 @@ impl Reloader {
         for part in self.watcher.touched(ctx, parts) {
             match self.look_at(bench, &part) {
                 Some(change) if bench.document().conflicts_with(&change) => {
+                    self.troubles.insert(part.clone(), format!("Not reloaded: {change} is edited here too"));
                     if self.asked.insert(part.clone(), change.clone()).as_ref() != Some(&change) {
                         conflicts.push((part, change.to_string()));
                     }
