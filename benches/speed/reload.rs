@@ -96,7 +96,8 @@ impl<'a> Viewer<'a> {
         command.arg(&shader).args(["--noncurses", "-w", &width.to_string(), "-h", &height.to_string()]);
         // It takes commands from its input, which must stay open.
         let window = screen.launch(command.envs([NO_CACHE]).stdin(Stdio::piped()).stdout(Stdio::null()));
-        let viewer = Self { window, shader, probe: [width / 2, height / 2] };
+        // It draws a cursor in the middle.
+        let viewer = Self { window, shader, probe: [width / 4, height / 4] };
         poll("glslViewer's first picture", || viewer.shows(0).then_some(()));
         viewer
     }
