@@ -1,7 +1,154 @@
-//! Measurement.
+//! What guarding loops costs, and how the window answers while a slow shader is on screen.
 
-use crate::table::Row;
+use std::{
+    fs,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use vertexlab::{
+    gpu::{self, Picture, Renderer},
+    preset,
+    scene::{Moment, Scene},
+};
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{ConnectionExt, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent},
+};
+
+use crate::{
+    bare,
+    subject::{self, Places, VERTEXLAB},
+    table::{Goal, Row, medians, milliseconds},
+    xvfb::{Screen, Window, poll},
+};
+
+const BACKSPACE: u32 = 0xFF08;
+const KEYS: u64 = 60;
 
 pub fn measure() -> Vec<Row> {
-    Vec::new()
+    let screen = Screen::start();
+    // A thread has one context, and finding the places takes one.
+    let honest = std::thread::scope(|scope| scope.spawn(|| honest_loop(&screen)).join().unwrap());
+    vec![honest, echo(&screen)]
+}
+
+/// The loop's body is small, so that whatever is added to each turn shows.
+fn looping(turns: u32) -> String {
+    format!(
+        "#version 300 es
+precision highp float;
+uniform float time;
+in vec3 v_color;
+out vec4 color;
+void main() {{
+    vec3 p = v_color + time;
+    for (int i = 0; i < {turns}; i++)
+        p = sin(p.yzx + v_color);
+    color = vec4(0.6 + 0.3 * p, 1);
+}}
+"
+    )
+}
+
+/// The milliseconds to compile and draw, once the driver is warm.
+fn time_picture(renderer: &mut Renderer, turns: u32, size: [u32; 2]) -> f64 {
+    let scene = Scene::new(&preset::read(&subject::triangle(&looping(turns))).unwrap());
+    let start = Instant::now();
+    let plan = renderer.plan(&scene);
+    assert_eq!(renderer.draw(&scene, &plan, &Moment::new(size, 0.0)).unwrap(), []);
+    milliseconds(start.elapsed())
+}
+
+fn honest_loop(screen: &Screen) -> Row {
+    const SIZE: [u32; 2] = [1024, 1024];
+    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+    let [own, baseline] = medians(|round| {
+        // A new source each round, so that both sides compile.
+        let turns = 4000 + round as u32;
+        let printed = bare::recompile(screen.home.path(), SIZE, &looping(turns)).output().unwrap().stdout;
+        let bare = String::from_utf8_lossy(&printed).trim().parse().expect("the baseline failed");
+        [time_picture(&mut renderer, turns, SIZE), bare]
+    });
+    Row {
+        what: "an honest loop of 4,000 turns, guarded".to_owned(),
+        unit: " ms",
+        own,
+        baseline,
+        baseline_is: "the same shader in one bare draw call".to_owned(),
+        goal: Goal::RatioAtMost(1.05),
+    }
+}
+
+/// How many turns make a picture of this size take two seconds, and how long it then takes.
+fn two_seconds(size: [u32; 2]) -> (u32, f64) {
+    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+    let (mut turns, mut time) = (4000, time_picture(&mut renderer, 4000, size));
+    for _ in 0..2 {
+        turns = ((f64::from(turns) * 2000.0 / time) as u32).min(64_000);
+        time = time_picture(&mut renderer, turns, size);
+    }
+    (turns, time)
+}
+
+fn echo(screen: &Screen) -> Row {
+    let places = Places::find(screen, None);
+    let size = [places.picture.width(), places.picture.height()].map(|side| side as u32);
+    let (turns, frame) = std::thread::spawn(move || two_seconds(size)).join().unwrap();
+    // It lacks a semicolon, so that the window is at rest until that is typed.
+    let file = screen.home.path().join("slow.ron");
+    fs::write(&file, subject::triangle(&format!("{}int last = 0", looping(turns)))).unwrap();
+    let window = screen.launch(screen.command(VERTEXLAB).arg(&file));
+    window.rest();
+    window.click(places.fragment_tab);
+    window.click(places.editor);
+    window.xdotool(&["key", "ctrl+End"]);
+    for key in ";//".chars() {
+        press(&window, key.into());
+    }
+    poll("the slow picture", || (window.pixel(places.in_triangle())[0] > 70).then_some(()));
+
+    let corner = [places.editor.x - 180.0, places.fragment_tab.y + 20.0].map(|pixels| pixels as u32);
+    let text = || window.grab(corner, [240, 260]);
+    let mut times: Vec<f64> = (0..KEYS)
+        .map(|nth| {
+            // Some keys follow at once, and some come when the picture is well under way again.
+            sleep(Duration::from_millis(150 + nth * 379 % 1200));
+            let (before, start) = (text(), Instant::now());
+            press(&window, [u32::from(b'w'), BACKSPACE][nth as usize % 2]);
+            poll("the key's echo", || {
+                sleep(Duration::from_millis(2));
+                differs_by_a_letter(&before, &text()).then_some(())
+            });
+            milliseconds(start.elapsed())
+        })
+        .collect();
+    times.sort_by(f64::total_cmp);
+    Row {
+        what: format!("key to echo under a shader of {:.1} s a frame, 95th percentile", frame / 1000.0),
+        unit: " ms",
+        own: times[times.len() * 95 / 100 - 1],
+        baseline: 100.0,
+        baseline_is: "what still feels at once".to_owned(),
+        goal: Goal::RatioAtMost(1.0),
+    }
+}
+
+/// A blinking caret changes fewer columns of pixels.
+fn differs_by_a_letter(before: &Picture, now: &Picture) -> bool {
+    let [width, height] = now.size;
+    let differs = |&x: &u32| (0..height).any(|y| before.pixel(x, y) != now.pixel(x, y));
+    before != now && (0..width).filter(differs).count() > 5
+}
+
+fn press(window: &Window<'_>, keysym: u32) {
+    let connection = &window.screen.connection;
+    let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
+    let map = connection.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
+    let index = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|keysyms| keysyms[0] == keysym);
+    let detail = first + index.expect("the keyboard has no such key") as u8;
+    for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
+        let event = KeyPressEvent { response_type, detail, event: window.id, ..Default::default() };
+        connection.send_event(false, window.id, EventMask::KEY_PRESS, event).unwrap().check().unwrap();
+    }
 }

@@ -29,7 +29,7 @@ impl Render {
         let input = Input::open(&self.file)?;
         let picture = with_renderer(|renderer| {
             let plan = input.plan(renderer)?;
-            input.report(renderer.draw(&input.scene, &plan, &moment)?);
+            input.draw(renderer, &plan, &moment)?;
             Ok(renderer.read())
         })?;
         let written = encode(&picture)

@@ -10,6 +10,8 @@ use super::Gl;
 pub struct Counter {
     gl: Rc<Gl>,
     query: Option<glow::Query>,
+    /// The result, where there is no query.
+    known: usize,
 }
 
 impl Counter {
@@ -19,14 +21,19 @@ impl Counter {
             let query = gl.create_query().ok().inspect(|&query| gl.begin_query(kind, query));
             draw();
             gl.end_query(kind);
-            Self { gl: Rc::clone(gl), query }
+            Self { gl: Rc::clone(gl), query, known: 0 }
         }
+    }
+
+    pub fn known(gl: &Rc<Gl>, known: usize) -> Self {
+        Self { gl: Rc::clone(gl), query: None, known }
     }
 
     pub fn result(&self) -> usize {
         // SAFETY: see the module.
         self.query
-            .map_or(0, |query| unsafe { self.gl.get_query_parameter_u32(query, glow::QUERY_RESULT) } as usize)
+            .map_or(self.known, |query| unsafe { self.gl.get_query_parameter_u32(query, glow::QUERY_RESULT) }
+                as usize)
     }
 }
 

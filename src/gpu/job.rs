@@ -19,7 +19,12 @@ pub struct Job<'a> {
 #[derive(Clone, Copy)]
 pub enum Part<'a> {
     Whole,
-    /// These vertices of one instance, as a list of primitives. It needs an instrumented program.
+    /// Some of the instances. No divisor may fall due among them unless it does at the first.
+    Instances {
+        first: u32,
+        count: u32,
+    },
+    /// These vertices of one instance, as a list of primitives.
     Listed {
         vertices: &'a [u32],
         instance: u32,
@@ -33,8 +38,22 @@ impl Part<'_> {
     pub fn vertices(self, call: &Call) -> usize {
         match self {
             Self::Whole => call.count as usize * call.instances as usize,
+            Self::Instances { count, .. } => call.count as usize * count as usize,
             Self::Listed { vertices, .. } => vertices.len(),
         }
+    }
+
+    pub fn first_instance(self) -> u32 {
+        match self {
+            Self::Whole => 0,
+            Self::Instances { first: instance, .. } | Self::Listed { instance, .. } => instance,
+        }
+    }
+
+    /// Whether the draw's own program would see other numbers in it than in the whole draw.
+    pub fn is_renumbered(self, job: &Job<'_>) -> bool {
+        (self.first_instance() > 0 && job.mentions("gl_InstanceID"))
+            || (matches!(self, Self::Listed { primitive: 1.., .. }) && job.mentions("gl_PrimitiveIDIn"))
     }
 }
 
@@ -46,10 +65,14 @@ impl<'a> Job<'a> {
         Some(Self { scene, index, draw: scene.preset().draws.get(index)?, build, call, moment })
     }
 
+    pub fn mentions(&self, word: &str) -> bool {
+        self.build.sources.0.iter().any(|(_, text)| text.contains(word))
+    }
+
     /// Makes a program current, the draw's own or a copy of it, with its uniforms set.
     pub fn bind(&self, linked: &Linked, interface: &Interface, part: Part<'_>) {
         linked.bind(interface, |uniform| match (uniform.name.as_str(), part) {
-            (glsl::FIRST_INSTANCE, Part::Listed { instance, .. }) => vec![instance.into()],
+            (glsl::FIRST_INSTANCE, _) => vec![part.first_instance().into()],
             (glsl::FIRST_PRIMITIVE, Part::Listed { primitive, .. }) => vec![primitive.into()],
             (glsl::DRAW_NUMBER, _) => vec![self.index as f64],
             _ => {

@@ -1,9 +1,11 @@
 //! The renderer as the place where explanations get their facts and try their repairs.
 
+use std::sync::atomic::Ordering;
+
 use super::Renderer;
 use crate::{
     explain::{Drawn, Lab},
-    scene::{Moment, Plan, Scene},
+    scene::{Moment, Plan, ProblemKind, Scene},
     trace::Trace,
 };
 
@@ -15,6 +17,9 @@ impl Lab for Renderer {
 
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
         let plan = Lab::plan(self, scene);
+        if self.interrupt.load(Ordering::Relaxed) {
+            return None;
+        }
         Self::trace(self, scene, &plan, draw, moment)
     }
 
@@ -24,6 +29,9 @@ impl Lab for Renderer {
             plan.draws[draw].call = None;
         }
         let Ok(refused) = Self::draw(self, scene, &plan, moment) else { return Drawn::default() };
+        if refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
+            return Drawn { refused, ..Drawn::default() };
+        }
         let fragments = (0..plan.draws.len()).map(|draw| self.fragments(draw).unwrap_or(0)).collect();
         Drawn { picture: self.read(), fragments, refused }
     }

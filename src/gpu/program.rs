@@ -4,9 +4,9 @@ use std::{cell::RefCell, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, enums::GlEnum, reflect};
+use super::{Gl, enums::GlEnum, reflect, runaway};
 use crate::{
-    glsl::{self, Build, Interface, Prepared, Scalar, Sources, Type},
+    glsl::{self, Build, Interface, Prepared, Scalar, Sources, Type, guard},
     preset::Stage,
 };
 
@@ -15,6 +15,10 @@ pub struct Linked {
     pub id: glow::Program,
     /// For each of the interface's uniforms: its location, and the value that it was last sent.
     uniforms: RefCell<Vec<(glow::UniformLocation, Vec<f64>)>>,
+    /// The stages whose loops may run long.
+    pub guarded: Vec<Stage>,
+    /// Whether its fragment shader marks the pixels where a loop was stopped.
+    pub marks: bool,
 }
 
 /// A failed build is a result like any other: it has messages, and no program.
@@ -32,12 +36,44 @@ pub fn build(gl: &Rc<Gl>, sources: &Sources) -> (Build, Option<Linked>) {
 }
 
 impl Linked {
-    /// Logs go to `build`. `before_linking` may set up anything that a link takes into account.
+    /// Loops are guarded. Logs go to `build`. `before_linking` may set up anything that a link takes into account.
     pub fn link(
         gl: &Rc<Gl>,
         stages: &[Prepared],
         build: &mut Build,
-        before_linking: impl FnOnce(glow::Program),
+        before_linking: impl Fn(glow::Program),
+    ) -> Option<Self> {
+        // As written first, so that what the driver says is never about a guard.
+        let mut texts: Vec<&str> = stages.iter().map(|stage| stage.text.as_str()).collect();
+        let plain = Self::link_texts(gl, stages, &texts, build, &before_linking)?;
+        let brake = runaway::brake(gl);
+        let guards: Vec<_> = stages.iter().map(|own| guard::guarded(&own.text, own.stage, brake)).collect();
+        let mut guarded = Vec::new();
+        for ((stage, text), guard) in stages.iter().zip(&mut texts).zip(&guards) {
+            if let Some(guard) = guard {
+                *text = &guard.text;
+                guarded.push(stage.stage);
+            }
+        }
+        if guarded.is_empty() {
+            return Some(plain);
+        }
+        let mut unheard = Build { sources: build.sources.clone(), ..Build::default() };
+        let linked = Self::link_texts(gl, stages, &texts, &mut unheard, &before_linking);
+        let marks = linked.is_some() && guards.iter().flatten().any(|guard| guard.marks);
+        // A shader that the driver takes must draw, even if its macros defeat the guard.
+        let mut linked = linked.unwrap_or(plain);
+        (linked.guarded, linked.marks) = (guarded, marks);
+        Some(linked)
+    }
+
+    /// Links these texts in place of the stages' own.
+    pub(super) fn link_texts(
+        gl: &Rc<Gl>,
+        stages: &[Prepared],
+        texts: &[&str],
+        build: &mut Build,
+        before_linking: &impl Fn(glow::Program),
     ) -> Option<Self> {
         let mut note = |title: &str, log: &str| {
             if !log.trim().is_empty() {
@@ -46,12 +82,17 @@ impl Linked {
         };
         // SAFETY: see the module.
         unsafe {
-            let linked =
-                Self { gl: Rc::clone(gl), id: gl.create_program().ok()?, uniforms: RefCell::default() };
+            let linked = Self {
+                gl: Rc::clone(gl),
+                id: gl.create_program().ok()?,
+                uniforms: RefCell::default(),
+                guarded: Vec::new(),
+                marks: false,
+            };
             let mut all_compiled = true;
-            for stage in stages {
+            for (stage, text) in stages.iter().zip(texts) {
                 let shader = gl.create_shader(stage.stage.gl()).ok()?;
-                gl.shader_source(shader, &stage.text);
+                gl.shader_source(shader, text);
                 gl.compile_shader(shader);
                 let (compiled, log) = (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
                 note(&format!("{} shader", stage.stage.field()), &log);

@@ -1,1 +1,144 @@
-//! Finds out which loop had to be stopped.
+//! Finding out whether a loop had to be stopped, and which.
+//!
+//! A guarded fragment shader marks its pixel, which costs next to nothing. A watching copy then names
+//! the loop. Where no mark could be seen (before the rasterizer, or under blending) the copy always runs.
+
+use std::{collections::HashMap, rc::Rc};
+
+use glow::HasContext;
+
+use super::{
+    Gl, Renderer,
+    job::{Job, Part},
+    probe::Probe,
+    program::Linked,
+    state,
+    target::Region,
+};
+use crate::{
+    glsl::{
+        self, Build, PICK_LOCATION, Prepared, Sources,
+        guard::{self, Brake},
+    },
+    preset::{FieldPath, Mode, Stage, State},
+    scene::{Problem, ProblemKind, grouped},
+};
+
+/// llvmpipe silently ends loops once a shader has made 65,535 turns in all.
+const SOFTWARE_TURNS: u32 = 65_000;
+
+/// A graphics card makes this many well before the system would reset it.
+const HARDWARE_TURNS: u32 = 1_000_000;
+
+pub fn brake(gl: &Gl) -> Brake {
+    let is_llvmpipe = gl.device().starts_with("llvmpipe");
+    // SAFETY: see the module.
+    let version = unsafe { gl.get_parameter_string(glow::VERSION) };
+    Brake {
+        turns: if is_llvmpipe { SOFTWARE_TURNS } else { HARDWARE_TURNS },
+        // Only where it has been seen to: a driver that stopped doing so would hang.
+        by_driver: is_llvmpipe && version.contains("Mesa 22."),
+    }
+}
+
+/// The watching copies of programs, built when first needed.
+pub type Watchers = HashMap<(Sources, Stage), Option<Rc<Probe>>>;
+
+impl Renderer {
+    /// Looks for a stopped loop in the stages before the rasterizer.
+    pub(super) fn watch_vertices(&mut self, job: &Job<'_>, part: Part<'_>) -> Option<Problem> {
+        [Stage::Vertex, Stage::Geometry].into_iter().find_map(|stage| {
+            self.linked(job.build).filter(|linked| linked.guarded.contains(&stage))?;
+            let number = self.watch(job, part, stage, Region::whole([1, 1]))?;
+            Some(self.stopped(job, stage, number))
+        })
+    }
+
+    /// Looks for a stopped loop in a region that was just drawn.
+    pub(super) fn watch_fragments(
+        &mut self,
+        job: &Job<'_>,
+        part: Part<'_>,
+        region: Region,
+    ) -> Option<Problem> {
+        let linked = self.linked(job.build).filter(|linked| linked.guarded.contains(&Stage::Fragment))?;
+        let number = if linked.marks && job.draw.state.blend.is_none() {
+            let (marked, _) = self.back.find(region, |pixel| pixel == guard::MARK)?;
+            // llvmpipe cuts a loop short for a block of pixels at once, so a neighbour may be the cause.
+            // The copy computes in full precision, where a counter that got stuck may go on.
+            let is_coarse = job.build.sources.get(Stage::Fragment)?.contains("mediump");
+            self.watch(job, part, Stage::Fragment, marked.around(job.moment.size))
+                .or(is_coarse.then_some(1))?
+        } else {
+            self.watch(job, part, Stage::Fragment, region)?
+        };
+        Some(self.stopped(job, Stage::Fragment, number))
+    }
+
+    /// The number of a loop that was stopped.
+    fn watch(&mut self, job: &Job<'_>, part: Part<'_>, stage: Stage, region: Region) -> Option<usize> {
+        let (gl, key) = (&self.gl, (job.build.sources.clone(), stage));
+        let copy = self
+            .watchers
+            .entry(key)
+            .or_insert_with_key(|(sources, _)| watcher(gl, sources, stage))
+            .clone()?;
+        let (size, state) = match stage {
+            Stage::Fragment => (job.moment.size, State { depth: None, blend: None, ..job.draw.state }),
+            _ => ([1, 1], State::default()),
+        };
+        state::apply(gl, &state);
+        state::confine(gl, region);
+        self.verdicts.begin_for_output(PICK_LOCATION, size).ok()?;
+        job.bind(&copy.linked, &copy.interface, part);
+        state::size_points_by_shader(gl, stage == Stage::Fragment);
+        self.submit(
+            job,
+            &copy.interface,
+            if stage == Stage::Vertex { Mode::Points } else { job.draw.mode },
+            part,
+        );
+        state::size_points_by_shader(gl, true);
+        let (_, [low, high, ..]) = self.verdicts.find(region, |pixel| pixel != [0; 4])?;
+        Some(u16::from_le_bytes([low, high]).into())
+    }
+
+    fn stopped(&self, job: &Job<'_>, stage: Stage, number: usize) -> Problem {
+        let sources = &job.build.sources;
+        let line = sources.get(stage).and_then(|text| guard::line_of_loop(text, number));
+        let origin = line.map(|line| sources.origin(stage, line));
+        let place = match origin {
+            Some((Some(file), line)) => format!("The loop on line {line} of `{file}`"),
+            Some((None, line)) => format!("The loop on line {line}"),
+            None => "A loop".to_owned(),
+        };
+        let each = match stage {
+            Stage::Vertex => "vertex",
+            Stage::Geometry => "primitive",
+            Stage::Fragment => "pixel",
+        };
+        let message = format!(
+            "{place} was still running after {} turns, the limit for all the loops of one {each} together. \
+             Check that its condition can become false.",
+            grouped(brake(&self.gl).turns)
+        );
+        let at = FieldPath::draw(job.index).field(stage.field());
+        Problem { line: origin.map(|(_, line)| line), ..Problem::new(ProblemKind::EndlessLoop, at, message) }
+    }
+}
+
+fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> {
+    let mut stages = glsl::instrument(sources, &gl.support, false)?;
+    stages.retain(|own| watched != Stage::Vertex || own.stage != Stage::Geometry);
+    let text = |own: &Prepared| match own.stage {
+        stage if stage == watched => guard::watching(&own.text, stage, brake(gl)),
+        Stage::Fragment => guard::SHOW_VERDICT.to_owned(),
+        // The stages before it have been watched already.
+        _ => own.text.clone(),
+    };
+    let texts: Vec<String> = stages.iter().map(text).collect();
+    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
+    let mut build = Build { sources: sources.clone(), ..Build::default() };
+    let linked = Linked::link_texts(gl, &stages, &texts, &mut build, &|_| {})?;
+    Some(Rc::new(Probe { interface: linked.reflect(sources), linked }))
+}

@@ -1,1 +1,221 @@
-//! Draws a slow picture a part at a time.
+//! A picture that may be slow, drawn a slice at a time, out of sight until it is whole.
+//!
+//! A draw is cut into batches of instances or primitives, and a batch into bands of pixels. Each slice
+//! is timed, and the next is sized to match. Every pixel still gets its fragments in the draw's order.
+
+mod bands;
+mod batches;
+
+use std::{
+    collections::HashMap,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use bands::Bands;
+use batches::{Batch, Batches};
+
+use super::{GlError, Renderer, Stop, counter::Counter, job::Job, probe::Purpose, state};
+use crate::{
+    preset::{Stage, State},
+    scene::{Moment, Plan, Problem, Scene},
+};
+
+/// A picture of no more vertices than this, with plain shaders, is drawn in one go and never timed.
+const FEW_VERTICES: u64 = 192;
+
+/// A longer fragment shader may be slow even with no loop.
+const PLAIN_BYTES: usize = 8 << 10;
+
+/// A picture that took no longer than this is trusted to be quick the next time.
+const QUICK: Duration = Duration::from_millis(40);
+
+pub enum Progress {
+    /// The share that is done, from 0 to 1.
+    Partial(f32),
+    /// With the draws that the driver refused.
+    Whole(Vec<Problem>),
+    /// A loop had to be stopped, and the last picture stays.
+    Stopped(Problem),
+}
+
+/// A picture under way. It is good only for the scene and the plan that it was begun with.
+pub struct Drawing {
+    pub moment: Moment,
+    stop: Option<Stop>,
+    /// How long a slice should take.
+    slice: Duration,
+    /// The time that has gone into it.
+    pub spent: Duration,
+    is_begun: bool,
+    draw: usize,
+    cuts: Option<Cuts>,
+    fragments: HashMap<usize, usize>,
+    refused: Vec<Problem>,
+}
+
+/// How far one draw has come.
+struct Cuts {
+    batches: Batches,
+    current: Option<(Batch, Bands)>,
+    /// How long the last batch took.
+    last: Option<Duration>,
+}
+
+/// What the time that a picture takes mostly depends on: its size, and each draw's program and counts.
+#[derive(PartialEq)]
+pub(super) struct Load([u32; 2], Vec<(usize, u32, u32)>);
+
+impl Drawing {
+    pub fn new(moment: Moment, stop: Option<Stop>, slice: Duration) -> Self {
+        let (fragments, refused) = Default::default();
+        Self {
+            moment,
+            stop,
+            slice,
+            spent: Duration::ZERO,
+            is_begun: false,
+            draw: 0,
+            cuts: None,
+            fragments,
+            refused,
+        }
+    }
+
+    fn share(&self, draws: usize) -> f32 {
+        let within = self.cuts.as_ref().map_or(0.0, |Cuts { batches, current, .. }| {
+            batches.share(current.as_ref().map_or(1.0, |(_, bands)| bands.share()))
+        });
+        (self.draw as f32 + within) / draws as f32
+    }
+}
+
+impl Renderer {
+    /// Draws at least one slice, and then more for as long as there is `time`.
+    pub fn advance(
+        &mut self,
+        drawing: &mut Drawing,
+        scene: &Scene,
+        plan: &Plan,
+        time: Duration,
+    ) -> Result<Progress, GlError> {
+        let (start, moment) = (Instant::now(), drawing.moment);
+        let draws = drawing.stop.as_ref().map_or(plan.draws.len(), |stop| stop.draw + 1);
+        let jobs = || (0..draws).filter_map(|index| Job::new(scene, plan, index, &moment));
+        state::isolate(&self.gl);
+        self.buffers.upload(scene.buffers())?;
+        if !std::mem::replace(&mut drawing.is_begun, true) {
+            let vertices: u64 =
+                jobs().map(|job| u64::from(job.call.count) * u64::from(job.call.instances)).sum();
+            if vertices <= FEW_VERTICES && !jobs().any(|job| self.may_be_slow(&job)) {
+                return self.draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref()).map(Progress::Whole);
+            }
+            self.back.begin(moment.size, scene.preset().clear)?;
+        }
+        let counts =
+            |job: Job<'_>| (std::ptr::from_ref(job.build).addr(), job.call.count, job.call.instances);
+        let load = Load(moment.size, jobs().map(counts).collect());
+        let was_quick = self.quick.take().is_some_and(|quick| quick == load);
+
+        let mut stopped = None;
+        while drawing.draw < draws {
+            match Job::new(scene, plan, drawing.draw, &moment) {
+                Some(job) => stopped = self.draw_slice(drawing, &job, was_quick)?,
+                None => drawing.draw += 1,
+            }
+            if stopped.is_some() || start.elapsed() >= time {
+                break;
+            }
+        }
+        state::isolate(&self.gl);
+        drawing.spent += start.elapsed();
+        if let Some(problem) = stopped {
+            return Ok(Progress::Stopped(problem));
+        }
+        if drawing.draw < draws {
+            return Ok(Progress::Partial(drawing.share(draws)));
+        }
+        self.target.copy_from(&self.back)?;
+        self.fragments =
+            drawing.fragments.drain().map(|(draw, sum)| (draw, Counter::known(&self.gl, sum))).collect();
+        self.quick = (drawing.spent <= QUICK).then_some(load);
+        Ok(Progress::Whole(std::mem::take(&mut drawing.refused)))
+    }
+
+    /// Whether a draw's shaders alone could make it slow.
+    fn may_be_slow(&self, job: &Job<'_>) -> bool {
+        self.linked(job.build).is_some_and(|linked| !linked.guarded.is_empty())
+            || job.build.sources.get(Stage::Fragment).is_some_and(|text| text.len() > PLAIN_BYTES)
+    }
+
+    /// Whether a draw has loops that may run long before the rasterizer.
+    pub fn loops_over_vertices(&self, plan: &Plan, draw: usize) -> bool {
+        let build = plan.draws.get(draw).and_then(|draw| draw.program.working.as_ref());
+        let linked = build.map(Arc::as_ref).and_then(|build| self.linked(build));
+        linked.is_some_and(|linked| linked.guarded.iter().any(|&stage| stage != Stage::Fragment))
+    }
+
+    /// Gives the problem if a loop had to be stopped.
+    fn draw_slice(
+        &mut self,
+        drawing: &mut Drawing,
+        job: &Job<'_>,
+        was_quick: bool,
+    ) -> Result<Option<Problem>, GlError> {
+        let start = Instant::now();
+        let stop = drawing.stop.as_ref().filter(|stop| stop.draw == job.index);
+        let cuts = drawing.cuts.get_or_insert_with(|| Cuts {
+            batches: Batches::new(job, stop, was_quick),
+            current: None,
+            last: None,
+        });
+        let fragments = drawing.fragments.entry(job.index).or_default();
+        if cuts.current.is_none()
+            && let Some(batch) = cuts.batches.next(job)
+        {
+            if let Some(problem) = self.watch_vertices(job, batch.part()) {
+                return Ok(Some(problem));
+            }
+            let samples = match cuts.last {
+                Some(last) if last > 2 * drawing.slice && batch.is_least => Bands::MANY_SAMPLES,
+                _ if !self.may_be_slow(job) => 0,
+                None if !was_quick => Bands::MANY_SAMPLES,
+                // Nothing is known of a fragment shader that has not run, and the clock can change any.
+                _ if *fragments == 0
+                    && (!was_quick || batch.part().vertices(job.call) as u64 <= FEW_VERTICES) =>
+                {
+                    2
+                }
+                _ => 0,
+            };
+            cuts.current = Some((batch, Bands::new(job.moment.size, samples, drawing.slice)));
+        }
+        if let Some((batch, bands)) = &mut cuts.current {
+            let (part, region) = (batch.part(), bands.next());
+            let copy = part
+                .is_renumbered(job)
+                .then(|| self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw));
+            self.back.resume()?;
+            state::apply(&self.gl, &job.draw.state);
+            state::confine(&self.gl, region);
+            let (counter, refusal) =
+                self.counting(job, |renderer| renderer.run(job, part, copy.flatten().as_deref()));
+            // This waits for the slice.
+            *fragments += counter.result();
+            drawing.refused.extend(refusal.filter(|new| !drawing.refused.contains(new)));
+            if let Some(problem) = self.watch_fragments(job, part, region) {
+                return Ok(Some(problem));
+            }
+            state::apply(&self.gl, &State::default());
+            bands.took(region, start.elapsed());
+            if let Some((_, bands)) = cuts.current.take_if(|(_, bands)| bands.are_done()) {
+                cuts.batches.took(bands.spent, drawing.slice);
+                cuts.last = Some(bands.spent);
+            }
+        }
+        if cuts.current.is_none() && cuts.batches.are_done() {
+            (drawing.draw, drawing.cuts) = (drawing.draw + 1, None);
+        }
+        Ok(None)
+    }
+}

@@ -2,7 +2,7 @@
 
 use glow::HasContext;
 
-use super::{Gl, enums::GlEnum};
+use super::{Gl, enums::GlEnum, target::Region};
 use crate::{
     preset::{Mode, State},
     scene::Call,
@@ -20,6 +20,21 @@ pub fn isolate(gl: &Gl) {
         gl.bind_texture(glow::TEXTURE_2D, None);
     }
     apply(gl, &State::default());
+}
+
+/// Keeps drawing and clearing within a region, until the next [`isolate`].
+pub fn confine(gl: &Gl, Region { x, y, width, height }: Region) {
+    // SAFETY: see the module.
+    unsafe {
+        gl.enable(glow::SCISSOR_TEST);
+        gl.scissor(x as i32, y as i32, width as i32, height as i32);
+    }
+}
+
+/// Otherwise every point is one pixel.
+pub fn size_points_by_shader(gl: &Gl, on: bool) {
+    // SAFETY: see the module.
+    unsafe { if on { gl.enable(glow::PROGRAM_POINT_SIZE) } else { gl.disable(glow::PROGRAM_POINT_SIZE) } }
 }
 
 pub fn apply(gl: &Gl, state: &State) {

@@ -7,6 +7,42 @@ use glow::HasContext;
 use super::{Gl, GlError};
 use crate::{preset::Rgba, scene::Picture};
 
+/// A rectangle of pixels, from the bottom left.
+#[derive(Clone, Copy, Default)]
+pub struct Region {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Region {
+    pub fn whole([width, height]: [u32; 2]) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    pub fn pixels(self) -> f64 {
+        f64::from(self.width) * f64::from(self.height)
+    }
+
+    /// Three more pixels on each side, as far as the picture goes.
+    pub fn around(self, [width, height]: [u32; 2]) -> Self {
+        let (x, y) = (self.x.saturating_sub(3), self.y.saturating_sub(3));
+        Self { x, y, width: (self.width + 6).min(width - x), height: (self.height + 6).min(height - y) }
+    }
+
+    /// At most so many rows, and the rest.
+    pub fn split_rows(self, rows: u32) -> (Self, Self) {
+        let height = rows.min(self.height);
+        (Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self })
+    }
+
+    pub fn split_columns(self, columns: u32) -> (Self, Self) {
+        let width = columns.min(self.width);
+        (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
+    }
+}
+
 pub struct Target {
     gl: Rc<Gl>,
     framebuffer: glow::Framebuffer,
@@ -41,6 +77,56 @@ impl Target {
             self.gl.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
         }
         Ok(())
+    }
+
+    /// Takes over another's picture. Swapping them would leave a paint callback with the wrong texture.
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), GlError> {
+        self.bind(other.size, other.size)?;
+        let ([width, height], gl) = (other.size.map(|side| side as i32), &self.gl);
+        // SAFETY: see the module.
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(other.framebuffer));
+            gl.blit_framebuffer(
+                0,
+                0,
+                width,
+                height,
+                0,
+                0,
+                width,
+                height,
+                glow::COLOR_BUFFER_BIT,
+                glow::NEAREST,
+            );
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
+        }
+        Ok(())
+    }
+
+    /// Binds it as it is, to go on drawing.
+    pub fn resume(&mut self) -> Result<(), GlError> {
+        self.bind(self.size, self.size)
+    }
+
+    /// Binds it to take just this output of the fragment shader, cleared to zeros.
+    pub fn begin_for_output(&mut self, location: usize, picture: [u32; 2]) -> Result<(), GlError> {
+        self.bind([0, 1].map(|axis| self.size[axis].max(picture[axis])), picture)?;
+        let mut buffers = vec![glow::NONE; location];
+        buffers.push(glow::COLOR_ATTACHMENT0);
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.draw_buffers(&buffers);
+            self.gl.clear_buffer_f32_slice(glow::COLOR, location as u32, &[0.0; 4]);
+        }
+        Ok(())
+    }
+
+    /// The first such pixel of a region: where it is, and its colour.
+    pub fn find(&self, region: Region, is_it: impl Fn([u8; 4]) -> bool) -> Option<(Region, [u8; 4])> {
+        let Region { x, y, width, height } = region;
+        let rgba = self.read_region([x, y], [width, height]);
+        let (at, &pixel) = (0..).zip(rgba.as_chunks().0).find(|(_, pixel)| is_it(**pixel))?;
+        Some((Region { x: x + at % width, y: y + at / width, width: 1, height: 1 }, pixel))
     }
 
     /// Binds a target of integers for drawing one pixel of a picture, from the bottom left, cleared to -1.

@@ -4,7 +4,14 @@ use std::time::Duration;
 
 use egui::Context;
 
-use super::{desk::View, sketch::Sketch};
+use super::{
+    desk::View,
+    pacing::{
+        Pacing,
+        worker::{Errand, Worker},
+    },
+    sketch::Sketch,
+};
 use crate::{
     glsl::ActiveUniform,
     gpu::Renderer,
@@ -76,6 +83,15 @@ pub struct Traced {
     pub sketch: Sketch,
 }
 
+impl Traced {
+    fn of(renderer: &mut Renderer, scene: &Scene, plan: &Plan, draw: usize, moment: &Moment) -> Option<Self> {
+        renderer.trace(scene, plan, draw, moment).map(|trace| Self { sketch: Sketch::new(&trace), trace })
+    }
+}
+
+/// The draw that won a pixel, if any, and the report on it.
+type Winner = Option<(usize, Option<PixelReport>)>;
+
 /// A clicked pixel, and what drew it.
 pub struct Picked {
     pub color: [u8; 3],
@@ -95,16 +111,28 @@ pub struct Tracer {
     draw: Option<usize>,
     changed_at: f64,
     edited_at: f64,
+    /// What a pick has found, until it is taken, and the pixel's colour.
+    winner: Option<Winner>,
+    color: Option<[u8; 3]>,
+    picking_at: Option<[u32; 2]>,
+    picking: Option<Errand<Winner>>,
+    tracing: Option<Errand<Option<Traced>>>,
+    worker: Worker,
 }
 
 impl Tracer {
+    /// Nothing that was traced so far is about the new document.
+    pub fn forget(&mut self) {
+        *self = Self { worker: std::mem::take(&mut self.worker), ..Self::default() };
+    }
+
     pub fn notice_edit(&mut self, scene: &Scene, plan: &Plan, draw: usize) {
-        (self.seen, self.edited_at) = (None, f64::NAN);
+        (self.seen, self.edited_at, self.picking) = (None, f64::NAN, None);
         self.inputs =
             plan.draws.get(draw).map(|planned| InputColumn::all(scene, draw, planned)).unwrap_or_default();
     }
 
-    /// Says whether it used the renderer.
+    /// Says whether there is a new trace.
     pub fn refresh(
         &mut self,
         ctx: &Context,
@@ -112,30 +140,40 @@ impl Tracer {
         scene: &Scene,
         plan: &Plan,
         view: &View,
+        pacing: &Pacing,
     ) -> bool {
         let now = ctx.input(|input| input.time);
         if self.draw.replace(view.draw) != Some(view.draw) {
             (self.traced, self.causes) = (None, None);
             self.notice_edit(scene, plan, view.draw);
         }
-        let Some(moment) = view.moment() else { return false };
+        let Some(moment) = view.moment().filter(|_| !view.held) else { return false };
         if self.edited_at.is_nan() {
             self.edited_at = now;
         }
         if self.seen.replace((view.draw, moment)) != Some((view.draw, moment)) {
             let causes = Causes::of(scene, plan, view.draw, &moment);
             if causes != self.causes {
-                (self.causes, self.is_current, self.changed_at) = (causes, false, now);
+                (self.causes, self.is_current, self.changed_at, self.tracing) = (causes, false, now, None);
             }
         }
         let Some(Causes { call, .. }) = &self.causes else {
-            (self.traced, self.is_current) = (None, true);
+            (self.traced, self.is_current, self.tracing) = (None, true, None);
             return false;
         };
-        if self.is_current {
+        if let Some(traced) = self.worker.receive(&mut self.tracing) {
+            (self.traced, self.is_current) = (traced, true);
+            return true;
+        }
+        if self.is_current || self.tracing.is_some() {
             return false;
         }
-        let is_large = u64::from(call.count) * u64::from(call.instances) > QUICK_VERTICES;
+        let (is_large, has_loops) = (is_large(call), renderer.loops_over_vertices(plan, view.draw));
+        // Only the picture can tell whether those loops end, and how long they take.
+        if (has_loops || is_large) && !pacing.is_fresh {
+            self.traced.take_if(|_| pacing.stopped.is_some());
+            return false;
+        }
         let since = match () {
             () if is_large => self.changed_at,
             () if renderer.must_compile_to_trace(plan, view.draw) => self.edited_at,
@@ -145,32 +183,75 @@ impl Tracer {
             ctx.request_repaint_after(Duration::from_secs_f64(SETTLE_SECONDS - (now - since)));
             return false;
         }
-        self.traced = renderer
-            .trace(scene, plan, view.draw, &moment)
-            .map(|trace| Traced { sketch: Sketch::new(&trace), trace });
-        self.is_current = true;
-        true
+        if is_large || (has_loops && pacing.is_slow()) {
+            let (plan, draw) = (plan.clone(), view.draw);
+            let trace = move |own: &mut Renderer, scene: &Scene| Traced::of(own, scene, &plan, draw, &moment);
+            self.tracing = self.worker.send(ctx, scene.preset(), trace);
+        }
+        if self.tracing.is_none() {
+            (self.traced, self.is_current) = (Traced::of(renderer, scene, plan, view.draw, &moment), true);
+        }
+        self.is_current
     }
 
-    /// Finds what drew the clicked pixel of the picture that the renderer holds, and gives that draw.
+    /// Sets out to find what drew the clicked pixel of the picture that the renderer holds.
     pub fn pick(
         &mut self,
+        ctx: &Context,
         renderer: &mut Renderer,
         scene: &Scene,
         plan: &Plan,
-        moment: &Moment,
+        moment: Moment,
         pixel: [u32; 2],
-    ) -> Option<usize> {
-        let hit = renderer.pick(scene, plan, moment, pixel);
-        let report = hit.and_then(|hit| {
-            match self.traced.as_ref().filter(|_| self.is_current && self.draw == Some(hit.draw)) {
-                Some(traced) => PixelReport::new(hit, &traced.trace, pixel, moment.size),
-                None => {
-                    PixelReport::new(hit, &renderer.trace(scene, plan, hit.draw, moment)?, pixel, moment.size)
-                }
+    ) {
+        self.color = renderer.color_at(pixel);
+        // Even for one pixel, every vertex runs.
+        if plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) {
+            // An animation must not call off each pick with the next.
+            if self.picking.is_some() && self.picking_at == Some(pixel) {
+                return;
             }
-        });
-        self.picked = renderer.color_at(pixel).map(|color| Picked { color, report });
-        hit.map(|hit| hit.draw)
+            let plan = plan.clone();
+            let pick =
+                move |own: &mut Renderer, scene: &Scene| winner(own, scene, &plan, &moment, pixel, None);
+            (self.picking, self.picking_at) = (self.worker.send(ctx, scene.preset(), pick), Some(pixel));
+        }
+        if self.picking.is_none() {
+            let traced = self.traced.as_ref().filter(|_| self.is_current);
+            let known = self.draw.zip(traced.map(|traced| &traced.trace));
+            self.winner = Some(winner(renderer, scene, plan, &moment, pixel, known));
+        }
     }
+
+    pub fn is_picking(&self) -> bool {
+        self.picking.is_some()
+    }
+
+    /// Once a pick is done: the draw that won, or `None` for the background.
+    pub fn take_winner(&mut self) -> Option<Option<usize>> {
+        let (draw, report) = self.winner.take().or_else(|| self.worker.receive(&mut self.picking))?.unzip();
+        self.picked = self.color.map(|color| Picked { color, report: report.flatten() });
+        Some(draw)
+    }
+}
+
+fn is_large(call: &Call) -> bool {
+    u64::from(call.count) * u64::from(call.instances) > QUICK_VERTICES
+}
+
+/// `known` is a draw whose trace there is already.
+fn winner(
+    renderer: &mut Renderer,
+    scene: &Scene,
+    plan: &Plan,
+    moment: &Moment,
+    pixel: [u32; 2],
+    known: Option<(usize, &Trace)>,
+) -> Winner {
+    let hit = renderer.pick(scene, plan, moment, pixel)?;
+    let report = |trace: &Trace| PixelReport::new(hit, trace, pixel, moment.size);
+    Some(match known.filter(|(draw, _)| *draw == hit.draw) {
+        Some((_, trace)) => (hit.draw, report(trace)),
+        None => (hit.draw, renderer.trace(scene, plan, hit.draw, moment).as_ref().and_then(report)),
+    })
 }

@@ -1,12 +1,19 @@
 //! The open document and everything worked out from it, kept in step with each edit.
 
-use std::cell::{Ref, RefCell};
+mod picture;
+
+use std::{
+    cell::{Ref, RefCell},
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use egui::{Context, Id, Key};
 
 use super::{
     desk::{Desk, Marks, Overlays, Place, View},
     explainer::Explainer,
+    pacing::Pacing,
     panels::Pane,
     selection::Selection,
     tracer::Tracer,
@@ -14,10 +21,10 @@ use super::{
 use crate::{
     document::{Document, recovery::Keeper},
     explain::Finding,
-    gpu::{Renderer, Stop},
-    preset::{FieldPath, Preset, Stage, Uniform},
+    gpu::Renderer,
+    preset::{Preset, Stage, Uniform},
     scene::{
-        Moment, Plan, Problem, ProblemKind, Scene,
+        Plan, Scene,
         uniforms::{self, Uses},
     },
     trace::{Focus, Trace},
@@ -44,10 +51,12 @@ pub struct Workbench {
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     renderer: RefCell<Renderer>,
-    /// The moment and the step that the renderer's picture shows; `None` once an edit has outdated it.
-    drawn: Option<(Moment, Option<(usize, usize)>)>,
-    /// The pixel of that picture that has been picked.
+    pacing: Pacing,
+    /// Whether the plan was made while the work was held.
+    is_uncompiled: bool,
+    /// The pixel of the picture that has been picked, and whether a click still waits for the answer.
     picked: Option<[u32; 2]>,
+    was_clicked: bool,
     pub(super) tracer: Tracer,
     pub(super) explainer: Explainer,
     /// The draw that the selection and the step belong to.
@@ -67,8 +76,10 @@ impl Workbench {
             arrival: None,
             gesture: None,
             renderer: RefCell::new(renderer),
-            drawn: None,
+            pacing: Pacing::default(),
+            is_uncompiled: false,
             picked: None,
+            was_clicked: false,
             tracer: Tracer::default(),
             explainer: Explainer::default(),
             selected_draw: 0,
@@ -99,7 +110,18 @@ impl Workbench {
 
     /// Whether the trace and the findings have caught up with the last edit.
     pub fn is_settled(&self) -> bool {
-        self.tracer.is_current && self.explainer.is_current()
+        let is_traced = self.tracer.is_current && !self.tracer.is_picking();
+        self.view.held || (self.explainer.is_current() && (is_traced || self.pacing.stopped.is_some()))
+    }
+
+    /// Whether a picture is under way, or waits for a pause in typing.
+    pub fn is_drawing(&self) -> bool {
+        self.pacing.is_drawing() || self.pacing.is_waiting()
+    }
+
+    /// Sets how much of each frame a slow picture gets. With `Duration::MAX`, no picture counts as slow.
+    pub fn set_frame_time(&self, time: Duration) {
+        self.pacing.frame_time.set(time);
     }
 
     pub fn focus(&self) -> Option<&Focus> {
@@ -111,9 +133,21 @@ impl Workbench {
     }
 
     pub(super) fn replace(&mut self, document: Document) {
+        self.open(document, false);
+    }
+
+    /// Opens work that may have brought the program down, and so is not even compiled until the user asks.
+    pub(super) fn replace_held(&mut self, document: Document) {
+        self.open(document, true);
+    }
+
+    fn open(&mut self, document: Document, held: bool) {
         self.renderer.get_mut().start_afresh();
-        (self.view, self.tracer) = Default::default();
+        self.view = View { held, ..View::default() };
+        self.tracer.forget();
+        self.pacing.forget();
         self.change(|own| *own = document);
+        self.renderer.get_mut().blank(&self.scene);
         self.explainer.forget();
         self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
         // A lesson opens on what it is about.
@@ -129,7 +163,7 @@ impl Workbench {
     pub(super) fn change<T>(&mut self, action: impl FnOnce(&mut Document) -> T) -> T {
         let result = action(&mut self.document);
         self.gesture = None;
-        self.follow_document();
+        self.follow_document(None);
         result
     }
 
@@ -153,6 +187,7 @@ impl Workbench {
             plan,
             tracer: &self.tracer,
             explainer: &self.explainer,
+            pacing: &self.pacing,
             marks,
             renderer,
         });
@@ -166,7 +201,10 @@ impl Workbench {
     /// Gives the panes that must come to the front.
     pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
         // The clock waits for a vertex that is being dragged.
-        self.view.clock.tick(ctx.input(|input| input.time), self.uses().time && self.view.grip.is_none());
+        self.view.clock.tick(
+            ctx.input(|input| input.time),
+            self.uses().time && self.view.grip.is_none() && !self.view.held,
+        );
         let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
         self.view.selection.begin_frame(
             ctx,
@@ -182,60 +220,18 @@ impl Workbench {
         std::mem::take(&mut self.view.to_reveal)
     }
 
-    /// Draws the picture and follows the clicked pixel, unless what there is still holds.
-    pub(super) fn end_frame(&mut self, ctx: &Context) {
-        self.follow_view(ctx);
-        self.view.selection.end_frame(ctx);
-        let uses = self.uses();
-        let was_previewing = std::mem::take(&mut self.view.is_previewing);
-        let preview_ended = self.view.preview.take_if(|_| !was_previewing).is_some();
-        if preview_ended || !self.view.to_reveal.is_empty() || (uses.time && self.view.clock.playing) {
-            ctx.request_repaint();
-        }
-        let Some(moment) = self.view.moment().map(|moment| uses.only(moment)) else { return };
-        let step = self.view.step.filter(|_| self.trace().is_some()).map(|step| (self.view.draw, step));
-        if self.drawn.replace((moment, step)) != Some((moment, step)) {
-            self.draw(ctx, &moment, step);
-            self.picked = None;
-        }
-        if let Some(pixel) = self
-            .view
-            .pixel
-            .filter(|&pixel| self.picked != Some(pixel) && (self.tracer.is_current || self.view.just_picked))
-        {
-            let winner = self.tracer.pick(self.renderer.get_mut(), &self.scene, &self.plan, &moment, pixel);
-            self.view.draw = winner.filter(|_| self.view.just_picked).unwrap_or(self.view.draw);
-            self.picked = Some(pixel);
-            ctx.request_repaint();
-        }
-        let is_playing = uses.time && self.view.clock.playing;
-        self.explainer.refresh(ctx, self.renderer.get_mut(), &self.draft, &self.plan, moment, is_playing);
-        self.view.was_explained |= self.explainer.is_current();
-        self.renderer.get_mut().unbind();
-    }
-
-    fn draw(&mut self, ctx: &Context, moment: &Moment, step: Option<(usize, usize)>) {
-        let stop = step.zip(self.trace()).map(|((draw, step), trace)| {
-            let (instance, slots) = trace.place(step.min(trace.rows()));
-            Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
-        });
-        let renderer = self.renderer.get_mut();
-        let refused = renderer.draw_until(&self.scene, &self.plan, moment, stop.as_ref());
-        for problem in refused.unwrap_or_else(|error| {
-            vec![Problem::new(ProblemKind::IllegalCall, FieldPath::default(), error.to_string())]
-        }) {
-            if !self.plan.problems.contains(&problem) {
-                self.plan.problems.insert(0, problem);
-                ctx.request_repaint();
-            }
-        }
-    }
-
     fn follow_view(&mut self, ctx: &Context) {
         if std::mem::replace(&mut self.selected_draw, self.view.draw) != self.view.draw {
             (self.view.selection, self.view.step, self.view.grip) = Default::default();
         }
-        if self.tracer.refresh(ctx, self.renderer.get_mut(), &self.scene, &self.plan, &self.view) {
+        if self.tracer.refresh(
+            ctx,
+            self.renderer.get_mut(),
+            &self.scene,
+            &self.plan,
+            &self.view,
+            &self.pacing,
+        ) {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
@@ -269,26 +265,50 @@ impl Workbench {
             true => self.document.amend(self.draft.clone()),
             false => self.document.edit(self.draft.clone()),
         }
-        let before = std::mem::take(&mut self.plan);
-        self.follow_document();
-        if self.list_conventional_uniforms(&before) {
-            self.document.amend(self.draft.clone());
-            self.follow_document();
-        }
+        self.follow_edit(matches!(gesture, Some(Gesture::Typing(_))).then_some(now));
         // Panels that were laid out before the edit still show the old state.
         ctx.request_repaint();
     }
 
-    fn follow_document(&mut self) {
+    fn follow_edit(&mut self, typed_at: Option<f64>) {
+        let (before, was_uncompiled) = (self.plan.clone(), self.is_uncompiled);
+        self.follow_document(typed_at);
+        if !was_uncompiled && self.list_conventional_uniforms(&before) {
+            self.document.amend(self.draft.clone());
+            self.follow_document(typed_at);
+        }
+    }
+
+    fn follow_document(&mut self, typed_at: Option<f64>) {
         // First, in case the driver does not come back from the new shaders.
         self.keeper.keep(&self.document);
         self.draft = self.document.preset().clone();
         self.scene.update(&self.draft);
-        self.plan = self.renderer.get_mut().plan(&self.scene);
+        self.replan(typed_at);
         self.view.keep_within(&self.draft);
         self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
         self.explainer.notice_change();
-        self.drawn = None;
+        self.pacing.notice_edit();
+    }
+
+    fn replan(&mut self, typed_at: Option<f64>) {
+        let renderer = self.renderer.get_mut();
+        let must_compile = renderer.must_compile(&self.scene);
+        let may_wait = must_compile && self.plan.draws.len() == self.draft.draws.len();
+        self.is_uncompiled = self.view.held;
+        if self.pacing.put_off_compile(typed_at.filter(|_| may_wait)) || self.view.held {
+            self.plan = renderer.plan_without_compiling(&self.scene);
+            return;
+        }
+        let start = Instant::now();
+        let before = std::mem::replace(&mut self.plan, renderer.plan(&self.scene));
+        // A shader with an error fails quickly, however slow it is once mended.
+        let programs = |plan: &Plan| {
+            plan.draws.iter().map(|draw| draw.program.working.as_ref().map(Arc::as_ptr)).collect::<Vec<_>>()
+        };
+        if must_compile && programs(&before) != programs(&self.plan) {
+            self.pacing.notice_compile(start.elapsed());
+        }
     }
 
     /// Gives a name such as `u_time` its usual source when an edit first puts it to use.

@@ -1,1 +1,97 @@
-//! Tests.
+//! Endless loops, slow pictures and large draws in the window.
+
+use std::time::Duration;
+
+use egui::{Event, Key};
+
+use crate::support::*;
+
+/// Red, after a loop that ends if `step` moves `x` on.
+fn looping(step: &str) -> String {
+    let function =
+        format!("float count() {{ float x = 0.0 * v_color.r;\nwhile (x < 1.0) {step};\nreturn x; }}");
+    triangle_colored(&function, "vec4(count(), 0, 0, 1)")
+}
+
+/// Every picture that is timed counts as slow, and gets one slice a frame.
+fn make_slow(lab: &Lab) {
+    lab.harness.state().bench().set_frame_time(Duration::ZERO);
+}
+
+fn is_drawing(lab: &Lab) -> bool {
+    lab.harness.state().bench().is_drawing()
+}
+
+#[test]
+fn an_endless_loop_leaves_the_last_picture_up_until_it_is_mended() {
+    let mut lab = Lab::with(&looping("x += 0.25"));
+    lab.click("Fragment");
+    lab.replace_in("Fragment shader", "x += 0.25", "x + 0.25");
+    lab.rest();
+    lab.assert_color(INSIDE, RED);
+    lab.assert_shows("The loop on line 5 of the fragment shader had to be stopped");
+    let findings = lab.harness.state().bench().findings();
+    assert_eq!(
+        findings.iter().map(|own| (own.rule.id, own.line)).collect::<Vec<_>>(),
+        [("endless-loop", Some(5))]
+    );
+
+    lab.replace_in("Fragment shader", "x + 0.25;\nreturn x", "x += 0.25;\nreturn 0.2 * x");
+    lab.rest();
+    lab.assert_color(INSIDE, [51, 0, 0]);
+    assert!(!lab.shows("had to be stopped") && lab.problems().is_empty());
+}
+
+#[test]
+fn a_slow_picture_says_so_and_shows_only_when_whole() {
+    let mut lab = Lab::with(&looping("x += 0.25"));
+    let before = lab.picture();
+    make_slow(&lab);
+    lab.click("Fragment");
+    lab.replace_in("Fragment shader", "vec4(count(), 0, 0, 1)", "vec4(0, count(), 0, 1)");
+    while !lab.shows("drawn in slices") {
+        assert!(is_drawing(&lab));
+        lab.harness.step();
+    }
+    lab.harness.run_steps(20);
+    assert!(is_drawing(&lab) && lab.picture() == before);
+
+    // An edit starts it over, so that nothing green is left.
+    lab.replace_in("Fragment shader", "vec4(0, count(), 0, 1)", "vec4(0, 0, count(), 1)");
+    lab.harness.state().bench().set_frame_time(Duration::MAX);
+    lab.rest();
+    assert!(pixels(&lab.picture()).eq(pixels(&before).map(|[red, ..]| [0, 0, red])));
+    assert!(!lab.shows("drawn in slices"));
+}
+
+#[test]
+fn a_slow_shader_is_compiled_once_typing_pauses() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("Fragment");
+    lab.widget("Fragment shader").focus();
+    lab.settle();
+    lab.command(Key::End);
+    make_slow(&lab);
+    for _ in 0..20 {
+        lab.harness.event(Event::Text("x".to_owned()));
+        lab.harness.run_steps(2);
+    }
+    lab.assert_shows("waits for a pause in typing");
+    assert!(lab.value("Fragment shader").contains(&"x".repeat(20)) && lab.problems().is_empty());
+    lab.harness.run_steps((1.0 / FRAME_SECONDS) as usize);
+    assert!(!lab.shows("waits for a pause in typing") && !lab.problems().is_empty());
+}
+
+#[test]
+fn a_large_draw_is_traced_and_picked_away_from_the_window() {
+    // Only the last instance is in sight.
+    let moved =
+        TRIANGLE.replace("0.0, 1.0);\n    v_color", "9999 - gl_InstanceID > 0 ? 9 : 0, 1.0);\n    v_color");
+    let mut lab = Lab::with(&moved.replace("name: \"shaded\",", "instances: 10000,"));
+    lab.rest();
+    lab.assert_color(INSIDE, MIXED);
+    assert_eq!(lab.harness.state().bench().trace().map(|trace| trace.rows()), Some(30_000));
+    lab.click("The picture");
+    lab.rest();
+    lab.assert_shows("instance 9999, triangle 0");
+}

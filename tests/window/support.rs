@@ -99,7 +99,10 @@ impl Lab {
             .with_accessibility_check(false)
             .build_eframe(|cc| {
                 let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-                App::new(&cc.egui_ctx, storage, renderer, &unsaved, Picker::Typed)
+                let app = App::new(&cc.egui_ctx, storage, renderer, &unsaved, Picker::Typed);
+                // However busy the machine is, each frame finishes its picture.
+                app.bench().set_frame_time(Duration::MAX);
+                app
             });
         Self { harness, folder }
     }

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use eframe::egui_glow::CallbackFn;
 use egui::{
-    Align2, Color32, PaintCallback, Popup, PopupCloseBehavior, Rect, Sense, Ui, emath::GuiRounding, vec2,
+    Align, Align2, Color32, Layout, PaintCallback, Popup, PopupCloseBehavior, Rect, Sense, Ui, UiBuilder,
+    emath::GuiRounding, vec2,
 };
 use overlay::Overlay;
 
@@ -62,6 +63,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
     ui.shrink_clip_rect(rect);
+    if desk.view.held {
+        return held(ui, desk, rect);
+    }
 
     // Marks from before an edit would be in the wrong places.
     let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current);
@@ -89,11 +93,32 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     step::caption(ui, desk, rect);
     if let Some(text) = caveat(desk) {
         banner(ui, rect, &text, Palette::of(ui).error);
+    } else if let Some(text) = desk.pacing.notice() {
+        banner(ui, rect, &text, Palette::of(ui).accent);
     }
+}
+
+/// In place of the picture of restored work, which may be what brought the program down.
+fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
+    let room = Rect::from_center_size(picture.center(), vec2(picture.width().min(340.0) - 24.0, 90.0));
+    ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Center)), |ui| {
+        ui.label("This work is paused, in case drawing it is what closed Vertexlab. You can edit it first.");
+        ui.add_space(6.0);
+        desk.view.held = !widgets::primary_button(ui, "Draw it").clicked();
+    });
 }
 
 /// Why the picture is blank, or not what the panes describe.
 fn caveat(desk: &Desk<'_>) -> Option<String> {
+    if let Some((problem, _)) = &desk.pacing.stopped {
+        let place = problem
+            .line
+            .zip(problem.at.shader())
+            .map(|(line, (_, stage))| format!(" on line {line} of the {} shader", stage.field()));
+        let shown =
+            if desk.pacing.shown.is_some() { " This is the last picture that was finished." } else { "" };
+        return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
+    }
     let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
     let cause = explainer.findings.first().filter(|_| explainer.is_current() && !explainer.switched_off);
     let state = match draws.clone().find(|draw| draw.program.is_broken()) {

@@ -1,0 +1,76 @@
+//! A copy of a shader that draws nothing, unless a loop is stopped: then it draws that loop's number.
+
+use super::{Brake, kept_fragments, loops, rewrite};
+use crate::{
+    glsl::{PICK_LOCATION, Token, tokens},
+    preset::Stage,
+};
+
+/// The fragment shader for a watching vertex or geometry shader, which sends it a point.
+pub const SHOW_VERDICT: &str = "#version 330 core
+flat in int vertexlabVerdict;
+layout(location = 7) out vec4 color;
+void main() { color = vec4(vertexlabVerdict & 255, vertexlabVerdict >> 8, 0, 0) / 255.0; }";
+
+/// `source` is desktop GLSL. The number goes to red and green of the output at [`PICK_LOCATION`].
+pub fn watching(source: &str, stage: Stage, brake: Brake) -> String {
+    let source = match stage {
+        Stage::Geometry => emitting_nothing(source),
+        // As translated, this array takes every location.
+        _ => source.replace("gl_FragData[gl_MaxDrawBuffers]", &format!("gl_FragData[{PICK_LOCATION}]")),
+    };
+    let tokens: Vec<Token<'_>> = tokens(&source).collect();
+    let (mut insertions, mut before) = (kept_fragments(&tokens), String::new());
+    for (number, own) in (1..).zip(loops::all(&tokens)) {
+        let began = format!("vertexlabBegan{number}");
+        before += &format!("int {began} = 0; ");
+        insertions.push((own.keyword.start, format!("if (({began} = vertexlabTurns) < 0) {{}} else ")));
+        insertions.extend(own.only_while(&format!("vertexlabTurn({number}, {began})")));
+    }
+    // Stopped loops end from the inside out. The first of them that has run for half of the budget is to
+    // blame, since neither a short loop inside it nor one around it is.
+    let (turns, half) = (brake.turns, brake.turns / 2);
+    before += &format!(
+        "int vertexlabLast = 1, vertexlabBlamed = 0;
+        void vertexlabNothing() {{}}
+        bool vertexlabTurn(int number, int began) {{
+            if (++vertexlabTurns <= {turns}) {{ vertexlabLast = number; return true; }}
+            if (vertexlabBlamed == 0 && began < {half}) vertexlabBlamed = number;
+            return false;
+        }}"
+    );
+    let (declaration, report) = match stage {
+        Stage::Vertex => (
+            "flat out int vertexlabVerdict;".to_owned(),
+            "gl_Position = vec4(vertexlabVerdict > 0 ? 0 : 9, 0, 0, 1);",
+        ),
+        Stage::Geometry => (
+            "flat out int vertexlabVerdict;".to_owned(),
+            "gl_Position = vec4(0, 0, 0, 1); if (vertexlabVerdict > 0) EmitVertex();",
+        ),
+        Stage::Fragment => (
+            format!("int vertexlabVerdict; layout(location = {PICK_LOCATION}) out vec4 vertexlabShown;"),
+            "if (vertexlabVerdict == 0) discard;
+            vertexlabShown = vec4(vertexlabVerdict & 255, vertexlabVerdict >> 8, 0, 0) / 255.0;",
+        ),
+    };
+    let after = format!(
+        "{declaration}
+        void main() {{
+            vertexlabUnguarded();
+            vertexlabVerdict = !vertexlabStopped() ? 0 : vertexlabBlamed > 0 ? vertexlabBlamed : vertexlabLast;
+            {report}
+        }}"
+    );
+    rewrite(&tokens, stage, brake, insertions, &before, &after)
+}
+
+/// Leaves a geometry shader's output free for one point.
+fn emitting_nothing(source: &str) -> String {
+    let word = |token: Token<'_>| match token.text {
+        "EmitVertex" | "EndPrimitive" => "vertexlabNothing".to_owned(),
+        "triangle_strip" | "line_strip" => "points".to_owned(),
+        other => other.to_owned(),
+    };
+    tokens(source).map(word).collect()
+}
