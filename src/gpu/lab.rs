@@ -1,7 +1,5 @@
 //! The renderer as the place where explanations get their facts and try their repairs.
 
-use std::sync::atomic::Ordering;
-
 use super::Renderer;
 use crate::{
     explain::{Drawn, Lab},
@@ -17,7 +15,7 @@ impl Lab for Renderer {
 
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
         let plan = Lab::plan(self, scene);
-        if self.interrupt.load(Ordering::Relaxed) {
+        if self.is_interrupted() {
             return None;
         }
         Self::trace(self, scene, &plan, draw, moment)

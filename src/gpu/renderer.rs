@@ -1,5 +1,7 @@
 //! Draws a scene. The window, the commands and the tests all come through here.
 
+mod calls;
+
 use std::{
     cell::OnceCell,
     collections::HashMap,
@@ -17,8 +19,7 @@ use super::{
     Gl, GlError, Picture,
     buffers::Buffers,
     counter::Counter,
-    job::{Job, Part},
-    probe::{Probe, Probes, Purpose},
+    probe::Probes,
     program::{self, Linked},
     runaway::Watchers,
     show::{self, Shown},
@@ -27,17 +28,18 @@ use super::{
     target::Target,
 };
 use crate::{
-    glsl::{Build, Interface, Message, Severity, Sources},
-    preset::{FieldPath, IndexType, Mode, State},
-    scene::{Call, IndexFeed, Moment, Plan, Problem, ProblemKind, Program, Scene},
-    vertex::IndexReader,
+    glsl::{Build, Message, Severity, Sources},
+    scene::{Moment, Plan, Problem, Program, Scene},
 };
 
 /// Programs that no draw uses any more are kept for a while, since an undo or a trial often returns to one.
 const SPARE_PROGRAMS: usize = 16;
 
-/// How long a slice takes when nobody waits between slices: short enough for a graphics card's watchdog.
-const LONG_SLICE: Duration = Duration::from_millis(100);
+/// How long a slice takes when nobody waits for it: well short of a graphics card's watchdog.
+const LONG_SLICE: Duration = Duration::from_millis(600);
+
+/// And when another thread may want it to stop.
+const INTERRUPTIBLE_SLICE: Duration = Duration::from_millis(60);
 
 pub struct Renderer {
     pub(super) gl: Rc<Gl>,
@@ -55,7 +57,7 @@ pub struct Renderer {
     /// Where they draw.
     pub(super) verdicts: Target,
     /// While another thread sets this, [`Self::draw`] gives up.
-    pub interrupt: Arc<AtomicBool>,
+    pub interrupt: Option<Arc<AtomicBool>>,
     show: OnceCell<Option<Linked>>,
     /// Where tracing draws, so that the picture stays as it is.
     pub(super) scratch: Target,
@@ -95,7 +97,7 @@ impl Renderer {
             quick: None,
             watchers: Watchers::new(),
             verdicts: Target::new(&gl, glow::RGBA8)?,
-            interrupt: Arc::default(),
+            interrupt: None,
             scratch: Target::new(&gl, glow::RGBA32I)?,
             fragments: HashMap::new(),
             captures: 0,
@@ -194,8 +196,9 @@ impl Renderer {
         moment: &Moment,
         stop: Option<&Stop>,
     ) -> Result<Vec<Problem>, GlError> {
-        let mut drawing = Drawing::new(*moment, stop.cloned(), LONG_SLICE);
-        while !self.interrupt.load(Ordering::Relaxed) {
+        let slice = if self.interrupt.is_some() { INTERRUPTIBLE_SLICE } else { LONG_SLICE };
+        let mut drawing = Drawing::new(*moment, stop.cloned(), slice);
+        while !self.is_interrupted() {
             match self.advance(&mut drawing, scene, plan, Duration::ZERO)? {
                 Progress::Partial(_) => {}
                 Progress::Whole(refused) => return Ok(refused),
@@ -205,108 +208,16 @@ impl Renderer {
         Err(GlError::Refused("finish a picture that was interrupted".to_owned()))
     }
 
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|interrupt| interrupt.load(Ordering::Relaxed))
+    }
+
     /// Takes the last picture away.
     pub fn blank(&mut self, scene: &Scene) {
         state::isolate(&self.gl);
         self.target.begin([1, 1], scene.preset().clear).ok();
         self.fragments.clear();
         self.unbind();
-    }
-
-    /// One call a draw, and no waiting for the driver.
-    pub(super) fn draw_at_once<'a>(
-        &mut self,
-        scene: &Scene,
-        jobs: impl Iterator<Item = Job<'a>>,
-        moment: &Moment,
-        stop: Option<&Stop>,
-    ) -> Result<Vec<Problem>, GlError> {
-        self.target.begin(moment.size, scene.preset().clear)?;
-        self.fragments.clear();
-        let mut refused = Vec::new();
-        for job in jobs {
-            state::apply(&self.gl, &job.draw.state);
-            let (fragments, refusal) =
-                self.counting(&job, |renderer| match stop.filter(|stop| stop.draw == job.index) {
-                    Some(stop) => renderer.run_until(&job, stop),
-                    None => renderer.run(&job, Part::Whole, None),
-                });
-            self.fragments.insert(job.index, fragments);
-            refused.extend(refusal);
-        }
-        state::apply(&self.gl, &State::default());
-        Ok(refused)
-    }
-
-    /// The fragments that `draw` writes, and the driver's refusal, if any.
-    pub(super) fn counting(
-        &mut self,
-        job: &Job<'_>,
-        draw: impl FnOnce(&mut Self),
-    ) -> (Counter, Option<Problem>) {
-        let gl = Rc::clone(&self.gl);
-        // SAFETY: see the module.
-        let error = || Some(unsafe { gl.get_error() }).filter(|&code| code != glow::NO_ERROR);
-        error();
-        let fragments = Counter::run(&gl, glow::SAMPLES_PASSED, || draw(self));
-        let message = error().map(|code| format!("The driver refused this draw, with error 0x{code:04X}."));
-        (
-            fragments,
-            message.map(|text| Problem::new(ProblemKind::IllegalCall, FieldPath::draw(job.index), text)),
-        )
-    }
-
-    /// Runs part of a draw through its own program, or through a copy.
-    pub(super) fn run(&self, job: &Job<'_>, part: Part<'_>, copy: Option<&Probe>) {
-        let own = self.linked(job.build).zip(job.build.interface.as_ref());
-        if let Some((linked, interface)) = copy.map(|copy| (&copy.linked, &copy.interface)).or(own) {
-            job.bind(linked, interface, part);
-            self.submit(job, interface, job.draw.mode, part);
-        }
-    }
-
-    fn run_until(&mut self, job: &Job<'_>, stop: &Stop) {
-        self.run(job, Part::Instances { first: 0, count: stop.instance.min(job.call.instances) }, None);
-        let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance, primitive: 0 };
-        let copy = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw);
-        self.run(job, part, copy.as_deref());
-    }
-
-    /// Runs part of a draw through the program that is bound, which takes `interface`.
-    pub(super) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
-        let is_own = job.build.interface.as_ref().is_some_and(|own| std::ptr::eq(own, interface));
-        let mut call =
-            if is_own { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
-        let instance = part.first_instance();
-        if instance >= call.instances {
-            return;
-        }
-        for pointer in
-            call.feeds.iter_mut().map(|feed| &mut feed.pointer).filter(|pointer| pointer.divisor > 0)
-        {
-            pointer.offset_bytes = pointer.bytes_of(pointer.element(0, instance)).start;
-        }
-        if let Part::Instances { count, .. } = part {
-            call.instances = count.min(call.instances - instance);
-        }
-        let Part::Listed { vertices, .. } = part else {
-            self.buffers.bind(&call, interface);
-            return state::draw(&self.gl, mode, &call);
-        };
-        // The list may have been made before an edit, and must not lead past a buffer's end.
-        if vertices.iter().any(|&vertex| !call.vertices.contains(&(vertex as usize))) {
-            return;
-        }
-        self.buffers.bind(&call, interface);
-        self.buffers.bind_list(vertices);
-        let reader = IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false };
-        let listed = Call {
-            indices: Some(IndexFeed { buffer: 0, reader }),
-            count: vertices.len() as u32,
-            instances: 1,
-            ..call
-        };
-        state::draw(&self.gl, mode.list(), &listed);
     }
 
     /// How many fragments a draw of the last picture wrote.

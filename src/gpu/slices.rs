@@ -24,6 +24,9 @@ use crate::{
 /// A picture of no more vertices than this, with plain shaders, is drawn in one go and never timed.
 const FEW_VERTICES: u64 = 192;
 
+/// If a batch that writes no more than this is slow, its vertices are, and bands would only run them again.
+const FEW_FRAGMENTS: usize = 1024;
+
 /// A longer fragment shader may be slow even with no loop.
 const PLAIN_BYTES: usize = 8 << 10;
 
@@ -58,8 +61,10 @@ pub struct Drawing {
 struct Cuts {
     batches: Batches,
     current: Option<(Batch, Bands)>,
-    /// How long the last batch took.
-    last: Option<Duration>,
+    /// The fragments that the draw had written before the current batch.
+    written: usize,
+    /// Whether the last batch was slow for its fragments, once there has been one.
+    was_slow: Option<bool>,
 }
 
 /// What the time that a picture takes mostly depends on: its size, and each draw's program and counts.
@@ -167,7 +172,8 @@ impl Renderer {
         let cuts = drawing.cuts.get_or_insert_with(|| Cuts {
             batches: Batches::new(job, stop, was_quick),
             current: None,
-            last: None,
+            written: 0,
+            was_slow: None,
         });
         let fragments = drawing.fragments.entry(job.index).or_default();
         if cuts.current.is_none()
@@ -176,8 +182,8 @@ impl Renderer {
             if let Some(problem) = self.watch_vertices(job, batch.part()) {
                 return Ok(Some(problem));
             }
-            let samples = match cuts.last {
-                Some(last) if last > 2 * drawing.slice && batch.is_least => Bands::MANY_SAMPLES,
+            let samples = match cuts.was_slow {
+                Some(true) if batch.is_least => Bands::MANY_SAMPLES,
                 _ if !self.may_be_slow(job) => 0,
                 None if !was_quick => Bands::MANY_SAMPLES,
                 // Nothing is known of a fragment shader that has not run, and the clock can change any.
@@ -210,7 +216,8 @@ impl Renderer {
             bands.took(region, start.elapsed());
             if let Some((_, bands)) = cuts.current.take_if(|(_, bands)| bands.are_done()) {
                 cuts.batches.took(bands.spent, drawing.slice);
-                cuts.last = Some(bands.spent);
+                let written = *fragments - std::mem::replace(&mut cuts.written, *fragments);
+                cuts.was_slow = Some(bands.spent > 2 * drawing.slice && written > FEW_FRAGMENTS);
             }
         }
         if cuts.current.is_none() && cuts.batches.are_done() {

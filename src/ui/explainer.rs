@@ -89,17 +89,19 @@ impl Explainer {
         let due = *self.due.get_or_insert(
             now + if ctx.egui_wants_keyboard_input() { TYPING_PAUSE_SECONDS } else { PAUSE_SECONDS },
         );
-        // The picture comes first, since both may have to share the same processors.
-        let moment =
-            pacing.stopped.as_ref().map(|(_, moment)| *moment).or(self.moment.filter(|_| pacing.is_fresh));
-        let Some(moment) =
-            moment.filter(|_| !self.is_current() && self.errand.is_none() && !pacing.is_waiting())
-        else {
+        if self.is_current() || self.errand.is_some() || pacing.is_waiting() {
             return;
-        };
+        }
         if now < due {
             return ctx.request_repaint_after(Duration::from_secs_f64(due - now));
         }
+        // The picture comes first, since both may have to share the same processors. A slow one must
+        // not keep the compiler's errors back, though.
+        if pacing.is_slow() {
+            (self.findings, self.is_blank) = (explain::unexplained(plan), false);
+        }
+        let stopped_at = pacing.stopped.as_ref().map(|(_, moment)| *moment);
+        let Some(moment) = stopped_at.or(self.moment.filter(|_| pacing.is_fresh)) else { return };
         // If the thread died on this preset, the window would too.
         self.switched_off |= self.worker.loss == Some(Loss::Panicked);
         if !self.switched_off {

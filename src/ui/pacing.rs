@@ -41,7 +41,7 @@ pub struct Pacing {
     share: f32,
     /// Whether a picture has been finished since the last edit.
     pub is_fresh: bool,
-    /// The moment of the last whole picture, and how long it took.
+    /// The moment of the last whole picture, and how long it took, or an unfinished one since that took longer.
     pub shown: Option<Moment>,
     took: Duration,
     /// The loop that had to be stopped, and at what moment.
@@ -76,6 +76,7 @@ impl Pacing {
     }
 
     pub fn notice_edit(&mut self) {
+        self.took = self.picture_time();
         (self.begun, self.drawing, self.stopped, self.is_fresh) = (None, None, None, false);
     }
 
@@ -126,6 +127,7 @@ impl Pacing {
     }
 
     pub fn begin(&mut self, wanted: Wanted, stop: Option<Stop>) {
+        self.took = self.picture_time();
         let slice = self.frame_time.get().clamp(FRAME_TIME / 10, 10 * FRAME_TIME) / 2;
         (self.begun, self.drawing, self.share) =
             (Some(wanted), Some(Drawing::new(wanted.0, stop, slice)), 0.0);

@@ -160,6 +160,9 @@ fn unsaved_work_survives_being_killed() {
     let real = Real::start(&screen, None);
     assert!(!looks_like(&real.viewport(), &png), "the work came back unasked");
     real.key("Return");
+    assert!(!looks_like(&real.viewport(), &png), "restored work was drawn unasked");
+    // The twin has restored nothing, so it does not know the button.
+    real.window.click(real.twin.widget("The picture").rect().center() + egui::vec2(0.0, 10.0));
     real.expect("the restored work", &png);
     real.key("ctrl+s");
     poll("the save", || (fs::read_to_string(&file).unwrap() == edited).then_some(()));

@@ -49,9 +49,10 @@ pub struct Batches {
     /// How many vertices to draw next, and how many the last batch had.
     vertices: u64,
     last: u64,
-    /// In vertices.
-    handed_out: u64,
-    total: u64,
+    /// The fewest that a batch is given.
+    least: u64,
+    /// Where the last batch began.
+    previous: Place,
     assembly: OnceCell<Assembly>,
 }
 
@@ -62,10 +63,10 @@ impl Batches {
             Some(stop) => (stop.instance, stop.vertices.len() / job.draw.mode.arity()),
             None => (instances, 0),
         };
-        let total = u64::from(job.call.count) * u64::from(end.0) + (end.1 * job.draw.mode.arity()) as u64;
         // One instance may be a triangle that covers the picture.
-        let vertices = if was_quick { total } else { FEW_VERTICES.min(job.call.count.into()) };
-        Self { next: (0, 0), end, vertices, last: 0, handed_out: 0, total, assembly: OnceCell::new() }
+        let least = FEW_VERTICES.min(job.call.count.into());
+        let vertices = if was_quick { u64::from(job.call.count) * u64::from(instances) } else { least };
+        Self { next: (0, 0), end, vertices, last: 0, least, previous: (0, 0), assembly: OnceCell::new() }
     }
 
     pub fn next(&mut self, job: &Job<'_>) -> Option<Batch> {
@@ -91,17 +92,16 @@ impl Batches {
             let until = most.min(primitive + (self.vertices as usize / job.draw.mode.arity()).max(1));
             let vertices = assembly.listed(primitive..until);
             self.next = if until == most { (instance + 1, 0) } else { (instance, until) };
-            self.last = (until - primitive) as u64 * count / all.max(1) as u64;
+            self.last = vertices.len() as u64;
             Extent::Primitives { first: primitive as u32, vertices }
         };
-        self.handed_out += self.last;
-        Some(Batch { instance, extent, is_least: self.vertices <= FEW_VERTICES.min(count) })
+        self.previous = (instance, primitive);
+        Some(Batch { instance, extent, is_least: self.vertices <= self.least })
     }
 
     pub fn took(&mut self, time: Duration, slice: Duration) {
         let fitting = (self.last as f64 * slice.as_secs_f64() / time.as_secs_f64().max(1e-6)) as u64;
-        let least = FEW_VERTICES.min(self.last).max(1);
-        self.vertices = fitting.min(4 * self.vertices).min(MOST_VERTICES).max(least);
+        self.vertices = fitting.min(4 * self.vertices).min(MOST_VERTICES).max(self.least);
     }
 
     pub fn are_done(&self) -> bool {
@@ -110,6 +110,9 @@ impl Batches {
 
     /// How much of the draw is done, when this share of the last batch is.
     pub fn share(&self, of_last: f32) -> f32 {
-        (self.handed_out as f32 - (1.0 - of_last) * self.last as f32) / self.total.max(1) as f32
+        let primitives = self.assembly.get().map_or(1, |assembly| assembly.primitives().max(1));
+        let instances = |(instance, primitive): Place| instance as f32 + primitive as f32 / primitives as f32;
+        let (from, to) = (instances(self.previous), instances(self.next));
+        ((from + of_last * (to - from)) / instances(self.end)).min(1.0)
     }
 }

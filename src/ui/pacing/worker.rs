@@ -55,7 +55,7 @@ impl Worker {
         let (preset, interrupt) = (preset.clone(), Arc::clone(&called_off));
         let task = move |renderer: &mut Renderer, scene: &mut Scene| {
             if !interrupt.load(Ordering::Relaxed) {
-                renderer.interrupt = interrupt;
+                renderer.interrupt = Some(interrupt);
                 scene.update(&preset);
                 outbox.send(work(renderer, scene)).ok();
             }

@@ -110,7 +110,8 @@ fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 
 /// Why the picture is blank, or not what the panes describe.
 fn caveat(desk: &Desk<'_>) -> Option<String> {
-    if let Some((problem, _)) = &desk.pacing.stopped {
+    let has_error = desk.plan.draws.iter().any(|draw| draw.program.is_broken());
+    if let Some((problem, _)) = desk.pacing.stopped.as_ref().filter(|_| !has_error) {
         let place = problem
             .line
             .zip(problem.at.shader())

@@ -1,0 +1,118 @@
+//! Handing a draw, or part of one, to the driver.
+
+use std::rc::Rc;
+
+use glow::HasContext;
+
+use super::{Renderer, Stop};
+use crate::{
+    glsl::Interface,
+    gpu::{
+        GlError,
+        counter::Counter,
+        job::{Job, Part},
+        probe::{Probe, Purpose},
+        state,
+    },
+    preset::{FieldPath, IndexType, Mode, State},
+    scene::{Call, IndexFeed, Moment, Problem, ProblemKind, Scene},
+    vertex::IndexReader,
+};
+
+impl Renderer {
+    /// One call a draw, and no waiting for the driver.
+    pub(in crate::gpu) fn draw_at_once<'a>(
+        &mut self,
+        scene: &Scene,
+        jobs: impl Iterator<Item = Job<'a>>,
+        moment: &Moment,
+        stop: Option<&Stop>,
+    ) -> Result<Vec<Problem>, GlError> {
+        self.target.begin(moment.size, scene.preset().clear)?;
+        self.fragments.clear();
+        let mut refused = Vec::new();
+        for job in jobs {
+            state::apply(&self.gl, &job.draw.state);
+            let (fragments, refusal) =
+                self.counting(&job, |renderer| match stop.filter(|stop| stop.draw == job.index) {
+                    Some(stop) => renderer.run_until(&job, stop),
+                    None => renderer.run(&job, Part::Whole, None),
+                });
+            self.fragments.insert(job.index, fragments);
+            refused.extend(refusal);
+        }
+        state::apply(&self.gl, &State::default());
+        Ok(refused)
+    }
+
+    /// The fragments that `draw` writes, and the driver's refusal, if any.
+    pub(in crate::gpu) fn counting(
+        &mut self,
+        job: &Job<'_>,
+        draw: impl FnOnce(&mut Self),
+    ) -> (Counter, Option<Problem>) {
+        let gl = Rc::clone(&self.gl);
+        // SAFETY: see the module.
+        let error = || Some(unsafe { gl.get_error() }).filter(|&code| code != glow::NO_ERROR);
+        error();
+        let fragments = Counter::run(&gl, glow::SAMPLES_PASSED, || draw(self));
+        let message = error().map(|code| format!("The driver refused this draw, with error 0x{code:04X}."));
+        (
+            fragments,
+            message.map(|text| Problem::new(ProblemKind::IllegalCall, FieldPath::draw(job.index), text)),
+        )
+    }
+
+    /// Runs part of a draw through its own program, or through a copy.
+    pub(in crate::gpu) fn run(&self, job: &Job<'_>, part: Part<'_>, copy: Option<&Probe>) {
+        let own = self.linked(job.build).zip(job.build.interface.as_ref());
+        if let Some((linked, interface)) = copy.map(|copy| (&copy.linked, &copy.interface)).or(own) {
+            job.bind(linked, interface, part);
+            self.submit(job, interface, job.draw.mode, part);
+        }
+    }
+
+    fn run_until(&mut self, job: &Job<'_>, stop: &Stop) {
+        self.run(job, Part::Instances { first: 0, count: stop.instance.min(job.call.instances) }, None);
+        let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance, primitive: 0 };
+        let copy = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw);
+        self.run(job, part, copy.as_deref());
+    }
+
+    /// Runs part of a draw through the program that is bound, which takes `interface`.
+    pub(in crate::gpu) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
+        let is_own = job.build.interface.as_ref().is_some_and(|own| std::ptr::eq(own, interface));
+        let mut call =
+            if is_own { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
+        let instance = part.first_instance();
+        if instance >= call.instances {
+            return;
+        }
+        for pointer in
+            call.feeds.iter_mut().map(|feed| &mut feed.pointer).filter(|pointer| pointer.divisor > 0)
+        {
+            pointer.offset_bytes = pointer.bytes_of(pointer.element(0, instance)).start;
+        }
+        if let Part::Instances { count, .. } = part {
+            call.instances = count.min(call.instances - instance);
+        }
+        let Part::Listed { vertices, .. } = part else {
+            self.buffers.bind(&call, interface);
+            return state::draw(&self.gl, mode, &call);
+        };
+        // The list may have been made before an edit, and must not lead past a buffer's end.
+        if vertices.iter().any(|&vertex| !call.vertices.contains(&(vertex as usize))) {
+            return;
+        }
+        self.buffers.bind(&call, interface);
+        self.buffers.bind_list(vertices);
+        let reader = IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false };
+        let listed = Call {
+            indices: Some(IndexFeed { buffer: 0, reader }),
+            count: vertices.len() as u32,
+            instances: 1,
+            ..call
+        };
+        state::draw(&self.gl, mode.list(), &listed);
+    }
+}
