@@ -1,6 +1,17 @@
 //! Draws a scene. The window, the commands and the tests all come through here.
 
-use std::{cell::OnceCell, collections::HashMap, rc::Rc, sync::Arc};
+mod calls;
+
+use std::{
+    cell::OnceCell,
+    collections::HashMap,
+    rc::Rc,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
 
 use glow::HasContext;
 
@@ -8,22 +19,27 @@ use super::{
     Gl, GlError, Picture,
     buffers::Buffers,
     counter::Counter,
-    job::{Job, Part},
-    probe::{Probes, Purpose},
+    probe::Probes,
     program::{self, Linked},
+    runaway::Watchers,
     show::{self, Shown},
+    slices::{Drawing, Load, Progress},
     state,
     target::Target,
 };
 use crate::{
-    glsl::{Build, Interface, Message, Severity, Sources},
-    preset::{FieldPath, IndexType, Mode, State},
-    scene::{Call, IndexFeed, Moment, Plan, Problem, ProblemKind, Program, Scene},
-    vertex::IndexReader,
+    glsl::{Build, Message, Severity, Sources},
+    scene::{Moment, Plan, Problem, Program, Scene},
 };
 
 /// Programs that no draw uses any more are kept for a while, since an undo or a trial often returns to one.
 const SPARE_PROGRAMS: usize = 16;
+
+/// How long a slice takes when nobody waits for it: well short of a graphics card's watchdog.
+const LONG_SLICE: Duration = Duration::from_millis(600);
+
+/// And when another thread may want it to stop.
+const INTERRUPTIBLE_SLICE: Duration = Duration::from_millis(60);
 
 pub struct Renderer {
     pub(super) gl: Rc<Gl>,
@@ -32,12 +48,21 @@ pub struct Renderer {
     compiled: HashMap<Sources, (Arc<Build>, Option<Linked>)>,
     pub(super) probes: Probes,
     pub(super) buffers: Buffers,
-    target: Target,
+    pub(super) target: Target,
+    /// Where a picture is drawn in slices.
+    pub(super) back: Target,
+    /// The last picture, if it was timed and was quick.
+    pub(super) quick: Option<Load>,
+    pub(super) watchers: Watchers,
+    /// Where they draw.
+    pub(super) verdicts: Target,
+    /// While another thread sets this, [`Self::draw`] gives up.
+    pub interrupt: Option<Arc<AtomicBool>>,
     show: OnceCell<Option<Linked>>,
     /// Where tracing draws, so that the picture stays as it is.
     pub(super) scratch: Target,
     /// The fragments that each draw of the last picture wrote.
-    fragments: HashMap<usize, Counter>,
+    pub(super) fragments: HashMap<usize, Counter>,
     pub(super) captures: u64,
 }
 
@@ -68,6 +93,11 @@ impl Renderer {
             probes: Probes::default(),
             buffers: Buffers::new(&gl)?,
             target: Target::new(&gl, glow::RGBA8)?,
+            back: Target::new(&gl, glow::RGBA8)?,
+            quick: None,
+            watchers: Watchers::new(),
+            verdicts: Target::new(&gl, glow::RGBA8)?,
+            interrupt: None,
             scratch: Target::new(&gl, glow::RGBA32I)?,
             fragments: HashMap::new(),
             captures: 0,
@@ -103,9 +133,31 @@ impl Renderer {
         if self.compiled.len() > builds().count() + SPARE_PROGRAMS {
             self.compiled.retain(|_, (build, _)| builds().any(|used| Arc::ptr_eq(used, build)));
             self.probes.retain(self.compiled.keys());
+            self.watchers.retain(|(sources, _), _| self.compiled.contains_key(sources));
+        }
+        // Any edit may be to a number that a loop counts to.
+        if builds().any(|build| self.linked(build).is_some_and(|linked| !linked.guarded.is_empty())) {
+            self.quick = None;
         }
         self.programs.clone_from(&programs);
         Plan::new(scene, programs)
+    }
+
+    /// Whether [`Self::plan`] would have to compile something.
+    pub fn must_compile(&self, scene: &Scene) -> bool {
+        let mut sources = (0..scene.preset().draws.len()).filter_map(|draw| scene.sources(draw).ok());
+        sources.any(|sources| !self.compiled.contains_key(&sources))
+    }
+
+    /// Works out what to draw with the programs of the last plan, whatever the shaders say now.
+    pub fn plan_without_compiling(&self, scene: &Scene) -> Plan {
+        let mut programs = self.programs.clone();
+        programs.resize_with(scene.preset().draws.len(), Program::default);
+        Plan::new(scene, programs)
+    }
+
+    pub(super) fn linked(&self, build: &Build) -> Option<&Linked> {
+        self.compiled.get(&build.sources)?.1.as_ref()
     }
 
     fn program(&mut self, scene: &Scene, draw: usize) -> Program {
@@ -131,7 +183,8 @@ impl Renderer {
         Program { working: moved.or(edited).and_then(|before| before.working.clone()), latest }
     }
 
-    /// Draws into the renderer's own framebuffer. Gives the draws that the driver itself refused.
+    /// Draws into the renderer's own framebuffer. Gives the draws that the driver itself refused, or the loop
+    /// that had to be stopped; then the last picture stays.
     pub fn draw(&mut self, scene: &Scene, plan: &Plan, moment: &Moment) -> Result<Vec<Problem>, GlError> {
         self.draw_until(scene, plan, moment, None)
     }
@@ -143,88 +196,28 @@ impl Renderer {
         moment: &Moment,
         stop: Option<&Stop>,
     ) -> Result<Vec<Problem>, GlError> {
-        let gl = Rc::clone(&self.gl);
-        state::isolate(&gl);
-        self.buffers.upload(scene.buffers())?;
-        self.target.begin(moment.size, scene.preset().clear)?;
-        // SAFETY: see the module.
-        let error = || Some(unsafe { gl.get_error() }).filter(|&code| code != glow::NO_ERROR);
-        error();
+        let slice = if self.interrupt.is_some() { INTERRUPTIBLE_SLICE } else { LONG_SLICE };
+        let mut drawing = Drawing::new(*moment, stop.cloned(), slice);
+        while !self.is_interrupted() {
+            match self.advance(&mut drawing, scene, plan, Duration::ZERO)? {
+                Progress::Partial(_) => {}
+                Progress::Whole(refused) => return Ok(refused),
+                Progress::Stopped(problem) => return Ok(vec![problem]),
+            }
+        }
+        Err(GlError::Refused("finish a picture that was interrupted".to_owned()))
+    }
 
+    pub(super) fn is_interrupted(&self) -> bool {
+        self.interrupt.as_ref().is_some_and(|interrupt| interrupt.load(Ordering::Relaxed))
+    }
+
+    /// Takes the last picture away.
+    pub fn blank(&mut self, scene: &Scene) {
+        state::isolate(&self.gl);
+        self.target.begin([1, 1], scene.preset().clear).ok();
         self.fragments.clear();
-        let mut refused = Vec::new();
-        let draws = 0..stop.map_or(plan.draws.len(), |stop| stop.draw + 1);
-        for job in draws.filter_map(|index| Job::new(scene, plan, index, moment)) {
-            state::apply(&gl, &job.draw.state);
-            let fragments = Counter::run(&gl, glow::SAMPLES_PASSED, || {
-                match stop.filter(|stop| stop.draw == job.index) {
-                    Some(stop) => self.run_until(&job, stop),
-                    None => self.run(&job),
-                }
-            });
-            self.fragments.insert(job.index, fragments);
-            refused.extend(error().map(|code| {
-                Problem::new(
-                    ProblemKind::IllegalCall,
-                    FieldPath::draw(job.index),
-                    format!("The driver refused this draw, with error 0x{code:04X}."),
-                )
-            }));
-        }
-        state::apply(&gl, &State::default());
-        Ok(refused)
-    }
-
-    fn run(&self, job: &Job<'_>) {
-        if let (Some((_, Some(linked))), Some(interface)) =
-            (self.compiled.get(&job.build.sources), &job.build.interface)
-        {
-            job.bind(linked, interface, Part::Whole);
-            self.buffers.bind(job.call, interface);
-            state::draw(&self.gl, job.draw.mode, job.call);
-        }
-    }
-
-    fn run_until(&mut self, job: &Job<'_>, stop: &Stop) {
-        self.run(&Job {
-            call: &Call { instances: stop.instance.min(job.call.instances), ..job.call.clone() },
-            ..*job
-        });
-        if let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw) {
-            let part = Part::Listed { vertices: &stop.vertices, instance: stop.instance, primitive: 0 };
-            job.bind(&probe.linked, &probe.interface, part);
-            self.submit(job, &probe.interface, job.draw.mode, part);
-        }
-    }
-
-    /// Runs part of a draw through a copy of its program, which must be bound.
-    pub(super) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
-        let mut call = job.call.for_copy(job.scene, job.draw, interface);
-        let Part::Listed { vertices, instance, .. } = part else {
-            self.buffers.bind(&call, interface);
-            return state::draw(&self.gl, mode, &call);
-        };
-        // The list may have been made before an edit, and must not lead past a buffer's end.
-        if instance >= call.instances
-            || vertices.iter().any(|&vertex| !call.vertices.contains(&(vertex as usize)))
-        {
-            return;
-        }
-        for pointer in
-            call.feeds.iter_mut().map(|feed| &mut feed.pointer).filter(|pointer| pointer.divisor > 0)
-        {
-            pointer.offset_bytes = pointer.bytes_of(pointer.element(0, instance)).start;
-        }
-        self.buffers.bind(&call, interface);
-        self.buffers.bind_list(vertices);
-        let reader = IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false };
-        let listed = Call {
-            indices: Some(IndexFeed { buffer: 0, reader }),
-            count: vertices.len() as u32,
-            instances: 1,
-            ..call
-        };
-        state::draw(&self.gl, mode.list(), &listed);
+        self.unbind();
     }
 
     /// How many fragments a draw of the last picture wrote.
