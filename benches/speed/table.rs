@@ -44,7 +44,7 @@ impl fmt::Display for Row {
             if baseline.round() > 0.0 { format!("{:.2}×", own / baseline) } else { "–".to_owned() };
         let goal = match goal {
             Goal::None => "–".to_owned(),
-            Goal::RatioAtMost(most) => format!("≤ {most:.1}×, {}", verdict(own / baseline <= *most)),
+            Goal::RatioAtMost(most) => format!("≤ {most}×, {}", verdict(own / baseline <= *most)),
             Goal::Zero => format!("0, {}", verdict(own.round() == 0.0)),
         };
         write!(f, "| {what} | {own:.0}{unit} | {baseline:.0}{unit} | {baseline_is} | {ratio} | {goal} |")

@@ -6,7 +6,7 @@ mod rewrite;
 use std::collections::HashMap;
 
 use crate::{
-    preset::{Attribute, Component, IndexType, Mode, Preset, Uniform},
+    preset::{Attribute, Component, IndexType, Mode, Preset, Stage, Uniform},
     scene::{Call, DrawPlan, Scene, uniforms},
     vertex::{Assembly, Pointer},
 };
@@ -92,11 +92,8 @@ pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice
             "Make planar",
             changed(now.merged(true), "It is planar already.").and_then(Arrangement::listable),
         ),
-        choice(
-            "Index, merging repeats",
-            renumbering(scene, draw, plan).and_then(|()| now.indexed(scene, call)),
-        ),
-        choice("Un-index", renumbering(scene, draw, plan).and_then(|()| now.unindexed(scene, call, plan))),
+        choice("Index, merging repeats", renumbering(plan).and_then(|()| now.indexed(scene, call))),
+        choice("Un-index", renumbering(plan).and_then(|()| now.unindexed(scene, call, plan))),
     ];
     choices.extend(pack::choices(scene, call, &now));
     Ok(choices)
@@ -122,9 +119,8 @@ fn columns(preset: &Preset, draw: usize) -> Vec<Column> {
     preset.draws[draw].attributes.iter().enumerate().filter_map(column).collect()
 }
 
-fn renumbering(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<(), String> {
-    let source =
-        scene.preset().glsl(&scene.preset().draws[draw].vertex).ok().filter(|_| !plan.program.is_broken());
+fn renumbering(plan: &DrawPlan) -> Result<(), String> {
+    let source = plan.program.latest.sources.get(Stage::Vertex).filter(|_| !plan.program.is_broken());
     match source.map(|source| crate::glsl::tokens(source).any(|token| token.text == "gl_VertexID")) {
         Some(false) => Ok(()),
         Some(true) => Err("The shader reads `gl_VertexID`, which this would change.".to_owned()),

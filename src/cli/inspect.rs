@@ -69,7 +69,7 @@ impl Inspect {
         let mut out = BufWriter::new(io::stdout().lock());
         let written = with_renderer(|renderer| {
             let plan = input.plan(renderer)?;
-            input.report(renderer.draw(&input.scene, &plan, &moment)?);
+            input.draw(renderer, &plan, &moment)?;
             match self.pixel {
                 Some(place) => {
                     let pixel = pixel(&input, renderer, &plan, &moment, place)?;

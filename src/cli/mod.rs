@@ -17,7 +17,7 @@ use crate::{
     glsl::Severity,
     gpu::{self, GlError, Renderer},
     preset::limits,
-    scene::{Moment, Plan, Problem, Scene},
+    scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
 };
 
@@ -154,6 +154,20 @@ impl<'a> Input<'a> {
             false => return Ok(plan),
         };
         Err(Failure::Preset(format!("{} was not drawn, because {cause}", self.path.display())))
+    }
+
+    /// Draws the picture and reports what the driver refused. Fails where a loop had to be stopped.
+    fn draw(&self, renderer: &mut Renderer, plan: &Plan, moment: &Moment) -> Result<(), Failure> {
+        let problems = renderer.draw(&self.scene, plan, moment)?;
+        let is_stopped = problems.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop);
+        self.report(problems);
+        match is_stopped {
+            true => Err(Failure::Preset(format!(
+                "{} was not drawn, because a loop passes the limit",
+                self.path.display()
+            ))),
+            false => Ok(()),
+        }
     }
 
     fn report(&self, problems: impl IntoIterator<Item = Problem>) {

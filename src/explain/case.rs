@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{Finding, Fix};
 use crate::{
-    glsl::Interface,
+    glsl::{Interface, tokens},
     preset::{Draw, FieldPath, Preset, Stage},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene},
     trace::Trace,
@@ -89,6 +89,15 @@ impl<'a, 'l> Case<'a, 'l> {
 
     pub fn glsl(&self, stage: Stage) -> Option<&str> {
         self.preset().glsl(self.draw().source(stage)?).ok().map(|text| &**text)
+    }
+
+    /// With all that it includes. Its lines are not the user's, so nothing may be placed or rewritten by it.
+    pub fn expanded(&self, stage: Stage) -> Option<&str> {
+        self.planned().program.latest.sources.get(stage).map(|text| &**text)
+    }
+
+    pub fn mentions(&self, stage: Stage, word: &str) -> bool {
+        self.expanded(stage).is_some_and(|text| tokens(text).any(|token| token.text == word))
     }
 
     /// The last stage before the rasterizer, which is the one that places the vertices.

@@ -33,6 +33,10 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     for index in 0..scene.preset().draws.len() {
         case.index = index;
         for _ in 0..MOST_CAUSES {
+            if let Some(endless) = checks::plain::endless_loop(&case) {
+                findings.push(endless);
+                break;
+            }
             let mut found = checks::CAUSES
                 .iter()
                 .filter_map(|check| check(&case))

@@ -20,7 +20,7 @@ use crate::{
         self, Build, PICK_LOCATION, Prepared, Sources,
         guard::{self, Brake},
     },
-    preset::{FieldPath, Mode, Stage, State},
+    preset::{Mode, Stage, State},
     scene::{Problem, ProblemKind, grouped},
 };
 
@@ -106,11 +106,11 @@ impl Renderer {
     fn stopped(&self, job: &Job<'_>, stage: Stage, number: usize) -> Problem {
         let sources = &job.build.sources;
         let line = sources.get(stage).and_then(|text| guard::line_of_loop(text, number));
-        let origin = line.map(|line| sources.origin(stage, line));
-        let place = match origin {
-            Some((Some(file), line)) => format!("The loop on line {line} of `{file}`"),
-            Some((None, line)) => format!("The loop on line {line}"),
-            None => "A loop".to_owned(),
+        let (at, line) = sources.place(job.index, stage, line);
+        let place = match (at.included(), line) {
+            (Some(file), Some(line)) => format!("The loop on line {line} of `{file}`"),
+            (None, Some(line)) => format!("The loop on line {line}"),
+            (_, None) => "A loop".to_owned(),
         };
         let each = match stage {
             Stage::Vertex => "vertex",
@@ -122,8 +122,7 @@ impl Renderer {
              Check that its condition can become false.",
             grouped(brake(&self.gl).turns)
         );
-        let at = FieldPath::draw(job.index).field(stage.field());
-        Problem { line: origin.map(|(_, line)| line), ..Problem::new(ProblemKind::EndlessLoop, at, message) }
+        Problem { line, ..Problem::new(ProblemKind::EndlessLoop, at, message) }
     }
 }
 

@@ -9,6 +9,8 @@ pub enum ProblemKind {
     IllegalCall,
     PastTheEnd,
     OverLimit,
+    /// A shader's loop that had to be stopped, so that there is no picture.
+    EndlessLoop,
     /// Text in a buffer that cannot be stored.
     Unreadable,
     /// A number that is stored as another.

@@ -114,7 +114,7 @@ impl App {
             .and_then(Path::file_name)
             .map_or_else(|| document.name(), |file| file.display().to_string());
         let name: String = name.chars().filter(|c| !c.is_control()).take(200).collect();
-        let title = format!("{name}{} – Vertexlab", if document.is_edited() { " •" } else { "" });
+        let title = format!("{name}{} – Vertexlab", if self.bench.is_edited { " •" } else { "" });
         if title != self.title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;

@@ -132,7 +132,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
 /// In the middle of the bar where there is room, and otherwise in whatever room there is.
 fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusive<f32>) {
     let document = bench.document();
-    let text = format!("{}{}", document.name(), if document.is_edited() { " •" } else { "" });
+    let text = format!("{}{}", document.name(), if bench.is_edited { " •" } else { "" });
     let (left, right) = room.into_inner();
     let galley = widgets::one_line(ui, &text, theme::bold(13.0), Palette::of(ui).text, right - left);
     let x = (bar.center().x - galley.size().x / 2.0).min(right - galley.size().x).max(left);

@@ -2,7 +2,9 @@
 
 use std::cell::RefCell;
 
-use super::{clock::Clock, explainer::Explainer, panels::Pane, selection::Selection, tracer::Tracer};
+use super::{
+    clock::Clock, explainer::Explainer, pacing::Pacing, panels::Pane, selection::Selection, tracer::Tracer,
+};
 use crate::{
     explain::Finding,
     glsl::{Severity, include},
@@ -21,6 +23,7 @@ pub struct Desk<'a> {
     pub plan: &'a Plan,
     pub tracer: &'a Tracer,
     pub explainer: &'a Explainer,
+    pub pacing: &'a Pacing,
     pub marks: Marks<'a>,
     pub renderer: &'a RefCell<Renderer>,
 }
@@ -96,8 +99,6 @@ pub struct View {
     pub raw_log: bool,
     pub editing_notes: bool,
     pub clock: Clock,
-    /// The picture is not drawn until the user says so.
-    pub held: bool,
     /// The picture's size in pixels, once its pane has been laid out.
     pub picture_size: Option<[u32; 2]>,
     pub mouse: [f64; 2],
@@ -122,6 +123,8 @@ pub struct View {
     pub is_previewing: bool,
     /// Whether this document has been explained at all yet.
     pub was_explained: bool,
+    /// Whether restored work waits for the user before it is drawn.
+    pub held: bool,
     /// Panes to bring to the front in the next frame.
     pub to_reveal: Vec<Pane>,
     /// Where to move the cursor in the next frame.

@@ -30,6 +30,8 @@ const SETTLE_SECONDS: f64 = 0.2;
 #[derive(PartialEq)]
 struct Causes {
     stages: Vec<Text>,
+    /// The lines of the fragment shader that may say how an output is interpolated.
+    qualified: Vec<String>,
     call: Call,
     attributes: Vec<Attribute>,
     assembly: (Mode, Option<Face>, Winding),
@@ -58,7 +60,10 @@ impl Causes {
             .flat_map(|interface| &interface.uniforms)
             .filter(|uniform| is_named(&uniform.name));
         let arrays = draw.attributes.iter().filter_map(|attribute| preset.buffer_index(&attribute.buffer));
+        let fragment = build.sources.get(Stage::Fragment)?.lines();
+        let qualified = fragment.filter(|line| line.contains("flat") || line.contains("noperspective"));
         Some(Self {
+            qualified: qualified.map(str::to_owned).collect(),
             attributes: draw.attributes.clone(),
             assembly: (draw.mode, draw.state.cull, draw.state.front),
             revisions: arrays

@@ -1,5 +1,6 @@
 //! The open document and everything worked out from it, kept in step with each edit.
 
+mod edits;
 mod picture;
 
 use std::{
@@ -9,6 +10,8 @@ use std::{
 };
 
 use egui::{Context, Id, Key};
+
+use edits::Gesture;
 
 use super::{
     desk::{Desk, Marks, Overlays, Place, View},
@@ -30,19 +33,10 @@ use crate::{
     trace::{Focus, Trace},
 };
 
-/// Typing or scrolling that pauses for longer than this starts a new undo step.
-const PAUSE_SECONDS: f64 = 1.0;
-
-/// Edits that belong to one gesture are one undo step.
-#[derive(Clone, Copy, PartialEq)]
-enum Gesture {
-    Drag { pressed_at: f64 },
-    Typing(Id),
-    Scrolling,
-}
-
 pub struct Workbench {
     document: Document,
+    /// Asked in every frame, and answering it may compare megabytes of text.
+    pub(super) is_edited: bool,
     draft: Preset,
     scene: Scene,
     plan: Plan,
@@ -69,6 +63,7 @@ impl Workbench {
         let draft = Preset::default();
         Self {
             document: Document::untitled(&draft),
+            is_edited: false,
             draft,
             scene: Scene::default(),
             plan: Plan::default(),
@@ -257,98 +252,4 @@ impl Workbench {
         }
     }
 
-    fn commit(&mut self, ctx: &Context) {
-        let (gesture, now) = (current_gesture(ctx), ctx.input(|input| input.time));
-        let continues = self.gesture.is_some_and(|(last, then)| {
-            Some(last) == gesture && (matches!(last, Gesture::Drag { .. }) || now - then < PAUSE_SECONDS)
-        });
-        self.gesture = gesture.map(|gesture| (gesture, now));
-        match continues {
-            true => self.document.amend(self.draft.clone()),
-            false => self.document.edit(self.draft.clone()),
-        }
-        self.follow_edit(matches!(gesture, Some(Gesture::Typing(_))).then_some(now));
-        // Panels that were laid out before the edit still show the old state.
-        ctx.request_repaint();
-    }
-
-    fn follow_edit(&mut self, typed_at: Option<f64>) {
-        let (before, was_uncompiled) = (self.plan.clone(), self.is_uncompiled);
-        self.follow_document(typed_at);
-        if !was_uncompiled && self.list_conventional_uniforms(&before) {
-            self.document.amend(self.draft.clone());
-            self.follow_document(typed_at);
-        }
-    }
-
-    fn follow_document(&mut self, typed_at: Option<f64>) {
-        // First, in case the driver does not come back from the new shaders.
-        self.keeper.keep(&self.document);
-        self.draft = self.document.preset().clone();
-        self.scene.update(&self.draft);
-        self.replan(typed_at);
-        self.view.keep_within(&self.draft);
-        self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
-        self.explainer.notice_change();
-        self.pacing.notice_edit();
-    }
-
-    fn replan(&mut self, typed_at: Option<f64>) {
-        let renderer = self.renderer.get_mut();
-        let must_compile = renderer.must_compile(&self.scene);
-        let may_wait = must_compile && self.plan.draws.len() == self.draft.draws.len();
-        self.is_uncompiled = self.view.held;
-        if self.pacing.put_off_compile(typed_at.filter(|_| may_wait)) || self.view.held {
-            self.plan = renderer.plan_without_compiling(&self.scene);
-            return;
-        }
-        let start = Instant::now();
-        let before = std::mem::replace(&mut self.plan, renderer.plan(&self.scene));
-        // A shader with an error fails quickly, however slow it is once mended.
-        let programs = |plan: &Plan| {
-            plan.draws.iter().map(|draw| draw.program.working.as_ref().map(Arc::as_ptr)).collect::<Vec<_>>()
-        };
-        if must_compile && programs(&before) != programs(&self.plan) {
-            self.pacing.notice_compile(start.elapsed());
-        }
-    }
-
-    /// Gives a name such as `u_time` its usual source when an edit first puts it to use.
-    fn list_conventional_uniforms(&mut self, before: &Plan) -> bool {
-        let mut listed = false;
-        let same_draws = before.draws.len() == self.plan.draws.len();
-        for ((draw, now), before) in self.draft.draws.iter_mut().zip(&self.plan.draws).zip(&before.draws) {
-            let was_active = |name: &str| {
-                before.program.interface().is_some_and(|old| old.uniforms.iter().any(|u| u.name == name))
-            };
-            for uniform in now
-                .program
-                .interface()
-                .filter(|_| same_draws)
-                .iter()
-                .flat_map(|interface| &interface.uniforms)
-            {
-                let is_set = uniforms::entry(draw, uniform).is_some()
-                    || uniforms::automatic(&uniform.name).is_some()
-                    || uniform.initial.iter().any(|&number| number != 0.0);
-                if let Some(source) =
-                    uniforms::conventional(uniform).filter(|_| !is_set && !was_active(&uniform.name))
-                {
-                    draw.uniforms.insert(uniform.name.clone(), source);
-                    listed = true;
-                }
-            }
-        }
-        listed
-    }
-}
-
-fn current_gesture(ctx: &Context) -> Option<Gesture> {
-    let focused = ctx.memory(|memory| memory.focused());
-    ctx.input(|input| match input.pointer.press_start_time() {
-        Some(pressed_at) => Some(Gesture::Drag { pressed_at }),
-        None if input.pointer.any_released() || input.key_pressed(Key::Enter) => None,
-        None if input.is_scrolling() || input.zoom_delta() != 1.0 => Some(Gesture::Scrolling),
-        None => focused.map(Gesture::Typing),
-    })
 }

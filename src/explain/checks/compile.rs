@@ -4,7 +4,7 @@ use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, words},
-    preset::{FieldPath, Stage},
+    preset::Stage,
     scene::Plan,
 };
 
@@ -28,18 +28,19 @@ fn errors(plan: &Plan, draw: usize) -> impl Iterator<Item = &Message> {
 
 /// The first error as the driver put it, after a plain sentence where one is known.
 pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
-    let Message { stage, line, text, .. } = errors(plan, draw).next()?;
+    let message @ Message { stage, text, .. } = errors(plan, draw).next()?;
+    let (at, line) = message.place(draw, &plan.draws[draw].program.latest.sources);
     let title = match (stage, line) {
+        (_, Some(line)) if let Some(file) = at.included() => format!("`{file}` has an error at line {line}"),
         (Some(stage), Some(line)) => format!("The {} shader has an error at line {line}", stage.field()),
         (Some(stage), None) => format!("The {} shader cannot be used", stage.field()),
         (None, _) => "The shaders do not link".to_owned(),
     };
-    let at = stage.map_or(FieldPath::draw(draw), |stage| FieldPath::draw(draw).field(stage.field()));
     let detail = plain_sentence(text)
         .map_or(quoted(text), |plain| format!("{plain} The driver says: {}", quoted(text)));
     Some(Finding {
         word: named(text).next().map(str::to_owned),
-        ..Finding::new(DOES_NOT_COMPILE, at, title, detail).on_line(*line)
+        ..Finding::new(DOES_NOT_COMPILE, at, title, detail).on_line(line)
     })
 }
 
@@ -129,8 +130,10 @@ struct Broken<'c, 'a, 'l> {
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let message = errors(&case.plan, case.index).next()?;
     let stage = message.stage?;
-    let guess = case.glsl(stage).and_then(|source| {
-        let broken = Broken { case, stage, source, line: message.line.unwrap_or(1), message };
+    let (at, line) = message.place(case.index, &case.planned().program.latest.sources);
+    // The guesses rewrite the shader's own text, which cannot mend a file that it includes.
+    let guess = case.glsl(stage).filter(|_| at.included().is_none()).and_then(|source| {
+        let broken = Broken { case, stage, source, line: line.unwrap_or(1), message };
         let guesses = [
             Broken::stray_character,
             Broken::other_dialect,
@@ -161,7 +164,7 @@ impl Broken<'_, '_, '_> {
         let fix = Fix::glsl(label, self.case.index, self.stage, text);
         let fixed = self.case.with(&fix);
         let mut own = errors(&fixed.plan, fixed.index).filter(|error| error.stage == Some(self.stage));
-        own.all(|error| error.line > Some(self.line + added)).then_some(fix)
+        own.all(|error| error.line > Some(self.message.line.unwrap_or(1) + added)).then_some(fix)
     }
 
     fn on_its_line(&self) -> impl Iterator<Item = Token<'_>> {

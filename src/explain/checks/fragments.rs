@@ -91,7 +91,8 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         );
     }
     let source = case.glsl(Stage::Fragment).unwrap_or_default();
-    let output = glsl::outputs(source, Stage::Fragment)
+    let whole = case.expanded(Stage::Fragment).unwrap_or_default();
+    let output = glsl::outputs(whole, Stage::Fragment)
         .first()
         .map_or("gl_FragColor".to_owned(), |output| output.name.clone());
     let line = source::line_writing(source, &output);
@@ -135,7 +136,7 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         )
         .with_fix(fix);
     }
-    if line.is_none() && !source::mentions(source, "gl_FragData") {
+    if source::line_writing(whole, &output).is_none() && !source::mentions(whole, "gl_FragData") {
         return in_shader(
             SAME_COLOR,
             "The fragment shader writes no colour",

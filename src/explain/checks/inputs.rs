@@ -301,7 +301,7 @@ pub fn unused(case: &Case<'_, '_>) -> Option<Finding> {
     let at = case.at_attribute(row, if attributes[row].location.is_some() { "location" } else { "name" });
     Some(match &case.planned().inputs[row] {
         Some(name) => {
-            let why = match source::code(case.glsl(Stage::Vertex)?)
+            let why = match source::code(case.expanded(Stage::Vertex)?)
                 .iter()
                 .filter(|token| token.text == name)
                 .count()

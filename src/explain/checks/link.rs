@@ -73,6 +73,10 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
                 finding.on_word(line, name).with_fix(repair.map(|(.., fix)| fix))
             });
         }
+        let all_outputs = declared(case.expanded(from)?, from, Storage::Out);
+        if all_outputs.iter().any(|included| included.name == *name) {
+            return None;
+        }
         // An input that is never read needs no partner.
         source::code(reader).iter().filter(|token| token.text == name).nth(1)?;
         let spare = outputs.iter().filter(|output| {

@@ -2,6 +2,7 @@
 
 use crate::{
     explain::{Case, Finding, rule::rules},
+    glsl::guard,
     preset::FieldPath,
     scene::{Problem, ProblemKind},
 };
@@ -11,6 +12,7 @@ rules! {
     Error ILLEGAL_CALL "illegal-call" "OpenGL refuses a call with an argument that is out of range, sets an error that nothing prints, and draws nothing.";
     Error PAST_THE_END "read-past-the-end" "A read past a buffer's end gives undefined values, or is refused. Vertexlab stops the draw before the first vertex that needs one.";
     Error OVER_LIMIT "over-limit" "A picture this large would hold the program up for a long time, so it is refused at once.";
+    Error ENDLESS_LOOP "endless-loop" "A shader runs to its end for every vertex or pixel. A loop that never ends hangs a graphics card, and some drivers cut it short and draw a wrong picture, so Vertexlab stops it.";
     Warning NO_EFFECT "no-effect" "OpenGL accepts this, but does nothing with it, or not what it seems to say.";
     Note NO_DRAWS "no-draws" "Only a draw puts anything into the picture. Buffers and shaders alone do not.";
 }
@@ -20,12 +22,20 @@ pub fn finding(problem: &Problem) -> Finding {
         ProblemKind::Shader | ProblemKind::IllegalCall => (ILLEGAL_CALL, "OpenGL would refuse this call"),
         ProblemKind::PastTheEnd => (PAST_THE_END, "The draw runs past the end of its data"),
         ProblemKind::OverLimit => (OVER_LIMIT, "This is too much to draw"),
+        ProblemKind::EndlessLoop => (ENDLESS_LOOP, "A loop does not end, or runs too long"),
         ProblemKind::Unreadable => (super::numbers::NOT_A_NUMBER, "Some of this buffer cannot be stored"),
         ProblemKind::Rounded => (super::numbers::DOES_NOT_FIT, "A number does not fit its type"),
         ProblemKind::Input => (super::inputs::UNFED, "An input and its attribute do not match"),
         ProblemKind::NoEffect => (NO_EFFECT, "This does not do what it seems to"),
     };
     Finding::new(rule, problem.at.clone(), title, &problem.message).on_line(problem.line)
+}
+
+/// While a loop has to be stopped there is no picture, and so nothing else to go by.
+pub fn endless_loop(case: &Case<'_, '_>) -> Option<Finding> {
+    let builds = case.plan.draws.iter().filter_map(|draw| draw.program.working.as_ref());
+    builds.flat_map(|build| &build.sources.0).find(|(_, text)| guard::may_run_long(text))?;
+    case.drawn().refused.iter().find(|problem| problem.kind == ProblemKind::EndlessLoop).map(finding)
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {

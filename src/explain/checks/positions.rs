@@ -75,7 +75,7 @@ pub fn in_shader(
     let is_wrong_before = case.trace().is_some_and(|trace| {
         let given: Vec<DVec4> =
             (0..trace.rows().min(100)).map(|row| trace.capture.vertices.position(row)).collect();
-        let writes = case.glsl(Stage::Vertex).is_some_and(|source| source::mentions(source, "gl_Position"));
+        let writes = case.mentions(Stage::Vertex, "gl_Position");
         writes
             && (given.iter().any(|clip| clip.is_nan() || clip.w == 0.0)
                 || (given.len() > 1 && given.iter().all(|clip| *clip == given[0])))
@@ -88,7 +88,7 @@ pub fn in_shader(
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let (stage, corners) = (case.placing_stage(), corners(case));
     let source = case.glsl(stage).filter(|_| !corners.is_empty())?;
-    if !source::mentions(source, "gl_Position") {
+    if !case.mentions(stage, "gl_Position") {
         let title = format!("The {} shader never writes `gl_Position`", stage.field());
         return Some(
             Finding::new(
@@ -221,7 +221,7 @@ fn in_pixels(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
 fn no_point_size(case: &Case<'_, '_>, stage: Stage, source: &str) -> Option<Finding> {
     let funnel = case.trace()?.funnel;
     if funnel.emitted.unwrap_or(funnel.primitives).1 != Primitive::Points
-        || source::mentions(source, "gl_PointSize")
+        || case.mentions(stage, "gl_PointSize")
     {
         return None;
     }

@@ -54,10 +54,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 fn misnamed(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
     let (draw, name) = (case.draw(), uniform.name.clone());
     let is_unknown = |key: &str| {
-        !draw.stages().any(|(stage, _)| {
-            case.glsl(stage)
-                .is_some_and(|text| source::mentions(text, key.split(['[', '.']).next().unwrap_or(key)))
-        })
+        !draw.stages().any(|(stage, _)| case.mentions(stage, key.split(['[', '.']).next().unwrap_or(key)))
     };
     let key = draw
         .uniforms

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     explain::Case,
-    glsl::{Interface, tokens},
+    glsl::Interface,
     preset::{Attribute, Component, Draw, Mode, Stage},
     scene::{Reader, Scene, natural_count},
     vertex::{IndexReader, Numbers, Pointer},
@@ -60,9 +60,7 @@ impl Array {
 
 impl<'a> Evidence<'a> {
     pub fn new(case: &'a Case<'_, '_>) -> Option<Self> {
-        let reads = |word| {
-            case.glsl(Stage::Vertex).is_some_and(|source| tokens(source).any(|token| token.text == word))
-        };
+        let reads = |word| case.mentions(Stage::Vertex, word);
         let other_draws = || (0..case.plan.draws.len()).filter(|&draw| draw != case.index);
         let buffers = case.scene.buffers();
         let row_bytes = |numbers: &Numbers| {

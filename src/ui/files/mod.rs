@@ -118,7 +118,7 @@ impl Files {
 
     /// Shows the dialog in front, and acts on its answer.
     pub fn show(&mut self, ctx: &Context, bench: &mut Workbench) {
-        self.notice.take_if(|_| bench.document().is_edited());
+        self.notice.take_if(|_| bench.is_edited);
         let Some(answer) = self.dialogs.last_mut().and_then(|dialog| dialog.show(ctx, bench)) else { return };
         let Some(dialog) = self.dialogs.pop() else { return };
         ctx.request_repaint();
@@ -128,9 +128,9 @@ impl Files {
                 self.dialogs.clear();
                 let document;
                 (document, bench.keeper) = orphan.restore();
-                self.replace(bench, document);
-                // Drawing it may be what stopped the program.
-                (bench.view.clock.playing, bench.view.held) = (false, true);
+                (self.notice, self.reloader) = Default::default();
+                bench.replace_held(document);
+                bench.view.clock.playing = false;
             }
             (Dialog::Recover(orphan), Answer::No) => {
                 if let Err(error) = orphan.discard() {
@@ -275,10 +275,6 @@ impl Files {
         };
         self.remember(&document);
         super::widgets::forget_typing(ctx);
-        self.replace(bench, document);
-    }
-
-    fn replace(&mut self, bench: &mut Workbench, document: Document) {
         (self.notice, self.reloader) = Default::default();
         bench.replace(document);
     }

@@ -33,6 +33,9 @@ pub struct Causes<T> {
 impl<T> Causes<T> {
     /// `None` while the text on show is not what draws.
     pub fn of(desk: &Desk<'_>, study: Study, rest: T) -> Option<Self> {
+        if desk.view.held || desk.pacing.is_waiting() || desk.pacing.stopped.is_some() {
+            return None;
+        }
         let (draw, planned) = desk.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
         let moment = Uses::of(desk.scene, desk.plan, 0..desk.plan.draws.len()).only(desk.view.moment()?);
         let sources = planned.program.latest.sources.clone();
