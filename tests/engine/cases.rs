@@ -4,7 +4,7 @@ use std::path::Path;
 
 use vertexlab::{document::Document, gpu::Picture};
 
-use crate::support::{OPENGL_33, assert_none, cases, read_png, vertexlab};
+use crate::support::{OPENGL_33, assert_none, cases, is_the_picture, read_png, vertexlab};
 
 fn render(preset: &Path, environment: &[(&str, &str)]) -> (Option<i32>, String, Option<Picture>) {
     let folder = tempfile::tempdir().unwrap();
@@ -14,18 +14,13 @@ fn render(preset: &Path, environment: &[(&str, &str)]) -> (Option<i32>, String, 
     (code, said, png.exists().then(|| read_png(&png)))
 }
 
-/// Within 2 levels a channel, on all but 1% of the drawn pixels.
 fn check(preset: &Path, environment: &[(&str, &str)]) -> Option<String> {
     let (code, said, picture) = render(preset, environment);
     let Some(picture) = picture.filter(|_| code == Some(0) && said.is_empty()) else {
         return Some(format!("{preset:?} exits with {code:?}: {said}"));
     };
     let expected = read_png(&preset.with_extension("png"));
-    assert_eq!(picture.size, expected.size);
-    let drawn = expected.rgba.chunks(4).filter(|pixel| *pixel != &expected.rgba[..4]).count();
-    let pairs = picture.rgba.chunks(4).zip(expected.rgba.chunks(4));
-    let wrong = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count();
-    (wrong * 100 > drawn).then(|| format!("{preset:?}: {wrong} pixels differ, of {drawn} drawn"))
+    (!is_the_picture(&picture, &expected)).then(|| format!("{preset:?} draws another picture"))
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 mod arranging;
 mod cases;
+mod check;
 mod commands;
 mod dialects;
 mod dragging;
 mod drawing;
+mod explaining;
 mod fetch;
 mod files;
 mod inspect;

@@ -198,3 +198,11 @@ pub fn read_png(path: &Path) -> Picture {
     let frame = reader.next_frame(&mut rgba).unwrap();
     Picture { size: [frame.width, frame.height], rgba }
 }
+
+/// Within 2 levels a channel, on all but 1% of the drawn pixels.
+pub fn is_the_picture(picture: &Picture, expected: &Picture) -> bool {
+    let drawn = expected.rgba.chunks(4).filter(|pixel| *pixel != &expected.rgba[..4]).count();
+    let pairs = picture.rgba.chunks(4).zip(expected.rgba.chunks(4));
+    let wrong = pairs.filter(|(a, b)| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > 2)).count();
+    picture.size == expected.size && wrong * 100 <= drawn
+}
