@@ -6,9 +6,12 @@ use super::{Finding, Fix};
 use crate::{
     glsl::Interface,
     preset::{Draw, FieldPath, Preset, Stage},
-    scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene},
+    scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::Trace,
 };
+
+/// With more draws than this, one that later draws cover is not noticed.
+const MANY_DRAWS: usize = 16;
 
 /// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
 pub trait Lab {
@@ -58,8 +61,15 @@ impl<'a, 'l> Case<'a, 'l> {
         self.trying(|preset| fix.apply(preset))
     }
 
-    pub fn at_time(&self, seconds: f64) -> Self {
-        Self { moment: Moment { seconds, ..self.moment }, ..self.trying(|_| {}) }
+    /// The same draw at a few other moments, if it moves with the time or the mouse.
+    pub fn at_other_moments(&self) -> impl Iterator<Item = Self> {
+        let (uses, now) = (Uses::of(&self.scene, &self.plan, [self.index]), self.moment);
+        let others =
+            [(0.37, 0.5), (1.9, 0.3), (7.3, 0.8)].into_iter().filter(move |_| uses.time || uses.mouse);
+        others.map(move |(later, across)| {
+            let mouse = now.size.map(|side| f64::from(side) * across);
+            Self { moment: Moment { seconds: now.seconds + later, mouse, ..now }, ..self.trying(|_| {}) }
+        })
     }
 
     /// The fix, if it makes the draw show.
@@ -104,6 +114,16 @@ impl<'a, 'l> Case<'a, 'l> {
         FieldPath::draw(self.index).attribute(row).field(field)
     }
 
+    /// What to call an attribute: its input's name, even where it goes by location.
+    pub fn name_of(&self, row: usize) -> String {
+        let own = &self.draw().attributes[row];
+        match self.interface().and_then(|interface| interface.input_at(own.location_in(interface)?)) {
+            Some((input, column)) if input.columns > 1 => format!("{}[{column}]", input.name),
+            Some((input, _)) => input.name.clone(),
+            None => own.label(),
+        }
+    }
+
     pub fn trace(&self) -> Option<&Trace> {
         self.traces[self.index]
             .get_or_init(|| self.lab.borrow_mut().trace(&self.scene, self.index, &self.moment))
@@ -131,7 +151,13 @@ impl<'a, 'l> Case<'a, 'l> {
     }
 
     pub fn is_visible(&self) -> bool {
-        !self.visible_pixels().is_empty()
+        // Drawing the whole picture once without each of many draws would take too long.
+        let shows_alone = || {
+            let alone = self.trying(|preset| preset.draws = vec![self.draw().clone()]);
+            Self { index: 0, ..alone }.is_visible()
+        };
+        (self.plan.draws.len() > MANY_DRAWS && self.fragments() > 0 && shows_alone())
+            || !self.visible_pixels().is_empty()
     }
 
     pub fn allows(&self, finding: &Finding) -> bool {

@@ -45,6 +45,9 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             };
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
             cause.consequences = case.problems_gone_in(repaired.as_ref(), &cause);
+            if repaired.is_none() {
+                cause.consequences.extend(checks::blank::stage_behind(&case, &cause));
+            }
             if let Some((fix, repaired)) = cause.fix.as_mut().zip(repaired.as_ref()) {
                 fix.preview = Some(repaired.drawn().picture.clone());
             }

@@ -179,7 +179,7 @@ fn allow_silences_its_own_rule_alone() {
 
 #[test]
 fn notes_do_not_count_and_are_not_fixed() {
-    let text = sample("correct/interleaved").replace("r#\"#version", "r#\"\n#version");
+    let text = sample("correct/instanced").replace("r#\"#version", "r#\"\n#version");
     let folder = folder_with(&[("a.ron", &text)]);
     let (code, found) = check(folder.path(), &["a.ron", "--fix"], &[]);
     assert_eq!((code, &found[0]["severity"]), (Some(0), &Value::from("note")));

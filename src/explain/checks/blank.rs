@@ -3,8 +3,8 @@
 use glam::{DVec3, DVec4};
 
 use super::{
-    counts, fragments,
-    positions::{blaming, corners, in_shader},
+    counts, emitting, fragments,
+    positions::{self, blaming, corners, in_shader},
     source::{self, code},
     winding,
 };
@@ -25,28 +25,19 @@ rules! {
     Warning OFF_SCREEN "off-screen" "Only what has x and y between -w and w is drawn.";
 }
 
-/// Other times at which a moving draw gets its chance to show.
-const OTHER_TIMES: [f64; 3] = [0.37, 1.9, 7.3];
-
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     if case.call().is_none() || case.is_visible() {
         return None;
     }
-    let finding = before_the_rasterizer(case)
-        .or_else(|| winding::all_culled(case))
-        .unwrap_or_else(|| fragments::lost(case));
-    let moves = Uses::of(&case.scene, &case.plan, [case.index]).time;
-    match OTHER_TIMES
-        .into_iter()
-        .find(|&later| moves && case.at_time(case.moment.seconds + later).is_visible())
-    {
-        Some(later) => {
-            let detail =
-                format!("{} That is only so at this moment: it shows {later} seconds on.", finding.detail);
-            Some(Finding { detail, fix: None, ..finding }.into_note())
-        }
-        None => Some(finding),
-    }
+    let finding = before_the_rasterizer(case).or_else(|| winding::all_culled(case));
+    Some(finding.unwrap_or_else(|| fragments::lost(case)))
+}
+
+/// Where a blank draw is lost, for a cause that ends the search and does not say so itself.
+pub fn stage_behind(case: &Case<'_, '_>, cause: &Finding) -> Option<String> {
+    let own = [RULES, positions::RULES, winding::RULES, fragments::RULES, emitting::RULES];
+    let says_so = own.iter().flat_map(|(_, rules)| *rules).any(|rule| rule.id == cause.rule.id);
+    (!says_so).then(|| check(case))?.map(|lost| format!("Nothing shows. {}.", lost.title))
 }
 
 fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
@@ -64,7 +55,7 @@ fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
     let is_clipped = trace.fates.iter().all(|&fate| fate == Fate::Clipped);
     let is_collapsed = |shape: usize| {
         let places: Vec<DVec3> = trace.corners(shape).map(|corner| ndc(trace.clip(corner))).collect();
-        places.len() > 1 && places.iter().all(|place| place.distance(places[0]) < 1e-6)
+        places.len() > 1 && places.iter().all(|place| place.truncate().distance(places[0].truncate()) < 1e-6)
     };
     let in_one_place = (0..trace.fates.len().min(1000)).all(is_collapsed);
     let no_fragments = case.fragments() == 0;
@@ -185,7 +176,7 @@ fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
             0,
             ONE_PLACE,
             title,
-            format!("Every corner of the first primitive is at {place}, so it covers no pixel."),
+            format!("The first is at {place}, and the others land on the same spot of the picture."),
         )
     })
 }
@@ -252,7 +243,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
     let (x, y) = (range(|clip| clip.x / clip.w), range(|clip| clip.y / clip.w));
     let (title, detail) = (
         "Everything is off screen",
-        format!("In NDC, x is {} and y is {}, but the picture runs from -1 to 1.", between(x), between(y)),
+        format!("On screen, x is {} and y is {}, but the picture runs from -1 to 1.", between(x), between(y)),
     );
     match aim() {
         Some(fix) => Finding::new(OFF_SCREEN, at_camera("target"), title, detail).with_fix(fix),
@@ -264,6 +255,6 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
 /// Points that fall on top of each other still show, as one.
 pub fn points_in_one_place(case: &Case<'_, '_>) -> Option<Finding> {
     let corners = corners(case);
-    (corners.len() > 2 && corners.iter().all(|clip| *clip == corners[0]))
+    (corners.len() > 2 && corners.iter().all(|clip| *clip == corners[0]) && case.is_visible())
         .then(|| integer_division(case).unwrap_or_else(|| one_place(case, corners[0])))
 }

@@ -4,7 +4,7 @@ use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, words},
-    preset::{FieldPath, Stage},
+    preset::{Choice, FieldPath, Stage},
     scene::Plan,
 };
 
@@ -34,7 +34,12 @@ pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
         (Some(stage), None) => format!("The {} shader cannot be used", stage.field()),
         (None, _) => "The shaders do not link".to_owned(),
     };
-    let at = stage.map_or(FieldPath::draw(draw), |stage| FieldPath::draw(draw).field(stage.field()));
+    // A linker names no line, but often a stage.
+    let named_stage =
+        || Stage::ALL.iter().copied().find(|stage| text.starts_with(&format!("{} shader", stage.field())));
+    let at = stage
+        .or_else(named_stage)
+        .map_or(FieldPath::draw(draw), |stage| FieldPath::draw(draw).field(stage.field()));
     let detail = plain_sentence(text)
         .map_or(quoted(text), |plain| format!("{plain} The driver says: {}", quoted(text)));
     Some(Finding {
@@ -128,12 +133,18 @@ struct Broken<'c, 'a, 'l> {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let message = errors(&case.plan, case.index).next()?;
-    let stage = message.stage?;
+    let Some(stage) = message.stage else {
+        // A compiler may take such a character for the end of the text, and leave the linker to complain.
+        return case.draw().stages().find_map(|(stage, _)| {
+            Broken { case, stage, source: case.glsl(stage)?, line: 0, message }.stray_character()
+        });
+    };
     let guess = case.glsl(stage).and_then(|source| {
         let broken = Broken { case, stage, source, line: message.line.unwrap_or(1), message };
         let guesses = [
             Broken::stray_character,
             Broken::other_dialect,
+            Broken::hlsl,
             Broken::no_precision,
             Broken::misspelt,
             Broken::int_for_float,
@@ -277,7 +288,7 @@ impl Broken<'_, '_, '_> {
         } else {
             Stage::Vertex
         })?)?;
-        let wanted = if other != dialect { other } else { Dialect { version: 300, es: true } };
+        let wanted = other;
         let unversioned = tokens(self.source).find(|token| token.directive() == Some("version")).map_or(
             self.source.to_owned(),
             |version| {
@@ -310,7 +321,15 @@ impl Broken<'_, '_, '_> {
 
         let word = word?;
         let text = if is_old { self.in_old_words(&code) } else { self.in_new_words(&code) };
-        let fix = self.cure(format!("Use the words of {dialect}"), text);
+        // Words such as `layout` have no older form, so there it is the `#version` line that is missing.
+        let is_unversioned = is_old && other == dialect && !self.source.contains("#version");
+        let fix = self.cure(format!("Use the words of {dialect}"), text).or_else(|| {
+            let has_precision =
+                self.case.glsl(Stage::Fragment).is_some_and(|text| source::mentions(text, "precision"));
+            let line = if has_precision { "#version 300 es" } else { "#version 330 core" };
+            is_unversioned
+                .then(|| self.cure(format!("Start it with `{line}`"), format!("{line}\n{}", self.source)))?
+        });
         let why = if is_old && !self.source.contains("#version") {
             "With no `#version` line, a shader is WebGL 1."
         } else {
@@ -318,6 +337,32 @@ impl Broken<'_, '_, '_> {
         };
         let finding = self.finding(OTHER_DIALECT, format!("`{}` is not a word of {dialect}", word.text), why);
         (fix.is_some() || word.line == self.line).then(|| finding.on_word(word.line, word.text).with_fix(fix))
+    }
+
+    fn hlsl(&self) -> Option<Finding> {
+        let in_glsl = |token: &Token<'_>| {
+            Some(match token.text {
+                "float2" | "half2" => "vec2",
+                "float3" | "half3" => "vec3",
+                "float4" | "half4" => "vec4",
+                "float3x3" => "mat3",
+                "float4x4" => "mat4",
+                "lerp" => "mix",
+                "frac" => "fract",
+                "fmod" => "mod",
+                "atan2" => "atan",
+                _ => return None,
+            })
+        };
+        let (word, new) = self.on_its_line().find_map(|token| Some((token, in_glsl(&token)?)))?;
+        let text = rewritten(self.source, |token| in_glsl(token).map(str::to_owned));
+        let fix = self.cure(format!("Write `{new}`"), text)?;
+        let finding = self.finding(
+            OTHER_DIALECT,
+            format!("`{}` is HLSL, not GLSL", word.text),
+            &format!("Here it is called `{new}`."),
+        );
+        Some(finding.on_word(word.line, word.text).with_fix(fix))
     }
 
     fn in_new_words(&self, code: &[Token<'_>]) -> String {

@@ -72,6 +72,13 @@ fn max_vertices(source: &str) -> Option<(Token<'_>, u32)> {
     Some((number, number.text.parse().ok()?))
 }
 
+/// The most vertices that any run gets out in whole primitives.
+fn emitted_in_a_run(case: &Case<'_, '_>) -> Option<u32> {
+    let trace = case.trace()?;
+    let origins = (0..trace.rasterized().len()).filter_map(|corner| trace.origin(corner));
+    origins.map(|[.., emit]| emit % 4096 + 1).max()
+}
+
 /// How many vertices a run emits when it has room, and the fix that gives it just that.
 fn needed_vertices(case: &Case<'_, '_>, room: u32) -> Option<(u32, Fix)> {
     let source = case.glsl(Stage::Geometry)?;
@@ -84,12 +91,7 @@ fn needed_vertices(case: &Case<'_, '_>, room: u32) -> Option<(u32, Fix)> {
             spliced(source, number.span(), &most.to_string()),
         )
     };
-    let roomy = case.with(&allowing(room));
-    let trace = roomy.trace()?;
-    let needed = (0..trace.rasterized().len())
-        .filter_map(|corner| trace.origin(corner))
-        .map(|[.., emit]| emit % 4096 + 1)
-        .max()?;
+    let needed = emitted_in_a_run(&case.with(&allowing(room)))?;
     Some((needed, allowing(needed)))
 }
 
@@ -115,11 +117,20 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
-    let (number, most) = max_vertices(source).filter(|(_, most)| *most < ROOMY)?;
-    let (needed, fix) = needed_vertices(case, ROOMY).filter(|(needed, _)| *needed > most)?;
+    let (number, most) = max_vertices(source)?;
+    // Trying more room takes a compile, so only where a run fills what it has, or gets nothing out.
+    let is_straight = !["for", "while", "define"].iter().any(|word| source::mentions(source, word))
+        && source.matches("void").count() == 1;
+    if emitted_in_a_run(case).is_some_and(|emitted| emitted + 3 <= most)
+        || (is_straight && source.matches("EmitVertex").count() as u32 <= most)
+    {
+        return None;
+    }
+    let room = ROOMY.max(most.saturating_add(most / 2));
+    let (needed, fix) = needed_vertices(case, room).filter(|(needed, _)| *needed > most)?;
     let detail = format!(
         "It is {most}, but a run emits {}{needed} vertices, and the rest are dropped.",
-        if needed == ROOMY { "at least " } else { "" }
+        if needed == room { "at least " } else { "" }
     );
     Some(
         Finding::new(TOO_FEW, case.at("geometry"), "`max_vertices` is too small", detail)

@@ -181,7 +181,7 @@ fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     );
     let finding = Finding::new(FROM_ONE, indexed.in_buffer("data"), "The indices start at 1", detail)
         .on_line(numbers.text_line(0));
-    Some(finding.with_fix(Fix::numbers("Take 1 from every index", indexed.buffer, text)))
+    Some(finding.with_fix(Fix::numbers("Subtract 1 from every index", indexed.buffer, text)))
 }
 
 /// Comes after the layout is checked, since a wrong stride also makes the buffers seem too short.

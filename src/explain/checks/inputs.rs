@@ -7,6 +7,7 @@ use crate::{
     preset::{Attribute, Choice, Component, Rgba, Stage, nearest},
     scene::{Feed, ProblemKind},
     trace::{Fate, shown},
+    vertex::parse_number,
 };
 
 rules! {
@@ -99,8 +100,10 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             && own.column != column
             && (own.name.as_ref() == Some(&input.name) || own.location == Some(input.location)) =>
         {
-            let title =
-                format!("This row is for column {} of `{}`, not column {column}", own.column, input.name);
+            let title = format!(
+                "This attribute is for column {} of `{}`, not column {column}",
+                own.column, input.name
+            );
             Finding::new(WRONG_LOCATION, case.at_attribute(row, "column"), title, unfed).with_fix(
                 Fix::attribute(format!("Set column to {column}"), case.index, row, move |own| {
                     own.column = column
@@ -109,7 +112,8 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
         }
         Some(old) => {
             let new = location.checked_sub(own.column)?;
-            let title = format!("This row is for location {old}, but `{wanted}` is at location {location}");
+            let title =
+                format!("This attribute is for location {old}, but `{wanted}` is at location {location}");
             Finding::new(
                 WRONG_LOCATION,
                 case.at_attribute(row, "location"),
@@ -125,7 +129,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
         }
         None => {
             let title = if plan.inputs[row].is_some() {
-                format!("Two rows are for `{}`", own.label())
+                format!("Two attributes are for `{}`", own.label())
             } else {
                 format!("The vertex shader has no input named `{}`", own.label())
             };
@@ -192,7 +196,7 @@ pub fn disabled(case: &Case<'_, '_>) -> Option<Finding> {
         Finding::new(
             DISABLED,
             case.at_attribute(row, "enabled"),
-            format!("`{}` is disabled", attribute.label()),
+            format!("`{}` is disabled", case.name_of(row)),
             detail,
         )
         .with_fix(fix),
@@ -205,7 +209,7 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
         let (Input { name, glsl_type, .. }, _) = interface.input_at(own.location_in(interface)?)?;
         let (wanted, at) = (glsl_type.is_integer(), case.at_attribute(row, "integer"));
         if glsl_type.scalar == Scalar::Double {
-            return Some(Finding::new(INTEGER_FLAG, at, format!("`{name}` is a `{glsl_type}`, which no attribute here can feed"), "Declare it with a float type."));
+            return Some(Finding::new(INTEGER_FLAG, at, format!("`{name}` is declared `{glsl_type}`, which no attribute here can feed"), "Declare it with a float type."));
         }
         if wanted == own.integer {
             return None;
@@ -213,10 +217,10 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
         let (title, detail) = match (wanted, own.component) {
             (true, component @ (Component::F16 | Component::F32 | Component::F64)) => {
                 let detail = format!("Its data is {}. Store it as integers and turn `integer` on, or declare it as a float.", component.label());
-                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, "type"), format!("`{name}` is an `{glsl_type}`, but it is fed floats"), detail));
+                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, "type"), format!("`{name}` is declared `{glsl_type}`, but it is fed floats"), detail));
             }
-            (true, _) => (format!("`{name}` is an `{glsl_type}`, but it goes through the float pointer"), "Each number is made a float, and the shader takes that float's bits for an integer: 1 arrives as 1065353216."),
-            (false, _) => (format!("`{name}` is a `{glsl_type}`, but it goes through the integer pointer"), "The shader takes each integer's bits for a float: 1 arrives as 1.4e-45."),
+            (true, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is off"), "Each number is made a float, and the shader takes that float's bits for an integer: 1 arrives as 1065353216."),
+            (false, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is on"), "The shader takes each integer's bits for a float: 1 arrives as 1.4e-45."),
         };
         let fix = Fix::attribute(format!("Turn integer {}", if wanted { "on" } else { "off" }), case.index, row, move |own| own.integer = wanted);
         Some(Finding::new(INTEGER_FLAG, at, title, detail).with_fix(fix))
@@ -225,8 +229,7 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
 
 /// Large integers whose picture is burnt out or off screen, and is neither once they are normalized.
 pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
-    let (call, attributes) = (case.call()?, &case.draw().attributes);
-    call.feeds.iter().filter(|feed| !feed.pointer.normalized && !feed.pointer.integer).find_map(
+    case.call()?.feeds.iter().filter(|feed| !feed.pointer.normalized && !feed.pointer.integer).find_map(
         |&Feed { attribute: row, buffer, pointer, .. }| {
             let (top, bytes) = (*pointer.component.range()?.end(), case.scene.buffers()[buffer].bytes());
             let values = (0..pointer.capacity(bytes.len()).min(10_000))
@@ -234,7 +237,8 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             let largest = values
                 .flat_map(|value| value.into_iter().take(pointer.size))
                 .fold(0.0, |largest, value| f64::max(largest, value.abs()));
-            if largest < top / 8.0 {
+            let name = case.name_of(row);
+            if largest < top / 8.0 || is_scaled(case, &name, top) {
                 return None;
             }
             let fix = Fix::attribute("Turn normalized on", case.index, row, |own| own.normalized = true);
@@ -244,7 +248,7 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             } else {
                 is_unburnt(case, &fixed)
             };
-            let name = attributes[row].label();
+
             let detail = format!(
                 "Its numbers go up to {}, and reach the shader as that. Normalized, the largest would be {}.",
                 shown(largest),
@@ -261,6 +265,15 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             })
         },
     )
+}
+
+/// Whether a statement has both the input and its type's largest value, as `color / 255.0` has.
+fn is_scaled(case: &Case<'_, '_>, name: &str, top: f64) -> bool {
+    let code = source::code(case.glsl(Stage::Vertex).unwrap_or_default());
+    let is_top = |text: &str| parse_number(text).is_some_and(|number| (number - top).abs() <= 1.0);
+    code.split(|token| token.text == ";").any(|statement| {
+        statement.iter().any(|token| token.text == name) && statement.iter().any(|token| is_top(token.text))
+    })
 }
 
 fn share_outside(case: &Case<'_, '_>) -> f64 {
@@ -320,7 +333,7 @@ pub fn unused(case: &Case<'_, '_>) -> Option<Finding> {
             UNUSED,
             at,
             format!("The vertex shader has no input for `{}`", attributes[row].label()),
-            "This row feeds nothing.",
+            "This attribute feeds nothing.",
         ),
     })
 }

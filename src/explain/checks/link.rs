@@ -3,27 +3,29 @@
 use super::{compile, source};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::{Declaration, Storage, declarations},
+    glsl::{Declaration, Storage, declarations, tokens},
     preset::{Stage, nearest},
 };
 
 rules! {
     "Linking";
     Error NAMES_DIFFER "varying-name" "An output of one stage reaches the input of the next that has exactly the same name. With a geometry shader between, it must hand each one on.";
+    Warning NOT_WRITTEN "varying-not-written" "Declaring an output gives it no value, and an attribute does not reach the fragment shader by itself. Each stage must assign to what it hands on.";
     Error TYPES_DIFFER "varying-type" "An output and the input that it feeds must have the same type. Nothing is converted between stages.";
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    if !case.planned().program.is_broken() {
-        return None;
-    }
     let stages: Vec<Stage> = case.draw().stages().map(|(stage, _)| stage).collect();
     let mismatch = stages.windows(2).find_map(|pair| between(case, pair[0], pair[1]));
+    if !case.planned().program.is_broken() {
+        return mismatch;
+    }
     mismatch
         .or_else(|| super::emitting::too_many_vertices(case))
         .or_else(|| compile::drivers_words(&case.plan, case.index))
 }
 
+/// Some drivers link an input that nothing writes, so this is asked of working programs too.
 fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
     let (writer, reader) = (case.glsl(from)?, case.glsl(to)?);
     let declared = |source, stage, storage| -> Vec<Declaration> {
@@ -33,11 +35,29 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
             .collect()
     };
     let (outputs, inputs) = (declared(writer, from, Storage::Out), declared(reader, to, Storage::In));
+    let is_broken = case.planned().program.is_broken();
+    let uses = |source, name: &str| source::code(source).iter().filter(|token| token.text == name).count();
+    // A macro may write or hide anything.
+    if !is_broken && [writer, reader].iter().any(|source| source.contains("#if") || source.contains("##")) {
+        return None;
+    }
     let (from_name, to_name) = (from.field(), to.field());
     let links = |fix: &Fix| !case.with(fix).planned().program.is_broken();
+    let is_located = |name: &str| {
+        declarations(writer, from).iter().any(|own| own.storage == Storage::Out && own.name == name)
+    };
     inputs.iter().find_map(|input| {
         let (name, at) = (&input.name, case.at(to_name));
         if let Some(output) = outputs.iter().find(|output| output.name == *name) {
+            if !is_broken {
+                let mentions = tokens(writer).filter(|token| token.text == name).count();
+                return (mentions == 1 && uses(reader, name) > 1).then(|| {
+                    let title = format!("The {from_name} shader never writes `{name}`");
+                    let detail =
+                        format!("The {to_name} shader reads it, and gets an undefined value, often 0.");
+                    Finding::new(NOT_WRITTEN, case.at(from_name), title, detail).on_word(output.line, name)
+                });
+            }
             // Whichever declaration can change without breaking its own shader is the one that is out of step.
             let retyped = |stage, source: &str, own: &Declaration, new: &str| {
                 let text = source::rewritten(source, |token| {
@@ -74,7 +94,9 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
             });
         }
         // An input that is never read needs no partner.
-        source::code(reader).iter().filter(|token| token.text == name).nth(1)?;
+        if uses(reader, name) < 2 || (!is_broken && is_located(name)) {
+            return None;
+        }
         let spare = outputs.iter().filter(|output| {
             output.type_name == input.type_name && inputs.iter().all(|input| input.name != output.name)
         });

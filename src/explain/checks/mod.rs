@@ -1,6 +1,6 @@
 //! The checks, one family of mistakes a file, each with its rules and their wording.
 
-mod blank;
+pub mod blank;
 pub mod compile;
 pub mod counts;
 mod emitting;
@@ -17,6 +17,7 @@ mod uniforms;
 mod winding;
 
 use super::{Case, Finding, Rule, layout};
+use crate::glsl::Severity;
 
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
@@ -40,14 +41,25 @@ pub const CAUSES: [Check; 25] = [
     counts::leftover,
     plain::check,
     inputs::not_normalized,
-    uniforms::check,
-    emitting::check,
-    positions::check,
-    blank::check,
-    blank::points_in_one_place,
-    winding::mixed,
+    |case| lasting(case, uniforms::check),
+    |case| lasting(case, emitting::check),
+    |case| lasting(case, positions::check),
+    |case| lasting(case, blank::check),
+    |case| lasting(case, blank::points_in_one_place),
+    |case| lasting(case, winding::mixed),
     inputs::unused,
 ];
+
+/// An animation may pass through a state that would be a mistake to stay in. That is only a note.
+fn lasting(case: &Case<'_, '_>, check: Check) -> Option<Finding> {
+    let finding = check(case)?;
+    let is_over = |other: Case<'_, '_>| other.is_visible() && check(&other).is_none();
+    if finding.severity == Severity::Note || !case.at_other_moments().any(is_over) {
+        return Some(finding);
+    }
+    let detail = format!("{} That is only so at this moment, since the draw moves.", finding.detail);
+    Some(Finding { detail, fix: None, ..finding }.into_note())
+}
 
 pub const RULES: [(&str, &[&Rule]); 15] = [
     numbers::RULES,

@@ -20,6 +20,7 @@ pub fn unreadable(case: &Case<'_, '_>) -> Option<Finding> {
 
 pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
     let draw = case.draw();
+    let is_cut_short = case.problems().any(|problem| problem.kind == ProblemKind::PastTheEnd);
     case.scene.buffers().iter().enumerate().find_map(|(buffer, numbers)| {
         // Each way that it is read: from which byte, how many bytes to a row, and for how many rows.
         let arrays = case.plan.readers(&case.scene, case.index, buffer).into_iter().map(|reader| {
@@ -39,15 +40,21 @@ pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
         let primitives = indices.map(|indices| {
             (0, draw.mode.arity() * indices.reader.index_type.bytes(), numbers.lines(), usize::MAX)
         });
+        // Indices that stop at the missing vertex say nothing of how many rows there are.
+        let whole = arrays
+            .clone()
+            .filter(|_| is_cut_short)
+            .map(|(offset, stride, ..)| (offset, stride, numbers.lines(), usize::MAX));
         let (line, width) = arrays
+            .chain(whole)
             .chain(primitives)
             .find_map(|(offset, stride, rows, end)| odd_line(numbers, offset, stride, rows, end))?;
 
         let (name, length) = (&case.preset().buffers[buffer].name, numbers.line(line).len());
-        let title = format!(
-            "A number is {} row {line} of `{name}`",
-            if length < width { "missing from" } else { "too many in" }
-        );
+        let title = match length < width {
+            true => format!("A number is missing from row {line} of `{name}`"),
+            false => format!("Row {line} of `{name}` has a number too many"),
+        };
         let detail = format!(
             "It has {}, where the other rows have {width}. Every number after it is read one place off.",
             counted(length, "number")

@@ -39,7 +39,7 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
     let is_es = case.glsl(Stage::Vertex).and_then(Dialect::of).is_some_and(|dialect| dialect.es);
     for feed in &call.feeds {
         let (own, bytes) = (&draw.attributes[feed.attribute], feed.pointer.component.bytes() as i64);
-        let (name, at) = (own.label(), |field| case.at_attribute(feed.attribute, field));
+        let (name, at) = (case.name_of(feed.attribute), |field| case.at_attribute(feed.attribute, field));
         if let Some((field, value)) =
             [("offset", own.offset), ("stride", own.stride)].into_iter().find(|(_, value)| value % bytes != 0)
         {

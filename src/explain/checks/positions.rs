@@ -1,14 +1,14 @@
 //! Positions that are wrong whether or not something still shows.
 
-use glam::DVec4;
+use glam::{DVec4, Vec4Swizzles};
 
 use super::source::{self, code, spliced};
 use crate::{
     explain::{Case, Finding, Fix, Rule, rule::rules},
     glsl::{Primitive, TokenKind},
-    preset::{FieldPath, Stage},
+    preset::{FieldPath, Real, Stage, State, Uniform},
     scene::{Feed, counted},
-    trace::{shown, shown_all},
+    trace::{Fate, shown, shown_all},
     vertex::parse_number,
 };
 
@@ -30,21 +30,34 @@ pub fn corners(case: &Case<'_, '_>) -> Vec<DVec4> {
     (0..count).step_by(count.div_ceil(SAMPLE).max(1)).map(|corner| trace.clip(corner)).collect()
 }
 
-/// The feed whose `component` is the same component of `gl_Position`, untouched by the shaders.
+/// The feed that has this `component`, and reaches the vertex shader's `gl_Position` untouched.
 fn raw_feed(case: &Case<'_, '_>, component: usize) -> Option<Feed> {
-    let trace = case.trace().filter(|trace| !trace.has_geometry())?;
+    let trace = case.trace().filter(|_| placed_by(case) == Stage::Vertex)?;
     case.call()?.feeds.iter().copied().find(|feed| {
-        component < feed.pointer.size
-            && (0..trace.rows().min(100)).all(|row| {
-                let fetched = feed.pointer.fetch(
-                    case.scene.buffers()[feed.buffer].bytes(),
-                    feed.pointer.element(trace.vertex(row), trace.place(row).0),
-                );
-                fetched.is_some_and(|value| {
-                    crate::preset::Real(value[component]) == crate::preset::Real(trace.clip(row)[component])
-                })
-            })
+        let (pointer, bytes) = (feed.pointer, case.scene.buffers()[feed.buffer].bytes());
+        let is_untouched = |row: usize| {
+            let fetched = pointer.fetch(bytes, pointer.element(trace.vertex(row), trace.place(row).0));
+            let placed = trace.capture.vertices.position(row);
+            fetched.is_some_and(|value| (0..pointer.size).all(|at| Real(value[at]) == Real(placed[at])))
+        };
+        component.max(1) < pointer.size && (0..trace.rows().min(100)).all(is_untouched)
     })
+}
+
+/// The stage to blame for bad positions. What a geometry shader is given may be wrong already.
+fn placed_by(case: &Case<'_, '_>) -> Stage {
+    let (Some(trace), Some(geometry)) = (case.trace(), case.glsl(Stage::Geometry)) else {
+        return case.placing_stage();
+    };
+    let given: Vec<DVec4> =
+        (0..trace.rows().min(100)).map(|row| trace.capture.vertices.position(row)).collect();
+    let is_outside = |clip: &DVec4| Fate::of(&[*clip], &State::default()) == Fate::Clipped;
+    let is_wrong = given.iter().any(|clip| clip.is_nan() || clip.w == 0.0)
+        || (given.len() > 1 && given.iter().all(|clip| clip.xy() == given[0].xy()))
+        // One that has a matrix expects positions in some other space.
+        || (given.iter().all(is_outside) && !source::mentions(geometry, "mat4"));
+    let writes = case.glsl(Stage::Vertex).is_some_and(|source| source::mentions(source, "gl_Position"));
+    if writes && is_wrong { Stage::Vertex } else { Stage::Geometry }
 }
 
 /// A finding at whatever is to blame for a component of the positions: the data, or else the shader.
@@ -71,16 +84,7 @@ pub fn in_shader(
     title: impl Into<String>,
     detail: impl Into<String>,
 ) -> Finding {
-    // What a geometry shader is given may be wrong already.
-    let is_wrong_before = case.trace().is_some_and(|trace| {
-        let given: Vec<DVec4> =
-            (0..trace.rows().min(100)).map(|row| trace.capture.vertices.position(row)).collect();
-        let writes = case.glsl(Stage::Vertex).is_some_and(|source| source::mentions(source, "gl_Position"));
-        writes
-            && (given.iter().any(|clip| clip.is_nan() || clip.w == 0.0)
-                || (given.len() > 1 && given.iter().all(|clip| *clip == given[0])))
-    });
-    let stage = if is_wrong_before { Stage::Vertex } else { case.placing_stage() };
+    let stage = placed_by(case);
     Finding::new(rule, case.at(stage.field()), title, detail)
         .on_line(case.glsl(stage).and_then(|source| source::line_writing(source, "gl_Position")))
 }
@@ -119,7 +123,7 @@ fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         let numbers = &case.scene.buffers()[feed.buffer];
         Some((feed.buffer, numbers, (0..numbers.count()).find(|&number| !numbers.value(number).is_finite())?))
     });
-    let in_uniform = case.draw().uniforms.iter().find(|(_, source)| matches!(source, crate::preset::Uniform::Value(numbers) if numbers.iter().any(|number| !number.0.is_finite())));
+    let in_uniform = case.draw().uniforms.iter().find(|(_, source)| matches!(source, Uniform::Value(numbers) if numbers.iter().any(|number| !number.0.is_finite())));
     let camera = &case.preset().camera;
     let has_bad_camera = !(camera.clip_from_view(case.moment.size) * camera.view_from_world()).is_finite();
     Some(match (in_data, in_uniform) {
@@ -160,7 +164,14 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         .flat_map(|(stage, source)| {
             let code = code(source);
             let last_argument = |at: usize| {
-                Some(code[source::closing(&code, at + 1)? - 1]).filter(|_| code[at].text == "vec4")
+                let last = (code[at].text == "vec4").then(|| source::closing(&code, at + 1))?? - 1;
+                // A vector that is added to a position rightly has a w of 0.
+                let before =
+                    code[..at].iter().rev().take_while(|token| !matches!(token.text, ";" | "{" | "}"));
+                let is_added = before
+                    .chain(code.get(last + 2))
+                    .any(|token| matches!(token.text, "+" | "-" | "+=" | "-="));
+                (last > at && code[last - 1].text == "," && (is_zero || !is_added)).then(|| code[last])
             };
             let zeros = (0..code.len())
                 .filter_map(last_argument)
@@ -168,7 +179,8 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
             zeros.map(|zero| (stage, source, zero)).collect::<Vec<_>>()
         });
     let places = |(_, source, zero): &(Stage, &str, crate::glsl::Token<'_>)| {
-        source::line_writing(source, "gl_Position") == Some(zero.line)
+        // A sky is placed by direction on purpose.
+        source::line_writing(source, "gl_Position") == Some(zero.line) && !source::mentions(source, "xyww")
     };
     let cure = suspects.take(4).find_map(|suspect @ (stage, source, zero)| {
         let is_directions = corners.iter().any(|clip| clip.w <= 0.0) && places(&suspect);

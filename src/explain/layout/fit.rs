@@ -1,6 +1,6 @@
 //! How badly a draw's attributes and count fit the data that they read.
 
-use std::ops::Range;
+use std::{cell::RefCell, collections::HashMap, ops::Range};
 
 use crate::{
     explain::Case,
@@ -13,6 +13,9 @@ use crate::{
 /// How many of a buffer's numbers, and of an attribute's elements, are looked at.
 const SAMPLE: usize = 600;
 
+/// How many other draws are asked what they read of a buffer.
+const MOST_NEIGHBOURS: usize = 32;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Fit {
     /// Signs that cannot be meant, each counted by how grave it is.
@@ -21,12 +24,20 @@ pub struct Fit {
     pub suspicious: u32,
     /// Below 1 for each thing that is merely untidy, such as numbers that nothing reads.
     pub slack: f64,
-    pub overlaps: bool,
+    /// Numbers that are read twice.
+    pub doubled: usize,
+    /// From 0 to 1. Read rightly, each component is one kind of number; read wrongly, each is a mix.
+    pub jumble: f64,
 }
 
 impl Fit {
     pub fn faults(&self) -> u32 {
         self.impossible + self.suspicious
+    }
+
+    /// Lower is better.
+    pub fn score(&self) -> f64 {
+        f64::from(self.faults()) + 3.0 * self.slack + 0.3 * self.jumble
     }
 }
 
@@ -40,6 +51,8 @@ pub struct Evidence<'a> {
     others: Vec<Vec<Reader>>,
     /// By buffer: the bytes in a row, where the text has rows and all are alike.
     pub row_bytes: Vec<Option<usize>>,
+    /// By count: the vertices that the indices name. There may be millions to read, and hundreds of repairs.
+    named: RefCell<HashMap<usize, Range<usize>>>,
 }
 
 /// An enabled attribute with a buffer, as a draw would read it.
@@ -64,6 +77,8 @@ impl<'a> Evidence<'a> {
             case.glsl(Stage::Vertex).is_some_and(|source| tokens(source).any(|token| token.text == word))
         };
         let other_draws = || (0..case.plan.draws.len()).filter(|&draw| draw != case.index);
+        let is_of_interest =
+            |buffer| case.preset().reads(case.draw(), buffer) || !case.planned().unfed.is_empty();
         let buffers = case.scene.buffers();
         let row_bytes = |numbers: &Numbers| {
             let width = numbers.longest_line();
@@ -77,10 +92,12 @@ impl<'a> Evidence<'a> {
             reads_instance_id: reads("gl_InstanceID"),
             others: (0..buffers.len())
                 .map(|buffer| {
-                    other_draws().flat_map(|draw| case.plan.readers(&case.scene, draw, buffer)).collect()
+                    let draws = other_draws().filter(|_| is_of_interest(buffer)).take(MOST_NEIGHBOURS);
+                    draws.flat_map(|draw| case.plan.readers(&case.scene, draw, buffer)).collect()
                 })
                 .collect(),
             row_bytes: buffers.iter().map(row_bytes).collect(),
+            named: RefCell::default(),
         })
     }
 
@@ -107,15 +124,31 @@ impl<'a> Evidence<'a> {
             restart: indices.restart,
         };
         let bytes = self.scene.buffers()[buffer].bytes();
-        let (least, end) =
-            reader.read(bytes, 0).take(count).flatten().fold((usize::MAX, 0), |(least, end), index| {
-                (least.min(index as usize), end.max(index as usize + 1))
-            });
-        (least.min(end)..end, count > reader.capacity(bytes.len()))
+        let named = || {
+            let indices = reader.read(bytes, 0).take(count).flatten().map(|index| index as usize);
+            let (least, end) =
+                indices.fold((usize::MAX, 0), |(least, end), at| (least.min(at), end.max(at + 1)));
+            least.min(end)..end
+        };
+        (
+            self.named.borrow_mut().entry(count).or_insert_with(named).clone(),
+            count > reader.capacity(bytes.len()),
+        )
+    }
+
+    pub fn capacity(&self, attribute: &Attribute) -> Option<usize> {
+        let pointer = Pointer::new(&Attribute { integer: false, ..attribute.clone() }).ok()?;
+        Some(pointer.capacity(self.numbers(attribute)?.1.bytes().len()))
     }
 
     pub fn fit(&self, draw: &Draw) -> Fit {
+        self.fit_up_to(draw, usize::MAX)
+    }
+
+    /// As if the draw asked for no vertex from `end` on.
+    pub fn fit_up_to(&self, draw: &Draw, end: usize) -> Fit {
         let (vertices, past_indices) = self.vertices(draw);
+        let vertices = vertices.start.min(end)..vertices.end.min(end);
         let mut fit = Fit { impossible: 30 * u32::from(past_indices), ..Fit::default() };
         let mut arrays = Vec::new();
         for (row, attribute) in draw.attributes.iter().enumerate() {
@@ -139,7 +172,8 @@ impl<'a> Evidence<'a> {
             });
         }
         for array in &arrays {
-            self.weigh_array(array, draw, vertices.end, &mut fit);
+            self.weigh_array(array, &mut fit);
+            fit.suspicious += 8 * u32::from(has_the_wrong_pace(array, &arrays, draw, vertices.end));
         }
         for buffer in 0..self.others.len() {
             let own: Vec<&Array> = arrays.iter().filter(|array| array.buffer == buffer).collect();
@@ -148,10 +182,12 @@ impl<'a> Evidence<'a> {
             }
         }
         self.weigh_draw(draw, &arrays, &mut fit);
+        let jumbles = arrays.iter().map(|array| jumble(&self.scene.buffers()[array.buffer], array));
+        fit.jumble = jumbles.sum::<f64>() / arrays.len().max(1) as f64;
         fit
     }
 
-    fn weigh_array(&self, array: &Array, draw: &Draw, vertices: usize, fit: &mut Fit) {
+    fn weigh_array(&self, array: &Array, fit: &mut Fit) {
         let (Reader { pointer, elements, .. }, numbers) =
             (&array.reader, &self.scene.buffers()[array.buffer]);
         let is_short = elements.end > array.capacity && !elements.is_empty();
@@ -163,13 +199,6 @@ impl<'a> Evidence<'a> {
             && self.row_bytes[array.buffer] != Some(pointer.stride_bytes);
         fit.suspicious += 8 * u32::from(overlaps_itself);
 
-        let (instances, divisor) = (whole(draw.instances), pointer.divisor);
-        let holds_the_other_count = array.capacity > 1
-            && array.capacity != elements.end
-            && array.capacity == if divisor == 0 { instances } else { vertices };
-        let repeats_needlessly = divisor > 1 && array.capacity == instances && instances > 1;
-        fit.suspicious +=
-            8 * u32::from(array.declared.is_some() && (holds_the_other_count || repeats_needlessly));
         if let Some(declared) = array.declared {
             let is_in_bytes =
                 pointer.component.bytes() > 1 && pointer.size == declared * pointer.component.bytes();
@@ -180,23 +209,41 @@ impl<'a> Evidence<'a> {
 
     fn weigh_buffer(&self, buffer: usize, arrays: &[&Array], fit: &mut Fit) {
         let numbers = &self.scene.buffers()[buffer];
-        let (mut unread, mut doubled, mut looked_at) = (0, 0, 0);
+        let (mut unread, mut doubled, mut looked_at, mut is_data_unread) = (0, 0, 0, false);
         for number in sample(numbers.count()) {
             let reads = |reader: &Reader| reader.element_over(numbers.bytes_of(number)).is_some();
             let readers = arrays.iter().filter(|array| reads(&array.reader)).count();
-            unread += usize::from(readers == 0 && !self.others[buffer].iter().any(reads));
+            let is_unread = readers == 0 && !self.others[buffer].iter().any(reads);
+            unread += usize::from(is_unread);
+            // Zeros are padding.
+            is_data_unread |= is_unread && numbers.value(number) != 0.0;
             doubled += usize::from(readers > 1);
             looked_at += 1;
         }
         fit.slack += (unread + doubled) as f64 / f64::from(looked_at.max(1));
-        fit.overlaps |= doubled > 0;
-        fit.suspicious += 6 * u32::from(doubled > 0 && unread > 0);
+        fit.doubled += doubled;
+        fit.suspicious += 6 * u32::from(doubled > 0 && is_data_unread);
 
-        let interleave =
-            |a: &Array, b: &Array| a.span().start < b.span().end && b.span().start < a.span().end;
+        let interleave = |a: &Array, b: &Array| {
+            let (one, other) = (a.reader.pointer, b.reader.pointer);
+            one.offset_bytes.abs_diff(other.offset_bytes) < one.stride_bytes.min(other.stride_bytes)
+                || (a.span().start < b.span().end && b.span().start < a.span().end)
+        };
         let pace = |array: &Array| (array.reader.pointer.stride_bytes, array.reader.pointer.divisor);
         let disagree = arrays.iter().any(|a| arrays.iter().any(|b| interleave(a, b) && pace(a) != pace(b)));
         fit.suspicious += 10 * u32::from(disagree);
+
+        // Blocks that follow one another have an element for each vertex, however many of those are drawn.
+        let mut starts: Vec<&Pointer> = arrays.iter().map(|array| &array.reader.pointer).collect();
+        starts.sort_by_key(|pointer| pointer.offset_bytes);
+        starts.dedup_by_key(|pointer| pointer.offset_bytes);
+        if starts.len() > 1
+            && starts.iter().all(|own| own.stride_bytes == own.length() && own.divisor == starts[0].divisor)
+        {
+            let ends = starts[1..].iter().map(|next| next.offset_bytes).chain([numbers.bytes().len()]);
+            let held: Vec<usize> = starts.iter().zip(ends).map(|(own, end)| own.capacity(end)).collect();
+            fit.slack += 0.1 * f64::from(held.iter().any(|&own| own != held[0]));
+        }
 
         // The rest concerns a buffer of records that start at its start.
         let (stride, length) = (arrays[0].reader.pointer.stride_bytes, numbers.bytes().len());
@@ -213,11 +260,7 @@ impl<'a> Evidence<'a> {
         fit.slack += 0.3 * f64::from(!divides) + 0.3 * f64::from(rows_differ);
         let has_tail = needed * stride < length && self.others[buffer].is_empty();
         let misses_columns = match self.row_bytes[buffer] {
-            Some(row) => {
-                row > stride
-                    && has_tail
-                    && (needed == numbers.lines() || !(divides && row.is_multiple_of(stride)))
-            }
+            Some(row) => row > stride && has_tail && (needed == numbers.lines() || !divides),
             None => {
                 has_tail
                     && needed > 1
@@ -245,6 +288,37 @@ impl<'a> Evidence<'a> {
             || (draw.mode == draw.mode.list() && !count.is_multiple_of(draw.mode.arity()));
         fit.slack += if is_ragged { 0.7 } else { 0.0 };
     }
+}
+
+/// Whether an array goes by vertex and has one value for each instance, or the other way round.
+fn has_the_wrong_pace(array: &Array, arrays: &[Array], draw: &Draw, vertices: usize) -> bool {
+    let (held, instances, divisor) = (array.capacity, whole(draw.instances), array.reader.pointer.divisor);
+    let mut by_vertex = arrays.iter().filter(|other| other.reader.pointer.divisor == 0);
+    let fits_the_other = match divisor {
+        // Where all of them hold that many, the draw takes a part of its vertices.
+        0 => held == instances && by_vertex.any(|other| other.capacity != held),
+        _ => held == vertices || (instances == 1 && by_vertex.any(|other| other.capacity == held)),
+    };
+    let repeats_needlessly = divisor > 1 && held == instances;
+    array.declared.is_some()
+        && held > 1
+        && held != array.reader.elements.end
+        && (fits_the_other || repeats_needlessly)
+}
+
+/// For each component: whether it varies, and whether it leaves 0 to 1 at either end. All that, as a share.
+fn jumble(numbers: &Numbers, array: &Array) -> f64 {
+    let Reader { pointer, elements, .. } = &array.reader;
+    let values: Vec<[f64; 4]> = elements
+        .clone()
+        .take(SAMPLE / 10)
+        .filter_map(|element| pointer.fetch(numbers.bytes(), element))
+        .collect();
+    let signs = |at: usize| {
+        let any = |is_so: &dyn Fn(f64) -> bool| usize::from(values.iter().any(|value| is_so(value[at])));
+        any(&|number| number != values[0][at]) + any(&|number| number < 0.0) + any(&|number| number > 1.0)
+    };
+    (0..pointer.size).map(signs).sum::<usize>() as f64 / (3 * pointer.size) as f64
 }
 
 pub fn whole(number: i64) -> usize {

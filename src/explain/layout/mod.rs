@@ -14,7 +14,7 @@ use repairs::Repair;
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
     glsl::{Input, Severity},
-    preset::Attribute,
+    preset::{Attribute, Draw},
 };
 
 rules! {
@@ -49,15 +49,23 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         .map(|repair| (evidence.fit(&repair.applied_to(case.draw())), repair));
     // A sign that may be meant counts only if a repair explains it fully, and leaves no more of the data unread.
     let is_cure = |fit: &Fit| match now.impossible {
-        0 => fit.impossible == 0 && fit.suspicious < now.suspicious && fit.slack <= now.slack + 1e-9,
+        0 => {
+            fit.impossible == 0
+                && fit.suspicious < now.suspicious
+                && fit.slack <= now.slack + 1e-9
+                && fit.doubled <= now.doubled.saturating_sub(1)
+        }
         _ => fit.impossible < now.impossible && fit.faults() < now.faults(),
     };
     let mut ranked: Vec<(f64, Repair)> = weighed
         .filter(|(fit, _)| is_cure(fit))
-        .map(|(fit, repair)| (f64::from(fit.faults()) + fit.slack + repair.cost, repair))
+        .map(|(fit, repair)| (fit.score() + repair.cost, repair))
         .collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
     let best = ranked.first()?.0;
+    if stray_index(&evidence, case.draw()).is_some_and(|score| score < best) {
+        return None;
+    }
     let tied: Vec<&Repair> = ranked
         .iter()
         .take_while(|(score, _)| *score < best + NEAR_TIE)
@@ -67,8 +75,24 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let shows =
         |repair: &&&Repair| tied.len() == 1 || case.with(&repair.fix(case.index, String::new())).is_visible();
     let repair = tied.iter().find(shows).unwrap_or(&tied[0]);
+    // What may be meant is not traded for a picture with nothing in it.
+    if now.impossible == 0
+        && case.is_visible()
+        && !case.with(&repair.fix(case.index, String::new())).is_visible()
+    {
+        return None;
+    }
     let severity = if now.impossible > 0 { Severity::Error } else { Severity::Warning };
     Some(Finding { severity, ..wording::finding(case, &evidence, repair)? })
+}
+
+/// The score if the layout is right, and it is an index that names a vertex past the data.
+fn stray_index(evidence: &Evidence<'_>, draw: &Draw) -> Option<f64> {
+    draw.indices.as_ref()?;
+    let by_vertex = draw.attributes.iter().filter(|own| own.divisor == 0);
+    let held = by_vertex.filter_map(|own| evidence.capacity(own)).min()?;
+    let fit = evidence.fit_up_to(draw, held);
+    (held > 1 && held < evidence.vertices(draw).0.end && fit.faults() == 0).then(|| fit.score() + 0.1)
 }
 
 /// A new attribute for an input, if there is unread data that it fits exactly.
@@ -88,8 +112,8 @@ pub fn row_for(case: &Case<'_, '_>, input: &Input, column: u32) -> Option<Fix> {
     };
     let weighed = repairs::places_for(&evidence, draw, &blank).into_iter().map(|new| (fit_with(&new), new));
     let (_, new) = weighed
-        .filter(|(fit, _)| fit.faults() == 0 && !fit.overlaps)
-        .min_by(|a, b| a.0.slack.total_cmp(&b.0.slack))?;
+        .filter(|(fit, _)| fit.faults() == 0 && fit.doubled == 0)
+        .min_by(|a, b| a.0.score().total_cmp(&b.0.score()))?;
     let label = format!("Feed it from `{}`, at offset {}", new.buffer, new.offset);
     Some(Fix::draw(label, case.index, move |draw| draw.attributes.push(new.clone())))
 }

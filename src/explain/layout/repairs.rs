@@ -1,11 +1,12 @@
 //! Every change to a draw that would undo one plausible slip.
 
+use std::collections::HashMap;
+
 use super::fit::{Evidence, whole};
 use crate::{
     explain::Fix,
     preset::{Attribute, Component, Draw},
     scene::natural_count,
-    vertex::Pointer,
 };
 
 /// What the user got wrong, if this repair is the right one.
@@ -34,7 +35,7 @@ pub struct Repair {
     pub attributes: Vec<(usize, Attribute)>,
     pub count: Option<i64>,
     pub instances: Option<i64>,
-    /// How unlikely the slip is, on the scale of `Fit::slack`. An exact sum behind it makes it likelier.
+    /// How unlikely the slip is, on the scale of `Fit::score`. An exact sum behind it makes it likelier.
     pub cost: f64,
 }
 
@@ -57,6 +58,8 @@ impl Repair {
         Fix::draw(label, draw, move |draw| *draw = repair.applied_to(draw))
     }
 }
+
+const RECORD_WAYS: usize = 5;
 
 struct Repairs<'a> {
     evidence: &'a Evidence<'a>,
@@ -82,11 +85,17 @@ pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     };
     let mut groups: Vec<Vec<usize>> = rows.iter().map(|&row| vec![row]).collect();
     groups.extend(alike(|own| Some(&own.buffer)).chain(alike(|own| own.name.as_ref())).chain([rows.clone()]));
+    // All that goes by instance may lie in several buffers, which then hold equally many elements.
+    let held = |row: usize| evidence.capacity(&draw.attributes[row]);
+    groups.extend(
+        rows.iter().map(|&row| rows.iter().copied().filter(|&other| held(other) == held(row)).collect()),
+    );
     groups.retain(|group| !group.is_empty());
     groups.sort();
     groups.dedup();
     groups.iter().for_each(|group| repairs.of_group(group));
     rows.iter().for_each(|&row| repairs.of_row(row));
+    repairs.of_pairs();
     repairs.of_counts();
     repairs.found
 }
@@ -148,16 +157,28 @@ impl<'a> Repairs<'a> {
 
     fn of_group(&mut self, rows: &[usize]) {
         let evidence = self.evidence;
-        let in_bytes = |count: i64, own: &Attribute| {
-            let stored = evidence.numbers(own).map(|(_, numbers)| numbers.byte_offset(whole(count)) as i64);
-            stored.unwrap_or(count)
-        };
-        self.add(Slip::StrideInComponents, -0.5, rows, |own| own.stride = in_bytes(own.stride, own));
-        self.add(Slip::OffsetInComponents, -0.5, rows, |own| own.offset = in_bytes(own.offset, own));
-        if rows.iter().any(|&row| self.draw.attributes[row].stride != 0) {
-            self.add(Slip::StrideInComponents, -0.45, rows, |own| {
-                (own.stride, own.offset) = (in_bytes(own.stride, own), in_bytes(own.offset, own))
-            });
+        // In a record of mixed types, people count either its numbers or the attribute's own components.
+        for by_numbers in [true, false] {
+            let in_bytes = |count: i64, own: &Attribute| match evidence.numbers(own) {
+                Some((_, numbers)) if by_numbers => numbers.byte_offset(whole(count)) as i64,
+                _ => whole(count) as i64 * bytes(own),
+            };
+            self.add(Slip::StrideInComponents, -0.5, rows, |own| own.stride = in_bytes(own.stride, own));
+            // An offset that is just where a neighbour ends counts bytes already.
+            let follows = |own: &Attribute| {
+                self.neighbours(own)
+                    .iter()
+                    .any(|other| whole(other.offset) as i64 + length(other) == own.offset)
+            };
+            let mut offsets =
+                rows.iter().map(|&row| &self.draw.attributes[row]).filter(|own| own.offset != 0);
+            let cost = if offsets.all(follows) { 0.2 } else { -0.5 };
+            self.add(Slip::OffsetInComponents, cost, rows, |own| own.offset = in_bytes(own.offset, own));
+            if rows.iter().any(|&row| self.draw.attributes[row].stride != 0) {
+                self.add(Slip::StrideInComponents, -0.45, rows, |own| {
+                    (own.stride, own.offset) = (in_bytes(own.stride, own), in_bytes(own.offset, own))
+                });
+            }
         }
         self.add(Slip::Swapped, -0.4, rows, |own| std::mem::swap(&mut own.stride, &mut own.offset));
         if rows.iter().all(|&row| self.draw.attributes[row].size % bytes(&self.draw.attributes[row]) == 0) {
@@ -195,15 +216,32 @@ impl<'a> Repairs<'a> {
             self.add(Slip::Stride, 0.15, rows, |own| {
                 own.stride = if stride(own) == length(own) { own.stride } else { length(own) }
             });
+        } else {
+            // The same slip in several buffers, each of which has a record of its own.
+            for way in 0..RECORD_WAYS {
+                let records: Vec<_> = rows
+                    .iter()
+                    .map(|&row| &self.draw.attributes[row])
+                    .map(|own| (&own.buffer, self.records(own)[way]))
+                    .collect();
+                self.add(Slip::Stride, 0.0, rows, |own| {
+                    let record = records
+                        .iter()
+                        .find(|(buffer, _)| **buffer == own.buffer)
+                        .and_then(|(_, record)| *record);
+                    own.stride = record.filter(|&record| record > stride(own)).unwrap_or(own.stride);
+                });
+            }
         }
         if rows.len() > 1 {
             // Every offset forgotten: each follows the one before, within a record or block by block.
             for planar in [false, true] {
-                let mut end = 0;
+                let mut ends = HashMap::new();
                 let attributes = rows.iter().map(|&row| {
                     let own = &self.draw.attributes[row];
-                    let offset = end;
-                    end += if planar { stride(own) * self.elements(own) } else { length(own) };
+                    let end: &mut i64 = ends.entry(&own.buffer).or_default();
+                    let offset = if planar { *end } else { self.next_number(own, *end) };
+                    *end = offset + if planar { stride(own) * self.elements(own) } else { length(own) };
                     (row, Attribute { offset, ..own.clone() })
                 });
                 let attributes: Vec<_> =
@@ -219,20 +257,34 @@ impl<'a> Repairs<'a> {
         }
     }
 
-    /// The lengths that a record of this attribute's buffer could have.
-    fn strides(&self, own: &Attribute) -> Vec<i64> {
-        let Some((buffer, numbers)) = self.evidence.numbers(own) else { return Vec::new() };
+    /// The first byte from `from` on where a number of this attribute's type starts, which skips padding.
+    fn next_number(&self, own: &Attribute, from: i64) -> i64 {
+        let Some((_, numbers)) = self.evidence.numbers(own) else { return from };
+        let mut near = (numbers.number_at(whole(from))..).take(4);
+        near.find(|&number| numbers.component(number) == own.component)
+            .map_or(from, |number| numbers.byte_offset(number) as i64)
+    }
+
+    /// The length of a record of this attribute's buffer, by each way of telling.
+    fn records(&self, own: &Attribute) -> [Option<i64>; RECORD_WAYS] {
+        let Some((buffer, numbers)) = self.evidence.numbers(own) else { return Default::default() };
         let (neighbours, total) = (self.neighbours(own), numbers.bytes().len() as i64);
-        let mut strides: Vec<i64> = neighbours.iter().map(|other| stride(other)).collect();
-        strides.push(neighbours.iter().map(|other| length(other)).sum());
-        strides.extend(neighbours.iter().map(|other| whole(other.offset) as i64 + length(other)).max());
-        strides.extend(self.evidence.row_bytes[buffer].map(|bytes| bytes as i64));
-        strides
-            .extend((numbers.types().len() > 1).then(|| numbers.byte_offset(numbers.types().len()) as i64));
-        strides
-            .extend(total.checked_div(self.elements(own)).filter(|each| each * self.elements(own) == total));
+        [
+            Some(neighbours.iter().map(|other| length(other)).sum()),
+            neighbours.iter().map(|other| whole(other.offset) as i64 + length(other)).max(),
+            self.evidence.row_bytes[buffer].map(|bytes| bytes as i64),
+            (numbers.types().len() > 1).then(|| numbers.byte_offset(numbers.types().len()) as i64),
+            total.checked_div(self.elements(own)).filter(|each| each * self.elements(own) == total),
+        ]
+    }
+
+    fn strides(&self, own: &Attribute) -> Vec<i64> {
+        let total = self.evidence.numbers(own).map_or(0, |(_, numbers)| numbers.bytes().len() as i64);
+        let (records, neighbours) = (self.records(own), self.neighbours(own));
+        let mut strides: Vec<i64> =
+            neighbours.into_iter().map(stride).chain(records.into_iter().flatten()).collect();
         // For a draw of part of the data: a few more columns than are read.
-        let read: i64 = strides[neighbours.len()];
+        let read = records[0].unwrap_or(0);
         strides.extend((1..=4).map(|more| read + more * bytes(own)).filter(|longer| total % longer == 0));
         strides.retain(|&stride| stride > 0);
         strides.sort_unstable();
@@ -252,8 +304,20 @@ impl<'a> Repairs<'a> {
                     );
             self.add(Slip::Offset, cost, &[row], |own| own.offset = offset);
         }
-        for size in 1..=4 {
+        // More components than the shader takes would mend nothing.
+        for size in 1..=self.evidence.declared(own).map_or(4, |declared| declared as i64) {
             self.add(Slip::Size, 0.1, &[row], |own| own.size = size);
+        }
+    }
+
+    /// A divisor that was given to the wrong attribute.
+    fn of_pairs(&mut self) {
+        let (by_vertex, by_instance): (Vec<usize>, Vec<usize>) =
+            self.rows.iter().partition(|&&row| self.draw.attributes[row].divisor == 0);
+        for (&has, &lacks) in
+            by_instance.iter().flat_map(|has| by_vertex.iter().map(move |lacks| (has, lacks)))
+        {
+            self.add(Slip::Divisor, 0.05, &[has, lacks], |own| own.divisor = u32::from(own.divisor == 0));
         }
     }
 
@@ -301,12 +365,9 @@ impl<'a> Repairs<'a> {
             self.found.push(Repair { slip, attributes: Vec::new(), count, instances, cost })
         };
         let arrays = || self.rows.iter().map(|&row| &draw.attributes[row]);
-        let capacity = |own: &Attribute| {
-            Some(Pointer::new(own).ok()?.capacity(self.evidence.numbers(own)?.1.bytes().len()) as i64)
-        };
         if let Some(held) = arrays()
             .filter(|own| own.divisor > 0)
-            .filter_map(|own| Some(capacity(own)? * i64::from(own.divisor)))
+            .filter_map(|own| Some(self.evidence.capacity(own)? as i64 * i64::from(own.divisor)))
             .min()
         {
             add(Slip::Instances, 0.2, None, Some(held));

@@ -40,8 +40,8 @@ fn all_of(case: &Case<'_, '_>, repair: &Repair, label: String) -> String {
     };
     let count = repair.attributes.len();
     match repair.attributes.iter().all(|other| changes(other) == changes(&repair.attributes[0])) {
-        true => format!("{label} in {count} rows"),
-        false => format!("Mend all {count} rows"),
+        true => format!("{label} in {count} attributes"),
+        false => format!("Correct {count} attributes"),
     }
 }
 
@@ -62,10 +62,7 @@ fn of_attribute(
 ) -> Option<(Finding, String)> {
     let old = &case.draw().attributes[row];
     let (_, numbers) = evidence.numbers(old)?;
-    let (name, buffer) = (
-        case.planned().inputs[row].clone().filter(|_| old.column == 0).unwrap_or_else(|| old.label()),
-        &old.buffer,
-    );
+    let (name, buffer) = (case.name_of(row), &old.buffer);
     let noun = if numbers.types().len() == 1 { noun(numbers.component(0)) } else { "number" };
     let sum = |count: i64, bytes: i64| match numbers.types() {
         [only] => format!(
@@ -81,7 +78,12 @@ fn of_attribute(
     let owner = if new.divisor > 0 { "instance" } else { "vertex" };
     let second = Pointer::new(old).ok().map(|pointer| pointer.bytes_of(1).start);
     let drift = second
-        .map(|start| format!("So {owner} 1 is read from byte {start}, not byte {}.", new.offset + new.stride))
+        .map(|start| {
+            format!(
+                "But {owner} 1 is read from byte {start}, where it should be byte {}.",
+                new.offset + new.stride
+            )
+        })
         .unwrap_or_default();
     let lands = lands_in(case, row);
 
@@ -110,7 +112,7 @@ fn of_attribute(
         }
         Slip::StrideInComponents | Slip::OffsetInComponents => {
             let detail = format!(
-                "It starts at byte {}{lands}. Before it there should be {}.",
+                "It starts at byte {}{lands}. It should skip {}.",
                 old.offset,
                 sum(old.offset, new.offset)
             );
@@ -159,7 +161,7 @@ fn of_attribute(
         }
         Slip::Offset => {
             let title = if old.offset == 0 {
-                format!("`{name}` has no offset")
+                format!("`{name}` needs an offset")
             } else {
                 format!("`{name}` starts in the wrong place")
             };
@@ -208,7 +210,7 @@ fn of_attribute(
                 format!(" Its first number, {}, comes out as {garbled}.", numbers.word(first))
             });
             let detail = format!(
-                "`{buffer}` holds {stored} there, and nothing is converted.{}",
+                "`{buffer}` holds {stored} there, and `type` must say how the numbers are stored.{}",
                 example.unwrap_or_default()
             );
             (
@@ -250,7 +252,7 @@ fn lands_in(case: &Case<'_, '_>, row: usize) -> String {
     other.map_or(String::new(), |other| {
         let place =
             if other.pointer.offset_bytes == offset { "the same place as" } else { "in the middle of" };
-        format!(", {place} `{}`", attributes[other.attribute].label())
+        format!(", {place} `{}`", case.name_of(other.attribute))
     })
 }
 

@@ -303,13 +303,17 @@ impl Sample {
     }
 
     fn write_shaders(&mut self, dice: &mut Dice, mut inputs: Vec<Input>, odd: usize) {
+        let has_spare = inputs.iter().any(|input| input.role == Role::Spare);
         inputs.retain(|input| self.inputs.contains(&(input.role, input.name)));
         let position = self.inputs.iter().position(|input| input.0 == Role::Position).unwrap();
         if dice.chance(odd) && inputs.iter().all(|input| input.role != Role::Uv) {
             // The position doubles as a texture coordinate.
             let uv = Input::new(dice, Role::Uv, vec![vec![0.0; 2]]);
             let first = self.draw.attributes[position].clone();
-            self.draw.attributes.push(Attribute { name: Some(uv.name.into()), size: 2, ..first });
+            let stride = first.stride.max(first.size * bytes(first.component));
+            self.draw.attributes.push(Attribute { name: Some(uv.name.into()), size: 2, stride, ..first });
+            // Beside numbers that nothing reads, the same preset could be a forgotten offset.
+            self.draw.allow.extend(has_spare.then(|| "wrong-offset".into()));
             self.inputs.push((Role::Uv, uv.name));
             inputs.push(uv);
         }
@@ -433,6 +437,9 @@ impl Sample {
                 None => self.draw.first = skipped * step,
             }
             (self.draw.count, self.partial) = (Some(kept * step), true);
+            // By chance, a part may have just the count that one of these mistakes would give.
+            self.draw.allow.extend((kept * step == whole).then(|| "count-in-primitives".into()));
+            self.draw.allow.extend((kept * step == self.vertices as i64).then(|| "count-of-vertices".into()));
         } else if can_count && dice.chance(20) {
             self.draw.count = None;
         }

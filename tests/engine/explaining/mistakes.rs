@@ -17,15 +17,23 @@ pub struct Kind {
     pub name: &'static str,
     /// Whether the preset says enough to get the intended picture back.
     pub determined: bool,
+    /// Whether it is so often meant that it only gets a note.
+    pub noted: bool,
     pub make: fn(&mut Sample, &mut Dice) -> Blame,
 }
 
 const fn mendable(name: &'static str, make: fn(&mut Sample, &mut Dice) -> Blame) -> Kind {
-    Kind { name, determined: true, make }
+    Kind { name, determined: true, noted: false, make }
 }
 
 const fn open(name: &'static str, make: fn(&mut Sample, &mut Dice) -> Blame) -> Kind {
-    Kind { name, determined: false, make }
+    Kind { name, determined: false, noted: false, make }
+}
+
+impl Kind {
+    const fn only_a_note(self) -> Self {
+        Self { noted: true, ..self }
+    }
 }
 
 pub const LAYOUT: &[Kind] = &[
@@ -134,6 +142,14 @@ pub const LAYOUT: &[Kind] = &[
         std::mem::swap(&mut first.location, &mut second.location);
         at(&["attributes[0].location", "attributes[1].location"])
     }),
+    open("input optimized away", |s, _| {
+        // Its only use is in an output that the fragment shader has stopped reading.
+        need(s.geometry.is_none())?;
+        s.attribute(Role::Colour)?;
+        s.in_fragment(&format!("vec4({}, 1.0)", s.varying), "vec4(1.0)")?;
+        at(&["attributes"])
+    })
+    .only_a_note(),
     open("number missing from a row", |s, dice| {
         let table = dice.below(s.tables.len());
         need(s.tables[table].wrap.is_none() && s.tables[table].rows.len() > 2)?;
@@ -158,8 +174,7 @@ pub const DRAW: &[Kind] = &[
         s.recount(|count| count * each)
     }),
     mendable("count in triangles", |s, _| {
-        // A whole number of triangles is a sub-range like any other.
-        need(s.draw.mode == Mode::Triangles && s.draw.count? % 9 != 0)?;
+        need(s.draw.mode == Mode::Triangles)?;
         s.recount(|count| count / 3)
     }),
     mendable("count as an end position", |s, dice| {
@@ -172,7 +187,7 @@ pub const DRAW: &[Kind] = &[
     }),
     mendable("count of vertices, not indices", |s, _| {
         let vertices = s.vertices as i64;
-        need(s.draw.indices.is_some() && vertices % 3 != 0)?;
+        need(s.draw.indices.is_some() && s.draw.mode == Mode::Triangles)?;
         s.recount(|_| vertices)
     }),
     mendable("leftover vertices", |s, _| {
@@ -263,7 +278,8 @@ pub const BLANK: &[Kind] = &[
         )
     }),
     mendable("all culled", |s, dice| {
-        need(s.is_filled() && !s.solid)?;
+        // One that spins shows its other side in time.
+        need(s.is_filled() && !s.solid && !s.draw.model.spins())?;
         (s.draw.state.cull, s.draw.state.front) =
             dice.pick(&[(Some(Face::Front), Winding::Ccw), (Some(Face::Back), Winding::Cw)]);
         at(&["state"])
@@ -322,15 +338,25 @@ pub const BLANK: &[Kind] = &[
 
 pub const SHADERS: &[Kind] = &[
     mendable("names differ between stages", |s, dice| {
-        s.vertex = s
-            .vertex
-            .replace(s.varying, &dice.any([misspelt(s.varying, &mut Dice::new("", 0))?, "outTone".into()])?);
-        at(&["vertex", "geometry", "fragment"])
+        let slip = misspelt(s.varying, dice)?;
+        s.vertex = s.vertex.replace(s.varying, &dice.pick(&[slip, "outTone".into()]));
+at(&["vertex", "geometry", "fragment"])
     }),
     open("types differ between stages", |s, _| {
         s.in_fragment(" vec3 ", " vec4 ")?;
         s.in_fragment(", 1.0);", ".rgb, 1.0);")?;
         at(&["vertex", "geometry", "fragment"])
+    }),
+    open("output never written", |s, _| {
+        let line = s.vertex.lines().find(|line| line.contains(&format!("{} =", s.varying)))?.to_owned();
+        s.in_vertex(&line, "")
+    }),
+    mendable("no #version", |s, _| {
+        let line =
+            s.vertex.lines().next().filter(|line| line.starts_with('#') && s.geometry.is_none())?.to_owned();
+        s.in_vertex(&line, "")?;
+        s.in_fragment(&line, "")?;
+        at(&["vertex", "fragment"])
     }),
     mendable("geometry input against the mode", |s, dice| {
         s.geometry.as_ref()?;

@@ -123,7 +123,10 @@ fn measure(kinds: &[Kind]) {
         let [mut right, mut alone, mut back] = [0; 3];
         for seed in seeds(1) {
             let Mistaken { preset, intended, blame } = mistaken(&mut lab, kind, seed);
-            let found = serious(&mut lab, &preset);
+            let mut found = findings(&mut lab, &preset);
+            found.retain(|found| {
+                found.severity != Severity::Note || (kind.noted && found.rule.id == "attribute-not-used")
+            });
             let is_right = found
                 .first()
                 .is_some_and(|first| blame.iter().any(|at| first.at.to_string().starts_with(at)));
