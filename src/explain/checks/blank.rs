@@ -154,7 +154,10 @@ fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
         .call()
         .into_iter()
         .flat_map(|call| &call.feeds)
-        .find(|feed| feed.pointer.normalized)
+        .find(|feed| {
+            let first = feed.pointer.fetch(case.scene.buffers()[feed.buffer].bytes(), 0).unwrap_or_default();
+            feed.pointer.normalized && first[..feed.pointer.size].iter().all(|number| number.abs() < 0.05)
+        })
         .and_then(|feed| {
             let fix =
                 case.if_it_shows(Fix::attribute("Turn normalized off", case.index, feed.attribute, |own| {

@@ -109,29 +109,37 @@ pub fn too_many_vertices(case: &Case<'_, '_>) -> Option<Finding> {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let (source, trace) = (case.glsl(Stage::Geometry)?, case.trace()?);
-    too_few_vertices(case, source)
+    let (_, most) = max_vertices(source).unzip();
+    // Trying more room takes a compile, so only where a run could have filled what it has.
+    let is_straight = !["for", "while", "define"].iter().any(|word| source::mentions(source, word))
+        && source.matches("void").count() == 1;
+    let is_roomy = emitted_in_a_run(case).is_some_and(|emitted| Some(emitted + 3) <= most)
+        || (is_straight && Some(source.matches("EmitVertex").count() as u32) <= most);
+    ((!is_roomy).then(|| too_few_vertices(case, source)).flatten())
         .or_else(|| {
             (trace.fates.is_empty() && trace.funnel.primitives.0 > 0).then(|| nothing_emitted(case, source))
         })
         .or_else(|| stale_output(case, source))
 }
 
+/// Too little room for even one primitive. This is asked before anything is drawn, since Mesa's
+/// software renderer writes past its own memory on such a draw.
+pub fn no_room(case: &Case<'_, '_>) -> Option<Finding> {
+    let source = case.glsl(Stage::Geometry)?;
+    let corners = [("triangle_strip", 3), ("line_strip", 2)]
+        .into_iter()
+        .find(|(word, _)| source::mentions(source, word))?
+        .1;
+    (max_vertices(source)?.1 < corners).then(|| too_few_vertices(case, source))?
+}
+
 fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
     let (number, most) = max_vertices(source)?;
-    // Trying more room takes a compile, so only where a run fills what it has, or gets nothing out.
-    let is_straight = !["for", "while", "define"].iter().any(|word| source::mentions(source, word))
-        && source.matches("void").count() == 1;
-    if emitted_in_a_run(case).is_some_and(|emitted| emitted + 3 <= most)
-        || (is_straight && source.matches("EmitVertex").count() as u32 <= most)
-    {
-        return None;
-    }
     let room = ROOMY.max(most.saturating_add(most / 2));
     let (needed, fix) = needed_vertices(case, room).filter(|(needed, _)| *needed > most)?;
-    let detail = format!(
-        "It is {most}, but a run emits {}{needed} vertices, and the rest are dropped.",
-        if needed == room { "at least " } else { "" }
-    );
+    let at_least = if needed == room { "at least " } else { "" };
+    let detail =
+        format!("It is {most}, but a run emits {at_least}{needed} vertices, and the rest are dropped.");
     Some(
         Finding::new(TOO_FEW, case.at("geometry"), "`max_vertices` is too small", detail)
             .on_word(number.line, number.text)

@@ -243,12 +243,9 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             }
             let fix = Fix::attribute("Turn normalized on", case.index, row, |own| own.normalized = true);
             let fixed = case.with(&fix);
-            let is_better = if share_outside(case) > 0.5 {
-                share_outside(&fixed) < 0.5 && fixed.is_visible()
-            } else {
-                is_unburnt(case, &fixed)
-            };
-
+            let comes_into_view =
+                share_outside(case) > 0.5 && share_outside(&fixed) < 0.5 && fixed.is_visible();
+            let is_better = comes_into_view || is_unburnt(case, &fixed);
             let detail = format!(
                 "Its numbers go up to {}, and reach the shader as that. Normalized, the largest would be {}.",
                 shown(largest),

@@ -22,9 +22,10 @@ use crate::glsl::Severity;
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
 /// In pipeline order, so that each may take for granted what the ones before it look for.
-pub const CAUSES: [Check; 25] = [
+pub const CAUSES: [Check; 26] = [
     compile::check,
     link::check,
+    emitting::no_room,
     numbers::unreadable,
     numbers::ragged_row,
     inputs::missing_buffer,

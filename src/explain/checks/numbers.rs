@@ -85,5 +85,7 @@ fn odd_line(
     let length = numbers.line(line).len();
     // The last row may be the start of another block, or leave out padding that nothing reads.
     let is_excused = line + 1 == lines.end && (length > width || read_end <= numbers.bytes().len());
+    // And the first may be the end of the block before.
+    let is_excused = is_excused || (line == first && first > 0 && numbers.line(first - 1).len() == length);
     (lines.len() >= 3 && length.abs_diff(width) == 1 && !is_excused).then_some((line, width))
 }

@@ -142,7 +142,8 @@ fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         })
     });
     let moves_sideways = is_plain(last_column) && last_row[..2].iter().any(|&number| number != 0.0);
-    if is_used_by_rows || transposed == typed || (!moves_sideways && case.is_visible()) {
+    if is_used_by_rows || transposed == typed || is_plain(last_row) || (!moves_sideways && case.is_visible())
+    {
         return None;
     }
     let fix = case.if_it_shows(set(case, "Transpose it".to_owned(), uniform, transposed.clone()))?;

@@ -26,7 +26,13 @@ pub struct Fit {
     pub slack: f64,
     /// Numbers that are read twice.
     pub doubled: usize,
-    /// From 0 to 1. Read rightly, each component is one kind of number; read wrongly, each is a mix.
+    /// The part of `suspicious` that comes from those, beside data that nothing reads.
+    pub overlap: u32,
+    /// Whether two attributes start at one byte and keep step.
+    pub is_aliased: bool,
+    /// Whether the blocks of a planar buffer hold different numbers of elements.
+    pub is_uneven: bool,
+    /// Read rightly, each component is one kind of number; read wrongly, each is a mix.
     pub jumble: f64,
 }
 
@@ -192,8 +198,12 @@ impl<'a> Evidence<'a> {
             (&array.reader, &self.scene.buffers()[array.buffer]);
         let is_short = elements.end > array.capacity && !elements.is_empty();
         fit.impossible += 30 * u32::from(array.declared.is_some() && is_short);
-        fit.impossible +=
-            30 * u32::from(!reads_what_is_stored(numbers, pointer, array.capacity.min(elements.end.max(2))));
+        fit.impossible += 30
+            * u32::from(!reads_what_is_stored(
+                numbers,
+                pointer,
+                elements.start.min(array.capacity.saturating_sub(1))..array.capacity.min(elements.end.max(1)),
+            ));
         // Sliding a window along the rows is the one good reason for an attribute to overlap itself.
         let overlaps_itself = pointer.stride_bytes < pointer.length()
             && self.row_bytes[array.buffer] != Some(pointer.stride_bytes);
@@ -222,7 +232,8 @@ impl<'a> Evidence<'a> {
         }
         fit.slack += (unread + doubled) as f64 / f64::from(looked_at.max(1));
         fit.doubled += doubled;
-        fit.suspicious += 6 * u32::from(doubled > 0 && is_data_unread);
+        let overlap = 6 * u32::from(doubled > 0 && is_data_unread);
+        (fit.suspicious, fit.overlap) = (fit.suspicious + overlap, fit.overlap + overlap);
 
         let interleave = |a: &Array, b: &Array| {
             let (one, other) = (a.reader.pointer, b.reader.pointer);
@@ -236,13 +247,14 @@ impl<'a> Evidence<'a> {
         // Blocks that follow one another have an element for each vertex, however many of those are drawn.
         let mut starts: Vec<&Pointer> = arrays.iter().map(|array| &array.reader.pointer).collect();
         starts.sort_by_key(|pointer| pointer.offset_bytes);
-        starts.dedup_by_key(|pointer| pointer.offset_bytes);
-        if starts.len() > 1
-            && starts.iter().all(|own| own.stride_bytes == own.length() && own.divisor == starts[0].divisor)
-        {
+        let place = |own: &Pointer| (own.offset_bytes, own.stride_bytes);
+        fit.is_aliased |= starts.windows(2).any(|pair| place(pair[0]) == place(pair[1]));
+        starts.dedup_by(|next, first| next.offset_bytes < first.offset_bytes + first.stride_bytes);
+        if starts.iter().all(|own| own.divisor == starts[0].divisor) {
             let ends = starts[1..].iter().map(|next| next.offset_bytes).chain([numbers.bytes().len()]);
             let held: Vec<usize> = starts.iter().zip(ends).map(|(own, end)| own.capacity(end)).collect();
-            fit.slack += 0.1 * f64::from(held.iter().any(|&own| own != held[0]));
+            let is_uneven = held.iter().any(|&own| own != held[0]);
+            (fit.slack, fit.is_uneven) = (fit.slack + 0.1 * f64::from(is_uneven), fit.is_uneven || is_uneven);
         }
 
         // The rest concerns a buffer of records that start at its start.
@@ -287,6 +299,8 @@ impl<'a> Evidence<'a> {
         let is_ragged = count < draw.mode.arity()
             || (draw.mode == draw.mode.list() && !count.is_multiple_of(draw.mode.arity()));
         fit.slack += if is_ragged { 0.7 } else { 0.0 };
+        // The first input is nearly always the position, which goes by vertex.
+        fit.slack += 0.05 * f64::from(arrays.first().is_some_and(|first| first.reader.pointer.divisor > 0));
     }
 }
 
@@ -306,7 +320,7 @@ fn has_the_wrong_pace(array: &Array, arrays: &[Array], draw: &Draw, vertices: us
         && (fits_the_other || repeats_needlessly)
 }
 
-/// For each component: whether it varies, and whether it leaves 0 to 1 at either end. All that, as a share.
+/// The share of components that vary or leave 0 to 1, plus the share of elements that a line break cuts.
 fn jumble(numbers: &Numbers, array: &Array) -> f64 {
     let Reader { pointer, elements, .. } = &array.reader;
     let values: Vec<[f64; 4]> = elements
@@ -318,7 +332,11 @@ fn jumble(numbers: &Numbers, array: &Array) -> f64 {
         let any = |is_so: &dyn Fn(f64) -> bool| usize::from(values.iter().any(|value| is_so(value[at])));
         any(&|number| number != values[0][at]) + any(&|number| number < 0.0) + any(&|number| number > 1.0)
     };
+    let line = |byte: usize| numbers.line_holding(numbers.number_at(byte));
+    let spans = elements.clone().take(values.len()).map(|element| pointer.bytes_of(element));
+    let cut = spans.filter(|bytes| line(bytes.start) != line(bytes.end - 1)).count();
     (0..pointer.size).map(signs).sum::<usize>() as f64 / (3 * pointer.size) as f64
+        + cut as f64 / values.len().max(1) as f64
 }
 
 pub fn whole(number: i64) -> usize {
@@ -333,9 +351,9 @@ fn sample(count: usize) -> impl Iterator<Item = usize> {
 }
 
 /// Whether each element is whole numbers of the text, of the pointer's type, or a sensible unpacking of them.
-fn reads_what_is_stored(numbers: &Numbers, pointer: &Pointer, elements: usize) -> bool {
+fn reads_what_is_stored(numbers: &Numbers, pointer: &Pointer, elements: Range<usize>) -> bool {
     let read = pointer.component;
-    (0..elements.min(SAMPLE / 10)).all(|element| {
+    elements.take(SAMPLE / 10).all(|element| {
         let bytes = pointer.bytes_of(element);
         let stored = numbers.number_at(bytes.start)..numbers.number_at(bytes.end - 1) + 1;
         let lines_up = numbers.byte_offset(stored.start) == bytes.start;

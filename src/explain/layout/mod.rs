@@ -9,7 +9,7 @@ mod repairs;
 mod wording;
 
 use fit::{Evidence, Fit};
-use repairs::Repair;
+use repairs::{Repair, Slip};
 
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
@@ -48,17 +48,17 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         .into_iter()
         .map(|repair| (evidence.fit(&repair.applied_to(case.draw())), repair));
     // A sign that may be meant counts only if a repair explains it fully, and leaves no more of the data unread.
-    let is_cure = |fit: &Fit| match now.impossible {
+    let is_cure = |fit: &Fit, repair: &Repair| match now.impossible {
         0 => {
             fit.impossible == 0
                 && fit.suspicious < now.suspicious
                 && fit.slack <= now.slack + 1e-9
-                && fit.doubled <= now.doubled.saturating_sub(1)
+                && (now.overlap < now.suspicious || parts_them(&now, fit, repair))
         }
         _ => fit.impossible < now.impossible && fit.faults() < now.faults(),
     };
     let mut ranked: Vec<(f64, Repair)> = weighed
-        .filter(|(fit, _)| is_cure(fit))
+        .filter(|(fit, repair)| is_cure(fit, repair))
         .map(|(fit, repair)| (fit.score() + repair.cost, repair))
         .collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -84,6 +84,12 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     }
     let severity = if now.impossible > 0 { Severity::Error } else { Severity::Warning };
     Some(Finding { severity, ..wording::finding(case, &evidence, repair)? })
+}
+
+/// Attributes may overlap on purpose, so that alone counts only where they have a plain place of their own.
+fn parts_them(now: &Fit, then: &Fit, repair: &Repair) -> bool {
+    then.doubled < now.doubled
+        && (!now.is_aliased || (repair.slip == Slip::Offset && (now.is_uneven || !then.is_uneven)))
 }
 
 /// The score if the layout is right, and it is an index that names a vertex past the data.

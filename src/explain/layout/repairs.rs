@@ -182,7 +182,12 @@ impl<'a> Repairs<'a> {
         }
         self.add(Slip::Swapped, -0.4, rows, |own| std::mem::swap(&mut own.stride, &mut own.offset));
         if rows.iter().all(|&row| self.draw.attributes[row].size % bytes(&self.draw.attributes[row]) == 0) {
-            self.add(Slip::SizeInBytes, -0.5, rows, |own| own.size /= bytes(own));
+            let is_too_many =
+                |own: &Attribute| own.size > evidence.declared(own).map_or(0, |declared| declared as i64);
+            let is_likely = rows.iter().any(|&row| is_too_many(&self.draw.attributes[row]));
+            self.add(Slip::SizeInBytes, if is_likely { -0.5 } else { 0.3 }, rows, |own| {
+                own.size /= bytes(own)
+            });
         }
         let stored = |own: &Attribute| {
             evidence
@@ -195,14 +200,8 @@ impl<'a> Repairs<'a> {
             let scaled = |count: i64| whole(count) as i64 / bytes(own) * stored(own).bytes() as i64;
             (own.stride, own.offset, own.component) = (scaled(own.stride), scaled(own.offset), stored(own));
         });
-        // The first input is nearly always the position, which goes by vertex.
         for divisor in [0, 1] {
-            self.add(
-                Slip::Divisor,
-                if rows.contains(&0) == (divisor == 1) { 0.12 } else { 0.0 },
-                rows,
-                |own| own.divisor = divisor,
-            );
+            self.add(Slip::Divisor, 0.0, rows, |own| own.divisor = divisor);
         }
         self.add(Slip::Divisor, 0.15, rows, |own| own.divisor = u32::from(own.divisor == 0));
 
@@ -372,7 +371,12 @@ impl<'a> Repairs<'a> {
         {
             add(Slip::Instances, 0.2, None, Some(held));
         }
-        let Some(count) = draw.count.filter(|&count| count > 0) else { return };
+        let held = natural_count(scene, draw).unwrap_or(0) as i64;
+        // A smaller count may happen to leave a bad index out, but that does not make it the cause.
+        let Some(count) = draw.count.filter(|&count| count > 0 && (draw.indices.is_none() || count > held))
+        else {
+            return;
+        };
         let mut factors = Vec::new();
         match &draw.indices {
             Some(indices) => factors.push((indices.index_type.bytes() as i64, "byte")),
@@ -401,15 +405,7 @@ impl<'a> Repairs<'a> {
         for (factor, unit) in factors.into_iter().filter(|&(factor, _)| factor > 1 && count % factor == 0) {
             add(Slip::CountTimes(factor, unit), -0.6, Some(count / factor), None);
         }
-        add(
-            Slip::Count,
-            0.2,
-            natural_count(scene, draw)
-                .filter(|&held| held > 0)
-                .map(|held| held as i64)
-                .filter(|&held| held < count),
-            None,
-        );
+        add(Slip::Count, 0.2, Some(held).filter(|&held| held > 0 && held < count), None);
     }
 }
 

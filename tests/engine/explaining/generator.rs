@@ -3,7 +3,7 @@
 use vertexlab::preset::{
     Attribute, Blend, Buffer, Compare,
     Component::{self, *},
-    Data, Draw, Face, IndexType, Indices, Mode, Preset, Rgba, Uniform, reals,
+    Data, Draw, Face, IndexType, Indices, Mode, Preset, Rgba, Source, Uniform, reals,
 };
 
 use super::{
@@ -138,13 +138,22 @@ impl Sample {
     }
 
     pub fn preset(&self) -> Preset {
+        let mut preset = self.around.clone();
+        let mut source = |name: &str, glsl: &str| match self.after.is_empty() {
+            true => text(glsl),
+            false => {
+                preset.shaders.insert(name.into(), text(glsl));
+                Source::Shared(name.into())
+            }
+        };
+        let (vertex, fragment) = (source("place", &self.vertex), source("paint", &self.fragment));
+        let geometry = self.geometry.as_deref().map(|glsl| source("copy", glsl));
         let with_shaders = |draw: &Draw| Draw {
-            vertex: text(&self.vertex),
-            geometry: self.geometry.as_deref().map(text),
-            fragment: text(&self.fragment),
+            vertex: vertex.clone(),
+            geometry: geometry.clone(),
+            fragment: fragment.clone(),
             ..draw.clone()
         };
-        let mut preset = self.around.clone();
         preset.buffers = self.tables.iter().map(Table::buffer).collect();
         preset.draws.extend([&self.draw].into_iter().chain(&self.after).map(with_shaders));
         preset

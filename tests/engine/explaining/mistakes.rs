@@ -340,7 +340,7 @@ pub const SHADERS: &[Kind] = &[
     mendable("names differ between stages", |s, dice| {
         let slip = misspelt(s.varying, dice)?;
         s.vertex = s.vertex.replace(s.varying, &dice.pick(&[slip, "outTone".into()]));
-at(&["vertex", "geometry", "fragment"])
+        at(&["vertex", "geometry", "fragment"])
     }),
     open("types differ between stages", |s, _| {
         s.in_fragment(" vec3 ", " vec4 ")?;
@@ -364,7 +364,8 @@ at(&["vertex", "geometry", "fragment"])
         s.draw.mode = dice.pick(&[Mode::Points, Mode::Lines, Mode::Triangles]);
         at(&["mode", "geometry"])
     }),
-    mendable("max_vertices too small", |s, dice| s.limit_vertices(dice.within(1..=4))),
+    // Below one primitive, merely drawing it corrupts Mesa's heap.
+    mendable("max_vertices too small", |s, dice| s.limit_vertices(dice.within(3..=5))),
     mendable("max_vertices too large", |s, dice| s.limit_vertices(dice.pick(&[2000, 100_000]))),
     open("nothing emitted", |s, _| s.in_geometry("EmitVertex();", "")),
     open("outputs not rewritten", |s, _| {

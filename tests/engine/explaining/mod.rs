@@ -8,6 +8,7 @@ mod damage;
 mod dice;
 mod generator;
 mod mistakes;
+mod oddities;
 mod shapes;
 
 use std::{env, fs, ops::Range, path::Path};
