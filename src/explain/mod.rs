@@ -19,6 +19,7 @@ pub use rule::{Rule, rules_page};
 
 use crate::{
     glsl::Severity,
+    preset::Source,
     scene::{Moment, Scene},
 };
 
@@ -62,7 +63,14 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     findings.sort_by_key(|finding| finding.severity == Severity::Note);
     // Draws that share a buffer or a shader find its faults alike.
     let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert((finding.rule.id, finding.at.clone(), finding.line)));
+    findings.retain(|finding| {
+        let place =
+            match finding.at.shader().and_then(|(draw, stage)| scene.preset().draws[draw].source(stage)) {
+                Some(Source::Shared(name) | Source::File(name)) if finding.line.is_some() => name.clone(),
+                _ => finding.at.to_string(),
+            };
+        seen.insert((finding.rule.id, place, finding.line))
+    });
     findings
 }
 

@@ -143,6 +143,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         let broken = Broken { case, stage, source, line: message.line.unwrap_or(1), message };
         let guesses = [
             Broken::stray_character,
+            Broken::no_versions,
             Broken::other_dialect,
             Broken::hlsl,
             Broken::no_precision,
@@ -269,6 +270,29 @@ impl Broken<'_, '_, '_> {
         })
     }
 
+    /// Both stages are in a newer dialect, and neither says so.
+    fn no_versions(&self) -> Option<Finding> {
+        let stages = [
+            (Stage::Vertex, self.case.glsl(Stage::Vertex)?),
+            (Stage::Fragment, self.case.glsl(Stage::Fragment)?),
+        ];
+        let any = |word| stages.iter().any(|(_, text)| source::mentions(text, word));
+        if stages.iter().any(|(_, text)| text.contains("#version"))
+            || ["attribute", "varying", "gl_FragColor"].into_iter().any(any)
+        {
+            return None;
+        }
+        let line = if any("precision") { "#version 300 es" } else { "#version 330 core" };
+        let [vertex, fragment] = stages.map(|(stage, text)| {
+            Fix::glsl(format!("Start both with `{line}`"), self.case.index, stage, format!("{line}\n{text}"))
+        });
+        let fix =
+            Some(vertex.and(fragment)).filter(|fix| !self.case.with(fix).planned().program.is_broken())?;
+        let title = "The shaders have no `#version` line".to_owned();
+        let detail = "Without one they are read as WebGL 1, but they are written in a newer GLSL.";
+        Some(self.finding(OTHER_DIALECT, title, detail).on_line(1).with_fix(fix))
+    }
+
     fn other_dialect(&self) -> Option<Finding> {
         let (dialect, code) = (Dialect::of(self.source)?, code(self.source));
         let is_old = dialect.version < 130;
@@ -283,12 +307,12 @@ impl Broken<'_, '_, '_> {
             .map(|at| code[at]);
 
         // Its words may be right and its `#version` wrong, if the other stage is in another dialect.
-        let other = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
+        let wanted = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
             Stage::Fragment
         } else {
             Stage::Vertex
         })?)?;
-        let wanted = other;
+
         let unversioned = tokens(self.source).find(|token| token.directive() == Some("version")).map_or(
             self.source.to_owned(),
             |version| {
@@ -308,7 +332,7 @@ impl Broken<'_, '_, '_> {
         } else {
             format!("Start it with `{}`", wanted.directive())
         };
-        if let Some(fix) = (other != dialect).then(|| self.cure(label, reversioned)).flatten() {
+        if let Some(fix) = (wanted != dialect).then(|| self.cure(label, reversioned)).flatten() {
             let title =
                 format!("The {} shader is written in {wanted}, but is read as {dialect}", self.stage.field());
             let detail = if dialect == Dialect::WEBGL_1 {
@@ -321,15 +345,7 @@ impl Broken<'_, '_, '_> {
 
         let word = word?;
         let text = if is_old { self.in_old_words(&code) } else { self.in_new_words(&code) };
-        // Words such as `layout` have no older form, so there it is the `#version` line that is missing.
-        let is_unversioned = is_old && other == dialect && !self.source.contains("#version");
-        let fix = self.cure(format!("Use the words of {dialect}"), text).or_else(|| {
-            let has_precision =
-                self.case.glsl(Stage::Fragment).is_some_and(|text| source::mentions(text, "precision"));
-            let line = if has_precision { "#version 300 es" } else { "#version 330 core" };
-            is_unversioned
-                .then(|| self.cure(format!("Start it with `{line}`"), format!("{line}\n{}", self.source)))?
-        });
+        let fix = self.cure(format!("Use the words of {dialect}"), text);
         let why = if is_old && !self.source.contains("#version") {
             "With no `#version` line, a shader is WebGL 1."
         } else {

@@ -218,7 +218,12 @@ fn in_pixels(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         });
     let outside = corners.iter().filter(|clip| clip.x.abs().max(clip.y.abs()) > 4.0).count();
     let is_flat = least.w == 1.0 && most.w == 1.0;
-    if !is_flat || least.x.min(least.y) < 0.0 || most.x.max(most.y) < 16.0 || 2 * outside < corners.len() {
+    if !is_flat
+        || least.x.min(least.y) < 0.0
+        || most.x.max(most.y) < 16.0
+        || most.x.min(most.y) < 4.0
+        || 2 * outside < corners.len()
+    {
         return None;
     }
     let detail = format!(

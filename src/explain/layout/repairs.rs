@@ -157,13 +157,22 @@ impl<'a> Repairs<'a> {
 
     fn of_group(&mut self, rows: &[usize]) {
         let evidence = self.evidence;
+        // A stride that is just as long as a record counts bytes already.
+        let is_record = |&row: &usize| {
+            let own = &self.draw.attributes[row];
+            let [read, _, typed, stored, _] = self.records(own);
+            own.stride == 0 || [read, typed, stored].contains(&Some(own.stride))
+        };
+        let stride_cost = if rows.iter().all(is_record) { 0.3 } else { -0.5 };
         // In a record of mixed types, people count either its numbers or the attribute's own components.
         for by_numbers in [true, false] {
             let in_bytes = |count: i64, own: &Attribute| match evidence.numbers(own) {
                 Some((_, numbers)) if by_numbers => numbers.byte_offset(whole(count)) as i64,
                 _ => whole(count) as i64 * bytes(own),
             };
-            self.add(Slip::StrideInComponents, -0.5, rows, |own| own.stride = in_bytes(own.stride, own));
+            self.add(Slip::StrideInComponents, stride_cost, rows, |own| {
+                own.stride = in_bytes(own.stride, own)
+            });
             // An offset that is just where a neighbour ends counts bytes already.
             let follows = |own: &Attribute| {
                 self.neighbours(own)
@@ -175,7 +184,7 @@ impl<'a> Repairs<'a> {
             let cost = if offsets.all(follows) { 0.2 } else { -0.5 };
             self.add(Slip::OffsetInComponents, cost, rows, |own| own.offset = in_bytes(own.offset, own));
             if rows.iter().any(|&row| self.draw.attributes[row].stride != 0) {
-                self.add(Slip::StrideInComponents, -0.45, rows, |own| {
+                self.add(Slip::StrideInComponents, stride_cost + 0.05, rows, |own| {
                     (own.stride, own.offset) = (in_bytes(own.stride, own), in_bytes(own.offset, own))
                 });
             }
@@ -234,6 +243,7 @@ impl<'a> Repairs<'a> {
         }
         if rows.len() > 1 {
             // Every offset forgotten: each follows the one before, within a record or block by block.
+            let are_forgotten = rows.iter().all(|&row| self.draw.attributes[row].offset == 0);
             for planar in [false, true] {
                 let mut ends = HashMap::new();
                 let attributes = rows.iter().map(|&row| {
@@ -250,7 +260,7 @@ impl<'a> Repairs<'a> {
                     attributes,
                     count: None,
                     instances: None,
-                    cost: 0.1,
+                    cost: if are_forgotten { 0.1 } else { 0.35 },
                 }));
             }
         }

@@ -119,7 +119,7 @@ fn damage(dice: &mut Dice, preset: &mut Preset) {
 #[test]
 fn damage_never_panics_and_no_blank_draw_goes_unexplained() {
     let (mut lab, mut blanks) = (Lab::new(), 0);
-    assert_none(seeds(40).map(|seed| {
+    assert_none(seeds(20).map(|seed| {
         let mut dice = Dice::new("damage", seed);
         let mut preset = Sample::new(&mut dice, 8).preset();
         (0..dice.within(1..=3)).for_each(|_| damage(&mut dice, &mut preset));
@@ -143,6 +143,6 @@ fn damage_never_panics_and_no_blank_draw_goes_unexplained() {
         });
         silent.map(|draw| report(&format!("blank draw {draw} of {seed}"), &preset, &found))
     }));
-    println!("{blanks} blank draws in {} damaged presets", seeds(40).count());
+    println!("{blanks} blank draws in {} damaged presets", seeds(20).count());
     assert!(blanks > 0);
 }

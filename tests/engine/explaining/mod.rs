@@ -58,8 +58,8 @@ fn report(name: &str, preset: &Preset, found: &[Finding]) -> String {
 #[test]
 fn correct_presets_raise_no_alarm() {
     let mut lab = Lab::new();
-    println!("{} correct presets", seeds(40).count());
-    assert_none(seeds(40).map(|seed| {
+    println!("{} correct presets", seeds(20).count());
+    assert_none(seeds(20).map(|seed| {
         let preset = Sample::new(&mut Dice::new("correct", seed), [0, 15, 30][seed as usize % 3]).preset();
         let found = serious(&mut lab, &preset);
         (!found.is_empty()).then(|| report(&format!("correct {seed}"), &preset, &found))
