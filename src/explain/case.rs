@@ -37,6 +37,8 @@ pub struct Case<'a, 'l> {
     /// The draw.
     pub index: usize,
     drawn: OnceCell<Drawn>,
+    /// The scene with no draws.
+    bare: OnceCell<Scene>,
     /// By draw.
     traces: Vec<OnceCell<Option<Trace>>>,
     visible: Vec<OnceCell<Vec<[u8; 4]>>>,
@@ -46,7 +48,17 @@ impl<'a, 'l> Case<'a, 'l> {
     pub fn new(lab: &'a RefCell<&'l mut dyn Lab>, scene: Scene, moment: Moment) -> Self {
         let plan = lab.borrow_mut().plan(&scene);
         let (traces, visible) = plan.draws.iter().map(|_| Default::default()).unzip();
-        Self { lab, scene, plan, moment, index: 0, drawn: OnceCell::new(), traces, visible }
+        Self {
+            lab,
+            scene,
+            plan,
+            moment,
+            index: 0,
+            drawn: OnceCell::new(),
+            bare: OnceCell::new(),
+            traces,
+            visible,
+        }
     }
 
     /// The same draw after a change.
@@ -125,9 +137,21 @@ impl<'a, 'l> Case<'a, 'l> {
     }
 
     pub fn trace(&self) -> Option<&Trace> {
-        self.traces[self.index]
-            .get_or_init(|| self.lab.borrow_mut().trace(&self.scene, self.index, &self.moment))
-            .as_ref()
+        let trace = || match self.plan.draws.len() > MANY_DRAWS {
+            true => self.call().and_then(|_| self.lab.borrow_mut().trace(&self.alone(), 0, &self.moment)),
+            false => self.lab.borrow_mut().trace(&self.scene, self.index, &self.moment),
+        };
+        self.traces[self.index].get_or_init(trace).as_ref()
+    }
+
+    /// The scene with no other draw, which costs the same to plan however many there are.
+    fn alone(&self) -> Scene {
+        let with_draws = |scene: &Scene, draws| {
+            let mut new = scene.clone();
+            new.update(&Preset { draws, ..scene.preset().clone() });
+            new
+        };
+        with_draws(self.bare.get_or_init(|| with_draws(&self.scene, Vec::new())), vec![self.draw().clone()])
     }
 
     pub fn drawn(&self) -> &Drawn {
@@ -152,10 +176,7 @@ impl<'a, 'l> Case<'a, 'l> {
 
     pub fn is_visible(&self) -> bool {
         // Drawing the whole picture once without each of many draws would take too long.
-        let shows_alone = || {
-            let alone = self.trying(|preset| preset.draws = vec![self.draw().clone()]);
-            Self { index: 0, ..alone }.is_visible()
-        };
+        let shows_alone = || Self::new(self.lab, self.alone(), self.moment).is_visible();
         (self.plan.draws.len() > MANY_DRAWS && self.fragments() > 0 && shows_alone())
             || !self.visible_pixels().is_empty()
     }

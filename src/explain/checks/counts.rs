@@ -47,10 +47,6 @@ pub fn no_instances(case: &Case<'_, '_>) -> Option<Finding> {
 pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
     let (draw, call, held) = (case.draw(), case.call()?, case.planned().natural_count?);
     let count = usize::try_from(draw.count?).ok().filter(|&count| count < held)?;
-    // With a wrong layout, what the data seems to hold means nothing.
-    if !layout::is_sound(&case.with(&set_count(case, held))) {
-        return None;
-    }
     let (unit, noun) =
         (if call.indices.is_some() { "index" } else { "vertex" }, Primitive::of(draw.mode).noun());
     let is_list = draw.mode == draw.mode.list();
@@ -86,6 +82,10 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
         }
         _ => return None,
     };
+    // With a wrong layout, what the data seems to hold means nothing.
+    if !layout::is_sound(&case.with(&set_count(case, held))) {
+        return None;
+    }
     // It may well be meant where it draws whole primitives, and the draw starts elsewhere or has company.
     let shares_data =
         |other: &&crate::preset::Draw| call.feeds.iter().any(|feed| case.preset().reads(other, feed.buffer));

@@ -310,7 +310,9 @@ fn has_the_wrong_pace(array: &Array, arrays: &[Array], draw: &Draw, vertices: us
     let mut by_vertex = arrays.iter().filter(|other| other.reader.pointer.divisor == 0);
     let fits_the_other = match divisor {
         // Where all of them hold that many, the draw takes a part of its vertices.
-        0 => held == instances && by_vertex.any(|other| other.capacity != held),
+        0 => {
+            held == instances && by_vertex.any(|other| other.buffer != array.buffer && other.capacity != held)
+        }
         _ => held == vertices || (instances == 1 && by_vertex.any(|other| other.capacity == held)),
     };
     let repeats_needlessly = divisor > 1 && held == instances;

@@ -378,6 +378,7 @@ impl<'a> Repairs<'a> {
             .filter(|own| own.divisor > 0)
             .filter_map(|own| Some(self.evidence.capacity(own)? as i64 * i64::from(own.divisor)))
             .min()
+            .filter(|&held| held < draw.instances)
         {
             add(Slip::Instances, 0.2, None, Some(held));
         }
