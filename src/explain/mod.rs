@@ -19,6 +19,7 @@ pub use rule::{Rule, rules_page};
 
 use crate::{
     glsl::Severity,
+    preset::Source,
     scene::{Moment, Scene},
 };
 
@@ -49,6 +50,9 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             };
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
             cause.consequences = case.problems_gone_in(repaired.as_ref(), &cause);
+            if repaired.is_none() {
+                cause.consequences.extend(checks::blank::stage_behind(&case, &cause));
+            }
             if let Some((fix, repaired)) = cause.fix.as_mut().zip(repaired.as_ref()) {
                 fix.preview = Some(repaired.drawn().picture.clone());
             }
@@ -63,7 +67,14 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     findings.sort_by_key(|finding| finding.severity == Severity::Note);
     // Draws that share a buffer or a shader find its faults alike.
     let mut seen = HashSet::new();
-    findings.retain(|finding| seen.insert((finding.rule.id, finding.at.clone(), finding.line)));
+    findings.retain(|finding| {
+        let place =
+            match finding.at.shader().and_then(|(draw, stage)| scene.preset().draws[draw].source(stage)) {
+                Some(Source::Shared(name) | Source::File(name)) if finding.line.is_some() => name.clone(),
+                _ => finding.at.to_string(),
+            };
+        seen.insert((finding.rule.id, place, finding.line))
+    });
     findings
 }
 

@@ -7,6 +7,7 @@ mod dialect;
 mod fixed_function;
 pub mod geometry;
 pub mod guard;
+mod headroom;
 pub mod include;
 mod instrument;
 mod log;
@@ -20,6 +21,7 @@ pub mod words;
 pub use build::{ActiveUniform, Build, Input, Interface, Message, Severity, Sources};
 pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
+pub use headroom::with_headroom;
 pub use instrument::{
     DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Output, PASS_COMPONENTS, PICK_LOCATION,
     instrument, interpolate_as, outputs,

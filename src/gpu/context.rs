@@ -71,6 +71,11 @@ impl Gl {
         format!("OpenGL {}.{} core", self.version().major, self.version().minor)
     }
 
+    /// Mesa's software driver, which has faults of its own to steer round.
+    pub(super) fn is_llvmpipe(&self) -> bool {
+        self.device().starts_with("llvmpipe")
+    }
+
     /// The driver's name for the graphics card.
     pub fn device(&self) -> String {
         // SAFETY: see the module.

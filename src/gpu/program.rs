@@ -92,7 +92,9 @@ impl Linked {
             let mut all_compiled = true;
             for (stage, text) in stages.iter().zip(texts) {
                 let shader = gl.create_shader(stage.stage.gl()).ok()?;
-                gl.shader_source(shader, text);
+                let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
+                let roomy = needs_headroom.then(|| glsl::with_headroom(text)).flatten();
+                gl.shader_source(shader, roomy.as_deref().unwrap_or(text));
                 gl.compile_shader(shader);
                 let (compiled, log) = (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
                 note(&format!("{} shader", stage.stage.field()), &log);

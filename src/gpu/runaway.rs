@@ -31,7 +31,7 @@ const SOFTWARE_TURNS: u32 = 65_000;
 const HARDWARE_TURNS: u32 = 1_000_000;
 
 pub fn brake(gl: &Gl) -> Brake {
-    let is_llvmpipe = gl.device().starts_with("llvmpipe");
+    let is_llvmpipe = gl.is_llvmpipe();
     // SAFETY: see the module.
     let version = unsafe { gl.get_parameter_string(glow::VERSION) };
     Brake {

@@ -5,11 +5,10 @@ mod picture;
 
 use std::{
     cell::{Ref, RefCell},
-    sync::Arc,
-    time::{Duration, Instant},
+    time::Duration,
 };
 
-use egui::{Context, Id, Key};
+use egui::{Context, Key};
 
 use edits::Gesture;
 
@@ -26,10 +25,7 @@ use crate::{
     explain::Finding,
     gpu::Renderer,
     preset::{Preset, Stage, Uniform},
-    scene::{
-        Plan, Scene,
-        uniforms::{self, Uses},
-    },
+    scene::{Plan, Scene, uniforms::Uses},
     trace::{Focus, Trace},
 };
 
@@ -251,5 +247,4 @@ impl Workbench {
             None => (pinned.vertices.is_empty() || pinned.row(self.trace()?).is_some()).then_some(pinned),
         }
     }
-
 }

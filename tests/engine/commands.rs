@@ -83,3 +83,27 @@ fn a_missing_or_old_driver_gets_advice() {
         assert!(code == Some(2) && said.contains("needs OpenGL 3.3"), "{code:?}: {said}");
     }
 }
+
+#[test]
+fn strips_too_short_for_a_triangle_draw_nothing_and_do_not_crash() {
+    let lesson =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cases/correct/doubler.ron"))
+            .unwrap();
+    let many = lesson.replace("count: 3,", "count: 3, instances: 50,");
+    let edits = [
+        ("max_vertices = 6", "max_vertices = 1"),
+        ("max_vertices = 6", "max_vertices = 2"),
+        ("EmitVertex();", "EmitVertex(); EndPrimitive();"),
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    for (old, new) in edits {
+        std::fs::write(folder.path().join("a.ron"), many.replace(old, new)).unwrap();
+        let run = |arguments| vertexlab(folder.path(), arguments, &[("MALLOC_PERTURB_", "1")]).0;
+        assert_eq!(
+            [run(&["render", "a.ron", "-o", "a.png"]), run(&["check", "a.ron"])],
+            [Some(0), Some(1)],
+            "{new}"
+        );
+        assert!(crate::support::read_png(&folder.path().join("a.png")).is_plain(), "{new}");
+    }
+}

@@ -4,7 +4,7 @@ use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, words},
-    preset::Stage,
+    preset::{Choice, FieldPath, Stage},
     scene::Plan,
 };
 
@@ -36,6 +36,12 @@ pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
         (Some(stage), None) => format!("The {} shader cannot be used", stage.field()),
         (None, _) => "The shaders do not link".to_owned(),
     };
+    // A linker names no line, but often a stage.
+    let named_stage =
+        || Stage::ALL.iter().copied().find(|stage| text.starts_with(&format!("{} shader", stage.field())));
+    let at = named_stage()
+        .filter(|_| stage.is_none())
+        .map_or(at, |stage| FieldPath::draw(draw).field(stage.field()));
     let detail = plain_sentence(text)
         .map_or(quoted(text), |plain| format!("{plain} The driver says: {}", quoted(text)));
     Some(Finding {
@@ -100,7 +106,7 @@ fn plain_sentence(text: &str) -> Option<&'static str> {
         ),
         (&["redeclared", "redefinition", "conflicts with previous"], "This name is declared twice."),
         (
-            &["end of file", "$end", "premature eof"],
+            &["unexpected end of file", "unexpected $end", "premature eof"],
             "The text ends too early, so a closing bracket is missing.",
         ),
         (
@@ -129,14 +135,21 @@ struct Broken<'c, 'a, 'l> {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let message = errors(&case.plan, case.index).next()?;
-    let stage = message.stage?;
+    let Some(stage) = message.stage else {
+        // A compiler may take such a character for the end of the text, and leave the linker to complain.
+        return case.draw().stages().find_map(|(stage, _)| {
+            Broken { case, stage, source: case.glsl(stage)?, line: 0, message }.stray_character()
+        });
+    };
     let (at, line) = message.place(case.index, &case.planned().program.latest.sources);
     // The guesses rewrite the shader's own text, which cannot mend a file that it includes.
     let guess = case.glsl(stage).filter(|_| at.included().is_none()).and_then(|source| {
         let broken = Broken { case, stage, source, line: line.unwrap_or(1), message };
         let guesses = [
             Broken::stray_character,
+            Broken::no_versions,
             Broken::other_dialect,
+            Broken::hlsl,
             Broken::no_precision,
             Broken::misspelt,
             Broken::int_for_float,
@@ -261,6 +274,29 @@ impl Broken<'_, '_, '_> {
         })
     }
 
+    /// Both stages are in a newer dialect, and neither says so.
+    fn no_versions(&self) -> Option<Finding> {
+        let stages = [
+            (Stage::Vertex, self.case.glsl(Stage::Vertex)?),
+            (Stage::Fragment, self.case.glsl(Stage::Fragment)?),
+        ];
+        let any = |word| stages.iter().any(|(_, text)| source::mentions(text, word));
+        if stages.iter().any(|(_, text)| text.contains("#version"))
+            || ["attribute", "varying", "gl_FragColor"].into_iter().any(any)
+        {
+            return None;
+        }
+        let line = if any("precision") { "#version 300 es" } else { "#version 330 core" };
+        let [vertex, fragment] = stages.map(|(stage, text)| {
+            Fix::glsl(format!("Start both with `{line}`"), self.case.index, stage, format!("{line}\n{text}"))
+        });
+        let fix =
+            Some(vertex.and(fragment)).filter(|fix| !self.case.with(fix).planned().program.is_broken())?;
+        let title = "The shaders have no `#version` line".to_owned();
+        let detail = "Without one they are read as WebGL 1, but they are written in a newer GLSL.";
+        Some(self.finding(OTHER_DIALECT, title, detail).on_line(1).with_fix(fix))
+    }
+
     fn other_dialect(&self) -> Option<Finding> {
         let (dialect, code) = (Dialect::of(self.source)?, code(self.source));
         let is_old = dialect.version < 130;
@@ -275,12 +311,12 @@ impl Broken<'_, '_, '_> {
             .map(|at| code[at]);
 
         // Its words may be right and its `#version` wrong, if the other stage is in another dialect.
-        let other = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
+        let wanted = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
             Stage::Fragment
         } else {
             Stage::Vertex
         })?)?;
-        let wanted = if other != dialect { other } else { Dialect { version: 300, es: true } };
+
         let unversioned = tokens(self.source).find(|token| token.directive() == Some("version")).map_or(
             self.source.to_owned(),
             |version| {
@@ -300,7 +336,7 @@ impl Broken<'_, '_, '_> {
         } else {
             format!("Start it with `{}`", wanted.directive())
         };
-        if let Some(fix) = (other != dialect).then(|| self.cure(label, reversioned)).flatten() {
+        if let Some(fix) = (wanted != dialect).then(|| self.cure(label, reversioned)).flatten() {
             let title =
                 format!("The {} shader is written in {wanted}, but is read as {dialect}", self.stage.field());
             let detail = if dialect == Dialect::WEBGL_1 {
@@ -321,6 +357,32 @@ impl Broken<'_, '_, '_> {
         };
         let finding = self.finding(OTHER_DIALECT, format!("`{}` is not a word of {dialect}", word.text), why);
         (fix.is_some() || word.line == self.line).then(|| finding.on_word(word.line, word.text).with_fix(fix))
+    }
+
+    fn hlsl(&self) -> Option<Finding> {
+        let in_glsl = |token: &Token<'_>| {
+            Some(match token.text {
+                "float2" | "half2" => "vec2",
+                "float3" | "half3" => "vec3",
+                "float4" | "half4" => "vec4",
+                "float3x3" => "mat3",
+                "float4x4" => "mat4",
+                "lerp" => "mix",
+                "frac" => "fract",
+                "fmod" => "mod",
+                "atan2" => "atan",
+                _ => return None,
+            })
+        };
+        let (word, new) = self.on_its_line().find_map(|token| Some((token, in_glsl(&token)?)))?;
+        let text = rewritten(self.source, |token| in_glsl(token).map(str::to_owned));
+        let fix = self.cure(format!("Write `{new}`"), text)?;
+        let finding = self.finding(
+            OTHER_DIALECT,
+            format!("`{}` is HLSL, not GLSL", word.text),
+            &format!("Here it is called `{new}`."),
+        );
+        Some(finding.on_word(word.line, word.text).with_fix(fix))
     }
 
     fn in_new_words(&self, code: &[Token<'_>]) -> String {
