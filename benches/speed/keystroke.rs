@@ -2,11 +2,6 @@
 
 use std::{fs, time::Instant};
 
-use x11rb::{
-    connection::Connection,
-    protocol::xproto::{ConnectionExt, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent},
-};
-
 use crate::{
     bare,
     subject::{self, Places, VERTEXLAB},
@@ -66,21 +61,11 @@ pub fn measure() -> Vec<Row> {
 
 /// The key is sent from here, since starting xdotool would take as long as a frame.
 fn time_key(window: &Window<'_>, keysym: u32, is_done: impl Fn() -> bool) -> f64 {
-    let connection = &window.screen.connection;
-    let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
-    let map = connection.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
-    let index = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|keysyms| keysyms[0] == keysym);
-    let send = |response_type| {
-        let detail = first + index.expect("the keyboard has no such key") as u8;
-        let event = KeyPressEvent { response_type, detail, event: window.id, ..Default::default() };
-        connection.send_event(false, window.id, EventMask::KEY_PRESS, event).unwrap().check().unwrap();
-    };
     assert!(!is_done());
     let start = Instant::now();
-    send(KEY_PRESS_EVENT);
+    subject::press(window, keysym);
     poll("the key's effect", || is_done().then_some(()));
     let time = milliseconds(start.elapsed());
-    send(KEY_RELEASE_EVENT);
     window.rest();
     time
 }

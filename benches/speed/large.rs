@@ -67,15 +67,17 @@ fn hovering(window: &Window<'_>, within: Rect) -> f64 {
 
 fn scrolling(window: &Window<'_>, within: Rect, round: usize) -> f64 {
     move_to(window, within.center());
-    per_frame(window, |_| window.xdotool(&["click", ["5", "4"][round % 2]]))
+    window.rest();
+    per_frame(window, |_| window.send(&["click", ["5", "4"][round % 2]]))
 }
 
 fn move_to(window: &Window<'_>, at: Pos2) {
-    window.xdotool(&["mousemove", &(at.x as i32).to_string(), &(at.y as i32).to_string()]);
+    window.send(&["mousemove", &(at.x as i32).to_string(), &(at.y as i32).to_string()]);
 }
 
 /// One event can bring several frames, so they are counted as they reach the screen.
 fn per_frame(window: &Window<'_>, act: impl Fn(usize)) -> f64 {
+    window.rest();
     let (before, mut frames) = (window.cpu_time(), 0);
     for step in 0..MOVES {
         window.mark();

@@ -11,16 +11,12 @@ use vertexlab::{
     preset,
     scene::{Moment, Scene},
 };
-use x11rb::{
-    connection::Connection,
-    protocol::xproto::{ConnectionExt, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent},
-};
 
 use crate::{
     bare,
     subject::{self, Places, VERTEXLAB},
     table::{Goal, Row, medians, milliseconds},
-    xvfb::{Screen, Window, poll},
+    xvfb::{Screen, poll},
 };
 
 const BACKSPACE: u32 = 0xFF08;
@@ -38,6 +34,7 @@ fn looping(turns: u32) -> String {
     format!(
         "#version 300 es
 precision highp float;
+precision highp int;
 uniform float time;
 in vec3 v_color;
 out vec4 color;
@@ -57,6 +54,8 @@ fn time_picture(renderer: &mut Renderer, turns: u32, size: [u32; 2]) -> f64 {
     let start = Instant::now();
     let plan = renderer.plan(&scene);
     assert_eq!(renderer.draw(&scene, &plan, &Moment::new(size, 0.0)).unwrap(), []);
+    // The driver may not have finished until a pixel is asked for.
+    assert!(renderer.color_at([0, 0]).is_some());
     milliseconds(start.elapsed())
 }
 
@@ -95,6 +94,7 @@ fn echo(screen: &Screen) -> Row {
     let places = Places::find(screen, None);
     let size = [places.picture.width(), places.picture.height()].map(|side| side as u32);
     let (turns, frame) = std::thread::spawn(move || two_seconds(size)).join().unwrap();
+    assert!(frame > 1000.0, "the shader is not slow");
     // It lacks a semicolon, so that the window is at rest until that is typed.
     let file = screen.home.path().join("slow.ron");
     fs::write(&file, subject::triangle(&format!("{}int last = 0", looping(turns)))).unwrap();
@@ -104,7 +104,7 @@ fn echo(screen: &Screen) -> Row {
     window.click(places.editor);
     window.xdotool(&["key", "ctrl+End"]);
     for key in ";//".chars() {
-        press(&window, key.into());
+        subject::press(&window, key.into());
     }
     poll("the slow picture", || (window.pixel(places.in_triangle())[0] > 70).then_some(()));
 
@@ -115,7 +115,7 @@ fn echo(screen: &Screen) -> Row {
             // Some keys follow at once, and some come when the picture is well under way again.
             sleep(Duration::from_millis(150 + nth * 379 % 1200));
             let (before, start) = (text(), Instant::now());
-            press(&window, [u32::from(b'w'), BACKSPACE][nth as usize % 2]);
+            subject::press(&window, [u32::from(b'w'), BACKSPACE][nth as usize % 2]);
             poll("the key's echo", || {
                 sleep(Duration::from_millis(2));
                 differs_by_a_letter(&before, &text()).then_some(())
@@ -139,16 +139,4 @@ fn differs_by_a_letter(before: &Picture, now: &Picture) -> bool {
     let [width, height] = now.size;
     let differs = |&x: &u32| (0..height).any(|y| before.pixel(x, y) != now.pixel(x, y));
     before != now && (0..width).filter(differs).count() > 5
-}
-
-fn press(window: &Window<'_>, keysym: u32) {
-    let connection = &window.screen.connection;
-    let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
-    let map = connection.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
-    let index = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|keysyms| keysyms[0] == keysym);
-    let detail = first + index.expect("the keyboard has no such key") as u8;
-    for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
-        let event = KeyPressEvent { response_type, detail, event: window.id, ..Default::default() };
-        connection.send_event(false, window.id, EventMask::KEY_PRESS, event).unwrap().check().unwrap();
-    }
 }

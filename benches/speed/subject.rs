@@ -8,8 +8,12 @@ use vertexlab::{
     gpu::{self, Renderer},
     ui::{App, Picker},
 };
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{ConnectionExt, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent},
+};
 
-use crate::xvfb::Screen;
+use crate::xvfb::{Screen, Window};
 
 pub const VERTEXLAB: &str = env!("CARGO_BIN_EXE_vertexlab");
 
@@ -80,4 +84,17 @@ pub fn small_triangles(vertices: usize) -> String {
         writeln!(rows, "{:.4}, {:.4}, {u:.3}, {v:.3}, 0.5,", 2.0 * u - 1.0, 2.0 * v - 1.0).unwrap();
     }
     rows
+}
+
+/// Straight to the window, since starting xdotool takes longer than what is measured.
+pub fn press(window: &Window<'_>, keysym: u32) {
+    let connection = &window.screen.connection;
+    let (first, last) = (connection.setup().min_keycode, connection.setup().max_keycode);
+    let map = connection.get_keyboard_mapping(first, last - first + 1).unwrap().reply().unwrap();
+    let index = map.keysyms.chunks(map.keysyms_per_keycode.into()).position(|keysyms| keysyms[0] == keysym);
+    let detail = first + index.expect("the keyboard has no such key") as u8;
+    for response_type in [KEY_PRESS_EVENT, KEY_RELEASE_EVENT] {
+        let event = KeyPressEvent { response_type, detail, event: window.id, ..Default::default() };
+        connection.send_event(false, window.id, EventMask::KEY_PRESS, event).unwrap().check().unwrap();
+    }
 }

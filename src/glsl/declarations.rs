@@ -4,7 +4,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Dialect, Token, TokenKind, Type, token::arguments, tokens, words};
+use super::{
+    Dialect, Token, TokenKind, Type,
+    brackets::{bracketed, split},
+    token::arguments,
+    tokens, words,
+};
 use crate::{
     preset::{Stage, limits},
     vertex::evaluate_integer,
@@ -239,36 +244,6 @@ fn weight(members: &[Declaration]) -> usize {
 
 fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
     tokens.iter().map(|token| token.text).collect()
-}
-
-fn depth_change(token: &Token<'_>) -> i32 {
-    match token.text {
-        "(" | "[" | "{" => 1,
-        ")" | "]" | "}" => -1,
-        _ => 0,
-    }
-}
-
-/// Takes a leading bracket off `rest`, and gives what is inside it.
-fn bracketed<'t, 'a>(rest: &mut &'t [Token<'a>], open: &str) -> Option<&'t [Token<'a>]> {
-    rest.first().filter(|token| token.text == open)?;
-    let mut depth = 0;
-    let close = rest.iter().position(|token| {
-        depth += depth_change(token);
-        depth == 0
-    })?;
-    let inside = &rest[1..close];
-    *rest = &rest[close + 1..];
-    Some(inside)
-}
-
-/// Splits at each `separator` that is outside all brackets.
-fn split<'t, 'a>(tokens: &'t [Token<'a>], separator: &'static str) -> impl Iterator<Item = &'t [Token<'a>]> {
-    let mut depth = 0;
-    tokens.split(move |token| {
-        depth += depth_change(token);
-        depth == 0 && token.text == separator
-    })
 }
 
 /// The statements at the top level, without the functions.

@@ -1,6 +1,7 @@
 //! GLSL as text. The driver is the compiler; this reads just enough to prepare source for it,
 //! and to put what it says back into the user's terms.
 
+pub mod brackets;
 mod build;
 mod declarations;
 mod dialect;

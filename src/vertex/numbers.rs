@@ -336,13 +336,26 @@ impl Iterator for Words<'_> {
     type Item = Word;
 
     fn next(&mut self) -> Option<Word> {
-        let mut starts_line = false;
-        while let length @ 1.. = self.gap() {
-            starts_line |= self.text.as_bytes()[self.at..self.at + length].contains(&b'\n');
-            self.at += length;
+        let (bytes, mut starts_line) = (self.text.as_bytes(), false);
+        // Nearly every byte is a plain separator or part of a plain number, and `gap` is for the rest.
+        loop {
+            match bytes.get(self.at) {
+                Some(b',' | b' ') => self.at += 1,
+                Some(b'-' | b'.' | b'0'..=b'9') => break,
+                _ => {
+                    let length @ 1.. = self.gap() else { break };
+                    starts_line |= bytes[self.at..self.at + length].contains(&b'\n');
+                    self.at += length;
+                }
+            }
         }
         let start = self.at;
-        while self.at < self.text.len() && self.gap() == 0 {
+        loop {
+            self.at +=
+                bytes[self.at..].iter().take_while(|byte| matches!(byte, b'-' | b'.' | b'0'..=b'9')).count();
+            if matches!(bytes.get(self.at), None | Some(b',')) || self.gap() > 0 {
+                break;
+            }
             self.at += 1;
         }
         (self.at > start).then_some(Word { span: start..self.at, starts_line })

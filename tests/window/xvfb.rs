@@ -191,9 +191,14 @@ impl Window<'_> {
 
     /// Runs xdotool, and waits for the window to deal with it.
     pub fn xdotool(&self, arguments: &[&str]) {
+        self.send(arguments);
+        self.rest();
+    }
+
+    /// Without waiting for what comes of it.
+    pub fn send(&self, arguments: &[&str]) {
         let status = Command::new("xdotool").args(arguments).env("DISPLAY", &self.screen.display).status();
         assert!(status.expect("xdotool is missing; scripts/test installs it").success());
-        self.rest();
     }
 
     pub fn click(&self, at: egui::Pos2) {

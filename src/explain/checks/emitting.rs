@@ -1,9 +1,9 @@
 //! Mistakes in and around a geometry shader.
 
-use super::source::{self, closing, code, is_written, spliced};
+use super::source::{self, code, is_written, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::{Primitive, Storage, Token, declarations},
+    glsl::{Primitive, Storage, Token, brackets::closing, declarations},
     preset::{Choice, Mode, Stage},
     scene::counted,
 };

@@ -5,7 +5,7 @@ use glam::{DVec4, Vec4Swizzles};
 use super::source::{self, code, spliced};
 use crate::{
     explain::{Case, Finding, Fix, Rule, rule::rules},
-    glsl::{Primitive, TokenKind},
+    glsl::{Primitive, TokenKind, brackets::closing},
     preset::{FieldPath, Real, Stage, State, Uniform},
     scene::{Feed, counted},
     trace::{Fate, shown, shown_all},
@@ -164,7 +164,7 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         .flat_map(|(stage, source)| {
             let code = code(source);
             let last_argument = |at: usize| {
-                let last = (code[at].text == "vec4").then(|| source::closing(&code, at + 1))?? - 1;
+                let last = (code[at].text == "vec4").then(|| closing(&code, at + 1))?? - 1;
                 // A vector that is added to a position rightly has a w of 0.
                 let before =
                     code[..at].iter().rev().take_while(|token| !matches!(token.text, ";" | "{" | "}"));

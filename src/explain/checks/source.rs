@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::glsl::{Token, tokens};
+use crate::glsl::{Token, brackets::closing, tokens};
 
 /// What the compiler sees, without the preprocessor's lines.
 pub fn code(source: &str) -> Vec<Token<'_>> {
@@ -45,17 +45,6 @@ pub fn inserted_before(source: &str, token: &Token<'_>, statement: &str) -> Stri
     let line = source[..token.start].rsplit('\n').next().unwrap_or_default();
     let gap = if line.trim().is_empty() { format!("\n{line}") } else { " ".to_owned() };
     spliced(source, token.start..token.start, &format!("{statement}{gap}"))
-}
-
-/// The token that closes the bracket which the token at `open` opens.
-pub fn closing(code: &[Token<'_>], open: usize) -> Option<usize> {
-    let mut depth = 0;
-    let length = code.get(open..)?.iter().position(|token| {
-        depth += i32::from(matches!(token.text, "(" | "[" | "{"))
-            - i32::from(matches!(token.text, ")" | "]" | "}"));
-        depth <= 0
-    })?;
-    Some(open + length)
 }
 
 /// The tokens between the braces of `main`.

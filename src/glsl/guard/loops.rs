@@ -1,7 +1,7 @@
 //! Finds a shader's loops, those in macros too.
 
 use super::Insertion;
-use crate::glsl::Token;
+use crate::glsl::{Token, brackets::closing};
 
 pub struct Loop<'a> {
     /// `for`, `while` or `do`.
@@ -75,7 +75,7 @@ fn within<'a>(code: &[Token<'a>]) -> Vec<Loop<'a>> {
 /// `code` starts with `for` or `while`.
 fn condition(code: &[Token<'_>]) -> Option<Condition> {
     code.get(1).filter(|token| token.text == "(")?;
-    let header = &code[1..=1 + closing(&code[1..])?];
+    let header = &code[1..=closing(code, 1)?];
     let semicolons: Vec<usize> = (0..header.len()).filter(|&at| header[at].text == ";").collect();
     let (mut before, after) = match (code[0].text, &semicolons[..]) {
         ("while", []) => (0, header.len() - 1),
@@ -90,14 +90,5 @@ fn condition(code: &[Token<'_>]) -> Option<Condition> {
         start: header[before].span().end,
         end: header[after].start,
         is_empty: after == before + 1,
-    })
-}
-
-/// Where the bracket that `code` starts with is closed.
-pub fn closing(code: &[Token<'_>]) -> Option<usize> {
-    let mut depth = 0;
-    code.iter().position(|token| {
-        depth += i32::from(matches!(token.text, "(" | "{")) - i32::from(matches!(token.text, ")" | "}"));
-        depth <= 0
     })
 }

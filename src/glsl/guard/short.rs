@@ -1,7 +1,6 @@
 //! Tells loops that plainly end after a few turns, such as `for (int i = 0; i < 3; i++)`.
 
-use super::loops::closing;
-use crate::glsl::{Token, words};
+use crate::glsl::{Token, brackets::closing, words};
 
 /// The most turns that a shader's loops may make if each is inside the others.
 const MOST_TURNS: u64 = 32;
@@ -23,7 +22,7 @@ pub fn bounded(tokens: &[Token<'_>]) -> Vec<usize> {
 }
 
 fn turns(code: &[Token<'_>], at: usize) -> Option<u64> {
-    let end = at + 1 + closing(&code[at + 1..])?;
+    let end = closing(code, at + 1)?;
     let header: Vec<&str> = code[at..end].iter().map(|token| token.text).collect();
     let parts: Vec<&[&str]> = header.split(|text| *text == ";").collect();
     let [["for", "(", "int", counter, "=", first @ ..], [compared, "<", bound @ ..], step] = parts[..] else {
@@ -67,7 +66,7 @@ fn only_definition<'a>(code: &[Token<'a>], name: &str) -> Option<&'a str> {
 /// Whether anything in the body that starts at `start` might write to the counter.
 fn may_change(code: &[Token<'_>], start: usize, counter: &str) -> bool {
     let rest = &code[start..];
-    let braced = rest.first().filter(|token| token.text == "{").and_then(|_| closing(rest));
+    let braced = rest.first().filter(|token| token.text == "{").and_then(|_| closing(rest, 0));
     let body = &rest[..braced.map_or(rest.len(), |end| end + 1)];
     let is_hidden = |w: &[Token<'_>]| {
         (w[1].in_directive && (w[1].text == counter || matches!(w[1].text, "=" | "for")))

@@ -2,7 +2,11 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use crate::glsl::{Scalar, Token, TokenKind, Type, words};
+use crate::glsl::{
+    Scalar, Token, TokenKind, Type,
+    brackets::{bracketed, split},
+    words,
+};
 
 /// How many elements of an array are followed, and how many parts of one variable in all.
 const MOST_ELEMENTS: usize = 16;
@@ -146,33 +150,4 @@ fn lengths(rest: &mut &[Token<'_>]) -> Vec<Option<usize>> {
 
 pub fn is_word(token: &Token<'_>) -> bool {
     token.kind == TokenKind::Word
-}
-
-pub fn depth_change(token: &Token<'_>) -> i32 {
-    i32::from(matches!(token.text, "(" | "[" | "{")) - i32::from(matches!(token.text, ")" | "]" | "}"))
-}
-
-/// Takes a leading bracket off `rest`, and gives what is inside it.
-pub fn bracketed<'t, 'a>(rest: &mut &'t [Token<'a>], open: &str) -> Option<&'t [Token<'a>]> {
-    rest.first().filter(|token| token.text == open)?;
-    let mut depth = 0;
-    let close = rest.iter().position(|token| {
-        depth += depth_change(token);
-        depth == 0
-    })?;
-    let inside = &rest[1..close];
-    *rest = &rest[close + 1..];
-    Some(inside)
-}
-
-/// Splits at each `separator` that is outside all brackets.
-pub fn split<'t, 'a>(
-    tokens: &'t [Token<'a>],
-    separator: &'static str,
-) -> impl Iterator<Item = &'t [Token<'a>]> {
-    let mut depth = 0;
-    tokens.split(move |token| {
-        depth += depth_change(token);
-        depth == 0 && token.text == separator
-    })
 }

@@ -1,9 +1,10 @@
 //! The GLSL that keeps one site's value during a run, and gives it out at the end.
 
-use super::{Study, WATCH, declare::depth_change};
+use super::{Study, WATCH};
 use crate::{
     glsl::{
         FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type,
+        brackets::depth_change,
         instrument::{free_pick_location, rewrite},
         tokens,
     },

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::declare::{Leaf, Types, Variable, bracketed, is_word, split};
+use super::declare::{Leaf, Types, Variable, is_word};
 use crate::glsl::Token;
+use crate::glsl::brackets::{bracketed, split};
 
 /// A variable, or a part of one, that has just been given a value.
 pub struct Target<'a> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{
     Goal, Outline, Site, Study, WATCH,
-    declare::{depth_change, is_word},
+    declare::is_word,
     scope::{Scope, Target, changes_anything, spelled},
 };
-use crate::glsl::{Token, tokens};
+use crate::glsl::{Token, brackets::depth_change, tokens};
 
 struct Edit {
     span: Range<usize>,

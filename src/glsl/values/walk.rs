@@ -4,11 +4,16 @@
 
 use super::{
     Loop, Outline, Study, UNREADABLE,
-    declare::{Variable, bracketed, depth_change, split},
+    declare::Variable,
     scope::{Scope, Target},
     script::{Function, Script},
 };
-use crate::glsl::{Token, token::arguments, tokens};
+use crate::glsl::{
+    Token,
+    brackets::{bracketed, depth_change, split},
+    token::arguments,
+    tokens,
+};
 
 /// Past these, a copy would take the driver many seconds to compile.
 const MOST_TOKENS: usize = 60_000;

@@ -1,10 +1,16 @@
 //! Shaders that do not compile. Each guess at the cause is a rewriting, and the compiler says if it was right.
 
+mod dialect;
+mod wording;
+
+pub use wording::drivers_words;
+use wording::{named, quoted};
+
 use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, words},
-    preset::{Choice, FieldPath, Stage},
+    preset::Stage,
     scene::Plan,
 };
 
@@ -24,105 +30,6 @@ const MOST_TRIALS: usize = 12;
 
 fn errors(plan: &Plan, draw: usize) -> impl Iterator<Item = &Message> {
     plan.draws[draw].program.latest.messages.iter().filter(|message| message.severity == Severity::Error)
-}
-
-/// The first error as the driver put it, after a plain sentence where one is known.
-pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
-    let message @ Message { stage, text, .. } = errors(plan, draw).next()?;
-    let (at, line) = message.place(draw, &plan.draws[draw].program.latest.sources);
-    let title = match (stage, line) {
-        (_, Some(line)) if let Some(file) = at.included() => format!("`{file}` has an error at line {line}"),
-        (Some(stage), Some(line)) => format!("The {} shader has an error at line {line}", stage.field()),
-        (Some(stage), None) => format!("The {} shader cannot be used", stage.field()),
-        (None, _) => "The shaders do not link".to_owned(),
-    };
-    // A linker names no line, but often a stage.
-    let named_stage =
-        || Stage::ALL.iter().copied().find(|stage| text.starts_with(&format!("{} shader", stage.field())));
-    let at = named_stage()
-        .filter(|_| stage.is_none())
-        .map_or(at, |stage| FieldPath::draw(draw).field(stage.field()));
-    let detail = plain_sentence(text)
-        .map_or(quoted(text), |plain| format!("{plain} The driver says: {}", quoted(text)));
-    Some(Finding {
-        word: named(text).next().map(str::to_owned),
-        ..Finding::new(DOES_NOT_COMPILE, at, title, detail).on_line(line)
-    })
-}
-
-/// Mesa opens a quotation with a backtick and closes it with an apostrophe.
-fn quoted(text: &str) -> String {
-    let mut is_open = false;
-    let mark = |c: char| {
-        let is_mark = c == '`' || (c == '\'' && is_open);
-        is_open ^= is_mark;
-        if is_mark { '`' } else { c }
-    };
-    text.chars().map(mark).collect()
-}
-
-/// The words that a message quotes.
-fn named(text: &str) -> impl Iterator<Item = &str> {
-    let quotes = text.split(['`', '\'', '"']).skip(1).step_by(2);
-    quotes
-        .filter_map(|quote| tokens(quote).next().filter(|token| token.kind == TokenKind::Word))
-        .map(|token| token.text)
-}
-
-fn plain_sentence(text: &str) -> Option<&'static str> {
-    const SENTENCES: [(&[&str], &str); 13] = [
-        (
-            &["undeclared", "undefined variable"],
-            "A name is used before it is declared, or is spelt differently here.",
-        ),
-        (
-            &["no function with name"],
-            "No function has this name. One of your own must be written above its first use.",
-        ),
-        (
-            &["no matching", "unable to find compatible"],
-            "The function exists, but not for arguments of these types.",
-        ),
-        (
-            &["too few components", "not enough data", "too little data"],
-            "The constructor is given fewer numbers than its type holds.",
-        ),
-        (
-            &["too many parameters", "too many arguments", "too much data"],
-            "The constructor is given more numbers than its type holds.",
-        ),
-        (
-            &["cannot be assigned", "cannot convert", "incompatible types"],
-            "The two sides of `=` have different types.",
-        ),
-        (
-            &["size mismatch", "operands to arithmetic", "wrong operand types", "implicitly convert"],
-            "The two sides of an operator have types that do not go together.",
-        ),
-        (&["swizzle", "field selection"], "The vector has no such component; a `vec2` has only `x` and `y`."),
-        (
-            &["read-only", "l-value required", "non-lvalue"],
-            "Inputs, uniforms and constants cannot be assigned to. Copy it into a variable first.",
-        ),
-        (&["redeclared", "redefinition", "conflicts with previous"], "This name is declared twice."),
-        (
-            &["unexpected end of file", "unexpected $end", "premature eof"],
-            "The text ends too early, so a closing bracket is missing.",
-        ),
-        (
-            &["lacks `main", "missing main", "no program defined"],
-            "Every stage needs a function `void main()`.",
-        ),
-        (
-            &["syntax error"],
-            "The compiler did not expect this here. Look for a missing `;` or bracket just before it.",
-        ),
-    ];
-    let text = text.to_lowercase();
-    SENTENCES
-        .iter()
-        .find(|(signs, _)| signs.iter().any(|sign| text.contains(sign)))
-        .map(|(_, sentence)| *sentence)
 }
 
 struct Broken<'c, 'a, 'l> {
@@ -271,156 +178,6 @@ impl Broken<'_, '_, '_> {
                 &format!("{dialect} does not convert it."),
             );
             Some(finding.on_word(line, number).with_fix(fix))
-        })
-    }
-
-    /// Both stages are in a newer dialect, and neither says so.
-    fn no_versions(&self) -> Option<Finding> {
-        let stages = [
-            (Stage::Vertex, self.case.glsl(Stage::Vertex)?),
-            (Stage::Fragment, self.case.glsl(Stage::Fragment)?),
-        ];
-        let any = |word| stages.iter().any(|(_, text)| source::mentions(text, word));
-        if stages.iter().any(|(_, text)| text.contains("#version"))
-            || ["attribute", "varying", "gl_FragColor"].into_iter().any(any)
-        {
-            return None;
-        }
-        let line = if any("precision") { "#version 300 es" } else { "#version 330 core" };
-        let [vertex, fragment] = stages.map(|(stage, text)| {
-            Fix::glsl(format!("Start both with `{line}`"), self.case.index, stage, format!("{line}\n{text}"))
-        });
-        let fix =
-            Some(vertex.and(fragment)).filter(|fix| !self.case.with(fix).planned().program.is_broken())?;
-        let title = "The shaders have no `#version` line".to_owned();
-        let detail = "Without one they are read as WebGL 1, but they are written in a newer GLSL.";
-        Some(self.finding(OTHER_DIALECT, title, detail).on_line(1).with_fix(fix))
-    }
-
-    fn other_dialect(&self) -> Option<Finding> {
-        let (dialect, code) = (Dialect::of(self.source)?, code(self.source));
-        let is_old = dialect.version < 130;
-        let foreign: &[&str] = if is_old {
-            &["in", "out", "layout", "flat"]
-        } else {
-            &["attribute", "varying", "gl_FragColor", "texture2D"]
-        };
-        let starts_statement = |at: usize| at == 0 || matches!(code[at - 1].text, ";" | "}");
-        let word = (0..code.len())
-            .find(|&at| foreign.contains(&code[at].text) && (!is_old || starts_statement(at)))
-            .map(|at| code[at]);
-
-        // Its words may be right and its `#version` wrong, if the other stage is in another dialect.
-        let wanted = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
-            Stage::Fragment
-        } else {
-            Stage::Vertex
-        })?)?;
-
-        let unversioned = tokens(self.source).find(|token| token.directive() == Some("version")).map_or(
-            self.source.to_owned(),
-            |version| {
-                let end = self.source[version.start..]
-                    .find('\n')
-                    .map_or(self.source.len(), |end| version.start + end + 1);
-                spliced(self.source, version.start..end, "")
-            },
-        );
-        let reversioned = if wanted == Dialect::WEBGL_1 {
-            unversioned
-        } else {
-            format!("{}\n{unversioned}", wanted.directive())
-        };
-        let label = if wanted == Dialect::WEBGL_1 {
-            "Take the `#version` line out".to_owned()
-        } else {
-            format!("Start it with `{}`", wanted.directive())
-        };
-        if let Some(fix) = (wanted != dialect).then(|| self.cure(label, reversioned)).flatten() {
-            let title =
-                format!("The {} shader is written in {wanted}, but is read as {dialect}", self.stage.field());
-            let detail = if dialect == Dialect::WEBGL_1 {
-                "It has no `#version` line."
-            } else {
-                "Its `#version` line differs from the other stage's."
-            };
-            return Some(self.finding(OTHER_DIALECT, title, detail).on_line(1).with_fix(fix));
-        }
-
-        let word = word?;
-        let text = if is_old { self.in_old_words(&code) } else { self.in_new_words(&code) };
-        let fix = self.cure(format!("Use the words of {dialect}"), text);
-        let why = if is_old && !self.source.contains("#version") {
-            "With no `#version` line, a shader is WebGL 1."
-        } else {
-            "It belongs to another version."
-        };
-        let finding = self.finding(OTHER_DIALECT, format!("`{}` is not a word of {dialect}", word.text), why);
-        (fix.is_some() || word.line == self.line).then(|| finding.on_word(word.line, word.text).with_fix(fix))
-    }
-
-    fn hlsl(&self) -> Option<Finding> {
-        let in_glsl = |token: &Token<'_>| {
-            Some(match token.text {
-                "float2" | "half2" => "vec2",
-                "float3" | "half3" => "vec3",
-                "float4" | "half4" => "vec4",
-                "float3x3" => "mat3",
-                "float4x4" => "mat4",
-                "lerp" => "mix",
-                "frac" => "fract",
-                "fmod" => "mod",
-                "atan2" => "atan",
-                _ => return None,
-            })
-        };
-        let (word, new) = self.on_its_line().find_map(|token| Some((token, in_glsl(&token)?)))?;
-        let text = rewritten(self.source, |token| in_glsl(token).map(str::to_owned));
-        let fix = self.cure(format!("Write `{new}`"), text)?;
-        let finding = self.finding(
-            OTHER_DIALECT,
-            format!("`{}` is HLSL, not GLSL", word.text),
-            &format!("Here it is called `{new}`."),
-        );
-        Some(finding.on_word(word.line, word.text).with_fix(fix))
-    }
-
-    fn in_new_words(&self, code: &[Token<'_>]) -> String {
-        let outputs = crate::glsl::outputs(self.source, Stage::Fragment);
-        let output = outputs.first().map_or("fragColor", |output| &output.name);
-        let needs_output = outputs.is_empty() && source::mentions(self.source, "gl_FragColor");
-        let main = code.windows(2).find(|words| words[1].text == "main").filter(|_| needs_output);
-        let declared = main.map_or(self.source.to_owned(), |words| {
-            source::inserted_before(self.source, &words[0], "out vec4 fragColor;")
-        });
-        let varying = if self.stage == Stage::Vertex { "out" } else { "in" };
-        [("attribute", "in"), ("varying", varying), ("texture2D", "texture"), ("gl_FragColor", output)]
-            .iter()
-            .fold(declared, |text, (old, new)| renamed(&text, old, new))
-    }
-
-    fn in_old_words(&self, code: &[Token<'_>]) -> String {
-        let is_global = |token: &Token<'_>| {
-            code.iter()
-                .position(|own| own.start == token.start)
-                .is_some_and(|at| at == 0 || matches!(code[at - 1].text, ";" | "}"))
-        };
-        let output = code.windows(4).find(|words| {
-            self.stage == Stage::Fragment
-                && words[0].text == "out"
-                && is_global(&words[0])
-                && words[3].text == ";"
-        });
-        let declaration = output.map_or(0..0, |words| words[0].start..words[3].span().end);
-        rewritten(self.source, |token| {
-            let word = match (token.text, self.stage) {
-                _ if declaration.contains(&token.start) => "",
-                (name, _) if output.is_some_and(|words| words[2].text == name) => "gl_FragColor",
-                ("in", Stage::Vertex) if is_global(token) => "attribute",
-                ("in" | "out", _) if is_global(token) => "varying",
-                _ => return None,
-            };
-            Some(word.to_owned())
         })
     }
 
