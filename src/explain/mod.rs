@@ -48,6 +48,12 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             }) else {
                 break;
             };
+            // It would speak of a value that the field does not have yet.
+            if findings.last().is_some_and(|last: &Finding| {
+                last.at == cause.at && last.line.is_none() && last.fix.is_some()
+            }) {
+                break;
+            }
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
             cause.consequences = case.problems_gone_in(repaired.as_ref(), &cause);
             if repaired.is_none() {
@@ -80,6 +86,6 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
 
 /// Only what OpenGL itself would refuse or the compiler reject, with no diagnosis and no fixes.
 pub fn unexplained(plan: &crate::scene::Plan) -> Vec<Finding> {
-    let broken = (0..plan.draws.len()).filter_map(|draw| checks::compile::drivers_words(plan, draw));
+    let broken = (0..plan.draws.len()).filter_map(|draw| checks::compile::drivers_words(plan, draw, false));
     broken.chain(plan.problems.iter().map(checks::plain::finding)).collect()
 }

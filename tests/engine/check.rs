@@ -209,3 +209,50 @@ fn rules_page() {
         "docs/rules.md is stale; UPDATE_DOCS=1 writes it again"
     );
 }
+
+#[test]
+fn homework_slips_are_blamed_on_their_own_field() {
+    let read = |name: &str| fs::read_to_string(root().join(name)).unwrap();
+    let (indexed, doubler) =
+        (read("tests/cases/correct/indexed.ron"), read("tests/cases/correct/doubler.ron"));
+    let camera =
+        |fields: &str| doubler.replace("camera: (eye: (2.4, 1.2, 2.0))", &format!("camera: ({fields})"));
+    let rows = "0, 1, 2,\n0, 2, 3,\n0, 3, 4,";
+    let faces = "0, 1, 2, 0, 2, 3,\n0, 3, 4, 0, 1,\n0, 1, 2, 0, 2, 3,";
+    let colors = |color: &str| {
+        ["1, 0.3, 0.44", "0.74, 0.16, 1", "0.66, 0.25, 1", "1, 0.57, 0.1", "0.49, 0.26, 1"]
+            .iter()
+            .fold(indexed.clone(), |text, old| text.replace(old, color))
+    };
+    let cases = [
+        (
+            indexed.replace("indices: (buffer: \"order\", type: U16, offset: 0),", ""),
+            "draws[0].indices",
+            "indices-not-used",
+        ),
+        (
+            indexed.replace(rows, faces).replace("count: 9", "count: 18"),
+            "buffers[1].data",
+            "row-has-wrong-length",
+        ),
+        (indexed.replace("stride: 20", "stride: -20"), "draws[0].attributes[0].stride", "wrong-stride"),
+        (colors("0, 0, 0"), "buffers[0].data", "same-as-background"),
+        (
+            colors("200, 90, 40").replace("format: 1,", "format: 1, clear: (1, 1, 1, 1),"),
+            "buffers[0].data",
+            "same-as-background",
+        ),
+        (camera("near: 0"), "camera.near", "unusable-camera"),
+        (camera("eye: (0, 0, 0)"), "camera.eye", "unusable-camera"),
+        (camera("fov: 0.785, eye: (0.9, 0, 3), target: (0.9, 0, 0)"), "camera.fov", "fov-in-radians"),
+    ];
+    for (text, at, rule) in cases {
+        let (_, findings) = check(folder_with(&[("a.ron", &text)]).path(), &["a.ron"], &[]);
+        let serious: Vec<_> = findings
+            .iter()
+            .filter(is_serious)
+            .map(|own| (own["at"].as_str(), own["rule"].as_str()))
+            .collect();
+        assert_eq!(serious, [(Some(at), Some(rule))], "{findings:?}");
+    }
+}

@@ -60,6 +60,8 @@ fn a_warning_can_be_meant() {
     lab.rest();
     assert_eq!(lab.draw().allow, ["wrong-offset"]);
     assert!(titles(&lab).is_empty());
+    lab.click("Check wrong-offset again");
+    assert!(lab.draw().allow.is_empty());
 }
 
 #[test]

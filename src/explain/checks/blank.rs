@@ -30,7 +30,15 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         return None;
     }
     let finding = before_the_rasterizer(case).or_else(|| winding::all_culled(case));
-    Some(finding.unwrap_or_else(|| fragments::lost(case)))
+    let finding = finding.unwrap_or_else(|| fragments::lost(case));
+    // In a scene that shows, one thing may well be placed out of view, or be a shadow that falls on nothing.
+    let is_placed = finding.at == case.at("model").field("translate");
+    let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at("fragment");
+    Some(match (is_placed || is_shadow) && !case.drawn().picture.is_plain() {
+        true => Finding { fix: None, title: finding.title.replace("Everything", "This draw"), ..finding }
+            .into_note(),
+        false => finding,
+    })
 }
 
 /// Where a blank draw is lost, for a cause that ends the search and does not say so itself.
@@ -244,10 +252,27 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
             .with_fix(set_camera(format!("Set {field} to {value}"), new));
     }
     let (x, y) = (range(|clip| clip.x / clip.w), range(|clip| clip.y / clip.w));
-    let (title, detail) = (
-        "Everything is off screen",
-        format!("On screen, x is {} and y is {}, but the picture runs from -1 to 1.", between(x), between(y)),
-    );
+    let (title, is_beside) =
+        ("Everything is off screen", |(least, most): (f64, f64)| least > 1.0 || most < -1.0);
+    let detail = match is_beside(x) || is_beside(y) {
+        true => format!(
+            "On screen, x is {} and y is {}, but the picture runs from -1 to 1.",
+            between(x),
+            between(y)
+        ),
+        false => {
+            let order = if uses.projection {
+                " Matrices apply from the right: `projection * view * model * position`."
+            } else {
+                ""
+            };
+            format!(
+                "The primitives lie around the clip volume, but none reaches into it: z ÷ w is {}, and w is {}.{order}",
+                between(range(|clip| clip.z / clip.w)),
+                between(distances)
+            )
+        }
+    };
     match aim() {
         Some(fix) => Finding::new(OFF_SCREEN, at_camera("target"), title, detail).with_fix(fix),
         None if uses.camera => in_shader(case, OFF_SCREEN, title, detail),

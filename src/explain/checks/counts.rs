@@ -110,7 +110,10 @@ pub fn leftover(case: &Case<'_, '_>) -> Option<Finding> {
     }
     let (noun, held) = (Primitive::of(draw.mode).noun(), case.planned().natural_count);
     let title = format!("{} left over", counted(over, "vertex") + if over == 1 { " is" } else { " are" });
-    let detail = format!("{} takes {arity} to a {noun}, and the count is {count}.", draw.mode.label());
+    let is_polygon =
+        draw.mode == Mode::Triangles && held == Some(count) && count > arity && call.indices.is_none();
+    let hint = if is_polygon { " Corners that triangles share need indices, a strip or a fan." } else { "" };
+    let detail = format!("{} takes {arity} to a {noun}, and the count is {count}.{hint}", draw.mode.label());
     let fix = held
         .filter(|&held| held % arity == 0 && held > count)
         .map(|held| if held - count < 2 * arity { held } else { count - over + arity });

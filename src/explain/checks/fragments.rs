@@ -157,9 +157,45 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     };
     let (title, detail) =
         ("The draw has the background's own colour", format!("It writes {fragments}, all of them {color}."));
+    if let Some((buffer, cause)) = lost_in_data(case) {
+        let finding = Finding::new(
+            SAME_COLOR,
+            FieldPath::buffer(buffer).field("data"),
+            title,
+            format!("{detail} {cause}"),
+        );
+        return finding.on_line(case.scene.buffers()[buffer].text_line(0));
+    }
     // On the default black it is the colour that was lost; a background that was chosen is the likelier slip.
     match clear == Rgba::default() {
         true => in_shader(SAME_COLOR, title, detail),
         false => Finding::new(SAME_COLOR, FieldPath::default().field("clear"), title, detail).with_fix(fix),
     }
+}
+
+/// A buffer of colours that the vertex shader hands straight on, and that are all 0 or far above 1.
+fn lost_in_data(case: &Case<'_, '_>) -> Option<(usize, String)> {
+    let trace = case.trace()?;
+    let (records, rows) = (&trace.capture.vertices, 0..trace.rows().min(1000));
+    case.call()?.feeds.iter().filter(|feed| feed.pointer.size >= 3).find_map(|feed| {
+        let (bytes, name) =
+            (case.scene.buffers()[feed.buffer].bytes(), case.draw().attributes[feed.attribute].label());
+        let values: Vec<[f64; 4]> = rows
+            .clone()
+            .map(|row| feed.pointer.fetch(bytes, feed.pointer.element(trace.vertex(row), trace.place(row).0)))
+            .collect::<Option<_>>()?;
+        let mut own = records.outputs().filter(|(_, output)| !output.name.starts_with("gl_"));
+        own.find(|&(column, _)| {
+            rows.clone().all(|row| records.value(column, row).starts_with(&values[row][..3]))
+        })?;
+        let channels = || values.iter().flat_map(|value| &value[..3]);
+        let cause = match channels().fold(0.0, |most, &channel| f64::max(most, channel)) {
+            _ if channels().all(|&channel| channel == 0.0) => format!("`{name}` is 0 for every vertex."),
+            most if most > 8.0 && channels().all(|&channel| channel >= 0.0) => {
+                format!("`{name}` goes up to {most}, but a colour is already full at 1.")
+            }
+            _ => return None,
+        };
+        Some((feed.buffer, cause))
+    })
 }

@@ -9,6 +9,7 @@ use crate::{
 
 rules! {
     "Indices";
+    Warning FORGOTTEN "indices-not-used" "`drawArrays` takes the vertices in their own order. Only `drawElements`, a draw with `indices`, reads an index buffer.";
     Error FLOATS "indices-are-floats" "Indices must be unsigned integers. The bytes of a float such as 1.0, read as an integer, make a huge number.";
     Error WRONG_TYPE "index-type" "The type in `drawElements` only says how to cut the bytes up; it converts nothing. Too wide joins two indices into one, and too narrow cuts each in two.";
     Error OVERFLOW "index-overflows" "A u8 index stops at 255 and a u16 at 65535. A larger one wraps round, and names some other vertex.";
@@ -202,4 +203,37 @@ pub fn out_of_range(case: &Case<'_, '_>) -> Option<Finding> {
         detail,
     );
     Some(finding.on_word(numbers.text_line(number), numbers.word(number)))
+}
+
+/// A draw that does not come out even, beside a buffer of indices that nothing reads and that would mend it.
+pub fn forgotten(case: &Case<'_, '_>) -> Option<Finding> {
+    let (preset, draw, held) = (case.preset(), case.draw(), case.planned().natural_count?);
+    let asked = case.call().filter(|call| call.indices.is_none())?.asked as usize;
+    let is_whole = |count: usize| draw.mode != draw.mode.list() || count.is_multiple_of(draw.mode.arity());
+    case.scene.buffers().iter().enumerate().find_map(|(buffer, numbers)| {
+        let &index_type = IndexType::ALL.iter().find(|own| numbers.types() == [own.component()])?;
+        let (count, name) = (numbers.count(), preset.buffers[buffer].name.clone());
+        let is_meant =
+            if asked > held { count == asked } else { !is_whole(asked) && is_whole(count) && count > held };
+        let is_unread = !preset.draws.iter().any(|other| preset.reads(other, buffer));
+        if !is_meant || !is_unread || (0..count).any(|number| numbers.value(number) >= held as f64) {
+            return None;
+        }
+        let detail = format!(
+            "It takes {} in their own order, from data for {held}. `{name}` has {} for them.",
+            counted(asked, "vertex"),
+            counted(count, "index")
+        );
+        let finding = Finding::new(
+            FORGOTTEN,
+            case.at("indices"),
+            format!("The draw does not use the indices in `{name}`"),
+            detail,
+        );
+        let fix = Fix::draw(format!("Draw with `{name}`"), case.index, move |draw| {
+            draw.indices = Some(Indices { buffer: name.clone(), index_type, ..Indices::default() });
+            draw.count = draw.count.map(|_| count as i64);
+        });
+        Some(finding.with_fix(case.if_it_shows(fix)?))
+    })
 }

@@ -22,7 +22,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     }
     mismatch
         .or_else(|| super::emitting::too_many_vertices(case))
-        .or_else(|| compile::drivers_words(&case.plan, case.index))
+        .or_else(|| compile::drivers_words(&case.plan, case.index, true))
 }
 
 /// Some drivers link an input that nothing writes, so this is asked of working programs too.

@@ -1,6 +1,7 @@
 //! The checks, one family of mistakes a file, each with its rules and their wording.
 
 pub mod blank;
+mod camera;
 pub mod compile;
 pub mod counts;
 mod emitting;
@@ -22,7 +23,7 @@ use crate::glsl::Severity;
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
 /// In pipeline order, so that each may take for granted what the ones before it look for.
-pub const CAUSES: [Check; 26] = [
+pub const CAUSES: [Check; 28] = [
     compile::check,
     link::check,
     emitting::no_room,
@@ -33,6 +34,7 @@ pub const CAUSES: [Check; 26] = [
     inputs::swapped_inputs,
     inputs::disabled,
     emitting::input_differs_from_mode,
+    indices::forgotten,
     indices::check,
     counts::no_instances,
     counts::too_few,
@@ -41,6 +43,7 @@ pub const CAUSES: [Check; 26] = [
     indices::out_of_range,
     counts::leftover,
     plain::check,
+    camera::check,
     inputs::not_normalized,
     |case| lasting(case, uniforms::check),
     |case| lasting(case, emitting::check),
@@ -62,7 +65,7 @@ fn lasting(case: &Case<'_, '_>, check: Check) -> Option<Finding> {
     Some(Finding { detail, fix: None, ..finding }.into_note())
 }
 
-pub const RULES: [(&str, &[&Rule]); 15] = [
+pub const RULES: [(&str, &[&Rule]); 16] = [
     numbers::RULES,
     layout::RULES,
     inputs::RULES,
@@ -72,6 +75,7 @@ pub const RULES: [(&str, &[&Rule]); 15] = [
     link::RULES,
     emitting::RULES,
     uniforms::RULES,
+    camera::RULES,
     positions::RULES,
     blank::RULES,
     winding::RULES,

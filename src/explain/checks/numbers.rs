@@ -37,8 +37,11 @@ pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
             .call()
             .and_then(|call| call.indices)
             .filter(|indices| indices.buffer == buffer && draw.mode == draw.mode.list());
-        let primitives = indices.map(|indices| {
-            (0, draw.mode.arity() * indices.reader.index_type.bytes(), numbers.lines(), usize::MAX)
+        // A row of indices is a primitive, or a face of two.
+        let primitives = indices.into_iter().flat_map(|indices| {
+            [1, 2].map(|each| {
+                (0, each * draw.mode.arity() * indices.reader.index_type.bytes(), numbers.lines(), usize::MAX)
+            })
         });
         // Indices that stop at the missing vertex say nothing of how many rows there are.
         let whole = arrays

@@ -26,6 +26,14 @@ pub fn finding(problem: &Problem) -> Finding {
         ProblemKind::Unreadable => (super::numbers::NOT_A_NUMBER, "Some of this buffer cannot be stored"),
         ProblemKind::Rounded => (super::numbers::DOES_NOT_FIT, "A number does not fit its type"),
         ProblemKind::Input => (super::inputs::UNFED, "An input and its attribute do not match"),
+        ProblemKind::NoEffect
+            if problem
+                .at
+                .index_in("draws")
+                .is_some_and(|draw| problem.at.starts_with(&FieldPath::draw(draw).field("uniforms"))) =>
+        {
+            (NO_EFFECT, "A uniform cannot take this value")
+        }
         ProblemKind::NoEffect => (NO_EFFECT, "This does not do what it seems to"),
     };
     Finding::new(rule, problem.at.clone(), title, &problem.message).on_line(problem.line)

@@ -124,8 +124,6 @@ fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         Some((feed.buffer, numbers, (0..numbers.count()).find(|&number| !numbers.value(number).is_finite())?))
     });
     let in_uniform = case.draw().uniforms.iter().find(|(_, source)| matches!(source, Uniform::Value(numbers) if numbers.iter().any(|number| !number.0.is_finite())));
-    let camera = &case.preset().camera;
-    let has_bad_camera = !(camera.clip_from_view(case.moment.size) * camera.view_from_world()).is_finite();
     Some(match (in_data, in_uniform) {
         (Some((buffer, numbers, number)), _) => {
             let detail =
@@ -138,12 +136,6 @@ fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
             case.at("uniforms").key(name),
             title,
             format!("`{name}` holds such a number."),
-        ),
-        _ if has_bad_camera => Finding::new(
-            NOT_FINITE,
-            FieldPath::default().field("camera"),
-            title,
-            "The camera's eye is at its target, its near plane at its far plane, or its fov is 0.",
         ),
         _ => {
             let detail = format!(

@@ -165,7 +165,10 @@ impl<'a> Repairs<'a> {
         };
         let stride_cost = if rows.iter().all(is_record) { 0.3 } else { -0.5 };
         // In a record of mixed types, people count either its numbers or the attribute's own components.
-        for by_numbers in [true, false] {
+        let is_countable = rows
+            .iter()
+            .all(|&row| self.draw.attributes[row].stride.min(self.draw.attributes[row].offset) >= 0);
+        for by_numbers in [true, false].into_iter().filter(|_| is_countable) {
             let in_bytes = |count: i64, own: &Attribute| match evidence.numbers(own) {
                 Some((_, numbers)) if by_numbers => numbers.byte_offset(whole(count)) as i64,
                 _ => whole(count) as i64 * bytes(own),
@@ -206,7 +209,7 @@ impl<'a> Repairs<'a> {
         self.add(Slip::Type, -0.3, rows, |own| own.component = stored(own));
         // Someone who takes doubles for floats works the stride and the offsets out for floats too.
         self.add(Slip::Type, -0.2, rows, |own| {
-            let scaled = |count: i64| whole(count) as i64 / bytes(own) * stored(own).bytes() as i64;
+            let scaled = |count: i64| count.saturating_mul(stored(own).bytes() as i64) / bytes(own);
             (own.stride, own.offset, own.component) = (scaled(own.stride), scaled(own.offset), stored(own));
         });
         for divisor in [0, 1] {
@@ -413,7 +416,12 @@ impl<'a> Repairs<'a> {
                 );
             }
         }
-        for (factor, unit) in factors.into_iter().filter(|&(factor, _)| factor > 1 && count % factor == 0) {
+        // A count that is only a little too large is more likely right, with a row missing from the data.
+        let is_far_off = count > held + held / 8 + draw.mode.arity() as i64;
+        factors.retain(|&(factor, _)| {
+            factor > 1 && count % factor == 0 && (is_far_off || count / factor == held)
+        });
+        for (factor, unit) in factors {
             add(Slip::CountTimes(factor, unit), -0.6, Some(count / factor), None);
         }
         add(Slip::Count, 0.2, Some(held).filter(|&held| held > 0 && held < count), None);

@@ -2,7 +2,7 @@
 
 use egui::{ColorImage, CursorIcon, Frame, Id, Label, Margin, Sense, TextureOptions, Ui};
 
-use super::{InputColors, empty};
+use super::InputColors;
 use crate::{
     explain::{Finding, Fix},
     glsl::Severity,
@@ -17,18 +17,29 @@ const MOST_CARDS: usize = 50;
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let explainer = desk.explainer;
-    if explainer.findings.is_empty() {
-        let text = if explainer.switched_off {
-            "OpenGL has no complaint. Explaining is switched off in the View menu."
-        } else {
-            "Nothing looks wrong."
-        };
-        // Until the first answer there is nothing to vouch for.
-        return empty(ui, if explainer.is_current() || desk.view.was_explained { text } else { "" });
-    }
+    let allowed = desk.draft.draws.get(desk.view.draw).map_or(Vec::new(), |draw| draw.allow.clone());
     widgets::padded_scroll(ui, 0.0, |ui| {
         for (index, finding) in explainer.findings.iter().enumerate().take(MOST_CARDS) {
             ui.push_id(index, |ui| card(ui, desk, finding));
+        }
+        // Until the first answer there is nothing to vouch for.
+        if explainer.findings.is_empty() && (explainer.is_current() || desk.view.was_explained) {
+            widgets::hint(
+                ui,
+                match explainer.switched_off {
+                    true => "OpenGL has no complaint. Explaining is switched off in the View menu.",
+                    false if allowed.is_empty() => "Nothing looks wrong.",
+                    false => "Nothing else looks wrong.",
+                },
+            );
+        }
+        for rule in &allowed {
+            ui.horizontal_wrapped(|ui| {
+                widgets::hint(ui, &format!("This draw allows `{rule}`."));
+                if widgets::name(&ui.button("Check it again"), &format!("Check {rule} again")).clicked() {
+                    desk.draft.draws[desk.view.draw].allow.retain(|other| other != rule);
+                }
+            });
         }
     });
 }
@@ -98,7 +109,7 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usi
                 preview(ui, desk, fix, button.id);
             }
         }
-        is_open ^= ui.button("Why?").clicked();
+        is_open = !desk.explainer.switched_off && is_open != ui.button("Why?").clicked();
         // A finding at a buffer or the camera is allowed by the draw on show.
         let owner = desk.draft.draws.get_mut(draw.unwrap_or(desk.view.draw));
         if let Some(owner) =

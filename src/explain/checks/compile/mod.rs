@@ -66,7 +66,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     });
     guess
         .or_else(|| super::emitting::too_many_vertices(case))
-        .or_else(|| drivers_words(&case.plan, case.index))
+        .or_else(|| drivers_words(&case.plan, case.index, true))
 }
 
 impl Broken<'_, '_, '_> {

@@ -9,11 +9,20 @@ use crate::{
 };
 
 /// The first error as the driver put it, after a plain sentence where one is known.
-pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
+pub fn drivers_words(plan: &Plan, draw: usize, with_help: bool) -> Option<Finding> {
     let message @ Message { stage, text, .. } = errors(plan, draw).next()?;
     let (at, line) = message.place(draw, &plan.draws[draw].program.latest.sources);
+    let is_empty = |stage| {
+        plan.draws[draw]
+            .program
+            .latest
+            .sources
+            .get(stage)
+            .is_some_and(|text| !tokens(text).any(|token| token.is_code()))
+    };
     let title = match (stage, line) {
         (_, Some(line)) if let Some(file) = at.included() => format!("`{file}` has an error at line {line}"),
+        (Some(stage), _) if is_empty(*stage) => format!("The {} shader is empty", stage.field()),
         (Some(stage), Some(line)) => format!("The {} shader has an error at line {line}", stage.field()),
         (Some(stage), None) => format!("The {} shader cannot be used", stage.field()),
         (None, _) => "The shaders do not link".to_owned(),
@@ -25,6 +34,7 @@ pub fn drivers_words(plan: &Plan, draw: usize) -> Option<Finding> {
         .filter(|_| stage.is_none())
         .map_or(at, |stage| FieldPath::draw(draw).field(stage.field()));
     let detail = plain_sentence(text)
+        .filter(|_| with_help && !stage.is_some_and(is_empty))
         .map_or(quoted(text), |plain| format!("{plain} The driver says: {}", quoted(text)));
     Some(Finding {
         word: named(text).next().map(str::to_owned),
