@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Key, Rect, ViewportId, accesskit::Role, pos2};
 use egui_kittest::kittest::Queryable;
 
-use crate::support::*;
+use crate::{support::*, xvfb::poll};
 
 const SMALL: [f32; 2] = [1280.0, 720.0];
 
@@ -81,15 +81,17 @@ fn nothing_repaints_unless_the_clock_runs() {
         lab.harness.run_steps((1.5 / FRAME_SECONDS) as usize);
         lab.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay
     };
+    // Another thread's answer wakes the window once, whenever it comes.
+    let falls_idle = |lab: &mut Lab, when| poll(when, || (delay(lab) == Duration::MAX).then_some(()));
     let mut lab = Lab::new();
-    assert_eq!(delay(&mut lab), Duration::MAX, "at the start");
+    falls_idle(&mut lab, "rest at the start");
     lab.click("a_position stride");
     lab.type_keys("5 * 4");
-    assert_eq!(delay(&mut lab), Duration::MAX, "in a cell");
+    falls_idle(&mut lab, "rest in a cell");
     lab.open(&lab.write("moving.ron", &triangle_colored("uniform float time;", "vec4(time)")));
     assert_eq!(delay(&mut lab), Duration::ZERO, "playing");
     lab.replace_in("Vertex shader", "= a_color", "= missing");
     assert_eq!(delay(&mut lab), Duration::ZERO, "playing, with a broken shader");
     lab.command(Key::P);
-    assert_eq!(delay(&mut lab), Duration::MAX, "paused");
+    falls_idle(&mut lab, "rest when paused");
 }

@@ -122,16 +122,24 @@ fn a_lesson_is_broken_mended_saved_and_sent() {
 
 #[test]
 fn the_viewport_shows_the_colours_of_the_png() {
-    let screen = Screen::start();
+    let folder = tempfile::tempdir().unwrap();
     // Mid tones would show a gamma step, and alpha would let the pane through.
-    let translucent = screen.home.path().join("translucent.ron");
+    let translucent = folder.path().join("translucent.ron");
     let text = triangle_colored("", "vec4(v_color, 0.25)");
     fs::write(&translucent, text.replace("format: 1,", "format: 1, clear: (0.2, 0.5, 0.7, 0.5),")).unwrap();
-    let cases =
-        ["byte-colours", "doubler"].map(|name| in_repository(&format!("tests/cases/correct/{name}.ron")));
+    let cases = ["byte-colours", "doubler", "indexed"]
+        .map(|name| in_repository(&format!("tests/cases/correct/{name}.ron")));
     for preset in cases.iter().chain([&translucent]) {
-        let real = Real::start(&screen, Some(preset));
-        real.expect(&preset.display().to_string(), &real.png_of(preset));
+        // The window would remember that the overlays were switched off.
+        let screen = Screen::start();
+        let mut real = Real::start(&screen, Some(preset));
+        // Under a depth test only the axes start out on.
+        let overlays = ["Axes overlay", "Edges overlay", "Vertices overlay"];
+        for overlay in &overlays[..if preset.ends_with("doubler.ron") { 1 } else { 3 }] {
+            real.click(overlay);
+        }
+        let png = real.png_of(preset);
+        poll(&preset.display().to_string(), || is_same(&png, &real.viewport()).then_some(()));
     }
 }
 
