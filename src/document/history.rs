@@ -1,7 +1,8 @@
 //! Undo and redo, as whole presets that share the texts they have in common.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
+use super::Part;
 use crate::preset::Preset;
 
 /// The oldest steps are forgotten once their own copies of buffer text pass this many bytes.
@@ -13,11 +14,13 @@ pub struct History {
     past_bytes: usize,
     present: Preset,
     future: Vec<Preset>,
+    /// The files that hold another program's work, each with the number of steps up to its reload.
+    reloads: BTreeMap<Part, usize>,
 }
 
 impl History {
     pub fn new(present: Preset) -> Self {
-        Self { past: VecDeque::new(), past_bytes: 0, present, future: Vec::new() }
+        Self { past: VecDeque::new(), past_bytes: 0, present, future: Vec::new(), reloads: BTreeMap::new() }
     }
 
     pub fn present(&self) -> &Preset {
@@ -33,12 +36,12 @@ impl History {
     }
 
     pub(super) fn push(&mut self, preset: Preset) {
-        self.future.clear();
+        self.forget_future();
         self.advance(preset);
     }
 
     pub(super) fn amend(&mut self, preset: Preset) {
-        self.future.clear();
+        self.forget_future();
         self.present = preset;
     }
 
@@ -63,6 +66,27 @@ impl History {
     pub(super) fn rewrite(&mut self, change: impl Fn(&mut Preset)) {
         let past = self.past.iter_mut().map(|(preset, _)| preset);
         past.chain([&mut self.present]).chain(&mut self.future).for_each(change);
+    }
+
+    pub(super) fn note_reload(&mut self, part: Part) {
+        self.reloads.insert(part, self.past.len());
+    }
+
+    pub(super) fn note_write(&mut self, part: &Part) {
+        self.reloads.remove(part);
+    }
+
+    /// Whether the present lacks what another program wrote to that file.
+    pub(super) fn has_undone_reload(&self, part: &Part) -> bool {
+        self.reloads.get(part).is_some_and(|&steps| steps > self.past.len())
+    }
+
+    fn forget_future(&mut self) {
+        self.future.clear();
+        // No number of new steps brings an undone reload back.
+        for steps in self.reloads.values_mut().filter(|steps| **steps > self.past.len()) {
+            *steps = usize::MAX;
+        }
     }
 
     fn advance(&mut self, preset: Preset) {

@@ -22,6 +22,12 @@ pub struct Change {
     preset: Option<Preset>,
 }
 
+impl Change {
+    fn part(&self) -> Part {
+        if self.preset.is_some() { Part::Preset } else { Part::Shader(self.name.clone()) }
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.name)
@@ -79,6 +85,7 @@ impl Document {
             self.learn(name, Ok(file.clone()));
         }
         let mut next = self.preset().clone();
+        let parts: Vec<Part> = changes.iter().map(Change::part).collect();
         for Change { name, file, preset } in changes {
             for own in [&mut next, &mut self.saved] {
                 match &preset {
@@ -92,6 +99,9 @@ impl Document {
         }
         if next != *self.preset() {
             self.history.push(next);
+        }
+        for part in parts {
+            self.history.note_reload(part);
         }
         self.read_new_files();
     }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{Document, TextFile, folder_of, includes, shader_file};
+use super::{Document, Part, TextFile, folder_of, includes, shader_file};
 use crate::preset::{self, Preset, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,9 +32,9 @@ pub struct Embedding {
     pub outside: Option<PathBuf>,
 }
 
-/// One file to write: the preset, or the shader file of that name.
+/// One file to write.
 struct Write {
-    name: Option<String>,
+    part: Part,
     path: PathBuf,
     old: TextFile,
     new: TextFile,
@@ -44,22 +44,24 @@ impl Document {
     pub fn save(&mut self, on_conflict: OnConflict) -> Result<(), SaveError> {
         let writes = self.writes()?;
         let changed = |write: &&Write| match TextFile::read(&write.path, limits::FILE_BYTES) {
-            Ok(found) => found.text != write.old.text && found.text != write.new.text,
+            Ok(found) if found.text == write.new.text => false,
+            Ok(found) => found.text != write.old.text || self.history.has_undone_reload(&write.part),
             Err(error) => error.kind() != io::ErrorKind::NotFound,
         };
         let conflicts: Vec<PathBuf> = writes.iter().filter(changed).map(|w| w.path.clone()).collect();
         if on_conflict == OnConflict::Refuse && !conflicts.is_empty() {
             return Err(SaveError::ChangedOnDisk(conflicts));
         }
-        for Write { name, path, new, .. } in writes {
+        for Write { part, path, new, .. } in writes {
             new.write(&path).map_err(|cause| SaveError::Unwritable { path, cause })?;
             // Note each file as it lands, so that a later failure leaves the baseline true.
-            match name {
-                Some(name) => {
+            self.history.note_write(&part);
+            match part {
+                Part::Shader(name) => {
                     self.saved.files.insert(name.clone(), Ok(new.text.clone()));
                     self.baseline.shader_files.insert(name, new);
                 }
-                None => self.baseline.file = new,
+                Part::Preset => self.baseline.file = new,
             }
         }
         self.saved = self.preset().clone();
@@ -105,6 +107,7 @@ impl Document {
             .and_then(|()| std::path::absolute(path))
             .map_err(|cause| SaveError::Unwritable { path: path.to_owned(), cause })?;
         self.history.rewrite(embed);
+        self.history.note_write(&Part::Preset);
         self.baseline.shader_files.retain(|name, _| !names.contains(name));
         (self.baseline.path, self.baseline.file, self.saved) = (Some(absolute), file, preset);
         self.read_new_files();
@@ -151,11 +154,11 @@ impl Document {
                 ));
             }
             let new = old.with_text(text.clone());
-            writes.push(Write { name: Some(name.to_owned()), path, old: old.clone(), new });
+            writes.push(Write { part: Part::Shader(name.clone()), path, old: old.clone(), new });
         }
         let (old, new) = (self.baseline.file.clone(), self.file_holding(self.preset()));
         if new != old || !own.exists() {
-            writes.push(Write { name: None, path: own.to_owned(), old, new });
+            writes.push(Write { part: Part::Preset, path: own.to_owned(), old, new });
         }
         Ok(writes)
     }

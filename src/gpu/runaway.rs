@@ -30,6 +30,9 @@ const SOFTWARE_TURNS: u32 = 65_000;
 /// A graphics card makes this many well before the system would reset it.
 const HARDWARE_TURNS: u32 = 1_000_000;
 
+/// Loops are numbered from 1.
+const UNKNOWN_LOOP: usize = 0;
+
 pub fn brake(gl: &Gl) -> Brake {
     let is_llvmpipe = gl.is_llvmpipe();
     // SAFETY: see the module.
@@ -66,9 +69,10 @@ impl Renderer {
             let (marked, _) = self.back.find(region, |pixel| pixel == guard::MARK)?;
             // llvmpipe cuts a loop short for a block of pixels at once, so a neighbour may be the cause.
             // The copy computes in full precision, where a counter that got stuck may go on.
-            let is_coarse = job.build.sources.get(Stage::Fragment)?.contains("mediump");
+            let text = job.build.sources.get(Stage::Fragment)?;
+            let only_loop = || if guard::line_of_loop(text, 2).is_none() { 1 } else { UNKNOWN_LOOP };
             self.watch(job, part, Stage::Fragment, marked.around(job.moment.size))
-                .or(is_coarse.then_some(1))?
+                .or_else(|| text.contains("mediump").then(only_loop))?
         } else {
             self.watch(job, part, Stage::Fragment, region)?
         };

@@ -226,6 +226,9 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
 /// How much of the chosen draw got through each stage.
 fn funnel(bench: &Workbench) -> String {
     let (preset, draw) = (bench.document().preset(), bench.view.draw);
+    if bench.view.held {
+        return "drawing is paused".to_owned();
+    }
     let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
     let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };
     let Some(call) = &plan.call else { return owner + "the draw is skipped" };

@@ -29,6 +29,16 @@ pub struct Desk<'a> {
 }
 
 impl<'a> Desk<'a> {
+    /// Why the picture on show is not the preset's, where that lasts long enough to be said.
+    pub fn why_no_picture(&self) -> Option<&'static str> {
+        match () {
+            () if self.view.held => Some("Drawing is paused."),
+            () if self.pacing.stopped.is_some() => Some("A loop was stopped, so there is no new picture."),
+            () if self.pacing.is_slow() && !self.pacing.is_fresh => Some("Waiting for the picture."),
+            () => None,
+        }
+    }
+
     /// The draw whose tab is chosen, if there is any.
     pub fn current_draw(&self) -> Option<(usize, &'a DrawPlan)> {
         Some((self.view.draw, self.plan.draws.get(self.view.draw)?))

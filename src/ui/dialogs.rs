@@ -75,7 +75,8 @@ impl Dialog {
             if let Self::TypePath(_, path) = self {
                 typing = path_field(ui, id.with("path"), path);
             }
-            buttons_row(ui, buttons, typing)
+            // This one comes unasked, so keys that were meant for the editor must not answer it.
+            buttons_row(ui, buttons, typing, !matches!(self, Self::BothChanged(_)))
         });
         let escaped = ctx.input(|input| input.key_pressed(Key::Escape));
         modal.inner.or(escaped.then_some(Answer::Cancel))
@@ -164,14 +165,14 @@ fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
     entered
 }
 
-fn buttons_row(ui: &mut Ui, [yes, no, cancel]: [&str; 3], entered: bool) -> Option<Answer> {
+fn buttons_row(ui: &mut Ui, [yes, no, cancel]: [&str; 3], entered: bool, takes_keys: bool) -> Option<Answer> {
     let row = Layout::right_to_left(Align::Center);
     ui.allocate_ui_with_layout([ui.available_width(), 28.0].into(), row, |ui| {
         ui.spacing_mut().button_padding = [14.0, 5.0].into();
         let mut answer = entered.then_some(Answer::Yes);
         if !yes.is_empty() {
             let button = widgets::primary_button(ui, yes);
-            if ui.memory(|memory| memory.focused().is_none()) {
+            if takes_keys && ui.memory(|memory| memory.focused().is_none()) {
                 button.request_focus();
             }
             answer = button.clicked().then_some(Answer::Yes).or(answer);

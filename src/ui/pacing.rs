@@ -29,6 +29,9 @@ const SLOW: u32 = 12;
 
 const TYPING_PAUSE_SECONDS: f64 = 0.5;
 
+/// A loop that had to be stopped may end at another moment, so it is tried again after this much of the clock.
+const RETRY_SECONDS: f64 = 1.0;
+
 /// Which picture is wanted: its moment, and the draw and the step to stop at.
 pub type Wanted = (Moment, Option<(usize, usize)>);
 
@@ -123,7 +126,9 @@ impl Pacing {
         let Some((moment, step)) = self.begun else { return true };
         let is_same_view = step == wanted.1 && moment.size == wanted.0.size;
         let only_moved_on = is_same_view && (is_playing || moment.seconds == wanted.0.seconds);
-        (moment, step) != wanted && !(only_moved_on && (self.drawing.is_some() || self.stopped.is_some()))
+        let is_resting =
+            self.stopped.is_some() && is_playing && (wanted.0.seconds - moment.seconds).abs() < RETRY_SECONDS;
+        (moment, step) != wanted && !(only_moved_on && (self.drawing.is_some() || is_resting))
     }
 
     pub fn begin(&mut self, wanted: Wanted, stop: Option<Stop>) {

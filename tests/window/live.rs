@@ -14,7 +14,7 @@ fn wait(lab: &mut Lab) {
     lab.harness.run_steps(30);
 }
 
-fn click_picture(lab: &mut Lab, [x, y]: [f32; 2]) {
+pub fn click_picture(lab: &mut Lab, [x, y]: [f32; 2]) {
     let picture = lab.widget("The picture").rect();
     let pos = picture.center() + vec2(x, -y) * picture.size() / 2.0;
     lab.harness.hover_at(pos);

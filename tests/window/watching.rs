@@ -2,10 +2,11 @@
 
 use std::{fs, io::Write, os::unix::fs::symlink, path::Path, thread::sleep, time::Duration};
 
-use egui::Key;
+use egui::{Event, Key};
 
 use crate::{
     files::{type_path, with_shader_file},
+    live::click_picture,
     support::*,
     xvfb::{Screen, poll},
 };
@@ -189,12 +190,67 @@ fn when_both_sides_changed_neither_is_lost() {
     drop(lab);
 
     let mut lab = asked();
-    lab.key(Key::Enter);
+    lab.click("Save As…");
     type_path(&mut lab, "mine.ron");
     for (preset, color) in [("preset.ron", BLUE), ("mine.ron", GREEN)] {
         lab.open(&lab.path(preset));
         lab.assert_color(INSIDE, color);
     }
+}
+
+#[test]
+fn the_question_waits_for_typing_and_keys_do_not_answer_it() {
+    let mut lab = tinted();
+    lab.choose(&["Fragment", "tint.glsl"]);
+    lab.paste("Included file lib/tint.glsl", &(tint(GREEN) + "//"));
+    lab.write("lib/tint.glsl", &tint(BLUE));
+    poll("the window to notice", || {
+        lab.harness.event(Event::Text("x".into()));
+        lab.harness.step();
+        assert!(!lab.shows(QUESTION));
+        lab.shows("is edited here too").then_some(())
+    });
+    until(&mut lab, |lab| lab.shows(QUESTION));
+    for key in [Key::Space, Key::Enter] {
+        lab.key(key);
+        lab.assert_shows(QUESTION);
+    }
+}
+
+#[test]
+fn saving_over_an_undone_reload_asks_first() {
+    let (z, y) = (|lab: &mut Lab| lab.command(Key::Z), |lab: &mut Lab| lab.command(Key::Y));
+    let edit = |lab: &mut Lab| lab.replace_in("Included file lib/tint.glsl", "The tint", "My tint");
+    type Step = fn(&mut Lab);
+    let cases: [(&[Step], bool); 4] =
+        [(&[z], true), (&[z, edit], true), (&[edit], false), (&[z, y, edit], false)];
+    for (steps, asks) in cases {
+        let mut lab = tinted();
+        lab.choose(&["Fragment", "tint.glsl"]);
+        lab.write("lib/tint.glsl", &tint(BLUE));
+        until_color(&mut lab, BLUE);
+        steps.iter().for_each(|step| step(&mut lab));
+        lab.command(Key::S);
+        assert_eq!(lab.shows("Changed by another program"), asks);
+        assert_eq!(lab.read("lib/tint.glsl") == tint(BLUE), asks);
+    }
+}
+
+#[test]
+fn an_endless_loop_in_an_included_file_is_put_there() {
+    let mut lab = tinted();
+    let endless = "float count() { float x = 0.0 * gl_FragCoord.x;\nwhile (x < 1.0) x * 2.0;\nreturn x; }";
+    lab.write("lib/tint.glsl", &format!("{endless}\n#define tint vec3(count())\n"));
+    until(&mut lab, |lab| lab.shows("line 2 of lib/tint.glsl had to be stopped"));
+}
+
+#[test]
+fn the_watch_bar_and_the_file_tabs_leave_the_code_its_room() {
+    let mut lab = tinted();
+    lab.click("Fragment");
+    click_picture(&mut lab, INSIDE);
+    let [tab, code, watch] = ["tint.glsl", "Fragment shader", "Watch"].map(|name| lab.widget(name).rect());
+    assert!(tab.bottom() <= code.top() && code.top() < watch.top(), "{tab} {code} {watch}");
 }
 
 #[test]

@@ -1,13 +1,16 @@
 //! Keeps the open document in step with what other programs write to its files.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
-use egui::Context;
+use egui::{Context, Event};
 
 use crate::{
     document::{Change, Part},
     ui::{Workbench, watcher::Watcher, widgets},
 };
+
+/// A question takes the keyboard away, so it waits for this long a pause in typing.
+const TYPING_PAUSE_SECONDS: f64 = 1.5;
 
 #[derive(Default)]
 pub struct Reloader {
@@ -16,6 +19,9 @@ pub struct Reloader {
     troubles: BTreeMap<Part, String>,
     /// What the user has been asked about, since one save can be heard of twice.
     asked: BTreeMap<Part, Change>,
+    /// What has yet to be asked about, and the earliest time to ask.
+    put_off: Vec<Part>,
+    ask_at: f64,
 }
 
 /// The names of the files that were taken in, and the changes that would replace edits made here.
@@ -30,11 +36,20 @@ impl Reloader {
         let parts = bench.document().parts();
         self.troubles.retain(|part, _| parts.iter().any(|(own, _)| own == part));
         let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
-        for part in self.watcher.touched(ctx, parts) {
+        let now = ctx.input(|input| input.time);
+        let is_key = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
+        if ctx.input(|input| input.events.iter().any(is_key)) {
+            self.ask_at = now + TYPING_PAUSE_SECONDS;
+        }
+        let may_ask = now >= self.ask_at;
+        let due = if may_ask { std::mem::take(&mut self.put_off) } else { Vec::new() };
+        for part in self.watcher.touched(ctx, parts).into_iter().chain(due) {
             match self.look_at(bench, &part) {
                 Some(change) if bench.document().conflicts_with(&change) => {
                     self.troubles.insert(part.clone(), format!("Not reloaded: {change} is edited here too"));
-                    if self.asked.insert(part.clone(), change.clone()).as_ref() != Some(&change) {
+                    if !may_ask {
+                        self.put_off.push(part);
+                    } else if self.asked.insert(part.clone(), change.clone()).as_ref() != Some(&change) {
                         conflicts.push((part, change.to_string()));
                     }
                 }
@@ -43,6 +58,9 @@ impl Reloader {
                     changes.extend(change);
                 }
             }
+        }
+        if !self.put_off.is_empty() {
+            ctx.request_repaint_after(Duration::from_secs_f64(self.ask_at - now));
         }
         Outcome { reloaded: reload(ctx, bench, changes), conflicts }
     }

@@ -12,7 +12,7 @@ use crate::{
     },
 };
 
-pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
+pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>, obstacle: Option<&str>) {
     row(ui, "watch", |ui| watch(ui, live, subject));
     let loops: Vec<(usize, (u32, u32))> = live.run().map_or(Vec::new(), |run| {
         run.loops.iter().copied().enumerate().filter(|(_, own)| own.1 > 0).collect()
@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
     if !loops.is_empty() {
         row(ui, "turns", |ui| turns(ui, live, &loops));
     }
-    if let Some(text) = trouble(live) {
+    if let Some(text) = obstacle.map(|why| format!("No values: {why}")).or_else(|| trouble(live)) {
         row(ui, "trouble", |ui| {
             let job = widgets::prose_in(theme::small(), Palette::of(ui).warning, &text, |_| None);
             ui.add(Label::new(job).truncate());

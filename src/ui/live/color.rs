@@ -23,14 +23,20 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
     };
     let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
     let (is_slow, live) = (desk.pacing.is_slow(), &mut desk.view.live);
-    live.colors.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
-        if is_slow {
-            return Err("this picture is too slow to draw again as colour".to_owned());
-        }
-        let colors = renderer.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
-        let image = ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
-        Ok(ui.ctx().load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
-    });
+    // Only a finished picture tells how long its copy would take.
+    if desk.pacing.is_fresh {
+        live.colors.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
+            if is_slow {
+                return Err("this picture is too slow to draw again as colour".to_owned());
+            }
+            let colors = renderer.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
+            let image =
+                ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
+            Ok(ui.ctx().load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
+        });
+    } else if is_slow {
+        live.colors.forget();
+    }
     if let Some(Ok(texture)) = live.colors.result() {
         ui.painter().image(
             texture.id(),

@@ -83,7 +83,8 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
     // Mere pointing brings up no bar, which could not be reached anyway.
     let is_held = desk.view.pixel.is_some() || desk.view.selection.pinned.is_some();
     if (selected.is_some() && is_held) || desk.view.live.shows_color() {
-        bar::show(ui, &mut desk.view.live, selected.as_ref().map(|(_, name)| name.as_str()));
+        let (subject, obstacle) = (selected.as_ref().map(|(_, name)| name.as_str()), obstacle(desk));
+        bar::show(ui, &mut desk.view.live, subject, obstacle);
     }
     let Some(run) = desk.view.live.run() else { return Annotations::default() };
     let preset = desk.scene.preset();
@@ -97,6 +98,16 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
         values: run.variables.chunk_by(|a, b| a.line == b.line).map(beside).collect(),
         dimmed: run.skipped.clone(),
     }
+}
+
+/// Why the text on show cannot be run at all.
+fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
+    let is_broken = desk.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
+    is_broken.then_some("a shader has an error").or(desk
+        .pacing
+        .stopped
+        .as_ref()
+        .map(|_| "a loop was stopped"))
 }
 
 /// On a dense mesh the pointer crosses another vertex in every frame, so it must rest on one first.

@@ -23,6 +23,9 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+    if let Some(why) = desk.view.pixel.and(desk.why_no_picture()) {
+        return empty(ui, why);
+    }
     let Some(([x, y], picked)) = desk.view.pixel.zip(desk.tracer.picked.as_ref()) else {
         return empty(ui, "Click a pixel of the picture to see what drew it.");
     };

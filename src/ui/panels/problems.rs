@@ -22,8 +22,10 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         for (index, finding) in explainer.findings.iter().enumerate().take(MOST_CARDS) {
             ui.push_id(index, |ui| card(ui, desk, finding));
         }
-        // Until the first answer there is nothing to vouch for.
-        if explainer.findings.is_empty() && (explainer.is_current() || desk.view.was_explained) {
+        // Until there is a picture, and a first answer about it, there is nothing to vouch for.
+        if let Some(why) = desk.why_no_picture().filter(|_| explainer.findings.is_empty()) {
+            widgets::hint(ui, why);
+        } else if explainer.findings.is_empty() && (explainer.is_current() || desk.view.was_explained) {
             widgets::hint(
                 ui,
                 match explainer.switched_off {

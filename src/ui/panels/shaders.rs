@@ -1,6 +1,6 @@
 //! Pane 4: the chosen draw's GLSL, a stage to a tab, and under those a tab for each included file.
 
-use egui::{Id, Label, RichText, Ui};
+use egui::{Id, Label, RichText, Ui, UiBuilder};
 
 use super::{InputColors, NO_DRAW, empty};
 use crate::{
@@ -82,7 +82,11 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     };
     let own = FieldPath::draw(index).field(stage.field());
-    let file = file_tabs(ui, desk, &own, source, &plan.program.latest.sources.included(stage));
+    // Paused work has not been compiled.
+    let held = desk.view.held.then(|| desk.scene.sources(index).ok()).flatten();
+    let sources = held.as_ref().unwrap_or(&plan.program.latest.sources);
+    let file = file_tabs(ui, desk, &own, source, &sources.included(stage));
+    let ui = &mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);
     let at = own.including(file);
     let annotations = if file.is_none() { live::annotations(ui, desk) } else { Annotations::default() };

@@ -112,10 +112,11 @@ fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 fn caveat(desk: &Desk<'_>) -> Option<String> {
     let has_error = desk.plan.draws.iter().any(|draw| draw.program.is_broken());
     if let Some((problem, _)) = desk.pacing.stopped.as_ref().filter(|_| !has_error) {
-        let place = problem
-            .line
-            .zip(problem.at.shader())
-            .map(|(line, (_, stage))| format!(" on line {line} of the {} shader", stage.field()));
+        let place =
+            problem.line.zip(problem.at.shader()).map(|(line, (_, stage))| match problem.at.included() {
+                Some(file) => format!(" on line {line} of `{file}`"),
+                None => format!(" on line {line} of the {} shader", stage.field()),
+            });
         let shown =
             if desk.pacing.shown.is_some() { " This is the last picture that was finished." } else { "" };
         return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
