@@ -102,11 +102,7 @@ pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice
 /// A draw does not stop at the end of data that its shader ignores, but that data is rewritten too.
 fn holds_all(scene: &Scene, draw: usize, call: &Call) -> bool {
     columns(scene.preset(), draw).iter().all(|Column { buffer, from, .. }| {
-        let needed = match from.divisor {
-            0 => call.vertices.end,
-            divisor => call.instances.div_ceil(divisor) as usize,
-        };
-        needed <= from.capacity(scene.buffers()[*buffer].bytes().len())
+        call.needs(from) <= from.capacity(scene.buffers()[*buffer].bytes().len())
     })
 }
 
@@ -121,7 +117,7 @@ fn columns(preset: &Preset, draw: usize) -> Vec<Column> {
 
 fn renumbering(plan: &DrawPlan) -> Result<(), String> {
     let source = plan.program.latest.sources.get(Stage::Vertex).filter(|_| !plan.program.is_broken());
-    match source.map(|source| crate::glsl::tokens(source).any(|token| token.text == "gl_VertexID")) {
+    match source.map(|source| crate::glsl::mentions(source, "gl_VertexID")) {
         Some(false) => Ok(()),
         Some(true) => Err("The shader reads `gl_VertexID`, which this would change.".to_owned()),
         None => Err("Mend the shaders first.".to_owned()),

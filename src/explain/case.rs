@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{Finding, Fix};
 use crate::{
-    glsl::{Interface, tokens},
+    glsl::{Interface, mentions},
     preset::{Draw, FieldPath, Preset, Stage},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::Trace,
@@ -119,7 +119,7 @@ impl<'a, 'l> Case<'a, 'l> {
     }
 
     pub fn mentions(&self, stage: Stage, word: &str) -> bool {
-        self.expanded(stage).is_some_and(|text| tokens(text).any(|token| token.text == word))
+        self.expanded(stage).is_some_and(|text| mentions(text, word))
     }
 
     /// The last stage before the rasterizer, which is the one that places the vertices.
@@ -139,8 +139,7 @@ impl<'a, 'l> Case<'a, 'l> {
     pub fn name_of(&self, row: usize) -> String {
         let own = &self.draw().attributes[row];
         match self.interface().and_then(|interface| interface.input_at(own.location_in(interface)?)) {
-            Some((input, column)) if input.columns > 1 => format!("{}[{column}]", input.name),
-            Some((input, _)) => input.name.clone(),
+            Some((input, column)) => input.column_name(column),
             None => own.label(),
         }
     }

@@ -114,3 +114,10 @@ impl Interface {
         })
     }
 }
+
+impl Input {
+    /// `a_color`, or `a_model[2]` for a column of a matrix.
+    pub fn column_name(&self, column: u32) -> String {
+        if self.columns > 1 { format!("{}[{column}]", self.name) } else { self.name.clone() }
+    }
+}

@@ -1,8 +1,8 @@
 //! Copies of a program that also say where their results came from. The user's own stay untouched.
 
 use super::{
-    Declaration, Prepared, Scalar, Sources, Storage, Support, Token, Type, declarations, prepare, tokens,
-    translate::first_line_for_declarations,
+    Declaration, Prepared, Scalar, Sources, Storage, Support, Token, Type, declarations, mentions, prepare,
+    tokens, translate::first_line_for_declarations,
 };
 use crate::preset::Stage;
 
@@ -58,8 +58,7 @@ fn geometry(source: &str) -> String {
     let before = format!(
         "uniform int {FIRST_PRIMITIVE}; flat out ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();"
     );
-    let invocation =
-        if tokens(source).any(|token| token.text == "invocations") { "gl_InvocationID" } else { "0" };
+    let invocation = if mentions(source, "invocations") { "gl_InvocationID" } else { "0" };
     let after = format!(
         "flat in int {INSTANCE}[];
         void vertexlabEmit() {{

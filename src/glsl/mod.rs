@@ -28,6 +28,6 @@ pub use instrument::{
     instrument, interpolate_as, outputs,
 };
 pub use log::parse_log;
-pub use token::{Token, TokenKind, find_word, tokens};
+pub use token::{Token, TokenKind, find_word, mentions, tokens};
 pub use translate::{Prepared, prepare, user_terms};
 pub use types::{Primitive, Scalar, Type};

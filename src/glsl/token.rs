@@ -96,3 +96,8 @@ pub fn find_word(line: &str, word: &str) -> Option<Range<usize>> {
     let token = tokens(line).filter(|token| token.text == word).last().map(|token| token.start);
     token.or_else(|| line.find(word)).map(|start| start..start + word.len())
 }
+
+/// Whether a word stands anywhere outside the comments.
+pub fn mentions(source: &str, word: &str) -> bool {
+    tokens(source).any(|token| token.text == word)
+}

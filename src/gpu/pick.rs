@@ -1,13 +1,12 @@
 //! Which fragment won a pixel, found by drawing the scene again with origins in place of colours.
 
-use glow::HasContext;
-
 use super::{
     Renderer,
     counter::Counter,
     job::{Job, Part},
     probe::Purpose,
     state,
+    target::from_bottom,
 };
 use crate::{
     glsl::PICK_LOCATION,
@@ -28,10 +27,9 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         moment: &Moment,
-        [x, y]: [u32; 2],
+        pixel: [u32; 2],
     ) -> Result<Option<Hit>, usize> {
-        let from_bottom = moment.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < moment.size[0]);
-        let Some(pixel) = from_bottom.map(|y| [x, y]) else { return Ok(None) };
+        let Some(pixel) = from_bottom(pixel, moment.size) else { return Ok(None) };
         state::isolate(&self.gl);
         if self
             .buffers
@@ -41,7 +39,7 @@ impl Renderer {
         {
             return Ok(None);
         }
-        self.draw_from(PICK_LOCATION);
+        state::draw_from(&self.gl, PICK_LOCATION);
         let mut nameless = None;
         for job in (0..plan.draws.len()).filter_map(|draw| Job::new(scene, plan, draw, moment)) {
             let mut copy = |purpose| self.probes.get(&self.gl, job.build.sources.clone(), purpose);
@@ -61,7 +59,7 @@ impl Renderer {
                 nameless = is_nameless.then_some(job.index);
             }
         }
-        self.draw_from(0);
+        state::draw_from(&self.gl, 0);
         state::isolate(&self.gl);
         let [instance, primitive, emit, draw] = self.scratch.read_integers(pixel);
         let hit =
@@ -75,13 +73,5 @@ impl Renderer {
         builds.position(|build| {
             build.is_some_and(|build| self.probes.has_failed(build.sources.clone(), Purpose::Pick))
         })
-    }
-
-    /// Sends just this output of the fragment shader to the bound target.
-    pub(super) fn draw_from(&self, location: usize) {
-        let mut buffers = vec![glow::NONE; location];
-        buffers.push(glow::COLOR_ATTACHMENT0);
-        // SAFETY: see the module.
-        unsafe { self.gl.draw_buffers(&buffers) }
     }
 }

@@ -110,8 +110,7 @@ impl Renderer {
         state::isolate(&self.gl);
         self.buffers.upload(scene.buffers())?;
         if !std::mem::replace(&mut drawing.is_begun, true) {
-            let vertices: u64 =
-                jobs().map(|job| u64::from(job.call.count) * u64::from(job.call.instances)).sum();
+            let vertices: u64 = jobs().map(|job| job.call.total_vertices()).sum();
             if vertices <= FEW_VERTICES && !jobs().any(|job| self.may_be_slow(&job)) {
                 return self.draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref()).map(Progress::Whole);
             }

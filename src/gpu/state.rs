@@ -31,6 +31,14 @@ pub fn confine(gl: &Gl, Region { x, y, width, height }: Region) {
     }
 }
 
+/// Sends just this output of the fragment shader to the bound target.
+pub fn draw_from(gl: &Gl, location: usize) {
+    let mut buffers = vec![glow::NONE; location];
+    buffers.push(glow::COLOR_ATTACHMENT0);
+    // SAFETY: see the module.
+    unsafe { gl.draw_buffers(&buffers) }
+}
+
 /// Otherwise every point is one pixel.
 pub fn size_points_by_shader(gl: &Gl, on: bool) {
     // SAFETY: see the module.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::{Gl, GlError};
+use super::{Gl, GlError, state};
 use crate::{preset::Rgba, scene::Picture};
 
 /// A rectangle of pixels, from the bottom left.
@@ -41,6 +41,11 @@ impl Region {
         let width = columns.min(self.width);
         (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
     }
+}
+
+/// A pixel counted from the top left, as OpenGL counts it. `None` outside the picture.
+pub fn from_bottom([x, y]: [u32; 2], [width, height]: [u32; 2]) -> Option<[u32; 2]> {
+    (x < width && y < height).then(|| [x, height - 1 - y])
 }
 
 pub struct Target {
@@ -111,11 +116,9 @@ impl Target {
     /// Binds it to take just this output of the fragment shader, cleared to zeros.
     pub fn begin_for_output(&mut self, location: usize, picture: [u32; 2]) -> Result<(), GlError> {
         self.bind([0, 1].map(|axis| self.size[axis].max(picture[axis])), picture)?;
-        let mut buffers = vec![glow::NONE; location];
-        buffers.push(glow::COLOR_ATTACHMENT0);
+        state::draw_from(&self.gl, location);
         // SAFETY: see the module.
         unsafe {
-            self.gl.draw_buffers(&buffers);
             self.gl.clear_buffer_f32_slice(glow::COLOR, location as u32, &[0.0; 4]);
         }
         Ok(())
@@ -132,10 +135,9 @@ impl Target {
     /// Binds a target of integers for drawing one pixel of a picture, from the bottom left, cleared to -1.
     pub fn begin_one_pixel(&mut self, [x, y]: [u32; 2], picture: [u32; 2]) -> Result<(), GlError> {
         self.bind([self.size[0].max(x + 1), self.size[1].max(y + 1)], picture)?;
+        state::confine(&self.gl, Region { x, y, width: 1, height: 1 });
         // SAFETY: see the module.
         unsafe {
-            self.gl.enable(glow::SCISSOR_TEST);
-            self.gl.scissor(x as i32, y as i32, 1, 1);
             self.gl.clear_buffer_i32_slice(glow::COLOR, 0, &[-1; 4]);
             self.gl.clear(glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
         }
@@ -204,9 +206,8 @@ impl Target {
         Ok(())
     }
 
-    pub fn read_pixel(&self, [x, y]: [u32; 2]) -> Option<[u8; 3]> {
-        let from_bottom = self.size[1].checked_sub(y.saturating_add(1)).filter(|_| x < self.size[0])?;
-        self.read_region([x, from_bottom], [1, 1]).first_chunk().copied()
+    pub fn read_pixel(&self, pixel: [u32; 2]) -> Option<[u8; 3]> {
+        self.read_region(from_bottom(pixel, self.size)?, [1, 1]).first_chunk().copied()
     }
 
     pub fn read(&self) -> Picture {

@@ -14,7 +14,7 @@ use super::{
     probe::{Probe, Purpose},
     program::Linked,
     state,
-    target::Target,
+    target::{Target, from_bottom},
 };
 use crate::{
     glsl::{
@@ -111,18 +111,18 @@ impl Renderer {
         subject: &Subject,
         question: Question,
     ) -> Option<Answer> {
-        let Subject { vertices, instance, primitive, pixel: [x, y], .. } = subject;
+        let Subject { vertices, instance, primitive, pixel, .. } = subject;
         let part = Part::Listed { vertices, instance: *instance, primitive: *primitive };
         let (interface, size) = (&copy.probe.interface, job.moment.size);
         job.bind(&copy.probe.linked, interface, part);
         copy.put(&self.gl, question, subject.emit);
         if stage == Stage::Fragment {
             // At its own place, since interpolation rounds differently anywhere else.
-            let pixel = [*x, size[1].checked_sub(y.saturating_add(1)).filter(|_| *x < size[0])?];
+            let pixel = from_bottom(*pixel, size)?;
             self.scratch.begin_one_pixel(pixel, size).ok()?;
-            self.draw_from(PICK_LOCATION);
+            state::draw_from(&self.gl, PICK_LOCATION);
             self.submit(job, interface, job.draw.mode, part);
-            self.draw_from(0);
+            state::draw_from(&self.gl, 0);
             return Answer::read(self.scratch.read_integers(pixel));
         }
         self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
@@ -158,9 +158,9 @@ impl Renderer {
             if job.index == draw {
                 job.bind(&copy.probe.linked, &copy.probe.interface, Part::Whole);
                 copy.put(&self.gl, Question::last(WATCH), 0);
-                self.draw_from(PICK_LOCATION);
+                state::draw_from(&self.gl, PICK_LOCATION);
                 self.submit(&job, &copy.probe.interface, job.draw.mode, Part::Whole);
-                self.draw_from(0);
+                state::draw_from(&self.gl, 0);
             } else if let Some(probe) = self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw) {
                 // SAFETY: see the module.
                 unsafe {

@@ -41,6 +41,13 @@ pub struct IndexFeed {
     pub reader: IndexReader,
 }
 
+impl Feed {
+    /// How many elements its buffer holds.
+    pub fn capacity(&self, scene: &Scene) -> usize {
+        self.pointer.capacity(scene.buffers()[self.buffer].bytes().len())
+    }
+}
+
 impl Attribute {
     /// The location that it is set up for; `None` if it names no input that the shader uses.
     pub fn location_in(&self, interface: &Interface) -> Option<u32> {
@@ -86,15 +93,26 @@ impl Call {
         let mut planner =
             Planner { scene, draw, at: FieldPath::default(), problems: &mut Vec::new(), legal: true };
         let (mut feeds, constants) = planner.inputs(interface);
-        feeds.retain(|Feed { buffer, pointer, .. }| {
-            let needed = if pointer.divisor == 0 {
-                self.vertices.end
-            } else {
-                self.instances.div_ceil(pointer.divisor) as usize
-            };
-            needed <= pointer.capacity(scene.buffers()[*buffer].bytes().len())
-        });
+        feeds.retain(|feed| self.needs(&feed.pointer) <= feed.capacity(scene));
         Self { feeds, constants, ..self.clone() }
+    }
+
+    /// Over all instances.
+    pub fn total_vertices(&self) -> u64 {
+        u64::from(self.count) * u64::from(self.instances)
+    }
+
+    /// How many elements an array must hold for it.
+    pub fn needs(&self, pointer: &Pointer) -> usize {
+        match pointer.divisor {
+            0 => self.vertices.end,
+            divisor => self.instances.div_ceil(divisor) as usize,
+        }
+    }
+
+    /// How many vertices its arrays hold, if any goes by vertex.
+    pub fn vertices_held(&self, scene: &Scene) -> Option<usize> {
+        self.feeds.iter().filter(|feed| feed.pointer.divisor == 0).map(|feed| feed.capacity(scene)).min()
     }
 
     /// The position of the index that a byte of a buffer belongs to, if the draw asks for one there.
@@ -259,7 +277,7 @@ impl Planner<'_> {
     /// Stops the draw before the first vertex that would read past a buffer's end.
     fn within_buffers(&mut self, mut call: Call) -> Call {
         let length = |buffer: usize| self.scene.buffers()[buffer].bytes().len();
-        let capacity = |feed: &Feed| feed.pointer.capacity(length(feed.buffer));
+        let capacity = |feed: &Feed| feed.capacity(self.scene);
         let mut stop = None;
 
         if let Some(IndexFeed { buffer, reader }) = call.indices

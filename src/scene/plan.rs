@@ -214,8 +214,7 @@ impl DrawPlan {
             problems.push(Problem::new(ProblemKind::Input, at.attribute(row).field(field), message));
         }
         for (input, column) in &self.unfed {
-            let name =
-                if input.columns > 1 { format!("{}[{column}]", input.name) } else { input.name.clone() };
+            let name = input.column_name(*column);
             let message = format!("No attribute feeds `{name}`, so every vertex reads (0, 0, 0, 1).");
             problems.push(Problem::new(ProblemKind::Input, at.field("attributes"), message));
         }

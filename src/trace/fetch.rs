@@ -59,11 +59,7 @@ impl InputColumn {
             let own = attribute.map(|row| &attributes[row]);
             let array = |a: &Attribute| scene.preset().buffer_index(&a.buffer).zip(Pointer::new(a).ok());
             Self {
-                name: if input.columns > 1 {
-                    format!("{}[{column}]", input.name)
-                } else {
-                    input.name.clone()
-                },
+                name: input.column_name(column),
                 attribute,
                 array: own.filter(|own| own.enabled).and_then(array),
                 constant: own.map(|own| own.constant).unwrap_or_default().0.map(|real| real.0),

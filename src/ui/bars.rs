@@ -233,7 +233,7 @@ fn funnel(bench: &Workbench) -> String {
     let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };
     let Some(call) = &plan.call else { return owner + "the draw is skipped" };
     let fragments = counted(bench.renderer().fragments(draw).unwrap_or(0), "fragment");
-    let vertices = counted(u64::from(call.count) * u64::from(call.instances), "vertex");
+    let vertices = counted(call.total_vertices(), "vertex");
     match bench.trace() {
         _ if bench.view.step.is_some() => format!("{owner}{fragments} so far"),
         Some(trace) if trace.capture.cut_short => {

@@ -88,9 +88,7 @@ impl Overlays {
     /// On for a few vertices from a buffer, where they explain; off where they would bury the picture.
     pub fn suiting(preset: &Preset, plan: &Plan) -> Self {
         let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
-        let on = call.is_none_or(|call| {
-            !call.feeds.is_empty() && u64::from(call.count) * u64::from(call.instances) <= 24
-        });
+        let on = call.is_none_or(|call| !call.feeds.is_empty() && call.total_vertices() <= 24);
         // Edges are drawn over everything, hidden ones too, which would belie a depth test.
         let edges = on && preset.draws.first().is_none_or(|draw| draw.state.depth.is_none());
         Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, ghosts: edges }

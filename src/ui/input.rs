@@ -1,6 +1,6 @@
 //! Spreads quick typing over frames, so that none of it goes to the wrong place.
 
-use egui::{Event, Key, RawInput};
+use egui::{Context, Event, Key, RawInput};
 
 /// The keyboard moves to another field only between frames, and the editor learns only then where
 /// the cursor went. On a slow frame, what is typed next would arrive before either has moved.
@@ -52,5 +52,14 @@ pub fn moves_cursor(event: &Event) -> bool {
 }
 
 fn is_typed(event: &Event) -> bool {
-    matches!(event, Event::Text(_) | Event::Key { pressed: true, .. }) || moves_cursor(event)
+    is_key(event) || moves_cursor(event)
+}
+
+fn is_key(event: &Event) -> bool {
+    matches!(event, Event::Text(_) | Event::Key { pressed: true, .. })
+}
+
+/// Whether a key was pressed in this frame.
+pub fn has_key(ctx: &Context) -> bool {
+    ctx.input(|input| input.events.iter().any(is_key))
 }

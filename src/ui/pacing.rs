@@ -7,8 +7,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::{Context, Event};
+use egui::Context;
 
+use super::input::has_key;
 use crate::{
     gpu::{
         Renderer, Stop,
@@ -148,11 +149,10 @@ impl Pacing {
     ) -> Option<Vec<Problem>> {
         let fits = self.picture_time() <= self.frames(ONE_GO);
         let time = self.frames(if fits { ONE_GO } else { 1 });
-        let is_key = |event: &Event| matches!(event, Event::Key { pressed: true, .. } | Event::Text(_));
-        let (has_key, is_waiting) = (ctx.input(|input| input.events.iter().any(is_key)), self.is_waiting());
+        let is_waiting = self.is_waiting();
         let drawing = self.drawing.as_mut().filter(|_| fits || !is_waiting)?;
         // What a key did is shown first.
-        if has_key && !fits {
+        if has_key(ctx) && !fits {
             ctx.request_repaint();
             return None;
         }

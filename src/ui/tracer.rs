@@ -241,7 +241,7 @@ impl Tracer {
 }
 
 fn is_large(call: &Call) -> bool {
-    u64::from(call.count) * u64::from(call.instances) > QUICK_VERTICES
+    call.total_vertices() > QUICK_VERTICES
 }
 
 /// `known` is a draw whose trace there is already.

@@ -16,6 +16,7 @@ mod logs;
 mod loops;
 mod numbers;
 mod pixels;
+mod plain_driver;
 mod reading;
 mod reference;
 mod saving;

@@ -2,19 +2,7 @@ use std::{fs, path::Path};
 
 use egui::Key;
 
-use crate::support::*;
-
-/// Makes Mesa a 3.3 core driver with no ES support.
-const PLAIN_DRIVER: [(&str, &str); 4] = [
-    ("MESA_SHADER_CACHE_DISABLE", "true"),
-    ("MESA_GL_VERSION_OVERRIDE", "3.3FC"),
-    ("MESA_GLSL_VERSION_OVERRIDE", "330"),
-    (
-        "MESA_EXTENSION_OVERRIDE",
-        "-GL_ARB_ES2_compatibility -GL_ARB_ES3_compatibility -GL_ARB_ES3_1_compatibility \
-         -GL_ARB_ES3_2_compatibility",
-    ),
-];
+use crate::{plain_driver::OPENGL_33, support::*};
 
 fn open_lesson(lab: &mut Lab, number: &str) {
     lab.click("Lessons");
@@ -44,7 +32,7 @@ fn every_lesson_opens_from_the_menu_and_draws() {
 #[test]
 fn every_lesson_renders_alike_on_both_kinds_of_driver() {
     for path in presets_in("presets") {
-        let [own, plain] = [&[][..], &PLAIN_DRIVER].map(|driver| render(&path, [256, 256], driver));
+        let [own, plain] = [&[][..], &OPENGL_33].map(|driver| render(&path, [256, 256], driver));
         assert!(drawn(&own) > 100, "{} draws next to nothing", path.display());
         assert!(is_same(&own, &plain), "{} differs between drivers", path.display());
     }

@@ -10,6 +10,8 @@ mod files;
 mod history;
 mod lessons;
 mod live;
+#[path = "../engine/plain_driver.rs"]
+mod plain_driver;
 mod real_window;
 mod shaders;
 mod slow;

@@ -25,12 +25,7 @@ pub fn set_count(case: &Case<'_, '_>, count: usize) -> Fix {
 pub fn no_instances(case: &Case<'_, '_>) -> Option<Finding> {
     let call = case.call().filter(|_| case.draw().instances == 0)?;
     let instanced = call.feeds.iter().filter(|feed| feed.pointer.divisor > 0);
-    let held = instanced
-        .map(|feed| {
-            feed.pointer.capacity(case.scene.buffers()[feed.buffer].bytes().len())
-                * feed.pointer.divisor as usize
-        })
-        .min();
+    let held = instanced.map(|feed| feed.capacity(&case.scene) * feed.pointer.divisor as usize).min();
     let detail = held.map_or("A plain draw is one instance.".to_owned(), |held| {
         format!("The buffers hold data for {}.", counted(held, "instance"))
     });
@@ -52,9 +47,7 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
     let is_list = draw.mode == draw.mode.list();
     let primitives =
         if is_list { held / draw.mode.arity() } else { held.saturating_sub(draw.mode.arity() - 1) };
-    let per_vertex = call.feeds.iter().filter(|feed| feed.pointer.divisor == 0);
-    let vertices =
-        per_vertex.map(|feed| feed.pointer.capacity(case.scene.buffers()[feed.buffer].bytes().len())).min();
+    let vertices = call.vertices_held(&case.scene);
     let (at, held_text) = (case.at("count"), counted(held, unit));
     let finding = match count {
         0 => Finding::new(NOTHING_ASKED, at, "The count is 0", format!("The data holds {held_text}.")),

@@ -145,13 +145,7 @@ fn offset(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
 /// How many vertices the arrays hold, and the reader of the indices.
 fn vertices_held(case: &Case<'_, '_>) -> Option<(usize, IndexReader)> {
     let call = case.call().filter(|_| runs_past_the_end(case))?;
-    let per_vertex = call.feeds.iter().filter(|feed| feed.pointer.divisor == 0);
-    Some((
-        per_vertex
-            .map(|feed| feed.pointer.capacity(case.scene.buffers()[feed.buffer].bytes().len()))
-            .min()?,
-        call.indices?.reader,
-    ))
+    Some((call.vertices_held(&case.scene)?, call.indices?.reader))
 }
 
 fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {

@@ -50,15 +50,11 @@ pub fn missing_buffer(case: &Case<'_, '_>) -> Option<Finding> {
     })))
 }
 
-fn column_name(input: &Input, column: u32) -> String {
-    if input.columns > 1 { format!("{}[{column}]", input.name) } else { input.name.clone() }
-}
-
 /// An input that nothing feeds, and the row that was meant for it.
 pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
     let (draw, plan, interface) = (case.draw(), case.planned(), case.interface()?);
     let (input, column) = plan.unfed.first().cloned()?;
-    let (wanted, location) = (column_name(&input, column), input.location + column);
+    let (wanted, location) = (input.column_name(column), input.location + column);
     let target = |attribute: &Attribute| {
         attribute.location_in(interface).filter(|&location| interface.input_at(location).is_some())
     };

@@ -2,15 +2,12 @@
 
 use std::ops::Range;
 
+pub use crate::glsl::mentions;
 use crate::glsl::{Token, brackets::closing, tokens};
 
 /// What the compiler sees, without the preprocessor's lines.
 pub fn code(source: &str) -> Vec<Token<'_>> {
     tokens(source).filter(|token| token.is_code() && !token.in_directive).collect()
-}
-
-pub fn mentions(source: &str, word: &str) -> bool {
-    tokens(source).any(|token| token.text == word)
 }
 
 /// The line on which something is last assigned to `name`.

@@ -2,7 +2,7 @@
 
 use super::{Brake, kept_fragments, loops, rewrite};
 use crate::{
-    glsl::{PICK_LOCATION, Token, tokens},
+    glsl::{PICK_LOCATION, Token, instrument::free_pick_location, tokens},
     preset::Stage,
 };
 
@@ -16,8 +16,7 @@ void main() { color = vec4(vertexlabVerdict & 255, vertexlabVerdict >> 8, 0, 0) 
 pub fn watching(source: &str, stage: Stage, brake: Brake) -> String {
     let source = match stage {
         Stage::Geometry => emitting_nothing(source),
-        // As translated, this array takes every location.
-        _ => source.replace("gl_FragData[gl_MaxDrawBuffers]", &format!("gl_FragData[{PICK_LOCATION}]")),
+        _ => free_pick_location(source),
     };
     let tokens: Vec<Token<'_>> = tokens(&source).collect();
     let (mut insertions, mut before) = (kept_fragments(&tokens), String::new());

@@ -6,7 +6,7 @@ use crate::{
         FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type,
         brackets::depth_change,
         instrument::{free_pick_location, rewrite},
-        tokens,
+        mentions, tokens,
     },
     preset::Stage,
 };
@@ -69,7 +69,7 @@ pub fn add(source: &str, study: &Study, has_geometry: bool) -> String {
             before += "void vertexlabNothing() {}";
             names.extend(["EmitVertex", "EndPrimitive"].map(|name| (name, "vertexlabNothing")));
             names.extend(["line_strip", "triangle_strip"].map(|name| (name, "points")));
-            let has_invocations = tokens(source).any(|token| token.text == "invocations");
+            let has_invocations = mentions(source, "invocations");
             let own =
                 if has_invocations { format!("gl_InvocationID == {PART}.z / 4096") } else { "true".into() };
             let tell = format!("{ANSWER} = vertexlabTell(); if ({own}) EmitVertex();");

@@ -11,6 +11,7 @@ use super::{
 use crate::glsl::{
     Token,
     brackets::{bracketed, depth_change, split},
+    mentions,
     token::arguments,
     tokens,
 };
@@ -55,7 +56,7 @@ pub fn rewrite(
     // An input that nothing feeds links only for as long as nothing reads it.
     let is_fed = |variable: &Variable<'_>| {
         let name = if variable.is_block { variable.type_name } else { variable.name };
-        previous.is_none_or(|text| tokens(text).any(|token| token.text == name))
+        previous.is_none_or(|text| mentions(text, name))
             || code.iter().filter(|token| token.text == variable.name).count() > 1
     };
     let has_value = |variable: &Variable<'_>| {

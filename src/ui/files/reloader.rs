@@ -1,12 +1,15 @@
 //! Keeps the open document in step with what other programs write to its files.
 
-use std::{collections::BTreeMap, time::Duration};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    time::Duration,
+};
 
-use egui::{Context, Event};
+use egui::Context;
 
 use crate::{
     document::{Change, Part},
-    ui::{Workbench, watcher::Watcher, widgets},
+    ui::{Workbench, input::has_key, watcher::Watcher, widgets},
 };
 
 /// A question takes the keyboard away, so it waits for this long a pause in typing.
@@ -20,7 +23,7 @@ pub struct Reloader {
     /// What the user has been asked about, since one save can be heard of twice.
     asked: BTreeMap<Part, Change>,
     /// What has yet to be asked about, and the earliest time to ask.
-    put_off: Vec<Part>,
+    put_off: BTreeSet<Part>,
     ask_at: f64,
 }
 
@@ -37,18 +40,20 @@ impl Reloader {
         self.troubles.retain(|part, _| parts.iter().any(|(own, _)| own == part));
         let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
         let now = ctx.input(|input| input.time);
-        let is_key = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
-        if ctx.input(|input| input.events.iter().any(is_key)) {
+        if has_key(ctx) {
             self.ask_at = now + TYPING_PAUSE_SECONDS;
         }
         let may_ask = now >= self.ask_at;
-        let due = if may_ask { std::mem::take(&mut self.put_off) } else { Vec::new() };
-        for part in self.watcher.touched(ctx, parts).into_iter().chain(due) {
+        let mut touched = self.watcher.touched(ctx, parts);
+        if may_ask {
+            touched.append(&mut self.put_off);
+        }
+        for part in touched {
             match self.look_at(bench, &part) {
                 Some(change) if bench.document().conflicts_with(&change) => {
                     self.troubles.insert(part.clone(), format!("Not reloaded: {change} is edited here too"));
                     if !may_ask {
-                        self.put_off.push(part);
+                        self.put_off.insert(part);
                     } else if self.asked.insert(part.clone(), change.clone()).as_ref() != Some(&change) {
                         conflicts.push((part, change.to_string()));
                     }

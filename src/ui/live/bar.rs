@@ -1,11 +1,11 @@
 //! The bar under the shader: whose values these are, the watched expression, and a loop's turns.
 
-use egui::{Align, Label, Layout, Popup, RichText, Slider, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, Popup, RichText, TextEdit, Ui, UiBuilder, vec2};
 
 use super::Live;
 use crate::{
     preset::Stage,
-    scene::{counted, grouped},
+    scene::counted,
     ui::{
         theme::{self, Palette},
         widgets,
@@ -100,25 +100,9 @@ fn turns(ui: &mut Ui, live: &mut Live, loops: &[(usize, (u32, u32))]) {
             }
         });
     }
-    // One past the last turn is the finished run.
-    let before = choice.1.unwrap_or(count);
-    let mut place = before;
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let total = grouped(count as usize);
-        let text =
-            choice.1.map_or(format!("all {total}"), |nth| format!("{} / {total}", grouped(nth as usize + 1)));
-        widgets::caption(ui, &text, 7.5 * (2 * total.len() + 4) as f32, Align::Max);
-        ui.spacing_mut().item_spacing.x = 0.0;
-        for (sign, name, by) in [("›", "Next turn", 1), ("‹", "Previous turn", -1)] {
-            if widgets::name(&widgets::tool(ui, sign, true).on_hover_text(name), name).clicked() {
-                place = if before == count && by > 0 { 0 } else { place.saturating_add_signed(by) };
-            }
-        }
-        ui.add_space(4.0);
-        ui.spacing_mut().slider_width = ui.available_width().max(10.0);
-        let slider = Slider::new(&mut place, 0..=count).show_value(false).smart_aim(false);
-        widgets::name(&ui.add(slider), "Turn of the loop");
-    });
+    let stepper =
+        widgets::Stepper { name: "Turn of the loop", noun: "turn", count: count as usize, first: 0 };
+    let place = stepper.show(ui, choice.1.unwrap_or(count) as usize) as u32;
     choice.1 = Some(place).filter(|&place| place < count);
     if (live.chosen_loop, live.turn) != choice {
         (live.chosen_loop, live.turn) = choice;

@@ -50,7 +50,7 @@ fn items(ui: &mut Ui, desk: &mut Desk<'_>, draw: usize, choices: &[Choice]) {
         let button = Button::new(text)
             .right_text(RichText::new(sizes.unwrap_or_default()).color(Palette::of(ui).weak));
         let button = ui.add_enabled(arrangement.is_ok(), button);
-        widgets::name(&button, &label.replace('`', ""));
+        widgets::name(&button, label);
         match arrangement {
             Ok(arrangement) if button.clicked() => *desk.draft = arrangement.apply(desk.scene),
             Ok(_) => {}

@@ -3,6 +3,7 @@
 mod cell;
 mod header;
 mod markdown;
+mod stepper;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use egui::{
 };
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
 pub use markdown::markdown;
+pub use stepper::Stepper;
 
 use super::theme::{self, Palette};
 

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use egui::{Align, Align2, Layout, Rect, RichText, Slider, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::super::InputColors;
 use crate::{
-    scene::grouped,
     trace::{Fate, Focus, Trace, shown_all},
     ui::{
         desk::Desk,
@@ -31,27 +30,9 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
     }
     // One past the last vertex is the finished picture.
     let before = desk.view.step.map_or(rows + 1, |step| step.min(rows));
-    let mut step = before;
     ui.label(RichText::new("Step").color(palette.weak));
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        let total = grouped(rows);
-        let text =
-            if before > rows { format!("all {total}") } else { format!("{} / {total}", grouped(before)) };
-        // As wide as it can get, so that the buttons stay under the pointer.
-        widgets::caption(ui, &text, 7.5 * (2 * total.len() + 4) as f32, Align::Max);
-        ui.spacing_mut().item_spacing.x = 0.0;
-        for (sign, name, by) in [("›", "Next vertex", 1), ("‹", "Previous vertex", -1)] {
-            if widgets::name(&widgets::tool(ui, sign, true).on_hover_text(name), name).clicked() {
-                step = if before > rows && by > 0 { 1 } else { step.saturating_add_signed(by) };
-            }
-        }
-        ui.add_space(4.0);
-        ui.spacing_mut().slider_width = ui.available_width().max(10.0);
-        widgets::name(
-            &ui.add(Slider::new(&mut step, 0..=rows + 1).show_value(false).smart_aim(false)),
-            "Step through the draw",
-        );
-    });
+    let stepper = widgets::Stepper { name: "Step through the draw", noun: "vertex", count: rows, first: 1 };
+    let step = stepper.show(&mut ui, before);
     if let Some(trace) = trace.filter(|_| step != before) {
         desk.view.step = (step <= rows).then_some(step);
         desk.view.selection.pinned =
@@ -106,7 +87,7 @@ pub fn caption(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
             ui.scope_id().with("step caption"),
             egui::Sense::hover(),
         ),
-        &text.replace('`', ""),
+        &text,
     );
 }
 
