@@ -7,7 +7,6 @@ mod worker;
 
 use std::{
     collections::BTreeMap,
-    fs,
     io::Write,
     path::{Path, PathBuf},
     time::Duration,
@@ -19,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use super::{Failure, say};
 use crate::{
     course::{files_in, presets_in},
-    document::write_atomically,
+    document::{same_file, write_atomically},
     scene::{counted, grouped},
 };
 use worker::Orders;
@@ -135,7 +134,7 @@ impl Grade {
             // One that cannot be listed fails by itself, as a file that cannot be read does.
             match presets_in(path) {
                 Ok(found) => paths.extend(
-                    found.into_iter().filter(|path| path.is_symlink() || !is_same(path, &self.exercise)),
+                    found.into_iter().filter(|path| path.is_symlink() || !same_file(path, &self.exercise)),
                 ),
                 Err(_) => paths.push(path.clone()),
             }
@@ -152,7 +151,7 @@ impl Grade {
     fn check_outputs(&self, submissions: &[PathBuf]) -> Result<(), Failure> {
         let is_work = |output: &&PathBuf| {
             output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
-                || submissions.iter().chain([&self.exercise]).any(|path| is_same(path, output))
+                || submissions.iter().chain([&self.exercise]).any(|path| same_file(path, output))
         };
         match self.csv.iter().chain(&self.html).find(is_work) {
             Some(output) => {
@@ -161,10 +160,6 @@ impl Grade {
             None => Ok(()),
         }
     }
-}
-
-fn is_same(a: &Path, b: &Path) -> bool {
-    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
 }
 
 fn summary(rows: &[(String, Mark)]) -> String {

@@ -7,7 +7,11 @@ use super::{
     consent::{self, Consent},
     with_renderer,
 };
-use crate::{course::judge::strip, document::Document, preset};
+use crate::{
+    course::judge::strip,
+    document::{Document, Progress},
+    preset,
+};
 
 #[derive(clap::Args)]
 pub struct Pack {
@@ -28,7 +32,7 @@ impl Pack {
         let input = Input::open(&self.file)?;
         let files = self.consent.check(&input.document)?;
         let refused = |why| Failure::Preset(format!("{} was not packed: {why}", self.file.display()));
-        let mut text = input.document.packed().map_err(refused)?;
+        let mut text = input.document.packed(&Progress::default()).map_err(refused)?;
         // Only the compiler knows whether a missing include is in a branch that is taken.
         if input.document.preset().files.values().any(Result::is_err) {
             with_renderer(|renderer| input.plan(renderer))?;

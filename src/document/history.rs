@@ -11,6 +11,9 @@ const MOST_BYTES: usize = 512 << 20;
 /// One for each digit key.
 const MOST_CHECKPOINTS: usize = 9;
 
+/// More steps than any history has.
+const NEVER: usize = usize::MAX;
+
 pub struct History {
     /// Each earlier preset, with the bytes that only it keeps alive.
     past: VecDeque<(Preset, usize)>,
@@ -111,11 +114,20 @@ impl History {
         self.reloads.get(part).is_some_and(|&steps| steps > self.past.len())
     }
 
+    pub(super) fn undone_reloads(&self) -> Vec<Part> {
+        self.reloads.keys().filter(|part| self.has_undone_reload(part)).cloned().collect()
+    }
+
+    /// For a history that carries on from another.
+    pub(super) fn note_undone_reloads(&mut self, parts: Vec<Part>) {
+        self.reloads.extend(parts.into_iter().map(|part| (part, NEVER)));
+    }
+
     fn forget_future(&mut self) {
         self.future.clear();
         // No number of new steps brings an undone reload back.
         for steps in self.reloads.values_mut().filter(|steps| **steps > self.past.len()) {
-            *steps = usize::MAX;
+            *steps = NEVER;
         }
     }
 
@@ -131,6 +143,7 @@ impl History {
             && let Some((_, bytes)) = self.past.pop_front()
         {
             self.past_bytes -= bytes;
+            self.reloads.values_mut().for_each(|steps| *steps = steps.saturating_sub(1));
         }
     }
 }

@@ -30,7 +30,7 @@ pub use pack::Embedding;
 pub use progress::{Progress, Status};
 pub use reload::{Change, Part};
 pub use replacement::{Replacement, write_atomically};
-pub use save::{OnConflict, SaveError};
+pub use save::{OnConflict, Receipt, SaveError, same_file};
 pub(crate) use text_file::TextFile;
 
 #[derive(Debug, thiserror::Error)]
@@ -123,6 +123,13 @@ impl Document {
     fn with_files(mut self) -> Self {
         self.read_new_files();
         self
+    }
+
+    /// The document as it is now, without its history, for another thread to write or pack.
+    pub fn snapshot(&self) -> Self {
+        let mut history = History::new(self.preset().clone());
+        history.note_undone_reloads(self.history.undone_reloads());
+        Self { history, baseline: self.baseline.clone(), saved: self.saved.clone(), ..*self }
     }
 
     pub fn preset(&self) -> &Preset {

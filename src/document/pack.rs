@@ -79,12 +79,12 @@ impl Document {
 
     /// The text of a preset that works by itself, with the comments and the layout of this one.
     /// Whoever calls has consent for [`Self::files_used`].
-    pub fn packed(&self) -> Result<Text, String> {
+    pub fn packed(&self, progress: &Progress) -> Result<Text, String> {
         if let Some(why) = self.missing_files().into_iter().next() {
             return Err(why);
         }
         let mut preset = self.preset().clone();
-        self.cargo(self.shader_names(), true)?.stow(&mut preset);
+        self.cargo(self.shader_names(), true, progress)?.stow(&mut preset);
         Ok(self.file_holding(&preset)?.text)
     }
 
@@ -116,7 +116,12 @@ impl Document {
         embeddings.chain(borrowed).collect()
     }
 
-    pub(super) fn cargo(&self, shaders: Vec<String>, with_assets: bool) -> Result<Cargo, String> {
+    pub(super) fn cargo(
+        &self,
+        shaders: Vec<String>,
+        with_assets: bool,
+        progress: &Progress,
+    ) -> Result<Cargo, String> {
         let mut cargo = Cargo { shaders, ..Cargo::default() };
         if !with_assets {
             return Ok(cargo);
@@ -131,7 +136,7 @@ impl Document {
         let length = |version: &Version| if let Version::OnDisk(length, _) = version { *length } else { 0 };
         check_length(files.iter().map(|(.., version)| length(version).div_ceil(3) * 4).sum())?;
         for (name, kind, version) in files {
-            let text = assets::encode(&store.bytes(name, kind, &Progress::default())?);
+            let text = assets::encode(&store.bytes(name, kind, progress)?);
             cargo.assets.insert(name.to_owned(), (version, text));
         }
         Ok(cargo)

@@ -12,7 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Document, scribe::Scribe, write_atomically};
+use super::{Baseline, Document, Part, scribe::Scribe, write_atomically};
 use crate::preset::{self, Preset, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -20,9 +20,13 @@ struct Record {
     baseline: Baseline,
     preset: String,
     files: BTreeMap<String, Result<Text, String>>,
+    /// Saving over these must still ask.
+    #[serde(default)]
+    undone_reloads: Vec<Part>,
 }
 
-type Work = Option<(Baseline, Preset)>;
+/// A snapshot, or `None` where there is nothing to keep.
+type Work = Option<Document>;
 
 /// Keeps one window's unsaved work, from a thread of its own.
 pub struct Keeper(Scribe<Work>);
@@ -42,7 +46,7 @@ impl Keeper {
 
     /// Keeps the document if it has unsaved edits, and forgets what was kept if not.
     pub fn keep(&self, document: &Document) {
-        self.0.send(document.is_edited().then(|| (document.baseline.clone(), document.preset().clone())));
+        self.0.send(document.is_edited().then(|| document.snapshot()));
     }
 
     /// The user chose to throw the work away.
@@ -57,14 +61,16 @@ impl Keeper {
 }
 
 fn store(folder: &Path, slot: &mut Option<Slot>, work: Work) -> io::Result<()> {
-    let Some((baseline, preset)) = work else {
+    let Some(Document { baseline, history, .. }) = work else {
         return slot.take().map_or(Ok(()), Slot::delete);
     };
     let slot = match slot {
         Some(slot) => slot,
         None => slot.insert(Slot::create(folder)?),
     };
-    let record = Record { baseline, preset: preset::write(&preset), files: preset.files };
+    let (preset, undone_reloads) = (history.present(), history.undone_reloads());
+    let record =
+        Record { baseline, preset: preset::write(preset), files: preset.files.clone(), undone_reloads };
     write_atomically(&slot.work, &serde_json::to_vec(&record)?)
 }
 
@@ -90,7 +96,10 @@ impl Slot {
     }
 
     fn delete(self) -> io::Result<()> {
-        fs::remove_file(&self.work)?;
+        // On a full disk, the work may never have got there.
+        if self.work.exists() {
+            fs::remove_file(&self.work)?;
+        }
         fs::remove_file(self.work.with_extension("lock"))
     }
 }
@@ -113,7 +122,8 @@ impl Orphan {
     }
 
     fn read(slot: Slot) -> Option<Self> {
-        let Record { baseline, preset, files } = serde_json::from_slice(&fs::read(&slot.work).ok()?).ok()?;
+        let Record { baseline, preset, files, undone_reloads } =
+            serde_json::from_slice(&fs::read(&slot.work).ok()?).ok()?;
         let shader = |name: &str| match (baseline.shader_files.get(name), files.get(name)) {
             (Some(file), _) => Ok(file.clone()),
             (None, Some(Err(why))) => Err(why.clone()),
@@ -128,6 +138,7 @@ impl Orphan {
             document.learn(&name, Ok(file));
         }
         document.edit(Preset { files, ..preset::read(&preset).ok()? });
+        document.history.note_undone_reloads(undone_reloads);
         Some(Self { slot, document })
     }
 

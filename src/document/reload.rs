@@ -2,11 +2,13 @@
 
 use std::{fmt, path::PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Document, TextFile, named_file};
 use crate::preset::{self, FileKind, Preset, limits};
 
 /// One of a document's files.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Part {
     Preset,
     /// By its path from the preset's folder.

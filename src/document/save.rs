@@ -1,12 +1,21 @@
 //! Save and Save As: write only what was edited, and never over someone else's change unasked.
+//!
+//! Writing changes no document, so a [snapshot](Document::snapshot) can do it on another thread. It gives a
+//! [`Receipt`], from which the document learns what the disk holds now.
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
 };
 
-use super::{Document, Embedding, Part, TextFile, folder_of, named_file, pack};
-use crate::preset::{self, Assets, FileKind, Preset, limits};
+use super::{
+    Document, Embedding, Part, Progress, TextFile, folder_of, named_file,
+    pack::{self, Cargo},
+};
+use crate::preset::{self, FileKind, Preset, limits};
+
+/// Texts of no more bytes than this are saved within a frame or two.
+const SMALL_BYTES: usize = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum OnConflict {
@@ -32,8 +41,122 @@ struct Write {
     new: TextFile,
 }
 
+/// What a save did.
+pub struct Receipt {
+    /// The files that were written, also where a later one failed.
+    written: Vec<(Part, TextFile)>,
+    result: Result<Saved, SaveError>,
+}
+
+struct Saved {
+    preset: Preset,
+    /// For Save As.
+    removal: Option<Removal>,
+}
+
+/// Where a document goes on, and what has gone into it for that.
+struct Removal {
+    path: PathBuf,
+    cargo: Cargo,
+    leaves_folder: bool,
+}
+
 impl Document {
     pub fn save(&mut self, on_conflict: OnConflict) -> Result<(), SaveError> {
+        self.take_receipt(self.write(on_conflict))
+    }
+
+    /// Writes one new file, and leaves the old preset and its other files as they are.
+    pub fn save_as(&mut self, path: &Path) -> Result<(), SaveError> {
+        self.take_receipt(self.write_as(path))
+    }
+
+    /// Whether saving it is too quick to be worth another thread.
+    pub fn is_small(&self) -> bool {
+        let Preset { buffers, embedded, .. } = self.preset();
+        let texts = buffers.iter().filter_map(|buffer| buffer.data.text()).chain(embedded.values());
+        texts.map(|text| text.len()).sum::<usize>().max(self.baseline.file.text.len()) <= SMALL_BYTES
+    }
+
+    /// The first half of [`Self::save`].
+    pub fn write(&self, on_conflict: OnConflict) -> Receipt {
+        let mut written = Vec::new();
+        let result = self.write_files(on_conflict, &mut written);
+        Receipt { written, result: result.map(|()| Saved { preset: self.preset().clone(), removal: None }) }
+    }
+
+    /// The first half of [`Self::save_as`].
+    pub fn write_as(&self, path: &Path) -> Receipt {
+        if self.is_at(path) {
+            return self.write(OnConflict::Refuse);
+        }
+        let mut written = Vec::new();
+        let result = self.write_new_file(path, &mut written);
+        Receipt {
+            written,
+            result: result.map_err(|cause| SaveError::Unwritable { path: path.into(), cause }),
+        }
+    }
+
+    /// The second half of either. What has been edited since the first is still to be saved.
+    pub fn take_receipt(&mut self, Receipt { written, result }: Receipt) -> Result<(), SaveError> {
+        for (part, file) in written {
+            self.history.note_write(&part);
+            match part {
+                Part::Shader(name) => {
+                    self.saved.files.insert(name.clone(), Ok(file.text.clone()));
+                    self.baseline.shader_files.insert(name, file);
+                }
+                _ => self.baseline.file = file,
+            }
+        }
+        let Saved { mut preset, removal } = result?;
+        // Reading a file is no edit, and more may have been read meanwhile.
+        for (name, content) in std::mem::take(&mut self.saved.files) {
+            if self.preset().files.contains_key(&name) {
+                preset.files.entry(name).or_insert(content);
+            }
+        }
+        self.saved = Preset { assets: self.preset().assets.clone(), ..preset };
+        removal.into_iter().for_each(|removal| self.move_to(removal));
+        Ok(())
+    }
+
+    fn move_to(&mut self, Removal { path, cargo, leaves_folder }: Removal) {
+        let mut assets = self.preset().assets.clone();
+        if leaves_folder {
+            let stowed = assets.0.into_iter().filter_map(|(name, asset)| Some((name, cargo.stowed(&asset)?)));
+            assets.0 = stowed.collect();
+        }
+        self.rewrite(|preset| {
+            cargo.stow(preset);
+            // What was missing may be there, seen from the new folder.
+            preset.files.retain(|_, content| content.is_ok());
+            preset.assets = assets.clone();
+        });
+        self.baseline.shader_files.retain(|name, _| !cargo.shaders.contains(name));
+        self.baseline.borrowed.clear();
+        self.baseline.path = Some(path);
+        self.read_new_files();
+    }
+
+    fn write_new_file(&self, path: &Path, written: &mut Vec<(Part, TextFile)>) -> io::Result<Saved> {
+        let (path, leaves_folder) = (std::path::absolute(path)?, !self.is_beside(path));
+        let cargo = self.cargo(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
+        let cargo = cargo.map_err(io::Error::other)?;
+        let mut stowed = self.preset().clone();
+        cargo.stow(&mut stowed);
+        let file = self.file_holding(&stowed).map_err(io::Error::other)?;
+        file.write(&path)?;
+        written.push((Part::Preset, file));
+        Ok(Saved { preset: self.preset().clone(), removal: Some(Removal { path, cargo, leaves_folder }) })
+    }
+
+    fn write_files(
+        &self,
+        on_conflict: OnConflict,
+        written: &mut Vec<(Part, TextFile)>,
+    ) -> Result<(), SaveError> {
         let writes = self.writes()?;
         let changed = |write: &&Write| match TextFile::read(&write.path, limits::FILE_BYTES) {
             Ok(found) if found.text == write.new.text => false,
@@ -46,17 +169,8 @@ impl Document {
         }
         for Write { part, path, new, .. } in writes {
             new.write(&path).map_err(|cause| SaveError::Unwritable { path, cause })?;
-            // Note each file as it lands, so that a later failure leaves the baseline true.
-            self.history.note_write(&part);
-            match part {
-                Part::Shader(name) => {
-                    self.saved.files.insert(name.clone(), Ok(new.text.clone()));
-                    self.baseline.shader_files.insert(name, new);
-                }
-                _ => self.baseline.file = new,
-            }
+            written.push((part, new));
         }
-        self.saved = self.preset().clone();
         Ok(())
     }
 
@@ -73,39 +187,6 @@ impl Document {
     /// The files that [`Self::save_as`] would copy into the preset.
     pub fn embeddings(&self, path: &Path) -> Vec<Embedding> {
         self.embeddings_of(&self.shaders_left_behind(path), !self.is_beside(path))
-    }
-
-    /// Writes one new file, and leaves the old preset and its other files as they are.
-    pub fn save_as(&mut self, path: &Path) -> Result<(), SaveError> {
-        if self.is_at(path) {
-            return self.save(OnConflict::Refuse);
-        }
-        let unwritable = |cause| SaveError::Unwritable { path: path.to_owned(), cause };
-        let moves = !self.is_beside(path);
-        let cargo = self.cargo(self.shaders_left_behind(path), moves).map_err(|why| refusal(path, why))?;
-        let mut assets = self.preset().assets.clone();
-        if moves {
-            let stowed = assets.0.into_iter().filter_map(|(name, asset)| Some((name, cargo.stowed(&asset)?)));
-            assets = Assets(stowed.collect());
-        }
-        let embed = |preset: &mut Preset| {
-            cargo.stow(preset);
-            // What was missing may be there, seen from the new folder.
-            preset.files.retain(|_, content| content.is_ok());
-            preset.assets = assets.clone();
-        };
-        let mut preset = self.preset().clone();
-        embed(&mut preset);
-
-        let file = self.file_holding(&preset).map_err(|why| refusal(path, why))?;
-        let absolute = file.write(path).and_then(|()| std::path::absolute(path)).map_err(unwritable)?;
-        self.history.rewrite(embed);
-        self.history.note_write(&Part::Preset);
-        self.baseline.shader_files.retain(|name, _| !cargo.shaders.contains(name));
-        self.baseline.borrowed.clear();
-        (self.baseline.path, self.baseline.file, self.saved) = (Some(absolute), file, preset);
-        self.read_new_files();
-        Ok(())
     }
 
     /// Whether a preset at `path` would find the same files as this one.
@@ -174,7 +255,7 @@ fn refusal(path: &Path, why: String) -> SaveError {
     SaveError::Unwritable { path: path.to_owned(), cause: io::Error::other(why) }
 }
 
-fn same_file(a: &Path, b: &Path) -> bool {
+pub fn same_file(a: &Path, b: &Path) -> bool {
     matches!((fs::canonicalize(a), fs::canonicalize(b)), (Ok(a), Ok(b)) if a == b)
 }
 

@@ -46,6 +46,9 @@ impl TextFile {
     }
 
     pub fn write(&self, path: &Path) -> io::Result<()> {
+        if self.mark.is_none() && !self.crlf {
+            return write_atomically(path, self.text.as_bytes());
+        }
         let mark = if self.mark.is_some() { "\u{feff}" } else { "" };
         let line_end = if self.crlf { "\r\n" } else { "\n" };
         let text = format!("{mark}{}", self.text.replace('\n', line_end));
@@ -64,6 +67,9 @@ impl From<&str> for TextFile {
             true => text.replace("\r\n", "\n").replace('\r', "\n"),
             false => text.to_owned(),
         };
-        Self { crlf: plain.len() < text.len(), text: plain.into(), mark: None }
+        // A file that has both kinds of line end gets the one that most of its lines have.
+        let returns = text.len() - plain.len();
+        let crlf = returns > 0 && 2 * returns >= memchr::memchr_iter(b'\n', plain.as_bytes()).count();
+        Self { crlf, text: plain.into(), mark: None }
     }
 }

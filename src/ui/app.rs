@@ -95,9 +95,9 @@ impl App {
         self.run(Command::OpenGiven(Given::Files(paths)));
     }
 
-    /// Whether files or pasted text are still being read.
-    pub fn is_opening(&self) -> bool {
-        self.files.is_opening()
+    /// Whether it shows that files are being read or written.
+    pub fn is_waiting(&self) -> bool {
+        self.files.is_waiting()
     }
 
     fn run(&mut self, command: Command) {

@@ -226,7 +226,10 @@ fn clock(ui: &mut Ui, clock: &mut Clock, animated: bool) {
 
 pub fn has_message(bench: &Workbench, files: &Files) -> bool {
     let failure = bench.journal.failure().or(bench.keeper.failure());
-    failure.is_some() || files.loading().is_some() || files.trouble().or(files.notice()).is_some()
+    failure.is_some()
+        || files.loader().was_cancelled()
+        || files.loader().progress().is_some()
+        || files.trouble().or(files.notice()).is_some()
 }
 
 pub fn reserve_status_bar(ui: &mut Ui) -> Rect {
@@ -253,7 +256,7 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
                 &format!("Edits would not survive a crash. Cannot write to {failure}"),
                 palette.error,
             ));
-        } else if let Some(progress) = files.loading() {
+        } else if let Some(progress) = files.loader().progress() {
             let Status { doing, share } = progress.status();
             let cancel = ui.add(Button::new(RichText::new("Cancel").small()).small());
             if widgets::name(&cancel, "Cancel loading").clicked() {
@@ -263,6 +266,12 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
                 &share.map_or(format!("{doing}…"), |share| format!("{doing}: {:.0}%", 100.0 * share)),
                 palette.text,
             ));
+        } else if files.loader().was_cancelled() {
+            if ui.add(Button::new(RichText::new("Load again").small()).small()).clicked() {
+                files.loader().resume();
+                ui.ctx().request_repaint();
+            }
+            ui.add(text("Loading was cancelled", palette.text));
         } else if let Some(trouble) = files.trouble() {
             ui.add(text(trouble, palette.error));
         } else if let Some(notice) = files.notice() {

@@ -2,7 +2,6 @@
 
 use std::{
     path::{MAIN_SEPARATOR, Path, PathBuf},
-    sync::mpsc::{Receiver, TryRecvError},
     time::Duration,
 };
 
@@ -10,32 +9,32 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ProgressBar, Ri
 
 use super::{
     Workbench,
-    files::{Destination, Exported, Exporting, Form, Opening, Order, Shoot, StudentsCopy},
-    picker::{Pick, Purpose},
+    files::{Destination, Form, Job, Project, Sequel, Shoot, StudentsCopy, Task},
+    picker::{Pick, Picking, Purpose},
     theme, widgets,
 };
 use crate::{
-    document::{Document, Embedding, Part, Progress, Status, recovery::Orphan},
+    document::{Embedding, Part, Progress, Status, recovery::Orphan},
+    preset::Text,
     record::Format,
 };
 
 pub enum Dialog {
     Recover(Box<Orphan>),
-    Opening(Opening),
+    Waiting(Task, Job<Sequel>),
     Unsaved(String),
     Conflict(String),
     /// Files that were edited here and then written by another program, with their names.
     BothChanged(Vec<(Part, String)>),
     /// The desktop's own dialog is open, on that suggestion.
-    Picking(Purpose, PathBuf, Receiver<Pick>),
+    Picking(Purpose, PathBuf, Picking),
     TypePath(Purpose, String),
     Replace(Purpose, PathBuf),
     Embed(Destination, Vec<Embedding>),
     Pictures(Form),
     Shooting(Box<Shoot>),
-    Exporting(Exporting),
-    ReplaceExport(Order, Vec<PathBuf>),
-    HandingOut(Box<StudentsCopy>),
+    ReplaceExport(Project),
+    HandingOut(PathBuf, Box<StudentsCopy>),
     Failure(&'static str, String),
     Help,
 }
@@ -46,16 +45,17 @@ pub enum Answer {
     No,
     Cancel,
     Picked(Pick),
-    Opened(Result<Box<Document>, String>),
+    Finished(Result<Sequel, String>),
     /// What was made, or why nothing was.
     Shot(Result<String, String>),
-    Exported(Result<Exported, String>),
+    /// The text of a students' copy.
+    Stripped(Result<Text, String>),
 }
 
 struct Wording {
     title: String,
     text: String,
-    /// The buttons for `Yes`, `No` and `Cancel`; an empty one is left out.
+    /// The buttons for `Yes`, `No` and `Cancel`; an empty one is left out. With none, Escape does nothing.
     buttons: [&'static str; 3],
 }
 
@@ -66,33 +66,17 @@ impl Dialog {
     }
 
     pub fn show(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
-        if let Self::Picking(.., receiver) = self {
-            match receiver.try_recv() {
-                Ok(pick) => return Some(Answer::Picked(pick)),
-                Err(TryRecvError::Disconnected) => return Some(Answer::Picked(Pick::NoDialog)),
-                Err(TryRecvError::Empty) => {}
-            }
-        }
-        if let Self::Opening(opening) = self
-            && let Some(result) = opening.result()
-        {
-            return Some(Answer::Opened(result));
-        }
-        if let Self::Shooting(shoot) = self
-            && let Some(result) = shoot.advance(ctx)
-        {
-            return Some(Answer::Shot(result));
-        }
-        if let Self::Exporting(exporting) = self
-            && let Some(result) = exporting.result()
-        {
-            return Some(Answer::Exported(result));
-        }
-        if let Self::HandingOut(copy) = self
-            && let Some(result) = copy.advance(ctx, &bench.renderer())
-        {
-            return Some(Answer::Shot(result));
-        }
+        let outcome = match self {
+            Self::Picking(.., picking) => picking.answer(ctx).map(Answer::Picked),
+            Self::Waiting(_, job) => job.result().map(Answer::Finished),
+            Self::Shooting(shoot) => shoot.advance(ctx).map(Answer::Shot),
+            Self::HandingOut(_, copy) => copy.advance(ctx, &bench.renderer()).map(Answer::Stripped),
+            _ => None,
+        };
+        outcome.or_else(|| self.ask(ctx, bench))
+    }
+
+    fn ask(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
         let Wording { title, text, buttons } = self.wording(bench);
         let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
         let id = Id::unique(("dialog", &title));
@@ -105,9 +89,8 @@ impl Dialog {
             });
             let mut typing = false;
             match self {
-                Self::Opening(opening) => progress(ui, &opening.progress),
+                Self::Waiting(_, job) => progress(ui, &job.progress),
                 Self::Shooting(shoot) => progress(ui, &shoot.progress),
-                Self::Exporting(exporting) => progress(ui, &exporting.progress),
                 Self::Pictures(form) => form.show(ui),
                 Self::TypePath(_, path) => typing = path_field(ui, id.with("path"), path),
                 _ => {}
@@ -115,7 +98,7 @@ impl Dialog {
             // This one comes unasked, so keys that were meant for the editor must not answer it.
             buttons_row(ui, buttons, typing, !matches!(self, Self::BothChanged(_)))
         });
-        let escaped = ctx.input(|input| input.key_pressed(Key::Escape));
+        let escaped = buttons != [""; 3] && ctx.input(|input| input.key_pressed(Key::Escape));
         modal.inner.or(escaped.then_some(Answer::Cancel))
     }
 
@@ -130,7 +113,9 @@ impl Dialog {
                 );
                 ("Restore unsaved work?".to_owned(), text, ["Restore", "Discard", "Ask next time"])
             }
-            Self::Opening(opening) => ("Opening".to_owned(), opening.given.name(), ["", "", "Cancel"]),
+            Self::Waiting(Task { doing, subject, .. }, job) => {
+                ((*doing).to_owned(), subject.clone(), ["", "", if job.writes() { "" } else { "Cancel" }])
+            }
             Self::Unsaved(name) => (
                 "Save your changes?".to_owned(),
                 format!("“{name}” has edits that are not saved."),
@@ -153,7 +138,7 @@ impl Dialog {
             Self::Picking(..) => (
                 "Choose a file".to_owned(),
                 "The file dialog is open in its own window.".to_owned(),
-                ["", "", "Cancel"],
+                ["", "Type the path", "Cancel"],
             ),
             Self::TypePath(purpose, _) => {
                 let (text, yes) = match purpose {
@@ -187,19 +172,18 @@ impl Dialog {
                 "The clock moves in even steps, however long a frame takes to draw.".to_owned(),
                 ["Record…", "", "Cancel"],
             ),
-            Self::Shooting(_) | Self::HandingOut(_) => {
+            Self::Shooting(_) | Self::HandingOut(..) => {
                 ("Drawing".to_owned(), "If you cancel, nothing is written.".to_owned(), ["", "", "Cancel"])
             }
-            Self::Exporting(_) => ("Exporting".to_owned(), String::new(), ["", "", "Cancel"]),
-            Self::ReplaceExport(_, paths) => {
-                let files: String = paths.iter().map(|path| format!("\n`{}`", path.display())).collect();
+            Self::ReplaceExport(Project { existing, .. }) => {
+                let files: String = existing.iter().map(|path| format!("\n`{}`", path.display())).collect();
                 let text = format!("They exist already, and differ from the export.\n{files}");
                 ("Replace these files?".to_owned(), text, ["Replace", "", "Cancel"])
             }
             Self::Embed(destination, embeddings) => {
                 let (what, yes) = match destination {
                     Destination::Clipboard => ("preset", "Copy them in"),
-                    Destination::Export(_) => ("program", "Copy and export"),
+                    Destination::Export(..) => ("program", "Copy and export"),
                     Destination::SaveAs(_) | Destination::Packed(_) | Destination::Students(_) => {
                         ("preset", "Copy and save")
                     }

@@ -3,12 +3,12 @@
 use std::{
     path::{Path, PathBuf},
     pin::Pin,
-    sync::mpsc,
     time::{Duration, Instant},
 };
 
 use egui::Context;
 
+use super::files::{Access, Job};
 use crate::{
     exchange::{export::Language, import::Kind},
     preset::FileKind,
@@ -73,11 +73,41 @@ pub enum Pick {
     NoDialog,
 }
 
-/// A missing dialog answers like a cancelled one, only sooner than any person could.
+/// A missing dialog answers like a cancelled one, but mostly sooner than any person could.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(400);
 
-/// `suggestion` is the folder to start in and, for saving, the name to offer.
-pub fn pick(ctx: &Context, purpose: Purpose, suggestion: &Path) -> mpsc::Receiver<Pick> {
+/// The desktop's dialog, while it is open.
+pub struct Picking {
+    job: Job<Pick>,
+    /// A dialog that appears takes the keyboard from the window. Only on Linux may there be none.
+    has_appeared: bool,
+}
+
+impl Picking {
+    /// `suggestion` is the folder to start in and, for saving, the name to offer.
+    pub fn start(ctx: &Context, purpose: Purpose, suggestion: &Path) -> Self {
+        let (answer, asked) = (ask(purpose, suggestion), Instant::now());
+        let job = Job::start(ctx, Access::Reads, move |_| {
+            let pick = pollster::block_on(answer);
+            Ok(pick.unwrap_or(if asked.elapsed() < QUICKEST_CANCEL {
+                Pick::NoDialog
+            } else {
+                Pick::Cancelled
+            }))
+        });
+        Self { job, has_appeared: !cfg!(target_os = "linux") }
+    }
+
+    pub fn answer(&mut self, ctx: &Context) -> Option<Pick> {
+        self.has_appeared |= ctx.input(|input| !input.focused);
+        match self.job.result()? {
+            Ok(Pick::Cancelled) if !self.has_appeared => Some(Pick::NoDialog),
+            result => Some(result.unwrap_or(Pick::NoDialog)),
+        }
+    }
+}
+
+fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Option<Pick>> + Send>> {
     let dialog = rfd::AsyncFileDialog::new().set_directory(suggestion.parent().unwrap_or(suggestion));
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
     let dialog = match (purpose, purpose.extension()) {
@@ -89,7 +119,7 @@ pub fn pick(ctx: &Context, purpose: Purpose, suggestion: &Path) -> mpsc::Receive
         (_, None) => dialog,
     };
     let dialog = dialog.set_title(purpose.title());
-    let answer: Pin<Box<dyn Future<Output = Option<Pick>> + Send>> = if purpose == Purpose::Course {
+    if purpose == Purpose::Course {
         let folder = dialog.pick_folder();
         Box::pin(async { Some(Pick::ToOpen(vec![folder.await?.path().to_owned()])) })
     } else if purpose.is_to_read() {
@@ -100,17 +130,5 @@ pub fn pick(ctx: &Context, purpose: Purpose, suggestion: &Path) -> mpsc::Receive
     } else {
         let file = dialog.set_file_name(name).save_file();
         Box::pin(async { Some(Pick::Chosen(file.await?.path().to_owned())) })
-    };
-    let (sender, receiver) = mpsc::channel();
-    let (ctx, asked) = (ctx.clone(), Instant::now());
-    std::thread::spawn(move || {
-        let pick = match pollster::block_on(answer) {
-            Some(pick) => pick,
-            None if asked.elapsed() < QUICKEST_CANCEL => Pick::NoDialog,
-            None => Pick::Cancelled,
-        };
-        sender.send(pick).ok();
-        ctx.request_repaint();
-    });
-    receiver
+    }
 }

@@ -36,6 +36,7 @@ mod steps;
 mod support;
 mod tessellation;
 mod textures;
+mod too_large;
 mod tracing;
 mod tutorials;
 mod typing;

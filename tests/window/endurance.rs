@@ -224,7 +224,7 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
         for _ in 0..ACTIONS_A_LESSON {
             user.act();
             // The panes also lead to other lessons.
-            while user.lab.harness.state().is_opening() {
+            while user.lab.harness.state().is_waiting() {
                 user.lab.settle();
             }
             if user.lab.file() != file {

@@ -15,7 +15,9 @@ mod gallery;
 mod history;
 mod importing;
 mod lessons;
+mod limits;
 mod live;
+mod mishaps;
 mod pasting;
 #[path = "../engine/plain_driver.rs"]
 mod plain_driver;
@@ -27,6 +29,8 @@ mod slow;
 mod steps;
 mod support;
 mod textures;
+#[path = "../engine/too_large.rs"]
+mod too_large;
 mod tracing;
 mod uniforms;
 mod watching;

@@ -163,7 +163,7 @@ impl Lab {
     /// Runs until nothing moves, or for a few frames where the clock runs.
     pub fn settle(&mut self) {
         self.harness.run_ok();
-        while self.harness.state().is_opening() {
+        while self.harness.state().is_waiting() {
             std::thread::sleep(Duration::from_millis(5));
             self.harness.run_ok();
         }

@@ -6,7 +6,11 @@ mod adopt;
 mod bitmap;
 mod reader;
 
-use std::{collections::BTreeMap, path::Path, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+    sync::Arc,
+};
 
 use super::{Document, Progress};
 use crate::preset::{Asset, Assets, Content, FileKind, Preset, Version, limits};
@@ -29,14 +33,22 @@ pub struct Load {
 
 impl Load {
     /// The assets of `preset` that `is_due` picks, if there are any.
-    fn of(preset: &Preset, folder: Option<&Path>, is_due: impl Fn(Option<&Asset>) -> bool) -> Option<Self> {
+    fn of(
+        preset: &Preset,
+        folder: Option<&Path>,
+        is_due: impl Fn(&str, Option<&Asset>) -> bool,
+    ) -> Option<Self> {
         let mut kept = preset.assets.clone();
-        let due = named(preset).into_iter().filter(|(name, _)| is_due(kept.0.get(name).map(|a| &**a)));
+        let due = named(preset).into_iter().filter(|(name, _)| is_due(name, kept.0.get(name).map(|a| &**a)));
         let files: Vec<_> = due.collect();
         for (name, _) in &files {
             kept.0.remove(name);
         }
         (!files.is_empty()).then(|| Self { store: Store::of(preset, folder), files, kept })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().map(|(name, _)| name)
     }
 
     pub fn is_small(&self) -> bool {
@@ -106,7 +118,7 @@ pub(super) fn named(preset: &Preset) -> BTreeMap<String, FileKind> {
 
 /// Loads what a preset names and does not hold yet. A document made from it keeps what was loaded.
 pub fn load_into(preset: &mut Preset, folder: Option<&Path>, progress: &Progress) {
-    if let Some(load) = Load::of(preset, folder, |asset| asset.is_none()) {
+    if let Some(load) = Load::of(preset, folder, |_, asset| asset.is_none()) {
         preset.assets.0.extend(load.run(progress).0);
     }
 }
@@ -144,7 +156,7 @@ impl Document {
 
     /// What the present names and does not hold yet.
     pub fn load_due(&self) -> Option<Load> {
-        Load::of(self.preset(), self.folder(), |asset| asset.is_none())
+        Load::of(self.preset(), self.folder(), |_, asset| asset.is_none())
     }
 
     /// The assets whose files are no longer as they were read.
@@ -153,7 +165,12 @@ impl Document {
         let has_changed = |asset: &Asset| {
             asset.sources.iter().any(|(name, (kind, read))| store.version(name, *kind) != *read)
         };
-        Load::of(self.preset(), self.folder(), |asset| asset.is_some_and(has_changed))
+        Load::of(self.preset(), self.folder(), |_, asset| asset.is_some_and(has_changed))
+    }
+
+    /// These assets, whether or not their files have changed.
+    pub fn load_again(&self, names: &BTreeSet<String>) -> Option<Load> {
+        Load::of(self.preset(), self.folder(), |name, _| names.contains(name))
     }
 
     /// Takes in what a [`Load`] gave. Says of each asset that was there before whether it was replaced, or

@@ -1,16 +1,13 @@
-//! An export is made and written on a thread of its own, since large data takes seconds.
+//! File › Export. The program is made first, since only then is it known what it would replace.
 
-use std::{
-    path::PathBuf,
-    sync::mpsc::{self, Receiver, TryRecvError},
-};
+use std::path::PathBuf;
 
 use egui::Context;
 
-use super::Files;
+use super::{Access, Files, Task};
 use crate::{
     document::Progress,
-    exchange::export::{self, Language},
+    exchange::export::{self, File, Language},
     ui::{Workbench, dialogs::Dialog, picker::Purpose},
 };
 
@@ -19,62 +16,13 @@ const FAILURE: &str = "Not exported";
 /// The size of the program's window where the picture has none yet.
 const USUAL_SIZE: [u32; 2] = [512, 512];
 
-#[derive(Clone)]
-pub struct Order {
-    pub language: Language,
-    pub folder: PathBuf,
-    /// Whether the user has agreed to replace what is there.
-    pub replaces: bool,
-}
-
-pub enum Exported {
-    Written,
-    /// Nothing was written, because of these files.
-    WouldReplace(Vec<PathBuf>),
-}
-
-/// Dropping it cancels the work, unless the files are being written already.
-pub struct Exporting {
-    order: Order,
-    pub progress: Progress,
-    receiver: Receiver<Result<Exported, String>>,
-}
-
-impl Exporting {
-    pub fn start(ctx: &Context, bench: &Workbench, order: Order) -> Self {
-        let ((sender, receiver), progress) = (mpsc::channel(), Progress::default());
-        let (scene, plan) = (bench.scene().clone(), bench.plan().clone());
-        let size = bench.view.picture_size.unwrap_or(USUAL_SIZE);
-        let (Order { language, folder, replaces }, report, ctx) =
-            (order.clone(), progress.clone(), ctx.clone());
-        let work = move || {
-            let files = export::export(&scene, &plan, language, size)?;
-            let existing = export::existing(&folder, &files);
-            if !existing.is_empty() && !replaces {
-                return Ok(Exported::WouldReplace(existing));
-            }
-            report.report("Writing the files", None).map_err(|error| error.to_string())?;
-            export::write(&folder, &files).map(|()| Exported::Written)
-        };
-        std::thread::spawn(move || {
-            sender.send(work()).ok();
-            ctx.request_repaint();
-        });
-        Self { order, progress, receiver }
-    }
-
-    pub fn result(&self) -> Option<Result<Exported, String>> {
-        match self.receiver.try_recv() {
-            Err(TryRecvError::Empty) => None,
-            result => Some(result.unwrap_or_else(|_| Err("Writing it failed.".to_owned()))),
-        }
-    }
-}
-
-impl Drop for Exporting {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
+/// An export that is ready to be written.
+pub struct Project {
+    language: Language,
+    folder: PathBuf,
+    files: Vec<File>,
+    /// The files in the folder that it would replace.
+    pub existing: Vec<PathBuf>,
 }
 
 impl Files {
@@ -86,14 +34,36 @@ impl Files {
         }
     }
 
-    pub(super) fn exported(&mut self, Exporting { order, .. }: &Exporting, result: Result<Exported, String>) {
-        let done =
-            format!("Exported to {}. To run it: {}", order.folder.display(), order.language.how_to_run());
-        match result {
-            Ok(Exported::WouldReplace(paths)) => {
-                self.tell(Dialog::ReplaceExport(Order { replaces: true, ..order.clone() }, paths))
-            }
-            result => self.report(FAILURE, result.map(|_| done)),
-        }
+    pub(super) fn export(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        language: Language,
+        folder: PathBuf,
+    ) {
+        let (scene, plan) = (bench.scene().clone(), bench.plan().clone());
+        let size = bench.view.picture_size.unwrap_or(USUAL_SIZE);
+        let make = move |_: &Progress| {
+            let files = export::export(&scene, &plan, language, size)?;
+            Ok(Project { existing: export::existing(&folder, &files), language, folder, files })
+        };
+        self.run(ctx, bench, task(Access::Reads, language), make, |files, ctx, bench, project| match project
+            .existing
+            .is_empty()
+        {
+            true => files.write_export(ctx, bench, project),
+            false => files.tell(Dialog::ReplaceExport(project)),
+        });
     }
+
+    pub(super) fn write_export(&mut self, ctx: &Context, bench: &mut Workbench, project: Project) {
+        let Project { language, folder, files, .. } = project;
+        let done = format!("Exported to {}. To run it: {}", folder.display(), language.how_to_run());
+        let write = move |_: &Progress| export::write(&folder, &files);
+        self.run(ctx, bench, task(Access::Writes, language), write, |files, _, _, ()| files.note(done));
+    }
+}
+
+fn task(access: Access, language: Language) -> Task {
+    Task { access, doing: "Exporting", subject: language.product().to_owned(), failure: FAILURE }
 }

@@ -1,13 +1,14 @@
 //! Loads the open document's images and meshes when an edit names them or another program writes them.
 
 use std::{
-    collections::BTreeMap,
-    thread::{self, JoinHandle},
+    cell::Cell,
+    collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
 
 use egui::Context;
 
+use super::{Access, Job};
 use crate::{document::Progress, preset::Assets, ui::Workbench};
 
 /// How often the window looks at a load that is under way.
@@ -19,7 +20,10 @@ pub struct Loader {
     pub is_touched: bool,
     /// The revision of the last scene that had all its assets.
     complete: u64,
-    running: Option<(Progress, JoinHandle<Assets>)>,
+    running: Option<Job<Assets>>,
+    /// The assets whose load the user called off, and whether they have asked for them after all.
+    cancelled: BTreeSet<String>,
+    is_resumed: Cell<bool>,
     /// Why an asset is not what its file holds now.
     troubles: BTreeMap<String, String>,
     /// A load that brought its thread down would only do so again.
@@ -29,14 +33,16 @@ pub struct Loader {
 impl Loader {
     /// Gives the names of the assets that were reloaded.
     pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Vec<String> {
-        let ended = self.running.take_if(|(_, thread)| thread.is_finished()).map(|(_, thread)| thread.join());
-        self.has_failed |= matches!(ended, Some(Err(_)));
-        let loaded = ended.map_or_else(|| self.begin(bench), Result::ok);
+        let loaded = self.end().or_else(|| self.begin(ctx, bench));
         if self.running.is_some() {
             ctx.request_repaint_after(GLANCE);
         }
-        self.troubles.retain(|name, _| bench.document().preset().assets.0.contains_key(name));
-        let Some(loaded) = loaded else { return Vec::new() };
+        let Some(loaded) = loaded else {
+            let assets = &bench.document().preset().assets.0;
+            self.troubles.retain(|name, _| assets.contains_key(name));
+            self.cancelled.retain(|name| assets.contains_key(name));
+            return Vec::new();
+        };
         // More may be due by now, and new files have yet to be watched.
         ctx.request_repaint();
         let mut reloaded = Vec::new();
@@ -51,7 +57,16 @@ impl Loader {
     }
 
     pub fn progress(&self) -> Option<&Progress> {
-        self.running.as_ref().map(|(progress, _)| progress)
+        self.running.as_ref().map(|job| &job.progress)
+    }
+
+    pub fn was_cancelled(&self) -> bool {
+        !self.cancelled.is_empty()
+    }
+
+    /// Has what was cancelled loaded in the next frame.
+    pub fn resume(&self) {
+        self.is_resumed.set(true);
     }
 
     pub fn trouble(&self) -> Option<&str> {
@@ -59,29 +74,38 @@ impl Loader {
         failure.or(self.troubles.values().next().map(String::as_str))
     }
 
+    /// What the load that was under way gave, once it has ended.
+    fn end(&mut self) -> Option<Assets> {
+        let result = self.running.as_ref()?.result()?;
+        let is_cancelled = self.running.take()?.progress.is_cancelled();
+        self.has_failed |= result.is_err();
+        let loaded = result.ok()?;
+        let missed = loaded.0.iter().filter(|(_, asset)| is_cancelled && asset.content.is_err());
+        self.cancelled.extend(missed.map(|(name, _)| name.clone()));
+        Some(loaded)
+    }
+
     /// Gives at once what is quick to load.
-    fn begin(&mut self, bench: &Workbench) -> Option<Assets> {
+    fn begin(&mut self, ctx: &Context, bench: &Workbench) -> Option<Assets> {
         let revision = bench.scene().revision();
-        if self.running.is_some() || self.has_failed || (self.complete == revision && !self.is_touched) {
+        let may_be_due = self.complete != revision || self.is_touched || self.is_resumed.get();
+        if self.running.is_some() || self.has_failed || !may_be_due {
             return None;
         }
         let document = bench.document();
         let reload = || std::mem::take(&mut self.is_touched).then(|| document.reload_due())?;
-        let Some(load) = document.load_due().or_else(reload) else {
+        let resume = || self.is_resumed.take().then(|| document.load_again(&self.cancelled))?;
+        let Some(load) = document.load_due().or_else(reload).or_else(resume) else {
             self.complete = revision;
             return None;
         };
-        let progress = Progress::default();
-        if load.is_small() {
-            return Some(load.run(&progress));
+        for name in load.names() {
+            self.cancelled.remove(name);
         }
-        self.running = Some((progress.clone(), thread::spawn(move || load.run(&progress))));
+        if load.is_small() {
+            return Some(load.run(&Progress::default()));
+        }
+        self.running = Some(Job::start(ctx, Access::Reads, move |progress| Ok(load.run(progress))));
         None
-    }
-}
-
-impl Drop for Loader {
-    fn drop(&mut self) {
-        self.progress().inspect(|progress| progress.cancel());
     }
 }

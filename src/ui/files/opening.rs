@@ -1,20 +1,15 @@
-//! Files and pasted text are read on a thread of their own, since a large one takes seconds.
+//! New, Open and Quit: whatever takes the open work away, after asking about its edits.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
 
-use egui::Context;
+use egui::{Context, ViewportCommand};
 
+use super::{Access, Files, Task};
 use crate::{
-    document::{Document, Progress},
+    document::{Document, Progress, lessons::Lesson, recovery::Orphan},
     exchange::import,
+    ui::{Workbench, authoring, command::Command, dialogs::Dialog, starter, widgets},
 };
-
-/// Most things open sooner than this, and then no dialog flashes by.
-const PATIENCE: Duration = Duration::from_millis(150);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Given {
@@ -23,56 +18,108 @@ pub enum Given {
 }
 
 impl Given {
-    pub fn only_file(&self) -> Option<&Path> {
+    fn only_file(&self) -> Option<&Path> {
         let Self::Files(paths) = self else { return None };
         paths.first().filter(|_| paths.len() == 1).map(PathBuf::as_path)
     }
 
-    pub fn name(&self) -> String {
-        let Self::Files(paths) = self else { return "The pasted text".to_owned() };
-        let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-        names.collect::<Vec<_>>().join(", ")
+    fn task(&self) -> Task {
+        let (subject, failure) = match self {
+            Self::Files(paths) => {
+                let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+                (names.collect::<Vec<_>>().join(", "), "This file cannot be opened")
+            }
+            Self::Text(_) => ("The pasted text".to_owned(), "This text cannot be opened"),
+        };
+        Task { access: Access::Reads, doing: "Opening", subject, failure }
+    }
+
+    fn read(self, progress: &Progress) -> Result<Next, String> {
+        let opened = match &self {
+            Self::Files(paths) => import::files(paths, None, progress),
+            Self::Text(text) => import::pasted(text, progress),
+        };
+        Ok(Next::Opened(self, Box::new(opened.map_err(|error| error.to_string())?.document)))
     }
 }
 
-/// Dropping it cancels the work.
-pub struct Opening {
-    pub given: Given,
-    pub progress: Progress,
-    receiver: Receiver<Result<Box<Document>, String>>,
-    patience: Duration,
+/// Something that takes the open work away.
+pub enum Next {
+    New,
+    Opened(Given, Box<Document>),
+    Lesson(Lesson),
+    /// One that is made from a step, and has none of the lesson's steps.
+    Exercise,
+    Quit,
 }
 
-impl Opening {
-    pub fn start(ctx: &Context, given: Given) -> Self {
-        let (sender, receiver) = mpsc::channel();
-        let progress = Progress::default();
-        let (ctx, own, report) = (ctx.clone(), given.clone(), progress.clone());
-        std::thread::spawn(move || {
-            let result = match own {
-                Given::Files(paths) => import::files(&paths, None, &report),
-                Given::Text(text) => import::pasted(&text, &report),
-            };
-            sender
-                .send(result.map(|opened| Box::new(opened.document)).map_err(|error| error.to_string()))
-                .ok();
-            ctx.request_repaint();
-        });
-        Self { given, progress, receiver, patience: PATIENCE }
+impl Files {
+    pub fn may_close(&self, bench: &mut Workbench) -> bool {
+        self.quitting || !(self.is_writing() || bench.has_work_to_lose())
     }
 
-    /// Only the first call waits.
-    pub fn result(&mut self) -> Option<Result<Box<Document>, String>> {
-        match self.receiver.recv_timeout(std::mem::take(&mut self.patience)) {
-            Ok(result) => Some(result),
-            Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(Err("Reading it failed.".to_owned())),
+    /// Reads first, since what will not open is no reason to ask about unsaved edits.
+    pub fn open(&mut self, ctx: &Context, bench: &mut Workbench, given: Given) {
+        if let Some(folder) = given.only_file().filter(|path| path.is_dir()) {
+            bench.view.command = Some(Command::Course(Some(folder.to_owned())));
+            return ctx.request_repaint();
+        }
+        self.run(ctx, bench, given.task(), |progress| given.read(progress), Self::request);
+    }
+
+    /// Goes ahead once no file is being written, and first asks what to do with unsaved edits.
+    pub fn request(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+        if self.is_writing() {
+            self.after_saving = Some(next);
+        } else if bench.has_work_to_lose() {
+            self.after_saving = Some(next);
+            self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved(_)));
+            self.tell(Dialog::Unsaved(bench.document().name()));
+        } else {
+            self.proceed(ctx, bench, next);
         }
     }
-}
 
-impl Drop for Opening {
-    fn drop(&mut self) {
-        self.progress.cancel();
+    /// Takes up what had to wait for a save.
+    pub(super) fn carry_on(&mut self, ctx: &Context, bench: &mut Workbench) {
+        match self.after_saving.take() {
+            // Saving may have written the very files that were read.
+            Some(Next::Opened(given @ Given::Files(_), _)) => self.open(ctx, bench, given),
+            Some(next) => self.request(ctx, bench, next),
+            None => {}
+        }
+    }
+
+    pub(super) fn proceed(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+        let (document, lesson) = match next {
+            Next::New => (Document::untitled(&starter::preset()), None),
+            Next::Lesson(lesson) => match lesson.open() {
+                Ok(document) => (document, Some(lesson)),
+                Err(error) => return self.report("This lesson cannot be opened", Err(error.to_string())),
+            },
+            Next::Opened(given, document) => {
+                self.remember(given.only_file());
+                (*document, None)
+            }
+            Next::Exercise => return authoring::make_exercise(ctx, bench),
+            Next::Quit => {
+                bench.keeper.forget();
+                self.quitting = true;
+                return ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        };
+        widgets::forget_typing(ctx);
+        (self.notice, self.reloader) = Default::default();
+        bench.replace(document, lesson);
+    }
+
+    pub(super) fn restore(&mut self, bench: &mut Workbench, orphan: Orphan) {
+        // Any others stay on disk, for the next start.
+        self.dialogs.clear();
+        let document;
+        (document, bench.keeper) = orphan.restore();
+        (self.notice, self.reloader) = Default::default();
+        bench.replace_held(document);
+        bench.view.clock.playing = false;
     }
 }

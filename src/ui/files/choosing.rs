@@ -1,0 +1,116 @@
+//! Asking for a path, and handing the answer to whatever it was for.
+
+use std::path::{Path, PathBuf};
+
+use egui::Context;
+
+use super::{Destination, Files, Given, saving};
+use crate::{
+    document::Document,
+    record::{self, Format},
+    ui::{
+        Picker, Workbench,
+        dialogs::Dialog,
+        picker::{Picking, Purpose},
+    },
+};
+
+impl Files {
+    pub fn pick(&mut self, ctx: &Context, bench: &Workbench, purpose: Purpose) {
+        let own = self.suggestion(bench.document());
+        let suggestion = match purpose {
+            Purpose::Export(language) => {
+                let stem = own.file_stem().unwrap_or_default().to_string_lossy();
+                let language = language.label().to_lowercase();
+                own.with_file_name(format!("{stem}-{}", language.trim_end_matches(" 2")))
+            }
+            Purpose::Save if saving::has_become_an_exercise(bench.document()) => {
+                own.with_extension("exercise.ron")
+            }
+            Purpose::StudentsCopy => own.with_extension("students.ron"),
+            Purpose::Pack => own.with_extension("packed.ron"),
+            Purpose::Picture(format) => own.with_extension(format.extension().unwrap_or_default()),
+            _ => own,
+        };
+        self.tell(match self.picker {
+            Picker::System => {
+                let picking = Picking::start(ctx, purpose, &suggestion);
+                Dialog::Picking(purpose, suggestion, picking)
+            }
+            Picker::Typed => Dialog::typed_path(purpose, &suggestion),
+        });
+    }
+
+    /// The document's own file, or a name made from its title in the folder last used.
+    fn suggestion(&self, document: &Document) -> PathBuf {
+        if let Some(path) = document.path() {
+            return path.to_owned();
+        }
+        let name = document.name().to_lowercase();
+        let words: Vec<&str> =
+            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+        let stem = if words.is_empty() { "untitled".to_owned() } else { words.join("-") };
+        let folder = document.folder().or_else(|| self.recent.first()?.parent()).map(Path::to_owned);
+        folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default().join(stem + ".ron")
+    }
+
+    pub(super) fn typed(&mut self, ctx: &Context, bench: &mut Workbench, purpose: Purpose, text: &str) {
+        // Windows' "Copy as path" puts it in quotes.
+        let text = text.trim().trim_matches('"');
+        let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = in_home.unwrap_or_else(|| text.into());
+        match purpose.is_to_read() {
+            true => self.read(ctx, bench, purpose, vec![path]),
+            false => self.chosen(ctx, bench, purpose, path, false),
+        }
+    }
+
+    pub(super) fn read(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        purpose: Purpose,
+        paths: Vec<PathBuf>,
+    ) {
+        match purpose {
+            Purpose::Images => self.add_images(bench, &paths),
+            _ => self.open(ctx, bench, Given::Files(paths)),
+        }
+    }
+
+    /// Writes to a path that the user chose. `confirmed` says that they agreed to replace this very path.
+    pub(super) fn chosen(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        purpose: Purpose,
+        mut path: PathBuf,
+        mut confirmed: bool,
+    ) {
+        let is_wrong = |own: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own));
+        if let Some(extension) = purpose.extension().filter(is_wrong).filter(|_| !path.is_dir()) {
+            path.add_extension(extension);
+            confirmed = false;
+        }
+        let is_own = bench.document().is_at(&path);
+        let replaces = match purpose {
+            // That is known only once its files are made.
+            Purpose::Export(_) => false,
+            Purpose::Picture(Format::Frames) => record::holds_frames(&path),
+            _ => path.is_file() && !is_own,
+        };
+        let destination = match purpose {
+            _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
+            Purpose::Picture(_) => return self.shoot(bench, Some(&path)),
+            Purpose::Pack | Purpose::StudentsCopy if is_own => {
+                let why = "That is the open preset. Give the copy another name.";
+                return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));
+            }
+            Purpose::Export(language) => Destination::Export(language, path),
+            Purpose::StudentsCopy => Destination::Students(path),
+            Purpose::Pack => Destination::Packed(path),
+            _ => Destination::SaveAs(path),
+        };
+        self.ask_to_send(ctx, bench, destination);
+    }
+}

@@ -1,0 +1,132 @@
+//! Work on files, done on a thread of its own so that the window goes on.
+
+use std::{
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use egui::Context;
+
+use super::Files;
+use crate::{
+    document::Progress,
+    ui::{Workbench, dialogs::Dialog},
+};
+
+/// Most jobs end sooner than this, and then no dialog flashes by.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// It leaves nothing behind, so it can be called off at any moment.
+    Reads,
+    /// It runs to its end, and the program does not end before it.
+    Writes,
+}
+
+/// Dropping one that reads cancels it. Dropping one that writes waits for it.
+pub struct Job<T> {
+    pub progress: Progress,
+    result: Receiver<Result<T, String>>,
+    writer: Option<JoinHandle<()>>,
+}
+
+impl<T: Send + 'static> Job<T> {
+    pub fn start(
+        ctx: &Context,
+        access: Access,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+    ) -> Self {
+        let ((sender, result), progress) = (mpsc::channel(), Progress::default());
+        let (ctx, report) = (ctx.clone(), progress.clone());
+        let thread = thread::spawn(move || {
+            sender.send(work(&report)).ok();
+            ctx.request_repaint();
+        });
+        Self { progress, result, writer: (access == Access::Writes).then_some(thread) }
+    }
+
+    pub fn writes(&self) -> bool {
+        self.writer.is_some()
+    }
+
+    pub fn result(&self) -> Option<Result<T, String>> {
+        self.result_within(Duration::ZERO)
+    }
+
+    fn result_within(&self, patience: Duration) -> Option<Result<T, String>> {
+        match self.result.recv_timeout(patience) {
+            Ok(result) => Some(result),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(Err("Vertexlab failed at it.".to_owned())),
+        }
+    }
+}
+
+impl<T> Drop for Job<T> {
+    fn drop(&mut self) {
+        match self.writer.take() {
+            Some(thread) => drop(thread.join()),
+            None => self.progress.cancel(),
+        }
+    }
+}
+
+/// A job that the user waits for, as its dialog puts it.
+pub struct Task {
+    pub access: Access,
+    /// Such as "Opening", and the name of what is opened.
+    pub doing: &'static str,
+    pub subject: String,
+    /// The title of the message if it fails.
+    pub failure: &'static str,
+}
+
+/// What the window does with a job's result.
+pub type Sequel = Box<dyn FnOnce(&mut Files, &Context, &mut Workbench) + Send>;
+
+impl Files {
+    /// Does `work` on another thread, behind a dialog if it takes a while, and `then` on this one.
+    pub(super) fn run<T: Send + 'static>(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        task: Task,
+        work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
+        then: impl FnOnce(&mut Self, &Context, &mut Workbench, T) + Send + 'static,
+    ) {
+        let job = Job::<Sequel>::start(ctx, task.access, |progress| {
+            let value = work(progress)?;
+            Ok(Box::new(|files, ctx, bench| then(files, ctx, bench, value)))
+        });
+        match job.result_within(PATIENCE) {
+            Some(result) => self.finish(ctx, bench, &task, result),
+            None => self.tell(Dialog::Waiting(task, job)),
+        }
+    }
+
+    pub(super) fn finish(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        task: &Task,
+        result: Result<Sequel, String>,
+    ) {
+        match result {
+            Ok(sequel) => sequel(self, ctx, bench),
+            Err(why) => self.tell(Dialog::Failure(task.failure, why)),
+        }
+        if task.access == Access::Writes && !self.is_asking() {
+            self.carry_on(ctx, bench);
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.dialogs.last(), Some(Dialog::Waiting(..)))
+    }
+
+    pub(super) fn is_writing(&self) -> bool {
+        self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Waiting(_, job) if job.writes()))
+    }
+}

@@ -1,0 +1,1 @@
+//! Presets past a limit.

@@ -1,0 +1,1 @@
+//! Mishaps in the window.
