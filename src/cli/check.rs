@@ -56,13 +56,17 @@ struct Report {
 impl Check {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let moment = self.moment.moment()?;
-        let (mut reports, mut unreadable) = (Vec::new(), 0);
+        let (mut reports, mut refused, mut unreadable) = (Vec::new(), 0, 0);
         with_renderer(|renderer| {
             for input in self.inputs() {
                 // One bad file does not keep the others from being checked.
                 match input.and_then(|input| self.check(input, renderer, moment)) {
                     Ok(own) => reports.extend(own),
-                    Err(Failure::Call(message) | Failure::Preset(message)) => {
+                    Err(Failure::Preset(message)) => {
+                        say(&format!("error: {message}"));
+                        refused += 1;
+                    }
+                    Err(Failure::Call(message)) => {
                         say(&format!("error: {message}"));
                         unreadable += 1;
                     }
@@ -78,7 +82,8 @@ impl Check {
             false => reports.iter().map(|report| report.snippet.as_str()).collect(),
         };
         std::io::stdout().write_all(text.as_bytes()).ok();
-        match (unreadable, reports.iter().filter(|report| report.severity != Severity::Note.name()).count()) {
+        let serious = reports.iter().filter(|report| report.severity != Severity::Note.name());
+        match (unreadable, refused + serious.count()) {
             (0, 0) => Ok(()),
             (0, problems) => Err(Failure::Preset(format!("found {}", counted(problems, "problem")))),
             _ => Err(Failure::Call(format!("{} could not be checked", counted(unreadable, "file")))),

@@ -3,17 +3,10 @@
 use super::{Failure, Input, say};
 use crate::{
     course::{self, judge::Judge, steps},
-    explain::{Finding, Lab, Rule},
+    explain::{Finding, Lab, MISFIT},
     glsl::Severity,
     preset::{FieldPath, Misfit, Preset},
     scene::counted,
-};
-
-/// It is about the file rather than a picture, so it is none of the explainer's.
-const MISFIT: &Rule = &Rule {
-    id: "lesson-does-not-fit",
-    severity: Severity::Error,
-    why: "Steps and exercises name parts of the scene, which may have changed since.",
 };
 
 #[derive(clap::Args)]

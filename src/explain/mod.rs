@@ -14,13 +14,14 @@ use std::{cell::RefCell, collections::HashSet};
 
 use case::Case;
 pub use case::{Drawn, Lab};
+pub use checks::plain::MISFIT;
 pub use finding::{Finding, Fix};
 pub use rule::{Rule, rules_page};
 
 use crate::{
     glsl::Severity,
-    preset::{Source, limits},
-    scene::{Moment, Scene},
+    preset::{FieldPath, Source, limits},
+    scene::{Moment, Problem, ProblemKind, Scene},
 };
 
 /// After this many mistakes in one draw, the rest can wait until those are mended.
@@ -32,6 +33,12 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     let mut case = Case::new(&lab, scene.clone(), moment);
     if case.plan.draws.len() > limits::DRAWS {
         return unexplained(&case.plan);
+    }
+    if let Some(why) = case.plan.passes_over_limit(scene, &moment) {
+        let at =
+            FieldPath::default().field(if scene.preset().targets.is_empty() { "samples" } else { "targets" });
+        let problem = Problem::new(ProblemKind::OverLimit, at, format!("It is not drawn: {why}."));
+        return vec![checks::plain::finding(&problem)];
     }
     let mut findings = Vec::new();
     for index in 0..scene.preset().draws.len() {

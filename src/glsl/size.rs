@@ -20,6 +20,7 @@ pub type Excess = (u32, String);
 pub fn check(source: &str) -> Result<(), Excess> {
     let words = expanded(source)?;
     expressions(&words)?;
+    nesting(&words)?;
     arrays(&words)?;
     inlined(&words)
 }
@@ -161,6 +162,38 @@ fn expressions(words: &[Word<'_>]) -> Result<(), Excess> {
                 }
             }
             _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// A compiler's time grows faster than the depth of brackets, and doubles with each loop within a loop.
+fn nesting(words: &[Word<'_>]) -> Result<(), Excess> {
+    let is_name = |word: &str| {
+        word.starts_with(char::is_alphabetic) && !matches!(word, "return" | "else" | "do" | "case")
+    };
+    let excess =
+        |line, what, most| Err((line, format!("{what} are nested deeper here than the limit of {most}")));
+    // For each open bracket, the loops round it. `loops` are those round the present word.
+    let (mut open, mut loops): (Vec<usize>, _) = (Vec::new(), 0);
+    for (at, &(word, line)) in words.iter().enumerate() {
+        // Each function starts afresh, since the branches of an `#if` may each open a brace that is closed once.
+        if word == "(" && at >= 2 && is_name(words[at - 2].0) && is_name(words[at - 1].0) {
+            (open, loops) = (Vec::new(), 0);
+        }
+        match word {
+            "for" | "while" | "do" => loops += 1,
+            "(" | "[" | "{" => open.push(loops),
+            ")" | "]" | "}" => _ = open.pop(),
+            _ => {}
+        }
+        if matches!(word, ";" | "}") {
+            loops = open.last().copied().unwrap_or(0);
+        }
+        if open.len() > limits::SHADER_BRACKETS {
+            return excess(line, "brackets", limits::SHADER_BRACKETS);
+        } else if loops > limits::SHADER_LOOPS {
+            return excess(line, "loops", limits::SHADER_LOOPS);
         }
     }
     Ok(())

@@ -76,7 +76,7 @@ fn explain(text: &str, error: &ron::error::SpannedError) -> ReadError {
             u32::from(stray)
         ),
         (Error::ExceededRecursionLimit, _) => {
-            "brackets are nested deeper here than any preset needs".to_owned()
+            "brackets are nested deeper here than the limit of 128 levels".to_owned()
         }
         (Error::Eof, _) => "the file ends too early; a closing bracket is missing".to_owned(),
         (Error::ExpectedStringEnd, _) => "the text that starts here has no closing quote".to_owned(),

@@ -85,7 +85,11 @@ impl Plan {
     }
 
     pub fn is_over_limit(&self) -> bool {
-        self.problems.iter().any(|problem| problem.kind == ProblemKind::OverLimit)
+        self.problems.iter().any(|problem| match problem.kind {
+            // A file says only in words why it did not load.
+            ProblemKind::NoData | ProblemKind::NoImage => problem.message.contains("the limit is"),
+            kind => kind == ProblemKind::OverLimit,
+        })
     }
 
     pub fn new(scene: &Scene, programs: Vec<Program>) -> Self {

@@ -110,6 +110,46 @@ fn encodings_make_no_difference_and_are_kept() {
 }
 
 #[test]
+fn mixed_line_ends_become_the_commoner_kind() {
+    for (mixed, saved) in [("a\r\nb\nc\n", "x\ny\n"), ("a\r\nb\r\nc\n", "x\r\ny\r\n")] {
+        let disk = Disk::new();
+        disk.write("work/a.vert", mixed);
+        let mut document = disk.open();
+        retype(&mut document, "x\ny\n");
+        document.save(Refuse).unwrap();
+        assert_eq!(disk.read("work/a.vert"), saved);
+    }
+}
+
+#[test]
+fn what_is_edited_during_a_save_is_still_to_be_saved() {
+    for elsewhere in [None, Some("b.ron")] {
+        let disk = Disk::new();
+        let mut document = disk.open();
+        retitle(&mut document, "first");
+        retype(&mut document, "first");
+        let snapshot = document.snapshot();
+        let receipt =
+            elsewhere.map_or_else(|| snapshot.write(Refuse), |name| snapshot.write_as(&disk.path(name)));
+        retitle(&mut document, "second");
+        retype(&mut document, "second");
+        document.take_receipt(receipt).unwrap();
+        let on_disk = |document: &Document| {
+            let found = Document::open(document.path().unwrap()).unwrap();
+            [found.preset().title.to_string(), vertex(&found).unwrap()]
+        };
+        assert!(document.is_edited() && on_disk(&document) == ["first"; 2]);
+        document.undo();
+        document.undo();
+        assert!(!document.is_edited());
+        document.redo();
+        document.redo();
+        document.save(Refuse).unwrap();
+        assert_eq!(on_disk(&document), ["second"; 2]);
+    }
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_line() {
     let cases: [(&[u8], &str); 2] = [
         (b"Preset(\r\nformat: 1,\r\ntitel: 1)", "a.ron:3: unknown field `titel`"),

@@ -35,7 +35,7 @@ fn copy(lab: &mut Lab) -> String {
     })
 }
 
-fn export(lab: &mut Lab, language: &str) {
+pub fn export(lab: &mut Lab, language: &str) {
     lab.click("File");
     lab.click(&lab.name_with("Export"));
     lab.click(language);

@@ -14,6 +14,7 @@ rules! {
     Error OVER_LIMIT "over-limit" "A picture this large would hold the program up for a long time, so it is refused at once.";
     Error ENDLESS_LOOP "endless-loop" "A shader runs to its end for every vertex or pixel. A loop that never ends hangs a graphics card, and some drivers cut it short and draw a wrong picture, so Vertexlab stops it.";
     Error SOURCE_MISTAKE "source-mistake" "The imported program has a mistake that a preset cannot hold, so the picture here may not show it. Mend it in the program.";
+    Error MISFIT "lesson-does-not-fit" "Steps and exercises name parts of the scene, which may have changed since. An exercise's own solution must also pass its checks and locks.";
     Warning NO_EFFECT "no-effect" "OpenGL accepts this, but does nothing with it, or not what it seems to say.";
     Note NO_DRAWS "no-draws" "Only a draw puts anything into the picture. Buffers and shaders alone do not.";
 }
