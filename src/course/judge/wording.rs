@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     preset::Preset,
-    scene::counted,
     trace::{shown, shown_all},
 };
 
@@ -87,12 +86,12 @@ pub fn pixels(comparison: &Comparison<'_>, background: [u8; 4]) -> String {
         differing.iter().copied().max_by_key(|&pixel| comparison.distance_at(pixel)).unwrap_or_default();
     let is_among_the_worst =
         |&pixel: &Pixel| comparison.distance_at(pixel) >= comparison.distance_at(worst) / 5 * 4;
+    // The judged picture has another size than the one on show, so the place is given as a vertex's is.
+    let from_middle = |axis: usize| (2 * worst[axis] + 1) as f64 / f64::from(goal.size[axis]) - 1.0;
+    let [x, y] = [from_middle(0), -from_middle(1)].map(|place| shown((place * 100.0).round() / 100.0 + 0.0));
     format!(
-        "{what} {}, in {}: the one at x {}, y {} is {}, and the goal has {}.",
+        "{what} {}: at x = {x}, y = {y} the colour is {}, and the goal's is {}.",
         region(&differing.iter().copied().filter(is_among_the_worst).collect::<Vec<_>>(), goal.size),
-        counted(all, "pixel"),
-        worst[0],
-        worst[1],
         rgb(color(work, worst)),
         rgb(color(goal, worst))
     )

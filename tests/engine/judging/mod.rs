@@ -159,7 +159,7 @@ fn points_and_lines() {
         &[
             (rows(&reversed, "mode: Points"), ""),
             (packed(&all, "mode: Points"), ""),
-            (rows(&all, "mode: Points, count: 89"), "Something is missing at the right, in 1 pixel:"),
+            (rows(&all, "mode: Points, count: 89"), "missing at the right: at x = 0.88, y = -0.06 the"),
             (with(&points, &[("v = c", "v = gl_VertexID == 7 ? c * 0.96 : c")]), "The colour is wrong"),
         ],
     );
@@ -204,7 +204,7 @@ fn shapes_that_a_fragment_shader_makes() {
         &[
             (shaded("dot(p, p) < 0.25"), ""),
             (shaded("length(p) < 0.505"), "Something extra"),
-            (shaded("smoothstep(0.503, 0.497, length(p))"), "pixels"),
+            (shaded("smoothstep(0.503, 0.497, length(p))"), "the goal's is"),
         ],
     );
     check(&shaded("mod(f.x + f.y, 2.0) < 0.5"), &[(shaded("mod(f.x + f.y, 2.0) > 0.5"), "The")]);
@@ -214,7 +214,10 @@ fn shapes_that_a_fragment_shader_makes() {
 #[test]
 fn multisampling_counts() {
     let smooth = |preset| Preset { samples: 4, ..preset };
-    check(&smooth(rows(TRIANGLE, "")), &[(smooth(packed(TRIANGLE, "")), ""), (rows(TRIANGLE, ""), "pixels")]);
+    check(
+        &smooth(rows(TRIANGLE, "")),
+        &[(smooth(packed(TRIANGLE, "")), ""), (rows(TRIANGLE, ""), "the goal's is")],
+    );
 }
 
 #[test]
@@ -245,7 +248,7 @@ fn time_and_the_camera() {
                 with(&goal, &[("spin: (0, 0, 30))", "spin: (0, 0, 30)), state: (cull: Back)")]),
                 "camera swung 127° left",
             ),
-            (orbited.clone(), "pixels"),
+            (orbited.clone(), "the goal's is"),
         ],
     );
     // In an exercise that is not about the camera, looking round costs nothing.
