@@ -45,14 +45,12 @@ impl<'a> Real<'a> {
         self.key("Return");
     }
 
-    /// Presses the keys until a dialog dims the window. On a busy machine the desktop's missing
-    /// file dialog can fail slowly enough to pass for a cancelled one.
+    /// The desktop has no file dialog, so this is the one for typing a path.
     fn open_dialog(&self, keys: &str) {
         let undimmed = color_at(&self.viewport(), INSIDE);
-        poll("a dialog", || {
-            self.key(keys);
-            (color_at(&self.viewport(), INSIDE) != undimmed).then_some(())
-        });
+        self.key(keys);
+        poll("a dialog", || (color_at(&self.viewport(), INSIDE) != undimmed).then_some(()));
+        self.window.rest();
     }
 
     fn viewport(&self) -> Picture {
@@ -178,6 +176,34 @@ fn the_viewport_shows_the_colours_of_the_png() {
     }
 }
 
+/// Whether the work that would be offered after a crash holds this text.
+fn is_kept(screen: &Screen, part: &str) -> bool {
+    let mut kept = fs::read_dir(screen.home.path().join("vertexlab/unsaved")).into_iter().flatten().flatten();
+    kept.any(|entry| {
+        let is_whole = !entry.file_name().to_string_lossy().starts_with('.');
+        is_whole && fs::read_to_string(entry.path()).is_ok_and(|text| text.contains(part))
+    })
+}
+
+#[test]
+fn being_killed_in_the_middle_of_a_save_loses_nothing() {
+    let (screen, folder) = (Screen::start(), tempfile::tempdir().unwrap());
+    let (file, old) = (folder.path().join("work.ron"), format!("{TRIANGLE}// {}", "long ".repeat(400_000)));
+    let new = old.replace("0.0, 0.5,", "0.0, 0.875,");
+    fs::write(&file, &old).unwrap();
+    let mut real = Real::start(&screen, Some(&file));
+    real.enter("vertices row 0 column 1", "0.875");
+    poll("the work to be kept", || is_kept(&screen, "0.875").then_some(()));
+    real.window.send(&["key", "ctrl+s"]);
+    poll("the save to begin", || {
+        let has_ended = fs::metadata(&file).unwrap().len() != old.len() as u64;
+        (has_ended || fs::read_dir(folder.path()).unwrap().count() > 1).then_some(())
+    });
+    drop(real);
+    let found = fs::read_to_string(&file).unwrap();
+    assert!(found == new || (found == old && is_kept(&screen, "0.875")), "{} bytes are left", found.len());
+}
+
 #[test]
 fn unsaved_work_survives_being_killed() {
     let screen = Screen::start();
@@ -190,13 +216,7 @@ fn unsaved_work_survives_being_killed() {
     let png = real.png_of(&expected);
     real.enter("vertices row 0 column 1", "0.875");
     real.expect("the edit", &png);
-    poll("the work to be kept", || {
-        let mut kept = fs::read_dir(screen.home.path().join("vertexlab/unsaved")).ok()?.flatten();
-        kept.find(|entry| {
-            let is_whole = !entry.file_name().to_string_lossy().starts_with('.');
-            is_whole && fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("0.875"))
-        })
-    });
+    poll("the work to be kept", || is_kept(&screen, "0.875").then_some(()));
     drop(real);
     assert_eq!(fs::read_to_string(&file).unwrap(), TRIANGLE);
 
