@@ -8,6 +8,7 @@ pub mod exchange;
 pub mod explain;
 pub mod glsl;
 pub mod gpu;
+mod lines;
 pub mod mesh;
 pub mod preset;
 pub mod record;

@@ -24,7 +24,10 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use crate::preset::{self, FieldPath, Outline, Preset, Source, Text, limits};
+use crate::{
+    lines,
+    preset::{self, FieldPath, Outline, Preset, Source, Text, limits},
+};
 use history::History;
 pub use pack::Embedding;
 pub use progress::{Progress, Status};
@@ -219,7 +222,7 @@ impl Document {
             if let (Some(name), Some(line)) = (at.included(), line) {
                 let file = self.saved.files.get_key_value(name).filter(|_| !self.saved.has_embedded(name));
                 if let Some((name, Ok(glsl))) = file {
-                    return Location::new(Some(name), glsl, preset::line_span(glsl, line));
+                    return Location::new(Some(name), glsl, lines::span(glsl, line));
                 }
                 at = FieldPath::default().field("shaders").key(name);
             } else if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
@@ -227,7 +230,7 @@ impl Document {
                 if let Some((Source::File(name), Ok(glsl))) =
                     source.map(|source| (source, self.saved.glsl(source)))
                 {
-                    return Location::new(Some(name), glsl, preset::line_span(glsl, line));
+                    return Location::new(Some(name), glsl, lines::span(glsl, line));
                 }
                 at = self.saved.source_path(draw, stage);
             }
@@ -251,7 +254,7 @@ impl<'a> Location<'a> {
     pub fn new(shader_file: Option<&'a str>, whole: &'a str, span: Range<usize>) -> Self {
         let start = whole[..span.start].rfind('\n').map_or(0, |at| at + 1);
         let text = whole[start..].split('\n').next().unwrap_or_default();
-        let line = whole[..start].bytes().filter(|&byte| byte == b'\n').count() + 1;
+        let line = lines::number_after(&whole[..start]) as usize;
         Self { shader_file, line, text, columns: span.start - start..text.len().min(span.end - start) }
     }
 }

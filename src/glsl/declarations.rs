@@ -2,7 +2,10 @@
 //!
 //! Reflection knows only what the driver kept, and not in what order it was written.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use super::{
     Dialect, Token, TokenKind, Type,
@@ -36,7 +39,8 @@ pub struct Declaration {
     pub line: u32,
     /// Whether `members` are those of an interface block rather than a struct.
     pub is_block: bool,
-    pub members: Vec<Declaration>,
+    /// Shared, since one statement may declare any number of a large struct.
+    pub members: Arc<[Declaration]>,
 }
 
 impl Declaration {
@@ -86,7 +90,7 @@ struct Reader<'a> {
     stage: Stage,
     /// Macros and constants, with their values where those are whole numbers.
     constants: HashMap<&'a str, Option<i64>>,
-    structs: HashMap<&'a str, Vec<Declaration>>,
+    structs: HashMap<&'a str, Arc<[Declaration]>>,
 }
 
 impl<'a> Reader<'a> {
@@ -188,7 +192,7 @@ impl<'a> Reader<'a> {
         };
         let body = bracketed(&mut rest, "{");
         // GLSL has no definitions inside definitions, so that is where reading stops.
-        let members: Vec<Declaration> = match body.filter(|_| outer.is_none()) {
+        let members: Arc<[Declaration]> = match body.filter(|_| outer.is_none()) {
             Some(body) => {
                 let inner = storage.or(Some(Storage::Uniform));
                 split(body, ";").flat_map(|member| self.statement(member, inner)).collect()

@@ -42,7 +42,7 @@ pub fn insert(vertex: &str, fragment: &str, primitive: Primitive) -> (String, St
             let members = members(output);
             interface += &format!("in {type_name} {{ {members} }} {type_name}_in[];\n");
             interface += &format!("out {type_name} {{ {members} }} {type_name}{suffix};\n");
-            for Declaration { name, .. } in &output.members {
+            for Declaration { name, .. } in output.members.iter() {
                 copies += &format!("        {type_name}{suffix}.{name} = {type_name}_in[{i}].{name};\n");
             }
         } else {

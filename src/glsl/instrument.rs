@@ -175,8 +175,14 @@ pub fn interpolate_as(fragment: &str, outputs: &mut [Output]) {
     }
 }
 
+/// No driver has room for this many, so a shader that declares more does not link anyway.
+const MOST_OUTPUTS: usize = 128;
+
+/// Arrays of structs of arrays multiply, also where they hold nothing that can be recorded.
+const MOST_PARTS: usize = 4096;
+
 fn interface(source: &str, stage: Stage, storage: Storage) -> Vec<Output> {
-    let mut found = Vec::new();
+    let (mut found, mut room) = (Vec::new(), MOST_PARTS);
     for declaration in
         declarations(source, stage).iter().filter(|d| d.storage == storage && !d.type_name.starts_with("gl_"))
     {
@@ -185,15 +191,19 @@ fn interface(source: &str, stage: Stage, storage: Storage) -> Vec<Output> {
             (true, _) => &declaration.type_name,
             (false, name) => name,
         };
-        flatten(declaration, path, declaration, &mut found);
+        flatten(declaration, path, declaration, &mut room, &mut found);
     }
     found
 }
 
-fn flatten(declaration: &Declaration, path: &str, root: &Declaration, found: &mut Vec<Output>) {
-    // No driver has room for this many, so a shader that declares more does not link anyway.
-    const MOST: usize = 128;
-    let elements = declaration.array.map_or(1, |length| length as usize).min(MOST);
+fn flatten(
+    declaration: &Declaration,
+    path: &str,
+    root: &Declaration,
+    room: &mut usize,
+    found: &mut Vec<Output>,
+) {
+    let elements = declaration.array.map_or(1, |length| length as usize).min(MOST_OUTPUTS);
     if let Some(glsl_type) =
         declaration.glsl_type().filter(|own| own.scalar != Scalar::Double && elements > 0)
     {
@@ -209,9 +219,9 @@ fn flatten(declaration: &Declaration, path: &str, root: &Declaration, found: &mu
     for (element, member) in
         (0..elements).flat_map(|element| declaration.members.iter().map(move |member| (element, member)))
     {
+        let Some(left) = room.checked_sub(1).filter(|_| found.len() < MOST_OUTPUTS) else { return };
+        *room = left;
         let owner = if declaration.array.is_some() { format!("{path}[{element}]") } else { path.to_owned() };
-        if found.len() < MOST {
-            flatten(member, format!("{owner}.{}", member.name).trim_start_matches('.'), root, found);
-        }
+        flatten(member, format!("{owner}.{}", member.name).trim_start_matches('.'), root, room, found);
     }
 }

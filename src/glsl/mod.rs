@@ -13,6 +13,7 @@ mod headroom;
 pub mod include;
 mod instrument;
 mod log;
+mod prepared;
 pub mod reference;
 mod rewrite;
 pub mod size;
@@ -32,6 +33,7 @@ pub use instrument::{
     instrument, interpolate_as, outputs,
 };
 pub use log::parse_log;
+pub use prepared::{Prepared, user_terms};
 pub use token::{Token, TokenKind, find_word, mentions, tokens};
-pub use translate::{Prepared, prepare, user_terms};
+pub use translate::prepare;
 pub use types::{Primitive, Scalar, Type};

@@ -1,6 +1,6 @@
 //! Puts code of our own round and into a shader, token by token.
 
-use super::{Token, tokens, translate::first_line_for_declarations};
+use super::{Token, tokens};
 
 /// Text to put in, and the byte to put it in front of.
 pub type Insertion = (usize, String);
@@ -31,4 +31,19 @@ pub fn rewrite_tokens(
         }
     }
     format!("{text}\n{after}\n")
+}
+
+/// Declarations must follow every `#extension`, and stand outside any `#if`.
+pub fn first_line_for_declarations(tokens: &[Token<'_>]) -> u32 {
+    let (mut line, mut depth, mut pending) = (1, 0, false);
+    for token in tokens {
+        match token.directive() {
+            Some("if" | "ifdef" | "ifndef") => depth += 1,
+            Some("endif") => depth -= 1,
+            Some("extension") => pending = true,
+            _ if pending && depth == 0 && token.text == "\n" => (line, pending) = (token.line + 1, false),
+            _ => {}
+        }
+    }
+    line
 }

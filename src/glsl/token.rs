@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::lines;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TokenKind {
     Space,
@@ -65,7 +67,7 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
         in_directive = (in_directive || kind == TokenKind::Directive) && text != "\n";
         let token = Token { kind, text, start, line, in_directive };
         line_is_blank = text == "\n" || (line_is_blank && !token.is_code());
-        line += text.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        line += lines::ends(text);
         start += length;
         Some(token)
     })

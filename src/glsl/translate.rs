@@ -6,13 +6,10 @@
 use std::collections::HashSet;
 
 use super::{
-    Dialect, Message, Severity, Sources, Storage, Support, Token, TokenKind, declarations, fixed_function,
-    include, parse_log, token::arguments, tokens, words,
+    Dialect, Message, Prepared, Severity, Sources, Storage, Support, Token, TokenKind, declarations, include,
+    prepared::PREFIX, rewrite::first_line_for_declarations, token::arguments, tokens, words,
 };
 use crate::preset::Stage;
-
-/// Goes in front of a name that the target does not allow, and comes off in every message.
-const PREFIX: &str = "vertexlab_";
 
 /// Extensions of ES whose features desktop GLSL simply has.
 const BUILT_IN_ON_DESKTOP: [&str; 9] = [
@@ -43,20 +40,6 @@ const TAKEN_LATER: &str = "
     inverse determinant outerProduct round roundEven trunc modf sinh cosh tanh asinh acosh atanh isnan isinf
     fma layout flat smooth noperspective centroid sample patch precise case filter active common partition
     noise1 noise2 noise3 noise4 uint uvec2 uvec3 uvec4";
-
-/// One stage, ready for the driver.
-#[derive(Debug)]
-pub struct Prepared {
-    pub stage: Stage,
-    pub text: String,
-    /// The user's line for each line of `text`.
-    origins: Vec<u32>,
-    /// Why it may fail here though it is correct.
-    caveat: Option<String>,
-    renamed: HashSet<String>,
-    /// The lines whose `#include` could not be followed, and why.
-    refusals: Vec<(u32, String)>,
-}
 
 /// Each stage in a dialect that the driver takes and can link with the others.
 pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Message> {
@@ -101,46 +84,6 @@ pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Me
             Translation { stage: *stage, source, tokens, dialects, support }.run()
         };
     Ok(stages.iter().zip(dialects).map(prepare_stage).collect())
-}
-
-/// A driver's text with the user's own names in it.
-pub fn user_terms(text: &str) -> String {
-    text.replace(PREFIX, "")
-}
-
-impl Prepared {
-    /// What the driver knows one of the user's names as.
-    pub fn driver_name(&self, name: &str) -> String {
-        let word = |token: Token<'_>| match self.renamed.contains(token.text) {
-            true => format!("{PREFIX}{}", token.text),
-            false => token.text.to_owned(),
-        };
-        tokens(name).map(word).collect()
-    }
-
-    /// The driver's log for this stage, at the user's lines and in the user's words.
-    pub fn messages(&self, log: &str, compiled: bool) -> Vec<Message> {
-        let mut messages = parse_log(log, compiled);
-        for message in &mut messages {
-            message.stage = Some(self.stage);
-            let origin = |line: u32| self.origins.get(line.checked_sub(1)? as usize).or(self.origins.last());
-            message.line = message.line.and_then(origin).copied();
-            let refusal = self.refusals.iter().find(|(line, _)| Some(*line) == message.line);
-            message.text = refusal
-                .map(|(_, why)| why.clone())
-                .or_else(|| fixed_function::explain(&message.text))
-                .unwrap_or_else(|| user_terms(&message.text));
-        }
-        messages.dedup();
-        let caveat = self.caveat.clone().filter(|_| !compiled);
-        messages.extend(caveat.map(|text| Message {
-            severity: Severity::Note,
-            stage: Some(self.stage),
-            line: None,
-            text,
-        }));
-        messages
-    }
 }
 
 struct Translation<'a> {
@@ -323,21 +266,6 @@ impl Translation<'_> {
     }
 }
 
-/// Declarations must follow every `#extension`, and stand outside any `#if`.
-pub(super) fn first_line_for_declarations(tokens: &[Token<'_>]) -> u32 {
-    let (mut line, mut depth, mut pending) = (1, 0, false);
-    for token in tokens {
-        match token.directive() {
-            Some("if" | "ifdef" | "ifndef") => depth += 1,
-            Some("endif") => depth -= 1,
-            Some("extension") => pending = true,
-            _ if pending && depth == 0 && token.text == "\n" => (line, pending) = (token.line + 1, false),
-            _ => {}
-        }
-    }
-    line
-}
-
 /// The user's own macros, structs and functions.
 fn defined_names<'a>(code: &[&'a str]) -> HashSet<&'a str> {
     let defines = |w: &&[&str]| matches!(w[0], "define" | "struct") || (w[2] == "(" && words::is_type(w[0]));
@@ -345,6 +273,8 @@ fn defined_names<'a>(code: &[&'a str]) -> HashSet<&'a str> {
 }
 
 fn is_in_layout(before: &[&str]) -> bool {
+    // No layout is longer, and looking back without end would take time by the square of the text.
+    let before = &before[before.len().saturating_sub(64)..];
     let open = before.iter().rposition(|word| matches!(*word, "(" | ")" | ";"));
     open.is_some_and(|open| before[..=open].ends_with(&["layout", "("]))
 }

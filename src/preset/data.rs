@@ -1,8 +1,28 @@
-//! Where a buffer's content comes from.
+//! A buffer, and where its content comes from.
 
 use serde::Deserialize;
 
-use super::{Choice, FileKind, Shape, Text};
+use super::{Choice, Component, FileKind, Shape, Text};
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Buffer {
+    pub name: String,
+    /// Repeats over the numbers, never padded.
+    #[serde(default = "floats")]
+    pub types: Vec<Component>,
+    pub data: Data,
+}
+
+impl Default for Buffer {
+    fn default() -> Self {
+        Self { name: String::new(), types: floats(), data: Data::Numbers(Text::default()) }
+    }
+}
+
+fn floats() -> Vec<Component> {
+    vec![Component::F32]
+}
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 pub enum Data {

@@ -8,6 +8,7 @@ mod assets;
 mod change;
 mod choices;
 mod data;
+mod draw;
 pub mod limits;
 mod outline;
 mod patch;
@@ -31,8 +32,9 @@ pub use choices::{
     BlendEquation, BlendFactor, Choice, Compare, Component, Face, IndexType, MagFilter, MinFilter, Mode,
     Shape, Stage, StencilOp, TargetFormat, Winding, Wrap,
 };
-pub use data::{Data, Geometry};
-pub use outline::{Outline, line_span};
+pub use data::{Buffer, Data, Geometry};
+pub use draw::{Attribute, Draw, Indices, Model, Source, Uniform};
+pub use outline::Outline;
 pub use patch::patch;
 pub use path::FieldPath;
 pub use read::{ReadError, nearest, read};
@@ -127,235 +129,6 @@ impl Default for Camera {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Buffer {
-    pub name: String,
-    /// Repeats over the numbers, never padded.
-    #[serde(default = "floats")]
-    pub types: Vec<Component>,
-    pub data: Data,
-}
-
-impl Default for Buffer {
-    fn default() -> Self {
-        Self { name: String::new(), types: floats(), data: Data::Numbers(Text::default()) }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-pub enum Source {
-    Text(Text),
-    File(String),
-    Shared(String),
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Draw {
-    pub name: Option<String>,
-    /// `None` is the picture.
-    pub target: Option<String>,
-    pub vertex: Source,
-    pub tess_control: Option<Source>,
-    pub tess_evaluation: Option<Source>,
-    pub geometry: Option<Source>,
-    pub fragment: Source,
-    #[serde(default)]
-    pub wrappers: Wrappers,
-    #[serde(default)]
-    pub attributes: Vec<Attribute>,
-    pub indices: Option<Indices>,
-    #[serde(default)]
-    pub mode: Mode,
-    #[serde(default)]
-    pub first: i64,
-    /// `None` is all that the data holds.
-    pub count: Option<i64>,
-    #[serde(default = "one")]
-    pub instances: i64,
-    #[serde(default)]
-    pub model: Model,
-    #[serde(default)]
-    pub uniforms: BTreeMap<String, Uniform>,
-    #[serde(default)]
-    pub state: State,
-    /// Rules that this draw breaks on purpose.
-    #[serde(default)]
-    pub allow: Vec<String>,
-}
-
-impl Default for Draw {
-    fn default() -> Self {
-        Self {
-            name: None,
-            target: None,
-            vertex: Source::Text(Text::default()),
-            tess_control: None,
-            tess_evaluation: None,
-            geometry: None,
-            fragment: Source::Text(Text::default()),
-            wrappers: Wrappers::default(),
-            attributes: Vec::new(),
-            indices: None,
-            mode: Mode::default(),
-            first: 0,
-            count: None,
-            instances: one(),
-            model: Model::default(),
-            uniforms: BTreeMap::new(),
-            state: State::default(),
-            allow: Vec::new(),
-        }
-    }
-}
-
-/// The arguments of one `glVertexAttribPointer` call and its companions.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Attribute {
-    pub name: Option<String>,
-    /// Wins over `name` where both are given.
-    pub location: Option<u32>,
-    pub buffer: String,
-    /// In components.
-    pub size: i64,
-    #[serde(default, rename = "type")]
-    pub component: Component,
-    #[serde(default)]
-    pub normalized: bool,
-    #[serde(default)]
-    pub integer: bool,
-    /// In bytes; 0 is tightly packed.
-    #[serde(default)]
-    pub stride: i64,
-    /// In bytes.
-    #[serde(default)]
-    pub offset: i64,
-    #[serde(default)]
-    pub divisor: u32,
-    #[serde(default)]
-    pub column: u32,
-    #[serde(default = "yes")]
-    pub enabled: bool,
-    /// What the input reads while disabled.
-    #[serde(default)]
-    pub constant: Rgba,
-}
-
-impl Default for Attribute {
-    fn default() -> Self {
-        Self {
-            name: None,
-            location: None,
-            buffer: String::new(),
-            size: 0,
-            component: Component::default(),
-            normalized: false,
-            integer: false,
-            stride: 0,
-            offset: 0,
-            divisor: 0,
-            column: 0,
-            enabled: yes(),
-            constant: Rgba::default(),
-        }
-    }
-}
-
-impl Attribute {
-    /// What to call this attribute in a table or a message.
-    pub fn label(&self) -> String {
-        let input = match (&self.name, self.location) {
-            (_, Some(location)) => format!("location {location}"),
-            (Some(name), None) => name.clone(),
-            (None, None) => "(no input)".to_owned(),
-        };
-        match self.column {
-            0 => input,
-            column => format!("{input}[{column}]"),
-        }
-    }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Indices {
-    pub buffer: String,
-    #[serde(default, rename = "type")]
-    pub index_type: IndexType,
-    /// In bytes.
-    #[serde(default)]
-    pub offset: i64,
-    /// Whether the type's largest value starts a new primitive.
-    #[serde(default)]
-    pub restart: bool,
-}
-
-/// Scale, turn about X, Y and Z by `rotate + spin × time` degrees, then move.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Model {
-    pub scale: [Real; 3],
-    pub rotate: [Real; 3],
-    pub spin: [Real; 3],
-    pub translate: [Real; 3],
-}
-
-impl Default for Model {
-    fn default() -> Self {
-        let zero = reals([0.0; 3]);
-        Self { scale: reals([1.0; 3]), rotate: zero, spin: zero, translate: zero }
-    }
-}
-
-/// Where a uniform's value comes from.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-pub enum Uniform {
-    /// Converted to the declared type; matrices go column by column.
-    Value(Vec<Real>),
-    Time,
-    Frame,
-    Resolution,
-    Mouse,
-    VertexCount,
-    Model,
-    View,
-    Projection,
-    ModelView,
-    ViewProjection,
-    ModelViewProjection,
-    NormalMatrix,
-    /// Seconds since the frame before.
-    Delta,
-    /// Frames a second.
-    FrameRate,
-    /// The year, the month from 0, the day from 1, and the seconds since midnight.
-    Date,
-    /// From 0 to 1.
-    MouseShare,
-    /// From -1 to 1.
-    MouseClip,
-    /// Shadertoy's: the pixel that it was last dragged to, and the one where that drag began.
-    MouseDrag,
-    /// The width over the height, and 1.
-    Aspect,
-    /// Where the camera is.
-    Eye,
-    InverseView,
-    InverseProjection,
-    /// A texture, or what has been drawn into a target so far in this frame.
-    Texture(String),
-    /// A target as the frame before left it.
-    Previous(String),
-    /// The picture of the frame before.
-    Backbuffer,
-    /// A target's depth.
-    Depth(String),
-    /// The width and height of a texture or a target, and 1.
-    SizeOf(String),
-}
-
 impl Preset {
     /// The first buffer of that name.
     pub fn buffer_index(&self, name: &str) -> Option<usize> {
@@ -409,14 +182,6 @@ pub fn free_name(stem: &str, taken: impl Fn(&str) -> bool) -> String {
         name = format!("{stem}{number}");
     }
     name
-}
-
-fn floats() -> Vec<Component> {
-    vec![Component::F32]
-}
-
-fn one() -> i64 {
-    1
 }
 
 fn yes() -> bool {

@@ -8,6 +8,7 @@ use ron2::{
 };
 
 use super::{FieldPath, path::Step};
+use crate::lines;
 
 /// A value's place in the text, and the places of the values inside it.
 #[derive(Debug)]
@@ -42,7 +43,7 @@ impl Outline {
         match (line_within, value.entries.as_slice()) {
             (Some(line), [only]) => {
                 let Range { start, end } = only.value.span;
-                let line = line_span(&text[start..end], line);
+                let line = lines::span(&text[start..end], line);
                 start + line.start..start + line.end
             }
             _ => value.span.clone(),
@@ -129,13 +130,4 @@ impl Entry {
             comma: comma.as_ref().map(|comma| comma.start_offset),
         }
     }
-}
-
-/// A 1-based line without its indentation. Text written with `\n` escapes has fewer lines in the file
-/// than it has itself, so past the end this is the last one.
-pub fn line_span(text: &str, line: u32) -> Range<usize> {
-    let starts = text.match_indices('\n').map(|(at, _)| at + 1);
-    let start = starts.take(line.saturating_sub(1) as usize).last().unwrap_or(0);
-    let line = text[start..].split('\n').next().unwrap_or_default();
-    start + line.len() - line.trim_start().len()..start + line.len()
 }

@@ -4,6 +4,7 @@ use ron::{Error, extensions::Extensions};
 use serde::de::DeserializeOwned;
 
 use super::{FORMAT, FieldPath, Outline, Preset};
+use crate::lines;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -45,7 +46,10 @@ fn other_format(text: &str) -> Option<ReadError> {
              Update Vertexlab to open it"
         ),
     };
-    Some(ReadError { line: text[..outline.span(text, &at, None).start].split('\n').count(), cause })
+    Some(ReadError {
+        line: lines::number_after(&text[..outline.span(text, &at, None).start]) as usize,
+        cause,
+    })
 }
 
 fn explain(text: &str, error: &ron::error::SpannedError) -> ReadError {

@@ -9,12 +9,14 @@ mod pointer;
 mod rows;
 mod sections;
 mod sum;
+mod words;
 
 pub use assembly::{Assembly, partition_point};
 pub use block::Block;
 pub use indices::IndexReader;
-pub use numbers::{Fault, FaultKind, Numbers, parse_number};
+pub use numbers::{Fault, FaultKind, Numbers};
 pub use pointer::Pointer;
 pub use rows::Rows;
 pub use sections::Section;
 pub use sum::{evaluate, evaluate_integer};
+pub use words::parse_number;

@@ -1,6 +1,7 @@
 //! A buffer's text as bytes, remembering where each number came from.
 
 mod untyped;
+mod update;
 
 use std::{
     borrow::Cow,
@@ -10,7 +11,11 @@ use std::{
 
 use untyped::Untyped;
 
-use crate::preset::{Component, Text};
+use super::words::{Words, parse_number};
+use crate::{
+    lines,
+    preset::{Component, Text},
+};
 
 /// Only this many faults are kept, since the first ones are what a user can act on.
 const MOST_FAULTS: usize = 100;
@@ -84,66 +89,6 @@ impl Numbers {
         numbers
     }
 
-    /// Follows an edit. Where numbers only changed in place, only they are read again.
-    pub fn update(&mut self, text: &Text, types: &[Component]) {
-        if self.untyped.is_some()
-            || self.types != types
-            || (!self.text.is(text) && self.patch(text).is_none())
-        {
-            *self = Self::new(text, types);
-        }
-    }
-
-    fn patch(&mut self, text: &Text) -> Option<()> {
-        let (old, new) = (self.text.as_bytes(), text.as_bytes());
-        let same_start = text.floor_char_boundary(common_prefix(old, new));
-        let same_end = common_suffix(&old[same_start..], &new[same_start..]);
-        let growth = new.len() as i64 - old.len() as i64;
-
-        // No comment is open where a number starts, so reading can begin at one and end at one.
-        let before = self.starts.partition_point(|&start| (start as usize) + 1 < same_start);
-        let first = before.saturating_sub(1);
-        let from = if before == 0 { 0 } else { self.starts[first] as usize };
-        let (mut starts, mut bytes, mut faults) = (Vec::new(), Vec::new(), Vec::new());
-        let mut words = Words::from(text, from);
-        let end = loop {
-            let number = first + starts.len();
-            let (word, old_start) = match (words.next(), self.starts.get(number)) {
-                (Some(word), Some(&start)) => (word, i64::from(start)),
-                (None, None) => break number,
-                _ => return None,
-            };
-            let started_line = self.line_starts.binary_search(&(number as u32)).is_ok();
-            if number > first && word.starts_line != started_line {
-                return None;
-            }
-            if word.span.start >= new.len() - same_end {
-                break (word.span.start as i64 == old_start + growth).then_some(number)?;
-            }
-            starts.push(word.span.start as u32);
-            let fault = store(&text[word.span], self.component(number), &mut bytes);
-            faults.extend(fault.map(|kind| Fault { number, kind }));
-        };
-        if self.faults.len() + faults.len() >= MOST_FAULTS {
-            return None;
-        }
-
-        self.starts[first..end].copy_from_slice(&starts);
-        if growth != 0 {
-            self.starts[end..].iter_mut().for_each(|start| *start = start.wrapping_add(growth as u32));
-        }
-        let faults_before = |number| self.faults.partition_point(|fault: &Fault| fault.number < number);
-        self.faults.splice(faults_before(first)..faults_before(end), faults);
-        let changed = self.byte_offset(first)..self.byte_offset(end);
-        if self.bytes[changed.clone()] != bytes {
-            self.bytes[changed.clone()].copy_from_slice(&bytes);
-            self.patched = Some((self.revision, changed));
-            self.revision = next_revision();
-        }
-        self.text = text.clone();
-        Some(())
-    }
-
     /// A shape, a mesh or a raw file has none, and cannot be edited.
     pub fn text(&self) -> Option<&Text> {
         self.untyped.is_none().then_some(&self.text)
@@ -203,8 +148,7 @@ impl Numbers {
 
     /// The 1-based line of the text that a number is on, counting every line.
     pub fn text_line(&self, number: usize) -> Option<u32> {
-        let before = &self.text[..*self.starts.get(number)? as usize];
-        Some(before.bytes().filter(|&byte| byte == b'\n').count() as u32 + 1)
+        Some(lines::number_after(&self.text[..*self.starts.get(number)? as usize]))
     }
 
     /// Where a number is in the text, which there must be.
@@ -272,26 +216,6 @@ impl Numbers {
     }
 }
 
-/// One number as programmers write it: `1`, `-.5`, `1.0f`, `2e3`, `0xFF`, `7u`, `NaN`, `inf`.
-pub fn parse_number(word: &str) -> Option<f64> {
-    if let Ok(value) = word.parse() {
-        return Some(value);
-    }
-    let (sign, digits) = match word.strip_prefix(['-', '\u{2212}']) {
-        Some(digits) => (-1.0, digits),
-        None => (1.0, word.strip_prefix('+').unwrap_or(word)),
-    };
-    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
-        return None;
-    }
-    let digits = digits.strip_suffix(['u', 'U']).unwrap_or(digits);
-    let value = match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
-        Some(hex) => u64::from_str_radix(hex, 16).ok()? as f64,
-        None => digits.strip_suffix(['f', 'F']).unwrap_or(digits).parse().ok()?,
-    };
-    Some(sign * value)
-}
-
 fn store(word: &str, component: Component, bytes: &mut Vec<u8>) -> Option<FaultKind> {
     let value = parse_number(word);
     let fault = encode(value.unwrap_or(0.0), component, bytes);
@@ -309,81 +233,4 @@ fn encode(value: f64, component: Component, bytes: &mut Vec<u8>) -> Option<Fault
 fn next_revision() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(1);
     NEXT.fetch_add(1, Ordering::Relaxed)
-}
-
-/// Whole blocks are compared first, which is many times faster than byte by byte.
-const BLOCK: usize = 1024;
-
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let blocks = a.chunks_exact(BLOCK).zip(b.chunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    blocks + a[blocks..].iter().zip(&b[blocks..]).take_while(|(a, b)| a == b).count()
-}
-
-fn common_suffix(a: &[u8], b: &[u8]) -> usize {
-    let blocks =
-        a.rchunks_exact(BLOCK).zip(b.rchunks_exact(BLOCK)).take_while(|(a, b)| a == b).count() * BLOCK;
-    blocks + a.iter().rev().zip(b.iter().rev()).skip(blocks).take_while(|(a, b)| a == b).count()
-}
-
-struct Word {
-    span: Range<usize>,
-    starts_line: bool,
-}
-
-/// What stands between the commas, white space and comments.
-struct Words<'a> {
-    text: &'a str,
-    at: usize,
-}
-
-impl<'a> Words<'a> {
-    fn from(text: &'a str, at: usize) -> Self {
-        Self { text, at }
-    }
-
-    /// The length of the separator or comment here; 0 if there is none.
-    #[inline]
-    fn gap(&self) -> usize {
-        let rest = || &self.text[self.at..];
-        match self.text.as_bytes()[self.at..] {
-            [b',' | b' ' | b'\t'..=b'\r', ..] => 1,
-            [b'#', ..] | [b'/', b'/', ..] => rest().find('\n').unwrap_or(rest().len()),
-            [b'/', b'*', ..] => rest()[2..].find("*/").map_or(rest().len(), |end| end + 4),
-            // The first byte of a longer character, such as a web page's no-break space.
-            [0xC0..=0xFF, ..] => {
-                rest().chars().next().filter(|c| c.is_whitespace()).map_or(0, char::len_utf8)
-            }
-            _ => 0,
-        }
-    }
-}
-
-impl Iterator for Words<'_> {
-    type Item = Word;
-
-    fn next(&mut self) -> Option<Word> {
-        let (bytes, mut starts_line) = (self.text.as_bytes(), false);
-        // Nearly every byte is a plain separator or part of a plain number, and `gap` is for the rest.
-        loop {
-            match bytes.get(self.at) {
-                Some(b',' | b' ') => self.at += 1,
-                Some(b'-' | b'.' | b'0'..=b'9') => break,
-                _ => {
-                    let length @ 1.. = self.gap() else { break };
-                    starts_line |= bytes[self.at..self.at + length].contains(&b'\n');
-                    self.at += length;
-                }
-            }
-        }
-        let start = self.at;
-        loop {
-            self.at +=
-                bytes[self.at..].iter().take_while(|byte| matches!(byte, b'-' | b'.' | b'0'..=b'9')).count();
-            if matches!(bytes.get(self.at), None | Some(b',')) || self.gap() > 0 {
-                break;
-            }
-            self.at += 1;
-        }
-        (self.at > start).then_some(Word { span: start..self.at, starts_line })
-    }
 }

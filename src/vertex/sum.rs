@@ -54,6 +54,9 @@ impl<'a> Parser<'a> {
         if self.eat(&['-', '−']) {
             return Ok(-self.factor()?);
         }
+        if self.eat(&['+']) {
+            return self.factor();
+        }
         if self.eat(&['(']) {
             let value = self.sum()?;
             return self.close(value);

@@ -3,7 +3,8 @@
 use super::Input;
 use crate::{
     document::Location,
-    preset::{FieldPath, Preset, line_span},
+    lines,
+    preset::{FieldPath, Preset},
 };
 
 /// Each field that is noted, with its input and its line there.
@@ -25,7 +26,7 @@ impl Origins {
         let around = self.0.iter().filter(|(own, ..)| written_at.starts_with(own));
         let (innermost, input, first) = around.reduce(|a, b| if b.0.starts_with(&a.0) { b } else { a })?;
         let below = line.filter(|_| *innermost == written_at).map_or(0, |line| line.saturating_sub(1));
-        let span = line_span(&input.text, first.saturating_add(below));
+        let span = lines::span(&input.text, first.saturating_add(below));
         Some((&input.label, Location::new(None, &input.text, span)))
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! Each starts with a Unicode noncharacter, which no editor types and translation blanks out.
 
+use crate::lines;
+
 const ORIGIN: &str = "//\u{fdd0}";
 const REFUSAL: &str = "#error include //\u{fdd1}";
 
@@ -53,7 +55,7 @@ fn marked<'a>(text: &'a str, mark: &'static str) -> impl Iterator<Item = (u32, &
     let (mut line, mut counted) = (1, 0);
     let text = if text.is_ascii() { "" } else { text };
     text.match_indices(mark).filter_map(move |(at, _)| {
-        line += text[counted..at].bytes().filter(|&byte| byte == b'\n').count() as u32;
+        line += lines::ends(&text[counted..at]);
         counted = at;
         Some((line, text[at + mark.len()..].split('\n').next()?.strip_suffix('.')?))
     })

@@ -11,7 +11,10 @@ pub use expand::{WRAPPED, ZEROING, expand, expand_stage};
 pub(super) use marks::{files, origin, refusals, stretches};
 
 use super::{Token, tokens};
-use crate::preset::{Preset, Source, limits};
+use crate::{
+    lines,
+    preset::{Preset, Source, limits},
+};
 
 /// Every file that a source includes, directly or not, whether it can be read or not.
 pub fn reached(preset: &Preset, source: &Source) -> BTreeSet<String> {
@@ -82,7 +85,7 @@ fn directives(text: &str) -> Vec<Directive<'_>> {
             (None, Some(last)) if token.in_directive => {
                 last.rest = &text[last.span.end - last.rest.len()..token.span().end];
                 last.span.end = token.span().end;
-                last.next_line += token.text.matches('\n').count() as u32;
+                last.next_line += lines::ends(token.text);
                 if last.word.is_empty() && token.is_code() {
                     last.word = token.text;
                 }

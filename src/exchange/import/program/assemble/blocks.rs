@@ -60,7 +60,7 @@ impl Reader<'_> {
         self.offset = self.offset.next_multiple_of(lone.map_or(16, |own| 4 * own.rows.next_power_of_two()));
         match member.glsl_type() {
             None => {
-                self.members(Some(&member.members).filter(|own| !own.is_empty())?, &format!("{name}."))?
+                self.members(Some(&*member.members).filter(|own| !own.is_empty())?, &format!("{name}."))?
             }
             Some(own) => {
                 let component = match own.scalar {

@@ -148,7 +148,7 @@ impl Assembly<'_, '_> {
 fn type_of(declared: &[Declaration], key: &str) -> Option<Type> {
     let mut steps = key.split('.').map(|step| step.split('[').next().unwrap_or(step));
     let first = steps.next()?;
-    let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| &own.members);
+    let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| own.members.iter());
     let root = declared
         .iter()
         .chain(in_blocks)
