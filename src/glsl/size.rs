@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::{TokenKind, tokens};
+use super::{Token, TokenKind, tokens};
 use crate::{preset::limits, scene::grouped};
 
 /// Macros within macros, which this follows by recursion.
@@ -60,15 +60,18 @@ fn expanded(source: &str) -> Result<Vec<Word<'_>>, Excess> {
                 let body = rest.iter().skip(head).map(|token| token.text).collect();
                 expander.macros.insert(name.text, Macro { parameters, body });
             }
-            [first, ..] if first.in_directive => {}
-            _ => {
-                let code: Vec<Word<'_>> =
-                    run.iter().filter(|own| own.is_code()).map(|own| (own.text, own.line)).collect();
-                expander.expand(&code, &mut Vec::new(), &mut words)?;
+            [condition, rest @ ..] if matches!(condition.directive(), Some("if" | "elif")) => {
+                expander.expand(&words_of(rest), &mut Vec::new(), &mut Vec::new())?
             }
+            [first, ..] if first.in_directive => {}
+            _ => expander.expand(&words_of(run), &mut Vec::new(), &mut words)?,
         }
     }
     Ok(words)
+}
+
+fn words_of<'a>(tokens: &[Token<'a>]) -> Vec<Word<'a>> {
+    tokens.iter().filter(|token| token.is_code()).map(|token| (token.text, token.line)).collect()
 }
 
 impl<'a> Expander<'a> {
@@ -148,11 +151,15 @@ fn expressions(words: &[Word<'_>]) -> Result<(), Excess> {
     let mut chains = vec![0];
     for &(word, line) in words {
         match word {
+            "(" if chains.len() > limits::BRACKET_DEPTH => {
+                let most = limits::BRACKET_DEPTH;
+                return Err((line, format!("brackets are nested deeper here than the limit of {most}")));
+            }
             "(" => chains.push(0),
             ")" if chains.len() > 1 => _ = chains.pop(),
             ";" | "{" | "}" => chains = vec![0],
             "," => chains.last_mut().into_iter().for_each(|chain| *chain = 0),
-            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "?" | "<" | ">" | "=" | "." | "[" => {
+            "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "?" | "<" | ">" | "=" | "." | "[" | "!" | "~" => {
                 let most = limits::EXPRESSION_OPERATORS;
                 if chains.last_mut().is_some_and(|chain| std::mem::replace(chain, *chain + 1) == most) {
                     return Err((
