@@ -1,6 +1,7 @@
 //! Which files a preset may name. Presets come from strangers, and must not read just anything.
 
 use std::{
+    ffi::OsString,
     fs, io,
     path::{Path, PathBuf},
 };
@@ -18,7 +19,20 @@ pub fn path(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, String
     if name.starts_with('/') || name.contains(['\\', ':']) {
         return Err(format!("`{name}` must start from the preset's folder, and use `/` between names"));
     }
-    only(kind, folder.join(name), name)
+    let path = folder.join(name);
+    // Shaders are written to, and a new one must not land on another.
+    let is_missing = kind != FileKind::Shader && !path.exists();
+    only(kind, is_missing.then(|| in_any_case(folder, name)).flatten().unwrap_or(path), name)
+}
+
+/// On Windows `Wood.PNG` finds `wood.png`, and meshes that were made there count on it.
+fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
+    name.split('/').try_fold(folder.to_owned(), |folder, step| {
+        let is_alike = |own: &OsString| own.to_string_lossy().to_lowercase() == step.to_lowercase();
+        let alike =
+            || fs::read_dir(&folder).ok()?.flatten().map(|own| own.file_name()).filter(is_alike).min();
+        Some(folder.join(step)).filter(|exact| exact.exists()).or_else(|| Some(folder.join(alike()?)))
+    })
 }
 
 /// The file that `name` leads to, with links followed.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use glam::DVec3;
+
 use super::{ColorMap, Mesh, NORMAL, Vertex, normals, polygon};
 use crate::preset::{Mode, limits};
 
@@ -16,6 +18,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Default)]
 pub struct Builder {
     pub vertices: Vec<Vertex>,
+    pub origin: DVec3,
     /// May stop short of the vertices.
     pub colors: Vec<[u8; 4]>,
     pub has_uvs: bool,
@@ -26,7 +29,7 @@ pub struct Builder {
     /// Where in `triangles` each of `maps` takes over.
     runs: Vec<(usize, Option<usize>)>,
     /// By vertex: the file's vertex that it is a variant of, or `NONE` while no face has asked for it.
-    origins: Vec<u32>,
+    sources: Vec<u32>,
     /// By vertex: another variant of the same one.
     siblings: Vec<u32>,
 }
@@ -43,20 +46,20 @@ pub fn check_size(vertices: usize, indices: usize) -> Result<(), String> {
 }
 
 impl Builder {
-    pub fn new(vertices: Vec<Vertex>, colors: Vec<[u8; 4]>) -> Self {
-        Self { vertices, colors, ..Self::default() }
+    pub fn new(vertices: Vec<Vertex>, origin: DVec3) -> Self {
+        Self { vertices, origin, ..Self::default() }
     }
 
     /// The index of the file's vertex `own`, as one face has it. The first to ask keeps the file's number.
     #[inline]
     pub fn variant(&mut self, own: u32, vertex: Vertex, color: Option<[u8; 4]>) -> u32 {
-        if self.origins.is_empty() {
-            (self.origins, self.siblings) =
+        if self.sources.is_empty() {
+            (self.sources, self.siblings) =
                 (vec![NONE; self.vertices.len()], vec![NONE; self.vertices.len()]);
         }
         let mut index = own as usize;
-        if self.origins[index] == NONE {
-            (self.origins[index], self.vertices[index]) = (own, vertex);
+        if self.sources[index] == NONE {
+            (self.sources[index], self.vertices[index]) = (own, vertex);
         } else {
             for _ in 0..MOST_SEARCHED {
                 let Some(known) = self.vertices.get(index) else { break };
@@ -68,7 +71,7 @@ impl Builder {
             index = self.vertices.len();
             let next = std::mem::replace(&mut self.siblings[own as usize], index as u32);
             self.vertices.push(vertex);
-            self.origins.push(own);
+            self.sources.push(own);
             self.siblings.push(next);
         }
         if let Some(color) = color {
@@ -82,9 +85,9 @@ impl Builder {
         self.colors.get(vertex).copied().unwrap_or(NO_COLOR)
     }
 
-    /// How many of the file's vertices no face has asked for, once one has.
-    pub fn unasked(&self) -> usize {
-        self.origins.iter().filter(|&&origin| origin == NONE).count()
+    /// For each vertex, whether no face has asked for it, once one has asked for any.
+    pub fn unasked(&self) -> impl Iterator<Item = bool> {
+        self.sources.iter().map(|&source| source == NONE)
     }
 
     /// The triangles from here on have this one of `maps`.
@@ -129,13 +132,27 @@ impl Builder {
 
     pub fn finish(self) -> Result<Mesh, String> {
         let Self {
-            mut vertices, mut colors, has_uvs, maps, mut notes, triangles, lines, runs, origins, ..
+            mut vertices,
+            origin,
+            mut colors,
+            has_uvs,
+            maps,
+            mut notes,
+            triangles,
+            lines,
+            runs,
+            sources,
+            ..
         } = self;
         if vertices.is_empty() {
             return Err("it has no vertices".to_owned());
         }
         if !triangles.is_empty() && !lines.is_empty() {
             notes.insert("its lines, since it has triangles too".to_owned());
+        }
+        if origin != DVec3::ZERO {
+            let (DVec3 { x, y, z }, why) = (origin, "since 32-bit floats are too coarse that far out");
+            notes.insert(format!("its place: ({x}, {y}, {z}) is taken off every position, {why}"));
         }
         let (mode, indices) = match (triangles.is_empty(), lines.is_empty()) {
             (false, _) => (Mode::Triangles, triangles),
@@ -151,10 +168,10 @@ impl Builder {
         }
         let notes = notes.into_iter().collect();
         let mut mesh =
-            Mesh { vertices, indices, colors, mode, has_normals, has_uvs, notes, ..Mesh::default() };
+            Mesh { vertices, origin, indices, colors, mode, has_normals, has_uvs, notes, ..Mesh::default() };
         if mode == Mode::Triangles {
             normals::fill_in(&mut mesh, |vertex| {
-                origins.get(vertex as usize).map_or(vertex, |&own| own.min(vertex))
+                sources.get(vertex as usize).map_or(vertex, |&own| own.min(vertex))
             });
             if has_uvs && !runs.is_empty() {
                 sort_by_map(&mut mesh, &runs, maps);

@@ -3,6 +3,7 @@
 //! Each format has a reader, which hands vertices and faces to a `Builder`. An error names its line or byte.
 
 mod builder;
+mod far;
 mod gltf;
 mod normals;
 mod obj;
@@ -15,7 +16,7 @@ mod text;
 
 use std::{ops::Range, sync::OnceLock};
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::preset::{FileKind, MagFilter, Mode, Wrap};
 
@@ -30,6 +31,8 @@ pub const UV: usize = 6;
 #[derive(Debug, Default, PartialEq)]
 pub struct Mesh {
     pub vertices: Vec<Vertex>,
+    /// What was taken off the file's positions, where they lie too far from zero for 32-bit floats.
+    pub origin: DVec3,
     /// None for points.
     pub indices: Vec<u32>,
     /// One for each vertex, or none.
@@ -53,6 +56,8 @@ pub struct ColorMap {
     pub image: MapImage,
     pub wrap: [Wrap; 2],
     pub mag_filter: MagFilter,
+    /// What its triangles are without it, where the mesh's own colours leave them white.
+    pub stand_in: Option<[u8; 4]>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +69,8 @@ pub enum MapImage {
 
 impl ColorMap {
     fn beside(path: String) -> Self {
-        Self { image: MapImage::Beside(path), wrap: [Wrap::Repeat; 2], mag_filter: MagFilter::Linear }
+        let image = MapImage::Beside(path);
+        Self { image, wrap: [Wrap::Repeat; 2], mag_filter: MagFilter::Linear, stand_in: None }
     }
 }
 
@@ -126,6 +132,15 @@ pub fn read(
     }?;
     report(0.9)?;
     builder.finish()
+}
+
+/// With no normal and no UV yet.
+fn vertex_at([x, y, z]: [f32; 3]) -> Vertex {
+    [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0]
+}
+
+fn places_of(vertices: &[Vertex]) -> impl Iterator<Item = Vec3> {
+    vertices.iter().map(|vertex| Vec3::from_slice(&vertex[POSITION..]))
 }
 
 /// A path as an exporter wrote it, as a preset would. Of one from the author's own disk, the name is left.

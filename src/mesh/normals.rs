@@ -14,8 +14,8 @@ pub fn is_missing(vertex: &Vertex) -> bool {
     vertex[NORMAL..UV] == [0.0; 3]
 }
 
-/// Vertices of one `origin` are one point of the surface, so that a UV seam does not show in the light.
-pub fn fill_in(mesh: &mut Mesh, origin: impl Fn(u32) -> u32) {
+/// Vertices of one `source` are one point of the surface, so that a UV seam does not show in the light.
+pub fn fill_in(mesh: &mut Mesh, source: impl Fn(u32) -> u32) {
     let missing: Vec<bool> = mesh.vertices.iter().map(is_missing).collect();
     if !missing.contains(&true) {
         return;
@@ -32,22 +32,22 @@ pub fn fill_in(mesh: &mut Mesh, origin: impl Fn(u32) -> u32) {
 
     let mut sums = vec![Vec3::ZERO; mesh.vertices.len()];
     for (triangle, face) in mesh.indices.chunks_exact(3).zip(&faces) {
-        triangle.iter().for_each(|&vertex| sums[origin(vertex) as usize] += face);
+        triangle.iter().for_each(|&vertex| sums[source(vertex) as usize] += face);
     }
     sums.iter_mut().for_each(|sum| *sum = sum.normalize_or(Vec3::Z));
     let mut is_sharp = vec![false; sums.len()];
     for (triangle, face) in mesh.indices.chunks_exact(3).zip(&faces) {
         let least = SMOOTH * face.length();
-        for own in triangle.iter().map(|&vertex| origin(vertex) as usize) {
+        for own in triangle.iter().map(|&vertex| source(vertex) as usize) {
             is_sharp[own] |= face.dot(sums[own]) < least;
         }
     }
     for (index, vertex) in (0..).zip(&mut mesh.vertices).filter(|(index, _)| missing[*index as usize]) {
-        sums[origin(index) as usize].write_to_slice(&mut vertex[NORMAL..]);
+        sums[source(index) as usize].write_to_slice(&mut vertex[NORMAL..]);
     }
 
     let corners = (0..).zip(&mesh.indices).filter(|(_, vertex)| missing[**vertex as usize]);
-    let corners = corners.map(|(corner, &vertex)| (origin(vertex), corner));
+    let corners = corners.map(|(corner, &vertex)| (source(vertex), corner));
     let mut sharp: Vec<(u32, u32)> = corners.filter(|(own, _)| is_sharp[*own as usize]).collect();
     sharp.sort_unstable();
     let mut splitter = Splitter { faces: &faces, sides: Vec::new(), made: Vec::new() };

@@ -1,11 +1,13 @@
 //! STL: loose triangles, as text or in records of 50 bytes.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     NORMAL, Report, Vertex,
     builder::{Builder, check_size},
+    far, places_of,
     text::{self, Cursor},
+    vertex_at,
 };
 
 const HEADER: usize = 84;
@@ -15,21 +17,22 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
     // Many binary files start with "solid" too, but a count below 16 million has a zero byte.
     let is_text =
         encoding_rs::Encoding::for_bom(&bytes).is_some() || !bytes.iter().take(HEADER).any(|&byte| byte == 0);
-    let mut vertices = if is_text { read_text(&text::plain(bytes), report) } else { read_binary(&bytes) }?;
+    let (mut vertices, origin) = if is_text {
+        let text = text::plain(bytes);
+        far::read_precisely(|origin| read_text(&text, origin, report), |own| Box::new(places_of(own)))?
+    } else {
+        (read_binary(&bytes)?, DVec3::ZERO)
+    };
     // The stored normal is often zero or stale, and the format says that the winding gives the same.
     for triangle in vertices.chunks_exact_mut(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| Vec3::from_slice(&triangle[corner]).as_dvec3());
-        let normal = (b - a).cross(c - a).normalize_or(glam::DVec3::Z).as_vec3();
+        let normal = (b - a).cross(c - a).normalize_or(DVec3::Z).as_vec3();
         triangle.iter_mut().for_each(|vertex| normal.write_to_slice(&mut vertex[NORMAL..]));
     }
     let count = vertices.len() as u32;
-    let mut builder = Builder::new(vertices, Vec::new());
+    let mut builder = Builder::new(vertices, origin);
     (0..count).step_by(3).try_for_each(|first| builder.face(&[first, first + 1, first + 2]))?;
     Ok(builder)
-}
-
-fn vertex([x, y, z]: [f32; 3]) -> Vertex {
-    [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0]
 }
 
 fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>, String> {
@@ -50,11 +53,11 @@ fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>, String> {
     let corners = records[..count].iter().flat_map(|record| record[12..48].as_chunks::<12>().0);
     let number = |corner: &[u8; 12], axis: usize| f32::from_le_bytes(corner.as_chunks().0[axis]);
     let mut vertices = Vec::with_capacity(3 * count);
-    vertices.extend(corners.map(|corner| vertex([0, 1, 2].map(|axis| number(corner, axis)))));
+    vertices.extend(corners.map(|corner| vertex_at([0, 1, 2].map(|axis| number(corner, axis)))));
     Ok(vertices)
 }
 
-fn read_text(text: &[u8], report: &Report<'_>) -> Result<Vec<Vertex>, String> {
+fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vertex>, String> {
     let (mut cursor, mut vertices) = (Cursor::new(text, 0..text.len()), Vec::new());
     let (mut corners, mut is_open) = (0, false);
     while !cursor.is_done() {
@@ -68,7 +71,7 @@ fn read_text(text: &[u8], report: &Report<'_>) -> Result<Vec<Vertex>, String> {
             }
             () if !is_open => return Err(cursor.expected("`solid`", start)),
             () if is("vertex") => {
-                vertices.push(vertex([cursor.real()?, cursor.real()?, cursor.real()?]));
+                vertices.push(vertex_at(cursor.position(origin)?));
                 corners += 1;
                 if vertices.len() % 100_000 == 0 {
                     report(0.8 * cursor.at as f32 / text.len() as f32)?;

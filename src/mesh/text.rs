@@ -5,9 +5,11 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
+use glam::DVec3;
 use rayon::prelude::*;
 
 use super::Report;
+use crate::lines;
 
 /// About how much of a file one thread takes at a time.
 const PIECE_BYTES: usize = 1 << 20;
@@ -136,6 +138,17 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn real(&mut self) -> Result<f32, String> {
+        self.precise().map(|value| value as f32)
+    }
+
+    /// Three numbers, less `origin`.
+    #[inline]
+    pub fn position(&mut self, origin: DVec3) -> Result<[f32; 3], String> {
+        Ok((DVec3::new(self.precise()?, self.precise()?, self.precise()?) - origin).as_vec3().to_array())
+    }
+
+    #[inline]
+    pub fn precise(&mut self) -> Result<f64, String> {
         self.has_word();
         let start = self.at;
         if let Ok((value, length)) = fast_float2::parse_partial(self.rest()) {
@@ -150,11 +163,11 @@ impl<'a> Cursor<'a> {
 
     /// Microsoft's C library prints NaN as `-nan(ind)`, `1.#QNAN` or `-1.#IND`.
     #[cold]
-    fn odd_real(&mut self) -> Result<f32, String> {
+    fn odd_real(&mut self) -> Result<f64, String> {
         let start = self.at;
         let word = String::from_utf8_lossy(self.word());
         let is_nan = ["nan(", "1.#"].iter().any(|own| word.trim_start_matches('-').starts_with(own));
-        if is_nan { Ok(f32::NAN) } else { Err(self.expected("a number", start)) }
+        if is_nan { Ok(f64::NAN) } else { Err(self.expected("a number", start)) }
     }
 
     /// The digits that come next, with their sign. Something else than white space may follow them.
@@ -188,7 +201,7 @@ impl<'a> Cursor<'a> {
 
     #[cold]
     pub fn fault(&self, cause: &str) -> String {
-        let line = memchr::memchr_iter(b'\n', &self.text[..self.at]).count() + 1;
+        let line = lines::number_after(&self.text[..self.at]);
         let hint = if self.is_cut_off() { "; the file ends here, so it may be cut short" } else { "" };
         format!("line {line}: {cause}{hint}")
     }

@@ -17,13 +17,13 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
     let meshes: Vec<&Mesh> = loaded.iter().map(|(_, mesh)| &**mesh).collect();
     // STL comes from printing and machining, where Z is up.
     let has_z_up = loaded.iter().all(|(path, _)| path.to_lowercase().ends_with(".stl"));
-    let model = showing::fitting(&meshes, has_z_up);
+    let models = showing::fitting(&meshes, has_z_up);
     (import.preset.camera, import.preset.clear) = (showing::camera(), Rgba(reals([0.2, 0.22, 0.25, 1.0])));
 
     // With shaders, the images are theirs, and so are the draws.
     let has_shaders = of_kind(Kind::Shader).next().is_some();
     let mut images = of_kind(Kind::Image).filter(|_| !has_shaders).peekable();
-    for (input, (path, mesh)) in of_kind(Kind::Mesh).zip(&loaded) {
+    for ((input, (path, mesh)), model) in of_kind(Kind::Mesh).zip(&loaded).zip(models) {
         let given = images.next_if(|_| mesh.has_uvs && mesh.mode == Mode::Triangles);
         let parts = match given {
             Some(image) => {
@@ -77,12 +77,12 @@ fn load(input: &Input, import: &mut Import) -> Result<(String, Arc<Mesh>), Impor
     Ok((path, Arc::clone(mesh)))
 }
 
-/// A part for each texture that can be loaded, and one for each run of triangles between those.
+/// A part for the triangles without a texture, and one for each texture, whether it can be loaded or not.
 fn parts(import: &mut Import, input: &Input, path: &str, mesh: &Mesh) -> Vec<showing::Part> {
     let plain = mesh.textured.first().map_or(mesh.indices.len(), |(run, _)| run.start);
     let mut parts = vec![(0..plain, None)];
     for (nth, (run, map)) in mesh.textured.iter().enumerate() {
-        let &ColorMap { ref image, wrap: [wrap_s, wrap_t], mag_filter } = map;
+        let &ColorMap { ref image, wrap: [wrap_s, wrap_t], mag_filter, .. } = map;
         let settings = Texture { wrap_s, wrap_t, mag_filter, ..Texture::default() };
         let file = match image {
             _ if nth >= limits::MESH_TEXTURES => None,
@@ -96,7 +96,7 @@ fn parts(import: &mut Import, input: &Input, path: &str, mesh: &Mesh) -> Vec<sho
             }
         };
         match (file.and_then(|file| texture(import, input, file, settings)), parts.last_mut()) {
-            (None, Some((before, None))) => before.end = run.end,
+            (None, Some((before, None))) if nth >= limits::MESH_TEXTURES => before.end = run.end,
             (texture, _) => parts.push((run.clone(), texture)),
         }
     }

@@ -1,5 +1,7 @@
 //! A glTF or GLB file's JSON, and the bytes that it points to.
 
+use std::{collections::HashMap, rc::Rc};
+
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
 
 use super::json::{Root, Versioned, item};
@@ -17,9 +19,10 @@ const UNREADABLE: [(&str, &str); 4] = [
 ];
 
 pub struct File {
+    /// Only the primitives that have positions are left in it.
     pub root: Root,
     /// One that only animations use may be missing.
-    buffers: Vec<Result<Vec<u8>, String>>,
+    buffers: Vec<Result<Rc<Vec<u8>>, String>>,
 }
 
 impl File {
@@ -41,9 +44,19 @@ impl File {
                 "it needs {name} (`{id}`), which Vertexlab does not read; export it without"
             ));
         }
+        for mesh in &mut root.meshes {
+            mesh.primitives.retain(|primitive| primitive.attributes.contains_key("POSITION"));
+        }
+        // Any number of buffers may name one large file.
+        let mut files = HashMap::new();
         let buffers = root.buffers.iter_mut().enumerate().map(|(index, buffer)| match buffer.uri.take() {
-            Some(uri) => inline(&uri).unwrap_or_else(|| side(&path(&uri), FileKind::Raw)),
-            None => chunk.take().ok_or_else(|| format!("`buffers[{index}]` has no data")),
+            Some(uri) => inline(&uri).map(|bytes| bytes.map(Rc::new)).unwrap_or_else(|| {
+                files
+                    .entry(path(&uri))
+                    .or_insert_with_key(|path| side(path, FileKind::Raw).map(Rc::new))
+                    .clone()
+            }),
+            None => chunk.take().map(Rc::new).ok_or_else(|| format!("`buffers[{index}]` has no data")),
         });
         Ok(Self { buffers: buffers.collect(), root })
     }

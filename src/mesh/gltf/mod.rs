@@ -16,9 +16,9 @@ use skin::Pose;
 use super::{
     ColorMap, MapImage, Report, SideFile,
     builder::{Builder, NO_COLOR, check_size},
-    channel,
+    channel, far, places_of,
 };
-use crate::preset::{MagFilter, Wrap};
+use crate::preset::{MagFilter, Wrap, limits};
 
 pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
     let file = File::read(bytes, side)?;
@@ -31,7 +31,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         let world = node.map_or(DMat4::IDENTITY, |node| worlds[node]);
         let pose = node.and_then(|node| poses.get(file.root.nodes[node].skin?)?.as_ref());
         for primitive in &item(&file.root.meshes, "meshes", mesh)?.primitives {
-            let Some(&positions) = primitive.attributes.get("POSITION") else { continue };
+            let positions = primitive.attributes["POSITION"];
             let count = |index| item(&file.root.accessors, "accessors", index).map(|own| own.count as usize);
             vertices += count(positions)?.max(1);
             indices += count(primitive.indices.unwrap_or(positions))?;
@@ -39,15 +39,20 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
             parts.push((primitive, positions, world, pose));
         }
     }
-    let mut model = Model { file: &file, builder: Builder::default(), maps: HashMap::new() };
-    for (primitive, positions, world, pose) in parts {
-        report(0.8 * model.builder.vertices.len() as f32 / vertices as f32)?;
-        model.add(primitive, &Accessor::new(&file, positions)?, world, pose)?;
-    }
+    let build = |origin| {
+        let builder = Builder::new(Vec::new(), origin);
+        let mut model = Model { file: &file, builder, maps: HashMap::new(), image_bytes: 0 };
+        for &(primitive, positions, world, pose) in &parts {
+            report(0.8 * model.builder.vertices.len() as f32 / vertices as f32)?;
+            model.add(primitive, &Accessor::new(&file, positions)?, world, pose)?;
+        }
+        Ok(model.builder)
+    };
+    let (mut builder, _) = far::read_precisely(build, |builder| Box::new(places_of(&builder.vertices)))?;
     if !file.root.animations.is_empty() {
-        model.builder.notes.insert("its animations, so it is shown at rest".to_owned());
+        builder.notes.insert("its animations, so it is shown at rest".to_owned());
     }
-    Ok(model.builder)
+    Ok(builder)
 }
 
 struct Placed {
@@ -87,6 +92,8 @@ struct Model<'a> {
     builder: Builder,
     /// By image: which of the builder's maps it is.
     maps: HashMap<usize, usize>,
+    /// Many images may name the same bytes, and each takes a copy.
+    image_bytes: u64,
 }
 
 impl Model<'_> {
@@ -122,12 +129,12 @@ impl Model<'_> {
             pose?.matrix(joints.get(nth), weights.get(nth))
         };
         let with_normals = |matrix: DMat4| (matrix, DMat3::from_mat4(matrix).inverse().transpose());
-        let (rigid, for_uvs) = (with_normals(world), uv_transform(texture));
+        let (rigid, for_uvs, origin) = (with_normals(world), uv_transform(texture), self.builder.origin);
         self.builder.has_uvs |= uvs.is_some();
         self.builder.vertices.extend((0..positions.count).map(|nth| {
             let vector = |accessor: &Accessor<'_>| DVec3::from_slice(&accessor.get(nth));
             let (matrix, for_normals) = skinned(nth).map_or(rigid, with_normals);
-            let position = (matrix * vector(positions).extend(1.0)).truncate().as_vec3();
+            let position = ((matrix * vector(positions).extend(1.0)).truncate() - origin).as_vec3();
             let normal = normals
                 .as_ref()
                 .map_or(DVec3::ZERO, |own| (for_normals * vector(own)).normalize_or_zero())
@@ -211,6 +218,13 @@ impl Model<'_> {
             (None, Some(view)) => MapImage::Inside(self.file.view(view)?.0.to_vec()),
             (None, None) => return Ok(None),
         };
+        if let MapImage::Inside(bytes) = &image {
+            self.image_bytes += bytes.len() as u64;
+            let (size, most) = (self.image_bytes, limits::ASSET_BYTES);
+            if size > most {
+                return Err(format!("its images take {size} bytes or more, and the limit is {most}"));
+            }
+        }
         let sampler = texture.sampler.and_then(|index| root.samplers.get(index));
         let wrap = sampler.map_or([0; 2], |own| [own.wrap_s, own.wrap_t]).map(|code| match code {
             33071 => Wrap::ClampToEdge,
@@ -220,7 +234,7 @@ impl Model<'_> {
         let is_blocky = sampler.is_some_and(|own| own.mag_filter == 9728);
         let mag_filter = if is_blocky { MagFilter::Nearest } else { MagFilter::Linear };
         self.maps.insert(source, self.builder.maps.len());
-        self.builder.maps.push(ColorMap { image, wrap, mag_filter });
+        self.builder.maps.push(ColorMap { image, wrap, mag_filter, stand_in: None });
         Ok(self.maps.get(&source).copied())
     }
 }

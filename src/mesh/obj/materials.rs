@@ -20,9 +20,17 @@ pub struct Material {
 }
 
 impl Material {
-    /// Beside a texture, exporters write any colour, and often black.
-    pub fn color(self) -> Option<[u8; 4]> {
-        self.map.map(|_| [255; 4]).or(self.diffuse)
+    /// A texture takes the place of the colour, if there are UVs to lay it on with.
+    pub fn color(self, has_uvs: bool) -> Option<[u8; 4]> {
+        match self.map {
+            Some(_) => Some(self.stand_in().filter(|_| !has_uvs).unwrap_or([255; 4])),
+            None => self.diffuse,
+        }
+    }
+
+    /// The colour to show where its texture cannot be. Beside one, many exporters write black for no colour.
+    pub fn stand_in(self) -> Option<[u8; 4]> {
+        self.diffuse.filter(|color| color[..3] != [0; 3])
     }
 }
 
@@ -40,7 +48,8 @@ impl Materials {
         builder: &mut Builder,
     ) -> Self {
         // A line may list several files, and a name may have spaces in it.
-        let names = lines.flat_map(|line| line.split_inclusive(".mtl ")).map(|name| portable(name.trim()));
+        let names = lines.flat_map(|line| line.split_inclusive(".mtl "));
+        let names = names.flat_map(|line| line.split_inclusive(".MTL ")).map(|name| portable(name.trim()));
         let mut materials = Self::default();
         for path in names.filter(|path| !path.is_empty()).collect::<BTreeSet<_>>() {
             let read = side(&path, FileKind::Material).and_then(|bytes| {

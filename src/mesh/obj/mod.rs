@@ -1,40 +1,48 @@
 //! Wavefront OBJ: lists of positions, UVs and normals, and faces whose corners pick one of each.
 
+mod cut;
 mod materials;
 mod statements;
 
+use glam::{DVec3, Vec3};
 use materials::Materials;
 use statements::{ABSENT, Counts, Element, Piece};
 
 use super::{
     NORMAL, Report, SideFile, UV,
     builder::{Builder, NO_COLOR, check_size},
-    channel, text,
+    channel, far, text, vertex_at,
 };
 
 pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
-    let mut pieces = read_pieces(&text::plain(bytes), report)?;
-    let mut builder = Builder::default();
+    let text = text::plain(bytes);
+    let (mut pieces, origin) = far::read_precisely(
+        |origin| read_pieces(&text, origin, report),
+        |pieces| Box::new(pieces.iter().flat_map(|piece| &piece.positions).copied().map(Vec3::from)),
+    )?;
+    let cut = cut::in_text(&text, &pieces);
+    drop(text);
+
+    let positions = pieces.iter().map(|piece| piece.positions.len()).sum();
+    let mut builder = Builder::new(Vec::with_capacity(positions), origin);
     let colors_go_to = if pieces.iter().flat_map(|piece| &piece.colors).flatten().any(|&own| own > 1.5) {
         255.0
     } else {
         1.0
     };
     let (mut uvs, mut normals) = (Vec::new(), Vec::new());
-    builder.vertices.reserve(pieces.iter().map(|piece| piece.positions.len()).sum());
     for piece in &mut pieces {
         if !piece.colors.is_empty() {
             builder.colors.resize(builder.vertices.len(), NO_COLOR);
             let bytes = piece.colors.iter().map(|color| color.map(|own| channel(own / colors_go_to)));
             builder.colors.extend(bytes.map(|[red, green, blue]| [red, green, blue, 255]));
         }
-        let positions = std::mem::take(&mut piece.positions).into_iter();
-        builder.vertices.extend(positions.map(|[x, y, z]| [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0]));
+        builder.vertices.extend(std::mem::take(&mut piece.positions).into_iter().map(vertex_at));
         uvs.extend(std::mem::take(&mut piece.uvs));
         normals.extend(std::mem::take(&mut piece.normals));
     }
     if pieces.iter().all(|piece| piece.corners.is_empty()) {
-        if !uvs.is_empty() || ![0, builder.vertices.len()].contains(&normals.len()) {
+        if !uvs.is_empty() || ![0, positions].contains(&normals.len()) {
             return Err("it has UVs or normals for faces, but no face, so it may be cut short".to_owned());
         }
         // A point cloud pairs its normals with its positions by their order.
@@ -43,21 +51,14 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
     }
     let libraries = pieces.iter().flat_map(|piece| &piece.libraries);
     let materials = Materials::read(libraries, side, &mut builder);
-    let positions = builder.vertices.len();
     add_faces(&mut builder, pieces, &uvs, &normals, &materials)?;
-    // OBJ has no counts and no last word, so this is the only sign of a cut between two faces.
-    if builder.unasked() > positions / 20 {
-        let note = format!(
-            "{} of its {positions} positions, which no face uses; it may be cut short",
-            builder.unasked()
-        );
-        builder.notes.insert(note);
-    }
+    let cut = cut.or_else(|| cut::in_mesh(&builder, positions));
+    builder.notes.extend(cut);
     Ok(builder)
 }
 
 /// A negative index counts back from its own line, so each piece must know what comes before it.
-fn read_pieces(text: &[u8], report: &Report<'_>) -> Result<Vec<Piece>, String> {
+fn read_pieces(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>, String> {
     let ranges = text::pieces(text, 0);
     let cursor = |piece: usize| text::Cursor::new(text, ranges[piece].clone());
     let mut before = vec![Counts::default()];
@@ -66,7 +67,7 @@ fn read_pieces(text: &[u8], report: &Report<'_>) -> Result<Vec<Piece>, String> {
     }
     let total = before[ranges.len()];
     check_size(total[0], 0)?;
-    text::read_each(ranges.len(), report, |piece| Piece::read(cursor(piece), before[piece], total))
+    text::read_each(ranges.len(), report, |piece| Piece::read(cursor(piece), origin, before[piece], total))
 }
 
 fn add_faces(
@@ -89,7 +90,11 @@ fn add_faces(
                 Element::Material(name) => {
                     let material = materials.get(&piece.names[name as usize]);
                     builder.use_map(material.map);
-                    color = material.color();
+                    color = material.color(!uvs.is_empty());
+                    if let Some(map) = material.map.filter(|_| own_colors.is_empty()) {
+                        let stand_in = &mut builder.maps[map].stand_in;
+                        *stand_in = stand_in.or(material.stand_in());
+                    }
                     continue;
                 }
             };

@@ -1,5 +1,7 @@
 //! The lines of one piece of an OBJ file.
 
+use glam::DVec3;
+
 use crate::mesh::text::Cursor;
 
 /// Positions, UVs and normals, in the order in which a corner names them.
@@ -51,12 +53,17 @@ pub fn count(mut cursor: Cursor<'_>) -> Counts {
 }
 
 impl Piece {
-    pub fn read(mut cursor: Cursor<'_>, before: Counts, total: Counts) -> Result<Self, String> {
+    pub fn read(
+        mut cursor: Cursor<'_>,
+        origin: DVec3,
+        before: Counts,
+        total: Counts,
+    ) -> Result<Self, String> {
         let (mut piece, cursor) = (Self::default(), &mut cursor);
         while !cursor.is_done() {
             let start = cursor.at;
             match cursor.word() {
-                b"v" => piece.position(cursor)?,
+                b"v" => piece.position(cursor, origin)?,
                 b"vt" => {
                     piece.uvs.push([cursor.real()?, if cursor.has_word() { cursor.real()? } else { 0.0 }])
                 }
@@ -88,8 +95,8 @@ impl Piece {
     }
 
     /// After x, y and z may come w, or a colour.
-    fn position(&mut self, cursor: &mut Cursor<'_>) -> Result<(), String> {
-        self.positions.push([cursor.real()?, cursor.real()?, cursor.real()?]);
+    fn position(&mut self, cursor: &mut Cursor<'_>, origin: DVec3) -> Result<(), String> {
+        self.positions.push(cursor.position(origin)?);
         let (mut color, mut count) = ([0.0; 3], 0);
         while count < 3 && cursor.has_word() {
             color[count] = cursor.real()?;

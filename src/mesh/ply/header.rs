@@ -103,6 +103,10 @@ impl Header {
         }
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.vertices().map_or(0, |element| element.rows)
+    }
+
     pub fn vertices(&self) -> Option<&Element> {
         self.elements.iter().find(|element| element.kind == Kind::Vertex)
     }

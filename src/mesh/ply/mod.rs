@@ -3,12 +3,14 @@
 mod header;
 mod rows;
 
+use glam::DVec3;
 use header::{Encoding, Header, Kind, Role};
 use rows::{Binary, Piece, RESTART};
 
 use super::{
     ColorMap, Report, UV,
     builder::{Builder, check_size},
+    far, places_of,
     text::{self, Cursor},
 };
 
@@ -18,17 +20,17 @@ const STEP_ROWS: usize = 1 << 16;
 pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
     let bytes = text::plain(bytes);
     let header = Header::read(&bytes)?;
-    let vertices = header.vertices().map_or(0, |element| element.rows);
-    check_size(vertices, 0)?;
-    let mut pieces = match header.encoding {
-        Encoding::Text => read_text(&bytes, &header, vertices, report)?,
-        _ => vec![read_binary(&bytes, &header, vertices, report)?],
+    check_size(header.vertex_count(), 0)?;
+    let read = |origin| match header.encoding {
+        Encoding::Text => read_text(&bytes, &header, origin, report),
+        _ => Ok(vec![read_binary(&bytes, &header, origin, report)?]),
     };
+    let (mut pieces, origin) =
+        far::read_precisely(read, |pieces| Box::new(pieces.iter().flat_map(|own| places_of(&own.vertices))))?;
     drop(bytes);
 
-    let mut builder = Builder::default();
+    let mut builder = Builder::new(Vec::with_capacity(header.vertex_count()), origin);
     builder.has_uvs = header.vertices().is_some_and(|element| element.has(Role::Number(UV)));
-    builder.vertices.reserve(vertices);
     for piece in &mut pieces {
         builder.vertices.extend(std::mem::take(&mut piece.vertices));
         builder.colors.extend(std::mem::take(&mut piece.colors));
@@ -39,9 +41,9 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
     Ok(builder)
 }
 
-fn read_binary(bytes: &[u8], header: &Header, vertices: usize, report: &Report<'_>) -> Result<Piece, String> {
+fn read_binary(bytes: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Piece, String> {
     let mut values = Binary { bytes, at: header.end, is_big_endian: header.encoding == Encoding::BigEndian };
-    let mut piece = Piece::default();
+    let (mut piece, vertices) = (Piece::new(origin), header.vertex_count());
     for element in &header.elements {
         for row in 0..element.rows {
             if row % STEP_ROWS == 0 {
@@ -54,13 +56,8 @@ fn read_binary(bytes: &[u8], header: &Header, vertices: usize, report: &Report<'
 }
 
 /// Each row is a line, so counting lines tells a piece which rows it has.
-fn read_text(
-    text: &[u8],
-    header: &Header,
-    vertices: usize,
-    report: &Report<'_>,
-) -> Result<Vec<Piece>, String> {
-    let ranges = text::pieces(text, header.end);
+fn read_text(text: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>, String> {
+    let (ranges, vertices) = (text::pieces(text, header.end), header.vertex_count());
     let cursor = |piece: usize| Cursor::new(text, ranges[piece].clone());
     let count_rows = |piece| {
         let (mut cursor, mut rows) = (cursor(piece), 0);
@@ -75,7 +72,7 @@ fn read_text(
     let element_of = |row: usize| starts.partition_point(|&start| start <= row) - 1;
 
     let pieces = text::read_each(ranges.len(), report, |nth| {
-        let (mut cursor, mut piece, mut row) = (cursor(nth), Piece::default(), firsts[nth]);
+        let (mut cursor, mut piece, mut row) = (cursor(nth), Piece::new(origin), firsts[nth]);
         while to_row(&mut cursor)
             && let Some(element) = header.elements.get(element_of(row))
         {

@@ -1,5 +1,7 @@
 //! The rows of a PLY file, read alike from text and from bytes.
 
+use glam::DVec3;
+
 use super::header::{Element, Kind, Role};
 use crate::{
     mesh::{Vertex, text::Cursor},
@@ -26,7 +28,7 @@ impl Values for Cursor<'_> {
                 _ => self.at = start,
             }
         }
-        self.real().map(f64::from)
+        self.precise()
     }
 
     fn fault(&self, cause: &str) -> String {
@@ -84,9 +86,15 @@ pub struct Piece {
     pub corners: Vec<u32>,
     /// u, then v.
     pub uvs: Vec<f32>,
+    /// What is taken off each number of a vertex.
+    origin: [f64; 8],
 }
 
 impl Piece {
+    pub fn new(DVec3 { x, y, z }: DVec3) -> Self {
+        Self { origin: [x, y, z, 0.0, 0.0, 0.0, 0.0, 0.0], ..Self::default() }
+    }
+
     #[inline]
     pub fn add_row(
         &mut self,
@@ -104,7 +112,7 @@ impl Piece {
             for _ in 0..count as usize {
                 let value = values.next(property.component)?;
                 match property.role {
-                    Role::Number(nth) => vertex[nth] = value as f32,
+                    Role::Number(nth) => vertex[nth] = (value - self.origin[nth]) as f32,
                     Role::Channel(nth) => {
                         color.get_or_insert([255; 4])[nth] = channel(value, property.component)
                     }

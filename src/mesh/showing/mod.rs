@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::{Mesh, NORMAL, POSITION, UV, Vertex, bounds};
 use crate::preset::{
@@ -54,13 +54,20 @@ pub fn add(
             ..Attribute::default()
         });
         let attributes = [Some(position), is_lit.then_some(normal), texture.as_ref().map(|_| uv), color];
+        let map = mesh.textured.iter().find(|(own, _)| own == run && texture.is_none());
+        let tint = map.and_then(|(_, map)| map.stand_in).map(|color| {
+            color[..3].iter().map(|&channel| Real((f64::from(channel) / 0.255).round() / 1e3)).collect()
+        });
+        let is_tinted = tint.is_some();
         let uniforms = [
+            tint.map(|color| ("u_color", Uniform::Value(color))),
             is_lit.then_some(("normalMatrix", Uniform::NormalMatrix)),
             texture.clone().map(|texture| ("u_texture", Uniform::Texture(texture))),
         ];
         let holds = |condition: &str| match condition {
             "lit" => is_lit,
             "textured" => texture.is_some(),
+            "tinted" => is_tinted,
             "colored" => colors.is_some(),
             "white" => colors.is_none(),
             _ => mesh.mode == Mode::Points,
@@ -129,18 +136,25 @@ pub fn camera() -> Camera {
     Camera { eye: reals([1.2, 0.9, 2.4]), ..Camera::default() }
 }
 
-/// Moves and scales meshes into that sphere together, so that one camera suits a screw and a city.
-pub fn fitting(meshes: &[&Mesh], has_z_up: bool) -> Model {
-    let places = || meshes.iter().flat_map(|mesh| mesh.places());
-    let [low, high] = bounds(places()).unwrap_or([Vec3::ZERO; 2]);
-    let centre = low.as_dvec3().midpoint(high.as_dvec3());
-    let radius = places().map(|place| place.as_dvec3().distance_squared(centre)).fold(0.0, f64::max).sqrt();
+/// For each mesh, the model that moves and scales all of them into that sphere together, so that one camera
+/// suits a screw and a city.
+pub fn fitting(meshes: &[&Mesh], has_z_up: bool) -> Vec<Model> {
+    let corners =
+        meshes.iter().filter_map(|mesh| Some(bounds(mesh.places())?.map(|own| own.as_dvec3() + mesh.origin)));
+    let whole = corners.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]);
+    let centre = whole.map_or(DVec3::ZERO, |[low, high]| low.midpoint(high));
+    let places = meshes.iter().flat_map(|mesh| mesh.places().map(|place| place.as_dvec3() + mesh.origin));
+    let radius = places.map(|place| place.distance_squared(centre)).fold(0.0, f64::max).sqrt();
     let scale = if radius > 0.0 { format!("{:.2e}", radius.recip()).parse().unwrap_or(1.0) } else { 1.0 };
-    let turned = if has_z_up { DVec3::new(centre.x, centre.z, -centre.y) } else { centre };
-    Model {
-        scale: [Real(scale); 3],
-        rotate: reals([if has_z_up { -90.0 } else { 0.0 }, 0.0, 0.0]),
-        translate: reals(((turned * -scale * 1e3).round() / 1e3 + 0.0).to_array()),
-        ..Model::default()
-    }
+    let model = |mesh: &&Mesh| {
+        let shift = mesh.origin - centre;
+        let turned = if has_z_up { DVec3::new(shift.x, shift.z, -shift.y) } else { shift };
+        Model {
+            scale: [Real(scale); 3],
+            rotate: reals([if has_z_up { -90.0 } else { 0.0 }, 0.0, 0.0]),
+            translate: reals(((turned * scale * 1e3).round() / 1e3 + 0.0).to_array()),
+            ..Model::default()
+        }
+    };
+    meshes.iter().map(model).collect()
 }

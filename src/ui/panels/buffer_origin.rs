@@ -119,7 +119,7 @@ fn fit(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .on_hover_text("Scale and move the draws that read it into the middle of the picture")
         .clicked()
     {
-        let (preset, model) = (desk.scene.preset(), showing::fitting(&[mesh], false));
+        let (preset, model) = (desk.scene.preset(), showing::fitting(&[mesh], false)[0]);
         desk.draft
             .draws
             .iter_mut()

@@ -172,3 +172,15 @@ fn pixel_art_stays_sharp_and_a_black_material_shows_its_glow() {
     let mesh = read("a.gltf", root.to_string());
     assert_eq!((mesh.colors[0], mesh.textured[0].1.mag_filter), ([255, 255, 0, 255], MagFilter::Nearest));
 }
+
+#[test]
+fn a_file_that_many_buffers_name_is_read_once() {
+    let text = changed(|root| root["buffers"] = vec![json!({"uri": "a.bin"}); 50].into());
+    let mut reads = 0;
+    let mut side = |_: &str, _| {
+        reads += 1;
+        Ok(bytes())
+    };
+    assert!(mesh::read("a.gltf", text.into_bytes(), &mut side, &|_| Ok(())).is_ok());
+    assert_eq!(reads, 1);
+}

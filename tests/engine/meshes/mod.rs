@@ -1,6 +1,7 @@
 //! Mesh files: each format as exporters write it, damaged ones, and the preset that shows them.
 
 mod damage;
+mod far;
 mod gltf;
 mod obj;
 mod ply;

@@ -182,3 +182,28 @@ fn a_format_that_is_not_read_says_what_is() {
         assert!(code == Some(2) && said.contains(advice), "{said}");
     }
 }
+
+#[test]
+fn a_file_that_was_cut_says_so_where_anything_shows_it() {
+    let positions: String = (0..40).map(|nth| format!("v {} {} 0\n", nth / 2, nth % 2)).collect();
+    let quad = |nth: usize| format!("f {}\n", spaced([1, 3, 4, 2].map(|corner| 2 * nth + corner)));
+    let whole = positions + &(0..19).map(quad).collect::<String>();
+    let notes = |text: &str| read("a.obj", text).notes.concat();
+    for text in [&whole, whole.trim_end(), &format!("# Faces: 19\n{whole}"), &format!("{whole}f 4 2 1 3\n")] {
+        assert_eq!(notes(text), "");
+    }
+    assert!(notes(&whole.replace(&quad(18), "")).starts_with("2 of its 40 positions"));
+    for comment in ["# Faces: 25", "# by hand\r\n\r\n# face count = 25", "#25 faces"] {
+        assert!(notes(&format!("{comment}\n{whole}")).starts_with("6 of the 25 faces"));
+    }
+    for last in ["f 37 39 40 3", "f 37 39 40"] {
+        assert!(notes(&whole.replace(&quad(18), last)).starts_with("the end of its last face"));
+    }
+}
+
+#[test]
+fn a_texture_that_has_no_uvs_leaves_the_colour() {
+    let text = format!("mtllib a.MTL b.mtl\n{TRIANGLE}usemtl m\nf 1 2 3\n");
+    let mesh = read_with("a.obj", text, &[("a.MTL", b"newmtl m\nKd 0 1 0\nmap_Kd a.png\n")]).unwrap();
+    assert_eq!(mesh.colors, [[0, 255, 0, 255]; 3]);
+}

@@ -102,6 +102,20 @@ fn a_texture_is_upright_and_a_missing_one_costs_only_itself() {
 }
 
 #[test]
+fn side_files_are_found_in_any_case_and_a_failed_texture_leaves_its_colour() {
+    let obj =
+        b"mtllib Maps\\A.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1 4/1\n";
+    let folder = Folder::with(&[("a.obj", obj)]);
+    let maps = folder.0.path().join("maps");
+    fs::create_dir(&maps).unwrap();
+    fs::write(maps.join("a.MTL"), "newmtl m\nKd 0 1 0\nmap_Kd RED.PNG\n").unwrap();
+    let channels = || folder.render("a.obj").pixel(48, 48).map(|channel| channel > 100);
+    assert_eq!(channels(), [false, true, false]);
+    image::RgbImage::from_pixel(1, 1, image::Rgb([255, 0, 0])).save(maps.join("red.png")).unwrap();
+    assert_eq!(channels(), [true, false, false]);
+}
+
+#[test]
 fn what_is_imported_has_no_mistake_and_keeps_its_picture() {
     let (cube, points) = (ply::cube("ascii"), b"v 0 0 0\nv 1 1 1\n");
     let folder = Folder::with(&[("a.ply", &cube), ("a.stl", &stl::binary_cube()), ("a.obj", points)]);
