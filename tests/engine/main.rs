@@ -13,6 +13,7 @@ mod explaining;
 mod exporting;
 mod fetch;
 mod files;
+mod fuzzed;
 mod importing;
 mod includes;
 mod inspect;
