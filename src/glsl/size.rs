@@ -151,10 +151,6 @@ fn expressions(words: &[Word<'_>]) -> Result<(), Excess> {
     let mut chains = vec![0];
     for &(word, line) in words {
         match word {
-            "(" if chains.len() > limits::BRACKET_DEPTH => {
-                let most = limits::BRACKET_DEPTH;
-                return Err((line, format!("brackets are nested deeper here than the limit of {most}")));
-            }
             "(" => chains.push(0),
             ")" if chains.len() > 1 => _ = chains.pop(),
             ";" | "{" | "}" => chains = vec![0],

@@ -79,14 +79,9 @@ pub const SHADER_WORDS: usize = 1_000_000;
 /// The operators of one expression, not counting those in brackets.
 pub const EXPRESSION_OPERATORS: usize = 2000;
 
-<<<<<<< Updated upstream
 /// Brackets of any kind within each other, and loops within each other, in one function.
 pub const SHADER_BRACKETS: usize = 200;
 pub const SHADER_LOOPS: usize = 12;
-=======
-/// Round brackets within round brackets, in a shader.
-pub const BRACKET_DEPTH: usize = 256;
->>>>>>> Stashed changes
 
 /// An array in a shader.
 pub const ARRAY_ELEMENTS: usize = 65_536;
