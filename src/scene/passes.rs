@@ -51,7 +51,11 @@ impl Preset {
         let own = crate::preset::Target { clear: self.clear, samples: self.samples, ..Default::default() };
         let target = target.and_then(|index| self.targets.get(index)).unwrap_or(&own);
         Canvas {
-            size: target.size.unwrap_or(picture).map(|side| side.clamp(1, limits::PICTURE_SIDE)),
+            // A side that passes the limit is reported, and is not worth any memory.
+            size: target
+                .size
+                .unwrap_or(picture)
+                .map(|side| if side > limits::PICTURE_SIDE { 1 } else { side.max(1) }),
             format: target.format,
             samples: if target.samples > 1 { target.samples.min(limits::SAMPLES) } else { 0 },
             clear: target.clear,

@@ -78,6 +78,7 @@ impl Dialog {
 
     fn ask(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
         let Wording { title, text, buttons } = self.wording(bench);
+        let has_buttons = buttons != [""; 3];
         let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
         let id = Id::unique(("dialog", &title));
         let modal = Modal::new(id).frame(frame).show(ctx, |ui| {
@@ -96,9 +97,10 @@ impl Dialog {
                 _ => {}
             }
             // This one comes unasked, so keys that were meant for the editor must not answer it.
-            buttons_row(ui, buttons, typing, !matches!(self, Self::BothChanged(_)))
+            let takes_keys = !matches!(self, Self::BothChanged(_));
+            has_buttons.then(|| buttons_row(ui, buttons, typing, takes_keys))?
         });
-        let escaped = buttons != [""; 3] && ctx.input(|input| input.key_pressed(Key::Escape));
+        let escaped = has_buttons && ctx.input(|input| input.key_pressed(Key::Escape));
         modal.inner.or(escaped.then_some(Answer::Cancel))
     }
 
@@ -214,8 +216,12 @@ impl Dialog {
 
 fn progress(ui: &mut Ui, progress: &Progress) {
     let Status { doing, share } = progress.status();
-    widgets::name(&ui.add(ProgressBar::new(share.unwrap_or(0.0)).desired_height(6.0)), "Progress");
-    widgets::hint(ui, &doing);
+    if let Some(share) = share {
+        widgets::name(&ui.add(ProgressBar::new(share).desired_height(6.0)), "Progress");
+    }
+    // A spinner would repaint in every frame, and so take the processor from the work.
+    let dots = if share.is_some() { 0 } else { 1 + (ui.input(|input| input.time) * 2.0) as usize % 3 };
+    widgets::hint(ui, &format!("{}{}", if doing.is_empty() { "Working" } else { &doing }, ".".repeat(dots)));
     ui.ctx().request_repaint_after(Duration::from_millis(150));
 }
 
