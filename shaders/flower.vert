@@ -32,5 +32,5 @@ void main() {
   v_color = mix(heart, rim, far * far);
   // Dark at the root, and pale at the tip.
   v_color *= 1.3 * along - 0.1;
-  v_color += 0.35 * pow(along, 6.0);
+  v_color += 0.35 * pow(max(along, 0.0), 6.0);
 }
