@@ -1,11 +1,15 @@
 //! The panes, and where they stand.
 
+mod dividers;
+
 use egui::{Color32, Frame, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetText, vec2};
 use egui_tiles::{
     Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId,
     Tiles, Tree, UiResponse,
 };
 use serde::{Deserialize, Serialize};
+
+use dividers::Dividers;
 
 use super::{
     Workbench,
@@ -18,7 +22,7 @@ use super::{
 const LEAST_BODY: f32 = 48.0;
 
 #[derive(Serialize, Deserialize)]
-pub struct Layout(Tree<Pane>);
+pub struct Layout(Tree<Pane>, #[serde(skip)] Dividers);
 
 impl Default for Layout {
     /// Left to right like the pipeline.
@@ -42,7 +46,7 @@ impl Default for Layout {
         let inputs = split(Vertical, &[(editors, 1.44), (bytes, 0.56)]);
         let result = split(Vertical, &[(picture, 1.28), (notes, 0.72)]);
         let root = split(Horizontal, &[(inputs, 1.32), (result, 0.68)]);
-        Self(Tree::new(Id::unique("panes"), root, tiles))
+        Self(Tree::new(Id::unique("panes"), root, tiles), Dividers::default())
     }
 }
 
@@ -67,7 +71,7 @@ impl Layout {
         let columns = columns.iter().filter(|column| !column.is_empty());
         let columns: Vec<_> = columns.map(|own| (split(&mut tiles, LinearDir::Vertical, own), 1.0)).collect();
         let root = split(&mut tiles, LinearDir::Horizontal, &columns);
-        Self(Tree::new(Id::unique("talk"), root, tiles))
+        Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
     }
 
     /// Whether a stored layout has every pane that there is.
@@ -89,9 +93,13 @@ impl Layout {
             _ => None,
         });
         let tabbed = tabs.flatten().copied().collect();
+        let draw = bench.shown().draws.get(bench.view.draw).zip(bench.plan().draws.get(bench.view.draw));
+        self.1.make_room(&mut self.0, ui.available_size(), &|pane| pane.wanted_size(ui.ctx(), draw));
         let mut panes = Panes { bench, tabbed, palette: Palette::of(ui) };
         // The window is cleared to the panes' colour, which saves filling it a second time.
         egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.0.ui(&mut panes, ui));
+        dividers::follow_keys(ui, &mut self.0.tiles);
+        self.1.put_back(&mut self.0.tiles);
     }
 }
 
@@ -172,6 +180,11 @@ impl Behavior<Pane> for Panes<'_> {
             // Or the tab bar's background would lie over the tools, and take their clicks.
             ui.add_space(ui.max_rect().right() - header.max_rect().right());
         }
+    }
+
+    /// Dragging a whole tab bar would take a stop for Tab that has no name and does nothing.
+    fn is_tile_draggable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
+        tiles.get_pane(&tile).is_some() || self.tabbed.contains(&tile)
     }
 
     fn tab_bar_height(&self, _: &egui::Style) -> f32 {

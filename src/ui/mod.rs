@@ -12,6 +12,7 @@ mod explainer;
 mod files;
 mod gallery;
 mod input;
+mod keyboard;
 mod layout;
 mod live;
 mod pacing;

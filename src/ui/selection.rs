@@ -2,6 +2,7 @@
 
 use egui::{Context, Key, Modifiers, Response};
 
+use super::widgets::Touch;
 use crate::trace::{Focus, Trace};
 
 #[derive(Default)]
@@ -25,14 +26,28 @@ impl Selection {
         self.focus().filter(|_| self.moved)
     }
 
-    /// Hovering points at the focus, and a click pins it.
+    /// Hovering points at the focus, and a click pins it, as Enter does on a button.
     pub fn offer(&mut self, response: &Response, focus: impl FnOnce() -> Focus) {
-        if response.hovered() || response.dragged() {
+        if response.hovered() || response.dragged() || response.clicked() {
             let focus = focus();
             if response.clicked() {
                 self.pinned = Some(focus.clone());
             }
             self.pointing = Some(focus);
+        }
+    }
+
+    /// In a list, the keyboard's cursor pins whatever it touches.
+    pub fn offer_in_list(
+        &mut self,
+        response: &Response,
+        touch: Option<Touch>,
+        focus: impl FnOnce() -> Focus,
+    ) {
+        match touch {
+            Some(_) => self.pinned = Some(focus()),
+            None if response.hovered() || response.dragged() => self.offer(response, focus),
+            None => {}
         }
     }
 

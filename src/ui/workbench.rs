@@ -187,7 +187,16 @@ impl Workbench {
         let geometry = lesson.and_then(|draw| draw.geometry.as_ref()).map(|_| Stage::Geometry);
         self.view.stage = geometry.unwrap_or(Stage::Vertex);
         self.view.show_canvas(&self.draft);
-        self.view.to_reveal = vec![Pane::Lesson, if has_values { Pane::Uniforms } else { Pane::Problems }];
+        // In an exercise, Problems has nothing to say until it is asked.
+        let has_uniforms = self
+            .plan
+            .draws
+            .iter()
+            .filter_map(|draw| draw.program.interface())
+            .any(|own| !own.uniforms.is_empty());
+        let shows_uniforms = has_values || (has_uniforms && self.draft.exercise.is_some());
+        self.view.to_reveal =
+            vec![Pane::Lesson, if shows_uniforms { Pane::Uniforms } else { Pane::Problems }];
         self.show_open_stage();
         self.show_spot();
     }

@@ -1,23 +1,26 @@
 //! Everything has an accessible name, and can be reached by keyboard.
 
 use egui::{
-    Key,
+    Key, Modifiers, OutputCommand,
     accesskit::{Action, Role},
 };
 use egui_kittest::{Node, kittest::NodeT};
 
 use crate::{exercises::exercise, sharing::share, steps::lesson, support::*};
 
+/// A click on text only selects it, and what scrolls follows the keyboard.
 fn is_control(node: &Node<'_>) -> bool {
-    use Role::*;
     let node = node.accesskit_node();
     !node.is_disabled()
-        && matches!(node.role(), Button | CheckBox | ComboBox | RadioButton | Slider | SpinButton | Tab)
+        && !matches!(node.role(), Role::Label | Role::ScrollBar)
+        && node.data().supports_action(Action::Click)
 }
 
-/// Shortcuts for the mouse, which Tab passes by: rows are also edited as text, and brackets in their cells.
-fn has_another_way(name: &str) -> bool {
-    ["Row ", "Add a row", "Bracket ", "Stride edge "].iter().any(|start| name.starts_with(start))
+/// By Tab, or by the cursor of a table that Tab reaches.
+fn is_reached(node: &Node<'_>) -> bool {
+    let around = std::iter::successors(node.parent(), Node::parent);
+    let mut stops = around.filter(|own| own.accesskit_node().role() == Role::Grid).chain([*node]);
+    stops.any(|own| own.accesskit_node().data().supports_action(Action::Focus))
 }
 
 #[track_caller]
@@ -27,9 +30,8 @@ fn assert_accessible(lab: &Lab, when: &str) {
         .harness
         .root()
         .children_recursive()
-        .filter(|node| is_control(node) && !node.accesskit_node().data().supports_action(Action::Focus))
-        .map(|node| node.accesskit_node().label().unwrap_or_default())
-        .filter(|name| !has_another_way(name))
+        .filter(|node| is_control(node) && !is_reached(node))
+        .map(|node| (node.accesskit_node().role(), node.accesskit_node().label()))
         .collect();
     assert!(for_the_mouse_alone.is_empty(), "after {when}, no key reaches {for_the_mouse_alone:?}");
 }
@@ -42,15 +44,29 @@ fn visit(lab: &mut Lab, names: &[&str]) {
     }
 }
 
-/// Presses Tab until the widget has the keyboard, and then Enter.
 #[track_caller]
-fn press_by_keyboard(lab: &mut Lab, name: &str) {
-    let is_reached = (0..40).any(|_| {
+fn tab_to(lab: &mut Lab, name: &str) {
+    let is_reached = (0..80).any(|_| {
         lab.key(Key::Tab);
         lab.widget(name).is_focused()
     });
     assert!(is_reached, "Tab does not reach {name}");
-    lab.key(Key::Enter);
+}
+
+fn keys(lab: &mut Lab, keys: &[Key]) {
+    keys.iter().for_each(|&key| lab.key(key));
+}
+
+/// Gives a widget the keyboard, and presses keys there.
+#[track_caller]
+fn keys_in(lab: &mut Lab, name: &str, pressed: &[Key]) {
+    lab.widget(name).focus();
+    lab.settle();
+    keys(lab, pressed);
+}
+
+fn focused(lab: &Lab) -> Option<Node<'_>> {
+    lab.harness.root().children_recursive().find(Node::is_focused)
 }
 
 #[test]
@@ -72,7 +88,10 @@ fn textures_and_targets() {
 
 #[test]
 fn the_calls_and_the_panes_that_trace() {
-    visit(&mut Lab::with(TRIANGLE), &["GL calls", "Memory", "The picture", "Problems", "More overlays"]);
+    visit(
+        &mut Lab::with(TRIANGLE),
+        &["GL calls", "Vertices", "Memory", "The picture", "Problems", "More overlays"],
+    );
 }
 
 #[test]
@@ -100,7 +119,139 @@ fn the_share_dialogs() {
         share(&mut lab, item);
         lab.settle();
         assert_accessible(&lab, item);
-        press_by_keyboard(&mut lab, "Cancel");
+        tab_to(&mut lab, "Cancel");
+        lab.key(Key::Enter);
         assert!(!lab.names().contains(&"Cancel".to_owned()), "{item} stays open");
     }
+}
+
+#[test]
+fn tab_goes_once_round_the_window_past_tables_and_editors() {
+    let mut lab = Lab::with(TRIANGLE);
+    let mut stops: Vec<String> = Vec::new();
+    while stops.iter().filter(|name| *name == "File").count() < 2 {
+        assert!(stops.len() < 100, "Tab is caught: {stops:?}");
+        lab.key(Key::Tab);
+        let stop = focused(&lab).filter(|node| node.accesskit_node().role() != Role::Window);
+        stops.extend(stop.map(|node| {
+            node.accesskit_node()
+                .label()
+                .unwrap_or_else(|| panic!("the stop at {:?} has no name", node.rect()))
+        }));
+        if lab.widget("Vertex shader").is_focused() {
+            lab.key(Key::Escape);
+        }
+    }
+    let in_order =
+        ["Row 0", "a_color offset", "Vertex shader", "vertices bytes from 0", "The picture", "The notes"];
+    let places = in_order.map(|name| stops.iter().position(|stop| stop == name));
+    assert!(places[0].is_some() && places.is_sorted(), "{stops:?}");
+    assert!(!stops.iter().any(|stop| stop.contains(" row ")) && !lab.is_edited(), "{stops:?}");
+
+    keys_in(&mut lab, "The numbers of vertices", &[Key::Tab]);
+    lab.press(Modifiers::SHIFT, Key::Tab);
+    assert!(lab.widget("Row 0").is_focused());
+}
+
+#[test]
+fn a_buffers_numbers_and_rows_are_edited_by_keyboard() {
+    use Key::*;
+    let mut lab = Lab::with(TRIANGLE);
+    let rows = |lab: &Lab| -> Vec<String> {
+        let numbers = |line: &str| line.split("//").next().unwrap().replace([',', ' '], "");
+        lab.buffer_text(0).lines().map(numbers).filter(|row| !row.is_empty()).collect()
+    };
+    keys_in(&mut lab, "The numbers of vertices", &[ArrowDown, ArrowDown, ArrowRight, ArrowRight, Enter]);
+    lab.type_keys("7");
+    keys(&mut lab, &[Enter, ArrowUp, Enter]);
+    lab.type_keys("8");
+    keys(&mut lab, &[Escape, ArrowLeft, ArrowLeft, Enter, Enter]);
+    assert_eq!(rows(&lab), ["0.00.5100", "-0.5-0.5010", "-0.5-0.5010", "0.57001"]);
+    keys(&mut lab, &[Home, Enter, ArrowDown, Enter, End, Enter]);
+    assert_eq!(rows(&lab), ["-0.5-0.5010", "-0.5-0.5010", "0.57001", "00000"]);
+}
+
+#[test]
+fn bytes_vertices_calls_and_pixels_are_followed_by_keyboard() {
+    use Key::*;
+    let mut lab = Lab::with(TRIANGLE);
+    keys_in(&mut lab, "The bytes of vertices", &[ArrowDown]);
+    keys(&mut lab, &[ArrowRight; 8]);
+    lab.assert_shows("a_color of vertex 1 starts at 1 × 20 + 8 = byte 28");
+    keys_in(&mut lab, "Vertices", &[Enter]);
+    keys_in(&mut lab, "The vertex table", &[End]);
+    lab.assert_shows("a_position of vertex 2 starts at");
+
+    keys_in(&mut lab, "GL calls", &[Enter]);
+    keys_in(&mut lab, "The calls", &[End]);
+    lab.assert_shows("gl.drawArrays(");
+
+    let [x, y] = lab.picture().size.map(|side| side / 2);
+    keys_in(&mut lab, "The picture", &[Enter, ArrowRight]);
+    lab.press(Modifiers::SHIFT, ArrowUp);
+    lab.rest();
+    lab.assert_shows(&format!("Pixel {}, {} is", x + 10, y - 1));
+    assert_accessible(&lab, "picking a pixel");
+    let input = lab.name_with("a_color of vertex 0:");
+    let label = lab.harness.root().children_recursive().find(|node| node.value().as_ref() == Some(&input));
+    label.unwrap().focus();
+    lab.settle();
+    lab.key(Enter);
+    let focus = lab.harness.state().bench().focus().unwrap();
+    assert_eq!((&focus.vertices[..], focus.attribute), (&[0][..], Some(1)));
+}
+
+#[test]
+fn brackets_and_dividers_move_by_keyboard() {
+    use Key::*;
+    let mut lab = Lab::with(TRIANGLE);
+    keys_in(&mut lab, "Bracket of a_color", &[ArrowLeft, ArrowLeft, Tab, ArrowLeft]);
+    keys_in(&mut lab, "Stride edge of a_position", &[ArrowRight]);
+    let layout: Vec<_> = lab.draw().attributes.iter().map(|own| [own.size, own.stride, own.offset]).collect();
+    assert_eq!(layout, [[2, 21, 0], [2, 21, 6]]);
+
+    let before = lab.widget("The picture").rect();
+    keys_in(&mut lab, "The notes", &[Tab, Tab]);
+    assert!(lab.widget("Divider between panes").rect().contains(before.left_center()));
+    keys(&mut lab, &[ArrowLeft; 2]);
+    assert!((lab.widget("The picture").rect().width() - before.width() - 32.0).abs() <= 1.0);
+}
+
+#[test]
+fn a_menu_closes_on_a_choice_by_keyboard() {
+    let mut lab = Lab::with(TRIANGLE);
+    keys_in(&mut lab, "mode", &[Key::Enter, Key::ArrowDown, Key::Enter]);
+    assert_eq!(lab.value("mode"), "POINTS");
+    assert!(lab.widget("mode").is_focused() && !lab.shows("LINE_LOOP"));
+    keys_in(&mut lab, "View", &[Key::Enter]);
+    keys_in(&mut lab, "Zoom in", &[Key::Enter]);
+    assert!(!lab.shows("Zoom out"));
+}
+
+#[test]
+fn links_and_swatches_are_reached_and_scrolled_to() {
+    let notes = format!(
+        "notes: \"{}See [the **whole** story](https://example.org/a).\", title:",
+        "A line.\\n\\n".repeat(40)
+    );
+    let mut lab =
+        Lab::with(&TRIANGLE.replace("title:", &notes).replace("= a_color;", "= vec3(1.0, 0.5, 0.0);"));
+    keys_in(&mut lab, "Vertex shader", &[Key::Escape, Key::Tab]);
+    assert!(lab.widget("Colour 1 on line 7").is_focused());
+    lab.key(Key::Enter);
+    assert!(
+        lab.harness.root().children_recursive().any(|node| node.accesskit_node().role() == Role::SpinButton)
+    );
+    lab.key(Key::Escape);
+
+    let top = lab.widget("the whole story").rect().top();
+    keys_in(&mut lab, "The notes", &[Key::ArrowDown]);
+    lab.harness.run_steps(10);
+    assert!(lab.widget("the whole story").rect().top() < top - 20.0);
+    lab.key(Key::Tab);
+    assert!(lab.widget("The notes").rect().expand(1.0).contains_rect(lab.widget("the whole story").rect()));
+    lab.harness.key_down(Key::Enter);
+    lab.harness.step();
+    let commands = &lab.harness.output().platform_output.commands;
+    assert!(matches!(&commands[..], [OutputCommand::OpenUrl(link)] if link.url == "https://example.org/a"));
 }

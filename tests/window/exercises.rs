@@ -305,3 +305,23 @@ fn work_that_is_back_at_the_start_is_no_edit() {
     lab.enter("a_color offset", "2");
     assert!(!lab.shows("Start over") && !lab.is_edited());
 }
+
+#[test]
+fn an_exercise_opens_on_its_uniforms_and_shows_what_is_locked() {
+    let mut lab = Lab::new();
+    lab.open(&in_repository("presets/4b-place-the-dart.ron"));
+    lab.assert_shows("translate x");
+    let signs = lab.names().into_iter().filter(|name| name == "Locked in this exercise");
+    assert_eq!(signs.count(), 3, "the buffer, the attributes and the shader have one each");
+    assert!(!lab.shows("Add an attribute"));
+}
+
+#[test]
+fn the_goal_keeps_off_the_work() {
+    let mut lab = Lab::new();
+    // It starts in the top right corner.
+    lab.open(&in_repository("presets/2d-colour-first.ron"));
+    lab.rest();
+    let (picture, goal) = (lab.widget("The picture").rect(), lab.widget("The goal").rect());
+    assert!(picture.contains_rect(goal) && goal.top() > picture.center().y, "{goal:?} in {picture:?}");
+}

@@ -213,6 +213,25 @@ fn recent_files_are_listed_newest_first_at_the_next_start() {
     assert_eq!(lab.file(), Some(two.into()));
 }
 
+#[test]
+fn the_editors_text_size_is_remembered() {
+    let swatch_after = |memory: &mut Memory, zooms: bool| {
+        let mut lab = Lab::start([1440.0, 900.0], 1.0, Some(&*memory));
+        lab.command(Key::N);
+        lab.click("Fragment");
+        if zooms {
+            lab.widget("Fragment shader").click_secondary();
+            lab.settle();
+            lab.click("Larger text");
+        }
+        lab.harness.state_mut().save(memory);
+        lab.widget("Colour 1 on line 6").rect().width()
+    };
+    let mut memory = Memory::default();
+    let [usual, larger, next] = [false, true, false].map(|zooms| swatch_after(&mut memory, zooms));
+    assert!(usual < larger && next == larger, "{usual}, {larger}, {next}");
+}
+
 #[derive(Debug)]
 pub struct Dropped(pub PathBuf);
 

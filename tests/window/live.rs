@@ -101,3 +101,11 @@ fn sweeping_over_a_dense_mesh_reads_nothing_until_the_pointer_rests() {
     wait(&mut lab);
     assert!(value(&lab, "id").unwrap().parse::<i32>().unwrap().abs_diff(500) < 6);
 }
+
+#[test]
+fn a_value_beside_a_declaration_with_a_layout_stands_alone() {
+    let mut lab =
+        Lab::with(&TRIANGLE.replace("in vec2 a_position", "layout(location = 0) in vec2 a_position"));
+    click_picture(&mut lab, [0.0, 0.5]);
+    assert!(lab.names().contains(&"(0, 0.5)".to_owned()), "{:?}", lab.names());
+}

@@ -205,3 +205,15 @@ fn a_field_that_is_kept_in_a_step_is_no_longer_an_edit() {
     assert!(!lab.shows("You have changed") && lab.preset().steps[1].edits.is_empty());
     assert_eq!(lab.value("a_color stride"), "5");
 }
+
+#[test]
+fn a_new_step_takes_its_title_straight_away() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.choose(&["Edit the lesson", "Add a step from here"]);
+    lab.type_keys("First");
+    lab.key(Key::Enter);
+    lab.click("Add a step from here");
+    lab.type_keys("Second");
+    let titles: Vec<String> = lab.preset().steps.iter().map(|step| step.title.clone()).collect();
+    assert_eq!(titles, ["First", "Second"]);
+}

@@ -130,7 +130,7 @@ fn a_clicked_pixel_leads_back_to_its_bytes() {
     let mut lab = traced(TRIANGLE);
     let inside = in_picture(&lab, INSIDE);
     click(&mut lab, inside);
-    lab.assert_shows("From triangle 0 of the draw shaded");
+    lab.assert_shows("From triangle 0 of shaded");
     let weight = |name: &String| name.strip_prefix("weight ")?.parse::<f32>().ok();
     let weights: Vec<f32> = lab.names().iter().filter_map(weight).collect();
     assert!(
@@ -230,4 +230,20 @@ fn a_tiny_window_does_not_crash() {
         lab.rest();
     }
     lab.assert_color(INSIDE, MIXED);
+}
+
+#[test]
+fn the_step_slider_counts_a_large_moving_draw_and_stops_its_clock() {
+    let mut lab = Lab::with(
+        r#"Preset(format: 1, draws: [(mode: Points, count: 9,
+        vertex: Text("uniform float time; void main() { gl_Position = vec4(sin(time), 0, 0, 1); gl_PointSize = 1.0; }"),
+        fragment: Text("void main() { gl_FragColor = vec4(1); }"))])"#,
+    );
+    lab.harness.run_steps(10);
+    lab.assert_shows("all 9");
+    lab.paste("count", "30000");
+    lab.assert_shows("all 30,000");
+    lab.click("Next vertex");
+    lab.rest();
+    assert!(lab.shows("1 / 30,000") && lab.shows("Play") && lab.shows("Vertex 0."));
 }

@@ -20,7 +20,10 @@ pub fn panel(ui: &mut Ui, bench: &mut Workbench) {
     if !bench.view.study.is_writing {
         return;
     }
-    let panel = Panel::right("writing").default_size(300.0).size_range(260.0..=640.0).frame(Frame::NONE);
+    let panel = Panel::right("writing")
+        .default_size((ui.available_width() - 1020.0).clamp(260.0, 340.0))
+        .size_range(260.0..=640.0)
+        .frame(Frame::NONE);
     panel.show(ui, |ui| {
         let (ctx, room) = (ui.ctx().clone(), ui.max_rect());
         let (header, body) = room.split_top_bottom_at_y(room.top() + theme::HEADER_HEIGHT);
@@ -83,10 +86,19 @@ fn section(ui: &mut Ui, title: &str) {
     ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
 }
 
+fn field_id(name: &str) -> Id {
+    Id::unique(("writing", name))
+}
+
+/// So that what was just added can be typed straight away.
+fn enter(ui: &Ui, field: &str) {
+    ui.memory_mut(|memory| memory.request_focus(field_id(field)));
+}
+
 fn line(ui: &mut Ui, caption: &str, name: &str, text: &mut String) {
     widgets::row(ui, |ui| {
         widgets::caption(ui, caption, 40.0, Align::Min);
-        let cell = Cell::new(name, ui.available_width()).left();
+        let cell = Cell::new(name, ui.available_width()).id(field_id(name)).left();
         if let (_, Some(new)) = cell.edit(ui, text, None, |text| Ok(text.to_owned())) {
             *text = new;
         }
@@ -97,8 +109,7 @@ fn line(ui: &mut Ui, caption: &str, name: &str, text: &mut String) {
 fn prose(ui: &mut Ui, name: &str, hint: &str, rows: usize, text: &mut Text) {
     let mut typed = text.to_string();
     let frame = Frame::NONE.fill(Palette::of(ui).cell).corner_radius(theme::RADIUS).inner_margin(6);
-    let field =
-        TextEdit::multiline(&mut typed).id(Id::unique(("prose", name))).font(theme::mono()).frame(frame);
+    let field = TextEdit::multiline(&mut typed).id(field_id(name)).frame(frame);
     let field = field.hint_text(hint).desired_width(f32::INFINITY).desired_rows(rows);
     if widgets::name(&ui.add(field), name).changed() {
         *text = typed.into();

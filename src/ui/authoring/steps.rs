@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, Ui};
 
-use super::{line, picker, prose, section, small_button};
+use super::{enter, line, picker, prose, section, small_button};
 use crate::{
     course::steps,
     glsl::Severity,
@@ -29,7 +29,8 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
         true => widgets::primary_button(ui, "Add a step from here"),
         false => ui.button("Add a step from here"),
     };
-    if add.on_hover_text("A new step after this one, with the scene as it is now").clicked() {
+    let is_added = add.on_hover_text("A new step after this one, with the scene as it is now").clicked();
+    if is_added {
         rearrange(desk, steps::add_after(stored, step, ""), step + 1);
     }
     if is_changed {
@@ -49,6 +50,9 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
         ui.add_space(4.0);
         pointer(ui, desk, step - 1);
         intended_mistakes(ui, desk, step - 1);
+    }
+    if is_added {
+        enter(ui, "step title");
     }
 }
 

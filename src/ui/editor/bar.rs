@@ -55,7 +55,9 @@ impl State {
             ui.memory(|memory| memory.had_focus_last_frame(first) || memory.had_focus_last_frame(second));
         // While nothing has the keyboard, a search is meant for the shader.
         let is_free = ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
-        if has_keyboard || (is_free && editor.shader.is_some()) {
+        // A text that cannot be edited takes no keys of its own.
+        let is_read = editor.look.is_inert() && ui.memory(|memory| memory.has_focus(editor.id));
+        if has_keyboard || is_read || (is_free && editor.shader.is_some()) {
             self.take_bar_keys(ui, editor);
         }
         let Some(mode) = self.bar.mode else { return };

@@ -99,7 +99,8 @@ impl State {
             ui.memory_mut(|memory| memory.request_focus(editor.id));
         }
         self.hand_over_selection(ui, editor);
-        // Otherwise Escape leaves the editor, for those who move about by keyboard.
+        // Tab is not for the field, which would type the very one that brought the keyboard here.
+        // With nothing to close, Escape leaves the editor, for those who move about by keyboard.
         let escape = self.bar.mode.is_some() || self.completion.as_ref().is_some_and(|list| list.is_shown());
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| self.layout.of(ui, text.as_str(), style);
         let fixed = editor.look.is_inert().then(|| self.draft.text.clone());
@@ -108,7 +109,7 @@ impl State {
         let mut output = TextEdit::multiline(text)
             .id(editor.id)
             .font(style.font.clone())
-            .event_filter(EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape })
+            .event_filter(EventFilter { tab: false, horizontal_arrows: true, vertical_arrows: true, escape })
             .frame(Frame::NONE.inner_margin(Margin { left: 2, right: 12, top: 8, bottom: 8 }))
             .desired_width(f32::INFINITY)
             .desired_rows(1)

@@ -14,7 +14,7 @@ pub mod text;
 
 use std::sync::Arc;
 
-use egui::{Color32, FocusDirection, FontId, Id, Ui, mutex::Mutex};
+use egui::{Color32, Context, FocusDirection, FontId, Id, Ui, mutex::Mutex};
 
 use crate::{
     explain::Finding,
@@ -94,12 +94,12 @@ impl CodeEditor<'_> {
             state.draft.go_to_line(line.saturating_sub(self.first_line) as usize);
             (state.reveal, state.wants_focus) = (Some(Reveal::Jump), self.go_to_line.is_some());
         }
-        if ui.memory(|memory| memory.has_focus(self.id)) {
+        let has_keyboard =
+            ui.memory(|memory| memory.has_focus(self.id) && memory.had_focus_last_frame(self.id));
+        if has_keyboard && !self.look.is_inert() {
             // For a frame after it is given the keyboard, egui would still move on at a Tab or an arrow.
             ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-            if !self.look.is_inert() {
-                state.take_keys(ui, self);
-            }
+            state.take_keys(ui, self);
         }
         ui.shrink_clip_rect(ui.available_rect_before_wrap());
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -108,7 +108,7 @@ impl CodeEditor<'_> {
             is_glsl: self.shader.is_some(),
             names: self.colored_names,
             palette: Palette::of(ui),
-            font: FontId::monospace((text_size(ui) * 2.0).round() / 2.0),
+            font: FontId::monospace((text_size(ui.ctx()) * 2.0).round() / 2.0),
         };
         state.show_field(ui, self, &style);
         (state.draft.text != text).then(|| state.draft.text.clone())
@@ -121,12 +121,16 @@ impl CodeEditor<'_> {
 }
 
 /// One size serves every editor.
-fn text_size(ui: &Ui) -> f32 {
-    ui.data(|data| data.get_temp(Id::unique("text size"))).unwrap_or(theme::mono().size)
+pub fn text_size(ctx: &Context) -> f32 {
+    ctx.data(|data| data.get_temp(Id::unique("text size"))).unwrap_or(theme::mono().size)
+}
+
+pub fn set_text_size(ctx: &Context, size: f32) {
+    let size = if size.is_nan() { theme::mono().size } else { size.clamp(8.0, 40.0) };
+    ctx.data_mut(|data| data.insert_temp(Id::unique("text size"), size));
 }
 
 fn zoom(ui: &Ui, factor: f32) {
-    let size = (text_size(ui) * factor).clamp(8.0, 40.0);
-    ui.data_mut(|data| data.insert_temp(Id::unique("text size"), size));
+    set_text_size(ui.ctx(), text_size(ui.ctx()) * factor);
     ui.request_repaint();
 }

@@ -149,7 +149,7 @@ impl Pointer<'_> {
         let center = row.rect_of(color.start..color.start).center() - vec2(room / 2.0 + 1.0, 0.0);
         let rect = Rect::from_center_size(center, egui::Vec2::splat((room * 0.72).round()));
         ui.painter().rect(rect, 2, shown, Stroke::new(1.0, style.palette.faint), StrokeKind::Inside);
-        let response = ui.interact(rect.expand(1.0), self.editor.id.with((row.index, index)), Sense::CLICK);
+        let response = ui.interact(rect.expand(1.0), self.editor.id.with((row.index, index)), Sense::click());
         let name = format!("Colour {} on line {}", index + 1, self.editor.first_line as usize + row.index);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
         let response = response.on_hover_cursor(CursorIcon::PointingHand);

@@ -1,6 +1,6 @@
 //! The bar under the shader: whose values these are, the watched expression, and a loop's turns.
 
-use egui::{Align, Label, Layout, Popup, RichText, TextEdit, Ui, UiBuilder, vec2};
+use egui::{Align, Label, Layout, RichText, TextEdit, Ui, UiBuilder, vec2};
 
 use super::Live;
 use crate::{
@@ -63,7 +63,7 @@ fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
         .font(theme::mono())
         .background_color(palette.cell)
         .hint_text(RichText::new("watch an expression").font(theme::body()).color(palette.faint))
-        .desired_width((0.45 * ui.available_width()).max(20.0));
+        .desired_width((0.45 * ui.available_width()).max(ui.available_width().clamp(20.0, 140.0)));
     widgets::name(&ui.add(field), "Watch");
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if live.shader.1 == Stage::Fragment && (live.as_color || !live.watch().is_empty()) {
@@ -91,8 +91,7 @@ fn turns(ui: &mut Ui, live: &mut Live, loops: &[(usize, (u32, u32))]) {
         ui.label(RichText::new(title).color(Palette::of(ui).weak));
     } else {
         let button = widgets::quiet_button(ui, &format!("{title} ▾"));
-        Popup::menu(widgets::name(&button, "Choose a loop")).show(|ui| {
-            widgets::menu_style(ui, 160.0);
+        widgets::menu(widgets::name(&button, "Choose a loop"), 160.0, |ui| {
             for &(own, (line, count)) in loops {
                 if ui.button(format!("line {line}, {}", counted(count as usize, "turn"))).clicked() {
                     choice = (own, None);

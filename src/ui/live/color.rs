@@ -1,6 +1,6 @@
 //! The watched expression as colour, over the picture.
 
-use egui::{Align2, Color32, ColorImage, Rect, TextureOptions, Ui, pos2, vec2};
+use egui::{Align2, ColorImage, Rect, TextureOptions, Ui};
 
 use super::pace::Causes;
 use crate::{
@@ -34,26 +34,9 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
         live.colors.forget();
     }
     if let Some(Ok(texture)) = live.colors.result() {
-        ui.painter().image(
-            texture.id(),
-            picture,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        );
-        legend(ui, picture, &texture.name());
+        widgets::image(ui.painter(), texture, picture);
+        let text =
+            format!("`{}` as colour.\nStripes are NaN, checks infinity, dots not reached.", texture.name());
+        widgets::text_box(ui, (picture, Align2::CENTER_BOTTOM), Palette::of(ui).hover, &text, |_| None);
     }
-}
-
-fn legend(ui: &Ui, room: Rect, watch: &str) {
-    let text = format!("`{watch}` as colour.\nStripes are NaN, checks infinity, dots not reached.");
-    let (fill, outline) = (Palette::of(ui).panel, egui::Stroke::NONE);
-    widgets::TextBox {
-        id: "legend",
-        room,
-        align: Align2::CENTER_BOTTOM,
-        margin: vec2(14.0, 26.0),
-        fill,
-        outline,
-    }
-    .show(ui, &text, |_| None);
 }

@@ -147,6 +147,8 @@ fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
 
 /// A value stands alone where the line leaves no doubt whose it is.
 fn describe(variables: &[Variable], line: &str) -> String {
+    let has_layout = line.trim_start().starts_with("layout");
+    let line = line.split_once(')').filter(|_| has_layout).map_or(line, |(_, declaration)| declaration);
     let start = line.split(['=', ';']).next().unwrap_or(line).trim_end_matches([' ', '+', '-', '*', '/']);
     match variables {
         [only] if only.name == "return" => only.value.to_string(),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Popup, RichText, Ui};
+use egui::{Button, RichText, Ui};
 
 use super::InputColors;
 use crate::{
@@ -19,18 +19,13 @@ pub fn menu(ui: &mut Ui, desk: &mut Desk<'_>) {
     let Some((draw, plan)) = desk.current_draw() else { return };
     let tool = widgets::tool(ui, "Arrange ▾", false).on_hover_text("Lay the same data out another way");
     let known = ui.data_mut(|data| data.remove_temp::<Option<Known>>(tool.id)).flatten();
-    Popup::menu(widgets::name(&tool, "Arrange")).show(|ui| {
+    widgets::menu(widgets::name(&tool, "Arrange"), 340.0, |ui| {
         let known = known.filter(|known| known.0 == *desk.draft && known.1 == draw);
         let known = known.unwrap_or_else(|| {
             Arc::new((desk.draft.clone(), draw, arrange::choices(desk.scene, draw, plan)))
         });
-        widgets::menu_style(ui, 340.0);
         match &known.2 {
-            Ok(choices) => {
-                _ = egui::ScrollArea::vertical()
-                    .max_height(420.0)
-                    .show(ui, |ui| items(ui, desk, draw, choices))
-            }
+            Ok(choices) => items(ui, desk, draw, choices),
             Err(why) => _ = ui.weak(why),
         }
         ui.data_mut(|data| data.insert_temp(tool.id, Some(known)));

@@ -1,11 +1,11 @@
 //! Pane 2: one row for each `glVertexAttribPointer` call of the chosen draw.
 
-use egui::{Align, Id, Rect, RichText, Ui};
+use egui::{Align, Align2, Id, Rect, RichText, Ui, Vec2, vec2};
 
 use super::{NO_DRAW, Pane, empty};
 use crate::{
     glsl::{Input, Scalar},
-    preset::{Attribute, Component, FieldPath, Preset, limits},
+    preset::{Attribute, Component, Draw, FieldPath, Preset, limits},
     scene::DrawPlan,
     trace::Focus,
     ui::{
@@ -28,6 +28,9 @@ const FIXED: f32 = SIZE + TYPE + NORM + 2.0 * BYTES + MORE + 7.0 * theme::CELL_G
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     let Some((index, plan)) = desk.current_draw() else { return };
+    if is_locked(desk, index) {
+        return widgets::lock_sign(ui, Align2::RIGHT_CENTER, ui.max_rect().expand2(vec2(9.0, 0.0)));
+    }
     widgets::tools(ui, |ui| {
         if widgets::add_tool(ui, "Add an attribute") {
             let new = attribute_for(desk, index, plan.unfed.first());
@@ -37,14 +40,31 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
+fn is_locked(desk: &Desk<'_>, draw: usize) -> bool {
+    desk.marks.guide.is_locked(&FieldPath::draw(draw).field("attributes"))
+}
+
+/// Enough for a usual name in each column, and for a handful of rows.
+pub fn wanted_size(draw: &Draw, plan: &DrawPlan) -> Vec2 {
+    let unfolded = draw.attributes.iter().filter(|attribute| is_unusual(attribute)).count();
+    let offers = plan.unfed.chunk_by(|(a, _), (b, _)| a == b).count();
+    vec2(FIXED + 186.0, widgets::form_height((draw.attributes.len() + unfolded + offers).min(6)))
+}
+
+/// What is not at its default stays in sight.
+fn is_unusual(attribute: &Attribute) -> bool {
+    attribute.integer || attribute.divisor > 0 || attribute.column > 0 || !attribute.enabled
+}
+
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     paste::show(ui, desk, Pane::Attributes);
     let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
     let has_packed = desk.draft.draws[index].attributes.iter().any(|own| own.component.is_packed());
     let wider = if has_packed { PACKED } else { 0.0 };
+    let has_lock_sign = is_locked(desk, index);
     widgets::padded_scroll(ui, FIXED + wider + 140.0, |ui| {
         let flexible = ui.available_width() - FIXED - wider;
-        let widths = [(flexible * 0.54).floor(), (flexible * 0.46).floor(), TYPE + wider];
+        let widths = [(flexible * 0.55).floor(), (flexible * 0.45).floor(), TYPE + wider];
         let attributes = &mut desk.draft.draws[index].attributes;
         if !attributes.is_empty() {
             captions(ui, widths);
@@ -59,6 +79,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 preset: desk.scene.preset(),
                 plan,
                 marks: desk.marks,
+                has_lock_sign,
             };
             let top = ui.cursor().top();
             if form.show(ui, attribute, widths) {
@@ -179,24 +200,25 @@ struct Form<'a> {
     preset: &'a Preset,
     plan: &'a DrawPlan,
     marks: Marks<'a>,
+    has_lock_sign: bool,
 }
 
 impl Form<'_> {
     fn field<T>(&self, field: &'static str, width: f32, show: impl FnOnce(Cell<'_>) -> T) -> T {
-        show(Cell::new(&format!("{} {field}", self.label), width).at(&self.at.field(field), self.marks))
+        let name = format!("{} {field}", self.label);
+        show(
+            Cell::new(&name, width).at(&self.at.field(field), self.marks).under_lock_sign(self.has_lock_sign),
+        )
     }
 
     /// Says whether the row is to be removed.
     fn show(&self, ui: &mut Ui, attribute: &mut Attribute, [input, buffer, component]: [f32; 3]) -> bool {
-        // What is not at its default stays in sight, and so does a field that has a problem.
         let in_fold = |at: &FieldPath| {
             ["integer", "divisor", "column", "enabled"].iter().any(|&field| *at == self.at.field(field))
         };
-        let unusual =
-            attribute.integer || attribute.divisor > 0 || attribute.column > 0 || !attribute.enabled;
         let (fold, alarmed) =
             (Id::unique((&self.at, "fold")), self.marks.problems().any(|problem| in_fold(&problem.at)));
-        let mut open = ui.data(|data| data.get_temp(fold)).unwrap_or(unusual || alarmed);
+        let mut open = ui.data(|data| data.get_temp(fold)).unwrap_or(is_unusual(attribute) || alarmed);
         let was_open = open;
         open |= self.marks.arrival.is_some_and(|place| in_fold(&place.at));
 
@@ -255,6 +277,7 @@ impl Form<'_> {
         };
         let cell = Cell::new(&cell_name, width)
             .at(&self.at.field(field), self.marks)
+            .under_lock_sign(self.has_lock_sign)
             .id(Id::unique((&self.at, "input")));
         if let (_, Some(new)) =
             cell.left().shown_as(&shown).colors(color, palette.tint(color)).edit(ui, &text, None, parse)

@@ -2,9 +2,7 @@
 
 use std::{ops::Range, sync::Arc};
 
-use egui::{
-    Color32, Id, Rect, Response, Role, ScrollArea, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2,
-};
+use egui::{Color32, Id, Rect, Response, Role, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2};
 
 use crate::{
     exchange::export::{Language, Line, Listing, listing},
@@ -13,7 +11,7 @@ use crate::{
     ui::{
         desk::Desk,
         theme::{self, Palette},
-        widgets,
+        widgets::{self, List, Touch},
     },
 };
 
@@ -109,24 +107,21 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         panel.desk.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
     let reveal = has_moved.then(|| panel.row_in_focus(&shown)).flatten();
 
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let area = ScrollArea::both().auto_shrink(false).min_scrolled_height(0.0);
-    area.show_rows(ui, ROW, shown.rows.len(), |ui, visible| {
-        if let Some(row) = reveal {
-            let corner = egui::pos2(
-                ui.clip_rect().left(),
-                ui.max_rect().top() + (row as f32 - visible.start as f32) * ROW,
-            );
-            let around = Rect::from_min_size(corner, vec2(0.0, ROW)).expand2(vec2(0.0, ROW));
-            ui.scroll_to_rect_animation(around, None, egui::style::ScrollAnimation::none());
-        }
-        let width = ui.available_width().max(shown.longest as f32 * letter + 2.0 * theme::PADDING);
-        for &(line, folded) in &shown.rows[visible] {
-            let response = ui.allocate_response(vec2(width, ROW), Sense::click());
-            match folded {
-                0 => panel.line(ui, &response, &shown.listing.lines[line]),
-                _ => panel.fold(ui, &response, folded),
-            }
+    let list = List {
+        id: Id::unique("call list"),
+        name: "The calls",
+        row_height: ROW,
+        rows: shown.rows.len(),
+        columns: 1,
+        reveal,
+    };
+    let width = (ui.available_width() - 1.0).max(shown.longest as f32 * letter + 2.0 * theme::PADDING);
+    list.show(ui, |ui, row, cursor| {
+        let response = ui.allocate_response(vec2(width, ROW), Sense::CLICK);
+        let touch = cursor.column_in(row).and_then(|_| cursor.show(ui, &response, response.rect));
+        match shown.rows[row] {
+            (line, 0) => panel.line(ui, &response, touch, &shown.listing.lines[line]),
+            (_, folded) => panel.fold(ui, &response, touch, folded),
         }
     });
 }
@@ -177,26 +172,22 @@ impl Panel<'_, '_> {
         numbers.or_else(|| lines().rposition(|line| self.is_line_lit(line)))
     }
 
-    fn fold(&self, ui: &Ui, response: &Response, rows: usize) {
+    fn fold(&self, ui: &Ui, response: &Response, touch: Option<Touch>, rows: usize) {
         let text = format!("Show {}", counted(rows, "more row"));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &text));
-        let color = if response.hovered() || response.has_focus() {
-            self.palette.strong
-        } else {
-            self.palette.accent
-        };
+        let color = if response.hovered() { self.palette.strong } else { self.palette.accent };
         let start = response.rect.left_center() + vec2(theme::PADDING + 4.0 * self.letter, 0.0);
         ui.painter().text(start, egui::Align2::LEFT_CENTER, text, theme::small(), color);
-        if response.clicked() {
+        if response.clicked() || touch == Some(Touch::Pressed) {
             Choices { is_unfolded: true, ..Choices::load(ui) }.store(ui);
         }
     }
 
-    fn line(&mut self, ui: &Ui, response: &Response, line: &Line) {
+    fn line(&mut self, ui: &Ui, response: &Response, touch: Option<Touch>, line: &Line) {
         let (palette, rect) = (self.palette, response.rect);
         response.widget_info(|| WidgetInfo::labeled(Role::Row, true, line.text.trim()));
         let color = self.attribute(line).map(|(row, _)| palette.attribute(row));
-        let is_pointed = (response.hovered() || response.has_focus()) && line.at.is_some();
+        let is_pointed = response.hovered() && line.at.is_some();
         match color.filter(|_| self.is_line_lit(line)) {
             Some(color) => _ = ui.painter().rect_filled(rect, 0, palette.tint(color)),
             None if is_pointed => _ = ui.painter().rect_filled(rect, 0, palette.hover),
@@ -239,19 +230,17 @@ impl Panel<'_, '_> {
         );
 
         let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.draw);
-        match (pointed, self.attribute(line), &line.at) {
-            (Some((buffer, bytes)), ..) => self
-                .desk
-                .view
-                .selection
-                .offer(response, || Focus::of_bytes(scene, plan, draw, buffer, bytes, &[])),
-            (_, Some((row, true)), _) if response.has_focus() => {
-                self.desk.view.selection.point(Focus::of_attribute(row))
+        let (attribute, view) = (self.attribute(line), &mut *self.desk.view);
+        match (pointed.filter(|_| touch.is_none()), attribute, &line.at) {
+            (Some((buffer, bytes)), ..) => {
+                view.selection.offer(response, || Focus::of_bytes(scene, plan, draw, buffer, bytes, &[]))
             }
             (_, Some((row, true)), _) => {
-                self.desk.view.selection.offer(response, || Focus::of_attribute(row))
+                view.selection.offer_in_list(response, touch, || Focus::of_attribute(row))
             }
-            (.., Some(at)) if response.clicked() => self.desk.view.go_to(at.clone(), None),
+            (.., Some(at)) if response.clicked() || touch == Some(Touch::Pressed) => {
+                view.go_to(at.clone(), None)
+            }
             _ => {}
         }
     }

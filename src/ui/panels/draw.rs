@@ -1,6 +1,6 @@
 //! Pane 3: a tab for each draw, and the arguments of its call.
 
-use egui::{Align, RichText, Ui};
+use egui::{Align, Context, RichText, Ui, Vec2, vec2};
 
 use super::{NO_DRAW, draw_state, empty};
 use crate::{
@@ -73,6 +73,12 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         desk.draft.draws.remove(index);
         ui.close();
     }
+}
+
+/// Enough for the call and, once that is unfolded, for the most used of its state.
+pub fn wanted_size(ctx: &Context, draw: &Draw) -> Vec2 {
+    let more = usize::from(draw.indices.is_some()) + usize::from(matches!(draw.mode, Mode::Patches(_)));
+    vec2(384.0, widgets::form_height(if draw_state::is_open(ctx) { 7 } else { 2 + more }))
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {

@@ -1,6 +1,6 @@
 //! The part of the Draw pane that unfolds: depth, culling, blending, the stencil, the target and the background.
 
-use egui::{Align, Id, Ui};
+use egui::{Align, Context, Id, Ui};
 
 use super::{Pane, textures};
 use crate::{
@@ -12,15 +12,20 @@ use crate::{
     },
 };
 
+const FOLD: &str = "state fold";
 const CAPTION: f32 = 72.0;
 const CHOICE: f32 = 132.0;
 
+pub fn is_open(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp(Id::unique(FOLD))).unwrap_or(false)
+}
+
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (at, marks, id) = (FieldPath::draw(index).field("state"), desk.marks, Id::unique("state fold"));
+    let (at, marks) = (FieldPath::draw(index).field("state"), desk.marks);
     let (target_at, draw) = (FieldPath::draw(index).field("target"), &mut desk.draft.draws[index]);
     let (into, state) =
         (draw.target.as_ref().map_or(String::new(), |name| format!("into {name} · ")), &mut draw.state);
-    let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
+    let mut open = is_open(ui.ctx())
         || marks.arrival.is_some_and(|place| {
             place.at.starts_with(&at)
                 || place.at == target_at
@@ -40,7 +45,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         ui.painter().rect_stroke(button.rect, theme::RADIUS, stroke, egui::StrokeKind::Inside);
     }
     open ^= toggled;
-    ui.data_mut(|data| data.insert_temp(id, open));
+    ui.data_mut(|data| data.insert_temp(Id::unique(FOLD), open));
     if !open {
         return;
     }
@@ -108,7 +113,12 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         cell("wireframe", "wireframe", 26.0).check(ui, &mut state.wireframe);
         widgets::caption(ui, "clear colour", CHOICE + 56.0, Align::Max)
             .on_hover_text("The background, for all draws");
-        widgets::rgba(ui, "clear colour", &mut desk.draft.clear);
+        widgets::rgba(
+            ui,
+            "clear colour",
+            &mut desk.draft.clear,
+            marks.guide.is_locked(&FieldPath::default().field("clear")),
+        );
     });
     widgets::line(ui, "draw into", CAPTION, |ui| {
         target(ui, desk, index, &target_at);

@@ -7,6 +7,7 @@ use crate::{
     scene::Problem,
     ui::{
         desk::Desk,
+        keyboard,
         theme::{self, Palette},
         widgets,
     },
@@ -26,6 +27,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     if desk.view.raw_log {
         let raw: String = desk.plan.draws.iter().map(|draw| draw.program.latest.raw_log.as_str()).collect();
         return widgets::padded_scroll(ui, 0.0, |ui| {
+            keyboard::reading_stop(ui, "The driver's text");
             widgets::hint(
                 ui,
                 if raw.is_empty() {

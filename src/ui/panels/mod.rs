@@ -2,9 +2,6 @@
 
 mod arrange;
 mod attributes;
-mod buffer_origin;
-mod buffer_table;
-mod buffer_text;
 mod buffers;
 mod calls;
 mod draw;
@@ -22,7 +19,7 @@ mod transforms;
 mod uniforms;
 mod vertices;
 
-use egui::{Color32, Label, Rect, Ui};
+use egui::{Color32, Context, Label, Rect, Ui, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
 pub use textures::{Thumbnails, is_needed as needs_textures};
@@ -34,7 +31,12 @@ use super::{
     theme::{self, Palette},
     widgets,
 };
-use crate::{explain::Finding, glsl::Severity, preset::FieldPath, scene::Plan};
+use crate::{
+    explain::Finding,
+    glsl::Severity,
+    preset::{Draw, FieldPath},
+    scene::{DrawPlan, Plan},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Pane {
@@ -99,6 +101,18 @@ impl Pane {
     /// The others show what makes the picture.
     pub fn shows_result(self) -> bool {
         matches!(self, Self::Picture | Self::Lesson | Self::Pixel)
+    }
+
+    /// The room that it needs for the chosen draw, header and all, so that nothing essential is cut off.
+    pub fn wanted_size(self, ctx: &Context, draw: Option<(&Draw, &DrawPlan)>) -> Vec2 {
+        match (self, draw) {
+            (Self::Attributes, Some((draw, plan))) => attributes::wanted_size(draw, plan),
+            (Self::Draw, Some((draw, _))) => draw::wanted_size(ctx, draw),
+            (Self::Buffers, _) => vec2(280.0, 166.0),
+            (Self::Memory, _) => vec2(280.0, 180.0),
+            (Self::Shaders, _) => vec2(312.0, 140.0),
+            _ => vec2(280.0, 140.0),
+        }
     }
 
     /// How many things its tab has to report, and the worst of them.
@@ -193,11 +207,16 @@ fn sum_line(ui: &mut Ui, desk: &Desk<'_>, otherwise: &str) -> Rect {
     let sentence = desk.view.selection.focus().zip(desk.current_draw()).and_then(|(focus, (index, plan))| {
         focus.sentence(desk.scene, &desk.scene.preset().draws[index], plan.call.as_ref())
     });
-    let job = match &sentence {
-        Some(sentence) => widgets::prose_in(theme::mono(), palette.text, sentence, |word| colors.get(word)),
-        None => widgets::prose_in(theme::small(), palette.faint, otherwise, |_| None),
+    let line = line.shrink2(egui::vec2(theme::PADDING, 0.0));
+    // Where the line is short, a sum takes narrower type, and a hint keeps only its first sentence.
+    let [whole, short] = match &sentence {
+        Some(sentence) => [theme::mono(), theme::small()]
+            .map(|font| widgets::prose_in(font, palette.text, sentence, |word| colors.get(word))),
+        None => [otherwise, otherwise.split_inclusive('.').next().unwrap_or_default()]
+            .map(|text| widgets::prose_in(theme::small(), palette.faint, text, |_| None)),
     };
-    ui.place(line.shrink2(egui::vec2(theme::PADDING, 0.0)), Label::new(job).truncate());
+    let fits = ui.painter().layout_job(whole.clone()).size().x <= line.width();
+    ui.place(line, Label::new(if fits { whole } else { short }).truncate());
     room
 }
 

@@ -67,7 +67,7 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
     let colors = InputColors::of(ui, desk.plan, hit.draw);
     ui.label(widgets::prose(
         ui,
-        &format!("From {} of the draw `{}`.", report.summary, desk.scene.preset().draw_label(hit.draw)),
+        &format!("From {} of `{}`.", report.summary, desk.scene.preset().draw_label(hit.draw)),
         |_| None,
     ));
     for (name, value) in &report.inputs {
@@ -113,7 +113,7 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
                 input.fetch(desk.scene, vertex, hit.instance)
             );
             let job = widgets::prose_in(theme::small(), palette.weak, &text, |word| colors.get(word));
-            let label = ui.add(Label::new(job).sense(Sense::CLICK).truncate());
+            let label = ui.add(Label::new(job).sense(Sense::click()).truncate());
             desk.view
                 .selection
                 .offer(&label, || Focus { attribute: input.attribute, ..Focus::of_rows(trace, &[row]) });

@@ -7,7 +7,7 @@ use crate::{
     glsl::{ActiveUniform, SamplerKind},
     preset::{FieldPath, Uniform},
     scene::uniforms,
-    ui::{desk::Desk, widgets::Cell},
+    ui::{command::Command, desk::Desk, widgets::Cell},
 };
 
 pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUniform, kind: SamplerKind) {
@@ -47,6 +47,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnif
                     chosen = Some(Uniform::Texture(textures::add_texture(desk, stem, image)));
                     desk.view.to_reveal.push(Pane::Textures);
                 }
+            }
+            if is_flat && current.is_none() && ui.button("New texture: image file…").clicked() {
+                desk.view.command = Some(Command::PickImages);
             }
         },
     );

@@ -1,6 +1,6 @@
 //! The vertex table: what each vertex of the chosen draw read and wrote, and where it landed.
 
-use egui::{Align2, FontId, Rect, ScrollArea, Sense, Ui, UiBuilder, pos2, vec2};
+use egui::{Align2, FontId, Rect, Sense, Ui, UiBuilder, pos2, vec2};
 
 use super::{empty, sum_line};
 use crate::{
@@ -8,7 +8,7 @@ use crate::{
     ui::{
         desk::Desk,
         theme::{self, Palette},
-        widgets,
+        widgets::{self, Cursor, List},
     },
 };
 
@@ -78,102 +78,112 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let width = theme::PADDING + letters.iter().map(|&letters| letters as f32 * LETTER + 18.0).sum::<f32>();
     let before = letters.clone();
 
-    ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
-        ui.set_width(width.max(room.width()));
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let (_, top) = ui.allocate_space(vec2(width, ROW + 2.0));
-        for (column, (title, x)) in titles.iter().zip(&edges).enumerate() {
-            let attribute = attribute_of(&headings, column);
-            let color = attribute.map_or(Palette::of(ui).weak, |row| Palette::of(ui).attribute(row));
-            ui.painter().text(
-                pos2(top.left() + x, top.center().y + 1.0),
-                Align2::LEFT_CENTER,
-                title,
-                theme::small(),
-                color,
-            );
-        }
-        let wanted = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(room));
-        let wanted = wanted.and_then(|focus| if table.emitted { focus.emitted } else { focus.row(trace) });
-        widgets::long_list(ui, ROW, table.rows(), wanted, |ui, row| {
-            let cells = [vec![row.to_string()], table.row(row)].concat();
-            letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.len().max(*letters));
-            line(ui, desk, &table, &headings, row, &cells, &edges);
-        });
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let (_, top) = ui.allocate_space(vec2(0.0, ROW + 2.0));
+    let moved = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(room));
+    let list = List {
+        id: egui::Id::unique("vertex table"),
+        name: "The vertex table",
+        row_height: ROW,
+        rows: table.rows(),
+        columns: titles.len(),
+        reveal: moved.and_then(|focus| if table.emitted { focus.emitted } else { focus.row(trace) }),
+    };
+    let lines =
+        Lines { table: &table, headings: &headings, edges: &edges, width: width.max(room.width() - 1.0) };
+    let scrolled = list.show(&mut ui, |ui, row, cursor| {
+        let cells = [vec![row.to_string()], table.row(row)].concat();
+        letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.len().max(*letters));
+        lines.show(ui, desk, row, &cells, cursor);
     });
+    for (column, (title, x)) in titles.iter().zip(&edges).enumerate() {
+        let palette = Palette::of(&ui);
+        let color = lines.attribute(column).map_or(palette.weak, |row| palette.attribute(row));
+        let place = top.left_center() + vec2(x - scrolled, 1.0);
+        ui.painter().text(place, Align2::LEFT_CENTER, title, theme::small(), color);
+    }
     if letters != before {
         ui.data_mut(|data| data.insert_temp(id, letters));
         ui.request_repaint();
     }
 }
 
-/// The first column is the row's number, which has no heading of its own.
-fn attribute_of(headings: &[Heading], column: usize) -> Option<usize> {
-    headings.get(column.checked_sub(1)?)?.attribute
+struct Lines<'a> {
+    table: &'a Table<'a>,
+    headings: &'a [Heading],
+    /// Where each column starts.
+    edges: &'a [f32],
+    width: f32,
 }
 
-fn line(
-    ui: &mut Ui,
-    desk: &mut Desk<'_>,
-    table: &Table<'_>,
-    headings: &[Heading],
-    row: usize,
-    cells: &[String],
-    edges: &[f32],
-) {
-    let (palette, trace) = (Palette::of(ui), table.trace);
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    response.widget_info(|| egui::WidgetInfo {
-        current_text_value: Some(cells[1..].join(" ")),
-        ..egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Vertex row {row}"))
-    });
-    let focus = desk.view.selection.focus();
-    let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
-        (true, Some(corner)) => corner == row,
-        (true, None) => trace.rows_behind(row).iter().any(|&source| focus.lights_row(trace, source)),
-        (false, _) => focus.lights_row(trace, row),
-    });
-    if is_lit {
-        ui.painter().rect_filled(rect.shrink2(vec2(4.0, 0.5)), theme::RADIUS, palette.hover);
+impl Lines<'_> {
+    /// The first column is the row's number, which has no heading of its own.
+    fn attribute(&self, column: usize) -> Option<usize> {
+        self.headings.get(column.checked_sub(1)?)?.attribute
     }
-    if !table.emitted && trace.assembly.follows_restart(trace.place(row).1) {
-        ui.painter().hline(rect.shrink(4.0).x_range(), rect.top(), (1.0, palette.faint));
+
+    fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>, row: usize, cells: &[String], cursor: &mut Cursor) {
+        let (palette, table, trace, edges) = (Palette::of(ui), self.table, self.table.trace, self.edges);
+        let (rect, response) = ui.allocate_exact_size(vec2(self.width, ROW), Sense::CLICK);
+        response.widget_info(|| egui::WidgetInfo {
+            current_text_value: Some(cells[1..].join(" ")),
+            ..egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Vertex row {row}"))
+        });
+        let focus = desk.view.selection.focus();
+        let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
+            (true, Some(corner)) => corner == row,
+            (true, None) => trace.rows_behind(row).iter().any(|&source| focus.lights_row(trace, source)),
+            (false, _) => focus.lights_row(trace, row),
+        });
+        if is_lit {
+            ui.painter().rect_filled(rect.shrink2(vec2(4.0, 0.5)), theme::RADIUS, palette.hover);
+        }
+        if !table.emitted && trace.assembly.follows_restart(trace.place(row).1) {
+            ui.painter().hline(rect.shrink(4.0).x_range(), rect.top(), (1.0, palette.faint));
+        }
+        let (mut pointed, mut touch) = (None, None);
+        for (column, (cell, x)) in cells.iter().zip(edges).enumerate() {
+            let attribute = self.attribute(column);
+            let end = edges.get(column + 1).map_or(rect.right(), |next| rect.left() + next);
+            let place = Rect::from_x_y_ranges(rect.left() + x - 6.0..=end - 8.0, rect.shrink(1.0).y_range());
+            let mut color = attribute
+                .map_or(if column == 0 { palette.faint } else { palette.text }, |row| palette.attribute(row));
+            if attribute.is_some()
+                && focus.is_some_and(|focus| {
+                    focus.attribute == attribute && (is_lit || focus.vertices.is_empty())
+                })
+            {
+                ui.painter().rect_filled(place, theme::RADIUS, palette.lit(color));
+                color = palette.strong;
+            } else if ["NaN", "inf", "w = 0", "behind", "past"].iter().any(|word| cell.contains(word)) {
+                color = palette.error;
+            }
+            if ui.is_rect_visible(place) {
+                ui.painter().text(
+                    pos2(rect.left() + x, rect.center().y),
+                    Align2::LEFT_CENTER,
+                    cell,
+                    FontId::monospace(12.0),
+                    color,
+                );
+            }
+            if cursor.column_in(row) == Some(column) {
+                touch = cursor.show(ui, &response, place);
+                pointed = attribute.filter(|_| touch.is_some()).or(pointed);
+            }
+            if touch.is_none()
+                && response.hover_pos().is_some_and(|pointer| place.x_range().contains(pointer.x))
+            {
+                pointed = attribute;
+            }
+        }
+        let focus = || {
+            if table.emitted {
+                Focus::of_corner(trace, row)
+            } else {
+                Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) }
+            }
+        };
+        desk.view.selection.offer_in_list(&response, touch, focus);
     }
-    let mut pointed = None;
-    for (column, (cell, x)) in cells.iter().zip(edges).enumerate() {
-        let attribute = attribute_of(headings, column);
-        let end = edges.get(column + 1).map_or(rect.right(), |next| rect.left() + next);
-        let place = Rect::from_x_y_ranges(rect.left() + x - 6.0..=end - 8.0, rect.shrink(1.0).y_range());
-        let mut color = attribute
-            .map_or(if column == 0 { palette.faint } else { palette.text }, |row| palette.attribute(row));
-        if attribute.is_some()
-            && focus
-                .is_some_and(|focus| focus.attribute == attribute && (is_lit || focus.vertices.is_empty()))
-        {
-            ui.painter().rect_filled(place, theme::RADIUS, palette.lit(color));
-            color = palette.strong;
-        } else if ["NaN", "inf", "w = 0", "behind", "past"].iter().any(|word| cell.contains(word)) {
-            color = palette.error;
-        }
-        if ui.is_rect_visible(place) {
-            ui.painter().text(
-                pos2(rect.left() + x, rect.center().y),
-                Align2::LEFT_CENTER,
-                cell,
-                FontId::monospace(12.0),
-                color,
-            );
-        }
-        pointed = attribute
-            .filter(|_| response.hover_pos().is_some_and(|pointer| place.x_range().contains(pointer.x)))
-            .or(pointed);
-    }
-    let focus = || {
-        if table.emitted {
-            Focus::of_corner(trace, row)
-        } else {
-            Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) }
-        }
-    };
-    desk.view.selection.offer(&response, focus);
 }

@@ -10,7 +10,7 @@ pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -
     let mut chosen = None;
     let mut button = |ui: &mut Ui, text: &str, name: &str, command: Command| {
         let tip = format!("{name} ({})", command.shortcut(ui.ctx()).unwrap_or_default());
-        let button = ui.add(Button::new(text).fill(Palette::of(ui).cell)).on_hover_text(tip);
+        let button = ui.add(Button::new(text).fill(Palette::of(ui).hover)).on_hover_text(tip);
         if widgets::name(&button, name).clicked() {
             // Or the next Enter or Space would press it again.
             button.surrender_focus();

@@ -2,7 +2,7 @@
 
 use std::{sync::Arc, time::Duration};
 
-use egui::{Context, TextureHandle, TextureOptions, mutex::Mutex};
+use egui::{Align2, Context, TextureHandle, TextureOptions, mutex::Mutex};
 
 use crate::{
     course::{
@@ -28,6 +28,8 @@ pub struct Stills<T> {
     pub view: View,
     pub goal: T,
     pub work: Option<[T; 2]>,
+    /// Where the goal can lie over the work and hide the least.
+    pub emptiest_corner: Align2,
 }
 
 type Exam = Result<(Vec<Outcome>, Stills<Picture>), String>;
@@ -133,10 +135,10 @@ impl Examiner {
 
     fn accept(&mut self, ctx: &Context, exam: Exam) {
         let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
-        self.stills = exam.as_ref().ok().and_then(|(_, Stills { view, goal, work })| {
+        self.stills = exam.as_ref().ok().and_then(|(_, Stills { view, goal, work, emptiest_corner })| {
             let work =
                 work.as_ref().and_then(|[own, difference]| Some([texture(own)?, texture(difference)?]));
-            Some(Stills { view: *view, goal: texture(goal)?, work })
+            Some(Stills { view: *view, goal: texture(goal)?, work, emptiest_corner: *emptiest_corner })
         });
         (self.outcomes, self.is_stale) = (Some(exam.map(|(outcomes, _)| outcomes)), false);
         ctx.request_repaint();
@@ -159,16 +161,40 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Renderer) -> E
             let difference = own.difference();
             Stills {
                 view: own.view,
+                emptiest_corner: emptiest_corner(&[&own.goal, &own.picture]),
                 goal: Arc::unwrap_or_clone(own.goal),
                 work: Some([own.picture, difference]),
             }
         }
         None => {
             let (view, goal) = judge.goal_picture(lab)?;
-            Stills { view, goal: Arc::unwrap_or_clone(goal), work: None }
+            Stills {
+                view,
+                emptiest_corner: emptiest_corner(&[&goal]),
+                goal: Arc::unwrap_or_clone(goal),
+                work: None,
+            }
         }
     };
     Ok((verdict.outcomes, stills))
+}
+
+/// The one with the fewest changes of colour, in a coarse grid over its third of each side.
+fn emptiest_corner(pictures: &[&Picture]) -> Align2 {
+    const GRID: u32 = 24;
+    let detail = |corner: &Align2| {
+        let changes = |picture: &&Picture| {
+            let along = |axis: usize, cell: u32| {
+                let start = (2 * GRID) as f32 * corner.0[axis].to_factor();
+                (start as u32 + cell) * picture.size[axis] / (3 * GRID)
+            };
+            let color = |cell: u32| picture.pixel(along(0, cell % GRID), along(1, cell / GRID));
+            (1..GRID * GRID).filter(|&cell| color(cell) != color(cell - 1)).count()
+        };
+        pictures.iter().filter(|picture| !picture.rgba.is_empty()).map(changes).sum::<usize>()
+    };
+    let corners = [Align2::RIGHT_TOP, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::LEFT_BOTTOM];
+    corners.into_iter().min_by_key(detail).unwrap_or(Align2::RIGHT_TOP)
 }
 
 /// Also says whether it moves. A picture with feedback takes every frame before it, so that is left to the stills.

@@ -7,7 +7,10 @@ use egui::{
 };
 
 use super::one_line;
-use crate::ui::theme::{self, Palette};
+use crate::ui::{
+    keyboard,
+    theme::{self, Palette},
+};
 
 pub const TAB_PADDING: f32 = 7.0;
 
@@ -90,9 +93,6 @@ impl<'a> Tab<'a> {
         let role = if self.underline { Role::Tab } else { Role::Button };
         response.widget_info(|| WidgetInfo::selected(role, true, self.active, self.text));
 
-        if response.has_focus() {
-            ui.painter().rect_filled(rect.shrink2(vec2(0.0, 4.0)), theme::RADIUS, palette.hover);
-        }
         let start = rect.left_center() + vec2(TAB_PADDING, -text.size().y / 2.0);
         if let Some(badge) = badge {
             ui.painter().galley(start + vec2(text.size().x + 5.0, 0.0), badge, palette.text);
@@ -139,5 +139,5 @@ pub fn tab_strip(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ScrollArea::horizontal()
         .id_salt("tabs")
         .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden)
-        .show(ui, content);
+        .show(ui, |ui| keyboard::keeping_in_sight(ui, content));
 }

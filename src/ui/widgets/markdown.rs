@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use egui::{
-    Align, Color32, CursorIcon, FontId, Label, OpenUrl, Rect, Sense, Stroke, TextFormat, Ui, text::LayoutJob,
+    Align, Color32, CursorIcon, FontId, Galley, Label, OpenUrl, Rect, Response, Role, Sense, Stroke,
+    TextFormat, Ui, WidgetInfo,
+    text::{CCursor, LayoutJob},
     vec2,
 };
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
@@ -93,7 +95,6 @@ impl<'a> Writer<'a> {
 
     fn append(&mut self, text: &str, code: bool) {
         let mut format = self.plain();
-        let characters = |job: &LayoutJob| job.text.chars().count();
         for tag in &self.open {
             match tag {
                 Tag::Heading { level, .. } => {
@@ -111,8 +112,12 @@ impl<'a> Writer<'a> {
                     if dest_url.starts_with("https://") || dest_url.starts_with("http://") =>
                 {
                     format.color = self.palette.accent;
-                    let start = characters(&self.block.job);
-                    self.block.links.push((start..start + text.chars().count(), dest_url.to_string()));
+                    let start = self.block.job.text.chars().count();
+                    let end = start + text.chars().count();
+                    match self.block.links.last_mut() {
+                        Some((span, url)) if span.end == start && *url == **dest_url => span.end = end,
+                        _ => self.block.links.push((start..end, dest_url.to_string())),
+                    }
                 }
                 _ => {}
             }
@@ -163,14 +168,31 @@ impl<'a> Writer<'a> {
         }
         job.wrap.max_width = width;
         let galley = self.ui.painter().layout_job(job);
-        let label = Label::new(galley.clone()).selectable(true).sense(Sense::CLICK);
-        let response = self.ui.place(Rect::from_min_size(corner, galley.size()), label);
-        let character = response.hover_pos().map(|pointer| galley.cursor_from_pos(pointer - corner).index.0);
-        if let Some((_, url)) = links.iter().find(|(span, _)| character.is_some_and(|at| span.contains(&at)))
-            && response.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(url).clicked()
-        {
-            self.ui.open_url(OpenUrl::new_tab(url));
+        let label = self
+            .ui
+            .place(Rect::from_min_size(corner, galley.size()), Label::new(galley.clone()).selectable(true));
+        for (span, url) in links {
+            link(self.ui, &label, &galley, span, &url);
         }
         galley.size().y
+    }
+}
+
+/// Lies over its words, with a piece for each row that they run through.
+fn link(ui: &Ui, label: &Response, galley: &Galley, span: Range<usize>, url: &str) {
+    let [start, end] = [span.start, span.end].map(CCursor::new);
+    let [start, end] =
+        [CCursor { prefer_next_row: true, ..start }, end].map(|at| galley.layout_from_cursor(at));
+    for (index, row) in galley.rows.iter().enumerate().take(end.row + 1).skip(start.row) {
+        let left = if index == start.row { row.x_offset(start.column) } else { 0.0 };
+        let right = if index == end.row { row.x_offset(end.column) } else { row.size.x };
+        let rect =
+            Rect::from_x_y_ranges(left..=right, row.rect().y_range()).translate(label.rect.min.to_vec2());
+        let piece = ui.interact(rect, label.id.with((span.start, index)), Sense::click());
+        let words = || galley.text().chars().skip(span.start).take(span.len()).collect::<String>();
+        piece.widget_info(|| WidgetInfo::labeled(Role::Link, true, words()));
+        if piece.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(url).clicked() {
+            ui.open_url(OpenUrl::new_tab(url));
+        }
     }
 }

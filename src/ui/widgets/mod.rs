@@ -2,6 +2,7 @@
 
 mod cell;
 mod header;
+mod list;
 mod markdown;
 mod signs;
 mod stepper;
@@ -17,14 +18,20 @@ use egui::{
     vec2,
 };
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
+pub use list::{Cursor, List, Touch};
 pub use markdown::markdown;
-pub use signs::{lock_sign, spotlight};
+pub use signs::{LOCKED, lock_sign, padlock, spotlight};
 pub use stepper::Stepper;
-pub use text_box::TextBox;
+pub use text_box::text_box;
 
-use super::theme::{self, Palette};
-use crate::preset::{Rgba, reals};
-use crate::scene::Picture;
+use super::{
+    keyboard,
+    theme::{self, Palette},
+};
+use crate::{
+    preset::{Rgba, reals},
+    scene::Picture,
+};
 
 /// Gives a widget the name that a screen reader, or a test, knows it by.
 pub fn name<'r>(response: &'r Response, name: &str) -> &'r Response {
@@ -88,6 +95,22 @@ pub fn menu_style(ui: &mut Ui, least_width: f32) {
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
 }
 
+/// The choices that a button opens. Choosing one closes them, by keyboard too, which then returns to the button.
+pub fn menu(button: &Response, least_width: f32, content: impl FnOnce(&mut Ui)) {
+    egui::Popup::menu(button).show(|ui| {
+        menu_style(ui, least_width);
+        let most_height = 0.6 * ui.ctx().content_rect().height();
+        ScrollArea::vertical().max_height(most_height).show(ui, |ui| keyboard::keeping_in_sight(ui, content));
+        let is_inside = keyboard::focused(ui.ctx()).is_some_and(|item| item.layer_id == ui.layer_id());
+        if is_inside
+            && ui.input(|input| input.key_pressed(egui::Key::Enter) || input.key_pressed(egui::Key::Space))
+        {
+            ui.close();
+            button.request_focus();
+        }
+    });
+}
+
 /// A pane's body that scrolls, with the usual padding. It is never laid out narrower than `least_width`.
 pub fn padded_scroll<T>(ui: &mut Ui, least_width: f32, content: impl FnOnce(&mut Ui) -> T) -> T {
     let room = ui.available_width() - 2.0 * theme::PADDING;
@@ -102,7 +125,7 @@ pub fn padded_scroll<T>(ui: &mut Ui, least_width: f32, content: impl FnOnce(&mut
     };
     ScrollArea::new([room < least_width, true])
         .auto_shrink(false)
-        .show(ui, |ui| frame.show(ui, padded).inner)
+        .show(ui, |ui| keyboard::keeping_in_sight(ui, |ui| frame.show(ui, padded).inner))
         .inner
 }
 
@@ -115,10 +138,21 @@ pub fn footer(ui: &mut Ui, id: &str, fill: Color32, content: impl FnOnce(&mut Ui
     });
 }
 
+/// Paints a whole texture.
+pub fn image(painter: &egui::Painter, texture: &TextureHandle, rect: egui::Rect) {
+    let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
+    painter.image(texture.id(), rect, whole, Color32::WHITE);
+}
+
 /// `None` for a picture that could not be drawn.
 pub fn texture(ctx: &egui::Context, picture: &Picture, options: TextureOptions) -> Option<TextureHandle> {
     let image = || ColorImage::from_rgba_unmultiplied(picture.size.map(|side| side as usize), &picture.rgba);
     (!picture.rgba.is_empty()).then(|| ctx.load_texture("picture", image(), options))
+}
+
+/// That of a pane with captions over so many rows of cells.
+pub fn form_height(rows: usize) -> f32 {
+    theme::HEADER_HEIGHT + 38.0 + rows as f32 * (theme::CELL_HEIGHT + theme::CELL_GAP)
 }
 
 /// A row of cells.
@@ -170,9 +204,12 @@ pub fn color(ui: &mut Ui, name: &str, channels: &mut [f64]) {
     }
 }
 
-pub fn rgba(ui: &mut Ui, name: &str, rgba: &mut Rgba) {
+pub fn rgba(ui: &mut Ui, name: &str, rgba: &mut Rgba, is_locked: bool) {
     let mut channels = rgba.0.map(|channel| channel.0);
-    color(ui, name, &mut channels);
+    ui.add_enabled_ui(!is_locked, |ui| color(ui, name, &mut channels));
+    if is_locked {
+        padlock(ui, ui.cursor().left_center() + vec2(7.0, 0.0));
+    }
     rgba.0 = reals(channels);
 }
 
@@ -185,32 +222,4 @@ pub fn hatch(ui: &Ui, rect: egui::Rect, color: Color32) {
         let at = |y: f32| egui::pos2(stripe as f32 * 9.0 + y, y);
         painter.line_segment([at(rect.top() - 2.0), at(rect.bottom() + 2.0)], (3.0, color));
     }
-}
-
-/// Rows of one height, of which only those in sight are laid out. `reveal` is a row to bring into sight.
-pub fn long_list(
-    ui: &mut Ui,
-    row_height: f32,
-    rows: usize,
-    reveal: Option<usize>,
-    mut row: impl FnMut(&mut Ui, usize),
-) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show_rows(
-        ui,
-        row_height,
-        rows,
-        |ui, visible| {
-            if let Some(wanted) = reveal {
-                let corner =
-                    ui.max_rect().min + vec2(0.0, (wanted as f32 - visible.start as f32) * row_height);
-                ui.scroll_to_rect_animation(
-                    egui::Rect::from_min_size(corner, vec2(0.0, row_height)),
-                    None,
-                    egui::style::ScrollAnimation::none(),
-                );
-            }
-            visible.for_each(|index| row(ui, index));
-        },
-    );
 }

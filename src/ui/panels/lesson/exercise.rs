@@ -7,6 +7,7 @@ use crate::{
     preset::Exercise,
     ui::{
         desk::Desk,
+        keyboard,
         study::Page,
         theme::{self, Palette},
         widgets,
@@ -26,11 +27,14 @@ pub fn standing(ui: &mut Ui, desk: &mut Desk<'_>) {
             None => _ = widgets::hint(ui, "Checking…"),
             Some(Err(why)) => say(ui, &format!("This exercise cannot be judged: {why}."), palette.error),
             Some(Ok(_)) if examiner.has_passed() => {
-                say(ui, "The start passes already, so there is nothing to solve.", palette.warning)
+                say(ui, "The start passes already. Take something away, or break it.", palette.warning)
             }
             Some(Ok(outcomes)) => {
                 let area = ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
-                area.auto_shrink([false, true]).show(ui, |ui| faults(ui, outcomes));
+                area.auto_shrink([false, true]).show(ui, |ui| {
+                    keyboard::reading_stop(ui, "What is still wrong");
+                    faults(ui, outcomes);
+                });
             }
         }
         if !desk.view.study.is_writing {

@@ -11,6 +11,7 @@ use crate::{
     ui::{
         command::Command,
         desk::Desk,
+        keyboard,
         study::Page,
         theme::{self, Palette},
         widgets,
@@ -53,6 +54,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     // Each page starts at its top.
     ui.push_id((&preset.title, step), |ui| {
         widgets::padded_scroll(ui, 0.0, |ui| {
+            keyboard::reading_stop(ui, "The notes");
             let colors = InputColors::of(ui, desk.plan, desk.view.draw);
             let markdown = |ui: &mut Ui, text: &str| widgets::markdown(ui, text, &|word| colors.get(word));
             if step <= 1 {
@@ -73,7 +75,15 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 }
                 markdown(ui, notes);
             } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
-                widgets::hint(ui, "This preset has no notes. Lessons, in the menu bar, has some that do.");
+                widgets::hint(
+                    ui,
+                    match desk.view.study.is_writing {
+                        true => "What you write shows here, as a learner will see it.",
+                        false => {
+                            "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course."
+                        }
+                    },
+                );
             }
             for misfit in desk.marks.guide.misfits.iter().take(5) {
                 ui.add(

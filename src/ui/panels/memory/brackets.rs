@@ -1,14 +1,15 @@
 //! The handles on a section: a bracket for each attribute, and the rows' edge for the stride.
 
-use egui::{Align2, CursorIcon, Id, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, CursorIcon, Id, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
 
 use super::grid::{Grid, describe};
 use crate::{
-    preset::limits,
+    preset::{FieldPath, limits},
     scene::Reader,
     trace::Focus,
     ui::{
         desk::Desk,
+        keyboard,
         theme::{self, Palette},
         widgets,
     },
@@ -79,6 +80,7 @@ impl<'a> Brackets<'a> {
             &format!("Stride edge of {}", leader.name),
             leader.reader.attribute,
             self.stride,
+            1,
         );
         let (palette, active) = (Palette::of(ui), handle.hovered() || handle.dragged());
         let stroke = if active { Stroke::new(3.0, palette.accent) } else { Stroke::new(2.0, palette.faint) };
@@ -86,7 +88,7 @@ impl<'a> Brackets<'a> {
             if active { rows.y_range() } else { (rows.center().y - 9.0..=rows.center().y + 9.0).into() };
         ui.painter().vline(self.edge + 3.0, line, stroke);
         // A short stride splits the section, but everything that the drag began with goes on moving together.
-        if handle.drag_started() {
+        if handle.drag_started() || handle.gained_focus() {
             let rows: Vec<usize> = self.brackets.iter().map(|bracket| bracket.reader.attribute).collect();
             ui.data_mut(|data| data.insert_temp(handle.id, rows));
         }
@@ -114,9 +116,17 @@ impl<'a> Brackets<'a> {
         let overflows = right > self.edge + 0.5;
         let top = rows.bottom() + lane as f32 * LANE;
         let rect = Rect::from_x_y_ranges(left..=right.min(self.edge + 24.0), top..=top + LANE);
-        let (body, offset) = self.handle(ui, rect, &format!("Bracket of {name}"), row, pointer.offset_bytes);
+        let (body, offset) =
+            self.handle(ui, rect, &format!("Bracket of {name}"), row, pointer.offset_bytes, 1);
         let end = rect.with_min_x(rect.right() - END.min(rect.width() / 3.0));
-        let (end, length) = self.handle(ui, end, &format!("Bracket end of {name}"), row, pointer.length());
+        let (end, length) = self.handle(
+            ui,
+            end,
+            &format!("Bracket end of {name}"),
+            row,
+            pointer.length(),
+            pointer.component.bytes(),
+        );
 
         let attribute = &mut desk.draft.draws[desk.view.draw].attributes[row];
         attribute.offset = offset.map_or(attribute.offset, |offset| offset.max(0));
@@ -145,8 +155,11 @@ impl<'a> Brackets<'a> {
             .buffer_index(&desk.scene.preset().draws[desk.view.draw].attributes[row].buffer);
         let is_lost =
             buffer.is_some_and(|buffer| pointer.offset_bytes >= desk.scene.buffers()[buffer].bytes().len());
+        let offset = FieldPath::draw(desk.view.draw).attribute(row).field("offset");
         let whole = if is_lost {
             format!("{name} starts past the end")
+        } else if desk.marks.guide.is_locked(&offset) {
+            describe(name, reader)
         } else {
             format!("◂ {} ▸", describe(name, reader))
         };
@@ -166,13 +179,25 @@ impl<'a> Brackets<'a> {
         }
     }
 
-    /// While it is dragged: what `bytes` was at the start, plus the bytes travelled.
-    fn handle(&self, ui: &Ui, rect: Rect, name: &str, row: usize, bytes: usize) -> (Response, Option<i64>) {
+    /// While it is dragged: what `bytes` was at the start, plus the bytes travelled. An arrow key moves it by `step`.
+    fn handle(
+        &self,
+        ui: &Ui,
+        rect: Rect,
+        name: &str,
+        row: usize,
+        bytes: usize,
+        step: usize,
+    ) -> (Response, Option<i64>) {
         // Not tied to its section, which a drag may move it out of.
         let id = Id::unique((name, row));
         let response =
-            ui.interact(rect, id, Sense::CLICK | Sense::DRAG).on_hover_cursor(CursorIcon::ResizeHorizontal);
-        response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, name));
+            ui.interact(rect, id, Sense::click_and_drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+        response.widget_info(|| WidgetInfo::slider(true, bytes as f64, name));
+        let [right, _] = keyboard::arrows(&response);
+        if right != 0 {
+            return (response, Some(bytes as i64 + (right * step as isize) as i64));
+        }
         if response.drag_started() {
             ui.data_mut(|data| {
                 data.insert_temp(id, bytes);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Rect, Response, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2};
 
 use super::brackets::Brackets;
 use crate::{
@@ -14,7 +14,7 @@ use crate::{
         desk::Desk,
         study,
         theme::{self, Palette},
-        widgets,
+        widgets::{self, Cursor, List, Touch},
     },
     vertex::Section,
 };
@@ -84,10 +84,22 @@ impl Grid<'_> {
         let pointed = pointed.map(|bytes| bytes.start).filter(|byte| self.section.bytes.contains(byte));
         let wanted =
             pointed.or_else(|| self.byte_of(desk, wanted?)).map(|byte| self.section.row_holding(byte));
-        let mut inner = ui.new_child(UiBuilder::new().max_rect(rows));
-        widgets::long_list(&mut inner, row_height, self.section.rows(), wanted, |ui, row| {
-            self.row(ui, desk, row, left, vec2(byte_width, row_height))
+        let list = List {
+            id: ui.scope_id().with("rows"),
+            name: &format!("The bytes of {}", desk.scene.preset().buffers[self.buffer].name),
+            row_height,
+            rows: self.section.rows(),
+            columns: self.section.stride.div_ceil(desk.view.decoding.map_or(1, Component::bytes)),
+            reveal: wanted,
+        };
+        let mut touched = None;
+        list.show(&mut ui.new_child(UiBuilder::new().max_rect(rows)), |ui, row, cursor| {
+            touched = self.row(ui, desk, row, left, vec2(byte_width, row_height), cursor).or(touched);
         });
+        // The grids scroll sideways together.
+        if let Some(cell) = touched {
+            ui.scroll_to_rect(cell, None);
+        }
         if self.section.rows() == 0 {
             ui.painter().text(
                 pos2(left, rows.center().y),
@@ -154,6 +166,7 @@ impl Grid<'_> {
         column(ui.clip_rect().left() - 8.0 * byte_width) / 8 * 8..column(ui.clip_rect().right() + byte_width)
     }
 
+    /// Gives the cell that the keys have just touched.
     fn row(
         &self,
         ui: &mut Ui,
@@ -161,9 +174,10 @@ impl Grid<'_> {
         row: usize,
         left: f32,
         Vec2 { x: byte_width, y: height }: Vec2,
-    ) {
+        cursor: &mut Cursor,
+    ) -> Option<Rect> {
         let (palette, start) = (Palette::of(ui), self.section.start(row));
-        let (_, line) = ui.allocate_space(vec2(ui.available_width(), height));
+        let (_, line) = ui.allocate_space(vec2(0.0, height));
         let right = left + self.section.stride as f32 * byte_width;
         let response =
             ui.interact(line.with_min_x(left).with_max_x(right), ui.scope_id().with(row), Sense::CLICK);
@@ -173,31 +187,25 @@ impl Grid<'_> {
             egui::WidgetInfo::labeled(egui::Role::Row, true, name)
         });
         let step = desk.view.decoding.map_or(1, Component::bytes);
+        let place = |column: usize| {
+            let size = vec2(step.min(self.section.stride - column) as f32 * byte_width, height);
+            Rect::from_min_size(pos2(left + column as f32 * byte_width, line.top()), size)
+        };
+        let bytes = |column: usize| {
+            let byte = usize::try_from(start + column as i64)
+                .ok()
+                .filter(|byte| self.section.bytes.contains(byte))?;
+            Some(byte..byte + step.min(self.section.stride - column))
+        };
         let (mut any_lit, mut pointed) = (false, Rect::NOTHING);
         for column in self.visible_columns(ui, left, byte_width).step_by(step) {
-            let Some(byte) =
-                usize::try_from(start + column as i64).ok().filter(|byte| self.section.bytes.contains(byte))
-            else {
-                continue;
-            };
-            let bytes = byte..byte + step.min(self.section.stride - column);
-            let rect = Rect::from_min_size(
-                pos2(left + column as f32 * byte_width, line.top()),
-                vec2(bytes.len() as f32 * byte_width, height),
-            );
+            let (Some(bytes), rect) = (bytes(column), place(column)) else { continue };
             any_lit |= self.cell(ui, desk, rect.shrink(1.0), bytes.clone());
             if desk.marks.guide.points_at_bytes(self.buffer, &bytes) {
                 pointed |= rect;
             }
             if response.hover_pos().is_some_and(|pointer| rect.x_range().contains(pointer.x)) {
-                if desk.marks.guide.is_picking && response.clicked() {
-                    study::pick(ui.ctx(), Spot::Bytes { buffer: self.buffer, bytes: bytes.clone() });
-                }
-                let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
-                let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
-                desk.view
-                    .selection
-                    .offer(&response, || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members));
+                self.select(desk, &response, None, bytes);
             }
         }
         if pointed.is_positive() {
@@ -207,6 +215,23 @@ impl Grid<'_> {
         let font = egui::FontId::monospace(12.0);
         ui.painter().text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, start.max(0), font.clone(), color);
         ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, self.row_label(desk, row), font, color);
+
+        let column = cursor.column_in(row)? * step;
+        let touch = cursor.show(ui, &response, place(column))?;
+        if let Some(bytes) = bytes(column) {
+            self.select(desk, &response, Some(touch), bytes);
+        }
+        Some(place(column))
+    }
+
+    fn select(&self, desk: &mut Desk<'_>, row: &Response, touch: Option<Touch>, bytes: Range<usize>) {
+        if desk.marks.guide.is_picking && (row.clicked() || touch == Some(Touch::Pressed)) {
+            study::pick(&row.ctx, Spot::Bytes { buffer: self.buffer, bytes: bytes.clone() });
+        }
+        let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
+        let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
+        let focus = || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members);
+        desk.view.selection.offer_in_list(row, touch, focus);
     }
 
     fn row_label(&self, desk: &Desk<'_>, row: usize) -> String {

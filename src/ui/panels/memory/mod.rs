@@ -3,7 +3,7 @@
 mod brackets;
 mod grid;
 
-use egui::{Id, Popup, RichText, ScrollArea, Ui, UiBuilder, vec2};
+use egui::{Id, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use grid::Grid;
 
 use super::{empty, sum_line};
@@ -12,6 +12,7 @@ use crate::{
     scene::counted,
     ui::{
         desk::Desk,
+        keyboard,
         theme::{self, Palette},
         widgets,
     },
@@ -27,8 +28,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
         let label = |decoding: Option<Component>| decoding.map_or("Hex", Choice::label);
         let tool = widgets::tool(ui, &format!("{} ▾", label(desk.view.decoding)), false)
             .on_hover_text("Read the bytes as");
-        Popup::menu(widgets::name(&tool, "Read the bytes as")).show(|ui| {
-            widgets::menu_style(ui, 70.0);
+        widgets::menu(widgets::name(&tool, "Read the bytes as"), 70.0, |ui| {
             for decoding in [None].into_iter().chain(Component::PLAIN.iter().copied().map(Some)) {
                 ui.selectable_value(
                     &mut desk.view.decoding,
@@ -86,17 +86,19 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
     ScrollArea::horizontal().auto_shrink(false).show(&mut ui, |ui| {
         ui.horizontal_top(|ui| {
-            ui.spacing_mut().item_spacing.x = GAP;
-            for (index, grid) in grids.iter().enumerate() {
-                let (_, rect) = ui.allocate_space(vec2(
-                    grid.margins() + grid.section.stride as f32 * byte_width,
-                    room.height(),
-                ));
-                let mut ui = ui.new_child(
-                    UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default()),
-                );
-                grid.show(&mut ui, desk, byte_width, grids.len() > 1);
-            }
+            keyboard::keeping_in_sight(ui, |ui| {
+                ui.spacing_mut().item_spacing.x = GAP;
+                for (index, grid) in grids.iter().enumerate() {
+                    let (_, rect) = ui.allocate_space(vec2(
+                        grid.margins() + grid.section.stride as f32 * byte_width,
+                        room.height(),
+                    ));
+                    let mut ui = ui.new_child(
+                        UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default()),
+                    );
+                    grid.show(&mut ui, desk, byte_width, grids.len() > 1);
+                }
+            })
         });
     });
 }

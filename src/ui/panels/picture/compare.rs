@@ -1,12 +1,13 @@
 //! An exercise's goal beside the picture: in a corner, side by side, under a wipe, or as their difference.
 
 use egui::{
-    Align2, Color32, CursorIcon, Key, Rect, Role, Sense, StrokeKind, TextureHandle, Ui, UiBuilder,
-    WidgetInfo, pos2, vec2,
+    Align2, Color32, CursorIcon, Rect, Role, Sense, StrokeKind, TextureHandle, Ui, UiBuilder, Vec2,
+    WidgetInfo, vec2,
 };
 
 use crate::ui::{
     desk::Desk,
+    keyboard,
     study::Comparison,
     theme::{self, Palette},
     widgets::{self, Tab},
@@ -22,7 +23,9 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, room: Rect) -> Rect {
     let (bar, rest) = room.split_top_bottom_at_y(room.top() + theme::HEADER_HEIGHT);
     let ui = &mut ui.new_child(UiBuilder::new().id_salt("compare").max_rect(bar));
     let ui = &mut widgets::header_ui(ui, bar);
-    widgets::caption(ui, "Goal:", 42.0, egui::Align::Min);
+    if bar.width() > 335.0 {
+        widgets::caption(ui, "Goal:", 42.0, egui::Align::Min);
+    }
     let ways = [
         (Comparison::Corner, "Corner"),
         (Comparison::SideBySide, "Side by side"),
@@ -82,12 +85,7 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
     let place = match way {
         Comparison::Corner | Comparison::Difference => {
             let size = goal.size_vec2() * (0.28 * own.size() / goal.size_vec2()).min_elem();
-            // It gets out of the pointer's way.
-            let [usual, other] = [Align2::RIGHT_TOP, Align2::LEFT_TOP]
-                .map(|corner| corner.align_size_within_rect(size, own.shrink(8.0)));
-            let inset = image(ui, goal, if ui.rect_contains_pointer(usual) { other } else { usual });
-            ui.painter().rect_stroke(inset, 0, (1.0, Palette::over_picture().faint), StrokeKind::Outside);
-            inset
+            inset(ui, goal, size, own, stills.map_or(Align2::RIGHT_TOP, |stills| stills.emptiest_corner))
         }
         Comparison::SideBySide => image(ui, goal, halves(whole)[1]),
         Comparison::Wipe => wipe(ui, goal, own, &mut desk.view.study.wipe),
@@ -100,12 +98,23 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The goal"));
 }
 
-const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+/// Gives its place, with a strip for its name along the top.
+fn inset(ui: &Ui, goal: &TextureHandle, size: Vec2, picture: Rect, corner: Align2) -> Rect {
+    let strip = 19.0;
+    // It gets out of the pointer's way.
+    let [usual, other] = [corner, corner.flipped_x()]
+        .map(|corner| corner.align_size_within_rect(size + vec2(0.0, strip), picture.shrink(8.0)));
+    let place = if ui.rect_contains_pointer(usual) { other } else { usual };
+    let palette = Palette::over_picture();
+    ui.painter().rect(place, 0, palette.bar, (1.0, palette.faint), StrokeKind::Outside);
+    image(ui, goal, place.with_min_y(place.top() + strip));
+    place
+}
 
 /// Gives the part of the room that it fills.
 fn image(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
     let rect = super::fitted(ui, room, texture.size().map(|side| side as u32));
-    ui.painter().image(texture.id(), rect, WHOLE, Color32::WHITE);
+    widgets::image(ui.painter(), texture, rect);
     rect
 }
 
@@ -115,18 +124,12 @@ fn wipe(ui: &Ui, goal: &TextureHandle, picture: Rect, from_middle: &mut f32) -> 
     let grip = Rect::from_x_y_ranges(x - 8.0..=x + 8.0, picture.y_range());
     let response = ui.interact(grip, ui.scope_id().with("wipe"), Sense::drag() | Sense::FOCUSABLE);
     response.widget_info(|| WidgetInfo::slider(true, f64::from(*from_middle + 0.5), "Position of the wipe"));
-    *from_middle += response.drag_delta().x / picture.width();
-    if response.has_focus() {
-        let filter = egui::EventFilter { horizontal_arrows: true, ..Default::default() };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
-        let presses = |key| ui.input(|input| input.num_presses(key)) as f32;
-        *from_middle += 0.05 * (presses(Key::ArrowRight) - presses(Key::ArrowLeft));
-    }
+    *from_middle += response.drag_delta().x / picture.width() + 0.05 * keyboard::arrows(&response)[0] as f32;
     *from_middle = from_middle.clamp(-0.48, 0.48);
 
     let covered = picture.with_min_x(x);
-    ui.painter_at(covered).image(goal.id(), picture, WHOLE, Color32::WHITE);
-    let color = if response.has_focus() { Palette::over_picture().accent } else { Color32::WHITE };
+    widgets::image(&ui.painter_at(covered), goal, picture);
+    let color = Color32::WHITE;
     ui.painter().vline(x, picture.y_range(), (1.5, color));
     ui.painter().circle(grip.center(), 10.0, Color32::from_black_alpha(200), (1.5, color));
     ui.painter().text(grip.center(), Align2::CENTER_CENTER, "‹›", theme::bold(12.0), color);

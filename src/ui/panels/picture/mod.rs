@@ -63,8 +63,7 @@ fn choice_of_target(ui: &mut Ui, desk: &mut Desk<'_>) {
     let name = before.map_or("final", |index| &targets[index].name);
     let tool = widgets::tool(ui, &format!("{name} ▾"), before.is_some())
         .on_hover_text("Look at a target in place of the picture");
-    Popup::menu(widgets::name(&tool, "Look at")).show(|ui| {
-        widgets::menu_style(ui, 140.0);
+    widgets::menu(widgets::name(&tool, "Look at"), 140.0, |ui| {
         ui.selectable_value(&mut desk.view.target, None, "the final picture");
         for (index, target) in targets.iter().enumerate() {
             ui.selectable_value(&mut desk.view.target, Some(index), &target.name);
@@ -83,7 +82,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let rect = fitted(ui, own, size);
     desk.view.picture_size = Some(size);
     step::bar(ui, desk, bar);
-    let response = ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG);
+    let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
     let outer = &mut ui.new_child(UiBuilder::new().id_salt("around").max_rect(whole));
     outer.shrink_clip_rect(whole);
@@ -98,12 +97,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current && is_in_view);
     let size = desk.scene.preset().canvas(desk.view.target, size).size;
     if let Some((_, preview)) = &desk.view.preview {
-        ui.painter().image(
-            preview.id(),
-            rect,
-            Rect::from_min_max([0.0, 0.0].into(), [1.0, 1.0].into()),
-            Color32::WHITE,
-        );
+        widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
     }
     if desk.view.outside.is_some() {
@@ -205,14 +199,5 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
 }
 
 fn banner(ui: &Ui, room: Rect, text: &str, outline: Color32) {
-    let (fill, outline) = (Palette::of(ui).panel, egui::Stroke::new(1.0, outline));
-    widgets::TextBox {
-        id: "banner",
-        room,
-        align: Align2::CENTER_TOP,
-        margin: vec2(14.0, 10.0),
-        fill,
-        outline,
-    }
-    .show(ui, text, |_| None);
+    widgets::text_box(ui, (room, Align2::CENTER_TOP), outline, text, |_| None);
 }

@@ -186,7 +186,7 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
     for point in in_focus.into_iter().filter_map(|corner| lens.point(space.place(trace.clip(corner))?)) {
         lens.painter.circle_stroke(point, 8.0, (2.0, palette.strong));
     }
-    if let Some(corner) = nearest.filter(|_| !response.dragged()) {
+    if let Some(corner) = nearest.filter(|_| !response.dragged() && !response.has_focus()) {
         desk.view.selection.offer(response, || Focus::of_corner(trace, corner));
     }
     let mut corner = rect.right_bottom() - vec2(theme::PADDING, 8.0);

@@ -20,8 +20,7 @@ pub struct Overlay<'a> {
 
 impl Overlay<'_> {
     pub fn show(&self, desk: &Desk<'_>, traced: Option<&Traced>) {
-        let on = desk.view.overlays;
-        if on.axes {
+        if desk.view.overlays.axes {
             self.axes();
         }
         if let Some([x, y]) = desk.view.pixel {
@@ -30,7 +29,15 @@ impl Overlay<'_> {
                 self.line([center + arm * 3.0, center + arm * 9.0], Stroke::new(1.0, Color32::WHITE));
             }
         }
-        let Some(Traced { trace, sketch }) = traced else { return };
+        let taken = traced.map(|traced| self.geometry(desk, traced)).unwrap_or_default();
+        if desk.view.overlays.axes {
+            self.corner_names(&taken);
+        }
+    }
+
+    /// Gives the room that its dots and numbers take.
+    fn geometry(&self, desk: &Desk<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
+        let on = desk.view.overlays;
         let (corners, shapes) = super::step::reached(desk, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
@@ -66,7 +73,7 @@ impl Overlay<'_> {
             .filter(|dot| dot.corner < corners)
             .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
             .collect();
-        self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch);
+        let taken = self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch);
         if let Some(focus) = desk.view.selection.focus() {
             for place in
                 corners_in(focus, trace).into_iter().filter_map(|corner| self.marker(trace.clip(corner)))
@@ -74,6 +81,7 @@ impl Overlay<'_> {
                 self.ring(place);
             }
         }
+        taken
     }
 
     /// Where a position is shown: at its place, or at the border if that is off screen.
@@ -111,18 +119,18 @@ impl Overlay<'_> {
     }
 
     fn axes(&self) {
-        let (stroke, color) =
-            (Stroke::new(1.0, Color32::from_rgba_unmultiplied(128, 134, 150, 80)), self.palette.faint);
+        let stroke = Stroke::new(1.0, Color32::from_rgba_unmultiplied(128, 134, 150, 80));
         self.painter.hline(self.rect.x_range(), self.rect.center().y, stroke);
         self.painter.vline(self.rect.center().x, self.rect.y_range(), stroke);
+    }
+
+    /// They give way to a vertex and its number.
+    fn corner_names(&self, taken: &[Rect]) {
         for (corner, text) in [(Align2::RIGHT_TOP, "1,1"), (Align2::LEFT_BOTTOM, "-1,-1")] {
-            self.painter.text(
-                corner.pos_in_rect(&self.rect.shrink(6.0)),
-                corner,
-                text,
-                FontId::monospace(12.0),
-                color,
-            );
+            let spot = corner.align_size_within_rect(label_size(text), self.rect.shrink(6.0));
+            if is_free(spot, taken) {
+                self.label(spot, text, self.palette.weak);
+            }
         }
     }
 
@@ -181,17 +189,16 @@ impl Overlay<'_> {
         self.arrowhead(arc[14], (arc[14] - arc[13]).normalized(), Color32::WHITE);
     }
 
-    fn dots(&self, dots: &[(DVec4, &str)], on_screen: bool, off_screen: bool, sketch: &Sketch) {
+    fn dots(&self, dots: &[(DVec4, &str)], on_screen: bool, off_screen: bool, sketch: &Sketch) -> Vec<Rect> {
         let placed: Vec<(Pos2, bool, &str)> = dots
             .iter()
             .filter_map(|&(clip, label)| Some((self.marker(clip)?, self.is_on_screen(clip), label)))
             .collect();
         let middle =
             placed.iter().fold(Vec2::ZERO, |sum, (place, ..)| sum + place.to_vec2()) / placed.len() as f32;
-        let mut taken: Vec<Rect> = Vec::new();
-        for &(place, is_inside, label) in
-            placed.iter().filter(|(_, is_inside, _)| if *is_inside { on_screen } else { off_screen })
-        {
+        let shown = placed.iter().filter(|(_, is_inside, _)| if *is_inside { on_screen } else { off_screen });
+        let mut numbers: Vec<Rect> = Vec::new();
+        for &(place, is_inside, label) in shown.clone() {
             let outward = (place - middle.to_pos2()).normalized();
             let mut away = if outward == Vec2::ZERO { Vec2::X } else { outward };
             if is_inside {
@@ -205,8 +212,7 @@ impl Overlay<'_> {
                 away = (self.rect.center() - place).normalized();
                 self.arrowhead(place, -away, self.palette.warning);
             }
-            // A number is left out where it would lie on another.
-            let size = vec2(7.2 * label.chars().count() as f32, 14.0);
+            let size = label_size(label);
             let beside =
                 |side: Vec2| Rect::from_center_size(place + side * (size / 2.0 + Vec2::splat(13.0)), size);
             let sides = [
@@ -216,28 +222,23 @@ impl Overlay<'_> {
                 vec2(away.x, -away.y),
                 (self.rect.center() - place).normalized(),
             ];
-            let Some(spot) = sides.into_iter().map(beside).find(|&spot| self.rect.contains_rect(spot)) else {
-                continue;
-            };
+            // A number is left out where it would lie on another.
+            let fits = |&spot: &Rect| self.rect.contains_rect(spot) && is_free(spot, &numbers);
             if !label.is_empty()
-                && taken.len() < 80
-                && !taken.iter().any(|other| other.expand(2.0).intersects(spot))
+                && numbers.len() < 80
+                && let Some(spot) = sides.into_iter().map(beside).find(fits)
             {
                 self.label(spot, label, Color32::WHITE);
-                taken.push(spot);
+                numbers.push(spot);
             }
         }
-        let note = match sketch.unplaced.as_deref().filter(|_| off_screen) {
-            Some(unplaced) => unplaced,
-            None if sketch.is_sample && on_screen => "a sample of the vertices",
-            None => return,
-        };
-        let size = vec2(7.2 * note.chars().count() as f32, 14.0);
-        self.label(
-            Align2::RIGHT_BOTTOM.anchor_size(self.rect.shrink(6.0).right_bottom(), size),
-            note,
-            self.palette.warning,
-        );
+        let sample = (sketch.is_sample && on_screen).then_some("a sample of the vertices");
+        if let Some(note) = sketch.unplaced.as_deref().filter(|_| off_screen).or(sample) {
+            let spot =
+                Align2::RIGHT_BOTTOM.anchor_size(self.rect.shrink(6.0).right_bottom(), label_size(note));
+            self.label(spot, note, self.palette.warning);
+        }
+        shown.map(|&(place, ..)| Rect::from_center_size(place, Vec2::splat(8.0))).chain(numbers).collect()
     }
 
     fn label(&self, spot: Rect, text: &str, color: Color32) {
@@ -259,10 +260,18 @@ impl Overlay<'_> {
         self.painter.add(Shape::convex_polygon(corners, color, (1.0, SHADOW)));
     }
 
-    pub fn ring(&self, place: Pos2) {
+    fn ring(&self, place: Pos2) {
         self.painter.circle_stroke(place, 8.0, (4.0, SHADOW));
         self.painter.circle_stroke(place, 8.0, (2.0, Color32::WHITE));
     }
+}
+
+fn label_size(text: &str) -> Vec2 {
+    vec2(7.2 * text.chars().count() as f32, 14.0)
+}
+
+fn is_free(spot: Rect, taken: &[Rect]) -> bool {
+    !taken.iter().any(|other| other.expand(2.0).intersects(spot))
 }
 
 /// The corners that a focus stands for.

@@ -1,4 +1,4 @@
-//! The pointer in the picture: pointing at vertices and dragging them, picking pixels, and orbiting.
+//! The pointer and the keys in the picture: pointing at vertices and dragging them, picking pixels, and orbiting.
 
 use egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
 use glam::DVec2;
@@ -11,7 +11,7 @@ use crate::{
         Focus,
         drag::{Grip, Sample, Trial},
     },
-    ui::{desk::Desk, tracer::Traced},
+    ui::{desk::Desk, keyboard, tracer::Traced},
 };
 
 /// How near to a vertex the pointer must be, in points.
@@ -25,7 +25,11 @@ pub fn act(
     traced: Option<&Traced>,
 ) {
     let (scene, plan, draw, renderer) = (desk.scene, desk.plan, desk.view.draw, desk.renderer);
+    let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
     follow_drag(ui, desk, response, overlay);
+    if response.has_focus() && follow_keys(ui, desk, response, overlay.size, uses_camera) {
+        return;
+    }
     let (Some(moment), Some(pointer)) =
         (desk.view.moment(), response.interact_pointer_pos().or(response.hover_pos()))
     else {
@@ -33,7 +37,6 @@ pub fn act(
     };
     let pixel = overlay.pixel(pointer);
     desk.view.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
-    let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
     let mut locate = |sample: &Sample, trial: &Trial| {
         renderer.borrow_mut().locate(scene, plan, draw, &moment, sample, trial)
     };
@@ -87,6 +90,26 @@ pub fn act(
     }
 }
 
+/// Enter picks the middle pixel, and the arrow keys move the picked one or else orbit. Says whether they did.
+fn follow_keys(ui: &Ui, desk: &mut Desk<'_>, picture: &Response, size: [u32; 2], uses_camera: bool) -> bool {
+    let (arrows, is_fine) = (keyboard::arrows(picture), ui.input(|input| input.modifiers.shift));
+    let moved = |pixel: [u32; 2]| {
+        let by = arrows.map(|presses| presses as i32 * if is_fine { 1 } else { 10 });
+        [0, 1].map(|axis| pixel[axis].saturating_add_signed(by[axis]).min(size[axis] - 1))
+    };
+    match desk.view.pixel {
+        pixel if picture.clicked() && !picture.clicked_by(PointerButton::Primary) => {
+            desk.view.pick(pixel.unwrap_or(size.map(|side| side / 2)))
+        }
+        _ if arrows == [0; 2] => return false,
+        Some(pixel) => desk.view.pick(moved(pixel)),
+        None if uses_camera => orbit(ui, picture, &mut desk.draft.camera),
+        None => {}
+    }
+    ui.request_repaint();
+    true
+}
+
 /// Keeps the numbers of `MouseDrag`.
 fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Overlay<'_>) {
     let [x, y, from_x, from_y] = desk.view.drag;
@@ -132,6 +155,11 @@ fn corner_at(
 
 pub fn orbit(ui: &Ui, response: &Response, camera: &mut Camera) {
     let drag = response.drag_delta() / response.rect.height();
+    if let [right, down] = keyboard::arrows(response)
+        && (right, down) != (0, 0)
+    {
+        return camera.orbit(-0.1 * right as f64, 0.1 * down as f64);
+    }
     let (right, down) = (f64::from(drag.x), f64::from(drag.y));
     if response.dragged() {
         ui.set_cursor_icon(CursorIcon::Grabbing);

@@ -23,8 +23,10 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
             .max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)))
             .layout(Layout::left_to_right(Align::Center)),
     );
-    let trace = desk.tracer.traced.as_ref().map(|traced| &traced.trace);
-    let rows = trace.map_or(0, Trace::rows);
+    let trace = desk.tracer.traced.as_ref().map(|traced| &traced.trace).filter(|_| desk.tracer.is_current);
+    let call =
+        desk.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !desk.tracer.is_current);
+    let rows = trace.map(Trace::rows).or(call.map(|call| call.total_vertices() as usize)).unwrap_or(0);
     if rows == 0 {
         ui.disable();
     }
@@ -33,10 +35,12 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
     ui.label(RichText::new("Step").color(palette.weak));
     let stepper = widgets::Stepper { name: "Step through the draw", noun: "vertex", count: rows, first: 1 };
     let step = stepper.show(&mut ui, before);
-    if let Some(trace) = trace.filter(|_| step != before) {
+    if step != before {
         desk.view.step = (step <= rows).then_some(step);
-        desk.view.selection.pinned =
-            desk.view.step.and_then(|step| step.checked_sub(1)).map(|row| Focus::of_rows(trace, &[row]));
+        let row = desk.view.step.and_then(|step| step.checked_sub(1));
+        desk.view.selection.pinned = trace.zip(row).map(|(trace, row)| Focus::of_rows(trace, &[row]));
+        // A large draw is traced only once it stands still.
+        desk.view.clock.playing &= trace.is_some();
         desk.view.pixel = None;
         ui.request_repaint();
     }
@@ -74,16 +78,7 @@ pub fn caption(ui: &Ui, desk: &Desk<'_>, room: Rect) {
         (_, Some((row, instance, primitives))) => story(desk, trace, row, instance, primitives),
     };
     let colors = InputColors::of(ui, desk.plan, desk.view.draw);
-    let (fill, outline) = (Palette::of(ui).panel.gamma_multiply(0.88), egui::Stroke::NONE);
-    widgets::TextBox {
-        id: "step caption",
-        room,
-        align: Align2::LEFT_BOTTOM,
-        margin: vec2(6.0, 6.0),
-        fill,
-        outline,
-    }
-    .show(ui, &text, |word| colors.get(word));
+    widgets::text_box(ui, (room, Align2::LEFT_BOTTOM), Palette::of(ui).hover, &text, |word| colors.get(word));
 }
 
 fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: Range<usize>) -> String {

@@ -3,7 +3,7 @@
 mod settings;
 mod thumbnail;
 
-use egui::{Frame, Id, Panel, Popup, Rect, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Frame, Id, Panel, Rect, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
 pub use thumbnail::Thumbnails;
 
@@ -53,8 +53,7 @@ pub fn add_target(desk: &mut Desk<'_>) -> String {
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tools(ui, |ui| {
         let add = widgets::tool(ui, "Add ▾", false);
-        Popup::menu(widgets::name(&add, "Add a texture or a target")).show(|ui| {
-            widgets::menu_style(ui, 180.0);
+        widgets::menu(widgets::name(&add, "Add a texture or a target"), 180.0, |ui| {
             for (label, stem, image) in BUILT_IN {
                 if ui.button(label).clicked() {
                     add_texture(desk, stem, image);

@@ -28,7 +28,12 @@ pub fn texture(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     if let Image::Cube(paths) = image {
         for (face, path) in FACES.iter().zip(paths) {
             widgets::line(ui, face, CAPTION, |ui| {
-                text(ui, Cell::new(&format!("face {face}"), ui.available_width()), path)
+                text(
+                    ui,
+                    Cell::new(&format!("face {face}"), ui.available_width())
+                        .look(marks.guide.look(&at.field("image"))),
+                    path,
+                )
             });
         }
     }
@@ -71,7 +76,7 @@ pub fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         widgets::caption(ui, "samples", 70.0, Align::Max).on_hover_text("Multisampling; 0 is off");
         cell("target samples", "samples", 36.0).unsigned(ui, samples);
         widgets::caption(ui, "clear colour", 90.0, Align::Max);
-        widgets::rgba(ui, "target's clear colour", clear);
+        widgets::rgba(ui, "target's clear colour", clear, marks.guide.is_locked(&at.field("clear")));
     });
 }
 
@@ -109,7 +114,8 @@ fn image_fields(ui: &mut Ui, preset: &Preset, image: &mut Image, at: &FieldPath,
     }
     .to_owned();
     let kind = Cell::new("image", CHOICE);
-    let kind = if matches!(image, Image::File(_)) { kind } else { kind.at(at, marks) };
+    let kind =
+        if matches!(image, Image::File(_)) { kind.look(marks.guide.look(at)) } else { kind.at(at, marks) };
     kind.menu(ui, &label, |ui| {
         let files = [
             ("File", Image::File(String::new())),
@@ -131,7 +137,7 @@ fn image_fields(ui: &mut Ui, preset: &Preset, image: &mut Image, at: &FieldPath,
         Image::File(path) => text(ui, Cell::new("image file", ui.available_width()).at(at, marks), path),
         Image::Buffer(_, width) => {
             widgets::caption(ui, "texels a row", 84.0, Align::Max);
-            Cell::new("texels a row", 54.0).unsigned(ui, width);
+            Cell::new("texels a row", 54.0).look(marks.guide.look(at)).unsigned(ui, width);
         }
         _ => {}
     }

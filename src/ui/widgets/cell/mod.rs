@@ -4,7 +4,7 @@ mod steps;
 mod typing;
 
 use egui::{
-    Align, Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
+    Align, Align2, Color32, Id, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
 pub use steps::Steps;
 pub use typing::{forget_typing, was_just_undone};
@@ -36,6 +36,7 @@ pub struct Cell<'a> {
     arrival: Option<&'a Place>,
     look: Look,
     align: Align,
+    has_padlock: bool,
 }
 
 impl<'a> Cell<'a> {
@@ -52,6 +53,7 @@ impl<'a> Cell<'a> {
             arrival: None,
             look: Look::default(),
             align: Align::Max,
+            has_padlock: true,
         }
     }
 
@@ -69,6 +71,11 @@ impl<'a> Cell<'a> {
     /// For a cell that is only a part of a field.
     pub fn look(self, look: Look) -> Self {
         Self { look, ..self }
+    }
+
+    /// Whether one sign for a whole table stands for a padlock in every cell.
+    pub fn under_lock_sign(self, has_sign: bool) -> Self {
+        Self { has_padlock: !has_sign, ..self }
     }
 
     pub fn id(self, id: Id) -> Self {
@@ -163,10 +170,7 @@ impl<'a> Cell<'a> {
                 Palette::of(ui).faint,
             );
         }
-        Popup::menu(&response).show(|ui| {
-            super::menu_style(ui, rect.width());
-            egui::ScrollArea::vertical().max_height(360.0).show(ui, content);
-        });
+        super::menu(&response, rect.width(), content);
         cell.explained(response)
     }
 
@@ -236,7 +240,7 @@ impl<'a> Cell<'a> {
             signs::spotlight(ui, rect.expand(if self.problem.is_some() { 2.0 } else { 0.0 }));
         }
         let alarm = self.problem.map(|problem| palette.severity(problem.severity));
-        if let Some(color) = alarm.or(response.has_focus().then_some(palette.accent)) {
+        if let Some(color) = alarm {
             ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(1.5, color), StrokeKind::Inside);
         }
         let color =
@@ -244,9 +248,17 @@ impl<'a> Cell<'a> {
         let galley = one_line(ui, text, theme::mono(), color, rect.width() - 2.0 * INSET - reserved + 3.0);
         let place = Align2([self.align, Align::Center])
             .align_size_within_rect(galley.size(), rect.shrink2(vec2(INSET, 0.0)));
-        if self.look.is_locked && place.width() + reserved + 27.0 < rect.width() {
-            let x = if self.align == Align::Min { rect.right() - 9.0 } else { rect.left() + 9.0 };
-            signs::padlock(ui, egui::pos2(x, rect.center().y));
+        if self.look.is_locked && self.has_padlock {
+            let (side, inward) =
+                if self.align == Align::Min { (Align::Max, -1.0) } else { (Align::Min, 1.0) };
+            // Where the text leaves it no room, it hangs in the corner.
+            signs::padlock(
+                ui,
+                match place.width() + reserved + 24.0 < rect.width() {
+                    true => Align2([side, Align::Center]).pos_in_rect(&rect) + vec2(9.0 * inward, 0.0),
+                    false => Align2([side, Align::Min]).pos_in_rect(&rect) + vec2(4.0 * inward, 3.0),
+                },
+            );
         }
         ui.painter().galley(place.min, galley, color);
     }

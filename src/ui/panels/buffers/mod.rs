@@ -1,8 +1,14 @@
 //! Pane 1: a tab for each buffer, its types and its size, around the table or the text.
 
+mod gutter;
+mod origin;
+mod readership;
+mod table;
+mod text;
+
 use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 
-use super::{Pane, buffer_origin, buffer_table, buffer_text, empty};
+use super::{Pane, empty};
 use crate::{
     preset::{Choice, Component, FieldPath},
     scene::{counted, grouped},
@@ -32,7 +38,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
                 desk.view.buffer = index;
             }
         }
-        buffer_origin::add_menu(ui, desk);
+        origin::add_menu(ui, desk);
     });
 }
 
@@ -94,17 +100,15 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         widgets::lock_sign(ui, egui::Align2::RIGHT_BOTTOM, ui.max_rect());
     }
     if text.is_none() {
-        Frame::NONE
-            .inner_margin(vec2(theme::PADDING, 4.0))
-            .show(ui, |ui| buffer_origin::show(ui, desk, index));
+        Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| origin::show(ui, desk, index));
     }
     let room = ui.available_rect_before_wrap();
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room));
     ui.shrink_clip_rect(room);
     match (text.filter(|_| desk.view.buffer_as_text), desk.scene.lack(index)) {
         (_, Some(why)) => empty(&mut ui, &format!("It is empty: {why}.")),
-        (Some(text), _) => buffer_text::show(&mut ui, desk, index, text),
-        (None, _) => buffer_table::show(&mut ui, desk, index),
+        (Some(text), _) => text::show(&mut ui, desk, index, text),
+        (None, _) => table::show(&mut ui, desk, index),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Buffers that have no text: adding one, where its numbers come from, and the way to edit them.
 
-use egui::{Align, Layout, Popup, Ui};
+use egui::{Align, Layout, Ui};
 
 use crate::{
     mesh::{Mesh, showing},
@@ -16,8 +16,7 @@ use crate::{
 
 pub fn add_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
     let tool = widgets::tool(ui, "+", false).on_hover_text("Add a buffer, a shape or a mesh");
-    Popup::menu(widgets::name(&tool, "Add a buffer")).show(|ui| {
-        widgets::menu_style(ui, 150.0);
+    widgets::menu(widgets::name(&tool, "Add a buffer"), 150.0, |ui| {
         let before = desk.draft.buffers.clone();
         if ui.button("Numbers").clicked() {
             desk.view.buffer = before.len();
@@ -71,7 +70,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         (_, Some(&Geometry::Shape(old, detail))) => {
             let (mut shape, before) = (old, detail.unwrap_or(old.usual_detail()));
             let mut level = before;
-            Cell::new("shape", 92.0).choice(ui, &mut shape);
+            Cell::new("shape", 92.0).look(desk.marks.guide.look(&at)).choice(ui, &mut shape);
             widgets::caption(ui, "detail", 44.0, Align::Max);
             Cell::new("detail", 40.0).at(&at, desk.marks).unsigned(ui, &mut level);
             if (shape, level) != (old, before) {
@@ -131,6 +130,9 @@ fn fit(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
 fn turn_into_numbers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let numbers = &desk.scene.buffers()[index];
     let refusal = match (desk.scene.lack(index), numbers.count()) {
+        _ if desk.marks.guide.is_locked(&FieldPath::buffer(index).field("data")) => {
+            Some(widgets::LOCKED.to_owned())
+        }
         (Some(_), _) => Some("There are no numbers.".to_owned()),
         (_, count @ limits::WRITTEN_NUMBERS..) => Some(format!(
             "It has {} numbers, and fewer than {} can be written out.",

@@ -1,0 +1,92 @@
+//! Who reads a buffer, and which of its numbers the selection is about.
+
+use crate::{
+    glsl::Primitive,
+    preset::Image,
+    scene::{Call, Reader},
+    trace::Focus,
+    ui::desk::Desk,
+    vertex::Numbers,
+};
+
+/// That of the chosen draw, or else of the first that reads the buffer.
+pub struct Readership<'a> {
+    pub buffer: usize,
+    pub numbers: &'a Numbers,
+    pub draw: usize,
+    call: Option<&'a Call>,
+    readers: Vec<Reader>,
+    holds_indices: bool,
+    holds_texels: bool,
+}
+
+impl<'a> Readership<'a> {
+    pub fn of(desk: &Desk<'a>, buffer: usize) -> Self {
+        let (scene, plan, preset) = (desk.scene, desk.plan, desk.scene.preset());
+        let is_own = |name: &str| preset.buffer_index(name) == Some(buffer);
+        let mut images = preset.textures.iter().map(|texture| &texture.image);
+        let holds_texels = images.any(|image| matches!(image, Image::Buffer(name, _) if is_own(name)));
+        let of_draw = |draw: usize| {
+            let indices = preset.draws.get(draw).and_then(|draw| draw.indices.as_ref());
+            Self {
+                buffer,
+                numbers: &scene.buffers()[buffer],
+                draw,
+                call: plan.draws.get(draw).and_then(|draw| draw.call.as_ref()),
+                readers: plan.readers(scene, draw, buffer),
+                holds_indices: indices.is_some_and(|indices| is_own(&indices.buffer)),
+                holds_texels,
+            }
+        };
+        let mut draws = [desk.view.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
+        draws
+            .find(|own| own.holds_indices || !own.readers.is_empty())
+            .unwrap_or_else(|| of_draw(desk.view.draw))
+    }
+
+    /// The attribute rows that read a number.
+    pub fn attributes(&self, number: usize) -> impl Iterator<Item = usize> {
+        let bytes = self.numbers.bytes_of(number);
+        let readers = self.readers.iter().filter(move |reader| reader.element_over(bytes.clone()).is_some());
+        readers.map(|reader| reader.attribute)
+    }
+
+    /// What the numbers are that no attribute reads, if they are read at all.
+    pub fn other_use(&self) -> Option<&'static str> {
+        self.holds_indices.then_some("indices").or(self.holds_texels.then_some("texels"))
+    }
+
+    /// What makes a row where the text does not say: a stride, or one primitive's indices.
+    pub fn row_bytes(&self, desk: &Desk<'_>) -> Option<usize> {
+        let corners = || Primitive::of(desk.scene.preset().draws[self.draw].mode).corners().len();
+        let primitive = self.holds_indices.then(|| self.numbers.byte_offset(corners()));
+        self.readers.first().map(|reader| reader.pointer.stride_bytes).or(primitive)
+    }
+
+    /// The selection, unless it belongs to another draw.
+    fn focus<'d>(&self, desk: &'d Desk<'_>) -> Option<&'d Focus> {
+        desk.view.selection.focus().filter(|_| self.draw == desk.view.draw)
+    }
+
+    /// The first byte that the selection is about.
+    pub fn byte_in_focus(&self, desk: &Desk<'_>) -> Option<usize> {
+        let (focus, readers) = (self.focus(desk)?, &self.readers);
+        let reader =
+            readers.iter().find(|reader| Some(reader.attribute) == focus.attribute).or(readers.first());
+        let index = || {
+            let indices = self.call?.indices.filter(|indices| indices.buffer == self.buffer)?;
+            Some(indices.reader.bytes_of(focus.position?).start)
+        };
+        let own = focus.byte.filter(|(buffer, _)| *buffer == self.buffer).map(|(_, byte)| byte);
+        own.or_else(|| focus.start(reader?)).or_else(index)
+    }
+
+    pub fn is_lit(&self, desk: &Desk<'_>, number: usize) -> bool {
+        let Some(focus) = self.focus(desk) else { return false };
+        let bytes = self.numbers.bytes_of(number);
+        let index = self.call.and_then(|call| call.indices.zip(call.index_over(self.buffer, bytes.start)));
+        focus.byte.is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
+            || self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
+            || index.is_some_and(|(indices, position)| focus.lights_index(desk.scene, indices, position))
+    }
+}
