@@ -9,8 +9,10 @@ use super::{
     Picker, Workbench, authoring, bars,
     command::Command,
     dialogs::Dialog,
+    editor,
     files::{Destination, Files, Form, Given, Next},
     input::Pacer,
+    keyboard,
     layout::Layout,
     picker::Purpose,
     presenting::{self, Presenter, Staging, projector},
@@ -28,6 +30,7 @@ use crate::{
 struct Preferences {
     theme: ThemePreference,
     zoom: Option<f32>,
+    text_size: Option<f32>,
     recent: Vec<PathBuf>,
     explaining_off: bool,
     was_welcomed: bool,
@@ -54,11 +57,12 @@ impl App {
         home: &Path,
         picker: Picker,
     ) -> Self {
-        let Preferences { theme, zoom, recent, explaining_off, was_welcomed, staging } =
+        let Preferences { theme, zoom, text_size, recent, explaining_off, was_welcomed, staging } =
             storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
         theme::install(ctx);
         ctx.set_theme(theme);
         ctx.set_zoom_factor(zoom.unwrap_or(1.0));
+        text_size.into_iter().for_each(|size| editor::set_text_size(ctx, size));
         // egui's own shortcuts also fire with AltGr; `Command` has these instead.
         ctx.options_mut(|options| {
             options.zoom_with_keyboard = false;
@@ -145,6 +149,7 @@ impl App {
             Command::MakeExercise if bench.step() == 0 => authoring::make_exercise(ctx, bench),
             Command::MakeExercise => files.request(ctx, bench, Next::Exercise),
             Command::SaveStudentsCopy => files.pick(ctx, bench, Purpose::StudentsCopy),
+            Command::Grade => files.pick(ctx, bench, Purpose::Answers),
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projecting ^= true,
@@ -214,6 +219,7 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let ctx = self.ctx.clone();
         let recent = self.files.recent.clone();
+        keyboard::resume(&ctx);
         self.files.follow_disk(&ctx, &mut self.bench);
         let mut commands = Command::take_shortcuts(&ctx, self.presenter.is_on());
         if !self.files.is_asking() {
@@ -253,6 +259,7 @@ impl eframe::App for App {
         if let Some(status) = status {
             bars::status_bar(ui, status, &self.bench, &self.files);
         }
+        keyboard::mark(ui);
         let typed_there = projector::show(&ctx, &mut self.bench);
         if !self.files.is_asking() {
             self.run_all(typed_there);
@@ -270,6 +277,7 @@ impl eframe::App for App {
         let preferences = Preferences {
             theme,
             zoom: Some(self.presenter.everyday_zoom(&self.ctx)),
+            text_size: Some(editor::text_size(&self.ctx)),
             was_welcomed: !self.bench.view.is_welcoming,
             staging: self.presenter.staging.clone(),
             recent: self.files.recent.clone(),

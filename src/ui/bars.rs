@@ -67,6 +67,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
         let button = Button::new(label).shortcut_text(command.shortcut(ui.ctx()).unwrap_or_default());
         if widgets::name(&ui.add_enabled(enabled, button), label).clicked() {
             *chosen = Some(command);
+            ui.close();
         }
     };
     let weak = Palette::of(ui).weak;
@@ -104,6 +105,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
                 item(ui, &format!("{}…", language.product()), Command::Export(language), true);
             }
         });
+        item(ui, "Grade a folder of answers…", Command::Grade, true);
         ui.separator();
         item(ui, "Quit", Command::Quit, true);
     });
@@ -130,6 +132,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
         for (theme, label) in themes {
             if ui.radio(ui.ctx().options(|options| options.theme_preference) == theme, label).clicked() {
                 ui.ctx().set_theme(theme);
+                ui.close();
             }
         }
         ui.separator();

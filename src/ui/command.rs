@@ -23,6 +23,7 @@ pub enum Command {
     Write,
     MakeExercise,
     SaveStudentsCopy,
+    Grade,
     Present,
     CodeOverPicture,
     Projector,

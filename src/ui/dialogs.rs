@@ -9,7 +9,8 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ProgressBar, Ri
 
 use super::{
     Workbench,
-    files::{Destination, Form, Job, Project, Sequel, Shoot, StudentsCopy, Task},
+    files::{Destination, Form, Graded, Job, Project, Sequel, Shoot, StudentsCopy, Task},
+    keyboard,
     picker::{Pick, Picking, Purpose},
     theme, widgets,
 };
@@ -35,6 +36,7 @@ pub enum Dialog {
     Shooting(Box<Shoot>),
     ReplaceExport(Project),
     HandingOut(PathBuf, Box<StudentsCopy>),
+    Graded(Graded),
     Failure(&'static str, String),
     Help,
 }
@@ -86,7 +88,10 @@ impl Dialog {
             ui.spacing_mut().item_spacing.y = 12.0;
             ui.label(RichText::new(title).font(theme::bold(15.0)).strong());
             egui::ScrollArea::vertical().max_height(ctx.content_rect().height() - 180.0).show(ui, |ui| {
-                ui.add(Label::new(widgets::prose(ui, &text, |_| None)).selectable(true));
+                let text = ui.add(Label::new(widgets::prose(ui, &text, |_| None)).selectable(true));
+                if text.rect.height() > ui.clip_rect().height() {
+                    keyboard::reading_stop(ui, "The message");
+                }
             });
             let mut typing = false;
             match self {
@@ -148,6 +153,9 @@ impl Dialog {
                         ("Type its path, or that of a shader, a mesh or a tutorial's source.", "Open")
                     }
                     Purpose::Course => ("Type the path of a folder of presets.", "Open"),
+                    Purpose::Answers => {
+                        ("Type its path. The marks and a report are written into it.", "Grade")
+                    }
                     Purpose::Images => ("Type the path of a PNG or a JPEG.", "Add"),
                     Purpose::Export(_) => ("Type its path. It is made if need be.", "Export"),
                     _ => ("Type its path.", "Save"),
@@ -197,6 +205,9 @@ impl Dialog {
                 let files: String = embeddings.iter().map(line).collect();
                 let text = format!("Whoever gets the new {what} will be able to read them.\n{files}");
                 (format!("Copy these files into the {what}?"), text, [yes, "", "Cancel"])
+            }
+            Self::Graded(Graded { summary, text, .. }) => {
+                (summary.clone(), text.clone(), ["Open the report", "", "Close"])
             }
             Self::Failure(title, text) => ((*title).to_owned(), text.clone(), ["OK", "", ""]),
             Self::Help => {

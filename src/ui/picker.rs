@@ -27,6 +27,7 @@ pub enum Picker {
 pub enum Purpose {
     Open,
     Course,
+    Answers,
     Images,
     Save,
     Pack,
@@ -40,6 +41,7 @@ impl Purpose {
         match self {
             Self::Open => "Open a preset",
             Self::Course => "Open a folder as a course",
+            Self::Answers => "Grade a folder of answers",
             Self::StudentsCopy => "Save a students' copy",
             Self::Images => "Add an image as a texture",
             Self::Save => "Save the preset",
@@ -52,13 +54,13 @@ impl Purpose {
     }
 
     pub fn is_to_read(self) -> bool {
-        matches!(self, Self::Open | Self::Course | Self::Images)
+        matches!(self, Self::Open | Self::Course | Self::Answers | Self::Images)
     }
 
     /// Of the file to write.
     pub fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Course | Self::Images | Self::Export(_) => None,
+            Self::Open | Self::Course | Self::Answers | Self::Images | Self::Export(_) => None,
             Self::Save | Self::Pack | Self::StudentsCopy => Some("ron"),
             Self::Picture(format) => format.extension(),
         }
@@ -119,7 +121,7 @@ fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Optio
         (_, None) => dialog,
     };
     let dialog = dialog.set_title(purpose.title());
-    if purpose == Purpose::Course {
+    if matches!(purpose, Purpose::Course | Purpose::Answers) {
         let folder = dialog.pick_folder();
         Box::pin(async { Some(Pick::ToOpen(vec![folder.await?.path().to_owned()])) })
     } else if purpose.is_to_read() {

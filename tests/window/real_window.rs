@@ -3,6 +3,10 @@
 use std::{fs, path::Path, process::Stdio, thread::sleep, time::Duration};
 
 use vertexlab::gpu::Picture;
+use x11rb::{
+    connection::Connection,
+    protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask},
+};
 
 use crate::{
     support::*,
@@ -245,6 +249,53 @@ fn a_focused_editor_does_not_repaint() {
     let before = real.viewport();
     real.key("at");
     assert!(real.viewport() != before, "the editor had no focus, or a stray @ brought no banner");
+}
+
+/// Grading starts the program again, which a harness is not.
+#[test]
+fn a_folder_of_answers_is_graded_by_the_exercise_as_it_stands() {
+    let screen = Screen::start();
+    let (file, class) = (screen.home.path().join("task.ron"), screen.home.path().join("class"));
+    fs::create_dir(&class).unwrap();
+    fs::write(&file, TRIANGLE).unwrap();
+    fs::write(class.join("a.ron"), TRIANGLE).unwrap();
+    fs::write(class.join("b.ron"), TRIANGLE.replace("0.0, 0.5,", "0.0, 0.875,")).unwrap();
+    fs::write(class.join("marks.csv"), "the teacher's own").unwrap();
+
+    let mut real = Real::start(&screen, Some(&file));
+    real.enter("vertices row 0 column 1", "0.875");
+    real.click("File");
+    real.click("Grade a folder of answers…");
+    real.key("ctrl+a");
+    real.window.send(&["type", "--delay", "1", &format!("{}\r", class.display())]);
+    poll("the report", || class.join("marks2.html").exists().then_some(()));
+    let marks = fs::read_to_string(class.join("marks2.csv")).unwrap();
+    assert!(marks.contains("a.ron,fail") && marks.contains("b.ron,pass"), "{marks}");
+    assert_eq!(fs::read_to_string(class.join("marks.csv")).unwrap(), "the teacher's own");
+}
+
+#[test]
+fn the_projectors_close_button_closes_only_that_window() {
+    let screen = Screen::start();
+    let (real, x) = (Real::start(&screen, None), &screen.connection);
+    let projector = || {
+        let windows = x.query_tree(x.setup().roots[0].root).unwrap().reply().unwrap().children;
+        windows.into_iter().find(|&id| {
+            let name = x.get_property(false, id, AtomEnum::WM_NAME, AtomEnum::ANY, 0, 64).unwrap().reply();
+            name.is_ok_and(|name| name.value == b"Picture")
+        })
+    };
+    let pane = real.viewport();
+    real.window.send(&["key", "F7"]);
+    let id = poll("the projector", projector);
+
+    // What a window manager sends for the button.
+    let [protocols, delete] = ["WM_PROTOCOLS", "WM_DELETE_WINDOW"]
+        .map(|name| x.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom);
+    let message = ClientMessageEvent::new(32, id, protocols, [delete, 0, 0, 0, 0]);
+    x.send_event(false, id, EventMask::NO_EVENT, message).unwrap().check().unwrap();
+    poll("the projector to close", || projector().is_none().then_some(()));
+    poll("the picture to fill its pane again", || is_same(&real.viewport(), &pane).then_some(()));
 }
 
 #[test]

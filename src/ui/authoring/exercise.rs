@@ -1,8 +1,8 @@
 //! Writing an exercise: its start and solution, its task, hints and locks.
 
-use egui::{Align, Label, Layout, Popup, Ui};
+use egui::{Align, Label, Layout, Ui};
 
-use super::{checks, picker, prose, section, small_button};
+use super::{checks, enter, picker, prose, section, small_button};
 use crate::{
     course::steps::Spot,
     preset::{Exercise, FieldPath, Preset},
@@ -44,6 +44,13 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
     if widgets::primary_button(ui, "Save a students' copy…").on_hover_text(tip).clicked() {
         desk.view.command = Some(Command::SaveStudentsCopy);
     }
+    if ui
+        .button("Grade the answers…")
+        .on_hover_text("Judge each preset in a folder by this exercise")
+        .clicked()
+    {
+        desk.view.command = Some(Command::Grade);
+    }
     if widgets::quiet_button(ui, "Turn back into a plain preset").clicked() {
         let plain = Preset { exercise: None, ..Page::Solution.of(desk.document.preset()) };
         desk.view.study.store(plain, Page::Own);
@@ -72,6 +79,7 @@ fn hints(ui: &mut Ui, Exercise { hints, .. }: &mut Exercise) {
     }
     if ui.button("Add a hint").clicked() {
         hints.push("".into());
+        enter(ui, &format!("Hint {}", hints.len()));
     }
 }
 
@@ -81,7 +89,10 @@ fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
     locked.retain(|address| {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
             let is_lifted = small_button(ui, "×", &format!("Unlock {address}"), true);
-            ui.vertical(|ui| ui.add(Label::new(egui::RichText::new(address).font(theme::mono())).wrap()));
+            ui.vertical(|ui| {
+                ui.add_space(4.0);
+                ui.add(Label::new(egui::RichText::new(address).font(theme::mono())).wrap())
+            });
             is_lifted
         });
         !row.inner
@@ -91,13 +102,10 @@ fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
         Spot::Bytes { buffer, .. } => FieldPath::buffer(buffer),
     });
     ui.horizontal_wrapped(|ui| {
-        Popup::menu(widgets::name(&ui.button("Lock ▾"), "Lock a part")).show(|ui| {
-            widgets::menu_style(ui, 200.0);
-            egui::ScrollArea::vertical().max_height(360.0).show(ui, |ui| {
-                for (label, at) in parts(preset, desk.view.draw) {
-                    new = ui.button(label).clicked().then_some(at).or(new.take());
-                }
-            });
+        widgets::menu(widgets::name(&ui.button("Lock ▾"), "Lock a part"), 200.0, |ui| {
+            for (label, at) in parts(preset, desk.view.draw) {
+                new = ui.button(label).clicked().then_some(at).or(new.take());
+            }
         });
         picker(ui, desk, Picking::Lock, "Lock single fields…", "Click each field to lock.");
     });

@@ -74,6 +74,7 @@ impl Files {
     ) {
         match purpose {
             Purpose::Images => self.add_images(bench, &paths),
+            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(ctx, bench, folder)),
             _ => self.open(ctx, bench, Given::Files(paths)),
         }
     }

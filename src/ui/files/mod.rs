@@ -3,6 +3,7 @@
 
 mod choosing;
 mod exporting;
+mod grading;
 mod images;
 mod job;
 mod loader;
@@ -15,7 +16,7 @@ mod students;
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
+use egui::{Context, OpenUrl};
 
 use super::{
     Picker, Workbench,
@@ -24,6 +25,7 @@ use super::{
 };
 use crate::document::{OnConflict, recovery::Orphan};
 pub use exporting::Project;
+pub use grading::Graded;
 pub use job::{Access, Job, Sequel, Task};
 use loader::Loader;
 pub use opening::{Given, Next};
@@ -167,6 +169,7 @@ impl Files {
             (Dialog::HandingOut(path, _), Answer::Stripped(Ok(text))) => {
                 self.save_copy(ctx, bench, path, text, ", without the solution")
             }
+            (Dialog::Graded(graded), Answer::Yes) => ctx.open_url(OpenUrl::new_tab(graded.report.display())),
             (_, Answer::Stripped(Err(why))) => self.tell(Dialog::Failure(students::FAILURE, why)),
             (_, Answer::Shot(result)) => self.report(pictures::FAILURE, result),
             _ => self.after_saving = None,

@@ -1,0 +1,100 @@
+//! Grading a folder of answers against the open preset. The work is that of `vertexlab grade`, in a process of its own.
+
+use std::{
+    env, fs,
+    io::{self, BufRead, BufReader},
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+};
+
+use egui::Context;
+
+use super::{Access, Files, Task};
+use crate::{
+    course::presets_in,
+    document::{Document, Progress},
+    preset::free_name,
+    scene::grouped,
+    ui::{Workbench, dialogs::Dialog},
+};
+
+pub struct Graded {
+    /// Such as `12 of 30 passed`.
+    pub summary: String,
+    /// A line for each answer, and where the marks were written.
+    pub text: String,
+    pub report: PathBuf,
+}
+
+impl Files {
+    pub(super) fn grade(&mut self, ctx: &Context, bench: &mut Workbench, folder: PathBuf) {
+        let subject = folder.display().to_string();
+        let task = Task { access: Access::Reads, doing: "Grading", subject, failure: "Nothing was graded" };
+        let exercise = bench.document().snapshot();
+        let work =
+            move |progress: &Progress| grade(&exercise, &folder, progress).map_err(|why| why.to_string());
+        self.run(ctx, bench, task, work, |files, _, _, graded| files.tell(Dialog::Graded(graded)));
+    }
+}
+
+fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<Graded> {
+    if !folder.is_dir() {
+        return Err(io::Error::other(format!("`{}` is not a folder.", folder.display())));
+    }
+    let (folder, scratch) = (std::path::absolute(folder)?, tempfile::tempdir()?);
+    let file = match exercise.path().filter(|_| !exercise.is_edited()) {
+        Some(saved) => std::path::absolute(saved)?,
+        None => {
+            let copy = scratch.path().join("exercise.ron");
+            fs::write(&copy, &*exercise.packed(progress).map_err(io::Error::other)?)?;
+            copy
+        }
+    };
+    // Earlier marks may have been worked on since.
+    let outputs = |stem: &str| ["csv", "html"].map(|extension| folder.join(stem).with_extension(extension));
+    let [table, report] = outputs(&free_name("marks", |stem| outputs(stem).iter().any(|path| path.exists())));
+
+    let errors = scratch.path().join("errors.txt");
+    let mut command = Command::new(env::current_exe()?);
+    command.arg("grade").arg(file).arg(".").arg("--csv").arg(&table).arg("--html").arg(&report);
+    command.current_dir(&folder).stdin(Stdio::null()).stderr(fs::File::create(&errors)?);
+    let is_graded = run(&mut command, presets_in(&folder).map_or(1, |all| all.len()), progress)?;
+    let said = fs::read_to_string(errors)?;
+    match is_graded {
+        true => summed_up(&table, report, &said),
+        false => Err(io::Error::other(said.trim().trim_start_matches("error: "))),
+    }
+}
+
+/// Says whether there are marks, good or bad.
+fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result<bool> {
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let lines =
+        child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
+    let mut marks = (1..).zip(lines.filter(|line| line.starts_with('.')));
+    let followed = marks.try_for_each(|(done, _)| {
+        progress.report(&format!("{done} graded"), Some(done as f32 / answers as f32))
+    });
+    if followed.is_err() {
+        child.kill()?;
+    }
+    Ok(matches!(child.wait()?.code(), Some(0 | 1)))
+}
+
+fn summed_up(table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
+    let marks: Vec<[String; 4]> = csv::Reader::from_path(table)?.deserialize().collect::<Result<_, _>>()?;
+    let passed = marks.iter().filter(|[_, result, ..]| result == "pass").count();
+    let written =
+        format!("The marks are in `{}`, and the pictures in the report beside it.\n", table.display());
+    let warnings =
+        said.lines().filter_map(|line| Some(format!("Note: {}.", line.strip_prefix("warning: ")?)));
+    let rows = marks.iter().map(|[file, result, why, _]| {
+        let (sign, name) = (if result == "pass" { "✓" } else { "✗" }, Path::new(file));
+        format!("{sign} `{}` {why}", name.strip_prefix(".").unwrap_or(name).display())
+    });
+    Ok(Graded {
+        summary: format!("{} of {} passed", grouped(passed), grouped(marks.len())),
+        text: [written].into_iter().chain(warnings).chain(rows).collect::<Vec<_>>().join("\n"),
+        report,
+    })
+}
