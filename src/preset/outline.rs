@@ -30,6 +30,7 @@ pub(super) struct Entry {
 }
 
 impl Outline {
+    /// Only for text that reads as a preset: ron2 never gets to the end of brackets that are nested too deep.
     pub fn of(text: &str) -> Option<Self> {
         // ron reads `.5` and `1.`, but ron2 does not. Only places matter here, so a digit can stand in.
         let without_points = text.replace('.', "0");
@@ -50,7 +51,7 @@ impl Outline {
         }
     }
 
-    pub(super) fn find(&self, at: &FieldPath) -> &Self {
+    fn find(&self, at: &FieldPath) -> &Self {
         let mut outline = self;
         for step in &at.0 {
             let entry = match step {

@@ -1,10 +1,12 @@
 //! RON text to a preset, or to one clear error.
 
 use ron::{Error, extensions::Extensions};
-use serde::de::DeserializeOwned;
+use serde::{
+    Deserialize, Deserializer,
+    de::{self, DeserializeOwned},
+};
 
-use super::{FORMAT, FieldPath, Outline, Preset};
-use crate::lines;
+use super::{FORMAT, Preset};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -16,10 +18,7 @@ pub struct ReadError {
 pub fn read(text: &str) -> Result<Preset, ReadError> {
     match options().from_str::<Preset>(text) {
         Ok(preset) if preset.format == FORMAT => Ok(preset),
-        Ok(preset) => Err(other_format(text).unwrap_or(ReadError {
-            line: 1,
-            cause: format!("there is no format {}; write `format: {FORMAT}`", preset.format),
-        })),
+        Ok(preset) => Err(other_format(text).unwrap_or_else(|| refusal(preset.format, 1))),
         // Whatever else is strange about a file in a newer format, that is the cause.
         Err(error) => Err(other_format(text).unwrap_or_else(|| explain(text, &error))),
     }
@@ -34,22 +33,33 @@ fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
+/// Reading stops at `format`, since what follows may be anything. The error then has its line and its value.
 fn other_format(text: &str) -> Option<ReadError> {
-    let outline = Outline::of(text)?;
-    let at = FieldPath::default().field("format");
-    let format: i64 = text[outline.find(&at).span.clone()].parse().ok()?;
+    #[derive(Deserialize)]
+    #[serde(rename = "Preset")]
+    struct Start {
+        #[serde(rename = "format", deserialize_with = "stop")]
+        _format: (),
+    }
+
+    fn stop<'de, D: Deserializer<'de>>(deserializer: D) -> Result<(), D::Error> {
+        Err(de::Error::custom(i64::deserialize(deserializer)?))
+    }
+
+    let error = options().from_str::<Start>(text).err()?;
+    let Error::Message(format) = error.code else { return None };
+    format.parse().ok().filter(|&format| format != FORMAT).map(|format| refusal(format, error.span.end.line))
+}
+
+fn refusal(format: i64, line: usize) -> ReadError {
     let cause = match format {
-        FORMAT => return None,
         ..FORMAT => format!("there is no format {format}; write `format: {FORMAT}`"),
         _ => format!(
             "this preset is in format {format}, and this Vertexlab reads format {FORMAT}. \
              Update Vertexlab to open it"
         ),
     };
-    Some(ReadError {
-        line: lines::number_after(&text[..outline.span(text, &at, None).start]) as usize,
-        cause,
-    })
+    ReadError { line, cause }
 }
 
 fn explain(text: &str, error: &ron::error::SpannedError) -> ReadError {
