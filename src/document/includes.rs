@@ -12,17 +12,22 @@ impl Document {
     /// Reads from the disk what the present names for the first time.
     pub(super) fn read_new_files(&mut self) {
         let folder = self.folder().map(Path::to_owned);
-        self.read_new_shaders(|name| match &folder {
+        let others = self.read_new_shaders(|name| match &folder {
             Some(folder) => named_file::read_shader(folder, name),
             None => Err(named_file::homeless(name)),
         });
-        self.follow_assets();
+        self.follow_assets(&others);
     }
 
-    pub(super) fn read_new_shaders(&mut self, read: impl Fn(&str) -> Result<TextFile, String>) {
+    /// Gives the present's other scenes, since working them out takes a replay of the whole lesson.
+    pub(super) fn read_new_shaders(
+        &mut self,
+        read: impl Fn(&str) -> Result<TextFile, String>,
+    ) -> Vec<Preset> {
         // Each round may find further includes in what the last one read.
         loop {
-            let (needed, files) = (needed_files(self.preset()), &self.preset().files);
+            let others = self.preset().other_scenes();
+            let (needed, files) = (needed_files(self.preset(), &others), &self.preset().files);
             let new: Vec<&String> = needed.iter().filter(|name| !files.contains_key(*name)).collect();
             if new.is_empty() {
                 // Typing a name leaves a trail of files that never were.
@@ -31,7 +36,7 @@ impl Document {
                         preset.files.retain(|name, own| own.is_ok() || needed.contains(name))
                     });
                 }
-                return;
+                return others;
             }
             for name in new {
                 let most = limits::SHADER_FILES;
@@ -63,9 +68,9 @@ impl Document {
     }
 }
 
-/// Every file that drawing any scene of the preset takes.
-pub fn needed_files(preset: &Preset) -> BTreeSet<String> {
-    preset.other_scenes().iter().chain([preset]).flat_map(files_of_scene).collect()
+/// Every file that drawing the preset or its other scenes takes.
+pub fn needed_files(preset: &Preset, others: &[Preset]) -> BTreeSet<String> {
+    others.iter().chain([preset]).flat_map(files_of_scene).collect()
 }
 
 fn files_of_scene(preset: &Preset) -> BTreeSet<String> {

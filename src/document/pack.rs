@@ -97,7 +97,7 @@ impl Document {
 
     pub(super) fn embeddings_of(&self, shaders: &[String], with_assets: bool) -> Vec<Embedding> {
         let folder = self.folder().and_then(|folder| fs::canonicalize(folder).ok());
-        let used = includes::needed_files(self.preset());
+        let used = includes::needed_files(self.preset(), &self.preset().other_scenes());
         let shaders =
             shaders.iter().filter(|name| used.contains(*name)).map(|name| (&**name, FileKind::Shader));
         let on_disk = self.assets_on_disk();

@@ -111,7 +111,10 @@ impl Store {
 
 /// The assets that any scene of the preset names.
 pub(super) fn named(preset: &Preset) -> BTreeMap<String, FileKind> {
-    let others = preset.other_scenes();
+    named_in(preset, &preset.other_scenes())
+}
+
+fn named_in(preset: &Preset, others: &[Preset]) -> BTreeMap<String, FileKind> {
     let paths = others.iter().chain([preset]).flat_map(Preset::asset_paths);
     paths.map(|(name, kind)| (name.to_owned(), kind)).collect()
 }
@@ -133,16 +136,19 @@ fn is_outdated(asset: &Asset, preset: &Preset) -> bool {
 
 impl Document {
     /// Lets go of what the present does not name, and loads what it names for the first time.
-    pub(super) fn follow_assets(&mut self) {
+    pub(super) fn follow_assets(&mut self, others: &[Preset]) {
         let (present, mut assets) = (self.preset(), self.saved.assets.clone());
-        let named = named(present);
+        let named = named_in(present, others);
         // An edit may bring assets along.
         for (name, asset) in &present.assets.0 {
             assets.0.entry(name.clone()).or_insert_with(|| Arc::clone(asset));
         }
         assets.0.retain(|name, asset| named.contains_key(name.as_str()) && !is_outdated(asset, present));
+        let has_all = assets.0.len() == named.len();
         self.set_assets(assets);
-        if let Some(load) = self.load_due().filter(|load| !self.leaves_big_files || load.is_small()) {
+        if !has_all
+            && let Some(load) = self.load_due().filter(|load| !self.leaves_big_files || load.is_small())
+        {
             let mut assets = load.run(&Progress::default());
             assets.0.extend(load.kept.0);
             self.set_assets(assets);
@@ -189,7 +195,7 @@ impl Document {
             assets.0.insert(name, new);
         }
         self.set_assets(assets);
-        self.follow_assets();
+        self.follow_assets(&self.preset().other_scenes());
         outcomes
     }
 
