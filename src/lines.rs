@@ -4,7 +4,7 @@ use std::ops::Range;
 
 /// How many line ends it has.
 pub fn ends(text: impl AsRef<[u8]>) -> u32 {
-    text.as_ref().iter().filter(|&&byte| byte == b'\n').count() as u32
+    memchr::memchr_iter(b'\n', text.as_ref()).count() as u32
 }
 
 /// The line of a place, from all the text before it.

@@ -5,7 +5,7 @@ use std::{fs, io, path::Path};
 use serde::{Deserialize, Serialize};
 
 use super::write_atomically;
-use crate::preset::Text;
+use crate::{lines, preset::Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TextFile {
@@ -69,7 +69,7 @@ impl From<&str> for TextFile {
         };
         // A file that has both kinds of line end gets the one that most of its lines have.
         let returns = text.len() - plain.len();
-        let crlf = returns > 0 && 2 * returns >= memchr::memchr_iter(b'\n', plain.as_bytes()).count();
+        let crlf = returns > 0 && 2 * returns >= lines::ends(&*plain) as usize;
         Self { crlf, text: plain.into(), mark: None }
     }
 }

@@ -51,6 +51,8 @@ fn expanded(source: &str) -> Result<Vec<Word<'_>>, Excess> {
     for run in all.chunk_by(|a, b| a.in_directive == b.in_directive) {
         match run {
             [define, name, rest @ ..] if define.directive() == Some("define") => {
+                // Loops are looked for in macros too, used or not.
+                nesting(&words_of(rest))?;
                 let is_call =
                     rest.first().is_some_and(|open| open.text == "(" && open.start == name.span().end);
                 let head =

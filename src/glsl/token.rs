@@ -67,7 +67,7 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
         in_directive = (in_directive || kind == TokenKind::Directive) && text != "\n";
         let token = Token { kind, text, start, line, in_directive };
         line_is_blank = text == "\n" || (line_is_blank && !token.is_code());
-        line += lines::ends(text);
+        line += if token.is_code() { 0 } else { lines::ends(text) };
         start += length;
         Some(token)
     })

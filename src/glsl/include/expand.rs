@@ -68,8 +68,8 @@ struct Expansion<'a> {
     bytes_read: usize,
     /// The files being put in, the shader itself first.
     chain: Vec<String>,
-    /// For each open `#if`, whether its branch is sure to be taken.
-    branches: Vec<bool>,
+    /// For each open `#if`, how many of the branches up to and including its own are not sure to be taken.
+    branches: Vec<usize>,
     /// Every macro that may be defined by now.
     defined: HashSet<&'a str>,
     guarded: Vec<Guarded<'a>>,
@@ -198,23 +198,23 @@ impl<'a> Expansion<'a> {
         match name {
             "define" => drop(self.defined.insert(word)),
             "undef" => self.guarded.retain(|file| !file.macros.contains(&word)),
-            "if" | "ifdef" => self.branches.push(false),
+            "if" | "ifdef" => self.branches.push(self.doubts() + 1),
             "ifndef" => {
                 let is_drivers = word.starts_with("GL_") || word.starts_with("__");
-                self.branches.push(!is_drivers && !self.defined.contains(word));
+                self.branches.push(self.doubts() + usize::from(is_drivers || self.defined.contains(word)));
             }
             "elif" | "else" | "endif" => {
                 self.branches.pop();
                 let doubts = self.doubts();
                 self.guarded.retain(|file| file.doubts <= doubts);
-                self.branches.extend((name != "endif").then_some(false));
+                self.branches.extend((name != "endif").then_some(doubts + 1));
             }
             _ => {}
         }
     }
 
     fn doubts(&self) -> usize {
-        self.branches.iter().filter(|is_sure| !**is_sure).count()
+        self.branches.last().copied().unwrap_or(0)
     }
 
     fn check_size(&self) -> Result<(), String> {

@@ -11,9 +11,12 @@ use super::{
     state::{Reveal, State},
     text::{Draft, Search},
 };
-use crate::ui::{
-    theme::{self, Palette},
-    widgets,
+use crate::{
+    lines,
+    ui::{
+        theme::{self, Palette},
+        widgets,
+    },
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,7 +107,7 @@ impl State {
     }
 
     fn line_row(&mut self, ui: &mut Ui, id: Id, first_line: u32) {
-        let last = first_line as usize + self.draft.text.matches('\n').count();
+        let last = first_line + lines::ends(&*self.draft.text);
         ui.label(RichText::new(format!("  {first_line} to {last} ")).color(Palette::of(ui).weak));
         let field = field(ui, id, &mut self.bar.line, "Go to line", ui.available_width());
         if let Some(line) = self.bar.line.trim().parse::<usize>().ok().filter(|_| field.changed()) {

@@ -21,13 +21,14 @@ use super::{
 };
 use crate::{
     course::steps::Spot,
+    lines,
     ui::{study, widgets},
 };
 
 impl State {
     pub fn show_field(&mut self, ui: &mut Ui, editor: &CodeEditor<'_>, style: &Style<'_>) {
         let room = ui.available_rect_before_wrap();
-        let last_line = editor.first_line as usize + self.draft.text.matches('\n').count();
+        let last_line = editor.first_line + lines::ends(&*self.draft.text);
         let gutter = 24.0 + 0.6 * style.font.size * last_line.to_string().len().max(2) as f32;
         let code = room.with_min_x(room.left() + gutter.round());
         let painter = ui.painter().with_clip_rect(room);
@@ -54,8 +55,7 @@ impl State {
             }
 
             if let Some(at) = editor.look.pickable.clone().filter(|_| output.response.clicked()) {
-                let line =
-                    editor.first_line + self.draft.text[..self.draft.cursor].matches('\n').count() as u32;
+                let line = editor.first_line + lines::ends(&self.draft.text[..self.draft.cursor]);
                 study::pick(ui.ctx(), Spot::Line { at, line });
             }
 

@@ -3,6 +3,7 @@
 use egui::{Id, Ui};
 
 use crate::{
+    lines,
     preset::{Data, FieldPath},
     ui::{
         desk::Desk,
@@ -47,7 +48,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, text: &str) {
     let (start, end) = (page_start(page as usize - 1), page_start(page as usize));
     let marks: Vec<Mark<'_>> =
         desk.marks.findings.iter().filter(|finding| finding.at == at).filter_map(Mark::of).collect();
-    let first_line = text[..start].bytes().filter(|&byte| byte == b'\n').count() as u32 + 1;
+    let first_line = lines::number_after(&text[..start]);
     let editor = CodeEditor {
         id: id.with(page),
         name: "Buffer text",
