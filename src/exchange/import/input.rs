@@ -8,8 +8,8 @@ use std::{
 use super::{ImportError, shaders};
 use crate::{
     document::TextFile,
-    glsl::{Token, TokenKind, tokens},
-    preset::{Text, limits},
+    glsl::{Token, TokenKind, mentions, tokens},
+    preset::{Stage, Text, limits},
 };
 
 pub const UNKNOWN: &str = "it is not a preset, a shader, a mesh, a table of numbers or a tutorial's source";
@@ -48,6 +48,17 @@ const CALLS: [&str; 5] = ["bufferdata", "attribpointer", "drawarrays", "drawelem
 
 fn ends_in(path: &Path, list: &str) -> bool {
     path.extension().is_some_and(|extension| list.split(' ').any(|own| extension.eq_ignore_ascii_case(own)))
+}
+
+/// For a shader whose name does not say.
+pub fn stage_of_code(glsl: &str) -> Stage {
+    match () {
+        () if mentions(glsl, "EmitVertex") => Stage::Geometry,
+        () if mentions(glsl, "gl_TessCoord") => Stage::TessEvaluation,
+        () if mentions(glsl, "gl_TessLevelOuter") => Stage::TessControl,
+        () if mentions(glsl, "gl_Position") || mentions(glsl, "attribute") => Stage::Vertex,
+        () => Stage::Fragment,
+    }
 }
 
 impl Kind {

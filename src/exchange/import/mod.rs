@@ -14,7 +14,7 @@ mod stand_in;
 mod table;
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeSet, HashSet},
     fs,
     path::{Component, Path, PathBuf},
 };
@@ -96,6 +96,8 @@ fn import(inputs: &[Input], folder: Option<&Path>, progress: &Progress) -> Resul
 pub struct Import {
     pub preset: Preset,
     pub remarks: Vec<Remark>,
+    /// The same, to look up.
+    said: HashSet<Remark>,
     origins: Origins,
     /// The files outside the input's folder from which something has been copied.
     borrowed: BTreeSet<PathBuf>,
@@ -145,7 +147,7 @@ impl Import {
 
     fn remark(&mut self, outcome: Outcome, input: &Input, line: Option<u32>, text: String) {
         let remark = Remark { outcome, file: input.label.clone(), line, text };
-        if self.remarks.contains(&remark) {
+        if !self.said.insert(remark.clone()) {
             return;
         }
         if outcome == Outcome::Mistake {

@@ -7,13 +7,21 @@ use crate::{
     preset::{FieldPath, Preset},
 };
 
-/// Each field that is noted, with its input and its line there.
 #[derive(Default)]
-pub struct Origins(Vec<(FieldPath, Input, u32)>);
+pub struct Origins {
+    inputs: Vec<Input>,
+    /// Each field that is noted, with its input's place in `inputs` and its line there.
+    fields: Vec<(FieldPath, usize, u32)>,
+}
 
 impl Origins {
     pub(super) fn add(&mut self, at: FieldPath, input: &Input, line: u32) {
-        self.0.push((at, input.clone(), line));
+        let known = self
+            .inputs
+            .iter()
+            .rposition(|own| own.label == input.label && own.text.as_ptr() == input.text.as_ptr());
+        self.fields.push((at, known.unwrap_or(self.inputs.len()), line));
+        self.inputs.extend(known.is_none().then(|| input.clone()));
     }
 
     /// The input that a field was made from, as the user named it, and the place there.
@@ -23,8 +31,9 @@ impl Origins {
             (None, Some((draw, stage))) => preset.source_path(draw, stage),
             (None, None) => at.clone(),
         };
-        let around = self.0.iter().filter(|(own, ..)| written_at.starts_with(own));
+        let around = self.fields.iter().filter(|(own, ..)| written_at.starts_with(own));
         let (innermost, input, first) = around.reduce(|a, b| if b.0.starts_with(&a.0) { b } else { a })?;
+        let input = &self.inputs[*input];
         let below = line.filter(|_| *innermost == written_at).map_or(0, |line| line.saturating_sub(1));
         let span = lines::span(&input.text, first.saturating_add(below));
         Some((&input.label, Location::new(None, &input.text, span)))

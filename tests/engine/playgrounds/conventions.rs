@@ -78,6 +78,7 @@ fn what_is_added_is_said() {
 fn vertex_shaders_get_something_to_draw() {
     let three = "varying vec3 vNormal;\nvoid main() { vNormal = normalMatrix * normal;
         gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
+    let instanced = &three.replace("* vec4", "* instanceMatrix * vec4");
     let geexlab =
         "[Vertex_Shader]\n#version 150\nin vec4 gxl3d_Position; uniform mat4 gxl3d_ModelViewProjectionMatrix;
         void main() { gl_Position = gxl3d_ModelViewProjectionMatrix * gxl3d_Position; }
@@ -109,6 +110,7 @@ fn vertex_shaders_get_something_to_draw() {
         (vec![("a.glsl", switched)], [0.5; 3]),
         (vec![("a.txt", switched)], [0.5; 3]),
         (vec![("a.vert", three), ("b.frag", facing)], [1.0, 0.5, std::f64::consts::PI / 10.0]),
+        (vec![("a.vert", instanced), ("b.frag", facing)], [1.0, 0.5, std::f64::consts::PI / 10.0]),
         (vec![("a.glsl", geexlab)], [0.0, 1.0, 0.0]),
         (vec![("a.txt", bare)], [1.0; 3]),
         (vec![("a.geom", points)], [1.0; 3]),

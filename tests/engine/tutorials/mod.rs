@@ -5,6 +5,7 @@ mod calls;
 mod numbers;
 mod programs;
 mod round_trip;
+mod students;
 mod tables;
 
 use std::fs;

@@ -96,7 +96,7 @@ pub const PROGRAMS: [(&str, &str); 8] = [
     ),
     (
         "tags.html",
-        r#"<body onload="start()"><canvas id="c"></canvas>
+        r#"<body onload="start()"><canvas id="c"></canvas><script src="webgl-utils.js"></script>
         <script id="vs" type="x-shader/x-vertex">$V</script><script id=fs type='x-shader/x-fragment'>$F</script>
         <!-- <script>gl.drawArrays(gl.POINTS, 0, 1)</script> -->
         <script>

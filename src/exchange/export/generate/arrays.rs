@@ -6,7 +6,7 @@ use crate::{
         code::{Array, Attachment, Form, LazyBytes, Statement, Value, comment, constant, gl, object},
         table::{Field, Table},
     },
-    preset::{Attribute, Component, FieldPath, Image},
+    preset::{Attribute, Component, FieldPath, Image, Preset},
     scene::counted,
     vertex::Pointer,
 };
@@ -33,7 +33,7 @@ impl<'a> Generator<'a> {
     /// Indices and texels wait until they are needed.
     pub(super) fn create_buffers(&mut self) {
         for index in 0..self.preset.buffers.len() {
-            let is_it = |name: &str| self.preset.buffer_index(name) == Some(index);
+            let is_it = |name: &str| is_buffer(self.preset, index, name);
             let mut indices = self.preset.draws.iter().flat_map(|draw| &draw.indices);
             let mut images = self.preset.textures.iter().map(|texture| &texture.image);
             let has_other_use = indices.any(|own| is_it(&own.buffer))
@@ -144,7 +144,7 @@ impl<'a> Generator<'a> {
 
     fn attributes_on(&self, buffer: usize) -> impl Iterator<Item = &'a Attribute> + use<'a> {
         let (preset, attributes) = (self.preset, self.preset.draws.iter().flat_map(|draw| &draw.attributes));
-        attributes.filter(move |own| own.enabled && preset.buffer_index(&own.buffer) == Some(buffer))
+        attributes.filter(move |own| own.enabled && is_buffer(preset, buffer, &own.buffer))
     }
 
     /// A record's runs of one type, split where an attribute starts, and named after it.
@@ -174,4 +174,9 @@ impl<'a> Generator<'a> {
         let (first, others) = self.scene.buffers()[buffer].types().split_first()?;
         others.iter().all(|other| other == first).then_some(*first)
     }
+}
+
+/// Of several with one name, it means the first.
+fn is_buffer(preset: &Preset, index: usize, name: &str) -> bool {
+    preset.buffers[index].name == name && preset.buffer_index(name) == Some(index)
 }

@@ -24,7 +24,7 @@ mod written;
 pub use follow::{Call, Follower, Progress, World};
 pub use language::Language;
 pub use parse::Parsers;
-pub use source::{Source, Span};
+pub use source::{Page, Source, Span};
 pub use stored::Stored;
 pub use token::{Token, TokenKind, tokens, unquoted};
 pub use tree::Node;

@@ -1,6 +1,6 @@
 //! All the files of a program as one text, so that two numbers name any place in it.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use super::Language;
 
@@ -34,6 +34,15 @@ pub struct Source {
     line_ends: Vec<u32>,
     /// The names that its files go by in one another.
     pub modules: Vec<String>,
+    pub page: Option<Page>,
+}
+
+/// The web page that the code is in.
+pub struct Page {
+    /// Its elements' ids, which are global names too, and the words in its event handlers.
+    pub names: HashSet<String>,
+    /// Whether all its scripts are in the source.
+    pub is_whole: bool,
 }
 
 impl Source {
@@ -48,6 +57,10 @@ impl Source {
 
     pub fn has_module(&self, name: &str) -> bool {
         self.modules.iter().any(|own| own == name)
+    }
+
+    pub fn is_whole_page(&self) -> bool {
+        self.page.as_ref().is_some_and(|page| page.is_whole)
     }
 
     pub fn slice(&self, span: Span) -> &str {

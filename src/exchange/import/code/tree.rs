@@ -106,6 +106,8 @@ pub struct Class {
     pub base: Option<Name>,
     pub members: Vec<Node>,
     pub is_packed: bool,
+    /// Rust's are, unless they have a `repr`.
+    pub may_be_reordered: bool,
 }
 
 #[derive(Debug)]

@@ -45,6 +45,8 @@ pub struct Unknown {
     pub at: Span,
     /// What it is taken for in a condition.
     pub guess: bool,
+    /// Whether it is a variable's, which was declared without a value.
+    pub is_unset: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +80,8 @@ pub struct List {
     pub class: Option<Name>,
     /// What numbers that are put into it become.
     pub stored: Option<Component>,
+    /// Whether it is a `vector` or a `Vec`, which keeps its items apart from itself.
+    pub is_growable: bool,
     /// The first variable that held it.
     pub name: Option<Name>,
     /// The brackets that its items were written in.
@@ -135,7 +139,11 @@ impl Value {
     }
 
     pub fn unknown(path: impl Into<Name>, at: Span) -> Self {
-        Self::Unknown(Rc::new(Unknown { path: path.into(), at, guess: true }))
+        Self::Unknown(Rc::new(Unknown { path: path.into(), at, guess: true, is_unset: false }))
+    }
+
+    pub fn unset(name: &str, at: Span) -> Self {
+        Self::Unknown(Rc::new(Unknown { path: name.into(), at, guess: true, is_unset: true }))
     }
 
     /// A null pointer is 0.
@@ -231,6 +239,10 @@ impl Heap {
         let left = self.fuel.get().saturating_sub(fuel);
         self.fuel.set(left);
         (left > 0).then_some(())
+    }
+
+    pub fn is_guessing(&self) -> bool {
+        self.doubt.is_some()
     }
 
     pub fn add(&mut self, list: List) -> Value {

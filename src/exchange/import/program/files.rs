@@ -1,6 +1,7 @@
 //! A program's own files: those that were given, and those beside them that it names.
 
 use std::{
+    collections::BTreeMap,
     fs,
     path::{Path, PathBuf},
 };
@@ -10,10 +11,10 @@ use crate::{
     document::TextFile,
     exchange::import::{
         Input, Kind,
-        code::{Language, Source, Span, Token, TokenKind, among, hints, tokens, unquoted},
+        code::{Language, Page, Source, Span, Token, TokenKind, among, hints, tokens, unquoted},
         paste,
     },
-    preset::limits,
+    preset::{self, limits},
 };
 
 /// Libraries whose calls are known by name, or are of no interest.
@@ -31,6 +32,12 @@ pub struct Files {
     /// The code to follow, what is included before what includes it.
     pub scripts: Vec<Span>,
     pub elements: Vec<Element>,
+    /// Places in `elements`.
+    ids: BTreeMap<String, usize>,
+    /// Where the page's last script stands, if each runs as soon as the browser comes to it.
+    pub scripts_end: Option<usize>,
+    /// The page's own scripts that are not beside it.
+    pub missing_scripts: Vec<(Span, String)>,
     /// Shaders and images that were given together with the program.
     pub companions: Vec<Input>,
     folder: Option<PathBuf>,
@@ -66,30 +73,67 @@ impl Files {
         let whole = self.source.add(&input.text, named.unwrap_or_else(|| Language::of_text(&input.text)));
         self.source.modules.push(input.title());
         self.inputs.push(input.clone());
-        if !is_page {
-            return self.add_script(whole, &input);
-        }
+        if is_page { self.add_page(whole, &input) } else { self.add_script(whole, &input) }
+    }
+
+    fn add_page(&mut self, whole: Span, input: &Input) {
         let elements = page::elements(&self.source.text, whole.start as usize);
+        let (mut is_whole, mut is_deferred, mut end) = (true, false, 0);
         for element in elements.iter().filter(|element| element.tag == "script") {
             let value = |name| element.attribute(name).map(|value| self.source.text[value].to_owned());
-            match (value("src"), value("type").unwrap_or_default()) {
-                (_, kind) if !kind.is_empty() && !hints(&kind, "javascript module") => {}
-                (Some(file), _) => self.include(&file, &input),
-                (None, _) => self.add_script(element.content.clone().into(), &input),
+            let (kind, code) =
+                (value("type").unwrap_or_default(), &self.source.text[element.content.clone()]);
+            let is_shader =
+                value("id").is_some() && code.contains("void main") && !code.contains(['`', '"', '\'']);
+            if is_shader || !(kind.is_empty() || hints(&kind, "javascript module")) {
+                continue;
+            }
+            is_deferred |= kind == "module" || value("defer").or(value("async")).is_some();
+            end = element.content.start;
+            match (value("src"), element.attribute("src")) {
+                (Some(file), Some(at)) if !self.include(&file, input) => {
+                    is_whole = false;
+                    let is_own = input.path.is_some() && !is_library(&file) && !file.contains("//");
+                    self.missing_scripts.extend(is_own.then(|| (at.into(), file)));
+                }
+                (Some(_), _) => {}
+                (None, _) => self.add_script(element.content.clone().into(), input),
             }
         }
-        self.scripts.extend(
-            elements
-                .iter()
-                .filter(|own| own.tag == "body")
-                .filter_map(|own| own.attribute("onload"))
-                .map(Span::from),
-        );
+        let loaded =
+            elements.iter().filter(|own| own.tag == "body").filter_map(|own| own.attribute("onload"));
+        let loaded: Vec<Span> = loaded.map(Span::from).collect();
+        let text = &self.source.text;
+        is_deferred |= !loaded.is_empty() || ["await", ".then"].iter().any(|word| text.contains(word));
+        self.scripts_end = (!is_deferred).then_some(end);
+        self.scripts.extend(loaded);
+        for (nth, element) in elements.iter().enumerate() {
+            if let Some(id) = element.attribute("id") {
+                self.ids.entry(text[id].to_owned()).or_insert(self.elements.len() + nth);
+            }
+        }
+        let handlers = elements
+            .iter()
+            .flat_map(Element::handlers)
+            .filter(|own| !self.scripts.contains(&own.clone().into()));
+        let words = handlers.flat_map(|code| text[code].split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let names = words.map(str::to_owned).chain(self.ids.keys().cloned()).collect();
+        // What is imported may go by another name than it has in its own file.
+        is_whole &= !text.contains("import");
+        self.source.page = Some(Page { names, is_whole });
         self.elements.extend(elements);
     }
 
+    pub fn element(&self, id: &str) -> Option<&Element> {
+        self.elements.get(*self.ids.get(id)?)
+    }
+
+    pub fn nearest_id(&self, id: &str) -> Option<&str> {
+        preset::nearest(id, self.ids.keys().map(String::as_str))
+    }
+
     fn add_script(&mut self, script: Span, input: &Input) {
-        self.named_by(script).iter().for_each(|file| self.include(file, input));
+        self.named_by(script).iter().for_each(|file| _ = self.include(file, input));
         self.scripts.push(script);
     }
 
@@ -126,19 +170,15 @@ impl Files {
         files
     }
 
-    fn include(&mut self, name: &str, from: &Input) {
-        let is_library = hints(&name.replace('-', ""), LIBRARIES)
-            || among(name.rsplit('/').next().unwrap_or(name), "m3.js m4.js MV.js");
-        let Some(folder) = from.path.as_deref().and_then(Path::parent).filter(|_| !is_library) else {
-            return;
+    /// Says whether the file was read.
+    fn include(&mut self, name: &str, from: &Input) -> bool {
+        let Some(folder) = from.path.as_deref().and_then(Path::parent).filter(|_| !is_library(name)) else {
+            return false;
         };
-        let path = folder.join(name);
+        let path = folder.join(name.split('?').next().unwrap_or(name));
         let is_code = fs::canonicalize(&path).is_ok_and(|real| Language::of_path(&real).is_some());
-        if let Some(input) =
-            (is_code && Path::new(name).is_relative()).then(|| read(&path, Kind::Program)).flatten()
-        {
-            self.add(input);
-        }
+        let input = (is_code && Path::new(name).is_relative()).then(|| read(&path, Kind::Program)).flatten();
+        input.map(|input| self.add(input)).is_some()
     }
 
     /// Where a file is that the program opens. Its paths start from wherever it is run, so their
@@ -181,6 +221,11 @@ impl Files {
     pub fn input(&self, at: Span) -> (&Input, u32) {
         (&self.inputs[self.source.file(at)], self.source.line(at))
     }
+}
+
+fn is_library(name: &str) -> bool {
+    hints(&name.replace('-', ""), LIBRARIES)
+        || among(name.rsplit('/').next().unwrap_or(name), "m3.js m4.js MV.js")
 }
 
 pub fn read(path: &Path, kind: Kind) -> Option<Input> {

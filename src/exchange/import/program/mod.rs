@@ -30,7 +30,7 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
             gl.left_out(at, "the end of what this bracket opens, since it is never closed");
         }
         gl.check_commas(&parsers.lost_commas);
-        gl.check_swap();
+        gl.check_page();
         import.borrowed.extend(files.inputs.iter().filter_map(|input| files.outside(input.path.as_ref()?)));
         assemble::preset(gl, resized.as_ref(), import)
     };
@@ -40,8 +40,13 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
 fn follow<'f>(files: &'f Files, trees: &[Node], size: [u32; 2]) -> Gl<'f> {
     let mut follower = Follower::new(&files.source, Gl::new(files, size));
     follower.program(trees);
-    let Follower { world: mut gl, remarks, exhausted, .. } = follower;
+    let Follower { world: mut gl, remarks, exhausted, slips, reordered, knows_order, .. } = follower;
     remarks.into_iter().for_each(|(at, text)| gl.left_out(at, text));
     gl.finish(exhausted);
+    if gl.window.is_made {
+        slips.into_iter().for_each(|slip| gl.mistake(slip.at, slip.cause, slip.detail));
+    }
+    gl.check_order_of_fields(&reordered);
+    gl.check_steps(knows_order);
     gl
 }

@@ -2,9 +2,6 @@
 
 use std::ops::Range;
 
-use crate::exchange::import::code::among;
-
-/// A `<script>`, a `<canvas>`, an `<img>` or the `<body>`.
 pub struct Element {
     pub tag: String,
     /// Names in lower case, and where the values stand in the page.
@@ -16,6 +13,11 @@ pub struct Element {
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<Range<usize>> {
         self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone())
+    }
+
+    /// The code of `onclick` and its like.
+    pub fn handlers(&self) -> impl Iterator<Item = Range<usize>> {
+        self.attributes.iter().filter(|(name, _)| name.starts_with("on")).map(|(_, value)| value.clone())
     }
 }
 
@@ -43,7 +45,7 @@ pub fn elements(text: &str, mut at: usize) -> Vec<Element> {
         let start = at;
         at = run(at, &|c| !c.is_ascii_alphanumeric());
         let tag = &lower[start..at];
-        if !among(tag, "script canvas img body") {
+        if !tag.starts_with(|c: char| c.is_ascii_alphabetic()) {
             continue;
         }
         let mut attributes = Vec::new();
@@ -62,6 +64,8 @@ pub fn elements(text: &str, mut at: usize) -> Vec<Element> {
                 };
                 at = if value.start > open { lower.len().min(value.end + 1) } else { value.end };
                 attributes.push((name, value));
+            } else {
+                attributes.push((name, at..at));
             }
         }
         let start = lower.len().min(at + 1);

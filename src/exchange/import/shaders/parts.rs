@@ -1,10 +1,10 @@
 //! The shaders that some files hold, and which stage each is for.
 
-use std::path::Path;
+use std::{cell::OnceCell, collections::HashMap, path::Path};
 
 use super::code::Code;
 use crate::{
-    exchange::import::{Import, ImportError, Input},
+    exchange::import::{Import, ImportError, Input, input::stage_of_code},
     glsl::{Storage, include, mentions, tokens},
     preset::{Choice, FieldPath, FileKind, Source, Stage, Text, limits},
 };
@@ -33,6 +33,8 @@ pub struct Shader {
     pub code: Code,
     /// The macro that picks this stage out of a text that holds two.
     pub switch: Option<&'static str>,
+    /// For `line_of`.
+    pub lines: OnceCell<HashMap<String, u32>>,
 }
 
 impl Shader {
@@ -56,7 +58,7 @@ impl Shader {
         import.read_shader_files(&source);
         let text = include::expand(&import.preset, &source).unwrap_or_else(|_| part.text.into());
         let named = input.path.as_deref().filter(|_| is_whole).and_then(stage_of_name);
-        let stage = part.stage.or(named).unwrap_or_else(|| stage_of_text(&text));
+        let stage = part.stage.or(named).unwrap_or_else(|| stage_of_code(&text));
         Ok(Self {
             stage,
             input: input.clone(),
@@ -64,6 +66,7 @@ impl Shader {
             source,
             code: Code::new(text, stage),
             switch: None,
+            lines: OnceCell::new(),
         })
     }
 
@@ -71,7 +74,15 @@ impl Shader {
     pub fn made_for(other: &Self, stage: Stage, text: String) -> Self {
         let text = Text::from(text);
         let (source, code) = (Source::Text(text.clone()), Code::new(text, stage));
-        Self { stage, input: other.input.clone(), first_line: 0, source, code, switch: None }
+        Self {
+            stage,
+            input: other.input.clone(),
+            first_line: 0,
+            source,
+            code,
+            switch: None,
+            lines: OnceCell::new(),
+        }
     }
 
     /// Itself, or the two stages that it keeps apart with `#ifdef VERTEX` and the like.
@@ -115,8 +126,15 @@ impl Shader {
 
     /// The user's first line that has this word.
     pub fn line_of(&self, word: &str) -> Option<u32> {
-        let mut code = tokens(&self.input.text).filter(|token| token.line >= self.first_line);
-        code.find(|token| token.text == word).map(|token| token.line).filter(|_| self.first_line > 0)
+        let lines = self.lines.get_or_init(|| {
+            let mut lines = HashMap::new();
+            for token in tokens(&self.input.text).filter(|token| (1..=token.line).contains(&self.first_line))
+            {
+                lines.entry(token.text.to_owned()).or_insert(token.line);
+            }
+            lines
+        });
+        lines.get(word).copied()
     }
 
     /// The comment after a uniform's declaration, where glslViewer and glslCanvas take a file or a size.
@@ -240,14 +258,4 @@ fn stage_of_name(path: &Path) -> Option<Stage> {
     let stage =
         |word| NAMES.iter().find(|(_, extensions, _)| extensions.contains(&word)).map(|(stage, ..)| *stage);
     name.split('.').skip(1).filter_map(stage).last()
-}
-
-fn stage_of_text(text: &str) -> Stage {
-    match () {
-        () if mentions(text, "EmitVertex") => Stage::Geometry,
-        () if mentions(text, "gl_TessCoord") => Stage::TessEvaluation,
-        () if mentions(text, "gl_TessLevelOuter") => Stage::TessControl,
-        () if mentions(text, "gl_Position") => Stage::Vertex,
-        () => Stage::Fragment,
-    }
 }

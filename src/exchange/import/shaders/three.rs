@@ -30,6 +30,12 @@ const CHUNKS: [(&str, &str); 5] = [
     ),
 ];
 
+/// What an `InstancedMesh` has for each instance, and what stands in for it.
+const INSTANCED: [(&str, &str); 2] = [
+    ("instanceMatrix", "const mat4 instanceMatrix = mat4(1.0);"),
+    ("instanceColor", "const vec3 instanceColor = vec3(1.0);"),
+];
+
 fn text_of(chunk: &str) -> Option<&'static str> {
     CHUNKS.iter().find(|(name, _)| *name == chunk).map(|(_, text)| *text)
 }
@@ -72,6 +78,11 @@ pub fn wrapper(shader: &Shader, import: &mut Import) -> Wrapper {
             _ => true,
         };
         wrapper.declare(Playground::ThreeJs, code, given);
+        for (name, line) in INSTANCED.into_iter().filter(|(name, _)| code.uses_undeclared(name)) {
+            wrapper.line(line);
+            let what = format!("the instances; `{name}` is that of one plain mesh");
+            import.left_out(&shader.input, shader.line_of(name), what);
+        }
     } else {
         wrapper.line("#define varying in");
         if code.globals(Storage::Out).next().is_none() {

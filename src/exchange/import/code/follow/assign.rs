@@ -47,7 +47,7 @@ impl<'t, W: World> Follower<'t, W> {
             (Some(node), _) if shares => self.evaluate(node)?,
             (Some(node), _) => self.owned(node)?,
             (None, Some(Type::Named(name, _))) if scope > 0 && !is_static && is_scalar(name) => {
-                self.unknown(pattern.at)
+                Value::unset(self.source.slice(pattern.at), pattern.at)
             }
             (None, Some(of)) => self.zero(of, pattern.at)?,
             (None, None) => Value::Null,
@@ -142,7 +142,6 @@ impl<'t, W: World> Follower<'t, W> {
                     .into_iter()
                     .try_for_each(|(part, own)| self.assign(part, own));
             }
-
             Kind::Name(name) => {
                 // In Python, to assign to a name is to declare it.
                 let home = if language == Language::Python { self.function_scope() } else { 0 };

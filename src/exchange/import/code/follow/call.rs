@@ -285,6 +285,7 @@ impl<'t, W: World> Follower<'t, W> {
             source,
             at,
         };
+        self.check_call(&call);
         if let Some(outcome) = self.with_function(&call) {
             return outcome;
         }

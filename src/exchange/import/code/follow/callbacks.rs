@@ -135,9 +135,10 @@ impl<'t, W: World> Follower<'t, W> {
     /// something that is not shown must call the functions that are left.
     pub(super) fn start(&mut self) -> Outcome {
         self.call_waiting()?;
-        for (function, class) in self.uncalled(|function| among(&function.name, "main Main")) {
-            let this = class.map(Value::Class);
-            let main = self.bound(function, this);
+        let mains = self.uncalled(|function| among(&function.name, "main Main"));
+        for (function, class) in mains.iter().cloned() {
+            self.check_called(function, false);
+            let main = self.bound(function, class.map(Value::Class));
             self.invoke_blindly(&main, Vec::new())?;
         }
         self.frames()?;
@@ -146,16 +147,30 @@ impl<'t, W: World> Follower<'t, W> {
             if self.world.progress().draws > 0 || self.followed.contains(&function.body.at) {
                 continue;
             }
-            let this = class.map(|class| self.object_of(class, &mut objects, function)).transpose()?;
-            let root = self.bound(function, this);
-            match hints(&function.name, EVERY_FRAME) {
-                _ if self.followed.contains(&function.body.at) => {}
-                true => self.callbacks.every_frame.push(root),
-                false => _ = self.invoke_blindly(&root, Vec::new())?,
+            self.knows_order = false;
+            let outcome = self.follow_root(function, class, &mut objects);
+            if self.world.progress().draws > 0 {
+                self.check_called(function, !mains.is_empty());
             }
-            self.frames()?;
+            outcome?;
         }
         Ok(Value::Null)
+    }
+
+    fn follow_root(
+        &mut self,
+        function: &'t Function,
+        class: Option<Name>,
+        objects: &mut Vec<(Name, Value)>,
+    ) -> Outcome {
+        let this = class.map(|class| self.object_of(class, objects, function)).transpose()?;
+        let root = self.bound(function, this);
+        match hints(&function.name, EVERY_FRAME) {
+            _ if self.followed.contains(&function.body.at) => {}
+            true => self.callbacks.every_frame.push(root),
+            false => _ = self.invoke_blindly(&root, Vec::new())?,
+        }
+        self.frames()
     }
 
     /// The object that the program has made of a class, or else a new one.

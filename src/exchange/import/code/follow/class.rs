@@ -10,10 +10,12 @@ use crate::exchange::import::code::{
 /// All that is said of one class, wherever that stands.
 #[derive(Clone, Default)]
 pub struct Blueprint<'t> {
-    base: Option<Name>,
+    pub base: Option<Name>,
     fields: Vec<&'t Declaration>,
     pub methods: Vec<&'t Function>,
     is_packed: bool,
+    /// Until one of its objects has shown whether that happens.
+    may_be_reordered: bool,
 }
 
 const CONSTRUCTORS: &str = "constructor __init__";
@@ -30,7 +32,7 @@ impl<'t, W: World> Follower<'t, W> {
         });
         let fields: Vec<_> = fields.collect();
         if !fields.is_empty() {
-            own.fields = fields;
+            (own.fields, own.may_be_reordered) = (fields, class.may_be_reordered);
         }
         for member in members() {
             match &member.kind {
@@ -46,6 +48,7 @@ impl<'t, W: World> Follower<'t, W> {
         self.heap.spend(methods.len() / 8);
         if !methods.iter().any(|own| std::ptr::eq(*own, method)) {
             methods.push(method);
+            self.owners.insert(method.body.at, class.clone());
         }
     }
 
@@ -63,12 +66,8 @@ impl<'t, W: World> Follower<'t, W> {
 
     pub(super) fn class_named(&self, name: &Name, at: Span) -> Option<Value> {
         if &**name == "Self" {
-            let holds = |own: &Blueprint<'_>| own.methods.iter().any(|method| method.body.at.holds(at));
-            return self
-                .classes
-                .iter()
-                .find(|(_, own)| holds(own))
-                .map(|(name, _)| Value::Class(name.clone()));
+            let (body, class) = self.owners.range(..=Span { end: u32::MAX, ..at }).next_back()?;
+            return body.holds(at).then(|| Value::Class(class.clone()));
         }
         let name = if let Some(Type::Named(real, _)) = self.aliases.get(name) { real } else { name };
         self.classes.contains_key(name).then(|| Value::Class(name.clone()))
@@ -149,6 +148,11 @@ impl<'t, W: World> Follower<'t, W> {
             }
             Ok(Value::Null)
         })?;
+        if !given.items.is_empty()
+            && self.classes.get_mut(class).is_some_and(|own| std::mem::take(&mut own.may_be_reordered))
+        {
+            self.reordered.extend(self.reordered_number(&object).map(|at| (class.clone(), at)));
+        }
         // C++ may have a default constructor that is not written out.
         let needs_more = |own: &&Function| {
             given.items.is_empty()
@@ -160,5 +164,14 @@ impl<'t, W: World> Follower<'t, W> {
             self.invoke(&constructor, given, &[])?;
         }
         Ok(object)
+    }
+
+    /// Where its first number is written, if Rust moves its fields. Those go first whose size has the most factors of 2.
+    fn reordered_number(&self, object: &Value) -> Option<Span> {
+        let sizes: Vec<usize> =
+            self.heap.items(object)?.iter().map(|field| self.heap.size(field)).collect::<Option<_>>()?;
+        let is_in_order = sizes.is_sorted_by(|a, b| a.trailing_zeros() >= b.trailing_zeros());
+        let numbers = self.heap.stored(object).ok().filter(|_| !is_in_order)?.numbers;
+        numbers.iter().map(|number| number.at).find(|at| *at != Span::default())
     }
 }

@@ -90,7 +90,11 @@ impl<'t, W: World> Follower<'t, W> {
                 let literal = this.heap.lists[*list].clone();
                 this.instance(&class, literal, at)
             }
-            (Form::Array(of, length), Value::List(list)) if is_literal => this.array(*list, of, length, at),
+            (Form::Array(of, length), Value::List(list)) if is_literal => {
+                this.heap.lists[*list].is_growable |=
+                    matches!(to, Type::Named(name, _) if among(name, "vector Vec"));
+                this.array(*list, of, length, at)
+            }
             (Form::Pointer(to), Value::List(_)) => {
                 match this.form(to, at) {
                     Form::Scalar(Some(component)) if component.bytes() > 1 => {

@@ -55,6 +55,7 @@ impl<'t, W: World> Follower<'t, W> {
             }
             Kind::Member(of, name) => {
                 let value = self.evaluate(of)?;
+                self.check_member(&value, name, of.at, at);
                 self.member(&value, name, of.at, at)
             }
             Kind::Index(parts) => self.indexed(parts, at)?,
@@ -114,6 +115,7 @@ impl<'t, W: World> Follower<'t, W> {
     /// Whatever it would have done to the variables that it names is not known.
     fn unreadable(&mut self, at: Span) -> Value {
         self.heap.spend(at.range().len());
+        self.has_skipped = true;
         let source = self.source;
         let words = tokens(&source.text, at, self.language(at)).filter(|token| token.kind == TokenKind::Word);
         let named: Vec<_> = words.filter_map(|word| self.variable(source.slice(word.text), at)).collect();
@@ -155,6 +157,7 @@ impl<'t, W: World> Follower<'t, W> {
                 (_, value) => list.items.push(value),
             }
         }
+        list.is_growable = self.source.slice(at).starts_with("vec!");
         let is_empty_record = nodes.is_empty() && self.source.slice(at).starts_with('{');
         let has_records = matches!(self.language(at), Language::JavaScript | Language::Python);
         if list.items.is_empty() && (!keyed.is_empty() || (is_empty_record && has_records)) {

@@ -13,12 +13,19 @@ mod expression;
 mod member;
 mod operator;
 mod scope;
+mod slips;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use call::Call;
 
-use self::{call::Closure, callbacks::Callbacks, class::Blueprint, scope::Scope};
+use self::{
+    call::Closure,
+    callbacks::Callbacks,
+    class::Blueprint,
+    scope::Scope,
+    slips::{Slip, Stranger},
+};
 use super::{Heap, Language, Name, Node, Source, Span, Value, tree::Type};
 
 /// The steps that any program may take. A long one gets more, in step with its length.
@@ -78,13 +85,24 @@ pub struct Follower<'t, W> {
     pub exhausted: Option<Span>,
     /// Divisions of whole numbers that lost a remainder.
     pub whole_divisions: Vec<Span>,
+    pub slips: Vec<Slip>,
+    /// Structs whose fields Rust stores in another order than they are written in, each with a number in one.
+    pub reordered: Vec<(Name, Span)>,
+    /// Whether every function that was followed is known to be called, and when.
+    pub knows_order: bool,
     source: &'t Source,
+    scripts: Vec<Span>,
+    strangers: Vec<Stranger>,
+    /// Whether it has come to code that could not be read.
+    has_skipped: bool,
     scopes: Vec<Scope<'t>>,
     scope: usize,
     /// Scopes from here on are held by no closure, and can go when they end.
     captured: usize,
     closures: Vec<Closure<'t>>,
     classes: HashMap<Name, Blueprint<'t>>,
+    /// The class of each method, by its body.
+    owners: BTreeMap<Span, Name>,
     aliases: HashMap<Name, &'t Type>,
     /// What the items of lists were declared as, for those that are added later.
     item_types: HashMap<usize, &'t Type>,
@@ -107,12 +125,19 @@ impl<'t, W: World> Follower<'t, W> {
             remarks: Vec::new(),
             exhausted: None,
             whole_divisions: Vec::new(),
+            slips: Vec::new(),
+            reordered: Vec::new(),
+            knows_order: true,
             source,
+            scripts: Vec::new(),
+            strangers: Vec::new(),
+            has_skipped: false,
             scopes: vec![Scope::default()],
             scope: 0,
             captured: 1,
             closures: Vec::new(),
             classes: HashMap::new(),
+            owners: BTreeMap::new(),
             aliases: HashMap::new(),
             item_types: HashMap::new(),
             extras: HashMap::new(),
@@ -133,9 +158,11 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// Follows the files from top to bottom, and then whatever they leave to be called.
     pub fn program(&mut self, trees: &'t [Node]) {
+        self.scripts = trees.iter().map(|tree| tree.at).collect();
         trees.iter().for_each(|tree| self.hoist(tree.statements()));
         trees.iter().for_each(|tree| _ = self.values(tree));
         self.settle(Self::start);
+        self.judge_strangers();
     }
 
     /// `None` once all has come to a halt.

@@ -120,7 +120,14 @@ impl<'t, W: World> Follower<'t, W> {
             }
             left = self.operate(operator, left, right, Span { end: node.at.end, ..at })?;
         }
-        Ok(left)
+        // Only JavaScript and Python give one of the operands.
+        let is_logical = rest.last().is_some_and(|(operator, _)| matches!(*operator, "&&" | "||"));
+        Ok(match left {
+            Value::Number(own) if is_logical && self.language(at).divides_whole() => {
+                (own.value != 0.0).into()
+            }
+            _ => left,
+        })
     }
 
     /// A class of the source may have its own meaning for an operator.
@@ -211,7 +218,7 @@ impl<'t, W: World> Follower<'t, W> {
         // Only in Rust does a sum have the very type of its terms.
         let stored = a.stored.or(b.stored).filter(|_| language == Language::Rust);
         Some(Value::Number(Number {
-            is_whole: is_whole && value.fract() == 0.0,
+            is_whole: is_whole && value.fract() == 0.0 && (operator, language) != ("/", Language::Python),
             stored,
             ..Number::real(value)
         }))

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Follower, Outcome, World};
 use crate::exchange::import::code::{
     Language, Name, Node, Span, Value, among, library,
-    tree::{Kind, Type},
+    tree::{Function, Kind, Type},
     value::Place,
 };
 
@@ -75,6 +75,16 @@ impl<'t, W: World> Follower<'t, W> {
         })
     }
 
+    pub(super) fn names_in_sight(&self) -> impl Iterator<Item = &Name> {
+        self.chain().flat_map(|scope| self.scopes[scope].variables.keys())
+    }
+
+    /// Its own name, or that of the global variable that holds it.
+    pub(super) fn global_name(&self, function: &Function) -> Option<Name> {
+        let holds = |own: &Variable<'_>| matches!(self.heap.get(own.place), Value::Function(own) if std::ptr::eq(self.closures[own].function, function));
+        self.scopes[0].variables.iter().filter(|(_, own)| holds(own)).map(|(name, _)| name).min().cloned()
+    }
+
     pub(super) fn share(&mut self, scope: usize, name: &Name, variable: Variable<'t>) {
         self.scopes[scope].variables.insert(name.clone(), variable);
     }
@@ -99,7 +109,10 @@ impl<'t, W: World> Follower<'t, W> {
             }
             (word, _) if among(word, "NULL null nullptr None undefined") => Value::Null,
             (word, _) if among(word, "true True false False") => word.ends_with("rue").into(),
-            _ => self.class_named(name, at).unwrap_or_else(|| self.outside(name.clone(), at)),
+            _ => self.class_named(name, at).unwrap_or_else(|| {
+                self.note_stranger(name, at);
+                self.outside(name.clone(), at)
+            }),
         }
     }
 

@@ -113,7 +113,9 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             heap.add(List::of(vec![Value::Null; length.value as usize], Shape::Plain))
         }
         ("array", items) if call.name == "Array" => heap.add(List::of(items.to_vec(), Shape::Plain)),
-        ("new" | "withcapacity", _) if call.qualifier() == "Vec" => heap.add(List::default()),
+        ("new" | "withcapacity", _) if call.qualifier() == "Vec" => {
+            heap.add(List { is_growable: true, ..List::default() })
+        }
         ("malloc" | "calloc", _) => heap.add(List::default()),
         ("floats" | "ints" | "shorts", items) => {
             let list = heap.add(List::of(items.to_vec(), Shape::Plain));
@@ -166,12 +168,11 @@ fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option
 }
 
 /// With no type, numpy makes 64-bit floats of numbers that are not all whole.
-fn numpy(heap: &mut Heap, list: &Value, dtype: Option<&Value>) -> Option<Value> {
-    let component = match dtype {
-        Some(Value::Text(code, _)) => Some(coded(code)?),
-        Some(dtype) => {
-            Some(scalar(dtype.word()?).filter(|_| dtype.word() != Some("float")).or(coded(dtype.word()?))?)
-        }
+pub fn numpy(heap: &mut Heap, list: &Value, dtype: Option<&Value>) -> Option<Value> {
+    let component = match dtype.map(|dtype| dtype.text().map(|code| &**code).or(dtype.word())) {
+        // No buffer has integers of 64 bits, so they stay without a type, as those with no `dtype` do.
+        Some(Some("int" | "int64" | "uint64" | "int_" | "uint")) => None,
+        Some(code) => Some(coded(code?)?),
         None => {
             let numbers = heap.stored(list).map(|stored| stored.numbers).unwrap_or_default();
             numbers.iter().any(|own| !own.is_whole && own.stored.is_none()).then_some(Component::F64)

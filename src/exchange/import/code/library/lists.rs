@@ -108,9 +108,19 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
 
 fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     match (call.plain, call.arguments) {
+        ("arange", _) if call.named("dtype").is_some() => {
+            let (range, dtype) = (function(heap, &call.renamed("range"))?, call.named("dtype"));
+            super::arrays::numpy(heap, &range, dtype)
+        }
         ("range" | "arange", [end]) => heap.range(&[Value::Null, end.clone()]),
         ("range" | "arange", bounds @ [_, _, ..]) => heap.range(bounds),
         ("sizeof", [of @ Value::Unknown(_)]) => Some(Value::count(scalar(of.word()?)?.bytes())),
+        // The vector itself, which is three words, and not what it holds.
+        ("sizeofval", [list])
+            if heap.list(list)?.is_growable && is_bare_reference(call.written(call.place_of(0))) =>
+        {
+            Some(Value::count(24))
+        }
         ("sizeof" | "sizeofval" | "arraybytecount", [list]) => heap.size(list).map(Value::count),
         ("len", [Value::Text(text, _)]) => Some(Value::count(text.len())),
         ("zip", [left, right]) => {
@@ -219,4 +229,8 @@ fn reshaped(heap: &mut Heap, own: &Value, shape: &[Value]) -> Option<Value> {
             items.chunks(width as usize).map(|row| heap.add(List::of(row.to_vec(), Shape::Vector))).collect();
     }
     Some(heap.add(heap.list(own)?.with(items)))
+}
+
+fn is_bare_reference(written: &str) -> bool {
+    written.strip_prefix('&').is_some_and(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_'))
 }

@@ -83,6 +83,9 @@ pub fn operate(heap: &mut Heap, operator: &str, left: &Value, right: &Value) -> 
         ("*", Some(Shape::Matrix), Some(Shape::Matrix | Shape::Vector)) => {
             matrices::product(heap, left, right)
         }
+        ("*", Some(Shape::Vector), Some(Shape::Matrix)) if heap.count(left) <= 4 => {
+            matrices::transposed(heap, right).and_then(|right| matrices::product(heap, &right, left))
+        }
         ("+", Some(Shape::Plain | Shape::Bytes), Some(Shape::Plain | Shape::Bytes)) => {
             let sum = heap.add(heap.list(left)?.with(heap.items(left)?));
             heap.extend(&sum, right);

@@ -138,7 +138,7 @@ impl Parser<'_> {
         let says_packed = |at: usize| self.text(at) == "packed";
         let is_packed = (start..end.min(start + 8)).chain(end..self.at).any(says_packed)
             || self.packed.iter().any(|word| among(word, &name) || *word == self.peek());
-        Some(Kind::Class(Box::new(Class { name, base, members, is_packed })))
+        Some(Kind::Class(Box::new(Class { name, base, members, is_packed, may_be_reordered: false })))
     }
 
     fn skip_attributes(&mut self) {

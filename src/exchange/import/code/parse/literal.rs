@@ -25,11 +25,12 @@ impl Parser<'_> {
 
     /// Strings side by side are one, in the languages that allow it.
     pub(super) fn string(&mut self) -> Option<Node> {
-        let (start, mut pieces) = (self.at, Vec::new());
+        let (start, mut pieces, mut has_ended) = (self.at, Vec::new(), false);
         while let Some(token) = self.token() {
             let text = self.peek();
             match token.kind {
                 _ if self.at > start && (self.is_cut_off() || self.language == Language::JavaScript) => break,
+                TokenKind::Text if has_ended => {}
                 TokenKind::Verbatim => pieces.push(Node { kind: Kind::Text(text.into()), at: token.text }),
                 TokenKind::Text if text.starts_with('`') => self.template(token.text, "${", &mut pieces)?,
                 TokenKind::Text if text.starts_with('f') => self.template(token.text, "{", &mut pieces)?,
@@ -38,6 +39,8 @@ impl Parser<'_> {
                 }
                 _ => break,
             }
+            // OpenGL reads no further than a zero.
+            has_ended |= text.ends_with("\\0\"");
             self.at += 1;
         }
         let kind = if pieces.len() == 1 { pieces.pop()?.kind } else { Kind::Joined(pieces) };

@@ -71,7 +71,13 @@ impl Parser<'_> {
                 let bases = self.group("(", |this| Some(this.items(false))).unwrap_or_default();
                 let base = bases.first().and_then(Node::name).cloned();
                 let Kind::Sequence(members) = self.suite(heading)?.kind else { return None };
-                Kind::Class(Box::new(Class { name, base, members, is_packed: false }))
+                Kind::Class(Box::new(Class {
+                    name,
+                    base,
+                    members,
+                    is_packed: false,
+                    may_be_reordered: false,
+                }))
             }
             "if" | "elif" => {
                 let (condition, then) = (self.expression()?, self.suite(heading)?);

@@ -47,7 +47,8 @@ impl Parser<'_> {
                 self.skip_to("{ ( ;");
                 let members = self.group("{", Self::fields).or_else(|| self.group("(", Self::fields));
                 let (members, is_packed) = (members.unwrap_or_default(), attributes.contains(&"packed"));
-                Kind::Class(Box::new(Class { name, base: None, members, is_packed }))
+                let may_be_reordered = !attributes.contains(&"repr");
+                Kind::Class(Box::new(Class { name, base: None, members, is_packed, may_be_reordered }))
             }
             "impl" => {
                 self.attempt(Self::generics);
@@ -58,7 +59,13 @@ impl Parser<'_> {
                 }
                 self.skip_to("{");
                 let members = self.group("{", |this| Some(this.statements()))?;
-                Kind::Class(Box::new(Class { name, base: None, members, is_packed: false }))
+                Kind::Class(Box::new(Class {
+                    name,
+                    base: None,
+                    members,
+                    is_packed: false,
+                    may_be_reordered: false,
+                }))
             }
             "mod" if self.text(self.at + 1) == "{" => {
                 self.at += 1;

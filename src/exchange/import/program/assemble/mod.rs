@@ -85,6 +85,7 @@ pub fn preset(mut gl: Gl<'_>, resized: Option<&Gl<'_>>, import: &mut Import) -> 
 fn draw_what_there_is(gl: &mut Gl<'_>) -> bool {
     let feeds = gl.arrays.feeds(gl.arrays.latest);
     let Some(at) = feeds.iter().filter_map(|(_, feed)| feed.at).max() else { return false };
+    gl.check_undrawn(at);
     gl.arrays.bound = gl.arrays.latest;
     let indices = gl.arrays.current().indices;
     let call = Draw {

@@ -134,11 +134,11 @@ impl Assembly<'_, '_> {
         let mut texture =
             preset::Texture { name: self.import.preset.free_texture_name(&stem), ..own.settings.clone() };
         let files: Option<Vec<String>> = own.faces.iter().map(|face| self.file(face, &stem)).collect();
-        texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true)));
+        texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
         texture.image = match (&own.faces[..], files) {
             ([_], Some(mut files)) if !is_cube => Image::File(files.remove(0)),
             ([_, _, _, _, _, _], Some(files)) => Image::Cube(files),
-            ([Texels::Bytes(content, width, channels)], _) => {
+            ([Texels::Bytes(content, width, channels, _)], _) => {
                 let row_bytes = Some(4 * (*width as usize).min(4));
                 Image::Buffer(
                     self.add_buffer(

@@ -21,7 +21,7 @@ pub struct Eye {
 
 impl Eye {
     pub fn of(gl: &Gl<'_>, draws: &[draws::Draw]) -> Self {
-        let uniforms = draws.iter().flat_map(|draw| &draw.program.uniforms);
+        let uniforms = draws.iter().flat_map(|draw| &*draw.program.uniforms);
         let all: Vec<(&String, DMat4)> =
             uniforms.filter_map(|(name, given)| Some((name, matrix(given.numbers.as_ref()?)?))).collect();
         let lens = all

@@ -1,6 +1,6 @@
 //! A draw's uniforms: constants as values, and what follows the clock, the size or the camera as those.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{Assembly, Series, blocks, draws, shaders::Stages};
 use crate::{
@@ -20,25 +20,36 @@ impl Assembly<'_, '_> {
     pub(super) fn uniforms(&mut self, series: &Series<'_>, stages: &Stages, draw: &mut Draw, index: usize) {
         let all = stages.iter().flat_map(|(stage, glsl)| declarations(&glsl.text, *stage));
         let declared: Vec<Declaration> = all.filter(|own| own.storage == Storage::Uniform).collect();
+        let placed: HashMap<String, &String> =
+            declared.iter().filter_map(|own| Some((own.location?.to_string(), &own.name))).collect();
         let given = |recorded: &draws::Draw| {
-            let named = recorded.program.uniforms.iter().map(|(key, given)| {
-                let placed = declared
-                    .iter()
-                    .find(|own| own.location.is_some_and(|location| location.to_string() == *key));
-                (placed.map_or(key, |own| &own.name).clone(), given.clone())
-            });
+            let named = recorded.program.uniforms.iter();
+            let named =
+                named.map(|(key, given)| (placed.get(key).map_or(key, |name| name).clone(), given.clone()));
             named.chain(blocks::members(&declared, recorded)).collect::<BTreeMap<_, _>>()
         };
-        let (frames, resized): (Vec<_>, _) =
+        let (mut frames, resized): (Vec<_>, _) =
             (series.frames.iter().map(|own| given(own)).collect(), series.resized.map(given));
+        // What is set only after the draw holds from the second frame on.
+        if let [first, second, ..] = &mut frames[..] {
+            let late: Vec<_> = second.iter().filter(|(key, _)| !first.contains_key(*key)).collect();
+            first.extend(late.into_iter().map(|(key, given)| (key.clone(), given.clone())));
+        }
+        let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| own.members.iter());
+        let blocks = declared.iter().filter(|own| own.is_block).map(|own| (&*own.type_name, own));
+        let roots = in_blocks.chain(&declared).map(|own| (&*own.name, own)).chain(blocks).collect();
+        let views: Vec<&String> =
+            frames[0].keys().filter(|own| hints(own, "view") && !hints(own, "model")).collect();
         let size = self.size_of(draw);
         let mut keys: Vec<&String> = frames[0].keys().collect();
         // The model comes first, since the other matrices may be made of it.
-        keys.sort_by_key(|key| (hints(key, "normal inverse"), !hints(key, "model world mv"), key.len()));
+        keys.sort_by_cached_key(|key| {
+            (hints(key, "normal inverse"), !hints(key, "model world mv"), key.len())
+        });
         let mut has_model = false;
         for key in keys {
             let Given { sent_as, at, .. } = frames[0][key];
-            let glsl_type = type_of(&declared, key);
+            let glsl_type = type_of(&roots, key);
             let moments: Option<Vec<&[f64]>> =
                 frames.iter().map(|frame| frame.get(key)?.numbers.as_deref()).collect();
             let other = resized.as_ref().and_then(|other| other.get(key)?.numbers.as_deref());
@@ -61,8 +72,7 @@ impl Assembly<'_, '_> {
                     continue;
                 }
                 (_, _, Some(moments)) => {
-                    let has_view =
-                        frames[0].keys().any(|own| own != key && hints(own, "view") && !hints(own, "model"));
+                    let has_view = views.iter().any(|own| *own != key);
                     let matrix = self.camera.source(key, &moments, size, has_view, draw, &mut has_model);
                     let source = matrix
                         .or_else(|| follower(key, glsl_type, &moments, other, size))
@@ -82,8 +92,9 @@ impl Assembly<'_, '_> {
             };
             draw.uniforms.insert(key.clone(), source);
         }
+        let set: HashSet<&str> = frames[0].keys().map(|key| root(key)).collect();
         for own in &declared {
-            self.unset(own, series.frames[0], &frames[0], draw);
+            self.unset(own, set.contains(&*own.name), series.frames[0], &frames[0], draw);
         }
     }
 
@@ -91,11 +102,12 @@ impl Assembly<'_, '_> {
     fn unset(
         &mut self,
         own: &Declaration,
+        is_set: bool,
         recorded: &draws::Draw,
         given: &BTreeMap<String, Given>,
         draw: &mut Draw,
     ) {
-        let (name, is_set) = (&own.name, given.keys().any(|key| root(key) == own.name));
+        let name = &own.name;
         match own.glsl_type() {
             None if own.is_block && blocks::members(std::slice::from_ref(own), recorded).is_empty() => {
                 self.gl.left_out(
@@ -134,6 +146,7 @@ impl Assembly<'_, '_> {
                 for member in samplers {
                     self.unset(
                         &Declaration { name: format!("{name}.{}", member.name), ..member.clone() },
+                        is_set,
                         recorded,
                         given,
                         draw,
@@ -145,14 +158,9 @@ impl Assembly<'_, '_> {
 }
 
 /// The type at the end of a name such as `lights[0].color`.
-fn type_of(declared: &[Declaration], key: &str) -> Option<Type> {
+fn type_of(roots: &HashMap<&str, &Declaration>, key: &str) -> Option<Type> {
     let mut steps = key.split('.').map(|step| step.split('[').next().unwrap_or(step));
-    let first = steps.next()?;
-    let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| own.members.iter());
-    let root = declared
-        .iter()
-        .chain(in_blocks)
-        .find(|own| own.name == first || (own.is_block && own.type_name == first))?;
+    let root = *roots.get(steps.next()?)?;
     steps.try_fold(root, |own, step| own.members.iter().find(|member| member.name == step))?.glsl_type()
 }
 

@@ -57,20 +57,25 @@ pub struct Arrays {
     pub lacks: Vec<(Span, Lack)>,
 }
 
+impl Feed {
+    fn unset(binding: Option<usize>) -> Self {
+        Self {
+            attribute: Attribute { enabled: false, size: 4, ..Attribute::default() },
+            buffer: None,
+            binding,
+            at: None,
+        }
+    }
+}
+
 impl Arrays {
     pub fn current(&mut self) -> &mut VertexArray {
         self.all.entry(self.bound).or_default()
     }
 
     pub fn feed(&mut self, array: Option<Id>, slot: Slot) -> &mut Feed {
-        let attribute = Attribute { enabled: false, size: 4, ..Attribute::default() };
         let binding = if let Slot::Location(location) = slot { Some(location as usize) } else { None };
-        self.all.entry(array).or_default().feeds.entry(slot).or_insert(Feed {
-            attribute,
-            buffer: None,
-            binding,
-            at: None,
-        })
+        self.all.entry(array).or_default().feeds.entry(slot).or_insert_with(|| Feed::unset(binding))
     }
 
     /// What a draw with this vertex array reads.
@@ -78,13 +83,7 @@ impl Arrays {
         let own = self.all.get(&array).cloned().unwrap_or_default();
         let mut feeds = own.feeds;
         for (slot, constant) in &self.constants {
-            let attribute = Attribute { enabled: false, size: 4, ..Attribute::default() };
-            let feed = feeds.entry(slot.clone()).or_insert(Feed {
-                attribute,
-                buffer: None,
-                binding: None,
-                at: None,
-            });
+            let feed = feeds.entry(slot.clone()).or_insert_with(|| Feed::unset(None));
             feed.attribute.constant.0 = *constant;
         }
         for feed in feeds.values_mut() {

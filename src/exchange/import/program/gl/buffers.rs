@@ -7,7 +7,7 @@ use super::{
     arguments::{Arguments, DONE, Handled, Lack},
 };
 use crate::{
-    exchange::import::code::{Language, List, Span, Stored, Value, among},
+    exchange::import::code::{Language, List, Shape, Span, Stored, Value, among},
     preset::Component,
     scene::counted,
 };
@@ -137,6 +137,9 @@ impl Gl<'_> {
             return Ok(Content::Numbers(Stored::zeros(bytes)));
         }
         let mut stored = self.stored(arguments, data)?;
+        if has_both {
+            self.check_address(arguments, data);
+        }
         let name = stored.name.as_ref().map_or("the data".to_owned(), |name| format!("`{name}`"));
         match size.index().filter(|_| has_both) {
             Some(bytes) if bytes < stored.bytes => {
@@ -186,7 +189,7 @@ impl Gl<'_> {
                 format!("whatever {} does to {name}, which could not be followed", self.quote(doubt)),
             );
         }
-        let untyped = stored.numbers.iter().find(|number| number.stored.is_none());
+        let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {
                 self.mistake(
@@ -209,10 +212,21 @@ impl Gl<'_> {
             (Language::Python, Some(_)) => {
                 let is_whole = stored.numbers.iter().all(|number| number.is_whole);
                 let component = if is_whole { Component::I32 } else { Component::F32 };
-                self.added(
-                    at,
-                    "a 32-bit type for numbers that have no `dtype`; numpy itself may take 64 bits",
-                );
+                // Numbers that were worked out may have had a type that was lost on the way.
+                let is_written = self.uses_pyopengl && untyped.is_some_and(|own| own.at != Span::default());
+                match arguments.heap.list(value).filter(|_| is_written).map(|list| list.shape) {
+                    Some(Shape::Plain) => {
+                        self.mistake(at, "The data is a plain list", "PyOpenGL needs `np.array(…, dtype=…)`.")
+                    }
+                    Some(Shape::Vector) if is_whole => {
+                        let detail = "That is numpy's own choice, and OpenGL has no such type. Give the array a `dtype` such as `np.uint32`.";
+                        self.mistake(at, "The integers have 64 bits", detail);
+                    }
+                    _ => self.added(
+                        at,
+                        "a 32-bit type for numbers that have no `dtype`; numpy itself may take 64 bits",
+                    ),
+                }
                 stored.settle(|_| component);
             }
             _ => {}

@@ -9,10 +9,11 @@ use super::{
     buffers::Upload,
     names,
     programs::Program,
+    shaders::Glsl,
 };
 use crate::{
     exchange::import::code::{Language, Span, Value, hints},
-    preset::{self, Choice, IndexType, Indices, Mode, Rgba, reals},
+    preset::{self, Indices, Mode, Rgba, Stage, reals},
 };
 
 /// A scene of more is not a lesson, and each draw has a tab.
@@ -33,7 +34,7 @@ pub struct Draw {
     pub framebuffer: Option<Id>,
     pub at: Span,
     /// The clear that wipes it out.
-    wiped_by: Option<Span>,
+    pub wiped_by: Option<Span>,
 }
 
 #[derive(Default)]
@@ -42,6 +43,10 @@ pub struct Draws {
     frame: Vec<Draw>,
     clears_depth: bool,
     patch_vertices: Option<u32>,
+    /// The call that has left the viewport without pixels.
+    empty_viewport: Option<Span>,
+    /// Whether the first frame was cleared before any colour had been set.
+    lacks_clear_color: bool,
 }
 
 impl Gl<'_> {
@@ -74,15 +79,7 @@ impl Gl<'_> {
             }
             own @ ("drawelements" | "drawrangeelements") => {
                 let first = if own == "drawelements" { 1 } else { 3 };
-                let component = names::component(arguments.constant(first + 1)?);
-                let index_type =
-                    IndexType::ALL.iter().copied().find(|own| Some(own.component()) == component);
-                if index_type.is_none() && component.is_some() {
-                    let given = self.quote(arguments.call.place_of(first + 1));
-                    let detail =
-                        "OpenGL refuses all but `UNSIGNED_BYTE`, `UNSIGNED_SHORT` and `UNSIGNED_INT`.";
-                    self.mistake(arguments.at(), format!("{given} is no type for indices"), detail);
-                }
+                let index_type = names::index_type(arguments.constant(first + 1)?);
                 let offset = match arguments.get(first + 2)? {
                     Value::List(_) if indices.is_none() => {
                         let stored = self.stored(arguments, first + 2)?;
@@ -110,7 +107,7 @@ impl Gl<'_> {
         };
         call.mode = match arguments.constant(0) {
             Ok(glow::PATCHES) => Mode::Patches(self.draws.patch_vertices.unwrap_or(3)),
-            _ => arguments.choice(0).inspect_err(|_| self.check_mode(arguments))?,
+            _ => arguments.choice(0).inspect_err(|_| self.check_mode(arguments.call))?,
         };
         if name.contains("instanced") {
             call.instances = arguments.integer(next)?;
@@ -149,7 +146,19 @@ impl Gl<'_> {
             Some(last)
         });
         let program = id.and_then(|id| self.programs.all.get(&id)).cloned().unwrap_or_default();
-        id.into_iter().for_each(|id| self.check_built(id, &program.shaders));
+        id.into_iter().for_each(|id| self.check_built(id, &program, at));
+        self.check_sizes_of_textures();
+        self.watch.window.has_picture = true;
+        if let Some(at) = self.draws.empty_viewport {
+            self.mistake(at, "The viewport has no pixels", "Its last two numbers are a width and a height.");
+        }
+        let sizes_points = |own: Rc<Glsl>| own.text.contains("gl_PointSize");
+        if self.draws.frames.is_empty()
+            && call.mode == Mode::Points
+            && self.stage_of(&program, Stage::Vertex).is_some_and(sizes_points)
+        {
+            self.check_point_size(at);
+        }
         let mut feeds = self.arrays.feeds(self.arrays.bound);
         for (_, Feed { attribute, .. }) in &mut feeds {
             // A snippet that enables nothing has left that out.
@@ -193,8 +202,15 @@ impl Gl<'_> {
                 .map_or(DONE, |_| Err(Lack("a preset clears only before its first draw".to_owned())));
         }
         earlier.for_each(|draw| draw.wiped_by = Some(at));
-        if self.draws.frames.is_empty() {
+        self.watch.window.has_picture &= target.is_some();
+        // A colour that is set only after the clear shows from the second frame on.
+        if self.draws.frames.is_empty() || std::mem::take(&mut self.draws.lacks_clear_color) {
+            self.draws.lacks_clear_color = color.is_none();
             self.targets.clears.insert(target, color.unwrap_or(Rgba(reals([0.0; 4]))));
+        } else if self.draws.frame.is_empty()
+            && color.is_some_and(|own| self.targets.clears.get(&target) != Some(&own))
+        {
+            self.left_out(at, "how the background changes from frame to frame");
         }
         DONE
     }
@@ -203,6 +219,8 @@ impl Gl<'_> {
         let corner = [0, 1].map(|nth| arguments.integer(nth).unwrap_or(0));
         let size = super::textures::size(arguments, 2)
             .filter(|_| self.targets.drawn.is_none() && self.window.is_sized);
+        let is_zero = |nth| arguments.call.written(arguments.call.place_of(nth)) == "0";
+        self.draws.empty_viewport = (is_zero(2) || is_zero(3)).then(|| arguments.at());
         match corner == [0, 0] && size.is_none_or(|size| size == self.window.size) {
             true => DONE,
             false => Err(Lack("a preset's draws cover the whole picture".to_owned())),

@@ -83,6 +83,7 @@ impl Gl<'_> {
             given.filter_map(|value| arguments.heap.leaves(value, 2)).flatten().collect();
         let shaders: Vec<Id> =
             values.iter().filter_map(|value| self.as_shader(value, arguments.heap)).collect();
+        self.check_shader_ids(&values);
         let paths = values
             .iter()
             .filter(|value| value.text().is_some_and(|text| hints(text, ".vs .fs .vert .frag .glsl")));
@@ -109,11 +110,19 @@ impl Gl<'_> {
 
     fn program_of(&mut self, shaders: Vec<Id>, arguments: &mut Arguments<'_, '_>) -> Value {
         let id = self.create();
-        self.programs.all.insert(id, Program { shaders, is_from_helper: true, ..Program::default() });
+        // These are known to leave it unused, though Python's `with` would use it.
+        let is_idle = arguments.call.plain.starts_with("createprogramfrom")
+            || (arguments.call.plain == "compileprogram"
+                && !self.files.source.text.lines().any(is_bare_with));
+        self.programs.all.insert(id, Program { shaders, is_from_helper: !is_idle, ..Program::default() });
         let program = Value::Handle(id, 0);
         match arguments.call.plain {
             "createprograminfo" => arguments.heap.add(List::record([("program".into(), program)])),
             _ => program,
         }
     }
+}
+
+fn is_bare_with(line: &str) -> bool {
+    line.trim_start().starts_with("with ") && !line.contains('(')
 }

@@ -52,7 +52,7 @@ pub struct Gl<'f> {
     pub targets: targets::Targets,
     pub draws: draws::Draws,
     state: state::Switches,
-    building: mistakes::Building,
+    watch: mistakes::Watch,
     /// Other bindings for Python take an offset as C does.
     uses_pyopengl: bool,
     pub remarks: Vec<(Outcome, Span, String)>,
@@ -79,7 +79,7 @@ impl<'f> Gl<'f> {
             targets: Default::default(),
             draws: Default::default(),
             state: Default::default(),
-            building: Default::default(),
+            watch: Default::default(),
             uses_pyopengl: ["from OpenGL", "import OpenGL"].iter().any(|own| files.source.text.contains(own)),
             remarks: Vec::new(),
             reached: BTreeSet::new(),
@@ -100,7 +100,9 @@ impl<'f> Gl<'f> {
 
     fn remark(&mut self, outcome: Outcome, at: Span, text: String) {
         let remark = (outcome, at, text);
-        if self.remarks.len() < MOST_REMARKS && !self.remarks.contains(&remark) {
+        // However much else there is to say, a mistake is not lost.
+        let most = if outcome == Outcome::Mistake { 2 * MOST_REMARKS } else { MOST_REMARKS };
+        if self.remarks.len() < most && !self.remarks.contains(&remark) {
             self.remarks.push(remark);
         }
     }
@@ -127,6 +129,12 @@ impl<'f> Gl<'f> {
     fn create(&mut self) -> Id {
         self.objects += 1;
         self.objects
+    }
+
+    fn create_as(&mut self, kind: &'static str) -> Id {
+        let id = self.create();
+        self.watch.objects.kinds.insert(id, kind);
+        id
     }
 
     /// The object that a value names; `None` for 0 and null.
@@ -160,11 +168,11 @@ impl<'f> Gl<'f> {
     }
 
     /// `glGenBuffers(2, names)`, `glGenBuffers(2)` and `gl.createBuffer()`.
-    fn generate(&mut self, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn generate(&mut self, kind: &'static str, arguments: &mut Arguments<'_, '_>) -> Value {
         let count =
             arguments.call.arguments.iter().rev().find_map(Value::index).filter(|&count| count < 1000);
         let made: Vec<Value> =
-            (0..count.unwrap_or(1).max(1)).map(|_| Value::Handle(self.create(), 0)).collect();
+            (0..count.unwrap_or(1).max(1)).map(|_| Value::Handle(self.create_as(kind), 0)).collect();
         for (nth, handle) in made.iter().cloned().enumerate() {
             match arguments.call.arguments.last() {
                 Some(Value::Pointer(Place::Item(list, first))) => {
@@ -181,9 +189,11 @@ impl<'f> Gl<'f> {
     fn opengl(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
         let kind =
             name.strip_prefix("gen").or(name.strip_prefix("createnamed")).or(name.strip_prefix("create"));
-        let kinds = "buffer vertexarray texture framebuffer renderbuffer program";
-        if kind.is_some_and(|kind| among(kind.trim_end_matches('s'), kinds)) && !arguments.has_text() {
-            return Ok(Some(self.generate(arguments)));
+        let mut kinds =
+            ["buffer", "vertex array", "texture", "framebuffer", "renderbuffer", "program"].into_iter();
+        let kind = kind.and_then(|kind| kinds.find(|own| own.replace(' ', "") == kind.trim_end_matches('s')));
+        if let Some(kind) = kind.filter(|_| !arguments.has_text()) {
+            return Ok(Some(self.generate(kind, arguments)));
         }
         let handlers =
             [Self::buffer_call, Self::array_call, Self::program_call, Self::uniform_call, Self::texture_call];
@@ -214,6 +224,7 @@ impl<'f> Gl<'f> {
 
 impl World for Gl<'_> {
     fn value(&mut self, path: &str, heap: &mut Heap) -> Option<Value> {
+        self.check_path(path, heap);
         let constant = names::constant(path).map(|value| Value::count(value as usize));
         constant.or_else(|| self.helper_value(path)).or_else(|| self.window.value(path, heap))
     }
@@ -223,26 +234,38 @@ impl World for Gl<'_> {
         let (name, is_sure) = function.as_ref().map_or(("", false), |(name, is_sure)| (name, *is_sure));
         // A helper may have one of OpenGL's names, but then it is handed the context or a shader.
         let handled = match is_sure {
-            true => self.opengl(name, &mut arguments),
+            true => {
+                self.watch_call(name, &arguments);
+                self.opengl(name, &mut arguments)
+            }
             false => match self.helper_call(&mut arguments) {
                 Ok(None) => self.opengl(name, &mut arguments),
                 helped => helped,
             },
         };
         let value = match handled {
-            Ok(Some(value)) => value,
+            Ok(Some(value)) => {
+                if is_sure {
+                    self.check_context(call);
+                }
+                value
+            }
             Ok(None) if !is_sure => {
-                self.hand_over(call);
+                self.watch_other(&arguments);
                 return self.window_call(&mut arguments);
             }
+            Ok(None) if self.check_spelling(name, call) => Value::Null,
             Ok(None) if name.starts_with("get") || name.starts_with("check") || name.starts_with("is") => {
                 return Self::answer(name, &mut arguments).or(Some(Value::unknown(call.name, call.at)));
             }
             Ok(None) if among(name, HARMLESS) || hints(name, "delete debug label") => {
+                if name.starts_with("load") {
+                    self.note_step(call);
+                }
                 return Some(Value::Null);
             }
             Ok(None) => {
-                self.note_unknown(name, call);
+                self.left_out(call.at, format!("`{}`, for which a preset has no field", call.name));
                 Value::Null
             }
             Err(_) if name.starts_with("get") => return Some(Value::unknown(call.name, call.at)),
@@ -251,9 +274,6 @@ impl World for Gl<'_> {
                 Value::Null
             }
         };
-        if is_sure {
-            self.check_arguments(name, &arguments);
-        }
         self.progress.calls += 1;
         self.reached.insert(call.at);
         Some(value)
@@ -264,6 +284,7 @@ impl World for Gl<'_> {
     }
 
     fn wait(&mut self, heap: &mut Heap) {
+        self.watch.page.is_loaded = true;
         self.measure_images(heap);
     }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     exchange::import::code::{Call, Value, among, hints, plain},
-    preset::{Choice, Component},
+    preset::{Choice, Component, IndexType},
 };
 
 macro_rules! constants {
@@ -52,6 +52,22 @@ pub fn constant(path: &str) -> Option<u32> {
     }
 }
 
+/// Whether it is written as OpenGL's constants are, be it one or not.
+pub fn is_spelt_as_constant(written: &str) -> bool {
+    let name = ["GL_", "gl.", "gl::", "glow::"].iter().find_map(|own| written.strip_prefix(own));
+    name.is_some_and(|name| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'))
+}
+
+/// The constant that is spelt so but for its case, its underscores and a `GL_`, or else but for one letter.
+pub fn nearest_constant(name: &str) -> Option<&'static str> {
+    let (name, all) =
+        (plain(name.strip_prefix("GL_").unwrap_or(name)), || CONSTANTS.iter().map(|(own, _)| *own));
+    // Short names, and those with digits, are often a letter away from another real one.
+    let is_telling = name.len() > 7 && !name.contains(char::is_numeric);
+    let near = || all().find(|own| is_telling && strsim::osa_distance(&plain(own), &name) == 1);
+    all().find(|own| is_spelling(own, &name)).or_else(near)
+}
+
 fn is_spelling(constant: &str, plain: &str) -> bool {
     constant.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(plain.bytes())
 }
@@ -76,6 +92,10 @@ pub fn component(value: u32) -> Option<Component> {
         glow::UNSIGNED_INT_2_10_10_10_REV => Component::U2_10_10_10,
         _ => return None,
     })
+}
+
+pub fn index_type(value: u32) -> Option<IndexType> {
+    IndexType::ALL.iter().copied().find(|own| Some(own.component()) == component(value))
 }
 
 /// What follows the `gl` of a name such as `glBindBuffer`.

@@ -14,7 +14,7 @@ use super::{
     uniforms::Given,
 };
 use crate::{
-    exchange::import::code::{Heap, Value, hints},
+    exchange::import::code::{Heap, Language, Value, hints},
     glsl::{Declaration, input_locations},
     preset::{Stage, limits},
 };
@@ -24,11 +24,13 @@ pub struct Program {
     pub shaders: Vec<Id>,
     /// From `glBindAttribLocation`.
     pub bindings: Vec<(String, u32)>,
-    pub uniforms: BTreeMap<String, Given>,
+    /// Shared with the draws, until one is set again.
+    pub uniforms: Rc<BTreeMap<String, Given>>,
     /// The binding point of each uniform block, by the block's name.
     pub blocks: HashMap<String, usize>,
     /// Whether a function that is not in the source made it or was handed it, and so may have put it to use.
     pub is_from_helper: bool,
+    pub has_unknown_shader: bool,
 }
 
 #[derive(Default)]
@@ -79,7 +81,9 @@ impl Gl<'_> {
                 if stage.is_none() && arguments.get(0)?.number().is_some() {
                     return Err(arguments.unsupported(0));
                 }
-                return Ok(Some(self.add_shader(Shader { stage, glsl: None })));
+                let id = self.create_as("shader");
+                self.shaders.all.insert(id, Shader { stage, glsl: None });
+                return Ok(Some(Value::Handle(id, 0)));
             }
             "shadersource" => {
                 let Some(id) = self.object(arguments.get(0)?, arguments.heap) else { return DONE };
@@ -87,21 +91,18 @@ impl Gl<'_> {
                 let source = arguments.get(if arguments.get(1)?.number().is_some() { 2 } else { 1 })?;
                 let glsl = self.shader_source(stage, source, arguments.heap);
                 self.shaders.all.insert(id, Shader { stage, glsl });
-                self.building.wait(id, arguments.at());
+                if let (Value::Text(text, at), Language::JavaScript) = (source, arguments.call.language()) {
+                    self.check_version(text, *at);
+                }
             }
             "attachshader" => {
                 let program = self.program(arguments)?;
                 let shader = self.as_shader(arguments.get(1)?, arguments.heap);
-                let shaders = &mut self.programs.all.entry(program).or_default().shaders;
-                shaders.extend(shader.filter(|_| shaders.len() < 8));
-                self.building.wait(program, arguments.at());
+                let own = self.programs.all.entry(program).or_default();
+                own.shaders.extend(shader.filter(|_| own.shaders.len() < 8));
+                own.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
             }
-            "compileshader" | "linkprogram" => {
-                if let Value::Handle(id, _) = arguments.heap.target(arguments.get(0)?) {
-                    self.building.build(id);
-                }
-            }
-            "bindfragdatalocation" => {}
+            "compileshader" | "linkprogram" | "bindfragdatalocation" => {}
             "useprogram" => self.programs.current = self.named_object(arguments, 0)?,
             "bindattriblocation" => {
                 let (program, binding) =
@@ -183,9 +184,10 @@ impl Gl<'_> {
 
     /// A location, or where no known shader has the name, something that keeps the name.
     pub(super) fn input(&mut self, program: Id, name: String) -> Value {
-        let own = self.programs.all.entry(program).or_default().clone();
-        let inputs =
-            self.stage_of(&own, Stage::Vertex).map(|glsl| own.locations(&glsl.text)).unwrap_or_default();
+        let own = self.programs.all.get(&program);
+        let inputs = own
+            .and_then(|own| Some(own.locations(&self.stage_of(own, Stage::Vertex)?.text)))
+            .unwrap_or_default();
         if let Some((_, location)) = inputs.iter().find(|(input, _)| input.name == name) {
             return Value::count(*location as usize);
         }

@@ -7,9 +7,9 @@ use crate::{
     exchange::import::{
         Input, Kind,
         code::{Heap, Name, Span, Value, among, hints},
+        input::stage_of_code,
         program::files,
     },
-    glsl::mentions,
     preset::{Stage, limits},
 };
 
@@ -53,11 +53,7 @@ impl Glsl {
         match path.and_then(Path::extension).and_then(|own| own.to_str()).unwrap_or_default() {
             own if own.starts_with('v') => Stage::Vertex,
             own if own.starts_with('f') => Stage::Fragment,
-            _ if mentions(&self.text, "gl_TessCoord") => Stage::TessEvaluation,
-            _ if mentions(&self.text, "gl_TessLevelOuter") => Stage::TessControl,
-            _ if mentions(&self.text, "EmitVertex") => Stage::Geometry,
-            _ if mentions(&self.text, "gl_Position") || mentions(&self.text, "attribute") => Stage::Vertex,
-            _ => Stage::Fragment,
+            _ => stage_of_code(&self.text),
         }
     }
 }

@@ -30,8 +30,7 @@ pub struct Switches {
 
 impl Switches {
     pub fn state(&self) -> State {
-        let (State { depth, cull, blend, stencil, .. }, on) =
-            (self.settings, |switch| self.enabled.contains(&switch));
+        let (State { depth, cull, blend, stencil, .. }, on) = (self.settings, |switch| self.is_on(switch));
         State {
             depth: on(glow::DEPTH_TEST).then(|| depth.unwrap_or(Compare::Less)),
             cull: on(glow::CULL_FACE).then(|| cull.unwrap_or(Face::Back)),
@@ -41,10 +40,12 @@ impl Switches {
         }
     }
 
+    pub fn is_on(&self, switch: u32) -> bool {
+        self.enabled.contains(&switch)
+    }
+
     pub fn restarts(&self) -> bool {
-        [glow::PRIMITIVE_RESTART, glow::PRIMITIVE_RESTART_FIXED_INDEX]
-            .iter()
-            .any(|own| self.enabled.contains(own))
+        self.is_on(glow::PRIMITIVE_RESTART) || self.is_on(glow::PRIMITIVE_RESTART_FIXED_INDEX)
     }
 }
 

@@ -58,7 +58,10 @@ impl Gl<'_> {
                     _ => return Err(arguments.unsupported(1)),
                 }
             }
-            "blitframebuffer" => _ = self.targets.copies.insert(self.targets.drawn, self.targets.read),
+            "blitframebuffer" => {
+                self.targets.copies.insert(self.targets.drawn, self.targets.read);
+                self.watch.window.has_picture = true;
+            }
             _ => return Ok(None),
         }
         DONE

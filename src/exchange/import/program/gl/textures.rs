@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use ::image::{ImageDecoder, ImageReader};
+
 use super::{
     Gl, Id,
     arguments::{Arguments, DONE, Handled, Lack},
@@ -9,7 +11,7 @@ use super::{
     names,
 };
 use crate::{
-    exchange::import::code::{Heap, List, Span, Value, hints},
+    exchange::import::code::{Heap, Language, List, Span, Value, hints},
     preset::{self, FileKind, MinFilter},
 };
 
@@ -17,8 +19,8 @@ use crate::{
 pub enum Texels {
     /// A file or a `data:` address, and whether its last row comes first.
     Image(String, bool),
-    /// With its width, and how many channels a texel has.
-    Bytes(Content, u32, usize),
+    /// With its width, how many channels a texel has, and whether its last row comes first.
+    Bytes(Content, u32, usize, bool),
     /// Room to draw into.
     Empty,
     Unknown,
@@ -43,6 +45,8 @@ pub struct Textures {
     pub bound: HashMap<(usize, u32), Id>,
     unit: usize,
     flips: bool,
+    /// What rows of texels start at a multiple of, once the program has said.
+    pub alignment: Option<usize>,
     /// The records of a page's images whose sizes are still to come.
     pub loading: Vec<usize>,
     /// The image that was opened last.
@@ -98,7 +102,7 @@ impl Gl<'_> {
             }
             "pixelstorei" | "pixelstorei32" | "pixelstorebool" => match arguments.constant(0)? {
                 names::UNPACK_FLIP_Y_WEBGL => self.textures.flips = arguments.flag(1)?,
-                glow::UNPACK_ALIGNMENT => {}
+                glow::UNPACK_ALIGNMENT => self.textures.alignment = Some(arguments.index(1).unwrap_or(1)),
                 _ => return Err(arguments.unsupported(0)),
             },
             "generatemipmap" | "generatetexturemipmap" => {
@@ -178,18 +182,28 @@ impl Gl<'_> {
             };
         let flips = self.textures.flips;
         let texels = match (image(data, arguments.heap), arguments.heap.stored(data), size.zip(channels)) {
-            (Some((path, is_flipped)), ..) => Texels::Image(path, is_flipped != flips),
+            (Some((path, is_flipped)), ..) => {
+                self.check_image(arguments, channels);
+                Texels::Image(path, is_flipped != flips)
+            }
             _ if data.number().is_some() => Texels::Empty,
-            (_, Ok(stored), Some(([width, _], channels))) if stored.bytes > 0 => {
-                Texels::Bytes(Content::Numbers(stored), width, channels)
+            (_, Ok(stored), Some(([width, height], channels))) if stored.bytes > 0 => {
+                let row_bytes = width as usize * channels;
+                if height > 1 && row_bytes.checked_mul(height as usize) == Some(stored.bytes) {
+                    self.check_alignment(arguments.at(), row_bytes);
+                }
+                let flips = flips && arguments.call.language() == Language::JavaScript;
+                Texels::Bytes(Content::Numbers(stored), width, channels, flips)
             }
             (_, Ok(stored), None) if stored.bytes > 0 => Texels::Unknown,
             (.., shape) => match (self.buffers.raw.take(), shape) {
-                (Some(raw), Some(([width, _], 4))) => Texels::Bytes(Content::Raw(raw), width, 4),
+                (Some(raw), Some(([width, _], 4))) => Texels::Bytes(Content::Raw(raw), width, 4, false),
                 _ => self.textures.opened.take().unwrap_or(Texels::Unknown),
             },
         };
         let (face, format) = (face(arguments).unwrap_or(0), arguments.constant(2).unwrap_or_default());
+        let side = |name| Some(arguments.heap.list(data)?.field(name)?.index()? as u32);
+        let size = size.or_else(|| Some([side("width")?, side("height")?]));
         let texture = self.addressed(name, arguments)?;
         texture.faces.resize(texture.faces.len().max(face + 1), Texels::Unknown);
         (texture.faces[face], texture.size, texture.at) = (texels, size, arguments.at());
@@ -231,11 +245,16 @@ impl Gl<'_> {
         Some(image)
     }
 
-    fn image_size(&self, path: &str, heap: &Heap) -> Option<[Value; 2]> {
+    /// Its width, its height and how many channels it has.
+    fn image_size(&self, path: &str, heap: &Heap) -> Option<[Value; 3]> {
         heap.spend(1000)?;
         let file = self.files.find(path).filter(|_| FileKind::Image.fits(path))?;
-        let (width, height) = ::image::image_dimensions(file).ok()?;
-        Some([width, height].map(|side| Value::count(side as usize)))
+        let decoder = ImageReader::open(file).ok()?.with_guessed_format().ok()?.into_decoder().ok()?;
+        let (width, height) = decoder.dimensions();
+        Some(
+            [width, height, decoder.color_type().channel_count().into()]
+                .map(|own| Value::count(own as usize)),
+        )
     }
 
     pub(super) fn measure_images(&mut self, heap: &mut Heap) {
@@ -244,30 +263,36 @@ impl Gl<'_> {
             heap.lists[record]
                 .items
                 .iter_mut()
-                .zip(sides.into_iter().flatten())
+                .zip(sides.into_iter().flatten().take(2))
                 .for_each(|(own, side)| *own = side);
         }
     }
 
     fn open_image(&mut self, path: &str, is_flipped: bool, arguments: &mut Arguments<'_, '_>) -> Value {
-        let sides = match self.image_size(path, arguments.heap) {
-            Some(sides) => sides,
-            None => [(); 2].map(|()| Value::unknown("the image's size", arguments.at())),
-        };
+        let unknown = || Value::unknown("the image's size", arguments.at());
+        let sides =
+            self.image_size(path, arguments.heap).unwrap_or_else(|| [unknown(), unknown(), unknown()]);
         let places = arguments
             .all()
             .iter()
             .filter_map(|value| if let Value::Pointer(place) = value { Some(*place) } else { None });
-        for (place, value) in places.zip(sides.iter().cloned().chain([Value::count(4)])) {
+        for (place, value) in places.zip(sides.clone()) {
             arguments.heap.set(place, value);
         }
         self.textures.opened = Some(Texels::Image(path.to_owned(), is_flipped != self.textures.flips));
-        let [width, height] = sides;
+        let [width, height, own] = sides;
+        // stb_image gives as many as its last argument asks for, or else the file's own. Other libraries convert.
+        let channels = match (arguments.call.plain, arguments.index(4)) {
+            ("stbiload", Ok(0)) => own,
+            ("stbiload", Ok(asked)) => Value::count(asked),
+            _ => Value::unknown("channels", arguments.at()),
+        };
         let fields = [
             ("src", Value::Text(path.into(), arguments.at())),
             ("flipped", is_flipped.into()),
             ("width", width),
             ("height", height),
+            ("channels", channels),
         ];
         arguments.heap.add(List::record(fields.map(|(key, value)| (key.into(), value))))
     }

@@ -1,5 +1,7 @@
 //! The `glUniform` calls.
 
+use std::rc::Rc;
+
 use super::{
     Gl, Id,
     arguments::{Arguments, DONE, Handled},
@@ -33,9 +35,11 @@ impl Gl<'_> {
             self.mistake(arguments.at(), "A uniform is set while no program is in use", detail);
             return DONE;
         };
+        // What is not known may be the same program by another name.
+        let is_known = |id: &Id| self.window.is_made && !self.undeclared.values().any(|own| own == id);
         let key = match arguments.get(first)? {
             Value::Handle(id, _) => match self.programs.locations.get(id) {
-                Some((own, name)) if *own == program || !self.window.is_made => name.clone(),
+                Some((own, name)) if *own == program || !is_known(own) || !is_known(&program) => name.clone(),
                 Some((_, name)) => {
                     let cause = format!("`{name}` is set while another program is in use");
                     self.mistake(arguments.at(), cause, "A location is good only for its own program.");
@@ -78,7 +82,7 @@ impl Gl<'_> {
     }
 
     pub(super) fn set_uniform(&mut self, program: Id, name: String, given: Given) {
-        self.programs.all.entry(program).or_default().uniforms.insert(name, given);
+        Rc::make_mut(&mut self.programs.all.entry(program).or_default().uniforms).insert(name, given);
     }
 }
 

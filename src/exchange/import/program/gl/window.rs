@@ -84,12 +84,9 @@ impl Window {
 const RAND_MAX: usize = 32_767;
 
 impl<'f> Gl<'f> {
+    /// Of other elements, such as a slider, nothing is known.
     pub(super) fn element(&self, id: &str) -> Option<&'f Element> {
-        let (files, id) = (self.files, id.trim_start_matches('#'));
-        files
-            .elements
-            .iter()
-            .find(|own| own.attribute("id").is_some_and(|value| files.source.text[value] == *id))
+        self.files.element(id.trim_start_matches('#')).filter(|own| among(&own.tag, "script canvas img"))
     }
 
     pub(super) fn window_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
@@ -129,6 +126,7 @@ impl<'f> Gl<'f> {
                 || (among(name, "flip display") && call.arguments.is_empty()) =>
             {
                 self.progress.swaps += 1;
+                self.watch.window.swap();
                 Value::Null
             }
             _ if among(name, "getframebuffersize getwindowsize getdrawablesize getsize") && !is_script => {
@@ -176,7 +174,9 @@ impl<'f> Gl<'f> {
                 image
             }
             _ if among(name, "getelementbyid queryselector createelement") => {
-                self.look_up(&arguments.text(0).ok()?, arguments)?
+                let id = arguments.text(0).ok()?;
+                let absent = (name != "createelement").then(|| self.absent_element(call, &id)).flatten();
+                absent.or_else(|| self.look_up(&id, arguments))?
             }
             _ if hints(name, "resizecanvas") => false.into(),
             _ => return None,
@@ -186,7 +186,7 @@ impl<'f> Gl<'f> {
     fn look_up(&mut self, id: &str, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
         let (source, Some(element)) = (&self.files.source, self.element(id)) else {
             let is_canvas =
-                self.files.elements.is_empty() && !hints(id, "shader vert frag vs fs") || id == "canvas";
+                self.files.source.page.is_none() && !hints(id, "shader vert frag vs fs") || id == "canvas";
             return is_canvas.then(|| self.window.canvas(arguments.heap));
         };
         let text = |at: Span| Value::Text(source.slice(at).into(), at);
