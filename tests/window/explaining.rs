@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use crate::support::{BLACK, INSIDE, Lab, MIXED, TRIANGLE};
+use crate::support::*;
 
 const CAUSE: &str = "The offset of a_color counts floats, not bytes";
 
@@ -82,4 +82,29 @@ fn a_picture_that_is_filled_with_one_colour_shows_something() {
     let lab = explained(&filled.replace("vec4(v_color, 1.0)", "vec4(1.0)"));
     assert_eq!(titles(&lab), ["a_color is optimized away"]);
     assert!(!lab.shows("Nothing shows"));
+}
+
+#[test]
+fn a_solid_without_a_depth_test_gets_a_note() {
+    let mut lab = Lab::with("Preset(format: 1)");
+    lab.choose(&["Add a buffer", "Cube"]);
+    lab.rest();
+    let solid = lab.picture();
+    assert!(!lab.shows("Far triangles"));
+    lab.choose(&["State", "culling", "off", "depth test", "off"]);
+    lab.rest();
+    assert!(lab.shows("Far triangles cover near ones") && !is_same(&lab.picture(), &solid));
+    lab.click("Test depth with LESS");
+    lab.rest();
+    assert!(lab.shows("Nothing looks wrong") && is_same(&lab.picture(), &solid));
+}
+
+#[test]
+fn black_on_another_background_is_traced_to_the_unset_uniform() {
+    let dimmed = triangle_colored("uniform float brightness;", "vec4(brightness * v_color, 1.0)");
+    let mut lab = Lab::with(&dimmed.replace("title:", "clear: (0.2, 0.3, 0.3, 1), title:"));
+    lab.rest();
+    lab.assert_shows("brightness is never set");
+    lab.click(&lab.name_with("Set it to"));
+    lab.assert_color(INSIDE, MIXED);
 }

@@ -17,10 +17,31 @@ rules! {
     Warning TRANSPARENT "fully-transparent" "With blending on, alpha says how much of a fragment shows. At 0 it leaves the picture as it was.";
     Warning SAME_COLOR "same-as-background" "The draw is there, but in the colour that was there already. An output that is never written, or NaN, often comes out black.";
     Note COVERED "drawn-over" "Without a depth test, or where it is nearer, a later draw replaces an earlier one.";
+    Note INSIDE_OUT "no-depth-test" "Without a depth test, whichever triangle comes last wins a pixel, however far away it is. A solid then looks inside out.";
 }
 
 pub fn lost(case: &Case<'_, '_>) -> Finding {
     if case.fragments() == 0 { before_writing(case) } else { after_writing(case) }
+}
+
+/// A solid in perspective whose far side is drawn over its near one. Blending and culling have ways of their own.
+pub fn inside_out(case: &Case<'_, '_>) -> Option<Finding> {
+    let state = case.draw().state;
+    if state != State::default() {
+        return None;
+    }
+    let trace = case.trace().filter(|trace| trace.fates.len() > 1 && trace.corners(0).count() == 3)?;
+    (1..trace.rasterized().len()).find(|&corner| trace.clip(corner).w != trace.clip(0).w)?;
+    // Unlike LESS, this leaves layers at one depth as they are.
+    let tested = case.with(&with_state(case, "", State { depth: Some(Compare::LessEqual), ..state }));
+    let pairs = case.drawn().picture.pixels().iter().zip(tested.drawn().picture.pixels());
+    let hidden = pairs.filter(|(now, tested)| now != tested).count();
+    (hidden * 10 > case.fragments()).then(|| {
+        let detail =
+            "The depth test is off, so each pixel shows the last triangle there, and not the nearest.";
+        Finding::new(INSIDE_OUT, case.at("state").field("depth"), "Far triangles cover near ones", detail)
+            .with_fix(with_state(case, "Test depth with LESS", State { depth: Some(Compare::Less), ..state }))
+    })
 }
 
 fn with_state(case: &Case<'_, '_>, label: &str, state: State) -> Fix {

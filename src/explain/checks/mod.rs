@@ -58,6 +58,7 @@ pub const CAUSES: &[Check] = &[
     |case| lasting(case, blank::check),
     |case| lasting(case, blank::points_in_one_place),
     |case| lasting(case, winding::mixed),
+    fragments::inside_out,
     inputs::unused,
     meshes::partly_drawn,
     meshes::computed_normals,

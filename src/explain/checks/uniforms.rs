@@ -84,8 +84,14 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
     };
     let suspects: Vec<&ActiveUniform> =
         zero.iter().copied().filter(|uniform| is_matrix(uniform) || is_unset(uniform)).take(6).collect();
-    if suspects.is_empty() || case.is_visible() {
+    if suspects.is_empty() {
         return None;
+    }
+    if case.is_visible() {
+        return blackened(
+            case,
+            suspects.into_iter().filter(|uniform| is_unset(uniform)).map(|own| (own, fill(own))),
+        );
     }
     let matrices: Vec<&ActiveUniform> =
         suspects.iter().copied().filter(|uniform| is_matrix(uniform)).collect();
@@ -107,6 +113,26 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
         Finding::new(NOT_SET, case.at("uniforms").key(name), format!("`{name}` {state}"), detail)
             .with_fix(fix),
     )
+}
+
+/// Black shows against another background, and may be meant.
+fn blackened<'u>(
+    case: &Case<'_, '_>,
+    mut unset: impl Iterator<Item = (&'u ActiveUniform, Fix)>,
+) -> Option<Finding> {
+    let has_color = |case: &Case<'_, '_>| case.visible_pixels().iter().any(|pixel| pixel[..3] != [0; 3]);
+    // Looking at the pixels costs a picture for each draw.
+    if case.plan.draws.len() > 4
+        || case.draw().target.is_some()
+        || case.plan.has_feedback()
+        || has_color(case)
+    {
+        return None;
+    }
+    let (ActiveUniform { name, .. }, fix) = unset.find(|(_, fix)| has_color(&case.with(fix)))?;
+    let (title, detail) =
+        (format!("`{name}` is never set"), "It is 0, and with that the whole draw is black.");
+    Some(Finding::new(NOT_SET, case.at("uniforms").key(name), title, detail).with_fix(fix).into_note())
 }
 
 fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
