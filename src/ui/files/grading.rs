@@ -21,7 +21,7 @@ use crate::{
 pub struct Graded {
     /// Such as `12 of 30 passed`.
     pub summary: String,
-    /// A line for each answer, and where the marks were written.
+    /// Where the marks were written, who passed, and why the others did not.
     pub text: String,
     pub report: PathBuf,
 }
@@ -83,18 +83,22 @@ fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result
 
 fn summed_up(table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
     let marks: Vec<[String; 4]> = csv::Reader::from_path(table)?.deserialize().collect::<Result<_, _>>()?;
-    let passed = marks.iter().filter(|[_, result, ..]| result == "pass").count();
-    let written =
-        format!("The marks are in `{}`, and the pictures in the report beside it.\n", table.display());
-    let warnings =
-        said.lines().filter_map(|line| Some(format!("Note: {}.", line.strip_prefix("warning: ")?)));
-    let rows = marks.iter().map(|[file, result, why, _]| {
-        let (sign, name) = (if result == "pass" { "✓" } else { "✗" }, Path::new(file));
-        format!("{sign} `{}` {why}", name.strip_prefix(".").unwrap_or(name).display())
-    });
+    let name =
+        |file: &str| format!("`{}`", Path::new(file).strip_prefix(".").unwrap_or(file.as_ref()).display());
+    let (passed, failed): (Vec<_>, Vec<_>) = marks.iter().partition(|[_, result, ..]| result == "pass");
+    let mut text =
+        format!("The marks are in `{}`, and the pictures in the report beside it.", table.display());
+    text.extend(
+        said.lines().filter_map(|line| Some(format!("\n\nNote: {}.", line.strip_prefix("warning: ")?))),
+    );
+    if !passed.is_empty() {
+        text +=
+            &format!("\n\n✓ {}", passed.iter().map(|[file, ..]| name(file)).collect::<Vec<_>>().join(", "));
+    }
+    text.extend(failed.iter().map(|[file, _, why, _]| format!("\n\n✗ {}\n{why}", name(file))));
     Ok(Graded {
-        summary: format!("{} of {} passed", grouped(passed), grouped(marks.len())),
-        text: [written].into_iter().chain(warnings).chain(rows).collect::<Vec<_>>().join("\n"),
+        summary: format!("{} of {} passed", grouped(passed.len()), grouped(marks.len())),
+        text,
         report,
     })
 }

@@ -60,6 +60,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         is_editable,
     };
     table.show(ui);
+    if table.look.is_pointed_at {
+        widgets::spotlight(ui, ui.max_rect().shrink(2.0));
+    }
     if let Some(number) = table.entered {
         ui.memory_mut(|memory| memory.request_focus(table.id.with(number)));
     }
@@ -178,8 +181,8 @@ impl Table<'_, '_> {
             None => (palette.faint, Color32::TRANSPARENT),
         };
         let is_faulty = self.numbers.faults().iter().any(|fault| fault.number == number);
-        let is_pointed_at = self.look.is_pointed_at
-            || self.desk.marks.guide.points_at_bytes(self.readership.buffer, &self.numbers.bytes_of(number));
+        let is_pointed_at =
+            self.desk.marks.guide.points_at_bytes(self.readership.buffer, &self.numbers.bytes_of(number));
         let name = format!("{} row {row} column {column}", self.name);
         let cell = Cell::new(&name, self.width)
             .id(self.id.with(number))
