@@ -19,7 +19,7 @@ use crate::{
 };
 
 pub struct Graded {
-    /// Such as `12 of 30 passed`.
+    /// Such as `12 of 30 passed “Stride”`.
     pub summary: String,
     /// Where the marks were written, who passed, and why the others did not.
     pub text: String,
@@ -58,16 +58,16 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
     let mut command = Command::new(env::current_exe()?);
     command.arg("grade").arg(file).arg(".").arg("--csv").arg(&table).arg("--html").arg(&report);
     command.current_dir(&folder).stdin(Stdio::null()).stderr(fs::File::create(&errors)?);
-    let is_graded = run(&mut command, presets_in(&folder).map_or(1, |all| all.len()), progress)?;
+    run(&mut command, presets_in(&folder).map_or(1, |all| all.len()), progress)?;
     let said = fs::read_to_string(errors)?;
-    match is_graded {
-        true => summed_up(&table, report, &said),
+    match report.exists() {
+        true => summed_up(&exercise.name(), &table, report, &said),
         false => Err(io::Error::other(said.trim().trim_start_matches("error: "))),
     }
 }
 
-/// Says whether there are marks, good or bad.
-fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result<bool> {
+/// Its exit code says nothing that the report does not.
+fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result<()> {
     let mut child = command.stdout(Stdio::piped()).spawn()?;
     let lines =
         child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
@@ -78,10 +78,10 @@ fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result
     if followed.is_err() {
         child.kill()?;
     }
-    Ok(matches!(child.wait()?.code(), Some(0 | 1)))
+    child.wait().map(drop)
 }
 
-fn summed_up(table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
+fn summed_up(exercise: &str, table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
     let marks: Vec<[String; 4]> = csv::Reader::from_path(table)?.deserialize().collect::<Result<_, _>>()?;
     let name =
         |file: &str| format!("`{}`", Path::new(file).strip_prefix(".").unwrap_or(file.as_ref()).display());
@@ -97,7 +97,7 @@ fn summed_up(table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
     }
     text.extend(failed.iter().map(|[file, _, why, _]| format!("\n\n✗ {}\n{why}", name(file))));
     Ok(Graded {
-        summary: format!("{} of {} passed", grouped(passed.len()), grouped(marks.len())),
+        summary: format!("{} of {} passed “{exercise}”", grouped(passed.len()), grouped(marks.len())),
         text,
         report,
     })

@@ -63,7 +63,7 @@ fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
         .font(theme::mono())
         .background_color(palette.cell)
         .hint_text(RichText::new("watch an expression").font(theme::body()).color(palette.faint))
-        .desired_width((0.45 * ui.available_width()).max(ui.available_width().clamp(20.0, 140.0)));
+        .desired_width((0.45 * ui.available_width()).max(ui.available_width().clamp(20.0, 160.0)));
     widgets::name(&ui.add(field), "Watch");
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if live.shader.1 == Stage::Fragment && (live.as_color || !live.watch().is_empty()) {

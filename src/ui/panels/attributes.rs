@@ -206,9 +206,9 @@ struct Form<'a> {
 impl Form<'_> {
     fn field<T>(&self, field: &'static str, width: f32, show: impl FnOnce(Cell<'_>) -> T) -> T {
         let name = format!("{} {field}", self.label);
-        show(
-            Cell::new(&name, width).at(&self.at.field(field), self.marks).under_lock_sign(self.has_lock_sign),
-        )
+        // A row that is locked as a whole has its padlock on the input.
+        let is_row_locked = self.marks.guide.is_locked(&self.at);
+        show(Cell::new(&name, width).at(&self.at.field(field), self.marks).under_lock_sign(is_row_locked))
     }
 
     /// Says whether the row is to be removed.

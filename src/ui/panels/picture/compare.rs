@@ -105,8 +105,7 @@ fn inset(ui: &Ui, goal: &TextureHandle, size: Vec2, picture: Rect, corner: Align
     let [usual, other] = [corner, corner.flipped_x()]
         .map(|corner| corner.align_size_within_rect(size + vec2(0.0, strip), picture.shrink(8.0)));
     let place = if ui.rect_contains_pointer(usual) { other } else { usual };
-    let palette = Palette::over_picture();
-    ui.painter().rect(place, 0, palette.bar, (1.0, palette.faint), StrokeKind::Outside);
+    ui.painter().rect(place, 0, Color32::BLACK, (1.0, Palette::over_picture().faint), StrokeKind::Outside);
     image(ui, goal, place.with_min_y(place.top() + strip));
     place
 }

@@ -175,7 +175,9 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
         return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
     }
     let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
-    let cause = explainer.findings.first().filter(|_| explainer.is_current() && !explainer.switched_off);
+    // A mistake that is only in an imported program does nothing to this picture.
+    let mut causes = explainer.findings.iter().filter(|own| own.at.index_in("source_mistakes").is_none());
+    let cause = causes.next().filter(|_| explainer.is_current() && !explainer.switched_off);
     let state = match draws.clone().find(|draw| draw.program.is_broken()) {
         Some(draw) if draw.program.working.is_some() => {
             return Some("A shader has an error. This is the last one that worked.".to_owned());
