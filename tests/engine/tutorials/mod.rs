@@ -2,6 +2,7 @@
 
 mod arbitrary;
 mod calls;
+mod following;
 mod numbers;
 mod programs;
 mod round_trip;

@@ -88,6 +88,8 @@ pub struct List {
     pub written: Option<Span>,
     /// Code that may have changed it, in a way that could not be followed.
     pub doubt: Option<Span>,
+    /// The list that it is a copy of a part of, where the program has the part itself, and what took it.
+    pub whole: Option<(usize, Span)>,
 }
 
 /// Values refer to lists by their indices, so that they can be shared, and even hold themselves.
@@ -224,6 +226,7 @@ impl List {
             keys: self.keys.clone(),
             class: self.class.clone(),
             name: self.name.clone(),
+            whole: None,
             ..*self
         }
     }
@@ -257,9 +260,19 @@ impl Heap {
 
     /// Whatever has this list in hand may have seen it otherwise, if that was under a guess.
     pub fn change(&mut self, list: usize) -> &mut List {
+        if let Some((whole, at)) = self.lists[list].whole {
+            self.lists[whole].doubt.get_or_insert(at);
+        }
         let list = &mut self.lists[list];
         list.doubt = list.doubt.or(self.doubt);
         list
+    }
+
+    /// A change to the part leaves the whole in doubt.
+    pub(super) fn tie(&mut self, part: &Value, whole: &Value, at: Span) {
+        if let Some((part, whole)) = part.list().zip(whole.list()) {
+            self.lists[part].whole = Some((whole, at));
+        }
     }
 
     pub fn items(&self, value: &Value) -> Option<Vec<Value>> {

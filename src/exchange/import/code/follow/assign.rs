@@ -1,6 +1,6 @@
 //! Declarations, assignments, and the patterns on their left.
 
-use super::{Flow, Follower, Outcome, World, scope::Variable};
+use super::{Flow, Follower, Outcome, World, class::Blueprint, scope::Variable};
 use crate::exchange::import::code::{
     Language, List, Name, Node, Shape, Span, Value,
     tree::{Declaration, Kind, Passing, Type},
@@ -13,16 +13,31 @@ impl<'t, W: World> Follower<'t, W> {
     pub(super) fn owned(&mut self, node: &'t Node) -> Outcome {
         let value = self.evaluate(node)?;
         let is_held = matches!(node.kind, Kind::Name(_) | Kind::Member(..) | Kind::Index(_));
-        let is_copied = is_held && self.language(node.at).copies() && self.is_plain_data(&value);
-        Ok(if is_copied { self.heap.copied(&value) } else { value })
+        Ok(if is_held && self.language(node.at).copies() {
+            self.copy_if_plain(value, node.at)
+        } else {
+            value
+        })
     }
 
-    /// Arrays and objects with methods are mostly handed about by their addresses, and stay shared.
-    pub(super) fn is_plain_data(&self, value: &Value) -> bool {
-        self.heap.list(value).is_some_and(|list| match &list.class {
-            Some(class) => self.classes.get(class).is_some_and(|class| class.methods.is_empty()),
+    /// Arrays, and objects that do more than sums, are mostly handed about by their addresses, and stay shared.
+    pub(super) fn copy_if_plain(&mut self, value: Value, at: Span) -> Value {
+        let is_for_sums = |own: &Blueprint<'_>| {
+            own.methods.iter().all(|own| &*own.name == "constructor")
+                || own.methods.iter().any(|own| own.name.starts_with("operator"))
+        };
+        let is_plain = self.heap.list(&value).is_some_and(|list| match &list.class {
+            Some(class) => self.classes.get(class).is_some_and(is_for_sums),
+            None if list.is_growable => self.language(at) == Language::C,
             None => matches!(list.shape, Shape::Vector | Shape::Matrix),
-        })
+        });
+        if !is_plain {
+            return value;
+        }
+        let copy = self.heap.copied(&value);
+        let of = value.list().and_then(|list| self.item_types.get(&list)).copied();
+        self.item_types.extend(copy.list().zip(of));
+        copy
     }
 
     pub(super) fn declare(&mut self, declaration: &'t Declaration) -> Outcome {
@@ -40,6 +55,13 @@ impl<'t, W: World> Follower<'t, W> {
         };
         if let Some((variable, name)) = kept.zip(pattern.name()) {
             self.share(scope, name, variable);
+            return Ok(Value::Null);
+        }
+        if let (Passing::Reference, Some(node), Some(name), Language::C) =
+            (passing, value, pattern.name(), self.language(pattern.at))
+            && let Some(place) = self.place(node)?
+        {
+            self.share(scope, name, Variable { place, of: None });
             return Ok(Value::Null);
         }
         let shares = *passing == Passing::Reference || matches!(of, Some(Type::Pointer(_)));
@@ -122,7 +144,16 @@ impl<'t, W: World> Follower<'t, W> {
                 self.heap.extend(&before, &value);
                 return Ok(before);
             }
-            value = self.operate(operator, before, value, at)?;
+            value = self.operate(operator, before.clone(), value, at)?;
+            // So do numpy's operators change the array itself.
+            let is_array = self.heap.list(&before).is_some_and(|own| own.shape == Shape::Vector)
+                && target.name().is_some();
+            if let (Some(list), Some(items), Language::Python) =
+                (before.list().filter(|_| is_array), self.heap.items(&value), self.language(at))
+            {
+                self.heap.change(list).items = items;
+                return Ok(before);
+            }
         }
         self.assign(target, value.clone())?;
         Ok(value)
@@ -214,11 +245,24 @@ impl<'t, W: World> Follower<'t, W> {
             _ => return Ok(()),
         };
         let owner = self.evaluate(of)?;
+        if let (Some(list), "length", Some(length)) = (owner.list(), &*name, value.index()) {
+            self.heap.change(list).items.truncate(length);
+            return Ok(());
+        }
         match owner.word() {
             Some("window" | "globalThis") => _ = self.define(0, &name, value, None),
             _ => _ = self.extras.insert(format!("{}.{name}", self.path(&owner, of.at)), value),
         }
         Ok(())
+    }
+
+    /// C++'s `std::swap`. Says whether both are places.
+    pub(super) fn swap(&mut self, [first, second]: [&'t Node; 2]) -> Result<bool, Flow> {
+        let Some((first, second)) = self.place(first)?.zip(self.place(second)?) else { return Ok(false) };
+        let kept = self.heap.get(first);
+        self.heap.set(first, self.heap.get(second));
+        self.heap.set(second, kept);
+        Ok(true)
     }
 
     /// Python's `global` and `nonlocal`.

@@ -59,6 +59,10 @@ impl<'c> Call<'c> {
             .map(|nth| &self.named.items[self.arguments.len() + nth])
     }
 
+    pub fn keys(&self) -> &'c [Name] {
+        &self.named.keys
+    }
+
     pub fn by_name(&self) -> &'c [Value] {
         &self.named.items[self.arguments.len()..]
     }
@@ -112,6 +116,12 @@ impl<'t, W: World> Follower<'t, W> {
             && plain(name) == "offsetof"
         {
             return Ok(self.offset_of(class, field)?.map_or_else(|| self.unknown(at), Value::count));
+        }
+        if let (Some("swap"), [first, second], Language::C) =
+            (callee.name().map(|own| &**own), arguments, self.language(at))
+            && self.swap([first, second])?
+        {
+            return Ok(Value::Null);
         }
         // GLSL's `vec2[3](…)`.
         if let Kind::Index(parts) = &callee.kind
@@ -242,9 +252,8 @@ impl<'t, W: World> Follower<'t, W> {
                 };
                 let is_copied = parameter.passing == Passing::Value
                     && language == Language::C
-                    && matches!(of, Some(Type::Named(..)))
-                    && this.is_plain_data(&value);
-                let value = if is_copied { this.heap.copied(&value) } else { value };
+                    && matches!(of, Some(Type::Named(..)));
+                let value = if is_copied { this.copy_if_plain(value, at) } else { value };
                 this.bind(this.scope, pattern, value, of)?;
             }
             this.hoist(function.body.statements());
@@ -309,7 +318,7 @@ impl<'t, W: World> Follower<'t, W> {
             false => values,
         };
         let mut convert = |value: Value| {
-            let own = if self.is_plain_data(&value) { self.heap.copied(&value) } else { value };
+            let own = self.copy_if_plain(value, at);
             self.convert(own, of, at)
         };
         values.into_iter().map(&mut convert).collect()

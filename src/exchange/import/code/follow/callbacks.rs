@@ -58,22 +58,22 @@ impl<'t, W: World> Follower<'t, W> {
         let list = if call.plain == "from" { call.arguments.first() } else { call.receiver };
         Some(match (call.plain, list.and_then(|list| self.heap.elements(list))) {
             ("foreach" | "map" | "flatmap" | "filter" | "from", Some(items)) => {
-                {
-                    // A typed array's `map` gives another of its type.
-                    let own = self
-                        .heap
-                        .list(list?)
-                        .and_then(|own| own.stored)
-                        .filter(|_| call.language() == Language::JavaScript);
-                    let stored = scalar(call.qualifier()).or(own.filter(|_| call.plain != "from"));
-                    self.over(call.plain, items, function)
-                        .map(|list| stored.map_or(list.clone(), |own| self.heap.typed(&list, own)))
-                }
+                // A typed array's `map` gives another of its type.
+                let own = self
+                    .heap
+                    .list(list?)
+                    .and_then(|own| own.stored)
+                    .filter(|_| call.language() == Language::JavaScript);
+                let stored = scalar(call.qualifier()).or(own.filter(|_| call.plain != "from"));
+                self.over(call.plain, list?, items, function)
+                    .map(|list| stored.map_or(list.clone(), |own| self.heap.typed(&list, own)))
             }
             ("reduce", Some(items)) => {
-                let mut all = call.arguments.iter().skip(1).cloned().chain(items);
-                let first = all.next()?;
-                all.try_fold(first, |sum, item| self.invoke_with(function, vec![sum, item]))
+                let mut items = items.into_iter().enumerate();
+                let first = call.arguments.get(1).cloned().or_else(|| Some(items.next()?.1))?;
+                items.try_fold(first, |sum, (index, item)| {
+                    self.invoke_with(function, vec![sum, item, Value::count(index)])
+                })
             }
             ("then" | "andthen" | "map", None) => self.invoke_with(function, vec![call.receiver?.clone()]),
             // How long the array is comes only with its type.
@@ -87,10 +87,10 @@ impl<'t, W: World> Follower<'t, W> {
         })
     }
 
-    fn over(&mut self, how: &str, items: Vec<Value>, function: &Value) -> Outcome {
+    fn over(&mut self, how: &str, list: &Value, items: Vec<Value>, function: &Value) -> Outcome {
         let (mut results, mut shape) = (Vec::new(), Shape::Plain);
         for (index, item) in items.into_iter().enumerate() {
-            let result = self.invoke_with(function, vec![item.clone(), Value::count(index)])?;
+            let result = self.invoke_with(function, vec![item.clone(), Value::count(index), list.clone()])?;
             match (how, self.heap.items(&result)) {
                 ("flatmap", Some(inner)) => {
                     results.extend(inner);

@@ -1,10 +1,10 @@
 //! Branches and loops. Where a condition is unknown, all goes well and nobody touches the keys.
 
-use super::{Flow, Follower, Outcome, World};
+use super::{Flow, Follower, Outcome, World, scope::Variable};
 use crate::exchange::import::code::{
     Language, Node, Span, Value, among, hints,
     tree::{Kind, Loop},
-    value::Unknown,
+    value::{Place, Unknown},
 };
 
 const INPUT: &str = "key mouse button press event click argv argc env param";
@@ -34,6 +34,9 @@ impl<'t, W: World> Follower<'t, W> {
                 let taken = self.guessing(condition.at, |this| {
                     this.guessed_branch(unknown, then, otherwise, condition.at)
                 })?;
+                if let Some(list) = taken.list().filter(|_| !otherwise.is_nothing()) {
+                    self.heap.lists[list].doubt.get_or_insert(condition.at);
+                }
                 // A number that is chosen by what is unknown is unknown.
                 Ok(if taken.number().is_some() && !otherwise.is_nothing() { value.clone() } else { taken })
             }
@@ -100,14 +103,21 @@ impl<'t, W: World> Follower<'t, W> {
         let value = self.evaluate(subject)?;
         let falls_through = self.language(subject.at) != Language::Rust;
         self.in_block(|this| {
-            let mut is_chosen = false;
-            for (patterns, body) in arms {
-                for pattern in patterns {
-                    is_chosen = is_chosen || this.matches(pattern, &value)?;
+            // `default` waits for all the other cases, wherever it stands.
+            let is_default = |own: &Node| falls_through && own.name().is_some_and(|name| &**name == "_");
+            let mut first = arms.iter().position(|(patterns, _)| patterns.iter().any(is_default));
+            'arms: for (nth, (patterns, _)) in arms.iter().enumerate() {
+                for pattern in patterns.iter().filter(|own| !is_default(own)) {
+                    if this.matches(pattern, &value)? {
+                        first = Some(nth);
+                        break 'arms;
+                    }
                 }
-                match is_chosen.then(|| this.evaluate(body)) {
-                    Some(Err(Flow::Break)) if falls_through => break,
-                    Some(outcome) if outcome.is_err() || !falls_through => return outcome,
+            }
+            for (_, body) in &arms[first.unwrap_or(arms.len())..] {
+                match this.evaluate(body) {
+                    Err(Flow::Break) if falls_through => break,
+                    outcome if outcome.is_err() || !falls_through => return outcome,
                     _ => {}
                 }
             }
@@ -152,6 +162,11 @@ impl<'t, W: World> Follower<'t, W> {
         let is_counted = !step.is_nothing();
         let is_open =
             !is_counted && !matches!(condition.kind, Kind::Chain(..) | Kind::Step(..) | Kind::Assign(..));
+        // Each turn of JavaScript's `for (let …)` has a counter of its own, which a function may hold on to.
+        let has_closures = is_counted
+            && self.language(body.at) == Language::JavaScript
+            && self.heap.spend(body.at.range().len() / 64).is_some()
+            && ["=>", "function"].iter().any(|own| self.source.slice(body.at).contains(own));
         let (mut idle_turns, mut is_first) = (0, *tests_last);
         loop {
             let value = if std::mem::take(&mut is_first) { true.into() } else { self.evaluate(condition)? };
@@ -170,6 +185,9 @@ impl<'t, W: World> Follower<'t, W> {
                     let goes_on = self.turn(body);
                     self.heap.doubt = outer;
                     goes_on?
+                }
+                _ if has_closures => {
+                    self.in_copy_of_scope(|this| this.turn(body).map(Value::from))?.number() != Some(0.0)
                 }
                 _ => self.turn(body)?,
             };
@@ -190,9 +208,23 @@ impl<'t, W: World> Follower<'t, W> {
 
     pub(super) fn each(&mut self, [pattern, list, body]: &'t [Node; 3]) -> Outcome {
         let value = self.evaluate(list)?;
-        let turn = |this: &mut Self, item: Value| {
+        let (language, written) = (self.language(list.at), self.source.slice(list.at));
+        let is_by_reference = match language {
+            Language::Rust => written.starts_with("&mut") || written.ends_with("iter_mut()"),
+            _ => self.source.text[..pattern.at.start as usize].trim_end().ends_with(['&', '*']),
+        };
+        let turn = |this: &mut Self, index: usize, item: Value| {
             this.in_block(|this| {
-                this.bind(this.scope, pattern, item, None)?;
+                match (value.list(), pattern.name()) {
+                    (Some(list), Some(name)) if is_by_reference => {
+                        this.share(this.scope, name, Variable { place: Place::Item(list, index), of: None })
+                    }
+                    _ => {
+                        let own =
+                            if language == Language::C { this.copy_if_plain(item, list.at) } else { item };
+                        this.bind(this.scope, pattern, own, None)?;
+                    }
+                }
                 this.turn(body).map(Value::from)
             })
         };
@@ -200,11 +232,15 @@ impl<'t, W: World> Follower<'t, W> {
             let item = value.word().map_or_else(|| self.unknown(list.at), |_| value.clone());
             self.guesses += 1;
             let is_events = hints(self.source.slice(list.at), INPUT);
-            return if is_events { Ok(Value::Null) } else { self.guessing(list.at, |this| turn(this, item)) };
+            return if is_events {
+                Ok(Value::Null)
+            } else {
+                self.guessing(list.at, |this| turn(this, 0, item))
+            };
         };
-        for item in items {
+        for (index, item) in items.into_iter().enumerate() {
             let swaps = self.world.progress().swaps;
-            if turn(self, item)?.number() == Some(0.0) {
+            if turn(self, index, item)?.number() == Some(0.0) {
                 break;
             }
             if self.world.progress().swaps > swaps {

@@ -83,7 +83,14 @@ impl<'t, W: World> Follower<'t, W> {
     pub(super) fn indexed(&mut self, [of, index]: &'t [Node; 2], at: Span) -> Outcome {
         let list = self.evaluate(of)?;
         if let Some(picks) = self.picks(index)? {
-            return Ok(self.heap.picked(&list, &picks).unwrap_or_else(|| self.unknown(at)));
+            let part = self.heap.picked(&list, &picks).unwrap_or_else(|| self.unknown(at));
+            // A slice is a copy only for Python's own lists.
+            let is_view = self.language(at) == Language::Rust
+                || self.heap.list(&list).is_some_and(|own| !own.is_array());
+            if is_view && matches!(picks.first(), Some(Pick::Range(_))) {
+                self.heap.tie(&part, &list, at);
+            }
+            return Ok(part);
         }
         let key = self.evaluate(index)?;
         Ok(match (self.item(&list, &key), &key) {

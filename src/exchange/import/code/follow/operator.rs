@@ -105,12 +105,23 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     pub(super) fn operated(&mut self, first: &'t Node, rest: &'t [(&str, Node)], at: Span) -> Outcome {
-        let mut left = self.evaluate(first)?;
+        let (mut left, mut compared) = (self.evaluate(first)?, None);
         for (operator, node) in rest {
             if self.is_settled(operator, &left, at) {
                 continue;
             }
             let mut right = self.evaluate(node)?;
+            // Python's `a < b < c` is `a < b and b < c`.
+            let compares = matches!(*operator, "<" | "<=" | ">" | ">=" | "==" | "!=")
+                && self.language(at) == Language::Python;
+            if let Some(middle) =
+                std::mem::replace(&mut compared, compares.then(|| right.clone())).filter(|_| compares)
+            {
+                let second = self.binary(operator, middle, right, at);
+                left =
+                    if self.is_settled("&&", &left, at) { left } else { self.binary("&&", left, second, at) };
+                continue;
+            }
             // `(float*)0 + 3` is 12 bytes on.
             if let (Kind::Cast(to, _), Some(_), "+") = (&first.kind, left.number(), *operator)
                 && let Type::Pointer(to) = &**to

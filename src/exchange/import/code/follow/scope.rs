@@ -29,6 +29,20 @@ impl<'t, W: World> Follower<'t, W> {
         self.within(Scope { parent: Some(self.scope), ..Scope::default() }, follow)
     }
 
+    /// In a scope that starts with the present one's values, and hands them back at its end.
+    pub(super) fn in_copy_of_scope(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = self.scopes[self.scope].variables.clone();
+        self.in_block(|this| {
+            let copy = |(name, own): (&Name, &Variable<'t>)| {
+                (own.place, this.define(this.scope, name, this.heap.get(own.place), own.of))
+            };
+            let places: Vec<(Place, Place)> = outer.iter().map(copy).collect();
+            let outcome = follow(this);
+            places.into_iter().for_each(|(outer, own)| this.heap.set(outer, this.heap.get(own)));
+            outcome
+        })
+    }
+
     pub(super) fn in_function(
         &mut self,
         parent: usize,

@@ -128,10 +128,7 @@ fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             let pairs = pairs.map(|(a, b)| heap.add(List::of(vec![a, b], Shape::Plain))).collect();
             Some(heap.add(List::of(pairs, Shape::Plain)))
         }
-        ("concatenate", [lists]) => {
-            let lists = heap.items(lists)?;
-            method(heap, &call.renamed("concat"), lists.first()?, &lists[1..])
-        }
+        ("concatenate" | "vstack", [lists]) => joined(heap, &heap.items(lists)?),
         ("list" | "from", [list @ Value::List(_)]) => heap.slice(list, &[]),
         (
             "len" | "size" | "sum" | "enumerate" | "flatten" | "keys" | "values" | "entries",
@@ -161,12 +158,9 @@ fn method(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
         ("front", []) => return Some(own.clone()),
         ("pop" | "popback", []) => return heap.change(list).items.pop(),
         ("begin" | "end" | "reserve", _) => return Some(own.clone()),
-        ("slice" | "subarray" | "clone" | "copy" | "tovec", _) => return heap.slice(own, arguments),
-        ("concat", [_, ..]) => {
-            let sum = heap.slice(own, &[])?;
-            arguments.iter().for_each(|more| heap.extend(&sum, more));
-            return Some(sum);
-        }
+        ("subarray", _) => return heap.slice(own, arguments).inspect(|part| heap.tie(part, own, call.at)),
+        ("slice" | "clone" | "copy" | "tovec", _) => return heap.slice(own, arguments),
+        ("concat", [_, ..]) => return joined(heap, &[std::slice::from_ref(own), arguments].concat()),
         ("flat" | "concat", []) => heap.leaves(own, 2)?,
         ("flat" | "flatten" | "ravel", _) => heap.leaves(own, MOST_NESTING)?,
         ("reshape", _) => return reshaped(heap, own, arguments),
@@ -183,6 +177,12 @@ fn method(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
         _ => return change(heap, call, own, arguments).map(|()| own.clone()),
     };
     Some(heap.add(heap.lists[list].with(items)))
+}
+
+pub fn joined(heap: &mut Heap, lists: &[Value]) -> Option<Value> {
+    let sum = heap.slice(lists.first()?, &[])?;
+    lists[1..].iter().for_each(|more| heap.extend(&sum, more));
+    Some(sum)
 }
 
 /// The methods that change the list itself.

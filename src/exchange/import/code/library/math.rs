@@ -97,6 +97,11 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
                 || (call.language() == Language::Python && among(name, "floor ceil round"))
         };
         let stored = |own: Number| own.stored.filter(|own| !own.is_integer());
+        let function = match (name, call.language()) {
+            ("round", Language::Python) => f64::round_ties_even,
+            ("round", Language::JavaScript | Language::Java) => |own: f64| (own + 0.5).floor(),
+            _ => function,
+        };
         let change = |own: Number| Number {
             is_whole: is_whole(own),
             stored: stored(own),

@@ -19,10 +19,12 @@ const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut
     ascontiguousarray order get ctypes dataas";
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
+    // An argument such as `start=1` changes the result.
+    let is_usual = call.keys().iter().all(|key| among(key, "dtype order"));
     numpy::call(heap, call)
         .or_else(|| matrices::call(heap, call))
         .or_else(|| arrays::call(heap, call))
-        .or_else(|| lists::call(heap, call))
+        .or_else(|| is_usual.then(|| lists::call(heap, call))?)
         .or_else(|| math::call(heap, call))
         .or_else(|| text::call(heap, call))
         .or_else(|| unwrapped(call))

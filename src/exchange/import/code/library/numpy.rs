@@ -82,6 +82,13 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             let turned = matrices::transposed(heap, own)?;
             Some(heap.vector(heap.numbers(&turned)?))
         }
+        ("hstack" | "columnstack", _, [arrays]) => side_by_side(heap, arrays, call.plain == "hstack"),
+        ("concatenate", _, [arrays]) if call.named("axis")?.index() == Some(1) => {
+            side_by_side(heap, arrays, true)
+        }
+        ("concatenate", _, [arrays]) if call.named("axis")?.index() == Some(0) => {
+            super::lists::joined(heap, &heap.items(arrays)?)
+        }
         ("dtype", _, [fields @ Value::List(_)]) => Some(fields.clone()),
         ("zeros" | "empty", _, [count, rest @ ..]) => {
             let record = record(heap, call.named("dtype").or(rest.first())?)?;
@@ -111,6 +118,23 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         }
         _ => None,
     }
+}
+
+/// Each row goes on with that of the next array. Flat arrays are columns, or else are `one_row`.
+fn side_by_side(heap: &mut Heap, arrays: &Value, one_row: bool) -> Option<Value> {
+    let arrays = heap.items(arrays)?;
+    let all: Vec<Vec<Value>> = arrays.iter().map(|own| heap.items(own)).collect::<Option<_>>()?;
+    if one_row && all.first()?.first()?.list().is_none() {
+        return super::lists::joined(heap, &arrays);
+    }
+    let row = |nth: usize| {
+        let parts: Vec<Vec<Value>> =
+            all.iter().map(|own| heap.leaves(own.get(nth)?, 1)).collect::<Option<_>>()?;
+        Some(heap.add(List::of(parts.concat(), Shape::Vector)))
+    };
+    let rows = (0..all.first()?.len()).map(row).collect::<Option<_>>()?;
+    let doubt = arrays.iter().find_map(|own| heap.list(own)?.doubt);
+    Some(heap.add(List { doubt, ..List::of(rows, Shape::Vector) }))
 }
 
 /// The zeros of a `dtype` such as `[("position", np.float32, 2), ("color", "u1", 4)]`.

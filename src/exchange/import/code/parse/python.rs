@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::exchange::import::code::{
-    among,
+    Name, among,
     tree::{Class, Declaration, Kind, Node},
 };
 
@@ -120,7 +120,7 @@ impl Parser<'_> {
             "return" if self.is_cut_off() => Kind::Return(Box::new(self.nothing())),
             "return" => Kind::Return(Box::new(self.tuple(Self::expression)?)),
             keyword => {
-                let mut names = Vec::new();
+                let mut names: Vec<Name> = Vec::new();
                 while !self.is_cut_off() && !self.eat(";") {
                     names.push(self.peek().into());
                     self.skip();
@@ -128,6 +128,7 @@ impl Parser<'_> {
                 match keyword {
                     "break" => Kind::Break,
                     "continue" => Kind::Continue,
+                    "del" if names.iter().any(|name| &**name == "[") => Kind::Unreadable,
                     "raise" => Kind::Throw,
                     "global" | "nonlocal" => Kind::Outer(names),
                     _ => Kind::Nothing,
