@@ -37,7 +37,7 @@ impl Assembly<'_, '_> {
     pub(super) fn picture(&mut self) {
         let shown = self.shown();
         self.import.preset.samples = self.attached(shown).map_or(0, |own| own.samples);
-        self.import.preset.clear = self.gl.targets.clears.get(&shown).copied().unwrap_or_default();
+        self.import.preset.clear = self.gl.targets.background(shown);
         if shown.is_none() {
             self.import.preset.clear.0[3] = Real(1.0);
         }
@@ -56,7 +56,7 @@ impl Assembly<'_, '_> {
             return Some(name.clone());
         }
         let stem = self.gl.names.get(&id).map_or("target", |name| name);
-        let clear = self.gl.targets.clears.get(&framebuffer).copied().unwrap_or_default();
+        let clear = self.gl.targets.background(framebuffer);
         let mut target =
             Target { name: self.import.preset.free_texture_name(stem), clear, ..Target::default() };
         let resolved = self

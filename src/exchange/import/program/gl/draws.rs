@@ -1,6 +1,9 @@
 //! Draw calls, each with all that it reads, and the clears between them.
 
-use std::{collections::HashMap, rc::Rc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    rc::Rc,
+};
 
 use super::{
     Gl, Id,
@@ -45,8 +48,8 @@ pub struct Draws {
     patch_vertices: Option<u32>,
     /// The call that has left the viewport without pixels.
     empty_viewport: Option<Span>,
-    /// Whether the first frame was cleared before any colour had been set.
-    lacks_clear_color: bool,
+    /// This frame's last clear of each framebuffer, with the colour if one had been set.
+    clears: BTreeMap<Option<Id>, (Option<Rgba>, Span)>,
 }
 
 impl Gl<'_> {
@@ -203,15 +206,7 @@ impl Gl<'_> {
         }
         earlier.for_each(|draw| draw.wiped_by = Some(at));
         self.watch.window.has_picture &= target.is_some();
-        // A colour that is set only after the clear shows from the second frame on.
-        if self.draws.frames.is_empty() || std::mem::take(&mut self.draws.lacks_clear_color) {
-            self.draws.lacks_clear_color = color.is_none();
-            self.targets.clears.insert(target, color.unwrap_or(Rgba(reals([0.0; 4]))));
-        } else if self.draws.frame.is_empty()
-            && color.is_some_and(|own| self.targets.clears.get(&target) != Some(&own))
-        {
-            self.left_out(at, "how the background changes from frame to frame");
-        }
+        self.draws.clears.insert(target, (color, at));
         DONE
     }
 
@@ -227,8 +222,24 @@ impl Gl<'_> {
         }
     }
 
+    /// A colour that is set only after the clear shows from the second frame on.
+    fn keep_clear_colors(&mut self) {
+        for (target, (color, at)) in std::mem::take(&mut self.draws.clears) {
+            match self.targets.clears.get(&target) {
+                Some(Some(first)) if !self.draws.frames.is_empty() => {
+                    if color != Some(*first) {
+                        self.left_out(at, "how the background changes from frame to frame");
+                    }
+                }
+                None if !self.draws.frames.is_empty() => {}
+                _ => _ = self.targets.clears.insert(target, color),
+            }
+        }
+    }
+
     /// Draws that a clear wipes out go, unless they are all there is and so are a mistake.
     pub fn end_frame(&mut self) {
+        self.keep_clear_colors();
         let mut frame = std::mem::take(&mut self.draws.frame);
         match frame
             .last()

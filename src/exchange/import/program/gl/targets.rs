@@ -7,7 +7,7 @@ use super::{
     arguments::{Arguments, DONE, Handled, Lack},
     textures::size,
 };
-use crate::preset::Rgba;
+use crate::preset::{Rgba, reals};
 
 /// Renderbuffers are kept among the textures.
 #[derive(Clone, Copy, Default)]
@@ -25,7 +25,14 @@ pub struct Targets {
     renderbuffer: Option<Id>,
     /// For each framebuffer, the one that is copied into it.
     pub copies: HashMap<Option<Id>, Option<Id>>,
-    pub clears: HashMap<Option<Id>, Rgba>,
+    /// For each that is cleared, the colour if one has been set.
+    pub clears: HashMap<Option<Id>, Option<Rgba>>,
+}
+
+impl Targets {
+    pub fn background(&self, framebuffer: Option<Id>) -> Rgba {
+        self.clears.get(&framebuffer).map_or(Rgba::default(), |own| own.unwrap_or(Rgba(reals([0.0; 4]))))
+    }
 }
 
 impl Gl<'_> {
