@@ -37,3 +37,4 @@ pub use prepared::{Prepared, user_terms};
 pub use token::{Token, TokenKind, find_word, mentions, tokens};
 pub use translate::prepare;
 pub use types::{Primitive, Scalar, Type};
+pub use zeroing::zeroed;

@@ -96,9 +96,18 @@ impl Linked {
                 let shader = gl.create_shader(stage.stage.gl()).ok()?;
                 let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
                 let roomy = needs_headroom.then(|| glsl::with_headroom(text)).flatten();
-                gl.shader_source(shader, roomy.as_deref().unwrap_or(text));
-                gl.compile_shader(shader);
-                let (compiled, log) = (gl.get_shader_compile_status(shader), gl.get_shader_info_log(shader));
+                let text = roomy.as_deref().unwrap_or(text);
+                let compiles = |text: &str| {
+                    gl.shader_source(shader, text);
+                    gl.compile_shader(shader);
+                    gl.get_shader_compile_status(shader)
+                };
+                let (compiled, log) = (compiles(text), gl.get_shader_info_log(shader));
+                // llvmpipe reads outside a texture, and crashes, at a coordinate that was never given a value.
+                let may_crash = compiled && gl.is_llvmpipe() && text.contains("sampler");
+                if may_crash.then(|| glsl::zeroed(text)).is_some_and(|own| own != text && !compiles(&own)) {
+                    compiles(text);
+                }
                 note(&format!("{} shader", stage.stage.field()), &log);
                 build.messages.extend(stage.messages(&log, compiled));
                 all_compiled &= compiled;

@@ -340,3 +340,14 @@ fn too_many_or_too_large_targets_are_refused() {
             .contains("the limit is")
     );
 }
+
+#[test]
+fn a_coordinate_that_is_partly_unset_does_not_crash_the_driver() {
+    let vertex = COVER.replace("330 core", "300 es");
+    let fragment = "#version 300 es\nprecision highp float; uniform sampler2D image; uniform float time; out vec4 color;
+        void main() { vec2 at; at.x = gl_FragCoord.x / 48.0; at += time * vec2(0.3, 0.2); color = texture(image, 3.3 * at); }";
+    let textures = r#"textures: [(name: "noise", image: Noise, min_filter: Nearest, mag_filter: Nearest)]"#;
+    let draws = vec![draw(&vertex, fragment, r#"count: 3, uniforms: {"image": Texture("noise")}"#)];
+    let picture = Lab::new().draw(&Preset { draws, ..preset(textures) }, [48, 30]).picture;
+    assert!(picture.rgba.chunks(4).any(|pixel| pixel[..3] != BLACK));
+}
