@@ -78,7 +78,9 @@ fn patch([old_text, new]: [String; 2]) {
 }
 
 fn assert_patched(text: &str, old: &Preset, new: &Preset) {
-    assert_eq!(preset::read(&preset::patch(text, old, new)).as_ref(), Ok(new));
+    let patched = preset::patch(&format!("// kept\n{text}"), old, new);
+    assert_eq!(preset::read(&patched).as_ref(), Ok(new));
+    assert!(patched.starts_with("// kept"), "it was written anew, without its comments");
 }
 
 fn assert_changes_lead(from: &Preset, to: &Preset) {

@@ -5,6 +5,23 @@ mod parsers;
 
 use std::{fs, path::Path};
 
+use vertexlab::{glsl, preset::Stage};
+
+fn feed(parser: &str, input: &str) {
+    parsers::ALL.iter().find(|(name, _)| *name == parser).unwrap().1(input.as_bytes());
+}
+
+/// Each of these took all memory, or hours.
+#[test]
+fn small_inputs_do_not_multiply() {
+    feed("preset", &format!("(a: {}", "[".repeat(200)));
+    let members: String = (0..250).map(|nth| format!("int m{nth};")).collect();
+    let declared = format!("struct S {{ {members} }}; uniform S {}z;", "a,".repeat(50_000));
+    assert_eq!(glsl::declarations(&declared, Stage::Vertex).len(), 2);
+    let nested: String = (1..9).map(|nth| format!("struct S{nth} {{ S{} a[99]; }};", nth - 1)).collect();
+    assert_eq!(glsl::outputs(&format!("struct S0 {{ double d; }}; {nested} out S8 s;"), Stage::Vertex), []);
+}
+
 #[test]
 fn every_parser_takes_its_seeds() {
     for (name, parser) in parsers::ALL {

@@ -42,6 +42,7 @@ fn sums() {
         ("sizeof(glm::vec3) - -0x10 / 2", Some(20)),
         ("10 - 4 - 3", Some(3)),
         ("2e+1", Some(20)),
+        ("+4 * +5", Some(20)),
         ("5 / 2", None),
         ("1 / 0", None),
         ("5 *", None),
