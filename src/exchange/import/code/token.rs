@@ -112,7 +112,7 @@ impl Lexer<'_> {
     }
 
     fn wants_operand(&self) -> bool {
-        among(self.previous, " ( [ { , ; = : ! ? && || return")
+        among(self.previous, " ( [ { , ; = => : ! ? && || return")
     }
 
     fn number(&self, rest: &str) -> usize {

@@ -70,7 +70,10 @@ impl<'t, W: World> Follower<'t, W> {
             let (mut code, mut before) = (all.filter(|own| own.kind != TokenKind::Comment).peekable(), ";");
             while let Some(token) = code.next() {
                 let word = source.slice(token.text);
-                if word == name || (token.kind == TokenKind::Directive && word.contains(name)) {
+                // A macro is code too, and so is the string in `setTimeout("main()")`.
+                let is_code = token.kind == TokenKind::Directive
+                    || (token.kind == TokenKind::Text && word.contains("()") && !word.contains("void"));
+                if word == name || (is_code && word.contains(name)) {
                     let after = code.peek().map_or(";", |next| source.slice(next.text));
                     let is_last = after == ";" || code.peek().is_some_and(|next| next.starts_line);
                     let is_alone =

@@ -80,6 +80,11 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         _ if grid(name).is_some() => heap.grid(grid(name)?, call.arguments)?,
         _ if name.ends_with("Array") && scalar(name).is_some() => typed_array(heap, call, scalar(name)?)?,
         ("array", [Value::Text(code, _), list]) => heap.typed(list, coded(code)?),
+        // PyGLM's.
+        ("array", [of @ Value::Unknown(_), items @ ..]) if call.qualifier() == "glm" => {
+            let list = heap.add(List::of(items.to_vec(), Shape::Plain));
+            heap.typed(&list, scalar(of.word()?)?)
+        }
         ("array" | "asarray" | "ascontiguousarray", [list, rest @ ..])
             if call.language() == Language::Python =>
         {

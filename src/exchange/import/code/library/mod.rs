@@ -72,7 +72,7 @@ pub fn property(heap: &mut Heap, of: &Value, name: &str) -> Option<Value> {
             _ => heap.bytes(of)?,
         },
         "T" => matrices::transposed(heap, of)?,
-        "elements" | "ctypes" | "data" => of.clone(),
+        "elements" | "ctypes" | "data" | "ptr" => of.clone(),
         _ => return None,
     })
 }

@@ -188,7 +188,8 @@ impl Gl<'_> {
         for token in
             tokens(&source.text, script, Language::JavaScript).filter(|own| own.kind != TokenKind::Comment)
         {
-            let follows_number = before.replace(token.kind) == Some(TokenKind::Number) && !open.is_empty();
+            let follows_number = before.replace(token.kind) == Some(TokenKind::Number)
+                && open.last().is_some_and(|own| source.slice(own.text) != "{");
             match (token.kind, source.slice(token.text)) {
                 // A template within a template is cut in the wrong places.
                 (TokenKind::Text, text)
