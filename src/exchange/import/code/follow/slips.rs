@@ -20,6 +20,8 @@ const TYPED_ARRAYS: &str = "Int8Array Uint8Array Uint8ClampedArray Int16Array Ui
 
 /// Each name that is looked into costs a pass over the variables, and one over the source.
 const MOST_NAMES: usize = 64;
+/// Comparing two names costs the product of their lengths.
+const MOST_LETTERS: usize = 40;
 const MOST_SLIPS: usize = 8;
 
 pub struct Slip {
@@ -97,6 +99,7 @@ impl<'t, W: World> Follower<'t, W> {
             false => is_script && name.len() > 4 && !name.contains(char::is_lowercase),
         };
         if !is_suspect
+            || name.len() > MOST_LETTERS
             || self.strangers.len() >= MOST_NAMES
             || self.strangers.iter().any(|own| own.name == *name)
             || self.is_tentative(at)
@@ -155,7 +158,8 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     pub(super) fn check_member(&mut self, of: &Value, name: &str, written: Span, at: Span) {
-        let Some(list) = self.heap.list(of).filter(|list| list.doubt.is_none()) else {
+        let Some(list) = self.heap.list(of).filter(|list| list.doubt.is_none() && name.len() <= MOST_LETTERS)
+        else {
             return;
         };
         let is_plain = list.is_array()
@@ -182,7 +186,10 @@ impl<'t, W: World> Follower<'t, W> {
                     letters(key) == letters(name)
                         || (key.len() != name.len() && strsim::osa_distance(key, name) == 1)
                 };
-                let Some(meant) = list.keys.iter().find(is_near) else { return };
+                let Some(meant) = list.keys.iter().filter(|key| key.len() <= MOST_LETTERS).find(is_near)
+                else {
+                    return;
+                };
                 if self.heap.spend(self.source.text.len() / 16).is_none() || self.uses(name).len() > 1 {
                     return;
                 }

@@ -156,10 +156,7 @@ impl Gl<'_> {
             self.mistake(at, "The viewport has no pixels", "Its last two numbers are a width and a height.");
         }
         let sizes_points = |own: Rc<Glsl>| own.text.contains("gl_PointSize");
-        if self.draws.frames.is_empty()
-            && call.mode == Mode::Points
-            && self.stage_of(&program, Stage::Vertex).is_some_and(sizes_points)
-        {
+        if call.mode == Mode::Points && self.stage_of(&program, Stage::Vertex).is_some_and(sizes_points) {
             self.check_point_size(at);
         }
         let mut feeds = self.arrays.feeds(self.arrays.bound);

@@ -175,7 +175,9 @@ impl<'f> Gl<'f> {
             }
             _ if among(name, "getelementbyid queryselector createelement") => {
                 let id = arguments.text(0).ok()?;
-                let absent = (name != "createelement").then(|| self.absent_element(call, &id)).flatten();
+                let absent = (name != "createelement")
+                    .then(|| self.absent_element(call, &id, arguments.heap))
+                    .flatten();
                 absent.or_else(|| self.look_up(&id, arguments))?
             }
             _ if hints(name, "resizecanvas") => false.into(),

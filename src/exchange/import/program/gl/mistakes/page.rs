@@ -63,13 +63,16 @@ impl Gl<'_> {
     }
 
     /// What a look-up gives if it is sure to find nothing.
-    pub fn absent_element(&mut self, call: &Call<'_>, asked: &str) -> Option<Value> {
+    pub fn absent_element(&mut self, call: &Call<'_>, asked: &str, heap: &Heap) -> Option<Value> {
         let (files, page) = (self.files, &self.watch.page);
         let is_sure = files.source.page.is_some() && call.qualifier() == "document";
         (is_sure && page.absent.len() < MOST_ABSENT).then_some(())?;
         let (bare, is_selector) = (asked.trim_start_matches('#'), call.plain == "queryselector");
         bare.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)).then_some(())?;
         let element = files.element(bare);
+        if element.is_none() || (is_selector && bare == asked) {
+            heap.spend(files.source.text.len() / 1024)?;
+        }
         let (cause, detail) = match (element, is_selector, bare != asked) {
             (Some(_), true, false) if !files.source.text.contains(&format!("<{bare}")) => {
                 (format!("The page has no `<{bare}>`"), format!("To look for an id, write `#{bare}`."))

@@ -30,6 +30,7 @@ pub struct Steps {
     /// Whether a function that is not shown may swap, or draw.
     may_swap: bool,
     may_draw: bool,
+    has_sized_points: bool,
 }
 
 impl Steps {
@@ -70,7 +71,7 @@ impl Gl<'_> {
                 }
                 steps.has_window = true;
             }
-            "setmode" => {
+            "setmode" if !steps.has_other_window => {
                 steps.has_other_window = true;
                 if !self.files.source.text.contains("OPENGL") && call.qualifier() == "display" {
                     self.mistake(
@@ -166,9 +167,11 @@ impl Gl<'_> {
 
     /// For a draw of points whose vertex shader gives them a size.
     pub fn check_point_size(&mut self, at: Span) {
-        let Steps { has_window, is_helped, .. } = self.watch.window;
-        let is_es = hints(&self.files.source.text, "openglesapi gles2 gles3");
-        if has_window && !is_helped && !is_es && !self.state.is_on(glow::PROGRAM_POINT_SIZE) {
+        let steps = &mut self.watch.window;
+        let is_first = !std::mem::replace(&mut steps.has_sized_points, true);
+        let is_off =
+            is_first && steps.has_window && !steps.is_helped && !self.state.is_on(glow::PROGRAM_POINT_SIZE);
+        if is_off && !hints(&self.files.source.text, "openglesapi gles2 gles3") {
             let detail = "On a desktop, points are one pixel until `glEnable(GL_PROGRAM_POINT_SIZE)`.";
             self.mistake(at, "`gl_PointSize` is ignored", detail);
         }
