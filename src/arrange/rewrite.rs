@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{Arrangement, Column, Group, Indexing};
 use crate::{
-    preset::{Attribute, Buffer, Component, Data, Draw, Indices, Preset, Real},
+    preset::{Attribute, Buffer, Component, Data, Draw, Image, Indices, Preset, Real, Texture},
     scene::Scene,
 };
 
@@ -44,7 +44,8 @@ impl Arrangement {
                 old.reads(other, buffer)
                     || other.attributes.iter().any(|own| old.buffer_index(&own.buffer) == Some(buffer))
             };
-            old.reads(&draw, buffer) && !preset.draws.iter().any(names)
+            let is_image = |own: &Texture| matches!(&own.image, Image::Buffer(name, _) if *name == old.buffers[buffer].name);
+            old.reads(&draw, buffer) && !preset.draws.iter().any(names) && !old.textures.iter().any(is_image)
         };
         let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
         spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));

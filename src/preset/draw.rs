@@ -26,7 +26,7 @@ pub struct Draw {
     pub fragment: Source,
     #[serde(default)]
     pub wrappers: Wrappers,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "super::read::entries")]
     pub attributes: Vec<Attribute>,
     pub indices: Option<Indices>,
     #[serde(default)]

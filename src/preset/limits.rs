@@ -87,3 +87,6 @@ pub const SHADER_LOOPS: usize = 12;
 pub const ARRAY_ELEMENTS: usize = 65_536;
 
 pub const DRAWS: usize = 1000;
+
+/// The buffers, the textures or the steps of one preset, or the attributes of one draw.
+pub const ENTRIES: usize = 5000;

@@ -70,9 +70,9 @@ pub struct Preset {
     /// Samples a pixel of the picture; 0 is no multisampling.
     #[serde(default)]
     pub samples: u32,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "read::entries")]
     pub buffers: Vec<Buffer>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "read::entries")]
     pub textures: Vec<Texture>,
     #[serde(default)]
     pub targets: Vec<Target>,
@@ -80,7 +80,7 @@ pub struct Preset {
     pub shaders: BTreeMap<String, Source>,
     #[serde(default)]
     pub draws: Vec<Draw>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "read::entries")]
     pub steps: Vec<Step>,
     pub exercise: Option<Exercise>,
     /// Images, meshes and raw data in base64, each standing in for the file at that path.
@@ -137,11 +137,12 @@ impl Preset {
 
     /// Whether a draw takes vertices or indices from a buffer.
     pub fn reads(&self, draw: &Draw, buffer: usize) -> bool {
+        let own = self.buffers.get(buffer).map(|own| &own.name);
         let arrays =
             draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
         arrays
             .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
-            .any(|name| self.buffer_index(name) == Some(buffer))
+            .any(|name| Some(name) == own && self.buffer_index(name) == Some(buffer))
     }
 
     /// The last draw, if all that matters in it is its fragment shader.
@@ -168,6 +169,13 @@ impl Preset {
             let attributes = draw.attributes.iter_mut().map(|attribute| &mut attribute.buffer);
             let readers = attributes.chain(draw.indices.as_mut().map(|indices| &mut indices.buffer));
             readers.filter(|read| **read == old).for_each(|read| name.clone_into(read));
+        }
+        for texture in self.textures.iter_mut().filter(|_| was_the_one_read) {
+            if let Image::Buffer(read, _) = &mut texture.image
+                && *read == old
+            {
+                name.clone_into(read);
+            }
         }
     }
 }

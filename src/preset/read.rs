@@ -6,7 +6,7 @@ use serde::{
     de::{self, DeserializeOwned},
 };
 
-use super::{FORMAT, Preset};
+use super::{FORMAT, Preset, limits};
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -27,6 +27,17 @@ pub fn read(text: &str) -> Result<Preset, ReadError> {
 /// One value, as it would stand in a preset.
 pub(super) fn read_value<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     options().from_str(text).map_err(|error| explain(text, &error).cause)
+}
+
+/// A list whose entries each have a place in the window, and are looked up by name.
+pub(super) fn entries<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    let (entries, most) = (Vec::deserialize(list)?, limits::ENTRIES);
+    match entries.len() {
+        count if count > most => Err(de::Error::custom(format!(
+            "the list that ends here has {count} entries, and the limit is {most}"
+        ))),
+        _ => Ok(entries),
+    }
 }
 
 fn options() -> ron::Options {

@@ -18,7 +18,7 @@ pub use moment::Moment;
 pub use passes::{Canvas, Pass, Sampled};
 pub use picture::Picture;
 pub use plan::{DrawPlan, Plan, Program, Reader};
-pub use problem::{Problem, ProblemKind, counted, grouped};
+pub use problem::{Problem, ProblemKind, counted, grouped, plural};
 pub use texels::Texels;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -50,10 +50,7 @@ impl Scene {
     pub fn update(&mut self, preset: &Preset) {
         self.update_buffers(preset);
         self.preset = preset.clone();
-        let before = |index: usize| self.textures.get(index)?.as_ref().ok();
-        let textures = preset.textures.iter().enumerate();
-        self.textures =
-            textures.map(|(index, texture)| Texels::of(self, &texture.image, before(index))).collect();
+        self.update_textures();
         static REVISIONS: AtomicU64 = AtomicU64::new(1);
         self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
     }

@@ -55,13 +55,16 @@ pub fn grouped(count: impl TryInto<u64>) -> String {
 
 /// `1 vertex`, `43,822 fragments`.
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let number = grouped(count);
+    match grouped(count) {
+        one if one == "1" => format!("1 {noun}"),
+        number => format!("{number} {}", plural(noun)),
+    }
+}
+
+pub fn plural(noun: &str) -> String {
     match noun.strip_suffix("ex") {
-        _ if number == "1" => format!("1 {noun}"),
-        Some(stem) => format!("{number} {stem}ices"),
-        None if noun.ends_with("ch") || noun.ends_with("sh") || noun.ends_with("ss") => {
-            format!("{number} {noun}es")
-        }
-        None => format!("{number} {noun}s"),
+        Some(stem) => format!("{stem}ices"),
+        None if ["ch", "sh", "ss"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        None => format!("{noun}s"),
     }
 }

@@ -17,6 +17,25 @@ impl PartialEq for Texels {
     }
 }
 
+impl Scene {
+    pub(super) fn update_textures(&mut self) {
+        let (mut textures, mut bytes, most) = (Vec::new(), 0, limits::ASSET_BYTES);
+        for (index, texture) in self.preset.textures.iter().enumerate() {
+            let texels =
+                Texels::of(self, &texture.image, self.textures.get(index).and_then(|old| old.as_ref().ok()));
+            // Each texture is sent to the GPU by itself, even where they share one image.
+            bytes += texels.iter().flat_map(|own| &own.0).map(|face| face.rgba.len() as u64).sum::<u64>();
+            if bytes > most {
+                let why = format!("the textures take {bytes} bytes or more, and the limit is {most}");
+                textures = vec![Err(why); self.preset.textures.len()];
+                break;
+            }
+            textures.push(texels);
+        }
+        self.textures = textures;
+    }
+}
+
 impl Texels {
     pub fn size(&self) -> [u32; 2] {
         self.0[0].size
@@ -27,7 +46,7 @@ impl Texels {
     }
 
     /// The texels, or why there are none. `before` is kept if it is the same, so that it is not uploaded again.
-    pub(super) fn of(scene: &Scene, image: &Image, before: Option<&Self>) -> Result<Self, String> {
+    fn of(scene: &Scene, image: &Image, before: Option<&Self>) -> Result<Self, String> {
         let single = |bitmap: &Arc<Bitmap>| Ok(Self(vec![Arc::clone(bitmap)]));
         match image {
             Image::File(path) => single(scene.preset().image(path)?),

@@ -176,6 +176,26 @@ fn a_disabled_attribute_keeps_its_data() {
 }
 
 #[test]
+fn a_texture_keeps_its_buffer_through_arranging_and_renaming() {
+    let vertex = "#version 330 core\nin float a; void main() { gl_Position = vec4(a); }";
+    let fields = r#"attributes: [(name: "a", buffer: "b", size: 1)]"#;
+    let mut preset = single(&buffer("b", "F32", "1 1 1"), vertex, None, WHITE, fields);
+    preset
+        .textures
+        .push(preset::Texture { image: preset::Image::Buffer("b".into(), 3), ..Default::default() });
+    preset.rename_buffer(0, "renamed");
+    let Opened { scene, plan, .. } = Lab::new().open(&preset, SIZE);
+    let choices = arrange::choices(&scene, 0, &plan.draws[0]).unwrap();
+    let arranged: Vec<_> =
+        choices.iter().flat_map(|own| &own.arrangement).map(|own| own.apply(&scene)).collect();
+    assert!(!arranged.is_empty());
+    for preset in arranged {
+        let texels = Scene::new(&preset).textures()[0].clone().unwrap();
+        assert_eq!(texels.0[0].rgba, 1f32.to_le_bytes().repeat(3));
+    }
+}
+
+#[test]
 fn what_would_change_the_picture_or_invent_data_is_not_offered() {
     let data = buffer("b", "F32", "1 2 2") + &buffer("i", "U8", "0 1 2 255 2 1 0");
     let strip = r#"mode: LineStrip, indices: (buffer: "i", type: U8, restart: true), attributes: [(name: "b", buffer: "b", size: 1)]"#;

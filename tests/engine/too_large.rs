@@ -89,6 +89,13 @@ fn scenes() -> Vec<(&'static str, String)> {
             "bytes, and the limit is 2,147,483,648",
             format!("targets: [{}], draws: [{fills}]", targets(20, 8192)),
         ),
+        (
+            "1074266112 bytes or more, and the limit is 1073741824",
+            format!(
+                "textures: [{}]",
+                numbered(700, |n| format!("(name: \"{n}\", image: Sky, mipmaps: false),"))
+            ),
+        ),
         ("1000 samples a pixel, and the limit is 16", "samples: 1000".to_owned()),
         ("9000x1, and the limit is 8192", r#"textures: [(name: "t", image: File("wide.png"))]"#.to_owned()),
         ("8589934592 bytes, and the limit is 1073741824", buffer(r#"File("huge.bin")"#)),
@@ -117,8 +124,12 @@ pub fn write(folder: &Path) -> Vec<Case> {
     preset("feedback.ron", &format!("draws: [{}]", draw(fed_back, r#"uniforms: {"s": Backbuffer}"#)));
     preset("deep.ron", &format!(r#"steps: [(changes: [Set("clear", {})])]"#, nested("[", "", "]", 20_000)));
 
-    let unopened =
-        [("deep.ron", "limit of 128"), ("huge.ron", "8589934592 bytes, and the limit is 268435456")];
+    preset("long.ron", &format!("buffers: [{}]", r#"(name: "b", data: Numbers("1")),"#.repeat(5001)));
+    let unopened = [
+        ("deep.ron", "limit of 128"),
+        ("long.ron", "5001 entries, and the limit is 5000"),
+        ("huge.ron", "8589934592 bytes, and the limit is 268435456"),
+    ];
     let opened = shaders().into_iter().chain(scenes()).enumerate().map(|(index, (says, fields))| {
         let file = format!("case-{index}.ron");
         preset(&file, &fields);
