@@ -13,6 +13,9 @@ use crate::{
 /// With more draws than this, one that later draws cover is not noticed.
 const MANY_DRAWS: usize = 16;
 
+/// In a picture that shows something, the draws after this many need only write fragments.
+const DRAWS_LOOKED_AT: usize = 32;
+
 /// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
 pub trait Lab {
     /// What tells its driver from one that rounds otherwise.
@@ -39,6 +42,7 @@ pub struct Case<'a, 'l> {
     /// The draw.
     pub index: usize,
     drawn: OnceCell<Drawn>,
+    is_plain: OnceCell<bool>,
     /// The scene with no draws.
     bare: OnceCell<Scene>,
     /// By draw.
@@ -57,6 +61,7 @@ impl<'a, 'l> Case<'a, 'l> {
             plan,
             index: 0,
             drawn: OnceCell::new(),
+            is_plain: OnceCell::new(),
             bare: OnceCell::new(),
             traces,
             visible,
@@ -173,6 +178,11 @@ impl<'a, 'l> Case<'a, 'l> {
         self.drawn.get_or_init(|| self.lab.borrow_mut().draw(&self.scene, &self.moment, None))
     }
 
+    /// Whether the picture is one colour all over.
+    pub fn is_plain(&self) -> bool {
+        *self.is_plain.get_or_init(|| self.drawn().picture.is_plain())
+    }
+
     pub fn fragments(&self) -> usize {
         self.drawn().fragments.get(self.index).copied().unwrap_or(0)
     }
@@ -195,7 +205,8 @@ impl<'a, 'l> Case<'a, 'l> {
             return self.fragments() > 0;
         }
         // Drawing the whole picture once without each of many draws would take too long.
-        let shows_alone = || Self::new(self.lab, self.alone(), self.moment).is_visible();
+        let is_trusted = || self.index >= DRAWS_LOOKED_AT && !self.is_plain();
+        let shows_alone = || is_trusted() || Self::new(self.lab, self.alone(), self.moment).is_visible();
         (self.plan.draws.len() > MANY_DRAWS && self.fragments() > 0 && shows_alone())
             || !self.visible_pixels().is_empty()
     }

@@ -34,7 +34,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     // In a scene that shows, one thing may well be placed out of view, or be a shadow that falls on nothing.
     let is_placed = finding.at == case.at("model").field("translate");
     let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at("fragment");
-    Some(match (is_placed || is_shadow) && !case.drawn().picture.is_plain() {
+    Some(match (is_placed || is_shadow) && !case.is_plain() {
         true => Finding { fix: None, title: finding.title.replace("Everything", "This draw"), ..finding }
             .into_note(),
         false => finding,

@@ -4,7 +4,7 @@ use crate::{
     explain::{Case, Finding, Fix, layout, rule::rules},
     glsl::Primitive,
     preset::{Choice, Mode},
-    scene::counted,
+    scene::{counted, plural},
 };
 
 rules! {
@@ -69,7 +69,7 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
             Finding::new(
                 IN_PRIMITIVES,
                 at,
-                format!("The count is of {noun}s, not of {}", counted(2, unit).trim_start_matches("2 ")),
+                format!("The count is of {noun}s, not of {}", plural(unit)),
                 detail,
             )
         }

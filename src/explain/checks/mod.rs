@@ -3,6 +3,7 @@
 pub mod blank;
 mod camera;
 pub mod compile;
+mod conversions;
 pub mod counts;
 mod emitting;
 mod fragments;
@@ -43,14 +44,14 @@ pub const CAUSES: &[Check] = &[
     counts::no_instances,
     counts::too_few,
     layout::check,
-    inputs::integer_flag,
+    conversions::integer_flag,
     indices::out_of_range,
     counts::leftover,
     samplers::check,
     plain::check,
     meshes::missing,
     camera::check,
-    inputs::not_normalized,
+    conversions::not_normalized,
     |case| lasting(case, uniforms::check),
     |case| lasting(case, patches::all_discarded),
     |case| lasting(case, emitting::check),
@@ -81,6 +82,7 @@ pub const RULES: &[(&str, &[&Rule])] = &[
     meshes::RULES,
     layout::RULES,
     inputs::RULES,
+    conversions::RULES,
     indices::RULES,
     counts::RULES,
     compile::RULES,

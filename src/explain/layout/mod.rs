@@ -6,14 +6,16 @@
 
 mod fit;
 mod repairs;
+mod unfed;
 mod wording;
 
 use fit::{Evidence, Fit};
 use repairs::{Repair, Slip};
+pub use unfed::row_for;
 
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
-    glsl::{Input, Severity},
+    glsl::Severity,
     preset::{Attribute, Draw},
 };
 
@@ -118,27 +120,4 @@ fn stray_index(evidence: &Evidence<'_>, draw: &Draw) -> Option<f64> {
     let held = by_vertex.filter_map(|own| evidence.capacity(own)).min()?;
     let fit = evidence.fit_up_to(draw, held);
     (held > 1 && held < evidence.vertices(draw).0.end && fit.faults() == 0).then(|| fit.score() + 0.1)
-}
-
-/// A new attribute for an input, if there is unread data that it fits exactly.
-pub fn row_for(case: &Case<'_, '_>, input: &Input, column: u32) -> Option<Fix> {
-    let (evidence, draw) = (Evidence::new(case)?, case.draw());
-    let blank = Attribute {
-        name: Some(input.name.clone()),
-        column,
-        size: input.glsl_type.rows as i64,
-        integer: input.glsl_type.is_integer(),
-        ..Attribute::default()
-    };
-    let fit_with = |new: &Attribute| {
-        let mut draw = draw.clone();
-        draw.attributes.push(new.clone());
-        evidence.fit(&draw)
-    };
-    let weighed = repairs::places_for(&evidence, draw, &blank).into_iter().map(|new| (fit_with(&new), new));
-    let (_, new) = weighed
-        .filter(|(fit, _)| fit.faults() == 0 && fit.doubled == 0)
-        .min_by(|a, b| a.0.score().total_cmp(&b.0.score()))?;
-    let label = format!("Feed it from `{}`, at offset {}", new.buffer, new.offset);
-    Some(Fix::draw(label, case.index, move |draw| draw.attributes.push(new.clone())))
 }

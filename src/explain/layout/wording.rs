@@ -9,7 +9,7 @@ use super::{
 use crate::{
     explain::{Case, Finding, checks::counts},
     preset::{Attribute, Choice, Component},
-    scene::counted,
+    scene::{counted, plural},
     vertex::Pointer,
 };
 
@@ -280,11 +280,7 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
                 counted(old, what),
                 counted(new, unit)
             );
-            (
-                counts::IN_NUMBERS,
-                format!("The count is of {what}s, not of {}", counted(2, unit).trim_start_matches("2 ")),
-                detail,
-            )
+            (counts::IN_NUMBERS, format!("The count is of {what}s, not of {}", plural(unit)), detail)
         }
         Slip::CountAsEnd => {
             let detail =

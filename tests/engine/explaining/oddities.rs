@@ -190,3 +190,28 @@ fn a_mistake_with_no_fix_still_says_where_the_picture_was_lost() {
     assert_eq!(found[0].rule.id, "leftover-vertices");
     assert_eq!(found[0].consequences, ["Nothing shows. The triangle is culled."]);
 }
+
+#[test]
+fn columns_added_for_a_new_input_are_interleaved() {
+    let rows =
+        "-0.5 -0.5 0 0 0\n0.5 -0.5 0 1 0\n0.5 0.5 0 1 1\n-0.5 -0.5 0 0 0\n0.5 0.5 0 1 1\n-0.5 0.5 0 0 1";
+    for (head, body, sizes) in [
+        ("in vec3 p; in vec2 more;", "gl_Position = vec4(p + more.x / 9.0, 1);", [3, 2]),
+        ("in vec4 p; in vec3 more;", "gl_Position = p + more.y / 9.0;", [2, 3]),
+    ] {
+        let mut preset = white(rows, head, body, &format!("attributes: [{P}]"));
+        findings(&mut Lab::new(), &preset)[0].fix.clone().unwrap().apply(&mut preset);
+        let layout: Vec<_> =
+            preset.draws[0].attributes.iter().map(|own| (own.size, own.stride, own.offset)).collect();
+        assert_eq!(layout, [(sizes[0], 20, 0), (sizes[1], 20, 4 * sizes[0])]);
+    }
+}
+
+#[test]
+fn a_late_one_of_many_draws_is_explained_if_it_is_lost() {
+    let mut preset = many_draws(60);
+    preset.draws[50].state.cull = Some(vertexlab::preset::Face::Back);
+    preset.draws[50].state.front = vertexlab::preset::Winding::Cw;
+    let found = findings(&mut Lab::new(), &preset);
+    assert_eq!(found.iter().map(|own| own.at.to_string()).collect::<Vec<_>>(), ["draws[50].state.front"]);
+}
