@@ -7,9 +7,10 @@ mod focus;
 mod pixel;
 mod records;
 mod table;
+mod uses;
 pub mod values;
 
-use std::{collections::HashMap, fmt};
+use std::fmt;
 
 pub use clip::{Fate, clipped_to_view, ndc, why_unplaced, window, winds_counter_clockwise};
 pub use fetch::{Fetched, InputColumn};
@@ -18,6 +19,7 @@ use glam::DVec4;
 pub use pixel::{Hit, PixelReport};
 pub use records::{Records, shown, shown_all};
 pub use table::{Heading, Table};
+use uses::Uses;
 
 use crate::{
     glsl::Primitive,
@@ -48,8 +50,7 @@ pub struct Trace {
     /// What became of each shape.
     pub fates: Vec<Fate>,
     pub funnel: Funnel,
-    /// For an indexed draw: each vertex's first slot, and how many slots it has.
-    uses: Option<HashMap<u32, (u32, u32)>>,
+    uses: Uses,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,13 +65,7 @@ pub struct Funnel {
 impl Trace {
     pub fn new(scene: &Scene, draw: &Draw, call: &Call, capture: Capture) -> Self {
         let assembly = Assembly::new(draw.mode, call.vertex_ids(scene, 0));
-        let uses = call.indices.map(|_| {
-            let mut uses = HashMap::with_capacity(call.vertices.len().min(assembly.vertices.len()));
-            for (slot, &vertex) in (0..).zip(&assembly.vertices) {
-                uses.entry(vertex).or_insert((slot, 0)).1 += 1;
-            }
-            uses
-        });
+        let uses = Uses::of(call, &assembly.vertices);
         let instances = capture.vertices.len().checked_div(assembly.vertices.len()).unwrap_or(0);
         let funnel = Funnel {
             vertices: capture.vertices.len(),
@@ -123,13 +118,7 @@ impl Trace {
 
     /// The first slot that draws a vertex, and how many do.
     pub fn uses_of(&self, vertex: u32) -> Option<(usize, usize)> {
-        match &self.uses {
-            Some(uses) => uses.get(&vertex).map(|&(slot, count)| (slot as usize, count as usize)),
-            None => {
-                let slot = vertex.checked_sub(*self.assembly.vertices.first()?)? as usize;
-                (slot < self.assembly.vertices.len()).then_some((slot, 1))
-            }
-        }
+        self.uses.find(&self.assembly.vertices, vertex)
     }
 
     pub fn is_instanced(&self) -> bool {

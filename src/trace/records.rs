@@ -16,6 +16,9 @@ pub struct Records {
     /// Each output, with its pass and its offset in that pass's stride.
     columns: Vec<(Output, usize, usize)>,
     passes: Vec<Pass>,
+    /// The columns that are read for every vertex.
+    position: Option<usize>,
+    origin: Option<usize>,
 }
 
 impl Records {
@@ -23,6 +26,9 @@ impl Records {
     pub fn add(&mut self, outputs: &[Output], words: Vec<u32>) {
         let mut stride = 0;
         for output in outputs {
+            let column = |name| (output.name == name).then_some(self.columns.len());
+            (self.position, self.origin) =
+                (self.position.or(column("gl_Position")), self.origin.or(column(ORIGIN)));
             self.columns.push((output.clone(), self.passes.len(), stride));
             stride += output.components();
         }
@@ -54,7 +60,7 @@ impl Records {
 
     /// `gl_Position`; NaN where there is none.
     pub fn position(&self, vertex: usize) -> DVec4 {
-        let words = self.named("gl_Position", vertex);
+        let words = self.position.and_then(|column| self.words(column, vertex).try_into().ok());
         words.map_or(DVec4::NAN, |words: [u32; 4]| {
             glam::Vec4::from_array(words.map(f32::from_bits)).as_dvec4()
         })
@@ -62,12 +68,7 @@ impl Records {
 
     /// For an emitted vertex: its instance, the primitive that it came from, and its place in that run.
     pub fn origin(&self, vertex: usize) -> Option<[u32; 3]> {
-        self.named(ORIGIN, vertex)
-    }
-
-    fn named<const N: usize>(&self, name: &str, vertex: usize) -> Option<[u32; N]> {
-        let column = self.columns.iter().position(|(output, ..)| output.name == name)?;
-        self.words(column, vertex).try_into().ok()
+        self.words(self.origin?, vertex).try_into().ok()
     }
 
     fn words(&self, column: usize, vertex: usize) -> &[u32] {

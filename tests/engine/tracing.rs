@@ -360,3 +360,17 @@ fn any_layout_can_be_shown() {
         }
     }
 }
+
+#[test]
+fn a_vertex_leads_back_to_its_indices_however_far_apart_they_lie() {
+    let vertex = "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID); }";
+    for far in [9, 4_000_000_000u32] {
+        let indices = buffer("i", "U32", &format!("7 {far} 5 {far} 7 {far}"));
+        let mut lab = Lab::new();
+        let opened =
+            lab.open(&single(&indices, vertex, None, WHITE, r#"indices: (buffer: "i", type: U32)"#), SIZE);
+        let trace = lab.trace(&opened, 0);
+        let uses = [4, 5, 6, 7, far, far + 1].map(|vertex| trace.uses_of(vertex));
+        assert_eq!(uses, [None, Some((2, 1)), None, Some((0, 2)), Some((1, 3)), None]);
+    }
+}
