@@ -32,7 +32,7 @@ use super::{
 use crate::{
     glsl::{Build, Message, Severity, Sources},
     preset::limits,
-    scene::{Moment, Plan, Problem, ProblemKind, Program, Scene, grouped},
+    scene::{DrawPlan, Moment, Plan, Problem, ProblemKind, Program, Scene, grouped},
 };
 
 /// Programs that no draw uses any more are kept for a while, since an undo or a trial often returns to one.
@@ -144,6 +144,22 @@ impl Renderer {
         let programs: Vec<Program> = (0..count)
             .map(|draw| if draw < limits::DRAWS { self.program(scene, draw) } else { Program::default() })
             .collect();
+        self.keep_only(&programs);
+        Plan::new(scene, programs)
+    }
+
+    /// Makes ready to draw by another renderer's plan.
+    pub fn adopt(&mut self, plan: &Plan) {
+        let own = |draw: &DrawPlan| {
+            let working = draw.program.working.as_ref().map(|build| self.compile(build.sources.clone()));
+            Program { latest: working.clone().unwrap_or_default(), working }
+        };
+        let programs: Vec<Program> = plan.draws.iter().map(own).collect();
+        self.keep_only(&programs);
+    }
+
+    /// These become the draws' programs, and others are dropped once there are too many.
+    fn keep_only(&mut self, programs: &[Program]) {
         let builds = || programs.iter().flat_map(|program| program.working.iter().chain([&program.latest]));
         if self.compiled.len() > builds().count() + SPARE_PROGRAMS {
             self.compiled.retain(|_, (build, _)| builds().any(|used| Arc::ptr_eq(used, build)));
@@ -154,8 +170,15 @@ impl Renderer {
         if builds().any(|build| self.linked(build).is_some_and(|linked| !linked.guarded.is_empty())) {
             self.quick = None;
         }
-        self.programs.clone_from(&programs);
-        Plan::new(scene, programs)
+        programs.clone_into(&mut self.programs);
+    }
+
+    fn compile(&mut self, sources: Sources) -> Arc<Build> {
+        let compile = |sources: &Sources| {
+            let (build, linked) = program::build(&self.gl, sources);
+            (Arc::new(build), linked)
+        };
+        Arc::clone(&self.compiled.entry(sources).or_insert_with_key(compile).0)
     }
 
     /// Whether [`Self::plan`] would have to compile something.
@@ -178,13 +201,7 @@ impl Renderer {
 
     fn program(&mut self, scene: &Scene, draw: usize) -> Program {
         let latest = match scene.sources(draw) {
-            Ok(sources) => {
-                let compile = |sources: &Sources| {
-                    let (build, linked) = program::build(&self.gl, sources);
-                    (Arc::new(build), linked)
-                };
-                Arc::clone(&self.compiled.entry(sources).or_insert_with_key(compile).0)
-            }
+            Ok(sources) => self.compile(sources),
             Err((stage, text)) => {
                 let message = Message { severity: Severity::Error, stage: Some(stage), line: None, text };
                 Arc::new(Build { messages: vec![message], ..Build::default() })

@@ -6,7 +6,7 @@ use super::{
     clock::Clock,
     command::Command,
     explainer::Explainer,
-    pacing::Pacing,
+    pacing::{Pacing, worker::Worker},
     panels::{Pane, Thumbnails},
     selection::Selection,
     study::{Examiner, Guide, Study},
@@ -36,6 +36,7 @@ pub struct Desk<'a> {
     pub pacing: &'a Pacing,
     pub marks: Marks<'a>,
     pub renderer: &'a RefCell<Renderer>,
+    pub rehearser: &'a RefCell<Worker>,
 }
 
 impl<'a> Desk<'a> {

@@ -191,7 +191,10 @@ impl Tracer {
             && !plan.vertices_sample(view.draw).any(Sampled::is_drawn)
         {
             let (plan, draw) = (plan.clone(), view.draw);
-            let trace = move |own: &mut Renderer, scene: &Scene| Traced::of(own, scene, &plan, draw, &moment);
+            let trace = move |own: &mut Renderer, scene: &Scene| {
+                own.adopt(&plan);
+                Traced::of(own, scene, &plan, draw, &moment)
+            };
             self.tracing = self.worker.send(ctx, scene.preset(), trace);
         }
         if self.tracing.is_none() {
@@ -219,6 +222,7 @@ impl Tracer {
             }
             let plan = plan.clone();
             let pick = move |own: &mut Renderer, scene: &Scene| {
+                own.adopt(&plan);
                 own.draw_what_is_sampled(scene, &plan, &moment);
                 winner(own, scene, &plan, &moment, pixel, None)
             };

@@ -16,7 +16,7 @@ use edits::Gesture;
 use super::{
     desk::{Desk, Marks, Overlays, Place, View},
     explainer::Explainer,
-    pacing::Pacing,
+    pacing::{Pacing, worker::Worker},
     panels::Pane,
     selection::Selection,
     study::{Examiner, Guide, Page},
@@ -49,6 +49,8 @@ pub struct Workbench {
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     renderer: RefCell<Renderer>,
+    /// Compiles what live values need of a long shader.
+    rehearser: RefCell<Worker>,
     pacing: Pacing,
     /// Whether the plan was made while the work was held.
     is_uncompiled: bool,
@@ -80,6 +82,7 @@ impl Workbench {
             arrival: None,
             gesture: None,
             renderer: RefCell::new(renderer),
+            rehearser: RefCell::default(),
             pacing: Pacing::default(),
             is_uncompiled: false,
             picked: None,
@@ -176,7 +179,8 @@ impl Workbench {
         self.examiner.forget();
         self.tracer.forget();
         self.pacing.forget();
-        self.change(|own| *own = document);
+        (self.document, self.gesture) = (document, None);
+        self.follow_document(None);
         self.renderer.get_mut().blank(&self.scene);
         self.explainer.forget();
         self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
@@ -201,11 +205,16 @@ impl Workbench {
         self.show_spot();
     }
 
-    /// Does something to the document other than edit it, such as undo or save.
+    /// Does something to the document other than edit it, such as reload or save.
     pub(super) fn change<T>(&mut self, action: impl FnOnce(&mut Document) -> T) -> T {
         let result = action(&mut self.document);
         self.gesture = None;
-        self.follow_document(None);
+        self.follow_page();
+        self.keep_work();
+        // A save, for one, leaves the picture and its findings as they are.
+        if self.draft != *self.scene.preset() {
+            self.follow_draft(None);
+        }
         result
     }
 
@@ -236,6 +245,7 @@ impl Workbench {
             pacing: &self.pacing,
             marks,
             renderer,
+            rehearser: &self.rehearser,
         });
         if self.draft != *self.scene.preset() {
             self.commit(ctx);

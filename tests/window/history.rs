@@ -119,3 +119,14 @@ fn altgr_types_its_character_and_triggers_nothing() {
     assert!(lab.value("Vertex shader").ends_with("}//@"));
     assert_eq!(lab.read("sample.ron"), TRIANGLE);
 }
+
+#[test]
+fn saving_draws_nothing_again() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.enter("a_color offset", "4");
+    lab.rest();
+    let pictures = |lab: &Lab| lab.harness.state().bench().renderer().pictures();
+    let before = pictures(&lab);
+    lab.command(Key::S);
+    assert!(!lab.is_edited() && lab.harness.state().bench().is_settled() && pictures(&lab) == before);
+}

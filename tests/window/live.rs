@@ -109,3 +109,14 @@ fn a_value_beside_a_declaration_with_a_layout_stands_alone() {
     click_picture(&mut lab, [0.0, 0.5]);
     assert!(lab.names().contains(&"(0, 0.5)".to_owned()), "{:?}", lab.names());
 }
+
+#[test]
+fn a_long_shader_is_compiled_aside_while_the_window_goes_on() {
+    let body = format!("float sum = 0.0;\n{}color = vec4(v_color, sum);", "sum += 0.5;\n".repeat(100));
+    let mut lab = Lab::with(&TRIANGLE.replace("color = vec4(v_color, 1.0);", &body));
+    click_picture(&mut lab, INSIDE);
+    lab.widget("Fragment").click();
+    lab.wait_for("they take a while to compile");
+    crate::watching::until(&mut lab, |lab| value(lab, "sum").is_some());
+    assert_eq!(value(&lab, "sum").unwrap(), "50");
+}

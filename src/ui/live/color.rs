@@ -2,7 +2,7 @@
 
 use egui::{Align2, ColorImage, Rect, TextureOptions, Ui};
 
-use super::pace::Causes;
+use super::pace::{Causes, Tools};
 use crate::{
     glsl::values::{Goal, Study},
     preset::Stage,
@@ -17,18 +17,18 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
     let Some(causes) = is_wanted.then(|| Causes::of(desk, study(), ())).flatten() else {
         return desk.view.live.colors.forget();
     };
-    let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
+    let (tools, draw, ctx) = (Tools::of(desk), desk.view.draw, ui.ctx().clone());
     let (is_slow, live) = (desk.pacing.is_slow(), &mut desk.view.live);
     // Only a finished picture tells how long its copy would take.
     if desk.pacing.is_fresh {
-        live.colors.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
+        live.colors.refresh(ui.ctx(), tools, causes, move |renderer, scene, plan, causes| {
             if is_slow {
                 return Err("this picture is too slow to draw again as colour".to_owned());
             }
             let colors = renderer.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
             let image =
                 ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
-            Ok(ui.ctx().load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
+            Ok(ctx.load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
         });
     } else if is_slow {
         live.colors.forget();

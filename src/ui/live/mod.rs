@@ -9,7 +9,7 @@ use std::time::Duration;
 
 pub use color::cover;
 use egui::Ui;
-use pace::{Causes, Paced};
+use pace::{Causes, Paced, Tools};
 
 use super::{Workbench, desk::Desk, editor::Annotations};
 use crate::{
@@ -103,11 +103,12 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
 /// Why the text on show cannot be run at all.
 fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
     let is_broken = desk.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
-    is_broken.then_some("a shader has an error").or(desk
-        .pacing
-        .stopped
-        .as_ref()
-        .map(|_| "a loop was stopped"))
+    match () {
+        () if is_broken => Some("a shader has an error"),
+        () if desk.pacing.stopped.is_some() => Some("a loop was stopped"),
+        () if desk.view.live.reading.is_rehearsing() => Some("they take a while to compile"),
+        () => None,
+    }
 }
 
 /// On a dense mesh the pointer crosses another vertex in every frame, so it must rest on one first.
@@ -131,8 +132,9 @@ fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
     let Some(causes) = Causes::of(desk, study, (subject.clone(), turn)) else {
         return desk.view.live.reading.forget();
     };
-    let (scene, plan) = (desk.scene, desk.plan);
-    desk.view.live.reading.refresh(ui.ctx(), &mut desk.renderer.borrow_mut(), causes, |renderer, causes| {
+    let tools = Tools::of(desk);
+    desk.view.live.reading.refresh(ui.ctx(), tools, causes, |renderer, scene, plan, causes| {
+        let (ref subject, turn) = causes.rest;
         let mut run = |study: &Study| {
             renderer.values(scene, plan, &causes.moment, Inquiry { study, subject, turn, patience: PATIENCE })
         };

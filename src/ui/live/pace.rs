@@ -1,15 +1,21 @@
 //! Runs an instrumented copy again only when it must, and never in the way of typing.
 
-use std::time::{Duration, Instant};
+use std::{
+    cell::RefCell,
+    time::{Duration, Instant},
+};
 
 use egui::{Context, Event};
 
 use crate::{
     glsl::{Sources, values::Study},
     gpu::Renderer,
-    preset::Preset,
-    scene::{Moment, uniforms::Uses},
-    ui::desk::Desk,
+    preset::{Preset, Text},
+    scene::{Moment, Plan, Scene, uniforms::Uses},
+    ui::{
+        desk::Desk,
+        pacing::worker::{Errand, Worker},
+    },
 };
 
 /// A compile waits for this long a pause in typing.
@@ -19,6 +25,23 @@ const PAUSE_SECONDS: f64 = 0.3;
 const QUICK_SECONDS: f64 = 0.004;
 const REST: f64 = 3.0;
 
+/// The copy of a shader with more statements than this can take seconds to compile.
+const QUICK_STATEMENTS: usize = 80;
+
+/// What the work is done with.
+pub struct Tools<'a> {
+    scene: &'a Scene,
+    plan: &'a Plan,
+    renderer: &'a RefCell<Renderer>,
+    rehearser: &'a RefCell<Worker>,
+}
+
+impl<'a> Tools<'a> {
+    pub fn of(&Desk { scene, plan, renderer, rehearser, .. }: &Desk<'a>) -> Self {
+        Self { scene, plan, renderer, rehearser }
+    }
+}
+
 /// Everything that a result depends on.
 #[derive(PartialEq)]
 pub struct Causes<T> {
@@ -27,7 +50,7 @@ pub struct Causes<T> {
     sources: Sources,
     pub moment: Moment,
     pub study: Study,
-    rest: T,
+    pub rest: T,
 }
 
 impl<T> Causes<T> {
@@ -47,44 +70,65 @@ pub struct Paced<T, R> {
     done: Option<(Causes<T>, R)>,
     /// What was last wanted of the compiler.
     wanted: Option<(Sources, Study)>,
+    /// A long shader's work is first done on another thread, and thrown away. The driver's cache then has the copy.
+    rehearsal: Option<Errand<()>>,
+    is_rehearsed: bool,
     typed_at: f64,
     rests_until: f64,
 }
 
 impl<T, R> Default for Paced<T, R> {
     fn default() -> Self {
-        Self { done: None, wanted: None, typed_at: f64::NEG_INFINITY, rests_until: 0.0 }
+        Self {
+            done: None,
+            wanted: None,
+            rehearsal: None,
+            is_rehearsed: false,
+            typed_at: f64::NEG_INFINITY,
+            rests_until: 0.0,
+        }
     }
 }
 
-impl<T: PartialEq, R> Paced<T, R> {
+impl<T: PartialEq + Send + 'static, R> Paced<T, R> {
     /// It may be a moment old, but it is always for the text on show.
     pub fn result(&self) -> Option<&R> {
         self.done.as_ref().map(|(_, result)| result)
     }
 
+    pub fn is_rehearsing(&self) -> bool {
+        self.rehearsal.is_some()
+    }
+
     pub fn forget(&mut self) {
         self.done = None;
+        if self.rehearsal.take().is_some() {
+            self.is_rehearsed = false;
+        }
     }
 
     pub fn refresh(
         &mut self,
         ctx: &Context,
-        renderer: &mut Renderer,
+        Tools { scene, plan, renderer, rehearser }: Tools<'_>,
         causes: Causes<T>,
-        work: impl FnOnce(&mut Renderer, &Causes<T>) -> R,
+        work: impl FnOnce(&mut Renderer, &Scene, &Plan, &Causes<T>) -> R + Send + 'static,
     ) {
+        let (renderer, rehearser) = (&mut *renderer.borrow_mut(), &mut *rehearser.borrow_mut());
         let now = ctx.input(|input| input.time);
         let is_key = |event: &Event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { .. });
         let wanted = (causes.sources.clone(), causes.study.clone());
         let was_edited =
             self.wanted.as_ref().is_some_and(|old| *old != wanted && old.1.stage == wanted.1.stage);
-        self.wanted = Some(wanted);
+        if self.wanted.as_ref() != Some(&wanted) {
+            (self.wanted, self.rehearsal, self.is_rehearsed) = (Some(wanted), None, false);
+        }
+        rehearser.receive(&mut self.rehearsal);
         if was_edited || ctx.input(|input| input.events.iter().any(is_key)) {
             self.typed_at = now;
         }
         self.done.take_if(|(old, _)| old.sources != causes.sources);
-        if self.done.as_ref().is_some_and(|(old, _)| *old == causes) {
+        if self.is_rehearsing() || self.done.as_ref().is_some_and(|(old, _)| *old == causes) {
             return;
         }
         let must_compile = renderer.must_compile_to_study(&causes.sources, &causes.study);
@@ -92,8 +136,19 @@ impl<T: PartialEq, R> Paced<T, R> {
         if now < due || now == self.typed_at {
             return ctx.request_repaint_after(Duration::from_secs_f64((due - now).max(0.0)));
         }
+        let is_long = |text: &Text| text.matches(';').count() > QUICK_STATEMENTS;
+        if must_compile && !self.is_rehearsed && causes.sources.get(causes.study.stage).is_some_and(is_long) {
+            let plan = plan.clone();
+            self.is_rehearsed = true;
+            self.rehearsal = rehearser.send(ctx, scene.preset(), move |own, scene| {
+                own.adopt(&plan);
+                own.draw_what_is_sampled(scene, &plan, &plan.with_short_past(causes.moment));
+                work(own, scene, &plan, &causes);
+            });
+            return ctx.request_repaint();
+        }
         let started = Instant::now();
-        let result = work(renderer, &causes);
+        let result = work(renderer, scene, plan, &causes);
         let took = started.elapsed().as_secs_f64();
         if took > QUICK_SECONDS && !must_compile {
             self.rests_until = now + (1.0 + REST) * took;

@@ -57,6 +57,10 @@ impl Workbench {
         self.follow_page();
         // First, in case the driver does not come back from the new shaders.
         self.keep_work();
+        self.follow_draft(typed_at);
+    }
+
+    pub(super) fn follow_draft(&mut self, typed_at: Option<f64>) {
         self.scene.update(&self.draft);
         self.replan(typed_at);
         self.view.keep_within(&self.draft);

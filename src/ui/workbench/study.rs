@@ -193,7 +193,8 @@ impl Workbench {
             self.renderer.get_mut().start_afresh();
         }
         widgets::forget_typing(ctx);
-        self.change(|_| ());
+        self.gesture = None;
+        self.follow_document(None);
         self.view.show_change(&before, &self.draft);
         self.view.keep_within(&self.draft);
         if has_turned {
