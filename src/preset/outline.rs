@@ -32,8 +32,8 @@ pub(super) struct Entry {
 impl Outline {
     /// Only for text that reads as a preset: ron2 never gets to the end of brackets that are nested too deep.
     pub fn of(text: &str) -> Option<Self> {
-        // ron reads `.5` and `1.`, but ron2 does not. Only places matter here, so a digit can stand in.
-        let without_points = text.replace('.', "0");
+        // ron reads `.5`, `1.` and `..=2`, but ron2 does not. Only places matter here, so a digit can stand in.
+        let without_points = text.replace("..=", "000").replace('.', "0");
         Some(Self::from_expr(text, &ast::parse_document(&without_points).ok()?.value?))
     }
 

@@ -5,7 +5,7 @@ mod parsers;
 
 use std::{fs, path::Path};
 
-use vertexlab::{glsl, preset::Stage};
+use vertexlab::{document::Progress, exchange::import, glsl, preset::Stage};
 
 fn feed(parser: &str, input: &str) {
     parsers::ALL.iter().find(|(name, _)| *name == parser).unwrap().1(input.as_bytes());
@@ -20,6 +20,19 @@ fn small_inputs_do_not_multiply() {
     assert_eq!(glsl::declarations(&declared, Stage::Vertex).len(), 2);
     let nested: String = (1..9).map(|nth| format!("struct S{nth} {{ S{} a[99]; }};", nth - 1)).collect();
     assert_eq!(glsl::outputs(&format!("struct S0 {{ double d; }}; {nested} out S8 s;"), Stage::Vertex), []);
+}
+
+#[test]
+fn a_range_in_a_change_does_not_cost_the_comments() {
+    feed("preset", r#"(format: 1, steps: [(changes: [Set("samples", ..=16)])])"#);
+}
+
+#[test]
+fn a_rule_of_dashes_does_not_use_up_the_importers_steps() {
+    let dashes = "-".repeat(60);
+    let text = format!("x{dashes};\n{dashes}x;\ngl.drawArrays(gl.POINTS, 0, 7);");
+    let opened = import::pasted(&text, &Progress::default()).unwrap();
+    assert_eq!(opened.document.preset().draws[0].count, Some(7));
 }
 
 #[test]

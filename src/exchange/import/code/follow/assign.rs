@@ -133,6 +133,10 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// `target = value`, or with an operator, `target += value`.
     pub(super) fn update(&mut self, operator: &str, target: &'t Node, mut value: Value, at: Span) -> Outcome {
+        // `x------` is no program, and reading each step's target twice would double the work with each.
+        if matches!(target.kind, Kind::Step(..) | Kind::Assign(..)) {
+            return Ok(self.unknown(at));
+        }
         if !operator.is_empty() {
             let before = self.evaluate(target)?;
             if self.is_settled(operator, &before, at) {
