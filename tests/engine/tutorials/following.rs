@@ -24,7 +24,9 @@ fn uploaded(extension: &str, statements: &str) -> (Vec<f64>, bool) {
 
 #[test]
 fn statements_do_what_they_do_in_their_language() {
-    let cases: [(&str, &str, &[f64]); 20] = [
+    let cases: [(&str, &str, &[f64]); 22] = [
+        ("js", "let v = [1, 2, 3], i = 0; v[i++] += 10; v[++i]++;", &[11.0, 2.0, 4.0]),
+        ("cpp", "float v[] = {1, 2, 3}; int i = 0; v[i++] *= 5; v[i++]--;", &[5.0, 1.0, 3.0]),
         ("py", "v = glm.array(glm.float32, 1, 2).ptr", &[1.0, 2.0]),
         ("js", "let v = [1, 2]; v.forEach((x, i, all) => { all[i] = x + 1 });", &[2.0, 3.0]),
         ("js", "let v = [5, 6].reduce((all, x, i) => all.concat([x * i]), []);", &[0.0, 6.0]),

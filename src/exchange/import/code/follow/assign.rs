@@ -131,39 +131,61 @@ impl<'t, W: World> Follower<'t, W> {
         parts.iter().enumerate().map(&mut value_of).collect()
     }
 
-    /// `target = value`, or with an operator, `target += value`.
-    pub(super) fn update(&mut self, operator: &str, target: &'t Node, mut value: Value, at: Span) -> Outcome {
+    /// `target = value`, or with an operator, `target += value`. Gives what an operator found there, and the result.
+    pub(super) fn update(
+        &mut self,
+        operator: &str,
+        target: &'t Node,
+        value: Value,
+        at: Span,
+    ) -> Result<[Value; 2], Flow> {
         // `x------` is no program, and reading each step's target twice would double the work with each.
         if matches!(target.kind, Kind::Step(..) | Kind::Assign(..)) {
-            return Ok(self.unknown(at));
+            return Ok([self.unknown(at), self.unknown(at)]);
         }
-        if !operator.is_empty() {
-            let before = self.evaluate(target)?;
-            if self.is_settled(operator, &before, at) {
-                return Ok(before);
-            }
-            let is_list = self.heap.list(&before).is_some_and(List::is_array);
-            // Python's `+=` grows the list itself.
-            if is_list && operator == "+" && self.language(at) == Language::Python {
-                self.heap.extend(&before, &value);
-                return Ok(before);
-            }
-            value = self.operate(operator, before.clone(), value, at)?;
-            // So do numpy's operators change the array itself.
-            let is_array = self.heap.list(&before).is_some_and(|own| own.shape == Shape::Vector)
-                && target.name().is_some();
-            if let (Some(list), Some(items), Language::Python) =
-                (before.list().filter(|_| is_array), self.heap.items(&value), self.language(at))
-            {
-                self.heap.change(list).items = items;
-                return Ok(before);
-            }
+        if operator.is_empty() {
+            self.assign(target, value.clone())?;
+            return Ok([Value::Null, value]);
         }
-        self.assign(target, value.clone())?;
-        Ok(value)
+        // `a[i++] += x` takes its step once.
+        let place = match &target.kind {
+            Kind::Index(parts) if matches!(parts[1].kind, Kind::Step(..) | Kind::Assign(..)) => {
+                self.place(target)?
+            }
+            _ => None,
+        };
+        let before = match place {
+            Some(place) => self.heap.get(place),
+            None => self.evaluate(target)?,
+        };
+        let in_place = [before.clone(), before.clone()];
+        if self.is_settled(operator, &before, at) {
+            return Ok(in_place);
+        }
+        let is_list = self.heap.list(&before).is_some_and(List::is_array);
+        // Python's `+=` grows the list itself.
+        if is_list && operator == "+" && self.language(at) == Language::Python {
+            self.heap.extend(&before, &value);
+            return Ok(in_place);
+        }
+        let value = self.operate(operator, before.clone(), value, at)?;
+        // So do numpy's operators change the array itself.
+        let is_array =
+            self.heap.list(&before).is_some_and(|own| own.shape == Shape::Vector) && target.name().is_some();
+        if let (Some(list), Some(items), Language::Python) =
+            (before.list().filter(|_| is_array), self.heap.items(&value), self.language(at))
+        {
+            self.heap.change(list).items = items;
+            return Ok(in_place);
+        }
+        match place {
+            Some(place) => self.store(Variable { place, of: None }, value.clone(), at)?,
+            None => self.assign(target, value.clone())?,
+        }
+        Ok([before, value])
     }
 
-    fn assign(&mut self, target: &'t Node, mut value: Value) -> Result<(), Flow> {
+    fn assign(&mut self, target: &'t Node, value: Value) -> Result<(), Flow> {
         let (at, language) = (target.at, self.language(target.at));
         if let (Kind::Index(parts), Language::Python) = (&target.kind, language)
             && self.assign_several(parts, &value, at)?
@@ -198,10 +220,16 @@ impl<'t, W: World> Follower<'t, W> {
         if let (Value::Function(_), Some(name)) = (&value, target.name()) {
             self.callbacks.offer_handler(name, &value);
         }
-        let Some(Variable { place, of }) = variable else { return self.assign_outside(target, value) };
-        value = match (of, self.heap.get(place)) {
+        match variable {
+            Some(variable) => self.store(variable, value, at),
+            None => self.assign_outside(target, value),
+        }
+    }
+
+    fn store(&mut self, Variable { place, of }: Variable<'t>, value: Value, at: Span) -> Result<(), Flow> {
+        let value = match (of, self.heap.get(place)) {
             (Some(of), _) => self.convert(value, of, at)?,
-            (None, before) if language.divides_whole() => self.like(value, &before, at)?,
+            (None, before) if self.language(at).divides_whole() => self.like(value, &before, at)?,
             (None, _) => value,
         };
         self.note_guessed_change(place, &value);

@@ -64,11 +64,11 @@ impl<'t, W: World> Follower<'t, W> {
             Kind::Chain(first, rest) => self.operated(first, rest, at)?,
             Kind::Assign(operator, sides) => {
                 let value = self.owned(&sides[1])?;
-                self.update(operator, &sides[0], value, at)?
+                let [_, after] = self.update(operator, &sides[0], value, at)?;
+                after
             }
             Kind::Step(operator, target) => {
-                let before = self.evaluate(target)?;
-                self.update(operator, target, Value::count(1), at)?;
+                let [before, _] = self.update(operator, target, Value::count(1), at)?;
                 before
             }
             Kind::Cast(to, value) => {
