@@ -91,7 +91,7 @@ impl Linked {
                 guarded: Vec::new(),
                 marks: false,
             };
-            let mut all_compiled = true;
+            let (mut shaders, mut all_compiled) = (Vec::new(), true);
             for (stage, text) in stages.iter().zip(texts) {
                 let shader = gl.create_shader(stage.stage.gl()).ok()?;
                 let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
@@ -114,6 +114,7 @@ impl Linked {
                 gl.attach_shader(linked.id, shader);
                 // It lives on for as long as it is attached.
                 gl.delete_shader(shader);
+                shaders.push(shader);
             }
             if !all_compiled {
                 return None;
@@ -124,6 +125,8 @@ impl Linked {
             }
             before_linking(linked.id);
             gl.link_program(linked.id);
+            // What the compiler made of each can take a megabyte, and a linked program needs none of it.
+            shaders.into_iter().for_each(|shader| gl.detach_shader(linked.id, shader));
             let (succeeded, log) =
                 (gl.get_program_link_status(linked.id), gl.get_program_info_log(linked.id));
             note("linker", &log);
