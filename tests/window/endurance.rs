@@ -1,6 +1,6 @@
 //! Seeded random use of whatever the panes show, with undos and changes of lesson.
 //!
-//! `ACTIONS=100000 scripts/test --release --test window endurance` is the long run; `SEED` gives another.
+//! `CHANGES=100000 scripts/test --release --test window endurance` is the long run; `SEED` gives another.
 
 use std::{
     alloc::{GlobalAlloc, Layout, System},
@@ -27,6 +27,8 @@ const TYPED: [&str; 16] =
 struct User {
     lab: Lab,
     dice: TestRng,
+    /// The edits, undos, redos and changes of lesson so far. Much else that is done changes nothing.
+    changes: usize,
 }
 
 impl User {
@@ -35,8 +37,10 @@ impl User {
     }
 
     fn frames(&mut self, events: impl IntoIterator<Item = Event>) {
+        let before = self.lab.preset();
         self.lab.harness.input_mut().events.extend(events);
         self.lab.harness.step();
+        self.changes += usize::from(self.lab.preset() != before);
     }
 
     fn press(&mut self, modifiers: Modifiers, key: Key) {
@@ -90,9 +94,26 @@ impl User {
         rect.lerp_inside(vec2(0.1 + self.below(9) as f32 / 10.0, 0.1 + self.below(9) as f32 / 10.0))
     }
 
+    /// Takes a number up and down with the arrow keys, an edit to each frame.
+    fn nudge(&mut self) {
+        let cells = self
+            .lab
+            .harness
+            .root()
+            .children_recursive()
+            .filter(|node| node.accesskit_node().role() == Role::TextInput);
+        let places: Vec<Pos2> = cells.map(|node| node.rect().center()).collect();
+        let Some(&place) = places.get(self.below(places.len().max(1))) else { return };
+        self.drag(place, place);
+        for _ in 0..self.below(24) {
+            let key = [Key::ArrowUp, Key::ArrowDown][self.below(2)];
+            self.press(Modifiers::NONE, key);
+        }
+    }
+
     fn act(&mut self) {
         let (place, typed) = (self.some_widget(), TYPED[self.below(TYPED.len())]);
-        match self.below(20) {
+        match self.below(25) {
             0..=2 => self.press(Modifiers::COMMAND, Key::Z),
             3 => self.press(Modifiers::COMMAND, Key::Y),
             4 => self.press(
@@ -104,6 +125,7 @@ impl User {
                 self.drag(place, place + by);
             }
             8..=12 => self.drag(place, place),
+            13..=17 => self.nudge(),
             _ => {
                 self.drag(place, place);
                 self.close_dialogs();
@@ -200,7 +222,7 @@ fn resident_megabytes() -> usize {
 #[test]
 fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
     let number = |name, usual| env::var(name).map_or(usual, |text| text.parse().unwrap());
-    let (actions, seed): (usize, usize) = (number("ACTIONS", 300), number("SEED", 1));
+    let (changes, seed): (usize, usize) = (number("CHANGES", 500), number("SEED", 1));
     let lab = Lab::start([1280.0, 720.0], 1.0, None);
     let copy = |path: PathBuf, folder: &str| {
         lab.write(
@@ -212,11 +234,14 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
         .unwrap()
         .for_each(|entry| _ = copy(entry.unwrap().path(), "shaders"));
     let lessons: Vec<PathBuf> = presets_in("presets").into_iter().map(|path| copy(path, "presets")).collect();
-    let mut user = User { lab, dice: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed as u8; 32]) };
+    let mut user =
+        User { lab, dice: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed as u8; 32]), changes: 0 };
     let mut memory = Vec::new();
-    for round in 0..actions / ACTIONS_A_LESSON {
+    while user.changes < changes {
+        let round = memory.len();
         let lesson = &lessons[user.below(lessons.len())];
         user.lab.open(lesson);
+        user.changes += 1;
         assert_eq!(user.lab.file().as_ref(), Some(lesson), "in round {round}");
         let (mut file, mut first) = (user.lab.file(), stored(&user.lab));
         user.lab.choose(&["View", "Reset the panes"]);
@@ -237,12 +262,13 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
         assert!(!user.lab.is_edited(), "in round {round}, on {}", lesson.display());
         memory.push(HELD_BYTES.load(Relaxed) >> 10);
         if round % 20 == 0 {
-            let (done, resident) = ((round + 1) * ACTIONS_A_LESSON, resident_megabytes());
-            eprintln!("{done} actions, {} KiB held, {resident} MiB resident", memory[round]);
+            let (done, resident) = (user.changes, resident_megabytes());
+            eprintln!("{done} changes, {} KiB held, {resident} MiB resident", memory[round]);
         }
     }
     // Spare programs and their instrumented copies are kept, but only so many.
-    let objects = gl_objects(&user.lab, 20 * actions as u32);
+    let objects = gl_objects(&user.lab, 20 * (changes + memory.len() * ACTIONS_A_LESSON) as u32);
+    eprintln!("{} rounds, {objects} OpenGL objects", memory.len());
     assert!((5..200).contains(&objects), "{objects} objects");
     // A short run shares its process with other tests, and has not yet filled the caches.
     if let Some(early) = memory.get(50..100).and_then(|rounds| rounds.iter().max()) {
