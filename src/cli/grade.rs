@@ -46,6 +46,9 @@ pub struct Grade {
     /// How long one submission may take [default: 10, and more for a slow exercise]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
+    /// The window's packed copy of the exercise, with its unsaved edits. It decides the checks instead
+    #[arg(long, hide = true)]
+    edited: Option<PathBuf>,
 }
 
 /// What became of one submission.
@@ -90,7 +93,7 @@ impl Grade {
         let paths = self.paths()?;
         self.check_outputs(&paths)?;
         let names: Vec<String> = paths.iter().map(|path| one_line(&path.display().to_string())).collect();
-        let orders = Orders::new(&self.exercise, &paths, &self.allow, self.html.is_some());
+        let orders = Orders::new(self, &paths);
         let timeout = self.timeout.map(|seconds| Duration::from_secs(seconds.into()));
 
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} graded");

@@ -255,11 +255,13 @@ fn a_focused_editor_does_not_repaint() {
 #[test]
 fn a_folder_of_answers_is_graded_by_the_exercise_as_it_stands() {
     let screen = Screen::start();
-    let (file, class) = (screen.home.path().join("task.ron"), screen.home.path().join("class"));
+    let class = screen.home.path().join("class");
+    let (file, (task, shader)) = (class.join("task.ron"), crate::files::with_shader_file("../library.frag"));
     fs::create_dir(&class).unwrap();
-    fs::write(&file, TRIANGLE).unwrap();
+    fs::write(&file, &task).unwrap();
+    fs::write(screen.home.path().join("library.frag"), shader).unwrap();
     fs::write(class.join("a.ron"), TRIANGLE).unwrap();
-    fs::write(class.join("b.ron"), TRIANGLE.replace("0.0, 0.5,", "0.0, 0.875,")).unwrap();
+    fs::write(class.join("b.ron"), task.replace("0.0, 0.5,", "0.0, 0.875,")).unwrap();
     fs::write(class.join("marks.csv"), "the teacher's own").unwrap();
 
     let mut real = Real::start(&screen, Some(&file));
@@ -271,6 +273,7 @@ fn a_folder_of_answers_is_graded_by_the_exercise_as_it_stands() {
     poll("the report", || class.join("marks2.html").exists().then_some(()));
     let marks = fs::read_to_string(class.join("marks2.csv")).unwrap();
     assert!(marks.contains("a.ron,fail") && marks.contains("b.ron,pass"), "{marks}");
+    assert!(!marks.contains("task.ron"), "the exercise is no answer: {marks}");
     assert_eq!(fs::read_to_string(class.join("marks.csv")).unwrap(), "the teacher's own");
 }
 

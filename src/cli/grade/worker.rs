@@ -17,7 +17,7 @@ use std::{
 use image::codecs::png::CompressionType;
 use serde::{Deserialize, Serialize};
 
-use super::{Figure, Mark, Task, one_line};
+use super::{Figure, Grade, Mark, Task, one_line};
 use crate::{
     cli::{Failure, with_renderer},
     course::{
@@ -40,6 +40,7 @@ const MOST_CAUSES: usize = 5;
 #[derive(Serialize, Deserialize)]
 pub struct Orders {
     exercise: OsString,
+    edited: Option<OsString>,
     pub submissions: Vec<OsString>,
     allowed: Vec<OsString>,
     with_pictures: bool,
@@ -56,13 +57,14 @@ pub enum Reply {
 }
 
 impl Orders {
-    pub fn new(exercise: &Path, submissions: &[PathBuf], allowed: &[PathBuf], with_pictures: bool) -> Self {
+    pub fn new(grade: &Grade, submissions: &[PathBuf]) -> Self {
         let plain = |paths: &[PathBuf]| paths.iter().map(OsString::from).collect();
         Self {
-            exercise: exercise.into(),
+            exercise: grade.exercise.clone().into(),
+            edited: grade.edited.clone().map(OsString::from),
             submissions: plain(submissions),
-            allowed: plain(allowed),
-            with_pictures,
+            allowed: plain(&grade.allow),
+            with_pictures: grade.html.is_some(),
         }
     }
 }
@@ -94,6 +96,8 @@ fn work(orders: &Orders, lines: &Receiver<String>, lab: &mut Renderer) -> Result
     let unusable =
         |why| Failure::Call(format!("{} cannot serve as the exercise: {why}", orders.exercise.display()));
     let class = Class::new(&exercise, &orders.allowed.iter().map(PathBuf::from).collect::<Vec<_>>());
+    // A packed copy no longer says which files were handed out, so the class is the saved file's.
+    let exercise = orders.edited.as_ref().map_or(Ok(exercise), |copy| Document::open(Path::new(copy)))?;
 
     let start = Instant::now();
     let mut judge = Judge::new(exercise.preset(), lab).map_err(unusable)?;

@@ -42,21 +42,19 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
         return Err(io::Error::other(format!("`{}` is not a folder.", folder.display())));
     }
     let (folder, scratch) = (std::path::absolute(folder)?, tempfile::tempdir()?);
-    let file = match exercise.path().filter(|_| !exercise.is_edited()) {
-        Some(saved) => std::path::absolute(saved)?,
-        None => {
-            let copy = scratch.path().join("exercise.ron");
-            fs::write(&copy, &*exercise.packed(progress).map_err(io::Error::other)?)?;
-            copy
-        }
-    };
+    let saved = exercise.path().filter(|path| path.is_file()).map(std::path::absolute).transpose()?;
+    let (copy, mut command) = (scratch.path().join("exercise.ron"), Command::new(env::current_exe()?));
+    command.arg("grade").arg(saved.as_ref().unwrap_or(&copy)).arg(".");
+    if saved.is_none() || exercise.is_edited() {
+        fs::write(&copy, &*exercise.packed(progress).map_err(io::Error::other)?)?;
+        command.args(saved.iter().flat_map(|_| ["--edited".as_ref(), copy.as_os_str()]));
+    }
     // Earlier marks may have been worked on since.
     let outputs = |stem: &str| ["csv", "html"].map(|extension| folder.join(stem).with_extension(extension));
     let [table, report] = outputs(&free_name("marks", |stem| outputs(stem).iter().any(|path| path.exists())));
 
     let errors = scratch.path().join("errors.txt");
-    let mut command = Command::new(env::current_exe()?);
-    command.arg("grade").arg(file).arg(".").arg("--csv").arg(&table).arg("--html").arg(&report);
+    command.arg("--csv").arg(&table).arg("--html").arg(&report);
     command.current_dir(&folder).stdin(Stdio::null()).stderr(fs::File::create(&errors)?);
     run(&mut command, presets_in(&folder).map_or(1, |all| all.len()), progress)?;
     let said = fs::read_to_string(errors)?;
