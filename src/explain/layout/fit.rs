@@ -281,8 +281,10 @@ impl<'a> Evidence<'a> {
             }
         };
         // With no count of its own, a draw takes whatever a wrong stride makes of the rows.
-        let cuts_rows =
-            self.row_bytes[buffer].is_some_and(|row| row > stride && !row.is_multiple_of(stride) && !divides);
+        let cuts_rows = self.row_bytes[buffer].is_some_and(|row| {
+            let is_one_record = row == record_end && doubled > 0 && arrays[0].reader.pointer.divisor == 0;
+            row > stride && (is_one_record || (!row.is_multiple_of(stride) && !divides))
+        });
         fit.suspicious += 6 * u32::from(misses_columns || cuts_rows);
     }
 

@@ -215,3 +215,22 @@ fn a_late_one_of_many_draws_is_explained_if_it_is_lost() {
     let found = findings(&mut Lab::new(), &preset);
     assert_eq!(found.iter().map(|own| own.at.to_string()).collect::<Vec<_>>(), ["draws[50].state.front"]);
 }
+
+#[test]
+fn stride_zero_is_found_where_attributes_of_one_size_fill_each_row() {
+    for (rows, size) in [
+        ("0 0.5 0.5 1\n-0.5 -0.5 0 0\n0.5 -0.5 1 0", 2),
+        ("0 0.5 0 1 0 0\n-0.5 -0.5 0 0 1 0\n0.5 -0.5 0 0 0 1", 3),
+    ] {
+        let fields = format!(
+            r#"attributes: [(name: "p", buffer: "b", size: {size}), (name: "q", buffer: "b", size: {size}, offset: {})]"#,
+            4 * size
+        );
+        let head = format!("in vec{size} p; in vec{size} q;");
+        let mut preset = white(rows, &head, "gl_Position = vec4(p.xy + q.x / 9.0, 0, 1);", &fields);
+        let found = findings(&mut Lab::new(), &preset);
+        assert_eq!(found.iter().map(|own| own.rule.id).collect::<Vec<_>>(), ["stride-zero"]);
+        found[0].fix.clone().unwrap().apply(&mut preset);
+        assert!(preset.draws[0].attributes.iter().all(|own| own.stride == 8 * size));
+    }
+}
