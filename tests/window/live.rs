@@ -116,7 +116,14 @@ fn a_long_shader_is_compiled_aside_while_the_window_goes_on() {
     let mut lab = Lab::with(&TRIANGLE.replace("color = vec4(v_color, 1.0);", &body));
     click_picture(&mut lab, INSIDE);
     lab.widget("Fragment").click();
-    lab.wait_for("they take a while to compile");
+    lab.wait_for("Compiling this long shader");
     crate::watching::until(&mut lab, |lab| value(lab, "sum").is_some());
     assert_eq!(value(&lab, "sum").unwrap(), "50");
+
+    lab.widget("Watch").focus();
+    lab.harness.step();
+    lab.harness.event(Event::Paste("sum * 111.0".into()));
+    lab.wait_for("Compiling this long shader");
+    assert!(!lab.shows("not reached"), "the last run knows nothing of this expression");
+    lab.wait_for("5550");
 }

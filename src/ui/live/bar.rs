@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>, obstacle: Optio
     if !loops.is_empty() {
         row(ui, "turns", |ui| turns(ui, live, &loops));
     }
-    if let Some(text) = obstacle.map(|why| format!("No values: {why}")).or_else(|| trouble(live)) {
+    if let Some(text) = obstacle.map(str::to_owned).or_else(|| trouble(live)) {
         row(ui, "trouble", |ui| {
             let job = widgets::prose_in(theme::small(), Palette::of(ui).warning, &text, |_| None);
             ui.add(Label::new(job).truncate());
@@ -70,8 +70,8 @@ fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
             let tip = "Show the expression at every pixel of the picture";
             live.as_color ^= widgets::tool(ui, "As colour", live.as_color).on_hover_text(tip).clicked();
         }
-        let is_watched =
-            !live.watch().is_empty() && live.reading.result().is_some_and(|r| r.complaint.is_none());
+        let is_watched = !live.watch().is_empty()
+            && live.reading.result().is_some_and(|r| r.watch == live.watch() && r.complaint.is_none());
         if let Some(run) = live.run().filter(|_| is_watched) {
             let text = run.watched.as_ref().map_or("not reached".to_owned(), ToString::to_string);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

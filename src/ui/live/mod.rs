@@ -42,6 +42,8 @@ pub struct Live {
 
 struct Reading {
     run: Result<Run, String>,
+    /// The expression that was watched, which may have been edited since.
+    watch: String,
     /// Why the watched expression has no value.
     complaint: Option<String>,
 }
@@ -104,9 +106,9 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
 fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
     let is_broken = desk.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
     match () {
-        () if is_broken => Some("a shader has an error"),
-        () if desk.pacing.stopped.is_some() => Some("a loop was stopped"),
-        () if desk.view.live.reading.is_rehearsing() => Some("they take a while to compile"),
+        () if is_broken => Some("No values: a shader has an error"),
+        () if desk.pacing.stopped.is_some() => Some("No values: a loop was stopped"),
+        () if desk.view.live.reading.is_rehearsing() => Some("Compiling this long shader for its values…"),
         () => None,
     }
 }
@@ -138,12 +140,13 @@ fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
         let mut run = |study: &Study| {
             renderer.values(scene, plan, &causes.moment, Inquiry { study, subject, turn, patience: PATIENCE })
         };
-        match run(&causes.study) {
+        let (run, complaint) = match run(&causes.study) {
             Err(why) if !causes.study.watch.is_empty() => {
-                Reading { run: run(&Study { watch: String::new(), ..causes.study }), complaint: Some(why) }
+                (run(&Study { watch: String::new(), ..causes.study }), Some(why))
             }
-            run => Reading { run, complaint: None },
-        }
+            run => (run, None),
+        };
+        Reading { run, watch: causes.study.watch.clone(), complaint }
     });
 }
 
