@@ -161,8 +161,8 @@ impl App {
             }
             Command::Save => files.save(ctx, bench),
             Command::SaveAs => files.pick(ctx, bench, Purpose::Save),
-            Command::PickImages => files.pick(ctx, bench, Purpose::Images),
-            Command::AddImages(paths) => files.add_images(bench, &paths),
+            Command::PickImages(sampler) => files.pick_images(ctx, bench, sampler),
+            Command::AddImages(paths) => files.add_images(bench, &paths, None),
             Command::Pack => files.pick(ctx, bench, Purpose::Pack),
             Command::CopyPreset => files.ask_to_send(ctx, bench, Destination::Clipboard),
             Command::SavePicture => files.ask_for_pictures(bench, Form::for_picture),
@@ -227,7 +227,7 @@ impl eframe::App for App {
         }
         commands.extend(Command::of_arrivals(&ctx));
         if self.files.is_asking() {
-            commands.clear();
+            commands.retain(|command| *command == Command::Quit && self.files.is_writing());
         }
         // Text that was typed just before a Save, in the same frame, must be in what is saved.
         let (now, mut later): (Vec<_>, Vec<_>) =

@@ -89,7 +89,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
                 }
             });
         });
-        item(ui, "Add an image…", Command::PickImages, true);
+        item(ui, "Add an image…", Command::PickImages(None), true);
         ui.separator();
         item(ui, "Save", Command::Save, true);
         item(ui, "Save As…", Command::SaveAs, true);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, os::OperatingSystem};
 
-use super::files::Given;
+use super::files::{Given, Sampler};
 use crate::{document::lessons::Lesson, exchange::export::Language, preset::FileKind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +34,7 @@ pub enum Command {
     LastCheckpoint,
     Save,
     SaveAs,
-    PickImages,
+    PickImages(Option<Sampler>),
     AddImages(Vec<PathBuf>),
     Pack,
     CopyPreset,

@@ -162,11 +162,23 @@ fn begin(lab: &mut Lab, name: &str, doing: &str) {
 
 #[test]
 fn closing_the_window_waits_for_a_save_that_escape_cannot_cut_short() {
+    quit_while_saving(|lab| {
+        let viewport = lab.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+        viewport.events.push(ViewportEvent::Close);
+    });
+}
+
+#[test]
+fn the_shortcut_to_quit_waits_for_a_save_too() {
+    quit_while_saving(|lab| lab.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Q));
+}
+
+fn quit_while_saving(quit: fn(&mut Lab)) {
     let mut lab = heavy();
     lab.choose(&["File", "Save As…"]);
     begin(&mut lab, "whole.ron", "Saving");
     lab.harness.key_press(Key::Escape);
-    lab.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    quit(&mut lab);
     crate::xvfb::poll("the window to close", || {
         lab.harness.step();
         let commands = &lab.harness.output().viewport_output[&ViewportId::ROOT].commands;

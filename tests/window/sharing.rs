@@ -79,6 +79,22 @@ fn work_with_no_folder_embeds_an_image() {
 }
 
 #[test]
+fn an_image_goes_to_the_sampler_whose_menu_asked_for_it() {
+    let mut lab = Lab::with(&triangle_colored(
+        "uniform sampler2D first, second;",
+        "texture(first, vec2(0.5)) + texture(second, vec2(0.5))",
+    ));
+    lab.click("Uniforms");
+    for name in ["a", "b"] {
+        write_image(&lab, &format!("{name}.png"), RED, 0);
+        lab.choose(&["second source", "New texture: image file…"]);
+        type_path(&mut lab, &format!("{name}.png"));
+        let bound: Vec<_> = lab.draw().uniforms.into_iter().collect();
+        assert_eq!(bound, [("second".to_owned(), Uniform::Texture(name.into()))]);
+    }
+}
+
+#[test]
 fn a_preset_is_copied_with_consent_and_pasted_whole() {
     let (mut lab, (preset, shader)) = (Lab::new(), with_shader_file("../outside.frag"));
     lab.write("outside.frag", shader);

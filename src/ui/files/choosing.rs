@@ -73,7 +73,10 @@ impl Files {
         paths: Vec<PathBuf>,
     ) {
         match purpose {
-            Purpose::Images => self.add_images(bench, &paths),
+            Purpose::Images => {
+                let sampler = self.sampler.take();
+                self.add_images(bench, &paths, sampler);
+            }
             Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(ctx, bench, folder)),
             _ => self.open(ctx, bench, Given::Files(paths)),
         }

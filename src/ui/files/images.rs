@@ -10,15 +10,22 @@ use crate::{
     ui::{Workbench, panels::Pane},
 };
 
-/// Adds them as one undo step, and gives what to tell the user.
-pub fn add(bench: &mut Workbench, files: &[PathBuf]) -> Result<String, String> {
+/// A draw, and the name of a sampler in it.
+pub type Sampler = (usize, String);
+
+/// Adds them as one undo step, the first for the `chosen` sampler, and gives what to tell the user.
+pub fn add(bench: &mut Workbench, files: &[PathBuf], mut chosen: Option<Sampler>) -> Result<String, String> {
     let mut preset = bench.shown().clone();
     let mut added = Vec::new();
     for file in files {
         let path = assets::adopt(&mut preset, bench.document().folder(), file, FileKind::Image)?;
         let name = texture_for(&mut preset, file, path);
-        added.push(match bind(&mut preset, bench, &name) {
-            Some(sampler) => format!("{name} for {sampler}"),
+        let sampler = chosen.take().or_else(|| free_sampler(&preset, bench, &name));
+        added.push(match sampler.and_then(|(draw, sampler)| Some((preset.draws.get_mut(draw)?, sampler))) {
+            Some((draw, sampler)) => {
+                draw.uniforms.insert(sampler.clone(), Uniform::Texture(name.clone()));
+                format!("{name} for {sampler}")
+            }
             None => name,
         });
     }
@@ -43,22 +50,20 @@ fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
     preset.textures[index].name.clone()
 }
 
-/// Gives a texture that nothing samples to the first sampler that has none, in the chosen draw if it has one.
-fn bind(preset: &mut Preset, bench: &Workbench, texture: &str) -> Option<String> {
+/// For a texture that nothing samples, the first sampler that has none, in the chosen draw if it has one.
+fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sampler> {
     let source = Uniform::Texture(texture.to_owned());
     if preset.draws.iter().any(|draw| draw.uniforms.values().any(|own| *own == source)) {
         return None;
     }
     let exists = |name: &str| preset.texture_index(name).or(preset.target_index(name)).is_some();
     let samples = |source: &Uniform| source.texture_name().map_or(*source == Uniform::Backbuffer, exists);
-    let (draw, sampler) = [bench.view.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
+    [bench.view.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
         let (draw, interface) =
             (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
         let mut flat = interface.uniforms.iter().filter(|own| own.sampler == Some(SamplerKind::Flat));
         let free =
             flat.find(|own| uniforms::entry(draw, own).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))
-    })?;
-    preset.draws[draw].uniforms.insert(sampler.clone(), source);
-    Some(sampler)
+    })
 }

@@ -126,7 +126,7 @@ impl Files {
         matches!(self.dialogs.last(), Some(Dialog::Waiting(..)))
     }
 
-    pub(super) fn is_writing(&self) -> bool {
+    pub fn is_writing(&self) -> bool {
         self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Waiting(_, job) if job.writes()))
     }
 }

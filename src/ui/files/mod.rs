@@ -26,6 +26,7 @@ use super::{
 use crate::document::{OnConflict, recovery::Orphan};
 pub use exporting::Project;
 pub use grading::Graded;
+pub use images::Sampler;
 pub use job::{Access, Job, Sequel, Task};
 use loader::Loader;
 pub use opening::{Given, Next};
@@ -45,6 +46,8 @@ pub struct Files {
     after_saving: Option<Next>,
     /// What to draw, while the user says where it goes.
     form: Option<Form>,
+    /// What the image is for, while the user chooses it.
+    sampler: Option<Sampler>,
     /// With the revision of the scene that it was first shown beside.
     notice: Option<(String, Option<u64>)>,
     quitting: bool,
@@ -61,6 +64,7 @@ impl Files {
             dialogs,
             after_saving: None,
             form: None,
+            sampler: None,
             notice: None,
             quitting: false,
             reloader: Reloader::default(),
@@ -111,8 +115,13 @@ impl Files {
         self.dialogs.push(dialog);
     }
 
-    pub fn add_images(&mut self, bench: &mut Workbench, paths: &[PathBuf]) {
-        self.report("This image cannot be added", images::add(bench, paths));
+    pub fn pick_images(&mut self, ctx: &Context, bench: &Workbench, sampler: Option<Sampler>) {
+        self.sampler = sampler;
+        self.pick(ctx, bench, Purpose::Images);
+    }
+
+    pub fn add_images(&mut self, bench: &mut Workbench, paths: &[PathBuf], sampler: Option<Sampler>) {
+        self.report("This image cannot be added", images::add(bench, paths, sampler));
     }
 
     /// Says in the status line what was done, or in a dialog why it was not.

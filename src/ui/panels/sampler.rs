@@ -48,8 +48,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnif
                     desk.view.to_reveal.push(Pane::Textures);
                 }
             }
-            if is_flat && current.is_none() && ui.button("New texture: image file…").clicked() {
-                desk.view.command = Some(Command::PickImages);
+            if is_flat && ui.button("New texture: image file…").clicked() {
+                desk.view.command = Some(Command::PickImages(Some((index, key.clone()))));
             }
         },
     );
