@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{Finding, Fix};
 use crate::{
-    glsl::{Interface, mentions},
+    glsl::{Interface, guard, mentions},
     preset::{Draw, FieldPath, Preset, Stage},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::Trace,
@@ -43,6 +43,7 @@ pub struct Case<'a, 'l> {
     pub index: usize,
     drawn: OnceCell<Drawn>,
     is_plain: OnceCell<bool>,
+    may_run_long: OnceCell<bool>,
     /// The scene with no draws.
     bare: OnceCell<Scene>,
     /// By draw.
@@ -62,6 +63,7 @@ impl<'a, 'l> Case<'a, 'l> {
             index: 0,
             drawn: OnceCell::new(),
             is_plain: OnceCell::new(),
+            may_run_long: OnceCell::new(),
             bare: OnceCell::new(),
             traces,
             visible,
@@ -181,6 +183,13 @@ impl<'a, 'l> Case<'a, 'l> {
     /// Whether the picture is one colour all over.
     pub fn is_plain(&self) -> bool {
         *self.is_plain.get_or_init(|| self.drawn().picture.is_plain())
+    }
+
+    /// Whether any draw has a loop that might not end.
+    pub fn may_run_long(&self) -> bool {
+        let builds = self.plan.draws.iter().filter_map(|draw| draw.program.working.as_ref());
+        let mut stages = builds.flat_map(|build| &build.sources.0);
+        *self.may_run_long.get_or_init(|| stages.any(|(_, text)| guard::may_run_long(text)))
     }
 
     pub fn fragments(&self) -> usize {

@@ -2,7 +2,6 @@
 
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::guard,
     preset::FieldPath,
     scene::{Problem, ProblemKind},
 };
@@ -45,8 +44,9 @@ pub fn finding(problem: &Problem) -> Finding {
 
 /// While a loop has to be stopped there is no picture, and so nothing else to go by.
 pub fn endless_loop(case: &Case<'_, '_>) -> Option<Finding> {
-    let builds = case.plan.draws.iter().filter_map(|draw| draw.program.working.as_ref());
-    builds.flat_map(|build| &build.sources.0).find(|(_, text)| guard::may_run_long(text))?;
+    if !case.may_run_long() {
+        return None;
+    }
     case.drawn().refused.iter().find(|problem| problem.kind == ProblemKind::EndlessLoop).map(finding)
 }
 
