@@ -27,11 +27,11 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
                 desk.view.draw = index;
             }
         }
-        if widgets::add_tool(ui, "Add a draw") {
-            starter::add_draw(desk.draft);
-            (desk.view.draw, desk.view.buffer) = (desk.draft.draws.len() - 1, desk.draft.buffers.len() - 1);
-        }
     });
+    if widgets::add_tool(ui, "Add a draw") {
+        starter::add_draw(desk.draft);
+        (desk.view.draw, desk.view.buffer) = (desk.draft.draws.len() - 1, desk.draft.buffers.len() - 1);
+    }
 }
 
 fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {

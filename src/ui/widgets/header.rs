@@ -133,11 +133,13 @@ pub fn tools(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     );
 }
 
-/// Tabs that scroll sideways where they do not fit.
+/// Tabs that scroll sideways where they do not fit, leaving room for a + after them.
 pub fn tab_strip(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
     ui.style_mut().always_scroll_the_only_direction = true;
     ScrollArea::horizontal()
         .id_salt("tabs")
+        .max_width((ui.available_width() - 4.0 * TAB_PADDING).max(0.0))
+        .min_scrolled_width(0.0)
         .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden)
         .show(ui, |ui| keyboard::keeping_in_sight(ui, content));
 }

@@ -38,8 +38,8 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
                 desk.view.buffer = index;
             }
         }
-        origin::add_menu(ui, desk);
     });
+    origin::add_menu(ui, desk);
 }
 
 fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
