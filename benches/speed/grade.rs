@@ -50,9 +50,16 @@ pub fn measure() -> Vec<Row> {
         baseline_is: "one `render` for each".to_owned(),
         goal: Goal::RatioAtMost(0.2),
     };
-    [("with a CSV", "csv", &["--csv", "out.csv"][..]), ("with a page", "html", &["--html", "out.html"])]
-        .map(row)
-        .into()
+    let [csv, page] =
+        [("with a CSV", "csv", &["--csv", "out.csv"][..]), ("with a page", "html", &["--html", "out.html"])]
+            .map(row);
+    for number in SUBMISSIONS..10 * SUBMISSIONS {
+        fs::write(home.join(format!("class/{number}.ron")), submission(number)).unwrap();
+    }
+    let school =
+        time(vertexlab("school", &["grade", "exercise.ron", "class", "--csv", "all.csv"]), "000 passed");
+    let tenfold = Row::tenfold("`grade`, 2,000 submissions", school, csv.own);
+    vec![csv, page, tenfold]
 }
 
 fn time(mut command: Command, expected: &str) -> f64 {

@@ -4,6 +4,14 @@ use std::{fs, path::Path, thread::sleep, time::Duration};
 
 use egui::{Key, Pos2, Rect};
 use egui_kittest::kittest::Queryable;
+use x11rb::{
+    connection::Connection,
+    protocol::{
+        Event,
+        damage::{ConnectionExt as _, DamageWrapper, ReportLevel},
+    },
+    wrapper::ConnectionExt as _,
+};
 
 use crate::{
     subject::{self, FRAGMENT, VERTEXLAB},
@@ -75,24 +83,25 @@ fn move_to(window: &Window<'_>, at: Pos2) {
     window.send(&["mousemove", &(at.x as i32).to_string(), &(at.y as i32).to_string()]);
 }
 
-/// One event can bring several frames, so they are counted as they reach the screen.
+/// One event can bring several frames, so the X server counts them. Asking it again and again would miss some.
 fn per_frame(window: &Window<'_>, act: impl Fn(usize)) -> f64 {
+    let connection = &window.screen.connection;
     window.rest();
-    let (before, mut frames) = (window.cpu_time(), 0);
+    connection.damage_query_version(1, 1).unwrap().reply().unwrap();
+    let _watch = DamageWrapper::create(connection, window.id, ReportLevel::RAW_RECTANGLES).unwrap();
+    let repaints = || {
+        connection.sync().unwrap();
+        let events = std::iter::from_fn(|| connection.poll_for_event().unwrap());
+        events.filter(|event| matches!(event, Event::DamageNotify(news) if news.area.width > 1)).count()
+    };
+    // The watch begins with a report of the whole window.
+    repaints();
+    let before = window.cpu_time();
     for step in 0..MOVES {
-        window.mark();
         act(step);
-        let mut quiet = 0;
-        while quiet < 40 {
-            sleep(Duration::from_millis(2));
-            quiet += 1;
-            if window.has_repainted() {
-                window.mark();
-                (frames, quiet) = (frames + 1, 0);
-            }
-        }
+        window.rest();
     }
-    milliseconds(window.cpu_time() - before) / f64::from(frames.max(1))
+    milliseconds(window.cpu_time() - before) / repaints() as f64
 }
 
 fn editing(home: &Path, file: &Path) -> [Row; 2] {

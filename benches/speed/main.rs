@@ -1,14 +1,19 @@
 //! Vertexlab against the least that could do the same job, as ratios from one run.
 //!
-//! Arguments choose measurements by name. A new one is a module and a line in `MEASUREMENTS`.
+//! Arguments choose measurements by name. A new one is a module and a line in `MEASUREMENTS`. `growth` has tables
+//! of its own, and may be followed by the inputs to take.
 
 mod bare;
 mod calls;
 mod editing;
 mod explain;
 mod grade;
+mod growth;
 mod idle;
 mod keystroke;
+#[path = "../../tests/window/support.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod lab;
 mod large;
 mod meshes;
 mod pasting;
@@ -47,12 +52,15 @@ fn main() {
     // `cargo bench` adds `--bench`.
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
-    if bare::run(&arguments) {
-        return;
+    match arguments[..] {
+        [growth::window::ROLE, file] => return growth::window::run(file),
+        ["growth", ref inputs @ ..] => return growth::report(inputs),
+        _ if bare::run(&arguments) => return,
+        _ => {}
     }
     let names = MEASUREMENTS.map(|(name, _)| name);
     if let Some(unknown) = arguments.iter().find(|argument| !names.contains(argument)) {
-        eprintln!("error: there is no measurement `{unknown}`; there are {}", names.join(", "));
+        eprintln!("error: there is no measurement `{unknown}`; there are growth, {}", names.join(", "));
         std::process::exit(2);
     }
     println!("{}", table::HEADER);
@@ -60,5 +68,8 @@ fn main() {
         if arguments.is_empty() || arguments.contains(&name) {
             measure().iter().for_each(|row| println!("{row}"));
         }
+    }
+    if arguments.is_empty() {
+        growth::report(&[]);
     }
 }

@@ -46,12 +46,13 @@ pub fn measure() -> Vec<Row> {
         }
         None => own(&["-o", "one.png"], 1),
     };
-    let [own, baseline] =
-        medians(|_| [own(&["-o", ".", "--frames", &FRAMES.to_string()], FRAMES), baseline()]);
+    let record = |frames: usize| own(&["-o", ".", "--frames", &frames.to_string()], frames);
+    let [own, baseline] = medians(|_| [record(FRAMES), baseline()]);
+    let tenfold = Row::tenfold("`render`, 1,200 frames", record(10 * FRAMES), own);
     let (baseline_is, goal) = match peer {
         Some(_) => ("glslViewer, on the same shader", Goal::RatioAtMost(0.33)),
         None => ("one frame (GLSLVIEWER is not set)", Goal::None),
     };
     let what = format!("`render`, {FRAMES} frames of 512 × 512 to PNG");
-    vec![Row { what, unit: " ms", own, baseline, baseline_is: baseline_is.to_owned(), goal }]
+    vec![Row { what, unit: " ms", own, baseline, baseline_is: baseline_is.to_owned(), goal }, tenfold]
 }

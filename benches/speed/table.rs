@@ -10,11 +10,12 @@ const ROUNDS: usize = 9;
 /// Round 0 only warms the caches.
 pub fn medians<const N: usize>(mut round: impl FnMut(usize) -> [f64; N]) -> [f64; N] {
     let rounds: Vec<[f64; N]> = (0..=ROUNDS).map(&mut round).collect();
-    std::array::from_fn(|side| {
-        let mut figures: Vec<f64> = rounds[1..].iter().map(|round| round[side]).collect();
-        figures.sort_by(f64::total_cmp);
-        figures[ROUNDS / 2]
-    })
+    std::array::from_fn(|side| median(rounds[1..].iter().map(|round| round[side]).collect()))
+}
+
+pub fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }
 
 pub fn milliseconds(duration: std::time::Duration) -> f64 {
@@ -34,6 +35,14 @@ pub struct Row {
     pub baseline: f64,
     pub baseline_is: String,
     pub goal: Goal,
+}
+
+impl Row {
+    /// Milliseconds for an input ten times the usual size, and for the usual one.
+    pub fn tenfold(what: &str, own: f64, baseline: f64) -> Self {
+        let (what, baseline_is) = (what.to_owned(), "a tenth as many".to_owned());
+        Self { what, unit: " ms", own, baseline, baseline_is, goal: Goal::RatioAtMost(10.0) }
+    }
 }
 
 impl fmt::Display for Row {
