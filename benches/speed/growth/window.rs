@@ -16,30 +16,37 @@ use crate::{lab::Lab, table::milliseconds};
 
 pub const ROLE: &str = "--growth-window";
 
-/// `None` where the input has nothing to do it with.
-type Job = fn(&mut Lab) -> Option<()>;
+/// Says whether the input has anything to do it with.
+type Job = fn(&mut Lab) -> bool;
 
 const JOBS: [(&str, Job); 9] = [
     ("panes", |lab| {
-        ["Vertices", "GL calls", "Uniforms", "Memory"].into_iter().for_each(|pane| lab.click(pane));
-        Some(())
+        lab.choose(&["Vertices", "GL calls", "Uniforms", "Memory"]);
+        true
     }),
-    ("pixel", |lab| Some(lab.click("The picture"))),
-    ("step", |lab| (!lab.preset().steps.is_empty()).then(|| lab.key(Key::PageDown))),
+    ("pixel", |lab| {
+        lab.click("The picture");
+        true
+    }),
+    ("step", |lab| lab.preset().steps.first().inspect(|_| lab.key(Key::PageDown)).is_some()),
     ("number", |lab| {
-        let cell = lab.names().into_iter().find(|name| name.ends_with(" column 1"))?;
-        lab.preset().buffers[0].data.text()?;
-        Some(lab.enter(&cell, "0.123"))
+        let cell = lab.names().into_iter().find(|name| name.ends_with(" column 1"));
+        let is_typed = lab.preset().buffers[0].data.text().is_some();
+        cell.filter(|_| is_typed).inspect(|cell| lab.enter(cell, "0.123")).is_some()
     }),
     ("shader", |lab| {
         let editor =
-            lab.names().into_iter().find(|name| ["Vertex shader", "Fragment shader"].contains(&&**name))?;
-        lab.widget(&editor).focus();
+            lab.names().into_iter().find(|name| ["Vertex shader", "Fragment shader"].contains(&&**name));
+        lab.widget(&editor.unwrap()).focus();
         lab.settle();
         lab.command(Key::End);
-        Some(lab.type_keys(" "))
+        lab.type_keys(" ");
+        true
     }),
-    ("undo", |lab| Some(lab.command(Key::Z))),
+    ("undo", |lab| {
+        lab.command(Key::Z);
+        true
+    }),
     ("save", |lab| {
         lab.press(Modifiers::COMMAND | Modifiers::SHIFT, Key::S);
         write(lab, "saved.ron", "saved.ron")
@@ -68,15 +75,18 @@ pub fn run(file: &str) {
     lab.harness.state().bench().set_frame_time(Duration::from_millis(20));
     catch_up(&mut lab);
     let longest_frame = watch_frames(&lab.harness.ctx);
-    let mut time = |name: &str, job: &dyn Fn(&mut Lab) -> Option<()>| {
+    let mut time = |name: &str, job: &dyn Fn(&mut Lab) -> bool| {
         let start = Instant::now();
-        let cost = job(&mut lab).map(|()| {
+        let cost = job(&mut lab).then(|| {
             catch_up(&mut lab);
             milliseconds(start.elapsed())
         });
         (name.to_owned(), cost)
     };
-    let mut costs = vec![time("open", &|lab| Some(lab.open(&std::path::absolute(file).unwrap())))];
+    let mut costs = vec![time("open", &|lab| {
+        lab.open(&std::path::absolute(file).unwrap());
+        true
+    })];
     costs.extend(JOBS.map(|(name, job)| time(name, &job)));
     costs.push(("longest frame".to_owned(), Some(milliseconds(*longest_frame.lock().unwrap()))));
     println!("{}", serde_json::to_string(&costs).unwrap());
@@ -105,11 +115,12 @@ fn choose(lab: &mut Lab, submenu: &str, item: &str) {
 }
 
 /// Answers the dialog with a path beside the input, and waits for `result` to be there.
-fn write(lab: &mut Lab, path: &str, result: &str) -> Option<()> {
+fn write(lab: &mut Lab, path: &str, result: &str) -> bool {
     wait(lab, |lab| lab.names().iter().any(|name| name == "Path"));
-    lab.paste("Path", std::path::absolute(path).unwrap().to_str()?);
+    lab.paste("Path", std::path::absolute(path).unwrap().to_str().unwrap());
     lab.key(Key::Enter);
-    Some(wait(lab, |_| Path::new(result).exists()))
+    wait(lab, |_| Path::new(result).exists());
+    true
 }
 
 /// How long the window was ever held up.
