@@ -16,6 +16,7 @@ mod frames;
 mod headless;
 mod job;
 mod lab;
+mod memory;
 mod pick;
 mod probe;
 mod program;
@@ -31,6 +32,7 @@ pub mod values;
 
 pub use context::{Gl, GlError};
 pub use headless::headless;
+pub use memory::release_freed_memory;
 pub use renderer::{Renderer, Stop};
 
 pub use crate::scene::Picture;

@@ -11,7 +11,7 @@ use super::pacing::{
 use crate::{
     explain::{self, Finding, Lab},
     glsl::Severity,
-    gpu::Renderer,
+    gpu::{self, Renderer},
     preset::Real,
     scene::{Moment, Plan, Scene},
 };
@@ -36,6 +36,8 @@ impl Explanation {
             // Where nothing is wrong, a draw may mean to fill the picture with one colour.
             picture.is_plain() && (cause.severity != Severity::Note || is_background)
         });
+        // This comes once after each run of edits, when the window is at rest.
+        gpu::release_freed_memory();
         Self { findings, is_blank }
     }
 }
