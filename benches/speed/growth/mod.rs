@@ -42,7 +42,7 @@ fn cell(usual: Option<f64>, large: Option<f64>) -> String {
     }
 }
 
-/// Each round has a new folder, and so an empty shader cache.
+/// Each round has a new folder. The driver's shader cache stays, so the median is of a warm one.
 fn costs(input: &Input, size: usize, measure: fn(&Path, &str) -> Costs) -> Costs {
     let rounds = [(); ROUNDS].map(|()| {
         let home = tempfile::tempdir().unwrap();
