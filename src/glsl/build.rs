@@ -34,8 +34,13 @@ impl Sources {
                 line: Some(line),
                 text,
             };
-            size::check(text).map_err(refusal)
+            size::check(text).map(drop).map_err(refusal)
         })
+    }
+
+    /// How much a compiler has to do, with macros and calls written out. What is refused never reaches one.
+    pub fn words(&self) -> usize {
+        self.0.iter().map(|(_, text)| size::check(text)).sum::<Result<_, _>>().unwrap_or(0)
     }
 
     /// The last stage before the rasterizer, if that makes vertices of its own.

@@ -17,7 +17,8 @@ type Word<'a> = (&'a str, u32);
 /// The line, and the limit that is passed there.
 pub type Excess = (u32, String);
 
-pub fn check(source: &str) -> Result<(), Excess> {
+/// Gives how many words and signs the largest function comes to.
+pub fn check(source: &str) -> Result<usize, Excess> {
     let words = expanded(source)?;
     expressions(&words)?;
     nesting(&words)?;
@@ -231,7 +232,7 @@ fn arrays(words: &[Word<'_>]) -> Result<(), Excess> {
 }
 
 /// A shader has no calls in the end: each is replaced by its function's body.
-fn inlined(words: &[Word<'_>]) -> Result<(), Excess> {
+fn inlined(words: &[Word<'_>]) -> Result<usize, Excess> {
     let mut sizes: HashMap<&str, usize> = HashMap::new();
     let (mut name, mut size, mut depth) = ("", 0usize, 0usize);
     for pair in words.windows(2) {
@@ -252,5 +253,5 @@ fn inlined(words: &[Word<'_>]) -> Result<(), Excess> {
             return Err(too_many(line, "with each call written out"));
         }
     }
-    Ok(())
+    Ok(sizes.into_values().max().unwrap_or(0))
 }

@@ -188,11 +188,11 @@ impl Renderer {
         sources.any(|sources| !self.compiled.contains_key(&sources))
     }
 
-    /// Works out what to draw with the programs of the last plan, whatever the shaders say now.
+    /// Works out what to draw with the programs of the last plan, if that had as many draws.
     pub fn plan_without_compiling(&self, scene: &Scene) -> Plan {
-        let mut programs = self.programs.clone();
-        programs.resize_with(scene.preset().draws.len(), Program::default);
-        Plan::new(scene, programs)
+        let count = scene.preset().draws.len();
+        let programs = Some(self.programs.clone()).filter(|programs| programs.len() == count);
+        Plan::new(scene, programs.unwrap_or_else(|| vec![Program::default(); count]))
     }
 
     pub(super) fn linked(&self, build: &Build) -> Option<&Linked> {

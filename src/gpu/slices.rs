@@ -111,6 +111,19 @@ impl Renderer {
         progress
     }
 
+    /// Leaves in the driver's cache all that a picture needs compiled. Much of that is done only at the first draw,
+    /// so this draws one slice of each.
+    pub fn rehearse(&mut self, scene: &Scene, moment: Moment) {
+        let (plan, mut drawing) = (self.plan(scene), Drawing::new(moment, None, QUICK));
+        while !self.is_interrupted()
+            && let Ok(Progress::Partial(_)) = self.advance(&mut drawing, scene, &plan, Duration::ZERO)
+        {
+            drawing.draw += usize::from(drawing.cuts.take().is_some());
+        }
+        self.quick = None;
+        self.blank(scene);
+    }
+
     fn draw_slices(
         &mut self,
         drawing: &mut Drawing,

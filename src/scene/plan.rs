@@ -76,6 +76,12 @@ impl Reader {
 }
 
 impl Plan {
+    /// Whether it was made before its shaders were compiled, and so knows nothing of them.
+    pub fn is_uncompiled(&self) -> bool {
+        let is_blank = |build: &Build| build.sources.0.is_empty() && build.messages.is_empty();
+        self.draws.first().is_some_and(|draw| is_blank(&draw.program.latest))
+    }
+
     /// Why there can be no true picture, if there cannot.
     pub fn obstacle(&self) -> Option<&'static str> {
         match self.draws.iter().any(|draw| draw.program.is_broken()) {

@@ -288,6 +288,8 @@ fn funnel(bench: &Workbench) -> String {
     let (preset, draw) = (bench.shown(), bench.view.draw);
     if bench.view.held {
         return "drawing is paused".to_owned();
+    } else if bench.plan().is_uncompiled() {
+        return "compiling".to_owned();
     }
     let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
     let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };

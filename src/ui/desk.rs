@@ -44,6 +44,7 @@ impl<'a> Desk<'a> {
     pub fn why_no_picture(&self) -> Option<&'static str> {
         match () {
             () if self.view.held => Some("Drawing is paused."),
+            () if self.plan.is_uncompiled() => Some("Waiting for the compiler."),
             () if self.pacing.stopped.is_some() => Some("A loop was stopped, so there is no new picture."),
             () if self.pacing.is_slow() && !self.pacing.is_fresh => Some("Waiting for the picture."),
             () => None,

@@ -1,5 +1,6 @@
 //! Gives the picture only so much of each frame, so that the window answers however slow it is.
 
+mod compiler;
 pub mod worker;
 
 use std::{
@@ -8,6 +9,8 @@ use std::{
 };
 
 use egui::Context;
+
+use compiler::Compiler;
 
 use super::input::has_key;
 use crate::{
@@ -50,10 +53,11 @@ pub struct Pacing {
     took: Duration,
     /// The loop that had to be stopped, and at what moment.
     pub stopped: Option<(Problem, Moment)>,
-    /// How long the last new programs held the window up, and whether their first draw is still to be added.
+    /// How long the last new programs took to compile, and whether their first draw is still to be added.
     compile_time: (Duration, bool),
     /// When to compile what has been typed.
     compile_at: Option<f64>,
+    compiler: Compiler,
 }
 
 impl Default for Pacing {
@@ -69,6 +73,7 @@ impl Default for Pacing {
             stopped: None,
             compile_time: (Duration::ZERO, false),
             compile_at: None,
+            compiler: Compiler::default(),
         }
     }
 }
@@ -76,7 +81,9 @@ impl Default for Pacing {
 impl Pacing {
     /// Nothing that was timed so far is about the new document.
     pub fn forget(&mut self) {
-        *self = Self { frame_time: self.frame_time.clone(), ..Self::default() };
+        self.compiler.call_off();
+        let compiler = std::mem::take(&mut self.compiler);
+        *self = Self { frame_time: self.frame_time.clone(), compiler, ..Self::default() };
     }
 
     pub fn notice_edit(&mut self) {
@@ -88,33 +95,52 @@ impl Pacing {
         self.compile_time = (time, true);
     }
 
-    /// Puts compiling off until typing pauses if it would hold the typing up, and says whether it did.
-    pub fn put_off_compile(&mut self, typed_at: Option<f64>) -> bool {
-        let is_slow = self.is_slow() || self.compile_time.0 > self.frames(SLOW);
-        self.compile_at = typed_at.filter(|_| is_slow).map(|time| time + TYPING_PAUSE_SECONDS);
-        self.is_waiting()
+    /// Puts compiling off where it would hold the window up: until typing pauses, and then until another thread
+    /// has done it. Says whether it did.
+    pub fn put_off_compile(&mut self, scene: &Scene, typed_at: Option<f64>) -> bool {
+        let (slow, was_slow) = (self.frames(SLOW), self.compiles_slowly());
+        self.compile_at = typed_at.filter(|_| was_slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
+        if self.compile_at.is_some() {
+            self.compiler.call_off();
+            return true;
+        }
+        self.compiler.take_on(scene, |likely| was_slow || likely > slow)
     }
 
-    /// Whether something that was typed has not been compiled yet.
+    /// Whether the scene has shaders that the window has yet to compile.
     pub fn is_waiting(&self) -> bool {
-        self.compile_at.is_some()
+        self.compile_at.is_some() || self.compiler.is_busy()
     }
 
-    pub fn is_compile_due(&self, ctx: &Context) -> bool {
+    pub fn is_pause_over(&self, ctx: &Context) -> bool {
         let Some(left) = self.compile_at.map(|due| due - ctx.input(|input| input.time)) else { return false };
         ctx.request_repaint_after(Duration::from_secs_f64(left.max(0.0)));
         left <= 0.0
+    }
+
+    /// Gives how long the other thread took, once it has compiled the scene.
+    pub fn compile_elsewhere(&mut self, ctx: &Context, scene: &Scene, moment: Moment) -> Option<Duration> {
+        self.compiler.advance(ctx, scene, moment)
+    }
+
+    pub fn compiles_slowly(&self) -> bool {
+        self.compile_time.0 > self.frames(SLOW)
     }
 
     pub fn is_slow(&self) -> bool {
         self.picture_time() > self.frames(SLOW)
     }
 
+    /// Why the picture is behind the shaders.
+    pub fn wait(&self) -> Option<&'static str> {
+        match self.compile_at {
+            Some(_) => Some("This shader is slow, so it waits for a pause in typing."),
+            None => self.compiler.is_taking_a_while().then_some("Compiling the shaders…"),
+        }
+    }
+
     /// What to say on a slow picture.
     pub fn notice(&self) -> Option<String> {
-        if self.is_waiting() {
-            return Some("This shader is slow, so it waits for a pause in typing.".to_owned());
-        }
         let percent = 100.0 * self.share;
         self.drawing
             .as_ref()
@@ -149,8 +175,9 @@ impl Pacing {
     ) -> Option<Vec<Problem>> {
         let fits = self.picture_time() <= self.frames(ONE_GO);
         let time = self.frames(if fits { ONE_GO } else { 1 });
-        let is_waiting = self.is_waiting();
-        let drawing = self.drawing.as_mut().filter(|_| fits || !is_waiting)?;
+        // In a new state, drawing would be compiling.
+        let may_draw = !self.compiler.is_busy() && (fits || self.compile_at.is_none());
+        let drawing = self.drawing.as_mut().filter(|_| may_draw)?;
         // What a key did is shown first.
         if has_key(ctx) && !fits {
             ctx.request_repaint();

@@ -53,7 +53,11 @@ pub struct Workbench {
     rehearser: RefCell<Worker>,
     pacing: Pacing,
     /// Whether the plan was made while the work was held.
-    is_uncompiled: bool,
+    was_held: bool,
+    /// Whether it is an edit that waits to be compiled, and not an undo or a file that was read.
+    is_edit_waiting: bool,
+    /// How long another thread took over the programs that are to be compiled next.
+    compiled_elsewhere: Duration,
     /// The pixel of the picture that has been picked, and whether a click still waits for the answer.
     picked: Option<[u32; 2]>,
     was_clicked: bool,
@@ -84,7 +88,9 @@ impl Workbench {
             renderer: RefCell::new(renderer),
             rehearser: RefCell::default(),
             pacing: Pacing::default(),
-            is_uncompiled: false,
+            was_held: false,
+            is_edit_waiting: false,
+            compiled_elsewhere: Duration::ZERO,
             picked: None,
             was_clicked: false,
             tracer: Tracer::default(),
@@ -132,7 +138,7 @@ impl Workbench {
                 && (is_traced || self.pacing.stopped.is_some()))
     }
 
-    /// Whether a picture is under way, or waits for a pause in typing.
+    /// Whether a picture is under way, or waits for its shaders.
     pub fn is_drawing(&self) -> bool {
         self.pacing.is_drawing() || self.pacing.is_waiting()
     }

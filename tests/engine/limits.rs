@@ -43,7 +43,7 @@ fn loops_that_follow_each_other_or_differ_by_branch_are_not_nested() {
         "#ifdef A\nfor (int i = 0; i < 2; i++) {\n#else\nfor (int i = 0; i < 3; i++) {\n#endif\nx++; }";
     let plain = "for (;;) for (;;) x++; do { x++; } while (x < 3); while (x < 9) { x++; }".repeat(20);
     let glsl: String = (0..300).map(|n| format!("void f{n}() {{\n{either}\n{plain} }}\n")).collect();
-    assert_eq!(glsl::size::check(&glsl), Ok(()));
+    assert_eq!(glsl::size::check(&glsl).err(), None);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn a_large_but_ordinary_shader_is_not_refused() {
     let glsl = format!(
         "#define SQUARE(x) ((x) * (x))\n#define sum sum\n{table}\nfloat at(float x) {{ return table[int(x)]; }}\nvoid main() {{ {uses} }}"
     );
-    assert_eq!(glsl::size::check(&glsl), Ok(()));
+    assert_eq!(glsl::size::check(&glsl).err(), None);
 }
 
 #[test]

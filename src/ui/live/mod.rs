@@ -106,6 +106,7 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
 fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
     let is_broken = desk.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
     match () {
+        () if desk.plan.is_uncompiled() => desk.why_no_picture(),
         () if is_broken => Some("No values: a shader has an error"),
         () if desk.pacing.stopped.is_some() => Some("No values: a loop was stopped"),
         () if desk.view.live.reading.is_rehearsing() => Some("Compiling this long shader for its values…"),

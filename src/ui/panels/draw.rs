@@ -18,7 +18,7 @@ use crate::{
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tab_strip(ui, |ui| {
         for (index, plan) in desk.plan.draws.iter().enumerate() {
-            let failing = !desk.view.held && (plan.program.is_broken() || plan.call.is_none());
+            let failing = !desk.plan.is_uncompiled() && (plan.program.is_broken() || plan.call.is_none());
             let badge = failing.then(|| ("!".to_owned(), Palette::of(ui).error));
             let text = desk.scene.preset().draw_label(index);
             if (Tab { badge, ..Tab::new(&text, index == desk.view.draw) })

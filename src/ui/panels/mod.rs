@@ -164,6 +164,9 @@ impl Pane {
 
     pub fn body(self, ui: &mut Ui, desk: &mut Desk<'_>) {
         match self {
+            Self::Log | Self::Uniforms | Self::Vertices | Self::Calls if desk.plan.is_uncompiled() => {
+                empty(ui, "The shaders have not been compiled yet.")
+            }
             Self::Buffers => buffers::body(ui, desk),
             Self::Attributes => attributes::body(ui, desk),
             Self::Draw => draw::body(ui, desk),

@@ -90,9 +90,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         }
     };
     let own = FieldPath::draw(index).field(stage.field());
-    // Paused work has not been compiled.
-    let held = desk.view.held.then(|| desk.scene.sources(index).ok()).flatten();
-    let sources = held.as_ref().unwrap_or(&plan.program.latest.sources);
+    let uncompiled = desk.plan.is_uncompiled().then(|| desk.scene.sources(index).ok()).flatten();
+    let sources = uncompiled.as_ref().unwrap_or(&plan.program.latest.sources);
     let file = file_tabs(ui, desk, &own, source, &sources.included(stage));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);

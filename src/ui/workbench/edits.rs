@@ -7,7 +7,7 @@ use egui::{Context, Id, Key};
 use super::Workbench;
 use crate::{
     scene::{Plan, uniforms},
-    ui::widgets,
+    ui::{desk::Overlays, widgets},
 };
 
 /// Typing or scrolling that pauses for longer than this starts a new undo step.
@@ -41,16 +41,36 @@ impl Workbench {
         ctx.request_repaint();
     }
 
-    pub(super) fn follow_edit(&mut self, typed_at: Option<f64>) {
-        let (before, was_uncompiled) = (self.plan.clone(), self.is_uncompiled);
+    fn follow_edit(&mut self, typed_at: Option<f64>) {
+        let before = self.plan.clone();
         self.follow_document(typed_at);
-        if !was_uncompiled
+        if !before.is_uncompiled()
             && self.list_conventional_uniforms(&before)
             && let Some(next) = self.absorb_draft()
         {
             self.document.amend(next);
             self.follow_document(typed_at);
         }
+        self.is_edit_waiting = self.pacing.is_waiting();
+    }
+
+    /// Compiles what was held or put off, once its time has come.
+    pub(super) fn catch_up(&mut self, ctx: &Context) {
+        let elsewhere = self.view.moment().and_then(|now| self.pacing.compile_elsewhere(ctx, &self.scene, now));
+        let is_released = self.was_held && !self.view.held;
+        if elsewhere.is_none() && !is_released && !self.pacing.is_pause_over(ctx) {
+            return;
+        }
+        let suited = self.plan.is_uncompiled().then(|| Overlays::suiting(&self.draft, &self.plan));
+        self.compiled_elsewhere = elsewhere.unwrap_or_default();
+        match self.is_edit_waiting {
+            true => self.follow_edit(None),
+            false => self.follow_draft(None),
+        }
+        if suited == Some(self.view.overlays) {
+            self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
+        }
+        ctx.request_repaint();
     }
 
     pub(super) fn follow_document(&mut self, typed_at: Option<f64>) {
@@ -61,6 +81,7 @@ impl Workbench {
     }
 
     pub(super) fn follow_draft(&mut self, typed_at: Option<f64>) {
+        self.is_edit_waiting = false;
         self.scene.update(&self.draft);
         self.replan(typed_at);
         self.view.keep_within(&self.draft);
@@ -73,8 +94,9 @@ impl Workbench {
         let renderer = self.renderer.get_mut();
         let must_compile = renderer.must_compile(&self.scene);
         let may_wait = must_compile && self.plan.draws.len() == self.draft.draws.len();
-        self.is_uncompiled = self.view.held;
-        if self.pacing.put_off_compile(typed_at.filter(|_| may_wait)) || self.view.held {
+        let elsewhere = std::mem::take(&mut self.compiled_elsewhere);
+        self.was_held = self.view.held;
+        if self.view.held || self.pacing.put_off_compile(&self.scene, typed_at.filter(|_| may_wait)) {
             self.plan = renderer.plan_without_compiling(&self.scene);
             return;
         }
@@ -85,7 +107,7 @@ impl Workbench {
             plan.draws.iter().map(|draw| draw.program.working.as_ref().map(Arc::as_ptr)).collect::<Vec<_>>()
         };
         if must_compile && programs(&before) != programs(&self.plan) {
-            self.pacing.notice_compile(start.elapsed());
+            self.pacing.notice_compile(elsewhere + start.elapsed());
         }
     }
 

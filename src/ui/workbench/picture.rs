@@ -11,10 +11,7 @@ use crate::{
 impl Workbench {
     /// Draws the picture and follows the clicked pixel, unless what there is still holds.
     pub(in crate::ui) fn end_frame(&mut self, ctx: &Context) {
-        if self.pacing.is_compile_due(ctx) || (self.is_uncompiled && !self.view.held) {
-            self.follow_edit(None);
-            ctx.request_repaint();
-        }
+        self.catch_up(ctx);
         self.view.fed_back = self.plan.has_feedback().then(|| self.view.fed_back.flatten());
         self.follow_view(ctx);
         self.view.selection.end_frame(ctx);

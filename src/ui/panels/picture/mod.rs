@@ -124,7 +124,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     } else if desk.examiner.has_passed() && desk.view.study.is_solving(desk.draft) {
         ui.painter().rect_stroke(whole, 0, (3.0, Palette::of(ui).success), egui::StrokeKind::Inside);
         banner(ui, rect, "✓ This matches the goal.", Palette::of(ui).success);
-    } else if let Some(text) = caveat(desk) {
+    } else if let Some(text) = desk.pacing.wait() {
+        banner(ui, rect, text, Palette::of(ui).accent);
+    } else if let Some(text) = caveat(desk).filter(|_| !desk.plan.is_uncompiled()) {
         banner(ui, rect, &text, Palette::of(ui).error);
     } else if let Some(text) = desk.pacing.notice() {
         banner(ui, rect, &text, Palette::of(ui).accent);
