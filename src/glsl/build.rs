@@ -1,6 +1,6 @@
 //! What goes to the driver's compiler, and what comes back, as plain data.
 
-use super::{Primitive, Type, include, size};
+use super::{Prepared, Primitive, Type, include, size};
 use crate::preset::{FieldPath, Stage, Text};
 
 /// The stages of one program, in pipeline order, each with all that it includes.
@@ -96,6 +96,20 @@ pub struct Build {
     pub raw_log: String,
     /// `None` if it failed.
     pub interface: Option<Interface>,
+}
+
+impl Build {
+    /// Takes in what the compiler said of a stage.
+    pub fn hear(&mut self, stage: &Prepared, log: &str, compiled: bool) {
+        self.keep_raw(&format!("{} shader", stage.stage.field()), log);
+        self.messages.extend(stage.messages(log, compiled));
+    }
+
+    pub fn keep_raw(&mut self, title: &str, log: &str) {
+        if !log.trim().is_empty() {
+            self.raw_log += &format!("{title}:\n{}\n", log.trim_end());
+        }
+    }
 }
 
 /// What a linked program takes, as the driver reports it, in source order.

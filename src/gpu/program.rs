@@ -30,10 +30,34 @@ pub fn build(gl: &Rc<Gl>, sources: &Sources) -> (Build, Option<Linked>) {
         Err(message) => return (Build { messages: vec![message], ..build }, None),
     };
     let linked = Linked::link(gl, &stages, &mut build, |_| {});
+    if gl.version().vendor_info.contains("Mesa") {
+        stages.iter().for_each(|stage| recover_warnings(gl, stage, &mut build));
+    }
     if let Some(linked) = &linked {
         build.interface = Some(linked.reflect(sources));
     }
     (build, linked)
+}
+
+/// Mesa says nothing of a shader that it finds in its cache. So a stage that brought no message is compiled again
+/// with a mistake at its end: that is never cached, and stops the compiler before its slow part.
+fn recover_warnings(gl: &Gl, stage: &Prepared, build: &mut Build) {
+    const MISTAKE: &str = "vertexlab_undeclared";
+    if build.messages.iter().any(|message| message.stage == Some(stage.stage)) {
+        return;
+    }
+    // SAFETY: see the module.
+    let log = unsafe {
+        let Ok(shader) = gl.create_shader(stage.stage.gl()) else { return };
+        gl.shader_source(shader, &format!("{}\nvoid vertexlab_end() {{ {MISTAKE}; }}\n", stage.text));
+        gl.compile_shader(shader);
+        let log = gl.get_shader_info_log(shader);
+        gl.delete_shader(shader);
+        log
+    };
+    let warnings = log.lines().filter(|line| line.contains("warning: ") && !line.contains(MISTAKE));
+    build.hear(stage, &warnings.collect::<Vec<_>>().join("\n"), true);
+    build.messages.sort_by_key(|message| message.stage.map_or(usize::MAX, |stage| stage as usize));
 }
 
 impl Linked {
@@ -76,11 +100,6 @@ impl Linked {
         build: &mut Build,
         before_linking: &impl Fn(glow::Program),
     ) -> Option<Self> {
-        let mut note = |title: &str, log: &str| {
-            if !log.trim().is_empty() {
-                build.raw_log += &format!("{title}:\n{}\n", log.trim_end());
-            }
-        };
         // SAFETY: see the module.
         unsafe {
             let linked = Self {
@@ -108,8 +127,7 @@ impl Linked {
                 if may_crash.then(|| glsl::zeroed(text)).is_some_and(|own| own != text && !compiles(&own)) {
                     compiles(text);
                 }
-                note(&format!("{} shader", stage.stage.field()), &log);
-                build.messages.extend(stage.messages(&log, compiled));
+                build.hear(stage, &log, compiled);
                 all_compiled &= compiled;
                 gl.attach_shader(linked.id, shader);
                 // It lives on for as long as it is attached.
@@ -129,7 +147,7 @@ impl Linked {
             shaders.into_iter().for_each(|shader| gl.detach_shader(linked.id, shader));
             let (succeeded, log) =
                 (gl.get_program_link_status(linked.id), gl.get_program_info_log(linked.id));
-            note("linker", &log);
+            build.keep_raw("linker", &log);
             // Some linkers say every stage's warnings again, at lines that are not the user's.
             let messages = glsl::parse_log(&glsl::user_terms(&log), succeeded).into_iter();
             let news: Vec<_> =
