@@ -10,6 +10,8 @@ use std::{
     time::Duration,
 };
 
+use rayon::prelude::*;
+
 use super::{Failure, Input, MomentArgs, StepArg, say, with_renderer};
 use crate::{
     glsl::values::{Goal, Study},
@@ -172,6 +174,24 @@ fn variables(
         say("note: the shader is slow, so only its first variables are listed");
     }
     run.variables
+}
+
+/// Spelling numbers takes most of a long listing's time, so blocks of entries are spelled on every core.
+fn write_each(
+    out: &mut impl Write,
+    range: &Range<usize>,
+    entry: impl Fn(&mut Vec<u8>, usize) -> io::Result<()> + Sync,
+) -> io::Result<()> {
+    const BLOCK: usize = 512;
+    let mut texts = vec![Vec::new(); 8 * rayon::current_num_threads()];
+    for first in range.clone().step_by(BLOCK * texts.len()) {
+        texts.par_iter_mut().enumerate().try_for_each(|(nth, text)| {
+            text.clear();
+            (first + nth * BLOCK..range.end).take(BLOCK).try_for_each(|index| entry(text, index))
+        })?;
+        texts.iter().try_for_each(|text| out.write_all(text))?;
+    }
+    Ok(())
 }
 
 fn untraced(plan: &Plan, draw: usize) -> Failure {

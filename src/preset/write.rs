@@ -109,6 +109,10 @@ impl Item {
 
 /// Raw where that keeps text readable, and escaped where raw text would not come back the same.
 pub(super) fn quote(text: &str) -> String {
+    // An embedded file is a hundred megabytes of such text.
+    if text.as_bytes().chunks(4096).all(|part| part.iter().fold(true, |all, &byte| all & is_plain(byte))) {
+        return ["\"", text, "\""].concat();
+    }
     let readable_raw = text.contains(['\n', '"', '\\']) && !text.contains(['\r', '\0']);
     if !readable_raw {
         return format!("{text:?}");
@@ -118,6 +122,10 @@ pub(super) fn quote(text: &str) -> String {
         longest @ ..100 => format!("r{0}\"{text}\"{0}", "#".repeat(longest + 1)),
         _ => format!("{text:?}"),
     }
+}
+
+fn is_plain(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~') & (byte != b'"') & (byte != b'\\')
 }
 
 pub(super) trait ToNode {

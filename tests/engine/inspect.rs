@@ -60,6 +60,16 @@ fn vertices_are_listed_in_draw_order() {
 }
 
 #[test]
+fn a_long_listing_keeps_its_order() {
+    let (preset, rows) = (colored("instances: 7000"), 5..20_000);
+    let found = listed(&preset, "--range 5..20000");
+    let place = |own: &Value| 3 * own["instance"].as_u64().unwrap() + own["index"].as_u64().unwrap();
+    assert!(found["vertices"].as_array().unwrap().iter().map(place).eq(rows.clone()));
+    let (_, table, _) = inspect(&preset, "--range 5..20000");
+    assert!(table.lines().filter_map(|line| line.split(' ').next()?.parse::<u64>().ok()).eq(rows));
+}
+
+#[test]
 fn a_later_draw_lists_its_columns_and_what_it_emits() {
     let vertex = "#version 330 core\nin mat2 m; uniform float time; void main() { gl_Position = vec4(m[1], time, 1); }";
     let geometry = "#version 330 core\nlayout(points) in; layout(line_strip, max_vertices = 2) out;

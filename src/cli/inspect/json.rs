@@ -1,10 +1,13 @@
 //! `inspect --json`. Lists are written as they are made, since they can run to millions of entries.
 
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    ops::Range,
+};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{Listing, Pixel};
+use super::{Listing, Pixel, write_each};
 use crate::trace::{Fetched, Records};
 
 /// JSON has no NaN or infinity, so those are the strings that JavaScript and Python read as them.
@@ -88,9 +91,9 @@ pub fn listing(
     let shape =
         |shape| trace.corners(shape).map(|corner| outputs(trace.rasterized(), corner)).collect::<Vec<_>>();
     write!(out, "{{\"vertices\": ")?;
-    list(out, rows.clone().map(vertex))?;
+    list(out, rows, vertex)?;
     write!(out, ",\n\"emitted\": ")?;
-    list(out, shapes.clone().map(shape))?;
+    list(out, shapes, shape)?;
 
     let funnel = trace.funnel;
     let counts = Object(vec![
@@ -105,12 +108,16 @@ pub fn listing(
 }
 
 /// One entry to a line.
-fn list(out: &mut impl Write, entries: impl Iterator<Item = impl Serialize>) -> io::Result<()> {
+fn list<T: Serialize>(
+    out: &mut impl Write,
+    range: &Range<usize>,
+    entry: impl Fn(usize) -> T + Sync,
+) -> io::Result<()> {
     write!(out, "[")?;
-    for (position, entry) in entries.enumerate() {
-        out.write_all(if position == 0 { b"\n  " } else { b",\n  " })?;
-        serde_json::to_writer(&mut *out, &entry)?;
-    }
+    write_each(out, range, |text, index| {
+        text.extend(if index == range.start { &b"\n  "[..] } else { b",\n  " });
+        Ok(serde_json::to_writer(text, &entry(index))?)
+    })?;
     write!(out, "]")
 }
 

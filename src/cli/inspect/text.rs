@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use super::{Listing, Pixel};
+use super::{Listing, Pixel, write_each};
 use crate::{
     scene::{Plan, Scene, counted},
     trace::{InputColumn, Table, shown, shown_all, values::Variable},
@@ -29,21 +29,21 @@ pub fn listing(
 }
 
 fn print_table(out: &mut impl Write, table: &Table<'_>, rows: Range<usize>) -> io::Result<()> {
-    let titles = ["#".to_owned()]
-        .into_iter()
-        .chain(table.headings().into_iter().map(|heading| heading.title))
-        .collect();
-    let mut lines =
-        [titles].into_iter().chain(rows.map(|row| [vec![row.to_string()], table.row(row)].concat()));
-    let measured: Vec<Vec<String>> = lines.by_ref().take(ROWS_MEASURED).collect();
-    let width = |column: usize| measured.iter().map(|line| line[column].len()).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..measured[0].len()).map(width).collect();
-    for line in measured.into_iter().chain(lines) {
-        let padded: String =
-            line.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        writeln!(out, "{}", padded.trim_end())?;
+    let titles =
+        ["#".to_owned()].into_iter().chain(table.headings().into_iter().map(|heading| heading.title));
+    let (titles, cells) =
+        (titles.collect::<Vec<_>>(), |row: usize| [row.to_string()].into_iter().chain(table.row(row)));
+    let mut widths: Vec<usize> = titles.iter().map(String::len).collect();
+    for row in rows.clone().take(ROWS_MEASURED) {
+        widths.iter_mut().zip(cells(row)).for_each(|(width, cell)| *width = cell.len().max(*width));
     }
-    Ok(())
+    write_line(out, titles.into_iter(), &widths)?;
+    write_each(out, &rows, |text, row| write_line(text, cells(row), &widths))
+}
+
+fn write_line(out: &mut impl Write, cells: impl Iterator<Item = String>, widths: &[usize]) -> io::Result<()> {
+    let padded: String = cells.zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
+    writeln!(out, "{}", padded.trim_end())
 }
 
 pub fn pixel(
