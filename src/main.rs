@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    vertexlab::cli::main()
+    vertexlab::gpu::with_deep_stack(vertexlab::cli::main)
 }

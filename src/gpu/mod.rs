@@ -32,7 +32,7 @@ pub mod values;
 
 pub use context::{Gl, GlError};
 pub use headless::headless;
-pub use memory::release_freed_memory;
+pub use memory::{release_freed_memory, with_deep_stack};
 pub use renderer::{Renderer, Stop};
 
 pub use crate::scene::Picture;

@@ -77,6 +77,36 @@ fn size_and_time_reach_an_opaque_picture() {
 }
 
 #[test]
+fn the_compilers_warnings_come_from_its_cache_too() {
+    let folder = folder();
+    let doubtful = CLOCK.replace("color = vec4(time", "float unset; color = vec4(unset");
+    fs::write(folder.path().join("broken.frag"), doubtful).unwrap();
+    let cache = [("MESA_SHADER_CACHE_DIR", folder.path().to_str().unwrap())];
+    for _ in 0..2 {
+        let (code, said) = vertexlab(folder.path(), &["render", "beside.ron", "-o", "a.png"], &cache);
+        assert!(code == Some(0) && said.starts_with("broken.frag:4: warning"), "{said}");
+        assert!(said.matches("warning").count() == 1 && said.contains("unset"), "{said}");
+    }
+}
+
+#[test]
+fn a_long_chain_of_operations_does_not_run_the_driver_out_of_stack() {
+    let folder = folder();
+    let twice = |n: usize| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1);
+    let chain =
+        format!("float f0(float x) {{ return abs(x - 2.0); }}\n{}", (1..=10).map(twice).collect::<String>());
+    let glsl = CLOCK.replace("void main", &(chain + "void main")).replace("(time", "(f10(time + 0.2)");
+    fs::write(folder.path().join("broken.frag"), glsl).unwrap();
+    // A small stack lets a short chain stand in for one that takes long to compile.
+    let script =
+        "ulimit -s 512 && MESA_SHADER_CACHE_DISABLE=true exec \"$0\" render beside.ron -o a.png --size 1x1";
+    let mut command = std::process::Command::new("bash");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_vertexlab")]).current_dir(folder.path());
+    assert!(command.status().unwrap().success());
+    assert_eq!(read_png(&folder.path().join("a.png")).pixel(0, 0), [51, 0, 0]);
+}
+
+#[test]
 fn a_missing_or_old_driver_gets_advice() {
     for setting in [("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json"), ("MESA_GL_VERSION_OVERRIDE", "2.1")] {
         let (code, said) = vertexlab(folder().path(), &["render", "good.ron", "-o", "a.png"], &[setting]);
