@@ -5,6 +5,7 @@
 
 mod bare;
 mod calls;
+mod compiling;
 mod editing;
 mod explain;
 mod grade;
@@ -31,7 +32,7 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 14] = [
+const MEASUREMENTS: [(&str, Measure); 15] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -42,6 +43,7 @@ const MEASUREMENTS: [(&str, Measure); 14] = [
     ("grade", grade::measure),
     ("meshes", meshes::measure),
     ("slow", slow::measure),
+    ("compiling", compiling::measure),
     ("reload", reload::measure),
     ("editing", editing::measure),
     ("pasting", pasting::measure),

@@ -49,8 +49,8 @@ void main() {{
 }
 
 /// The milliseconds to compile and draw, once the driver is warm.
-fn time_picture(renderer: &mut Renderer, turns: u32, size: [u32; 2]) -> f64 {
-    let scene = Scene::new(&preset::read(&subject::triangle(&looping(turns))).unwrap());
+pub fn time_picture(renderer: &mut Renderer, fragment: &str, size: [u32; 2]) -> f64 {
+    let scene = Scene::new(&preset::read(&subject::triangle(fragment)).unwrap());
     let start = Instant::now();
     let plan = renderer.plan(&scene);
     assert_eq!(renderer.draw(&scene, &plan, &Moment::new(size, 0.0)).unwrap(), []);
@@ -67,7 +67,7 @@ fn honest_loop(screen: &Screen) -> Row {
         let turns = 4000 + round as u32;
         let printed = bare::recompile(screen.home.path(), SIZE, &looping(turns)).output().unwrap().stdout;
         let bare = String::from_utf8_lossy(&printed).trim().parse().expect("the baseline failed");
-        [time_picture(&mut renderer, turns, SIZE), bare]
+        [time_picture(&mut renderer, &looping(turns), SIZE), bare]
     });
     Row {
         what: "an honest loop of 4,000 turns, guarded".to_owned(),
@@ -82,10 +82,10 @@ fn honest_loop(screen: &Screen) -> Row {
 /// How many turns make a picture of this size take two seconds, and how long it then takes.
 fn two_seconds(size: [u32; 2]) -> (u32, f64) {
     let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-    let (mut turns, mut time) = (4000, time_picture(&mut renderer, 4000, size));
+    let (mut turns, mut time) = (4000, time_picture(&mut renderer, &looping(4000), size));
     for _ in 0..2 {
         turns = ((f64::from(turns) * 2000.0 / time) as u32).min(64_000);
-        time = time_picture(&mut renderer, turns, size);
+        time = time_picture(&mut renderer, &looping(turns), size);
     }
     (turns, time)
 }

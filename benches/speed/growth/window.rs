@@ -92,7 +92,7 @@ pub fn run(file: &str) {
     println!("{}", serde_json::to_string(&costs).unwrap());
 }
 
-fn catch_up(lab: &mut Lab) {
+pub fn catch_up(lab: &mut Lab) {
     wait(lab, |lab| {
         let bench = lab.harness.state().bench();
         bench.is_settled() && !bench.is_drawing() && !bench.document().preset().draws.is_empty()
@@ -124,7 +124,7 @@ fn write(lab: &mut Lab, path: &str, result: &str) -> bool {
 }
 
 /// How long the window was ever held up.
-fn watch_frames(ctx: &egui::Context) -> Arc<Mutex<Duration>> {
+pub fn watch_frames(ctx: &egui::Context) -> Arc<Mutex<Duration>> {
     let (start, longest) = (Arc::new(Mutex::new(Instant::now())), Arc::<Mutex<Duration>>::default());
     let (own_start, own_longest) = (Arc::clone(&start), Arc::clone(&longest));
     ctx.on_begin_pass("start", Arc::new(move |_| *own_start.lock().unwrap() = Instant::now()));
