@@ -83,6 +83,11 @@ impl Document {
         }
     }
 
+    /// Whether both know the preset's file to hold the same.
+    pub fn has_same_file(&self, other: &Self) -> bool {
+        (self.path(), &self.baseline.file) == (other.path(), &other.baseline.file)
+    }
+
     /// Whether taking the change would replace edits that were made here.
     pub fn conflicts_with(&self, Change { name, file, preset }: &Change) -> bool {
         let own = self.preset();

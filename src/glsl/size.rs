@@ -253,5 +253,6 @@ fn inlined(words: &[Word<'_>]) -> Result<usize, Excess> {
             return Err(too_many(line, "with each call written out"));
         }
     }
-    Ok(sizes.into_values().max().unwrap_or(0))
+    // The last brace has nothing to pair with, so the last function is still open.
+    Ok(sizes.into_values().fold(size, usize::max))
 }

@@ -13,7 +13,7 @@ use super::{
     files::{Destination, Files, Form, Given, Next},
     input::Pacer,
     keyboard,
-    layout::Layout,
+    layout::{Layout, Move},
     picker::Purpose,
     presenting::{self, Presenter, Staging, projector},
     school::School,
@@ -162,7 +162,7 @@ impl App {
             Command::Save => files.save(ctx, bench),
             Command::SaveAs => files.pick(ctx, bench, Purpose::Save),
             Command::PickImages(sampler) => files.pick_images(ctx, bench, sampler),
-            Command::AddImages(paths) => files.add_images(bench, &paths, None),
+            Command::AddImages(paths) => files.add_images(ctx, bench, paths, None),
             Command::Pack => files.pick(ctx, bench, Purpose::Pack),
             Command::CopyPreset => files.ask_to_send(ctx, bench, Destination::Clipboard),
             Command::SavePicture => files.ask_for_pictures(bench, Form::for_picture),
@@ -175,6 +175,8 @@ impl App {
             Command::ZoomIn => gui_zoom::zoom_in(ctx),
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
+            Command::AskToMovePane => files.tell(Dialog::MovePane(Move::default())),
+            Command::MovePane(chosen) => self.layout.move_pane(chosen),
             Command::ResetLayout => self.layout = Layout::default(),
             Command::SwitchExplaining => {
                 bench.explainer.switched_off ^= true;
@@ -285,6 +287,10 @@ impl eframe::App for App {
         };
         eframe::set_value(storage, "preferences", &preferences);
         eframe::set_value(storage, "layout", &self.layout);
+    }
+
+    fn on_exit(&mut self, _: Option<&glow::Context>) {
+        super::pacing::worker::abandon_all();
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {

@@ -144,6 +144,7 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
             if bench.explainer.switched_off { "Explain mistakes" } else { "Stop explaining mistakes" };
         item(ui, explaining, Command::SwitchExplaining, true);
         item(ui, "Play or pause", Command::PlayOrPause, true);
+        item(ui, "Move a pane…", Command::AskToMovePane, true);
         item(ui, "Reset the panes", Command::ResetLayout, true);
         ui.separator();
         item(ui, "Start or stop presenting", Command::Present, true);

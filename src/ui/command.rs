@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, os::OperatingSystem};
 
-use super::files::{Given, Sampler};
+use super::{
+    files::{Given, Sampler},
+    layout::Move,
+};
 use crate::{document::lessons::Lesson, exchange::export::Language, preset::FileKind};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +51,8 @@ pub enum Command {
     ZoomIn,
     ZoomOut,
     ActualSize,
+    AskToMovePane,
+    MovePane(Move),
     ResetLayout,
     SwitchExplaining,
     Help,

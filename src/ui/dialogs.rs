@@ -9,14 +9,14 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ProgressBar, Ri
 
 use super::{
     Workbench,
-    files::{Destination, Form, Graded, Job, Project, Sequel, Shoot, StudentsCopy, Task},
+    files::{Destination, Form, Graded, Job, Project, Sequel, Shoot, Task},
     keyboard,
+    layout::Move,
     picker::{Pick, Picking, Purpose},
     theme, widgets,
 };
 use crate::{
     document::{Embedding, Part, Progress, Status, recovery::Orphan},
-    preset::Text,
     record::Format,
 };
 
@@ -35,8 +35,8 @@ pub enum Dialog {
     Pictures(Form),
     Shooting(Box<Shoot>),
     ReplaceExport(Project),
-    HandingOut(PathBuf, Box<StudentsCopy>),
     Graded(Graded),
+    MovePane(Move),
     Failure(&'static str, String),
     Help,
 }
@@ -50,8 +50,6 @@ pub enum Answer {
     Finished(Result<Sequel, String>),
     /// What was made, or why nothing was.
     Shot(Result<String, String>),
-    /// The text of a students' copy.
-    Stripped(Result<Text, String>),
 }
 
 struct Wording {
@@ -67,19 +65,22 @@ impl Dialog {
         Self::TypePath(purpose, if purpose.is_to_read() { folder } else { suggestion.display().to_string() })
     }
 
-    pub fn show(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
+    /// `is_closing` says that the window only waits for this.
+    pub fn show(&mut self, ctx: &Context, bench: &Workbench, is_closing: bool) -> Option<Answer> {
         let outcome = match self {
             Self::Picking(.., picking) => picking.answer(ctx).map(Answer::Picked),
             Self::Waiting(_, job) => job.result().map(Answer::Finished),
             Self::Shooting(shoot) => shoot.advance(ctx).map(Answer::Shot),
-            Self::HandingOut(_, copy) => copy.advance(ctx, &bench.renderer()).map(Answer::Stripped),
             _ => None,
         };
-        outcome.or_else(|| self.ask(ctx, bench))
+        outcome.or_else(|| self.ask(ctx, bench, is_closing))
     }
 
-    fn ask(&mut self, ctx: &Context, bench: &Workbench) -> Option<Answer> {
-        let Wording { title, text, buttons } = self.wording(bench);
+    fn ask(&mut self, ctx: &Context, bench: &Workbench, is_closing: bool) -> Option<Answer> {
+        let Wording { title, mut text, buttons } = self.wording(bench);
+        if is_closing && matches!(self, Self::Waiting(..) | Self::Shooting(_)) {
+            text += "\n\nThe window closes after this.";
+        }
         let has_buttons = buttons != [""; 3];
         let frame = Frame::popup(&ctx.global_style()).inner_margin(20);
         let id = Id::unique(("dialog", &title));
@@ -98,6 +99,7 @@ impl Dialog {
                 Self::Waiting(_, job) => progress(ui, &job.progress),
                 Self::Shooting(shoot) => progress(ui, &shoot.progress),
                 Self::Pictures(form) => form.show(ui),
+                Self::MovePane(chosen) => chosen.show(ui),
                 Self::TypePath(_, path) => typing = path_field(ui, id.with("path"), path),
                 _ => {}
             }
@@ -182,7 +184,7 @@ impl Dialog {
                 "The clock moves in even steps, however long a frame takes to draw.".to_owned(),
                 ["Record…", "", "Cancel"],
             ),
-            Self::Shooting(_) | Self::HandingOut(..) => {
+            Self::Shooting(_) => {
                 ("Drawing".to_owned(), "If you cancel, nothing is written.".to_owned(), ["", "", "Cancel"])
             }
             Self::ReplaceExport(Project { existing, .. }) => {
@@ -209,6 +211,11 @@ impl Dialog {
             Self::Graded(Graded { summary, text, .. }) => {
                 (summary.clone(), text.clone(), ["Open the report", "", "Close"])
             }
+            Self::MovePane(_) => (
+                "Move a pane".to_owned(),
+                "With a mouse, you can also drag it by its title.".to_owned(),
+                ["Move", "", "Cancel"],
+            ),
             Self::Failure(title, text) => ((*title).to_owned(), text.clone(), ["OK", "", ""]),
             Self::Help => {
                 let renderer = bench.renderer();

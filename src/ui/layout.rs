@@ -1,6 +1,7 @@
 //! The panes, and where they stand.
 
 mod dividers;
+mod moving;
 
 use egui::{Color32, Frame, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetText, vec2};
 use egui_tiles::{
@@ -10,6 +11,7 @@ use egui_tiles::{
 use serde::{Deserialize, Serialize};
 
 use dividers::Dividers;
+pub use moving::Move;
 
 use super::{
     Workbench,
@@ -82,6 +84,11 @@ impl Layout {
     /// Brings a pane to the front of its tabs.
     pub fn reveal(&mut self, pane: Pane) {
         self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
+    }
+
+    pub fn move_pane(&mut self, chosen: Move) {
+        chosen.apply(&mut self.0.tiles);
+        self.reveal(chosen.pane);
     }
 
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) {

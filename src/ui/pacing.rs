@@ -99,7 +99,8 @@ impl Pacing {
     /// has done it. Says whether it did.
     pub fn put_off_compile(&mut self, scene: &Scene, typed_at: Option<f64>) -> bool {
         let (slow, was_slow) = (self.frames(SLOW), self.compiles_slowly());
-        self.compile_at = typed_at.filter(|_| was_slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
+        self.compile_at =
+            typed_at.filter(|_| was_slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
         if self.compile_at.is_some() {
             self.compiler.call_off();
             return true;

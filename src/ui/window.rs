@@ -26,7 +26,7 @@ pub enum WindowError {
     Gl(#[from] GlError),
 }
 
-/// Runs until the window is closed.
+/// Closing the window ends the process.
 pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
@@ -47,7 +47,9 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
         Some(Box::new(app))
     });
     loading.join().ok();
-    result
+    result?;
+    // All is written by now. An ordinary exit would unload the driver under a compile that is still running.
+    signal_hook::low_level::exit(0)
 }
 
 /// Lends a renderer to `work`, on systems where a context can only be had with a window.

@@ -57,6 +57,13 @@ fn a_large_but_ordinary_shader_is_not_refused() {
 }
 
 #[test]
+fn a_shaders_size_counts_each_call_and_macro() {
+    // `f` has 3 words and signs. `main` has 5 of its own for each use of the macro.
+    let glsl = "#define F f(x);\nfloat f(float x) { return x; }\nvoid main() { F F }";
+    assert_eq!(glsl::size::check(glsl), Ok(2 * (5 + 3)));
+}
+
+#[test]
 fn any_text_can_be_sized_up() {
     let words = [
         "#define ", "A", "B(", "x", "(", ")", ",", "{", "}", "[", "]", "99", ";", "=", "const ", " ", "\n",

@@ -4,7 +4,10 @@ use egui::{
     Key, Modifiers, OutputCommand,
     accesskit::{Action, Role},
 };
-use egui_kittest::{Node, kittest::NodeT};
+use egui_kittest::{
+    Node,
+    kittest::{NodeT, Queryable},
+};
 
 use crate::{exercises::exercise, sharing::share, steps::lesson, support::*};
 
@@ -215,6 +218,31 @@ fn brackets_and_dividers_move_by_keyboard() {
     assert!(lab.widget("Divider between panes").rect().contains(before.left_center()));
     keys(&mut lab, &[ArrowLeft; 2]);
     assert!((lab.widget("The picture").rect().width() - before.width() - 32.0).abs() <= 1.0);
+}
+
+#[test]
+fn panes_are_moved_by_keyboard() {
+    let mut lab = Lab::with(TRIANGLE);
+    let moved = |lab: &mut Lab, choices: [&str; 3]| {
+        for name in ["View", "Move a pane…"] {
+            keys_in(lab, name, &[Key::Enter]);
+        }
+        assert_accessible(lab, "moving a pane");
+        for (menu, choice) in ["Pane to move", "Where", "Other pane"].into_iter().zip(choices) {
+            keys_in(lab, menu, &[Key::Enter]);
+            keys_in(lab, choice, &[Key::Enter]);
+        }
+        keys_in(lab, "Move", &[Key::Enter]);
+        ["The picture", "Vertex shader"]
+            .map(|name| lab.harness.query_by_label(name).map(|own| own.rect().min))
+    };
+    let [picture, shader] = moved(&mut lab, ["Picture", "left of", "Shaders"]).map(Option::unwrap);
+    assert!(picture.x + 100.0 < shader.x && (picture.y - shader.y).abs() < 40.0);
+    let [picture, shader] = moved(&mut lab, ["Shaders", "below", "Picture"]).map(Option::unwrap);
+    assert!(picture.y + 100.0 < shader.y && (picture.x - shader.x).abs() < 80.0);
+    assert!(matches!(moved(&mut lab, ["Shaders", "in a tab beside", "Picture"]), [None, Some(_)]));
+    // Textures has no tab while there is no texture.
+    assert!(matches!(moved(&mut lab, ["Picture", "above", "Textures"]), [Some(_), Some(_)]));
 }
 
 #[test]

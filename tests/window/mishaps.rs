@@ -173,20 +173,60 @@ fn the_shortcut_to_quit_waits_for_a_save_too() {
     quit_while_saving(|lab| lab.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Q));
 }
 
+fn until_closed(lab: &mut Lab) {
+    crate::xvfb::poll("the window to close", || {
+        lab.harness.step();
+        let commands = &lab.harness.output().viewport_output[&ViewportId::ROOT].commands;
+        commands.contains(&ViewportCommand::Close).then_some(())
+    });
+}
+
 fn quit_while_saving(quit: fn(&mut Lab)) {
     let mut lab = heavy();
     lab.choose(&["File", "Save As…"]);
     begin(&mut lab, "whole.ron", "Saving");
     lab.harness.key_press(Key::Escape);
     quit(&mut lab);
-    crate::xvfb::poll("the window to close", || {
-        lab.harness.step();
-        let commands = &lab.harness.output().viewport_output[&ViewportId::ROOT].commands;
-        commands.contains(&ViewportCommand::Close).then_some(())
-    });
+    until_closed(&mut lab);
     assert!(!lab.is_edited() && lab.file() == Some(lab.path("whole.ron")));
     let saved = Document::open(&lab.path("whole.ron")).unwrap();
     assert!(saved.preset().embedded == lab.preset().embedded && saved.preset().draws == lab.preset().draws);
+}
+
+#[test]
+fn closing_the_window_waits_for_packing_unless_that_is_cancelled() {
+    for is_cancelled in [false, true] {
+        let mut lab = heavy();
+        lab.command(Key::S);
+        share(&mut lab, "Save as one file…");
+        begin(&mut lab, "whole.ron", "Packing");
+        lab.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Q);
+        lab.harness.step();
+        lab.assert_shows("The window closes after this");
+        if is_cancelled {
+            lab.harness.key_down(Key::Escape);
+        }
+        until_closed(&mut lab);
+        let packed = Document::open(&lab.path("whole.ron"));
+        assert_eq!(packed.is_ok_and(|own| own.preset().embedded.contains_key("raw.bin")), !is_cancelled);
+    }
+}
+
+#[test]
+fn a_large_preset_is_reloaded_and_its_own_saves_are_no_news() {
+    let large = format!("{TRIANGLE}// {}", "long ".repeat(400_000));
+    let mut lab = Lab::with(&large);
+    lab.write("sample.ron", &large.replace("Sample", "Theirs"));
+    lab.wait_for("Reloaded sample.ron");
+    assert!(lab.preset().title == "Theirs" && !lab.is_edited());
+    for offset in ["4", "0", "12"] {
+        lab.enter("a_color offset", offset);
+        lab.command(Key::S);
+    }
+    lab.rest();
+    assert!(lab.value("a_color offset") == "12" && !lab.is_edited() && !lab.shows("Changed here"));
+    lab.write("sample.ron", &large.replace("title:", "title"));
+    lab.wait_for("Not reloaded: sample.ron");
 }
 
 #[test]

@@ -302,6 +302,20 @@ fn the_projectors_close_button_closes_only_that_window() {
 }
 
 #[test]
+fn the_window_answers_and_closes_while_the_driver_is_compiling() {
+    let screen = Screen::start();
+    let file = screen.home.path().join("endless.ron");
+    // This takes llvmpipe minutes.
+    fs::write(&file, crate::slow::long_to_compile(15)).unwrap();
+    let mut window = screen.launch(screen.command(VERTEXLAB).arg(&file));
+    poll("the compile to be under way", || (window.cpu_time() > Duration::from_secs(2)).then_some(()));
+    window.send(&["key", "ctrl+q"]);
+    assert!(poll("the program to end", || window.process.0.try_wait().unwrap()).success());
+    let preferences = fs::read_to_string(screen.home.path().join("vertexlab/app.ron")).unwrap();
+    assert!(preferences.contains("endless.ron"));
+}
+
+#[test]
 fn with_no_display_it_says_so() {
     let home = tempfile::tempdir().unwrap();
     let output = isolated(VERTEXLAB, home.path()).output().unwrap();

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Event, Key};
 
-use crate::support::*;
+use crate::{support::*, watching::until};
 
 /// Red, after a loop that ends if `step` moves `x` on.
 fn looping(step: &str) -> String {
@@ -79,7 +79,8 @@ fn a_slow_shader_is_compiled_once_typing_pauses() {
     lab.assert_shows("waits for a pause in typing");
     assert!(lab.value("Fragment shader").contains(&"x".repeat(20)) && lab.problems().is_empty());
     lab.harness.run_steps((1.0 / FRAME_SECONDS) as usize);
-    assert!(!lab.shows("waits for a pause in typing") && !lab.problems().is_empty());
+    assert!(!lab.shows("waits for a pause in typing"));
+    until(&mut lab, |lab| !lab.problems().is_empty());
 }
 
 #[test]
@@ -94,4 +95,76 @@ fn a_large_draw_is_traced_and_picked_away_from_the_window() {
     lab.click("The picture");
     lab.rest();
     lab.assert_shows("instance 9999, triangle 0");
+}
+
+/// Green, after a function `f{doublings}` that takes twice as long to compile as the one before.
+pub fn long_to_compile(doublings: usize) -> String {
+    let twice = |n: usize| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1);
+    let functions = format!(
+        "float f0(float x) {{ return abs(x - 2.0); }}\n{}",
+        (1..=doublings).map(twice).collect::<String>()
+    );
+    triangle_colored(&functions, &format!("vec4(0, 1.0 + f{doublings}(v_color.r), 0, 1)"))
+}
+
+fn as_users_have_it(lab: &Lab) {
+    lab.harness.state().bench().set_frame_time(Duration::from_millis(20));
+}
+
+fn is_compiled(lab: &Lab, word: &str) -> bool {
+    let program = &lab.harness.state().bench().plan().draws[0].program;
+    program.latest.sources.0.iter().any(|(_, text)| text.contains(word))
+}
+
+#[test]
+fn a_preset_that_is_slow_to_compile_opens_at_once_and_unedited() {
+    let mut lab = Lab::new();
+    as_users_have_it(&lab);
+    let text = long_to_compile(9).replace("out vec4 color;", "out vec4 color; uniform float u_time;");
+    let path = lab.write("slow.ron", &text.replace("1.0 + f9", "1.0 + u_time + f9"));
+    lab.harness.state_mut().open(&path);
+    while lab.file().is_none() {
+        lab.harness.step();
+    }
+    assert!(!is_compiled(&lab, "f9"));
+    until(&mut lab, |lab| {
+        assert!(!lab.shows("has an error") && !lab.shows("skipped"), "{:?}", lab.names());
+        !is_drawing(lab)
+    });
+    lab.rest();
+    lab.assert_color(INSIDE, GREEN);
+    assert!(!lab.is_edited() && lab.draw().uniforms.is_empty());
+}
+
+#[test]
+fn an_edit_that_is_slow_to_compile_leaves_the_last_picture_up_meanwhile() {
+    let mut lab = Lab::with(TRIANGLE);
+    as_users_have_it(&lab);
+    lab.click("Fragment");
+    let slow = vertexlab::preset::read(&long_to_compile(9)).unwrap();
+    let text = slow
+        .glsl(&slow.draws[0].fragment)
+        .unwrap()
+        .replace("out vec4 color;", "out vec4 color; uniform float u_time;");
+    lab.widget("Fragment shader").focus();
+    lab.settle();
+    lab.command(Key::A);
+    lab.harness.event(Event::Paste(text.replace("1.0 + f9", "1.0 + u_time + f9")));
+    lab.harness.step();
+    assert!(lab.value("Fragment shader").contains("f9") && !is_compiled(&lab, "f9"));
+    lab.assert_color(INSIDE, MIXED);
+    lab.rest();
+    lab.assert_color(INSIDE, GREEN);
+    assert!(lab.draw().uniforms.contains_key("u_time"));
+
+    // A driver compiles again for another state.
+    lab.choose(&["State", "wireframe"]);
+    lab.rest();
+    lab.assert_color(INSIDE, BLACK);
+    for _ in 0..2 {
+        lab.command(Key::Z);
+        lab.rest();
+    }
+    lab.assert_color(INSIDE, MIXED);
+    assert!(!lab.is_edited() && lab.harness.state().bench().document().history().can_redo());
 }

@@ -75,7 +75,7 @@ impl Files {
         match purpose {
             Purpose::Images => {
                 let sampler = self.sampler.take();
-                self.add_images(bench, &paths, sampler);
+                self.add_images(ctx, bench, paths, sampler);
             }
             Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(ctx, bench, folder)),
             _ => self.open(ctx, bench, Given::Files(paths)),

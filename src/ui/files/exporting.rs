@@ -8,6 +8,7 @@ use super::{Access, Files, Task};
 use crate::{
     document::Progress,
     exchange::export::{self, File, Language},
+    gpu::Renderer,
     ui::{Workbench, dialogs::Dialog, picker::Purpose},
 };
 
@@ -27,11 +28,19 @@ pub struct Project {
 
 impl Files {
     /// What cannot be exported is no reason to ask for a folder.
-    pub fn ask_to_export(&mut self, ctx: &Context, bench: &Workbench, language: Language) {
-        match export::check(&bench.renderer(), bench.scene(), bench.plan(), language) {
-            Ok(()) => self.pick(ctx, bench, Purpose::Export(language)),
-            Err(why) => self.report(FAILURE, Err(why)),
-        }
+    pub fn ask_to_export(&mut self, ctx: &Context, bench: &mut Workbench, language: Language) {
+        let scene = bench.scene().clone();
+        let check = move |own: &mut Renderer, _: &Progress| {
+            let plan = own.plan(&scene);
+            export::check(own, &scene, &plan, language)
+        };
+        self.run_with_renderer(
+            ctx,
+            bench,
+            task(Access::Reads, language),
+            check,
+            move |files, ctx, bench, ()| files.pick(ctx, bench, Purpose::Export(language)),
+        );
     }
 
     pub(super) fn export(
@@ -41,19 +50,23 @@ impl Files {
         language: Language,
         folder: PathBuf,
     ) {
-        let (scene, plan) = (bench.scene().clone(), bench.plan().clone());
+        let scene = bench.scene().clone();
         let size = bench.view.picture_size.unwrap_or(USUAL_SIZE);
-        let make = move |_: &Progress| {
-            let files = export::export(&scene, &plan, language, size)?;
+        let make = move |own: &mut Renderer, _: &Progress| {
+            // The window's own plan may still be that of the shaders before the last edit.
+            let files = export::export(&scene, &own.plan(&scene), language, size)?;
             Ok(Project { existing: export::existing(&folder, &files), language, folder, files })
         };
-        self.run(ctx, bench, task(Access::Reads, language), make, |files, ctx, bench, project| match project
-            .existing
-            .is_empty()
-        {
-            true => files.write_export(ctx, bench, project),
-            false => files.tell(Dialog::ReplaceExport(project)),
-        });
+        self.run_with_renderer(
+            ctx,
+            bench,
+            task(Access::Makes, language),
+            make,
+            |files, ctx, bench, project| match project.existing.is_empty() {
+                true => files.write_export(ctx, bench, project),
+                false => files.tell(Dialog::ReplaceExport(project)),
+            },
+        );
     }
 
     pub(super) fn write_export(&mut self, ctx: &Context, bench: &mut Workbench, project: Project) {

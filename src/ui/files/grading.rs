@@ -29,7 +29,7 @@ pub struct Graded {
 impl Files {
     pub(super) fn grade(&mut self, ctx: &Context, bench: &mut Workbench, folder: PathBuf) {
         let subject = folder.display().to_string();
-        let task = Task { access: Access::Reads, doing: "Grading", subject, failure: "Nothing was graded" };
+        let task = Task { access: Access::Makes, doing: "Grading", subject, failure: "Nothing was graded" };
         let exercise = bench.document().snapshot();
         let work =
             move |progress: &Progress| grade(&exercise, &folder, progress).map_err(|why| why.to_string());

@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use egui::Context;
+
+use super::{Access, Files, Task};
 use crate::{
-    document::assets,
+    document::{Progress, assets},
     glsl::SamplerKind,
     preset::{FileKind, Image, Preset, Texture, Uniform},
     scene::uniforms,
@@ -13,13 +16,43 @@ use crate::{
 /// A draw, and the name of a sampler in it.
 pub type Sampler = (usize, String);
 
-/// Adds them as one undo step, the first for the `chosen` sampler, and gives what to tell the user.
-pub fn add(bench: &mut Workbench, files: &[PathBuf], mut chosen: Option<Sampler>) -> Result<String, String> {
-    let mut preset = bench.shown().clone();
+const FAILURE: &str = "This image cannot be added";
+
+impl Files {
+    /// Adds them as one undo step, the first for the `chosen` sampler.
+    pub fn add_images(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        paths: Vec<PathBuf>,
+        chosen: Option<Sampler>,
+    ) {
+        let task =
+            Task { access: Access::Reads, doing: "Adding", subject: super::names(&paths), failure: FAILURE };
+        let (mut preset, folder) = (bench.shown().clone(), bench.document().folder().map(Path::to_owned));
+        let adopt = move |_: &Progress| {
+            let texture = |file: &PathBuf| {
+                let path = assets::adopt(&mut preset, folder.as_deref(), file, FileKind::Image)?;
+                Ok(texture_for(&mut preset, file, path))
+            };
+            let textures = paths.iter().map(texture).collect::<Result<_, String>>()?;
+            Ok((preset, textures))
+        };
+        self.run(ctx, bench, task, adopt, |files, _, bench, (preset, textures)| {
+            files.report(FAILURE, add(bench, preset, textures, chosen))
+        });
+    }
+}
+
+/// Gives `preset`'s new textures to samplers, makes that an edit, and gives what to tell the user.
+fn add(
+    bench: &mut Workbench,
+    mut preset: Preset,
+    textures: Vec<String>,
+    mut chosen: Option<Sampler>,
+) -> Result<String, String> {
     let mut added = Vec::new();
-    for file in files {
-        let path = assets::adopt(&mut preset, bench.document().folder(), file, FileKind::Image)?;
-        let name = texture_for(&mut preset, file, path);
+    for name in textures {
         let sampler = chosen.take().or_else(|| free_sampler(&preset, bench, &name));
         added.push(match sampler.and_then(|(draw, sampler)| Some((preset.draws.get_mut(draw)?, sampler))) {
             Some((draw, sampler)) => {

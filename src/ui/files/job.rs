@@ -11,6 +11,7 @@ use egui::Context;
 use super::Files;
 use crate::{
     document::Progress,
+    gpu::{self, Renderer},
     ui::{Workbench, dialogs::Dialog},
 };
 
@@ -21,11 +22,13 @@ const PATIENCE: Duration = Duration::from_millis(100);
 pub enum Access {
     /// It leaves nothing behind, so it can be called off at any moment.
     Reads,
+    /// It makes what is to be written. It can be called off, but closing the window waits for it.
+    Makes,
     /// It runs to its end, and the program does not end before it.
     Writes,
 }
 
-/// Dropping one that reads cancels it. Dropping one that writes waits for it.
+/// Dropping one that writes waits for it. Dropping any other cancels it.
 pub struct Job<T> {
     pub progress: Progress,
     result: Receiver<Result<T, String>>,
@@ -106,6 +109,34 @@ impl Files {
         }
     }
 
+    /// As [`Self::run`], for work that compiles or draws. Where no second context can be had, it is done on the window's.
+    pub(super) fn run_with_renderer<T: Send + 'static>(
+        &mut self,
+        ctx: &Context,
+        bench: &mut Workbench,
+        task: Task,
+        work: impl FnOnce(&mut Renderer, &Progress) -> Result<T, String> + Send + 'static,
+        then: impl FnOnce(&mut Self, &Context, &mut Workbench, T) + Send + 'static,
+    ) {
+        let failure = task.failure;
+        let attempt = |progress: &Progress| {
+            let Ok(mut own) = gpu::headless().and_then(Renderer::new) else { return Ok(Err(work)) };
+            own.interrupt = Some(progress.cancelled.clone());
+            gpu::with_deep_stack(|| work(&mut own, progress)).map(Ok)
+        };
+        self.run(ctx, bench, task, attempt, move |files, ctx, bench, done| {
+            let result = done.or_else(|work| {
+                let mut sibling = bench.renderer().sibling().map_err(|error| error.to_string())?;
+                work(&mut sibling, &Progress::default())
+            });
+            bench.renderer().unbind();
+            match result {
+                Ok(value) => then(files, ctx, bench, value),
+                Err(why) => files.tell(Dialog::Failure(failure, why)),
+            }
+        });
+    }
+
     pub(super) fn finish(
         &mut self,
         ctx: &Context,
@@ -117,7 +148,7 @@ impl Files {
             Ok(sequel) => sequel(self, ctx, bench),
             Err(why) => self.tell(Dialog::Failure(task.failure, why)),
         }
-        if task.access == Access::Writes && !self.is_asking() {
+        if task.access != Access::Reads && !self.is_asking() {
             self.carry_on(ctx, bench);
         }
     }
@@ -126,7 +157,11 @@ impl Files {
         matches!(self.dialogs.last(), Some(Dialog::Waiting(..)))
     }
 
+    /// Whether something that the user asked for is still on its way to a file.
     pub fn is_writing(&self) -> bool {
-        self.dialogs.iter().any(|dialog| matches!(dialog, Dialog::Waiting(_, job) if job.writes()))
+        self.dialogs.iter().any(|dialog| match dialog {
+            Dialog::Waiting(task, _) => task.access != Access::Reads,
+            dialog => matches!(dialog, Dialog::Shooting(_)),
+        })
     }
 }

@@ -12,7 +12,6 @@ mod pictures;
 mod reloader;
 mod saving;
 mod sharing;
-mod students;
 
 use std::path::{Path, PathBuf};
 
@@ -20,6 +19,7 @@ use egui::{Context, OpenUrl};
 
 use super::{
     Picker, Workbench,
+    command::Command,
     dialogs::{Answer, Dialog},
     picker::{Pick, Purpose},
 };
@@ -33,7 +33,6 @@ pub use opening::{Given, Next};
 pub use pictures::{Form, Shoot};
 use reloader::{Outcome, Reloader};
 pub use sharing::Destination;
-pub use students::StudentsCopy;
 
 const MOST_RECENT: usize = 10;
 
@@ -120,10 +119,6 @@ impl Files {
         self.pick(ctx, bench, Purpose::Images);
     }
 
-    pub fn add_images(&mut self, bench: &mut Workbench, paths: &[PathBuf], sampler: Option<Sampler>) {
-        self.report("This image cannot be added", images::add(bench, paths, sampler));
-    }
-
     /// Says in the status line what was done, or in a dialog why it was not.
     fn report(&mut self, failure: &'static str, result: Result<String, String>) {
         match result {
@@ -136,7 +131,11 @@ impl Files {
     pub fn show(&mut self, ctx: &Context, bench: &mut Workbench) {
         let revision = bench.scene().revision();
         self.notice.take_if(|(_, first)| *first.get_or_insert(revision) != revision && bench.is_edited);
-        let Some(answer) = self.dialogs.last_mut().and_then(|dialog| dialog.show(ctx, bench)) else { return };
+        let is_closing = matches!(self.after_saving, Some(Next::Quit));
+        let Some(answer) = self.dialogs.last_mut().and_then(|dialog| dialog.show(ctx, bench, is_closing))
+        else {
+            return;
+        };
         let Some(dialog) = self.dialogs.pop() else { return };
         ctx.request_repaint();
         match (dialog, answer) {
@@ -175,12 +174,14 @@ impl Files {
                 self.take_form(ctx, bench, form, matches!(answer, Answer::Yes))
             }
             (Dialog::ReplaceExport(project), Answer::Yes) => self.write_export(ctx, bench, project),
-            (Dialog::HandingOut(path, _), Answer::Stripped(Ok(text))) => {
-                self.save_copy(ctx, bench, path, text, ", without the solution")
-            }
             (Dialog::Graded(graded), Answer::Yes) => ctx.open_url(OpenUrl::new_tab(graded.report.display())),
-            (_, Answer::Stripped(Err(why))) => self.tell(Dialog::Failure(students::FAILURE, why)),
-            (_, Answer::Shot(result)) => self.report(pictures::FAILURE, result),
+            (Dialog::MovePane(chosen), Answer::Yes) => bench.view.command = Some(Command::MovePane(chosen)),
+            (_, Answer::Shot(Err(why))) => self.tell(Dialog::Failure(pictures::FAILURE, why)),
+            (_, Answer::Shot(Ok(done))) => {
+                self.note(done);
+                self.carry_on(ctx, bench);
+            }
+            (Dialog::Waiting(..) | Dialog::Shooting(_), Answer::Cancel) => self.carry_on(ctx, bench),
             _ => self.after_saving = None,
         }
     }
@@ -192,4 +193,10 @@ impl Files {
             self.recent.truncate(MOST_RECENT);
         }
     }
+}
+
+/// For a dialog, without their folders.
+fn names(paths: &[PathBuf]) -> String {
+    let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
+    names.collect::<Vec<_>>().join(", ")
 }

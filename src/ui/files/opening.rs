@@ -25,10 +25,7 @@ impl Given {
 
     fn task(&self) -> Task {
         let (subject, failure) = match self {
-            Self::Files(paths) => {
-                let names = paths.iter().map(|path| path.file_name().unwrap_or_default().to_string_lossy());
-                (names.collect::<Vec<_>>().join(", "), "This file cannot be opened")
-            }
+            Self::Files(paths) => (super::names(paths), "This file cannot be opened"),
             Self::Text(_) => ("The pasted text".to_owned(), "This text cannot be opened"),
         };
         Task { access: Access::Reads, doing: "Opening", subject, failure }

@@ -7,18 +7,23 @@ use std::{
 
 use egui::Context;
 
-use super::loader::Loader;
+use super::{Access, Job, loader::Loader};
 use crate::{
-    document::{Change, Part},
+    document::{Change, Document, Part},
     ui::{Workbench, input::has_key, watcher::Watcher, widgets},
 };
 
 /// A question takes the keyboard away, so it waits for this long a pause in typing.
 const TYPING_PAUSE_SECONDS: f64 = 1.5;
 
+/// What a file holds that is new, or why it cannot be taken in.
+type Look = Result<Option<Change>, String>;
+
 #[derive(Default)]
 pub struct Reloader {
     watcher: Watcher,
+    /// A large preset's file is read on another thread, and compared there with a snapshot.
+    looking: Option<Job<(Document, Look)>>,
     pub loader: Loader,
     /// Why a file on the disk is not what the window shows.
     troubles: BTreeMap<Part, String>,
@@ -51,8 +56,8 @@ impl Reloader {
             touched.append(&mut self.put_off);
         }
         self.loader.is_touched |= touched.iter().any(|part| matches!(part, Part::Asset(_)));
-        for part in touched {
-            match self.look_at(bench, &part) {
+        for (part, look) in self.look_at(ctx, bench.document(), touched) {
+            match self.note_trouble(&part, look) {
                 Some(change) if bench.document().conflicts_with(&change) => {
                     self.troubles.insert(part.clone(), format!("Not reloaded: {change} is edited here too"));
                     if !may_ask {
@@ -78,7 +83,10 @@ impl Reloader {
 
     /// Takes these files as they are now, whatever was edited here. Gives their names.
     pub fn take(&mut self, ctx: &Context, bench: &mut Workbench, parts: &[(Part, String)]) -> Vec<String> {
-        let changes = parts.iter().filter_map(|(part, _)| self.look_at(bench, part)).collect();
+        let changes = parts
+            .iter()
+            .filter_map(|(part, _)| self.note_trouble(part, bench.document().look_at(part)))
+            .collect();
         reload(ctx, bench, changes)
     }
 
@@ -91,9 +99,38 @@ impl Reloader {
             .or(self.loader.trouble())
     }
 
-    fn look_at(&mut self, bench: &Workbench, part: &Part) -> Option<Change> {
+    /// Gives what can be told by now.
+    fn look_at(
+        &mut self,
+        ctx: &Context,
+        document: &Document,
+        mut parts: BTreeSet<Part>,
+    ) -> Vec<(Part, Look)> {
+        let mut looks = Vec::new();
+        if let Some(result) = self.looking.as_ref().and_then(Job::result) {
+            self.looking = None;
+            match result {
+                // It was saved here meanwhile, so what was read may be gone.
+                Ok((snapshot, _)) if !document.has_same_file(&snapshot) => _ = parts.insert(Part::Preset),
+                _ if parts.contains(&Part::Preset) => {}
+                result => looks.push((Part::Preset, result.and_then(|(_, look)| look))),
+            }
+        }
+        if !document.is_small() && parts.remove(&Part::Preset) {
+            let snapshot = document.snapshot();
+            self.looking = Some(Job::start(ctx, Access::Reads, move |_| {
+                let look = snapshot.look_at(&Part::Preset);
+                Ok((snapshot, look))
+            }));
+        }
+        self.looking.take_if(|_| parts.contains(&Part::Preset));
+        looks.extend(parts.into_iter().map(|part| (part.clone(), document.look_at(&part))));
+        looks
+    }
+
+    fn note_trouble(&mut self, part: &Part, look: Look) -> Option<Change> {
         self.troubles.remove(part);
-        bench.document().look_at(part).unwrap_or_else(|why| {
+        look.unwrap_or_else(|why| {
             self.troubles.insert(part.clone(), not_reloaded(&why));
             None
         })

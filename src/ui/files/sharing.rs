@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use egui::Context;
 
-use super::{Access, Files, StudentsCopy, Task, saving, students};
+use super::{Access, Files, Task, saving};
 use crate::{
+    course::judge,
     document::{Document, Embedding, Progress, write_atomically},
     exchange::export::Language,
-    preset::Text,
+    gpu::Renderer,
+    preset::{self, Text},
     ui::{Workbench, dialogs::Dialog},
 };
 
@@ -48,7 +50,7 @@ impl Files {
             if names.is_empty() { String::new() } else { format!(", with {} inside", names.join(", ")) };
         let document = bench.document().snapshot();
         let subject = document.name();
-        let packing = |failure| Task { access: Access::Reads, doing: "Packing", subject, failure };
+        let packing = |failure| Task { access: Access::Makes, doing: "Packing", subject, failure };
         let pack = move |progress: &Progress| document.packed(progress);
         match destination {
             Destination::SaveAs(path) => self.save_as(ctx, bench, path, inside),
@@ -65,25 +67,27 @@ impl Files {
                 })
             }
             Destination::Students(path) => {
-                let read = move |progress: &Progress| {
-                    Document::from_text(&pack(progress)?).map_err(|error| error.to_string())
+                let strip = move |lab: &mut Renderer, progress: &Progress| {
+                    let teachers =
+                        Document::from_text(&pack(progress)?).map_err(|error| error.to_string())?;
+                    progress.report("Drawing the goal", None).map_err(|error| error.to_string())?;
+                    Ok(preset::write(&judge::strip(teachers.preset(), lab)?).into())
                 };
-                self.run(ctx, bench, packing(students::FAILURE), read, |files, _, _, teachers| {
-                    files.tell(Dialog::HandingOut(path, Box::new(StudentsCopy::new(teachers.preset()))));
-                })
+                self.run_with_renderer(
+                    ctx,
+                    bench,
+                    packing("No copy was made"),
+                    strip,
+                    |files, ctx, bench, text| {
+                        files.save_copy(ctx, bench, path, text, ", without the solution");
+                    },
+                )
             }
         }
     }
 
     /// `remark` ends the notice.
-    pub(super) fn save_copy(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        path: PathBuf,
-        text: Text,
-        remark: &str,
-    ) {
+    fn save_copy(&mut self, ctx: &Context, bench: &mut Workbench, path: PathBuf, text: Text, remark: &str) {
         let subject = path.display().to_string();
         let done = format!("Saved {subject}{remark}");
         let task = Task { access: Access::Writes, doing: "Saving", subject, failure: saving::FAILURE };

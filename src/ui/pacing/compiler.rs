@@ -16,9 +16,10 @@ use crate::{
     scene::{Moment, Scene},
 };
 
-/// What llvmpipe, the slowest driver, takes to compile any program, and each word of it with its calls written out.
+/// What llvmpipe takes to compile any program, and each word of it with its calls written out. Real shaders
+/// mostly lie within a factor of three of this.
 const PROGRAM_TIME: Duration = Duration::from_millis(25);
-const WORD_TIME: Duration = Duration::from_micros(60);
+const WORD_TIME: Duration = Duration::from_micros(150);
 
 /// A quicker compile is not worth a word.
 const NOTICE_AFTER: Duration = Duration::from_millis(250);
@@ -73,8 +74,10 @@ impl Compiler {
         if self.order.as_ref().is_some_and(|order| order.recipes == recipes) {
             return true;
         }
-        let is_new = |&(at, own): &(usize, &Recipe)| self.known.get(at) != Some(own) && !self.known.contains(own);
-        let new: HashSet<&Sources> = recipes.iter().enumerate().filter(is_new).map(|(_, own)| &own.sources).collect();
+        let is_new =
+            |&(at, own): &(usize, &Recipe)| self.known.get(at) != Some(own) && !self.known.contains(own);
+        let new: HashSet<&Sources> =
+            recipes.iter().enumerate().filter(is_new).map(|(_, own)| &own.sources).collect();
         let time = new.iter().map(|sources| PROGRAM_TIME + WORD_TIME * sources.words() as u32).sum();
         if !new.is_empty() && self.worker.loss.is_none() && is_slow(time) {
             self.order = Some(Order { recipes, since: Instant::now(), errand: None });
@@ -108,7 +111,10 @@ impl Compiler {
         }
         let took = self.worker.receive(&mut order.errand);
         if order.errand.is_some() {
-            NOTICE_AFTER.checked_sub(order.since.elapsed()).into_iter().for_each(|left| ctx.request_repaint_after(left));
+            NOTICE_AFTER
+                .checked_sub(order.since.elapsed())
+                .into_iter()
+                .for_each(|left| ctx.request_repaint_after(left));
             return None;
         }
         self.known = self.order.take()?.recipes;

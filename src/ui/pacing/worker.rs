@@ -19,6 +19,13 @@ use crate::{
 
 type Task = Box<dyn FnOnce(&mut Renderer, &mut Scene) + Send>;
 
+static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+/// From now on no worker is waited for, so the process must end without unloading the driver.
+pub fn abandon_all() {
+    IS_ENDING.store(true, Ordering::Relaxed);
+}
+
 /// Drop its errands first, or dropping it waits for them.
 #[derive(Default)]
 pub struct Worker {
@@ -108,7 +115,7 @@ fn spawn(ctx: Context) -> (mpsc::Sender<Task>, thread::JoinHandle<()>) {
         if let Ok(mut renderer) = gpu::headless().and_then(Renderer::new) {
             let mut scene = Scene::default();
             for task in &inbox {
-                task(&mut renderer, &mut scene);
+                gpu::with_deep_stack(|| task(&mut renderer, &mut scene));
                 ctx.request_repaint();
             }
         }
@@ -127,6 +134,8 @@ impl<T> Drop for Errand<T> {
 /// A driver that is unloaded in the middle of a draw crashes.
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.join();
+        if !IS_ENDING.load(Ordering::Relaxed) {
+            self.join();
+        }
     }
 }

@@ -56,7 +56,8 @@ impl Workbench {
 
     /// Compiles what was held or put off, once its time has come.
     pub(super) fn catch_up(&mut self, ctx: &Context) {
-        let elsewhere = self.view.moment().and_then(|now| self.pacing.compile_elsewhere(ctx, &self.scene, now));
+        let elsewhere =
+            self.view.moment().and_then(|now| self.pacing.compile_elsewhere(ctx, &self.scene, now));
         let is_released = self.was_held && !self.view.held;
         if elsewhere.is_none() && !is_released && !self.pacing.is_pause_over(ctx) {
             return;
