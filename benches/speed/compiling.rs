@@ -13,7 +13,7 @@ use crate::{
     table::{Goal, Row, medians, milliseconds},
 };
 
-/// Ray marching with a shadow and a normal, which calls its noise 168 times. The clock seeds it.
+/// Ray marching with a shadow and a normal, which calls its noise 56 times. The clock seeds it.
 fn landscape() -> String {
     let seed = SystemTime::UNIX_EPOCH.elapsed().unwrap().subsec_micros();
     format!(
@@ -26,8 +26,7 @@ float noise(vec2 p) {{
     return mix(mix(hash(i), hash(i + e), f.x), mix(hash(i + e.yx), hash(i + e.xx), f.x), f.y);
 }}
 float ridge(vec2 p) {{ return noise(p) + 0.5 * noise(2.1 * p) + 0.25 * noise(4.3 * p) + 0.125 * noise(8.7 * p); }}
-float height(vec2 p) {{ return ridge(p + vec2(ridge(p + 3.0), ridge(p + 7.0))); }}
-float gap(vec3 p) {{ return p.y - max(height(p.xz), height(0.3 * p.zx)); }}
+float gap(vec3 p) {{ return p.y - ridge(p.xz + ridge(p.xz + 3.0)); }}
 void main() {{
     if (v_color.r < 0.9) {{ color = vec4(v_color, 1); return; }}
     vec3 p = vec3(0, 3, 0), way = normalize(v_color - vec3(0, 0.5, 0));

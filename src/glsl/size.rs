@@ -17,7 +17,7 @@ type Word<'a> = (&'a str, u32);
 /// The line, and the limit that is passed there.
 pub type Excess = (u32, String);
 
-/// Gives how many words and signs the largest function comes to.
+/// Gives how many words and signs `main` comes to.
 pub fn check(source: &str) -> Result<usize, Excess> {
     let words = expanded(source)?;
     expressions(&words)?;
@@ -254,5 +254,5 @@ fn inlined(words: &[Word<'_>]) -> Result<usize, Excess> {
         }
     }
     // The last brace has nothing to pair with, so the last function is still open.
-    Ok(sizes.into_values().fold(size, usize::max))
+    Ok(sizes.get("main").copied().unwrap_or(size))
 }

@@ -23,6 +23,7 @@ mod program;
 mod reflect;
 mod renderer;
 mod runaway;
+mod shader;
 mod show;
 pub mod slices;
 mod state;

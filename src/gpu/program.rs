@@ -1,10 +1,15 @@
-//! Compiling and linking, and setting a linked program's uniforms.
+//! Linking, and setting a linked program's uniforms.
 
 use std::{cell::RefCell, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, blocks::Blocks, enums::GlEnum, reflect, runaway};
+use super::{
+    Gl,
+    blocks::Blocks,
+    reflect, runaway,
+    shader::{self, Shader},
+};
 use crate::{
     glsl::{self, Build, Interface, Prepared, Scalar, Sources, Type, guard},
     preset::Stage,
@@ -31,33 +36,12 @@ pub fn build(gl: &Rc<Gl>, sources: &Sources) -> (Build, Option<Linked>) {
     };
     let linked = Linked::link(gl, &stages, &mut build, |_| {});
     if gl.version().vendor_info.contains("Mesa") {
-        stages.iter().for_each(|stage| recover_warnings(gl, stage, &mut build));
+        stages.iter().for_each(|stage| shader::recover_warnings(gl, stage, &mut build));
     }
     if let Some(linked) = &linked {
         build.interface = Some(linked.reflect(sources));
     }
     (build, linked)
-}
-
-/// Mesa says nothing of a shader that it finds in its cache. So a stage that brought no message is compiled again
-/// with a mistake at its end: that is never cached, and stops the compiler before its slow part.
-fn recover_warnings(gl: &Gl, stage: &Prepared, build: &mut Build) {
-    const MISTAKE: &str = "vertexlab_undeclared";
-    if build.messages.iter().any(|message| message.stage == Some(stage.stage)) {
-        return;
-    }
-    // SAFETY: see the module.
-    let log = unsafe {
-        let Ok(shader) = gl.create_shader(stage.stage.gl()) else { return };
-        gl.shader_source(shader, &format!("{}\nvoid vertexlab_end() {{ {MISTAKE}; }}\n", stage.text));
-        gl.compile_shader(shader);
-        let log = gl.get_shader_info_log(shader);
-        gl.delete_shader(shader);
-        log
-    };
-    let warnings = log.lines().filter(|line| line.contains("warning: ") && !line.contains(MISTAKE));
-    build.hear(stage, &warnings.collect::<Vec<_>>().join("\n"), true);
-    build.messages.sort_by_key(|message| message.stage.map_or(usize::MAX, |stage| stage as usize));
 }
 
 impl Linked {
@@ -68,27 +52,30 @@ impl Linked {
         build: &mut Build,
         before_linking: impl Fn(glow::Program),
     ) -> Option<Self> {
-        // As written first, so that what the driver says is never about a guard.
-        let mut texts: Vec<&str> = stages.iter().map(|stage| stage.text.as_str()).collect();
-        let plain = Self::link_texts(gl, stages, &texts, build, &before_linking)?;
+        let plain: Vec<&str> = stages.iter().map(|stage| stage.text.as_str()).collect();
+        if !plain.iter().any(|text| guard::may_run_long(text)) {
+            return Self::link_texts(gl, stages, &plain, build, &before_linking);
+        }
+        // As written first, so that what the compiler says is never about a guard. Linking, which takes far
+        // longer, is done only once.
+        let as_written: Vec<_> =
+            stages.iter().map(|own| Shader::compile(gl, own, &own.text, build)).collect();
+        as_written.iter().all(Option::is_some).then_some(())?;
         let brake = runaway::brake(gl);
         let guards: Vec<_> = stages.iter().map(|own| guard::guarded(&own.text, own.stage, brake)).collect();
-        let mut guarded = Vec::new();
-        for ((stage, text), guard) in stages.iter().zip(&mut texts).zip(&guards) {
-            if let Some(guard) = guard {
-                *text = &guard.text;
-                guarded.push(stage.stage);
-            }
-        }
-        if guarded.is_empty() {
-            return Some(plain);
-        }
+        let texts: Vec<&str> = guards
+            .iter()
+            .zip(plain)
+            .map(|(guard, plain)| guard.as_ref().map_or(plain, |own| &own.text))
+            .collect();
         let mut unheard = Build { sources: build.sources.clone(), ..Build::default() };
         let linked = Self::link_texts(gl, stages, &texts, &mut unheard, &before_linking);
         let marks = linked.is_some() && guards.iter().flatten().any(|guard| guard.marks);
         // A shader that the driver takes must draw, even if its macros defeat the guard.
-        let mut linked = linked.unwrap_or(plain);
-        (linked.guarded, linked.marks) = (guarded, marks);
+        let mut linked =
+            linked.or_else(|| Self::link_shaders(gl, stages, as_written, build, &before_linking))?;
+        let guarded = stages.iter().zip(&guards).filter(|(_, guard)| guard.is_some());
+        (linked.guarded, linked.marks) = (guarded.map(|(own, _)| own.stage).collect(), marks);
         Some(linked)
     }
 
@@ -100,6 +87,19 @@ impl Linked {
         build: &mut Build,
         before_linking: &impl Fn(glow::Program),
     ) -> Option<Self> {
+        let shaders =
+            stages.iter().zip(texts).map(|(own, text)| Shader::compile(gl, own, text, build)).collect();
+        Self::link_shaders(gl, stages, shaders, build, before_linking)
+    }
+
+    fn link_shaders(
+        gl: &Rc<Gl>,
+        stages: &[Prepared],
+        shaders: Vec<Option<Shader<'_>>>,
+        build: &mut Build,
+        before_linking: &impl Fn(glow::Program),
+    ) -> Option<Self> {
+        let shaders: Vec<Shader<'_>> = shaders.into_iter().collect::<Option<_>>()?;
         // SAFETY: see the module.
         unsafe {
             let linked = Self {
@@ -110,33 +110,7 @@ impl Linked {
                 guarded: Vec::new(),
                 marks: false,
             };
-            let (mut shaders, mut all_compiled) = (Vec::new(), true);
-            for (stage, text) in stages.iter().zip(texts) {
-                let shader = gl.create_shader(stage.stage.gl()).ok()?;
-                let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
-                let roomy = needs_headroom.then(|| glsl::with_headroom(text)).flatten();
-                let text = roomy.as_deref().unwrap_or(text);
-                let compiles = |text: &str| {
-                    gl.shader_source(shader, text);
-                    gl.compile_shader(shader);
-                    gl.get_shader_compile_status(shader)
-                };
-                let (compiled, log) = (compiles(text), gl.get_shader_info_log(shader));
-                // llvmpipe reads outside a texture, and crashes, at a coordinate that was never given a value.
-                let may_crash = compiled && gl.is_llvmpipe() && text.contains("sampler");
-                if may_crash.then(|| glsl::zeroed(text)).is_some_and(|own| own != text && !compiles(&own)) {
-                    compiles(text);
-                }
-                build.hear(stage, &log, compiled);
-                all_compiled &= compiled;
-                gl.attach_shader(linked.id, shader);
-                // It lives on for as long as it is attached.
-                gl.delete_shader(shader);
-                shaders.push(shader);
-            }
-            if !all_compiled {
-                return None;
-            }
+            shaders.iter().for_each(|shader| gl.attach_shader(linked.id, shader.id));
             // Left alone, each driver would place the inputs in its own order.
             for (input, location) in glsl::input_locations(build.sources.get(Stage::Vertex)?) {
                 gl.bind_attrib_location(linked.id, location, &stages[0].driver_name(&input.name));
@@ -144,7 +118,7 @@ impl Linked {
             before_linking(linked.id);
             gl.link_program(linked.id);
             // What the compiler made of each can take a megabyte, and a linked program needs none of it.
-            shaders.into_iter().for_each(|shader| gl.detach_shader(linked.id, shader));
+            shaders.into_iter().for_each(|shader| gl.detach_shader(linked.id, shader.id));
             let (succeeded, log) =
                 (gl.get_program_link_status(linked.id), gl.get_program_info_log(linked.id));
             build.keep_raw("linker", &log);

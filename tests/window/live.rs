@@ -127,3 +127,20 @@ fn a_long_shader_is_compiled_aside_while_the_window_goes_on() {
     assert!(!lab.shows("not reached"), "the last run knows nothing of this expression");
     lab.wait_for("5550");
 }
+
+#[test]
+fn so_is_a_short_one_that_makes_many_calls_unless_they_pass_the_limit() {
+    let mut lab = Lab::with(&crate::slow::long_to_compile(7));
+    click_picture(&mut lab, INSIDE);
+    lab.widget("Fragment").click();
+    lab.wait_for("Compiling this long shader");
+    crate::watching::until(&mut lab, |lab| value(lab, "v_color").is_some());
+
+    // The compiler drops this call, so the shader itself is quick.
+    lab.open(
+        &lab.write("more.ron", &crate::slow::long_to_compile(12).replace("1.0 + f12", "true ? 1.0 : f12")),
+    );
+    click_picture(&mut lab, INSIDE);
+    lab.widget("Fragment").click();
+    lab.wait_for("passes the limit of 60,000 words");
+}

@@ -12,7 +12,7 @@ mod walk;
 
 pub use recorder::{ANSWER, Answer, Goal, PART, QUESTION};
 
-use super::{Prepared, Sources, Support, instrument};
+use super::{Prepared, Sources, Support, instrument, size};
 use crate::preset::Stage;
 
 /// The site of the watched expression.
@@ -79,6 +79,10 @@ pub struct Study {
     pub watch: String,
 }
 
+/// On llvmpipe, the copy of a larger shader takes minutes and many gigabytes to compile.
+const MOST_WORDS: usize = 60_000;
+const TOO_LARGE: &str = "with each call written out, this shader passes the limit of 60,000 words and signs";
+
 const IN_PATCHES: &str = "the tessellation stages cannot be followed line by line";
 const UNREADABLE: &str = "this shader is too long or too unusual to follow";
 
@@ -91,6 +95,7 @@ pub fn copy(
     with_globals: bool,
 ) -> Result<(Vec<Prepared>, Outline), &'static str> {
     let place = sources.0.iter().position(|(stage, _)| *stage == study.stage).ok_or(UNREADABLE)?;
+    size::check(&sources.0[place].1).ok().filter(|&words| words <= MOST_WORDS).ok_or(TOO_LARGE)?;
     let previous = place.checked_sub(1).map(|previous| &*sources.0[previous].1);
     let (text, mut outline) = walk::rewrite(&sources.0[place].1, previous, study, with_globals)?;
     outline.renumber(|line| match sources.origin(study.stage, line) {

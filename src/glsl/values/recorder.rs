@@ -9,9 +9,9 @@ use crate::{
     preset::Stage,
 };
 
-/// A uniform `(site, from, until, nth)`. Time counts the sites that a run passes, from 1. The answer
-/// is the site's last visit before `until`, or if that is before `from` its first since; but no
-/// later visit than its `nth`, from 0.
+/// A uniform `(site, from, until, nth)`. Time counts the stretches that a run begins, from 1. The answer
+/// is the site's last visit before `until`, or if that is before `from` its first since; but of a
+/// stretch no later visit than its `nth`, from 0.
 pub const QUESTION: &str = "vertexlabQuestion";
 
 /// A uniform `(column, half, emit)`: which numbers of the value are wanted, and from which emitted shape.
@@ -54,7 +54,7 @@ impl Answer {
 
 /// `source` is desktop GLSL that already calls the recorder. `None` for a stage that cannot have one.
 pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
-    let mut before = recorder();
+    let mut before = recorder(!study.watch.is_empty());
     let run = "vertexlabGlobals(); vertexlabRun();";
     let primitive = format!("(gl_PrimitiveID + {FIRST_PRIMITIVE})");
     let mut names = vec![("main", "vertexlabRun")];
@@ -95,23 +95,33 @@ pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
     Some(rewrite(&source, &before, &names, &after))
 }
 
-fn recorder() -> String {
+/// Every call is written out by the compiler, thousands of times in a large shader, so each operation here counts.
+fn recorder(has_watch: bool) -> String {
+    let is_asked = match has_watch {
+        true => format!(
+            "vertexlabMuted = vertexlabMuted && site != {WATCH}; bool asked = !vertexlabMuted && site == {QUESTION}.x;"
+        ),
+        false => format!("bool asked = site == {QUESTION}.x;"),
+    };
+    let timely = format!("any(lessThan(ivec2(vertexlabTime, vertexlabClock), {QUESTION}.yz))");
+    let keep = |code: usize, rows: usize, bits: &str| {
+        let own = &"xyzw"[..rows];
+        format!(
+            "if (kept) {{ vertexlabTime = vertexlabClock; vertexlabType = {code}; vertexlabBits.{own} = {bits}; }}"
+        )
+    };
+    let keep_visits = keep(16, 1, "vertexlabVisits");
     let mut text = format!(
         "uniform ivec4 {QUESTION}; uniform ivec3 {PART};
         int vertexlabClock = 1, vertexlabVisits = 0, vertexlabTime = 0, vertexlabType = 0;
         ivec4 vertexlabBits = ivec4(0); bool vertexlabMuted = false;
-        void vertexlabNote(int site, int type, ivec4 bits) {{
-            vertexlabMuted = vertexlabMuted && site != {WATCH};
-            bool asked = !vertexlabMuted && site == {QUESTION}.x;
-            bool timely = any(lessThan(ivec2(vertexlabTime, vertexlabClock), {QUESTION}.yz));
-            bool kept = all(bvec3(asked, timely, vertexlabVisits <= {QUESTION}.w));
-            vertexlabTime = kept ? vertexlabClock : vertexlabTime;
-            vertexlabType = kept ? type : vertexlabType;
-            vertexlabBits = kept ? bits : vertexlabBits;
-            vertexlabVisits += int(asked);
+        void vertexlabMark(int site) {{
             vertexlabClock++;
+            {is_asked}
+            bool kept = all(bvec3(asked, {timely}, vertexlabVisits <= {QUESTION}.w));
+            vertexlabVisits += int(asked);
+            {keep_visits}
         }}
-        void vertexlabMark(int site) {{ vertexlabNote(site, 16, ivec4(vertexlabVisits + 1)); }}
         ivec4 vertexlabTell() {{
             ivec3 numbers = {PART}.y == 0 ? vertexlabBits.xyz : vertexlabBits.www;
             return ivec4(min(vertexlabTime, 0x1ffffff) * 64 + vertexlabType, numbers);
@@ -126,10 +136,14 @@ fn recorder() -> String {
             }
             _ => continue,
         };
-        let bits = if own.scalar == Scalar::Float { "floatBitsToInt" } else { "" };
-        let padding = ", 0".repeat(4 - own.rows);
+        let whole = Type { scalar: Scalar::Int, columns: 1, ..own };
+        let convert =
+            if own.scalar == Scalar::Float { "floatBitsToInt".to_owned() } else { whole.to_string() };
         text += &format!(
-            "void vertexlabKeep(int site, {own} value) {{ vertexlabNote(site, {code}, ivec4({bits}({column}){padding})); }}\n"
+            "void vertexlabKeep(int site, {own} value) {{
+                {is_asked} {whole} bits = {convert}({column}); bool kept = all(bvec2(asked, {timely})); {}
+            }}\n",
+            keep(code, own.rows, "bits")
         );
     }
     text

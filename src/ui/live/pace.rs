@@ -8,7 +8,7 @@ use std::{
 use egui::{Context, Event};
 
 use crate::{
-    glsl::{Sources, values::Study},
+    glsl::{Sources, size, values::Study},
     gpu::Renderer,
     preset::{Preset, Text},
     scene::{Moment, Plan, Scene, uniforms::Uses},
@@ -25,8 +25,9 @@ const PAUSE_SECONDS: f64 = 0.3;
 const QUICK_SECONDS: f64 = 0.004;
 const REST: f64 = 3.0;
 
-/// The copy of a shader with more statements than this can take seconds to compile.
+/// The copy of a shader with more statements than this, or more words with its calls written out, is slow to compile.
 const QUICK_STATEMENTS: usize = 80;
+const QUICK_WORDS: usize = 600;
 
 /// What the work is done with.
 pub struct Tools<'a> {
@@ -136,7 +137,10 @@ impl<T: PartialEq + Send + 'static, R> Paced<T, R> {
         if now < due || now == self.typed_at {
             return ctx.request_repaint_after(Duration::from_secs_f64((due - now).max(0.0)));
         }
-        let is_long = |text: &Text| text.matches(';').count() > QUICK_STATEMENTS;
+        let is_long = |text: &Text| {
+            text.matches(';').count() > QUICK_STATEMENTS
+                || size::check(text).is_ok_and(|words| words > QUICK_WORDS)
+        };
         if must_compile && !self.is_rehearsed && causes.sources.get(causes.study.stage).is_some_and(is_long) {
             let plan = plan.clone();
             self.is_rehearsed = true;
