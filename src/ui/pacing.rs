@@ -98,7 +98,7 @@ impl Pacing {
     /// Puts compiling off where it would hold the window up: until typing pauses, and then until another thread
     /// has done it. Says whether it did.
     pub fn put_off_compile(&mut self, scene: &Scene, typed_at: Option<f64>) -> bool {
-        let (slow, was_slow) = (self.frames(SLOW), self.compiles_slowly());
+        let (slow, was_slow) = (self.frames(SLOW), self.compile_time.0 > self.frames(SLOW));
         self.compile_at =
             typed_at.filter(|_| was_slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
         if self.compile_at.is_some() {
@@ -124,8 +124,9 @@ impl Pacing {
         self.compiler.advance(ctx, scene, moment)
     }
 
-    pub fn compiles_slowly(&self) -> bool {
-        self.compile_time.0 > self.frames(SLOW)
+    /// Whether a copy of the programs would be slow to compile too.
+    pub fn has_slow_programs(&self) -> bool {
+        self.compiler.knows_slow
     }
 
     pub fn is_slow(&self) -> bool {

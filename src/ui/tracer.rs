@@ -119,6 +119,9 @@ pub struct Tracer {
     color: Option<[u8; 3]>,
     picking_at: Option<[u32; 2]>,
     picking: Option<Errand<Winner>>,
+    /// The first pick after an edit of slow shaders is made on the other thread, and thrown away.
+    rehearsal: Option<Errand<()>>,
+    is_rehearsed: bool,
     tracing: Option<Errand<Option<Traced>>>,
     worker: Worker,
 }
@@ -131,6 +134,7 @@ impl Tracer {
 
     pub fn notice_edit(&mut self, scene: &Scene, plan: &Plan, draw: usize) {
         (self.seen, self.edited_at, self.picking) = (None, f64::NAN, None);
+        (self.rehearsal, self.is_rehearsed) = (None, false);
         self.inputs =
             plan.draws.get(draw).map(|planned| InputColumn::all(scene, draw, planned)).unwrap_or_default();
     }
@@ -146,6 +150,7 @@ impl Tracer {
         pacing: &Pacing,
     ) -> bool {
         let now = ctx.input(|input| input.time);
+        self.worker.receive(&mut self.rehearsal);
         if self.draw.replace(view.draw) != Some(view.draw) {
             (self.traced, self.causes) = (None, None);
             self.notice_edit(scene, plan, view.draw);
@@ -203,6 +208,18 @@ impl Tracer {
         self.is_current
     }
 
+    /// Has the driver's cache filled with what a pick compiles. Says whether that is still under way.
+    pub fn rehearse_pick(&mut self, ctx: &Context, scene: &Scene, plan: &Plan, moment: Moment) -> bool {
+        if !std::mem::replace(&mut self.is_rehearsed, true) {
+            let plan = plan.clone();
+            self.rehearsal = self.worker.send(ctx, scene.preset(), move |own, scene| {
+                own.adopt(&plan);
+                own.pick(scene, &plan, &moment, [0, 0]);
+            });
+        }
+        self.rehearsal.is_some()
+    }
+
     /// Sets out to find what drew the clicked pixel of the picture that the renderer holds.
     pub fn pick(
         &mut self,
@@ -236,7 +253,7 @@ impl Tracer {
     }
 
     pub fn is_picking(&self) -> bool {
-        self.picking.is_some()
+        self.picking.is_some() || self.rehearsal.is_some()
     }
 
     /// Once a pick is done: the draw that won, or `None` for the background.

@@ -134,6 +134,8 @@ fn a_preset_that_is_slow_to_compile_opens_at_once_and_unedited() {
     lab.rest();
     lab.assert_color(INSIDE, GREEN);
     assert!(!lab.is_edited() && lab.draw().uniforms.is_empty());
+    lab.click("The picture");
+    lab.wait_for("triangle 0");
 }
 
 #[test]

@@ -63,6 +63,8 @@ pub struct Compiler {
     /// What the driver has been given.
     known: Vec<Recipe>,
     order: Option<Order>,
+    /// Whether it has taken on any of that.
+    pub knows_slow: bool,
     worker: Worker,
 }
 
@@ -82,6 +84,7 @@ impl Compiler {
         if !new.is_empty() && self.worker.loss.is_none() && is_slow(time) {
             self.order = Some(Order { recipes, since: Instant::now(), errand: None });
         } else {
+            self.knows_slow &= recipes.iter().any(|own| !new.contains(&own.sources));
             (self.known, self.order) = (recipes, None);
         }
         self.is_busy()
@@ -117,7 +120,7 @@ impl Compiler {
                 .for_each(|left| ctx.request_repaint_after(left));
             return None;
         }
-        self.known = self.order.take()?.recipes;
+        (self.known, self.knows_slow) = (self.order.take()?.recipes, true);
         Some(took.unwrap_or_default())
     }
 }
