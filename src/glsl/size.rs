@@ -8,8 +8,8 @@ use std::collections::HashMap;
 use super::{Token, TokenKind, tokens};
 use crate::{preset::limits, scene::grouped};
 
-/// Macros within macros, which this follows by recursion.
-const MACRO_DEPTH: usize = 200;
+/// Macros within macros and calls within calls, which this follows by recursion.
+const DEPTH: usize = 200;
 
 /// A token that the compiler sees, and the line that it comes from or is expanded on.
 type Word<'a> = (&'a str, u32);
@@ -96,11 +96,8 @@ impl<'a> Expander<'a> {
                 code = rest;
                 continue;
             };
-            if within.len() >= MACRO_DEPTH {
-                return Err((
-                    *line,
-                    format!("macros are nested deeper here than the limit of {MACRO_DEPTH}"),
-                ));
+            if within.len() >= DEPTH {
+                return Err((*line, format!("macros are nested deeper here than the limit of {DEPTH}")));
             }
             let (mut body, mut values) = (Vec::new(), HashMap::new());
             within.push("");
@@ -233,26 +230,59 @@ fn arrays(words: &[Word<'_>]) -> Result<(), Excess> {
 
 /// A shader has no calls in the end: each is replaced by its function's body.
 fn inlined(words: &[Word<'_>]) -> Result<usize, Excess> {
-    let mut sizes: HashMap<&str, usize> = HashMap::new();
-    let (mut name, mut size, mut depth) = ("", 0usize, 0usize);
-    for pair in words.windows(2) {
-        let ((word, line), is_call) = (pair[0], pair[1].0 == "(");
-        match word {
-            "{" => depth += 1,
-            "}" if depth == 1 => {
-                // Of several functions with one name, the first stands for all: the later ones mostly call it.
-                sizes.entry(name).or_insert(size);
-                (size, depth) = (0, 0);
-            }
-            "}" => depth = depth.saturating_sub(1),
-            _ if depth == 0 && is_call => name = word,
-            _ if depth > 0 => size += 1 + sizes.get(word).filter(|_| is_call).unwrap_or(&0),
+    let functions = functions(words);
+    // Of several functions with one name, the first stands for all: the later ones mostly call it.
+    let mut inliner = Inliner { bodies: functions.iter().rev().copied().collect(), sizes: HashMap::new() };
+    let mut size = 0;
+    for (name, body) in functions {
+        size = inliner.size(body, 0)?;
+        inliner.sizes.entry(name).or_insert(size);
+    }
+    Ok(inliner.sizes.get("main").copied().unwrap_or(size))
+}
+
+/// The name and the body of each. One that is never closed takes all that is left.
+fn functions<'w, 'a>(words: &'w [Word<'a>]) -> Vec<(&'a str, &'w [Word<'a>])> {
+    let (mut found, mut name, mut start, mut depth) = (Vec::new(), "", 0, 0usize);
+    for (at, &(word, _)) in words.iter().enumerate() {
+        match (word, depth) {
+            ("(", 0) if at > 0 => name = words[at - 1].0,
+            ("{", 0) => start = at + 1,
+            ("}", 1) => found.push((std::mem::take(&mut name), &words[start..at])),
             _ => {}
         }
-        if size > limits::SHADER_WORDS {
-            return Err(too_many(line, "with each call written out"));
-        }
+        depth = (depth + usize::from(word == "{")).saturating_sub(usize::from(word == "}"));
     }
-    // The last brace has nothing to pair with, so the last function is still open.
-    Ok(sizes.get("main").copied().unwrap_or(size))
+    found.extend((depth > 0).then(|| (name, &words[start..])));
+    found
+}
+
+struct Inliner<'w, 'a> {
+    bodies: HashMap<&'a str, &'w [Word<'a>]>,
+    sizes: HashMap<&'a str, usize>,
+}
+
+impl<'a> Inliner<'_, 'a> {
+    /// `depth` counts the calls of functions that are defined further down.
+    fn size(&mut self, body: &[Word<'a>], depth: usize) -> Result<usize, Excess> {
+        let mut size = 0;
+        for (at, &(word, line)) in body.iter().enumerate() {
+            let is_call = body.get(at + 1).is_some_and(|next| next.0 == "(");
+            if is_call
+                && depth < DEPTH
+                && !self.sizes.contains_key(word)
+                && let Some(&later) = self.bodies.get(word)
+            {
+                // Until then a call of it counts for nothing, so that recursion ends.
+                self.sizes.insert(word, 0);
+                let own = self.size(later, depth + 1)?;
+                self.sizes.insert(word, own);
+            }
+            size += 1 + is_call.then(|| self.sizes.get(word)).flatten().unwrap_or(&0);
+            if size > limits::SHADER_WORDS {
+                return Err(too_many(line, "with each call written out"));
+            }
+        }
+        Ok(size)
+    }
 }

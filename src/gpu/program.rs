@@ -69,7 +69,13 @@ impl Linked {
             .map(|(guard, plain)| guard.as_ref().map_or(plain, |own| &own.text))
             .collect();
         let mut unheard = Build { sources: build.sources.clone(), ..Build::default() };
-        let linked = Self::link_texts(gl, stages, &texts, &mut unheard, &before_linking);
+        let shaders =
+            stages.iter().zip(texts).map(|(own, text)| Shader::compile(gl, own, text, &mut unheard));
+        let heard = (build.messages.clone(), build.raw_log.clone());
+        let linked = Self::link_shaders(gl, stages, shaders.collect(), build, &before_linking);
+        if linked.is_none() {
+            (build.messages, build.raw_log) = heard;
+        }
         let marks = linked.is_some() && guards.iter().flatten().any(|guard| guard.marks);
         // A shader that the driver takes must draw, even if its macros defeat the guard.
         let mut linked =

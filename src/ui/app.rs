@@ -114,6 +114,12 @@ impl App {
             bench.clear_for_talk(ctx);
         }
         match command {
+            Command::Export(_) | Command::SavePicture | Command::Record | Command::SaveStudentsCopy
+                if bench.view.held =>
+            {
+                let why = "That would run its shaders. Press Draw it, in the Picture pane, first.";
+                files.tell(Dialog::Failure("This work is paused", why.to_owned()));
+            }
             Command::New => files.request(ctx, bench, Next::New),
             Command::Open => files.pick(ctx, bench, Purpose::Open),
             Command::OpenGiven(given) => files.open(ctx, bench, given),

@@ -43,7 +43,7 @@ pub fn menu_bar(
                 ui.spacing_mut().item_spacing.x = 0.0;
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);
-                menus(ui, bench, recent, &mut chosen);
+                menus(ui, bench, presenter.is_on(), recent, &mut chosen);
                 let left = ui.cursor().left();
                 let animated = bench.uses().time;
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -62,7 +62,13 @@ fn bar_frame(palette: &Palette) -> Frame {
     Frame::NONE.fill(palette.bar).inner_margin(Margin::symmetric(theme::PADDING as i8, 0))
 }
 
-fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option<Command>) {
+fn menus(
+    ui: &mut Ui,
+    bench: &Workbench,
+    is_presenting: bool,
+    recent: &[PathBuf],
+    chosen: &mut Option<Command>,
+) {
     let mut item = |ui: &mut Ui, label: &str, command: Command, enabled: bool| {
         let button = Button::new(label).shortcut_text(command.shortcut(ui.ctx()).unwrap_or_default());
         if widgets::name(&ui.add_enabled(enabled, button), label).clicked() {
@@ -144,8 +150,8 @@ fn menus(ui: &mut Ui, bench: &Workbench, recent: &[PathBuf], chosen: &mut Option
             if bench.explainer.switched_off { "Explain mistakes" } else { "Stop explaining mistakes" };
         item(ui, explaining, Command::SwitchExplaining, true);
         item(ui, "Play or pause", Command::PlayOrPause, true);
-        item(ui, "Move a pane…", Command::AskToMovePane, true);
-        item(ui, "Reset the panes", Command::ResetLayout, true);
+        item(ui, "Move a pane…", Command::AskToMovePane, !is_presenting);
+        item(ui, "Reset the panes", Command::ResetLayout, !is_presenting);
         ui.separator();
         item(ui, "Start or stop presenting", Command::Present, true);
         item(ui, "Code over the picture", Command::CodeOverPicture, true);

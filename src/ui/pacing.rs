@@ -1,6 +1,7 @@
 //! Gives the picture only so much of each frame, so that the window answers however slow it is.
 
 mod compiler;
+pub mod rehearsal;
 pub mod worker;
 
 use std::{
@@ -98,14 +99,14 @@ impl Pacing {
     /// Puts compiling off where it would hold the window up: until typing pauses, and then until another thread
     /// has done it. Says whether it did.
     pub fn put_off_compile(&mut self, scene: &Scene, typed_at: Option<f64>) -> bool {
-        let (slow, was_slow) = (self.frames(SLOW), self.compile_time.0 > self.frames(SLOW));
+        let (took, slow) = (self.compile_time.0, self.frames(SLOW));
         self.compile_at =
-            typed_at.filter(|_| was_slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
+            typed_at.filter(|_| took > slow || self.is_slow()).map(|time| time + TYPING_PAUSE_SECONDS);
         if self.compile_at.is_some() {
             self.compiler.call_off();
             return true;
         }
-        self.compiler.take_on(scene, |likely| was_slow || likely > slow)
+        self.compiler.take_on(scene, took, slow)
     }
 
     /// Whether the scene has shaders that the window has yet to compile.
@@ -122,11 +123,6 @@ impl Pacing {
     /// Gives how long the other thread took, once it has compiled the scene.
     pub fn compile_elsewhere(&mut self, ctx: &Context, scene: &Scene, moment: Moment) -> Option<Duration> {
         self.compiler.advance(ctx, scene, moment)
-    }
-
-    /// Whether a copy of the programs would be slow to compile too.
-    pub fn has_slow_programs(&self) -> bool {
-        self.compiler.knows_slow
     }
 
     pub fn is_slow(&self) -> bool {

@@ -8,6 +8,7 @@ use super::{
     desk::View,
     pacing::{
         Pacing,
+        rehearsal::Rehearsal,
         worker::{Errand, Worker},
     },
     sketch::Sketch,
@@ -119,9 +120,9 @@ pub struct Tracer {
     color: Option<[u8; 3]>,
     picking_at: Option<[u32; 2]>,
     picking: Option<Errand<Winner>>,
-    /// The first pick after an edit of slow shaders is made on the other thread, and thrown away.
-    rehearsal: Option<Errand<()>>,
-    is_rehearsed: bool,
+    /// For the first trace and the first pick of programs that were slow to compile.
+    trace_rehearsal: Rehearsal,
+    pick_rehearsal: Rehearsal,
     tracing: Option<Errand<Option<Traced>>>,
     worker: Worker,
 }
@@ -134,9 +135,12 @@ impl Tracer {
 
     pub fn notice_edit(&mut self, scene: &Scene, plan: &Plan, draw: usize) {
         (self.seen, self.edited_at, self.picking) = (None, f64::NAN, None);
-        (self.rehearsal, self.is_rehearsed) = (None, false);
         self.inputs =
             plan.draws.get(draw).map(|planned| InputColumn::all(scene, draw, planned)).unwrap_or_default();
+    }
+
+    pub fn notice_slow_programs(&mut self) {
+        (self.trace_rehearsal, self.pick_rehearsal) = (Rehearsal::Due, Rehearsal::Due);
     }
 
     /// Says whether there is a new trace.
@@ -150,7 +154,8 @@ impl Tracer {
         pacing: &Pacing,
     ) -> bool {
         let now = ctx.input(|input| input.time);
-        self.worker.receive(&mut self.rehearsal);
+        self.trace_rehearsal.follow(&mut self.worker);
+        self.pick_rehearsal.follow(&mut self.worker);
         if self.draw.replace(view.draw) != Some(view.draw) {
             (self.traced, self.causes) = (None, None);
             self.notice_edit(scene, plan, view.draw);
@@ -174,7 +179,7 @@ impl Tracer {
             (self.traced, self.is_current) = (traced, true);
             return true;
         }
-        if self.is_current || self.tracing.is_some() {
+        if self.is_current || self.tracing.is_some() || self.trace_rehearsal.is_under_way() {
             return false;
         }
         let (is_large, has_loops) = (is_large(call), renderer.loops_over_vertices(plan, view.draw));
@@ -201,6 +206,12 @@ impl Tracer {
                 Traced::of(own, scene, &plan, draw, &moment)
             };
             self.tracing = self.worker.send(ctx, scene.preset(), trace);
+        } else if self.trace_rehearsal.is_due() && renderer.must_compile_to_trace(plan, view.draw) {
+            let draw = view.draw;
+            self.trace_rehearsal.begin(ctx, &mut self.worker, (scene, plan), move |own, scene, plan| {
+                own.trace(scene, plan, draw, &moment);
+            });
+            return false;
         }
         if self.tracing.is_none() {
             (self.traced, self.is_current) = (Traced::of(renderer, scene, plan, view.draw, &moment), true);
@@ -210,14 +221,13 @@ impl Tracer {
 
     /// Has the driver's cache filled with what a pick compiles. Says whether that is still under way.
     pub fn rehearse_pick(&mut self, ctx: &Context, scene: &Scene, plan: &Plan, moment: Moment) -> bool {
-        if !std::mem::replace(&mut self.is_rehearsed, true) {
-            let plan = plan.clone();
-            self.rehearsal = self.worker.send(ctx, scene.preset(), move |own, scene| {
-                own.adopt(&plan);
-                own.pick(scene, &plan, &moment, [0, 0]);
+        if self.pick_rehearsal.is_due() {
+            self.pick_rehearsal.begin(ctx, &mut self.worker, (scene, plan), move |own, scene, plan| {
+                own.draw_what_is_sampled(scene, plan, &plan.with_short_past(moment));
+                own.pick(scene, plan, &moment, [0, 0]);
             });
         }
-        self.rehearsal.is_some()
+        self.pick_rehearsal.is_under_way()
     }
 
     /// Sets out to find what drew the clicked pixel of the picture that the renderer holds.
@@ -253,7 +263,7 @@ impl Tracer {
     }
 
     pub fn is_picking(&self) -> bool {
-        self.picking.is_some() || self.rehearsal.is_some()
+        self.picking.is_some() || self.pick_rehearsal.is_under_way()
     }
 
     /// Once a pick is done: the draw that won, or `None` for the background.

@@ -90,6 +90,20 @@ fn the_compilers_warnings_come_from_its_cache_too() {
 }
 
 #[test]
+fn the_linkers_warnings_are_heard_through_a_loops_guard() {
+    let folder = folder();
+    let vertex = "#version 330\nout float q;\nvoid main() { gl_Position = vec4(0); }";
+    let fragment =
+        "#version 330\nin float q; out vec4 c;\nvoid main() { for (c = vec4(0); c.x < q;) c += 0.1; }";
+    for (name, text) in [("a.vert", vertex), ("broken.frag", fragment)] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let no_cache = [("MESA_SHADER_CACHE_DISABLE", "true")];
+    let (_, said) = vertexlab(folder.path(), &["render", "beside.ron", "-o", "a.png"], &no_cache);
+    assert!(said.contains("q not written"), "{said}");
+}
+
+#[test]
 fn a_long_chain_of_operations_does_not_run_the_driver_out_of_stack() {
     let folder = folder();
     let twice = |n: usize| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1);

@@ -61,6 +61,9 @@ fn a_shaders_size_counts_each_call_and_macro() {
     // `f` has 3 words and signs. `main` has 5 of its own for each use of the macro.
     let glsl = "#define F f(x);\nfloat f(float x) { return x; }\nvoid main() { F F }";
     assert_eq!(glsl::size::check(glsl), Ok(2 * (5 + 3)));
+    let main_first = "float f(float x);\nvoid main() { f(x); f(x); }\nfloat f(float x) { return x; }";
+    assert_eq!(glsl::size::check(main_first), Ok(2 * (5 + 3)));
+    assert!(glsl::size::check("void f() { g(); g(); } void g() { f(); f(); }").is_ok());
 }
 
 #[test]

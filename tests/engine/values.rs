@@ -380,6 +380,21 @@ fn an_expression_as_color_marks_what_is_not_a_number() {
 }
 
 #[test]
+fn a_color_keeps_nothing_of_a_longer_value_before_it() {
+    let fragment = "#version 330 core
+        out vec4 color;
+        void main() {
+            { vec3 p = vec3(1); }
+            { vec2 p = vec2(0, 1); }
+            color = vec4(1);
+        }";
+    on_both_drivers(|lab| {
+        let (Opened { scene, plan, moment, .. }, _) = covered(lab, fragment, "");
+        assert_eq!(lab.0.watch_as_color(&scene, &plan, &moment, 0, "p").unwrap().pixel(0, 0), [0, 255, 0]);
+    });
+}
+
+#[test]
 fn unusual_shaders_keep_their_meaning() {
     // Each sets `x` to 3 last of all.
     let cases = [

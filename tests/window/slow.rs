@@ -160,7 +160,11 @@ fn an_edit_that_is_slow_to_compile_leaves_the_last_picture_up_meanwhile() {
     assert!(lab.draw().uniforms.contains_key("u_time"));
 
     // A driver compiles again for another state.
-    lab.choose(&["State", "wireframe"]);
+    lab.choose(&["State", "Pause"]);
+    lab.widget("wireframe").click_accesskit();
+    lab.harness.step();
+    assert!(lab.draw().state.wireframe && is_drawing(&lab));
+    lab.assert_color(INSIDE, GREEN);
     lab.rest();
     lab.assert_color(INSIDE, BLACK);
     for _ in 0..2 {

@@ -110,7 +110,10 @@ fn after_a_crash_the_edited_step_comes_back() {
     let mut lab = lab.restart_with(|folder| {
         poll("the kept work", || Orphan::find(&folder.join("unsaved")).pop().map(drop));
     });
-    lab.choose(&["Restore", "Draw it"]);
+    lab.click("Restore");
+    crate::sharing::share(&mut lab, "Record…");
+    lab.wait_for("That would run its shaders");
+    lab.choose(&["OK", "Draw it"]);
     lab.assert_shows("step 2 of 3");
     lab.assert_color(INSIDE, [128, 0, 77]);
 }

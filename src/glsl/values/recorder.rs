@@ -154,6 +154,7 @@ fn recorder(has_watch: bool) -> String {
 const PAINT: &str = "
     vec4 vertexlabPaint(ivec2 pixel) {
         if (vertexlabTime == 0) return vec4(vec3((pixel.x | pixel.y) % 4 == 0 ? 0.4 : 0.15), 1.0);
+        vertexlabBits *= ivec4(lessThanEqual(ivec4(0, 1, 2, 3), ivec4(vertexlabType % 4)));
         bool real = vertexlabType < 16;
         ivec4 size = real ? vertexlabBits & 0x7fffffff : ivec4(0);
         if (any(greaterThan(size, ivec4(0x7f800000))))

@@ -119,6 +119,7 @@ impl Files {
         then: impl FnOnce(&mut Self, &Context, &mut Workbench, T) + Send + 'static,
     ) {
         let failure = task.failure;
+        // With no context, the thread hands the work back.
         let attempt = |progress: &Progress| {
             let Ok(mut own) = gpu::headless().and_then(Renderer::new) else { return Ok(Err(work)) };
             own.interrupt = Some(progress.cancelled.clone());

@@ -174,7 +174,12 @@ impl Files {
                 self.take_form(ctx, bench, form, matches!(answer, Answer::Yes))
             }
             (Dialog::ReplaceExport(project), Answer::Yes) => self.write_export(ctx, bench, project),
-            (Dialog::Graded(graded), Answer::Yes) => ctx.open_url(OpenUrl::new_tab(graded.report.display())),
+            (Dialog::Graded(graded), answer) => {
+                if matches!(answer, Answer::Yes) {
+                    ctx.open_url(OpenUrl::new_tab(graded.report.display()));
+                }
+                self.carry_on(ctx, bench);
+            }
             (Dialog::MovePane(chosen), Answer::Yes) => bench.view.command = Some(Command::MovePane(chosen)),
             (_, Answer::Shot(Err(why))) => self.tell(Dialog::Failure(pictures::FAILURE, why)),
             (_, Answer::Shot(Ok(done))) => {

@@ -61,7 +61,9 @@ impl Files {
                 })
             }
             Destination::Clipboard => {
-                self.run(ctx, bench, packing("Not copied"), pack, move |files, ctx, _, text| {
+                // What is copied would go with the window, so closing need not wait for it.
+                let task = Task { access: Access::Reads, ..packing("Not copied") };
+                self.run(ctx, bench, task, pack, move |files, ctx, _, text| {
                     ctx.copy_text(text.to_string());
                     files.note(format!("Copied the preset{inside}"));
                 })

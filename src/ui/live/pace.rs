@@ -14,7 +14,7 @@ use crate::{
     scene::{Moment, Plan, Scene, uniforms::Uses},
     ui::{
         desk::Desk,
-        pacing::worker::{Errand, Worker},
+        pacing::{rehearsal::Rehearsal, worker::Worker},
     },
 };
 
@@ -71,9 +71,7 @@ pub struct Paced<T, R> {
     done: Option<(Causes<T>, R)>,
     /// What was last wanted of the compiler.
     wanted: Option<(Sources, Study)>,
-    /// A long shader's work is first done on another thread, and thrown away. The driver's cache then has the copy.
-    rehearsal: Option<Errand<()>>,
-    is_rehearsed: bool,
+    rehearsal: Rehearsal,
     typed_at: f64,
     rests_until: f64,
 }
@@ -83,8 +81,7 @@ impl<T, R> Default for Paced<T, R> {
         Self {
             done: None,
             wanted: None,
-            rehearsal: None,
-            is_rehearsed: false,
+            rehearsal: Rehearsal::Due,
             typed_at: f64::NEG_INFINITY,
             rests_until: 0.0,
         }
@@ -98,13 +95,13 @@ impl<T: PartialEq + Send + 'static, R> Paced<T, R> {
     }
 
     pub fn is_rehearsing(&self) -> bool {
-        self.rehearsal.is_some()
+        self.rehearsal.is_under_way()
     }
 
     pub fn forget(&mut self) {
         self.done = None;
-        if self.rehearsal.take().is_some() {
-            self.is_rehearsed = false;
+        if self.is_rehearsing() {
+            self.rehearsal = Rehearsal::Due;
         }
     }
 
@@ -122,9 +119,9 @@ impl<T: PartialEq + Send + 'static, R> Paced<T, R> {
         let was_edited =
             self.wanted.as_ref().is_some_and(|old| *old != wanted && old.1.stage == wanted.1.stage);
         if self.wanted.as_ref() != Some(&wanted) {
-            (self.wanted, self.rehearsal, self.is_rehearsed) = (Some(wanted), None, false);
+            (self.wanted, self.rehearsal) = (Some(wanted), Rehearsal::Due);
         }
-        rehearser.receive(&mut self.rehearsal);
+        self.rehearsal.follow(rehearser);
         if was_edited || ctx.input(|input| input.events.iter().any(is_key)) {
             self.typed_at = now;
         }
@@ -141,15 +138,14 @@ impl<T: PartialEq + Send + 'static, R> Paced<T, R> {
             text.matches(';').count() > QUICK_STATEMENTS
                 || size::check(text).is_ok_and(|words| words > QUICK_WORDS)
         };
-        if must_compile && !self.is_rehearsed && causes.sources.get(causes.study.stage).is_some_and(is_long) {
-            let plan = plan.clone();
-            self.is_rehearsed = true;
-            self.rehearsal = rehearser.send(ctx, scene.preset(), move |own, scene| {
-                own.adopt(&plan);
-                own.draw_what_is_sampled(scene, &plan, &plan.with_short_past(causes.moment));
-                work(own, scene, &plan, &causes);
+        if must_compile
+            && self.rehearsal.is_due()
+            && causes.sources.get(causes.study.stage).is_some_and(is_long)
+        {
+            return self.rehearsal.begin(ctx, rehearser, (scene, plan), move |own, scene, plan| {
+                own.draw_what_is_sampled(scene, plan, &plan.with_short_past(causes.moment));
+                work(own, scene, plan, &causes);
             });
-            return ctx.request_repaint();
         }
         let started = Instant::now();
         let result = work(renderer, scene, plan, &causes);

@@ -54,6 +54,7 @@ impl Recipe {
 
 struct Order {
     recipes: Vec<Recipe>,
+    guess: Duration,
     since: Instant,
     errand: Option<Errand<Duration>>,
 }
@@ -62,15 +63,16 @@ struct Order {
 pub struct Compiler {
     /// What the driver has been given.
     known: Vec<Recipe>,
+    /// How long the last of that was expected to take.
+    guess: Duration,
     order: Option<Order>,
-    /// Whether it has taken on any of that.
-    pub knows_slow: bool,
     worker: Worker,
 }
 
 impl Compiler {
-    /// Takes on what is new in the scene if `is_slow` says so of its likely time, and says whether it did.
-    pub fn take_on(&mut self, scene: &Scene, is_slow: impl FnOnce(Duration) -> bool) -> bool {
+    /// Takes on what is new in the scene if that is likely to be `slow`, and says whether it did. `took` is the
+    /// last compile's time, which shows how far off a guess can be.
+    pub fn take_on(&mut self, scene: &Scene, took: Duration, slow: Duration) -> bool {
         let draws = 0..scene.preset().draws.len().min(limits::DRAWS);
         let recipes: Vec<Recipe> = draws.filter_map(|draw| Recipe::of(scene, draw)).collect();
         if self.order.as_ref().is_some_and(|order| order.recipes == recipes) {
@@ -80,11 +82,13 @@ impl Compiler {
             |&(at, own): &(usize, &Recipe)| self.known.get(at) != Some(own) && !self.known.contains(own);
         let new: HashSet<&Sources> =
             recipes.iter().enumerate().filter(is_new).map(|(_, own)| &own.sources).collect();
-        let time = new.iter().map(|sources| PROGRAM_TIME + WORD_TIME * sources.words() as u32).sum();
-        if !new.is_empty() && self.worker.loss.is_none() && is_slow(time) {
-            self.order = Some(Order { recipes, since: Instant::now(), errand: None });
+        let guess: Duration =
+            new.iter().map(|sources| PROGRAM_TIME + WORD_TIME * sources.words() as u32).sum();
+        let likely = guess.mul_f64(took.div_duration_f64(self.guess.max(PROGRAM_TIME)).max(1.0));
+        if likely > slow && self.worker.loss.is_none() {
+            self.order = Some(Order { recipes, guess, since: Instant::now(), errand: None });
         } else {
-            self.knows_slow &= recipes.iter().any(|own| !new.contains(&own.sources));
+            self.guess = if new.is_empty() { self.guess } else { guess };
             (self.known, self.order) = (recipes, None);
         }
         self.is_busy()
@@ -105,14 +109,14 @@ impl Compiler {
     /// Gives how long the compile took, once the window may go ahead.
     pub fn advance(&mut self, ctx: &Context, scene: &Scene, moment: Moment) -> Option<Duration> {
         let order = self.order.as_mut()?;
-        if order.errand.is_none() {
+        let (is_new, took) = (order.errand.is_none(), self.worker.receive(&mut order.errand));
+        if is_new {
             order.errand = self.worker.send(ctx, scene.preset(), move |own: &mut Renderer, scene: &Scene| {
                 let start = Instant::now();
                 own.rehearse(scene, moment);
                 start.elapsed()
             });
         }
-        let took = self.worker.receive(&mut order.errand);
         if order.errand.is_some() {
             NOTICE_AFTER
                 .checked_sub(order.since.elapsed())
@@ -120,7 +124,7 @@ impl Compiler {
                 .for_each(|left| ctx.request_repaint_after(left));
             return None;
         }
-        (self.known, self.knows_slow) = (self.order.take()?.recipes, true);
+        Order { recipes: self.known, guess: self.guess, .. } = self.order.take()?;
         Some(took.unwrap_or_default())
     }
 }

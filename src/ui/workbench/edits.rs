@@ -63,6 +63,9 @@ impl Workbench {
             return;
         }
         let suited = self.plan.is_uncompiled().then(|| Overlays::suiting(&self.draft, &self.plan));
+        if elsewhere.is_some() {
+            self.tracer.notice_slow_programs();
+        }
         self.compiled_elsewhere = elsewhere.unwrap_or_default();
         match self.is_edit_waiting {
             true => self.follow_edit(None),
@@ -75,6 +78,7 @@ impl Workbench {
     }
 
     pub(super) fn follow_document(&mut self, typed_at: Option<f64>) {
+        self.is_edit_waiting = false;
         self.follow_page();
         // First, in case the driver does not come back from the new shaders.
         self.keep_work();
@@ -82,9 +86,9 @@ impl Workbench {
     }
 
     pub(super) fn follow_draft(&mut self, typed_at: Option<f64>) {
-        self.is_edit_waiting = false;
         self.scene.update(&self.draft);
         self.replan(typed_at);
+        self.is_edit_waiting &= self.pacing.is_waiting();
         self.view.keep_within(&self.draft);
         self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
         self.explainer.notice_change();

@@ -73,8 +73,7 @@ impl Workbench {
         let is_ready = self.pacing.is_fresh && (self.tracer.is_current || self.was_clicked);
         let pixel = self.view.pixel.filter(|&pixel| is_ready && self.picked != Some(pixel));
         if let Some((pixel, moment)) = pixel.zip(self.pacing.shown)
-            && !(self.pacing.has_slow_programs()
-                && self.tracer.rehearse_pick(ctx, &self.scene, &self.plan, moment))
+            && !self.tracer.rehearse_pick(ctx, &self.scene, &self.plan, moment)
         {
             self.tracer.pick(ctx, self.renderer.get_mut(), &self.scene, &self.plan, moment, pixel);
             self.picked = Some(pixel);
