@@ -67,6 +67,10 @@ impl History {
         }
     }
 
+    pub(super) fn forget_checkpoints(&mut self) {
+        self.checkpoints.clear();
+    }
+
     pub(super) fn push(&mut self, preset: Preset) {
         self.forget_future();
         self.advance(preset);

@@ -204,6 +204,10 @@ impl Document {
         self.history.set_checkpoint(step);
     }
 
+    pub fn forget_checkpoints(&mut self) {
+        self.history.forget_checkpoints();
+    }
+
     /// Gives the step that was open.
     pub fn back_to_checkpoint(&mut self, index: usize) -> Option<usize> {
         let (preset, step) = self.history.checkpoint(index)?.clone();

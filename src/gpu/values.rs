@@ -212,6 +212,6 @@ fn complaint(build: &Build, study: &Study) -> String {
     match error.filter(|_| !study.watch.is_empty()) {
         Some(error) if !error.text.contains("vertexlab") => error.text.clone(),
         Some(_) => "only numbers, vectors and matrices can be watched".to_owned(),
-        None => "the driver does not take a copy of this shader that records them".to_owned(),
+        None => "its copy does not compile; an `#if` may be why".to_owned(),
     }
 }

@@ -235,7 +235,7 @@ impl eframe::App for App {
         }
         commands.extend(Command::of_arrivals(&ctx));
         if self.files.is_asking() {
-            commands.retain(|command| *command == Command::Quit && self.files.is_writing());
+            commands.retain(|command| *command == Command::Quit);
         }
         // Text that was typed just before a Save, in the same frame, must be in what is saved.
         let (now, mut later): (Vec<_>, Vec<_>) =

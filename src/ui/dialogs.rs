@@ -99,7 +99,7 @@ impl Dialog {
                 Self::Waiting(_, job) => progress(ui, &job.progress),
                 Self::Shooting(shoot) => progress(ui, &shoot.progress),
                 Self::Pictures(form) => form.show(ui),
-                Self::MovePane(chosen) => chosen.show(ui),
+                Self::MovePane(chosen) => chosen.show(ui, bench),
                 Self::TypePath(_, path) => typing = path_field(ui, id.with("path"), path),
                 _ => {}
             }
@@ -251,6 +251,8 @@ fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if !entered && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
+        // With no cursor of its own yet, a field puts it at the end.
+        TextEdit::store_state(ui.ctx(), id, Default::default());
     }
     entered
 }

@@ -406,6 +406,8 @@ fn unusual_shaders_keep_their_meaning() {
         ("float[2] f() { return float[](1.0, 3.0); }", "struct { float b; } t; t.b = f()[1]; float x = t.b;"),
         ("uniform Block { float z; }; invariant c;", "float sample = 3.0, x = sample;"),
         ("", "float x = 1.0; { vec2 x = vec2(0); } for (;;) { ; break; } x = 3.0;"),
+        ("", "float x = 0.0;\n#if 0\nif (x == 0.0) x = 1.0; else\n#endif\nx = 3.0;"),
+        ("", "float x = 0.0;\n#if 1\nif (x == 0.0) x = 3.0; else\n#endif\nx = 1.0;"),
         ("", "float x = 0.0; while (bool more = x < 3.0) x++;"),
         ("#if 1\nfloat f() {\n#else\nint f() {\n#endif\nreturn 3.0; }", "float x = f();"),
     ];

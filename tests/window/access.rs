@@ -241,8 +241,7 @@ fn panes_are_moved_by_keyboard() {
     let [picture, shader] = moved(&mut lab, ["Shaders", "below", "Picture"]).map(Option::unwrap);
     assert!(picture.y + 100.0 < shader.y && (picture.x - shader.x).abs() < 80.0);
     assert!(matches!(moved(&mut lab, ["Shaders", "in a tab beside", "Picture"]), [None, Some(_)]));
-    // Textures has no tab while there is no texture.
-    assert!(matches!(moved(&mut lab, ["Picture", "above", "Textures"]), [Some(_), Some(_)]));
+    assert!(matches!(moved(&mut lab, ["Picture", "above", "Memory"]), [Some(_), Some(_)]));
 }
 
 #[test]

@@ -148,7 +148,9 @@ fn a_locked_shader_is_not_changed_through_its_file_or_its_includes() {
 #[test]
 fn a_teacher_makes_an_exercise_and_a_student_solves_the_copy() {
     let mut lab = Lab::with(TRIANGLE);
+    lab.key(Key::F8);
     lab.choose(&["Edit the lesson", "Make an exercise from this"]);
+    assert_eq!(lab.harness.state().bench().document().history().checkpoints(), 0);
     lab.rest();
     lab.assert_shows("The start passes already");
     lab.click("The solution");

@@ -256,3 +256,23 @@ fn a_dropped_file_opens_after_the_usual_question() {
     assert_eq!(lab.file(), Some(path));
     lab.assert_color(INSIDE, GREEN);
 }
+
+#[test]
+fn each_dialog_and_each_document_starts_with_a_cursor_of_its_own() {
+    let mut lab = Lab::with(TRIANGLE);
+    let longer = TRIANGLE.replace("v_color = a_color;", &"v_color = a_color;\n".repeat(200));
+    for name in ["a.ron", "a-longer-name.ron"] {
+        lab.press(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::S);
+        lab.key(Key::Escape);
+        lab.open(&lab.write(name, &longer));
+    }
+    lab.press(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::S);
+    lab.type_keys("!");
+    assert!(lab.value("Path").ends_with("a-longer-name.ron!"), "{}", lab.value("Path"));
+    lab.key(Key::Escape);
+
+    lab.widget("Vertex shader").focus();
+    lab.settle();
+    lab.type_keys("!");
+    assert!(lab.value("Vertex shader").starts_with("!#version"));
+}

@@ -33,7 +33,8 @@ pub fn rewrite(
     let mut walk = Walk {
         code: &code,
         at: 0,
-        directives: all.iter().filter(|token| token.directive().is_some()).map(|token| token.start).collect(),
+        directives: all.iter().filter_map(|token| Some((token.start, token.directive()?))).collect(),
+        passed_over: 0,
         runs_on: Vec::new(),
         scope: Scope::default(),
         script: Script::new(study)?,
@@ -81,8 +82,10 @@ pub fn rewrite(
 struct Walk<'t, 'a> {
     code: &'t [Token<'a>],
     at: usize,
-    /// Where each preprocessor line starts.
-    directives: Vec<usize>,
+    /// Where each preprocessor line starts, and its first word.
+    directives: Vec<(usize, &'a str)>,
+    /// The end of any that nothing may be put in front of.
+    passed_over: usize,
     /// Macros that stand for several statements.
     runs_on: Vec<&'a str>,
     scope: Scope<'a>,
@@ -166,11 +169,10 @@ impl<'t, 'a> Walk<'t, 'a> {
             return None;
         }
         let first = *self.code.get(self.at)?;
-        let passed = |offset: usize| self.directives.partition_point(|&start| start < offset);
         let is_label = ["case", "default"].contains(&first.text);
         if is_label {
             self.stretch = None;
-        } else if self.stretch.is_none() || passed(self.end()) != passed(first.start) {
+        } else if self.stretch.is_none() || !self.directives_ahead().is_empty() {
             self.stretch = Some(self.script.mark(first.start));
         }
         match first.text {
@@ -252,6 +254,10 @@ impl<'t, 'a> Walk<'t, 'a> {
     fn branch(&mut self, at_start: impl FnOnce(&mut Self)) -> Option<usize> {
         // Only the first of its statements is the body, and braces would take in them all.
         self.peek().filter(|word| !self.runs_on.contains(word))?;
+        // After `else #endif`, the opening brace belongs with the closing one, outside the `#if`.
+        if matches!(self.directives_ahead(), [(_, "endif")]) {
+            self.passed_over = self.code[self.at].start;
+        }
         let outer = self.scope.variables.len();
         self.script.insert(self.end(), " {");
         let stretch = self.begin_stretch();
@@ -315,8 +321,14 @@ impl<'t, 'a> Walk<'t, 'a> {
         self.code.get(self.at).map(|token| token.text)
     }
 
+    /// Those before the next token, which there must be.
+    fn directives_ahead(&self) -> &[(usize, &'a str)] {
+        let passed = |offset: usize| self.directives.partition_point(|&(start, _)| start < offset);
+        &self.directives[passed(self.end())..passed(self.code[self.at].start)]
+    }
+
     /// Just past the last token that was taken.
     fn end(&self) -> usize {
-        self.code[..self.at].last().map_or(0, |token| token.span().end)
+        self.code[..self.at].last().map_or(0, |token| token.span().end).max(self.passed_over)
     }
 }

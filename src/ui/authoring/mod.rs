@@ -76,6 +76,7 @@ pub fn make_exercise(ctx: &egui::Context, bench: &mut Workbench) {
     let exercise = course::exercise::make(bench.shown());
     bench.turn(ctx, |document| {
         document.edit(exercise);
+        document.forget_checkpoints();
         Page::Start
     });
 }

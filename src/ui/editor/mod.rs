@@ -120,6 +120,11 @@ impl CodeEditor<'_> {
     }
 }
 
+/// Every editor starts again at its top, since the texts are another document's.
+pub fn forget(ctx: &Context) {
+    ctx.data_mut(|data| data.remove_by_type::<Arc<Mutex<State>>>());
+}
+
 /// One size serves every editor.
 pub fn text_size(ctx: &Context) -> f32 {
     ctx.data(|data| data.get_temp(Id::unique("text size"))).unwrap_or(theme::mono().size)

@@ -45,6 +45,7 @@ impl State {
         self.completion = None;
         if was_empty {
             self.draft.put_cursor(0);
+            self.reveal = Some(Reveal::Jump);
         } else if was_undone {
             self.draft.put_cursor(change.end);
             self.reveal = Some(Reveal::Jump);

@@ -8,7 +8,7 @@ use super::{Access, Files, Task};
 use crate::{
     document::{Document, Progress, lessons::Lesson, recovery::Orphan},
     exchange::import,
-    ui::{Workbench, authoring, command::Command, dialogs::Dialog, starter, widgets},
+    ui::{Workbench, authoring, command::Command, dialogs::Dialog, editor, starter, widgets},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -106,6 +106,7 @@ impl Files {
             }
         };
         widgets::forget_typing(ctx);
+        editor::forget(ctx);
         (self.notice, self.reloader) = Default::default();
         bench.replace(document, lesson);
     }

@@ -3,7 +3,11 @@
 use egui::Ui;
 use egui_tiles::{Container, ContainerKind, Tile, Tiles};
 
-use crate::ui::{panels::Pane, widgets::Cell};
+use crate::ui::{
+    Workbench,
+    panels::{Pane, needs_textures},
+    widgets::Cell,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Move {
@@ -42,12 +46,13 @@ impl Default for Move {
 }
 
 impl Move {
-    pub fn show(&mut self, ui: &mut Ui) {
-        let before = *self;
+    pub fn show(&mut self, ui: &mut Ui, bench: &Workbench) {
+        let is_there = |pane: &Pane| *pane != Pane::Textures || needs_textures(bench.shown(), bench.plan());
+        let (before, panes) = (*self, Pane::ALL.into_iter().filter(is_there).collect::<Vec<_>>());
         ui.horizontal(|ui| {
-            choose(ui, "Pane to move", &mut self.pane, &Pane::ALL, Pane::title);
+            choose(ui, "Pane to move", &mut self.pane, &panes, Pane::title);
             choose(ui, "Where", &mut self.side, &Side::ALL, Side::label);
-            choose(ui, "Other pane", &mut self.other, &Pane::ALL, Pane::title);
+            choose(ui, "Other pane", &mut self.other, &panes, Pane::title);
         });
         // No pane can stand beside itself.
         if self.pane == self.other {
@@ -81,7 +86,6 @@ impl Move {
             }
         };
         tiles.insert(place, Tile::Container(pair));
-        tiles.set_visible(place, true);
         Some(())
     }
 }
