@@ -247,3 +247,17 @@ fn the_step_slider_counts_a_large_moving_draw_and_stops_its_clock() {
     lab.rest();
     assert!(lab.shows("1 / 30,000") && lab.shows("Play") && lab.shows("Vertex 0."));
 }
+
+#[test]
+fn a_culled_triangle_of_huge_numbers_has_its_ghost_inside_the_picture() {
+    let corners =
+        [("0.0, 0.5,", "-0.5, 1e30,"), ("\n-0.5, -0.5,", "\n2, -1e30,"), ("\n0.5, -0.5,", "\n0.5, -1e30,")];
+    let huge = corners.iter().fold(TRIANGLE.to_owned(), |text, (old, new)| text.replace(old, new));
+    let lab = traced(&huge.replace("name: \"shaded\",", "state: (cull: FrontAndBack),"));
+    let picture = lab.widget("The picture").rect();
+    let over_it =
+        lab.harness.output().shapes.iter().filter(|own| picture.expand(1.0).contains_rect(own.clip_rect));
+    let dashes: Vec<_> = over_it.filter(|own| matches!(own.shape, egui::Shape::LineSegment { .. })).collect();
+    assert!(dashes.len() > 20, "there are {} dashes", dashes.len());
+    assert!(dashes.iter().all(|own| picture.expand(2.0).contains_rect(own.shape.visual_bounding_rect())));
+}

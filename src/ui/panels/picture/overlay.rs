@@ -140,7 +140,8 @@ impl Overlay<'_> {
         clipped_to_view(&corners)
             .into_iter()
             .filter(|clip| clip.w > 0.0)
-            .map(|clip| self.place(clip))
+            // Clipping huge numbers can leave a point far outside, and a dashed line to there would never end.
+            .map(|clip| self.rect.clamp(self.place(clip)))
             .collect()
     }
 
