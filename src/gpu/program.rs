@@ -52,27 +52,21 @@ impl Linked {
         build: &mut Build,
         before_linking: impl Fn(glow::Program),
     ) -> Option<Self> {
-        let plain: Vec<&str> = stages.iter().map(|stage| stage.text.as_str()).collect();
-        if !plain.iter().any(|text| guard::may_run_long(text)) {
-            return Self::link_texts(gl, stages, &plain, build, &before_linking);
-        }
         // As written first, so that what the compiler says is never about a guard. Linking, which takes far
         // longer, is done only once.
-        let as_written: Vec<_> =
-            stages.iter().map(|own| Shader::compile(gl, own, &own.text, build)).collect();
-        as_written.iter().all(Option::is_some).then_some(())?;
+        let as_written = Shader::compile_all(gl, stages, stages.iter().map(|own| &*own.text), build)?;
         let brake = runaway::brake(gl);
         let guards: Vec<_> = stages.iter().map(|own| guard::guarded(&own.text, own.stage, brake)).collect();
-        let texts: Vec<&str> = guards
+        if guards.iter().all(Option::is_none) {
+            return Self::link_shaders(gl, stages, as_written, build, &before_linking);
+        }
+        let texts = stages
             .iter()
-            .zip(plain)
-            .map(|(guard, plain)| guard.as_ref().map_or(plain, |own| &own.text))
-            .collect();
-        let mut unheard = Build { sources: build.sources.clone(), ..Build::default() };
-        let shaders =
-            stages.iter().zip(texts).map(|(own, text)| Shader::compile(gl, own, text, &mut unheard));
+            .zip(&guards)
+            .map(|(own, guard)| guard.as_ref().map_or(&*own.text, |guard| &guard.text));
         let heard = (build.messages.clone(), build.raw_log.clone());
-        let linked = Self::link_shaders(gl, stages, shaders.collect(), build, &before_linking);
+        let linked = Shader::compile_all(gl, stages, texts, &mut Build::default())
+            .and_then(|shaders| Self::link_shaders(gl, stages, shaders, build, &before_linking));
         if linked.is_none() {
             (build.messages, build.raw_log) = heard;
         }
@@ -89,23 +83,20 @@ impl Linked {
     pub(super) fn link_texts(
         gl: &Rc<Gl>,
         stages: &[Prepared],
-        texts: &[&str],
+        texts: &[String],
         build: &mut Build,
-        before_linking: &impl Fn(glow::Program),
     ) -> Option<Self> {
-        let shaders =
-            stages.iter().zip(texts).map(|(own, text)| Shader::compile(gl, own, text, build)).collect();
-        Self::link_shaders(gl, stages, shaders, build, before_linking)
+        let shaders = Shader::compile_all(gl, stages, texts.iter().map(String::as_str), build)?;
+        Self::link_shaders(gl, stages, shaders, build, &|_| {})
     }
 
     fn link_shaders(
         gl: &Rc<Gl>,
         stages: &[Prepared],
-        shaders: Vec<Option<Shader<'_>>>,
+        shaders: Vec<Shader<'_>>,
         build: &mut Build,
         before_linking: &impl Fn(glow::Program),
     ) -> Option<Self> {
-        let shaders: Vec<Shader<'_>> = shaders.into_iter().collect::<Option<_>>()?;
         // SAFETY: see the module.
         unsafe {
             let linked = Self {

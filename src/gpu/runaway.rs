@@ -146,8 +146,7 @@ fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> 
         _ => own.text.clone(),
     };
     let texts: Vec<String> = stages.iter().map(text).collect();
-    let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
     let mut build = Build { sources: sources.clone(), ..Build::default() };
-    let linked = Linked::link_texts(gl, &stages, &texts, &mut build, &|_| {})?;
+    let linked = Linked::link_texts(gl, &stages, &texts, &mut build)?;
     Some(Rc::new(Probe { interface: linked.reflect(sources), linked }))
 }

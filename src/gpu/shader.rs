@@ -14,8 +14,19 @@ pub struct Shader<'a> {
 }
 
 impl<'a> Shader<'a> {
-    /// Compiles `text` in place of the stage's own. The log goes to `build`.
-    pub fn compile(gl: &'a Gl, stage: &Prepared, text: &str, build: &mut Build) -> Option<Self> {
+    /// Compiles these texts in place of the stages' own. Every stage's log goes to `build`, also after one has failed.
+    pub fn compile_all<'t>(
+        gl: &'a Gl,
+        stages: &[Prepared],
+        texts: impl Iterator<Item = &'t str>,
+        build: &mut Build,
+    ) -> Option<Vec<Self>> {
+        let shaders: Vec<_> =
+            stages.iter().zip(texts).map(|(own, text)| Self::compile(gl, own, text, build)).collect();
+        shaders.into_iter().collect()
+    }
+
+    fn compile(gl: &'a Gl, stage: &Prepared, text: &str, build: &mut Build) -> Option<Self> {
         let shader = Self::new(gl, stage.stage)?;
         let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
         let roomy = needs_headroom.then(|| glsl::with_headroom(text)).flatten();
