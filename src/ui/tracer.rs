@@ -197,17 +197,14 @@ impl Tracer {
             ctx.request_repaint_after(Duration::from_secs_f64(SETTLE_SECONDS - (now - since)));
             return false;
         }
+        let draw = view.draw;
         if (is_large || (has_loops && pacing.is_slow()))
             && !plan.vertices_sample(view.draw).any(Sampled::is_drawn)
         {
-            let (plan, draw) = (plan.clone(), view.draw);
-            let trace = move |own: &mut Renderer, scene: &Scene| {
-                own.adopt(&plan);
-                Traced::of(own, scene, &plan, draw, &moment)
-            };
-            self.tracing = self.worker.send(ctx, scene.preset(), trace);
+            self.tracing = self.worker.send_with_plan(ctx, scene, plan, move |own, scene, plan| {
+                Traced::of(own, scene, plan, draw, &moment)
+            });
         } else if self.trace_rehearsal.is_due() && renderer.must_compile_to_trace(plan, view.draw) {
-            let draw = view.draw;
             self.trace_rehearsal.begin(ctx, &mut self.worker, (scene, plan), move |own, scene, plan| {
                 own.trace(scene, plan, draw, &moment);
             });
@@ -247,13 +244,11 @@ impl Tracer {
             if self.picking.is_some() && self.picking_at == Some(pixel) {
                 return;
             }
-            let plan = plan.clone();
-            let pick = move |own: &mut Renderer, scene: &Scene| {
-                own.adopt(&plan);
-                own.draw_what_is_sampled(scene, &plan, &moment);
-                winner(own, scene, &plan, &moment, pixel, None)
-            };
-            (self.picking, self.picking_at) = (self.worker.send(ctx, scene.preset(), pick), Some(pixel));
+            self.picking = self.worker.send_with_plan(ctx, scene, plan, move |own, scene, plan| {
+                own.draw_what_is_sampled(scene, plan, &moment);
+                winner(own, scene, plan, &moment, pixel, None)
+            });
+            self.picking_at = Some(pixel);
         }
         if self.picking.is_none() {
             let traced = self.traced.as_ref().filter(|_| self.is_current);

@@ -33,11 +33,7 @@ impl Rehearsal {
         (scene, plan): (&Scene, &Plan),
         work: impl FnOnce(&mut Renderer, &Scene, &Plan) + Send + 'static,
     ) {
-        let plan = plan.clone();
-        *self = Self::UnderWay(worker.send(ctx, scene.preset(), move |own, scene| {
-            own.adopt(&plan);
-            work(own, scene, &plan);
-        }));
+        *self = Self::UnderWay(worker.send_with_plan(ctx, scene, plan, work));
         ctx.request_repaint();
     }
 

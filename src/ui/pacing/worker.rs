@@ -14,7 +14,7 @@ use egui::Context;
 use crate::{
     gpu::{self, Renderer},
     preset::Preset,
-    scene::Scene,
+    scene::{Plan, Scene},
 };
 
 type Task = Box<dyn FnOnce(&mut Renderer, &mut Scene) + Send>;
@@ -70,6 +70,21 @@ impl Worker {
         };
         tasks.send(Box::new(task)).ok();
         Some(Errand { answer, called_off })
+    }
+
+    /// For work by the window's own plan, whose programs may be older than the scene's shaders.
+    pub fn send_with_plan<T: Send + 'static>(
+        &mut self,
+        ctx: &Context,
+        scene: &Scene,
+        plan: &Plan,
+        work: impl FnOnce(&mut Renderer, &Scene, &Plan) -> T + Send + 'static,
+    ) -> Option<Errand<T>> {
+        let plan = plan.clone();
+        self.send(ctx, scene.preset(), move |own, scene| {
+            own.adopt(&plan);
+            work(own, scene, &plan)
+        })
     }
 
     /// Where no second context can be had, this does the work at once on the window's own.
