@@ -1,5 +1,6 @@
 //! Other layouts for a draw's data. Each rewrites buffers and attributes together.
 
+mod comments;
 mod pack;
 mod rewrite;
 

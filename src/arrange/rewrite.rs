@@ -1,8 +1,11 @@
 //! Writes an arrangement into a preset, as buffers that a person could have typed.
 
-use std::fmt::Write;
+use std::{fmt::Write, ops::Range};
 
-use super::{Arrangement, Column, Group, Indexing};
+use super::{
+    Arrangement, Column, Group, Indexing,
+    comments::{Comments, Row},
+};
 use crate::{
     preset::{Attribute, Buffer, Component, Data, Draw, Image, Indices, Preset, Real, Texture},
     scene::Scene,
@@ -50,7 +53,13 @@ impl Arrangement {
         let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
         spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));
 
-        let mut at = spent.first().copied().unwrap_or(preset.buffers.len());
+        let mut comments = Comments::of(scene, self.draw);
+        let labels: Vec<String> = draw.attributes.iter().map(Attribute::label).collect();
+        for column in self.groups.iter().flat_map(|group| &group.columns) {
+            comments.drop_heading(column.buffer, column.from.offset_bytes, &labels);
+        }
+        let first_new = spent.first().copied().unwrap_or(preset.buffers.len());
+        let mut at = first_new;
         let mut add = |preset: &mut Preset, stem: &str, types, text: String| {
             let name = preset.free_buffer_name(stem);
             preset.buffers.insert(at, Buffer { name: name.clone(), types, data: Data::Numbers(text.into()) });
@@ -63,7 +72,7 @@ impl Arrangement {
                 &mut preset,
                 &group.name,
                 self.types(group, &placements),
-                self.text(scene, group, &placements),
+                self.text(scene, group, &placements, &mut comments),
             );
             for (column, placement) in group.columns.iter().zip(placements) {
                 let attribute = &mut draw.attributes[column.attribute];
@@ -87,9 +96,7 @@ impl Arrangement {
                     (None, *mode, 0, Some(self.vertices.len() as i64))
             }
             Indexing::Indexed(index_type, indices) => {
-                let word = |index: &Option<u32>| format!("{},", index.unwrap_or(index_type.largest()));
-                let line = |row: &[Option<u32>]| row.iter().map(word).collect::<Vec<_>>().join(" ") + "\n";
-                let text = "\n".to_owned() + &indices.chunks(draw.mode.arity()).map(line).collect::<String>();
+                let text = self.index_text(scene, indices, index_type.largest(), &mut comments);
                 let stem = draw.indices.as_ref().map_or("indices", |indices| &indices.buffer);
                 let buffer = add(&mut preset, stem, vec![index_type.component()], text);
                 draw.indices = Some(Indices {
@@ -100,6 +107,9 @@ impl Arrangement {
                 });
                 (draw.first, draw.count) = (0, Some(indices.len() as i64));
             }
+        }
+        if let Data::Numbers(text) = &mut preset.buffers[first_new].data {
+            *text.make_mut() += &comments.left_over(&spent);
         }
         preset.draws[self.draw] = draw;
         preset
@@ -139,7 +149,13 @@ impl Arrangement {
         }
     }
 
-    fn text(&self, scene: &Scene, group: &Group, placements: &[Placement]) -> String {
+    fn text(
+        &self,
+        scene: &Scene,
+        group: &Group,
+        placements: &[Placement],
+        comments: &mut Comments<'_>,
+    ) -> String {
         let columns: Vec<(&Column, &Placement)> = group.columns.iter().zip(placements).collect();
         let mut text = String::from("\n");
         for block in columns.chunks(if group.planar { 1 } else { columns.len() }) {
@@ -150,19 +166,64 @@ impl Arrangement {
                 if placement.padding > 0 { label + ", padding" } else { label }
             };
             text += &format!("// {}\n", block.iter().map(label).collect::<Vec<_>>().join(", "));
+            comments.begin_block();
             for element in 0..self.elements(group) {
                 let source =
                     if group.instanced.is_some() { element } else { self.vertices[element] as usize };
-                for (column, placement) in block {
-                    write_element(&mut text, scene, column, source);
-                    text += &"0, ".repeat(placement.padding);
-                    text += "  ";
+                let (mut row, mut numbers) = (Row::default(), String::new());
+                if matches!(self.indexing, Indexing::Unindexed(_))
+                    && group.instanced.is_none()
+                    && let Some((buffer, bytes)) = self.old_index(scene, element)
+                {
+                    comments.add(&mut row, buffer, bytes);
                 }
-                text.truncate(text.trim_end().len());
-                text.push('\n');
+                for (column, placement) in block {
+                    comments.add(&mut row, column.buffer, column.from.bytes_of(source));
+                    write_element(&mut numbers, scene, column, source);
+                    numbers += &"0, ".repeat(placement.padding);
+                    numbers += "  ";
+                }
+                row.write(&numbers, &mut text);
             }
         }
         text
+    }
+
+    /// A row for each primitive, with the comments of its old indices, or of the vertices that were merged away.
+    fn index_text(
+        &self,
+        scene: &Scene,
+        indices: &[Option<u32>],
+        restart: u32,
+        comments: &mut Comments<'_>,
+    ) -> String {
+        let (draw, mut text) = (&scene.preset().draws[self.draw], String::from("\n"));
+        let by_vertex =
+            self.groups.iter().filter(|group| group.instanced.is_none()).flat_map(|group| &group.columns);
+        comments.begin_last_block();
+        for (primitive, corners) in indices.chunks(draw.mode.arity()).enumerate() {
+            let (mut row, mut numbers) = (Row::default(), String::new());
+            for (slot, index) in (primitive * draw.mode.arity()..).zip(corners) {
+                write!(numbers, "{}, ", index.unwrap_or(restart)).ok();
+                if let Some((buffer, bytes)) = self.old_index(scene, slot) {
+                    comments.add(&mut row, buffer, bytes);
+                }
+                for column in by_vertex.clone().filter(|_| draw.indices.is_none()) {
+                    comments.add(&mut row, column.buffer, column.from.bytes_of(draw.first as usize + slot));
+                }
+            }
+            row.write(&numbers, &mut text);
+        }
+        text
+    }
+
+    /// The buffer and the bytes of the draw's index at this place. Un-indexing drops restarts, which shifts the places.
+    fn old_index(&self, scene: &Scene, slot: usize) -> Option<(usize, Range<usize>)> {
+        let indices = scene.preset().draws[self.draw].indices.as_ref()?;
+        let (length, buffer) = (indices.index_type.bytes(), scene.preset().buffer_index(&indices.buffer)?);
+        let start = indices.offset as usize + slot * length;
+        let is_shifted = indices.restart && matches!(self.indexing, Indexing::Unindexed(_));
+        (!is_shifted).then_some((buffer, start..start + length))
     }
 }
 

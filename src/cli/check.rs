@@ -8,15 +8,17 @@ use std::{
 use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
 use serde::Serialize;
 
-use super::{Failure, Input, MomentArgs, StepArg, printable, say, with_renderer};
+use super::{
+    Failure, Input, MomentArgs, StepArg, WHAT_TO_TRY, consent, printable, say, say_written, with_renderer,
+};
 use crate::{
     course,
-    document::{Location, OnConflict},
+    document::{Location, OnConflict, same_file},
     exchange::import::Kind,
-    explain::{Finding, explain},
+    explain::{Finding, SOURCE_MISTAKE, explain},
     glsl::Severity,
     gpu::Renderer,
-    scene::{Moment, counted},
+    scene::counted,
 };
 
 /// Each round mends up to several mistakes in every draw, so this is never reached unless two fixes undo each other.
@@ -33,6 +35,9 @@ pub struct Check {
     /// Make the fixes of errors and warnings in the files, and report what is left
     #[arg(long, conflicts_with = "step")]
     fix: bool,
+    /// Let --fix write shader files in this folder, which is outside the preset's own; may be repeated
+    #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
+    allow: Vec<PathBuf>,
     #[command(flatten)]
     moment: MomentArgs,
     #[command(flatten)]
@@ -55,18 +60,18 @@ struct Report {
 
 impl Check {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let moment = self.moment.moment()?;
-        let (mut reports, mut refused, mut unreadable) = (Vec::new(), 0, 0);
+        let (mut reports, mut refused, mut unreadable, mut partial) = (Vec::new(), 0, 0, 0);
         with_renderer(|renderer| {
             for input in self.inputs() {
+                partial += usize::from(input.as_ref().is_ok_and(|input| !input.is_whole));
                 // One bad file does not keep the others from being checked.
-                match input.and_then(|input| self.check(input, renderer, moment)) {
+                match input.and_then(|input| self.check(input, renderer)) {
                     Ok(own) => reports.extend(own),
                     Err(Failure::Preset(message)) => {
                         say(&format!("error: {message}"));
                         refused += 1;
                     }
-                    Err(Failure::Call(message)) => {
+                    Err(Failure::Call(message) | Failure::Unchecked(message)) => {
                         say(&format!("error: {message}"));
                         unreadable += 1;
                     }
@@ -84,7 +89,11 @@ impl Check {
         std::io::stdout().write_all(text.as_bytes()).ok();
         let serious = reports.iter().filter(|report| report.severity != Severity::Note.name());
         match (unreadable, refused + serious.count()) {
-            (0, 0) => Ok(()),
+            (0, 0) if partial == 0 => Ok(()),
+            (0, 0) => Err(Failure::Unchecked(format!(
+                "no problem was found, but not all of {} could be followed or carried over. {WHAT_TO_TRY}",
+                counted(partial, "file")
+            ))),
             (0, problems) => Err(Failure::Preset(format!("found {}", counted(problems, "problem")))),
             _ => Err(Failure::Call(format!("{} could not be checked", counted(unreadable, "file")))),
         }
@@ -99,19 +108,19 @@ impl Check {
         together.map(Ok).into_iter().chain(apart.iter().map(Input::open))
     }
 
-    fn check(
-        &self,
-        input: Input<'_>,
-        renderer: &mut Renderer,
-        moment: Moment,
-    ) -> Result<Vec<Report>, Failure> {
+    fn check(&self, input: Input<'_>, renderer: &mut Renderer) -> Result<Vec<Report>, Failure> {
         // Fixes are made in the preset's own scene.
         let (path, mut input) = (input.path, if self.fix { input } else { input.at_step(&self.step)? });
+        let moment = self.moment.moment(&input)?;
         let mut findings = explain(&input.scene, moment, renderer);
         let mut made = Vec::new();
         for _ in (0..MOST_ROUNDS).filter(|_| self.fix) {
             let mut preset = input.document.preset().clone();
-            let serious = findings.iter().filter(|finding| finding.severity != Severity::Note);
+            // Dismissing a mistake of the imported program would not mend it.
+            let is_mendable = |finding: &&Finding| {
+                finding.severity != Severity::Note && finding.rule.id != SOURCE_MISTAKE.id
+            };
+            let serious = findings.iter().filter(is_mendable);
             for (finding, fix) in serious.filter_map(|finding| Some((finding, finding.fix.as_ref()?))) {
                 let mut fixed = preset.clone();
                 fix.apply(&mut fixed);
@@ -129,7 +138,7 @@ impl Check {
             findings = explain(&input.scene, moment, renderer);
         }
         if input.document.is_edited() {
-            input.document.save(OnConflict::Refuse).map_err(|error| Failure::Call(error.to_string()))?;
+            self.save(&mut input)?;
             made.iter().for_each(|line| say(line));
         }
         input.review(&mut findings, renderer);
@@ -149,6 +158,22 @@ impl Check {
             }
         };
         Ok(findings.iter().map(report).collect())
+    }
+
+    fn save(&self, input: &mut Input<'_>) -> Result<(), Failure> {
+        let mut outside = consent::not_allowed(input.document.edited_outside(), &self.allow)?;
+        outside.retain(|file| !input.given.iter().any(|given| same_file(given, file)));
+        if !outside.is_empty() {
+            return Err(Failure::Call(format!(
+                "nothing was written, because fixing {} would change files outside its folder:{}\n\
+                 If that is fine, name their folder with --allow FOLDER",
+                input.path.display(),
+                consent::listed(&outside)
+            )));
+        }
+        let receipt = input.document.write(OnConflict::Refuse);
+        receipt.files_written().iter().for_each(|file| say_written(file));
+        input.document.take_receipt(receipt).map_err(|error| Failure::Call(error.to_string()))
     }
 }
 

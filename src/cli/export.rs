@@ -19,9 +19,9 @@ pub struct Export {
     /// The folder to write into, which is made if need be
     #[arg(short, long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
     output: PathBuf,
-    /// Width and height of the program's window or canvas, in pixels
-    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = parse_size)]
-    size: [u32; 2],
+    /// Width and height of the program's window or canvas, in pixels [default: the preset's own size, or 512x512]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
@@ -33,8 +33,8 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let moment = super::MomentArgs { size: self.size, time: 0.0 }.moment()?;
         let input = Input::open(&self.file)?.at_step(&self.step)?;
+        let moment = super::MomentArgs { size: self.size, time: 0.0 }.moment(&input)?;
         let embedded = self.consent.check(&input.document)?;
         let refused = |why| Failure::Preset(format!("{} was not exported: {why}", self.file.display()));
         let files = with_renderer(|renderer| {
@@ -45,7 +45,7 @@ impl Export {
         })?;
         let existing = export::existing(&self.output, &files);
         if !existing.is_empty() && !self.force {
-            let list: String = existing.iter().map(|path| format!("\n  {}", path.display())).collect();
+            let list = consent::listed(&existing);
             return Err(Failure::Call(format!(
                 "nothing was written, because this would replace:{list}\nChoose another folder, or add --force"
             )));

@@ -1,5 +1,6 @@
 //! `vertexlab grade`
 
+mod hand_ins;
 mod html;
 mod pool;
 mod table;
@@ -7,6 +8,8 @@ mod worker;
 
 use std::{
     collections::BTreeMap,
+    ffi::OsString,
+    fs,
     io::Write,
     path::{Path, PathBuf},
     time::Duration,
@@ -15,17 +18,15 @@ use std::{
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, say};
+use super::{Failure, consent, say_written};
 use crate::{
-    course::{files_in, presets_in},
+    course::natural_order,
     document::{same_file, write_atomically},
     scene::{counted, grouped},
 };
+use hand_ins::HandIns;
 use worker::Orders;
 pub(super) use worker::{is_worker, serve};
-
-/// How work arrives when it was packed up, or saved by an editor that adds its own ending.
-const WRAPPINGS: [&str; 6] = [".ron.txt", ".zip", ".7z", ".rar", ".gz", ".tar"];
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -46,6 +47,9 @@ pub struct Grade {
     /// How long one submission may take [default: 10, and more for a slow exercise]
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
+    /// Write a report even over a file that was handed in, or that the exercise reads
+    #[arg(long)]
+    force: bool,
     /// The window's packed copy of the exercise, with its unsaved edits. It decides the checks instead
     #[arg(long, hide = true)]
     edited: Option<PathBuf>,
@@ -54,6 +58,10 @@ pub struct Grade {
 /// What became of one submission.
 #[derive(Default, Serialize, Deserialize)]
 struct Mark {
+    /// Whether the work was compared with the goal. If not, the one fault says why.
+    is_judged: bool,
+    /// The real paths of the files that the work reads.
+    files: Vec<OsString>,
     faults: Vec<String>,
     causes: Vec<String>,
     pictures: Vec<Figure>,
@@ -71,10 +79,12 @@ struct Figure {
 struct Task {
     title: String,
     goal: Option<Figure>,
+    /// The real paths of the files that the exercise reads.
+    files: Vec<OsString>,
 }
 
 impl Mark {
-    fn failed(why: impl Into<String>) -> Self {
+    fn not_graded(why: impl Into<String>) -> Self {
         Self { faults: vec![why.into()], ..Self::default() }
     }
 
@@ -83,17 +93,28 @@ impl Mark {
     }
 
     fn result(&self) -> &'static str {
-        if self.passed() { "pass" } else { "fail" }
+        match (self.is_judged, self.passed()) {
+            (false, _) => "not graded",
+            (true, true) => "pass",
+            (true, false) => "fail",
+        }
     }
 }
 
 impl Grade {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        self.name_wrapped_work();
-        let paths = self.paths()?;
-        self.check_outputs(&paths)?;
-        let names: Vec<String> = paths.iter().map(|path| one_line(&path.display().to_string())).collect();
-        let orders = Orders::new(self, &paths);
+        let mut found = HandIns::find(&self.submissions);
+        // The exercise may lie among the answers.
+        if !self.submissions.iter().any(|path| same_file(path, &self.exercise)) {
+            found.presets.retain(|path| path.is_symlink() || !same_file(path, &self.exercise));
+        }
+        if found.presets.is_empty() && found.others.is_empty() {
+            return Err(Failure::Call("there is no submission to grade: no file was found".to_owned()));
+        }
+        self.check_outputs(&found.files)?;
+        let paths = &found.presets;
+        let names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
+        let orders = Orders::new(self, paths);
         let timeout = self.timeout.map(|seconds| Duration::from_secs(seconds.into()));
 
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} graded");
@@ -111,7 +132,23 @@ impl Grade {
         });
         bar.finish_and_clear();
         let task = task.map_err(Failure::Call)?;
-        let rows: Vec<(String, Mark)> = names.into_iter().zip(marks).collect();
+        let used = marks.iter().flat_map(|mark| &mark.files).chain(&task.files);
+        let used: Vec<PathBuf> = used.map(PathBuf::from).collect();
+        self.check_outputs(&used)?;
+
+        let mut rows: Vec<(&PathBuf, Mark)> = paths.iter().zip(marks).collect();
+        let allowed: Vec<PathBuf> = self.allow.iter().flat_map(fs::canonicalize).collect();
+        let is_used =
+            |real: PathBuf| used.iter().any(|file| file.starts_with(&real)) || allowed.contains(&real);
+        for path in found.others.iter().filter(|path| !fs::canonicalize(path).is_ok_and(is_used)) {
+            let mark = Mark::not_graded(hand_ins::why_no_preset(path));
+            print(&table::row(&name_of(path), width, &mark));
+            rows.push((path, mark));
+        }
+        rows.sort_by_cached_key(|(path, _)| {
+            path.iter().map(|name| natural_order(&name.to_string_lossy())).collect::<Vec<_>>()
+        });
+        let rows: Vec<(String, Mark)> = rows.into_iter().map(|(path, mark)| (name_of(path), mark)).collect();
         print(&format!("\n{}", summary(&rows)));
 
         let csv = self.csv.as_ref().map(|path| write(path, table::csv(&rows)));
@@ -123,51 +160,31 @@ impl Grade {
         }
     }
 
-    /// Or its student would be missing from the table unnoticed.
-    fn name_wrapped_work(&self) {
-        for path in self.submissions.iter().flat_map(|path| files_in(path, &WRAPPINGS).unwrap_or_default()) {
-            let name = one_line(&path.display().to_string());
-            say(&format!("warning: {name} is not graded; unpack it, or make its name end in `.ron`"));
-        }
-    }
-
-    fn paths(&self) -> Result<Vec<PathBuf>, Failure> {
-        let mut paths = Vec::new();
-        for path in &self.submissions {
-            // One that cannot be listed fails by itself, as a file that cannot be read does.
-            match presets_in(path) {
-                Ok(found) => paths.extend(
-                    found.into_iter().filter(|path| path.is_symlink() || !same_file(path, &self.exercise)),
-                ),
-                Err(_) => paths.push(path.clone()),
-            }
-        }
-        match paths.is_empty() {
-            true => {
-                Err(Failure::Call("there is no submission to grade: no `.ron` file was found".to_owned()))
-            }
-            false => Ok(paths),
-        }
-    }
-
     /// A name left out after `--csv` must not cost a student their work.
-    fn check_outputs(&self, submissions: &[PathBuf]) -> Result<(), Failure> {
-        let is_work = |output: &&PathBuf| {
-            output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
-                || submissions.iter().chain([&self.exercise]).any(|path| same_file(path, output))
-        };
-        match self.csv.iter().chain(&self.html).find(is_work) {
-            Some(output) => {
-                Err(Failure::Call(format!("`{}` names a preset, not a report", output.display())))
+    fn check_outputs(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        for output in self.csv.iter().chain(&self.html) {
+            if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+                return Err(Failure::Call(format!("`{}` names a preset, not a report", output.display())));
             }
-            None => Ok(()),
+            if !self.force {
+                consent::spare_inputs(output, inputs)?;
+            }
         }
+        Ok(())
     }
 }
 
 fn summary(rows: &[(String, Mark)]) -> String {
     let passed = rows.iter().filter(|(_, mark)| mark.passed()).count();
-    format!("{} of {} passed.", grouped(passed), grouped(rows.len()))
+    let rest = match rows.iter().filter(|(_, mark)| !mark.is_judged).count() {
+        0 => String::new(),
+        count => format!(" {} could not be graded.", grouped(count)),
+    };
+    format!("{} of {} passed.{rest}", grouped(passed), grouped(rows.len()))
+}
+
+fn name_of(path: &Path) -> String {
+    one_line(&path.display().to_string())
 }
 
 /// A submission chooses its own name and much of its messages. They get one line, of a length that can be read.
@@ -184,5 +201,5 @@ fn print(line: &str) {
 
 fn write(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Failure> {
     let written = bytes.and_then(|bytes| write_atomically(path, &bytes));
-    written.map_err(|error| Failure::unwritable(path, &error))
+    written.map(|()| say_written(path)).map_err(|error| Failure::unwritable(path, &error))
 }

@@ -31,6 +31,6 @@ impl Import {
         for name in names.chain(opened.document.borrowed().iter().map(|file| file.display().to_string())) {
             say(&format!("{}: copied in {name}", self.output.path.display()));
         }
-        Ok(())
+        if opened.lacks_draw { Err(Failure::no_draw(&self.files[0])) } else { Ok(()) }
     }
 }

@@ -69,8 +69,8 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 impl Inspect {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let moment = self.moment.moment()?;
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
+        let moment = self.moment.moment(&input)?;
         let mut out = BufWriter::new(io::stdout().lock());
         let written = with_renderer(|renderer| {
             let plan = input.plan(renderer)?;

@@ -8,7 +8,7 @@ use std::{
 
 use clap::CommandFactory;
 
-use super::{Cli, Failure};
+use super::{Cli, Failure, say_written};
 
 #[derive(clap::Args)]
 pub struct Manual {
@@ -21,7 +21,9 @@ impl Manual {
     pub(super) fn run(&self) -> Result<(), Failure> {
         fs::create_dir_all(&self.output)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), &self.output))
-            .map_err(|error| Failure::unwritable(&self.output, &error))
+            .map_err(|error| Failure::unwritable(&self.output, &error))?;
+        say_written(&self.output.join("vertexlab*.1"));
+        Ok(())
     }
 }
 

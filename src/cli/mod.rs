@@ -25,16 +25,20 @@ use crate::{
     document::{Document, Location, OpenError, Progress},
     exchange::{
         self,
-        import::{ImportError, Opened, Origins},
+        import::{ImportError, Opened, Origins, Outcome},
     },
     glsl::Severity,
     gpu::{self, GlError, Renderer},
-    preset::FieldPath,
+    preset::{Aspect, FieldPath},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
 };
 use new_preset::NewPreset;
 use step::StepArg;
+
+const WHAT_TO_TRY: &str = "Put the missing files beside it, or import it and fill in the rest in the window";
+
+const USUAL_SIZE: [u32; 2] = [512, 512];
 
 /// See how vertex data becomes a picture.
 #[derive(Parser)]
@@ -75,9 +79,18 @@ enum Failure {
     Preset(String),
     /// Exit 2: a bad call, an unreadable file or no OpenGL.
     Call(String),
+    /// Exit 3: no problem was found, but something that bears on the picture is not known.
+    Unchecked(String),
 }
 
 impl Failure {
+    fn no_draw(program: &Path) -> Self {
+        Self::Unchecked(format!(
+            "no draw call of {} could be followed, so this is not its picture. {WHAT_TO_TRY}",
+            program.display()
+        ))
+    }
+
     fn unwritable(path: &Path, error: &io::Error) -> Self {
         Self::Call(format!("cannot write {}: {error}", path.display()))
     }
@@ -128,8 +141,9 @@ pub fn main() -> ExitCode {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Preset(message)) => (1, message),
         Err(Failure::Call(message)) => (2, message),
+        Err(Failure::Unchecked(message)) => (3, message),
     };
-    say(&format!("error: {message}"));
+    say(&format!("{}: {message}", if code == 3 { "could not check" } else { "error" }));
     ExitCode::from(code)
 }
 
@@ -143,20 +157,25 @@ fn say(line: &str) {
     writeln!(io::stderr(), "{}", printable(line)).ok();
 }
 
+fn say_written(path: &Path) {
+    say(&format!("wrote {}", path.display()));
+}
+
 /// Which picture of a preset is meant.
 #[derive(Args)]
 struct MomentArgs {
-    /// Width and height in pixels
-    #[arg(long, value_name = "WxH", default_value = "512x512", value_parser = parse_size)]
-    size: [u32; 2],
+    /// Width and height in pixels [default: the preset's own size, or 512x512]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<[u32; 2]>,
     /// The clock, in seconds
     #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = parse_time)]
     time: f64,
 }
 
 impl MomentArgs {
-    fn moment(&self) -> Result<Moment, Failure> {
-        let moment = Moment::new(self.size, self.time);
+    fn moment(&self, input: &Input<'_>) -> Result<Moment, Failure> {
+        let size = self.size.or(input.scene.preset().size).unwrap_or(USUAL_SIZE);
+        let moment = Moment::new(size, self.time);
         moment.check_size().map(|()| moment).map_err(Failure::Preset)
     }
 }
@@ -183,9 +202,14 @@ fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> Result<T, Failure>) -> R
 
 /// A preset named on the command line, or one imported from the files that are.
 struct Input<'a> {
+    /// The first of `given`.
     path: &'a Path,
+    given: &'a [PathBuf],
     document: Document,
     origins: Origins,
+    /// Whether all that the files hold has come into the preset.
+    is_whole: bool,
+    lacks_draw: bool,
     /// That of `step`, if that is not 0.
     scene: Scene,
     step: usize,
@@ -199,17 +223,25 @@ impl<'a> Input<'a> {
     }
 
     fn open_together(paths: &'a [PathBuf]) -> Result<Self, Failure> {
-        let Opened { document, remarks, origins } =
+        let Opened { document, remarks, origins, lacks_draw } =
             exchange::import::files(paths, None, &Progress::default())?;
         remarks.iter().for_each(|remark| say(&remark.to_string()));
         Ok(Self {
             path: &paths[0],
+            given: paths,
             scene: Scene::new(document.preset()),
             step: 0,
+            is_whole: document.preset().unknowns.is_empty()
+                && remarks.iter().all(|remark| remark.outcome != Outcome::LeftOut),
+            lacks_draw,
             document,
             origins,
             refused: RefCell::default(),
         })
+    }
+
+    fn files_read(&self) -> Vec<PathBuf> {
+        [self.given.to_vec(), self.document.files_read()].concat()
     }
 
     /// Plans the picture and reports its problems. Fails where there can be no true picture.
@@ -217,7 +249,11 @@ impl<'a> Input<'a> {
         let plan = renderer.plan(&self.scene);
         self.report(plan.shader_problems().chain(plan.problems.iter().cloned()));
         let Some(cause) = plan.obstacle() else { return Ok(plan) };
-        Err(Failure::Preset(format!("{} was not drawn, because {cause}", self.path.display())))
+        let message = format!("{} was not drawn, because {cause}", self.path.display());
+        Err(match self.scene.preset().knows(Aspect::Linking) {
+            true => Failure::Preset(message),
+            false => Failure::Unchecked(format!("{message}, which may be so only here. {WHAT_TO_TRY}")),
+        })
     }
 
     /// Draws the picture and reports what the driver refused. Fails where a loop had to be stopped.
@@ -238,7 +274,8 @@ impl<'a> Input<'a> {
 
     fn report(&self, problems: impl IntoIterator<Item = Problem>) {
         let locate = self.locator();
-        for Problem { severity, at, line, message, .. } in problems {
+        let certain = problems.into_iter().filter(|problem| problem.is_certain(self.scene.preset()));
+        for Problem { severity, at, line, message, .. } in certain {
             let (file, place) = locate(&at, line);
             say(&format!("{}:{}: {}: {at}: {message}", file.display(), place.line, Severity::name(severity)));
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Failure;
+use super::{Failure, say_written};
 use crate::{document::write_atomically, exchange::import::Kind};
 
 #[derive(clap::Args)]
@@ -31,6 +31,9 @@ impl NewPreset {
     }
 
     pub(super) fn write(&self, text: &str) -> Result<(), Failure> {
-        write_atomically(&self.path, text.as_bytes()).map_err(|error| Failure::unwritable(&self.path, &error))
+        write_atomically(&self.path, text.as_bytes())
+            .map_err(|error| Failure::unwritable(&self.path, &error))?;
+        say_written(&self.path);
+        Ok(())
     }
 }

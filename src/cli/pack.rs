@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::{
     Failure, Input, NewPreset,
     consent::{self, Consent},
-    with_renderer,
+    say, with_renderer,
 };
 use crate::{
-    course::judge::strip,
+    course::{exercise, judge::strip},
     document::{Document, Progress},
     preset,
 };
@@ -30,7 +30,7 @@ impl Pack {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.output.check()?;
         let input = Input::open(&self.file)?;
-        let files = self.consent.check(&input.document)?;
+        let mut files = self.consent.check(&input.document)?;
         let refused = |why| Failure::Preset(format!("{} was not packed: {why}", self.file.display()));
         let mut text = input.document.packed(&Progress::default()).map_err(refused)?;
         // Only the compiler knows whether a missing include is in a branch that is taken.
@@ -41,6 +41,12 @@ impl Pack {
             let packed = Document::from_text(&text).map_err(|error| refused(error.to_string()))?;
             let copy = with_renderer(|renderer| strip(packed.preset(), renderer).map_err(refused))?;
             text = preset::write(&copy).into();
+            let handed_out =
+                exercise::handout(input.document.preset()).map(|start| input.document.with_scene(&start));
+            files.retain(|file| handed_out.iter().any(|start| start.files_used().contains(file)));
+            for name in exercise::unread_parts(&copy) {
+                say(&format!("note: students get `{name}`, though the start does not read it"));
+            }
         }
         self.output.write(&text)?;
         consent::list(&files, &self.output.path);

@@ -8,11 +8,11 @@ use signal_hook::{
     flag,
 };
 
-use super::{Failure, Input, MomentArgs, StepArg, say, with_renderer};
+use super::{Failure, Input, MomentArgs, StepArg, consent, say, say_written, with_renderer};
 use crate::{
     document::Progress,
     gpu::Renderer,
-    record::{Film, Format, MOST_GIF_FPS, Recorder},
+    record::{self, Film, Format, MOST_GIF_FPS, Recorder},
     scene::Moment,
 };
 
@@ -37,26 +37,43 @@ pub struct Render {
     /// Frames a second
     #[arg(long, requires = "frames", default_value_t = Moment::FRAMES_PER_SECOND, value_parser = parse_fps)]
     fps: f64,
+    /// Write OUT even if it is a file that the preset reads
+    #[arg(long)]
+    force: bool,
 }
 
 impl Render {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let format = self.format()?;
-        let film =
-            Film::new(self.moment.moment()?, self.frames.unwrap_or(1), self.fps).map_err(Failure::Preset)?;
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
+        let film = Film::new(self.moment.moment(&input)?, self.frames.unwrap_or(1), self.fps)
+            .map_err(Failure::Preset)?;
+        if !self.force {
+            let inputs = input.files_read();
+            record::replaced(&self.output, format, film)
+                .iter()
+                .try_for_each(|file| consent::spare_inputs(file, &inputs))?;
+        }
         let progress = Progress::default();
         let result = with_renderer(|renderer| self.record(&input, renderer, format, film, &progress));
         if result.is_err() && progress.is_cancelled() {
             return Err(Failure::Call(format!("cancelled; {} was not written", self.output.display())));
         }
-        if result.is_ok() && format == Format::Gif && self.fps > MOST_GIF_FPS {
+        result?;
+        match format {
+            Format::Frames => {
+                let [first, last] = [0, film.frames as usize - 1].map(record::frame_name);
+                say(&format!("wrote {} to {last}", self.output.join(first).display()));
+            }
+            _ => say_written(&self.output),
+        }
+        if format == Format::Gif && self.fps > MOST_GIF_FPS {
             say(&format!(
                 "note: a GIF shows at most {MOST_GIF_FPS} frames a second, so this one plays slowly; \
                  --fps {MOST_GIF_FPS} keeps the pace"
             ));
         }
-        result
+        if input.lacks_draw { Err(Failure::no_draw(input.path)) } else { Ok(()) }
     }
 
     /// This also keeps a slip of the hand from writing over a preset or a shader.

@@ -1,6 +1,9 @@
 //! An exercise's start and solution, and making one. The preset's own scene is the work so far.
 
-use crate::preset::{Exercise, FieldPath, Misfit, Preset};
+use crate::{
+    glsl::include,
+    preset::{Exercise, FieldPath, Image, Misfit, Preset},
+};
 
 pub(super) fn path(field: &'static str) -> FieldPath {
     FieldPath::default().field("exercise").field(field)
@@ -11,6 +14,53 @@ pub fn start(stored: &Preset) -> Option<Preset> {
     let mut start = stored.with_scene(&scenes(stored, &mut Vec::new())?.0);
     start.exercise.as_mut()?.reset.clear();
     Some(start)
+}
+
+/// The start with only what it needs. The solution, steps, and shaders or files that the start does not use could
+/// all give the answer away.
+pub fn handout(stored: &Preset) -> Option<Preset> {
+    let mut copy = Preset { steps: Vec::new(), ..start(stored)? };
+    for name in include::unused_entries(&copy) {
+        copy.shaders.remove(&name);
+    }
+    let mut exercise = Exercise { solution: Vec::new(), ..copy.exercise.take()? };
+    exercise.locked.retain(|address| copy.path_of(address).is_ok());
+    copy.exercise = Some(exercise);
+
+    let named: Vec<String> = copy.asset_paths().into_keys().map(str::to_owned).collect();
+    copy.assets.0.retain(|name, _| named.contains(name));
+    let (mut embedded, sources) = (copy.embedded.clone(), copy.asset_sources());
+    embedded.retain(|name, _| named.contains(name) || sources.contains_key(name.as_str()));
+    Some(Preset { embedded, ..copy })
+}
+
+/// The buffers and textures that students get although the start reads none of them. They are in sight, and often
+/// what the task is about, so the teacher is told and decides.
+pub fn unread_parts(start: &Preset) -> Vec<&str> {
+    let is_image = |name: &str| {
+        start
+            .textures
+            .iter()
+            .any(|texture| matches!(&texture.image, Image::Buffer(source, _) if source == name))
+    };
+    let is_named = |name: &str| {
+        start.draws.iter().any(|draw| {
+            draw.attributes.iter().any(|attribute| attribute.buffer == name)
+                || draw.indices.as_ref().is_some_and(|indices| indices.buffer == name)
+        })
+    };
+    let is_sampled = |name: &str| {
+        start
+            .draws
+            .iter()
+            .flat_map(|draw| draw.uniforms.values())
+            .any(|source| source.texture_name() == Some(name))
+    };
+    let buffers =
+        start.buffers.iter().map(|buffer| &*buffer.name).filter(|name| !is_named(name) && !is_image(name));
+    buffers
+        .chain(start.textures.iter().map(|texture| &*texture.name).filter(|name| !is_sampled(name)))
+        .collect()
 }
 
 /// The exercise with its solution as the work. `None` where that was stripped, and for any other preset.

@@ -5,14 +5,22 @@ use std::{
     path::{Path, PathBuf},
 };
 
-/// The `.ron` files in a folder and then in its folders.
+/// The `.ron` files in a folder and then in its folders. A folder within it that cannot be listed is given itself.
 pub fn presets_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    files_in(folder, &[".ron"])
+    let mut files = Vec::new();
+    for (path, is_folder) in entries_of(folder)? {
+        if is_folder {
+            files.extend(presets_in(&path).unwrap_or_else(|_| vec![path]));
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
+            files.push(path);
+        }
+    }
+    Ok(files)
 }
 
-/// The files with one of these lower-case endings, with `2` before `10`. Hidden ones are left out, and links to
-/// folders are not followed. A folder within it that cannot be listed is given itself.
-pub fn files_in(folder: &Path, endings: &[&str]) -> io::Result<Vec<PathBuf>> {
+/// A folder's files and then its folders, with `2` before `10`, and whether each is a folder. Hidden ones are left
+/// out, and a link is no folder.
+pub fn entries_of(folder: &Path) -> io::Result<Vec<(PathBuf, bool)>> {
     let mut entries: Vec<(bool, String, PathBuf)> = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -20,15 +28,7 @@ pub fn files_in(folder: &Path, endings: &[&str]) -> io::Result<Vec<PathBuf>> {
     }
     entries.retain(|(_, name, _)| !name.starts_with('.'));
     entries.sort_by_cached_key(|(is_folder, name, _)| (*is_folder, natural_order(name), name.clone()));
-    let mut files = Vec::new();
-    for (is_folder, name, path) in entries {
-        if is_folder {
-            files.extend(files_in(&path, endings).unwrap_or_else(|_| vec![path]));
-        } else if endings.iter().any(|ending| name.to_lowercase().ends_with(ending)) {
-            files.push(path);
-        }
-    }
-    Ok(files)
+    Ok(entries.into_iter().map(|(is_folder, _, path)| (path, is_folder)).collect())
 }
 
 /// A key that sorts names as people count: `2-stride` before `10-depth`, whatever their case.

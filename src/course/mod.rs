@@ -11,7 +11,7 @@ mod limits;
 pub mod steps;
 mod submission;
 
-pub use folder::{files_in, natural_order, presets_in};
+pub use folder::{entries_of, natural_order, presets_in};
 pub use submission::Class;
 
 use crate::preset::{Misfit, Preset};

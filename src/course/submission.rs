@@ -24,10 +24,7 @@ pub struct Class {
 
 impl Class {
     pub fn new(exercise: &Document, allowed: &[PathBuf]) -> Self {
-        let handout = exercise::start(exercise.preset()).map(|start| {
-            let scene = Preset { files: Default::default(), assets: Default::default(), ..start.scene() };
-            Document::untitled_in(&scene, exercise.folder())
-        });
+        let handout = exercise::handout(exercise.preset()).map(|start| exercise.with_scene(&start));
         // A plain preset's own files are its solution, but what it takes from elsewhere is a library.
         let files = handout.as_ref().unwrap_or(exercise).files_used().into_iter();
         let files = files.filter(|file| handout.is_some() || file.outside.is_some());
@@ -44,8 +41,8 @@ impl Class {
         }
     }
 
-    /// The work, or why it is not judged, in words that quote nothing but the work itself.
-    pub fn open(&self, path: &Path) -> Result<Preset, String> {
+    /// The work and the files that it reads, or why it is not judged, in words that quote nothing but the work itself.
+    pub fn open(&self, path: &Path) -> Result<(Preset, Vec<PathBuf>), String> {
         let real = fs::canonicalize(path).map_err(|error| format!("It cannot be read: {error}."))?;
         if path.is_symlink() && !self.is_shared(&real) {
             return Err("It is a link to another file, which only `--allow` lets in.".to_owned());
@@ -75,7 +72,7 @@ impl Class {
             ));
         }
         self.lend_files(&mut work);
-        Ok(work)
+        Ok((work, document.files_read()))
     }
 
     fn is_shared(&self, file: &Path) -> bool {

@@ -8,11 +8,18 @@ use crate::preset::Preset;
 /// The oldest steps are forgotten once their own copies of buffer text pass this many bytes.
 const MOST_BYTES: usize = 512 << 20;
 
-/// One for each digit key.
-const MOST_CHECKPOINTS: usize = 9;
-
 /// More steps than any history has.
 const NEVER: usize = usize::MAX;
+
+/// A preset to jump back to.
+#[derive(Clone)]
+pub struct Checkpoint {
+    pub(super) preset: Preset,
+    /// The lesson's step that was open.
+    pub(super) step: usize,
+    /// Whether presenting set it, and not the user.
+    pub(super) is_automatic: bool,
+}
 
 pub struct History {
     /// Each earlier preset, with the bytes that only it keeps alive.
@@ -20,8 +27,7 @@ pub struct History {
     past_bytes: usize,
     present: Preset,
     future: Vec<Preset>,
-    /// Presets to jump back to, each with the lesson's step that was open.
-    checkpoints: Vec<(Preset, usize)>,
+    checkpoints: Vec<Checkpoint>,
     /// The files that hold another program's work, each with the number of steps up to its reload.
     reloads: BTreeMap<Part, usize>,
 }
@@ -50,21 +56,13 @@ impl History {
         !self.future.is_empty()
     }
 
-    pub fn checkpoints(&self) -> usize {
-        self.checkpoints.len()
+    pub fn checkpoints(&self) -> &[Checkpoint] {
+        &self.checkpoints
     }
 
-    pub(super) fn checkpoint(&self, index: usize) -> Option<&(Preset, usize)> {
-        self.checkpoints.get(index)
-    }
-
-    /// The last makes way when there are too many, so that the others keep their numbers.
-    pub(super) fn set_checkpoint(&mut self, step: usize) {
-        let checkpoint = (self.present.clone(), step);
-        if self.checkpoints.last() != Some(&checkpoint) {
-            self.checkpoints.truncate(MOST_CHECKPOINTS - 1);
-            self.checkpoints.push(checkpoint);
-        }
+    pub(super) fn set_checkpoint(&mut self, new: Checkpoint) {
+        self.checkpoints.pop_if(|last| last.preset == new.preset && last.step == new.step);
+        self.checkpoints.push(new);
     }
 
     pub(super) fn forget_checkpoints(&mut self) {
@@ -101,7 +99,7 @@ impl History {
     /// Applies a change to every step, so that undoing never takes it back.
     pub(super) fn rewrite(&mut self, change: impl Fn(&mut Preset)) {
         let past = self.past.iter_mut().map(|(preset, _)| preset);
-        let checkpoints = self.checkpoints.iter_mut().map(|(preset, _)| preset);
+        let checkpoints = self.checkpoints.iter_mut().map(|checkpoint| &mut checkpoint.preset);
         past.chain([&mut self.present]).chain(&mut self.future).chain(checkpoints).for_each(change);
     }
 

@@ -1,8 +1,12 @@
-//! How far the learner has come: a small file for each lesson, so that two windows do not undo each other.
+//! How far the learner has come: a small file for each lesson.
+//!
+//! Two windows may have one lesson open. The first to edit it claims the entry's edits, and the other's edits are
+//! then ordinary unsaved work. So neither writes over the other.
 
 use std::{
     collections::{BTreeMap, HashMap},
-    fs, io,
+    fs::{self, File, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -38,20 +42,52 @@ struct Entry {
     edits: Option<String>,
 }
 
-/// The lesson as it was opened and as it is now, where its edits are to be kept.
-type Work = Option<(Preset, Preset)>;
+/// One write of a lesson's entry.
+struct Note {
+    standing: Standing,
+    edits: Edits,
+}
+
+enum Edits {
+    /// They are not this window's to change.
+    Untouched,
+    None,
+    /// From the lesson as it was opened, to the lesson as it is now.
+    Between(Box<[Preset; 2]>),
+}
+
+/// This window's right to write the open lesson's edits.
+enum Claim {
+    /// With the edits that the entry had when the lesson was opened.
+    Unclaimed(Option<String>),
+    Held {
+        _lock: Option<File>,
+    },
+    /// Another window has edited the lesson since.
+    Refused,
+}
 
 pub struct Journal {
     folder: PathBuf,
     marks: HashMap<Lesson, Mark>,
-    scribe: Option<Scribe<(PathBuf, Standing, Work)>>,
+    scribe: Option<Scribe<(PathBuf, Note)>>,
     failure: Option<String>,
+    claim: Claim,
+    /// The open lesson as it was resumed. Whatever differs from that is this window's own edit.
+    resumed: Option<Preset>,
 }
 
 impl Journal {
     /// Nothing is read, written or started until it is needed.
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, marks: HashMap::new(), scribe: None, failure: None }
+        Self {
+            folder,
+            marks: HashMap::new(),
+            scribe: None,
+            failure: None,
+            claim: Claim::Unclaimed(None),
+            resumed: None,
+        }
     }
 
     pub fn mark(&mut self, lesson: &Lesson) -> Mark {
@@ -60,38 +96,53 @@ impl Journal {
         *self.marks.entry(lesson.clone()).or_insert(mark)
     }
 
+    /// Finishes with the open lesson, so that another window may take it over.
+    pub fn leave(&mut self) {
+        self.flush();
+        (self.claim, self.resumed) = (Claim::Unclaimed(None), None);
+    }
+
     /// Where the learner left off. Their edits come back as an edit, so that Undo gives the lesson itself.
     pub fn resume(&mut self, lesson: &Lesson, document: &mut Document) -> Standing {
-        self.flush();
+        self.leave();
         let Entry { standing, edits } = read(&self.folder.join(file_name(lesson))).unwrap_or_default();
-        if let Some(edits) = edits.and_then(|text| preset::read(&text).ok()) {
+        if let Some(edits) = edits.as_ref().and_then(|text| preset::read(text).ok()) {
             let resumed = with_edits(document.preset(), &edits.steps);
             if resumed != *document.preset() {
                 document.edit(resumed);
             }
         }
+        (self.claim, self.resumed) = (Claim::Unclaimed(edits), Some(document.preset().clone()));
         standing
     }
 
-    /// Whether [`Self::note`] keeps all that was edited.
-    pub fn can_keep(&self, document: &Document) -> bool {
-        holds_only_edits(document) && self.failure().is_none()
+    /// Whether [`Self::note`] keeps all that was edited. The first edit claims the lesson for this window.
+    pub fn can_keep(&mut self, lesson: &Lesson, document: &Document) -> bool {
+        if let Claim::Unclaimed(edits) = &self.claim
+            && self.resumed.as_ref() != Some(document.preset())
+        {
+            self.claim = claim(&self.folder.join(file_name(lesson)), edits.as_deref());
+        }
+        !matches!(self.claim, Claim::Refused) && holds_only_edits(document) && self.failure().is_none()
     }
 
     pub fn note(&mut self, lesson: &Lesson, standing: Standing, document: &Document) {
         self.marks.insert(lesson.clone(), standing.mark());
-        let is_kept = document.is_edited() && holds_only_edits(document);
-        let work = is_kept.then(|| (document.original().clone(), document.preset().clone()));
+        let edits = match self.claim {
+            Claim::Unclaimed(_) | Claim::Refused => Edits::Untouched,
+            Claim::Held { .. } if document.is_edited() && holds_only_edits(document) => {
+                Edits::Between(Box::new([document.original().clone(), document.preset().clone()]))
+            }
+            Claim::Held { .. } => Edits::None,
+        };
         let scribe = self.scribe.get_or_insert_with(|| {
-            Scribe::start(|notes: Vec<(PathBuf, Standing, Work)>| {
-                let latest: BTreeMap<_, _> =
-                    notes.into_iter().map(|(path, own, work)| (path, (own, work))).collect();
-                latest.into_iter().try_for_each(|(path, (standing, work))| {
-                    write(&path, standing, work).map_err(|error| format!("{}: {error}", path.display()))
+            Scribe::start(|notes: Vec<(PathBuf, Note)>| {
+                BTreeMap::from_iter(notes).into_iter().try_for_each(|(path, note)| {
+                    write(&path, note).map_err(|error| format!("{}: {error}", path.display()))
                 })
             })
         });
-        scribe.send((self.folder.join(file_name(lesson)), standing, work));
+        scribe.send((self.folder.join(file_name(lesson)), Note { standing, edits }));
     }
 
     /// Waits until all that was noted is on the disk, or has failed to get there.
@@ -136,15 +187,42 @@ fn read(path: &Path) -> Option<Entry> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-fn write(path: &Path, standing: Standing, work: Work) -> io::Result<()> {
-    let edits = work.map(|(original, now)| {
-        let own = Step { edits: original.changes_to(&now), ..Step::default() };
-        let of_step = |step: Step| Step { title: step.title, edits: step.edits, ..Step::default() };
-        let steps = [own].into_iter().chain(now.steps.into_iter().map(of_step)).collect();
-        preset::write(&Preset { format: FORMAT, steps, ..Preset::default() })
-    });
+fn lock_file(path: &Path) -> io::Result<File> {
     fs::create_dir_all(super::folder_of(path))?;
+    File::options().create(true).write(true).truncate(false).open(path)
+}
+
+/// `resumed` is the edits that this window's work builds on.
+fn claim(path: &Path, resumed: Option<&str>) -> Claim {
+    // Where there are no locks, as on some network drives, the comparison has to do.
+    let lock = lock_file(&path.with_extension("lock")).ok();
+    let is_taken = lock.as_ref().is_some_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)));
+    match is_taken || read(path).and_then(|entry| entry.edits).as_deref() != resumed {
+        true => Claim::Refused,
+        false => Claim::Held { _lock: lock },
+    }
+}
+
+fn write(path: &Path, Note { standing, edits }: Note) -> io::Result<()> {
+    // No other window may write between this reading and this writing.
+    let turn = lock_file(&path.with_file_name(".lock"))?;
+    turn.lock().ok();
+    let old = read(path).unwrap_or_default();
+    let edits = match edits {
+        Edits::Untouched => old.edits,
+        Edits::None => None,
+        Edits::Between(presets) => Some(edits_between(*presets)),
+    };
+    let (is_done, hints) = (standing.is_done || old.standing.is_done, standing.hints.max(old.standing.hints));
+    let standing = Standing { is_done, hints, ..standing };
     write_atomically(path, &serde_json::to_vec(&Entry { standing, edits })?)
+}
+
+fn edits_between([original, now]: [Preset; 2]) -> String {
+    let own = Step { edits: original.changes_to(&now), ..Step::default() };
+    let of_step = |step: Step| Step { title: step.title, edits: step.edits, ..Step::default() };
+    let steps = [own].into_iter().chain(now.steps.into_iter().map(of_step)).collect();
+    preset::write(&Preset { format: FORMAT, steps, ..Preset::default() })
 }
 
 /// A later release may have added steps, so they are known by their titles.

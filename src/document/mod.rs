@@ -14,6 +14,7 @@ mod replacement;
 mod save;
 mod scribe;
 mod text_file;
+mod undecoded;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -28,7 +29,7 @@ use crate::{
     lines,
     preset::{self, FieldPath, Outline, Preset, Source, Text, limits},
 };
-use history::History;
+use history::{Checkpoint, History};
 pub use pack::Embedding;
 pub use progress::{Progress, Status};
 pub use reload::{Change, Part};
@@ -44,7 +45,7 @@ pub enum OpenError {
     Malformed { path: PathBuf, error: preset::ReadError },
 }
 
-/// What was last read or written. Saving patches it, and compares it with the disk.
+/// What was last read or written. Saving compares it with the disk.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Baseline {
     /// `None` for work that has no file yet, such as a lesson.
@@ -64,6 +65,9 @@ pub struct Document {
     baseline: Baseline,
     /// The preset that the baseline holds.
     saved: Preset,
+    /// The preset's text as it was last read, and what that holds. Every save patches this text and not the
+    /// one before, so what an undo brings back has its comments again.
+    template: (Text, Preset),
     leaves_big_files: bool,
 }
 
@@ -95,6 +99,12 @@ impl Document {
         Self::new(preset.clone(), Baseline { home, file, ..Baseline::default() }).with_files()
     }
 
+    /// Another scene in this document's folder, with the files that it names and no others.
+    pub fn with_scene(&self, scene: &Preset) -> Self {
+        let scene = Preset { files: Default::default(), assets: Default::default(), ..scene.scene() };
+        Self::untitled_in(&scene, self.folder())
+    }
+
     pub fn borrowing(mut self, files: BTreeSet<PathBuf>) -> Self {
         self.baseline.borrowed = files;
         self
@@ -120,7 +130,16 @@ impl Document {
     }
 
     fn new(preset: Preset, baseline: Baseline) -> Self {
-        Self { history: History::new(preset.clone()), baseline, saved: preset, leaves_big_files: false }
+        let (history, template) = (History::new(preset.clone()), Self::template(&baseline.file, &preset));
+        Self { history, baseline, saved: preset, template, leaves_big_files: false }
+    }
+
+    /// Without the preset's files, which it would keep in memory.
+    fn template(file: &TextFile, preset: &Preset) -> (Text, Preset) {
+        (
+            file.text.clone(),
+            Preset { files: Default::default(), assets: Default::default(), ..preset.clone() },
+        )
     }
 
     fn with_files(mut self) -> Self {
@@ -132,7 +151,8 @@ impl Document {
     pub fn snapshot(&self) -> Self {
         let mut history = History::new(self.preset().clone());
         history.note_undone_reloads(self.history.undone_reloads());
-        Self { history, baseline: self.baseline.clone(), saved: self.saved.clone(), ..*self }
+        let (baseline, saved, template) = (self.baseline.clone(), self.saved.clone(), self.template.clone());
+        Self { history, baseline, saved, template, ..*self }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -200,17 +220,25 @@ impl Document {
     }
 
     /// Marks the present, and the step that is open, as a place to come back to.
-    pub fn set_checkpoint(&mut self, step: usize) {
-        self.history.set_checkpoint(step);
+    pub fn set_checkpoint(&mut self, step: usize, is_automatic: bool) {
+        self.history.set_checkpoint(Checkpoint { preset: self.preset().clone(), step, is_automatic });
     }
 
     pub fn forget_checkpoints(&mut self) {
         self.history.forget_checkpoints();
     }
 
+    /// How many of the checkpoints that the user set hold a version that is neither the present nor the saved one.
+    pub fn unsaved_checkpoints(&self) -> usize {
+        let is_unsaved = |checkpoint: &&Checkpoint| {
+            !checkpoint.is_automatic && ![self.preset(), &self.saved].contains(&&checkpoint.preset)
+        };
+        self.history.checkpoints().iter().filter(is_unsaved).count()
+    }
+
     /// Gives the step that was open.
     pub fn back_to_checkpoint(&mut self, index: usize) -> Option<usize> {
-        let (preset, step) = self.history.checkpoint(index)?.clone();
+        let Checkpoint { preset, step, .. } = self.history.checkpoints().get(index)?.clone();
         if preset != *self.preset() {
             self.edit(preset);
         }

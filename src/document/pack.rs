@@ -24,14 +24,6 @@ pub struct Embedding {
     pub outside: Option<PathBuf>,
 }
 
-impl Embedding {
-    /// Whether it is in the preset's folder or in one of these, with links followed.
-    pub fn is_allowed(&self, folders: &[PathBuf]) -> bool {
-        let mut folders = folders.iter().filter_map(|folder| fs::canonicalize(folder).ok());
-        self.outside.as_ref().is_none_or(|file| folders.any(|folder| file.starts_with(folder)))
-    }
-}
-
 /// Files on their way into a preset.
 #[derive(Default)]
 pub(super) struct Cargo {

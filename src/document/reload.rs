@@ -58,6 +58,11 @@ impl Document {
             .collect()
     }
 
+    /// Every file that has been read for it.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        self.parts().into_iter().map(|(_, path)| path).chain(self.borrowed().iter().cloned()).collect()
+    }
+
     /// Reads a file again. One that is gone, empty or malformed gives the reason, and no change.
     pub fn look_at(&self, part: &Part) -> Result<Option<Change>, String> {
         let Some(folder) = self.folder() else { return Ok(None) };
@@ -113,7 +118,8 @@ impl Document {
                     None => drop(own.files.insert(name.clone(), Ok(file.text.clone()))),
                 }
             }
-            if preset.is_some() {
+            if let Some(theirs) = preset {
+                self.template = Self::template(&file, &theirs);
                 self.baseline.file = file;
             }
         }

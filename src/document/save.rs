@@ -12,7 +12,7 @@ use super::{
     Document, Embedding, Part, Progress, TextFile, folder_of, named_file,
     pack::{self, Cargo},
 };
-use crate::preset::{self, FileKind, Preset, limits};
+use crate::preset::{self, FileKind, Preset, Text, limits};
 
 /// Texts of no more bytes than this are saved within a frame or two.
 const SMALL_BYTES: usize = 1 << 20;
@@ -44,8 +44,14 @@ struct Write {
 /// What a save did.
 pub struct Receipt {
     /// The files that were written, also where a later one failed.
-    written: Vec<(Part, TextFile)>,
+    written: Vec<Write>,
     result: Result<Saved, SaveError>,
+}
+
+impl Receipt {
+    pub fn files_written(&self) -> Vec<PathBuf> {
+        self.written.iter().map(|write| write.path.clone()).collect()
+    }
 }
 
 struct Saved {
@@ -100,7 +106,7 @@ impl Document {
 
     /// The second half of either. What has been edited since the first is still to be saved.
     pub fn take_receipt(&mut self, Receipt { written, result }: Receipt) -> Result<(), SaveError> {
-        for (part, file) in written {
+        for Write { part, new: file, .. } in written {
             self.history.note_write(&part);
             match part {
                 Part::Shader(name) => {
@@ -140,23 +146,19 @@ impl Document {
         self.read_new_files();
     }
 
-    fn write_new_file(&self, path: &Path, written: &mut Vec<(Part, TextFile)>) -> io::Result<Saved> {
+    fn write_new_file(&self, path: &Path, written: &mut Vec<Write>) -> io::Result<Saved> {
         let (path, leaves_folder) = (std::path::absolute(path)?, !self.is_beside(path));
         let cargo = self.cargo(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
         let cargo = cargo.map_err(io::Error::other)?;
         let mut stowed = self.preset().clone();
         cargo.stow(&mut stowed);
-        let file = self.file_holding(&stowed).map_err(io::Error::other)?;
+        let file = self.file_holding(&stowed).map_err(io::Error::other)?.into_writable();
         file.write(&path)?;
-        written.push((Part::Preset, file));
+        written.push(Write { part: Part::Preset, path: path.clone(), old: TextFile::default(), new: file });
         Ok(Saved { preset: self.preset().clone(), removal: Some(Removal { path, cargo, leaves_folder }) })
     }
 
-    fn write_files(
-        &self,
-        on_conflict: OnConflict,
-        written: &mut Vec<(Part, TextFile)>,
-    ) -> Result<(), SaveError> {
+    fn write_files(&self, on_conflict: OnConflict, written: &mut Vec<Write>) -> Result<(), SaveError> {
         let writes = self.writes()?;
         let changed = |write: &&Write| match TextFile::read(&write.path, limits::FILE_BYTES) {
             Ok(found) if found.text == write.new.text => false,
@@ -167,11 +169,34 @@ impl Document {
         if on_conflict == OnConflict::Refuse && !conflicts.is_empty() {
             return Err(SaveError::ChangedOnDisk(conflicts));
         }
-        for Write { part, path, new, .. } in writes {
-            new.write(&path).map_err(|cause| SaveError::Unwritable { path, cause })?;
-            written.push((part, new));
+        for write in writes {
+            write
+                .new
+                .write(&write.path)
+                .map_err(|cause| SaveError::Unwritable { path: write.path.clone(), cause })?;
+            written.push(write);
         }
         Ok(())
+    }
+
+    /// The edited shader files that lie outside the preset's folder, with links followed. A stranger's preset
+    /// can name any shader on the machine, so saving those needs consent.
+    pub fn edited_outside(&self) -> Vec<PathBuf> {
+        let Some(folder) = self.folder().and_then(|folder| fs::canonicalize(folder).ok()) else {
+            return Vec::new();
+        };
+        let files =
+            self.edited_shaders().map(|(name, ..)| named_file::resolve(&folder, name, FileKind::Shader));
+        files.flatten().filter(|file| !file.starts_with(&folder)).collect()
+    }
+
+    /// Each with its file and its new text. One that nothing names just now counts too: an `#include` may be
+    /// only commented out.
+    fn edited_shaders(&self) -> impl Iterator<Item = (&String, &TextFile, &Text)> {
+        self.preset().files.iter().filter_map(|(name, content)| {
+            let (text, old) = (content.as_ref().ok()?, self.baseline.shader_files.get(name)?);
+            (*text != old.text).then_some((name, old, text))
+        })
     }
 
     /// Whether `preset` differs from what was saved only in its shader files, and in where the camera is.
@@ -209,24 +234,17 @@ impl Document {
     }
 
     pub(super) fn file_holding(&self, preset: &Preset) -> Result<TextFile, String> {
-        let old = &self.baseline.file;
-        let text = preset::patch(&old.text, &self.saved, preset);
+        let (template, held) = &self.template;
+        let text = preset::patch(template, held, preset);
         pack::check_length(text.len() as u64)?;
-        Ok(old.with_text(text.into()))
+        Ok(self.baseline.file.with_text(text.into()))
     }
 
     /// Shader files come first, so that the preset on disk never names text that is not there yet.
     fn writes(&self) -> Result<Vec<Write>, SaveError> {
         let folder = self.folder().ok_or(SaveError::NoPath)?;
         let mut writes: Vec<Write> = Vec::new();
-        // Also one that nothing names just now: an `#include` may be only commented out.
-        for (name, content) in &self.preset().files {
-            let (Ok(text), Some(old)) = (content, self.baseline.shader_files.get(name)) else {
-                continue;
-            };
-            if *text == old.text {
-                continue;
-            }
+        for (name, old, text) in self.edited_shaders() {
             let refuse = |why| refusal(Path::new(name), why);
             let path = named_file::resolve(folder, name, FileKind::Shader).map_err(refuse)?;
             if writes.iter().any(|write| write.path == path && write.new.text != *text) {

@@ -227,7 +227,8 @@ impl<'a, 'l> Case<'a, 'l> {
     /// The plan's problems with this draw, or with a buffer that it reads.
     pub fn problems(&self) -> impl Iterator<Item = &Problem> {
         let reads = |buffer| self.preset().reads(self.draw(), buffer);
-        self.plan.problems.iter().filter(move |problem| {
+        let certain = self.plan.problems.iter().filter(|problem| problem.is_certain(self.preset()));
+        certain.filter(move |problem| {
             problem.at.index_in("draws") == Some(self.index)
                 || problem.at.index_in("buffers").is_some_and(reads)
         })

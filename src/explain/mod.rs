@@ -14,14 +14,14 @@ use std::{cell::RefCell, collections::HashSet};
 
 use case::Case;
 pub use case::{Drawn, Lab};
-pub use checks::plain::MISFIT;
+pub use checks::{plain::MISFIT, unknown::SOURCE_MISTAKE};
 pub use finding::{Finding, Fix};
 pub use rule::{Rule, rules_page};
 
 use crate::{
     glsl::Severity,
-    preset::{FieldPath, Source, limits},
-    scene::{Moment, Problem, ProblemKind, Scene},
+    preset::{Aspect, FieldPath, Preset, Source, limits},
+    scene::{Moment, Plan, Problem, ProblemKind, Scene},
 };
 
 /// After this many mistakes in one draw, the rest can wait until those are mended.
@@ -32,7 +32,7 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     let lab = RefCell::new(lab);
     let mut case = Case::new(&lab, scene.clone(), moment);
     if case.plan.draws.len() > limits::DRAWS {
-        return unexplained(&case.plan);
+        return unexplained(scene.preset(), &case.plan);
     }
     if let Some(why) = case.plan.passes_over_limit(scene, &moment) {
         let at =
@@ -43,6 +43,10 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
     let mut findings = Vec::new();
     for index in 0..scene.preset().draws.len() {
         case.index = index;
+        if !scene.preset().knows(Aspect::Shaders) {
+            findings.extend(checks::unknown::in_partial_shader(&case));
+            continue;
+        }
         for _ in 0..MOST_CAUSES {
             if let Some(endless) = checks::plain::endless_loop(&case) {
                 findings.push(endless);
@@ -50,7 +54,8 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             }
             let mut found = checks::CAUSES
                 .iter()
-                .filter_map(|check| check(&case))
+                .filter(|(aspect, _)| scene.preset().knows(*aspect))
+                .filter_map(|(_, check)| check(&case))
                 .filter(|finding| !case.allows(finding));
             let Some(mut cause) = found.find(|finding| {
                 findings.extend((finding.severity == Severity::Note).then(|| finding.clone()));
@@ -66,7 +71,7 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             }
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
             cause.consequences = case.problems_gone_in(repaired.as_ref(), &cause);
-            if repaired.is_none() {
+            if repaired.is_none() && scene.preset().unknowns.is_empty() {
                 cause.consequences.extend(checks::blank::stage_behind(&case, &cause));
             }
             if let Some((fix, repaired)) = cause.fix.as_mut().zip(repaired.as_ref()) {
@@ -82,7 +87,8 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
 
     // What is wrong in the preset may only follow from these.
     findings
-        .splice(..0, scene.preset().source_mistakes.iter().enumerate().map(checks::plain::source_mistake));
+        .splice(..0, scene.preset().source_mistakes.iter().enumerate().map(checks::unknown::source_mistake));
+    findings.splice(..0, checks::unknown::not_checked(scene.preset()));
     findings.sort_by_key(|finding| finding.severity == Severity::Note);
     // Draws that share a buffer or a shader find its faults alike.
     let mut seen = HashSet::new();
@@ -98,7 +104,10 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
 }
 
 /// Only what OpenGL itself would refuse or the compiler reject, with no diagnosis and no fixes.
-pub fn unexplained(plan: &crate::scene::Plan) -> Vec<Finding> {
-    let broken = (0..plan.draws.len()).filter_map(|draw| checks::compile::drivers_words(plan, draw, false));
-    broken.chain(plan.problems.iter().map(checks::plain::finding)).collect()
+pub fn unexplained(preset: &Preset, plan: &Plan) -> Vec<Finding> {
+    let draws = (0..plan.draws.len()).filter(|_| preset.knows(Aspect::Linking));
+    let broken = draws.filter_map(|draw| checks::compile::drivers_words(plan, draw, false));
+    let refused =
+        plan.problems.iter().filter(|problem| problem.is_certain(preset)).map(checks::plain::finding);
+    broken.chain(refused).chain(checks::unknown::not_checked(preset)).collect()
 }

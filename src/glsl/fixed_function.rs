@@ -12,6 +12,12 @@ pub fn explain(message: &str) -> Option<String> {
     })
 }
 
+/// The first of them that a shader uses.
+pub fn fixed_function_name(source: &str) -> Option<&str> {
+    let mut words = tokens(source).filter(|token| token.is_code()).map(|token| token.text);
+    words.find(|word| replacement(word).is_some())
+}
+
 fn replacement(name: &str) -> Option<String> {
     let input =
         |declaration: &str| format!("an input of your own, such as `{declaration}`, fed by an attribute");

@@ -9,7 +9,7 @@ mod watch;
 pub use watch::{PASS_VERDICT, SHOW_VERDICT, watching};
 
 use super::{
-    Storage, Token, declarations,
+    Dialect, Storage, Token, declarations,
     rewrite::{Insertion, rewrite_tokens},
     tokens,
 };
@@ -56,7 +56,7 @@ pub fn guarded(source: &str, stage: Stage, brake: Brake) -> Option<Guarded> {
     let mark = color.iter().map(|color| {
         format!("if (vertexlabStopped()) {color} = vec4({red}, {green}, {blue}, {alpha}) / 255.0;")
     });
-    let (seed, mark) = (never_negative(stage), mark.collect::<String>());
+    let (seed, mark) = (never_negative(&tokens, stage), mark.collect::<String>());
     let after = format!("void main() {{ vertexlabRuns = {seed} >= 0.0; vertexlabUnguarded(); {mark} }}");
     let text = with_brake(&tokens, stage, brake, edits, "bool vertexlabRuns = true;", &after);
     Some(Guarded { text, marks: color.is_some() })
@@ -93,8 +93,9 @@ fn color_output(source: &str, tokens: &[Token<'_>]) -> Option<String> {
 }
 
 /// A number of which only the compiler does not know that.
-fn never_negative(stage: Stage) -> &'static str {
+fn never_negative(tokens: &[Token<'_>], stage: Stage) -> &'static str {
     match stage {
+        Stage::Vertex if Dialect::from_tokens(tokens) == Some(Dialect::WEBGL_1) => "gl_DepthRange.far",
         Stage::Vertex => "float(gl_VertexID)",
         Stage::TessControl | Stage::TessEvaluation => "float(gl_PrimitiveID)",
         Stage::Geometry => "float(gl_PrimitiveIDIn)",
@@ -111,7 +112,7 @@ fn with_brake(
     before: &str,
     after: &str,
 ) -> String {
-    let never_negative = never_negative(stage);
+    let never_negative = never_negative(tokens, stage);
     // Once llvmpipe has cut one loop short, it gives every later loop a single turn. So one more loop
     // tells, as long as the compiler cannot work out its length.
     let after = format!(

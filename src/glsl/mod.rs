@@ -27,6 +27,7 @@ mod zeroing;
 pub use build::{ActiveUniform, Build, Input, Interface, Member, Message, SamplerKind, Severity, Sources};
 pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
+pub use fixed_function::fixed_function_name;
 pub use headroom::with_headroom;
 pub use instrument::{
     DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Output, PASS_COMPONENTS, PICK_LOCATION,

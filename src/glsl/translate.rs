@@ -6,8 +6,9 @@
 use std::collections::HashSet;
 
 use super::{
-    Dialect, Message, Prepared, Severity, Sources, Storage, Support, Token, TokenKind, declarations, include,
-    prepared::PREFIX, rewrite::first_line_for_declarations, token::arguments, tokens, words,
+    Declaration, Dialect, Message, Prepared, Severity, Sources, Storage, Support, Token, TokenKind, Type,
+    declarations, include, prepared::PREFIX, rewrite::first_line_for_declarations, token::arguments, tokens,
+    words,
 };
 use crate::preset::Stage;
 
@@ -71,6 +72,7 @@ pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Me
     let native_es = sources.emitter().is_none()
         && dialects.iter().flatten().all(|dialect| dialect.es && support.takes_es(dialect.version))
         && !stages.iter().any(|(.., tokens)| names_extension(tokens));
+    let widens_integers = native_es && !share_an_integer_uniform(sources);
     let prepare_stage =
         |((stage, source, tokens), dialect): (&(Stage, &str, Vec<Token<'_>>), Option<Dialect>)| {
             let target = |from: Dialect| match from {
@@ -81,9 +83,24 @@ pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Me
                 _ => Dialect { es: false, version: from.version.clamp(330, support.desktop.max(330)) },
             };
             let dialects = dialect.map(|from| (from, target(from)));
-            Translation { stage: *stage, source, tokens, dialects, support }.run()
+            Translation { stage: *stage, source, tokens, dialects, widens_integers, support }.run()
         };
     Ok(stages.iter().zip(dialects).map(prepare_stage).collect())
+}
+
+/// Its precision must agree in both stages, so changing that could hide a mistake that a browser refuses.
+fn share_an_integer_uniform(sources: &Sources) -> bool {
+    let integers = |stage| {
+        let declared = sources.get(stage).map(|source| declarations(source, stage)).unwrap_or_default();
+        let may_hold_one = |uniform: &Declaration| {
+            let mut parts = uniform.members.iter().chain([uniform]);
+            uniform.storage == Storage::Uniform
+                && parts.any(|part| part.glsl_type().is_some_and(Type::is_integer))
+        };
+        declared.into_iter().filter(may_hold_one).map(|uniform| uniform.name).collect::<HashSet<_>>()
+    };
+    let in_vertex = integers(Stage::Vertex);
+    !in_vertex.is_empty() && !in_vertex.is_disjoint(&integers(Stage::Fragment))
 }
 
 struct Translation<'a> {
@@ -92,6 +109,9 @@ struct Translation<'a> {
     tokens: &'a [Token<'a>],
     /// From and to; `None` where the `#version` line is wrong, which is left for the driver to say.
     dialects: Option<(Dialect, Dialect)>,
+    /// Whether ES integers get 32 bits, as graphics cards give them. Mesa gives a `mediump` one 16, and then
+    /// `i < 100000` is false from the start.
+    widens_integers: bool,
     support: &'a Support,
 }
 
@@ -103,7 +123,12 @@ impl Translation<'_> {
         let mut lines: Vec<(u32, String)> = self.header().into_iter().map(|line| (1, line)).collect();
         for (number, line) in (1..).zip(body.split('\n')) {
             if number == output_line {
-                let added = [self.fragment_output(&renamed), self.block_layout()];
+                let integers = self.widens_integers.then(|| "precision highp int;".to_owned());
+                let added = [
+                    integers.filter(|_| self.dialects.is_some()),
+                    self.fragment_output(&renamed),
+                    self.block_layout(),
+                ];
                 lines.extend(added.into_iter().flatten().map(|line| (number, line)));
             }
             lines.push((number, line.to_owned()));
@@ -180,6 +205,9 @@ impl Translation<'_> {
                 }
                 TokenKind::Word if matches!(token.text, "shared" | "packed") && is_in_layout(before) => {
                     body += "std140"
+                }
+                TokenKind::Word if self.widens_integers && is_narrow_integer(token.text, after) => {
+                    body += "highp"
                 }
                 TokenKind::Word if token.text == "__VERSION__" && asks_if_defined(before) => {
                     body += token.text
@@ -270,6 +298,11 @@ impl Translation<'_> {
 fn defined_names<'a>(code: &[&'a str]) -> HashSet<&'a str> {
     let defines = |w: &&[&str]| matches!(w[0], "define" | "struct") || (w[2] == "(" && words::is_type(w[0]));
     code.windows(3).filter(defines).map(|w| w[1]).collect()
+}
+
+fn is_narrow_integer(word: &str, after: Option<&&str>) -> bool {
+    matches!(word, "mediump" | "lowp")
+        && after.and_then(|name| Type::from_name(name)).is_some_and(Type::is_integer)
 }
 
 fn is_in_layout(before: &[&str]) -> bool {

@@ -11,7 +11,7 @@ use super::{
     shader::{self, Shader},
 };
 use crate::{
-    glsl::{self, Build, Interface, Prepared, Scalar, Sources, Type, guard},
+    glsl::{self, Build, Interface, Message, Prepared, Scalar, Severity, Sources, Type, guard},
     preset::Stage,
 };
 
@@ -56,26 +56,23 @@ impl Linked {
         // longer, is done only once.
         let as_written = Shader::compile_all(gl, stages, stages.iter().map(|own| &*own.text), build)?;
         let brake = runaway::brake(gl);
-        let guards: Vec<_> = stages.iter().map(|own| guard::guarded(&own.text, own.stage, brake)).collect();
-        if guards.iter().all(Option::is_none) {
-            return Self::link_shaders(gl, stages, as_written, build, &before_linking);
+        let (mut guarded, mut marks, mut shaders) = (Vec::new(), false, Vec::new());
+        for (stage, plain) in stages.iter().zip(as_written) {
+            let Some(guard) = guard::guarded(&stage.text, stage.stage, brake) else {
+                shaders.push(plain);
+                continue;
+            };
+            // A shader that the driver takes must draw, even if its macros defeat the guard.
+            let compiled = Shader::compile(gl, stage, &guard.text, &mut Build::default());
+            if compiled.is_none() {
+                build.messages.push(unguarded(stage.stage));
+            }
+            marks |= guard.marks && compiled.is_some();
+            guarded.push(stage.stage);
+            shaders.push(compiled.unwrap_or(plain));
         }
-        let texts = stages
-            .iter()
-            .zip(&guards)
-            .map(|(own, guard)| guard.as_ref().map_or(&*own.text, |guard| &guard.text));
-        let heard = (build.messages.clone(), build.raw_log.clone());
-        let linked = Shader::compile_all(gl, stages, texts, &mut Build::default())
-            .and_then(|shaders| Self::link_shaders(gl, stages, shaders, build, &before_linking));
-        if linked.is_none() {
-            (build.messages, build.raw_log) = heard;
-        }
-        let marks = linked.is_some() && guards.iter().flatten().any(|guard| guard.marks);
-        // A shader that the driver takes must draw, even if its macros defeat the guard.
-        let mut linked =
-            linked.or_else(|| Self::link_shaders(gl, stages, as_written, build, &before_linking))?;
-        let guarded = stages.iter().zip(&guards).filter(|(_, guard)| guard.is_some());
-        (linked.guarded, linked.marks) = (guarded.map(|(own, _)| own.stage).collect(), marks);
+        let mut linked = Self::link_shaders(gl, stages, shaders, build, &before_linking)?;
+        (linked.guarded, linked.marks) = (guarded, marks);
         Some(linked)
     }
 
@@ -123,7 +120,7 @@ impl Linked {
             let messages = glsl::parse_log(&glsl::user_terms(&log), succeeded).into_iter();
             let news: Vec<_> =
                 messages.filter(|new| build.messages.iter().all(|old| old.text != new.text)).collect();
-            build.messages.extend(news.into_iter().map(|message| glsl::Message { line: None, ..message }));
+            build.messages.extend(news.into_iter().map(|message| Message { line: None, ..message }));
             succeeded.then_some(linked)
         }
     }
@@ -155,6 +152,12 @@ impl Linked {
         }
         blocks.bind();
     }
+}
+
+fn unguarded(stage: Stage) -> Message {
+    let text =
+        "its loops could not be guarded, so one that does not end may hang the graphics driver".to_owned();
+    Message { severity: Severity::Note, stage: Some(stage), line: None, text }
 }
 
 impl Drop for Linked {

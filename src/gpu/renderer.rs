@@ -31,7 +31,7 @@ use super::{
 };
 use crate::{
     glsl::{Build, Message, Severity, Sources},
-    preset::limits,
+    preset::{TargetFormat, limits},
     scene::{DrawPlan, Moment, Plan, Problem, ProblemKind, Program, Scene, grouped},
 };
 
@@ -314,6 +314,12 @@ impl Renderer {
     /// One pixel of the last picture, from its top left.
     pub fn color_at(&self, pixel: [u32; 2]) -> Option<[u8; 3]> {
         self.target.read_pixel(pixel)
+    }
+
+    /// The same of a target that holds floats, which the picture can only show cut to 0 to 1.
+    pub fn floats_at(&self, scene: &Scene, target: usize, pixel: [u32; 2]) -> Option<[f32; 4]> {
+        let holds_floats = scene.preset().targets.get(target)?.format != TargetFormat::Rgba8;
+        self.frames.shown(target).filter(|_| holds_floats)?.read_floats(pixel)
     }
 
     /// What a target had in the last picture, scaled to a size.

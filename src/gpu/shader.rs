@@ -26,7 +26,7 @@ impl<'a> Shader<'a> {
         shaders.into_iter().collect()
     }
 
-    fn compile(gl: &'a Gl, stage: &Prepared, text: &str, build: &mut Build) -> Option<Self> {
+    pub fn compile(gl: &'a Gl, stage: &Prepared, text: &str, build: &mut Build) -> Option<Self> {
         let shader = Self::new(gl, stage.stage)?;
         let needs_headroom = stage.stage == Stage::Geometry && gl.is_llvmpipe();
         let roomy = needs_headroom.then(|| glsl::with_headroom(text)).flatten();

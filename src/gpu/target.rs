@@ -244,15 +244,32 @@ impl Target {
         self.read_region(from_bottom(pixel, self.size)?, [1, 1]).first_chunk().copied()
     }
 
+    /// A pixel of a target of floats, from the top left.
+    pub fn read_floats(&self, pixel: [u32; 2]) -> Option<[f32; 4]> {
+        let mut floats = [0.0; 4];
+        self.read_into(
+            from_bottom(pixel, self.size)?,
+            [1, 1],
+            glow::FLOAT,
+            bytemuck::cast_slice_mut(&mut floats),
+        );
+        Some(floats)
+    }
+
     pub fn read(&self) -> Picture {
         let mut rgba = Bitmap { size: self.size, rgba: self.read_region([0, 0], self.size) }.upside_down();
         rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
         Picture { size: self.size, rgba }
     }
 
-    fn read_region(&self, [x, y]: [u32; 2], [width, height]: [u32; 2]) -> Vec<u8> {
-        let mut rgba = vec![0; 4 * width as usize * height as usize];
-        let pixels = glow::PixelPackData::Slice(Some(&mut rgba));
+    fn read_region(&self, corner: [u32; 2], size: [u32; 2]) -> Vec<u8> {
+        let mut rgba = vec![0; 4 * size[0] as usize * size[1] as usize];
+        self.read_into(corner, size, glow::UNSIGNED_BYTE, &mut rgba);
+        rgba
+    }
+
+    fn read_into(&self, [x, y]: [u32; 2], [width, height]: [u32; 2], channel_type: u32, rgba: &mut [u8]) {
+        let pixels = glow::PixelPackData::Slice(Some(rgba));
         // SAFETY: see the module. The slice holds the whole region, whose rows need no padding.
         unsafe {
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
@@ -262,12 +279,11 @@ impl Target {
                 width as i32,
                 height as i32,
                 glow::RGBA,
-                glow::UNSIGNED_BYTE,
+                channel_type,
                 pixels,
             );
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
         }
-        rgba
     }
 }
 

@@ -150,10 +150,6 @@ impl Builder {
         if !triangles.is_empty() && !lines.is_empty() {
             notes.insert("its lines, since it has triangles too".to_owned());
         }
-        if origin != DVec3::ZERO {
-            let (DVec3 { x, y, z }, why) = (origin, "since 32-bit floats are too coarse that far out");
-            notes.insert(format!("its place: ({x}, {y}, {z}) is taken off every position, {why}"));
-        }
         let (mode, indices) = match (triangles.is_empty(), lines.is_empty()) {
             (false, _) => (Mode::Triangles, triangles),
             (true, false) => (Mode::Lines, lines),

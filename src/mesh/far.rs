@@ -29,6 +29,13 @@ pub fn read_precisely<T>(
     Ok(if has_suffered { (moved, origin) } else { (in_place, DVec3::ZERO) })
 }
 
+/// What to tell the user, after “added”.
+pub fn remark(DVec3 { x, y, z }: DVec3) -> String {
+    format!(
+        "a new origin: ({x}, {y}, {z}) is taken off every position, since 32-bit floats are too coarse that far out"
+    )
+}
+
 /// Round numbers near all these places, if they are far away. Of any other mesh, the first few places tell.
 fn origin_near(places: Places<'_>) -> Option<DVec3> {
     let mut places = places.filter(|place| place.is_finite());

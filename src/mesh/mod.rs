@@ -3,7 +3,7 @@
 //! Each format has a reader, which hands vertices and faces to a `Builder`. An error names its line or byte.
 
 mod builder;
-mod far;
+pub mod far;
 mod gltf;
 mod normals;
 mod obj;
@@ -14,11 +14,14 @@ pub mod showing;
 mod stl;
 mod text;
 
-use std::{ops::Range, sync::OnceLock};
+use std::{
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use glam::{DVec3, Vec3};
 
-use crate::preset::{FileKind, MagFilter, Mode, Wrap};
+use crate::preset::{FileKind, MagFilter, MinFilter, Mode, Wrap};
 
 /// Position, normal and UV.
 pub type Vertex = [f32; 8];
@@ -56,6 +59,7 @@ pub struct ColorMap {
     pub image: MapImage,
     pub wrap: [Wrap; 2],
     pub mag_filter: MagFilter,
+    pub min_filter: MinFilter,
     /// What its triangles are without it, where the mesh's own colours leave them white.
     pub stand_in: Option<[u8; 4]>,
 }
@@ -64,13 +68,14 @@ pub struct ColorMap {
 pub enum MapImage {
     /// By its path from the mesh file.
     Beside(String),
-    Inside(Vec<u8>),
+    Inside(Arc<[u8]>),
 }
 
 impl ColorMap {
-    fn beside(path: String) -> Self {
-        let image = MapImage::Beside(path);
-        Self { image, wrap: [Wrap::Repeat; 2], mag_filter: MagFilter::Linear, stand_in: None }
+    /// Repeated and smooth.
+    fn of(image: MapImage) -> Self {
+        let (mag_filter, min_filter) = (MagFilter::Linear, MinFilter::LinearMipmapLinear);
+        Self { image, wrap: [Wrap::Repeat; 2], mag_filter, min_filter, stand_in: None }
     }
 }
 

@@ -19,6 +19,7 @@ mod sources;
 mod state;
 mod teaching;
 mod textures;
+mod unknown;
 mod values;
 mod write;
 
@@ -41,8 +42,9 @@ pub use read::{ReadError, nearest, read};
 pub use scenes::Misfit;
 pub use sources::Wrappers;
 pub use state::{Blend, State, Stencil};
-pub use teaching::{Checks, Exercise, Point, Step};
+pub use teaching::{Checks, Exercise, Point, Step, Variation};
 pub use textures::{Image, Sampling, Target, Texture};
+pub use unknown::{Aspect, Unknown};
 pub use values::{Real, Text, reals};
 pub use write::write;
 
@@ -63,10 +65,15 @@ pub struct Preset {
     /// Mistakes in the program that this was imported from, which no other field can hold.
     #[serde(default)]
     pub source_mistakes: Vec<String>,
+    /// What could not be found out about that program.
+    #[serde(default)]
+    pub unknowns: Vec<Unknown>,
     #[serde(default)]
     pub clear: Rgba,
     #[serde(default)]
     pub camera: Camera,
+    /// The picture's width and height in pixels, where it is made for one size. `None` leaves that to whoever draws.
+    pub size: Option<[u32; 2]>,
     /// Samples a pixel of the picture; 0 is no multisampling.
     #[serde(default)]
     pub samples: u32,
@@ -130,6 +137,11 @@ impl Default for Camera {
 }
 
 impl Preset {
+    /// Its own size, unless no picture can have that.
+    pub fn fixed_size(&self) -> Option<[u32; 2]> {
+        self.size.filter(|size| size.iter().all(|side| (1..=limits::PICTURE_SIDE).contains(side)))
+    }
+
     /// The first buffer of that name.
     pub fn buffer_index(&self, name: &str) -> Option<usize> {
         self.buffers.iter().position(|buffer| buffer.name == name)

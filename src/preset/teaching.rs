@@ -1,5 +1,7 @@
 //! What makes a preset a lesson or an exercise. Fields are named by their [addresses](super::change).
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 use super::{Change, Real, Text};
@@ -54,6 +56,8 @@ pub struct Checks {
     pub times: Vec<Real>,
     /// Degrees to the right and up that the camera swings round its target.
     pub orbits: Vec<[Real; 2]>,
+    /// By a uniform's name: how the judge varies it, where the start and the solution give it the same `Value`.
+    pub inputs: BTreeMap<String, Variation>,
     /// By how many of its 255 levels a channel may differ.
     pub tolerance: u32,
     /// The outputs whose values are compared, vertex for vertex in any order.
@@ -65,12 +69,21 @@ pub struct Checks {
     pub no_problems: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub enum Variation {
+    /// Each of its numbers takes values between these.
+    Range(Real, Real),
+    /// It is no input, so the student's own value counts.
+    Off,
+}
+
 impl Default for Checks {
     fn default() -> Self {
         Self {
             sizes: Vec::new(),
             times: Vec::new(),
             orbits: Vec::new(),
+            inputs: BTreeMap::new(),
             tolerance: 2,
             outputs: Vec::new(),
             most_bytes: None,

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Attribute, Blend, Buffer, Camera, Change, Checks, Choice, Data, Draw, Exercise, Geometry, Image, Indices,
-    Model, Point, Preset, Real, Rgba, Source, State, Stencil, Step, Target, Text, Texture, Uniform, Value,
-    Wrappers,
+    Aspect, Attribute, Blend, Buffer, Camera, Change, Checks, Choice, Data, Draw, Exercise, Geometry, Image,
+    Indices, Model, Point, Preset, Real, Rgba, Source, State, Stencil, Step, Target, Text, Texture, Uniform,
+    Unknown, Value, Variation, Wrappers,
     change::{Part, Parts},
 };
 
@@ -162,7 +162,7 @@ macro_rules! record {
 }
 
 record!(Preset "Preset", always ["format"], {
-    format, title, notes, source_mistakes, clear, camera, samples, buffers, textures, targets, shaders, draws,
+    format, title, notes, source_mistakes, unknowns, clear, camera, size, samples, buffers, textures, targets, shaders, draws,
     steps, exercise, embedded
 }, not files, not assets);
 record!(Camera "", always [], { eye, target, fov, near, far });
@@ -177,6 +177,7 @@ record!(Draw "", always ["vertex", "fragment"], {
     name, target, vertex, tess_control, tess_evaluation, geometry, fragment, wrappers, attributes, indices, mode,
     first, count, instances, model, uniforms, state, allow
 });
+record!(Unknown "", always ["affects", "what"], { affects, what });
 record!(Wrappers "", always [], { vertex, fragment });
 record!(Attribute "", always ["buffer", "size"], {
     name, location, buffer, size, component as "type", normalized, integer, stride, offset,
@@ -189,7 +190,9 @@ record!(Stencil "", always [], { func, reference, mask, fail, depth_fail, pass, 
 record!(Blend "", always [], { source, destination, equation });
 record!(Step "", always [], { title, notes, changes, point, expect, edits });
 record!(Exercise "", always [], { hints, locked, checks, reset, solution, goal });
-record!(Checks "", always [], { sizes, times, orbits, tolerance, outputs, most_bytes, most_draws, no_problems });
+record!(Checks "", always [], {
+    sizes, times, orbits, inputs, tolerance, outputs, most_bytes, most_draws, no_problems
+});
 
 macro_rules! atoms {
     ($($type:ty),+) => {$(
@@ -296,6 +299,21 @@ impl ToNode for Change {
             Self::Replace(_, old, new) => ("Replace", vec![old.node(), new.node()]),
         };
         Node::group(name, Shape::Tuple, [Node::Text(self.address().into())].into_iter().chain(values))
+    }
+}
+
+impl ToNode for Aspect {
+    fn node(&self) -> Node {
+        Node::Atom(format!("{self:?}"))
+    }
+}
+
+impl ToNode for Variation {
+    fn node(&self) -> Node {
+        match self {
+            Self::Range(low, high) => Node::group("Range", Shape::Tuple, [low.node(), high.node()]),
+            Self::Off => Node::Atom("Off".to_owned()),
+        }
     }
 }
 

@@ -8,12 +8,15 @@ mod png;
 
 use std::{
     io,
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc::{self, Receiver, SyncSender, TrySendError},
     thread::{self, JoinHandle},
 };
 
-pub use self::{gif::MOST_GIF_FPS, png::holds_frames};
+pub use self::{
+    gif::MOST_GIF_FPS,
+    png::{frame_name, holds_frames},
+};
 use crate::{
     document::Progress,
     preset::limits,
@@ -76,6 +79,14 @@ impl Film {
     pub fn moment(&self, index: u32) -> Moment {
         let seconds = self.first.seconds + f64::from(index) / self.fps;
         Moment { seconds, frame: self.first.frame.saturating_add(index.into()), ..self.first }
+    }
+}
+
+/// The files that recording to `path` writes or removes.
+pub fn replaced(path: &Path, format: Format, film: Film) -> Vec<PathBuf> {
+    match format {
+        Format::Frames => png::replaced(path, film.frames as usize),
+        _ => vec![path.to_owned()],
     }
 }
 

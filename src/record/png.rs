@@ -73,7 +73,7 @@ impl Numbered {
 
 impl Sink for Numbered {
     fn write(&mut self, pictures: Vec<Picture>) -> io::Result<()> {
-        let path = |index| self.staging.path().join(name(self.written + index));
+        let path = |index| self.staging.path().join(frame_name(self.written + index));
         pictures
             .par_iter()
             .enumerate()
@@ -85,27 +85,35 @@ impl Sink for Numbered {
     fn finish(self: Box<Self>) -> io::Result<()> {
         let folder = &self.folder.path;
         check_room(folder, self.written)?;
-        for name in (0..self.written).map(name) {
+        for name in (0..self.written).map(frame_name) {
             fs::rename(self.staging.path().join(&name), folder.join(&name))?;
         }
         // The end of a longer recording would pass for the end of this one.
-        let later = (self.written..).map(|index| folder.join(name(index)));
-        later.take_while(|path| is_frame(path)).try_for_each(fs::remove_file)
+        frames_from(folder, self.written).try_for_each(fs::remove_file)
     }
+}
+
+fn frames_from(folder: &Path, first: usize) -> impl Iterator<Item = PathBuf> {
+    (first..).map(|index| folder.join(frame_name(index))).take_while(|path| is_frame(path))
+}
+
+/// The files that a recording of so many frames writes or removes.
+pub fn replaced(folder: &Path, frames: usize) -> Vec<PathBuf> {
+    (0..frames).map(|index| folder.join(frame_name(index))).chain(frames_from(folder, frames)).collect()
 }
 
 /// Whether recording into the folder would replace an earlier recording.
 pub fn holds_frames(folder: &Path) -> bool {
-    is_frame(&folder.join(name(0)))
+    is_frame(&folder.join(frame_name(0)))
 }
 
-fn name(index: usize) -> String {
+pub fn frame_name(index: usize) -> String {
     format!("{index:05}.png")
 }
 
 fn check_room(folder: &Path, frames: usize) -> io::Result<()> {
     let is_taken = |path: &Path| path.symlink_metadata().is_ok() && !is_frame(path);
-    match (0..frames).map(name).find(|name| is_taken(&folder.join(name))) {
+    match (0..frames).map(frame_name).find(|name| is_taken(&folder.join(name))) {
         Some(name) => Err(io::Error::other(format!("it holds a {name} that Vertexlab did not record"))),
         None => Ok(()),
     }

@@ -1,5 +1,7 @@
 //! Which of a preset's pictures is meant.
 
+use chrono::{DateTime, Datelike};
+
 use crate::preset::{Preset, limits};
 
 const DAY_SECONDS: f64 = 86_400.0;
@@ -22,7 +24,7 @@ pub struct Moment {
     /// The pixel that the mouse was last dragged to, and the one where it was pressed. The third number is
     /// negative once it is let go, and the fourth after the frame of the press.
     pub drag: [f64; 4],
-    /// When the clock stood at 0, in seconds since 1970.
+    /// When the clock stood at 0, in seconds since 1970 began in the local time zone.
     pub began: f64,
     /// The target that is looked at in place of the picture.
     pub target: Option<usize>,
@@ -51,6 +53,7 @@ impl Moment {
             ([width, height], most) if width.max(height) > most => {
                 Err(format!("the size is {width}x{height}, and the limit is {most} pixels a side"))
             }
+            ([0, _] | [_, 0], _) => Err("a picture needs a width and a height of at least 1".to_owned()),
             _ => Ok(()),
         }
     }
@@ -58,18 +61,6 @@ impl Moment {
     /// An earlier frame of a clock that has kept its pace.
     pub fn at_frame(self, frame: u64) -> Self {
         Self { frame, seconds: self.seconds - self.frame.saturating_sub(frame) as f64 * self.delta, ..self }
-    }
-
-    /// Numbered as feedback needs it: as the frame after `last`, however long that took. A clock that went back,
-    /// or a new size, starts again.
-    pub fn after(self, last: Option<Self>) -> Self {
-        match last.filter(|last| last.size == self.size && last.seconds <= self.seconds) {
-            Some(last) if last.seconds == self.seconds => {
-                Self { frame: last.frame, delta: last.delta, ..self }
-            }
-            Some(last) => Self { frame: last.frame + 1, delta: self.seconds - last.seconds, ..self },
-            None => Self { frame: 0, ..self },
-        }
     }
 
     /// From 0 to 1. Until the mouse has been over the picture it is in the middle, as on GLSL Sandbox.
@@ -80,21 +71,11 @@ impl Moment {
         }
     }
 
-    /// In UTC: the year, the month from 0, the day from 1, and the seconds since midnight.
+    /// The year, the month from 0, the day from 1, and the seconds since midnight.
     pub fn date(&self) -> [f64; 4] {
         let now = self.began + self.seconds;
-        // Years are counted from March 1600, so that a leap day comes last and 400 of them repeat.
-        let days = now.div_euclid(DAY_SECONDS) + 135_080.0;
-        let (era, day) = (days.div_euclid(146_097.0), days.rem_euclid(146_097.0) as u32);
-        let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
-        let day = day - (365 * year + year / 4 - year / 100);
-        let month = (5 * day + 2) / 153;
-        [
-            1600.0 + 400.0 * era + f64::from(year + month / 10),
-            f64::from((month + 2) % 12),
-            f64::from(day - (153 * month + 2) / 5 + 1),
-            now.rem_euclid(DAY_SECONDS),
-        ]
+        let day = DateTime::from_timestamp(now.floor() as i64, 0).unwrap_or_default();
+        [day.year().into(), day.month0().into(), day.day().into(), now.rem_euclid(DAY_SECONDS)]
     }
 
     /// The size of the picture, or of the target that is looked at in its place.

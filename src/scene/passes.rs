@@ -168,7 +168,7 @@ impl Plan {
             .iter()
             .enumerate()
             .map(|(index, own)| (FieldPath::target(index), own.samples, own.size));
-        for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, None)]) {
+        for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, preset.size)]) {
             if samples > limits::SAMPLES {
                 refuse(
                     at.field("samples"),

@@ -1,6 +1,9 @@
 //! Something wrong with a preset, and where.
 
-use crate::{glsl::Severity, preset::FieldPath};
+use crate::{
+    glsl::Severity,
+    preset::{Aspect, FieldPath, Preset},
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ProblemKind {
@@ -37,6 +40,29 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether it rests on nothing that is unknown about an imported program.
+    pub fn is_certain(&self, preset: &Preset) -> bool {
+        let is_about = |field| {
+            self.at
+                .index_in("draws")
+                .is_some_and(|draw| self.at.starts_with(&FieldPath::draw(draw).field(field)))
+        };
+        preset.knows(match self.kind {
+            ProblemKind::OverLimit => return true,
+            ProblemKind::Shader => Aspect::Linking,
+            ProblemKind::EndlessLoop => Aspect::Values,
+            _ if is_about("uniforms") => Aspect::Values,
+            _ if self.at.index_in("attributes").or(self.at.index_in("buffers")).is_some()
+                && self.kind != ProblemKind::PastTheEnd =>
+            {
+                Aspect::Vertices
+            }
+            ProblemKind::PastTheEnd => Aspect::Draw,
+            _ if ["count", "first", "instances", "indices", "mode"].into_iter().any(is_about) => Aspect::Draw,
+            _ => Aspect::State,
+        })
+    }
+
     pub fn new(kind: ProblemKind, at: FieldPath, message: impl Into<String>) -> Self {
         let severity = match kind {
             ProblemKind::Rounded | ProblemKind::Input | ProblemKind::NoEffect => Severity::Warning,

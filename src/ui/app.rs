@@ -160,10 +160,13 @@ impl App {
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projecting ^= true,
             Command::FullScreen => presenting::switch_full_screen(ctx),
-            Command::SetCheckpoint => bench.set_checkpoint(),
+            Command::SetCheckpoint => bench.set_checkpoint(false),
             Command::Checkpoint(index) => bench.back_to_checkpoint(ctx, index),
             Command::LastCheckpoint => {
-                bench.back_to_checkpoint(ctx, bench.document().history().checkpoints().saturating_sub(1));
+                bench.back_to_checkpoint(
+                    ctx,
+                    bench.document().history().checkpoints().len().saturating_sub(1),
+                );
             }
             Command::Save => files.save(ctx, bench),
             Command::SaveAs => files.pick(ctx, bench, Purpose::Save),

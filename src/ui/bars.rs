@@ -124,7 +124,7 @@ fn menus(
             ui,
             "Back to the last checkpoint",
             Command::LastCheckpoint,
-            bench.document().history().checkpoints() > 0,
+            !bench.document().history().checkpoints().is_empty(),
         );
         ui.separator();
         item(ui, "Notes, steps and exercise", Command::Write, bench.view.study.may_write);
@@ -212,7 +212,9 @@ fn clock(ui: &mut Ui, clock: &mut Clock, animated: bool) {
             .clamping(egui::SliderClamping::Edits);
         widgets::name(&ui.add(slider), "Scrub time");
     }
-    clock.playing &= clock.seconds == before;
+    if clock.seconds != before {
+        (clock.playing, clock.has_jumped) = (false, true);
+    }
 
     let label = if clock.playing { "Pause" } else { "Play" };
     let (rect, button) = ui.allocate_exact_size(vec2(26.0, theme::CELL_HEIGHT), Sense::click());

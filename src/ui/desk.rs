@@ -6,6 +6,7 @@ use super::{
     clock::Clock,
     command::Command,
     explainer::Explainer,
+    feedback::Feedback,
     pacing::{Pacing, worker::Worker},
     panels::{Pane, Thumbnails},
     selection::Selection,
@@ -137,8 +138,8 @@ pub struct View {
     pub drag: [f64; 4],
     /// The target that is looked at in place of the picture.
     pub target: Option<usize>,
-    /// While there is feedback: the moment of the last picture, if there has been one.
-    pub fed_back: Option<Option<Moment>>,
+    /// For as long as the picture depends on the frame before.
+    pub feedback: Option<Feedback>,
     /// The chosen texture, counting on through the targets.
     pub texture: usize,
     pub thumbnails: Thumbnails,
@@ -181,7 +182,11 @@ impl View {
             target: self.target,
             ..Moment::new(self.picture_size?, self.clock.seconds)
         };
-        Some(self.fed_back.map_or(now, |last| now.after(last)))
+        Some(self.feedback.as_ref().map_or(now, |feedback| feedback.next(now)))
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.feedback.as_ref().is_some_and(Feedback::is_replaying)
     }
 
     /// Turns to the fragment shader, with nothing drawn over the picture, if that is all there is to the preset.

@@ -18,12 +18,16 @@ use super::{
 use crate::{
     document::{Embedding, Part, Progress, Status, recovery::Orphan},
     record::Format,
+    scene::counted,
 };
 
 pub enum Dialog {
     Recover(Box<Orphan>),
     Waiting(Task, Job<Sequel>),
-    Unsaved(String),
+    Unsaved,
+    Checkpoints,
+    /// Edited shader files outside the preset's folder.
+    SaveOutside(Vec<PathBuf>),
     Conflict(String),
     /// Files that were edited here and then written by another program, with their names.
     BothChanged(Vec<(Part, String)>),
@@ -125,11 +129,31 @@ impl Dialog {
             Self::Waiting(Task { doing, subject, .. }, job) => {
                 ((*doing).to_owned(), subject.clone(), ["", "", if job.writes() { "" } else { "Cancel" }])
             }
-            Self::Unsaved(name) => (
-                "Save your changes?".to_owned(),
-                format!("“{name}” has edits that are not saved."),
-                ["Save", "Don't save", "Cancel"],
-            ),
+            Self::Unsaved => {
+                let document = bench.document();
+                let more = if document.unsaved_checkpoints() > 0 { " Its checkpoints go too." } else { "" };
+                let text = format!("“{}” has edits that are not saved.{more}", document.name());
+                ("Save your changes?".to_owned(), text, ["Save", "Don't save", "Cancel"])
+            }
+            Self::Checkpoints => {
+                let text = format!(
+                    "“{}” has {} that no file holds. To keep one, go back to it and choose Save As.",
+                    bench.document().name(),
+                    counted(bench.document().unsaved_checkpoints(), "checkpoint")
+                );
+                ("Discard the checkpoints?".to_owned(), text, ["", "Discard", "Cancel"])
+            }
+            Self::SaveOutside(paths) => {
+                let files: String = paths.iter().map(|path| format!("\n`{}`", path.display())).collect();
+                let text = format!(
+                    "You have edited these, and other presets may use them. Save As leaves them alone.\n{files}"
+                );
+                (
+                    "Save files outside the preset's folder?".to_owned(),
+                    text,
+                    ["Save As…", "Save them", "Cancel"],
+                )
+            }
             Self::Conflict(what) => {
                 let text = format!("{what}. Overwriting loses that change; Save As keeps both.");
                 ("Changed by another program".to_owned(), text, ["Save As…", "Overwrite", "Cancel"])

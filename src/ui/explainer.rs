@@ -122,7 +122,7 @@ impl Explainer {
         // The picture comes first, since both may have to share the same processors. A slow one must
         // not keep the compiler's errors back, though.
         if pacing.is_slow() {
-            (self.findings, self.is_blank) = (explain::unexplained(plan), false);
+            (self.findings, self.is_blank) = (explain::unexplained(scene.preset(), plan), false);
         }
         let stopped_at = pacing.stopped.as_ref().map(|(_, moment)| *moment);
         let Some(moment) = stopped_at.or(self.moment.filter(|_| pacing.is_fresh)) else { return };
@@ -138,7 +138,7 @@ impl Explainer {
         }
         let explanation = match self.inline.as_mut().filter(|_| !self.switched_off && !pacing.is_slow()) {
             Some(own) => Explanation::of(own, scene, moment),
-            None => Explanation { findings: explain::unexplained(plan), is_blank: false },
+            None => Explanation { findings: explain::unexplained(scene.preset(), plan), is_blank: false },
         };
         self.accept(ctx, explanation);
     }

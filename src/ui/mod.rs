@@ -9,6 +9,7 @@ mod desk;
 mod dialogs;
 pub mod editor;
 mod explainer;
+mod feedback;
 mod files;
 mod gallery;
 mod input;

@@ -215,6 +215,11 @@ impl Pacing {
         Some(problems)
     }
 
+    /// Whether the picture that was begun last is that of this moment.
+    pub fn was_begun(&self, moment: Moment) -> bool {
+        self.begun.is_some_and(|(begun, _)| begun == moment)
+    }
+
     pub fn is_drawing(&self) -> bool {
         self.drawing.is_some()
     }

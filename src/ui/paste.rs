@@ -165,7 +165,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, pane: Pane) {
 }
 
 fn put_numbers(ui: &Ui, desk: &mut Desk<'_>, job: &Job, numbers: PastedNumbers) -> String {
-    let PastedNumbers { text, types, count, mut remarks, .. } = numbers;
+    let PastedNumbers { text, types, count, mut remarks, too_precise, .. } = numbers;
     if job.index >= desk.draft.buffers.len() {
         starter::add_buffer(desk.draft, "vertices", "");
     }
@@ -175,6 +175,11 @@ fn put_numbers(ui: &Ui, desk: &mut Desk<'_>, job: &Job, numbers: PastedNumbers) 
         let labels: Vec<&str> = types.iter().take(16).map(|own| own.label()).collect();
         remarks.insert(0, format!("The buffer now holds `{}`.", labels.join(" ")));
         buffer.types = types;
+    }
+    if let Some(cell) = too_precise.filter(|_| !buffer.types.iter().all(|component| component.is_integer())) {
+        remarks.push(format!(
+            "A shader's floats round `{cell}`. Open the table as a file to have it moved near zero."
+        ));
     }
     match &job.inserted {
         // What a buffer reads alike goes in untouched.

@@ -99,6 +99,8 @@ type Winner = Option<(usize, Option<PixelReport>)>;
 /// A clicked pixel, and what drew it.
 pub struct Picked {
     pub color: [u8; 3],
+    /// What a target of floats really holds there.
+    pub floats: Option<[f32; 4]>,
     pub report: Option<PixelReport>,
 }
 
@@ -118,6 +120,7 @@ pub struct Tracer {
     /// What a pick has found, until it is taken, and the pixel's colour.
     winner: Option<Winner>,
     color: Option<[u8; 3]>,
+    floats: Option<[f32; 4]>,
     picking_at: Option<[u32; 2]>,
     picking: Option<Errand<Winner>>,
     /// For the first trace and the first pick of programs that were slow to compile.
@@ -238,6 +241,7 @@ impl Tracer {
         pixel: [u32; 2],
     ) {
         self.color = renderer.color_at(pixel);
+        self.floats = moment.target.and_then(|target| renderer.floats_at(scene, target, pixel));
         // Even for one pixel, every vertex runs.
         if plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) && !plan.has_feedback() {
             // An animation must not call off each pick with the next.
@@ -264,7 +268,7 @@ impl Tracer {
     /// Once a pick is done: the draw that won, or `None` for the background.
     pub fn take_winner(&mut self) -> Option<Option<usize>> {
         let (draw, report) = self.winner.take().or_else(|| self.worker.receive(&mut self.picking))?.unzip();
-        self.picked = self.color.map(|color| Picked { color, report: report.flatten() });
+        self.picked = self.color.map(|color| Picked { color, floats: self.floats, report: report.flatten() });
         Some(draw)
     }
 }

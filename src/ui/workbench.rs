@@ -140,7 +140,7 @@ impl Workbench {
 
     /// Whether a picture is under way, or waits for its shaders.
     pub fn is_drawing(&self) -> bool {
-        self.pacing.is_drawing() || self.pacing.is_waiting()
+        self.pacing.is_drawing() || self.pacing.is_waiting() || self.view.is_replaying()
     }
 
     /// Sets how much of each frame a slow picture gets. With `Duration::MAX`, no picture counts as slow.
@@ -169,6 +169,7 @@ impl Workbench {
 
     fn open(&mut self, mut document: Document, held: bool, lesson: Option<Lesson>) {
         document.leave_big_files();
+        self.journal.leave();
         self.renderer.get_mut().start_afresh();
         // The Picture pane may be behind another, and tracing and explaining need a size all the same.
         let picture_size = self.view.picture_size.or(Some([512, 512]));
@@ -263,10 +264,10 @@ impl Workbench {
 
     /// Gives the panes that must come to the front.
     pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
-        // The clock waits for a vertex that is being dragged.
+        // The clock waits for a vertex that is being dragged, and for the frames that lead up to it.
         self.view.clock.tick(
             ctx.input(|input| input.time),
-            self.uses().time && self.view.grip.is_none() && !self.view.held,
+            self.uses().time && self.view.grip.is_none() && !self.view.held && !self.view.is_replaying(),
         );
         let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
         self.view.selection.begin_frame(

@@ -151,6 +151,11 @@ impl Numbers {
         Some(lines::number_after(&self.text[..*self.starts.get(number)? as usize]))
     }
 
+    /// The first number that starts after this byte of the text; past the last, the count.
+    pub fn first_after(&self, byte: usize) -> usize {
+        self.starts.partition_point(|&start| start as usize <= byte)
+    }
+
     /// Where a number is in the text, which there must be.
     pub fn span(&self, number: usize) -> Range<usize> {
         let start = self.starts[number] as usize;

@@ -2,6 +2,12 @@
 
 use super::{Figure, Mark, Task, summary};
 
+const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
+
+pub fn is_report(text: &str) -> bool {
+    text.starts_with("<!DOCTYPE html>") && text.contains(POLICY)
+}
+
 pub fn report(task: &Task, rows: &[(String, Mark)]) -> String {
     let first = rows.first().map_or("", |(name, _)| name.as_str());
     let mut folders = first.rmatch_indices(['/', '\\']).map(|(at, _)| &first[..=at]);
@@ -20,7 +26,7 @@ pub fn report(task: &Task, rows: &[(String, Mark)]) -> String {
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title>
 <style>

@@ -87,11 +87,11 @@ impl Pool<'_> {
                     // An earlier submission may have done the damage.
                     Err(RecvTimeoutError::Disconnected) if worker.is_used => {}
                     Err(RecvTimeoutError::Disconnected) => {
-                        break Mark::failed("Drawing it crashed the driver or used up the memory.");
+                        break Mark::not_graded("Drawing it crashed the driver or used up the memory.");
                     }
                     Err(RecvTimeoutError::Timeout) => {
                         let seconds = worker.timeout.as_secs();
-                        break Mark::failed(format!(
+                        break Mark::not_graded(format!(
                             "It takes longer than the limit of {seconds} s, which `--timeout` sets."
                         ));
                     }

@@ -7,6 +7,8 @@ use super::Mark;
 /// A longer name pushes its own row along, and no other.
 const MOST_NAME_WIDTH: usize = 48;
 
+const HEADINGS: [&str; 4] = ["file", "result", "what is wrong", "cause"];
+
 pub fn name_width(names: &[String]) -> usize {
     names.iter().map(|name| name.chars().count()).filter(|&width| width <= MOST_NAME_WIDTH).max().unwrap_or(0)
 }
@@ -14,14 +16,19 @@ pub fn name_width(names: &[String]) -> usize {
 pub fn row(name: &str, width: usize, mark: &Mark) -> String {
     let cause = mark.causes.first().map(|cause| format!("Cause: {cause}"));
     let lines: Vec<&str> = mark.faults.iter().chain(&cause).map(String::as_str).collect();
-    let said = lines.join(&format!("\n{:1$}", "", width + 8));
+    let said = lines.join(&format!("\n{:1$}", "", width + 4 + mark.result().len()));
     format!("{name:width$}  {}  {said}", mark.result()).trim_end().to_owned()
+}
+
+/// Whether it starts as [`csv`] does, also after a spreadsheet has saved it again.
+pub fn is_csv(text: &str) -> bool {
+    text.replace('"', "").split([',', ';', '\t']).take(3).eq(HEADINGS.into_iter().take(3))
 }
 
 pub fn csv(rows: &[(String, Mark)]) -> io::Result<Vec<u8>> {
     // Without the mark, Excel does not take it for UTF-8.
     let mut writer = csv::Writer::from_writer("\u{feff}".as_bytes().to_vec());
-    writer.write_record(["file", "result", "what is wrong", "cause"])?;
+    writer.write_record(HEADINGS)?;
     for (name, mark) in rows {
         writer.write_record(
             [name, mark.result(), &mark.faults.join(" "), &mark.causes.join(" ")].map(as_text),

@@ -6,6 +6,7 @@
 use std::{
     env,
     ffi::OsString,
+    fs,
     io::{self, Write},
     path::{Path, PathBuf},
     process::{self, ExitCode},
@@ -83,7 +84,7 @@ pub fn serve() -> ExitCode {
     let Some(orders) = lines.recv().ok().and_then(|line| serde_json::from_str(&line).ok()) else {
         return ExitCode::FAILURE;
     };
-    if let Err(Failure::Call(why) | Failure::Preset(why)) =
+    if let Err(Failure::Call(why) | Failure::Preset(why) | Failure::Unchecked(why)) =
         with_renderer(|renderer| work(&orders, &lines, renderer))
     {
         send(&Reply::Refused(why));
@@ -96,6 +97,7 @@ fn work(orders: &Orders, lines: &Receiver<String>, lab: &mut Renderer) -> Result
     let unusable =
         |why| Failure::Call(format!("{} cannot serve as the exercise: {why}", orders.exercise.display()));
     let class = Class::new(&exercise, &orders.allowed.iter().map(PathBuf::from).collect::<Vec<_>>());
+    let files = real_paths(exercise.files_read());
     // A packed copy no longer says which files were handed out, so the class is the saved file's.
     let exercise = orders.edited.as_ref().map_or(Ok(exercise), |copy| Document::open(Path::new(copy)))?;
 
@@ -104,27 +106,37 @@ fn work(orders: &Orders, lines: &Receiver<String>, lab: &mut Renderer) -> Result
     judge.try_solution(exercise.preset(), lab).map_err(unusable)?;
     let (first, goal) = judge.goal_picture(lab).map_err(unusable)?;
     let goal = orders.with_pictures.then(|| figure("The goal", &goal)).flatten();
-    send(&Reply::Ready(Task { title: one_line(&exercise.name()), goal }, start.elapsed()));
+    send(&Reply::Ready(Task { title: one_line(&exercise.name()), goal, files }, start.elapsed()));
 
     for path in lines.iter().filter_map(|line| orders.submissions.get(line.parse::<usize>().ok()?)) {
         let mut causes = Vec::new();
         match class.open(Path::new(path)) {
-            Ok(work) => {
+            Ok((work, files)) => {
                 let verdict = judge.judge(&work, lab);
                 let faults = verdict.faults().map(|fault| one_line(&fault.message)).collect();
                 let exhibit = verdict.exhibit.as_ref().filter(|_| orders.with_pictures);
                 let pictures =
                     exhibit.map(|exhibit| figures(exhibit, first, verdict.passed())).unwrap_or_default();
-                send(&Reply::Judged(Mark { faults, pictures, ..Mark::default() }));
+                send(&Reply::Judged(Mark {
+                    is_judged: true,
+                    files: real_paths(files),
+                    faults,
+                    pictures,
+                    causes: Vec::new(),
+                }));
                 if !verdict.passed() {
                     causes.extend(judge.causes(&work, &verdict, lab).iter().take(MOST_CAUSES).map(cause));
                 }
             }
-            Err(why) => send(&Reply::Judged(Mark::failed(one_line(&why)))),
+            Err(why) => send(&Reply::Judged(Mark::not_graded(one_line(&why)))),
         }
         send(&Reply::Explained(causes));
     }
     Ok(())
+}
+
+fn real_paths(files: Vec<PathBuf>) -> Vec<OsString> {
+    files.iter().flat_map(fs::canonicalize).map(OsString::from).collect()
 }
 
 fn cause(finding: &Finding) -> String {

@@ -3,6 +3,8 @@
 //! Work may be built of other primitives than the goal. So corners count only where nearly all of them agree,
 //! and only where the picture shows it.
 
+use std::collections::HashSet;
+
 use super::{cloud::Cloud, compare::color};
 use crate::{
     glsl::Primitive,
@@ -42,19 +44,73 @@ fn landing(trace: &Trace, corner: usize) -> Option<Landing> {
     (clip.w > 0.0).then(|| [ndc(clip).x, ndc(clip).y, size.unwrap_or(0.0)].map(|number| number as f32))
 }
 
-/// Every corner, also those that are culled or clipped.
-pub fn cloud(traces: &[(usize, Trace)]) -> Cloud {
-    let landings = traces
-        .iter()
-        .flat_map(|(_, trace)| (0..trace.rasterized().len()).filter_map(|corner| landing(trace, corner)));
-    Cloud::new(landings.map(Vec::from))
+/// Where a scene's corners land, and what they make.
+#[derive(Default)]
+pub struct Corners {
+    /// Every corner, also those that are culled or clipped.
+    pub cloud: Cloud,
+    /// How many different points, lines and triangles are in sight.
+    pub shapes: [usize; 3],
+}
+
+impl Corners {
+    pub fn of(traces: &[(usize, Trace)]) -> Self {
+        let landings = traces
+            .iter()
+            .flat_map(|(_, trace)| (0..trace.rasterized().len()).filter_map(|corner| landing(trace, corner)));
+        let mut in_sight = HashSet::new();
+        for (_, trace) in traces {
+            for shape in (0..trace.fates.len()).filter(|&shape| trace.fates[shape] == Fate::Drawn) {
+                let bits = |corner| ndc(trace.clip(corner)).to_array().map(f64::to_bits);
+                let mut places: Vec<_> = trace.corners(shape).map(bits).collect();
+                places.sort_unstable();
+                // Those that only join strips have a corner twice.
+                in_sight.extend(places.windows(2).all(|pair| pair[0] != pair[1]).then_some(places));
+            }
+        }
+        let shapes =
+            [1, 2, 3].map(|corners| in_sight.iter().filter(|places| places.len() == corners).count());
+        Self { cloud: Cloud::new(landings.map(Vec::from)), shapes }
+    }
+}
+
+/// The points that lie on the border in both scenes, and are in view in only one. OpenGL draws a point whole or not
+/// at all, going by its centre, so there the least rounding shows.
+pub fn points_on_the_border(wanted: &Cloud, found: &Cloud) -> Vec<Landing> {
+    let reach = |row: &[f32]| row[0].abs().max(row[1].abs());
+    let is_only_rounded = |row: &&Vec<f32>| {
+        let twins = || found.near(row, SAME).iter().filter(|other| is_same(row, other));
+        twins().next().is_some() && twins().all(|other| (reach(other) <= 1.0) != (reach(row) <= 1.0))
+    };
+    let on_border = wanted.rows().iter().filter(|row| row[2] > 0.0 && (reach(row) - 1.0).abs() <= SAME);
+    on_border.filter(is_only_rounded).map(|row| [row[0], row[1], row[2]]).collect()
+}
+
+/// Gives the work the goal's pixels where those points are.
+pub fn cover(points: &[Landing], goal: &Picture, work: &mut Picture) {
+    let [width, height] = goal.size.map(|side| side as usize);
+    for &[x, y, size] in points {
+        let span = |place: f32, side: usize| {
+            let (middle, half) = ((place + 1.0) / 2.0 * side as f32, size / 2.0 + 1.0);
+            ((middle - half) as usize).min(side)..((middle + half).ceil() as usize).min(side)
+        };
+        let columns = span(x, width);
+        for row in span(-y, height) {
+            let bytes = 4 * (row * width + columns.start)..4 * (row * width + columns.end);
+            work.rgba[bytes.clone()].copy_from_slice(&goal.rgba[bytes]);
+        }
+    }
+}
+
+fn apart(a: &[f32], b: &[f32]) -> f32 {
+    (a[0] - b[0]).hypot(a[1] - b[1])
+}
+
+fn is_same(a: &[f32], b: &[f32]) -> bool {
+    apart(a, b) <= SAME && (a[2].min(b[2]) == 0.0 || (a[2] - b[2]).abs() <= SAME_POINT_SIZE)
 }
 
 pub fn stray(wanted: &Cloud, traces: &[(usize, Trace)], goal: &Picture, work: &Picture) -> Option<Stray> {
-    let apart = |a: &[f32], b: &[f32]| (a[0] - b[0]).hypot(a[1] - b[1]);
-    let is_same = |a: &[f32], b: &[f32]| {
-        apart(a, b) <= SAME && (a[2].min(b[2]) == 0.0 || (a[2] - b[2]).abs() <= SAME_POINT_SIZE)
-    };
     let mut strays = Vec::new();
     for (draw, trace) in traces {
         for shape in (0..trace.fates.len()).filter(|&shape| trace.fates[shape] == Fate::Drawn) {

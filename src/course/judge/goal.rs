@@ -6,16 +6,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     cloud::Cloud,
-    corners, outputs,
+    corners::Corners,
+    inputs::Inputs,
+    outputs, terms,
     view::{Arm, Responses, Subject, View},
 };
-use crate::{explain::Lab, preset::Preset, scene::Picture};
+use crate::{
+    explain::Lab,
+    preset::{Checks, Preset},
+    scene::{Picture, Scene},
+};
 
 pub struct Goal {
     pub facts: Facts,
     pub solution: Option<Subject>,
     pub pictures: Vec<(View, Arc<Picture>)>,
-    pub corners: Vec<(View, Arc<Cloud>)>,
+    pub corners: Vec<(View, Arc<Corners>)>,
     pub outputs: BTreeMap<String, Arc<Cloud>>,
 }
 
@@ -32,6 +38,11 @@ pub struct Facts {
     pub allow: Vec<String>,
     pub buffers: usize,
     pub draws: usize,
+    #[serde(default)]
+    pub inputs: Inputs,
+    /// What must stay as it is at the start, because it could stand in for a locked shader.
+    #[serde(default)]
+    pub implied_locks: Vec<terms::ImpliedLock>,
 }
 
 pub fn background(preset: &Preset) -> [u8; 4] {
@@ -43,44 +54,54 @@ impl Goal {
         Self { facts, solution: None, pictures: Vec::new(), corners: Vec::new(), outputs: BTreeMap::new() }
     }
 
-    pub fn drawn_by(solution: &Preset, start: Option<&Preset>, lab: &mut dyn Lab) -> Self {
-        let subject = Subject::new(&solution.scene(), lab);
+    pub fn drawn_by(solution: &Preset, start: Option<&Preset>, checks: &Checks, lab: &mut dyn Lab) -> Self {
+        let scene = Scene::new(&solution.scene());
+        let plan = lab.plan(&scene);
+        let inputs = start.map(|start| Inputs::of(start, solution, checks).sampled(solution, &plan, checks));
+        let inputs = inputs.unwrap_or_default();
+        let implied_locks = start.map(|start| terms::implied_locks(start, &scene)).unwrap_or_default();
+        let subject = Subject::new(scene, &plan);
         let facts = Facts {
             driver: lab.driver(),
-            responses: subject.responses,
+            responses: Responses { inputs: !inputs.is_empty(), ..subject.responses },
             arm: Arm::of(&solution.camera),
             camera_counts: start.is_none_or(|start| !start.camera.is_placed_as(&solution.camera)),
             background: background(solution),
             allow: solution.draws.iter().flat_map(|draw| draw.allow.clone()).collect(),
             buffers: solution.buffers.len(),
             draws: solution.draws.len(),
+            inputs,
+            implied_locks,
         };
         Self { solution: Some(subject), ..Self::with_facts(facts) }
     }
 
-    /// `None` for a view that a students' copy does not hold.
+    /// `None` for a view that a students' copy does not hold, and for inputs with which the solution has no picture.
     pub fn picture(&mut self, view: View, lab: &mut dyn Lab) -> Result<Option<Arc<Picture>>, String> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.pictures, view), &self.solution) {
-            let picture = solution.picture(view, self.facts.arm, lab);
-            self.pictures.push((view, Arc::new(picture.map_err(|why| format!("in the goal, {why}"))?)));
+            match solution.picture(view, &self.facts, lab) {
+                Ok(picture) => self.pictures.push((view, Arc::new(picture))),
+                Err(_) if view.sample > 0 => {}
+                Err(why) => return Err(format!("in the goal, {why}")),
+            }
         }
         Ok(kept(&self.pictures, view))
     }
 
-    pub fn corners(&mut self, view: View, lab: &mut dyn Lab) -> Arc<Cloud> {
+    pub fn corners(&mut self, view: View, lab: &mut dyn Lab) -> Arc<Corners> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.corners, view), &self.solution) {
-            let cloud = corners::cloud(&solution.traces(view, self.facts.arm, lab));
+            let corners = Corners::of(&solution.traces(view, &self.facts, lab));
             // An interrupted trace gives nothing, which must not be remembered.
-            self.corners.extend((!cloud.rows().is_empty()).then(|| (view, Arc::new(cloud))));
+            self.corners.extend((!corners.cloud.rows().is_empty()).then(|| (view, Arc::new(corners))));
         }
         kept(&self.corners, view).unwrap_or_default()
     }
 
     pub fn outputs(&mut self, name: &str, view: View, lab: &mut dyn Lab) -> Result<Arc<Cloud>, String> {
         if let (None, Some(solution)) = (self.outputs.get(name), &self.solution) {
-            let cloud = outputs::cloud(name, &solution.traces(view, self.facts.arm, lab));
+            let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, lab));
             self.outputs.extend((!cloud.rows().is_empty()).then(|| (name.to_owned(), Arc::new(cloud))));
         }
         self.outputs

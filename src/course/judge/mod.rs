@@ -4,6 +4,7 @@ mod cloud;
 mod compare;
 mod corners;
 mod goal;
+mod inputs;
 mod outputs;
 mod sealed;
 mod terms;
@@ -13,7 +14,9 @@ mod wording;
 use std::sync::Arc;
 
 use compare::{Comparison, Leeway};
+use corners::{Corners, Landing};
 use goal::Goal;
+pub use inputs::Inputs;
 pub use sealed::strip;
 pub use view::View;
 use view::{Responses, Subject};
@@ -55,6 +58,8 @@ pub struct Fault {
     /// Names and code stand in backticks.
     pub message: String,
     pub at: Option<FieldPath>,
+    /// Where in the exhibit it shows, in normalized device coordinates.
+    pub place: Option<[f32; 2]>,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +69,8 @@ pub struct Exhibit {
     pub picture: Picture,
     /// By how many levels a channel may differ.
     pub tolerance: u8,
+    /// Whether the work looks like this whatever the clock, the camera, the mouse and the inputs do.
+    pub is_fixed: bool,
 }
 
 impl Verdict {
@@ -80,9 +87,15 @@ impl Verdict {
     }
 }
 
+impl Fault {
+    fn at(at: FieldPath, message: String) -> Self {
+        Self { message, at: Some(at), place: None }
+    }
+}
+
 impl From<String> for Fault {
     fn from(message: String) -> Self {
-        Self { message, at: None }
+        Self { message, at: None, place: None }
     }
 }
 
@@ -107,7 +120,7 @@ impl Judge {
             _ => {
                 let solution =
                     exercise::solved(stored).unwrap_or_else(|| shown(stored, steps::opening(stored)));
-                Goal::drawn_by(&solution, start.as_ref(), lab)
+                Goal::drawn_by(&solution, start.as_ref(), &checks, lab)
             }
         };
         let mut judge = Self { start, checks, goal };
@@ -132,7 +145,9 @@ impl Judge {
     /// Only the scene of `work` counts, never its own steps, checks or locks.
     pub fn judge(&mut self, work: &Preset, lab: &mut dyn Lab) -> Verdict {
         let (mut verdict, work) = (Verdict::default(), self.as_judged(work));
-        let subject = Subject::new(&work, lab);
+        let scene = Scene::new(&work);
+        let plan = lab.plan(&scene);
+        let subject = Subject::new(scene, &plan);
         if let Err(why) = self.compare(&subject, lab, &mut verdict) {
             verdict.note("It can be drawn", Some(format!("There is no picture: {why}.").into()));
         }
@@ -141,10 +156,9 @@ impl Judge {
         }
         terms::budgets(&self.checks, &subject.scene, &mut verdict);
         if self.checks.no_problems {
-            let fault = self.causes(&work, &verdict, lab).into_iter().next().map(|finding| Fault {
-                message: "An error or a warning is left.".to_owned(),
-                at: Some(finding.at),
-            });
+            let cause = self.causes(&work, &verdict, lab).into_iter().next();
+            let fault =
+                cause.map(|finding| Fault::at(finding.at, "An error or a warning is left.".to_owned()));
             verdict.note("No errors or warnings", fault);
         }
         verdict
@@ -167,6 +181,7 @@ impl Judge {
         if let Some(start) = self.start.as_ref().filter(|_| !facts.camera_counts) {
             work.camera.place_as(&start.camera);
         }
+        facts.inputs.set(&mut work, 0);
         work
     }
 
@@ -177,14 +192,24 @@ impl Judge {
             mouse: own.mouse || work.responses.mouse,
             ..own
         };
-        let views = View::all(&self.checks, responses);
+        let views = [View::all(&self.checks, responses), View::glimpses(&self.checks, responses)].concat();
+        // With feedback a picture carries on from the last, unless another scene was drawn in between.
+        for &view in views.iter().filter(|_| responses.feedback) {
+            self.goal.picture(view, lab)?;
+        }
+        let is_fixed =
+            !(responses.time || responses.mouse || responses.drag || responses.camera || responses.inputs);
         let mut fault = None;
         for &view in &views {
             let Some(goal) = self.goal.picture(view, lab)? else { continue };
-            let picture = work.picture(view, self.goal.facts.arm, lab)?;
-            let exhibit = Exhibit { view, goal, picture, tolerance: self.checks.tolerance.min(255) as u8 };
-            fault =
-                self.fault_in(&exhibit, work, lab)?.map(|how| wording::in_view(view, views[0], &how).into());
+            let picture = work.picture(view, &self.goal.facts, lab)?;
+            let tolerance = self.checks.tolerance.min(255) as u8;
+            let mut exhibit =
+                Exhibit { view, goal, picture, tolerance, is_fixed: is_fixed && view == views[0] };
+            fault = self.fault_in(&mut exhibit, work, lab)?.map(|fault| Fault {
+                message: wording::in_view(view, views[0], &self.goal.facts.inputs, &fault.message),
+                ..fault
+            });
             if fault.is_some() || verdict.exhibit.is_none() {
                 verdict.exhibit = Some(exhibit);
             }
@@ -202,7 +227,7 @@ impl Judge {
         verdict.note(wording::picture_check(responses), fault);
         for name in &self.checks.outputs {
             let wanted = self.goal.outputs(name, views[0], lab)?;
-            let fault = outputs::fault(name, &wanted, &work.traces(views[0], self.goal.facts.arm, lab));
+            let fault = outputs::fault(name, &wanted, &work.traces(views[0], &self.goal.facts, lab));
             verdict.note(format!("The values of `{name}`"), fault.map(Fault::from));
         }
         Ok(())
@@ -211,25 +236,37 @@ impl Judge {
     /// How the work differs in one view, if it is by more than rounding.
     fn fault_in(
         &mut self,
-        exhibit: &Exhibit,
+        exhibit: &mut Exhibit,
         work: &Subject,
         lab: &mut dyn Lab,
-    ) -> Result<Option<String>, String> {
-        let Exhibit { view, goal, picture, tolerance } = exhibit;
-        if **goal == *picture {
+    ) -> Result<Option<Fault>, String> {
+        if *exhibit.goal == exhibit.picture {
             return Ok(None);
         }
+        let (wanted, traces) =
+            (self.goal.corners(exhibit.view, lab), work.traces(exhibit.view, &self.goal.facts, lab));
+        let found = Corners::of(&traces);
+        let on_border = corners::points_on_the_border(&wanted.cloud, &found.cloud);
+        corners::cover(&on_border, &exhibit.goal, &mut exhibit.picture);
+
+        let Exhibit { goal, picture, tolerance, .. } = &*exhibit;
         let comparison = Comparison::new(goal, picture, *tolerance);
-        let differs = self.is_real(&comparison, exhibit, work, lab)?;
+        let differs = self.is_real(&comparison, exhibit, &on_border, work, lab)?;
         let backgrounds = [self.goal.facts.background, goal::background(work.scene.preset())];
         if differs && let Some(plain) = wording::at_a_glance(&comparison, backgrounds) {
-            return Ok(Some(plain));
+            return Ok(Some(plain.into()));
         }
-        let traces = work.traces(*view, self.goal.facts.arm, lab);
-        let stray = corners::stray(&self.goal.corners(*view, lab), &traces, goal, picture);
-        let stray = stray.map(|stray| wording::stray(&stray, work.scene.preset()));
-        let pixels = differs.then(|| wording::pixels(&comparison, backgrounds[0]));
-        Ok([stray, pixels].into_iter().flatten().reduce(|stray, pixels| format!("{stray} {pixels}")))
+        let stray = corners::stray(&wanted.cloud, &traces, goal, picture).map(|stray| Fault {
+            place: Some([stray.landing[0], stray.landing[1]]),
+            ..wording::stray(&stray, work.scene.preset()).into()
+        });
+        let pixels =
+            differs.then(|| wording::pixels(&comparison, backgrounds[0], [wanted.shapes, found.shapes]));
+        let both = |first: Fault, second: Fault| Fault {
+            message: format!("{} {}", first.message, second.message),
+            ..first
+        };
+        Ok([stray, pixels].into_iter().flatten().reduce(both))
     }
 
     /// Rounding flips other pixels at every size, while a real difference stays where it is.
@@ -237,6 +274,7 @@ impl Judge {
         &mut self,
         first: &Comparison<'_>,
         exhibit: &Exhibit,
+        on_border: &[Landing],
         work: &Subject,
         lab: &mut dyn Lab,
     ) -> Result<bool, String> {
@@ -251,7 +289,8 @@ impl Judge {
                 break;
             }
             let Some(goal) = self.goal.picture(view, lab)? else { break };
-            let picture = work.picture(view, self.goal.facts.arm, lab)?;
+            let mut picture = work.picture(view, &self.goal.facts, lab)?;
+            corners::cover(on_border, &goal, &mut picture);
             evidence.confirm(&Comparison::new(&goal, &picture, exhibit.tolerance), leeway);
         }
         Ok(evidence.convicts())

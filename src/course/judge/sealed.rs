@@ -11,7 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     Judge, View,
     cloud::Cloud,
+    corners::Corners,
     goal::{Facts, Goal},
+    view::Responses,
 };
 use crate::{
     course::{exercise, limits},
@@ -20,7 +22,7 @@ use crate::{
     scene::Picture,
 };
 
-/// Past this, no more is kept than the views themselves, and a second look at the first.
+/// Past this, no more is kept than the views themselves, and a second look at the first. The glimpses get as much again.
 const ENOUGH_BYTES: usize = 1 << 20;
 
 const MOST_CORNERS: usize = 4096;
@@ -30,6 +32,9 @@ struct Contents {
     facts: Facts,
     pictures: Vec<View>,
     corners: Vec<View>,
+    /// For each of `corners`.
+    #[serde(default)]
+    shapes: Vec<[usize; 3]>,
     /// Each with the length of its rows.
     outputs: Vec<(String, usize)>,
 }
@@ -37,54 +42,49 @@ struct Contents {
 /// The exercise at its start, with the goal in place of the solution. Write it as a new file: the comments of
 /// the teacher's may give the answer away.
 pub fn strip(stored: &Preset, lab: &mut dyn Lab) -> Result<Preset, String> {
-    let mut copy = exercise::start(stored).ok_or("this preset is not an exercise")?;
-    if exercise::is_stripped(stored) {
-        return Ok(copy);
+    let mut copy = exercise::handout(stored).ok_or("this preset is not an exercise")?;
+    if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
+        let mut judge = Judge::new(stored, lab)?;
+        judge.try_solution(stored, lab)?;
+        exercise.goal = Some(seal(judge, lab)?.into());
     }
-    let mut judge = Judge::new(stored, lab)?;
-    judge.try_solution(stored, lab)?;
-    let goal = seal(judge, lab)?;
-    if let Some(exercise) = &mut copy.exercise {
-        (exercise.solution, exercise.goal) = (Vec::new(), Some(goal.into()));
-    }
-    // A file that only the solution names is part of the answer.
-    let named = copy.other_scenes().into_iter().chain([copy.scene()]);
-    let named: Vec<String> =
-        named.flat_map(|scene| Vec::from_iter(scene.asset_paths().into_keys().map(str::to_owned))).collect();
-    copy.assets.0.retain(|name, _| named.contains(name));
-    let (mut embedded, sources) = (copy.embedded.clone(), copy.asset_sources());
-    embedded.retain(|name, _| named.contains(name) || sources.contains_key(name.as_str()));
-    Ok(Preset { embedded, ..copy })
+    Ok(copy)
 }
 
 fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<String, String> {
     let responses = goal.facts.responses;
     let views: Vec<View> =
         View::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
-    let (mut chunks, mut pictures, mut corners, mut outputs) =
-        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let second_looks = views.iter().map(|view| view.nudged().to_vec());
-    for (round, batch) in [views.clone()].into_iter().chain(second_looks).enumerate() {
-        if round > 1 && chunks.iter().map(Vec::len).sum::<usize>() > ENOUGH_BYTES {
-            break;
-        }
-        for view in batch {
-            chunks.push(
-                goal.picture(view, lab)?
-                    .unwrap_or_default()
-                    .png(CompressionType::Default)
-                    .map_err(|error| error.to_string())?,
-            );
-            pictures.push(view);
+    // A goal that stands still needs one glimpse too, for work that moves.
+    let glimpses = View::glimpses(&checks, Responses { time: true, ..responses });
+    let mut glimpses: Vec<View> = glimpses.into_iter().map(|view| view.only(responses)).collect();
+    glimpses.dedup();
+    let (mut chunks, mut pictures, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+    for group in [&views, &glimpses] {
+        let (second_looks, mut bytes) = (group.iter().map(|view| view.nudged().to_vec()), 0);
+        for (round, batch) in [group.clone()].into_iter().chain(second_looks).enumerate() {
+            if round > 1 && bytes > ENOUGH_BYTES {
+                break;
+            }
+            for view in batch {
+                let Some(picture) = goal.picture(view, lab)? else { continue };
+                let png = picture.png(CompressionType::Default).map_err(|error| error.to_string())?;
+                bytes += png.len();
+                chunks.push(png);
+                pictures.push(view);
+            }
         }
     }
     let floats =
         |cloud: &Cloud| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
-    for &view in &views {
-        let cloud = goal.corners(view, lab);
-        if cloud.rows().len() <= MOST_CORNERS {
-            chunks.push(floats(&cloud));
+    let (mut corners, mut shapes) = (Vec::new(), Vec::new());
+    for (nth, &view) in views.iter().chain(&glimpses).enumerate() {
+        let landed = goal.corners(view, lab);
+        // Of a glimpse, only points matter: they may lie on the border.
+        if landed.cloud.rows().len() <= MOST_CORNERS && (nth < views.len() || landed.shapes[0] > 0) {
+            chunks.push(floats(&landed.cloud));
             corners.push(view);
+            shapes.push(landed.shapes);
         }
     }
     for name in checks.outputs {
@@ -92,7 +92,7 @@ fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<Stri
         chunks.push(floats(&cloud));
         outputs.push((name, cloud.rows()[0].len()));
     }
-    let contents = Contents { facts: goal.facts, pictures, corners, outputs };
+    let contents = Contents { facts: goal.facts, pictures, corners, shapes, outputs };
     chunks.insert(0, serde_json::to_vec(&contents).map_err(|error| error.to_string())?);
     let framed = chunks.iter().flat_map(|chunk| [&(chunk.len() as u32).to_le_bytes()[..], chunk].concat());
     Ok(BASE64.encode(framed.collect::<Vec<u8>>()))
@@ -113,9 +113,9 @@ fn read(text: &str) -> Option<Goal> {
     };
     let cloud = |bytes: &[u8], width: usize| {
         let numbers: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        Arc::new(Cloud::new(numbers.chunks_exact(width).map(<[f32]>::to_vec)))
+        Cloud::new(numbers.chunks_exact(width).map(<[f32]>::to_vec))
     };
-    let Contents { facts, pictures, corners, outputs } = serde_json::from_slice(chunk()?).ok()?;
+    let Contents { facts, pictures, corners, shapes, outputs } = serde_json::from_slice(chunk()?).ok()?;
     let pixels =
         pictures.iter().map(|view| u128::from(view.size[0]) * u128::from(view.size[1])).sum::<u128>();
     if pixels > limits::GOAL_PIXELS {
@@ -125,11 +125,12 @@ fn read(text: &str) -> Option<Goal> {
     for view in pictures {
         goal.pictures.push((view, Arc::new(decode(chunk()?, view.size)?)));
     }
-    for view in corners {
-        goal.corners.push((view, cloud(chunk()?, 3)));
+    for (nth, view) in corners.into_iter().enumerate() {
+        let shapes = shapes.get(nth).copied().unwrap_or_default();
+        goal.corners.push((view, Arc::new(Corners { cloud: cloud(chunk()?, 3), shapes })));
     }
     for (name, width) in outputs {
-        goal.outputs.insert(name, cloud(chunk()?, width.max(4)));
+        goal.outputs.insert(name, Arc::new(cloud(chunk()?, width.max(4))));
     }
     Some(goal)
 }

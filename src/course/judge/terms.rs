@@ -2,28 +2,86 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Fault, Verdict, goal::Facts};
 use crate::{
     glsl::{include, tokens},
-    preset::{Change, Checks, Data, FieldPath, Preset, Value},
+    preset::{Change, Checks, Choice, Data, FieldPath, Preset, Stage, Value},
     scene::{Scene, counted},
 };
 
+/// A field that is locked because a shader is. Both are addresses.
+#[derive(Serialize, Deserialize)]
+pub struct ImpliedLock {
+    field: String,
+    shader: String,
+}
+
+fn locked(start: &Preset) -> &[String] {
+    start.exercise.as_ref().map_or(&[], |exercise| &exercise.locked)
+}
+
+/// Whatever could do a locked shader's work for it, as far as the solution leaves that alone: another source for
+/// its stage, a wrapper, and for a stage that places vertices, a stage that the draw does not have.
+pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
+    let mut implied = Vec::new();
+    let paths: Vec<FieldPath> =
+        locked(start).iter().filter_map(|address| start.path_of(address).ok()).collect();
+    for (index, draw) in start.draws.iter().enumerate() {
+        let field = |name| FieldPath::draw(index).field(name);
+        for (stage, _) in draw.stages() {
+            let is_locked = |at: FieldPath| paths.iter().any(|lock| at.starts_with(lock));
+            if !is_locked(field(stage.field())) && !is_locked(start.source_path(index, stage)) {
+                continue;
+            }
+            let mut fields = vec![field(stage.field())];
+            if matches!(stage, Stage::Vertex | Stage::Fragment) {
+                fields.push(field("wrappers").field(stage.field()));
+            }
+            fields
+                .extend(draw.wrappers.of(stage).map(|name| FieldPath::default().field("shaders").key(name)));
+            let absent =
+                Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
+            fields.extend(absent.map(|other| field(other.field())));
+            let shader = start.address_of(&field(stage.field()));
+            implied.extend(
+                fields.iter().map(|at| ImpliedLock { field: start.address_of(at), shader: shader.clone() }),
+            );
+        }
+    }
+    let (had, solved) = (essence(&Scene::new(start)), essence(solution));
+    implied.retain(|lock| changed_field(&had, &solved, &lock.field).is_none());
+    implied
+}
+
+/// Where the field at this address stands in `has`, if it is not as in `had`.
+fn changed_field(had: &Preset, has: &Preset, address: &str) -> Option<FieldPath> {
+    // A draw or a buffer that was renamed is still in its place.
+    let at = has.path_of(address).or_else(|_| had.path_of(address)).ok()?;
+    (has.value_at(&at.to_string()) != had.value_at(address)).then_some(at)
+}
+
 pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdict) {
-    let locked = start.exercise.as_ref().map_or(&[][..], |exercise| &exercise.locked);
-    if locked.is_empty() {
+    if locked(start).is_empty() {
         return;
     }
-    let (had, has) = (essence(&Scene::new(start)), essence(work));
-    let fault = locked.iter().find_map(|address| {
+    let (mut had, mut has) = (essence(&Scene::new(start)), essence(work));
+    // A students' copy has none of the entries that the start does not use.
+    for name in include::unused_entries(start) {
+        had.shaders.remove(&name);
+        has.shaders.remove(&name);
+    }
+    let stated = locked(start).iter().map(|address| (address, None));
+    let implied = solution.implied_locks.iter().map(|lock| (&lock.field, Some(&lock.shader)));
+    let fault = stated.chain(implied).find_map(|(address, shader)| {
         let path = had.path_of(address).ok()?;
-        // A draw or a buffer that was renamed is still in its place.
-        let at = has.path_of(address).unwrap_or(path.clone());
-        if has.value_at(&at.to_string()) != had.value_at(address) {
-            return Some(Fault {
-                message: format!("`{address}` is locked, and has been changed."),
-                at: Some(at),
-            });
+        if let Some(at) = changed_field(&had, &has, address) {
+            let message = match shader.filter(|shader| *shader != address) {
+                Some(shader) => format!("`{shader}` is locked, so `{address}` may not stand in for it."),
+                None => format!("`{address}` is locked, and has been changed."),
+            };
+            return Some(Fault::at(at, message));
         }
         // Or else a lock could be got round with a changed copy.
         let lists = [
@@ -34,7 +92,7 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             lists.into_iter().find(|(_, list, own, most)| own > most && path.index_in(list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
-        Some(Fault { message, at: Some(FieldPath::default().field(list).item(most)) })
+        Some(Fault::at(FieldPath::default().field(list).item(most), message))
     });
     verdict.note("Locked fields are unchanged", fault);
 }
@@ -47,14 +105,9 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
     ];
     for (field, noun, used, most) in budgets {
         let Some(most) = most else { continue };
-        let fault = (used > most as usize).then(|| Fault {
-            message: format!(
-                "The work takes {}, and the budget is {}.",
-                counted(used, noun),
-                counted(most, noun)
-            ),
-            at: Some(FieldPath::default().field(field)),
-        });
+        let message =
+            format!("The work takes {}, and the budget is {}.", counted(used, noun), counted(most, noun));
+        let fault = (used > most as usize).then(|| Fault::at(FieldPath::default().field(field), message));
         verdict.note(format!("At most {}", counted(most, noun)), fault);
     }
 }

@@ -1,14 +1,15 @@
-//! The sizes, times and camera positions at which pictures are compared.
+//! The sizes, times, camera positions and inputs at which pictures are compared.
 
 use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
+use super::{goal::Facts, inputs::SAMPLES};
 use crate::{
     course::limits,
     explain::Lab,
-    preset::{Camera, Checks, Preset, Real, reals},
-    scene::{Moment, Picture, ProblemKind, Scene, uniforms::Uses},
+    preset::{Camera, Checks, Real, Variation, reals},
+    scene::{Moment, Picture, Plan, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
 
@@ -19,6 +20,13 @@ const TIMES: [f64; 5] = [0.0, 0.37, 1.93, 7.31, 23.71];
 
 /// With feedback, a picture takes every frame before it.
 const FEEDBACK_TIMES: [f64; 3] = [0.5, 0.0, 0.05];
+
+/// Between those times, many small pictures catch what shows only for a while.
+const GLIMPSE_SIZE: [u32; 2] = [160, 120];
+
+/// How long they go on for, in seconds. Work with feedback can be drawn for a minute at most.
+const WATCHED_SECONDS: f64 = 59.0;
+const WATCHED_FEEDBACK_SECONDS: f64 = 5.0;
 
 /// Between them they see every side of a cube.
 const ORBITS: [[f64; 2]; 3] = [[41.0, 23.0], [-127.0, -53.0], [149.0, 11.0]];
@@ -39,6 +47,12 @@ pub struct View {
     pub orbit: [f64; 2],
     /// In widths and heights from the bottom left.
     pub mouse: [f64; 2],
+    /// Whether the mouse's button is down.
+    #[serde(default)]
+    pub is_dragged: bool,
+    /// Which values the [inputs](super::inputs) have; 0 is the exercise's own.
+    #[serde(default)]
+    pub sample: usize,
 }
 
 /// What a picture responds to.
@@ -47,7 +61,11 @@ pub(super) struct Responses {
     pub time: bool,
     pub feedback: bool,
     pub mouse: bool,
+    #[serde(default)]
+    pub drag: bool,
     pub camera: bool,
+    #[serde(default)]
+    pub inputs: bool,
 }
 
 /// How far a camera's eye is above its target, and how far to the side. That decides how it swings, and does
@@ -71,8 +89,18 @@ pub(super) fn check_limits(checks: &Checks) -> Result<(), String> {
             limits::JUDGED_VIEWS
         ));
     }
-    if !checks.times.iter().chain(checks.orbits.as_flattened()).all(|number| number.0.is_finite()) {
-        return Err("the times and orbits of the checks must be finite".to_owned());
+    let ranges = checks.inputs.values().flat_map(|variation| match variation {
+        Variation::Range(low, high) => vec![low, high],
+        Variation::Off => Vec::new(),
+    });
+    if !checks
+        .times
+        .iter()
+        .chain(checks.orbits.as_flattened())
+        .chain(ranges)
+        .all(|number| number.0.is_finite())
+    {
+        return Err("the times, orbits and ranges of the checks must be finite".to_owned());
     }
     match checks.sizes.as_flattened().iter().find(|side| !sides.contains(side)) {
         Some(side) => Err(format!(
@@ -104,8 +132,24 @@ impl View {
         let mut views: Vec<Self> = sizes.iter().map(sized).collect();
         views.extend(times[1..].iter().filter(|_| responses.time).map(|&seconds| Self { seconds, ..other }));
         views.extend(orbits.into_iter().filter(|_| responses.camera).map(|orbit| Self { orbit, ..other }));
-        views.extend(MICE.into_iter().filter(|_| responses.mouse).map(|mouse| Self { mouse, ..other }));
+        let mice = MICE.into_iter().filter(|_| responses.mouse || responses.drag);
+        views.extend(mice.map(|mouse| Self { mouse, is_dragged: responses.drag, ..other }));
+        views.extend((1..=SAMPLES).filter(|_| responses.inputs).map(|sample| Self { sample, ..other }));
         views
+    }
+
+    /// The small pictures over time, unless the checks list their own times. They come about 0.15 s apart at first
+    /// and 2 s at last, and at no steady pace, so that they cannot keep step with a blink.
+    pub(super) fn glimpses(checks: &Checks, responses: Responses) -> Vec<Self> {
+        let end = if responses.feedback { WATCHED_FEEDBACK_SECONDS } else { WATCHED_SECONDS };
+        let times = (1..).scan(0.0, |seconds: &mut f64, nth| {
+            *seconds += (0.13 + 0.035 * *seconds) * (0.6 + 0.8 * (f64::from(nth) * 0.618_034).fract());
+            // With feedback, each picture carries on from the last, so all must be frames of one clock.
+            let steps = if responses.feedback { Moment::FRAMES_PER_SECOND } else { 997.0 };
+            Some((*seconds * steps).round() / steps)
+        });
+        let times = times.take_while(|&seconds| seconds < end && responses.time && checks.times.is_empty());
+        times.map(|seconds| Self { size: GLIMPSE_SIZE, seconds, ..Self::default() }).collect()
     }
 
     /// The same view at sizes that are a pixel or two off.
@@ -119,12 +163,17 @@ impl View {
     /// Without whatever a picture does not respond to.
     pub(super) fn only(self, responses: Responses) -> Self {
         let seconds = if responses.time { self.seconds } else { 0.0 };
-        Self { seconds, mouse: if responses.mouse { self.mouse } else { [0.0; 2] }, ..self }
+        Self { seconds, mouse: if responses.mouse || responses.drag { self.mouse } else { [0.0; 2] }, ..self }
+    }
+
+    pub fn shown_seconds(self) -> f64 {
+        (self.seconds * 1000.0).round() / 1000.0
     }
 
     pub fn moment(self) -> Moment {
         let mouse = [0, 1].map(|axis| (self.mouse[axis] * f64::from(self.size[axis])).round());
-        Moment { mouse, ..Moment::new(self.size, self.seconds) }
+        let drag = if self.is_dragged { [mouse[0], mouse[1], mouse[0], -mouse[1]] } else { [0.0; 4] };
+        Moment { mouse, drag, ..Moment::new(self.size, self.seconds) }
     }
 
     /// Moves a camera just as the goal's moves, seen from each. So work that moves its model where the goal
@@ -147,22 +196,20 @@ pub(super) struct Subject {
     /// Why it has no picture.
     flaw: Option<&'static str>,
     vertices: u64,
-    /// The scene with its camera swung, kept so that its numbers are read only once.
-    swung: RefCell<Option<Scene>>,
+    /// The scene with its camera swung or its inputs set, kept so that its numbers are read only once.
+    varied: RefCell<Option<Scene>>,
 }
 
 impl Subject {
-    pub fn new(preset: &Preset, lab: &mut dyn Lab) -> Self {
-        let scene = Scene::new(preset);
-        let plan = lab.plan(&scene);
-        let Uses { time, mouse, camera, .. } = Uses::of(&scene, &plan, 0..plan.draws.len());
+    pub fn new(scene: Scene, plan: &Plan) -> Self {
+        let Uses { time, mouse, drag, camera, .. } = Uses::of(&scene, plan, 0..plan.draws.len());
         let flaw = plan.obstacle();
         let vertices = plan.draws.iter().filter_map(|draw| Some(draw.call.as_ref()?.total_vertices())).sum();
-        let responses = Responses { time, mouse, camera, feedback: plan.has_feedback() };
-        Self { scene, responses, flaw, vertices, swung: RefCell::new(None) }
+        let responses = Responses { time, mouse, drag, camera, feedback: plan.has_feedback(), inputs: false };
+        Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
     }
 
-    pub fn picture(&self, view: View, goal: Arm, lab: &mut dyn Lab) -> Result<Picture, String> {
+    pub fn picture(&self, view: View, goal: &Facts, lab: &mut dyn Lab) -> Result<Picture, String> {
         self.flaw.map_or(Ok(()), Err)?;
         let drawn = self.seen(view, goal, |scene| lab.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
@@ -173,20 +220,24 @@ impl Subject {
     }
 
     /// Each with the number of its draw.
-    pub fn traces(&self, view: View, goal: Arm, lab: &mut dyn Lab) -> Vec<(usize, Trace)> {
+    pub fn traces(&self, view: View, goal: &Facts, lab: &mut dyn Lab) -> Vec<(usize, Trace)> {
         let draws = (0..self.scene.preset().draws.len()).filter(|_| self.vertices <= MOST_VERTICES);
         self.seen(view, goal, |scene| {
             draws.filter_map(|draw| Some((draw, lab.trace(scene, draw, &view.moment())?))).collect()
         })
     }
 
-    fn seen<T>(&self, view: View, goal: Arm, look: impl FnOnce(&Scene) -> T) -> T {
-        if view.orbit == [0.0; 2] {
+    fn seen<T>(&self, view: View, goal: &Facts, look: impl FnOnce(&Scene) -> T) -> T {
+        if view.orbit == [0.0; 2] && view.sample == 0 {
             return look(&self.scene);
         }
-        let (preset, mut swung) = (self.scene.preset(), self.swung.borrow_mut());
-        let scene = swung.get_or_insert_with(|| self.scene.clone());
-        scene.update(&Preset { camera: view.swing(preset.camera, goal), ..preset.clone() });
+        let (mut preset, mut varied) = (self.scene.preset().clone(), self.varied.borrow_mut());
+        if view.orbit != [0.0; 2] {
+            preset.camera = view.swing(preset.camera, goal.arm);
+        }
+        goal.inputs.set(&mut preset, view.sample);
+        let scene = varied.get_or_insert_with(|| self.scene.clone());
+        scene.update(&preset);
         look(scene)
     }
 }

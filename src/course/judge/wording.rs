@@ -1,26 +1,31 @@
 //! Saying where and how a picture differs from the goal, but not why.
 
+use std::cmp::Ordering;
+
 use super::{
-    View,
+    Fault, View,
     compare::{Comparison, Pixel, color, distance},
     corners::Stray,
+    inputs::Inputs,
     view::Responses,
 };
 use crate::{
     preset::Preset,
+    scene::{counted, grouped},
     trace::{shown, shown_all},
 };
 
-pub fn picture_check(responses: Responses) -> &'static str {
-    match (responses.time, responses.camera) {
-        (true, true) => "The picture, over time and from several sides",
-        (true, false) => "The picture, over time",
-        (false, true) => "The picture, from several sides",
-        (false, false) => "The picture",
-    }
+pub fn picture_check(responses: Responses) -> String {
+    let ways = [
+        (responses.time, "over time"),
+        (responses.camera, "from several sides"),
+        (responses.inputs, "with other values of its inputs"),
+    ];
+    let ways: Vec<&str> = ways.into_iter().filter_map(|(holds, way)| holds.then_some(way)).collect();
+    if ways.is_empty() { "The picture".to_owned() } else { format!("The picture, {}", ways.join(" and ")) }
 }
 
-pub fn in_view(view: View, first: View, how: &str) -> String {
+pub fn in_view(view: View, first: View, inputs: &Inputs, how: &str) -> String {
     let way = |degrees: f64, names: [&str; 2]| {
         format!("{}° {}", shown(degrees.abs()), names[usize::from(degrees < 0.0)])
     };
@@ -32,14 +37,31 @@ pub fn in_view(view: View, first: View, how: &str) -> String {
             way(view.orbit[0], ["right", "left"]),
             way(view.orbit[1], ["up", "down"])
         )
+    } else if view.sample != first.sample {
+        with_inputs(inputs, view.sample)
     } else if view.mouse != first.mouse {
         "with the mouse elsewhere".to_owned()
     } else if view.seconds != first.seconds {
-        format!("at {} s", shown(view.seconds))
+        format!("at {} s", view.shown_seconds())
     } else {
         format!("at a size of {}×{}", view.size[0], view.size[1])
     };
     format!("It looks right at first, but not {when}. {how}")
+}
+
+fn with_inputs(inputs: &Inputs, sample: usize) -> String {
+    const MOST_NAMED: usize = 3;
+    let named = |(name, value): (&str, &[f64])| {
+        let short: Vec<f64> =
+            value.iter().map(|number| format!("{number:.2e}").parse().unwrap_or(*number)).collect();
+        match short[..] {
+            [only] => format!("`{name}` = {}", shown(only)),
+            _ if short.len() <= 4 => format!("`{name}` = {}", shown_all(&short)),
+            _ => format!("another `{name}`"),
+        }
+    };
+    let rest = if inputs.at(sample).count() > MOST_NAMED { ", and the other inputs changed" } else { "" };
+    format!("with {}{rest}", inputs.at(sample).take(MOST_NAMED).map(named).collect::<Vec<_>>().join(", "))
 }
 
 fn rgb([r, g, b, _]: [u8; 4]) -> String {
@@ -68,33 +90,63 @@ pub fn at_a_glance(comparison: &Comparison<'_>, [wanted, own]: [[u8; 4]; 2]) -> 
     })
 }
 
-pub fn pixels(comparison: &Comparison<'_>, background: [u8; 4]) -> String {
+/// `shapes` is how many points, lines and triangles the goal has in sight, and the work.
+pub fn pixels(comparison: &Comparison<'_>, background: [u8; 4], shapes: [[usize; 3]; 2]) -> Fault {
     let (Comparison { goal, work, .. }, differing) = (comparison, comparison.differing());
-    let bare =
-        |picture| differing.iter().filter(|&&pixel| distance(color(picture, pixel), background) <= 1).count();
-    let (missing, extra, all) = (bare(work), bare(goal), differing.len());
-    let what = match [missing, extra, all.saturating_sub(missing + extra), missing + extra]
-        .map(|count| count * 10 >= all * 8)
-    {
-        [true, ..] => "Something is missing",
-        [_, true, ..] => "Something extra is drawn",
-        [_, _, true, _] => "The colour is wrong",
-        [.., true] => "The shape is wrong",
-        _ => "The shape and the colours differ",
+    let is_bare = |picture, pixel| distance(color(picture, pixel), background) <= 1;
+    let those =
+        |holds: &dyn Fn(Pixel) -> bool| differing.iter().copied().filter(|&at| holds(at)).collect::<Vec<_>>();
+    let (missing, extra) = (those(&|pixel| is_bare(work, pixel)), those(&|pixel| is_bare(goal, pixel)));
+    let recolored = those(&|pixel| !is_bare(work, pixel) && !is_bare(goal, pixel));
+    let is_nearly_all = |count: usize| count * 10 >= differing.len() * 8;
+    // The example must be of the kind that the sentence names.
+    let (what, pixels) = match () {
+        () if is_nearly_all(missing.len()) => ("Something is missing", &missing[..]),
+        () if is_nearly_all(extra.len()) => ("Something extra is drawn", &extra[..]),
+        () if is_nearly_all(recolored.len()) => ("The colour is wrong", &recolored[..]),
+        () if is_nearly_all(missing.len() + extra.len()) => ("The shape is wrong", differing),
+        () => ("The shape and the colours differ", differing),
     };
-    let worst =
-        differing.iter().copied().max_by_key(|&pixel| comparison.distance_at(pixel)).unwrap_or_default();
-    let is_among_the_worst =
-        |&pixel: &Pixel| comparison.distance_at(pixel) >= comparison.distance_at(worst) / 5 * 4;
+    let most = pixels.iter().map(|&pixel| comparison.distance_at(pixel)).max().unwrap_or(0);
+    let worst: Vec<Pixel> =
+        pixels.iter().copied().filter(|&at| comparison.distance_at(at) >= most / 5 * 4).collect();
+    let example = innermost(&worst);
     // The judged picture has another size than the one on show, so the place is given as a vertex's is.
-    let from_middle = |axis: usize| (2 * worst[axis] + 1) as f64 / f64::from(goal.size[axis]) - 1.0;
-    let [x, y] = [from_middle(0), -from_middle(1)].map(|place| shown((place * 100.0).round() / 100.0 + 0.0));
-    format!(
-        "{what} {}: at x = {x}, y = {y} the colour is {}, and the goal's is {}.",
-        region(&differing.iter().copied().filter(is_among_the_worst).collect::<Vec<_>>(), goal.size),
-        rgb(color(work, worst)),
-        rgb(color(goal, worst))
-    )
+    let from_middle = |axis: usize| (2 * example[axis] + 1) as f64 / f64::from(goal.size[axis]) - 1.0;
+    let place = [from_middle(0), -from_middle(1)];
+    let [x, y] = place.map(|place| shown((place * 100.0).round() / 100.0 + 0.0));
+    let message = format!(
+        "{}{what} {}: at x = {x}, y = {y} the colour is {}, and the goal's is {}.",
+        tally(shapes, missing.len().cmp(&extra.len())).unwrap_or_default(),
+        region(&worst, goal.size),
+        rgb(color(work, example)),
+        rgb(color(goal, example))
+    );
+    Fault { message, at: None, place: Some(place.map(|number| number as f32)) }
+}
+
+/// The middle of the longest run in a row, of pixels that come row by row.
+fn innermost(pixels: &[Pixel]) -> Pixel {
+    let runs: Vec<&[Pixel]> = pixels.chunk_by(|a, b| [a[0] + 1, a[1]] == *b).collect();
+    let length = runs.iter().map(|run| run.len()).max().unwrap_or(0);
+    let longest: Vec<&[Pixel]> = runs.into_iter().filter(|run| run.len() == length).collect();
+    longest.get(longest.len() / 2).map_or([0; 2], |run| run[length / 2])
+}
+
+/// A shape can be built of more triangles or fewer, so a count is told only where the picture bears it out.
+/// `missing` compares how many pixels are missing with how many are extra.
+fn tally([wanted, found]: [[usize; 3]; 2], missing: Ordering) -> Option<String> {
+    let only_kind = |counts: [usize; 3]| {
+        let mut kinds = counts.into_iter().zip(["point", "line", "triangle"]).filter(|(count, _)| *count > 0);
+        kinds.next().filter(|_| kinds.next().is_none())
+    };
+    let ((wanted, wanted_kind), (found, kind)) = (only_kind(wanted)?, only_kind(found)?);
+    let goal = match kind == wanted_kind {
+        true if wanted != found && (kind == "point" || wanted.cmp(&found) == missing) => grouped(wanted),
+        true => return None,
+        false => counted(wanted, wanted_kind),
+    };
+    Some(format!("You have {}; the goal has {goal}. ", counted(found, kind)))
 }
 
 fn region(pixels: &[Pixel], size: [u32; 2]) -> String {

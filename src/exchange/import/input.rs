@@ -71,7 +71,7 @@ impl Kind {
         EXTENSIONS.iter().flat_map(|(_, list)| list.split(' ')).chain(["json", "txt"]).collect()
     }
 
-    fn of_text(text: &str) -> Self {
+    pub fn of_text(text: &str) -> Self {
         let code = || tokens(text).filter(Token::is_code);
         let start: Vec<&str> = code().filter(|token| !token.in_directive).take(4).map(|t| t.text).collect();
         let is_call = |token: Token<'_>| {

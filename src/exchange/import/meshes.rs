@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::DVec3;
+
 use super::{Import, ImportError, Input, Kind, shaders};
 use crate::{
     document::assets,
     glsl::include,
-    mesh::{ColorMap, MapImage, Mesh, showing},
+    mesh::{ColorMap, MapImage, Mesh, far, showing},
     preset::{Buffer, Data, FieldPath, Geometry, Image, Mode, Rgba, Texture, limits, reals},
     scene::counted,
 };
@@ -39,6 +41,9 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
             import.came_from(FieldPath::draw(draw), input, 1);
         }
         mesh.notes.iter().for_each(|note| import.left_out(input, None, note));
+        if mesh.origin != DVec3::ZERO {
+            import.added(input, None, far::remark(mesh.origin));
+        }
         match mesh.mode {
             Mode::Triangles if !mesh.has_normals => {
                 import.added(input, None, "normals, computed from its triangles")
@@ -82,16 +87,19 @@ fn parts(import: &mut Import, input: &Input, path: &str, mesh: &Mesh) -> Vec<sho
     let plain = mesh.textured.first().map_or(mesh.indices.len(), |(run, _)| run.start);
     let mut parts = vec![(0..plain, None)];
     for (nth, (run, map)) in mesh.textured.iter().enumerate() {
-        let &ColorMap { ref image, wrap: [wrap_s, wrap_t], mag_filter, .. } = map;
-        let settings = Texture { wrap_s, wrap_t, mag_filter, ..Texture::default() };
+        let &ColorMap { ref image, wrap: [wrap_s, wrap_t], mag_filter, min_filter, .. } = map;
+        let settings = Texture { wrap_s, wrap_t, mag_filter, min_filter, ..Texture::default() };
         let file = match image {
             _ if nth >= limits::MESH_TEXTURES => None,
             MapImage::Beside(own) => Some(include::joined(path, own)),
             MapImage::Inside(bytes) => {
                 let extension = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpg" };
                 let own = path.rsplit('/').next().unwrap_or(path);
-                let name = format!("{own}.{}.{extension}", import.preset.embedded.len());
-                import.preset.embedded.insert(name.clone(), assets::encode(bytes));
+                // Textures that differ only in their samplers share the image.
+                let (text, embedded) = (assets::encode(bytes), &mut import.preset.embedded);
+                let known = embedded.iter().find(|(_, other)| **other == text).map(|(name, _)| name.clone());
+                let name = known.unwrap_or_else(|| format!("{own}.{}.{extension}", embedded.len()));
+                embedded.insert(name.clone(), text);
                 Some(name)
             }
         };

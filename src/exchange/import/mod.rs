@@ -25,7 +25,7 @@ pub use remark::{ImportError, Outcome, Remark};
 
 use crate::{
     document::{Document, Progress, assets},
-    preset::{Draw, FORMAT, FieldPath, Preset, Source, Stage},
+    preset::{Aspect, Draw, FORMAT, FieldPath, Preset, Source, Stage, Unknown},
 };
 
 /// What was opened. A preset's own file has a path; anything else is work that has none yet.
@@ -33,6 +33,8 @@ pub struct Opened {
     pub document: Document,
     pub remarks: Vec<Remark>,
     pub origins: Origins,
+    /// Whether it is a program in which no draw call could be followed.
+    pub lacks_draw: bool,
 }
 
 /// Opens one preset, or imports these files together. The result's paths start from `folder`,
@@ -99,6 +101,7 @@ pub struct Import {
     /// The same, to look up.
     said: HashSet<Remark>,
     origins: Origins,
+    lacks_draw: bool,
     /// The files outside the input's folder from which something has been copied.
     borrowed: BTreeSet<PathBuf>,
     /// Where the preset's paths start, with links followed. Pasted text has none.
@@ -158,6 +161,16 @@ impl Import {
         self.remarks.push(remark);
     }
 
+    /// Notes in the preset that something which was left out or assumed keeps this aspect from being checked.
+    fn unknown(&mut self, affects: Aspect, outcome: Outcome, input: &Input, line: Option<u32>, text: String) {
+        let what = Remark { outcome, file: input.label.clone(), line, text }.as_unknown();
+        if self.preset.unknowns.iter().all(|known| known.what != what) {
+            let at = FieldPath::default().field("unknowns").item(self.preset.unknowns.len());
+            self.came_from(at, input, line.unwrap_or(1));
+            self.preset.unknowns.push(Unknown { affects, what });
+        }
+    }
+
     /// Sends messages about a field, and about all inside it, to a line of the input. For a
     /// field that holds text, that is where its first line stands.
     pub fn came_from(&mut self, at: FieldPath, input: &Input, line: u32) {
@@ -193,7 +206,7 @@ impl Import {
         self.preset.files.clear();
         self.preset.notes = remark::with_remarks(&self.preset.notes, &self.remarks).into();
         let document = Document::untitled_in(&self.preset, self.folder.as_deref()).borrowing(self.borrowed);
-        Opened { document, remarks: self.remarks, origins: self.origins }
+        Opened { document, remarks: self.remarks, origins: self.origins, lacks_draw: self.lacks_draw }
     }
 }
 
@@ -204,6 +217,6 @@ fn real_folder(folder: &Path) -> std::io::Result<PathBuf> {
 
 impl From<Document> for Opened {
     fn from(document: Document) -> Self {
-        Self { document, remarks: Vec::new(), origins: Origins::default() }
+        Self { document, remarks: Vec::new(), origins: Origins::default(), lacks_draw: false }
     }
 }

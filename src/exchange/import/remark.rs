@@ -55,6 +55,11 @@ impl Remark {
         place(&Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy(), self.line)
     }
 
+    /// As one of a preset's `unknowns`.
+    pub(super) fn as_unknown(&self) -> String {
+        format!("{}: {} ({}).", self.outcome.heading(), self.text, self.bare_place())
+    }
+
     /// As one of a preset's `source_mistakes`.
     pub(super) fn with_place(&self) -> String {
         format!("{} See {}.", self.text, self.bare_place())

@@ -9,8 +9,8 @@ use crate::{
 };
 
 /// They show the position, and the first attribute that can pass for a colour. Positions that
-/// would be out of sight are brought in by the draw's model.
-pub fn shaders(preset: &Preset, draw: &mut Draw) {
+/// would be out of sight, or with `always_fit` any, are brought to fill the picture by the draw's model.
+pub fn shaders(preset: &Preset, draw: &mut Draw, always_fit: bool) {
     let named =
         |attribute: &Attribute, parts| attribute.name.as_deref().is_some_and(|name| hints(name, parts));
     let rows = || {
@@ -45,7 +45,8 @@ pub fn shaders(preset: &Preset, draw: &mut Draw) {
         paint += " / 255.0";
     }
     let bounds = position.and_then(|row| bounds(preset, &draw.attributes[row]));
-    let bounds = bounds.filter(|[least, most]| least.min_element() < -1.0 || most.max_element() > 1.0);
+    let bounds =
+        bounds.filter(|[least, most]| always_fit || least.min_element() < -1.0 || most.max_element() > 1.0);
     if let Some([least, most]) = bounds {
         let short = |number: f64| Real(format!("{number:.3e}").parse().unwrap_or(number) + 0.0);
         let scale = 1.8 / (most - least).max_element().max(1e-30);

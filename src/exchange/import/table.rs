@@ -1,23 +1,41 @@
 //! A table of numbers by itself, as a preset that shows it.
 
+use glam::DVec3;
+
 use super::{
     Import, ImportError, Input,
     code::{Language, among},
     paste, stand_in,
 };
 use crate::{
-    preset::{Attribute, Buffer, Component, Data, Draw, FieldPath, Mode},
+    mesh::far,
+    preset::{Attribute, Buffer, Component, Data, Draw, FieldPath, Mode, Real, Text},
     vertex::Numbers,
 };
 
 /// More rows than this are a cloud of points, not triangles that someone has typed.
 const MOST_TRIANGLE_ROWS: usize = 300;
 
-/// What columns of these names hold, in the order of their components.
+/// What columns of these names hold, in the order of their components. ParaView and pandas number them.
 const ROLES: [(&str, &[&str]); 4] = [
-    ("position", &["x posx px positionx", "y posy py positiony", "z posz pz positionz"]),
-    ("color", &["r red", "g green", "b blue", "a alpha"]),
-    ("normal", &["nx normalx", "ny normaly", "nz normalz"]),
+    (
+        "position",
+        &[
+            "x posx px positionx pointsx easting longitude lon lng 0 points0 position0 pos0",
+            "y posy py positiony pointsy northing latitude lat 1 points1 position1 pos1",
+            "z posz pz positionz pointsz elevation altitude 2 points2 position2 pos2",
+        ],
+    ),
+    (
+        "color",
+        &[
+            "r red rgb0 rgba0 colors0",
+            "g green rgb1 rgba1 colors1",
+            "b blue rgb2 rgba2 colors2",
+            "a alpha rgba3 colors3",
+        ],
+    ),
+    ("normal", &["nx normalx normals0", "ny normaly normals1", "nz normalz normals2"]),
     ("uv", &["u s texu", "v t texv"]),
 ];
 
@@ -26,7 +44,7 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
     let pasted = paste::numbers_in(language, &input.text, "vertices")
         .map_err(|error| input.error(error.line, error.cause))?;
     pasted.remarks.iter().for_each(|remark| import.added(input, None, remark));
-    let (text, types) = (pasted.text.into(), pasted.types.unwrap_or(vec![Component::F32]));
+    let (mut text, types) = (Text::from(pasted.text), pasted.types.unwrap_or(vec![Component::F32]));
     let numbers = Numbers::new(&text, &types);
     let (count, first_row) = (numbers.count(), numbers.line(0).len());
     let has_rows = numbers.lines() > 1 && (2..=16).contains(&first_row) && count.is_multiple_of(first_row);
@@ -35,15 +53,27 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
     } else {
         [3, 2].into_iter().find(|own| count.is_multiple_of(*own)).unwrap_or(1)
     };
-    let columns: Vec<String> = pasted.columns.iter().map(|name| bare(name)).collect();
-    let named = (columns.len() == width).then(|| by_names(&columns)).flatten();
-    let has = |names: &&str| columns.iter().any(|own| among(own, names));
-    if named.is_none() && columns.len() == width && ROLES[0].1[..2].iter().all(has) {
-        let cause = "the column `y` does not come straight after `x`, and an attribute reads numbers that \
-                     stand side by side. Put the columns in the order x, y, z";
-        return Err(input.error(None, cause));
+    let named = (pasted.columns.len() == width).then(|| by_names(&pasted.columns)).flatten();
+    let parts = match &named {
+        Some(roles) => {
+            let order = side_by_side(roles, width);
+            if !order.is_sorted() {
+                let names: Vec<&str> = order.iter().map(|&column| pasted.columns[column].as_str()).collect();
+                text = reordered(&numbers, &order, &names);
+                let why = "since an attribute reads numbers that stand side by side";
+                import.added(input, None, format!("the columns in the order `{}`, {why}", names.join(", ")));
+            }
+            let place = |column: usize| order.iter().position(|other| *other == column).unwrap_or(column);
+            roles.iter().map(|(role, columns)| (*role, place(columns[0]), columns.len())).collect()
+        }
+        None => by_width(width),
+    };
+    let is_float = types.iter().all(|component| matches!(component, Component::F32 | Component::F64));
+    let moved = is_float.then(|| near_zero(&text, width, parts[0])).flatten();
+    if let Some((new, origin)) = &moved {
+        text = new.clone();
+        import.added(input, None, far::remark(*origin));
     }
-    let parts = named.clone().unwrap_or_else(|| by_width(width));
     let attribute = |&(name, first, size): &Part| Attribute {
         name: Some(format!("a_{name}")),
         buffer: "vertices".to_owned(),
@@ -64,7 +94,7 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
         ..Draw::default()
     };
     import.preset.buffers.push(Buffer { name: "vertices".to_owned(), types, data: Data::Numbers(text) });
-    stand_in::shaders(&import.preset, &mut draw);
+    stand_in::shaders(&import.preset, &mut draw, moved.is_some());
     import.preset.draws.push(draw);
     import.came_from(FieldPath::buffer(0), input, 1);
 
@@ -88,18 +118,66 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
 /// What some columns are, the first of them, and how many.
 type Part = (&'static str, usize, usize);
 
-/// `Pos X (m)` is `posx`.
-fn bare(name: &str) -> String {
-    name.split(['(', '[']).next().unwrap_or_default().to_lowercase().replace(|c: char| !c.is_alphabetic(), "")
+/// Whether a heading is one of these names. `Pos X (m)` is `posx`, and `x1` is `x1` or `x`.
+fn is_called(heading: &str, names: &str) -> bool {
+    let bare = heading
+        .split(['(', '['])
+        .next()
+        .unwrap_or_default()
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "");
+    among(&bare, names) || among(&bare.replace(char::is_numeric, ""), names)
 }
 
-fn by_names(columns: &[String]) -> Option<Vec<Part>> {
-    let part = |(role, names): &(&'static str, &[&str])| {
-        let first = columns.iter().position(|own| among(own, names[0]))?;
-        let size = columns[first..].iter().zip(*names).take_while(|(own, names)| among(own, names)).count();
-        (size > 1).then_some((*role, first, size))
+/// Each role with its columns, the position first.
+fn by_names(headings: &[String]) -> Option<Vec<(&'static str, Vec<usize>)>> {
+    let found = |(role, components): &(&'static str, &[&str])| {
+        let column = |names: &&str| headings.iter().position(|heading| is_called(heading, names));
+        let columns: Vec<usize> = components.iter().map_while(column).collect();
+        (columns.len() > 1).then_some((*role, columns))
     };
-    part(&ROLES[0]).map(|_| ROLES.iter().filter_map(part).collect())
+    found(&ROLES[0]).map(|_| ROLES.iter().filter_map(found).collect())
+}
+
+/// The old column for each new place. A role's columns gather where the first of them stood.
+fn side_by_side(roles: &[(&str, Vec<usize>)], width: usize) -> Vec<usize> {
+    let mut order = Vec::new();
+    for column in 0..width {
+        if !order.contains(&column) {
+            let role = roles.iter().find(|(_, columns)| columns.contains(&column));
+            order.extend(role.map_or(&[column][..], |(_, columns)| columns));
+        }
+    }
+    order
+}
+
+/// The old heading is among the comments, so the new one goes right above the numbers.
+fn reordered(numbers: &Numbers, order: &[usize], names: &[&str]) -> Text {
+    let word = |number: usize| numbers.word(number - number % order.len() + order[number % order.len()]);
+    let mut text =
+        numbers.with_words((0..numbers.count()).map(|number| (number, word(number)))).unwrap_or_default();
+    text.make_mut().insert_str(numbers.span(0).start, &format!("// Now in the order {}\n", names.join(", ")));
+    text
+}
+
+/// The text with round numbers taken off its positions, and those numbers, if floats would spoil its shape.
+fn near_zero(text: &Text, width: usize, (_, first, size): Part) -> Option<(Text, DVec3)> {
+    let exact = Numbers::new(text, &[Component::F64]);
+    let starts = || (first..exact.count()).step_by(width);
+    let place = |start: usize| {
+        DVec3::from_array([0, 1, 2].map(|axis| if axis < size { exact.value(start + axis) } else { 0.0 }))
+    };
+    let read =
+        |origin: DVec3| Ok(starts().map(|start| (place(start) - origin).as_vec3()).collect::<Vec<_>>());
+    let (_, origin) = far::read_precisely(read, |places| Box::new(places.iter().copied())).ok()?;
+    // The subtraction leaves digits past those that a double held.
+    let decimals = (13.0 - origin.abs().max_element().log10()).clamp(0.0, 13.0) as usize;
+    let word = |number: usize, axis: usize| {
+        let moved = format!("{:.decimals$}", exact.value(number) - origin[axis]);
+        (number, Real(moved.parse::<f64>().unwrap_or_default() + 0.0).to_string())
+    };
+    let words = starts().flat_map(|start| (0..size).map(move |axis| word(start + axis, axis)));
+    Some((exact.with_words((origin != DVec3::ZERO).then_some(words)?)?, origin))
 }
 
 fn by_width(width: usize) -> Vec<Part> {

@@ -19,51 +19,56 @@ mod positions;
 mod samplers;
 mod source;
 mod uniforms;
+pub mod unknown;
 mod winding;
 
 use super::{Case, Finding, Rule, layout};
-use crate::glsl::Severity;
+use crate::{
+    glsl::Severity,
+    preset::Aspect::{self, Draw, Linking, Shaders, State, Values, Vertices},
+};
 
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
-/// In pipeline order, so that each may take for granted what the ones before it look for.
-pub const CAUSES: &[Check] = &[
-    compile::check,
-    link::check,
-    emitting::no_room,
-    numbers::unreadable,
-    numbers::ragged_row,
-    inputs::missing_buffer,
-    inputs::wrong_input,
-    inputs::swapped_inputs,
-    inputs::disabled,
-    patches::mismatch,
-    emitting::input_differs_from_mode,
-    indices::forgotten,
-    indices::check,
-    counts::no_instances,
-    counts::too_few,
-    layout::check,
-    conversions::integer_flag,
-    indices::out_of_range,
-    counts::leftover,
-    samplers::check,
-    plain::check,
-    meshes::missing,
-    camera::check,
-    conversions::not_normalized,
-    |case| lasting(case, uniforms::check),
-    |case| lasting(case, patches::all_discarded),
-    |case| lasting(case, emitting::check),
-    |case| lasting(case, positions::check),
-    |case| lasting(case, blank::check),
-    |case| lasting(case, blank::points_in_one_place),
-    |case| lasting(case, winding::mixed),
-    fragments::inside_out,
-    inputs::unused,
-    meshes::partly_drawn,
-    meshes::computed_normals,
-    samplers::silence,
+/// In pipeline order, so that each may take for granted what the ones before it look for. Each comes with the last
+/// aspect of the preset that it reasons from, and is left out where that is not known.
+pub const CAUSES: &[(Aspect, Check)] = &[
+    (Shaders, compile::check),
+    (Linking, link::check),
+    (Linking, emitting::no_room),
+    (Vertices, numbers::unreadable),
+    (Vertices, numbers::ragged_row),
+    (Vertices, inputs::missing_buffer),
+    (Vertices, inputs::wrong_input),
+    (Vertices, inputs::swapped_inputs),
+    (Vertices, inputs::disabled),
+    (Draw, patches::mismatch),
+    (Draw, emitting::input_differs_from_mode),
+    (Draw, indices::forgotten),
+    (Draw, indices::check),
+    (Draw, counts::no_instances),
+    (Draw, counts::too_few),
+    (Vertices, layout::check),
+    (Vertices, conversions::integer_flag),
+    (Draw, indices::out_of_range),
+    (Draw, counts::leftover),
+    (State, samplers::check),
+    (Draw, plain::check),
+    (Vertices, meshes::missing),
+    (Values, camera::check),
+    (State, conversions::not_normalized),
+    (Values, |case| lasting(case, uniforms::check)),
+    (Values, |case| lasting(case, patches::all_discarded)),
+    (Values, |case| lasting(case, emitting::check)),
+    (Values, |case| lasting(case, positions::check)),
+    (Values, |case| lasting(case, blank::check)),
+    (Values, |case| lasting(case, blank::points_in_one_place)),
+    (Values, |case| lasting(case, winding::mixed)),
+    (Values, fragments::inside_out),
+    (Draw, inputs::unused),
+    (Draw, meshes::partly_drawn),
+    (Vertices, meshes::computed_normals),
+    (State, samplers::silence),
 ];
 
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.
@@ -97,5 +102,6 @@ pub const RULES: &[(&str, &[&Rule])] = &[
     winding::RULES,
     fragments::RULES,
     plain::RULES,
+    unknown::RULES,
     portability::RULES,
 ];

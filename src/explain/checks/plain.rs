@@ -1,8 +1,8 @@
 //! What the plan found, where no other check has a better cause to give.
 
 use crate::{
-    explain::{Case, Finding, Fix, rule::rules},
-    preset::FieldPath,
+    explain::{Case, Finding, rule::rules},
+    preset::{Aspect, FieldPath},
     scene::{Problem, ProblemKind},
 };
 
@@ -12,7 +12,6 @@ rules! {
     Error PAST_THE_END "read-past-the-end" "A read past a buffer's end gives undefined values, or is refused. Vertexlab stops the draw before the first vertex that needs one.";
     Error OVER_LIMIT "over-limit" "A picture this large would hold the program up for a long time, so it is refused at once.";
     Error ENDLESS_LOOP "endless-loop" "A shader runs to its end for every vertex or pixel. A loop that never ends hangs a graphics card, and some drivers cut it short and draw a wrong picture, so Vertexlab stops it.";
-    Error SOURCE_MISTAKE "source-mistake" "The imported program has a mistake that a preset cannot hold, so the picture here may not show it. Mend it in the program.";
     Error MISFIT "lesson-does-not-fit" "Steps and exercises name parts of the scene, which may have changed since. An exercise's own solution must also pass its checks and locks.";
     Warning NO_EFFECT "no-effect" "OpenGL accepts this, but does nothing with it, or not what it seems to say.";
     Note NO_DRAWS "no-draws" "Only a draw puts anything into the picture. Buffers and shaders alone do not.";
@@ -44,7 +43,7 @@ pub fn finding(problem: &Problem) -> Finding {
 
 /// While a loop has to be stopped there is no picture, and so nothing else to go by.
 pub fn endless_loop(case: &Case<'_, '_>) -> Option<Finding> {
-    if !case.may_run_long() {
+    if !case.may_run_long() || !case.preset().knows(Aspect::Values) {
         return None;
     }
     case.drawn().refused.iter().find(|problem| problem.kind == ProblemKind::EndlessLoop).map(finding)
@@ -54,7 +53,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     // Inputs have checks of their own, which tell a harmless spare row from a mistake.
     let mut own = case.problems().filter(|problem| problem.kind != ProblemKind::Input).map(finding);
     own.find(|finding| !case.allows(finding)).or_else(|| {
-        case.drawn().refused.iter().find(|problem| problem.at == FieldPath::draw(case.index)).map(finding)
+        let mut refused = case.drawn().refused.iter().filter(|problem| problem.is_certain(case.preset()));
+        refused.find(|problem| problem.at == FieldPath::draw(case.index)).map(finding)
     })
 }
 
@@ -64,10 +64,11 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
     let is_unread = |buffer| !preset.draws.iter().any(|draw| preset.reads(draw, buffer));
     let is_outside =
         |at: &FieldPath| at.index_in("draws").is_none() && at.index_in("buffers").is_none_or(is_unread);
-    let unread = case.plan.problems.iter().filter(|problem| is_outside(&problem.at));
+    let unread =
+        case.plan.problems.iter().filter(|problem| is_outside(&problem.at) && problem.is_certain(preset));
     let mut findings: Vec<Finding> =
         unread.filter(|problem| found.iter().all(|other| other.at != problem.at)).map(finding).collect();
-    if preset.draws.is_empty() {
+    if preset.draws.is_empty() && preset.unknowns.is_empty() {
         findings.push(Finding::new(
             NO_DRAWS,
             FieldPath::default().field("draws"),
@@ -76,13 +77,4 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
         ));
     }
     findings
-}
-
-pub fn source_mistake((index, text): (usize, &String)) -> Finding {
-    let (title, detail) = text.split_once(". ").unwrap_or((text, ""));
-    let (at, text) = (FieldPath::default().field("source_mistakes").item(index), text.clone());
-    let fix = Fix::new("Dismiss it once the program is mended", move |preset| {
-        preset.source_mistakes.retain(|other| *other != text);
-    });
-    Finding::new(SOURCE_MISTAKE, at, title, detail).with_fix(fix)
 }

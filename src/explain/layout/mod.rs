@@ -16,7 +16,7 @@ pub use unfed::row_for;
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
     glsl::Severity,
-    preset::{Attribute, Draw},
+    preset::{Aspect, Attribute, Draw},
 };
 
 rules! {
@@ -46,7 +46,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         return Some(finding);
     }
     let now = evidence.fit(case.draw());
-    if now.faults() == 0 {
+    // What is merely suspicious may be so only beside a count that is a guess.
+    if now.faults() == 0 || (now.impossible == 0 && !case.preset().knows(Aspect::Draw)) {
         return None;
     }
     let weighed = repairs::all(&evidence, case.draw())

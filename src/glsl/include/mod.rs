@@ -28,6 +28,27 @@ pub fn reached(preset: &Preset, source: &Source) -> BTreeSet<String> {
     reached
 }
 
+/// The entries of `shaders` that no draw uses: as a stage, as a wrapper, or by including them.
+pub fn unused_entries(preset: &Preset) -> BTreeSet<String> {
+    let mut unused: BTreeSet<String> = preset.shaders.keys().cloned().collect();
+    let mut waiting: Vec<Source> = Vec::new();
+    for draw in &preset.draws {
+        let wrappers =
+            draw.stages().filter_map(|(stage, _)| Some(Source::Shared(draw.wrappers.of(stage)?.into())));
+        waiting.extend(draw.stages().map(|(_, source)| source.clone()).chain(wrappers));
+    }
+    while let Some(source) = waiting.pop() {
+        if matches!(&source, Source::Shared(name) if !unused.remove(name)) {
+            continue;
+        }
+        let files = reached(preset, &source);
+        let texts = files.iter().map(|name| preset.included(name)).chain([preset.glsl(&source)]).flatten();
+        waiting.extend(texts.flat_map(|text| chunks(text)).map(|name| Source::Shared(name.to_owned())));
+        waiting.extend(files.iter().cloned().map(Source::Shared));
+    }
+    unused
+}
+
 /// The files that the text of the file `home` itself names.
 pub fn named(text: &str, home: &str) -> Vec<String> {
     if !text.contains("include") {

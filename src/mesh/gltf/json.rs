@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, de::IgnoredAny};
 
 macro_rules! objects {
-    ($($name:ident { $($(#[$mark:meta])* $field:ident: $type:ty),+ $(,)? })+) => {$(
+    ($($(#[$more:meta])* $name:ident { $($(#[$mark:meta])* $field:ident: $type:ty),+ $(,)? })+) => {$(
         #[derive(Default, Deserialize)]
+        $(#[$more])*
         #[serde(default, rename_all = "camelCase")]
         pub struct $name {
             $($(#[$mark])* pub $field: $type),+
@@ -86,9 +87,10 @@ objects! {
         #[serde(rename = "KHR_texture_transform")]
         transform: Transform,
     }
-    Transform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]> }
+    Transform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<u32> }
     Texture { source: Option<usize>, sampler: Option<usize> }
-    Sampler { wrap_s: u32, wrap_t: u32, mag_filter: u32 }
+    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+    Sampler { wrap_s: u32, wrap_t: u32, mag_filter: u32, min_filter: u32 }
     Image { uri: Option<String>, buffer_view: Option<usize> }
 }
 
@@ -101,6 +103,13 @@ impl Material {
             Some([0.0, 0.0, 0.0, alpha]) => (Some([red, green, blue, alpha]), self.emissive_texture.as_ref()),
             color => (color, base.base_color_texture.as_ref()),
         }
+    }
+}
+
+impl TextureUse {
+    /// Which of a primitive's `TEXCOORD_` attributes it is laid on with.
+    pub fn uv_set(&self) -> u32 {
+        self.extensions.transform.tex_coord.unwrap_or(self.tex_coord)
     }
 }
 

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use accessor::Accessor;
 use file::File;
 use glam::{Affine2, DMat3, DMat4, DQuat, DVec3, Vec2};
-use json::{Material, Primitive, Root, TextureUse, item};
+use json::{Material, Primitive, Root, Sampler, TextureUse, item};
 use skin::Pose;
 
 use super::{
@@ -18,7 +18,7 @@ use super::{
     builder::{Builder, NO_COLOR, check_size},
     channel, far, places_of,
 };
-use crate::preset::{MagFilter, Wrap, limits};
+use crate::preset::{MagFilter, MinFilter, Wrap, limits};
 
 pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
     let file = File::read(bytes, side)?;
@@ -41,7 +41,8 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
     }
     let build = |origin| {
         let builder = Builder::new(Vec::new(), origin);
-        let mut model = Model { file: &file, builder, maps: HashMap::new(), image_bytes: 0 };
+        let mut model =
+            Model { file: &file, builder, maps: HashMap::new(), images: HashMap::new(), image_bytes: 0 };
         for &(primitive, positions, world, pose) in &parts {
             report(0.8 * model.builder.vertices.len() as f32 / vertices as f32)?;
             model.add(primitive, &Accessor::new(&file, positions)?, world, pose)?;
@@ -90,8 +91,9 @@ fn placed(root: &Root) -> Result<Placed, String> {
 struct Model<'a> {
     file: &'a File,
     builder: Builder,
-    /// By image: which of the builder's maps it is.
-    maps: HashMap<usize, usize>,
+    /// By image and sampler: which of the builder's maps it is.
+    maps: HashMap<(usize, Sampler), usize>,
+    images: HashMap<usize, MapImage>,
     /// Many images may name the same bytes, and each takes a copy.
     image_bytes: u64,
 }
@@ -117,7 +119,7 @@ impl Model<'_> {
                 accessor => accessor.transpose(),
             };
         let (normals, colors) = (attribute("NORMAL")?, attribute("COLOR_0")?);
-        let uvs = attribute(&format!("TEXCOORD_{}", texture.map_or(0, |texture| texture.tex_coord)))?;
+        let uvs = attribute(&format!("TEXCOORD_{}", texture.map_or(0, TextureUse::uv_set)))?;
 
         let first = self.builder.vertices.len();
         let skin = match pose {
@@ -207,15 +209,42 @@ impl Model<'_> {
             self.builder.notes.insert("a texture that is neither a PNG nor a JPEG".to_owned());
             return Ok(None);
         };
-        if let Some(&known) = self.maps.get(&source) {
+        let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).copied().unwrap_or_default();
+        if let Some(&known) = self.maps.get(&(source, sampler)) {
             return Ok(Some(known));
         }
-        let image = item(&root.images, "images", source)?;
+        let Some(image) = self.image(source)? else { return Ok(None) };
+        let usual = ColorMap::of(image);
+        // OpenGL's numbers. One that is left out is 0.
+        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
+            33071 => Wrap::ClampToEdge,
+            33648 => Wrap::MirroredRepeat,
+            _ => Wrap::Repeat,
+        });
+        let mag_filter = if sampler.mag_filter == 9728 { MagFilter::Nearest } else { usual.mag_filter };
+        let min_filter = match sampler.min_filter {
+            9728 => MinFilter::Nearest,
+            9729 => MinFilter::Linear,
+            9984 => MinFilter::NearestMipmapNearest,
+            9985 => MinFilter::LinearMipmapNearest,
+            9986 => MinFilter::NearestMipmapLinear,
+            _ => usual.min_filter,
+        };
+        self.maps.insert((source, sampler), self.builder.maps.len());
+        self.builder.maps.push(ColorMap { wrap, mag_filter, min_filter, ..usual });
+        Ok(Some(self.builder.maps.len() - 1))
+    }
+
+    fn image(&mut self, index: usize) -> Result<Option<MapImage>, String> {
+        if let Some(known) = self.images.get(&index) {
+            return Ok(Some(known.clone()));
+        }
+        let image = item(&self.file.root.images, "images", index)?;
         let image = match (&image.uri, image.buffer_view) {
             (Some(uri), _) => file::inline(uri)
                 .transpose()?
-                .map_or_else(|| MapImage::Beside(file::path(uri)), MapImage::Inside),
-            (None, Some(view)) => MapImage::Inside(self.file.view(view)?.0.to_vec()),
+                .map_or_else(|| MapImage::Beside(file::path(uri)), |bytes| MapImage::Inside(bytes.into())),
+            (None, Some(view)) => MapImage::Inside(self.file.view(view)?.0.into()),
             (None, None) => return Ok(None),
         };
         if let MapImage::Inside(bytes) = &image {
@@ -225,17 +254,8 @@ impl Model<'_> {
                 return Err(format!("its images take {size} bytes or more, and the limit is {most}"));
             }
         }
-        let sampler = texture.sampler.and_then(|index| root.samplers.get(index));
-        let wrap = sampler.map_or([0; 2], |own| [own.wrap_s, own.wrap_t]).map(|code| match code {
-            33071 => Wrap::ClampToEdge,
-            33648 => Wrap::MirroredRepeat,
-            _ => Wrap::Repeat,
-        });
-        let is_blocky = sampler.is_some_and(|own| own.mag_filter == 9728);
-        let mag_filter = if is_blocky { MagFilter::Nearest } else { MagFilter::Linear };
-        self.maps.insert(source, self.builder.maps.len());
-        self.builder.maps.push(ColorMap { image, wrap, mag_filter, stand_in: None });
-        Ok(self.maps.get(&source).copied())
+        self.images.insert(index, image.clone());
+        Ok(Some(image))
     }
 }
 

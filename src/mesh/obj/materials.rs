@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use glam::{Affine2, Vec2};
+
 use crate::{
     mesh::{
-        ColorMap, SideFile,
+        ColorMap, MapImage, SideFile,
         builder::Builder,
         channel, portable,
         text::{self, Cursor},
     },
-    preset::FileKind,
+    preset::{FileKind, Wrap},
 };
 
 #[derive(Clone, Copy, Default)]
@@ -17,6 +19,8 @@ pub struct Material {
     diffuse: Option<[u8; 4]>,
     /// One of the builder's.
     pub map: Option<usize>,
+    /// How the texture's options scale and shift the UVs, if they do.
+    pub uv_transform: Option<Affine2>,
 }
 
 impl Material {
@@ -37,7 +41,8 @@ impl Material {
 #[derive(Default)]
 pub struct Materials {
     by_name: HashMap<String, Material>,
-    maps: HashMap<String, usize>,
+    /// By image, and whether it is clamped.
+    maps: HashMap<(String, bool), usize>,
 }
 
 impl Materials {
@@ -87,12 +92,24 @@ impl Materials {
                     self.by_name.entry(name.clone()).or_default().diffuse = Some(color.map(channel));
                 }
                 b"map_kd" => {
-                    let image = format!("{folder}{}", portable(after_options(&cursor.rest_of_line())));
-                    let map = *self.maps.entry(image).or_insert_with_key(|image| {
-                        builder.maps.push(ColorMap::beside(image.clone()));
+                    let line = cursor.rest_of_line();
+                    let (options, file) = Options::read(&line);
+                    for option in options.left_out {
+                        builder
+                            .notes
+                            .insert(format!("the option `{option}` of the texture of `{name}` in `{path}`"));
+                    }
+                    let key = (format!("{folder}{}", portable(file)), options.is_clamped);
+                    let map = *self.maps.entry(key).or_insert_with_key(|(image, is_clamped)| {
+                        let wrap = [if *is_clamped { Wrap::ClampToEdge } else { Wrap::Repeat }; 2];
+                        builder.maps.push(ColorMap { wrap, ..ColorMap::of(MapImage::Beside(image.clone())) });
                         builder.maps.len() - 1
                     });
-                    self.by_name.entry(name.clone()).or_default().map = Some(map);
+                    let transform = Affine2::from_scale_angle_translation(options.scale, 0.0, options.offset);
+                    let material = self.by_name.entry(name.clone()).or_default();
+                    material.map = Some(map);
+                    material.uv_transform =
+                        Some(transform).filter(|transform| *transform != Affine2::IDENTITY);
                 }
                 _ => {}
             }
@@ -102,14 +119,48 @@ impl Materials {
     }
 }
 
-/// The name in `-s 1 1 1 -clamp on old wood.png`.
-fn after_options(mut line: &str) -> &str {
-    let has_options = line.starts_with('-');
-    while let Some((word, rest)) = line.split_once([' ', '\t'])
-        && has_options
-        && (word.starts_with('-') || matches!(word, "on" | "off") || word.parse::<f32>().is_ok())
-    {
-        line = rest.trim_start();
+/// What stands before a texture's file, as in `-s 4 4 1 -clamp on old wood.png`.
+struct Options<'a> {
+    scale: Vec2,
+    offset: Vec2,
+    is_clamped: bool,
+    /// Those that change how it looks, and that a preset cannot hold.
+    left_out: Vec<&'a str>,
+}
+
+impl<'a> Options<'a> {
+    /// Also gives the file's name, which may have spaces in it.
+    fn read(mut line: &'a str) -> (Self, &'a str) {
+        let mut options =
+            Self { scale: Vec2::ONE, offset: Vec2::ZERO, is_clamped: false, left_out: Vec::new() };
+        // The last word is always the file's.
+        let mut next_if = |is_wanted: &dyn Fn(&str) -> bool| {
+            let (word, rest) = line.split_once([' ', '\t']).filter(|(word, _)| is_wanted(word))?;
+            line = rest.trim_start();
+            Some(word)
+        };
+        while let Some(option) = next_if(&|word| word.starts_with('-')) {
+            let most_numbers = match option {
+                "-s" | "-o" | "-t" => 3,
+                "-mm" => 2,
+                _ => 0,
+            };
+            let word = if most_numbers == 0 { next_if(&|_| true) } else { None };
+            let numbers = std::iter::from_fn(|| next_if(&|word| word.parse::<f32>().is_ok())?.parse().ok());
+            let numbers: Vec<f32> = numbers.take(most_numbers).collect();
+            let pair =
+                |missing: f32| Vec2::from([0, 1].map(|nth| numbers.get(nth).copied().unwrap_or(missing)));
+            match (option, word) {
+                ("-s", _) => options.scale = pair(1.0),
+                ("-o", _) => options.offset = pair(0.0),
+                ("-clamp", _) => options.is_clamped = word == Some("on"),
+                // Exporters write these at their defaults, and `-bm` is for bump maps alone.
+                ("-t", _) if pair(0.0) == Vec2::ZERO => {}
+                ("-mm", _) if [0.0, 1.0].starts_with(&numbers) => {}
+                ("-blendu" | "-blendv", Some("on")) | ("-cc", Some("off")) | ("-bm", _) => {}
+                _ => options.left_out.push(option),
+            }
+        }
+        (options, line)
     }
-    line
 }

@@ -4,7 +4,7 @@ mod cut;
 mod materials;
 mod statements;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec2, Vec3};
 use materials::Materials;
 use statements::{ABSENT, Counts, Element, Piece};
 
@@ -78,7 +78,7 @@ fn add_faces(
     materials: &Materials,
 ) -> Result<(), String> {
     let own_colors = builder.colors.clone();
-    let (mut color, mut indices) = (None, Vec::new());
+    let (mut color, mut uv_transform, mut indices) = (None, None, Vec::new());
     for piece in pieces {
         if piece.has_curves {
             builder.notes.insert("its curves and free-form surfaces".to_owned());
@@ -90,7 +90,7 @@ fn add_faces(
                 Element::Material(name) => {
                     let material = materials.get(&piece.names[name as usize]);
                     builder.use_map(material.map);
-                    color = material.color(!uvs.is_empty());
+                    (color, uv_transform) = (material.color(!uvs.is_empty()), material.uv_transform);
                     if let Some(map) = material.map.filter(|_| own_colors.is_empty()) {
                         let stand_in = &mut builder.maps[map].stand_in;
                         *stand_in = stand_in.or(material.stand_in());
@@ -102,7 +102,9 @@ fn add_faces(
             for &[position, uv, normal] in corners.by_ref().take(count as usize) {
                 let mut vertex = builder.vertices[position as usize];
                 vertex[NORMAL..UV].copy_from_slice(normals.get(normal as usize).unwrap_or(&[0.0; 3]));
-                vertex[UV..].copy_from_slice(uvs.get(uv as usize).unwrap_or(&[0.0; 2]));
+                let written = uvs.get(uv as usize).copied().map_or(Vec2::ZERO, Vec2::from);
+                let laid = uv_transform.map_or(written, |transform| transform.transform_point2(written));
+                laid.write_to_slice(&mut vertex[UV..]);
                 builder.has_uvs |= uv != ABSENT;
                 indices.push(builder.variant(
                     position,

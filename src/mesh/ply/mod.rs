@@ -8,7 +8,7 @@ use header::{Encoding, Header, Kind, Role};
 use rows::{Binary, Piece, RESTART};
 
 use super::{
-    ColorMap, Report, UV,
+    ColorMap, MapImage, Report, UV,
     builder::{Builder, check_size},
     far, places_of,
     text::{self, Cursor},
@@ -35,7 +35,7 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
         builder.vertices.extend(std::mem::take(&mut piece.vertices));
         builder.colors.extend(std::mem::take(&mut piece.colors));
     }
-    builder.maps.extend(header.textures.into_iter().map(ColorMap::beside));
+    builder.maps.extend(header.textures.into_iter().map(MapImage::Beside).map(ColorMap::of));
     let colors = builder.colors.clone();
     pieces.into_iter().try_for_each(|piece| add_faces(&mut builder, piece, &colors))?;
     Ok(builder)

@@ -1,22 +1,26 @@
 //! The form for what an exercise's work is judged by.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use egui::{Align, CollapsingHeader, Ui};
 
 use super::section;
 use crate::{
-    preset::{Checks, Real},
+    course::{exercise, judge::Inputs},
+    preset::{Checks, Preset, Real, Variation},
     ui::widgets::{self, Cell},
     vertex::{evaluate, evaluate_integer},
 };
 
 const CAPTION: f32 = 84.0;
 
-pub fn form(ui: &mut Ui, checks: &mut Checks) {
+pub fn form(ui: &mut Ui, stored: &Preset, checks: &mut Checks) {
     section(ui, "Checks");
     widgets::hint(ui, "The work must draw what the solution draws, however it does that.");
     budget(ui, "most bytes", "Over all buffers", &mut checks.most_bytes);
     budget(ui, "most draws", "How many draws the work may have", &mut checks.most_draws);
     ui.checkbox(&mut checks.no_problems, "It must have no problems");
+    inputs(ui, stored, &mut checks.inputs);
     CollapsingHeader::new("How it is compared").show_unindented(ui, |ui| {
         let tip = "Seconds on the clock, such as `0, 1.5`";
         list(ui, "times", tip, &mut checks.times, Real::to_string, |text| evaluate(text).map(Real));
@@ -30,6 +34,49 @@ pub fn form(ui: &mut Ui, checks: &mut Checks) {
         let tip = "By how many of its 255 levels a channel may differ";
         field(ui, "tolerance", tip, |ui, cell| _ = cell.unsigned(ui, &mut checks.tolerance));
     });
+}
+
+/// A tick and a range for each uniform that could be an input.
+fn inputs(ui: &mut Ui, stored: &Preset, variations: &mut BTreeMap<String, Variation>) {
+    let Some((start, solution)) = exercise::start(stored).zip(exercise::solved(stored)) else { return };
+    let inputs = Inputs::of(&start, &solution, &Checks::default());
+    if !inputs.is_empty() {
+        widgets::hint(ui, "The work must be right for other values of these uniforms too:");
+    }
+    for name in inputs.names().collect::<BTreeSet<_>>() {
+        let mut variation = variations.get(name).copied();
+        widgets::row(ui, |ui| {
+            let mut is_input = variation != Some(Variation::Off);
+            if widgets::name(&ui.checkbox(&mut is_input, ""), &format!("Vary {name}")).changed() {
+                variation = (!is_input).then_some(Variation::Off);
+            }
+            let tip = "The range of its values, such as `0 to 6.28`. A matrix is turned by so many degrees";
+            widgets::caption(ui, name, CAPTION, Align::Min)
+                .on_hover_ui(|ui| _ = ui.label(widgets::prose(ui, &format!("`{name}`. {tip}"), |_| None)));
+            let text = match variation {
+                Some(Variation::Off) => return,
+                Some(Variation::Range(low, high)) => format!("{low} to {high}"),
+                None => String::new(),
+            };
+            let (label, shown) =
+                (format!("Range of {name}"), if text.is_empty() { "automatic" } else { &text });
+            let cell = Cell::new(&label, ui.available_width()).left().shown_as(shown);
+            variation = cell.edit(ui, &text, None, range).1.unwrap_or(variation);
+        });
+        match variation {
+            Some(variation) => _ = variations.insert(name.to_owned(), variation),
+            None => _ = variations.remove(name),
+        }
+    }
+}
+
+fn range(text: &str) -> Result<Option<Variation>, String> {
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    let (low, high) =
+        text.split_once(" to ").or(text.split_once(',')).ok_or("It takes two numbers, such as 0 to 1")?;
+    Ok(Some(Variation::Range(Real(evaluate(low)?), Real(evaluate(high)?))))
 }
 
 fn field(ui: &mut Ui, name: &str, tip: &str, show: impl FnOnce(&mut Ui, Cell<'_>)) {

@@ -36,7 +36,7 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
     let Some(mut exercise) = desk.draft.exercise.clone() else { return };
     hints(ui, &mut exercise);
     locks(ui, desk, &mut exercise.locked);
-    checks::form(ui, &mut exercise.checks);
+    checks::form(ui, desk.document.preset(), &mut exercise.checks);
     desk.draft.exercise = Some(exercise);
 
     section(ui, "Handing out");

@@ -59,7 +59,7 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
     run(&mut command, presets_in(&folder).map_or(1, |all| all.len()), progress)?;
     let said = fs::read_to_string(errors)?;
     match report.exists() {
-        true => summed_up(&exercise.name(), &table, report, &said),
+        true => summed_up(&exercise.name(), &table, report),
         false => Err(io::Error::other(said.trim().trim_start_matches("error: "))),
     }
 }
@@ -71,7 +71,7 @@ fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result
         child.stdout.take().into_iter().flat_map(|out| BufReader::new(out).lines().map_while(Result::ok));
     let mut marks = (1..).zip(lines.filter(|line| line.starts_with('.')));
     let followed = marks.try_for_each(|(done, _)| {
-        progress.report(&format!("{done} graded"), Some(done as f32 / answers as f32))
+        progress.report(&format!("{done} graded"), Some((done as f32 / answers as f32).min(1.0)))
     });
     if followed.is_err() {
         child.kill()?;
@@ -79,21 +79,21 @@ fn run(command: &mut Command, answers: usize, progress: &Progress) -> io::Result
     child.wait().map(drop)
 }
 
-fn summed_up(exercise: &str, table: &Path, report: PathBuf, said: &str) -> io::Result<Graded> {
+fn summed_up(exercise: &str, table: &Path, report: PathBuf) -> io::Result<Graded> {
     let marks: Vec<[String; 4]> = csv::Reader::from_path(table)?.deserialize().collect::<Result<_, _>>()?;
     let name =
         |file: &str| format!("`{}`", Path::new(file).strip_prefix(".").unwrap_or(file.as_ref()).display());
     let (passed, failed): (Vec<_>, Vec<_>) = marks.iter().partition(|[_, result, ..]| result == "pass");
     let mut text =
         format!("The marks are in `{}`, and the pictures in the report beside it.", table.display());
-    text.extend(
-        said.lines().filter_map(|line| Some(format!("\n\nNote: {}.", line.strip_prefix("warning: ")?))),
-    );
     if !passed.is_empty() {
         text +=
             &format!("\n\n✓ {}", passed.iter().map(|[file, ..]| name(file)).collect::<Vec<_>>().join(", "));
     }
-    text.extend(failed.iter().map(|[file, _, why, _]| format!("\n\n✗ {}\n{why}", name(file))));
+    text.extend(failed.iter().map(|[file, result, why, _]| match result.as_str() {
+        "fail" => format!("\n\n✗ {}\n{why}", name(file)),
+        _ => format!("\n\n? {}\nNot graded. {why}", name(file)),
+    }));
     Ok(Graded {
         summary: format!("{} of {} passed “{exercise}”", grouped(passed.len()), grouped(marks.len())),
         text,

@@ -49,6 +49,8 @@ pub struct Files {
     sampler: Option<Sampler>,
     /// With the revision of the scene that it was first shown beside.
     notice: Option<(String, Option<u64>)>,
+    /// The shader files outside the preset's folder that the user has agreed to save.
+    writable_outside: Vec<PathBuf>,
     quitting: bool,
     reloader: Reloader,
 }
@@ -65,6 +67,7 @@ impl Files {
             form: None,
             sampler: None,
             notice: None,
+            writable_outside: Vec::new(),
             quitting: false,
             reloader: Reloader::default(),
         }
@@ -146,13 +149,17 @@ impl Files {
                 }
             }
             (Dialog::Waiting(task, _), Answer::Finished(result)) => self.finish(ctx, bench, &task, result),
-            (Dialog::Unsaved(_), Answer::Yes) => self.save(ctx, bench),
-            (Dialog::Unsaved(_), Answer::No) => {
+            (Dialog::Unsaved, Answer::Yes) => self.save(ctx, bench),
+            (Dialog::Unsaved | Dialog::Checkpoints, Answer::No) => {
                 if let Some(next) = self.after_saving.take() {
                     self.proceed(ctx, bench, next);
                 }
             }
-            (Dialog::Conflict(_) | Dialog::BothChanged(_), Answer::Yes) => {
+            (Dialog::SaveOutside(files), Answer::No) => {
+                self.writable_outside.extend(files);
+                self.save(ctx, bench);
+            }
+            (Dialog::Conflict(_) | Dialog::BothChanged(_) | Dialog::SaveOutside(_), Answer::Yes) => {
                 self.pick(ctx, bench, Purpose::Save)
             }
             (Dialog::BothChanged(parts), Answer::No) => {

@@ -52,7 +52,7 @@ pub enum Next {
 
 impl Files {
     pub fn may_close(&self, bench: &mut Workbench) -> bool {
-        self.quitting || !(self.is_writing() || bench.has_work_to_lose())
+        self.quitting || !(self.is_writing() || Self::question_before_leaving(bench).is_some())
     }
 
     /// Reads first, since what will not open is no reason to ask about unsaved edits.
@@ -68,13 +68,18 @@ impl Files {
     pub fn request(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
         if self.is_writing() {
             self.after_saving = Some(next);
-        } else if bench.has_work_to_lose() {
+        } else if let Some(question) = Self::question_before_leaving(bench) {
             self.after_saving = Some(next);
-            self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved(_)));
-            self.tell(Dialog::Unsaved(bench.document().name()));
+            self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved | Dialog::Checkpoints));
+            self.tell(question);
         } else {
             self.proceed(ctx, bench, next);
         }
+    }
+
+    fn question_before_leaving(bench: &mut Workbench) -> Option<Dialog> {
+        let has_checkpoints = bench.document().unsaved_checkpoints() > 0;
+        bench.has_work_to_lose().then_some(Dialog::Unsaved).or(has_checkpoints.then_some(Dialog::Checkpoints))
     }
 
     /// Takes up what had to wait for a save.
@@ -107,7 +112,7 @@ impl Files {
         };
         widgets::forget_typing(ctx);
         editor::forget(ctx);
-        (self.notice, self.reloader) = Default::default();
+        (self.notice, self.reloader, self.writable_outside) = Default::default();
         bench.replace(document, lesson);
     }
 
@@ -116,7 +121,7 @@ impl Files {
         self.dialogs.clear();
         let document;
         (document, bench.keeper) = orphan.restore();
-        (self.notice, self.reloader) = Default::default();
+        (self.notice, self.reloader, self.writable_outside) = Default::default();
         bench.replace_held(document);
         bench.view.clock.playing = false;
     }

@@ -1,6 +1,6 @@
 //! Save and Save As. A snapshot is written, so whatever is edited meanwhile stays an edit.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::Context;
 
@@ -14,9 +14,14 @@ pub(super) const FAILURE: &str = "Not saved";
 
 impl Files {
     pub fn save(&mut self, ctx: &Context, bench: &mut Workbench) {
-        match has_become_an_exercise(bench.document()) {
-            true => self.pick(ctx, bench, Purpose::Save),
-            false => self.save_in_place(ctx, bench, OnConflict::Refuse),
+        let mut outside = bench.document().edited_outside();
+        outside.retain(|file| !self.writable_outside.contains(file));
+        if has_become_an_exercise(bench.document()) {
+            self.pick(ctx, bench, Purpose::Save);
+        } else if !outside.is_empty() {
+            self.tell(Dialog::SaveOutside(outside));
+        } else {
+            self.save_in_place(ctx, bench, OnConflict::Refuse);
         }
     }
 
@@ -54,11 +59,16 @@ impl Files {
     }
 
     fn saved(&mut self, ctx: &Context, bench: &mut Workbench, receipt: Receipt, inside: &str) {
+        let mut written = receipt.files_written();
         match bench.change(|document| document.take_receipt(receipt)) {
             Ok(()) => {
-                self.remember(bench.document().path());
-                let saved = bench.document().path().map_or("the shader files".into(), Path::to_string_lossy);
-                self.note(format!("Saved {saved}{inside}"));
+                let path = bench.document().path();
+                self.remember(path);
+                written.retain(|file| Some(&**file) != path);
+                let shaders = (!written.is_empty()).then(|| super::names(&written));
+                let saved: Vec<String> =
+                    path.map(|path| path.display().to_string()).into_iter().chain(shaders).collect();
+                self.note(format!("Saved {}{inside}", saved.join(" and ")));
                 self.carry_on(ctx, bench);
             }
             Err(SaveError::NoPath) => self.pick(ctx, bench, Purpose::Save),

@@ -6,7 +6,7 @@ use egui::Context;
 
 use super::{Access, Files, Task, saving};
 use crate::{
-    course::judge,
+    course::{exercise, judge},
     document::{Document, Embedding, Progress, write_atomically},
     exchange::export::Language,
     gpu::Renderer,
@@ -32,7 +32,7 @@ impl Files {
             (document, Destination::SaveAs(path)) => document.embeddings(path),
             (document, _) => document.files_used(),
         };
-        match embeddings.iter().all(|embedding| embedding.is_allowed(&[])) {
+        match embeddings.iter().all(|embedding| embedding.outside.is_none()) {
             true => self.send(ctx, bench, destination, &embeddings),
             false => self.tell(Dialog::Embed(destination, embeddings)),
         }
@@ -75,13 +75,20 @@ impl Files {
                     progress.report("Drawing the goal", None).map_err(|error| error.to_string())?;
                     Ok(preset::write(&judge::strip(teachers.preset(), lab)?).into())
                 };
+                let start = exercise::start(bench.document().preset()).unwrap_or_default();
+                let remark = match exercise::unread_parts(&start).join(", ") {
+                    unread if unread.is_empty() => ", without the solution".to_owned(),
+                    unread => {
+                        format!(", without the solution. It holds {unread}, which the start does not read")
+                    }
+                };
                 self.run_with_renderer(
                     ctx,
                     bench,
                     packing("No copy was made"),
                     strip,
-                    |files, ctx, bench, text| {
-                        files.save_copy(ctx, bench, path, text, ", without the solution");
+                    move |files, ctx, bench, text| {
+                        files.save_copy(ctx, bench, path, text, &remark);
                     },
                 )
             }

@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         || marks.arrival.is_some_and(|place| {
             place.at.starts_with(&at)
                 || place.at == target_at
-                || ["clear", "samples"].map(|own| FieldPath::default().field(own)).contains(&place.at)
+                || ["clear", "size", "samples"].map(|own| FieldPath::default().field(own)).contains(&place.at)
         });
     ui.spacing_mut().button_padding.x = 5.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -127,6 +127,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         Cell::new("samples", 36.0)
             .at(&FieldPath::default().field("samples"), marks)
             .unsigned(ui, &mut desk.draft.samples);
+    });
+    widgets::line(ui, "size", CAPTION, |ui| {
+        let at = FieldPath::default().field("size");
+        Cell::new("picture size", CHOICE).at(&at, marks).left().size(ui, "the pane's", &mut desk.draft.size);
     });
     if toggled {
         button.scroll_to_me(Some(Align::Min));

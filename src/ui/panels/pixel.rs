@@ -41,9 +41,11 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 egui::StrokeKind::Inside,
             );
             ui.add_space(6.0);
-            ui.label(
-                RichText::new(format!("Pixel {x}, {y} is ({red}, {green}, {blue})")).font(theme::bold(13.0)),
-            );
+            let value = picked
+                .floats
+                .map_or(format!("({red}, {green}, {blue})"), |floats| shown_all(&floats.map(f64::from)));
+            let text = format!("Pixel {x}, {y} is {value}");
+            ui.add(Label::new(RichText::new(text).font(theme::bold(13.0))).truncate());
         });
         match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
             Some(report) => winner(ui, desk, report),

@@ -1,9 +1,12 @@
 //! The right end of the menu bar: starting and stopping, the choice of panes, and the checkpoints.
 
-use egui::{Button, Popup, PopupCloseBehavior, RichText, Ui};
+use egui::{Button, Popup, PopupCloseBehavior, RichText, ScrollArea, Ui};
 
 use super::Presenter;
 use crate::ui::{Workbench, command::Command, panels::Pane, theme::Palette, widgets};
+
+/// One for each digit key.
+const NUMBERED_CHECKPOINTS: usize = 9;
 
 /// Laid out from the right.
 pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -> Option<Command> {
@@ -25,12 +28,27 @@ pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -
     } else {
         button(ui, "Present", "Present", Command::Present);
     }
-    for index in (0..bench.document().history().checkpoints()).rev() {
+    let checkpoints = bench.document().history().checkpoints().len();
+    let later = (checkpoints > NUMBERED_CHECKPOINTS).then(|| later_checkpoints(ui, checkpoints)).flatten();
+    for index in (0..checkpoints.min(NUMBERED_CHECKPOINTS)).rev() {
         let number = (index + 1).to_string();
         button(ui, &number, &format!("Back to checkpoint {number}"), Command::Checkpoint(index));
     }
     ui.add_space(8.0);
-    chosen
+    chosen.or(later)
+}
+
+fn later_checkpoints(ui: &mut Ui, checkpoints: usize) -> Option<Command> {
+    let button = ui.add(Button::new("…").fill(Palette::of(ui).hover));
+    let menu = Popup::menu(widgets::name(&button, "Later checkpoints")).show(|ui| {
+        widgets::menu_style(ui, 150.0);
+        let list = |ui: &mut Ui| {
+            let is_clicked = |index: &usize| ui.button(format!("Checkpoint {}", index + 1)).clicked();
+            (NUMBERED_CHECKPOINTS..checkpoints).filter(is_clicked).last()
+        };
+        ScrollArea::vertical().show(ui, list).inner
+    });
+    menu?.inner.map(Command::Checkpoint)
 }
 
 fn panes_menu(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) {

@@ -119,8 +119,8 @@ impl Presenter {
         to_reveal.iter().for_each(|&pane| everyday.reveal(pane));
         let Some(talk) = &mut self.talk else { return everyday.show(ui, bench) };
 
-        if bench.document().history().checkpoints() == 0 {
-            bench.set_checkpoint();
+        if bench.document().history().checkpoints().is_empty() {
+            bench.set_checkpoint(true);
             ui.request_repaint();
         }
         let panes = self.staging.panes_with(bench.pointed_pane());

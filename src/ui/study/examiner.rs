@@ -7,7 +7,7 @@ use egui::{Align2, Context, TextureHandle, TextureOptions, mutex::Mutex};
 use crate::{
     course::{
         exercise,
-        judge::{Judge, Outcome, View},
+        judge::{Fault, Inputs, Judge, Outcome, View},
     },
     explain::Lab,
     gpu::Renderer,
@@ -30,6 +30,8 @@ pub struct Stills<T> {
     pub work: Option<[T; 2]>,
     /// Where the goal can lie over the work and hide the least.
     pub emptiest_corner: Align2,
+    /// Whether a fault's place holds for the live picture too.
+    pub is_fixed: bool,
 }
 
 type Exam = Result<(Vec<Outcome>, Stills<Picture>), String>;
@@ -68,6 +70,10 @@ impl Examiner {
         matches!(&self.outcomes, Some(Ok(outcomes)) if outcomes.iter().all(|outcome| outcome.fault.is_none()))
     }
 
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.outcomes.iter().flatten().flatten().filter_map(|outcome| outcome.fault.as_ref())
+    }
+
     pub fn notice_change(&mut self, stored: &Preset, shown: &Preset) {
         (self.is_stale, self.due, self.judging) = (stored.exercise.is_some(), None, None);
         self.solution = exercise::solved(stored).zip(exercise::start(stored)).map(|(solved, start)| {
@@ -75,6 +81,9 @@ impl Examiner {
             let mut solution = solved.scene();
             if start.camera.is_placed_as(&solution.camera) {
                 solution.camera.place_as(&shown.camera);
+            }
+            if let Some(exercise) = &stored.exercise {
+                Inputs::of(&start, &solution, &exercise.checks).follow(&mut solution, shown);
             }
             solution
         });
@@ -135,11 +144,13 @@ impl Examiner {
 
     fn accept(&mut self, ctx: &Context, exam: Exam) {
         let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
-        self.stills = exam.as_ref().ok().and_then(|(_, Stills { view, goal, work, emptiest_corner })| {
-            let work =
-                work.as_ref().and_then(|[own, difference]| Some([texture(own)?, texture(difference)?]));
-            Some(Stills { view: *view, goal: texture(goal)?, work, emptiest_corner: *emptiest_corner })
-        });
+        self.stills = exam.as_ref().ok().and_then(
+            |&(_, Stills { view, ref goal, ref work, emptiest_corner, is_fixed })| {
+                let work =
+                    work.as_ref().and_then(|[own, difference]| Some([texture(own)?, texture(difference)?]));
+                Some(Stills { view, goal: texture(goal)?, work, emptiest_corner, is_fixed })
+            },
+        );
         (self.outcomes, self.is_stale) = (Some(exam.map(|(outcomes, _)| outcomes)), false);
         ctx.request_repaint();
     }
@@ -161,6 +172,7 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Renderer) -> E
             let difference = own.difference();
             Stills {
                 view: own.view,
+                is_fixed: own.is_fixed,
                 emptiest_corner: emptiest_corner(&[&own.goal, &own.picture]),
                 goal: Arc::unwrap_or_clone(own.goal),
                 work: Some([own.picture, difference]),
@@ -173,6 +185,7 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Renderer) -> E
                 emptiest_corner: emptiest_corner(&[&goal]),
                 goal: Arc::unwrap_or_clone(goal),
                 work: None,
+                is_fixed: false,
             }
         }
     };

@@ -1,5 +1,7 @@
 //! The end of a frame: the picture, and what waits for it.
 
+use std::time::{Duration, Instant};
+
 use egui::Context;
 
 use super::Workbench;
@@ -8,11 +10,13 @@ use crate::{
     scene::{Moment, ProblemKind},
 };
 
+const REPLAY_TIME: Duration = Duration::from_millis(20);
+
 impl Workbench {
     /// Draws the picture and follows the clicked pixel, unless what there is still holds.
     pub(in crate::ui) fn end_frame(&mut self, ctx: &Context) {
         self.catch_up(ctx);
-        self.view.fed_back = self.plan.has_feedback().then(|| self.view.fed_back.flatten());
+        self.follow_feedback();
         self.follow_view(ctx);
         self.view.selection.end_frame(ctx);
         let uses = self.uses();
@@ -22,7 +26,8 @@ impl Workbench {
         if preview_ended || !self.view.to_reveal.is_empty() || is_playing {
             ctx.request_repaint();
         }
-        if let Some(moment) = self.view.moment().filter(|_| !self.view.held).map(|moment| uses.only(moment)) {
+        self.replay(ctx);
+        if let Some(moment) = self.wanted_moment() {
             self.draw(ctx, moment, is_playing);
             // A trace may have waited for the picture.
             self.follow_view(ctx);
@@ -34,6 +39,38 @@ impl Workbench {
             self.view.was_explained |= self.explainer.is_current();
         }
         self.renderer.get_mut().unbind();
+    }
+
+    fn wanted_moment(&self) -> Option<Moment> {
+        self.view.moment().filter(|_| !self.view.held).map(|moment| self.uses().only(moment))
+    }
+
+    fn follow_feedback(&mut self) {
+        let view = &mut self.view;
+        view.feedback = self.plan.has_feedback().then(|| view.feedback.take().unwrap_or_default());
+        let has_jumped = std::mem::take(&mut view.clock.has_jumped);
+        if let Some((feedback, size)) = view.feedback.as_mut().zip(view.picture_size) {
+            feedback.follow(&self.scene, &self.plan, size);
+            if has_jumped {
+                feedback.replay();
+                self.pacing.notice_edit();
+            }
+        }
+    }
+
+    /// Draws as many of the frames before a jump of the clock as fit into this frame of the window.
+    fn replay(&mut self, ctx: &Context) {
+        let start = Instant::now();
+        while self.view.is_replaying()
+            && start.elapsed() < REPLAY_TIME
+            && let Some(moment) = self.wanted_moment()
+        {
+            ctx.request_repaint();
+            self.draw(ctx, moment, false);
+            if self.pacing.is_drawing() {
+                break;
+            }
+        }
     }
 
     fn draw(&mut self, ctx: &Context, moment: Moment, is_playing: bool) {
@@ -54,7 +91,12 @@ impl Workbench {
             return;
         };
         self.picked = None;
-        self.view.fed_back = self.view.fed_back.map(|_| self.pacing.shown);
+        if let Some(feedback) = &mut self.view.feedback {
+            feedback.note_picture(
+                self.pacing.shown.filter(|shown| self.pacing.is_fresh && self.pacing.was_begun(*shown)),
+                self.view.clock.seconds,
+            );
+        }
         // A loop may end at one moment and not at another.
         self.plan.problems.retain(|old| old.kind != ProblemKind::EndlessLoop || problems.contains(old));
         for problem in problems {

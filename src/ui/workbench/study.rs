@@ -41,8 +41,9 @@ impl Workbench {
         self.document.is_edited() && !self.is_in_journal()
     }
 
-    fn is_in_journal(&self) -> bool {
-        matches!(self.lesson(), Some(Lesson::BuiltIn(_))) && self.journal.can_keep(&self.document)
+    fn is_in_journal(&mut self) -> bool {
+        let built_in = self.view.study.lesson.as_ref().filter(|lesson| matches!(lesson, Lesson::BuiltIn(_)));
+        built_in.is_some_and(|lesson| self.journal.can_keep(lesson, &self.document))
     }
 
     /// Has the edits written to wherever they would come back from after a crash.
@@ -236,8 +237,8 @@ impl Workbench {
         }
     }
 
-    pub(in crate::ui) fn set_checkpoint(&mut self) {
-        self.document.set_checkpoint(self.view.study.page.step());
+    pub(in crate::ui) fn set_checkpoint(&mut self, is_automatic: bool) {
+        self.document.set_checkpoint(self.view.study.page.step(), is_automatic);
     }
 
     /// It is an edit, so Undo brings back what went wrong.

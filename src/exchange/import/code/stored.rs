@@ -57,7 +57,14 @@ impl Heap {
     }
 
     pub fn size(&self, value: &Value) -> Option<usize> {
-        Some(self.stored(value).ok()?.bytes)
+        self.measuring(|| Some(self.stored(value).ok()?.bytes))
+    }
+
+    /// Taking a value's size uses none of its numbers.
+    pub(super) fn measuring<T>(&self, measure: impl FnOnce() -> T) -> T {
+        let (before, result) = (self.unset_matrix_read.get(), measure());
+        self.unset_matrix_read.set(before);
+        result
     }
 
     /// The bytes in front of a record's field.
@@ -67,7 +74,7 @@ impl Heap {
         for (index, item) in list.items.iter().enumerate().take(position + 1) {
             stored.align(self.alignment_within(list.shape, item));
             if index < position {
-                self.store(item, 1, &mut stored).ok()?;
+                self.measuring(|| self.store(item, 1, &mut stored)).ok()?;
             }
         }
         Some(stored.bytes)
@@ -84,6 +91,7 @@ impl Heap {
         };
         self.spend(list.items.len()).ok_or(Value::Null)?;
         stored.doubt = stored.doubt.or(list.doubt);
+        self.unset_matrix_read.set(self.unset_matrix_read.get().or(list.unset_at));
         for item in &list.items {
             match (list.shape, item) {
                 (Shape::Bytes, Value::Null) => continue,

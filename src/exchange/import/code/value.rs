@@ -2,7 +2,7 @@
 
 use std::{cell::Cell, rc::Rc};
 
-use super::Span;
+use super::{Language, Source, Span};
 use crate::preset::Component;
 
 pub type Name = Rc<str>;
@@ -90,6 +90,10 @@ pub struct List {
     pub doubt: Option<Span>,
     /// The list that it is a copy of a part of, where the program has the part itself, and what took it.
     pub whole: Option<(usize, Span)>,
+    /// For a GLM matrix that was made with no value: where.
+    pub unset_at: Option<Span>,
+    /// For a Java buffer whose position is past its numbers: the `put` that left it there.
+    pub unflipped_at: Option<Span>,
 }
 
 /// Values refer to lists by their indices, so that they can be shared, and even hold themselves.
@@ -100,6 +104,8 @@ pub struct Heap {
     fuel: Cell<usize>,
     /// The guessed branch or loop that is being followed.
     pub(super) doubt: Option<Span>,
+    /// The first [`List::unset_at`] whose numbers were used.
+    pub unset_matrix_read: Cell<Option<Span>>,
 }
 
 impl Number {
@@ -234,7 +240,13 @@ impl List {
 
 impl Heap {
     pub(super) fn new(fuel: usize) -> Self {
-        Self { lists: Vec::new(), cells: Vec::new(), fuel: Cell::new(fuel), doubt: None }
+        Self {
+            lists: Vec::new(),
+            cells: Vec::new(),
+            fuel: Cell::new(fuel),
+            doubt: None,
+            unset_matrix_read: Cell::new(None),
+        }
     }
 
     /// `None` once there is not that much left, and from then on.
@@ -278,6 +290,15 @@ impl Heap {
     pub fn items(&self, value: &Value) -> Option<Vec<Value>> {
         let items = &self.list(value)?.items;
         self.spend(items.len()).map(|()| items.clone())
+    }
+
+    /// Marks a matrix of GLM's that is made with no value.
+    pub(super) fn leave_unset(&mut self, value: &Value, source: &Source, at: Span) {
+        let is_glm = source.language(at) == Language::C
+            && (source.text.contains("glm::") || source.text.contains("namespace glm"));
+        if let Some(list) = value.list().filter(|&list| is_glm && self.lists[list].shape == Shape::Matrix) {
+            self.lists[list].unset_at = Some(at);
+        }
     }
 
     pub fn vector(&mut self, numbers: impl IntoIterator<Item = f64>) -> Value {

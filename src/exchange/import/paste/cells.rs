@@ -8,6 +8,8 @@ use crate::{preset::Real, scene::counted, vertex::parse_number};
 /// Sums are worked out one by one, which is slow, and no real table has this many.
 const MOST_SUMS: usize = 100_000;
 const MOST_SUM_BYTES: usize = 100;
+/// From here on, a 32-bit float has no thousandths.
+const FAR: f64 = 16_384.0;
 /// Lines of headings, and cells in one.
 const MOST_HEADINGS: usize = 64;
 
@@ -28,7 +30,7 @@ struct Line<'t> {
 pub fn read(text: &str) -> Result<PastedNumbers, PasteError> {
     let lines = lines(text);
     let mut table = Table { separator: separator(&lines), ..Table::new(text.len()) };
-    table.labels = table.label_columns(&lines);
+    table.learn_shape(&lines);
     for line in &lines {
         table.row(line).map_err(|cause| PasteError::new(line.number, cause))?;
     }
@@ -67,20 +69,22 @@ fn separator(lines: &[Line<'_>]) -> Separator {
     match ['\t', ';'].into_iter().find(|mark| parts(*mark)) {
         Some(mark) => Separator::Cell(mark),
         None if rows.iter().any(|row| row.contains('"')) => Separator::Cell(','),
-        None if rows.first().is_some_and(|row| has_spaced_name(lines, row)) => Separator::Cell(','),
+        None if rows.first().is_some_and(|last| has_spaced_name(lines, last)) => Separator::Cell(','),
         None => Separator::Any,
     }
 }
 
 /// Whether a heading shows that the `Point 1` of `Point 1,0,0` is one cell.
-fn has_spaced_name(lines: &[Line<'_>], row: &str) -> bool {
+fn has_spaced_name(lines: &[Line<'_>], last_row: &str) -> bool {
     let commas = |code: &str| code.matches(',').count();
     let is_heading = |line: &Line<'_>| {
-        commas(line.code) == commas(row) && line.code.split_terminator(',').all(|cell| is_word(cell.trim()))
+        commas(line.code) == commas(last_row)
+            && line.code.split_terminator(',').all(|cell| is_label(cell.trim()))
     };
-    row.contains(',')
-        && row.split(',').map(str::trim).any(|cell| cell.contains(' ') && is_word(cell))
-        && lines.iter().take(MOST_HEADINGS).any(is_heading)
+    let has_one =
+        |line: &Line<'_>| line.code.split(',').map(str::trim).any(|cell| cell.contains(' ') && is_name(cell));
+    let heading = lines.iter().take(MOST_HEADINGS).position(is_heading).filter(|_| last_row.contains(','));
+    heading.is_some_and(|heading| lines[heading..].iter().any(has_one))
 }
 
 fn is_several(cell: &str) -> bool {
@@ -98,6 +102,8 @@ struct Table {
     headings: Vec<Vec<String>>,
     /// The columns that hold names or notes.
     labels: Vec<usize>,
+    /// How many cells the last row has, names included.
+    cells_in_a_row: Option<usize>,
     sums: usize,
     /// The first cells that tell what a comma and a point mean here, and the first that could be either.
     decimal_comma: Option<String>,
@@ -117,6 +123,7 @@ impl Table {
             empty_ends: None,
             headings,
             labels: Vec::new(),
+            cells_in_a_row: None,
             sums: 0,
             decimal_comma: None,
             decimal_point: None,
@@ -164,26 +171,54 @@ impl Table {
         [code.trim_start_matches("\"\"").starts_with(mark), code.ends_with(mark)]
     }
 
-    /// Those that have words where the last two rows of numbers have, as the first of `A, 0, 1` does.
-    fn label_columns(&self, lines: &[Line<'_>]) -> Vec<usize> {
+    /// The last rows show what a row of numbers looks like: how many it has, and where its names stand, as the
+    /// first cell of `A, 0, 1` does.
+    fn learn_shape(&mut self, lines: &[Line<'_>]) {
         let rows = lines.iter().rev().map(|line| self.cells(line.code));
-        let mut rows =
-            rows.filter(|cells| cells.iter().any(|cell| parse_number(&cell.replace(',', ".")).is_some()));
-        let Some((last, before)) = rows.next().zip(rows.next()) else { return Vec::new() };
+        let mut rows = rows.filter(|cells| cells.iter().any(|cell| is_plain_number(cell)));
+        let Some((last, before)) = rows.next().zip(rows.next()) else { return };
+        let (last, before) = (self.with_whole_names(last), self.with_whole_names(before));
         let columns = last.iter().zip(&before).take(MOST_HEADINGS).enumerate();
-        columns.filter(|(_, (a, b))| is_word(a) && is_word(b)).map(|(column, _)| column).collect()
+        self.labels = columns
+            .filter(|(_, (a, b))| is_label(a) && is_label(b) && (is_name(a) || is_name(b)))
+            .map(|(column, _)| column)
+            .collect();
+        self.cells_in_a_row = Some(last.len());
     }
 
-    /// A title may have a number in it, as `Lab 3` has. A row with one slip has more numbers than words.
+    /// Between bare spaces, words that follow one another are one name.
+    fn with_whole_names<'t>(&self, mut cells: Vec<Cow<'t, str>>) -> Vec<Cow<'t, str>> {
+        cells.dedup_by(|next, name| {
+            let goes_on = self.separator == Separator::Any && is_name(name) && is_name(next);
+            if goes_on {
+                *name = format!("{name} {next}").into();
+            }
+            goes_on
+        });
+        cells
+    }
+
+    /// A line that has numbers wherever the last rows have is one of the rows. Else a title may have a number in
+    /// it, as `Lab 3` has, while a row with one slip has more numbers than words.
     fn is_heading(&self, cells: &[Cow<'_, str>]) -> bool {
         let cells = &cells[..cells.len().min(MOST_HEADINGS)];
-        let has_digits = |cell: &Cow<'_, str>| cell.contains(|c: char| c.is_ascii_digit());
-        let is_label = |cell: &Cow<'_, str>| is_word(cell) || (!has_digits(cell) && constant(cell).is_none());
-        let (words, starts_with_word) = (
-            cells.iter().filter(|cell| is_label(cell)).count(),
-            is_word(&cells[0]) && !has_digits(&cells[0]),
-        );
+        let whole = self.with_whole_names(cells.to_vec());
+        let is_in_place =
+            |(column, cell): (usize, &Cow<'_, str>)| self.labels.contains(&column) || is_plain_number(cell);
+        if self.cells_in_a_row == Some(whole.len()) && whole.iter().enumerate().all(is_in_place) {
+            return false;
+        }
+        let has_name = cells.iter().any(|cell| is_name(cell));
+        let words = cells.iter().filter(|cell| (has_name && is_label(cell)) || is_sign(cell)).count();
+        let starts_with_word = is_name(&cells[0]) && !cells[0].contains(|c: char| c.is_ascii_digit());
         words == cells.len() || (starts_with_word && words > self.labels.len() && words * 2 >= cells.len())
+    }
+
+    /// pandas writes `,0,1,2` above columns that have no names.
+    fn numbers_its_columns(&self, code: &str, cells: &[Cow<'_, str>]) -> bool {
+        self.empty_ends(code)[0]
+            && self.cells_in_a_row == Some(cells.len() + 1)
+            && cells.iter().enumerate().all(|(column, cell)| *cell == column.to_string())
     }
 
     fn row(&mut self, line: &Line<'_>) -> Result<(), String> {
@@ -191,11 +226,18 @@ impl Table {
         let is_heading = self.width.is_none()
             && !cells.is_empty()
             && self.headings.len() < MOST_HEADINGS
-            && self.is_heading(&cells);
+            && (self.is_heading(&cells) || self.numbers_its_columns(line.code, &cells));
         let is_blank = cells.is_empty();
         let mut labels = Vec::new();
+        if !is_heading && !self.labels.is_empty() {
+            cells = self.with_whole_names(cells);
+        }
+        // In a full row, whatever stands among the names is one, be it `101` or `Nan`.
+        let is_full = self.cells_in_a_row == Some(cells.len());
         for &column in self.labels.iter().rev() {
-            labels.extend(cells.get(column).is_some_and(|cell| is_word(cell)).then(|| cells.remove(column)));
+            labels.extend(
+                cells.get(column).is_some_and(|cell| is_full || is_name(cell)).then(|| cells.remove(column)),
+            );
         }
         let text = &mut self.pasted.text;
         text.push('\n');
@@ -224,7 +266,7 @@ impl Table {
         Ok(())
     }
 
-    /// A table with a heading, or from a spreadsheet, has as many numbers in each row as in its first.
+    /// A table with a heading or names, or from a spreadsheet, has as many numbers in each row as in its first.
     fn check_row(&mut self, code: &str, count: usize) -> Result<(), String> {
         let is_tight = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b',', b'0'..=b'9']);
         let is_spaced = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b' ', b'0'..=b'9' | b'-' | b' ']);
@@ -252,7 +294,9 @@ impl Table {
             return Err(format!("its {} cell is empty", if starts_empty { "first" } else { "last" }));
         }
         let first = *self.width.get_or_insert(count);
-        match (self.separator != Separator::Any || !self.headings.is_empty()) && count != first {
+        let is_regular =
+            self.separator != Separator::Any || !self.headings.is_empty() || !self.labels.is_empty();
+        match is_regular && count != first {
             true => Err(format!("this row has {}, and the first has {first}", counted(count, "number"))),
             false => Ok(()),
         }
@@ -293,7 +337,10 @@ impl Table {
         } else {
             cell.replace(',', ".").replace('−', "-").into()
         };
-        if parse_number(&word).is_some() {
+        if let Some(value) = parse_number(&word) {
+            if value.abs() > FAR && (f64::from(value as f32) - value).abs() > 1e-3 {
+                self.pasted.too_precise.get_or_insert_with(|| cell.to_owned());
+            }
             return Ok(word);
         }
         if ['-', '/'].iter().any(|&mark| word.split(mark).filter(|part| is_digits(part)).count() >= 3) {
@@ -340,9 +387,25 @@ impl Table {
     }
 }
 
-/// Whether it is a name, and no number or sum.
-fn is_word(cell: &str) -> bool {
-    cell.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && parse_number(cell).is_none()
-        && (cell.len() > MOST_SUM_BYTES || constant(cell).is_none())
+fn is_plain_number(cell: &str) -> bool {
+    parse_number(&cell.replace(',', ".")).is_some()
+}
+
+/// Whether it has letters and is no number or sum, as `New York`, `Points:0` and `3rd` are.
+fn is_name(cell: &str) -> bool {
+    let is_letter = |c: char| c.is_alphabetic() || matches!(c, '_' | char::REPLACEMENT_CHARACTER);
+    let is_mistyped_number =
+        || !cell.starts_with(is_letter) && cell.chars().filter(|&c| is_letter(c)).count() < 2;
+    let is_sum = || cell.len() <= MOST_SUM_BYTES && constant(cell).is_some();
+    cell.contains(is_letter) && !is_plain_number(cell) && !is_mistyped_number() && !is_sum()
+}
+
+/// A name, or what only looks like a number: a column of names may have `E`, `Pi` or `Nan` in it.
+fn is_label(cell: &str) -> bool {
+    is_name(cell) || (!cell.is_empty() && cell.chars().all(char::is_alphabetic))
+}
+
+/// Such as `%` or `-` in a heading.
+fn is_sign(cell: &str) -> bool {
+    !cell.contains(|c: char| c.is_ascii_digit()) && constant(cell).is_none()
 }

@@ -51,6 +51,10 @@ impl World for Handed {
 
 /// The value of one sum, such as `sqrt(3)/2`.
 pub fn constant(text: &str) -> Option<f64> {
+    // `Points:0` and `x=1` would pass for items with a key.
+    if text.contains([':', '=']) {
+        return None;
+    }
     let mut source = Source::default();
     let whole = source.add(text, Language::JavaScript);
     let tree = Parsers::new(&source).fragment(whole);
@@ -117,6 +121,7 @@ impl Reading<'_> {
             remarks.push("The type is f64, as it is in numpy unless `dtype` says float32.".to_owned());
         }
         Ok(PastedNumbers {
+            too_precise: None,
             text: stored.text(self.source, None),
             count: stored.numbers.len(),
             types,

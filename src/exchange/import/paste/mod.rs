@@ -24,6 +24,8 @@ pub struct PastedNumbers {
     pub types: Option<Vec<Component>>,
     /// The names in a table's heading.
     pub columns: Vec<String>,
+    /// The first cell that a 32-bit float would round by more than a thousandth, as it does a survey's.
+    pub too_precise: Option<String>,
     /// What was read in a way that might not be expected.
     pub remarks: Vec<String>,
 }

@@ -8,7 +8,7 @@ use std::{
 
 use super::page::{self, Element};
 use crate::{
-    document::TextFile,
+    document::{TextFile, same_file},
     exchange::import::{
         Input, Kind,
         code::{Language, Page, Source, Span, Token, TokenKind, among, hints, tokens, unquoted},
@@ -196,6 +196,18 @@ impl Files {
         let tails = (0..steps.len().min(8)).map(|first| folder.join(steps[first..].join("/")));
         let above = folder.ancestors().skip(1).take(MOST_LEVELS_UP).map(|above| above.join(steps.join("/")));
         tails.chain(above).find(|path| path.is_file())
+    }
+
+    /// Whether the program itself would open this file by that name: from its own folder, or unless it is a page,
+    /// from a project's root above that.
+    pub fn leads_to(&self, name: &str, file: &Path) -> bool {
+        let is_rooted = self.source.page.is_none() || name.starts_with('/');
+        let name = name.replace('\\', "/");
+        let name = if self.source.page.is_some() { name.trim_start_matches('/') } else { &name };
+        let folders = self.folder.iter().flat_map(|folder| folder.ancestors());
+        folders
+            .take(if is_rooted { 1 + MOST_LEVELS_UP } else { 1 })
+            .any(|folder| same_file(&folder.join(name), file))
     }
 
     /// The shader files that were given, or else those in the program's folder.

@@ -11,8 +11,9 @@ mod page;
 use self::{files::Files, gl::Gl};
 use super::{
     Import, ImportError, Input,
-    code::{Follower, Node, Parsers, with_deep_stack},
+    code::{Follower, Node, Parsers, Span, with_deep_stack},
 };
+use crate::preset::Aspect;
 
 /// For a page that leaves its canvas's size to the browser.
 const USUAL_SIZE: [u32; 2] = [512, 512];
@@ -27,9 +28,11 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
         // What comes out otherwise in a window of another size depends on that size.
         let resized = gl.window.is_size_assumed().then(|| follow(&files, &trees, OTHER_SIZE));
         for at in parsers.unclosed.into_iter().take(1) {
-            gl.left_out(at, "the end of what this bracket opens, since it is never closed");
+            gl.gaps.may_miss_calls = true;
+            gl.left_out(Aspect::Vertices, at, "the end of what this bracket opens, since it is never closed");
         }
         gl.check_commas(&parsers.lost_commas);
+        gl.note_unreached();
         gl.check_page();
         import.borrowed.extend(files.inputs.iter().filter_map(|input| files.outside(input.path.as_ref()?)));
         assemble::preset(gl, resized.as_ref(), import)
@@ -40,8 +43,22 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
 fn follow<'f>(files: &'f Files, trees: &[Node], size: [u32; 2]) -> Gl<'f> {
     let mut follower = Follower::new(&files.source, Gl::new(files, size));
     follower.program(trees);
-    let Follower { world: mut gl, remarks, exhausted, slips, reordered, knows_order, .. } = follower;
-    remarks.into_iter().for_each(|(at, text)| gl.left_out(at, text));
+    let Follower {
+        world: mut gl, heap, remarks, exhausted, slips, reordered, knows_order, has_skipped, ..
+    } = follower;
+    gl.gaps.may_miss_calls |= has_skipped || !knows_order || !remarks.is_empty();
+    remarks.into_iter().for_each(|(at, text)| gl.left_out(Aspect::Vertices, at, text));
+    if !knows_order && slips.is_empty() && gl.window.is_made {
+        let text = "an order for the functions that nothing in the source calls";
+        gl.assumed(Aspect::State, Span::default(), text);
+    }
+    if let Some(at) =
+        heap.unset_matrix_read.get().filter(|_| !files.source.text.contains("GLM_FORCE_CTOR_INIT"))
+    {
+        let text = "the identity for a matrix that is given no value. Since GLM 0.9.9 it has none, so write `glm::mat4(1.0f)`";
+        gl.assumed(Aspect::Values, at, text);
+    }
+    gl.window.note_canvas_size(&heap);
     gl.finish(exhausted);
     if gl.window.is_made {
         slips.into_iter().for_each(|slip| gl.mistake(slip.at, slip.cause, slip.detail));

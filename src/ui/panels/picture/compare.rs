@@ -72,15 +72,23 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
     let (Some(way), Some(goal)) = (way(desk), live.or(stills.map(|stills| &stills.goal))) else { return };
     let when = stills.filter(|_| live.is_none() || way == Comparison::Difference).map(|stills| stills.view);
     let when = when.map_or(String::new(), |view| {
-        let time = if view.seconds == 0.0 { String::new() } else { format!(" at {} s", view.seconds) };
-        time + if view.orbit == [0.0; 2] { "" } else { " from another side" }
+        let time =
+            if view.seconds == 0.0 { String::new() } else { format!(" at {} s", view.shown_seconds()) };
+        let side = if view.orbit == [0.0; 2] { "" } else { " from another side" };
+        format!("{time}{side}{}", if view.sample == 0 { "" } else { " with other inputs" })
     });
     if let Some([work, difference]) = stills.and_then(|own| own.work.as_ref()).filter(|_| shows_still(desk)) {
         let is_difference = way == Comparison::Difference;
         own = image(ui, if is_difference { difference } else { work }, own_room(desk, whole));
+        mark_fault(ui, desk, own);
         if is_difference {
             return tag(ui, own, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
         }
+    } else if stills.is_some_and(|stills| stills.is_fixed)
+        && desk.view.outside.is_none()
+        && desk.view.target.is_none()
+    {
+        mark_fault(ui, desk, own);
     }
     let place = match way {
         Comparison::Corner | Comparison::Difference => {
@@ -96,6 +104,19 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
     tag(ui, place, Align2::RIGHT_TOP, &format!("Goal{when}"));
     let response = ui.interact(place, ui.scope_id().with("goal"), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "The goal"));
+}
+
+/// A ring round the place that the verdict speaks of.
+fn mark_fault(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
+    let place = desk.examiner.faults().find_map(|fault| fault.place);
+    let Some([x, y]) = place.filter(|_| desk.examiner.is_current()) else { return };
+    let (middle, radius) = (picture.center() + vec2(x, -y) * picture.size() / 2.0, 13.0);
+    let painter = ui.painter_at(picture);
+    painter.circle_stroke(middle, radius - 1.0, (4.0, Color32::from_black_alpha(160)));
+    painter.circle_stroke(middle, radius, (2.0, Palette::over_picture().warning));
+    let response =
+        ui.interact(Rect::from_pos(middle).expand(radius), ui.scope_id().with("fault"), Sense::hover());
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Where it differs from the goal"));
 }
 
 /// Gives its place, with a strip for its name along the top.

@@ -78,7 +78,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
     let whole = compare::bar(ui, desk, room);
     let own = compare::own_room(desk, whole);
-    let size = desk.view.projector_size.unwrap_or_else(|| pixels(ui, own));
+    let size = desk.draft.fixed_size().or(desk.view.projector_size).unwrap_or_else(|| pixels(ui, own));
     let rect = fitted(ui, own, size);
     desk.view.picture_size = Some(size);
     step::bar(ui, desk, bar);
@@ -128,9 +128,13 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         banner(ui, rect, text, Palette::of(ui).accent);
     } else if let Some(text) = caveat(desk).filter(|_| !desk.plan.is_uncompiled()) {
         banner(ui, rect, &text, Palette::of(ui).error);
-    } else if let Some(text) = desk.pacing.notice() {
+    } else if let Some(text) = replay_notice(desk).or_else(|| desk.pacing.notice()) {
         banner(ui, rect, &text, Palette::of(ui).accent);
     }
+}
+
+fn replay_notice(desk: &Desk<'_>) -> Option<String> {
+    desk.view.feedback.as_ref()?.notice(desk.view.clock.seconds)
 }
 
 /// One pixel of the picture is one pixel of the screen, at any scale.

@@ -63,12 +63,7 @@ pub fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
     widgets::line(ui, "format", CAPTION, |ui| {
         cell("target format", "format", CHOICE).choice(ui, format);
-        let typed = size.map_or("picture's size".to_owned(), |[width, height]| format!("{width} × {height}"));
-        *size = cell("target size", "size", ui.available_width())
-            .left()
-            .edit(ui, &typed, None, parse_size)
-            .1
-            .unwrap_or(*size);
+        cell("target size", "size", ui.available_width()).left().size(ui, "picture's size", size);
     });
     sampling(ui, &at, marks, (min_filter, mag_filter), [wrap_s, wrap_t]);
     widgets::line(ui, "mipmaps", CAPTION, |ui| {
@@ -165,19 +160,5 @@ fn sampling(
 fn text(ui: &mut Ui, cell: Cell<'_>, path: &mut String) {
     if let (_, Some(new)) = cell.left().edit(ui, path, None, |new| Ok(new.trim().to_owned())) {
         *path = new;
-    }
-}
-
-/// `256 × 128`, `256` for a square, or anything without a number for the picture's size.
-fn parse_size(text: &str) -> Result<Option<[u32; 2]>, String> {
-    let numbers: Result<Vec<u32>, _> =
-        text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty()).map(str::parse).collect();
-    match numbers.as_deref() {
-        Ok([]) => Ok(None),
-        Ok(&[side]) => Ok(Some([side; 2])),
-        Ok(&[width, height]) => Ok(Some([width, height])),
-        _ => {
-            Err("Type a width and a height, such as 256 x 128, or nothing for the picture's size".to_owned())
-        }
     }
 }

@@ -125,6 +125,23 @@ impl<'a> Cell<'a> {
         response
     }
 
+    /// A size in pixels: `256 × 128`, `256` for a square, or no number for what `unset` describes.
+    pub fn size(self, ui: &mut Ui, unset: &str, value: &mut Option<[u32; 2]>) -> Response {
+        let parse = |text: &str| {
+            let words = text.split(|c: char| !c.is_ascii_digit()).filter(|word| !word.is_empty());
+            match words.map(str::parse).collect::<Result<Vec<u32>, _>>().as_deref() {
+                Ok([]) => Ok(None),
+                Ok(&[side]) => Ok(Some([side; 2])),
+                Ok(&[width, height]) => Ok(Some([width, height])),
+                _ => Err("Type a width and a height, such as 256 x 128, or nothing".to_owned()),
+            }
+        };
+        let text = value.map_or(unset.to_owned(), |[width, height]| format!("{width} × {height}"));
+        let (response, new) = self.edit(ui, &text, None, parse);
+        *value = new.unwrap_or(*value);
+        response
+    }
+
     /// A cell that cannot be changed. A number that is too long loses decimals.
     pub fn fixed(self, ui: &mut Ui, word: &str) -> Response {
         let (id, rect) = self.place(ui);

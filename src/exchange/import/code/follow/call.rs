@@ -299,6 +299,9 @@ impl<'t, W: World> Follower<'t, W> {
             return outcome;
         }
         let known = library::call(&mut self.heap, &call).or_else(|| self.world.call(&call, &mut self.heap));
+        if let Some(made) = known.as_ref().filter(|_| call.arguments.is_empty() && grid(&name).is_some()) {
+            self.heap.leave_unset(made, source, at);
+        }
         Ok(known.unwrap_or_else(|| self.unfollowed(&call)))
     }
 

@@ -183,7 +183,11 @@ impl<'t, W: World> Follower<'t, W> {
     pub(super) fn zero(&mut self, of: &'t Type, at: Span) -> Outcome {
         self.deeper(at, |this| match this.form(of, at) {
             Form::Scalar(_) => this.convert(Value::count(0), of, at),
-            Form::Grid(grid) => Ok(this.heap.grid(grid, &[]).unwrap_or(Value::Null)),
+            Form::Grid(grid) => {
+                let value = this.heap.grid(grid, &[]).unwrap_or(Value::Null);
+                this.heap.leave_unset(&value, this.source, at);
+                Ok(value)
+            }
             Form::Class(class) if this.language(at) != Language::Java => {
                 this.instance(&class, List::default(), at)
             }

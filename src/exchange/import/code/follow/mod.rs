@@ -94,7 +94,7 @@ pub struct Follower<'t, W> {
     scripts: Vec<Span>,
     strangers: Vec<Stranger>,
     /// Whether it has come to code that could not be read.
-    has_skipped: bool,
+    pub has_skipped: bool,
     scopes: Vec<Scope<'t>>,
     scope: usize,
     /// Scopes from here on are held by no closure, and can go when they end.

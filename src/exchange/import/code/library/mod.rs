@@ -10,7 +10,7 @@ mod text;
 pub use math::{arithmetic, constant};
 pub use numpy::Pick;
 
-use super::{Call, Heap, List, Shape, Value, among, stored::MOST_NESTING};
+use super::{Call, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
 
 /// Methods and functions that hand back what they are given, in another wrapping.
 const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut asptr asmutptr asslice cast data cstr asstr tostring \
@@ -19,6 +19,14 @@ const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut
     ascontiguousarray order get ctypes dataas";
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
+    if let (Language::Java, Some(&Value::List(buffer))) = (call.language(), call.receiver) {
+        let unflipped_at = &mut heap.lists[buffer].unflipped_at;
+        match (call.plain, call.arguments) {
+            ("put", [_]) => *unflipped_at = Some(call.at),
+            ("flip" | "rewind" | "position" | "clear" | "reset", _) => *unflipped_at = None,
+            _ => {}
+        }
+    }
     // An argument such as `start=1` changes the result.
     let is_usual = call.keys().iter().all(|key| among(key, "dtype order"));
     numpy::call(heap, call)

@@ -7,7 +7,7 @@ use crate::{
         program::gl::arrays::{Feed, Slot},
     },
     glsl::{Declaration, input_locations},
-    preset::{Attribute, FieldPath},
+    preset::{Aspect, Attribute, FieldPath},
     vertex::Pointer,
 };
 
@@ -52,7 +52,11 @@ impl Assembly<'_, '_> {
                         inputs.iter().map(|(input, _)| input.name.as_str()).filter(is_free).collect();
                     let name = likeliest(variable, &names).unwrap_or(variable);
                     if vertex.is_some() {
-                        self.gl.added(at, format!("`{name}` as the input that `{variable}` stands for"));
+                        self.gl.assumed(
+                            Aspect::Vertices,
+                            at,
+                            format!("`{name}` as the input that `{variable}` stands for"),
+                        );
                     }
                     attribute.name = Some(name.to_owned());
                 }
@@ -61,6 +65,20 @@ impl Assembly<'_, '_> {
             attribute.buffer = feed.buffer.map(|id| self.buffer(series, id, row_bytes)).unwrap_or_default();
             self.came_from(FieldPath::draw(draw).attribute(attributes.len()), at);
             attributes.push(attribute);
+        }
+        for (input, _) in &inputs {
+            let feeds = |attribute: &Attribute| {
+                attribute.name.as_ref() == Some(&input.name)
+                    && attribute.enabled
+                    && !attribute.buffer.is_empty()
+            };
+            if !attributes.iter().any(feeds) {
+                self.may_be_missed(
+                    Aspect::Vertices,
+                    recorded.at,
+                    &format!("the pointer for `{}`", input.name),
+                );
+            }
         }
         attributes
     }

@@ -4,7 +4,10 @@ use super::draws;
 use crate::{
     exchange::import::{
         code::Span,
-        program::gl::{buffers::Content, uniforms::Given},
+        program::gl::{
+            buffers::{Content, Upload},
+            uniforms::Given,
+        },
     },
     glsl::{Declaration, Scalar},
     preset::Component,
@@ -13,26 +16,27 @@ use crate::{
 /// The most that OpenGL promises a block.
 const MOST_BYTES: usize = 16 << 10;
 
-pub fn members(declared: &[Declaration], draw: &draws::Draw) -> Vec<(String, Given)> {
-    let mut found = Vec::new();
-    for block in declared.iter().filter(|own| own.is_block) {
-        let binding = draw.program.blocks.get(&block.type_name).unwrap_or(&0);
-        let Some(upload) = draw.blocks.get(binding).and_then(|buffer| draw.contents.get(buffer)) else {
-            continue;
-        };
-        let Content::Numbers(stored) = &upload.content else { continue };
-        let mut reader = Reader { bytes: Vec::new(), offset: 0, at: upload.at, found: &mut found };
-        stored
-            .numbers
-            .iter()
-            .take(MOST_BYTES)
-            .for_each(|own| own.component().encode(own.value, &mut reader.bytes));
-        reader.members(
-            &block.members,
-            &if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) },
-        );
-    }
-    found
+/// Adds those that the buffer holds to `found`. The error says why that is not all of them.
+pub fn members(
+    block: &Declaration,
+    draw: &draws::Draw,
+    found: &mut Vec<(String, Given)>,
+) -> Result<(), &'static str> {
+    let binding = draw.program.blocks.get(&block.type_name).unwrap_or(&0);
+    let upload = draw.blocks.get(binding).and_then(|buffer| draw.contents.get(buffer));
+    let Some(Upload { content: Content::Numbers(stored), at }) = upload.map(|upload| &**upload) else {
+        return Err("whose buffer could not be followed");
+    };
+    let mut reader = Reader { bytes: Vec::new(), offset: 0, at: *at, found };
+    stored
+        .numbers
+        .iter()
+        .take(MOST_BYTES)
+        .for_each(|own| own.component().encode(own.value, &mut reader.bytes));
+    let prefix = if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) };
+    reader
+        .members(&block.members, &prefix)
+        .ok_or("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")
 }
 
 struct Reader<'f> {

@@ -13,7 +13,7 @@ use crate::{
             buffers::{Content, Raw, Upload},
         },
     },
-    preset::{Buffer, Data, FieldPath, FileKind, IndexType, Indices, free_name, limits},
+    preset::{Aspect, Buffer, Data, FieldPath, FileKind, IndexType, Indices, free_name, limits},
 };
 
 impl Assembly<'_, '_> {
@@ -27,7 +27,7 @@ impl Assembly<'_, '_> {
         let at = upload.map_or(series.frames[0].at, |upload| upload.at);
         let differs = |other: &&draws::Draw| !is_alike(upload, other.contents.get(&id));
         if series.frames.iter().any(differs) {
-            self.gl.left_out(at, "how this data changes from frame to frame");
+            self.gl.left_out(Aspect::Values, at, "how this data changes from frame to frame");
         }
         if series.resized.as_ref().is_some_and(differs) {
             self.note_size(at, "this data");
@@ -36,10 +36,15 @@ impl Assembly<'_, '_> {
         if let Some(Content::Numbers(stored)) = upload.map(|upload| &upload.content)
             && stored.bytes == 0
         {
-            self.gl.left_out(at, "any data for this buffer, since none was found that could be followed");
-        }
-        if upload.is_none() && !self.gl.window.is_made {
             self.gl.left_out(
+                Aspect::Vertices,
+                at,
+                "any data for this buffer, since none was found that could be followed",
+            );
+        }
+        if upload.is_none() && (!self.gl.window.is_made || self.gl.gaps.may_miss_calls) {
+            self.gl.left_out(
+                Aspect::Vertices,
                 at,
                 format!(
                     "the data of `{}`, which is not in the source",
@@ -75,12 +80,18 @@ impl Assembly<'_, '_> {
             Content::Raw(Raw::Base64(base64)) => buffer.data = Data::File(self.embed("data", "bin", base64)),
             Content::Raw(Raw::File(path)) => match self.raw_file(path) {
                 Some(own) => {
-                    self.gl.added(at, format!("all of `{path}` as this data, since that was opened last"));
+                    self.gl.assumed(
+                        Aspect::Vertices,
+                        at,
+                        format!("all of `{path}` as this data, since that was opened last"),
+                    );
                     buffer.data = Data::File(own);
                 }
-                None => {
-                    self.gl.left_out(at, format!("the data in `{path}`, which is not beside the program"))
-                }
+                None => self.gl.left_out(
+                    Aspect::Vertices,
+                    at,
+                    format!("the data in `{path}`, which is not beside the program"),
+                ),
             },
             Content::Unknown => {}
         }

@@ -10,15 +10,14 @@ mod uniforms;
 
 use std::{collections::HashMap, rc::Rc};
 
-use super::gl::{Gl, Id, draws, names, shaders::Glsl};
+use super::gl::{Gl, Id, draws, gaps::Gap, shaders::Glsl};
 use crate::{
-    exchange::import::{
-        Import, ImportError,
-        code::{Language, Span, TokenKind, tokens},
-        stand_in, table,
-    },
-    preset::{Draw, FieldPath, Preset},
+    exchange::import::{Import, ImportError, code::Span, stand_in, table},
+    preset::{Aspect, Draw, FieldPath, Preset},
 };
+
+/// The gravest come first, and the notes list all.
+const MOST_UNKNOWNS: usize = 20;
 
 struct Assembly<'a, 'f> {
     gl: Gl<'f>,
@@ -40,12 +39,15 @@ struct Series<'d> {
 
 pub fn preset(mut gl: Gl<'_>, resized: Option<&Gl<'_>>, import: &mut Import) -> Result<(), ImportError> {
     let first = &gl.files.inputs[0];
-    note_unreached(&mut gl);
-    if gl.draws.frames.is_empty()
-        && !draw_what_there_is(&mut gl)
-        && gl.reached.is_empty()
-        && gl.remarks.is_empty()
-    {
+    let is_undrawn = gl.draws.frames.is_empty();
+    let has_pointers = is_undrawn && draw_what_there_is(&mut gl);
+    // A snippet need not have a draw.
+    import.lacks_draw = is_undrawn && (gl.window.is_made || gl.gaps.may_miss_calls || !has_pointers);
+    gl.settle_omissions();
+    let is_program = gl.gaps.calls_outside
+        && (gl.files.source.page.is_some() || !shaders::all_shaders(gl.files).is_empty());
+    if is_undrawn && !has_pointers && gl.reached.is_empty() && gl.remarks.is_empty() && !is_program {
+        import.lacks_draw = false;
         // An array by itself is a table, whatever its file is called.
         return table::import(first, import).map_err(|error| match error {
             ImportError::Input { line: line @ Some(_), cause, .. } => {
@@ -61,6 +63,9 @@ pub fn preset(mut gl: Gl<'_>, resized: Option<&Gl<'_>>, import: &mut Import) -> 
     let resized = resized.and_then(|other| other.draws.frames.first()).filter(is_alike);
     let camera = transforms::Eye::of(&gl, shown);
     import.preset.camera = camera.camera;
+    import.preset.size =
+        Some(gl.window.size).filter(|_| gl.window.is_sized && gl.files.source.page.is_some());
+    import.preset.size = import.preset.fixed_size();
     let mut assembly =
         Assembly { gl, import, buffers: HashMap::new(), textures: HashMap::new(), camera, strays: None };
     assembly.picture();
@@ -69,11 +74,14 @@ pub fn preset(mut gl: Gl<'_>, resized: Option<&Gl<'_>>, import: &mut Import) -> 
         assembly.draw(&Series { frames, resized: resized.map(|frame| &frame[index]) });
     }
     match shown.first() {
-        None => assembly
-            .gl
-            .left_out(Span::default(), "any draw, since no draw call was found that could be followed"),
+        None => {
+            let text = "any draw, since no draw call was found that could be followed";
+            assembly.gl.left_out(Aspect::Vertices, Span::default(), text);
+            assembly.undrawn_shaders();
+        }
         Some(draw) if !frames.iter().all(|frame| is_alike(&frame)) => {
-            assembly.gl.left_out(draw.at, "the later frames, whose draws are others than the first one's");
+            let text = "the later frames, whose draws are others than the first one's";
+            assembly.gl.left_out(Aspect::State, draw.at, text);
         }
         Some(_) => {}
     }
@@ -92,41 +100,20 @@ fn draw_what_there_is(gl: &mut Gl<'_>) -> bool {
         indices: indices.and_then(|id| buffers::indices_in(gl.buffers.contents.get(&id)?)),
         ..Draw::default()
     };
+    // What would be wrong with this draw is not the program's fault.
+    gl.settle_omissions();
+    let said = (gl.remarks.len(), gl.gaps.all.len());
     gl.draw(call, indices, 0, at);
     gl.end_frame();
-    gl.added(
+    gl.settle_omissions();
+    gl.remarks.truncate(said.0);
+    gl.gaps.all.truncate(said.1);
+    gl.assumed(
+        if gl.window.is_made || gl.gaps.may_miss_calls { Aspect::Vertices } else { Aspect::Draw },
         at,
         "a draw of triangles from all the data, since no draw call was found that could be followed",
     );
     true
-}
-
-/// The calls of the first file that nothing led to: in a handler, in a branch, or in code that could not be read.
-fn note_unreached(gl: &mut Gl<'_>) {
-    let source = &gl.files.source;
-    for &script in gl.files.scripts.iter().filter(|&&script| source.file(script) == 0) {
-        let mut all = tokens(&source.text, script, source.language(script)).peekable();
-        let mut is_member = false;
-        while let Some(token) = all.next() {
-            let name = source.slice(token.text);
-            let is_call = token.kind == TokenKind::Word
-                && all.peek().is_some_and(|next| source.slice(next.text) == "(");
-            let is_opengl =
-                names::unprefixed(name).is_some() || (is_member && source.language(script) != Language::C);
-            is_member = matches!(name, "." | "::");
-            let before = gl.reached.range(..=Span { end: u32::MAX, ..token.text }).rev().take(8);
-            if is_call
-                && is_opengl
-                && draws::matters(name)
-                && !before.into_iter().any(|own| own.holds(token.text))
-            {
-                gl.left_out(
-                    token.text,
-                    format!("`{name}`, which is not reached on the way to the first picture"),
-                );
-            }
-        }
-    }
 }
 
 impl Assembly<'_, '_> {
@@ -139,6 +126,13 @@ impl Assembly<'_, '_> {
         self.import.came_from(field, input, line);
     }
 
+    /// For something that no call has set. That is the program's own mistake only if every call was met.
+    fn may_be_missed(&mut self, affects: Aspect, at: Span, what: &str) {
+        if self.gl.gaps.may_miss_calls {
+            self.gl.left_out(affects, at, format!("{what}, which code that was not followed may set"));
+        }
+    }
+
     fn draw(&mut self, series: &Series<'_>) {
         let (recorded, index) = (series.frames[0], self.preset().draws.len());
         let mut draw = Draw { target: self.target(recorded.framebuffer), ..recorded.call.clone() };
@@ -148,6 +142,9 @@ impl Assembly<'_, '_> {
         draw.attributes = self.attributes(series, vertex, index);
         if let Some(indices) = &mut draw.indices {
             let row = Some(3 * indices.index_type.bytes());
+            if recorded.indices.is_none() {
+                self.may_be_missed(Aspect::Vertices, recorded.at, "the indices of this draw");
+            }
             indices.buffer = recorded.indices.map(|id| self.buffer(series, id, row)).unwrap_or_default();
             // WebGL 2 always restarts, which matters only where the largest index is there.
             indices.restart &= recorded
@@ -156,17 +153,26 @@ impl Assembly<'_, '_> {
                 .is_some_and(|own| buffers::may_restart(own, indices.index_type));
         }
         if series.frames.iter().any(|later| later.call != recorded.call) {
-            self.gl.left_out(recorded.at, "how this draw's counts or state change from frame to frame");
+            self.gl.left_out(
+                Aspect::Draw,
+                recorded.at,
+                "how this draw's counts or state change from frame to frame",
+            );
         }
         if stages.is_empty() && draw.attributes.is_empty() {
-            self.gl.left_out(recorded.at, "the vertices of this draw, since no pointer to them was found");
+            self.gl.left_out(
+                Aspect::Vertices,
+                recorded.at,
+                "the vertices of this draw, since no pointer to them was found",
+            );
         }
         if stages.is_empty() {
-            self.gl.added(
+            self.gl.assumed(
+                Aspect::State,
                 recorded.at,
                 "shaders that show the positions and colours, since the program's own were not found",
             );
-            stand_in::shaders(&self.import.preset, &mut draw);
+            stand_in::shaders(&self.import.preset, &mut draw, false);
         } else {
             self.uniforms(series, &stages, &mut draw, index);
             self.sources(&stages, &mut draw, index);
@@ -182,6 +188,11 @@ impl Assembly<'_, '_> {
             let (input, line) = gl.files.input(at);
             let line = (at != Span::default()).then_some(line);
             import.remark(outcome, input, line, text);
+        }
+        gl.gaps.all.sort_by_key(|gap| (gap.affects, gap.at));
+        for Gap { affects, outcome, at, text } in gl.gaps.all.into_iter().take(MOST_UNKNOWNS) {
+            let (input, line) = gl.files.input(at);
+            import.unknown(affects, outcome, input, (at != Span::default()).then_some(line), text);
         }
     }
 }

@@ -6,11 +6,16 @@ use super::{Assembly, draws};
 use crate::{
     exchange::import::{
         code::{Language, Span, TokenKind, tokens, unquoted},
-        program::gl::shaders::{Glsl, is_glsl},
+        program::{
+            files::Files,
+            gl::shaders::{Glsl, is_glsl},
+        },
     },
     glsl,
-    preset::{Choice, Draw, FieldPath, Source, Stage, free_name},
+    preset::{Aspect, Choice, Draw, FieldPath, Source, Stage, free_name},
 };
+
+const MOST_UNDRAWN: usize = 16;
 
 pub type Stages = Vec<(Stage, Rc<Glsl>)>;
 
@@ -25,14 +30,13 @@ impl Assembly<'_, '_> {
             });
             stages.extend(glsl.map(|glsl| (stage, glsl)));
         }
-        let has = |stage| stages.iter().any(|(own, _)| *own == stage);
-        if has(Stage::Vertex) && has(Stage::Fragment) { stages } else { Stages::new() }
+        if has_both_ends(&stages) { stages } else { Stages::new() }
     }
 
     /// Where the calls do not lead to a shader: the only one of its stage that is in the source or beside it.
     fn stray(&mut self, stage: Stage, at: Span) -> Option<Rc<Glsl>> {
         if self.strays.is_none() {
-            self.strays = Some(self.all_shaders());
+            self.strays = Some(all_shaders(self.gl.files));
         }
         let mut fitting = self.strays.iter().flatten().filter(|glsl| glsl.stage() == stage);
         let only = fitting.next().filter(|_| fitting.next().is_none())?.clone();
@@ -40,7 +44,8 @@ impl Assembly<'_, '_> {
             Ok(file) => format!("`{}`", file.path.as_deref()?.file_name()?.display()),
             Err(start) => format!("the string on line {}", self.gl.files.source.line(*start)),
         };
-        self.gl.added(
+        self.gl.assumed(
+            if is_whole(&only) { Aspect::State } else { Aspect::Shaders },
             at,
             format!(
                 "{place} as the {} shader, since no call that could be followed says which it is",
@@ -50,35 +55,64 @@ impl Assembly<'_, '_> {
         Some(only)
     }
 
-    fn all_shaders(&self) -> Vec<Rc<Glsl>> {
-        let (files, source) = (self.gl.files, &self.gl.files.source);
-        let mut strings: Vec<(String, Span)> = Vec::new();
-        for &script in &files.scripts {
-            let mut goes_on = false;
-            for token in tokens(&source.text, script, source.language(script)) {
-                let text = source.slice(token.text);
-                match (token.kind, strings.last_mut().filter(|_| goes_on)) {
-                    (TokenKind::Text, Some((string, _))) => *string += &unquoted(text),
-                    (TokenKind::Text, None) => strings.push((unquoted(text), token.text)),
-                    _ => {}
+    /// With no draw to go by, each shader that was found gets a draw of no vertices, so that it is compiled.
+    pub(super) fn undrawn_shaders(&mut self) {
+        let of_program = |program| {
+            Stage::ALL
+                .iter()
+                .filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?)))
+                .collect::<Stages>()
+        };
+        let mut programs: Vec<Stages> = self.gl.programs.all.values().map(of_program).collect();
+        programs.retain(|stages| has_both_ends(stages));
+        if programs.is_empty() {
+            programs = self.stray_programs();
+        }
+        for stages in programs.iter().take(MOST_UNDRAWN) {
+            let (mut draw, index) = (Draw { count: Some(0), ..Draw::default() }, self.preset().draws.len());
+            self.sources(stages, &mut draw, index);
+            self.preset().draws.push(draw);
+        }
+    }
+
+    /// Vertex and fragment shaders in pairs, as they come. One that is left over gets an empty partner.
+    fn stray_programs(&mut self) -> Vec<Stages> {
+        let all = all_shaders(self.gl.files);
+        let of_stage = |stage| all.iter().filter(|glsl| glsl.stage() == stage).cloned().collect::<Vec<_>>();
+        let (vertex, fragment) = (of_stage(Stage::Vertex), of_stage(Stage::Fragment));
+        let affects = match (vertex.len(), fragment.len()) {
+            (0, 0) => return Vec::new(),
+            _ if !all.iter().all(|glsl| is_whole(glsl)) => Aspect::Shaders,
+            (1, 1) if all.len() == 2 => Aspect::Vertices,
+            _ => Aspect::Linking,
+        };
+        self.gl.assumed(
+            affects,
+            Span::default(),
+            "the shaders that were found, as they stand, to compile them",
+        );
+        let partner = |other: &Rc<Glsl>| {
+            let version = other.text.lines().map(str::trim).find(|line| line.starts_with("#version"));
+            Rc::new(Glsl {
+                text: format!("{}\nvoid main() {{}}", version.unwrap_or_default()).into(),
+                home: other.home.clone(),
+            })
+        };
+        let version = |glsl: &Glsl| glsl::Dialect::of(&glsl.text);
+        let pairs = (0..vertex.len().max(fragment.len())).flat_map(|nth| {
+            match (vertex.get(nth), fragment.get(nth)) {
+                (Some(vertex), Some(fragment)) if version(vertex) == version(fragment) => {
+                    vec![[vertex.clone(), fragment.clone()]]
                 }
-                goes_on = token.kind == TokenKind::Text
-                    || (goes_on && (text == "+" || token.kind == TokenKind::Comment));
+                (vertex, fragment) => {
+                    let lone = vertex.map(|vertex| [vertex.clone(), partner(vertex)]);
+                    lone.into_iter()
+                        .chain(fragment.map(|fragment| [partner(fragment), fragment.clone()]))
+                        .collect()
+                }
             }
-        }
-        let others = files
-            .elements
-            .iter()
-            .map(|element| Span::from(element.content.clone()))
-            .filter(|own| !files.scripts.contains(own));
-        strings.extend(others.map(|at| (source.slice(at).to_owned(), at)));
-        strings.retain(|(text, _)| is_glsl(text));
-        let mut all: Vec<Glsl> =
-            strings.into_iter().map(|(text, at)| Glsl { text: text.into(), home: Err(at) }).collect();
-        if all.is_empty() {
-            all.extend(files.shaders_beside().iter().take(16).filter_map(|path| Glsl::of_file(path)));
-        }
-        all.into_iter().map(Rc::new).collect()
+        });
+        pairs.map(|[vertex, fragment]| vec![(Stage::Vertex, vertex), (Stage::Fragment, fragment)]).collect()
     }
 
     pub(super) fn sources(&mut self, stages: &Stages, draw: &mut Draw, index: usize) {
@@ -97,6 +131,13 @@ impl Assembly<'_, '_> {
                     "`#version 120`, since desktop OpenGL takes a shader with no version for an old one",
                 );
                 (text, line) = (format!("#version 120\n{text}"), line - 1);
+            }
+            if is_desktop
+                && !self.gl.window.is_core
+                && let Some(name) = glsl::fixed_function_name(&text)
+            {
+                let text = format!("`{name}`, which only the compatibility profile has");
+                self.gl.left_out(Aspect::Shaders, own.home.as_ref().err().copied().unwrap_or_default(), text);
             }
             let (shaders, source) = (&mut self.import.preset.shaders, Source::Text(text.into()));
             let known = shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
@@ -130,6 +171,47 @@ impl Assembly<'_, '_> {
             }
         }
     }
+}
+
+fn has_both_ends(stages: &Stages) -> bool {
+    [Stage::Vertex, Stage::Fragment].iter().all(|stage| stages.iter().any(|(found, _)| found == stage))
+}
+
+/// Nothing can be put in front of a `#version` line, so a shader that has one most likely is compiled as it stands.
+fn is_whole(glsl: &Glsl) -> bool {
+    glsl.text.contains("#version") && !glsl.text.contains("#include") && !glsl.text.contains("%s")
+}
+
+/// Every shader in the source, or else beside it.
+pub fn all_shaders(files: &Files) -> Vec<Rc<Glsl>> {
+    let source = &files.source;
+    let mut strings: Vec<(String, Span)> = Vec::new();
+    for &script in &files.scripts {
+        let mut goes_on = false;
+        for token in tokens(&source.text, script, source.language(script)) {
+            let text = source.slice(token.text);
+            match (token.kind, strings.last_mut().filter(|_| goes_on)) {
+                (TokenKind::Text, Some((string, _))) => *string += &unquoted(text),
+                (TokenKind::Text, None) => strings.push((unquoted(text), token.text)),
+                _ => {}
+            }
+            goes_on = token.kind == TokenKind::Text
+                || (goes_on && (text == "+" || token.kind == TokenKind::Comment));
+        }
+    }
+    let others = files
+        .elements
+        .iter()
+        .map(|element| Span::from(element.content.clone()))
+        .filter(|own| !files.scripts.contains(own));
+    strings.extend(others.map(|at| (source.slice(at).to_owned(), at)));
+    strings.retain(|(text, _)| is_glsl(text) && text.contains('{') && !text.contains("${"));
+    let mut all: Vec<Glsl> =
+        strings.into_iter().map(|(text, at)| Glsl { text: text.into(), home: Err(at) }).collect();
+    if all.is_empty() {
+        all.extend(files.shaders_beside().iter().take(16).filter_map(|path| Glsl::of_file(path)));
+    }
+    all.into_iter().map(Rc::new).collect()
 }
 
 /// Without the indentation that it has from the code around it. Its lines stay the same lines.

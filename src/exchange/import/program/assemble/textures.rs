@@ -11,7 +11,9 @@ use crate::{
             uniforms::Given,
         },
     },
-    preset::{self, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform},
+    preset::{
+        self, Aspect, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform,
+    },
 };
 
 impl Assembly<'_, '_> {
@@ -133,7 +135,8 @@ impl Assembly<'_, '_> {
         let stem = self.gl.names.get(&id).map_or(sampler, |name| name).to_owned();
         let mut texture =
             preset::Texture { name: self.import.preset.free_texture_name(&stem), ..own.settings.clone() };
-        let files: Option<Vec<String>> = own.faces.iter().map(|face| self.file(face, &stem)).collect();
+        let files: Option<Vec<String>> =
+            own.faces.iter().map(|face| self.file(face, &stem, own.at)).collect();
         texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
         texture.image = match (&own.faces[..], files) {
             ([_], Some(mut files)) if !is_cube => Image::File(files.remove(0)),
@@ -157,7 +160,8 @@ impl Assembly<'_, '_> {
                     }
                     _ => format!("the image of `{stem}`, which could not be followed"),
                 };
-                self.gl.left_out(own.at, format!("{what}; a built-in one stands in"));
+                let affects = if faces.is_empty() { Aspect::State } else { Aspect::Values };
+                self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
                 texture = preset::Texture {
                     name: texture.name,
                     ..if faces.is_empty() { Default::default() } else { own.settings.clone() }
@@ -173,11 +177,12 @@ impl Assembly<'_, '_> {
     }
 
     /// What the preset calls an image.
-    fn file(&mut self, texels: &Texels, stem: &str) -> Option<String> {
+    fn file(&mut self, texels: &Texels, stem: &str, at: Span) -> Option<String> {
         let Texels::Image(path, _) = texels else { return None };
         match path.strip_prefix("data:image/").and_then(|rest| rest.split_once(";base64,")) {
             Some((kind @ ("png" | "jpeg"), base64)) => Some(self.embed(stem, kind, base64)),
-            _ => self.import.path_to(&self.gl.files.find(path).filter(|_| FileKind::Image.fits(path))?),
+            _ if FileKind::Image.fits(path) => self.import.path_to(&self.gl.find_file(path, at)?),
+            _ => None,
         }
     }
 }

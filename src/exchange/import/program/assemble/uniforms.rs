@@ -8,8 +8,8 @@ use crate::{
         code::hints,
         program::{OTHER_SIZE, gl::uniforms::Given},
     },
-    glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations},
-    preset::{Draw, FieldPath, Real, Uniform},
+    glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
+    preset::{Aspect, Draw, FieldPath, Real, Uniform},
     scene::{
         Moment,
         uniforms::{automatic, conventional, root},
@@ -26,7 +26,12 @@ impl Assembly<'_, '_> {
             let named = recorded.program.uniforms.iter();
             let named =
                 named.map(|(key, given)| (placed.get(key).map_or(key, |name| name).clone(), given.clone()));
-            named.chain(blocks::members(&declared, recorded)).collect::<BTreeMap<_, _>>()
+            let mut members = Vec::new();
+            declared
+                .iter()
+                .filter(|own| own.is_block)
+                .for_each(|block| _ = blocks::members(block, recorded, &mut members));
+            named.chain(members).collect::<BTreeMap<_, _>>()
         };
         let (mut frames, resized): (Vec<_>, _) =
             (series.frames.iter().map(|own| given(own)).collect(), series.resized.map(given));
@@ -66,8 +71,11 @@ impl Assembly<'_, '_> {
                     let rest = stand_in
                         .as_ref()
                         .map_or(String::new(), |own| format!("; {} stands in", described(own)));
-                    self.gl
-                        .left_out(at, format!("the value of `{key}`, which could not be worked out{rest}"));
+                    self.gl.left_out(
+                        Aspect::Values,
+                        at,
+                        format!("the value of `{key}`, which could not be worked out{rest}"),
+                    );
                     draw.uniforms.extend(stand_in.map(|source| (key.clone(), source)));
                     continue;
                 }
@@ -81,8 +89,11 @@ impl Assembly<'_, '_> {
                     let moves = matches!(source, Uniform::Time | Uniform::Frame | Uniform::Delta)
                         || (source.uses_model() && draw.model.spins());
                     if !moments.iter().all(|later| is_close(later, moments[0])) && !moves {
-                        self.gl
-                            .left_out(at, format!("how `{key}` changes with time; it has its first value"));
+                        self.gl.left_out(
+                            Aspect::Values,
+                            at,
+                            format!("how `{key}` changes with time; it has its first value"),
+                        );
                     }
                     if is_fixed && other.is_some_and(|other| !is_close(other, moments[0])) {
                         self.note_size(at, &format!("`{key}`"));
@@ -91,6 +102,13 @@ impl Assembly<'_, '_> {
                 }
             };
             draw.uniforms.insert(key.clone(), source);
+        }
+        if stages.iter().any(|(_, glsl)| mentions(&glsl.text, "binding")) {
+            self.gl.left_out(
+                Aspect::State,
+                series.frames[0].at,
+                "the units and bindings that `layout(binding = …)` gives",
+            );
         }
         let set: HashSet<&str> = frames[0].keys().map(|key| root(key)).collect();
         for own in &declared {
@@ -108,12 +126,18 @@ impl Assembly<'_, '_> {
         draw: &mut Draw,
     ) {
         let name = &own.name;
+        if !is_set && !own.is_block {
+            self.may_be_missed(Aspect::Values, recorded.at, &format!("the value of `{name}`"));
+        }
         match own.glsl_type() {
-            None if own.is_block && blocks::members(std::slice::from_ref(own), recorded).is_empty() => {
-                self.gl.left_out(
-                    recorded.at,
-                    format!("the uniform block `{}`, whose buffer could not be followed", own.type_name),
-                );
+            None if own.is_block => {
+                if let Err(why) = blocks::members(own, recorded, &mut Vec::new()) {
+                    self.gl.left_out(
+                        Aspect::Values,
+                        recorded.at,
+                        format!("the uniform block `{}`, {why}", own.type_name),
+                    );
+                }
             }
             Some(Type { scalar: Scalar::Opaque, .. }) => {
                 for element in 0..own.array.unwrap_or(1).min(16) as usize {
@@ -126,13 +150,14 @@ impl Assembly<'_, '_> {
                 }
             }
             Some(glsl_type) if !is_set && !self.gl.window.is_made => {
-                if let Some(source) = stand_in(name, glsl_type) {
-                    self.gl.added(
-                        recorded.at,
-                        format!("{} for `{name}`, which the snippet does not set", described(&source)),
-                    );
-                    draw.uniforms.insert(name.clone(), source);
-                }
+                let source = stand_in(name, glsl_type);
+                let what = source.as_ref().map_or("zero".to_owned(), described);
+                self.gl.assumed(
+                    Aspect::Values,
+                    recorded.at,
+                    format!("{what} for `{name}`, which the snippet does not set"),
+                );
+                draw.uniforms.extend(source.map(|source| (name.clone(), source)));
             }
             // The preset would fill it, and the program does not.
             Some(glsl_type) if !draw.uniforms.contains_key(name) && automatic(name).is_some() => {

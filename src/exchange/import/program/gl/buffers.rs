@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     exchange::import::code::{Language, List, Shape, Span, Stored, Value, among},
-    preset::Component,
+    preset::{Aspect, Component},
     scene::counted,
 };
 
@@ -102,6 +102,7 @@ impl Gl<'_> {
             let implied = self.create();
             self.bind_buffer(target, Some(implied));
             self.buffers.has_bindings = false;
+            self.assumed(Aspect::Values, Span::default(), "a bound buffer, since the snippet binds none");
             return Some(implied);
         }
         bound
@@ -118,7 +119,11 @@ impl Gl<'_> {
         if let Some(raw) = self.buffers.raw.take() {
             return Content::Raw(raw);
         }
-        self.left_out(arguments.at(), format!("the data of `{}`, since {why}", arguments.call.name));
+        self.left_out(
+            Aspect::Vertices,
+            arguments.at(),
+            format!("the data of `{}`, since {why}", arguments.call.name),
+        );
         Content::Unknown
     }
 
@@ -149,17 +154,24 @@ impl Gl<'_> {
                 // Part of an array may be meant, but hardly a pointer's size, or a count of numbers.
                 match [4, 8, 24, stored.numbers.len()].contains(&bytes) && bytes * 2 <= all && first == 1 {
                     true => self.mistake(at, cause, format!("The size counts bytes, and {name} has {all}.")),
-                    false => {
-                        self.left_out(at, format!("the end of {name}, which has {all} bytes, since {cause}"))
-                    }
+                    false => self.left_out(
+                        Aspect::Values,
+                        at,
+                        format!("the end of {name}, which has {all} bytes, since {cause}"),
+                    ),
                 }
                 stored.truncate(bytes);
             }
             Some(bytes) if bytes > stored.bytes => {
                 let extra = counted(bytes - stored.bytes, "byte");
-                self.left_out(arguments.at(), format!("the {extra} that are read past the end of {name}"));
+                self.left_out(
+                    Aspect::Vertices,
+                    arguments.at(),
+                    format!("the {extra} that are read past the end of {name}"),
+                );
             }
             None if has_both => self.left_out(
+                Aspect::State,
                 arguments.at(),
                 format!("the size, since {}; all of {name} is taken", arguments.unknown(first).0),
             ),
@@ -185,10 +197,12 @@ impl Gl<'_> {
         if let Some(doubt) = stored.doubt {
             let name = self.quote(arguments.call.place_of(nth));
             self.left_out(
+                Aspect::Vertices,
                 doubt,
                 format!("whatever {} does to {name}, which could not be followed", self.quote(doubt)),
             );
         }
+        self.check_flipped(arguments, nth);
         let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {
@@ -222,7 +236,8 @@ impl Gl<'_> {
                         let detail = "That is numpy's own choice, and OpenGL has no such type. Give the array a `dtype` such as `np.uint32`.";
                         self.mistake(at, "The integers have 64 bits", detail);
                     }
-                    _ => self.added(
+                    _ => self.assumed(
+                        Aspect::State,
                         at,
                         "a 32-bit type for numbers that have no `dtype`; numpy itself may take 64 bits",
                     ),

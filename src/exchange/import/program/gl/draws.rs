@@ -15,8 +15,8 @@ use super::{
     shaders::Glsl,
 };
 use crate::{
-    exchange::import::code::{Language, Span, Value, hints},
-    preset::{self, Indices, Mode, Rgba, Stage, reals},
+    exchange::import::code::{Language, Span, Value},
+    preset::{self, Aspect, Indices, Mode, Rgba, Stage, reals},
 };
 
 /// A scene of more is not a lesson, and each draw has a tab.
@@ -130,7 +130,11 @@ impl Gl<'_> {
         let count = arguments.integer(nth);
         Ok(count
             .map_err(|Lack(why)| {
-                self.left_out(arguments.at(), format!("the count, since {why}; all the data is drawn"))
+                self.left_out(
+                    Aspect::Draw,
+                    arguments.at(),
+                    format!("the count, since {why}; all the data is drawn"),
+                )
             })
             .ok())
     }
@@ -138,16 +142,26 @@ impl Gl<'_> {
     pub fn draw(&mut self, call: preset::Draw, indices: Option<Id>, base_vertex: i64, at: Span) {
         self.progress.draws += 1;
         if self.draws.frame.len() >= MOST_DRAWS {
-            return self.left_out(at, format!("the draws after the first {MOST_DRAWS}"));
+            return self.left_out(Aspect::State, at, format!("the draws after the first {MOST_DRAWS}"));
         }
-        if self.arrays.bound.is_none() && self.window.is_core && !self.arrays.feeds(None).is_empty() {
-            self.mistake(at, "No vertex array is bound", "A core profile draws nothing without one.");
+        if self.arrays.bound.is_none() && self.window.is_core {
+            self.omission(at, "No vertex array is bound", "A core profile draws nothing without one.");
         }
         let id = self.current_program().or_else(|| {
             let last = *self.programs.all.keys().next_back()?;
-            self.mistake(at, "No program is in use", "Nothing is drawn before `useProgram`.");
+            self.omission(at, "No program is in use", "Nothing is drawn before `useProgram`.");
             Some(last)
         });
+        if self.programs.current.is_none()
+            && self
+                .programs
+                .all
+                .values()
+                .next_back()
+                .is_some_and(|last| last.is_from_helper || !self.window.is_made)
+        {
+            self.assumed(Aspect::Values, at, "the last program that was made, since no `useProgram` was met");
+        }
         let program = id.and_then(|id| self.programs.all.get(&id)).cloned().unwrap_or_default();
         id.into_iter().for_each(|id| self.check_built(id, &program, at));
         self.check_sizes_of_textures();
@@ -160,9 +174,16 @@ impl Gl<'_> {
             self.check_point_size(at);
         }
         let mut feeds = self.arrays.feeds(self.arrays.bound);
+        let are_all_on = !self.arrays.has_switches && !self.window.is_made && !feeds.is_empty();
+        if are_all_on {
+            self.assumed(
+                Aspect::Values,
+                at,
+                "`enableVertexAttribArray` for each pointer, since the snippet has none",
+            );
+        }
         for (_, Feed { attribute, .. }) in &mut feeds {
-            // A snippet that enables nothing has left that out.
-            attribute.enabled |= !self.arrays.has_switches && !self.window.is_made;
+            attribute.enabled |= are_all_on;
             let stride = if attribute.stride == 0 {
                 attribute.component.length(attribute.size.clamp(0, 4) as usize) as i64
             } else {
@@ -225,7 +246,7 @@ impl Gl<'_> {
             match self.targets.clears.get(&target) {
                 Some(Some(first)) if !self.draws.frames.is_empty() => {
                     if color != Some(*first) {
-                        self.left_out(at, "how the background changes from frame to frame");
+                        self.left_out(Aspect::Values, at, "how the background changes from frame to frame");
                     }
                 }
                 None if !self.draws.frames.is_empty() => {}
@@ -243,7 +264,7 @@ impl Gl<'_> {
             .and_then(|last| last.wiped_by)
             .filter(|_| frame.iter().all(|draw| draw.wiped_by.is_some()))
         {
-            Some(at) => self.mistake(at, "The clear comes after the draws", "It wipes them out."),
+            Some(at) => self.omission(at, "The clear comes after the draws", "It wipes them out."),
             None => frame.retain(|draw| draw.wiped_by.is_none()),
         }
         let tests_depth = frame.iter().find(|draw| draw.call.state.depth.is_some());
@@ -253,13 +274,8 @@ impl Gl<'_> {
             .filter(|&at| needs_clear && self.files.source.language(at) != Language::JavaScript)
         {
             let detail = "The depth test needs `GL_DEPTH_BUFFER_BIT` in `glClear`.";
-            self.mistake(at, "The depth buffer is never cleared", detail);
+            self.omission(at, "The depth buffer is never cleared", detail);
         }
         self.draws.frames.extend((!frame.is_empty()).then_some(frame));
     }
-}
-
-/// Whether a function's name is that of a call that shapes the picture.
-pub fn matters(name: &str) -> bool {
-    hints(name, "bufferdata buffersubdata attribpointer attribipointer drawarrays drawelements teximage")
 }

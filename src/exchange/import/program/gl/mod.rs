@@ -6,6 +6,7 @@ mod arguments;
 pub mod arrays;
 pub mod buffers;
 pub mod draws;
+pub mod gaps;
 mod helpers;
 mod mistakes;
 pub mod names;
@@ -27,6 +28,7 @@ use crate::{
         Outcome,
         code::{Call, Heap, List, Name, Place, Progress, Shape, Span, Value, World, among, hints},
     },
+    preset::Aspect,
     scene::Moment,
 };
 
@@ -56,6 +58,7 @@ pub struct Gl<'f> {
     /// Other bindings for Python take an offset as C does.
     uses_pyopengl: bool,
     pub remarks: Vec<(Outcome, Span, String)>,
+    pub gaps: gaps::Gaps,
     /// The calls that were met.
     pub reached: BTreeSet<Span>,
     /// The objects that a snippet uses without making them, by their names.
@@ -82,6 +85,7 @@ impl<'f> Gl<'f> {
             watch: Default::default(),
             uses_pyopengl: ["from OpenGL", "import OpenGL"].iter().any(|own| files.source.text.contains(own)),
             remarks: Vec::new(),
+            gaps: Default::default(),
             reached: BTreeSet::new(),
             undeclared: HashMap::new(),
             names: HashMap::new(),
@@ -90,10 +94,7 @@ impl<'f> Gl<'f> {
         }
     }
 
-    pub fn left_out(&mut self, at: Span, text: impl Into<String>) {
-        self.remark(Outcome::LeftOut, at, text.into());
-    }
-
+    /// Says what the preset has that the program does not, where that changes no picture.
     pub fn added(&mut self, at: Span, text: impl Into<String>) {
         self.remark(Outcome::Added, at, text.into());
     }
@@ -116,7 +117,9 @@ impl<'f> Gl<'f> {
         match exhausted {
             Some(_) if !self.draws.frames.is_empty() => {}
             Some(at) => {
+                self.gaps.may_miss_calls = true;
                 self.left_out(
+                    Aspect::Vertices,
                     at,
                     "all from here on, since it takes more steps or deeper calls than are followed",
                 );
@@ -252,7 +255,11 @@ impl World for Gl<'_> {
             }
             Ok(None) if !is_sure => {
                 self.watch_other(&arguments);
-                return self.window_call(&mut arguments);
+                let value = self.window_call(&mut arguments);
+                if value.is_none() {
+                    self.note_outside_call(call);
+                }
+                return value;
             }
             Ok(None) if self.check_spelling(name, call) => Value::Null,
             Ok(None) if name.starts_with("get") || name.starts_with("check") || name.starts_with("is") => {
@@ -265,12 +272,16 @@ impl World for Gl<'_> {
                 return Some(Value::Null);
             }
             Ok(None) => {
-                self.left_out(call.at, format!("`{}`, for which a preset has no field", call.name));
+                self.left_out_call(
+                    name,
+                    call.at,
+                    format!("`{}`, for which a preset has no field", call.name),
+                );
                 Value::Null
             }
             Err(_) if name.starts_with("get") => return Some(Value::unknown(call.name, call.at)),
             Err(Lack(why)) => {
-                self.left_out(call.at, format!("`{}`, since {why}", call.name));
+                self.left_out_call(name, call.at, format!("`{}`, since {why}", call.name));
                 Value::Null
             }
         };

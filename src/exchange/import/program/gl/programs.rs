@@ -15,8 +15,8 @@ use super::{
 };
 use crate::{
     exchange::import::code::{Heap, Language, Value, hints},
-    glsl::{Declaration, input_locations},
-    preset::{Stage, limits},
+    glsl::{Declaration, input_locations, tokens},
+    preset::{Aspect, Stage, limits},
 };
 
 #[derive(Clone, Default)]
@@ -89,7 +89,7 @@ impl Gl<'_> {
                 let Some(id) = self.object(arguments.get(0)?, arguments.heap) else { return DONE };
                 let stage = self.shaders.all.get(&id).and_then(|shader| shader.stage);
                 let source = arguments.get(if arguments.get(1)?.number().is_some() { 2 } else { 1 })?;
-                let glsl = self.shader_source(stage, source, arguments.heap);
+                let glsl = self.shader_source(stage, source, arguments.heap, arguments.at());
                 self.shaders.all.insert(id, Shader { stage, glsl });
                 if let (Value::Text(text, at), Language::JavaScript) = (source, arguments.call.language()) {
                     self.check_version(text, *at);
@@ -112,6 +112,12 @@ impl Gl<'_> {
             "getattriblocation" => {
                 let (program, name) = (self.program(arguments)?, arguments.text(1)?);
                 arguments.heap.spend(200);
+                if self.is_never_read(program, &name) {
+                    let text = format!(
+                        "a location for `{name}`. OpenGL gives -1 for an input that is never read, and refuses calls with that"
+                    );
+                    self.assumed(Aspect::Values, arguments.at(), text);
+                }
                 return Ok(Some(self.input(program, name)));
             }
             "getuniformlocation" | "getuniformblockindex" => {
@@ -180,6 +186,12 @@ impl Gl<'_> {
         let shaders = program.shaders.iter().filter_map(|id| self.shaders.all.get(id));
         let mut known = shaders.filter_map(|shader| Some((shader.stage, shader.glsl.clone()?)));
         known.find(|(own, glsl)| own.unwrap_or_else(|| glsl.stage()) == stage).map(|(_, glsl)| glsl)
+    }
+
+    fn is_never_read(&self, program: Id, input: &str) -> bool {
+        let vertex =
+            self.programs.all.get(&program).and_then(|program| self.stage_of(program, Stage::Vertex));
+        vertex.is_some_and(|glsl| tokens(&glsl.text).filter(|token| token.text == input).count() == 1)
     }
 
     /// A location, or where no known shader has the name, something that keeps the name.

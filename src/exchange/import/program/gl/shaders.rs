@@ -1,6 +1,10 @@
 //! GLSL, be it in a string or in a file that the program opens.
 
-use std::{collections::HashMap, path::Path, rc::Rc};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    rc::Rc,
+};
 
 use super::{Gl, Id};
 use crate::{
@@ -10,7 +14,7 @@ use crate::{
         input::stage_of_code,
         program::files,
     },
-    preset::{Stage, limits},
+    preset::{Aspect, Stage, limits},
 };
 
 const EXTENSIONS: &str = "vert frag geom tesc tese tcs tes glsl vs fs gs vsh fsh gsh vp fp vertexshader fragmentshader vertex fragment \
@@ -59,6 +63,19 @@ impl Glsl {
 }
 
 impl Gl<'_> {
+    /// A file that the program opens. One that is not where the program says may be why its window is black.
+    pub fn find_file(&mut self, name: &str, at: Span) -> Option<PathBuf> {
+        let file = self.files.find(name)?;
+        if !self.files.leads_to(name, &file) {
+            let text = format!(
+                "`{}` for `{name}`, a path that leads nowhere from the program's folder",
+                file.file_name()?.display()
+            );
+            self.assumed(Aspect::Values, at, text);
+        }
+        Some(file)
+    }
+
     /// The GLSL that a text is, or that is in the file or the page's element that it names.
     pub(super) fn glsl(&mut self, value: &Value, heap: &Heap) -> Option<Rc<Glsl>> {
         let Value::Text(text, at) = value else { return None };
@@ -78,9 +95,13 @@ impl Gl<'_> {
         let extension = text.rsplit_once('.').filter(|_| !text.contains('\n'))?.1.to_lowercase();
         (among(&extension, EXTENSIONS) && self.shaders.opened.len() < 200).then_some(())?;
         heap.spend(1000)?;
-        let Some(glsl) = self.files.find(text).and_then(|path| Glsl::of_file(&path)) else {
+        let Some(glsl) = self.find_file(text, *at).and_then(|path| Glsl::of_file(&path)) else {
             if extension != "txt" || hints(text, "shader vert frag") {
-                self.left_out(*at, format!("the shader `{text}`, which is not beside the program"));
+                self.left_out(
+                    Aspect::State,
+                    *at,
+                    format!("the shader `{text}`, which is not beside the program"),
+                );
             }
             return None;
         };
@@ -96,6 +117,7 @@ impl Gl<'_> {
         stage: Option<Stage>,
         value: &Value,
         heap: &Heap,
+        at: Span,
     ) -> Option<Rc<Glsl>> {
         let pieces = heap.leaves(&heap.target(value), 2)?;
         let texts: Option<Vec<&str>> = pieces.iter().map(|piece| piece.text().map(|text| &**text)).collect();
@@ -119,6 +141,15 @@ impl Gl<'_> {
         };
         let Some((own, is_used)) = position.map(|position| &mut opened[position]) else { return written };
         *is_used = true;
-        Some(own.clone())
+        let glsl = own.clone();
+        let is_whole = pieces.len() == 1 && glsl.text.contains("#version") && !glsl.text.contains("#include");
+        if written.is_none() && !is_whole {
+            self.assumed(
+                Aspect::Shaders,
+                at,
+                "a shader file as it stands, though the program may add lines to it",
+            );
+        }
+        Some(glsl)
     }
 }

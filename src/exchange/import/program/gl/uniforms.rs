@@ -32,7 +32,7 @@ impl Gl<'_> {
         let program = if first == 1 { Some(self.program(arguments)?) } else { self.current_program() };
         let Some(program) = program else {
             let detail = "OpenGL refuses it. Set it after `useProgram`.";
-            self.mistake(arguments.at(), "A uniform is set while no program is in use", detail);
+            self.omission(arguments.at(), "A uniform is set while no program is in use", detail);
             return DONE;
         };
         // What is not known may be the same program by another name.
@@ -42,7 +42,7 @@ impl Gl<'_> {
                 Some((own, name)) if *own == program || !is_known(own) || !is_known(&program) => name.clone(),
                 Some((_, name)) => {
                     let cause = format!("`{name}` is set while another program is in use");
-                    self.mistake(arguments.at(), cause, "A location is good only for its own program.");
+                    self.omission(arguments.at(), cause, "A location is good only for its own program.");
                     return DONE;
                 }
                 None => return Err(arguments.unknown(first)),
@@ -76,6 +76,7 @@ impl Gl<'_> {
                 }),
             None => rest.iter().map(Value::number).collect(),
         };
+        data.into_iter().for_each(|data| self.check_flipped(arguments, first + 1 + data));
         let sent_as = scalar.map(|scalar| Type { scalar, rows, columns });
         self.set_uniform(program, key, Given { numbers, sent_as, texture: None, at: arguments.at() });
         DONE

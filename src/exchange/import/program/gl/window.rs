@@ -1,9 +1,12 @@
 //! What is around OpenGL: the window or the page, its size, its clock, and chance.
 
 use super::{Gl, arguments::Arguments, textures::size};
-use crate::exchange::import::{
-    code::{Heap, Language, List, Shape, Span, Value, among, hints},
-    program::{files::Files, page::Element},
+use crate::{
+    exchange::import::{
+        code::{Heap, Language, List, Shape, Span, Value, among, hints},
+        program::{files::Files, page::Element},
+    },
+    preset::Aspect,
 };
 
 pub struct Window {
@@ -40,6 +43,16 @@ impl Window {
             canvas: None,
             chance: 1,
             random_at: None,
+        }
+    }
+
+    /// Once the program has been followed: a script may have given the canvas a size of its own.
+    pub fn note_canvas_size(&mut self, heap: &Heap) {
+        let side = |name| heap.list(self.canvas.as_ref()?)?.field(name)?.index().map(|side| side as u32);
+        if let Some(size) =
+            side("width").zip(side("height")).map(<[u32; 2]>::from).filter(|size| *size != self.size)
+        {
+            (self.size, self.is_sized) = (size, true);
         }
     }
 
@@ -164,7 +177,11 @@ impl<'f> Gl<'f> {
                     _ => return None,
                 };
                 let first = *window.random_at.get_or_insert(call.at);
-                self.added(first, "fixed numbers in place of the random ones, here and after");
+                self.assumed(
+                    Aspect::Values,
+                    first,
+                    "fixed numbers in place of the random ones, here and after",
+                );
                 number
             }
             "image" if is_script => {

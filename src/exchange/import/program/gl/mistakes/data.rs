@@ -43,6 +43,15 @@ impl Gl<'_> {
         }
     }
 
+    /// For an argument that may be one of Java's buffers.
+    pub fn check_flipped(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
+        let list = arguments.all().get(nth).and_then(|value| arguments.heap.list(value));
+        if let Some(at) = list.filter(|list| list.doubt.is_none()).and_then(|list| list.unflipped_at) {
+            let detail = "OpenGL is given only what comes after its position, and `put` leaves that at the end. Call `flip()`.";
+            self.mistake(at, "A buffer is never flipped", detail);
+        }
+    }
+
     /// For an argument that stands for the address of a buffer's numbers.
     pub fn check_address(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
         let (call, is_name) = (arguments.call, |c: char| c.is_alphanumeric() || c == '_');
@@ -64,7 +73,7 @@ impl Gl<'_> {
             || ["await", ".then", "data:image"].iter().any(|own| self.files.source.text.contains(own));
         if self.textures.loading.contains(&image) && self.window.is_made && !waits() {
             let detail = "It is empty until its `onload`, so upload it there.";
-            self.mistake(arguments.at(), "The image has not loaded yet", detail);
+            self.omission(arguments.at(), "The image has not loaded yet", detail);
         }
         match (field("channels"), given, field("width")) {
             (Some(real), Some(given), _) if real != given => {

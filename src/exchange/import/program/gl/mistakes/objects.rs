@@ -85,9 +85,9 @@ impl Gl<'_> {
                 let is_blank = objects.kinds.get(&id) == Some(&"shader") && !objects.sourced.contains(&id);
                 if let Some(early) = objects.asked_early.remove(&id).filter(|_| is_sure) {
                     let cause = "A location is asked for before the program is linked";
-                    self.mistake(early, cause, "There is none until `linkProgram`.");
+                    self.omission(early, cause, "There is none until `linkProgram`.");
                 } else if is_blank && is_sure {
-                    self.mistake(
+                    self.omission(
                         at,
                         "A shader is compiled with no source",
                         "`shaderSource` must come first.",
@@ -135,17 +135,17 @@ impl Gl<'_> {
         for shader in &program.shaders {
             if let Some(at) = self.watch.objects.waiting.remove(shader) {
                 let detail = "It needs `compileShader`, or the program does not link.";
-                self.mistake(at, "A shader is never compiled", detail);
+                self.omission(at, "A shader is never compiled", detail);
             }
         }
         if let Some(at) = self.watch.objects.waiting.remove(&id) {
             let detail = "It needs `linkProgram` once its shaders are attached.";
-            self.mistake(at, "The program is never linked", detail);
+            self.omission(at, "The program is never linked", detail);
         }
         if let Some(stage) = self.missing_stage(id, program, at) {
             let detail =
                 "Each of the two needs its own `createShader`, with its stage, and its `attachShader`.";
-            self.mistake(at, format!("The program has no {} shader", stage.field()), detail);
+            self.omission(at, format!("The program has no {} shader", stage.field()), detail);
         }
     }
 

@@ -7,6 +7,7 @@ use crate::{
         program::gl::{Gl, arguments::Arguments},
     },
     glsl::{self, Dialect},
+    preset::Aspect,
 };
 
 /// The path of what a look-up gives for an element that is not there, before its place in `Page::absent`.
@@ -170,14 +171,8 @@ impl Gl<'_> {
             }
         }
         for (at, name) in &files.missing_scripts {
-            match self.reached.is_empty() {
-                true => self.mistake(
-                    *at,
-                    format!("`{name}` is not beside the page"),
-                    "No other script calls WebGL.",
-                ),
-                false => self.left_out(*at, format!("the script `{name}`, which is not beside the page")),
-            }
+            self.gaps.may_miss_calls = true;
+            self.left_out(Aspect::State, *at, format!("the script `{name}`, which is not beside the page"));
         }
     }
 

@@ -142,7 +142,7 @@ impl Gl<'_> {
         // One that lacks both has been cut short for showing.
         let is_whole = steps.is_started || steps.is_current;
         if let Some((at, cause, detail)) = misstep.filter(|_| knows_order && is_whole) {
-            self.mistake(at, cause, detail);
+            self.omission(at, cause, detail);
         }
         let last =
             self.draws.frames.first().and_then(|frame| frame.last()).filter(|own| own.wiped_by.is_none());
@@ -151,17 +151,17 @@ impl Gl<'_> {
         };
         if self.progress.swaps > 0 {
             let detail = "The next clear wipes the picture out before it is shown.";
-            self.mistake(at, "The buffers are swapped before the draw", detail);
+            self.omission(at, "The buffers are swapped before the draw", detail);
         } else if !may_swap && !hints(&self.files.source.text, "doublebuffer") {
             let detail = "The picture is drawn out of sight, and shows only after `glfwSwapBuffers` or its like in the loop.";
-            self.mistake(at, "The buffers are never swapped", detail);
+            self.omission(at, "The buffers are never swapped", detail);
         }
     }
 
     /// For a program that has pointers, and in which no draw was met.
     pub fn check_undrawn(&mut self, at: Span) {
         if self.window.is_made && self.remarks.is_empty() && !self.watch.window.may_draw {
-            self.mistake(at, "Nothing is drawn", "The program has no `drawArrays` or `drawElements`.");
+            self.omission(at, "Nothing is drawn", "The program has no `drawArrays` or `drawElements`.");
         }
     }
 
@@ -173,7 +173,7 @@ impl Gl<'_> {
             is_first && steps.has_window && !steps.is_helped && !self.state.is_on(glow::PROGRAM_POINT_SIZE);
         if is_off && !hints(&self.files.source.text, "openglesapi gles2 gles3") {
             let detail = "On a desktop, points are one pixel until `glEnable(GL_PROGRAM_POINT_SIZE)`.";
-            self.mistake(at, "`gl_PointSize` is ignored", detail);
+            self.omission(at, "`gl_PointSize` is ignored", detail);
         }
     }
 }
