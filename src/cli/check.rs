@@ -91,7 +91,7 @@ impl Check {
         match (unreadable, refused + serious.count()) {
             (0, 0) if partial == 0 => Ok(()),
             (0, 0) => Err(Failure::Unchecked(format!(
-                "no problem was found, but not all of {} could be followed or carried over. {WHAT_TO_TRY}",
+                "no problem was found, but in {} something could not be followed or carried over. {WHAT_TO_TRY}",
                 counted(partial, "file")
             ))),
             (0, problems) => Err(Failure::Preset(format!("found {}", counted(problems, "problem")))),

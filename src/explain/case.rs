@@ -6,7 +6,7 @@ use super::{Finding, Fix};
 use crate::{
     glsl::{Interface, guard, mentions},
     preset::{Draw, FieldPath, Preset, Stage},
-    scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
+    scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
 
@@ -239,7 +239,10 @@ impl<'a, 'l> Case<'a, 'l> {
         let remains = |problem: &Problem| {
             repaired.is_some_and(|repaired| repaired.problems().any(|other| other == problem))
         };
-        let gone = self.problems().filter(|problem| !remains(problem) && problem.message != cause.detail);
+        let is_cause = |problem: &Problem| {
+            problem.message == cause.detail || (problem.kind == ProblemKind::Input && problem.at == cause.at)
+        };
+        let gone = self.problems().filter(|problem| !remains(problem) && !is_cause(problem));
         gone.map(|problem| problem.message.clone()).collect()
     }
 }

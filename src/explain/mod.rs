@@ -2,7 +2,7 @@
 //!
 //! Each draw goes through the checks in pipeline order. When one finds a cause and a repair that is
 //! seen to work, checking starts again on the repaired preset, so whatever only followed from that
-//! cause is never reported on its own.
+//! cause is never reported on its own. Nor is anything about what a repair wrote, which the user has not seen.
 
 mod case;
 mod checks;
@@ -16,11 +16,13 @@ use case::Case;
 pub use case::{Drawn, Lab};
 pub use checks::{plain::MISFIT, unknown::SOURCE_MISTAKE};
 pub use finding::{Finding, Fix};
+pub use layout::feeding;
 pub use rule::{Rule, rules_page};
 
 use crate::{
     glsl::Severity,
-    preset::{Aspect, FieldPath, Preset, Source, limits},
+    lines,
+    preset::{Aspect, Data, FieldPath, Preset, Source, limits},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
 };
 
@@ -58,15 +60,16 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
                 .filter_map(|(_, check)| check(&case))
                 .filter(|finding| !case.allows(finding));
             let Some(mut cause) = found.find(|finding| {
-                findings.extend((finding.severity == Severity::Note).then(|| finding.clone()));
-                finding.severity != Severity::Note
+                let is_note = finding.severity == Severity::Note;
+                findings.extend((is_note && is_users(finding, scene, &case.scene)).then(|| finding.clone()));
+                !is_note
             }) else {
                 break;
             };
             // It would speak of a value that the field does not have yet.
-            if findings.last().is_some_and(|last: &Finding| {
-                last.at == cause.at && last.line.is_none() && last.fix.is_some()
-            }) {
+            let follows_its_fix =
+                |last: &Finding| last.at == cause.at && last.line.is_none() && last.fix.is_some();
+            if findings.last().is_some_and(follows_its_fix) || !is_users(&cause, scene, &case.scene) {
                 break;
             }
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
@@ -81,9 +84,11 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
             let Some(repaired) = repaired else { break };
             case = repaired;
         }
-        findings.extend(checks::portability::notes(&case).into_iter().filter(|note| !case.allows(note)));
+        let notes = checks::portability::notes(&case).into_iter();
+        findings.extend(notes.filter(|note| !case.allows(note) && is_users(note, scene, &case.scene)));
     }
-    findings.extend(checks::plain::outside_draws(&case, &findings));
+    let outside = checks::plain::outside_draws(&case, &findings).into_iter();
+    findings.extend(outside.filter(|finding| is_users(finding, scene, &case.scene)));
 
     // What is wrong in the preset may only follow from these.
     findings
@@ -101,6 +106,54 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
         seen.insert((finding.rule.id, place, finding.line))
     });
     findings
+}
+
+/// Whether the place of a finding in the `tried` scene is the same in the user's own.
+fn is_users(finding: &Finding, own: &Scene, tried: &Scene) -> bool {
+    let [own, tried] = [own, tried].map(Scene::preset);
+    let at = &finding.at;
+    // Which data an unfed input gets is our choice, and so is all that it then draws.
+    let has_our_data = |draw: usize| tried.draws[draw].attributes.len() > own.draws[draw].attributes.len();
+    if at.index_in("draws").is_some_and(has_our_data) {
+        return finding.rule.id == checks::inputs::UNFED.id;
+    }
+    if let Some(line) = finding.line {
+        let Some((own, tried)) = text_at(own, at).zip(text_at(tried, at)) else {
+            return text_at(tried, at).is_none();
+        };
+        let (here, there) = (lines::span(own, line), lines::span(tried, line));
+        let is_in_step = lines::ends(own) == lines::ends(tried) || own[..here.start] == tried[..there.start];
+        return is_in_step && own[here] == tried[there];
+    }
+    match (at.index_in("draws").zip(at.index_in("attributes")), at.index_in("buffers")) {
+        (Some((draw, row)), _) => {
+            let [own, tried] = [own, tried].map(|preset| preset.draws[draw].attributes.get(row));
+            own.zip(tried).is_some_and(|(own, tried)| {
+                let differs = [
+                    ("size", own.size != tried.size),
+                    ("type", own.component != tried.component),
+                    ("stride", own.stride != tried.stride),
+                    ("offset", own.offset != tried.offset),
+                    ("divisor", own.divisor != tried.divisor),
+                ];
+                !differs.into_iter().any(|(field, differs)| differs && at.ends_with(field))
+            })
+        }
+        (_, Some(buffer)) => buffer < own.buffers.len(),
+        _ => true,
+    }
+}
+
+fn text_at<'a>(preset: &'a Preset, at: &FieldPath) -> Option<&'a str> {
+    let text = match (at.shader(), at.included()) {
+        (Some(_), Some(file)) => preset.included(file).ok()?,
+        (Some((draw, stage)), None) => preset.glsl(preset.draws[draw].source(stage)?).ok()?,
+        _ => match &preset.buffers.get(at.index_in("buffers")?)?.data {
+            Data::Numbers(text) => text,
+            _ => return None,
+        },
+    };
+    Some(text)
 }
 
 /// Only what OpenGL itself would refuse or the compiler reject, with no diagnosis and no fixes.

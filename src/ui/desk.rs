@@ -162,8 +162,6 @@ pub struct View {
     /// The picture that a fix would give, shown for as long as its button is pointed at.
     pub preview: Option<(egui::Id, egui::TextureHandle)>,
     pub is_previewing: bool,
-    /// Whether this document has been explained at all yet.
-    pub was_explained: bool,
     pub pasting: super::paste::Pasting,
     /// Whether restored work waits for the user before it is drawn.
     pub held: bool,

@@ -24,9 +24,14 @@ pub fn pause_seconds(ctx: &Context) -> f64 {
 struct Explanation {
     findings: Vec<Finding>,
     is_blank: bool,
+    has_looked: bool,
 }
 
 impl Explanation {
+    fn without_a_look(scene: &Scene, plan: &Plan) -> Self {
+        Self { findings: explain::unexplained(scene.preset(), plan), is_blank: false, has_looked: false }
+    }
+
     fn of(renderer: &mut Renderer, scene: &Scene, moment: Moment) -> Self {
         let findings = explain::explain(scene, moment, renderer);
         let is_blank = findings.first().is_some_and(|cause| {
@@ -38,7 +43,7 @@ impl Explanation {
         });
         // This comes once after each run of edits, when the window is at rest.
         gpu::release_freed_memory();
-        Self { findings, is_blank }
+        Self { findings, is_blank, has_looked: true }
     }
 }
 
@@ -47,6 +52,8 @@ pub struct Explainer {
     /// They may be about the preset as it was a moment ago; `is_current` says.
     pub findings: Vec<Finding>,
     pub is_blank: bool,
+    /// Whether the findings come from a look at the picture, and not only from OpenGL's complaints.
+    pub has_looked: bool,
     /// A teacher may want students to find the cause themselves. Then only OpenGL's own complaints are listed.
     pub switched_off: bool,
     /// In an exercise, nothing is found until the learner asks.
@@ -75,7 +82,8 @@ impl Explainer {
     /// Nothing that was found so far is about the new document.
     pub fn forget(&mut self) {
         self.notice_change();
-        (self.findings, self.is_blank, self.answered) = (Vec::new(), false, self.latest - 1);
+        (self.findings, self.is_blank, self.has_looked) = (Vec::new(), false, false);
+        self.answered = self.latest - 1;
     }
 
     pub fn withhold(&mut self, is_withheld: bool) {
@@ -122,7 +130,7 @@ impl Explainer {
         // The picture comes first, since both may have to share the same processors. A slow one must
         // not keep the compiler's errors back, though.
         if pacing.is_slow() {
-            (self.findings, self.is_blank) = (explain::unexplained(scene.preset(), plan), false);
+            self.show(Explanation::without_a_look(scene, plan));
         }
         let stopped_at = pacing.stopped.as_ref().map(|(_, moment)| *moment);
         let Some(moment) = stopped_at.or(self.moment.filter(|_| pacing.is_fresh)) else { return };
@@ -138,13 +146,18 @@ impl Explainer {
         }
         let explanation = match self.inline.as_mut().filter(|_| !self.switched_off && !pacing.is_slow()) {
             Some(own) => Explanation::of(own, scene, moment),
-            None => Explanation { findings: explain::unexplained(scene.preset(), plan), is_blank: false },
+            None => Explanation::without_a_look(scene, plan),
         };
         self.accept(ctx, explanation);
     }
 
-    fn accept(&mut self, ctx: &Context, Explanation { findings, is_blank }: Explanation) {
-        (self.answered, self.findings, self.is_blank) = (self.latest, findings, is_blank);
+    fn accept(&mut self, ctx: &Context, explanation: Explanation) {
+        self.show(explanation);
+        self.answered = self.latest;
         ctx.request_repaint();
+    }
+
+    fn show(&mut self, Explanation { findings, is_blank, has_looked }: Explanation) {
+        (self.findings, self.is_blank, self.has_looked) = (findings, is_blank, has_looked);
     }
 }

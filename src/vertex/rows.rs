@@ -57,6 +57,25 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The text with more numbers at the end of each row. A comment that heads the columns gets their headings.
+    pub fn widened(&self, headings: &[&str], words: impl Fn(usize) -> Vec<String>) -> Text {
+        let text = self.text();
+        let before = text[..self.span(0).start].trim_end();
+        let comment = before.rsplit('\n').next().unwrap_or_default().trim_start().strip_prefix("//");
+        let mut widened = before.to_owned();
+        if comment.is_some_and(|comment| comment.split_whitespace().count() == self.columns()) {
+            widened.extend(headings.iter().flat_map(|heading| ["  ", heading]));
+        }
+        let (mut done, separator) =
+            (before.len(), if text[before.len()..].contains(',') { ", " } else { " " });
+        for row in 0..self.count() {
+            let end = self.span(row).end;
+            widened.extend([&text[done..end], separator, &words(row).join(separator)]);
+            done = end;
+        }
+        (widened + &text[done..]).into()
+    }
+
     /// The text with a row twice.
     pub fn duplicated(&self, row: usize) -> Text {
         self.inserted(row, &self.text()[self.span(row)])

@@ -89,7 +89,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             input.glsl_type, input.name
         );
         let finding = Finding::new(UNFED, case.at("attributes"), format!("Nothing feeds `{wanted}`"), detail);
-        return Some(finding.with_fix(layout::row_for(case, &input, column)));
+        return Some(finding.with_fix(layout::feeding(&case.scene, &case.plan, case.index, Some(&input))));
     };
 
     let own = &draw.attributes[row];

@@ -8,7 +8,7 @@ pub mod counts;
 mod emitting;
 mod fragments;
 mod indices;
-mod inputs;
+pub mod inputs;
 mod link;
 mod meshes;
 mod numbers;

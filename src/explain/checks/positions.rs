@@ -197,7 +197,10 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
                 3,
                 W_ZERO,
                 "Every position has w = 0",
-                format!("The first is {}. A position needs w = 1.", shown_all(&corners[0].to_array())),
+                format!(
+                    "The first is {}. A position needs w = 1. After a perspective matrix, w is its distance in front of the eye, which must be more than 0.",
+                    shown_all(&corners[0].to_array())
+                ),
             )
         }),
     }

@@ -4,9 +4,9 @@ use std::{cell::RefCell, collections::HashMap, ops::Range};
 
 use crate::{
     explain::Case,
-    glsl::Interface,
+    glsl::{Interface, mentions},
     preset::{Attribute, Component, Draw, Mode, Stage},
-    scene::{Reader, Scene, natural_count},
+    scene::{Plan, Reader, Scene, natural_count},
     vertex::{IndexReader, Numbers, Pointer},
 };
 
@@ -50,7 +50,7 @@ impl Fit {
 /// What is known about a draw besides the fields that a repair may change.
 pub struct Evidence<'a> {
     pub scene: &'a Scene,
-    interface: &'a Interface,
+    pub interface: &'a Interface,
     reads_vertex_id: bool,
     reads_instance_id: bool,
     /// By buffer: what the other draws read of it.
@@ -78,26 +78,30 @@ impl Array {
 }
 
 impl<'a> Evidence<'a> {
-    pub fn new(case: &'a Case<'_, '_>) -> Option<Self> {
-        let reads = |word| case.mentions(Stage::Vertex, word);
-        let other_draws = || (0..case.plan.draws.len()).filter(|&draw| draw != case.index);
-        let is_of_interest =
-            |buffer| case.preset().reads(case.draw(), buffer) || !case.planned().unfed.is_empty();
-        let buffers = case.scene.buffers();
+    pub fn of(case: &'a Case<'_, '_>) -> Option<Self> {
+        Self::new(&case.scene, &case.plan, case.index)
+    }
+
+    pub fn new(scene: &'a Scene, plan: &'a Plan, index: usize) -> Option<Self> {
+        let (preset, planned, buffers) = (scene.preset(), &plan.draws[index], scene.buffers());
+        let shader = planned.program.latest.sources.get(Stage::Vertex);
+        let reads = |word| shader.is_some_and(|text| mentions(text, word));
+        let other_draws = || (0..plan.draws.len()).filter(|&draw| draw != index);
+        let is_of_interest = |buffer| preset.reads(&preset.draws[index], buffer) || !planned.unfed.is_empty();
         let row_bytes = |numbers: &Numbers| {
             let width = numbers.longest_line();
             (numbers.lines() > 1 && numbers.lines() * width == numbers.count())
                 .then(|| numbers.byte_offset(width))
         };
         Some(Self {
-            scene: &case.scene,
-            interface: case.interface()?,
+            scene,
+            interface: planned.program.interface()?,
             reads_vertex_id: reads("gl_VertexID"),
             reads_instance_id: reads("gl_InstanceID"),
             others: (0..buffers.len())
                 .map(|buffer| {
                     let draws = other_draws().filter(|_| is_of_interest(buffer)).take(MOST_NEIGHBOURS);
-                    draws.flat_map(|draw| case.plan.readers(&case.scene, draw, buffer)).collect()
+                    draws.flat_map(|draw| plan.readers(scene, draw, buffer)).collect()
                 })
                 .collect(),
             row_bytes: buffers.iter().map(row_bytes).collect(),

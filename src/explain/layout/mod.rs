@@ -6,12 +6,13 @@
 
 mod fit;
 mod repairs;
+mod starter;
 mod unfed;
 mod wording;
 
 use fit::{Evidence, Fit};
 use repairs::{Repair, Slip};
-pub use unfed::row_for;
+pub use unfed::feeding;
 
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
@@ -37,11 +38,11 @@ const NEAR_TIE: f64 = 0.05;
 
 /// Whether nothing about the draw's layout is amiss.
 pub fn is_sound(case: &Case<'_, '_>) -> bool {
-    Evidence::new(case).is_some_and(|evidence| evidence.fit(case.draw()).faults() == 0)
+    Evidence::of(case).is_some_and(|evidence| evidence.fit(case.draw()).faults() == 0)
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    let evidence = Evidence::new(case)?;
+    let evidence = Evidence::of(case)?;
     if let Some(finding) = packed_size(case, &evidence) {
         return Some(finding);
     }

@@ -98,7 +98,22 @@ pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     rows.iter().for_each(|&row| repairs.of_row(row));
     repairs.of_pairs();
     repairs.of_counts();
+    let is_sensible = |(row, new): &(usize, Attribute)| lines_up(evidence, &draw.attributes[*row], new);
+    repairs.found.retain(|repair| repair.attributes.iter().all(is_sensible));
     repairs.found
+}
+
+/// Whether a new offset lies in the buffer, and it and a new stride are aligned, or as the data's own types have it.
+fn lines_up(evidence: &Evidence<'_>, old: &Attribute, new: &Attribute) -> bool {
+    let Some((_, numbers)) = evidence.numbers(new) else { return true };
+    let is_aligned = |count: i64| {
+        count % bytes(new) == 0
+            || (numbers.types().len() > 1
+                && numbers.byte_offset(numbers.number_at(whole(count))) == whole(count))
+    };
+    let is_inside = whole(new.offset) + length(new) as usize <= numbers.bytes().len();
+    (new.offset == old.offset || (is_inside && is_aligned(new.offset)))
+        && (new.stride == old.stride || is_aligned(new.stride))
 }
 
 fn bytes(attribute: &Attribute) -> i64 {

@@ -4,8 +4,9 @@ use egui::{Align, Align2, Id, Rect, RichText, Ui, Vec2, vec2};
 
 use super::{NO_DRAW, Pane, empty};
 use crate::{
-    glsl::{Input, Scalar},
-    preset::{Attribute, Component, Draw, FieldPath, Preset, limits},
+    explain,
+    glsl::Input,
+    preset::{Attribute, Draw, FieldPath, Preset, limits},
     scene::DrawPlan,
     trace::Focus,
     ui::{
@@ -14,7 +15,6 @@ use crate::{
         theme::{self, Palette},
         widgets::{self, Cell},
     },
-    vertex::Pointer,
 };
 
 const SIZE: f32 = 34.0;
@@ -33,8 +33,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     widgets::tools(ui, |ui| {
         if widgets::add_tool(ui, "Add an attribute") {
-            let new = attribute_for(desk, index, plan.unfed.first());
-            desk.draft.draws[index].attributes.push(new);
+            add(desk, index, plan.unfed.first().map(|(input, _)| input));
         }
         super::arrange::menu(ui, desk);
     });
@@ -131,10 +130,7 @@ fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
         let Input { name, glsl_type, .. } = &columns[0].0;
         let button = ui.button(widgets::prose(ui, &format!("+ Feed `{glsl_type} {name}`"), |_| None));
         if widgets::name(&button, &format!("Feed {name}")).clicked() {
-            for unfed in columns {
-                let new = attribute_for(desk, index, Some(unfed));
-                desk.draft.draws[index].attributes.push(new);
-            }
+            add(desk, index, Some(&columns[0].0));
         }
     }
     if plan.unfed.is_empty() && ui.cursor().top() + 20.0 < ui.clip_rect().bottom() {
@@ -150,47 +146,30 @@ fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
     }
 }
 
-/// A first guess: from the buffer on show, just after whatever reads it already.
-fn attribute_for(desk: &Desk<'_>, draw: usize, unfed: Option<&(Input, u32)>) -> Attribute {
-    let (draw, buffer) = (&desk.draft.draws[draw], desk.draft.buffers.get(desk.view.buffer));
-    let name = buffer.map(|buffer| buffer.name.clone()).unwrap_or_default();
-    let neighbour = draw.attributes.iter().rfind(|attribute| attribute.buffer == name);
-    let offset = neighbour.and_then(|last| Pointer::new(last).ok()).map_or(0, |last| last.bytes_of(0).end);
-    let mut at = 0;
-    let stored = buffer
-        .into_iter()
-        .flat_map(|buffer| buffer.types.iter().cycle())
-        .take(limits::STRIDE_BYTES as usize)
-        .find(|component| {
-            at += component.bytes();
-            at > offset
-        });
-    let integer = unfed.is_some_and(|(input, _)| input.glsl_type.is_integer());
-    let component = match (stored.copied().unwrap_or_default(), unfed) {
-        (stored, Some((input, _))) if integer && !stored.is_integer() => {
-            if input.glsl_type.scalar == Scalar::Int { Component::I32 } else { Component::U32 }
-        }
-        (stored, _) => stored,
-    };
-    let free_location =
-        (0..limits::LOCATIONS).find(|&location| draw.attributes.iter().all(|a| a.location != Some(location)));
-    let guess = Attribute {
-        name: unfed.map(|(input, _)| input.name.clone()),
-        location: free_location
-            .map(|free| free.max(draw.attributes.len() as u32).min(limits::LOCATIONS - 1))
-            .filter(|_| unfed.is_none()),
-        column: unfed.map_or(0, |(_, column)| *column),
-        size: unfed.map_or(2, |(input, _)| input.glsl_type.rows as i64),
-        stride: neighbour.map_or(0, |last| last.stride),
-        offset: offset as i64,
+/// Gives an input, or a free location, its attributes and the data for them.
+fn add(desk: &mut Desk<'_>, index: usize, input: Option<&Input>) {
+    // In an exercise, the layout is the learner's to find.
+    let is_solving = desk.view.study.is_solving(desk.draft);
+    if let Some(fix) = explain::feeding(desk.scene, desk.plan, index, input).filter(|_| !is_solving) {
+        fix.apply(desk.draft);
+        return desk.view.show_change(desk.scene.preset(), desk.draft);
+    }
+    let buffer = desk.draft.buffers.get(desk.view.buffer).map(|buffer| buffer.name.clone());
+    let attributes = &mut desk.draft.draws[index].attributes;
+    let neighbour = attributes.iter().rfind(|own| Some(&own.buffer) == buffer.as_ref());
+    let blank = Attribute {
+        name: input.map(|input| input.name.clone()),
+        location: input.is_none().then_some((attributes.len() as u32).min(limits::LOCATIONS - 1)),
+        size: input.map_or(2, |input| input.glsl_type.rows as i64),
+        stride: neighbour.map_or(0, |own| own.stride),
         // With no buffer to read, a constant keeps the draw legal.
         enabled: buffer.is_some(),
-        buffer: name,
-        component,
-        integer,
+        buffer: buffer.unwrap_or_default(),
         ..Attribute::default()
     };
-    desk.scene.buffers().get(desk.view.buffer).and_then(|numbers| numbers.place_for(&guess)).unwrap_or(guess)
+    let unfed = desk.plan.draws[index].unfed.iter().filter(|(own, _)| Some(own) == input);
+    let columns = unfed.map(|&(_, column)| column).chain(input.is_none().then_some(0));
+    attributes.extend(columns.map(|column| Attribute { column, ..blank.clone() }));
 }
 
 struct Form<'a> {

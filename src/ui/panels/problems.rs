@@ -34,18 +34,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         for (index, finding) in explainer.findings.iter().enumerate().take(MOST_CARDS) {
             ui.push_id(index, |ui| card(ui, desk, finding));
         }
-        // Until there is a picture, and a first answer about it, there is nothing to vouch for.
-        if let Some(why) = desk.why_no_picture().filter(|_| explainer.findings.is_empty()) {
-            widgets::hint(ui, why);
-        } else if explainer.findings.is_empty() && (explainer.is_current() || desk.view.was_explained) {
-            widgets::hint(
-                ui,
-                match explainer.switched_off {
-                    true => "OpenGL has no complaint. Explaining is switched off in the View menu.",
-                    false if allowed.is_empty() => "Nothing looks wrong.",
-                    false => "Nothing else looks wrong.",
-                },
-            );
+        if explainer.findings.is_empty() {
+            without_findings(ui, desk, !allowed.is_empty());
         }
         if desk.view.study.is_solving(desk.draft) {
             desk.view.study.wants_causes = !widgets::quiet_button(ui, "Stop telling me").clicked();
@@ -59,6 +49,31 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             });
         }
     });
+}
+
+/// It vouches only for what was looked at, and never against an exercise's verdict.
+fn without_findings(ui: &mut Ui, desk: &Desk<'_>, allows_some: bool) {
+    let (explainer, examiner) = (desk.explainer, desk.examiner);
+    if let Some(why) = desk.why_no_picture() {
+        widgets::hint(ui, why);
+        return;
+    }
+    if let Some(fault) = examiner.faults().next() {
+        widgets::hint(ui, "OpenGL has no complaint, but the work is not the goal yet.");
+        ui.add(Label::new(widgets::prose(ui, &fault.message, |_| None)).wrap());
+        return;
+    }
+    let awaits_verdict = !examiner.is_current() && !examiner.has_passed();
+    let text = match () {
+        () if awaits_verdict || !(explainer.has_looked || explainer.is_current()) => return,
+        () if explainer.switched_off => {
+            "OpenGL has no complaint. Explaining is switched off in the View menu."
+        }
+        () if !explainer.has_looked => "OpenGL has no complaint. The picture is too slow to look for more.",
+        () if allows_some => "Nothing else looks wrong.",
+        () => "Nothing looks wrong.",
+    };
+    widgets::hint(ui, text);
 }
 
 fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {

@@ -36,7 +36,6 @@ impl Workbench {
                 .notice_moment(Moment { target: None, ..self.plan.with_short_past(moment) }, is_playing);
             self.explainer.refresh(ctx, self.renderer.get_mut(), &self.scene, &self.plan, &self.pacing);
             self.examine(ctx, moment);
-            self.view.was_explained |= self.explainer.is_current();
         }
         self.renderer.get_mut().unbind();
     }

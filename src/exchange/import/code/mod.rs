@@ -28,7 +28,7 @@ pub use source::{Page, Source, Span};
 pub use stored::Stored;
 pub use token::{Token, TokenKind, tokens, unquoted};
 pub use tree::Node;
-pub use value::{Heap, List, Name, Place, Shape, Value};
+pub use value::{Flaw, Heap, List, Name, Place, Shape, Value};
 
 /// Parsing and following recurse, each to a fixed depth, for which not every thread has the room.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {

@@ -92,8 +92,18 @@ pub struct List {
     pub whole: Option<(usize, Span)>,
     /// For a GLM matrix that was made with no value: where.
     pub unset_at: Option<Span>,
-    /// For a Java buffer whose position is past its numbers: the `put` that left it there.
-    pub unflipped_at: Option<Span>,
+    /// Why OpenGL would not get the numbers that it seems to hold, and the code that made it so.
+    pub flaw: Option<(Flaw, Span)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Flaw {
+    /// A Java buffer whose position is past its numbers.
+    Unflipped,
+    /// A JavaScript typed array that is made from arrays.
+    Nested,
+    /// A JavaScript typed array that is given its numbers as arguments.
+    NoBrackets,
 }
 
 /// Values refer to lists by their indices, so that they can be shared, and even hold themselves.

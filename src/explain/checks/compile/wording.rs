@@ -62,7 +62,7 @@ pub fn named(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn plain_sentence(text: &str) -> Option<&'static str> {
-    const SENTENCES: [(&[&str], &str); 13] = [
+    const SENTENCES: [(&[&str], &str); 14] = [
         (
             &["undeclared", "undefined variable"],
             "A name is used before it is declared, or is spelt differently here.",
@@ -105,6 +105,7 @@ fn plain_sentence(text: &str) -> Option<&'static str> {
             &["lacks `main", "missing main", "no program defined"],
             "Every stage needs a function `void main()`.",
         ),
+        (&["expecting newline"], "Only a comment may follow this directive on its line."),
         (
             &["syntax error"],
             "The compiler did not expect this here. Look for a missing `;` or bracket just before it.",

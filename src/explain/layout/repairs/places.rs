@@ -113,7 +113,10 @@ pub fn places_for(evidence: &Evidence<'_>, draw: &Draw, blank: &Attribute) -> Ve
             {
                 let component = numbers.component(numbers.number_at(offset as usize));
                 let normalized = !blank.integer && component.is_integer() && component.bytes() < 4;
-                places.push(Attribute { offset, component, normalized, ..paced.clone() });
+                let first = offset as usize..offset as usize + component.length(blank.size as usize);
+                if numbers.numbers_in(first, component).is_some() {
+                    places.push(Attribute { offset, component, normalized, ..paced.clone() });
+                }
             }
         }
     }

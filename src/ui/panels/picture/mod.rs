@@ -20,6 +20,7 @@ use overlay::Overlay;
 
 use crate::{
     glsl::Severity,
+    preset::FieldPath,
     preset::limits,
     ui::{
         desk::{Desk, Overlays},
@@ -181,8 +182,17 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
         return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
     }
     let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
-    // A mistake that is only in an imported program does nothing to this picture.
-    let mut causes = explainer.findings.iter().filter(|own| own.at.index_in("source_mistakes").is_none());
+    // What is only so in an imported program does nothing to this picture.
+    let is_the_programs =
+        |at: &FieldPath| ["source_mistakes", "unknowns"].iter().any(|own| at.index_in(own).is_some());
+    let mut causes = explainer.findings.iter().filter(|own| !is_the_programs(&own.at));
+    let preset = desk.scene.preset();
+    if !preset.unknowns.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
+        return Some("Not all of the program could be followed, so this may not be its picture.".to_owned());
+    }
+    if !preset.source_mistakes.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
+        return Some("The program has a mistake that this picture does not show.".to_owned());
+    }
     let cause = causes.next().filter(|_| explainer.is_current() && !explainer.switched_off);
     let state = match draws.clone().find(|draw| draw.program.is_broken()) {
         Some(draw) if draw.program.working.is_some() => {

@@ -2,7 +2,7 @@
 
 use crate::{
     exchange::import::code::{
-        Call, Heap, Language, List, Shape, Span, Value, among,
+        Call, Flaw, Heap, Language, List, Shape, Span, Value, among,
         stored::MOST_NESTING,
         types::{Grid, coded, grid, scalar},
         value::Number,
@@ -142,6 +142,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
 fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option<Value> {
     let takes_items =
         call.plain == "of" || call.language() == Language::Python || call.written(call.at).starts_with('(');
+    let is_javascript = call.language() == Language::JavaScript;
     match call.arguments {
         [Value::List(bytes), rest @ ..] if heap.lists[*bytes].shape == Shape::Bytes => {
             let start = rest.first().map_or(Some(0), Value::index)?;
@@ -161,7 +162,19 @@ fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option
             heap.lists[view.list()?].shape = Shape::View(*bytes, start);
             Some(view)
         }
-        [list @ Value::List(_)] => Some(heap.typed(list, component)),
+        [list @ Value::List(index)] => {
+            let is_array = |item: &Value| heap.list(item).is_some_and(|inner| inner.items.len() > 1);
+            let is_nested = is_javascript && heap.lists[*index].items.iter().any(is_array);
+            let typed = heap.typed(list, component);
+            heap.lists[typed.list()?].flaw = is_nested.then_some((Flaw::Nested, call.at));
+            Some(typed)
+        }
+        [Value::Number(_), Value::Number(_), ..] if is_javascript && !takes_items => {
+            let list = heap.add(List::of(call.arguments.to_vec(), Shape::Plain));
+            let typed = heap.typed(&list, component);
+            heap.lists[typed.list()?].flaw = Some((Flaw::NoBrackets, call.at));
+            Some(typed)
+        }
         [Value::Number(length)] if !takes_items => heap.zeros(length.value as usize, component),
         [unknown @ Value::Unknown(_)] => Some(unknown.clone()),
         items if takes_items => {

@@ -10,7 +10,7 @@ mod text;
 pub use math::{arithmetic, constant};
 pub use numpy::Pick;
 
-use super::{Call, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
+use super::{Call, Flaw, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
 
 /// Methods and functions that hand back what they are given, in another wrapping.
 const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut asptr asmutptr asslice cast data cstr asstr tostring \
@@ -20,10 +20,10 @@ const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     if let (Language::Java, Some(&Value::List(buffer))) = (call.language(), call.receiver) {
-        let unflipped_at = &mut heap.lists[buffer].unflipped_at;
+        let flaw = &mut heap.lists[buffer].flaw;
         match (call.plain, call.arguments) {
-            ("put", [_]) => *unflipped_at = Some(call.at),
-            ("flip" | "rewind" | "position" | "clear" | "reset", _) => *unflipped_at = None,
+            ("put", [_]) => *flaw = Some((Flaw::Unflipped, call.at)),
+            ("flip" | "rewind" | "position" | "clear" | "reset", _) => *flaw = None,
             _ => {}
         }
     }

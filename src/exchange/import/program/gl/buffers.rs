@@ -202,7 +202,7 @@ impl Gl<'_> {
                 format!("whatever {} does to {name}, which could not be followed", self.quote(doubt)),
             );
         }
-        self.check_flipped(arguments, nth);
+        self.check_flaw(arguments, nth);
         let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {

@@ -41,7 +41,7 @@ const MOST_REMARKS: usize = 100;
 
 /// Calls that leave no mark on the picture.
 const HARMLESS: &str = "flush finish hint detachshader validateprogram drawbuffer \
-                        readbuffer releaseshadercompiler loadwith load dyninto";
+                        readbuffer releaseshadercompiler loadwith load createcapabilities dyninto";
 
 pub struct Gl<'f> {
     pub files: &'f Files,

@@ -76,7 +76,7 @@ impl Gl<'_> {
                 }),
             None => rest.iter().map(Value::number).collect(),
         };
-        data.into_iter().for_each(|data| self.check_flipped(arguments, first + 1 + data));
+        data.into_iter().for_each(|data| self.check_flaw(arguments, first + 1 + data));
         let sent_as = scalar.map(|scalar| Type { scalar, rows, columns });
         self.set_uniform(program, key, Given { numbers, sent_as, texture: None, at: arguments.at() });
         DONE

@@ -2,7 +2,7 @@
 
 use crate::{
     exchange::import::{
-        code::{Language, Name, Span, Value, hints},
+        code::{Flaw, Language, Name, Span, Value, hints},
         program::gl::{
             Gl,
             arguments::Arguments,
@@ -43,13 +43,27 @@ impl Gl<'_> {
         }
     }
 
-    /// For an argument that may be one of Java's buffers.
-    pub fn check_flipped(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
+    /// For an argument that holds numbers.
+    pub fn check_flaw(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
         let list = arguments.all().get(nth).and_then(|value| arguments.heap.list(value));
-        if let Some(at) = list.filter(|list| list.doubt.is_none()).and_then(|list| list.unflipped_at) {
-            let detail = "OpenGL is given only what comes after its position, and `put` leaves that at the end. Call `flip()`.";
-            self.mistake(at, "A buffer is never flipped", detail);
-        }
+        let Some((flaw, at)) = list.filter(|list| list.doubt.is_none()).and_then(|list| list.flaw) else {
+            return;
+        };
+        let (cause, detail) = match flaw {
+            Flaw::Unflipped => (
+                "A buffer is never flipped",
+                "OpenGL is given only what comes after its position, and `put` leaves that at the end. Call `flip()`.",
+            ),
+            Flaw::Nested => (
+                "A typed array is given arrays in place of numbers",
+                "Each inner array becomes one NaN. Spread it with `...`, or call `flat()` first.",
+            ),
+            Flaw::NoBrackets => (
+                "A typed array's numbers have no square brackets",
+                "The first number is taken as a length, and the array holds only zeros.",
+            ),
+        };
+        self.mistake(at, cause, detail);
     }
 
     /// For an argument that stands for the address of a buffer's numbers.
