@@ -146,7 +146,8 @@ impl Grade {
             rows.push((path, mark));
         }
         rows.sort_by_cached_key(|(path, _)| {
-            path.iter().map(|name| natural_order(&name.to_string_lossy())).collect::<Vec<_>>()
+            let argument = self.submissions.iter().position(|given| path.starts_with(given));
+            (argument, path.iter().map(|name| natural_order(&name.to_string_lossy())).collect::<Vec<_>>())
         });
         let rows: Vec<(String, Mark)> = rows.into_iter().map(|(path, mark)| (name_of(path), mark)).collect();
         print(&format!("\n{}", summary(&rows)));

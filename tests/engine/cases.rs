@@ -16,7 +16,7 @@ fn render(preset: &Path, environment: &[(&str, &str)]) -> (Option<i32>, String, 
 
 fn check(preset: &Path, environment: &[(&str, &str)]) -> Option<String> {
     let (code, said, picture) = render(preset, environment);
-    let Some(picture) = picture.filter(|_| code == Some(0) && said.is_empty()) else {
+    let Some(picture) = picture.filter(|_| code == Some(0) && said == "wrote out.png\n") else {
         return Some(format!("{preset:?} exits with {code:?}: {said}"));
     };
     let expected = read_png(&preset.with_extension("png"));

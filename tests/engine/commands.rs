@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{COVER, assert_none, read_png, vertexlab};
+use crate::support::{COVER, assert_none, read_png, vertexlab, wrote};
 
 const CLOCK: &str = "#version 330 core
 uniform float time;
@@ -70,7 +70,7 @@ fn size_and_time_reach_an_opaque_picture() {
     for (options, size, red) in [(&[][..], [512, 512], 0), (&["--size", "3x2", "--time", "0.2"], [3, 2], 51)]
     {
         let arguments = [&["render", "good.ron", "-o", "a.png"], options].concat();
-        assert_eq!(vertexlab(folder.path(), &arguments, &[]), (Some(0), String::new()));
+        assert_eq!(vertexlab(folder.path(), &arguments, &[]), wrote("a.png"));
         let picture = read_png(&folder.path().join("a.png"));
         assert_eq!((picture.size, &picture.rgba[..4]), (size, &[red, 0, 0, 255][..]));
     }

@@ -153,7 +153,7 @@ fn what_is_edited_during_a_save_is_still_to_be_saved() {
 fn a_bad_file_is_named_with_its_line() {
     let cases: [(&[u8], &str); 2] = [
         (b"Preset(\r\nformat: 1,\r\ntitel: 1)", "a.ron:3: unknown field `titel`"),
-        (b"Preset(\n// gr\xf6\xdfer\nformat: 1)", "a.ron: line 2 is not UTF-8"),
+        (b"Preset(\n// gr\xf6\xdfer\nformat: 1,\ntitel: 1)", "a.ron:4: unknown field `titel`"),
     ];
     for (content, expected) in cases {
         let disk = Disk::new();

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{read_png, run_vertexlab, vertexlab};
+use crate::support::{read_png, run_vertexlab, vertexlab, wrote};
 
 const TOY: &str = "// A ramp.\nvoid mainImage(out vec4 o, vec2 p) {\n    float glow = p.x / iResolution.x;\n    o = vec4(glow);\n}\n";
 
@@ -37,7 +37,7 @@ fn the_result_works_from_its_own_folder_and_replaces_nothing_unasked() {
     image::RgbImage::from_pixel(1, 1, [0, 77, 0].into()).save(root.join("in/green.png")).unwrap();
     assert_eq!(run(root, "import in/a.frag in/green.png -o out/a.ron").0, Some(0));
     fs::remove_dir_all(root.join("in/lib")).unwrap();
-    assert_eq!(run(&root.join("out"), "render a.ron -o a.png --size 1x1"), (Some(0), String::new()));
+    assert_eq!(run(&root.join("out"), "render a.ron -o a.png --size 1x1"), wrote("a.png"));
     assert_eq!(read_png(&root.join("out/a.png")).rgba, [51, 77, 0, 255]);
 
     let (code, said) = run(root, "import in/a.frag -o out/old.ron");

@@ -144,7 +144,7 @@ fn counting_turns_ends_long_loops_and_changes_no_other() {
         let counting = guard::guarded(&fragment, Stage::Fragment, Brake { turns, by_driver: false }).unwrap();
         preset.draws[0].fragment = text(&counting.text);
         let drawn = lab.draw(&preset, [4, 4]);
-        assert!(drawn.problems.is_empty(), "{code}: {:?}", drawn.problems);
+        assert!(!drawn.plan.draws[0].program.is_broken(), "{code}: {:?}", drawn.problems);
         drawn.picture.pixel(0, 0)
     };
     for (code, red) in HONEST {

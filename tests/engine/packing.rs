@@ -9,7 +9,7 @@ use vertexlab::{
 
 use crate::{
     assets::{BLUE, RED, png},
-    support::{COVER, read_png, vertexlab},
+    support::{COVER, read_png, vertexlab, wrote},
 };
 
 const PRESET: &str = r#"// A comment of the author's.
@@ -76,10 +76,7 @@ impl Disk {
         for folder in ["work", "private"] {
             fs::remove_dir_all(self.path(folder)).unwrap();
         }
-        assert_eq!(
-            vertexlab(&self.path("sent"), &["render", "b.ron", "-o", "b.png"], &[]),
-            (Some(0), String::new())
-        );
+        assert_eq!(vertexlab(&self.path("sent"), &["render", "b.ron", "-o", "b.png"], &[]), wrote("b.png"));
         assert_eq!(read_png(&self.path("sent/b.png")).rgba[..4], RED);
         let copy = Document::open(&self.path("sent/b.ron")).unwrap();
         assert_eq!(copy.missing_files(), [""; 0]);
@@ -92,7 +89,7 @@ impl Disk {
 fn a_packed_preset_works_by_itself_and_its_files_are_listed() {
     let disk = Disk::new();
     let listed = FILES.map(|name| format!("sent/b.ron: embedded {name}\n")).concat();
-    assert_eq!(disk.pack(&[]), (Some(0), listed));
+    assert_eq!(disk.pack(&[]), (Some(0), format!("wrote sent/b.ron\n{listed}")));
     disk.assert_works_by_itself();
 }
 
@@ -188,7 +185,7 @@ fn files_that_only_a_step_names_are_packed_too() {
     disk.write("work/a.ron", PRESET.replace("draws:", step));
     assert_eq!(disk.pack(&[]).0, Some(0));
     let said = vertexlab(&disk.path("sent"), &["render", "b.ron", "--step", "1", "-o", "b.png"], &[]);
-    assert_eq!(said, (Some(0), String::new()));
+    assert_eq!(said, wrote("b.png"));
     assert_eq!(read_png(&disk.path("sent/b.png")).rgba[..4], BLUE);
 }
 

@@ -45,7 +45,8 @@ fn render(folder: &TempDir, arguments: &str) -> (Option<i32>, String) {
 
 #[track_caller]
 fn record(folder: &TempDir, arguments: &str) {
-    assert_eq!(render(folder, arguments), (Some(0), String::new()));
+    let (code, said) = render(folder, arguments);
+    assert!(code == Some(0) && said.starts_with("wrote ") && said.lines().count() == 1, "{said}");
 }
 
 /// Hidden ones too, but not the presets.

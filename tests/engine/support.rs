@@ -164,6 +164,11 @@ pub fn vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]
     (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
 }
 
+/// What [`vertexlab`] gives for a command that writes one file and has no complaint.
+pub fn wrote(file: &str) -> (Option<i32>, String) {
+    (Some(0), format!("wrote {file}\n"))
+}
+
 pub fn run_vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_vertexlab"));
     command.current_dir(folder).args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");

@@ -8,7 +8,7 @@ use vertexlab::{
     scene::{Moment, Scene},
 };
 
-use crate::support::{COVER, Lab, assert_none, draw, on_both_drivers, preset, read_png, vertexlab};
+use crate::support::{COVER, Lab, assert_none, draw, on_both_drivers, preset, read_png, vertexlab, wrote};
 
 const BLACK: [u8; 3] = [0, 0, 0];
 const RED: [u8; 3] = [255, 0, 0];
@@ -104,7 +104,7 @@ fn a_cube_maps_faces_are_in_opengls_order() {
     fs::write(folder.path().join("sky.ron"), vertexlab::preset::write(&sky)).unwrap();
     assert_eq!(
         vertexlab(folder.path(), &["render", "sky.ron", "-o", "out.png", "--size", "6x1"], &[]),
-        (Some(0), String::new())
+        wrote("out.png")
     );
     let picture = read_png(&folder.path().join("out.png"));
     assert_eq!([0, 1, 2, 3, 4, 5].map(|x| picture.pixel(x, 0)), colors);

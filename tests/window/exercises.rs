@@ -150,7 +150,7 @@ fn a_teacher_makes_an_exercise_and_a_student_solves_the_copy() {
     let mut lab = Lab::with(TRIANGLE);
     lab.key(Key::F8);
     lab.choose(&["Edit the lesson", "Make an exercise from this"]);
-    assert_eq!(lab.harness.state().bench().document().history().checkpoints(), 0);
+    assert_eq!(lab.harness.state().bench().document().history().checkpoints().len(), 0);
     lab.rest();
     lab.assert_shows("The start passes already");
     lab.click("The solution");

@@ -178,6 +178,12 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     };
     let (title, detail) =
         ("The draw has the background's own colour", format!("It writes {fragments}, all of them {color}."));
+    if clear.0[3].0 == 0.0 {
+        let detail = format!("{detail} The background is transparent, so a web page would show through it.");
+        return Finding::new(SAME_COLOR, FieldPath::default().field("clear"), title, detail)
+            .with_fix(fix)
+            .into_note();
+    }
     if let Some((buffer, cause)) = lost_in_data(case) {
         let finding = Finding::new(
             SAME_COLOR,

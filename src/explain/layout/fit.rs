@@ -144,6 +144,18 @@ impl<'a> Evidence<'a> {
         )
     }
 
+    /// Whether the text's rows, and another draw that stays within them, both bear out an attribute's pace.
+    pub fn is_borne_out(&self, attribute: &Attribute) -> bool {
+        let Some(((buffer, numbers), pointer)) = self.numbers(attribute).zip(Pointer::new(attribute).ok())
+        else {
+            return false;
+        };
+        let agrees = |other: &Reader| {
+            other.pointer == pointer && other.elements.end <= pointer.capacity(numbers.bytes().len())
+        };
+        self.row_bytes[buffer] == Some(pointer.stride_bytes) && self.others[buffer].iter().any(agrees)
+    }
+
     pub fn capacity(&self, attribute: &Attribute) -> Option<usize> {
         let pointer = Pointer::new(&Attribute { integer: false, ..attribute.clone() }).ok()?;
         Some(pointer.capacity(self.numbers(attribute)?.1.bytes().len()))

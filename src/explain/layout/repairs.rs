@@ -98,7 +98,10 @@ pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     rows.iter().for_each(|&row| repairs.of_row(row));
     repairs.of_pairs();
     repairs.of_counts();
-    let is_sensible = |(row, new): &(usize, Attribute)| lines_up(evidence, &draw.attributes[*row], new);
+    let is_sensible = |(row, new): &(usize, Attribute)| {
+        let old = &draw.attributes[*row];
+        lines_up(evidence, old, new) && !(stride(new) < stride(old) && evidence.is_borne_out(old))
+    };
     repairs.found.retain(|repair| repair.attributes.iter().all(is_sensible));
     repairs.found
 }

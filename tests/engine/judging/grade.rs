@@ -105,7 +105,10 @@ fn a_crash_costs_one_mark() {
     let output =
         command.args(["-c", script, env!("CARGO_BIN_EXE_vertexlab")]).current_dir(&folder).output().unwrap();
     let table = String::from_utf8(output.stdout).unwrap();
-    assert!(table.contains("a.ron  fail  Drawing it crashed") && table.contains("b.ron  pass"), "{table}");
+    assert!(
+        table.contains("a.ron  not graded  Drawing it crashed") && table.contains("b.ron  pass"),
+        "{table}"
+    );
 }
 
 #[cfg(unix)]
@@ -153,6 +156,7 @@ fn a_submission_uses_only_its_own_files_and_those_handed_out() {
             ("in/f.ron", refused),
             ("in/g.ron", "pass"),
             ("in/h.ron", "a link"),
+            ("in/link.frag", "not graded It is not a preset"),
             ("in/z/z.ron", "pass"),
         ],
     );
@@ -220,12 +224,31 @@ fn work_done_in_a_lesson_is_graded_as_it_opens() {
 }
 
 #[test]
-fn work_that_is_wrapped_up_is_named() {
+fn everyone_who_handed_in_anything_has_a_row() {
     let work = rows(TRIANGLE, "");
-    let folder =
-        class(&work, &["in/a.ron", "in/b.ron.txt", "in/c/work.ZIP"].map(|name| (name, work.clone())));
-    put(folder.path(), "in/read-me.txt", "");
-    let (code, said) = vertexlab(folder.path(), &["grade", "teacher/exercise.ron", "in"], &[]);
-    assert_eq!((code, said.matches("is not graded").count()), (Some(0), 2), "{said}");
-    assert!(said.contains("b.ron.txt") && said.contains("work.ZIP"), "{said}");
+    let names = ["in/a.ron", "in/b.ron.txt", "in/c/answer.txt", "in/d/answer"];
+    let folder = class(&work, &names.map(|name| (name, work.clone())));
+    for name in ["in/a.pdf", "in/e/work.ZIP", "in/f/main.cpp", "in/f/a.vert", "in/g.docx", "in/Thumbs.db"] {
+        put(folder.path(), name, "PK");
+    }
+    fs::create_dir(folder.path().join("in/h")).unwrap();
+    let (code, table, page) = grade(folder.path(), &["in"]);
+    let ungraded = [
+        ("in/e/work.ZIP", "not graded It is an archive"),
+        ("in/f", "not graded The folder holds no preset"),
+        ("in/g.docx", "not graded It is not a preset"),
+        ("in/h", "not graded The folder is empty"),
+    ];
+    assert_rows(&table, &[names.map(|name| (name, "pass")), ungraded].concat());
+    assert!(code == Some(1) && page.contains("4 of 8"), "{code:?}");
+}
+
+#[test]
+fn reports_among_the_answers_are_nobody_s_work_and_replace_nobody_s() {
+    let work = rows(TRIANGLE, "");
+    let folder = class(&work, &[("in/a.ron", work.clone()), ("in/b.txt", work.clone())]);
+    let run = |csv| vertexlab(folder.path(), &["grade", "teacher/exercise.ron", "in", "--csv", csv], &[]);
+    assert_eq!([run("in/marks.csv"), run("in/marks.csv")], [(); 2].map(|()| wrote("in/marks.csv")));
+    assert_eq!(run("in/b.txt").0, Some(2));
+    assert_eq!(fs::read_to_string(folder.path().join("in/b.txt")).unwrap(), preset::write(&work));
 }

@@ -36,7 +36,7 @@ fn surveyed_positions_keep_their_millimetres_in_every_format() {
         for (vertex, wanted) in (0..).zip(numbers) {
             assert!((mesh.origin + mesh.position(vertex).as_dvec3()).abs_diff_eq(wanted.into(), 1e-6));
         }
-        assert!(mesh.notes[0].contains("(4500000, 612346, 302) is taken off"), "{mesh:?}");
+        assert_eq!(mesh.origin, DVec3::new(4_500_000.0, 612_346.0, 302.0));
     }
 }
 

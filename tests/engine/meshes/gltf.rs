@@ -116,7 +116,7 @@ fn colours_become_srgb_and_v_runs_up() {
     let map = &mesh.textured[0].1;
     assert_eq!(
         (&map.image, map.wrap),
-        (&MapImage::Inside(b"png".to_vec()), [Wrap::Repeat, Wrap::ClampToEdge])
+        (&MapImage::Inside(b"png"[..].into()), [Wrap::Repeat, Wrap::ClampToEdge])
     );
 }
 

@@ -49,8 +49,8 @@ pub const PROGRAMS: [(&str, &str); 8] = [
             GLFWwindow *window = glfwCreateWindow(640, 480, "A", NULL, NULL);
             if (!window) { glfwTerminate(); return -1; }
             GLuint program = glCreateProgram(), names[2];
-            glAttachShader(program, compile(GL_VERTEX_SHADER, "shaders/a.vert"));
-            glAttachShader(program, compile(GL_FRAGMENT_SHADER, "shaders/a.frag"));
+            glAttachShader(program, compile(GL_VERTEX_SHADER, "a.vert"));
+            glAttachShader(program, compile(GL_FRAGMENT_SHADER, "a.frag"));
             glGenBuffers(2, names);
             glBindBuffer(GL_ARRAY_BUFFER, names[1]);
             glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
@@ -264,7 +264,8 @@ fn one_scene_comes_in_from_every_language_with_nothing_left_out() {
     assert_none(PROGRAMS.map(|(name, text)| {
         let opened = program(name, text);
         let is_right = is_the_picture(&lab.draw(opened.document.preset(), [32, 32]).picture, &expected);
-        (!is_right || !opened.remarks.is_empty())
+        // A snippet lacks calls, and the reader says which it has added.
+        (!is_right || opened.remarks.is_empty() == (name == "snippet.txt"))
             .then(|| format!("{name}: {:?}\n{:?}", remarks(&opened), opened.document.preset()))
     }));
 }
@@ -346,7 +347,8 @@ fn a_helper_that_is_not_shown_may_link_the_program_and_use_it() {
     let (name, text) = PROGRAMS[0];
     let text = text.replace("return shader;", "glCompileShader(shader); return shader;");
     let opened = program(name, &text.replace("glUseProgram(program);", "finish(program);"));
-    assert_eq!(remarks(&opened), [""; 0]);
+    assert_eq!(opened.document.preset().source_mistakes, [""; 0]);
+    assert!(remarks(&opened)[0].contains("whatever `finish` does"), "{:?}", remarks(&opened));
 }
 
 #[test]
@@ -366,7 +368,7 @@ fn missing_data_is_not_blamed_on_a_divisor_or_mended_with_another_buffer() {
 #[test]
 fn a_shader_from_outside_the_program_s_folder_is_handed_on_only_with_consent() {
     let folder = tempfile::tempdir().unwrap();
-    let main = PROGRAMS[0].1.replace("$N", NUMBERS);
+    let main = PROGRAMS[0].1.replace("$N", NUMBERS).replace("a.frag", "shaders/a.frag");
     for (name, text) in [("src/main.c", &*main), ("src/a.vert", VERTEX), ("shaders/a.frag", FRAGMENT)] {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
@@ -401,7 +403,7 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
             "if (glfwGetKey(window, 32)) glDrawArrays(GL_POINTS, 0, 1);",
             "35: `glDrawArrays`, which is not reached",
         ),
-        ("shaders/a.frag", "gone.frag", "25: the shader `gone.frag`, which is not beside the program"),
+        ("a.frag", "gone.frag", "25: the shader `gone.frag`, which is not beside the program"),
         ("GL_TRIANGLES", "GL_QUADS", "34: `glDrawArrays`, since a preset has no place for `GL_QUADS`"),
         ("GLuint program =", "main(); GLuint program =", "21: all from here on"),
     ];

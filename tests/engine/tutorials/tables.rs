@@ -1,4 +1,5 @@
-use vertexlab::preset::Mode;
+use proptest::prelude::*;
+use vertexlab::{preset::Mode, scene::Scene, vertex::Pointer};
 
 use super::{imported, layout, remarks};
 use crate::support::*;
@@ -35,17 +36,58 @@ fn a_column_of_row_numbers_with_no_name_is_no_coordinate() {
 #[test]
 fn a_file_s_name_says_by_which_language_s_rules_its_sums_go() {
     let opened = imported(&[("t.py", "v = [7//2,\n -7%3]")]);
-    let scene = vertexlab::scene::Scene::new(opened.document.preset());
+    let scene = Scene::new(opened.document.preset());
     assert_eq!(scene.buffers()[0].bytes(), [3f32, 2.0].map(f32::to_ne_bytes).concat());
 }
 
+/// What the shader reads, for each vertex of a table's draw.
+fn read(table: &str, input: &str) -> Vec<[f64; 4]> {
+    let opened = imported(&[("t.csv", table)]);
+    let (preset, scene) = (opened.document.preset(), Scene::new(opened.document.preset()));
+    let attribute = preset.draws[0].attributes.iter().find(|own| own.label() == input).expect(table);
+    let (pointer, bytes) = (Pointer::new(attribute).unwrap(), scene.buffers()[0].bytes());
+    (0..).map_while(|vertex| pointer.fetch(bytes, vertex)).collect()
+}
+
 #[test]
-fn coordinates_out_of_order_are_refused_and_not_guessed_at() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("t.csv");
-    for heading in ["z,y,x", "x,z,y", "Y (m),X (m),Z (m)"] {
-        std::fs::write(&path, format!("{heading}\n0,0,1\n1,0,0\n0,1,0\n")).unwrap();
-        let outcome = super::import::files(std::slice::from_ref(&path), None, &super::Progress::default());
-        assert!(outcome.is_err_and(|error| error.to_string().contains("in the order x, y, z")), "{heading}");
+fn columns_in_any_order_go_by_their_headings() {
+    let columns = [("x", 0.125), ("Y (m)", 0.25), ("z", 0.5), ("r", 1.0), ("g", 0.75), ("b", 0.0)];
+    for_all(40, Just(columns.to_vec()).prop_shuffle(), |columns| {
+        let heading: Vec<&str> = columns.iter().map(|(name, _)| *name).collect();
+        let row: Vec<String> = columns.iter().map(|(_, value)| value.to_string()).collect();
+        let table = format!("{}\n{}", heading.join(","), (row.join(",") + "\n").repeat(3));
+        assert_eq!(read(&table, "a_position"), [[0.125, 0.25, 0.5, 1.0]; 3], "{table}");
+        assert_eq!(read(&table, "a_color"), [[1.0, 0.75, 0.0, 1.0]; 3], "{table}");
+    });
+}
+
+#[test]
+fn every_row_is_a_vertex_and_no_heading_is() {
+    let rows = ["0,0.5,0", "-0.5,0,0", "0.5,0,0"];
+    let named = |names: [&str; 3]| -> String {
+        names.iter().zip(rows).map(|(name, row)| format!("{name},{row}\n")).collect()
+    };
+    let mut tables = vec![
+        named(["New York", "Paris", "San Luis Obispo"]),
+        named(["New York", "Los Angeles", "Oslo"]),
+        format!("city,x,y,z\n{}", named(["New York", "Paris", "Rome"])),
+    ];
+    for heading in [r#""Points:0","Points:1","Points:2""#, "Points_0,Points_1,Points_2", "x1,y1,z1"] {
+        tables.push(format!("{heading}\n{}\n", rows.join("\n")));
     }
+    for table in tables {
+        let expected = [[0.0, 0.5, 0.0, 1.0], [-0.5, 0.0, 0.0, 1.0], [0.5, 0.0, 0.0, 1.0]];
+        assert_eq!(read(&table, "a_position"), expected, "{table}");
+    }
+}
+
+#[test]
+fn surveyed_coordinates_keep_their_differences() {
+    let table = "easting,northing\n612345.10,5412345.10\n612345.30,5412345.10\n612345.20,5412345.30\n";
+    let [a, b, c] = read(table, "a_position")[..] else { panic!() };
+    assert!((b[0] - a[0] - 0.2).abs() < 1e-5 && (c[1] - a[1] - 0.2).abs() < 1e-5, "{a:?} {b:?} {c:?}");
+    let opened = imported(&[("t.csv", table)]);
+    assert!(remarks(&opened).iter().any(|remark| remark.contains("is taken off every position")));
+    let picture = Lab::new().draw(opened.document.preset(), [9, 9]).picture;
+    assert_ne!(picture.pixel(4, 4), picture.pixel(0, 0));
 }

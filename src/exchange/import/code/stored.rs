@@ -1,7 +1,7 @@
 //! A value as the numbers that lie in memory, padding included.
 
 use super::{
-    Heap, List, Name, Shape, Span, Value,
+    Heap, List, Name, Shape, Source, Span, Value,
     value::{Number, Place},
 };
 use crate::preset::Component;
@@ -178,6 +178,20 @@ impl Stored {
     }
 
     /// The shortest list of types that repeats over the numbers.
+    /// Code that scales values up to an integer type's range counts on the conversion, so it is made here.
+    pub fn convert_computed(&mut self, source: &Source) {
+        let is_scaled =
+            self.numbers.iter().any(|number| number.component().is_integer() && number.value.abs() > 1.0);
+        let is_computed = |number: &&mut Number| {
+            number.component().is_integer() && source.slice(number.at).trim().parse::<f64>().is_err()
+        };
+        for number in self.numbers.iter_mut().filter(|_| is_scaled).filter(is_computed) {
+            let mut bytes = Vec::new();
+            number.component().encode(number.value, &mut bytes);
+            number.value = number.component().decode(&bytes).unwrap_or(number.value);
+        }
+    }
+
     pub fn types(&self) -> Vec<Component> {
         let all: Vec<Component> = self.numbers.iter().map(|number| number.component()).collect();
         let repeats =

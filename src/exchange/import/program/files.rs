@@ -201,6 +201,12 @@ impl Files {
     /// Whether the program itself would open this file by that name: from its own folder, or unless it is a page,
     /// from a project's root above that.
     pub fn leads_to(&self, name: &str, file: &Path) -> bool {
+        // A Java resource is named from the class path, which only the build knows.
+        let is_java =
+            self.scripts.first().is_some_and(|&script| self.source.language(script) == Language::Java);
+        if is_java && file.ends_with(name.trim_start_matches('/')) {
+            return true;
+        }
         let is_rooted = self.source.page.is_none() || name.starts_with('/');
         let name = name.replace('\\', "/");
         let name = if self.source.page.is_some() { name.trim_start_matches('/') } else { &name };

@@ -160,6 +160,7 @@ fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option
             let view = heap.add(List::of((0..room).map_while(read).collect(), Shape::Plain));
             let view = heap.typed(&view, component);
             heap.lists[view.list()?].shape = Shape::View(*bytes, start);
+            heap.lists[view.list()?].whole = heap.lists[*bytes].whole.map(|(whole, _)| (whole, call.at));
             Some(view)
         }
         [list @ Value::List(index)] => {

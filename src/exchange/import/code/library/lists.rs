@@ -1,10 +1,13 @@
 //! Growing, cutting and measuring lists.
 
-use crate::exchange::import::code::{
-    Call, Heap, List, Shape, Span, Value, among,
-    stored::MOST_NESTING,
-    types::scalar,
-    value::{Number, Place},
+use crate::{
+    exchange::import::code::{
+        Call, Heap, Language, List, Shape, Span, Value, among,
+        stored::MOST_NESTING,
+        types::scalar,
+        value::{Number, Place},
+    },
+    preset::Component,
 };
 
 impl Heap {
@@ -130,6 +133,11 @@ fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         }
         ("concatenate" | "vstack", [lists]) => joined(heap, &heap.items(lists)?),
         ("list" | "from", [list @ Value::List(_)]) => heap.slice(list, &[]),
+        // The `flatten` of course helpers makes what `bufferData` takes.
+        ("flatten", [list @ Value::List(_)]) if call.language() == Language::JavaScript => {
+            let flat = method(heap, call, list, &[])?;
+            Some(heap.typed(&flat, Component::F32))
+        }
         (
             "len" | "size" | "sum" | "enumerate" | "flatten" | "keys" | "values" | "entries",
             [list @ Value::List(_)],

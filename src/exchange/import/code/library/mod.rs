@@ -77,7 +77,11 @@ pub fn property(heap: &mut Heap, of: &Value, name: &str) -> Option<Value> {
         }
         "buffer" => match list.shape {
             Shape::View(bytes, _) => Value::List(bytes),
-            _ => heap.bytes(of)?,
+            _ => {
+                let (at, bytes) = (list.written.unwrap_or_default(), heap.bytes(of)?);
+                heap.tie(&bytes, of, at);
+                bytes
+            }
         },
         "T" => matrices::transposed(heap, of)?,
         "elements" | "ctypes" | "data" | "ptr" => of.clone(),

@@ -6,7 +6,7 @@ use crate::{
         code::plain,
         program::gl::arrays::{Feed, Slot},
     },
-    glsl::{Declaration, input_locations},
+    glsl::{Declaration, Type, input_locations},
     preset::{Aspect, Attribute, FieldPath},
     vertex::Pointer,
 };
@@ -60,6 +60,13 @@ impl Assembly<'_, '_> {
                     }
                     attribute.name = Some(name.to_owned());
                 }
+            }
+            let is_for_integers = |(input, _): &(Declaration, u32)| {
+                attribute.name.as_ref() == Some(&input.name)
+                    && input.glsl_type().is_some_and(Type::is_integer)
+            };
+            if feed.goes_by_input && inputs.iter().any(is_for_integers) {
+                (attribute.integer, attribute.normalized) = (true, false);
             }
             let row_bytes = Pointer::new(&attribute).ok().map(|pointer| pointer.stride_bytes);
             attribute.buffer = feed.buffer.map(|id| self.buffer(series, id, row_bytes)).unwrap_or_default();

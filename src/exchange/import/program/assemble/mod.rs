@@ -13,7 +13,7 @@ use std::{collections::HashMap, rc::Rc};
 use super::gl::{Gl, Id, draws, gaps::Gap, shaders::Glsl};
 use crate::{
     exchange::import::{Import, ImportError, code::Span, stand_in, table},
-    preset::{Aspect, Draw, FieldPath, Preset},
+    preset::{Aspect, Draw, FieldPath, Mode, Preset},
 };
 
 /// The gravest come first, and the notes list all.
@@ -168,7 +168,7 @@ impl Assembly<'_, '_> {
         }
         if stages.is_empty() {
             self.gl.assumed(
-                Aspect::State,
+                if matches!(draw.mode, Mode::Patches(_)) { Aspect::Vertices } else { Aspect::State },
                 recorded.at,
                 "shaders that show the positions and colours, since the program's own were not found",
             );

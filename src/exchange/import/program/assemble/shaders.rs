@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Assembly, draws};
 use crate::{
     exchange::import::{
-        code::{Language, Span, TokenKind, tokens, unquoted},
+        code::{Language, Span, TokenKind, hints, tokens, unquoted},
         program::{
             files::Files,
             gl::shaders::{Glsl, is_glsl},
@@ -67,6 +67,11 @@ impl Assembly<'_, '_> {
         programs.retain(|stages| has_both_ends(stages));
         if programs.is_empty() {
             programs = self.stray_programs();
+        } else if !hints(&self.gl.files.source.text, "shadersource")
+            && !programs.iter().flatten().all(|(_, glsl)| is_whole(glsl))
+        {
+            let text = "the shaders as they stand, though the library that is given them may add lines";
+            self.gl.assumed(Aspect::Shaders, Span::default(), text);
         }
         for stages in programs.iter().take(MOST_UNDRAWN) {
             let (mut draw, index) = (Draw { count: Some(0), ..Draw::default() }, self.preset().draws.len());
@@ -82,7 +87,8 @@ impl Assembly<'_, '_> {
         let (vertex, fragment) = (of_stage(Stage::Vertex), of_stage(Stage::Fragment));
         let affects = match (vertex.len(), fragment.len()) {
             (0, 0) => return Vec::new(),
-            _ if !all.iter().all(|glsl| is_whole(glsl)) => Aspect::Shaders,
+            // With no call of OpenGL's, they may be for Vulkan.
+            _ if self.gl.reached.is_empty() || !all.iter().all(|glsl| is_whole(glsl)) => Aspect::Shaders,
             (1, 1) if all.len() == 2 => Aspect::Vertices,
             _ => Aspect::Linking,
         };

@@ -35,13 +35,19 @@ impl Assembly<'_, '_> {
         self.origin(self.gl.targets.copies.get(&None).copied().flatten())
     }
 
-    /// The background, which is opaque, and the multisampling.
+    /// The background and the multisampling.
     pub(super) fn picture(&mut self) {
-        let shown = self.shown();
+        let (shown, source) = (self.shown(), &self.gl.files.source);
         self.import.preset.samples = self.attached(shown).map_or(0, |own| own.samples);
         self.import.preset.clear = self.gl.targets.background(shown);
-        if shown.is_none() {
-            self.import.preset.clear.0[3] = Real(1.0);
+        let lets_page_through =
+            source.page.is_some() && !source.text.replace(' ', "").contains("alpha:false");
+        match (shown, lets_page_through) {
+            (None, false) => self.import.preset.clear.0[3] = Real(1.0),
+            (None, true) if !self.gl.targets.clears.contains_key(&None) => {
+                self.import.preset.clear.0[3] = Real(0.0)
+            }
+            _ => {}
         }
     }
 
@@ -103,6 +109,9 @@ impl Assembly<'_, '_> {
         set: Option<(&Given, usize)>,
         draw: &draws::Draw,
     ) -> Option<Uniform> {
+        if !["sampler2D", "samplerCube", "sampler2DShadow"].contains(&kind) {
+            self.gl.left_out(Aspect::State, draw.at, format!("the texture of `{name}`, which is a `{kind}`"));
+        }
         let is_cube = kind.contains("Cube");
         let unit =
             set.and_then(|(given, nth)| given.numbers.as_ref()?.get(nth).copied()).unwrap_or(0.0) as usize;
@@ -160,7 +169,8 @@ impl Assembly<'_, '_> {
                     }
                     _ => format!("the image of `{stem}`, which could not be followed"),
                 };
-                let affects = if faces.is_empty() { Aspect::State } else { Aspect::Values };
+                let is_picture = matches!(faces.first(), Some(Texels::Image(..)));
+                let affects = if is_picture { Aspect::Values } else { Aspect::State };
                 self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
                 texture = preset::Texture {
                     name: texture.name,

@@ -24,6 +24,8 @@ pub enum Slot {
 
 #[derive(Clone)]
 pub struct Feed {
+    /// Whether a library picks the integer pointer for it where the input is an integer.
+    pub goes_by_input: bool,
     /// All but its input and its buffer.
     pub attribute: Attribute,
     pub buffer: Option<Id>,
@@ -60,6 +62,7 @@ pub struct Arrays {
 impl Feed {
     fn unset(binding: Option<usize>) -> Self {
         Self {
+            goes_by_input: false,
             attribute: Attribute { enabled: false, size: 4, ..Attribute::default() },
             buffer: None,
             binding,

@@ -203,6 +203,7 @@ impl Gl<'_> {
             );
         }
         self.check_flaw(arguments, nth);
+        stored.convert_computed(&self.files.source);
         let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {

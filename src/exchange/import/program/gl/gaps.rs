@@ -1,5 +1,7 @@
 //! Keeping account of what could not be followed, so that nothing is concluded from it.
 
+use std::path::Path;
+
 use super::{Gl, MOST_REMARKS, names};
 use crate::{
     exchange::import::{
@@ -115,10 +117,13 @@ impl Gl<'_> {
         }
     }
 
-    /// The calls of the first file that nothing led to: in a handler, in a branch, or in code that could not be read.
+    /// The program's own calls that nothing led to: in a handler, in a branch, or in code that could not be read.
     pub fn note_unreached(&mut self) {
         let source = &self.files.source;
-        for &script in self.files.scripts.iter().filter(|&&script| source.file(script) == 0) {
+        let folder = |file: usize| self.files.inputs[file].path.as_deref().and_then(Path::parent);
+        // A header or a helper in another folder has much that one program does not use.
+        let is_own = |file| file == 0 || (source.page.is_some() && folder(file) == folder(0));
+        for &script in self.files.scripts.iter().filter(|&&script| is_own(source.file(script))) {
             let mut all = tokens(&source.text, script, source.language(script)).peekable();
             let mut is_member = false;
             while let Some(token) = all.next() {

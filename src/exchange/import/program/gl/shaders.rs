@@ -17,6 +17,9 @@ use crate::{
     preset::{Aspect, Stage, limits},
 };
 
+/// How many strings a program may hand to one `glShaderSource`.
+const MOST_PIECES: usize = 32;
+
 const EXTENSIONS: &str = "vert frag geom tesc tese tcs tes glsl vs fs gs vsh fsh gsh vp fp vertexshader fragmentshader vertex fragment \
                           shader glslv glslf vshader fshader txt";
 
@@ -142,7 +145,9 @@ impl Gl<'_> {
         let Some((own, is_used)) = position.map(|position| &mut opened[position]) else { return written };
         *is_used = true;
         let glsl = own.clone();
-        let is_whole = pieces.len() == 1 && glsl.text.contains("#version") && !glsl.text.contains("#include");
+        // An array of characters is one piece, where an array of strings is several.
+        let is_one_piece = !(2..=MOST_PIECES).contains(&pieces.len());
+        let is_whole = is_one_piece && glsl.text.contains("#version") && !glsl.text.contains("#include");
         if written.is_none() && !is_whole {
             self.assumed(
                 Aspect::Shaders,

@@ -137,7 +137,7 @@ impl Gl<'_> {
             let feed = self.arrays.feed(Some(array), Slot::Name(format!("{prefix}{name}"), 0));
             feed.attribute =
                 Attribute { size: size as i64, component, normalized, divisor, ..Attribute::default() };
-            (feed.buffer, feed.at) = (Some(buffer), Some(at));
+            (feed.buffer, feed.at, feed.goes_by_input) = (Some(buffer), Some(at), true);
         }
         info.push(("numElements".into(), Value::count(count.unwrap_or(0))));
         Ok(arguments.heap.add(List::record(info)))
