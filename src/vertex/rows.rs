@@ -57,13 +57,21 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The words of the comment just above the first row, if it has one for each column.
+    pub fn headings(&self) -> Option<Vec<&'a str>> {
+        let text = self.numbers.text().filter(|_| self.count() > 0)?;
+        let comment =
+            text[..self.span(0).start].trim_end().rsplit('\n').next()?.trim_start().strip_prefix("//")?;
+        let words: Vec<&str> = comment.split([' ', '\t', ',']).filter(|word| !word.is_empty()).collect();
+        (words.len() == self.columns()).then_some(words)
+    }
+
     /// The text with more numbers at the end of each row. A comment that heads the columns gets their headings.
     pub fn widened(&self, headings: &[&str], words: impl Fn(usize) -> Vec<String>) -> Text {
         let text = self.text();
         let before = text[..self.span(0).start].trim_end();
-        let comment = before.rsplit('\n').next().unwrap_or_default().trim_start().strip_prefix("//");
         let mut widened = before.to_owned();
-        if comment.is_some_and(|comment| comment.split_whitespace().count() == self.columns()) {
+        if self.headings().is_some() {
             widened.extend(headings.iter().flat_map(|heading| ["  ", heading]));
         }
         let (mut done, separator) =

@@ -269,3 +269,74 @@ fn batches_keep_a_strip_its_winding_and_its_flat_values() {
     let picture = sliced(&mut Lab::new(), &preset, [1000, 2]);
     assert!((0..1000).all(|x| (0..2).all(|y| picture.pixel(x, y) == [((x / 2 + 1) % 200) as u8, 255, 0])));
 }
+
+/// A stage that cannot be guarded says so in a note.
+#[test]
+fn the_guard_compiles_in_every_dialect_and_stage() {
+    let looping = "float x = 0.0; for (int i = 0; i < 5000; i++) { if (x > far) break; x += 1.0; }";
+    let versions = ["", "100", "110", "120", "130", "140", "150", "300 es", "330 core", "410 core", "450"];
+    let mut presets = Vec::from(versions.map(|version| {
+        let header = if version.is_empty() { String::new() } else { format!("#version {version}\n") };
+        let is_old = ["", "100", "110", "120"].contains(&version);
+        let (input, output, color) =
+            if is_old { ("attribute", "", "gl_FragColor") } else { ("in", "out vec4 color;", "color") };
+        let precision = if ["", "100", "300 es"].contains(&version) { "precision highp float;" } else { "" };
+        let vertex = format!(
+            "{header}{input} vec2 p; uniform float far; void main() {{ {looping} gl_Position = vec4(p, 0, x); }}"
+        );
+        let fragment =
+            format!("{header}{precision} uniform float far; {output} void main() {{ {looping} {color} = vec4(x); }}");
+        single(&buffer("b", "F32", CORNERS), &vertex, None, &fragment, r#"attributes: [(name: "p", buffer: "b", size: 2)]"#)
+    }));
+    let stage = |layout: &str, body: &str| {
+        Some(text(&format!(
+            "#version 410 core\n{layout}; uniform float far; void main() {{ {looping} {body} }}"
+        )))
+    };
+    let mut all = single("", COVER, None, WHITE, "count: 3, mode: Patches(3)");
+    all.draws[0].tess_control = stage("layout(vertices = 3) out", "gl_TessLevelInner[0] = x;");
+    all.draws[0].tess_evaluation = stage("layout(triangles) in", "gl_Position = vec4(x);");
+    all.draws[0].geometry = stage(
+        "layout(triangles) in; layout(points, max_vertices = 1) out",
+        "gl_Position = vec4(x); EmitVertex();",
+    );
+    presets.push(all);
+    let mut lab = Lab::new();
+    assert_none(presets.iter().map(|preset| {
+        let drawn = lab.draw(preset, SIZE);
+        let uniforms = drawn.plan.draws[0].program.interface().map(|own| own.uniforms.len());
+        (!drawn.problems.is_empty() || uniforms != Some(1))
+            .then(|| format!("{:?} {uniforms:?}: {preset:?}", drawn.problems))
+    }));
+}
+
+/// softpipe lets a loop run for ever, as a graphics card does, so there the guard counts the turns itself.
+#[test]
+fn loops_are_stopped_on_softpipe_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let render = |preset: &Preset| {
+        fs::write(folder.path().join("a.ron"), vertexlab::preset::write(preset)).unwrap();
+        let arguments = ["render", "a.ron", "-o", "a.png", "--size", "1x1"];
+        vertexlab(folder.path(), &arguments, &[("GALLIUM_DRIVER", "softpipe")])
+    };
+    let endless = ENDLESS.iter().filter(|code| !code.contains("gl_FragCoord"));
+    for (code, &dialect) in endless.zip(DIALECTS.iter().cycle()) {
+        let (status, said) = render(&covering(dialect, code, "").0);
+        assert!(status == Some(1) && said.contains("still running"), "{code}: {said}");
+    }
+    for (&(code, red), &dialect) in HONEST.iter().zip(DIALECTS.iter().cycle()) {
+        assert_eq!(render(&covering(dialect, code, "").0), wrote("a.png"), "{code}");
+        assert_eq!(read_png(&folder.path().join("a.png")).pixel(0, 0), [red, 0, 0], "{code}");
+    }
+}
+
+#[test]
+fn a_loop_of_100_000_turns_runs_in_full_or_is_reported() {
+    let mut lab = Lab::new();
+    for dialect in DIALECTS {
+        let code = "for (int i = 0; i < 100000; i++) x += 1.0 + zero;\nx /= 1000.0;";
+        let drawn = lab.draw(&covering(dialect, code, "").0, SIZE);
+        let is_reported = drawn.problems.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop);
+        assert!(is_reported || drawn.picture.pixel(0, 0) == [100, 0, 0], "{dialect:?}");
+    }
+}

@@ -11,6 +11,8 @@ mod dragging;
 mod drawing;
 mod explaining;
 mod exporting;
+mod faults;
+mod feeding;
 mod fetch;
 mod files;
 mod fuzzed;

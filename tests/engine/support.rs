@@ -175,9 +175,13 @@ pub fn run_vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &s
     command.envs(environment.iter().copied()).output().unwrap()
 }
 
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
 /// The presets in a folder of `tests/cases`.
 pub fn cases(kind: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(kind);
+    let folder = in_repository("tests/cases").join(kind);
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut presets: Vec<PathBuf> = paths.filter(|path| path.extension().unwrap() == "ron").collect();
     assert!(!presets.is_empty());

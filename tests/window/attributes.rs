@@ -88,3 +88,18 @@ fn type_normalized_divisor_and_location_reach_the_picture() {
     assert_eq!(lab.draw().attributes[1].location, Some(1));
     lab.assert_color(INSIDE, [0, 0, 0x80]);
 }
+
+#[test]
+fn a_new_input_gets_starter_values_and_the_triangle_stays() {
+    for button in ["Feed a_tint", "Add an attribute"] {
+        let mut lab = Lab::with(&TRIANGLE.replace("in vec3 a_color;", "in vec3 a_color, a_tint;"));
+        lab.replace_in("Vertex shader", "= a_color;", "= a_color * a_tint;");
+        lab.assert_color(INSIDE, BLACK);
+        lab.click(button);
+        lab.assert_color(INSIDE, MIXED);
+        assert!(lab.buffer_text(0).contains("0.0, 0.5, 1, 0, 0, 1, 0, 0, // top"), "{}", lab.buffer_text(0));
+        lab.click("Add an attribute");
+        assert_eq!(lab.draw().attributes.len(), 4);
+        lab.assert_color(INSIDE, MIXED);
+    }
+}

@@ -3,6 +3,7 @@
 use egui::{Key, vec2};
 use vertexlab::document::{
     Document,
+    journal::Journal,
     lessons::{Course, Lesson},
 };
 
@@ -326,4 +327,58 @@ fn the_goal_keeps_off_the_work() {
     lab.rest();
     let (picture, goal) = (lab.widget("The picture").rect(), lab.widget("The goal").rect());
     assert!(picture.contains_rect(goal) && goal.top() > picture.center().y, "{goal:?} in {picture:?}");
+}
+
+#[test]
+fn nothing_looks_wrong_never_stands_beside_a_failing_verdict() {
+    let mut lab = Lab::with(&exercise(""));
+    lab.enter("a_color offset", "8");
+    lab.enter("vertices row 0 column 1", "0.9");
+    lab.click("Tell me what is wrong");
+    lab.rest();
+    assert!(lab.shows("the work is not the goal yet") && !lab.shows("looks wrong"));
+}
+
+#[test]
+fn the_fixes_for_a_layout_lead_to_the_goal() {
+    let mut lab = Lab::new();
+    lab.open(&in_repository("presets/2d-colour-first.ron"));
+    for (cell, value) in [("a_position stride", "6"), ("a_color stride", "6"), ("a_position offset", "3")] {
+        lab.enter(cell, value);
+    }
+    lab.click("Tell me what is wrong");
+    for _ in 0..2 {
+        lab.rest();
+        let label = lab.harness.state().bench().findings()[0].fix.clone().unwrap().label;
+        lab.click(&label);
+    }
+    lab.rest();
+    lab.assert_shows(SOLVED);
+}
+
+#[test]
+fn a_second_window_on_one_exercise_does_not_discard_the_first_one_s_work() {
+    let (folder, course) = (tempfile::tempdir().unwrap(), Course::built_in());
+    let lesson = course.lessons().find(|own| own.open().unwrap().preset().exercise.is_some()).unwrap();
+    let window = || {
+        let (mut journal, mut document) = (Journal::new(folder.path().to_owned()), lesson.open().unwrap());
+        let standing = journal.resume(lesson, &mut document);
+        (journal, document, standing)
+    };
+    // Says whether the journal keeps the edit. If not, the window treats it as unsaved work.
+    let edit = |(journal, document, standing): &mut (Journal, Document, _), instances| {
+        let mut preset = document.preset().clone();
+        preset.draws[0].instances = instances;
+        document.edit(preset);
+        let is_kept = journal.can_keep(lesson, document);
+        journal.note(lesson, *standing, document);
+        journal.flush();
+        is_kept
+    };
+    let (mut first, mut second, mut idle) = (window(), window(), window());
+    assert_eq!([edit(&mut first, 7), edit(&mut second, 9)], [true, false]);
+    drop(first);
+    idle.0.note(lesson, idle.2, &idle.1);
+    drop((second, idle));
+    assert_eq!(window().1.preset().draws[0].instances, 7);
 }

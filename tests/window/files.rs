@@ -276,3 +276,15 @@ fn each_dialog_and_each_document_starts_with_a_cursor_of_its_own() {
     lab.type_keys("!");
     assert!(lab.value("Vertex shader").starts_with("!#version"));
 }
+
+#[test]
+fn a_comment_comes_back_with_what_an_undo_brings_back() {
+    let original = TRIANGLE.replace("offset: 8),", "offset: 8), // after x and y");
+    let mut lab = Lab::with(&original);
+    lab.choose(&["More of a_color", "Remove a_color"]);
+    lab.command(Key::S);
+    assert!(!lab.read("sample.ron").contains("offset: 8"));
+    lab.command(Key::Z);
+    lab.command(Key::S);
+    assert_eq!(lab.read("sample.ron"), original);
+}

@@ -10,6 +10,7 @@ mod editor;
 mod endurance;
 mod exercises;
 mod explaining;
+mod feedback;
 mod files;
 mod gallery;
 mod history;

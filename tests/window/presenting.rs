@@ -113,3 +113,17 @@ fn a_checkpoint_follows_its_shader_files_through_save_as() {
     lab.command(Key::S);
     assert!(is_near(color_at(&render(&lab.path("mine.ron"), [400, 400], &[]), INSIDE), color, 4));
 }
+
+#[test]
+fn checkpoints_that_no_file_holds_are_not_discarded_unasked() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.enter("vertices row 1 column 3", "0");
+    lab.key(Key::F8);
+    lab.command(Key::Z);
+    assert!(!lab.is_edited());
+    lab.command(Key::N);
+    lab.assert_shows("Discard the checkpoints?");
+    lab.click("Cancel");
+    lab.key(Key::F9);
+    lab.assert_color(INSIDE, [77, 0, 128]);
+}

@@ -416,12 +416,21 @@ pub fn presets_in(folder: &str) -> Vec<PathBuf> {
 }
 
 /// What `vertexlab render` makes of a preset that it has nothing to say about.
-pub fn render(preset: &Path, [width, height]: [u32; 2], environment: &[(&str, &str)]) -> Picture {
+pub fn render(preset: &Path, size: [u32; 2], environment: &[(&str, &str)]) -> Picture {
+    render_with(preset, size, &[], environment)
+}
+
+pub fn render_with(
+    preset: &Path,
+    [width, height]: [u32; 2],
+    options: &[&str],
+    environment: &[(&str, &str)],
+) -> Picture {
     let folder = tempfile::tempdir().unwrap();
     let png = folder.path().join("out.png");
     let mut command = Command::new(VERTEXLAB);
     command.arg("render").arg(preset).arg("-o").arg(&png).args(["--size", &format!("{width}x{height}")]);
-    let output = command.envs(environment.iter().copied()).output().unwrap();
+    let output = command.args(options).envs(environment.iter().copied()).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && !said.contains(".ron:"), "{}: {said}", preset.display());
     let mut reader = png::Decoder::new(std::io::Cursor::new(fs::read(png).unwrap())).read_info().unwrap();

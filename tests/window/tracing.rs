@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 
-use crate::support::{BLACK, INSIDE, Lab, MIXED, TRIANGLE, in_repository, is_same};
+use crate::support::{BLACK, INSIDE, Lab, MIXED, TRIANGLE, in_repository, is_same, triangle_colored};
 
 fn traced(ron: &str) -> Lab {
     let mut lab = Lab::with(ron);
@@ -260,4 +260,15 @@ fn a_culled_triangle_of_huge_numbers_has_its_ghost_inside_the_picture() {
     let dashes: Vec<_> = over_it.filter(|own| matches!(own.shape, egui::Shape::LineSegment { .. })).collect();
     assert!(dashes.len() > 20, "there are {} dashes", dashes.len());
     assert!(dashes.iter().all(|own| picture.expand(2.0).contains_rect(own.shape.visual_bounding_rect())));
+}
+
+#[test]
+fn a_float_target_s_pixel_shows_its_real_values() {
+    let floats = r#"targets: [(name: "state", format: Rgba32F)], draws: [(target: "state","#;
+    let mut lab = traced(&triangle_colored("", "vec4(-2.5, 300, 0.125, 1)").replace("draws: [(", floats));
+    lab.choose(&["Look at", "state"]);
+    lab.rest();
+    let inside = in_picture(&lab, INSIDE);
+    click(&mut lab, inside);
+    lab.assert_shows("is (-2.5, 300, 0.125, 1)");
 }

@@ -2,6 +2,7 @@
 
 use std::{cell::RefCell, collections::HashMap, ops::Range};
 
+use super::headings;
 use crate::{
     explain::Case,
     glsl::{Interface, mentions},
@@ -183,6 +184,7 @@ impl<'a> Evidence<'a> {
             } else {
                 0..whole(draw.instances).div_ceil(pointer.divisor as usize)
             };
+            fit.suspicious += 4 * u32::from(headings::disagree(self, attribute));
             let capacity = pointer.capacity(numbers.bytes().len());
             arrays.push(Array {
                 buffer,

@@ -5,6 +5,7 @@
 //! weighed by how well the draw would then fit its data, and the one that fits best names the cause.
 
 mod fit;
+mod headings;
 mod repairs;
 mod starter;
 mod unfed;

@@ -92,14 +92,20 @@ fn is_tangent_by_chance(evidence: &Evidence<'_>, draw: &Draw, new: &Attribute) -
 
 /// Someone has added columns of floats for new inputs, and the old attributes do not step by the longer rows yet.
 fn by_rows(evidence: &Evidence<'_>, index: usize, unfed: usize) -> Option<Fix> {
-    let (old, interface) = (&evidence.scene.preset().draws[index].attributes, evidence.interface);
+    let draw = &evidence.scene.preset().draws[index];
+    let (old, interface) = (&draw.attributes, evidence.interface);
     let (buffer, numbers) = evidence.numbers(old.first()?)?;
     let stride = evidence.row_bytes[buffer].filter(|_| numbers.types() == [Component::F32])? as i64;
     let is_behind = |own: &Attribute| {
         own.enabled && own.buffer == old[0].buffer && own.divisor == 0 && own.stride < stride
     };
     let is_plain = |input: &Input| input.columns == 1 && !input.glsl_type.is_integer();
-    if !old.iter().all(is_behind) || !interface.inputs.iter().all(is_plain) {
+    // Otherwise each row holds several vertices.
+    let are_vertices = match (draw.count, &draw.indices) {
+        (None, None) => numbers.lines() >= draw.mode.arity(),
+        _ => numbers.lines() >= evidence.vertices(draw).0.end,
+    };
+    if !are_vertices || !old.iter().all(is_behind) || !interface.inputs.iter().all(is_plain) {
         return None;
     }
     // A `vec4` may well be fed fewer numbers, so the old sizes are tried first.

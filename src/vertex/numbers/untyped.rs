@@ -62,6 +62,7 @@ impl Numbers {
         let name = attribute.name.as_ref()?.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let (column, most) = match self.block()? {
+            _ if says(&["tangent", "binorm"]) => return None,
             Block::Colors(_) if says(&["col"]) => (0, 4),
             Block::Normals(_) if says(&["norm"]) => (0, 4),
             Block::Vertices(_) if says(&["norm"]) => (NORMAL, 3),

@@ -15,17 +15,13 @@ use vertexlab::{
     preset::{Change, FieldPath, Preset},
 };
 
-use crate::support::{assert_none, on_both_drivers};
+use crate::support::{assert_none, in_repository, on_both_drivers};
 
 /// A file such as `2c-stride-and-offset.ron`.
 struct Unit {
     number: String,
     topic: String,
     preset: Preset,
-}
-
-fn in_repository(path: &str) -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
 /// In the order of the course.

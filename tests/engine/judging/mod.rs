@@ -1,6 +1,7 @@
 //! Other correct solutions pass, and near misses fail with a message that says where.
 
 mod grade;
+mod inputs;
 
 use vertexlab::{
     course::{

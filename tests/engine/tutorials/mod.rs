@@ -8,6 +8,7 @@ mod programs;
 mod round_trip;
 mod students;
 mod tables;
+mod unknowns;
 
 use std::fs;
 

@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use super::{Repair, Repairs, Slip, bytes, length, places::RECORD_WAYS, stride};
-use crate::{explain::layout::fit::whole, preset::Attribute};
+use crate::{
+    explain::layout::{fit::whole, headings},
+    preset::Attribute,
+};
 
 impl Repairs<'_> {
     pub(super) fn of_group(&mut self, rows: &[usize]) {
@@ -69,6 +72,10 @@ impl Repairs<'_> {
             self.add(Slip::Divisor, 0.0, rows, |own| own.divisor = 1);
             self.add(Slip::Divisor, 0.15, rows, |own| own.divisor = u32::from(own.divisor == 0));
         }
+
+        self.add(Slip::Offset, 0.0, rows, |own| {
+            own.offset = headings::offset(evidence, own).unwrap_or(own.offset)
+        });
 
         let first = &self.draw.attributes[rows[0]];
         if rows.iter().all(|&row| self.draw.attributes[row].buffer == first.buffer) {
