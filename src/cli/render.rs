@@ -34,9 +34,9 @@ pub struct Render {
     /// Record so many frames, from --time on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
-    /// Frames a second
-    #[arg(long, requires = "frames", default_value_t = Moment::FRAMES_PER_SECOND, value_parser = parse_fps)]
-    fps: f64,
+    /// Frames a second [default: 60, and 50 for a GIF]
+    #[arg(long, requires = "frames", value_parser = parse_fps)]
+    fps: Option<f64>,
     /// Write OUT even if it is a file that the preset reads
     #[arg(long)]
     force: bool,
@@ -46,8 +46,10 @@ impl Render {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let format = self.format()?;
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
-        let film = Film::new(self.moment.moment(&input)?, self.frames.unwrap_or(1), self.fps)
-            .map_err(Failure::Preset)?;
+        let fps =
+            self.fps.unwrap_or(if format == Format::Gif { MOST_GIF_FPS } else { Moment::FRAMES_PER_SECOND });
+        let film =
+            Film::new(self.moment.moment(&input)?, self.frames.unwrap_or(1), fps).map_err(Failure::Preset)?;
         if !self.force {
             let inputs = input.files_read();
             record::replaced(&self.output, format, film)
@@ -67,7 +69,7 @@ impl Render {
             }
             _ => say_written(&self.output),
         }
-        if format == Format::Gif && self.fps > MOST_GIF_FPS {
+        if format == Format::Gif && fps > MOST_GIF_FPS {
             say(&format!(
                 "note: a GIF shows at most {MOST_GIF_FPS} frames a second, so this one plays slowly; \
                  --fps {MOST_GIF_FPS} keeps the pace"

@@ -197,6 +197,10 @@ fn a_material_s_scale_tiles_its_texture_and_other_options_are_named() {
 
     folder.write("s.mtl", "newmtl m\nmap_Kd -mm 0.2 0.5 t.png\n");
     assert!(folder.run("import tiled.obj -o a.ron").1.contains("-mm"));
+    for (opacity, is_named) in [("1.0", false), ("0.5", true)] {
+        folder.write("s.mtl", format!("newmtl m\nd {opacity}\nKd 1 0 0\n"));
+        assert_eq!(folder.run("import tiled.obj -o a.ron --force").1.contains("transparency"), is_named);
+    }
 }
 
 #[test]

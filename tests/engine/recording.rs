@@ -104,7 +104,8 @@ fn a_gif_has_every_frame_and_keeps_the_pace() {
     };
     record(&folder, "clock.ron -o a.GIF --frames 3 --fps 30 --size 32x2");
     assert_eq!(frames(), [(0, 30), (1, 40), (2, 30)]);
-    let (code, said) = render(&folder, "clock.ron -o a.GIF --frames 3 --size 32x2");
+    record(&folder, "clock.ron -o a.GIF --frames 3 --size 32x2");
+    let (code, said) = render(&folder, "clock.ron -o a.GIF --frames 3 --fps 60 --size 32x2");
     assert!(code == Some(0) && said.contains("--fps 50"), "{said}");
     assert_eq!(frames(), [(0, 20), (1, 20), (2, 20)]);
 }

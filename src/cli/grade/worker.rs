@@ -118,7 +118,7 @@ fn work(orders: &Orders, lines: &Receiver<String>, lab: &mut Renderer) -> Result
                 let pictures =
                     exhibit.map(|exhibit| figures(exhibit, first, verdict.passed())).unwrap_or_default();
                 send(&Reply::Judged(Mark {
-                    is_judged: true,
+                    is_judged: !verdict.is_inconclusive,
                     files: real_paths(files),
                     faults,
                     pictures,

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     explain::Lab,
+    glsl::{Token, TokenKind, mentions, tokens},
     preset::{Checks, Preset},
     scene::{Picture, Scene},
 };
@@ -29,6 +30,9 @@ pub struct Goal {
 #[derive(Serialize, Deserialize)]
 pub struct Facts {
     pub driver: String,
+    /// Whether a shader has a hash such as `fract(sin(x) * 43758.5)`, whose numbers differ between drivers.
+    #[serde(default)]
+    pub has_noise: bool,
     pub responses: Responses,
     pub arm: Arm,
     /// Looking round is free in an exercise, unless the task is to place the camera.
@@ -63,6 +67,11 @@ impl Goal {
         let subject = Subject::new(scene, &plan);
         let facts = Facts {
             driver: lab.driver(),
+            has_noise: plan
+                .draws
+                .iter()
+                .flat_map(|draw| &draw.program.latest.sources.0)
+                .any(|(_, text)| has_noise(text)),
             responses: Responses { inputs: !inputs.is_empty(), ..subject.responses },
             arm: Arm::of(&solution.camera),
             camera_counts: start.is_none_or(|start| !start.camera.is_placed_as(&solution.camera)),
@@ -113,4 +122,14 @@ impl Goal {
 
 fn kept<T>(list: &[(View, Arc<T>)], view: View) -> Option<Arc<T>> {
     list.iter().find(|(own, _)| *own == view).map(|(_, kept)| Arc::clone(kept))
+}
+
+fn has_noise(glsl: &str) -> bool {
+    let is_large = |token: Token<'_>| {
+        token.kind == TokenKind::Number
+            && token.text.trim_end_matches('f').parse().is_ok_and(|number: f64| number >= 1e4)
+    };
+    glsl.split(';').any(|statement| {
+        mentions(statement, "fract") && mentions(statement, "sin") && tokens(statement).any(is_large)
+    })
 }

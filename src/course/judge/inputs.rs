@@ -137,7 +137,8 @@ impl Inputs {
         let mut places: Vec<(usize, &Input)> = Vec::new();
         let holds = |draw: &Draw, input: &Input| value_in(draw, &input.name).as_ref() == input.values.first();
         // The surest sign comes first, and a draw's uniform goes to the first input that claims it.
-        let signs: [&dyn Fn(usize, &Draw, &Input) -> bool; 4] = [
+        type Sign<'a> = &'a dyn Fn(usize, &Draw, &Input) -> bool;
+        let signs: [Sign<'_>; 4] = [
             &|_, draw, input| draw.name.is_some() && input.draws.iter().any(|(_, name)| *name == draw.name),
             &|_, draw, input| holds(draw, input),
             &|_, draw, input| input.is_alone && draw.uniforms.contains_key(&input.name),

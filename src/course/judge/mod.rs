@@ -43,6 +43,8 @@ pub struct Verdict {
     pub outcomes: Vec<Outcome>,
     /// The first view that differs, or else the first. `None` where the work cannot be drawn.
     pub exhibit: Option<Exhibit>,
+    /// Whether the pictures may differ only because the goal was drawn by another driver.
+    pub is_inconclusive: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -223,6 +225,10 @@ impl Judge {
             && goal != own
         {
             *message += " The camera is not set as the goal's is.";
+        }
+        if fault.is_some() && self.goal.facts.has_noise && self.goal.facts.driver != lab.driver() {
+            verdict.is_inconclusive = true;
+            fault = Some(wording::NOISE.to_owned().into());
         }
         verdict.note(wording::picture_check(responses), fault);
         for name in &self.checks.outputs {

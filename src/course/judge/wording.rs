@@ -187,3 +187,6 @@ pub fn stray(Stray { draw, vertex, landing, wanted, is_in_place }: &Stray, work:
     let place = shown_all(&[landing[0], landing[1]].map(rounded));
     format!("{who} lands at {place}, which is {}.", ways.collect::<Vec<_>>().join(" and "))
 }
+
+pub const NOISE: &str = "This cannot be judged here. The goal has noise made with `sin`, which differs between graphics \
+                         drivers, and was drawn by another one. The teacher's own file can judge it.";

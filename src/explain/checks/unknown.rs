@@ -42,7 +42,7 @@ pub fn not_checked(preset: &Preset) -> Option<Finding> {
         count => format!("\n• And {count} more, which the notes list."),
     };
     let at = FieldPath::default().field("unknowns").item(0);
-    let fix = Fix::new("Take the preset as it stands, and check all of it", |preset| preset.unknowns.clear());
+    let fix = Fix::new("Check the preset as it stands", |preset| preset.unknowns.clear());
     Some(
         Finding::new(
             NOT_CHECKED,

@@ -165,7 +165,7 @@ impl Starter {
             types.truncate(1);
         }
         let (new, stride) = self.placed(&name, row_bytes as i64);
-        Some(Fix::new(format!("Add starter values for it to each row of `{name}`"), move |preset| {
+        Some(Fix::new(format!("Add starter values to `{name}`"), move |preset| {
             (preset.buffers[buffer].data, preset.buffers[buffer].types) =
                 (Data::Numbers(text.clone()), types.clone());
             let readers = preset.draws.iter_mut().flat_map(|draw| &mut draw.attributes);
@@ -185,7 +185,7 @@ impl Starter {
         };
         let (mut new, _) = self.placed(&name, 0);
         new.iter_mut().for_each(|own| own.divisor = self.is_matrix.into());
-        Fix::new(format!("Add a buffer `{name}` with starter values for it"), move |preset| {
+        Fix::new(format!("Add a buffer `{name}` of starter values"), move |preset| {
             preset.buffers.push(buffer.clone());
             preset.draws[index].attributes.extend(new.iter().cloned());
         })

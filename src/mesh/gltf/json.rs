@@ -45,7 +45,7 @@ objects! {
         scale: Option<[f64; 3]>,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Mesh { primitives: Vec<Primitive> }
+    Mesh { primitives: Vec<Primitive>, weights: Vec<f32> }
     Primitive {
         attributes: BTreeMap<String, usize>,
         indices: Option<usize>,
@@ -68,6 +68,7 @@ objects! {
     Buffer { uri: Option<String> }
     Material {
         pbr_metallic_roughness: Surface,
+        alpha_mode: Option<String>,
         emissive_factor: [f32; 3],
         emissive_texture: Option<TextureUse>,
         extensions: MaterialExtensions,

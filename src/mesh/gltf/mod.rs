@@ -50,9 +50,16 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         Ok(model.builder)
     };
     let (mut builder, _) = far::read_precisely(build, |builder| Box::new(places_of(&builder.vertices)))?;
-    if !file.root.animations.is_empty() {
-        builder.notes.insert("its animations, so it is shown at rest".to_owned());
-    }
+    let root = &file.root;
+    let left_out = [
+        (!root.animations.is_empty(), "its animations, so it is shown at rest"),
+        (root.meshes.iter().flat_map(|mesh| &mesh.weights).any(|&weight| weight != 0.0), "its morph targets"),
+        (
+            root.materials.iter().any(|own| own.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
+            "its transparency",
+        ),
+    ];
+    builder.notes.extend(left_out.into_iter().filter(|(is_so, _)| *is_so).map(|(_, what)| what.to_owned()));
     Ok(builder)
 }
 

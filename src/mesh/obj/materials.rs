@@ -91,6 +91,11 @@ impl Materials {
                     };
                     self.by_name.entry(name.clone()).or_default().diffuse = Some(color.map(channel));
                 }
+                word @ (b"d" | b"map_d")
+                    if word == b"map_d" || cursor.real().is_ok_and(|opacity| opacity < 1.0) =>
+                {
+                    builder.notes.insert("its transparency".to_owned());
+                }
                 b"map_kd" => {
                     let line = cursor.rest_of_line();
                     let (options, file) = Options::read(&line);

@@ -252,3 +252,19 @@ fn reports_among_the_answers_are_nobody_s_work_and_replace_nobody_s() {
     assert_eq!(run("in/b.txt").0, Some(2));
     assert_eq!(fs::read_to_string(folder.path().join("in/b.txt")).unwrap(), preset::write(&work));
 }
+
+#[test]
+fn noise_from_another_driver_is_not_held_against_the_work() {
+    let noise = "vec4(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453))";
+    let solution = format!(
+        r#"format: 1, exercise: (solution: [Replace("draws[0].fragment", "vec4(v, 1)", {noise:?})]),"#
+    );
+    let plain = rows(TRIANGLE, "");
+    let work = [("in/a.ron", with(&plain, &[("vec4(v, 1)", noise)])), ("in/b.ron", plain.clone())];
+    let folder = class(&with(&plain, &[("format: 1,", &solution)]), &work);
+    assert_rows(&grade(folder.path(), &["in"]).1, &[("in/a.ron", "pass"), ("in/b.ron", "fail")]);
+    let pack = ["pack", "teacher/exercise.ron", "--strip-solution", "--force", "-o", "teacher/exercise.ron"];
+    assert_eq!(vertexlab(folder.path(), &pack, &[("GALLIUM_DRIVER", "softpipe")]).0, Some(0));
+    let table = grade(folder.path(), &["in"]).1;
+    assert!(table[0][1] != "fail" && table[1][1] == "not graded", "{table:?}");
+}

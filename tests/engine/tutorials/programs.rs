@@ -390,6 +390,7 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
             "glUseProgram(program); glScissor(0, 0, 9, 9);",
             "32: `glScissor`, for which",
         ),
+        ("1.0f / 2", "1103515245 * 12345 % 7", "33: the value of `gain`, which could not be worked out"),
         ("1.0f / 2", "brightness()", "33: the value of `gain`, which could not be worked out"),
         ("1.0f / 2", "sin(glfwGetTime())", "33: how `gain` changes with time"),
         (

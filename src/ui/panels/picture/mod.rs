@@ -188,7 +188,7 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
     let mut causes = explainer.findings.iter().filter(|own| !is_the_programs(&own.at));
     let preset = desk.scene.preset();
     if !preset.unknowns.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
-        return Some("Not all of the program could be followed, so this may not be its picture.".to_owned());
+        return Some("Not all of the program could be followed.".to_owned());
     }
     if !preset.source_mistakes.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
         return Some("The program has a mistake that this picture does not show.".to_owned());

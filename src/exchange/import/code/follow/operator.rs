@@ -226,6 +226,11 @@ impl<'t, W: World> Follower<'t, W> {
             "%" if language == Language::Python => a.value - b.value * (a.value / b.value).floor(),
             _ => library::arithmetic(operator, a.value, b.value)?,
         };
+        // Whether it wraps round depends on the integer's width, which is not kept.
+        let has_fixed_width = !matches!(language, Language::Python | Language::JavaScript);
+        if is_whole && has_fixed_width && value.abs() > f64::from(u32::MAX) {
+            return None;
+        }
         // Only in Rust does a sum have the very type of its terms.
         let stored = a.stored.or(b.stored).filter(|_| language == Language::Rust);
         Some(Value::Number(Number {

@@ -64,7 +64,7 @@ impl Assembly<'_, '_> {
                 .collect::<Stages>()
         };
         let mut programs: Vec<Stages> = self.gl.programs.all.values().map(of_program).collect();
-        programs.retain(|stages| has_both_ends(stages));
+        programs.retain(has_both_ends);
         if programs.is_empty() {
             programs = self.stray_programs();
         } else if !hints(&self.gl.files.source.text, "shadersource")
