@@ -70,6 +70,8 @@ fn every_row_is_a_vertex_and_no_heading_is() {
     let mut tables = vec![
         named(["New York", "Paris", "San Luis Obispo"]),
         named(["New York", "Los Angeles", "Oslo"]),
+        named(["Rome", "\"New\nYork\"", "Oslo"]),
+        named(["Rome", "Paris", "Oslo"]) + "Total,0,0.5,0\n",
         format!("city,x,y,z\n{}", named(["New York", "Paris", "Rome"])),
     ];
     for heading in [r#""Points:0","Points:1","Points:2""#, "Points_0,Points_1,Points_2", "x1,y1,z1"] {

@@ -13,6 +13,9 @@ const FAR: f64 = 16_384.0;
 /// Lines of headings, and cells in one.
 const MOST_HEADINGS: usize = 64;
 
+/// The names of rows that are worked out from the others.
+const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
+
 #[derive(Clone, Copy, PartialEq)]
 enum Separator {
     /// A spreadsheet's tab, semicolon or comma. A comma within a cell is a decimal mark.
@@ -28,13 +31,33 @@ struct Line<'t> {
 }
 
 pub fn read(text: &str) -> Result<PastedNumbers, PasteError> {
-    let lines = lines(text);
+    let text = with_cells_on_one_line(text);
+    let lines = lines(&text);
     let mut table = Table { separator: separator(&lines), ..Table::new(text.len()) };
     table.learn_shape(&lines);
     for line in &lines {
         table.row(line).map_err(|cause| PasteError::new(line.number, cause))?;
     }
     table.finish()
+}
+
+/// A spreadsheet puts quotes round a cell that has a line break in it. The break moves to the row's end, so that
+/// later lines keep their numbers.
+fn with_cells_on_one_line(text: &str) -> Cow<'_, str> {
+    let is_open = |row: &str| row.matches('"').count() % 2 == 1 && !row.contains(['#', '/']);
+    if !text.contains('"') || !text.lines().any(is_open) {
+        return text.into();
+    }
+    let (mut joined, mut lines) = (String::with_capacity(text.len()), text.lines());
+    while let Some(line) = lines.next() {
+        let closing =
+            is_open(line).then(|| lines.clone().take(MOST_HEADINGS).position(|next| next.contains('"')));
+        let breaks = closing.flatten().map_or(0, |last| last + 1);
+        joined.push_str(line);
+        joined.extend(lines.by_ref().take(breaks).flat_map(|next| [" ", next]));
+        joined.extend(std::iter::repeat_n('\n', 1 + breaks));
+    }
+    joined.into()
 }
 
 /// Each line apart from its comment.
@@ -241,7 +264,12 @@ impl Table {
         }
         let text = &mut self.pasted.text;
         text.push('\n');
-        if is_heading {
+        if labels.iter().any(|label| SUMMARIES.iter().any(|word| label.eq_ignore_ascii_case(word))) {
+            text.extend(["// ", line.code.trim()]);
+            self.pasted
+                .remarks
+                .push(format!("Line {} sums up the others, so it is kept as a comment.", line.number));
+        } else if is_heading {
             text.extend(["// ", line.code.trim().trim_end_matches([',', ';']).replace('\t', "  ").as_str()]);
             let names: Vec<String> = cells.iter().map(|cell| cell.to_string()).collect();
             // pandas and R leave the column of row numbers without a name.
