@@ -27,6 +27,8 @@ pub struct Comments<'a> {
     /// The lines whose comments have gone into any block, and those that have gone into the present one.
     placed: HashSet<Line>,
     in_block: HashSet<Line>,
+    /// The lines whose heading has been looked for.
+    headed: HashSet<Line>,
 }
 
 impl<'a> Comments<'a> {
@@ -37,7 +39,7 @@ impl<'a> Comments<'a> {
                 rows.extend(by_line(numbers).into_iter().map(|(line, row)| ((buffer, line), row)));
             }
         }
-        Self { scene, rows, placed: HashSet::new(), in_block: HashSet::new() }
+        Self { scene, rows, placed: HashSet::new(), in_block: HashSet::new(), headed: HashSet::new() }
     }
 
     /// Drops the comment that only names the columns above these bytes, since the new columns get their own.
@@ -50,12 +52,19 @@ impl<'a> Comments<'a> {
                 || labels.iter().any(|label| label.to_lowercase().contains(stem))
         };
         let line = self.lines(buffer, byte..byte + 1).next();
-        if let Some(row) = line.and_then(|line| self.rows.get_mut(&line)) {
-            row.above.pop_if(|comment| {
-                comment
-                    .split(|c: char| !c.is_ascii_alphanumeric() && c.is_ascii() && c != '_')
-                    .all(names_column)
-            });
+        let Some(line) = line.filter(|&line| self.headed.insert(line)) else { return };
+        if let Some(row) = self.rows.get_mut(&line).filter(|_| self.scene.buffers()[buffer].lines() > line.1)
+        {
+            let columns = self.scene.buffers()[buffer].line(line.1).len();
+            let is_heading = |comment: &&str| {
+                let words = comment.split(|c: char| !c.is_ascii_alphanumeric() && c.is_ascii() && c != '_');
+                let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+                let is_whole = words.len() == columns || (words.len() > 1 && words.len() == labels.len());
+                (is_whole || words.iter().all(|word| word.len() > 4)) && words.into_iter().all(names_column)
+            };
+            if let Some(heading) = row.above.iter().rposition(is_heading) {
+                row.above.remove(heading);
+            }
         }
     }
 

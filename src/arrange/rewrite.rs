@@ -7,7 +7,7 @@ use super::{
     comments::{Comments, Row},
 };
 use crate::{
-    preset::{Attribute, Buffer, Component, Data, Draw, Image, Indices, Preset, Real, Texture},
+    preset::{Attribute, Buffer, Component, Data, Draw, Indices, Preset, Real},
     scene::Scene,
 };
 
@@ -47,8 +47,9 @@ impl Arrangement {
                 old.reads(other, buffer)
                     || other.attributes.iter().any(|own| old.buffer_index(&own.buffer) == Some(buffer))
             };
-            let is_image = |own: &Texture| matches!(&own.image, Image::Buffer(name, _) if *name == old.buffers[buffer].name);
-            old.reads(&draw, buffer) && !preset.draws.iter().any(names) && !old.textures.iter().any(is_image)
+            old.reads(&draw, buffer)
+                && !preset.draws.iter().any(names)
+                && !old.holds_texels(&old.buffers[buffer].name)
         };
         let spent: Vec<usize> = (0..old.buffers.len()).filter(|&buffer| is_spent(buffer)).collect();
         spent.iter().rev().for_each(|&buffer| _ = preset.buffers.remove(buffer));

@@ -121,7 +121,8 @@ impl Grade {
         let bar =
             ProgressBar::new(paths.len() as u64).with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let (mut marks, mut early) = (Vec::new(), BTreeMap::new());
-        let width = table::name_width(&names);
+        let others = found.others.iter().map(|path| name_of(path));
+        let width = table::name_width(&names.iter().cloned().chain(others).collect::<Vec<_>>());
         let task = pool::grade(&orders, timeout, |index, mark| {
             bar.inc(1);
             early.insert(index, mark);
@@ -163,6 +164,9 @@ impl Grade {
 
     /// A name left out after `--csv` must not cost a student their work.
     fn check_outputs(&self, inputs: &[PathBuf]) -> Result<(), Failure> {
+        if self.csv.is_some() && self.csv == self.html {
+            return Err(Failure::Call("--csv and --html name the same file".to_owned()));
+        }
         for output in self.csv.iter().chain(&self.html) {
             if output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
                 return Err(Failure::Call(format!("`{}` names a preset, not a report", output.display())));

@@ -38,8 +38,6 @@ use step::StepArg;
 
 const WHAT_TO_TRY: &str = "Put the missing files beside it, or import it and fill in the rest in the window";
 
-const USUAL_SIZE: [u32; 2] = [512, 512];
-
 /// See how vertex data becomes a picture.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
@@ -174,7 +172,7 @@ struct MomentArgs {
 
 impl MomentArgs {
     fn moment(&self, input: &Input<'_>) -> Result<Moment, Failure> {
-        let size = self.size.or(input.scene.preset().size).unwrap_or(USUAL_SIZE);
+        let size = self.size.or(input.scene.preset().size).unwrap_or(crate::preset::USUAL_SIZE);
         let moment = Moment::new(size, self.time);
         moment.check_size().map(|()| moment).map_err(Failure::Preset)
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, say_written};
+use super::{Failure, say, say_written};
 use crate::{document::write_atomically, exchange::import::Kind};
 
 #[derive(clap::Args)]
@@ -31,6 +31,14 @@ impl NewPreset {
     }
 
     pub(super) fn write(&self, text: &str) -> Result<(), Failure> {
+        if let Some(at) = text.find(char::REPLACEMENT_CHARACTER) {
+            let (path, line) = (self.path.display(), crate::lines::number_after(&text[..at]));
+            if std::fs::read(&self.path).is_ok_and(|old| str::from_utf8(&old).is_err()) {
+                let why = "has letters that are not UTF-8, which this would lose. Write to another file";
+                return Err(Failure::Call(format!("{path} {why}")));
+            }
+            say(&format!("note: {path}:{line}: letters that were not saved as UTF-8 could not be copied"));
+        }
         write_atomically(&self.path, text.as_bytes())
             .map_err(|error| Failure::unwritable(&self.path, &error))?;
         say_written(&self.path);

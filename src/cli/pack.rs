@@ -44,6 +44,11 @@ impl Pack {
             let handed_out =
                 exercise::handout(input.document.preset()).map(|start| input.document.with_scene(&start));
             files.retain(|file| handed_out.iter().any(|start| start.files_used().contains(file)));
+            for name in exercise::start(packed.preset()).iter().flat_map(exercise::withheld_shaders) {
+                say(&format!(
+                    "note: students do not get `{name}`, which the start does not use. Lock it to hand it out"
+                ));
+            }
             for name in exercise::unread_parts(&copy) {
                 say(&format!("note: students get `{name}`, though the start does not read it"));
             }

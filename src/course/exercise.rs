@@ -2,7 +2,7 @@
 
 use crate::{
     glsl::include,
-    preset::{Exercise, FieldPath, Image, Misfit, Preset},
+    preset::{Exercise, FieldPath, Misfit, Preset},
 };
 
 pub(super) fn path(field: &'static str) -> FieldPath {
@@ -20,7 +20,7 @@ pub fn start(stored: &Preset) -> Option<Preset> {
 /// all give the answer away.
 pub fn handout(stored: &Preset) -> Option<Preset> {
     let mut copy = Preset { steps: Vec::new(), ..start(stored)? };
-    for name in include::unused_entries(&copy) {
+    for name in withheld_shaders(&copy) {
         copy.shaders.remove(&name);
     }
     let mut exercise = Exercise { solution: Vec::new(), ..copy.exercise.take()? };
@@ -34,15 +34,17 @@ pub fn handout(stored: &Preset) -> Option<Preset> {
     Some(Preset { embedded, ..copy })
 }
 
+/// The entries of `shaders` that the start does not use. One that is locked by name is a helper for the task.
+pub fn withheld_shaders(start: &Preset) -> Vec<String> {
+    let locked = locked(start);
+    let mut unused = Vec::from_iter(include::unused_entries(start));
+    unused.retain(|name| !locked.contains(&FieldPath::default().field("shaders").key(name)));
+    unused
+}
+
 /// The buffers and textures that students get although the start reads none of them. They are in sight, and often
 /// what the task is about, so the teacher is told and decides.
 pub fn unread_parts(start: &Preset) -> Vec<&str> {
-    let is_image = |name: &str| {
-        start
-            .textures
-            .iter()
-            .any(|texture| matches!(&texture.image, Image::Buffer(source, _) if source == name))
-    };
     let is_named = |name: &str| {
         start.draws.iter().any(|draw| {
             draw.attributes.iter().any(|attribute| attribute.buffer == name)
@@ -56,8 +58,11 @@ pub fn unread_parts(start: &Preset) -> Vec<&str> {
             .flat_map(|draw| draw.uniforms.values())
             .any(|source| source.texture_name() == Some(name))
     };
-    let buffers =
-        start.buffers.iter().map(|buffer| &*buffer.name).filter(|name| !is_named(name) && !is_image(name));
+    let buffers = start
+        .buffers
+        .iter()
+        .map(|buffer| &*buffer.name)
+        .filter(|name| !is_named(name) && !start.holds_texels(name));
     buffers
         .chain(start.textures.iter().map(|texture| &*texture.name).filter(|name| !is_sampled(name)))
         .collect()
@@ -129,6 +134,11 @@ pub(super) fn misfits(stored: &Preset) -> Vec<Misfit> {
         misfits.extend(exercise.locked.iter().enumerate().filter_map(|(index, address)| {
             let why = format!("`{address}` cannot be locked: {}.", start.path_of(address).err()?);
             Some(Misfit { at: path("locked").item(index), why })
+        }));
+        let is_set = |name: &&String| start.draws.iter().any(|draw| draw.uniforms.contains_key(*name));
+        misfits.extend(exercise.checks.inputs.keys().filter(|name| !is_set(name)).map(|name| Misfit {
+            at: path("checks"),
+            why: format!("`{name}` is listed as an input, but no draw of the start has such a uniform."),
         }));
     }
     misfits

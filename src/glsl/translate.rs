@@ -51,8 +51,11 @@ pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Me
         let text = format!("tessellation needs OpenGL 4.0, and this graphics driver stops at {newest}");
         return Err(Message { severity: Severity::Error, stage: Some(stage), line: None, text });
     }
+    // The second byte of a letter in GBK or Shift JIS may read as a backslash, which would join the next line on.
+    let texts: Vec<_> =
+        sources.0.iter().map(|(stage, text)| (*stage, text.replace("\u{fffd}\\\n", "\u{fffd}\n"))).collect();
     let stages: Vec<(Stage, &str, Vec<Token<'_>>)> =
-        sources.0.iter().map(|(stage, text)| (*stage, &**text, tokens(text).collect())).collect();
+        texts.iter().map(|(stage, text)| (*stage, &**text, tokens(text).collect())).collect();
     let dialects: Vec<Option<Dialect>> =
         stages.iter().map(|(.., tokens)| Dialect::from_tokens(tokens)).collect();
     if let [Some(vertex), Some(fragment)] = dialects[..]

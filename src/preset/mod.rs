@@ -51,6 +51,9 @@ pub use write::write;
 /// The newest file format that this build reads, and the one that it writes.
 pub const FORMAT: i64 = 1;
 
+/// The picture's size, where nothing else gives one.
+pub const USUAL_SIZE: [u32; 2] = [512, 512];
+
 /// The name of a buffer whose vertices are there only to cover the picture.
 pub const CANVAS: &str = "canvas";
 
@@ -140,6 +143,11 @@ impl Preset {
     /// Its own size, unless no picture can have that.
     pub fn fixed_size(&self) -> Option<[u32; 2]> {
         self.size.filter(|size| size.iter().all(|side| (1..=limits::PICTURE_SIDE).contains(side)))
+    }
+
+    /// Whether a texture takes its texels from the buffer of that name.
+    pub fn holds_texels(&self, buffer: &str) -> bool {
+        self.textures.iter().any(|texture| matches!(&texture.image, Image::Buffer(name, _) if name == buffer))
     }
 
     /// The first buffer of that name.

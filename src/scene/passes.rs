@@ -181,7 +181,7 @@ impl Plan {
             {
                 refuse(
                     at.field("size"),
-                    format!("This target is {width} × {height}"),
+                    format!("This is {width} × {height}"),
                     format!("1 to {} pixels a side", limits::PICTURE_SIDE),
                 );
             }

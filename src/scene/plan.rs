@@ -37,6 +37,8 @@ pub struct DrawPlan {
     pub inputs: Vec<Option<String>>,
     /// The inputs, and columns of them, that the shader uses and no attribute is for.
     pub unfed: Vec<(Input, u32)>,
+    /// The inputs that the shader declares but does not use yet, and that no attribute is for.
+    pub unfed_unused: Vec<Input>,
     /// The count when the draw states none.
     pub natural_count: Option<usize>,
     /// Which of the plan's passes it draws into.
@@ -192,6 +194,18 @@ impl Plan {
 }
 
 impl DrawPlan {
+    /// The inputs that lack an attribute, those that the shader uses first.
+    pub fn inputs_to_feed(&self) -> impl Iterator<Item = &Input> {
+        self.unfed.chunk_by(|(a, _), (b, _)| a == b).map(|columns| &columns[0].0).chain(&self.unfed_unused)
+    }
+
+    pub fn unfed_columns(&self, input: &Input) -> impl Iterator<Item = u32> {
+        (0..input.columns).filter(|&column| {
+            self.unfed_unused.contains(input)
+                || self.unfed.iter().any(|unfed| (&unfed.0, unfed.1) == (input, column))
+        })
+    }
+
     fn new(scene: &Scene, index: usize, program: Program, problems: &mut Vec<Problem>) -> Self {
         let (draws, at) = (&scene.preset().draws, FieldPath::draw(index));
         let draw = &draws[index];
@@ -220,7 +234,22 @@ impl DrawPlan {
             };
             used.or_else(|| declared.iter().find(is_named).map(|(input, _)| &input.name)).cloned()
         };
-        let inputs = draw.attributes.iter().zip(&locations).map(input_name).collect();
+        let inputs: Vec<_> = draw.attributes.iter().zip(&locations).map(input_name).collect();
+        let unused = |(input, location): &(glsl::Declaration, u32)| {
+            let is_known = inputs
+                .iter()
+                .flatten()
+                .chain(interface.inputs.iter().map(|used| &used.name))
+                .any(|name| *name == input.name);
+            let glsl_type = input.glsl_type().filter(|_| !is_known && input.array.is_none())?;
+            Some(Input {
+                name: input.name.clone(),
+                glsl_type,
+                location: *location,
+                columns: input.locations(),
+            })
+        };
+        let unfed_unused = declared.iter().filter(|_| program.working.is_some()).filter_map(unused).collect();
         let columns = interface
             .inputs
             .iter()
@@ -233,6 +262,7 @@ impl DrawPlan {
             call,
             inputs,
             unfed,
+            unfed_unused,
             natural_count: call::natural_count(scene, draw),
             pass: 0,
             samplers: Vec::new(),

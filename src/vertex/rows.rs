@@ -67,7 +67,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The text with more numbers at the end of each row. A comment that heads the columns gets their headings.
-    pub fn widened(&self, headings: &[&str], words: impl Fn(usize) -> Vec<String>) -> Text {
+    pub fn widened(&self, headings: &[String], words: impl Fn(usize) -> Vec<String>) -> Text {
         let text = self.text();
         let before = text[..self.span(0).start].trim_end();
         let mut widened = before.to_owned();

@@ -219,7 +219,7 @@ fn what_would_change_the_picture_or_invent_data_is_not_offered() {
 
 #[test]
 fn every_arrangement_keeps_the_comments() {
-    let numbers = "// the roof\n0 .5 1 0 0 // top\n-.5 -.5 0 1 0 /* left */\n.5 -.5 0 0 1 // right\n0 .5 1 0 0 // again\n.5 -.5 0 0 1\n.9 .9 1 1 1\n// the end";
+    let numbers = "// the roof\n// x y r g b\n// v0\n0 .5 1 0 0 // top\n-.5 -.5 0 1 0 /* left */\n.5 -.5 0 0 1 // right\n0 .5 1 0 0 // again\n.5 -.5 0 0 1\n.9 .9 1 1 1\n// the end";
     let fields = r#"attributes: [(name: "a", buffer: "b", size: 2, stride: 20), (name: "b", buffer: "b", size: 3, stride: 20, offset: 8)]"#;
     let opened = Lab::new().open(&single(&buffer("b", "F32", numbers), VERTEX, None, FRAGMENT, fields), SIZE);
     let choices = arrange::choices(&opened.scene, 0, &opened.plan.draws[0]).unwrap();
@@ -228,7 +228,7 @@ fn every_arrangement_keeps_the_comments() {
     assert!(possible.len() >= 3);
     for (label, arrangement) in possible {
         let text = preset::write(&arrangement.apply(&opened.scene));
-        for comment in ["the roof", "top", "left", "right", "again", "the end"] {
+        for comment in ["the roof", "v0", "top", "left", "right", "again", "the end"] {
             assert!(text.contains(comment), "{label} drops `{comment}`: {text}");
         }
     }

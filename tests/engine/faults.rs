@@ -137,6 +137,8 @@ fn tables_keep_all_their_rows_and_their_precision() {
 #[test]
 fn a_comment_in_another_encoding_changes_nothing() {
     let folder = Folder::of("encoding");
+    folder.write("sjis.frag", b"#version 330\n// \x94\x5c\nout vec4 c;\nvoid main() { c = vec4(1); }");
+    assert_eq!(folder.render("sjis.frag --size 2x2").pixel(0, 0), [255; 3]);
     for (name, clean) in [("cp1252.glsl", "clean.glsl"), ("gbk.cpp", "clean.cpp")] {
         folder.write(clean, folder.bytes(name).into_iter().filter(u8::is_ascii).collect::<Vec<_>>());
         let [own, clean] = [name, clean].map(|name| folder.render(&format!("{name} --size 16x16")));

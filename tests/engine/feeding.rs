@@ -140,3 +140,18 @@ fn no_finding_speaks_of_a_line_that_a_trial_repair_has_moved() {
         assert!(line.is_some_and(|line| line.contains("EmitVertex")), "{finding:?}");
     }
 }
+
+#[test]
+fn columns_that_are_headed_as_something_else_or_are_texels_are_left_alone() {
+    let fields = r#"attributes: [(name: "p", buffer: "b", size: 2, stride: 24)]"#;
+    let headed = buffer("b", "F32", "// x y z nx ny nz\n0 .5 1 0 0 1\n-.5 -.5 1 0 0 1\n.5 -.5 1 0 0 1");
+    let mut lab = Lab::new();
+    for input in [INPUTS[0], INPUTS[3]] {
+        let label = findings(&mut lab, &declaring(input, &headed, fields)).remove(0).fix.unwrap().label;
+        assert!(label.contains("starter values"), "{input:?}: {label}");
+    }
+    let (types, numbers, fields) = LAYOUTS[0];
+    let textures = preset(r#"textures: [(name: "t", image: Buffer("b", 2))]"#).textures;
+    let texels = Preset { textures, ..declaring(INPUTS[0], &buffer("b", types, numbers), fields) };
+    assert_eq!(fixed(&texels, &findings(&mut lab, &texels)[0]).buffers[0], texels.buffers[0]);
+}

@@ -103,3 +103,11 @@ fn a_new_input_gets_starter_values_and_the_triangle_stays() {
         lab.assert_color(INSIDE, MIXED);
     }
 }
+
+#[test]
+fn an_input_can_be_fed_before_it_is_used() {
+    let mut lab = Lab::with(&TRIANGLE.replace("in vec3 a_color;", "in vec3 a_color, a_tint;"));
+    lab.click("Feed a_tint");
+    lab.replace_in("Vertex shader", "= a_color;", "= a_tint;");
+    lab.assert_color(INSIDE, MIXED);
+}

@@ -62,16 +62,24 @@ impl HandIns {
             }
         }
         // `ben.frag` and `ben.pdf` go with `ben.ron`.
-        let stems: Vec<PathBuf> = found.presets.iter().map(|preset| preset.with_extension("")).collect();
+        let stem = |path: &PathBuf| match path.extension() {
+            Some(end) if !["ron", "txt"].iter().any(|known| end.eq_ignore_ascii_case(known)) => path.clone(),
+            _ => path.with_extension(""),
+        };
+        let stems: Vec<PathBuf> = found.presets.iter().map(stem).collect();
         found.others.retain(|other| other.is_dir() || !stems.contains(&other.with_extension("")));
         Some(found)
     }
 
-    /// A folder with one preset or none is one student's, and gets one row. One with more may be a whole group's.
+    /// A folder with one preset or none is one student's, and gets one row. One with more may be a whole group's,
+    /// and each archive in it may be somebody's.
     fn of_one_student(mut self, folder: &Path) -> Self {
+        let has_archive = self.others.iter().any(|other| is_archive(other));
         match (self.presets.len(), self.others.len()) {
-            (0, 0 | 2..) => self.others = vec![folder.to_owned()],
-            (1, _) => self.others.clear(),
+            (0, 0 | 2..) if !has_archive => self.others = vec![folder.to_owned()],
+            (0 | 1, _) if has_archive || self.presets.len() == 1 => {
+                self.others.retain(|other| is_archive(other))
+            }
             _ => {}
         }
         self
@@ -86,19 +94,17 @@ impl HandIns {
 
 /// Why one of [`HandIns::others`] is not graded.
 pub fn why_no_preset(path: &Path) -> &'static str {
-    let is_archive = |path: &Path| {
-        path.extension()
-            .is_some_and(|extension| ARCHIVES.iter().any(|archive| extension.eq_ignore_ascii_case(archive)))
-    };
     match entries_of(path) {
         Ok(entries) if entries.is_empty() => "The folder is empty.",
-        Ok(entries) if entries.iter().any(|(file, _)| is_archive(file)) => {
-            "The folder holds no preset, but an archive. Unpack it, and grade again."
-        }
         Ok(_) => "The folder holds no preset.",
         Err(_) if is_archive(path) => "It is an archive. Unpack it, and grade again.",
         Err(_) => "It is not a preset.",
     }
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|extension| ARCHIVES.iter().any(|archive| extension.eq_ignore_ascii_case(archive)))
 }
 
 fn is_preset(file: &Path) -> bool {

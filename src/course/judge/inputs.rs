@@ -83,13 +83,13 @@ impl Inputs {
             };
             let range = match checks.inputs.get(&input.name) {
                 Some(Variation::Range(low, high)) => Some([low.0.min(high.0), low.0.max(high.0)]),
-                _ => None,
+                _ => usual_range(&input.name, &input.values[0]).filter(|_| glsl_type.columns == 1),
             };
             for sample in 0..SAMPLES {
                 let parts = input.values[0].chunks(glsl_type.components()).enumerate();
                 let varied = parts.flat_map(|(element, value)| {
                     let first = numbers_before + element * glsl_type.components();
-                    varied(value, glsl_type, range, |nth| share(sample, first + nth))
+                    varied(&input.name, value, glsl_type, range, |nth| share(sample, first + nth))
                 });
                 input.values.push(varied.collect());
             }
@@ -169,14 +169,36 @@ fn share(sample: usize, number: usize) -> f64 {
     (fifth as f64 + 0.2 + 0.6 * within) / SAMPLES as f64
 }
 
+fn says(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| name.to_lowercase().contains(word))
+}
+
+/// For a value that says nothing of its range, where the name does.
+fn usual_range(name: &str, value: &[f64]) -> Option<[f64; 2]> {
+    match value {
+        [0.0] if says(name, &["deg"]) => Some([0.0, 360.0]),
+        [0.0] if says(name, &["angle", "rot", "theta"]) => Some([0.0, std::f64::consts::TAU]),
+        [1.0, ..] if says(name, &["scale", "zoom", "size", "speed"]) => Some([0.5, 1.5]),
+        [0.0, ..] if says(name, &["off", "shift", "transl"]) => Some([-0.5, 0.5]),
+        _ => None,
+    }
+}
+
 /// Another value of the same kind, so that a shader may go on counting on what it counted on.
-fn varied(value: &[f64], glsl_type: Type, range: Option<[f64; 2]>, share: impl Fn(usize) -> f64) -> Vec<f64> {
+fn varied(
+    name: &str,
+    value: &[f64],
+    glsl_type: Type,
+    range: Option<[f64; 2]>,
+    share: impl Fn(usize) -> f64,
+) -> Vec<f64> {
     let between = |[low, high]: [f64; 2], nth: usize| match glsl_type.scalar {
         Scalar::Float | Scalar::Double => ((low + share(nth) * (high - low)) as f32).into(),
         _ => (low.ceil() + share(nth) * (high.floor() - low.ceil() + 1.0)).floor(),
     };
     if glsl_type.columns > 1 {
-        return turned(value, glsl_type, between(range.unwrap_or([5.0, 60.0]), 0));
+        let shift = if says(name, &["rot"]) { 0.0 } else { between([-0.2, 0.2], 1) };
+        return moved(value, glsl_type, between(range.unwrap_or([5.0, 60.0]), 0), shift);
     }
     if let Some(range) = range {
         return (0..value.len()).map(|nth| between(range, nth)).collect();
@@ -192,20 +214,30 @@ fn varied(value: &[f64], glsl_type: Type, range: Option<[f64; 2]>, share: impl F
         0.0 | 0.1..=1.0 => between([0.0, 1.0], nth).copysign(number),
         size => between([0.5 * size, 1.5 * size], nth).copysign(number),
     };
-    let new: Vec<f64> = value.iter().enumerate().map(usual).collect();
     let length = |numbers: &[f64]| numbers.iter().take(3).map(|number| number * number).sum::<f64>().sqrt();
-    let is_direction =
-        glsl_type.scalar == Scalar::Float && value.len() > 1 && (length(value) - 1.0).abs() < 0.01;
-    let scale = |nth: usize| if is_direction && nth < 3 { length(&new) } else { 1.0 };
-    new.iter().enumerate().map(|(nth, number)| number / scale(nth)).collect()
+    let is_direction = glsl_type.scalar == Scalar::Float
+        && (length(value) - 1.0).abs() < 0.01
+        && !says(name, &["col", "tint"])
+        && (value.len() > 2 || (value.len() == 2 && says(name, &["dir", "light", "normal", "axis"])));
+    if !is_direction {
+        return value.iter().enumerate().map(usual).collect();
+    }
+    // An unnamed one may be a colour, such as pure red, and those have no negative parts.
+    let is_signed =
+        value.iter().any(|&number| number < 0.0) || says(name, &["dir", "light", "sun", "normal", "axis"]);
+    let way: Vec<f64> =
+        (0..value.len().min(3)).map(|nth| between([-f64::from(is_signed), 1.0], nth)).collect();
+    way.iter().map(|number| number / length(&way)).chain(value.get(3).copied()).collect()
 }
 
-/// A matrix that first turns about Z by so many degrees.
-fn turned(value: &[f64], glsl_type: Type, degrees: f64) -> Vec<f64> {
+/// A matrix that first turns about Z by so many degrees and, if it has a column for that, moves along X and Y.
+fn moved(value: &[f64], glsl_type: Type, degrees: f64, shift: f64) -> Vec<f64> {
     let mut matrix = DMat4::ZERO;
     for (nth, &number) in value.iter().enumerate() {
         matrix.col_mut(nth / glsl_type.rows)[nth % glsl_type.rows] = number;
     }
-    let matrix = matrix * DMat4::from_rotation_z(degrees.to_radians());
+    let matrix = matrix
+        * DMat4::from_translation([shift, shift, 0.0].into())
+        * DMat4::from_rotation_z(degrees.to_radians());
     (0..value.len()).map(|nth| matrix.col(nth / glsl_type.rows)[nth % glsl_type.rows]).collect()
 }

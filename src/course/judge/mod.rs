@@ -194,7 +194,8 @@ impl Judge {
             mouse: own.mouse || work.responses.mouse,
             ..own
         };
-        let views = [View::all(&self.checks, responses), View::glimpses(&self.checks, responses)].concat();
+        let glimpses = View::glimpses(&self.checks, responses);
+        let views = [View::all(&self.checks, responses), glimpses.clone()].concat();
         // With feedback a picture carries on from the last, unless another scene was drawn in between.
         for &view in views.iter().filter(|_| responses.feedback) {
             self.goal.picture(view, lab)?;
@@ -208,7 +209,22 @@ impl Judge {
             let tolerance = self.checks.tolerance.min(255) as u8;
             let mut exhibit =
                 Exhibit { view, goal, picture, tolerance, is_fixed: is_fixed && view == views[0] };
-            fault = self.fault_in(&mut exhibit, work, lab)?.map(|fault| Fault {
+            // There are too many glimpses to trace each one that differs by rounding.
+            if glimpses.contains(&view) {
+                let comparison = Comparison::new(&exhibit.goal, &exhibit.picture, tolerance);
+                if !self.is_real(&comparison, &exhibit, &[], work, lab)? {
+                    continue;
+                }
+            }
+            let found = self.fault_in(&mut exhibit, work, lab)?;
+            if found.is_some()
+                && work.responses.time
+                && !responses.feedback
+                && self.is_switching(&exhibit, work, lab)?
+            {
+                continue;
+            }
+            fault = found.map(|fault| Fault {
                 message: wording::in_view(view, views[0], &self.goal.facts.inputs, &fault.message),
                 ..fault
             });
@@ -237,6 +253,20 @@ impl Judge {
             verdict.note(format!("The values of `{name}`"), fault.map(Fault::from));
         }
         Ok(())
+    }
+
+    /// Whether the work matches an instant before or after. At the instant of a switch, either side is right.
+    fn is_switching(&self, exhibit: &Exhibit, work: &Subject, lab: &mut dyn Lab) -> Result<bool, String> {
+        for instant in [-1e-4, 1e-4] {
+            let view = View { seconds: exhibit.view.seconds + instant, ..exhibit.view };
+            let picture = work.picture(view, &self.goal.facts, lab)?;
+            let differs =
+                |from: &Picture| !Comparison::new(from, &picture, exhibit.tolerance).differing().is_empty();
+            if differs(&exhibit.picture) && !differs(&exhibit.goal) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// How the work differs in one view, if it is by more than rounding.

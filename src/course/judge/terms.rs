@@ -66,11 +66,12 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
     if locked(start).is_empty() {
         return;
     }
-    let (mut had, mut has) = (essence(&Scene::new(start)), essence(work));
+    let (mut had, has) = (essence(&Scene::new(start)), essence(work));
     // A students' copy has none of the entries that the start does not use.
     for name in include::unused_entries(start) {
-        had.shaders.remove(&name);
-        has.shaders.remove(&name);
+        if !has.shaders.contains_key(&name) {
+            had.shaders.remove(&name);
+        }
     }
     let stated = locked(start).iter().map(|address| (address, None));
     let implied = solution.implied_locks.iter().map(|lock| (&lock.field, Some(&lock.shader)));

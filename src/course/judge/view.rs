@@ -98,7 +98,7 @@ pub(super) fn check_limits(checks: &Checks) -> Result<(), String> {
         .iter()
         .chain(checks.orbits.as_flattened())
         .chain(ranges)
-        .all(|number| number.0.is_finite())
+        .all(|number| (number.0 as f32).is_finite())
     {
         return Err("the times, orbits and ranges of the checks must be finite".to_owned());
     }

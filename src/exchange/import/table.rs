@@ -170,13 +170,15 @@ fn near_zero(text: &Text, width: usize, (_, first, size): Part) -> Option<(Text,
     let read =
         |origin: DVec3| Ok(starts().map(|start| (place(start) - origin).as_vec3()).collect::<Vec<_>>());
     let (_, origin) = far::read_precisely(read, |places| Box::new(places.iter().copied())).ok()?;
-    // The subtraction leaves digits past those that a double held.
-    let decimals = (13.0 - origin.abs().max_element().log10()).clamp(0.0, 13.0) as usize;
     let word = |number: usize, axis: usize| {
+        // The subtraction leaves digits past those that a double held.
+        let decimals = (13.0 - origin[axis].abs().log10()).clamp(0.0, 13.0) as usize;
         let moved = format!("{:.decimals$}", exact.value(number) - origin[axis]);
         (number, Real(moved.parse::<f64>().unwrap_or_default() + 0.0).to_string())
     };
-    let words = starts().flat_map(|start| (0..size).map(move |axis| word(start + axis, axis)));
+    let words = starts().flat_map(|start| {
+        (0..size).filter(|&axis| origin[axis] != 0.0).map(move |axis| word(start + axis, axis))
+    });
     Some((exact.with_words((origin != DVec3::ZERO).then_some(words)?)?, origin))
 }
 

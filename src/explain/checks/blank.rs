@@ -26,6 +26,14 @@ rules! {
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    if case.index == 0 && case.preset().draws.iter().all(|draw| !draw.state.color_write) {
+        let (index, at) = (case.index, case.at("state").field("color_write"));
+        let fix = Fix::draw("Write colour", index, |draw| draw.state.color_write = true);
+        let detail = "Only the background shows.";
+        return Some(
+            Finding::new(super::plain::NO_EFFECT, at, "No draw writes colour", detail).with_fix(fix),
+        );
+    }
     if case.call().is_none() || case.is_visible() {
         return None;
     }

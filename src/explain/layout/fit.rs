@@ -29,6 +29,8 @@ pub struct Fit {
     pub doubled: usize,
     /// The part of `suspicious` that comes from those, beside data that nothing reads.
     pub overlap: u32,
+    /// The part of `suspicious` that comes from the columns' headings, which are only a comment.
+    pub mislabelled: u32,
     /// Whether two attributes start at one byte and keep step.
     pub is_aliased: bool,
     /// Whether the blocks of a planar buffer hold different numbers of elements.
@@ -184,7 +186,8 @@ impl<'a> Evidence<'a> {
             } else {
                 0..whole(draw.instances).div_ceil(pointer.divisor as usize)
             };
-            fit.suspicious += 4 * u32::from(headings::disagree(self, attribute));
+            let mislabelled = 4 * u32::from(headings::disagree(self, attribute));
+            (fit.suspicious, fit.mislabelled) = (fit.suspicious + mislabelled, fit.mislabelled + mislabelled);
             let capacity = pointer.capacity(numbers.bytes().len());
             arrays.push(Array {
                 buffer,

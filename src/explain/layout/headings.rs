@@ -24,3 +24,17 @@ pub fn disagree(evidence: &Evidence<'_>, attribute: &Attribute) -> bool {
     let row = evidence.numbers(attribute).and_then(|(buffer, _)| evidence.row_bytes[buffer]);
     offset(evidence, attribute).zip(row).is_some_and(|(offset, row)| attribute.offset % row as i64 != offset)
 }
+
+/// Whether the headings give the columns that a new attribute would read to something else.
+pub fn are_for_another(evidence: &Evidence<'_>, new: &Attribute) -> bool {
+    let heading = evidence.numbers(new).and_then(|(buffer, numbers)| {
+        let headings = evidence.row_bytes[buffer].and_then(|_| Rows::new(numbers, None).headings())?;
+        Some(headings[numbers.number_at(new.offset as usize) % headings.len()])
+    });
+    let name = new.label().to_lowercase();
+    let own = ROLES.iter().find(|(part, _)| name.contains(part));
+    let starting = ROLES.iter().find(|(_, [first, _])| Some(*first) == heading);
+    let is_within_one =
+        heading.is_some_and(|heading| ["y", "z", "g", "b", "ny", "nz", "v"].contains(&heading));
+    is_within_one || starting.is_some_and(|role| new.size == 1 || own.is_some_and(|own| own != role))
+}

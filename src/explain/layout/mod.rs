@@ -90,7 +90,11 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     {
         return None;
     }
-    let severity = if now.impossible > 0 { Severity::Error } else { Severity::Warning };
+    let severity = match () {
+        () if now.impossible > 0 => Severity::Error,
+        () if now.suspicious > now.mislabelled => Severity::Warning,
+        () => Severity::Note,
+    };
     Some(Finding { severity, ..wording::finding(case, &evidence, repair)? })
 }
 

@@ -118,6 +118,19 @@ impl Starter {
         }
     }
 
+    /// `x` and `y` are the position's, so others that go by them have their input's name.
+    fn headings(&self) -> Vec<String> {
+        let (name, size) = (self.attributes[0].label().replace(' ', ""), self.attributes[0].size as usize);
+        let (name, is_plain) =
+            (name.trim_start_matches("a_"), self.kind.headings == XYZW && self.kind.rows.len() == 1);
+        let heading = |own: &&str| match (is_plain, size) {
+            (false, _) => own.to_string(),
+            (true, 1) => name.to_owned(),
+            (true, _) => format!("{name}.{own}"),
+        };
+        self.kind.headings[..size].iter().map(heading).collect()
+    }
+
     fn words(&self, row: usize) -> Vec<String> {
         let numbers = |own: &Attribute| self.element(own, row).into_iter().take(own.size as usize);
         self.attributes.iter().flat_map(numbers).map(|number| Real(number).to_string()).collect()
@@ -154,11 +167,11 @@ impl Starter {
             && width.is_multiple_of(numbers.types().len())
             && (1..=MOST_ROWS).contains(&rows.count())
             && (0..rows.count()).all(|row| rows.row(row).len() == width);
-        if !is_table || !preset.draws.iter().all(can_follow) {
+        if !is_table || preset.holds_texels(&first.buffer) || !preset.draws.iter().all(can_follow) {
             return None;
         }
         let (name, size) = (first.buffer.clone(), self.attributes[0].size as usize);
-        let text = rows.widened(&self.kind.headings[..size], |row| self.words(row));
+        let text = rows.widened(&self.headings(), |row| self.words(row));
         let mut types: Vec<Component> = (0..width).map(|number| numbers.component(number)).collect();
         types.extend(vec![self.attributes[0].component; size]);
         if types.iter().all(|&own| own == types[0]) {

@@ -2,7 +2,7 @@
 
 use super::{
     fit::{Evidence, whole},
-    repairs, starter,
+    headings, repairs, starter,
 };
 use crate::{
     explain::Fix,
@@ -18,14 +18,14 @@ pub fn feeding(scene: &Scene, plan: &Plan, index: usize, input: Option<&Input>) 
     let draw = &scene.preset().draws[index];
     let blanks: Vec<Attribute> = match input {
         Some(input) => {
-            let blank = |&(_, column): &(Input, u32)| Attribute {
+            let blank = |column| Attribute {
                 name: Some(input.name.clone()),
                 column,
                 size: input.glsl_type.rows as i64,
                 integer: input.glsl_type.is_integer(),
                 ..Attribute::default()
             };
-            unfed.iter().filter(|(own, _)| own == input).map(blank).collect()
+            plan.draws[index].unfed_columns(input).map(blank).collect()
         }
         None => {
             let is_free = |&location: &u32| {
@@ -35,7 +35,7 @@ pub fn feeding(scene: &Scene, plan: &Plan, index: usize, input: Option<&Input>) 
             vec![Attribute { location: Some(location), size: 2, ..Attribute::default() }]
         }
     };
-    let by_rows = input.and_then(|_| by_rows(&evidence, index, unfed.len()));
+    let by_rows = input.filter(|_| !unfed.is_empty()).and_then(|_| by_rows(&evidence, index, unfed.len()));
     by_rows
         .or_else(|| from_unread(&evidence, index, &blanks))
         .or_else(|| starter::values(&evidence, index, input, blanks))
@@ -53,7 +53,7 @@ fn from_unread(evidence: &Evidence<'_>, index: usize, blanks: &[Attribute]) -> O
         let places = repairs::places_for(evidence, &draw, blank).into_iter();
         let (_, new) = places
             .filter(|new| holds_enough(evidence, &draw, new) && !is_tangent_by_chance(evidence, &draw, new))
-            .filter(|new| continues_matrix(&draw, new))
+            .filter(|new| continues_matrix(&draw, new) && !headings::are_for_another(evidence, new))
             .map(fit_with)
             .filter(|(fit, _)| fit.faults() == 0 && fit.doubled == 0)
             .min_by(|a, b| a.0.score().total_cmp(&b.0.score()))?;

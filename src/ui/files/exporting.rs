@@ -14,9 +14,6 @@ use crate::{
 
 const FAILURE: &str = "Not exported";
 
-/// The size of the program's window where the picture has none yet.
-const USUAL_SIZE: [u32; 2] = [512, 512];
-
 /// An export that is ready to be written.
 pub struct Project {
     language: Language,
@@ -51,7 +48,7 @@ impl Files {
         folder: PathBuf,
     ) {
         let scene = bench.scene().clone();
-        let size = bench.view.picture_size.unwrap_or(USUAL_SIZE);
+        let size = bench.view.picture_size.unwrap_or(crate::preset::USUAL_SIZE);
         let make = move |own: &mut Renderer, _: &Progress| {
             // The window's own plan may still be that of the shaders before the last edit.
             let files = export::export(&scene, &own.plan(&scene), language, size)?;

@@ -82,6 +82,10 @@ impl Files {
                         format!(", without the solution. It holds {unread}, which the start does not read")
                     }
                 };
+                let remark = match exercise::withheld_shaders(&start).join(", ") {
+                    withheld if withheld.is_empty() => remark,
+                    withheld => format!("{remark}. Left out, since the start does not use it: {withheld}"),
+                };
                 self.run_with_renderer(
                     ctx,
                     bench,

@@ -33,7 +33,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     widgets::tools(ui, |ui| {
         if widgets::add_tool(ui, "Add an attribute") {
-            add(desk, index, plan.unfed.first().map(|(input, _)| input));
+            add(desk, index, plan.inputs_to_feed().next());
         }
         super::arrange::menu(ui, desk);
     });
@@ -46,7 +46,7 @@ fn is_locked(desk: &Desk<'_>, draw: usize) -> bool {
 /// Enough for a usual name in each column, and for a handful of rows.
 pub fn wanted_size(draw: &Draw, plan: &DrawPlan) -> Vec2 {
     let unfolded = draw.attributes.iter().filter(|attribute| is_unusual(attribute)).count();
-    let offers = plan.unfed.chunk_by(|(a, _), (b, _)| a == b).count();
+    let offers = plan.inputs_to_feed().count();
     vec2(FIXED + 186.0, widgets::form_height((draw.attributes.len() + unfolded + offers).min(6)))
 }
 
@@ -124,16 +124,15 @@ fn captions(ui: &mut Ui, [input, buffer, component]: [f32; 3]) {
     widgets::captions(ui, &columns);
 }
 
-/// One click for each input that the shader reads and nothing feeds.
+/// One click for each input that the shader declares and nothing feeds.
 fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
-    for columns in plan.unfed.chunk_by(|(a, _), (b, _)| a == b) {
-        let Input { name, glsl_type, .. } = &columns[0].0;
+    for input @ Input { name, glsl_type, .. } in plan.inputs_to_feed() {
         let button = ui.button(widgets::prose(ui, &format!("+ Feed `{glsl_type} {name}`"), |_| None));
         if widgets::name(&button, &format!("Feed {name}")).clicked() {
-            add(desk, index, Some(&columns[0].0));
+            add(desk, index, Some(input));
         }
     }
-    if plan.unfed.is_empty() && ui.cursor().top() + 20.0 < ui.clip_rect().bottom() {
+    if plan.inputs_to_feed().next().is_none() && ui.cursor().top() + 20.0 < ui.clip_rect().bottom() {
         let any = !desk.draft.draws[index].attributes.is_empty();
         widgets::hint(
             ui,
@@ -167,8 +166,8 @@ fn add(desk: &mut Desk<'_>, index: usize, input: Option<&Input>) {
         buffer: buffer.unwrap_or_default(),
         ..Attribute::default()
     };
-    let unfed = desk.plan.draws[index].unfed.iter().filter(|(own, _)| Some(own) == input);
-    let columns = unfed.map(|&(_, column)| column).chain(input.is_none().then_some(0));
+    let columns = input.into_iter().flat_map(|input| desk.plan.draws[index].unfed_columns(input));
+    let columns = columns.chain(input.is_none().then_some(0));
     attributes.extend(columns.map(|column| Attribute { column, ..blank.clone() }));
 }
 

@@ -228,19 +228,28 @@ fn everyone_who_handed_in_anything_has_a_row() {
     let work = rows(TRIANGLE, "");
     let names = ["in/a.ron", "in/b.ron.txt", "in/c/answer.txt", "in/d/answer"];
     let folder = class(&work, &names.map(|name| (name, work.clone())));
-    for name in ["in/a.pdf", "in/e/work.ZIP", "in/f/main.cpp", "in/f/a.vert", "in/g.docx", "in/Thumbs.db"] {
+    for name in [
+        "in/a.pdf",
+        "in/e/work.ZIP",
+        "in/f/main.cpp",
+        "in/f/a.vert",
+        "in/g.docx",
+        "in/Thumbs.db",
+        "in/d/ben.zip",
+    ] {
         put(folder.path(), name, "PK");
     }
     fs::create_dir(folder.path().join("in/h")).unwrap();
     let (code, table, page) = grade(folder.path(), &["in"]);
     let ungraded = [
+        ("in/d/ben.zip", "not graded It is an archive"),
         ("in/e/work.ZIP", "not graded It is an archive"),
         ("in/f", "not graded The folder holds no preset"),
         ("in/g.docx", "not graded It is not a preset"),
         ("in/h", "not graded The folder is empty"),
     ];
-    assert_rows(&table, &[names.map(|name| (name, "pass")), ungraded].concat());
-    assert!(code == Some(1) && page.contains("4 of 8"), "{code:?}");
+    assert_rows(&table, &[&names.map(|name| (name, "pass"))[..], &ungraded].concat());
+    assert!(code == Some(1) && page.contains("4 of 9"), "{code:?}");
 }
 
 #[test]

@@ -73,3 +73,40 @@ fn a_verdict_counts_the_goal_s_points_and_calls_nothing_missing_extra() {
         "{fault:?}"
     );
 }
+
+#[test]
+fn either_side_of_a_switch_is_right_at_its_instant() {
+    let shown = |when: &str| moved(&format!("({when} ? 0.0 : 9.0)"), 0.0);
+    let work = [(shown("fract(time) < 0.5"), ""), (shown("fract(time) > 0.5"), " ")];
+    check(&shown("sin(6.2831853 * time) > 0.0"), &work);
+}
+
+#[test]
+fn a_light_goes_behind_and_a_matrix_moves() {
+    let cases = [
+        ("vec3 light", "0, 0, 1", "max(light.z, 0.0) * 0.3", "abs(light.z) * 0.3"),
+        (
+            "mat4 place",
+            "1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1",
+            "(place * vec4(p, 0, 1)).x",
+            "(mat2(place) * p).x",
+        ),
+        ("float degrees_", "0", "0.3 * cos(radians(degrees_))", "0.3"),
+    ];
+    for (declaration, value, right, wrong) in cases {
+        let name = declaration.split(' ').nth(1).unwrap();
+        let by = |sum: &str| {
+            let preset = rows(TRIANGLE, &format!(r#"uniforms: {{"{name}": Value([{value}])}}"#));
+            with(
+                &preset,
+                &[
+                    ("void main", &format!("uniform {declaration}; void main")),
+                    ("vec4(p, 0, 1); }", &format!("vec4(p.x + {sum}, p.y, 0, 1); }}")),
+                ],
+            )
+        };
+        let solution =
+            format!(r#"format: 1, exercise: (solution: [Replace("draws[0].vertex", "0.125", "{right}")]),"#);
+        check(&with(&by("0.125"), &[("format: 1,", &solution)]), &[(by(right), ""), (by(wrong), " ")]);
+    }
+}

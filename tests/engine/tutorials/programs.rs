@@ -391,6 +391,11 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
             "32: `glScissor`, for which",
         ),
         ("1.0f / 2", "1103515245 * 12345 % 7", "33: the value of `gain`, which could not be worked out"),
+        (
+            "glGenBuffers(2, names);",
+            "glGenBuffers(2, names); std::cin >> corners[0];",
+            "28: the data of `glBufferData`",
+        ),
         ("1.0f / 2", "brightness()", "33: the value of `gain`, which could not be worked out"),
         ("1.0f / 2", "sin(glfwGetTime())", "33: how `gain` changes with time"),
         (

@@ -70,6 +70,11 @@ fn every_row_is_a_vertex_and_no_heading_is() {
     let mut tables = vec![
         named(["New York", "Paris", "San Luis Obispo"]),
         named(["New York", "Los Angeles", "Oslo"]),
+        named(["#1", "Paris", "Oslo"]),
+        named(["Apt #4", "Paris", "1770"]),
+        named(["#ff0000", "#00ff00", "#000000"]),
+        format!("#,x,y,z\n{}", named(["1", "2", "3"])),
+        format!("x,y,z,code\n{},TREE\n{},IP\n{},\n", rows[0], rows[1], rows[2]),
         named(["Rome", "\"New\nYork\"", "Oslo"]),
         named(["Rome", "Paris", "Oslo"]) + "Total,0,0.5,0\n",
         format!("city,x,y,z\n{}", named(["New York", "Paris", "Rome"])),
@@ -92,4 +97,25 @@ fn surveyed_coordinates_keep_their_differences() {
     assert!(remarks(&opened).iter().any(|remark| remark.contains("is taken off every position")));
     let picture = Lab::new().draw(opened.document.preset(), [9, 9]).picture;
     assert_ne!(picture.pixel(4, 4), picture.pixel(0, 0));
+}
+
+#[test]
+fn a_far_column_does_not_round_the_others() {
+    let table = "x,y\n1700000000001,0.25\n1700000000002,0.5\n1700000000004,0.125\n";
+    assert_eq!(Vec::from_iter(read(table, "a_position").iter().map(|place| place[1])), [0.25, 0.5, 0.125]);
+}
+
+#[test]
+fn a_column_with_gaps_or_units_is_refused_and_not_taken_for_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("t.csv");
+    for (cells, line) in [(["1", "NA", "NA"], 3), (["null", "null", "null"], 2), (["3cm", "4cm", "5cm"], 2)] {
+        std::fs::write(&path, format!("x,y,z\n0,0,{}\n1,0,{}\n0,1,{}\n", cells[0], cells[1], cells[2]))
+            .unwrap();
+        let outcome = super::import::files(std::slice::from_ref(&path), None, &super::Progress::default());
+        assert!(
+            outcome.is_err_and(|error| error.to_string().contains(&format!("t.csv:{line}:"))),
+            "{cells:?}"
+        );
+    }
 }

@@ -177,7 +177,6 @@ impl Stored {
         Some(())
     }
 
-    /// The shortest list of types that repeats over the numbers.
     /// Code that scales values up to an integer type's range counts on the conversion, so it is made here.
     pub fn convert_computed(&mut self, source: &Source) {
         let is_scaled =
@@ -192,6 +191,7 @@ impl Stored {
         }
     }
 
+    /// The shortest list of types that repeats over the numbers.
     pub fn types(&self) -> Vec<Component> {
         let all: Vec<Component> = self.numbers.iter().map(|number| number.component()).collect();
         let repeats =

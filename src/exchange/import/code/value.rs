@@ -82,6 +82,8 @@ pub struct List {
     pub stored: Option<Component>,
     /// Whether it is a `vector` or a `Vec`, which keeps its items apart from itself.
     pub is_growable: bool,
+    /// Whether it is a `std::array`, which is copied where C's arrays are shared.
+    pub is_std_array: bool,
     /// The first variable that held it.
     pub name: Option<Name>,
     /// The brackets that its items were written in.
@@ -116,6 +118,7 @@ pub struct Heap {
     pub(super) doubt: Option<Span>,
     /// The first [`List::unset_at`] whose numbers were used.
     pub unset_matrix_read: Cell<Option<Span>>,
+    uses_glm: Option<bool>,
 }
 
 impl Number {
@@ -251,6 +254,7 @@ impl List {
 impl Heap {
     pub(super) fn new(fuel: usize) -> Self {
         Self {
+            uses_glm: None,
             lists: Vec::new(),
             cells: Vec::new(),
             fuel: Cell::new(fuel),
@@ -304,9 +308,9 @@ impl Heap {
 
     /// Marks a matrix of GLM's that is made with no value.
     pub(super) fn leave_unset(&mut self, value: &Value, source: &Source, at: Span) {
-        let is_glm = source.language(at) == Language::C
-            && (source.text.contains("glm::") || source.text.contains("namespace glm"));
-        if let Some(list) = value.list().filter(|&list| is_glm && self.lists[list].shape == Shape::Matrix) {
+        let Some(list) = value.list().filter(|&list| self.lists[list].shape == Shape::Matrix) else { return };
+        let mentions_glm = || source.text.contains("glm::") || source.text.contains("namespace glm");
+        if source.language(at) == Language::C && *self.uses_glm.get_or_insert_with(mentions_glm) {
             self.lists[list].unset_at = Some(at);
         }
     }

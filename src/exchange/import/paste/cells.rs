@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{PasteError, PastedNumbers, literals::constant};
-use crate::{preset::Real, scene::counted, vertex::parse_number};
+use crate::{exchange::import::code::among, preset::Real, scene::counted, vertex::parse_number};
 
 /// Sums are worked out one by one, which is slow, and no real table has this many.
 const MOST_SUMS: usize = 100_000;
@@ -12,6 +12,9 @@ const MOST_SUM_BYTES: usize = 100;
 const FAR: f64 = 16_384.0;
 /// Lines of headings, and cells in one.
 const MOST_HEADINGS: usize = 64;
+
+/// What stands where a number is missing.
+const NO_NUMBER: &str = "na null none missing";
 
 /// The names of rows that are worked out from the others.
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
@@ -62,13 +65,34 @@ fn with_cells_on_one_line(text: &str) -> Cow<'_, str> {
 
 /// Each line apart from its comment.
 fn lines(text: &str) -> Vec<Line<'_>> {
+    let is_named_row =
+        |line: &str| line.starts_with(char::is_alphabetic) && line.ends_with(|c: char| c.is_ascii_digit());
+    let has_names = text.lines().take(MOST_HEADINGS).filter(|line| is_named_row(line)).nth(1).is_some();
     let lines = text.lines().zip(1..).map(|(whole, number)| {
-        let starts = |rest: &str| (rest.starts_with('#') && !is_cell_error(rest)) || rest.starts_with("//");
-        let start = memchr::memchr2_iter(b'#', b'/', whole.as_bytes()).find(|&at| starts(&whole[at..]));
+        let starts = |&at: &usize| match whole.split_at(at) {
+            (before, rest) if rest.starts_with('#') => {
+                !is_cell_error(rest) && !is_in_cell(before, rest, has_names)
+            }
+            (_, rest) => rest.starts_with("//"),
+        };
+        let start = memchr::memchr2_iter(b'#', b'/', whole.as_bytes()).find(starts);
         let (code, comment) = whole.split_at(start.unwrap_or(whole.len()));
         Line { number, code, comment }
     });
     lines.collect()
+}
+
+/// Whether the `#` that `rest` starts with is a heading, a colour such as `#ff8000`, or part of a name such as `Apt #4`.
+fn is_in_cell(before: &str, rest: &str, has_names: bool) -> bool {
+    const MARKS: [char; 3] = [',', ';', '\t'];
+    let (word, goes_on) = rest[1..].split_once(MARKS).map_or((&rest[1..], false), |(word, _)| (word, true));
+    let start = before.rsplit(MARKS).next().unwrap_or_default();
+    let is_color = word.len() == 6 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+    match (start.is_empty(), word.parse::<u32>().is_ok()) {
+        (true, _) if is_color => goes_on || !before.is_empty(),
+        (true, is_number) => goes_on && before.is_empty() && (word.is_empty() || (is_number && has_names)),
+        (false, is_number) => is_number && is_name(start.trim()),
+    }
 }
 
 /// What a spreadsheet writes for a formula that fails.
@@ -198,21 +222,33 @@ impl Table {
     /// first cell of `A, 0, 1` does.
     fn learn_shape(&mut self, lines: &[Line<'_>]) {
         let rows = lines.iter().rev().map(|line| self.cells(line.code));
-        let mut rows = rows.filter(|cells| cells.iter().any(|cell| is_plain_number(cell)));
-        let Some((last, before)) = rows.next().zip(rows.next()) else { return };
-        let (last, before) = (self.with_whole_names(last), self.with_whole_names(before));
-        let columns = last.iter().zip(&before).take(MOST_HEADINGS).enumerate();
-        self.labels = columns
-            .filter(|(_, (a, b))| is_label(a) && is_label(b) && (is_name(a) || is_name(b)))
-            .map(|(column, _)| column)
-            .collect();
-        self.cells_in_a_row = Some(last.len());
+        let rows = rows.filter(|cells| cells.iter().any(|cell| is_plain_number(cell))).take(MOST_HEADINGS);
+        let mut rows: Vec<_> = rows.map(|cells| self.with_whole_names(cells)).collect();
+        let lengths: Vec<usize> = rows.iter().map(Vec::len).collect();
+        let commonest = lengths.iter().rev().max_by_key(|&a| lengths.iter().filter(|&b| a == b).count());
+        let Some(&length) = commonest.filter(|_| rows.len() > 1) else { return };
+        rows.retain(|cells| cells.len() == length);
+        let holds_names = |&column: &usize| {
+            let cells = || {
+                rows.iter()
+                    .map(|cells| &*cells[column])
+                    .filter(|cell| !among(&cell.to_lowercase(), NO_NUMBER))
+            };
+            let is_measure =
+                |cell: &str| cell.trim_start_matches('-').starts_with(|c: char| c.is_ascii_digit());
+            let is_hex_or_label = |cell: &&str| is_label(cell) || cell.starts_with('#');
+            cells().filter(is_hex_or_label).count() * 2 > rows.len().max(2)
+                && cells().any(|cell| is_name(cell) && !is_measure(cell))
+        };
+        self.labels = (0..length.min(MOST_HEADINGS)).filter(holds_names).collect();
+        self.cells_in_a_row = Some(length);
     }
 
     /// Between bare spaces, words that follow one another are one name.
     fn with_whole_names<'t>(&self, mut cells: Vec<Cow<'t, str>>) -> Vec<Cow<'t, str>> {
         cells.dedup_by(|next, name| {
-            let goes_on = self.separator == Separator::Any && is_name(name) && is_name(next);
+            let goes_on =
+                self.separator == Separator::Any && is_name(name) && (is_name(next) || next.starts_with('#'));
             if goes_on {
                 *name = format!("{name} {next}").into();
             }

@@ -15,8 +15,6 @@ use super::{
 };
 use crate::preset::Aspect;
 
-/// For a page that leaves its canvas's size to the browser.
-const USUAL_SIZE: [u32; 2] = [512, 512];
 const OTHER_SIZE: [u32; 2] = [640, 400];
 
 pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> {
@@ -24,7 +22,7 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
         let files = Files::gather(inputs);
         let mut parsers = Parsers::new(&files.source);
         let trees: Vec<Node> = files.scripts.iter().map(|&script| parsers.program(script)).collect();
-        let mut gl = follow(&files, &trees, USUAL_SIZE);
+        let mut gl = follow(&files, &trees, crate::preset::USUAL_SIZE);
         // What comes out otherwise in a window of another size depends on that size.
         let resized = gl.window.is_size_assumed().then(|| follow(&files, &trees, OTHER_SIZE));
         for at in parsers.unclosed.into_iter().take(1) {

@@ -28,7 +28,7 @@ impl<'t, W: World> Follower<'t, W> {
         };
         let is_plain = self.heap.list(&value).is_some_and(|list| match &list.class {
             Some(class) => self.classes.get(class).is_some_and(is_for_sums),
-            None if list.is_growable => self.language(at) == Language::C,
+            None if list.is_growable || list.is_std_array => self.language(at) == Language::C,
             None => matches!(list.shape, Shape::Vector | Shape::Matrix),
         });
         if !is_plain {
@@ -185,7 +185,7 @@ impl<'t, W: World> Follower<'t, W> {
         Ok([before, value])
     }
 
-    fn assign(&mut self, target: &'t Node, value: Value) -> Result<(), Flow> {
+    pub(super) fn assign(&mut self, target: &'t Node, value: Value) -> Result<(), Flow> {
         let (at, language) = (target.at, self.language(target.at));
         if let (Kind::Index(parts), Language::Python) = (&target.kind, language)
             && self.assign_several(parts, &value, at)?
@@ -214,6 +214,11 @@ impl<'t, W: World> Follower<'t, W> {
             }
             _ => self.place(target)?.map(|place| Variable { place, of: None }),
         };
+        // Writing past a vector's end does not make it longer.
+        if let (Some(Variable { place: Place::Item(list, index), .. }), Language::C) = (&variable, language) {
+            let list = &mut self.heap.lists[*list];
+            list.doubt = list.doubt.or((list.is_growable && *index >= list.items.len()).then_some(at));
+        }
         if let (Value::List(list), Some(name)) = (&value, target.name()) {
             self.heap.lists[*list].name.get_or_insert_with(|| name.clone());
         }

@@ -93,6 +93,8 @@ impl<'t, W: World> Follower<'t, W> {
             (Form::Array(of, length), Value::List(list)) if is_literal => {
                 this.heap.lists[*list].is_growable |=
                     matches!(to, Type::Named(name, _) if among(name, "vector Vec"));
+                this.heap.lists[*list].is_std_array =
+                    matches!(to, Type::Named(name, _) if &**name == "array");
                 this.array(*list, of, length, at)
             }
             (Form::Pointer(to), Value::List(_)) => {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Follower, Outcome, World};
 use crate::exchange::import::code::{
-    Language, Node, Span, Value, among, library,
+    Language, Node, Span, Value, among, hints, library,
     stored::MOST_NESTING,
     tree::{Kind, Type},
     types::scalar,
@@ -108,6 +108,13 @@ impl<'t, W: World> Follower<'t, W> {
         let (mut left, mut compared) = (self.evaluate(first)?, None);
         for (operator, node) in rest {
             if self.is_settled(operator, &left, at) {
+                continue;
+            }
+            // `std::cin >> x`
+            if *operator == ">>"
+                && left.word().is_some_and(|word| among(word, "cin") || hints(word, "file stream"))
+            {
+                self.assign(node, self.unknown(node.at))?;
                 continue;
             }
             let mut right = self.evaluate(node)?;

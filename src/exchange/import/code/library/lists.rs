@@ -171,7 +171,11 @@ fn method(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
         ("concat", [_, ..]) => return joined(heap, &[std::slice::from_ref(own), arguments].concat()),
         ("flat" | "concat", []) => heap.leaves(own, 2)?,
         ("flat" | "flatten" | "ravel", _) => heap.leaves(own, MOST_NESTING)?,
-        ("reshape", _) => return reshaped(heap, own, arguments),
+        ("reshape", _) => {
+            let view = reshaped(heap, own, arguments)?;
+            heap.items(&view)?.iter().chain([&view]).for_each(|part| heap.tie(part, own, call.at));
+            return Some(view);
+        }
         ("rev", []) => heap.items(own)?.into_iter().rev().collect(),
         ("stepby", [step]) => return heap.slice(own, &[Value::Null, Value::Null, step.clone()]),
         ("keys", []) => return heap.keys(own, call.at),

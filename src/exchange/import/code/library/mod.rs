@@ -11,6 +11,7 @@ pub use math::{arithmetic, constant};
 pub use numpy::Pick;
 
 use super::{Call, Flaw, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
+use crate::preset::Component;
 
 /// Methods and functions that hand back what they are given, in another wrapping.
 const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut asptr asmutptr asslice cast data cstr asstr tostring \
@@ -20,9 +21,11 @@ const WRAPPERS: &str = "some ok okor unwrapor box unwrap expect into asref asmut
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     if let (Language::Java, Some(&Value::List(buffer))) = (call.language(), call.receiver) {
-        let flaw = &mut heap.lists[buffer].flaw;
+        let List { flaw, doubt, .. } = &mut heap.lists[buffer];
         match (call.plain, call.arguments) {
-            ("put", [_]) => *flaw = Some((Flaw::Unflipped, call.at)),
+            ("put", [_] | [_, _, _]) => *flaw = Some((Flaw::Unflipped, call.at)),
+            // With nothing put since the last one, it leaves the buffer empty.
+            ("flip", _) if flaw.is_none() => _ = doubt.get_or_insert(call.at),
             ("flip" | "rewind" | "position" | "clear" | "reset", _) => *flaw = None,
             _ => {}
         }
@@ -122,6 +125,10 @@ pub fn operate(heap: &mut Heap, operator: &str, left: &Value, right: &Value) -> 
 fn elementwise(heap: &mut Heap, operator: &str, left: &Value, right: &Value, depth: usize) -> Option<Value> {
     if let (Value::Number(a), Value::Number(b)) = (left, right) {
         let value = arithmetic(operator, a.value, b.value)?;
+        // numpy widens the result, unless it is stored in place.
+        if (a.stored, b.stored) == (Some(Component::F32), Some(Component::F64)) {
+            return None;
+        }
         let typed = if a.stored.is_some() { a } else { b };
         return Some(Value::Number(typed.with(value).unplaced()));
     }

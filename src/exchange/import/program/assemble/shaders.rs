@@ -45,7 +45,7 @@ impl Assembly<'_, '_> {
             Err(start) => format!("the string on line {}", self.gl.files.source.line(*start)),
         };
         self.gl.assumed(
-            if is_whole(&only) { Aspect::State } else { Aspect::Shaders },
+            if only.is_whole() { Aspect::State } else { Aspect::Shaders },
             at,
             format!(
                 "{place} as the {} shader, since no call that could be followed says which it is",
@@ -68,7 +68,7 @@ impl Assembly<'_, '_> {
         if programs.is_empty() {
             programs = self.stray_programs();
         } else if !hints(&self.gl.files.source.text, "shadersource")
-            && !programs.iter().flatten().all(|(_, glsl)| is_whole(glsl))
+            && !programs.iter().flatten().all(|(_, glsl)| glsl.is_whole())
         {
             let text = "the shaders as they stand, though the library that is given them may add lines";
             self.gl.assumed(Aspect::Shaders, Span::default(), text);
@@ -88,7 +88,7 @@ impl Assembly<'_, '_> {
         let affects = match (vertex.len(), fragment.len()) {
             (0, 0) => return Vec::new(),
             // With no call of OpenGL's, they may be for Vulkan.
-            _ if self.gl.reached.is_empty() || !all.iter().all(|glsl| is_whole(glsl)) => Aspect::Shaders,
+            _ if self.gl.reached.is_empty() || !all.iter().all(|glsl| glsl.is_whole()) => Aspect::Shaders,
             (1, 1) if all.len() == 2 => Aspect::Vertices,
             _ => Aspect::Linking,
         };
@@ -181,11 +181,6 @@ impl Assembly<'_, '_> {
 
 fn has_both_ends(stages: &Stages) -> bool {
     [Stage::Vertex, Stage::Fragment].iter().all(|stage| stages.iter().any(|(found, _)| found == stage))
-}
-
-/// Nothing can be put in front of a `#version` line, so a shader that has one most likely is compiled as it stands.
-fn is_whole(glsl: &Glsl) -> bool {
-    glsl.text.contains("#version") && !glsl.text.contains("#include") && !glsl.text.contains("%s")
 }
 
 /// Every shader in the source, or else beside it.

@@ -54,6 +54,11 @@ impl Glsl {
         Some(Self { text: (*input.text).into(), home: Ok(input) })
     }
 
+    /// Whether it needs nothing put in front of it, or into it.
+    pub fn is_whole(&self) -> bool {
+        self.text.contains("#version") && !self.text.contains("#include") && !self.text.contains("%s")
+    }
+
     /// By its file's name, or else by what it does.
     pub fn stage(&self) -> Stage {
         let path = self.home.as_ref().ok().and_then(|input| input.path.as_deref());
@@ -147,7 +152,7 @@ impl Gl<'_> {
         let glsl = own.clone();
         // An array of characters is one piece, where an array of strings is several.
         let is_one_piece = !(2..=MOST_PIECES).contains(&pieces.len());
-        let is_whole = is_one_piece && glsl.text.contains("#version") && !glsl.text.contains("#include");
+        let is_whole = is_one_piece && glsl.is_whole();
         if written.is_none() && !is_whole {
             self.assumed(
                 Aspect::Shaders,
