@@ -4,6 +4,7 @@ pub mod arrange;
 pub mod cli;
 pub mod course;
 pub mod document;
+pub mod driver;
 pub mod exchange;
 pub mod explain;
 pub mod glsl;

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    vertexlab::gpu::with_deep_stack(vertexlab::cli::main)
+    vertexlab::cli::main()
 }

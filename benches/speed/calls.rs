@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use vertexlab::{
     exchange::export::{Language, listing},
-    gpu::{self, Renderer},
     preset,
     scene::Scene,
 };
@@ -23,8 +22,8 @@ fn scene(vertices: usize) -> Scene {
 }
 
 pub fn measure() -> Vec<Row> {
-    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-    let planned = [1_000_000, 3].map(scene).map(|scene| (renderer.plan(&scene), scene));
+    let mut driver = crate::lab::driver();
+    let planned = [1_000_000, 3].map(scene).map(|scene| (driver.plan(&scene), scene));
     let [own, baseline] = medians(|_| {
         planned.each_ref().map(|(plan, scene)| {
             let start = Instant::now();

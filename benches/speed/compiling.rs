@@ -3,7 +3,6 @@
 use std::time::{Duration, SystemTime};
 
 use egui::Key;
-use vertexlab::gpu::{self, Renderer};
 
 use crate::{
     growth::window::{catch_up, watch_frames},
@@ -41,7 +40,7 @@ void main() {{
 
 pub fn measure() -> Vec<Row> {
     let mut lab = Lab::new();
-    lab.harness.state().bench().set_frame_time(Duration::from_millis(20));
+    lab.harness.state().bench().set_patience(Duration::from_millis(20));
     let longest = watch_frames(&lab.harness.ctx);
     let mut held_up = |job: &dyn Fn(&mut Lab)| {
         *longest.lock().unwrap() = Duration::ZERO;
@@ -49,11 +48,10 @@ pub fn measure() -> Vec<Row> {
         catch_up(&mut lab);
         milliseconds(*longest.lock().unwrap())
     };
-    let in_one_go =
-        || time_picture(&mut Renderer::new(gpu::headless().unwrap()).unwrap(), &landscape(), [6, 6]);
+    let in_one_go = || time_picture(&mut crate::lab::driver(), &landscape(), [6, 6]);
     let [baseline, times @ ..] = medians(|_| {
         [
-            std::thread::spawn(in_one_go).join().unwrap(),
+            in_one_go(),
             held_up(&|lab| lab.open(&lab.write("large.ron", &subject::triangle(&landscape())))),
             held_up(&|lab| {
                 lab.click("Fragment");

@@ -5,7 +5,6 @@ use std::{fs, path::Path, time::Instant};
 use vertexlab::{
     document::Document,
     explain::explain,
-    gpu::{self, Renderer},
     scene::{Moment, Scene},
 };
 
@@ -14,7 +13,7 @@ use crate::table::{Goal, Row, medians, milliseconds};
 const BUDGET_MILLISECONDS: f64 = 50.0;
 
 pub fn measure() -> Vec<Row> {
-    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+    let mut driver = crate::lab::driver();
     let mut row = |what: &str, folder: &str| {
         let paths = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder))
             .unwrap()
@@ -25,7 +24,7 @@ pub fn measure() -> Vec<Row> {
         let time = |scene: Scene| {
             let [time] = medians(|_| {
                 let start = Instant::now();
-                std::hint::black_box(explain(&scene, Moment::new([512, 512], 0.0), &mut renderer));
+                std::hint::black_box(explain(&scene, Moment::new([512, 512], 0.0), &mut driver));
                 [milliseconds(start.elapsed())]
             });
             time

@@ -42,8 +42,8 @@ pub fn measure() -> Vec<Row> {
 /// Milliseconds of CPU time, and repaints.
 fn watch(window: &Window<'_>) -> [f64; 2] {
     window.rest();
-    // Scroll bars fade and tooltips come for a moment after the last input.
-    sleep(Duration::from_secs(1));
+    // Scroll bars fade and tooltips come for a moment after the last input, and spare processes end.
+    sleep(Duration::from_secs(3));
     window.mark();
     let (start, before, mut repaints) = (Instant::now(), window.cpu_time(), 0.0);
     while start.elapsed() < Duration::from_secs(SECONDS) {

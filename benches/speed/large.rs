@@ -101,7 +101,7 @@ fn per_frame(window: &Window<'_>, act: impl Fn(usize)) -> f64 {
         act(step);
         window.rest();
     }
-    milliseconds(window.cpu_time() - before) / repaints() as f64
+    milliseconds(window.cpu_time().saturating_sub(before)) / repaints() as f64
 }
 
 fn editing(home: &Path, file: &Path) -> [Row; 2] {
@@ -116,20 +116,18 @@ fn editing(home: &Path, file: &Path) -> [Row; 2] {
     harness.get_by_label(CELL).click();
     harness.run_steps(3);
     let text = harness.state().bench().document().preset().buffers[0].data.text().unwrap().clone();
+    let sent = |harness: &egui_kittest::Harness<'_, vertexlab::ui::App>| {
+        harness.state().bench().with_driver(|driver| driver.statistics.buffer_bytes_sent).unwrap()
+    };
     let [key, bytes, reading] = medians(|_| {
-        let (uploaded, start) =
-            (harness.state().bench().renderer().bytes_uploaded(), std::time::Instant::now());
+        let (uploaded, start) = (sent(&harness), std::time::Instant::now());
         harness.key_press(Key::ArrowUp);
         harness.step();
         let key = milliseconds(start.elapsed());
         settle(&mut harness);
         let start = std::time::Instant::now();
         std::hint::black_box(vertexlab::vertex::Numbers::new(&text, &[Default::default()]));
-        [
-            key,
-            (harness.state().bench().renderer().bytes_uploaded() - uploaded) as f64,
-            milliseconds(start.elapsed()),
-        ]
+        [key, (sent(&harness) - uploaded) as f64, milliseconds(start.elapsed())]
     });
     let row = |what: &str, unit, own, baseline, baseline_is: &str| Row {
         what: what.to_owned(),

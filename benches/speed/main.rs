@@ -26,6 +26,7 @@ mod start;
 mod subject;
 mod table;
 #[path = "../../tests/window/xvfb.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
 mod xvfb;
 
 use table::Row;

@@ -7,9 +7,9 @@ use std::{
 };
 
 use vertexlab::{
-    gpu::{self, Picture, Renderer},
+    driver::Driver,
     preset,
-    scene::{Moment, Scene},
+    scene::{Moment, Picture, Scene},
 };
 
 use crate::{
@@ -24,9 +24,7 @@ const KEYS: u64 = 60;
 
 pub fn measure() -> Vec<Row> {
     let screen = Screen::start();
-    // A thread has one context, and finding the places takes one.
-    let honest = std::thread::scope(|scope| scope.spawn(|| honest_loop(&screen)).join().unwrap());
-    vec![honest, echo(&screen)]
+    vec![honest_loop(&screen), echo(&screen)]
 }
 
 /// The loop's body is small, so that whatever is added to each turn shows.
@@ -49,25 +47,24 @@ void main() {{
 }
 
 /// The milliseconds to compile and draw, once the driver is warm.
-pub fn time_picture(renderer: &mut Renderer, fragment: &str, size: [u32; 2]) -> f64 {
+pub fn time_picture(driver: &mut Driver, fragment: &str, size: [u32; 2]) -> f64 {
     let scene = Scene::new(&preset::read(&subject::triangle(fragment)).unwrap());
+    driver.about().unwrap();
     let start = Instant::now();
-    let plan = renderer.plan(&scene);
-    assert_eq!(renderer.draw(&scene, &plan, &Moment::new(size, 0.0)).unwrap(), []);
-    // The driver may not have finished until a pixel is asked for.
-    assert!(renderer.color_at([0, 0]).is_some());
+    let plan = driver.plan(&scene);
+    assert_eq!(driver.draw(&scene, &plan, &Moment::new(size, 0.0)).unwrap(), []);
     milliseconds(start.elapsed())
 }
 
 fn honest_loop(screen: &Screen) -> Row {
     const SIZE: [u32; 2] = [1024, 1024];
-    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
+    let mut driver = crate::lab::driver();
     let [own, baseline] = medians(|round| {
         // A new source each round, so that both sides compile.
         let turns = 4000 + round as u32;
         let printed = bare::recompile(screen.home.path(), SIZE, &looping(turns)).output().unwrap().stdout;
         let bare = String::from_utf8_lossy(&printed).trim().parse().expect("the baseline failed");
-        [time_picture(&mut renderer, &looping(turns), SIZE), bare]
+        [time_picture(&mut driver, &looping(turns), SIZE), bare]
     });
     Row {
         what: "an honest loop of 4,000 turns, guarded".to_owned(),
@@ -81,11 +78,11 @@ fn honest_loop(screen: &Screen) -> Row {
 
 /// How many turns make a picture of this size take two seconds, and how long it then takes.
 fn two_seconds(size: [u32; 2]) -> (u32, f64) {
-    let mut renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-    let (mut turns, mut time) = (4000, time_picture(&mut renderer, &looping(4000), size));
+    let mut driver = crate::lab::driver();
+    let (mut turns, mut time) = (4000, time_picture(&mut driver, &looping(4000), size));
     for _ in 0..2 {
         turns = ((f64::from(turns) * 2000.0 / time) as u32).min(64_000);
-        time = time_picture(&mut renderer, &looping(turns), size);
+        time = time_picture(&mut driver, &looping(turns), size);
     }
     (turns, time)
 }
@@ -93,7 +90,7 @@ fn two_seconds(size: [u32; 2]) -> (u32, f64) {
 fn echo(screen: &Screen) -> Row {
     let places = Places::find(screen, None);
     let size = [places.picture.width(), places.picture.height()].map(|side| side as u32);
-    let (turns, frame) = std::thread::spawn(move || two_seconds(size)).join().unwrap();
+    let (turns, frame) = two_seconds(size);
     assert!(frame > 1000.0, "the shader is not slow");
     // It lacks a semicolon, so that the window is at rest until that is typed.
     let file = screen.home.path().join("slow.ron");

@@ -6,7 +6,7 @@ use crate::{
     bare,
     subject::{Places, VERTEXLAB},
     table::{Goal, Row, medians, milliseconds},
-    xvfb::{Screen, Window, poll},
+    xvfb::{Screen, poll},
 };
 
 pub fn measure() -> Vec<Row> {
@@ -19,7 +19,9 @@ pub fn measure() -> Vec<Row> {
         poll("the first picture", || is_shown(window.pixel(places.in_triangle())).then_some(()));
         let time = milliseconds(started.elapsed());
         window.rest();
-        (time, resident_megabytes(&window))
+        // The process that explains ends after a moment with nothing to do.
+        std::thread::sleep(std::time::Duration::from_secs(3));
+        (time, megabytes(&screen))
     };
     let [time, bare_time, memory, bare_memory] = medians(|_| {
         let own = start(&mut screen.command(VERTEXLAB), |[red, green, blue]| {
@@ -38,12 +40,16 @@ pub fn measure() -> Vec<Row> {
     };
     vec![
         row("start to first picture", " ms", time, bare_time, 1.5),
-        row("resident memory", " MB", memory, bare_memory, 1.3),
+        row("memory of all processes at rest (PSS)", " MB", memory, bare_memory, 1.8),
     ]
 }
 
-fn resident_megabytes(window: &Window<'_>) -> f64 {
-    let status = fs::read_to_string(window.proc_folder().join("status")).unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
-    line.trim_end_matches("kB").trim().parse::<f64>().unwrap() * 1024.0 / 1e6
+/// PSS, which counts a page that several processes share only once in all.
+fn megabytes(screen: &Screen) -> f64 {
+    let kilobytes = |process: std::path::PathBuf| {
+        let sums = fs::read_to_string(process.join("smaps_rollup")).unwrap();
+        let line = sums.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap();
+        line.trim_end_matches("kB").trim().parse::<f64>().unwrap()
+    };
+    screen.processes().map(kilobytes).sum::<f64>() * 1024.0 / 1e6
 }

@@ -4,10 +4,7 @@ use std::{fmt::Write, path::Path};
 
 use egui::{Pos2, Rect, vec2};
 use egui_kittest::{Harness, kittest::Queryable};
-use vertexlab::{
-    gpu::{self, Renderer},
-    ui::{App, Picker},
-};
+use vertexlab::ui::{App, Picker};
 use x11rb::{
     connection::Connection,
     protocol::xproto::{ConnectionExt, EventMask, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, KeyPressEvent},
@@ -36,11 +33,11 @@ pub fn triangle(fragment: &str) -> String {
     preset(&TRIANGLE.map(|number| number.to_string()).join(" "), fragment)
 }
 
-/// The app without a window. A thread can hold only one at a time.
+/// The app without a window.
 pub fn harness(size: [u32; 2], home: &Path, file: Option<&Path>) -> Harness<'static, App> {
     Harness::builder().with_size(size.map(|side| side as f32)).with_step_dt(0.05).build_eframe(|cc| {
-        let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-        let mut app = App::new(&cc.egui_ctx, None, renderer, &home.join("unsaved"), Picker::Typed);
+        let driver = crate::lab::driver();
+        let mut app = App::new(&cc.egui_ctx, None, driver, &home.join("unsaved"), Picker::Typed);
         file.inspect(|file| app.open(file));
         app
     })

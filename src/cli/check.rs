@@ -9,15 +9,16 @@ use annotate_snippets::{AnnotationKind, Group, Level, Snippet};
 use serde::Serialize;
 
 use super::{
-    Failure, Input, MomentArgs, StepArg, WHAT_TO_TRY, consent, printable, say, say_written, with_renderer,
+    DriverArgs, Failure, Input, MomentArgs, StepArg, WHAT_TO_TRY, consent, printable, say, say_written,
+    wait_for,
 };
 use crate::{
     course,
     document::{Location, OnConflict, same_file},
+    driver::{Cancel, Driver},
     exchange::import::Kind,
-    explain::{Finding, SOURCE_MISTAKE, explain},
+    explain::{Finding, SOURCE_MISTAKE, UNFINISHED, explain},
     glsl::Severity,
-    gpu::Renderer,
     scene::counted,
 };
 
@@ -42,6 +43,8 @@ pub struct Check {
     moment: MomentArgs,
     #[command(flatten)]
     step: StepArg,
+    #[command(flatten)]
+    driver: DriverArgs,
 }
 
 #[derive(Serialize)]
@@ -61,24 +64,28 @@ struct Report {
 impl Check {
     pub(super) fn run(&self) -> Result<(), Failure> {
         let (mut reports, mut refused, mut unreadable, mut partial) = (Vec::new(), 0, 0, 0);
-        with_renderer(|renderer| {
-            for input in self.inputs() {
-                partial += usize::from(input.as_ref().is_ok_and(|input| !input.is_whole));
-                // One bad file does not keep the others from being checked.
-                match input.and_then(|input| self.check(input, renderer)) {
-                    Ok(own) => reports.extend(own),
-                    Err(Failure::Preset(message)) => {
-                        say(&format!("error: {message}"));
-                        refused += 1;
-                    }
-                    Err(Failure::Call(message) | Failure::Unchecked(message)) => {
-                        say(&format!("error: {message}"));
-                        unreadable += 1;
-                    }
+        let driver = &mut self.driver.start();
+        for input in self.inputs() {
+            driver.begin(Cancel::default());
+            wait_for(driver)?;
+            let is_partial = input.as_ref().is_ok_and(|input| !input.is_whole);
+            // One bad file does not keep the others from being checked.
+            match input.and_then(|input| self.check(input, driver)) {
+                Ok(own) => {
+                    partial +=
+                        usize::from(is_partial || own.iter().any(|report| report.rule == UNFINISHED.id));
+                    reports.extend(own);
+                }
+                Err(Failure::Preset(message)) => {
+                    say(&format!("error: {message}"));
+                    refused += 1;
+                }
+                Err(Failure::Call(message) | Failure::Unchecked(message)) => {
+                    say(&format!("error: {message}"));
+                    unreadable += 1;
                 }
             }
-            Ok(())
-        })?;
+        }
         let text = match self.json {
             true => {
                 serde_json::to_string_pretty(&reports).map_err(|error| Failure::Call(error.to_string()))?
@@ -108,11 +115,11 @@ impl Check {
         together.map(Ok).into_iter().chain(apart.iter().map(Input::open))
     }
 
-    fn check(&self, input: Input<'_>, renderer: &mut Renderer) -> Result<Vec<Report>, Failure> {
+    fn check(&self, input: Input<'_>, driver: &mut Driver) -> Result<Vec<Report>, Failure> {
         // Fixes are made in the preset's own scene.
         let (path, mut input) = (input.path, if self.fix { input } else { input.at_step(&self.step)? });
         let moment = self.moment.moment(&input)?;
-        let mut findings = explain(&input.scene, moment, renderer);
+        let mut findings = explain(&input.scene, moment, driver);
         let mut made = Vec::new();
         for _ in (0..MOST_ROUNDS).filter(|_| self.fix) {
             let mut preset = input.document.preset().clone();
@@ -135,13 +142,15 @@ impl Check {
             }
             input.scene.update(&preset);
             input.document.edit(course::absorb(input.document.preset(), 0, &preset));
-            findings = explain(&input.scene, moment, renderer);
+            findings = explain(&input.scene, moment, driver);
         }
         if input.document.is_edited() {
             self.save(&mut input)?;
             made.iter().for_each(|line| say(line));
         }
-        input.review(&mut findings, renderer);
+        if driver.loss().is_none() {
+            input.review(&mut findings, driver);
+        }
         let locate = input.locator();
         let report = |finding: &Finding| {
             let (file, place) = locate(&finding.at, finding.line);

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{
-    Failure, Input,
+    DriverArgs, Failure, Input,
     consent::{self, Consent},
-    parse_size, say, with_renderer,
+    parse_size, say, wait_for,
 };
 use crate::exchange::export::{self, Language};
 
@@ -26,6 +26,8 @@ pub struct Export {
     consent: Consent,
     #[command(flatten)]
     step: super::step::StepArg,
+    #[command(flatten)]
+    driver: DriverArgs,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -33,16 +35,16 @@ pub struct Export {
 
 impl Export {
     pub(super) fn run(&self) -> Result<(), Failure> {
+        let driver = &mut self.driver.start();
         let input = Input::open(&self.file)?.at_step(&self.step)?;
         let moment = super::MomentArgs { size: self.size, time: 0.0 }.moment(&input)?;
         let embedded = self.consent.check(&input.document)?;
         let refused = |why| Failure::Preset(format!("{} was not exported: {why}", self.file.display()));
-        let files = with_renderer(|renderer| {
-            let plan = renderer.plan(&input.scene);
-            input.report(plan.shader_problems().chain(plan.problems.iter().cloned()));
-            export::check(renderer, &input.scene, &plan, self.to).map_err(refused)?;
-            export::export(&input.scene, &plan, self.to, moment.size).map_err(refused)
-        })?;
+        wait_for(driver)?;
+        let plan = driver.plan(&input.scene);
+        input.report(plan.shader_problems().chain(plan.problems.iter().cloned()));
+        export::check(driver, &input.scene, &plan, self.to).map_err(refused)?;
+        let files = export::export(&input.scene, &plan, self.to, moment.size).map_err(refused)?;
         let existing = export::existing(&self.output, &files);
         if !existing.is_empty() && !self.force {
             let list = consent::listed(&existing);

@@ -2,21 +2,17 @@
 
 mod hand_ins;
 mod html;
-mod pool;
+mod marking;
 mod table;
-mod worker;
 
 use std::{
     collections::BTreeMap,
-    ffi::OsString,
     fs,
     io::Write,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::{Deserialize, Serialize};
 
 use super::{Failure, consent, say_written};
 use crate::{
@@ -25,8 +21,6 @@ use crate::{
     scene::{counted, grouped},
 };
 use hand_ins::HandIns;
-use worker::Orders;
-pub(super) use worker::{is_worker, serve};
 
 #[derive(clap::Args)]
 pub struct Grade {
@@ -56,18 +50,18 @@ pub struct Grade {
 }
 
 /// What became of one submission.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 struct Mark {
     /// Whether the work was compared with the goal. If not, the one fault says why.
     is_judged: bool,
     /// The real paths of the files that the work reads.
-    files: Vec<OsString>,
+    files: Vec<PathBuf>,
     faults: Vec<String>,
     causes: Vec<String>,
     pictures: Vec<Figure>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 struct Figure {
     caption: String,
     /// In base64.
@@ -75,12 +69,11 @@ struct Figure {
 }
 
 /// The exercise, as a report's heading shows it.
-#[derive(Serialize, Deserialize)]
 struct Task {
     title: String,
     goal: Option<Figure>,
     /// The real paths of the files that the exercise reads.
-    files: Vec<OsString>,
+    files: Vec<PathBuf>,
 }
 
 impl Mark {
@@ -114,8 +107,6 @@ impl Grade {
         self.check_outputs(&found.files)?;
         let paths = &found.presets;
         let names: Vec<String> = paths.iter().map(|path| name_of(path)).collect();
-        let orders = Orders::new(self, paths);
-        let timeout = self.timeout.map(|seconds| Duration::from_secs(seconds.into()));
 
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} graded");
         let bar =
@@ -123,7 +114,7 @@ impl Grade {
         let (mut marks, mut early) = (Vec::new(), BTreeMap::new());
         let others = found.others.iter().map(|path| name_of(path));
         let width = table::name_width(&names.iter().cloned().chain(others).collect::<Vec<_>>());
-        let task = pool::grade(&orders, timeout, |index, mark| {
+        let task = marking::mark_all(self, paths, |index, mark| {
             bar.inc(1);
             early.insert(index, mark);
             while let Some(mark) = early.remove(&marks.len()) {
@@ -132,9 +123,9 @@ impl Grade {
             }
         });
         bar.finish_and_clear();
-        let task = task.map_err(Failure::Call)?;
+        let task = task?;
         let used = marks.iter().flat_map(|mark| &mark.files).chain(&task.files);
-        let used: Vec<PathBuf> = used.map(PathBuf::from).collect();
+        let used: Vec<PathBuf> = used.cloned().collect();
         self.check_outputs(&used)?;
 
         let mut rows: Vec<(&PathBuf, Mark)> = paths.iter().zip(marks).collect();

@@ -12,10 +12,11 @@ use std::{
 
 use rayon::prelude::*;
 
-use super::{Failure, Input, MomentArgs, StepArg, say, with_renderer};
+use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, say};
 use crate::{
+    driver::{Driver, Loss},
     glsl::values::{Goal, Study},
-    gpu::{Renderer, values::Inquiry},
+    gpu::values::Inquiry,
     preset::{Stage, limits},
     scene::{Moment, Plan, counted},
     trace::{
@@ -45,6 +46,8 @@ pub struct Inspect {
     moment: MomentArgs,
     #[command(flatten)]
     step: StepArg,
+    #[command(flatten)]
+    driver: DriverArgs,
 }
 
 /// A draw's vertices, cut to the range that was asked for.
@@ -69,24 +72,19 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 impl Inspect {
     pub(super) fn run(&self) -> Result<(), Failure> {
+        let driver = &mut self.driver.start();
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
         let moment = self.moment.moment(&input)?;
-        let mut out = BufWriter::new(io::stdout().lock());
-        let written = with_renderer(|renderer| {
-            let plan = input.plan(renderer)?;
-            input.draw(renderer, &plan, &moment)?;
-            match self.pixel {
-                Some(place) => {
-                    let pixel = pixel(&input, renderer, &plan, &moment, place)?;
-                    Ok(if self.json {
-                        json::pixel(&mut out, &pixel)
-                    } else {
-                        text::pixel(&mut out, &input.scene, &plan, &pixel)
-                    })
-                }
-                None => self.list(&mut out, &input, renderer, &plan, &moment),
-            }
-        })?;
+        let (mut out, plan) = (BufWriter::new(io::stdout().lock()), input.plan(driver)?);
+        input.draw(driver, &plan, &moment)?;
+        let written = match self.pixel {
+            Some(place) => pixel(&input, driver, &plan, &moment, place).map(|pixel| match self.json {
+                true => json::pixel(&mut out, &pixel),
+                false => text::pixel(&mut out, &input.scene, &plan, &pixel),
+            }),
+            None => self.list(&mut out, &input, driver, &plan, &moment),
+        };
+        let written = written.map_err(|failure| driver.loss().map_or(failure, untraceable))?;
         match written.and_then(|()| out.flush()) {
             // Such as `| head`, which has all that it wants.
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
@@ -100,7 +98,7 @@ impl Inspect {
         &self,
         out: &mut impl Write,
         input: &Input<'_>,
-        renderer: &mut Renderer,
+        driver: &mut Driver,
         plan: &Plan,
         moment: &Moment,
     ) -> Result<io::Result<()>, Failure> {
@@ -111,7 +109,7 @@ impl Inspect {
                 counted(plan.draws.len(), "draw")
             )));
         };
-        let trace = renderer.trace(scene, plan, draw, moment).ok_or_else(|| untraced(plan, draw))?;
+        let trace = driver.trace(scene, plan, draw, moment).ok_or_else(|| untraced(plan, draw))?;
         if let Some(reach) = trace.reach().filter(|&reach| self.range.end > reach) {
             let most = limits::TRACE_BYTES;
             return Err(Failure::Preset(format!(
@@ -124,49 +122,55 @@ impl Inspect {
             table: Table { scene, trace: &trace, inputs: &inputs, size: moment.size, emitted: false },
             rows: within(trace.rows()),
             shapes: within(trace.funnel.emitted.map_or(0, |(shapes, _)| shapes)),
-            fragments: renderer.fragments(draw).unwrap_or(0),
+            fragments: driver.fragments(draw).unwrap_or(0),
         };
         Ok(if self.json { json::listing(out, &listing) } else { text::listing(out, &listing) })
     }
 }
 
+fn untraceable(loss: &Loss) -> Failure {
+    Failure::Preset(format!("it was not traced, because {loss}"))
+}
+
 fn pixel(
     input: &Input<'_>,
-    renderer: &mut Renderer,
+    driver: &mut Driver,
     plan: &Plan,
     moment: &Moment,
     place: [u32; 2],
 ) -> Result<Pixel, Failure> {
     let ([x, y], [width, height]) = (place, moment.size);
     let outside = || Failure::Call(format!("pixel {x},{y} is outside a picture of {width}x{height}"));
-    let color = renderer.color_at(place).ok_or_else(outside)?;
-    let hit = renderer.try_pick(&input.scene, plan, moment, place).map_err(|draw| {
+    let color = driver.color_at(place).ok_or_else(outside)?;
+    let hit = driver.pick(&input.scene, plan, moment, place).hit;
+    driver.loss().map(untraceable).map_or(Ok(()), Err)?;
+    let hit = hit.map_err(|draw| {
         Failure::Preset(format!(
             "draw {draw} may have drawn pixel {x},{y}, but the driver cannot trace its fragments"
         ))
     })?;
     let winner = hit.map(|hit| {
-        let trace = renderer.trace(&input.scene, plan, hit.draw, moment);
+        let trace = driver.trace(&input.scene, plan, hit.draw, moment);
         trace
             .and_then(|trace| Some((PixelReport::new(hit, &trace, place, moment.size)?, trace)))
             .ok_or_else(|| untraced(plan, hit.draw))
     });
     let winner = winner.transpose()?;
     let subject = winner.as_ref().map(|(report, trace)| Subject::of_hit(report.hit, trace, place));
-    let variables = subject.map(|subject| variables(input, renderer, plan, moment, &subject));
+    let variables = subject.map(|subject| variables(input, driver, plan, moment, &subject));
     Ok(Pixel { place, color, winner, variables: variables.unwrap_or_default() })
 }
 
 fn variables(
     input: &Input<'_>,
-    renderer: &mut Renderer,
+    driver: &mut Driver,
     plan: &Plan,
     moment: &Moment,
     subject: &Subject,
 ) -> Vec<Variable> {
     let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
-    let inquiry = Inquiry { study: &study, subject, turn: None, patience: PATIENCE };
-    let run = renderer.values(&input.scene, plan, moment, inquiry).unwrap_or_else(|why| {
+    let inquiry = Inquiry { study, subject: subject.clone(), turn: None, patience: PATIENCE };
+    let run = driver.values(&input.scene, plan, moment, inquiry).unwrap_or_else(|why| {
         say(&format!("note: no variables are listed: {why}"));
         Run::default()
     });

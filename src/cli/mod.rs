@@ -17,24 +17,28 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
+    time::Duration,
 };
 
 use clap::{Args, Parser, Subcommand};
 
 use crate::{
     document::{Document, Location, OpenError, Progress},
+    driver::{self, Driver},
     exchange::{
         self,
         import::{ImportError, Opened, Origins, Outcome},
     },
     glsl::Severity,
-    gpu::{self, GlError, Renderer},
+    gpu::GlError,
     preset::{Aspect, FieldPath},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
 };
 use new_preset::NewPreset;
 use step::StepArg;
+
+const COMPILE_SECONDS: u32 = 30;
 
 const WHAT_TO_TRY: &str = "Put the missing files beside it, or import it and fill in the rest in the window";
 
@@ -119,10 +123,11 @@ impl From<GlError> for Failure {
 }
 
 pub fn main() -> ExitCode {
-    if grade::is_worker() {
-        return grade::serve();
+    if driver::is_child() {
+        return driver::serve();
     }
-    let cli = Cli::parse();
+    // cmd and PowerShell leave `*.ron` to the program.
+    let cli = Cli::parse_from(wild::args_os());
     let result = match cli.command {
         Some(Command::Render(render)) => render.run(),
         Some(Command::Inspect(inspect)) => inspect.run(),
@@ -189,13 +194,33 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|seconds: &f64| seconds.is_finite()).ok_or("expected seconds, such as 1.5")
 }
 
-/// Runs a command's work with a renderer that needs no window.
-fn with_renderer<T>(work: impl FnOnce(&mut Renderer) -> Result<T, Failure>) -> Result<T, Failure> {
-    match gpu::headless() {
-        Ok(gl) => work(&mut Renderer::new(gl)?),
-        // Where there is no EGL, only a window has a context.
-        Err(error) => ui::with_hidden_window(work).map_err(|_| error)?,
+/// For every command that compiles.
+#[derive(Args)]
+struct DriverArgs {
+    /// How long one compile may take
+    #[arg(long, value_name = "SECONDS", default_value_t = COMPILE_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: u32,
+}
+
+impl DriverArgs {
+    /// With no process until it is needed.
+    fn driver(&self) -> Driver {
+        let mut driver = Driver::default();
+        driver.timeout = Some(Duration::from_secs(self.timeout.into()));
+        driver
     }
+
+    /// The driver is loaded while the command reads its files.
+    fn start(&self) -> Driver {
+        let mut driver = self.driver();
+        driver.start();
+        driver
+    }
+}
+
+/// Fails where there is no OpenGL.
+fn wait_for(driver: &mut Driver) -> Result<(), Failure> {
+    driver.about().map(drop).map_err(|loss| Failure::Call(loss.to_string()))
 }
 
 /// A preset named on the command line, or one imported from the files that are.
@@ -243,31 +268,34 @@ impl<'a> Input<'a> {
     }
 
     /// Plans the picture and reports its problems. Fails where there can be no true picture.
-    fn plan(&self, renderer: &mut Renderer) -> Result<Plan, Failure> {
-        let plan = renderer.plan(&self.scene);
+    fn plan(&self, driver: &mut Driver) -> Result<Plan, Failure> {
+        wait_for(driver)?;
+        let plan = driver.plan(&self.scene);
         self.report(plan.shader_problems().chain(plan.problems.iter().cloned()));
         let Some(cause) = plan.obstacle() else { return Ok(plan) };
         let message = format!("{} was not drawn, because {cause}", self.path.display());
-        Err(match self.scene.preset().knows(Aspect::Linking) {
+        Err(match self.scene.preset().knows(Aspect::Linking) || driver.loss().is_some() {
             true => Failure::Preset(message),
             false => Failure::Unchecked(format!("{message}, which may be so only here. {WHAT_TO_TRY}")),
         })
     }
 
-    /// Draws the picture and reports what the driver refused. Fails where a loop had to be stopped.
-    fn draw(&self, renderer: &mut Renderer, plan: &Plan, moment: &Moment) -> Result<(), Failure> {
-        let problems = renderer.draw(&self.scene, plan, moment)?;
-        let is_stopped = problems.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop);
-        if self.refused.replace(problems.clone()) != problems {
+    /// Draws the picture and reports what the driver refused. Fails where there is no picture.
+    fn draw(&self, driver: &mut Driver, plan: &Plan, moment: &Moment) -> Result<(), Failure> {
+        let problems = driver.draw(&self.scene, plan, moment)?;
+        let cause =
+            problems.iter().find(|problem| problem.stops_picture()).map(|problem| match problem.kind {
+                ProblemKind::EndlessLoop => "a loop passes the limit",
+                _ => "the graphics driver did not finish it",
+            });
+        if self.refused.replace(problems.clone()) != problems
+            && driver.loss() != Some(&driver::Loss::Cancelled)
+        {
             self.report(problems);
         }
-        match is_stopped {
-            true => Err(Failure::Preset(format!(
-                "{} was not drawn, because a loop passes the limit",
-                self.path.display()
-            ))),
-            false => Ok(()),
-        }
+        cause.map_or(Ok(()), |cause| {
+            Err(Failure::Preset(format!("{} was not drawn, because {cause}", self.path.display())))
+        })
     }
 
     fn report(&self, problems: impl IntoIterator<Item = Problem>) {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::{
-    Failure, Input, NewPreset,
+    DriverArgs, Failure, Input, NewPreset,
     consent::{self, Consent},
-    say, with_renderer,
+    say, wait_for,
 };
 use crate::{
     course::{exercise, judge::strip},
@@ -21,6 +21,8 @@ pub struct Pack {
     output: NewPreset,
     #[command(flatten)]
     consent: Consent,
+    #[command(flatten)]
+    driver: DriverArgs,
     /// Make the students' copy of an exercise, which has the goal's pictures in place of the solution
     #[arg(long)]
     strip_solution: bool,
@@ -29,17 +31,19 @@ pub struct Pack {
 impl Pack {
     pub(super) fn run(&self) -> Result<(), Failure> {
         self.output.check()?;
+        let driver = &mut self.driver.driver();
         let input = Input::open(&self.file)?;
         let mut files = self.consent.check(&input.document)?;
         let refused = |why| Failure::Preset(format!("{} was not packed: {why}", self.file.display()));
         let mut text = input.document.packed(&Progress::default()).map_err(refused)?;
         // Only the compiler knows whether a missing include is in a branch that is taken.
         if input.document.preset().files.values().any(Result::is_err) {
-            with_renderer(|renderer| input.plan(renderer))?;
+            input.plan(driver)?;
         }
         if self.strip_solution {
             let packed = Document::from_text(&text).map_err(|error| refused(error.to_string()))?;
-            let copy = with_renderer(|renderer| strip(packed.preset(), renderer).map_err(refused))?;
+            wait_for(driver)?;
+            let copy = strip(packed.preset(), driver).map_err(refused)?;
             text = preset::write(&copy).into();
             let handed_out =
                 exercise::handout(input.document.preset()).map(|start| input.document.with_scene(&start));

@@ -8,10 +8,10 @@ use signal_hook::{
     flag,
 };
 
-use super::{Failure, Input, MomentArgs, StepArg, consent, say, say_written, with_renderer};
+use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, consent, say, say_written};
 use crate::{
     document::Progress,
-    gpu::Renderer,
+    driver::Driver,
     record::{self, Film, Format, MOST_GIF_FPS, Recorder},
     scene::Moment,
 };
@@ -31,6 +31,8 @@ pub struct Render {
     moment: MomentArgs,
     #[command(flatten)]
     step: StepArg,
+    #[command(flatten)]
+    driver: DriverArgs,
     /// Record so many frames, from --time on
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     frames: Option<u64>,
@@ -44,7 +46,7 @@ pub struct Render {
 
 impl Render {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let format = self.format()?;
+        let (format, mut driver) = (self.format()?, self.driver.start());
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
         let fps =
             self.fps.unwrap_or(if format == Format::Gif { MOST_GIF_FPS } else { Moment::FRAMES_PER_SECOND });
@@ -57,7 +59,7 @@ impl Render {
                 .try_for_each(|file| consent::spare_inputs(file, &inputs))?;
         }
         let progress = Progress::default();
-        let result = with_renderer(|renderer| self.record(&input, renderer, format, film, &progress));
+        let result = self.record(&input, &mut driver, format, film, &progress);
         if result.is_err() && progress.is_cancelled() {
             return Err(Failure::Call(format!("cancelled; {} was not written", self.output.display())));
         }
@@ -99,29 +101,29 @@ impl Render {
     fn record(
         &self,
         input: &Input<'_>,
-        renderer: &mut Renderer,
+        driver: &mut Driver,
         format: Format,
         film: Film,
         progress: &Progress,
     ) -> Result<(), Failure> {
         let unwritable = |error| Failure::unwritable(&self.output, &error);
-        let plan = input.plan(renderer)?;
-        input.draw(renderer, &plan, &film.moment(0))?;
+        let plan = input.plan(driver)?;
+        input.draw(driver, &plan, &film.moment(0))?;
         // From here on there are files to clear up. A second signal does not wait for that.
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, Arc::clone(&progress.cancelled))
                 .and_then(|_| flag::register(signal, Arc::clone(&progress.cancelled)))
                 .map_err(unwritable)?;
         }
-        renderer.interrupt = Some(Arc::clone(&progress.cancelled));
+        driver.begin(Arc::clone(&progress.cancelled).into());
         let mut recorder = Recorder::start(&self.output, format, film, progress).map_err(unwritable)?;
-        recorder.add(renderer.read());
+        recorder.add(driver.read());
         // It shows only on a terminal, and goes when it is dropped.
         let bar = ProgressBar::new(film.frames.into());
         for index in (1..film.frames).take_while(|_| !recorder.has_ended()) {
             bar.set_position(index.into());
-            input.draw(renderer, &plan, &film.moment(index))?;
-            recorder.add(renderer.read());
+            input.draw(driver, &plan, &film.moment(index))?;
+            recorder.add(driver.read());
         }
         recorder.finish().map_err(unwritable)
     }

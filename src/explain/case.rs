@@ -19,7 +19,9 @@ const DRAWS_LOOKED_AT: usize = 32;
 /// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
 pub trait Lab {
     /// What tells its driver from one that rounds otherwise.
-    fn driver(&self) -> String;
+    fn driver(&mut self) -> String;
+    /// Whether some answer was never given, so that nothing may be concluded from it or from later ones.
+    fn has_failed(&self) -> bool;
     fn plan(&mut self, scene: &Scene) -> Plan;
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace>;
     fn draw(&mut self, scene: &Scene, moment: &Moment, leaving_out: Option<usize>) -> Drawn;
@@ -178,6 +180,10 @@ impl<'a, 'l> Case<'a, 'l> {
 
     pub fn drawn(&self) -> &Drawn {
         self.drawn.get_or_init(|| self.lab.borrow_mut().draw(&self.scene, &self.moment, None))
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.lab.borrow().has_failed()
     }
 
     /// Whether the picture is one colour all over.

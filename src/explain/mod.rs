@@ -14,7 +14,10 @@ use std::{cell::RefCell, collections::HashSet};
 
 use case::Case;
 pub use case::{Drawn, Lab};
-pub use checks::{plain::MISFIT, unknown::SOURCE_MISTAKE};
+pub use checks::{
+    plain::{MISFIT, UNFINISHED},
+    unknown::SOURCE_MISTAKE,
+};
 pub use finding::{Finding, Fix};
 pub use layout::feeding;
 pub use rule::{Rule, rules_page};
@@ -42,30 +45,42 @@ pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding>
         let problem = Problem::new(ProblemKind::OverLimit, at, format!("It is not drawn: {why}."));
         return vec![checks::plain::finding(&problem)];
     }
+    let mut problems = case.plan.problems.iter().chain(&case.drawn().refused);
+    if let Some(stopped) = problems.find(|problem| problem.kind == ProblemKind::DriverStopped) {
+        let mut plan = case.plan.clone();
+        plan.problems.retain(|problem| problem.kind != ProblemKind::DriverStopped);
+        plan.problems.insert(0, stopped.clone());
+        return unexplained(scene.preset(), &plan);
+    }
     let mut findings = Vec::new();
-    for index in 0..scene.preset().draws.len() {
+    'draws: for index in 0..scene.preset().draws.len() {
         case.index = index;
         if !scene.preset().knows(Aspect::Shaders) {
             findings.extend(checks::unknown::in_partial_shader(&case));
             continue;
         }
         for _ in 0..MOST_CAUSES {
-            if let Some(endless) = checks::plain::endless_loop(&case) {
+            if let Some(endless) =
+                checks::plain::endless_loop(&case).filter(|own| is_users(own, scene, &case.scene))
+            {
                 findings.push(endless);
                 break;
             }
-            let mut found = checks::CAUSES
+            let found = checks::CAUSES
                 .iter()
                 .filter(|(aspect, _)| scene.preset().knows(*aspect))
                 .filter_map(|(_, check)| check(&case))
                 .filter(|finding| !case.allows(finding));
-            let Some(mut cause) = found.find(|finding| {
+            let cause = found.take_while(|_| !case.has_failed()).find(|finding| {
                 let is_note = finding.severity == Severity::Note;
                 findings.extend((is_note && is_users(finding, scene, &case.scene)).then(|| finding.clone()));
                 !is_note
-            }) else {
-                break;
-            };
+            });
+            if case.has_failed() {
+                findings.push(checks::plain::unfinished());
+                break 'draws;
+            }
+            let Some(mut cause) = cause else { break };
             // It would speak of a value that the field does not have yet.
             let follows_its_fix =
                 |last: &Finding| last.at == cause.at && last.line.is_none() && last.fix.is_some();

@@ -1,10 +1,12 @@
 //! What goes to the driver's compiler, and what comes back, as plain data.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Prepared, Primitive, Type, include, size};
 use crate::preset::{FieldPath, Stage, Text};
 
 /// The stages of one program, in pipeline order, each with all that it includes.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Sources(pub Vec<(Stage, Text)>);
 
 impl Sources {
@@ -38,11 +40,6 @@ impl Sources {
         })
     }
 
-    /// How much a compiler has to do, with macros and calls written out. What is refused never reaches one.
-    pub fn words(&self) -> usize {
-        self.0.iter().map(|(_, text)| size::check(text)).sum::<Result<_, _>>().unwrap_or(0)
-    }
-
     /// The last stage before the rasterizer, if that makes vertices of its own.
     pub fn emitter(&self) -> Option<Stage> {
         [Stage::Geometry, Stage::TessEvaluation].into_iter().find(|&stage| self.get(stage).is_some())
@@ -53,7 +50,7 @@ impl Sources {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Severity {
     Error,
     Warning,
@@ -70,7 +67,7 @@ impl Severity {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Message {
     pub severity: Severity,
     /// `None` for the linker, which speaks of the whole program.
@@ -88,7 +85,7 @@ impl Message {
 }
 
 /// One attempt to compile and link.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Build {
     pub sources: Sources,
     pub messages: Vec<Message>,
@@ -96,6 +93,8 @@ pub struct Build {
     pub raw_log: String,
     /// `None` if it failed.
     pub interface: Option<Interface>,
+    /// Why the driver gave no answer at all, as a sentence.
+    pub abandoned: Option<String>,
 }
 
 impl Build {
@@ -113,7 +112,7 @@ impl Build {
 }
 
 /// What a linked program takes, as the driver reports it, in source order.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Interface {
     pub inputs: Vec<Input>,
     /// One for each element of an array and each member of a struct.
@@ -123,7 +122,7 @@ pub struct Interface {
     pub geometry_input: Option<Primitive>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Input {
     pub name: String,
     pub glsl_type: Type,
@@ -132,7 +131,7 @@ pub struct Input {
     pub columns: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ActiveUniform {
     /// OpenGL's name, such as `lights[0].color` or `weights[2]`.
     pub name: String,
@@ -144,7 +143,7 @@ pub struct ActiveUniform {
 }
 
 /// Where in a uniform block a uniform lies.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Member {
     pub block: usize,
     pub block_name: String,
@@ -154,7 +153,7 @@ pub struct Member {
     pub strides: [usize; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SamplerKind {
     /// `sampler2D`
     Flat,

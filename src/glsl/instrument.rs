@@ -1,5 +1,7 @@
 //! Copies of a program that also say where their results came from. The user's own stay untouched.
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     Declaration, Prepared, Scalar, Sources, Storage, Support, Token, Type, declarations, mentions, prepare,
     rewrite::rewrite, tokens,
@@ -131,7 +133,7 @@ pub(super) fn free_pick_location(source: &str) -> String {
 }
 
 /// An output that transform feedback can record.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
     /// OpenGL's name, such as `v_color`, `Block.member` or `light.color`.
     pub name: String,

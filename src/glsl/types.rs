@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::preset::Mode;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scalar {
     Float,
     Double,
@@ -16,7 +18,7 @@ pub enum Scalar {
 }
 
 /// A scalar, a vector (one column) or a matrix.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Type {
     pub scalar: Scalar,
     pub rows: usize,
@@ -86,7 +88,7 @@ impl fmt::Display for Type {
 }
 
 /// What a draw's mode assembles, and so what a geometry shader can take in.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Primitive {
     Points,
     Lines,

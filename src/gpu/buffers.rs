@@ -19,8 +19,6 @@ pub struct Buffers {
     list: glow::Buffer,
     /// Each buffer, and the revision of the bytes that it holds.
     uploaded: Vec<(glow::Buffer, u64)>,
-    /// How many bytes have ever been sent.
-    pub bytes_sent: u64,
 }
 
 impl Buffers {
@@ -29,7 +27,7 @@ impl Buffers {
         let vertex_array = unsafe { gl.create_vertex_array() }.map_err(GlError::Refused)?;
         // SAFETY: see the module.
         let list = unsafe { gl.create_buffer() }.map_err(GlError::Refused)?;
-        Ok(Self { gl: Rc::clone(gl), vertex_array, list, uploaded: Vec::new(), bytes_sent: 0 })
+        Ok(Self { gl: Rc::clone(gl), vertex_array, list, uploaded: Vec::new() })
     }
 
     /// Sends only the bytes that the GPU does not have yet.
@@ -52,7 +50,6 @@ impl Buffers {
                     Some(range) => gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, range.start as i32, bytes),
                     None => gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::DYNAMIC_DRAW),
                 }
-                self.bytes_sent += bytes.len() as u64;
                 *revision = numbers.revision();
             }
         }

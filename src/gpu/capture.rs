@@ -18,17 +18,22 @@ use crate::{
     preset::{Mode, Stage, limits},
     scene::{Call, Moment, Plan, Scene},
     trace::{
-        Capture, Records, Trace,
+        Capture, Records,
         drag::{Sample, Trial},
     },
 };
 
 impl Renderer {
-    /// `None` for a draw that is skipped.
-    pub fn trace(&mut self, scene: &Scene, plan: &Plan, draw: usize, moment: &Moment) -> Option<Trace> {
+    /// With as much of the call as was recorded. `None` for a draw that is skipped.
+    pub fn capture(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        draw: usize,
+        moment: &Moment,
+    ) -> Option<(Call, Capture)> {
         let mut job = Job::new(scene, plan, draw, moment)?;
         self.prepare_to_record(scene)?;
-        self.captures += 1;
         let whole = job.call;
         let sources = &job.build.sources;
         let outputs = |stage| Some(glsl::outputs(sources.get(stage)?, stage));
@@ -58,17 +63,7 @@ impl Renderer {
             .zip(emitted_outputs)
             .is_some_and(|((_, records), outputs)| records.len() + 3 > most_vertices(&outputs) as usize);
         let cut_short = overflowed || Part::Whole.vertices(&call) < Part::Whole.vertices(whole);
-        let capture = Capture { vertices, emitted, cut_short };
-        Some(Trace::new(scene, job.draw, &call, capture))
-    }
-
-    /// Whether tracing a draw would first have to compile something.
-    pub fn must_compile_to_trace(&self, plan: &Plan, draw: usize) -> bool {
-        let build = plan.draws.get(draw).and_then(|draw| draw.program.working.as_ref());
-        let emitter = build.and_then(|build| build.sources.emitter());
-        let mut stages =
-            [Stage::Vertex].into_iter().chain(emitter).filter_map(|last| probe::up_to(&build?.sources, last));
-        stages.any(|sources| !self.probes.has_any(&sources))
+        Some((call, Capture { vertices, emitted, cut_short }))
     }
 
     /// Where one corner would be in clip space, if a buffer held a trial's bytes.

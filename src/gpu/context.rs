@@ -9,6 +9,7 @@ use std::{
 };
 
 use glow::HasContext;
+use serde::{Deserialize, Serialize};
 
 use crate::glsl::Support;
 
@@ -21,7 +22,7 @@ const ADVICE: &str = if cfg!(target_os = "linux") {
      remote desktop, turn 3D acceleration on."
 };
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error, Serialize, Deserialize)]
 pub enum GlError {
     #[error("no OpenGL context could be made: {0}\n{ADVICE}")]
     Missing(String),
@@ -31,6 +32,19 @@ pub enum GlError {
     Refused(String),
     #[error("{0}")]
     OverLimit(String),
+}
+
+/// Which driver a context belongs to.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct About {
+    /// For example `OpenGL 4.5 core`.
+    pub name: String,
+    /// The driver's own words for the graphics card, for its maker, and for its version.
+    pub device: String,
+    pub vendor: String,
+    pub version: String,
+    /// The newest desktop GLSL, such as 450.
+    pub glsl: u32,
 }
 
 pub struct Gl {
@@ -68,9 +82,18 @@ impl Gl {
         Ok(Self { context, primitive_restart_index, support, _owner: owner })
     }
 
-    /// For example `OpenGL 4.5 core`.
-    pub fn name(&self) -> String {
-        format!("OpenGL {}.{} core", self.version().major, self.version().minor)
+    pub fn about(&self) -> About {
+        // SAFETY: see the module.
+        let [vendor, version] =
+            [glow::VENDOR, glow::VERSION].map(|name| unsafe { self.get_parameter_string(name) });
+        let name = format!("OpenGL {}.{} core", self.version().major, self.version().minor);
+        About { name, device: self.device(), vendor, version, glsl: self.support.desktop }
+    }
+
+    /// Whether the graphics card has been reset, which takes all that the context held.
+    pub fn is_lost(&self) -> bool {
+        // SAFETY: see the module.
+        unsafe { self.get_error() == glow::CONTEXT_LOST }
     }
 
     /// Mesa's software driver, which has faults of its own to steer round.

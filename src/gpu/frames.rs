@@ -183,6 +183,10 @@ impl Frames {
         (revision == scene.revision() && self.shown.last(None)?.size() == size).then_some(number)
     }
 
+    pub fn is_shown(&self) -> bool {
+        self.shown.made.is_some()
+    }
+
     /// What a target has in the frame on show.
     pub fn shown(&self, target: usize) -> Option<&Target> {
         self.shown.last(Some(target))

@@ -1,4 +1,5 @@
-//! Everything that talks to OpenGL, and the only `unsafe` code.
+//! Everything that talks to OpenGL. Only [`Screen`] is used in the window's own process, and all else in a
+//! [driver process](crate::driver).
 //!
 //! Every GL call relies on the same two things. The context that a [`Gl`] was made from is current
 //! on this thread, which holds because a `Gl` cannot leave its thread and a thread has one context.
@@ -6,6 +7,7 @@
 
 #![allow(unsafe_code)]
 
+mod audit;
 mod blocks;
 mod buffers;
 mod capture;
@@ -13,27 +15,26 @@ mod context;
 mod counter;
 mod enums;
 mod frames;
-mod headless;
 mod job;
-mod lab;
 mod memory;
+mod offscreen;
 mod pick;
 mod probe;
 mod program;
 mod reflect;
 mod renderer;
 mod runaway;
+mod screen;
 mod shader;
-mod show;
 pub mod slices;
 mod state;
 mod target;
 mod textures;
 pub mod values;
 
-pub use context::{Gl, GlError};
-pub use headless::headless;
-pub use memory::{release_freed_memory, with_deep_stack};
+pub use audit::Audit;
+pub use context::{About, Gl, GlError};
+pub use memory::release_freed_memory;
+pub use offscreen::with_context;
 pub use renderer::{Renderer, Stop};
-
-pub use crate::scene::Picture;
+pub use screen::Screen;

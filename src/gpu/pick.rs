@@ -16,13 +16,9 @@ use crate::{
 };
 
 impl Renderer {
-    /// `pixel` counts from the top left. `None` is the background, or a winner that cannot be named.
-    pub fn pick(&mut self, scene: &Scene, plan: &Plan, moment: &Moment, pixel: [u32; 2]) -> Option<Hit> {
-        self.try_pick(scene, plan, moment, pixel).ok().flatten()
-    }
-
-    /// The error is a draw that may have won, but whose copy the driver will not link.
-    pub fn try_pick(
+    /// `pixel` counts from the top left, and `None` is the background. The error is a draw that may have won, but
+    /// whose copy the driver will not link.
+    pub fn pick(
         &mut self,
         scene: &Scene,
         plan: &Plan,
@@ -61,13 +57,5 @@ impl Renderer {
         let hit =
             |draw| Hit { draw, instance: instance as u32, primitive: primitive as usize, emit: emit as u32 };
         nameless.map_or(Ok(draw.try_into().ok().map(hit)), Err)
-    }
-
-    /// A draw whose fragments a pick has been unable to name.
-    pub fn unpickable(&self, plan: &Plan) -> Option<usize> {
-        let mut builds = plan.draws.iter().map(|draw| draw.call.as_ref().and(draw.program.working.as_ref()));
-        builds.position(|build| {
-            build.is_some_and(|build| self.probes.has_failed(build.sources.clone(), Purpose::Pick))
-        })
     }
 }

@@ -40,15 +40,6 @@ impl Probes {
             .clone()
     }
 
-    pub fn has_any(&self, sources: &Sources) -> bool {
-        self.built.keys().any(|(own, _)| own == sources)
-    }
-
-    /// Whether the driver has refused this copy.
-    pub fn has_failed(&self, sources: Sources, purpose: Purpose) -> bool {
-        self.built.get(&(sources, purpose)).is_some_and(Option::is_none)
-    }
-
     /// Drops the copies of programs that are gone.
     pub fn retain<'a>(&mut self, in_use: impl Iterator<Item = &'a Sources> + Clone) {
         self.built.retain(|(own, _), _| in_use.clone().any(|sources| sources.0.starts_with(&own.0)));

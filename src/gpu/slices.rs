@@ -5,15 +5,16 @@
 
 mod bands;
 mod batches;
+mod past;
 
 use std::{
     collections::HashMap,
-    sync::Arc,
     time::{Duration, Instant},
 };
 
 use bands::Bands;
 use batches::{Batch, Batches};
+pub use past::{Order, Past, Work};
 
 use super::{GlError, Renderer, Stop, counter::Counter, job::Job, probe::Purpose, state};
 use crate::{
@@ -43,13 +44,13 @@ pub enum Progress {
 }
 
 /// A picture under way. It is good only for the scene and the plan that it was begun with.
-pub struct Drawing {
-    pub moment: Moment,
+struct Drawing {
+    moment: Moment,
     stop: Option<Stop>,
     /// How long a slice should take.
     slice: Duration,
     /// The time that has gone into it.
-    pub spent: Duration,
+    spent: Duration,
     is_begun: bool,
     draw: usize,
     cuts: Option<Cuts>,
@@ -72,7 +73,7 @@ struct Cuts {
 pub(super) struct Load([u32; 2], Vec<(usize, u32, u32)>);
 
 impl Drawing {
-    pub fn new(moment: Moment, stop: Option<Stop>, slice: Duration) -> Self {
+    fn new(moment: Moment, stop: Option<Stop>, slice: Duration) -> Self {
         let (fragments, refused) = Default::default();
         Self {
             moment,
@@ -97,7 +98,7 @@ impl Drawing {
 
 impl Renderer {
     /// Draws at least one slice, and then more for as long as there is `time`.
-    pub fn advance(
+    fn advance_frame(
         &mut self,
         drawing: &mut Drawing,
         scene: &Scene,
@@ -107,21 +108,7 @@ impl Renderer {
         self.frames.is_drawing = true;
         let progress = self.draw_slices(drawing, scene, plan, time);
         self.frames.is_drawing = false;
-        self.pictures += u64::from(matches!(progress, Ok(Progress::Whole(_))));
         progress
-    }
-
-    /// Leaves in the driver's cache all that a picture needs compiled. Much of that is done only at the first draw,
-    /// so this draws one slice of each.
-    pub fn rehearse(&mut self, scene: &Scene, moment: Moment) {
-        let (plan, mut drawing) = (self.plan(scene), Drawing::new(moment, None, QUICK));
-        while !self.is_interrupted()
-            && let Ok(Progress::Partial(_)) = self.advance(&mut drawing, scene, &plan, Duration::ZERO)
-        {
-            drawing.draw += usize::from(drawing.cuts.take().is_some());
-        }
-        self.quick = None;
-        self.blank(scene);
     }
 
     fn draw_slices(
@@ -139,12 +126,7 @@ impl Renderer {
         if !std::mem::replace(&mut drawing.is_begun, true) {
             let vertices: u64 = jobs().map(|job| job.call.total_vertices()).sum();
             let is_one_pass = plan.passes.len() == 1 && !plan.has_feedback() && scene.preset().samples < 2;
-            let is_tessellated = jobs().any(|job| job.draw.tess_evaluation.is_some());
-            if is_one_pass
-                && !is_tessellated
-                && vertices <= FEW_VERTICES
-                && !jobs().any(|job| self.may_be_slow(&job))
-            {
+            if is_one_pass && vertices <= FEW_VERTICES && !jobs().any(|job| self.may_be_slow(&job)) {
                 return self.draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref()).map(Progress::Whole);
             }
             self.frames.begin(&self.gl, scene, plan, &moment)?;
@@ -182,14 +164,8 @@ impl Renderer {
     /// Whether a draw's shaders alone could make it slow.
     fn may_be_slow(&self, job: &Job<'_>) -> bool {
         self.linked(job.build).is_some_and(|linked| !linked.guarded.is_empty())
+            || job.build.sources.emitter().is_some()
             || job.build.sources.get(Stage::Fragment).is_some_and(|text| text.len() > PLAIN_BYTES)
-    }
-
-    /// Whether a draw has loops that may run long before the rasterizer.
-    pub fn loops_over_vertices(&self, plan: &Plan, draw: usize) -> bool {
-        let build = plan.draws.get(draw).and_then(|draw| draw.program.working.as_ref());
-        let linked = build.map(Arc::as_ref).and_then(|build| self.linked(build));
-        linked.is_some_and(|linked| linked.guarded.iter().any(|&stage| stage != Stage::Fragment))
     }
 
     /// Gives the problem if a loop had to be stopped.

@@ -6,7 +6,7 @@ use glow::HasContext;
 
 use super::{Gl, GlError, state, textures::Texture};
 use crate::{
-    preset::{Bitmap, MagFilter, MinFilter, Rgba, Sampling, Wrap},
+    preset::{MagFilter, MinFilter, Rgba, Sampling, Wrap},
     scene::Picture,
 };
 
@@ -240,10 +240,6 @@ impl Target {
         }
     }
 
-    pub fn read_pixel(&self, pixel: [u32; 2]) -> Option<[u8; 3]> {
-        self.read_region(from_bottom(pixel, self.size)?, [1, 1]).first_chunk().copied()
-    }
-
     /// A pixel of a target of floats, from the top left.
     pub fn read_floats(&self, pixel: [u32; 2]) -> Option<[f32; 4]> {
         let mut floats = [0.0; 4];
@@ -257,9 +253,13 @@ impl Target {
     }
 
     pub fn read(&self) -> Picture {
-        let mut rgba = Bitmap { size: self.size, rgba: self.read_region([0, 0], self.size) }.upside_down();
-        rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
-        Picture { size: self.size, rgba }
+        Picture::from_bottom(self.size, &self.read_region([0, 0], self.size))
+    }
+
+    /// From the bottom row. It panics if `rgba` has too little room.
+    pub fn read_whole(&self, rgba: &mut [u8]) {
+        let length = 4 * self.size[0] as usize * self.size[1] as usize;
+        self.read_into([0, 0], self.size, glow::UNSIGNED_BYTE, &mut rgba[..length]);
     }
 
     fn read_region(&self, corner: [u32; 2], size: [u32; 2]) -> Vec<u8> {

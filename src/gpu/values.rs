@@ -6,9 +6,10 @@ use std::{
 };
 
 use glow::HasContext;
+use serde::{Deserialize, Serialize};
 
 use super::{
-    Gl, Picture, Renderer,
+    Gl, Renderer,
     capture::feedback,
     job::{Job, Part},
     probe::{Probe, Purpose},
@@ -22,7 +23,7 @@ use crate::{
         values::{self, ANSWER, Answer, Goal, Outline, PART, QUESTION, Study, WATCH},
     },
     preset::{Mode, Preset, Stage, State},
-    scene::{Moment, Plan, Scene},
+    scene::{Moment, Picture, Plan, Scene},
     trace::values::{Question, Run, Subject, Turn},
 };
 
@@ -62,9 +63,10 @@ impl Recordings {
 }
 
 /// What to find out about a shader.
-pub struct Inquiry<'a> {
-    pub study: &'a Study,
-    pub subject: &'a Subject,
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Inquiry {
+    pub study: Study,
+    pub subject: Subject,
     pub turn: Option<Turn>,
     /// How long to go on asking, not counting the compile.
     pub patience: Duration,
@@ -73,17 +75,13 @@ pub struct Inquiry<'a> {
 const NOT_RUN: &str = "the shader does not run here";
 
 impl Renderer {
-    pub fn must_compile_to_study(&self, sources: &Sources, study: &Study) -> bool {
-        self.probes.recordings.find(sources, study).is_none()
-    }
-
     /// What one run of a shader did, or why that cannot be told.
     pub fn values(
         &mut self,
         scene: &Scene,
         plan: &Plan,
         moment: &Moment,
-        Inquiry { study, subject, turn, patience }: Inquiry<'_>,
+        &Inquiry { ref study, ref subject, turn, patience }: &Inquiry,
     ) -> Result<Run, String> {
         let job = Job::new(scene, plan, subject.draw, moment).ok_or(NOT_RUN)?;
         let sources = &job.build.sources;

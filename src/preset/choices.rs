@@ -1,6 +1,6 @@
 //! The fields that take one of a fixed set of values.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// An enum that a menu can list.
 pub trait Choice: Copy + PartialEq + std::fmt::Debug + 'static {
@@ -12,7 +12,7 @@ pub trait Choice: Copy + PartialEq + std::fmt::Debug + 'static {
 
 macro_rules! choice {
     ($(#[$meta:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $label:literal),+ $(,)? }) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         $(#[$meta])*
         pub enum $name {
             $($(#[$mark])* $variant),+
@@ -47,7 +47,7 @@ choice! {
     IndexType { U8 = "u8", #[default] U16 = "u16", U32 = "u32" }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mode {
     Points,
     Lines,

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Component, IndexType, Mode, Real, Rgba, State, Text, Wrappers, reals, yes};
 
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
     Text(Text),
     File(String),
     Shared(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Draw {
     pub name: Option<String>,
@@ -74,7 +74,7 @@ impl Default for Draw {
 }
 
 /// The arguments of one `glVertexAttribPointer` call and its companions.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Attribute {
     pub name: Option<String>,
@@ -141,7 +141,7 @@ impl Attribute {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Indices {
     pub buffer: String,
@@ -156,7 +156,7 @@ pub struct Indices {
 }
 
 /// Scale, turn about X, Y and Z by `rotate + spin × time` degrees, then move.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Model {
     pub scale: [Real; 3],
@@ -173,7 +173,7 @@ impl Default for Model {
 }
 
 /// Where a uniform's value comes from.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Uniform {
     /// Converted to the declared type; matrices go column by column.
     Value(Vec<Real>),

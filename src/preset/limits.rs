@@ -90,3 +90,6 @@ pub const DRAWS: usize = 1000;
 
 /// The buffers, the textures or the steps of one preset, or the attributes of one draw.
 pub const ENTRIES: usize = 5000;
+
+/// The memory that a driver process may take, beyond what its scene's data and targets need.
+pub const DRIVER_BYTES: u64 = 2 << 30;

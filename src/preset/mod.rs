@@ -25,7 +25,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub use assets::{Asset, Assets, Bitmap, Content, FileKind, Version};
 pub use change::{Change, Value};
@@ -106,7 +106,7 @@ pub struct Preset {
 }
 
 /// Four components that default to `(0, 0, 0, 1)`, as a background and a vertex input both do.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Rgba(pub [Real; 4]);
 
@@ -116,7 +116,7 @@ impl Default for Rgba {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Camera {
     pub eye: [Real; 3],

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Choice, Draw, FieldPath, Preset, Source, Stage, Text, free_name};
 
 /// For each stage, the entry of `shaders` that is compiled in its place, and that includes it.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Wrappers {
     pub vertex: Option<String>,

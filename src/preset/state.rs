@@ -1,10 +1,10 @@
 //! A draw's fixed-function state.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{BlendEquation, BlendFactor, Compare, Face, StencilOp, Winding};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct State {
     /// `None` is no depth test.
@@ -34,7 +34,7 @@ impl Default for State {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Blend {
     pub source: BlendFactor,
@@ -56,7 +56,7 @@ impl Default for Blend {
 }
 
 /// The arguments of `glStencilFunc`, `glStencilOp` and `glStencilMask`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Stencil {
     pub func: Compare,

@@ -1,10 +1,10 @@
 //! What draws sample, and what they draw into.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{MagFilter, MinFilter, Preset, Rgba, TargetFormat, Uniform, Wrap, free_name, yes};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Texture {
     pub name: String,
@@ -41,7 +41,7 @@ impl Default for Texture {
 }
 
 /// Where a texture's texels come from.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Image {
     /// A PNG or a JPEG.
     File(String),
@@ -73,7 +73,7 @@ impl Image {
 }
 
 /// A framebuffer with colour, depth and stencil, cleared at the start of every frame.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
     pub name: String,

@@ -36,7 +36,7 @@ impl<T: Into<String>> From<T> for Text {
 }
 
 /// A number that equals itself even as NaN, so that no preset looks forever edited.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Real(pub f64);
 

@@ -9,7 +9,7 @@ mod png;
 use std::{
     io,
     path::{Path, PathBuf},
-    sync::mpsc::{self, Receiver, SyncSender, TrySendError},
+    sync::mpsc::{self, Receiver, SyncSender},
     thread::{self, JoinHandle},
 };
 
@@ -123,14 +123,6 @@ impl Recorder {
     /// Waits until there is room for the frame.
     pub fn add(&self, picture: Picture) {
         self.frames.as_ref().map(|frames| frames.send(picture));
-    }
-
-    /// Gives the frame back if there is no room for it yet.
-    pub fn offer(&self, picture: Picture) -> Option<Picture> {
-        match self.frames.as_ref()?.try_send(picture) {
-            Err(TrySendError::Full(picture)) => Some(picture),
-            _ => None,
-        }
     }
 
     /// Whether it has written everything, or has given up.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Problem, ProblemKind, Scene, counted};
 use crate::{
     glsl::{Interface, Primitive},
@@ -9,7 +11,7 @@ use crate::{
     vertex::{IndexReader, Pointer},
 };
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     /// The arrays that the shader reads; at most one for each location.
     pub feeds: Vec<Feed>,
@@ -26,7 +28,7 @@ pub struct Call {
     pub vertices: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Feed {
     /// Its row among the draw's attributes.
     pub attribute: usize,
@@ -35,7 +37,7 @@ pub struct Feed {
     pub pointer: Pointer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct IndexFeed {
     pub buffer: usize,
     pub reader: IndexReader,

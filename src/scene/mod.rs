@@ -9,6 +9,7 @@ mod passes;
 mod picture;
 mod plan;
 mod problem;
+mod programs;
 mod texels;
 pub mod transform;
 pub mod uniforms;
@@ -19,13 +20,14 @@ pub use passes::{Canvas, Pass, Sampled};
 pub use picture::Picture;
 pub use plan::{DrawPlan, Plan, Program, Reader};
 pub use problem::{Problem, ProblemKind, counted, grouped, plural};
+pub use programs::Programs;
 pub use texels::Texels;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{
     glsl::{Sources, include},
-    preset::{Preset, Stage},
+    preset::{Preset, Stage, limits},
     vertex::Numbers,
 };
 
@@ -55,6 +57,16 @@ impl Scene {
         self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
     }
 
+    /// A copy of another process's scene, whose buffers and textures have been worked out there.
+    pub fn from_parts(
+        preset: Preset,
+        buffers: Vec<Numbers>,
+        textures: Vec<Result<Texels, String>>,
+        revision: u64,
+    ) -> Self {
+        Self { preset, lacks: vec![None; buffers.len()], buffers, textures, revision }
+    }
+
     pub fn preset(&self) -> &Preset {
         &self.preset
     }
@@ -69,6 +81,12 @@ impl Scene {
         &self.textures
     }
 
+    /// The bytes of its buffers and its texels.
+    pub fn bytes(&self) -> u64 {
+        let faces = self.textures.iter().flatten().flat_map(|texels| &texels.0).map(|face| face.rgba.len());
+        self.buffers.iter().map(|numbers| numbers.bytes().len()).chain(faces).sum::<usize>() as u64
+    }
+
     /// The size of the texture or the target of that name.
     pub fn size_of(&self, name: &str, picture: [u32; 2]) -> Option<[u32; 2]> {
         match self.preset.texture_index(name) {
@@ -80,6 +98,11 @@ impl Scene {
     /// Scenes that differ never share one.
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// Those of each draw within the limit, where it has all its stages.
+    pub fn all_sources(&self) -> impl Iterator<Item = Option<Sources>> {
+        (0..self.preset.draws.len().min(limits::DRAWS)).map(|draw| self.sources(draw).ok())
     }
 
     /// A draw's shaders with their includes put in, or the first stage that has no usable text, and why.

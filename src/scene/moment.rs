@@ -1,6 +1,7 @@
 //! Which of a preset's pictures is meant.
 
 use chrono::{DateTime, Datelike};
+use serde::{Deserialize, Serialize};
 
 use crate::preset::{Preset, limits};
 
@@ -10,7 +11,7 @@ const DAY_SECONDS: f64 = 86_400.0;
 const YEAR_2000: f64 = 946_684_800.0;
 
 /// What a picture depends on besides its preset.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Moment {
     /// Width and height in pixels.
     pub size: [u32; 2],

@@ -1,5 +1,7 @@
 //! What each draw draws into, and what each of its samplers reads.
 
+use serde::{Deserialize, Serialize};
+
 use super::{DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, grouped, uniforms};
 use crate::{
     glsl::{ActiveUniform, SamplerKind},
@@ -8,7 +10,7 @@ use crate::{
 
 /// A run of draws into one target, which ends where a draw samples it. Drawing into that target again goes on
 /// in a copy, so what any draw sampled is still there to be looked at when the frame is done.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pass {
     /// `None` is the picture.
     pub target: Option<usize>,
@@ -18,7 +20,7 @@ pub struct Pass {
 }
 
 /// What a sampler reads.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Sampled {
     Texture(usize),
     /// A pass's colour, or its depth.
@@ -88,6 +90,11 @@ impl Plan {
         Moment { frame: if self.has_feedback() { moment.frame.min(3) } else { moment.frame }, ..moment }
     }
 
+    /// Whether any draw samples what another has drawn, in this frame or the last.
+    pub fn samples_passes(&self) -> bool {
+        self.draws.iter().flat_map(|draw| &draw.samplers).any(|(_, read)| read.is_drawn())
+    }
+
     /// What a draw's stages before the rasterizer may sample.
     pub fn vertices_sample(&self, draw: usize) -> impl Iterator<Item = Sampled> {
         self.draws.get(draw).into_iter().flat_map(|draw| {
@@ -99,8 +106,8 @@ impl Plan {
         })
     }
 
-    /// The limit that the targets pass at this moment, if any.
-    pub fn passes_over_limit(&self, scene: &Scene, moment: &Moment) -> Option<String> {
+    /// The memory that the passes of one frame take.
+    pub fn target_bytes(&self, scene: &Scene, moment: &Moment) -> u64 {
         let bytes = |pass: &Pass| {
             let Canvas { size: [width, height], format, samples, .. } =
                 scene.preset().canvas(pass.target, moment.size);
@@ -111,7 +118,12 @@ impl Plan {
             };
             u64::from(width) * u64::from(height) * (color + 4) * u64::from(1 + samples)
         };
-        let (bytes, most) = (self.passes.iter().map(bytes).sum::<u64>(), limits::TARGET_BYTES);
+        self.passes.iter().map(bytes).fold(0, u64::saturating_add)
+    }
+
+    /// The limit that the targets pass at this moment, if any.
+    pub fn passes_over_limit(&self, scene: &Scene, moment: &Moment) -> Option<String> {
+        let (bytes, most) = (self.target_bytes(scene, moment), limits::TARGET_BYTES);
         (bytes > most).then(|| {
             format!(
                 "the picture and its targets would take {} bytes, and the limit is {}",

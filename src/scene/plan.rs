@@ -86,9 +86,12 @@ impl Plan {
 
     /// Why there can be no true picture, if there cannot.
     pub fn obstacle(&self) -> Option<&'static str> {
-        match self.draws.iter().any(|draw| draw.program.is_broken()) {
-            true => Some("a shader does not compile or link"),
-            false => self.is_over_limit().then_some("it passes a limit"),
+        match self.draws.iter().find(|draw| draw.program.is_broken()) {
+            Some(draw) if draw.program.latest.abandoned.is_some() => {
+                Some("its shaders could not be compiled")
+            }
+            Some(_) => Some("a shader does not compile or link"),
+            None => self.is_over_limit().then_some("it passes a limit"),
         }
     }
 
@@ -217,6 +220,9 @@ impl DrawPlan {
                 at.field("name"),
                 format!("An earlier draw is named `{name}` too."),
             ));
+        }
+        if let Some(why) = &program.latest.abandoned {
+            problems.push(Problem::new(ProblemKind::DriverStopped, at.clone(), why));
         }
         let none = Interface::default();
         let interface = program.interface().unwrap_or(&none);

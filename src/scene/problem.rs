@@ -1,11 +1,13 @@
 //! Something wrong with a preset, and where.
 
+use serde::{Deserialize, Serialize};
+
 use crate::{
     glsl::Severity,
     preset::{Aspect, FieldPath, Preset},
 };
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum ProblemKind {
     /// Something that the driver's compiler or linker said.
     Shader,
@@ -14,6 +16,8 @@ pub enum ProblemKind {
     OverLimit,
     /// A shader's loop that had to be stopped, so that there is no picture.
     EndlessLoop,
+    /// The driver crashed, or was ended for its time or its memory, so that there is no picture.
+    DriverStopped,
     /// Text in a buffer that cannot be stored.
     Unreadable,
     /// A buffer whose shape or file gives nothing.
@@ -40,6 +44,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// Whether there is no new picture because of it.
+    pub fn stops_picture(&self) -> bool {
+        matches!(self.kind, ProblemKind::EndlessLoop | ProblemKind::DriverStopped)
+    }
+
     /// Whether it rests on nothing that is unknown about an imported program.
     pub fn is_certain(&self, preset: &Preset) -> bool {
         let is_about = |field| {
@@ -48,7 +57,7 @@ impl Problem {
                 .is_some_and(|draw| self.at.starts_with(&FieldPath::draw(draw).field(field)))
         };
         preset.knows(match self.kind {
-            ProblemKind::OverLimit => return true,
+            ProblemKind::OverLimit | ProblemKind::DriverStopped => return true,
             ProblemKind::Shader => Aspect::Linking,
             ProblemKind::EndlessLoop => Aspect::Values,
             _ if is_about("uniforms") => Aspect::Values,

@@ -4,6 +4,7 @@
 //! where the vertex went; so it works through any matrices and any arithmetic.
 
 use glam::{DMat2, DVec2, DVec4};
+use serde::{Deserialize, Serialize};
 
 use super::{Trace, clip};
 use crate::{
@@ -13,6 +14,7 @@ use crate::{
 };
 
 /// Other bytes for a place in a buffer, to try without editing anything.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Trial {
     pub buffer: usize,
     pub start: usize,
@@ -20,7 +22,7 @@ pub struct Trial {
 }
 
 /// What the driver must draw to find one corner again.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sample {
     /// One vertex or, with a geometry shader, one primitive's.
     pub vertices: Vec<u32>,

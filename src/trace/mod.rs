@@ -18,6 +18,7 @@ pub use focus::Focus;
 use glam::DVec4;
 pub use pixel::{Hit, PixelReport};
 pub use records::{Records, shown, shown_all};
+use serde::{Deserialize, Serialize};
 pub use table::{Heading, Table};
 use uses::Uses;
 
@@ -29,7 +30,7 @@ use crate::{
 };
 
 /// What the driver recorded of a draw.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Capture {
     /// The vertex shader's outputs, in draw order, instance by instance.
     pub vertices: Records,

@@ -1,12 +1,13 @@
 //! From a pixel back to the primitive that won it, and how much each corner gave.
 
 use glam::{DMat3, DVec2, DVec4, Vec4Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::Trace;
 use crate::{glsl::Output, preset::Mode};
 
 /// Where the last fragment that was written to a pixel came from, as the driver says.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hit {
     pub draw: usize,
     pub instance: u32,

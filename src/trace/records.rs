@@ -1,17 +1,29 @@
 //! A stage's outputs as transform feedback recorded them, and how such numbers are shown.
 
 use glam::DVec4;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::glsl::{ORIGIN, Output, Scalar};
 
 /// What one pass of recording gave: each vertex's outputs, one after another.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Pass {
+    #[serde(serialize_with = "write_words", deserialize_with = "read_words")]
     words: Vec<u32>,
     stride: usize,
 }
 
-#[derive(Debug, Default)]
+/// As one block of bytes, since there may be millions.
+fn write_words<S: Serializer>(words: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytemuck::cast_slice(words))
+}
+
+fn read_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u32>, D::Error> {
+    let bytes = <&[u8]>::deserialize(deserializer)?;
+    Ok(bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect())
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Records {
     /// Each output, with its pass and its offset in that pass's stride.
     columns: Vec<(Output, usize, usize)>,

@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, fmt, ops::Range};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Focus, Hit, Trace, shown};
 use crate::glsl::{
     Scalar, Type,
@@ -9,7 +11,7 @@ use crate::glsl::{
 };
 
 /// Which run of a shader is meant.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Subject {
     pub draw: usize,
     pub instance: u32,
@@ -51,7 +53,7 @@ impl Subject {
 }
 
 /// One turn of one loop. A loop that is entered many times counts on from one time to the next.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Turn {
     /// Its place in [`Run::loops`].
     pub of_loop: usize,
@@ -59,14 +61,14 @@ pub struct Turn {
     pub nth: u32,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Value {
     pub glsl_type: Type,
     /// A matrix's column by column.
     pub numbers: Vec<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     /// Such as `glow`, `light.color`, `weights[i]` or `return`.
     pub name: String,
@@ -75,7 +77,7 @@ pub struct Variable {
 }
 
 /// Lines are the shader's own: what it includes is left out.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     /// By line. Each as it was last set there, or as of the chosen turn.
     pub variables: Vec<Variable>,

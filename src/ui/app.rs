@@ -21,7 +21,7 @@ use super::{
 };
 use crate::{
     document::{Document, journal::Journal, lessons::Lesson, recovery::Keeper},
-    gpu::Renderer,
+    driver::Driver,
 };
 
 /// What is remembered from one run to the next. eframe does not write it atomically, so it holds no work.
@@ -53,7 +53,7 @@ impl App {
     pub fn new(
         ctx: &Context,
         storage: Option<&dyn eframe::Storage>,
-        renderer: Renderer,
+        driver: Driver,
         home: &Path,
         picker: Picker,
     ) -> Self {
@@ -69,7 +69,8 @@ impl App {
             options.quit_shortcuts.clear();
         });
         let unsaved = &home.join("unsaved");
-        let mut bench = Workbench::new(renderer, Keeper::start(unsaved), Journal::new(home.join("progress")));
+        let mut bench =
+            Workbench::new(ctx, driver, Keeper::start(unsaved), Journal::new(home.join("progress")));
         bench.explainer.switched_off = explaining_off;
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
         bench.view.is_welcoming = !was_welcomed;
@@ -296,10 +297,6 @@ impl eframe::App for App {
         };
         eframe::set_value(storage, "preferences", &preferences);
         eframe::set_value(storage, "layout", &self.layout);
-    }
-
-    fn on_exit(&mut self, _: Option<&glow::Context>) {
-        super::pacing::worker::abandon_all();
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {

@@ -257,10 +257,10 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
     ui.set_clip_rect(bar.expand2(vec2(theme::PADDING, 0.0)));
     ui.painter().hline(ui.clip_rect().x_range(), bar.top() + 0.5, Stroke::new(1.0, palette.line));
     let text = |text: &str, color| Label::new(RichText::new(text).small().color(color)).truncate();
-    ui.add(text(&funnel(bench), if bench.tracer.is_current { palette.weak } else { palette.faint }));
+    ui.add(text(&funnel(bench), if bench.tracer.is_current() { palette.weak } else { palette.faint }));
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         ui.spacing_mut().item_spacing.x = 24.0;
-        ui.add(text(&bench.renderer().gl().name(), palette.weak));
+        ui.add(text(bench.about().map_or("", |about| &about.name), palette.weak));
         if let Some(failure) = bench.journal.failure() {
             ui.add(text(&format!("Progress is not remembered. Cannot write to {failure}"), palette.error));
         } else if let Some(failure) = bench.keeper.failure() {
@@ -303,7 +303,10 @@ fn funnel(bench: &Workbench) -> String {
     let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
     let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };
     let Some(call) = &plan.call else { return owner + "the draw is skipped" };
-    let fragments = counted(bench.renderer().fragments(draw).unwrap_or(0), "fragment");
+    let fragments = match bench.painter.shown.as_ref() {
+        Some(shown) => counted(shown.fragments.get(&draw).copied().unwrap_or(0), "fragment"),
+        None => "…".to_owned(),
+    };
     let vertices = counted(call.total_vertices(), "vertex");
     match bench.trace() {
         _ if bench.view.step.is_some() => format!("{owner}{fragments} so far"),

@@ -1,14 +1,16 @@
 //! What a panel is given to work with.
 
-use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::{
     clock::Clock,
     command::Command,
+    compiler::Compiler,
     explainer::Explainer,
     feedback::Feedback,
-    pacing::{Pacing, worker::Worker},
+    painter::Painter,
     panels::{Pane, Thumbnails},
+    scheduler::Scheduler,
     selection::Selection,
     study::{Examiner, Guide, Study},
     tracer::Tracer,
@@ -17,9 +19,8 @@ use crate::{
     document::Document,
     explain::Finding,
     glsl::{Severity, include},
-    gpu::Renderer,
     preset::{Camera, Component, FieldPath, Preset, Stage},
-    scene::{DrawPlan, Moment, Plan, Scene},
+    scene::{DrawPlan, Moment, Plan, ProblemKind, Scene},
     trace::{Focus, drag::Grip},
 };
 
@@ -30,14 +31,14 @@ pub struct Desk<'a> {
     pub view: &'a mut View,
     pub document: &'a Document,
     pub examiner: &'a Examiner,
-    pub scene: &'a Scene,
-    pub plan: &'a Plan,
+    pub scene: &'a Arc<Scene>,
+    pub plan: &'a Arc<Plan>,
     pub tracer: &'a Tracer,
     pub explainer: &'a Explainer,
-    pub pacing: &'a Pacing,
+    pub compiler: &'a Compiler,
+    pub painter: &'a Painter,
+    pub scheduler: &'a Scheduler,
     pub marks: Marks<'a>,
-    pub renderer: &'a RefCell<Renderer>,
-    pub rehearser: &'a RefCell<Worker>,
 }
 
 impl<'a> Desk<'a> {
@@ -46,8 +47,14 @@ impl<'a> Desk<'a> {
         match () {
             () if self.view.held => Some("Drawing is paused."),
             () if self.plan.is_uncompiled() => Some("Waiting for the compiler."),
-            () if self.pacing.stopped.is_some() => Some("A loop was stopped, so there is no new picture."),
-            () if self.pacing.is_slow() && !self.pacing.is_fresh => Some("Waiting for the picture."),
+            () if let Some((problem, _)) = self.painter.stopped() => Some(match problem.kind {
+                ProblemKind::EndlessLoop => "A loop was stopped, so there is no new picture.",
+                _ => "The graphics driver gave no new picture.",
+            }),
+            () if self.compiler.is_slow() || self.compiler.waits_for_pause() => {
+                Some("Waiting for the compiler.")
+            }
+            () if self.painter.is_slow() && !self.painter.is_fresh() => Some("Waiting for the picture."),
             () => None,
         }
     }

@@ -74,7 +74,7 @@ impl Dialog {
         let outcome = match self {
             Self::Picking(.., picking) => picking.answer(ctx).map(Answer::Picked),
             Self::Waiting(_, job) => job.result().map(Answer::Finished),
-            Self::Shooting(shoot) => shoot.advance(ctx).map(Answer::Shot),
+            Self::Shooting(shoot) => shoot.result().map(Answer::Shot),
             _ => None,
         };
         outcome.or_else(|| self.ask(ctx, bench, is_closing))
@@ -242,13 +242,8 @@ impl Dialog {
             ),
             Self::Failure(title, text) => ((*title).to_owned(), text.clone(), ["OK", "", ""]),
             Self::Help => {
-                let renderer = bench.renderer();
-                let text = format!(
-                    "{}\n{} on {}",
-                    include_str!("help.txt"),
-                    renderer.gl().name(),
-                    renderer.gl().device()
-                );
+                let driver = bench.about().map(|about| format!("\n{} on {}", about.name, about.device));
+                let text = format!("{}{}", include_str!("help.txt"), driver.unwrap_or_default());
                 (format!("Vertexlab {}", env!("CARGO_PKG_VERSION")), text, ["Close", "", ""])
             }
         };

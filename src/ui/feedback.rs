@@ -13,6 +13,8 @@ pub struct Feedback {
     last: Option<Moment>,
     /// After a jump of the clock, the frames up to it are drawn again as a command draws them.
     is_replaying: bool,
+    /// How many jumps and fresh starts there have been.
+    pub replays: u32,
 }
 
 impl Feedback {
@@ -21,12 +23,12 @@ impl Feedback {
         let canvas = |target| Canvas { clear: Rgba::default(), ..scene.preset().canvas(target, size) };
         let surfaces: Vec<_> = plan.passes.iter().map(|pass| (pass.target, canvas(pass.target))).collect();
         if surfaces != self.surfaces {
-            (self.surfaces, self.last) = (surfaces, None);
+            (self.surfaces, self.last, self.replays) = (surfaces, None, self.replays + 1);
         }
     }
 
     pub fn replay(&mut self) {
-        (self.last, self.is_replaying) = (None, true);
+        (self.last, self.is_replaying, self.replays) = (None, true, self.replays + 1);
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -37,7 +39,7 @@ impl Feedback {
     /// however long that took.
     pub fn next(&self, now: Moment) -> Moment {
         match self.last {
-            last if self.is_replaying => now.at_frame(last.map_or(0, |last| last.frame + 1).min(now.frame)),
+            _ if self.is_replaying => now,
             Some(last) if last.seconds == now.seconds => {
                 Moment { frame: last.frame, delta: last.delta, ..now }
             }
@@ -48,16 +50,10 @@ impl Feedback {
         }
     }
 
-    /// `shown` is `None` where the picture could not be finished, which ends a replay.
-    pub fn note_picture(&mut self, shown: Option<Moment>, clock_seconds: f64) {
-        self.last = shown.or(self.last);
-        self.is_replaying &= shown.is_some_and(|shown| shown.seconds < clock_seconds);
-    }
-
-    /// What to say on the picture.
-    pub fn notice(&self, clock_seconds: f64) -> Option<String> {
-        let share = self.last.map_or(0.0, |last| last.seconds / clock_seconds).clamp(0.0, 1.0);
-        self.is_replaying
-            .then(|| format!("Drawing the frames up to {clock_seconds:.2} s: {:.0}%", 100.0 * share))
+    /// `shown` is `None` where the picture could not be finished. One from before the last jump does not count.
+    pub fn note_picture(&mut self, shown: Option<Moment>, replays: u32) {
+        if replays == self.replays {
+            (self.last, self.is_replaying) = (shown.or(self.last), false);
+        }
     }
 }

@@ -1,23 +1,17 @@
 //! Keeps the chosen draw's trace up to date, and does no more work for it than it must.
 
-use std::time::Duration;
-
-use egui::Context;
+use std::sync::Arc;
 
 use super::{
-    desk::View,
-    pacing::{
-        Pacing,
-        rehearsal::Rehearsal,
-        worker::{Errand, Worker},
-    },
+    painter::Painter,
+    scheduler::{Derived, Scheduler, Start},
     sketch::Sketch,
 };
 use crate::{
-    glsl::ActiveUniform,
-    gpu::Renderer,
+    driver::{Driver, Pick},
+    glsl::{ActiveUniform, guard},
     preset::{Attribute, Face, Mode, Stage, Text, Uniform, Winding},
-    scene::{Call, Moment, Plan, Sampled, Scene, uniforms},
+    scene::{Call, Moment, Plan, Scene, uniforms},
     trace::{InputColumn, PixelReport, Trace},
 };
 
@@ -30,7 +24,10 @@ const SETTLE_SECONDS: f64 = 0.2;
 /// Everything that a trace depends on.
 #[derive(PartialEq)]
 struct Causes {
+    draw: usize,
     stages: Vec<Text>,
+    /// Whether any of those has a loop that may run long.
+    has_loops: bool,
     /// The lines of the fragment shader that may say how an output is interpolated.
     qualified: Vec<String>,
     call: Call,
@@ -43,8 +40,11 @@ struct Causes {
     picture: Option<u64>,
 }
 
+/// With this, `Arc` compares addresses first. A NaN among the constants equals itself there.
+impl Eq for Causes {}
+
 impl Causes {
-    fn of(scene: &Scene, plan: &Plan, index: usize, moment: &Moment, pictures: u64) -> Option<Self> {
+    fn of(scene: &Scene, plan: &Plan, index: usize, moment: &Moment, picture: Option<u64>) -> Option<Self> {
         let (preset, planned) = (scene.preset(), plan.draws.get(index)?);
         let (draw, build, call) =
             (&preset.draws[index], planned.program.working.as_ref()?, planned.call.clone()?);
@@ -61,6 +61,8 @@ impl Causes {
         let fragment = build.sources.get(Stage::Fragment)?.lines();
         let qualified = fragment.filter(|line| line.contains("flat") || line.contains("noperspective"));
         Some(Self {
+            draw: index,
+            has_loops: stages.iter().any(|text| guard::may_run_long(text)),
             qualified: qualified.map(str::to_owned).collect(),
             attributes: draw.attributes.clone(),
             assembly: (draw.mode, draw.state.cull, draw.state.front),
@@ -75,7 +77,7 @@ impl Causes {
                 .map(|(_, source)| source.clone())
                 .collect(),
             uniform_bits: active.flat_map(value).map(f64::to_bits).collect(),
-            picture: plan.vertices_sample(index).next().map(|_| pictures),
+            picture: plan.vertices_sample(index).next().and(picture),
             stages,
             call,
         })
@@ -87,189 +89,143 @@ pub struct Traced {
     pub sketch: Sketch,
 }
 
-impl Traced {
-    fn of(renderer: &mut Renderer, scene: &Scene, plan: &Plan, draw: usize, moment: &Moment) -> Option<Self> {
-        renderer.trace(scene, plan, draw, moment).map(|trace| Self { sketch: Sketch::new(&trace), trace })
-    }
-}
-
-/// The draw that won a pixel, if any, and the report on it.
-type Winner = Option<(usize, Option<PixelReport>)>;
-
 /// A clicked pixel, and what drew it.
 pub struct Picked {
     pub color: [u8; 3],
     /// What a target of floats really holds there.
     pub floats: Option<[f32; 4]>,
+    /// The draw that won it.
+    pub draw: Option<usize>,
     pub report: Option<PixelReport>,
+    /// A draw that may have won it, but whose fragments the driver cannot trace.
+    pub untraceable: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Tracer {
-    /// It may be a moment behind the preset; `is_current` says.
-    pub traced: Option<Traced>,
-    pub is_current: bool,
     pub inputs: Vec<InputColumn>,
-    pub picked: Option<Picked>,
-    /// The draw, moment and picture last looked at; `None` after an edit.
-    seen: Option<(usize, Moment, u64)>,
-    causes: Option<Causes>,
-    draw: Option<usize>,
-    changed_at: f64,
-    edited_at: f64,
-    /// What a pick has found, until it is taken, and the pixel's colour.
-    winner: Option<Winner>,
-    color: Option<[u8; 3]>,
-    floats: Option<[f32; 4]>,
-    picking_at: Option<[u32; 2]>,
-    picking: Option<Errand<Winner>>,
-    /// For the first trace and the first pick of programs that were slow to compile.
-    trace_rehearsal: Rehearsal,
-    pick_rehearsal: Rehearsal,
-    tracing: Option<Errand<Option<Traced>>>,
-    worker: Worker,
+    /// What `causes` and `inputs` were worked out from: the scene's revision, the draw, the moment and the frame.
+    seen: Option<(u64, usize, Option<Moment>, Option<u64>)>,
+    causes: Option<Arc<Causes>>,
+    traced: Derived<Arc<Causes>, Option<Arc<Traced>>>,
+    /// By the frame's number and the pixel.
+    picked: Derived<(u64, [u32; 2]), Option<Picked>>,
 }
 
 impl Tracer {
-    /// Nothing that was traced so far is about the new document.
-    pub fn forget(&mut self) {
-        *self = Self { worker: std::mem::take(&mut self.worker), ..Self::default() };
+    /// It may be a moment behind the preset.
+    pub fn traced(&self) -> Option<&Traced> {
+        self.traced.value()?.as_deref()
     }
 
-    pub fn notice_edit(&mut self, scene: &Scene, plan: &Plan, draw: usize) {
-        (self.seen, self.edited_at, self.picking) = (None, f64::NAN, None);
-        self.inputs =
-            plan.draws.get(draw).map(|planned| InputColumn::all(scene, draw, planned)).unwrap_or_default();
+    pub fn is_current(&self) -> bool {
+        self.traced.is_current()
+            || (self.causes.is_none() && self.seen.is_some_and(|(_, _, moment, _)| moment.is_some()))
     }
 
-    pub fn notice_slow_programs(&mut self) {
-        (self.trace_rehearsal, self.pick_rehearsal) = (Rehearsal::Due, Rehearsal::Due);
+    pub fn current(&self) -> Option<&Traced> {
+        self.traced().filter(|_| self.is_current())
     }
 
-    /// Says whether there is a new trace.
-    pub fn refresh(
+    /// The trace to draw marks from. Those from before an edit would be in the wrong places, unless the next are as
+    /// near as the next picture is.
+    pub fn for_marks(&self) -> Option<&Traced> {
+        let is_near = self.traced.running_for().is_some_and(|time| time.as_secs_f64() < SETTLE_SECONDS);
+        self.traced().filter(|_| {
+            self.is_current() || (is_near && !self.causes.iter().any(|causes| is_large(&causes.call)))
+        })
+    }
+
+    pub fn shared(&self) -> Option<Arc<Traced>> {
+        self.traced.value()?.clone()
+    }
+
+    pub fn picked(&self) -> Option<&Picked> {
+        self.picked.value()?.as_ref()
+    }
+
+    /// Whether the clicked pixel has no answer yet, for any frame.
+    pub fn is_picking(&self) -> bool {
+        self.picked
+            .wanted()
+            .is_some_and(|(_, pixel)| self.picked.last().is_none_or(|((_, done), _)| done != pixel))
+            || self.picked.running_for().is_some()
+    }
+
+    /// Says whether there is a new trace. `moment` is `None` while nothing may be drawn.
+    pub fn update(
         &mut self,
-        ctx: &Context,
-        renderer: &mut Renderer,
-        scene: &Scene,
-        plan: &Plan,
-        view: &View,
-        pacing: &Pacing,
+        scheduler: &Scheduler,
+        (scene, plan): (&Arc<Scene>, &Arc<Plan>),
+        painter: &Painter,
+        draw: usize,
+        moment: Option<Moment>,
     ) -> bool {
-        let now = ctx.input(|input| input.time);
-        self.trace_rehearsal.follow(&mut self.worker);
-        self.pick_rehearsal.follow(&mut self.worker);
-        if self.draw.replace(view.draw) != Some(view.draw) {
-            (self.traced, self.causes) = (None, None);
-            self.notice_edit(scene, plan, view.draw);
+        let frame = painter.shown.as_ref().map(|shown| shown.frame.number);
+        let seen = (scene.revision(), draw, moment, frame);
+        let before = self.seen.replace(seen);
+        if before.is_none_or(|(revision, old_draw, ..)| (revision, old_draw) != (seen.0, draw)) {
+            self.inputs = plan
+                .draws
+                .get(draw)
+                .map(|planned| InputColumn::all(scene, draw, planned))
+                .unwrap_or_default();
         }
-        let Some(moment) = view.moment().filter(|_| !view.held) else { return false };
-        if self.edited_at.is_nan() {
-            self.edited_at = now;
+        if before != Some(seen) {
+            let causes =
+                moment.and_then(|moment| Causes::of(scene, plan, draw, &moment, frame)).map(Arc::new);
+            // Kept where it is equal, so that it compares by its address from then on.
+            self.causes = self.causes.take().filter(|old| Some(old) == causes.as_ref()).or(causes);
         }
-        let seen = (view.draw, moment, renderer.pictures());
-        if self.seen.replace(seen) != Some(seen) {
-            let causes = Causes::of(scene, plan, view.draw, &moment, renderer.pictures());
-            if causes != self.causes {
-                (self.causes, self.is_current, self.changed_at, self.tracing) = (causes, false, now, None);
-            }
-        }
-        let Some(Causes { call, .. }) = &self.causes else {
-            (self.traced, self.is_current, self.tracing) = (None, true, None);
-            return false;
+        let is_of_no_use = |causes: &Arc<Causes>| {
+            causes.draw != draw
+                || (painter.stopped().is_some() && !self.traced.is_current() && may_be_slow(causes))
         };
-        if let Some(traced) = self.worker.receive(&mut self.tracing) {
-            (self.traced, self.is_current) = (traced, true);
-            return true;
+        if self.causes.is_none() || self.traced.wanted().is_some_and(is_of_no_use) {
+            self.traced.clear();
         }
-        if self.is_current || self.tracing.is_some() || self.trace_rehearsal.is_under_way() {
-            return false;
-        }
-        let (is_large, has_loops) = (is_large(call), renderer.loops_over_vertices(plan, view.draw));
-        // Only the picture can tell whether those loops end, and how long they take.
-        if (has_loops || is_large) && !pacing.is_fresh {
-            self.traced.take_if(|_| pacing.stopped.is_some());
-            return false;
-        }
-        let since = match () {
-            () if is_large => self.changed_at,
-            () if renderer.must_compile_to_trace(plan, view.draw) => self.edited_at,
-            () => f64::NEG_INFINITY,
+        let Some((causes, moment)) = self.causes.clone().zip(moment) else { return false };
+        let has_new_shaders = self.traced.last().is_none_or(|(old, _)| old.stages != causes.stages);
+        let start = match () {
+            // Only the picture can tell whether loops end, and how long they take.
+            () if !painter.is_fresh() && may_be_slow(&causes) => Start::NotYet,
+            () if is_large(&causes.call) => Start::WhenStill(SETTLE_SECONDS),
+            () if has_new_shaders => Start::AfterEdits(SETTLE_SECONDS),
+            () => Start::Now,
         };
-        if now - since < SETTLE_SECONDS {
-            ctx.request_repaint_after(Duration::from_secs_f64(SETTLE_SECONDS - (now - since)));
-            return false;
-        }
-        let draw = view.draw;
-        if (is_large || (has_loops && pacing.is_slow()))
-            && !plan.vertices_sample(view.draw).any(Sampled::is_drawn)
-        {
-            self.tracing = self.worker.send_with_plan(ctx, scene, plan, move |own, scene, plan| {
-                Traced::of(own, scene, plan, draw, &moment)
-            });
-        } else if self.trace_rehearsal.is_due() && renderer.must_compile_to_trace(plan, view.draw) {
-            self.trace_rehearsal.begin(ctx, &mut self.worker, (scene, plan), move |own, scene, plan| {
-                own.trace(scene, plan, draw, &moment);
-            });
-            return false;
-        }
-        if self.tracing.is_none() {
-            (self.traced, self.is_current) = (Traced::of(renderer, scene, plan, view.draw, &moment), true);
-        }
-        self.is_current
+        let lane = scheduler.inspecting(plan, is_large(&causes.call) || painter.is_slow());
+        let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
+        self.traced.update(lane, causes, start, move |driver, _| {
+            let trace = driver.trace(&scene, &plan, draw, &moment)?;
+            Some(Arc::new(Traced { sketch: Sketch::new(&trace), trace }))
+        })
     }
 
-    /// Has the driver's cache filled with what a pick compiles. Says whether that is still under way.
-    pub fn rehearse_pick(&mut self, ctx: &Context, scene: &Scene, plan: &Plan, moment: Moment) -> bool {
-        if self.pick_rehearsal.is_due() {
-            self.pick_rehearsal.begin(ctx, &mut self.worker, (scene, plan), move |own, scene, plan| {
-                own.draw_what_is_sampled(scene, plan, &plan.with_short_past(moment));
-                own.pick(scene, plan, &moment, [0, 0]);
-            });
-        }
-        self.pick_rehearsal.is_under_way()
-    }
-
-    /// Sets out to find what drew the clicked pixel of the picture that the renderer holds.
+    /// Follows the clicked pixel of the picture on show. Says whether there is a new answer.
     pub fn pick(
         &mut self,
-        ctx: &Context,
-        renderer: &mut Renderer,
-        scene: &Scene,
-        plan: &Plan,
-        moment: Moment,
-        pixel: [u32; 2],
-    ) {
-        self.color = renderer.color_at(pixel);
-        self.floats = moment.target.and_then(|target| renderer.floats_at(scene, target, pixel));
+        scheduler: &Scheduler,
+        (scene, plan): (&Arc<Scene>, &Arc<Plan>),
+        painter: &Painter,
+        pixel: Option<[u32; 2]>,
+        may_start: bool,
+    ) -> bool {
+        let Some((pixel, shown)) = pixel.zip(painter.shown.as_ref()) else {
+            self.picked.clear();
+            return false;
+        };
+        let (color, moment) = (shown.frame.color_at(pixel), shown.moment);
+        let known =
+            self.causes.as_ref().filter(|_| self.is_current()).map(|causes| causes.draw).zip(self.shared());
         // Even for one pixel, every vertex runs.
-        if plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) && !plan.has_feedback() {
-            // An animation must not call off each pick with the next.
-            if self.picking.is_some() && self.picking_at == Some(pixel) {
-                return;
-            }
-            self.picking = self.worker.send_with_plan(ctx, scene, plan, move |own, scene, plan| {
-                own.draw_what_is_sampled(scene, plan, &moment);
-                winner(own, scene, plan, &moment, pixel, None)
-            });
-            self.picking_at = Some(pixel);
-        }
-        if self.picking.is_none() {
-            let traced = self.traced.as_ref().filter(|_| self.is_current);
-            let known = self.draw.zip(traced.map(|traced| &traced.trace));
-            self.winner = Some(winner(renderer, scene, plan, &moment, pixel, known));
-        }
-    }
-
-    pub fn is_picking(&self) -> bool {
-        self.picking.is_some() || self.pick_rehearsal.is_under_way()
-    }
-
-    /// Once a pick is done: the draw that won, or `None` for the background.
-    pub fn take_winner(&mut self) -> Option<Option<usize>> {
-        let (draw, report) = self.winner.take().or_else(|| self.worker.receive(&mut self.picking))?.unzip();
-        self.picked = self.color.map(|color| Picked { color, floats: self.floats, report: report.flatten() });
-        Some(draw)
+        let is_slow =
+            plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) || painter.is_slow();
+        let lane = scheduler.inspecting(plan, is_slow && moment.target.is_none());
+        let start = if may_start && painter.is_fresh() { Start::Now } else { Start::NotYet };
+        let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
+        self.picked.update(lane, (shown.frame.number, pixel), start, move |driver, _| {
+            Some(picked(driver, (&scene, &plan), &moment, (pixel, color?), known))
+        })
     }
 }
 
@@ -277,19 +233,27 @@ fn is_large(call: &Call) -> bool {
     call.total_vertices() > QUICK_VERTICES
 }
 
+fn may_be_slow(causes: &Causes) -> bool {
+    is_large(&causes.call) || causes.has_loops
+}
+
 /// `known` is a draw whose trace there is already.
-fn winner(
-    renderer: &mut Renderer,
-    scene: &Scene,
-    plan: &Plan,
+fn picked(
+    driver: &mut Driver,
+    (scene, plan): (&Scene, &Plan),
     moment: &Moment,
-    pixel: [u32; 2],
-    known: Option<(usize, &Trace)>,
-) -> Winner {
-    let hit = renderer.pick(scene, plan, moment, pixel)?;
-    let report = |trace: &Trace| PixelReport::new(hit, trace, pixel, moment.size_in_view(scene.preset()));
-    Some(match known.filter(|(draw, _)| *draw == hit.draw) {
-        Some((_, trace)) => (hit.draw, report(trace)),
-        None => (hit.draw, renderer.trace(scene, plan, hit.draw, moment).as_ref().and_then(report)),
-    })
+    (pixel, color): ([u32; 2], [u8; 3]),
+    known: Option<(usize, Arc<Traced>)>,
+) -> Picked {
+    let Pick { hit, floats } = driver.pick(scene, plan, moment, pixel);
+    let report = hit.ok().flatten().and_then(|hit| {
+        let report = |trace: &Trace| PixelReport::new(hit, trace, pixel, moment.size_in_view(scene.preset()));
+        match known.filter(|(draw, _)| *draw == hit.draw) {
+            Some((_, traced)) => report(&traced.trace),
+            None => report(&driver.trace(scene, plan, hit.draw, moment)?),
+        }
+    });
+    // With no answer, it must not pass for the background.
+    let untraceable = hit.err().or(driver.loss().map(|_| 0));
+    Picked { color, floats, draw: hit.ok().flatten().map(|hit| hit.draw), report, untraceable }
 }

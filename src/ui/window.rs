@@ -6,7 +6,10 @@ use eframe::{CreationContext, NativeOptions};
 use egui::ViewportBuilder;
 
 use super::{App, Picker};
-use crate::gpu::{self, Gl, GlError, Renderer};
+use crate::{
+    driver::{self, Driver},
+    gpu::{Gl, GlError},
+};
 
 const APP_ID: &str = "vertexlab";
 
@@ -26,7 +29,6 @@ pub enum WindowError {
     Gl(#[from] GlError),
 }
 
-/// Closing the window ends the process.
 pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
@@ -36,46 +38,20 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
         .with_icon(egui::IconData::default());
     // Dithering would only add noise to an interface of flat colours.
     let options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
-    // Loading the driver takes about as long as reaching the display, so the two go on side by side.
-    let loading = std::thread::spawn(|| drop(gpu::headless()));
-    let result = run(options, |creation, renderer| {
-        let home = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir);
-        let mut app = App::new(&creation.egui_ctx, creation.storage, renderer, &home, Picker::System);
-        if !files.is_empty() {
-            app.open_together(files);
-        }
-        Some(Box::new(app))
-    });
-    loading.join().ok();
-    result?;
-    // All is written by now. An ordinary exit would unload the driver under a compile that is still running.
-    signal_hook::low_level::exit(0)
-}
-
-/// Lends a renderer to `work`, on systems where a context can only be had with a window.
-pub fn with_hidden_window<T>(work: impl FnOnce(&mut Renderer) -> T) -> Result<T, WindowError> {
-    let viewport = ViewportBuilder::default().with_visible(false);
-    let options = NativeOptions { viewport, persist_window: false, ..NativeOptions::default() };
-    let mut result = None;
-    run(options, |_, mut renderer| {
-        result = Some(work(&mut renderer));
-        None
-    })?;
-    result.ok_or(WindowError::NoDisplay)
-}
-
-/// `start` gives the app to run, or `None` to close the window again at once.
-fn run(
-    options: NativeOptions,
-    start: impl FnOnce(&CreationContext<'_>, Renderer) -> Option<Box<dyn eframe::App>>,
-) -> Result<(), WindowError> {
-    let started = Cell::new(false);
+    // The driver is loaded while the window opens.
+    let (mut driver, started) = (Driver::default(), Cell::new(false));
+    driver.start();
     let creator = Box::new(|creation: &CreationContext<'_>| {
         started.set(true);
         let context = creation.gl.clone().zip(creation.get_proc_address.clone());
         let (context, load) = context.ok_or_else(|| GlError::Missing("the window has none".to_owned()))?;
-        let renderer = Renderer::new(Gl::new(context, &*load, Rc::new(()))?)?;
-        start(creation, renderer).ok_or_else(|| "finished".into())
+        driver::prefer_device(Gl::new(context, &*load, Rc::new(()))?.device());
+        let home = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir);
+        let mut app = App::new(&creation.egui_ctx, creation.storage, driver, &home, Picker::System);
+        if !files.is_empty() {
+            app.open_together(files);
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
     });
     // winit panics where it cannot load the keyboard library.
     match std::panic::catch_unwind(AssertUnwindSafe(|| eframe::run_native(APP_ID, options, creator))) {

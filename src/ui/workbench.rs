@@ -4,20 +4,19 @@ mod edits;
 mod picture;
 mod study;
 
-use std::{
-    cell::{Ref, RefCell},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use egui::{Context, Key};
 
 use edits::Gesture;
 
 use super::{
+    compiler::Compiler,
     desk::{Desk, Marks, Overlays, Place, View},
     explainer::Explainer,
-    pacing::{Pacing, worker::Worker},
+    painter::Painter,
     panels::Pane,
+    scheduler::{Derived, Scheduler, Start},
     selection::Selection,
     study::{Examiner, Guide, Page},
     tracer::Tracer,
@@ -30,36 +29,38 @@ use crate::{
         lessons::Lesson,
         recovery::Keeper,
     },
+    driver::{Driver, Finished},
     explain::Finding,
-    gpu::Renderer,
+    gpu::About,
     preset::{Preset, Stage, Uniform},
-    scene::{Plan, Scene, uniforms::Uses},
+    scene::{Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
 };
 
+/// Most shaders are compiled sooner than this, and then a document opens without a flash of empty panes.
+const OPENING_PATIENCE: Duration = Duration::from_millis(30);
+
 pub struct Workbench {
+    ctx: Context,
     document: Document,
     /// Whether there are edits to save. It is asked in every frame, and answering it may compare megabytes of text.
     pub(super) is_edited: bool,
     draft: Preset,
-    scene: Scene,
-    plan: Plan,
+    scene: Arc<Scene>,
+    plan: Arc<Plan>,
+    /// The first of the plan's problems, which come from drawing it.
+    picture_problems: Vec<Problem>,
     pub(super) view: View,
     arrival: Option<Place>,
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
-    renderer: RefCell<Renderer>,
-    /// Compiles what live values need of a long shader.
-    rehearser: RefCell<Worker>,
-    pacing: Pacing,
-    /// Whether the plan was made while the work was held.
-    was_held: bool,
+    compiler: Compiler,
+    pub(super) painter: Painter,
     /// Whether it is an edit that waits to be compiled, and not an undo or a file that was read.
     is_edit_waiting: bool,
-    /// How long another thread took over the programs that are to be compiled next.
-    compiled_elsewhere: Duration,
-    /// The pixel of the picture that has been picked, and whether a click still waits for the answer.
-    picked: Option<[u32; 2]>,
+    /// Whether the document's first shaders are yet to be compiled.
+    is_opening: bool,
+    /// Whether a click on a pixel still waits for its answer.
     was_clicked: bool,
     pub(super) tracer: Tracer,
     pub(super) explainer: Explainer,
@@ -71,27 +72,29 @@ pub struct Workbench {
     noted: Option<Standing>,
     guide: Guide,
     pub(super) examiner: Examiner,
+    pub(super) scheduler: Scheduler,
+    /// The driver of the picture's process, once that has one.
+    about: Derived<(), Option<About>>,
 }
 
 impl Workbench {
-    pub(super) fn new(renderer: Renderer, keeper: Keeper, journal: Journal) -> Self {
+    pub(super) fn new(ctx: &Context, driver: Driver, keeper: Keeper, journal: Journal) -> Self {
         let draft = Preset::default();
         Self {
             document: Document::untitled(&draft),
             is_edited: false,
             draft,
-            scene: Scene::default(),
-            plan: Plan::default(),
+            ctx: ctx.clone(),
+            scene: Arc::default(),
+            plan: Arc::default(),
+            picture_problems: Vec::new(),
             view: View::default(),
             arrival: None,
             gesture: None,
-            renderer: RefCell::new(renderer),
-            rehearser: RefCell::default(),
-            pacing: Pacing::default(),
-            was_held: false,
+            compiler: Compiler::default(),
+            painter: Painter::default(),
             is_edit_waiting: false,
-            compiled_elsewhere: Duration::ZERO,
-            picked: None,
+            is_opening: false,
             was_clicked: false,
             tracer: Tracer::default(),
             explainer: Explainer::default(),
@@ -101,6 +104,8 @@ impl Workbench {
             noted: None,
             guide: Guide::default(),
             examiner: Examiner::default(),
+            scheduler: Scheduler::new(ctx, driver),
+            about: Derived::default(),
         }
     }
 
@@ -108,7 +113,7 @@ impl Workbench {
         &self.document
     }
 
-    pub(super) fn scene(&self) -> &Scene {
+    pub(super) fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
 
@@ -116,36 +121,53 @@ impl Workbench {
         &self.plan
     }
 
-    pub fn renderer(&self) -> Ref<'_, Renderer> {
-        self.renderer.borrow()
+    pub(super) fn about(&self) -> Option<&About> {
+        self.about.value()?.as_ref()
+    }
+
+    /// The last whole picture.
+    pub fn last_picture(&self) -> Option<&Finished> {
+        self.painter.shown.as_ref()
+    }
+
+    pub fn picture(&self) -> Picture {
+        self.last_picture().map(|last| last.frame.picture()).unwrap_or_default()
+    }
+
+    /// Waits for the picture's driver to be free, and lends it.
+    pub fn with_driver<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Driver) -> T + Send + 'static,
+    ) -> Option<T> {
+        self.scheduler.picture.wait_for(Duration::MAX, work)
     }
 
     /// The chosen draw's trace, once it is up to date.
     pub fn trace(&self) -> Option<&Trace> {
-        self.tracer.traced.as_ref().filter(|_| self.tracer.is_current).map(|traced| &traced.trace)
+        self.tracer.current().map(|traced| &traced.trace)
     }
 
     pub fn findings(&self) -> &[Finding] {
-        &self.explainer.findings
+        self.explainer.findings()
     }
 
     /// Whether the trace and the findings have caught up with the last edit.
     pub fn is_settled(&self) -> bool {
-        let is_traced = self.tracer.is_current && !self.tracer.is_picking();
+        let is_traced = self.tracer.is_current() && !self.tracer.is_picking();
         self.view.held
             || (self.explainer.is_current()
                 && self.examiner.is_settled()
-                && (is_traced || self.pacing.stopped.is_some()))
+                && (is_traced || self.painter.stopped().is_some()))
     }
 
     /// Whether a picture is under way, or waits for its shaders.
     pub fn is_drawing(&self) -> bool {
-        self.pacing.is_drawing() || self.pacing.is_waiting() || self.view.is_replaying()
+        self.painter.is_drawing() || self.compiler.is_waiting() || self.view.is_replaying()
     }
 
-    /// Sets how much of each frame a slow picture gets. With `Duration::MAX`, no picture counts as slow.
-    pub fn set_frame_time(&self, time: Duration) {
-        self.pacing.frame_time.set(time);
+    /// Sets how long a frame may wait for the driver. With `Duration::MAX`, each frame finishes its picture.
+    pub fn set_patience(&self, time: Duration) {
+        self.scheduler.picture.patience.set(time);
     }
 
     pub fn focus(&self) -> Option<&Focus> {
@@ -154,7 +176,7 @@ impl Workbench {
 
     pub(super) fn uses(&self) -> Uses {
         let own = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
-        Uses { time: own.time || self.examiner.goal_moves, ..own }
+        Uses { time: own.time || self.examiner.goal_moves(), ..own }
     }
 
     /// A lesson, or any other file that teaches, opens where the learner left off.
@@ -170,7 +192,7 @@ impl Workbench {
     fn open(&mut self, mut document: Document, held: bool, lesson: Option<Lesson>) {
         document.leave_big_files();
         self.journal.leave();
-        self.renderer.get_mut().start_afresh();
+        self.compiler.start_afresh();
         // The Picture pane may be behind another, and tracing and explaining need a size all the same.
         let picture_size = self.view.picture_size.or(Some([512, 512]));
         let View { projecting, projector_size, .. } = self.view;
@@ -183,33 +205,48 @@ impl Workbench {
         (study.lesson, study.is_done, study.hints) = (lesson, standing.is_done, standing.hints);
         study.page = Page::Step(restored.unwrap_or(if standing.is_done { 1 } else { standing.step }));
         self.noted = None;
-        self.examiner.forget();
-        self.tracer.forget();
-        self.pacing.forget();
-        (self.document, self.gesture) = (document, None);
-        self.follow_document(None);
-        self.renderer.get_mut().blank(&self.scene);
         self.explainer.forget();
-        self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
+        (self.examiner, self.tracer, self.is_opening) = Default::default();
+        self.painter.forget();
+        self.scheduler.notice_edit(true);
+        (self.document, self.gesture) = (document, None);
+        self.follow_document();
+        self.compile_for_a_moment();
+        self.is_opening = self.compiler.is_waiting();
+        let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
+        let geometry = lesson.and_then(|draw| draw.geometry.as_ref()).map(|_| Stage::Geometry);
+        self.view.stage = geometry.unwrap_or(Stage::Vertex);
+        self.view.show_canvas(&self.draft);
+        self.suit_view();
+        self.show_open_stage();
+        self.show_spot();
+    }
+
+    fn compile_for_a_moment(&mut self) {
+        if self
+            .compiler
+            .receive(OPENING_PATIENCE.min(self.scheduler.picture.patience.get().saturating_mul(2)))
+        {
+            self.take_programs();
+        }
+    }
+
+    /// Chooses the overlays and the panes that a document opens with, which depend on what its shaders take.
+    fn suit_view(&mut self) {
+        let is_canvas = self.draft.canvas_draw().is_some();
+        self.view.overlays =
+            if is_canvas { Overlays::default() } else { Overlays::suiting(&self.draft, &self.plan) };
         // A lesson opens on what it is about.
         let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
         let has_values = lesson
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
-        let geometry = lesson.and_then(|draw| draw.geometry.as_ref()).map(|_| Stage::Geometry);
-        self.view.stage = geometry.unwrap_or(Stage::Vertex);
-        self.view.show_canvas(&self.draft);
         // In an exercise, Problems has nothing to say until it is asked.
-        let has_uniforms = self
-            .plan
-            .draws
-            .iter()
-            .filter_map(|draw| draw.program.interface())
-            .any(|own| !own.uniforms.is_empty());
-        let shows_uniforms = has_values || (has_uniforms && self.draft.exercise.is_some());
-        self.view.to_reveal =
-            vec![Pane::Lesson, if shows_uniforms { Pane::Uniforms } else { Pane::Problems }];
-        self.show_open_stage();
-        self.show_spot();
+        let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
+        let shows_uniforms =
+            has_values || (self.draft.exercise.is_some() && interfaces.any(|own| !own.uniforms.is_empty()));
+        self.view
+            .to_reveal
+            .splice(..0, [Pane::Lesson, if shows_uniforms { Pane::Uniforms } else { Pane::Problems }]);
     }
 
     /// Does something to the document other than edit it, such as reload or save.
@@ -220,7 +257,7 @@ impl Workbench {
         self.keep_work();
         // A save, for one, leaves the picture and its findings as they are.
         if self.draft != *self.scene.preset() {
-            self.follow_draft(None);
+            self.follow_draft();
         }
         result
     }
@@ -238,21 +275,20 @@ impl Workbench {
     pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut Desk<'_>) -> T) -> T {
         self.follow_view(ctx);
         let marks =
-            Marks { findings: &self.explainer.findings, arrival: self.arrival.as_ref(), guide: &self.guide };
-        let (scene, plan, renderer) = (&self.scene, &self.plan, &self.renderer);
+            Marks { findings: self.explainer.findings(), arrival: self.arrival.as_ref(), guide: &self.guide };
         let result = panel(&mut Desk {
             draft: &mut self.draft,
             view: &mut self.view,
             document: &self.document,
             examiner: &self.examiner,
-            scene,
-            plan,
+            scene: &self.scene,
+            plan: &self.plan,
             tracer: &self.tracer,
             explainer: &self.explainer,
-            pacing: &self.pacing,
+            compiler: &self.compiler,
+            painter: &self.painter,
+            scheduler: &self.scheduler,
             marks,
-            renderer,
-            rehearser: &self.rehearser,
         });
         if self.draft != *self.scene.preset() {
             self.commit(ctx);
@@ -264,17 +300,18 @@ impl Workbench {
 
     /// Gives the panes that must come to the front.
     pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
+        let ended = self.painter.receive();
+        self.take_picture(ended);
+        self.follow_compiler();
+        let start = if self.painter.shown.is_some() { Start::Now } else { Start::NotYet };
+        self.about.update(&self.scheduler.picture, (), start, |driver, ()| driver.about().ok());
         // The clock waits for a vertex that is being dragged, and for the frames that lead up to it.
         self.view.clock.tick(
             ctx.input(|input| input.time),
             self.uses().time && self.view.grip.is_none() && !self.view.held && !self.view.is_replaying(),
         );
         let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
-        self.view.selection.begin_frame(
-            ctx,
-            self.tracer.traced.as_ref().map(|traced| &traced.trace),
-            attributes,
-        );
+        self.view.selection.begin_frame(ctx, self.tracer.traced().map(|traced| &traced.trace), attributes);
         if ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(ctx) {
             (self.view.selection.pinned, self.view.step) = (None, None);
             self.view.unpick();
@@ -292,19 +329,27 @@ impl Workbench {
         if std::mem::replace(&mut self.selected_draw, self.view.draw) != self.view.draw {
             (self.view.selection, self.view.step, self.view.grip) = Default::default();
         }
-        if self.tracer.refresh(
-            ctx,
-            self.renderer.get_mut(),
-            &self.scene,
-            &self.plan,
-            &self.view,
-            &self.pacing,
-        ) {
+        self.follow_findings();
+        let (subject, moment) = ((&self.scene, &self.plan), self.view.moment().filter(|_| !self.view.held));
+        if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.draw, moment) {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
             ctx.request_repaint();
         }
+    }
+
+    fn follow_findings(&mut self) {
+        let moment =
+            self.wanted_moment().map(|moment| Moment { target: None, ..self.plan.with_short_past(moment) });
+        let moment = (moment.filter(|_| !self.compiler.is_waiting()), self.is_playing());
+        self.explainer.update(
+            &self.ctx,
+            &self.scheduler.explanation,
+            (&self.scene, &self.plan),
+            &self.painter,
+            moment,
+        );
     }
 
     /// A pinned byte stays pinned, whatever reads it now. A vertex that is no longer drawn is let go.

@@ -116,6 +116,11 @@ impl Numbers {
         self.patched.clone().filter(|(from, _)| *from == revision).map(|(_, bytes)| bytes)
     }
 
+    /// The revision before this one, and the only bytes that differ from it, where that is known.
+    pub fn last_change(&self) -> Option<(u64, Range<usize>)> {
+        self.patched.clone()
+    }
+
     pub fn count(&self) -> usize {
         self.untyped.as_ref().map_or(self.starts.len(), |untyped| untyped.count)
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use vertexlab::{document::Document, gpu::Picture};
+use vertexlab::{document::Document, scene::Picture};
 
 use crate::support::{OPENGL_33, assert_none, cases, is_the_picture, read_png, vertexlab};
 

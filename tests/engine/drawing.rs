@@ -124,5 +124,5 @@ fn an_edited_number_reaches_the_picture_without_the_rest() {
     preset.buffers[0].data = Data::Numbers("-0.9 -0.9 0.9 -0.9 0 -0.5".into());
     scene.update(&preset);
     assert_eq!(lab.redraw(&scene, moment).picture.pixel(8, 8), BLUE);
-    assert!((24 + 4..=24 + 8).contains(&lab.0.bytes_uploaded()));
+    assert!((24 + 4..=24 + 8).contains(&lab.0.statistics.buffer_bytes_sent));
 }

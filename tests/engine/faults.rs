@@ -6,8 +6,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 use vertexlab::{
     document::Document,
-    gpu::Picture,
     preset::{Stage, Wrap},
+    scene::Picture,
 };
 
 use crate::support::*;

@@ -2,8 +2,8 @@
 
 use proptest::{collection::vec, prelude::*, sample::select};
 use vertexlab::{
-    gpu::Picture,
     preset::{Choice, Component, Mode, Preset},
+    scene::Picture,
     vertex::Pointer,
 };
 

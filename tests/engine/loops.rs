@@ -3,11 +3,9 @@
 use std::{fs, time::Duration};
 
 use vertexlab::{
+    driver::{Advance, Finished},
     glsl::guard::{self, Brake},
-    gpu::{
-        Picture,
-        slices::{Drawing, Progress},
-    },
+    gpu::slices::{Order, Past},
     preset::{Preset, Stage},
     scene::{Moment, ProblemKind, Scene},
 };
@@ -214,19 +212,25 @@ fn every_command_fails_on_an_endless_loop() {
     assert_eq!((findings[0]["rule"].as_str(), findings[0]["line"].as_u64()), (Some("endless-loop"), Some(4)));
 }
 
-/// With no time to spare, so that the slices are as small as they get. No slice may show before the last.
-fn sliced(lab: &mut Lab, preset: &Preset, size: [u32; 2]) -> Picture {
-    let before = lab.draw(&Preset::default(), size).picture;
+/// With no time to spare, so that the slices are as small as they get.
+fn sliced(lab: &mut Lab, preset: &Preset, size: [u32; 2]) -> Finished {
     let scene = Scene::new(preset);
     let plan = lab.0.plan(&scene);
-    let mut drawing = Drawing::new(Moment::new(size, 0.0), None, Duration::ZERO);
+    let order = Order { moment: Moment::new(size, 0.0), stop: None, past: Past::Last, slice: Duration::ZERO };
     let mut shares = Vec::new();
-    while let Progress::Partial(share) = lab.0.advance(&mut drawing, &scene, &plan, Duration::ZERO).unwrap() {
-        assert!(lab.0.read() == before, "a part of the picture shows");
-        shares.push(share);
+    loop {
+        match lab.0.advance(&scene, &plan, &order, Duration::ZERO).unwrap() {
+            Advance::Partial(share) => shares.push(share),
+            Advance::Stopped(problem) => panic!("{problem:?}"),
+            Advance::Whole(finished) => {
+                assert!(
+                    shares.len() > 3 && shares.is_sorted() && shares[shares.len() - 1] <= 1.0,
+                    "{shares:?}"
+                );
+                return finished;
+            }
+        }
     }
-    assert!(shares.len() > 3 && shares.is_sorted() && shares[shares.len() - 1] <= 1.0, "{shares:?}");
-    lab.0.read()
 }
 
 #[test]
@@ -234,11 +238,12 @@ fn bands_cover_every_pixel_once() {
     let mut lab = Lab::new();
     let code = "while (x < gl_FragCoord.x + gl_FragCoord.y - 1.5) x += 1.0;";
     let (preset, _) = covering(DIALECTS[0], code, "state: (blend: (source: One, destination: One))");
-    let picture = sliced(&mut lab, &preset, [37, 61]);
+    let Finished { frame, fragments, .. } = sliced(&mut lab, &preset, [37, 61]);
+    let picture = frame.picture();
     for (x, y) in (0..37).flat_map(|x| (0..61).map(move |y| (x, y))) {
         assert_eq!(picture.pixel(x, y)[0], (x + 60 - y) as u8, "at {x}, {y}");
     }
-    assert_eq!(lab.0.fragments(0), Some(37 * 61));
+    assert_eq!(fragments[&0], 37 * 61);
 }
 
 #[test]
@@ -252,7 +257,7 @@ fn batches_keep_each_instance_its_number_and_its_data() {
         (name: "pairs", buffer: "b", size: 1, divisor: 2), (name: "triples", buffer: "b", size: 1, divisor: 3)]"#;
     let preset = single(&buffer("b", "F32", &spaced(0..25)), vertex, None, fragment, fields);
     on_both_drivers(|lab| {
-        for picture in [sliced(lab, &preset, [50, 10]), lab.draw(&preset, [50, 10]).picture] {
+        for picture in [sliced(lab, &preset, [50, 10]).frame.picture(), lab.draw(&preset, [50, 10]).picture] {
             assert!((0..50).all(|x| (0..10).all(|y| picture.pixel(x, y) == [x as u8 / 2, x as u8 / 3, 255])));
         }
     });
@@ -266,7 +271,7 @@ fn batches_keep_a_strip_its_winding_and_its_flat_values() {
     let fragment = "#version 330 core\nflat in int column; out vec4 color;
         void main() { color = vec4(column % 200 / 255.0, 1, 0, 1); }";
     let preset = single("", vertex, None, fragment, "mode: TriangleStrip, count: 1002, state: (cull: Back)");
-    let picture = sliced(&mut Lab::new(), &preset, [1000, 2]);
+    let picture = sliced(&mut Lab::new(), &preset, [1000, 2]).frame.picture();
     assert!((0..1000).all(|x| (0..2).all(|y| picture.pixel(x, y) == [((x / 2 + 1) % 200) as u8, 255, 0])));
 }
 

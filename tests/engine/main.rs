@@ -9,6 +9,7 @@ mod curriculum;
 mod dialects;
 mod dragging;
 mod drawing;
+mod driver;
 mod explaining;
 mod exporting;
 mod faults;

@@ -72,8 +72,9 @@ fn being_killed_in_the_middle_of_a_save_leaves_a_whole_file() {
 
 #[test]
 fn with_no_room_or_no_permission_the_old_file_stays_and_nothing_is_left_lying() {
-    // A limit on a file's size fails a write part of the way through, as a full disk does.
-    let no_room = "trap '' XFSZ; ulimit -f 1000; MESA_SHADER_CACHE_DISABLE=true";
+    // A limit on a file's size fails a write part of the way through, as a full disk does. It also holds
+    // for shared memory, and so leaves room for a picture.
+    let no_room = "trap '' XFSZ; ulimit -f 1500; MESA_SHADER_CACHE_DISABLE=true";
     // Root may write anywhere until it gives that up.
     let read_only =
         "chmod a-w .; trap 'chmod u+w .' EXIT; $([ $UID = 0 ] && echo setpriv --bounding-set=-dac_override)";

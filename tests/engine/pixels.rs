@@ -53,14 +53,14 @@ fn random_records() -> impl Iterator<Item = String> {
 
 /// The first of some pixels whose report does not add up to its colour, within `slack`.
 fn misreported(lab: &mut Lab, opened: &Opened, slack: f64) -> Option<String> {
-    let Opened { scene, plan, moment, picture } = opened;
+    let Opened { scene, moment, picture, .. } = opened;
     let trace = lab.trace(opened, 0);
     let pixels = (0..SIDE * SIDE).map(|at| [at % SIDE, at / SIDE]);
     let (drawn, clear): (Vec<_>, Vec<_>) = pixels.partition(|&[x, y]| picture.pixel(x, y)[2] < 255);
     assert!(!drawn.is_empty(), "{:?}", scene.preset());
     let tried = drawn.iter().step_by(drawn.len().div_ceil(16)).chain(clear.get(clear.len() / 2));
     let failure = tried.into_iter().find_map(|&pixel| {
-        let hit = lab.0.pick(scene, plan, moment, pixel);
+        let hit = lab.pick(opened, pixel);
         let report = hit.and_then(|hit| PixelReport::new(hit, &trace, pixel, moment.size));
         let inputs = report.iter().flat_map(|report| &report.inputs).flat_map(|(_, value)| value.clone());
         let ours: Vec<f64> =
@@ -169,10 +169,10 @@ fn the_winner_is_the_last_fragment_that_was_written() {
                 draw(COVER, &WHITE.replace("(1)", "(0, 1, 0, 1)"), "count: 3, state: (depth: Less)"),
                 draw(COVER, &fragment, &format!("count: 3, state: ({state})")),
             ];
-            let Opened { scene, plan, moment, picture } = lab.open(&Preset { draws, ..preset("") }, [4, 4]);
-            assert_eq!(picture.pixel(3, 0)[0] == 255, wins, "{fragment}");
-            assert_eq!(lab.0.pick(&scene, &plan, &moment, [4, 0]), None);
-            let winner = lab.0.pick(&scene, &plan, &moment, [3, 0]).map(|hit| hit.draw);
+            let opened = lab.open(&Preset { draws, ..preset("") }, [4, 4]);
+            assert_eq!(opened.picture.pixel(3, 0)[0] == 255, wins, "{fragment}");
+            assert_eq!(lab.pick(&opened, [4, 0]), None);
+            let winner = lab.pick(&opened, [3, 0]).map(|hit| hit.draw);
             (winner != Some(wins.into())).then(|| format!("{fragment}\n{state}: {winner:?}"))
         }));
     });
@@ -190,9 +190,8 @@ fn a_draw_that_cannot_be_picked_never_lets_another_pass_for_the_winner() {
     let mut lab = Lab::new();
     let Opened { scene, plan, moment, .. } = lab.open(&Preset { draws, ..preset("") }, [4, 4]);
     let winners = [[0, 0], [3, 0], [0, 3]]
-        .map(|pixel| lab.0.try_pick(&scene, &plan, &moment, pixel).map(|hit| hit.unwrap().draw));
+        .map(|pixel| lab.0.pick(&scene, &plan, &moment, pixel).hit.map(|hit| hit.unwrap().draw));
     assert_eq!(winners, [Err(1), Ok(0), Ok(2)]);
-    assert_eq!((lab.0.pick(&scene, &plan, &moment, [0, 0]), lab.0.unpickable(&plan)), (None, Some(1)));
 }
 
 #[test]

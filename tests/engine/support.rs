@@ -13,10 +13,10 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 use vertexlab::{
-    gpu::{self, Picture, Renderer},
+    driver::{self, Driver},
     preset::{self, Draw, Preset, Source},
-    scene::{Moment, Plan, Problem, Scene},
-    trace::Trace,
+    scene::{Moment, Picture, Plan, Problem, Scene},
+    trace::{Hit, Trace},
 };
 
 pub use crate::plain_driver::OPENGL_33;
@@ -27,7 +27,7 @@ void main() { gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 
 
 pub const WHITE: &str = "#version 330 core\nout vec4 color; void main() { color = vec4(1); }";
 
-pub struct Lab(pub Renderer);
+pub struct Lab(pub Driver);
 
 pub struct Drawn {
     pub picture: Picture,
@@ -45,11 +45,14 @@ pub struct Opened {
 
 impl Lab {
     pub fn new() -> Self {
-        Self(Renderer::new(gpu::headless().expect("the tests need OpenGL")).unwrap())
+        driver::set_program(env!("CARGO_BIN_EXE_vertexlab"));
+        let mut driver = Driver::default();
+        driver.about().expect("the tests need OpenGL");
+        Self(driver)
     }
 
-    pub fn is_33(&self) -> bool {
-        self.0.gl().name() == "OpenGL 3.3 core"
+    pub fn is_33(&mut self) -> bool {
+        self.0.about().unwrap().name == "OpenGL 3.3 core"
     }
 
     pub fn draw(&mut self, preset: &Preset, size: [u32; 2]) -> Drawn {
@@ -71,6 +74,12 @@ impl Lab {
     pub fn trace(&mut self, Opened { scene, plan, moment, .. }: &Opened, draw: usize) -> Trace {
         let trace = self.0.trace(scene, plan, draw, moment);
         trace.unwrap_or_else(|| panic!("no trace: {:?}\n{:?}", plan.problems, scene.preset()))
+    }
+
+    /// What drew a pixel. `None` is the background.
+    #[track_caller]
+    pub fn pick(&mut self, Opened { scene, plan, moment, .. }: &Opened, pixel: [u32; 2]) -> Option<Hit> {
+        self.0.pick(scene, plan, moment, pixel).hit.unwrap()
     }
 
     pub fn redraw(&mut self, scene: &Scene, moment: Moment) -> Drawn {

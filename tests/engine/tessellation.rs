@@ -86,7 +86,7 @@ fn a_pixel_is_traced_through_its_piece_to_its_patch() {
             ([60, 20], 1, [3, 4, 5]),
             ([45, 29], 1, [3, 4, 5]),
         ] {
-            let hit = lab.0.pick(&opened.scene, &opened.plan, &opened.moment, pixel).unwrap();
+            let hit = lab.pick(&opened, pixel).unwrap();
             let report = PixelReport::new(hit, &trace, pixel, [64, 64]).unwrap();
             assert_eq!((hit.instance, &report.vertices[..]), (instance, &vertices[..]));
             assert!(report.corners.iter().all(|(_, weight)| *weight > -1e-3), "{report:?}");

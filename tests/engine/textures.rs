@@ -213,10 +213,10 @@ fn a_pixel_of_a_target_is_traced_to_the_draw_that_made_it() {
     let mut lab = Lab::new();
     let draws = [cover("", "vec4(1, 0, 0, 1)", r#"target: "a""#), sampling(r#"Texture("a")"#, "")];
     let mut opened = lab.open(&with(r#"targets: [(name: "a", size: (8, 8))]"#, draws), [2, 2]);
-    assert_eq!(lab.0.pick(&opened.scene, &opened.plan, &opened.moment, [1, 1]).unwrap().draw, 1);
+    assert_eq!(lab.pick(&opened, [1, 1]).unwrap().draw, 1);
     opened.moment.target = Some(0);
     assert_eq!(lab.redraw(&opened.scene, opened.moment).picture.size, [8, 8]);
-    assert_eq!(lab.0.pick(&opened.scene, &opened.plan, &opened.moment, [7, 7]).unwrap().draw, 0);
+    assert_eq!(lab.pick(&opened, [7, 7]).unwrap().draw, 0);
 }
 
 #[test]

@@ -131,7 +131,7 @@ fn every_dialect_is_traced_and_picked() {
             let opened = lab.open(&single(&data, &vertex, None, &fragment, fields), SIZE);
             let found = written(&lab.trace(&opened, 0).capture.vertices, 1);
             assert_eq!(found, format!("gl_Position 3 -1 0 1; {name} 6 -2"), "{version}");
-            assert!(lab.0.pick(&opened.scene, &opened.plan, &opened.moment, [8, 8]).is_some(), "{version}");
+            assert!(lab.pick(&opened, [8, 8]).is_some(), "{version}");
         }
     });
 }

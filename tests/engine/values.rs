@@ -28,12 +28,12 @@ fn study(
     turn: Option<Turn>,
 ) -> Result<Run, String> {
     let study = Study { stage, goal: Goal::Values, watch: watch.to_owned() };
-    let inquiry = Inquiry { study: &study, subject, turn, patience: Duration::MAX };
+    let inquiry = Inquiry { study, subject: subject.clone(), turn, patience: Duration::MAX };
     lab.0.values(&opened.scene, &opened.plan, &opened.moment, inquiry)
 }
 
 fn winner(lab: &mut Lab, opened: &Opened, pixel: [u32; 2]) -> Subject {
-    let hit = lab.0.pick(&opened.scene, &opened.plan, &opened.moment, pixel).unwrap();
+    let hit = lab.pick(opened, pixel).unwrap();
     Subject::of_hit(hit, &lab.trace(opened, hit.draw), pixel)
 }
 
@@ -319,7 +319,7 @@ fn a_run_that_is_cut_short_says_so_and_dims_nothing() {
     let mut lab = Lab::new();
     let (Opened { scene, plan, moment, .. }, subject) = covered(&mut lab, LOOPS, "");
     let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
-    let inquiry = Inquiry { study: &study, subject: &subject, turn: None, patience: Duration::ZERO };
+    let inquiry = Inquiry { study, subject, turn: None, patience: Duration::ZERO };
     let run = lab.0.values(&scene, &plan, &moment, inquiry).unwrap();
     assert!(run.cut_short && run.skipped.is_empty(), "{run:?}");
 }

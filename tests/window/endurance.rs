@@ -6,15 +6,24 @@ use std::{
     alloc::{GlobalAlloc, Layout, System},
     env, fs,
     path::PathBuf,
+    process::Command,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
+    sync::mpsc,
+    thread,
+    time::Duration,
 };
 
 use egui::{Event, Key, Modifiers, Pos2, Role, vec2};
-use egui_kittest::kittest::NodeT;
-use glow::HasContext;
+use egui_kittest::kittest::{NodeT, Queryable};
 use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
+};
+use vertexlab::{
+    explain::{Finding, explain},
+    gpu::Audit,
+    scene::{Moment, Problem, Scene},
+    trace::Trace,
 };
 
 use crate::support::*;
@@ -29,9 +38,29 @@ struct User {
     dice: TestRng,
     /// The edits, undos, redos and changes of lesson so far. Much else that is done changes nothing.
     changes: usize,
+    /// Copies of the built-in ones.
+    lessons: Vec<PathBuf>,
 }
 
 impl User {
+    fn new(seed: u8) -> Self {
+        let lab = Lab::start([1280.0, 720.0], 1.0, None);
+        let copy = |path: PathBuf, folder: &str| {
+            let name = format!("{folder}/{}", path.file_name().unwrap().display());
+            lab.write(&name, &fs::read_to_string(&path).unwrap())
+        };
+        fs::read_dir(in_repository("shaders"))
+            .unwrap()
+            .for_each(|entry| _ = copy(entry.unwrap().path(), "shaders"));
+        let lessons = presets_in("presets").into_iter().map(|path| copy(path, "presets")).collect();
+        Self { lab, dice: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), changes: 0, lessons }
+    }
+
+    fn some_lesson(&mut self) -> PathBuf {
+        let index = self.below(self.lessons.len());
+        self.lessons[index].clone()
+    }
+
     fn below(&mut self, count: usize) -> usize {
         self.dice.next_u32() as usize % count
     }
@@ -152,36 +181,8 @@ impl User {
     }
 }
 
-/// The errors that the driver has logged, which the product's own checks cannot have taken away.
-#[allow(unsafe_code)]
-fn gl_errors(lab: &Lab) -> Vec<String> {
-    let renderer = lab.harness.state().bench().renderer();
-    // SAFETY: the lab's context is current on this thread.
-    let log = unsafe {
-        renderer.gl().enable(glow::DEBUG_OUTPUT);
-        renderer.gl().get_debug_message_log(10)
-    };
-    log.iter()
-        .map(|entry| format!("{entry:?}"))
-        .filter(|entry| entry.contains("GL_INVALID") || entry.contains("GL_OUT_OF"))
-        .collect()
-}
-
-/// Buffers, textures, framebuffers and programs, found by asking about every name.
-#[allow(unsafe_code)]
-fn gl_objects(lab: &Lab, most: u32) -> usize {
-    let renderer = lab.harness.state().bench().renderer();
-    let gl = renderer.gl();
-    // SAFETY: the lab's context is current on this thread.
-    let alive = |name| unsafe {
-        [
-            gl.is_buffer(glow::NativeBuffer(name)),
-            gl.is_texture(glow::NativeTexture(name)),
-            gl.is_framebuffer(glow::NativeFramebuffer(name)),
-            gl.is_program(glow::NativeProgram(name)),
-        ]
-    };
-    (1..=most).filter_map(std::num::NonZero::new).flat_map(alive).filter(|&is_alive| is_alive).count()
+fn audit(lab: &Lab, highest_name: u32) -> Audit {
+    lab.harness.state().bench().with_driver(move |driver| driver.audit(highest_name)).unwrap().unwrap()
 }
 
 /// What saving would write: the preset, and its shader files.
@@ -191,7 +192,7 @@ fn stored(lab: &Lab) -> Vec<String> {
     shaders.chain([vertexlab::preset::write(&preset)]).collect()
 }
 
-/// Counts what the program itself holds. The driver's compiler keeps memory of its own for every shader it has seen.
+/// Counts what the window's process holds.
 struct Counting;
 
 static HELD_BYTES: AtomicUsize = AtomicUsize::new(0);
@@ -219,27 +220,18 @@ fn resident_megabytes() -> usize {
     fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap() / 256
 }
 
+fn number(name: &str, usual: usize) -> usize {
+    env::var(name).map_or(usual, |text| text.parse().unwrap())
+}
+
 #[test]
 fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
-    let number = |name, usual| env::var(name).map_or(usual, |text| text.parse().unwrap());
     let (changes, seed): (usize, usize) = (number("CHANGES", 500), number("SEED", 1));
-    let lab = Lab::start([1280.0, 720.0], 1.0, None);
-    let copy = |path: PathBuf, folder: &str| {
-        lab.write(
-            &format!("{folder}/{}", path.file_name().unwrap().display()),
-            &fs::read_to_string(&path).unwrap(),
-        )
-    };
-    fs::read_dir(in_repository("shaders"))
-        .unwrap()
-        .for_each(|entry| _ = copy(entry.unwrap().path(), "shaders"));
-    let lessons: Vec<PathBuf> = presets_in("presets").into_iter().map(|path| copy(path, "presets")).collect();
-    let mut user =
-        User { lab, dice: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed as u8; 32]), changes: 0 };
+    let mut user = User::new(seed as u8);
     let mut memory = Vec::new();
     while user.changes < changes {
         let round = memory.len();
-        let lesson = &lessons[user.below(lessons.len())];
+        let lesson = &user.some_lesson();
         user.lab.open(lesson);
         user.changes += 1;
         assert_eq!(user.lab.file().as_ref(), Some(lesson), "in round {round}");
@@ -255,7 +247,7 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
             if user.lab.file() != file {
                 (file, first) = (user.lab.file(), stored(&user.lab));
             }
-            assert_eq!(gl_errors(&user.lab), [""; 0], "in round {round}, on {}", lesson.display());
+            assert_eq!(audit(&user.lab, 0).errors, [""; 0], "in round {round}, on {}", lesson.display());
         }
         user.undo_everything();
         assert_eq!(stored(&user.lab), first, "in round {round}, on {}", lesson.display());
@@ -267,12 +259,96 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
         }
     }
     // Spare programs and their instrumented copies are kept, but only so many.
-    let objects = gl_objects(&user.lab, 20 * (changes + memory.len() * ACTIONS_A_LESSON) as u32);
+    let objects = audit(&user.lab, 20 * (changes + memory.len() * ACTIONS_A_LESSON) as u32).objects;
     eprintln!("{} rounds, {objects} OpenGL objects", memory.len());
     assert!((5..200).contains(&objects), "{objects} objects");
     // A short run shares its process with other tests, and has not yet filled the caches.
     if let Some(early) = memory.get(50..100).and_then(|rounds| rounds.iter().max()) {
         let late = memory[memory.len() - 50..].iter().min().unwrap();
         assert!(*late < early + early / 4, "from {early} KiB to {late} KiB");
+    }
+}
+
+/// Kills one of this process's children every so often, until it is told to stop. Gives how many.
+#[cfg(target_os = "linux")]
+fn kill_children(stop: mpsc::Receiver<()>, mut dice: TestRng) -> usize {
+    let (folder, mut kills) = (env::current_dir().unwrap(), 0);
+    while stop.recv_timeout(Duration::from_millis(dice.next_u64() % 400))
+        == Err(mpsc::RecvTimeoutError::Timeout)
+    {
+        let ids = crate::xvfb::processes_in(&folder).flat_map(|own| own.file_name()?.to_str()?.parse().ok());
+        let children: Vec<u32> = ids.filter(|&id| id != std::process::id()).collect();
+        if let Some(&child) = children.get(dice.next_u32() as usize % children.len().max(1)) {
+            crate::xvfb::kill(child);
+            kills += 1;
+        }
+    }
+    kills
+}
+
+/// Compares what the window has with what a driver of its own gives. Says whether there was anything to compare.
+#[cfg(target_os = "linux")]
+fn assert_up_to_date(lab: &Lab) -> bool {
+    let bench = lab.harness.state().bench();
+    let (scene, mut driver) = (Scene::new(bench.shown()), driver());
+    let plan = driver.plan(&scene);
+    // Work that two children in a row have died of is given up, and that is said.
+    let gave_up = lab.shows("The graphics driver gave no") || lab.shows("the graphics driver crashed");
+    if gave_up || plan.obstacle().is_some() || plan.has_feedback() {
+        return false;
+    }
+    let moment = bench.last_picture().unwrap().moment;
+    if driver.draw(&scene, &plan, &moment).unwrap().iter().any(Problem::stops_picture) {
+        return false;
+    }
+    assert!(lab.picture() == driver.read(), "the picture is stale: {:?}", lab.names());
+    let rows: Vec<_> =
+        (0..plan.draws.len()).map(|draw| Some(driver.trace(&scene, &plan, draw, &moment)?.rows())).collect();
+    assert!(
+        rows.is_empty() || rows.contains(&bench.trace().map(Trace::rows)),
+        "the trace is stale: {:?}",
+        lab.names()
+    );
+    if !lab.shows("Tell me what is wrong") && !lab.shows("passes every check") {
+        let rules = |findings: &[Finding]| findings.iter().map(|own| own.rule.id).collect::<Vec<_>>();
+        assert_eq!(
+            rules(bench.findings()),
+            rules(&explain(&scene, Moment { target: None, ..moment }, &mut driver))
+        );
+    }
+    true
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn killing_children_at_random_loses_nothing_and_leaves_nothing_stale() {
+    const ALONE: &str = "VERTEXLAB_TEST_RUNS_ALONE";
+    // Other tests have children too, so this one runs again in a process and a folder of its own.
+    if env::var_os(ALONE).is_none() {
+        let (folder, mut again) = (tempfile::tempdir().unwrap(), Command::new(env::current_exe().unwrap()));
+        again.args(["--exact", thread::current().name().unwrap()]).env(ALONE, "").current_dir(&folder);
+        let report = String::from_utf8(again.output().unwrap().stdout).unwrap();
+        return assert!(report.contains(" 1 passed"), "{report}");
+    }
+    let (mut user, mut kills, mut compared) = (User::new(number("SEED", 1) as u8), 0, 0);
+    crate::slow::as_users_have_it(&user.lab);
+    while kills < number("KILLS", 40) || compared < 5 {
+        let (lesson, (stop, stopped), dice) = (user.some_lesson(), mpsc::channel(), user.dice.clone());
+        let killer = thread::spawn(move || kill_children(stopped, dice));
+        user.lab.open(&lesson);
+        let (file, first) = (user.lab.file(), stored(&user.lab));
+        (0..15).for_each(|_| user.act());
+        drop(stop);
+        kills += killer.join().unwrap();
+        user.lab.choose(&["View", "Reset the panes"]);
+        (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
+        if user.lab.harness.query_by_label("Pause").is_some() {
+            user.lab.click("Pause");
+        }
+        user.lab.click("Problems");
+        user.lab.rest();
+        compared += usize::from(assert_up_to_date(&user.lab));
+        user.undo_everything();
+        assert!(user.lab.file() != file || stored(&user.lab) == first, "on {}", lesson.display());
     }
 }

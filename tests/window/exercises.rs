@@ -334,6 +334,7 @@ fn nothing_looks_wrong_never_stands_beside_a_failing_verdict() {
     let mut lab = Lab::with(&exercise(""));
     lab.enter("a_color offset", "8");
     lab.enter("vertices row 0 column 1", "0.9");
+    lab.rest();
     lab.click("Tell me what is wrong");
     lab.rest();
     assert!(lab.shows("the work is not the goal yet") && !lab.shows("looks wrong"));

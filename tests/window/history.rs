@@ -125,7 +125,7 @@ fn saving_draws_nothing_again() {
     let mut lab = Lab::with(TRIANGLE);
     lab.enter("a_color offset", "4");
     lab.rest();
-    let pictures = |lab: &Lab| lab.harness.state().bench().renderer().pictures();
+    let pictures = |lab: &Lab| lab.statistics().pictures;
     let before = pictures(&lab);
     lab.command(Key::S);
     assert!(!lab.is_edited() && lab.harness.state().bench().is_settled() && pictures(&lab) == before);

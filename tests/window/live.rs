@@ -111,29 +111,28 @@ fn a_value_beside_a_declaration_with_a_layout_stands_alone() {
 }
 
 #[test]
-fn a_long_shader_is_compiled_aside_while_the_window_goes_on() {
-    let body = format!("float sum = 0.0;\n{}color = vec4(v_color, sum);", "sum += 0.5;\n".repeat(100));
+fn a_long_shader_has_values_too() {
+    let body = format!("float sum = 0.0;\n{}color = vec4(v_color, sum);", "sum += 0.5;\n".repeat(300));
     let mut lab = Lab::with(&TRIANGLE.replace("color = vec4(v_color, 1.0);", &body));
     click_picture(&mut lab, INSIDE);
     lab.widget("Fragment").click();
-    lab.wait_for("Compiling this long shader");
     crate::watching::until(&mut lab, |lab| value(lab, "sum").is_some());
-    assert_eq!(value(&lab, "sum").unwrap(), "50");
+    assert_eq!(value(&lab, "sum").unwrap(), "150");
 
     lab.widget("Watch").focus();
     lab.harness.step();
     lab.harness.event(Event::Paste("sum * 111.0".into()));
-    lab.wait_for("Compiling this long shader");
-    assert!(!lab.shows("not reached"), "the last run knows nothing of this expression");
-    lab.wait_for("5550");
+    crate::watching::until(&mut lab, |lab| {
+        assert!(!lab.shows("not reached"), "the last run knows nothing of this expression");
+        lab.shows("16650")
+    });
 }
 
 #[test]
-fn so_is_a_short_one_that_makes_many_calls_unless_they_pass_the_limit() {
+fn so_has_a_short_one_that_makes_many_calls_unless_they_pass_the_limit() {
     let mut lab = Lab::with(&crate::slow::long_to_compile(7));
     click_picture(&mut lab, INSIDE);
     lab.widget("Fragment").click();
-    lab.wait_for("Compiling this long shader");
     crate::watching::until(&mut lab, |lab| value(lab, "v_color").is_some());
 
     // The compiler drops this call, so the shader itself is quick.

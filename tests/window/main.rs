@@ -12,6 +12,7 @@ mod exercises;
 mod explaining;
 mod feedback;
 mod files;
+mod freezes;
 mod gallery;
 mod history;
 mod importing;

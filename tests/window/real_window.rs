@@ -2,13 +2,14 @@
 
 use std::{fs, path::Path, process::Stdio, thread::sleep, time::Duration};
 
-use vertexlab::gpu::Picture;
+use vertexlab::scene::Picture;
 use x11rb::{
     connection::Connection,
     protocol::xproto::{AtomEnum, ClientMessageEvent, ConnectionExt, EventMask},
 };
 
 use crate::{
+    freezes,
     support::*,
     xvfb::{Process, Screen, Window, isolated, poll},
 };
@@ -301,18 +302,43 @@ fn the_projectors_close_button_closes_only_that_window() {
     poll("the picture to fill its pane again", || is_same(&real.viewport(), &pane).then_some(()));
 }
 
+const NO_EGL: (&str, &str) = ("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");
+
 #[test]
-fn the_window_answers_and_closes_while_the_driver_is_compiling() {
+fn the_window_answers_and_closes_whatever_holds_the_driver_up() {
     let screen = Screen::start();
-    let file = screen.home.path().join("endless.ron");
-    // This takes llvmpipe minutes.
-    fs::write(&file, crate::slow::long_to_compile(15)).unwrap();
-    let mut window = screen.launch(screen.command(VERTEXLAB).arg(&file));
-    poll("the compile to be under way", || (window.cpu_time() > Duration::from_secs(2)).then_some(()));
-    window.send(&["key", "ctrl+q"]);
-    assert!(poll("the program to end", || window.process.0.try_wait().unwrap()).success());
-    let preferences = fs::read_to_string(screen.home.path().join("vertexlab/app.ron")).unwrap();
-    assert!(preferences.contains("endless.ron"));
+    for (file, environment) in freezes::files().iter().flat_map(|file| [(file, None), (file, Some(NO_EGL))]) {
+        let mut window = screen.launch(screen.command(VERTEXLAB).arg(file).envs(environment));
+        poll("the first frame", || (window.pixel([0, 0]) != BLACK).then_some(()));
+        sleep(Duration::from_millis(700));
+        let heading = || window.grab([10, 45], [70, 20]);
+        let before = heading();
+        window.send(&["key", "F2"]);
+        poll("the gallery", || (heading() != before).then_some(()));
+        window.send(&["key", "Escape"]);
+        poll("the gallery to close", || (heading() == before).then_some(()));
+        window.send(&["key", "ctrl+q"]);
+        assert!(poll("the program to end", || window.process.0.try_wait().unwrap()).success());
+        poll("its children to end", || (screen.processes().count() == 0).then_some(()));
+    }
+}
+
+#[test]
+fn with_no_egl_a_hidden_window_gives_the_same_picture_and_the_same_findings() {
+    let screen = Screen::start();
+    let file = in_repository("tests/cases/correct/indexed.ron");
+    let window = screen.launch(screen.command(VERTEXLAB).arg(&file).envs([NO_EGL]));
+    let mut real = Real { twin: Lab::start(window.size.map(|side| side as f32), 1.0, None), window };
+    real.twin.open(&file);
+    real.expect("the preset", &real.png_of(&file));
+
+    let mut check = screen.command(VERTEXLAB);
+    check
+        .arg("check")
+        .arg(in_repository("tests/cases/freezes/slow-and-mistaken.ron"))
+        .args(["--size", "16x16"]);
+    let [with, without] = [None, Some(NO_EGL)].map(|environment| check.envs(environment).output().unwrap());
+    assert!(with.status.code() == Some(1) && with == without, "{with:?}\n{without:?}");
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn a_recording_steps_the_clock_and_a_cancelled_one_leaves_nothing() {
     assert_eq!(fs::read_dir(lab.path("short")).unwrap().count(), 2);
 
     record(&mut lab, "7000", "long");
-    lab.assert_shows("of 35000 frames");
+    lab.wait_for("of 35000 frames");
     lab.click("Cancel");
     assert!(!lab.path("long").exists());
 }

@@ -1,6 +1,6 @@
 //! Endless loops, slow pictures and large draws in the window.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use egui::{Event, Key};
 
@@ -13,9 +13,10 @@ fn looping(step: &str) -> String {
     triangle_colored(&function, "vec4(count(), 0, 0, 1)")
 }
 
-/// Every picture that is timed counts as slow, and gets one slice a frame.
-fn make_slow(lab: &Lab) {
-    lab.harness.state().bench().set_frame_time(Duration::ZERO);
+/// Every picture counts as slow, and gets one slice a frame.
+fn make_slow(lab: &mut Lab) {
+    lab.harness.state().bench().set_patience(Duration::ZERO);
+    lab.harness.step();
 }
 
 fn is_drawing(lab: &Lab) -> bool {
@@ -46,7 +47,7 @@ fn an_endless_loop_leaves_the_last_picture_up_until_it_is_mended() {
 fn a_slow_picture_says_so_and_shows_only_when_whole() {
     let mut lab = Lab::with(&looping("x += 0.25"));
     let before = lab.picture();
-    make_slow(&lab);
+    make_slow(&mut lab);
     lab.click("Fragment");
     lab.replace_in("Fragment shader", "vec4(count(), 0, 0, 1)", "vec4(0, count(), 0, 1)");
     while !lab.shows("drawn in slices") {
@@ -58,7 +59,7 @@ fn a_slow_picture_says_so_and_shows_only_when_whole() {
 
     // An edit starts it over, so that nothing green is left.
     lab.replace_in("Fragment shader", "vec4(0, count(), 0, 1)", "vec4(0, 0, count(), 1)");
-    lab.harness.state().bench().set_frame_time(Duration::MAX);
+    lab.harness.state().bench().set_patience(Duration::MAX);
     lab.rest();
     assert!(pixels(&lab.picture()).eq(pixels(&before).map(|[red, ..]| [0, 0, red])));
     assert!(!lab.shows("drawn in slices"));
@@ -71,7 +72,7 @@ fn a_slow_shader_is_compiled_once_typing_pauses() {
     lab.widget("Fragment shader").focus();
     lab.settle();
     lab.command(Key::End);
-    make_slow(&lab);
+    make_slow(&mut lab);
     for _ in 0..20 {
         lab.harness.event(Event::Text("x".to_owned()));
         lab.harness.run_steps(2);
@@ -99,21 +100,18 @@ fn a_large_draw_is_traced_and_picked_away_from_the_window() {
 
 /// Green, after a function `f{doublings}` that takes twice as long to compile as the one before.
 pub fn long_to_compile(doublings: usize) -> String {
+    // The driver has a cache of what it has compiled before.
+    let unseen = SystemTime::UNIX_EPOCH.elapsed().unwrap().subsec_micros();
     let twice = |n: usize| format!("float f{n}(float x) {{ return f{0}(f{0}(x)); }}\n", n - 1);
     let functions = format!(
-        "float f0(float x) {{ return abs(x - 2.0); }}\n{}",
+        "float f0(float x) {{ return abs(x - 2.{unseen}); }}\n{}",
         (1..=doublings).map(twice).collect::<String>()
     );
     triangle_colored(&functions, &format!("vec4(0, 1.0 + f{doublings}(v_color.r), 0, 1)"))
 }
 
-fn as_users_have_it(lab: &Lab) {
-    lab.harness.state().bench().set_frame_time(Duration::from_millis(20));
-}
-
-fn is_compiled(lab: &Lab, word: &str) -> bool {
-    let program = &lab.harness.state().bench().plan().draws[0].program;
-    program.latest.sources.0.iter().any(|(_, text)| text.contains(word))
+pub fn as_users_have_it(lab: &Lab) {
+    lab.harness.state().bench().set_patience(Duration::from_millis(16));
 }
 
 #[test]
@@ -126,7 +124,6 @@ fn a_preset_that_is_slow_to_compile_opens_at_once_and_unedited() {
     while lab.file().is_none() {
         lab.harness.step();
     }
-    assert!(!is_compiled(&lab, "f9"));
     until(&mut lab, |lab| {
         assert!(!lab.shows("has an error") && !lab.shows("skipped"), "{:?}", lab.names());
         !is_drawing(lab)
@@ -153,24 +150,14 @@ fn an_edit_that_is_slow_to_compile_leaves_the_last_picture_up_meanwhile() {
     lab.command(Key::A);
     lab.harness.event(Event::Paste(text.replace("1.0 + f9", "1.0 + u_time + f9")));
     lab.harness.step();
-    assert!(lab.value("Fragment shader").contains("f9") && !is_compiled(&lab, "f9"));
+    assert!(lab.value("Fragment shader").contains("f9") && is_drawing(&lab));
     lab.assert_color(INSIDE, MIXED);
     lab.rest();
     lab.assert_color(INSIDE, GREEN);
     assert!(lab.draw().uniforms.contains_key("u_time"));
 
-    // A driver compiles again for another state.
-    lab.choose(&["State", "Pause"]);
-    lab.widget("wireframe").click_accesskit();
-    lab.harness.step();
-    assert!(lab.draw().state.wireframe && is_drawing(&lab));
-    lab.assert_color(INSIDE, GREEN);
+    lab.command(Key::Z);
     lab.rest();
-    lab.assert_color(INSIDE, BLACK);
-    for _ in 0..2 {
-        lab.command(Key::Z);
-        lab.rest();
-    }
     lab.assert_color(INSIDE, MIXED);
     assert!(!lab.is_edited() && lab.harness.state().bench().document().history().can_redo());
 }

@@ -15,8 +15,9 @@ use egui_kittest::{
 use tempfile::TempDir;
 use vertexlab::{
     document::lessons::Lesson,
-    gpu::{self, Picture, Renderer},
+    driver::{self, Driver, Statistics},
     preset::{Draw, Preset},
+    scene::Picture,
     ui::{App, Picker},
 };
 
@@ -87,7 +88,11 @@ impl egui_kittest::TestRenderer for NoScreen {
     }
 }
 
-/// A thread has one OpenGL context, so a test drops one `Lab` before it makes the next.
+pub fn driver() -> Driver {
+    driver::set_program(VERTEXLAB);
+    Driver::default()
+}
+
 pub struct Lab {
     pub harness: Harness<'static, App>,
     pub folder: TempDir,
@@ -122,13 +127,16 @@ impl Lab {
             .with_accessibility_check(false)
             .renderer(NoScreen)
             .build_eframe(|cc| {
-                let renderer = Renderer::new(gpu::headless().unwrap()).unwrap();
-                let app = App::new(&cc.egui_ctx, storage, renderer, folder.path(), Picker::Typed);
+                let app = App::new(&cc.egui_ctx, storage, driver(), folder.path(), Picker::Typed);
                 // However busy the machine is, each frame finishes its picture.
-                app.bench().set_frame_time(Duration::MAX);
+                app.bench().set_patience(Duration::MAX);
                 app
             });
-        Self { harness, folder }
+        let mut lab = Self { harness, folder };
+        while lab.harness.state().bench().is_drawing() {
+            lab.harness.step();
+        }
+        lab
     }
 
     /// Opens this text as `sample.ron`.
@@ -364,8 +372,12 @@ impl Lab {
         plan.shader_problems().chain(plan.problems.iter().cloned()).map(|problem| problem.message).collect()
     }
 
+    pub fn statistics(&self) -> Statistics {
+        self.harness.state().bench().with_driver(|driver| driver.statistics).unwrap()
+    }
+
     pub fn picture(&self) -> Picture {
-        self.harness.state().bench().renderer().read()
+        self.harness.state().bench().picture()
     }
 
     #[track_caller]

@@ -181,10 +181,7 @@ fn arranging_shows_the_bytes_and_keeps_the_picture() {
 fn only_a_change_that_matters_is_captured_or_uploaded() {
     let rows: String = (0..3000).map(|row| format!("0.{row}, 0.5, 1, 0, 0,\n")).collect();
     let mut lab = traced(&TRIANGLE.replace("// x y r g b\n", &rows));
-    let counts = |lab: &Lab| {
-        let renderer = lab.harness.state().bench().renderer();
-        (renderer.captures(), renderer.bytes_uploaded())
-    };
+    let counts = |lab: &Lab| (lab.statistics().captures, lab.statistics().buffer_bytes_sent);
     let before = counts(&lab);
     let corner = in_picture(&lab, [0.0, 0.5]);
     hover(&mut lab, corner);

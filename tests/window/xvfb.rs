@@ -11,7 +11,7 @@ use std::{
 };
 
 use tempfile::TempDir;
-use vertexlab::gpu::Picture;
+use vertexlab::scene::Picture;
 use x11rb::{
     CURRENT_TIME,
     connection::Connection,
@@ -46,6 +46,17 @@ pub fn isolated(program: impl AsRef<OsStr>, home: &Path) -> Command {
     command.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}/no-bus", home.display()));
     command.envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     command
+}
+
+/// The folders in `/proc` of a program that was started in this folder, and of its children.
+pub fn processes_in(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let all = fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path());
+    all.filter(move |process| fs::read_link(process.join("cwd")).is_ok_and(|own| own == folder))
+}
+
+/// It may have ended already.
+pub fn kill(process: u32) {
+    Command::new("sh").args(["-c", &format!("kill -9 {process}")]).output().unwrap();
 }
 
 /// Dropping it is `kill -9`.
@@ -112,6 +123,10 @@ impl Screen {
         Window { screen: self, process, id, size: [geometry.width.into(), geometry.height.into()] }
     }
 
+    pub fn processes(&self) -> impl Iterator<Item = PathBuf> {
+        processes_in(self.home.path())
+    }
+
     pub fn wait_until_empty(&self) {
         poll("the last window to go", || self.mapped().is_none().then_some(()));
     }
@@ -170,23 +185,21 @@ impl Window<'_> {
             let before = self.cpu_time();
             sleep(Duration::from_millis(40));
             let sleeps = |stat: String| stat.rsplit(") ").next().is_some_and(|rest| rest.starts_with('S'));
-            (!self.has_repainted() && self.threads("stat").all(sleeps) && self.cpu_time() == before)
-                .then_some(())
+            // A driver process looks at its memory for a little while after its last request.
+            let is_still = || self.cpu_time().abs_diff(before) < Duration::from_micros(200);
+            (!self.has_repainted() && self.threads("stat").all(sleeps) && is_still()).then_some(())
         });
     }
 
+    /// Of the processes that there are now.
     pub fn cpu_time(&self) -> Duration {
         let nanoseconds = |line: String| line.split(' ').next()?.parse::<u64>().ok();
         Duration::from_nanos(self.threads("schedstat").filter_map(nanoseconds).sum())
     }
 
-    pub fn proc_folder(&self) -> PathBuf {
-        format!("/proc/{}", self.process.0.id()).into()
-    }
-
     fn threads(&self, file: &str) -> impl Iterator<Item = String> {
-        let tasks = fs::read_dir(self.proc_folder().join("task")).unwrap().flatten();
-        tasks.filter_map(move |task| fs::read_to_string(task.path().join(file)).ok())
+        let tasks = self.screen.processes().filter_map(|process| fs::read_dir(process.join("task")).ok());
+        tasks.flatten().flatten().filter_map(move |task| fs::read_to_string(task.path().join(file)).ok())
     }
 
     /// Runs xdotool, and waits for the window to deal with it.

@@ -72,7 +72,7 @@ pub fn measure(home: &Path, file: &str) -> Costs {
 /// Prints the costs, in the process that [`measure`] starts.
 pub fn run(file: &str) {
     let mut lab = Lab::new();
-    lab.harness.state().bench().set_frame_time(Duration::from_millis(20));
+    lab.harness.state().bench().set_patience(Duration::from_millis(20));
     catch_up(&mut lab);
     let longest_frame = watch_frames(&lab.harness.ctx);
     let mut time = |name: &str, job: &dyn Fn(&mut Lab) -> bool| {

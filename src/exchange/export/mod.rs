@@ -14,8 +14,8 @@ pub use folder::{existing, write};
 pub use spell::Line;
 
 use crate::{
+    explain::Lab,
     glsl::{Severity, Sources},
-    gpu::Renderer,
     preset::{Draw, Preset, Source},
     scene::{Plan, Scene},
 };
@@ -102,13 +102,16 @@ fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Resul
 }
 
 /// Fails where [`export`] would, and also if the driver cannot compile the shaders as they would be exported.
-pub fn check(renderer: &Renderer, scene: &Scene, plan: &Plan, language: Language) -> Result<(), String> {
-    let mut compiler = renderer.sibling().map_err(|error| error.to_string())?;
+pub fn check(compiler: &mut dyn Lab, scene: &Scene, plan: &Plan, language: Language) -> Result<(), String> {
     for (draw, Sources(stages)) in whole_code(scene, plan, language)?.programs {
         let mut trial = Draw::default();
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
         let plan = compiler.plan(&Scene::new(&Preset { draws: vec![trial], ..Preset::default() }));
-        if let Some(problem) = plan.shader_problems().find(|problem| problem.severity == Severity::Error) {
+        if let Some(problem) = plan
+            .shader_problems()
+            .find(|problem| problem.severity == Severity::Error)
+            .or_else(|| plan.problems.iter().find(|problem| problem.stops_picture()).cloned())
+        {
             let (language, draw) = (language.label(), scene.preset().draw_label(draw));
             return Err(format!("{language} cannot take the shaders of {draw}: {}", problem.message));
         }

@@ -12,6 +12,8 @@ rules! {
     Error PAST_THE_END "read-past-the-end" "A read past a buffer's end gives undefined values, or is refused. Vertexlab stops the draw before the first vertex that needs one.";
     Error OVER_LIMIT "over-limit" "A picture this large would hold the program up for a long time, so it is refused at once.";
     Error ENDLESS_LOOP "endless-loop" "A shader runs to its end for every vertex or pixel. A loop that never ends hangs a graphics card, and some drivers cut it short and draw a wrong picture, so Vertexlab stops it.";
+    Error DRIVER_STOPPED "driver-stopped" "A small shader can take a driver minutes and gigabytes to compile, or crash it, as with a huge array or with loops and calls that multiply. The driver has a process of its own, so only this picture is lost.";
+    Note UNFINISHED "not-finished" "Looking for mistakes means tracing the draws and trying repairs. If the driver does not get through those, there may be mistakes that were not found.";
     Error MISFIT "lesson-does-not-fit" "Steps and exercises name parts of the scene, which may have changed since. An exercise's own solution must also pass its checks and locks.";
     Warning NO_EFFECT "no-effect" "OpenGL accepts this, but does nothing with it, or not what it seems to say.";
     Note NO_DRAWS "no-draws" "Only a draw puts anything into the picture. Buffers and shaders alone do not.";
@@ -23,6 +25,7 @@ pub fn finding(problem: &Problem) -> Finding {
         ProblemKind::PastTheEnd => (PAST_THE_END, "The draw runs past the end of its data"),
         ProblemKind::OverLimit => (OVER_LIMIT, "This is too much to draw"),
         ProblemKind::EndlessLoop => (ENDLESS_LOOP, "A loop does not end, or runs too long"),
+        ProblemKind::DriverStopped => (DRIVER_STOPPED, "The graphics driver gave no picture"),
         ProblemKind::Unreadable => (super::numbers::NOT_A_NUMBER, "Some of this buffer cannot be stored"),
         ProblemKind::NoData => (super::meshes::NO_DATA, "A buffer's data cannot be loaded"),
         ProblemKind::NoImage => (super::samplers::NO_IMAGE, "A texture's image cannot be loaded"),
@@ -39,6 +42,11 @@ pub fn finding(problem: &Problem) -> Finding {
         ProblemKind::NoEffect => (NO_EFFECT, "This does not do what it seems to"),
     };
     Finding::new(rule, problem.at.clone(), title, &problem.message).on_line(problem.line)
+}
+
+pub fn unfinished() -> Finding {
+    let detail = "The graphics driver crashed, or was stopped, while the draws were being looked into.";
+    Finding::new(UNFINISHED, FieldPath::default().field("draws"), "Not everything was checked", detail)
 }
 
 /// While a loop has to be stopped there is no picture, and so nothing else to go by.

@@ -10,6 +10,8 @@ mod scope;
 mod script;
 mod walk;
 
+use serde::{Deserialize, Serialize};
+
 pub use recorder::{ANSWER, Answer, Goal, PART, QUESTION};
 
 use super::{Prepared, Sources, Support, instrument, size};
@@ -34,7 +36,7 @@ pub enum Site {
     Unseen,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Loop {
     pub line: u32,
     /// The sites that begin each turn and that follow the loop. Those between are inside it.
@@ -71,7 +73,7 @@ impl Outline {
 }
 
 /// What a copy is made for.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Study {
     pub stage: Stage,
     pub goal: Goal,

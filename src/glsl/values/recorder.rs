@@ -1,5 +1,7 @@
 //! The GLSL that keeps one site's value during a run, and gives it out at the end.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Study, WATCH};
 use crate::{
     glsl::{
@@ -22,7 +24,7 @@ pub const ANSWER: &str = "vertexlabAnswer";
 
 const SCALARS: [Scalar; 4] = [Scalar::Float, Scalar::Int, Scalar::Uint, Scalar::Bool];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Goal {
     /// Answer questions about one run.
     Values,

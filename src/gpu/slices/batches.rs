@@ -62,8 +62,10 @@ impl Batches {
             Some(stop) => (stop.instance, stop.vertices.len() / job.draw.mode.arity()),
             None => (instances, 0),
         };
-        // One instance may be a triangle that covers the picture.
-        let least = FEW_VERTICES.min(job.call.count.into());
+        // One instance may be a triangle that covers the picture, and one primitive may be made into thousands.
+        let few =
+            if job.build.sources.emitter().is_some() { job.draw.mode.arity() as u64 } else { FEW_VERTICES };
+        let least = few.min(job.call.count.into());
         let vertices = if was_quick { u64::from(job.call.count) * u64::from(instances) } else { least };
         Self { next: (0, 0), end, vertices, last: 0, least, previous: (0, 0), assembly: OnceCell::new() }
     }

@@ -105,7 +105,7 @@ impl Files {
         };
         let destination = match purpose {
             _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
-            Purpose::Picture(_) => return self.shoot(bench, Some(&path)),
+            Purpose::Picture(_) => return self.shoot(ctx, bench, Some(&path)),
             Purpose::Pack | Purpose::StudentsCopy if is_own => {
                 let why = "That is the open preset. Give the copy another name.";
                 return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));

@@ -7,8 +7,8 @@ use egui::Context;
 use super::{Access, Files, Task};
 use crate::{
     document::Progress,
+    driver::Driver,
     exchange::export::{self, File, Language},
-    gpu::Renderer,
     ui::{Workbench, dialogs::Dialog, picker::Purpose},
 };
 
@@ -27,11 +27,11 @@ impl Files {
     /// What cannot be exported is no reason to ask for a folder.
     pub fn ask_to_export(&mut self, ctx: &Context, bench: &mut Workbench, language: Language) {
         let scene = bench.scene().clone();
-        let check = move |own: &mut Renderer, _: &Progress| {
-            let plan = own.plan(&scene);
-            export::check(own, &scene, &plan, language)
+        let check = move |driver: &mut Driver, _: &Progress| {
+            let plan = driver.plan(&scene);
+            export::check(driver, &scene, &plan, language)
         };
-        self.run_with_renderer(
+        self.run_with_driver(
             ctx,
             bench,
             task(Access::Reads, language),
@@ -49,12 +49,12 @@ impl Files {
     ) {
         let scene = bench.scene().clone();
         let size = bench.view.picture_size.unwrap_or(crate::preset::USUAL_SIZE);
-        let make = move |own: &mut Renderer, _: &Progress| {
+        let make = move |driver: &mut Driver, _: &Progress| {
             // The window's own plan may still be that of the shaders before the last edit.
-            let files = export::export(&scene, &own.plan(&scene), language, size)?;
+            let files = export::export(&scene, &driver.plan(&scene), language, size)?;
             Ok(Project { existing: export::existing(&folder, &files), language, folder, files })
         };
-        self.run_with_renderer(
+        self.run_with_driver(
             ctx,
             bench,
             task(Access::Makes, language),

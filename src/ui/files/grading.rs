@@ -1,7 +1,7 @@
 //! Grading a folder of answers against the open preset. The work is that of `vertexlab grade`, in a process of its own.
 
 use std::{
-    env, fs,
+    fs,
     io::{self, BufRead, BufReader},
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -43,7 +43,7 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
     }
     let (folder, scratch) = (std::path::absolute(folder)?, tempfile::tempdir()?);
     let saved = exercise.path().filter(|path| path.is_file()).map(std::path::absolute).transpose()?;
-    let (copy, mut command) = (scratch.path().join("exercise.ron"), Command::new(env::current_exe()?));
+    let (copy, mut command) = (scratch.path().join("exercise.ron"), Command::new(crate::driver::program()?));
     command.arg("grade").arg(saved.as_ref().unwrap_or(&copy)).arg(".");
     if saved.is_none() || exercise.is_edited() {
         fs::write(&copy, &*exercise.packed(progress).map_err(io::Error::other)?)?;

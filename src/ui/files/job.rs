@@ -11,7 +11,7 @@ use egui::Context;
 use super::Files;
 use crate::{
     document::Progress,
-    gpu::{self, Renderer},
+    driver::Driver,
     ui::{Workbench, dialogs::Dialog},
 };
 
@@ -76,6 +76,18 @@ impl<T> Drop for Job<T> {
     }
 }
 
+/// Lends a driver that is ended when the job is cancelled.
+pub fn with_driver<T>(
+    progress: &Progress,
+    work: impl FnOnce(&mut Driver, &Progress) -> Result<T, String>,
+) -> Result<T, String> {
+    let mut driver = Driver::default();
+    driver.slice = Duration::from_millis(60);
+    driver.begin(progress.cancelled.clone().into());
+    let result = work(&mut driver, progress);
+    driver.loss().map_or(result, |loss| Err(loss.sentence("drawing")))
+}
+
 /// A job that the user waits for, as its dialog puts it.
 pub struct Task {
     pub access: Access,
@@ -109,33 +121,16 @@ impl Files {
         }
     }
 
-    /// As [`Self::run`], for work that compiles or draws. Where no second context can be had, it is done on the window's.
-    pub(super) fn run_with_renderer<T: Send + 'static>(
+    /// As [`Self::run`], for work that compiles or draws.
+    pub(super) fn run_with_driver<T: Send + 'static>(
         &mut self,
         ctx: &Context,
         bench: &mut Workbench,
         task: Task,
-        work: impl FnOnce(&mut Renderer, &Progress) -> Result<T, String> + Send + 'static,
+        work: impl FnOnce(&mut Driver, &Progress) -> Result<T, String> + Send + 'static,
         then: impl FnOnce(&mut Self, &Context, &mut Workbench, T) + Send + 'static,
     ) {
-        let failure = task.failure;
-        // With no context, the thread hands the work back.
-        let attempt = |progress: &Progress| {
-            let Ok(mut own) = gpu::headless().and_then(Renderer::new) else { return Ok(Err(work)) };
-            own.interrupt = Some(progress.cancelled.clone());
-            gpu::with_deep_stack(|| work(&mut own, progress)).map(Ok)
-        };
-        self.run(ctx, bench, task, attempt, move |files, ctx, bench, done| {
-            let result = done.or_else(|work| {
-                let mut sibling = bench.renderer().sibling().map_err(|error| error.to_string())?;
-                work(&mut sibling, &Progress::default())
-            });
-            bench.renderer().unbind();
-            match result {
-                Ok(value) => then(files, ctx, bench, value),
-                Err(why) => files.tell(Dialog::Failure(failure, why)),
-            }
-        });
+        self.run(ctx, bench, task, |progress| with_driver(progress, work), then);
     }
 
     pub(super) fn finish(

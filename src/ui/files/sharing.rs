@@ -8,8 +8,8 @@ use super::{Access, Files, Task, saving};
 use crate::{
     course::{exercise, judge},
     document::{Document, Embedding, Progress, write_atomically},
+    driver::Driver,
     exchange::export::Language,
-    gpu::Renderer,
     preset::{self, Text},
     ui::{Workbench, dialogs::Dialog},
 };
@@ -69,7 +69,7 @@ impl Files {
                 })
             }
             Destination::Students(path) => {
-                let strip = move |lab: &mut Renderer, progress: &Progress| {
+                let strip = move |lab: &mut Driver, progress: &Progress| {
                     let teachers =
                         Document::from_text(&pack(progress)?).map_err(|error| error.to_string())?;
                     progress.report("Drawing the goal", None).map_err(|error| error.to_string())?;
@@ -86,7 +86,7 @@ impl Files {
                     withheld if withheld.is_empty() => remark,
                     withheld => format!("{remark}. Left out, since the start does not use it: {withheld}"),
                 };
-                self.run_with_renderer(
+                self.run_with_driver(
                     ctx,
                     bench,
                     packing("No copy was made"),

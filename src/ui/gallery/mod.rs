@@ -59,7 +59,7 @@ impl Gallery {
                 });
             });
         });
-        shelf.draw_one_of(ui.ctx(), &unseen, &bench.renderer());
+        shelf.draw_one_of(ui.ctx(), &unseen, &bench.scheduler.judging);
         let is_asking =
             ui.memory(|memory| memory.top_modal_layer().is_some()) || egui::Popup::is_any_open(ui.ctx());
         let escaped = ui.input(|input| input.key_pressed(Key::Escape)) && !is_asking;

@@ -13,12 +13,12 @@ use egui::{Context, TextureHandle, TextureOptions};
 use crate::{
     course::{self, exercise, judge::Judge},
     document::lessons::{Course, Lesson},
+    driver::Driver,
     explain::Lab,
-    gpu::Renderer,
     preset::{Preset, Step},
     scene::{Moment, Picture, Scene, counted},
     ui::{
-        pacing::worker::{Errand, Worker},
+        scheduler::{Derived, Lane, Start},
         widgets,
     },
 };
@@ -48,21 +48,19 @@ pub struct Shelf {
     reading: Option<Receiver<Read>>,
     /// `None` where drawing was tried, and gave nothing.
     thumbnails: HashMap<Lesson, Option<TextureHandle>>,
-    errand: Option<Errand<Picture>>,
-    drawing: Option<(Lesson, Instant)>,
-    worker: Worker,
+    drawing: Derived<Lesson, Picture>,
 }
 
 impl Shelf {
     pub fn new(course: Course) -> Self {
-        let (about, thumbnails, worker) = Default::default();
-        Self { course, about, reading: None, thumbnails, errand: None, drawing: None, worker }
+        let (about, thumbnails, drawing) = Default::default();
+        Self { course, about, reading: None, thumbnails, drawing }
     }
 
     /// A teacher's folder may have changed since it was last looked at. The built-in course cannot.
     pub fn refresh(&mut self) {
         if let Some(course) = self.course.folder.as_deref().and_then(|folder| Course::open(folder).ok()) {
-            (self.course, self.reading, self.errand, self.drawing) = (course, None, None, None);
+            (self.course, self.reading, self.drawing) = (course, None, Derived::default());
             self.thumbnails.clear();
         }
     }
@@ -96,39 +94,22 @@ impl Shelf {
     pub fn receive(&mut self, ctx: &Context) {
         let reading = self.reading.get_or_insert_with(|| read_all(ctx, &self.course));
         self.about.extend(reading.try_iter());
-
-        let picture = self.worker.receive(&mut self.errand);
-        let is_over =
-            |(_, since): &mut (Lesson, Instant)| self.errand.is_none() || since.elapsed() > PATIENCE;
-        if let Some((lesson, _)) = self.drawing.take_if(is_over) {
-            self.errand = None;
-            if picture.is_some() || self.worker.loss.is_none() {
-                self.keep(ctx, lesson, &picture.unwrap_or_default());
-            }
-        }
     }
 
     /// Starts on the first of these, unless a picture is under way.
-    pub fn draw_one_of(&mut self, ctx: &Context, lessons: &[Lesson], window: &Renderer) {
+    pub fn draw_one_of(&mut self, ctx: &Context, lessons: &[Lesson], lane: &Lane) {
         let Some(lesson) = lessons.first().cloned() else { return };
-        if self.drawing.is_some() {
-            return ctx.request_repaint_after(PATIENCE);
+        let has_come = self.drawing.update(lane, lesson.clone(), Start::Now, |driver, lesson| {
+            driver.deadline = Some((Instant::now(), PATIENCE));
+            let picture = draw(driver, lesson);
+            driver.deadline = None;
+            picture
+        });
+        if has_come {
+            let (lesson, picture) = self.drawing.take().unwrap_or((lesson, Picture::default()));
+            self.thumbnails.insert(lesson, widgets::texture(ctx, &picture, TextureOptions::LINEAR));
+            ctx.request_repaint();
         }
-        // With no second context, the window draws only those that are known to be quick.
-        if self.worker.loss.is_none() || matches!(lesson, Lesson::BuiltIn(_)) {
-            let own = lesson.clone();
-            self.errand =
-                self.worker.send_or_do(ctx, window, &Preset::default(), move |lab, _| draw(lab, &own));
-        }
-        match self.errand {
-            Some(_) => self.drawing = Some((lesson, Instant::now())),
-            None => self.keep(ctx, lesson, &Picture::default()),
-        }
-        ctx.request_repaint();
-    }
-
-    fn keep(&mut self, ctx: &Context, lesson: Lesson, picture: &Picture) {
-        self.thumbnails.insert(lesson, widgets::texture(ctx, picture, TextureOptions::LINEAR));
     }
 }
 
@@ -165,16 +146,16 @@ impl About {
 }
 
 /// What the lesson leads to.
-fn draw(renderer: &mut Renderer, lesson: &Lesson) -> Picture {
+fn draw(driver: &mut Driver, lesson: &Lesson) -> Picture {
     let Ok(document) = lesson.open() else { return Picture::default() };
     let stored = document.preset();
     if exercise::is_stripped(stored) {
-        let goal = Judge::new(stored, renderer).and_then(|mut judge| judge.goal_picture(renderer));
+        let goal = Judge::new(stored, driver).and_then(|mut judge| judge.goal_picture(driver));
         return goal.map(|(_, picture)| Picture::clone(&picture)).unwrap_or_default();
     }
     // A later step may be a mistake, shown on purpose.
     let is_sound = |step: &Step| step.expect.is_empty();
     let step = stored.steps.iter().rposition(is_sound).map_or(0, |index| index + 1);
     let scene = Scene::new(&exercise::solved(stored).unwrap_or_else(|| course::shown(stored, step)));
-    Lab::draw(renderer, &scene, &Moment::new(THUMBNAIL, THUMBNAIL_SECONDS), None).picture
+    Lab::draw(driver, &scene, &Moment::new(THUMBNAIL, THUMBNAIL_SECONDS), None).picture
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align2, ColorImage, Rect, TextureOptions, Ui};
 
-use super::pace::{Causes, Tools};
+use super::reading::{self, Causes};
 use crate::{
     glsl::values::{Goal, Study},
     preset::Stage,
@@ -17,19 +17,25 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
     let Some(causes) = is_wanted.then(|| Causes::of(desk, study(), ())).flatten() else {
         return desk.view.live.colors.forget();
     };
-    let (tools, draw, ctx) = (Tools::of(desk), desk.view.draw, ui.ctx().clone());
-    let (is_slow, live) = (desk.pacing.is_slow(), &mut desk.view.live);
+    let (lane, draw, ctx) = (reading::lane(desk, &causes), desk.view.draw, ui.ctx().clone());
+    let (is_slow, live) = (desk.painter.is_slow(), &mut desk.view.live);
     // Only a finished picture tells how long its copy would take.
-    if desk.pacing.is_fresh {
-        live.colors.refresh(ui.ctx(), tools, causes, move |renderer, scene, plan, causes| {
-            if is_slow {
-                return Err("this picture is too slow to draw again as colour".to_owned());
-            }
-            let colors = renderer.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
-            let image =
-                ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
-            Ok(ctx.load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
-        });
+    if desk.painter.is_fresh() {
+        live.colors.update(
+            ui.ctx(),
+            lane,
+            (desk.scene, desk.plan),
+            causes,
+            move |driver, scene, plan, causes| {
+                if is_slow {
+                    return Err("this picture is too slow to draw again as colour".to_owned());
+                }
+                let colors = driver.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
+                let image =
+                    ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
+                Ok(ctx.load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
+            },
+        );
     } else if is_slow {
         live.colors.forget();
     }

@@ -2,14 +2,14 @@
 
 mod bar;
 mod color;
-mod pace;
+mod reading;
 mod subject;
 
 use std::time::Duration;
 
 pub use color::cover;
 use egui::Ui;
-use pace::{Causes, Paced, Tools};
+use reading::{Causes, Reader};
 
 use super::{Workbench, desk::Desk, editor::Annotations};
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
     trace::values::{Run, Subject, Turn, Variable},
 };
 
-/// The longest that reading a slow shader's values may hold up the window.
+/// The longest that reading a slow shader's values may take.
 const PATIENCE: Duration = Duration::from_millis(300);
 
 const DWELL_SECONDS: f64 = 0.06;
@@ -36,8 +36,8 @@ pub struct Live {
     turn: Option<u32>,
     /// The last run that was selected, and when it may be read.
     pointed: (Subject, f64),
-    reading: Paced<(Subject, Option<Turn>), Reading>,
-    colors: Paced<(), Result<egui::TextureHandle, String>>,
+    reading: Reader<(Subject, Option<Turn>), Reading>,
+    colors: Reader<(), Result<egui::TextureHandle, String>>,
 }
 
 struct Reading {
@@ -108,8 +108,8 @@ fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
     match () {
         () if desk.plan.is_uncompiled() => desk.why_no_picture(),
         () if is_broken => Some("No values: a shader has an error"),
-        () if desk.pacing.stopped.is_some() => Some("No values: a loop was stopped"),
-        () if desk.view.live.reading.is_rehearsing() => Some("Compiling this long shader for its values…"),
+        () if desk.painter.stopped().is_some() => Some("No values: the picture was stopped"),
+        () if desk.view.live.reading.is_slow() => Some("Compiling this long shader for its values…"),
         () => None,
     }
 }
@@ -117,7 +117,7 @@ fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
 /// On a dense mesh the pointer crosses another vertex in every frame, so it must rest on one first.
 fn is_in_passing(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) -> bool {
     let (now, is_moving) = ui.input(|input| (input.time, input.pointer.delta() != egui::Vec2::ZERO));
-    let is_dense = desk.tracer.traced.as_ref().is_some_and(|traced| traced.sketch.is_sample);
+    let is_dense = desk.tracer.traced().is_some_and(|traced| traced.sketch.is_sample);
     let (last, due) = &mut desk.view.live.pointed;
     if std::mem::replace(last, subject.clone()) != *subject && is_dense && is_moving {
         *due = now + DWELL_SECONDS;
@@ -135,11 +135,13 @@ fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
     let Some(causes) = Causes::of(desk, study, (subject.clone(), turn)) else {
         return desk.view.live.reading.forget();
     };
-    let tools = Tools::of(desk);
-    desk.view.live.reading.refresh(ui.ctx(), tools, causes, |renderer, scene, plan, causes| {
+    let (lane, subject) = (reading::lane(desk, &causes), (desk.scene, desk.plan));
+    desk.view.live.reading.update(ui.ctx(), lane, subject, causes, |driver, scene, plan, causes| {
         let (ref subject, turn) = causes.rest;
         let mut run = |study: &Study| {
-            renderer.values(scene, plan, &causes.moment, Inquiry { study, subject, turn, patience: PATIENCE })
+            let inquiry =
+                Inquiry { study: study.clone(), subject: subject.clone(), turn, patience: PATIENCE };
+            driver.values(scene, plan, &causes.moment, inquiry)
         };
         let (run, complaint) = match run(&causes.study) {
             Err(why) if !causes.study.watch.is_empty() => {

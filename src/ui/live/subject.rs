@@ -4,8 +4,8 @@ use crate::{preset::Stage, trace::values::Subject, ui::desk::Desk};
 
 /// The run, and what to call it. A vertex comes before a pixel, which stands for its nearest corner.
 pub fn selected(desk: &Desk<'_>) -> Option<(Subject, String)> {
-    let (view, trace) = (&desk.view, &desk.tracer.traced.as_ref()?.trace);
-    let report = desk.tracer.picked.as_ref().and_then(|picked| picked.report.as_ref());
+    let (view, trace) = (&desk.view, &desk.tracer.traced()?.trace);
+    let report = desk.tracer.picked().and_then(|picked| picked.report.as_ref());
     let picked = view.pixel.zip(report.filter(|report| report.hit.draw == view.draw));
     let fragment = || picked.map(|(pixel, report)| Subject::of_hit(report.hit, trace, pixel));
     let focus = view.selection.focus().filter(|focus| focus.row(trace).is_some());

@@ -26,7 +26,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     if let Some(why) = desk.view.pixel.and(desk.why_no_picture()) {
         return empty(ui, why);
     }
-    let Some(([x, y], picked)) = desk.view.pixel.zip(desk.tracer.picked.as_ref()) else {
+    let Some(([x, y], picked)) = desk.view.pixel.zip(desk.tracer.picked()) else {
         return empty(ui, "Click a pixel of the picture to see what drew it.");
     };
     widgets::padded_scroll(ui, 0.0, |ui| {
@@ -49,13 +49,13 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
             Some(report) => winner(ui, desk, report),
-            None => _ = widgets::hint(ui, &no_winner(desk)),
+            None => _ = widgets::hint(ui, &no_winner(desk, picked.untraceable)),
         }
     });
 }
 
-fn no_winner(desk: &Desk<'_>) -> String {
-    match desk.renderer.borrow().unpickable(desk.plan) {
+fn no_winner(desk: &Desk<'_>, untraceable: Option<usize>) -> String {
+    match untraceable.filter(|&draw| draw < desk.plan.draws.len()) {
         Some(draw) => format!(
             "This is the clear colour, or from the draw `{}`, whose fragments the driver cannot trace.",
             desk.scene.preset().draw_label(draw)
@@ -84,7 +84,7 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
         }
         return;
     }
-    let Some(trace) = desk.tracer.traced.as_ref().map(|traced| &traced.trace) else { return };
+    let Some(trace) = desk.tracer.traced().map(|traced| &traced.trace) else { return };
     for &(corner, weight) in &report.corners {
         let name = if trace.has_geometry() {
             format!("emitted {corner}")

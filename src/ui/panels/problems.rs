@@ -17,10 +17,10 @@ const MOST_CARDS: usize = 50;
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let explainer = desk.explainer;
-    if explainer.is_withheld() && desk.examiner.has_passed() {
+    if explainer.is_withheld && desk.examiner.has_passed() {
         return super::empty(ui, "The work passes every check.");
     }
-    if explainer.is_withheld() {
+    if explainer.is_withheld {
         return widgets::padded_scroll(ui, 0.0, |ui| {
             widgets::hint(
                 ui,
@@ -31,10 +31,10 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     let allowed = desk.draft.draws.get(desk.view.draw).map_or(Vec::new(), |draw| draw.allow.clone());
     widgets::padded_scroll(ui, 0.0, |ui| {
-        for (index, finding) in explainer.findings.iter().enumerate().take(MOST_CARDS) {
+        for (index, finding) in explainer.findings().iter().enumerate().take(MOST_CARDS) {
             ui.push_id(index, |ui| card(ui, desk, finding));
         }
-        if explainer.findings.is_empty() {
+        if explainer.findings().is_empty() {
             without_findings(ui, desk, !allowed.is_empty());
         }
         if desk.view.study.is_solving(desk.draft) {
@@ -65,11 +65,11 @@ fn without_findings(ui: &mut Ui, desk: &Desk<'_>, allows_some: bool) {
     }
     let awaits_verdict = !examiner.is_current() && !examiner.has_passed();
     let text = match () {
-        () if awaits_verdict || !(explainer.has_looked || explainer.is_current()) => return,
+        () if awaits_verdict || !(explainer.has_looked() || explainer.is_current()) => return,
         () if explainer.switched_off => {
             "OpenGL has no complaint. Explaining is switched off in the View menu."
         }
-        () if !explainer.has_looked => "OpenGL has no complaint. The picture is too slow to look for more.",
+        () if !explainer.has_looked() => "OpenGL has no complaint. The picture is too slow to look for more.",
         () if allows_some => "Nothing else looks wrong.",
         () => "Nothing looks wrong.",
     };

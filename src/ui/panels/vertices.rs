@@ -16,7 +16,7 @@ const ROW: f32 = 22.0;
 const LETTER: f32 = 7.2;
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.tracer.traced.as_ref().is_some_and(|traced| traced.trace.has_geometry()) {
+    if desk.tracer.traced().is_some_and(|traced| traced.trace.has_geometry()) {
         let has_geometry = desk.draft.draws.get(desk.view.draw).is_some_and(|draw| draw.geometry.is_some());
         let emitter = if has_geometry { "Geometry shader" } else { "Tessellation" };
         widgets::tools(ui, |ui| {
@@ -35,10 +35,10 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((traced, size)) = desk.tracer.traced.as_ref().zip(desk.view.picture_size) else {
+    let Some((traced, size)) = desk.tracer.traced().zip(desk.view.picture_size) else {
         return empty(
             ui,
-            if desk.tracer.is_current {
+            if desk.tracer.is_current() {
                 "No draw runs here, so there are no vertices to list."
             } else {
                 "Tracing waits until the picture stands still."
@@ -63,7 +63,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     );
     let headings = table.headings();
     let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
-    ui.multiply_opacity(if desk.tracer.is_current { 1.0 } else { 0.5 });
+    ui.multiply_opacity(if desk.tracer.is_current() { 1.0 } else { 0.5 });
 
     // Columns widen to what has been seen in them, and never narrow, so that they hold still.
     let titles: Vec<&str> =

@@ -20,8 +20,6 @@ pub fn show(ctx: &Context, bench: &mut Workbench) -> Vec<Command> {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The projected picture"));
         ui.painter().rect_filled(rect, 0, Color32::BLACK);
         bench.lend(ctx, |desk| panels::projected(ui, desk, rect));
-        // This window is painted at once, and lending may have traced into another framebuffer.
-        bench.renderer().unbind();
 
         bench.view.projecting &= is_inside || !ui.input(|input| input.viewport().close_requested());
         let mut commands = Command::take_shortcuts(ctx, true);

@@ -1,6 +1,6 @@
 //! Judges an exercise's work and draws its goal, away from the window's thread.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use egui::{Align2, Context, TextureHandle, TextureOptions, mutex::Mutex};
 
@@ -9,13 +9,12 @@ use crate::{
         exercise,
         judge::{Fault, Inputs, Judge, Outcome, View},
     },
+    driver::Driver,
     explain::Lab,
-    gpu::Renderer,
     preset::{Exercise, Preset, Text},
     scene::{Moment, Picture, Scene, uniforms::Uses},
     ui::{
-        explainer::pause_seconds,
-        pacing::worker::{Errand, Loss, Worker},
+        scheduler::{Derived, Lane, Start, after_a_pause},
         widgets,
     },
 };
@@ -36,46 +35,67 @@ pub struct Stills<T> {
 
 type Exam = Result<(Vec<Outcome>, Stills<Picture>), String>;
 
+struct Verdict {
+    outcomes: Result<Vec<Outcome>, String>,
+    stills: Option<Stills<TextureHandle>>,
+}
+
 #[derive(Default)]
 pub struct Examiner {
-    /// Every check, or why the exercise cannot be judged. They may be about the work of a moment ago.
-    pub outcomes: Option<Result<Vec<Outcome>, String>>,
-    pub stills: Option<Stills<TextureHandle>>,
-    /// The goal at the picture's own size, time and camera. A students' copy has only stills.
-    pub live_goal: Option<TextureHandle>,
-    pub goal_moves: bool,
-    is_stale: bool,
-    /// When to judge; `None` until a frame has seen the change.
-    due: Option<f64>,
+    /// The exercise as it is stored, and the work on show.
+    subject: Option<Arc<[Preset; 2]>>,
     judge: Kept,
-    /// What the live goal is to show, and what it was last asked to.
+    /// What the live goal is to show.
     solution: Option<Preset>,
-    asked: Option<(Preset, Moment)>,
-    judging: Option<Errand<Exam>>,
-    drawing: Option<Errand<(Picture, bool)>>,
-    worker: Worker,
+    /// Its scene, which follows it on the lane's thread.
+    goal_scene: Arc<Mutex<Scene>>,
+    verdict: Derived<Arc<[Preset; 2]>, Verdict>,
+    /// With whether it moves.
+    goal: Derived<(Preset, Moment), (Option<TextureHandle>, bool)>,
 }
 
 impl Examiner {
+    /// Every check, or why the exercise cannot be judged. They may be about the work of a moment ago.
+    pub fn outcomes(&self) -> Option<&Result<Vec<Outcome>, String>> {
+        self.verdict.value().map(|verdict| &verdict.outcomes)
+    }
+
+    pub fn stills(&self) -> Option<&Stills<TextureHandle>> {
+        self.verdict.value()?.stills.as_ref()
+    }
+
+    /// The goal at the picture's own size, time and camera. A students' copy has only stills.
+    pub fn live_goal(&self) -> Option<&TextureHandle> {
+        self.goal.value()?.0.as_ref()
+    }
+
+    pub fn goal_moves(&self) -> bool {
+        self.goal.value().is_some_and(|(_, moves)| *moves)
+    }
+
     pub fn is_current(&self) -> bool {
-        !self.is_stale
+        self.subject.is_none()
+            || (self.verdict.wanted() == self.subject.as_ref() && self.verdict.is_current())
     }
 
     /// A goal that moves is always being drawn.
     pub fn is_settled(&self) -> bool {
-        self.is_current() && (self.drawing.is_none() || self.goal_moves)
+        self.is_current() && (self.solution.is_none() || self.goal.is_current() || self.goal_moves())
     }
 
     pub fn has_passed(&self) -> bool {
-        matches!(&self.outcomes, Some(Ok(outcomes)) if outcomes.iter().all(|outcome| outcome.fault.is_none()))
+        matches!(self.outcomes(), Some(Ok(outcomes)) if outcomes.iter().all(|outcome| outcome.fault.is_none()))
     }
 
     pub fn faults(&self) -> impl Iterator<Item = &Fault> {
-        self.outcomes.iter().flatten().flatten().filter_map(|outcome| outcome.fault.as_ref())
+        self.outcomes().into_iter().flatten().flatten().filter_map(|outcome| outcome.fault.as_ref())
     }
 
-    pub fn notice_change(&mut self, stored: &Preset, shown: &Preset) {
-        (self.is_stale, self.due, self.judging) = (stored.exercise.is_some(), None, None);
+    pub fn follow(&mut self, stored: &Preset, shown: &Preset) {
+        if stored.exercise.is_none() {
+            return *self = Self::default();
+        }
+        self.subject = Some(Arc::new([stored.clone(), shown.clone()]));
         self.solution = exercise::solved(stored).zip(exercise::start(stored)).map(|(solved, start)| {
             // The goal turns with the learner's camera, unless placing the camera is the task.
             let mut solution = solved.scene();
@@ -87,76 +107,59 @@ impl Examiner {
             }
             solution
         });
-        if stored.exercise.is_none() {
-            self.forget();
-        }
     }
 
-    /// Nothing that was found so far is about the new document.
-    pub fn forget(&mut self) {
-        (self.outcomes, self.stills, self.live_goal, self.goal_moves) = (None, None, None, false);
-        (self.asked, self.judging, self.drawing) = (None, None, None);
-    }
-
-    /// `is_ready` says that the picture, which comes first, has been drawn.
-    pub fn refresh(
-        &mut self,
-        ctx: &Context,
-        window: &Renderer,
-        stored: &Preset,
-        shown: &Preset,
-        is_ready: bool,
-    ) {
-        let lost = (self.worker.loss == Some(Loss::Panicked) && self.is_stale)
-            .then(|| Err("judging failed".to_owned()));
-        if let Some(exam) = self.worker.receive(&mut self.judging).or(lost) {
-            self.accept(ctx, exam);
-        }
-        if !self.is_stale || self.judging.is_some() {
-            return;
-        }
-        let now = ctx.input(|input| input.time);
-        let due = *self.due.get_or_insert(now + pause_seconds(ctx));
-        if now < due {
-            ctx.request_repaint_after(Duration::from_secs_f64(due - now));
-        } else if is_ready {
-            let (kept, stored) = (Arc::clone(&self.judge), stored.clone());
-            let work = move |lab: &mut Renderer, work: &Scene| examine(&kept, &stored, work.preset(), lab);
-            self.judging = self.worker.send_or_do(ctx, window, shown, work);
-        }
-    }
-
-    pub fn refresh_goal(&mut self, ctx: &Context, window: &Renderer, moment: Moment) {
-        if let Some((picture, moves)) = self.worker.receive(&mut self.drawing) {
-            (self.live_goal, self.goal_moves) =
-                (widgets::texture(ctx, &picture, TextureOptions::LINEAR), moves);
+    pub fn update(&mut self, ctx: &Context, lane: &Lane, may_start: bool) {
+        let Some(subject) = self.subject.clone() else { return };
+        let (start, kept, window) = (
+            if may_start { after_a_pause(ctx) } else { Start::NotYet },
+            Arc::clone(&self.judge),
+            ctx.clone(),
+        );
+        let has_come = self.verdict.update(lane, subject, start, move |driver, subject| {
+            let exam = examine(&kept, &subject[0], &subject[1], driver);
+            Verdict::of(&window, driver.loss().map_or(exam, |loss| Err(loss.to_string())))
+        });
+        if has_come {
             ctx.request_repaint();
         }
-        let Some(solution) = self.solution.as_ref().filter(|_| self.drawing.is_none()) else { return };
-        let moment =
-            if self.goal_moves || self.asked.is_none() { moment } else { Moment::new(moment.size, 0.0) };
-        if self.asked.as_ref().is_none_or(|(own, then)| own != solution || *then != moment) {
-            self.drawing =
-                self.worker.send_or_do(ctx, window, solution, move |lab, goal| draw(lab, goal, moment));
-            self.asked = Some((solution.clone(), moment));
-        }
     }
 
-    fn accept(&mut self, ctx: &Context, exam: Exam) {
+    pub fn update_goal(&mut self, ctx: &Context, lane: &Lane, moment: Moment) {
+        let Some(solution) = self.solution.clone() else { return self.goal.clear() };
+        let (moment, window) =
+            (if self.goal_moves() { moment } else { Moment::new(moment.size, 0.0) }, ctx.clone());
+        let scene = Arc::clone(&self.goal_scene);
+        let has_come =
+            self.goal.update(lane, (solution, moment), Start::Now, move |driver, (solution, moment)| {
+                let mut scene = scene.lock();
+                if scene.preset() != solution {
+                    scene.update(solution);
+                }
+                let (picture, moves) = draw(driver, &scene, *moment);
+                (widgets::texture(&window, &picture, TextureOptions::LINEAR), moves)
+            });
+        if has_come {
+            ctx.request_repaint();
+        }
+    }
+}
+
+impl Verdict {
+    fn of(ctx: &Context, exam: Exam) -> Self {
         let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
-        self.stills = exam.as_ref().ok().and_then(
+        let stills = exam.as_ref().ok().and_then(
             |&(_, Stills { view, ref goal, ref work, emptiest_corner, is_fixed })| {
                 let work =
                     work.as_ref().and_then(|[own, difference]| Some([texture(own)?, texture(difference)?]));
                 Some(Stills { view, goal: texture(goal)?, work, emptiest_corner, is_fixed })
             },
         );
-        (self.outcomes, self.is_stale) = (Some(exam.map(|(outcomes, _)| outcomes)), false);
-        ctx.request_repaint();
+        Self { outcomes: exam.map(|(outcomes, _)| outcomes), stills }
     }
 }
 
-fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Renderer) -> Exam {
+fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Driver) -> Exam {
     // Neither the work nor the wording makes it another exercise.
     let mut terms = exercise::start(stored).unwrap_or_default();
     terms.exercise = terms.exercise.map(|own| Exercise { hints: Vec::new(), ..own });
@@ -211,7 +214,7 @@ fn emptiest_corner(pictures: &[&Picture]) -> Align2 {
 }
 
 /// Also says whether it moves. A picture with feedback takes every frame before it, so that is left to the stills.
-fn draw(lab: &mut Renderer, goal: &Scene, moment: Moment) -> (Picture, bool) {
+fn draw(lab: &mut Driver, goal: &Scene, moment: Moment) -> (Picture, bool) {
     let plan = Lab::plan(lab, goal);
     match plan.has_feedback() {
         true => Default::default(),

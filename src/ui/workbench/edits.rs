@@ -1,13 +1,13 @@
 //! Taking an edit over: into the history, and on to the scene and the plan.
 
-use std::{sync::Arc, time::Instant};
+use std::sync::Arc;
 
 use egui::{Context, Id, Key};
 
 use super::Workbench;
 use crate::{
     scene::{Plan, uniforms},
-    ui::{desk::Overlays, widgets},
+    ui::widgets,
 };
 
 /// Typing or scrolling that pauses for longer than this starts a new undo step.
@@ -36,84 +36,69 @@ impl Workbench {
             true => self.document.amend(next),
             false => self.document.edit(next),
         }
-        self.follow_edit(matches!(gesture, Some(Gesture::Typing(_))).then_some(now));
+        self.follow_edit();
         // Panels that were laid out before the edit still show the old state.
         ctx.request_repaint();
     }
 
-    fn follow_edit(&mut self, typed_at: Option<f64>) {
-        let before = self.plan.clone();
-        self.follow_document(typed_at);
+    fn follow_edit(&mut self) {
+        let before = Arc::clone(&self.plan);
+        self.follow_document();
+        self.complete_edit(&before);
+    }
+
+    /// What an edit's shaders use is known only once they are compiled.
+    fn complete_edit(&mut self, before: &Plan) {
         if !before.is_uncompiled()
-            && self.list_conventional_uniforms(&before)
+            && self.list_conventional_uniforms(before)
             && let Some(next) = self.absorb_draft()
         {
             self.document.amend(next);
-            self.follow_document(typed_at);
+            self.follow_document();
         }
-        self.is_edit_waiting = self.pacing.is_waiting();
+        self.is_edit_waiting = self.compiler.is_waiting();
     }
 
-    /// Compiles what was held or put off, once its time has come.
-    pub(super) fn catch_up(&mut self, ctx: &Context) {
-        let elsewhere =
-            self.view.moment().and_then(|now| self.pacing.compile_elsewhere(ctx, &self.scene, now));
-        let is_released = self.was_held && !self.view.held;
-        if elsewhere.is_none() && !is_released && !self.pacing.is_pause_over(ctx) {
-            return;
+    /// Makes the plan anew once the shaders that it waited for have been compiled.
+    pub(super) fn follow_compiler(&mut self) {
+        if self.ask_compiler() {
+            self.take_programs();
         }
-        let suited = self.plan.is_uncompiled().then(|| Overlays::suiting(&self.draft, &self.plan));
-        if elsewhere.is_some() {
-            self.tracer.notice_slow_programs();
-        }
-        self.compiled_elsewhere = elsewhere.unwrap_or_default();
-        match self.is_edit_waiting {
-            true => self.follow_edit(None),
-            false => self.follow_draft(None),
-        }
-        if suited == Some(self.view.overlays) {
-            self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
-        }
-        ctx.request_repaint();
     }
 
-    pub(super) fn follow_document(&mut self, typed_at: Option<f64>) {
+    pub(super) fn take_programs(&mut self) {
+        let before = Arc::clone(&self.plan);
+        self.follow_draft();
+        if self.is_edit_waiting {
+            self.complete_edit(&before);
+        }
+        if std::mem::take(&mut self.is_opening) {
+            self.suit_view();
+        }
+        self.ctx.request_repaint();
+    }
+
+    fn ask_compiler(&mut self) -> bool {
+        let is_typed = matches!(self.gesture, Some((Gesture::Typing(_), _)));
+        self.compiler.update(&self.scheduler.picture, self.view.held, is_typed, self.painter.is_slow())
+    }
+
+    pub(super) fn follow_document(&mut self) {
         self.is_edit_waiting = false;
         self.follow_page();
-        // First, in case the driver does not come back from the new shaders.
         self.keep_work();
-        self.follow_draft(typed_at);
+        self.follow_draft();
     }
 
-    pub(super) fn follow_draft(&mut self, typed_at: Option<f64>) {
-        self.scene.update(&self.draft);
-        self.replan(typed_at);
-        self.is_edit_waiting &= self.pacing.is_waiting();
+    /// The scene gets a new revision, and with that all that is derived from it is out of date.
+    pub(super) fn follow_draft(&mut self) {
+        Arc::make_mut(&mut self.scene).update(&self.draft);
+        self.scheduler.notice_edit(self.compiler.follow(&self.scene));
+        self.ask_compiler();
+        (self.plan, self.picture_problems) = (Arc::new(self.compiler.plan(&self.scene)), Vec::new());
         self.view.keep_within(&self.draft);
-        self.tracer.notice_edit(&self.scene, &self.plan, self.view.draw);
-        self.explainer.notice_change();
-        self.pacing.notice_edit();
-    }
-
-    fn replan(&mut self, typed_at: Option<f64>) {
-        let renderer = self.renderer.get_mut();
-        let must_compile = renderer.must_compile(&self.scene);
-        let may_wait = must_compile && self.plan.draws.len() == self.draft.draws.len();
-        let elsewhere = std::mem::take(&mut self.compiled_elsewhere);
-        self.was_held = self.view.held;
-        if self.view.held || self.pacing.put_off_compile(&self.scene, typed_at.filter(|_| may_wait)) {
-            self.plan = renderer.plan_without_compiling(&self.scene);
-            return;
-        }
-        let start = Instant::now();
-        let before = std::mem::replace(&mut self.plan, renderer.plan(&self.scene));
-        // A shader with an error fails quickly, however slow it is once mended.
-        let programs = |plan: &Plan| {
-            plan.draws.iter().map(|draw| draw.program.working.as_ref().map(Arc::as_ptr)).collect::<Vec<_>>()
-        };
-        if must_compile && programs(&before) != programs(&self.plan) {
-            self.pacing.notice_compile(elsewhere + start.elapsed());
-        }
+        self.painter.follow(&self.scene);
+        self.follow_findings();
     }
 
     /// Gives a name such as `u_time` its usual source when an edit first puts it to use.

@@ -1,46 +1,49 @@
 //! The end of a frame: the picture, and what waits for it.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
 
 use egui::Context;
 
 use super::Workbench;
 use crate::{
-    gpu::Stop,
-    scene::{Moment, ProblemKind},
+    gpu::{Stop, slices::Past},
+    scene::{Moment, Problem},
+    ui::painter::Wanted,
 };
-
-const REPLAY_TIME: Duration = Duration::from_millis(20);
 
 impl Workbench {
     /// Draws the picture and follows the clicked pixel, unless what there is still holds.
     pub(in crate::ui) fn end_frame(&mut self, ctx: &Context) {
-        self.catch_up(ctx);
+        self.follow_compiler();
         self.follow_feedback();
         self.follow_view(ctx);
         self.view.selection.end_frame(ctx);
-        let uses = self.uses();
-        let is_playing = uses.time && self.view.clock.playing && !self.view.held;
+        let is_playing = self.is_playing();
         let was_previewing = std::mem::take(&mut self.view.is_previewing);
         let preview_ended = self.view.preview.take_if(|_| !was_previewing).is_some();
-        if preview_ended || !self.view.to_reveal.is_empty() || is_playing {
-            ctx.request_repaint();
-        }
-        self.replay(ctx);
         if let Some(moment) = self.wanted_moment() {
             self.draw(ctx, moment, is_playing);
             // A trace may have waited for the picture.
             self.follow_view(ctx);
             self.follow_pixel(ctx);
-            self.explainer
-                .notice_moment(Moment { target: None, ..self.plan.with_short_past(moment) }, is_playing);
-            self.explainer.refresh(ctx, self.renderer.get_mut(), &self.scene, &self.plan, &self.pacing);
             self.examine(ctx, moment);
         }
-        self.renderer.get_mut().unbind();
+        // A picture that is under way asks for the next frame itself.
+        if preview_ended || !self.view.to_reveal.is_empty() || (is_playing && !self.is_drawing()) {
+            ctx.request_repaint();
+        }
+        self.painter
+            .becomes_slow_in()
+            .into_iter()
+            .chain(self.compiler.becomes_slow_in())
+            .for_each(|left| ctx.request_repaint_after(left));
     }
 
-    fn wanted_moment(&self) -> Option<Moment> {
+    pub(super) fn is_playing(&self) -> bool {
+        self.uses().time && self.view.clock.playing && !self.view.held
+    }
+
+    pub(super) fn wanted_moment(&self) -> Option<Moment> {
         self.view.moment().filter(|_| !self.view.held).map(|moment| self.uses().only(moment))
     }
 
@@ -52,76 +55,64 @@ impl Workbench {
             feedback.follow(&self.scene, &self.plan, size);
             if has_jumped {
                 feedback.replay();
-                self.pacing.notice_edit();
-            }
-        }
-    }
-
-    /// Draws as many of the frames before a jump of the clock as fit into this frame of the window.
-    fn replay(&mut self, ctx: &Context) {
-        let start = Instant::now();
-        while self.view.is_replaying()
-            && start.elapsed() < REPLAY_TIME
-            && let Some(moment) = self.wanted_moment()
-        {
-            ctx.request_repaint();
-            self.draw(ctx, moment, false);
-            if self.pacing.is_drawing() {
-                break;
             }
         }
     }
 
     fn draw(&mut self, ctx: &Context, moment: Moment, is_playing: bool) {
-        let step = self.view.step.filter(|_| self.trace().is_some()).map(|step| (self.view.draw, step));
-        if self.pacing.must_begin((moment, step), is_playing) {
-            let stop = step.zip(self.trace()).map(|((draw, step), trace)| {
-                let (instance, slots) = trace.place(step.min(trace.rows()));
-                Stop {
-                    draw,
-                    instance,
-                    vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)),
-                }
-            });
-            self.pacing.begin((moment, step), stop);
+        let step =
+            self.view.step.filter(|_| self.tracer.traced().is_some()).map(|step| (self.view.draw, step));
+        let stop = step.zip(self.tracer.traced()).map(|((draw, step), traced)| {
+            let (trace, (instance, slots)) =
+                (&traced.trace, traced.trace.place(step.min(traced.trace.rows())));
+            Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
+        });
+        let replays = self.view.feedback.as_ref().map_or(0, |feedback| feedback.replays);
+        let wanted = Wanted { revision: self.scene.revision(), moment, step, replays };
+        let past = if self.view.is_replaying() { Past::Replayed } else { Past::Last };
+        // The shaders before the last edit are worth drawing only while that is quick, and nothing else is to be done.
+        let must_wait = self.compiler.is_waiting()
+            && (self.compiler.is_running() || self.painter.is_slow() || self.plan.is_uncompiled());
+        let order = (!must_wait).then_some((stop, past));
+        let ended = self.painter.update(
+            &self.scheduler.picture,
+            (&self.scene, &self.plan),
+            (wanted, is_playing),
+            order,
+        );
+        // The next turn is due, or the pane has been laid out with a notice that no longer holds.
+        if self.take_picture(ended) || (self.painter.is_drawing() && !self.scheduler.picture.is_busy()) {
+            ctx.request_repaint();
         }
-        let Some(problems) = self.pacing.advance(ctx, self.renderer.get_mut(), &self.scene, &self.plan)
-        else {
-            return;
-        };
-        self.picked = None;
+    }
+
+    /// Says whether it has changed the problems.
+    pub(super) fn take_picture(&mut self, ended: Option<(Wanted, Vec<Problem>)>) -> bool {
+        let Some((wanted, problems)) = ended else { return false };
         if let Some(feedback) = &mut self.view.feedback {
-            feedback.note_picture(
-                self.pacing.shown.filter(|shown| self.pacing.is_fresh && self.pacing.was_begun(*shown)),
-                self.view.clock.seconds,
-            );
+            let shown = self.painter.shown.as_ref().filter(|_| !problems.iter().any(Problem::stops_picture));
+            feedback.note_picture(shown.map(|shown| shown.moment), wanted.replays);
+        }
+        if wanted.revision != self.scene.revision() || problems == self.picture_problems {
+            return false;
         }
         // A loop may end at one moment and not at another.
-        self.plan.problems.retain(|old| old.kind != ProblemKind::EndlessLoop || problems.contains(old));
-        for problem in problems {
-            if !self.plan.problems.contains(&problem) {
-                if problem.kind == ProblemKind::EndlessLoop {
-                    self.explainer.notice_change();
-                }
-                self.plan.problems.insert(0, problem);
-                ctx.request_repaint();
-            }
-        }
+        let plan = Arc::make_mut(&mut self.plan);
+        plan.problems.splice(..self.picture_problems.len(), problems.iter().cloned());
+        self.picture_problems = problems;
+        true
     }
 
     fn follow_pixel(&mut self, ctx: &Context) {
         self.was_clicked = self.view.pixel.is_some() && (self.was_clicked || self.view.just_picked);
-        let is_ready = self.pacing.is_fresh && (self.tracer.is_current || self.was_clicked);
-        let pixel = self.view.pixel.filter(|&pixel| is_ready && self.picked != Some(pixel));
-        if let Some((pixel, moment)) = pixel.zip(self.pacing.shown)
-            && !self.tracer.rehearse_pick(ctx, &self.scene, &self.plan, moment)
-        {
-            self.tracer.pick(ctx, self.renderer.get_mut(), &self.scene, &self.plan, moment, pixel);
-            self.picked = Some(pixel);
-        }
-        if let Some(winner) = self.tracer.take_winner() {
-            self.view.draw = winner.filter(|_| self.was_clicked).unwrap_or(self.view.draw);
-            self.was_clicked = false;
+        let may_start = self.tracer.is_current() || self.was_clicked;
+        let subject = (&self.scene, &self.plan);
+        if self.tracer.pick(&self.scheduler, subject, &self.painter, self.view.pixel, may_start) {
+            let winner = self.tracer.picked().and_then(|picked| picked.draw);
+            let is_answer = self.was_clicked && !self.tracer.is_picking();
+            self.view.draw =
+                winner.filter(|&draw| is_answer && draw < self.plan.draws.len()).unwrap_or(self.view.draw);
+            self.was_clicked &= !is_answer;
             ctx.request_repaint();
         }
     }

@@ -65,7 +65,7 @@ impl Workbench {
             && self.journal.mark(&lesson) == Mark::New
         {
             self.view.study.lesson = Some(lesson);
-            self.follow_document(None);
+            self.follow_document();
         }
     }
 
@@ -95,7 +95,7 @@ impl Workbench {
         (study.page, study.refusal) = (study.page.within(stored, study.is_writing), None);
         self.draft = study.page.of(stored);
         self.guide = Guide::of(stored, &self.draft, study.page);
-        self.examiner.notice_change(stored, &self.draft);
+        self.examiner.follow(stored, &self.draft);
     }
 
     /// An edit of the scene on show that comes from no panel.
@@ -137,17 +137,11 @@ impl Workbench {
 
     /// Keeps an exercise's goal and its verdict up to date.
     pub(super) fn examine(&mut self, ctx: &Context, moment: Moment) {
-        let (window, stored, examiner) =
-            (&*self.renderer.get_mut(), self.document.preset(), &mut self.examiner);
+        let (lane, stored, examiner) = (&self.scheduler.judging, self.document.preset(), &mut self.examiner);
         let had_passed = examiner.has_passed();
-        examiner.refresh_goal(ctx, window, moment);
-        examiner.refresh(
-            ctx,
-            window,
-            stored,
-            &self.draft,
-            self.pacing.is_fresh || self.pacing.stopped.is_some(),
-        );
+        examiner.update_goal(ctx, lane, moment);
+        // The picture comes first, since both may have to share the same processors.
+        examiner.update(ctx, lane, self.painter.is_fresh() || self.painter.stopped().is_some());
         let study = &mut self.view.study;
         if examiner.has_passed() && examiner.is_current() && study.is_solving(stored) {
             study.is_done |= !study.saw_solution;
@@ -168,7 +162,9 @@ impl Workbench {
         }
         let study = &self.view.study;
         self.guide.is_picking = study.is_writing && study.picking.is_some();
-        self.explainer.withhold(study.is_solving(&self.draft) && !study.wants_causes);
+        self.explainer.is_withheld = study.is_solving(&self.draft) && !study.wants_causes;
+        self.follow_findings();
+        let study = &self.view.study;
         if Some(study.standing()) != self.noted {
             self.note_progress();
         }
@@ -191,16 +187,17 @@ impl Workbench {
         let has_turned = std::mem::replace(&mut self.view.study.page, page) != page;
         if has_turned {
             // No shader of another step may stand in for one that this step breaks on purpose.
-            self.renderer.get_mut().start_afresh();
+            self.compiler.start_afresh();
         }
         widgets::forget_typing(ctx);
         self.gesture = None;
-        self.follow_document(None);
+        self.follow_document();
         self.view.show_change(&before, &self.draft);
         self.view.keep_within(&self.draft);
         if has_turned {
             self.explainer.forget();
             (self.view.step, self.view.pixel, self.view.study.picking) = (None, None, None);
+            self.compile_for_a_moment();
             if self.view.overlays == suited {
                 self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
             }

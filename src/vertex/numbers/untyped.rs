@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, sync::Arc};
 
-use super::{Fault, MOST_FAULTS, Numbers, encode};
+use super::{Fault, MOST_FAULTS, Numbers, encode, next_revision};
 use crate::{
     mesh::{NORMAL, POSITION, UV},
     preset::{Attribute, Component, Real, Text},
@@ -46,6 +46,16 @@ impl Numbers {
         numbers.longest_line = width.min(count);
         numbers.untyped = Some(Untyped { block, converted, count, width });
         numbers
+    }
+
+    /// Raw bytes with some of them written anew.
+    pub fn with_bytes(mut self, start: usize, bytes: &[u8]) -> Self {
+        if let Some(Untyped { block: Block::Raw(all), .. }) = &mut self.untyped {
+            let changed = start..start + bytes.len();
+            Arc::make_mut(all)[changed.clone()].copy_from_slice(bytes);
+            (self.patched, self.revision) = (Some((self.revision, changed)), next_revision());
+        }
+        self
     }
 
     pub fn block(&self) -> Option<&Block> {

@@ -19,9 +19,8 @@ use mistakes::Kind;
 use vertexlab::{
     explain::{Finding, explain},
     glsl::Severity,
-    gpu::Picture,
     preset::{self, Preset},
-    scene::{Moment, Scene},
+    scene::{Moment, Picture, Scene},
 };
 
 use crate::support::{Lab, assert_none, is_the_picture};

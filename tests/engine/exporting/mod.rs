@@ -11,8 +11,7 @@ use std::path::{Path, PathBuf};
 use vertexlab::{
     document::Document,
     exchange::export::{self, Language},
-    gpu::Picture,
-    scene::{Moment, Scene},
+    scene::{Moment, Picture, Scene},
 };
 
 use crate::support::Lab;
@@ -33,7 +32,7 @@ fn export_into(lab: &mut Lab, preset: &Path, language: Language, folder: &Path) 
     let drawn = lab.redraw(&scene, Moment::new(SIZE, f64::from(FRAME) / 60.0));
     let name = preset.display();
     assert!(drawn.plan.draws.iter().all(|draw| !draw.program.is_broken()), "{name}: {:?}", drawn.problems);
-    export::check(&lab.0, &scene, &drawn.plan, language).unwrap_or_else(|why| panic!("{name}: {why}"));
+    export::check(&mut lab.0, &scene, &drawn.plan, language).unwrap_or_else(|why| panic!("{name}: {why}"));
     export::write(folder, &export::export(&scene, &drawn.plan, language, SIZE).unwrap()).unwrap();
     drawn.picture
 }

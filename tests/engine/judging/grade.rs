@@ -106,7 +106,8 @@ fn a_crash_costs_one_mark() {
         command.args(["-c", script, env!("CARGO_BIN_EXE_vertexlab")]).current_dir(&folder).output().unwrap();
     let table = String::from_utf8(output.stdout).unwrap();
     assert!(
-        table.contains("a.ron  not graded  Drawing it crashed") && table.contains("b.ron  pass"),
+        table.contains("a.ron  not graded  While drawing it, the graphics driver crashed")
+            && table.contains("b.ron  pass"),
         "{table}"
     );
 }

@@ -3,9 +3,8 @@ use std::fs;
 use serde_json::Value;
 use tempfile::TempDir;
 use vertexlab::{
-    gpu::Picture,
     preset::{self, Component, Preset},
-    scene::Scene,
+    scene::{Picture, Scene},
     vertex::{Block, Numbers},
 };
 

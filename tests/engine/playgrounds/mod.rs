@@ -9,9 +9,8 @@ use std::fs;
 use vertexlab::{
     document::Progress,
     exchange::import::{self, Opened},
-    gpu::Picture,
     preset,
-    scene::{Moment, Scene},
+    scene::{Moment, Picture, Scene},
 };
 
 use crate::support::Lab;

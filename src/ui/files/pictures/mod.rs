@@ -34,13 +34,13 @@ impl Files {
             // The form says what is wrong with it.
             Err(_) => self.tell(Dialog::Pictures(form)),
             Ok(_) if is_for_file => self.pick(ctx, bench, Purpose::Picture(form.format)),
-            Ok(_) => self.shoot(bench, None),
+            Ok(_) => self.shoot(ctx, bench, None),
         }
     }
 
     /// Draws what the last form asked for, into a file or else for the clipboard.
-    pub(super) fn shoot(&mut self, bench: &Workbench, path: Option<&Path>) {
-        match self.form.take().map(|form| Shoot::start(bench, &form, path)) {
+    pub(super) fn shoot(&mut self, ctx: &Context, bench: &Workbench, path: Option<&Path>) {
+        match self.form.take().map(|form| Shoot::start(ctx, bench, &form, path)) {
             Some(Ok(shoot)) => self.tell(Dialog::Shooting(Box::new(shoot))),
             Some(Err(why)) => self.tell(Dialog::Failure(FAILURE, why)),
             None => {}

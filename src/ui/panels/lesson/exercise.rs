@@ -22,7 +22,7 @@ pub fn standing(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::footer(ui, "standing", fill, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
         ui.multiply_opacity(if examiner.is_current() { 1.0 } else { 0.6 });
-        match &examiner.outcomes {
+        match examiner.outcomes() {
             _ if is_solved => return success(ui, desk),
             None => _ = widgets::hint(ui, "Checking…"),
             Some(Err(why)) => say(ui, &format!("This exercise cannot be judged: {why}."), palette.error),
@@ -64,7 +64,7 @@ fn success(ui: &mut Ui, desk: &mut Desk<'_>) {
         () if study.saw_solution => "This is one solution",
         () => "✓ Solved",
     };
-    let checks = desk.examiner.outcomes.iter().flatten().flatten();
+    let checks = desk.examiner.outcomes().into_iter().flatten().flatten();
     let checks: Vec<String> = checks.map(|outcome| format!("✓ {}", outcome.check)).collect();
     ui.add_space(3.0);
     ui.horizontal(|ui| {

@@ -115,7 +115,7 @@ impl Grid<'_> {
     /// The byte of this section that a focus is about.
     fn byte_of(&self, desk: &Desk<'_>, focus: &Focus) -> Option<usize> {
         let index = || {
-            let trace = &desk.tracer.traced.as_ref()?.trace;
+            let trace = &desk.tracer.traced()?.trace;
             let position =
                 focus.position.or_else(|| Some(trace.assembly.position(trace.place(focus.row(trace)?).1)))?;
             Some(self.indexed?.indices?.reader.bytes_of(position).start)

@@ -59,16 +59,16 @@ fn halves(whole: Rect) -> [Rect; 2] {
 
 /// Whether the judge's picture of the work stands in for the live one, so that like is compared with like.
 pub fn shows_still(desk: &Desk<'_>) -> bool {
-    let has_still = desk.examiner.stills.as_ref().is_some_and(|stills| stills.work.is_some());
+    let has_still = desk.examiner.stills().is_some_and(|stills| stills.work.is_some());
     match way(desk) {
         None | Some(Comparison::Corner) => false,
         Some(Comparison::Difference) => has_still,
-        Some(_) => has_still && desk.examiner.live_goal.is_none(),
+        Some(_) => has_still && desk.examiner.live_goal().is_none(),
     }
 }
 
 pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
-    let (stills, live) = (desk.examiner.stills.as_ref(), desk.examiner.live_goal.as_ref());
+    let (stills, live) = (desk.examiner.stills(), desk.examiner.live_goal());
     let (Some(way), Some(goal)) = (way(desk), live.or(stills.map(|stills| &stills.goal))) else { return };
     let when = stills.filter(|_| live.is_none() || way == Comparison::Difference).map(|stills| stills.view);
     let when = when.map_or(String::new(), |view| {

@@ -8,11 +8,8 @@ mod pointer;
 mod step;
 mod welcome;
 
-use std::sync::Arc;
-
-use eframe::egui_glow::CallbackFn;
 use egui::{
-    Align, Align2, Color32, Layout, PaintCallback, Popup, PopupCloseBehavior, Rect, Sense, Ui, UiBuilder,
+    Align, Align2, Color32, Layout, Popup, PopupCloseBehavior, Rect, Sense, Ui, UiBuilder,
     emath::GuiRounding, vec2,
 };
 pub use over::projected;
@@ -22,6 +19,7 @@ use crate::{
     glsl::Severity,
     preset::FieldPath,
     preset::limits,
+    scene::ProblemKind,
     ui::{
         desk::{Desk, Overlays},
         theme::{self, Palette},
@@ -92,19 +90,19 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         return held(ui, desk, rect);
     }
 
-    // Marks from before an edit would be in the wrong places, and so would those of a draw into something else.
+    // The marks of a draw into something else would be in the wrong places.
     let is_in_view =
         desk.current_draw().is_some_and(|(_, draw)| desk.plan.passes[draw.pass].target == desk.view.target);
-    let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current && is_in_view);
+    let traced = desk.tracer.for_marks().filter(|_| is_in_view);
     let size = desk.scene.preset().canvas(desk.view.target, size).size;
     if let Some((_, preview)) = &desk.view.preview {
         widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
     }
     if desk.view.outside.is_some() {
-        outside::show(ui, desk, &response, desk.tracer.traced.as_ref());
+        outside::show(ui, desk, &response, desk.tracer.traced());
     } else if !compare::shows_still(desk) {
-        paint(ui, desk, rect);
+        desk.painter.paint(ui, rect);
         crate::ui::live::cover(ui, desk, rect);
         let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
         overlay.show(desk, traced);
@@ -125,17 +123,29 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     } else if desk.examiner.has_passed() && desk.view.study.is_solving(desk.draft) {
         ui.painter().rect_stroke(whole, 0, (3.0, Palette::of(ui).success), egui::StrokeKind::Inside);
         banner(ui, rect, "✓ This matches the goal.", Palette::of(ui).success);
-    } else if let Some(text) = desk.pacing.wait() {
+    } else if let Some(text) = compiling_notice(desk) {
         banner(ui, rect, text, Palette::of(ui).accent);
     } else if let Some(text) = caveat(desk).filter(|_| !desk.plan.is_uncompiled()) {
         banner(ui, rect, &text, Palette::of(ui).error);
-    } else if let Some(text) = replay_notice(desk).or_else(|| desk.pacing.notice()) {
+    } else if let Some(text) = slow_notice(desk) {
         banner(ui, rect, &text, Palette::of(ui).accent);
     }
 }
 
-fn replay_notice(desk: &Desk<'_>) -> Option<String> {
-    desk.view.feedback.as_ref()?.notice(desk.view.clock.seconds)
+/// Why the picture is behind the shaders.
+fn compiling_notice(desk: &Desk<'_>) -> Option<&'static str> {
+    match desk.compiler.waits_for_pause() {
+        true => Some("This shader is slow, so it waits for a pause in typing."),
+        false => (desk.compiler.is_slow() || desk.painter.is_compiling()).then_some("Compiling the shaders…"),
+    }
+}
+
+fn slow_notice(desk: &Desk<'_>) -> Option<String> {
+    let percent = 100.0 * desk.painter.share()?;
+    Some(match desk.view.is_replaying() {
+        true => format!("Drawing the frames up to {:.2} s: {percent:.0}%", desk.view.clock.seconds),
+        false => format!("Slow picture, drawn in slices: {percent:.0}%"),
+    })
 }
 
 /// One pixel of the picture is one pixel of the screen, at any scale.
@@ -151,13 +161,6 @@ fn fitted(ui: &Ui, room: Rect, size: [u32; 2]) -> Rect {
     if pixels(ui, room) == size { room } else { scaled }.round_to_pixels(ui.pixels_per_point())
 }
 
-fn paint(ui: &Ui, desk: &Desk<'_>, rect: Rect) {
-    if let Some(shown) = desk.renderer.borrow().shown() {
-        let paint = CallbackFn::new(move |_, painter| shown.paint(painter.gl()));
-        ui.painter().add(PaintCallback { rect, callback: Arc::new(paint) });
-    }
-}
-
 /// In place of the picture of restored work, which may be what brought the program down.
 fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
     let room = Rect::from_center_size(picture.center(), vec2(picture.width().min(340.0) - 24.0, 90.0));
@@ -171,21 +174,26 @@ fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 /// Why the picture is blank, or not what the panes describe.
 fn caveat(desk: &Desk<'_>) -> Option<String> {
     let has_error = desk.plan.draws.iter().any(|draw| draw.program.is_broken());
-    if let Some((problem, _)) = desk.pacing.stopped.as_ref().filter(|_| !has_error) {
+    let shown =
+        if desk.painter.shown.is_some() { " This is the last picture that was finished." } else { "" };
+    if let Some(problem) =
+        desk.plan.problems.iter().find(|problem| problem.kind == ProblemKind::DriverStopped)
+    {
+        return Some(format!("{}{shown}", problem.message));
+    }
+    if let Some((problem, _)) = desk.painter.stopped().filter(|_| !has_error) {
         let place =
             problem.line.zip(problem.at.shader()).map(|(line, (_, stage))| match problem.at.included() {
                 Some(file) => format!(" on line {line} of `{file}`"),
                 None => format!(" on line {line} of the {} shader", stage.field()),
             });
-        let shown =
-            if desk.pacing.shown.is_some() { " This is the last picture that was finished." } else { "" };
         return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
     }
     let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
     // What is only so in an imported program does nothing to this picture.
     let is_the_programs =
         |at: &FieldPath| ["source_mistakes", "unknowns"].iter().any(|own| at.index_in(own).is_some());
-    let mut causes = explainer.findings.iter().filter(|own| !is_the_programs(&own.at));
+    let mut causes = explainer.findings().iter().filter(|own| !is_the_programs(&own.at));
     let preset = desk.scene.preset();
     if !preset.unknowns.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
         return Some("Not all of the program could be followed.".to_owned());
@@ -204,7 +212,7 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
             "A draw stops early."
         }
         // A picture that moves may have filled since it was explained.
-        None if explainer.is_blank
+        None if explainer.is_blank()
             && (cause?.severity != Severity::Note
                 || !desk.view.clock.playing
                 || desk.plan.draws.is_empty()) =>

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rect, Theme, Ui, UiBuilder};
 
-use super::{fitted, overlay::Overlay, paint, pixels};
+use super::{fitted, overlay::Overlay, pixels};
 use crate::ui::{
     desk::Desk,
     panels::shaders,
@@ -31,8 +31,8 @@ pub fn projected(ui: &mut Ui, desk: &mut Desk<'_>, room: Rect) {
         return;
     }
     let rect = fitted(ui, room, size);
-    paint(ui, desk, rect);
-    let traced = desk.tracer.traced.as_ref().filter(|_| desk.tracer.is_current);
+    desk.painter.paint(ui, rect);
+    let traced = desk.tracer.for_marks();
     Overlay { painter: &ui.painter_at(rect), rect, size, palette: Palette::over_picture() }
         .show(desk, traced);
 }

@@ -55,8 +55,7 @@ impl Overlay<'_> {
 
         let picked = desk
             .tracer
-            .picked
-            .as_ref()
+            .picked()
             .filter(|_| desk.view.pixel.is_some())
             .and_then(|picked| picked.report.as_ref());
         let picked = picked.filter(|report| report.hit.draw == desk.view.draw).map(|report| report.shape);

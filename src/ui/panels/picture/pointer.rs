@@ -1,21 +1,26 @@
 //! The pointer and the keys in the picture: pointing at vertices and dragging them, picking pixels, and orbiting.
 
+use std::{sync::Arc, time::Duration};
+
 use egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
 use glam::DVec2;
 
 use super::overlay::Overlay;
 use crate::{
     preset::{Camera, Data},
-    scene::uniforms::Uses,
+    scene::{Moment, Plan, Scene, uniforms::Uses},
     trace::{
         Focus,
-        drag::{Grip, Sample, Trial},
+        drag::{Grip, Locate},
     },
-    ui::{desk::Desk, keyboard, tracer::Traced},
+    ui::{desk::Desk, keyboard, scheduler::Lane, tracer::Traced},
 };
 
 /// How near to a vertex the pointer must be, in points.
 const REACH: f32 = 9.0;
+
+/// Enough for the compile that taking hold of a vertex may need.
+const DRAG_PATIENCE: Duration = Duration::from_millis(200);
 
 pub fn act(
     ui: &Ui,
@@ -24,7 +29,7 @@ pub fn act(
     overlay: &Overlay<'_>,
     traced: Option<&Traced>,
 ) {
-    let (scene, plan, draw, renderer) = (desk.scene, desk.plan, desk.view.draw, desk.renderer);
+    let (scene, plan, draw, lane) = (desk.scene, desk.plan, desk.view.draw, &desk.scheduler.picture);
     let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
     follow_drag(ui, desk, response, overlay);
     if response.has_focus() && follow_keys(ui, desk, response, overlay.size, uses_camera) {
@@ -37,20 +42,19 @@ pub fn act(
     };
     let pixel = overlay.pixel(pointer);
     desk.view.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
-    let mut locate = |sample: &Sample, trial: &Trial| {
-        renderer.borrow_mut().locate(scene, plan, draw, &moment, sample, trial)
-    };
 
     // On a dense mesh some vertex is always near, so there they are taken only while their dots are shown.
     let can_grab = traced.is_some_and(|traced| desk.view.overlays.vertices || !traced.sketch.is_sample);
     if response.drag_started_by(PointerButton::Primary) && can_grab {
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-        desk.view.grip = traced.zip(plan.draws[draw].call.as_ref()).and_then(|(traced, call)| {
-            let corner = corner_at(desk, overlay, traced, pressed)?;
-            Some((
-                Grip::take(scene, call, &traced.trace, corner, overlay.size, &mut locate)?,
-                Focus::of_corner(&traced.trace, corner),
-            ))
+        desk.view.grip = desk.tracer.shared().and_then(|traced| {
+            let (call, size) = (plan.draws[draw].call.clone()?, overlay.size);
+            let corner = corner_at(desk, overlay, &traced, pressed)?;
+            let focus = Focus::of_corner(&traced.trace, corner);
+            let take = move |scene: &Scene, locate: &mut Locate<'_>| {
+                Grip::take(scene, &call, &traced.trace, corner, size, locate)
+            };
+            Some((locating(lane, (scene, plan), (draw, moment), take)?, focus))
         });
     }
     desk.view.grip.take_if(|_| !response.dragged());
@@ -62,8 +66,10 @@ pub fn act(
             ..focus.clone()
         });
         desk.view.buffer = grip.feed.buffer;
+        let held = grip.clone();
+        let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, locate);
         let text = (response.drag_delta() != egui::Vec2::ZERO)
-            .then(|| grip.moved_to(scene, pixel, &mut locate))
+            .then(|| locating(lane, (scene, plan), (draw, moment), moved))
             .flatten();
         if let Some(text) = text {
             desk.draft.buffers[grip.feed.buffer].data = Data::Numbers(text);
@@ -174,4 +180,17 @@ pub fn orbit(ui: &Ui, response: &Response, camera: &mut Camera) {
     if response.hovered() && zoom != 1.0 {
         camera.dolly(1.0 / f64::from(zoom));
     }
+}
+
+/// Does `work` where it can run the shaders. A vertex of shaders that are slow to answer stays where it is.
+fn locating<T: Send + 'static>(
+    lane: &Lane,
+    (scene, plan): (&Arc<Scene>, &Arc<Plan>),
+    (draw, moment): (usize, Moment),
+    work: impl FnOnce(&Scene, &mut Locate<'_>) -> Option<T> + Send + 'static,
+) -> Option<T> {
+    let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
+    lane.wait_for(DRAG_PATIENCE, move |driver| {
+        work(&scene, &mut |sample, trial| driver.locate(&scene, &plan, draw, &moment, sample, trial))
+    })?
 }

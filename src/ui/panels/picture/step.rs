@@ -23,9 +23,9 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
             .max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)))
             .layout(Layout::left_to_right(Align::Center)),
     );
-    let trace = desk.tracer.traced.as_ref().map(|traced| &traced.trace).filter(|_| desk.tracer.is_current);
+    let trace = desk.tracer.traced().map(|traced| &traced.trace).filter(|_| desk.tracer.is_current());
     let call =
-        desk.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !desk.tracer.is_current);
+        desk.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !desk.tracer.is_current());
     let rows = trace.map(Trace::rows).or(call.map(|call| call.total_vertices() as usize)).unwrap_or(0);
     if rows == 0 {
         ui.disable();
@@ -71,7 +71,7 @@ pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
 
 /// What the latest vertex read, wrote and completed.
 pub fn caption(ui: &Ui, desk: &Desk<'_>, room: Rect) {
-    let Some(trace) = desk.tracer.traced.as_ref().map(|traced| &traced.trace) else { return };
+    let Some(trace) = desk.tracer.traced().map(|traced| &traced.trace) else { return };
     let text = match (desk.view.step, latest(desk, trace)) {
         (None, _) => return,
         (_, None) => "No vertex has come yet. Escape shows the whole picture again.".to_owned(),

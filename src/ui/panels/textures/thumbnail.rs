@@ -2,21 +2,27 @@
 
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
 
-use crate::{scene::Texels, ui::desk::Desk};
+use crate::{
+    scene::Texels,
+    ui::{
+        desk::Desk,
+        scheduler::{Derived, Start},
+    },
+};
 
 /// The longer side, in pixels.
 const SIDE: u32 = 192;
 
-/// What a thumbnail was made from.
-#[derive(PartialEq)]
+/// What a thumbnail is made from.
+#[derive(Clone, PartialEq)]
 enum Subject {
     Texels(Texels, bool),
-    /// A target, in the picture with that number.
-    Target(usize, u64),
+    /// A target, in the frame with that number, at the thumbnail's size.
+    Target(usize, u64, [u32; 2]),
 }
 
 #[derive(Default)]
-pub struct Thumbnails(Vec<Option<(Subject, TextureHandle)>>);
+pub struct Thumbnails(Vec<Derived<Subject, Option<TextureHandle>>>);
 
 impl Thumbnails {
     pub(super) fn keep(&mut self, count: usize) {
@@ -26,24 +32,27 @@ impl Thumbnails {
 
 /// `index` counts the textures, and then the targets.
 pub fn of(ui: &Ui, desk: &mut Desk<'_>, index: usize) -> Option<TextureHandle> {
-    let (preset, renderer, kept) = (desk.scene.preset(), desk.renderer.borrow(), &mut desk.view.thumbnails.0);
+    let (preset, ctx) = (desk.scene.preset(), ui.ctx().clone());
     let subject = match index.checked_sub(preset.textures.len()) {
         None => Subject::Texels(desk.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
-        Some(target) => Subject::Target(target, renderer.pictures()),
+        Some(target) => {
+            let size = fitted(preset.canvas(Some(target), desk.view.picture_size?).size);
+            Subject::Target(target, desk.painter.shown.as_ref()?.frame.number, size)
+        }
     };
-    kept.resize_with(kept.len().max(index + 1), || None);
-    if kept[index].as_ref().is_none_or(|(own, _)| *own != subject) {
-        let image = match &subject {
-            Subject::Texels(texels, flip) => of_texels(texels, *flip),
-            Subject::Target(target, _) => {
-                let size = fitted(preset.canvas(Some(*target), desk.view.picture_size?).size);
-                let picture = renderer.thumbnail(*target, size)?;
-                ColorImage::from_rgba_premultiplied(size.map(|side| side as usize), &picture.rgba)
-            }
+    let kept = &mut desk.view.thumbnails.0;
+    kept.resize_with(kept.len().max(index + 1), Derived::default);
+    kept[index].update(&desk.scheduler.picture, subject, Start::Now, move |driver, subject| {
+        let image = match *subject {
+            Subject::Texels(ref texels, flip) => of_texels(texels, flip),
+            Subject::Target(target, _, size) => ColorImage::from_rgba_premultiplied(
+                size.map(|side| side as usize),
+                &driver.thumbnail(target, size)?.rgba,
+            ),
         };
-        kept[index] = Some((subject, ui.ctx().load_texture("thumbnail", image, TextureOptions::LINEAR)));
-    }
-    kept[index].as_ref().map(|(_, image)| image.clone())
+        Some(ctx.load_texture("thumbnail", image, TextureOptions::LINEAR))
+    });
+    kept[index].value()?.clone()
 }
 
 fn fitted(size: [u32; 2]) -> [u32; 2] {

@@ -1,15 +1,19 @@
-//! The renderer as the place where explanations get their facts and try their repairs.
+//! The driver as the place where explanations get their facts and try their repairs.
 
-use super::Renderer;
+use super::Driver;
 use crate::{
     explain::{Drawn, Lab},
-    scene::{Moment, Plan, ProblemKind, Sampled, Scene},
+    scene::{Moment, Plan, Problem, Sampled, Scene},
     trace::Trace,
 };
 
-impl Lab for Renderer {
-    fn driver(&self) -> String {
-        self.gl.device()
+impl Lab for Driver {
+    fn driver(&mut self) -> String {
+        self.about().map(|about| about.device).unwrap_or_default()
+    }
+
+    fn has_failed(&self) -> bool {
+        self.loss().is_some()
     }
 
     fn plan(&mut self, scene: &Scene) -> Plan {
@@ -19,11 +23,8 @@ impl Lab for Renderer {
 
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
         let plan = Lab::plan(self, scene);
-        if self.is_interrupted() {
-            return None;
-        }
         if plan.vertices_sample(draw).any(Sampled::is_drawn) {
-            self.draw_what_is_sampled(scene, &plan, moment);
+            Self::draw(self, scene, &plan, moment).ok();
         }
         Self::trace(self, scene, &plan, draw, moment)
     }
@@ -34,7 +35,7 @@ impl Lab for Renderer {
             plan.draws[draw].call = None;
         }
         let Ok(refused) = Self::draw(self, scene, &plan, moment) else { return Drawn::default() };
-        if refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
+        if refused.iter().any(Problem::stops_picture) {
             return Drawn { refused, ..Drawn::default() };
         }
         let fragments = (0..plan.draws.len()).map(|draw| self.fragments(draw).unwrap_or(0)).collect();

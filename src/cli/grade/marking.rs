@@ -1,0 +1,188 @@
+//! Judging the submissions side by side, each thread with a driver of its own.
+
+use std::{
+    fs,
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    path::{Path, PathBuf},
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc,
+    },
+    thread,
+    time::{Duration, Instant},
+};
+
+use image::codecs::png::CompressionType;
+
+use super::{Figure, Grade, Mark, Task, one_line};
+use crate::{
+    cli::{COMPILE_SECONDS, Failure, wait_for},
+    course::{
+        Class,
+        judge::{Exhibit, Judge, View},
+    },
+    document::{Document, assets},
+    driver::{Cancel, Driver, Loss},
+    explain::Finding,
+    scene::Picture,
+};
+
+/// Each has a driver of its own in memory.
+const MOST_THREADS: usize = 8;
+
+/// Starting one costs as much as judging about this many.
+const FEWEST_EACH: usize = 4;
+
+const USUAL_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A submission gets this many times what the solution took, besides: a close call takes four looks at each view.
+const SLOWNESS: u32 = 8;
+
+/// For the exercise itself.
+const START_TIMEOUT: Duration = Duration::from_secs(300);
+
+/// More causes than this would not be read.
+const MOST_CAUSES: usize = 5;
+
+/// Hands each mark over as it comes, with the number of its submission. Fails if the exercise cannot be used.
+pub fn mark_all(
+    grade: &Grade,
+    submissions: &[PathBuf],
+    mut take: impl FnMut(usize, Mark),
+) -> Result<Task, Failure> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let count = submissions.len().div_ceil(FEWEST_EACH).min(cores).clamp(1, MOST_THREADS);
+    let start = |_| {
+        let mut driver = Driver::default();
+        // Mesa's software driver would start a thread for each core in each process.
+        driver.environment = if count == cores { &[("LP_NUM_THREADS", "0")] } else { &[] };
+        driver.start();
+        driver
+    };
+    let drivers: Vec<Driver> = (0..count).map(start).collect();
+    let saved = Document::open(&grade.exercise)?;
+    // A packed copy no longer says which files were handed out, so the class is the saved file's.
+    let (class, files) = (&Class::new(&saved, &grade.allow), real_paths(saved.files_read()));
+    let edited = grade.edited.as_deref().map(Document::open).transpose()?;
+    let exercise = edited.as_ref().unwrap_or(&saved);
+    let (next, (sender, marks)) = (&AtomicUsize::new(0), mpsc::channel());
+    let goal = thread::scope(|scope| {
+        let spawn = |(driver, sender): (Driver, mpsc::Sender<_>)| {
+            scope.spawn(move || {
+                let mut marker = Marker::new(grade, exercise, driver)?;
+                let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                for index in numbers.take_while(|&index| index < submissions.len()) {
+                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(class, &submissions[index])));
+                    sender.send((index, mark.unwrap_or_else(|_| not_graded(&Loss::Panicked)))).ok();
+                }
+                Ok(marker.goal)
+            })
+        };
+        let threads: Vec<_> = drivers.into_iter().zip(vec![sender; count]).map(spawn).collect();
+        marks.iter().for_each(|(index, mark)| take(index, mark));
+        let goals =
+            threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        goals.collect::<Result<Vec<_>, Failure>>()
+    })?;
+    Ok(Task { title: one_line(&exercise.name()), goal: goal.into_iter().flatten().next(), files })
+}
+
+struct Marker {
+    driver: Driver,
+    judge: Judge,
+    /// The goal's first view, and its picture if the report has pictures.
+    first: View,
+    goal: Option<Figure>,
+    timeout: Duration,
+}
+
+impl Marker {
+    fn new(grade: &Grade, exercise: &Document, mut driver: Driver) -> Result<Self, Failure> {
+        wait_for(&mut driver)?;
+        let (start, given) =
+            (Instant::now(), grade.timeout.map(|seconds| Duration::from_secs(seconds.into())));
+        driver.timeout = given.max(Some(Duration::from_secs(COMPILE_SECONDS.into())));
+        driver.deadline = Some((start, START_TIMEOUT));
+        let made = Judge::new(exercise.preset(), &mut driver).and_then(|mut judge| {
+            judge.try_solution(exercise.preset(), &mut driver)?;
+            Ok((judge.goal_picture(&mut driver)?, judge))
+        });
+        let made = driver.loss().map_or(made, |loss| Err(loss.to_string()));
+        let unusable =
+            |why| Failure::Call(format!("{} cannot serve as the exercise: {why}", grade.exercise.display()));
+        let ((first, goal), judge) = made.map_err(unusable)?;
+        let goal = grade.html.as_ref().and_then(|_| figure("The goal", &goal));
+        Ok(Self {
+            driver,
+            judge,
+            first,
+            goal,
+            timeout: given.unwrap_or(USUAL_TIMEOUT + start.elapsed() * SLOWNESS),
+        })
+    }
+
+    fn mark(&mut self, class: &Class, path: &Path) -> Mark {
+        let (work, files) = match class.open(path) {
+            Ok(opened) => opened,
+            Err(why) => return Mark::not_graded(one_line(&why)),
+        };
+        self.begin();
+        let verdict = self.judge.judge(&work, &mut self.driver);
+        if let Some(loss) = self.driver.loss() {
+            return Mark { files: real_paths(files), ..not_graded(loss) };
+        }
+        // The mark does not depend on its explanation, so that has time of its own.
+        self.begin();
+        let causes = (!verdict.passed()).then(|| self.judge.causes(&work, &verdict, &mut self.driver));
+        let causes = causes.filter(|_| self.driver.loss().is_none()).unwrap_or_default();
+        let exhibit = verdict.exhibit.as_ref().filter(|_| self.goal.is_some());
+        Mark {
+            is_judged: !verdict.is_inconclusive,
+            files: real_paths(files),
+            faults: verdict.faults().map(|fault| one_line(&fault.message)).collect(),
+            causes: causes.iter().take(MOST_CAUSES).map(cause).collect(),
+            pictures: exhibit
+                .map(|exhibit| figures(exhibit, self.first, verdict.passed()))
+                .unwrap_or_default(),
+        }
+    }
+
+    fn begin(&mut self) {
+        self.driver.begin(Cancel::default());
+        (self.driver.timeout, self.driver.deadline) = (None, Some((Instant::now(), self.timeout)));
+    }
+}
+
+fn not_graded(loss: &Loss) -> Mark {
+    Mark::not_graded(match loss {
+        Loss::TimedOut(limit) => {
+            format!("It takes longer than the limit of {} s, which `--timeout` sets.", limit.as_secs())
+        }
+        _ => loss.sentence("drawing it"),
+    })
+}
+
+fn real_paths(files: Vec<PathBuf>) -> Vec<PathBuf> {
+    files.iter().flat_map(fs::canonicalize).collect()
+}
+
+fn cause(finding: &Finding) -> String {
+    let line = finding.line.map(|line| format!(", line {line}")).unwrap_or_default();
+    let fix = finding.fix.as_ref().map(|fix| format!(" Fix: {}.", fix.label)).unwrap_or_default();
+    one_line(&format!("`{}`{line}: {}{fix}", finding.at, finding.message()))
+}
+
+/// The report's heading shows the goal's first view. Any other comes with the submission.
+fn figures(exhibit: &Exhibit, first: View, passed: bool) -> Vec<Figure> {
+    let figures = [
+        figure("Its picture", &exhibit.picture),
+        (exhibit.view != first).then(|| figure("The goal in this view", &exhibit.goal)).flatten(),
+        (!passed).then(|| figure("The difference", &exhibit.difference())).flatten(),
+    ];
+    figures.into_iter().flatten().collect()
+}
+
+fn figure(caption: &str, picture: &Picture) -> Option<Figure> {
+    let png = picture.png(CompressionType::Level(2)).ok()?;
+    Some(Figure { caption: caption.to_owned(), png: assets::encode(&png).to_string() })
+}

@@ -1,0 +1,122 @@
+//! Runs an instrumented copy of a shader again only when it must, and never in the way of typing or of the picture.
+
+use std::{sync::Arc, time::Duration};
+
+use egui::{Context, Event};
+
+use crate::{
+    driver::Driver,
+    glsl::{Sources, values::Study},
+    scene::{Moment, Plan, Scene, uniforms::Uses},
+    ui::{
+        desk::Desk,
+        scheduler::{Derived, Lane, Start},
+    },
+};
+
+/// A new copy waits for this long a pause in typing.
+const PAUSE_SECONDS: f64 = 0.3;
+
+/// Work that takes longer than this is followed by a rest, several times as long as it took.
+const QUICK: Duration = Duration::from_millis(4);
+const REST: u32 = 3;
+
+/// Work that takes longer than this is worth a word.
+const SLOW: Duration = Duration::from_millis(250);
+
+/// The copy of a longer shader is made where it does not hold the picture up.
+const SHORT_BYTES: usize = 2 << 10;
+
+/// Everything that a result depends on.
+#[derive(Clone, PartialEq)]
+pub struct Causes<T> {
+    revision: u64,
+    draw: usize,
+    sources: Sources,
+    pub moment: Moment,
+    pub study: Study,
+    pub rest: T,
+}
+
+impl<T> Causes<T> {
+    /// `None` while the text on show is not what draws.
+    pub fn of(desk: &Desk<'_>, study: Study, rest: T) -> Option<Self> {
+        if desk.view.held || desk.compiler.is_waiting() || desk.painter.stopped().is_some() {
+            return None;
+        }
+        let (draw, planned) = desk.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
+        let moment = Uses::of(desk.scene, desk.plan, 0..desk.plan.draws.len()).only(desk.view.moment()?);
+        let sources = planned.program.latest.sources.clone();
+        Some(Self { revision: desk.scene.revision(), draw, sources, moment, study, rest })
+    }
+}
+
+pub fn lane<'a, T>(desk: &Desk<'a>, causes: &Causes<T>) -> &'a Lane {
+    let is_long = causes.sources.get(causes.study.stage).is_some_and(|text| text.len() > SHORT_BYTES);
+    desk.scheduler.inspecting(desk.plan, is_long || desk.painter.is_slow())
+}
+
+pub struct Reader<T, R> {
+    result: Derived<Causes<T>, R>,
+    /// By the window's clock.
+    typed_at: f64,
+    rests_until: f64,
+}
+
+impl<T, R> Default for Reader<T, R> {
+    fn default() -> Self {
+        Self { result: Derived::default(), typed_at: f64::NEG_INFINITY, rests_until: 0.0 }
+    }
+}
+
+impl<T: Clone + PartialEq + Send + 'static, R: Send + 'static> Reader<T, R> {
+    /// It may be a moment old, but it is always for the text on show.
+    pub fn result(&self) -> Option<&R> {
+        let (causes, result) = self.result.last()?;
+        (causes.sources == self.result.wanted()?.sources).then_some(result)
+    }
+
+    pub fn is_slow(&self) -> bool {
+        self.result().is_none() && self.result.running_for().is_some_and(|time| time > SLOW)
+    }
+
+    pub fn forget(&mut self) {
+        self.result.clear();
+    }
+
+    pub fn update(
+        &mut self,
+        ctx: &Context,
+        lane: &Lane,
+        (scene, plan): (&Arc<Scene>, &Arc<Plan>),
+        causes: Causes<T>,
+        work: impl FnOnce(&mut Driver, &Scene, &Plan, &Causes<T>) -> R + Send + 'static,
+    ) {
+        let now = ctx.input(|input| input.time);
+        let is_key = |event: &Event| matches!(event, Event::Text(_) | Event::Paste(_) | Event::Key { .. });
+        if ctx.input(|input| input.events.iter().any(is_key)) {
+            self.typed_at = now;
+        }
+        let has_copy = self
+            .result
+            .last()
+            .is_some_and(|(old, _)| (&old.sources, &old.study) == (&causes.sources, &causes.study));
+        let left = if has_copy { self.rests_until } else { self.typed_at + PAUSE_SECONDS } - now;
+        let start = if left > 0.0 { Start::NotYet } else { Start::Now };
+        let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
+        if self.result.update(lane, causes, start, move |driver, causes| work(driver, &scene, &plan, causes))
+        {
+            let took = Some(self.result.took()).filter(|&took| has_copy && took > QUICK);
+            self.rests_until = now + took.map_or(0.0, |took| (took * REST).as_secs_f64());
+            // What was laid out before now has not seen it.
+            ctx.request_repaint();
+        }
+        match self.result.running_for() {
+            Some(time) => SLOW.checked_sub(time).into_iter().for_each(|left| ctx.request_repaint_after(left)),
+            None if !self.result.is_current() => {
+                ctx.request_repaint_after(Duration::from_secs_f64(left.max(0.0)))
+            }
+            None => {}
+        }
+    }
+}
