@@ -73,7 +73,7 @@ impl App {
             Workbench::new(ctx, driver, Keeper::start(unsaved), Journal::new(home.join("progress")));
         bench.explainer.switched_off = explaining_off;
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
-        bench.view.is_welcoming = !was_welcomed;
+        bench.view.study.is_welcoming = !was_welcomed;
         let layout =
             storage.and_then(|s| eframe::get_value(s, "layout")).filter(Layout::is_whole).unwrap_or_default();
         Self {
@@ -159,7 +159,7 @@ impl App {
             Command::Grade => files.pick(ctx, bench, Purpose::Answers),
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
-            Command::Projector => bench.view.projecting ^= true,
+            Command::Projector => bench.view.projection.is_on ^= true,
             Command::FullScreen => presenting::switch_full_screen(ctx),
             Command::SetCheckpoint => bench.set_checkpoint(false),
             Command::Checkpoint(index) => bench.back_to_checkpoint(ctx, index),
@@ -244,7 +244,7 @@ impl eframe::App for App {
         // Text that was typed just before a Save, in the same frame, must be in what is saved.
         let (now, mut later): (Vec<_>, Vec<_>) =
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
-        self.bench.view.command.take().into_iter().chain(now).for_each(|command| self.run(command));
+        self.bench.view.requests.take_command().into_iter().chain(now).for_each(|command| self.run(command));
 
         self.school.place(&mut self.bench);
         let shows_panes = !self.school.shows_gallery();
@@ -257,7 +257,9 @@ impl eframe::App for App {
             authoring::panel(ui, &mut self.bench);
             self.presenter.show(ui, &mut self.bench, &mut self.layout, &to_reveal);
         }
-        later.extend(self.school.show_gallery(ui, &mut self.bench).or(self.bench.view.command.take()));
+        later.extend(
+            self.school.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
+        );
         self.run_all(later);
         let was_held = self.bench.view.held;
         self.files.show(&ctx, &mut self.bench);
@@ -290,7 +292,7 @@ impl eframe::App for App {
             theme,
             zoom: Some(self.presenter.everyday_zoom(&self.ctx)),
             text_size: Some(editor::text_size(&self.ctx)),
-            was_welcomed: !self.bench.view.is_welcoming,
+            was_welcomed: !self.bench.view.study.is_welcoming,
             staging: self.presenter.staging.clone(),
             recent: self.files.recent.clone(),
             explaining_off: self.bench.explainer.switched_off,

@@ -294,7 +294,7 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
 
 /// How much of the chosen draw got through each stage.
 fn funnel(bench: &Workbench) -> String {
-    let (preset, draw) = (bench.shown(), bench.view.draw);
+    let (preset, draw) = (bench.shown(), bench.view.tabs.draw);
     if bench.view.held {
         return "drawing is paused".to_owned();
     } else if bench.plan().is_uncompiled() {
@@ -309,7 +309,7 @@ fn funnel(bench: &Workbench) -> String {
     };
     let vertices = counted(call.total_vertices(), "vertex");
     match bench.trace() {
-        _ if bench.view.step.is_some() => format!("{owner}{fragments} so far"),
+        _ if bench.view.viewport.step().is_some() => format!("{owner}{fragments} so far"),
         Some(trace) if trace.capture.cut_short => {
             format!("{owner}{vertices} › {fragments}. Only the start is traced: {}", trace.funnel)
         }

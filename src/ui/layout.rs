@@ -100,7 +100,8 @@ impl Layout {
             _ => None,
         });
         let tabbed = tabs.flatten().copied().collect();
-        let draw = bench.shown().draws.get(bench.view.draw).zip(bench.plan().draws.get(bench.view.draw));
+        let draw =
+            bench.shown().draws.get(bench.view.tabs.draw).zip(bench.plan().draws.get(bench.view.tabs.draw));
         self.1.make_room(&mut self.0, ui.available_size(), &|pane| pane.wanted_size(ui.ctx(), draw));
         let mut panes = Panes { bench, tabbed, palette: Palette::of(ui) };
         // The window is cleared to the panes' colour, which saves filling it a second time.

@@ -31,6 +31,7 @@ mod starter;
 mod study;
 mod theme;
 mod tracer;
+mod view;
 mod watcher;
 mod widgets;
 mod window;

@@ -87,7 +87,7 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
     };
     let under =
         places.iter().find(|(_, place)| spot.is_some_and(|spot| place.contains(spot))).map(|(pane, _)| *pane);
-    let is_for_cursor = field.is_some() && view.buffer_as_text && !is_asked;
+    let is_for_cursor = field.is_some() && view.tabs.buffer_as_text && !is_asked;
     let is_one_value = || {
         parse_number(text.trim()).is_some()
             || evaluate(&text).is_ok()
@@ -103,7 +103,7 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
         _ if (field.is_none() || under.is_some()) && paste::is_only_calls(&text) => Pane::Attributes,
         _ => return,
     };
-    if pane == Pane::Attributes && view.draw >= preset.draws.len() {
+    if pane == Pane::Attributes && view.tabs.draw >= preset.draws.len() {
         return;
     }
     ctx.input_mut(|input| input.events.retain(|event| !matches!(event, Event::Paste(_))));
@@ -114,8 +114,8 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
         widgets::forget_typing(ctx);
     }
     let (sender, receiver) = mpsc::channel();
-    let buffer = preset.buffers.get(view.buffer).map(|buffer| buffer.name.clone()).unwrap_or_default();
-    let (ctx, draw) = (ctx.clone(), view.draw);
+    let buffer = preset.buffers.get(view.tabs.buffer).map(|buffer| buffer.name.clone()).unwrap_or_default();
+    let (ctx, draw) = (ctx.clone(), view.tabs.draw);
     std::thread::spawn(move || {
         let read = match pane {
             Pane::Buffers => paste::numbers(&text, &buffer).map(Read::Numbers),
@@ -124,9 +124,9 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
         sender.send(read).ok();
         ctx.request_repaint();
     });
-    let index = if pane == Pane::Buffers { view.buffer } else { view.draw };
+    let index = if pane == Pane::Buffers { view.tabs.buffer } else { view.tabs.draw };
     view.pasting.job = Some(Job { pane, index, inserted, patience: PATIENCE, receiver });
-    view.to_reveal.push(pane);
+    view.requests.reveal(pane);
 }
 
 /// At the top of either pane: puts in what has been read, and says how that went.

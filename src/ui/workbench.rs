@@ -12,7 +12,7 @@ use edits::Gesture;
 
 use super::{
     compiler::Compiler,
-    desk::{Desk, Marks, Overlays, Place, View},
+    desk::{Desk, Marks},
     explainer::Explainer,
     painter::Painter,
     panels::Pane,
@@ -20,6 +20,7 @@ use super::{
     selection::Selection,
     study::{Examiner, Guide, Page},
     tracer::Tracer,
+    view::{Place, View},
 };
 use crate::{
     course::steps,
@@ -193,10 +194,7 @@ impl Workbench {
         document.leave_big_files();
         self.journal.leave();
         self.compiler.start_afresh();
-        // The Picture pane may be behind another, and tracing and explaining need a size all the same.
-        let picture_size = self.view.picture_size.or(Some([512, 512]));
-        let View { projecting, projector_size, .. } = self.view;
-        self.view = View { held, picture_size, projecting, projector_size, ..View::default() };
+        self.view = self.view.for_another_document(held);
         let lesson = lesson.or_else(|| Some(Lesson::File(document.path()?.to_owned())));
         let standing =
             lesson.as_ref().map(|lesson| self.journal.resume(lesson, &mut document)).unwrap_or_default();
@@ -215,7 +213,7 @@ impl Workbench {
         self.is_opening = self.compiler.is_waiting();
         let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
         let geometry = lesson.and_then(|draw| draw.geometry.as_ref()).map(|_| Stage::Geometry);
-        self.view.stage = geometry.unwrap_or(Stage::Vertex);
+        self.view.tabs.stage = geometry.unwrap_or(Stage::Vertex);
         self.view.show_canvas(&self.draft);
         self.suit_view();
         self.show_open_stage();
@@ -233,9 +231,9 @@ impl Workbench {
 
     /// Chooses the overlays and the panes that a document opens with, which depend on what its shaders take.
     fn suit_view(&mut self) {
-        let is_canvas = self.draft.canvas_draw().is_some();
-        self.view.overlays =
-            if is_canvas { Overlays::default() } else { Overlays::suiting(&self.draft, &self.plan) };
+        if self.draft.canvas_draw().is_none() {
+            self.view.viewport.suit_overlays(&self.draft, &self.plan);
+        }
         // A lesson opens on what it is about.
         let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
         let has_values = lesson
@@ -244,9 +242,8 @@ impl Workbench {
         let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
         let shows_uniforms =
             has_values || (self.draft.exercise.is_some() && interfaces.any(|own| !own.uniforms.is_empty()));
-        self.view
-            .to_reveal
-            .splice(..0, [Pane::Lesson, if shows_uniforms { Pane::Uniforms } else { Pane::Problems }]);
+        self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
+        self.view.requests.suggest(Pane::Lesson);
     }
 
     /// Does something to the document other than edit it, such as reload or save.
@@ -308,30 +305,34 @@ impl Workbench {
         // The clock waits for a vertex that is being dragged, and for the frames that lead up to it.
         self.view.clock.tick(
             ctx.input(|input| input.time),
-            self.uses().time && self.view.grip.is_none() && !self.view.held && !self.view.is_replaying(),
+            self.uses().time
+                && !self.view.viewport.is_dragging()
+                && !self.view.held
+                && !self.view.is_replaying(),
         );
-        let attributes = self.draft.draws.get(self.view.draw).map_or(0, |draw| draw.attributes.len());
+        let attributes = self.draft.draws.get(self.view.tabs.draw).map_or(0, |draw| draw.attributes.len());
         self.view.selection.begin_frame(ctx, self.tracer.traced().map(|traced| &traced.trace), attributes);
         if ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(ctx) {
-            (self.view.selection.pinned, self.view.step) = (None, None);
+            self.view.selection.pinned = None;
+            self.view.viewport.release_draw();
             self.view.unpick();
         }
         if ctx.input(|input| input.pointer.any_pressed()) {
             self.view.study.refusal = None;
         }
         self.follow_study(ctx);
-        self.arrival = self.view.destination.take();
-        self.view.just_picked = false;
-        std::mem::take(&mut self.view.to_reveal)
+        self.arrival = self.view.requests.take_destination();
+        self.view.requests.take_panes()
     }
 
     fn follow_view(&mut self, ctx: &Context) {
-        if std::mem::replace(&mut self.selected_draw, self.view.draw) != self.view.draw {
-            (self.view.selection, self.view.step, self.view.grip) = Default::default();
+        if std::mem::replace(&mut self.selected_draw, self.view.tabs.draw) != self.view.tabs.draw {
+            self.view.selection = Selection::default();
+            self.view.viewport.release_draw();
         }
         self.follow_findings();
         let (subject, moment) = ((&self.scene, &self.plan), self.view.moment().filter(|_| !self.view.held));
-        if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.draw, moment) {
+        if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.tabs.draw, moment) {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
@@ -359,7 +360,7 @@ impl Workbench {
             Some((buffer, byte)) => Some(Focus::of_bytes(
                 &self.scene,
                 &self.plan,
-                self.view.draw,
+                self.view.tabs.draw,
                 buffer,
                 byte..byte + 1,
                 pinned.attribute.as_slice(),

@@ -42,14 +42,14 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
     section(ui, "Handing out");
     let tip = "One file with the start, the task and the goal's pictures, and without the solution";
     if widgets::primary_button(ui, "Save a students' copy…").on_hover_text(tip).clicked() {
-        desk.view.command = Some(Command::SaveStudentsCopy);
+        desk.view.requests.ask(Command::SaveStudentsCopy);
     }
     if ui
         .button("Grade the answers…")
         .on_hover_text("Judge each preset in a folder by this exercise")
         .clicked()
     {
-        desk.view.command = Some(Command::Grade);
+        desk.view.requests.ask(Command::Grade);
     }
     if widgets::quiet_button(ui, "Turn back into a plain preset").clicked() {
         let plain = Preset { exercise: None, ..Page::Solution.of(desk.document.preset()) };
@@ -103,7 +103,7 @@ fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
     });
     ui.horizontal_wrapped(|ui| {
         widgets::menu(widgets::name(&ui.button("Lock ▾"), "Lock a part"), 200.0, |ui| {
-            for (label, at) in parts(preset, desk.view.draw) {
+            for (label, at) in parts(preset, desk.view.tabs.draw) {
                 new = ui.button(label).clicked().then_some(at).or(new.take());
             }
         });

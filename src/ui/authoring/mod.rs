@@ -36,7 +36,7 @@ pub fn panel(ui: &mut Ui, bench: &mut Workbench) {
             header.label(RichText::new(title).font(theme::bold(13.0)));
             widgets::tools(header, |ui| {
                 if widgets::tool(ui, "Done", true).clicked() {
-                    desk.view.command = Some(Command::Write);
+                    desk.view.requests.ask(Command::Write);
                 }
             });
             let ui = &mut ui.new_child(UiBuilder::new().max_rect(body));
@@ -66,7 +66,7 @@ fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
     section(ui, "Exercise");
     let tip = "What is on show becomes the solution. Then you take away what students are to find.";
     if ui.button("Make an exercise from this").on_hover_text(tip).clicked() {
-        desk.view.command = Some(Command::MakeExercise);
+        desk.view.requests.ask(Command::MakeExercise);
     }
     ui.add_space(8.0);
 }

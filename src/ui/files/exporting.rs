@@ -48,7 +48,7 @@ impl Files {
         folder: PathBuf,
     ) {
         let scene = bench.scene().clone();
-        let size = bench.view.picture_size.unwrap_or(crate::preset::USUAL_SIZE);
+        let size = bench.view.viewport.size().unwrap_or(crate::preset::USUAL_SIZE);
         let make = move |driver: &mut Driver, _: &Progress| {
             // The window's own plan may still be that of the shaders before the last edit.
             let files = export::export(&scene, &driver.plan(&scene), language, size)?;

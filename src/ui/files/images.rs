@@ -63,7 +63,7 @@ fn add(
         });
     }
     bench.edit(preset)?;
-    bench.view.to_reveal.push(Pane::Textures);
+    bench.view.requests.reveal(Pane::Textures);
     Ok(format!("Added the texture {}", added.join(", ")))
 }
 
@@ -91,7 +91,7 @@ fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sam
     }
     let exists = |name: &str| preset.texture_index(name).or(preset.target_index(name)).is_some();
     let samples = |source: &Uniform| source.texture_name().map_or(*source == Uniform::Backbuffer, exists);
-    [bench.view.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
+    [bench.view.tabs.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
         let (draw, interface) =
             (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
         let mut flat = interface.uniforms.iter().filter(|own| own.sampler == Some(SamplerKind::Flat));

@@ -187,7 +187,7 @@ impl Files {
                 }
                 self.carry_on(ctx, bench);
             }
-            (Dialog::MovePane(chosen), Answer::Yes) => bench.view.command = Some(Command::MovePane(chosen)),
+            (Dialog::MovePane(chosen), Answer::Yes) => bench.view.requests.ask(Command::MovePane(chosen)),
             (_, Answer::Shot(Err(why))) => self.tell(Dialog::Failure(pictures::FAILURE, why)),
             (_, Answer::Shot(Ok(done))) => {
                 self.note(done);

@@ -58,7 +58,7 @@ impl Files {
     /// Reads first, since what will not open is no reason to ask about unsaved edits.
     pub fn open(&mut self, ctx: &Context, bench: &mut Workbench, given: Given) {
         if let Some(folder) = given.only_file().filter(|path| path.is_dir()) {
-            bench.view.command = Some(Command::Course(Some(folder.to_owned())));
+            bench.view.requests.ask(Command::Course(Some(folder.to_owned())));
             return ctx.request_repaint();
         }
         self.run(ctx, bench, given.task(), |progress| given.read(progress), Self::request);

@@ -17,7 +17,7 @@ pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
     let Some(causes) = is_wanted.then(|| Causes::of(desk, study(), ())).flatten() else {
         return desk.view.live.colors.forget();
     };
-    let (lane, draw, ctx) = (reading::lane(desk, &causes), desk.view.draw, ui.ctx().clone());
+    let (lane, draw, ctx) = (reading::lane(desk, &causes), desk.view.tabs.draw, ui.ctx().clone());
     let (is_slow, live) = (desk.painter.is_slow(), &mut desk.view.live);
     // Only a finished picture tells how long its copy would take.
     if desk.painter.is_fresh() {

@@ -71,7 +71,7 @@ impl Workbench {
 
 /// For the shader on show. It may take a bar off the bottom of `ui`.
 pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
-    let shader = (desk.view.draw, desk.view.stage);
+    let shader = (desk.view.tabs.draw, desk.view.tabs.stage);
     let live = &mut desk.view.live;
     if std::mem::replace(&mut live.shader, shader) != shader {
         (live.chosen_loop, live.turn) = (0, None);
@@ -83,7 +83,7 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
         None => desk.view.live.reading.forget(),
     }
     // Mere pointing brings up no bar, which could not be reached anyway.
-    let is_held = desk.view.pixel.is_some() || desk.view.selection.pinned.is_some();
+    let is_held = desk.view.viewport.pixel().is_some() || desk.view.selection.pinned.is_some();
     if (selected.is_some() && is_held) || desk.view.live.shows_color() {
         let (subject, obstacle) = (selected.as_ref().map(|(_, name)| name.as_str()), obstacle(desk));
         bar::show(ui, &mut desk.view.live, subject, obstacle);
@@ -131,7 +131,7 @@ fn is_in_passing(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) -> bool {
 fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
     let live = &desk.view.live;
     let turn = live.turn.map(|nth| Turn { of_loop: live.chosen_loop, nth });
-    let study = Study { stage: desk.view.stage, goal: Goal::Values, watch: live.watch().to_owned() };
+    let study = Study { stage: desk.view.tabs.stage, goal: Goal::Values, watch: live.watch().to_owned() };
     let Some(causes) = Causes::of(desk, study, (subject.clone(), turn)) else {
         return desk.view.live.reading.forget();
     };

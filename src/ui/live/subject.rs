@@ -6,10 +6,10 @@ use crate::{preset::Stage, trace::values::Subject, ui::desk::Desk};
 pub fn selected(desk: &Desk<'_>) -> Option<(Subject, String)> {
     let (view, trace) = (&desk.view, &desk.tracer.traced()?.trace);
     let report = desk.tracer.picked().and_then(|picked| picked.report.as_ref());
-    let picked = view.pixel.zip(report.filter(|report| report.hit.draw == view.draw));
+    let picked = view.viewport.pixel().zip(report.filter(|report| report.hit.draw == view.tabs.draw));
     let fragment = || picked.map(|(pixel, report)| Subject::of_hit(report.hit, trace, pixel));
     let focus = view.selection.focus().filter(|focus| focus.row(trace).is_some());
-    let (subject, name) = match view.stage {
+    let (subject, name) = match view.tabs.stage {
         Stage::Vertex => {
             let nearest = || {
                 let (corner, _) = picked?.1.corners.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
@@ -17,16 +17,17 @@ pub fn selected(desk: &Desk<'_>) -> Option<(Subject, String)> {
             };
             let row = focus.and_then(|focus| focus.row(trace)).or_else(nearest)?;
             let vertex = trace.vertex(row);
-            (Subject::vertex(view.draw, trace.place(row).0, vertex), format!("vertex {vertex}"))
+            (Subject::vertex(view.tabs.draw, trace.place(row).0, vertex), format!("vertex {vertex}"))
         }
         Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => {
-            let subject =
-                focus.and_then(|focus| Subject::of_primitive(view.draw, focus, trace)).or_else(fragment)?;
+            let subject = focus
+                .and_then(|focus| Subject::of_primitive(view.tabs.draw, focus, trace))
+                .or_else(fragment)?;
             let name = format!("{} {}", trace.funnel.primitives.1.noun(), subject.primitive);
             (subject, name)
         }
         Stage::Fragment => {
-            let [x, y] = view.pixel?;
+            let [x, y] = view.viewport.pixel()?;
             return Some((fragment()?, format!("pixel {x}, {y}")));
         }
     };

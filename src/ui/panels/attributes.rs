@@ -151,9 +151,9 @@ fn add(desk: &mut Desk<'_>, index: usize, input: Option<&Input>) {
     let is_solving = desk.view.study.is_solving(desk.draft);
     if let Some(fix) = explain::feeding(desk.scene, desk.plan, index, input).filter(|_| !is_solving) {
         fix.apply(desk.draft);
-        return desk.view.show_change(desk.scene.preset(), desk.draft);
+        return desk.view.tabs.show_change(desk.scene.preset(), desk.draft);
     }
-    let buffer = desk.draft.buffers.get(desk.view.buffer).map(|buffer| buffer.name.clone());
+    let buffer = desk.draft.buffers.get(desk.view.tabs.buffer).map(|buffer| buffer.name.clone());
     let attributes = &mut desk.draft.draws[index].attributes;
     let neighbour = attributes.iter().rfind(|own| Some(&own.buffer) == buffer.as_ref());
     let blank = Attribute {

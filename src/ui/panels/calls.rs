@@ -99,8 +99,8 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             )
         });
     }
-    let readers =
-        (0..desk.scene.buffers().len()).map(|buffer| desk.plan.readers(desk.scene, desk.view.draw, buffer));
+    let readers = (0..desk.scene.buffers().len())
+        .map(|buffer| desk.plan.readers(desk.scene, desk.view.tabs.draw, buffer));
     let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
     let mut panel = Panel { readers: readers.collect(), desk, palette, letter };
     let has_moved =
@@ -143,7 +143,7 @@ impl Panel<'_, '_> {
     /// The attribute that a line is for, and whether it is one of the chosen draw's.
     fn attribute(&self, line: &Line) -> Option<(usize, bool)> {
         let at = line.at.as_ref()?;
-        Some((at.index_in("attributes")?, at.index_in("draws") == Some(self.desk.view.draw)))
+        Some((at.index_in("attributes")?, at.index_in("draws") == Some(self.desk.view.tabs.draw)))
     }
 
     fn is_line_lit(&self, line: &Line) -> bool {
@@ -229,7 +229,7 @@ impl Panel<'_, '_> {
             palette.text,
         );
 
-        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.draw);
+        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.tabs.draw);
         let (attribute, view) = (self.attribute(line), &mut *self.desk.view);
         match (pointed.filter(|_| touch.is_none()), attribute, &line.at) {
             (Some((buffer, bytes)), ..) => {

@@ -21,16 +21,17 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             let failing = !desk.plan.is_uncompiled() && (plan.program.is_broken() || plan.call.is_none());
             let badge = failing.then(|| ("!".to_owned(), Palette::of(ui).error));
             let text = desk.scene.preset().draw_label(index);
-            if (Tab { badge, ..Tab::new(&text, index == desk.view.draw) })
+            if (Tab { badge, ..Tab::new(&text, index == desk.view.tabs.draw) })
                 .show_with_menu(ui, |ui| menu(ui, desk, index))
             {
-                desk.view.draw = index;
+                desk.view.tabs.draw = index;
             }
         }
     });
     if widgets::add_tool(ui, "Add a draw") {
         starter::add_draw(desk.draft);
-        (desk.view.draw, desk.view.buffer) = (desk.draft.draws.len() - 1, desk.draft.buffers.len() - 1);
+        (desk.view.tabs.draw, desk.view.tabs.buffer) =
+            (desk.draft.draws.len() - 1, desk.draft.buffers.len() - 1);
     }
 }
 
@@ -59,14 +60,14 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     for (label, to) in moves {
         if let (true, Some(to)) = (ui.add_enabled(to.is_some(), egui::Button::new(label)).clicked(), to) {
             desk.draft.draws.swap(index, to);
-            desk.view.draw = to;
+            desk.view.tabs.draw = to;
             ui.close();
         }
     }
     if ui.button("Duplicate draw").clicked() {
         let name = own.map(|name| starter::draw_name(preset, name));
         desk.draft.draws.insert(index + 1, Draw { name, ..preset.draws[index].clone() });
-        desk.view.draw = index + 1;
+        desk.view.tabs.draw = index + 1;
         ui.close();
     }
     if ui.button("Delete draw").clicked() {
@@ -199,8 +200,8 @@ fn new_index_buffer(desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
         drawn.take_while(|&id| (id as usize) < MOST).take(MOST).map(|id| format!("{id},")).collect();
     let text: String = ids.chunks(3).map(|row| format!("\n{}", row.join(" "))).collect();
     let buffer = starter::add_buffer(desk.draft, "indices", &(text + "\n"));
-    desk.view.buffer = desk.draft.buffers.len() - 1;
-    desk.draft.buffers[desk.view.buffer].types = vec![IndexType::U16.component()];
+    desk.view.tabs.buffer = desk.draft.buffers.len() - 1;
+    desk.draft.buffers[desk.view.tabs.buffer].types = vec![IndexType::U16.component()];
     let draw = &mut desk.draft.draws[index];
     (draw.indices, draw.first) = (Some(Indices { buffer, ..Indices::default() }), 0);
 }

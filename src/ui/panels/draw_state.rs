@@ -153,7 +153,7 @@ fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, at: &FieldPath) {
         ui.separator();
         if ui.button("New target").clicked() {
             desk.draft.draws[index].target = Some(textures::add_target(desk));
-            desk.view.to_reveal.push(Pane::Textures);
+            desk.view.requests.reveal(Pane::Textures);
         }
     });
 }

@@ -13,18 +13,24 @@ use crate::{
     },
 };
 
+#[derive(Default)]
+pub struct State {
+    is_raw: bool,
+}
+
 /// One slip can bring hundreds of messages, and only the first few help.
 const MOST_MESSAGES: usize = 50;
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tools(ui, |ui| {
-        desk.view.raw_log ^=
-            widgets::tool(ui, "Raw", desk.view.raw_log).on_hover_text("The driver's own text").clicked();
+        desk.view.panes.log.is_raw ^= widgets::tool(ui, "Raw", desk.view.panes.log.is_raw)
+            .on_hover_text("The driver's own text")
+            .clicked();
     });
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.view.raw_log {
+    if desk.view.panes.log.is_raw {
         let raw: String = desk.plan.draws.iter().map(|draw| draw.program.latest.raw_log.as_str()).collect();
         return widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The driver's text");

@@ -22,9 +22,9 @@ mod vertices;
 use egui::{Color32, Context, Label, Rect, Ui, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-pub use textures::{Thumbnails, is_needed as needs_textures};
+pub use textures::is_needed as needs_textures;
 
-pub use picture::projected;
+pub use picture::{Overlays, Viewport, projected};
 
 use super::{
     desk::Desk,
@@ -206,7 +206,7 @@ impl<'a> InputColors<'a> {
 /// Writes out the selection's sum along the bottom of a pane, and gives the room above it.
 fn sum_line(ui: &mut Ui, desk: &Desk<'_>, otherwise: &str) -> Rect {
     let (room, line) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
-    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.draw));
+    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.tabs.draw));
     let sentence = desk.view.selection.focus().zip(desk.current_draw()).and_then(|(focus, (index, plan))| {
         focus.sentence(desk.scene, &desk.scene.preset().draws[index], plan.call.as_ref())
     });
@@ -229,3 +229,12 @@ fn empty(ui: &mut Ui, text: &str) {
 }
 
 const NO_DRAW: &str = "There is no draw yet. Add one with + in the Draw pane.";
+
+/// What single panes remember. Only each one's own module can see into its part.
+#[derive(Default)]
+pub struct PaneStates {
+    log: log::State,
+    memory: memory::State,
+    textures: textures::State,
+    vertices: vertices::State,
+}

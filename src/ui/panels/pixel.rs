@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.view.pixel.is_some() {
+    if desk.view.viewport.pixel().is_some() {
         widgets::tools(ui, |ui| {
             if widgets::tool(ui, "Let go", false).clicked() {
                 desk.view.unpick();
@@ -23,10 +23,10 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if let Some(why) = desk.view.pixel.and(desk.why_no_picture()) {
+    if let Some(why) = desk.view.viewport.pixel().and(desk.why_no_picture()) {
         return empty(ui, why);
     }
-    let Some(([x, y], picked)) = desk.view.pixel.zip(desk.tracer.picked()) else {
+    let Some(([x, y], picked)) = desk.view.viewport.pixel().zip(desk.tracer.picked()) else {
         return empty(ui, "Click a pixel of the picture to see what drew it.");
     };
     widgets::padded_scroll(ui, 0.0, |ui| {
@@ -78,9 +78,9 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
         }));
     }
     ui.add_space(4.0);
-    if hit.draw != desk.view.draw {
+    if hit.draw != desk.view.tabs.draw {
         if ui.button("Show that draw").clicked() {
-            desk.view.draw = hit.draw;
+            desk.view.tabs.draw = hit.draw;
         }
         return;
     }

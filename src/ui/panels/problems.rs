@@ -29,7 +29,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             desk.view.study.wants_causes = ui.button("Tell me what is wrong").clicked();
         });
     }
-    let allowed = desk.draft.draws.get(desk.view.draw).map_or(Vec::new(), |draw| draw.allow.clone());
+    let allowed = desk.draft.draws.get(desk.view.tabs.draw).map_or(Vec::new(), |draw| draw.allow.clone());
     widgets::padded_scroll(ui, 0.0, |ui| {
         for (index, finding) in explainer.findings().iter().enumerate().take(MOST_CARDS) {
             ui.push_id(index, |ui| card(ui, desk, finding));
@@ -44,7 +44,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.horizontal_wrapped(|ui| {
                 widgets::hint(ui, &format!("This draw allows `{rule}`."));
                 if widgets::name(&ui.button("Check it again"), &format!("Check {rule} again")).clicked() {
-                    desk.draft.draws[desk.view.draw].allow.retain(|other| other != rule);
+                    desk.draft.draws[desk.view.tabs.draw].allow.retain(|other| other != rule);
                 }
             });
         }
@@ -79,7 +79,7 @@ fn without_findings(ui: &mut Ui, desk: &Desk<'_>, allows_some: bool) {
 fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {
     let (palette, preset) = (Palette::of(ui), desk.scene.preset());
     let draw = finding.at.index_in("draws").filter(|&draw| draw < preset.draws.len());
-    let colors = InputColors::of(ui, desk.plan, draw.unwrap_or(desk.view.draw));
+    let colors = InputColors::of(ui, desk.plan, draw.unwrap_or(desk.view.tabs.draw));
     let color_of = |word: &str| colors.get(word);
     let frame = Frame::NONE.fill(palette.cell).corner_radius(theme::RADIUS).inner_margin(Margin {
         left: 14,
@@ -136,14 +136,14 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usi
             let button = widgets::primary_button(ui, &fix.label.replace('`', ""));
             if button.clicked() && is_current {
                 fix.apply(desk.draft);
-                desk.view.show_change(desk.scene.preset(), desk.draft);
+                desk.view.tabs.show_change(desk.scene.preset(), desk.draft);
             } else if (button.hovered() || button.has_focus()) && is_current {
                 preview(ui, desk, fix, button.id);
             }
         }
         is_open = !desk.explainer.switched_off && is_open != ui.button("Why?").clicked();
         // A finding at a buffer or the camera is allowed by the draw on show.
-        let owner = desk.draft.draws.get_mut(draw.unwrap_or(desk.view.draw));
+        let owner = desk.draft.draws.get_mut(draw.unwrap_or(desk.view.tabs.draw));
         if let Some(owner) =
             owner.filter(|_| finding.severity == Severity::Warning && !desk.explainer.switched_off)
             && widgets::quiet_button(ui, "I meant it").on_hover_text("Allow this in this draw").clicked()
@@ -159,10 +159,8 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usi
 fn preview(ui: &Ui, desk: &mut Desk<'_>, fix: &Fix, button: Id) {
     let Some(picture) = &fix.preview else { return };
     let key = button.with(desk.explainer.answered);
-    if desk.view.preview.as_ref().is_none_or(|(own, _)| *own != key) {
-        let Some(texture) = widgets::texture(ui.ctx(), picture, TextureOptions::NEAREST) else { return };
-        desk.view.preview = Some((key, texture));
+    desk.view.viewport.preview(key, || {
         ui.request_repaint();
-    }
-    desk.view.is_previewing = true;
+        widgets::texture(ui.ctx(), picture, TextureOptions::NEAREST)
+    });
 }

@@ -45,11 +45,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnif
                     && ui.button(format!("New texture: {label}")).clicked()
                 {
                     chosen = Some(Uniform::Texture(textures::add_texture(desk, stem, image)));
-                    desk.view.to_reveal.push(Pane::Textures);
+                    desk.view.requests.reveal(Pane::Textures);
                 }
             }
             if is_flat && ui.button("New texture: image file…").clicked() {
-                desk.view.command = Some(Command::PickImages(Some((index, key.clone()))));
+                desk.view.requests.ask(Command::PickImages(Some((index, key.clone()))));
             }
         },
     );

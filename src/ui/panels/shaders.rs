@@ -32,7 +32,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
                 .clicked()
             {
                 stages::add(desk.draft, index, stage);
-                desk.view.stage = stage;
+                desk.view.tabs.stage = stage;
             }
             continue;
         }
@@ -46,12 +46,12 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             .min();
         let tab = Tab {
             badge: worst.map(|severity| ("!".to_owned(), palette.severity(severity))),
-            ..Tab::new(stage.label(), stage == desk.view.stage)
+            ..Tab::new(stage.label(), stage == desk.view.tabs.stage)
         };
         if tab.show(ui).clicked() {
-            (desk.view.stage, desk.view.included) = (stage, None);
+            (desk.view.tabs.stage, desk.view.tabs.included) = (stage, None);
         }
-        if !matches!(stage, Stage::Vertex | Stage::Fragment) && desk.view.stage == stage {
+        if !matches!(stage, Stage::Vertex | Stage::Fragment) && desk.view.tabs.stage == stage {
             let label =
                 if stage == Stage::Geometry { "Remove the geometry shader" } else { "Remove tessellation" };
             if widgets::name(&widgets::tool(ui, "×", false).on_hover_text(label), label).clicked() {
@@ -59,8 +59,8 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
         }
     }
-    let Some(source) = preset.draws[index].source(desk.view.stage) else { return };
-    let dialect = plan.program.latest.sources.get(desk.view.stage).and_then(|text| Dialect::of(text));
+    let Some(source) = preset.draws[index].source(desk.view.tabs.stage) else { return };
+    let dialect = plan.program.latest.sources.get(desk.view.tabs.stage).and_then(|text| Dialect::of(text));
     let home = match (source, preset.follow(source)) {
         (_, Source::File(path)) => format!("This shader is the file {path}"),
         (Source::Shared(name), _) => format!("This shader is shared between draws, as {name}"),
@@ -76,7 +76,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
-    let (preset, stage) = (desk.scene.preset(), desk.view.stage);
+    let (preset, stage) = (desk.scene.preset(), desk.view.tabs.stage);
     let Some(source) = preset.draws[index].source(stage) else { return };
     let text = match preset.glsl(source) {
         Ok(text) => text,
@@ -126,7 +126,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             .filter(|place| place.takes_keyboard)
             .map(|place| place.line.unwrap_or(1)),
         look: desk.marks.guide.look(&at),
-        is_over_picture: desk.view.code_over_picture,
+        is_over_picture: desk.view.projection.code_over_picture,
     };
     if let Some(edited) = editor.show(ui, text) {
         match file {
@@ -160,7 +160,7 @@ fn file_tabs<'a>(
     if files.is_empty() {
         return None;
     }
-    let chosen = files.iter().copied().find(|&file| desk.view.included.as_deref() == Some(file));
+    let chosen = files.iter().copied().find(|&file| desk.view.tabs.included.as_deref() == Some(file));
     let (preset, palette) = (desk.scene.preset(), Palette::of(ui));
     let problems: Vec<_> = desk.plan.shader_problems().collect();
     let (_, row) = ui.allocate_space([ui.available_width(), theme::HEADER_HEIGHT].into());
@@ -182,7 +182,7 @@ fn file_tabs<'a>(
                 tab.scroll_to_me(None);
             }
             if tab.clicked() {
-                desk.view.included = file.map(str::to_owned);
+                desk.view.tabs.included = file.map(str::to_owned);
                 ui.ctx().request_repaint();
             }
         }

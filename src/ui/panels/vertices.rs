@@ -12,22 +12,29 @@ use crate::{
     },
 };
 
+#[derive(Default)]
+pub struct State {
+    /// What the geometry shader emitted, and not what the vertex shader wrote.
+    lists_emitted: bool,
+}
+
 const ROW: f32 = 22.0;
 const LETTER: f32 = 7.2;
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     if desk.tracer.traced().is_some_and(|traced| traced.trace.has_geometry()) {
-        let has_geometry = desk.draft.draws.get(desk.view.draw).is_some_and(|draw| draw.geometry.is_some());
+        let has_geometry =
+            desk.draft.draws.get(desk.view.tabs.draw).is_some_and(|draw| draw.geometry.is_some());
         let emitter = if has_geometry { "Geometry shader" } else { "Tessellation" };
         widgets::tools(ui, |ui| {
             for (label, emitted) in [(emitter, true), ("Vertex shader", false)] {
                 if widgets::name(
-                    &widgets::tool(ui, label, desk.view.emitted == emitted),
+                    &widgets::tool(ui, label, desk.view.panes.vertices.lists_emitted == emitted),
                     &format!("{label}'s outputs"),
                 )
                 .clicked()
                 {
-                    desk.view.emitted = emitted;
+                    desk.view.panes.vertices.lists_emitted = emitted;
                 }
             }
         });
@@ -35,7 +42,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((traced, size)) = desk.tracer.traced().zip(desk.view.picture_size) else {
+    let Some((traced, size)) = desk.tracer.traced().zip(desk.view.viewport.size()) else {
         return empty(
             ui,
             if desk.tracer.is_current() {
@@ -51,10 +58,10 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         trace,
         inputs: &desk.tracer.inputs,
         size: desk.scene.preset().viewport(
-            desk.scene.preset().draws.get(desk.view.draw).and_then(|draw| draw.target.as_deref()),
+            desk.scene.preset().draws.get(desk.view.tabs.draw).and_then(|draw| draw.target.as_deref()),
             size,
         ),
-        emitted: desk.view.emitted && trace.has_geometry(),
+        emitted: desk.view.panes.vertices.lists_emitted && trace.has_geometry(),
     };
     let room = sum_line(
         ui,
@@ -68,7 +75,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     // Columns widen to what has been seen in them, and never narrow, so that they hold still.
     let titles: Vec<&str> =
         ["#"].into_iter().chain(headings.iter().map(|heading| heading.title.as_str())).collect();
-    let id = egui::Id::unique(("letters", &titles, desk.view.draw));
+    let id = egui::Id::unique(("letters", &titles, desk.view.tabs.draw));
     let mut letters: Vec<usize> =
         ui.data(|data| data.get_temp(id)).unwrap_or_else(|| titles.iter().map(|title| title.len()).collect());
     let edges: Vec<f32> = letters

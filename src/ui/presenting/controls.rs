@@ -60,7 +60,7 @@ fn panes_menu(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) {
             widgets::menu_style(ui, 250.0);
             ui.set_max_width(250.0);
             ui.checkbox(&mut staging.code_over_picture, "Code over the picture");
-            ui.checkbox(&mut bench.view.projecting, "Picture in its own window");
+            ui.checkbox(&mut bench.view.projection.is_on, "Picture in its own window");
             ui.separator();
             ui.columns(2, |columns| {
                 for (index, pane) in Pane::ALL.into_iter().enumerate() {

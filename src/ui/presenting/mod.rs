@@ -115,7 +115,7 @@ impl Presenter {
 
     /// Shows the talk's panes, or else the everyday ones, with those of `to_reveal` in front.
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, everyday: &mut Layout, to_reveal: &[Pane]) {
-        bench.view.code_over_picture = self.is_on() && self.staging.code_over_picture;
+        bench.view.projection.code_over_picture = self.is_on() && self.staging.code_over_picture;
         to_reveal.iter().for_each(|&pane| everyday.reveal(pane));
         let Some(talk) = &mut self.talk else { return everyday.show(ui, bench) };
 
@@ -136,4 +136,13 @@ impl Presenter {
 pub fn switch_full_screen(ctx: &Context) {
     let is_full = ctx.input(|input| input.viewport().fullscreen == Some(true));
     ctx.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!is_full));
+}
+
+/// Where the picture is shown during a talk.
+#[derive(Clone, Copy, Default)]
+pub struct Projection {
+    /// Whether the picture has a window of its own, and that window's size in pixels.
+    pub is_on: bool,
+    pub size: Option<[u32; 2]>,
+    pub code_over_picture: bool,
 }

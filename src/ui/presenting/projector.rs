@@ -6,12 +6,12 @@ use crate::ui::{Workbench, command::Command, panels};
 
 /// Gives the commands that were typed into it: a clicker's keys go to whichever window is in front.
 pub fn show(ctx: &Context, bench: &mut Workbench) -> Vec<Command> {
-    if !bench.view.projecting {
-        bench.view.projector_size = None;
+    if !bench.view.projection.is_on {
+        bench.view.projection.size = None;
         return Vec::new();
     }
     let window = ViewportBuilder::default().with_title("Picture").with_inner_size([800.0, 450.0]);
-    let size_before = bench.view.projector_size;
+    let size_before = bench.view.projection.size;
     let commands = ctx.show_viewport_immediate(ViewportId::from_hash_of("projector"), window, |ui, class| {
         // Where the system gives no second window, egui makes one inside the first.
         let is_inside = class == ViewportClass::EmbeddedWindow;
@@ -21,7 +21,7 @@ pub fn show(ctx: &Context, bench: &mut Workbench) -> Vec<Command> {
         ui.painter().rect_filled(rect, 0, Color32::BLACK);
         bench.lend(ctx, |desk| panels::projected(ui, desk, rect));
 
-        bench.view.projecting &= is_inside || !ui.input(|input| input.viewport().close_requested());
+        bench.view.projection.is_on &= is_inside || !ui.input(|input| input.viewport().close_requested());
         let mut commands = Command::take_shortcuts(ctx, true);
         if commands.contains(&Command::FullScreen) || response.double_clicked() {
             super::switch_full_screen(ctx);
@@ -29,7 +29,7 @@ pub fn show(ctx: &Context, bench: &mut Workbench) -> Vec<Command> {
         commands.retain(|command| *command != Command::FullScreen);
         commands
     });
-    if bench.view.projector_size != size_before || !bench.view.projecting {
+    if bench.view.projection.size != size_before || !bench.view.projection.is_on {
         ctx.request_repaint();
     }
     commands

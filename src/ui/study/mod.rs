@@ -20,6 +20,8 @@ use crate::{
 pub struct Study {
     /// Where the document came from, if it is built in or has a file.
     pub lesson: Option<Lesson>,
+    /// Whether the first thing to try is still offered.
+    pub is_welcoming: bool,
     pub is_in_course: bool,
     pub has_next_lesson: bool,
     pub page: Page,

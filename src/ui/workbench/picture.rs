@@ -19,8 +19,7 @@ impl Workbench {
         self.follow_view(ctx);
         self.view.selection.end_frame(ctx);
         let is_playing = self.is_playing();
-        let was_previewing = std::mem::take(&mut self.view.is_previewing);
-        let preview_ended = self.view.preview.take_if(|_| !was_previewing).is_some();
+        let preview_ended = self.view.viewport.end_frame();
         if let Some(moment) = self.wanted_moment() {
             self.draw(ctx, moment, is_playing);
             // A trace may have waited for the picture.
@@ -29,7 +28,7 @@ impl Workbench {
             self.examine(ctx, moment);
         }
         // A picture that is under way asks for the next frame itself.
-        if preview_ended || !self.view.to_reveal.is_empty() || (is_playing && !self.is_drawing()) {
+        if preview_ended || self.view.requests.has_panes() || (is_playing && !self.is_drawing()) {
             ctx.request_repaint();
         }
         self.painter
@@ -51,7 +50,7 @@ impl Workbench {
         let view = &mut self.view;
         view.feedback = self.plan.has_feedback().then(|| view.feedback.take().unwrap_or_default());
         let has_jumped = std::mem::take(&mut view.clock.has_jumped);
-        if let Some((feedback, size)) = view.feedback.as_mut().zip(view.picture_size) {
+        if let Some((feedback, size)) = view.feedback.as_mut().zip(view.viewport.size()) {
             feedback.follow(&self.scene, &self.plan, size);
             if has_jumped {
                 feedback.replay();
@@ -60,8 +59,12 @@ impl Workbench {
     }
 
     fn draw(&mut self, ctx: &Context, moment: Moment, is_playing: bool) {
-        let step =
-            self.view.step.filter(|_| self.tracer.traced().is_some()).map(|step| (self.view.draw, step));
+        let step = self
+            .view
+            .viewport
+            .step()
+            .filter(|_| self.tracer.traced().is_some())
+            .map(|step| (self.view.tabs.draw, step));
         let stop = step.zip(self.tracer.traced()).map(|((draw, step), traced)| {
             let (trace, (instance, slots)) =
                 (&traced.trace, traced.trace.place(step.min(traced.trace.rows())));
@@ -104,14 +107,16 @@ impl Workbench {
     }
 
     fn follow_pixel(&mut self, ctx: &Context) {
-        self.was_clicked = self.view.pixel.is_some() && (self.was_clicked || self.view.just_picked);
+        self.was_clicked |= self.view.viewport.take_click();
+        self.was_clicked &= self.view.viewport.pixel().is_some();
         let may_start = self.tracer.is_current() || self.was_clicked;
         let subject = (&self.scene, &self.plan);
-        if self.tracer.pick(&self.scheduler, subject, &self.painter, self.view.pixel, may_start) {
+        if self.tracer.pick(&self.scheduler, subject, &self.painter, self.view.viewport.pixel(), may_start) {
             let winner = self.tracer.picked().and_then(|picked| picked.draw);
             let is_answer = self.was_clicked && !self.tracer.is_picking();
-            self.view.draw =
-                winner.filter(|&draw| is_answer && draw < self.plan.draws.len()).unwrap_or(self.view.draw);
+            self.view.tabs.draw = winner
+                .filter(|&draw| is_answer && draw < self.plan.draws.len())
+                .unwrap_or(self.view.tabs.draw);
             self.was_clicked &= !is_answer;
             ctx.request_repaint();
         }

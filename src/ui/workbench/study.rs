@@ -9,8 +9,7 @@ use crate::{
     preset::{FieldPath, Preset, Stage},
     scene::Moment,
     ui::{
-        desk::Overlays,
-        panels::Pane,
+        panels::{Overlays, Pane},
         study::{Guide, Page, broken_lock},
         widgets,
     },
@@ -60,7 +59,7 @@ impl Workbench {
     /// What a newcomer tried becomes their work on that lesson, so that the course does not begin with a question.
     pub(in crate::ui) fn end_welcome(&mut self) {
         let lesson = Lesson::welcome();
-        if std::mem::take(&mut self.view.is_welcoming)
+        if std::mem::take(&mut self.view.study.is_welcoming)
             && self.is_edited
             && self.journal.mark(&lesson) == Mark::New
         {
@@ -110,14 +109,14 @@ impl Workbench {
         let study = &mut self.view.study;
         (study.is_writing, study.picking) = (!study.is_writing && study.may_write, None);
         let page = study.page;
-        self.view.is_welcoming = false;
+        self.view.study.is_welcoming = false;
         self.turn(ctx, |_| page);
-        self.view.to_reveal.push(Pane::Lesson);
+        self.view.requests.reveal(Pane::Lesson);
     }
 
     /// The writing panel would show the class an exercise's hints and solution.
     pub(in crate::ui) fn clear_for_talk(&mut self, ctx: &Context) {
-        self.view.is_welcoming = false;
+        self.view.study.is_welcoming = false;
         if self.view.study.is_writing {
             self.switch_writing(ctx);
         }
@@ -145,7 +144,9 @@ impl Workbench {
         let study = &mut self.view.study;
         if examiner.has_passed() && examiner.is_current() && study.is_solving(stored) {
             study.is_done |= !study.saw_solution;
-            self.view.to_reveal.extend((!had_passed).then_some(Pane::Lesson));
+            if !had_passed {
+                self.view.requests.reveal(Pane::Lesson);
+            }
         }
     }
 
@@ -192,16 +193,18 @@ impl Workbench {
         widgets::forget_typing(ctx);
         self.gesture = None;
         self.follow_document();
-        self.view.show_change(&before, &self.draft);
+        self.view.tabs.show_change(&before, &self.draft);
         self.view.keep_within(&self.draft);
         if has_turned {
             self.explainer.forget();
-            (self.view.step, self.view.pixel, self.view.study.picking) = (None, None, None);
+            self.view.viewport.release_draw();
+            self.view.viewport.take_pixel();
+            self.view.study.picking = None;
             self.compile_for_a_moment();
-            if self.view.overlays == suited {
-                self.view.overlays = Overlays::suiting(&self.draft, &self.plan);
+            if self.view.viewport.overlays() == suited {
+                self.view.viewport.suit_overlays(&self.draft, &self.plan);
             }
-            self.view.to_reveal.push(Pane::Lesson);
+            self.view.requests.reveal(Pane::Lesson);
             self.show_spot();
         }
         ctx.request_repaint();
@@ -212,8 +215,8 @@ impl Workbench {
         let stages =
             self.draft.draws.first().into_iter().flat_map(|draw| draw.stages().map(|(stage, _)| stage));
         let is_open = |stage: &Stage| !self.guide.is_locked(&FieldPath::draw(0).field(stage.field()));
-        self.view.stage =
-            [self.view.stage].into_iter().chain(stages).find(is_open).unwrap_or(self.view.stage);
+        self.view.tabs.stage =
+            [self.view.tabs.stage].into_iter().chain(stages).find(is_open).unwrap_or(self.view.tabs.stage);
     }
 
     /// Brings what the step points at into sight. The keyboard stays where it is.
@@ -222,13 +225,13 @@ impl Workbench {
             Some(Spot::Field(at)) => self.view.show(at, None),
             Some(Spot::Line { at, line }) => self.view.show(at, Some(line)),
             Some(Spot::Bytes { buffer, .. }) => {
-                let mut draws = [self.view.draw].into_iter().chain(0..self.draft.draws.len());
+                let mut draws = [self.view.tabs.draw].into_iter().chain(0..self.draft.draws.len());
                 let reads = |&draw: &usize| {
                     self.draft.draws.get(draw).is_some_and(|own| self.draft.reads(own, buffer))
                 };
-                self.view.draw = draws.find(reads).unwrap_or(self.view.draw);
+                self.view.tabs.draw = draws.find(reads).unwrap_or(self.view.tabs.draw);
                 self.view.show(FieldPath::buffer(buffer), None);
-                self.view.to_reveal.push(Pane::Memory);
+                self.view.requests.reveal(Pane::Memory);
             }
             None => {}
         }

@@ -21,11 +21,12 @@ use crate::{
 };
 
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let has_text = desk.scene.buffers().get(desk.view.buffer).is_none_or(|numbers| numbers.text().is_some());
+    let has_text =
+        desk.scene.buffers().get(desk.view.tabs.buffer).is_none_or(|numbers| numbers.text().is_some());
     widgets::tools(ui, |ui| {
         for (label, as_text) in [("Text", true), ("Table", false)].into_iter().filter(|_| has_text) {
-            if widgets::tool(ui, label, desk.view.buffer_as_text == as_text).clicked() {
-                desk.view.buffer_as_text = as_text;
+            if widgets::tool(ui, label, desk.view.tabs.buffer_as_text == as_text).clicked() {
+                desk.view.tabs.buffer_as_text = as_text;
             }
         }
     });
@@ -33,9 +34,9 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
         for (index, buffer) in desk.scene.preset().buffers.iter().enumerate() {
             let problem = desk.marks.problems().find(|problem| problem.at.index_in("buffers") == Some(index));
             let badge = problem.map(|problem| ("!".to_owned(), Palette::of(ui).severity(problem.severity)));
-            let tab = Tab { badge, ..Tab::new(&buffer.name, index == desk.view.buffer) };
+            let tab = Tab { badge, ..Tab::new(&buffer.name, index == desk.view.tabs.buffer) };
             if tab.show_with_menu(ui, |ui| menu(ui, desk, index)) {
-                desk.view.buffer = index;
+                desk.view.tabs.buffer = index;
             }
         }
     });
@@ -62,7 +63,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .on_hover_text("An array in any language, or a spreadsheet's cells")
         .clicked()
     {
-        desk.view.buffer = index;
+        desk.view.tabs.buffer = index;
         desk.view.pasting.ask(ui.ctx());
         ui.close();
     }
@@ -70,7 +71,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         let mut copy = preset.buffers[index].clone();
         copy.name = preset.free_buffer_name(&copy.name);
         desk.draft.buffers.insert(index + 1, copy);
-        desk.view.buffer = index + 1;
+        desk.view.tabs.buffer = index + 1;
         ui.close();
     }
     if ui.button("Delete buffer").clicked() {
@@ -81,7 +82,7 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
 
 pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     paste::show(ui, desk, Pane::Buffers);
-    let index = desk.view.buffer;
+    let index = desk.view.tabs.buffer;
     if index >= desk.scene.buffers().len() {
         return empty(
             ui,
@@ -96,7 +97,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         .show(ui, |ui| footer(ui, desk, index));
     let text = desk.scene.buffers()[index].text();
     let is_locked = desk.marks.guide.is_locked(&FieldPath::buffer(index).field("data"));
-    if is_locked && !(text.is_some() && desk.view.buffer_as_text) {
+    if is_locked && !(text.is_some() && desk.view.tabs.buffer_as_text) {
         widgets::lock_sign(ui, egui::Align2::RIGHT_BOTTOM, ui.max_rect());
     }
     if text.is_none() {
@@ -105,7 +106,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let room = ui.available_rect_before_wrap();
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room));
     ui.shrink_clip_rect(room);
-    match (text.filter(|_| desk.view.buffer_as_text), desk.scene.lack(index)) {
+    match (text.filter(|_| desk.view.tabs.buffer_as_text), desk.scene.lack(index)) {
         (_, Some(why)) => empty(&mut ui, &format!("It is empty: {why}.")),
         (Some(text), _) => text::show(&mut ui, desk, index, text),
         (None, _) => table::show(&mut ui, desk, index),

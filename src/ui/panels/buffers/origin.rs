@@ -19,7 +19,7 @@ pub fn add_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::menu(widgets::name(&tool, "Add a buffer"), 150.0, |ui| {
         let before = desk.draft.buffers.clone();
         if ui.button("Numbers").clicked() {
-            desk.view.buffer = before.len();
+            desk.view.tabs.buffer = before.len();
             starter::add_buffer(desk.draft, "buffer", "\n0, 0, 0,\n0, 0, 0,\n0, 0, 0,\n");
         }
         ui.separator();
@@ -34,12 +34,12 @@ pub fn add_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
             add_drawn(desk, "mesh", &Geometry::File(String::new()));
         }
         if ui.button("Raw file").on_hover_text("The bytes of a .bin file, as they are").clicked() {
-            desk.view.buffer = before.len();
+            desk.view.tabs.buffer = before.len();
             let name = desk.draft.free_buffer_name("bytes");
             desk.draft.buffers.push(Buffer { name, data: Data::File(String::new()), ..Buffer::default() });
         }
-        if desk.draft.buffers != before && desk.draft.buffers[desk.view.buffer].data.file().is_some() {
-            desk.view.go_to(FieldPath::buffer(desk.view.buffer).field("data"), None);
+        if desk.draft.buffers != before && desk.draft.buffers[desk.view.tabs.buffer].data.file().is_some() {
+            desk.view.go_to(FieldPath::buffer(desk.view.tabs.buffer).field("data"), None);
         }
     });
 }
@@ -50,9 +50,10 @@ fn add_drawn(desk: &mut Desk<'_>, name: &str, geometry: &Geometry) {
     if *desk.draft == starter::preset() {
         (desk.draft.buffers, desk.draft.draws) = Default::default();
     }
-    (desk.view.buffer, desk.view.overlays) = (desk.draft.buffers.len(), Default::default());
-    desk.view.draw = showing::add(desk.draft, name, geometry, &Mesh::default(), &[(0..0, None)]).start;
-    let draw = &mut desk.draft.draws[desk.view.draw];
+    desk.view.tabs.buffer = desk.draft.buffers.len();
+    desk.view.viewport.hide_overlays();
+    desk.view.tabs.draw = showing::add(desk.draft, name, geometry, &Mesh::default(), &[(0..0, None)]).start;
+    let draw = &mut desk.draft.draws[desk.view.tabs.draw];
     (draw.count, draw.model.rotate) = (None, reals([25.0, -30.0, 0.0]));
 }
 
@@ -92,7 +93,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
 
 /// Vertices and indices only make sense together, so the parts that are drawn with this one change too.
 fn replace(desk: &mut Desk<'_>, old: &Data, new: &Geometry) {
-    let (preset, shown) = (desk.scene.preset(), desk.view.buffer);
+    let (preset, shown) = (desk.scene.preset(), desk.view.tabs.buffer);
     let draws = || preset.draws.iter().filter(|draw| preset.reads(draw, shown));
     for (index, buffer) in desk.draft.buffers.iter_mut().enumerate() {
         let goes_with = index == shown || draws().any(|draw| preset.reads(draw, index));
@@ -146,7 +147,7 @@ fn turn_into_numbers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .on_hover_text("Write them into the preset, where they can be edited")
         .on_disabled_hover_text(refusal.unwrap_or_default());
     if button.clicked() {
-        let readers = desk.plan.readers(desk.scene, desk.view.draw, index);
+        let readers = desk.plan.readers(desk.scene, desk.view.tabs.draw, index);
         let (types, text) = numbers.written_out(readers.first().map(|reader| reader.pointer.stride_bytes));
         let buffer = &mut desk.draft.buffers[index];
         (buffer.types, buffer.data) = (types, Data::Numbers(text));

@@ -38,10 +38,10 @@ impl<'a> Readership<'a> {
                 holds_texels,
             }
         };
-        let mut draws = [desk.view.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
+        let mut draws = [desk.view.tabs.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
         draws
             .find(|own| own.holds_indices || !own.readers.is_empty())
-            .unwrap_or_else(|| of_draw(desk.view.draw))
+            .unwrap_or_else(|| of_draw(desk.view.tabs.draw))
     }
 
     /// The attribute rows that read a number.
@@ -65,7 +65,7 @@ impl<'a> Readership<'a> {
 
     /// The selection, unless it belongs to another draw.
     fn focus<'d>(&self, desk: &'d Desk<'_>) -> Option<&'d Focus> {
-        desk.view.selection.focus().filter(|_| self.draw == desk.view.draw)
+        desk.view.selection.focus().filter(|_| self.draw == desk.view.tabs.draw)
     }
 
     /// The first byte that the selection is about.

@@ -212,7 +212,7 @@ impl Table<'_, '_> {
     }
 
     fn select(&mut self, cell: &Response, number: usize, touch: Option<Touch>) {
-        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.draw);
+        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.tabs.draw);
         let (buffer, bytes) = (self.readership.buffer, || self.numbers.bytes_of(number));
         if self.desk.marks.guide.is_picking && (cell.clicked() || touch == Some(Touch::Pressed)) {
             study::pick(&cell.ctx, Spot::Bytes { buffer, bytes: bytes() });

@@ -37,7 +37,7 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             let tool = widgets::tool(ui, "Edit", study.is_writing)
                 .on_hover_text("Write notes, steps or an exercise");
             if widgets::name(&tool, "Edit the lesson").clicked() {
-                desk.view.command = Some(Command::Write);
+                desk.view.requests.ask(Command::Write);
             }
         }
     });
@@ -55,7 +55,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.push_id((&preset.title, step), |ui| {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
-            let colors = InputColors::of(ui, desk.plan, desk.view.draw);
+            let colors = InputColors::of(ui, desk.plan, desk.view.tabs.draw);
             let markdown = |ui: &mut Ui, text: &str| widgets::markdown(ui, text, &|word| colors.get(word));
             if step <= 1 {
                 markdown(ui, &preset.notes);
@@ -115,7 +115,7 @@ fn onward(ui: &mut Ui, desk: &mut Desk<'_>) {
 fn next_lesson(ui: &mut Ui, desk: &mut Desk<'_>) {
     let label = if desk.view.study.has_next_lesson { "Next lesson" } else { "All lessons" };
     if !desk.view.study.is_writing && widgets::primary_button(ui, label).clicked() {
-        desk.view.command = Some(Command::NextLesson);
+        desk.view.requests.ask(Command::NextLesson);
     }
 }
 

@@ -47,7 +47,7 @@ impl<'a> Brackets<'a> {
             let is_free =
                 |&lane: &usize| brackets.iter().all(|other| other.lane != lane || other.right <= start + 0.5);
             brackets.push(Bracket {
-                name: desk.scene.preset().draws[desk.view.draw].attributes[reader.attribute].label(),
+                name: desk.scene.preset().draws[desk.view.tabs.draw].attributes[reader.attribute].label(),
                 lane: (0..).find(is_free).unwrap_or(0),
                 left: start,
                 right: start + reader.pointer.length() as f32 * byte_width,
@@ -97,7 +97,7 @@ impl<'a> Brackets<'a> {
             .filter(|&stride| stride != self.stride as i64)
         {
             let rows: Vec<usize> = ui.data(|data| data.get_temp(handle.id)).unwrap_or_default();
-            let attributes = desk.draft.draws[desk.view.draw].attributes.iter_mut().enumerate();
+            let attributes = desk.draft.draws[desk.view.tabs.draw].attributes.iter_mut().enumerate();
             attributes
                 .filter(|(row, _)| rows.contains(row))
                 .for_each(|(_, attribute)| attribute.stride = stride);
@@ -128,7 +128,7 @@ impl<'a> Brackets<'a> {
             pointer.component.bytes(),
         );
 
-        let attribute = &mut desk.draft.draws[desk.view.draw].attributes[row];
+        let attribute = &mut desk.draft.draws[desk.view.tabs.draw].attributes[row];
         attribute.offset = offset.map_or(attribute.offset, |offset| offset.max(0));
         attribute.size = length.filter(|_| !pointer.component.is_packed()).map_or(attribute.size, |length| {
             ((length as f64 / pointer.component.bytes() as f64).round() as i64).clamp(1, 4)
@@ -152,10 +152,10 @@ impl<'a> Brackets<'a> {
         let buffer = desk
             .scene
             .preset()
-            .buffer_index(&desk.scene.preset().draws[desk.view.draw].attributes[row].buffer);
+            .buffer_index(&desk.scene.preset().draws[desk.view.tabs.draw].attributes[row].buffer);
         let is_lost =
             buffer.is_some_and(|buffer| pointer.offset_bytes >= desk.scene.buffers()[buffer].bytes().len());
-        let offset = FieldPath::draw(desk.view.draw).attribute(row).field("offset");
+        let offset = FieldPath::draw(desk.view.tabs.draw).attribute(row).field("offset");
         let whole = if is_lost {
             format!("{name} starts past the end")
         } else if desk.marks.guide.is_locked(&offset) {

@@ -89,7 +89,10 @@ impl Grid<'_> {
             name: &format!("The bytes of {}", desk.scene.preset().buffers[self.buffer].name),
             row_height,
             rows: self.section.rows(),
-            columns: self.section.stride.div_ceil(desk.view.decoding.map_or(1, Component::bytes)),
+            columns: self
+                .section
+                .stride
+                .div_ceil(desk.view.panes.memory.decoding.map_or(1, Component::bytes)),
             reveal: wanted,
         };
         let mut touched = None;
@@ -186,7 +189,7 @@ impl Grid<'_> {
                 format!("{} bytes from {}", desk.scene.preset().buffers[self.buffer].name, start.max(0));
             egui::WidgetInfo::labeled(egui::Role::Row, true, name)
         });
-        let step = desk.view.decoding.map_or(1, Component::bytes);
+        let step = desk.view.panes.memory.decoding.map_or(1, Component::bytes);
         let place = |column: usize| {
             let size = vec2(step.min(self.section.stride - column) as f32 * byte_width, height);
             Rect::from_min_size(pos2(left + column as f32 * byte_width, line.top()), size)
@@ -229,7 +232,7 @@ impl Grid<'_> {
             study::pick(&row.ctx, Spot::Bytes { buffer: self.buffer, bytes: bytes.clone() });
         }
         let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
-        let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.draw);
+        let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.tabs.draw);
         let focus = || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members);
         desk.view.selection.offer_in_list(row, touch, focus);
     }
@@ -322,7 +325,7 @@ impl Grid<'_> {
         {
             painter.rect_stroke(rect, theme::RADIUS, Stroke::new(1.0, palette.strong), StrokeKind::Inside);
         }
-        let text = match (stored, desk.view.decoding) {
+        let text = match (stored, desk.view.panes.memory.decoding) {
             (None, _) => "×".to_owned(),
             (Some(stored), None) => format!("{:02x}", stored[0]),
             (Some(stored), Some(component)) => component.decode(stored).map_or("…".to_owned(), shown),

@@ -19,6 +19,12 @@ use crate::{
     vertex::Section,
 };
 
+#[derive(Default)]
+pub struct State {
+    /// What bytes are read as; `None` is hex.
+    decoding: Option<Component>,
+}
+
 /// For a buffer that nothing reads.
 const PLAIN_ROW_BYTES: usize = 16;
 const GAP: f32 = 4.0;
@@ -26,12 +32,12 @@ const GAP: f32 = 4.0;
 pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     widgets::tools(ui, |ui| {
         let label = |decoding: Option<Component>| decoding.map_or("Hex", Choice::label);
-        let tool = widgets::tool(ui, &format!("{} ▾", label(desk.view.decoding)), false)
+        let tool = widgets::tool(ui, &format!("{} ▾", label(desk.view.panes.memory.decoding)), false)
             .on_hover_text("Read the bytes as");
         widgets::menu(widgets::name(&tool, "Read the bytes as"), 70.0, |ui| {
             for decoding in [None].into_iter().chain(Component::PLAIN.iter().copied().map(Some)) {
                 ui.selectable_value(
-                    &mut desk.view.decoding,
+                    &mut desk.view.panes.memory.decoding,
                     decoding,
                     RichText::new(label(decoding)).monospace(),
                 );
@@ -70,8 +76,12 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let margins: f32 = grids.iter().map(|grid| grid.margins() + GAP).sum();
     let fitting = (room.width() - theme::PADDING - margins)
         / grids.iter().map(|grid| grid.section.stride as f32).sum::<f32>();
-    let narrowest =
-        desk.view.decoding.map_or(16.5, |component| grid::number_width(component) / component.bytes() as f32);
+    let narrowest = desk
+        .view
+        .panes
+        .memory
+        .decoding
+        .map_or(16.5, |component| grid::number_width(component) / component.bytes() as f32);
     // Cells keep their width during a drag, so that what is dragged stays under the pointer.
     let is_dragging = ui
         .ctx()
@@ -105,7 +115,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 
 /// A grid for each section of each buffer that the draw reads, and for the buffer on show if it reads none of that.
 fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
-    let (preset, draw) = (desk.scene.preset(), desk.view.draw);
+    let (preset, draw) = (desk.scene.preset(), desk.view.tabs.draw);
     let call = desk.plan.draws.get(draw).and_then(|plan| plan.call.as_ref());
     let mut grids = Vec::new();
     for (buffer, numbers) in desk.scene.buffers().iter().enumerate() {
@@ -117,7 +127,7 @@ fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
             let stride = preset.draws[draw].mode.arity().max(2) * indices.reader.index_type.bytes();
             let asked = indices.reader.bytes_of(call.asked as usize).start.min(length + 2 * stride);
             sections.push(Section::plain(stride, indices.reader.offset_bytes % stride, length.max(asked)));
-        } else if sections.is_empty() && buffer == desk.view.buffer {
+        } else if sections.is_empty() && buffer == desk.view.tabs.buffer {
             sections.push(Section::plain(PLAIN_ROW_BYTES, 0, length));
         }
         grids.extend(sections.into_iter().map(|section| Grid {

@@ -85,8 +85,8 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
             return tag(ui, own, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
         }
     } else if stills.is_some_and(|stills| stills.is_fixed)
-        && desk.view.outside.is_none()
-        && desk.view.target.is_none()
+        && desk.view.viewport.outside.is_none()
+        && desk.view.viewport.target.is_none()
     {
         mark_fault(ui, desk, own);
     }

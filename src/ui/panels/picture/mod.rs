@@ -6,6 +6,7 @@ mod over;
 mod overlay;
 mod pointer;
 mod step;
+mod viewport;
 mod welcome;
 
 use egui::{
@@ -14,6 +15,7 @@ use egui::{
 };
 pub use over::projected;
 use overlay::Overlay;
+pub use viewport::{Overlays, Viewport};
 
 use crate::{
     glsl::Severity,
@@ -21,7 +23,7 @@ use crate::{
     preset::limits,
     scene::ProblemKind,
     ui::{
-        desk::{Desk, Overlays},
+        desk::Desk,
         theme::{self, Palette},
         widgets,
     },
@@ -31,11 +33,11 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     if !desk.scene.preset().targets.is_empty() {
         choice_of_target(ui, desk);
     }
-    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut desk.view.overlays;
+    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut desk.view.viewport.overlays;
     widgets::tools(ui, |ui| {
-        let outside = widgets::tool(ui, "Outside view", desk.view.outside.is_some());
+        let outside = widgets::tool(ui, "Outside view", desk.view.viewport.outside.is_some());
         if outside.on_hover_text("Look at the clip volume from outside").clicked() {
-            desk.view.outside = desk.view.outside.is_none().then(outside::camera);
+            desk.view.viewport.outside = desk.view.viewport.outside.is_none().then(outside::camera);
         }
         let more = widgets::tool(ui, "⋯", false).on_hover_text("More overlays");
         Popup::menu(widgets::name(&more, "More overlays"))
@@ -58,17 +60,17 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 fn choice_of_target(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (targets, before) = (&desk.scene.preset().targets, desk.view.target);
+    let (targets, before) = (&desk.scene.preset().targets, desk.view.viewport.target);
     let name = before.map_or("final", |index| &targets[index].name);
     let tool = widgets::tool(ui, &format!("{name} ▾"), before.is_some())
         .on_hover_text("Look at a target in place of the picture");
     widgets::menu(widgets::name(&tool, "Look at"), 140.0, |ui| {
-        ui.selectable_value(&mut desk.view.target, None, "the final picture");
+        ui.selectable_value(&mut desk.view.viewport.target, None, "the final picture");
         for (index, target) in targets.iter().enumerate() {
-            ui.selectable_value(&mut desk.view.target, Some(index), &target.name);
+            ui.selectable_value(&mut desk.view.viewport.target, Some(index), &target.name);
         }
     });
-    if desk.view.target != before {
+    if desk.view.viewport.target != before {
         desk.view.unpick();
     }
 }
@@ -77,9 +79,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
     let whole = compare::bar(ui, desk, room);
     let own = compare::own_room(desk, whole);
-    let size = desk.draft.fixed_size().or(desk.view.projector_size).unwrap_or_else(|| pixels(ui, own));
+    let size = desk.draft.fixed_size().or(desk.view.projection.size).unwrap_or_else(|| pixels(ui, own));
     let rect = fitted(ui, own, size);
-    desk.view.picture_size = Some(size);
+    desk.view.viewport.size = Some(size);
     step::bar(ui, desk, bar);
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
@@ -91,15 +93,16 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
 
     // The marks of a draw into something else would be in the wrong places.
-    let is_in_view =
-        desk.current_draw().is_some_and(|(_, draw)| desk.plan.passes[draw.pass].target == desk.view.target);
+    let is_in_view = desk
+        .current_draw()
+        .is_some_and(|(_, draw)| desk.plan.passes[draw.pass].target == desk.view.viewport.target);
     let traced = desk.tracer.for_marks().filter(|_| is_in_view);
-    let size = desk.scene.preset().canvas(desk.view.target, size).size;
-    if let Some((_, preview)) = &desk.view.preview {
+    let size = desk.scene.preset().canvas(desk.view.viewport.target, size).size;
+    if let Some((_, preview)) = &desk.view.viewport.preview {
         widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
     }
-    if desk.view.outside.is_some() {
+    if desk.view.viewport.outside.is_some() {
         outside::show(ui, desk, &response, desk.tracer.traced());
     } else if !compare::shows_still(desk) {
         desk.painter.paint(ui, rect);
@@ -110,13 +113,14 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     compare::goal(outer, desk, whole, rect);
     step::caption(ui, desk, rect);
-    if desk.view.code_over_picture {
+    if desk.view.projection.code_over_picture {
         over::code(outer, desk, whole);
-    } else if desk.view.is_welcoming && desk.view.step.is_none() {
+    } else if desk.view.study.is_welcoming && desk.view.viewport.step.is_none() {
         welcome::show(ui, desk, rect);
     }
     // Code starts at the top, so over code the banner goes to the bottom.
-    let rect = if desk.view.code_over_picture { whole.with_min_y(whole.bottom() - 60.0) } else { whole };
+    let rect =
+        if desk.view.projection.code_over_picture { whole.with_min_y(whole.bottom() - 60.0) } else { whole };
     let ui = outer;
     if let Some(text) = &desk.view.study.refusal {
         banner(ui, rect, text, Palette::of(ui).warning);

@@ -82,9 +82,11 @@ impl Lens<'_> {
 
 pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&Traced>) {
     let (palette, rect, preset) = (Palette::of(ui), response.rect, desk.scene.preset());
-    let (Some(camera), Some(size)) = (&mut desk.view.outside, desk.view.picture_size) else { return };
+    let (Some(camera), Some(size)) = (&mut desk.view.viewport.outside, desk.view.viewport.size) else {
+        return;
+    };
     orbit(ui, response, camera);
-    let projects = Uses::of(desk.scene, desk.plan, traced.map(|_| desk.view.draw)).projection;
+    let projects = Uses::of(desk.scene, desk.plan, traced.map(|_| desk.view.tabs.draw)).projection;
     let space = Space {
         view_from_clip: Some(preset.camera.clip_from_view(size).inverse())
             .filter(|inverse| projects && inverse.is_finite()),

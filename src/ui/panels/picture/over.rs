@@ -26,7 +26,7 @@ pub fn code(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 pub fn projected(ui: &mut Ui, desk: &mut Desk<'_>, room: Rect) {
     // The Picture pane need not be on show.
     let size = desk.draft.fixed_size().unwrap_or_else(|| pixels(ui, room));
-    (desk.view.projector_size, desk.view.picture_size) = (Some(size), Some(size));
+    (desk.view.projection.size, desk.view.viewport.size) = (Some(size), Some(size));
     if desk.view.held {
         return;
     }

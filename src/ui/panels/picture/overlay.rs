@@ -20,24 +20,24 @@ pub struct Overlay<'a> {
 
 impl Overlay<'_> {
     pub fn show(&self, desk: &Desk<'_>, traced: Option<&Traced>) {
-        if desk.view.overlays.axes {
+        if desk.view.viewport.overlays.axes {
             self.axes();
         }
-        if let Some([x, y]) = desk.view.pixel {
+        if let Some([x, y]) = desk.view.viewport.pixel {
             let center = self.point(DVec2::new(x.into(), y.into()) + 0.5);
             for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
                 self.line([center + arm * 3.0, center + arm * 9.0], Stroke::new(1.0, Color32::WHITE));
             }
         }
         let taken = traced.map(|traced| self.geometry(desk, traced)).unwrap_or_default();
-        if desk.view.overlays.axes {
+        if desk.view.viewport.overlays.axes {
             self.corner_names(&taken);
         }
     }
 
     /// Gives the room that its dots and numbers take.
     fn geometry(&self, desk: &Desk<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
-        let on = desk.view.overlays;
+        let on = desk.view.viewport.overlays;
         let (corners, shapes) = super::step::reached(desk, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
@@ -56,9 +56,10 @@ impl Overlay<'_> {
         let picked = desk
             .tracer
             .picked()
-            .filter(|_| desk.view.pixel.is_some())
+            .filter(|_| desk.view.viewport.pixel.is_some())
             .and_then(|picked| picked.report.as_ref());
-        let picked = picked.filter(|report| report.hit.draw == desk.view.draw).map(|report| report.shape);
+        let picked =
+            picked.filter(|report| report.hit.draw == desk.view.tabs.draw).map(|report| report.shape);
         for shape in super::step::just_completed(desk, trace)
             .take(64)
             .chain(picked)
@@ -72,7 +73,7 @@ impl Overlay<'_> {
             .filter(|dot| dot.corner < corners)
             .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
             .collect();
-        let taken = self.dots(&dots, on.vertices || desk.view.step.is_some(), on.off_screen, sketch);
+        let taken = self.dots(&dots, on.vertices || desk.view.viewport.step.is_some(), on.off_screen, sketch);
         if let Some(focus) = desk.view.selection.focus() {
             for place in
                 corners_in(focus, trace).into_iter().filter_map(|corner| self.marker(trace.clip(corner)))

@@ -29,7 +29,7 @@ pub fn act(
     overlay: &Overlay<'_>,
     traced: Option<&Traced>,
 ) {
-    let (scene, plan, draw, lane) = (desk.scene, desk.plan, desk.view.draw, &desk.scheduler.picture);
+    let (scene, plan, draw, lane) = (desk.scene, desk.plan, desk.view.tabs.draw, &desk.scheduler.picture);
     let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
     follow_drag(ui, desk, response, overlay);
     if response.has_focus() && follow_keys(ui, desk, response, overlay.size, uses_camera) {
@@ -41,13 +41,14 @@ pub fn act(
         return;
     };
     let pixel = overlay.pixel(pointer);
-    desk.view.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
+    desk.view.viewport.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
 
     // On a dense mesh some vertex is always near, so there they are taken only while their dots are shown.
-    let can_grab = traced.is_some_and(|traced| desk.view.overlays.vertices || !traced.sketch.is_sample);
+    let can_grab =
+        traced.is_some_and(|traced| desk.view.viewport.overlays.vertices || !traced.sketch.is_sample);
     if response.drag_started_by(PointerButton::Primary) && can_grab {
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-        desk.view.grip = desk.tracer.shared().and_then(|traced| {
+        desk.view.viewport.grip = desk.tracer.shared().and_then(|traced| {
             let (call, size) = (plan.draws[draw].call.clone()?, overlay.size);
             let corner = corner_at(desk, overlay, &traced, pressed)?;
             let focus = Focus::of_corner(&traced.trace, corner);
@@ -57,15 +58,15 @@ pub fn act(
             Some((locating(lane, (scene, plan), (draw, moment), take)?, focus))
         });
     }
-    desk.view.grip.take_if(|_| !response.dragged());
-    if let Some((grip, focus)) = &desk.view.grip {
+    desk.view.viewport.grip.take_if(|_| !response.dragged());
+    if let Some((grip, focus)) = &desk.view.viewport.grip {
         ui.set_cursor_icon(CursorIcon::Grabbing);
         desk.view.selection.point(Focus {
             vertices: vec![grip.vertex],
             attribute: Some(grip.feed.attribute),
             ..focus.clone()
         });
-        desk.view.buffer = grip.feed.buffer;
+        desk.view.tabs.buffer = grip.feed.buffer;
         let held = grip.clone();
         let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, locate);
         let text = (response.drag_delta() != egui::Vec2::ZERO)
@@ -89,7 +90,7 @@ pub fn act(
     // A vertex's own dot is for pinning it; anywhere else a click asks about the pixel.
     if response.clicked()
         && !(corner.is_some()
-            && desk.view.overlays.vertices
+            && desk.view.viewport.overlays.vertices
             && traced.is_some_and(|traced| !traced.sketch.is_sample))
     {
         desk.view.pick(pixel.max(DVec2::ZERO).as_uvec2().min(glam::UVec2::from(overlay.size) - 1).to_array());
@@ -103,7 +104,7 @@ fn follow_keys(ui: &Ui, desk: &mut Desk<'_>, picture: &Response, size: [u32; 2],
         let by = arrows.map(|presses| presses as i32 * if is_fine { 1 } else { 10 });
         [0, 1].map(|axis| pixel[axis].saturating_add_signed(by[axis]).min(size[axis] - 1))
     };
-    match desk.view.pixel {
+    match desk.view.viewport.pixel {
         pixel if picture.clicked() && !picture.clicked_by(PointerButton::Primary) => {
             desk.view.pick(pixel.unwrap_or(size.map(|side| side / 2)))
         }
@@ -118,7 +119,7 @@ fn follow_keys(ui: &Ui, desk: &mut Desk<'_>, picture: &Response, size: [u32; 2],
 
 /// Keeps the numbers of `MouseDrag`.
 fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Overlay<'_>) {
-    let [x, y, from_x, from_y] = desk.view.drag;
+    let [x, y, from_x, from_y] = desk.view.viewport.drag;
     let (from_x, from_y) = (from_x.abs(), from_y.abs());
     let held = response
         .interact_pointer_pos()
@@ -127,11 +128,11 @@ fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Over
     if response.clicked() {
         ui.request_repaint();
     }
-    let held = held.zip(desk.view.picture_size).map(|(pointer, [_, height])| {
+    let held = held.zip(desk.view.viewport.size).map(|(pointer, [_, height])| {
         let pixel = overlay.pixel(pointer);
         [pixel.x.floor(), (f64::from(height) - pixel.y).floor()]
     });
-    desk.view.drag = match held {
+    desk.view.viewport.drag = match held {
         Some([x, y]) if ui.input(|input| input.pointer.any_pressed()) => [x, y, x, y],
         Some([x, y]) => [x, y, from_x, -from_y],
         None => [x, y, 0.0 - from_x, 0.0 - from_y],
@@ -149,8 +150,8 @@ fn corner_at(
     let pinned = desk.view.selection.pinned.iter().flat_map(|focus| super::overlay::corners_in(focus, trace));
     let near =
         pinned.chain(sketch.near(DVec2::new(f64::from(share.x) * 2.0 - 1.0, 1.0 - f64::from(share.y) * 2.0)));
-    let shown =
-        near.filter(|&corner| desk.view.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
+    let shown = near
+        .filter(|&corner| desk.view.viewport.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
     let distances =
         shown.filter_map(|corner| Some((overlay.marker(trace.clip(corner))?.distance(pointer), corner)));
     distances

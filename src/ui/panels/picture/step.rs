@@ -31,24 +31,24 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
         ui.disable();
     }
     // One past the last vertex is the finished picture.
-    let before = desk.view.step.map_or(rows + 1, |step| step.min(rows));
+    let before = desk.view.viewport.step.map_or(rows + 1, |step| step.min(rows));
     ui.label(RichText::new("Step").color(palette.weak));
     let stepper = widgets::Stepper { name: "Step through the draw", noun: "vertex", count: rows, first: 1 };
     let step = stepper.show(&mut ui, before);
     if step != before {
-        desk.view.step = (step <= rows).then_some(step);
-        let row = desk.view.step.and_then(|step| step.checked_sub(1));
+        desk.view.viewport.step = (step <= rows).then_some(step);
+        let row = desk.view.viewport.step.and_then(|step| step.checked_sub(1));
         desk.view.selection.pinned = trace.zip(row).map(|(trace, row)| Focus::of_rows(trace, &[row]));
         // A large draw is traced only once it stands still.
         desk.view.clock.playing &= trace.is_some();
-        desk.view.pixel = None;
+        desk.view.viewport.pixel = None;
         ui.request_repaint();
     }
 }
 
 /// The last vertex that has come, with its instance and the primitives that it completes.
 fn latest(desk: &Desk<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> {
-    let row = desk.view.step?.min(trace.rows()).checked_sub(1)?;
+    let row = desk.view.viewport.step?.min(trace.rows()).checked_sub(1)?;
     let (instance, slot) = trace.place(row);
     Some((row, instance, trace.assembly.completed_by(slot)..trace.assembly.completed_by(slot + 1)))
 }
@@ -56,7 +56,11 @@ fn latest(desk: &Desk<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> 
 /// How many corners and shapes there are so far.
 pub fn reached(desk: &Desk<'_>, trace: &Trace) -> (usize, usize) {
     let Some((row, instance, primitives)) = latest(desk, trace) else {
-        return if desk.view.step.is_some() { (0, 0) } else { (trace.rasterized().len(), trace.fates.len()) };
+        return if desk.view.viewport.step.is_some() {
+            (0, 0)
+        } else {
+            (trace.rasterized().len(), trace.fates.len())
+        };
     };
     let shapes = trace.shapes_of(instance, primitives.end).start;
     (trace.funnel.emitted.map_or(row + 1, |(_, kind)| shapes * kind.corners().len()), shapes)
@@ -72,18 +76,18 @@ pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
 /// What the latest vertex read, wrote and completed.
 pub fn caption(ui: &Ui, desk: &Desk<'_>, room: Rect) {
     let Some(trace) = desk.tracer.traced().map(|traced| &traced.trace) else { return };
-    let text = match (desk.view.step, latest(desk, trace)) {
+    let text = match (desk.view.viewport.step, latest(desk, trace)) {
         (None, _) => return,
         (_, None) => "No vertex has come yet. Escape shows the whole picture again.".to_owned(),
         (_, Some((row, instance, primitives))) => story(desk, trace, row, instance, primitives),
     };
-    let colors = InputColors::of(ui, desk.plan, desk.view.draw);
+    let colors = InputColors::of(ui, desk.plan, desk.view.tabs.draw);
     widgets::text_box(ui, (room, Align2::LEFT_BOTTOM), Palette::of(ui).hover, &text, |word| colors.get(word));
 }
 
 fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: Range<usize>) -> String {
     let (vertex, slot) = (trace.vertex(row), trace.place(row).1);
-    let is_indexed = desk.scene.preset().draws[desk.view.draw].indices.is_some();
+    let is_indexed = desk.scene.preset().draws[desk.view.tabs.draw].indices.is_some();
     let mut lines = vec![
         [
             trace.is_instanced().then(|| format!("Instance {instance}. ")),

@@ -14,9 +14,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
         UiBuilder::new().max_rect(room.shrink2(vec2(8.0, 0.0))).layout(Layout::right_to_left(Align::Center));
     let ui = &mut ui.new_child(inside);
     ui.spacing_mut().item_spacing.x = 2.0;
-    desk.view.is_welcoming = !widgets::name(&widgets::quiet_button(ui, "×"), "Dismiss the welcome").clicked();
+    desk.view.study.is_welcoming =
+        !widgets::name(&widgets::quiet_button(ui, "×"), "Dismiss the welcome").clicked();
     if has_tried && widgets::primary_button(ui, "Start the course").clicked() {
-        desk.view.command = Some(Command::Gallery);
+        desk.view.requests.ask(Command::Gallery);
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(4.0);

@@ -5,7 +5,7 @@ mod thumbnail;
 
 use egui::{Frame, Id, Panel, Rect, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
-pub use thumbnail::Thumbnails;
+use thumbnail::Thumbnails;
 
 use super::empty;
 use crate::{
@@ -17,6 +17,13 @@ use crate::{
         widgets,
     },
 };
+
+#[derive(Default)]
+pub struct State {
+    /// A texture, counting on through the targets.
+    chosen: usize,
+    thumbnails: Thumbnails,
+}
 
 /// The built-in images: what a menu calls each, and what a new texture of it is named.
 pub const BUILT_IN: [(&str, &str, Image); 4] = [
@@ -38,14 +45,14 @@ pub fn is_needed(preset: &Preset, plan: &Plan) -> bool {
 /// Gives its name.
 pub fn add_texture(desk: &mut Desk<'_>, stem: &str, image: Image) -> String {
     let name = desk.draft.free_texture_name(stem);
-    desk.view.texture = desk.draft.textures.len();
+    desk.view.panes.textures.chosen = desk.draft.textures.len();
     desk.draft.textures.push(Texture { name: name.clone(), image, ..Texture::default() });
     name
 }
 
 pub fn add_target(desk: &mut Desk<'_>) -> String {
     let name = desk.draft.free_texture_name("scene");
-    desk.view.texture = desk.draft.textures.len() + desk.draft.targets.len();
+    desk.view.panes.textures.chosen = desk.draft.textures.len() + desk.draft.targets.len();
     desk.draft.targets.push(Target { name: name.clone(), ..Target::default() });
     name
 }
@@ -61,8 +68,8 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             }
             if ui.button("Image file").on_hover_text("Or drop a PNG or a JPEG on the window").clicked() {
                 add_texture(desk, "image", Image::File(String::new()));
-                desk.draft.textures[desk.view.texture].flip = true;
-                desk.view.go_to(FieldPath::texture(desk.view.texture).field("image"), None);
+                desk.draft.textures[desk.view.panes.textures.chosen].flip = true;
+                desk.view.go_to(FieldPath::texture(desk.view.panes.textures.chosen).field("image"), None);
             }
             ui.separator();
             if ui.button("Target to draw into").clicked() {
@@ -83,10 +90,11 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     }
     if let Some(place) = desk.marks.arrival {
         let target = place.at.index_in("targets").map(|index| preset.textures.len() + index);
-        desk.view.texture = place.at.index_in("textures").or(target).unwrap_or(desk.view.texture);
+        desk.view.panes.textures.chosen =
+            place.at.index_in("textures").or(target).unwrap_or(desk.view.panes.textures.chosen);
     }
     // The draft may have one more already, which is then chosen from the next frame on.
-    let chosen = desk.view.texture.min(count - 1);
+    let chosen = desk.view.panes.textures.chosen.min(count - 1);
     Panel::right("settings")
         .frame(Frame::NONE)
         .resizable(false)
@@ -108,7 +116,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.horizontal(|ui| (0..count).for_each(|index| card(ui, desk, index, side, index == chosen)));
         });
     });
-    desk.view.thumbnails.keep(count);
+    desk.view.panes.textures.thumbnails.keep(count);
 }
 
 /// `index` counts the textures, and then the targets.
@@ -122,7 +130,7 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, side: f32, is_chosen: bo
     let response = ui.interact(rect, Id::unique(("texture", index)), Sense::click());
     response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, is_chosen, format!("{kind} {name}")));
     if response.clicked() {
-        desk.view.texture = index;
+        desk.view.panes.textures.chosen = index;
     }
     if !ui.is_rect_visible(rect) {
         return;

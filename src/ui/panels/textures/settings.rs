@@ -93,7 +93,7 @@ fn title(ui: &mut Ui, desk: &mut Desk<'_>, at: &FieldPath, name: &str) -> bool {
         {
             desk.draft.rename_texture(name, &new);
         }
-        let size = desk.scene.size_of(name, desk.view.picture_size.unwrap_or_default());
+        let size = desk.scene.size_of(name, desk.view.viewport.size().unwrap_or_default());
         let size = size.map_or(String::new(), |[width, height]| format!("{width} × {height}"));
         widgets::caption(ui, &size, ui.available_width() - 64.0, Align::Min);
         widgets::name(&widgets::quiet_button(ui, "Delete"), &format!("Delete {name}")).clicked()

@@ -36,11 +36,11 @@ pub fn of(ui: &Ui, desk: &mut Desk<'_>, index: usize) -> Option<TextureHandle> {
     let subject = match index.checked_sub(preset.textures.len()) {
         None => Subject::Texels(desk.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
         Some(target) => {
-            let size = fitted(preset.canvas(Some(target), desk.view.picture_size?).size);
+            let size = fitted(preset.canvas(Some(target), desk.view.viewport.size()?).size);
             Subject::Target(target, desk.painter.shown.as_ref()?.frame.number, size)
         }
     };
-    let kept = &mut desk.view.thumbnails.0;
+    let kept = &mut desk.view.panes.textures.thumbnails.0;
     kept.resize_with(kept.len().max(index + 1), Derived::default);
     kept[index].update(&desk.scheduler.picture, subject, Start::Now, move |driver, subject| {
         let image = match *subject {

@@ -15,9 +15,10 @@ use crate::{
     explain::Finding,
     preset::{Choice, FieldPath, Real},
     ui::{
-        desk::{Marks, Place},
+        desk::Marks,
         study::{self, Look},
         theme::{self, Palette},
+        view::Place,
     },
     vertex::{evaluate, evaluate_integer},
 };

@@ -1,0 +1,129 @@
+//! What the Picture pane remembers from one frame to the next.
+
+use egui::{Id, TextureHandle};
+
+use crate::{
+    preset::{Camera, Preset, USUAL_SIZE},
+    scene::{Moment, Plan},
+    trace::{Focus, drag::Grip},
+};
+
+#[derive(Default)]
+pub struct Viewport {
+    /// In pixels.
+    pub(super) size: Option<[u32; 2]>,
+    pub(super) mouse: [f64; 2],
+    /// See [`Moment::drag`].
+    pub(super) drag: [f64; 4],
+    /// The target that is looked at in place of the picture.
+    pub(super) target: Option<usize>,
+    pub(super) overlays: Overlays,
+    /// The camera of the outside view, while that is shown.
+    pub(super) outside: Option<Camera>,
+    /// How many vertices of the chosen draw have come, while stepping through it.
+    pub(super) step: Option<usize>,
+    /// The clicked pixel, from the top left.
+    pub(super) pixel: Option<[u32; 2]>,
+    just_picked: bool,
+    /// The vertex that is being dragged.
+    pub(super) grip: Option<(Grip, Focus)>,
+    /// The picture that a fix would give, shown for as long as its button is pointed at.
+    pub(super) preview: Option<(Id, TextureHandle)>,
+    is_previewing: bool,
+}
+
+impl Viewport {
+    /// The pane may be behind another, and tracing and explaining need a size all the same.
+    pub fn of_same_size(&self) -> Self {
+        Self { size: self.size.or(Some(USUAL_SIZE)), ..Self::default() }
+    }
+
+    pub fn size(&self) -> Option<[u32; 2]> {
+        self.size
+    }
+
+    pub fn moment(&self, seconds: f64) -> Option<Moment> {
+        let Self { mouse, drag, target, .. } = *self;
+        Some(Moment { mouse, drag, target, ..Moment::new(self.size?, seconds) })
+    }
+
+    pub fn step(&self) -> Option<usize> {
+        self.step
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.grip.is_some()
+    }
+
+    /// Ends stepping and dragging, which are about one draw.
+    pub fn release_draw(&mut self) {
+        (self.step, self.grip) = (None, None);
+    }
+
+    pub fn pixel(&self) -> Option<[u32; 2]> {
+        self.pixel
+    }
+
+    pub fn pick(&mut self, pixel: [u32; 2]) {
+        (self.pixel, self.just_picked, self.step) = (Some(pixel), true, None);
+    }
+
+    pub fn take_pixel(&mut self) -> Option<[u32; 2]> {
+        self.pixel.take()
+    }
+
+    /// Whether the pixel was clicked since this was last asked.
+    pub fn take_click(&mut self) -> bool {
+        std::mem::take(&mut self.just_picked)
+    }
+
+    pub fn overlays(&self) -> Overlays {
+        self.overlays
+    }
+
+    pub fn suit_overlays(&mut self, preset: &Preset, plan: &Plan) {
+        self.overlays = Overlays::suiting(preset, plan);
+    }
+
+    pub fn hide_overlays(&mut self) {
+        self.overlays = Overlays::default();
+    }
+
+    /// Shows a texture in place of the picture, in this frame. It is made once for each key.
+    pub fn preview(&mut self, key: Id, make: impl FnOnce() -> Option<TextureHandle>) {
+        self.preview = self.preview.take().filter(|(own, _)| *own == key).or_else(|| Some((key, make()?)));
+        self.is_previewing = true;
+    }
+
+    /// Says whether a preview has just ended.
+    pub fn end_frame(&mut self) -> bool {
+        let is_previewing = std::mem::take(&mut self.is_previewing);
+        self.preview.take_if(|_| !is_previewing).is_some()
+    }
+
+    pub fn keep_within(&mut self, preset: &Preset) {
+        self.target.take_if(|target| *target >= preset.targets.len());
+    }
+}
+
+/// Which marks are drawn over the picture.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Overlays {
+    pub vertices: bool,
+    pub edges: bool,
+    pub axes: bool,
+    pub winding: bool,
+    pub off_screen: bool,
+    pub ghosts: bool,
+}
+
+impl Overlays {
+    /// On for a few vertices from a buffer, where they explain; off where they would bury the picture.
+    pub fn suiting(preset: &Preset, plan: &Plan) -> Self {
+        let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
+        let on = call.is_none_or(|call| !call.feeds.is_empty() && call.total_vertices() <= 24);
+        // Edges are drawn over everything, hidden ones too, which would belie a depth test.
+        let edges = on && preset.draws.first().is_none_or(|draw| draw.state.depth.is_none());
+        Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, ghosts: edges }
+    }
+}

@@ -1,0 +1,96 @@
+//! What the user is looking at. None of it is saved, or undone.
+//!
+//! Any panel may turn [`Tabs`] and make [`Requests`]. What belongs to one pane can be changed only by that pane.
+
+mod requests;
+mod tabs;
+
+pub use requests::{Place, Requests};
+pub use tabs::Tabs;
+
+use super::{
+    clock::Clock,
+    feedback::Feedback,
+    live::Live,
+    panels::{Pane, PaneStates, Viewport},
+    paste::Pasting,
+    presenting::Projection,
+    selection::Selection,
+    study::Study,
+};
+use crate::{
+    preset::{FieldPath, Preset, Stage},
+    scene::Moment,
+};
+
+#[derive(Default)]
+pub struct View {
+    pub tabs: Tabs,
+    pub requests: Requests,
+    pub selection: Selection,
+    pub study: Study,
+    pub viewport: Viewport,
+    pub panes: PaneStates,
+    pub live: Live,
+    pub pasting: Pasting,
+    pub projection: Projection,
+    pub clock: Clock,
+    /// For as long as the picture depends on the frame before.
+    pub feedback: Option<Feedback>,
+    /// Whether restored work waits for the user before it is drawn.
+    pub held: bool,
+}
+
+impl View {
+    /// Only the projector and the picture's size stay as they are.
+    pub fn for_another_document(&self, held: bool) -> Self {
+        Self { held, viewport: self.viewport.of_same_size(), projection: self.projection, ..Self::default() }
+    }
+
+    pub fn moment(&self) -> Option<Moment> {
+        let now = Moment { began: self.clock.began, ..self.viewport.moment(self.clock.seconds)? };
+        Some(self.feedback.as_ref().map_or(now, |feedback| feedback.next(now)))
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.feedback.as_ref().is_some_and(Feedback::is_replaying)
+    }
+
+    /// Turns to the fragment shader, with nothing drawn over the picture, if that is all there is to the preset.
+    pub fn show_canvas(&mut self, preset: &Preset) {
+        if let Some(draw) = preset.canvas_draw() {
+            (self.tabs.draw, self.tabs.stage, self.tabs.included) = (draw, Stage::Fragment, None);
+            self.viewport.hide_overlays();
+        }
+    }
+
+    pub fn pick(&mut self, pixel: [u32; 2]) {
+        self.viewport.pick(pixel);
+        self.requests.reveal(Pane::Pixel);
+    }
+
+    /// Lets go of the pixel, and brings back the notes that its report covered.
+    pub fn unpick(&mut self) {
+        if self.viewport.take_pixel().is_some() {
+            self.requests.reveal(Pane::Lesson);
+        }
+    }
+
+    /// Chooses the tabs that show a field, and has the cursor move there.
+    pub fn go_to(&mut self, at: FieldPath, line: Option<u32>) {
+        self.tabs.show(&at, line);
+        self.requests.go_to(Place { at, line, takes_keyboard: true });
+    }
+
+    /// Brings a field into sight.
+    pub fn show(&mut self, at: FieldPath, line: Option<u32>) {
+        self.tabs.show(&at, line);
+        self.requests.go_to(Place { at, line, takes_keyboard: false });
+    }
+
+    /// Moves off whatever no longer exists.
+    pub fn keep_within(&mut self, preset: &Preset) {
+        self.tabs.keep_within(preset);
+        self.viewport.keep_within(preset);
+    }
+}
