@@ -133,7 +133,7 @@ fn shader([source, watch]: [String; 2]) {
         guard::watching(&stage.text, stage.stage, brake);
     }
     glsl::with_headroom(&source);
-    glsl::instrument(&emitting, &support, true);
+    glsl::instrument(&emitting, &support, glsl::Origin::Picked);
     _ = values::copy(&plain, &support, &Study { stage: Stage::Fragment, goal: Goal::Values, watch }, true);
 }
 

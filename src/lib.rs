@@ -3,12 +3,14 @@
 pub mod arrange;
 pub mod cli;
 pub mod course;
+pub mod doctor;
 pub mod document;
 pub mod driver;
 pub mod exchange;
 pub mod explain;
 pub mod glsl;
 pub mod gpu;
+pub mod grading;
 mod lines;
 pub mod mesh;
 pub mod preset;

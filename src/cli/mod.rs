@@ -2,6 +2,7 @@
 
 mod check;
 mod consent;
+mod doctor;
 mod export;
 mod grade;
 mod import;
@@ -31,14 +32,12 @@ use crate::{
     },
     glsl::Severity,
     gpu::GlError,
-    preset::{Aspect, FieldPath},
+    preset::{Aspect, FieldPath, limits},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
 };
 use new_preset::NewPreset;
 use step::StepArg;
-
-const COMPILE_SECONDS: u32 = 30;
 
 const WHAT_TO_TRY: &str = "Put the missing files beside it, or import it and fill in the rest in the window";
 
@@ -69,6 +68,8 @@ enum Command {
     Pack(pack::Pack),
     /// Judge submissions by whether they draw what an exercise asks for
     Grade(grade::Grade),
+    /// Test this computer's graphics driver, and print a report
+    Doctor(doctor::Doctor),
     /// Print a script that completes these commands in a shell
     Completions(manual::Completions),
     /// Write the manual pages
@@ -136,6 +137,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(export)) => export.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Grade(grade)) => grade.run(),
+        Some(Command::Doctor(doctor)) => doctor.run(),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Manual(manual)) => manual.run(),
         None => ui::open_window(cli.files).map_err(|error| Failure::Call(error.to_string())),
@@ -198,7 +200,7 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
 #[derive(Args)]
 struct DriverArgs {
     /// How long one compile may take
-    #[arg(long, value_name = "SECONDS", default_value_t = COMPILE_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SECONDS", default_value_t = limits::COMPILE_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
 }
 

@@ -187,7 +187,8 @@ fn read(path: &Path) -> Option<Entry> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-fn lock_file(path: &Path) -> io::Result<File> {
+/// Windows does not lock a file that is open only for appending.
+pub(super) fn lock_file(path: &Path) -> io::Result<File> {
     fs::create_dir_all(super::folder_of(path))?;
     File::options().create(true).write(true).truncate(false).open(path)
 }

@@ -90,7 +90,7 @@ impl Slot {
     }
 
     fn claim(work: PathBuf) -> Option<Self> {
-        let lock = File::options().create(true).append(true).open(work.with_extension("lock")).ok()?;
+        let lock = super::journal::lock_file(&work.with_extension("lock")).ok()?;
         lock.try_lock().ok()?;
         Some(Self { work, _lock: lock })
     }

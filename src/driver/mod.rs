@@ -17,5 +17,5 @@ mod server;
 pub use client::{Advance, Driver, Finished, Pick, Statistics};
 pub use frame::Frame;
 pub use loss::{Cancel, Loss};
-pub use process::{prefer_device, program, set_program};
+pub use process::{prefer_device, set_program};
 pub use server::{is_child, serve};

@@ -39,7 +39,7 @@ pub fn set_program(path: impl Into<PathBuf>) {
     PROGRAM.set(path.into()).ok();
 }
 
-pub fn program() -> io::Result<PathBuf> {
+fn program() -> io::Result<PathBuf> {
     match PROGRAM.get().cloned().map_or_else(env::current_exe, Ok)? {
         // This still leads to the running program after an upgrade has replaced its file.
         gone if cfg!(target_os = "linux") && !gone.exists() => Ok("/proc/self/exe".into()),

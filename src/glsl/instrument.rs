@@ -33,9 +33,23 @@ pub const ORIGIN: &str = "vertexlabOrigin";
 const CORNER_INSTANCE: &str = "vertexlabCornerInstance";
 const PATCH_ORIGIN: &str = "vertexlabPatchOrigin";
 
-/// The stages with their origins handed on. With `picking`, the fragment shader runs as written,
-/// `discard` included, and also writes instance, primitive, emitted vertex and draw.
-pub fn instrument(sources: &Sources, support: &Support, picking: bool) -> Option<Vec<Prepared>> {
+/// What a copy does with each vertex's origin.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    /// A geometry shader gets no further output, for which it may have no room.
+    Unused,
+    /// A geometry shader writes it in place of `gl_Position`, with the third number in two halves.
+    AsPosition,
+    Output,
+    /// The fragment shader runs as written, `discard` included, and also writes instance, primitive, emitted vertex
+    /// and draw.
+    Picked,
+    /// Likewise, for drawing each primitive by itself.
+    PickedSingly,
+}
+
+/// The stages with their origins handed on.
+pub fn instrument(sources: &Sources, support: &Support, origin: Origin) -> Option<Vec<Prepared>> {
     // ES has too few of the built-ins that this needs, so the copy is always desktop GLSL.
     let mut desktop = support.clone();
     desktop.extensions.retain(|extension| !extension.contains("_ES"));
@@ -49,8 +63,10 @@ pub fn instrument(sources: &Sources, support: &Support, picking: bool) -> Option
                 let instance = if has(Stage::TessControl) { CORNER_INSTANCE } else { INSTANCE };
                 evaluation(text, instance, if has(Stage::Geometry) { PATCH_ORIGIN } else { ORIGIN })
             }
-            Stage::Geometry => geometry(text, has(Stage::TessEvaluation)),
-            Stage::Fragment if picking => fragment(text, sources.emitter().is_some()),
+            Stage::Geometry => geometry(text, has(Stage::TessEvaluation), origin),
+            Stage::Fragment if matches!(origin, Origin::Picked | Origin::PickedSingly) => {
+                fragment(text, sources.emitter().is_some(), origin)
+            }
             Stage::Fragment => continue,
         };
     }
@@ -93,10 +109,18 @@ fn evaluation(source: &str, instance: &str, origin: &str) -> String {
     rewrite(source, &format!("uniform int {FIRST_PRIMITIVE};"), &names, &after)
 }
 
-fn geometry(source: &str, is_tessellated: bool) -> String {
+fn geometry(source: &str, is_tessellated: bool, usage: Origin) -> String {
+    let (output, emit) = match usage {
+        Origin::Unused => ("", "EmitVertex();".to_owned()),
+        Origin::AsPosition => ("", format!(
+            "vec4 vertexlabOwn = gl_Position; gl_Position = vec4({ORIGIN}.xy, {ORIGIN}.z >> 16, {ORIGIN}.z & 65535);
+            EmitVertex(); gl_Position = vertexlabOwn;"
+        )),
+        _ => ("flat out", "EmitVertex();".to_owned()),
+    };
     let primitive = format!("(gl_PrimitiveIDIn + {FIRST_PRIMITIVE})");
     let before = format!(
-        "uniform int {FIRST_PRIMITIVE}; flat out ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();"
+        "uniform int {FIRST_PRIMITIVE}; {output} ivec3 {ORIGIN}; int vertexlabEmitted = 0; void vertexlabEmit();"
     );
     let invocation = if mentions(source, "invocations") { "gl_InvocationID" } else { "0" };
     let (input, origin) = match is_tessellated {
@@ -109,16 +133,19 @@ fn geometry(source: &str, is_tessellated: bool) -> String {
         "flat in {input}[];
         void vertexlabEmit() {{
             {ORIGIN} = ivec3({origin} + vertexlabEmitted++);
-            EmitVertex();
+            {emit}
         }}"
     );
     rewrite(source, &before, &[("EmitVertex", "vertexlabEmit"), ("gl_PrimitiveIDIn", &primitive)], &after)
 }
 
-fn fragment(source: &str, has_geometry: bool) -> String {
+fn fragment(source: &str, has_geometry: bool, usage: Origin) -> String {
+    let primitive = if usage == Origin::PickedSingly { FIRST_PRIMITIVE } else { "gl_PrimitiveID" };
     let (input, origin) = match has_geometry {
         true => (format!("ivec3 {ORIGIN}"), ORIGIN.to_owned()),
-        false => (format!("int {INSTANCE}"), format!("{INSTANCE}, gl_PrimitiveID, 0")),
+        false => {
+            (format!("int {INSTANCE}; uniform int {FIRST_PRIMITIVE}"), format!("{INSTANCE}, {primitive}, 0"))
+        }
     };
     let after = format!(
         "flat in {input}; uniform int {DRAW_NUMBER}; layout(location = {PICK_LOCATION}) out ivec4 vertexlabPick;

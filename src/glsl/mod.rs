@@ -28,10 +28,10 @@ pub use build::{ActiveUniform, Build, Input, Interface, Member, Message, Sampler
 pub use declarations::{Declaration, Storage, declarations, input_locations};
 pub use dialect::{Dialect, Support};
 pub use fixed_function::fixed_function_name;
-pub use headroom::with_headroom;
+pub use headroom::{GEOMETRY_COMPONENTS, components_per_vertex, max_vertices, with_headroom};
 pub use instrument::{
-    DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Output, PASS_COMPONENTS, PICK_LOCATION,
-    instrument, interpolate_as, outputs,
+    DRAW_NUMBER, FIRST_INSTANCE, FIRST_PRIMITIVE, INSTANCE, ORIGIN, Origin, Output, PASS_COMPONENTS,
+    PICK_LOCATION, instrument, interpolate_as, outputs,
 };
 pub use log::parse_log;
 pub use prepared::{Prepared, user_terms};

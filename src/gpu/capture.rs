@@ -112,11 +112,16 @@ impl Renderer {
         part: Part<'_>,
     ) -> Option<(Primitive, Records)> {
         let sources = probe::up_to(&job.build.sources, last)?;
-        let mut passes = passes(outputs);
+        let is_crowded = last == Stage::Geometry && lacks_room_for_origin(sources.get(last)?);
+        let mut passes = passes(outputs, is_crowded);
         let (mut kind, mut records) = (None, Records::default());
         while let Some(pass) = passes.pop() {
-            let names = pass.iter().map(|output| output.name.clone()).collect();
-            let Some(probe) = self.probes.get(&self.gl, sources.clone(), Purpose::Record(names)) else {
+            let as_position = is_crowded && pass == [origin()];
+            let purpose = match as_position {
+                true => Purpose::RecordOrigin,
+                false => Purpose::Record(pass.iter().map(|output| output.name.clone()).collect()),
+            };
+            let Some(probe) = self.probes.get(&self.gl, sources.clone(), purpose) else {
                 passes.extend(pass.chunks(1).rev().filter(|_| pass.len() > 1));
                 continue;
             };
@@ -127,14 +132,12 @@ impl Renderer {
             };
             // A framebuffer must be complete to draw to, even when nothing is rasterized.
             self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
-            let stride = pass.iter().map(Output::components).sum();
+            let stride = if as_position { 4 } else { pass.iter().map(Output::components).sum() };
             let run = || self.submit(job, &probe.interface, mode, part);
             let known = (last == Stage::Vertex).then(|| part.vertices(job.call));
             job.bind(&probe.linked, &probe.interface, part);
-            records.add(
-                pass,
-                feedback(&self.gl, primitive, stride, known, most_vertices(outputs) as usize, &run)?,
-            );
+            let words = feedback(&self.gl, primitive, stride, known, most_vertices(outputs) as usize, &run)?;
+            records.add(pass, if as_position { origins_in(&words) } else { words });
             kind = Some(primitive);
         }
         Some((kind?, records))
@@ -145,16 +148,30 @@ fn origin() -> Output {
     Output::built_in(glsl::ORIGIN, Type::vector(Scalar::Int, 3))
 }
 
+/// Whether one more output might pass what a graphics card lets a geometry shader write.
+fn lacks_room_for_origin(source: &str) -> bool {
+    let components = glsl::components_per_vertex(source) + 4;
+    glsl::max_vertices(source)
+        .is_none_or(|(_, vertices)| vertices as usize * components > glsl::GEOMETRY_COMPONENTS)
+}
+
+fn origins_in(positions: &[u32]) -> Vec<u32> {
+    let numbers =
+        positions.as_chunks::<4>().0.iter().map(|words| words.map(|word| f32::from_bits(word) as u32));
+    numbers.flat_map(|[instance, primitive, high, low]| [instance, primitive, high << 16 | low]).collect()
+}
+
 fn most_vertices(outputs: &[Output]) -> u32 {
     (limits::TRACE_BYTES / (4 * outputs.iter().map(Output::components).sum::<usize>().max(8))) as u32
 }
 
 /// The outputs in groups that fit a pass each, the last group first.
-fn passes(outputs: &[Output]) -> Vec<&[Output]> {
+fn passes(outputs: &[Output], is_origin_alone: bool) -> Vec<&[Output]> {
     let mut components = outputs.first().map_or(0, Output::components);
     let mut passes: Vec<&[Output]> = outputs
         .chunk_by(|_, next| {
-            let fits = components + next.components() <= PASS_COMPONENTS;
+            let fits = components + next.components() <= PASS_COMPONENTS
+                && !(is_origin_alone && next.name == glsl::ORIGIN);
             components = if fits { components } else { 0 } + next.components();
             fits
         })
@@ -184,16 +201,19 @@ pub(super) fn feedback(
     unsafe {
         let buffer = gl.create_buffer().ok()?;
         gl.enable(glow::RASTERIZER_DISCARD);
-        let room = vertices
-            .unwrap_or_else(|| Counter::run(gl, glow::PRIMITIVES_GENERATED, draw).result() * corners)
-            .min(most);
         gl.bind_buffer_base(TARGET, 0, Some(buffer));
-        gl.buffer_data_size(TARGET, (4 * stride * room.max(1)) as i32, glow::STREAM_READ);
-        let written = Counter::run(gl, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, || {
-            gl.begin_transform_feedback(mode.gl());
-            draw();
-            gl.end_transform_feedback();
-        });
+        // Some drivers count primitives only while they are recorded.
+        let count = |what, room: usize| {
+            gl.buffer_data_size(TARGET, (4 * stride * room.max(1)) as i32, glow::STREAM_READ);
+            Counter::run(gl, what, || {
+                gl.begin_transform_feedback(mode.gl());
+                draw();
+                gl.end_transform_feedback();
+            })
+        };
+        let room =
+            vertices.unwrap_or_else(|| count(glow::PRIMITIVES_GENERATED, 0).result() * corners).min(most);
+        let written = count(glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, room);
         gl.disable(glow::RASTERIZER_DISCARD);
         let mut words = vec![0u32; stride * (written.result() * corners).min(room)];
         gl.get_buffer_sub_data(TARGET, 0, bytemuck::cast_slice_mut(&mut words));

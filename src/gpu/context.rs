@@ -101,6 +101,11 @@ impl Gl {
         self.device().starts_with("llvmpipe")
     }
 
+    /// Mesa's reference driver draws nothing if a fragment shader reads `gl_PrimitiveID` with no geometry shader.
+    pub(super) fn lacks_primitive_id(&self) -> bool {
+        self.device() == "softpipe"
+    }
+
     /// The driver's name for the graphics card.
     pub fn device(&self) -> String {
         // SAFETY: see the module.

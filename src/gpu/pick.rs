@@ -13,6 +13,7 @@ use crate::{
     preset::State,
     scene::{Moment, Plan, Scene},
     trace::Hit,
+    vertex::Assembly,
 };
 
 impl Renderer {
@@ -43,9 +44,13 @@ impl Renderer {
                 break;
             };
             state::apply(&self.gl, &State { blend: None, ..job.draw.state });
-            job.bind(&probe.linked, &probe.interface, Part::Whole);
+            let draw = |part: Part<'_>| {
+                job.bind(&probe.linked, &probe.interface, part);
+                self.submit(&job, &probe.interface, job.draw.mode, part);
+            };
+            let singly = self.gl.lacks_primitive_id() && job.build.sources.emitter().is_none();
             let written = Counter::run(&self.gl, glow::SAMPLES_PASSED, || {
-                self.submit(&job, &probe.interface, job.draw.mode, Part::Whole);
+                if singly { each_primitive(&job, draw) } else { draw(Part::Whole) }
             });
             if (is_nameless || nameless.is_some()) && written.result() > 0 {
                 nameless = is_nameless.then_some(job.index);
@@ -57,5 +62,14 @@ impl Renderer {
         let hit =
             |draw| Hit { draw, instance: instance as u32, primitive: primitive as usize, emit: emit as u32 };
         nameless.map_or(Ok(draw.try_into().ok().map(hit)), Err)
+    }
+}
+
+fn each_primitive(job: &Job<'_>, draw: impl Fn(Part<'_>)) {
+    let assembly = Assembly::new(job.draw.mode, job.call.vertex_ids(job.scene, 0));
+    for instance in 0..job.call.instances {
+        for nth in 0..assembly.primitives() {
+            draw(Part::Listed { vertices: &assembly.listed(nth..nth + 1), instance, primitive: nth as u32 });
+        }
     }
 }

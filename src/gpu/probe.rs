@@ -6,7 +6,7 @@ use glow::HasContext;
 
 use super::{Gl, program::Linked, values::Recordings};
 use crate::{
-    glsl::{self, Build, Interface, Sources},
+    glsl::{self, Build, Interface, Origin, Sources},
     preset::Stage,
 };
 
@@ -14,6 +14,8 @@ use crate::{
 pub enum Purpose {
     /// Record these outputs of the last stage.
     Record(Vec<String>),
+    /// See [`Origin::AsPosition`].
+    RecordOrigin,
     /// Draw as usual, starting from any instance.
     Draw,
     /// Draw each fragment's origin.
@@ -53,10 +55,22 @@ pub fn up_to(sources: &Sources, last: Stage) -> Option<Sources> {
 }
 
 fn build(gl: &Rc<Gl>, sources: &Sources, purpose: &Purpose) -> Option<Rc<Probe>> {
-    let stages = glsl::instrument(sources, &gl.support, *purpose == Purpose::Pick)?;
+    let origin = match purpose {
+        Purpose::Record(outputs) if outputs.iter().any(|name| name == glsl::ORIGIN) => Origin::Output,
+        Purpose::Record(_) | Purpose::Draw => Origin::Unused,
+        Purpose::RecordOrigin => Origin::AsPosition,
+        Purpose::Pick if gl.lacks_primitive_id() => Origin::PickedSingly,
+        Purpose::Pick => Origin::Picked,
+    };
+    let stages = glsl::instrument(sources, &gl.support, origin)?;
     let name_outputs = |program| {
-        let (Purpose::Record(outputs), Some(last)) = (purpose, stages.last()) else { return };
-        let names: Vec<String> = outputs.iter().map(|name| last.driver_name(name)).collect();
+        let names: Vec<String> = match (purpose, stages.last()) {
+            (Purpose::Record(outputs), Some(last)) => {
+                outputs.iter().map(|name| last.driver_name(name)).collect()
+            }
+            (Purpose::RecordOrigin, _) => vec!["gl_Position".to_owned()],
+            _ => return,
+        };
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         // SAFETY: see the module.
         unsafe { gl.transform_feedback_varyings(program, &names, glow::INTERLEAVED_ATTRIBS) };

@@ -132,7 +132,7 @@ impl Renderer {
 }
 
 fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> {
-    let mut stages = glsl::instrument(sources, &gl.support, false)?;
+    let mut stages = glsl::instrument(sources, &gl.support, glsl::Origin::Unused)?;
     let last = if watched == Stage::TessControl { Stage::TessEvaluation } else { watched };
     stages.retain(|own| own.stage as u8 <= last as u8 || own.stage == Stage::Fragment);
     let sources = &Sources(

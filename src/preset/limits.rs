@@ -93,3 +93,6 @@ pub const ENTRIES: usize = 5000;
 
 /// The memory that a driver process may take, beyond what its scene's data and targets need.
 pub const DRIVER_BYTES: u64 = 2 << 30;
+
+/// How long a command waits for one compile, unless `--timeout` says otherwise.
+pub const COMPILE_SECONDS: u32 = 30;

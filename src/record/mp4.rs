@@ -44,6 +44,9 @@ impl Mp4 {
         let mut output = OsString::from("file:");
         output.push(file.temporary_path());
         let mut command = Command::new("ffmpeg");
+        // CREATE_NO_WINDOW, or it would open a console beside the window.
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000);
         command.args(["-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"]);
         command.args(["-s", &format!("{width}x{height}"), "-framerate", &film.fps.to_string(), "-i", "-"]);
         command.args(OUTPUT.split_whitespace()).arg(output);

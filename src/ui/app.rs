@@ -193,6 +193,7 @@ impl App {
                 bench.explainer.forget();
             }
             Command::Help => files.tell(Dialog::Help),
+            Command::Doctor => files.test_driver(ctx, bench),
         }
     }
 

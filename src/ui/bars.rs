@@ -159,7 +159,10 @@ fn menus(
         item(ui, "Full screen", Command::FullScreen, true);
     });
     let wants_gallery = ui.button(RichText::new("Lessons").color(weak)).clicked();
-    menu(ui, "Help", &mut |ui| item(ui, "How Vertexlab works", Command::Help, true));
+    menu(ui, "Help", &mut |ui| {
+        item(ui, "How Vertexlab works", Command::Help, true);
+        item(ui, "Test this computer", Command::Doctor, true);
+    });
     *chosen = wants_gallery.then_some(Command::Gallery).or(chosen.take());
 }
 

@@ -56,6 +56,7 @@ pub enum Command {
     ResetLayout,
     SwitchExplaining,
     Help,
+    Doctor,
 }
 
 const SHIFT_COMMAND: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -123,6 +124,7 @@ impl Command {
                 | ZoomOut
                 | ActualSize
                 | Help
+                | Doctor
         )
     }
 

@@ -16,6 +16,7 @@ use super::{
     theme, widgets,
 };
 use crate::{
+    doctor::Report,
     document::{Embedding, Part, Progress, Status, recovery::Orphan},
     record::Format,
     scene::counted,
@@ -43,6 +44,7 @@ pub enum Dialog {
     MovePane(Move),
     Failure(&'static str, String),
     Help,
+    Doctor(Report),
 }
 
 /// Enter gives `Yes`, and Escape gives `Cancel`. What throws work away is never `Yes` by surprise.
@@ -241,6 +243,10 @@ impl Dialog {
                 ["Move", "", "Cancel"],
             ),
             Self::Failure(title, text) => ((*title).to_owned(), text.clone(), ["OK", "", ""]),
+            Self::Doctor(Report { text, failures, .. }) => {
+                let title = if *failures == 0 { "This computer passes the tests" } else { "A test failed" };
+                (title.to_owned(), text.clone(), ["Copy the report", "", "Close"])
+            }
             Self::Help => {
                 let driver = bench.about().map(|about| format!("\n{} on {}", about.name, about.device));
                 let text = format!("{}{}", include_str!("help.txt"), driver.unwrap_or_default());

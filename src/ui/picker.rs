@@ -113,6 +113,8 @@ fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Optio
     let dialog = rfd::AsyncFileDialog::new().set_directory(suggestion.parent().unwrap_or(suggestion));
     let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
     let dialog = match (purpose, purpose.extension()) {
+        // macOS has no choice of filters, and would take `*` for an extension.
+        (Purpose::Open, _) if cfg!(target_os = "macos") => dialog,
         (Purpose::Open, _) => dialog
             .add_filter("Presets, shaders, meshes and programs", &Kind::extensions())
             .add_filter("All files", &["*"]),

@@ -31,7 +31,6 @@ const MOST_LINKS: usize = 40;
 pub struct Watcher {
     system: Option<RecommendedWatcher>,
     parts: Vec<(Part, PathBuf)>,
-    folders: BTreeSet<PathBuf>,
     news: Arc<Mutex<News>>,
     /// Why some changes may go unnoticed.
     pub failure: Option<String>,
@@ -73,24 +72,23 @@ impl Watcher {
         let places =
             self.parts.iter().flat_map(|(part, path)| route(path).into_iter().map(|p| (part.clone(), p)));
         let places: Vec<(Part, PathBuf)> = places.collect();
-        let folders = places.iter().filter_map(|(_, place)| Some(place.parent()?.to_owned())).collect();
+        let folders: BTreeSet<PathBuf> =
+            places.iter().filter_map(|(_, place)| Some(place.parent()?.to_owned())).collect();
         lock(&self.news).places = places;
-        let system = match &mut self.system {
-            Some(system) => system,
-            None if self.parts.is_empty() => return Ok(()),
-            None => {
-                let (news, ctx) = (Arc::clone(&self.news), ctx.clone());
-                self.system.insert(notify::recommended_watcher(move |event: notify::Result<Event>| {
-                    let wait = event.ok().and_then(|event| lock(&news).hear(&event));
-                    wait.inspect(|wait| ctx.request_repaint_after(*wait));
-                })?)
-            }
-        };
-        for folder in std::mem::replace(&mut self.folders, folders).difference(&self.folders) {
-            system.unwatch(folder).ok();
+        if folders.is_empty() {
+            self.system = None;
+            return Ok(());
         }
-        let results = self.folders.iter().map(|folder| system.watch(folder, RecursiveMode::NonRecursive));
-        results.fold(Ok(()), Result::and)
+        let (news, ctx) = (Arc::clone(&self.news), ctx.clone());
+        let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            let wait = event.ok().and_then(|event| lock(&news).hear(&event));
+            wait.inspect(|wait| ctx.request_repaint_after(*wait));
+        })?;
+        let results = folders.iter().map(|folder| system.watch(folder, RecursiveMode::NonRecursive));
+        let result = results.fold(Ok(()), Result::and);
+        // The old one ends only now, so nothing is missed. Windows would keep both of two watches on one folder.
+        self.system = Some(system);
+        result
     }
 }
 
@@ -128,6 +126,7 @@ fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
 fn route(path: &Path) -> Vec<PathBuf> {
     let (mut route, mut place, mut rest) = (Vec::new(), PathBuf::new(), path.to_owned());
     while let Some(step) = rest.components().next().filter(|_| route.len() < MOST_LINKS) {
+        let is_drive = matches!(step, Component::Prefix(_));
         match step {
             Component::ParentDir => drop(place.pop()),
             Component::CurDir => {}
@@ -140,10 +139,13 @@ fn route(path: &Path) -> Vec<PathBuf> {
                 place.pop();
                 rest = target.join(rest);
             }
-            Err(_) if place.has_root() && !place.is_dir() => break,
+            // A drive's name alone, as in `\\?\C:`, is no folder.
+            Err(_) if place.has_root() && !is_drive && !place.is_dir() => break,
             Err(_) => {}
         }
     }
+    // Windows and macOS tell of a file by its own spelling, in whatever case a shader names it.
+    route.extend(fs::canonicalize(&place).ok().filter(|real| *real != place));
     route.push(place);
     route
 }

@@ -37,7 +37,14 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
         .with_min_inner_size([640.0, 400.0])
         .with_icon(egui::IconData::default());
     // Dithering would only add noise to an interface of flat colours.
-    let options = NativeOptions { viewport, dithering: false, ..NativeOptions::default() };
+    let options = NativeOptions {
+        viewport,
+        dithering: false,
+        event_loop_builder: Some(Box::new(set_up_events)),
+        ..NativeOptions::default()
+    };
+    #[cfg(windows)]
+    close_own_console();
     // The driver is loaded while the window opens.
     let (mut driver, started) = (Driver::default(), Cell::new(false));
     driver.start();
@@ -66,5 +73,26 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
         Ok(Err(error)) => Err(GlError::Missing(error.to_string()).into()),
         Err(_) if !started.get() => Err(WindowError::NoLibrary),
         Err(panic) => std::panic::resume_unwind(panic),
+    }
+}
+
+/// On macOS, Quit in winit's own menu would end the program without the question about unsaved work.
+fn set_up_events(_events: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_events, false);
+}
+
+/// Commands must print and be waited for, so this is a console program, and a double-click gives it a console.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn close_own_console() {
+    use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
+
+    let mut processes = [0; 2];
+    // SAFETY: the list has room for as many as it is said to have.
+    unsafe {
+        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
+            FreeConsole();
+        }
     }
 }

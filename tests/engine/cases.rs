@@ -20,7 +20,9 @@ fn check(preset: &Path, environment: &[(&str, &str)]) -> Option<String> {
         return Some(format!("{preset:?} exits with {code:?}: {said}"));
     };
     let expected = read_png(&preset.with_extension("png"));
-    (!is_the_picture(&picture, &expected)).then(|| format!("{preset:?} draws another picture"))
+    // Some of its points end on the middles of pixels, and OpenGL leaves those to the driver.
+    let may_differ = preset.ends_with("no-data.ron") && std::env::var_os("GALLIUM_DRIVER").is_some();
+    (!is_the_picture(&picture, &expected) && !may_differ).then(|| format!("{preset:?} draws another picture"))
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use serde_json::Value;
 
-use crate::support::{OPENGL_33, assert_none, cases, is_the_picture, read_png, run_vertexlab, vertexlab};
+use crate::support::*;
 
 const DRIVERS: [&[(&str, &str)]; 2] = [&[], &OPENGL_33];
 
@@ -250,4 +250,20 @@ fn homework_slips_are_blamed_on_their_own_field() {
             .collect();
         assert_eq!(serious, [(Some(at), Some(rule))], "{findings:?}");
     }
+}
+
+#[test]
+fn a_geometry_shader_that_needs_more_room_than_opengl_promises_gets_a_note() {
+    let rules = |vertices: u32| {
+        let geometry = format!(
+            "#version 330 core\nlayout(triangles) in; layout(triangle_strip, max_vertices = {vertices}) out; out vec4 v;
+            void main() {{ for (int i = 0; i < 3; i++) {{ gl_Position = gl_in[i].gl_Position; v = vec4(1); EmitVertex(); }} }}"
+        );
+        let fragment = "#version 330 core\nin vec4 v; out vec4 c; void main() { c = v; }";
+        let text = vertexlab::preset::write(&single("", COVER, Some(&geometry), fragment, "count: 3"));
+        let (code, found) = check(folder_with(&[("a.ron", &text)]).path(), &["a.ron"], &[]);
+        assert_eq!(code, Some(0), "{found:?}");
+        found.iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!((rules(128), rules(129)), (vec![], vec!["too-many-components".to_owned()]));
 }

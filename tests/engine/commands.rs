@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{COVER, assert_none, read_png, vertexlab, wrote};
+use crate::support::*;
 
 const CLOCK: &str = "#version 330 core
 uniform float time;
@@ -150,4 +150,30 @@ fn strips_too_short_for_a_triangle_draw_nothing_and_do_not_crash() {
         );
         assert!(crate::support::read_png(&folder.path().join("a.png")).is_plain(), "{new}");
     }
+}
+
+#[test]
+fn the_doctor_names_the_driver_and_finds_it_well() {
+    for driver in [&[][..], &OPENGL_33, &[("GALLIUM_DRIVER", "softpipe")]] {
+        let output = run_vertexlab(folder().path(), &["doctor"], driver);
+        let report = String::from_utf8(output.stdout).unwrap();
+        assert!(output.status.success() && report.contains("6 of 6 tests passed"), "{report}");
+        assert!(
+            ["System: ", "Device: ", "Context: OpenGL "].iter().all(|line| report.contains(line)),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn the_doctor_tells_of_a_driver_that_is_missing_or_at_fault() {
+    let report = |setting| {
+        let output = run_vertexlab(folder().path(), &["doctor"], &[setting]);
+        (output.status.code(), String::from_utf8(output.stdout).unwrap())
+    };
+    let (code, text) = report(("MESA_GL_VERSION_OVERRIDE", "2.1"));
+    assert!(code == Some(2) && text.contains("System: ") && text.contains("needs OpenGL 3.3"), "{text}");
+    // With this, Mesa takes every call and draws nothing.
+    let (code, text) = report(("LP_NO_RAST", "1"));
+    assert!(code == Some(1) && text.contains("FAILED: drawing: expected"), "{text}");
 }

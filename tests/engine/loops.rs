@@ -33,6 +33,11 @@ fn covering((vertex, header, output): (&str, &str, &str), code: &str, fields: &s
     (single(&buffer("b", "F32", CORNERS), &vertex, None, &fragment, &fields), fragment)
 }
 
+/// Endless loops in each dialect.
+pub fn samples() -> impl Iterator<Item = Preset> {
+    DIALECTS.into_iter().flat_map(|dialect| ENDLESS.map(|code| covering(dialect, code, "").0))
+}
+
 /// The field and the line that a stopped loop is reported at.
 fn stopped_at(lab: &mut Lab, preset: &Preset) -> Option<(String, u32)> {
     let drawn = lab.draw(preset, SIZE);

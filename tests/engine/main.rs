@@ -37,6 +37,7 @@ mod reference;
 mod saving;
 mod shapes;
 mod steps;
+mod strict;
 mod support;
 mod tessellation;
 mod textures;

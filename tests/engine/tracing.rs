@@ -269,6 +269,31 @@ fn emitted_shapes_lead_back_to_their_primitives() {
     });
 }
 
+/// 256 vertices of four numbers are all that OpenGL promises, so tracing has no room for an output of its own.
+#[test]
+fn a_geometry_shader_that_takes_all_the_room_is_traced_to_its_last_vertex() {
+    let vertex = "#version 330 core\nvoid main() { gl_Position = vec4(gl_VertexID, gl_InstanceID, 0, 1); }";
+    let geometry = "#version 330 core
+        #define ROOM 256
+        layout(points) in; layout(points, max_vertices = ROOM) out;
+        void main() { for (int i = 0; i < ROOM; i++) { gl_Position = vec4(gl_in[0].gl_Position.xy, i, 1); EmitVertex(); } }";
+    let preset = single("", vertex, Some(geometry), WHITE, "mode: Points, count: 3, instances: 2");
+    on_both_drivers(|lab| {
+        let opened = lab.open(&preset, SIZE);
+        let trace = lab.trace(&opened, 0);
+        assert_eq!(trace.rasterized().len(), 2 * 3 * 256);
+        for corner in 0..2 * 3 * 256 {
+            let [instance, primitive, emit] =
+                [corner / 768, corner / 256 % 3, corner % 256].map(|own| own as u32);
+            assert_eq!(trace.origin(corner), Some([instance, primitive, emit]));
+            assert_eq!(
+                trace.rasterized().position(corner).to_array(),
+                [primitive, instance, emit, 1].map(f64::from)
+            );
+        }
+    });
+}
+
 #[test]
 fn the_funnel_counts_what_is_lost() {
     let vertex = "#version 330 core\nin vec4 a; void main() { gl_Position = a; }";

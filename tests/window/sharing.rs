@@ -139,7 +139,7 @@ fn the_picture_is_saved_and_copied_at_any_size() {
     let OutputCommand::CopyImage(image) = copied(&mut lab) else { panic!("no image was copied") };
     assert!(image.size == [300, 20] && image.as_raw() == expected.rgba);
 
-    lab.settle();
+    until(&mut lab, |lab| !lab.shows("If you cancel"));
     ask(&mut lab);
     lab.click("Save…");
     type_path(&mut lab, "big");

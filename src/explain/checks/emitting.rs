@@ -3,9 +3,12 @@
 use super::source::{self, code, is_written, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::{Primitive, Storage, Token, brackets::closing, declarations},
+    glsl::{
+        GEOMETRY_COMPONENTS, Primitive, Storage, brackets::closing, components_per_vertex, declarations,
+        max_vertices,
+    },
     preset::{Choice, Mode, Stage},
-    scene::counted,
+    scene::{counted, grouped},
 };
 
 rules! {
@@ -13,6 +16,7 @@ rules! {
     Error INPUT "geometry-input" "A geometry shader runs once for each primitive that the draw's mode makes, so `layout(…) in` must name that kind. Otherwise the draw call is refused.";
     Warning TOO_FEW "max-vertices-too-small" "`max_vertices` counts every `EmitVertex` of one run, over all its strips. Vertices past it are dropped without an error.";
     Error TOO_MANY "max-vertices-too-large" "The GPU sets aside room for `max_vertices` in every run, and allows as few as 256.";
+    Note CROWDED "too-many-components" "`max_vertices` times the numbers in each vertex is the room that one run needs. OpenGL promises only 1,024, and many graphics cards refuse to link a shader that needs more.";
     Warning NOTHING_EMITTED "nothing-emitted" "A geometry shader replaces its input. Only what it hands to `EmitVertex` is drawn, and a triangle needs three before `EndPrimitive`.";
     Warning STALE_OUTPUT "output-not-rewritten" "After `EmitVertex` every output is undefined. Some drivers keep the old values and others do not, so each vertex must write them all.";
 }
@@ -65,13 +69,6 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
     first.or_else(|| Some(Finding::new(INPUT, case.at("mode"), title, detail)))
 }
 
-/// The number after `max_vertices =`.
-fn max_vertices(source: &str) -> Option<(Token<'_>, u32)> {
-    let code = code(source);
-    let number = code.windows(3).find(|words| words[0].text == "max_vertices")?[2];
-    Some((number, number.text.parse().ok()?))
-}
-
 /// The most vertices that any run gets out in whole primitives.
 fn emitted_in_a_run(case: &Case<'_, '_>) -> Option<u32> {
     let trace = case.trace()?;
@@ -120,6 +117,20 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
             (trace.fates.is_empty() && trace.funnel.primitives.0 > 0).then(|| nothing_emitted(case, source))
         })
         .or_else(|| stale_output(case, source))
+}
+
+pub fn crowded(case: &Case<'_, '_>) -> Option<Finding> {
+    let source = case.glsl(Stage::Geometry)?;
+    let ((number, vertices), components) = (max_vertices(source)?, components_per_vertex(source));
+    let fitting =
+        GEOMETRY_COMPONENTS.checked_div(components).filter(|&fitting| fitting < vertices as usize)?;
+    let detail = format!(
+        "{vertices} vertices of {components} numbers each make {}, and some cards allow only 1,024. \
+         `max_vertices` could be {fitting} there.",
+        grouped(vertices as usize * components)
+    );
+    let title = "Some graphics cards will refuse this geometry shader";
+    Some(Finding::new(CROWDED, case.at("geometry"), title, detail).on_word(number.line, number.text))
 }
 
 /// Too little room for even one primitive. This is asked before anything is drawn, since Mesa's

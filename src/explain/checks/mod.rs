@@ -69,6 +69,7 @@ pub const CAUSES: &[(Aspect, Check)] = &[
     (Draw, meshes::partly_drawn),
     (Vertices, meshes::computed_normals),
     (State, samplers::silence),
+    (Draw, emitting::crowded),
 ];
 
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.

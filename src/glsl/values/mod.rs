@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use recorder::{ANSWER, Answer, Goal, PART, QUESTION};
 
-use super::{Prepared, Sources, Support, instrument, size};
+use super::{Origin, Prepared, Sources, Support, instrument, size};
 use crate::preset::Stage;
 
 /// The site of the watched expression.
@@ -108,7 +108,12 @@ pub fn copy(
     sources.0.truncate(place + 1);
     sources.0[place].1 = text.into();
     // Translating comes first, so that it sees none of the recorder's modern words.
-    let mut stages = instrument(&sources, support, false).ok_or(UNREADABLE)?;
+    let mut stages = instrument(
+        &sources,
+        support,
+        if study.stage == Stage::Fragment { Origin::Output } else { Origin::Unused },
+    )
+    .ok_or(UNREADABLE)?;
     stages[place].text =
         recorder::add(&stages[place].text, study, sources.emitter().is_some()).ok_or(IN_PATCHES)?;
     Ok((stages, outline))

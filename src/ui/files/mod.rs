@@ -23,7 +23,11 @@ use super::{
     dialogs::{Answer, Dialog},
     picker::{Pick, Purpose},
 };
-use crate::document::{OnConflict, recovery::Orphan};
+use crate::{
+    doctor,
+    document::{OnConflict, Progress, recovery::Orphan},
+    driver::Driver,
+};
 pub use exporting::Project;
 pub use grading::Graded;
 pub use images::Sampler;
@@ -113,6 +117,15 @@ impl Files {
         }
     }
 
+    pub fn test_driver(&mut self, ctx: &Context, bench: &mut Workbench) {
+        let subject = "The graphics driver is given some small pictures to draw.".to_owned();
+        let task = Task { access: Access::Reads, doing: "Testing", subject, failure: "Nothing was tested" };
+        let work = |progress: &Progress| {
+            Ok(doctor::examine(&mut Driver::default(), &progress.cancelled.clone().into()))
+        };
+        self.run(ctx, bench, task, work, |files, _, _, report| files.tell(Dialog::Doctor(report)));
+    }
+
     pub fn tell(&mut self, dialog: Dialog) {
         self.dialogs.push(dialog);
     }
@@ -187,6 +200,7 @@ impl Files {
                 }
                 self.carry_on(ctx, bench);
             }
+            (Dialog::Doctor(report), Answer::Yes) => ctx.copy_text(report.text),
             (Dialog::MovePane(chosen), Answer::Yes) => bench.view.requests.ask(Command::MovePane(chosen)),
             (_, Answer::Shot(Err(why))) => self.tell(Dialog::Failure(pictures::FAILURE, why)),
             (_, Answer::Shot(Ok(done))) => {

@@ -9,8 +9,8 @@ const MOST_NAME_WIDTH: usize = 48;
 
 const HEADINGS: [&str; 4] = ["file", "result", "what is wrong", "cause"];
 
-pub fn name_width(names: &[String]) -> usize {
-    names.iter().map(|name| name.chars().count()).filter(|&width| width <= MOST_NAME_WIDTH).max().unwrap_or(0)
+pub fn name_width(names: impl Iterator<Item = String>) -> usize {
+    names.map(|name| name.chars().count()).filter(|&width| width <= MOST_NAME_WIDTH).max().unwrap_or(0)
 }
 
 pub fn row(name: &str, width: usize, mark: &Mark) -> String {

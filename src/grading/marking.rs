@@ -5,6 +5,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
     path::{Path, PathBuf},
     sync::{
+        Arc,
         atomic::{AtomicUsize, Ordering},
         mpsc,
     },
@@ -14,16 +15,16 @@ use std::{
 
 use image::codecs::png::CompressionType;
 
-use super::{Figure, Grade, Mark, Task, one_line};
+use super::{Figure, Grading, GradingError, HandIns, Mark, Task, one_line};
 use crate::{
-    cli::{COMPILE_SECONDS, Failure, wait_for},
     course::{
         Class,
         judge::{Exhibit, Judge, View},
     },
-    document::{Document, assets},
+    document::assets,
     driver::{Cancel, Driver, Loss},
     explain::Finding,
+    preset::limits,
     scene::Picture,
 };
 
@@ -45,11 +46,8 @@ const START_TIMEOUT: Duration = Duration::from_secs(300);
 const MOST_CAUSES: usize = 5;
 
 /// Hands each mark over as it comes, with the number of its submission. Fails if the exercise cannot be used.
-pub fn mark_all(
-    grade: &Grade,
-    submissions: &[PathBuf],
-    mut take: impl FnMut(usize, Mark),
-) -> Result<Task, Failure> {
+pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Result<Task, GradingError> {
+    let Grading { exercise, saved, progress, hand_ins: HandIns { presets: submissions, .. }, .. } = *grading;
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let count = submissions.len().div_ceil(FEWEST_EACH).min(cores).clamp(1, MOST_THREADS);
     let start = |_| {
@@ -60,18 +58,16 @@ pub fn mark_all(
         driver
     };
     let drivers: Vec<Driver> = (0..count).map(start).collect();
-    let saved = Document::open(&grade.exercise)?;
-    // A packed copy no longer says which files were handed out, so the class is the saved file's.
-    let (class, files) = (&Class::new(&saved, &grade.allow), real_paths(saved.files_read()));
-    let edited = grade.edited.as_deref().map(Document::open).transpose()?;
-    let exercise = edited.as_ref().unwrap_or(&saved);
+    let (class, files) = (&Class::new(saved, grading.allow), real_paths(saved.files_read()));
     let (next, (sender, marks)) = (&AtomicUsize::new(0), mpsc::channel());
     let goal = thread::scope(|scope| {
         let spawn = |(driver, sender): (Driver, mpsc::Sender<_>)| {
             scope.spawn(move || {
-                let mut marker = Marker::new(grade, exercise, driver)?;
+                let mut marker = Marker::new(grading, driver)?;
                 let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                for index in numbers.take_while(|&index| index < submissions.len()) {
+                for index in
+                    numbers.take_while(|&index| index < submissions.len() && !progress.is_cancelled())
+                {
                     let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(class, &submissions[index])));
                     sender.send((index, mark.unwrap_or_else(|_| not_graded(&Loss::Panicked)))).ok();
                 }
@@ -82,13 +78,17 @@ pub fn mark_all(
         marks.iter().for_each(|(index, mark)| take(index, mark));
         let goals =
             threads.into_iter().map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
-        goals.collect::<Result<Vec<_>, Failure>>()
+        goals.collect::<Result<Vec<_>, GradingError>>()
     })?;
+    if progress.is_cancelled() {
+        return Err(GradingError::Driver(Loss::Cancelled));
+    }
     Ok(Task { title: one_line(&exercise.name()), goal: goal.into_iter().flatten().next(), files })
 }
 
 struct Marker {
     driver: Driver,
+    cancel: Cancel,
     judge: Judge,
     /// The goal's first view, and its picture if the report has pictures.
     first: View,
@@ -97,23 +97,26 @@ struct Marker {
 }
 
 impl Marker {
-    fn new(grade: &Grade, exercise: &Document, mut driver: Driver) -> Result<Self, Failure> {
-        wait_for(&mut driver)?;
-        let (start, given) =
-            (Instant::now(), grade.timeout.map(|seconds| Duration::from_secs(seconds.into())));
-        driver.timeout = given.max(Some(Duration::from_secs(COMPILE_SECONDS.into())));
+    fn new(grading: &Grading<'_>, mut driver: Driver) -> Result<Self, GradingError> {
+        let Grading { exercise, timeout: given, .. } = *grading;
+        let cancel = Cancel::from(Arc::clone(&grading.progress.cancelled));
+        driver.begin(cancel.clone());
+        driver.about().map_err(GradingError::Driver)?;
+        let start = Instant::now();
+        driver.timeout = given.max(Some(Duration::from_secs(limits::COMPILE_SECONDS.into())));
         driver.deadline = Some((start, START_TIMEOUT));
         let made = Judge::new(exercise.preset(), &mut driver).and_then(|mut judge| {
             judge.try_solution(exercise.preset(), &mut driver)?;
             Ok((judge.goal_picture(&mut driver)?, judge))
         });
         let made = driver.loss().map_or(made, |loss| Err(loss.to_string()));
-        let unusable =
-            |why| Failure::Call(format!("{} cannot serve as the exercise: {why}", grade.exercise.display()));
+        let name = exercise.path().map_or_else(|| exercise.name(), |path| path.display().to_string());
+        let unusable = |why| GradingError::Unusable { name, why };
         let ((first, goal), judge) = made.map_err(unusable)?;
-        let goal = grade.html.as_ref().and_then(|_| figure("The goal", &goal));
+        let goal = grading.with_pictures.then(|| figure("The goal", &goal)).flatten();
         Ok(Self {
             driver,
+            cancel,
             judge,
             first,
             goal,
@@ -148,7 +151,7 @@ impl Marker {
     }
 
     fn begin(&mut self) {
-        self.driver.begin(Cancel::default());
+        self.driver.begin(self.cancel.clone());
         (self.driver.timeout, self.driver.deadline) = (None, Some((Instant::now(), self.timeout)));
     }
 }

@@ -7,7 +7,11 @@ use std::{
 };
 
 use super::{html, table};
-use crate::{course::entries_of, document::TextFile, exchange::import::Kind};
+use crate::{
+    course::entries_of,
+    document::{TextFile, same_file},
+    exchange::import::Kind,
+};
 
 /// What Windows and macOS put into folders and archives by themselves.
 const SYSTEM_FILES: [&str; 3] = ["thumbs.db", "desktop.ini", "__macosx"];
@@ -19,6 +23,8 @@ const HEAD_BYTES: u64 = 64 << 10;
 
 #[derive(Default)]
 pub struct HandIns {
+    /// The files and folders that were searched.
+    pub given: Vec<PathBuf>,
     /// Whatever their names end in.
     pub presets: Vec<PathBuf>,
     /// Files and folders that are no presets and hold none. Each is someone's work, unless a preset uses it.
@@ -29,8 +35,8 @@ pub struct HandIns {
 
 impl HandIns {
     /// Whatever is named by itself and is no folder is taken for a preset, and says for itself why it is none.
-    pub fn find(paths: &[PathBuf]) -> Self {
-        let mut all = Self::default();
+    pub fn find(paths: &[PathBuf], exercise: Option<&Path>) -> Self {
+        let mut all = Self { given: paths.to_vec(), ..Self::default() };
         for path in paths {
             match Self::in_folder(path) {
                 Some(found) if paths.len() == 1 => all.add(found),
@@ -39,6 +45,12 @@ impl HandIns {
             }
         }
         all.files.extend(all.presets.clone());
+        // The exercise may lie among the answers.
+        if let Some(exercise) =
+            exercise.filter(|exercise| !paths.iter().any(|path| same_file(path, exercise)))
+        {
+            all.presets.retain(|path| path.is_symlink() || !same_file(path, exercise));
+        }
         all
     }
 
