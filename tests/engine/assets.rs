@@ -1,6 +1,6 @@
 //! Images and other files that a preset names: decoding, the rule on paths, reloading and recovery.
 
-use std::{fs, io::Cursor, os::unix::fs::symlink, path::PathBuf, sync::Arc};
+use std::{fs, io::Cursor, path::PathBuf, sync::Arc};
 
 use image::{DynamicImage, ImageFormat, Rgb, RgbImage};
 use proptest::{collection::vec, prelude::any};
@@ -136,11 +136,12 @@ fn changed_bytes_give_a_whole_image_or_an_error() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn only_regular_images_on_relative_paths_are_read() {
     let disk = Disk::with("private.txt", &png(&[RED]));
     fs::write(disk.path("UPPER.PNG"), png(&[RED])).unwrap();
-    symlink(disk.path("private.txt"), disk.path("link.png")).unwrap();
+    std::os::unix::fs::symlink(disk.path("private.txt"), disk.path("link.png")).unwrap();
     fs::create_dir(disk.path("folder.png")).unwrap();
     let cases = [
         ("private.txt", "not an image file"),

@@ -89,6 +89,7 @@ fn the_compilers_warnings_come_from_its_cache_too() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_linkers_warnings_are_heard_through_a_loops_guard() {
     let folder = folder();
@@ -103,6 +104,7 @@ fn the_linkers_warnings_are_heard_through_a_loops_guard() {
     assert!(said.contains("q not written"), "{said}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_long_chain_of_operations_does_not_run_the_driver_out_of_stack() {
     let folder = folder();
@@ -120,6 +122,7 @@ fn a_long_chain_of_operations_does_not_run_the_driver_out_of_stack() {
     assert_eq!(read_png(&folder.path().join("a.png")).pixel(0, 0), [51, 0, 0]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_missing_or_old_driver_gets_advice() {
     for setting in [("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json"), ("MESA_GL_VERSION_OVERRIDE", "2.1")] {
@@ -165,6 +168,7 @@ fn the_doctor_names_the_driver_and_finds_it_well() {
     }
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn the_doctor_tells_of_a_driver_that_is_missing_or_at_fault() {
     let report = |setting| {

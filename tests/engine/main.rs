@@ -1,5 +1,7 @@
 //! Everything below the window, against the real driver. One binary, so that it links only once.
 
+#![cfg_attr(windows, allow(unused, reason = "some helpers serve only tests that need Linux"))]
+
 mod arranging;
 mod assets;
 mod cases;
@@ -11,6 +13,7 @@ mod dragging;
 mod drawing;
 mod driver;
 mod explaining;
+#[cfg(target_os = "linux")]
 mod exporting;
 mod faults;
 mod feeding;
@@ -21,10 +24,12 @@ mod importing;
 mod includes;
 mod inspect;
 mod judging;
+#[cfg(target_os = "linux")]
 mod limits;
 mod logs;
 mod loops;
 mod meshes;
+#[cfg(target_os = "linux")]
 mod mishaps;
 mod numbers;
 mod packing;
@@ -37,6 +42,7 @@ mod reference;
 mod saving;
 mod shapes;
 mod steps;
+#[cfg(target_os = "linux")]
 mod strict;
 mod support;
 mod tessellation;

@@ -1,6 +1,6 @@
 //! `pack` and Save As: one file that works by itself, and consent for what lies outside the folder.
 
-use std::{fs, os::unix::fs::symlink, path::PathBuf};
+use std::{fs, path::PathBuf};
 
 use vertexlab::{
     document::{Document, OnConflict, assets},
@@ -107,13 +107,14 @@ fn save_as_embeds_assets_only_in_another_folder() {
     disk.assert_works_by_itself();
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_outside_the_folder_needs_consent_however_it_is_reached() {
     for name in FILES.into_iter().chain(["lib", "models"]) {
         let (disk, own) = (Disk::new(), name.rsplit('/').next().unwrap());
         let (inside, outside) = (disk.path("work").join(name), disk.path("private").join(own));
         fs::rename(&inside, &outside).unwrap();
-        symlink(&outside, &inside).unwrap();
+        std::os::unix::fs::symlink(&outside, &inside).unwrap();
         for options in [&[][..], &["--allow", "sent"]] {
             let (code, said) = disk.pack(options);
             assert!(code == Some(2) && said.contains(&format!("private/{own}")), "{name}: {said}");

@@ -110,6 +110,7 @@ fn a_gif_has_every_frame_and_keeps_the_pace() {
     assert_eq!(frames(), [(0, 20), (1, 20), (2, 20)]);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_mp4_plays_back_as_it_was_drawn() {
     let folder = folder();
@@ -162,6 +163,7 @@ fn without_ffmpeg_the_old_file_stays() {
     assert_eq!(fs::read_to_string(folder.path().join("a.mp4")).unwrap(), "old");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn an_interrupted_recording_leaves_nothing() {
     for output in ["out", "a.gif", "a.mp4"] {

@@ -105,6 +105,10 @@ pub fn on_both_drivers(test: impl FnOnce(&mut Lab)) {
         return test(&mut lab);
     }
     test(&mut lab);
+    // Under Wine, what a program sets does not reach Mesa.
+    if cfg!(windows) {
+        return;
+    }
     let mut again = Command::new(env::current_exe().unwrap());
     let output = again.args(["--exact", thread::current().name().unwrap()]).envs(OPENGL_33).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
@@ -170,7 +174,11 @@ pub fn samples<S: Strategy>(strategy: S) -> impl Iterator<Item = S::Value> {
 /// The exit code, which a crash lacks, and standard error.
 pub fn vertexlab(folder: &Path, arguments: &[&str], environment: &[(&str, &str)]) -> (Option<i32>, String) {
     let output = run_vertexlab(folder, arguments, environment);
-    (output.status.code(), String::from_utf8_lossy(&output.stderr).into_owned())
+    (output.status.code(), with_slashes(&String::from_utf8_lossy(&output.stderr)))
+}
+
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// What [`vertexlab`] gives for a command that writes one file and has no complaint.

@@ -6,25 +6,16 @@ use std::{
     alloc::{GlobalAlloc, Layout, System},
     env, fs,
     path::PathBuf,
-    process::Command,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    sync::mpsc,
-    thread,
-    time::Duration,
 };
 
 use egui::{Event, Key, Modifiers, Pos2, Role, vec2};
-use egui_kittest::kittest::{NodeT, Queryable};
+use egui_kittest::kittest::NodeT;
 use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
 };
-use vertexlab::{
-    explain::{Finding, explain},
-    gpu::Audit,
-    scene::{Moment, Problem, Scene},
-    trace::Trace,
-};
+use vertexlab::gpu::Audit;
 
 use crate::support::*;
 
@@ -33,9 +24,9 @@ const ACTIONS_A_LESSON: usize = 100;
 const TYPED: [&str; 16] =
     ["0", "1", "2", "3", "7", "12", "-1", "0.5", "1e39", "NaN", "99999999999", "", "é", "}", ";", "a_color"];
 
-struct User {
-    lab: Lab,
-    dice: TestRng,
+pub struct User {
+    pub lab: Lab,
+    pub dice: TestRng,
     /// The edits, undos, redos and changes of lesson so far. Much else that is done changes nothing.
     changes: usize,
     /// Copies of the built-in ones.
@@ -43,7 +34,7 @@ struct User {
 }
 
 impl User {
-    fn new(seed: u8) -> Self {
+    pub fn new(seed: u8) -> Self {
         let lab = Lab::start([1280.0, 720.0], 1.0, None);
         let copy = |path: PathBuf, folder: &str| {
             let name = format!("{folder}/{}", path.file_name().unwrap().display());
@@ -56,7 +47,7 @@ impl User {
         Self { lab, dice: TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), changes: 0, lessons }
     }
 
-    fn some_lesson(&mut self) -> PathBuf {
+    pub fn some_lesson(&mut self) -> PathBuf {
         let index = self.below(self.lessons.len());
         self.lessons[index].clone()
     }
@@ -72,7 +63,7 @@ impl User {
         self.changes += usize::from(self.lab.preset() != before);
     }
 
-    fn press(&mut self, modifiers: Modifiers, key: Key) {
+    pub fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.frames([true, false].map(|pressed| Event::Key {
             key,
             physical_key: None,
@@ -140,7 +131,7 @@ impl User {
         }
     }
 
-    fn act(&mut self) {
+    pub fn act(&mut self) {
         let (place, typed) = (self.some_widget(), TYPED[self.below(TYPED.len())]);
         match self.below(25) {
             0..=2 => self.press(Modifiers::COMMAND, Key::Z),
@@ -173,7 +164,7 @@ impl User {
         }
     }
 
-    fn undo_everything(&mut self) {
+    pub fn undo_everything(&mut self) {
         self.press(Modifiers::NONE, Key::Escape);
         while self.lab.harness.state().bench().document().history().can_undo() {
             self.press(Modifiers::COMMAND, Key::Z);
@@ -186,7 +177,7 @@ fn audit(lab: &Lab, highest_name: u32) -> Audit {
 }
 
 /// What saving would write: the preset, and its shader files.
-fn stored(lab: &Lab) -> Vec<String> {
+pub fn stored(lab: &Lab) -> Vec<String> {
     let preset = lab.preset();
     let shaders = preset.files.values().flatten().map(|text| text.to_string());
     shaders.chain([vertexlab::preset::write(&preset)]).collect()
@@ -220,7 +211,7 @@ fn resident_megabytes() -> usize {
     fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse::<usize>().unwrap() / 256
 }
 
-fn number(name: &str, usual: usize) -> usize {
+pub fn number(name: &str, usual: usize) -> usize {
     env::var(name).map_or(usual, |text| text.parse().unwrap())
 }
 
@@ -266,89 +257,5 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
     if let Some(early) = memory.get(50..100).and_then(|rounds| rounds.iter().max()) {
         let late = memory[memory.len() - 50..].iter().min().unwrap();
         assert!(*late < early + early / 4, "from {early} KiB to {late} KiB");
-    }
-}
-
-/// Kills one of this process's children every so often, until it is told to stop. Gives how many.
-#[cfg(target_os = "linux")]
-fn kill_children(stop: mpsc::Receiver<()>, mut dice: TestRng) -> usize {
-    let (folder, mut kills) = (env::current_dir().unwrap(), 0);
-    while stop.recv_timeout(Duration::from_millis(dice.next_u64() % 400))
-        == Err(mpsc::RecvTimeoutError::Timeout)
-    {
-        let ids = crate::xvfb::processes_in(&folder).flat_map(|own| own.file_name()?.to_str()?.parse().ok());
-        let children: Vec<u32> = ids.filter(|&id| id != std::process::id()).collect();
-        if let Some(&child) = children.get(dice.next_u32() as usize % children.len().max(1)) {
-            crate::xvfb::kill(child);
-            kills += 1;
-        }
-    }
-    kills
-}
-
-/// Compares what the window has with what a driver of its own gives. Says whether there was anything to compare.
-#[cfg(target_os = "linux")]
-fn assert_up_to_date(lab: &Lab) -> bool {
-    let bench = lab.harness.state().bench();
-    let (scene, mut driver) = (Scene::new(bench.shown()), driver());
-    let plan = driver.plan(&scene);
-    // Work that two children in a row have died of is given up, and that is said.
-    let gave_up = lab.shows("The graphics driver gave no") || lab.shows("the graphics driver crashed");
-    if gave_up || plan.obstacle().is_some() || plan.has_feedback() {
-        return false;
-    }
-    let moment = bench.last_picture().unwrap().moment;
-    if driver.draw(&scene, &plan, &moment).unwrap().iter().any(Problem::stops_picture) {
-        return false;
-    }
-    assert!(lab.picture() == driver.read(), "the picture is stale: {:?}", lab.names());
-    let rows: Vec<_> =
-        (0..plan.draws.len()).map(|draw| Some(driver.trace(&scene, &plan, draw, &moment)?.rows())).collect();
-    assert!(
-        rows.is_empty() || rows.contains(&bench.trace().map(Trace::rows)),
-        "the trace is stale: {:?}",
-        lab.names()
-    );
-    if !lab.shows("Tell me what is wrong") && !lab.shows("passes every check") {
-        let rules = |findings: &[Finding]| findings.iter().map(|own| own.rule.id).collect::<Vec<_>>();
-        assert_eq!(
-            rules(bench.findings()),
-            rules(&explain(&scene, Moment { target: None, ..moment }, &mut driver))
-        );
-    }
-    true
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn killing_children_at_random_loses_nothing_and_leaves_nothing_stale() {
-    const ALONE: &str = "VERTEXLAB_TEST_RUNS_ALONE";
-    // Other tests have children too, so this one runs again in a process and a folder of its own.
-    if env::var_os(ALONE).is_none() {
-        let (folder, mut again) = (tempfile::tempdir().unwrap(), Command::new(env::current_exe().unwrap()));
-        again.args(["--exact", thread::current().name().unwrap()]).env(ALONE, "").current_dir(&folder);
-        let report = String::from_utf8(again.output().unwrap().stdout).unwrap();
-        return assert!(report.contains(" 1 passed"), "{report}");
-    }
-    let (mut user, mut kills, mut compared) = (User::new(number("SEED", 1) as u8), 0, 0);
-    crate::slow::as_users_have_it(&user.lab);
-    while kills < number("KILLS", 40) || compared < 5 {
-        let (lesson, (stop, stopped), dice) = (user.some_lesson(), mpsc::channel(), user.dice.clone());
-        let killer = thread::spawn(move || kill_children(stopped, dice));
-        user.lab.open(&lesson);
-        let (file, first) = (user.lab.file(), stored(&user.lab));
-        (0..15).for_each(|_| user.act());
-        drop(stop);
-        kills += killer.join().unwrap();
-        user.lab.choose(&["View", "Reset the panes"]);
-        (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
-        if user.lab.harness.query_by_label("Pause").is_some() {
-            user.lab.click("Pause");
-        }
-        user.lab.click("Problems");
-        user.lab.rest();
-        compared += usize::from(assert_up_to_date(&user.lab));
-        user.undo_everything();
-        assert!(user.lab.file() != file || stored(&user.lab) == first, "on {}", lesson.display());
     }
 }

@@ -1,12 +1,17 @@
 //! The window as a user meets it: its panels through egui_kittest, and the real one under Xvfb.
 
+#![cfg_attr(windows, allow(unused, reason = "some helpers serve only tests that need Linux"))]
+
 mod access;
 mod appearance;
 mod attributes;
 mod buffers;
 mod calls;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod draws;
 mod editor;
+#[cfg(target_os = "linux")]
 mod endurance;
 mod exercises;
 mod explaining;
@@ -17,13 +22,16 @@ mod gallery;
 mod history;
 mod importing;
 mod lessons;
+#[cfg(target_os = "linux")]
 mod limits;
 mod live;
+#[cfg(target_os = "linux")]
 mod mishaps;
 mod pasting;
 #[path = "../engine/plain_driver.rs"]
 mod plain_driver;
 mod presenting;
+#[cfg(target_os = "linux")]
 mod real_window;
 mod shaders;
 mod sharing;

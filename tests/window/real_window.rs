@@ -11,7 +11,7 @@ use x11rb::{
 use crate::{
     freezes,
     support::*,
-    xvfb::{Process, Screen, Window, isolated, poll},
+    xvfb::{Process, Screen, Window, is_under_wine, isolated, poll},
 };
 
 /// The real window, and a twin in a harness that knows where its widgets are.
@@ -22,7 +22,7 @@ struct Real<'a> {
 
 impl<'a> Real<'a> {
     fn start(screen: &'a Screen, file: Option<&Path>) -> Self {
-        let window = screen.launch(screen.command(VERTEXLAB).args(file));
+        let window = screen.launch(screen.command(window_program()).args(file));
         let mut twin = Lab::start(window.size.map(|side| side as f32), 1.0, None);
         file.inspect(|file| twin.open(file));
         window.rest();
@@ -50,12 +50,21 @@ impl<'a> Real<'a> {
         self.key("Return");
     }
 
-    /// The desktop has no file dialog, so this is the one for typing a path.
-    fn open_dialog(&self, keys: &str) {
-        let undimmed = color_at(&self.viewport(), INSIDE);
-        self.key(keys);
-        poll("a dialog", || (color_at(&self.viewport(), INSIDE) != undimmed).then_some(()));
-        self.window.rest();
+    /// `open` brings up a file dialog. Wine has one of its own, and with no desktop there is the one for typing.
+    fn choose_path(&mut self, path: &Path, open: impl FnOnce(&mut Self)) {
+        let (undimmed, screen) = (color_at(&self.viewport(), INSIDE), self.window.screen);
+        let mut text = format!("{}\r", path.display());
+        open(self);
+        if is_under_wine() {
+            screen.focus(poll("Wine's dialog", || screen.mapped().find(|&id| id != self.window.id)));
+            sleep(Duration::from_secs(2));
+            text = format!("Z:{}", text.replace('/', "\\"));
+        } else {
+            poll("a dialog", || (color_at(&self.viewport(), INSIDE) != undimmed).then_some(()));
+            self.window.rest();
+            self.key("ctrl+a");
+        }
+        self.window.send(&["type", "--delay", "5", &text]);
     }
 
     fn viewport(&self) -> Picture {
@@ -107,9 +116,7 @@ fn a_lesson_is_broken_mended_saved_and_sent() {
     let mine = real.viewport();
     assert!(!looks_like(&mine, &whole));
     let saved = screen.home.path().join("mine.ron");
-    real.open_dialog("ctrl+s");
-    real.key("ctrl+a");
-    real.type_line(saved.to_str().unwrap());
+    real.choose_path(&saved, |real| real.window.send(&["key", "ctrl+s"]));
     poll("the saved file", || saved.exists().then_some(()));
     drop(real);
 
@@ -252,7 +259,6 @@ fn a_focused_editor_does_not_repaint() {
     assert!(real.viewport() != before, "the editor had no focus, or a stray @ brought no banner");
 }
 
-/// Grading starts the program again, which a harness is not.
 #[test]
 fn a_folder_of_answers_is_graded_by_the_exercise_as_it_stands() {
     let screen = Screen::start();
@@ -268,9 +274,10 @@ fn a_folder_of_answers_is_graded_by_the_exercise_as_it_stands() {
     let mut real = Real::start(&screen, Some(&file));
     real.enter("vertices row 0 column 1", "0.875");
     real.click("File");
-    real.click("Grade a folder of answers…");
-    real.key("ctrl+a");
-    real.window.send(&["type", "--delay", "1", &format!("{}\r", class.display())]);
+    real.choose_path(&class, |real| {
+        real.window.point_at(real.twin.widget("Grade a folder of answers…").rect().center());
+        real.window.send(&["click", "1"]);
+    });
     poll("the report", || class.join("marks2.html").exists().then_some(()));
     let marks = fs::read_to_string(class.join("marks2.csv")).unwrap();
     assert!(marks.contains("a.ron,fail") && marks.contains("b.ron,pass"), "{marks}");
@@ -307,8 +314,11 @@ const NO_EGL: (&str, &str) = ("__EGL_VENDOR_LIBRARY_FILENAMES", "absent.json");
 #[test]
 fn the_window_answers_and_closes_whatever_holds_the_driver_up() {
     let screen = Screen::start();
-    for (file, environment) in freezes::files().iter().flat_map(|file| [(file, None), (file, Some(NO_EGL))]) {
-        let mut window = screen.launch(screen.command(VERTEXLAB).arg(file).envs(environment));
+    let settings = if is_under_wine() { &[None][..] } else { &[None, Some(NO_EGL)] };
+    for (file, environment) in
+        freezes::files().iter().flat_map(|file| settings.iter().map(move |own| (file, *own)))
+    {
+        let mut window = screen.launch(screen.command(window_program()).arg(file).envs(environment));
         poll("the first frame", || (window.pixel([0, 0]) != BLACK).then_some(()));
         sleep(Duration::from_millis(700));
         let heading = || window.grab([10, 45], [70, 20]);
@@ -327,7 +337,7 @@ fn the_window_answers_and_closes_whatever_holds_the_driver_up() {
 fn with_no_egl_a_hidden_window_gives_the_same_picture_and_the_same_findings() {
     let screen = Screen::start();
     let file = in_repository("tests/cases/correct/indexed.ron");
-    let window = screen.launch(screen.command(VERTEXLAB).arg(&file).envs([NO_EGL]));
+    let window = screen.launch(screen.command(window_program()).arg(&file).envs([NO_EGL]));
     let mut real = Real { twin: Lab::start(window.size.map(|side| side as f32), 1.0, None), window };
     real.twin.open(&file);
     real.expect("the preset", &real.png_of(&file));

@@ -88,6 +88,11 @@ impl egui_kittest::TestRenderer for NoScreen {
     }
 }
 
+/// What the real window's tests start. `scripts/test-windows` names a script that runs the Windows build.
+pub fn window_program() -> PathBuf {
+    std::env::var_os("VERTEXLAB_WINDOW_PROGRAM").unwrap_or(VERTEXLAB.into()).into()
+}
+
 pub fn driver() -> Driver {
     driver::set_program(VERTEXLAB);
     Driver::default()
@@ -415,7 +420,7 @@ pub fn is_same(a: &Picture, b: &Picture) -> bool {
 }
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap()
 }
 
 /// A folder's presets, in order.

@@ -1,6 +1,6 @@
 //! Included files in the window, and files that another editor saves while it is open.
 
-use std::{fs, io::Write, os::unix::fs::symlink, path::Path, thread::sleep, time::Duration};
+use std::{fs, io::Write, path::Path, thread::sleep, time::Duration};
 
 use egui::{Event, Key};
 
@@ -122,12 +122,13 @@ fn every_way_of_saving_shows_as_one_undo_step() {
     assert_eq!(color_at(&lab.picture(), INSIDE), [3; 3]);
 }
 
+#[cfg(unix)]
 #[test]
 fn links_and_replaced_folders_are_followed() {
     let mut lab = tinted();
     fs::remove_file(lab.path("lib/tint.glsl")).unwrap();
     lab.write("far/green.glsl", &tint(GREEN));
-    symlink("../far/green.glsl", lab.path("lib/tint.glsl")).unwrap();
+    std::os::unix::fs::symlink("../far/green.glsl", lab.path("lib/tint.glsl")).unwrap();
     until_color(&mut lab, GREEN);
     SAVES[1](&lab.path("far/green.glsl"), &tint(BLUE));
     until_color(&mut lab, BLUE);
@@ -139,6 +140,7 @@ fn links_and_replaced_folders_are_followed() {
     until_color(&mut lab, RED);
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_half_written_or_malformed_file_replaces_nothing() {
     let mut lab = tinted();
@@ -253,6 +255,7 @@ fn the_watch_bar_and_the_file_tabs_leave_the_code_its_room() {
     assert!(tab.bottom() <= code.top() && code.top() < watch.top(), "{tab} {code} {watch}");
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn a_hundred_quick_saves_end_on_the_last() {
     let (screen, (preset, shader)) = (Screen::start(), tinted_files());
@@ -261,7 +264,7 @@ fn a_hundred_quick_saves_end_on_the_last() {
     for (name, text) in [("preset.ron", preset), ("own.frag", shader), ("lib/tint.glsl", tint(RED))] {
         fs::write(path(name), text).unwrap();
     }
-    let window = screen.launch(screen.command(VERTEXLAB).arg(path("preset.ron")));
+    let window = screen.launch(screen.command(window_program()).arg(path("preset.ron")));
     let twin = Lab::start(window.size.map(|side| side as f32), 1.0, None);
     let inside = twin.widget("The picture").rect().lerp_inside([0.575, 0.6]);
     let shown = || window.pixel([inside.x as u32, inside.y as u32]);
@@ -284,4 +287,15 @@ fn a_hundred_quick_saves_end_on_the_last() {
         (!window.has_repainted() && window.cpu_time().saturating_sub(before) < Duration::from_millis(2))
             .then_some(())
     });
+}
+
+/// On Windows, its folder is then known by a path that starts with `\\?\`.
+#[test]
+fn a_shader_that_was_opened_by_itself_follows_its_file() {
+    let shader = |color: &str| format!("void mainImage(out vec4 c, in vec2 p) {{ c = vec4({color}, 1); }}");
+    let mut lab = Lab::new();
+    lab.open(&lab.write("own.glsl", &shader("1, 0, 0")));
+    lab.assert_color(INSIDE, RED);
+    lab.write("own.glsl", &shader("0, 0, 1"));
+    until_color(&mut lab, BLUE);
 }

@@ -17,6 +17,7 @@ use x11rb::{
     connection::Connection,
     protocol::xproto::{
         ConnectionExt, CoordMode, CreateGCAux, GcontextWrapper, ImageFormat, InputFocus, MapState, Point,
+        SubwindowMode,
     },
     rust_connection::RustConnection,
 };
@@ -24,6 +25,11 @@ use x11rb::{
 /// Only a failure waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 const MARK: [u8; 3] = [0xFE, 0x01, 0xFD];
+
+/// Wine 8 keeps waking winit's thread for a paint message that it then does not deliver, so that thread never sleeps.
+pub fn is_under_wine() -> bool {
+    std::env::var_os("VERTEXLAB_WINDOW_PROGRAM").is_some()
+}
 
 /// Asks until there is an answer.
 #[track_caller]
@@ -115,12 +121,16 @@ impl Screen {
         let mut process = Process(command.spawn().unwrap());
         let id = poll("a window", || {
             assert_eq!(process.0.try_wait().unwrap(), None, "the program ended");
-            self.mapped()
+            self.mapped().next()
         });
-        // There is no window manager to do this.
-        self.connection.set_input_focus(InputFocus::PARENT, id, CURRENT_TIME).unwrap();
+        self.focus(id);
         let geometry = self.connection.get_geometry(id).unwrap().reply().unwrap();
         Window { screen: self, process, id, size: [geometry.width.into(), geometry.height.into()] }
+    }
+
+    /// There is no window manager to do this.
+    pub fn focus(&self, window: u32) {
+        self.connection.set_input_focus(InputFocus::PARENT, window, CURRENT_TIME).unwrap().check().ok();
     }
 
     pub fn processes(&self) -> impl Iterator<Item = PathBuf> {
@@ -128,14 +138,17 @@ impl Screen {
     }
 
     pub fn wait_until_empty(&self) {
-        poll("the last window to go", || self.mapped().is_none().then_some(()));
+        poll("the last window to go", || self.mapped().next().is_none().then_some(()));
     }
 
-    fn mapped(&self) -> Option<u32> {
+    pub fn mapped(&self) -> impl Iterator<Item = u32> {
         let root = self.connection.setup().roots[0].root;
-        self.connection.query_tree(root).unwrap().reply().unwrap().children.into_iter().find(|&id| {
+        self.connection.query_tree(root).unwrap().reply().unwrap().children.into_iter().filter(|&id| {
             let attributes = self.connection.get_window_attributes(id).unwrap().reply();
-            attributes.is_ok_and(|attributes| attributes.map_state == MapState::VIEWABLE)
+            // Wine keeps windows of one pixel for itself.
+            let is_large =
+                || self.connection.get_geometry(id).unwrap().reply().is_ok_and(|own| own.width > 1);
+            attributes.is_ok_and(|attributes| attributes.map_state == MapState::VIEWABLE) && is_large()
         })
     }
 }
@@ -168,6 +181,7 @@ impl Window<'_> {
     pub fn mark(&self) {
         let connection = &self.screen.connection;
         let color = CreateGCAux::new().foreground(u32::from_be_bytes([0, MARK[0], MARK[1], MARK[2]]));
+        let color = color.subwindow_mode(SubwindowMode::INCLUDE_INFERIORS);
         let pen = GcontextWrapper::create_gc(connection, self.id, &color).unwrap();
         let dot = connection.poly_point(CoordMode::ORIGIN, self.id, pen.gcontext(), &[Point { x: 0, y: 0 }]);
         dot.unwrap().check().expect("the window is gone");
@@ -183,7 +197,7 @@ impl Window<'_> {
         poll("the window to come to rest", || {
             self.mark();
             let before = self.cpu_time();
-            sleep(Duration::from_millis(40));
+            sleep(Duration::from_millis(if is_under_wine() { 500 } else { 40 }));
             let sleeps = |stat: String| stat.rsplit(") ").next().is_some_and(|rest| rest.starts_with('S'));
             // A driver process looks at its memory for a little while after its last request.
             let is_still = || self.cpu_time().abs_diff(before) < Duration::from_micros(200);
@@ -199,7 +213,10 @@ impl Window<'_> {
 
     fn threads(&self, file: &str) -> impl Iterator<Item = String> {
         let tasks = self.screen.processes().filter_map(|process| fs::read_dir(process.join("task")).ok());
-        tasks.flatten().flatten().filter_map(move |task| fs::read_to_string(task.path().join(file)).ok())
+        let ignored = is_under_wine().then(|| self.process.0.id().to_string());
+        let tasks =
+            tasks.flatten().flatten().filter(move |task| task.file_name().to_str() != ignored.as_deref());
+        tasks.filter_map(move |task| fs::read_to_string(task.path().join(file)).ok())
     }
 
     /// Runs xdotool, and waits for the window to deal with it.
@@ -214,9 +231,13 @@ impl Window<'_> {
         assert!(status.expect("xdotool is missing; scripts/test installs it").success());
     }
 
-    pub fn click(&self, at: egui::Pos2) {
+    pub fn point_at(&self, at: egui::Pos2) {
         let [x, y] = [at.x, at.y].map(|pixels| (pixels as u32).to_string());
         self.xdotool(&["mousemove", "--window", &self.id.to_string(), &x, &y]);
+    }
+
+    pub fn click(&self, at: egui::Pos2) {
+        self.point_at(at);
         self.xdotool(&["click", "1"]);
     }
 }

@@ -63,7 +63,9 @@ struct Maker(Option<Sender<Result<Hidden, GlError>>>);
 impl ApplicationHandler for Maker {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let as_gl_error = |error: Box<dyn Error>| error.downcast().map_or_else(missing, |error| *error);
-        self.0.take().map(|give| give.send(Hidden::new(events).map_err(as_gl_error)));
+        if let Some(give) = self.0.take() {
+            give.send(Hidden::new(events).map_err(as_gl_error)).ok();
+        }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}

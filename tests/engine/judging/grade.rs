@@ -33,7 +33,7 @@ fn grade(folder: &Path, arguments: &[&str]) -> (Option<i32>, Vec<Vec<String>>, S
 fn assert_rows(rows: &[Vec<String>], expected: &[(&str, &str)]) {
     assert_eq!(rows.len(), expected.len(), "{rows:?}");
     assert_none(rows.iter().zip(expected).map(|(row, (name, words))| {
-        (row[0] != *name || !row[1..].join(" ").contains(words))
+        (with_slashes(&row[0]) != *name || !row[1..].join(" ").contains(words))
             .then(|| format!("{row:?} is not {name}: {words}"))
     }));
 }
