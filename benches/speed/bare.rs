@@ -14,7 +14,7 @@ use glutin::{
 
 use crate::{
     subject::{FRAGMENT, TRIANGLE, VERTEX},
-    table::milliseconds,
+    table::{medians, milliseconds},
     xvfb::{Screen, isolated},
 };
 
@@ -37,6 +37,15 @@ pub fn recompile(home: &Path, size: [u32; 2], fragment: &str) -> Command {
     command
 }
 
+/// Prints the milliseconds that the window's paint callback takes to upload a frame.
+pub fn upload(home: &Path, size: [u32; 2]) -> Command {
+    again(isolated(std::env::current_exe().unwrap(), home), "--bare-upload", size)
+}
+
+pub fn printed_time(command: &mut Command) -> f64 {
+    String::from_utf8_lossy(&command.output().unwrap().stdout).trim().parse().expect("the baseline failed")
+}
+
 fn again(mut command: Command, role: &str, size: [u32; 2]) -> Command {
     command.arg(role).args(size.map(|side| side.to_string()));
     command
@@ -50,6 +59,7 @@ pub fn run(arguments: &[&str]) -> bool {
         ("--bare-window", []) => show_label([width as f32, height as f32]),
         ("--bare-triangle", []) => draw_triangle([width, height], None),
         ("--bare-recompile", [fragment]) => draw_triangle([width, height], Some(fragment)),
+        ("--bare-upload", []) => upload_frames([width as u32, height as u32]),
         _ => return false,
     }
     true
@@ -71,21 +81,40 @@ fn show_label(size: [f32; 2]) {
     eframe::run_native("bare", options, Box::new(|_| Ok(Box::new(Label)))).unwrap();
 }
 
-fn draw_triangle([width, height]: [i32; 2], next_fragment: Option<&str>) {
+/// The context stays current until the process ends.
+fn context() -> glow::Context {
     let device = Device::query_devices().unwrap().next().expect("EGL lists no device");
     let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
     let attributes = ContextAttributesBuilder::new()
         .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
         .with_profile(GlProfile::Core)
         .build(None);
-    // SAFETY: the context is current throughout, and the three vertices lie inside their buffer.
+    // SAFETY: the context is current before it is loaded.
     unsafe {
         let display = Display::with_device(&device, None).unwrap();
         let config = display.find_configs(template).unwrap().next().unwrap();
-        let _context =
-            display.create_context(&config, &attributes).unwrap().make_current_surfaceless().unwrap();
-        let gl = glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name));
+        std::mem::forget(
+            display.create_context(&config, &attributes).unwrap().make_current_surfaceless().unwrap(),
+        );
+        glow::Context::from_loader_function_cstr(|name| display.get_proc_address(name))
+    }
+}
 
+fn upload_frames(size: [u32; 2]) {
+    let (gl, mut screen) = (context(), vertexlab::gpu::Screen::default());
+    let rgba = vec![1; 4 * (size[0] * size[1]) as usize];
+    let [time] = medians(|number| {
+        let start = Instant::now();
+        screen.paint(&gl, number as u64, size, &rgba);
+        [milliseconds(start.elapsed())]
+    });
+    println!("{time}");
+}
+
+fn draw_triangle([width, height]: [i32; 2], next_fragment: Option<&str>) {
+    let gl = context();
+    // SAFETY: the context is current, and the three vertices lie inside their buffer.
+    unsafe {
         let color = gl.create_renderbuffer().ok();
         gl.bind_renderbuffer(glow::RENDERBUFFER, color);
         gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA8, width, height);

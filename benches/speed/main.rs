@@ -8,8 +8,10 @@ mod calls;
 mod compiling;
 mod editing;
 mod explain;
+mod freezes;
 mod grade;
 mod growth;
+mod handover;
 mod idle;
 mod keystroke;
 #[path = "../../tests/window/support.rs"]
@@ -33,7 +35,7 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 15] = [
+const MEASUREMENTS: [(&str, Measure); 17] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -44,6 +46,8 @@ const MEASUREMENTS: [(&str, Measure); 15] = [
     ("grade", grade::measure),
     ("meshes", meshes::measure),
     ("slow", slow::measure),
+    ("freezes", freezes::measure),
+    ("handover", handover::measure),
     ("compiling", compiling::measure),
     ("reload", reload::measure),
     ("editing", editing::measure),

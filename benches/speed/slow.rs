@@ -16,7 +16,7 @@ use crate::{
     bare,
     subject::{self, Places, VERTEXLAB},
     table::{Goal, Row, medians, milliseconds},
-    xvfb::{Screen, poll},
+    xvfb::{Screen, Window, poll},
 };
 
 const BACKSPACE: u32 = 0xFF08;
@@ -62,8 +62,7 @@ fn honest_loop(screen: &Screen) -> Row {
     let [own, baseline] = medians(|round| {
         // A new source each round, so that both sides compile.
         let turns = 4000 + round as u32;
-        let printed = bare::recompile(screen.home.path(), SIZE, &looping(turns)).output().unwrap().stdout;
-        let bare = String::from_utf8_lossy(&printed).trim().parse().expect("the baseline failed");
+        let bare = bare::printed_time(&mut bare::recompile(screen.home.path(), SIZE, &looping(turns)));
         [time_picture(&mut driver, &looping(turns), SIZE), bare]
     });
     Row {
@@ -104,29 +103,36 @@ fn echo(screen: &Screen) -> Row {
         subject::press(&window, key.into());
     }
     poll("the slow picture", || (window.pixel(places.in_triangle())[0] > 70).then_some(()));
+    echo_row(&format!("a shader of {:.1} s a frame", frame / 1000.0), time_echoes(&window, &places, KEYS))
+}
 
+/// Types a letter and deletes it, in turn. The caret must be in a comment near the top of the editor.
+pub fn time_echoes(window: &Window<'_>, places: &Places, keys: u64) -> Vec<f64> {
     let corner = [places.editor.x - 180.0, places.fragment_tab.y + 20.0].map(|pixels| pixels as u32);
     let text = || window.grab(corner, [240, 260]);
-    let mut times: Vec<f64> = (0..KEYS)
+    (0..keys)
         .map(|nth| {
             // Some keys follow at once, and some come when the picture is well under way again.
             sleep(Duration::from_millis(150 + nth * 379 % 1200));
             let (before, start) = (text(), Instant::now());
-            subject::press(&window, [u32::from(b'w'), BACKSPACE][nth as usize % 2]);
+            subject::press(window, [u32::from(b'w'), BACKSPACE][nth as usize % 2]);
             poll("the key's echo", || {
                 sleep(Duration::from_millis(2));
                 differs_by_a_letter(&before, &text()).then_some(())
             });
             milliseconds(start.elapsed())
         })
-        .collect();
+        .collect()
+}
+
+pub fn echo_row(under: &str, mut times: Vec<f64>) -> Row {
     times.sort_by(f64::total_cmp);
     Row {
-        what: format!("key to echo under a shader of {:.1} s a frame, 95th percentile", frame / 1000.0),
+        what: format!("key to echo under {under}, 95th percentile"),
         unit: " ms",
         own: times[times.len() * 95 / 100 - 1],
-        baseline: 100.0,
-        baseline_is: "what still feels at once".to_owned(),
+        baseline: 50.0,
+        baseline_is: "the budget".to_owned(),
         goal: Goal::RatioAtMost(1.0),
     }
 }

@@ -1,5 +1,5 @@
-//! What a compiler would blow a short shader up into. A compile cannot be interrupted, and some crash the
-//! driver, so a shader that is too large is refused before it gets there.
+//! What a compiler would blow a short shader up into. The driver would take minutes over it or crash, and
+//! name no line, so a shader that is too large is refused before it gets there.
 //!
 //! Every branch of an `#if` counts, so these are estimates from above.
 
