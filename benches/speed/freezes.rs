@@ -44,9 +44,12 @@ fn echoes(screen: &Screen, file: &Path) -> Vec<f64> {
     let places = Places::find(screen, None);
     let window = screen.launch(screen.command(VERTEXLAB).arg(file));
     sleep(Duration::from_secs(1));
-    window.click(places.fragment_tab);
-    window.click(places.editor);
-    window.xdotool(&["key", "ctrl+Home", "Return", "Up", "slash", "slash"]);
+    // The window never comes to rest, so nothing here waits for that.
+    for place in [places.fragment_tab, places.editor] {
+        let [id, x, y] = [window.id, place.x as u32, place.y as u32].map(|number| number.to_string());
+        window.send(&["mousemove", "--window", &id, &x, &y, "sleep", "0.2", "click", "1", "sleep", "0.2"]);
+    }
+    window.send(&["key", "--delay", "100", "ctrl+Home", "Return", "Up", "slash", "slash"]);
     slow::time_echoes(&window, &places, KEYS_PER_FILE)
 }
 

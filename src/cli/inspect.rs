@@ -158,6 +158,7 @@ fn pixel(
     let winner = winner.transpose()?;
     let subject = winner.as_ref().map(|(report, trace)| Subject::of_hit(report.hit, trace, place));
     let variables = subject.map(|subject| variables(input, driver, plan, moment, &subject));
+    driver.loss().map(untraceable).map_or(Ok(()), Err)?;
     Ok(Pixel { place, color, winner, variables: variables.unwrap_or_default() })
 }
 

@@ -199,7 +199,7 @@ fn parse_time(text: &str) -> Result<f64, &'static str> {
 /// For every command that compiles.
 #[derive(Args)]
 struct DriverArgs {
-    /// How long one compile may take
+    /// How long the graphics driver may take over one compile, or one part of a picture
     #[arg(long, value_name = "SECONDS", default_value_t = limits::COMPILE_SECONDS, value_parser = clap::value_parser!(u32).range(1..))]
     timeout: u32,
 }

@@ -107,15 +107,15 @@ impl Render {
         progress: &Progress,
     ) -> Result<(), Failure> {
         let unwritable = |error| Failure::unwritable(&self.output, &error);
-        let plan = input.plan(driver)?;
-        input.draw(driver, &plan, &film.moment(0))?;
-        // From here on there are files to clear up. A second signal does not wait for that.
+        // There may be files to clear up. A second signal does not wait for that.
         for signal in [SIGINT, SIGTERM] {
             flag::register_conditional_default(signal, Arc::clone(&progress.cancelled))
                 .and_then(|_| flag::register(signal, Arc::clone(&progress.cancelled)))
                 .map_err(unwritable)?;
         }
         driver.begin(Arc::clone(&progress.cancelled).into());
+        let plan = input.plan(driver)?;
+        input.draw(driver, &plan, &film.moment(0))?;
         let mut recorder = Recorder::start(&self.output, format, film, progress).map_err(unwritable)?;
         recorder.add(driver.read());
         // It shows only on a terminal, and goes when it is dropped.
@@ -125,6 +125,8 @@ impl Render {
             input.draw(driver, &plan, &film.moment(index))?;
             recorder.add(driver.read());
         }
+        // The child ends while the last frames are encoded.
+        driver.stop();
         recorder.finish().map_err(unwritable)
     }
 }

@@ -366,8 +366,7 @@ impl Driver {
         let child = match self.child.take() {
             Some(child) => child,
             None => {
-                let failed =
-                    |error| Loss::NoContext(GlError::Refused(format!("be given a process: {error}")));
+                let failed = |error| Loss::NoContext(GlError::Refused(format!("be started: {error}")));
                 let process = Process::start(self.environment).map_err(failed)?;
                 self.statistics.processes += 1;
                 Child { process, sent: Sent::default(), frames: Readable::default(), needed_bytes: 0 }

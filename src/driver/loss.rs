@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     gpu::GlError,
-    preset::FieldPath,
+    preset::{FieldPath, limits},
     scene::{Problem, ProblemKind},
 };
 
@@ -20,9 +20,9 @@ pub enum Loss {
     NoContext(GlError),
     #[error("the graphics driver crashed")]
     Crashed,
-    #[error("the graphics driver was stopped, because it took more memory than a laptop can spare")]
+    #[error("the graphics driver took over {} GiB of memory and was stopped; look for a huge array, or loops and calls that multiply", limits::DRIVER_BYTES >> 30)]
     OutOfMemory,
-    #[error("the graphics driver was stopped, because it gave no answer in {} s", .0.as_secs_f64())]
+    #[error("the graphics driver gave no answer in {} s and was stopped; --timeout gives it longer", .0.as_secs_f64())]
     TimedOut(Duration),
     #[error("it was cancelled")]
     Cancelled,

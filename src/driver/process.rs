@@ -47,6 +47,24 @@ fn program() -> io::Result<PathBuf> {
     }
 }
 
+/// On Linux the channel starts as a socket in the temporary folder. The library panics where that is missing, and
+/// cuts a long path short.
+fn check_socket_folder() -> io::Result<()> {
+    const LONGEST_FOLDER: usize = 88;
+    let folder = env::temp_dir();
+    let result = match folder.as_os_str().len() {
+        _ if !cfg!(target_os = "linux") => Ok(()),
+        ..=LONGEST_FOLDER => tempfile::tempfile().map(drop),
+        _ => Err(io::Error::other("its path is too long")),
+    };
+    result.map_err(|error| {
+        io::Error::other(format!(
+            "the temporary folder {} (TMPDIR) cannot be used: {error}",
+            folder.display()
+        ))
+    })
+}
+
 /// Children draw on the graphics card of this name from now on.
 pub fn prefer_device(name: String) {
     DEVICE.set(name).ok();
@@ -70,6 +88,7 @@ pub struct Process {
 impl Process {
     /// It loads the driver while the caller goes on.
     pub fn start(environment: &[(&str, &str)]) -> io::Result<Self> {
+        check_socket_folder()?;
         let (server, address) = IpcOneShotServer::<FromChild>::new()?;
         let (mut command, device) = (Command::new(program()?), DEVICE.get());
         command.arg(FLAG).arg(&address).args(device).envs(environment.iter().copied());

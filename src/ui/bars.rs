@@ -302,6 +302,8 @@ fn funnel(bench: &Workbench) -> String {
         return "drawing is paused".to_owned();
     } else if bench.plan().is_uncompiled() {
         return "compiling".to_owned();
+    } else if let Some(loss) = bench.tracer.loss() {
+        return loss.sentence("tracing the vertices");
     }
     let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
     let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };

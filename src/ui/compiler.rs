@@ -27,6 +27,7 @@ impl Compiler {
     /// The next scene is no edit of the last one.
     pub fn start_afresh(&mut self) {
         self.programs.start_afresh();
+        self.programs.forget_abandoned();
     }
 
     /// Says whether the scene has other shaders than the last one.

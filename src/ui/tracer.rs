@@ -8,7 +8,7 @@ use super::{
     sketch::Sketch,
 };
 use crate::{
-    driver::{Driver, Pick},
+    driver::{Driver, Loss, Pick},
     glsl::{ActiveUniform, guard},
     preset::{Attribute, Face, Mode, Stage, Text, Uniform, Winding},
     scene::{Call, Moment, Plan, Scene, uniforms},
@@ -99,6 +99,7 @@ pub struct Picked {
     pub report: Option<PixelReport>,
     /// A draw that may have won it, but whose fragments the driver cannot trace.
     pub untraceable: Option<usize>,
+    pub loss: Option<Loss>,
 }
 
 #[derive(Default)]
@@ -107,7 +108,7 @@ pub struct Tracer {
     /// What `causes` and `inputs` were worked out from: the scene's revision, the draw, the moment and the frame.
     seen: Option<(u64, usize, Option<Moment>, Option<u64>)>,
     causes: Option<Arc<Causes>>,
-    traced: Derived<Arc<Causes>, Option<Arc<Traced>>>,
+    traced: Derived<Arc<Causes>, Result<Option<Arc<Traced>>, Loss>>,
     /// By the frame's number and the pixel.
     picked: Derived<(u64, [u32; 2]), Option<Picked>>,
 }
@@ -115,7 +116,12 @@ pub struct Tracer {
 impl Tracer {
     /// It may be a moment behind the preset.
     pub fn traced(&self) -> Option<&Traced> {
-        self.traced.value()?.as_deref()
+        self.traced.value()?.as_ref().ok()?.as_deref()
+    }
+
+    /// Why there is no trace, if the driver failed at it.
+    pub fn loss(&self) -> Option<&Loss> {
+        self.traced.value()?.as_ref().err()
     }
 
     pub fn is_current(&self) -> bool {
@@ -137,7 +143,7 @@ impl Tracer {
     }
 
     pub fn shared(&self) -> Option<Arc<Traced>> {
-        self.traced.value()?.clone()
+        self.traced.value()?.clone().ok()?
     }
 
     pub fn picked(&self) -> Option<&Picked> {
@@ -196,8 +202,9 @@ impl Tracer {
         let lane = scheduler.inspecting(plan, is_large(&causes.call) || painter.is_slow());
         let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
         self.traced.update(lane, causes, start, move |driver, _| {
-            let trace = driver.trace(&scene, &plan, draw, &moment)?;
-            Some(Arc::new(Traced { sketch: Sketch::new(&trace), trace }))
+            let trace = driver.trace(&scene, &plan, draw, &moment);
+            let traced = trace.map(|trace| Arc::new(Traced { sketch: Sketch::new(&trace), trace }));
+            driver.loss().cloned().map_or(Ok(traced), Err)
         })
     }
 
@@ -253,7 +260,6 @@ fn picked(
             None => report(&driver.trace(scene, plan, hit.draw, moment)?),
         }
     });
-    // With no answer, it must not pass for the background.
-    let untraceable = hit.err().or(driver.loss().map(|_| 0));
-    Picked { color, floats, draw: hit.ok().flatten().map(|hit| hit.draw), report, untraceable }
+    let (untraceable, loss) = (hit.err(), driver.loss().cloned());
+    Picked { color, floats, draw: hit.ok().flatten().map(|hit| hit.draw), report, untraceable, loss }
 }

@@ -114,3 +114,17 @@ mod processes {
         poll("the child to end", || (processes_in(folder.path()).count() == 0).then_some(()));
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_temporary_folder_that_cannot_be_used_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let long = folder.path().join("long".repeat(30));
+    std::fs::create_dir(&long).unwrap();
+    for temporary in [folder.path().join("missing"), long] {
+        let (temporary, file) = (temporary.to_str().unwrap(), in_repository("presets/1a-rgb-triangle.ron"));
+        let arguments = ["render", file.to_str().unwrap(), "-o", "out.png"];
+        let (code, said) = vertexlab(folder.path(), &arguments, &[("TMPDIR", temporary)]);
+        assert!(code == Some(2) && said.contains(temporary), "{said}");
+    }
+}

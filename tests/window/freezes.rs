@@ -102,6 +102,8 @@ fn a_driver_that_is_stopped_leaves_the_last_picture_and_a_finding() {
     lab.assert_color(INSIDE, GREEN);
     let findings = lab.harness.state().bench().findings();
     assert_eq!(findings.iter().map(|own| own.rule.id).collect::<Vec<_>>(), ["driver-stopped"]);
+    lab.click("Compile log");
+    assert!(!lab.shows("Every shader compiled"));
 
     lab.paste("Fragment shader", "#version 330\nout vec4 c; void main() { c = vec4(0, 0, 1, 1); }");
     lab.rest();

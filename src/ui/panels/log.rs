@@ -45,6 +45,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.add(Label::new(RichText::new(raw).monospace()).selectable(true).wrap());
         });
     }
+    if let Some(why) = desk.plan.draws.iter().find_map(|draw| draw.program.latest.abandoned.as_ref()) {
+        return empty(ui, why);
+    }
     if desk.plan.shader_problems().next().is_none() {
         return empty(ui, "Every shader compiled and linked.");
     }

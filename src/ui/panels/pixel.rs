@@ -49,6 +49,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         });
         match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
             Some(report) => winner(ui, desk, report),
+            None if let Some(loss) = &picked.loss => {
+                _ = widgets::hint(ui, &loss.sentence("following this pixel"))
+            }
             None => _ = widgets::hint(ui, &no_winner(desk, picked.untraceable)),
         }
     });

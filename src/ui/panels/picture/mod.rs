@@ -178,8 +178,8 @@ fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
 /// Why the picture is blank, or not what the panes describe.
 fn caveat(desk: &Desk<'_>) -> Option<String> {
     let has_error = desk.plan.draws.iter().any(|draw| draw.program.is_broken());
-    let shown =
-        if desk.painter.shown.is_some() { " This is the last picture that was finished." } else { "" };
+    let has_picture = desk.painter.shown.as_ref().is_some_and(|shown| !shown.fragments.is_empty());
+    let shown = if has_picture { " This is the last picture that was finished." } else { "" };
     if let Some(problem) =
         desk.plan.problems.iter().find(|problem| problem.kind == ProblemKind::DriverStopped)
     {
