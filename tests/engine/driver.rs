@@ -77,7 +77,7 @@ fn passing_the_memory_cap_costs_one_picture() {
     assert_draws_again(&mut lab);
     let drawn = lab.redraw(&endless_compile(), Moment::new([4, 4], 0.0));
     let stopped = drawn.problems.iter().find(|problem| problem.kind == ProblemKind::DriverStopped);
-    assert!(stopped.unwrap().message.contains("more memory"), "{:?}", drawn.problems);
+    assert!(stopped.unwrap().message.contains("GiB of memory"), "{:?}", drawn.problems);
     assert_eq!(drawn.picture.pixel(1, 1), [255; 3]);
     assert_draws_again(&mut lab);
 }
