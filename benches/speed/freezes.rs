@@ -23,8 +23,8 @@ const KEYS_PER_FILE: u64 = 20;
 pub fn measure() -> Vec<Row> {
     let entries = fs::read_dir(in_repository("tests/cases/freezes")).unwrap();
     let files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    let screen = Screen::start();
-    let echoes = files.iter().flat_map(|file| echoes(&screen, file)).collect();
+    // Each has a home of its own, where no unsaved work of the last is offered.
+    let echoes = files.iter().flat_map(|file| echoes(&Screen::start(), file)).collect();
     let slowest_undo =
         files.iter().map(|file| median((0..3).map(|_| undo(file)).collect())).fold(0.0, f64::max);
     vec![
@@ -49,7 +49,20 @@ fn echoes(screen: &Screen, file: &Path) -> Vec<f64> {
         let [id, x, y] = [window.id, place.x as u32, place.y as u32].map(|number| number.to_string());
         window.send(&["mousemove", "--window", &id, &x, &y, "sleep", "0.2", "click", "1", "sleep", "0.2"]);
     }
-    window.send(&["key", "--delay", "100", "ctrl+Home", "Return", "Up", "slash", "slash"]);
+    window.send(&[
+        "key",
+        "--delay",
+        "100",
+        "ctrl+Home",
+        "Return",
+        "Up",
+        "slash",
+        "slash",
+        "w",
+        "w",
+        "w",
+        "w",
+    ]);
     slow::time_echoes(&window, &places, KEYS_PER_FILE)
 }
 
