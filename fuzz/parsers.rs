@@ -12,7 +12,6 @@ use vertexlab::{
         lessons::Lesson,
         recovery::Orphan,
     },
-    exchange::import::{self, paste},
     glsl::{
         self, Primitive, Sources, Support, TokenKind, es, geometry,
         guard::{self, Brake},
@@ -20,6 +19,7 @@ use vertexlab::{
         reference::Reference,
         values::{self, Goal, Study},
     },
+    import::{self, paste},
     mesh,
     preset::{self, Component, Draw, FORMAT, FieldPath, Preset, Source, Stage},
     vertex::{self, Numbers, Rows},

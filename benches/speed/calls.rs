@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use vertexlab::{
-    exchange::export::{Language, listing},
+    export::{Language, listing},
     preset,
     scene::Scene,
 };

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use vertexlab::{exchange::import::paste, preset::Component, vertex::Numbers};
+use vertexlab::{import::paste, preset::Component, vertex::Numbers};
 
 use crate::table::{Goal, Row, medians, milliseconds};
 

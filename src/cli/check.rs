@@ -16,9 +16,9 @@ use crate::{
     course,
     document::{Location, OnConflict, same_file},
     driver::{Cancel, Driver},
-    exchange::import::Kind,
     explain::{Finding, SOURCE_MISTAKE, UNFINISHED, explain},
     glsl::Severity,
+    import::Kind,
     scene::counted,
 };
 

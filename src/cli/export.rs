@@ -7,7 +7,7 @@ use super::{
     consent::{self, Consent},
     parse_size, say, wait_for,
 };
-use crate::exchange::export::{self, Language};
+use crate::export::{self, Language};
 
 #[derive(clap::Args)]
 pub struct Export {

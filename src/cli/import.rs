@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Failure, NewPreset, say};
-use crate::{document::Progress, exchange::import, preset};
+use crate::{document::Progress, import, preset};
 
 #[derive(clap::Args)]
 pub struct Import {

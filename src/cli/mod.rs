@@ -26,12 +26,9 @@ use clap::{Args, Parser, Subcommand};
 use crate::{
     document::{Document, Location, OpenError, Progress},
     driver::{self, Driver},
-    exchange::{
-        self,
-        import::{ImportError, Opened, Origins, Outcome},
-    },
     glsl::Severity,
     gpu::GlError,
+    import::{ImportError, Opened, Origins, Outcome},
     preset::{Aspect, FieldPath, limits},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
@@ -249,7 +246,7 @@ impl<'a> Input<'a> {
 
     fn open_together(paths: &'a [PathBuf]) -> Result<Self, Failure> {
         let Opened { document, remarks, origins, lacks_draw } =
-            exchange::import::files(paths, None, &Progress::default())?;
+            crate::import::files(paths, None, &Progress::default())?;
         remarks.iter().for_each(|remark| say(&remark.to_string()));
         Ok(Self {
             path: &paths[0],

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Failure, say, say_written};
-use crate::{document::write_atomically, exchange::import::Kind};
+use crate::{document::write_atomically, import::Kind};
 
 #[derive(clap::Args)]
 pub struct NewPreset {

@@ -10,7 +10,7 @@ use super::{html, table};
 use crate::{
     course::entries_of,
     document::{TextFile, same_file},
-    exchange::import::Kind,
+    import::Kind,
 };
 
 /// What Windows and macOS put into folders and archives by themselves.

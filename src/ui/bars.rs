@@ -16,7 +16,7 @@ use super::{
     theme::{self, Palette},
     widgets::{self, Cell},
 };
-use crate::{document::Status, exchange::export::Language, scene::counted};
+use crate::{document::Status, export::Language, scene::counted};
 
 pub fn menu_bar(
     ui: &mut Ui,

@@ -16,7 +16,7 @@ use super::{
     widgets,
 };
 use crate::{
-    exchange::import::paste::{self, PasteError, PastedCalls, PastedNumbers},
+    import::paste::{self, PasteError, PastedCalls, PastedNumbers},
     preset::{Choice, Data, Preset},
     scene::counted,
     vertex::{evaluate, parse_number},

@@ -9,11 +9,7 @@ use std::{
 use egui::Context;
 
 use super::files::{Access, Job};
-use crate::{
-    exchange::{export::Language, import::Kind},
-    preset::FileKind,
-    record::Format,
-};
+use crate::{export::Language, import::Kind, preset::FileKind, record::Format};
 
 /// How the window asks for a file.
 #[derive(Clone, Copy, PartialEq)]

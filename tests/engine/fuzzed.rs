@@ -5,7 +5,7 @@ mod parsers;
 
 use std::{fs, path::Path};
 
-use vertexlab::{document::Progress, exchange::import, glsl, preset::Stage};
+use vertexlab::{document::Progress, glsl, import, preset::Stage};
 
 fn feed(parser: &str, input: &str) {
     parsers::ALL.iter().find(|(name, _)| *name == parser).unwrap().1(input.as_bytes());

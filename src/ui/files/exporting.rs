@@ -8,7 +8,7 @@ use super::{Access, Files, Task};
 use crate::{
     document::Progress,
     driver::Driver,
-    exchange::export::{self, File, Language},
+    export::{self, File, Language},
     ui::{Workbench, dialogs::Dialog, picker::Purpose},
 };
 

@@ -7,7 +7,7 @@ use egui::{Context, ViewportCommand};
 use super::{Access, Files, Task};
 use crate::{
     document::{Document, Progress, lessons::Lesson, recovery::Orphan},
-    exchange::import,
+    import,
     ui::{Workbench, authoring, command::Command, dialogs::Dialog, editor, starter, widgets},
 };
 

@@ -9,7 +9,7 @@ use crate::{
     course::{exercise, judge},
     document::{Document, Embedding, Progress, write_atomically},
     driver::Driver,
-    exchange::export::Language,
+    export::Language,
     preset::{self, Text},
     ui::{Workbench, dialogs::Dialog},
 };

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use egui::{Color32, Id, Rect, Response, Role, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2};
 
 use crate::{
-    exchange::export::{Language, Line, Listing, listing},
+    export::{Language, Line, Listing, listing},
     scene::{Reader, counted},
     trace::Focus,
     ui::{

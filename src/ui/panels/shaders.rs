@@ -4,8 +4,8 @@ use egui::{Event, Id, Label, RichText, Ui, UiBuilder};
 
 use super::{InputColors, NO_DRAW, empty};
 use crate::{
-    exchange::import,
     glsl::Dialect,
+    import,
     preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
     ui::{
         desk::Desk,

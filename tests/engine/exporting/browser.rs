@@ -9,7 +9,7 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use vertexlab::exchange::export::Language;
+use vertexlab::export::Language;
 
 use super::{FRAME, case, differences, export_into};
 use crate::support::{Lab, assert_none, cases, read_png};

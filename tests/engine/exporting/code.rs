@@ -1,7 +1,7 @@
 //! What the generated code looks like.
 
 use vertexlab::{
-    exchange::export::{Language, listing},
+    export::{Language, listing},
     preset::Preset,
     scene::Scene,
 };

@@ -6,7 +6,7 @@ use std::{
     process::Command,
 };
 
-use vertexlab::{exchange::export::Language, scene::Picture};
+use vertexlab::{export::Language, scene::Picture};
 
 use super::{FRAME, SIZE, case, differences, export_into};
 use crate::{

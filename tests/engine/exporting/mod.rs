@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use vertexlab::{
     document::Document,
-    exchange::export::{self, Language},
+    export::{self, Language},
     scene::{Moment, Picture, Scene},
 };
 

@@ -8,7 +8,7 @@ use std::fs;
 
 use vertexlab::{
     document::Progress,
-    exchange::import::{self, Opened},
+    import::{self, Opened},
     preset,
     scene::{Moment, Picture, Scene},
 };

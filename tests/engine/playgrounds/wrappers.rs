@@ -1,8 +1,8 @@
 use proptest::{collection::vec, sample::select};
 use vertexlab::{
     document::Progress,
-    exchange::import,
     glsl::{include, reference::Reference},
+    import,
     preset::{self, Stage},
     scene::{Moment, Scene},
 };

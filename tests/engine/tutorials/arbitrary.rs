@@ -3,7 +3,7 @@
 use proptest::{prelude::*, sample::select};
 use vertexlab::{
     document::Progress,
-    exchange::import::{self, paste},
+    import::{self, paste},
     preset::Component,
     vertex::Numbers,
 };

@@ -1,4 +1,4 @@
-use vertexlab::{exchange::import::paste, preset::Preset};
+use vertexlab::{import::paste, preset::Preset};
 
 use super::layout;
 use crate::support::*;

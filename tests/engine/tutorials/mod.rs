@@ -14,7 +14,7 @@ use std::fs;
 
 use vertexlab::{
     document::Progress,
-    exchange::import::{self, Opened},
+    import::{self, Opened},
     preset::Preset,
 };
 

@@ -1,5 +1,5 @@
 use vertexlab::{
-    exchange::import::paste,
+    import::paste,
     preset::Component::{self, *},
     vertex::Numbers,
 };

@@ -1,8 +1,8 @@
 use std::fs;
 
 use vertexlab::{
-    exchange::import::Opened,
     explain::{Finding, explain},
+    import::Opened,
     preset::{Compare, Preset, Uniform, reals},
     scene::{Moment, Scene},
 };

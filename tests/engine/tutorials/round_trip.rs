@@ -2,10 +2,8 @@
 
 use vertexlab::{
     document::{Document, Progress, lessons::Course},
-    exchange::{
-        export::{self, Language},
-        import,
-    },
+    export::{self, Language},
+    import,
     preset::Preset,
     scene::{Moment, Scene},
 };

@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, fs, path::Path};
 
 use vertexlab::{
     document::Progress,
-    exchange::import::{self, Opened},
     explain::explain,
     glsl::Severity,
+    import::{self, Opened},
     preset::{Uniform, reals},
     scene::{Moment, Scene},
 };

@@ -1,4 +1,0 @@
-//! Work that comes from other tools, or goes to them.
-
-pub mod export;
-pub mod import;

@@ -1,0 +1,108 @@
+//! Compiling and linking. Draws with the same shaders share one program.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{Generator, shaders::Shaders};
+use crate::{
+    export::code::{Statement, Value, comment, constant, gl, helper, int, variable},
+    glsl::{self, Build, Input, Sources},
+    preset::{FieldPath, Mode, Stage},
+    scene::DrawPlan,
+};
+
+pub struct Program {
+    pub name: String,
+    pub build: Arc<Build>,
+    pub shaders: Shaders,
+    /// Every input that is declared, since another driver may keep one that this one drops.
+    pub inputs: Vec<Input>,
+    /// How many draws use it.
+    pub draws: usize,
+    /// The variable for each uniform's location, and for the buffer at each block's binding.
+    pub locations: HashMap<String, String>,
+    pub blocks: HashMap<usize, String>,
+}
+
+impl Generator<'_> {
+    /// Which of the programs a draw uses; `None` if it can have none.
+    pub(super) fn program(&mut self, draw: usize) -> Option<usize> {
+        let build = self.plan.draws[draw].program.working.clone()?;
+        if let Some(known) = self.programs.iter().position(|own| own.build.sources == build.sources) {
+            self.programs[known].draws += 1;
+            return Some(known);
+        }
+        let shares = |other: &DrawPlan| other.program.working.iter().any(|own| own.sources == build.sources);
+        let mut draws = self.plan.draws.iter().zip(&self.preset.draws);
+        let draws_points = draws.any(|(plan, draw)| draw.mode == Mode::Points && shares(plan));
+        let shaders = Shaders::new(&build.sources, self.is_web, draws_points)
+            .map_err(|why| self.refuse(draw, &why))
+            .ok()?;
+        self.code.version = self.code.version.max(shaders.version());
+        self.code.programs.push((draw, shaders.sources.clone()));
+
+        let name = self.name_in(draw, "program");
+        self.at = None;
+        let purpose = match self.preset.draws.len() {
+            1 => "Compile the shaders, give each input its location, and link.".to_owned(),
+            _ => format!("The program for {}.", self.preset.draw_label(draw)),
+        };
+        self.setup([Statement::Blank, comment(purpose), Statement::Create("Program", name.clone())]);
+        self.attach(draw, &name, &shaders.sources);
+        let inputs = all_inputs(&build);
+        for input in &inputs {
+            let row = self.plan.draws[draw].inputs.iter().position(|own| own.as_ref() == Some(&input.name));
+            self.at = row.map(|row| FieldPath::draw(draw).attribute(row));
+            let arguments = [variable(&name), int(input.location), Value::Text(shaders.name(&input.name))];
+            self.setup([gl("BindAttribLocation", arguments)]);
+        }
+        self.at = None;
+        self.setup([Statement::Do(helper("link_program", [Value::Context, variable(&name)]))]);
+        self.programs.push(Program {
+            name,
+            build,
+            shaders,
+            inputs,
+            draws: 1,
+            locations: HashMap::new(),
+            blocks: HashMap::new(),
+        });
+        self.locate_uniforms(self.programs.len() - 1);
+        Some(self.programs.len() - 1)
+    }
+
+    fn attach(&mut self, draw: usize, program: &str, sources: &Sources) {
+        for (stage, text) in &sources.0 {
+            let known = self.code.shaders.iter().find(|(_, own)| own == text).map(|(name, _)| name.clone());
+            let source = known.unwrap_or_else(|| {
+                let name = self.name_in(draw, &format!("{}_source", stage.field()));
+                self.code.shaders.push((name.clone(), text.clone()));
+                name
+            });
+            let kind = match stage {
+                Stage::Vertex => "VERTEX_SHADER",
+                Stage::TessControl => "TESS_CONTROL_SHADER",
+                Stage::TessEvaluation => "TESS_EVALUATION_SHADER",
+                Stage::Geometry => "GEOMETRY_SHADER",
+                Stage::Fragment => "FRAGMENT_SHADER",
+            };
+            let shader = helper("compile_shader", [Value::Context, constant(kind), variable(&source)]);
+            self.at = Some(FieldPath::draw(draw).field(stage.field()));
+            self.setup([gl("AttachShader", [variable(program), shader])]);
+        }
+    }
+}
+
+pub fn all_inputs(build: &Build) -> Vec<Input> {
+    let mut inputs: Vec<Input> = build.interface.iter().flat_map(|own| own.inputs.clone()).collect();
+    for (declared, location) in
+        glsl::input_locations(build.sources.get(Stage::Vertex).map_or("", |text| text))
+    {
+        if let Some(glsl_type) =
+            declared.glsl_type().filter(|_| inputs.iter().all(|own| own.name != declared.name))
+        {
+            inputs.push(Input { columns: declared.locations(), name: declared.name, glsl_type, location });
+        }
+    }
+    inputs.sort_by_key(|input| input.location);
+    inputs
+}

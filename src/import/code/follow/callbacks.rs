@@ -1,0 +1,242 @@
+//! Functions that the source hands to something else to call, and those that nothing calls at all.
+
+use std::collections::HashSet;
+
+use super::{Call, Flow, Follower, Outcome, World};
+use crate::import::code::{
+    Language, List, Name, Shape, TokenKind, Value, among, hints, tokens, tree::Function, types::scalar,
+};
+
+const EVERY_FRAME: &str =
+    "animationframe animframe display idle interval timer render draw paint run loop frame";
+const ONCE: &str = "load ready timeout start";
+/// Keys, the mouse and the window's size stay as they are.
+const NEVER: &str = "framebuffer key mouse cursor scroll resize reshape error debug";
+
+#[derive(Default)]
+pub struct Callbacks {
+    once: Vec<Value>,
+    every_frame: Vec<Value>,
+    /// Those that are asked for anew in each frame.
+    next_frame: Vec<Value>,
+    /// What the promise that is being made has been settled with.
+    resolved: Option<Value>,
+}
+
+impl Callbacks {
+    pub fn offer(&mut self, call: &Call<'_>) {
+        let event = call.arguments.first().and_then(Value::text).filter(|_| hints(call.name, "listen on"));
+        let purpose = event.map_or(call.name, |event| event);
+        for function in call.arguments.iter().filter(|value| matches!(value, Value::Function(_))).cloned() {
+            match () {
+                () if hints(purpose, NEVER) => {}
+                () if hints(purpose, "request") => self.next_frame.push(function),
+                () if hints(purpose, ONCE) => self.once.push(function),
+                () if hints(purpose, EVERY_FRAME) => self.every_frame.push(function),
+                () => {}
+            }
+        }
+        if call.plain == "resolve" {
+            self.resolved = call.arguments.first().cloned();
+        }
+    }
+
+    /// `image.onload = function`.
+    pub fn offer_handler(&mut self, name: &str, function: &Value) {
+        self.once.extend((name == "onload").then(|| function.clone()));
+    }
+}
+
+impl<'t, W: World> Follower<'t, W> {
+    /// The library calls that call a function of the source at once.
+    pub(super) fn with_function(&mut self, call: &Call<'_>) -> Option<Outcome> {
+        let function = call.arguments.iter().rfind(|value| matches!(value, Value::Function(_)));
+        if let (Some(own @ Value::Function(_)), "bind") = (call.receiver, call.plain) {
+            return Some(Ok(own.clone()));
+        }
+        let function = function?;
+        let list = if call.plain == "from" { call.arguments.first() } else { call.receiver };
+        Some(match (call.plain, list.and_then(|list| self.heap.elements(list))) {
+            ("foreach" | "map" | "flatmap" | "filter" | "from", Some(items)) => {
+                // A typed array's `map` gives another of its type.
+                let own = self
+                    .heap
+                    .list(list?)
+                    .and_then(|own| own.stored)
+                    .filter(|_| call.language() == Language::JavaScript);
+                let stored = scalar(call.qualifier()).or(own.filter(|_| call.plain != "from"));
+                self.over(call.plain, list?, items, function)
+                    .map(|list| stored.map_or(list.clone(), |own| self.heap.typed(&list, own)))
+            }
+            ("reduce", Some(items)) => {
+                let mut items = items.into_iter().enumerate();
+                let first = call.arguments.get(1).cloned().or_else(|| Some(items.next()?.1))?;
+                items.try_fold(first, |sum, (index, item)| {
+                    self.invoke_with(function, vec![sum, item, Value::count(index)])
+                })
+            }
+            ("then" | "andthen" | "map", None) => self.invoke_with(function, vec![call.receiver?.clone()]),
+            // How long the array is comes only with its type.
+            ("fromfn", _) => Ok(function.clone()),
+            ("promise", _) => {
+                let settlers = ["resolve", "reject"].map(|name| Value::unknown(name, call.at));
+                let outcome = self.invoke_with(function, settlers.into()).and_then(|_| self.call_waiting());
+                outcome.map(|_| self.callbacks.resolved.take().unwrap_or_else(|| self.unknown(call.at)))
+            }
+            _ => return None,
+        })
+    }
+
+    fn over(&mut self, how: &str, list: &Value, items: Vec<Value>, function: &Value) -> Outcome {
+        let (mut results, mut shape) = (Vec::new(), Shape::Plain);
+        for (index, item) in items.into_iter().enumerate() {
+            let result = self.invoke_with(function, vec![item.clone(), Value::count(index), list.clone()])?;
+            match (how, self.heap.items(&result)) {
+                ("flatmap", Some(inner)) => {
+                    results.extend(inner);
+                    shape = self
+                        .heap
+                        .list(&result)
+                        .map(|own| own.shape)
+                        .filter(|own| *own == Shape::Bytes)
+                        .unwrap_or(shape);
+                }
+                ("filter", _) if result.number().is_some() => {
+                    results.extend((result.number() != Some(0.0)).then_some(item))
+                }
+                _ => results.push(result),
+            }
+        }
+        Ok(self.heap.add(List::of(results, shape)))
+    }
+
+    fn call_waiting(&mut self) -> Outcome {
+        // Each may leave more, and a timeout that sets itself would never end.
+        for _ in 0..3 {
+            self.world.wait(&mut self.heap);
+            for function in std::mem::take(&mut self.callbacks.once) {
+                self.invoke_blindly(&function, Vec::new())?;
+            }
+        }
+        Ok(Value::Null)
+    }
+
+    /// Parameters that nothing is known of are unknown, under their own names.
+    fn invoke_blindly(&mut self, function: &Value, mut arguments: Vec<Value>) -> Outcome {
+        let Value::Function(index) = function else { return Ok(Value::Null) };
+        let parameters = self.closures[*index].function.parameters.iter();
+        let parameters = parameters.filter(|own| !self.source.slice(own.pattern.at).ends_with("self"));
+        let missing = parameters.skip(arguments.len()).take_while(|own| own.value.is_none());
+        arguments.extend(missing.map(|own| self.unknown(own.pattern.at)).collect::<Vec<_>>());
+        self.invoke_with(function, arguments)
+    }
+
+    /// What happens once the files have been read: `main`, events and frames. If none of them draws,
+    /// something that is not shown must call the functions that are left.
+    pub(super) fn start(&mut self) -> Outcome {
+        self.call_waiting()?;
+        let mains = self.uncalled(|function| among(&function.name, "main Main"));
+        for (function, class) in mains.iter().cloned() {
+            self.check_called(function, false);
+            let main = self.bound(function, class.map(Value::Class));
+            self.invoke_blindly(&main, Vec::new())?;
+        }
+        self.frames()?;
+        let mut objects: Vec<(Name, Value)> = Vec::new();
+        for (function, class) in self.roots() {
+            if self.world.progress().draws > 0 || self.followed.contains(&function.body.at) {
+                continue;
+            }
+            self.knows_order = false;
+            let outcome = self.follow_root(function, class, &mut objects);
+            if self.world.progress().draws > 0 {
+                self.check_called(function, !mains.is_empty());
+            }
+            outcome?;
+        }
+        Ok(Value::Null)
+    }
+
+    fn follow_root(
+        &mut self,
+        function: &'t Function,
+        class: Option<Name>,
+        objects: &mut Vec<(Name, Value)>,
+    ) -> Outcome {
+        let this = class.map(|class| self.object_of(class, objects, function)).transpose()?;
+        let root = self.bound(function, this);
+        match hints(&function.name, EVERY_FRAME) {
+            _ if self.followed.contains(&function.body.at) => {}
+            true => self.callbacks.every_frame.push(root),
+            false => _ = self.invoke_blindly(&root, Vec::new())?,
+        }
+        self.frames()
+    }
+
+    /// The object that the program has made of a class, or else a new one.
+    fn object_of(&mut self, class: Name, objects: &mut Vec<(Name, Value)>, method: &Function) -> Outcome {
+        if let Some((_, object)) = objects.iter().find(|(own, _)| *own == class) {
+            return Ok(object.clone());
+        }
+        let object = match self.heap.lists.iter().rposition(|list| list.class.as_ref() == Some(&class)) {
+            Some(made) => Value::List(made),
+            None => self.instance(&class, List::default(), method.body.at)?,
+        };
+        objects.push((class, object.clone()));
+        Ok(object)
+    }
+
+    fn frames(&mut self) -> Outcome {
+        self.call_waiting()?;
+        let mut seconds = 0.0;
+        // A few frames may pass before the first that draws.
+        for _ in 0..10 {
+            let draws = self.world.progress().draws;
+            let Callbacks { next_frame, every_frame, .. } = &mut self.callbacks;
+            let (lasting, asked) = (every_frame.clone(), std::mem::take(next_frame));
+            for function in lasting.iter().take(16) {
+                self.invoke_blindly(function, Vec::new())?;
+            }
+            for function in &asked {
+                self.invoke_blindly(function, vec![Value::real(seconds * 1000.0)])?;
+            }
+            if self.world.progress().draws > draws {
+                seconds = self.world.next_frame().ok_or(Flow::Halt)?;
+            }
+        }
+        self.callbacks.every_frame.clear();
+        Ok(Value::Null)
+    }
+
+    /// The first file's functions and methods that have not been followed, in their order.
+    fn uncalled(&self, is_wanted: impl Fn(&Function) -> bool) -> Vec<(&'t Function, Option<Name>)> {
+        let functions = self.closures.iter().filter(|own| own.is_global()).map(|own| (own.function, None));
+        let methods = self
+            .classes
+            .iter()
+            .flat_map(|(name, own)| own.methods.iter().map(|own| (*own, Some(name.clone()))));
+        let mut all: Vec<_> = methods.chain(functions).collect();
+        all.retain(|(own, _)| {
+            self.source.file(own.body.at) == 0 && !self.followed.contains(&own.body.at) && is_wanted(own)
+        });
+        all.sort_by_key(|(own, _)| own.body.at);
+        all.dedup_by_key(|(own, _)| own.body.at);
+        all
+    }
+
+    /// The uncalled functions that no other uncalled one names, those that draw last.
+    fn roots(&self) -> Vec<(&'t Function, Option<Name>)> {
+        let mut all = self
+            .uncalled(|own| !hints(&own.name, &format!("{NEVER} destr delete clean dispose drop unload")));
+        let words = |own: &Function| {
+            let all = tokens(&self.source.text, own.body.at, self.language(own.body.at));
+            let words =
+                all.filter(|token| token.kind == TokenKind::Word).map(|token| self.source.slice(token.text));
+            words.filter(|word| **word != *own.name).collect::<Vec<_>>()
+        };
+        let named: HashSet<&str> = all.iter().flat_map(|(own, _)| words(own)).collect();
+        all.retain(|(own, _)| !named.contains(&*own.name));
+        all.sort_by_key(|(own, _)| hints(&own.name, EVERY_FRAME));
+        all
+    }
+}

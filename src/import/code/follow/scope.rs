@@ -1,0 +1,163 @@
+//! Variables, and where names are looked up.
+
+use std::collections::HashMap;
+
+use super::{Follower, Outcome, World};
+use crate::import::code::{
+    Language, Name, Node, Span, Value, among, library,
+    tree::{Function, Kind, Type},
+    value::Place,
+};
+
+#[derive(Default)]
+pub struct Scope<'t> {
+    variables: HashMap<Name, Variable<'t>>,
+    /// `None` for the global scope.
+    parent: Option<usize>,
+    is_function: bool,
+    this: Option<Value>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Variable<'t> {
+    pub place: Place,
+    pub of: Option<&'t Type>,
+}
+
+impl<'t, W: World> Follower<'t, W> {
+    pub(super) fn in_block(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        self.within(Scope { parent: Some(self.scope), ..Scope::default() }, follow)
+    }
+
+    /// In a scope that starts with the present one's values, and hands them back at its end.
+    pub(super) fn in_copy_of_scope(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = self.scopes[self.scope].variables.clone();
+        self.in_block(|this| {
+            let copy = |(name, own): (&Name, &Variable<'t>)| {
+                (own.place, this.define(this.scope, name, this.heap.get(own.place), own.of))
+            };
+            let places: Vec<(Place, Place)> = outer.iter().map(copy).collect();
+            let outcome = follow(this);
+            places.into_iter().for_each(|(outer, own)| this.heap.set(outer, this.heap.get(own)));
+            outcome
+        })
+    }
+
+    pub(super) fn in_function(
+        &mut self,
+        parent: usize,
+        this: Option<Value>,
+        follow: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        self.within(Scope { parent: Some(parent), is_function: true, this, ..Scope::default() }, follow)
+    }
+
+    fn within(&mut self, scope: Scope<'t>, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let own = self.scopes.len();
+        self.scopes.push(scope);
+        let outer = std::mem::replace(&mut self.scope, own);
+        let outcome = follow(self);
+        self.scopes.truncate(own.max(self.captured));
+        self.scope = outer;
+        outcome
+    }
+
+    fn chain(&self) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(self.scope), |&scope| self.scopes[scope].parent)
+    }
+
+    pub(super) fn function_scope(&self) -> usize {
+        self.chain().find(|&scope| self.scopes[scope].is_function).unwrap_or(0)
+    }
+
+    pub(super) fn this(&self) -> Option<Value> {
+        self.chain().find_map(|scope| self.scopes[scope].this.clone())
+    }
+
+    pub(super) fn variable_in(&self, scope: usize, name: &str) -> Option<Variable<'t>> {
+        self.scopes[scope].variables.get(name).copied()
+    }
+
+    /// In C++, Java and C#, a method sees its object's fields by their bare names.
+    pub(super) fn variable(&self, name: &str, at: Span) -> Option<Variable<'t>> {
+        self.chain().find_map(|scope| {
+            self.variable_in(scope, name).or_else(|| {
+                let this =
+                    self.scopes[scope].this.as_ref().filter(|_| self.language(at).is_like_c())?.list()?;
+                Some(Variable { place: Place::Item(this, self.heap.lists[this].position(name)?), of: None })
+            })
+        })
+    }
+
+    pub(super) fn names_in_sight(&self) -> impl Iterator<Item = &Name> {
+        self.chain().flat_map(|scope| self.scopes[scope].variables.keys())
+    }
+
+    /// Its own name, or that of the global variable that holds it.
+    pub(super) fn global_name(&self, function: &Function) -> Option<Name> {
+        let holds = |own: &Variable<'_>| matches!(self.heap.get(own.place), Value::Function(own) if std::ptr::eq(self.closures[own].function, function));
+        self.scopes[0].variables.iter().filter(|(_, own)| holds(own)).map(|(name, _)| name).min().cloned()
+    }
+
+    pub(super) fn share(&mut self, scope: usize, name: &Name, variable: Variable<'t>) {
+        self.scopes[scope].variables.insert(name.clone(), variable);
+    }
+
+    pub(super) fn define(&mut self, scope: usize, name: &Name, value: Value, of: Option<&'t Type>) -> Place {
+        if let Value::List(list) = value {
+            self.heap.lists[list].name.get_or_insert_with(|| name.clone());
+        }
+        let place = self.heap.cell(value);
+        self.share(scope, name, Variable { place, of });
+        place
+    }
+
+    pub(super) fn named(&mut self, name: &Name, at: Span) -> Value {
+        if let Some(variable) = self.variable(name, at) {
+            return self.heap.get(variable.place);
+        }
+        match (&**name, self.this()) {
+            ("this" | "super", Some(this)) => this,
+            ("__name__", _) => {
+                Value::Text(if self.source.file(at) == 0 { "__main__" } else { "" }.into(), at)
+            }
+            (word, _) if among(word, "NULL null nullptr None undefined") => Value::Null,
+            (word, _) if among(word, "true True false False") => word.ends_with("rue").into(),
+            _ => self.class_named(name, at).unwrap_or_else(|| {
+                self.note_stranger(name, at);
+                self.outside(name.clone(), at)
+            }),
+        }
+    }
+
+    /// What the source does not define.
+    pub(super) fn outside(&mut self, path: Name, at: Span) -> Value {
+        let known = self.extras.get(&*path).cloned().or_else(|| library::constant(&path));
+        known.or_else(|| self.world.value(&path, &mut self.heap)).unwrap_or_else(|| Value::unknown(path, at))
+    }
+
+    /// Functions and types can be used before the place where they are written.
+    pub(super) fn hoist(&mut self, nodes: &'t [Node]) {
+        for node in nodes {
+            match &node.kind {
+                Kind::Function(function) if !function.name.is_empty() => self.define_function(function),
+                Kind::Class(class) => self.define_class(class),
+                Kind::Alias(name, of) if !matches!(&**of, Type::Named(own, _) if own == name) => {
+                    self.aliases.insert(name.clone(), of);
+                }
+                Kind::Sequence(nodes) => self.hoist(nodes),
+                // Rust's constants come in any order, and the others follow once these are there.
+                Kind::Declare(own) if own.is_static && self.language(node.at) == Language::Rust => {
+                    _ = self.evaluate(node);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The lists that global variables hold.
+    pub fn global_lists(&self) -> Vec<Value> {
+        let globals = self.scopes[0].variables.values().map(|own| self.heap.get(own.place));
+        globals.filter(|value| value.list().is_some()).collect()
+    }
+}

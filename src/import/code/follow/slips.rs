@@ -1,0 +1,299 @@
+//! Slips that no compiler catches: a name that is not defined, a member that is not there, a function
+//! that nothing calls. Each means something only in a whole program, since a snippet is full of them.
+
+use super::{Call, Follower, World};
+use crate::import::code::{
+    Language, Name, Span, Token, TokenKind, Value, among, tokens, tree::Function, types::scalar,
+};
+
+/// The names in lower case that a browser defines, but for those that start as `BROWSER_PREFIXES` do.
+const BROWSER_NAMES: &str = "addEventListener alert arguments async atob blur btoa caches chrome close closed confirm \
+    console crypto customElements debugger dispatchEvent document escape eval event fetch focus frameElement frames \
+    getComputedStyle getSelection globalThis history import indexedDB isFinite isNaN isSecureContext length \
+    localStorage location matchMedia name navigation navigator open opener origin parent performance postMessage print \
+    prompt queueMicrotask removeEventListener reportError scheduler self sessionStorage speechSynthesis status stop \
+    structuredClone super this top unescape visualViewport void window yield createImageBitmap devicePixelRatio";
+const BROWSER_PREFIXES: &str = "cancel clear decodeURI encodeURI inner move moz ms on outer page parse request resize \
+    screen scroll setInterval setTimeout show webkit";
+const TYPED_ARRAYS: &str = "Int8Array Uint8Array Uint8ClampedArray Int16Array Uint16Array Int32Array Uint32Array \
+    Float16Array Float32Array Float64Array";
+
+/// Each name that is looked into costs a pass over the variables, and one over the source.
+const MOST_NAMES: usize = 64;
+/// Comparing two names costs the product of their lengths.
+const MOST_LETTERS: usize = 40;
+const MOST_SLIPS: usize = 8;
+
+pub struct Slip {
+    pub at: Span,
+    /// A few words.
+    pub cause: String,
+    /// Whole sentences.
+    pub detail: String,
+}
+
+/// A name that was read where no variable had it.
+pub struct Stranger {
+    name: Name,
+    at: Span,
+    /// The variable whose name is nearly the same.
+    meant: Option<Name>,
+}
+
+/// A word in the code, between the tokens on either side of it.
+struct Use<'t> {
+    before: &'t str,
+    token: Token,
+    after: &'t str,
+    /// Whether it is a whole statement.
+    is_alone: bool,
+}
+
+impl<'t, W: World> Follower<'t, W> {
+    fn slip(&mut self, at: Span, cause: String, detail: impl Into<String>) {
+        if self.slips.len() < MOST_SLIPS && self.slips.iter().all(|own| own.cause != cause) {
+            self.slips.push(Slip { at, cause, detail: detail.into() });
+        }
+    }
+
+    /// Whether the program may not come here, or is only asking if the thing is there.
+    fn is_tentative(&self, at: Span) -> bool {
+        let text = &self.source.text;
+        let (before, after) = (text[..at.start as usize].trim_end(), text[at.end as usize..].trim_start());
+        let asks =
+            ["typeof", "typeof(", "!", "if (", "if(", "&&", "||"].iter().any(|own| before.ends_with(own));
+        asks || after.starts_with(['|', '&', '?', '=', '!']) || self.heap.is_guessing()
+    }
+
+    fn uses(&self, name: &str) -> Vec<Use<'t>> {
+        let (source, mut uses) = (self.source, Vec::new());
+        for &script in &self.scripts {
+            let all = tokens(&source.text, script, source.language(script));
+            let (mut code, mut before) = (all.filter(|own| own.kind != TokenKind::Comment).peekable(), ";");
+            while let Some(token) = code.next() {
+                let word = source.slice(token.text);
+                // A macro is code too, and so is the string in `setTimeout("main()")`.
+                let is_code = token.kind == TokenKind::Directive
+                    || (token.kind == TokenKind::Text && word.contains("()") && !word.contains("void"));
+                if word == name || (is_code && word.contains(name)) {
+                    let after = code.peek().map_or(";", |next| source.slice(next.text));
+                    let is_last = after == ";" || code.peek().is_some_and(|next| next.starts_line);
+                    let is_alone =
+                        is_last && (before == ";" || (token.starts_line && !among(before, "( , =")));
+                    uses.push(Use { before, token, after, is_alone });
+                }
+                before = word;
+            }
+        }
+        uses
+    }
+
+    pub(super) fn note_stranger(&mut self, name: &Name, at: Span) {
+        let is_script = self.language(at) == Language::JavaScript;
+        let is_suspect = match name.starts_with(char::is_lowercase) {
+            true if is_script => {
+                !among(name, BROWSER_NAMES) && !BROWSER_PREFIXES.split(' ').any(|own| name.starts_with(own))
+            }
+            true => self.language(at) == Language::Python && !name.starts_with("gl"),
+            // A browser's classes have small letters too, but for a few short ones such as `JSON`.
+            false => is_script && name.len() > 4 && !name.contains(char::is_lowercase),
+        };
+        if !is_suspect
+            || name.len() > MOST_LETTERS
+            || self.strangers.len() >= MOST_NAMES
+            || self.strangers.iter().any(|own| own.name == *name)
+            || self.is_tentative(at)
+        {
+            return;
+        }
+        // A library's function is often a letter away from the variable that takes its result.
+        let is_called = self.source.text[at.end as usize..].starts_with('(');
+        let is_near = |own: &&Name| {
+            own.eq_ignore_ascii_case(name) || (!is_called && strsim::osa_distance(own, name) == 1)
+        };
+        let meant = self.names_in_sight().filter(is_near).min().cloned();
+        self.strangers.push(Stranger { name: name.clone(), at, meant });
+    }
+
+    /// Where a library may define any name, only one that is used once, and is nearly a variable's, is a slip.
+    pub(super) fn judge_strangers(&mut self) {
+        let is_whole = self.is_whole_page();
+        for Stranger { name, at, meant } in std::mem::take(&mut self.strangers) {
+            let is_long = name.len() > 5 && !name.contains(char::is_numeric);
+            if !(is_whole || (meant.is_some() && is_long)) || self.is_on_page(&name) {
+                continue;
+            }
+            let uses = self.uses(&name);
+            let declares = |own: &&Use<'_>| among(own.before, "let const var");
+            let is_elsewhere =
+                |own: &Use<'_>| self.followed.iter().any(|body| body.holds(own.token.at) && !body.holds(at));
+            let is_global = self.source.text.contains(&format!("window.{name}"));
+            let may_define = |own: &Use<'_>| match declares(&own) {
+                true => !is_elsewhere(own),
+                false => {
+                    (own.after == "=" && (own.before != "." || is_global))
+                        || among(own.before, "function class")
+                }
+            };
+            if uses.iter().take(1000).any(may_define) || !(is_whole || uses.len() == 1) {
+                continue;
+            }
+            let hint = match (uses.iter().find(declares), meant) {
+                (Some(own), _) => {
+                    format!(" The one on line {} is inside another function.", self.source.line(own.token.at))
+                }
+                (None, Some(meant)) => format!(" The nearest name is `{meant}`."),
+                (None, None) => String::new(),
+            };
+            self.slip(at, format!("`{name}` is not defined"), format!("The program stops there.{hint}"));
+        }
+    }
+
+    fn is_whole_page(&self) -> bool {
+        self.source.is_whole_page() && !self.has_skipped
+    }
+
+    fn is_on_page(&self, name: &str) -> bool {
+        self.source.page.as_ref().is_some_and(|page| page.names.contains(name))
+    }
+
+    pub(super) fn check_member(&mut self, of: &Value, name: &str, written: Span, at: Span) {
+        let Some(list) = self.heap.list(of).filter(|list| list.doubt.is_none() && name.len() <= MOST_LETTERS)
+        else {
+            return;
+        };
+        let is_plain = list.is_array()
+            && list.stored.is_none()
+            && matches!(list.items.first(), Some(Value::Number(own)) if own.stored.is_none() && own.at != Span::default());
+        let detail = match self.language(at) {
+            Language::Python if is_plain && among(name, "nbytes itemsize") => {
+                "It is a list. Make it `np.array(…, dtype=…)`.".to_owned()
+            }
+            Language::JavaScript if is_plain && among(name, "byteLength BYTES_PER_ELEMENT") => {
+                "Only a typed array, such as a `Float32Array`, has that.".to_owned()
+            }
+            Language::JavaScript if list.is_array() && name != "length" => {
+                if !among(name, "size len count") && strsim::osa_distance(name, "length") > 1 {
+                    return;
+                }
+                "An array has a `length`.".to_owned()
+            }
+            Language::JavaScript
+                if name.len() > 4 && list.keys.len() < 64 && list.position(name).is_none() =>
+            {
+                // `scaleX` is no slip for `scaleY`.
+                let is_near = |key: &&Name| {
+                    letters(key) == letters(name)
+                        || (key.len() != name.len() && strsim::osa_distance(key, name) == 1)
+                };
+                let Some(meant) = list.keys.iter().filter(|key| key.len() <= MOST_LETTERS).find(is_near)
+                else {
+                    return;
+                };
+                if self.heap.spend(self.source.text.len() / 16).is_none() || self.uses(name).len() > 1 {
+                    return;
+                }
+                format!("It has `{meant}`.")
+            }
+            _ => return,
+        };
+        if !self.is_tentative(at) && !self.extras.contains_key(&format!("{}.{name}", self.path(of, written)))
+        {
+            self.slip(at, format!("{} has no `{name}`", self.source.quote(written)), detail);
+        }
+    }
+
+    pub(super) fn check_call(&mut self, call: &Call<'_>) {
+        if call.language() != Language::JavaScript || self.heap.is_guessing() {
+            return;
+        }
+        let is_array = call.receiver.and_then(|own| self.heap.list(own)).is_some_and(|own| own.is_array());
+        let is_typed_array =
+            call.receiver.is_none() && call.plain.ends_with("array") && scalar(call.name).is_some();
+        let meant = TYPED_ARRAYS.split(' ').find(|own| is_typed_array && own.eq_ignore_ascii_case(call.name));
+        let event = call.arguments.first().and_then(Value::text).map(|own| &**own);
+        let lacks_context = matches!(call.receiver, Some(Value::Null))
+            && call.written(call.at).starts_with("gl.")
+            && self.knows_order
+            && self.is_whole_page();
+        let class = call.receiver.and_then(|own| self.classes.get(self.heap.list(own)?.class.as_ref()?));
+        let method =
+            class.and_then(|own| own.methods.iter().find(|own| own.name.eq_ignore_ascii_case(call.name)));
+        let method = method.map(|own| &own.name);
+        let (cause, detail) = match meant {
+            _ if is_array && among(call.name, "length size") => (
+                format!("An array has no `{}()`", call.name),
+                "Write `.length`, with no brackets.".to_owned(),
+            ),
+            _ if call.name == "addEventListener"
+                && event.is_some_and(|own| own.starts_with("on") && own != "online") =>
+            {
+                (
+                    format!("There is no event {}", call.quote(call.place_of(0))),
+                    "Leave out the `on`.".to_owned(),
+                )
+            }
+            _ if lacks_context => (
+                "`gl` has no value here".to_owned(),
+                "The context went into another variable, such as one that a function declares anew."
+                    .to_owned(),
+            ),
+            _ if let Some(meant) = method => {
+                (format!("There is no method `{}`", call.name), format!("It is spelt `{meant}`."))
+            }
+            Some(meant) if meant != call.name => {
+                (format!("There is no `{}`", call.name), format!("It is spelt `{meant}`."))
+            }
+            Some(meant) if call.written(call.at).starts_with(meant) => {
+                (format!("`{meant}` lacks its `new`"), "The script stops there.".to_owned())
+            }
+            _ => return,
+        };
+        self.slip(call.at, cause, detail);
+    }
+
+    /// For a function that had to be called from here, since the program did not get to it.
+    pub(super) fn check_called(&mut self, function: &'t Function, has_main: bool) {
+        let (source, body) = (self.source, function.body.at);
+        // A base class may call a method of its own accord.
+        let is_own = self.owners.get(&body).is_some_and(|class| self.classes[class].base.is_none());
+        let method = || is_own.then(|| function.name.clone());
+        let Some(name) = self.global_name(function).or_else(method) else { return };
+        let heading = source.text[..body.start as usize].rsplit('\n').take(3);
+        let nothing_else_calls = match self.language(body) {
+            Language::JavaScript => {
+                source.page.as_ref().is_some_and(|page| page.is_whole || &*name == "main")
+            }
+            // A decorator hands it to a framework.
+            Language::Python => !heading.into_iter().any(|line| line.starts_with('@')),
+            Language::C => has_main,
+            Language::Java | Language::Rust => false,
+        };
+        // A script that has stopped gets to nothing.
+        if !nothing_else_calls || !self.slips.is_empty() || self.is_on_page(&name) {
+            return;
+        }
+        let uses = self.uses(&name);
+        let has = |text: &str| source.text.contains(text);
+        let is_guard_wrong = (has("if _name") || has("if __name")) && !(has("__name__") && has("__main__"));
+        let is_idle = |own: &Use<'_>| {
+            let before = source.text[..own.token.at.start as usize].trim_end_matches([' ', '=']);
+            own.is_alone || body.holds(own.token.at) || before.ends_with("onLoad")
+        };
+        let detail = match () {
+            () if is_guard_wrong => "The test before its call must be `__name__ == \"__main__\"`.".to_owned(),
+            // One is its definition.
+            () if uses.iter().filter(|own| !is_idle(own)).count() > 1 => return,
+            () => format!("Nothing in it happens without `{name}()`."),
+        };
+        let at = uses.first().map_or(body, |own| own.token.at);
+        self.slip(at, format!("`{name}` is never called"), detail);
+    }
+}
+
+/// Two letters that have changed places, or one in the wrong case, leave these the same.
+fn letters(name: &str) -> Vec<u8> {
+    let mut letters = name.to_ascii_lowercase().into_bytes();
+    letters.sort_unstable();
+    letters
+}

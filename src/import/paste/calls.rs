@@ -1,0 +1,117 @@
+//! `glVertexAttribPointer` and its companions, as a draw's attributes.
+
+use super::{PasteError, tidy};
+use crate::{
+    glsl::input_locations,
+    import::{
+        Input, Kind,
+        code::{Follower, Parsers, with_deep_stack},
+        program::{
+            assemble::attributes::likeliest,
+            files::Files,
+            gl::{Gl, arrays::Slot},
+        },
+    },
+    preset::{Attribute, Preset},
+};
+
+#[derive(Debug, PartialEq)]
+pub struct PastedCalls {
+    /// All the draw's attributes: each pasted one in place of the one that fed its input, or else at the end.
+    pub attributes: Vec<Attribute>,
+    pub count: usize,
+    /// What had to be guessed.
+    pub remarks: Vec<String>,
+}
+
+/// Whether the text has one of these words, in any binding's spelling.
+fn mentions(text: &str, words: &str) -> bool {
+    words.split(' ').any(|word| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some())
+}
+
+pub fn has_pointers(text: &str) -> bool {
+    mentions(text, "AttribPointer AttribIPointer AttribFormat AttribIFormat attrib_pointer attrib_format")
+}
+
+/// Whether it draws, and so is a program to import and not a part for one pane.
+pub fn is_whole(text: &str) -> bool {
+    mentions(text, "rawArrays rawElements draw_arrays draw_elements drawBufferInfo")
+}
+
+pub fn is_only_calls(text: &str) -> bool {
+    has_pointers(text) && !is_whole(text) && !mentions(text, "ufferData buffer_data")
+}
+
+/// A call reads the buffer that the text binds if the preset has one of that name, and else `buffer`.
+pub fn calls(text: &str, preset: &Preset, draw: usize, buffer: &str) -> Result<PastedCalls, PasteError> {
+    let input = Input { kind: Kind::Program, path: None, label: String::new(), text: tidy(text)? };
+    let read = || {
+        let files = Files::gather(&[input]);
+        let mut parsers = Parsers::new(&files.source);
+        let trees: Vec<_> = files.scripts.iter().map(|&script| parsers.program(script)).collect();
+        let mut follower = Follower::new(&files.source, Gl::new(&files, [1, 1]));
+        follower.program(&trees);
+        attributes(&follower.world, preset, draw, buffer)
+    };
+    with_deep_stack(read).map_err(|cause| PasteError::new(None, cause))?
+}
+
+fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result<PastedCalls, PasteError> {
+    if let Some((at, lack)) = gl.arrays.lacks.first() {
+        return Err(PasteError::new(gl.files.source.line(*at), lack.0.clone()));
+    }
+    let mut feeds = gl.arrays.feeds(gl.arrays.latest);
+    feeds.retain(|(_, feed)| feed.at.is_some());
+    feeds.sort_by_key(|(_, feed)| feed.at);
+    if feeds.is_empty() {
+        return Err(PasteError::new(None, "no `glVertexAttribPointer` call in it could be read"));
+    }
+    let inputs =
+        preset.glsl(&preset.draws[draw].vertex).map(|glsl| input_locations(glsl)).unwrap_or_default();
+    let location_of = |own: &Attribute| {
+        let named = || {
+            inputs.iter().find(|(input, _)| Some(&input.name) == own.name.as_ref()).map(|(_, first)| *first)
+        };
+        own.location.or_else(named).map(|first| first.saturating_add(own.column))
+    };
+    let mut pasted = PastedCalls {
+        attributes: preset.draws[draw].attributes.clone(),
+        count: feeds.len(),
+        remarks: Vec::new(),
+    };
+    let mut free: Vec<&str> = inputs.iter().map(|(input, _)| input.name.as_str()).collect();
+    for (slot, feed) in feeds {
+        let mut attribute =
+            Attribute { enabled: feed.attribute.enabled || !gl.arrays.has_switches, ..feed.attribute };
+        match slot {
+            Slot::Location(location) => attribute.location = Some(location),
+            Slot::Name(name, column) => (attribute.name, attribute.column) = (Some(name), column),
+            Slot::Variable(variable) => {
+                let name = likeliest(&variable, &free).unwrap_or(&variable).to_owned();
+                pasted
+                    .remarks
+                    .extend((name != variable).then(|| format!("`{variable}` is taken for `{name}`.")));
+                attribute.name = Some(name);
+            }
+        }
+        free.retain(|name| {
+            inputs.iter().any(|(input, at)| input.name == *name && Some(*at) != location_of(&attribute))
+        });
+        let bound = feed.buffer.and_then(|id| gl.names.get(&id));
+        attribute.buffer =
+            bound.filter(|name| preset.buffer_index(name).is_some()).map_or(buffer, |name| name).to_owned();
+        if let Some(name) = bound.filter(|name| **name != attribute.buffer && preset.buffers.len() > 1) {
+            pasted.remarks.push(format!("There is no buffer `{name}`, so `{buffer}` is read."));
+        }
+        let feeds_the_same = |own: &&mut Attribute| match location_of(own) {
+            Some(location) => location_of(&attribute) == Some(location),
+            None => own.name.is_some() && (&own.name, own.column) == (&attribute.name, attribute.column),
+        };
+        match pasted.attributes.iter_mut().find(feeds_the_same) {
+            Some(own) => *own = attribute,
+            None => pasted.attributes.push(attribute),
+        }
+    }
+    pasted.remarks.dedup();
+    Ok(pasted)
+}

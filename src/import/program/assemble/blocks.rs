@@ -1,0 +1,89 @@
+//! The members of uniform blocks, read from their buffers where `std140` puts them.
+
+use super::draws;
+use crate::{
+    glsl::{Declaration, Scalar},
+    import::{
+        code::Span,
+        program::gl::{
+            buffers::{Content, Upload},
+            uniforms::Given,
+        },
+    },
+    preset::Component,
+};
+
+/// The most that OpenGL promises a block.
+const MOST_BYTES: usize = 16 << 10;
+
+/// Adds those that the buffer holds to `found`. The error says why that is not all of them.
+pub fn members(
+    block: &Declaration,
+    draw: &draws::Draw,
+    found: &mut Vec<(String, Given)>,
+) -> Result<(), &'static str> {
+    let binding = draw.program.blocks.get(&block.type_name).unwrap_or(&0);
+    let upload = draw.blocks.get(binding).and_then(|buffer| draw.contents.get(buffer));
+    let Some(Upload { content: Content::Numbers(stored), at }) = upload.map(|upload| &**upload) else {
+        return Err("whose buffer could not be followed");
+    };
+    let mut reader = Reader { bytes: Vec::new(), offset: 0, at: *at, found };
+    stored
+        .numbers
+        .iter()
+        .take(MOST_BYTES)
+        .for_each(|own| own.component().encode(own.value, &mut reader.bytes));
+    let prefix = if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) };
+    reader
+        .members(&block.members, &prefix)
+        .ok_or("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")
+}
+
+struct Reader<'f> {
+    bytes: Vec<u8>,
+    offset: usize,
+    at: Span,
+    found: &'f mut Vec<(String, Given)>,
+}
+
+impl Reader<'_> {
+    /// `None` once the buffer has ended.
+    fn members(&mut self, members: &[Declaration], prefix: &str) -> Option<()> {
+        for member in members {
+            for element in 0..member.array.unwrap_or(1).min(MOST_BYTES as u32) {
+                let index = member.array.map(|_| format!("[{element}]")).unwrap_or_default();
+                self.element(member, format!("{prefix}{}{index}", member.name))?;
+            }
+        }
+        Some(())
+    }
+
+    fn element(&mut self, member: &Declaration, name: String) -> Option<()> {
+        // All but a lone scalar or a lone pair starts a row of four, and arrays, matrices and structs fill theirs.
+        let lone = member.glsl_type().filter(|own| own.columns == 1 && member.array.is_none());
+        self.offset = self.offset.next_multiple_of(lone.map_or(16, |own| 4 * own.rows.next_power_of_two()));
+        match member.glsl_type() {
+            None => {
+                self.members(Some(&*member.members).filter(|own| !own.is_empty())?, &format!("{name}."))?
+            }
+            Some(own) => {
+                let component = match own.scalar {
+                    Scalar::Float => Component::F32,
+                    Scalar::Int => Component::I32,
+                    _ => Component::U32,
+                };
+                let places =
+                    (0..own.components()).map(|at| self.offset + at / own.rows * 16 + at % own.rows * 4);
+                let numbers =
+                    places.map(|place| component.decode(self.bytes.get(place..)?)).collect::<Option<_>>()?;
+                self.found.push((
+                    name,
+                    Given { numbers: Some(numbers), sent_as: None, texture: None, at: self.at },
+                ));
+                self.offset += (own.columns - 1) * 16 + own.rows * 4;
+            }
+        }
+        self.offset = self.offset.next_multiple_of(if lone.is_some() { 1 } else { 16 });
+        Some(())
+    }
+}

@@ -1,0 +1,224 @@
+//! A draw's shaders. Draws that have the same one share it.
+
+use std::rc::Rc;
+
+use super::{Assembly, draws};
+use crate::{
+    glsl,
+    import::{
+        code::{Language, Span, TokenKind, hints, tokens, unquoted},
+        program::{
+            files::Files,
+            gl::shaders::{Glsl, is_glsl},
+        },
+    },
+    preset::{Aspect, Choice, Draw, FieldPath, Source, Stage, free_name},
+};
+
+const MOST_UNDRAWN: usize = 16;
+
+pub type Stages = Vec<(Stage, Rc<Glsl>)>;
+
+impl Assembly<'_, '_> {
+    /// The vertex shader first; none at all unless there is a fragment shader too.
+    pub(super) fn stages(&mut self, draw: &draws::Draw) -> Stages {
+        let mut stages = Stages::new();
+        for &stage in Stage::ALL {
+            let own = self.gl.stage_of(&draw.program, stage);
+            let glsl = own.or_else(|| {
+                matches!(stage, Stage::Vertex | Stage::Fragment).then(|| self.stray(stage, draw.at))?
+            });
+            stages.extend(glsl.map(|glsl| (stage, glsl)));
+        }
+        if has_both_ends(&stages) { stages } else { Stages::new() }
+    }
+
+    /// Where the calls do not lead to a shader: the only one of its stage that is in the source or beside it.
+    fn stray(&mut self, stage: Stage, at: Span) -> Option<Rc<Glsl>> {
+        if self.strays.is_none() {
+            self.strays = Some(all_shaders(self.gl.files));
+        }
+        let mut fitting = self.strays.iter().flatten().filter(|glsl| glsl.stage() == stage);
+        let only = fitting.next().filter(|_| fitting.next().is_none())?.clone();
+        let place = match &only.home {
+            Ok(file) => format!("`{}`", file.path.as_deref()?.file_name()?.display()),
+            Err(start) => format!("the string on line {}", self.gl.files.source.line(*start)),
+        };
+        self.gl.assumed(
+            if only.is_whole() { Aspect::State } else { Aspect::Shaders },
+            at,
+            format!(
+                "{place} as the {} shader, since no call that could be followed says which it is",
+                stage.field()
+            ),
+        );
+        Some(only)
+    }
+
+    /// With no draw to go by, each shader that was found gets a draw of no vertices, so that it is compiled.
+    pub(super) fn undrawn_shaders(&mut self) {
+        let of_program = |program| {
+            Stage::ALL
+                .iter()
+                .filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?)))
+                .collect::<Stages>()
+        };
+        let mut programs: Vec<Stages> = self.gl.programs.all.values().map(of_program).collect();
+        programs.retain(has_both_ends);
+        if programs.is_empty() {
+            programs = self.stray_programs();
+        } else if !hints(&self.gl.files.source.text, "shadersource")
+            && !programs.iter().flatten().all(|(_, glsl)| glsl.is_whole())
+        {
+            let text = "the shaders as they stand, though the library that is given them may add lines";
+            self.gl.assumed(Aspect::Shaders, Span::default(), text);
+        }
+        for stages in programs.iter().take(MOST_UNDRAWN) {
+            let (mut draw, index) = (Draw { count: Some(0), ..Draw::default() }, self.preset().draws.len());
+            self.sources(stages, &mut draw, index);
+            self.preset().draws.push(draw);
+        }
+    }
+
+    /// Vertex and fragment shaders in pairs, as they come. One that is left over gets an empty partner.
+    fn stray_programs(&mut self) -> Vec<Stages> {
+        let all = all_shaders(self.gl.files);
+        let of_stage = |stage| all.iter().filter(|glsl| glsl.stage() == stage).cloned().collect::<Vec<_>>();
+        let (vertex, fragment) = (of_stage(Stage::Vertex), of_stage(Stage::Fragment));
+        let affects = match (vertex.len(), fragment.len()) {
+            (0, 0) => return Vec::new(),
+            // With no call of OpenGL's, they may be for Vulkan.
+            _ if self.gl.reached.is_empty() || !all.iter().all(|glsl| glsl.is_whole()) => Aspect::Shaders,
+            (1, 1) if all.len() == 2 => Aspect::Vertices,
+            _ => Aspect::Linking,
+        };
+        self.gl.assumed(
+            affects,
+            Span::default(),
+            "the shaders that were found, as they stand, to compile them",
+        );
+        let partner = |other: &Rc<Glsl>| {
+            let version = other.text.lines().map(str::trim).find(|line| line.starts_with("#version"));
+            Rc::new(Glsl {
+                text: format!("{}\nvoid main() {{}}", version.unwrap_or_default()).into(),
+                home: other.home.clone(),
+            })
+        };
+        let version = |glsl: &Glsl| glsl::Dialect::of(&glsl.text);
+        let pairs = (0..vertex.len().max(fragment.len())).flat_map(|nth| {
+            match (vertex.get(nth), fragment.get(nth)) {
+                (Some(vertex), Some(fragment)) if version(vertex) == version(fragment) => {
+                    vec![[vertex.clone(), fragment.clone()]]
+                }
+                (vertex, fragment) => {
+                    let lone = vertex.map(|vertex| [vertex.clone(), partner(vertex)]);
+                    lone.into_iter()
+                        .chain(fragment.map(|fragment| [partner(fragment), fragment.clone()]))
+                        .collect()
+                }
+            }
+        });
+        pairs.map(|[vertex, fragment]| vec![(Stage::Vertex, vertex), (Stage::Fragment, fragment)]).collect()
+    }
+
+    pub(super) fn sources(&mut self, stages: &Stages, draw: &mut Draw, index: usize) {
+        for (stage, own) in stages {
+            let (input, mut line) =
+                own.home.as_ref().map_or_else(|at| self.gl.files.input(*at), |file| (file, 1));
+            self.import.borrowed.extend(input.path.as_ref().and_then(|path| self.gl.files.outside(path)));
+            let mut text = unindented(&own.text);
+            // A preset takes source with no version for WebGL's.
+            let is_desktop = self.gl.files.source.language(Span::default()) != Language::JavaScript;
+            let has_version = glsl::tokens(&text).any(|token| token.directive() == Some("version"));
+            if is_desktop && !has_version && !glsl::mentions(&text, "precision") {
+                self.import.added(
+                    input,
+                    line,
+                    "`#version 120`, since desktop OpenGL takes a shader with no version for an old one",
+                );
+                (text, line) = (format!("#version 120\n{text}"), line - 1);
+            }
+            if is_desktop
+                && !self.gl.window.is_core
+                && let Some(name) = glsl::fixed_function_name(&text)
+            {
+                let text = format!("`{name}`, which only the compatibility profile has");
+                self.gl.left_out(Aspect::Shaders, own.home.as_ref().err().copied().unwrap_or_default(), text);
+            }
+            let (shaders, source) = (&mut self.import.preset.shaders, Source::Text(text.into()));
+            let known = shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
+            let name = known.unwrap_or_else(|| free_name(stage.field(), |name| shaders.contains_key(name)));
+            shaders.insert(name.clone(), source);
+            self.import.came_from(FieldPath::default().field("shaders").key(&name), input, line);
+            self.import.came_from(FieldPath::draw(index).field(stage.field()), input, line);
+            match stage {
+                Stage::Vertex => draw.vertex = Source::Shared(name),
+                Stage::TessControl => draw.tess_control = Some(Source::Shared(name)),
+                Stage::TessEvaluation => draw.tess_evaluation = Some(Source::Shared(name)),
+                Stage::Geometry => draw.geometry = Some(Source::Shared(name)),
+                Stage::Fragment => draw.fragment = Source::Shared(name),
+            }
+        }
+    }
+
+    /// A shader that only one draw has is written in that draw.
+    pub(super) fn embed_lone_shaders(&mut self) {
+        let preset = &mut self.import.preset;
+        for (name, text) in preset.shaders.clone() {
+            let stages = preset
+                .draws
+                .iter_mut()
+                .flat_map(|draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)]);
+            let mut users: Vec<&mut Source> =
+                stages.flatten().filter(|own| matches!(own, Source::Shared(own) if *own == name)).collect();
+            if let [only] = &mut users[..] {
+                **only = text;
+                preset.shaders.remove(&name);
+            }
+        }
+    }
+}
+
+fn has_both_ends(stages: &Stages) -> bool {
+    [Stage::Vertex, Stage::Fragment].iter().all(|stage| stages.iter().any(|(found, _)| found == stage))
+}
+
+/// Every shader in the source, or else beside it.
+pub fn all_shaders(files: &Files) -> Vec<Rc<Glsl>> {
+    let source = &files.source;
+    let mut strings: Vec<(String, Span)> = Vec::new();
+    for &script in &files.scripts {
+        let mut goes_on = false;
+        for token in tokens(&source.text, script, source.language(script)) {
+            let text = source.slice(token.text);
+            match (token.kind, strings.last_mut().filter(|_| goes_on)) {
+                (TokenKind::Text, Some((string, _))) => *string += &unquoted(text),
+                (TokenKind::Text, None) => strings.push((unquoted(text), token.text)),
+                _ => {}
+            }
+            goes_on = token.kind == TokenKind::Text
+                || (goes_on && (text == "+" || token.kind == TokenKind::Comment));
+        }
+    }
+    let others = files
+        .elements
+        .iter()
+        .map(|element| Span::from(element.content.clone()))
+        .filter(|own| !files.scripts.contains(own));
+    strings.extend(others.map(|at| (source.slice(at).to_owned(), at)));
+    strings.retain(|(text, _)| is_glsl(text) && text.contains('{') && !text.contains("${"));
+    let mut all: Vec<Glsl> =
+        strings.into_iter().map(|(text, at)| Glsl { text: text.into(), home: Err(at) }).collect();
+    if all.is_empty() {
+        all.extend(files.shaders_beside().iter().take(16).filter_map(|path| Glsl::of_file(path)));
+    }
+    all.into_iter().map(Rc::new).collect()
+}
+
+/// Without the indentation that it has from the code around it. Its lines stay the same lines.
+fn unindented(text: &str) -> String {
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let lines = || text.trim_end().lines();
+    let common = lines().skip(1).filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
+    lines().flat_map(|line| [&line[common.min(indentation(line))..], "\n"]).collect()
+}

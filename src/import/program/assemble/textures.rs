@@ -1,0 +1,211 @@
+//! The preset's textures and targets, and what each sampler reads.
+
+use super::{Assembly, draws};
+use crate::{
+    import::{
+        code::Span,
+        program::gl::{
+            Id,
+            buffers::Content,
+            textures::{Texels, Texture},
+            uniforms::Given,
+        },
+    },
+    preset::{
+        self, Aspect, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform,
+    },
+};
+
+impl Assembly<'_, '_> {
+    /// The framebuffer whose picture ends up in this one: itself, unless samples are averaged into it.
+    fn origin(&self, framebuffer: Option<Id>) -> Option<Id> {
+        let source = self.gl.targets.copies.get(&framebuffer).copied();
+        source
+            .filter(|source| self.attached(*source).is_some_and(|own| own.samples > 0))
+            .unwrap_or(framebuffer)
+    }
+
+    fn attached(&self, framebuffer: Option<Id>) -> Option<&Texture> {
+        let own = self.gl.targets.all.get(&framebuffer?)?;
+        self.gl.textures.all.get(&own.color.or(own.depth)?)
+    }
+
+    /// What is drawn into that is copied to the window, or else the window.
+    fn shown(&self) -> Option<Id> {
+        self.origin(self.gl.targets.copies.get(&None).copied().flatten())
+    }
+
+    /// The background and the multisampling.
+    pub(super) fn picture(&mut self) {
+        let (shown, source) = (self.shown(), &self.gl.files.source);
+        self.import.preset.samples = self.attached(shown).map_or(0, |own| own.samples);
+        self.import.preset.clear = self.gl.targets.background(shown);
+        let lets_page_through =
+            source.page.is_some() && !source.text.replace(' ', "").contains("alpha:false");
+        match (shown, lets_page_through) {
+            (None, false) => self.import.preset.clear.0[3] = Real(1.0),
+            (None, true) if !self.gl.targets.clears.contains_key(&None) => {
+                self.import.preset.clear.0[3] = Real(0.0)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn size_of(&self, draw: &Draw) -> [u32; 2] {
+        let preset = &self.import.preset;
+        let target = draw.target.as_ref().and_then(|name| preset.target_index(name));
+        target.and_then(|index| preset.targets[index].size).unwrap_or(self.gl.window.size)
+    }
+
+    /// `None` is the picture.
+    pub(super) fn target(&mut self, framebuffer: Option<Id>) -> Option<String> {
+        let id = framebuffer.filter(|_| framebuffer != self.shown())?;
+        if let Some(name) = self.textures.get(&id) {
+            return Some(name.clone());
+        }
+        let stem = self.gl.names.get(&id).map_or("target", |name| name);
+        let clear = self.gl.targets.background(framebuffer);
+        let mut target =
+            Target { name: self.import.preset.free_texture_name(stem), clear, ..Target::default() };
+        let resolved = self
+            .gl
+            .targets
+            .all
+            .keys()
+            .map(|own| Some(*own))
+            .find(|own| *own != framebuffer && self.origin(*own) == framebuffer);
+        if let Some((drawn, read)) =
+            self.attached(framebuffer).zip(self.attached(resolved.unwrap_or(framebuffer)))
+        {
+            let preset::Texture { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } = read.settings;
+            let format = match drawn.format {
+                glow::RGBA16F => TargetFormat::Rgba16F,
+                glow::RGBA32F => TargetFormat::Rgba32F,
+                _ => TargetFormat::Rgba8,
+            };
+            let size = drawn.size.filter(|size| *size != self.gl.window.size);
+            target = Target {
+                format,
+                size,
+                samples: drawn.samples,
+                min_filter,
+                mag_filter,
+                wrap_s,
+                wrap_t,
+                mipmaps,
+                ..target
+            };
+        }
+        self.textures.insert(id, target.name.clone());
+        self.import.preset.targets.push(target);
+        self.textures.get(&id).cloned()
+    }
+
+    /// `set` is what gives its unit, and which of those numbers.
+    pub(super) fn sampler(
+        &mut self,
+        name: &str,
+        kind: &str,
+        set: Option<(&Given, usize)>,
+        draw: &draws::Draw,
+    ) -> Option<Uniform> {
+        if !["sampler2D", "samplerCube", "sampler2DShadow"].contains(&kind) {
+            self.gl.left_out(Aspect::State, draw.at, format!("the texture of `{name}`, which is a `{kind}`"));
+        }
+        let is_cube = kind.contains("Cube");
+        let unit =
+            set.and_then(|(given, nth)| given.numbers.as_ref()?.get(nth).copied()).unwrap_or(0.0) as usize;
+        let bound =
+            draw.textures.get(&(unit, if is_cube { glow::TEXTURE_CUBE_MAP } else { glow::TEXTURE_2D }));
+        let id = match set.and_then(|(given, _)| given.texture).or(bound.copied()) {
+            Some(id) => id,
+            // A whole program that has its textures on other units samples black, and that is its mistake.
+            None if self.gl.window.is_made && !self.gl.textures.all.is_empty() => return None,
+            None => usize::MAX - usize::from(is_cube),
+        };
+        let holder =
+            self.gl.targets.all.iter().find(|(_, own)| own.color == Some(id) || own.depth == Some(id));
+        let Some((&holder, attachments)) = holder else {
+            return Some(Uniform::Texture(self.texture(id, name, is_cube, draw.at)));
+        };
+        let (is_depth, origin) = (attachments.depth == Some(id), self.origin(Some(holder)));
+        Some(match self.gl.targets.copies.get(&origin).map(|source| self.origin(*source)) {
+            Some(source) => self.target(source).map_or(Uniform::Backbuffer, Uniform::Previous),
+            None if is_depth => Uniform::Depth(self.target(origin)?),
+            None => Uniform::Texture(self.target(origin)?),
+        })
+    }
+
+    fn texture(&mut self, id: Id, sampler: &str, is_cube: bool, drawn_at: Span) -> String {
+        if let Some(name) = self.textures.get(&id) {
+            return name.clone();
+        }
+        let own = self.gl.textures.get(id, drawn_at).clone();
+        let stem = self.gl.names.get(&id).map_or(sampler, |name| name).to_owned();
+        let mut texture =
+            preset::Texture { name: self.import.preset.free_texture_name(&stem), ..own.settings.clone() };
+        let files: Option<Vec<String>> =
+            own.faces.iter().map(|face| self.file(face, &stem, own.at)).collect();
+        texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
+        texture.image = match (&own.faces[..], files) {
+            ([_], Some(mut files)) if !is_cube => Image::File(files.remove(0)),
+            ([_, _, _, _, _, _], Some(files)) => Image::Cube(files),
+            ([Texels::Bytes(content, width, channels, _)], _) => {
+                let row_bytes = Some(4 * (*width as usize).min(4));
+                Image::Buffer(
+                    self.add_buffer(
+                        &opaque(content, *channels),
+                        Some(format!("{stem}_texels")),
+                        row_bytes,
+                        own.at,
+                    ),
+                    *width,
+                )
+            }
+            (faces, _) => {
+                let what = match faces.first() {
+                    Some(Texels::Image(path, _)) if path.len() < 500 => {
+                        format!("`{path}`, which is no PNG or JPEG beside the program")
+                    }
+                    _ => format!("the image of `{stem}`, which could not be followed"),
+                };
+                let is_picture = matches!(faces.first(), Some(Texels::Image(..)));
+                let affects = if is_picture { Aspect::Values } else { Aspect::State };
+                self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
+                texture = preset::Texture {
+                    name: texture.name,
+                    ..if faces.is_empty() { Default::default() } else { own.settings.clone() }
+                };
+                if is_cube { Image::Sky } else { Image::UvGrid }
+            }
+        };
+        let (name, index) = (texture.name.clone(), self.preset().textures.len());
+        self.came_from(FieldPath::texture(index), own.at);
+        self.textures.insert(id, name.clone());
+        self.preset().textures.push(texture);
+        name
+    }
+
+    /// What the preset calls an image.
+    fn file(&mut self, texels: &Texels, stem: &str, at: Span) -> Option<String> {
+        let Texels::Image(path, _) = texels else { return None };
+        match path.strip_prefix("data:image/").and_then(|rest| rest.split_once(";base64,")) {
+            Some((kind @ ("png" | "jpeg"), base64)) => Some(self.embed(stem, kind, base64)),
+            _ if FileKind::Image.fits(path) => self.import.path_to(&self.gl.find_file(path, at)?),
+            _ => None,
+        }
+    }
+}
+
+/// With an alpha after each texel that has only three channels.
+fn opaque(content: &Content, channels: usize) -> Content {
+    let mut content = content.clone();
+    if let (Content::Numbers(stored), 3) = (&mut content, channels) {
+        let with_alpha = stored.numbers.chunks(3).flat_map(|texel| {
+            let alpha = texel[0].with(255.0).stored_as(Component::U8);
+            texel.iter().copied().chain([alpha.unplaced()])
+        });
+        stored.numbers = with_alpha.collect();
+    }
+    content
+}

@@ -1,0 +1,276 @@
+//! A draw's uniforms: constants as values, and what follows the clock, the size or the camera as those.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use super::{Assembly, Series, blocks, draws, shaders::Stages};
+use crate::{
+    glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
+    import::{
+        code::hints,
+        program::{OTHER_SIZE, gl::uniforms::Given},
+    },
+    preset::{Aspect, Draw, FieldPath, Real, Uniform},
+    scene::{
+        Moment,
+        uniforms::{automatic, conventional, root},
+    },
+};
+
+impl Assembly<'_, '_> {
+    pub(super) fn uniforms(&mut self, series: &Series<'_>, stages: &Stages, draw: &mut Draw, index: usize) {
+        let all = stages.iter().flat_map(|(stage, glsl)| declarations(&glsl.text, *stage));
+        let declared: Vec<Declaration> = all.filter(|own| own.storage == Storage::Uniform).collect();
+        let placed: HashMap<String, &String> =
+            declared.iter().filter_map(|own| Some((own.location?.to_string(), &own.name))).collect();
+        let given = |recorded: &draws::Draw| {
+            let named = recorded.program.uniforms.iter();
+            let named =
+                named.map(|(key, given)| (placed.get(key).map_or(key, |name| name).clone(), given.clone()));
+            let mut members = Vec::new();
+            declared
+                .iter()
+                .filter(|own| own.is_block)
+                .for_each(|block| _ = blocks::members(block, recorded, &mut members));
+            named.chain(members).collect::<BTreeMap<_, _>>()
+        };
+        let (mut frames, resized): (Vec<_>, _) =
+            (series.frames.iter().map(|own| given(own)).collect(), series.resized.map(given));
+        // What is set only after the draw holds from the second frame on.
+        if let [first, second, ..] = &mut frames[..] {
+            let late: Vec<_> = second.iter().filter(|(key, _)| !first.contains_key(*key)).collect();
+            first.extend(late.into_iter().map(|(key, given)| (key.clone(), given.clone())));
+        }
+        let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| own.members.iter());
+        let blocks = declared.iter().filter(|own| own.is_block).map(|own| (&*own.type_name, own));
+        let roots = in_blocks.chain(&declared).map(|own| (&*own.name, own)).chain(blocks).collect();
+        let views: Vec<&String> =
+            frames[0].keys().filter(|own| hints(own, "view") && !hints(own, "model")).collect();
+        let size = self.size_of(draw);
+        let mut keys: Vec<&String> = frames[0].keys().collect();
+        // The model comes first, since the other matrices may be made of it.
+        keys.sort_by_cached_key(|key| {
+            (hints(key, "normal inverse"), !hints(key, "model world mv"), key.len())
+        });
+        let mut has_model = false;
+        for key in keys {
+            let Given { sent_as, at, .. } = frames[0][key];
+            let glsl_type = type_of(&roots, key);
+            let moments: Option<Vec<&[f64]>> =
+                frames.iter().map(|frame| frame.get(key)?.numbers.as_deref()).collect();
+            let other = resized.as_ref().and_then(|other| other.get(key)?.numbers.as_deref());
+            self.came_from(FieldPath::draw(index).field("uniforms").key(key), at);
+            let source = match (glsl_type, sent_as, moments) {
+                (Some(own), Some(sent), _) if !takes(own, sent) => {
+                    let cause = format!("`{key}` is declared `{own}` and set as `{sent}`");
+                    self.gl.mistake(at, cause, "OpenGL refuses the call.");
+                    continue;
+                }
+                (Some(Type { scalar: Scalar::Opaque, .. }), ..) => continue,
+                (_, _, None) => {
+                    let stand_in = glsl_type.and_then(|own| stand_in(key, own));
+                    let rest = stand_in
+                        .as_ref()
+                        .map_or(String::new(), |own| format!("; {} stands in", described(own)));
+                    self.gl.left_out(
+                        Aspect::Values,
+                        at,
+                        format!("the value of `{key}`, which could not be worked out{rest}"),
+                    );
+                    draw.uniforms.extend(stand_in.map(|source| (key.clone(), source)));
+                    continue;
+                }
+                (_, _, Some(moments)) => {
+                    let has_view = views.iter().any(|own| *own != key);
+                    let matrix = self.camera.source(key, &moments, size, has_view, draw, &mut has_model);
+                    let source = matrix
+                        .or_else(|| follower(key, glsl_type, &moments, other, size))
+                        .unwrap_or_else(|| tidy(moments[0]));
+                    let is_fixed = matches!(source, Uniform::Value(_));
+                    let moves = matches!(source, Uniform::Time | Uniform::Frame | Uniform::Delta)
+                        || (source.uses_model() && draw.model.spins());
+                    if !moments.iter().all(|later| is_close(later, moments[0])) && !moves {
+                        self.gl.left_out(
+                            Aspect::Values,
+                            at,
+                            format!("how `{key}` changes with time; it has its first value"),
+                        );
+                    }
+                    if is_fixed && other.is_some_and(|other| !is_close(other, moments[0])) {
+                        self.note_size(at, &format!("`{key}`"));
+                    }
+                    source
+                }
+            };
+            draw.uniforms.insert(key.clone(), source);
+        }
+        if stages.iter().any(|(_, glsl)| mentions(&glsl.text, "binding")) {
+            self.gl.left_out(
+                Aspect::State,
+                series.frames[0].at,
+                "the units and bindings that `layout(binding = …)` gives",
+            );
+        }
+        let set: HashSet<&str> = frames[0].keys().map(|key| root(key)).collect();
+        for own in &declared {
+            self.unset(own, set.contains(&*own.name), series.frames[0], &frames[0], draw);
+        }
+    }
+
+    /// Samplers, which read unit 0 unless they are set, and the uniforms that no call has set.
+    fn unset(
+        &mut self,
+        own: &Declaration,
+        is_set: bool,
+        recorded: &draws::Draw,
+        given: &BTreeMap<String, Given>,
+        draw: &mut Draw,
+    ) {
+        let name = &own.name;
+        if !is_set && !own.is_block {
+            self.may_be_missed(Aspect::Values, recorded.at, &format!("the value of `{name}`"));
+        }
+        match own.glsl_type() {
+            None if own.is_block => {
+                if let Err(why) = blocks::members(own, recorded, &mut Vec::new()) {
+                    self.gl.left_out(
+                        Aspect::Values,
+                        recorded.at,
+                        format!("the uniform block `{}`, {why}", own.type_name),
+                    );
+                }
+            }
+            Some(Type { scalar: Scalar::Opaque, .. }) => {
+                for element in 0..own.array.unwrap_or(1).min(16) as usize {
+                    let key = if own.array.is_some() { format!("{name}[{element}]") } else { name.clone() };
+                    let set =
+                        given.get(&key).map(|own| (own, 0)).or(given.get(name).map(|own| (own, element)));
+                    draw.uniforms.extend(
+                        self.sampler(&key, &own.type_name, set, recorded).map(|source| (key, source)),
+                    );
+                }
+            }
+            Some(glsl_type) if !is_set && !self.gl.window.is_made => {
+                let source = stand_in(name, glsl_type);
+                let what = source.as_ref().map_or("zero".to_owned(), described);
+                self.gl.assumed(
+                    Aspect::Values,
+                    recorded.at,
+                    format!("{what} for `{name}`, which the snippet does not set"),
+                );
+                draw.uniforms.extend(source.map(|source| (name.clone(), source)));
+            }
+            // The preset would fill it, and the program does not.
+            Some(glsl_type) if !draw.uniforms.contains_key(name) && automatic(name).is_some() => {
+                draw.uniforms.insert(name.clone(), tidy(&vec![0.0; glsl_type.components()]));
+            }
+            _ => {
+                let samplers = own
+                    .members
+                    .iter()
+                    .filter(|member| member.glsl_type().is_some_and(|own| own.scalar == Scalar::Opaque));
+                for member in samplers {
+                    self.unset(
+                        &Declaration { name: format!("{name}.{}", member.name), ..member.clone() },
+                        is_set,
+                        recorded,
+                        given,
+                        draw,
+                    );
+                }
+            }
+        }
+    }
+}
+
+/// The type at the end of a name such as `lights[0].color`.
+fn type_of(roots: &HashMap<&str, &Declaration>, key: &str) -> Option<Type> {
+    let mut steps = key.split('.').map(|step| step.split('[').next().unwrap_or(step));
+    let root = *roots.get(steps.next()?)?;
+    steps.try_fold(root, |own, step| own.members.iter().find(|member| member.name == step))?.glsl_type()
+}
+
+fn takes(declared: Type, sent: Type) -> bool {
+    let scalar = if declared.scalar == Scalar::Opaque { Scalar::Int } else { declared.scalar };
+    Type { scalar: if scalar == Scalar::Bool { sent.scalar } else { scalar }, ..declared } == sent
+}
+
+fn by_its_name(name: &str, glsl_type: Type) -> Option<Uniform> {
+    conventional(&ActiveUniform {
+        name: name.to_owned(),
+        glsl_type,
+        initial: Vec::new(),
+        sampler: None,
+        member: None,
+    })
+}
+
+/// What keeps the picture in sight where the real value is not known.
+fn stand_in(name: &str, glsl_type: Type) -> Option<Uniform> {
+    let Type { rows, columns, .. } = glsl_type;
+    let identity = (0..rows * columns).map(|at| f64::from(at % rows == at / rows)).collect::<Vec<_>>();
+    let is_color = rows >= 3 && hints(name, "color colour");
+    let kinds =
+        [("mvp", Uniform::ModelViewProjection), ("proj", Uniform::Projection), ("view", Uniform::View)];
+    let hinted =
+        kinds.into_iter().find(|(part, _)| columns == 4 && hints(name, part)).map(|(_, source)| source);
+    by_its_name(name, glsl_type)
+        .or(hinted)
+        .or((columns > 1).then(|| tidy(&identity)))
+        .or(is_color.then(|| tidy(&vec![1.0; rows])))
+}
+
+fn described(source: &Uniform) -> String {
+    match source {
+        Uniform::Value(numbers) if numbers.iter().all(|number| number.0 == 1.0) => "white".to_owned(),
+        Uniform::Value(_) => "the identity".to_owned(),
+        _ => format!("`{source:?}`"),
+    }
+}
+
+/// The source that gives just these values, frame after frame and at either size.
+fn follower(
+    name: &str,
+    glsl_type: Option<Type>,
+    moments: &[&[f64]],
+    resized: Option<&[f64]>,
+    size: [u32; 2],
+) -> Option<Uniform> {
+    let is_each = |value: &dyn Fn(f64) -> f64| {
+        moments.iter().zip(0..).all(|(own, frame)| is_close(own, &[value(frame.into())]))
+    };
+    let is_size = |own: &[f64], [width, height]: [u32; 2]| {
+        own.len() > 1 && [width.into(), height.into(), 1.0].starts_with(own)
+    };
+    let (named, step) = (glsl_type.and_then(|own| by_its_name(name, own)), 1.0 / Moment::FRAMES_PER_SECOND);
+    Some(match moments {
+        [_, _, ..] if is_each(&|frame| frame * step) => Uniform::Time,
+        [_, _, ..] if is_each(&|frame| frame) => Uniform::Frame,
+        [_, later @ ..] if !later.is_empty() && later.iter().all(|own| is_close(own, &[step])) => {
+            Uniform::Delta
+        }
+        [own, ..]
+            if is_size(own, size)
+                && resized.map_or(!hints(name, "tex image"), |other| is_size(other, OTHER_SIZE)) =>
+        {
+            Uniform::Resolution
+        }
+        [own, ..] if named == Some(Uniform::Mouse) && own.iter().all(|number| *number == 0.0) => {
+            Uniform::Mouse
+        }
+        _ => return None,
+    })
+}
+
+fn is_close(a: &[f64], b: &[f64]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits() || (a - b).abs() <= 1e-9)
+}
+
+/// With no more digits than a float holds. Whole numbers may be for integers, which hold more.
+fn tidy(numbers: &[f64]) -> Uniform {
+    let short = |number: f64| match number {
+        _ if number.abs() < 1e-15 => 0.0,
+        _ if number.fract() == 0.0 => number,
+        _ => (number as f32).to_string().parse().unwrap_or(number),
+    };
+    Uniform::Value(numbers.iter().map(|number| Real(short(*number))).collect())
+}

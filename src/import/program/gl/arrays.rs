@@ -1,0 +1,225 @@
+//! Vertex array objects: pointers, formats, bindings and divisors.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::{
+    Gl, Id,
+    arguments::{Arguments, DONE, Handled, Lack},
+    names,
+};
+use crate::{
+    import::code::{Name, Span, Value, among},
+    preset::{Attribute, Real},
+};
+
+/// What a call names an input by.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    Location(u32),
+    /// A name that no known shader has, and a column.
+    Name(String, u32),
+    /// A variable that is not in the source.
+    Variable(String),
+}
+
+#[derive(Clone)]
+pub struct Feed {
+    /// Whether a library picks the integer pointer for it where the input is an integer.
+    pub goes_by_input: bool,
+    /// All but its input and its buffer.
+    pub attribute: Attribute,
+    pub buffer: Option<Id>,
+    /// The buffer binding that it reads, where format and buffer are given apart.
+    binding: Option<usize>,
+    /// The call that gave its format.
+    pub at: Option<Span>,
+}
+
+#[derive(Clone, Default)]
+pub struct VertexArray {
+    feeds: BTreeMap<Slot, Feed>,
+    /// Buffer, offset, stride and divisor.
+    bindings: HashMap<usize, (Option<Id>, i64, i64, u32)>,
+    pub indices: Option<Id>,
+}
+
+#[derive(Default)]
+pub struct Arrays {
+    all: HashMap<Option<Id>, VertexArray>,
+    pub bound: Option<Id>,
+    /// The one that was given a format last.
+    pub latest: Option<Id>,
+    /// What disabled inputs read.
+    constants: BTreeMap<Slot, [Real; 4]>,
+    /// Whether the source enables or disables any input.
+    pub has_switches: bool,
+    /// What twgl puts in front of an array's name to name its input.
+    pub prefix: Option<Name>,
+    /// Why pointers were left out.
+    pub lacks: Vec<(Span, Lack)>,
+}
+
+impl Feed {
+    fn unset(binding: Option<usize>) -> Self {
+        Self {
+            goes_by_input: false,
+            attribute: Attribute { enabled: false, size: 4, ..Attribute::default() },
+            buffer: None,
+            binding,
+            at: None,
+        }
+    }
+}
+
+impl Arrays {
+    pub fn current(&mut self) -> &mut VertexArray {
+        self.all.entry(self.bound).or_default()
+    }
+
+    pub fn feed(&mut self, array: Option<Id>, slot: Slot) -> &mut Feed {
+        let binding = if let Slot::Location(location) = slot { Some(location as usize) } else { None };
+        self.all.entry(array).or_default().feeds.entry(slot).or_insert_with(|| Feed::unset(binding))
+    }
+
+    /// What a draw with this vertex array reads.
+    pub fn feeds(&self, array: Option<Id>) -> Vec<(Slot, Feed)> {
+        let own = self.all.get(&array).cloned().unwrap_or_default();
+        let mut feeds = own.feeds;
+        for (slot, constant) in &self.constants {
+            let feed = feeds.entry(slot.clone()).or_insert_with(|| Feed::unset(None));
+            feed.attribute.constant.0 = *constant;
+        }
+        for feed in feeds.values_mut() {
+            if let Some(&(buffer, offset, stride, divisor)) =
+                feed.binding.and_then(|binding| own.bindings.get(&binding))
+            {
+                let offset = offset.saturating_add(feed.attribute.offset);
+                (feed.buffer, feed.attribute) =
+                    (buffer, Attribute { offset, stride, divisor, ..feed.attribute.clone() });
+            }
+        }
+        feeds.retain(|slot, feed| {
+            feed.at.is_some() || feed.attribute.enabled || self.constants.contains_key(slot)
+        });
+        feeds.into_iter().collect()
+    }
+}
+
+impl Gl<'_> {
+    pub(super) fn array_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+        if name == "bindvertexarray" {
+            self.arrays.bound = self.named_object(arguments, 0)?;
+            return DONE;
+        }
+        // Direct state access names the vertex array first.
+        let direct = match name {
+            "enablevertexarrayattrib" => Some("enablevertexattribarray"),
+            "disablevertexarrayattrib" => Some("disablevertexattribarray"),
+            _ => name.strip_prefix("vertexarray"),
+        };
+        let array = if direct.is_some() { self.named_object(arguments, 0)? } else { self.arrays.bound };
+        let (first, name) = (usize::from(direct.is_some()), direct.unwrap_or(name));
+        let is_integer = name.ends_with("i32") || name.contains("attribi");
+        match name.trim_start_matches("vertex").trim_end_matches("f32").trim_end_matches("i32") {
+            own @ ("enablevertexattribarray" | "disablevertexattribarray") => {
+                let slot = self.slot(arguments, first)?;
+                self.arrays.feed(array, slot).attribute.enabled = own.starts_with("enable");
+                self.arrays.has_switches = true;
+            }
+            own if among(own, "attribpointer attribipointer attribformat attribiformat") => {
+                let outcome = self.format(array, arguments, first, is_integer, own.ends_with("pointer"));
+                outcome.inspect_err(|lack| self.arrays.lacks.push((arguments.at(), lack.clone())))?;
+            }
+            "attribdivisor" => {
+                let (slot, divisor) = (self.slot(arguments, 0)?, arguments.integer(1)? as u32);
+                self.arrays.feed(array, slot).attribute.divisor = divisor;
+            }
+            "attribbinding" => {
+                let (slot, binding) = (self.slot(arguments, first)?, arguments.index(first + 1)?);
+                self.arrays.feed(array, slot).binding = Some(binding);
+            }
+            "bindvertexbuffer" | "buffer" => {
+                let buffer = self.named_object(arguments, first + 1)?;
+                let (offset, stride) = (arguments.integer(first + 2)?, arguments.integer(first + 3)?);
+                let binding = self
+                    .arrays
+                    .all
+                    .entry(array)
+                    .or_default()
+                    .bindings
+                    .entry(arguments.index(first)?)
+                    .or_default();
+                *binding = (buffer, offset, stride, binding.3);
+            }
+            "bindingdivisor" => {
+                let bindings = &mut self.arrays.all.entry(array).or_default().bindings;
+                bindings.entry(arguments.index(first)?).or_default().3 = arguments.integer(first + 1)? as u32;
+            }
+            "elementbuffer" => {
+                self.arrays.all.entry(array).or_default().indices = self.named_object(arguments, 1)?
+            }
+            own if own
+                .strip_prefix("attrib")
+                .is_some_and(|rest| rest.trim_start_matches('i').starts_with(char::is_numeric)) =>
+            {
+                let given = arguments.all().iter().skip(1).map(|value| arguments.heap.numbers(value));
+                let given = given.collect::<Option<Vec<_>>>().ok_or_else(|| arguments.unknown(1))?.concat();
+                let constant =
+                    std::array::from_fn(|nth| Real(given.get(nth).copied().unwrap_or((nth == 3).into())));
+                let slot = self.slot(arguments, 0)?;
+                self.arrays.constants.insert(slot, constant);
+            }
+            _ => return Ok(None),
+        }
+        DONE
+    }
+
+    fn slot(&self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Slot, Lack> {
+        match arguments.get(nth)? {
+            Value::Handle(id, column) => {
+                let name = self.programs.inputs.get(id).ok_or_else(|| arguments.unknown(nth))?;
+                Ok(Slot::Name(name.clone(), *column as u32))
+            }
+            Value::Unknown(own) => {
+                Ok(Slot::Variable(own.path.rsplit('.').next().unwrap_or_default().to_owned()))
+            }
+            _ => u32::try_from(arguments.integer(nth)?)
+                .map(Slot::Location)
+                .map_err(|_| arguments.unsupported(nth)),
+        }
+    }
+
+    /// `location, size, type, normalized`, and then `stride, offset` for a pointer, or only an offset.
+    fn format(
+        &mut self,
+        array: Option<Id>,
+        arguments: &Arguments<'_, '_>,
+        first: usize,
+        integer: bool,
+        is_pointer: bool,
+    ) -> Result<(), Lack> {
+        let (slot, size) = (self.slot(arguments, first)?, arguments.integer(first + 1)?);
+        let component = names::component(arguments.constant(first + 2)?)
+            .ok_or_else(|| arguments.unsupported(first + 2))?;
+        let normalized = !integer && arguments.flag(first + 3)?;
+        let next = first + 4 - usize::from(integer);
+        let (stride, last) = if is_pointer { (arguments.integer(next)?, next + 1) } else { (0, next) };
+        let (buffer, offset) = match arguments.get(last)? {
+            Value::List(_) | Value::Pointer(_) => {
+                let stored = self.stored(arguments, last)?;
+                (Some(self.buffer_of(stored, arguments.at())), 0)
+            }
+            _ => (
+                is_pointer.then(|| self.bound_buffer(glow::ARRAY_BUFFER)).flatten(),
+                arguments.integer(last)?,
+            ),
+        };
+        let feed = self.arrays.feed(array, slot);
+        feed.attribute =
+            Attribute { size, component, normalized, integer, stride, offset, ..feed.attribute.clone() };
+        (feed.buffer, feed.at, feed.binding) =
+            (buffer, Some(arguments.at()), feed.binding.filter(|_| !is_pointer));
+        self.arrays.latest = array;
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! Calls that are misspelt, or whose arguments OpenGL, the binding or the language refuses.
+
+use crate::import::{
+    code::{Call, Language, Value, hints, plain},
+    program::gl::{Gl, arguments::Arguments, names},
+};
+
+/// The calls whose misspelling is told from a call that is merely not known.
+const ESSENTIAL: &str = "attachShader bindBuffer bindVertexArray bufferData clearColor compileShader createBuffer \
+    createProgram createShader createVertexArray drawArrays drawElements enableVertexAttribArray getAttribLocation \
+    getUniformLocation linkProgram shaderSource useProgram vertexAttribPointer";
+/// A letter away from these are other real calls.
+const OTHERS: &str =
+    "activeTexture bindTexture clear createTexture enable generateMipmap texImage2D texParameteri viewport";
+
+const CLEARED: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
+
+/// A cause and its detail.
+type Fault = Option<(String, String)>;
+
+impl Gl<'_> {
+    pub(super) fn check_arguments(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+        let in_language = match arguments.call.language() {
+            Language::JavaScript => self.fault_in_script(name, arguments.call),
+            Language::Python if self.uses_pyopengl => fault_in_python(name, arguments.call),
+            _ => None,
+        };
+        if let Some((cause, detail)) = in_language.or_else(|| self.fault_anywhere(name, arguments)) {
+            self.mistake(arguments.at(), cause, detail);
+        }
+    }
+
+    fn fault_anywhere(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Fault {
+        let (call, last) = (arguments.call, arguments.all().len().saturating_sub(1));
+        let quoted = |nth: usize| call.quote(call.place_of(nth));
+        let known = |nth: usize| arguments.constant(nth).ok();
+        let is_no_usage = |value: &Value| match value.word() {
+            Some(word) => {
+                names::is_spelt_as_constant(call.written(call.place_of(last)))
+                    && !hints(word, "draw read copy")
+            }
+            None => value
+                .index()
+                .is_some_and(|own| !(glow::STREAM_DRAW..=glow::DYNAMIC_COPY).contains(&(own as u32))),
+        };
+        let (cause, detail) = match name {
+            "bufferdata"
+                if last >= 2 && is_no_usage(&call.arguments[last]) && call.language() != Language::Java =>
+            {
+                // WebGL 2 takes an offset and a length after it.
+                (last == 2 || call.language() != Language::JavaScript).then_some(())?;
+                (format!("{} is no usage for a buffer", quoted(last)), "The usual one is `STATIC_DRAW`.")
+            }
+            "clear" if known(0)? & !CLEARED != 0 => (
+                format!("{} is not what `{}` takes", quoted(0), call.name),
+                "It clears nothing unless it is given only `COLOR_BUFFER_BIT`, `DEPTH_BUFFER_BIT` and `STENCIL_BUFFER_BIT`.",
+            ),
+            "drawelements" if last == 3 && names::index_type(known(2)?).is_none() => (
+                format!("{} is no type for indices", quoted(2)),
+                "OpenGL refuses all but `UNSIGNED_BYTE`, `UNSIGNED_SHORT` and `UNSIGNED_INT`.",
+            ),
+            "vertexattribpointer"
+                if call.arguments.get(5)?.list().is_some()
+                    && self.buffers.bound.contains_key(&glow::ARRAY_BUFFER) =>
+            {
+                (
+                    "The pointer is given the data's address".to_owned(),
+                    "While a buffer is bound, OpenGL takes it for an offset into that. Pass the offset.",
+                )
+            }
+            "begin" if self.window.is_core => (
+                format!("A core profile has no `{}`", call.name),
+                "It draws only from buffers, as `glDrawArrays` does.",
+            ),
+            _ => return None,
+        };
+        Some((cause, detail.to_owned()))
+    }
+
+    fn fault_in_script(&self, name: &str, call: &Call<'_>) -> Fault {
+        let mut known = ESSENTIAL.split(' ').chain(OTHERS.split(' '));
+        let is_gl = call.receiver.is_some() && call.plain.strip_prefix("gl").unwrap_or(call.plain) == name;
+        if let Some(meant) = known.find(|own| is_gl && own.eq_ignore_ascii_case(name) && *own != call.name) {
+            return Some((format!("There is no `{}`", call.name), format!("WebGL spells it `{meant}`.")));
+        }
+        if let Some(fault) = (0..call.arguments.len()).find_map(|nth| self.fault_in_member(call, nth)) {
+            return Some(fault);
+        }
+        let (given, stops) = (call.arguments.len(), "so the script stops there.");
+        let wanted = match (name, name.strip_prefix("uniform").map(str::as_bytes)) {
+            ("bufferdata" | "drawarrays", _) => 3,
+            ("drawelements", _) => 4,
+            ("vertexattribpointer", _) => 6,
+            (_, Some([size @ b'1'..=b'4', b'f' | b'i'])) => 1 + usize::from(size - b'0'),
+            (_, Some([b'm', .., b'v'])) => 3,
+            (_, Some([_, _, b'v'])) if matches!(call.arguments.get(1)?, Value::Number(_)) => {
+                return Some((
+                    format!("`{}` takes an array", call.name),
+                    format!("It is given a number, {stops}"),
+                ));
+            }
+            _ => 0,
+        };
+        if given < wanted && self.window.is_made && !call.written(call.at).contains("...") {
+            let detail = format!("It takes {wanted} and is given {given}, {stops}");
+            return Some((format!("`{}` lacks an argument", call.name), detail));
+        }
+        let lacks = |extension: &str| {
+            self.is_webgl_1() && ![extension, "twgl"].iter().any(|own| self.files.source.text.contains(own))
+        };
+        let (cause, detail) = match (name, call.arguments) {
+            (_, [Value::Text(..), ..]) if name.starts_with("uniform") => {
+                ("A uniform is set by its name", "WebGL takes the location that `getUniformLocation` gives.")
+            }
+            ("createvertexarray", [])
+                if call.name == "createVertexArray" && lacks("OES_vertex_array_object") =>
+            {
+                ("WebGL 1 has no `createVertexArray`", "Ask for the context `webgl2`.")
+            }
+            ("drawelements", [_, _, kind, _])
+                if kind.index() == Some(glow::UNSIGNED_INT as usize) && lacks("OES_element_index_uint") =>
+            {
+                (
+                    "WebGL 1 has no indices of 32 bits",
+                    "Use a `Uint16Array` and `UNSIGNED_SHORT`, or the context `webgl2`.",
+                )
+            }
+            ("shadersource", [_, Value::List(_)]) => {
+                ("The shader's source is no string", "Of a script's element, take its `.text`.")
+            }
+            _ => return None,
+        };
+        Some((cause.to_owned(), detail.to_owned()))
+    }
+
+    /// An argument such as `gl.GL_FLOAT`, which is `undefined` and so counts as 0.
+    fn fault_in_member(&self, call: &Call<'_>, nth: usize) -> Fault {
+        let written = call.written(call.place_of(nth));
+        let member =
+            written.strip_prefix("gl.").filter(|own| own.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+        let is_whole = self.files.source.is_whole_page();
+        let is_unset = call.arguments[nth].word() == Some(member) && member.contains(char::is_lowercase);
+        let detail = match names::nearest_constant(member) {
+            Some(meant) if meant != member && (is_unset || !member.contains(char::is_lowercase)) => {
+                format!("The nearest constant is `gl.{meant}`.")
+            }
+            None if is_unset && is_whole => "Nothing sets it, so it counts as 0.".to_owned(),
+            _ => return None,
+        };
+        Some((format!("There is no `{written}`"), detail))
+    }
+
+    /// For a call of OpenGL's that nothing has handled. Says whether it is a misspelling.
+    pub fn check_spelling(&mut self, name: &str, call: &Call<'_>) -> bool {
+        let short = name.replace("attribute", "attrib");
+        let is_near = |own: &&str| strsim::osa_distance(&plain(own), &short) <= 1;
+        let meant = ESSENTIAL.split(' ').find(is_near).filter(|_| name != "vertexattriblpointer");
+        if let Some(meant) = meant {
+            self.mistake(
+                call.at,
+                format!("There is no `{}`", call.name),
+                format!("The nearest call is `{meant}`."),
+            );
+        }
+        meant.is_some()
+    }
+
+    /// For a draw's mode that no preset has. An older OpenGL may have it, or it may be a name that is not shown.
+    pub fn check_mode(&mut self, call: &Call<'_>) {
+        let written = call.written(call.place_of(0));
+        let is_modern = self.window.is_core || call.language() == Language::JavaScript;
+        if names::is_spelt_as_constant(written) && (is_modern || !hints(written, "quads quadstrip polygon")) {
+            let cause = format!("`{written}` is no mode for a draw");
+            self.mistake(call.at, cause, "The usual ones are `TRIANGLES`, `LINES` and `POINTS`.");
+        }
+    }
+}
+
+fn fault_in_python(name: &str, call: &Call<'_>) -> Fault {
+    let offset = call.written(call.place_of(call.arguments.len().saturating_sub(1)));
+    let is_bare = offset.chars().all(|c| c.is_ascii_digit() || " *+".contains(c));
+    match (name, call.arguments) {
+        ("drawarrays", [_, _, Value::Number(count)]) | ("drawelements", [_, Value::Number(count), ..])
+            if !count.is_whole && call.written(call.at).contains('/') =>
+        {
+            let detail = "PyOpenGL refuses it. Divide with `//`, since `/` always gives a float.";
+            Some(("The count is no integer".to_owned(), detail.to_owned()))
+        }
+        ("drawelements", [_, _, _, _]) | ("vertexattribpointer", [_, _, _, _, _, _]) if is_bare => {
+            let detail = format!(
+                "PyOpenGL takes `{offset}` for data, and passes its address. Write `ctypes.c_void_p({offset})`."
+            );
+            Some(("An offset is a plain number".to_owned(), detail))
+        }
+        _ => None,
+    }
+}

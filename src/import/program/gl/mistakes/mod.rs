@@ -1,0 +1,44 @@
+//! Mistakes that leave a program's window black, and that no field of a preset can hold.
+//!
+//! A source may lean on helpers that are not shown, so a call is missed only where its partners are there,
+//! and where nothing that could stand in for it has been called.
+
+mod calls;
+mod data;
+mod objects;
+mod page;
+mod window;
+
+use super::{Gl, arguments::Arguments};
+use crate::import::{Outcome, code::Span};
+
+/// What the checks have seen so far.
+#[derive(Default)]
+pub struct Watch {
+    pub objects: objects::Objects,
+    pub page: page::Page,
+    pub window: window::Steps,
+}
+
+impl Gl<'_> {
+    /// The cause is a few words, and the detail whole sentences. One that is made again is told once.
+    pub fn mistake(&mut self, at: Span, cause: impl AsRef<str>, detail: impl AsRef<str>) {
+        let text = format!("{}. {}", cause.as_ref(), detail.as_ref());
+        if self.remarks.iter().all(|(.., own)| *own != text) {
+            self.remark(Outcome::Mistake, at, text);
+        }
+    }
+
+    /// Before one of OpenGL's calls takes effect.
+    pub(super) fn watch_call(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+        self.check_arguments(name, arguments);
+        self.check_objects(name, arguments);
+    }
+
+    /// For a call that is neither OpenGL's nor a known helper's.
+    pub(super) fn watch_other(&mut self, arguments: &Arguments<'_, '_>) {
+        self.hand_over(arguments.call);
+        self.note_step(arguments.call);
+        self.check_page_call(arguments);
+    }
+}
