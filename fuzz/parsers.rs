@@ -14,7 +14,7 @@ use vertexlab::{
     },
     glsl::{
         self, Primitive, Sources, Support, TokenKind, es, geometry,
-        guard::{self, Brake},
+        guard::{self, LoopLimit},
         include,
         reference::Reference,
         values::{self, Goal, Study},
@@ -128,9 +128,9 @@ fn shader([source, watch]: [String; 2]) {
     let support = Support { desktop: 410, ..Support::default() };
     for stage in glsl::prepare(&plain, &support).into_iter().flatten() {
         stage.messages("0:2(1): error: no", false);
-        let brake = Brake { turns: 100, by_driver: stage.stage == Stage::Vertex };
-        guard::guarded(&stage.text, stage.stage, brake);
-        guard::watching(&stage.text, stage.stage, brake);
+        let limit = LoopLimit { turns: 100, by_driver: stage.stage == Stage::Vertex };
+        guard::guarded(&stage.text, stage.stage, limit);
+        guard::watching(&stage.text, stage.stage, limit);
     }
     glsl::with_headroom(&source);
     glsl::instrument(&emitting, &support, glsl::Origin::Picked);

@@ -2,6 +2,7 @@
 
 pub mod arrange;
 pub mod cli;
+pub mod counts;
 pub mod course;
 pub mod doctor;
 pub mod document;

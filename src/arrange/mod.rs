@@ -7,8 +7,9 @@ mod rewrite;
 use std::collections::HashMap;
 
 use crate::{
+    counts::grouped,
     preset::{Attribute, Component, IndexType, Mode, Preset, Stage, Uniform, limits},
-    scene::{Call, DrawPlan, Scene, grouped, uniforms},
+    scene::{Call, DrawPlan, Scene, uniforms},
     vertex::{Assembly, Pointer},
 };
 

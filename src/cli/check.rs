@@ -13,13 +13,13 @@ use super::{
     wait_for,
 };
 use crate::{
+    counts::counted,
     course,
     document::{Location, OnConflict, same_file},
     driver::{Cancel, Driver},
     explain::{Finding, SOURCE_MISTAKE, UNFINISHED, explain},
     glsl::Severity,
     import::Kind,
-    scene::counted,
 };
 
 /// Each round mends up to several mistakes in every draw, so this is never reached unless two fixes undo each other.

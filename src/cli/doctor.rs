@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{DriverArgs, Failure};
-use crate::{doctor, driver::Cancel, scene::counted};
+use crate::{counts::counted, doctor, driver::Cancel};
 
 #[derive(clap::Args)]
 pub struct Doctor {

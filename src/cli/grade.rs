@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{Failure, consent, say_written};
 use crate::{
+    counts::counted,
     document::{Document, Progress, write_atomically},
     grading::{self, Grading, HandIns, table},
-    scene::counted,
 };
 
 #[derive(clap::Args)]

@@ -14,11 +14,12 @@ use rayon::prelude::*;
 
 use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, say};
 use crate::{
+    counts::counted,
     driver::{Driver, Loss},
     glsl::values::{Goal, Study},
     gpu::values::Inquiry,
     preset::{Stage, limits},
-    scene::{Moment, Plan, counted},
+    scene::{Moment, Plan},
     trace::{
         InputColumn, PixelReport, Table, Trace,
         values::{Run, Subject, Variable},

@@ -28,7 +28,7 @@ use crate::{
     driver::{self, Driver},
     glsl::Severity,
     gpu::GlError,
-    import::{ImportError, Opened, Origins, Outcome},
+    import::{ImportError, Opened, Origins, RemarkKind},
     preset::{Aspect, FieldPath, limits},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
     ui,
@@ -254,7 +254,7 @@ impl<'a> Input<'a> {
             scene: Scene::new(document.preset()),
             step: 0,
             is_whole: document.preset().unknowns.is_empty()
-                && remarks.iter().all(|remark| remark.outcome != Outcome::LeftOut),
+                && remarks.iter().all(|remark| remark.outcome != RemarkKind::LeftOut),
             lacks_draw,
             document,
             origins,

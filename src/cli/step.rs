@@ -2,11 +2,11 @@
 
 use super::{Failure, Input, say};
 use crate::{
+    counts::counted,
     course::{self, judge::Judge, steps},
-    explain::{Finding, Lab, MISFIT},
+    explain::{Backend, Finding, MISFIT},
     glsl::Severity,
-    preset::{FieldPath, Misfit, Preset},
-    scene::counted,
+    preset::{ChangeError, Field, FieldPath, Preset},
 };
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ impl Input<'_> {
         }
         let mut misfits = Vec::new();
         let (_, scene) = steps::scenes(stored, step, &mut misfits);
-        for Misfit { at, why } in &misfits {
+        for ChangeError { at, why } in &misfits {
             say(&format!("{path}:{}: error: {at}: {why}", self.locator()(at, None).1.line));
         }
         if !misfits.is_empty() {
@@ -56,7 +56,7 @@ impl Input<'_> {
     }
 
     /// Makes notes of the findings that the step expects, and adds what does not fit in the lesson or the exercise.
-    pub(super) fn review(&self, findings: &mut Vec<Finding>, lab: &mut dyn Lab) {
+    pub(super) fn review(&self, findings: &mut Vec<Finding>, backend: &mut dyn Backend) {
         let stored = self.document.preset();
         if let Some(step) = self.step.checked_sub(1).map(|index| &stored.steps[index]) {
             let expected =
@@ -65,13 +65,15 @@ impl Input<'_> {
         }
         let mut misfits = course::misfits(stored);
         if misfits.is_empty() && stored.exercise.is_some() {
-            let tried = Judge::new(stored, lab).and_then(|mut judge| judge.try_solution(stored, lab));
-            let at = FieldPath::default().field("exercise");
+            let tried = Judge::new(stored, backend).and_then(|mut judge| judge.try_solution(stored, backend));
+            let at = FieldPath::default().field(Field::EXERCISE);
             misfits.extend(
-                tried.err().map(|why| Misfit { at, why: format!("The exercise cannot be used: {why}.") }),
+                tried
+                    .err()
+                    .map(|why| ChangeError { at, why: format!("The exercise cannot be used: {why}.") }),
             );
         }
-        let finding = |Misfit { at, why }| Finding::new(MISFIT, at, why.trim_end_matches('.'), "");
+        let finding = |ChangeError { at, why }| Finding::new(MISFIT, at, why.trim_end_matches('.'), "");
         findings.extend(misfits.into_iter().map(finding));
     }
 }

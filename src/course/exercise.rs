@@ -2,11 +2,11 @@
 
 use crate::{
     glsl::include,
-    preset::{Exercise, FieldPath, Misfit, Preset},
+    preset::{ChangeError, Exercise, Field, FieldPath, Preset},
 };
 
-pub(super) fn path(field: &'static str) -> FieldPath {
-    FieldPath::default().field("exercise").field(field)
+pub(super) fn path(field: Field) -> FieldPath {
+    FieldPath::default().field(Field::EXERCISE).field(field)
 }
 
 /// The exercise as it was handed out. `None` for any other preset.
@@ -38,7 +38,7 @@ pub fn handout(stored: &Preset) -> Option<Preset> {
 pub fn withheld_shaders(start: &Preset) -> Vec<String> {
     let locked = locked(start);
     let mut unused = Vec::from_iter(include::unused_entries(start));
-    unused.retain(|name| !locked.contains(&FieldPath::default().field("shaders").key(name)));
+    unused.retain(|name| !locked.contains(&FieldPath::default().field(Field::SHADERS).key(name)));
     unused
 }
 
@@ -121,23 +121,23 @@ pub fn locked(stored: &Preset) -> Vec<FieldPath> {
 }
 
 /// The start and the solution.
-pub(super) fn scenes(stored: &Preset, misfits: &mut Vec<Misfit>) -> Option<(Preset, Preset)> {
+pub(super) fn scenes(stored: &Preset, misfits: &mut Vec<ChangeError>) -> Option<(Preset, Preset)> {
     let exercise = stored.exercise.as_ref()?;
-    let start = stored.changed(&exercise.reset, &path("reset"), misfits);
-    let solution = start.changed(&exercise.solution, &path("solution"), misfits);
+    let start = stored.changed(&exercise.reset, &path(Field::RESET), misfits);
+    let solution = start.changed(&exercise.solution, &path(Field::SOLUTION), misfits);
     Some((start, solution))
 }
 
-pub(super) fn misfits(stored: &Preset) -> Vec<Misfit> {
+pub(super) fn misfits(stored: &Preset) -> Vec<ChangeError> {
     let mut misfits = Vec::new();
     if let Some((exercise, (start, _))) = stored.exercise.as_ref().zip(scenes(stored, &mut misfits)) {
         misfits.extend(exercise.locked.iter().enumerate().filter_map(|(index, address)| {
             let why = format!("`{address}` cannot be locked: {}.", start.path_of(address).err()?);
-            Some(Misfit { at: path("locked").item(index), why })
+            Some(ChangeError { at: path(Field::LOCKED).item(index), why })
         }));
         let is_set = |name: &&String| start.draws.iter().any(|draw| draw.uniforms.contains_key(*name));
-        misfits.extend(exercise.checks.inputs.keys().filter(|name| !is_set(name)).map(|name| Misfit {
-            at: path("checks"),
+        misfits.extend(exercise.checks.inputs.keys().filter(|name| !is_set(name)).map(|name| ChangeError {
+            at: path(Field::CHECKS),
             why: format!("`{name}` is listed as an input, but no draw of the start has such a uniform."),
         }));
     }

@@ -14,7 +14,7 @@ mod submission;
 pub use folder::{entries_of, natural_order, presets_in};
 pub use submission::Class;
 
-use crate::preset::{Misfit, Preset};
+use crate::preset::{ChangeError, Preset};
 
 /// The preset with the scene of a step, the reader's edits included. Steps count from 1; 0 is its own scene.
 pub fn shown(stored: &Preset, step: usize) -> Preset {
@@ -45,6 +45,6 @@ pub fn absorb(stored: &Preset, step: usize, edited: &Preset) -> Preset {
 }
 
 /// Whatever does not fit in the steps and the exercise.
-pub fn misfits(stored: &Preset) -> Vec<Misfit> {
+pub fn misfits(stored: &Preset) -> Vec<ChangeError> {
     [steps::misfits(stored), exercise::misfits(stored)].concat()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::preset::{FieldPath, Misfit, Point, Preset, Step};
+use crate::preset::{ChangeError, Field, FieldPath, Point, Preset, Step};
 
 /// What a step points at, in the scene as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,31 +45,31 @@ impl Spot {
 
 /// Where a step stands in its preset.
 pub fn path(step: usize) -> FieldPath {
-    FieldPath::default().field("steps").item(step - 1)
+    FieldPath::default().field(Field::STEPS).item(step - 1)
 }
 
 /// The scene at a step as its author wrote it, and with the reader's edits. Past the end it is the last one's.
-pub fn scenes(stored: &Preset, step: usize, misfits: &mut Vec<Misfit>) -> (Preset, Preset) {
+pub fn scenes(stored: &Preset, step: usize, misfits: &mut Vec<ChangeError>) -> (Preset, Preset) {
     let (mut scene, steps) = (stored.scene(), &stored.steps[..step.min(stored.steps.len())]);
     for (number, own) in (1..).zip(steps) {
-        scene = scene.changed(&own.changes, &path(number).field("changes"), misfits);
+        scene = scene.changed(&own.changes, &path(number).field(Field::CHANGES), misfits);
     }
     let edited = match steps.last() {
-        Some(last) => scene.changed(&last.edits, &path(steps.len()).field("edits"), misfits),
+        Some(last) => scene.changed(&last.edits, &path(steps.len()).field(Field::EDITS), misfits),
         None => scene.clone(),
     };
     (scene, edited)
 }
 
-pub(super) fn misfits(stored: &Preset) -> Vec<Misfit> {
+pub(super) fn misfits(stored: &Preset) -> Vec<ChangeError> {
     let mut misfits = Vec::new();
     for (number, Stop { step, written, .. }) in (1..).zip(stops(stored, &mut misfits)) {
         if let Some(Err(why)) = step.point.as_ref().map(|point| Spot::of(point, &written)) {
             let why = format!("The step points at nothing: {why}.");
-            misfits.push(Misfit { at: path(number).field("point"), why });
+            misfits.push(ChangeError { at: path(number).field(Field::POINT), why });
         }
     }
-    misfits.sort_by_key(|misfit| misfit.at.index_in("steps"));
+    misfits.sort_by_key(|misfit| misfit.at.index_in(Field::STEPS));
     misfits
 }
 
@@ -88,7 +88,7 @@ pub fn edited_between(before: &Preset, after: &Preset) -> Option<usize> {
 }
 
 /// Adds a step after this one, with the scene as it is shown. The edits made here become its changes.
-pub fn add_after(stored: &Preset, step: usize, title: &str) -> Result<Preset, Misfit> {
+pub fn add_after(stored: &Preset, step: usize, title: &str) -> Result<Preset, ChangeError> {
     rearrange(stored, |stops| {
         let step = step.min(stops.len());
         let scene = match stops[..step].last_mut() {
@@ -101,7 +101,7 @@ pub fn add_after(stored: &Preset, step: usize, title: &str) -> Result<Preset, Mi
 }
 
 /// Makes the edits of a step part of the step. Later steps keep their scenes.
-pub fn keep_edits(stored: &Preset, step: usize) -> Result<Preset, Misfit> {
+pub fn keep_edits(stored: &Preset, step: usize) -> Result<Preset, ChangeError> {
     rearrange(stored, |stops| {
         if let Some(stop) = stops.get_mut(step.wrapping_sub(1)) {
             stop.written = stop.edited.clone();
@@ -116,7 +116,7 @@ pub fn discard_edits(stored: &Preset, step: usize) -> Preset {
 }
 
 /// Every other step keeps its scene.
-pub fn remove(stored: &Preset, step: usize) -> Result<Preset, Misfit> {
+pub fn remove(stored: &Preset, step: usize) -> Result<Preset, ChangeError> {
     let mut misfits = Vec::new();
     let mut stops = stops(stored, &mut misfits);
     if (1..=stops.len()).contains(&step) {
@@ -127,7 +127,7 @@ pub fn remove(stored: &Preset, step: usize) -> Result<Preset, Misfit> {
 }
 
 /// Makes step `from` step `to`. Every step keeps its scene.
-pub fn reorder(stored: &Preset, from: usize, to: usize) -> Result<Preset, Misfit> {
+pub fn reorder(stored: &Preset, from: usize, to: usize) -> Result<Preset, ChangeError> {
     rearrange(stored, |stops| {
         if [from, to].iter().all(|step| (1..=stops.len()).contains(step)) {
             let stop = stops.remove(from - 1);
@@ -143,17 +143,17 @@ struct Stop {
     edited: Preset,
 }
 
-fn stops(stored: &Preset, misfits: &mut Vec<Misfit>) -> Vec<Stop> {
+fn stops(stored: &Preset, misfits: &mut Vec<ChangeError>) -> Vec<Stop> {
     let mut scene = stored.scene();
     let stop = |(number, step): (usize, &Step)| {
-        scene = scene.changed(&step.changes, &path(number).field("changes"), misfits);
-        let edited = scene.changed(&step.edits, &path(number).field("edits"), misfits);
+        scene = scene.changed(&step.changes, &path(number).field(Field::CHANGES), misfits);
+        let edited = scene.changed(&step.edits, &path(number).field(Field::EDITS), misfits);
         Stop { step: step.clone(), written: scene.clone(), edited }
     };
     (1..).zip(&stored.steps).map(stop).collect()
 }
 
-fn rearrange(stored: &Preset, change: impl FnOnce(&mut Vec<Stop>)) -> Result<Preset, Misfit> {
+fn rearrange(stored: &Preset, change: impl FnOnce(&mut Vec<Stop>)) -> Result<Preset, ChangeError> {
     let mut misfits = Vec::new();
     let mut stops = stops(stored, &mut misfits);
     change(&mut stops);
@@ -161,7 +161,7 @@ fn rearrange(stored: &Preset, change: impl FnOnce(&mut Vec<Stop>)) -> Result<Pre
 }
 
 /// Works out the changes between the scenes anew. One that does not apply would be lost, so it refuses.
-fn join(stored: &Preset, stops: Vec<Stop>, misfits: Vec<Misfit>) -> Result<Preset, Misfit> {
+fn join(stored: &Preset, stops: Vec<Stop>, misfits: Vec<ChangeError>) -> Result<Preset, ChangeError> {
     if let Some(misfit) = misfits.into_iter().next() {
         return Err(misfit);
     }

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     lines,
-    preset::{self, FieldPath, Outline, Preset, Source, Text, limits},
+    preset::{self, Field, FieldPath, Outline, Preset, Source, Text, limits},
 };
 use history::{Checkpoint, History};
 pub use pack::Embedding;
@@ -256,7 +256,7 @@ impl Document {
                 if let Some((name, Ok(glsl))) = file {
                     return Location::new(Some(name), glsl, lines::span(glsl, line));
                 }
-                at = FieldPath::default().field("shaders").key(name);
+                at = FieldPath::default().field(Field::SHADERS).key(name);
             } else if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
                 let source = self.saved.draws[draw].source(stage).map(|source| self.saved.follow(source));
                 if let Some((Source::File(name), Ok(glsl))) =

@@ -26,13 +26,13 @@ pub struct Embedding {
 
 /// Files on their way into a preset.
 #[derive(Default)]
-pub(super) struct Cargo {
+pub(super) struct Packer {
     pub shaders: Vec<String>,
     /// Each with the state that it was in, and its bytes as `embedded` holds them.
     assets: BTreeMap<String, (Version, Text)>,
 }
 
-impl Cargo {
+impl Packer {
     pub fn stow(&self, preset: &mut Preset) {
         includes::embed(preset, &self.shaders);
         for (name, (_, text)) in &self.assets {
@@ -113,8 +113,8 @@ impl Document {
         shaders: Vec<String>,
         with_assets: bool,
         progress: &Progress,
-    ) -> Result<Cargo, String> {
-        let mut cargo = Cargo { shaders, ..Cargo::default() };
+    ) -> Result<Packer, String> {
+        let mut cargo = Packer { shaders, ..Packer::default() };
         if !with_assets {
             return Ok(cargo);
         }

@@ -10,7 +10,7 @@ use std::{
 
 use super::{
     Document, Embedding, Part, Progress, TextFile, folder_of, named_file,
-    pack::{self, Cargo},
+    pack::{self, Packer},
 };
 use crate::preset::{self, FileKind, Preset, Text, limits};
 
@@ -63,7 +63,7 @@ struct Saved {
 /// Where a document goes on, and what has gone into it for that.
 struct Removal {
     path: PathBuf,
-    cargo: Cargo,
+    cargo: Packer,
     leaves_folder: bool,
 }
 

@@ -10,7 +10,7 @@ use std::{
 
 use crate::{
     gpu::GlError,
-    preset::{FieldPath, limits},
+    preset::{Field, FieldPath, limits},
     scene::{Problem, ProblemKind},
 };
 
@@ -40,7 +40,11 @@ impl Loss {
     }
 
     pub fn problem(&self, doing: &str) -> Problem {
-        Problem::new(ProblemKind::DriverStopped, FieldPath::default().field("draws"), self.sentence(doing))
+        Problem::new(
+            ProblemKind::DriverStopped,
+            FieldPath::default().field(Field::DRAWS),
+            self.sentence(doing),
+        )
     }
 }
 

@@ -4,9 +4,9 @@
 //! will take minutes or crash the driver, but a process can always be ended. A [`Driver`] is the parent's side of
 //! one child, and `server` is the child's.
 
+mod backend;
 mod client;
 mod frame;
-mod lab;
 mod loss;
 mod mirror;
 mod packet;

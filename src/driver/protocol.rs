@@ -9,7 +9,7 @@ use super::{mirror::Update, packet::Packet};
 use crate::{
     glsl::Sources,
     gpu::{About, GlError, slices::Order, values::Inquiry},
-    preset::{FieldPath, Stage},
+    preset::{Field, FieldPath, Stage},
     scene::{Moment, Problem, ProblemKind},
     trace::drag::{Sample, Trial},
 };
@@ -107,7 +107,7 @@ pub struct Refusal {
 
 impl From<Problem> for Refusal {
     fn from(Problem { kind, at, line, message, .. }: Problem) -> Self {
-        let (draw, stage) = (at.index_in("draws").unwrap_or(0), at.shader().map(|(_, stage)| stage));
+        let (draw, stage) = (at.index_in(Field::DRAWS).unwrap_or(0), at.shader().map(|(_, stage)| stage));
         Self { kind, draw, stage, included: at.included().map(str::to_owned), line, message }
     }
 }

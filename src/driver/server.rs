@@ -20,7 +20,7 @@ use super::{
 use crate::{
     gpu::{
         self, Gl, GlError, Renderer,
-        slices::{Order, Past, Progress, Work},
+        slices::{Order, Past, SliceResult, Work},
     },
     scene::Moment,
 };
@@ -149,12 +149,12 @@ impl Server {
         let begun = self.work.take().filter(|work| work.order == order);
         let (mut work, mut frames) = (begun.unwrap_or_else(|| renderer.begin(order, plan)), None);
         let drawn = renderer.advance(&mut work, scene, plan, time).map(|progress| match progress {
-            Progress::Partial(share) => {
+            SliceResult::Partial(share) => {
                 self.work = Some(work);
                 Drawn::Partial(share)
             }
-            Progress::Stopped(problem) => Drawn::Stopped(problem.into()),
-            Progress::Whole(refused) => {
+            SliceResult::Stopped(problem) => Drawn::Stopped(problem.into()),
+            SliceResult::Whole(refused) => {
                 let (size, refused) = (renderer.size(), refused.into_iter().map(Into::into).collect());
                 frames = self.frames.write(slot, size, |pixels| renderer.read_into(pixels));
                 Drawn::Whole { moment: work.moment, size, fragments: renderer.fragments(), refused }

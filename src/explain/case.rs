@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use super::{Finding, Fix};
 use crate::{
     glsl::{Interface, guard, mentions},
-    preset::{Draw, FieldPath, Preset, Stage},
+    preset::{Draw, Field, FieldPath, Preset, Stage},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
@@ -17,7 +17,7 @@ const MANY_DRAWS: usize = 16;
 const DRAWS_LOOKED_AT: usize = 32;
 
 /// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
-pub trait Lab {
+pub trait Backend {
     /// What tells its driver from one that rounds otherwise.
     fn driver(&mut self) -> String;
     /// Whether some answer was never given, so that nothing may be concluded from it or from later ones.
@@ -37,7 +37,7 @@ pub struct Drawn {
 }
 
 pub struct Case<'a, 'l> {
-    lab: &'a RefCell<&'l mut dyn Lab>,
+    backend: &'a RefCell<&'l mut dyn Backend>,
     pub scene: Scene,
     pub plan: Plan,
     pub moment: Moment,
@@ -54,11 +54,11 @@ pub struct Case<'a, 'l> {
 }
 
 impl<'a, 'l> Case<'a, 'l> {
-    pub fn new(lab: &'a RefCell<&'l mut dyn Lab>, scene: Scene, moment: Moment) -> Self {
-        let plan = lab.borrow_mut().plan(&scene);
+    pub fn new(backend: &'a RefCell<&'l mut dyn Backend>, scene: Scene, moment: Moment) -> Self {
+        let plan = backend.borrow_mut().plan(&scene);
         let (traces, visible) = plan.draws.iter().map(|_| Default::default()).unzip();
         Self {
-            lab,
+            backend,
             scene,
             moment: Moment { target: None, ..plan.with_short_past(moment) },
             plan,
@@ -77,7 +77,7 @@ impl<'a, 'l> Case<'a, 'l> {
         let (mut preset, mut scene) = (self.preset().clone(), self.scene.clone());
         change(&mut preset);
         scene.update(&preset);
-        Self { index: self.index, ..Self::new(self.lab, scene, self.moment) }
+        Self { index: self.index, ..Self::new(self.backend, scene, self.moment) }
     }
 
     pub fn with(&self, fix: &Fix) -> Self {
@@ -143,11 +143,11 @@ impl<'a, 'l> Case<'a, 'l> {
         self.planned().program.latest.sources.emitter().unwrap_or(Stage::Vertex)
     }
 
-    pub fn at(&self, field: &'static str) -> FieldPath {
+    pub fn at(&self, field: Field) -> FieldPath {
         FieldPath::draw(self.index).field(field)
     }
 
-    pub fn at_attribute(&self, row: usize, field: &'static str) -> FieldPath {
+    pub fn at_attribute(&self, row: usize, field: Field) -> FieldPath {
         FieldPath::draw(self.index).attribute(row).field(field)
     }
 
@@ -162,8 +162,8 @@ impl<'a, 'l> Case<'a, 'l> {
 
     pub fn trace(&self) -> Option<&Trace> {
         let trace = || match self.plan.draws.len() > MANY_DRAWS {
-            true => self.call().and_then(|_| self.lab.borrow_mut().trace(&self.alone(), 0, &self.moment)),
-            false => self.lab.borrow_mut().trace(&self.scene, self.index, &self.moment),
+            true => self.call().and_then(|_| self.backend.borrow_mut().trace(&self.alone(), 0, &self.moment)),
+            false => self.backend.borrow_mut().trace(&self.scene, self.index, &self.moment),
         };
         self.traces[self.index].get_or_init(trace).as_ref()
     }
@@ -179,11 +179,11 @@ impl<'a, 'l> Case<'a, 'l> {
     }
 
     pub fn drawn(&self) -> &Drawn {
-        self.drawn.get_or_init(|| self.lab.borrow_mut().draw(&self.scene, &self.moment, None))
+        self.drawn.get_or_init(|| self.backend.borrow_mut().draw(&self.scene, &self.moment, None))
     }
 
     pub fn has_failed(&self) -> bool {
-        self.lab.borrow().has_failed()
+        self.backend.borrow().has_failed()
     }
 
     /// Whether the picture is one colour all over.
@@ -208,7 +208,7 @@ impl<'a, 'l> Case<'a, 'l> {
             if self.fragments() == 0 {
                 return Vec::new();
             }
-            let without = self.lab.borrow_mut().draw(&self.scene, &self.moment, Some(self.index)).picture;
+            let without = self.backend.borrow_mut().draw(&self.scene, &self.moment, Some(self.index)).picture;
             let pairs = self.drawn().picture.pixels().iter().zip(without.pixels());
             pairs.filter(|(with, without)| with != without).map(|(with, _)| *with).collect()
         })
@@ -221,7 +221,7 @@ impl<'a, 'l> Case<'a, 'l> {
         }
         // Drawing the whole picture once without each of many draws would take too long.
         let is_trusted = || self.index >= DRAWS_LOOKED_AT && !self.is_plain();
-        let shows_alone = || is_trusted() || Self::new(self.lab, self.alone(), self.moment).is_visible();
+        let shows_alone = || is_trusted() || Self::new(self.backend, self.alone(), self.moment).is_visible();
         (self.plan.draws.len() > MANY_DRAWS && self.fragments() > 0 && shows_alone())
             || !self.visible_pixels().is_empty()
     }
@@ -235,8 +235,8 @@ impl<'a, 'l> Case<'a, 'l> {
         let reads = |buffer| self.preset().reads(self.draw(), buffer);
         let certain = self.plan.problems.iter().filter(|problem| problem.is_certain(self.preset()));
         certain.filter(move |problem| {
-            problem.at.index_in("draws") == Some(self.index)
-                || problem.at.index_in("buffers").is_some_and(reads)
+            problem.at.index_in(Field::DRAWS) == Some(self.index)
+                || problem.at.index_in(Field::BUFFERS).is_some_and(reads)
         })
     }
 

@@ -13,7 +13,7 @@ mod rule;
 use std::{cell::RefCell, collections::HashSet};
 
 use case::Case;
-pub use case::{Drawn, Lab};
+pub use case::{Backend, Drawn};
 pub use checks::{
     plain::{MISFIT, UNFINISHED},
     unknown::SOURCE_MISTAKE,
@@ -25,7 +25,7 @@ pub use rule::{Rule, rules_page};
 use crate::{
     glsl::Severity,
     lines,
-    preset::{Aspect, Data, FieldPath, Preset, Source, limits},
+    preset::{Aspect, Data, Field, FieldPath, Preset, Source, limits},
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
 };
 
@@ -33,15 +33,18 @@ use crate::{
 const MOST_CAUSES: usize = 8;
 
 /// The likeliest root cause first, and notes last.
-pub fn explain(scene: &Scene, moment: Moment, lab: &mut dyn Lab) -> Vec<Finding> {
-    let lab = RefCell::new(lab);
-    let mut case = Case::new(&lab, scene.clone(), moment);
+pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<Finding> {
+    let backend = RefCell::new(backend);
+    let mut case = Case::new(&backend, scene.clone(), moment);
     if case.plan.draws.len() > limits::DRAWS {
         return unexplained(scene.preset(), &case.plan);
     }
     if let Some(why) = case.plan.passes_over_limit(scene, &moment) {
-        let at =
-            FieldPath::default().field(if scene.preset().targets.is_empty() { "samples" } else { "targets" });
+        let at = FieldPath::default().field(if scene.preset().targets.is_empty() {
+            Field::SAMPLES
+        } else {
+            Field::TARGETS
+        });
         let problem = Problem::new(ProblemKind::OverLimit, at, format!("It is not drawn: {why}."));
         return vec![checks::plain::finding(&problem)];
     }
@@ -129,7 +132,7 @@ fn is_users(finding: &Finding, own: &Scene, tried: &Scene) -> bool {
     let at = &finding.at;
     // Which data an unfed input gets is our choice, and so is all that it then draws.
     let has_our_data = |draw: usize| tried.draws[draw].attributes.len() > own.draws[draw].attributes.len();
-    if at.index_in("draws").is_some_and(has_our_data) {
+    if at.index_in(Field::DRAWS).is_some_and(has_our_data) {
         return finding.rule.id == checks::inputs::UNFED.id;
     }
     if let Some(line) = finding.line {
@@ -140,16 +143,16 @@ fn is_users(finding: &Finding, own: &Scene, tried: &Scene) -> bool {
         let is_in_step = lines::ends(own) == lines::ends(tried) || own[..here.start] == tried[..there.start];
         return is_in_step && own[here] == tried[there];
     }
-    match (at.index_in("draws").zip(at.index_in("attributes")), at.index_in("buffers")) {
+    match (at.index_in(Field::DRAWS).zip(at.index_in(Field::ATTRIBUTES)), at.index_in(Field::BUFFERS)) {
         (Some((draw, row)), _) => {
             let [own, tried] = [own, tried].map(|preset| preset.draws[draw].attributes.get(row));
             own.zip(tried).is_some_and(|(own, tried)| {
                 let differs = [
-                    ("size", own.size != tried.size),
-                    ("type", own.component != tried.component),
-                    ("stride", own.stride != tried.stride),
-                    ("offset", own.offset != tried.offset),
-                    ("divisor", own.divisor != tried.divisor),
+                    (Field::SIZE, own.size != tried.size),
+                    (Field::TYPE, own.component != tried.component),
+                    (Field::STRIDE, own.stride != tried.stride),
+                    (Field::OFFSET, own.offset != tried.offset),
+                    (Field::DIVISOR, own.divisor != tried.divisor),
                 ];
                 !differs.into_iter().any(|(field, differs)| differs && at.ends_with(field))
             })
@@ -163,7 +166,7 @@ fn text_at<'a>(preset: &'a Preset, at: &FieldPath) -> Option<&'a str> {
     let text = match (at.shader(), at.included()) {
         (Some(_), Some(file)) => preset.included(file).ok()?,
         (Some((draw, stage)), None) => preset.glsl(preset.draws[draw].source(stage)?).ok()?,
-        _ => match &preset.buffers.get(at.index_in("buffers")?)?.data {
+        _ => match &preset.buffers.get(at.index_in(Field::BUFFERS)?)?.data {
             Data::Numbers(text) => text,
             _ => return None,
         },

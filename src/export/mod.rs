@@ -14,7 +14,7 @@ pub use folder::{existing, write};
 pub use spell::Line;
 
 use crate::{
-    explain::Lab,
+    explain::Backend,
     glsl::{Severity, Sources},
     preset::{Draw, Preset, Source},
     scene::{Plan, Scene},
@@ -102,7 +102,12 @@ fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Resul
 }
 
 /// Fails where [`export`] would, and also if the driver cannot compile the shaders as they would be exported.
-pub fn check(compiler: &mut dyn Lab, scene: &Scene, plan: &Plan, language: Language) -> Result<(), String> {
+pub fn check(
+    compiler: &mut dyn Backend,
+    scene: &Scene,
+    plan: &Plan,
+    language: Language,
+) -> Result<(), String> {
     for (draw, Sources(stages)) in whole_code(scene, plan, language)?.programs {
         let mut trial = Draw::default();
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));

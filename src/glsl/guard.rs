@@ -20,7 +20,7 @@ pub const MARK: [u8; 4] = [251, 3, 241, 7];
 
 /// How loops are made to end.
 #[derive(Clone, Copy, Debug)]
-pub struct Brake {
+pub struct LoopLimit {
     /// The budget.
     pub turns: u32,
     /// Whether the driver ends loops by itself at about that many turns. Counting them would only cost time.
@@ -34,19 +34,19 @@ pub struct Guarded {
 }
 
 /// `source` starts with its `#version` line. `None` where it needs no guard.
-pub fn guarded(source: &str, stage: Stage, brake: Brake) -> Option<Guarded> {
+pub fn guarded(source: &str, stage: Stage, limit: LoopLimit) -> Option<Guarded> {
     if !may_run_long(source) {
         return None;
     }
     let tokens: Vec<Token<'_>> = tokens(source).collect();
     let mut edits = kept_fragments(&tokens);
-    let (test, spared) = match brake.by_driver {
+    let (test, spared) = match limit.by_driver {
         // A way out that is never taken. With none, the compiler drops an endless loop or all that follows it.
         true => (
-            format!("(vertexlabRuns || (vertexlabTurns = {}) < 0)", brake.turns + 1),
+            format!("(vertexlabRuns || (vertexlabTurns = {}) < 0)", limit.turns + 1),
             short::bounded(&tokens),
         ),
-        false => (format!("++vertexlabTurns <= {}", brake.turns), Vec::new()),
+        false => (format!("++vertexlabTurns <= {}", limit.turns), Vec::new()),
     };
     for own in loops::all(&tokens).iter().filter(|own| !spared.contains(&own.keyword.start)) {
         edits.extend(own.only_while(&test));
@@ -58,7 +58,7 @@ pub fn guarded(source: &str, stage: Stage, brake: Brake) -> Option<Guarded> {
     });
     let (seed, mark) = (never_negative(&tokens, stage), mark.collect::<String>());
     let after = format!("void main() {{ vertexlabRuns = {seed} >= 0.0; vertexlabUnguarded(); {mark} }}");
-    let text = with_brake(&tokens, stage, brake, edits, "bool vertexlabRuns = true;", &after);
+    let text = with_loop_limit(&tokens, stage, limit, edits, "bool vertexlabRuns = true;", &after);
     Some(Guarded { text, marks: color.is_some() })
 }
 
@@ -104,10 +104,10 @@ fn never_negative(tokens: &[Token<'_>], stage: Stage) -> &'static str {
 }
 
 /// Renames `main` to `vertexlabUnguarded`, and adds the count of turns and `vertexlabStopped`.
-fn with_brake(
+fn with_loop_limit(
     tokens: &[Token<'_>],
     stage: Stage,
-    brake: Brake,
+    limit: LoopLimit,
     insertions: Vec<Insertion>,
     before: &str,
     after: &str,
@@ -122,7 +122,7 @@ fn with_brake(
             return vertexlabMade < 2 || vertexlabTurns > {};
         }}
         {after}",
-        brake.turns
+        limit.turns
     );
     let before = format!("highp int vertexlabTurns = 0; bool vertexlabStopped(); {before}");
     rewrite_tokens(tokens, insertions, &before, &[("main", "vertexlabUnguarded")], &after)

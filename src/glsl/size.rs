@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::{Token, TokenKind, tokens};
-use crate::{preset::limits, scene::grouped};
+use crate::{counts::grouped, preset::limits};
 
 /// Macros within macros and calls within calls, which this follows by recursion.
 const DEPTH: usize = 200;

@@ -55,10 +55,10 @@ impl Linked {
         // As written first, so that what the compiler says is never about a guard. Linking, which takes far
         // longer, is done only once.
         let as_written = Shader::compile_all(gl, stages, stages.iter().map(|own| &*own.text), build)?;
-        let brake = runaway::brake(gl);
+        let limit = runaway::limit(gl);
         let (mut guarded, mut marks, mut shaders) = (Vec::new(), false, Vec::new());
         for (stage, plain) in stages.iter().zip(as_written) {
-            let Some(guard) = guard::guarded(&stage.text, stage.stage, brake) else {
+            let Some(guard) = guard::guarded(&stage.text, stage.stage, limit) else {
                 shaders.push(plain);
                 continue;
             };

@@ -16,12 +16,13 @@ use super::{
     target::Region,
 };
 use crate::{
+    counts::grouped,
     glsl::{
         self, Build, PICK_LOCATION, Prepared, Sources,
-        guard::{self, Brake},
+        guard::{self, LoopLimit},
     },
     preset::{Choice, Mode, Stage, State},
-    scene::{Problem, ProblemKind, grouped},
+    scene::{Problem, ProblemKind},
 };
 
 /// llvmpipe silently ends loops once a shader has made 65,535 turns in all.
@@ -33,11 +34,11 @@ const HARDWARE_TURNS: u32 = 1_000_000;
 /// Loops are numbered from 1.
 const UNKNOWN_LOOP: usize = 0;
 
-pub fn brake(gl: &Gl) -> Brake {
+pub fn limit(gl: &Gl) -> LoopLimit {
     let is_llvmpipe = gl.is_llvmpipe();
     // SAFETY: see the module.
     let version = unsafe { gl.get_parameter_string(glow::VERSION) };
-    Brake {
+    LoopLimit {
         turns: if is_llvmpipe { SOFTWARE_TURNS } else { HARDWARE_TURNS },
         // Only where it has been seen to: a driver that stopped doing so would hang.
         by_driver: is_llvmpipe && version.contains("Mesa 22."),
@@ -125,7 +126,7 @@ impl Renderer {
         let message = format!(
             "{place} was still running after {} turns, the limit for all the loops of one {each} together. \
              Check that its condition can become false.",
-            grouped(brake(&self.gl).turns)
+            grouped(limit(&self.gl).turns)
         );
         Problem { line, ..Problem::new(ProblemKind::EndlessLoop, at, message) }
     }
@@ -139,7 +140,7 @@ fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> 
         sources.0.iter().filter(|(stage, _)| stages.iter().any(|own| own.stage == *stage)).cloned().collect(),
     );
     let text = |own: &Prepared| match own.stage {
-        stage if stage == watched => guard::watching(&own.text, stage, brake(gl)),
+        stage if stage == watched => guard::watching(&own.text, stage, limit(gl)),
         stage if stage == last => guard::PASS_VERDICT.to_owned(),
         Stage::Fragment => guard::SHOW_VERDICT.to_owned(),
         // The stages before it have been watched already.

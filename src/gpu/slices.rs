@@ -34,7 +34,7 @@ const PLAIN_BYTES: usize = 8 << 10;
 /// A picture that took no longer than this is trusted to be quick the next time.
 const QUICK: Duration = Duration::from_millis(40);
 
-pub enum Progress {
+pub enum SliceResult {
     /// The share that is done, from 0 to 1.
     Partial(f32),
     /// With the draws that the driver refused.
@@ -104,7 +104,7 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         time: Duration,
-    ) -> Result<Progress, GlError> {
+    ) -> Result<SliceResult, GlError> {
         self.frames.is_drawing = true;
         let progress = self.draw_slices(drawing, scene, plan, time);
         self.frames.is_drawing = false;
@@ -117,7 +117,7 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         time: Duration,
-    ) -> Result<Progress, GlError> {
+    ) -> Result<SliceResult, GlError> {
         let (start, moment) = (Instant::now(), drawing.moment);
         let draws = drawing.stop.as_ref().map_or(plan.draws.len(), |stop| stop.draw + 1);
         let jobs = || (0..draws).filter_map(|index| Job::new(scene, plan, index, &moment));
@@ -127,7 +127,9 @@ impl Renderer {
             let vertices: u64 = jobs().map(|job| job.call.total_vertices()).sum();
             let is_one_pass = plan.passes.len() == 1 && !plan.has_feedback() && scene.preset().samples < 2;
             if is_one_pass && vertices <= FEW_VERTICES && !jobs().any(|job| self.may_be_slow(&job)) {
-                return self.draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref()).map(Progress::Whole);
+                return self
+                    .draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref())
+                    .map(SliceResult::Whole);
             }
             self.frames.begin(&self.gl, scene, plan, &moment)?;
         }
@@ -149,16 +151,16 @@ impl Renderer {
         state::isolate(&self.gl);
         drawing.spent += start.elapsed();
         if let Some(problem) = stopped {
-            return Ok(Progress::Stopped(problem));
+            return Ok(SliceResult::Stopped(problem));
         }
         if drawing.draw < draws {
-            return Ok(Progress::Partial(drawing.share(draws)));
+            return Ok(SliceResult::Partial(drawing.share(draws)));
         }
         self.frames.finish(&self.gl, scene, plan, &moment, &mut self.target)?;
         self.fragments =
             drawing.fragments.drain().map(|(draw, sum)| (draw, Counter::known(&self.gl, sum))).collect();
         self.quick = (drawing.spent <= QUICK).then_some(load);
-        Ok(Progress::Whole(std::mem::take(&mut drawing.refused)))
+        Ok(SliceResult::Whole(std::mem::take(&mut drawing.refused)))
     }
 
     /// Whether a draw's shaders alone could make it slow.

@@ -15,10 +15,10 @@ use std::{
 pub use hand_ins::HandIns;
 
 use crate::{
+    counts::grouped,
     course::natural_order,
     document::{Document, Progress},
     driver::Loss,
-    scene::grouped,
 };
 
 pub struct Grading<'a> {

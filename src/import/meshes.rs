@@ -6,11 +6,11 @@ use glam::DVec3;
 
 use super::{Import, ImportError, Input, Kind, shaders};
 use crate::{
+    counts::counted,
     document::assets,
     glsl::include,
     mesh::{ColorMap, MapImage, Mesh, far, showing},
     preset::{Buffer, Data, FieldPath, Geometry, Image, Mode, Rgba, Texture, limits, reals},
-    scene::counted,
 };
 
 pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> {

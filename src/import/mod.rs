@@ -21,11 +21,11 @@ use std::{
 
 pub use input::{Input, Kind};
 pub use origins::Origins;
-pub use remark::{ImportError, Outcome, Remark};
+pub use remark::{ImportError, Remark, RemarkKind};
 
 use crate::{
     document::{Document, Progress, assets},
-    preset::{Aspect, Draw, FORMAT, FieldPath, Preset, Source, Stage, Unknown},
+    preset::{Aspect, Draw, FORMAT, Field, FieldPath, Preset, Source, Stage, Unknown},
 };
 
 /// What was opened. A preset's own file has a path; anything else is work that has none yet.
@@ -140,21 +140,22 @@ impl Import {
 
     /// Says what the preset has that the input does not.
     pub fn added(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
-        self.remark(Outcome::Added, input, line.into(), text.into());
+        self.remark(RemarkKind::Added, input, line.into(), text.into());
     }
 
     /// Says what the input has that the preset does not.
     pub fn left_out(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
-        self.remark(Outcome::LeftOut, input, line.into(), text.into());
+        self.remark(RemarkKind::LeftOut, input, line.into(), text.into());
     }
 
-    fn remark(&mut self, outcome: Outcome, input: &Input, line: Option<u32>, text: String) {
+    fn remark(&mut self, outcome: RemarkKind, input: &Input, line: Option<u32>, text: String) {
         let remark = Remark { outcome, file: input.label.clone(), line, text };
         if !self.said.insert(remark.clone()) {
             return;
         }
-        if outcome == Outcome::Mistake {
-            let at = FieldPath::default().field("source_mistakes").item(self.preset.source_mistakes.len());
+        if outcome == RemarkKind::Mistake {
+            let at =
+                FieldPath::default().field(Field::SOURCE_MISTAKES).item(self.preset.source_mistakes.len());
             self.came_from(at, input, line.unwrap_or(1));
             self.preset.source_mistakes.push(remark.with_place());
         }
@@ -162,10 +163,17 @@ impl Import {
     }
 
     /// Notes in the preset that something which was left out or assumed keeps this aspect from being checked.
-    fn unknown(&mut self, affects: Aspect, outcome: Outcome, input: &Input, line: Option<u32>, text: String) {
+    fn unknown(
+        &mut self,
+        affects: Aspect,
+        outcome: RemarkKind,
+        input: &Input,
+        line: Option<u32>,
+        text: String,
+    ) {
         let what = Remark { outcome, file: input.label.clone(), line, text }.as_unknown();
         if self.preset.unknowns.iter().all(|known| known.what != what) {
-            let at = FieldPath::default().field("unknowns").item(self.preset.unknowns.len());
+            let at = FieldPath::default().field(Field::UNKNOWNS).item(self.preset.unknowns.len());
             self.came_from(at, input, line.unwrap_or(1));
             self.preset.unknowns.push(Unknown { affects, what });
         }

@@ -4,7 +4,7 @@ use super::Input;
 use crate::{
     document::Location,
     lines,
-    preset::{FieldPath, Preset},
+    preset::{Field, FieldPath, Preset},
 };
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Origins {
     /// The input that a field was made from, as the user named it, and the place there.
     pub fn find(&self, preset: &Preset, at: &FieldPath, line: Option<u32>) -> Option<(&str, Location<'_>)> {
         let written_at = match (at.included(), at.shader()) {
-            (Some(name), _) => FieldPath::default().field("shaders").key(name),
+            (Some(name), _) => FieldPath::default().field(Field::SHADERS).key(name),
             (None, Some((draw, stage))) => preset.source_path(draw, stage),
             (None, None) => at.clone(),
         };

@@ -21,14 +21,14 @@ impl ImportError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Outcome {
+pub enum RemarkKind {
     Added,
     LeftOut,
     /// The author's, where a preset cannot hold it.
     Mistake,
 }
 
-impl Outcome {
+impl RemarkKind {
     fn heading(self) -> &'static str {
         match self {
             Self::Added => "Added",
@@ -40,7 +40,7 @@ impl Outcome {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
-    pub outcome: Outcome,
+    pub outcome: RemarkKind,
     /// As the user named it.
     pub file: String,
     pub line: Option<u32>,
@@ -98,7 +98,7 @@ pub fn with_remarks(notes: &str, remarks: &[Remark]) -> String {
         format!("- {start}{}\n", pieces.collect::<String>())
     };
     let mut notes = notes.to_owned();
-    for outcome in [Outcome::LeftOut, Outcome::Added] {
+    for outcome in [RemarkKind::LeftOut, RemarkKind::Added] {
         let items: String = remarks.iter().filter(|remark| remark.outcome == outcome).map(item).collect();
         if !items.is_empty() {
             notes += &format!("\n### {}\n\n{items}", outcome.heading());

@@ -1,5 +1,6 @@
 //! The fields that take one of a fixed set of values.
 
+use crate::preset::Field;
 use serde::{Deserialize, Serialize};
 
 /// An enum that a menu can list.
@@ -186,13 +187,13 @@ choice! {
 
 impl Stage {
     /// The field of a draw that holds this stage, which is also its name in a sentence.
-    pub fn field(self) -> &'static str {
+    pub fn field(self) -> Field {
         match self {
-            Self::Vertex => "vertex",
-            Self::TessControl => "tess_control",
-            Self::TessEvaluation => "tess_evaluation",
-            Self::Geometry => "geometry",
-            Self::Fragment => "fragment",
+            Self::Vertex => Field::VERTEX,
+            Self::TessControl => Field::TESS_CONTROL,
+            Self::TessEvaluation => Field::TESS_EVALUATION,
+            Self::Geometry => Field::GEOMETRY,
+            Self::Fragment => Field::FRAGMENT,
         }
     }
 

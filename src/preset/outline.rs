@@ -55,7 +55,7 @@ impl Outline {
         let mut outline = self;
         for step in &at.0 {
             let entry = match step {
-                Step::Field(name) => outline.position(name),
+                Step::Field(name) => outline.position(name.name()),
                 Step::Key(key) => outline.position(key),
                 Step::Item(index) => Some(*index),
                 Step::Included(_) => None,

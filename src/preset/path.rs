@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Choice, Stage};
+use super::{Choice, Field, Stage};
 
 /// For example `draws[0].attributes[1].offset`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -10,7 +10,7 @@ pub struct FieldPath(pub(super) Vec<Step>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Step {
-    Field(&'static str),
+    Field(Field),
     Item(usize),
     Key(String),
     /// A file that the shader includes. It is no field of the preset, so it is not written out.
@@ -19,26 +19,26 @@ pub(super) enum Step {
 
 impl FieldPath {
     pub fn buffer(index: usize) -> Self {
-        Self::default().field("buffers").item(index)
+        Self::default().field(Field::BUFFERS).item(index)
     }
 
     pub fn texture(index: usize) -> Self {
-        Self::default().field("textures").item(index)
+        Self::default().field(Field::TEXTURES).item(index)
     }
 
     pub fn target(index: usize) -> Self {
-        Self::default().field("targets").item(index)
+        Self::default().field(Field::TARGETS).item(index)
     }
 
     pub fn draw(index: usize) -> Self {
-        Self::default().field("draws").item(index)
+        Self::default().field(Field::DRAWS).item(index)
     }
 
     pub fn attribute(&self, index: usize) -> Self {
-        self.field("attributes").item(index)
+        self.field(Field::ATTRIBUTES).item(index)
     }
 
-    pub fn field(&self, name: &'static str) -> Self {
+    pub fn field(&self, name: Field) -> Self {
         self.with(Step::Field(name))
     }
 
@@ -66,12 +66,12 @@ impl FieldPath {
         self.0.starts_with(&other.0)
     }
 
-    pub fn ends_with(&self, field: &'static str) -> bool {
+    pub fn ends_with(&self, field: Field) -> bool {
         self.0.last() == Some(&Step::Field(field))
     }
 
     /// The item of the list `field` that this path goes through.
-    pub fn index_in(&self, field: &str) -> Option<usize> {
+    pub fn index_in(&self, field: Field) -> Option<usize> {
         self.0.windows(2).find_map(|pair| match pair {
             [Step::Field(name), Step::Item(index)] if *name == field => Some(*index),
             _ => None,
@@ -81,7 +81,7 @@ impl FieldPath {
     /// The draw and stage, if this is the path of a shader or of a file that it includes.
     pub fn shader(&self) -> Option<(usize, Stage)> {
         let own = &self.0[..self.0.len() - usize::from(self.included().is_some())];
-        let [Step::Field("draws"), Step::Item(draw), Step::Field(field)] = own[..] else {
+        let [Step::Field(Field::DRAWS), Step::Item(draw), Step::Field(field)] = own[..] else {
             return None;
         };
         Stage::ALL.iter().find(|stage| stage.field() == field).map(|&stage| (draw, stage))

@@ -5,7 +5,7 @@ use super::{Change, Exercise, FieldPath, Preset};
 /// Something in a step or an exercise that does not fit the scene, such as a change that no longer applies.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{at}: {why}")]
-pub struct Misfit {
+pub struct ChangeError {
     pub at: FieldPath,
     /// Names and code stand in backticks.
     pub why: String,
@@ -26,12 +26,12 @@ impl Preset {
     }
 
     /// The scene after the changes that stand at `at`. Those that do not apply are passed over, and noted.
-    pub fn changed(&self, changes: &[Change], at: &FieldPath, misfits: &mut Vec<Misfit>) -> Self {
+    pub fn changed(&self, changes: &[Change], at: &FieldPath, misfits: &mut Vec<ChangeError>) -> Self {
         let mut scene = self.scene();
         for (index, change) in changes.iter().enumerate() {
             if let Err(why) = change.apply(&mut scene) {
                 let why = format!("The change to `{}` does not apply: {why}.", change.address());
-                misfits.push(Misfit { at: at.item(index), why });
+                misfits.push(ChangeError { at: at.item(index), why });
             }
         }
         scene

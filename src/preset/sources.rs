@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Draw, FieldPath, Preset, Source, Stage, Text, free_name};
+use super::{Choice, Draw, Field, FieldPath, Preset, Source, Stage, Text, free_name};
 
 /// For each stage, the entry of `shaders` that is compiled in its place, and that includes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -132,7 +132,7 @@ impl Preset {
     /// The field in which a stage's source is written out: its own, or an entry of `shaders`.
     pub fn source_path(&self, draw: usize, stage: Stage) -> FieldPath {
         match self.draws[draw].source(stage) {
-            Some(Source::Shared(name)) => FieldPath::default().field("shaders").key(name),
+            Some(Source::Shared(name)) => FieldPath::default().field(Field::SHADERS).key(name),
             _ => FieldPath::draw(draw).field(stage.field()),
         }
     }

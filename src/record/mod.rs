@@ -18,9 +18,10 @@ pub use self::{
     png::{frame_name, holds_frames},
 };
 use crate::{
+    counts::grouped,
     document::Progress,
     preset::limits,
-    scene::{Moment, Picture, grouped},
+    scene::{Moment, Picture},
 };
 
 /// The most memory that frames take while they wait, unless one alone is bigger.

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Problem, ProblemKind, Scene, counted};
+use super::{Problem, ProblemKind, Scene};
 use crate::{
+    counts::counted,
     glsl::{Interface, Primitive},
-    preset::{Attribute, Choice, Draw, FieldPath, Mode, limits},
+    preset::{Attribute, Choice, Draw, Field, FieldPath, Mode, limits},
     vertex::{IndexReader, Pointer},
 };
 
@@ -82,8 +83,8 @@ impl Call {
         let mut planner = Planner { scene, draw, at: FieldPath::draw(index), problems, legal: true };
         let (feeds, constants) = planner.inputs(interface);
         let indices = planner.indices();
-        let first = if draw.indices.is_some() { 0 } else { planner.whole("first", draw.first) };
-        let instances = planner.whole("instances", draw.instances);
+        let first = if draw.indices.is_some() { 0 } else { planner.whole(Field::FIRST, draw.first) };
+        let instances = planner.whole(Field::INSTANCES, draw.instances);
         let asked = planner.count(first);
         planner.patches();
         planner.geometry_input(interface);
@@ -174,12 +175,12 @@ impl Planner<'_> {
                 "" => "No buffer is bound".to_owned(),
                 _ => format!("There is no buffer named `{name}`"),
             };
-            self.refuse(owner.field("buffer"), why);
+            self.refuse(owner.field(Field::BUFFER), why);
         }
         index
     }
 
-    fn whole(&mut self, field: &'static str, value: i64) -> u32 {
+    fn whole(&mut self, field: Field, value: i64) -> u32 {
         if !(0..=i32::MAX.into()).contains(&value) {
             self.refuse(
                 self.at.field(field),
@@ -196,7 +197,7 @@ impl Planner<'_> {
             let at = self.at.attribute(row);
             let location = attribute.location_in(interface);
             if let Some(location) = location.filter(|&location| location >= limits::LOCATIONS) {
-                let field = if attribute.column > 0 { "column" } else { "location" };
+                let field = if attribute.column > 0 { Field::COLUMN } else { Field::LOCATION };
                 self.refuse(
                     at.field(field),
                     format!("Location {location} is past the last one, {}", limits::LOCATIONS - 1),
@@ -229,11 +230,11 @@ impl Planner<'_> {
 
     fn indices(&mut self) -> Option<IndexFeed> {
         let indices = self.draw.indices.as_ref()?;
-        let at = self.at.field("indices");
+        let at = self.at.field(Field::INDICES);
         if self.draw.first != 0 {
             let message =
                 "`first` is ignored in a draw with indices. To skip some, use the indices' offset, in bytes.";
-            self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field("first"), message));
+            self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field(Field::FIRST), message));
         }
         let (offset, bytes) = (indices.offset, indices.index_type.bytes() as i64);
         if !(0..=i32::MAX.into()).contains(&offset) || offset % bytes != 0 {
@@ -242,7 +243,7 @@ impl Planner<'_> {
                 "The indices' offset is {offset}, but it counts bytes: 0, {bytes}, {} … for {name}",
                 2 * bytes
             );
-            self.refuse(at.field("offset"), reason);
+            self.refuse(at.field(Field::OFFSET), reason);
         }
         let reader = IndexReader {
             index_type: indices.index_type,
@@ -257,13 +258,16 @@ impl Planner<'_> {
         let Some(count) = self.draw.count.or_else(natural) else {
             if self.legal {
                 let message = "No array says how many vertices there are, so none are drawn. Set `count`.";
-                self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field("count"), message));
+                self.problems.push(Problem::new(ProblemKind::NoEffect, self.at.field(Field::COUNT), message));
             }
             return 0;
         };
-        let count = self.whole("count", count);
+        let count = self.whole(Field::COUNT, count);
         if first + count > i32::MAX as u32 {
-            self.refuse(self.at.field("first"), format!("`first` and `count` together pass {}", i32::MAX));
+            self.refuse(
+                self.at.field(Field::FIRST),
+                format!("`first` and `count` together pass {}", i32::MAX),
+            );
         }
         count
     }
@@ -277,7 +281,7 @@ impl Planner<'_> {
             (other, Some(_)) => format!("Tessellation takes PATCHES, not {}", other.label()),
             (_, None) => return,
         };
-        self.refuse(self.at.field("mode"), reason);
+        self.refuse(self.at.field(Field::MODE), reason);
     }
 
     fn geometry_input(&mut self, interface: &Interface) {
@@ -289,7 +293,7 @@ impl Planner<'_> {
                 mode.label(),
                 given.layout()
             );
-            self.refuse(self.at.field("mode"), reason);
+            self.refuse(self.at.field(Field::MODE), reason);
         }
     }
 
@@ -305,7 +309,7 @@ impl Planner<'_> {
         {
             let name = &self.scene.preset().buffers[buffer].name;
             let reason = format!("`count` is {}, but `{name}` holds {}", call.count, counted(held, "index"));
-            (call.count, stop) = (held as u32, Some((self.at.field("count"), reason)));
+            (call.count, stop) = (held as u32, Some((self.at.field(Field::COUNT), reason)));
         }
 
         let scarcest =
@@ -313,7 +317,7 @@ impl Planner<'_> {
         let held = scarcest.map_or(usize::MAX, capacity);
         let (drawn, vertices, missing) = self.readable_vertices(&call, held);
         if let (Some(feed), Some(vertex)) = (scarcest, missing) {
-            let field = if call.indices.is_some() { "indices" } else { "count" };
+            let field = if call.indices.is_some() { Field::INDICES } else { Field::COUNT };
             stop = Some((self.at.field(field), self.past_the_end(feed, "Vertex", vertex, vertex)));
         }
         (call.count, call.vertices) = (drawn, vertices);
@@ -329,8 +333,10 @@ impl Planner<'_> {
             && let held = instances_held(&feed)
             && held < call.instances as usize
         {
-            stop =
-                Some((self.at.field("instances"), self.past_the_end(feed, "Instance", held, capacity(feed))));
+            stop = Some((
+                self.at.field(Field::INSTANCES),
+                self.past_the_end(feed, "Instance", held, capacity(feed)),
+            ));
             (call.instances, outcome) = (held as u32, format!("after {}", counted(held, "instance")));
         }
         self.problems.extend(stop.map(|(at, reason)| {

@@ -19,7 +19,7 @@ pub use moment::Moment;
 pub use passes::{Canvas, Pass, Sampled};
 pub use picture::Picture;
 pub use plan::{DrawPlan, Plan, Program, Reader};
-pub use problem::{Problem, ProblemKind, counted, grouped, plural};
+pub use problem::{Problem, ProblemKind};
 pub use programs::Programs;
 pub use texels::Texels;
 

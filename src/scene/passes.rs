@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, grouped, uniforms};
+use super::{DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, uniforms};
 use crate::{
+    counts::grouped,
     glsl::{ActiveUniform, SamplerKind},
-    preset::{FieldPath, Preset, Rgba, Sampling, Stage, TargetFormat, Uniform, limits},
+    preset::{Field, FieldPath, Preset, Rgba, Sampling, Stage, TargetFormat, Uniform, limits},
 };
 
 /// A run of draws into one target, which ends where a draw samples it. Drawing into that target again goes on
@@ -183,7 +184,7 @@ impl Plan {
         for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, preset.size)]) {
             if samples > limits::SAMPLES {
                 refuse(
-                    at.field("samples"),
+                    at.field(Field::SAMPLES),
                     format!("This asks for {samples} samples a pixel"),
                     limits::SAMPLES.to_string(),
                 );
@@ -192,7 +193,7 @@ impl Plan {
                 size.filter(|size| size.iter().any(|side| !(1..=limits::PICTURE_SIDE).contains(side)))
             {
                 refuse(
-                    at.field("size"),
+                    at.field(Field::SIZE),
                     format!("This is {width} × {height}"),
                     format!("1 to {} pixels a side", limits::PICTURE_SIDE),
                 );
@@ -213,14 +214,14 @@ impl Plan {
         let too_many = || {
             skipped(
                 ProblemKind::OverLimit,
-                at.field("target"),
+                at.field(Field::TARGET),
                 format!("This would be one pass more than the limit of {}", limits::PASSES),
             )
         };
         let missing = |name| {
             skipped(
                 ProblemKind::IllegalCall,
-                at.field("target"),
+                at.field(Field::TARGET),
                 format!("There is no target named `{name}`"),
             )
         };
@@ -244,7 +245,7 @@ impl Plan {
             match self.sampled(scene, uniform, source) {
                 Some(Sampled::Color(pass) | Sampled::Depth(pass)) if pass == last => {
                     let why = format!("`{}` samples the target that this draw draws into", uniform.name);
-                    return Err(skipped(ProblemKind::IllegalCall, at.field("uniforms").key(key), why));
+                    return Err(skipped(ProblemKind::IllegalCall, at.field(Field::UNIFORMS).key(key), why));
                 }
                 read => samplers.extend(read.map(|read| (uniform.name.clone(), read))),
             }

@@ -2,10 +2,11 @@
 
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
-use super::{Call, Pass, Problem, ProblemKind, Sampled, Scene, call, counted, grouped, uniforms};
+use super::{Call, Pass, Problem, ProblemKind, Sampled, Scene, call, uniforms};
 use crate::{
+    counts::{counted, grouped},
     glsl::{self, Build, Input, Interface, Scalar},
-    preset::{Attribute, Choice, Draw, FieldPath, Real, Stage, limits},
+    preset::{Attribute, Choice, Draw, Field, FieldPath, Real, Stage, limits},
     vertex::{FaultKind, Pointer},
 };
 
@@ -124,9 +125,9 @@ impl Plan {
                 draw.call.as_ref().map_or(0, |call| u64::from(call.count.max(1)) * u64::from(call.instances));
             if vertices + asked > limits::VERTICES {
                 let field = if draw.call.take().is_some_and(|call| call.instances > call.count) {
-                    "instances"
+                    Field::INSTANCES
                 } else {
-                    "count"
+                    Field::COUNT
                 };
                 let (total, most) =
                     (counted(vertices + asked, "vertex"), counted(limits::VERTICES, "vertex"));
@@ -217,7 +218,7 @@ impl DrawPlan {
         {
             problems.push(Problem::new(
                 ProblemKind::NoEffect,
-                at.field("name"),
+                at.field(Field::NAME),
                 format!("An earlier draw is named `{name}` too."),
             ));
         }
@@ -284,7 +285,7 @@ impl DrawPlan {
         for (row, attribute) in
             draw.attributes.iter().enumerate().filter(|(row, _)| self.inputs[*row].is_none())
         {
-            let field = if attribute.location.is_some() { "location" } else { "name" };
+            let field = if attribute.location.is_some() { Field::LOCATION } else { Field::NAME };
             let message = format!(
                 "`{}` is not an input of the vertex shader, so this row feeds nothing.",
                 attribute.label()
@@ -294,7 +295,7 @@ impl DrawPlan {
         for (input, column) in &self.unfed {
             let name = input.column_name(*column);
             let message = format!("No attribute feeds `{name}`, so every vertex reads (0, 0, 0, 1).");
-            problems.push(Problem::new(ProblemKind::Input, at.field("attributes"), message));
+            problems.push(Problem::new(ProblemKind::Input, at.field(Field::ATTRIBUTES), message));
         }
         for feed in self.call.iter().flat_map(|call| &call.feeds) {
             let Some((Input { name, glsl_type, .. }, _)) = interface.input_at(feed.location) else {
@@ -308,7 +309,7 @@ impl DrawPlan {
                 (false, true) => "but `integer` is on, so it gets the bits of an integer",
                 _ => continue,
             };
-            let at = at.attribute(feed.attribute).field("integer");
+            let at = at.attribute(feed.attribute).field(Field::INTEGER);
             problems.push(Problem::new(
                 ProblemKind::Input,
                 at,
@@ -325,7 +326,7 @@ fn check_textures(scene: &Scene, problems: &mut Vec<Problem>) {
             let message = format!("`{}` has no texels: {why}.", texture.name);
             problems.push(Problem::new(
                 ProblemKind::NoImage,
-                FieldPath::texture(index).field("image"),
+                FieldPath::texture(index).field(Field::IMAGE),
                 message,
             ));
         }
@@ -337,7 +338,7 @@ fn check_textures(scene: &Scene, problems: &mut Vec<Problem>) {
     for (at, name) in textures.chain(targets).filter(|(_, name)| !names.insert(*name)) {
         let message =
             format!("An earlier texture or target is named `{name}` too, so nothing can sample this one.");
-        problems.push(Problem::new(ProblemKind::NoEffect, at.field("name"), message));
+        problems.push(Problem::new(ProblemKind::NoEffect, at.field(Field::NAME), message));
     }
 }
 
@@ -346,16 +347,16 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
         let (at, name) = (FieldPath::buffer(index), &buffer.name);
         if scene.preset().buffer_index(name) != Some(index) {
             let message = format!("An earlier buffer is named `{name}` too, so nothing can read this one.");
-            problems.push(Problem::new(ProblemKind::NoEffect, at.field("name"), message));
+            problems.push(Problem::new(ProblemKind::NoEffect, at.field(Field::NAME), message));
         }
         if let Some(why) = scene.lack(index) {
             let message = format!("`{name}` is empty: {why}.");
-            problems.push(Problem::new(ProblemKind::NoData, at.field("data"), message));
+            problems.push(Problem::new(ProblemKind::NoData, at.field(Field::DATA), message));
         }
         if buffer.types.is_empty() {
             problems.push(Problem::new(
                 ProblemKind::Unreadable,
-                at.field("types"),
+                at.field(Field::TYPES),
                 format!("`{name}` has no types to store its numbers as."),
             ));
         }
@@ -379,7 +380,7 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
             let message = format!("`{word}` in `{name}` {cause} {stored}.{others}");
             problems.push(Problem {
                 line: numbers.text_line(number),
-                ..Problem::new(kind, at.field("data"), message)
+                ..Problem::new(kind, at.field(Field::DATA), message)
             });
         }
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     glsl::Severity,
-    preset::{Aspect, FieldPath, Preset},
+    preset::{Aspect, Field, FieldPath, Preset},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,21 +53,26 @@ impl Problem {
     pub fn is_certain(&self, preset: &Preset) -> bool {
         let is_about = |field| {
             self.at
-                .index_in("draws")
+                .index_in(Field::DRAWS)
                 .is_some_and(|draw| self.at.starts_with(&FieldPath::draw(draw).field(field)))
         };
         preset.knows(match self.kind {
             ProblemKind::OverLimit | ProblemKind::DriverStopped => return true,
             ProblemKind::Shader => Aspect::Linking,
             ProblemKind::EndlessLoop => Aspect::Values,
-            _ if is_about("uniforms") => Aspect::Values,
-            _ if self.at.index_in("attributes").or(self.at.index_in("buffers")).is_some()
+            _ if is_about(Field::UNIFORMS) => Aspect::Values,
+            _ if self.at.index_in(Field::ATTRIBUTES).or(self.at.index_in(Field::BUFFERS)).is_some()
                 && self.kind != ProblemKind::PastTheEnd =>
             {
                 Aspect::Vertices
             }
             ProblemKind::PastTheEnd => Aspect::Draw,
-            _ if ["count", "first", "instances", "indices", "mode"].into_iter().any(is_about) => Aspect::Draw,
+            _ if [Field::COUNT, Field::FIRST, Field::INSTANCES, Field::INDICES, Field::MODE]
+                .into_iter()
+                .any(is_about) =>
+            {
+                Aspect::Draw
+            }
             _ => Aspect::State,
         })
     }
@@ -78,28 +83,5 @@ impl Problem {
             _ => Severity::Error,
         };
         Self { kind, severity, at, line: None, message: message.into() }
-    }
-}
-
-/// `43,822`
-pub fn grouped(count: impl TryInto<u64>) -> String {
-    let digits = count.try_into().unwrap_or(u64::MAX).to_string();
-    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
-    groups.collect::<Vec<_>>().join(",")
-}
-
-/// `1 vertex`, `43,822 fragments`.
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    match grouped(count) {
-        one if one == "1" => format!("1 {noun}"),
-        number => format!("{number} {}", plural(noun)),
-    }
-}
-
-pub fn plural(noun: &str) -> String {
-    match noun.strip_suffix("ex") {
-        Some(stem) => format!("{stem}ices"),
-        None if ["ch", "sh", "ss"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
-        None => format!("{noun}s"),
     }
 }

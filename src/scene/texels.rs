@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Scene, counted, images};
-use crate::preset::{Bitmap, Image, limits};
+use super::{Scene, images};
+use crate::{
+    counts::counted,
+    preset::{Bitmap, Image, limits},
+};
 
 /// One face, or the six of a cube map, all of one size. Each starts with the row that is uploaded first
 /// without `flip`.

@@ -2,10 +2,11 @@
 
 use glam::{DMat3, DMat4};
 
-use super::{Moment, Plan, Problem, ProblemKind, Scene, conventions, counted};
+use super::{Moment, Plan, Problem, ProblemKind, Scene, conventions};
 use crate::{
+    counts::counted,
     glsl::{ActiveUniform, Interface, Scalar, Type},
-    preset::{Draw, FieldPath, Real, Uniform},
+    preset::{Draw, Field, FieldPath, Real, Uniform},
 };
 
 /// Every source but `Value`.
@@ -246,7 +247,7 @@ impl Uses {
 }
 
 pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {
-    let at = at.field("uniforms");
+    let at = at.field(Field::UNIFORMS);
     for uniform in &interface.uniforms {
         let (name, glsl_type) = (&uniform.name, uniform.glsl_type);
         let Some((key, source, skip)) = entry(draw, uniform) else { continue };

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::{Trace, shown_all};
 use crate::{
+    counts::counted,
     preset::Draw,
-    scene::{Call, IndexFeed, Plan, Reader, Scene, counted},
+    scene::{Call, IndexFeed, Plan, Reader, Scene},
     vertex::Pointer,
 };
 

@@ -23,9 +23,10 @@ pub use table::{Heading, Table};
 use uses::Uses;
 
 use crate::{
+    counts::{counted, grouped},
     glsl::Primitive,
     preset::{Draw, Mode},
-    scene::{Call, Scene, counted, grouped},
+    scene::{Call, Scene},
     vertex::{Assembly, partition_point},
 };
 

@@ -16,7 +16,7 @@ use super::{
     theme::{self, Palette},
     widgets::{self, Cell},
 };
-use crate::{document::Status, export::Language, scene::counted};
+use crate::{counts::counted, document::Status, export::Language};
 
 pub fn menu_bar(
     ui: &mut Ui,

@@ -16,10 +16,10 @@ use super::{
     theme, widgets,
 };
 use crate::{
+    counts::counted,
     doctor::Report,
     document::{Embedding, Part, Progress, Status, recovery::Orphan},
     record::Format,
-    scene::counted,
 };
 
 pub enum Dialog {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     driver::Driver,
-    explain::{self, Finding, Lab},
+    explain::{self, Backend, Finding},
     glsl::Severity,
     preset::Real,
     scene::{Moment, Plan, ProblemKind, Scene},
@@ -31,7 +31,7 @@ impl Explanation {
     fn of(driver: &mut Driver, scene: &Scene, moment: Moment) -> Self {
         let findings = explain::explain(scene, moment, driver);
         let is_blank = findings.first().is_some_and(|cause| {
-            let picture = Lab::draw(driver, scene, &moment, None).picture;
+            let picture = Backend::draw(driver, scene, &moment, None).picture;
             let is_clear = |(&own, clear): (&u8, Real)| (f64::from(own) - 255.0 * clear.0).abs() <= 1.0;
             let is_background = picture.rgba.iter().take(3).zip(scene.preset().clear.0).all(is_clear);
             // Where nothing is wrong, a draw may mean to fill the picture with one colour.

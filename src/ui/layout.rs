@@ -128,9 +128,9 @@ impl Behavior<Pane> for Panes<'_> {
             (header, body) = body.split_top_bottom_at_y(body.top() + theme::HEADER_HEIGHT);
             ui.painter().rect_filled(header, 0, self.palette.bar);
             let mut ui = widgets::header_ui(ui, header);
-            let title = self.bench.lend(&ctx, |desk| {
+            let title = self.bench.lend(&ctx, |cx| {
                 let title = widgets::pane_title(&mut ui, pane.number(), pane.title());
-                pane.header(&mut ui, desk);
+                pane.header(&mut ui, cx);
                 title
             });
             if title.drag_started() {
@@ -140,7 +140,7 @@ impl Behavior<Pane> for Panes<'_> {
         let mut ui = ui.new_child(UiBuilder::new().id_salt("body").max_rect(body));
         ui.shrink_clip_rect(body);
         if body.size().min_elem() >= LEAST_BODY {
-            self.bench.lend(&ctx, |desk| pane.body(&mut ui, desk));
+            self.bench.lend(&ctx, |cx| pane.body(&mut ui, cx));
         }
         response
     }
@@ -184,7 +184,7 @@ impl Behavior<Pane> for Panes<'_> {
         if let Some(pane) = active.filter(|pane| pane.number().is_none()) {
             let ctx = ui.ctx().clone();
             let mut header = widgets::header_ui(ui, ui.max_rect());
-            self.bench.lend(&ctx, |desk| pane.header(&mut header, desk));
+            self.bench.lend(&ctx, |cx| pane.header(&mut header, cx));
             // Or the tab bar's background would lie over the tools, and take their clicks.
             ui.add_space(ui.max_rect().right() - header.max_rect().right());
         }

@@ -9,16 +9,16 @@ use egui::{Context, Event, Frame, Label, Rect, Ui, ViewportCommand};
 
 use super::{
     Workbench,
-    desk::Desk,
+    panel_context::PanelContext,
     panels::Pane,
     starter,
     theme::{self, Palette},
     widgets,
 };
 use crate::{
+    counts::counted,
     import::paste::{self, PasteError, PastedCalls, PastedNumbers},
     preset::{Choice, Data, Preset},
-    scene::counted,
     vertex::{evaluate, parse_number},
 };
 
@@ -130,18 +130,18 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
 }
 
 /// At the top of either pane: puts in what has been read, and says how that went.
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, pane: Pane) {
-    desk.view.pasting.places.push((pane, ui.max_rect()));
-    if let Some(mut job) = desk.view.pasting.job.take_if(|job| job.pane == pane) {
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, pane: Pane) {
+    cx.view.pasting.places.push((pane, ui.max_rect()));
+    if let Some(mut job) = cx.view.pasting.job.take_if(|job| job.pane == pane) {
         let read = job.receiver.recv_timeout(std::mem::take(&mut job.patience));
         let (text, is_error) = match read {
             Err(RecvTimeoutError::Timeout) => {
-                desk.view.pasting.job = Some(job);
+                cx.view.pasting.job = Some(job);
                 ("Reading what was pasted…".to_owned(), false)
             }
             Err(RecvTimeoutError::Disconnected) => ("What was pasted could not be read.".to_owned(), true),
-            Ok(Ok(Read::Numbers(numbers))) => (put_numbers(ui, desk, &job, numbers), false),
-            Ok(Ok(Read::Calls(calls))) => (put_calls(desk, job.index, calls), false),
+            Ok(Ok(Read::Numbers(numbers))) => (put_numbers(ui, cx, &job, numbers), false),
+            Ok(Ok(Read::Calls(calls))) => (put_calls(cx, job.index, calls), false),
             Ok(Err(error)) => match job.inserted {
                 Some(text) => {
                     ui.input_mut(|input| input.events.push(Event::Paste(text)));
@@ -150,27 +150,26 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, pane: Pane) {
                 None => (format!("Nothing was pasted: {error}."), true),
             },
         };
-        desk.view.pasting.report =
-            (!text.is_empty()).then_some(Report { pane, text, is_error, preset: None });
+        cx.view.pasting.report = (!text.is_empty()).then_some(Report { pane, text, is_error, preset: None });
         ui.ctx().request_repaint();
-    } else if let Some(report) = desk.view.pasting.report.as_mut().filter(|report| report.pane == pane)
-        && report.preset.get_or_insert_with(|| desk.draft.clone()) != desk.draft
+    } else if let Some(report) = cx.view.pasting.report.as_mut().filter(|report| report.pane == pane)
+        && report.preset.get_or_insert_with(|| cx.draft.clone()) != cx.draft
     {
-        desk.view.pasting.report = None;
+        cx.view.pasting.report = None;
     }
-    let report = desk.view.pasting.report.as_ref().filter(|report| report.pane == pane);
+    let report = cx.view.pasting.report.as_ref().filter(|report| report.pane == pane);
     if report.is_some_and(|report| strip(ui, report)) {
-        desk.view.pasting.report = None;
+        cx.view.pasting.report = None;
     }
 }
 
-fn put_numbers(ui: &Ui, desk: &mut Desk<'_>, job: &Job, numbers: PastedNumbers) -> String {
+fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Job, numbers: PastedNumbers) -> String {
     let PastedNumbers { text, types, count, mut remarks, too_precise, .. } = numbers;
-    if job.index >= desk.draft.buffers.len() {
-        starter::add_buffer(desk.draft, "vertices", "");
+    if job.index >= cx.draft.buffers.len() {
+        starter::add_buffer(cx.draft, "vertices", "");
     }
-    let index = job.index.min(desk.draft.buffers.len() - 1);
-    let buffer = &mut desk.draft.buffers[index];
+    let index = job.index.min(cx.draft.buffers.len() - 1);
+    let buffer = &mut cx.draft.buffers[index];
     if let Some(types) = types.filter(|types| *types != buffer.types) {
         let labels: Vec<&str> = types.iter().take(16).map(|own| own.label()).collect();
         remarks.insert(0, format!("The buffer now holds `{}`.", labels.join(" ")));
@@ -202,8 +201,8 @@ fn put_numbers(ui: &Ui, desk: &mut Desk<'_>, job: &Job, numbers: PastedNumbers) 
     remarks.join(" ")
 }
 
-fn put_calls(desk: &mut Desk<'_>, draw: usize, calls: PastedCalls) -> String {
-    let Some(draw) = desk.draft.draws.get_mut(draw) else { return String::new() };
+fn put_calls(cx: &mut PanelContext<'_>, draw: usize, calls: PastedCalls) -> String {
+    let Some(draw) = cx.draft.draws.get_mut(draw) else { return String::new() };
     draw.attributes = calls.attributes;
     [format!("Pasted {}.", counted(calls.count, "attribute"))]
         .into_iter()

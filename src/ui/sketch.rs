@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use glam::DVec2;
 
 use crate::{
-    scene::counted,
+    counts::counted,
     trace::{Trace, ndc, why_unplaced},
 };
 

@@ -12,9 +12,9 @@ use edits::Gesture;
 
 use super::{
     compiler::Compiler,
-    desk::{Desk, Marks},
     explainer::Explainer,
     painter::Painter,
+    panel_context::{Marks, PanelContext},
     panels::Pane,
     scheduler::{Derived, Scheduler, Start},
     selection::Selection,
@@ -268,12 +268,12 @@ impl Workbench {
         });
     }
 
-    /// Lends the desk to a panel, and takes over whatever the panel changed.
-    pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut Desk<'_>) -> T) -> T {
+    /// Lends its context to a panel, and takes over whatever the panel changed.
+    pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
         self.follow_view(ctx);
         let marks =
             Marks { findings: self.explainer.findings(), arrival: self.arrival.as_ref(), guide: &self.guide };
-        let result = panel(&mut Desk {
+        let result = panel(&mut PanelContext {
             draft: &mut self.draft,
             view: &mut self.view,
             document: &self.document,

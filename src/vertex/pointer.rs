@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::preset::{Attribute, Component, limits};
+use crate::preset::{Attribute, Component, Field, limits};
 
 /// An attribute that OpenGL would accept, with its defaults resolved.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,26 +21,31 @@ pub struct Pointer {
 
 impl Pointer {
     /// The pointer, or each field that makes the call illegal, with the reason.
-    pub fn new(attribute: &Attribute) -> Result<Self, Vec<(&'static str, String)>> {
+    pub fn new(attribute: &Attribute) -> Result<Self, Vec<(Field, String)>> {
         let &Attribute { size, component, normalized, integer, stride, offset, divisor, .. } = attribute;
         let mut faults = Vec::new();
         if !(1..=4).contains(&size) {
-            faults.push(("size", format!("size is {size}, but it counts components, from 1 to 4")));
+            faults.push((Field::SIZE, format!("size is {size}, but it counts components, from 1 to 4")));
         } else if component.is_packed() && size != 4 {
-            faults.push(("size", format!("size is {size}, but a packed type always has 4 components")));
+            faults.push((Field::SIZE, format!("size is {size}, but a packed type always has 4 components")));
         }
         if !(0..=limits::STRIDE_BYTES).contains(&stride) {
             let most = limits::STRIDE_BYTES;
-            faults.push(("stride", format!("stride is {stride}, but it must be from 0 to {most} bytes")));
+            faults
+                .push((Field::STRIDE, format!("stride is {stride}, but it must be from 0 to {most} bytes")));
         }
         if i32::try_from(offset).is_err() || offset < 0 {
             let most = i32::MAX;
-            faults.push(("offset", format!("offset is {offset}, but it must be from 0 to {most} bytes")));
+            faults
+                .push((Field::OFFSET, format!("offset is {offset}, but it must be from 0 to {most} bytes")));
         }
         if integer && !component.is_integer() {
-            faults.push(("integer", "integer is on, which needs an integer type".to_owned()));
+            faults.push((Field::INTEGER, "integer is on, which needs an integer type".to_owned()));
         } else if integer && component.is_packed() {
-            faults.push(("integer", "integer is on, but a packed type is always read as floats".to_owned()));
+            faults.push((
+                Field::INTEGER,
+                "integer is on, but a packed type is always read as floats".to_owned(),
+            ));
         }
         if !faults.is_empty() {
             return Err(faults);

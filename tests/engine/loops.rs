@@ -4,7 +4,7 @@ use std::{fs, time::Duration};
 
 use vertexlab::{
     driver::{Advance, Finished},
-    glsl::guard::{self, Brake},
+    glsl::guard::{self, LoopLimit},
     gpu::slices::{Order, Past},
     preset::{Preset, Stage},
     scene::{Moment, ProblemKind, Scene},
@@ -144,7 +144,8 @@ fn counting_turns_ends_long_loops_and_changes_no_other() {
     let mut lab = Lab::new();
     let mut color = |code: &str, turns| {
         let (mut preset, fragment) = covering(DIALECTS[1], code, "");
-        let counting = guard::guarded(&fragment, Stage::Fragment, Brake { turns, by_driver: false }).unwrap();
+        let counting =
+            guard::guarded(&fragment, Stage::Fragment, LoopLimit { turns, by_driver: false }).unwrap();
         preset.draws[0].fragment = text(&counting.text);
         let drawn = lab.draw(&preset, [4, 4]);
         assert!(!drawn.plan.draws[0].program.is_broken(), "{code}: {:?}", drawn.problems);
@@ -188,11 +189,11 @@ fn only_loops_that_plainly_end_soon_go_unguarded() {
 
 #[test]
 fn a_loop_can_be_guarded_at_every_stage_of_being_typed() {
-    let brake = Brake { turns: 9, by_driver: false };
+    let limit = LoopLimit { turns: 9, by_driver: false };
     for code in ENDLESS.into_iter().chain(HONEST.map(|(code, _)| code)) {
         for typed in (0..code.len()).flat_map(|at| [&code[..at], &code[at..]]) {
-            guard::guarded(typed, Stage::Fragment, brake);
-            guard::watching(typed, Stage::Geometry, brake);
+            guard::guarded(typed, Stage::Fragment, limit);
+            guard::watching(typed, Stage::Geometry, limit);
         }
     }
 }

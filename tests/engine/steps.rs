@@ -9,7 +9,7 @@ use vertexlab::{
         steps::{self, Spot},
     },
     document::{Document, OnConflict},
-    preset::{self, Change, Data, FieldPath, Preset, Source, Stage, Uniform, reals},
+    preset::{self, Change, Data, Field, FieldPath, Preset, Source, Stage, Uniform, reals},
 };
 
 use crate::support::*;
@@ -133,8 +133,8 @@ fn steps_point_at_fields_bytes_and_lines() {
     let (stored, draw) = (document.preset(), FieldPath::draw(0));
     let spots = [
         (1, Spot::Bytes { buffer: 0, bytes: 8..16 }),
-        (3, Spot::Line { at: draw.field("fragment"), line: 3 }),
-        (4, Spot::Field(draw.field("state").field("cull"))),
+        (3, Spot::Line { at: draw.field(Field::FRAGMENT), line: 3 }),
+        (4, Spot::Field(draw.field(Field::STATE).field(Field::CULL))),
     ];
     for (step, spot) in spots {
         let (scene, point) = (course::shown(stored, step), stored.steps[step - 1].point.as_ref().unwrap());

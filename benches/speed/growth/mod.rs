@@ -7,7 +7,7 @@ pub mod window;
 use std::{fs, path::Path, process::Command};
 
 use inputs::{INPUTS, Input};
-use vertexlab::scene::grouped;
+use vertexlab::counts::grouped;
 
 use crate::{table::median, xvfb::isolated};
 

@@ -7,7 +7,8 @@ use std::{
 
 use super::{Listing, Pixel, write_each};
 use crate::{
-    scene::{Plan, Scene, counted},
+    counts::counted,
+    scene::{Plan, Scene},
     trace::{InputColumn, Table, shown, shown_all, values::Variable},
 };
 

@@ -12,7 +12,7 @@ use super::{
     view::{Arm, Responses, Subject, View},
 };
 use crate::{
-    explain::Lab,
+    explain::Backend,
     glsl::{Token, TokenKind, mentions, tokens},
     preset::{Checks, Preset},
     scene::{Picture, Scene},
@@ -58,15 +58,20 @@ impl Goal {
         Self { facts, solution: None, pictures: Vec::new(), corners: Vec::new(), outputs: BTreeMap::new() }
     }
 
-    pub fn drawn_by(solution: &Preset, start: Option<&Preset>, checks: &Checks, lab: &mut dyn Lab) -> Self {
+    pub fn drawn_by(
+        solution: &Preset,
+        start: Option<&Preset>,
+        checks: &Checks,
+        backend: &mut dyn Backend,
+    ) -> Self {
         let scene = Scene::new(&solution.scene());
-        let plan = lab.plan(&scene);
+        let plan = backend.plan(&scene);
         let inputs = start.map(|start| Inputs::of(start, solution, checks).sampled(solution, &plan, checks));
         let inputs = inputs.unwrap_or_default();
         let implied_locks = start.map(|start| terms::implied_locks(start, &scene)).unwrap_or_default();
         let subject = Subject::new(scene, &plan);
         let facts = Facts {
-            driver: lab.driver(),
+            driver: backend.driver(),
             has_noise: plan
                 .draws
                 .iter()
@@ -86,10 +91,10 @@ impl Goal {
     }
 
     /// `None` for a view that a students' copy does not hold, and for inputs with which the solution has no picture.
-    pub fn picture(&mut self, view: View, lab: &mut dyn Lab) -> Result<Option<Arc<Picture>>, String> {
+    pub fn picture(&mut self, view: View, backend: &mut dyn Backend) -> Result<Option<Arc<Picture>>, String> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.pictures, view), &self.solution) {
-            match solution.picture(view, &self.facts, lab) {
+            match solution.picture(view, &self.facts, backend) {
                 Ok(picture) => self.pictures.push((view, Arc::new(picture))),
                 Err(_) if view.sample > 0 => {}
                 Err(why) => return Err(format!("in the goal, {why}")),
@@ -98,19 +103,24 @@ impl Goal {
         Ok(kept(&self.pictures, view))
     }
 
-    pub fn corners(&mut self, view: View, lab: &mut dyn Lab) -> Arc<Corners> {
+    pub fn corners(&mut self, view: View, backend: &mut dyn Backend) -> Arc<Corners> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.corners, view), &self.solution) {
-            let corners = Corners::of(&solution.traces(view, &self.facts, lab));
+            let corners = Corners::of(&solution.traces(view, &self.facts, backend));
             // An interrupted trace gives nothing, which must not be remembered.
             self.corners.extend((!corners.cloud.rows().is_empty()).then(|| (view, Arc::new(corners))));
         }
         kept(&self.corners, view).unwrap_or_default()
     }
 
-    pub fn outputs(&mut self, name: &str, view: View, lab: &mut dyn Lab) -> Result<Arc<Cloud>, String> {
+    pub fn outputs(
+        &mut self,
+        name: &str,
+        view: View,
+        backend: &mut dyn Backend,
+    ) -> Result<Arc<Cloud>, String> {
         if let (None, Some(solution)) = (self.outputs.get(name), &self.solution) {
-            let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, lab));
+            let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, backend));
             self.outputs.extend((!cloud.rows().is_empty()).then(|| (name.to_owned(), Arc::new(cloud))));
         }
         self.outputs

@@ -23,7 +23,7 @@ use view::{Responses, Subject};
 
 use super::{exercise, shown, steps};
 use crate::{
-    explain::{Finding, Lab, explain},
+    explain::{Backend, Finding, explain},
     glsl::Severity,
     preset::{Checks, FieldPath, Preset},
     scene::{Picture, Scene},
@@ -40,7 +40,7 @@ pub struct Judge {
 #[derive(Clone, Debug, Default)]
 pub struct Verdict {
     /// Every check that was made, the most basic first.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<CheckResult>,
     /// The first view that differs, or else the first. `None` where the work cannot be drawn.
     pub exhibit: Option<Exhibit>,
     /// Whether the pictures may differ only because the goal was drawn by another driver.
@@ -48,7 +48,7 @@ pub struct Verdict {
 }
 
 #[derive(Clone, Debug)]
-pub struct Outcome {
+pub struct CheckResult {
     /// What was asked, such as "At most 48 bytes".
     pub check: String,
     pub fault: Option<Fault>,
@@ -85,7 +85,7 @@ impl Verdict {
     }
 
     fn note(&mut self, check: impl Into<String>, fault: Option<Fault>) {
-        self.outcomes.push(Outcome { check: check.into(), fault });
+        self.outcomes.push(CheckResult { check: check.into(), fault });
     }
 }
 
@@ -110,7 +110,7 @@ impl Exhibit {
 
 impl Judge {
     /// `stored` is the teacher's exercise, a students' copy of one, or any other preset, which is then the goal.
-    pub fn new(stored: &Preset, lab: &mut dyn Lab) -> Result<Self, String> {
+    pub fn new(stored: &Preset, backend: &mut dyn Backend) -> Result<Self, String> {
         if let Some(misfit) = exercise::misfits(stored).first() {
             return Err(misfit.to_string());
         }
@@ -122,35 +122,36 @@ impl Judge {
             _ => {
                 let solution =
                     exercise::solved(stored).unwrap_or_else(|| shown(stored, steps::opening(stored)));
-                Goal::drawn_by(&solution, start.as_ref(), &checks, lab)
+                Goal::drawn_by(&solution, start.as_ref(), &checks, backend)
             }
         };
         let mut judge = Self { start, checks, goal };
-        judge.goal_picture(lab)?;
+        judge.goal_picture(backend)?;
         Ok(judge)
     }
 
     /// Fails where not even the exercise's own solution passes, as when it changes a locked field.
-    pub fn try_solution(&mut self, stored: &Preset, lab: &mut dyn Lab) -> Result<(), String> {
-        let verdict = exercise::solved(stored).map(|solution| self.judge(&solution, lab)).unwrap_or_default();
+    pub fn try_solution(&mut self, stored: &Preset, backend: &mut dyn Backend) -> Result<(), String> {
+        let verdict =
+            exercise::solved(stored).map(|solution| self.judge(&solution, backend)).unwrap_or_default();
         let fault = verdict.faults().next().map(|fault| fault.message.trim_end_matches('.'));
         fault.map_or(Ok(()), |fault| Err(format!("its own solution does not pass. {fault}")))
     }
 
     /// The first view, which is the one to show as the goal.
-    pub fn goal_picture(&mut self, lab: &mut dyn Lab) -> Result<(View, Arc<Picture>), String> {
+    pub fn goal_picture(&mut self, backend: &mut dyn Backend) -> Result<(View, Arc<Picture>), String> {
         let view = View::all(&self.checks, self.goal.facts.responses)[0];
-        let picture = self.goal.picture(view, lab)?;
+        let picture = self.goal.picture(view, backend)?;
         Ok((view, picture.ok_or("the goal was made for other checks than these")?))
     }
 
     /// Only the scene of `work` counts, never its own steps, checks or locks.
-    pub fn judge(&mut self, work: &Preset, lab: &mut dyn Lab) -> Verdict {
+    pub fn judge(&mut self, work: &Preset, backend: &mut dyn Backend) -> Verdict {
         let (mut verdict, work) = (Verdict::default(), self.as_judged(work));
         let scene = Scene::new(&work);
-        let plan = lab.plan(&scene);
+        let plan = backend.plan(&scene);
         let subject = Subject::new(scene, &plan);
-        if let Err(why) = self.compare(&subject, lab, &mut verdict) {
+        if let Err(why) = self.compare(&subject, backend, &mut verdict) {
             verdict.note("It can be drawn", Some(format!("There is no picture: {why}.").into()));
         }
         if let Some(start) = &self.start {
@@ -158,7 +159,7 @@ impl Judge {
         }
         terms::budgets(&self.checks, &subject.scene, &mut verdict);
         if self.checks.no_problems {
-            let cause = self.causes(&work, &verdict, lab).into_iter().next();
+            let cause = self.causes(&work, &verdict, backend).into_iter().next();
             let fault =
                 cause.map(|finding| Fault::at(finding.at, "An error or a warning is left.".to_owned()));
             verdict.note("No errors or warnings", fault);
@@ -168,11 +169,11 @@ impl Judge {
 
     /// The mistakes that the explainer finds in the work, less those that the exercise makes on purpose.
     /// They give the answer away, so a window holds them back until it is asked.
-    pub fn causes(&self, work: &Preset, verdict: &Verdict, lab: &mut dyn Lab) -> Vec<Finding> {
+    pub fn causes(&self, work: &Preset, verdict: &Verdict, backend: &mut dyn Backend) -> Vec<Finding> {
         let first = View::all(&self.checks, self.goal.facts.responses)[0];
         let view = verdict.exhibit.as_ref().map_or(first, |exhibit| exhibit.view);
         let scene = Scene::new(&self.as_judged(work));
-        let mut findings = explain(&scene, view.moment(), lab);
+        let mut findings = explain(&scene, view.moment(), backend);
         findings.retain(|finding| finding.severity != Severity::Note);
         findings
     }
@@ -187,7 +188,12 @@ impl Judge {
         work
     }
 
-    fn compare(&mut self, work: &Subject, lab: &mut dyn Lab, verdict: &mut Verdict) -> Result<(), String> {
+    fn compare(
+        &mut self,
+        work: &Subject,
+        backend: &mut dyn Backend,
+        verdict: &mut Verdict,
+    ) -> Result<(), String> {
         let own = self.goal.facts.responses;
         let responses = Responses {
             time: own.time || work.responses.time,
@@ -198,29 +204,29 @@ impl Judge {
         let views = [View::all(&self.checks, responses), glimpses.clone()].concat();
         // With feedback a picture carries on from the last, unless another scene was drawn in between.
         for &view in views.iter().filter(|_| responses.feedback) {
-            self.goal.picture(view, lab)?;
+            self.goal.picture(view, backend)?;
         }
         let is_fixed =
             !(responses.time || responses.mouse || responses.drag || responses.camera || responses.inputs);
         let mut fault = None;
         for &view in &views {
-            let Some(goal) = self.goal.picture(view, lab)? else { continue };
-            let picture = work.picture(view, &self.goal.facts, lab)?;
+            let Some(goal) = self.goal.picture(view, backend)? else { continue };
+            let picture = work.picture(view, &self.goal.facts, backend)?;
             let tolerance = self.checks.tolerance.min(255) as u8;
             let mut exhibit =
                 Exhibit { view, goal, picture, tolerance, is_fixed: is_fixed && view == views[0] };
             // There are too many glimpses to trace each one that differs by rounding.
             if glimpses.contains(&view) {
                 let comparison = Comparison::new(&exhibit.goal, &exhibit.picture, tolerance);
-                if !self.is_real(&comparison, &exhibit, &[], work, lab)? {
+                if !self.is_real(&comparison, &exhibit, &[], work, backend)? {
                     continue;
                 }
             }
-            let found = self.fault_in(&mut exhibit, work, lab)?;
+            let found = self.fault_in(&mut exhibit, work, backend)?;
             if found.is_some()
                 && work.responses.time
                 && !responses.feedback
-                && self.is_switching(&exhibit, work, lab)?
+                && self.is_switching(&exhibit, work, backend)?
             {
                 continue;
             }
@@ -242,24 +248,29 @@ impl Judge {
         {
             *message += " The camera is not set as the goal's is.";
         }
-        if fault.is_some() && self.goal.facts.has_noise && self.goal.facts.driver != lab.driver() {
+        if fault.is_some() && self.goal.facts.has_noise && self.goal.facts.driver != backend.driver() {
             verdict.is_inconclusive = true;
             fault = Some(wording::NOISE.to_owned().into());
         }
         verdict.note(wording::picture_check(responses), fault);
         for name in &self.checks.outputs {
-            let wanted = self.goal.outputs(name, views[0], lab)?;
-            let fault = outputs::fault(name, &wanted, &work.traces(views[0], &self.goal.facts, lab));
+            let wanted = self.goal.outputs(name, views[0], backend)?;
+            let fault = outputs::fault(name, &wanted, &work.traces(views[0], &self.goal.facts, backend));
             verdict.note(format!("The values of `{name}`"), fault.map(Fault::from));
         }
         Ok(())
     }
 
     /// Whether the work matches an instant before or after. At the instant of a switch, either side is right.
-    fn is_switching(&self, exhibit: &Exhibit, work: &Subject, lab: &mut dyn Lab) -> Result<bool, String> {
+    fn is_switching(
+        &self,
+        exhibit: &Exhibit,
+        work: &Subject,
+        backend: &mut dyn Backend,
+    ) -> Result<bool, String> {
         for instant in [-1e-4, 1e-4] {
             let view = View { seconds: exhibit.view.seconds + instant, ..exhibit.view };
-            let picture = work.picture(view, &self.goal.facts, lab)?;
+            let picture = work.picture(view, &self.goal.facts, backend)?;
             let differs =
                 |from: &Picture| !Comparison::new(from, &picture, exhibit.tolerance).differing().is_empty();
             if differs(&exhibit.picture) && !differs(&exhibit.goal) {
@@ -274,20 +285,20 @@ impl Judge {
         &mut self,
         exhibit: &mut Exhibit,
         work: &Subject,
-        lab: &mut dyn Lab,
+        backend: &mut dyn Backend,
     ) -> Result<Option<Fault>, String> {
         if *exhibit.goal == exhibit.picture {
             return Ok(None);
         }
         let (wanted, traces) =
-            (self.goal.corners(exhibit.view, lab), work.traces(exhibit.view, &self.goal.facts, lab));
+            (self.goal.corners(exhibit.view, backend), work.traces(exhibit.view, &self.goal.facts, backend));
         let found = Corners::of(&traces);
         let on_border = corners::points_on_the_border(&wanted.cloud, &found.cloud);
         corners::cover(&on_border, &exhibit.goal, &mut exhibit.picture);
 
         let Exhibit { goal, picture, tolerance, .. } = &*exhibit;
         let comparison = Comparison::new(goal, picture, *tolerance);
-        let differs = self.is_real(&comparison, exhibit, &on_border, work, lab)?;
+        let differs = self.is_real(&comparison, exhibit, &on_border, work, backend)?;
         let backgrounds = [self.goal.facts.background, goal::background(work.scene.preset())];
         if differs && let Some(plain) = wording::at_a_glance(&comparison, backgrounds) {
             return Ok(Some(plain.into()));
@@ -312,20 +323,23 @@ impl Judge {
         exhibit: &Exhibit,
         on_border: &[Landing],
         work: &Subject,
-        lab: &mut dyn Lab,
+        backend: &mut dyn Backend,
     ) -> Result<bool, String> {
         if first.differing().is_empty() {
             return Ok(false);
         }
-        let leeway =
-            if self.goal.facts.driver == lab.driver() { Leeway::SAME_DRIVER } else { Leeway::OTHER_DRIVER };
+        let leeway = if self.goal.facts.driver == backend.driver() {
+            Leeway::SAME_DRIVER
+        } else {
+            Leeway::OTHER_DRIVER
+        };
         let mut evidence = first.evidence(leeway);
         for view in exhibit.view.nudged() {
             if evidence.is_settled() {
                 break;
             }
-            let Some(goal) = self.goal.picture(view, lab)? else { break };
-            let mut picture = work.picture(view, &self.goal.facts, lab)?;
+            let Some(goal) = self.goal.picture(view, backend)? else { break };
+            let mut picture = work.picture(view, &self.goal.facts, backend)?;
             corners::cover(on_border, &goal, &mut picture);
             evidence.confirm(&Comparison::new(&goal, &picture, exhibit.tolerance), leeway);
         }

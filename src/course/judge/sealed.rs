@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     course::{exercise, limits},
-    explain::Lab,
+    explain::Backend,
     preset::Preset,
     scene::Picture,
 };
@@ -41,17 +41,17 @@ struct Contents {
 
 /// The exercise at its start, with the goal in place of the solution. Write it as a new file: the comments of
 /// the teacher's may give the answer away.
-pub fn strip(stored: &Preset, lab: &mut dyn Lab) -> Result<Preset, String> {
+pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, String> {
     let mut copy = exercise::handout(stored).ok_or("this preset is not an exercise")?;
     if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
-        let mut judge = Judge::new(stored, lab)?;
-        judge.try_solution(stored, lab)?;
-        exercise.goal = Some(seal(judge, lab)?.into());
+        let mut judge = Judge::new(stored, backend)?;
+        judge.try_solution(stored, backend)?;
+        exercise.goal = Some(seal(judge, backend)?.into());
     }
     Ok(copy)
 }
 
-fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<String, String> {
+fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, String> {
     let responses = goal.facts.responses;
     let views: Vec<View> =
         View::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
@@ -67,7 +67,7 @@ fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<Stri
                 break;
             }
             for view in batch {
-                let Some(picture) = goal.picture(view, lab)? else { continue };
+                let Some(picture) = goal.picture(view, backend)? else { continue };
                 let png = picture.png(CompressionType::Default).map_err(|error| error.to_string())?;
                 bytes += png.len();
                 chunks.push(png);
@@ -79,7 +79,7 @@ fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<Stri
         |cloud: &Cloud| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
     let (mut corners, mut shapes) = (Vec::new(), Vec::new());
     for (nth, &view) in views.iter().chain(&glimpses).enumerate() {
-        let landed = goal.corners(view, lab);
+        let landed = goal.corners(view, backend);
         // Of a glimpse, only points matter: they may lie on the border.
         if landed.cloud.rows().len() <= MOST_CORNERS && (nth < views.len() || landed.shapes[0] > 0) {
             chunks.push(floats(&landed.cloud));
@@ -88,7 +88,7 @@ fn seal(Judge { mut goal, checks, .. }: Judge, lab: &mut dyn Lab) -> Result<Stri
         }
     }
     for name in checks.outputs {
-        let cloud = goal.outputs(&name, views[0], lab)?;
+        let cloud = goal.outputs(&name, views[0], backend)?;
         chunks.push(floats(&cloud));
         outputs.push((name, cloud.rows()[0].len()));
     }

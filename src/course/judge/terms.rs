@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Fault, Verdict, goal::Facts};
 use crate::{
+    counts::counted,
     glsl::{include, tokens},
-    preset::{Change, Checks, Choice, Data, FieldPath, Preset, Stage, Value},
-    scene::{Scene, counted},
+    preset::{Change, Checks, Choice, Data, Field, FieldPath, Preset, Stage, Value},
+    scene::Scene,
 };
 
 /// A field that is locked because a shader is. Both are addresses.
@@ -37,10 +38,11 @@ pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
             }
             let mut fields = vec![field(stage.field())];
             if matches!(stage, Stage::Vertex | Stage::Fragment) {
-                fields.push(field("wrappers").field(stage.field()));
+                fields.push(field(Field::WRAPPERS).field(stage.field()));
             }
-            fields
-                .extend(draw.wrappers.of(stage).map(|name| FieldPath::default().field("shaders").key(name)));
+            fields.extend(
+                draw.wrappers.of(stage).map(|name| FieldPath::default().field(Field::SHADERS).key(name)),
+            );
             let absent =
                 Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
             fields.extend(absent.map(|other| field(other.field())));
@@ -86,11 +88,11 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
         }
         // Or else a lock could be got round with a changed copy.
         let lists = [
-            ("buffer", "buffers", has.buffers.len(), solution.buffers.max(had.buffers.len())),
-            ("draw", "draws", has.draws.len(), solution.draws.max(had.draws.len())),
+            ("buffer", Field::BUFFERS, has.buffers.len(), solution.buffers.max(had.buffers.len())),
+            ("draw", Field::DRAWS, has.draws.len(), solution.draws.max(had.draws.len())),
         ];
         let (noun, list, _, most) =
-            lists.into_iter().find(|(_, list, own, most)| own > most && path.index_in(list).is_some())?;
+            lists.into_iter().find(|(_, list, own, most)| own > most && path.index_in(*list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
         Some(Fault::at(FieldPath::default().field(list).item(most), message))
@@ -101,8 +103,8 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
 pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
     let bytes = work.buffers().iter().map(|buffer| buffer.bytes().len()).sum();
     let budgets = [
-        ("buffers", "byte", bytes, checks.most_bytes),
-        ("draws", "draw", work.preset().draws.len(), checks.most_draws),
+        (Field::BUFFERS, "byte", bytes, checks.most_bytes),
+        (Field::DRAWS, "draw", work.preset().draws.len(), checks.most_draws),
     ];
     for (field, noun, used, most) in budgets {
         let Some(most) = most else { continue };
@@ -116,8 +118,10 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
 /// The scene with each text as a hash of what counts in it, which is not comments, spacing, or where it is kept.
 fn essence(scene: &Scene) -> Preset {
     let (whole, mut essence) = (scene.preset(), scene.preset().scene());
-    let shared =
-        whole.shaders.iter().map(|(name, source)| (FieldPath::default().field("shaders").key(name), source));
+    let shared = whole
+        .shaders
+        .iter()
+        .map(|(name, source)| (FieldPath::default().field(Field::SHADERS).key(name), source));
     let own = whole.draws.iter().enumerate().flat_map(|(index, draw)| {
         draw.stages().map(move |(stage, source)| (FieldPath::draw(index).field(stage.field()), source))
     });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{goal::Facts, inputs::SAMPLES};
 use crate::{
     course::limits,
-    explain::Lab,
+    explain::Backend,
     preset::{Camera, Checks, Real, Variation, reals},
     scene::{Moment, Picture, Plan, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
@@ -209,9 +209,9 @@ impl Subject {
         Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
     }
 
-    pub fn picture(&self, view: View, goal: &Facts, lab: &mut dyn Lab) -> Result<Picture, String> {
+    pub fn picture(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture, String> {
         self.flaw.map_or(Ok(()), Err)?;
-        let drawn = self.seen(view, goal, |scene| lab.draw(scene, &view.moment(), None));
+        let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
             true => Err("a loop in a shader does not end".to_owned()),
             false if drawn.picture.size != view.size => Err("the driver did not finish it".to_owned()),
@@ -220,10 +220,10 @@ impl Subject {
     }
 
     /// Each with the number of its draw.
-    pub fn traces(&self, view: View, goal: &Facts, lab: &mut dyn Lab) -> Vec<(usize, Trace)> {
+    pub fn traces(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
         let draws = (0..self.scene.preset().draws.len()).filter(|_| self.vertices <= MOST_VERTICES);
         self.seen(view, goal, |scene| {
-            draws.filter_map(|draw| Some((draw, lab.trace(scene, draw, &view.moment())?))).collect()
+            draws.filter_map(|draw| Some((draw, backend.trace(scene, draw, &view.moment())?))).collect()
         })
     }
 

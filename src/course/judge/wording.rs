@@ -10,8 +10,8 @@ use super::{
     view::Responses,
 };
 use crate::{
+    counts::{counted, grouped},
     preset::Preset,
-    scene::{counted, grouped},
     trace::{shown, shown_all},
 };
 

@@ -9,10 +9,11 @@ use super::{
     winding,
 };
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Token, TokenKind},
-    preset::{Camera, FieldPath, Model, Real, Stage},
-    scene::{counted, uniforms::Uses},
+    preset::{Camera, Field, FieldPath, Model, Real, Stage},
+    scene::uniforms::Uses,
     trace::{Fate, ndc, shown, shown_all},
 };
 
@@ -27,7 +28,7 @@ rules! {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     if case.index == 0 && case.preset().draws.iter().all(|draw| !draw.state.color_write) {
-        let (index, at) = (case.index, case.at("state").field("color_write"));
+        let (index, at) = (case.index, case.at(Field::STATE).field(Field::COLOR_WRITE));
         let fix = Fix::draw("Write colour", index, |draw| draw.state.color_write = true);
         let detail = "Only the background shows.";
         return Some(
@@ -40,8 +41,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let finding = before_the_rasterizer(case).or_else(|| winding::all_culled(case));
     let finding = finding.unwrap_or_else(|| fragments::lost(case));
     // In a scene that shows, one thing may well be placed out of view, or be a shadow that falls on nothing.
-    let is_placed = finding.at == case.at("model").field("translate");
-    let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at("fragment");
+    let is_placed = finding.at == case.at(Field::MODEL).field(Field::TRANSLATE);
+    let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at(Field::FRAGMENT);
     Some(match (is_placed || is_shadow) && !case.is_plain() {
         true => Finding { fix: None, title: finding.title.replace("Everything", "This draw"), ..finding }
             .into_note(),
@@ -64,7 +65,7 @@ fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
             format!("The draw has {}, which make no whole primitive.", counted(trace.rows(), "vertex"));
         return Some(Finding::new(
             counts::NOTHING_ASKED,
-            case.at("count"),
+            case.at(Field::COUNT),
             "There is nothing to draw",
             detail,
         ));
@@ -121,7 +122,7 @@ pub fn integer_division(case: &Case<'_, '_>, result: &str) -> Option<Finding> {
         let title = format!("`{} / {}` divides whole numbers", words[0].text, words[2].text);
         let finding = Finding::new(
             INT_DIVISION,
-            case.at("vertex"),
+            case.at(Field::VERTEX),
             title,
             format!("The remainder is dropped, so {result}."),
         );
@@ -149,8 +150,13 @@ fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> O
             "That flattens it, and it is seen edge on."
         };
         return Some(
-            Finding::new(ONE_PLACE, case.at("model").field("scale"), "The model is scaled by 0", detail)
-                .with_fix(fix),
+            Finding::new(
+                ONE_PLACE,
+                case.at(Field::MODEL).field(Field::SCALE),
+                "The model is scaled by 0",
+                detail,
+            )
+            .with_fix(fix),
         );
     }
     let fix = (is_clipped && model.translate != plain.translate)
@@ -163,7 +169,8 @@ fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> O
     let is_planes =
         cause.rule.id == DEPTH_RANGE.id && (camera.0.near, camera.0.far) != (camera.1.near, camera.1.far);
     (!is_planes).then(|| {
-        Finding::new(cause.rule, case.at("model").field("translate"), cause.title, detail).with_fix(fix)
+        Finding::new(cause.rule, case.at(Field::MODEL).field(Field::TRANSLATE), cause.title, detail)
+            .with_fix(fix)
     })
 }
 
@@ -185,7 +192,7 @@ fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
             Some(
                 Finding::new(
                     ONE_PLACE,
-                    case.at_attribute(feed.attribute, "normalized"),
+                    case.at_attribute(feed.attribute, Field::NORMALIZED),
                     title,
                     "Normalizing shrinks these small integers to almost 0.",
                 )
@@ -205,7 +212,7 @@ fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
 
 fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
     let (uses, camera) = (Uses::of(&case.scene, &case.plan, [case.index]), case.preset().camera);
-    let at_camera = |field| FieldPath::default().field("camera").field(field);
+    let at_camera = |field| FieldPath::default().field(Field::CAMERA).field(field);
     let set_camera =
         |label: String, new: Camera| case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
     let range = |number: fn(&DVec4) -> f64| {
@@ -230,8 +237,8 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
             format!("w is the distance in front of the eye, and it is {}.", between(distances)),
         );
         return match aim() {
-            Some(fix) => Finding::new(BEHIND, at_camera("target"), title, detail).with_fix(fix),
-            None if uses.camera => Finding::new(BEHIND, at_camera("eye"), title, detail),
+            Some(fix) => Finding::new(BEHIND, at_camera(Field::TARGET), title, detail).with_fix(fix),
+            None if uses.camera => Finding::new(BEHIND, at_camera(Field::EYE), title, detail),
             None => blaming(case, 3, BEHIND, title, detail),
         };
     }
@@ -254,8 +261,8 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
         }
         let round = |distance: f64, up: f64| 10f64.powf(distance.max(1e-6).log10().floor() + up);
         let (field, new) = match too_near {
-            true => ("near", Camera { near: Real(round(distances.0, -1.0).min(0.1)), ..camera }),
-            false => ("far", Camera { far: Real(round(distances.1, 2.0).max(100.0)), ..camera }),
+            true => (Field::NEAR, Camera { near: Real(round(distances.0, -1.0).min(0.1)), ..camera }),
+            false => (Field::FAR, Camera { far: Real(round(distances.1, 2.0).max(100.0)), ..camera }),
         };
         let (old, value) = if too_near { (camera.near, new.near) } else { (camera.far, new.far) };
         let detail = format!("It is {} from the eye, and `{field}` is {old}.", between(distances));
@@ -285,7 +292,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
         }
     };
     match aim() {
-        Some(fix) => Finding::new(OFF_SCREEN, at_camera("target"), title, detail).with_fix(fix),
+        Some(fix) => Finding::new(OFF_SCREEN, at_camera(Field::TARGET), title, detail).with_fix(fix),
         None if uses.camera => in_shader(case, OFF_SCREEN, title, detail),
         None => blaming(case, usize::from(x.0 < 1.0 && x.1 > -1.0), OFF_SCREEN, title, detail),
     }

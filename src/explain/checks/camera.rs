@@ -2,7 +2,7 @@
 
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Camera, FieldPath, Real},
+    preset::{Camera, Field, FieldPath, Real},
     scene::uniforms::Uses,
 };
 
@@ -21,7 +21,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
             let eye = [0, 1, 2].map(|axis| Real(camera.target[axis].0 + usual.eye[axis].0));
             (
                 UNUSABLE,
-                "eye",
+                Field::EYE,
                 "The camera's eye is at its target",
                 "So it looks in no direction.".to_owned(),
                 "Step the eye back".to_owned(),
@@ -33,7 +33,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
             let detail = format!("It is {near}, which gives every point the same depth, or a wrong one.");
             (
                 UNUSABLE,
-                "near",
+                Field::NEAR,
                 "The near plane must be in front of the eye",
                 detail,
                 format!("Set near to {}", usual.near),
@@ -44,7 +44,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
             let far = Real(usual.far.0.max(100.0 * near));
             (
                 UNUSABLE,
-                "far",
+                Field::FAR,
                 "The near and far planes are in one place",
                 format!("Both are at {near}."),
                 format!("Set far to {far}"),
@@ -53,7 +53,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         }
         () if !(fov > 0.0 && fov < 180.0) => (
             UNUSABLE,
-            "fov",
+            Field::FOV,
             "The field of view must be between 0 and 180 degrees",
             format!("It is {fov}."),
             format!("Set fov to {}", usual.fov),
@@ -63,7 +63,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
             let degrees = Real(fov.to_degrees().round());
             (
                 IN_RADIANS,
-                "fov",
+                Field::FOV,
                 "The field of view is in radians",
                 format!("{fov} radians are {degrees} degrees."),
                 format!("Set fov to {degrees}"),
@@ -75,6 +75,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let fix = case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
     // A narrow lens is only to blame if a wide one helps.
     (fix.is_some() || rule.id == UNUSABLE.id).then(|| {
-        Finding::new(rule, FieldPath::default().field("camera").field(field), title, detail).with_fix(fix)
+        Finding::new(rule, FieldPath::default().field(Field::CAMERA).field(field), title, detail)
+            .with_fix(fix)
     })
 }

@@ -4,7 +4,7 @@ use super::source;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Input, Scalar},
-    preset::{Choice, Component, Stage},
+    preset::{Choice, Component, Field, Stage},
     scene::Feed,
     trace::{Fate, shown},
     vertex::parse_number,
@@ -19,7 +19,7 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
     let interface = case.interface()?;
     case.draw().attributes.iter().enumerate().filter(|(_, own)| own.enabled).find_map(|(row, own)| {
         let (Input { name, glsl_type, .. }, _) = interface.input_at(own.location_in(interface)?)?;
-        let (wanted, at) = (glsl_type.is_integer(), case.at_attribute(row, "integer"));
+        let (wanted, at) = (glsl_type.is_integer(), case.at_attribute(row, Field::INTEGER));
         if glsl_type.scalar == Scalar::Double {
             return Some(Finding::new(INTEGER_FLAG, at, format!("`{name}` is declared `{glsl_type}`, which no attribute here can feed"), "Declare it with a float type."));
         }
@@ -29,11 +29,11 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
         let (title, detail) = match (wanted, own.component) {
             (true, component @ (Component::F16 | Component::F32 | Component::F64)) => {
                 let detail = format!("Its data is {}. Store it as integers and turn `integer` on, or declare it as a float.", component.label());
-                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, "type"), format!("`{name}` is declared `{glsl_type}`, but it is fed floats"), detail));
+                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, Field::TYPE), format!("`{name}` is declared `{glsl_type}`, but it is fed floats"), detail));
             }
             (true, packed) if packed.is_packed() => {
                 let detail = "A packed type is always read as floats. Declare it as a float type.";
-                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, "type"), format!("`{name}` is declared `{glsl_type}`, but it is fed a packed type"), detail));
+                return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, Field::TYPE), format!("`{name}` is declared `{glsl_type}`, but it is fed a packed type"), detail));
             }
             (true, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is off"), "Each number is made a float, and the shader takes that float's bits for an integer: 1 arrives as 1065353216."),
             (false, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is on"), "The shader takes each integer's bits for a float: 1 arrives as 1.4e-45."),
@@ -70,7 +70,7 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             is_better.then(|| {
                 Finding::new(
                     NOT_NORMALIZED,
-                    case.at_attribute(row, "normalized"),
+                    case.at_attribute(row, Field::NORMALIZED),
                     format!("`{name}` is not normalized"),
                     detail,
                 )

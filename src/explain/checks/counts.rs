@@ -1,10 +1,10 @@
 //! Counts that are too small, or that leave vertices over. Ones that are too large are the layout's to weigh.
 
 use crate::{
+    counts::{counted, plural},
     explain::{Case, Finding, Fix, layout, rule::rules},
     glsl::Primitive,
-    preset::{Choice, Mode},
-    scene::{counted, plural},
+    preset::{Choice, Field, Mode},
 };
 
 rules! {
@@ -34,7 +34,7 @@ pub fn no_instances(case: &Case<'_, '_>) -> Option<Finding> {
         draw.instances = instances
     });
     Some(
-        Finding::new(NOTHING_ASKED, case.at("instances"), "The draw asks for 0 instances", detail)
+        Finding::new(NOTHING_ASKED, case.at(Field::INSTANCES), "The draw asks for 0 instances", detail)
             .with_fix(case.if_it_shows(fix)),
     )
 }
@@ -48,7 +48,7 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
     let primitives =
         if is_list { held / draw.mode.arity() } else { held.saturating_sub(draw.mode.arity() - 1) };
     let vertices = call.vertices_held(&case.scene);
-    let (at, held_text) = (case.at("count"), counted(held, unit));
+    let (at, held_text) = (case.at(Field::COUNT), counted(held, unit));
     let finding = match count {
         0 => Finding::new(NOTHING_ASKED, at, "The count is 0", format!("The data holds {held_text}.")),
         _ if call.indices.is_some() && vertices == Some(count) => {
@@ -111,7 +111,7 @@ pub fn leftover(case: &Case<'_, '_>) -> Option<Finding> {
         .filter(|&held| held % arity == 0 && held > count)
         .map(|held| if held - count < 2 * arity { held } else { count - over + arity });
     Some(
-        Finding::new(LEFTOVER, case.at("count"), title, detail)
+        Finding::new(LEFTOVER, case.at(Field::COUNT), title, detail)
             .with_fix(fix.map(|count| set_count(case, count))),
     )
 }

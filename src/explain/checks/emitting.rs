@@ -2,13 +2,13 @@
 
 use super::source::{self, code, is_written, spliced};
 use crate::{
+    counts::{counted, grouped},
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{
         GEOMETRY_COMPONENTS, Primitive, Storage, brackets::closing, components_per_vertex, declarations,
         max_vertices,
     },
-    preset::{Choice, Mode, Stage},
-    scene::{counted, grouped},
+    preset::{Choice, Field, Mode, Stage},
 };
 
 rules! {
@@ -43,7 +43,7 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
     let by_mode = by_mode
         .take(2)
         .find_map(|fix| case.if_it_shows(fix))
-        .map(|fix| Finding::new(INPUT, case.at("mode"), &title, &detail).with_fix(fix));
+        .map(|fix| Finding::new(INPUT, case.at(Field::MODE), &title, &detail).with_fix(fix));
 
     let code = code(source);
     let layout = code.iter().find(|token| token.text == taken.layout());
@@ -55,7 +55,7 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
             spliced(source, layout?.span(), given.layout()),
         );
         Some(
-            Finding::new(INPUT, case.at("geometry"), &title, &detail)
+            Finding::new(INPUT, case.at(Field::GEOMETRY), &title, &detail)
                 .on_word(layout?.line, taken.layout())
                 .with_fix(case.if_it_shows(fix)?),
         )
@@ -66,7 +66,7 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
         && taken.corners().len() < draw.mode.arity()
         && code.windows(2).any(|pair| pair[0].text == "<" && pair[1].text == arity);
     let first = if loops_over_given { by_shader().or(by_mode) } else { by_mode.or_else(by_shader) };
-    first.or_else(|| Some(Finding::new(INPUT, case.at("mode"), title, detail)))
+    first.or_else(|| Some(Finding::new(INPUT, case.at(Field::MODE), title, detail)))
 }
 
 /// The most vertices that any run gets out in whole primitives.
@@ -98,7 +98,7 @@ pub fn too_many_vertices(case: &Case<'_, '_>) -> Option<Finding> {
     let detail =
         format!("It is {most}, which is more than the driver allows, and a run emits only {needed}.");
     Some(
-        Finding::new(TOO_MANY, case.at("geometry"), "`max_vertices` is too large", detail)
+        Finding::new(TOO_MANY, case.at(Field::GEOMETRY), "`max_vertices` is too large", detail)
             .on_word(number.line, number.text)
             .with_fix(fix),
     )
@@ -130,7 +130,7 @@ pub fn crowded(case: &Case<'_, '_>) -> Option<Finding> {
         grouped(vertices as usize * components)
     );
     let title = "Some graphics cards will refuse this geometry shader";
-    Some(Finding::new(CROWDED, case.at("geometry"), title, detail).on_word(number.line, number.text))
+    Some(Finding::new(CROWDED, case.at(Field::GEOMETRY), title, detail).on_word(number.line, number.text))
 }
 
 /// Too little room for even one primitive. This is asked before anything is drawn, since Mesa's
@@ -152,7 +152,7 @@ fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
     let detail =
         format!("It is {most}, but a run emits {at_least}{needed} vertices, and the rest are dropped.");
     Some(
-        Finding::new(TOO_FEW, case.at("geometry"), "`max_vertices` is too small", detail)
+        Finding::new(TOO_FEW, case.at(Field::GEOMETRY), "`max_vertices` is too small", detail)
             .on_word(number.line, number.text)
             .with_fix(fix),
     )
@@ -195,7 +195,7 @@ fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
             )
         }
     };
-    Finding::new(NOTHING_EMITTED, case.at("geometry"), "The geometry shader emits nothing", detail)
+    Finding::new(NOTHING_EMITTED, case.at(Field::GEOMETRY), "The geometry shader emits nothing", detail)
         .on_line(at.map(|at| code[at].line))
         .with_fix(fix)
 }
@@ -249,7 +249,7 @@ fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
         Some(
             Finding::new(
                 STALE_OUTPUT,
-                case.at("geometry"),
+                case.at(Field::GEOMETRY),
                 format!("`{name}` is not written for every vertex"),
                 detail,
             )

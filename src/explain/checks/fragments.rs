@@ -2,10 +2,10 @@
 
 use super::{blank::integer_division, positions::blaming, source};
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
     glsl,
-    preset::{Choice, Compare, FieldPath, Rgba, Source, Stage, State, reals},
-    scene::counted,
+    preset::{Choice, Compare, Field, FieldPath, Rgba, Source, Stage, State, reals},
     trace::{Fate, shown_all},
 };
 
@@ -39,8 +39,17 @@ pub fn inside_out(case: &Case<'_, '_>) -> Option<Finding> {
     (hidden * 10 > case.fragments()).then(|| {
         let detail =
             "The depth test is off, so each pixel shows the last triangle there, and not the nearest.";
-        Finding::new(INSIDE_OUT, case.at("state").field("depth"), "Far triangles cover near ones", detail)
-            .with_fix(with_state(case, "Test depth with LESS", State { depth: Some(Compare::Less), ..state }))
+        Finding::new(
+            INSIDE_OUT,
+            case.at(Field::STATE).field(Field::DEPTH),
+            "Far triangles cover near ones",
+            detail,
+        )
+        .with_fix(with_state(
+            case,
+            "Test depth with LESS",
+            State { depth: Some(Compare::Less), ..state },
+        ))
     })
 }
 
@@ -71,7 +80,7 @@ fn before_writing(case: &Case<'_, '_>) -> Finding {
         );
         let finding = Finding::new(
             DEPTH_TEST,
-            case.at("state").field("depth"),
+            case.at(Field::STATE).field(Field::DEPTH),
             "The depth test rejects everything",
             detail,
         );
@@ -86,7 +95,7 @@ fn before_writing(case: &Case<'_, '_>) -> Finding {
                 "The rasterizer makes {}, and the shader reaches `discard` in each.",
                 counted(fragments, "fragment")
             );
-            return Finding::new(DISCARDED, case.at("fragment"), "Every fragment is discarded", detail)
+            return Finding::new(DISCARDED, case.at(Field::FRAGMENT), "Every fragment is discarded", detail)
                 .on_word(discard.line, "discard");
         }
     }
@@ -118,7 +127,7 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         .map_or("gl_FragColor".to_owned(), |output| output.name.clone());
     let line = source::line_writing(source, &output);
     let in_shader = |rule, title: &str, detail: String| {
-        Finding::new(rule, case.at("fragment"), title, detail).on_line(line.or(Some(1)))
+        Finding::new(rule, case.at(Field::FRAGMENT), title, detail).on_line(line.or(Some(1)))
     };
 
     if state.blend.is_some() && case.with(&with_state(case, "", State { blend: None, ..state })).is_visible()
@@ -129,7 +138,7 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         {
             return Finding::new(
                 TRANSPARENT,
-                case.at("state").field("blend"),
+                case.at(Field::STATE).field(Field::BLEND),
                 "Blending leaves the picture as it was",
                 format!("These factors keep nothing of its {fragments}."),
             )
@@ -180,14 +189,14 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         ("The draw has the background's own colour", format!("It writes {fragments}, all of them {color}."));
     if clear.0[3].0 == 0.0 {
         let detail = format!("{detail} The background is transparent, so a web page would show through it.");
-        return Finding::new(SAME_COLOR, FieldPath::default().field("clear"), title, detail)
+        return Finding::new(SAME_COLOR, FieldPath::default().field(Field::CLEAR), title, detail)
             .with_fix(fix)
             .into_note();
     }
     if let Some((buffer, cause)) = lost_in_data(case) {
         let finding = Finding::new(
             SAME_COLOR,
-            FieldPath::buffer(buffer).field("data"),
+            FieldPath::buffer(buffer).field(Field::DATA),
             title,
             format!("{detail} {cause}"),
         );
@@ -199,7 +208,9 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     // On the default black it is the colour that was lost; a background that was chosen is the likelier slip.
     match clear == Rgba::default() {
         true => in_shader(SAME_COLOR, title, detail),
-        false => Finding::new(SAME_COLOR, FieldPath::default().field("clear"), title, detail).with_fix(fix),
+        false => {
+            Finding::new(SAME_COLOR, FieldPath::default().field(Field::CLEAR), title, detail).with_fix(fix)
+        }
     }
 }
 

@@ -1,9 +1,10 @@
 //! Mistakes in how indices are stored, read and counted from.
 
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Choice, FieldPath, IndexType, Indices},
-    scene::{ProblemKind, counted},
+    preset::{Choice, Field, FieldPath, IndexType, Indices},
+    scene::ProblemKind,
     vertex::{FaultKind, IndexReader, Numbers, parse_number},
 };
 
@@ -30,10 +31,10 @@ impl<'a> Indexed<'a> {
     fn of(case: &'a Case<'_, '_>) -> Option<Self> {
         let indices = case.draw().indices.as_ref()?;
         let buffer = case.preset().buffer_index(&indices.buffer)?;
-        Some(Self { indices, buffer, numbers: &case.scene.buffers()[buffer], at: case.at("indices") })
+        Some(Self { indices, buffer, numbers: &case.scene.buffers()[buffer], at: case.at(Field::INDICES) })
     }
 
-    fn in_buffer(&self, field: &'static str) -> FieldPath {
+    fn in_buffer(&self, field: Field) -> FieldPath {
         FieldPath::buffer(self.buffer).field(field)
     }
 }
@@ -71,7 +72,7 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         let is_only_indices = case.draw().attributes.iter().all(|attribute| attribute.buffer != *name);
         let detail = format!("`{name}` holds {stored_name}, and the draw reads those bytes as {read_name}.");
         return Some(
-            Finding::new(FLOATS, indexed.in_buffer("types"), "The indices are stored as floats", detail)
+            Finding::new(FLOATS, indexed.in_buffer(Field::TYPES), "The indices are stored as floats", detail)
                 .with_fix(is_only_indices.then_some(fix)),
         );
     }
@@ -87,8 +88,13 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     });
     let detail = format!("`{name}` holds {stored_name}, but the draw reads {read_name}, so {effect}.");
     Some(
-        Finding::new(WRONG_TYPE, indexed.at.field("type"), format!("The indices are read too {how}"), detail)
-            .with_fix(fix),
+        Finding::new(
+            WRONG_TYPE,
+            indexed.at.field(Field::TYPE),
+            format!("The indices are read too {how}"),
+            detail,
+        )
+        .with_fix(fix),
     )
 }
 
@@ -109,7 +115,7 @@ fn overflow(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     let title = format!("Index {} does not fit in {}", typed(number), numbers.component(number).label());
     let finding = Finding::new(
         OVERFLOW,
-        indexed.in_buffer("types"),
+        indexed.in_buffer(Field::TYPES),
         title,
         format!("It wraps round to {}.", numbers.value(number)),
     );
@@ -133,7 +139,7 @@ fn offset(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     );
     let finding = Finding::new(
         OFFSET,
-        indexed.at.field("offset"),
+        indexed.at.field(Field::OFFSET),
         "The indices' offset counts indices, not bytes",
         detail,
     );
@@ -163,7 +169,7 @@ fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         let detail =
             format!("The indices use {most} to start a new primitive, but it is read as vertex {most}.");
         return Some(
-            Finding::new(RESTART_OFF, indexed.at.field("restart"), "Primitive restart is off", detail)
+            Finding::new(RESTART_OFF, indexed.at.field(Field::RESTART), "Primitive restart is off", detail)
                 .with_fix(fix),
         );
     }
@@ -177,7 +183,7 @@ fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         counted(held, "vertex"),
         held - 1
     );
-    let finding = Finding::new(FROM_ONE, indexed.in_buffer("data"), "The indices start at 1", detail)
+    let finding = Finding::new(FROM_ONE, indexed.in_buffer(Field::DATA), "The indices start at 1", detail)
         .on_line(numbers.text_line(0));
     Some(finding.with_fix(text.map(|text| Fix::numbers("Subtract 1 from every index", indexed.buffer, text))))
 }
@@ -195,7 +201,7 @@ pub fn out_of_range(case: &Case<'_, '_>) -> Option<Finding> {
         format!("The buffers hold {}, counted from 0, so the draw stops there.", counted(held, "vertex"));
     let finding = Finding::new(
         OUT_OF_RANGE,
-        indexed.in_buffer("data"),
+        indexed.in_buffer(Field::DATA),
         format!("Index {index} names a vertex that does not exist"),
         detail,
     );
@@ -223,7 +229,7 @@ pub fn forgotten(case: &Case<'_, '_>) -> Option<Finding> {
         );
         let finding = Finding::new(
             FORGOTTEN,
-            case.at("indices"),
+            case.at(Field::INDICES),
             format!("The draw does not use the indices in `{name}`"),
             detail,
         );

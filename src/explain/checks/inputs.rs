@@ -3,7 +3,7 @@
 use super::source;
 use crate::{
     explain::{Case, Finding, Fix, layout, rule::rules},
-    preset::{Attribute, Rgba, Stage, nearest},
+    preset::{Attribute, Field, Rgba, Stage, nearest},
     scene::{Feed, ProblemKind},
 };
 
@@ -21,8 +21,8 @@ pub fn missing_buffer(case: &Case<'_, '_>) -> Option<Finding> {
     let (preset, index) = (case.preset(), case.index);
     let problem = case
         .problems()
-        .find(|problem| problem.kind == ProblemKind::IllegalCall && problem.at.ends_with("buffer"))?;
-    let row = problem.at.index_in("attributes");
+        .find(|problem| problem.kind == ProblemKind::IllegalCall && problem.at.ends_with(Field::BUFFER))?;
+    let row = problem.at.index_in(Field::ATTRIBUTES);
     let old = row
         .map_or(case.draw().indices.as_ref().map(|indices| &indices.buffer), |row| {
             Some(&case.draw().attributes[row].buffer)
@@ -88,7 +88,8 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             "The shader declares `{} {}`, but no attribute is for it, so every vertex reads (0, 0, 0, 1).",
             input.glsl_type, input.name
         );
-        let finding = Finding::new(UNFED, case.at("attributes"), format!("Nothing feeds `{wanted}`"), detail);
+        let finding =
+            Finding::new(UNFED, case.at(Field::ATTRIBUTES), format!("Nothing feeds `{wanted}`"), detail);
         return Some(finding.with_fix(layout::feeding(&case.scene, &case.plan, case.index, Some(&input))));
     };
 
@@ -103,7 +104,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
                 "This attribute is for column {} of `{}`, not column {column}",
                 own.column, input.name
             );
-            Finding::new(WRONG_LOCATION, case.at_attribute(row, "column"), title, unfed).with_fix(
+            Finding::new(WRONG_LOCATION, case.at_attribute(row, Field::COLUMN), title, unfed).with_fix(
                 Fix::attribute(format!("Set column to {column}"), case.index, row, move |own| {
                     own.column = column
                 }),
@@ -115,7 +116,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
                 format!("This attribute is for location {old}, but `{wanted}` is at location {location}");
             Finding::new(
                 WRONG_LOCATION,
-                case.at_attribute(row, "location"),
+                case.at_attribute(row, Field::LOCATION),
                 title,
                 format!("Nothing feeds location {location}, so it reads (0, 0, 0, 1)."),
             )
@@ -135,7 +136,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             let fix = Fix::attribute(format!("Rename it to `{}`", input.name), case.index, row, move |own| {
                 own.name = Some(input.name.clone())
             });
-            Finding::new(WRONG_NAME, case.at_attribute(row, "name"), title, unfed).with_fix(fix)
+            Finding::new(WRONG_NAME, case.at_attribute(row, Field::NAME), title, unfed).with_fix(fix)
         }
     })
 }
@@ -150,7 +151,7 @@ pub fn swapped_inputs(case: &Case<'_, '_>) -> Option<Finding> {
     let mut pairs = feeds.iter().flat_map(|a| feeds.iter().map(move |b| (a, b)));
     let (a, b) = pairs.find(|(a, b)| !fits(a, a) && fits(a, b) && fits(b, a))?;
     let (rows, attributes) = ([a.attribute, b.attribute], &case.draw().attributes);
-    let field = if attributes[a.attribute].location.is_some() { "location" } else { "name" };
+    let field = if attributes[a.attribute].location.is_some() { Field::LOCATION } else { Field::NAME };
     let targets =
         [b, a].map(|feed| (attributes[feed.attribute].name.clone(), attributes[feed.attribute].location));
     let fix = Fix::draw("Swap them", case.index, move |draw| {
@@ -169,7 +170,7 @@ pub fn swapped_inputs(case: &Case<'_, '_>) -> Option<Finding> {
         detail,
     );
     // Sizes alone could be a coincidence, unless the rows are out of order too.
-    (field == "location" && (a.attribute < b.attribute) != (a.location < b.location))
+    (field == Field::LOCATION && (a.attribute < b.attribute) != (a.location < b.location))
         .then(|| finding.with_fix(fix))
 }
 
@@ -194,7 +195,7 @@ pub fn disabled(case: &Case<'_, '_>) -> Option<Finding> {
     Some(
         Finding::new(
             DISABLED,
-            case.at_attribute(row, "enabled"),
+            case.at_attribute(row, Field::ENABLED),
             format!("`{}` is disabled", case.name_of(row)),
             detail,
         )
@@ -210,7 +211,8 @@ pub fn unused(case: &Case<'_, '_>) -> Option<Finding> {
             && own.location_in(interface).is_none_or(|location| interface.input_at(location).is_none())
     };
     let row = attributes.iter().position(is_idle)?;
-    let at = case.at_attribute(row, if attributes[row].location.is_some() { "location" } else { "name" });
+    let at = case
+        .at_attribute(row, if attributes[row].location.is_some() { Field::LOCATION } else { Field::NAME });
     Some(match &case.planned().inputs[row] {
         Some(name) => {
             let why = match source::code(case.expanded(Stage::Vertex)?)

@@ -1,10 +1,11 @@
 //! A shape or a file that gives nothing, and a mesh that lacks what a shader reads of it.
 
 use crate::{
+    counts::{counted, grouped},
     explain::{Case, Finding, Fix, rule::rules},
     mesh::{Mesh, NORMAL, UV},
-    preset::{FieldPath, Mode},
-    scene::{Feed, counted, grouped},
+    preset::{Field, FieldPath, Mode},
+    scene::Feed,
     vertex::Block,
 };
 
@@ -50,7 +51,7 @@ pub fn partly_drawn(case: &Case<'_, '_>) -> Option<Finding> {
     let is_alone = preset.draws.iter().filter(|draw| preset.reads(draw, buffer)).count() == 1;
     (is_alone && (call.asked as usize) < held).then(|| {
         let detail = format!("`count` is {}, and there are {}.", grouped(call.asked), counted(held, noun));
-        Finding::new(PARTLY_DRAWN, case.at("count"), format!("Only a part of `{file}` is drawn"), detail)
+        Finding::new(PARTLY_DRAWN, case.at(Field::COUNT), format!("Only a part of `{file}` is drawn"), detail)
             .with_fix(Fix::draw("Draw all of it", case.index, |draw| draw.count = None))
     })
 }
@@ -66,6 +67,6 @@ fn reading<'a>(
         let Some(Block::Vertices(mesh)) = numbers.block() else { return None };
         let file = case.preset().buffers[buffer].data.geometry()?.label();
         (numbers.number_at(pointer.offset_bytes) % numbers.longest_line().max(1) == column && lacks(mesh))
-            .then(|| (FieldPath::buffer(buffer).field("data"), file, case.name_of(attribute)))
+            .then(|| (FieldPath::buffer(buffer).field(Field::DATA), file, case.name_of(attribute)))
     })
 }

@@ -1,9 +1,10 @@
 //! Mistakes in a buffer's text.
 
 use crate::{
+    counts::counted,
     explain::{Case, Finding, rule::rules},
-    preset::FieldPath,
-    scene::{ProblemKind, counted},
+    preset::{Field, FieldPath},
+    scene::ProblemKind,
     vertex::Numbers,
 };
 
@@ -65,7 +66,7 @@ pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
             counted(length, "number")
         );
         Some(
-            Finding::new(RAGGED_ROW, FieldPath::buffer(buffer).field("data"), title, detail)
+            Finding::new(RAGGED_ROW, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
                 .on_line(numbers.text_line(numbers.line(line).start)),
         )
     })

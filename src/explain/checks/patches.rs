@@ -2,9 +2,9 @@
 
 use super::source;
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Choice, Mode, Stage},
-    scene::counted,
+    preset::{Choice, Field, Mode, Stage},
 };
 
 rules! {
@@ -36,7 +36,7 @@ pub fn mismatch(case: &Case<'_, '_>) -> Option<Finding> {
     let fix = mode
         .map(|mode| Fix::draw(format!("Draw {}", mode.label()), case.index, move |draw| draw.mode = mode));
     Some(
-        Finding::new(MISMATCH, case.at("mode"), title, detail)
+        Finding::new(MISMATCH, case.at(Field::MODE), title, detail)
             .with_fix(fix.and_then(|fix| case.if_it_shows(fix))),
     )
 }
@@ -53,7 +53,7 @@ pub fn all_discarded(case: &Case<'_, '_>) -> Option<Finding> {
     };
     let detail = format!("{cause}, so nothing comes of its {}.", counted(patches, "patch"));
     (patches > 0).then(|| {
-        Finding::new(LEVEL, case.at("tess_control"), "Every patch is thrown away", detail)
+        Finding::new(LEVEL, case.at(Field::TESS_CONTROL), "Every patch is thrown away", detail)
             .on_line(line.or(Some(1)))
     })
 }

@@ -2,7 +2,7 @@
 
 use crate::{
     explain::{Case, Finding, rule::rules},
-    preset::{Aspect, FieldPath},
+    preset::{Aspect, Field, FieldPath},
     scene::{Problem, ProblemKind},
 };
 
@@ -32,10 +32,9 @@ pub fn finding(problem: &Problem) -> Finding {
         ProblemKind::Rounded => (super::numbers::DOES_NOT_FIT, "A number does not fit its type"),
         ProblemKind::Input => (super::inputs::UNFED, "An input and its attribute do not match"),
         ProblemKind::NoEffect
-            if problem
-                .at
-                .index_in("draws")
-                .is_some_and(|draw| problem.at.starts_with(&FieldPath::draw(draw).field("uniforms"))) =>
+            if problem.at.index_in(Field::DRAWS).is_some_and(|draw| {
+                problem.at.starts_with(&FieldPath::draw(draw).field(Field::UNIFORMS))
+            }) =>
         {
             (NO_EFFECT, "A uniform cannot take this value")
         }
@@ -46,7 +45,7 @@ pub fn finding(problem: &Problem) -> Finding {
 
 pub fn unfinished() -> Finding {
     let detail = "The graphics driver crashed, or was stopped, while the draws were being looked into.";
-    Finding::new(UNFINISHED, FieldPath::default().field("draws"), "Not everything was checked", detail)
+    Finding::new(UNFINISHED, FieldPath::default().field(Field::DRAWS), "Not everything was checked", detail)
 }
 
 /// While a loop has to be stopped there is no picture, and so nothing else to go by.
@@ -70,8 +69,9 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
     let preset = case.preset();
     let is_unread = |buffer| !preset.draws.iter().any(|draw| preset.reads(draw, buffer));
-    let is_outside =
-        |at: &FieldPath| at.index_in("draws").is_none() && at.index_in("buffers").is_none_or(is_unread);
+    let is_outside = |at: &FieldPath| {
+        at.index_in(Field::DRAWS).is_none() && at.index_in(Field::BUFFERS).is_none_or(is_unread)
+    };
     let unread =
         case.plan.problems.iter().filter(|problem| is_outside(&problem.at) && problem.is_certain(preset));
     let mut findings: Vec<Finding> =
@@ -79,7 +79,7 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
     if preset.draws.is_empty() && preset.unknowns.is_empty() {
         findings.push(Finding::new(
             NO_DRAWS,
-            FieldPath::default().field("draws"),
+            FieldPath::default().field(Field::DRAWS),
             "There is no draw",
             "The picture is only the clear colour.",
         ));

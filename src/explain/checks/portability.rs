@@ -4,7 +4,7 @@ use super::source;
 use crate::{
     explain::{Case, Finding, rule::rules},
     glsl::{Dialect, tokens},
-    preset::{Choice, Component, Stage},
+    preset::{Choice, Component, Field, Stage},
 };
 
 rules! {
@@ -40,8 +40,9 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
     for feed in &call.feeds {
         let (own, bytes) = (&draw.attributes[feed.attribute], feed.pointer.component.bytes() as i64);
         let (name, at) = (case.name_of(feed.attribute), |field| case.at_attribute(feed.attribute, field));
-        if let Some((field, value)) =
-            [("offset", own.offset), ("stride", own.stride)].into_iter().find(|(_, value)| value % bytes != 0)
+        if let Some((field, value)) = [(Field::OFFSET, own.offset), (Field::STRIDE, own.stride)]
+            .into_iter()
+            .find(|(_, value)| value % bytes != 0)
         {
             let detail = format!(
                 "It is {value}, and WebGL wants a multiple of {bytes} for {}.",
@@ -57,7 +58,7 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
         if own.stride > 255 {
             notes.push(Finding::new(
                 LONG_STRIDE,
-                at("stride"),
+                at(Field::STRIDE),
                 format!("The stride of `{name}` is too long for WebGL"),
                 format!("It is {}, and the limit there is 255.", own.stride),
             ));
@@ -65,15 +66,15 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
         if is_es && own.component == Component::F64 {
             notes.push(Finding::new(
                 NOT_IN_WEBGL,
-                at("type"),
+                at(Field::TYPE),
                 "WebGL cannot read doubles",
                 format!("Store `{name}` as f32 there."),
             ));
         }
     }
     let desktop_only = [
-        (draw.geometry.is_some(), case.at("geometry"), "geometry shaders"),
-        (draw.state.wireframe, case.at("state").field("wireframe"), "wireframe mode"),
+        (draw.geometry.is_some(), case.at(Field::GEOMETRY), "geometry shaders"),
+        (draw.state.wireframe, case.at(Field::STATE).field(Field::WIREFRAME), "wireframe mode"),
     ];
     for (_, at, what) in desktop_only.into_iter().filter(|(is_used, ..)| is_es && *is_used) {
         notes.push(Finding::new(

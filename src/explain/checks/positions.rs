@@ -4,10 +4,11 @@ use glam::{DVec4, Vec4Swizzles};
 
 use super::source::{self, code, spliced};
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, Rule, rule::rules},
     glsl::{Primitive, TokenKind, brackets::closing},
-    preset::{FieldPath, Real, Stage, State, Uniform},
-    scene::{Feed, counted},
+    preset::{Field, FieldPath, Real, Stage, State, Uniform},
+    scene::Feed,
     trace::{Fate, shown, shown_all},
     vertex::parse_number,
 };
@@ -71,7 +72,7 @@ pub fn blaming(
     match raw_feed(case, component) {
         Some(feed) => {
             let numbers = &case.scene.buffers()[feed.buffer];
-            Finding::new(rule, FieldPath::buffer(feed.buffer).field("data"), title, detail)
+            Finding::new(rule, FieldPath::buffer(feed.buffer).field(Field::DATA), title, detail)
                 .on_line(numbers.text_line(numbers.number_at(feed.pointer.offset_bytes)))
         }
         None => in_shader(case, rule, title, detail),
@@ -128,12 +129,12 @@ fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         (Some((buffer, numbers, number)), _) => {
             let detail =
                 format!("`{}` holds `{}`.", case.preset().buffers[buffer].name, numbers.word(number));
-            Finding::new(NOT_FINITE, FieldPath::buffer(buffer).field("data"), title, detail)
+            Finding::new(NOT_FINITE, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
                 .on_word(numbers.text_line(number), &numbers.word(number))
         }
         (_, Some((name, _))) => Finding::new(
             NOT_FINITE,
-            case.at("uniforms").key(name),
+            case.at(Field::UNIFORMS).key(name),
             title,
             format!("`{name}` holds such a number."),
         ),

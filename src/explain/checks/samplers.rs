@@ -4,7 +4,7 @@ use super::{plain, source};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{ActiveUniform, SamplerKind},
-    preset::{Choice, FieldPath, Image, MinFilter, Target, Texture, Uniform, nearest},
+    preset::{Choice, Field, FieldPath, Image, MinFilter, Target, Texture, Uniform, nearest},
     scene::{Sampled, uniforms},
 };
 
@@ -39,7 +39,7 @@ pub fn silence(case: &Case<'_, '_>) -> Option<Finding> {
         (case.preset().textures[index].image == Image::Silence).then(|| {
             let (title, detail) =
                 (format!("`{name}` hears silence"), "Whatever the shader does with sound stays still.");
-            Finding::new(SILENCE, FieldPath::texture(index).field("image"), title, detail)
+            Finding::new(SILENCE, FieldPath::texture(index).field(Field::IMAGE), title, detail)
         })
     })
 }
@@ -67,7 +67,7 @@ fn no_target(case: &Case<'_, '_>) -> Option<Finding> {
     let name = case.draw().target.clone().filter(|name| preset.target_index(name).is_none())?;
     let finding = Finding::new(
         NO_TARGET,
-        case.at("target"),
+        case.at(Field::TARGET),
         format!("There is no target named `{name}`"),
         "The draw is skipped.",
     );
@@ -91,7 +91,7 @@ fn own_target(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
     else {
         return None;
     };
-    let at = case.at("uniforms").key(key);
+    let at = case.at(Field::UNIFORMS).key(key);
     let problem =
         case.problems().find(|problem| problem.at == at && case.draw().target.as_ref() == Some(name))?;
     let detail = problem.message.clone();
@@ -106,7 +106,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let finding = |title: String, why: &str| {
         Finding::new(
             NO_TEXTURE,
-            case.at("uniforms").key(key),
+            case.at(Field::UNIFORMS).key(key),
             title,
             format!("{why}It reads black everywhere."),
         )
@@ -115,7 +115,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let wanted = entry.and_then(|(_, source, _)| source.texture_name());
     let texture = wanted.and_then(|wanted| preset.texture_index(wanted));
     let unreadable =
-        |index| case.plan.problems.iter().find(|own| own.at == FieldPath::texture(index).field("image"));
+        |index| case.plan.problems.iter().find(|own| own.at == FieldPath::texture(index).field(Field::IMAGE));
     match (uniform.sampler, wanted) {
         _ if let Some(problem) = texture.and_then(unreadable) => plain::finding(problem),
         (Some(SamplerKind::Other), _) => finding(
@@ -203,13 +203,13 @@ fn incomplete(case: &Case<'_, '_>, read: Sampled) -> Option<Finding> {
         sampling.min_filter.label(),
         MinFilter::Linear.label()
     );
-    let (texture, target) = (at.index_in("textures"), at.index_in("targets"));
+    let (texture, target) = (at.index_in(Field::TEXTURES), at.index_in(Field::TARGETS));
     let fix = Fix::new("Make mipmaps", move |preset| {
         texture.into_iter().for_each(|index| preset.textures[index].mipmaps = true);
         target.into_iter().for_each(|index| preset.targets[index].mipmaps = true);
     });
     Some(
-        Finding::new(INCOMPLETE, at.field("mipmaps"), format!("`{name}` is incomplete"), detail)
+        Finding::new(INCOMPLETE, at.field(Field::MIPMAPS), format!("`{name}` is incomplete"), detail)
             .with_fix(fix),
     )
 }
@@ -235,7 +235,7 @@ fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Opt
     });
     let detail = format!("`{}` reads only what it was cleared to.{advice}", uniform.name);
     Some(
-        Finding::new(TOO_EARLY, case.at("uniforms").key(key), format!("`{name}` {title}"), detail)
+        Finding::new(TOO_EARLY, case.at(Field::UNIFORMS).key(key), format!("`{name}` {title}"), detail)
             .with_fix(fix),
     )
 }
@@ -247,7 +247,7 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
         let detail = format!("The last draw goes into `{name}`, and no draw puts that on show.");
         let is_sampled = case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
         return Some(
-            Finding::new(UNSEEN, case.at("target"), "Nothing draws into the picture", detail)
+            Finding::new(UNSEEN, case.at(Field::TARGET), "Nothing draws into the picture", detail)
                 .with_fix((!is_sampled).then_some(fix)),
         );
     }
@@ -257,7 +257,7 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
     .then(|| {
         Finding::new(
             UNSEEN,
-            case.at("target"),
+            case.at(Field::TARGET),
             format!("No draw samples `{name}`"),
             "What is drawn there does not reach the picture.",
         )

@@ -4,7 +4,7 @@ use super::source;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{ActiveUniform, Scalar},
-    preset::{Real, Uniform},
+    preset::{Field, Real, Uniform},
     scene::uniforms,
     trace::shown_all,
 };
@@ -56,7 +56,7 @@ fn misnamed(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         .clone();
     let finding = Finding::new(
         WRONG_NAME,
-        case.at("uniforms").key(&key),
+        case.at(Field::UNIFORMS).key(&key),
         format!("The shaders have no uniform named `{key}`"),
         format!("Meanwhile `{name}` is never set, so it is 0."),
     );
@@ -110,7 +110,7 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
         "It is 0, and with that nothing shows."
     };
     Some(
-        Finding::new(NOT_SET, case.at("uniforms").key(name), format!("`{name}` {state}"), detail)
+        Finding::new(NOT_SET, case.at(Field::UNIFORMS).key(name), format!("`{name}` {state}"), detail)
             .with_fix(fix),
     )
 }
@@ -132,7 +132,7 @@ fn blackened<'u>(
     let (ActiveUniform { name, .. }, fix) = unset.find(|(_, fix)| has_color(&case.with(fix)))?;
     let (title, detail) =
         (format!("`{name}` is never set"), "It is 0, and with that the whole draw is black.");
-    Some(Finding::new(NOT_SET, case.at("uniforms").key(name), title, detail).with_fix(fix).into_note())
+    Some(Finding::new(NOT_SET, case.at(Field::UNIFORMS).key(name), title, detail).with_fix(fix).into_note())
 }
 
 fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
@@ -167,7 +167,12 @@ fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         shown_all(last_row)
     );
     Some(
-        Finding::new(BY_ROWS, case.at("uniforms").key(name), format!("`{name}` is typed row by row"), detail)
-            .with_fix(fix),
+        Finding::new(
+            BY_ROWS,
+            case.at(Field::UNIFORMS).key(name),
+            format!("`{name}` is typed row by row"),
+            detail,
+        )
+        .with_fix(fix),
     )
 }

@@ -4,7 +4,7 @@ use super::compile;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Dialect, fixed_function_name},
-    preset::{Aspect, FieldPath, Preset},
+    preset::{Aspect, Field, FieldPath, Preset},
 };
 
 rules! {
@@ -18,7 +18,7 @@ const MOST_LISTED: usize = 3;
 
 pub fn source_mistake((index, text): (usize, &String)) -> Finding {
     let (title, detail) = text.split_once(". ").unwrap_or((text, ""));
-    let (at, text) = (FieldPath::default().field("source_mistakes").item(index), text.clone());
+    let (at, text) = (FieldPath::default().field(Field::SOURCE_MISTAKES).item(index), text.clone());
     let fix = Fix::new("Dismiss it once the program is mended", move |preset| {
         preset.source_mistakes.retain(|other| *other != text);
     });
@@ -41,7 +41,7 @@ pub fn not_checked(preset: &Preset) -> Option<Finding> {
         0 => String::new(),
         count => format!("\n• And {count} more, which the notes list."),
     };
-    let at = FieldPath::default().field("unknowns").item(0);
+    let at = FieldPath::default().field(Field::UNKNOWNS).item(0);
     let fix = Fix::new("Check the preset as it stands", |preset| preset.unknowns.clear());
     Some(
         Finding::new(

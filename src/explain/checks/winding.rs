@@ -3,9 +3,9 @@
 mod surfaces;
 
 use crate::{
+    counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Choice, Face, FieldPath, Mode, State, Winding},
-    scene::counted,
+    preset::{Choice, Face, Field, FieldPath, Mode, State, Winding},
     trace::{Fate, winds_counter_clockwise},
 };
 
@@ -29,10 +29,14 @@ pub fn all_culled(case: &Case<'_, '_>) -> Option<Finding> {
     let way = if winds_counter_clockwise(&corners) { "counter-clockwise" } else { "clockwise" };
     let (field, label, new) = match (state.cull?, state.front) {
         (Face::Front | Face::FrontAndBack, _) => {
-            ("cull", "Cull BACK instead", State { cull: Some(Face::Back), ..state })
+            (Field::CULL, "Cull BACK instead", State { cull: Some(Face::Back), ..state })
         }
-        (Face::Back, Winding::Cw) => ("front", "Make CCW the front", State { front: Winding::Ccw, ..state }),
-        (Face::Back, Winding::Ccw) => ("front", "Make CW the front", State { front: Winding::Cw, ..state }),
+        (Face::Back, Winding::Cw) => {
+            (Field::FRONT, "Make CCW the front", State { front: Winding::Ccw, ..state })
+        }
+        (Face::Back, Winding::Ccw) => {
+            (Field::FRONT, "Make CW the front", State { front: Winding::Cw, ..state })
+        }
     };
     // A triangle with no area has no winding, and culling is not what hides it.
     let fix = case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.state = new));
@@ -45,7 +49,7 @@ pub fn all_culled(case: &Case<'_, '_>) -> Option<Finding> {
         state.cull?.label()
     );
     let title = if trace.fates.len() == 1 { "The triangle is culled" } else { "Every triangle is culled" };
-    Some(Finding::new(ALL_CULLED, case.at("state").field(field), title, detail).with_fix(fix))
+    Some(Finding::new(ALL_CULLED, case.at(Field::STATE).field(field), title, detail).with_fix(fix))
 }
 
 pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
@@ -125,11 +129,11 @@ pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
         vertices.join(", ")
     );
     let Some(&buffer) = buffers.first() else {
-        return Some(Finding::new(MIXED, case.at("vertex"), title, detail));
+        return Some(Finding::new(MIXED, case.at(Field::VERTEX), title, detail));
     };
     let line = swaps(buffer).and_then(|swaps| case.scene.buffers()[buffer].text_line(swaps.first()?.0));
     Some(
-        Finding::new(MIXED, FieldPath::buffer(buffer).field("data"), title, detail)
+        Finding::new(MIXED, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
             .on_line(line)
             .with_fix(fix),
     )

@@ -18,7 +18,7 @@ pub use unfed::feeding;
 use super::{Case, Finding, Fix, rule::rules};
 use crate::{
     glsl::Severity,
-    preset::{Aspect, Attribute, Draw},
+    preset::{Aspect, Attribute, Draw, Field},
 };
 
 rules! {
@@ -111,7 +111,7 @@ fn packed_size(case: &Case<'_, '_>, evidence: &Evidence<'_>) -> Option<Finding> 
     let title = format!("The size of `{}` must be 4", case.name_of(row));
     let detail = "A packed type always holds four components. The shader may declare fewer.";
     let fix = Fix::attribute("Set size to 4", case.index, row, |own| own.size = 4);
-    Some(Finding::new(WRONG_SIZE, case.at_attribute(row, "size"), title, detail).with_fix(fix))
+    Some(Finding::new(WRONG_SIZE, case.at_attribute(row, Field::SIZE), title, detail).with_fix(fix))
 }
 
 /// Attributes may overlap on purpose, so that alone counts only where they have a plain place of their own.

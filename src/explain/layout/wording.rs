@@ -7,9 +7,9 @@ use super::{
     repairs::{Repair, Slip},
 };
 use crate::{
+    counts::{counted, plural},
     explain::{Case, Finding, checks::counts},
-    preset::{Attribute, Choice, Component},
-    scene::{counted, plural},
+    preset::{Attribute, Choice, Component, Field},
     vertex::Pointer,
 };
 
@@ -103,7 +103,7 @@ fn of_attribute(
             (
                 Finding::new(
                     STRIDE_IN_COMPONENTS,
-                    at("stride"),
+                    at(Field::STRIDE),
                     format!("The stride of `{name}` counts {noun}s, not bytes"),
                     detail,
                 ),
@@ -119,7 +119,7 @@ fn of_attribute(
             (
                 Finding::new(
                     OFFSET_IN_COMPONENTS,
-                    at("offset"),
+                    at(Field::OFFSET),
                     format!("The offset of `{name}` counts {noun}s, not bytes"),
                     detail,
                 ),
@@ -134,7 +134,7 @@ fn of_attribute(
             (
                 Finding::new(
                     SWAPPED,
-                    at("stride"),
+                    at(Field::STRIDE),
                     format!("The stride and the offset of `{name}` are swapped"),
                     detail,
                 ),
@@ -157,7 +157,10 @@ fn of_attribute(
                     ),
                 ),
             };
-            (Finding::new(rule, at("stride"), title, format!("{record} {drift}")), set("stride", &new.stride))
+            (
+                Finding::new(rule, at(Field::STRIDE), title, format!("{record} {drift}")),
+                set("stride", &new.stride),
+            )
         }
         Slip::Offset => {
             let title = if old.offset == 0 {
@@ -169,14 +172,14 @@ fn of_attribute(
                 "It starts at byte {}{lands}. The numbers that fit it start at byte {}.",
                 old.offset, new.offset
             );
-            (Finding::new(WRONG_OFFSET, at("offset"), title, detail), set("offset", &new.offset))
+            (Finding::new(WRONG_OFFSET, at(Field::OFFSET), title, detail), set("offset", &new.offset))
         }
         Slip::SizeInBytes => {
             let detail = format!("{} bytes are {}.", old.size, counted(new.size, self::noun(old.component)));
             (
                 Finding::new(
                     WRONG_SIZE,
-                    at("size"),
+                    at(Field::SIZE),
                     format!("The size of `{name}` counts bytes, not components"),
                     detail,
                 ),
@@ -192,7 +195,7 @@ fn of_attribute(
             (
                 Finding::new(
                     WRONG_SIZE,
-                    at("size"),
+                    at(Field::SIZE),
                     format!("The size of `{name}` does not fit its data"),
                     detail,
                 ),
@@ -214,7 +217,12 @@ fn of_attribute(
                 example.unwrap_or_default()
             );
             (
-                Finding::new(WRONG_TYPE, at("type"), format!("`{name}` reads {stored} as {read}"), detail),
+                Finding::new(
+                    WRONG_TYPE,
+                    at(Field::TYPE),
+                    format!("`{name}` reads {stored} as {read}"),
+                    detail,
+                ),
                 set("type", &stored),
             )
         }
@@ -233,7 +241,7 @@ fn of_attribute(
                 "`{buffer}` has {} for it, and the draw has {instances} of {vertices}.",
                 counted(held, "value")
             );
-            (Finding::new(WRONG_DIVISOR, at("divisor"), title, detail), set("divisor", &new.divisor))
+            (Finding::new(WRONG_DIVISOR, at(Field::DIVISOR), title, detail), set("divisor", &new.divisor))
         }
     })
 }
@@ -263,7 +271,7 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
         return Some((
             Finding::new(
                 counts::TOO_LARGE,
-                case.at("instances"),
+                case.at(Field::INSTANCES),
                 "There are more instances than data",
                 detail,
             ),
@@ -293,5 +301,5 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
             format!("It is {old}, and there is data for {}.", counted(new, unit)),
         ),
     };
-    Some((Finding::new(rule, case.at("count"), title, detail), format!("Set count to {new}")))
+    Some((Finding::new(rule, case.at(Field::COUNT), title, detail), format!("Set count to {new}")))
 }

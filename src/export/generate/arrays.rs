@@ -2,12 +2,12 @@
 
 use super::{Generator, names};
 use crate::{
+    counts::counted,
     export::{
         code::{Array, Attachment, Form, LazyBytes, Statement, Value, comment, constant, gl, object},
         table::{Field, Table},
     },
     preset::{Attribute, Component, FieldPath, Image, Preset},
-    scene::counted,
     vertex::Pointer,
 };
 

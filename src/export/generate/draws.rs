@@ -11,7 +11,7 @@ use super::{
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, int, object},
     glsl::{Primitive, Severity},
-    preset::{Choice, FieldPath, IndexType, Mode, State},
+    preset::{Choice, Field, FieldPath, IndexType, Mode, State},
     scene::Call,
 };
 
@@ -76,7 +76,7 @@ impl<'a> Generator<'a> {
             .map(|own| own.index_type.largest());
         let program = program.filter(|_| call.is_some());
         let mut ready = Ready { index, program, vertex_array, state: draw.state, restart, command };
-        (self.at, self.is_off) = (Some(FieldPath::draw(index).field("indices")), false);
+        (self.at, self.is_off) = (Some(FieldPath::draw(index).field(Field::INDICES)), false);
         if !call.is_some_and(|call| self.is_web && self.adapt_to_web(&mut ready, call)) {
             let buffer = draw.indices.as_ref().and_then(|indices| self.preset.buffer_index(&indices.buffer));
             buffer.into_iter().for_each(|buffer| self.bind_buffer(buffer, INDICES));
@@ -118,7 +118,7 @@ impl<'a> Generator<'a> {
         self.frame((self.preset.draws.len() > 1).then(|| comment(self.preset.draw_label(index))));
         if let Some((program, call)) = ready.program.zip(self.plan.draws[index].call.as_ref()) {
             self.turn_to_target(index, bound);
-            self.at = Some(at.field("state"));
+            self.at = Some(at.field(Field::STATE));
             self.frame(states.change_to(ready));
             self.at = Some(at.clone());
             self.frame([gl("UseProgram", [object(&self.programs[program].name)])]);
@@ -128,7 +128,7 @@ impl<'a> Generator<'a> {
             self.set_uniforms(index, program, call);
             self.set_constants(index, &self.programs[program].inputs.clone(), call);
         }
-        self.at = Some(at.field("count"));
+        self.at = Some(at.field(Field::COUNT));
         let errors = self
             .plan
             .problems

@@ -4,7 +4,7 @@ use super::Generator;
 use crate::{
     export::code::{Holds, Statement, Value, helper, variable},
     glsl::Scalar,
-    preset::{Camera, FieldPath, Model, Real},
+    preset::{Camera, Field, FieldPath, Model, Real},
 };
 
 impl Generator<'_> {
@@ -53,7 +53,7 @@ impl Generator<'_> {
         let step = |(function, arguments): (_, Vec<Value>)| {
             Statement::Set(name.clone(), helper(function, [variable(&name)].into_iter().chain(arguments)))
         };
-        let at = self.at.replace(FieldPath::draw(draw).field("model"));
+        let at = self.at.replace(FieldPath::draw(draw).field(Field::MODEL));
         self.frame([matrix(&name, helper("identity", []))].into_iter().chain(steps.into_iter().map(step)));
         self.at = at;
         variable(&name)

@@ -4,7 +4,7 @@ use super::{Generator, blocks, live, matrices, names};
 use crate::{
     export::code::{Holds, Statement, Value, gl, helper, int, variable},
     glsl::{ActiveUniform, Scalar, Type},
-    preset::{FieldPath, Uniform},
+    preset::{Field, FieldPath, Uniform},
     scene::{Call, Moment, uniforms},
 };
 
@@ -64,7 +64,7 @@ impl Generator<'_> {
             }
             let key =
                 uniforms::entry(&self.preset.draws[draw], &run[0]).map_or(&run[0].name, |(key, ..)| key);
-            self.at = Some(FieldPath::draw(draw).field("uniforms").key(key));
+            self.at = Some(FieldPath::draw(draw).field(Field::UNIFORMS).key(key));
             if run[0].sampler.is_some() {
                 self.bind_sampler(draw, &run[0]);
             }

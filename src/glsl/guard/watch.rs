@@ -1,6 +1,6 @@
 //! A copy of a shader that draws nothing, unless a loop is stopped: then it draws that loop's number.
 
-use super::{Brake, kept_fragments, loops, with_brake};
+use super::{LoopLimit, kept_fragments, loops, with_loop_limit};
 use crate::{
     glsl::{PICK_LOCATION, Token, instrument::free_pick_location, tokens},
     preset::Stage,
@@ -24,7 +24,7 @@ void main() {
 }";
 
 /// `source` is desktop GLSL. The number goes to red and green of the output at [`PICK_LOCATION`].
-pub fn watching(source: &str, stage: Stage, brake: Brake) -> String {
+pub fn watching(source: &str, stage: Stage, limit: LoopLimit) -> String {
     let source = match stage {
         Stage::TessControl | Stage::Geometry => emitting_nothing(source),
         _ => free_pick_location(source),
@@ -39,7 +39,7 @@ pub fn watching(source: &str, stage: Stage, brake: Brake) -> String {
     }
     // Stopped loops end from the inside out. The first of them that has run for half of the budget is to
     // blame, since neither a short loop inside it nor one around it is.
-    let (turns, half) = (brake.turns, brake.turns / 2);
+    let (turns, half) = (limit.turns, limit.turns / 2);
     before += &format!(
         "int vertexlabLast = 1, vertexlabBlamed = 0;
         void vertexlabNothing() {{}}
@@ -80,7 +80,7 @@ pub fn watching(source: &str, stage: Stage, brake: Brake) -> String {
             {report}
         }}"
     );
-    with_brake(&tokens, stage, brake, insertions, &before, &after)
+    with_loop_limit(&tokens, stage, limit, insertions, &before, &after)
 }
 
 /// Leaves a geometry shader's output free for one point, and a control shader's `main` free to be renamed.

@@ -54,7 +54,7 @@ impl BuiltIn {
         let holds = |own: &Availability| {
             let versions = if dialect.es { &own.es } else { &own.desktop };
             versions.as_ref().is_some_and(|versions| versions.contains(&dialect.version))
-                && ["all", stage.field()].contains(&own.stage)
+                && ["all", stage.field().name()].contains(&own.stage)
         };
         self.forms.iter().filter(|(_, own)| holds(own)).map(|(signature, _)| *signature).collect()
     }

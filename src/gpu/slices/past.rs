@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Drawing, Progress};
+use super::{Drawing, SliceResult};
 use crate::{
+    counts::grouped,
     gpu::{GlError, Renderer, Stop, frames::Frames},
     preset::limits,
-    scene::{Moment, Plan, Scene, grouped},
+    scene::{Moment, Plan, Scene},
 };
 
 /// Which picture is wanted.
@@ -62,7 +63,7 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         time: Duration,
-    ) -> Result<Progress, GlError> {
+    ) -> Result<SliceResult, GlError> {
         let start = Instant::now();
         loop {
             let mut drawing = match work.drawing.take() {
@@ -74,12 +75,12 @@ impl Renderer {
             let share =
                 |within: f32| if leads_up { (frame as f32 + within) / (last as f32 + 1.0) } else { within };
             match self.advance_frame(&mut drawing, scene, plan, time.saturating_sub(start.elapsed()))? {
-                Progress::Partial(within) => {
+                SliceResult::Partial(within) => {
                     work.drawing = Some(drawing);
-                    return Ok(Progress::Partial(share(within)));
+                    return Ok(SliceResult::Partial(share(within)));
                 }
-                Progress::Whole(_) if frame < last && start.elapsed() < time => {}
-                Progress::Whole(_) if frame < last => return Ok(Progress::Partial(share(1.0))),
+                SliceResult::Whole(_) if frame < last && start.elapsed() < time => {}
+                SliceResult::Whole(_) if frame < last => return Ok(SliceResult::Partial(share(1.0))),
                 end => return Ok(end),
             }
         }

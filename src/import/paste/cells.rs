@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{PasteError, PastedNumbers, literals::constant};
-use crate::{import::code::among, preset::Real, scene::counted, vertex::parse_number};
+use crate::{counts::counted, import::code::among, preset::Real, vertex::parse_number};
 
 /// Sums are worked out one by one, which is slow, and no real table has this many.
 const MOST_SUMS: usize = 100_000;
@@ -258,7 +258,7 @@ impl Table {
     }
 
     /// A line that has numbers wherever the last rows have is one of the rows. Else a title may have a number in
-    /// it, as `Lab 3` has, while a row with one slip has more numbers than words.
+    /// it, as `Backend 3` has, while a row with one slip has more numbers than words.
     fn is_heading(&self, cells: &[Cow<'_, str>]) -> bool {
         let cells = &cells[..cells.len().min(MOST_HEADINGS)];
         let whole = self.with_whole_names(cells.to_vec());

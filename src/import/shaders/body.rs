@@ -2,6 +2,7 @@
 
 use super::{parts::Shader, program::Program};
 use crate::{
+    counts::counted,
     glsl::{Declaration, Primitive, Scalar, Storage, TokenKind, Type},
     import::Import,
     mesh::showing,
@@ -12,7 +13,6 @@ use crate::{
     scene::{
         Scene,
         conventions::{self, Role},
-        counted,
     },
 };
 

@@ -6,7 +6,7 @@ use super::code::Code;
 use crate::{
     glsl::{Storage, include, mentions, tokens},
     import::{Import, ImportError, Input, input::stage_of_code},
-    preset::{Choice, FieldPath, FileKind, Source, Stage, Text, limits},
+    preset::{Choice, Field, FieldPath, FileKind, Source, Stage, Text, limits},
 };
 
 /// A stage, its extensions, and the words that head it in a file of several.
@@ -112,7 +112,7 @@ impl Shader {
             text @ Source::Text(_) => {
                 let name = import.preset.share_beside(stem, text);
                 self.source = Source::Shared(name.clone());
-                self.note_origin(FieldPath::default().field("shaders").key(&name), import);
+                self.note_origin(FieldPath::default().field(Field::SHADERS).key(&name), import);
                 name
             }
         }

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     glsl::{Dialect, Storage, include},
     import::{Import, ImportError},
-    preset::{Draw, FieldPath, Stage, free_name},
+    preset::{Draw, Field, FieldPath, Stage, free_name},
     scene::conventions::Playground,
 };
 
@@ -154,7 +154,7 @@ pub fn push(mut draw: Draw, shaders: &[Shader], import: &mut Import) {
     for shader in shaders {
         shader.note_origin(FieldPath::draw(index), import);
         if shader.stage == Stage::Vertex {
-            shader.note_origin(FieldPath::draw(index).field("attributes"), import);
+            shader.note_origin(FieldPath::draw(index).field(Field::ATTRIBUTES), import);
         }
         shader.note_origin(import.preset.source_path(index, shader.stage), import);
     }

@@ -11,10 +11,11 @@ use super::{
     wrapper::{self, Wrapper},
 };
 use crate::{
+    counts::counted,
     glsl::{Dialect, Storage, include},
     import::{Import, ImportError, Input, remark::plain},
     preset::{Attribute, Blend, BlendFactor, Compare, Draw, Mode, Rgba, Stage, State, Uniform, reals},
-    scene::{conventions::Playground, counted},
+    scene::conventions::Playground,
 };
 
 const PLAYGROUND: Option<Playground> = Some(Playground::VertexShaderArt);

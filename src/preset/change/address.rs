@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::parts::{List, Part, Parts};
-use crate::preset::{FieldPath, Preset, nearest, path};
+use crate::preset::{Field, FieldPath, Preset, nearest, path};
 
 /// The fields of a preset that are not part of its scene.
 pub(super) const NOT_SCENE: [&str; 6] = ["format", "title", "notes", "steps", "exercise", "embedded"];
@@ -87,7 +87,7 @@ impl Address {
                         return Err(lacks(&owner, "field", name, fields.iter().map(|(key, _)| *key)));
                     };
                     let (key, field) = fields.swap_remove(index);
-                    (field, path.field(key))
+                    (field, path.field(Field(key)))
                 }
                 (Parts::List(list), Segment::Index(_) | Segment::Name(_)) => {
                     let index = segment.position(list, &owner)?;
@@ -176,7 +176,7 @@ impl Preset {
         for step in &path.0 {
             let Ok((part, _)) = address.find(&mut scene) else { break };
             address = match (step, part.parts()) {
-                (path::Step::Field(name), Parts::Fields(_)) => address.field(name),
+                (path::Step::Field(name), Parts::Fields(_)) => address.field(name.name()),
                 (path::Step::Key(key), Parts::Map(_)) => address.name(key),
                 (path::Step::Item(index), Parts::List(list)) if *index < list.count() => {
                     address.item(*index, &list.names())

@@ -7,7 +7,7 @@ use super::{
     text, wrapped_text,
 };
 use crate::preset::{
-    Preset,
+    Field, Preset,
     write::{INDENT, Node},
 };
 
@@ -19,7 +19,11 @@ impl Preset {
         // A file that only one of them has read is no difference.
         for (path, new) in other.files.iter().filter(|(path, _)| !other.has_embedded(path)) {
             if let (Some(Ok(old)), Ok(new)) = (self.files.get(path), new) {
-                diff.0.extend(replacements(&Address::default().field("files").name(path), old, new));
+                diff.0.extend(replacements(
+                    &Address::default().field(Field::FILES.name()).name(path),
+                    old,
+                    new,
+                ));
             }
         }
         diff.0

@@ -12,7 +12,7 @@ use ron::value::RawValue;
 use serde::{Deserialize, Deserializer};
 
 use super::{
-    Preset, Text,
+    Field, Preset, Text,
     write::{Node, quote},
 };
 use address::Address;
@@ -101,7 +101,7 @@ fn replace(preset: &mut Preset, at: &Address, old: &str, new: &str) -> Result<()
         }
         Some(("File", path)) => in_file(preset, path),
         Some(("Shared", name)) if !at.is_in("shaders") => {
-            replace(preset, &Address::default().field("shaders").name(name), old, new)
+            replace(preset, &Address::default().field(Field::SHADERS.name()).name(name), old, new)
         }
         _ => Err(format!("`{at}` holds neither GLSL nor numbers")),
     }

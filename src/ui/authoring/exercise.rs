@@ -5,18 +5,18 @@ use egui::{Align, Label, Layout, Ui};
 use super::{checks, enter, picker, prose, section, small_button};
 use crate::{
     course::steps::Spot,
-    preset::{Exercise, FieldPath, Preset},
+    preset::{Exercise, Field, FieldPath, Preset},
     ui::{
         command::Command,
-        desk::Desk,
+        panel_context::PanelContext,
         study::{self, Page, Picking},
         theme, widgets,
     },
 };
 
-pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     section(ui, "The panes show");
-    let study = &mut desk.view.study;
+    let study = &mut cx.view.study;
     ui.horizontal(|ui| {
         for (page, label) in [(Page::Start, "The start"), (Page::Solution, "The solution")] {
             if ui.selectable_label(study.page == page, label).clicked() {
@@ -32,28 +32,28 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
         },
     );
     section(ui, "Task");
-    prose(ui, "Task", "What to do, in Markdown", 4, &mut desk.draft.notes);
-    let Some(mut exercise) = desk.draft.exercise.clone() else { return };
+    prose(ui, "Task", "What to do, in Markdown", 4, &mut cx.draft.notes);
+    let Some(mut exercise) = cx.draft.exercise.clone() else { return };
     hints(ui, &mut exercise);
-    locks(ui, desk, &mut exercise.locked);
-    checks::form(ui, desk.document.preset(), &mut exercise.checks);
-    desk.draft.exercise = Some(exercise);
+    locks(ui, cx, &mut exercise.locked);
+    checks::form(ui, cx.document.preset(), &mut exercise.checks);
+    cx.draft.exercise = Some(exercise);
 
     section(ui, "Handing out");
     let tip = "One file with the start, the task and the goal's pictures, and without the solution";
     if widgets::primary_button(ui, "Save a students' copy…").on_hover_text(tip).clicked() {
-        desk.view.requests.ask(Command::SaveStudentsCopy);
+        cx.view.requests.ask(Command::SaveStudentsCopy);
     }
     if ui
         .button("Grade the answers…")
         .on_hover_text("Judge each preset in a folder by this exercise")
         .clicked()
     {
-        desk.view.requests.ask(Command::Grade);
+        cx.view.requests.ask(Command::Grade);
     }
     if widgets::quiet_button(ui, "Turn back into a plain preset").clicked() {
-        let plain = Preset { exercise: None, ..Page::Solution.of(desk.document.preset()) };
-        desk.view.study.store(plain, Page::Own);
+        let plain = Preset { exercise: None, ..Page::Solution.of(cx.document.preset()) };
+        cx.view.study.store(plain, Page::Own);
     }
     ui.add_space(8.0);
 }
@@ -83,8 +83,8 @@ fn hints(ui: &mut Ui, Exercise { hints, .. }: &mut Exercise) {
     }
 }
 
-fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
-    let preset = desk.scene.preset();
+fn locks(ui: &mut Ui, cx: &mut PanelContext<'_>, locked: &mut Vec<String>) {
+    let preset = cx.scene.preset();
     section(ui, "Locked");
     locked.retain(|address| {
         let row = ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
@@ -103,11 +103,11 @@ fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
     });
     ui.horizontal_wrapped(|ui| {
         widgets::menu(widgets::name(&ui.button("Lock ▾"), "Lock a part"), 200.0, |ui| {
-            for (label, at) in parts(preset, desk.view.tabs.draw) {
+            for (label, at) in parts(preset, cx.view.tabs.draw) {
                 new = ui.button(label).clicked().then_some(at).or(new.take());
             }
         });
-        picker(ui, desk, Picking::Lock, "Lock single fields…", "Click each field to lock.");
+        picker(ui, cx, Picking::Lock, "Lock single fields…", "Click each field to lock.");
     });
     locked.extend(new.map(|at| preset.address_of(&at)).filter(|address| !locked.contains(address)));
 }
@@ -115,7 +115,7 @@ fn locks(ui: &mut Ui, desk: &mut Desk<'_>, locked: &mut Vec<String>) {
 /// What is worth locking as a whole.
 fn parts(preset: &Preset, draw: usize) -> Vec<(String, FieldPath)> {
     let (root, own) = (FieldPath::default(), FieldPath::draw(draw));
-    let mut parts = vec![("All buffers".to_owned(), root.field("buffers"))];
+    let mut parts = vec![("All buffers".to_owned(), root.field(Field::BUFFERS))];
     let buffers = preset.buffers.iter().enumerate();
     parts.extend(
         buffers.map(|(index, buffer)| (format!("The buffer {}", buffer.name), FieldPath::buffer(index))),
@@ -124,10 +124,11 @@ fn parts(preset: &Preset, draw: usize) -> Vec<(String, FieldPath)> {
         let stages = draw.stages().map(|(stage, _)| stage.field());
         parts.extend(stages.map(|stage| (format!("The {stage} shader"), own.field(stage))));
         parts.extend(
-            ["attributes", "uniforms", "state", "model"].map(|part| (format!("The {part}"), own.field(part))),
+            [Field::ATTRIBUTES, Field::UNIFORMS, Field::STATE, Field::MODEL]
+                .map(|part| (format!("The {part}"), own.field(part))),
         );
         parts.push(("The whole draw".to_owned(), own));
     }
-    parts.push(("The camera".to_owned(), root.field("camera")));
+    parts.push(("The camera".to_owned(), root.field(Field::CAMERA)));
     parts
 }

@@ -9,7 +9,7 @@ use egui::{Align, Frame, Id, Key, Label, Panel, RichText, TextEdit, Ui, UiBuilde
 use super::{
     Workbench,
     command::Command,
-    desk::Desk,
+    panel_context::PanelContext,
     study::{Page, Picking},
     theme::{self, Palette},
     widgets::{self, Cell},
@@ -29,44 +29,44 @@ pub fn panel(ui: &mut Ui, bench: &mut Workbench) {
         let (header, body) = room.split_top_bottom_at_y(room.top() + theme::HEADER_HEIGHT);
         ui.painter().rect_filled(header, 0, Palette::of(ui).bar);
         ui.expand_to_include_rect(room);
-        bench.lend(&ctx, |desk| {
+        bench.lend(&ctx, |cx| {
             let header = &mut widgets::header_ui(ui, header);
             let title =
-                if desk.draft.exercise.is_some() { "Writing the exercise" } else { "Writing the lesson" };
+                if cx.draft.exercise.is_some() { "Writing the exercise" } else { "Writing the lesson" };
             header.label(RichText::new(title).font(theme::bold(13.0)));
             widgets::tools(header, |ui| {
                 if widgets::tool(ui, "Done", true).clicked() {
-                    desk.view.requests.ask(Command::Write);
+                    cx.view.requests.ask(Command::Write);
                 }
             });
             let ui = &mut ui.new_child(UiBuilder::new().max_rect(body));
             ui.shrink_clip_rect(body);
-            widgets::padded_scroll(ui, 0.0, |ui| form(ui, desk));
+            widgets::padded_scroll(ui, 0.0, |ui| form(ui, cx));
         });
     });
 }
 
-fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
+fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if ui.input(|input| input.key_pressed(Key::Escape)) {
-        desk.view.study.picking = None;
+        cx.view.study.picking = None;
     }
-    line(ui, "title", "title", &mut desk.draft.title);
-    if desk.draft.exercise.is_some() {
-        return exercise::form(ui, desk);
+    line(ui, "title", "title", &mut cx.draft.title);
+    if cx.draft.exercise.is_some() {
+        return exercise::form(ui, cx);
     }
-    match desk.draft.steps.is_empty() {
-        true => prose(ui, "Notes", "Notes, in Markdown", 10, &mut desk.draft.notes),
-        false if desk.view.study.page == Page::Step(1) => {
-            prose(ui, "Notes", "An introduction above step 1, if any", 1, &mut desk.draft.notes);
+    match cx.draft.steps.is_empty() {
+        true => prose(ui, "Notes", "Notes, in Markdown", 10, &mut cx.draft.notes),
+        false if cx.view.study.page == Page::Step(1) => {
+            prose(ui, "Notes", "An introduction above step 1, if any", 1, &mut cx.draft.notes);
         }
         false => {}
     }
-    steps::form(ui, desk);
+    steps::form(ui, cx);
 
     section(ui, "Exercise");
     let tip = "What is on show becomes the solution. Then you take away what students are to find.";
     if ui.button("Make an exercise from this").on_hover_text(tip).clicked() {
-        desk.view.requests.ask(Command::MakeExercise);
+        cx.view.requests.ask(Command::MakeExercise);
     }
     ui.add_space(8.0);
 }
@@ -118,8 +118,8 @@ fn prose(ui: &mut Ui, name: &str, hint: &str, rows: usize, text: &mut Text) {
 }
 
 /// Starts and stops picking, and says what to click meanwhile.
-fn picker(ui: &mut Ui, desk: &mut Desk<'_>, picking: Picking, label: &str, what: &str) {
-    let study = &mut desk.view.study;
+fn picker(ui: &mut Ui, cx: &mut PanelContext<'_>, picking: Picking, label: &str, what: &str) {
+    let study = &mut cx.view.study;
     if study.picking != Some(picking) {
         study.picking = ui.button(label).clicked().then_some(picking).or(study.picking);
         return;

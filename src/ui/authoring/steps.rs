@@ -6,18 +6,18 @@ use super::{enter, line, picker, prose, section, small_button};
 use crate::{
     course::steps,
     glsl::Severity,
-    preset::{Misfit, Point, Preset},
+    preset::{ChangeError, Point, Preset},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         study::{self, Page, Picking},
         widgets::{self, Cell},
     },
 };
 
-pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (stored, step) = (desk.document.preset(), desk.view.study.page.step());
+pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (stored, step) = (cx.document.preset(), cx.view.study.page.step());
     section(ui, "Steps");
-    list(ui, desk);
+    list(ui, cx);
     let is_changed = stored.steps.get(step.wrapping_sub(1)).is_some_and(|own| !own.edits.is_empty());
     if is_changed {
         widgets::hint(
@@ -31,55 +31,55 @@ pub fn form(ui: &mut Ui, desk: &mut Desk<'_>) {
     };
     let is_added = add.on_hover_text("A new step after this one, with the scene as it is now").clicked();
     if is_added {
-        rearrange(desk, steps::add_after(stored, step, ""), step + 1);
+        rearrange(cx, steps::add_after(stored, step, ""), step + 1);
     }
     if is_changed {
         ui.horizontal(|ui| {
             if ui.button("Keep in this step").on_hover_text("Later steps keep their own scenes").clicked() {
-                rearrange(desk, steps::keep_edits(stored, step), step);
+                rearrange(cx, steps::keep_edits(stored, step), step);
             }
             if widgets::quiet_button(ui, "Discard").clicked() {
-                rearrange(desk, Ok(steps::discard_edits(stored, step)), step);
+                rearrange(cx, Ok(steps::discard_edits(stored, step)), step);
             }
         });
     }
-    if let Some(own) = desk.draft.steps.get_mut(step.wrapping_sub(1)) {
+    if let Some(own) = cx.draft.steps.get_mut(step.wrapping_sub(1)) {
         section(ui, &format!("Step {step}"));
         line(ui, "title", "step title", &mut own.title);
         prose(ui, "Step notes", "Notes, in Markdown", 6, &mut own.notes);
         ui.add_space(4.0);
-        pointer(ui, desk, step - 1);
-        intended_mistakes(ui, desk, step - 1);
+        pointer(ui, cx, step - 1);
+        intended_mistakes(ui, cx, step - 1);
     }
     if is_added {
         enter(ui, "step title");
     }
 }
 
-fn rearrange(desk: &mut Desk<'_>, next: Result<Preset, Misfit>, step: usize) {
+fn rearrange(cx: &mut PanelContext<'_>, next: Result<Preset, ChangeError>, step: usize) {
     match next {
-        Ok(stored) => desk.view.study.store(stored, Page::Step(step)),
+        Ok(stored) => cx.view.study.store(stored, Page::Step(step)),
         Err(misfit) => {
-            desk.view.study.refusal =
+            cx.view.study.refusal =
                 Some(format!("The steps stay as they are. `{}`: {}", misfit.at, misfit.why))
         }
     }
 }
 
-fn list(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (stored, open) = (desk.document.preset(), desk.view.study.page.step());
+fn list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (stored, open) = (cx.document.preset(), cx.view.study.page.step());
     for (step, own) in (1..).zip(&stored.steps) {
         widgets::row(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if step == open {
                     if small_button(ui, "×", "Delete the step", true) {
-                        rearrange(desk, steps::remove(stored, step), step - 1);
+                        rearrange(cx, steps::remove(stored, step), step - 1);
                     }
                     for (sign, name, to) in
                         [("↓", "Move the step down", step + 1), ("↑", "Move the step up", step - 1)]
                     {
                         if small_button(ui, sign, name, (1..=stored.steps.len()).contains(&to)) {
-                            rearrange(desk, steps::reorder(stored, step, to), to);
+                            rearrange(cx, steps::reorder(stored, step, to), to);
                         }
                     }
                 }
@@ -87,7 +87,7 @@ fn list(ui: &mut Ui, desk: &mut Desk<'_>) {
                     let row =
                         ui.add(Button::selectable(step == open, format!("{step}. {}", own.title)).truncate());
                     if widgets::name(&row, &format!("Step {step}")).clicked() {
-                        desk.view.study.turn_to(Page::Step(step));
+                        cx.view.study.turn_to(Page::Step(step));
                     }
                 });
             });
@@ -97,10 +97,10 @@ fn list(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.add_space(2.0);
 }
 
-fn pointer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let point = &mut desk.draft.steps[index].point;
+fn pointer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let point = &mut cx.draft.steps[index].point;
     if let Some(spot) = study::take_pick(ui.ctx()) {
-        (*point, desk.view.study.picking) = (Some(spot.point(desk.scene.preset())), None);
+        (*point, cx.view.study.picking) = (Some(spot.point(cx.scene.preset())), None);
     }
     let said = point.as_ref().map(|point| match point {
         Point::Field(address) => format!("Points at `{address}`"),
@@ -119,17 +119,17 @@ fn pointer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         });
     }
     ui.horizontal_wrapped(|ui| {
-        picker(ui, desk, Picking::Pointer, "Point at…", "Click a field, a line, a number or a byte.");
+        picker(ui, cx, Picking::Pointer, "Point at…", "Click a field, a line, a number or a byte.");
         if said.is_some() && widgets::quiet_button(ui, "Point at nothing").clicked() {
-            desk.draft.steps[index].point = None;
+            cx.draft.steps[index].point = None;
         }
     });
 }
 
 /// So that `check` does not count what a step breaks in order to show it.
-fn intended_mistakes(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let expect = &mut desk.draft.steps[index].expect;
-    let found = desk.marks.findings.iter().filter(|finding| finding.severity != Severity::Note);
+fn intended_mistakes(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let expect = &mut cx.draft.steps[index].expect;
+    let found = cx.marks.findings.iter().filter(|finding| finding.severity != Severity::Note);
     let mut rules: Vec<String> =
         found.map(|finding| finding.rule.id.to_owned()).chain(expect.clone()).collect();
     rules.sort();

@@ -9,10 +9,10 @@ use egui::Context;
 
 use super::{Access, Files, Task};
 use crate::{
+    counts::grouped,
     document::{Document, Progress, write_atomically},
     grading::{Grading, HandIns, Mark, table},
     preset::free_name,
-    scene::grouped,
     ui::{Workbench, dialogs::Dialog},
 };
 

@@ -35,7 +35,7 @@ pub use job::{Access, Job, Sequel, Task};
 use loader::Loader;
 pub use opening::{Given, Next};
 pub use pictures::{Form, Shoot};
-use reloader::{Outcome, Reloader};
+use reloader::{Reloaded, Reloader};
 pub use sharing::Destination;
 
 const MOST_RECENT: usize = 10;
@@ -100,7 +100,7 @@ impl Files {
         if self.is_asking() {
             return;
         }
-        let Outcome { reloaded, conflicts } = self.reloader.follow(ctx, bench);
+        let Reloaded { reloaded, conflicts } = self.reloader.follow(ctx, bench);
         self.note_reload(&reloaded);
         if !conflicts.is_empty() {
             self.tell(Dialog::BothChanged(conflicts));

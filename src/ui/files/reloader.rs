@@ -36,13 +36,13 @@ pub struct Reloader {
 
 /// The names of the files that were taken in, and the changes that would replace edits made here.
 #[derive(Default)]
-pub struct Outcome {
+pub struct Reloaded {
     pub reloaded: Vec<String>,
     pub conflicts: Vec<(Part, String)>,
 }
 
 impl Reloader {
-    pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Outcome {
+    pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Reloaded {
         let parts = bench.document().parts();
         self.troubles.retain(|part, _| parts.iter().any(|(own, _)| own == part));
         let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
@@ -75,7 +75,7 @@ impl Reloader {
         if !self.put_off.is_empty() {
             ctx.request_repaint_after(Duration::from_secs_f64(self.ask_at - now));
         }
-        Outcome {
+        Reloaded {
             reloaded: [reload(ctx, bench, changes), self.loader.follow(ctx, bench)].concat(),
             conflicts,
         }

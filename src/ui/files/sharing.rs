@@ -69,11 +69,11 @@ impl Files {
                 })
             }
             Destination::Students(path) => {
-                let strip = move |lab: &mut Driver, progress: &Progress| {
+                let strip = move |backend: &mut Driver, progress: &Progress| {
                     let teachers =
                         Document::from_text(&pack(progress)?).map_err(|error| error.to_string())?;
                     progress.report("Drawing the goal", None).map_err(|error| error.to_string())?;
-                    Ok(preset::write(&judge::strip(teachers.preset(), lab)?).into())
+                    Ok(preset::write(&judge::strip(teachers.preset(), backend)?).into())
                 };
                 let start = exercise::start(bench.document().preset()).unwrap_or_default();
                 let remark = match exercise::unread_parts(&start).join(", ") {

@@ -11,12 +11,13 @@ use std::{
 use egui::{Context, TextureHandle, TextureOptions};
 
 use crate::{
+    counts::counted,
     course::{self, exercise, judge::Judge},
     document::lessons::{Course, Lesson},
     driver::Driver,
-    explain::Lab,
+    explain::Backend,
     preset::{Preset, Step},
-    scene::{Moment, Picture, Scene, counted},
+    scene::{Moment, Picture, Scene},
     ui::{
         scheduler::{Derived, Lane, Start},
         widgets,
@@ -157,5 +158,5 @@ fn draw(driver: &mut Driver, lesson: &Lesson) -> Picture {
     let is_sound = |step: &Step| step.expect.is_empty();
     let step = stored.steps.iter().rposition(is_sound).map_or(0, |index| index + 1);
     let scene = Scene::new(&exercise::solved(stored).unwrap_or_else(|| course::shown(stored, step)));
-    Lab::draw(driver, &scene, &Moment::new(THUMBNAIL, THUMBNAIL_SECONDS), None).picture
+    Backend::draw(driver, &scene, &Moment::new(THUMBNAIL, THUMBNAIL_SECONDS), None).picture
 }

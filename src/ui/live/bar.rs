@@ -4,8 +4,8 @@ use egui::{Align, Label, Layout, RichText, TextEdit, Ui, UiBuilder, vec2};
 
 use super::Live;
 use crate::{
+    counts::counted,
     preset::Stage,
-    scene::counted,
     ui::{
         theme::{self, Palette},
         widgets,

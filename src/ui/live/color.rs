@@ -6,25 +6,25 @@ use super::reading::{self, Causes};
 use crate::{
     glsl::values::{Goal, Study},
     preset::Stage,
-    ui::{desk::Desk, theme::Palette, widgets},
+    ui::{panel_context::PanelContext, theme::Palette, widgets},
 };
 
 /// Paints over the picture, where a value is shown as colour.
-pub fn cover(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
-    let live = &desk.view.live;
+pub fn cover(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
+    let live = &cx.view.live;
     let is_wanted = live.shows_color() && !live.watch().is_empty();
     let study = || Study { stage: Stage::Fragment, goal: Goal::Color, watch: live.watch().to_owned() };
-    let Some(causes) = is_wanted.then(|| Causes::of(desk, study(), ())).flatten() else {
-        return desk.view.live.colors.forget();
+    let Some(causes) = is_wanted.then(|| Causes::of(cx, study(), ())).flatten() else {
+        return cx.view.live.colors.forget();
     };
-    let (lane, draw, ctx) = (reading::lane(desk, &causes), desk.view.tabs.draw, ui.ctx().clone());
-    let (is_slow, live) = (desk.painter.is_slow(), &mut desk.view.live);
+    let (lane, draw, ctx) = (reading::lane(cx, &causes), cx.view.tabs.draw, ui.ctx().clone());
+    let (is_slow, live) = (cx.painter.is_slow(), &mut cx.view.live);
     // Only a finished picture tells how long its copy would take.
-    if desk.painter.is_fresh() {
+    if cx.painter.is_fresh() {
         live.colors.update(
             ui.ctx(),
             lane,
-            (desk.scene, desk.plan),
+            (cx.scene, cx.plan),
             causes,
             move |driver, scene, plan, causes| {
                 if is_slow {

@@ -11,7 +11,7 @@ pub use color::cover;
 use egui::Ui;
 use reading::{Causes, Reader};
 
-use super::{Workbench, desk::Desk, editor::Annotations};
+use super::{Workbench, editor::Annotations, panel_context::PanelContext};
 use crate::{
     glsl::values::{Goal, Study},
     gpu::values::Inquiry,
@@ -70,26 +70,26 @@ impl Workbench {
 }
 
 /// For the shader on show. It may take a bar off the bottom of `ui`.
-pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
-    let shader = (desk.view.tabs.draw, desk.view.tabs.stage);
-    let live = &mut desk.view.live;
+pub fn annotations(ui: &mut Ui, cx: &mut PanelContext<'_>) -> Annotations {
+    let shader = (cx.view.tabs.draw, cx.view.tabs.stage);
+    let live = &mut cx.view.live;
     if std::mem::replace(&mut live.shader, shader) != shader {
         (live.chosen_loop, live.turn) = (0, None);
         live.reading.forget();
     }
-    let selected = subject::selected(desk);
-    match selected.as_ref().filter(|(subject, _)| !is_in_passing(ui, desk, subject)) {
-        Some((subject, _)) => read(ui, desk, subject),
-        None => desk.view.live.reading.forget(),
+    let selected = subject::selected(cx);
+    match selected.as_ref().filter(|(subject, _)| !is_in_passing(ui, cx, subject)) {
+        Some((subject, _)) => read(ui, cx, subject),
+        None => cx.view.live.reading.forget(),
     }
     // Mere pointing brings up no bar, which could not be reached anyway.
-    let is_held = desk.view.viewport.pixel().is_some() || desk.view.selection.pinned.is_some();
-    if (selected.is_some() && is_held) || desk.view.live.shows_color() {
-        let (subject, obstacle) = (selected.as_ref().map(|(_, name)| name.as_str()), obstacle(desk));
-        bar::show(ui, &mut desk.view.live, subject, obstacle);
+    let is_held = cx.view.viewport.pixel().is_some() || cx.view.selection.pinned.is_some();
+    if (selected.is_some() && is_held) || cx.view.live.shows_color() {
+        let (subject, obstacle) = (selected.as_ref().map(|(_, name)| name.as_str()), obstacle(cx));
+        bar::show(ui, &mut cx.view.live, subject, obstacle);
     }
-    let Some(run) = desk.view.live.run() else { return Annotations::default() };
-    let preset = desk.scene.preset();
+    let Some(run) = cx.view.live.run() else { return Annotations::default() };
+    let preset = cx.scene.preset();
     let text = preset.draws[shader.0].source(shader.1).and_then(|source| preset.glsl(source).ok());
     let lines: Vec<&str> = text.map_or(Vec::new(), |text| text.lines().collect());
     let beside = |variables: &[Variable]| {
@@ -103,22 +103,22 @@ pub fn annotations(ui: &mut Ui, desk: &mut Desk<'_>) -> Annotations {
 }
 
 /// Why the text on show cannot be run at all.
-fn obstacle(desk: &Desk<'_>) -> Option<&'static str> {
-    let is_broken = desk.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
+fn obstacle(cx: &PanelContext<'_>) -> Option<&'static str> {
+    let is_broken = cx.current_draw().is_some_and(|(_, planned)| planned.program.is_broken());
     match () {
-        () if desk.plan.is_uncompiled() => desk.why_no_picture(),
+        () if cx.plan.is_uncompiled() => cx.why_no_picture(),
         () if is_broken => Some("No values: a shader has an error"),
-        () if desk.painter.stopped().is_some() => Some("No values: the picture was stopped"),
-        () if desk.view.live.reading.is_slow() => Some("Compiling this long shader for its values…"),
+        () if cx.painter.stopped().is_some() => Some("No values: the picture was stopped"),
+        () if cx.view.live.reading.is_slow() => Some("Compiling this long shader for its values…"),
         () => None,
     }
 }
 
 /// On a dense mesh the pointer crosses another vertex in every frame, so it must rest on one first.
-fn is_in_passing(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) -> bool {
+fn is_in_passing(ui: &Ui, cx: &mut PanelContext<'_>, subject: &Subject) -> bool {
     let (now, is_moving) = ui.input(|input| (input.time, input.pointer.delta() != egui::Vec2::ZERO));
-    let is_dense = desk.tracer.traced().is_some_and(|traced| traced.sketch.is_sample);
-    let (last, due) = &mut desk.view.live.pointed;
+    let is_dense = cx.tracer.traced().is_some_and(|traced| traced.sketch.is_sample);
+    let (last, due) = &mut cx.view.live.pointed;
     if std::mem::replace(last, subject.clone()) != *subject && is_dense && is_moving {
         *due = now + DWELL_SECONDS;
     }
@@ -128,15 +128,15 @@ fn is_in_passing(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) -> bool {
     now < *due
 }
 
-fn read(ui: &Ui, desk: &mut Desk<'_>, subject: &Subject) {
-    let live = &desk.view.live;
+fn read(ui: &Ui, cx: &mut PanelContext<'_>, subject: &Subject) {
+    let live = &cx.view.live;
     let turn = live.turn.map(|nth| Turn { of_loop: live.chosen_loop, nth });
-    let study = Study { stage: desk.view.tabs.stage, goal: Goal::Values, watch: live.watch().to_owned() };
-    let Some(causes) = Causes::of(desk, study, (subject.clone(), turn)) else {
-        return desk.view.live.reading.forget();
+    let study = Study { stage: cx.view.tabs.stage, goal: Goal::Values, watch: live.watch().to_owned() };
+    let Some(causes) = Causes::of(cx, study, (subject.clone(), turn)) else {
+        return cx.view.live.reading.forget();
     };
-    let (lane, subject) = (reading::lane(desk, &causes), (desk.scene, desk.plan));
-    desk.view.live.reading.update(ui.ctx(), lane, subject, causes, |driver, scene, plan, causes| {
+    let (lane, subject) = (reading::lane(cx, &causes), (cx.scene, cx.plan));
+    cx.view.live.reading.update(ui.ctx(), lane, subject, causes, |driver, scene, plan, causes| {
         let (ref subject, turn) = causes.rest;
         let mut run = |study: &Study| {
             let inquiry =

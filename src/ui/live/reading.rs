@@ -9,7 +9,7 @@ use crate::{
     glsl::{Sources, values::Study},
     scene::{Moment, Plan, Scene, uniforms::Uses},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         scheduler::{Derived, Lane, Start},
     },
 };
@@ -40,20 +40,20 @@ pub struct Causes<T> {
 
 impl<T> Causes<T> {
     /// `None` while the text on show is not what draws.
-    pub fn of(desk: &Desk<'_>, study: Study, rest: T) -> Option<Self> {
-        if desk.view.held || desk.compiler.is_waiting() || desk.painter.stopped().is_some() {
+    pub fn of(cx: &PanelContext<'_>, study: Study, rest: T) -> Option<Self> {
+        if cx.view.held || cx.compiler.is_waiting() || cx.painter.stopped().is_some() {
             return None;
         }
-        let (draw, planned) = desk.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
-        let moment = Uses::of(desk.scene, desk.plan, 0..desk.plan.draws.len()).only(desk.view.moment()?);
+        let (draw, planned) = cx.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
+        let moment = Uses::of(cx.scene, cx.plan, 0..cx.plan.draws.len()).only(cx.view.moment()?);
         let sources = planned.program.latest.sources.clone();
-        Some(Self { revision: desk.scene.revision(), draw, sources, moment, study, rest })
+        Some(Self { revision: cx.scene.revision(), draw, sources, moment, study, rest })
     }
 }
 
-pub fn lane<'a, T>(desk: &Desk<'a>, causes: &Causes<T>) -> &'a Lane {
+pub fn lane<'a, T>(cx: &PanelContext<'a>, causes: &Causes<T>) -> &'a Lane {
     let is_long = causes.sources.get(causes.study.stage).is_some_and(|text| text.len() > SHORT_BYTES);
-    desk.scheduler.inspecting(desk.plan, is_long || desk.painter.is_slow())
+    cx.scheduler.inspecting(cx.plan, is_long || cx.painter.is_slow())
 }
 
 pub struct Reader<T, R> {

@@ -1,11 +1,11 @@
 //! Which run of the shader on show the selection stands for.
 
-use crate::{preset::Stage, trace::values::Subject, ui::desk::Desk};
+use crate::{preset::Stage, trace::values::Subject, ui::panel_context::PanelContext};
 
 /// The run, and what to call it. A vertex comes before a pixel, which stands for its nearest corner.
-pub fn selected(desk: &Desk<'_>) -> Option<(Subject, String)> {
-    let (view, trace) = (&desk.view, &desk.tracer.traced()?.trace);
-    let report = desk.tracer.picked().and_then(|picked| picked.report.as_ref());
+pub fn selected(cx: &PanelContext<'_>) -> Option<(Subject, String)> {
+    let (view, trace) = (&cx.view, &cx.tracer.traced()?.trace);
+    let report = cx.tracer.picked().and_then(|picked| picked.report.as_ref());
     let picked = view.viewport.pixel().zip(report.filter(|report| report.hit.draw == view.tabs.draw));
     let fragment = || picked.map(|(pixel, report)| Subject::of_hit(report.hit, trace, pixel));
     let focus = view.selection.focus().filter(|focus| focus.row(trace).is_some());

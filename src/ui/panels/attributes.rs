@@ -6,11 +6,11 @@ use super::{NO_DRAW, Pane, empty};
 use crate::{
     explain,
     glsl::Input,
-    preset::{Attribute, Draw, FieldPath, Preset, limits},
+    preset::{Attribute, Draw, Field, FieldPath, Preset, limits},
     scene::DrawPlan,
     trace::Focus,
     ui::{
-        desk::{Desk, Marks},
+        panel_context::{Marks, PanelContext},
         paste,
         theme::{self, Palette},
         widgets::{self, Cell},
@@ -26,21 +26,21 @@ const BYTES: f32 = 47.0;
 const MORE: f32 = 18.0;
 const FIXED: f32 = SIZE + TYPE + NORM + 2.0 * BYTES + MORE + 7.0 * theme::CELL_GAP;
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((index, plan)) = desk.current_draw() else { return };
-    if is_locked(desk, index) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((index, plan)) = cx.current_draw() else { return };
+    if is_locked(cx, index) {
         return widgets::lock_sign(ui, Align2::RIGHT_CENTER, ui.max_rect().expand2(vec2(9.0, 0.0)));
     }
     widgets::tools(ui, |ui| {
         if widgets::add_tool(ui, "Add an attribute") {
-            add(desk, index, plan.inputs_to_feed().next());
+            add(cx, index, plan.inputs_to_feed().next());
         }
-        super::arrange::menu(ui, desk);
+        super::arrange::menu(ui, cx);
     });
 }
 
-fn is_locked(desk: &Desk<'_>, draw: usize) -> bool {
-    desk.marks.guide.is_locked(&FieldPath::draw(draw).field("attributes"))
+fn is_locked(cx: &PanelContext<'_>, draw: usize) -> bool {
+    cx.marks.guide.is_locked(&FieldPath::draw(draw).field(Field::ATTRIBUTES))
 }
 
 /// Enough for a usual name in each column, and for a handful of rows.
@@ -55,16 +55,16 @@ fn is_unusual(attribute: &Attribute) -> bool {
     attribute.integer || attribute.divisor > 0 || attribute.column > 0 || !attribute.enabled
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    paste::show(ui, desk, Pane::Attributes);
-    let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
-    let has_packed = desk.draft.draws[index].attributes.iter().any(|own| own.component.is_packed());
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    paste::show(ui, cx, Pane::Attributes);
+    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
+    let has_packed = cx.draft.draws[index].attributes.iter().any(|own| own.component.is_packed());
     let wider = if has_packed { PACKED } else { 0.0 };
-    let has_lock_sign = is_locked(desk, index);
+    let has_lock_sign = is_locked(cx, index);
     widgets::padded_scroll(ui, FIXED + wider + 140.0, |ui| {
         let flexible = ui.available_width() - FIXED - wider;
         let widths = [(flexible * 0.55).floor(), (flexible * 0.45).floor(), TYPE + wider];
-        let attributes = &mut desk.draft.draws[index].attributes;
+        let attributes = &mut cx.draft.draws[index].attributes;
         if !attributes.is_empty() {
             captions(ui, widths);
         }
@@ -75,9 +75,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 at,
                 row,
                 label: attribute.label(),
-                preset: desk.scene.preset(),
+                preset: cx.scene.preset(),
                 plan,
-                marks: desk.marks,
+                marks: cx.marks,
                 has_lock_sign,
             };
             let top = ui.cursor().top();
@@ -85,19 +85,19 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 removed = Some(row);
             }
             let line = Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + theme::CELL_HEIGHT);
-            if desk.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row)) {
+            if cx.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row)) {
                 let mark = Rect::from_x_y_ranges(line.left() - 7.0..=line.left() - 3.0, line.y_range());
                 ui.painter().rect_filled(mark, 2, Palette::of(ui).attribute(row));
             }
             if ui.rect_contains_pointer(line) {
-                desk.view.selection.point(Focus::of_attribute(row));
+                cx.view.selection.point(Focus::of_attribute(row));
             }
         }
         if let Some(row) = removed {
             attributes.remove(row);
         }
         ui.add_space(4.0);
-        offers(ui, desk, index, plan);
+        offers(ui, cx, index, plan);
     });
 }
 
@@ -125,15 +125,15 @@ fn captions(ui: &mut Ui, [input, buffer, component]: [f32; 3]) {
 }
 
 /// One click for each input that the shader declares and nothing feeds.
-fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
+fn offers(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, plan: &DrawPlan) {
     for input @ Input { name, glsl_type, .. } in plan.inputs_to_feed() {
         let button = ui.button(widgets::prose(ui, &format!("+ Feed `{glsl_type} {name}`"), |_| None));
         if widgets::name(&button, &format!("Feed {name}")).clicked() {
-            add(desk, index, Some(input));
+            add(cx, index, Some(input));
         }
     }
     if plan.inputs_to_feed().next().is_none() && ui.cursor().top() + 20.0 < ui.clip_rect().bottom() {
-        let any = !desk.draft.draws[index].attributes.is_empty();
+        let any = !cx.draft.draws[index].attributes.is_empty();
         widgets::hint(
             ui,
             if any {
@@ -146,15 +146,15 @@ fn offers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
 }
 
 /// Gives an input, or a free location, its attributes and the data for them.
-fn add(desk: &mut Desk<'_>, index: usize, input: Option<&Input>) {
+fn add(cx: &mut PanelContext<'_>, index: usize, input: Option<&Input>) {
     // In an exercise, the layout is the learner's to find.
-    let is_solving = desk.view.study.is_solving(desk.draft);
-    if let Some(fix) = explain::feeding(desk.scene, desk.plan, index, input).filter(|_| !is_solving) {
-        fix.apply(desk.draft);
-        return desk.view.tabs.show_change(desk.scene.preset(), desk.draft);
+    let is_solving = cx.view.study.is_solving(cx.draft);
+    if let Some(fix) = explain::feeding(cx.scene, cx.plan, index, input).filter(|_| !is_solving) {
+        fix.apply(cx.draft);
+        return cx.view.tabs.show_change(cx.scene.preset(), cx.draft);
     }
-    let buffer = desk.draft.buffers.get(desk.view.tabs.buffer).map(|buffer| buffer.name.clone());
-    let attributes = &mut desk.draft.draws[index].attributes;
+    let buffer = cx.draft.buffers.get(cx.view.tabs.buffer).map(|buffer| buffer.name.clone());
+    let attributes = &mut cx.draft.draws[index].attributes;
     let neighbour = attributes.iter().rfind(|own| Some(&own.buffer) == buffer.as_ref());
     let blank = Attribute {
         name: input.map(|input| input.name.clone()),
@@ -166,7 +166,7 @@ fn add(desk: &mut Desk<'_>, index: usize, input: Option<&Input>) {
         buffer: buffer.unwrap_or_default(),
         ..Attribute::default()
     };
-    let columns = input.into_iter().flat_map(|input| desk.plan.draws[index].unfed_columns(input));
+    let columns = input.into_iter().flat_map(|input| cx.plan.draws[index].unfed_columns(input));
     let columns = columns.chain(input.is_none().then_some(0));
     attributes.extend(columns.map(|column| Attribute { column, ..blank.clone() }));
 }
@@ -182,7 +182,7 @@ struct Form<'a> {
 }
 
 impl Form<'_> {
-    fn field<T>(&self, field: &'static str, width: f32, show: impl FnOnce(Cell<'_>) -> T) -> T {
+    fn field<T>(&self, field: Field, width: f32, show: impl FnOnce(Cell<'_>) -> T) -> T {
         let name = format!("{} {field}", self.label);
         // A row that is locked as a whole has its padlock on the input.
         let is_row_locked = self.marks.guide.is_locked(&self.at);
@@ -192,7 +192,9 @@ impl Form<'_> {
     /// Says whether the row is to be removed.
     fn show(&self, ui: &mut Ui, attribute: &mut Attribute, [input, buffer, component]: [f32; 3]) -> bool {
         let in_fold = |at: &FieldPath| {
-            ["integer", "divisor", "column", "enabled"].iter().any(|&field| *at == self.at.field(field))
+            [Field::INTEGER, Field::DIVISOR, Field::COLUMN, Field::ENABLED]
+                .iter()
+                .any(|&field| *at == self.at.field(field))
         };
         let (fold, alarmed) =
             (Id::unique((&self.at, "fold")), self.marks.problems().any(|problem| in_fold(&problem.at)));
@@ -204,7 +206,7 @@ impl Form<'_> {
             self.input(ui, attribute, input);
             ui.scope(|ui| {
                 ui.multiply_opacity(if attribute.enabled { 1.0 } else { 0.45 });
-                self.field("buffer", buffer, |cell| {
+                self.field(Field::BUFFER, buffer, |cell| {
                     cell.menu(ui, &attribute.buffer.clone(), |ui| {
                         for name in self.preset.buffers.iter().map(|buffer| &buffer.name) {
                             ui.selectable_value(
@@ -215,11 +217,11 @@ impl Form<'_> {
                         }
                     })
                 });
-                self.field("size", SIZE, |cell| cell.integer(ui, &mut attribute.size));
-                self.field("type", component, |cell| cell.choice(ui, &mut attribute.component));
-                self.field("normalized", NORM, |cell| cell.check(ui, &mut attribute.normalized));
-                self.field("stride", BYTES, |cell| cell.integer(ui, &mut attribute.stride));
-                self.field("offset", BYTES, |cell| cell.integer(ui, &mut attribute.offset));
+                self.field(Field::SIZE, SIZE, |cell| cell.integer(ui, &mut attribute.size));
+                self.field(Field::TYPE, component, |cell| cell.choice(ui, &mut attribute.component));
+                self.field(Field::NORMALIZED, NORM, |cell| cell.check(ui, &mut attribute.normalized));
+                self.field(Field::STRIDE, BYTES, |cell| cell.integer(ui, &mut attribute.stride));
+                self.field(Field::OFFSET, BYTES, |cell| cell.integer(ui, &mut attribute.offset));
             });
             ui.spacing_mut().button_padding.x = 4.0;
             let more = widgets::quiet_button(ui, if open { "▾" } else { "▸" })
@@ -237,7 +239,7 @@ impl Form<'_> {
     /// A name, or a number for a location.
     fn input(&self, ui: &mut Ui, attribute: &mut Attribute, width: f32) {
         let (palette, field) =
-            (Palette::of(ui), if attribute.location.is_some() { "location" } else { "name" });
+            (Palette::of(ui), if attribute.location.is_some() { Field::LOCATION } else { Field::NAME });
         let (color, cell_name) = (palette.attribute(self.row), format!("attribute {} input", self.row));
         let text = attribute
             .location
@@ -270,18 +272,18 @@ impl Form<'_> {
         };
         let removed = widgets::row(ui, |ui| {
             caption(ui, "enabled", 54.0, "A disabled input reads a constant, not a buffer");
-            self.field("enabled", 20.0, |cell| cell.check(ui, &mut attribute.enabled));
+            self.field(Field::ENABLED, 20.0, |cell| cell.check(ui, &mut attribute.enabled));
             caption(
                 ui,
                 "integer",
                 48.0,
                 "glVertexAttribIPointer: for int and uint inputs, with no conversion to float",
             );
-            self.field("integer", 20.0, |cell| cell.check(ui, &mut attribute.integer));
+            self.field(Field::INTEGER, 20.0, |cell| cell.check(ui, &mut attribute.integer));
             caption(ui, "divisor", 50.0, "0 moves on with each vertex; n moves on after every n instances");
-            self.field("divisor", 30.0, |cell| cell.unsigned(ui, &mut attribute.divisor));
+            self.field(Field::DIVISOR, 30.0, |cell| cell.unsigned(ui, &mut attribute.divisor));
             caption(ui, "column", 54.0, "Which column of a matrix input this row feeds");
-            self.field("column", 30.0, |cell| cell.unsigned(ui, &mut attribute.column));
+            self.field(Field::COLUMN, 30.0, |cell| cell.unsigned(ui, &mut attribute.column));
             ui.spacing_mut().button_padding.x = 5.0;
             widgets::name(&widgets::quiet_button(ui, "Remove"), &format!("Remove {}", self.label)).clicked()
         });
@@ -290,7 +292,7 @@ impl Form<'_> {
                 caption(ui, "constant", 76.0, "What every vertex reads while the array is disabled");
                 for (axis, value) in ["x", "y", "z", "w"].iter().zip(&mut attribute.constant.0) {
                     Cell::new(&format!("{} constant {axis}", self.label), 56.0)
-                        .at(&self.at.field("constant"), self.marks)
+                        .at(&self.at.field(Field::CONSTANT), self.marks)
                         .id(Id::unique((&self.at, axis)))
                         .real(ui, &mut value.0);
                 }

@@ -1,15 +1,17 @@
 //! The GL calls that the preset amounts to, as an export would make them.
 
+use crate::preset::Field;
 use std::{ops::Range, sync::Arc};
 
 use egui::{Color32, Id, Rect, Response, Role, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2};
 
 use crate::{
+    counts::counted,
     export::{Language, Line, Listing, listing},
-    scene::{Reader, counted},
+    scene::Reader,
     trace::Focus,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets::{self, List, Touch},
     },
@@ -48,13 +50,13 @@ impl Choices {
 }
 
 impl Shown {
-    fn current(ui: &Ui, desk: &Desk<'_>) -> Arc<Self> {
-        let programs = desk.plan.draws.iter().flat_map(|draw| &draw.program.working);
+    fn current(ui: &Ui, cx: &PanelContext<'_>) -> Arc<Self> {
+        let programs = cx.plan.draws.iter().flat_map(|draw| &draw.program.working);
         let of =
-            (Choices::load(ui), desk.scene.revision(), programs.map(|own| Arc::as_ptr(own).addr()).collect());
+            (Choices::load(ui), cx.scene.revision(), programs.map(|own| Arc::as_ptr(own).addr()).collect());
         let id = Id::unique("listing");
         ui.data(|data| data.get_temp::<Arc<Self>>(id)).filter(|shown| shown.of == of).unwrap_or_else(|| {
-            let listing = listing(desk.scene, desk.plan, of.0.language);
+            let listing = listing(cx.scene, cx.plan, of.0.language);
             let mut rows: Vec<(usize, usize)> = Vec::new();
             for (index, line) in listing.lines.iter().enumerate() {
                 match (line.row.filter(|_| !of.0.is_unfolded), rows.last_mut()) {
@@ -70,12 +72,12 @@ impl Shown {
     }
 }
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tools(ui, |ui| {
         let copy = widgets::tool(ui, "Copy", false)
             .on_hover_text("These calls. File > Export writes a whole program");
         if widgets::name(&copy, "Copy the calls").clicked() {
-            let lines = &Shown::current(ui, desk).listing.lines;
+            let lines = &Shown::current(ui, cx).listing.lines;
             ui.ctx().copy_text(lines.iter().flat_map(|line| [&line.text, "\n"]).collect());
         }
         ui.add_space(theme::PADDING);
@@ -89,8 +91,8 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (shown, palette) = (Shown::current(ui, desk), Palette::of(ui));
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (shown, palette) = (Shown::current(ui, cx), Palette::of(ui));
     if let Some(refusal) = shown.listing.refusals.first() {
         egui::Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| {
             ui.add(
@@ -99,12 +101,12 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             )
         });
     }
-    let readers = (0..desk.scene.buffers().len())
-        .map(|buffer| desk.plan.readers(desk.scene, desk.view.tabs.draw, buffer));
+    let readers =
+        (0..cx.scene.buffers().len()).map(|buffer| cx.plan.readers(cx.scene, cx.view.tabs.draw, buffer));
     let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
-    let mut panel = Panel { readers: readers.collect(), desk, palette, letter };
+    let mut panel = Panel { readers: readers.collect(), cx, palette, letter };
     let has_moved =
-        panel.desk.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
+        panel.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
     let reveal = has_moved.then(|| panel.row_in_focus(&shown)).flatten();
 
     let list = List {
@@ -127,7 +129,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 struct Panel<'p, 'a> {
-    desk: &'p mut Desk<'a>,
+    cx: &'p mut PanelContext<'a>,
     /// The chosen draw's, for each buffer.
     readers: Vec<Vec<Reader>>,
     palette: &'static Palette,
@@ -137,24 +139,24 @@ struct Panel<'p, 'a> {
 
 impl Panel<'_, '_> {
     fn buffer(line: &Line) -> Option<usize> {
-        line.at.as_ref()?.index_in("buffers")
+        line.at.as_ref()?.index_in(Field::BUFFERS)
     }
 
     /// The attribute that a line is for, and whether it is one of the chosen draw's.
     fn attribute(&self, line: &Line) -> Option<(usize, bool)> {
         let at = line.at.as_ref()?;
-        Some((at.index_in("attributes")?, at.index_in("draws") == Some(self.desk.view.tabs.draw)))
+        Some((at.index_in(Field::ATTRIBUTES)?, at.index_in(Field::DRAWS) == Some(self.cx.view.tabs.draw)))
     }
 
     fn is_line_lit(&self, line: &Line) -> bool {
-        let attribute = self.desk.view.selection.focus().and_then(|focus| focus.attribute);
+        let attribute = self.cx.view.selection.focus().and_then(|focus| focus.attribute);
         attribute.is_some_and(|row| self.attribute(line) == Some((row, true)))
     }
 
     fn is_number_lit(&self, buffer: usize, number: usize) -> bool {
-        let (scene, bytes) = (self.desk.scene, self.desk.scene.buffers()[buffer].bytes_of(number));
-        let Some(focus) = self.desk.view.selection.focus() else { return false };
-        let call = self.desk.current_draw().and_then(|(_, plan)| plan.call.as_ref());
+        let (scene, bytes) = (self.cx.scene, self.cx.scene.buffers()[buffer].bytes_of(number));
+        let Some(focus) = self.cx.view.selection.focus() else { return false };
+        let call = self.cx.current_draw().and_then(|(_, plan)| plan.call.as_ref());
         let index = call.and_then(|call| call.indices.zip(call.index_over(buffer, bytes.start)));
         index.is_some_and(|(indices, position)| focus.lights_index(scene, indices, position))
             || self.readers[buffer].iter().any(|reader| focus.lights(reader, bytes.clone()))
@@ -167,7 +169,7 @@ impl Panel<'_, '_> {
             Self::buffer(line)
                 .is_some_and(|buffer| line.numbers.iter().any(|(_, own)| self.is_number_lit(buffer, *own)))
         };
-        let of_vertex = !self.desk.view.selection.focus()?.vertices.is_empty();
+        let of_vertex = !self.cx.view.selection.focus()?.vertices.is_empty();
         let numbers = of_vertex.then(|| lines().position(has_lit_number)).flatten();
         numbers.or_else(|| lines().rposition(|line| self.is_line_lit(line)))
     }
@@ -204,7 +206,7 @@ impl Panel<'_, '_> {
             line.numbers.iter().filter_map(|own| Some((own, Self::buffer(line)?)))
         {
             let (cell, bytes) =
-                (self.rect_of(rect, place), self.desk.scene.buffers()[buffer].bytes_of(*number));
+                (self.rect_of(rect, place), self.cx.scene.buffers()[buffer].bytes_of(*number));
             let reader =
                 self.readers[buffer].iter().find(|reader| reader.element_over(bytes.clone()).is_some());
             let color = reader.map_or(palette.text, |reader| palette.attribute(reader.attribute));
@@ -229,8 +231,8 @@ impl Panel<'_, '_> {
             palette.text,
         );
 
-        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.tabs.draw);
-        let (attribute, view) = (self.attribute(line), &mut *self.desk.view);
+        let (scene, plan, draw) = (self.cx.scene, self.cx.plan, self.cx.view.tabs.draw);
+        let (attribute, view) = (self.attribute(line), &mut *self.cx.view);
         match (pointed.filter(|_| touch.is_none()), attribute, &line.at) {
             (Some((buffer, bytes)), ..) => {
                 view.selection.offer(response, || Focus::of_bytes(scene, plan, draw, buffer, bytes, &[]))

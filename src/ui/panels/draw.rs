@@ -4,10 +4,10 @@ use egui::{Align, Context, RichText, Ui, Vec2, vec2};
 
 use super::{NO_DRAW, draw_state, empty};
 use crate::{
-    preset::{Choice, Draw, FieldPath, IndexType, Indices, Mode, Preset},
+    preset::{Choice, Draw, Field, FieldPath, IndexType, Indices, Mode, Preset},
     scene::DrawPlan,
     ui::{
-        desk::{Desk, Marks},
+        panel_context::{Marks, PanelContext},
         starter,
         theme::{self, Palette},
         widgets::{self, Cell, Steps, Tab},
@@ -15,28 +15,27 @@ use crate::{
     vertex::evaluate_integer,
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tab_strip(ui, |ui| {
-        for (index, plan) in desk.plan.draws.iter().enumerate() {
-            let failing = !desk.plan.is_uncompiled() && (plan.program.is_broken() || plan.call.is_none());
+        for (index, plan) in cx.plan.draws.iter().enumerate() {
+            let failing = !cx.plan.is_uncompiled() && (plan.program.is_broken() || plan.call.is_none());
             let badge = failing.then(|| ("!".to_owned(), Palette::of(ui).error));
-            let text = desk.scene.preset().draw_label(index);
-            if (Tab { badge, ..Tab::new(&text, index == desk.view.tabs.draw) })
-                .show_with_menu(ui, |ui| menu(ui, desk, index))
+            let text = cx.scene.preset().draw_label(index);
+            if (Tab { badge, ..Tab::new(&text, index == cx.view.tabs.draw) })
+                .show_with_menu(ui, |ui| menu(ui, cx, index))
             {
-                desk.view.tabs.draw = index;
+                cx.view.tabs.draw = index;
             }
         }
     });
     if widgets::add_tool(ui, "Add a draw") {
-        starter::add_draw(desk.draft);
-        (desk.view.tabs.draw, desk.view.tabs.buffer) =
-            (desk.draft.draws.len() - 1, desk.draft.buffers.len() - 1);
+        starter::add_draw(cx.draft);
+        (cx.view.tabs.draw, cx.view.tabs.buffer) = (cx.draft.draws.len() - 1, cx.draft.buffers.len() - 1);
     }
 }
 
-fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let preset = desk.scene.preset();
+fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let preset = cx.scene.preset();
     let own = preset.draws[index].name.as_deref();
     let parse = |name: &str| match name.trim() {
         "" => Ok(None),
@@ -46,11 +45,11 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         name => Ok(Some(name.to_owned())),
     };
     if let (_, Some(name)) = Cell::new("draw name", 180.0)
-        .at(&FieldPath::draw(index).field("name"), desk.marks)
+        .at(&FieldPath::draw(index).field(Field::NAME), cx.marks)
         .left()
         .edit(ui, own.unwrap_or_default(), None, parse)
     {
-        desk.draft.draws[index].name = name;
+        cx.draft.draws[index].name = name;
     }
     ui.add_space(4.0);
     let moves = [
@@ -59,19 +58,19 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     ];
     for (label, to) in moves {
         if let (true, Some(to)) = (ui.add_enabled(to.is_some(), egui::Button::new(label)).clicked(), to) {
-            desk.draft.draws.swap(index, to);
-            desk.view.tabs.draw = to;
+            cx.draft.draws.swap(index, to);
+            cx.view.tabs.draw = to;
             ui.close();
         }
     }
     if ui.button("Duplicate draw").clicked() {
         let name = own.map(|name| starter::draw_name(preset, name));
-        desk.draft.draws.insert(index + 1, Draw { name, ..preset.draws[index].clone() });
-        desk.view.tabs.draw = index + 1;
+        cx.draft.draws.insert(index + 1, Draw { name, ..preset.draws[index].clone() });
+        cx.view.tabs.draw = index + 1;
         ui.close();
     }
     if ui.button("Delete draw").clicked() {
-        desk.draft.draws.remove(index);
+        cx.draft.draws.remove(index);
         ui.close();
     }
 }
@@ -82,25 +81,25 @@ pub fn wanted_size(ctx: &Context, draw: &Draw) -> Vec2 {
     vec2(384.0, widgets::form_height(if draw_state::is_open(ctx) { 7 } else { 2 + more }))
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
     widgets::padded_scroll(ui, 360.0, |ui| {
         let at = FieldPath::draw(index);
-        if call(ui, &mut desk.draft.draws[index], desk.scene.preset(), plan, &at, desk.marks) {
-            new_index_buffer(desk, index, plan);
+        if call(ui, &mut cx.draft.draws[index], cx.scene.preset(), plan, &at, cx.marks) {
+            new_index_buffer(cx, index, plan);
         }
-        if let Some(indices) = &mut desk.draft.draws[index].indices {
-            index_reading(ui, indices, &at.field("indices"), desk.marks);
+        if let Some(indices) = &mut cx.draft.draws[index].indices {
+            index_reading(ui, indices, &at.field(Field::INDICES), cx.marks);
         }
-        if let Mode::Patches(vertices) = &mut desk.draft.draws[index].mode {
+        if let Mode::Patches(vertices) = &mut cx.draft.draws[index].mode {
             widgets::line(ui, "vertices a patch", 104.0, |ui| {
                 Cell::new("patch vertices", 42.0)
-                    .look(desk.marks.guide.look(&at.field("mode")))
+                    .look(cx.marks.guide.look(&at.field(Field::MODE)))
                     .unsigned(ui, vertices)
             });
         }
         ui.add_space(4.0);
-        draw_state::show(ui, desk, index);
+        draw_state::show(ui, cx, index);
     });
 }
 
@@ -129,17 +128,17 @@ fn call(
         ("instances", instances, Align::Max, "How many times to draw them, with `gl_InstanceID` counting up"),
     ];
     widgets::captions(ui, &columns);
-    let cell = |field, width| Cell::new(field, width).at(&at.field(field), marks);
+    let cell = |field: Field, width| Cell::new(field.name(), width).at(&at.field(field), marks);
     let mut wants_buffer = false;
     widgets::row(ui, |ui| {
-        cell("mode", mode).menu(ui, draw.mode.label(), |ui| {
+        cell(Field::MODE, mode).menu(ui, draw.mode.label(), |ui| {
             let patches = Mode::Patches(draw.mode.arity() as u32);
             for &choice in Mode::ALL.iter().chain([&patches]) {
                 ui.selectable_value(&mut draw.mode, choice, RichText::new(choice.label()).monospace());
             }
         });
         let current = draw.indices.as_ref().map(|indices| indices.buffer.clone());
-        cell("indices", indices).menu(ui, current.as_deref().unwrap_or("none"), |ui| {
+        cell(Field::INDICES, indices).menu(ui, current.as_deref().unwrap_or("none"), |ui| {
             ui.selectable_value(&mut draw.indices, None, "none");
             for buffer in &preset.buffers {
                 if ui
@@ -159,7 +158,7 @@ fn call(
             ui.separator();
             wants_buffer = ui.button("New index buffer").clicked();
         });
-        cell("first", first).integer(ui, &mut draw.first);
+        cell(Field::FIRST, first).integer(ui, &mut draw.first);
 
         let natural = plan.natural_count.unwrap_or(0) as i64;
         let text = draw.count.map_or("all".to_owned(), |count| count.to_string());
@@ -169,9 +168,12 @@ fn call(
             if matches!(text.trim(), "" | "all") { Ok(None) } else { evaluate_integer(text).map(Some) }
         };
         let steps = Steps { value: draw.count.unwrap_or(natural) as f64, whole: true, least: 0.0 };
-        draw.count =
-            cell("count", count).shown_as(&shown).edit(ui, &text, Some(steps), parse).1.unwrap_or(draw.count);
-        cell("instances", instances).integer(ui, &mut draw.instances);
+        draw.count = cell(Field::COUNT, count)
+            .shown_as(&shown)
+            .edit(ui, &text, Some(steps), parse)
+            .1
+            .unwrap_or(draw.count);
+        cell(Field::INSTANCES, instances).integer(ui, &mut draw.instances);
     });
     wants_buffer
 }
@@ -180,28 +182,28 @@ fn index_reading(ui: &mut Ui, indices: &mut Indices, at: &FieldPath, marks: Mark
     widgets::row(ui, |ui| {
         let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
         widgets::caption(ui, "index type", 72.0, Align::Min);
-        cell("index type", "type", 54.0).choice(ui, &mut indices.index_type);
+        cell("index type", Field::TYPE, 54.0).choice(ui, &mut indices.index_type);
         widgets::caption(ui, "offset", 54.0, Align::Max).on_hover_text("Bytes before the first index");
-        cell("index offset", "offset", 54.0).integer(ui, &mut indices.offset);
+        cell("index offset", Field::OFFSET, 54.0).integer(ui, &mut indices.offset);
         let tip = format!(
             "Primitive restart: the index {} starts a new strip, loop or fan",
             indices.index_type.largest()
         );
         widgets::caption(ui, "restart", 58.0, Align::Max).on_hover_text(tip);
-        cell("primitive restart", "restart", 20.0).check(ui, &mut indices.restart);
+        cell("primitive restart", Field::RESTART, 20.0).check(ui, &mut indices.restart);
     });
 }
 
 /// Lists the vertices that are drawn now, so that the picture stays as it is.
-fn new_index_buffer(desk: &mut Desk<'_>, index: usize, plan: &DrawPlan) {
+fn new_index_buffer(cx: &mut PanelContext<'_>, index: usize, plan: &DrawPlan) {
     const MOST: usize = 60_000;
-    let drawn = plan.call.iter().flat_map(|call| call.vertex_ids(desk.scene, 0)).flatten();
+    let drawn = plan.call.iter().flat_map(|call| call.vertex_ids(cx.scene, 0)).flatten();
     let ids: Vec<String> =
         drawn.take_while(|&id| (id as usize) < MOST).take(MOST).map(|id| format!("{id},")).collect();
     let text: String = ids.chunks(3).map(|row| format!("\n{}", row.join(" "))).collect();
-    let buffer = starter::add_buffer(desk.draft, "indices", &(text + "\n"));
-    desk.view.tabs.buffer = desk.draft.buffers.len() - 1;
-    desk.draft.buffers[desk.view.tabs.buffer].types = vec![IndexType::U16.component()];
-    let draw = &mut desk.draft.draws[index];
+    let buffer = starter::add_buffer(cx.draft, "indices", &(text + "\n"));
+    cx.view.tabs.buffer = cx.draft.buffers.len() - 1;
+    cx.draft.buffers[cx.view.tabs.buffer].types = vec![IndexType::U16.component()];
+    let draw = &mut cx.draft.draws[index];
     (draw.indices, draw.first) = (Some(Indices { buffer, ..Indices::default() }), 0);
 }

@@ -4,9 +4,9 @@ use egui::{Align, Context, Id, Ui};
 
 use super::{Pane, textures};
 use crate::{
-    preset::{Blend, Choice, FieldPath, State, Stencil},
+    preset::{Blend, Choice, Field, FieldPath, State, Stencil},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets::{self, Cell},
     },
@@ -20,16 +20,18 @@ pub fn is_open(ctx: &Context) -> bool {
     ctx.data(|data| data.get_temp(Id::unique(FOLD))).unwrap_or(false)
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (at, marks) = (FieldPath::draw(index).field("state"), desk.marks);
-    let (target_at, draw) = (FieldPath::draw(index).field("target"), &mut desk.draft.draws[index]);
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let (at, marks) = (FieldPath::draw(index).field(Field::STATE), cx.marks);
+    let (target_at, draw) = (FieldPath::draw(index).field(Field::TARGET), &mut cx.draft.draws[index]);
     let (into, state) =
         (draw.target.as_ref().map_or(String::new(), |name| format!("into {name} · ")), &mut draw.state);
     let mut open = is_open(ui.ctx())
         || marks.arrival.is_some_and(|place| {
             place.at.starts_with(&at)
                 || place.at == target_at
-                || ["clear", "size", "samples"].map(|own| FieldPath::default().field(own)).contains(&place.at)
+                || [Field::CLEAR, Field::SIZE, Field::SAMPLES]
+                    .map(|own| FieldPath::default().field(own))
+                    .contains(&place.at)
         });
     ui.spacing_mut().button_padding.x = 5.0;
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -51,56 +53,57 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
 
     let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
-    let (blend_at, stencil_at) = (at.field("blend"), at.field("stencil"));
+    let (blend_at, stencil_at) = (at.field(Field::BLEND), at.field(Field::STENCIL));
     let part = |name, of: &FieldPath, field, width| Cell::new(name, width).at(&of.field(field), marks);
     widgets::line(ui, "depth test", CAPTION, |ui| {
-        cell("depth test", "depth", CHOICE).optional_choice(ui, &mut state.depth);
+        cell("depth test", Field::DEPTH, CHOICE).optional_choice(ui, &mut state.depth);
         widgets::caption(ui, "write depth", 84.0, Align::Max);
-        cell("write depth", "depth_write", 20.0).check(ui, &mut state.depth_write);
+        cell("write depth", Field::DEPTH_WRITE, 20.0).check(ui, &mut state.depth_write);
     });
     widgets::line(ui, "culling", CAPTION, |ui| {
-        cell("culling", "cull", CHOICE).optional_choice(ui, &mut state.cull);
+        cell("culling", Field::CULL, CHOICE).optional_choice(ui, &mut state.cull);
         widgets::caption(ui, "winding", 84.0, Align::Max)
             .on_hover_text("Which way round a front face's corners go on screen");
-        cell("winding", "front", 56.0).choice(ui, &mut state.front);
+        cell("winding", Field::FRONT, 56.0).choice(ui, &mut state.front);
     });
     widgets::line(ui, "blending", CAPTION, |ui| {
         let mut on = state.blend.is_some();
-        cell("blending", "blend", 26.0).check(ui, &mut on);
+        cell("blending", Field::BLEND, 26.0).check(ui, &mut on);
         state.blend = on.then(|| state.blend.unwrap_or(Blend::over()));
         if let Some(blend) = &mut state.blend {
-            part("blend equation", &blend_at, "equation", 190.0).choice(ui, &mut blend.equation);
+            part("blend equation", &blend_at, Field::EQUATION, 190.0).choice(ui, &mut blend.equation);
         }
     });
     if let Some(blend) = &mut state.blend {
         widgets::line(ui, "source", CAPTION, |ui| {
-            _ = part("blend source", &blend_at, "source", 218.0).choice(ui, &mut blend.source)
+            _ = part("blend source", &blend_at, Field::SOURCE, 218.0).choice(ui, &mut blend.source)
         });
         widgets::line(ui, "destination", CAPTION, |ui| {
-            _ = part("blend destination", &blend_at, "destination", 218.0).choice(ui, &mut blend.destination)
+            _ = part("blend destination", &blend_at, Field::DESTINATION, 218.0)
+                .choice(ui, &mut blend.destination)
         });
     }
     widgets::line(ui, "stencil", CAPTION, |ui| {
         let mut on = state.stencil.is_some();
-        cell("stencil test", "stencil", 26.0).check(ui, &mut on);
+        cell("stencil test", Field::STENCIL, 26.0).check(ui, &mut on);
         state.stencil = on.then(|| state.stencil.unwrap_or_default());
         widgets::caption(ui, "write colour", CHOICE + 56.0, Align::Max);
-        cell("write colour", "color_write", 20.0).check(ui, &mut state.color_write);
+        cell("write colour", Field::COLOR_WRITE, 20.0).check(ui, &mut state.color_write);
     });
     if let Some(Stencil { func, reference, mask, fail, depth_fail, pass, write_mask }) = &mut state.stencil {
         widgets::line(ui, "func, ref", CAPTION, |ui| {
-            part("stencil func", &stencil_at, "func", 88.0).choice(ui, func);
-            part("stencil reference", &stencil_at, "reference", 42.0).unsigned(ui, reference);
+            part("stencil func", &stencil_at, Field::FUNC, 88.0).choice(ui, func);
+            part("stencil reference", &stencil_at, Field::REFERENCE, 42.0).unsigned(ui, reference);
             widgets::caption(ui, "masks", 48.0, Align::Max)
                 .on_hover_text("The bits that are compared, and those that are written");
-            part("stencil mask", &stencil_at, "mask", 42.0).unsigned(ui, mask);
-            part("stencil write mask", &stencil_at, "write_mask", 42.0).unsigned(ui, write_mask);
+            part("stencil mask", &stencil_at, Field::MASK, 42.0).unsigned(ui, mask);
+            part("stencil write mask", &stencil_at, Field::WRITE_MASK, 42.0).unsigned(ui, write_mask);
         });
         widgets::line(ui, "operations", CAPTION, |ui| {
             for (when, field, operation) in [
-                ("the stencil test fails", "fail", fail),
-                ("the depth test fails", "depth_fail", depth_fail),
-                ("both tests pass", "pass", pass),
+                ("the stencil test fails", Field::FAIL, fail),
+                ("the depth test fails", Field::DEPTH_FAIL, depth_fail),
+                ("both tests pass", Field::PASS, pass),
             ] {
                 Cell::new(&format!("when {when}"), 88.0)
                     .at(&stencil_at.field(field), marks)
@@ -110,38 +113,38 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         });
     }
     widgets::line(ui, "wireframe", CAPTION, |ui| {
-        cell("wireframe", "wireframe", 26.0).check(ui, &mut state.wireframe);
+        cell("wireframe", Field::WIREFRAME, 26.0).check(ui, &mut state.wireframe);
         widgets::caption(ui, "clear colour", CHOICE + 56.0, Align::Max)
             .on_hover_text("The background, for all draws");
         widgets::rgba(
             ui,
             "clear colour",
-            &mut desk.draft.clear,
-            marks.guide.is_locked(&FieldPath::default().field("clear")),
+            &mut cx.draft.clear,
+            marks.guide.is_locked(&FieldPath::default().field(Field::CLEAR)),
         );
     });
     widgets::line(ui, "draw into", CAPTION, |ui| {
-        target(ui, desk, index, &target_at);
+        target(ui, cx, index, &target_at);
         widgets::caption(ui, "samples", 84.0, Align::Max)
             .on_hover_text("Multisampling of the picture; 0 is off");
         Cell::new("samples", 36.0)
-            .at(&FieldPath::default().field("samples"), marks)
-            .unsigned(ui, &mut desk.draft.samples);
+            .at(&FieldPath::default().field(Field::SAMPLES), marks)
+            .unsigned(ui, &mut cx.draft.samples);
     });
     widgets::line(ui, "size", CAPTION, |ui| {
-        let at = FieldPath::default().field("size");
-        Cell::new("picture size", CHOICE).at(&at, marks).left().size(ui, "the pane's", &mut desk.draft.size);
+        let at = FieldPath::default().field(Field::SIZE);
+        Cell::new("picture size", CHOICE).at(&at, marks).left().size(ui, "the pane's", &mut cx.draft.size);
     });
     if toggled {
         button.scroll_to_me(Some(Align::Min));
     }
 }
 
-fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, at: &FieldPath) {
-    let preset = desk.scene.preset();
+fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, at: &FieldPath) {
+    let preset = cx.scene.preset();
     let current = preset.draws[index].target.as_deref().unwrap_or("the picture");
-    Cell::new("draw into", CHOICE).at(at, desk.marks).menu(ui, current, |ui| {
-        let own = &mut desk.draft.draws[index].target;
+    Cell::new("draw into", CHOICE).at(at, cx.marks).menu(ui, current, |ui| {
+        let own = &mut cx.draft.draws[index].target;
         ui.selectable_value(own, None, "the picture");
         for target in &preset.targets {
             ui.selectable_value(
@@ -152,8 +155,8 @@ fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, at: &FieldPath) {
         }
         ui.separator();
         if ui.button("New target").clicked() {
-            desk.draft.draws[index].target = Some(textures::add_target(desk));
-            desk.view.requests.reveal(Pane::Textures);
+            cx.draft.draws[index].target = Some(textures::add_target(cx));
+            cx.view.requests.reveal(Pane::Textures);
         }
     });
 }

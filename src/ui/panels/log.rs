@@ -1,13 +1,14 @@
 //! What the compiler and the linker said, for every draw.
 
+use crate::preset::Field;
 use egui::{Button, Label, RichText, TextFormat, Ui, text::LayoutJob};
 
 use super::empty;
 use crate::{
     scene::Problem,
     ui::{
-        desk::Desk,
         keyboard,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
@@ -21,17 +22,17 @@ pub struct State {
 /// One slip can bring hundreds of messages, and only the first few help.
 const MOST_MESSAGES: usize = 50;
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tools(ui, |ui| {
-        desk.view.panes.log.is_raw ^= widgets::tool(ui, "Raw", desk.view.panes.log.is_raw)
+        cx.view.panes.log.is_raw ^= widgets::tool(ui, "Raw", cx.view.panes.log.is_raw)
             .on_hover_text("The driver's own text")
             .clicked();
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.view.panes.log.is_raw {
-        let raw: String = desk.plan.draws.iter().map(|draw| draw.program.latest.raw_log.as_str()).collect();
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if cx.view.panes.log.is_raw {
+        let raw: String = cx.plan.draws.iter().map(|draw| draw.program.latest.raw_log.as_str()).collect();
         return widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The driver's text");
             widgets::hint(
@@ -45,35 +46,35 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             ui.add(Label::new(RichText::new(raw).monospace()).selectable(true).wrap());
         });
     }
-    if let Some(why) = desk.plan.draws.iter().find_map(|draw| draw.program.latest.abandoned.as_ref()) {
+    if let Some(why) = cx.plan.draws.iter().find_map(|draw| draw.program.latest.abandoned.as_ref()) {
         return empty(ui, why);
     }
-    if desk.plan.shader_problems().next().is_none() {
+    if cx.plan.shader_problems().next().is_none() {
         return empty(ui, "Every shader compiled and linked.");
     }
     widgets::padded_scroll(ui, 0.0, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        for problem in desk.plan.shader_problems().take(MOST_MESSAGES) {
-            let line = Button::new(line(ui, desk, &problem)).frame_when_inactive(false).wrap().right_text("");
+        for problem in cx.plan.shader_problems().take(MOST_MESSAGES) {
+            let line = Button::new(line(ui, cx, &problem)).frame_when_inactive(false).wrap().right_text("");
             if ui
                 .add_sized([ui.available_width(), 0.0], line)
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .clicked()
             {
-                desk.view.go_to(problem.at, problem.line);
+                cx.view.go_to(problem.at, problem.line);
             }
         }
     });
 }
 
-fn line(ui: &Ui, desk: &Desk<'_>, problem: &Problem) -> LayoutJob {
-    let (palette, preset) = (Palette::of(ui), desk.scene.preset());
+fn line(ui: &Ui, cx: &PanelContext<'_>, problem: &Problem) -> LayoutJob {
+    let (palette, preset) = (Palette::of(ui), cx.scene.preset());
     let owner = problem
         .at
-        .index_in("draws")
+        .index_in(Field::DRAWS)
         .filter(|_| preset.draws.len() > 1)
         .map(|index| preset.draw_label(index) + ", ");
-    let stage = problem.at.shader().map_or("link", |(_, stage)| stage.field());
+    let stage = problem.at.shader().map_or("link", |(_, stage)| stage.field().name());
     let line = problem.line.map(|line| format!(" line {line}"));
     let file = problem.at.included().map(|file| format!(", {file}"));
     let [owner, file, line] = [owner, file, line].map(Option::unwrap_or_default);

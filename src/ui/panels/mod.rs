@@ -27,14 +27,14 @@ pub use textures::is_needed as needs_textures;
 pub use picture::{Overlays, Viewport, projected};
 
 use super::{
-    desk::Desk,
+    panel_context::PanelContext,
     theme::{self, Palette},
     widgets,
 };
 use crate::{
     explain::Finding,
     glsl::Severity,
-    preset::{Draw, FieldPath},
+    preset::{Draw, Field, FieldPath},
     scene::{DrawPlan, Plan},
 };
 
@@ -127,16 +127,16 @@ impl Pane {
 
     pub fn showing(at: &FieldPath) -> Self {
         let within = |field| {
-            at.index_in("draws").is_some_and(|draw| at.starts_with(&FieldPath::draw(draw).field(field)))
+            at.index_in(Field::DRAWS).is_some_and(|draw| at.starts_with(&FieldPath::draw(draw).field(field)))
         };
         match () {
-            () if at.index_in("buffers").is_some() => Self::Buffers,
-            () if at.index_in("textures").or(at.index_in("targets")).is_some() => Self::Textures,
+            () if at.index_in(Field::BUFFERS).is_some() => Self::Buffers,
+            () if at.index_in(Field::TEXTURES).or(at.index_in(Field::TARGETS)).is_some() => Self::Textures,
             () if at.shader().is_some() => Self::Shaders,
-            () if within("attributes") => Self::Attributes,
-            () if within("uniforms")
-                || within("model")
-                || at.starts_with(&FieldPath::default().field("camera")) =>
+            () if within(Field::ATTRIBUTES) => Self::Attributes,
+            () if within(Field::UNIFORMS)
+                || within(Field::MODEL)
+                || at.starts_with(&FieldPath::default().field(Field::CAMERA)) =>
             {
                 Self::Uniforms
             }
@@ -144,43 +144,43 @@ impl Pane {
         }
     }
 
-    pub fn header(self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    pub fn header(self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
         match self {
-            Self::Buffers => buffers::header(ui, desk),
-            Self::Attributes => attributes::header(ui, desk),
-            Self::Draw => draw::header(ui, desk),
-            Self::Shaders => shaders::header(ui, desk),
-            Self::Log => log::header(ui, desk),
-            Self::Lesson => lesson::header(ui, desk),
-            Self::Picture => picture::header(ui, desk),
-            Self::Calls => calls::header(ui, desk),
-            Self::Memory => memory::header(ui, desk),
-            Self::Vertices => vertices::header(ui, desk),
-            Self::Pixel => pixel::header(ui, desk),
-            Self::Textures => textures::header(ui, desk),
+            Self::Buffers => buffers::header(ui, cx),
+            Self::Attributes => attributes::header(ui, cx),
+            Self::Draw => draw::header(ui, cx),
+            Self::Shaders => shaders::header(ui, cx),
+            Self::Log => log::header(ui, cx),
+            Self::Lesson => lesson::header(ui, cx),
+            Self::Picture => picture::header(ui, cx),
+            Self::Calls => calls::header(ui, cx),
+            Self::Memory => memory::header(ui, cx),
+            Self::Vertices => vertices::header(ui, cx),
+            Self::Pixel => pixel::header(ui, cx),
+            Self::Textures => textures::header(ui, cx),
             Self::Problems | Self::Uniforms => {}
         }
     }
 
-    pub fn body(self, ui: &mut Ui, desk: &mut Desk<'_>) {
+    pub fn body(self, ui: &mut Ui, cx: &mut PanelContext<'_>) {
         match self {
-            Self::Log | Self::Uniforms | Self::Vertices | Self::Calls if desk.plan.is_uncompiled() => {
+            Self::Log | Self::Uniforms | Self::Vertices | Self::Calls if cx.plan.is_uncompiled() => {
                 empty(ui, "The shaders have not been compiled yet.")
             }
-            Self::Buffers => buffers::body(ui, desk),
-            Self::Attributes => attributes::body(ui, desk),
-            Self::Draw => draw::body(ui, desk),
-            Self::Shaders => shaders::body(ui, desk),
-            Self::Picture => picture::body(ui, desk),
-            Self::Problems => problems::body(ui, desk),
-            Self::Log => log::body(ui, desk),
-            Self::Uniforms => uniforms::body(ui, desk),
-            Self::Calls => calls::body(ui, desk),
-            Self::Memory => memory::body(ui, desk),
-            Self::Vertices => vertices::body(ui, desk),
-            Self::Lesson => lesson::body(ui, desk),
-            Self::Pixel => pixel::body(ui, desk),
-            Self::Textures => textures::body(ui, desk),
+            Self::Buffers => buffers::body(ui, cx),
+            Self::Attributes => attributes::body(ui, cx),
+            Self::Draw => draw::body(ui, cx),
+            Self::Shaders => shaders::body(ui, cx),
+            Self::Picture => picture::body(ui, cx),
+            Self::Problems => problems::body(ui, cx),
+            Self::Log => log::body(ui, cx),
+            Self::Uniforms => uniforms::body(ui, cx),
+            Self::Calls => calls::body(ui, cx),
+            Self::Memory => memory::body(ui, cx),
+            Self::Vertices => vertices::body(ui, cx),
+            Self::Lesson => lesson::body(ui, cx),
+            Self::Pixel => pixel::body(ui, cx),
+            Self::Textures => textures::body(ui, cx),
         }
     }
 }
@@ -204,11 +204,11 @@ impl<'a> InputColors<'a> {
 }
 
 /// Writes out the selection's sum along the bottom of a pane, and gives the room above it.
-fn sum_line(ui: &mut Ui, desk: &Desk<'_>, otherwise: &str) -> Rect {
+fn sum_line(ui: &mut Ui, cx: &PanelContext<'_>, otherwise: &str) -> Rect {
     let (room, line) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
-    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, desk.plan, desk.view.tabs.draw));
-    let sentence = desk.view.selection.focus().zip(desk.current_draw()).and_then(|(focus, (index, plan))| {
-        focus.sentence(desk.scene, &desk.scene.preset().draws[index], plan.call.as_ref())
+    let (palette, colors) = (Palette::of(ui), InputColors::of(ui, cx.plan, cx.view.tabs.draw));
+    let sentence = cx.view.selection.focus().zip(cx.current_draw()).and_then(|(focus, (index, plan))| {
+        focus.sentence(cx.scene, &cx.scene.preset().draws[index], plan.call.as_ref())
     });
     let line = line.shrink2(egui::vec2(theme::PADDING, 0.0));
     // Where the line is short, a sum takes narrower type, and a hint keeps only its first sentence.

@@ -6,27 +6,27 @@ use super::{InputColors, empty};
 use crate::{
     trace::{Focus, PixelReport, shown, shown_all},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.view.viewport.pixel().is_some() {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if cx.view.viewport.pixel().is_some() {
         widgets::tools(ui, |ui| {
             if widgets::tool(ui, "Let go", false).clicked() {
-                desk.view.unpick();
+                cx.view.unpick();
             }
         });
     }
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if let Some(why) = desk.view.viewport.pixel().and(desk.why_no_picture()) {
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if let Some(why) = cx.view.viewport.pixel().and(cx.why_no_picture()) {
         return empty(ui, why);
     }
-    let Some(([x, y], picked)) = desk.view.viewport.pixel().zip(desk.tracer.picked()) else {
+    let Some(([x, y], picked)) = cx.view.viewport.pixel().zip(cx.tracer.picked()) else {
         return empty(ui, "Click a pixel of the picture to see what drew it.");
     };
     widgets::padded_scroll(ui, 0.0, |ui| {
@@ -47,32 +47,32 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             let text = format!("Pixel {x}, {y} is {value}");
             ui.add(Label::new(RichText::new(text).font(theme::bold(13.0))).truncate());
         });
-        match picked.report.as_ref().filter(|report| report.hit.draw < desk.plan.draws.len()) {
-            Some(report) => winner(ui, desk, report),
+        match picked.report.as_ref().filter(|report| report.hit.draw < cx.plan.draws.len()) {
+            Some(report) => winner(ui, cx, report),
             None if let Some(loss) = &picked.loss => {
                 _ = widgets::hint(ui, &loss.sentence("following this pixel"))
             }
-            None => _ = widgets::hint(ui, &no_winner(desk, picked.untraceable)),
+            None => _ = widgets::hint(ui, &no_winner(cx, picked.untraceable)),
         }
     });
 }
 
-fn no_winner(desk: &Desk<'_>, untraceable: Option<usize>) -> String {
-    match untraceable.filter(|&draw| draw < desk.plan.draws.len()) {
+fn no_winner(cx: &PanelContext<'_>, untraceable: Option<usize>) -> String {
+    match untraceable.filter(|&draw| draw < cx.plan.draws.len()) {
         Some(draw) => format!(
             "This is the clear colour, or from the draw `{}`, whose fragments the driver cannot trace.",
-            desk.scene.preset().draw_label(draw)
+            cx.scene.preset().draw_label(draw)
         ),
         None => "No fragment was written here, so this is the clear colour.".to_owned(),
     }
 }
 
-fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
+fn winner(ui: &mut Ui, cx: &mut PanelContext<'_>, report: &PixelReport) {
     let (hit, palette) = (report.hit, Palette::of(ui));
-    let colors = InputColors::of(ui, desk.plan, hit.draw);
+    let colors = InputColors::of(ui, cx.plan, hit.draw);
     ui.label(widgets::prose(
         ui,
-        &format!("From {} of `{}`.", report.summary, desk.scene.preset().draw_label(hit.draw)),
+        &format!("From {} of `{}`.", report.summary, cx.scene.preset().draw_label(hit.draw)),
         |_| None,
     ));
     for (name, value) in &report.inputs {
@@ -81,13 +81,13 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
         }));
     }
     ui.add_space(4.0);
-    if hit.draw != desk.view.tabs.draw {
+    if hit.draw != cx.view.tabs.draw {
         if ui.button("Show that draw").clicked() {
-            desk.view.tabs.draw = hit.draw;
+            cx.view.tabs.draw = hit.draw;
         }
         return;
     }
-    let Some(trace) = desk.tracer.traced().map(|traced| &traced.trace) else { return };
+    let Some(trace) = cx.tracer.traced().map(|traced| &traced.trace) else { return };
     for &(corner, weight) in &report.corners {
         let name = if trace.has_geometry() {
             format!("emitted {corner}")
@@ -97,7 +97,7 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
         widgets::row(ui, |ui| {
             let button =
                 ui.add_sized([110.0, theme::CELL_HEIGHT], Button::new(RichText::new(name).monospace()));
-            desk.view.selection.offer(&button, || Focus::of_corner(trace, corner));
+            cx.view.selection.offer(&button, || Focus::of_corner(trace, corner));
             widgets::caption(ui, &format!("weight {}", shown(weight)), 92.0, Align::Min);
             let (_, bar) = ui.allocate_space(vec2(ui.available_width(), 6.0));
             ui.painter().rect_filled(bar, 3, palette.cell);
@@ -110,16 +110,16 @@ fn winner(ui: &mut Ui, desk: &mut Desk<'_>, report: &PixelReport) {
     }
     ui.add_space(4.0);
     for &row in &report.rows {
-        for input in &desk.tracer.inputs {
+        for input in &cx.tracer.inputs {
             let vertex = trace.vertex(row);
             let text = format!(
                 "`{}` of vertex {vertex}: {}",
                 input.name,
-                input.fetch(desk.scene, vertex, hit.instance)
+                input.fetch(cx.scene, vertex, hit.instance)
             );
             let job = widgets::prose_in(theme::small(), palette.weak, &text, |word| colors.get(word));
             let label = ui.add(Label::new(job).sense(Sense::click()).truncate());
-            desk.view
+            cx.view
                 .selection
                 .offer(&label, || Focus { attribute: input.attribute, ..Focus::of_rows(trace, &[row]) });
         }

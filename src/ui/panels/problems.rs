@@ -1,5 +1,6 @@
 //! What is wrong with the preset: a card for each cause, with its fix.
 
+use crate::preset::Field;
 use egui::{CursorIcon, Frame, Id, Label, Margin, Sense, TextureOptions, Ui};
 
 use super::InputColors;
@@ -7,7 +8,7 @@ use crate::{
     explain::{Finding, Fix},
     glsl::Severity,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
@@ -15,9 +16,9 @@ use crate::{
 
 const MOST_CARDS: usize = 50;
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let explainer = desk.explainer;
-    if explainer.is_withheld && desk.examiner.has_passed() {
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let explainer = cx.explainer;
+    if explainer.is_withheld && cx.examiner.has_passed() {
         return super::empty(ui, "The work passes every check.");
     }
     if explainer.is_withheld {
@@ -26,25 +27,25 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                 ui,
                 "In an exercise, finding the cause is your part. Asking may give the answer away.",
             );
-            desk.view.study.wants_causes = ui.button("Tell me what is wrong").clicked();
+            cx.view.study.wants_causes = ui.button("Tell me what is wrong").clicked();
         });
     }
-    let allowed = desk.draft.draws.get(desk.view.tabs.draw).map_or(Vec::new(), |draw| draw.allow.clone());
+    let allowed = cx.draft.draws.get(cx.view.tabs.draw).map_or(Vec::new(), |draw| draw.allow.clone());
     widgets::padded_scroll(ui, 0.0, |ui| {
         for (index, finding) in explainer.findings().iter().enumerate().take(MOST_CARDS) {
-            ui.push_id(index, |ui| card(ui, desk, finding));
+            ui.push_id(index, |ui| card(ui, cx, finding));
         }
         if explainer.findings().is_empty() {
-            without_findings(ui, desk, !allowed.is_empty());
+            without_findings(ui, cx, !allowed.is_empty());
         }
-        if desk.view.study.is_solving(desk.draft) {
-            desk.view.study.wants_causes = !widgets::quiet_button(ui, "Stop telling me").clicked();
+        if cx.view.study.is_solving(cx.draft) {
+            cx.view.study.wants_causes = !widgets::quiet_button(ui, "Stop telling me").clicked();
         }
         for rule in &allowed {
             ui.horizontal_wrapped(|ui| {
                 widgets::hint(ui, &format!("This draw allows `{rule}`."));
                 if widgets::name(&ui.button("Check it again"), &format!("Check {rule} again")).clicked() {
-                    desk.draft.draws[desk.view.tabs.draw].allow.retain(|other| other != rule);
+                    cx.draft.draws[cx.view.tabs.draw].allow.retain(|other| other != rule);
                 }
             });
         }
@@ -52,9 +53,9 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 /// It vouches only for what was looked at, and never against an exercise's verdict.
-fn without_findings(ui: &mut Ui, desk: &Desk<'_>, allows_some: bool) {
-    let (explainer, examiner) = (desk.explainer, desk.examiner);
-    if let Some(why) = desk.why_no_picture() {
+fn without_findings(ui: &mut Ui, cx: &PanelContext<'_>, allows_some: bool) {
+    let (explainer, examiner) = (cx.explainer, cx.examiner);
+    if let Some(why) = cx.why_no_picture() {
         widgets::hint(ui, why);
         return;
     }
@@ -76,10 +77,10 @@ fn without_findings(ui: &mut Ui, desk: &Desk<'_>, allows_some: bool) {
     widgets::hint(ui, text);
 }
 
-fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {
-    let (palette, preset) = (Palette::of(ui), desk.scene.preset());
-    let draw = finding.at.index_in("draws").filter(|&draw| draw < preset.draws.len());
-    let colors = InputColors::of(ui, desk.plan, draw.unwrap_or(desk.view.tabs.draw));
+fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
+    let (palette, preset) = (Palette::of(ui), cx.scene.preset());
+    let draw = finding.at.index_in(Field::DRAWS).filter(|&draw| draw < preset.draws.len());
+    let colors = InputColors::of(ui, cx.plan, draw.unwrap_or(cx.view.tabs.draw));
     let color_of = |word: &str| colors.get(word);
     let frame = Frame::NONE.fill(palette.cell).corner_radius(theme::RADIUS).inner_margin(Margin {
         left: 14,
@@ -104,11 +105,11 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {
             egui::WidgetInfo::labeled(egui::Role::Link, true, finding.title.replace('`', ""))
         });
         if title.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Go to the field").clicked() {
-            desk.view.go_to(finding.at.clone(), finding.line);
+            cx.view.go_to(finding.at.clone(), finding.line);
         }
         ui.add(Label::new(widgets::prose(ui, &finding.detail, color_of)).wrap().selectable(true));
         ui.add_space(4.0);
-        if buttons(ui, desk, finding, draw) {
+        if buttons(ui, cx, finding, draw) {
             ui.add_space(4.0);
             ui.add(Label::new(widgets::prose(ui, finding.rule.why, color_of)).wrap());
             for consequence in &finding.consequences {
@@ -121,31 +122,31 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding) {
 }
 
 /// Says whether the reason is unfolded.
-fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usize>) -> bool {
+fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Option<usize>) -> bool {
     let why = Id::unique(("why", finding.rule.id, &finding.at));
     let mut is_open = ui.data(|data| data.get_temp(why)).unwrap_or(false);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Palette::of(ui).hover;
         // A fix belongs to the preset that was explained. It greys out only under the pointer, so that it does not blink.
-        let is_current = desk.explainer.is_current();
+        let is_current = cx.explainer.is_current();
         if !is_current && ui.rect_contains_pointer(ui.max_rect()) {
             ui.disable();
         }
         if let Some(fix) = &finding.fix {
             let button = widgets::primary_button(ui, &fix.label.replace('`', ""));
             if button.clicked() && is_current {
-                fix.apply(desk.draft);
-                desk.view.tabs.show_change(desk.scene.preset(), desk.draft);
+                fix.apply(cx.draft);
+                cx.view.tabs.show_change(cx.scene.preset(), cx.draft);
             } else if (button.hovered() || button.has_focus()) && is_current {
-                preview(ui, desk, fix, button.id);
+                preview(ui, cx, fix, button.id);
             }
         }
-        is_open = !desk.explainer.switched_off && is_open != ui.button("Why?").clicked();
+        is_open = !cx.explainer.switched_off && is_open != ui.button("Why?").clicked();
         // A finding at a buffer or the camera is allowed by the draw on show.
-        let owner = desk.draft.draws.get_mut(draw.unwrap_or(desk.view.tabs.draw));
+        let owner = cx.draft.draws.get_mut(draw.unwrap_or(cx.view.tabs.draw));
         if let Some(owner) =
-            owner.filter(|_| finding.severity == Severity::Warning && !desk.explainer.switched_off)
+            owner.filter(|_| finding.severity == Severity::Warning && !cx.explainer.switched_off)
             && widgets::quiet_button(ui, "I meant it").on_hover_text("Allow this in this draw").clicked()
             && !owner.allow.iter().any(|rule| rule == finding.rule.id)
         {
@@ -156,10 +157,10 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>, finding: &Finding, draw: Option<usi
     is_open
 }
 
-fn preview(ui: &Ui, desk: &mut Desk<'_>, fix: &Fix, button: Id) {
+fn preview(ui: &Ui, cx: &mut PanelContext<'_>, fix: &Fix, button: Id) {
     let Some(picture) = &fix.preview else { return };
-    let key = button.with(desk.explainer.answered);
-    desk.view.viewport.preview(key, || {
+    let key = button.with(cx.explainer.answered);
+    cx.view.viewport.preview(key, || {
         ui.request_repaint();
         widgets::texture(ui.ctx(), picture, TextureOptions::NEAREST)
     });

@@ -5,13 +5,19 @@ use egui::{Id, RichText, Ui};
 use super::{Pane, textures};
 use crate::{
     glsl::{ActiveUniform, SamplerKind},
-    preset::{FieldPath, Uniform},
+    preset::{Field, FieldPath, Uniform},
     scene::uniforms,
-    ui::{command::Command, desk::Desk, widgets::Cell},
+    ui::{command::Command, panel_context::PanelContext, widgets::Cell},
 };
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUniform, kind: SamplerKind) {
-    let preset = desk.scene.preset();
+pub fn show(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    index: usize,
+    uniform: &ActiveUniform,
+    kind: SamplerKind,
+) {
+    let preset = cx.scene.preset();
     let entry = uniforms::entry(&preset.draws[index], uniform);
     let (key, current) =
         (entry.map_or(&uniform.name, |(key, ..)| key), entry.map(|(_, source, _)| source.clone()));
@@ -27,11 +33,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnif
         .chain(of_targets.chain([Uniform::Backbuffer]).filter(suits));
 
     let (at, name, mut chosen) = (
-        FieldPath::draw(index).field("uniforms").key(key),
+        FieldPath::draw(index).field(Field::UNIFORMS).key(key),
         format!("{} source", uniform.name),
         current.clone(),
     );
-    Cell::new(&name, ui.available_width()).at(&at, desk.marks).id(Id::unique(&name)).menu(
+    Cell::new(&name, ui.available_width()).at(&at, cx.marks).id(Id::unique(&name)).menu(
         ui,
         &label(current.as_ref()),
         |ui| {
@@ -44,16 +50,16 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnif
                 if (if image.is_cube() { is_cube } else { is_flat })
                     && ui.button(format!("New texture: {label}")).clicked()
                 {
-                    chosen = Some(Uniform::Texture(textures::add_texture(desk, stem, image)));
-                    desk.view.requests.reveal(Pane::Textures);
+                    chosen = Some(Uniform::Texture(textures::add_texture(cx, stem, image)));
+                    cx.view.requests.reveal(Pane::Textures);
                 }
             }
             if is_flat && ui.button("New texture: image file…").clicked() {
-                desk.view.requests.ask(Command::PickImages(Some((index, key.clone()))));
+                cx.view.requests.ask(Command::PickImages(Some((index, key.clone()))));
             }
         },
     );
-    let entries = &mut desk.draft.draws[index].uniforms;
+    let entries = &mut cx.draft.draws[index].uniforms;
     match chosen {
         _ if chosen == current => {}
         Some(source) => _ = entries.insert(key.clone(), source),

@@ -8,17 +8,18 @@ use crate::{
     import,
     preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
     ui::{
-        desk::Desk,
         editor::{Annotations, CodeEditor, Mark, Shader},
-        live, stages,
+        live,
+        panel_context::PanelContext,
+        stages,
         theme::{self, Palette},
         widgets::{self, Tab},
     },
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((index, plan)) = desk.current_draw() else { return };
-    let (preset, palette) = (desk.scene.preset(), Palette::of(ui));
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((index, plan)) = cx.current_draw() else { return };
+    let (preset, palette) = (cx.scene.preset(), Palette::of(ui));
     for &stage in Stage::ALL {
         let draw = &preset.draws[index];
         if draw.source(stage).is_none() {
@@ -31,8 +32,8 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
                 .on_hover_text("Start with one that hands everything on")
                 .clicked()
             {
-                stages::add(desk.draft, index, stage);
-                desk.view.tabs.stage = stage;
+                stages::add(cx.draft, index, stage);
+                cx.view.tabs.stage = stage;
             }
             continue;
         }
@@ -46,21 +47,21 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             .min();
         let tab = Tab {
             badge: worst.map(|severity| ("!".to_owned(), palette.severity(severity))),
-            ..Tab::new(stage.label(), stage == desk.view.tabs.stage)
+            ..Tab::new(stage.label(), stage == cx.view.tabs.stage)
         };
         if tab.show(ui).clicked() {
-            (desk.view.tabs.stage, desk.view.tabs.included) = (stage, None);
+            (cx.view.tabs.stage, cx.view.tabs.included) = (stage, None);
         }
-        if !matches!(stage, Stage::Vertex | Stage::Fragment) && desk.view.tabs.stage == stage {
+        if !matches!(stage, Stage::Vertex | Stage::Fragment) && cx.view.tabs.stage == stage {
             let label =
                 if stage == Stage::Geometry { "Remove the geometry shader" } else { "Remove tessellation" };
             if widgets::name(&widgets::tool(ui, "×", false).on_hover_text(label), label).clicked() {
-                stages::remove(desk.draft, index, stage);
+                stages::remove(cx.draft, index, stage);
             }
         }
     }
-    let Some(source) = preset.draws[index].source(desk.view.tabs.stage) else { return };
-    let dialect = plan.program.latest.sources.get(desk.view.tabs.stage).and_then(|text| Dialect::of(text));
+    let Some(source) = preset.draws[index].source(cx.view.tabs.stage) else { return };
+    let dialect = plan.program.latest.sources.get(cx.view.tabs.stage).and_then(|text| Dialect::of(text));
     let home = match (source, preset.follow(source)) {
         (_, Source::File(path)) => format!("This shader is the file {path}"),
         (Source::Shared(name), _) => format!("This shader is shared between draws, as {name}"),
@@ -74,9 +75,9 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
-    let (preset, stage) = (desk.scene.preset(), desk.view.tabs.stage);
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
+    let (preset, stage) = (cx.scene.preset(), cx.view.tabs.stage);
     let Some(source) = preset.draws[index].source(stage) else { return };
     let text = match preset.glsl(source) {
         Ok(text) => text,
@@ -84,28 +85,28 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             return widgets::padded_scroll(ui, 0.0, |ui| {
                 ui.label(widgets::prose(ui, &format!("This shader is missing: {why}."), |_| None));
                 if ui.button("Write one here instead").clicked() {
-                    desk.draft.set_glsl(index, stage, "".into());
+                    cx.draft.set_glsl(index, stage, "".into());
                 }
             });
         }
     };
     let own = FieldPath::draw(index).field(stage.field());
-    let uncompiled = desk.plan.is_uncompiled().then(|| desk.scene.sources(index).ok()).flatten();
+    let uncompiled = cx.plan.is_uncompiled().then(|| cx.scene.sources(index).ok()).flatten();
     let sources = uncompiled.as_ref().unwrap_or(&plan.program.latest.sources);
-    let file = file_tabs(ui, desk, &own, source, &sources.included(stage));
+    let file = file_tabs(ui, cx, &own, source, &sources.included(stage));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);
     let at = own.including(file);
-    let annotations = if file.is_none() { live::annotations(ui, desk) } else { Annotations::default() };
+    let annotations = if file.is_none() { live::annotations(ui, cx) } else { Annotations::default() };
     let earlier = preset.draws[index].stages().take_while(|(own, _)| *own != stage).last();
     let previous = earlier.and_then(|(own, source)| Some((own, &**preset.glsl(source).ok()?)));
-    let found = desk
+    let found = cx
         .marks
         .findings
         .iter()
-        .filter(|finding| finding.at == at && desk.explainer.is_current())
+        .filter(|finding| finding.at == at && cx.explainer.is_current())
         .filter_map(Mark::of);
-    let said = desk.plan.shader_problems().filter(|problem| problem.at == at);
+    let said = cx.plan.shader_problems().filter(|problem| problem.at == at);
     let said =
         said.filter_map(|problem| Some(Mark { line: problem.line?, severity: problem.severity, word: None }));
     let editor = CodeEditor {
@@ -114,29 +115,29 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         shader: Some(Shader { stage, previous, whole: sources.get(stage).map(|text| &**text) }),
         annotations: &annotations,
         colored_names: &if stage == Stage::Vertex {
-            InputColors::of(ui, desk.plan, index).0
+            InputColors::of(ui, cx.plan, index).0
         } else {
             Vec::new()
         },
         first_line: 1,
         marks: &found.chain(said).collect::<Vec<_>>(),
-        go_to_line: desk
+        go_to_line: cx
             .marks
             .arrival(&at)
             .filter(|place| place.takes_keyboard)
             .map(|place| place.line.unwrap_or(1)),
-        look: desk.marks.guide.look(&at),
-        is_over_picture: desk.view.projection.code_over_picture,
+        look: cx.marks.guide.look(&at),
+        is_over_picture: cx.view.projection.code_over_picture,
     };
     if let Some(edited) = editor.show(ui, text) {
         match file {
-            Some(file) => desk.draft.set_included(file, edited.into()),
+            Some(file) => cx.draft.set_included(file, edited.into()),
             None => match adopted(ui, preset, index, stage, &edited) {
                 Some(preset) => {
-                    *desk.draft = preset;
-                    desk.view.show_canvas(desk.draft);
+                    *cx.draft = preset;
+                    cx.view.show_canvas(cx.draft);
                 }
-                None => desk.draft.set_glsl(index, stage, edited.into()),
+                None => cx.draft.set_glsl(index, stage, edited.into()),
             },
         }
     }
@@ -152,7 +153,7 @@ fn adopted(ui: &Ui, preset: &Preset, draw: usize, stage: Stage, edited: &str) ->
 /// A tab for the shader at `own` and one for each file that it includes, if it does. Gives the chosen file.
 fn file_tabs<'a>(
     ui: &mut Ui,
-    desk: &mut Desk<'_>,
+    cx: &mut PanelContext<'_>,
     own: &FieldPath,
     source: &Source,
     files: &[&'a str],
@@ -160,9 +161,9 @@ fn file_tabs<'a>(
     if files.is_empty() {
         return None;
     }
-    let chosen = files.iter().copied().find(|&file| desk.view.tabs.included.as_deref() == Some(file));
-    let (preset, palette) = (desk.scene.preset(), Palette::of(ui));
-    let problems: Vec<_> = desk.plan.shader_problems().collect();
+    let chosen = files.iter().copied().find(|&file| cx.view.tabs.included.as_deref() == Some(file));
+    let (preset, palette) = (cx.scene.preset(), Palette::of(ui));
+    let problems: Vec<_> = cx.plan.shader_problems().collect();
     let (_, row) = ui.allocate_space([ui.available_width(), theme::HEADER_HEIGHT].into());
     ui.painter().hline(row.x_range(), row.bottom() - 0.5, (1.0, palette.line));
     let row = row.with_min_x(row.left() - widgets::TAB_PADDING);
@@ -178,11 +179,11 @@ fn file_tabs<'a>(
                 let place = if preset.has_embedded(file) { "stored in the preset as" } else { "the file" };
                 tab = tab.on_hover_text(format!("Included: {place} {file}"));
             }
-            if desk.marks.arrival(&at).is_some() {
+            if cx.marks.arrival(&at).is_some() {
                 tab.scroll_to_me(None);
             }
             if tab.clicked() {
-                desk.view.tabs.included = file.map(str::to_owned);
+                cx.view.tabs.included = file.map(str::to_owned);
                 ui.ctx().request_repaint();
             }
         }

@@ -3,18 +3,18 @@
 use egui::{Align, CollapsingHeader, Ui};
 
 use crate::{
-    preset::{Camera, FieldPath, Model, Real},
+    preset::{Camera, Field, FieldPath, Model, Real},
     scene::uniforms::Uses,
     ui::{
-        desk::{Desk, Marks},
+        panel_context::{Marks, PanelContext},
         theme,
         widgets::{self, Cell},
     },
 };
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uses: Uses) {
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uses: Uses) {
     let (marks, model, camera) =
-        (desk.marks, FieldPath::draw(index).field("model"), FieldPath::default().field("camera"));
+        (cx.marks, FieldPath::draw(index).field(Field::MODEL), FieldPath::default().field(Field::CAMERA));
     CollapsingHeader::new("Model transform")
         .id_salt(("model", uses.model))
         .default_open(uses.model)
@@ -22,19 +22,19 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uses: Uses) {
             if !uses.model {
                 widgets::hint(ui, "It takes effect through `uniform mat4 modelMatrix`.");
             }
-            let Model { scale, rotate, spin, translate } = &mut desk.draft.draws[index].model;
-            vector(ui, marks, &model, "scale", "Along X, Y and Z", scale);
-            vector(ui, marks, &model, "rotate", "Degrees about X, then Y, then Z", rotate);
-            vector(ui, marks, &model, "spin", "Degrees a second, added to rotate", spin);
-            vector(ui, marks, &model, "translate", "Applied last", translate);
+            let Model { scale, rotate, spin, translate } = &mut cx.draft.draws[index].model;
+            vector(ui, marks, &model, Field::SCALE, "Along X, Y and Z", scale);
+            vector(ui, marks, &model, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
+            vector(ui, marks, &model, Field::SPIN, "Degrees a second, added to rotate", spin);
+            vector(ui, marks, &model, Field::TRANSLATE, "Applied last", translate);
         });
     if uses.camera {
         CollapsingHeader::new("Camera").default_open(true).show_unindented(ui, |ui| {
-            let Camera { eye, target, fov, near, far } = &mut desk.draft.camera;
-            vector(ui, marks, &camera, "eye", "Where the camera stands", eye);
-            vector(ui, marks, &camera, "target", "What it looks at", target);
-            let lens = [("fov", fov), ("near", near), ("far", far)]
-                .map(|(name, value)| (name, camera.field(name), value));
+            let Camera { eye, target, fov, near, far } = &mut cx.draft.camera;
+            vector(ui, marks, &camera, Field::EYE, "Where the camera stands", eye);
+            vector(ui, marks, &camera, Field::TARGET, "What it looks at", target);
+            let lens = [(Field::FOV, fov), (Field::NEAR, near), (Field::FAR, far)]
+                .map(|(name, value)| (name.name(), camera.field(name), value));
             cells(
                 ui,
                 marks,
@@ -50,12 +50,12 @@ fn vector(
     ui: &mut Ui,
     marks: Marks<'_>,
     owner: &FieldPath,
-    field: &'static str,
+    field: Field,
     tip: &str,
     [x, y, z]: &mut [Real; 3],
 ) {
     let (names, at) = (["x", "y", "z"].map(|axis| format!("{field} {axis}")), || owner.field(field));
-    cells(ui, marks, field, tip, [(&names[0], at(), x), (&names[1], at(), y), (&names[2], at(), z)]);
+    cells(ui, marks, field.name(), tip, [(&names[0], at(), x), (&names[1], at(), y), (&names[2], at(), z)]);
 }
 
 fn cells(ui: &mut Ui, marks: Marks<'_>, caption: &str, tip: &str, values: [(&str, FieldPath, &mut Real); 3]) {

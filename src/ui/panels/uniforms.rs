@@ -5,13 +5,13 @@ use egui::{Align, CollapsingHeader, Id, RichText, Slider, SliderClamping, Ui};
 use super::{NO_DRAW, empty, sampler, transforms};
 use crate::{
     glsl::{ActiveUniform, Scalar},
-    preset::{FieldPath, Real, Uniform},
+    preset::{Field, FieldPath, Real, Uniform},
     scene::{
         Moment,
         uniforms::{self, BUILT_INS, Uses},
     },
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         study::Look,
         theme::{self, Palette},
         widgets::{self, Cell},
@@ -20,8 +20,8 @@ use crate::{
 
 const SOURCE_WIDTH: f32 = 92.0;
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((index, plan)) = desk.current_draw() else { return empty(ui, NO_DRAW) };
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
     let active = plan.program.interface().map_or(&[][..], |interface| &interface.uniforms);
     let mut groups: Vec<&[ActiveUniform]> =
         active.chunk_by(|a, b| uniforms::root(&a.name) == uniforms::root(&b.name)).collect();
@@ -29,7 +29,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     groups.sort_by_key(|group| uniforms::automatic(&group[0].name).is_some());
     widgets::padded_scroll(ui, 340.0, |ui| {
         for group in groups {
-            let mut show = |ui: &mut Ui| group.iter().for_each(|uniform| widget(ui, desk, index, uniform));
+            let mut show = |ui: &mut Ui| group.iter().for_each(|uniform| widget(ui, cx, index, uniform));
             match group {
                 [_] => show(ui),
                 _ => {
@@ -46,22 +46,22 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             );
         }
         ui.add_space(4.0);
-        transforms::show(ui, desk, index, Uses::of(desk.scene, desk.plan, [index]));
+        transforms::show(ui, cx, index, Uses::of(cx.scene, cx.plan, [index]));
     });
 }
 
-fn widget(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUniform) {
-    let (preset, glsl_type) = (desk.scene.preset(), uniform.glsl_type);
+fn widget(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &ActiveUniform) {
+    let (preset, glsl_type) = (cx.scene.preset(), uniform.glsl_type);
     let draw = &preset.draws[index];
-    let count = desk.plan.draws[index].call.as_ref().map_or(0, |call| call.asked);
-    let moment = desk.view.moment().unwrap_or(Moment::new([1, 1], 0.0));
-    let before = uniforms::value(uniform, draw, desk.scene, count, &moment);
+    let count = cx.plan.draws[index].call.as_ref().map_or(0, |call| call.asked);
+    let moment = cx.view.moment().unwrap_or(Moment::new([1, 1], 0.0));
+    let before = uniforms::value(uniform, draw, cx.scene, count, &moment);
     let (mut value, built_in) = (before.clone(), uniforms::built_in(draw, uniform));
     let name_width = (ui.available_width() * 0.3).min(160.0);
 
     let key = uniforms::entry(draw, uniform).map_or(&uniform.name, |(key, ..)| key);
-    let at = FieldPath::draw(index).field("uniforms").key(key);
-    let look = desk.marks.guide.look(&at);
+    let at = FieldPath::draw(index).field(Field::UNIFORMS).key(key);
+    let look = cx.marks.guide.look(&at);
 
     let mut source = built_in.clone();
     let values_width = widgets::row(ui, |ui| {
@@ -75,7 +75,7 @@ fn widget(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnifor
         );
         label.on_hover_text(RichText::new(format!("uniform {glsl_type} {}", uniform.name)).monospace());
         if let Some(kind) = uniform.sampler {
-            sampler::show(ui, desk, index, uniform, kind);
+            sampler::show(ui, cx, index, uniform, kind);
             return None;
         }
         if glsl_type.scalar == Scalar::Double {
@@ -95,7 +95,7 @@ fn widget(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnifor
         let label = |source: &Option<Uniform>| {
             source.as_ref().map_or("Value".to_owned(), |source| format!("{source:?}"))
         };
-        Cell::new(&name, source_width).at(&at, desk.marks).id(Id::unique(&name)).menu(
+        Cell::new(&name, source_width).at(&at, cx.marks).id(Id::unique(&name)).menu(
             ui,
             &label(&built_in),
             |ui| {
@@ -131,7 +131,7 @@ fn widget(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, uniform: &ActiveUnifor
         }
     }
 
-    let draft = &mut desk.draft.draws[index];
+    let draft = &mut cx.draft.draws[index];
     let same = value.iter().zip(&before).all(|(a, b)| Real(*a) == Real(*b));
     match source {
         Some(source) if Some(&source) != built_in.as_ref() => {

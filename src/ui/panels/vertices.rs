@@ -6,7 +6,7 @@ use super::{empty, sum_line};
 use crate::{
     trace::{Focus, Heading, Table},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets::{self, Cursor, List},
     },
@@ -21,31 +21,30 @@ pub struct State {
 const ROW: f32 = 22.0;
 const LETTER: f32 = 7.2;
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if desk.tracer.traced().is_some_and(|traced| traced.trace.has_geometry()) {
-        let has_geometry =
-            desk.draft.draws.get(desk.view.tabs.draw).is_some_and(|draw| draw.geometry.is_some());
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if cx.tracer.traced().is_some_and(|traced| traced.trace.has_geometry()) {
+        let has_geometry = cx.draft.draws.get(cx.view.tabs.draw).is_some_and(|draw| draw.geometry.is_some());
         let emitter = if has_geometry { "Geometry shader" } else { "Tessellation" };
         widgets::tools(ui, |ui| {
             for (label, emitted) in [(emitter, true), ("Vertex shader", false)] {
                 if widgets::name(
-                    &widgets::tool(ui, label, desk.view.panes.vertices.lists_emitted == emitted),
+                    &widgets::tool(ui, label, cx.view.panes.vertices.lists_emitted == emitted),
                     &format!("{label}'s outputs"),
                 )
                 .clicked()
                 {
-                    desk.view.panes.vertices.lists_emitted = emitted;
+                    cx.view.panes.vertices.lists_emitted = emitted;
                 }
             }
         });
     }
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let Some((traced, size)) = desk.tracer.traced().zip(desk.view.viewport.size()) else {
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let Some((traced, size)) = cx.tracer.traced().zip(cx.view.viewport.size()) else {
         return empty(
             ui,
-            if desk.tracer.is_current() {
+            if cx.tracer.is_current() {
                 "No draw runs here, so there are no vertices to list."
             } else {
                 "Tracing waits until the picture stands still."
@@ -54,28 +53,28 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     };
     let trace = &traced.trace;
     let table = Table {
-        scene: desk.scene,
+        scene: cx.scene,
         trace,
-        inputs: &desk.tracer.inputs,
-        size: desk.scene.preset().viewport(
-            desk.scene.preset().draws.get(desk.view.tabs.draw).and_then(|draw| draw.target.as_deref()),
+        inputs: &cx.tracer.inputs,
+        size: cx.scene.preset().viewport(
+            cx.scene.preset().draws.get(cx.view.tabs.draw).and_then(|draw| draw.target.as_deref()),
             size,
         ),
-        emitted: desk.view.panes.vertices.lists_emitted && trace.has_geometry(),
+        emitted: cx.view.panes.vertices.lists_emitted && trace.has_geometry(),
     };
     let room = sum_line(
         ui,
-        desk,
+        cx,
         "Point at a vertex to follow it, and click to pin it. The arrow keys then move it, and Escape lets go.",
     );
     let headings = table.headings();
     let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
-    ui.multiply_opacity(if desk.tracer.is_current() { 1.0 } else { 0.5 });
+    ui.multiply_opacity(if cx.tracer.is_current() { 1.0 } else { 0.5 });
 
     // Columns widen to what has been seen in them, and never narrow, so that they hold still.
     let titles: Vec<&str> =
         ["#"].into_iter().chain(headings.iter().map(|heading| heading.title.as_str())).collect();
-    let id = egui::Id::unique(("letters", &titles, desk.view.tabs.draw));
+    let id = egui::Id::unique(("letters", &titles, cx.view.tabs.draw));
     let mut letters: Vec<usize> =
         ui.data(|data| data.get_temp(id)).unwrap_or_else(|| titles.iter().map(|title| title.len()).collect());
     let edges: Vec<f32> = letters
@@ -87,7 +86,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 
     ui.spacing_mut().item_spacing.y = 0.0;
     let (_, top) = ui.allocate_space(vec2(0.0, ROW + 2.0));
-    let moved = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(room));
+    let moved = cx.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(room));
     let list = List {
         id: egui::Id::unique("vertex table"),
         name: "The vertex table",
@@ -101,7 +100,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let scrolled = list.show(&mut ui, |ui, row, cursor| {
         let cells = [vec![row.to_string()], table.row(row)].concat();
         letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.len().max(*letters));
-        lines.show(ui, desk, row, &cells, cursor);
+        lines.show(ui, cx, row, &cells, cursor);
     });
     for (column, (title, x)) in titles.iter().zip(&edges).enumerate() {
         let palette = Palette::of(&ui);
@@ -129,14 +128,21 @@ impl Lines<'_> {
         self.headings.get(column.checked_sub(1)?)?.attribute
     }
 
-    fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>, row: usize, cells: &[String], cursor: &mut Cursor) {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        cx: &mut PanelContext<'_>,
+        row: usize,
+        cells: &[String],
+        cursor: &mut Cursor,
+    ) {
         let (palette, table, trace, edges) = (Palette::of(ui), self.table, self.table.trace, self.edges);
         let (rect, response) = ui.allocate_exact_size(vec2(self.width, ROW), Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo {
             current_text_value: Some(cells[1..].join(" ")),
             ..egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Vertex row {row}"))
         });
-        let focus = desk.view.selection.focus();
+        let focus = cx.view.selection.focus();
         let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
             (true, Some(corner)) => corner == row,
             (true, None) => trace.rows_behind(row).iter().any(|&source| focus.lights_row(trace, source)),
@@ -191,6 +197,6 @@ impl Lines<'_> {
                 Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) }
             }
         };
-        desk.view.selection.offer_in_list(&response, touch, focus);
+        cx.view.selection.offer_in_list(&response, touch, focus);
     }
 }

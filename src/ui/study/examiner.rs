@@ -7,10 +7,10 @@ use egui::{Align2, Context, TextureHandle, TextureOptions, mutex::Mutex};
 use crate::{
     course::{
         exercise,
-        judge::{Fault, Inputs, Judge, Outcome, View},
+        judge::{CheckResult, Fault, Inputs, Judge, View},
     },
     driver::Driver,
-    explain::Lab,
+    explain::Backend,
     preset::{Exercise, Preset, Text},
     scene::{Moment, Picture, Scene, uniforms::Uses},
     ui::{
@@ -33,10 +33,10 @@ pub struct Stills<T> {
     pub is_fixed: bool,
 }
 
-type Exam = Result<(Vec<Outcome>, Stills<Picture>), String>;
+type Exam = Result<(Vec<CheckResult>, Stills<Picture>), String>;
 
 struct Verdict {
-    outcomes: Result<Vec<Outcome>, String>,
+    outcomes: Result<Vec<CheckResult>, String>,
     stills: Option<Stills<TextureHandle>>,
 }
 
@@ -56,7 +56,7 @@ pub struct Examiner {
 
 impl Examiner {
     /// Every check, or why the exercise cannot be judged. They may be about the work of a moment ago.
-    pub fn outcomes(&self) -> Option<&Result<Vec<Outcome>, String>> {
+    pub fn outcomes(&self) -> Option<&Result<Vec<CheckResult>, String>> {
         self.verdict.value().map(|verdict| &verdict.outcomes)
     }
 
@@ -159,7 +159,7 @@ impl Verdict {
     }
 }
 
-fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Driver) -> Exam {
+fn examine(kept: &Kept, stored: &Preset, work: &Preset, backend: &mut Driver) -> Exam {
     // Neither the work nor the wording makes it another exercise.
     let mut terms = exercise::start(stored).unwrap_or_default();
     terms.exercise = terms.exercise.map(|own| Exercise { hints: Vec::new(), ..own });
@@ -167,9 +167,9 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Driver) -> Exa
     let mut kept = kept.lock();
     let (_, judge) = match kept.take().filter(|(own, _)| *own == terms) {
         Some(same) => kept.insert(same),
-        None => kept.insert((terms, Judge::new(stored, lab)?)),
+        None => kept.insert((terms, Judge::new(stored, backend)?)),
     };
-    let verdict = judge.judge(work, lab);
+    let verdict = judge.judge(work, backend);
     let stills = match verdict.exhibit {
         Some(own) => {
             let difference = own.difference();
@@ -182,7 +182,7 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, lab: &mut Driver) -> Exa
             }
         }
         None => {
-            let (view, goal) = judge.goal_picture(lab)?;
+            let (view, goal) = judge.goal_picture(backend)?;
             Stills {
                 view,
                 emptiest_corner: emptiest_corner(&[&goal]),
@@ -214,12 +214,13 @@ fn emptiest_corner(pictures: &[&Picture]) -> Align2 {
 }
 
 /// Also says whether it moves. A picture with feedback takes every frame before it, so that is left to the stills.
-fn draw(lab: &mut Driver, goal: &Scene, moment: Moment) -> (Picture, bool) {
-    let plan = Lab::plan(lab, goal);
+fn draw(backend: &mut Driver, goal: &Scene, moment: Moment) -> (Picture, bool) {
+    let plan = Backend::plan(backend, goal);
     match plan.has_feedback() {
         true => Default::default(),
-        false => {
-            (Lab::draw(lab, goal, &moment, None).picture, Uses::of(goal, &plan, 0..plan.draws.len()).time)
-        }
+        false => (
+            Backend::draw(backend, goal, &moment, None).picture,
+            Uses::of(goal, &plan, 0..plan.draws.len()).time,
+        ),
     }
 }

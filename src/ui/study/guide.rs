@@ -7,7 +7,7 @@ use egui::{Context, Id};
 use super::Page;
 use crate::{
     course::{self, exercise, steps::Spot},
-    preset::{FieldPath, Misfit, Preset},
+    preset::{ChangeError, Field, FieldPath, Preset},
     ui::panels::Pane,
 };
 
@@ -48,7 +48,8 @@ impl Guide {
         });
         let mut locked = if page == Page::Own { exercise::locked(shown) } else { Vec::new() };
         locked.extend(locked.iter().flat_map(|at| users(shown, at)).collect::<Vec<_>>());
-        let is_here = |misfit: &Misfit| misfit.at.index_in("steps").is_none_or(|index| index < page.step());
+        let is_here =
+            |misfit: &ChangeError| misfit.at.index_in(Field::STEPS).is_none_or(|index| index < page.step());
         let misfits = course::misfits(stored).into_iter().filter(is_here).map(|misfit| misfit.why).collect();
         Self { spot, locked, misfits, is_picking: false }
     }

@@ -2,7 +2,7 @@
 
 use crate::{
     glsl::include,
-    preset::{FieldPath, Preset, Stage},
+    preset::{Field, FieldPath, Preset, Stage},
 };
 
 #[derive(Default)]
@@ -17,12 +17,12 @@ pub struct Tabs {
 
 impl Tabs {
     pub(super) fn show(&mut self, at: &FieldPath, line: Option<u32>) {
-        self.draw = at.index_in("draws").unwrap_or(self.draw);
-        self.buffer = at.index_in("buffers").unwrap_or(self.buffer);
+        self.draw = at.index_in(Field::DRAWS).unwrap_or(self.draw);
+        self.buffer = at.index_in(Field::BUFFERS).unwrap_or(self.buffer);
         if let Some((_, stage)) = at.shader() {
             (self.stage, self.included) = (stage, at.included().map(str::to_owned));
         }
-        self.buffer_as_text |= at.index_in("buffers").is_some() && line.is_some();
+        self.buffer_as_text |= at.index_in(Field::BUFFERS).is_some() && line.is_some();
     }
 
     /// Chooses the tabs in which two presets differ, so that an undo never happens out of sight.

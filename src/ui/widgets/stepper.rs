@@ -1,9 +1,9 @@
 //! A slider with a button for each way, for going through a draw's vertices or a loop's turns.
 
+use crate::counts::grouped;
 use egui::{Align, Layout, Slider, Ui};
 
 use super::{caption, name, tool};
-use crate::scene::grouped;
 
 pub struct Stepper<'a> {
     /// What a screen reader calls the slider, and what one step is of.

@@ -109,7 +109,7 @@ impl<'a> Look<'a> {
             Fact::Fragments(count) => {
                 equal(
                     fact,
-                    explain::Lab::draw(&mut self.lab.0, scene, &self.moment, None).fragments[0],
+                    explain::Backend::draw(&mut self.lab.0, scene, &self.moment, None).fragments[0],
                     count,
                 )?;
             }
@@ -131,7 +131,7 @@ impl<'a> Look<'a> {
     }
 
     fn picture(&mut self, scene: &Scene, moment: Moment) -> Picture {
-        explain::Lab::draw(&mut self.lab.0, scene, &moment, None).picture
+        explain::Backend::draw(&mut self.lab.0, scene, &moment, None).picture
     }
 
     fn step(&mut self, step: usize) -> Picture {
@@ -140,7 +140,7 @@ impl<'a> Look<'a> {
 
     fn trace(&mut self) -> Trace {
         let scene = self.scene();
-        explain::Lab::trace(&mut self.lab.0, scene, 0, &self.moment).expect("the first draw runs")
+        explain::Backend::trace(&mut self.lab.0, scene, 0, &self.moment).expect("the first draw runs")
     }
 
     fn color(&mut self, x: f64, y: f64) -> [f64; 3] {

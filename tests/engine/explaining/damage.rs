@@ -1,6 +1,6 @@
 //! Random damage to any field. Whatever comes of it, nothing panics and no blank draw goes unexplained.
 
-use vertexlab::preset::{Blend, Choice, Data, Indices, Preset, Real, Rgba, Source, Uniform, reals};
+use vertexlab::preset::{Blend, Choice, Data, Field, Indices, Preset, Real, Rgba, Source, Uniform, reals};
 
 use super::{SIZE, dice::Dice, findings, generator::Sample, report, seeds};
 use crate::support::{Lab, assert_none, text};
@@ -139,7 +139,9 @@ fn damage_never_panics_and_no_blank_draw_goes_unexplained() {
             let is_blank = lab.draw(&without, SIZE).picture.pixels() == whole.pixels();
             blanks += usize::from(is_blank);
             is_blank
-                && found.iter().all(|finding| finding.at.index_in("draws").is_some_and(|other| other != draw))
+                && found
+                    .iter()
+                    .all(|finding| finding.at.index_in(Field::DRAWS).is_some_and(|other| other != draw))
         });
         silent.map(|draw| report(&format!("blank draw {draw} of {seed}"), &preset, &found))
     }));

@@ -12,7 +12,7 @@ use crate::{
             gl::shaders::{Glsl, is_glsl},
         },
     },
-    preset::{Aspect, Choice, Draw, FieldPath, Source, Stage, free_name},
+    preset::{Aspect, Choice, Draw, Field, FieldPath, Source, Stage, free_name},
 };
 
 const MOST_UNDRAWN: usize = 16;
@@ -147,9 +147,10 @@ impl Assembly<'_, '_> {
             }
             let (shaders, source) = (&mut self.import.preset.shaders, Source::Text(text.into()));
             let known = shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
-            let name = known.unwrap_or_else(|| free_name(stage.field(), |name| shaders.contains_key(name)));
+            let name =
+                known.unwrap_or_else(|| free_name(stage.field().name(), |name| shaders.contains_key(name)));
             shaders.insert(name.clone(), source);
-            self.import.came_from(FieldPath::default().field("shaders").key(&name), input, line);
+            self.import.came_from(FieldPath::default().field(Field::SHADERS).key(&name), input, line);
             self.import.came_from(FieldPath::draw(index).field(stage.field()), input, line);
             match stage {
                 Stage::Vertex => draw.vertex = Source::Shared(name),

@@ -9,7 +9,7 @@ use crate::{
         code::hints,
         program::{OTHER_SIZE, gl::uniforms::Given},
     },
-    preset::{Aspect, Draw, FieldPath, Real, Uniform},
+    preset::{Aspect, Draw, Field, FieldPath, Real, Uniform},
     scene::{
         Moment,
         uniforms::{automatic, conventional, root},
@@ -58,7 +58,7 @@ impl Assembly<'_, '_> {
             let moments: Option<Vec<&[f64]>> =
                 frames.iter().map(|frame| frame.get(key)?.numbers.as_deref()).collect();
             let other = resized.as_ref().and_then(|other| other.get(key)?.numbers.as_deref());
-            self.came_from(FieldPath::draw(index).field("uniforms").key(key), at);
+            self.came_from(FieldPath::draw(index).field(Field::UNIFORMS).key(key), at);
             let source = match (glsl_type, sent_as, moments) {
                 (Some(own), Some(sent), _) if !takes(own, sent) => {
                     let cause = format!("`{key}` is declared `{own}` and set as `{sent}`");

@@ -7,9 +7,9 @@ use super::{
     arguments::{Arguments, DONE, Handled, Lack},
 };
 use crate::{
+    counts::counted,
     import::code::{Language, List, Shape, Span, Stored, Value, among},
     preset::{Aspect, Component},
-    scene::counted,
 };
 
 #[derive(Default)]

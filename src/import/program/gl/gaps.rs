@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Gl, MOST_REMARKS, names};
 use crate::{
     import::{
-        Outcome,
+        RemarkKind,
         code::{Call, Language, Span, TokenKind, Value, among, hints, plain, tokens},
     },
     preset::Aspect,
@@ -20,7 +20,7 @@ const LOOKING: &str =
 
 pub struct Gap {
     pub affects: Aspect,
-    pub outcome: Outcome,
+    pub outcome: RemarkKind,
     pub at: Span,
     pub text: String,
 }
@@ -39,15 +39,15 @@ pub struct Gaps {
 impl Gl<'_> {
     /// Says what the program has that the preset does not.
     pub fn left_out(&mut self, affects: Aspect, at: Span, text: impl Into<String>) {
-        self.gap(affects, Outcome::LeftOut, at, text.into());
+        self.gap(affects, RemarkKind::LeftOut, at, text.into());
     }
 
     /// Says what the preset has in place of something that is not known.
     pub fn assumed(&mut self, affects: Aspect, at: Span, text: impl Into<String>) {
-        self.gap(affects, Outcome::Added, at, text.into());
+        self.gap(affects, RemarkKind::Added, at, text.into());
     }
 
-    fn gap(&mut self, affects: Aspect, outcome: Outcome, at: Span, text: String) {
+    fn gap(&mut self, affects: Aspect, outcome: RemarkKind, at: Span, text: String) {
         self.remark(outcome, at, text.clone());
         let all = &mut self.gaps.all;
         let has_room = all.len() < MOST_REMARKS || all.iter().all(|gap| gap.affects > affects);

@@ -25,7 +25,7 @@ use self::arguments::{Arguments, Handled, Lack};
 use super::files::Files;
 use crate::{
     import::{
-        Outcome,
+        RemarkKind,
         code::{Call, Heap, List, Name, Place, Progress, Shape, Span, Value, World, among, hints},
     },
     preset::Aspect,
@@ -57,7 +57,7 @@ pub struct Gl<'f> {
     watch: mistakes::Watch,
     /// Other bindings for Python take an offset as C does.
     uses_pyopengl: bool,
-    pub remarks: Vec<(Outcome, Span, String)>,
+    pub remarks: Vec<(RemarkKind, Span, String)>,
     pub gaps: gaps::Gaps,
     /// The calls that were met.
     pub reached: BTreeSet<Span>,
@@ -96,13 +96,13 @@ impl<'f> Gl<'f> {
 
     /// Says what the preset has that the program does not, where that changes no picture.
     pub fn added(&mut self, at: Span, text: impl Into<String>) {
-        self.remark(Outcome::Added, at, text.into());
+        self.remark(RemarkKind::Added, at, text.into());
     }
 
-    fn remark(&mut self, outcome: Outcome, at: Span, text: String) {
+    fn remark(&mut self, outcome: RemarkKind, at: Span, text: String) {
         let remark = (outcome, at, text);
         // However much else there is to say, a mistake is not lost.
-        let most = if outcome == Outcome::Mistake { 2 * MOST_REMARKS } else { MOST_REMARKS };
+        let most = if outcome == RemarkKind::Mistake { 2 * MOST_REMARKS } else { MOST_REMARKS };
         if self.remarks.len() < most && !self.remarks.contains(&remark) {
             self.remarks.push(remark);
         }

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::{Channel, Pass, Toy};
 use crate::{
+    counts::counted,
     import::{
         Import, ImportError, Input,
         remark::plain,
@@ -13,7 +14,6 @@ use crate::{
         },
     },
     preset::{Image, MagFilter, MinFilter, Sampling, Stage, Texture, Wrap},
-    scene::counted,
 };
 
 /// The ids of Buffer A to D in an export, and in the API.

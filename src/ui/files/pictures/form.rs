@@ -3,8 +3,9 @@
 use egui::Ui;
 
 use crate::{
+    counts::counted,
     record::{Film, Format, MOST_GIF_FPS},
-    scene::{Moment, counted},
+    scene::Moment,
     ui::widgets::{self, Cell},
 };
 

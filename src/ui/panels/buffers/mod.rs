@@ -10,52 +10,52 @@ use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 
 use super::{Pane, empty};
 use crate::{
-    preset::{Choice, Component, FieldPath},
-    scene::{counted, grouped},
+    counts::{counted, grouped},
+    preset::{Choice, Component, Field, FieldPath},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         paste,
         theme::{self, Palette},
         widgets::{self, Cell, Tab},
     },
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let has_text =
-        desk.scene.buffers().get(desk.view.tabs.buffer).is_none_or(|numbers| numbers.text().is_some());
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let has_text = cx.scene.buffers().get(cx.view.tabs.buffer).is_none_or(|numbers| numbers.text().is_some());
     widgets::tools(ui, |ui| {
         for (label, as_text) in [("Text", true), ("Table", false)].into_iter().filter(|_| has_text) {
-            if widgets::tool(ui, label, desk.view.tabs.buffer_as_text == as_text).clicked() {
-                desk.view.tabs.buffer_as_text = as_text;
+            if widgets::tool(ui, label, cx.view.tabs.buffer_as_text == as_text).clicked() {
+                cx.view.tabs.buffer_as_text = as_text;
             }
         }
     });
     widgets::tab_strip(ui, |ui| {
-        for (index, buffer) in desk.scene.preset().buffers.iter().enumerate() {
-            let problem = desk.marks.problems().find(|problem| problem.at.index_in("buffers") == Some(index));
+        for (index, buffer) in cx.scene.preset().buffers.iter().enumerate() {
+            let problem =
+                cx.marks.problems().find(|problem| problem.at.index_in(Field::BUFFERS) == Some(index));
             let badge = problem.map(|problem| ("!".to_owned(), Palette::of(ui).severity(problem.severity)));
-            let tab = Tab { badge, ..Tab::new(&buffer.name, index == desk.view.tabs.buffer) };
-            if tab.show_with_menu(ui, |ui| menu(ui, desk, index)) {
-                desk.view.tabs.buffer = index;
+            let tab = Tab { badge, ..Tab::new(&buffer.name, index == cx.view.tabs.buffer) };
+            if tab.show_with_menu(ui, |ui| menu(ui, cx, index)) {
+                cx.view.tabs.buffer = index;
             }
         }
     });
-    origin::add_menu(ui, desk);
+    origin::add_menu(ui, cx);
 }
 
-fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let preset = desk.scene.preset();
+fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let preset = cx.scene.preset();
     let parse = |name: &str| match preset.buffer_index(name.trim()) {
         _ if name.trim().is_empty() => Err("A buffer needs a name".to_owned()),
         Some(other) if other != index => Err("Another buffer has this name".to_owned()),
         _ => Ok(name.trim().to_owned()),
     };
     if let (_, Some(name)) = Cell::new("buffer name", 180.0)
-        .at(&FieldPath::buffer(index).field("name"), desk.marks)
+        .at(&FieldPath::buffer(index).field(Field::NAME), cx.marks)
         .left()
         .edit(ui, &preset.buffers[index].name, None, parse)
     {
-        desk.draft.rename_buffer(index, &name);
+        cx.draft.rename_buffer(index, &name);
     }
     ui.add_space(4.0);
     if ui
@@ -63,27 +63,27 @@ fn menu(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .on_hover_text("An array in any language, or a spreadsheet's cells")
         .clicked()
     {
-        desk.view.tabs.buffer = index;
-        desk.view.pasting.ask(ui.ctx());
+        cx.view.tabs.buffer = index;
+        cx.view.pasting.ask(ui.ctx());
         ui.close();
     }
     if ui.button("Duplicate buffer").clicked() {
         let mut copy = preset.buffers[index].clone();
         copy.name = preset.free_buffer_name(&copy.name);
-        desk.draft.buffers.insert(index + 1, copy);
-        desk.view.tabs.buffer = index + 1;
+        cx.draft.buffers.insert(index + 1, copy);
+        cx.view.tabs.buffer = index + 1;
         ui.close();
     }
     if ui.button("Delete buffer").clicked() {
-        desk.draft.buffers.remove(index);
+        cx.draft.buffers.remove(index);
         ui.close();
     }
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    paste::show(ui, desk, Pane::Buffers);
-    let index = desk.view.tabs.buffer;
-    if index >= desk.scene.buffers().len() {
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    paste::show(ui, cx, Pane::Buffers);
+    let index = cx.view.tabs.buffer;
+    if index >= cx.scene.buffers().len() {
         return empty(
             ui,
             "No buffers. A draw can do without: its vertex shader then works from `gl_VertexID`.",
@@ -94,28 +94,28 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
         .frame(frame)
         .resizable(false)
         .show_separator_line(false)
-        .show(ui, |ui| footer(ui, desk, index));
-    let text = desk.scene.buffers()[index].text();
-    let is_locked = desk.marks.guide.is_locked(&FieldPath::buffer(index).field("data"));
-    if is_locked && !(text.is_some() && desk.view.tabs.buffer_as_text) {
+        .show(ui, |ui| footer(ui, cx, index));
+    let text = cx.scene.buffers()[index].text();
+    let is_locked = cx.marks.guide.is_locked(&FieldPath::buffer(index).field(Field::DATA));
+    if is_locked && !(text.is_some() && cx.view.tabs.buffer_as_text) {
         widgets::lock_sign(ui, egui::Align2::RIGHT_BOTTOM, ui.max_rect());
     }
     if text.is_none() {
-        Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| origin::show(ui, desk, index));
+        Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| origin::show(ui, cx, index));
     }
     let room = ui.available_rect_before_wrap();
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room));
     ui.shrink_clip_rect(room);
-    match (text.filter(|_| desk.view.tabs.buffer_as_text), desk.scene.lack(index)) {
+    match (text.filter(|_| cx.view.tabs.buffer_as_text), cx.scene.lack(index)) {
         (_, Some(why)) => empty(&mut ui, &format!("It is empty: {why}.")),
-        (Some(text), _) => text::show(&mut ui, desk, index, text),
-        (None, _) => table::show(&mut ui, desk, index),
+        (Some(text), _) => text::show(&mut ui, cx, index, text),
+        (None, _) => table::show(&mut ui, cx, index),
     }
 }
 
 /// `15 × f32 = 60 bytes`, which opens the choice of types.
-fn footer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let numbers = &desk.scene.buffers()[index];
+fn footer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let numbers = &cx.scene.buffers()[index];
     let bytes = counted(numbers.bytes().len(), "byte");
     let text = match numbers.types() {
         [only] => format!("{} × {} = {bytes} ▾", grouped(numbers.count()), only.label()),
@@ -126,7 +126,7 @@ fn footer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     widgets::name(&button, "Buffer types");
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(330.0);
-        let types = &mut desk.draft.buffers[index].types;
+        let types = &mut cx.draft.buffers[index].types;
         ui.label(if numbers.is_raw() { "Show the bytes as" } else { "Store every number as" });
         widgets::row(ui, |ui| {
             ui.spacing_mut().button_padding.x = 6.0;
@@ -140,7 +140,8 @@ fn footer(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         });
         ui.add_space(6.0);
         ui.label("or as a repeating record, such as f32 f32 u8 u8 u8 u8");
-        let cell = Cell::new("record types", 330.0).at(&FieldPath::buffer(index).field("types"), desk.marks);
+        let cell =
+            Cell::new("record types", 330.0).at(&FieldPath::buffer(index).field(Field::TYPES), cx.marks);
         if let (_, Some(new)) = cell.left().edit(ui, &type_list(types), None, parse_types) {
             *types = new;
         }

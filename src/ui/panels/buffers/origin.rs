@@ -3,99 +3,99 @@
 use egui::{Align, Layout, Ui};
 
 use crate::{
+    counts::grouped,
     mesh::{Mesh, showing},
-    preset::{Buffer, Choice, Data, FieldPath, Geometry, Shape, limits, reals},
-    scene::grouped,
+    preset::{Buffer, Choice, Data, Field, FieldPath, Geometry, Shape, limits, reals},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         starter,
         widgets::{self, Cell},
     },
     vertex::Block,
 };
 
-pub fn add_menu(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn add_menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let tool = widgets::tool(ui, "+", false).on_hover_text("Add a buffer, a shape or a mesh");
     widgets::menu(widgets::name(&tool, "Add a buffer"), 150.0, |ui| {
-        let before = desk.draft.buffers.clone();
+        let before = cx.draft.buffers.clone();
         if ui.button("Numbers").clicked() {
-            desk.view.tabs.buffer = before.len();
-            starter::add_buffer(desk.draft, "buffer", "\n0, 0, 0,\n0, 0, 0,\n0, 0, 0,\n");
+            cx.view.tabs.buffer = before.len();
+            starter::add_buffer(cx.draft, "buffer", "\n0, 0, 0,\n0, 0, 0,\n0, 0, 0,\n");
         }
         ui.separator();
         for &shape in Shape::ALL {
             if ui.button(format!("{shape:?}")).clicked() {
-                add_drawn(desk, shape.label(), &shape.into());
+                add_drawn(cx, shape.label(), &shape.into());
             }
         }
         ui.separator();
         if ui.button("Mesh file").on_hover_text("OBJ, PLY, STL or glTF. Or drop one on the window").clicked()
         {
-            add_drawn(desk, "mesh", &Geometry::File(String::new()));
+            add_drawn(cx, "mesh", &Geometry::File(String::new()));
         }
         if ui.button("Raw file").on_hover_text("The bytes of a .bin file, as they are").clicked() {
-            desk.view.tabs.buffer = before.len();
-            let name = desk.draft.free_buffer_name("bytes");
-            desk.draft.buffers.push(Buffer { name, data: Data::File(String::new()), ..Buffer::default() });
+            cx.view.tabs.buffer = before.len();
+            let name = cx.draft.free_buffer_name("bytes");
+            cx.draft.buffers.push(Buffer { name, data: Data::File(String::new()), ..Buffer::default() });
         }
-        if desk.draft.buffers != before && desk.draft.buffers[desk.view.tabs.buffer].data.file().is_some() {
-            desk.view.go_to(FieldPath::buffer(desk.view.tabs.buffer).field("data"), None);
+        if cx.draft.buffers != before && cx.draft.buffers[cx.view.tabs.buffer].data.file().is_some() {
+            cx.view.go_to(FieldPath::buffer(cx.view.tabs.buffer).field(Field::DATA), None);
         }
     });
 }
 
 /// With a lit draw that takes all its indices, however many it comes to have.
-fn add_drawn(desk: &mut Desk<'_>, name: &str, geometry: &Geometry) {
+fn add_drawn(cx: &mut PanelContext<'_>, name: &str, geometry: &Geometry) {
     // A new preset's white triangle only stands in until there is something to draw.
-    if *desk.draft == starter::preset() {
-        (desk.draft.buffers, desk.draft.draws) = Default::default();
+    if *cx.draft == starter::preset() {
+        (cx.draft.buffers, cx.draft.draws) = Default::default();
     }
-    desk.view.tabs.buffer = desk.draft.buffers.len();
-    desk.view.viewport.hide_overlays();
-    desk.view.tabs.draw = showing::add(desk.draft, name, geometry, &Mesh::default(), &[(0..0, None)]).start;
-    let draw = &mut desk.draft.draws[desk.view.tabs.draw];
+    cx.view.tabs.buffer = cx.draft.buffers.len();
+    cx.view.viewport.hide_overlays();
+    cx.view.tabs.draw = showing::add(cx.draft, name, geometry, &Mesh::default(), &[(0..0, None)]).start;
+    let draw = &mut cx.draft.draws[cx.view.tabs.draw];
     (draw.count, draw.model.rotate) = (None, reals([25.0, -30.0, 0.0]));
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (data, at) = (&desk.scene.preset().buffers[index].data, FieldPath::buffer(index).field("data"));
-    let origin = |ui: &mut Ui, desk: &mut Desk<'_>| match (data.file(), data.geometry()) {
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let (data, at) = (&cx.scene.preset().buffers[index].data, FieldPath::buffer(index).field(Field::DATA));
+    let origin = |ui: &mut Ui, cx: &mut PanelContext<'_>| match (data.file(), data.geometry()) {
         (Some((path, _)), _) => {
-            let cell = Cell::new("file", ui.available_width()).at(&at, desk.marks).left();
+            let cell = Cell::new("file", ui.available_width()).at(&at, cx.marks).left();
             match cell.edit(ui, path, None, |path| Ok(path.trim().to_owned())).1 {
-                Some(path) if data.geometry().is_none() => desk.draft.buffers[index].data = Data::File(path),
-                Some(path) => replace(desk, data, &Geometry::File(path)),
+                Some(path) if data.geometry().is_none() => cx.draft.buffers[index].data = Data::File(path),
+                Some(path) => replace(cx, data, &Geometry::File(path)),
                 None => {}
             }
         }
         (_, Some(&Geometry::Shape(old, detail))) => {
             let (mut shape, before) = (old, detail.unwrap_or(old.usual_detail()));
             let mut level = before;
-            Cell::new("shape", 92.0).look(desk.marks.guide.look(&at)).choice(ui, &mut shape);
+            Cell::new("shape", 92.0).look(cx.marks.guide.look(&at)).choice(ui, &mut shape);
             widgets::caption(ui, "detail", 44.0, Align::Max);
-            Cell::new("detail", 40.0).at(&at, desk.marks).unsigned(ui, &mut level);
+            Cell::new("detail", 40.0).at(&at, cx.marks).unsigned(ui, &mut level);
             if (shape, level) != (old, before) {
-                replace(desk, data, &Geometry::Shape(shape, (shape == old).then_some(level)));
+                replace(cx, data, &Geometry::Shape(shape, (shape == old).then_some(level)));
             }
         }
         _ => {}
     };
     widgets::row(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            turn_into_numbers(ui, desk, index);
+            turn_into_numbers(ui, cx, index);
             if data.file().is_some() {
-                fit(ui, desk, index);
+                fit(ui, cx, index);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, desk));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, cx));
         });
     });
 }
 
 /// Vertices and indices only make sense together, so the parts that are drawn with this one change too.
-fn replace(desk: &mut Desk<'_>, old: &Data, new: &Geometry) {
-    let (preset, shown) = (desk.scene.preset(), desk.view.tabs.buffer);
+fn replace(cx: &mut PanelContext<'_>, old: &Data, new: &Geometry) {
+    let (preset, shown) = (cx.scene.preset(), cx.view.tabs.buffer);
     let draws = || preset.draws.iter().filter(|draw| preset.reads(draw, shown));
-    for (index, buffer) in desk.draft.buffers.iter_mut().enumerate() {
+    for (index, buffer) in cx.draft.buffers.iter_mut().enumerate() {
         let goes_with = index == shown || draws().any(|draw| preset.reads(draw, index));
         if let Some(own) =
             buffer.data.geometry_mut().filter(|own| goes_with && Some(&**own) == old.geometry())
@@ -105,22 +105,22 @@ fn replace(desk: &mut Desk<'_>, old: &Data, new: &Geometry) {
     }
     // A count that took all of the old one goes on taking all.
     for (draw, plan) in
-        desk.draft.draws.iter_mut().zip(&desk.plan.draws).filter(|(draw, _)| preset.reads(draw, shown))
+        cx.draft.draws.iter_mut().zip(&cx.plan.draws).filter(|(draw, _)| preset.reads(draw, shown))
     {
         draw.count.take_if(|count| usize::try_from(*count).ok() == plan.natural_count);
     }
 }
 
 /// A file's positions may be of any size, and anywhere.
-fn fit(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let Some(mesh) = desk.scene.buffers()[index].block().and_then(Block::mesh) else { return };
+fn fit(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let Some(mesh) = cx.scene.buffers()[index].block().and_then(Block::mesh) else { return };
     if ui
         .button("Fit")
         .on_hover_text("Scale and move the draws that read it into the middle of the picture")
         .clicked()
     {
-        let (preset, model) = (desk.scene.preset(), showing::fitting(&[mesh], false)[0]);
-        desk.draft
+        let (preset, model) = (cx.scene.preset(), showing::fitting(&[mesh], false)[0]);
+        cx.draft
             .draws
             .iter_mut()
             .filter(|draw| preset.reads(draw, index))
@@ -128,10 +128,10 @@ fn fit(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
 }
 
-fn turn_into_numbers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let numbers = &desk.scene.buffers()[index];
-    let refusal = match (desk.scene.lack(index), numbers.count()) {
-        _ if desk.marks.guide.is_locked(&FieldPath::buffer(index).field("data")) => {
+fn turn_into_numbers(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let numbers = &cx.scene.buffers()[index];
+    let refusal = match (cx.scene.lack(index), numbers.count()) {
+        _ if cx.marks.guide.is_locked(&FieldPath::buffer(index).field(Field::DATA)) => {
             Some(widgets::LOCKED.to_owned())
         }
         (Some(_), _) => Some("There are no numbers.".to_owned()),
@@ -147,9 +147,9 @@ fn turn_into_numbers(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         .on_hover_text("Write them into the preset, where they can be edited")
         .on_disabled_hover_text(refusal.unwrap_or_default());
     if button.clicked() {
-        let readers = desk.plan.readers(desk.scene, desk.view.tabs.draw, index);
+        let readers = cx.plan.readers(cx.scene, cx.view.tabs.draw, index);
         let (types, text) = numbers.written_out(readers.first().map(|reader| reader.pointer.stride_bytes));
-        let buffer = &mut desk.draft.buffers[index];
+        let buffer = &mut cx.draft.buffers[index];
         (buffer.types, buffer.data) = (types, Data::Numbers(text));
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     preset::Image,
     scene::{Call, Reader},
     trace::Focus,
-    ui::desk::Desk,
+    ui::panel_context::PanelContext,
     vertex::Numbers,
 };
 
@@ -21,8 +21,8 @@ pub struct Readership<'a> {
 }
 
 impl<'a> Readership<'a> {
-    pub fn of(desk: &Desk<'a>, buffer: usize) -> Self {
-        let (scene, plan, preset) = (desk.scene, desk.plan, desk.scene.preset());
+    pub fn of(cx: &PanelContext<'a>, buffer: usize) -> Self {
+        let (scene, plan, preset) = (cx.scene, cx.plan, cx.scene.preset());
         let is_own = |name: &str| preset.buffer_index(name) == Some(buffer);
         let mut images = preset.textures.iter().map(|texture| &texture.image);
         let holds_texels = images.any(|image| matches!(image, Image::Buffer(name, _) if is_own(name)));
@@ -38,10 +38,10 @@ impl<'a> Readership<'a> {
                 holds_texels,
             }
         };
-        let mut draws = [desk.view.tabs.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
+        let mut draws = [cx.view.tabs.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
         draws
             .find(|own| own.holds_indices || !own.readers.is_empty())
-            .unwrap_or_else(|| of_draw(desk.view.tabs.draw))
+            .unwrap_or_else(|| of_draw(cx.view.tabs.draw))
     }
 
     /// The attribute rows that read a number.
@@ -57,20 +57,20 @@ impl<'a> Readership<'a> {
     }
 
     /// What makes a row where the text does not say: a stride, or one primitive's indices.
-    pub fn row_bytes(&self, desk: &Desk<'_>) -> Option<usize> {
-        let corners = || Primitive::of(desk.scene.preset().draws[self.draw].mode).corners().len();
+    pub fn row_bytes(&self, cx: &PanelContext<'_>) -> Option<usize> {
+        let corners = || Primitive::of(cx.scene.preset().draws[self.draw].mode).corners().len();
         let primitive = self.holds_indices.then(|| self.numbers.byte_offset(corners()));
         self.readers.first().map(|reader| reader.pointer.stride_bytes).or(primitive)
     }
 
     /// The selection, unless it belongs to another draw.
-    fn focus<'d>(&self, desk: &'d Desk<'_>) -> Option<&'d Focus> {
-        desk.view.selection.focus().filter(|_| self.draw == desk.view.tabs.draw)
+    fn focus<'d>(&self, cx: &'d PanelContext<'_>) -> Option<&'d Focus> {
+        cx.view.selection.focus().filter(|_| self.draw == cx.view.tabs.draw)
     }
 
     /// The first byte that the selection is about.
-    pub fn byte_in_focus(&self, desk: &Desk<'_>) -> Option<usize> {
-        let (focus, readers) = (self.focus(desk)?, &self.readers);
+    pub fn byte_in_focus(&self, cx: &PanelContext<'_>) -> Option<usize> {
+        let (focus, readers) = (self.focus(cx)?, &self.readers);
         let reader =
             readers.iter().find(|reader| Some(reader.attribute) == focus.attribute).or(readers.first());
         let index = || {
@@ -81,12 +81,12 @@ impl<'a> Readership<'a> {
         own.or_else(|| focus.start(reader?)).or_else(index)
     }
 
-    pub fn is_lit(&self, desk: &Desk<'_>, number: usize) -> bool {
-        let Some(focus) = self.focus(desk) else { return false };
+    pub fn is_lit(&self, cx: &PanelContext<'_>, number: usize) -> bool {
+        let Some(focus) = self.focus(cx) else { return false };
         let bytes = self.numbers.bytes_of(number);
         let index = self.call.and_then(|call| call.indices.zip(call.index_over(self.buffer, bytes.start)));
         focus.byte.is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
             || self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
-            || index.is_some_and(|(indices, position)| focus.lights_index(desk.scene, indices, position))
+            || index.is_some_and(|(indices, position)| focus.lights_index(cx.scene, indices, position))
     }
 }

@@ -6,10 +6,10 @@ use super::{gutter::Gutter, readership::Readership};
 use crate::{
     course::steps::Spot,
     glsl::Severity,
-    preset::{Data, FieldPath, Real, Text},
+    preset::{Data, Field, FieldPath, Real, Text},
     trace::Focus,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         study::{self, Look},
         theme::{self, Palette},
         widgets::{self, Cell, Cursor, List, Steps, Touch},
@@ -21,7 +21,7 @@ const NARROWEST_COLUMN: f32 = 50.0;
 const WIDEST_COLUMN: f32 = 110.0;
 
 struct Table<'a, 'd> {
-    desk: &'a mut Desk<'d>,
+    cx: &'a mut PanelContext<'d>,
     id: Id,
     at: FieldPath,
     name: &'a str,
@@ -37,20 +37,20 @@ struct Table<'a, 'd> {
     entered: Option<usize>,
 }
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (readership, at) = (Readership::of(desk, index), FieldPath::buffer(index).field("data"));
-    let (numbers, look) = (readership.numbers, desk.marks.guide.look(&at));
-    let rows = Rows::new(numbers, readership.row_bytes(desk));
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let (readership, at) = (Readership::of(cx, index), FieldPath::buffer(index).field(Field::DATA));
+    let (numbers, look) = (readership.numbers, cx.marks.guide.look(&at));
+    let rows = Rows::new(numbers, readership.row_bytes(cx));
     let is_editable = numbers.text().is_some() && !look.is_locked;
     let gutter = Gutter::new(rows, is_editable);
     let fitting = (ui.available_width() - gutter.width - theme::PADDING) / rows.columns() as f32;
     let mut table = Table {
         id: Id::unique(("table", index)),
-        name: &desk.scene.preset().buffers[index].name,
+        name: &cx.scene.preset().buffers[index].name,
         width: (fitting - theme::CELL_GAP).clamp(NARROWEST_COLUMN, WIDEST_COLUMN).floor(),
         edited: None,
         entered: None,
-        desk,
+        cx,
         at,
         numbers,
         rows,
@@ -67,7 +67,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
         ui.memory_mut(|memory| memory.request_focus(table.id.with(number)));
     }
     if let Some(text) = table.edited {
-        desk.draft.buffers[index].data = Data::Numbers(text);
+        cx.draft.buffers[index].data = Data::Numbers(text);
     }
 }
 
@@ -105,18 +105,18 @@ impl Table<'_, '_> {
 
     /// Where a step has just pointed, or the selection has just moved.
     fn row_to_reveal(&self, ui: &Ui) -> Option<usize> {
-        let marks = self.desk.marks;
+        let marks = self.cx.marks;
         let pointed = marks.arrival.and(marks.guide.pointed_bytes(self.readership.buffer));
         let has_moved =
-            self.desk.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
-        let in_focus = || has_moved.then(|| self.readership.byte_in_focus(self.desk))?;
+            self.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
+        let in_focus = || has_moved.then(|| self.readership.byte_in_focus(self.cx))?;
         let number = self.numbers.number_at(pointed.map(|bytes| bytes.start).or_else(in_focus)?);
         (number < self.numbers.count()).then(|| self.rows.row_holding(number))
     }
 
     /// Named after the row at the top, since in a planar buffer the readers change on the way down.
     fn column_names(&self, ui: &Ui, header: Rect, row: usize) {
-        let (palette, draws) = (Palette::of(ui), &self.desk.scene.preset().draws);
+        let (palette, draws) = (Palette::of(ui), &self.cx.scene.preset().draws);
         let owners: Vec<_> =
             self.rows.row(row).map(|number| self.readership.attributes(number).next()).collect();
         let mut left = header.left() + self.gutter.width + theme::CELL_GAP;
@@ -165,7 +165,7 @@ impl Table<'_, '_> {
 
     /// The finding that is about a row's line of the text.
     fn alarm(&self, row: usize) -> Option<Severity> {
-        let problem = self.desk.marks.problem(&self.at)?;
+        let problem = self.cx.marks.problem(&self.at)?;
         // Counting lines costs time in step with the text, so only near its start.
         let first = Some(self.rows.row(row).start).filter(|&number| number < 20_000)?;
         (problem.line? == self.numbers.text_line(first)?).then_some(problem.severity)
@@ -182,7 +182,7 @@ impl Table<'_, '_> {
         };
         let is_faulty = self.numbers.faults().iter().any(|fault| fault.number == number);
         let is_pointed_at =
-            self.desk.marks.guide.points_at_bytes(self.readership.buffer, &self.numbers.bytes_of(number));
+            self.cx.marks.guide.points_at_bytes(self.readership.buffer, &self.numbers.bytes_of(number));
         let name = format!("{} row {row} column {column}", self.name);
         let cell = Cell::new(&name, self.width)
             .id(self.id.with(number))
@@ -196,7 +196,7 @@ impl Table<'_, '_> {
         if let Some(word) = typed {
             self.edited = self.numbers.with_words([(number, word)]);
         }
-        if self.readership.is_lit(self.desk, number) && !response.has_focus() {
+        if self.readership.is_lit(self.cx, number) && !response.has_focus() {
             ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.0, palette.strong), StrokeKind::Inside);
         }
         if let Some(color) = second {
@@ -212,12 +212,12 @@ impl Table<'_, '_> {
     }
 
     fn select(&mut self, cell: &Response, number: usize, touch: Option<Touch>) {
-        let (scene, plan, draw) = (self.desk.scene, self.desk.plan, self.desk.view.tabs.draw);
+        let (scene, plan, draw) = (self.cx.scene, self.cx.plan, self.cx.view.tabs.draw);
         let (buffer, bytes) = (self.readership.buffer, || self.numbers.bytes_of(number));
-        if self.desk.marks.guide.is_picking && (cell.clicked() || touch == Some(Touch::Pressed)) {
+        if self.cx.marks.guide.is_picking && (cell.clicked() || touch == Some(Touch::Pressed)) {
             study::pick(&cell.ctx, Spot::Bytes { buffer, bytes: bytes() });
         }
-        self.desk
+        self.cx
             .view
             .selection
             .offer_in_list(cell, touch, || Focus::of_bytes(scene, plan, draw, buffer, bytes(), &[]));

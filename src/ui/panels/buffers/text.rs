@@ -4,10 +4,10 @@ use egui::{Id, Ui};
 
 use crate::{
     lines,
-    preset::{Data, FieldPath},
+    preset::{Data, Field, FieldPath},
     ui::{
-        desk::Desk,
         editor::{Annotations, CodeEditor, Mark},
+        panel_context::PanelContext,
         widgets::{self, Cell},
     },
 };
@@ -15,9 +15,9 @@ use crate::{
 /// Laying text out costs time for all of it, seen or not, so a long text is edited a page at a time.
 const PAGE_BYTES: usize = 40_000;
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, text: &str) {
-    let at = FieldPath::buffer(index).field("data");
-    let go_to_line = desk.marks.arrival(&at).and_then(|place| place.line);
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, text: &str) {
+    let at = FieldPath::buffer(index).field(Field::DATA);
+    let go_to_line = cx.marks.arrival(&at).and_then(|place| place.line);
     let pages = (text.len() / PAGE_BYTES).max(1);
     let page_start = |page: usize| match page {
         0 => 0,
@@ -47,7 +47,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, text: &str) {
 
     let (start, end) = (page_start(page as usize - 1), page_start(page as usize));
     let marks: Vec<Mark<'_>> =
-        desk.marks.findings.iter().filter(|finding| finding.at == at).filter_map(Mark::of).collect();
+        cx.marks.findings.iter().filter(|finding| finding.at == at).filter_map(Mark::of).collect();
     let first_line = lines::number_after(&text[..start]);
     let editor = CodeEditor {
         id: id.with(page),
@@ -57,12 +57,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, text: &str) {
         colored_names: &[],
         first_line,
         marks: &marks,
-        go_to_line: go_to_line.filter(|_| desk.marks.arrival.is_some_and(|place| place.takes_keyboard)),
-        look: desk.marks.guide.look(&at),
+        go_to_line: go_to_line.filter(|_| cx.marks.arrival.is_some_and(|place| place.takes_keyboard)),
+        look: cx.marks.guide.look(&at),
         is_over_picture: false,
     };
     if let Some(edited) = editor.show(ui, &text[start..end]) {
-        desk.draft.buffers[index].data =
-            Data::Numbers([&text[..start], &edited, &text[end..]].concat().into());
+        cx.draft.buffers[index].data = Data::Numbers([&text[..start], &edited, &text[end..]].concat().into());
     }
 }

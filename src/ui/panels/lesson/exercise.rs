@@ -3,11 +3,11 @@
 use egui::{Color32, Label, RichText, ScrollArea, Ui};
 
 use crate::{
-    course::{exercise, judge::Outcome},
+    course::{exercise, judge::CheckResult},
     preset::Exercise,
     ui::{
-        desk::Desk,
         keyboard,
+        panel_context::PanelContext,
         study::Page,
         theme::{self, Palette},
         widgets,
@@ -15,15 +15,15 @@ use crate::{
 };
 
 /// Along the bottom, so that it stays in sight however long the task is.
-pub fn standing(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (examiner, palette, most_height) = (desk.examiner, Palette::of(ui), 0.3 * ui.available_height());
-    let is_solved = examiner.has_passed() && desk.view.study.page != Page::Start;
+pub fn standing(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (examiner, palette, most_height) = (cx.examiner, Palette::of(ui), 0.3 * ui.available_height());
+    let is_solved = examiner.has_passed() && cx.view.study.page != Page::Start;
     let fill = if is_solved { palette.lit(palette.success) } else { palette.bar };
     widgets::footer(ui, "standing", fill, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
         ui.multiply_opacity(if examiner.is_current() { 1.0 } else { 0.6 });
         match examiner.outcomes() {
-            _ if is_solved => return success(ui, desk),
+            _ if is_solved => return success(ui, cx),
             None => _ = widgets::hint(ui, "Checking…"),
             Some(Err(why)) => say(ui, &format!("This exercise cannot be judged: {why}."), palette.error),
             Some(Ok(_)) if examiner.has_passed() => {
@@ -37,8 +37,8 @@ pub fn standing(ui: &mut Ui, desk: &mut Desk<'_>) {
                 });
             }
         }
-        if !desk.view.study.is_writing {
-            ui.horizontal(|ui| buttons(ui, desk));
+        if !cx.view.study.is_writing {
+            ui.horizontal(|ui| buttons(ui, cx));
         }
     });
 }
@@ -47,7 +47,7 @@ fn say(ui: &mut Ui, text: &str, color: Color32) {
     ui.add(Label::new(widgets::prose_in(theme::body(), color, text, |_| None)).wrap());
 }
 
-fn faults(ui: &mut Ui, outcomes: &[Outcome]) {
+fn faults(ui: &mut Ui, outcomes: &[CheckResult]) {
     let palette = Palette::of(ui);
     for fault in outcomes.iter().filter_map(|outcome| outcome.fault.as_ref()) {
         ui.horizontal_top(|ui| {
@@ -57,31 +57,31 @@ fn faults(ui: &mut Ui, outcomes: &[Outcome]) {
     }
 }
 
-fn success(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let study = &desk.view.study;
+fn success(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let study = &cx.view.study;
     let title = match () {
         () if study.is_writing => "✓ The solution passes",
         () if study.saw_solution => "This is one solution",
         () => "✓ Solved",
     };
-    let checks = desk.examiner.outcomes().into_iter().flatten().flatten();
+    let checks = cx.examiner.outcomes().into_iter().flatten().flatten();
     let checks: Vec<String> = checks.map(|outcome| format!("✓ {}", outcome.check)).collect();
     ui.add_space(3.0);
     ui.horizontal(|ui| {
         let title = ui.label(RichText::new(title).font(theme::bold(17.0)).strong());
         title.on_hover_ui(|ui| _ = ui.label(widgets::prose(ui, &checks.join("\n"), |_| None)));
-        if !desk.view.study.is_writing {
+        if !cx.view.study.is_writing {
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                super::next_lesson(ui, desk);
-                start_over(ui, desk);
+                super::next_lesson(ui, cx);
+                start_over(ui, cx);
             });
         }
     });
     ui.add_space(3.0);
 }
 
-fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (stored, study) = (desk.document.preset(), &mut desk.view.study);
+fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (stored, study) = (cx.document.preset(), &mut cx.view.study);
     let count = stored.exercise.as_ref().map_or(0, |exercise| exercise.hints.len());
     if study.hints < count {
         let button = ui.button(format!("Hint {} of {count}", study.hints + 1));
@@ -93,23 +93,23 @@ fn buttons(ui: &mut Ui, desk: &mut Desk<'_>) {
         study.saw_solution = true;
         study.store(solved, Page::Own);
     }
-    start_over(ui, desk);
+    start_over(ui, cx);
 }
 
-fn start_over(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let stored = desk.document.preset();
+fn start_over(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let stored = cx.document.preset();
     if stored.exercise.as_ref().is_some_and(|exercise| !exercise.reset.is_empty())
         && ui.button("Start over").on_hover_text("Undo brings your work back").clicked()
         && let Some(start) = exercise::start(stored)
     {
-        desk.view.study.saw_solution = false;
-        desk.view.study.store(start, Page::Own);
+        cx.view.study.saw_solution = false;
+        cx.view.study.store(start, Page::Own);
     }
 }
 
 /// Those that were asked for. Whoever writes them sees them all.
-pub fn hints(ui: &mut Ui, desk: &Desk<'_>, exercise: &Exercise, markdown: &dyn Fn(&mut Ui, &str)) {
-    let study = &desk.view.study;
+pub fn hints(ui: &mut Ui, cx: &PanelContext<'_>, exercise: &Exercise, markdown: &dyn Fn(&mut Ui, &str)) {
+    let study = &cx.view.study;
     for (number, hint) in
         (1..).zip(&exercise.hints).take(if study.is_writing { usize::MAX } else { study.hints })
     {

@@ -10,16 +10,16 @@ use crate::{
     preset::Step,
     ui::{
         command::Command,
-        desk::Desk,
         keyboard,
+        panel_context::PanelContext,
         study::Page,
         theme::{self, Palette},
         widgets,
     },
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (study, count) = (&mut desk.view.study, desk.draft.steps.len());
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (study, count) = (&mut cx.view.study, cx.draft.steps.len());
     widgets::tools(ui, |ui| {
         if let Page::Step(step) = study.page {
             let mut arrow = |ui: &mut Ui, sign, name: &str, to: usize| {
@@ -37,25 +37,25 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
             let tool = widgets::tool(ui, "Edit", study.is_writing)
                 .on_hover_text("Write notes, steps or an exercise");
             if widgets::name(&tool, "Edit the lesson").clicked() {
-                desk.view.requests.ask(Command::Write);
+                cx.view.requests.ask(Command::Write);
             }
         }
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let preset = desk.scene.preset();
-    let step = desk.view.study.page.step();
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let preset = cx.scene.preset();
+    let step = cx.view.study.page.step();
     if preset.exercise.is_some() {
-        exercise::standing(ui, desk);
-    } else if !desk.view.study.is_writing {
-        own_edits(ui, desk);
+        exercise::standing(ui, cx);
+    } else if !cx.view.study.is_writing {
+        own_edits(ui, cx);
     }
     // Each page starts at its top.
     ui.push_id((&preset.title, step), |ui| {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
-            let colors = InputColors::of(ui, desk.plan, desk.view.tabs.draw);
+            let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
             let markdown = |ui: &mut Ui, text: &str| widgets::markdown(ui, text, &|word| colors.get(word));
             if step <= 1 {
                 markdown(ui, &preset.notes);
@@ -77,7 +77,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
                 widgets::hint(
                     ui,
-                    match desk.view.study.is_writing {
+                    match cx.view.study.is_writing {
                         true => "What you write shows here, as a learner will see it.",
                         false => {
                             "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course."
@@ -85,47 +85,47 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                     },
                 );
             }
-            for misfit in desk.marks.guide.misfits.iter().take(5) {
+            for misfit in cx.marks.guide.misfits.iter().take(5) {
                 ui.add(
                     Label::new(widgets::prose_in(theme::body(), Palette::of(ui).warning, misfit, |_| None))
                         .wrap(),
                 );
             }
             match &preset.exercise {
-                Some(own) => exercise::hints(ui, desk, own, &markdown),
-                None => onward(ui, desk),
+                Some(own) => exercise::hints(ui, cx, own, &markdown),
+                None => onward(ui, cx),
             }
             ui.add_space(8.0);
         })
     });
 }
 
-fn onward(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (study, preset) = (&mut desk.view.study, desk.scene.preset());
+fn onward(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (study, preset) = (&mut cx.view.study, cx.scene.preset());
     ui.add_space(4.0);
     if study.page.step() < preset.steps.len() {
         if widgets::name(&widgets::primary_button(ui, "Next ›"), "Go on to the next step").clicked() {
             study.turn_to(Page::Step(study.page.step() + 1));
         }
     } else if study.is_in_course || !preset.steps.is_empty() {
-        next_lesson(ui, desk);
+        next_lesson(ui, cx);
     }
 }
 
-fn next_lesson(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let label = if desk.view.study.has_next_lesson { "Next lesson" } else { "All lessons" };
-    if !desk.view.study.is_writing && widgets::primary_button(ui, label).clicked() {
-        desk.view.requests.ask(Command::NextLesson);
+fn next_lesson(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let label = if cx.view.study.has_next_lesson { "Next lesson" } else { "All lessons" };
+    if !cx.view.study.is_writing && widgets::primary_button(ui, label).clicked() {
+        cx.view.requests.ask(Command::NextLesson);
     }
 }
 
 /// Says that the scene is no longer what the notes describe, and offers the way back.
-fn own_edits(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (stored, study) = (desk.document.preset(), &mut desk.view.study);
+fn own_edits(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (stored, study) = (cx.document.preset(), &mut cx.view.study);
     let step = study.page.step();
     let (is_edited, what) = match stored.steps.get(step.wrapping_sub(1)) {
         Some(own) => (!own.edits.is_empty(), "step"),
-        None => (study.is_in_course && desk.document.path().is_none() && desk.document.is_edited(), "lesson"),
+        None => (study.is_in_course && cx.document.path().is_none() && cx.document.is_edited(), "lesson"),
     };
     if !is_edited {
         return;
@@ -135,7 +135,7 @@ fn own_edits(ui: &mut Ui, desk: &mut Desk<'_>) {
             widgets::hint(ui, &format!("You have changed this {what}."));
             if widgets::name(&widgets::quiet_button(ui, "Reset"), &format!("Reset the {what}")).clicked() {
                 let reset = match step {
-                    0 => stored.with_scene(desk.document.original()),
+                    0 => stored.with_scene(cx.document.original()),
                     _ => steps::discard_edits(stored, step),
                 };
                 study.store(reset, study.page);

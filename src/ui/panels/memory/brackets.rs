@@ -4,12 +4,12 @@ use egui::{Align2, CursorIcon, Id, Rect, Response, Sense, Stroke, Ui, WidgetInfo
 
 use super::grid::{Grid, describe};
 use crate::{
-    preset::{FieldPath, limits},
+    preset::{Field, FieldPath, limits},
     scene::Reader,
     trace::Focus,
     ui::{
-        desk::Desk,
         keyboard,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
@@ -38,7 +38,7 @@ pub struct Brackets<'a> {
 }
 
 impl<'a> Brackets<'a> {
-    pub fn new(grid: &'a Grid<'_>, desk: &Desk<'_>, left: f32, byte_width: f32) -> Self {
+    pub fn new(grid: &'a Grid<'_>, cx: &PanelContext<'_>, left: f32, byte_width: f32) -> Self {
         let mut brackets: Vec<Bracket<'a>> = Vec::new();
         for reader in grid.members() {
             let start = left
@@ -47,7 +47,7 @@ impl<'a> Brackets<'a> {
             let is_free =
                 |&lane: &usize| brackets.iter().all(|other| other.lane != lane || other.right <= start + 0.5);
             brackets.push(Bracket {
-                name: desk.scene.preset().draws[desk.view.tabs.draw].attributes[reader.attribute].label(),
+                name: cx.scene.preset().draws[cx.view.tabs.draw].attributes[reader.attribute].label(),
                 lane: (0..).find(is_free).unwrap_or(0),
                 left: start,
                 right: start + reader.pointer.length() as f32 * byte_width,
@@ -66,9 +66,9 @@ impl<'a> Brackets<'a> {
         self.brackets.iter().map(|bracket| (bracket.lane + 1) as f32 * LANE).fold(0.0, f32::max)
     }
 
-    pub fn show(&self, ui: &Ui, desk: &mut Desk<'_>, rows: Rect) {
+    pub fn show(&self, ui: &Ui, cx: &mut PanelContext<'_>, rows: Rect) {
         for bracket in &self.brackets {
-            self.bracket(ui, desk, bracket, rows);
+            self.bracket(ui, cx, bracket, rows);
         }
         let Some(leader) = self.brackets.iter().min_by_key(|bracket| bracket.reader.attribute) else {
             return;
@@ -97,7 +97,7 @@ impl<'a> Brackets<'a> {
             .filter(|&stride| stride != self.stride as i64)
         {
             let rows: Vec<usize> = ui.data(|data| data.get_temp(handle.id)).unwrap_or_default();
-            let attributes = desk.draft.draws[desk.view.tabs.draw].attributes.iter_mut().enumerate();
+            let attributes = cx.draft.draws[cx.view.tabs.draw].attributes.iter_mut().enumerate();
             attributes
                 .filter(|(row, _)| rows.contains(row))
                 .for_each(|(_, attribute)| attribute.stride = stride);
@@ -108,7 +108,7 @@ impl<'a> Brackets<'a> {
     fn bracket(
         &self,
         ui: &Ui,
-        desk: &mut Desk<'_>,
+        cx: &mut PanelContext<'_>,
         &Bracket { reader, ref name, left, right, lane }: &Bracket<'_>,
         rows: Rect,
     ) {
@@ -128,14 +128,14 @@ impl<'a> Brackets<'a> {
             pointer.component.bytes(),
         );
 
-        let attribute = &mut desk.draft.draws[desk.view.tabs.draw].attributes[row];
+        let attribute = &mut cx.draft.draws[cx.view.tabs.draw].attributes[row];
         attribute.offset = offset.map_or(attribute.offset, |offset| offset.max(0));
         attribute.size = length.filter(|_| !pointer.component.is_packed()).map_or(attribute.size, |length| {
             ((length as f64 / pointer.component.bytes() as f64).round() as i64).clamp(1, 4)
         });
 
         let color = Palette::of(ui).attribute(row);
-        let is_focus = desk.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row));
+        let is_focus = cx.view.selection.focus().is_some_and(|focus| focus.attribute == Some(row));
         let stroke = Stroke::new(if is_focus { 3.0 } else { 2.0 }, color);
         let line = (rect.left() + 2.0, rect.right() - 2.0, top + 3.0);
         ui.painter().hline(line.0..=line.1, line.2, stroke);
@@ -149,16 +149,16 @@ impl<'a> Brackets<'a> {
                 _ = ui.painter().vline(line.1, top..=line.2 + if end.hovered() { 8.0 } else { 1.0 }, stroke)
             }
         }
-        let buffer = desk
+        let buffer = cx
             .scene
             .preset()
-            .buffer_index(&desk.scene.preset().draws[desk.view.tabs.draw].attributes[row].buffer);
+            .buffer_index(&cx.scene.preset().draws[cx.view.tabs.draw].attributes[row].buffer);
         let is_lost =
-            buffer.is_some_and(|buffer| pointer.offset_bytes >= desk.scene.buffers()[buffer].bytes().len());
-        let offset = FieldPath::draw(desk.view.tabs.draw).attribute(row).field("offset");
+            buffer.is_some_and(|buffer| pointer.offset_bytes >= cx.scene.buffers()[buffer].bytes().len());
+        let offset = FieldPath::draw(cx.view.tabs.draw).attribute(row).field(Field::OFFSET);
         let whole = if is_lost {
             format!("{name} starts past the end")
-        } else if desk.marks.guide.is_locked(&offset) {
+        } else if cx.marks.guide.is_locked(&offset) {
             describe(name, reader)
         } else {
             format!("◂ {} ▸", describe(name, reader))
@@ -175,7 +175,7 @@ impl<'a> Brackets<'a> {
         );
 
         for (handle, tip) in [(body, "Drag to change the offset"), (end, "Drag to change the size")] {
-            desk.view.selection.offer(&handle.on_hover_text(tip), || Focus::of_attribute(row));
+            cx.view.selection.offer(&handle.on_hover_text(tip), || Focus::of_attribute(row));
         }
     }
 

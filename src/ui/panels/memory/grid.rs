@@ -11,7 +11,7 @@ use crate::{
     scene::{Call, Reader},
     trace::{Focus, shown},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         study,
         theme::{self, Palette},
         widgets::{self, Cursor, List, Touch},
@@ -68,36 +68,32 @@ impl Grid<'_> {
         self.section.members.iter().map(|&member| &self.readers[member])
     }
 
-    pub fn show(&self, ui: &mut Ui, desk: &mut Desk<'_>, byte_width: f32, named: bool) {
+    pub fn show(&self, ui: &mut Ui, cx: &mut PanelContext<'_>, byte_width: f32, named: bool) {
         let whole = ui.max_rect();
         let left = whole.left() + self.left_margin();
-        let brackets = Brackets::new(self, desk, left, byte_width);
+        let brackets = Brackets::new(self, cx, left, byte_width);
         let room = whole.height() - RULER - brackets.height();
         // Rows close up where that lets one more show.
         let row_height = (room / self.section.rows().clamp(1, 3) as f32).floor().clamp(19.0, 25.0);
         let height = room.clamp(row_height, row_height * self.section.rows().max(1) as f32);
         let rows = Rect::from_min_size(whole.min + vec2(0.0, RULER), vec2(whole.width(), height));
-        self.ruler(ui, desk, left, byte_width, named);
+        self.ruler(ui, cx, left, byte_width, named);
 
-        let wanted = desk.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(rows));
-        let pointed = desk.marks.arrival.and(desk.marks.guide.pointed_bytes(self.buffer));
+        let wanted = cx.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(rows));
+        let pointed = cx.marks.arrival.and(cx.marks.guide.pointed_bytes(self.buffer));
         let pointed = pointed.map(|bytes| bytes.start).filter(|byte| self.section.bytes.contains(byte));
-        let wanted =
-            pointed.or_else(|| self.byte_of(desk, wanted?)).map(|byte| self.section.row_holding(byte));
+        let wanted = pointed.or_else(|| self.byte_of(cx, wanted?)).map(|byte| self.section.row_holding(byte));
         let list = List {
             id: ui.scope_id().with("rows"),
-            name: &format!("The bytes of {}", desk.scene.preset().buffers[self.buffer].name),
+            name: &format!("The bytes of {}", cx.scene.preset().buffers[self.buffer].name),
             row_height,
             rows: self.section.rows(),
-            columns: self
-                .section
-                .stride
-                .div_ceil(desk.view.panes.memory.decoding.map_or(1, Component::bytes)),
+            columns: self.section.stride.div_ceil(cx.view.panes.memory.decoding.map_or(1, Component::bytes)),
             reveal: wanted,
         };
         let mut touched = None;
         list.show(&mut ui.new_child(UiBuilder::new().max_rect(rows)), |ui, row, cursor| {
-            touched = self.row(ui, desk, row, left, vec2(byte_width, row_height), cursor).or(touched);
+            touched = self.row(ui, cx, row, left, vec2(byte_width, row_height), cursor).or(touched);
         });
         // The grids scroll sideways together.
         if let Some(cell) = touched {
@@ -112,13 +108,13 @@ impl Grid<'_> {
                 Palette::of(ui).faint,
             );
         }
-        brackets.show(ui, desk, rows);
+        brackets.show(ui, cx, rows);
     }
 
     /// The byte of this section that a focus is about.
-    fn byte_of(&self, desk: &Desk<'_>, focus: &Focus) -> Option<usize> {
+    fn byte_of(&self, cx: &PanelContext<'_>, focus: &Focus) -> Option<usize> {
         let index = || {
-            let trace = &desk.tracer.traced()?.trace;
+            let trace = &cx.tracer.traced()?.trace;
             let position =
                 focus.position.or_else(|| Some(trace.assembly.position(trace.place(focus.row(trace)?).1)))?;
             Some(self.indexed?.indices?.reader.bytes_of(position).start)
@@ -132,12 +128,12 @@ impl Grid<'_> {
             .or_else(index)
     }
 
-    fn ruler(&self, ui: &Ui, desk: &Desk<'_>, left: f32, byte_width: f32, named: bool) {
+    fn ruler(&self, ui: &Ui, cx: &PanelContext<'_>, left: f32, byte_width: f32, named: bool) {
         let (palette, y) = (Palette::of(ui), ui.max_rect().top() + RULER / 2.0 + 1.0);
         let mut end = left + self.section.stride as f32 * byte_width;
         if named {
             // Attributes that disagree about the stride each get the same bytes, cut their own way.
-            let name = &desk.scene.preset().buffers[self.buffer].name;
+            let name = &cx.scene.preset().buffers[self.buffer].name;
             let is_cut_twice = self.readers.iter().any(|reader| {
                 reader.pointer.stride_bytes != self.section.stride
                     && self.section.bytes.contains(&reader.pointer.offset_bytes)
@@ -173,7 +169,7 @@ impl Grid<'_> {
     fn row(
         &self,
         ui: &mut Ui,
-        desk: &mut Desk<'_>,
+        cx: &mut PanelContext<'_>,
         row: usize,
         left: f32,
         Vec2 { x: byte_width, y: height }: Vec2,
@@ -185,11 +181,10 @@ impl Grid<'_> {
         let response =
             ui.interact(line.with_min_x(left).with_max_x(right), ui.scope_id().with(row), Sense::CLICK);
         response.widget_info(|| {
-            let name =
-                format!("{} bytes from {}", desk.scene.preset().buffers[self.buffer].name, start.max(0));
+            let name = format!("{} bytes from {}", cx.scene.preset().buffers[self.buffer].name, start.max(0));
             egui::WidgetInfo::labeled(egui::Role::Row, true, name)
         });
-        let step = desk.view.panes.memory.decoding.map_or(1, Component::bytes);
+        let step = cx.view.panes.memory.decoding.map_or(1, Component::bytes);
         let place = |column: usize| {
             let size = vec2(step.min(self.section.stride - column) as f32 * byte_width, height);
             Rect::from_min_size(pos2(left + column as f32 * byte_width, line.top()), size)
@@ -203,12 +198,12 @@ impl Grid<'_> {
         let (mut any_lit, mut pointed) = (false, Rect::NOTHING);
         for column in self.visible_columns(ui, left, byte_width).step_by(step) {
             let (Some(bytes), rect) = (bytes(column), place(column)) else { continue };
-            any_lit |= self.cell(ui, desk, rect.shrink(1.0), bytes.clone());
-            if desk.marks.guide.points_at_bytes(self.buffer, &bytes) {
+            any_lit |= self.cell(ui, cx, rect.shrink(1.0), bytes.clone());
+            if cx.marks.guide.points_at_bytes(self.buffer, &bytes) {
                 pointed |= rect;
             }
             if response.hover_pos().is_some_and(|pointer| rect.x_range().contains(pointer.x)) {
-                self.select(desk, &response, None, bytes);
+                self.select(cx, &response, None, bytes);
             }
         }
         if pointed.is_positive() {
@@ -217,27 +212,27 @@ impl Grid<'_> {
         let (color, y) = (if any_lit { palette.text } else { palette.faint }, line.center().y);
         let font = egui::FontId::monospace(12.0);
         ui.painter().text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, start.max(0), font.clone(), color);
-        ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, self.row_label(desk, row), font, color);
+        ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, self.row_label(cx, row), font, color);
 
         let column = cursor.column_in(row)? * step;
         let touch = cursor.show(ui, &response, place(column))?;
         if let Some(bytes) = bytes(column) {
-            self.select(desk, &response, Some(touch), bytes);
+            self.select(cx, &response, Some(touch), bytes);
         }
         Some(place(column))
     }
 
-    fn select(&self, desk: &mut Desk<'_>, row: &Response, touch: Option<Touch>, bytes: Range<usize>) {
-        if desk.marks.guide.is_picking && (row.clicked() || touch == Some(Touch::Pressed)) {
+    fn select(&self, cx: &mut PanelContext<'_>, row: &Response, touch: Option<Touch>, bytes: Range<usize>) {
+        if cx.marks.guide.is_picking && (row.clicked() || touch == Some(Touch::Pressed)) {
             study::pick(&row.ctx, Spot::Bytes { buffer: self.buffer, bytes: bytes.clone() });
         }
         let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
-        let (scene, plan, draw) = (desk.scene, desk.plan, desk.view.tabs.draw);
+        let (scene, plan, draw) = (cx.scene, cx.plan, cx.view.tabs.draw);
         let focus = || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members);
-        desk.view.selection.offer_in_list(row, touch, focus);
+        cx.view.selection.offer_in_list(row, touch, focus);
     }
 
-    fn row_label(&self, desk: &Desk<'_>, row: usize) -> String {
+    fn row_label(&self, cx: &PanelContext<'_>, row: usize) -> String {
         let element = usize::try_from(self.section.element(row)).ok().filter(|_| self.labelled);
         match (self.members().next(), self.indexed.and_then(|call| Some((call, call.indices?.reader)))) {
             (Some(reader), _) => match (
@@ -260,7 +255,7 @@ impl Grid<'_> {
                 };
                 let count =
                     (self.section.stride / reader.index_type.bytes()).min(call.asked as usize - first);
-                let indices = reader.read(desk.scene.buffers()[self.buffer].bytes(), first).take(count);
+                let indices = reader.read(cx.scene.buffers()[self.buffer].bytes(), first).take(count);
                 indices
                     .map(|index| index.map_or("restart".to_owned(), |index| index.to_string()))
                     .collect::<Vec<_>>()
@@ -271,8 +266,8 @@ impl Grid<'_> {
     }
 
     /// Says whether it is lit.
-    fn cell(&self, ui: &Ui, desk: &Desk<'_>, rect: Rect, bytes: Range<usize>) -> bool {
-        let (palette, painter, focus) = (Palette::of(ui), ui.painter(), desk.view.selection.focus());
+    fn cell(&self, ui: &Ui, cx: &PanelContext<'_>, rect: Rect, bytes: Range<usize>) -> bool {
+        let (palette, painter, focus) = (Palette::of(ui), ui.painter(), cx.view.selection.focus());
         let index =
             self.indexed.and_then(|call| Some((call.indices?, call.index_over(self.buffer, bytes.start)?)));
         // One colour for each time that it is read, which a short stride makes more than once by one attribute.
@@ -285,9 +280,9 @@ impl Grid<'_> {
         }
         let is_lit = focus.is_some_and(|focus| {
             self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
-                || index.is_some_and(|(indices, position)| focus.lights_index(desk.scene, indices, position))
+                || index.is_some_and(|(indices, position)| focus.lights_index(cx.scene, indices, position))
         });
-        let stored = desk.scene.buffers()[self.buffer].bytes().get(bytes.clone());
+        let stored = cx.scene.buffers()[self.buffer].bytes().get(bytes.clone());
         let fill = |color: Color32| if is_lit { palette.lit(color) } else { palette.tint(color) };
         let mut ink = match (colors.as_slice(), stored) {
             ([], None) => return false,
@@ -325,7 +320,7 @@ impl Grid<'_> {
         {
             painter.rect_stroke(rect, theme::RADIUS, Stroke::new(1.0, palette.strong), StrokeKind::Inside);
         }
-        let text = match (stored, desk.view.panes.memory.decoding) {
+        let text = match (stored, cx.view.panes.memory.decoding) {
             (None, _) => "×".to_owned(),
             (Some(stored), None) => format!("{:02x}", stored[0]),
             (Some(stored), Some(component)) => component.decode(stored).map_or("…".to_owned(), shown),

@@ -8,11 +8,11 @@ use grid::Grid;
 
 use super::{empty, sum_line};
 use crate::{
+    counts::counted,
     preset::{Choice, Component},
-    scene::counted,
     ui::{
-        desk::Desk,
         keyboard,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
@@ -29,21 +29,21 @@ pub struct State {
 const PLAIN_ROW_BYTES: usize = 16;
 const GAP: f32 = 4.0;
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tools(ui, |ui| {
         let label = |decoding: Option<Component>| decoding.map_or("Hex", Choice::label);
-        let tool = widgets::tool(ui, &format!("{} ▾", label(desk.view.panes.memory.decoding)), false)
+        let tool = widgets::tool(ui, &format!("{} ▾", label(cx.view.panes.memory.decoding)), false)
             .on_hover_text("Read the bytes as");
         widgets::menu(widgets::name(&tool, "Read the bytes as"), 70.0, |ui| {
             for decoding in [None].into_iter().chain(Component::PLAIN.iter().copied().map(Some)) {
                 ui.selectable_value(
-                    &mut desk.view.panes.memory.decoding,
+                    &mut cx.view.panes.memory.decoding,
                     decoding,
                     RichText::new(label(decoding)).monospace(),
                 );
             }
         });
-        let note = match grids(desk).as_slice() {
+        let note = match grids(cx).as_slice() {
             [only] if !only.section.members.is_empty() => {
                 format!("one row = one stride ({})", counted(only.section.stride, "byte"))
             }
@@ -57,14 +57,14 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let mut grids = grids(desk);
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let mut grids = grids(cx);
     if grids.is_empty() {
         return empty(ui, "There are no buffers, so there are no bytes to show.");
     }
     let room = sum_line(
         ui,
-        desk,
+        cx,
         "Point at a byte to follow it. Drag a bracket to move what it reads, or the rows' edge to change the stride.",
     );
     // Where there is little room, rows are labelled only beside the last grid of each kind.
@@ -76,7 +76,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     let margins: f32 = grids.iter().map(|grid| grid.margins() + GAP).sum();
     let fitting = (room.width() - theme::PADDING - margins)
         / grids.iter().map(|grid| grid.section.stride as f32).sum::<f32>();
-    let narrowest = desk
+    let narrowest = cx
         .view
         .panes
         .memory
@@ -106,7 +106,7 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
                     let mut ui = ui.new_child(
                         UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default()),
                     );
-                    grid.show(&mut ui, desk, byte_width, grids.len() > 1);
+                    grid.show(&mut ui, cx, byte_width, grids.len() > 1);
                 }
             })
         });
@@ -114,12 +114,12 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
 }
 
 /// A grid for each section of each buffer that the draw reads, and for the buffer on show if it reads none of that.
-fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
-    let (preset, draw) = (desk.scene.preset(), desk.view.tabs.draw);
-    let call = desk.plan.draws.get(draw).and_then(|plan| plan.call.as_ref());
+fn grids<'a>(cx: &PanelContext<'a>) -> Vec<Grid<'a>> {
+    let (preset, draw) = (cx.scene.preset(), cx.view.tabs.draw);
+    let call = cx.plan.draws.get(draw).and_then(|plan| plan.call.as_ref());
     let mut grids = Vec::new();
-    for (buffer, numbers) in desk.scene.buffers().iter().enumerate() {
-        let (readers, length) = (desk.plan.readers(desk.scene, draw, buffer), numbers.bytes().len());
+    for (buffer, numbers) in cx.scene.buffers().iter().enumerate() {
+        let (readers, length) = (cx.plan.readers(cx.scene, draw, buffer), numbers.bytes().len());
         let reads: Vec<_> = readers.iter().map(|reader| (reader.pointer, reader.elements.clone())).collect();
         let mut sections = Section::all(&reads, length);
         let indexed = call.filter(|call| call.indices.is_some_and(|indices| indices.buffer == buffer));
@@ -127,7 +127,7 @@ fn grids<'a>(desk: &Desk<'a>) -> Vec<Grid<'a>> {
             let stride = preset.draws[draw].mode.arity().max(2) * indices.reader.index_type.bytes();
             let asked = indices.reader.bytes_of(call.asked as usize).start.min(length + 2 * stride);
             sections.push(Section::plain(stride, indices.reader.offset_bytes % stride, length.max(asked)));
-        } else if sections.is_empty() && buffer == desk.view.tabs.buffer {
+        } else if sections.is_empty() && buffer == cx.view.tabs.buffer {
             sections.push(Section::plain(PLAIN_ROW_BYTES, 0, length));
         }
         grids.extend(sections.into_iter().map(|section| Grid {

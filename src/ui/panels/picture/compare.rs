@@ -6,8 +6,8 @@ use egui::{
 };
 
 use crate::ui::{
-    desk::Desk,
     keyboard,
+    panel_context::PanelContext,
     study::Comparison,
     theme::{self, Palette},
     widgets::{self, Tab},
@@ -16,8 +16,8 @@ use crate::ui::{
 const GAP: f32 = 6.0;
 
 /// Shows the ways to compare, in an exercise, and gives the room under them.
-pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, room: Rect) -> Rect {
-    if desk.draft.exercise.is_none() || room.height() < 3.0 * theme::HEADER_HEIGHT {
+pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, room: Rect) -> Rect {
+    if cx.draft.exercise.is_none() || room.height() < 3.0 * theme::HEADER_HEIGHT {
         return room;
     }
     let (bar, rest) = room.split_top_bottom_at_y(room.top() + theme::HEADER_HEIGHT);
@@ -33,20 +33,20 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, room: Rect) -> Rect {
         (Comparison::Difference, "Difference"),
     ];
     for (way, label) in ways {
-        if Tab::new(label, desk.view.study.comparison == way).show(ui).clicked() {
-            desk.view.study.comparison = way;
+        if Tab::new(label, cx.view.study.comparison == way).show(ui).clicked() {
+            cx.view.study.comparison = way;
         }
     }
     rest
 }
 
-fn way(desk: &Desk<'_>) -> Option<Comparison> {
-    desk.draft.exercise.as_ref().map(|_| desk.view.study.comparison)
+fn way(cx: &PanelContext<'_>) -> Option<Comparison> {
+    cx.draft.exercise.as_ref().map(|_| cx.view.study.comparison)
 }
 
 /// The part of the room that is the learner's picture.
-pub fn own_room(desk: &Desk<'_>, whole: Rect) -> Rect {
-    if way(desk) == Some(Comparison::SideBySide) { halves(whole)[0] } else { whole }
+pub fn own_room(cx: &PanelContext<'_>, whole: Rect) -> Rect {
+    if way(cx) == Some(Comparison::SideBySide) { halves(whole)[0] } else { whole }
 }
 
 /// Two squares, beside or above each other as they come out larger.
@@ -58,18 +58,18 @@ fn halves(whole: Rect) -> [Rect; 2] {
 }
 
 /// Whether the judge's picture of the work stands in for the live one, so that like is compared with like.
-pub fn shows_still(desk: &Desk<'_>) -> bool {
-    let has_still = desk.examiner.stills().is_some_and(|stills| stills.work.is_some());
-    match way(desk) {
+pub fn shows_still(cx: &PanelContext<'_>) -> bool {
+    let has_still = cx.examiner.stills().is_some_and(|stills| stills.work.is_some());
+    match way(cx) {
         None | Some(Comparison::Corner) => false,
         Some(Comparison::Difference) => has_still,
-        Some(_) => has_still && desk.examiner.live_goal().is_none(),
+        Some(_) => has_still && cx.examiner.live_goal().is_none(),
     }
 }
 
-pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
-    let (stills, live) = (desk.examiner.stills(), desk.examiner.live_goal());
-    let (Some(way), Some(goal)) = (way(desk), live.or(stills.map(|stills| &stills.goal))) else { return };
+pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut own: Rect) {
+    let (stills, live) = (cx.examiner.stills(), cx.examiner.live_goal());
+    let (Some(way), Some(goal)) = (way(cx), live.or(stills.map(|stills| &stills.goal))) else { return };
     let when = stills.filter(|_| live.is_none() || way == Comparison::Difference).map(|stills| stills.view);
     let when = when.map_or(String::new(), |view| {
         let time =
@@ -77,18 +77,18 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
         let side = if view.orbit == [0.0; 2] { "" } else { " from another side" };
         format!("{time}{side}{}", if view.sample == 0 { "" } else { " with other inputs" })
     });
-    if let Some([work, difference]) = stills.and_then(|own| own.work.as_ref()).filter(|_| shows_still(desk)) {
+    if let Some([work, difference]) = stills.and_then(|own| own.work.as_ref()).filter(|_| shows_still(cx)) {
         let is_difference = way == Comparison::Difference;
-        own = image(ui, if is_difference { difference } else { work }, own_room(desk, whole));
-        mark_fault(ui, desk, own);
+        own = image(ui, if is_difference { difference } else { work }, own_room(cx, whole));
+        mark_fault(ui, cx, own);
         if is_difference {
             return tag(ui, own, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
         }
     } else if stills.is_some_and(|stills| stills.is_fixed)
-        && desk.view.viewport.outside.is_none()
-        && desk.view.viewport.target.is_none()
+        && cx.view.viewport.outside.is_none()
+        && cx.view.viewport.target.is_none()
     {
-        mark_fault(ui, desk, own);
+        mark_fault(ui, cx, own);
     }
     let place = match way {
         Comparison::Corner | Comparison::Difference => {
@@ -96,7 +96,7 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
             inset(ui, goal, size, own, stills.map_or(Align2::RIGHT_TOP, |stills| stills.emptiest_corner))
         }
         Comparison::SideBySide => image(ui, goal, halves(whole)[1]),
-        Comparison::Wipe => wipe(ui, goal, own, &mut desk.view.study.wipe),
+        Comparison::Wipe => wipe(ui, goal, own, &mut cx.view.study.wipe),
     };
     if matches!(way, Comparison::SideBySide | Comparison::Wipe) {
         tag(ui, own, Align2::LEFT_TOP, "Yours");
@@ -107,9 +107,9 @@ pub fn goal(ui: &mut Ui, desk: &mut Desk<'_>, whole: Rect, mut own: Rect) {
 }
 
 /// A ring round the place that the verdict speaks of.
-fn mark_fault(ui: &Ui, desk: &Desk<'_>, picture: Rect) {
-    let place = desk.examiner.faults().find_map(|fault| fault.place);
-    let Some([x, y]) = place.filter(|_| desk.examiner.is_current()) else { return };
+fn mark_fault(ui: &Ui, cx: &PanelContext<'_>, picture: Rect) {
+    let place = cx.examiner.faults().find_map(|fault| fault.place);
+    let Some([x, y]) = place.filter(|_| cx.examiner.is_current()) else { return };
     let (middle, radius) = (picture.center() + vec2(x, -y) * picture.size() / 2.0, 13.0);
     let painter = ui.painter_at(picture);
     painter.circle_stroke(middle, radius - 1.0, (4.0, Color32::from_black_alpha(160)));

@@ -19,25 +19,25 @@ pub use viewport::{Overlays, Viewport};
 
 use crate::{
     glsl::Severity,
-    preset::FieldPath,
     preset::limits,
+    preset::{Field, FieldPath},
     scene::ProblemKind,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
 };
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
-    if !desk.scene.preset().targets.is_empty() {
-        choice_of_target(ui, desk);
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if !cx.scene.preset().targets.is_empty() {
+        choice_of_target(ui, cx);
     }
-    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut desk.view.viewport.overlays;
+    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut cx.view.viewport.overlays;
     widgets::tools(ui, |ui| {
-        let outside = widgets::tool(ui, "Outside view", desk.view.viewport.outside.is_some());
+        let outside = widgets::tool(ui, "Outside view", cx.view.viewport.outside.is_some());
         if outside.on_hover_text("Look at the clip volume from outside").clicked() {
-            desk.view.viewport.outside = desk.view.viewport.outside.is_none().then(outside::camera);
+            cx.view.viewport.outside = cx.view.viewport.outside.is_none().then(outside::camera);
         }
         let more = widgets::tool(ui, "⋯", false).on_hover_text("More overlays");
         Popup::menu(widgets::name(&more, "More overlays"))
@@ -59,95 +59,95 @@ pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
     });
 }
 
-fn choice_of_target(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let (targets, before) = (&desk.scene.preset().targets, desk.view.viewport.target);
+fn choice_of_target(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (targets, before) = (&cx.scene.preset().targets, cx.view.viewport.target);
     let name = before.map_or("final", |index| &targets[index].name);
     let tool = widgets::tool(ui, &format!("{name} ▾"), before.is_some())
         .on_hover_text("Look at a target in place of the picture");
     widgets::menu(widgets::name(&tool, "Look at"), 140.0, |ui| {
-        ui.selectable_value(&mut desk.view.viewport.target, None, "the final picture");
+        ui.selectable_value(&mut cx.view.viewport.target, None, "the final picture");
         for (index, target) in targets.iter().enumerate() {
-            ui.selectable_value(&mut desk.view.viewport.target, Some(index), &target.name);
+            ui.selectable_value(&mut cx.view.viewport.target, Some(index), &target.name);
         }
     });
-    if desk.view.viewport.target != before {
-        desk.view.unpick();
+    if cx.view.viewport.target != before {
+        cx.view.unpick();
     }
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
-    let whole = compare::bar(ui, desk, room);
-    let own = compare::own_room(desk, whole);
-    let size = desk.draft.fixed_size().or(desk.view.projection.size).unwrap_or_else(|| pixels(ui, own));
+    let whole = compare::bar(ui, cx, room);
+    let own = compare::own_room(cx, whole);
+    let size = cx.draft.fixed_size().or(cx.view.projection.size).unwrap_or_else(|| pixels(ui, own));
     let rect = fitted(ui, own, size);
-    desk.view.viewport.size = Some(size);
-    step::bar(ui, desk, bar);
+    cx.view.viewport.size = Some(size);
+    step::bar(ui, cx, bar);
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
     let outer = &mut ui.new_child(UiBuilder::new().id_salt("around").max_rect(whole));
     outer.shrink_clip_rect(whole);
     ui.shrink_clip_rect(rect);
-    if desk.view.held {
-        return held(ui, desk, rect);
+    if cx.view.held {
+        return held(ui, cx, rect);
     }
 
     // The marks of a draw into something else would be in the wrong places.
-    let is_in_view = desk
+    let is_in_view = cx
         .current_draw()
-        .is_some_and(|(_, draw)| desk.plan.passes[draw.pass].target == desk.view.viewport.target);
-    let traced = desk.tracer.for_marks().filter(|_| is_in_view);
-    let size = desk.scene.preset().canvas(desk.view.viewport.target, size).size;
-    if let Some((_, preview)) = &desk.view.viewport.preview {
+        .is_some_and(|(_, draw)| cx.plan.passes[draw.pass].target == cx.view.viewport.target);
+    let traced = cx.tracer.for_marks().filter(|_| is_in_view);
+    let size = cx.scene.preset().canvas(cx.view.viewport.target, size).size;
+    if let Some((_, preview)) = &cx.view.viewport.preview {
         widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
     }
-    if desk.view.viewport.outside.is_some() {
-        outside::show(ui, desk, &response, desk.tracer.traced());
-    } else if !compare::shows_still(desk) {
-        desk.painter.paint(ui, rect);
-        crate::ui::live::cover(ui, desk, rect);
+    if cx.view.viewport.outside.is_some() {
+        outside::show(ui, cx, &response, cx.tracer.traced());
+    } else if !compare::shows_still(cx) {
+        cx.painter.paint(ui, rect);
+        crate::ui::live::cover(ui, cx, rect);
         let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
-        overlay.show(desk, traced);
-        pointer::act(ui, desk, &response, &overlay, traced);
+        overlay.show(cx, traced);
+        pointer::act(ui, cx, &response, &overlay, traced);
     }
-    compare::goal(outer, desk, whole, rect);
-    step::caption(ui, desk, rect);
-    if desk.view.projection.code_over_picture {
-        over::code(outer, desk, whole);
-    } else if desk.view.study.is_welcoming && desk.view.viewport.step.is_none() {
-        welcome::show(ui, desk, rect);
+    compare::goal(outer, cx, whole, rect);
+    step::caption(ui, cx, rect);
+    if cx.view.projection.code_over_picture {
+        over::code(outer, cx, whole);
+    } else if cx.view.study.is_welcoming && cx.view.viewport.step.is_none() {
+        welcome::show(ui, cx, rect);
     }
     // Code starts at the top, so over code the banner goes to the bottom.
     let rect =
-        if desk.view.projection.code_over_picture { whole.with_min_y(whole.bottom() - 60.0) } else { whole };
+        if cx.view.projection.code_over_picture { whole.with_min_y(whole.bottom() - 60.0) } else { whole };
     let ui = outer;
-    if let Some(text) = &desk.view.study.refusal {
+    if let Some(text) = &cx.view.study.refusal {
         banner(ui, rect, text, Palette::of(ui).warning);
-    } else if desk.examiner.has_passed() && desk.view.study.is_solving(desk.draft) {
+    } else if cx.examiner.has_passed() && cx.view.study.is_solving(cx.draft) {
         ui.painter().rect_stroke(whole, 0, (3.0, Palette::of(ui).success), egui::StrokeKind::Inside);
         banner(ui, rect, "✓ This matches the goal.", Palette::of(ui).success);
-    } else if let Some(text) = compiling_notice(desk) {
+    } else if let Some(text) = compiling_notice(cx) {
         banner(ui, rect, text, Palette::of(ui).accent);
-    } else if let Some(text) = caveat(desk).filter(|_| !desk.plan.is_uncompiled()) {
+    } else if let Some(text) = caveat(cx).filter(|_| !cx.plan.is_uncompiled()) {
         banner(ui, rect, &text, Palette::of(ui).error);
-    } else if let Some(text) = slow_notice(desk) {
+    } else if let Some(text) = slow_notice(cx) {
         banner(ui, rect, &text, Palette::of(ui).accent);
     }
 }
 
 /// Why the picture is behind the shaders.
-fn compiling_notice(desk: &Desk<'_>) -> Option<&'static str> {
-    match desk.compiler.waits_for_pause() {
+fn compiling_notice(cx: &PanelContext<'_>) -> Option<&'static str> {
+    match cx.compiler.waits_for_pause() {
         true => Some("This shader is slow, so it waits for a pause in typing."),
-        false => (desk.compiler.is_slow() || desk.painter.is_compiling()).then_some("Compiling the shaders…"),
+        false => (cx.compiler.is_slow() || cx.painter.is_compiling()).then_some("Compiling the shaders…"),
     }
 }
 
-fn slow_notice(desk: &Desk<'_>) -> Option<String> {
-    let percent = 100.0 * desk.painter.share()?;
-    Some(match desk.view.is_replaying() {
-        true => format!("Drawing the frames up to {:.2} s: {percent:.0}%", desk.view.clock.seconds),
+fn slow_notice(cx: &PanelContext<'_>) -> Option<String> {
+    let percent = 100.0 * cx.painter.share()?;
+    Some(match cx.view.is_replaying() {
+        true => format!("Drawing the frames up to {:.2} s: {percent:.0}%", cx.view.clock.seconds),
         false => format!("Slow picture, drawn in slices: {percent:.0}%"),
     })
 }
@@ -166,26 +166,25 @@ fn fitted(ui: &Ui, room: Rect, size: [u32; 2]) -> Rect {
 }
 
 /// In place of the picture of restored work, which may be what brought the program down.
-fn held(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
+fn held(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
     let room = Rect::from_center_size(picture.center(), vec2(picture.width().min(340.0) - 24.0, 90.0));
     ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Center)), |ui| {
         ui.label("This work is paused, in case drawing it is what closed Vertexlab. You can edit it first.");
         ui.add_space(6.0);
-        desk.view.held = !widgets::primary_button(ui, "Draw it").clicked();
+        cx.view.held = !widgets::primary_button(ui, "Draw it").clicked();
     });
 }
 
 /// Why the picture is blank, or not what the panes describe.
-fn caveat(desk: &Desk<'_>) -> Option<String> {
-    let has_error = desk.plan.draws.iter().any(|draw| draw.program.is_broken());
-    let has_picture = desk.painter.shown.as_ref().is_some_and(|shown| !shown.fragments.is_empty());
+fn caveat(cx: &PanelContext<'_>) -> Option<String> {
+    let has_error = cx.plan.draws.iter().any(|draw| draw.program.is_broken());
+    let has_picture = cx.painter.shown.as_ref().is_some_and(|shown| !shown.fragments.is_empty());
     let shown = if has_picture { " This is the last picture that was finished." } else { "" };
-    if let Some(problem) =
-        desk.plan.problems.iter().find(|problem| problem.kind == ProblemKind::DriverStopped)
+    if let Some(problem) = cx.plan.problems.iter().find(|problem| problem.kind == ProblemKind::DriverStopped)
     {
         return Some(format!("{}{shown}", problem.message));
     }
-    if let Some((problem, _)) = desk.painter.stopped().filter(|_| !has_error) {
+    if let Some((problem, _)) = cx.painter.stopped().filter(|_| !has_error) {
         let place =
             problem.line.zip(problem.at.shader()).map(|(line, (_, stage))| match problem.at.included() {
                 Some(file) => format!(" on line {line} of `{file}`"),
@@ -193,12 +192,13 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
             });
         return Some(format!("The loop{} had to be stopped.{shown}", place.unwrap_or_default()));
     }
-    let (mut draws, explainer) = (desk.plan.draws.iter(), desk.explainer);
+    let (mut draws, explainer) = (cx.plan.draws.iter(), cx.explainer);
     // What is only so in an imported program does nothing to this picture.
-    let is_the_programs =
-        |at: &FieldPath| ["source_mistakes", "unknowns"].iter().any(|own| at.index_in(own).is_some());
+    let is_the_programs = |at: &FieldPath| {
+        [Field::SOURCE_MISTAKES, Field::UNKNOWNS].into_iter().any(|field| at.index_in(field).is_some())
+    };
     let mut causes = explainer.findings().iter().filter(|own| !is_the_programs(&own.at));
-    let preset = desk.scene.preset();
+    let preset = cx.scene.preset();
     if !preset.unknowns.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
         return Some("Not all of the program could be followed.".to_owned());
     }
@@ -217,9 +217,7 @@ fn caveat(desk: &Desk<'_>) -> Option<String> {
         }
         // A picture that moves may have filled since it was explained.
         None if explainer.is_blank()
-            && (cause?.severity != Severity::Note
-                || !desk.view.clock.playing
-                || desk.plan.draws.is_empty()) =>
+            && (cause?.severity != Severity::Note || !cx.view.clock.playing || cx.plan.draws.is_empty()) =>
         {
             "Nothing shows."
         }

@@ -9,7 +9,7 @@ use crate::{
     scene::uniforms::Uses,
     trace::{Fate, Focus},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         tracer::Traced,
     },
@@ -80,13 +80,13 @@ impl Lens<'_> {
     }
 }
 
-pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&Traced>) {
-    let (palette, rect, preset) = (Palette::of(ui), response.rect, desk.scene.preset());
-    let (Some(camera), Some(size)) = (&mut desk.view.viewport.outside, desk.view.viewport.size) else {
+pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Option<&Traced>) {
+    let (palette, rect, preset) = (Palette::of(ui), response.rect, cx.scene.preset());
+    let (Some(camera), Some(size)) = (&mut cx.view.viewport.outside, cx.view.viewport.size) else {
         return;
     };
     orbit(ui, response, camera);
-    let projects = Uses::of(desk.scene, desk.plan, traced.map(|_| desk.view.tabs.draw)).projection;
+    let projects = Uses::of(cx.scene, cx.plan, traced.map(|_| cx.view.tabs.draw)).projection;
     let space = Space {
         view_from_clip: Some(preset.camera.clip_from_view(size).inverse())
             .filter(|inverse| projects && inverse.is_finite()),
@@ -147,7 +147,7 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
             palette.warning,
         );
     }
-    let (corners, shapes) = super::step::reached(desk, trace);
+    let (corners, shapes) = super::step::reached(cx, trace);
     for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
         let Some(places) =
             trace.corners(shape).map(|corner| space.place(trace.clip(corner))).collect::<Option<Vec<_>>>()
@@ -184,12 +184,12 @@ pub fn show(ui: &Ui, desk: &mut Desk<'_>, response: &Response, traced: Option<&T
             .filter(|_| response.hover_pos().is_some_and(|pointer| pointer.distance(point) < 8.0))
             .or(nearest);
     }
-    let in_focus = desk.view.selection.focus().map(|focus| corners_in(focus, trace)).unwrap_or_default();
+    let in_focus = cx.view.selection.focus().map(|focus| corners_in(focus, trace)).unwrap_or_default();
     for point in in_focus.into_iter().filter_map(|corner| lens.point(space.place(trace.clip(corner))?)) {
         lens.painter.circle_stroke(point, 8.0, (2.0, palette.strong));
     }
     if let Some(corner) = nearest.filter(|_| !response.dragged() && !response.has_focus()) {
-        desk.view.selection.offer(response, || Focus::of_corner(trace, corner));
+        cx.view.selection.offer(response, || Focus::of_corner(trace, corner));
     }
     let mut corner = rect.right_bottom() - vec2(theme::PADDING, 8.0);
     for (fate, name) in [(Fate::Culled, "culled"), (Fate::Clipped, "clipped"), (Fate::Drawn, "drawn")] {

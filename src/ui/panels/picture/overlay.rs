@@ -5,7 +5,7 @@ use glam::{DVec2, DVec4};
 
 use crate::{
     trace::{Fate, Focus, Trace, clipped_to_view, why_unplaced, window, winds_counter_clockwise},
-    ui::{desk::Desk, sketch::Sketch, theme::Palette, tracer::Traced},
+    ui::{panel_context::PanelContext, sketch::Sketch, theme::Palette, tracer::Traced},
 };
 
 /// Behind every mark, so that it shows on any picture.
@@ -19,26 +19,26 @@ pub struct Overlay<'a> {
 }
 
 impl Overlay<'_> {
-    pub fn show(&self, desk: &Desk<'_>, traced: Option<&Traced>) {
-        if desk.view.viewport.overlays.axes {
+    pub fn show(&self, cx: &PanelContext<'_>, traced: Option<&Traced>) {
+        if cx.view.viewport.overlays.axes {
             self.axes();
         }
-        if let Some([x, y]) = desk.view.viewport.pixel {
+        if let Some([x, y]) = cx.view.viewport.pixel {
             let center = self.point(DVec2::new(x.into(), y.into()) + 0.5);
             for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
                 self.line([center + arm * 3.0, center + arm * 9.0], Stroke::new(1.0, Color32::WHITE));
             }
         }
-        let taken = traced.map(|traced| self.geometry(desk, traced)).unwrap_or_default();
-        if desk.view.viewport.overlays.axes {
+        let taken = traced.map(|traced| self.geometry(cx, traced)).unwrap_or_default();
+        if cx.view.viewport.overlays.axes {
             self.corner_names(&taken);
         }
     }
 
     /// Gives the room that its dots and numbers take.
-    fn geometry(&self, desk: &Desk<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
-        let on = desk.view.viewport.overlays;
-        let (corners, shapes) = super::step::reached(desk, trace);
+    fn geometry(&self, cx: &PanelContext<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
+        let on = cx.view.viewport.overlays;
+        let (corners, shapes) = super::step::reached(cx, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
                 Fate::Culled if on.ghosts => self.ghost(trace, shape),
@@ -53,14 +53,13 @@ impl Overlay<'_> {
         };
         sketch.shapes.iter().filter(has_winding).for_each(|&shape| self.winding(trace, shape));
 
-        let picked = desk
+        let picked = cx
             .tracer
             .picked()
-            .filter(|_| desk.view.viewport.pixel.is_some())
+            .filter(|_| cx.view.viewport.pixel.is_some())
             .and_then(|picked| picked.report.as_ref());
-        let picked =
-            picked.filter(|report| report.hit.draw == desk.view.tabs.draw).map(|report| report.shape);
-        for shape in super::step::just_completed(desk, trace)
+        let picked = picked.filter(|report| report.hit.draw == cx.view.tabs.draw).map(|report| report.shape);
+        for shape in super::step::just_completed(cx, trace)
             .take(64)
             .chain(picked)
             .filter(|&shape| shape < trace.fates.len())
@@ -73,8 +72,8 @@ impl Overlay<'_> {
             .filter(|dot| dot.corner < corners)
             .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
             .collect();
-        let taken = self.dots(&dots, on.vertices || desk.view.viewport.step.is_some(), on.off_screen, sketch);
-        if let Some(focus) = desk.view.selection.focus() {
+        let taken = self.dots(&dots, on.vertices || cx.view.viewport.step.is_some(), on.off_screen, sketch);
+        if let Some(focus) = cx.view.selection.focus() {
             for place in
                 corners_in(focus, trace).into_iter().filter_map(|corner| self.marker(trace.clip(corner)))
             {

@@ -13,7 +13,7 @@ use crate::{
         Focus,
         drag::{Grip, Locate},
     },
-    ui::{desk::Desk, keyboard, scheduler::Lane, tracer::Traced},
+    ui::{keyboard, panel_context::PanelContext, scheduler::Lane, tracer::Traced},
 };
 
 /// How near to a vertex the pointer must be, in points.
@@ -24,33 +24,33 @@ const DRAG_PATIENCE: Duration = Duration::from_millis(200);
 
 pub fn act(
     ui: &Ui,
-    desk: &mut Desk<'_>,
+    cx: &mut PanelContext<'_>,
     response: &Response,
     overlay: &Overlay<'_>,
     traced: Option<&Traced>,
 ) {
-    let (scene, plan, draw, lane) = (desk.scene, desk.plan, desk.view.tabs.draw, &desk.scheduler.picture);
+    let (scene, plan, draw, lane) = (cx.scene, cx.plan, cx.view.tabs.draw, &cx.scheduler.picture);
     let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
-    follow_drag(ui, desk, response, overlay);
-    if response.has_focus() && follow_keys(ui, desk, response, overlay.size, uses_camera) {
+    follow_drag(ui, cx, response, overlay);
+    if response.has_focus() && follow_keys(ui, cx, response, overlay.size, uses_camera) {
         return;
     }
     let (Some(moment), Some(pointer)) =
-        (desk.view.moment(), response.interact_pointer_pos().or(response.hover_pos()))
+        (cx.view.moment(), response.interact_pointer_pos().or(response.hover_pos()))
     else {
         return;
     };
     let pixel = overlay.pixel(pointer);
-    desk.view.viewport.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
+    cx.view.viewport.mouse = [pixel.x, f64::from(overlay.size[1]) - pixel.y];
 
     // On a dense mesh some vertex is always near, so there they are taken only while their dots are shown.
     let can_grab =
-        traced.is_some_and(|traced| desk.view.viewport.overlays.vertices || !traced.sketch.is_sample);
+        traced.is_some_and(|traced| cx.view.viewport.overlays.vertices || !traced.sketch.is_sample);
     if response.drag_started_by(PointerButton::Primary) && can_grab {
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-        desk.view.viewport.grip = desk.tracer.shared().and_then(|traced| {
+        cx.view.viewport.grip = cx.tracer.shared().and_then(|traced| {
             let (call, size) = (plan.draws[draw].call.clone()?, overlay.size);
-            let corner = corner_at(desk, overlay, &traced, pressed)?;
+            let corner = corner_at(cx, overlay, &traced, pressed)?;
             let focus = Focus::of_corner(&traced.trace, corner);
             let take = move |scene: &Scene, locate: &mut Locate<'_>| {
                 Grip::take(scene, &call, &traced.trace, corner, size, locate)
@@ -58,59 +58,65 @@ pub fn act(
             Some((locating(lane, (scene, plan), (draw, moment), take)?, focus))
         });
     }
-    desk.view.viewport.grip.take_if(|_| !response.dragged());
-    if let Some((grip, focus)) = &desk.view.viewport.grip {
+    cx.view.viewport.grip.take_if(|_| !response.dragged());
+    if let Some((grip, focus)) = &cx.view.viewport.grip {
         ui.set_cursor_icon(CursorIcon::Grabbing);
-        desk.view.selection.point(Focus {
+        cx.view.selection.point(Focus {
             vertices: vec![grip.vertex],
             attribute: Some(grip.feed.attribute),
             ..focus.clone()
         });
-        desk.view.tabs.buffer = grip.feed.buffer;
+        cx.view.tabs.buffer = grip.feed.buffer;
         let held = grip.clone();
         let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, locate);
         let text = (response.drag_delta() != egui::Vec2::ZERO)
             .then(|| locating(lane, (scene, plan), (draw, moment), moved))
             .flatten();
         if let Some(text) = text {
-            desk.draft.buffers[grip.feed.buffer].data = Data::Numbers(text);
+            cx.draft.buffers[grip.feed.buffer].data = Data::Numbers(text);
         }
         return;
     }
     if uses_camera {
-        orbit(ui, response, &mut desk.draft.camera);
+        orbit(ui, response, &mut cx.draft.camera);
     }
 
     let corner = traced
         .filter(|_| !response.dragged())
-        .and_then(|traced| Some((traced, corner_at(desk, overlay, traced, pointer)?)));
+        .and_then(|traced| Some((traced, corner_at(cx, overlay, traced, pointer)?)));
     if let Some((traced, corner)) = corner {
-        desk.view.selection.offer(response, || Focus::of_corner(&traced.trace, corner));
+        cx.view.selection.offer(response, || Focus::of_corner(&traced.trace, corner));
     }
     // A vertex's own dot is for pinning it; anywhere else a click asks about the pixel.
     if response.clicked()
         && !(corner.is_some()
-            && desk.view.viewport.overlays.vertices
+            && cx.view.viewport.overlays.vertices
             && traced.is_some_and(|traced| !traced.sketch.is_sample))
     {
-        desk.view.pick(pixel.max(DVec2::ZERO).as_uvec2().min(glam::UVec2::from(overlay.size) - 1).to_array());
+        cx.view.pick(pixel.max(DVec2::ZERO).as_uvec2().min(glam::UVec2::from(overlay.size) - 1).to_array());
     }
 }
 
 /// Enter picks the middle pixel, and the arrow keys move the picked one or else orbit. Says whether they did.
-fn follow_keys(ui: &Ui, desk: &mut Desk<'_>, picture: &Response, size: [u32; 2], uses_camera: bool) -> bool {
+fn follow_keys(
+    ui: &Ui,
+    cx: &mut PanelContext<'_>,
+    picture: &Response,
+    size: [u32; 2],
+    uses_camera: bool,
+) -> bool {
     let (arrows, is_fine) = (keyboard::arrows(picture), ui.input(|input| input.modifiers.shift));
     let moved = |pixel: [u32; 2]| {
         let by = arrows.map(|presses| presses as i32 * if is_fine { 1 } else { 10 });
         [0, 1].map(|axis| pixel[axis].saturating_add_signed(by[axis]).min(size[axis] - 1))
     };
-    match desk.view.viewport.pixel {
+    match cx.view.viewport.pixel {
         pixel if picture.clicked() && !picture.clicked_by(PointerButton::Primary) => {
-            desk.view.pick(pixel.unwrap_or(size.map(|side| side / 2)))
+            cx.view.pick(pixel.unwrap_or(size.map(|side| side / 2)))
         }
         _ if arrows == [0; 2] => return false,
-        Some(pixel) => desk.view.pick(moved(pixel)),
-        None if uses_camera => orbit(ui, picture, &mut desk.draft.camera),
+        Some(pixel) => cx.view.pick(moved(pixel)),
+        None if uses_camera => orbit(ui, picture, &mut cx.draft.camera),
         None => {}
     }
     ui.request_repaint();
@@ -118,8 +124,8 @@ fn follow_keys(ui: &Ui, desk: &mut Desk<'_>, picture: &Response, size: [u32; 2],
 }
 
 /// Keeps the numbers of `MouseDrag`.
-fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Overlay<'_>) {
-    let [x, y, from_x, from_y] = desk.view.viewport.drag;
+fn follow_drag(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, overlay: &Overlay<'_>) {
+    let [x, y, from_x, from_y] = cx.view.viewport.drag;
     let (from_x, from_y) = (from_x.abs(), from_y.abs());
     let held = response
         .interact_pointer_pos()
@@ -128,11 +134,11 @@ fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Over
     if response.clicked() {
         ui.request_repaint();
     }
-    let held = held.zip(desk.view.viewport.size).map(|(pointer, [_, height])| {
+    let held = held.zip(cx.view.viewport.size).map(|(pointer, [_, height])| {
         let pixel = overlay.pixel(pointer);
         [pixel.x.floor(), (f64::from(height) - pixel.y).floor()]
     });
-    desk.view.viewport.drag = match held {
+    cx.view.viewport.drag = match held {
         Some([x, y]) if ui.input(|input| input.pointer.any_pressed()) => [x, y, x, y],
         Some([x, y]) => [x, y, from_x, -from_y],
         None => [x, y, 0.0 - from_x, 0.0 - from_y],
@@ -141,17 +147,17 @@ fn follow_drag(ui: &Ui, desk: &mut Desk<'_>, response: &Response, overlay: &Over
 
 /// Where several share a place, the one that is pinned.
 fn corner_at(
-    desk: &Desk<'_>,
+    cx: &PanelContext<'_>,
     overlay: &Overlay<'_>,
     Traced { trace, sketch }: &Traced,
     pointer: Pos2,
 ) -> Option<usize> {
     let share = (pointer - overlay.rect.min) / overlay.rect.size();
-    let pinned = desk.view.selection.pinned.iter().flat_map(|focus| super::overlay::corners_in(focus, trace));
+    let pinned = cx.view.selection.pinned.iter().flat_map(|focus| super::overlay::corners_in(focus, trace));
     let near =
         pinned.chain(sketch.near(DVec2::new(f64::from(share.x) * 2.0 - 1.0, 1.0 - f64::from(share.y) * 2.0)));
     let shown = near
-        .filter(|&corner| desk.view.viewport.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
+        .filter(|&corner| cx.view.viewport.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
     let distances =
         shown.filter_map(|corner| Some((overlay.marker(trace.clip(corner))?.distance(pointer), corner)));
     distances

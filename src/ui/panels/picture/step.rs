@@ -8,13 +8,13 @@ use super::super::InputColors;
 use crate::{
     trace::{Fate, Focus, Trace, shown_all},
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
 };
 
-pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
+pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, rect: Rect) {
     let palette = Palette::of(ui);
     ui.painter().rect_filled(rect, 0, palette.bar);
     let mut ui = ui.new_child(
@@ -23,40 +23,39 @@ pub fn bar(ui: &mut Ui, desk: &mut Desk<'_>, rect: Rect) {
             .max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)))
             .layout(Layout::left_to_right(Align::Center)),
     );
-    let trace = desk.tracer.traced().map(|traced| &traced.trace).filter(|_| desk.tracer.is_current());
-    let call =
-        desk.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !desk.tracer.is_current());
+    let trace = cx.tracer.traced().map(|traced| &traced.trace).filter(|_| cx.tracer.is_current());
+    let call = cx.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !cx.tracer.is_current());
     let rows = trace.map(Trace::rows).or(call.map(|call| call.total_vertices() as usize)).unwrap_or(0);
     if rows == 0 {
         ui.disable();
     }
     // One past the last vertex is the finished picture.
-    let before = desk.view.viewport.step.map_or(rows + 1, |step| step.min(rows));
+    let before = cx.view.viewport.step.map_or(rows + 1, |step| step.min(rows));
     ui.label(RichText::new("Step").color(palette.weak));
     let stepper = widgets::Stepper { name: "Step through the draw", noun: "vertex", count: rows, first: 1 };
     let step = stepper.show(&mut ui, before);
     if step != before {
-        desk.view.viewport.step = (step <= rows).then_some(step);
-        let row = desk.view.viewport.step.and_then(|step| step.checked_sub(1));
-        desk.view.selection.pinned = trace.zip(row).map(|(trace, row)| Focus::of_rows(trace, &[row]));
+        cx.view.viewport.step = (step <= rows).then_some(step);
+        let row = cx.view.viewport.step.and_then(|step| step.checked_sub(1));
+        cx.view.selection.pinned = trace.zip(row).map(|(trace, row)| Focus::of_rows(trace, &[row]));
         // A large draw is traced only once it stands still.
-        desk.view.clock.playing &= trace.is_some();
-        desk.view.viewport.pixel = None;
+        cx.view.clock.playing &= trace.is_some();
+        cx.view.viewport.pixel = None;
         ui.request_repaint();
     }
 }
 
 /// The last vertex that has come, with its instance and the primitives that it completes.
-fn latest(desk: &Desk<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> {
-    let row = desk.view.viewport.step?.min(trace.rows()).checked_sub(1)?;
+fn latest(cx: &PanelContext<'_>, trace: &Trace) -> Option<(usize, u32, Range<usize>)> {
+    let row = cx.view.viewport.step?.min(trace.rows()).checked_sub(1)?;
     let (instance, slot) = trace.place(row);
     Some((row, instance, trace.assembly.completed_by(slot)..trace.assembly.completed_by(slot + 1)))
 }
 
 /// How many corners and shapes there are so far.
-pub fn reached(desk: &Desk<'_>, trace: &Trace) -> (usize, usize) {
-    let Some((row, instance, primitives)) = latest(desk, trace) else {
-        return if desk.view.viewport.step.is_some() {
+pub fn reached(cx: &PanelContext<'_>, trace: &Trace) -> (usize, usize) {
+    let Some((row, instance, primitives)) = latest(cx, trace) else {
+        return if cx.view.viewport.step.is_some() {
             (0, 0)
         } else {
             (trace.rasterized().len(), trace.fates.len())
@@ -66,28 +65,34 @@ pub fn reached(desk: &Desk<'_>, trace: &Trace) -> (usize, usize) {
     (trace.funnel.emitted.map_or(row + 1, |(_, kind)| shapes * kind.corners().len()), shapes)
 }
 
-pub fn just_completed(desk: &Desk<'_>, trace: &Trace) -> Range<usize> {
+pub fn just_completed(cx: &PanelContext<'_>, trace: &Trace) -> Range<usize> {
     let start = |instance, primitive| trace.shapes_of(instance, primitive).start;
-    latest(desk, trace).map_or(0..0, |(_, instance, primitives)| {
+    latest(cx, trace).map_or(0..0, |(_, instance, primitives)| {
         start(instance, primitives.start)..start(instance, primitives.end)
     })
 }
 
 /// What the latest vertex read, wrote and completed.
-pub fn caption(ui: &Ui, desk: &Desk<'_>, room: Rect) {
-    let Some(trace) = desk.tracer.traced().map(|traced| &traced.trace) else { return };
-    let text = match (desk.view.viewport.step, latest(desk, trace)) {
+pub fn caption(ui: &Ui, cx: &PanelContext<'_>, room: Rect) {
+    let Some(trace) = cx.tracer.traced().map(|traced| &traced.trace) else { return };
+    let text = match (cx.view.viewport.step, latest(cx, trace)) {
         (None, _) => return,
         (_, None) => "No vertex has come yet. Escape shows the whole picture again.".to_owned(),
-        (_, Some((row, instance, primitives))) => story(desk, trace, row, instance, primitives),
+        (_, Some((row, instance, primitives))) => story(cx, trace, row, instance, primitives),
     };
-    let colors = InputColors::of(ui, desk.plan, desk.view.tabs.draw);
+    let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
     widgets::text_box(ui, (room, Align2::LEFT_BOTTOM), Palette::of(ui).hover, &text, |word| colors.get(word));
 }
 
-fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: Range<usize>) -> String {
+fn story(
+    cx: &PanelContext<'_>,
+    trace: &Trace,
+    row: usize,
+    instance: u32,
+    primitives: Range<usize>,
+) -> String {
     let (vertex, slot) = (trace.vertex(row), trace.place(row).1);
-    let is_indexed = desk.scene.preset().draws[desk.view.tabs.draw].indices.is_some();
+    let is_indexed = cx.scene.preset().draws[cx.view.tabs.draw].indices.is_some();
     let mut lines = vec![
         [
             trace.is_instanced().then(|| format!("Instance {instance}. ")),
@@ -103,11 +108,11 @@ fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: 
         .collect::<String>(),
     ];
     lines.extend(
-        desk.tracer
+        cx.tracer
             .inputs
             .iter()
             .take(3)
-            .map(|input| format!("`{}` = {}", input.name, input.fetch(desk.scene, vertex, instance))),
+            .map(|input| format!("`{}` = {}", input.name, input.fetch(cx.scene, vertex, instance))),
     );
     lines.push(format!("`gl_Position` = {}", shown_all(&trace.capture.vertices.position(row).to_array())));
 
@@ -121,7 +126,7 @@ fn story(desk: &Desk<'_>, trace: &Trace, row: usize, instance: u32, primitives: 
         let shapes = trace.shapes_of(instance, primitive);
         let outcome = match (trace.funnel.emitted, trace.fates.get(shapes.start)) {
             (Some((_, kind)), _) => {
-                format!(", which becomes {}", crate::scene::counted(shapes.len(), kind.noun()))
+                format!(", which becomes {}", crate::counts::counted(shapes.len(), kind.noun()))
             }
             (None, Some(Fate::Clipped)) => ", which is clipped".to_owned(),
             (None, Some(Fate::Culled)) => ", which is culled".to_owned(),

@@ -2,10 +2,10 @@
 
 use egui::{Align, Frame, Layout, Rect, Ui, UiBuilder, vec2};
 
-use crate::ui::{command::Command, desk::Desk, theme::Palette, widgets};
+use crate::ui::{command::Command, panel_context::PanelContext, theme::Palette, widgets};
 
-pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
-    let (palette, has_tried) = (Palette::of(ui), desk.document.history().can_undo());
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
+    let (palette, has_tried) = (Palette::of(ui), cx.document.history().can_undo());
     let size = vec2(picture.width().min(380.0) - 24.0, 40.0);
     let room = Rect::from_center_size(picture.center_bottom() - vec2(0.0, 44.0), size);
     ui.painter()
@@ -14,10 +14,10 @@ pub fn show(ui: &mut Ui, desk: &mut Desk<'_>, picture: Rect) {
         UiBuilder::new().max_rect(room.shrink2(vec2(8.0, 0.0))).layout(Layout::right_to_left(Align::Center));
     let ui = &mut ui.new_child(inside);
     ui.spacing_mut().item_spacing.x = 2.0;
-    desk.view.study.is_welcoming =
+    cx.view.study.is_welcoming =
         !widgets::name(&widgets::quiet_button(ui, "×"), "Dismiss the welcome").clicked();
     if has_tried && widgets::primary_button(ui, "Start the course").clicked() {
-        desk.view.requests.ask(Command::Gallery);
+        cx.view.requests.ask(Command::Gallery);
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(4.0);

@@ -9,10 +9,10 @@ use thumbnail::Thumbnails;
 
 use super::empty;
 use crate::{
-    preset::{FieldPath, Image, Preset, Target, Texture},
+    preset::{Field, FieldPath, Image, Preset, Target, Texture},
     scene::Plan,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
@@ -43,44 +43,44 @@ pub fn is_needed(preset: &Preset, plan: &Plan) -> bool {
 }
 
 /// Gives its name.
-pub fn add_texture(desk: &mut Desk<'_>, stem: &str, image: Image) -> String {
-    let name = desk.draft.free_texture_name(stem);
-    desk.view.panes.textures.chosen = desk.draft.textures.len();
-    desk.draft.textures.push(Texture { name: name.clone(), image, ..Texture::default() });
+pub fn add_texture(cx: &mut PanelContext<'_>, stem: &str, image: Image) -> String {
+    let name = cx.draft.free_texture_name(stem);
+    cx.view.panes.textures.chosen = cx.draft.textures.len();
+    cx.draft.textures.push(Texture { name: name.clone(), image, ..Texture::default() });
     name
 }
 
-pub fn add_target(desk: &mut Desk<'_>) -> String {
-    let name = desk.draft.free_texture_name("scene");
-    desk.view.panes.textures.chosen = desk.draft.textures.len() + desk.draft.targets.len();
-    desk.draft.targets.push(Target { name: name.clone(), ..Target::default() });
+pub fn add_target(cx: &mut PanelContext<'_>) -> String {
+    let name = cx.draft.free_texture_name("scene");
+    cx.view.panes.textures.chosen = cx.draft.textures.len() + cx.draft.targets.len();
+    cx.draft.targets.push(Target { name: name.clone(), ..Target::default() });
     name
 }
 
-pub fn header(ui: &mut Ui, desk: &mut Desk<'_>) {
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tools(ui, |ui| {
         let add = widgets::tool(ui, "Add ▾", false);
         widgets::menu(widgets::name(&add, "Add a texture or a target"), 180.0, |ui| {
             for (label, stem, image) in BUILT_IN {
                 if ui.button(label).clicked() {
-                    add_texture(desk, stem, image);
+                    add_texture(cx, stem, image);
                 }
             }
             if ui.button("Image file").on_hover_text("Or drop a PNG or a JPEG on the window").clicked() {
-                add_texture(desk, "image", Image::File(String::new()));
-                desk.draft.textures[desk.view.panes.textures.chosen].flip = true;
-                desk.view.go_to(FieldPath::texture(desk.view.panes.textures.chosen).field("image"), None);
+                add_texture(cx, "image", Image::File(String::new()));
+                cx.draft.textures[cx.view.panes.textures.chosen].flip = true;
+                cx.view.go_to(FieldPath::texture(cx.view.panes.textures.chosen).field(Field::IMAGE), None);
             }
             ui.separator();
             if ui.button("Target to draw into").clicked() {
-                add_target(desk);
+                add_target(cx);
             }
         });
     });
 }
 
-pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
-    let preset = desk.scene.preset();
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let preset = cx.scene.preset();
     let count = preset.textures.len() + preset.targets.len();
     if count == 0 {
         return empty(
@@ -88,21 +88,21 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
             "No textures yet. Add a built-in one above, or drop a PNG or a JPEG on the window.",
         );
     }
-    if let Some(place) = desk.marks.arrival {
-        let target = place.at.index_in("targets").map(|index| preset.textures.len() + index);
-        desk.view.panes.textures.chosen =
-            place.at.index_in("textures").or(target).unwrap_or(desk.view.panes.textures.chosen);
+    if let Some(place) = cx.marks.arrival {
+        let target = place.at.index_in(Field::TARGETS).map(|index| preset.textures.len() + index);
+        cx.view.panes.textures.chosen =
+            place.at.index_in(Field::TEXTURES).or(target).unwrap_or(cx.view.panes.textures.chosen);
     }
     // The draft may have one more already, which is then chosen from the next frame on.
-    let chosen = desk.view.panes.textures.chosen.min(count - 1);
+    let chosen = cx.view.panes.textures.chosen.min(count - 1);
     Panel::right("settings")
         .frame(Frame::NONE)
         .resizable(false)
         .exact_size((ui.available_width() * 0.7).min(470.0))
         .show(ui, |ui| {
             widgets::padded_scroll(ui, 420.0, |ui| match chosen.checked_sub(preset.textures.len()) {
-                None => settings::texture(ui, desk, chosen),
-                Some(target) => settings::target(ui, desk, target),
+                None => settings::texture(ui, cx, chosen),
+                Some(target) => settings::target(ui, cx, target),
             });
         });
     let fitting = (ui.available_width() - 2.0 * theme::PADDING) / count as f32 - ui.spacing().item_spacing.x;
@@ -113,15 +113,15 @@ pub fn body(ui: &mut Ui, desk: &mut Desk<'_>) {
     ui.style_mut().always_scroll_the_only_direction = true;
     ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
         Frame::NONE.inner_margin(theme::PADDING).show(ui, |ui| {
-            ui.horizontal(|ui| (0..count).for_each(|index| card(ui, desk, index, side, index == chosen)));
+            ui.horizontal(|ui| (0..count).for_each(|index| card(ui, cx, index, side, index == chosen)));
         });
     });
-    desk.view.panes.textures.thumbnails.keep(count);
+    cx.view.panes.textures.thumbnails.keep(count);
 }
 
 /// `index` counts the textures, and then the targets.
-fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, side: f32, is_chosen: bool) {
-    let (preset, palette) = (desk.scene.preset(), Palette::of(ui));
+fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, side: f32, is_chosen: bool) {
+    let (preset, palette) = (cx.scene.preset(), Palette::of(ui));
     let (name, at, kind) = match index.checked_sub(preset.textures.len()) {
         None => (&preset.textures[index].name, FieldPath::texture(index), "texture"),
         Some(target) => (&preset.targets[target].name, FieldPath::target(target), "target"),
@@ -130,14 +130,14 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, side: f32, is_chosen: bo
     let response = ui.interact(rect, Id::unique(("texture", index)), Sense::click());
     response.widget_info(|| WidgetInfo::selected(egui::Role::Tab, true, is_chosen, format!("{kind} {name}")));
     if response.clicked() {
-        desk.view.panes.textures.chosen = index;
+        cx.view.panes.textures.chosen = index;
     }
     if !ui.is_rect_visible(rect) {
         return;
     }
     let square = Rect::from_min_size(rect.min, vec2(side, side));
     ui.painter().rect_filled(square, theme::RADIUS, palette.hover);
-    match thumbnail::of(ui, desk, index) {
+    match thumbnail::of(ui, cx, index) {
         Some(image) => {
             let shape = image.size_vec2() / image.size_vec2().max_elem();
             egui::Image::new(&image)
@@ -145,7 +145,7 @@ fn card(ui: &mut Ui, desk: &mut Desk<'_>, index: usize, side: f32, is_chosen: bo
         }
         None => widgets::hatch(ui, square, palette.panel),
     }
-    let problem = desk.marks.problems().find(|problem| problem.at.starts_with(&at));
+    let problem = cx.marks.problems().find(|problem| problem.at.starts_with(&at));
     let outline = problem
         .map(|own| palette.severity(own.severity))
         .or((is_chosen || response.has_focus()).then_some(palette.accent));

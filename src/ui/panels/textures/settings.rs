@@ -4,9 +4,9 @@ use egui::{Align, RichText, Ui};
 
 use super::BUILT_IN;
 use crate::{
-    preset::{FieldPath, Image, MagFilter, MinFilter, Preset, Target, Texture, Wrap},
+    preset::{Field, FieldPath, Image, MagFilter, MinFilter, Preset, Target, Texture, Wrap},
     ui::{
-        desk::{Desk, Marks},
+        panel_context::{Marks, PanelContext},
         theme,
         widgets::{self, Cell},
     },
@@ -16,22 +16,22 @@ const CAPTION: f32 = 68.0;
 const CHOICE: f32 = 186.0;
 const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 
-pub fn texture(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (preset, at, marks) = (desk.scene.preset(), FieldPath::texture(index), desk.marks);
-    if title(ui, desk, &at, &preset.textures[index].name) {
-        desk.draft.textures.remove(index);
+pub fn texture(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let (preset, at, marks) = (cx.scene.preset(), FieldPath::texture(index), cx.marks);
+    if title(ui, cx, &at, &preset.textures[index].name) {
+        cx.draft.textures.remove(index);
         return;
     }
     let Texture { image, min_filter, mag_filter, wrap_s, wrap_t, mipmaps, flip, .. } =
-        &mut desk.draft.textures[index];
-    widgets::line(ui, "image", CAPTION, |ui| image_fields(ui, preset, image, &at.field("image"), marks));
+        &mut cx.draft.textures[index];
+    widgets::line(ui, "image", CAPTION, |ui| image_fields(ui, preset, image, &at.field(Field::IMAGE), marks));
     if let Image::Cube(paths) = image {
         for (face, path) in FACES.iter().zip(paths) {
             widgets::line(ui, face, CAPTION, |ui| {
                 text(
                     ui,
                     Cell::new(&format!("face {face}"), ui.available_width())
-                        .look(marks.guide.look(&at.field("image"))),
+                        .look(marks.guide.look(&at.field(Field::IMAGE))),
                     path,
                 )
             });
@@ -39,19 +39,19 @@ pub fn texture(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
     }
     sampling(ui, &at, marks, (min_filter, mag_filter), [wrap_s, wrap_t]);
     widgets::line(ui, "mipmaps", CAPTION, |ui| {
-        Cell::new("mipmaps", 26.0).at(&at.field("mipmaps"), marks).check(ui, mipmaps);
+        Cell::new("mipmaps", 26.0).at(&at.field(Field::MIPMAPS), marks).check(ui, mipmaps);
         widgets::caption(ui, "flip", 44.0, Align::Max).on_hover_text(
             "Upload the last row first. A file starts with its top row, and v = 0 is the first row uploaded",
         );
-        Cell::new("flip", 26.0).at(&at.field("flip"), marks).check(ui, flip);
+        Cell::new("flip", 26.0).at(&at.field(Field::FLIP), marks).check(ui, flip);
     });
 }
 
-pub fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
-    let (at, marks) = (FieldPath::target(index), desk.marks);
-    if title(ui, desk, &at, &desk.scene.preset().targets[index].name) {
-        let gone = Some(desk.draft.targets.remove(index).name);
-        return desk
+pub fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+    let (at, marks) = (FieldPath::target(index), cx.marks);
+    if title(ui, cx, &at, &cx.scene.preset().targets[index].name) {
+        let gone = Some(cx.draft.targets.remove(index).name);
+        return cx
             .draft
             .draws
             .iter_mut()
@@ -59,25 +59,25 @@ pub fn target(ui: &mut Ui, desk: &mut Desk<'_>, index: usize) {
             .for_each(|draw| draw.target = None);
     }
     let Target { format, size, clear, samples, min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } =
-        &mut desk.draft.targets[index];
+        &mut cx.draft.targets[index];
     let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
     widgets::line(ui, "format", CAPTION, |ui| {
-        cell("target format", "format", CHOICE).choice(ui, format);
-        cell("target size", "size", ui.available_width()).left().size(ui, "picture's size", size);
+        cell("target format", Field::FORMAT, CHOICE).choice(ui, format);
+        cell("target size", Field::SIZE, ui.available_width()).left().size(ui, "picture's size", size);
     });
     sampling(ui, &at, marks, (min_filter, mag_filter), [wrap_s, wrap_t]);
     widgets::line(ui, "mipmaps", CAPTION, |ui| {
-        cell("mipmaps", "mipmaps", 26.0).check(ui, mipmaps);
+        cell("mipmaps", Field::MIPMAPS, 26.0).check(ui, mipmaps);
         widgets::caption(ui, "samples", 70.0, Align::Max).on_hover_text("Multisampling; 0 is off");
-        cell("target samples", "samples", 36.0).unsigned(ui, samples);
+        cell("target samples", Field::SAMPLES, 36.0).unsigned(ui, samples);
         widgets::caption(ui, "clear colour", 90.0, Align::Max);
-        widgets::rgba(ui, "target's clear colour", clear, marks.guide.is_locked(&at.field("clear")));
+        widgets::rgba(ui, "target's clear colour", clear, marks.guide.is_locked(&at.field(Field::CLEAR)));
     });
 }
 
 /// The name, the size, and whether it is to be deleted.
-fn title(ui: &mut Ui, desk: &mut Desk<'_>, at: &FieldPath, name: &str) -> bool {
-    let preset = desk.scene.preset();
+fn title(ui: &mut Ui, cx: &mut PanelContext<'_>, at: &FieldPath, name: &str) -> bool {
+    let preset = cx.scene.preset();
     let parse = |new: &str| match new.trim() {
         "" => Err("It needs a name".to_owned()),
         new if new != name && preset.free_texture_name(new) != new => {
@@ -87,13 +87,13 @@ fn title(ui: &mut Ui, desk: &mut Desk<'_>, at: &FieldPath, name: &str) -> bool {
     };
     widgets::line(ui, "name", CAPTION, |ui| {
         if let (_, Some(new)) = Cell::new("texture name", CHOICE)
-            .at(&at.field("name"), desk.marks)
+            .at(&at.field(Field::NAME), cx.marks)
             .left()
             .edit(ui, name, None, parse)
         {
-            desk.draft.rename_texture(name, &new);
+            cx.draft.rename_texture(name, &new);
         }
-        let size = desk.scene.size_of(name, desk.view.viewport.size().unwrap_or_default());
+        let size = cx.scene.size_of(name, cx.view.viewport.size().unwrap_or_default());
         let size = size.map_or(String::new(), |[width, height]| format!("{width} × {height}"));
         widgets::caption(ui, &size, ui.available_width() - 64.0, Align::Min);
         widgets::name(&widgets::quiet_button(ui, "Delete"), &format!("Delete {name}")).clicked()
@@ -148,12 +148,12 @@ fn sampling(
     let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
     let rest = ui.available_width() - CAPTION - CHOICE - 2.0 * theme::CELL_GAP;
     widgets::line(ui, "min, mag", CAPTION, |ui| {
-        cell("min filter", "min_filter", CHOICE).choice(ui, min);
-        cell("mag filter", "mag_filter", rest).choice(ui, mag);
+        cell("min filter", Field::MIN_FILTER, CHOICE).choice(ui, min);
+        cell("mag filter", Field::MAG_FILTER, rest).choice(ui, mag);
     });
     widgets::line(ui, "wrap s, t", CAPTION, |ui| {
-        cell("wrap s", "wrap_s", CHOICE).choice(ui, s);
-        cell("wrap t", "wrap_t", rest).choice(ui, t);
+        cell("wrap s", Field::WRAP_S, CHOICE).choice(ui, s);
+        cell("wrap t", Field::WRAP_T, rest).choice(ui, t);
     });
 }
 

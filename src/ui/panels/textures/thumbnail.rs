@@ -5,7 +5,7 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
 use crate::{
     scene::Texels,
     ui::{
-        desk::Desk,
+        panel_context::PanelContext,
         scheduler::{Derived, Start},
     },
 };
@@ -31,18 +31,18 @@ impl Thumbnails {
 }
 
 /// `index` counts the textures, and then the targets.
-pub fn of(ui: &Ui, desk: &mut Desk<'_>, index: usize) -> Option<TextureHandle> {
-    let (preset, ctx) = (desk.scene.preset(), ui.ctx().clone());
+pub fn of(ui: &Ui, cx: &mut PanelContext<'_>, index: usize) -> Option<TextureHandle> {
+    let (preset, ctx) = (cx.scene.preset(), ui.ctx().clone());
     let subject = match index.checked_sub(preset.textures.len()) {
-        None => Subject::Texels(desk.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
+        None => Subject::Texels(cx.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
         Some(target) => {
-            let size = fitted(preset.canvas(Some(target), desk.view.viewport.size()?).size);
-            Subject::Target(target, desk.painter.shown.as_ref()?.frame.number, size)
+            let size = fitted(preset.canvas(Some(target), cx.view.viewport.size()?).size);
+            Subject::Target(target, cx.painter.shown.as_ref()?.frame.number, size)
         }
     };
-    let kept = &mut desk.view.panes.textures.thumbnails.0;
+    let kept = &mut cx.view.panes.textures.thumbnails.0;
     kept.resize_with(kept.len().max(index + 1), Derived::default);
-    kept[index].update(&desk.scheduler.picture, subject, Start::Now, move |driver, subject| {
+    kept[index].update(&cx.scheduler.picture, subject, Start::Now, move |driver, subject| {
         let image = match *subject {
             Subject::Texels(ref texels, flip) => of_texels(texels, flip),
             Subject::Target(target, _, size) => ColorImage::from_rgba_premultiplied(

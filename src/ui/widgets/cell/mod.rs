@@ -15,7 +15,7 @@ use crate::{
     explain::Finding,
     preset::{Choice, FieldPath, Real},
     ui::{
-        desk::Marks,
+        panel_context::Marks,
         study::{self, Look},
         theme::{self, Palette},
         view::Place,

@@ -10,7 +10,7 @@ mod page;
 mod window;
 
 use super::{Gl, arguments::Arguments};
-use crate::import::{Outcome, code::Span};
+use crate::import::{RemarkKind, code::Span};
 
 /// What the checks have seen so far.
 #[derive(Default)]
@@ -25,7 +25,7 @@ impl Gl<'_> {
     pub fn mistake(&mut self, at: Span, cause: impl AsRef<str>, detail: impl AsRef<str>) {
         let text = format!("{}. {}", cause.as_ref(), detail.as_ref());
         if self.remarks.iter().all(|(.., own)| *own != text) {
-            self.remark(Outcome::Mistake, at, text);
+            self.remark(RemarkKind::Mistake, at, text);
         }
     }
 

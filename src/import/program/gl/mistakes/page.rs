@@ -3,7 +3,7 @@
 use crate::{
     glsl::{self, Dialect},
     import::{
-        Outcome,
+        RemarkKind,
         code::{Call, Heap, Language, Span, Token, TokenKind, Value, among, hints, tokens},
         program::gl::{Gl, arguments::Arguments},
     },
@@ -166,7 +166,8 @@ impl Gl<'_> {
         for &script in files.scripts.iter().filter(|_| files.source.page.is_some()) {
             if let Some((at, cause)) = self.syntax_error(script) {
                 // Whatever else seemed wrong in it may only have been misread.
-                self.remarks.retain(|(outcome, own, _)| *outcome != Outcome::Mistake || !script.holds(*own));
+                self.remarks
+                    .retain(|(outcome, own, _)| *outcome != RemarkKind::Mistake || !script.holds(*own));
                 self.mistake(at, cause, "The browser runs nothing of that script.");
             }
         }

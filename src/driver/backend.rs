@@ -2,12 +2,12 @@
 
 use super::Driver;
 use crate::{
-    explain::{Drawn, Lab},
+    explain::{Backend, Drawn},
     scene::{Moment, Plan, Problem, Sampled, Scene},
     trace::Trace,
 };
 
-impl Lab for Driver {
+impl Backend for Driver {
     fn driver(&mut self) -> String {
         self.about().map(|about| about.device).unwrap_or_default()
     }
@@ -22,7 +22,7 @@ impl Lab for Driver {
     }
 
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
-        let plan = Lab::plan(self, scene);
+        let plan = Backend::plan(self, scene);
         if plan.vertices_sample(draw).any(Sampled::is_drawn) {
             Self::draw(self, scene, &plan, moment).ok();
         }
@@ -30,7 +30,7 @@ impl Lab for Driver {
     }
 
     fn draw(&mut self, scene: &Scene, moment: &Moment, leaving_out: Option<usize>) -> Drawn {
-        let mut plan = Lab::plan(self, scene);
+        let mut plan = Backend::plan(self, scene);
         if let Some(draw) = leaving_out {
             plan.draws[draw].call = None;
         }

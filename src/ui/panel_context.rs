@@ -21,7 +21,7 @@ use crate::{
 
 /// A panel edits by changing `draft`, the preset with the scene that is on show. The workbench makes whatever differs
 /// into an undo step, and brings `scene` and `plan` up to date before the next panel runs.
-pub struct Desk<'a> {
+pub struct PanelContext<'a> {
     pub draft: &'a mut Preset,
     pub view: &'a mut View,
     pub document: &'a Document,
@@ -36,7 +36,7 @@ pub struct Desk<'a> {
     pub marks: Marks<'a>,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> PanelContext<'a> {
     /// Why the picture on show is not the preset's, where that lasts long enough to be said.
     pub fn why_no_picture(&self) -> Option<&'static str> {
         match () {
