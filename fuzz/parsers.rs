@@ -154,7 +154,7 @@ fn include([own, a, b, wrapper]: [String; 4]) {
     for wrapper in [None, Some("wrapper".to_owned())] {
         draw.wrappers.fragment = wrapper;
         let Ok(text) = include::expand_stage(&preset, &draw, Stage::Fragment) else { continue };
-        Reference::new("", Stage::Fragment, None).within(&text).help(0..0);
+        Reference::new("", Stage::Fragment, None).within(text.clone(), None).help(0..0);
         let sources = Sources(vec![(Stage::Fragment, text)]);
         sources.included(Stage::Fragment);
         (1..20).for_each(|line| _ = sources.origin(Stage::Fragment, line));

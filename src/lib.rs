@@ -17,6 +17,7 @@ mod lines;
 pub mod mesh;
 pub mod preset;
 pub mod record;
+pub mod rename;
 pub mod scene;
 pub mod trace;
 pub mod ui;

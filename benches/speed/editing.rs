@@ -48,7 +48,7 @@ fn with_aids(ui: &mut Ui, text: &mut String, is_first: bool) {
     let editor = CodeEditor {
         id: Id::unique("editor"),
         name: "Fragment shader",
-        shader: Some(Shader { stage: Stage::Fragment, previous: Some((Stage::Vertex, VERTEX)), whole: None }),
+        shader: Some(Shader { stage: Stage::Fragment, previous: Some((Stage::Vertex, VERTEX)), home: None }),
         annotations: &Annotations::default(),
         colored_names: &[],
         first_line: 1,

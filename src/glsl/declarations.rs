@@ -1,4 +1,4 @@
-//! A shader's inputs, outputs and uniforms, read leniently from its text.
+//! A shader's inputs, outputs and uniforms, as plain data.
 //!
 //! Reflection knows only what the driver kept, and not in what order it was written.
 
@@ -8,15 +8,13 @@ use std::{
 };
 
 use super::{
-    Dialect, Token, TokenKind, Type,
-    brackets::{bracketed, split},
-    token::arguments,
-    tokens, words,
+    Type,
+    tree::{Kind, Node, SymbolId, SymbolKind, Tree},
 };
-use crate::{
-    preset::{Stage, limits},
-    vertex::evaluate_integer,
-};
+use crate::preset::{Stage, limits};
+
+/// Structs of structs can grow as fast as powers do; larger ones are treated as unknown types.
+const MOST_MEMBERS: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Storage {
@@ -57,14 +55,31 @@ impl Declaration {
 
 /// In source order.
 pub fn declarations(source: &str, stage: Stage) -> Vec<Declaration> {
-    let mut reader = Reader { stage, constants: HashMap::new(), structs: HashMap::new() };
-    let code = reader.preprocess(&tokens(source).collect::<Vec<_>>());
-    let mut seen = HashSet::new();
-    statements(&code)
-        .flat_map(|statement| reader.statement(statement, None))
-        // Both branches of an `#if` that cannot be decided here may declare one name.
-        .filter(|d| seen.insert((d.storage, d.name.clone(), d.is_block.then(|| d.type_name.clone()))))
-        .collect()
+    let (tree, mut seen) = (Tree::of(source), HashSet::new());
+    let mut reader = Reader { tree: &tree, members: HashMap::new() };
+    let mut found = Vec::new();
+    for declaration in tree.root().children_of(Kind::Declaration) {
+        let Some(storage) = storage(declaration, stage) else { continue };
+        let mut names = declaration.children_of(Kind::Declarator).peekable();
+        let block = declaration.child(1).filter(|&of| names.peek().is_none() && reader.is_block(of));
+        found.extend(names.chain(block).map(|name| reader.describe(name, storage, 0)));
+    }
+    // Both branches of an `#if` that only the driver can decide may declare one name.
+    found.retain(|d| seen.insert((d.storage, d.name.clone(), d.is_block.then(|| d.type_name.clone()))));
+    found
+}
+
+/// Of a global declaration, or of a declarator in one.
+pub fn storage(declaration: Node<'_>, stage: Stage) -> Option<Storage> {
+    let varying = if stage == Stage::Fragment { Storage::In } else { Storage::Out };
+    let words = [
+        ("in", Storage::In),
+        ("attribute", Storage::In),
+        ("out", Storage::Out),
+        ("varying", varying),
+        ("uniform", Storage::Uniform),
+    ];
+    words.into_iter().find(|(word, _)| declaration.is(&[word])).map(|(_, storage)| storage)
 }
 
 /// Each vertex input with its location: its own, or else the lowest that is free, in source order.
@@ -87,181 +102,52 @@ pub fn input_locations(vertex_source: &str) -> Vec<(Declaration, u32)> {
 }
 
 struct Reader<'a> {
-    stage: Stage,
-    /// Macros and constants, with their values where those are whole numbers.
-    constants: HashMap<&'a str, Option<i64>>,
-    structs: HashMap<&'a str, Arc<[Declaration]>>,
+    tree: &'a Tree,
+    /// Of each struct and block that has been met, with how many they come to in all.
+    members: HashMap<SymbolId, (Arc<[Declaration]>, usize)>,
 }
 
-impl<'a> Reader<'a> {
-    /// The code outside directives, less the branches that are plainly not taken.
-    fn preprocess(&mut self, tokens: &[Token<'a>]) -> Vec<Token<'a>> {
-        let dialect = Dialect::from_tokens(tokens).unwrap_or(Dialect::WEBGL_1);
-        self.constants.insert("__VERSION__", Some(dialect.version.into()));
-        if dialect.es {
-            self.constants.insert("GL_ES", Some(1));
-        }
-        // For each open `#if`: whether this branch may be taken, and whether no later one can be.
-        let mut branches: Vec<(bool, bool)> = Vec::new();
-        let mut code = Vec::new();
-        for (at, token) in tokens.iter().enumerate() {
-            let active = branches.last().is_none_or(|&(possible, _)| possible);
-            let Some(directive) = token.directive() else {
-                code.extend((active && token.is_code() && !token.in_directive).then_some(*token));
-                continue;
-            };
-            let arguments = arguments(&tokens[at..]);
-            let condition = match (directive, arguments.as_slice()) {
-                ("ifdef", [name]) => self.condition(&["defined", name]),
-                ("ifndef", [name]) => self.condition(&["!", "defined", name]),
-                ("if" | "elif", words) => self.condition(words),
-                ("else", _) => Some(true),
-                _ => None,
-            };
-            match (directive, arguments.as_slice(), branches.last_mut()) {
-                ("if" | "ifdef" | "ifndef", ..) => {
-                    branches.push((active && condition != Some(false), !active || condition == Some(true)))
-                }
-                ("elif" | "else", _, Some((possible, done))) => {
-                    *possible = !*done && condition != Some(false);
-                    *done |= condition == Some(true);
-                }
-                ("endif", ..) => _ = branches.pop(),
-                ("define", [name, value @ ..], _) if active => {
-                    _ = self.constants.insert(name, self.integer(value))
-                }
-                ("undef", [name], _) if active => _ = self.constants.remove(name),
-                _ => {}
-            }
-        }
-        code
+impl Reader<'_> {
+    fn is_block(&self, node: Node<'_>) -> bool {
+        node.data_type().record().is_some_and(|record| self.tree.symbols()[record].kind == SymbolKind::Block)
     }
 
-    /// `None` where it is too involved to decide here.
-    fn condition(&self, words: &[&str]) -> Option<bool> {
-        let compare = |name: &str, number: &str| Some(self.integer(&[name])?.cmp(&self.integer(&[number])?));
-        match *words {
-            ["defined", name] | ["defined", "(", name, ")"] => Some(self.constants.contains_key(name)),
-            ["!", "defined", name] | ["!", "defined", "(", name, ")"] => {
-                Some(!self.constants.contains_key(name))
-            }
-            [name, ">", "=", number] => Some(compare(name, number)?.is_ge()),
-            [name, "<", "=", number] => Some(compare(name, number)?.is_le()),
-            [name, "=", "=", number] => Some(compare(name, number)?.is_eq()),
-            [name, ">", number] => Some(compare(name, number)?.is_gt()),
-            [name, "<", number] => Some(compare(name, number)?.is_lt()),
-            _ => Some(self.integer(words)? != 0),
+    /// `node` is a declarator, or the type of a block that has none.
+    fn describe(&mut self, node: Node<'_>, storage: Storage, depth: usize) -> Declaration {
+        let declaration = node.parent().unwrap_or(node);
+        let written_type = declaration.child(1).map_or("", Node::text);
+        let is_first = declaration.child(2).is_none_or(|first| first == node);
+        Declaration {
+            storage,
+            name: if node.kind() == Kind::Declarator { node.text() } else { "" }.to_owned(),
+            type_name: node
+                .data_type()
+                .record()
+                .and(self.tree.base_name(node.data_type()))
+                .unwrap_or(written_type.to_owned()),
+            array: node.data_type().lengths.first().map(|length| length.unwrap_or(0)),
+            location: declaration.layout("location").filter(|_| is_first),
+            flat: declaration.is(&["flat"]),
+            noperspective: declaration.is(&["noperspective"]),
+            line: node.lexeme().line,
+            is_block: self.is_block(node),
+            members: self.members(node, storage, depth).0,
         }
     }
 
-    fn integer(&self, words: &[&str]) -> Option<i64> {
-        let value = |word: &&str| {
-            self.constants.get(word).copied().flatten().map_or(word.to_string(), |n| n.to_string())
+    fn members(&mut self, node: Node<'_>, storage: Storage, depth: usize) -> (Arc<[Declaration]>, usize) {
+        let Some(record) = node.data_type().record().filter(|_| depth < MOST_MEMBERS) else {
+            return Default::default();
         };
-        evaluate_integer(&words.iter().map(value).collect::<Vec<_>>().join(" ")).ok()
+        if !self.members.contains_key(&record) {
+            let nodes = || self.tree.members(node.data_type()).map(|member| self.tree.declaration(member));
+            let nodes: Vec<Node<'_>> = nodes().collect();
+            let weight: usize =
+                nodes.iter().map(|&member| 1 + self.members(member, storage, depth + 1).1).sum();
+            let kept = nodes.iter().filter(|_| weight <= MOST_MEMBERS || depth == 0);
+            let members = kept.map(|&member| self.describe(member, storage, depth + 1)).collect();
+            self.members.insert(record, (members, weight.min(2 * MOST_MEMBERS)));
+        }
+        self.members[&record].clone()
     }
-
-    fn count(&self, tokens: &[Token<'_>]) -> Option<u32> {
-        self.integer(&texts(tokens))?.try_into().ok()
-    }
-
-    /// `outer` is the storage of the block or struct that the statement is a member of.
-    fn statement(&mut self, mut rest: &[Token<'a>], outer: Option<Storage>) -> Vec<Declaration> {
-        let (mut storage, mut location, mut flat, mut noperspective) = (outer, None, false, false);
-        while let Some((word, after)) =
-            rest.split_first().filter(|(t, _)| t.text == "layout" || words::is_qualifier(t.text))
-        {
-            rest = after;
-            match (word.text, self.stage) {
-                ("in" | "attribute", _) | ("varying", Stage::Fragment) => storage = Some(Storage::In),
-                ("out" | "varying", _) => storage = Some(Storage::Out),
-                ("uniform", _) => storage = Some(Storage::Uniform),
-                ("flat", _) => flat = true,
-                ("noperspective", _) => noperspective = true,
-                ("layout", _) => {
-                    let items = bracketed(&mut rest, "(").unwrap_or_default();
-                    let item = split(items, ",").find(|item| texts(item).starts_with(&["location", "="]));
-                    location = item.and_then(|item| self.count(&item[2..])).or(location);
-                }
-                _ => {}
-            }
-        }
-        let is_struct = rest.first().is_some_and(|token| token.text == "struct");
-        let Some((type_token, mut rest)) = rest[usize::from(is_struct)..].split_first() else {
-            return Vec::new();
-        };
-        let body = bracketed(&mut rest, "{");
-        // GLSL has no definitions inside definitions, so that is where reading stops.
-        let members: Arc<[Declaration]> = match body.filter(|_| outer.is_none()) {
-            Some(body) => {
-                let inner = storage.or(Some(Storage::Uniform));
-                split(body, ";").flat_map(|member| self.statement(member, inner)).collect()
-            }
-            None => self.structs.get(type_token.text).cloned().unwrap_or_default(),
-        };
-        if is_struct && weight(&members) <= MOST_MEMBERS {
-            self.structs.insert(type_token.text, members.clone());
-        }
-        let type_array = bracketed(&mut rest, "[");
-
-        let mut found = Vec::new();
-        for declarator in split(rest, ",") {
-            let is_block = body.is_some() && !is_struct;
-            let (name, mut rest) = match declarator.split_first() {
-                Some((name, rest)) if name.kind == TokenKind::Word => (*name, rest),
-                None if is_block => (Token { text: "", ..*type_token }, declarator),
-                _ => continue,
-            };
-            let array =
-                bracketed(&mut rest, "[").or(type_array).map(|length| self.count(length).unwrap_or(0));
-            match (storage, rest.split_first()) {
-                (None, Some((equals, value))) if equals.text == "=" => {
-                    self.constants.insert(name.text, self.integer(&texts(value)));
-                }
-                (Some(storage), next) if next.is_none_or(|(next, _)| next.text != "(") => {
-                    found.push(Declaration {
-                        storage,
-                        name: name.text.to_owned(),
-                        type_name: type_token.text.to_owned(),
-                        array,
-                        location: location.take(),
-                        flat,
-                        noperspective,
-                        line: name.line,
-                        is_block,
-                        members: members.clone(),
-                    })
-                }
-                _ => {}
-            }
-        }
-        found
-    }
-}
-
-/// Structs of structs can grow as fast as powers do; larger ones are treated as unknown types.
-const MOST_MEMBERS: usize = 256;
-
-fn weight(members: &[Declaration]) -> usize {
-    members.iter().map(|member| 1 + weight(&member.members)).sum()
-}
-
-fn texts<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
-    tokens.iter().map(|token| token.text).collect()
-}
-
-/// The statements at the top level, without the functions.
-fn statements<'t, 'a>(code: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
-    split(code, ";").map(|mut statement| {
-        // A function has no `;` after it, so it stands in front of the next statement.
-        while let Some(brace) =
-            statement.windows(2).position(|pair| pair[0].text == ")" && pair[1].text == "{")
-        {
-            statement = &statement[brace + 1..];
-            if bracketed(&mut statement, "{").is_none() {
-                return &[][..];
-            }
-        }
-        statement
-    })
 }

@@ -5,9 +5,14 @@
 
 pub mod tessellation;
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashSet, ops::Range};
 
-use super::{Declaration, Dialect, Primitive, Storage, declarations, tokens};
+use super::{
+    Declaration, Dialect, Primitive, Storage, declarations,
+    occurrences::{Named, replace_all},
+    storage, tokens,
+    tree::{Symbol, Tree},
+};
 use crate::preset::{Stage, free_name};
 
 /// Numbered where that would give a name that is in use.
@@ -21,9 +26,9 @@ pub fn insert(vertex: &str, fragment: &str, primitive: Primitive) -> (String, St
     let suffix =
         free_name(SUFFIX, |suffix| names.iter().any(|name| words.contains(&*format!("{name}{suffix}"))));
     let i = free_name("i", |name| names.contains(name));
-    let own_version =
+    let vertex_version =
         Dialect::of(vertex).filter(|dialect| !dialect.es).map_or(330, |dialect| dialect.version);
-    let version = outputs.iter().map(version_to_hand_on).fold(own_version.max(330), u32::max);
+    let version = outputs.iter().map(version_to_hand_on).fold(vertex_version.max(330), u32::max);
     let corners = primitive.corners();
     let strip = ["points", "line_strip", "triangle_strip"][corners.len() - 1];
     let step = corners.get(1).map_or(1, |second| second - corners[0]);
@@ -122,18 +127,17 @@ fn members(declaration: &Declaration) -> String {
     declaration.members.iter().map(member).collect::<Vec<_>>().join(" ")
 }
 
-/// A struct's member may share an input's name, and keeps it.
 fn rename_inputs(source: &str, stage: Stage, new_name: impl Fn(&str) -> Option<String>) -> String {
-    let inputs = declarations(source, stage).into_iter().filter(|d| d.storage == Storage::In && !d.is_block);
-    let names: HashMap<String, String> =
-        inputs.filter_map(|input| Some((input.name.clone(), new_name(&input.name)?))).collect();
-    let (mut after_dot, mut in_struct) = (false, false);
-    tokens(source)
-        .map(|token| {
-            in_struct = token.text == "struct" || (in_struct && token.text != "}");
-            let renamed = names.get(token.text).filter(|_| !after_dot && !in_struct);
-            after_dot = token.text == "." || (after_dot && !token.is_code());
-            renamed.map_or(token.text, String::as_str)
-        })
-        .collect()
+    let tree = Tree::of(source);
+    let is_input =
+        |symbol: &&Symbol| symbol.is_global && storage(tree.declaration(symbol), stage) == Some(Storage::In);
+    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
+    for input in tree.symbols().iter().filter(is_input) {
+        if let Some(name) = new_name(tree.name(input)) {
+            edits.extend(
+                Named::Symbol(input).occurrences(&tree).into_iter().map(|bytes| (bytes, name.clone())),
+            );
+        }
+    }
+    replace_all(source, edits)
 }

@@ -1,21 +1,35 @@
 //! How much room a geometry shader has for what it emits.
 
-use super::{Output, Token, outputs, tokens};
+use super::{
+    Output, Token, TokenKind, outputs, tokens,
+    tree::{Kind, Node, Rewriter, Tree},
+};
 use crate::preset::Stage;
 
 /// The least that every driver allows: vertices, and vertices times components.
 const MOST_VERTICES: u32 = 256;
 pub const GEOMETRY_COMPONENTS: usize = 1024;
 
-/// The word after `max_vertices =`, and the number that it is or is defined as.
+fn item(tree: &Tree) -> Option<Node<'_>> {
+    tree.all(Kind::LayoutItem).find(|item| item.text() == "max_vertices")
+}
+
+/// All that stands after `max_vertices =` as one token, and the number that it comes to.
 pub fn max_vertices(source: &str) -> Option<(Token<'_>, u32)> {
-    let code: Vec<Token<'_>> = tokens(source).filter(Token::is_code).collect();
-    let word = code
-        .windows(4)
-        .find(|words| words[0].text == "max_vertices" && matches!(words[3].text, ")" | ","))?[2];
-    let defined =
-        code.windows(3).find(|words| words[0].directive() == Some("define") && words[1].text == word.text);
-    Some((word, defined.map_or(word, |words| words[2]).text.parse().ok()?))
+    let tree = Tree::of(source);
+    let value = item(&tree)?.child(0)?;
+    let (text, start, line) = (&source[value.span()], value.span().start, value.lexeme().line);
+    Some((Token { kind: TokenKind::Number, text, start, line, in_directive: false }, value.count()?))
+}
+
+/// On the same lines. `after` goes after the declaration that has the number.
+pub(super) fn with_max_vertices(source: &str, number: u32, after: &str) -> Option<String> {
+    let tree = Tree::of(source);
+    let (mut text, value) = (Rewriter::new(&tree), item(&tree)?.child(0)?);
+    value.tokens().for_each(|token| text.set(token, ""));
+    text.set(value.key(), number.to_string());
+    text.wrap(value.ancestors().find(|outer| outer.kind() == Kind::Declaration)?.tokens(), "", after);
+    Some(text.finish())
 }
 
 pub fn components_per_vertex(source: &str) -> usize {
@@ -28,17 +42,12 @@ pub fn components_per_vertex(source: &str) -> usize {
 /// shader can end, and then corrupts its memory. So it is told a larger number, and a counter keeps to the real one.
 pub fn with_headroom(source: &str) -> Option<String> {
     let (number, most) = max_vertices(source).filter(|(_, most)| *most < MOST_VERTICES - 1)?;
-    let end = tokens(source).find(|token| token.start > number.start && token.text == ";");
-    let end = end.filter(|end| !end.in_directive)?.start;
     let word = |token: Token<'_>| match token.text {
-        _ if token.start == number.start => (most + 2).to_string(),
-        _ if token.start == end => {
-            format!(
-                "; int vertexlabRoom = {most}; void vertexlabEmitIfRoom() {{ if (vertexlabRoom-- > 0) EmitVertex(); }}"
-            )
-        }
-        "EmitVertex" if token.start > end || token.in_directive => "vertexlabEmitIfRoom".to_owned(),
+        "EmitVertex" if token.start > number.start || token.in_directive => "vertexlabEmitIfRoom".to_owned(),
         text => text.to_owned(),
     };
-    Some(tokens(source).map(word).collect())
+    let counter = format!(
+        " int vertexlabRoom = {most}; void vertexlabEmitIfRoom() {{ if (vertexlabRoom-- > 0) EmitVertex(); }}"
+    );
+    with_max_vertices(&tokens(source).map(word).collect::<String>(), most + 2, &counter)
 }

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Declaration, Prepared, Scalar, Sources, Storage, Support, Token, Type, declarations, mentions, prepare,
-    rewrite::rewrite, tokens,
+    Declaration, Prepared, Scalar, Sources, Storage, Support, Type, declarations, mentions, prepare,
+    rewrite::rewrite,
+    tree::{Kind, Tree},
 };
 use crate::preset::Stage;
 
@@ -82,8 +83,7 @@ fn vertex(source: &str) -> String {
 
 /// `barrier` may stand only in `main` itself, so that keeps its name.
 fn control(source: &str) -> String {
-    let mut from_main = tokens(source).skip_while(|token| token.text != "main");
-    let body = from_main.find(|token| token.text == "{").map_or(source.len(), |brace| brace.start + 1);
+    let body = Tree::of(source).main().map_or(source.len(), |body| body.lexeme().span.end);
     let source = format!(
         "{} {CORNER_INSTANCE}[gl_InvocationID] = {INSTANCE}[0]; {}",
         &source[..body],
@@ -113,8 +113,8 @@ fn geometry(source: &str, is_tessellated: bool, usage: Origin) -> String {
     let (output, emit) = match usage {
         Origin::Unused => ("", "EmitVertex();".to_owned()),
         Origin::AsPosition => ("", format!(
-            "vec4 vertexlabOwn = gl_Position; gl_Position = vec4({ORIGIN}.xy, {ORIGIN}.z >> 16, {ORIGIN}.z & 65535);
-            EmitVertex(); gl_Position = vertexlabOwn;"
+            "vec4 vertexlabPosition = gl_Position; gl_Position = vec4({ORIGIN}.xy, {ORIGIN}.z >> 16, {ORIGIN}.z & 65535);
+            EmitVertex(); gl_Position = vertexlabPosition;"
         )),
         _ => ("flat out", "EmitVertex();".to_owned()),
     };
@@ -183,14 +183,9 @@ impl Output {
 
 /// The built-in outputs that a stage names, and then its own in source order.
 pub fn outputs(source: &str, stage: Stage) -> Vec<Output> {
-    let built_ins = [("gl_Position", 4), ("gl_PointSize", 1)].into_iter();
-    let named = built_ins.filter(|(name, _)| {
-        // `gl_in[0].gl_PointSize` is an input.
-        let mut previous = "";
-        tokens(source)
-            .filter(Token::is_code)
-            .any(|token| std::mem::replace(&mut previous, token.text) != "." && token.text == *name)
-    });
+    let (tree, built_ins) = (Tree::of(source), [("gl_Position", 4), ("gl_PointSize", 1)]);
+    let named =
+        built_ins.into_iter().filter(|(name, _)| tree.all(Kind::Name).any(|node| node.text() == *name));
     let named = named.map(|(name, rows)| Output::built_in(name, Type::vector(Scalar::Float, rows)));
     named.chain(interface(source, stage, Storage::Out)).collect()
 }
@@ -234,7 +229,7 @@ fn flatten(
 ) {
     let elements = declaration.array.map_or(1, |length| length as usize).min(MOST_OUTPUTS);
     if let Some(glsl_type) =
-        declaration.glsl_type().filter(|own| own.scalar != Scalar::Double && elements > 0)
+        declaration.glsl_type().filter(|numeric| numeric.scalar != Scalar::Double && elements > 0)
     {
         let (flat, noperspective) =
             (declaration.flat || root.flat, declaration.noperspective || root.noperspective);

@@ -1,8 +1,8 @@
-//! GLSL as text. The driver is the compiler; this reads just enough to prepare source for it,
-//! and to put what it says back into the user's terms.
+//! GLSL. The driver is the compiler; this reads a shader into a tree, rewrites it for the driver, and puts what that
+//! says back into the user's terms.
 
-pub mod brackets;
 mod build;
+mod built_ins;
 mod declarations;
 mod dialect;
 pub mod es;
@@ -13,19 +13,23 @@ mod headroom;
 pub mod include;
 mod instrument;
 mod log;
+pub mod occurrences;
 mod prepared;
 pub mod reference;
 mod rewrite;
 pub mod size;
+pub mod source_map;
 mod token;
 mod translate;
+pub mod tree;
 mod types;
 pub mod values;
 pub mod words;
 mod zeroing;
 
 pub use build::{ActiveUniform, Build, Input, Interface, Member, Message, SamplerKind, Severity, Sources};
-pub use declarations::{Declaration, Storage, declarations, input_locations};
+pub use built_ins::BuiltIn;
+pub use declarations::{Declaration, Storage, declarations, input_locations, storage};
 pub use dialect::{Dialect, Support};
 pub use fixed_function::fixed_function_name;
 pub use headroom::{GEOMETRY_COMPONENTS, components_per_vertex, max_vertices, with_headroom};

@@ -1,30 +1,13 @@
-//! Puts code of our own round and into a shader, token by token.
+//! Puts code of our own round a shader, and replaces words in it, in every branch and macro alike.
 
 use super::{Token, tokens};
 
-/// Text to put in, and the byte to put it in front of.
-pub type Insertion = (usize, String);
-
 /// `source` starts with its `#version` line. `before` gets a line ahead of its code, and `after` goes at the end.
 pub fn rewrite(source: &str, before: &str, replacements: &[(&str, &str)], after: &str) -> String {
-    rewrite_tokens(&tokens(source).collect::<Vec<_>>(), Vec::new(), before, replacements, after)
-}
-
-pub fn rewrite_tokens(
-    tokens: &[Token<'_>],
-    mut insertions: Vec<Insertion>,
-    before: &str,
-    replacements: &[(&str, &str)],
-    after: &str,
-) -> String {
-    insertions.sort_by_key(|(at, _)| *at);
-    let mut insertions = insertions.into_iter().peekable();
-    let line = first_line_for_declarations(tokens).max(2);
+    let tokens: Vec<Token<'_>> = tokens(source).collect();
+    let line = first_line_for_declarations(&tokens).max(2);
     let mut text = String::new();
     for token in tokens {
-        while let Some((_, inserted)) = insertions.next_if(|(at, _)| *at <= token.start) {
-            text += &inserted;
-        }
         text += replacements.iter().find(|(old, _)| *old == token.text).map_or(token.text, |(_, new)| new);
         if token.text == "\n" && token.line + 1 == line {
             text.extend([before, "\n"]);

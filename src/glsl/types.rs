@@ -47,6 +47,15 @@ impl Type {
         matches!(self.scalar, Scalar::Int | Scalar::Uint)
     }
 
+    /// The components that `.xy` or the like picks out of it.
+    pub fn swizzle(self, letters: &str) -> Option<Vec<usize>> {
+        let places = |set: &str| letters.chars().map(|letter| set[..self.rows].find(letter)).collect();
+        ["xyzw", "rgba", "stpq"]
+            .into_iter()
+            .find_map(places)
+            .filter(|_| self.columns == 1 && letters.len() <= 4)
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         let opaque = |name: &str| {
             let shape = name.strip_prefix("sampler").or(name.strip_prefix("image"));

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use super::{Dialect, Type, reference::BuiltIn};
+use super::{BuiltIn, Dialect, Type};
 use crate::preset::Stage;
 
 const STATEMENTS: &str = "break case continue default discard do else false for if layout precision return struct switch true while";

@@ -49,6 +49,7 @@ mod tessellation;
 mod textures;
 mod too_large;
 mod tracing;
+mod tree;
 mod tutorials;
 mod typing;
 mod uniforms;

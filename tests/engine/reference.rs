@@ -1,10 +1,7 @@
 //! The built-ins against the driver, and what is known about a shader's own names.
 
 use vertexlab::{
-    glsl::{
-        Dialect,
-        reference::{BuiltIn, Reference},
-    },
+    glsl::{BuiltIn, Dialect, reference::Reference},
     preset::{Choice, Preset, Stage},
 };
 
@@ -177,7 +174,7 @@ fn words_are_explained_and_traced_to_their_declarations() {
     ] {
         reference(&FRAGMENT.replace("HERE", typed), Stage::Fragment, |reference, at| {
             let definition = reference.definition(at..at + word.len());
-            assert_eq!(definition.map(|name| FRAGMENT[..name.end].lines().count()), line, "{typed}");
+            assert_eq!(definition.map(|(_, position)| position.line), line, "{typed}");
             let help = reference.help(at..at + word.len()).unwrap();
             assert!(help.help.contains(says) || help.code.contains(&says.to_owned()), "{help:?}");
         });

@@ -1,12 +1,12 @@
 //! Mistakes in and around a geometry shader.
 
-use super::source::{self, code, is_written, spliced};
+use super::source::{self, code, spliced};
 use crate::{
     counts::{counted, grouped},
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{
-        GEOMETRY_COMPONENTS, Primitive, Storage, brackets::closing, components_per_vertex, declarations,
-        max_vertices,
+        GEOMETRY_COMPONENTS, Primitive, Storage, components_per_vertex, declarations, max_vertices,
+        tree::{Kind, Node, Tree},
     },
     preset::{Choice, Field, Mode, Stage},
 };
@@ -159,29 +159,27 @@ fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
 }
 
 fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
-    let code = code(source);
-    let find = |word| code.iter().position(|token| token.text == word);
+    let tree = Tree::of(source);
+    let find = |function| calls(tree.root(), function).next();
     let fix =
         |label: &str, text: String| case.if_it_shows(Fix::glsl(label, case.index, Stage::Geometry, text));
     let primitives = counted(case.trace().map_or(0, |trace| trace.funnel.primitives.0), "primitive");
     let (detail, at, fix) = match (find("EmitVertex"), find("EndPrimitive")) {
         (None, _) => {
             // The vertex is complete at the end of the block that places it.
-            let written = (0..code.len()).find(|&at| is_written(&code, at, "gl_Position"));
-            let end = written.and_then(|written| {
-                (written..code.len()).find(|&at| matches!(code[at].text, "}" | "EndPrimitive"))
-            });
-            let emitting = end.and_then(|end| {
-                fix("Call `EmitVertex()`", source::inserted_before(source, &code[end], "EmitVertex();"))
+            let written = source::writes(&tree, "gl_Position").first().copied();
+            let block =
+                written.and_then(|written| written.ancestors().find(|outer| outer.kind() == Kind::Block));
+            let emitting = written.zip(block).and_then(|(written, block)| {
+                let end = calls(block, "EndPrimitive").find(|end| end.key() > written.key());
+                let end = &tree.tokens()[end.map_or(block.tokens().end - 1, Node::key)];
+                fix("Call `EmitVertex()`", source::inserted_before(source, end.span.start, "EmitVertex();"))
             });
             ("It never calls `EmitVertex()`.".to_owned(), written, emitting)
         }
         (Some(emit), end) => {
-            let early = end.filter(|end| code.len() > end + 3).and_then(|end| {
-                fix(
-                    "Take this `EndPrimitive()` out",
-                    spliced(source, code[end].start..code[end + 3].span().end, ""),
-                )
+            let early = end.and_then(|end| {
+                fix("Take this `EndPrimitive()` out", spliced(source, end.parent()?.span(), ""))
             });
             let why = if early.is_some() {
                 "`EndPrimitive()` ends each strip before it is long enough"
@@ -196,46 +194,38 @@ fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
         }
     };
     Finding::new(NOTHING_EMITTED, case.at(Field::GEOMETRY), "The geometry shader emits nothing", detail)
-        .on_line(at.map(|at| code[at].line))
+        .on_line(at.map(|at| at.lexeme().line))
         .with_fix(fix)
 }
 
+fn calls<'a>(within: Node<'a>, function: &str) -> impl Iterator<Item = Node<'a>> {
+    within.descendants().filter(move |node| node.kind() == Kind::Call && node.text() == function)
+}
+
 fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
-    let code = code(source);
-    let main = source::main_body(&code)?;
+    let tree = Tree::of(source);
+    let (main, emits) = (tree.main()?, calls(tree.root(), "EmitVertex").collect::<Vec<_>>());
     // Where a function of the user's writes or emits, the order cannot be read off the page.
-    let is_main_only = |word: &str, declared: usize| {
-        (0..code.len()).filter(|at| !main.contains(at) && code[*at].text == word).count() <= declared
-    };
+    let are_in_main = |nodes: &[Node<'_>]| nodes.iter().all(|node| main.tokens().contains(&node.key()));
     let outputs = declarations(source, Stage::Geometry)
         .into_iter()
-        .filter(|own| own.storage == Storage::Out && !own.name.is_empty() && !own.flat);
-    let outputs: Vec<String> = outputs
-        .map(|own| own.name)
-        .filter(|name| is_main_only(name, 1) && is_main_only("EmitVertex", 0))
+        .filter(|output| output.storage == Storage::Out && !output.flat);
+    let outputs: Vec<Vec<Node<'_>>> = outputs
+        .map(|output| source::writes(&tree, &output.name))
+        .filter(|writes| are_in_main(writes) && are_in_main(&emits))
         .collect();
-    let emits: Vec<usize> = main.clone().filter(|&at| code[at].text == "EmitVertex").collect();
     emits.iter().enumerate().find_map(|(nth, &emit)| {
-        let loop_around = |&at: &usize| {
-            let open = closing(&code, at + 1)? + 1;
-            (matches!(code[at].text, "for" | "while")
-                && code.get(open)?.text == "{"
-                && open < emit
-                && closing(&code, open)? > emit)
-                .then_some(open)
-        };
-        let after_emit = nth
-            .checked_sub(1)
-            .map(|previous| emits[previous])
-            .filter(|&previous| code[previous..emit].iter().all(|token| token.text != "else"));
-        let since = (main.start..emit).filter_map(|at| loop_around(&at)).chain(after_emit).max()?;
-        let last_write = |name: &str| (main.start..emit).rev().find(|&at| is_written(&code, at, name));
-        let (name, written) = outputs
-            .iter()
-            .find_map(|name| Some((name, last_write(name).filter(|&written| written < since)?)))?;
-        let end = (written..emit).find(|&at| code[at].text == ";")?;
-        let text =
-            source::inserted_before(source, &code[emit], &source[code[written].start..code[end].span().end]);
+        let after_emit = emits[..nth].last().map(|previous| previous.key());
+        let after_emit =
+            after_emit.filter(|&previous| (previous..emit.key()).all(|token| tree.text(token) != "else"));
+        let since =
+            emit.ancestors().filter(|outer| outer.is_loop()).map(Node::key).chain(after_emit).max()?;
+        let last_writes =
+            outputs.iter().filter_map(|writes| writes.iter().rfind(|written| written.key() < emit.key()));
+        let written = last_writes.copied().find(|written| written.key() < since)?;
+        let (name, statement) =
+            (written.text(), written.ancestors().find(|outer| outer.kind() == Kind::Statement)?);
+        let text = source::inserted_before(source, emit.span().start, &source[statement.span()]);
         let fix = case.if_it_shows(Fix::glsl(
             format!("Write `{name}` again here"),
             case.index,
@@ -244,7 +234,7 @@ fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
         ));
         let detail = format!(
             "It is written at line {}, but an `EmitVertex()` since then leaves it undefined for this vertex.",
-            code[written].line
+            written.lexeme().line
         );
         Some(
             Finding::new(
@@ -253,7 +243,7 @@ fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
                 format!("`{name}` is not written for every vertex"),
                 detail,
             )
-            .on_word(code[emit].line, "EmitVertex")
+            .on_word(emit.lexeme().line, "EmitVertex")
             .with_fix(fix),
         )
     })

@@ -2,15 +2,17 @@
 
 use glam::{DVec4, Vec4Swizzles};
 
-use super::source::{self, code, spliced};
+use super::source::{self, spliced};
 use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, Rule, rule::rules},
-    glsl::{Primitive, TokenKind, brackets::closing},
+    glsl::{
+        Primitive,
+        tree::{Kind, Lexeme, Node, Tree},
+    },
     preset::{Field, FieldPath, Real, Stage, State, Uniform},
     scene::Feed,
     trace::{Fate, shown, shown_all},
-    vertex::parse_number,
 };
 
 rules! {
@@ -155,42 +157,39 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
         .into_iter()
         .filter_map(|stage| Some((stage, case.glsl(stage)?)))
         .flat_map(|(stage, source)| {
-            let code = code(source);
-            let last_argument = |at: usize| {
-                let last = (code[at].text == "vec4").then(|| closing(&code, at + 1))?? - 1;
-                // A vector that is added to a position rightly has a w of 0.
-                let before =
-                    code[..at].iter().rev().take_while(|token| !matches!(token.text, ";" | "{" | "}"));
-                let is_added = before
-                    .chain(code.get(last + 2))
-                    .any(|token| matches!(token.text, "+" | "-" | "+=" | "-="));
-                (last > at && code[last - 1].text == "," && (is_zero || !is_added)).then(|| code[last])
+            let tree = Tree::of(source);
+            // A vector that is added to a position rightly has a w of 0.
+            let is_added = |call: Node<'_>| {
+                call.ancestors().any(|outer| matches!(outer.text(), "+" | "-" | "+=" | "-="))
             };
-            let zeros = (0..code.len())
-                .filter_map(last_argument)
-                .filter(|last| last.kind == TokenKind::Number && parse_number(last.text) == Some(0.0));
-            zeros.map(|zero| (stage, source, zero)).collect::<Vec<_>>()
+            let vectors =
+                tree.all(Kind::Call).filter(|&call| call.text() == "vec4" && (is_zero || !is_added(call)));
+            let zeros = vectors
+                .filter_map(|call| call.children().skip(2).next_back())
+                .filter(|w| w.kind() == Kind::Literal && w.value() == Some(0.0));
+            zeros.map(|zero| (stage, source, zero.lexeme().clone())).collect::<Vec<_>>()
         });
-    let places = |(_, source, zero): &(Stage, &str, crate::glsl::Token<'_>)| {
+    let places = |source, zero: &Lexeme| {
         // A sky is placed by direction on purpose.
         source::line_writing(source, "gl_Position") == Some(zero.line) && !source::mentions(source, "xyww")
     };
-    let cure = suspects.take(4).find_map(|suspect @ (stage, source, zero)| {
-        let is_directions = corners.iter().any(|clip| clip.w <= 0.0) && places(&suspect);
-        let fix = Fix::glsl("Make w 1.0", case.index, stage, spliced(source, zero.span(), "1.0"));
+    let cure = suspects.take(4).find_map(|(stage, source, zero)| {
+        let is_directions = corners.iter().any(|clip| clip.w <= 0.0) && places(source, &zero);
+        let text = source.get(zero.spelling.clone())?;
+        let fix = Fix::glsl("Make w 1.0", case.index, stage, spliced(source, zero.spelling, "1.0"));
         (is_zero || is_directions || !case.is_visible())
             .then(|| case.if_it_shows(fix))?
-            .map(|fix| (stage, zero, fix))
+            .map(|fix| (stage, zero.line, text, fix))
     });
     match cure {
-        Some((stage, zero, fix)) => {
+        Some((stage, line, text, fix)) => {
             let finding = Finding::new(
                 W_ZERO,
                 case.at(stage.field()),
                 "The positions have w = 0",
                 "The last number of this `vec4` is w, and a position needs 1.0 there.",
             );
-            Some(finding.on_word(zero.line, zero.text).with_fix(fix))
+            Some(finding.on_word(line, text).with_fix(fix))
         }
         None => is_zero.then(|| {
             blaming(
@@ -238,15 +237,14 @@ fn no_point_size(case: &Case<'_, '_>, stage: Stage, source: &str) -> Option<Find
     {
         return None;
     }
-    let code = code(source);
-    let position =
-        (0..code.len()).find(|&at| source::is_written(&code, at, "gl_Position")).map(|at| code[at]);
+    let tree = Tree::of(source);
+    let position = source::writes(&tree, "gl_Position").first().map(|name| name.lexeme());
     let fix = position.map(|position| {
         Fix::glsl(
             "Write `gl_PointSize = 8.0;`",
             case.index,
             stage,
-            source::inserted_before(source, &position, "gl_PointSize = 8.0;"),
+            source::inserted_before(source, position.span.start, "gl_PointSize = 8.0;"),
         )
     });
     let title = format!("The {} shader never writes `gl_PointSize`", stage.field());

@@ -1,94 +1,53 @@
-//! Finds a shader's loops, those in macros too.
+//! A shader's loops: finding them, cutting them short, and telling those that plainly end.
 
-use super::Insertion;
-use crate::glsl::{Token, brackets::closing};
+use crate::glsl::{
+    Scalar, Type,
+    tree::{Kind, Node, Rewriter, Tree},
+};
 
-pub struct Loop<'a> {
-    /// `for`, `while` or `do`.
-    pub keyword: Token<'a>,
-    /// `None` where macros hide it.
-    condition: Option<Condition>,
-}
-
-/// The bytes between the punctuation around it.
-struct Condition {
-    start: usize,
-    end: usize,
-    is_empty: bool,
-}
-
-impl Loop<'_> {
-    /// Has it go on only for as long as `test` holds too.
-    pub fn only_while(&self, test: &str) -> Vec<Insertion> {
-        match self.condition {
-            Some(Condition { start, is_empty: true, .. }) => vec![(start, test.to_owned())],
-            Some(Condition { start, end, .. }) => {
-                vec![(start, format!("{test} && (")), (end, ")".to_owned())]
-            }
-            None => Vec::new(),
-        }
-    }
-}
+/// The most turns that a shader's loops may make unguarded, if each is inside the others.
+const MOST_TURNS: u64 = 32;
 
 /// In source order.
-pub fn all<'a>(tokens: &[Token<'a>]) -> Vec<Loop<'a>> {
-    let mut stretches = vec![Vec::new()];
-    for token in tokens.iter().filter(|token| token.is_code()) {
-        // Each preprocessor line stands alone, and the rest is one stretch.
-        stretches.extend(token.directive().map(|_| Vec::new()));
-        let stretch = if token.in_directive { stretches.len() - 1 } else { 0 };
-        stretches[stretch].push(*token);
-    }
-    let mut loops: Vec<Loop<'a>> = stretches.iter().flat_map(|code| within(code)).collect();
-    loops.sort_by_key(|own| own.keyword.start);
+pub fn all(tree: &Tree) -> Vec<Node<'_>> {
+    let mut loops: Vec<Node<'_>> = tree.nodes().filter(|node| node.is_loop()).collect();
+    loops.sort_by_key(|node| node.key());
     loops
 }
 
-fn within<'a>(code: &[Token<'a>]) -> Vec<Loop<'a>> {
-    let mut loops: Vec<Loop<'a>> = Vec::new();
-    // Each `do` that waits for its `while`, and how deep in braces it stands.
-    let (mut open, mut depth) = (Vec::new(), 0);
-    for (at, &keyword) in code.iter().enumerate() {
-        match keyword.text {
-            "{" => depth += 1,
-            "}" => depth -= 1,
-            "do" => {
-                open.push((loops.len(), depth));
-                loops.push(Loop { keyword, condition: None });
-            }
-            "for" | "while" => {
-                let condition = condition(&code[at..]);
-                let ends_do = |(_, own): &mut (usize, i32)| {
-                    keyword.text == "while" && *own == depth && matches!(code[at - 1].text, ";" | "}")
-                };
-                match open.pop_if(ends_do) {
-                    Some((index, _)) => loops[index].condition = condition,
-                    None => loops.push(Loop { keyword, condition }),
-                }
-            }
-            _ => {}
-        }
-    }
-    loops
-}
-
-/// `code` starts with `for` or `while`.
-fn condition(code: &[Token<'_>]) -> Option<Condition> {
-    code.get(1).filter(|token| token.text == "(")?;
-    let header = &code[1..=closing(code, 1)?];
-    let semicolons: Vec<usize> = (0..header.len()).filter(|&at| header[at].text == ";").collect();
-    let (mut before, after) = match (code[0].text, &semicolons[..]) {
-        ("while", []) => (0, header.len() - 1),
-        ("for", &[first, second]) => (first, second),
-        _ => return None,
-    };
+/// Has a loop go on only for as long as `test` holds too.
+pub fn only_while(text: &mut Rewriter<'_>, node: Node<'_>, test: &str) {
+    let Some(condition) = node.child_of(Kind::Condition) else { return };
     // `while (bool more = next())`
-    if after > before + 4 && header[before + 1].text == "bool" && header[before + 3].text == "=" {
-        before += 3;
+    let declared = condition.descendants().find(|part| part.kind() == Kind::Initializer);
+    match declared.unwrap_or(condition).child(0) {
+        Some(expression) => text.wrap(expression.tokens(), &format!("{test} && ("), ")"),
+        None => text.insert_before(condition.key(), test),
     }
-    Some(Condition {
-        start: header[before].span().end,
-        end: header[after].start,
-        is_empty: after == before + 1,
-    })
+}
+
+/// When in doubt, they are not.
+pub fn are_all_short(tree: &Tree) -> bool {
+    let times = |so_far: u64, node| so_far.checked_mul(turns(node)?.max(1)).filter(|&all| all <= MOST_TURNS);
+    all(tree).into_iter().try_fold(1, times).is_some()
+}
+
+/// For a loop such as `for (int i = 0; i < 3; i++)`, whose body leaves the counter alone.
+pub fn turns(node: Node<'_>) -> Option<u64> {
+    let [start, condition, step, body] = [0, 1, 2, 3].map(|nth| node.child(nth));
+    let (counter, comparison, step) =
+        (start?.child_of(Kind::Declarator)?, condition?.child(0)?, step?.child(0)?);
+    let is_counter =
+        |part: Option<Node<'_>>| part.is_some_and(|name| name.symbol_id() == counter.symbol_id());
+    let bound = comparison.child(1)?;
+    // No primitive has more vertices than a triangle with its neighbours.
+    let of_primitive = (bound.kind() == Kind::Length && bound.child(0)?.text() == "gl_in").then_some(6.0);
+    let past_last = bound.value().or(of_primitive)? + f64::from(comparison.text() == "<=");
+    let is_plain = counter.data_type().numeric() == Some(Type::vector(Scalar::Int, 1))
+        && matches!((comparison.text(), step.text()), ("<" | "<=", "++"))
+        && past_last <= i32::MAX.into()
+        && is_counter(comparison.child(0))
+        && is_counter(step.child(0))
+        && !body?.written().into_iter().any(|part| is_counter(part.variable()));
+    is_plain.then_some((past_last - counter.child_of(Kind::Initializer)?.child(0)?.value()?).ceil() as u64)
 }

@@ -1,8 +1,8 @@
 //! A copy of a shader that draws nothing, unless a loop is stopped: then it draws that loop's number.
 
-use super::{LoopLimit, kept_fragments, loops, with_loop_limit};
+use super::{LoopLimit, keeping_fragments, loops, with_loop_limit};
 use crate::{
-    glsl::{PICK_LOCATION, Token, instrument::free_pick_location, tokens},
+    glsl::{PICK_LOCATION, Token, instrument::free_pick_location, tokens, tree::Tree},
     preset::Stage,
 };
 
@@ -29,13 +29,13 @@ pub fn watching(source: &str, stage: Stage, limit: LoopLimit) -> String {
         Stage::TessControl | Stage::Geometry => emitting_nothing(source),
         _ => free_pick_location(source),
     };
-    let tokens: Vec<Token<'_>> = tokens(&source).collect();
-    let (mut insertions, mut before) = (kept_fragments(&tokens), String::new());
-    for (number, own) in (1..).zip(loops::all(&tokens)) {
+    let tree = Tree::of(&source);
+    let (mut text, mut before) = (keeping_fragments(&tree), String::new());
+    for (number, node) in (1..).zip(loops::all(&tree)) {
         let began = format!("vertexlabBegan{number}");
         before += &format!("int {began} = 0; ");
-        insertions.push((own.keyword.start, format!("if (({began} = vertexlabTurns) < 0) {{}} else ")));
-        insertions.extend(own.only_while(&format!("vertexlabTurn({number}, {began})")));
+        text.insert_before(node.key(), &format!("if (({began} = vertexlabTurns) < 0) {{}} else "));
+        loops::only_while(&mut text, node, &format!("vertexlabTurn({number}, {began})"));
     }
     // Stopped loops end from the inside out. The first of them that has run for half of the budget is to
     // blame, since neither a short loop inside it nor one around it is.
@@ -80,7 +80,7 @@ pub fn watching(source: &str, stage: Stage, limit: LoopLimit) -> String {
             {report}
         }}"
     );
-    with_loop_limit(&tokens, stage, limit, insertions, &before, &after)
+    with_loop_limit(&text.finish(), stage, limit, &before, &after)
 }
 
 /// Leaves a geometry shader's output free for one point, and a control shader's `main` free to be renamed.

@@ -4,11 +4,10 @@
 //! Each run of the copy answers one question, which uniforms put. So one compile serves every
 //! vertex, pixel and turn, and a long loop needs no more room than a short one.
 
-mod declare;
 mod recorder;
-mod scope;
-mod script;
+mod targets;
 mod walk;
+mod watch;
 
 use serde::{Deserialize, Serialize};
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{Study, WATCH};
 use crate::{
     glsl::{
-        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type, brackets::depth_change,
-        instrument::free_pick_location, mentions, rewrite::rewrite, tokens,
+        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type, headroom::with_max_vertices,
+        instrument::free_pick_location, mentions, rewrite::rewrite,
     },
     preset::Stage,
 };
@@ -71,10 +71,14 @@ pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
             names.extend(["EmitVertex", "EndPrimitive"].map(|name| (name, "vertexlabNothing")));
             names.extend(["line_strip", "triangle_strip"].map(|name| (name, "points")));
             let has_invocations = mentions(source, "invocations");
-            let own =
+            let is_asked =
                 if has_invocations { format!("gl_InvocationID == {PART}.z / 4096") } else { "true".into() };
-            let tell = format!("{ANSWER} = vertexlabTell(); if ({own}) EmitVertex();");
-            (with_one_vertex(source), format!("flat out ivec4 {ANSWER}; void main() {{ {run} {tell} }}"))
+            let tell = format!("{ANSWER} = vertexlabTell(); if ({is_asked}) EmitVertex();");
+            // The answer is all that the copy emits, and it may not fit beside the user's many vertices.
+            (
+                with_max_vertices(source, 1, "")?,
+                format!("flat out ivec4 {ANSWER}; void main() {{ {run} {tell} }}"),
+            )
         }
         Stage::Fragment => {
             if !has_geometry {
@@ -107,9 +111,9 @@ fn recorder(has_watch: bool) -> String {
     };
     let timely = format!("any(lessThan(ivec2(vertexlabTime, vertexlabClock), {QUESTION}.yz))");
     let keep = |code: usize, rows: usize, bits: &str| {
-        let own = &"xyzw"[..rows];
+        let components = &"xyzw"[..rows];
         format!(
-            "if (kept) {{ vertexlabTime = vertexlabClock; vertexlabType = {code}; vertexlabBits.{own} = {bits}; }}"
+            "if (kept) {{ vertexlabTime = vertexlabClock; vertexlabType = {code}; vertexlabBits.{components} = {bits}; }}"
         )
     };
     let keep_visits = keep(16, 1, "vertexlabVisits");
@@ -130,22 +134,23 @@ fn recorder(has_watch: bool) -> String {
         }}\n"
     );
     for code in 0..64 {
-        let own = Type { scalar: SCALARS[code >> 4], columns: (code >> 2 & 3) + 1, rows: (code & 3) + 1 };
-        let column = match own {
+        let kept_type =
+            Type { scalar: SCALARS[code >> 4], columns: (code >> 2 & 3) + 1, rows: (code & 3) + 1 };
+        let column = match kept_type {
             Type { columns: 1, .. } => "value".to_owned(),
             Type { scalar: Scalar::Float, rows: 2.., columns } => {
                 format!("value[min({PART}.x, {})]", columns - 1)
             }
             _ => continue,
         };
-        let whole = Type { scalar: Scalar::Int, columns: 1, ..own };
+        let whole = Type { scalar: Scalar::Int, columns: 1, ..kept_type };
         let convert =
-            if own.scalar == Scalar::Float { "floatBitsToInt".to_owned() } else { whole.to_string() };
+            if kept_type.scalar == Scalar::Float { "floatBitsToInt".to_owned() } else { whole.to_string() };
         text += &format!(
-            "void vertexlabKeep(int site, {own} value) {{
+            "void vertexlabKeep(int site, {kept_type} value) {{
                 {is_asked} {whole} bits = {convert}({column}); bool kept = all(bvec2(asked, {timely})); {}
             }}\n",
-            keep(code, own.rows, "bits")
+            keep(code, kept_type.rows, "bits")
         );
     }
     text
@@ -167,21 +172,3 @@ const PAINT: &str = "
             : vertexlabType / 16 == 2 ? vec4(uvec4(vertexlabBits)) : vec4(vertexlabBits);
         return vec4(vertexlabType % 4 == 0 ? value.xxx : value.xyz, 1.0);
     }";
-
-/// The answer is all that the copy emits, and it may not fit beside the user's many vertices.
-fn with_one_vertex(source: &str) -> String {
-    let mut skipping = None;
-    let pieces = tokens(source).map(|token| {
-        skipping = skipping.map(|depth| depth + depth_change(&token));
-        skipping.take_if(|depth| *depth < 0 || (*depth == 0 && token.text == ","));
-        match (skipping, token.text) {
-            (Some(_), _) => "",
-            (None, "max_vertices") => {
-                skipping = Some(0);
-                "max_vertices = 1"
-            }
-            (None, text) => text,
-        }
-    });
-    pieces.collect()
-}

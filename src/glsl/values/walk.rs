@@ -1,25 +1,22 @@
 //! Walks a shader's statements, and puts a site wherever one sets a variable or control may turn.
-//!
-//! Expressions are not parsed and macros not expanded: the driver still does both.
+
+use std::ops::Range;
 
 use super::{
-    Loop, Outline, Study, UNREADABLE,
-    declare::Variable,
-    scope::{Scope, Target},
-    script::{Function, Script},
+    Goal, Loop, Outline, Site, Study, UNREADABLE,
+    targets::{Target, leaves},
+    watch::{Suitability, Watch},
 };
-use crate::glsl::{
-    Token,
-    brackets::{bracketed, depth_change, split},
-    mentions,
-    token::arguments,
-    tokens,
+use crate::{
+    glsl::{
+        mentions,
+        tree::{Kind, Node, Rewriter, SymbolKind, Tree},
+    },
+    lines,
 };
 
-/// Past these, a copy would take the driver many seconds to compile.
-const MOST_TOKENS: usize = 60_000;
+/// Past this, a copy would take the driver many seconds to compile.
 const MOST_SITES: usize = 1_500;
-const MOST_NESTING: usize = 100;
 
 /// `previous` is the text of the stage before. The new text has a function `vertexlabGlobals`.
 pub fn rewrite(
@@ -28,307 +25,292 @@ pub fn rewrite(
     study: &Study,
     with_globals: bool,
 ) -> Result<(String, Outline), &'static str> {
-    let all: Vec<Token<'_>> = tokens(source).collect();
-    let code: Vec<Token<'_>> = all.iter().filter(|t| t.is_code() && !t.in_directive).copied().collect();
+    let tree = &*Tree::of(source);
+    tree.error_lines().next().map_or(Ok(()), |_| Err(UNREADABLE))?;
     let mut walk = Walk {
-        code: &code,
-        at: 0,
-        directives: all.iter().filter_map(|token| Some((token.start, token.directive()?))).collect(),
-        passed_over: 0,
-        runs_on: Vec::new(),
-        scope: Scope::default(),
-        script: Script::new(study)?,
+        tree,
+        plain: Rewriter::new(tree),
+        goal: study.goal,
+        watch: Watch::new(&study.watch, tree)?,
+        outline: Outline { sites: vec![Site::Watch], loops: Vec::new() },
+        insertions: Vec::new(),
         stretch: None,
-        function: Function { start: 0, globals: 0 },
-        result: Variable::default(),
-        nesting: 0,
+        function: tree.root(),
     };
-    for at in (0..all.len()).filter(|&at| all[at].directive() == Some("define")) {
-        match arguments(&all[at..])[..] {
-            [name, meaning] => _ = walk.scope.types.aliases.insert(name, meaning),
-            [name, ref body @ .., _]
-                if body.contains(&";") && !body.contains(&"{") && !body.contains(&"for") =>
-            {
-                walk.runs_on.push(name)
-            }
+    let mut globals = String::new();
+    for item in tree.root().children() {
+        match item.kind() {
+            Kind::Function => walk.function(item).ok_or(UNREADABLE)?,
+            Kind::Declaration if with_globals => globals += &walk.globals(item, previous),
             _ => {}
         }
     }
-    // An input that nothing feeds links only for as long as nothing reads it.
-    let is_fed = |variable: &Variable<'_>| {
-        let name = if variable.is_block { variable.type_name } else { variable.name };
-        previous.is_none_or(|text| mentions(text, name))
-            || code.iter().filter(|token| token.text == variable.name).count() > 1
-    };
-    let has_value = |variable: &Variable<'_>| {
-        with_globals
-            && (variable.is_initialized
-                || (variable.is(&["uniform"]) && !variable.is_block)
-                || (variable.is(&["in", "attribute"]) && is_fed(variable))
-                || (variable.is(&["varying"]) && previous.is_some() && is_fed(variable)))
-    };
-    let globals =
-        (code.len() <= MOST_TOKENS).then(|| walk.globals(&has_value)).flatten().ok_or(UNREADABLE)?;
-    let Walk { mut script, scope, .. } = walk;
-    if script.watch_changes_anything(&scope) {
-        return Err("a watched expression must not change anything");
-    }
-    script.insert(source.len(), &format!("\nvoid vertexlabGlobals() {{\n{globals}"));
-    script.watch(source.len(), &scope, Function { start: source.len(), globals: scope.variables.len() });
-    script.insert(source.len(), "}\n");
-    Ok(script.apply(source))
+    let end = tree.tokens().len() - 1;
+    walk.insert(After(end), format!("\nvoid vertexlabGlobals() {{\n{globals}"));
+    walk.offer_watch(After(end), end);
+    walk.insert(After(end), "}\n");
+    (walk.outline.sites.len() <= MOST_SITES).then(|| walk.finish()).ok_or(UNREADABLE)
 }
 
-struct Walk<'t, 'a> {
-    code: &'t [Token<'a>],
-    at: usize,
-    /// Where each preprocessor line starts, and its first word.
-    directives: Vec<(usize, &'a str)>,
-    /// The end of any that nothing may be put in front of.
-    passed_over: usize,
-    /// Macros that stand for several statements.
-    runs_on: Vec<&'a str>,
-    scope: Scope<'a>,
-    script: Script<'a>,
+/// By token.
+#[derive(Clone, Copy)]
+enum Place {
+    Before(usize),
+    After(usize),
+    InsteadOf(usize),
+}
+
+use Place::{After, Before, InsteadOf};
+
+struct Walk<'a> {
+    tree: &'a Tree,
+    /// With no changes, for spelling expressions.
+    plain: Rewriter<'a>,
+    goal: Goal,
+    watch: Option<Watch>,
+    outline: Outline,
+    /// Those that work out the watched expression have how well their place suits it.
+    insertions: Vec<(Place, String, Option<Suitability>)>,
     /// `None` where control may have turned since the last statement.
     stretch: Option<usize>,
-    function: Function,
-    /// What the function returns.
-    result: Variable<'a>,
-    nesting: usize,
+    function: Node<'a>,
 }
 
-impl<'t, 'a> Walk<'t, 'a> {
-    /// Reads the whole shader, and gives the calls that record what has a value before `main` starts.
-    fn globals(&mut self, has_value: &dyn Fn(&Variable<'_>) -> bool) -> Option<String> {
-        let mut calls = String::new();
-        while self.at < self.code.len() {
-            let head = self.head()?;
-            let is_function =
-                head.last().is_some_and(|token| token.text == ")") && split(head, "=").count() == 1;
-            if is_function {
-                self.function(head)?;
-                continue;
-            }
-            self.expect(";")?;
-            let declared = self.scope.types.read(head);
-            let targets: Vec<_> = declared.iter().filter(|own| has_value(own)).map(Target::whole).collect();
-            self.scope.variables.extend(declared);
-            // Only the driver knows for sure which side of an `#if` counts.
-            let witness = format!("vertexlabHas{}", self.at);
-            self.script.insert(self.end(), &format!("\n#define {witness}\n"));
-            calls += &format!("#ifdef {witness}\n{}\n#endif\n", self.script.calls(&targets));
-        }
-        (self.script.outline.sites.len() <= MOST_SITES).then_some(calls)
+fn last_token(node: Node<'_>) -> usize {
+    node.tokens().end - 1
+}
+
+impl<'a> Walk<'a> {
+    /// The calls that record what has a value before `main` starts.
+    fn globals(&mut self, declaration: Node<'a>, previous: Option<&str>) -> String {
+        let (tree, declared_type) = (self.tree, declaration.child(1));
+        let record = declared_type.and_then(|of| of.child_of(Kind::Record)).and_then(Node::symbol);
+        let block = record.filter(|record| record.kind == SymbolKind::Block);
+        // An input that nothing feeds links only for as long as nothing reads it.
+        let is_fed = |variable: Node<'_>| {
+            previous
+                .is_none_or(|text| mentions(text, block.map_or(variable.text(), |block| tree.name(block))))
+                || tree.all(Kind::Name).any(|name| name.symbol_id() == variable.symbol_id())
+        };
+        let is_input =
+            declaration.is(&["in", "attribute"]) || (declaration.is(&["varying"]) && previous.is_some());
+        let has_value = |&variable: &Node<'_>| {
+            variable.child_of(Kind::Initializer).is_some()
+                || (declaration.is(&["uniform"]) && block.is_none())
+                || (is_input && is_fed(variable))
+        };
+        let members = block
+            .into_iter()
+            .flat_map(|block| tree.members(&block.data_type))
+            .filter(|member| member.is_global);
+        let variables =
+            declaration.children_of(Kind::Declarator).chain(members.map(|member| tree.declaration(member)));
+        let targets: Vec<_> =
+            variables.filter(has_value).map(|variable| Target::declared(tree, variable)).collect();
+        // Only the driver knows for sure which side of an `#if` counts.
+        let witness = format!("vertexlabHas{}", declaration.id());
+        self.insert(After(last_token(declaration)), format!("\n#define {witness}\n"));
+        format!("#ifdef {witness}\n{}\n#endif\n", self.calls(&targets))
     }
 
-    fn function(&mut self, head: &'t [Token<'a>]) -> Option<()> {
-        let open = head.iter().rposition(|token| token.text == "(")?;
-        let (signature, mut list) = head.split_at(open);
-        let list: Vec<_> = split(bracketed(&mut list, "(")?, ",").collect();
-        let parameters: Vec<_> = list.iter().flat_map(|own| self.scope.types.read(own)).collect();
-        // Whatever else stands in front is a macro.
-        let start = signature.iter().rposition(|token| token.text == ")").map_or(0, |close| close + 1);
-        self.result = self.scope.types.read(&signature[start..]).pop().unwrap_or_default();
-        let types = &self.scope.types;
-        let is_out =
-            |&nth: &usize| list[nth].iter().any(|word| ["out", "inout"].contains(&types.meaning(word.text)));
-        self.scope.functions.entry(self.result.name).or_default().extend((0..list.len()).filter(is_out));
-        if self.expect(";").is_some() {
+    fn function(&mut self, function: Node<'a>) -> Option<()> {
+        let Some((prototype, body)) = function.child(0).zip(function.child_of(Kind::Block)) else {
             return Some(());
-        }
-        self.expect("{")?;
-        self.function = Function { start: self.at, globals: self.scope.variables.len() };
-        let given = parameters.iter().filter(|parameter| !parameter.is(&["out"]));
-        let targets: Vec<_> = given.map(Target::whole).collect();
-        self.scope.variables.extend(parameters);
-        let stretch = self.begin_stretch();
-        self.script.cover(stretch, &self.code[self.at - head.len() - 1..self.at]);
-        self.keep(&targets);
-        self.block()?;
-        self.scope.variables.truncate(self.function.globals);
-        Some(())
+        };
+        self.function = prototype;
+        self.begin_stretch(After(body.key()));
+        self.cover(prototype.tokens());
+        let given = prototype
+            .parameters()
+            .filter(|parameter| !parameter.is(&["out"]))
+            .filter_map(|parameter| parameter.child(2));
+        self.keep(
+            After(body.key()),
+            &given.map(|parameter| Target::declared(self.tree, parameter)).collect::<Vec<_>>(),
+        );
+        self.block(body)
     }
 
-    /// From just past its `{`.
-    fn block(&mut self) -> Option<()> {
-        let (outer, opening) = (self.scope.variables.len(), self.stretch?);
-        while self.peek()? != "}" {
-            self.statement()?;
-        }
-        self.stretch = Some(opening);
-        self.take(1);
+    /// Its braces count as run if its start is.
+    fn block(&mut self, block: Node<'a>) -> Option<()> {
+        [block.key(), last_token(block)].into_iter().for_each(|brace| self.cover(brace..brace + 1));
+        block.children().try_for_each(|statement| self.statement(statement))?;
         self.stretch = None;
-        self.scope.variables.truncate(outer);
         Some(())
     }
 
-    fn statement(&mut self) -> Option<()> {
-        self.nesting += 1;
-        if self.nesting > MOST_NESTING || self.script.outline.sites.len() > MOST_SITES {
-            return None;
+    fn statement(&mut self, node: Node<'a>) -> Option<()> {
+        (self.outline.sites.len() <= MOST_SITES).then_some(())?;
+        let (first, last) = (node.tokens().start, last_token(node));
+        if node.kind() == Kind::Label {
+            self.begin_stretch(After(last));
+        } else if self.stretch.is_none() || self.plain.lead(first).contains('#') {
+            self.begin_stretch(Before(first));
         }
-        let first = *self.code.get(self.at)?;
-        let is_label = ["case", "default"].contains(&first.text);
-        if is_label {
-            self.stretch = None;
-        } else if self.stretch.is_none() || !self.directives_ahead().is_empty() {
-            self.stretch = Some(self.script.mark(first.start));
-        }
-        match first.text {
-            _ if is_label => {
-                let label = self.take(self.code[self.at..].iter().position(|token| token.text == ":")? + 1);
-                let stretch = self.begin_stretch();
-                self.script.cover(stretch, label);
+        match node.kind() {
+            Kind::Block => return self.block(node),
+            Kind::If => return self.choice(node),
+            Kind::For | Kind::While | Kind::Do => return self.repetition(node),
+            Kind::Switch => {
+                self.cover(first..node.child(1)?.key());
+                return self.block(node.child(1)?);
             }
-            "{" => {
-                self.take(1);
-                self.block()?;
-            }
-            "if" => self.choice()?,
-            "for" | "while" | "do" => self.repetition(first)?,
-            _ => self.simple(first)?,
+            _ => self.cover(node.tokens()),
         }
-        self.nesting -= 1;
-        Some(())
-    }
-
-    fn simple(&mut self, first: Token<'a>) -> Option<()> {
-        let head = self.head()?;
-        // A `switch`, or a macro that stands for a loop's head or ends with its own `;`.
-        if self.expect(";").is_none() {
-            return if self.expect("{").is_some() { self.block() } else { (!head.is_empty()).then_some(()) };
-        }
-        if !["return", "break", "continue", "discard"].contains(&first.text) {
-            let targets = self.scope.run(head);
-            self.keep(&targets);
+        if node.kind() != Kind::Jump {
+            self.keep(After(last), &self.targets(node));
             return Some(());
         }
         self.stretch = None;
-        let mut leaves = self.result.leaves("vertexlabResult");
-        if head.len() > 1 && self.result.lengths.is_empty() && !leaves.is_empty() {
-            leaves.iter_mut().for_each(|leaf| leaf.name = leaf.name.replace("vertexlabResult", "return"));
-            let calls = self.script.calls(&[Target { root: "", line: first.line, leaves }]);
-            self.script.replace(first.span(), &format!("{{ {} vertexlabResult = (", self.result.type_name));
-            self.script.replace(self.end() - 1..self.end(), &format!(");{calls} return vertexlabResult; }}"));
+        let (result, line) = (self.function.data_type(), node.lexeme().line);
+        let leaves = leaves(self.tree, result, "return", "vertexlabResult");
+        if node.child(0).is_some() && result.lengths.is_empty() && !leaves.is_empty() {
+            let calls = self.calls(&[Target { variable: "", line, leaves }]);
+            self.insert(InsteadOf(first), format!("{{ {} vertexlabResult = (", self.tree.base_name(result)?));
+            self.insert(InsteadOf(last), format!(");{calls} return vertexlabResult; }}"));
         }
         Some(())
     }
 
-    fn choice(&mut self) -> Option<()> {
-        let condition = self.header()?;
-        let targets = self.scope.assigned(condition);
-        // What the condition sets is recorded on both sides, at the same sites.
-        let calls = self.script.calls(&targets);
-        let keep = |walk: &mut Self| walk.keep_with(&calls, &targets);
-        self.branch(keep)?;
-        if self.peek() == Some("else") {
-            let word = self.take(1);
-            let stretch = self.branch(keep)?;
-            self.script.cover(stretch, word);
-        } else if !targets.is_empty() {
-            self.script.insert(self.end(), " else {");
-            keep(self);
-            self.script.insert(self.end(), " }");
+    /// Each `else if` goes inside braces of the `else`, so that a stretch can begin in front of it.
+    fn choice(&mut self, node: Node<'a>) -> Option<()> {
+        let (parts, mut start): (Vec<Node<'a>>, _) = (node.children().collect(), node.key());
+        for (nth, pair) in parts.chunks(2).enumerate() {
+            let &[condition, body] = pair else {
+                self.statement(pair[0])?;
+                break;
+            };
+            self.cover(start..body.tokens().start);
+            // What the condition sets is recorded on both sides, at the same sites.
+            let targets = self.targets(condition);
+            let calls = self.calls(&targets);
+            self.branch(body, |walk, place| walk.keep_with(place, &calls, &targets))?;
+            start = body.tokens().end;
+            let has_else = 2 * nth + 2 < parts.len();
+            let place = if has_else { Before(start + 1) } else { After(start - 1) };
+            self.insert(place, if has_else { " {" } else { " else {" });
+            if has_else {
+                self.begin_stretch(place);
+                self.cover(start..start + 1);
+            }
+            self.keep_with(place, &calls, &targets);
         }
+        self.insert(After(last_token(node)), " }".repeat(parts.len() / 2));
+        self.stretch = None;
         Some(())
     }
 
-    fn repetition(&mut self, keyword: Token<'a>) -> Option<()> {
-        let (outer, before) = (self.scope.variables.len(), self.stretch);
-        let header = if keyword.text == "do" { &self.take(1)[..0] } else { self.header()? };
-        let targets: Vec<_> = split(header, ";").flat_map(|part| self.scope.run(part)).collect();
-        let turn = self.branch(|walk| walk.keep(&targets))?;
-        if keyword.text == "do" {
-            self.stretch = before;
-            self.header()?;
-            self.expect(";")?;
-        }
-        self.scope.variables.truncate(outer);
-        let exit = self.begin_stretch();
-        self.script.outline.loops.push(Loop { line: keyword.line, turn, exit });
+    fn repetition(&mut self, node: Node<'a>) -> Option<()> {
+        let is_do = node.kind() == Kind::Do;
+        let body = if is_do { node.child(0) } else { node.children().next_back() }?;
+        self.cover(node.key()..body.tokens().start);
+        self.cover(body.tokens().end..node.tokens().end);
+        let header = node.children().filter(|&part| part != body && !is_do);
+        let targets: Vec<_> = header.flat_map(|part| self.targets(part)).collect();
+        let turn = self.branch(body, |walk, place| walk.keep(place, &targets))?;
+        let exit = self.begin_stretch(After(last_token(node)));
+        self.outline.loops.push(Loop { line: node.lexeme().line, turn, exit });
         Some(())
     }
 
     /// The body of an `if` or a loop, put in braces of its own. Gives its first stretch.
-    fn branch(&mut self, at_start: impl FnOnce(&mut Self)) -> Option<usize> {
-        // Only the first of its statements is the body, and braces would take in them all.
-        self.peek().filter(|word| !self.runs_on.contains(word))?;
-        // After `else #endif`, the opening brace belongs with the closing one, outside the `#if`.
-        if matches!(self.directives_ahead(), [(_, "endif")]) {
-            self.passed_over = self.code[self.at].start;
-        }
-        let outer = self.scope.variables.len();
-        self.script.insert(self.end(), " {");
-        let stretch = self.begin_stretch();
-        at_start(self);
-        self.statement()?;
-        self.script.insert(self.end(), " }");
-        self.scope.variables.truncate(outer);
+    fn branch(&mut self, body: Node<'a>, at_start: impl FnOnce(&mut Self, Place)) -> Option<usize> {
+        let start = Before(body.tokens().start);
+        self.insert(start, " {");
+        let stretch = self.begin_stretch(start);
+        at_start(self, start);
+        self.statement(body)?;
+        self.insert(After(last_token(body)), " }");
         self.stretch = None;
         Some(stretch)
     }
 
-    fn begin_stretch(&mut self) -> usize {
-        *self.stretch.insert(self.script.mark(self.end()))
+    fn insert(&mut self, place: Place, text: impl Into<String>) {
+        self.insertions.push((place, text.into(), None));
     }
 
-    fn keep(&mut self, targets: &[Target<'a>]) {
-        let calls = self.script.calls(targets);
-        self.keep_with(&calls, targets);
+    fn begin_stretch(&mut self, place: Place) -> usize {
+        let site = *self.stretch.insert(self.outline.sites.len());
+        self.outline.sites.push(Site::Stretch { lines: Vec::new() });
+        if self.goal == Goal::Values {
+            self.insert(place, format!(" vertexlabMark({site}); "));
+        }
+        site
     }
 
-    fn keep_with(&mut self, calls: &str, targets: &[Target<'a>]) {
-        self.script.insert(self.end(), calls);
-        if self.script.watches_any(targets) {
-            self.script.watch(self.end(), &self.scope, self.function);
+    /// Adds the lines of these tokens to the present stretch.
+    fn cover(&mut self, tokens: Range<usize>) {
+        if let Some(Site::Stretch { lines }) = self.stretch.map(|stretch| &mut self.outline.sites[stretch]) {
+            lines.extend(self.tree.tokens()[tokens].iter().map(|token| token.line));
+            lines.dedup();
         }
     }
 
-    /// Takes a keyword and its parentheses, and gives what is inside them.
-    fn header(&mut self) -> Option<&'t [Token<'a>]> {
-        let inside = bracketed(&mut self.code.get(self.at + 1..)?, "(")?;
-        self.take(inside.len() + 3);
-        Some(inside)
+    fn targets(&self, code: Node<'a>) -> Vec<Target<'a>> {
+        Target::all_in(self.tree, &self.plain, code)
     }
 
-    /// Takes all up to a `;` or the brace of a block of statements.
-    fn head(&mut self) -> Option<&'t [Token<'a>]> {
-        let (mut depth, mut braces_hold_data) = (0, false);
-        let length = self.code[self.at..].iter().position(|token| {
-            let is_end = matches!(token.text, ";" | "}") || (token.text == "{" && !braces_hold_data);
-            let found = depth == 0 && is_end;
-            braces_hold_data |=
-                depth == 0 && matches!(token.text, "=" | "struct" | "in" | "out" | "uniform" | "buffer");
-            depth += depth_change(token);
-            found
-        })?;
-        Some(self.take(length))
+    /// The calls that record these targets.
+    fn calls(&mut self, targets: &[Target<'_>]) -> String {
+        let (mut calls, first) = (String::new(), self.outline.sites.len());
+        let leaves = targets.iter().flat_map(|target| target.leaves.iter().map(|leaf| (leaf, target.line)));
+        for (leaf, line) in leaves.filter(|_| self.goal == Goal::Values).take(MOST_SITES) {
+            let (site, sites) = (Site::Value { name: leaf.name.clone(), line }, &mut self.outline.sites);
+            if !sites[first..].contains(&site) {
+                calls += &format!(" {}vertexlabKeep({}, {});", leaf.condition, sites.len(), leaf.expression);
+                sites.push(site);
+            }
+        }
+        calls
     }
 
-    fn expect(&mut self, text: &str) -> Option<()> {
-        (self.peek()? == text).then(|| _ = self.take(1))
+    fn keep(&mut self, place: Place, targets: &[Target<'_>]) {
+        let calls = self.calls(targets);
+        self.keep_with(place, &calls, targets);
     }
 
-    fn take(&mut self, count: usize) -> &'t [Token<'a>] {
-        let taken = &self.code[self.at..self.at + count];
-        self.at += count;
-        self.stretch.inspect(|&stretch| self.script.cover(stretch, taken));
-        taken
+    fn keep_with(&mut self, place: Place, calls: &str, targets: &[Target<'_>]) {
+        self.insert(place, calls);
+        if self.watch.as_ref().is_some_and(|watch| watch.reads_any(targets)) {
+            self.offer_watch(place, self.function.key());
+        }
     }
 
-    fn peek(&self) -> Option<&'a str> {
-        self.code.get(self.at).map(|token| token.text)
+    fn offer_watch(&mut self, place: Place, function: usize) {
+        let (Before(token) | After(token) | InsteadOf(token)) = place;
+        if let Some(watch) = &self.watch {
+            self.insertions.push((
+                place,
+                watch.statement.clone(),
+                Some(watch.suitability(self.tree, token, function)),
+            ));
+        }
     }
 
-    /// Those before the next token, which there must be.
-    fn directives_ahead(&self) -> &[(usize, &'a str)] {
-        let passed = |offset: usize| self.directives.partition_point(|&(start, _)| start < offset);
-        &self.directives[passed(self.end())..passed(self.code[self.at].start)]
-    }
-
-    /// Just past the last token that was taken.
-    fn end(&self) -> usize {
-        self.code[..self.at].last().map_or(0, |token| token.span().end).max(self.passed_over)
+    fn finish(mut self) -> (String, Outline) {
+        let (mut text, best) =
+            (self.plain, self.insertions.iter().map(|(.., suitability)| *suitability).max().flatten());
+        for (place, inserted, _) in self
+            .insertions
+            .into_iter()
+            .filter(|(.., suitability)| suitability.is_none() || *suitability == best)
+        {
+            match place {
+                Before(token) => text.insert_before(token, &inserted),
+                After(token) => text.insert_after(token, &inserted),
+                InsteadOf(token) => text.set(token, inserted),
+            }
+        }
+        // What an `#if` leaves out is a stretch that is never begun.
+        let (source, mut counted, mut line) = (self.tree.source(), 0, 1);
+        let skipped = self.tree.skipped().iter().flat_map(|bytes| {
+            line += lines::ends(&source[std::mem::replace(&mut counted, bytes.start)..bytes.start]);
+            (line..)
+                .zip(source[bytes.clone()].split('\n'))
+                .filter(|(_, code)| !code.trim().is_empty())
+                .map(|(line, _)| line)
+        });
+        self.outline.sites.push(Site::Stretch { lines: skipped.collect() });
+        (text.finish(), self.outline)
     }
 }

@@ -3,7 +3,7 @@
 use super::{parts::Shader, program::Program};
 use crate::{
     counts::counted,
-    glsl::{Declaration, Primitive, Scalar, Storage, TokenKind, Type},
+    glsl::{Declaration, Primitive, Scalar, Storage, Type, tree::Kind},
     import::Import,
     mesh::showing,
     preset::{
@@ -228,13 +228,8 @@ fn solid(shape: Shape, import: &mut Import) -> (Body, String) {
 
 /// The length of the shader's first array, which is likely to hold its corners, or else one triangle's worth.
 fn bare_count(vertex: &Shader) -> i64 {
-    let code = vertex.code.tokens();
-    let lengths =
-        code.array_windows().filter(|[open, own, _]| open.text == "[" && own.kind == TokenKind::Number);
-    lengths
-        .filter_map(|[_, own, _]| own.text.parse().ok())
-        .find(|length| (3..=1024).contains(length))
-        .unwrap_or(3)
+    let lengths = vertex.code.tree.all(Kind::Dimension).filter_map(|dimension| dimension.child(0)?.count());
+    lengths.map(i64::from).find(|length| (3..=1024).contains(length)).unwrap_or(3)
 }
 
 /// What a geometry shader takes in, or points for a shader that is about them.
@@ -245,12 +240,11 @@ fn wanted_mode(shaders: &[Shader]) -> Option<Mode> {
     let Some(geometry) = shaders.iter().find(|own| own.stage == Stage::Geometry) else {
         return shaders.iter().any(|own| own.code.mentions("gl_PointCoord")).then_some(Mode::Points);
     };
-    let code = geometry.code.tokens();
-    let end = code
-        .array_windows()
-        .rposition(|[close, own, end]| [close.text, own.text, end.text] == [")", "in", ";"])?;
-    let layout = code[..end].iter().rev().take_while(|token| token.text != "layout");
-    let words: Vec<&str> = layout.map(|token| token.text).collect();
+    let items = geometry.code.tree.all(Kind::LayoutItem);
+    let words: Vec<&str> = items
+        .filter(|item| item.ancestors().any(|outer| outer.is(&["in"])))
+        .map(|item| item.text())
+        .collect();
     let modes = [Mode::Points, Mode::Lines, Mode::LinesAdjacency, Mode::TrianglesAdjacency];
     modes.into_iter().find(|&mode| words.contains(&Primitive::of(mode).layout()))
 }

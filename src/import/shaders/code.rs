@@ -1,9 +1,12 @@
 //! What a shader's text says about the names in it, read once.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashMap, sync::Arc};
 
 use crate::{
-    glsl::{Declaration, Dialect, Storage, Token, TokenKind, declarations, tokens, words},
+    glsl::{
+        Declaration, Dialect, Storage, Token, TokenKind, declarations, tokens,
+        tree::{Kind, Node, Tree},
+    },
     preset::{Stage, Text},
 };
 
@@ -15,45 +18,40 @@ pub struct Code {
     pub version: Option<Dialect>,
     /// The function, and not a variable of that name.
     pub has_main: bool,
+    pub tree: Arc<Tree>,
     declarations: Vec<Declaration>,
-    /// Every word that is not a member's name, and how often it stands there.
+    /// Every word that is not a member's name, in any branch of an `#if`, and how often it stands there.
     words: HashMap<String, usize>,
-    /// The uniforms that have an initializer.
-    initialized: HashSet<String>,
-    /// Variables at any depth, functions and macros.
-    declared: HashSet<String>,
 }
 
 impl Code {
     pub fn new(text: Text, stage: Stage) -> Self {
-        let declarations = declarations(&text, stage);
-        let mut declared: HashSet<String> = declarations.iter().map(|own| own.name.clone()).collect();
-        let (mut words, mut initialized, mut has_version) = (HashMap::new(), HashSet::new(), false);
-        let (mut before, mut is_in_uniform, mut has_main) = ("", false, false);
+        let (mut words, mut before, mut has_version, mut has_main) = (HashMap::new(), "", false, false);
         for token in tokens(&text).filter(Token::is_code) {
             if token.kind == TokenKind::Word && before != "." {
                 *words.entry(token.text.to_owned()).or_default() += 1;
             }
-            if token.kind == TokenKind::Word && (before == "define" || words::is_type(before)) {
-                declared.insert(token.text.to_owned());
-            }
-            is_in_uniform = token.text == "uniform" || (is_in_uniform && token.text != ";");
-            initialized.extend((is_in_uniform && token.text == "=").then(|| before.to_owned()));
+            // It may stand under a macro that the playground defines.
             has_main |= (before, token.text) == ("void", "main");
             has_version |= token.directive() == Some("version");
-            before = token.directive().unwrap_or(token.text);
+            before = token.text;
         }
         // A wrong `#version` is the driver's to refuse.
         let version = has_version.then(|| Dialect::of(&text).unwrap_or(Dialect { version: 330, es: false }));
-        Self { text, version, has_main, declarations, words, initialized, declared }
+        Self {
+            tree: Tree::of(&text),
+            declarations: declarations(&text, stage),
+            text,
+            version,
+            has_main,
+            words,
+        }
     }
 
-    /// With the declarations that count once this macro is defined.
+    /// As it reads once this macro is defined.
     pub fn defining(&self, name: &str, stage: Stage) -> Self {
-        Self {
-            declarations: declarations(&format!("#define {name}\n{}", &*self.text), stage),
-            ..self.clone()
-        }
+        let text = format!("#define {name}\n{}", &*self.text);
+        Self { tree: Tree::of(&text), declarations: declarations(&text, stage), ..self.clone() }
     }
 
     pub fn mentions(&self, word: &str) -> bool {
@@ -66,15 +64,20 @@ impl Code {
     }
 
     pub fn initializes(&self, uniform: &str) -> bool {
-        self.initialized.contains(uniform)
+        self.tree
+            .all(Kind::Initializer)
+            .filter_map(Node::parent)
+            .any(|name| name.text() == uniform && name.is(&["uniform"]))
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.words.keys().map(String::as_str)
     }
 
+    /// As a variable at any depth, a function or a macro.
     pub fn declares(&self, name: &str) -> bool {
-        self.declared.contains(name)
+        self.tree.symbols().iter().any(|symbol| self.tree.name(symbol) == name)
+            || self.tree.macros().iter().any(|definition| self.tree.spelling(&definition.name) == name)
     }
 
     pub fn uses_undeclared(&self, name: &str) -> bool {
@@ -83,35 +86,19 @@ impl Code {
 
     /// As an input, an output or a uniform.
     pub fn declares_global(&self, name: &str) -> bool {
-        self.declarations.iter().any(|own| own.name == name)
+        self.declarations.iter().any(|global| global.name == name)
     }
 
     pub fn globals(&self, storage: Storage) -> impl Iterator<Item = &Declaration> {
-        self.declarations.iter().filter(move |own| own.storage == storage)
+        self.declarations.iter().filter(move |global| global.storage == storage)
     }
 
     pub fn has_inputs(&self) -> bool {
         self.globals(Storage::In).next().is_some()
     }
 
-    /// Whether a name that is declared only under a macro is also used where no `#if` asks for that.
+    /// Whether a name that is declared only under a macro is also used without that.
     pub fn needs(&self, name: &str, under: &str) -> bool {
-        let (mut asks, mut is_in_condition) = (Vec::new(), false);
-        let is_unguarded = |token: Token<'_>| {
-            match token.directive() {
-                Some("if" | "ifdef" | "ifndef") => asks.push(false),
-                Some("endif") => _ = asks.pop(),
-                _ => {}
-            }
-            is_in_condition =
-                token.directive().map_or(is_in_condition && token.in_directive, |own| own.contains("if"));
-            asks.last_mut().into_iter().for_each(|own| *own |= is_in_condition && token.text == under);
-            token.text == name && !asks.contains(&true)
-        };
-        self.mentions(under) && tokens(&self.text).any(is_unguarded)
-    }
-
-    pub fn tokens(&self) -> Vec<Token<'_>> {
-        tokens(&self.text).filter(Token::is_code).collect()
+        self.mentions(under) && self.tree.all(Kind::Name).any(|node| node.text() == name)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{code::Code, parts::Shader};
 use crate::{
-    glsl::{Dialect, Storage, TokenKind, include},
+    glsl::{Dialect, Storage, TokenKind, include, tokens},
     import::Import,
     preset::{Draw, Source, Stage},
     scene::conventions::{Meaning, Playground},
@@ -42,7 +42,7 @@ fn needs_desktop(code: &Code) -> bool {
     let lacking = ["dFdx", "dFdy", "fwidth", "transpose", "inverse", "texture", "round", "sampler3D"];
     let has_suffix = |text: &str| text.ends_with(['f', 'F']) && text.contains('.');
     lacking.iter().any(|word| code.uses_undeclared(word))
-        || code.tokens().iter().any(|token| token.kind == TokenKind::Number && has_suffix(token.text))
+        || tokens(&code.text).any(|token| token.kind == TokenKind::Number && has_suffix(token.text))
 }
 
 #[derive(Default)]

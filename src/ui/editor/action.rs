@@ -23,6 +23,7 @@ pub enum Action {
     GoToDefinition,
     GoToBracket,
     Complete,
+    Rename,
     Larger,
     Smaller,
 }
@@ -33,7 +34,7 @@ const COMMAND: Modifiers = Modifiers::COMMAND;
 
 /// The menu shows the first that an action has. Every action has one without punctuation, which
 /// some keyboards reach only through AltGr.
-const SHORTCUTS: [(Modifiers, Key, Action); 18] = [
+const SHORTCUTS: [(Modifiers, Key, Action); 19] = [
     (COMMAND, Key::Slash, Comment),
     // Many keyboards need Shift for a slash.
     (COMMAND.plus(Modifiers::SHIFT), Key::Slash, Comment),
@@ -50,6 +51,7 @@ const SHORTCUTS: [(Modifiers, Key, Action); 18] = [
     (Modifiers::SHIFT, Key::F3, FindPrevious),
     (COMMAND, Key::G, GoToLine),
     (COMMAND, Key::L, GoToLine),
+    (Modifiers::NONE, Key::F2, Rename),
     (Modifiers::NONE, Key::F12, GoToDefinition),
     (Modifiers::CTRL, Key::M, GoToBracket),
     (Modifiers::CTRL, Key::Space, Complete),
@@ -66,7 +68,7 @@ const MENU: [&[(&str, Action)]; 5] = [
         ("Duplicate lines", Duplicate),
         ("Suggest a word", Complete),
     ],
-    &[("Find…", Find), ("Replace…", Replace)],
+    &[("Find…", Find), ("Replace…", Replace), ("Rename…", Rename)],
     &[
         ("Go to line…", GoToLine),
         ("Go to definition", GoToDefinition),
@@ -78,7 +80,7 @@ const MENU: [&[(&str, Action)]; 5] = [
 impl Action {
     pub fn of(key: Key, modifiers: Modifiers) -> Option<Self> {
         let found =
-            SHORTCUTS.iter().find(|(own, own_key, _)| *own_key == key && modifiers.matches_exact(*own));
+            SHORTCUTS.iter().find(|(held, pressed, _)| *pressed == key && modifiers.matches_exact(*held));
         found.map(|(.., action)| *action)
     }
 
@@ -112,7 +114,8 @@ impl Action {
             if index > 0 {
                 ui.separator();
             }
-            let applies = |action| is_glsl || !matches!(action, Complete | GoToDefinition | GoToBracket);
+            let applies =
+                |action| is_glsl || !matches!(action, Complete | Rename | GoToDefinition | GoToBracket);
             for &(label, action) in group.iter().filter(|(_, action)| applies(*action)) {
                 let button = ui.add(Button::new(label).shortcut_text(action.shortcut(ui.ctx())));
                 if widgets::name(&button, label).clicked() {

@@ -1,4 +1,4 @@
-//! The bar over the text: find, replace and go to line.
+//! The bar over the text: find, replace, rename and go to line.
 
 use egui::{
     Align, Button, Event, Frame, Id, Key, Layout, Margin, Modifiers, Response, RichText, TextEdit, Ui,
@@ -6,13 +6,15 @@ use egui::{
 };
 
 use super::{
-    CodeEditor,
+    CodeEditor, Request,
     action::Action,
     state::{Reveal, State},
     text::{Draft, Search},
 };
 use crate::{
+    glsl::source_map::Position,
     lines,
+    rename::{Cursor, RenameError, rename},
     ui::{
         theme::{self, Palette},
         widgets,
@@ -24,6 +26,7 @@ pub enum Mode {
     Find,
     Replace,
     Line,
+    Rename,
 }
 
 #[derive(Default)]
@@ -32,17 +35,23 @@ pub struct Bar {
     pub mode: Option<Mode>,
     pub search: Search,
     replacement: String,
-    line: String,
+    /// What is typed for a line or for a new name.
+    entry: String,
+    refusal: Option<RenameError>,
     is_opening: bool,
 }
 
 impl Bar {
     pub fn open(&mut self, mode: Mode, draft: &Draft) {
-        if mode != Mode::Line && !draft.selected().is_empty() && !draft.selected().contains('\n') {
+        if matches!(mode, Mode::Find | Mode::Replace)
+            && !draft.selected().is_empty()
+            && !draft.selected().contains('\n')
+        {
             self.search.text = draft.selected().to_owned();
         }
         (self.mode, self.is_opening) = (Some(mode), true);
-        self.line.clear();
+        (self.entry, self.refusal) =
+            (if mode == Mode::Rename { draft.selected() } else { "" }.to_owned(), None);
     }
 
     pub fn is_searching(&self) -> bool {
@@ -66,7 +75,8 @@ impl State {
         let Some(mode) = self.bar.mode else { return };
         if std::mem::take(&mut self.bar.is_opening) {
             let mut field = TextEdit::load_state(ui.ctx(), first).unwrap_or_default();
-            field.cursor.set_char_range(Some(CCursorRange::select_all_str(&self.bar.search.text)));
+            let text = if self.bar.is_searching() { &self.bar.search.text } else { &self.bar.entry };
+            field.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
             field.store(ui.ctx(), first);
             ui.memory_mut(|memory| memory.request_focus(first));
         }
@@ -81,11 +91,17 @@ impl State {
                 }
                 match mode {
                     Mode::Line => self.line_row(ui, first, editor.first_line),
+                    Mode::Rename => self.rename_row(ui, first, editor),
                     _ => width = self.find_row(ui, first),
                 }
             });
             if mode == Mode::Replace {
                 ui.horizontal(|ui| self.replace_row(ui, second, width));
+            }
+            if let Some(refusal) = &self.bar.refusal {
+                let text =
+                    widgets::prose_in(theme::small(), Palette::of(ui).error, &refusal.to_string(), |_| None);
+                ui.label(text);
             }
         });
     }
@@ -109,14 +125,34 @@ impl State {
     fn line_row(&mut self, ui: &mut Ui, id: Id, first_line: u32) {
         let last = first_line + lines::ends(&*self.draft.text);
         ui.label(RichText::new(format!("  {first_line} to {last} ")).color(Palette::of(ui).weak));
-        let field = field(ui, id, &mut self.bar.line, "Go to line", ui.available_width());
-        if let Some(line) = self.bar.line.trim().parse::<usize>().ok().filter(|_| field.changed()) {
+        let field = field(ui, id, &mut self.bar.entry, "Go to line", ui.available_width());
+        if let Some(line) = self.bar.entry.trim().parse::<usize>().ok().filter(|_| field.changed()) {
             self.draft.go_to_line(line.saturating_sub(first_line as usize));
             self.reveal = Some(Reveal::Jump);
         }
         if is_entered(&field, Modifiers::NONE) {
             (self.bar.mode, self.wants_focus) = (None, true);
         }
+    }
+
+    fn rename_row(&mut self, ui: &mut Ui, id: Id, editor: &CodeEditor<'_>) {
+        let is_clicked = ui.button("Rename").clicked();
+        let field = field(ui, id, &mut self.bar.entry, "New name", ui.available_width());
+        let shader = editor.shader.filter(|_| is_clicked || is_entered(&field, Modifiers::NONE));
+        let Some((stage, home)) = shader.and_then(|shader| Some((shader.stage, shader.home?))) else {
+            return;
+        };
+        let (text, word, new) =
+            (&self.draft.text, self.draft.word_at(self.draft.selection().start), self.bar.entry.trim());
+        let cursor =
+            Cursor { draw: home.draw, stage, file: home.file, position: Position::of(text, word.start) };
+        if new != &text[word.clone()] {
+            match rename(&home.with_text(stage, text), cursor, &text[word], new) {
+                Ok(preset) => self.request = Some(Request::Edit(preset.into())),
+                Err(refusal) => return self.bar.refusal = Some(refusal),
+            }
+        }
+        (self.bar.mode, self.wants_focus) = (None, true);
     }
 
     /// Gives the width of its field.

@@ -12,6 +12,7 @@ use super::{
     CodeEditor,
     action::Action,
     highlight::Style,
+    hint::Hint,
     layout::Page,
     paint::Decorations,
     pointer::Pointer,
@@ -66,10 +67,14 @@ impl State {
                 let word = page.rect(list.start..self.draft.cursor);
                 word.intersects(code) && list.show(ui, editor.id.with("suggestions"), word)
             });
+            let name = self.hint.as_ref().map(|hint| (hint, page.rect(hint.name.clone())));
+            if let Some((hint, name)) = name.filter(|(_, name)| name.intersects(code)) {
+                hint.show(ui, editor.id.with("parameters"), name);
+            }
             let mut pointer =
                 Pointer { editor, page: &page, field: &output.response, draft: &mut self.draft };
             pointer.swatches(ui, style);
-            let mut action = pointer.follow(ui, &mut self.grip, explains);
+            let mut action = pointer.follow(ui, &mut self.drag, explains);
             output.response.context_menu(|ui| action = Action::menu(ui, style.is_glsl));
             if accepts {
                 self.accept_completion();
@@ -101,7 +106,9 @@ impl State {
         self.hand_over_selection(ui, editor);
         // Tab is not for the field, which would type the very one that brought the keyboard here.
         // With nothing to close, Escape leaves the editor, for those who move about by keyboard.
-        let escape = self.bar.mode.is_some() || self.completion.as_ref().is_some_and(|list| list.is_shown());
+        let escape = self.bar.mode.is_some()
+            || self.hint.as_ref().is_some_and(Hint::is_shown)
+            || self.completion.as_ref().is_some_and(|list| list.is_shown());
         let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| self.layout.of(ui, text.as_str(), style);
         let fixed = editor.look.is_inert().then(|| self.draft.text.clone());
         let mut fixed = fixed.as_deref();
@@ -128,7 +135,8 @@ impl State {
         let [anchor, cursor] = [self.draft.anchor, self.draft.cursor]
             .map(|at| CCursor::new(self.draft.text[..at].chars().count()));
         // Setting it again would lose the column that the arrow keys keep to.
-        if field.cursor.char_range().is_none_or(|own| (own.secondary, own.primary) != (anchor, cursor)) {
+        if field.cursor.char_range().is_none_or(|range| (range.secondary, range.primary) != (anchor, cursor))
+        {
             field.cursor.set_char_range(Some(CCursorRange::two(anchor, cursor)));
             field.store(ui.ctx(), editor.id);
         }
@@ -152,6 +160,7 @@ impl State {
         }
         let has_moved = ends.end != draft.cursor || output.response.changed();
         draft.select(ends);
+        self.hint.take_if(|_| has_moved || !has_focus);
         // A click on the list takes the keyboard away for a moment.
         let pointer = ui.input(|input| input.pointer.interact_pos());
         self.completion.take_if(|list| {
@@ -170,8 +179,8 @@ impl State {
         }
         if !has_focus && draft.anchor != draft.cursor {
             shapes.extend(decorations.spans(&[draft.selection()], ui.visuals().selection.bg_fill));
-        } else if has_focus && let Some([own, partner]) = brackets::matching(&draft.text, draft.cursor) {
-            let pair = [own.min(partner), own.max(partner)].map(|at| at..at + 1);
+        } else if has_focus && let Some([bracket, partner]) = brackets::matching(&draft.text, draft.cursor) {
+            let pair = [bracket.min(partner), bracket.max(partner)].map(|at| at..at + 1);
             shapes.extend(decorations.spans(&pair, palette.lit(palette.faint)));
         }
         shapes

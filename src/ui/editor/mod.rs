@@ -6,6 +6,7 @@ mod completion;
 mod field;
 mod help;
 mod highlight;
+mod hint;
 mod layout;
 mod paint;
 mod pointer;
@@ -18,8 +19,8 @@ use egui::{Color32, Context, FocusDirection, FontId, Id, Ui, mutex::Mutex};
 
 use crate::{
     explain::Finding,
-    glsl::{Severity, reference::Reference},
-    preset::Stage,
+    glsl::{Severity, reference::Reference, source_map::expand_as_written},
+    preset::{Preset, Stage},
     ui::{
         study::Look,
         theme::{self, Palette},
@@ -48,8 +49,24 @@ pub struct Shader<'a> {
     pub stage: Stage,
     /// The stage before it, and that stage's text.
     pub previous: Option<(Stage, &'a str)>,
-    /// The stage's text as it was last compiled, in its wrapper and with what it includes.
-    pub whole: Option<&'a str>,
+    /// `None` for a shader that stands alone.
+    pub home: Option<Home<'a>>,
+}
+
+/// Where in a preset the text on show belongs.
+#[derive(Clone, Copy)]
+pub struct Home<'a> {
+    pub preset: &'a Preset,
+    pub draw: usize,
+    /// An included file, or `None` for the shader itself.
+    pub file: Option<&'a str>,
+}
+
+/// What the editor asks for that reaches past its own text.
+pub enum Request {
+    /// A line of an included file, or of the shader itself.
+    GoTo(Option<String>, u32),
+    Edit(Box<Preset>),
 }
 
 /// What a run of the shader did, by 1-based line.
@@ -114,9 +131,28 @@ impl CodeEditor<'_> {
         (state.draft.text != text).then(|| state.draft.text.clone())
     }
 
+    /// Call it after [`Self::show`].
+    pub fn take_request(&self, ui: &Ui) -> Option<Request> {
+        ui.data(|data| data.get_temp::<Arc<Mutex<State>>>(self.id))?.lock().request.take()
+    }
+
     fn reference<'t>(&'t self, text: &'t str) -> Option<Reference<'t>> {
-        let shader = self.shader?;
-        Some(Reference::new(text, shader.stage, shader.previous).within(shader.whole.unwrap_or(text)))
+        let Shader { stage, previous, home } = self.shader?;
+        let reference = Reference::new(text, stage, previous);
+        let Some(home) = home else { return Some(reference) };
+        Some(reference.within(expand_as_written(&home.with_text(stage, text), home.draw, stage)?, home.file))
+    }
+}
+
+impl Home<'_> {
+    /// The preset has not seen the keys of this frame yet.
+    fn with_text(self, stage: Stage, text: &str) -> Preset {
+        let mut preset = self.preset.clone();
+        match self.file {
+            Some(file) => preset.set_included(file, text.into()),
+            None => preset.set_glsl(self.draw, stage, text.into()),
+        }
+        preset
     }
 }
 

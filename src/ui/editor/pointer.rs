@@ -20,7 +20,7 @@ use super::{
 use crate::ui::{theme::Palette, widgets};
 
 /// A number that is being dragged.
-pub struct Grip {
+pub struct NumberDrag {
     number: Number,
     /// Where it stands now.
     span: Range<usize>,
@@ -39,10 +39,10 @@ pub struct Pointer<'a> {
 
 impl Pointer<'_> {
     /// Gives a command to run at the cursor. `explains` allows help to appear.
-    pub fn follow(&mut self, ui: &Ui, grip: &mut Option<Grip>, explains: bool) -> Option<Action> {
-        if let Some(held) = grip {
+    pub fn follow(&mut self, ui: &Ui, drag: &mut Option<NumberDrag>, explains: bool) -> Option<Action> {
+        if let Some(held) = drag {
             if !self.drag(ui, held) {
-                *grip = None;
+                *drag = None;
             }
             return None;
         }
@@ -58,12 +58,13 @@ impl Pointer<'_> {
                 self.tooltip(explains, rect, || Some(|ui: &mut Ui| _ = widgets::hint(ui, &hint)));
             } else if self.handle(ui, rect, Sense::DRAG, CursorIcon::ResizeHorizontal).dragged() {
                 let span = row.start + number.span.start..row.start + number.span.end;
-                *grip = Some(Grip { number, span, points: 0.0, is_fine: false });
+                *drag = Some(NumberDrag { number, span, points: 0.0, is_fine: false });
             }
             return None;
         }
-        let word =
-            Some(self.draft.word_at(row.start + byte)).filter(|word| word.contains(&(row.start + byte)))?;
+        let (at, word) = (row.start + byte, self.draft.word_at(row.start + byte));
+        let is_sign = self.draft.text.as_bytes().get(at).is_some_and(u8::is_ascii_punctuation);
+        let word = if word.contains(&at) { word } else { is_sign.then_some(at..at + 1)? };
         let (rect, text) = (self.page.rect(word.clone()), &self.draft.text);
         let reference =
             || self.editor.reference(text).filter(|_| !brackets::ends_in_comment(&text[..word.start]));
@@ -87,21 +88,21 @@ impl Pointer<'_> {
     }
 
     /// Says whether the drag goes on.
-    fn drag(&mut self, ui: &Ui, grip: &mut Grip) -> bool {
-        let rect = self.page.rect(grip.span.clone());
+    fn drag(&mut self, ui: &Ui, drag: &mut NumberDrag) -> bool {
+        let rect = self.page.rect(drag.span.clone());
         let response = self.handle(ui, rect, Sense::DRAG, CursorIcon::ResizeHorizontal);
         // A key or an undo during the drag moves the text from under it.
-        let now = grip.number.dragged(grip.points, grip.is_fine);
-        if !response.dragged() || self.draft.text.get(grip.span.clone()) != Some(&now) {
+        let now = drag.number.dragged(drag.points, drag.is_fine);
+        if !response.dragged() || self.draft.text.get(drag.span.clone()) != Some(&now) {
             return false;
         }
         ui.set_cursor_icon(CursorIcon::ResizeHorizontal);
         let shift = ui.input(|input| input.modifiers.shift);
-        grip.points += f64::from(response.drag_delta().x) * if shift { 0.1 } else { 1.0 };
-        grip.is_fine |= shift;
-        let new = grip.number.dragged(grip.points, grip.is_fine);
-        self.draft.replace(grip.span.clone(), &new);
-        grip.span.end = grip.span.start + new.len();
+        drag.points += f64::from(response.drag_delta().x) * if shift { 0.1 } else { 1.0 };
+        drag.is_fine |= shift;
+        let new = drag.number.dragged(drag.points, drag.is_fine);
+        self.draft.replace(drag.span.clone(), &new);
+        drag.span.end = drag.span.start + new.len();
         true
     }
 

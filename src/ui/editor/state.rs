@@ -3,12 +3,13 @@
 use egui::{Event, Key, Modifiers, Ui, ViewportCommand};
 
 use super::{
-    CodeEditor,
+    CodeEditor, Request,
     action::Action,
     bar::{Bar, Mode},
     completion::Completion,
+    hint::Hint,
     layout::Layout,
-    pointer::Grip,
+    pointer::NumberDrag,
     text::{Draft, brackets},
     zoom,
 };
@@ -20,7 +21,9 @@ pub struct State {
     pub layout: Layout,
     pub bar: Bar,
     pub completion: Option<Completion>,
-    pub grip: Option<Grip>,
+    pub hint: Option<Hint>,
+    pub request: Option<Request>,
+    pub drag: Option<NumberDrag>,
     /// How to bring the cursor into sight, if it has moved.
     pub reveal: Option<Reveal>,
     pub wants_focus: bool,
@@ -42,7 +45,7 @@ impl State {
     /// Takes over a text that was changed elsewhere. The cursor goes to what was undone.
     pub fn follow(&mut self, text: &str, was_undone: bool) {
         let (was_empty, change) = (self.draft.text.is_empty(), self.draft.follow(text));
-        self.completion = None;
+        (self.completion, self.hint) = (None, None);
         if was_empty {
             self.draft.put_cursor(0);
             self.reveal = Some(Reveal::Jump);
@@ -84,6 +87,8 @@ impl State {
             }
             _ => return false,
         }
+        let is_dismissed = matches!(event, Event::Key { key: Key::Escape, .. });
+        self.hint = Hint::at_cursor(self.hint.take(), editor, &self.draft).filter(|_| !is_dismissed);
         self.reveal = Some(Reveal::Step);
         true
     }
@@ -99,6 +104,7 @@ impl State {
             (Key::Escape, Some(_)) => self.completion = None,
             (Key::Tab, Some(list)) if list.would_add() => self.accept_completion(),
             (Key::Enter, Some(list)) if list.is_chosen => self.accept_completion(),
+            (Key::Escape, _) if self.hint.as_ref().is_some_and(Hint::is_shown) => {}
             (Key::Escape, _) if self.bar.mode.is_some() => self.bar.mode = None,
             (Key::Tab, _) => self.draft.tab(),
             (Key::Enter, _) => self.draft.new_line(),
@@ -117,7 +123,7 @@ impl State {
     }
 
     pub fn run(&mut self, ui: &Ui, editor: &CodeEditor<'_>, action: Action) {
-        self.completion = None;
+        (self.completion, self.hint) = (None, None);
         let draft = &mut self.draft;
         match action {
             Action::Cut | Action::Copy if draft.selected().is_empty() => {}
@@ -140,9 +146,21 @@ impl State {
             Action::FindPrevious => draft.find_previous(&self.bar.search),
             Action::GoToDefinition => {
                 let word = draft.word_at(draft.cursor);
-                if let Some(name) = editor.reference(&draft.text).and_then(|names| names.definition(word)) {
-                    draft.select(name);
+                let reference = editor.reference(&draft.text);
+                let found = reference.as_ref().and_then(|reference| reference.definition(word));
+                match found.map(|(file, position)| (file.map(str::to_owned), position)) {
+                    Some((file, position))
+                        if file.as_deref() == editor.shader.and_then(|shader| shader.home?.file) =>
+                    {
+                        position.byte_in(&draft.text).inspect(|&start| draft.select(draft.word_at(start)));
+                    }
+                    found => self.request = found.map(|(file, position)| Request::GoTo(file, position.line)),
                 }
+            }
+            Action::Rename if editor.shader.is_none() || editor.look.is_inert() => {}
+            Action::Rename => {
+                draft.select(draft.word_at(draft.selection().start));
+                return self.bar.open(Mode::Rename, draft);
             }
             Action::GoToBracket => {
                 if let Some([_, partner]) = brackets::matching(&draft.text, draft.cursor) {

@@ -8,7 +8,7 @@ use crate::{
     import,
     preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
     ui::{
-        editor::{Annotations, CodeEditor, Mark, Shader},
+        editor::{Annotations, CodeEditor, Home, Mark, Request, Shader},
         live,
         panel_context::PanelContext,
         stages,
@@ -90,16 +90,16 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             });
         }
     };
-    let own = FieldPath::draw(index).field(stage.field());
+    let shader = FieldPath::draw(index).field(stage.field());
     let uncompiled = cx.plan.is_uncompiled().then(|| cx.scene.sources(index).ok()).flatten();
     let sources = uncompiled.as_ref().unwrap_or(&plan.program.latest.sources);
-    let file = file_tabs(ui, cx, &own, source, &sources.included(stage));
+    let file = file_tabs(ui, cx, &shader, source, &sources.included(stage));
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);
-    let at = own.including(file);
+    let at = shader.including(file);
     let annotations = if file.is_none() { live::annotations(ui, cx) } else { Annotations::default() };
-    let earlier = preset.draws[index].stages().take_while(|(own, _)| *own != stage).last();
-    let previous = earlier.and_then(|(own, source)| Some((own, &**preset.glsl(source).ok()?)));
+    let earlier = preset.draws[index].stages().take_while(|(earlier, _)| *earlier != stage).last();
+    let previous = earlier.and_then(|(earlier, source)| Some((earlier, &**preset.glsl(source).ok()?)));
     let found = cx
         .marks
         .findings
@@ -112,7 +112,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let editor = CodeEditor {
         id: Id::unique(&at),
         name: &file.map_or(format!("{} shader", stage.label()), |file| format!("Included file {file}")),
-        shader: Some(Shader { stage, previous, whole: sources.get(stage).map(|text| &**text) }),
+        shader: Some(Shader { stage, previous, home: Some(Home { preset, draw: index, file }) }),
         annotations: &annotations,
         colored_names: &if stage == Stage::Vertex {
             InputColors::of(ui, cx.plan, index).0
@@ -141,6 +141,11 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             },
         }
     }
+    match editor.take_request(ui) {
+        Some(Request::GoTo(file, line)) => cx.view.go_to(shader.including(file.as_deref()), Some(line)),
+        Some(Request::Edit(preset)) => *cx.draft = *preset,
+        None => {}
+    }
 }
 
 /// The preset made fit for another playground's shader, if one was just pasted in place of all the text.
@@ -150,11 +155,11 @@ fn adopted(ui: &Ui, preset: &Preset, draw: usize, stage: Stage, edited: &str) ->
         .then(|| import::pasted_shader(preset, draw, stage, edited))?
 }
 
-/// A tab for the shader at `own` and one for each file that it includes, if it does. Gives the chosen file.
+/// A tab for the shader at `shader` and one for each file that it includes, if it does. Gives the chosen file.
 fn file_tabs<'a>(
     ui: &mut Ui,
     cx: &mut PanelContext<'_>,
-    own: &FieldPath,
+    shader: &FieldPath,
     source: &Source,
     files: &[&'a str],
 ) -> Option<&'a str> {
@@ -169,7 +174,7 @@ fn file_tabs<'a>(
     let row = row.with_min_x(row.left() - widgets::TAB_PADDING);
     widgets::tab_strip(&mut widgets::header_ui(ui, row), |ui| {
         for file in [None].into_iter().chain(files.iter().copied().map(Some)) {
-            let (at, path) = (own.including(file), file.unwrap_or(preset.home(source)));
+            let (at, path) = (shader.including(file), file.unwrap_or(preset.home(source)));
             let name = path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or("This shader");
             let worst =
                 problems.iter().filter(|problem| problem.at == at).map(|problem| problem.severity).min();

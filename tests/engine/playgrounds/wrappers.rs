@@ -53,7 +53,8 @@ fn only_variables_with_no_value_are_zeroed() {
 fn the_editor_knows_what_the_wrapper_declares() {
     let text = "void mainImage(out vec4 o, vec2 p) { o.x = iResolution.; }";
     let whole = Scene::new(pasted(text).document.preset()).sources(0).unwrap();
-    let reference = Reference::new(text, Stage::Fragment, None).within(whole.get(Stage::Fragment).unwrap());
+    let reference =
+        Reference::new(text, Stage::Fragment, None).within(whole.get(Stage::Fragment).unwrap().clone(), None);
     let words = |at| reference.completions(at).into_iter().map(|entry| entry.word).collect::<Vec<_>>();
     let anywhere = words(text.find("iRes").unwrap());
     assert!(["iTime", "iChannel3", "texelFetch"].iter().all(|word| anywhere.iter().any(|own| own == word)));

@@ -128,7 +128,7 @@ impl Broken<'_, '_, '_> {
         let needs_output = outputs.is_empty() && source::mentions(self.source, "gl_FragColor");
         let main = code.windows(2).find(|words| words[1].text == "main").filter(|_| needs_output);
         let declared = main.map_or(self.source.to_owned(), |words| {
-            source::inserted_before(self.source, &words[0], "out vec4 fragColor;")
+            source::inserted_before(self.source, words[0].start, "out vec4 fragColor;")
         });
         let varying = if self.stage == Stage::Vertex { "out" } else { "in" };
         [("attribute", "in"), ("varying", varying), ("texture2D", "texture"), ("gl_FragColor", output)]

@@ -133,7 +133,7 @@ impl Broken<'_, '_, '_> {
         let first = code.first().filter(|_| dialect.es && self.stage == Stage::Fragment && !is_stated)?;
         let fix = self.cure(
             "Add `precision highp float;`".to_owned(),
-            source::inserted_before(self.source, first, "precision highp float;"),
+            source::inserted_before(self.source, first.start, "precision highp float;"),
         )?;
         Some(
             self.finding(

@@ -2,7 +2,7 @@
 
 use super::{Channel, Pass, Toy};
 use crate::{
-    glsl::{Token, TokenKind, Type, brackets},
+    glsl::tree::{Kind, Node, Tree},
     import::{
         Import, ImportError,
         shaders::{
@@ -76,7 +76,7 @@ fn channel(
         return None;
     }
     let line = shader.line_of(&name);
-    let is_cube = is_read_by_direction(&shader.code.tokens(), &name);
+    let is_cube = is_read_by_direction(&shader.code.text, &name);
     if let Some(pass) = letters.iter().position(|own| *own == Some(nth) && !is_cube) {
         let what = format!("Buffer {} on `{name}`, which is a guess", char::from(b'A' + nth as u8));
         import.added(&shader.input, line, what);
@@ -98,80 +98,16 @@ fn channel(
     Some(Channel::Texture(samplers::texture(image)))
 }
 
-/// Enough reads to judge by, however long the shader is.
-const MOST_READS: usize = 16;
-const MOST_NESTING: usize = 8;
+/// The inputs that the code uses without declaring them, as far as they bear on the place that it reads.
+const INPUTS: &str =
+    "uniform vec3 iResolution, iChannelResolution[4]; uniform vec4 iMouse; uniform float iTime;";
 
-fn is_read_by_direction(code: &[Token<'_>], channel: &str) -> bool {
-    let reads = code.array_windows().enumerate().filter(|(_, [call, open, own])| {
-        own.text == channel && open.text == "(" && call.text.starts_with("texture")
-    });
-    reads.take(MOST_READS).any(|(at, _)| {
-        let arguments = brackets::bracketed(&mut &code[at + 1..], "(").unwrap_or_default();
-        brackets::split(arguments, ",").nth(1).is_some_and(|place| width(place, &code[..at], 0) == 3)
-    })
-}
-
-/// How many components an expression has, going by its widest term. `before` is the code above it.
-fn width(mut rest: &[Token<'_>], before: &[Token<'_>], depth: usize) -> usize {
-    let mut widest = 1;
-    while let Some(first) = rest.first().filter(|_| depth < MOST_NESTING) {
-        if first.text != "(" {
-            rest = &rest[1..];
-        }
-        let inside = brackets::bracketed(&mut rest, "(");
-        let declared = || {
-            let mut pairs = before.array_windows().rev();
-            let at = pairs.position(|[own, name]| {
-                name.text == first.text && (own.text == "," || Type::from_name(own.text).is_some())
-            })?;
-            // After a comma, the type is at the start of the statement.
-            let earlier = before[..before.len() - 1 - at]
-                .iter()
-                .rev()
-                .take_while(|own| !matches!(own.text, ";" | "{" | "}"));
-            earlier
-                .filter(|own| own.kind == TokenKind::Word)
-                .filter_map(|own| Type::from_name(own.text))
-                .last()
-        };
-        let mut own = match (Type::from_name(first.text), inside) {
-            (Some(made), _) => made.rows,
-            _ if ["dot", "length", "distance"].contains(&first.text) => 1,
-            (None, Some(inside)) if first.text == "(" => width(inside, before, depth + 1),
-            (None, Some(inside)) => {
-                own_type(first, before).map_or_else(|| width(inside, before, depth + 1), |own| own.rows)
-            }
-            (None, None) if first.kind == TokenKind::Word => {
-                own_type(first, before).or_else(declared).map_or(1, |own| own.rows)
-            }
-            (None, None) => 1,
-        };
-        while let [dot, member, after @ ..] = rest
-            && dot.text == "."
-        {
-            let is_swizzle =
-                member.text.len() <= 4 && member.text.chars().all(|c| "xyzwrgbastpq".contains(c));
-            own = if is_swizzle {
-                member.text.len()
-            } else {
-                own_type(member, before).map_or(1, |own| own.rows)
-            };
-            rest = after;
-        }
-        widest = widest.max(own);
-        if first.text == "(" && inside.is_none() {
-            break;
-        }
-    }
-    widest
-}
-
-/// The type in the nearest declaration of a name.
-fn own_type(name: &Token<'_>, before: &[Token<'_>]) -> Option<Type> {
-    before
-        .array_windows()
-        .rev()
-        .filter(|[_, own]| own.text == name.text)
-        .find_map(|[own, _]| Type::from_name(own.text))
+fn is_read_by_direction(code: &str, channel: &str) -> bool {
+    let tree = Tree::of(&format!("{INPUTS}\n{code}"));
+    let is_read = |call: &Node<'_>| {
+        call.text().starts_with("texture") && call.child(1).is_some_and(|sampler| sampler.text() == channel)
+    };
+    let mut places =
+        tree.all(Kind::Call).filter(is_read).filter_map(|call| call.child(2)?.data_type().numeric());
+    places.any(|place| place.rows == 3)
 }

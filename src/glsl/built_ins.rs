@@ -49,13 +49,21 @@ impl BuiltIn {
         BUILT_INS.get(name)
     }
 
+    pub fn first_signature(&self) -> &'static str {
+        self.forms[0].0
+    }
+
     /// Empty where this stage or dialect lacks it.
     pub fn signatures(&self, stage: Stage, dialect: Dialect) -> Vec<&'static str> {
-        let holds = |own: &Availability| {
-            let versions = if dialect.es { &own.es } else { &own.desktop };
+        let holds = |availability: &Availability| {
+            let versions = if dialect.es { &availability.es } else { &availability.desktop };
             versions.as_ref().is_some_and(|versions| versions.contains(&dialect.version))
-                && ["all", stage.field().name()].contains(&own.stage)
+                && ["all", stage.field().name()].contains(&availability.stage)
         };
-        self.forms.iter().filter(|(_, own)| holds(own)).map(|(signature, _)| *signature).collect()
+        self.forms
+            .iter()
+            .filter(|(_, availability)| holds(availability))
+            .map(|(signature, _)| *signature)
+            .collect()
     }
 }
