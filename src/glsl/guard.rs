@@ -12,7 +12,7 @@ use super::{
     rewrite::rewrite,
     tree::{Kind, Rewriter, Tree},
 };
-use crate::preset::Stage;
+use crate::{lines, preset::Stage};
 
 /// What a fragment shader writes in place of its colour once a loop was stopped.
 pub const MARK: [u8; 4] = [251, 3, 241, 7];
@@ -65,9 +65,11 @@ pub fn may_run_long(source: &str) -> bool {
         && !loops::are_all_short(&Tree::of(source))
 }
 
-/// Loops are numbered from 1, in source order.
+/// Loops are numbered from 1, in source order. One in a macro is at its line there.
 pub fn line_of_loop(source: &str, number: usize) -> Option<u32> {
-    loops::all(&Tree::of(source)).get(number.checked_sub(1)?).map(|node| node.lexeme().line)
+    let tree = Tree::of(source);
+    let keyword = loops::all(&tree).get(number.checked_sub(1)?)?.lexeme();
+    Some(source.get(..keyword.spelling.start).map_or(keyword.line, lines::number_after))
 }
 
 /// A fragment that is discarded could not tell of its loop.

@@ -56,7 +56,7 @@ pub fn tokens(source: &str) -> impl Iterator<Item = Token<'_>> {
             [b'\n', ..] => (TokenKind::Space, 1),
             [b'\\', b'\n', ..] => (TokenKind::Space, 2),
             [byte, ..] if is_blank(*byte) => (TokenKind::Space, run(0, &is_blank)),
-            [b'/', b'/', ..] => (TokenKind::Comment, run(0, &|byte| byte != b'\n')),
+            [b'/', b'/', ..] => (TokenKind::Comment, line_comment_length(rest)),
             [b'/', b'*', ..] => (TokenKind::Comment, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
             [b'#', ..] if line_is_blank => (TokenKind::Directive, run(run(1, &is_blank), &is_word)),
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number_length(rest)),
@@ -81,6 +81,12 @@ pub(super) fn arguments<'a>(tokens: &[Token<'a>]) -> Vec<&'a str> {
 
 fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_'
+}
+
+/// A backslash carries it on to the next line, unless that is the second byte of a letter in GBK or Shift JIS.
+fn line_comment_length(text: &str) -> usize {
+    let is_end = |&end: &usize| !text[..end].ends_with('\\') || text[..end].ends_with("\u{fffd}\\");
+    memchr::memchr_iter(b'\n', text.as_bytes()).find(is_end).unwrap_or(text.len())
 }
 
 fn number_length(text: &str) -> usize {

@@ -183,8 +183,12 @@ fn only_loops_that_plainly_end_soon_go_unguarded() {
         "for (",
         "} while",
     ];
-    assert_none(short.map(|code| guard::may_run_long(code).then(|| code.to_owned())));
-    assert_none(long.map(|code| (!guard::may_run_long(code)).then(|| code.to_owned())));
+    let may_run_long = |code: &str| match code.contains("void") {
+        true => guard::may_run_long(code),
+        false => guard::may_run_long(&format!("void main() {{ {code}\n}}")),
+    };
+    assert_none(short.map(|code| may_run_long(code).then(|| code.to_owned())));
+    assert_none(long.map(|code| (!may_run_long(code)).then(|| code.to_owned())));
 }
 
 #[test]

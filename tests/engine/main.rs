@@ -39,6 +39,7 @@ mod playgrounds;
 mod reading;
 mod recording;
 mod reference;
+mod renaming;
 mod saving;
 mod shapes;
 mod steps;

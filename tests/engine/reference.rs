@@ -195,3 +195,41 @@ fn half_typed_source_is_read_anywhere() {
         }
     });
 }
+
+#[test]
+fn an_operator_shows_its_expressions_type() {
+    for (typed, code, says) in [
+        ("turn |* lights[0].place;", "turn * lights[0].place", "This is a `vec3`."),
+        ("7 |/ 2;", "7 / 2", "This is an `int`, and always 3."),
+        ("turn|[1];", "turn[1]", "This is a `vec3`."),
+        (
+            "|mix(v_color, turn[0], size);",
+            "genType mix(genType x, genType y, genType a)",
+            "Here it gives a `vec3`.",
+        ),
+    ] {
+        let source = FRAGMENT
+            .replace("HERE", typed)
+            .replace("#version 330 core", "#version 330 core\nin vec3 v_color;");
+        let length = if typed.starts_with("|mix") { 3 } else { 1 };
+        let help = reference(&source, Stage::Fragment, |reference, at| reference.help(at..at + length))
+            .expect(typed);
+        assert!(help.code[0] == code && help.help.contains(says), "{help:?}");
+    }
+}
+
+#[test]
+fn a_call_has_the_signatures_of_its_function_struct_or_macro() {
+    for (name, expected) in [
+        ("glow", "float glow(vec2 spot, float size)"),
+        ("cross", "vec3 cross(vec3 a, vec3 b)"),
+        ("Light", "Light(vec3 place, float[2] powers)"),
+        ("TWICE", "TWICE(x)"),
+        ("vec3", ""),
+    ] {
+        let source = FRAGMENT.replace("HERE", &format!("\n#define TWICE(x) x + x\n|{name}("));
+        let found =
+            reference(&source, Stage::Fragment, |reference, at| reference.signatures(at..at + name.len()));
+        assert_eq!(found.concat(), expected);
+    }
+}

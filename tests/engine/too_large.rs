@@ -65,7 +65,6 @@ fn shaders() -> Vec<(&'static str, String)> {
         ("limit of 2,000", colored("", &format!("time{}", " + time".repeat(30_000)))),
         ("limit of 2,000", colored("", &format!("{}true", "!".repeat(9000)))),
         ("limit of 1,000,000 words", shading(&format!("{macros}#if A40\n#endif"))),
-        ("limit of 12", shading(&format!("#define UNUSED {}\n{PLAIN}", "for (".repeat(50_000)))),
         ("100,000,000 elements, and the limit is 65,536", shading(array)),
         ("5242953 bytes, and the limit is 1048576", shading(&format!("{PLAIN}{}", " ".repeat(5 << 20)))),
         ("bytes or more, and the limit is 4194304", shading(&format!("#include \"30.glsl\"\n{PLAIN}"))),

@@ -418,9 +418,7 @@ fn unusual_shaders_keep_their_meaning() {
         let (opened, subject) = covered(&mut lab, &fragment, "");
         let run = study(&mut lab, &opened, Stage::Fragment, &subject, "", None);
         let x = run.as_ref().ok().and_then(|run| run.variables.iter().rfind(|own| own.name == "x"));
-        // Statements that only the preprocessor can tell apart give no values, but never wrong ones.
-        let is_excused = run.is_err() && (globals.starts_with("#if") || globals.contains("TWICE"));
-        (!is_excused && x.is_none_or(|x| x.value.numbers != [3.0])).then(|| format!("{fragment}\n{run:?}"))
+        x.is_none_or(|x| x.value.numbers != [3.0]).then(|| format!("{fragment}\n{run:?}"))
     }));
 }
 

@@ -29,7 +29,7 @@ pub fn only_while(text: &mut Rewriter<'_>, node: Node<'_>, test: &str) {
 /// When in doubt, they are not.
 pub fn are_all_short(tree: &Tree) -> bool {
     let times = |so_far: u64, node| so_far.checked_mul(turns(node)?.max(1)).filter(|&all| all <= MOST_TURNS);
-    all(tree).into_iter().try_fold(1, times).is_some()
+    tree.error_lines().next().is_none() && all(tree).into_iter().try_fold(1, times).is_some()
 }
 
 /// For a loop such as `for (int i = 0; i < 3; i++)`, whose body leaves the counter alone.

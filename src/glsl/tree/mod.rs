@@ -51,8 +51,9 @@ impl Tree {
         let tree = known.unwrap_or_else(|| {
             let tree = Self::parse(source, Undecided::KeepAll);
             let is_muddled = tree.input.has_undecided && !tree.errors.is_empty();
-            let settled = is_muddled.then(|| Self::settled(source));
-            Arc::new(settled.filter(|settled| settled.errors.len() < tree.errors.len()).unwrap_or(tree))
+            let guesses = [false, true].into_iter().filter(|_| is_muddled);
+            let mut guessed = guesses.map(|defined| Self::parse(source, Undecided::Assume { defined }));
+            Arc::new(guessed.find(|guessed| guessed.errors.is_empty()).unwrap_or(tree))
         });
         let (mut recent, mut tokens) = (recent(), 0);
         recent.truncate(KEPT_TREES - 1);
@@ -66,7 +67,7 @@ impl Tree {
 
     /// As a driver with no extensions reads it.
     pub fn settled(source: &str) -> Self {
-        Self::parse(source, Undecided::AssumeUndefined)
+        Self::parse(source, Undecided::Assume { defined: false })
     }
 
     fn parse(source: &str, undecided: Undecided) -> Self {
@@ -161,7 +162,11 @@ impl Tree {
 
     /// What can be named at a token. Inner names come before those that they hide.
     pub fn visible(&self, token: usize) -> impl Iterator<Item = &Symbol> {
-        self.symbols().iter().rev().filter(move |symbol| symbol.scope.contains(&token))
+        // What is still being typed has no end yet.
+        let is_unfinished = self.errors.contains(&token);
+        self.symbols().iter().rev().filter(move |symbol| {
+            symbol.scope.contains(&token) || (is_unfinished && symbol.scope.end == token)
+        })
     }
 
     /// The body of `main`.

@@ -82,7 +82,7 @@ impl<'a> Rewriter<'a> {
 
     /// Takes tokens out. Comments and line breaks in front of them stay, but a line that is left empty goes.
     pub fn remove(&mut self, tokens: Range<usize>) {
-        let mut kept = String::new();
+        let (tokens, mut kept) = (tokens.start..tokens.end.min(self.edits.len() - 1), String::new());
         for token in tokens.clone() {
             if token == tokens.start || !self.lead(token).trim().is_empty() {
                 kept += self.lead(token);

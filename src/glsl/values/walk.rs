@@ -303,7 +303,10 @@ impl<'a> Walk<'a> {
         }
         // What an `#if` leaves out is a stretch that is never begun.
         let (source, mut counted, mut line) = (self.tree.source(), 0, 1);
-        let skipped = self.tree.skipped().iter().flat_map(|bytes| {
+        let bodies = self.tree.root().children().filter_map(|function| function.child_of(Kind::Block));
+        let bodies: Vec<Range<usize>> = bodies.map(Node::span).collect();
+        let is_in_function = |bytes: &&Range<usize>| bodies.iter().any(|body| body.contains(&bytes.start));
+        let skipped = self.tree.skipped().iter().filter(is_in_function).flat_map(|bytes| {
             line += lines::ends(&source[std::mem::replace(&mut counted, bytes.start)..bytes.start]);
             (line..)
                 .zip(source[bytes.clone()].split('\n'))

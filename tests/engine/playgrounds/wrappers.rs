@@ -1,7 +1,7 @@
 use proptest::{collection::vec, sample::select};
 use vertexlab::{
     document::Progress,
-    glsl::{include, reference::Reference},
+    glsl::{include, reference::Reference, source_map::expand_as_written},
     import,
     preset::{self, Stage},
     scene::{Moment, Scene},
@@ -52,9 +52,8 @@ fn only_variables_with_no_value_are_zeroed() {
 #[test]
 fn the_editor_knows_what_the_wrapper_declares() {
     let text = "void mainImage(out vec4 o, vec2 p) { o.x = iResolution.; }";
-    let whole = Scene::new(pasted(text).document.preset()).sources(0).unwrap();
-    let reference =
-        Reference::new(text, Stage::Fragment, None).within(whole.get(Stage::Fragment).unwrap().clone(), None);
+    let whole = expand_as_written(pasted(text).document.preset(), 0, Stage::Fragment).unwrap();
+    let reference = Reference::new(text, Stage::Fragment, None).within(whole, None);
     let words = |at| reference.completions(at).into_iter().map(|entry| entry.word).collect::<Vec<_>>();
     let anywhere = words(text.find("iRes").unwrap());
     assert!(["iTime", "iChannel3", "texelFetch"].iter().all(|word| anywhere.iter().any(|own| own == word)));

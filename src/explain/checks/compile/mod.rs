@@ -9,7 +9,7 @@ use wording::{named, quoted};
 use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, words},
+    glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, tree::Tree, words},
     preset::Stage,
     scene::Plan,
 };
@@ -35,6 +35,8 @@ fn errors(plan: &Plan, draw: usize) -> impl Iterator<Item = &Message> {
 struct Broken<'c, 'a, 'l> {
     case: &'c Case<'a, 'l>,
     stage: Stage,
+    /// The included file that the error is in, if it is in one. The source is that file's.
+    file: Option<&'c str>,
     source: &'c str,
     line: u32,
     message: &'c Message,
@@ -45,16 +47,17 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let Some(stage) = message.stage else {
         // A compiler may take such a character for the end of the text, and leave the linker to complain.
         return case.draw().stages().find_map(|(stage, _)| {
-            Broken { case, stage, source: case.glsl(stage)?, line: 0, message }.stray_character()
+            Broken { case, stage, file: None, source: case.glsl(stage)?, line: 0, message }.stray_character()
         });
     };
     let (at, line) = message.place(case.index, &case.planned().program.latest.sources);
-    // The guesses rewrite the shader's own text, which cannot mend a file that it includes.
-    let guess = case.glsl(stage).filter(|_| at.included().is_none()).and_then(|source| {
-        let broken = Broken { case, stage, source, line: line.unwrap_or(1), message };
+    let (file, wrapper) = (at.included(), case.draw().wrappers.of(stage));
+    let source = file.map_or(case.glsl(stage), |file| Some(&**case.preset().included(file).ok()?));
+    // A wrapper is not the user's to mend, and has settled the dialect already.
+    let guess = source.filter(|_| file.is_none() || file != wrapper).and_then(|source| {
+        let broken = Broken { case, stage, file, source, line: line.unwrap_or(1), message };
         let of_dialect = [Broken::no_versions, Broken::other_dialect, Broken::no_precision];
-        // A wrapper has settled the dialect already.
-        let of_dialect = of_dialect.into_iter().filter(|_| case.draw().wrappers.of(stage).is_none());
+        let of_dialect = of_dialect.into_iter().filter(|_| file.or(wrapper).is_none());
         let others = [Broken::hlsl, Broken::misspelt, Broken::int_for_float, Broken::semicolon];
         broken.stray_character().or_else(|| of_dialect.chain(others).find_map(|guess| guess(&broken)))
     });
@@ -69,16 +72,20 @@ impl Broken<'_, '_, '_> {
             "{detail} The driver says: {}",
             quoted(self.message.text.lines().next().unwrap_or_default())
         );
-        Finding::new(rule, self.case.at(self.stage.field()), title, detail).on_line(self.line)
+        Finding::new(rule, self.case.at(self.stage.field()).including(self.file), title, detail)
+            .on_line(self.line)
     }
 
     /// The fix, if with it the first error is gone: the stage compiles, or fails only further down.
     fn cure(&self, label: String, text: String) -> Option<Fix> {
         let added = text.lines().count().saturating_sub(self.source.lines().count()) as u32;
-        let fix = Fix::glsl(label, self.case.index, self.stage, text);
+        let fix = match self.file.map(str::to_owned) {
+            Some(file) => Fix::new(label, move |preset| preset.set_included(&file, text.as_str().into())),
+            None => Fix::glsl(label, self.case.index, self.stage, text),
+        };
         let fixed = self.case.with(&fix);
-        let mut own = errors(&fixed.plan, fixed.index).filter(|error| error.stage == Some(self.stage));
-        own.all(|error| error.line > Some(self.message.line.unwrap_or(1) + added)).then_some(fix)
+        let mut left = errors(&fixed.plan, fixed.index).filter(|error| error.stage == Some(self.stage));
+        left.all(|error| error.line > Some(self.message.line.unwrap_or(1) + added)).then_some(fix)
     }
 
     fn on_its_line(&self) -> impl Iterator<Item = Token<'_>> {
@@ -155,7 +162,7 @@ impl Broken<'_, '_, '_> {
         let all: Vec<Token<'_>> = integers.iter().copied().filter(|token| !is_index(token)).collect();
         all.chunks(1).chain((all.len() > 1).then_some(&all[..])).find_map(|chosen| {
             let text = rewritten(self.source, |token| {
-                chosen.iter().any(|own| own.start == token.start).then(|| format!("{}.0", token.text))
+                chosen.iter().any(|integer| integer.start == token.start).then(|| format!("{}.0", token.text))
             });
             let (Token { text: number, line, .. }, dialect) =
                 (chosen[0], Dialect::of(self.case.expanded(self.stage)?)?);
@@ -177,11 +184,11 @@ impl Broken<'_, '_, '_> {
     }
 
     fn misspelt(&self) -> Option<Finding> {
-        let (own, code) = (code(self.source), code(self.case.expanded(self.stage)?));
+        let (written, code) = (code(self.source), code(self.case.expanded(self.stage)?));
         let is_known = |word: &str| words::all().any(|known| known == word);
         let quoted: Vec<&str> = named(&self.message.text).collect();
-        let is_declared =
-            |word: &str| code.windows(2).any(|pair| pair[1].text == word && words::is_type(pair[0].text));
+        let tree = Tree::of(self.case.expanded(self.stage)?);
+        let is_declared = |word: &str| tree.symbols().iter().any(|symbol| tree.name(symbol) == word);
         let mut suspects: Vec<Token<'_>> = self
             .on_its_line()
             .filter(|token| {
@@ -202,15 +209,19 @@ impl Broken<'_, '_, '_> {
             guesses.extend(near.into_iter().take(4).map(|name| (suspect, name)));
         }
         guesses.into_iter().take(MOST_TRIALS).find_map(|(wrong, right)| {
-            // The slip may be in the declaration, if what is used here is the name that everything else knows.
-            let elsewhere =
-                self.case.draw().attributes.iter().any(|own| own.name.as_deref() == Some(wrong.text))
-                    || self.case.draw().uniforms.contains_key(wrong.text)
-                    || self.case.draw().stages().any(|(stage, _)| {
-                        stage != self.stage
-                            && self.case.glsl(stage).is_some_and(|other| source::mentions(other, wrong.text))
-                    });
-            let (wrong, right) = match own
+            // The mistake may be in the declaration, if what is used here is the name that everything else knows.
+            let elsewhere = self
+                .case
+                .draw()
+                .attributes
+                .iter()
+                .any(|attribute| attribute.name.as_deref() == Some(wrong.text))
+                || self.case.draw().uniforms.contains_key(wrong.text)
+                || self.case.draw().stages().any(|(stage, _)| {
+                    stage != self.stage
+                        && self.case.glsl(stage).is_some_and(|other| source::mentions(other, wrong.text))
+                });
+            let (wrong, right) = match written
                 .iter()
                 .find(|token| token.text == right)
                 .filter(|_| elsewhere && is_declared(right))

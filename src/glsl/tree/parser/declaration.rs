@@ -92,8 +92,8 @@ impl Parser<'_> {
         let name = if self.is_name_at(self.at) { self.advance() } else { start.token };
         if self.eat("{") {
             self.until("}", Self::global);
+            self.expect("}");
         }
-        self.expect("}");
         self.finish_with_key(start, Kind::Record, name);
     }
 
@@ -154,18 +154,21 @@ impl Parser<'_> {
 
     /// Where the braces up to the next function do not match, the indentation says where this one ends.
     fn body(&mut self) {
-        let count = |brace| (self.at..self.end).filter(|&at| self.text_at(at) == brace).count();
-        if count("{") == count("}") {
-            return self.block();
-        }
-        let is_at_margin = |&at: &usize| self.text[..self.lexemes[at].span.start].ends_with('\n');
-        let margin = (self.at + 1..self.end).find(is_at_margin).unwrap_or(self.end);
-        let (end, is_closed) = (self.end, self.text_at(margin) == "}");
-        self.errors.push(margin);
+        let depths = (self.at..self.end).scan(0, |depth, at| {
+            *depth += i32::from(self.text_at(at) == "{") - i32::from(self.text_at(at) == "}");
+            Some((at, *depth))
+        });
+        let is_balanced = depths.clone().last().is_some_and(|(_, depth)| depth == 0);
+        let is_at_margin = |at: usize| self.text[..self.lexemes[at].span.start].ends_with('\n');
+        let mut closes =
+            depths.skip(1).filter(|&(at, depth)| if is_balanced { depth == 0 } else { is_at_margin(at) });
+        let close = closes.next().map_or(self.end, |(at, _)| at);
+        let (end, is_closed) = (self.end, self.text_at(close) == "}");
+        self.errors.extend((!is_balanced).then_some(close));
         self.node(Kind::Block, |parser| {
-            (parser.at, parser.end) = (parser.at + 1, margin);
+            (parser.at, parser.end) = (parser.at + 1, close);
             parser.until("", Self::statement);
-            (parser.at, parser.end) = (margin + usize::from(is_closed), end);
+            (parser.at, parser.end) = (close + usize::from(is_closed), end);
         });
     }
 }

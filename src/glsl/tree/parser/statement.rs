@@ -26,7 +26,7 @@ impl Parser<'_> {
         });
     }
 
-    pub(super) fn block(&mut self) {
+    fn block(&mut self) {
         self.after_keyword(Kind::Block, |parser| {
             parser.until("}", Self::statement);
             parser.expect("}");

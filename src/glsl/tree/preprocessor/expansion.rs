@@ -61,9 +61,8 @@ impl Preprocessor {
             number = Some(self.is_defined(self.text(&word)).into());
         }
         let text = self.text(&word);
-        let predefined = self.predefined.iter().find(|(predefined, _)| *predefined == text);
-        let number =
-            number.or(predefined.map(|&(_, value)| if text == "__LINE__" { name.line } else { value }));
+        let number = number
+            .or(self.predefined_value(text).map(|value| if text == "__LINE__" { name.line } else { value }));
         let index = self.defined.get(text).copied().filter(|_| number.is_none());
         self.condition = self.condition.map(|is_undecided| is_undecided || self.is_unknown(self.text(&word)));
         number.inspect(|number| self.respell(name, &number.to_string()));

@@ -50,7 +50,8 @@ pub enum MacroError {
 pub enum Undecided {
     #[default]
     KeepAll,
-    AssumeUndefined,
+    /// They are all defined as 1, or none is.
+    Assume { defined: bool },
 }
 
 #[derive(Default)]
@@ -238,13 +239,19 @@ impl Preprocessor {
     }
 
     fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name) || self.predefined.iter().any(|(predefined, _)| *predefined == name)
+        self.defined.contains_key(name) || self.predefined_value(name).is_some()
+    }
+
+    fn predefined_value(&self, name: &str) -> Option<u32> {
+        let known =
+            self.predefined.iter().find(|(predefined, _)| *predefined == name).map(|(_, value)| *value);
+        known.or((self.undecided == Undecided::Assume { defined: true } && is_drivers(name)).then_some(1))
     }
 
     /// Whether only the driver can say what a macro of this name is.
     fn is_unknown(&self, name: &str) -> bool {
-        let is_drivers = name.starts_with("GL_") && name != "GL_ES" && !self.is_defined(name);
-        self.undecided == Undecided::KeepAll && (is_drivers || self.uncertain.contains(name))
+        self.undecided == Undecided::KeepAll
+            && ((is_drivers(name) && !self.is_defined(name)) || self.uncertain.contains(name))
     }
 
     /// `None` where only the driver can say.
@@ -271,6 +278,10 @@ impl Preprocessor {
         }
         Ok(Some(values.pop().flatten().is_some_and(|value| value != 0.0)))
     }
+}
+
+fn is_drivers(name: &str) -> bool {
+    name.starts_with("GL_") && name != "GL_ES"
 }
 
 fn is_continued(start: &str, kind: TokenKind, next: &Token<'_>) -> bool {
