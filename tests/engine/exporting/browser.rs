@@ -9,9 +9,13 @@ use std::{
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use vertexlab::export::Language;
+use vertexlab::{
+    document::Document,
+    export::{Language, export},
+    scene::Scene,
+};
 
-use super::{FRAME, case, differences, export_into};
+use super::{FRAME, SIZE, case, differences, export_into};
 use crate::support::{Lab, assert_none, cases, read_png};
 
 const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --enable-logging=stderr \
@@ -20,15 +24,20 @@ const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftsha
 
 #[test]
 fn pages_draw_the_same_picture_in_chromium() {
+    let all = [["data", "uniforms", "passes"].map(case).into(), cases("correct"), cases("mistaken")].concat();
+    let (folder, mut lab) = (tempfile::tempdir().unwrap(), Lab::new());
     // These have a geometry shader, or do not compile.
     let is_refused = |path: &PathBuf| {
-        ["geometry", "doubler", "no-break-space"].iter().any(|word| path.to_string_lossy().contains(word))
+        ["geometry", "doubler", "no-break-space"]
+            .iter()
+            .any(|word| path.file_name().unwrap().to_string_lossy().contains(word))
     };
-    let mut presets =
-        [["data", "uniforms", "passes"].map(case).into(), cases("correct"), cases("mistaken")].concat();
-    presets.retain(|path| !is_refused(path));
-
-    let (folder, mut lab) = (tempfile::tempdir().unwrap(), Lab::new());
+    let (refused, presets): (Vec<_>, Vec<_>) = all.into_iter().partition(is_refused);
+    for path in refused {
+        let scene = Scene::new(Document::open(&path).unwrap().preset());
+        let files = export(&scene, &lab.0.plan(&scene), Language::WebGl, SIZE);
+        assert!(files.is_err(), "{} is left out for no reason", path.display());
+    }
     let mut expected = Vec::new();
     for (number, preset) in presets.iter().enumerate() {
         let own = folder.path().join(number.to_string());

@@ -276,7 +276,8 @@ fn the_author_s_mistakes_are_kept() {
     assert_eq!(layout(opened.document.preset(), 0), ["place corners 2 F32 5+0", "color corners 3 F32 5+8"]);
 
     let opened = changed("glEnableVertexAttribArray(location);", "");
-    assert!(opened.document.preset().draws[0].attributes.iter().all(|attribute| !attribute.enabled));
+    let attributes = &opened.document.preset().draws[0].attributes;
+    assert_eq!(Vec::from_iter(attributes.iter().map(|attribute| attribute.enabled)), [false; 2]);
 
     let opened = changed("sizeof corners, corners", "sizeof(float *), corners");
     assert_eq!(Scene::new(opened.document.preset()).buffers()[0].bytes().len(), 8);
@@ -448,7 +449,8 @@ fn matrices_become_the_camera_and_the_model_and_the_clock_stays_the_clock() {
 #[test]
 fn a_file_that_is_no_shader_is_not_read_into_the_preset() {
     let (name, text) = PROGRAMS[0];
-    let text = text.replace("$N", NUMBERS).replace("shaders/a.frag", "diary.txt");
+    let text = text.replace("$N", NUMBERS).replace("a.frag", "diary.txt");
+    assert!(text.contains("diary.txt"));
     let opened = imported(&[(name, &text), ("a.vert", VERTEX), ("diary.txt", "Dear diary")]);
     assert!(!vertexlab::preset::write(opened.document.preset()).contains("Dear"));
 }

@@ -4,7 +4,7 @@ use vertexlab::{
     document::{Document, Progress, lessons::Course},
     export::{self, Language},
     import,
-    preset::Preset,
+    preset::{Preset, Stage},
     scene::{Moment, Scene},
 };
 
@@ -15,21 +15,28 @@ const SIZE: [u32; 2] = [96, 64];
 /// Late enough for what moves to have moved.
 const SECONDS: f64 = 0.5;
 
+/// WebGL 2 has no stages between the vertex and the fragment shader.
+fn can_draw(language: Language, preset: &Preset) -> bool {
+    let mut stages = preset.draws.iter().flat_map(|draw| draw.stages());
+    language != Language::WebGl || stages.all(|(stage, _)| matches!(stage, Stage::Vertex | Stage::Fragment))
+}
+
+/// An export must be refused if a shader is broken or the language lacks a stage, and at no other time.
 fn differences(lab: &mut Lab, name: &str, preset: &Preset, languages: &[Language]) -> Vec<Option<String>> {
     let moment = Moment::new(SIZE, SECONDS);
     let scene = Scene::new(preset);
     lab.0.start_afresh();
     let Drawn { picture: expected, plan, .. } = lab.redraw(&scene, moment);
     let difference = |&language: &Language| {
-        let files = match export::export(&scene, &plan, language, SIZE) {
-            Ok(files) => files,
-            // The tests of exporting say what WebGL lacks.
-            Err(_)
-                if language == Language::WebGl || plan.draws.iter().any(|draw| draw.program.is_broken()) =>
-            {
-                return None;
+        let is_broken = plan.draws.iter().any(|draw| draw.program.is_broken());
+        let must_be_refused = is_broken || !can_draw(language, preset);
+        let files = match (export::export(&scene, &plan, language, SIZE), must_be_refused) {
+            (Ok(files), false) => files,
+            (Err(_), true) => return None,
+            (Ok(_), true) => {
+                return Some(format!("{name} is exported as {language:?}, which cannot draw it"));
             }
-            Err(why) => return Some(format!("{name} is not exported as {language:?}: {why}")),
+            (Err(why), false) => return Some(format!("{name} is not exported as {language:?}: {why}")),
         };
         let folder = tempfile::tempdir().unwrap();
         export::write(folder.path(), &files).unwrap();
@@ -57,7 +64,7 @@ fn the_correct_cases_come_back_from_every_language() {
     );
 }
 
-/// The languages take turns, which keeps this quick.
+/// The languages take turns, which keeps this quick. C takes the turns that WebGL cannot.
 #[test]
 fn the_lessons_and_the_mistaken_cases_come_back() {
     let mut lab = Lab::new();
@@ -65,9 +72,10 @@ fn the_lessons_and_the_mistaken_cases_come_back() {
     let lessons =
         course.lessons().map(|lesson| (lesson.name().to_owned(), lesson.open().unwrap().preset().clone()));
     let all = lessons.chain(of_cases("mistaken")).zip(Language::ALL.into_iter().cycle());
-    assert_none(
-        all.flat_map(|((name, preset), language)| differences(&mut lab, &name, &preset, &[language])),
-    );
+    assert_none(all.flat_map(|((name, preset), language)| {
+        let language = if can_draw(language, &preset) { language } else { Language::C };
+        differences(&mut lab, &name, &preset, &[language])
+    }));
 }
 
 #[test]

@@ -22,7 +22,9 @@ fn read(name: &str) -> String {
 }
 
 fn changes() -> BTreeMap<String, Vec<Change>> {
-    ron::from_str(&read("changes.ron")).unwrap()
+    let changes: BTreeMap<_, _> = ron::from_str(&read("changes.ron")).unwrap();
+    assert!(!changes.is_empty());
+    changes
 }
 
 fn changed(name: &str, replacements: &[(impl AsRef<str>, impl AsRef<str>)]) -> Opened {

@@ -24,8 +24,10 @@ fn source(name: &str) -> String {
 fn no_correct_program_is_blamed() {
     let names = fs::read_dir(in_repository("tests/cases/programs")).unwrap();
     let names = names.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let fixed: Vec<String> = names.filter(|name| name.contains(".fixed.")).collect();
+    assert!(!fixed.is_empty());
     let others = ["unknown-data-false-alarm.html", "helper-with-arguments.html"].map(str::to_owned);
-    assert_none(names.filter(|name| name.contains(".fixed.")).chain(others).map(|name| {
+    assert_none(fixed.into_iter().chain(others).map(|name| {
         let (code, findings) = check(&name);
         (![0, 3].contains(&code) || !findings.is_empty()).then(|| format!("{name}: {code} {findings:?}"))
     }));
