@@ -49,7 +49,7 @@ pub enum Statement {
     Do(Value),
     /// A new OpenGL object of a kind such as `Buffer`, and its variable.
     Create(&'static str, String),
-    Let(Holds, String, Value),
+    Let(VariableType, String, Value),
     Set(String, Value),
     Table(Table),
     /// Reads the attachment of that name into a variable.
@@ -58,7 +58,7 @@ pub enum Statement {
 
 /// What a variable holds, for the languages that must be told.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holds {
+pub enum VariableType {
     Float,
     /// Four floats.
     Vector,
@@ -105,7 +105,7 @@ pub enum Value {
     /// An array's bytes, and their number where that is needed.
     Data(Array),
     /// So many bytes, whatever they hold.
-    Room(usize),
+    Uninitialized(usize),
     Texels(Option<Array>),
     List(Scalar, Vec<Value>),
     /// A list or a matrix as bytes.
@@ -154,6 +154,11 @@ pub fn object(name: &str) -> Value {
 
 pub fn gl(function: &str, arguments: impl IntoIterator<Item = Value>) -> Statement {
     Statement::Do(Value::Gl(function.to_owned(), arguments.into_iter().collect()))
+}
+
+/// Binds an object of a kind such as `Buffer`.
+pub fn bind(kind: &str, target: &'static str, name: &str) -> Statement {
+    gl(&format!("Bind{kind}"), [constant(target), object(name)])
 }
 
 pub fn helper(function: &'static str, arguments: impl IntoIterator<Item = Value>) -> Value {

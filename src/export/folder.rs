@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::File;
+use super::{ExportError, File};
 use crate::document::write_atomically;
 
 /// The files that writing would change. One that is the same already loses nothing.
@@ -25,6 +25,6 @@ pub fn write(folder: &Path, files: &[File]) -> Result<(), String> {
         let path = folder.join(&file.name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| write_atomically(&path, &file.bytes))
-            .map_err(|error| format!("cannot write {}: {error}", path.display()))
+            .map_err(|source| ExportError::Write { path, source }.into())
     })
 }

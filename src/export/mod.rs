@@ -1,17 +1,19 @@
 //! A preset as a program of its own.
 //!
-//! `generate` works out the calls once, as `code` that belongs to no language. `spell` writes that in one,
+//! `generate` works out the calls once, as `code` that belongs to no language. `print` writes that in one,
 //! and `project` puts it into files with a window, a loop and the `helpers` that it calls.
 
 mod code;
 mod folder;
 mod generate;
+mod print;
 mod project;
-mod spell;
 mod table;
 
+use std::{io, path::PathBuf};
+
 pub use folder::{existing, write};
-pub use spell::Line;
+pub use print::Line;
 
 use crate::{
     explain::Backend,
@@ -77,10 +79,10 @@ pub struct Listing {
 /// Data that is too large to read is only named, so this stays quick.
 pub fn listing(scene: &Scene, plan: &Plan, language: Language) -> Listing {
     let code = generate::code(scene, plan, language);
-    let mut speller = spell::Speller::new(language, &code);
-    let mut lines = speller.steps(&code.setup);
-    lines.extend(speller.heading("In every frame"));
-    lines.extend(speller.steps(&code.frame));
+    let mut printer = print::Printer::new(language, &code);
+    let mut lines = printer.steps(&code.setup);
+    lines.extend(printer.heading("In every frame"));
+    lines.extend(printer.steps(&code.frame));
     Listing { lines, refusals: code.refusals }
 }
 
@@ -90,15 +92,36 @@ pub struct File {
     pub bytes: Vec<u8>,
 }
 
+#[derive(Debug, thiserror::Error)]
+enum ExportError {
+    /// The preset itself cannot be drawn.
+    #[error("{0}")]
+    Broken(&'static str),
+    /// What the language cannot do, a line for each draw.
+    #[error("{}", .0.join("\n"))]
+    Refused(Vec<String>),
+    /// The driver does not take a draw's shaders in the language's dialect.
+    #[error("{} cannot take the shaders of {draw}: {message}", language.label())]
+    Shaders { language: Language, draw: String, message: String },
+    #[error("cannot write {}: {source}", path.display())]
+    Write { path: PathBuf, source: io::Error },
+}
+
+impl From<ExportError> for String {
+    fn from(error: ExportError) -> Self {
+        error.to_string()
+    }
+}
+
 /// A project that draws the preset at that size, or why the language cannot.
 pub fn export(scene: &Scene, plan: &Plan, language: Language, size: [u32; 2]) -> Result<Vec<File>, String> {
     Ok(project::files(&whole_code(scene, plan, language)?, scene.preset(), language, size))
 }
 
-fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Result<Code<'a>, String> {
-    plan.obstacle().map_or(Ok(()), |why| Err(why.to_owned()))?;
+fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Result<Code<'a>, ExportError> {
+    plan.obstacle().map_or(Ok(()), |why| Err(ExportError::Broken(why)))?;
     let code = generate::code(scene, plan, language);
-    if code.refusals.is_empty() { Ok(code) } else { Err(code.refusals.join("\n")) }
+    if code.refusals.is_empty() { Ok(code) } else { Err(ExportError::Refused(code.refusals)) }
 }
 
 /// Fails where [`export`] would, and also if the driver cannot compile the shaders as they would be exported.
@@ -112,13 +135,12 @@ pub fn check(
         let mut trial = Draw::default();
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
         let plan = compiler.plan(&Scene::new(&Preset { draws: vec![trial], ..Preset::default() }));
-        if let Some(problem) = plan
-            .shader_problems()
-            .find(|problem| problem.severity == Severity::Error)
-            .or_else(|| plan.problems.iter().find(|problem| problem.stops_picture()).cloned())
+        let error = plan.shader_problems().find(|problem| problem.severity == Severity::Error);
+        if let Some(problem) =
+            error.or_else(|| plan.problems.iter().find(|problem| problem.stops_picture()).cloned())
         {
-            let (language, draw) = (language.label(), scene.preset().draw_label(draw));
-            return Err(format!("{language} cannot take the shaders of {draw}: {}", problem.message));
+            let draw = scene.preset().draw_label(draw);
+            return Err(ExportError::Shaders { language, draw, message: problem.message }.into());
         }
     }
     Ok(())

@@ -112,11 +112,8 @@ impl Table {
                 self.rows.push(Row::default());
             }
             for line in comment.lines().map(str::trim).filter(|line| !line.is_empty()) {
-                match self
-                    .rows
-                    .last_mut()
-                    .filter(|row| !row.cells.is_empty() && (line_ends == 0 || !ends_row))
-                {
+                let is_within_row = line_ends == 0 || !ends_row;
+                match self.rows.last_mut().filter(|row| !row.cells.is_empty() && is_within_row) {
                     Some(row) => row.comment.extend([if row.comment.is_empty() { "" } else { "; " }, line]),
                     None => self.rows.push(Row { cells: Vec::new(), comment: line.to_owned() }),
                 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{ImportError, shaders};
+use super::{ImportError, paste, shaders};
 use crate::{
     document::TextFile,
     glsl::{Token, TokenKind, mentions, tokens},
@@ -107,11 +107,8 @@ impl Input {
     pub fn read(path: &Path) -> Result<Self, ImportError> {
         let (named, label) = (Kind::of_name(path), path.display().to_string());
         if let Some((_, advice)) = OTHER_FORMATS.iter().find(|(list, _)| ends_in(path, list)) {
-            return Err(ImportError::new(
-                &label,
-                None,
-                format!("Vertexlab does not read this format; {advice}"),
-            ));
+            let cause = format!("Vertexlab does not read this format; {advice}");
+            return Err(ImportError::new(&label, None, cause));
         }
         let text = match named {
             Some(Kind::Mesh | Kind::Image) => fs::metadata(path).map(|_| Text::default()),
@@ -123,15 +120,8 @@ impl Input {
     }
 
     pub fn pasted(text: &str) -> Result<Self, ImportError> {
-        let (label, size, most) = ("pasted text".to_owned(), text.len() as u64, limits::FILE_BYTES);
-        if size > most {
-            return Err(ImportError::new(
-                label,
-                None,
-                format!("it has {size} bytes, and the limit is {most}"),
-            ));
-        }
-        let text = TextFile::from(text.trim_start_matches('\u{feff}')).text;
+        let label = "pasted text".to_owned();
+        let text = paste::normalized(text).map_err(|error| ImportError::new(&label, None, error))?;
         Ok(Self { kind: Kind::of_text(&text), path: None, label, text })
     }
 

@@ -71,10 +71,8 @@ fn path_of(input: &Input, import: &Import) -> Result<String, ImportError> {
 fn load(input: &Input, import: &mut Import) -> Result<(String, Arc<Mesh>), ImportError> {
     let path = path_of(input, import)?;
     // Only what a preset names is loaded.
-    import
-        .preset
-        .buffers
-        .push(Buffer { data: Data::Vertices(Geometry::File(path.clone())), ..Buffer::default() });
+    let data = Data::Vertices(Geometry::File(path.clone()));
+    import.preset.buffers.push(Buffer { data, ..Buffer::default() });
     import.load_assets();
     import.preset.buffers.pop();
     let named = format!("cannot load `{path}`: ");

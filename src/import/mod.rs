@@ -3,6 +3,7 @@
 //! Each kind of input has an importer, which fills in an [`Import`].
 
 mod code;
+mod default_shaders;
 mod input;
 mod meshes;
 mod origins;
@@ -10,7 +11,6 @@ pub mod paste;
 mod program;
 mod remark;
 mod shaders;
-mod stand_in;
 mod table;
 
 use std::{
@@ -19,7 +19,8 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-pub use input::{Input, Kind};
+use input::Input;
+pub use input::Kind;
 pub use origins::Origins;
 pub use remark::{ImportError, Remark, RemarkKind};
 
@@ -69,10 +70,9 @@ pub fn pasted_shader(preset: &Preset, draw: usize, stage: Stage, text: &str) -> 
     let input = Input::pasted(text).ok().filter(|input| input.kind == Kind::Shader)?;
     let Import { preset: new, remarks, .. } = shaders::adopt(preset, draw, stage, &input)?;
     // Notes that the user wrote stay as they are.
-    let notes = if preset.notes.trim().is_empty() {
-        remark::with_remarks(&new.notes, &remarks).into()
-    } else {
-        preset.notes.clone()
+    let notes = match preset.notes.trim() {
+        "" => remark::with_remarks(&new.notes, &remarks).into(),
+        _ => preset.notes.clone(),
     };
     Some(Preset { title: preset.title.clone(), notes, ..new })
 }
@@ -95,9 +95,9 @@ fn import(inputs: &[Input], folder: Option<&Path>, progress: &Progress) -> Resul
 
 /// A preset in the making.
 #[derive(Default)]
-pub struct Import {
-    pub preset: Preset,
-    pub remarks: Vec<Remark>,
+struct Import {
+    preset: Preset,
+    remarks: Vec<Remark>,
     /// The same, to look up.
     said: HashSet<Remark>,
     origins: Origins,
@@ -139,54 +139,46 @@ impl Import {
     }
 
     /// Says what the preset has that the input does not.
-    pub fn added(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
-        self.remark(RemarkKind::Added, input, line.into(), text.into());
+    fn added(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
+        self.remark(input, Remark::new(RemarkKind::Added, input, line.into(), text.into()));
     }
 
     /// Says what the input has that the preset does not.
-    pub fn left_out(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
-        self.remark(RemarkKind::LeftOut, input, line.into(), text.into());
+    fn left_out(&mut self, input: &Input, line: impl Into<Option<u32>>, text: impl Into<String>) {
+        self.remark(input, Remark::new(RemarkKind::LeftOut, input, line.into(), text.into()));
     }
 
-    fn remark(&mut self, outcome: RemarkKind, input: &Input, line: Option<u32>, text: String) {
-        let remark = Remark { outcome, file: input.label.clone(), line, text };
+    fn remark(&mut self, input: &Input, remark: Remark) {
         if !self.said.insert(remark.clone()) {
             return;
         }
-        if outcome == RemarkKind::Mistake {
+        if remark.outcome == RemarkKind::Mistake {
             let at =
                 FieldPath::default().field(Field::SOURCE_MISTAKES).item(self.preset.source_mistakes.len());
-            self.came_from(at, input, line.unwrap_or(1));
+            self.came_from(at, input, remark.line.unwrap_or(1));
             self.preset.source_mistakes.push(remark.with_place());
         }
         self.remarks.push(remark);
     }
 
     /// Notes in the preset that something which was left out or assumed keeps this aspect from being checked.
-    fn unknown(
-        &mut self,
-        affects: Aspect,
-        outcome: RemarkKind,
-        input: &Input,
-        line: Option<u32>,
-        text: String,
-    ) {
-        let what = Remark { outcome, file: input.label.clone(), line, text }.as_unknown();
+    fn unknown(&mut self, affects: Aspect, input: &Input, remark: &Remark) {
+        let what = remark.as_unknown();
         if self.preset.unknowns.iter().all(|known| known.what != what) {
             let at = FieldPath::default().field(Field::UNKNOWNS).item(self.preset.unknowns.len());
-            self.came_from(at, input, line.unwrap_or(1));
+            self.came_from(at, input, remark.line.unwrap_or(1));
             self.preset.unknowns.push(Unknown { affects, what });
         }
     }
 
     /// Sends messages about a field, and about all inside it, to a line of the input. For a
     /// field that holds text, that is where its first line stands.
-    pub fn came_from(&mut self, at: FieldPath, input: &Input, line: u32) {
+    fn came_from(&mut self, at: FieldPath, input: &Input, line: u32) {
         self.origins.add(at, input, line);
     }
 
     /// What the preset must call a file, if any path leads there from its folder.
-    pub fn path_to(&self, file: &Path) -> Option<String> {
+    fn path_to(&self, file: &Path) -> Option<String> {
         let (from, to) = (self.folder.as_deref()?, real_folder(file.parent()?).ok()?.join(file.file_name()?));
         let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
         let up = from.components().skip(shared).map(|_| Component::ParentDir);
@@ -204,7 +196,7 @@ impl Import {
     }
 
     /// Loads the images and meshes that the preset names by now.
-    pub fn load_assets(&mut self) {
+    fn load_assets(&mut self) {
         assets::load_into(&mut self.preset, self.folder.as_deref(), &self.progress);
     }
 

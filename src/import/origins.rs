@@ -16,10 +16,9 @@ pub struct Origins {
 
 impl Origins {
     pub(super) fn add(&mut self, at: FieldPath, input: &Input, line: u32) {
-        let known = self
-            .inputs
-            .iter()
-            .rposition(|own| own.label == input.label && own.text.as_ptr() == input.text.as_ptr());
+        let is_same =
+            |other: &Input| other.label == input.label && other.text.as_ptr() == input.text.as_ptr();
+        let known = self.inputs.iter().rposition(is_same);
         self.fields.push((at, known.unwrap_or(self.inputs.len()), line));
         self.inputs.extend(known.is_none().then(|| input.clone()));
     }

@@ -2,6 +2,7 @@
 
 use std::{fmt, path::Path};
 
+use super::Input;
 use crate::document::OpenError;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +16,7 @@ pub enum ImportError {
 }
 
 impl ImportError {
-    pub fn new(file: impl fmt::Display, line: Option<u32>, cause: impl fmt::Display) -> Self {
+    pub(super) fn new(file: impl fmt::Display, line: Option<u32>, cause: impl fmt::Display) -> Self {
         Self::Input { file: file.to_string(), line, cause: cause.to_string() }
     }
 }
@@ -50,6 +51,10 @@ pub struct Remark {
 }
 
 impl Remark {
+    pub(super) fn new(outcome: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
+        Self { outcome, file: input.label.clone(), line, text }
+    }
+
     /// The folder is nobody else's business.
     fn bare_place(&self) -> String {
         place(&Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy(), self.line)
@@ -68,13 +73,8 @@ impl Remark {
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}: {}",
-            place(&self.file, self.line),
-            self.outcome.heading().to_lowercase(),
-            self.text
-        )
+        let (place, heading) = (place(&self.file, self.line), self.outcome.heading().to_lowercase());
+        write!(f, "{place}: {heading}: {}", self.text)
     }
 }
 

@@ -5,7 +5,7 @@ use glam::DVec3;
 use super::{
     Import, ImportError, Input,
     code::{Language, among},
-    paste, stand_in,
+    default_shaders, paste,
 };
 use crate::{
     mesh::far,
@@ -87,14 +87,10 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
     let mode =
         if rows.is_multiple_of(3) && rows <= MOST_TRIANGLE_ROWS { Mode::Triangles } else { Mode::Points };
     let shown: Vec<Part> = parts.into_iter().take(2).collect();
-    let mut draw = Draw {
-        attributes: shown.iter().map(attribute).collect(),
-        mode,
-        count: Some(rows as i64),
-        ..Draw::default()
-    };
+    let attributes = shown.iter().map(attribute).collect();
+    let mut draw = Draw { attributes, mode, count: Some(rows as i64), ..Draw::default() };
     import.preset.buffers.push(Buffer { name: "vertices".to_owned(), types, data: Data::Numbers(text) });
-    stand_in::shaders(&import.preset, &mut draw, moved.is_some());
+    default_shaders::shaders(&import.preset, &mut draw, moved.is_some());
     import.preset.draws.push(draw);
     import.came_from(FieldPath::buffer(0), input, 1);
 
@@ -104,14 +100,9 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
         .collect();
     let how = if named.is_some() { "by their names" } else { "as a guess" };
     let kind = if mode == Mode::Points { "points" } else { "triangles" };
-    import.added(
-        input,
-        None,
-        format!(
-            "shaders and a draw of {kind}, which read each row's numbers {}, {how}",
-            layout.join(" and ")
-        ),
-    );
+    let layout = layout.join(" and ");
+    let text = format!("shaders and a draw of {kind}, which read each row's numbers {layout}, {how}");
+    import.added(input, None, text);
     Ok(())
 }
 
@@ -120,12 +111,8 @@ type Part = (&'static str, usize, usize);
 
 /// Whether a heading is one of these names. `Pos X (m)` is `posx`, and `x1` is `x1` or `x`.
 fn is_called(heading: &str, names: &str) -> bool {
-    let bare = heading
-        .split(['(', '['])
-        .next()
-        .unwrap_or_default()
-        .to_lowercase()
-        .replace(|c: char| !c.is_alphanumeric(), "");
+    let without_unit = heading.split(['(', '[']).next().unwrap_or_default();
+    let bare = without_unit.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     among(&bare, names) || among(&bare.replace(char::is_numeric, ""), names)
 }
 

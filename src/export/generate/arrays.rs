@@ -4,7 +4,7 @@ use super::{Generator, names};
 use crate::{
     counts::counted,
     export::{
-        code::{Array, Attachment, Form, LazyBytes, Statement, Value, comment, constant, gl, object},
+        code::{Array, Attachment, Form, LazyBytes, Statement, Value, bind, comment, constant, gl},
         table::{Field, Table},
     },
     preset::{Attribute, Component, FieldPath, Image, Preset},
@@ -22,7 +22,7 @@ pub const VERTICES: &str = "ARRAY_BUFFER";
 pub const INDICES: &str = "ELEMENT_ARRAY_BUFFER";
 
 /// Numbers that are worked out from a buffer's, where WebGL cannot read those as they are.
-pub struct Derived<'a> {
+pub struct DerivedArray<'a> {
     pub component: Component,
     pub rows: usize,
     pub columns: usize,
@@ -48,7 +48,7 @@ impl<'a> Generator<'a> {
     /// The first time, it is made and filled. WebGL lets no buffer object serve two targets.
     pub(super) fn bind_buffer(&mut self, index: usize, target: &'static str) {
         if let Some(name) = self.buffers.get(&(index, target)) {
-            return self.setup([gl("BindBuffer", [constant(target), object(name)])]);
+            return self.setup([bind("Buffer", target, name)]);
         }
         let at = self.at.replace(FieldPath::buffer(index));
         let (array, name) = (self.array(index), self.names.claim(&self.preset.buffers[index].name, "buffer"));
@@ -83,12 +83,8 @@ impl<'a> Generator<'a> {
         }
         let pointers = self.attributes_on(index).filter_map(|attribute| Pointer::new(attribute).ok());
         let stride = pointers.map(|pointer| pointer.stride_bytes).next();
-        Some(
-            self.declare(Table {
-                buffer: Some(index),
-                ..Table::new(name, numbers, self.fields(index), stride)
-            }),
-        )
+        let table = Table::new(name, numbers, self.fields(index), stride);
+        Some(self.declare(Table { buffer: Some(index), ..table }))
     }
 
     /// Declares and uploads it, and gives the buffer object's variable. That is left bound.
@@ -96,9 +92,9 @@ impl<'a> Generator<'a> {
         &mut self,
         name: &str,
         target: &'static str,
-        derived: Derived<'a>,
+        derived: DerivedArray<'a>,
     ) -> String {
-        let Derived { component, rows, columns, bytes } = derived;
+        let DerivedArray { component, rows, columns, bytes } = derived;
         let (array, buffer) = (self.names.claim(name, "copy"), self.names.claim(name, "copy_buffer"));
         let array = match rows * columns {
             0 => None,
@@ -134,10 +130,7 @@ impl<'a> Generator<'a> {
     }
 
     fn upload(&mut self, name: &str, target: &'static str, array: Option<&Array>) {
-        self.setup([
-            Statement::Create("Buffer", name.to_owned()),
-            gl("BindBuffer", [constant(target), object(name)]),
-        ]);
+        self.create_bound("Buffer", target, name);
         let data = |array: &Array| [constant(target), Value::Data(array.clone()), constant("STATIC_DRAW")];
         self.setup(array.map(|array| gl("BufferData", data(array))));
     }

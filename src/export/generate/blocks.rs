@@ -10,26 +10,26 @@ const TARGET: &str = "UNIFORM_BUFFER";
 
 impl Generator<'_> {
     /// The first time, it makes the block's buffer.
-    pub(super) fn locate_block(
-        &mut self,
-        program: usize,
-        Member { block_name, block, block_bytes, .. }: &Member,
-    ) {
+    pub(super) fn locate_block(&mut self, program: usize, member: &Member) {
+        let Member { block_name, block, block_bytes, .. } = member;
         if self.programs[program].blocks.contains_key(block) {
             return;
         }
         let (own, buffer) = (&self.programs[program], self.names.claim(block_name, "buffer"));
-        let index = vec![variable(&own.name), Value::Text(own.shaders.name(block_name))];
+        let name = variable(&own.name);
+        let index = Value::Gl(
+            "GetUniformBlockIndex".into(),
+            vec![name.clone(), Value::Text(own.shaders.name(block_name))],
+        );
         self.setup([
             comment(format!("The block {block_name} reads whichever buffer is at binding {block}.")),
-            gl(
-                "UniformBlockBinding",
-                [variable(&own.name), Value::Gl("GetUniformBlockIndex".into(), index), int(*block)],
-            ),
-            Statement::Create("Buffer", buffer.clone()),
-            gl("BindBuffer", [constant(TARGET), object(&buffer)]),
-            gl("BufferData", [constant(TARGET), Value::Room(*block_bytes), constant("DYNAMIC_DRAW")]),
+            gl("UniformBlockBinding", [name, index, int(*block)]),
         ]);
+        self.create_bound("Buffer", TARGET, &buffer);
+        self.setup([gl(
+            "BufferData",
+            [constant(TARGET), Value::Uninitialized(*block_bytes), constant("DYNAMIC_DRAW")],
+        )]);
         self.programs[program].blocks.insert(*block, buffer);
     }
 
@@ -56,8 +56,6 @@ pub fn setter(run: &[ActiveUniform], first: &Member, numbers: Value) -> Statemen
         }
         matrix => matrix,
     };
-    gl(
-        "BufferSubData",
-        [constant(TARGET), int(first.offset), Value::Count(4 * length), Value::Bytes(padded.into())],
-    )
+    let (size, data) = (Value::Count(4 * length), Value::Bytes(padded.into()));
+    gl("BufferSubData", [constant(TARGET), int(first.offset), size, data])
 }

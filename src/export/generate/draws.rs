@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// A draw whose vertex array is set up.
-pub struct Ready {
+pub struct PreparedDraw {
     pub index: usize,
     /// `None` if the draw is skipped.
     pub program: Option<usize>,
@@ -39,7 +39,7 @@ struct Command {
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn prepare(&mut self, index: usize, program: Option<usize>) -> Ready {
+    pub(super) fn prepare(&mut self, index: usize, program: Option<usize>) -> PreparedDraw {
         let (draw, plan) = (&self.preset.draws[index], &self.plan.draws[index]);
         let (call, vertex_array) =
             (plan.call.as_ref().filter(|_| program.is_some()), self.name_in(index, "vao"));
@@ -69,25 +69,22 @@ impl<'a> Generator<'a> {
             instances: call.map_or(draw.instances, |call| call.instances.into()),
             indices: draw.indices.as_ref().map(|indices| (indices.index_type, indices.offset)),
         };
-        let restart = draw
-            .indices
-            .as_ref()
-            .filter(|own| own.restart && !self.is_web)
-            .map(|own| own.index_type.largest());
+        let restarting = draw.indices.as_ref().filter(|indices| indices.restart && !self.is_web);
+        let restart = restarting.map(|indices| indices.index_type.largest());
         let program = program.filter(|_| call.is_some());
-        let mut ready = Ready { index, program, vertex_array, state: draw.state, restart, command };
+        let mut prepared = PreparedDraw { index, program, vertex_array, state: draw.state, restart, command };
         (self.at, self.is_off) = (Some(FieldPath::draw(index).field(Field::INDICES)), false);
-        if !call.is_some_and(|call| self.is_web && self.adapt_to_web(&mut ready, call)) {
+        if !call.is_some_and(|call| self.is_web && self.adapt_to_web(&mut prepared, call)) {
             let buffer = draw.indices.as_ref().and_then(|indices| self.preset.buffer_index(&indices.buffer));
             buffer.into_iter().for_each(|buffer| self.bind_buffer(buffer, INDICES));
         }
-        ready
+        prepared
     }
 
     /// Says whether the draw has been given indices of its own.
-    fn adapt_to_web(&mut self, ready: &mut Ready, call: &'a Call) -> bool {
-        let (draw, state) = (&self.preset.draws[ready.index], &mut ready.state);
-        let Some(shaders) = ready.program.map(|program| &self.programs[program].shaders) else {
+    fn adapt_to_web(&mut self, prepared: &mut PreparedDraw, call: &'a Call) -> bool {
+        let (draw, state) = (&self.preset.draws[prepared.index], &mut prepared.state);
+        let Some(shaders) = prepared.program.map(|program| &self.programs[program].shaders) else {
             return false;
         };
         // WebGL refuses a draw that has nothing to write colours from.
@@ -104,46 +101,43 @@ impl<'a> Generator<'a> {
             return false;
         };
         let count = (indices.rows * indices.columns) as i64;
-        ready.command = Command { mode, count, indices: Some((IndexType::U32, 0)), ..ready.command };
+        prepared.command = Command { mode, count, indices: Some((IndexType::U32, 0)), ..prepared.command };
         self.setup([comment(why)]);
         self.derived_buffer("indices", INDICES, indices);
         true
     }
 
     /// `bound` is the surface that is being drawn into, where that is known.
-    pub(super) fn draw(&mut self, ready: &Ready, states: &mut States, bound: &mut Option<usize>) {
-        let (index, at) = (ready.index, FieldPath::draw(ready.index));
+    pub(super) fn draw(&mut self, prepared: &PreparedDraw, states: &mut States, bound: &mut Option<usize>) {
+        let (index, at) = (prepared.index, FieldPath::draw(prepared.index));
         (self.at, self.is_off) = (Some(at.clone()), false);
         self.frame([Statement::Blank]);
         self.frame((self.preset.draws.len() > 1).then(|| comment(self.preset.draw_label(index))));
-        if let Some((program, call)) = ready.program.zip(self.plan.draws[index].call.as_ref()) {
-            self.turn_to_target(index, bound);
+        if let Some((program, call)) = prepared.program.zip(self.plan.draws[index].call.as_ref()) {
+            self.bind_target(index, bound);
             self.at = Some(at.field(Field::STATE));
-            self.frame(states.change_to(ready));
+            self.frame(states.change_to(prepared));
             self.at = Some(at.clone());
             self.frame([gl("UseProgram", [object(&self.programs[program].name)])]);
-            if let Mode::Patches(vertices) = ready.command.mode {
+            if let Mode::Patches(vertices) = prepared.command.mode {
                 self.frame([gl("PatchParameteri", [constant("PATCH_VERTICES"), int(vertices)])]);
             }
             self.set_uniforms(index, program, call);
             self.set_constants(index, &self.programs[program].inputs.clone(), call);
         }
         self.at = Some(at.field(Field::COUNT));
-        let errors = self
-            .plan
-            .problems
-            .iter()
-            .filter(|own| own.severity == Severity::Error && own.at.starts_with(&at));
+        let problems = self.plan.problems.iter().filter(|problem| problem.at.starts_with(&at));
+        let errors = problems.filter(|problem| problem.severity == Severity::Error);
         self.frame(errors.map(|problem| comment(&problem.message)));
         let plan = &self.plan.draws[index];
         let obstacle = match (&plan.program.working, &plan.call) {
             (None, _) => Some("Its shaders do not compile or link."),
-            (Some(_), Some(_)) if ready.program.is_none() => Some("Its shaders cannot be exported."),
+            (Some(_), Some(_)) if prepared.program.is_none() => Some("Its shaders cannot be exported."),
             _ => None,
         };
         self.frame(obstacle.map(|why| comment(format!("{why} The draw is skipped."))));
-        self.is_off = ready.program.is_none();
-        self.frame([gl("BindVertexArray", [object(&ready.vertex_array)]), ready.command.call()]);
+        self.is_off = prepared.program.is_none();
+        self.frame([gl("BindVertexArray", [object(&prepared.vertex_array)]), prepared.command.call()]);
         self.is_off = false;
     }
 }

@@ -33,11 +33,8 @@ impl<'a> Generator<'a> {
             let buffer = self.preset.buffer_index(&attribute.buffer);
             let mut pointed = attribute.clone();
             let mut unit = buffer.and_then(|buffer| self.only_type(buffer));
-            match feed
-                .zip(input)
-                .zip(call)
-                .and_then(|((feed, input), call)| self.copy_for_web(feed, input, call))
-            {
+            let fed = feed.zip(input).zip(call);
+            match fed.and_then(|((feed, input), call)| self.copy_for_web(feed, input, call)) {
                 Some(copy) => (pointed, bound) = (copy, None),
                 None if buffer != bound || self.is_off => {
                     buffer.into_iter().for_each(|buffer| self.bind_buffer(buffer, VERTICES));
@@ -52,7 +49,7 @@ impl<'a> Generator<'a> {
 
     /// Where WebGL would refuse the pointer, it gets the very values in a buffer of their own.
     fn copy_for_web(&mut self, feed: &Feed, input: &Input, call: &Call) -> Option<Attribute> {
-        let why = webgl::objection(&feed.pointer, input.glsl_type).filter(|_| self.is_web)?;
+        let why = webgl::pointer_error(&feed.pointer, input.glsl_type).filter(|_| self.is_web)?;
         self.setup([comment(format!("{why}, so this is a copy of what OpenGL would read."))]);
         let bytes = self.scene.buffers()[feed.buffer].bytes();
         let values = webgl::values_read(bytes, feed.pointer, input.glsl_type, call.needs(&feed.pointer));

@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::{
-    export::code::{Holds, Statement, Value, comment, helper, variable},
+    export::code::{Statement, Value, VariableType, comment, helper, variable},
     glsl::Scalar,
     scene::Moment,
 };
@@ -88,11 +88,11 @@ pub fn mouse() -> [Value; 2] {
 }
 
 fn float(name: &str, value: Value) -> Statement {
-    Statement::Let(Holds::Float, name.to_owned(), value)
+    Statement::Let(VariableType::Float, name.to_owned(), value)
 }
 
 fn vector(name: &str, value: Value) -> Statement {
-    Statement::Let(Holds::Vector, name.to_owned(), value)
+    Statement::Let(VariableType::Vector, name.to_owned(), value)
 }
 
 fn parts(name: &str, count: usize) -> Vec<Value> {

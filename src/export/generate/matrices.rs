@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::{
-    export::code::{Holds, Statement, Value, helper, variable},
+    export::code::{Statement, Value, VariableType, helper, variable},
     glsl::Scalar,
     preset::{Camera, Field, FieldPath, Model, Real},
 };
@@ -65,5 +65,5 @@ fn floats(reals: [Real; 3]) -> [Value; 3] {
 }
 
 pub fn matrix(name: &str, value: Value) -> Statement {
-    Statement::Let(Holds::Matrix, name.to_owned(), value)
+    Statement::Let(VariableType::Matrix, name.to_owned(), value)
 }

@@ -19,7 +19,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{
     Language,
-    code::{Array, Code, Statement, Step},
+    code::{Array, Code, Statement, Step, bind},
 };
 use crate::{
     preset::{FieldPath, Preset},
@@ -78,7 +78,7 @@ impl Generator<'_> {
         let programs: Vec<Option<usize>> =
             (0..self.plan.draws.len()).map(|draw| self.program(draw)).collect();
         self.create_buffers();
-        let draws: Vec<draws::Ready> =
+        let draws: Vec<draws::PreparedDraw> =
             programs.into_iter().enumerate().map(|(draw, program)| self.prepare(draw, program)).collect();
         self.create_textures();
         self.create_targets();
@@ -112,15 +112,16 @@ impl Generator<'_> {
         statements.into_iter().map(step).collect()
     }
 
+    /// Makes an object of a kind such as `Buffer`, and binds it.
+    fn create_bound(&mut self, kind: &'static str, target: &'static str, name: &str) {
+        self.setup([Statement::Create(kind, name.to_owned()), bind(kind, target, name)]);
+    }
+
     /// A name for something of a draw's. With one draw, the role is enough.
     fn name_in(&mut self, draw: usize, role: &str) -> String {
         match self.preset.draws.len() {
             1 => self.names.claim("", role),
             _ => self.names.claim(&self.preset.draw_label(draw), role),
         }
-    }
-
-    fn refuse(&mut self, draw: usize, why: &str) {
-        self.code.refusals.push(format!("{}: {why}", self.preset.draw_label(draw)));
     }
 }

@@ -16,8 +16,7 @@ pub struct Program {
     pub shaders: Shaders,
     /// Every input that is declared, since another driver may keep one that this one drops.
     pub inputs: Vec<Input>,
-    /// How many draws use it.
-    pub draws: usize,
+
     /// The variable for each uniform's location, and for the buffer at each block's binding.
     pub locations: HashMap<String, String>,
     pub blocks: HashMap<usize, String>,
@@ -28,14 +27,13 @@ impl Generator<'_> {
     pub(super) fn program(&mut self, draw: usize) -> Option<usize> {
         let build = self.plan.draws[draw].program.working.clone()?;
         if let Some(known) = self.programs.iter().position(|own| own.build.sources == build.sources) {
-            self.programs[known].draws += 1;
             return Some(known);
         }
         let shares = |other: &DrawPlan| other.program.working.iter().any(|own| own.sources == build.sources);
         let mut draws = self.plan.draws.iter().zip(&self.preset.draws);
         let draws_points = draws.any(|(plan, draw)| draw.mode == Mode::Points && shares(plan));
         let shaders = Shaders::new(&build.sources, self.is_web, draws_points)
-            .map_err(|why| self.refuse(draw, &why))
+            .map_err(|why| self.code.refusals.push(format!("{}: {why}", self.preset.draw_label(draw))))
             .ok()?;
         self.code.version = self.code.version.max(shaders.version());
         self.code.programs.push((draw, shaders.sources.clone()));
@@ -57,15 +55,8 @@ impl Generator<'_> {
         }
         self.at = None;
         self.setup([Statement::Do(helper("link_program", [Value::Context, variable(&name)]))]);
-        self.programs.push(Program {
-            name,
-            build,
-            shaders,
-            inputs,
-            draws: 1,
-            locations: HashMap::new(),
-            blocks: HashMap::new(),
-        });
+        let (locations, blocks) = Default::default();
+        self.programs.push(Program { name, build, shaders, inputs, locations, blocks });
         self.locate_uniforms(self.programs.len() - 1);
         Some(self.programs.len() - 1)
     }

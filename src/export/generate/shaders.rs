@@ -14,6 +14,17 @@ use crate::{
 const ONLY_IN_460: [&str; 5] =
     ["gl_BaseVertex", "gl_BaseInstance", "gl_DrawID", "anyInvocation", "allInvocations"];
 
+/// Why a program's shaders cannot be put into the language's dialect.
+#[derive(Debug, thiserror::Error)]
+pub enum ShaderError {
+    #[error("{0}")]
+    Dialect(String),
+    #[error("WebGL 2 has no {} shaders", if .0.is_tessellation() { "tessellation" } else { "geometry" })]
+    NoSuchStage(Stage),
+    #[error("in the {} shader, {why}", stage.field())]
+    NotInEs { stage: Stage, why: String },
+}
+
 pub struct Shaders {
     pub sources: Sources,
     /// Whether the fragment shader has an output for the colour.
@@ -23,8 +34,8 @@ pub struct Shaders {
 }
 
 impl Shaders {
-    /// In OpenGL's core profile, or in GLSL ES 3.00 for WebGL. The error says why that cannot be.
-    pub fn new(sources: &Sources, is_web: bool, draws_points: bool) -> Result<Self, String> {
+    /// In OpenGL's core profile, or in GLSL ES 3.00 for WebGL.
+    pub fn new(sources: &Sources, is_web: bool, draws_points: bool) -> Result<Self, ShaderError> {
         let anywhere = |word: &str| sources.0.iter().any(|(_, text)| text.contains(word));
         let is_es = sources.0.iter().all(|(_, text)| Dialect::of(text) == Some(es::DIALECT));
         let stays = is_web && is_es && (anywhere("gl_PointSize") || !draws_points) && !anywhere("#extension");
@@ -32,21 +43,17 @@ impl Shaders {
             [(stays, "GL_ARB_ES3_compatibility"), (anywhere("2x16"), "GL_ARB_shading_language_packing")];
         let support = Support {
             desktop: if ONLY_IN_460.into_iter().any(anywhere) { 460 } else { 450 },
-            extensions: extensions
-                .iter()
-                .filter(|(has, _)| *has)
-                .map(|(_, name)| (*name).to_owned())
-                .collect(),
+            extensions: extensions.iter().filter(|(has, _)| *has).map(|(_, name)| name.to_string()).collect(),
         };
-        let prepared = glsl::prepare(sources, &support).map_err(|message| message.text)?;
+        let prepared =
+            glsl::prepare(sources, &support).map_err(|message| ShaderError::Dialect(message.text))?;
         if is_web && let Some(between) = prepared.get(1).filter(|own| own.stage != Stage::Fragment) {
-            let kind = if between.stage.is_tessellation() { "tessellation" } else { "geometry" };
-            return Err(format!("WebGL 2 has no {kind} shaders"));
+            return Err(ShaderError::NoSuchStage(between.stage));
         }
         let mut texts: Vec<String> = prepared.iter().map(|own| with_comments(own, sources)).collect();
         let is_lowered = is_web && !stays;
         if let ([vertex, fragment], true) = (&texts[..], is_lowered) {
-            let refusal = |(stage, why): (Stage, String)| format!("in the {} shader, {why}", stage.field());
+            let refusal = |(stage, why)| ShaderError::NotInEs { stage, why };
             texts = es::lower(vertex, fragment, draws_points).map_err(refusal)?.into();
         }
         if is_web {
@@ -62,7 +69,7 @@ impl Shaders {
     /// What one of the user's inputs or uniforms is called in them.
     pub fn name(&self, name: &str) -> String {
         let renamed = self.prepared.iter().map(|own| own.driver_name(name)).max_by_key(String::len);
-        let word = |word: &str| if self.is_lowered { own_word(&es::name(word)) } else { own_word(word) };
+        let word = |word: &str| if self.is_lowered { user_word(&es::name(word)) } else { user_word(word) };
         tokens(renamed.as_deref().unwrap_or(name)).map(|token| word(token.text)).collect()
     }
 
@@ -99,7 +106,7 @@ fn with_comments(prepared: &Prepared, sources: &Sources) -> String {
 }
 
 /// A word that had to make way for one of the language's.
-fn own_word(word: &str) -> String {
+fn user_word(word: &str) -> String {
     let own = glsl::user_terms(word);
     if own == word { own } else { format!("my_{own}") }
 }
@@ -107,7 +114,7 @@ fn own_word(word: &str) -> String {
 /// With names that a person would choose, and without the blank lines that taking lines out has left.
 fn tidied(text: &str) -> String {
     let output = if mentions(text, "fragColor") { "my_fragColor" } else { "fragColor" };
-    let word = |token: Token<'_>| match own_word(token.text) {
+    let word = |token: Token<'_>| match user_word(token.text) {
         word if word.starts_with("my_gl_Frag") => output.to_owned(),
         _ if token.kind == TokenKind::Comment => token.text.to_owned(),
         word => word,

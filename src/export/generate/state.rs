@@ -1,6 +1,6 @@
 //! Fixed-function state. What all draws agree on is set once, and the rest wherever it changes.
 
-use super::{Generator, draws::Ready};
+use super::{Generator, draws::PreparedDraw};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, helper, int},
     preset::{Blend, BlendEquation, Choice, State, Stencil},
@@ -19,7 +19,7 @@ pub struct States {
 }
 
 impl States {
-    pub fn change_to(&mut self, draw: &Ready) -> Vec<Statement> {
+    pub fn change_to(&mut self, draw: &PreparedDraw) -> Vec<Statement> {
         self.change(settings(&draw.state, draw.restart, self.is_web))
     }
 
@@ -40,7 +40,7 @@ impl States {
 }
 
 impl Generator<'_> {
-    pub(super) fn lasting_state(&mut self, draws: &[Ready]) -> States {
+    pub(super) fn lasting_state(&mut self, draws: &[PreparedDraw]) -> States {
         let drawn = || draws.iter().filter(|draw| draw.program.is_some());
         self.code.uses_stencil = drawn().any(|draw| draw.state.stencil.is_some());
         let all: Vec<Settings> =
@@ -49,10 +49,8 @@ impl Generator<'_> {
         let mut calls = Vec::new();
         for (part, known) in known.iter_mut().enumerate() {
             let for_clearing = Some(&*known).filter(|_| part < MASKS);
-            let mut wanted = for_clearing
-                .into_iter()
-                .chain(all.iter().map(|own| &own[part]))
-                .filter(|own| !own.is_empty());
+            let for_draws = all.iter().map(|settings| &settings[part]);
+            let mut wanted = for_clearing.into_iter().chain(for_draws).filter(|calls| !calls.is_empty());
             let Some(first) = wanted.next().cloned() else { continue };
             if wanted.any(|other| *other != first) {
                 known.clear();

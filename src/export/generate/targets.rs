@@ -3,10 +3,10 @@
 use super::{
     Generator,
     state::States,
-    textures::{FLAT, parameters, storage},
+    textures::{TEXTURE_2D, parameters, storage},
 };
 use crate::{
-    export::code::{Statement, Value, comment, constant, gl, helper, int, object, variable},
+    export::code::{Statement, Value, bind, comment, constant, gl, helper, int, object, variable},
     preset::{BlendFactor, Choice, FieldPath, MagFilter, MinFilter, Sampling, TargetFormat, Wrap},
     scene::{Canvas, Sampled},
 };
@@ -27,14 +27,14 @@ pub struct Surface {
     /// The framebuffer that is drawn into; `None` is the window's.
     drawn: Option<String>,
     /// What samplers read, and what they read of the frame before.
-    current: Option<Readable>,
-    previous: Option<Readable>,
+    current: Option<TextureFramebuffer>,
+    previous: Option<TextureFramebuffer>,
     /// Whether `current` and its mipmaps have caught up with the last draw.
-    is_settled: bool,
+    is_resolved: bool,
 }
 
 #[derive(Clone)]
-struct Readable {
+struct TextureFramebuffer {
     framebuffer: String,
     color: String,
     depth: Option<String>,
@@ -67,11 +67,11 @@ impl Generator<'_> {
                 drawn: None,
                 current: None,
                 previous: None,
-                is_settled: false,
+                is_resolved: false,
             };
-            let has_past = self.is_sampled(|read| read == Sampled::Previous(target));
-            if target.is_some() || canvas.samples > 0 || has_past || self.needs_alpha() {
-                self.create_framebuffers(&mut surface, has_past);
+            let needs_previous = self.is_sampled(|read| read == Sampled::Previous(target));
+            if target.is_some() || canvas.samples > 0 || needs_previous || self.needs_alpha() {
+                self.create_framebuffers(&mut surface, needs_previous);
             }
             self.surfaces.push(surface);
         }
@@ -86,7 +86,7 @@ impl Generator<'_> {
             && factors.any(|factor| matches!(factor, BlendFactor::DstAlpha | BlendFactor::OneMinusDstAlpha))
     }
 
-    fn create_framebuffers(&mut self, surface: &mut Surface, has_past: bool) {
+    fn create_framebuffers(&mut self, surface: &mut Surface, needs_previous: bool) {
         let Canvas { format, samples, sampling, .. } = surface.canvas;
         let name = surface.target.map_or("picture", |index| &self.preset.targets[index].name);
         if self.is_web && format != TargetFormat::Rgba8 {
@@ -95,11 +95,8 @@ impl Generator<'_> {
         if self.is_web && format == TargetFormat::Rgba32F {
             let filters =
                 (sampling.min_filter, sampling.mag_filter) != (MinFilter::Nearest, MagFilter::Nearest);
-            let blends = self
-                .preset
-                .draws
-                .iter()
-                .any(|own| own.target.as_deref() == Some(name) && own.state.blend.is_some());
+            let mut draws = self.preset.draws.iter().filter(|draw| draw.target.as_deref() == Some(name));
+            let blends = draws.any(|draw| draw.state.blend.is_some());
             self.extensions.extend((filters || sampling.mipmaps).then_some("OES_texture_float_linear"));
             self.extensions.extend(blends.then_some("EXT_float_blend"));
         }
@@ -109,7 +106,7 @@ impl Generator<'_> {
             None => "The picture is drawn into a framebuffer of its own, and then copied to the window."
                 .to_owned(),
         };
-        let mut current = self.readable(name, &purpose, surface);
+        let mut current = self.texture_framebuffer(name, &purpose, surface);
         if self
             .is_sampled(|read| matches!(read, Sampled::Depth(pass) if self.target_of(pass) == surface.target))
         {
@@ -133,9 +130,12 @@ impl Generator<'_> {
             self.attach_renderbuffer(&name, DEPTH, DEPTH_FORMAT, surface);
         }
         surface.current = Some(current);
-        if has_past {
-            let previous =
-                self.readable(&format!("previous {name}"), "What it held in the frame before.", surface);
+        if needs_previous {
+            let previous = self.texture_framebuffer(
+                &format!("previous {name}"),
+                "What it held in the frame before.",
+                surface,
+            );
             self.setup([clear_color(surface), gl("Clear", [constant("COLOR_BUFFER_BIT")])]);
             self.setup(mipmaps(surface, &previous));
             surface.previous = Some(previous);
@@ -144,12 +144,12 @@ impl Generator<'_> {
 
     fn framebuffer(&mut self, name: &str, purpose: &str) -> String {
         let name = self.names.claim(name, "framebuffer");
-        self.setup([Statement::Blank, comment(purpose), Statement::Create("Framebuffer", name.clone())]);
-        self.setup([gl("BindFramebuffer", [constant("FRAMEBUFFER"), object(&name)])]);
+        self.setup([Statement::Blank, comment(purpose)]);
+        self.create_bound("Framebuffer", "FRAMEBUFFER", &name);
         name
     }
 
-    fn readable(&mut self, name: &str, purpose: &str, surface: &Surface) -> Readable {
+    fn texture_framebuffer(&mut self, name: &str, purpose: &str, surface: &Surface) -> TextureFramebuffer {
         let Canvas { format, sampling, .. } = surface.canvas;
         let component = match format {
             TargetFormat::Rgba8 => "UNSIGNED_BYTE",
@@ -157,7 +157,7 @@ impl Generator<'_> {
         };
         let framebuffer = self.framebuffer(name, purpose);
         let color = self.attach_texture(name, COLOR, [format.label(), "RGBA", component], sampling, surface);
-        Readable { framebuffer, color, depth: None }
+        TextureFramebuffer { framebuffer, color, depth: None }
     }
 
     fn attach_texture(
@@ -169,16 +169,12 @@ impl Generator<'_> {
         surface: &Surface,
     ) -> String {
         let name = self.names.claim(name, if place == COLOR { "texture" } else { "depth_texture" });
-        self.setup([
-            Statement::Create("Texture", name.clone()),
-            gl("BindTexture", [constant(FLAT), object(&name)]),
-        ]);
-        self.setup([storage(constant(FLAT), format, surface.size.clone(), None)]);
-        self.setup(parameters(FLAT, sampling));
-        self.setup([gl(
-            "FramebufferTexture2D",
-            [constant("FRAMEBUFFER"), constant(place), constant(FLAT), object(&name), int(0)],
-        )]);
+        self.create_bound("Texture", TEXTURE_2D, &name);
+        self.setup([storage(constant(TEXTURE_2D), format, surface.size.clone(), None)]);
+        self.setup(parameters(TEXTURE_2D, sampling));
+        let arguments =
+            [constant("FRAMEBUFFER"), constant(place), constant(TEXTURE_2D), object(&name), int(0)];
+        self.setup([gl("FramebufferTexture2D", arguments)]);
         name
     }
 
@@ -190,26 +186,18 @@ impl Generator<'_> {
         surface: &Surface,
     ) {
         let name = self.names.claim(name, if place == COLOR { "color_buffer" } else { "depth_buffer" });
-        let (kind, samples) = (constant("RENDERBUFFER"), surface.canvas.samples);
-        let (function, samples) = match samples {
-            0 => ("RenderbufferStorage", None),
-            1..=SURE_SAMPLES => ("RenderbufferStorageMultisample", Some(int(samples))),
-            _ => (
-                "RenderbufferStorageMultisample",
-                Some(helper("most_samples", [Value::Context, int(samples)])),
-            ),
+        let samples = match surface.canvas.samples {
+            0 => None,
+            samples @ 1..=SURE_SAMPLES => Some(int(samples)),
+            samples => Some(helper("most_samples", [Value::Context, int(samples)])),
         };
+        let function =
+            if samples.is_some() { "RenderbufferStorageMultisample" } else { "RenderbufferStorage" };
+        let kind = constant("RENDERBUFFER");
+        let arguments = [kind.clone()].into_iter().chain(samples).chain([constant(format)]);
+        self.create_bound("Renderbuffer", "RENDERBUFFER", &name);
         self.setup([
-            Statement::Create("Renderbuffer", name.clone()),
-            gl("BindRenderbuffer", [kind.clone(), object(&name)]),
-            gl(
-                function,
-                [kind.clone()]
-                    .into_iter()
-                    .chain(samples)
-                    .chain([constant(format)])
-                    .chain(surface.size.clone()),
-            ),
+            gl(function, arguments.chain(surface.size.clone())),
             gl("FramebufferRenderbuffer", [constant("FRAMEBUFFER"), constant(place), kind, object(&name)]),
         ]);
     }
@@ -239,70 +227,69 @@ impl Generator<'_> {
         let bits = others.fold(constant("COLOR_BUFFER_BIT"), |bits, (_, bit)| bits.with('|', constant(bit)));
         for surface in self.surfaces.clone() {
             self.at = surface.target.map(FieldPath::target);
-            self.frame([if is_direct { viewport(&surface) } else { bind("FRAMEBUFFER", &surface.drawn) }]);
+            self.frame([if is_direct {
+                viewport(&surface)
+            } else {
+                bind_framebuffer("FRAMEBUFFER", &surface.drawn)
+            }]);
             self.frame([clear_color(&surface), gl("Clear", [bits.clone()])]);
         }
     }
 
     /// Makes ready what a draw samples, and binds what it draws into unless that is `bound`.
-    pub(super) fn turn_to_target(&mut self, draw: usize, bound: &mut Option<usize>) {
+    pub(super) fn bind_target(&mut self, draw: usize, bound: &mut Option<usize>) {
         let plan = &self.plan.draws[draw];
         for (_, read) in &plan.samplers {
             if let Sampled::Color(pass) | Sampled::Depth(pass) = *read {
                 let index = self.surface_of(self.target_of(pass));
-                *bound = bound.filter(|_| self.surfaces[index].is_settled);
-                self.settle(index);
+                *bound = bound.filter(|_| self.surfaces[index].is_resolved);
+                self.resolve(index);
             }
         }
         let index = self.surface_of(self.target_of(plan.pass));
-        self.surfaces[index].is_settled = false;
+        self.surfaces[index].is_resolved = false;
         if bound.replace(index) != Some(index) && self.surfaces.iter().any(|surface| surface.drawn.is_some())
         {
-            self.frame([bind("FRAMEBUFFER", &self.surfaces[index].drawn), viewport(&self.surfaces[index])]);
+            self.frame([
+                bind_framebuffer("FRAMEBUFFER", &self.surfaces[index].drawn),
+                viewport(&self.surfaces[index]),
+            ]);
         }
     }
 
-    fn settle(&mut self, index: usize) {
+    fn resolve(&mut self, index: usize) {
         let surface = self.surfaces[index].clone();
-        self.surfaces[index].is_settled = true;
-        let Some(current) = surface.current.as_ref().filter(|_| !surface.is_settled) else { return };
+        self.surfaces[index].is_resolved = true;
+        let Some(current) = surface.current.as_ref().filter(|_| !surface.is_resolved) else { return };
         if surface.canvas.samples > 0 {
-            self.frame(copy(
-                &surface,
-                &surface.drawn,
-                &Some(current.framebuffer.clone()),
-                current.depth.is_some(),
-            ));
+            let resolved = Some(current.framebuffer.clone());
+            self.frame(copy(&surface, &surface.drawn, &resolved, current.depth.is_some()));
         }
         self.frame(mipmaps(&surface, current));
     }
 
     pub(super) fn end_frame(&mut self) {
         for (index, surface) in self.surfaces.clone().into_iter().enumerate() {
-            let Some(current) =
-                surface.current.as_ref().filter(|_| surface.target.is_none() || surface.previous.is_some())
-            else {
-                continue;
-            };
+            let is_copied = surface.target.is_none() || surface.previous.is_some();
+            let Some(current) = surface.current.as_ref().filter(|_| is_copied) else { continue };
             let from = Some(current.framebuffer.clone());
             self.at = surface.target.map(FieldPath::target);
             self.frame([Statement::Blank]);
-            self.settle(index);
+            self.resolve(index);
             if let Some(previous) = &surface.previous {
                 self.frame([comment("Keep this frame for the next one.")]);
                 self.frame(copy(&surface, &from, &Some(previous.framebuffer.clone()), false));
                 self.frame(mipmaps(&surface, previous));
             }
             if surface.target.is_none() {
-                self.frame(
-                    [comment("Show the picture.")].into_iter().chain(copy(&surface, &from, &None, false)),
-                );
+                self.frame([comment("Show the picture.")]);
+                self.frame(copy(&surface, &from, &None, false));
             }
         }
     }
 }
 
-fn bind(target: &'static str, framebuffer: &Option<String>) -> Statement {
+fn bind_framebuffer(target: &'static str, framebuffer: &Option<String>) -> Statement {
     gl("BindFramebuffer", [constant(target), Value::Object(framebuffer.clone())])
 }
 
@@ -323,13 +310,13 @@ fn copy(surface: &Surface, from: &Option<String>, to: &Option<String>, with_dept
     let bits = if with_depth { color.with('|', constant("DEPTH_BUFFER_BIT")) } else { color };
     let blit =
         gl("BlitFramebuffer", corners(surface).chain(corners(surface)).chain([bits, constant("NEAREST")]));
-    [bind("READ_FRAMEBUFFER", from), bind("DRAW_FRAMEBUFFER", to), blit]
+    [bind_framebuffer("READ_FRAMEBUFFER", from), bind_framebuffer("DRAW_FRAMEBUFFER", to), blit]
 }
 
-fn mipmaps(surface: &Surface, readable: &Readable) -> Vec<Statement> {
+fn mipmaps(surface: &Surface, texture_framebuffer: &TextureFramebuffer) -> Vec<Statement> {
     let calls = [
-        gl("BindTexture", [constant(FLAT), object(&readable.color)]),
-        gl("GenerateMipmap", [constant(FLAT)]),
+        bind("Texture", TEXTURE_2D, &texture_framebuffer.color),
+        gl("GenerateMipmap", [constant(TEXTURE_2D)]),
     ];
     calls.into_iter().filter(|_| surface.canvas.sampling.mipmaps).collect()
 }

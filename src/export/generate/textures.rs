@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Generator;
 use crate::{
-    export::code::{Array, Attachment, Form, Statement, Value, comment, constant, gl, int, object},
+    export::code::{Array, Attachment, Form, Statement, Value, comment, constant, gl, int},
     glsl::{ActiveUniform, SamplerKind},
     preset::{Choice, FieldPath, Image, Sampling},
     scene::Sampled,
 };
 
-pub const FLAT: &str = "TEXTURE_2D";
-const CUBE: &str = "TEXTURE_CUBE_MAP";
+pub const TEXTURE_2D: &str = "TEXTURE_2D";
+const CUBE_MAP: &str = "TEXTURE_CUBE_MAP";
 const FACES: [&str; 6] = ["POSITIVE_X", "NEGATIVE_X", "POSITIVE_Y", "NEGATIVE_Y", "POSITIVE_Z", "NEGATIVE_Z"];
 
 impl Generator<'_> {
@@ -22,25 +22,21 @@ impl Generator<'_> {
 
     pub(super) fn create_textures(&mut self) {
         for (index, (texture, texels)) in self.preset.textures.iter().zip(self.scene.textures()).enumerate() {
-            let Some(texels) =
-                texels.as_ref().ok().filter(|_| self.is_sampled(|read| read == Sampled::Texture(index)))
-            else {
-                continue;
-            };
-            let (name, kind) =
-                (self.names.claim(&texture.name, "texture"), if texels.is_cube() { CUBE } else { FLAT });
+            let is_read = self.is_sampled(|read| read == Sampled::Texture(index));
+            let Some(texels) = texels.as_ref().ok().filter(|_| is_read) else { continue };
+            let (name, kind) = (
+                self.names.claim(&texture.name, "texture"),
+                if texels.is_cube() { CUBE_MAP } else { TEXTURE_2D },
+            );
             self.at = Some(FieldPath::texture(index));
             self.setup([Statement::Blank, comment(format!("The texture {}.", texture.name))]);
-            self.setup([
-                Statement::Create("Texture", name.clone()),
-                gl("BindTexture", [constant(kind), object(&name)]),
-            ]);
+            self.create_bound("Texture", kind, &name);
             for (face, bitmap) in FACES.into_iter().zip(&texels.0) {
                 let (target, role) = match texels.is_cube() {
                     true => {
-                        (Value::Constant(format!("{CUBE}_{face}").into()), face.to_lowercase() + "_image")
+                        (Value::Constant(format!("{CUBE_MAP}_{face}").into()), face.to_lowercase() + "_image")
                     }
-                    false => (constant(FLAT), "image".to_owned()),
+                    false => (constant(TEXTURE_2D), "image".to_owned()),
                 };
                 let buffer = match &texture.image {
                     Image::Buffer(buffer, _) if !texture.flip => self.preset.buffer_index(buffer),
@@ -49,21 +45,16 @@ impl Generator<'_> {
                 let array =
                     buffer.and_then(|buffer| self.array(buffer)).unwrap_or_else(|| {
                         let array = Array { name: self.names.claim(&texture.name, &role), form: Form::Image };
-                        self.code
-                            .attachments
-                            .push((array.name.clone(), Attachment::Image(Arc::clone(bitmap), texture.flip)));
+                        let image = Attachment::Image(Arc::clone(bitmap), texture.flip);
+                        self.code.attachments.push((array.name.clone(), image));
                         self.setup(texture.flip.then(|| {
                             comment("Its rows are stored from the bottom up, as OpenGL takes them.")
                         }));
                         self.setup([Statement::Load(array.clone())]);
                         array
                     });
-                self.setup([storage(
-                    target,
-                    ["RGBA8", "RGBA", "UNSIGNED_BYTE"],
-                    bitmap.size.map(int),
-                    Some(array),
-                )]);
+                let format = ["RGBA8", "RGBA", "UNSIGNED_BYTE"];
+                self.setup([storage(target, format, bitmap.size.map(int), Some(array))]);
             }
             self.setup(parameters(kind, texture.sampling()));
             self.setup(texture.mipmaps.then(|| gl("GenerateMipmap", [constant(kind)])));
@@ -73,21 +64,17 @@ impl Generator<'_> {
 
     /// With no texture, a sampler reads black.
     pub(super) fn bind_sampler(&mut self, draw: usize, uniform: &ActiveUniform) {
-        let kind = if uniform.sampler == Some(SamplerKind::Cube) { CUBE } else { FLAT };
-        let read = self.plan.draws[draw]
-            .samplers
-            .iter()
-            .find(|(name, _)| *name == uniform.name)
-            .map(|(_, read)| *read);
+        let kind = if uniform.sampler == Some(SamplerKind::Cube) { CUBE_MAP } else { TEXTURE_2D };
+        let mut samplers = self.plan.draws[draw].samplers.iter();
+        let read = samplers.find(|(name, _)| *name == uniform.name).map(|(_, read)| *read);
         let texture = read.and_then(|read| match read {
             Sampled::Texture(index) => self.textures.get(&index).cloned(),
             Sampled::Color(_) | Sampled::Depth(_) | Sampled::Previous(_) => self.drawn_texture(read),
         });
         let unit = uniform.initial.first().map_or(0, |&unit| unit as u32);
-        let unit = if unit < 32 {
-            Value::Constant(format!("TEXTURE{unit}").into())
-        } else {
-            constant("TEXTURE0").with('+', int(unit))
+        let unit = match unit {
+            ..32 => Value::Constant(format!("TEXTURE{unit}").into()),
+            _ => constant("TEXTURE0").with('+', int(unit)),
         };
         self.frame([
             gl("ActiveTexture", [unit]),
@@ -105,27 +92,17 @@ impl Generator<'_> {
 pub fn storage(
     target: Value,
     format: [&'static str; 3],
-    [width, height]: [Value; 2],
+    size: [Value; 2],
     texels: Option<Array>,
 ) -> Statement {
     let [internal, layout, component] = format;
-    let arguments = [
-        target,
-        int(0),
-        Value::Parameter(internal),
-        width,
-        height,
-        int(0),
-        constant(layout),
-        constant(component),
-    ];
-    gl("TexImage2D", arguments.into_iter().chain([Value::Texels(texels)]))
+    let level = [target, int(0), Value::Parameter(internal)];
+    let data = [int(0), constant(layout), constant(component), Value::Texels(texels)];
+    gl("TexImage2D", level.into_iter().chain(size).chain(data))
 }
 
-pub fn parameters(
-    kind: &'static str,
-    Sampling { min_filter, mag_filter, wrap: [s, t], mipmaps: _ }: Sampling,
-) -> [Statement; 4] {
+pub fn parameters(kind: &'static str, sampling: Sampling) -> [Statement; 4] {
+    let Sampling { min_filter, mag_filter, wrap: [s, t], mipmaps: _ } = sampling;
     [
         parameter(kind, "TEXTURE_MIN_FILTER", min_filter.label()),
         parameter(kind, "TEXTURE_MAG_FILTER", mag_filter.label()),

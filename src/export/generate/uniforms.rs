@@ -2,14 +2,14 @@
 
 use super::{Generator, blocks, live, matrices, names};
 use crate::{
-    export::code::{Holds, Statement, Value, gl, helper, int, variable},
+    export::code::{Statement, Value, VariableType, gl, helper, int, variable},
     glsl::{ActiveUniform, Scalar, Type},
     preset::{Field, FieldPath, Uniform},
     scene::{Call, Moment, uniforms},
 };
 
 /// What a source gives, before it is fitted to a uniform's type.
-enum Given {
+enum SourceValue {
     /// Floats, or whole numbers that are cast to floats. There may be too many, or too few.
     Numbers(Vec<Value>),
     Matrix(Value),
@@ -43,14 +43,12 @@ impl Generator<'_> {
             }
             let own = &self.programs[program];
             let name = if run.len() > 1 { array_name(&run[0].name) } else { &run[0].name };
-            let find = Value::Gl(
-                "GetUniformLocation".into(),
-                vec![variable(&own.name), Value::Text(own.shaders.name(name))],
-            );
+            let arguments = vec![variable(&own.name), Value::Text(own.shaders.name(name))];
+            let find = Value::Gl("GetUniformLocation".into(), arguments);
             let owner = own.name.strip_suffix("program").unwrap_or(&own.name);
             let location = self.names.claim(&format!("{owner} {}", names::without_prefix(name)), "location");
             self.programs[program].locations.insert(run[0].name.clone(), location.clone());
-            self.setup([Statement::Let(Holds::Location, location, find)]);
+            self.setup([Statement::Let(VariableType::Location, location, find)]);
         }
     }
 
@@ -68,12 +66,12 @@ impl Generator<'_> {
             if run[0].sampler.is_some() {
                 self.bind_sampler(draw, &run[0]);
             }
-            let mut given: Vec<Given> =
+            let mut given: Vec<SourceValue> =
                 run.iter().map(|own| self.given(draw, own, call, &mut model)).collect();
             let Type { rows, columns, .. } = run[0].glsl_type;
             let is_tight = member.is_none_or(|member| member.strides == [4 * rows, 4]);
             let (scalar, numbers) = match given.as_mut_slice() {
-                [Given::Matrix(matrix)] if rows == columns && rows > 2 && is_tight => {
+                [SourceValue::Matrix(matrix)] if rows == columns && rows > 2 && is_tight => {
                     let fitted =
                         if rows == 3 { helper("upper_left", [matrix.clone()]) } else { matrix.clone() };
                     (Scalar::Float, Value::Columns(fitted.into()))
@@ -95,13 +93,13 @@ impl Generator<'_> {
     }
 
     /// Every number of a uniform or an array of them, and the type to send them as.
-    fn fitted(&mut self, draw: usize, run: &[ActiveUniform], given: Vec<Given>) -> (Scalar, Value) {
+    fn fitted(&mut self, draw: usize, run: &[ActiveUniform], given: Vec<SourceValue>) -> (Scalar, Value) {
         let mut numbers = Vec::new();
         for (uniform, given) in run.iter().zip(given) {
             let Type { rows, columns, .. } = uniform.glsl_type;
             let mut given = match given {
-                Given::Numbers(numbers) => numbers.into_iter(),
-                Given::Matrix(matrix) => {
+                SourceValue::Numbers(numbers) => numbers.into_iter(),
+                SourceValue::Matrix(matrix) => {
                     let name = self.name_in(draw, "matrix");
                     self.frame([matrices::matrix(&name, matrix)]);
                     let element = |at| Value::Element(name.clone(), at / rows * 4 + at % rows);
@@ -136,20 +134,20 @@ impl Generator<'_> {
         uniform: &ActiveUniform,
         call: &Call,
         model: &mut Option<Value>,
-    ) -> Given {
+    ) -> SourceValue {
         let draw = &self.preset.draws[index];
         let source = uniforms::built_in(draw, uniform).filter(|_| uniform.sampler.is_none());
         let mut model = |generator: &mut Self| model.get_or_insert_with(|| generator.model(index)).clone();
         let times = |a: Value, b: Value| helper("multiply", [a, b]);
         let pixels = |size: [Value; 2]| {
-            Given::Numbers(
+            SourceValue::Numbers(
                 size.into_iter().map(|side| side.cast(Scalar::Float)).chain([Value::Float(1.0)]).collect(),
             )
         };
         let fixed = || {
             let value = uniforms::value(uniform, draw, self.scene, call.asked, &Moment::new([1, 1], 0.0));
             let value = if uniform.sampler.is_some() { uniform.initial.clone() } else { value };
-            Given::Numbers(value.into_iter().map(Value::Float).collect())
+            SourceValue::Numbers(value.into_iter().map(Value::Float).collect())
         };
         let Some(source) = source else { return fixed() };
         match source {
@@ -166,32 +164,32 @@ impl Generator<'_> {
                     _ => fixed(),
                 }
             }
-            Uniform::Time => Given::Numbers(vec![self.time()]),
-            Uniform::Delta => Given::Numbers(vec![self.delta()]),
-            Uniform::Frame => Given::Numbers(vec![self.frame_number()]),
+            Uniform::Time => SourceValue::Numbers(vec![self.time()]),
+            Uniform::Delta => SourceValue::Numbers(vec![self.delta()]),
+            Uniform::Frame => SourceValue::Numbers(vec![self.frame_number()]),
             Uniform::Resolution => pixels(self.viewport(index)),
-            Uniform::Mouse => Given::Numbers(live::mouse().into()),
-            Uniform::MouseShare => Given::Numbers(self.mouse_share()),
+            Uniform::Mouse => SourceValue::Numbers(live::mouse().into()),
+            Uniform::MouseShare => SourceValue::Numbers(self.mouse_share()),
             Uniform::MouseClip => {
                 let clip = |share: Value| share.with('*', Value::Float(2.0)).with('-', Value::Float(1.0));
-                Given::Numbers(self.mouse_share().into_iter().map(clip).collect())
+                SourceValue::Numbers(self.mouse_share().into_iter().map(clip).collect())
             }
-            Uniform::MouseDrag => Given::Numbers(self.mouse_drag()),
-            Uniform::FrameRate => Given::Numbers(vec![Value::Float(1.0).with('/', self.delta())]),
-            Uniform::Date => Given::Numbers(self.date()),
-            Uniform::Aspect => Given::Numbers(vec![self.aspect(index), Value::Float(1.0)]),
-            Uniform::InverseView => Given::Matrix(helper("inverse", [self.view()])),
-            Uniform::InverseProjection => Given::Matrix(helper("inverse", [self.projection(index)])),
-            Uniform::Model => Given::Matrix(model(self)),
-            Uniform::View => Given::Matrix(self.view()),
-            Uniform::Projection => Given::Matrix(self.projection(index)),
-            Uniform::ModelView => Given::Matrix(times(self.view(), model(self))),
-            Uniform::ViewProjection => Given::Matrix(times(self.projection(index), self.view())),
+            Uniform::MouseDrag => SourceValue::Numbers(self.mouse_drag()),
+            Uniform::FrameRate => SourceValue::Numbers(vec![Value::Float(1.0).with('/', self.delta())]),
+            Uniform::Date => SourceValue::Numbers(self.date()),
+            Uniform::Aspect => SourceValue::Numbers(vec![self.aspect(index), Value::Float(1.0)]),
+            Uniform::InverseView => SourceValue::Matrix(helper("inverse", [self.view()])),
+            Uniform::InverseProjection => SourceValue::Matrix(helper("inverse", [self.projection(index)])),
+            Uniform::Model => SourceValue::Matrix(model(self)),
+            Uniform::View => SourceValue::Matrix(self.view()),
+            Uniform::Projection => SourceValue::Matrix(self.projection(index)),
+            Uniform::ModelView => SourceValue::Matrix(times(self.view(), model(self))),
+            Uniform::ViewProjection => SourceValue::Matrix(times(self.projection(index), self.view())),
             Uniform::ModelViewProjection => {
-                Given::Matrix(times(self.projection(index), times(self.view(), model(self))))
+                SourceValue::Matrix(times(self.projection(index), times(self.view(), model(self))))
             }
             Uniform::NormalMatrix => {
-                Given::Matrix(helper("normal_matrix", [times(self.view(), model(self))]))
+                SourceValue::Matrix(helper("normal_matrix", [times(self.view(), model(self))]))
             }
         }
     }
@@ -216,10 +214,8 @@ fn setter(location: String, Type { scalar, rows, columns }: Type, count: usize, 
     match numbers {
         _ if columns > 1 => {
             let shape = if rows == columns { rows.to_string() } else { format!("{columns}x{rows}") };
-            gl(
-                &format!("UniformMatrix{shape}fv"),
-                [location, Value::Count(count), Value::Bool(false), numbers],
-            )
+            let arguments = [location, Value::Count(count), Value::Bool(false), numbers];
+            gl(&format!("UniformMatrix{shape}fv"), arguments)
         }
         Value::List(_, numbers) if count == 1 => {
             gl(&format!("Uniform{rows}{letter}"), [location].into_iter().chain(numbers))

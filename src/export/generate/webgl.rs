@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::arrays::Derived;
+use super::arrays::DerivedArray;
 use crate::{
     export::code::{Statement, Value, comment, helper},
     glsl::{Primitive, Scalar, Type},
@@ -20,7 +20,7 @@ pub fn requests(extensions: &BTreeSet<&'static str>) -> Vec<Statement> {
 }
 
 /// Why WebGL would refuse this pointer for an input of that type.
-pub fn objection(pointer: &Pointer, input: Type) -> Option<&'static str> {
+pub fn pointer_error(pointer: &Pointer, input: Type) -> Option<&'static str> {
     let is_signed = pointer.component.range().is_some_and(|range| *range.start() < 0.0);
     let is_aligned = |bytes: usize| bytes.is_multiple_of(pointer.component.bytes());
     Some(match () {
@@ -39,7 +39,7 @@ pub fn objection(pointer: &Pointer, input: Type) -> Option<&'static str> {
 }
 
 /// What the shader receives for the first `rows` elements. Where the types disagree, that is the other's bits.
-pub fn values_read(buffer: &[u8], pointer: Pointer, input: Type, rows: usize) -> Derived<'_> {
+pub fn values_read(buffer: &[u8], pointer: Pointer, input: Type, rows: usize) -> DerivedArray<'_> {
     let component = match input.scalar {
         Scalar::Int => Component::I32,
         Scalar::Uint => Component::U32,
@@ -54,7 +54,7 @@ pub fn values_read(buffer: &[u8], pointer: Pointer, input: Type, rows: usize) ->
             .flat_map(|value| bits(value).to_le_bytes())
             .collect()
     };
-    Derived { component, rows, columns, bytes: Box::new(bytes) }
+    DerivedArray { component, rows, columns, bytes: Box::new(bytes) }
 }
 
 /// Whether a wireframe can be drawn as lines, which have no front or back.
@@ -66,7 +66,7 @@ pub fn lines_will_do(draw: &Draw, asks_for_facing: bool) -> bool {
 pub struct Reindexed<'a> {
     pub why: &'static str,
     pub mode: Mode,
-    pub indices: Derived<'a>,
+    pub indices: DerivedArray<'a>,
 }
 
 /// `as_lines` turns triangles into their edges.
@@ -94,24 +94,16 @@ pub fn reindexed<'a>(scene: &'a Scene, mode: Mode, call: &'a Call, as_lines: boo
             .flat_map(|(row, place)| assembly.vertices[assembly.primitive(row)[place] as usize].to_le_bytes())
             .collect()
     };
-    Some(Reindexed {
-        why,
-        mode: listed_as,
-        indices: Derived { component: Component::U32, rows, columns, bytes: Box::new(bytes) },
-    })
+    let indices = DerivedArray { component: Component::U32, rows, columns, bytes: Box::new(bytes) };
+    Some(Reindexed { why, mode: listed_as, indices })
 }
 
 fn widened<'a>(scene: &'a Scene, mode: Mode, call: &'a Call) -> Option<Reindexed<'a>> {
     let index_type = call.indices.filter(|own| !own.reader.restart)?.reader.index_type;
     let bytes = move || call.vertex_ids(scene, 0).flatten().flat_map(u32::to_le_bytes).collect();
-    (index_type != IndexType::U32 && call.vertices.end > index_type.largest() as usize).then(|| Reindexed {
-        why: "WebGL always takes the largest index of a type for a restart, so this has a wider type.",
-        mode,
-        indices: Derived {
-            component: Component::U32,
-            rows: call.count as usize,
-            columns: 1,
-            bytes: Box::new(bytes),
-        },
-    })
+    let why = "WebGL always takes the largest index of a type for a restart, so this has a wider type.";
+    let (rows, bytes) = (call.count as usize, Box::new(bytes));
+    let indices = DerivedArray { component: Component::U32, rows, columns: 1, bytes };
+    let has_largest = index_type != IndexType::U32 && call.vertices.end > index_type.largest() as usize;
+    has_largest.then_some(Reindexed { why, mode, indices })
 }

@@ -1,7 +1,7 @@
 //! `main.c`, with files for make and for CMake.
 
 use super::{MOUSE, Parts, indented, source};
-use crate::export::{File, Language, spell::text::quoted};
+use crate::export::{File, Language, print::text::quoted};
 
 const MAKEFILE: &str = "\
 # Needs GLFW. Debian and Ubuntu: apt install libglfw3-dev pkg-config. macOS: brew install glfw pkg-config.

@@ -8,12 +8,17 @@ mod webgl;
 
 use std::collections::BTreeSet;
 
+use image::codecs::png::CompressionType;
+
 use super::{
     File, Language,
     code::{Attachment, Code},
-    spell::{Line, Speller, text},
+    print::{Line, Printer, text},
 };
-use crate::preset::{Preset, Text};
+use crate::{
+    preset::{Preset, Text},
+    scene::Picture,
+};
 
 /// What goes into a program, spelt already. Each part that is not empty ends with a line end.
 struct Parts<'a> {
@@ -42,28 +47,18 @@ impl Parts<'_> {
 const MOUSE: [&str; 2] = ["mouse_x", "mouse_y"];
 
 pub fn files(code: &Code<'_>, preset: &Preset, language: Language, size: [u32; 2]) -> Vec<File> {
-    let mut speller = Speller::new(language, code);
-    let (setup, frame) = (speller.steps(&code.setup), speller.steps(&code.frame));
-    let shader = |(name, glsl): &(String, Text)| text::shader(language, &speller.name(name), glsl) + "\n\n";
+    let mut printer = Printer::new(language, code);
+    let (setup, frame) = (printer.steps(&code.setup), printer.steps(&code.frame));
+    let shader = |(name, glsl): &(String, Text)| text::shader(language, &printer.name(name), glsl) + "\n\n";
     let shaders = code.shaders.iter().map(shader).collect();
     let title = if preset.title.trim().is_empty() { "Untitled" } else { preset.title.trim() };
     let header = text::comment(language, &format!("{title}\n\n{}", &*preset.notes)).join("\n") + "\n";
-    let mut used = speller.used;
+    let mut used = printer.used;
     let helpers = helpers::needed(language, &mut used);
     let (version, uses_stencil) = ([code.version / 100, code.version % 100 / 10], code.uses_stencil);
-    let parts = Parts {
-        version,
-        uses_stencil,
-        title,
-        notes: &preset.notes,
-        size,
-        header,
-        shaders,
-        helpers,
-        setup,
-        frame,
-        used,
-    };
+    let notes = &preset.notes;
+    let parts =
+        Parts { version, uses_stencil, title, notes, size, header, shaders, helpers, setup, frame, used };
 
     let attachments = code.attachments.iter().map(|(stem, own)| attachment(language, stem, own));
     let sources = match language {
@@ -87,7 +82,13 @@ fn attachment(language: Language, stem: &str, attachment: &Attachment<'_>) -> Fi
         Attachment::Image(bitmap, flip) => (bitmap, *flip),
     };
     let rgba = if flip { bitmap.upside_down() } else { bitmap.rgba.clone() };
-    let bytes = if language == Language::WebGl { webgl::png(bitmap.size, &rgba) } else { rgba };
+    let picture = Picture { size: bitmap.size, rgba };
+    let bytes = match language {
+        Language::WebGl => {
+            picture.png(CompressionType::Fast).expect("a bitmap has four bytes for each texel")
+        }
+        _ => picture.rgba,
+    };
     File { name: language.file_name(stem, true), bytes }
 }
 

@@ -1,7 +1,7 @@
 //! One script with PyOpenGL, GLFW and NumPy.
 
 use super::{MOUSE, Parts, indented};
-use crate::export::{Language, spell::text::quoted};
+use crate::export::{Language, print::text::quoted};
 
 const IMPORT_COLUMNS: usize = 100;
 

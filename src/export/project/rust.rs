@@ -1,7 +1,7 @@
 //! A Cargo project with glow and GLFW.
 
 use super::{MOUSE, Parts, indented, source};
-use crate::export::{File, Language, spell::text::quoted};
+use crate::export::{File, Language, print::text::quoted};
 
 const MANIFEST: &str = r#"[package]
 name = "picture"

@@ -1,10 +1,9 @@
 //! One page, with everything inside.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use image::{ExtendedColorType, ImageEncoder, codecs::png::PngEncoder};
 
 use super::{MOUSE, Parts, indented};
-use crate::export::{File, spell::text::in_page};
+use crate::export::{File, print::text::in_page};
 
 const FOLLOW_MOUSE: &str = r#"// In pixels from the bottom left.
 let mouseX = 0;
@@ -81,11 +80,4 @@ fn stored(File { name, bytes }: File) -> String {
         true => format!("<img id=\"{name}\" alt=\"\" hidden src=\"data:image/png;base64,{base64}\">\n"),
         false => format!("<script id=\"{name}\" type=\"text/plain\">{base64}</script>\n"),
     }
-}
-
-pub fn png([width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
-    let mut png = Vec::new();
-    let written = PngEncoder::new(&mut png).write_image(rgba, width, height, ExtendedColorType::Rgba8);
-    written.expect("a bitmap has four bytes for each texel, and memory takes any number");
-    png
 }

@@ -75,11 +75,7 @@ impl Language {
                 _ => count,
             }
         };
-        SIGNS
-            .iter()
-            .rev()
-            .max_by_key(|signs| score(signs))
-            .map_or(Self::JavaScript, |(language, _)| *language)
+        SIGNS.into_iter().rev().max_by_key(score).map_or(Self::JavaScript, |(language, _)| language)
     }
 
     /// Whether a declaration starts with its type.

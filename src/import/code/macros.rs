@@ -14,6 +14,7 @@ struct Macro<'s> {
 }
 
 /// What the files so far have defined.
+#[derive(Default)]
 pub struct Macros<'s> {
     source: &'s str,
     defined: HashMap<&'s str, Rc<Macro<'s>>>,
@@ -28,14 +29,7 @@ pub struct Macros<'s> {
 
 impl<'s> Macros<'s> {
     pub fn new(source: &'s str) -> Self {
-        Self {
-            source,
-            defined: HashMap::new(),
-            open: Vec::new(),
-            expanded: 0,
-            packs: false,
-            packed: Vec::new(),
-        }
+        Self { source, ..Self::default() }
     }
 
     fn text(&self, token: &Token) -> &'s str {

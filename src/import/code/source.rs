@@ -55,6 +55,10 @@ impl Source {
         (start..start + text.len()).into()
     }
 
+    pub fn contains_any(&self, parts: &[&str]) -> bool {
+        parts.iter().any(|part| self.text.contains(part))
+    }
+
     pub fn has_module(&self, name: &str) -> bool {
         self.modules.iter().any(|own| own == name)
     }
@@ -82,14 +86,16 @@ impl Source {
         before(span.start) - before(self.files[self.file(span)].0) + 1
     }
 
-    /// A piece of the source in backticks, short enough for a message.
+    /// A piece of the source in backticks, for a message.
     pub fn quote(&self, span: Span) -> String {
+        format!("`{}`", self.excerpt(span))
+    }
+
+    /// The start of a piece of the source, on one line.
+    pub(super) fn excerpt(&self, span: Span) -> String {
         let text = self.slice(span);
         let start = &text[..text.floor_char_boundary(200)];
         let words = start.split_whitespace().collect::<Vec<_>>().join(" ").replace('`', "'");
-        match words.char_indices().nth(60) {
-            Some((cut, _)) => format!("`{}…`", &words[..cut]),
-            None => format!("`{words}`"),
-        }
+        words.char_indices().nth(60).map_or(words.clone(), |(cut, _)| format!("{}…", &words[..cut]))
     }
 }

@@ -140,6 +140,16 @@ impl Stored {
         }
     }
 
+    /// The bytes of the first `count` numbers.
+    pub fn encoded(&self, count: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.numbers
+            .iter()
+            .take(count)
+            .for_each(|number| number.component().encode(number.value, &mut bytes));
+        bytes
+    }
+
     /// Gives a type to the numbers that have none.
     pub fn settle(&mut self, component: impl Fn(Number) -> Component) {
         self.numbers.iter_mut().for_each(|number| number.stored = number.stored.or(Some(component(*number))));

@@ -100,7 +100,7 @@ pub struct Function {
 }
 
 /// A struct, a class, or more methods for one.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Class {
     pub name: Name,
     pub base: Option<Name>,
@@ -151,5 +151,11 @@ impl Node {
 impl Declaration {
     pub fn new(pattern: Node, of: Option<Type>, value: Option<Node>) -> Self {
         Self { pattern, of, value, passing: Passing::Value, is_static: false }
+    }
+}
+
+impl Function {
+    pub fn new(name: Name, parameters: Vec<Declaration>, body: Node) -> Self {
+        Self { name, owner: None, parameters, returns: None, body }
     }
 }

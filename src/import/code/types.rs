@@ -25,7 +25,7 @@ pub fn scalar(name: &str) -> Option<Component> {
 }
 
 /// Integers that count or point, and that no buffer holds.
-pub fn is_counter(name: &str) -> bool {
+pub fn is_size_type(name: &str) -> bool {
     let name = plain(name);
     name.contains("long")
         || super::among(
@@ -35,11 +35,11 @@ pub fn is_counter(name: &str) -> bool {
 }
 
 pub fn is_scalar(name: &str) -> bool {
-    scalar(name).is_some() || is_counter(name)
+    scalar(name).is_some() || is_size_type(name)
 }
 
 /// A letter of Python's `struct` and `array`, or a code of numpy's such as `<f4`.
-pub fn coded(code: &str) -> Option<Component> {
+pub fn type_code(code: &str) -> Option<Component> {
     Some(match code.trim_start_matches(['<', '=', '|']) {
         "b" | "i1" => I8,
         "B" | "u1" => U8,
@@ -58,14 +58,14 @@ pub fn coded(code: &str) -> Option<Component> {
 
 /// A vector (one column) or a matrix.
 #[derive(Clone, Copy)]
-pub struct Grid {
+pub struct VectorType {
     pub component: Component,
     pub rows: usize,
     pub columns: usize,
 }
 
 /// `vec3`, `u8vec4`, `Vec2`, `Vector3f`, `Point3`, `mat4`, `mat4x4`, `Matrix44`.
-pub fn grid(name: &str) -> Option<Grid> {
+pub fn vector_type(name: &str) -> Option<VectorType> {
     let name = name.to_lowercase();
     let at = ["vec", "point", "mat", "color"].iter().find_map(|stem| name.find(stem))?;
     let (stem, size) = name[at..].split_at(name[at..].find(|c: char| c.is_ascii_digit())?);
@@ -84,5 +84,5 @@ pub fn grid(name: &str) -> Option<Grid> {
         "mat" | "matrix" => rows,
         _ => return None,
     };
-    Some(Grid { component, rows, columns })
+    Some(VectorType { component, rows, columns })
 }

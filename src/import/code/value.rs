@@ -109,6 +109,7 @@ pub enum Flaw {
 }
 
 /// Values refer to lists by their indices, so that they can be shared, and even hold themselves.
+#[derive(Default)]
 pub struct Heap {
     pub lists: Vec<List>,
     cells: Vec<Value>,
@@ -188,6 +189,16 @@ impl Value {
         if let Self::List(list) = self { Some(*list) } else { None }
     }
 
+    /// Where a pointer leads.
+    pub fn place(&self) -> Option<Place> {
+        if let Self::Pointer(place) = self { Some(*place) } else { None }
+    }
+
+    /// A number with this type. Any other value stays as it is.
+    pub(super) fn stored_as(self, component: Component) -> Self {
+        if let Self::Number(number) = self { Self::Number(number.stored_as(component)) } else { self }
+    }
+
     pub fn is_same(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
@@ -215,8 +226,8 @@ impl List {
         Self { items, shape, ..Self::default() }
     }
 
-    pub fn record(fields: impl IntoIterator<Item = (Name, Value)>) -> Self {
-        let (keys, items) = fields.into_iter().unzip();
+    pub fn record(fields: impl IntoIterator<Item = (impl Into<Name>, Value)>) -> Self {
+        let (keys, items) = fields.into_iter().map(|(key, value)| (key.into(), value)).unzip();
         Self { keys, items, shape: Shape::Record { is_packed: false }, ..Self::default() }
     }
 
@@ -239,28 +250,14 @@ impl List {
     /// Another list of the same kind and origin.
     pub fn with(&self, items: Vec<Value>) -> Self {
         let shape = if matches!(self.shape, Shape::View(..)) { Shape::Plain } else { self.shape };
-        Self {
-            items,
-            shape,
-            keys: self.keys.clone(),
-            class: self.class.clone(),
-            name: self.name.clone(),
-            whole: None,
-            ..*self
-        }
+        let (keys, class, name) = (self.keys.clone(), self.class.clone(), self.name.clone());
+        Self { items, shape, keys, class, name, whole: None, ..*self }
     }
 }
 
 impl Heap {
     pub(super) fn new(fuel: usize) -> Self {
-        Self {
-            uses_glm: None,
-            lists: Vec::new(),
-            cells: Vec::new(),
-            fuel: Cell::new(fuel),
-            doubt: None,
-            unset_matrix_read: Cell::new(None),
-        }
+        Self { fuel: Cell::new(fuel), ..Self::default() }
     }
 
     /// `None` once there is not that much left, and from then on.
@@ -278,6 +275,10 @@ impl Heap {
         self.spend(4 + list.items.len());
         self.lists.push(list);
         Value::List(self.lists.len() - 1)
+    }
+
+    pub fn array(&mut self, items: Vec<Value>) -> Value {
+        self.add(List::of(items, Shape::Plain))
     }
 
     pub fn list(&self, value: &Value) -> Option<&List> {
@@ -342,8 +343,8 @@ impl Heap {
     fn set_item(&mut self, list: usize, index: usize, mut value: Value) -> Option<()> {
         self.spend(index.saturating_sub(self.lists[list].items.len()))?;
         let list = self.change(list);
-        if let (Value::Number(number), Some(component)) = (&mut value, list.stored) {
-            *number = number.stored_as(component);
+        if let Some(component) = list.stored {
+            value = value.stored_as(component);
         }
         if list.items.len() <= index {
             list.items.resize(index + 1, Value::Null);
@@ -361,11 +362,7 @@ impl Heap {
     pub(super) fn poke(&mut self, bytes: usize, at: usize, value: Value, component: Component) -> Option<()> {
         let room = self.change(bytes).items.get_mut(at..at.checked_add(component.bytes())?)?;
         room.fill(Value::Null);
-        room[0] = if let Value::Number(number) = value {
-            Value::Number(number.stored_as(component))
-        } else {
-            value
-        };
+        room[0] = value.stored_as(component);
         Some(())
     }
 

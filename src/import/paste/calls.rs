@@ -1,11 +1,11 @@
 //! `glVertexAttribPointer` and its companions, as a draw's attributes.
 
-use super::{PasteError, tidy};
+use super::{PasteError, normalized, unfenced};
 use crate::{
     glsl::input_locations,
     import::{
         Input, Kind,
-        code::{Follower, Parsers, with_deep_stack},
+        code::{Interpreter, Parsers, with_deep_stack},
         program::{
             assemble::attributes::likeliest,
             files::Files,
@@ -44,21 +44,22 @@ pub fn is_only_calls(text: &str) -> bool {
 
 /// A call reads the buffer that the text binds if the preset has one of that name, and else `buffer`.
 pub fn calls(text: &str, preset: &Preset, draw: usize, buffer: &str) -> Result<PastedCalls, PasteError> {
-    let input = Input { kind: Kind::Program, path: None, label: String::new(), text: tidy(text)? };
+    let text = unfenced(normalized(text)?);
+    let input = Input { kind: Kind::Program, path: None, label: String::new(), text };
     let read = || {
         let files = Files::gather(&[input]);
         let mut parsers = Parsers::new(&files.source);
         let trees: Vec<_> = files.scripts.iter().map(|&script| parsers.program(script)).collect();
-        let mut follower = Follower::new(&files.source, Gl::new(&files, [1, 1]));
-        follower.program(&trees);
-        attributes(&follower.world, preset, draw, buffer)
+        let mut interpreter = Interpreter::new(&files.source, Gl::new(&files, [1, 1]));
+        interpreter.program(&trees);
+        attributes(&interpreter.host, preset, draw, buffer)
     };
     with_deep_stack(read).map_err(|cause| PasteError::new(None, cause))?
 }
 
 fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result<PastedCalls, PasteError> {
-    if let Some((at, lack)) = gl.arrays.lacks.first() {
-        return Err(PasteError::new(gl.files.source.line(*at), lack.0.clone()));
+    if let Some((at, error)) = gl.arrays.errors.first() {
+        return Err(PasteError::new(gl.files.source.line(*at), error));
     }
     let mut feeds = gl.arrays.feeds(gl.arrays.latest);
     feeds.retain(|(_, feed)| feed.at.is_some());
@@ -74,23 +75,18 @@ fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result
         };
         own.location.or_else(named).map(|first| first.saturating_add(own.column))
     };
-    let mut pasted = PastedCalls {
-        attributes: preset.draws[draw].attributes.clone(),
-        count: feeds.len(),
-        remarks: Vec::new(),
-    };
+    let (count, mut attributes, mut remarks) =
+        (feeds.len(), preset.draws[draw].attributes.clone(), Vec::new());
     let mut free: Vec<&str> = inputs.iter().map(|(input, _)| input.name.as_str()).collect();
     for (slot, feed) in feeds {
         let mut attribute =
-            Attribute { enabled: feed.attribute.enabled || !gl.arrays.has_switches, ..feed.attribute };
+            Attribute { enabled: feed.attribute.enabled || !gl.arrays.has_enable_calls, ..feed.attribute };
         match slot {
             Slot::Location(location) => attribute.location = Some(location),
             Slot::Name(name, column) => (attribute.name, attribute.column) = (Some(name), column),
             Slot::Variable(variable) => {
                 let name = likeliest(&variable, &free).unwrap_or(&variable).to_owned();
-                pasted
-                    .remarks
-                    .extend((name != variable).then(|| format!("`{variable}` is taken for `{name}`.")));
+                remarks.extend((name != variable).then(|| format!("`{variable}` is taken for `{name}`.")));
                 attribute.name = Some(name);
             }
         }
@@ -101,17 +97,17 @@ fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result
         attribute.buffer =
             bound.filter(|name| preset.buffer_index(name).is_some()).map_or(buffer, |name| name).to_owned();
         if let Some(name) = bound.filter(|name| **name != attribute.buffer && preset.buffers.len() > 1) {
-            pasted.remarks.push(format!("There is no buffer `{name}`, so `{buffer}` is read."));
+            remarks.push(format!("There is no buffer `{name}`, so `{buffer}` is read."));
         }
         let feeds_the_same = |own: &&mut Attribute| match location_of(own) {
             Some(location) => location_of(&attribute) == Some(location),
             None => own.name.is_some() && (&own.name, own.column) == (&attribute.name, attribute.column),
         };
-        match pasted.attributes.iter_mut().find(feeds_the_same) {
+        match attributes.iter_mut().find(feeds_the_same) {
             Some(own) => *own = attribute,
-            None => pasted.attributes.push(attribute),
+            None => attributes.push(attribute),
         }
     }
-    pasted.remarks.dedup();
-    Ok(pasted)
+    remarks.dedup();
+    Ok(PastedCalls { attributes, count, remarks })
 }

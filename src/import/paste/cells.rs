@@ -6,8 +6,8 @@ use super::{PasteError, PastedNumbers, literals::constant};
 use crate::{counts::counted, import::code::among, preset::Real, vertex::parse_number};
 
 /// Sums are worked out one by one, which is slow, and no real table has this many.
-const MOST_SUMS: usize = 100_000;
-const MOST_SUM_BYTES: usize = 100;
+const MOST_EXPRESSIONS: usize = 100_000;
+const MOST_EXPRESSION_BYTES: usize = 100;
 /// From here on, a 32-bit float has no thousandths.
 const FAR: f64 = 16_384.0;
 /// Lines of headings, and cells in one.
@@ -19,11 +19,12 @@ const NO_NUMBER: &str = "na null none missing";
 /// The names of rows that are worked out from the others.
 const SUMMARIES: [&str; 6] = ["total", "totals", "grand total", "sum", "average", "mean"];
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Separator {
     /// A spreadsheet's tab, semicolon or comma. A comma within a cell is a decimal mark.
     Cell(char),
     /// Commas, spaces and semicolons alike.
+    #[default]
     Any,
 }
 
@@ -36,10 +37,11 @@ struct Line<'t> {
 pub fn read(text: &str) -> Result<PastedNumbers, PasteError> {
     let text = with_cells_on_one_line(text);
     let lines = lines(&text);
-    let mut table = Table { separator: separator(&lines), ..Table::new(text.len()) };
+    let mut table = Table { separator: separator(&lines), ..Table::default() };
+    table.pasted.text.reserve(text.len() + text.len() / 4);
     table.learn_shape(&lines);
     for line in &lines {
-        table.row(line).map_err(|cause| PasteError::new(line.number, cause))?;
+        table.row(line)?;
     }
     table.finish()
 }
@@ -139,6 +141,7 @@ fn is_several(cell: &str) -> bool {
         && cell.split_whitespace().all(|word| parse_number(word.trim_end_matches(',')).is_some())
 }
 
+#[derive(Default)]
 struct Table {
     separator: Separator,
     pasted: PastedNumbers,
@@ -151,7 +154,7 @@ struct Table {
     labels: Vec<usize>,
     /// How many cells the last row has, names included.
     cells_in_a_row: Option<usize>,
-    sums: usize,
+    expressions: usize,
     /// The first cells that tell what a comma and a point mean here, and the first that could be either.
     decimal_comma: Option<String>,
     decimal_point: Option<String>,
@@ -159,25 +162,6 @@ struct Table {
 }
 
 impl Table {
-    fn new(bytes: usize) -> Self {
-        let pasted =
-            PastedNumbers { text: String::with_capacity(bytes + bytes / 4), ..PastedNumbers::default() };
-        let (headings, separator) = (Vec::new(), Separator::Any);
-        Self {
-            separator,
-            pasted,
-            width: None,
-            empty_ends: None,
-            headings,
-            labels: Vec::new(),
-            cells_in_a_row: None,
-            sums: 0,
-            decimal_comma: None,
-            decimal_point: None,
-            doubtful: None,
-        }
-    }
-
     /// Without the empty ones at either end.
     fn cells<'t>(&self, code: &'t str) -> Vec<Cow<'t, str>> {
         let mut cells: Vec<Cow<'t, str>> = match self.separator {
@@ -193,13 +177,13 @@ impl Table {
                 let mut cells = Vec::new();
                 for cell in code.split([',', ';']).map(str::trim) {
                     // `1 / 3` is one number; `1 -3` and `x y` are two things.
-                    let is_sum = || {
+                    let is_expression = || {
                         cell.split_whitespace().any(|word| {
                             word.ends_with(['+', '-', '*', '/', '(', '−'])
                                 || word.starts_with(['*', '/', ')', '('])
                         })
                     };
-                    match cell.contains(char::is_whitespace) && !is_sum() {
+                    match cell.contains(char::is_whitespace) && !is_expression() {
                         true => cells.extend(cell.split_whitespace().map(Cow::from)),
                         false => cells.push(cell.into()),
                     }
@@ -280,7 +264,7 @@ impl Table {
             && cells.iter().enumerate().all(|(column, cell)| *cell == column.to_string())
     }
 
-    fn row(&mut self, line: &Line<'_>) -> Result<(), String> {
+    fn row(&mut self, line: &Line<'_>) -> Result<(), PasteError> {
         let mut cells = self.cells(line.code);
         let is_heading = self.width.is_none()
             && !cells.is_empty()
@@ -312,15 +296,10 @@ impl Table {
             let numbered = self.empty_ends(line.code)[0].then(|| [&[String::new()], &names[..]].concat());
             self.headings.extend([names].into_iter().chain(numbered));
         } else if !cells.is_empty() {
-            self.check_row(line.code, cells.len())?;
+            self.check_row(line, cells.len())?;
             self.pasted.count += cells.len();
             for (column, cell) in cells.iter().enumerate() {
-                let word = self.number(cell, line.number).map_err(|cause| match cell.is_empty() {
-                    true => format!("cell {} is empty", column + 1),
-                    false => {
-                        format!("`{}` {cause}", cell.chars().take(40).collect::<String>().replace('`', "'"))
-                    }
-                })?;
+                let word = self.number(cell, column, line.number)?;
                 self.pasted.text.extend([if column == 0 { "" } else { " " }, &word, ","]);
             }
             self.pasted.text.extend(labels.iter().rev().flat_map(|label| [" // ", label]));
@@ -331,7 +310,8 @@ impl Table {
     }
 
     /// A table with a heading or names, or from a spreadsheet, has as many numbers in each row as in its first.
-    fn check_row(&mut self, code: &str, count: usize) -> Result<(), String> {
+    fn check_row(&mut self, &Line { number, code, .. }: &Line<'_>, count: usize) -> Result<(), PasteError> {
+        let refuse = |cause: &str| Err(PasteError::new(number, cause));
         let is_tight = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b',', b'0'..=b'9']);
         let is_spaced = |pair: &[u8]| matches!(pair, [b'0'..=b'9', b' ', b'0'..=b'9' | b'-' | b' ']);
         let threes = || code.trim().as_bytes().windows(3);
@@ -341,32 +321,40 @@ impl Table {
             && threes().any(is_tight)
             && (threes().any(is_spaced) || is_minus_nothing())
         {
-            return Err("its commas could be decimal marks, or could part numbers. Use points, or semicolons between the numbers".to_owned());
+            return refuse(
+                "its commas could be decimal marks, or could part numbers. Use points, or semicolons between the numbers",
+            );
         }
         let is_grouped = |cell: &str| matches!(cell.trim().trim_start_matches('-').split_once([' ', '\u{a0}', '\u{202f}']), Some((first, rest)) if first.len() <= 3 && first.parse::<u16>().is_ok() && rest.bytes().take_while(u8::is_ascii_digit).count() == 3);
         if self.separator == Separator::Any
             && code.contains([',', ';'])
             && code.split([',', ';']).any(is_grouped)
         {
-            return Err(
-                "a space in it could group thousands, or could part numbers. Leave it out, or use a comma"
-                    .to_owned(),
+            return refuse(
+                "a space in it could group thousands, or could part numbers. Leave it out, or use a comma",
             );
         }
         let ends @ [starts_empty, ends_empty] = self.empty_ends(code);
         if *self.empty_ends.get_or_insert(ends) == [ends_empty, starts_empty] && starts_empty != ends_empty {
-            return Err(format!("its {} cell is empty", if starts_empty { "first" } else { "last" }));
+            return refuse(&format!("its {} cell is empty", if starts_empty { "first" } else { "last" }));
         }
         let first = *self.width.get_or_insert(count);
         let is_regular =
             self.separator != Separator::Any || !self.headings.is_empty() || !self.labels.is_empty();
         match is_regular && count != first {
-            true => Err(format!("this row has {}, and the first has {first}", counted(count, "number"))),
+            true => refuse(&format!("this row has {}, and the first has {first}", counted(count, "number"))),
             false => Ok(()),
         }
     }
 
-    fn number<'c>(&mut self, cell: &'c str, line: u32) -> Result<Cow<'c, str>, &'static str> {
+    fn number<'c>(&mut self, cell: &'c str, column: usize, line: u32) -> Result<Cow<'c, str>, PasteError> {
+        if cell.is_empty() {
+            return Err(PasteError::new(line, format!("cell {} is empty", column + 1)));
+        }
+        let refuse = |cause: &str| {
+            let start = cell.chars().take(40).collect::<String>().replace('`', "'");
+            Err(PasteError::new(line, format!("`{start}` {cause}")))
+        };
         let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
         if let Some((whole, fraction)) =
             cell.split_once([',', '.']).filter(|_| self.separator != Separator::Any)
@@ -381,7 +369,7 @@ impl Table {
             let is_unusual = has_comma != (self.separator == Separator::Cell(';'));
             match (could_be_grouped && is_unusual, has_comma) {
                 _ if has_comma && cell.contains('.') => {
-                    return Err("has marks between its thousands. Leave them out");
+                    return refuse("has marks between its thousands. Leave them out");
                 }
                 (true, _) => _ = self.doubtful.get_or_insert_with(|| (line, cell.to_owned())),
                 (false, true) => _ = self.decimal_comma.get_or_insert_with(|| cell.to_owned()),
@@ -392,7 +380,7 @@ impl Table {
             && is_digits(cell)
             && self.separator == Separator::Any
         {
-            return Err(
+            return refuse(
                 "has a zero in front. If the comma before it is a decimal mark, use a point; if it groups thousands, leave it out",
             );
         }
@@ -408,36 +396,33 @@ impl Table {
             return Ok(word);
         }
         if ['-', '/'].iter().any(|&mark| word.split(mark).filter(|part| is_digits(part)).count() >= 3) {
-            return Err("looks like a date, not a number");
+            return refuse("looks like a date, not a number");
         }
         if word.strip_prefix('(').and_then(|rest| parse_number(rest.strip_suffix(')')?)).is_some() {
-            return Err(
+            return refuse(
                 "could be negative, as accounts write it. Use a minus sign, or leave the brackets out",
             );
         }
-        self.sums += 1;
+        self.expressions += 1;
         // In a table, `^` is a power.
-        let value = (self.sums <= MOST_SUMS && word.len() <= MOST_SUM_BYTES)
+        let value = (self.expressions <= MOST_EXPRESSIONS && word.len() <= MOST_EXPRESSION_BYTES)
             .then(|| constant(&word.replace('^', "**")))
             .flatten();
-        value.map(|value| Real(value).to_string().into()).ok_or("is not a number")
+        value.map_or_else(|| refuse("is not a number"), |value| Ok(Real(value).to_string().into()))
     }
 
     fn finish(mut self) -> Result<PastedNumbers, PasteError> {
         let width = self.width.ok_or(PasteError::new(None, "it has no numbers"))?;
         if let Some((comma, point)) = self.decimal_comma.as_ref().zip(self.decimal_point.as_ref()) {
-            return Err(PasteError::new(
-                None,
-                format!("`{comma}` has a decimal comma and `{point}` a decimal point. Use one of them"),
-            ));
+            let cause =
+                format!("`{comma}` has a decimal comma and `{point}` a decimal point. Use one of them");
+            return Err(PasteError::new(None, cause));
         }
         if let Some((line, cell)) = self.doubtful {
             let settled = if cell.contains(',') { &self.decimal_comma } else { &self.decimal_point };
             if settled.is_none() {
-                return Err(PasteError::new(
-                    line,
-                    format!("the mark in `{cell}` could be a decimal one, or could group thousands"),
-                ));
+                let cause = format!("the mark in `{cell}` could be a decimal one, or could group thousands");
+                return Err(PasteError::new(line, cause));
             }
         }
         if !self.headings.is_empty() {
@@ -460,8 +445,8 @@ fn is_name(cell: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() || matches!(c, '_' | char::REPLACEMENT_CHARACTER);
     let is_mistyped_number =
         || !cell.starts_with(is_letter) && cell.chars().filter(|&c| is_letter(c)).count() < 2;
-    let is_sum = || cell.len() <= MOST_SUM_BYTES && constant(cell).is_some();
-    cell.contains(is_letter) && !is_plain_number(cell) && !is_mistyped_number() && !is_sum()
+    let is_expression = || cell.len() <= MOST_EXPRESSION_BYTES && constant(cell).is_some();
+    cell.contains(is_letter) && !is_plain_number(cell) && !is_mistyped_number() && !is_expression()
 }
 
 /// A name, or what only looks like a number: a column of names may have `E`, `Pi` or `Nan` in it.

@@ -3,7 +3,7 @@
 use super::{PasteError, PastedNumbers};
 use crate::{
     import::code::{
-        Call, Follower, Heap, Language, Parsers, Source, Span, Stored, TokenKind, Value, World, tokens,
+        Call, Heap, Host, Interpreter, Language, Parsers, Source, Span, Stored, TokenKind, Value, tokens,
         with_deep_stack,
     },
     preset::Component,
@@ -38,9 +38,9 @@ pub fn is_code(text: &str) -> bool {
 
 /// Keeps the lists that are handed to functions such as `gl.bufferData`.
 #[derive(Default)]
-struct Handed(Vec<Value>);
+struct Uploads(Vec<Value>);
 
-impl World for Handed {
+impl Host for Uploads {
     fn call(&mut self, call: &Call<'_>, _: &mut Heap) -> Option<Value> {
         call.plain.contains("bufferdata").then(|| {
             self.0.extend(call.arguments.iter().filter(|value| value.list().is_some()).cloned());
@@ -58,26 +58,26 @@ pub fn constant(text: &str) -> Option<f64> {
     let mut source = Source::default();
     let whole = source.add(text, Language::JavaScript);
     let tree = Parsers::new(&source).fragment(whole);
-    let mut follower = Follower::new(&source, Handed::default());
-    let list = follower.values(&tree).pop()?;
-    <[f64; 1]>::try_from(follower.heap.numbers(&list)?).ok().map(|[only]| only)
+    let mut interpreter = Interpreter::new(&source, Uploads::default());
+    let list = interpreter.values(&tree).pop()?;
+    <[f64; 1]>::try_from(interpreter.heap.numbers(&list)?).ok().map(|[only]| only)
 }
 
 pub fn read(text: &str, language: Language, wanted: &str) -> Result<PastedNumbers, PasteError> {
     with_deep_stack(|| {
         let mut source = Source::default();
         let whole = source.add(text, language);
-        Reading { source: &source, whole }.numbers(wanted)
+        LiteralReader { source: &source, whole }.numbers(wanted)
     })
     .map_err(|cause| PasteError::new(None, cause))?
 }
 
-struct Reading<'s> {
+struct LiteralReader<'s> {
     source: &'s Source,
     whole: Span,
 }
 
-impl Reading<'_> {
+impl LiteralReader<'_> {
     fn error(&self, at: Span, cause: &str) -> PasteError {
         PasteError::new(self.source.line(at), format!("{} {cause}", self.source.quote(at)))
     }
@@ -89,45 +89,33 @@ impl Reading<'_> {
             return Err(self.error(at, "is never closed, so the end of the numbers may be missing"));
         }
         if let Some(&at) = parsers.lost_commas.first() {
-            return Err(self.error(
-                at,
-                "could be one number or two. Put a comma between them, or a space after the sign",
-            ));
+            let cause = "could be one number or two. Put a comma between them, or a space after the sign";
+            return Err(self.error(at, cause));
         }
-        let mut follower = Follower::new(self.source, Handed::default());
-        let results = follower.values(&tree);
-        if let Some(at) = follower.exhausted {
+        let mut interpreter = Interpreter::new(self.source, Uploads::default());
+        let results = interpreter.values(&tree);
+        if let Some(at) = interpreter.exhausted {
             return Err(self.error(at, "takes more steps to work out than are allowed"));
         }
-        let variables = follower.global_lists();
+        let variables = interpreter.global_lists();
         // An assignment's value is no array of its own.
         let results = if variables.is_empty() { results } else { Vec::new() };
-        let lists = variables.into_iter().chain(results).chain(std::mem::take(&mut follower.world.0));
+        let lists = variables.into_iter().chain(results).chain(std::mem::take(&mut interpreter.host.0));
         let mut stored =
-            self.choose(lists.filter(|own| own.list().is_some()).collect(), &follower.heap, wanted)?;
+            self.choose(lists.filter(|own| own.list().is_some()).collect(), &interpreter.heap, wanted)?;
         if let Some(at) = stored.doubt {
             return Err(self.error(at, "may change the numbers, and cannot be followed"));
         }
-        let cut = |at: &Span| {
-            format!(
-                "{} divides whole numbers, so its remainder is lost, as it is in the program.",
-                self.source.quote(*at)
-            )
-        };
-        let mut remarks: Vec<String> = follower.whole_divisions.iter().take(1).map(cut).collect();
+        let division = interpreter.whole_divisions.first().map(|at| self.source.quote(*at));
+        let lost = " divides whole numbers, so its remainder is lost, as it is in the program.";
+        let mut remarks = Vec::from_iter(division.map(|division| division + lost));
         let types = self.types(&mut stored);
         if types.as_deref() == Some(&[Component::F64]) && self.source.language(self.whole) == Language::Python
         {
             remarks.push("The type is f64, as it is in numpy unless `dtype` says float32.".to_owned());
         }
-        Ok(PastedNumbers {
-            too_precise: None,
-            text: stored.text(self.source, None),
-            count: stored.numbers.len(),
-            types,
-            columns: Vec::new(),
-            remarks,
-        })
+        let (text, count) = (stored.text(self.source, None), stored.numbers.len());
+        Ok(PastedNumbers { text, count, types, remarks, ..PastedNumbers::default() })
     }
 
     /// One suffix, such as the `f` of `0.5f`, speaks for the numbers that have none.
@@ -150,14 +138,9 @@ impl Reading<'_> {
         let is_part = |nth: usize| {
             let own = &heap.lists[lists[nth]];
             lists[nth + 1..].iter().take(100).map(|later| &heap.lists[*later]).any(|later| {
-                let names = |at: Span| {
-                    own.name.as_ref().is_some_and(|name| {
-                        self.source
-                            .slice(at)
-                            .split(|c: char| !c.is_alphanumeric() && c != '_')
-                            .any(|word| word == &**name)
-                    })
-                };
+                let words = |at| self.source.slice(at).split(|c: char| !c.is_alphanumeric() && c != '_');
+                let names =
+                    |at: Span| own.name.as_ref().is_some_and(|name| words(at).any(|word| word == &**name));
                 later.written.is_some_and(|at| own.written == Some(at) || names(at))
             })
         };
@@ -170,21 +153,13 @@ impl Reading<'_> {
             _ => {
                 let names: Vec<String> =
                     whole.iter().take(6).map(|list| format!("`{}`", called(list))).collect();
-                return Err(PasteError::new(
-                    None,
-                    format!("it has several arrays ({}), and a buffer takes one", names.join(", ")),
-                ));
+                let cause = format!("it has several arrays ({}), and a buffer takes one", names.join(", "));
+                return Err(PasteError::new(None, cause));
             }
         };
         // The items of a fragment are one list, which may be no more than the brackets around another.
-        let own = match &heap.lists[list] {
-            outer
-                if outer.written == Some(self.whole)
-                    && outer.items.len() == 1
-                    && outer.items[0].list().is_some() =>
-            {
-                outer.items[0].clone()
-            }
+        let own = match &heap.lists[list].items[..] {
+            [inner @ Value::List(_)] if heap.lists[list].written == Some(self.whole) => inner.clone(),
             _ => Value::List(list),
         };
         match heap.stored(&own) {

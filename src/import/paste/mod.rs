@@ -4,8 +4,6 @@ mod calls;
 mod cells;
 mod literals;
 
-use std::fmt;
-
 pub use calls::{PastedCalls, calls, has_pointers, is_only_calls, is_whole};
 
 use super::code::Language;
@@ -31,6 +29,7 @@ pub struct PastedNumbers {
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
+#[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct PasteError {
     /// In the pasted text.
     pub line: Option<u32>,
@@ -38,15 +37,8 @@ pub struct PasteError {
 }
 
 impl PasteError {
-    fn new(line: impl Into<Option<u32>>, cause: impl Into<String>) -> Self {
-        Self { line: line.into(), cause: cause.into() }
-    }
-}
-
-impl fmt::Display for PasteError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.line.iter().try_for_each(|line| write!(f, "line {line}: "))?;
-        f.write_str(&self.cause)
+    fn new(line: impl Into<Option<u32>>, cause: impl ToString) -> Self {
+        Self { line: line.into(), cause: cause.to_string() }
     }
 }
 
@@ -61,7 +53,7 @@ pub(super) fn numbers_in(
     text: &str,
     wanted: &str,
 ) -> Result<PastedNumbers, PasteError> {
-    let text = tidy(text)?;
+    let text = unfenced(normalized(text)?);
     match literals::is_code(&text) {
         true => literals::read(&text, language.unwrap_or_else(|| Language::of_text(&text)), wanted),
         false => cells::read(&text),
@@ -75,23 +67,21 @@ pub fn is_plain(text: &str) -> bool {
     own.faults().is_empty() && numbers(text, "").is_ok_and(|pasted| read(&pasted.text).bytes() == own.bytes())
 }
 
-fn tidy(text: &str) -> Result<Text, PasteError> {
+/// Pasted text with `\n` line ends and no byte order mark, unless it is too long.
+pub(super) fn normalized(text: &str) -> Result<Text, PasteError> {
     let (size, most) = (text.len() as u64, limits::FILE_BYTES);
     match size > most {
         true => Err(PasteError::new(None, format!("it has {size} bytes, and the limit is {most}"))),
-        false => Ok(unfenced(TextFile::from(text.trim_start_matches('\u{feff}')).text)),
+        false => Ok(TextFile::from(text.trim_start_matches('\u{feff}')).text),
     }
 }
 
 /// Without the fence that Markdown puts around code, and on the same lines.
 pub(super) fn unfenced(text: Text) -> Text {
     let is_fence = |line: &str| line.trim_start().starts_with("```");
-    match is_fence(&text) {
-        true => text
-            .split_inclusive('\n')
-            .map(|line| if is_fence(line) { "\n" } else { line })
-            .collect::<String>()
-            .into(),
-        false => text,
+    if !is_fence(&text) {
+        return text;
     }
+    let lines = text.split_inclusive('\n').map(|line| if is_fence(line) { "\n" } else { line });
+    lines.collect::<String>().into()
 }

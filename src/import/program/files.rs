@@ -51,9 +51,8 @@ impl Files {
         let (mut programs, companions): (Vec<_>, Vec<_>) =
             inputs.iter().cloned().partition(|own| own.kind == Kind::Program);
         programs.sort_by_key(|own| (!page::is_page(&own.text), !own.text.contains("main(")));
-        let folder = programs.first().and_then(|first| fs::canonicalize(first.path.as_ref()?).ok());
-        let folder = folder.and_then(|path| Some(path.parent()?.to_owned()));
-        let given = inputs.iter().filter_map(|own| fs::canonicalize(own.path.as_ref()?).ok()).collect();
+        let folder = programs.first().and_then(real_path).and_then(|path| Some(path.parent()?.to_owned()));
+        let given = inputs.iter().filter_map(real_path).collect();
         let mut files = Self { companions, folder, given, ..Self::default() };
         programs.into_iter().for_each(|input| files.add(input));
         files
@@ -61,9 +60,9 @@ impl Files {
 
     fn add(&mut self, input: Input) {
         let input = Input { text: paste::unfenced(input.text), ..input };
-        let real = |input: &Input| fs::canonicalize(input.path.as_ref()?).ok();
-        let is_there =
-            real(&input).is_some_and(|path| self.inputs.iter().any(|own| real(own).as_ref() == Some(&path)));
+
+        let is_there = real_path(&input)
+            .is_some_and(|path| self.inputs.iter().any(|own| real_path(own).as_ref() == Some(&path)));
         if is_there || self.inputs.len() >= MOST_FILES || self.source.text.len() as u64 > limits::FILE_BYTES {
             return;
         }
@@ -112,10 +111,8 @@ impl Files {
                 self.ids.entry(text[id].to_owned()).or_insert(self.elements.len() + nth);
             }
         }
-        let handlers = elements
-            .iter()
-            .flat_map(Element::handlers)
-            .filter(|own| !self.scripts.contains(&own.clone().into()));
+        let handlers = elements.iter().flat_map(Element::handlers);
+        let handlers = handlers.filter(|code| !self.scripts.contains(&code.clone().into()));
         let words = handlers.flat_map(|code| text[code].split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.map(str::to_owned).chain(self.ids.keys().cloned()).collect();
         // What is imported may go by another name than it has in its own file.
@@ -187,9 +184,9 @@ impl Files {
         let steps: Vec<&str> =
             name.split(['/', '\\']).filter(|step| !among(step, " . ..") && !step.contains(':')).collect();
         let mut given = self.companions.iter().filter_map(|input| input.path.as_deref());
-        if let Some(path) = given
-            .find(|path| path.file_name().is_some_and(|own| steps.last().is_some_and(|last| own == *last)))
-        {
+        let is_named =
+            |path: &&Path| path.file_name().zip(steps.last()).is_some_and(|(name, last)| name == *last);
+        if let Some(path) = given.find(is_named) {
             return Some(path.to_owned());
         }
         let folder = self.folder.as_deref()?;
@@ -241,6 +238,10 @@ impl Files {
     }
 }
 
+fn real_path(input: &Input) -> Option<PathBuf> {
+    fs::canonicalize(input.path.as_ref()?).ok()
+}
+
 fn is_library(name: &str) -> bool {
     hints(&name.replace('-', ""), LIBRARIES)
         || among(name.rsplit('/').next().unwrap_or(name), "m3.js m4.js MV.js")
@@ -250,10 +251,6 @@ pub fn read(path: &Path, kind: Kind) -> Option<Input> {
     let most_bytes = if kind == Kind::Shader { limits::SHADER_BYTES } else { limits::FILE_BYTES };
     let text = TextFile::read(path, most_bytes).ok()?.text;
     let near = std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
-    Some(Input {
-        kind,
-        label: near.as_deref().unwrap_or(path).display().to_string(),
-        path: Some(path.to_owned()),
-        text,
-    })
+    let label = near.as_deref().unwrap_or(path).display().to_string();
+    Some(Input { kind, label, path: Some(path.to_owned()), text })
 }

@@ -11,7 +11,7 @@ mod page;
 use self::{files::Files, gl::Gl};
 use super::{
     Import, ImportError, Input,
-    code::{Follower, Node, Parsers, Span, with_deep_stack},
+    code::{Interpreter, Node, Parsers, Span, with_deep_stack},
 };
 use crate::preset::Aspect;
 
@@ -22,9 +22,9 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
         let files = Files::gather(inputs);
         let mut parsers = Parsers::new(&files.source);
         let trees: Vec<Node> = files.scripts.iter().map(|&script| parsers.program(script)).collect();
-        let mut gl = follow(&files, &trees, crate::preset::USUAL_SIZE);
+        let mut gl = interpret(&files, &trees, crate::preset::USUAL_SIZE);
         // What comes out otherwise in a window of another size depends on that size.
-        let resized = gl.window.is_size_assumed().then(|| follow(&files, &trees, OTHER_SIZE));
+        let resized = gl.window.is_size_assumed().then(|| interpret(&files, &trees, OTHER_SIZE));
         for at in parsers.unclosed.into_iter().take(1) {
             gl.gaps.may_miss_calls = true;
             gl.left_out(Aspect::Vertices, at, "the end of what this bracket opens, since it is never closed");
@@ -38,15 +38,13 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
     with_deep_stack(read).map_err(|cause| inputs[0].error(None, cause))?
 }
 
-fn follow<'f>(files: &'f Files, trees: &[Node], size: [u32; 2]) -> Gl<'f> {
-    let mut follower = Follower::new(&files.source, Gl::new(files, size));
-    follower.program(trees);
-    let Follower {
-        world: mut gl, heap, remarks, exhausted, slips, reordered, knows_order, has_skipped, ..
-    } = follower;
-    gl.gaps.may_miss_calls |= has_skipped || !knows_order || !remarks.is_empty();
+fn interpret<'f>(files: &'f Files, trees: &[Node], size: [u32; 2]) -> Gl<'f> {
+    let mut interpreter = Interpreter::new(&files.source, Gl::new(files, size));
+    interpreter.program(trees);
+    let Interpreter { host: mut gl, heap, remarks, mistakes, knows_order, .. } = interpreter;
+    gl.gaps.may_miss_calls |= interpreter.has_skipped || !knows_order || !remarks.is_empty();
     remarks.into_iter().for_each(|(at, text)| gl.left_out(Aspect::Vertices, at, text));
-    if !knows_order && slips.is_empty() && gl.window.is_made {
+    if !knows_order && mistakes.is_empty() && gl.window.is_made {
         let text = "an order for the functions that nothing in the source calls";
         gl.assumed(Aspect::State, Span::default(), text);
     }
@@ -57,11 +55,11 @@ fn follow<'f>(files: &'f Files, trees: &[Node], size: [u32; 2]) -> Gl<'f> {
         gl.assumed(Aspect::Values, at, text);
     }
     gl.window.note_canvas_size(&heap);
-    gl.finish(exhausted);
+    gl.finish(interpreter.exhausted);
     if gl.window.is_made {
-        slips.into_iter().for_each(|slip| gl.mistake(slip.at, slip.cause, slip.detail));
+        mistakes.into_iter().for_each(|mistake| gl.mistake(mistake.at, mistake.cause, mistake.detail));
     }
-    gl.check_order_of_fields(&reordered);
+    gl.check_order_of_fields(&interpreter.reordered);
     gl.check_steps(knows_order);
     gl
 }

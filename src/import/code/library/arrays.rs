@@ -4,7 +4,7 @@ use crate::{
     import::code::{
         Call, Flaw, Heap, Language, List, Shape, Span, Value, among,
         stored::MOST_NESTING,
-        types::{Grid, coded, grid, scalar},
+        types::{VectorType, scalar, type_code, vector_type},
         value::Number,
     },
     preset::Component,
@@ -30,6 +30,11 @@ impl Heap {
         }
     }
 
+    fn typed_items(&mut self, items: &[Value], component: Component) -> Value {
+        let list = self.array(items.to_vec());
+        self.typed(&list, component)
+    }
+
     pub fn zeros(&mut self, count: usize, component: Component) -> Option<Value> {
         self.spend(count)?;
         let zeros = vec![Value::Number(Number::real(0.0).stored_as(component)); count];
@@ -48,7 +53,11 @@ impl Heap {
     }
 
     /// A vector or a matrix, as GLSL's constructors make one.
-    pub fn grid(&mut self, Grid { component, rows, columns }: Grid, arguments: &[Value]) -> Option<Value> {
+    pub fn vector_or_matrix(
+        &mut self,
+        VectorType { component, rows, columns }: VectorType,
+        arguments: &[Value],
+    ) -> Option<Value> {
         let parts = arguments.iter().map(|own| self.leaves(own, 3)).collect::<Option<Vec<_>>>()?.concat();
         let inner = arguments.first().and_then(|own| self.list(own)).filter(|own| own.shape == Shape::Matrix);
         let side = inner.map(|inner| inner.items.len()).filter(|_| columns > 1);
@@ -59,8 +68,7 @@ impl Heap {
             ([_], _) => Some(Value::count(0)),
             _ => parts.get(column * rows + row).cloned(),
         };
-        let typed =
-            |own| if let Value::Number(own) = own { Value::Number(own.stored_as(component)) } else { own };
+        let typed = |value: Value| value.stored_as(component);
         let column = |column| (0..rows).map(|row| part(column, row).map(typed)).collect::<Option<Vec<_>>>();
         let all = (0..columns).map(column).collect::<Option<Vec<_>>>()?;
         let vector = |items| self.add(List { stored: Some(component), ..List::of(items, Shape::Vector) });
@@ -77,13 +85,12 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let is_made = among(call.plain, "new from of fromvalues splat create");
     let name = if is_made { call.qualifier() } else { call.name };
     let made = match (call.plain, call.arguments) {
-        _ if grid(name).is_some() => heap.grid(grid(name)?, call.arguments)?,
+        _ if vector_type(name).is_some() => heap.vector_or_matrix(vector_type(name)?, call.arguments)?,
         _ if name.ends_with("Array") && scalar(name).is_some() => typed_array(heap, call, scalar(name)?)?,
-        ("array", [Value::Text(code, _), list]) => heap.typed(list, coded(code)?),
+        ("array", [Value::Text(code, _), list]) => heap.typed(list, type_code(code)?),
         // PyGLM's.
         ("array", [of @ Value::Unknown(_), items @ ..]) if call.qualifier() == "glm" => {
-            let list = heap.add(List::of(items.to_vec(), Shape::Plain));
-            heap.typed(&list, scalar(of.word()?)?)
+            heap.typed_items(items, scalar(of.word()?)?)
         }
         ("array" | "asarray" | "ascontiguousarray", [list, rest @ ..])
             if call.language() == Language::Python =>
@@ -115,16 +122,15 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("dataview", [bytes]) => bytes.clone(),
         ("array", [Value::Number(length)]) if call.name == "Array" => {
             heap.spend(length.value as usize)?;
-            heap.add(List::of(vec![Value::Null; length.value as usize], Shape::Plain))
+            heap.array(vec![Value::Null; length.value as usize])
         }
-        ("array", items) if call.name == "Array" => heap.add(List::of(items.to_vec(), Shape::Plain)),
+        ("array", items) if call.name == "Array" => heap.array(items.to_vec()),
         ("new" | "withcapacity", _) if call.qualifier() == "Vec" => {
             heap.add(List { is_growable: true, ..List::default() })
         }
         ("malloc" | "calloc", _) => heap.add(List::default()),
         ("floats" | "ints" | "shorts", items) => {
-            let list = heap.add(List::of(items.to_vec(), Shape::Plain));
-            heap.typed(&list, scalar(call.plain.trim_end_matches('s'))?)
+            heap.typed_items(items, scalar(call.plain.trim_end_matches('s'))?)
         }
         (name, [_]) => {
             let kind =
@@ -141,23 +147,19 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
 
 fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option<Value> {
     let takes_items =
-        call.plain == "of" || call.language() == Language::Python || call.written(call.at).starts_with('(');
+        call.plain == "of" || call.language() == Language::Python || call.text().starts_with('(');
     let is_javascript = call.language() == Language::JavaScript;
     match call.arguments {
         [Value::List(bytes), rest @ ..] if heap.lists[*bytes].shape == Shape::Bytes => {
             let start = rest.first().map_or(Some(0), Value::index)?;
             let room = heap.lists[*bytes].items.len().checked_sub(start)? / component.bytes();
             let room = rest.get(1).map_or(Some(room), Value::index)?.min(room);
-            let mut memory = Vec::new();
-            heap.stored(&call.arguments[0])
-                .ok()?
-                .numbers
-                .iter()
-                .for_each(|own| own.component().encode(own.value, &mut memory));
+            let memory = heap.stored(&call.arguments[0]).ok()?.encoded(usize::MAX);
+
             let read = |nth: usize| {
                 component.decode(memory.get(start + nth * component.bytes()..)?).map(Value::real)
             };
-            let view = heap.add(List::of((0..room).map_while(read).collect(), Shape::Plain));
+            let view = heap.array((0..room).map_while(read).collect());
             let view = heap.typed(&view, component);
             heap.lists[view.list()?].shape = Shape::View(*bytes, start);
             heap.lists[view.list()?].whole = heap.lists[*bytes].whole.map(|(whole, _)| (whole, call.at));
@@ -171,17 +173,13 @@ fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option
             Some(typed)
         }
         [Value::Number(_), Value::Number(_), ..] if is_javascript && !takes_items => {
-            let list = heap.add(List::of(call.arguments.to_vec(), Shape::Plain));
-            let typed = heap.typed(&list, component);
+            let typed = heap.typed_items(call.arguments, component);
             heap.lists[typed.list()?].flaw = Some((Flaw::NoBrackets, call.at));
             Some(typed)
         }
         [Value::Number(length)] if !takes_items => heap.zeros(length.value as usize, component),
         [unknown @ Value::Unknown(_)] => Some(unknown.clone()),
-        items if takes_items => {
-            let list = heap.add(List::of(items.to_vec(), Shape::Plain));
-            Some(heap.typed(&list, component))
-        }
+        items if takes_items => Some(heap.typed_items(items, component)),
         _ => None,
     }
 }
@@ -191,7 +189,7 @@ pub fn numpy(heap: &mut Heap, list: &Value, dtype: Option<&Value>) -> Option<Val
     let component = match dtype.map(|dtype| dtype.text().map(|code| &**code).or(dtype.word())) {
         // No buffer has integers of 64 bits, so they stay without a type, as those with no `dtype` do.
         Some(Some("int" | "int64" | "uint64" | "int_" | "uint")) => None,
-        Some(code) => Some(coded(code?)?),
+        Some(code) => Some(type_code(code?)?),
         None => {
             let numbers = heap.stored(list).map(|stored| stored.numbers).unwrap_or_default();
             numbers.iter().any(|own| !own.is_whole && own.stored.is_none()).then_some(Component::F64)
@@ -217,7 +215,7 @@ fn packed(heap: &mut Heap, format: &str, values: &[Value], at: Span) -> Option<V
             heap.spend(1)?;
             items.push(match letter {
                 'x' => Value::Number(Number::whole(0.0).stored_as(Component::U8)),
-                _ => heap.typed(values.next()?, coded(letter.encode_utf8(&mut [0; 4]))?),
+                _ => heap.typed(values.next()?, type_code(letter.encode_utf8(&mut [0; 4]))?),
             });
         }
     }

@@ -44,7 +44,7 @@ impl Heap {
             true => list.keys.iter().map(|key| Value::Text(key.clone(), at)).collect(),
             false => (0..list.items.len()).map(Value::count).collect(),
         };
-        Some(self.add(List::of(keys, Shape::Plain)))
+        Some(self.array(keys))
     }
 
     pub fn contains(&self, whole: &Value, part: &Value) -> Option<bool> {
@@ -64,7 +64,7 @@ impl Heap {
         self.spend(count)?;
         let is_whole = end.is_whole && start.fract() == 0.0 && step.fract() == 0.0;
         let number = |nth| Value::Number(Number { is_whole, ..Number::real(start + nth as f64 * step) });
-        Some(self.add(List::of((0..count).map(number).collect(), Shape::Plain)))
+        Some(self.array((0..count).map(number).collect()))
     }
 
     /// Start, end and step, each of which may be missing. Negative ones count from the end.
@@ -119,18 +119,12 @@ fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("range" | "arange", bounds @ [_, _, ..]) => heap.range(bounds),
         ("sizeof", [of @ Value::Unknown(_)]) => Some(Value::count(scalar(of.word()?)?.bytes())),
         // The vector itself, which is three words, and not what it holds.
-        ("sizeofval", [list])
-            if heap.list(list)?.is_growable && is_bare_reference(call.written(call.place_of(0))) =>
-        {
+        ("sizeofval", [list]) if heap.list(list)?.is_growable && is_bare_reference(call.argument_text(0)) => {
             Some(Value::count(24))
         }
         ("sizeof" | "sizeofval" | "arraybytecount", [list]) => heap.size(list).map(Value::count),
         ("len", [Value::Text(text, _)]) => Some(Value::count(text.len())),
-        ("zip", [left, right]) => {
-            let pairs = heap.items(left)?.into_iter().zip(heap.items(right)?);
-            let pairs = pairs.map(|(a, b)| heap.add(List::of(vec![a, b], Shape::Plain))).collect();
-            Some(heap.add(List::of(pairs, Shape::Plain)))
-        }
+        ("zip", [left, right]) => zipped(heap, left, right),
         ("concatenate" | "vstack", [lists]) => joined(heap, &heap.items(lists)?),
         ("list" | "from", [list @ Value::List(_)]) => heap.slice(list, &[]),
         // The `flatten` of course helpers makes what `bufferData` takes.
@@ -138,10 +132,11 @@ fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             let flat = method(heap, call, list, &[])?;
             Some(heap.typed(&flat, Component::F32))
         }
-        (
-            "len" | "size" | "sum" | "enumerate" | "flatten" | "keys" | "values" | "entries",
-            [list @ Value::List(_)],
-        ) => method(heap, call, list, &[]),
+        (name, [list @ Value::List(_)])
+            if among(name, "len size sum enumerate flatten keys values entries") =>
+        {
+            method(heap, call, list, &[])
+        }
         _ => None,
     }
 }
@@ -179,16 +174,20 @@ fn method(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
         ("rev", []) => heap.items(own)?.into_iter().rev().collect(),
         ("stepby", [step]) => return heap.slice(own, &[Value::Null, Value::Null, step.clone()]),
         ("keys", []) => return heap.keys(own, call.at),
-        ("values", []) => return Some(heap.add(List::of(heap.items(own)?, Shape::Plain))),
+        ("values", []) => return Some(heap.array(heap.items(own)?)),
         ("enumerate" | "entries" | "items", []) => {
             let keys = heap.keys(own, call.at)?;
-            let pairs = heap.items(&keys)?.into_iter().zip(heap.items(own)?);
-            let pairs = pairs.map(|(key, item)| heap.add(List::of(vec![key, item], Shape::Plain))).collect();
-            return Some(heap.add(List::of(pairs, Shape::Plain)));
+            return zipped(heap, &keys, own);
         }
         _ => return change(heap, call, own, arguments).map(|()| own.clone()),
     };
     Some(heap.add(heap.lists[list].with(items)))
+}
+
+fn zipped(heap: &mut Heap, left: &Value, right: &Value) -> Option<Value> {
+    let pairs = heap.items(left)?.into_iter().zip(heap.items(right)?);
+    let pairs = pairs.map(|(left, right)| heap.array(vec![left, right])).collect();
+    Some(heap.array(pairs))
 }
 
 pub fn joined(heap: &mut Heap, lists: &[Value]) -> Option<Value> {
@@ -205,7 +204,7 @@ fn change(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
             heap.push(list, arguments.to_vec());
         }
         ("extend" | "extendfromslice" | "addrange" | "put", [more]) => heap.extend(own, more),
-        ("insert", [_, more] | [_, more, Value::List(_)]) if call.is_written(0, "end()") => {
+        ("insert", [_, more] | [_, more, Value::List(_)]) if call.argument_text(0).contains("end()") => {
             heap.extend(own, more)
         }
         ("clear", []) => heap.change(list).items.clear(),

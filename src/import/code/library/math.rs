@@ -5,7 +5,7 @@ use std::f64::consts;
 use crate::import::code::{
     Call, Heap, Language, Value, among,
     stored::MOST_NESTING,
-    types::{is_counter, scalar},
+    types::{is_size_type, scalar},
     value::Number,
 };
 
@@ -132,7 +132,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("parseint", [value, ..]) => value.trunc(),
         // A type's name as a function is a cast. Python's own `int` and `float` say nothing of bytes.
         (_, [value])
-            if !name.ends_with("array") && (scalar(call.name).is_some() || is_counter(call.name)) =>
+            if !name.ends_with("array") && (scalar(call.name).is_some() || is_size_type(call.name)) =>
         {
             let component = scalar(call.name);
             let is_whole = component.is_none_or(|own| own.is_integer());

@@ -3,7 +3,9 @@
 
 use glam::{DMat3, DMat4, DVec3, DVec4};
 
-use crate::import::code::{Call, Heap, Language, List, Shape, Value, among, types::grid};
+use crate::import::code::{
+    Call, Heap, Language, List, Shape, Value, among, types::vector_type, without_prefix,
+};
 
 /// Where a library puts what it has worked out.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,10 +52,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     };
     // `setRotate` starts from the identity, where `rotate` multiplies.
     arguments.splice(..0, own.filter(|_| !name.starts_with("set")).cloned());
-    let name = ["createfrom", "create", "from", "make", "set"]
-        .iter()
-        .find_map(|own| name.strip_prefix(own))
-        .unwrap_or(name);
+    let name = without_prefix(name, "createfrom create from make set");
     // `mat4.create()` is the identity.
     let name = if name.is_empty() && among(qualifier, "mat3 mat4") { "identity" } else { operation(name)? };
     let operands: Vec<Vec<f64>> =
@@ -120,7 +119,7 @@ impl Library {
             is_twgl: among(qualifier, "m3 m4"),
             is_linmath: call.name.starts_with("mat4x4_"),
             has_aspect_first: qualifier == "glm" && call.language() == Language::Rust,
-            is_vectors: grid(qualifier).is_some_and(|own| own.columns == 1) || qualifier == "v3",
+            is_vectors: vector_type(qualifier).is_some_and(|own| own.columns == 1) || qualifier == "v3",
         }
     }
 }

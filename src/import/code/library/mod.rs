@@ -8,7 +8,7 @@ mod numpy;
 mod text;
 
 pub use math::{arithmetic, constant};
-pub use numpy::Pick;
+pub use numpy::Subscript;
 
 use super::{Call, Flaw, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
 use crate::preset::Component;
@@ -72,11 +72,11 @@ pub fn property(heap: &mut Heap, of: &Value, name: &str) -> Option<Value> {
         "shape" => {
             let levels = std::iter::successors(Some(list), |own| heap.list(own.items.first()?));
             let lengths = levels.take(MOST_NESTING).map(|own| Value::count(own.items.len())).collect();
-            heap.add(List::of(lengths, Shape::Plain))
+            heap.array(lengths)
         }
         "strides" => {
             let item = Value::count(heap.size(list.items.first()?)?);
-            heap.add(List::of(vec![item], Shape::Plain))
+            heap.array(vec![item])
         }
         "buffer" => match list.shape {
             Shape::View(bytes, _) => Value::List(bytes),

@@ -3,10 +3,10 @@
 use glam::{DMat3, DMat4};
 
 use super::{matrices, operate};
-use crate::import::code::{Call, Heap, Language, List, Place, Shape, Value, types::coded};
+use crate::import::code::{Call, Heap, Language, List, Place, Shape, Value, types::type_code};
 
 /// What one index between the brackets picks.
-pub enum Pick {
+pub enum Subscript {
     One(Value),
     /// Start, end and step.
     Range(Vec<Value>),
@@ -14,13 +14,13 @@ pub enum Pick {
 
 impl Heap {
     /// `m[:3, 3]`.
-    pub fn picked(&mut self, value: &Value, picks: &[Pick]) -> Option<Value> {
+    pub fn picked(&mut self, value: &Value, picks: &[Subscript]) -> Option<Value> {
         match picks.split_first() {
             None => Some(value.clone()),
-            Some((Pick::One(index), rest)) => {
+            Some((Subscript::One(index), rest)) => {
                 self.picked(&self.list(value)?.items.get(index.index()?)?.clone(), rest)
             }
-            Some((Pick::Range(bounds), rest)) => {
+            Some((Subscript::Range(bounds), rest)) => {
                 let part = self.slice(value, bounds)?;
                 let items =
                     self.items(&part)?.iter().map(|item| self.picked(item, rest)).collect::<Option<_>>()?;
@@ -31,15 +31,14 @@ impl Heap {
     }
 
     /// `m[:3, 3] = numbers`, which repeat if there are too few.
-    pub fn set_picked(&mut self, value: &Value, picks: &[Pick], numbers: &Value) -> Option<()> {
+    pub fn set_picked(&mut self, value: &Value, picks: &[Subscript], numbers: &Value) -> Option<()> {
         let (mut places, numbers) = (Vec::new(), self.leaves(numbers, 3)?);
         self.places(value.list()?, picks, &mut places)?;
         let repeats = self.list(value)?.shape != Shape::Plain && places.len().is_multiple_of(numbers.len());
         (repeats || places.len() == numbers.len()).then_some(())?;
-        places
-            .into_iter()
-            .zip(numbers.iter().cycle())
-            .for_each(|(place, number)| self.set(place, number.clone()));
+        for (place, number) in places.into_iter().zip(numbers.iter().cycle()) {
+            self.set(place, number.clone());
+        }
         Some(())
     }
 
@@ -48,10 +47,10 @@ impl Heap {
         let fields = self.items(records)?.into_iter().map(|record| self.list(&record)?.field(key).cloned());
         let fields = fields.collect::<Option<_>>()?;
         let column = self.add(List::of(fields, Shape::Vector));
-        self.set_picked(&column, &[Pick::Range(Vec::new())], numbers)
+        self.set_picked(&column, &[Subscript::Range(Vec::new())], numbers)
     }
 
-    fn places(&mut self, list: usize, picks: &[Pick], places: &mut Vec<Place>) -> Option<()> {
+    fn places(&mut self, list: usize, picks: &[Subscript], places: &mut Vec<Place>) -> Option<()> {
         let (pick, rest) = picks.split_first()?;
         let all = self.keys(&Value::List(list), Default::default())?;
         let chosen = self.picked(&all, std::slice::from_ref(pick))?;
@@ -71,14 +70,10 @@ impl Heap {
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     (call.language() == Language::Python).then_some(())?;
+    let is_fortran_order = |order: &Value| order.text().is_some_and(|order| &**order == "F");
+    let goes_by_columns = || call.arguments.iter().chain(call.by_name()).any(is_fortran_order);
     match (call.plain, call.receiver, call.arguments) {
-        ("flatten" | "ravel", Some(own), _)
-            if call
-                .arguments
-                .iter()
-                .chain(call.by_name())
-                .any(|order| order.text().is_some_and(|own| &**own == "F")) =>
-        {
+        ("flatten" | "ravel", Some(own), _) if goes_by_columns() => {
             let turned = matrices::transposed(heap, own)?;
             Some(heap.vector(heap.numbers(&turned)?))
         }
@@ -94,7 +89,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             let record = record(heap, call.named("dtype").or(rest.first())?)?;
             heap.spend(count.index()?)?;
             let records = (0..count.index()?).map(|_| heap.copied(&record)).collect();
-            Some(heap.add(List::of(records, Shape::Plain)))
+            Some(heap.array(records))
         }
         ("identity" | "eye", _, [side]) => {
             diagonal(heap, &vec![1.0; side.index().filter(|side| *side <= 4)?])
@@ -142,7 +137,7 @@ fn record(heap: &mut Heap, fields: &Value) -> Option<Value> {
     let fields = heap.items(fields)?;
     let field = |field: Value| {
         let parts = heap.items(&field)?;
-        let component = coded(parts.get(1)?.text().map(|code| &**code).or(parts[1].word())?)?;
+        let component = type_code(parts.get(1)?.text().map(|code| &**code).or(parts[1].word())?)?;
         let count =
             parts.get(2).map_or(Some(vec![1.0]), |shape| heap.numbers(shape))?.iter().product::<f64>();
         Some((parts[0].text()?.clone(), heap.zeros(count as usize, component)?))

@@ -9,7 +9,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let joined = |pieces: &[Value], between: &str| {
         let lengths = pieces.iter().map(|piece| piece.text().map_or(20, |text| text.len()) + between.len());
         heap.spend(lengths.sum::<usize>() / 8)?;
-        let text = pieces.iter().map(spelt).collect::<Option<Vec<_>>>()?.join(between);
+        let text = pieces.iter().map(as_text).collect::<Option<Vec<_>>>()?.join(between);
         Some(Value::Text(text.into(), start(pieces).unwrap_or(call.at)))
     };
     let (text, at) = match (call.receiver, call.plain, call.arguments) {
@@ -50,7 +50,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("replace" | "replaceall", [Value::Text(old, _), new])
             if text.contains(&**old) && !old.is_empty() =>
         {
-            let new = spelt(new)?;
+            let new = as_text(new)?;
             heap.spend(text.matches(&**old).count() * new.len())?;
             text.replace(&**old, &new)
         }
@@ -68,13 +68,13 @@ fn filled(heap: &Heap, text: &str, values: &[Value]) -> Option<String> {
     let mut pieces = text.split("{}").map(|piece| piece.replace("{{", "{").replace("}}", "}"));
     let mut filled = pieces.next()?;
     for (nth, piece) in pieces.enumerate() {
-        let own = spelt(values.get(nth)?)?;
+        let own = as_text(values.get(nth)?)?;
         heap.spend(own.len() / 8)?;
         filled.extend([own, piece]);
     }
     Some(filled)
 }
 
-fn spelt(value: &Value) -> Option<String> {
+fn as_text(value: &Value) -> Option<String> {
     value.text().map(|text| text.to_string()).or(value.number().map(|own| own.to_string()))
 }

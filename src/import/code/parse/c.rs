@@ -3,7 +3,7 @@
 use super::{Parser, types::QUALIFIERS};
 use crate::import::code::{
     Language, Name, TokenKind, among,
-    tree::{Declaration, Kind, Node, Passing, Type},
+    tree::{Declaration, Function, Kind, Node, Passing, Type},
     types::is_scalar,
 };
 
@@ -25,9 +25,7 @@ impl Parser<'_> {
             }
             ("namespace", _) | ("extern", "\"C\"") => {
                 self.skip_to("{ ;");
-                return Some(Kind::Sequence(
-                    self.group("{", |this| Some(this.statements())).unwrap_or_default(),
-                ));
+                return Some(Kind::Sequence(self.braced().unwrap_or_default()));
             }
             ("using", name) if self.text(self.at + 2) == "=" => {
                 self.at += 3;
@@ -60,11 +58,7 @@ impl Parser<'_> {
                 if let Kind::Class(class) = &mut kind {
                     // A struct without a name goes by that of its alias or its variable.
                     if class.name.is_empty() {
-                        class.name = if is_alias {
-                            self.peek().into()
-                        } else {
-                            format!("{} type", self.peek()).into()
-                        };
+                        class.name = [self.peek(), if is_alias { "" } else { " type" }].concat().into();
                     }
                     name = class.name.clone();
                 }
@@ -99,7 +93,7 @@ impl Parser<'_> {
         self.skip_to("{ ; = (");
         let (mut declared, mut before) = (Vec::new(), None);
         for item in self.group("{", |this| Some(this.items(false)))? {
-            let (at, node) = (item.at, |kind| Node { kind, at: item.at });
+            let node = |kind| Node { kind, at: item.at };
             let (name, value) = match (item.kind, before) {
                 (Kind::Assign(_, sides), _) => (sides[0].name()?.clone(), sides.into_iter().last()?),
                 (Kind::Keyed(name, value), _) => (name, *value),
@@ -111,10 +105,7 @@ impl Parser<'_> {
             };
             before = Some(name.clone());
             let declaration = Declaration::new(node(Kind::Name(name)), None, Some(value));
-            declared.push(Node {
-                kind: Kind::Declare(Box::new(Declaration { is_static: true, ..declaration })),
-                at,
-            });
+            declared.push(node(Kind::Declare(Box::new(Declaration { is_static: true, ..declaration }))));
         }
         Some(Kind::Sequence(declared))
     }
@@ -131,7 +122,7 @@ impl Parser<'_> {
             "=" => self.expect("=").and_then(|()| self.expression()).map(Some)?,
             "{" => Some(self.list("{")?),
             "(" => {
-                let arguments = self.group("(", |this| Some(this.items(false)))?;
+                let arguments = self.arguments()?;
                 Some(self.node(start, Kind::New(Box::new(of.clone()), arguments)))
             }
             _ => None,
@@ -178,11 +169,7 @@ impl Parser<'_> {
                 .map(|()| Kind::Nothing);
         }
         let body = self.block()?;
-        let mut kind = self.function(name, parameters, Some(returns), body);
-        if let Kind::Function(function) = &mut kind {
-            function.owner = owner;
-        }
-        Some(kind)
+        Some(Kind::Function(Box::new(Function { name, owner, parameters, returns: Some(returns), body })))
     }
 
     /// `Name(…) : field(value) { … }` inside a class, or `Name::Name(…)` outside it.
@@ -208,11 +195,8 @@ impl Parser<'_> {
             return Some(self.nothing());
         }
         statements.push(self.block()?);
-        let mut kind =
-            self.function(name.into(), parameters, None, self.node(start, Kind::Block(statements)));
-        if let Kind::Function(function) = &mut kind {
-            function.owner = Some(owner);
-        }
-        Some(self.node(start, kind))
+        let body = self.node(start, Kind::Block(statements));
+        let function = Function { owner: Some(owner), ..Function::new(name.into(), parameters, body) };
+        Some(self.node(start, Kind::Function(Box::new(function))))
     }
 }

@@ -207,7 +207,7 @@ impl Parser<'_> {
             let is_apart = self.is_spaced && matches!(node.kind, Kind::List(_) | Kind::Number(_));
             let kind = match (self.peek(), self.language) {
                 ("(" | "[", _) if is_apart => break,
-                ("(", _) => Kind::Call(Box::new(node), self.group("(", |this| Some(this.items(false)))?),
+                ("(", _) => Kind::Call(Box::new(node), self.arguments()?),
                 ("[", _) => Kind::Index(Box::new([node, self.group("[", Self::subscript)?])),
                 ("::", Rust) if self.text(self.at + 1) == "<" => {
                     self.at += 1;
@@ -278,19 +278,14 @@ impl Parser<'_> {
             _ if self.peek() == "{" => {
                 Kind::Cast(Box::new(Type::Named(name, types)), Box::new(self.list("{")?))
             }
-            "vector" if self.peek() == "(" => Kind::New(
-                Box::new(Type::Named(name, types)),
-                self.group("(", |this| Some(this.items(false)))?,
-            ),
+            "vector" if self.peek() == "(" => {
+                Kind::New(Box::new(Type::Named(name, types)), self.arguments()?)
+            }
             // Rust's `as_bytes::<f32>(list)` says what the list holds.
             _ if self.language == Rust && self.peek() == "(" && !types.is_empty() => {
-                let to = Type::Pointer(Box::new(types.swap_remove(0)));
-                let typed =
-                    |own: Node| Node { at: own.at, kind: Kind::Cast(Box::new(to.clone()), Box::new(own)) };
-                Kind::Call(
-                    Box::new(node),
-                    self.group("(", |this| Some(this.items(false)))?.into_iter().map(typed).collect(),
-                )
+                let to = Box::new(Type::Pointer(Box::new(types.swap_remove(0))));
+                let typed = |item: Node| Node { at: item.at, kind: Kind::Cast(to.clone(), Box::new(item)) };
+                Kind::Call(Box::new(node), self.arguments()?.into_iter().map(typed).collect())
             }
             _ => node.kind,
         })

@@ -4,7 +4,7 @@ use super::Parser;
 use crate::import::code::{
     Language::*,
     Name, among,
-    tree::{Class, Declaration, Function, Kind, Node, Passing, Type},
+    tree::{Class, Declaration, Function, Kind, Node, Passing},
 };
 
 impl Parser<'_> {
@@ -51,16 +51,6 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn function(
-        &self,
-        name: Name,
-        parameters: Vec<Declaration>,
-        returns: Option<Type>,
-        body: Node,
-    ) -> Kind {
-        Kind::Function(Box::new(Function { name, owner: None, parameters, returns, body }))
-    }
-
     /// A function where a value is expected.
     pub(super) fn closure(&mut self) -> Option<Node> {
         let start = self.at;
@@ -103,7 +93,7 @@ impl Parser<'_> {
             "{" if self.language != Python => self.block()?,
             _ => self.expression().map(|value| Node { at: value.at, kind: Kind::Return(Box::new(value)) })?,
         };
-        Some(self.node(start, self.function(name, parameters, None, body)))
+        Some(self.node(start, Kind::Function(Box::new(Function::new(name, parameters, body)))))
     }
 
     /// JavaScript's `name(parameters) { … }`, in a class or a record.
@@ -114,7 +104,7 @@ impl Parser<'_> {
             self.annotation()?;
         }
         let body = self.block()?;
-        Some(self.node(start, self.function(name, parameters, None, body)))
+        Some(self.node(start, Kind::Function(Box::new(Function::new(name, parameters, body)))))
     }
 
     /// From `class` or `struct` to the closing brace, in C, Java or JavaScript.

@@ -25,6 +25,11 @@ impl Parser<'_> {
         Some(self.node(start, kind))
     }
 
+    /// The items in the round brackets that open here.
+    pub(super) fn arguments(&mut self) -> Option<Vec<Node>> {
+        self.group("(", |this| Some(this.items(false)))
+    }
+
     /// Rust's `[value; count]`.
     fn repeated(&mut self) -> Option<Kind> {
         let start = self.at;

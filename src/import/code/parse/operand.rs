@@ -57,7 +57,7 @@ impl Parser<'_> {
         };
         let of = Box::new(self.dimensions(of)?);
         let arguments = match self.peek() {
-            "(" => self.group("(", |this| Some(this.items(false)))?,
+            "(" => self.arguments()?,
             _ => Vec::new(),
         };
         Some(match self.peek() {

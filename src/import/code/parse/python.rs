@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::import::code::{
     Name, among,
-    tree::{Class, Declaration, Kind, Node},
+    tree::{Class, Declaration, Function, Kind, Node},
 };
 
 impl Parser<'_> {
@@ -63,21 +63,14 @@ impl Parser<'_> {
             "def" => {
                 let (name, parameters) = (self.word()?, self.parameters()?);
                 self.skip_to(":");
-                let body = self.suite(heading)?;
-                self.function(name, parameters, None, body)
+                Kind::Function(Box::new(Function::new(name, parameters, self.suite(heading)?)))
             }
             "class" => {
                 let name = self.word()?;
-                let bases = self.group("(", |this| Some(this.items(false))).unwrap_or_default();
+                let bases = self.arguments().unwrap_or_default();
                 let base = bases.first().and_then(Node::name).cloned();
                 let Kind::Sequence(members) = self.suite(heading)?.kind else { return None };
-                Kind::Class(Box::new(Class {
-                    name,
-                    base,
-                    members,
-                    is_packed: false,
-                    may_be_reordered: false,
-                }))
+                Kind::Class(Box::new(Class { name, base, members, ..Class::default() }))
             }
             "if" | "elif" => {
                 let (condition, then) = (self.expression()?, self.suite(heading)?);
@@ -146,11 +139,8 @@ impl Parser<'_> {
             self.expect("in")?;
             Kind::Each(Box::new([pattern, self.chain(0)?, self.nested(|this| this.comprehension(item))?]))
         } else if self.eat("if") {
-            Kind::If(Box::new([
-                self.chain(0)?,
-                self.nested(|this| this.comprehension(item))?,
-                self.nothing(),
-            ]))
+            let (condition, then) = (self.chain(0)?, self.nested(|this| this.comprehension(item))?);
+            Kind::If(Box::new([condition, then, self.nothing()]))
         } else {
             return Some(item);
         };

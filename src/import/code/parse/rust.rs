@@ -3,7 +3,7 @@
 use super::Parser;
 use crate::import::code::{
     among,
-    tree::{Class, Declaration, Kind, Node},
+    tree::{Class, Declaration, Function, Kind, Node},
 };
 
 impl Parser<'_> {
@@ -40,7 +40,7 @@ impl Parser<'_> {
                 let returns = self.eat("->").then(|| self.annotation()).flatten();
                 self.skip_to("{ ;");
                 let body = self.block()?;
-                self.function(name, parameters, returns, body)
+                Kind::Function(Box::new(Function { returns, ..Function::new(name, parameters, body) }))
             }
             "struct" => {
                 let name = self.word()?;
@@ -58,18 +58,12 @@ impl Parser<'_> {
                     name = self.word()?;
                 }
                 self.skip_to("{");
-                let members = self.group("{", |this| Some(this.statements()))?;
-                Kind::Class(Box::new(Class {
-                    name,
-                    base: None,
-                    members,
-                    is_packed: false,
-                    may_be_reordered: false,
-                }))
+                let members = self.braced()?;
+                Kind::Class(Box::new(Class { name, members, ..Class::default() }))
             }
             "mod" if self.text(self.at + 1) == "{" => {
                 self.at += 1;
-                Kind::Sequence(self.group("{", |this| Some(this.statements()))?)
+                Kind::Sequence(self.braced()?)
             }
             "type" => {
                 let name = self.word()?;

@@ -13,6 +13,11 @@ impl Parser<'_> {
         std::iter::from_fn(|| (!self.is_done()).then(|| self.recovering(Self::statement))).collect()
     }
 
+    /// The statements in the braces that open here.
+    pub(super) fn braced(&mut self) -> Option<Vec<Node>> {
+        self.group("{", |this| Some(this.statements()))
+    }
+
     /// A statement that cannot be read ends with its line, its `;` or its block.
     pub(super) fn recovering(&mut self, read: impl FnOnce(&mut Self) -> Option<Node>) -> Node {
         let start = self.at;
@@ -59,8 +64,7 @@ impl Parser<'_> {
 
     pub(super) fn block(&mut self) -> Option<Node> {
         let start = self.at;
-        let statements = self.group("{", |this| Some(this.statements()))?;
-        Some(self.node(start, Kind::Block(statements)))
+        self.braced().map(|statements| self.node(start, Kind::Block(statements)))
     }
 
     fn body(&mut self) -> Option<Node> {

@@ -1,11 +1,11 @@
 //! A draw's attributes, each tied to the input that it feeds in that draw's program.
 
-use super::{Assembly, Series};
+use super::{Assembly, DrawSeries};
 use crate::{
     glsl::{Declaration, Type, input_locations},
     import::{
         code::plain,
-        program::gl::arrays::{Feed, Slot},
+        program::gl::arrays::{AttributeState, Slot},
     },
     preset::{Aspect, Attribute, FieldPath},
     vertex::Pointer,
@@ -14,14 +14,14 @@ use crate::{
 impl Assembly<'_, '_> {
     pub(super) fn attributes(
         &mut self,
-        series: &Series<'_>,
+        series: &DrawSeries<'_>,
         vertex: Option<&str>,
         draw: usize,
     ) -> Vec<Attribute> {
         let recorded = series.frames[0];
         let inputs = vertex.map(|vertex| recorded.program.locations(vertex)).unwrap_or_default();
-        let presets_own = vertex.map(input_locations).unwrap_or_default();
-        let mut feeds: Vec<&(Slot, Feed)> = recorded.feeds.iter().collect();
+        let preset_inputs = vertex.map(input_locations).unwrap_or_default();
+        let mut feeds: Vec<&(Slot, AttributeState)> = recorded.feeds.iter().collect();
         feeds.sort_by_key(|(slot, feed)| if matches!(slot, Slot::Location(_)) { None } else { feed.at });
         let mut attributes: Vec<Attribute> = Vec::new();
         for (slot, feed) in feeds {
@@ -39,7 +39,7 @@ impl Assembly<'_, '_> {
                     // What an earlier draw has left in a disabled slot is nothing to this one.
                     None if vertex.is_some() && !attribute.enabled => continue,
                     // The preset would hand that location to an input that this program has elsewhere.
-                    None if holding(&presets_own, *location).is_some() => {}
+                    None if holding(&preset_inputs, *location).is_some() => {}
                     _ => attribute.location = Some(*location),
                 },
                 Slot::Name(name, column) => {
@@ -52,11 +52,8 @@ impl Assembly<'_, '_> {
                         inputs.iter().map(|(input, _)| input.name.as_str()).filter(is_free).collect();
                     let name = likeliest(variable, &names).unwrap_or(variable);
                     if vertex.is_some() {
-                        self.gl.assumed(
-                            Aspect::Vertices,
-                            at,
-                            format!("`{name}` as the input that `{variable}` stands for"),
-                        );
+                        let text = format!("`{name}` as the input that `{variable}` stands for");
+                        self.gl.assumed(Aspect::Vertices, at, text);
                     }
                     attribute.name = Some(name.to_owned());
                 }
@@ -99,9 +96,8 @@ pub fn likeliest<'n>(variable: &str, inputs: &[&'n str]) -> Option<&'n str> {
         .fold(stem, |stem, word| stem.replace(word, ""));
     let shared = |input: &str| {
         let input = input.to_lowercase();
-        (0..stem.len().min(40))
-            .filter(|&at| stem.get(at..at + 3).is_some_and(|three| input.contains(three)))
-            .count()
+        let trigrams = (0..stem.len().min(40)).filter_map(|at| stem.get(at..at + 3));
+        trigrams.filter(|trigram| input.contains(trigram)).count()
     };
     inputs.iter().rev().copied().max_by_key(|input| shared(input))
 }

@@ -7,7 +7,7 @@ use crate::{
         code::Span,
         program::gl::{
             buffers::{Content, Upload},
-            uniforms::Given,
+            uniforms::UniformValue,
         },
     },
     preset::Component,
@@ -16,34 +16,36 @@ use crate::{
 /// The most that OpenGL promises a block.
 const MOST_BYTES: usize = 16 << 10;
 
-/// Adds those that the buffer holds to `found`. The error says why that is not all of them.
+/// Why some of a block's members have no value, to follow the block's name.
+#[derive(Debug, thiserror::Error)]
+pub enum BlockError {
+    #[error("whose buffer could not be followed")]
+    UnknownBuffer,
+    #[error("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")]
+    TooShort,
+}
+
+/// Adds the members that the block's buffer holds to `found`.
 pub fn members(
     block: &Declaration,
     draw: &draws::Draw,
-    found: &mut Vec<(String, Given)>,
-) -> Result<(), &'static str> {
+    found: &mut Vec<(String, UniformValue)>,
+) -> Result<(), BlockError> {
     let binding = draw.program.blocks.get(&block.type_name).unwrap_or(&0);
     let upload = draw.blocks.get(binding).and_then(|buffer| draw.contents.get(buffer));
     let Some(Upload { content: Content::Numbers(stored), at }) = upload.map(|upload| &**upload) else {
-        return Err("whose buffer could not be followed");
+        return Err(BlockError::UnknownBuffer);
     };
-    let mut reader = Reader { bytes: Vec::new(), offset: 0, at: *at, found };
-    stored
-        .numbers
-        .iter()
-        .take(MOST_BYTES)
-        .for_each(|own| own.component().encode(own.value, &mut reader.bytes));
+    let mut reader = Reader { bytes: stored.encoded(MOST_BYTES), offset: 0, at: *at, found };
     let prefix = if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) };
-    reader
-        .members(&block.members, &prefix)
-        .ok_or("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")
+    reader.members(&block.members, &prefix).ok_or(BlockError::TooShort)
 }
 
 struct Reader<'f> {
     bytes: Vec<u8>,
     offset: usize,
     at: Span,
-    found: &'f mut Vec<(String, Given)>,
+    found: &'f mut Vec<(String, UniformValue)>,
 }
 
 impl Reader<'_> {
@@ -76,10 +78,7 @@ impl Reader<'_> {
                     (0..own.components()).map(|at| self.offset + at / own.rows * 16 + at % own.rows * 4);
                 let numbers =
                     places.map(|place| component.decode(self.bytes.get(place..)?)).collect::<Option<_>>()?;
-                self.found.push((
-                    name,
-                    Given { numbers: Some(numbers), sent_as: None, texture: None, at: self.at },
-                ));
+                self.found.push((name, UniformValue::new(Some(numbers), self.at)));
                 self.offset += (own.columns - 1) * 16 + own.rows * 4;
             }
         }

@@ -4,7 +4,7 @@ use std::{fs, rc::Rc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{Assembly, Series, draws};
+use super::{Assembly, DrawSeries, draws};
 use crate::{
     import::{
         code::{Span, hints},
@@ -18,7 +18,7 @@ use crate::{
 
 impl Assembly<'_, '_> {
     /// Gives its name. `row_bytes` is for numbers that have no rows of their own.
-    pub(super) fn buffer(&mut self, series: &Series<'_>, id: Id, row_bytes: Option<usize>) -> String {
+    pub(super) fn buffer(&mut self, series: &DrawSeries<'_>, id: Id, row_bytes: Option<usize>) -> String {
         let upload = series.frames[0].contents.get(&id);
         let key = (id, upload.map_or(0, |upload| Rc::as_ptr(upload) as usize));
         if let Some(name) = self.buffers.get(&key) {
@@ -36,21 +36,13 @@ impl Assembly<'_, '_> {
         if let Some(Content::Numbers(stored)) = upload.map(|upload| &upload.content)
             && stored.bytes == 0
         {
-            self.gl.left_out(
-                Aspect::Vertices,
-                at,
-                "any data for this buffer, since none was found that could be followed",
-            );
+            let text = "any data for this buffer, since none was found that could be followed";
+            self.gl.left_out(Aspect::Vertices, at, text);
         }
         if upload.is_none() && (!self.gl.window.is_made || self.gl.gaps.may_miss_calls) {
-            self.gl.left_out(
-                Aspect::Vertices,
-                at,
-                format!(
-                    "the data of `{}`, which is not in the source",
-                    own.as_deref().unwrap_or("the buffer")
-                ),
-            );
+            let subject = own.as_deref().unwrap_or("the buffer");
+            let text = format!("the data of `{subject}`, which is not in the source");
+            self.gl.left_out(Aspect::Vertices, at, text);
         }
         let name =
             self.add_buffer(upload.map_or(&Content::Unknown, |upload| &upload.content), own, row_bytes, at);
@@ -69,22 +61,17 @@ impl Assembly<'_, '_> {
         let (mut buffer, mut name) = (Buffer::default(), name);
         match content {
             Content::Numbers(stored) => {
-                let own = stored
-                    .name
-                    .as_deref()
-                    .filter(|own| name.is_none() || !hints(own, "data bytes items") || own.len() > 5);
-                name = own.map(str::to_owned).or(name);
+                let is_telling =
+                    |array: &&str| name.is_none() || !hints(array, "data bytes items") || array.len() > 5;
+                name = stored.name.as_deref().filter(is_telling).map(str::to_owned).or(name);
                 (buffer.types, buffer.data) =
                     (stored.types(), Data::Numbers(stored.text(&self.gl.files.source, row_bytes).into()));
             }
             Content::Raw(Raw::Base64(base64)) => buffer.data = Data::File(self.embed("data", "bin", base64)),
             Content::Raw(Raw::File(path)) => match self.raw_file(path) {
                 Some(own) => {
-                    self.gl.assumed(
-                        Aspect::Vertices,
-                        at,
-                        format!("all of `{path}` as this data, since that was opened last"),
-                    );
+                    let text = format!("all of `{path}` as this data, since that was opened last");
+                    self.gl.assumed(Aspect::Vertices, at, text);
                     buffer.data = Data::File(own);
                 }
                 None => self.gl.left_out(
@@ -118,10 +105,8 @@ impl Assembly<'_, '_> {
     /// Puts a file that the page holds into the preset, and gives its path there.
     pub(super) fn embed(&mut self, stem: &str, extension: &str, base64: &str) -> String {
         let embedded = &mut self.preset().embedded;
-        let path = format!(
-            "{}.{extension}",
-            free_name(stem, |stem| embedded.contains_key(&format!("{stem}.{extension}")))
-        );
+        let file = |stem: &str| format!("{stem}.{extension}");
+        let path = file(&free_name(stem, |stem| embedded.contains_key(&file(stem))));
         embedded.insert(path.clone(), base64.trim().into());
         path
     }

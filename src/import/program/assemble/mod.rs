@@ -10,9 +10,9 @@ mod uniforms;
 
 use std::{collections::HashMap, rc::Rc};
 
-use super::gl::{Gl, Id, draws, gaps::Gap, shaders::Glsl};
+use super::gl::{Gl, Id, Note, draws, gaps::Gap, shaders::Glsl};
 use crate::{
-    import::{Import, ImportError, code::Span, stand_in, table},
+    import::{Import, ImportError, Remark, code::Span, default_shaders, table},
     preset::{Aspect, Draw, FieldPath, Mode, Preset},
 };
 
@@ -26,13 +26,13 @@ struct Assembly<'a, 'f> {
     buffers: HashMap<(Id, usize), String>,
     /// The same for textures and framebuffers.
     textures: HashMap<Id, String>,
-    camera: transforms::Eye,
+    camera: transforms::RecoveredCamera,
     /// Every shader in the source or beside it, once a draw has been without its own.
-    strays: Option<Vec<Rc<Glsl>>>,
+    loose_shaders: Option<Vec<Rc<Glsl>>>,
 }
 
 /// One draw call as it is made in each frame, and in a window of another size.
-struct Series<'d> {
+struct DrawSeries<'d> {
     frames: Vec<&'d draws::Draw>,
     resized: Option<&'d draws::Draw>,
 }
@@ -61,17 +61,23 @@ pub fn preset(mut gl: Gl<'_>, resized: Option<&Gl<'_>>, import: &mut Import) -> 
     let is_alike =
         |frame: &&Vec<draws::Draw>| frame.iter().map(|draw| draw.at).eq(shown.iter().map(|draw| draw.at));
     let resized = resized.and_then(|other| other.draws.frames.first()).filter(is_alike);
-    let camera = transforms::Eye::of(&gl, shown);
+    let camera = transforms::RecoveredCamera::of(&gl, shown);
     import.preset.camera = camera.camera;
     import.preset.size =
         Some(gl.window.size).filter(|_| gl.window.is_sized && gl.files.source.page.is_some());
     import.preset.size = import.preset.fixed_size();
-    let mut assembly =
-        Assembly { gl, import, buffers: HashMap::new(), textures: HashMap::new(), camera, strays: None };
+    let mut assembly = Assembly {
+        gl,
+        import,
+        buffers: HashMap::new(),
+        textures: HashMap::new(),
+        camera,
+        loose_shaders: None,
+    };
     assembly.picture();
     for index in 0..shown.len() {
         let frames = frames.iter().take_while(is_alike).map(|frame| &frame[index]).collect();
-        assembly.draw(&Series { frames, resized: resized.map(|frame| &frame[index]) });
+        assembly.draw(&DrawSeries { frames, resized: resized.map(|frame| &frame[index]) });
     }
     match shown.first() {
         None => {
@@ -108,11 +114,9 @@ fn draw_what_there_is(gl: &mut Gl<'_>) -> bool {
     gl.settle_omissions();
     gl.remarks.truncate(said.0);
     gl.gaps.all.truncate(said.1);
-    gl.assumed(
-        if gl.window.is_made || gl.gaps.may_miss_calls { Aspect::Vertices } else { Aspect::Draw },
-        at,
-        "a draw of triangles from all the data, since no draw call was found that could be followed",
-    );
+    let affects = if gl.window.is_made || gl.gaps.may_miss_calls { Aspect::Vertices } else { Aspect::Draw };
+    let text = "a draw of triangles from all the data, since no draw call was found that could be followed";
+    gl.assumed(affects, at, text);
     true
 }
 
@@ -133,7 +137,7 @@ impl Assembly<'_, '_> {
         }
     }
 
-    fn draw(&mut self, series: &Series<'_>) {
+    fn draw(&mut self, series: &DrawSeries<'_>) {
         let (recorded, index) = (series.frames[0], self.preset().draws.len());
         let mut draw = Draw { target: self.target(recorded.framebuffer), ..recorded.call.clone() };
         self.came_from(FieldPath::draw(index), recorded.at);
@@ -146,33 +150,24 @@ impl Assembly<'_, '_> {
                 self.may_be_missed(Aspect::Vertices, recorded.at, "the indices of this draw");
             }
             indices.buffer = recorded.indices.map(|id| self.buffer(series, id, row)).unwrap_or_default();
+            let upload = recorded.indices.and_then(|id| recorded.contents.get(&id));
             // WebGL 2 always restarts, which matters only where the largest index is there.
-            indices.restart &= recorded
-                .indices
-                .and_then(|id| recorded.contents.get(&id))
-                .is_some_and(|own| buffers::may_restart(own, indices.index_type));
+            indices.restart &= upload.is_some_and(|upload| buffers::may_restart(upload, indices.index_type));
         }
         if series.frames.iter().any(|later| later.call != recorded.call) {
-            self.gl.left_out(
-                Aspect::Draw,
-                recorded.at,
-                "how this draw's counts or state change from frame to frame",
-            );
+            let text = "how this draw's counts or state change from frame to frame";
+            self.gl.left_out(Aspect::Draw, recorded.at, text);
         }
         if stages.is_empty() && draw.attributes.is_empty() {
-            self.gl.left_out(
-                Aspect::Vertices,
-                recorded.at,
-                "the vertices of this draw, since no pointer to them was found",
-            );
+            let text = "the vertices of this draw, since no pointer to them was found";
+            self.gl.left_out(Aspect::Vertices, recorded.at, text);
         }
         if stages.is_empty() {
-            self.gl.assumed(
-                if matches!(draw.mode, Mode::Patches(_)) { Aspect::Vertices } else { Aspect::State },
-                recorded.at,
-                "shaders that show the positions and colours, since the program's own were not found",
-            );
-            stand_in::shaders(&self.import.preset, &mut draw, false);
+            let affects =
+                if matches!(draw.mode, Mode::Patches(_)) { Aspect::Vertices } else { Aspect::State };
+            let text = "shaders that show the positions and colours, since the program's own were not found";
+            self.gl.assumed(affects, recorded.at, text);
+            default_shaders::shaders(&self.import.preset, &mut draw, false);
         } else {
             self.uniforms(series, &stages, &mut draw, index);
             self.sources(&stages, &mut draw, index);
@@ -183,16 +178,16 @@ impl Assembly<'_, '_> {
     fn finish(mut self) {
         self.embed_lone_shaders();
         let Self { mut gl, import, .. } = self;
-        gl.remarks.sort_by_key(|(_, at, _)| *at);
-        for (outcome, at, text) in gl.remarks {
+        let located = |Note { kind, at, text }| {
             let (input, line) = gl.files.input(at);
-            let line = (at != Span::default()).then_some(line);
-            import.remark(outcome, input, line, text);
-        }
-        gl.gaps.all.sort_by_key(|gap| (gap.affects, gap.at));
-        for Gap { affects, outcome, at, text } in gl.gaps.all.into_iter().take(MOST_UNKNOWNS) {
-            let (input, line) = gl.files.input(at);
-            import.unknown(affects, outcome, input, (at != Span::default()).then_some(line), text);
+            (input, Remark::new(kind, input, (at != Span::default()).then_some(line), text))
+        };
+        gl.remarks.sort_by_key(|note| note.at);
+        gl.remarks.into_iter().map(located).for_each(|(input, remark)| import.remark(input, remark));
+        gl.gaps.all.sort_by_key(|gap| (gap.affects, gap.note.at));
+        for Gap { affects, note } in gl.gaps.all.into_iter().take(MOST_UNKNOWNS) {
+            let (input, remark) = located(note);
+            import.unknown(affects, input, &remark);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::{Assembly, draws};
 use crate::{
     glsl,
     import::{
-        code::{Language, Span, TokenKind, hints, tokens, unquoted},
+        code::{Language, Span, TokenKind, hints, tokens, unindented, unquoted},
         program::{
             files::Files,
             gl::shaders::{Glsl, is_glsl},
@@ -26,7 +26,7 @@ impl Assembly<'_, '_> {
         for &stage in Stage::ALL {
             let own = self.gl.stage_of(&draw.program, stage);
             let glsl = own.or_else(|| {
-                matches!(stage, Stage::Vertex | Stage::Fragment).then(|| self.stray(stage, draw.at))?
+                matches!(stage, Stage::Vertex | Stage::Fragment).then(|| self.loose_shader(stage, draw.at))?
             });
             stages.extend(glsl.map(|glsl| (stage, glsl)));
         }
@@ -34,39 +34,33 @@ impl Assembly<'_, '_> {
     }
 
     /// Where the calls do not lead to a shader: the only one of its stage that is in the source or beside it.
-    fn stray(&mut self, stage: Stage, at: Span) -> Option<Rc<Glsl>> {
-        if self.strays.is_none() {
-            self.strays = Some(all_shaders(self.gl.files));
+    fn loose_shader(&mut self, stage: Stage, at: Span) -> Option<Rc<Glsl>> {
+        if self.loose_shaders.is_none() {
+            self.loose_shaders = Some(all_shaders(self.gl.files));
         }
-        let mut fitting = self.strays.iter().flatten().filter(|glsl| glsl.stage() == stage);
+        let mut fitting = self.loose_shaders.iter().flatten().filter(|glsl| glsl.stage() == stage);
         let only = fitting.next().filter(|_| fitting.next().is_none())?.clone();
-        let place = match &only.home {
-            Ok(file) => format!("`{}`", file.path.as_deref()?.file_name()?.display()),
-            Err(start) => format!("the string on line {}", self.gl.files.source.line(*start)),
+        let name = stage.field();
+        let place = match &only.file {
+            Some(file) => format!("`{}`", file.path.as_deref()?.file_name()?.display()),
+            None => format!("the string on line {}", self.gl.files.source.line(only.at)),
         };
-        self.gl.assumed(
-            if only.is_whole() { Aspect::State } else { Aspect::Shaders },
-            at,
-            format!(
-                "{place} as the {} shader, since no call that could be followed says which it is",
-                stage.field()
-            ),
-        );
+        let affects = if only.is_whole() { Aspect::State } else { Aspect::Shaders };
+        let text =
+            format!("{place} as the {name} shader, since no call that could be followed says which it is");
+        self.gl.assumed(affects, at, text);
         Some(only)
     }
 
     /// With no draw to go by, each shader that was found gets a draw of no vertices, so that it is compiled.
     pub(super) fn undrawn_shaders(&mut self) {
-        let of_program = |program| {
-            Stage::ALL
-                .iter()
-                .filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?)))
-                .collect::<Stages>()
+        let of_program = |program| -> Stages {
+            Stage::ALL.iter().filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?))).collect()
         };
         let mut programs: Vec<Stages> = self.gl.programs.all.values().map(of_program).collect();
         programs.retain(has_both_ends);
         if programs.is_empty() {
-            programs = self.stray_programs();
+            programs = self.loose_programs();
         } else if !hints(&self.gl.files.source.text, "shadersource")
             && !programs.iter().flatten().all(|(_, glsl)| glsl.is_whole())
         {
@@ -81,7 +75,7 @@ impl Assembly<'_, '_> {
     }
 
     /// Vertex and fragment shaders in pairs, as they come. One that is left over gets an empty partner.
-    fn stray_programs(&mut self) -> Vec<Stages> {
+    fn loose_programs(&mut self) -> Vec<Stages> {
         let all = all_shaders(self.gl.files);
         let of_stage = |stage| all.iter().filter(|glsl| glsl.stage() == stage).cloned().collect::<Vec<_>>();
         let (vertex, fragment) = (of_stage(Stage::Vertex), of_stage(Stage::Fragment));
@@ -92,17 +86,12 @@ impl Assembly<'_, '_> {
             (1, 1) if all.len() == 2 => Aspect::Vertices,
             _ => Aspect::Linking,
         };
-        self.gl.assumed(
-            affects,
-            Span::default(),
-            "the shaders that were found, as they stand, to compile them",
-        );
+        let text = "the shaders that were found, as they stand, to compile them";
+        self.gl.assumed(affects, Span::default(), text);
         let partner = |other: &Rc<Glsl>| {
             let version = other.text.lines().map(str::trim).find(|line| line.starts_with("#version"));
-            Rc::new(Glsl {
-                text: format!("{}\nvoid main() {{}}", version.unwrap_or_default()).into(),
-                home: other.home.clone(),
-            })
+            let text = format!("{}\nvoid main() {{}}", version.unwrap_or_default()).into();
+            Rc::new(Glsl { text, file: other.file.clone(), at: other.at })
         };
         let version = |glsl: &Glsl| glsl::Dialect::of(&glsl.text);
         let pairs = (0..vertex.len().max(fragment.len())).flat_map(|nth| {
@@ -124,9 +113,11 @@ impl Assembly<'_, '_> {
     pub(super) fn sources(&mut self, stages: &Stages, draw: &mut Draw, index: usize) {
         for (stage, own) in stages {
             let (input, mut line) =
-                own.home.as_ref().map_or_else(|at| self.gl.files.input(*at), |file| (file, 1));
+                own.file.as_ref().map_or_else(|| self.gl.files.input(own.at), |file| (file, 1));
             self.import.borrowed.extend(input.path.as_ref().and_then(|path| self.gl.files.outside(path)));
-            let mut text = unindented(&own.text);
+            // The indentation comes from the code around it. Its lines stay the same lines.
+            let mut text: String =
+                unindented(own.text.trim_end().lines(), 1).flat_map(|line| [line, "\n"]).collect();
             // A preset takes source with no version for WebGL's.
             let is_desktop = self.gl.files.source.language(Span::default()) != Language::JavaScript;
             let has_version = glsl::tokens(&text).any(|token| token.directive() == Some("version"));
@@ -143,7 +134,7 @@ impl Assembly<'_, '_> {
                 && let Some(name) = glsl::fixed_function_name(&text)
             {
                 let text = format!("`{name}`, which only the compatibility profile has");
-                self.gl.left_out(Aspect::Shaders, own.home.as_ref().err().copied().unwrap_or_default(), text);
+                self.gl.left_out(Aspect::Shaders, own.at, text);
             }
             let (shaders, source) = (&mut self.import.preset.shaders, Source::Text(text.into()));
             let known = shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
@@ -152,13 +143,7 @@ impl Assembly<'_, '_> {
             shaders.insert(name.clone(), source);
             self.import.came_from(FieldPath::default().field(Field::SHADERS).key(&name), input, line);
             self.import.came_from(FieldPath::draw(index).field(stage.field()), input, line);
-            match stage {
-                Stage::Vertex => draw.vertex = Source::Shared(name),
-                Stage::TessControl => draw.tess_control = Some(Source::Shared(name)),
-                Stage::TessEvaluation => draw.tess_evaluation = Some(Source::Shared(name)),
-                Stage::Geometry => draw.geometry = Some(Source::Shared(name)),
-                Stage::Fragment => draw.fragment = Source::Shared(name),
-            }
+            draw.set_source(*stage, Source::Shared(name));
         }
     }
 
@@ -201,25 +186,13 @@ pub fn all_shaders(files: &Files) -> Vec<Rc<Glsl>> {
                 || (goes_on && (text == "+" || token.kind == TokenKind::Comment));
         }
     }
-    let others = files
-        .elements
-        .iter()
-        .map(|element| Span::from(element.content.clone()))
-        .filter(|own| !files.scripts.contains(own));
+    let contents = files.elements.iter().map(|element| Span::from(element.content.clone()));
+    let others = contents.filter(|content| !files.scripts.contains(content));
     strings.extend(others.map(|at| (source.slice(at).to_owned(), at)));
     strings.retain(|(text, _)| is_glsl(text) && text.contains('{') && !text.contains("${"));
-    let mut all: Vec<Glsl> =
-        strings.into_iter().map(|(text, at)| Glsl { text: text.into(), home: Err(at) }).collect();
+    let mut all: Vec<_> = strings.into_iter().map(|(text, at)| Glsl::inline(text.into(), at)).collect();
     if all.is_empty() {
         all.extend(files.shaders_beside().iter().take(16).filter_map(|path| Glsl::of_file(path)));
     }
-    all.into_iter().map(Rc::new).collect()
-}
-
-/// Without the indentation that it has from the code around it. Its lines stay the same lines.
-fn unindented(text: &str) -> String {
-    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let lines = || text.trim_end().lines();
-    let common = lines().skip(1).filter(|line| !line.trim().is_empty()).map(indentation).min().unwrap_or(0);
-    lines().flat_map(|line| [&line[common.min(indentation(line))..], "\n"]).collect()
+    all
 }

@@ -8,7 +8,7 @@ use crate::{
             Id,
             buffers::Content,
             textures::{Texels, Texture},
-            uniforms::Given,
+            uniforms::UniformValue,
         },
     },
     preset::{
@@ -67,34 +67,20 @@ impl Assembly<'_, '_> {
         let clear = self.gl.targets.background(framebuffer);
         let mut target =
             Target { name: self.import.preset.free_texture_name(stem), clear, ..Target::default() };
-        let resolved = self
-            .gl
-            .targets
-            .all
-            .keys()
-            .map(|own| Some(*own))
-            .find(|own| *own != framebuffer && self.origin(*own) == framebuffer);
+        let mut all = self.gl.targets.all.keys().copied().map(Some);
+        let resolved = all.find(|other| *other != framebuffer && self.origin(*other) == framebuffer);
         if let Some((drawn, read)) =
             self.attached(framebuffer).zip(self.attached(resolved.unwrap_or(framebuffer)))
         {
             let preset::Texture { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } = read.settings;
-            let format = match drawn.format {
+            target.format = match drawn.format {
                 glow::RGBA16F => TargetFormat::Rgba16F,
                 glow::RGBA32F => TargetFormat::Rgba32F,
                 _ => TargetFormat::Rgba8,
             };
-            let size = drawn.size.filter(|size| *size != self.gl.window.size);
-            target = Target {
-                format,
-                size,
-                samples: drawn.samples,
-                min_filter,
-                mag_filter,
-                wrap_s,
-                wrap_t,
-                mipmaps,
-                ..target
-            };
+            target.size = drawn.size.filter(|size| *size != self.gl.window.size);
+            target.samples = drawn.samples;
+            target = Target { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, ..target };
         }
         self.textures.insert(id, target.name.clone());
         self.import.preset.targets.push(target);
@@ -106,7 +92,7 @@ impl Assembly<'_, '_> {
         &mut self,
         name: &str,
         kind: &str,
-        set: Option<(&Given, usize)>,
+        set: Option<(&UniformValue, usize)>,
         draw: &draws::Draw,
     ) -> Option<Uniform> {
         if !["sampler2D", "samplerCube", "sampler2DShadow"].contains(&kind) {
@@ -152,15 +138,8 @@ impl Assembly<'_, '_> {
             ([_, _, _, _, _, _], Some(files)) => Image::Cube(files),
             ([Texels::Bytes(content, width, channels, _)], _) => {
                 let row_bytes = Some(4 * (*width as usize).min(4));
-                Image::Buffer(
-                    self.add_buffer(
-                        &opaque(content, *channels),
-                        Some(format!("{stem}_texels")),
-                        row_bytes,
-                        own.at,
-                    ),
-                    *width,
-                )
+                let (content, name) = (opaque(content, *channels), Some(format!("{stem}_texels")));
+                Image::Buffer(self.add_buffer(&content, name, row_bytes, own.at), *width)
             }
             (faces, _) => {
                 let what = match faces.first() {
@@ -172,10 +151,8 @@ impl Assembly<'_, '_> {
                 let is_picture = matches!(faces.first(), Some(Texels::Image(..)));
                 let affects = if is_picture { Aspect::Values } else { Aspect::State };
                 self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
-                texture = preset::Texture {
-                    name: texture.name,
-                    ..if faces.is_empty() { Default::default() } else { own.settings.clone() }
-                };
+                let settings = if faces.is_empty() { Default::default() } else { own.settings.clone() };
+                texture = preset::Texture { name: texture.name, ..settings };
                 if is_cube { Image::Sky } else { Image::UvGrid }
             }
         };

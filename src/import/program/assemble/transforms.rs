@@ -11,49 +11,42 @@ use crate::{
     scene::Moment,
 };
 
-pub struct Eye {
+pub struct RecoveredCamera {
     pub camera: Camera,
     /// Whether the camera's projection is the program's.
-    has_lens: bool,
+    has_projection: bool,
     /// The aspect that the program's projection has, where its window's is not known.
     aspect: Option<f64>,
 }
 
-impl Eye {
+impl RecoveredCamera {
     pub fn of(gl: &Gl<'_>, draws: &[draws::Draw]) -> Self {
         let uniforms = draws.iter().flat_map(|draw| &*draw.program.uniforms);
         let all: Vec<(&String, DMat4)> =
             uniforms.filter_map(|(name, given)| Some((name, matrix(given.numbers.as_ref()?)?))).collect();
-        let lens = all
-            .iter()
-            .map(|(_, own)| *own)
-            .chain(gl.programs.lens)
-            .find(|own| own.row(3) == DVec4::NEG_Z && own.x_axis.y == 0.0);
+        let matrices = || all.iter().map(|(_, matrix)| *matrix);
+        let is_perspective = |matrix: &DMat4| matrix.row(3) == DVec4::NEG_Z && matrix.x_axis.y == 0.0;
+        let projection = matrices().chain(gl.programs.projection).find(is_perspective);
         let mut camera = Camera::default();
-        if let Some(lens) = lens {
-            let (a, b) = (lens.z_axis.z, lens.w_axis.z);
-            let fov = 2.0 * lens.y_axis.y.recip().atan().to_degrees();
+        if let Some(projection) = projection {
+            let (a, b) = (projection.z_axis.z, projection.w_axis.z);
+            let fov = 2.0 * projection.y_axis.y.recip().atan().to_degrees();
             (camera.fov, camera.near, camera.far) =
                 (rounded(fov), rounded(b / (a - 1.0)), rounded(b / (a + 1.0)));
         }
         let named =
             all.iter().filter(|(name, _)| hints(name, "view") && !hints(name, "model world proj inverse"));
         // With no view of its own, the camera stands back as far as the first model is pushed away.
-        let pushed = all
-            .iter()
-            .map(|(_, own)| -own.w_axis.z)
-            .zip(&all)
-            .find(|(_, (_, own))| own.row(3) == DVec4::W && lens.is_some());
-        let back = pushed
-            .map(|(distance, _)| distance)
-            .or(all.first().map(|(_, own)| own.w_axis.w).filter(|_| lens.is_some()));
-        let back = back
-            .filter(|distance| *distance > 0.0)
-            .map(|distance| DMat4::from_translation(DVec3::NEG_Z * distance));
+        let pushed = matrices().find(|matrix| matrix.row(3) == DVec4::W).map(|model| -model.w_axis.z);
+        let distance =
+            pushed.or(matrices().next().map(|first| first.w_axis.w)).filter(|_| projection.is_some());
+        let back = distance.filter(|z| *z > 0.0).map(|z| DMat4::from_translation(DVec3::NEG_Z * z));
         let mut views = named.map(|(_, own)| *own).chain(gl.programs.view).chain(back);
         camera = views.find_map(|view| placed(camera, view)).unwrap_or(camera);
-        let aspect = lens.map(|lens| lens.y_axis.y / lens.x_axis.x).filter(|_| !gl.window.is_sized);
-        Self { camera, has_lens: lens.is_some(), aspect }
+        let aspect = projection
+            .map(|projection| projection.y_axis.y / projection.x_axis.x)
+            .filter(|_| !gl.window.is_sized);
+        Self { camera, has_projection: projection.is_some(), aspect }
     }
 
     /// What gives this matrix in each frame. The first to need a model sets the draw's.
@@ -71,12 +64,9 @@ impl Eye {
             let normal = |frame| {
                 DMat3::from_mat4(view * draw.model.world_from_object(seconds(frame))).inverse().transpose()
             };
-            let corner = |own: &[f64]| {
-                if own.len() == 9 {
-                    Some(DMat3::from_cols_slice(own))
-                } else {
-                    matrix(own).map(DMat3::from_mat4)
-                }
+            let corner = |numbers: &[f64]| match numbers.len() {
+                9 => Some(DMat3::from_cols_slice(numbers)),
+                _ => matrix(numbers).map(DMat3::from_mat4),
             };
             let fits = |(frame, own): (usize, &&[f64])| {
                 corner(own)
@@ -85,18 +75,22 @@ impl Eye {
             return moments.iter().enumerate().all(fits).then_some(Uniform::NormalMatrix);
         }
         let matrices: Vec<DMat4> = moments.iter().map(|own| matrix(own)).collect::<Option<_>>()?;
-        let mut lens = self.camera.clip_from_view(size);
-        lens.x_axis.x = self.aspect.map_or(lens.x_axis.x, |aspect| lens.y_axis.y / aspect);
+        let mut projection = self.camera.clip_from_view(size);
+        projection.x_axis.x = self.aspect.map_or(projection.x_axis.x, |aspect| projection.y_axis.y / aspect);
         let is_flat = matrices[0].row(3).abs_diff_eq(DVec4::W, 1e-9);
         let starts_as = |own: DMat4| is_close(matrices[0], own);
         let is_model = hints(name, "model world mv");
         let (source, before) = match () {
-            () if self.has_lens && starts_as(lens) => return Some(Uniform::Projection),
-            () if !is_model && self.has_lens && hints(name, "view vp") && starts_as(lens * view) => {
+            () if self.has_projection && starts_as(projection) => return Some(Uniform::Projection),
+            () if !is_model
+                && self.has_projection
+                && hints(name, "view vp")
+                && starts_as(projection * view) =>
+            {
                 return Some(Uniform::ViewProjection);
             }
             () if !is_model && hints(name, "view") && starts_as(view) => return Some(Uniform::View),
-            () if !is_flat && self.has_lens => (Uniform::ModelViewProjection, lens * view),
+            () if !is_flat && self.has_projection => (Uniform::ModelViewProjection, projection * view),
             () if !is_flat
                 || (!is_model && hints(name, "view proj tex light camera color inverse"))
                 || hints(name, "inverse") =>
@@ -104,23 +98,22 @@ impl Eye {
                 return None;
             }
             () if hints(name, "mvp proj") => (Uniform::Model, DMat4::IDENTITY),
-            () if hints(name, "view mv") || (self.has_lens && !has_view && !hints(name, "model world")) => {
+            () if hints(name, "view mv")
+                || (self.has_projection && !has_view && !hints(name, "model world")) =>
+            {
                 (Uniform::ModelView, view)
             }
             () => (Uniform::Model, DMat4::IDENTITY),
         };
         let models: Vec<DMat4> = matrices.iter().map(|own| before.inverse() * *own).collect();
         let gives = |model: &Model, frames: usize| {
-            matrices
-                .iter()
-                .take(frames)
-                .enumerate()
-                .all(|(frame, own)| is_close(before * model.world_from_object(seconds(frame)), *own))
+            let given = |frame| before * model.world_from_object(seconds(frame));
+            (0..frames).all(|frame| is_close(given(frame), matrices[frame]))
         };
         if *has_model {
             return gives(&draw.model, if draw.model.spins() { matrices.len() } else { 1 }).then_some(source);
         }
-        let still = taken_apart(models[0]);
+        let still = decomposed(models[0]);
         draw.model = spinning(still, &models)
             .filter(|model| gives(model, 1))
             .or(Some(still).filter(|model| gives(model, 1)))?;
@@ -152,11 +145,8 @@ fn rounded(number: f64) -> Real {
 fn placed(camera: Camera, view: DMat4) -> Option<Camera> {
     let (eye, forward) = (view.inverse().w_axis.truncate(), -view.row(2).truncate());
     let distance = Some(-eye.dot(forward)).filter(|own| *own > 0.01).unwrap_or(1.0);
-    let camera = Camera {
-        eye: eye.to_array().map(rounded),
-        target: (eye + forward * distance).to_array().map(rounded),
-        ..camera
-    };
+    let [eye, target] = [eye, eye + forward * distance].map(|point| point.to_array().map(rounded));
+    let camera = Camera { eye, target, ..camera };
     is_close(camera.view_from_world(), view).then_some(camera)
 }
 
@@ -169,7 +159,7 @@ fn parts(matrix: DMat4) -> [DVec3; 3] {
     [scale, DVec3::new(x, y, z).map(f64::to_degrees), matrix.w_axis.truncate()]
 }
 
-fn taken_apart(matrix: DMat4) -> Model {
+fn decomposed(matrix: DMat4) -> Model {
     let [scale, rotate, translate] = parts(matrix).map(|part| part.to_array().map(rounded));
     Model { scale, rotate, translate, ..Model::default() }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Assembly, Series, blocks, draws, shaders::Stages};
+use super::{Assembly, DrawSeries, blocks, draws, shaders::Stages};
 use crate::{
     glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
     import::{
         code::hints,
-        program::{OTHER_SIZE, gl::uniforms::Given},
+        program::{OTHER_SIZE, gl::uniforms::UniformValue},
     },
     preset::{Aspect, Draw, Field, FieldPath, Real, Uniform},
     scene::{
@@ -17,20 +17,24 @@ use crate::{
 };
 
 impl Assembly<'_, '_> {
-    pub(super) fn uniforms(&mut self, series: &Series<'_>, stages: &Stages, draw: &mut Draw, index: usize) {
+    pub(super) fn uniforms(
+        &mut self,
+        series: &DrawSeries<'_>,
+        stages: &Stages,
+        draw: &mut Draw,
+        index: usize,
+    ) {
         let all = stages.iter().flat_map(|(stage, glsl)| declarations(&glsl.text, *stage));
         let declared: Vec<Declaration> = all.filter(|own| own.storage == Storage::Uniform).collect();
         let placed: HashMap<String, &String> =
             declared.iter().filter_map(|own| Some((own.location?.to_string(), &own.name))).collect();
+        let blocks = || declared.iter().filter(|declaration| declaration.is_block);
         let given = |recorded: &draws::Draw| {
             let named = recorded.program.uniforms.iter();
             let named =
                 named.map(|(key, given)| (placed.get(key).map_or(key, |name| name).clone(), given.clone()));
             let mut members = Vec::new();
-            declared
-                .iter()
-                .filter(|own| own.is_block)
-                .for_each(|block| _ = blocks::members(block, recorded, &mut members));
+            blocks().for_each(|block| _ = blocks::members(block, recorded, &mut members));
             named.chain(members).collect::<BTreeMap<_, _>>()
         };
         let (mut frames, resized): (Vec<_>, _) =
@@ -40,9 +44,9 @@ impl Assembly<'_, '_> {
             let late: Vec<_> = second.iter().filter(|(key, _)| !first.contains_key(*key)).collect();
             first.extend(late.into_iter().map(|(key, given)| (key.clone(), given.clone())));
         }
-        let in_blocks = declared.iter().filter(|own| own.is_block).flat_map(|own| own.members.iter());
-        let blocks = declared.iter().filter(|own| own.is_block).map(|own| (&*own.type_name, own));
-        let roots = in_blocks.chain(&declared).map(|own| (&*own.name, own)).chain(blocks).collect();
+        let members = blocks().flat_map(|block| block.members.iter());
+        let named = members.chain(&declared).map(|declaration| (&*declaration.name, declaration));
+        let roots = named.chain(blocks().map(|block| (&*block.type_name, block))).collect();
         let views: Vec<&String> =
             frames[0].keys().filter(|own| hints(own, "view") && !hints(own, "model")).collect();
         let size = self.size_of(draw);
@@ -53,7 +57,7 @@ impl Assembly<'_, '_> {
         });
         let mut has_model = false;
         for key in keys {
-            let Given { sent_as, at, .. } = frames[0][key];
+            let UniformValue { sent_as, at, .. } = frames[0][key];
             let glsl_type = type_of(&roots, key);
             let moments: Option<Vec<&[f64]>> =
                 frames.iter().map(|frame| frame.get(key)?.numbers.as_deref()).collect();
@@ -67,33 +71,27 @@ impl Assembly<'_, '_> {
                 }
                 (Some(Type { scalar: Scalar::Opaque, .. }), ..) => continue,
                 (_, _, None) => {
-                    let stand_in = glsl_type.and_then(|own| stand_in(key, own));
-                    let rest = stand_in
+                    let fallback = glsl_type.and_then(|own| fallback(key, own));
+                    let rest = fallback
                         .as_ref()
                         .map_or(String::new(), |own| format!("; {} stands in", described(own)));
-                    self.gl.left_out(
-                        Aspect::Values,
-                        at,
-                        format!("the value of `{key}`, which could not be worked out{rest}"),
-                    );
-                    draw.uniforms.extend(stand_in.map(|source| (key.clone(), source)));
+                    let text = format!("the value of `{key}`, which could not be worked out{rest}");
+                    self.gl.left_out(Aspect::Values, at, text);
+                    draw.uniforms.extend(fallback.map(|source| (key.clone(), source)));
                     continue;
                 }
                 (_, _, Some(moments)) => {
                     let has_view = views.iter().any(|own| *own != key);
                     let matrix = self.camera.source(key, &moments, size, has_view, draw, &mut has_model);
                     let source = matrix
-                        .or_else(|| follower(key, glsl_type, &moments, other, size))
+                        .or_else(|| built_in_source(key, glsl_type, &moments, other, size))
                         .unwrap_or_else(|| tidy(moments[0]));
                     let is_fixed = matches!(source, Uniform::Value(_));
                     let moves = matches!(source, Uniform::Time | Uniform::Frame | Uniform::Delta)
                         || (source.uses_model() && draw.model.spins());
                     if !moments.iter().all(|later| is_close(later, moments[0])) && !moves {
-                        self.gl.left_out(
-                            Aspect::Values,
-                            at,
-                            format!("how `{key}` changes with time; it has its first value"),
-                        );
+                        let text = format!("how `{key}` changes with time; it has its first value");
+                        self.gl.left_out(Aspect::Values, at, text);
                     }
                     if is_fixed && other.is_some_and(|other| !is_close(other, moments[0])) {
                         self.note_size(at, &format!("`{key}`"));
@@ -104,11 +102,8 @@ impl Assembly<'_, '_> {
             draw.uniforms.insert(key.clone(), source);
         }
         if stages.iter().any(|(_, glsl)| mentions(&glsl.text, "binding")) {
-            self.gl.left_out(
-                Aspect::State,
-                series.frames[0].at,
-                "the units and bindings that `layout(binding = …)` gives",
-            );
+            let text = "the units and bindings that `layout(binding = …)` gives";
+            self.gl.left_out(Aspect::State, series.frames[0].at, text);
         }
         let set: HashSet<&str> = frames[0].keys().map(|key| root(key)).collect();
         for own in &declared {
@@ -122,7 +117,7 @@ impl Assembly<'_, '_> {
         own: &Declaration,
         is_set: bool,
         recorded: &draws::Draw,
-        given: &BTreeMap<String, Given>,
+        given: &BTreeMap<String, UniformValue>,
         draw: &mut Draw,
     ) {
         let name = &own.name;
@@ -132,11 +127,8 @@ impl Assembly<'_, '_> {
         match own.glsl_type() {
             None if own.is_block => {
                 if let Err(why) = blocks::members(own, recorded, &mut Vec::new()) {
-                    self.gl.left_out(
-                        Aspect::Values,
-                        recorded.at,
-                        format!("the uniform block `{}`, {why}", own.type_name),
-                    );
+                    let text = format!("the uniform block `{}`, {why}", own.type_name);
+                    self.gl.left_out(Aspect::Values, recorded.at, text);
                 }
             }
             Some(Type { scalar: Scalar::Opaque, .. }) => {
@@ -144,19 +136,15 @@ impl Assembly<'_, '_> {
                     let key = if own.array.is_some() { format!("{name}[{element}]") } else { name.clone() };
                     let set =
                         given.get(&key).map(|own| (own, 0)).or(given.get(name).map(|own| (own, element)));
-                    draw.uniforms.extend(
-                        self.sampler(&key, &own.type_name, set, recorded).map(|source| (key, source)),
-                    );
+                    let source = self.sampler(&key, &own.type_name, set, recorded);
+                    draw.uniforms.extend(source.map(|source| (key, source)));
                 }
             }
             Some(glsl_type) if !is_set && !self.gl.window.is_made => {
-                let source = stand_in(name, glsl_type);
+                let source = fallback(name, glsl_type);
                 let what = source.as_ref().map_or("zero".to_owned(), described);
-                self.gl.assumed(
-                    Aspect::Values,
-                    recorded.at,
-                    format!("{what} for `{name}`, which the snippet does not set"),
-                );
+                let text = format!("{what} for `{name}`, which the snippet does not set");
+                self.gl.assumed(Aspect::Values, recorded.at, text);
                 draw.uniforms.extend(source.map(|source| (name.clone(), source)));
             }
             // The preset would fill it, and the program does not.
@@ -164,18 +152,11 @@ impl Assembly<'_, '_> {
                 draw.uniforms.insert(name.clone(), tidy(&vec![0.0; glsl_type.components()]));
             }
             _ => {
-                let samplers = own
-                    .members
-                    .iter()
-                    .filter(|member| member.glsl_type().is_some_and(|own| own.scalar == Scalar::Opaque));
-                for member in samplers {
-                    self.unset(
-                        &Declaration { name: format!("{name}.{}", member.name), ..member.clone() },
-                        is_set,
-                        recorded,
-                        given,
-                        draw,
-                    );
+                let is_sampler =
+                    |member: &&Declaration| member.glsl_type().is_some_and(|of| of.scalar == Scalar::Opaque);
+                for member in own.members.iter().filter(is_sampler) {
+                    let member = Declaration { name: format!("{name}.{}", member.name), ..member.clone() };
+                    self.unset(&member, is_set, recorded, given, draw);
                 }
             }
         }
@@ -195,17 +176,12 @@ fn takes(declared: Type, sent: Type) -> bool {
 }
 
 fn by_its_name(name: &str, glsl_type: Type) -> Option<Uniform> {
-    conventional(&ActiveUniform {
-        name: name.to_owned(),
-        glsl_type,
-        initial: Vec::new(),
-        sampler: None,
-        member: None,
-    })
+    let name = name.to_owned();
+    conventional(&ActiveUniform { name, glsl_type, initial: Vec::new(), sampler: None, member: None })
 }
 
 /// What keeps the picture in sight where the real value is not known.
-fn stand_in(name: &str, glsl_type: Type) -> Option<Uniform> {
+fn fallback(name: &str, glsl_type: Type) -> Option<Uniform> {
     let Type { rows, columns, .. } = glsl_type;
     let identity = (0..rows * columns).map(|at| f64::from(at % rows == at / rows)).collect::<Vec<_>>();
     let is_color = rows >= 3 && hints(name, "color colour");
@@ -228,7 +204,7 @@ fn described(source: &Uniform) -> String {
 }
 
 /// The source that gives just these values, frame after frame and at either size.
-fn follower(
+fn built_in_source(
     name: &str,
     glsl_type: Option<Type>,
     moments: &[&[f64]],

@@ -2,16 +2,29 @@
 
 use super::names;
 use crate::{
-    import::code::{Call, Heap, Span, Value},
+    counts::counted,
+    import::code::{Call, Heap, Name, Span, Value},
     preset::Choice,
 };
 
 /// Why a call is not carried over, to follow “since”.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Lack(pub String);
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum CallError {
+    #[error("{0} is not known")]
+    Unknown(String),
+    #[error("the numbers of `{0}` are not known")]
+    UnknownArray(Name),
+    #[error("a preset has no place for {0}")]
+    Unsupported(String),
+    #[error("{} are too many", counted(*.0, "byte"))]
+    TooLarge(usize),
+    /// The state that the call meets, or what a preset can hold, rules it out.
+    #[error("{0}")]
+    Impossible(&'static str),
+}
 
 /// `None` where the call is not this handler's.
-pub type Handled = Result<Option<Value>, Lack>;
+pub type Handled = Result<Option<Value>, CallError>;
 
 /// What a handler gives for a call that has no result.
 pub const DONE: Handled = Ok(Some(Value::Null));
@@ -30,40 +43,53 @@ impl<'c> Arguments<'_, 'c> {
         self.call.at
     }
 
-    pub fn get(&self, nth: usize) -> Result<&'c Value, Lack> {
-        self.all().get(nth).ok_or_else(|| Lack("it has too few arguments".to_owned()))
+    pub fn get(&self, nth: usize) -> Result<&'c Value, CallError> {
+        self.all().get(nth).ok_or(CallError::Impossible("it has too few arguments"))
     }
 
     pub fn has_text(&self) -> bool {
         self.all().iter().any(|value| value.text().is_some())
     }
 
-    pub fn unknown(&self, nth: usize) -> Lack {
-        Lack(format!("the value of {} is not known", self.call.quote(self.call.place_of(nth))))
+    pub fn unknown(&self, nth: usize) -> CallError {
+        CallError::Unknown(format!("the value of {}", self.call.quote_argument(nth)))
     }
 
-    pub fn unsupported(&self, nth: usize) -> Lack {
-        Lack(format!("a preset has no place for {}", self.call.quote(self.call.place_of(nth))))
+    pub fn unsupported(&self, nth: usize) -> CallError {
+        CallError::Unsupported(self.call.quote_argument(nth))
     }
 
-    pub fn number(&self, nth: usize) -> Result<f64, Lack> {
+    pub fn number(&self, nth: usize) -> Result<f64, CallError> {
         self.get(nth)?.number().ok_or_else(|| self.unknown(nth))
     }
 
-    pub fn integer(&self, nth: usize) -> Result<i64, Lack> {
+    /// All the numbers in the arguments from this one on, be they numbers or lists.
+    pub fn numbers_from(&self, first: usize) -> Result<Vec<f64>, CallError> {
+        let numbers = |nth| self.heap.numbers(&self.all()[nth]).ok_or_else(|| self.unknown(nth));
+        Ok((first..self.all().len()).map(numbers).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// Stores results through the arguments that are pointers, in order.
+    pub fn write_out(&mut self, results: impl IntoIterator<Item = Value>) {
+        for (place, result) in self.all().iter().filter_map(Value::place).zip(results) {
+            self.heap.set(place, result);
+        }
+    }
+
+    pub fn integer(&self, nth: usize) -> Result<i64, CallError> {
         Ok(self.number(nth)? as i64)
     }
 
-    pub fn index(&self, nth: usize) -> Result<usize, Lack> {
+    pub fn index(&self, nth: usize) -> Result<usize, CallError> {
         Ok(self.number(nth)? as usize)
     }
 
-    pub fn flag(&self, nth: usize) -> Result<bool, Lack> {
+    pub fn flag(&self, nth: usize) -> Result<bool, CallError> {
         Ok(self.number(nth)? != 0.0)
     }
 
     /// One that is not among the known ones is not one that a preset has.
-    pub fn constant(&self, nth: usize) -> Result<u32, Lack> {
+    pub fn constant(&self, nth: usize) -> Result<u32, CallError> {
         let is_constant = |word: &str| !word.contains(char::is_lowercase);
         match self.get(nth)? {
             own if own.word().is_some_and(is_constant) => Err(self.unsupported(nth)),
@@ -71,11 +97,11 @@ impl<'c> Arguments<'_, 'c> {
         }
     }
 
-    pub fn choice<C: Choice>(&self, nth: usize) -> Result<C, Lack> {
+    pub fn choice<C: Choice>(&self, nth: usize) -> Result<C, CallError> {
         names::choice(self.constant(nth)?).ok_or_else(|| self.unsupported(nth))
     }
 
-    pub fn text(&self, nth: usize) -> Result<String, Lack> {
+    pub fn text(&self, nth: usize) -> Result<String, CallError> {
         self.get(nth)?.text().map(|text| text.to_string()).ok_or_else(|| self.unknown(nth))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
     names,
 };
 use crate::{
@@ -22,8 +22,8 @@ pub enum Slot {
     Variable(String),
 }
 
-#[derive(Clone)]
-pub struct Feed {
+#[derive(Clone, Default)]
+pub struct AttributeState {
     /// Whether a library picks the integer pointer for it where the input is an integer.
     pub goes_by_input: bool,
     /// All but its input and its buffer.
@@ -37,7 +37,7 @@ pub struct Feed {
 
 #[derive(Clone, Default)]
 pub struct VertexArray {
-    feeds: BTreeMap<Slot, Feed>,
+    feeds: BTreeMap<Slot, AttributeState>,
     /// Buffer, offset, stride and divisor.
     bindings: HashMap<usize, (Option<Id>, i64, i64, u32)>,
     pub indices: Option<Id>,
@@ -52,41 +52,40 @@ pub struct Arrays {
     /// What disabled inputs read.
     constants: BTreeMap<Slot, [Real; 4]>,
     /// Whether the source enables or disables any input.
-    pub has_switches: bool,
+    pub has_enable_calls: bool,
     /// What twgl puts in front of an array's name to name its input.
     pub prefix: Option<Name>,
     /// Why pointers were left out.
-    pub lacks: Vec<(Span, Lack)>,
+    pub errors: Vec<(Span, CallError)>,
 }
 
-impl Feed {
+impl AttributeState {
     fn unset(binding: Option<usize>) -> Self {
-        Self {
-            goes_by_input: false,
-            attribute: Attribute { enabled: false, size: 4, ..Attribute::default() },
-            buffer: None,
-            binding,
-            at: None,
-        }
+        let attribute = Attribute { enabled: false, size: 4, ..Attribute::default() };
+        Self { attribute, binding, ..Self::default() }
     }
 }
 
 impl Arrays {
     pub fn current(&mut self) -> &mut VertexArray {
-        self.all.entry(self.bound).or_default()
+        self.get(self.bound)
     }
 
-    pub fn feed(&mut self, array: Option<Id>, slot: Slot) -> &mut Feed {
+    fn get(&mut self, array: Option<Id>) -> &mut VertexArray {
+        self.all.entry(array).or_default()
+    }
+
+    pub fn feed(&mut self, array: Option<Id>, slot: Slot) -> &mut AttributeState {
         let binding = if let Slot::Location(location) = slot { Some(location as usize) } else { None };
-        self.all.entry(array).or_default().feeds.entry(slot).or_insert_with(|| Feed::unset(binding))
+        self.get(array).feeds.entry(slot).or_insert_with(|| AttributeState::unset(binding))
     }
 
     /// What a draw with this vertex array reads.
-    pub fn feeds(&self, array: Option<Id>) -> Vec<(Slot, Feed)> {
+    pub fn feeds(&self, array: Option<Id>) -> Vec<(Slot, AttributeState)> {
         let own = self.all.get(&array).cloned().unwrap_or_default();
         let mut feeds = own.feeds;
         for (slot, constant) in &self.constants {
-            let feed = feeds.entry(slot.clone()).or_insert_with(|| Feed::unset(None));
+            let feed = feeds.entry(slot.clone()).or_insert_with(|| AttributeState::unset(None));
             feed.attribute.constant.0 = *constant;
         }
         for feed in feeds.values_mut() {
@@ -119,16 +118,17 @@ impl Gl<'_> {
         };
         let array = if direct.is_some() { self.named_object(arguments, 0)? } else { self.arrays.bound };
         let (first, name) = (usize::from(direct.is_some()), direct.unwrap_or(name));
+        let sets_constant = |rest: &str| rest.trim_start_matches('i').starts_with(char::is_numeric);
         let is_integer = name.ends_with("i32") || name.contains("attribi");
         match name.trim_start_matches("vertex").trim_end_matches("f32").trim_end_matches("i32") {
             own @ ("enablevertexattribarray" | "disablevertexattribarray") => {
                 let slot = self.slot(arguments, first)?;
                 self.arrays.feed(array, slot).attribute.enabled = own.starts_with("enable");
-                self.arrays.has_switches = true;
+                self.arrays.has_enable_calls = true;
             }
             own if among(own, "attribpointer attribipointer attribformat attribiformat") => {
                 let outcome = self.format(array, arguments, first, is_integer, own.ends_with("pointer"));
-                outcome.inspect_err(|lack| self.arrays.lacks.push((arguments.at(), lack.clone())))?;
+                outcome.inspect_err(|error| self.arrays.errors.push((arguments.at(), error.clone())))?;
             }
             "attribdivisor" => {
                 let (slot, divisor) = (self.slot(arguments, 0)?, arguments.integer(1)? as u32);
@@ -141,29 +141,16 @@ impl Gl<'_> {
             "bindvertexbuffer" | "buffer" => {
                 let buffer = self.named_object(arguments, first + 1)?;
                 let (offset, stride) = (arguments.integer(first + 2)?, arguments.integer(first + 3)?);
-                let binding = self
-                    .arrays
-                    .all
-                    .entry(array)
-                    .or_default()
-                    .bindings
-                    .entry(arguments.index(first)?)
-                    .or_default();
+                let binding = self.arrays.get(array).bindings.entry(arguments.index(first)?).or_default();
                 *binding = (buffer, offset, stride, binding.3);
             }
             "bindingdivisor" => {
-                let bindings = &mut self.arrays.all.entry(array).or_default().bindings;
+                let bindings = &mut self.arrays.get(array).bindings;
                 bindings.entry(arguments.index(first)?).or_default().3 = arguments.integer(first + 1)? as u32;
             }
-            "elementbuffer" => {
-                self.arrays.all.entry(array).or_default().indices = self.named_object(arguments, 1)?
-            }
-            own if own
-                .strip_prefix("attrib")
-                .is_some_and(|rest| rest.trim_start_matches('i').starts_with(char::is_numeric)) =>
-            {
-                let given = arguments.all().iter().skip(1).map(|value| arguments.heap.numbers(value));
-                let given = given.collect::<Option<Vec<_>>>().ok_or_else(|| arguments.unknown(1))?.concat();
+            "elementbuffer" => self.arrays.get(array).indices = self.named_object(arguments, 1)?,
+            name if name.strip_prefix("attrib").is_some_and(sets_constant) => {
+                let given = arguments.numbers_from(1).map_err(|_| arguments.unknown(1))?;
                 let constant =
                     std::array::from_fn(|nth| Real(given.get(nth).copied().unwrap_or((nth == 3).into())));
                 let slot = self.slot(arguments, 0)?;
@@ -174,7 +161,7 @@ impl Gl<'_> {
         DONE
     }
 
-    fn slot(&self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Slot, Lack> {
+    fn slot(&self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Slot, CallError> {
         match arguments.get(nth)? {
             Value::Handle(id, column) => {
                 let name = self.programs.inputs.get(id).ok_or_else(|| arguments.unknown(nth))?;
@@ -197,7 +184,7 @@ impl Gl<'_> {
         first: usize,
         integer: bool,
         is_pointer: bool,
-    ) -> Result<(), Lack> {
+    ) -> Result<(), CallError> {
         let (slot, size) = (self.slot(arguments, first)?, arguments.integer(first + 1)?);
         let component = names::component(arguments.constant(first + 2)?)
             .ok_or_else(|| arguments.unsupported(first + 2))?;
@@ -209,10 +196,8 @@ impl Gl<'_> {
                 let stored = self.stored(arguments, last)?;
                 (Some(self.buffer_of(stored, arguments.at())), 0)
             }
-            _ => (
-                is_pointer.then(|| self.bound_buffer(glow::ARRAY_BUFFER)).flatten(),
-                arguments.integer(last)?,
-            ),
+            _ if is_pointer => (self.bound_buffer(glow::ARRAY_BUFFER), arguments.integer(last)?),
+            _ => (None, arguments.integer(last)?),
         };
         let feed = self.arrays.feed(array, slot);
         feed.attribute =

@@ -4,7 +4,7 @@ use std::{collections::HashMap, rc::Rc};
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
 };
 use crate::{
     counts::counted,
@@ -62,18 +62,17 @@ impl Gl<'_> {
                 self.bind_buffer(glow::UNIFORM_BUFFER, buffer);
             }
             own if among(own, "bufferdata bufferstorage buffersubdata") => {
-                let buffer = if is_direct {
-                    self.named_object(arguments, 0)?
-                } else {
-                    self.bound_buffer(arguments.constant(0)?)
+                let buffer = match is_direct {
+                    true => self.named_object(arguments, 0)?,
+                    false => self.bound_buffer(arguments.constant(0)?),
                 };
-                let buffer = buffer.ok_or(Lack("no buffer is bound to its target".to_owned()))?;
+                let buffer = buffer.ok_or(CallError::Impossible("no buffer is bound to its target"))?;
                 match own {
                     "buffersubdata" => self.overwrite(buffer, arguments)?,
                     _ => {
                         let content = self
                             .content(arguments, 1)
-                            .unwrap_or_else(|lack| self.unknown_content(arguments, lack));
+                            .unwrap_or_else(|why| self.unknown_content(arguments, why));
                         self.buffers.contents.insert(buffer, Rc::new(Upload { content, at: arguments.at() }));
                     }
                 }
@@ -115,30 +114,24 @@ impl Gl<'_> {
         id
     }
 
-    fn unknown_content(&mut self, arguments: &Arguments<'_, '_>, Lack(why): Lack) -> Content {
+    fn unknown_content(&mut self, arguments: &Arguments<'_, '_>, why: CallError) -> Content {
         if let Some(raw) = self.buffers.raw.take() {
             return Content::Raw(raw);
         }
-        self.left_out(
-            Aspect::Vertices,
-            arguments.at(),
-            format!("the data of `{}`, since {why}", arguments.call.name),
-        );
+        let text = format!("the data of `{}`, since {why}", arguments.call.name);
+        self.left_out(Aspect::Vertices, arguments.at(), text);
         Content::Unknown
     }
 
     /// The data from this argument on, which is `size, data`, or `data`, or only `size`.
-    fn content(&mut self, arguments: &Arguments<'_, '_>, first: usize) -> Result<Content, Lack> {
+    fn content(&mut self, arguments: &Arguments<'_, '_>, first: usize) -> Result<Content, CallError> {
         let is_data = |value: &Value| matches!(value, Value::List(_) | Value::Pointer(_));
         let (size, language) = (arguments.get(first)?, arguments.call.language());
         let has_both = arguments.all().len() >= 4 && language != Language::JavaScript && !is_data(size);
         let data = first + usize::from(has_both);
         if arguments.get(data)?.number().is_some() {
             let bytes = arguments.index(first)?;
-            arguments
-                .heap
-                .spend(bytes / 4)
-                .ok_or_else(|| Lack(format!("{} are too many", counted(bytes, "byte"))))?;
+            arguments.heap.spend(bytes / 4).ok_or(CallError::TooLarge(bytes))?;
             return Ok(Content::Numbers(Stored::zeros(bytes)));
         }
         let mut stored = self.stored(arguments, data)?;
@@ -149,7 +142,7 @@ impl Gl<'_> {
         match size.index().filter(|_| has_both) {
             Some(bytes) if bytes < stored.bytes => {
                 let (given, all) = (counted(bytes, "byte"), stored.bytes);
-                let size = self.quote(arguments.call.place_of(first));
+                let size = arguments.call.quote_argument(first);
                 let (cause, at) = (format!("{size} is only {given}"), arguments.at());
                 // Part of an array may be meant, but hardly a pointer's size, or a count of numbers.
                 match [4, 8, 24, stored.numbers.len()].contains(&bytes) && bytes * 2 <= all && first == 1 {
@@ -164,16 +157,13 @@ impl Gl<'_> {
             }
             Some(bytes) if bytes > stored.bytes => {
                 let extra = counted(bytes - stored.bytes, "byte");
-                self.left_out(
-                    Aspect::Vertices,
-                    arguments.at(),
-                    format!("the {extra} that are read past the end of {name}"),
-                );
+                let text = format!("the {extra} that are read past the end of {name}");
+                self.left_out(Aspect::Vertices, arguments.at(), text);
             }
             None if has_both => self.left_out(
                 Aspect::State,
                 arguments.at(),
-                format!("the size, since {}; all of {name} is taken", arguments.unknown(first).0),
+                format!("the size, since {}; all of {name} is taken", arguments.unknown(first)),
             ),
             _ => {}
         }
@@ -181,11 +171,11 @@ impl Gl<'_> {
     }
 
     /// An argument's numbers, each with its type.
-    pub(super) fn stored(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Stored, Lack> {
+    pub(super) fn stored(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Stored, CallError> {
         let (value, at) = (arguments.get(nth)?, arguments.at());
         let mut stored = arguments.heap.stored(value).map_err(|part| match part {
-            Value::Unknown(own) if value.list().is_some() => Lack(format!(
-                "{} on line {} is not known",
+            Value::Unknown(own) if value.list().is_some() => CallError::Unknown(format!(
+                "{} on line {}",
                 self.quote(own.at),
                 self.files.source.line(own.at)
             )),
@@ -195,23 +185,17 @@ impl Gl<'_> {
             return Err(arguments.unknown(nth));
         }
         if let Some(doubt) = stored.doubt {
-            let name = self.quote(arguments.call.place_of(nth));
-            self.left_out(
-                Aspect::Vertices,
-                doubt,
-                format!("whatever {} does to {name}, which could not be followed", self.quote(doubt)),
-            );
+            let name = arguments.call.quote_argument(nth);
+            let text = format!("whatever {} does to {name}, which could not be followed", self.quote(doubt));
+            self.left_out(Aspect::Vertices, doubt, text);
         }
         self.check_flaw(arguments, nth);
         stored.convert_computed(&self.files.source);
         let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {
-                self.mistake(
-                    at,
-                    "The data is a plain array",
-                    "WebGL needs a typed one, such as `Float32Array`.",
-                );
+                let detail = "WebGL needs a typed one, such as `Float32Array`.";
+                self.mistake(at, "The data is a plain array", detail);
                 stored.truncate(0);
             }
             (Language::Rust, Some(true))
@@ -250,15 +234,20 @@ impl Gl<'_> {
         Ok(stored)
     }
 
-    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_, '_>) -> Result<(), Lack> {
+    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
         let (offset, part) = (arguments.index(1)?, self.content(arguments, 2)?);
-        let upload =
-            self.buffers.contents.get_mut(&buffer).ok_or(Lack("the buffer has no room yet".to_owned()))?;
+        let upload = self
+            .buffers
+            .contents
+            .get_mut(&buffer)
+            .ok_or(CallError::Impossible("the buffer has no room yet"))?;
         let (Content::Numbers(whole), Content::Numbers(part)) = (&mut Rc::make_mut(upload).content, part)
         else {
-            return Err(Lack("the rest of the buffer is not known".to_owned()));
+            return Err(CallError::Impossible("the rest of the buffer is not known"));
         };
         arguments.heap.spend(whole.numbers.len() / 4);
-        whole.overwrite(offset, part).ok_or(Lack("it does not fit into the buffer's numbers".to_owned()))
+        whole
+            .overwrite(offset, part)
+            .ok_or(CallError::Impossible("it does not fit into the buffer's numbers"))
     }
 }

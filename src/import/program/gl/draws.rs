@@ -7,8 +7,8 @@ use std::{
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
-    arrays::{Feed, Slot},
+    arguments::{Arguments, CallError, DONE, Handled},
+    arrays::{AttributeState, Slot},
     buffers::Upload,
     names,
     programs::Program,
@@ -27,7 +27,7 @@ pub struct Draw {
     /// Its mode, its counts and its state. Its indices name no buffer yet.
     pub call: preset::Draw,
     pub program: Program,
-    pub feeds: Vec<(Slot, Feed)>,
+    pub feeds: Vec<(Slot, AttributeState)>,
     pub indices: Option<Id>,
     /// What the buffers that it reads held at the time.
     pub contents: HashMap<Id, Rc<Upload>>,
@@ -97,12 +97,8 @@ impl Gl<'_> {
                     _ => arguments.integer(first + 2)?,
                 };
                 let restart = self.state.restarts() || self.window.is_webgl_2;
-                call.indices = Some(Indices {
-                    buffer: String::new(),
-                    index_type: index_type.ok_or_else(|| arguments.unsupported(first + 1))?,
-                    offset,
-                    restart,
-                });
+                let index_type = index_type.ok_or_else(|| arguments.unsupported(first + 1))?;
+                call.indices = Some(Indices { buffer: String::new(), index_type, offset, restart });
                 call.count = self.count(arguments, first)?;
                 first + 3
             }
@@ -125,22 +121,18 @@ impl Gl<'_> {
         DONE
     }
 
-    fn count(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<i64>, Lack> {
+    fn count(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<i64>, CallError> {
         arguments.get(nth)?;
         let count = arguments.integer(nth);
-        Ok(count
-            .map_err(|Lack(why)| {
-                self.left_out(
-                    Aspect::Draw,
-                    arguments.at(),
-                    format!("the count, since {why}; all the data is drawn"),
-                )
-            })
-            .ok())
+        if let Err(why) = &count {
+            let text = format!("the count, since {why}; all the data is drawn");
+            self.left_out(Aspect::Draw, arguments.at(), text);
+        }
+        Ok(count.ok())
     }
 
     pub fn draw(&mut self, call: preset::Draw, indices: Option<Id>, base_vertex: i64, at: Span) {
-        self.progress.draws += 1;
+        self.call_counts.draws += 1;
         if self.draws.frame.len() >= MOST_DRAWS {
             return self.left_out(Aspect::State, at, format!("the draws after the first {MOST_DRAWS}"));
         }
@@ -152,20 +144,16 @@ impl Gl<'_> {
             self.omission(at, "No program is in use", "Nothing is drawn before `useProgram`.");
             Some(last)
         });
+        let last = self.programs.all.values().next_back();
         if self.programs.current.is_none()
-            && self
-                .programs
-                .all
-                .values()
-                .next_back()
-                .is_some_and(|last| last.is_from_helper || !self.window.is_made)
+            && last.is_some_and(|last| last.is_from_helper || !self.window.is_made)
         {
             self.assumed(Aspect::Values, at, "the last program that was made, since no `useProgram` was met");
         }
         let program = id.and_then(|id| self.programs.all.get(&id)).cloned().unwrap_or_default();
         id.into_iter().for_each(|id| self.check_built(id, &program, at));
         self.check_sizes_of_textures();
-        self.watch.window.has_picture = true;
+        self.checks.window.has_picture = true;
         if let Some(at) = self.draws.empty_viewport {
             self.mistake(at, "The viewport has no pixels", "Its last two numbers are a width and a height.");
         }
@@ -174,21 +162,15 @@ impl Gl<'_> {
             self.check_point_size(at);
         }
         let mut feeds = self.arrays.feeds(self.arrays.bound);
-        let are_all_on = !self.arrays.has_switches && !self.window.is_made && !feeds.is_empty();
+        let are_all_on = !self.arrays.has_enable_calls && !self.window.is_made && !feeds.is_empty();
         if are_all_on {
-            self.assumed(
-                Aspect::Values,
-                at,
-                "`enableVertexAttribArray` for each pointer, since the snippet has none",
-            );
+            let text = "`enableVertexAttribArray` for each pointer, since the snippet has none";
+            self.assumed(Aspect::Values, at, text);
         }
-        for (_, Feed { attribute, .. }) in &mut feeds {
+        for (_, AttributeState { attribute, .. }) in &mut feeds {
             attribute.enabled |= are_all_on;
-            let stride = if attribute.stride == 0 {
-                attribute.component.length(attribute.size.clamp(0, 4) as usize) as i64
-            } else {
-                attribute.stride
-            };
+            let tight = attribute.component.length(attribute.size.clamp(0, 4) as usize) as i64;
+            let stride = if attribute.stride == 0 { tight } else { attribute.stride };
             let skipped = if attribute.divisor == 0 { base_vertex.saturating_mul(stride) } else { 0 };
             attribute.offset = attribute.offset.saturating_add(skipped);
         }
@@ -198,7 +180,7 @@ impl Gl<'_> {
         let contents = read.filter_map(|id| Some((id, self.buffers.contents.get(&id)?.clone()))).collect();
         let (textures, framebuffer) = (self.textures.bound.clone(), self.targets.drawn);
         let call = preset::Draw { state: self.state.state(), ..call };
-        self.draws.frame.push(Draw {
+        let draw = Draw {
             call,
             program,
             feeds,
@@ -209,7 +191,8 @@ impl Gl<'_> {
             framebuffer,
             at,
             wiped_by: None,
-        });
+        };
+        self.draws.frame.push(draw);
     }
 
     fn clear(&mut self, bits: u32, color: Option<Rgba>, at: Span) -> Handled {
@@ -220,10 +203,10 @@ impl Gl<'_> {
         if bits & glow::COLOR_BUFFER_BIT == 0 {
             return earlier
                 .next()
-                .map_or(DONE, |_| Err(Lack("a preset clears only before its first draw".to_owned())));
+                .map_or(DONE, |_| Err(CallError::Impossible("a preset clears only before its first draw")));
         }
         earlier.for_each(|draw| draw.wiped_by = Some(at));
-        self.watch.window.has_picture &= target.is_some();
+        self.checks.window.has_picture &= target.is_some();
         self.draws.clears.insert(target, (color, at));
         DONE
     }
@@ -232,11 +215,11 @@ impl Gl<'_> {
         let corner = [0, 1].map(|nth| arguments.integer(nth).unwrap_or(0));
         let size = super::textures::size(arguments, 2)
             .filter(|_| self.targets.drawn.is_none() && self.window.is_sized);
-        let is_zero = |nth| arguments.call.written(arguments.call.place_of(nth)) == "0";
+        let is_zero = |nth| arguments.call.argument_text(nth) == "0";
         self.draws.empty_viewport = (is_zero(2) || is_zero(3)).then(|| arguments.at());
         match corner == [0, 0] && size.is_none_or(|size| size == self.window.size) {
             true => DONE,
-            false => Err(Lack("a preset's draws cover the whole picture".to_owned())),
+            false => Err(CallError::Impossible("a preset's draws cover the whole picture")),
         }
     }
 
@@ -259,11 +242,8 @@ impl Gl<'_> {
     pub fn end_frame(&mut self) {
         self.keep_clear_colors();
         let mut frame = std::mem::take(&mut self.draws.frame);
-        match frame
-            .last()
-            .and_then(|last| last.wiped_by)
-            .filter(|_| frame.iter().all(|draw| draw.wiped_by.is_some()))
-        {
+        let are_all_wiped = frame.iter().all(|draw| draw.wiped_by.is_some());
+        match frame.last().and_then(|last| last.wiped_by).filter(|_| are_all_wiped) {
             Some(at) => self.omission(at, "The clear comes after the draws", "It wipes them out."),
             None => frame.retain(|draw| draw.wiped_by.is_none()),
         }

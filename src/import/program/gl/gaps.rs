@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::{Gl, MOST_REMARKS, names};
+use super::{Gl, MOST_REMARKS, Note, names};
 use crate::{
     import::{
         RemarkKind,
-        code::{Call, Language, Span, TokenKind, Value, among, hints, plain, tokens},
+        code::{Call, Language, Mistake, Span, TokenKind, Value, among, hints, plain, tokens},
     },
     preset::Aspect,
 };
@@ -15,14 +15,12 @@ use crate::{
 const WINDOW_LIBRARIES: &str = "glfw glut glutin winit sdl glew glad gl3w pygame super console document";
 
 /// What only looks at its arguments.
-const LOOKING: &str =
+const READ_ONLY: &str =
     "log error warn info print println printf fprintf eprintln alert panic assert format push append";
 
 pub struct Gap {
     pub affects: Aspect,
-    pub outcome: RemarkKind,
-    pub at: Span,
-    pub text: String,
+    pub note: Note,
 }
 
 #[derive(Default)]
@@ -32,8 +30,8 @@ pub struct Gaps {
     pub may_miss_calls: bool,
     /// Whether it calls anything that is not shown.
     pub calls_outside: bool,
-    /// Mistakes that hold only if every call was met, each with its cause and its detail.
-    omissions: Vec<(Span, String, String)>,
+    /// Mistakes that hold only if every call was met.
+    omissions: Vec<Mistake>,
 }
 
 impl Gl<'_> {
@@ -47,26 +45,26 @@ impl Gl<'_> {
         self.gap(affects, RemarkKind::Added, at, text.into());
     }
 
-    fn gap(&mut self, affects: Aspect, outcome: RemarkKind, at: Span, text: String) {
-        self.remark(outcome, at, text.clone());
+    fn gap(&mut self, affects: Aspect, kind: RemarkKind, at: Span, text: String) {
+        self.remark(kind, at, text.clone());
         let all = &mut self.gaps.all;
         let has_room = all.len() < MOST_REMARKS || all.iter().all(|gap| gap.affects > affects);
-        if has_room && !all.iter().any(|gap| gap.at == at && gap.text == text) {
-            all.push(Gap { affects, outcome, at, text });
+        if has_room && !all.iter().any(|gap| gap.note.at == at && gap.note.text == text) {
+            all.push(Gap { affects, note: Note { kind, at, text } });
         }
     }
 
     /// A mistake that a call which was not met could have mended, such as a missing `useProgram`.
     pub fn omission(&mut self, at: Span, cause: impl Into<String>, detail: impl Into<String>) {
-        let (cause, omissions) = (cause.into(), &mut self.gaps.omissions);
-        if omissions.len() < MOST_REMARKS && omissions.iter().all(|(_, known, _)| *known != cause) {
-            omissions.push((at, cause, detail.into()));
+        let (mistake, omissions) = (Mistake::new(at, cause, detail), &mut self.gaps.omissions);
+        if omissions.len() < MOST_REMARKS && omissions.iter().all(|known| known.cause != mistake.cause) {
+            omissions.push(mistake);
         }
     }
 
     /// Once the program has been followed.
     pub fn settle_omissions(&mut self) {
-        for (at, cause, detail) in std::mem::take(&mut self.gaps.omissions) {
+        for Mistake { at, cause, detail } in std::mem::take(&mut self.gaps.omissions) {
             match self.gaps.may_miss_calls {
                 true => self.assumed(
                     Aspect::State,
@@ -98,22 +96,19 @@ impl Gl<'_> {
 
     /// For a call to a function that is neither shown nor known. It may use OpenGL.
     pub(super) fn note_outside_call(&mut self, call: &Call<'_>) {
-        let callee = call.written(call.at).split('(').next().unwrap_or_default();
-        if among(call.plain, LOOKING) {
+        let callee = call.text().split('(').next().unwrap_or_default();
+        if among(call.plain, READ_ONLY) {
             return;
         }
         self.gaps.calls_outside = true;
-        let is_opengls = |value: &Value| matches!(value, Value::Handle(..)) || value.word() == Some("gl");
+        let is_gl_object = |value: &Value| matches!(value, Value::Handle(..)) || value.word() == Some("gl");
         let may_use_opengl =
-            call.arguments.iter().chain(call.receiver.filter(|own| own.word().is_none())).any(is_opengls)
+            call.arguments.iter().chain(call.receiver.filter(|own| own.word().is_none())).any(is_gl_object)
                 || hints(call.plain, "draw render paint init setup");
         if may_use_opengl && !hints(callee, WINDOW_LIBRARIES) && !hints(call.plain, "redraw redisplay") {
             self.gaps.may_miss_calls = true;
-            self.left_out(
-                Aspect::State,
-                call.at,
-                format!("whatever `{}` does, since its source is not here", call.name),
-            );
+            let text = format!("whatever `{}` does, since its source is not here", call.name);
+            self.left_out(Aspect::State, call.at, text);
         }
     }
 

@@ -6,9 +6,12 @@ use super::{
     arguments::{Arguments, DONE, Handled},
     programs::{Program, stage},
     shaders::Shader,
-    uniforms::Given,
+    uniforms::UniformValue,
 };
 use crate::import::code::{List, Span, Value, among, hints};
+
+/// Calls that are given shaders, programs or ids, and make nothing of them.
+const NO_HELPERS: &str = "log error warn print println printf fprintf alert panic assert shadersource attachshader getelementbyid queryselector";
 
 impl Gl<'_> {
     /// `gl.program` is where one textbook's `initShaders` leaves its work.
@@ -19,10 +22,7 @@ impl Gl<'_> {
 
     pub(super) fn helper_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Handled {
         let call = arguments.call;
-        if among(
-            call.plain,
-            "log error warn print println printf fprintf alert panic assert shadersource attachshader getelementbyid queryselector",
-        ) {
+        if among(call.plain, NO_HELPERS) {
             return Ok(None);
         }
         if let Some(value) = self.twgl_call(arguments)? {
@@ -54,19 +54,10 @@ impl Gl<'_> {
                 return Ok(Some(self.input(program, arguments.text(nth)?)));
             }
             Some((nth, [])) if hints(call.plain, "uniform") => {
-                let id = self.create();
-                self.programs.locations.insert(id, (program, arguments.text(nth)?));
-                return Ok(Some(Value::Handle(id, 0)));
+                return Ok(Some(self.uniform_location(program, arguments.text(nth)?)));
             }
-            Some((nth, values @ [_, ..])) if hints(call.plain, "set uniform") => {
-                let numbers =
-                    values.iter().map(|value| arguments.heap.numbers(value)).collect::<Option<Vec<_>>>();
-                let given = Given {
-                    numbers: numbers.map(|parts| parts.concat()),
-                    sent_as: None,
-                    texture: None,
-                    at: call.at,
-                };
+            Some((nth, [_, ..])) if hints(call.plain, "set uniform") => {
+                let given = UniformValue::new(arguments.numbers_from(nth + 1).ok(), call.at);
                 self.set_uniform(program, arguments.text(nth)?, given);
             }
             _ => return Ok(None),
@@ -99,7 +90,7 @@ impl Gl<'_> {
                     None => glsl.map(|glsl| {
                         Value::Text(
                             glsl.text.clone(),
-                            glsl.home.as_ref().err().copied().unwrap_or(Span { end: at.start, ..at }),
+                            if glsl.file.is_some() { Span { end: at.start, ..at } } else { glsl.at },
                         )
                     }),
                 }
@@ -117,7 +108,7 @@ impl Gl<'_> {
         self.programs.all.insert(id, Program { shaders, is_from_helper: !is_idle, ..Program::default() });
         let program = Value::Handle(id, 0);
         match arguments.call.plain {
-            "createprograminfo" => arguments.heap.add(List::record([("program".into(), program)])),
+            "createprograminfo" => arguments.heap.add(List::record([("program", program)])),
             _ => program,
         }
     }

@@ -21,12 +21,15 @@ mod window;
 
 use std::collections::{BTreeSet, HashMap};
 
-use self::arguments::{Arguments, Handled, Lack};
+use self::{
+    arguments::{Arguments, CallError, Handled},
+    names::ObjectKind,
+};
 use super::files::Files;
 use crate::{
     import::{
         RemarkKind,
-        code::{Call, Heap, List, Name, Place, Progress, Shape, Span, Value, World, among, hints},
+        code::{Call, CallCounts, Heap, Host, List, Name, Place, Shape, Span, Value, among, hints},
     },
     preset::Aspect,
     scene::Moment,
@@ -40,8 +43,16 @@ const FRAMES: usize = 4;
 const MOST_REMARKS: usize = 100;
 
 /// Calls that leave no mark on the picture.
-const HARMLESS: &str = "flush finish hint detachshader validateprogram drawbuffer \
+const IGNORED: &str = "flush finish hint detachshader validateprogram drawbuffer \
                         readbuffer releaseshadercompiler loadwith load createcapabilities dyninto";
+
+/// A remark whose place is still a span of the source. The default span stands for no place.
+#[derive(PartialEq)]
+pub struct Note {
+    pub kind: RemarkKind,
+    pub at: Span,
+    pub text: String,
+}
 
 pub struct Gl<'f> {
     pub files: &'f Files,
@@ -53,11 +64,11 @@ pub struct Gl<'f> {
     pub textures: textures::Textures,
     pub targets: targets::Targets,
     pub draws: draws::Draws,
-    state: state::Switches,
-    watch: mistakes::Watch,
+    state: state::RenderState,
+    checks: mistakes::Checks,
     /// Other bindings for Python take an offset as C does.
     uses_pyopengl: bool,
-    pub remarks: Vec<(RemarkKind, Span, String)>,
+    pub remarks: Vec<Note>,
     pub gaps: gaps::Gaps,
     /// The calls that were met.
     pub reached: BTreeSet<Span>,
@@ -66,7 +77,7 @@ pub struct Gl<'f> {
     /// What each object is called where it is first bound.
     pub names: HashMap<Id, String>,
     objects: usize,
-    progress: Progress,
+    call_counts: CallCounts,
 }
 
 impl<'f> Gl<'f> {
@@ -82,15 +93,15 @@ impl<'f> Gl<'f> {
             targets: Default::default(),
             draws: Default::default(),
             state: Default::default(),
-            watch: Default::default(),
-            uses_pyopengl: ["from OpenGL", "import OpenGL"].iter().any(|own| files.source.text.contains(own)),
+            checks: Default::default(),
+            uses_pyopengl: files.source.contains_any(&["from OpenGL", "import OpenGL"]),
             remarks: Vec::new(),
             gaps: Default::default(),
             reached: BTreeSet::new(),
             undeclared: HashMap::new(),
             names: HashMap::new(),
             objects: 0,
-            progress: Progress::default(),
+            call_counts: CallCounts::default(),
         }
     }
 
@@ -99,10 +110,10 @@ impl<'f> Gl<'f> {
         self.remark(RemarkKind::Added, at, text.into());
     }
 
-    fn remark(&mut self, outcome: RemarkKind, at: Span, text: String) {
-        let remark = (outcome, at, text);
+    fn remark(&mut self, kind: RemarkKind, at: Span, text: String) {
+        let remark = Note { kind, at, text };
         // However much else there is to say, a mistake is not lost.
-        let most = if outcome == RemarkKind::Mistake { 2 * MOST_REMARKS } else { MOST_REMARKS };
+        let most = if kind == RemarkKind::Mistake { 2 * MOST_REMARKS } else { MOST_REMARKS };
         if self.remarks.len() < most && !self.remarks.contains(&remark) {
             self.remarks.push(remark);
         }
@@ -114,19 +125,15 @@ impl<'f> Gl<'f> {
 
     /// Closes the last frame, unless the fuel ran out in the middle of it and there is a whole one.
     pub fn finish(&mut self, exhausted: Option<Span>) {
-        match exhausted {
-            Some(_) if !self.draws.frames.is_empty() => {}
-            Some(at) => {
-                self.gaps.may_miss_calls = true;
-                self.left_out(
-                    Aspect::Vertices,
-                    at,
-                    "all from here on, since it takes more steps or deeper calls than are followed",
-                );
-                self.end_frame();
+        if let Some(at) = exhausted {
+            if !self.draws.frames.is_empty() {
+                return;
             }
-            None => self.end_frame(),
+            self.gaps.may_miss_calls = true;
+            let text = "all from here on, since it takes more steps or deeper calls than are followed";
+            self.left_out(Aspect::Vertices, at, text);
         }
+        self.end_frame();
     }
 
     fn create(&mut self) -> Id {
@@ -134,9 +141,9 @@ impl<'f> Gl<'f> {
         self.objects
     }
 
-    fn create_as(&mut self, kind: &'static str) -> Id {
+    fn create_as(&mut self, kind: ObjectKind) -> Id {
         let id = self.create();
-        self.watch.objects.kinds.insert(id, kind);
+        self.checks.objects.kinds.insert(id, kind);
         id
     }
 
@@ -155,9 +162,9 @@ impl<'f> Gl<'f> {
     }
 
     /// The same for an argument, whose last word then names it.
-    fn named_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<Id>, Lack> {
+    fn named_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<Id>, CallError> {
         let id = self.object(arguments.get(nth)?, arguments.heap);
-        let written = arguments.call.written(arguments.call.place_of(nth));
+        let written = arguments.call.argument_text(nth);
         let words = written.split(|c: char| !c.is_alphanumeric() && c != '_');
         let mut words = words.filter(|word| {
             word.starts_with(char::is_alphabetic)
@@ -171,7 +178,7 @@ impl<'f> Gl<'f> {
     }
 
     /// `glGenBuffers(2, names)`, `glGenBuffers(2)` and `gl.createBuffer()`.
-    fn generate(&mut self, kind: &'static str, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn generate(&mut self, kind: ObjectKind, arguments: &mut Arguments<'_, '_>) -> Value {
         let count =
             arguments.call.arguments.iter().rev().find_map(Value::index).filter(|&count| count < 1000);
         let made: Vec<Value> =
@@ -186,15 +193,13 @@ impl<'f> Gl<'f> {
                 _ => {}
             }
         }
-        if let [only] = &made[..] { only.clone() } else { arguments.heap.add(List::of(made, Shape::Plain)) }
+        if let [only] = &made[..] { only.clone() } else { arguments.heap.array(made) }
     }
 
     fn opengl(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
         let kind =
             name.strip_prefix("gen").or(name.strip_prefix("createnamed")).or(name.strip_prefix("create"));
-        let mut kinds =
-            ["buffer", "vertex array", "texture", "framebuffer", "renderbuffer", "program"].into_iter();
-        let kind = kind.and_then(|kind| kinds.find(|own| own.replace(' ', "") == kind.trim_end_matches('s')));
+        let kind = kind.and_then(|kind| ObjectKind::generated_by(kind.trim_end_matches('s')));
         if let Some(kind) = kind.filter(|_| !arguments.has_text()) {
             return Ok(Some(self.generate(kind, arguments)));
         }
@@ -214,7 +219,7 @@ impl<'f> Gl<'f> {
             "geterror" => Value::count(0),
             _ if name.starts_with("check") => Value::count(glow::FRAMEBUFFER_COMPLETE as usize),
             _ if arguments.index(0) == Ok(glow::MAX_SAMPLES as usize) => Value::count(64),
-            _ if arguments.call.written(arguments.call.at).contains("LENGTH") => Value::count(0),
+            _ if arguments.call.text().contains("LENGTH") => Value::count(0),
             _ if hints(name, "shaderiv programiv shaderparameter programparameter status") => true.into(),
             _ => return None,
         };
@@ -225,7 +230,7 @@ impl<'f> Gl<'f> {
     }
 }
 
-impl World for Gl<'_> {
+impl Host for Gl<'_> {
     fn value(&mut self, path: &str, heap: &mut Heap) -> Option<Value> {
         self.check_path(path, heap);
         let constant = names::constant(path).map(|value| Value::count(value as usize));
@@ -238,7 +243,7 @@ impl World for Gl<'_> {
         // A helper may have one of OpenGL's names, but then it is handed the context or a shader.
         let handled = match is_sure {
             true => {
-                self.watch_call(name, &arguments);
+                self.check_call(name, &arguments);
                 self.opengl(name, &mut arguments)
             }
             false => match self.helper_call(&mut arguments) {
@@ -254,7 +259,7 @@ impl World for Gl<'_> {
                 value
             }
             Ok(None) if !is_sure => {
-                self.watch_other(&arguments);
+                self.check_other_call(&arguments);
                 let value = self.window_call(&mut arguments);
                 if value.is_none() {
                     self.note_outside_call(call);
@@ -265,27 +270,24 @@ impl World for Gl<'_> {
             Ok(None) if name.starts_with("get") || name.starts_with("check") || name.starts_with("is") => {
                 return Self::answer(name, &mut arguments).or(Some(Value::unknown(call.name, call.at)));
             }
-            Ok(None) if among(name, HARMLESS) || hints(name, "delete debug label") => {
+            Ok(None) if among(name, IGNORED) || hints(name, "delete debug label") => {
                 if name.starts_with("load") {
                     self.note_step(call);
                 }
                 return Some(Value::Null);
             }
             Ok(None) => {
-                self.left_out_call(
-                    name,
-                    call.at,
-                    format!("`{}`, for which a preset has no field", call.name),
-                );
+                let text = format!("`{}`, for which a preset has no field", call.name);
+                self.left_out_call(name, call.at, text);
                 Value::Null
             }
             Err(_) if name.starts_with("get") => return Some(Value::unknown(call.name, call.at)),
-            Err(Lack(why)) => {
+            Err(why) => {
                 self.left_out_call(name, call.at, format!("`{}`, since {why}", call.name));
                 Value::Null
             }
         };
-        self.progress.calls += 1;
+        self.call_counts.calls += 1;
         self.reached.insert(call.at);
         Some(value)
     }
@@ -295,12 +297,12 @@ impl World for Gl<'_> {
     }
 
     fn wait(&mut self, heap: &mut Heap) {
-        self.watch.page.is_loaded = true;
+        self.checks.page.is_loaded = true;
         self.measure_images(heap);
     }
 
-    fn progress(&self) -> Progress {
-        self.progress
+    fn call_counts(&self) -> CallCounts {
+        self.call_counts
     }
 
     fn next_frame(&mut self) -> Option<f64> {

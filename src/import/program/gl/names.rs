@@ -72,6 +72,44 @@ fn is_spelling(constant: &str, plain: &str) -> bool {
     constant.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(plain.bytes())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum ObjectKind {
+    Buffer,
+    VertexArray,
+    Texture,
+    Framebuffer,
+    Renderbuffer,
+    Program,
+    Shader,
+}
+
+impl ObjectKind {
+    /// What `gen` or `create` makes when this follows it. A shader needs its stage, and is made otherwise.
+    pub fn generated_by(name: &str) -> Option<Self> {
+        let all = [
+            Self::Buffer,
+            Self::VertexArray,
+            Self::Texture,
+            Self::Framebuffer,
+            Self::Renderbuffer,
+            Self::Program,
+        ];
+        all.into_iter().find(|kind| kind.label().replace(' ', "") == name)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Buffer => "buffer",
+            Self::VertexArray => "vertex array",
+            Self::Texture => "texture",
+            Self::Framebuffer => "framebuffer",
+            Self::Renderbuffer => "renderbuffer",
+            Self::Program => "program",
+            Self::Shader => "shader",
+        }
+    }
+}
+
 /// The format's value that has this constant's name.
 pub fn choice<C: Choice>(value: u32) -> Option<C> {
     C::ALL.iter().copied().find(|own| CONSTANTS.contains(&(own.label(), value)))
@@ -106,10 +144,8 @@ pub fn unprefixed(name: &str) -> Option<&str> {
 /// `bindbuffer` for `glBindBuffer`, `gl.bindBuffer` and `gl.bind_buffer`, and whether the call is
 /// surely OpenGL's. Any method of something unknown may be, since a context can have any name.
 pub fn function(call: &Call<'_>) -> Option<(String, bool)> {
-    let name = ["ARB", "EXT", "OES", "ANGLE", "WEBGL"]
-        .iter()
-        .find_map(|own| call.name.strip_suffix(own))
-        .unwrap_or(call.name);
+    let vendors = ["ARB", "EXT", "OES", "ANGLE", "WEBGL"];
+    let name = vendors.iter().find_map(|vendor| call.name.strip_suffix(vendor)).unwrap_or(call.name);
     if let Some(rest) = unprefixed(name) {
         return Some((plain(rest), true));
     }
@@ -118,7 +154,7 @@ pub fn function(call: &Call<'_>) -> Option<(String, bool)> {
             among(call.qualifier(), "gl GL")
                 || hints(&own.path, "getcontext fromloader") && !own.path.contains(").")
         }
-        Value::Null => call.written(call.at).starts_with("gl."),
+        Value::Null => call.text().starts_with("gl."),
         _ => return None,
     };
     Some((plain(name), is_context))

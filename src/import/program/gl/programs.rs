@@ -9,9 +9,10 @@ use glam::DMat4;
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
+    names::ObjectKind,
     shaders::{Glsl, Shader},
-    uniforms::Given,
+    uniforms::UniformValue,
 };
 use crate::{
     glsl::{Declaration, input_locations, tokens},
@@ -25,7 +26,7 @@ pub struct Program {
     /// From `glBindAttribLocation`.
     pub bindings: Vec<(String, u32)>,
     /// Shared with the draws, until one is set again.
-    pub uniforms: Rc<BTreeMap<String, Given>>,
+    pub uniforms: Rc<BTreeMap<String, UniformValue>>,
     /// The binding point of each uniform block, by the block's name.
     pub blocks: HashMap<String, usize>,
     /// Whether a function that is not in the source made it or was handed it, and so may have put it to use.
@@ -41,12 +42,17 @@ pub struct Programs {
     pub inputs: HashMap<Id, String>,
     pub locations: HashMap<Id, (Id, String)>,
     /// The first that functions named `perspective` and `lookAt` gave.
-    pub lens: Option<DMat4>,
+    pub projection: Option<DMat4>,
     pub view: Option<DMat4>,
     is_view_inverted: bool,
 }
 
 impl Programs {
+    /// A program that no call has made is made here.
+    pub fn get(&mut self, id: Id) -> &mut Program {
+        self.all.entry(id).or_default()
+    }
+
     pub fn notice_matrix(&mut self, function: &str, result: &Value, heap: &Heap) {
         let is_small = heap.list(result).is_some_and(|list| list.items.len() <= 16);
         if !is_small || !hints(function, "perspective lookat inver") {
@@ -62,7 +68,7 @@ impl Programs {
         };
         let matrix = if is_by_rows { matrix.transpose() } else { matrix };
         match self.view {
-            _ if hints(function, "perspective") => _ = self.lens.get_or_insert(matrix),
+            _ if hints(function, "perspective") => _ = self.projection.get_or_insert(matrix),
             None if hints(function, "lookat") => self.view = Some(matrix),
             // That `lookAt` placed the camera.
             Some(view) if (view * matrix).abs_diff_eq(DMat4::IDENTITY, 1e-6) && !self.is_view_inverted => {
@@ -81,7 +87,7 @@ impl Gl<'_> {
                 if stage.is_none() && arguments.get(0)?.number().is_some() {
                     return Err(arguments.unsupported(0));
                 }
-                let id = self.create_as("shader");
+                let id = self.create_as(ObjectKind::Shader);
                 self.shaders.all.insert(id, Shader { stage, glsl: None });
                 return Ok(Some(Value::Handle(id, 0)));
             }
@@ -98,7 +104,7 @@ impl Gl<'_> {
             "attachshader" => {
                 let program = self.program(arguments)?;
                 let shader = self.as_shader(arguments.get(1)?, arguments.heap);
-                let own = self.programs.all.entry(program).or_default();
+                let own = self.programs.get(program);
                 own.shaders.extend(shader.filter(|_| own.shaders.len() < 8));
                 own.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
             }
@@ -107,7 +113,7 @@ impl Gl<'_> {
             "bindattriblocation" => {
                 let (program, binding) =
                     (self.program(arguments)?, (arguments.text(2)?, arguments.integer(1)? as u32));
-                self.programs.all.entry(program).or_default().bindings.push(binding);
+                self.programs.get(program).bindings.push(binding);
             }
             "getattriblocation" => {
                 let (program, name) = (self.program(arguments)?, arguments.text(1)?);
@@ -122,20 +128,13 @@ impl Gl<'_> {
             }
             "getuniformlocation" | "getuniformblockindex" => {
                 let (program, name) = (self.program(arguments)?, arguments.text(1)?);
-                let id = self.create();
-                self.programs.locations.insert(id, (program, name));
-                return Ok(Some(Value::Handle(id, 0)));
+                return Ok(Some(self.uniform_location(program, name)));
             }
             "uniformblockbinding" => {
                 let id = self.object(arguments.get(1)?, arguments.heap);
-                let (program, name) =
-                    id.and_then(|id| self.programs.locations.get(&id)).ok_or_else(|| arguments.unknown(1))?;
-                self.programs
-                    .all
-                    .entry(*program)
-                    .or_default()
-                    .blocks
-                    .insert(name.clone(), arguments.index(2)?);
+                let location = id.and_then(|id| self.programs.locations.get(&id)).cloned();
+                let (program, name) = location.ok_or_else(|| arguments.unknown(1))?;
+                self.programs.get(program).blocks.insert(name, arguments.index(2)?);
             }
             _ => return Ok(None),
         }
@@ -143,9 +142,9 @@ impl Gl<'_> {
     }
 
     /// The one that the first argument names.
-    pub(super) fn program(&mut self, arguments: &Arguments<'_, '_>) -> Result<Id, Lack> {
-        let program = self.named_object(arguments, 0)?.ok_or(Lack("it names no program".to_owned()))?;
-        self.programs.all.entry(program).or_default();
+    pub(super) fn program(&mut self, arguments: &Arguments<'_, '_>) -> Result<Id, CallError> {
+        let program = self.named_object(arguments, 0)?.ok_or(CallError::Impossible("it names no program"))?;
+        self.programs.get(program);
         Ok(program)
     }
 
@@ -163,6 +162,12 @@ impl Gl<'_> {
         }
     }
 
+    pub(super) fn uniform_location(&mut self, program: Id, name: String) -> Value {
+        let id = self.create();
+        self.programs.locations.insert(id, (program, name));
+        Value::Handle(id, 0)
+    }
+
     pub(super) fn add_shader(&mut self, shader: Shader) -> Value {
         let id = self.create();
         self.shaders.all.insert(id, shader);
@@ -175,10 +180,9 @@ impl Gl<'_> {
             Some(glsl) => self.add_shader(Shader { stage: None, glsl: Some(glsl) }),
             None => value.clone(),
         };
-        if let Value::Handle(id, _) = shader {
-            Some(id).filter(|id| self.shaders.all.contains_key(id))
-        } else {
-            None
+        match shader {
+            Value::Handle(id, _) if self.shaders.all.contains_key(&id) => Some(id),
+            _ => None,
         }
     }
 

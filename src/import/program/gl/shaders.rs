@@ -31,8 +31,10 @@ pub struct Shader {
 
 pub struct Glsl {
     pub text: Name,
-    /// The file that it is, or else where it starts in the program.
-    pub home: Result<Input, Span>,
+    /// `None` for a shader that is written in the program.
+    pub file: Option<Input>,
+    /// Where the shader starts in the program; the default span for a file.
+    pub at: Span,
 }
 
 #[derive(Default)]
@@ -49,9 +51,13 @@ pub fn is_glsl(text: &str) -> bool {
 }
 
 impl Glsl {
-    pub fn of_file(path: &Path) -> Option<Self> {
+    pub fn inline(text: Name, at: Span) -> Rc<Self> {
+        Rc::new(Self { text, file: None, at })
+    }
+
+    pub fn of_file(path: &Path) -> Option<Rc<Self>> {
         let input = files::read(path, Kind::Shader).filter(|input| is_glsl(&input.text))?;
-        Some(Self { text: (*input.text).into(), home: Ok(input) })
+        Some(Rc::new(Self { text: (*input.text).into(), file: Some(input), at: Span::default() }))
     }
 
     /// Whether it needs nothing put in front of it, or into it.
@@ -61,7 +67,7 @@ impl Glsl {
 
     /// By its file's name, or else by what it does.
     pub fn stage(&self) -> Stage {
-        let path = self.home.as_ref().ok().and_then(|input| input.path.as_deref());
+        let path = self.file.as_ref().and_then(|input| input.path.as_deref());
         match path.and_then(Path::extension).and_then(|own| own.to_str()).unwrap_or_default() {
             own if own.starts_with('v') => Stage::Vertex,
             own if own.starts_with('f') => Stage::Fragment,
@@ -92,28 +98,25 @@ impl Gl<'_> {
             return Some(own.clone());
         }
         if is_glsl(text) {
-            return Some(Rc::new(Glsl { text: text.clone(), home: Err(*at) }));
+            return Some(Glsl::inline(text.clone(), *at));
         }
         if let Some(script) =
             self.element(text).filter(|own| is_glsl(&self.files.source.text[own.content.clone()]))
         {
             let at = Span::from(script.content.clone());
-            return Some(Rc::new(Glsl { text: self.files.source.slice(at).into(), home: Err(at) }));
+            return Some(Glsl::inline(self.files.source.slice(at).into(), at));
         }
         let extension = text.rsplit_once('.').filter(|_| !text.contains('\n'))?.1.to_lowercase();
         (among(&extension, EXTENSIONS) && self.shaders.opened.len() < 200).then_some(())?;
         heap.spend(1000)?;
         let Some(glsl) = self.find_file(text, *at).and_then(|path| Glsl::of_file(&path)) else {
             if extension != "txt" || hints(text, "shader vert frag") {
-                self.left_out(
-                    Aspect::State,
-                    *at,
-                    format!("the shader `{text}`, which is not beside the program"),
-                );
+                let text = format!("the shader `{text}`, which is not beside the program");
+                self.left_out(Aspect::State, *at, text);
             }
             return None;
         };
-        let glsl = Rc::new(glsl);
+
         self.shaders.opened.push((glsl.clone(), false));
         Some(glsl)
     }
@@ -133,18 +136,15 @@ impl Gl<'_> {
             let Value::Text(_, at) = first else { return None };
             let text: Name = texts.concat().into();
             let is_code = self.shaders.opened.is_empty() && text.contains(['{', ';']);
-            self.glsl(&Value::Text(text.clone(), *at), heap)
-                .or(is_code.then(|| Rc::new(Glsl { text, home: Err(*at) })))
+            self.glsl(&Value::Text(text.clone(), *at), heap).or(is_code.then(|| Glsl::inline(text, *at)))
         });
         let opened = &mut self.shaders.opened;
         let position = match &written {
             Some(written) => opened.iter().position(|(own, _)| Rc::ptr_eq(own, written)),
             None => {
                 let fits = |own: &Glsl| stage.is_none_or(|stage| own.stage() == stage);
-                opened
-                    .iter()
-                    .position(|(own, is_used)| !is_used && fits(own))
-                    .or_else(|| opened.iter().rposition(|(own, _)| fits(own)))
+                let unused = opened.iter().position(|(own, is_used)| !is_used && fits(own));
+                unused.or_else(|| opened.iter().rposition(|(own, _)| fits(own)))
             }
         };
         let Some((own, is_used)) = position.map(|position| &mut opened[position]) else { return written };
@@ -154,11 +154,8 @@ impl Gl<'_> {
         let is_one_piece = !(2..=MOST_PIECES).contains(&pieces.len());
         let is_whole = is_one_piece && glsl.is_whole();
         if written.is_none() && !is_whole {
-            self.assumed(
-                Aspect::Shaders,
-                at,
-                "a shader file as it stands, though the program may add lines to it",
-            );
+            let text = "a shader file as it stands, though the program may add lines to it";
+            self.assumed(Aspect::Shaders, at, text);
         }
         Some(glsl)
     }

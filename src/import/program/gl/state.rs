@@ -4,10 +4,13 @@ use std::collections::HashSet;
 
 use super::{
     Gl,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
 };
 use crate::preset::{Blend, Compare, Face, Real, Rgba, State, Stencil};
 
+/// The capabilities that a preset has fields for.
+const KEPT: [u32; 5] =
+    [glow::DEPTH_TEST, glow::CULL_FACE, glow::BLEND, glow::STENCIL_TEST, glow::PRIMITIVE_RESTART_FIXED_INDEX];
 /// What every preset has on, and what changes no picture.
 const ALWAYS: [u32; 8] = [
     glow::PROGRAM_POINT_SIZE,
@@ -22,13 +25,13 @@ const ALWAYS: [u32; 8] = [
 
 /// As OpenGL keeps it: a test's settings stay while the test is off.
 #[derive(Default)]
-pub struct Switches {
+pub struct RenderState {
     enabled: HashSet<u32>,
     settings: State,
     pub clear: Option<Rgba>,
 }
 
-impl Switches {
+impl RenderState {
     pub fn state(&self) -> State {
         let (State { depth, cull, blend, stencil, .. }, on) = (self.settings, |switch| self.is_on(switch));
         State {
@@ -51,28 +54,17 @@ impl Switches {
 
 impl Gl<'_> {
     pub(super) fn state_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
-        let Switches { enabled, settings, clear } = &mut self.state;
+        let RenderState { enabled, settings, clear } = &mut self.state;
         let bits = |nth| arguments.integer(nth).map(|bits| bits as u32 & 255);
         match name {
             "disable" => _ = arguments.constant(0).map(|switch| enabled.remove(&switch)),
             "enable" => {
-                let kept = [
-                    glow::DEPTH_TEST,
-                    glow::CULL_FACE,
-                    glow::BLEND,
-                    glow::STENCIL_TEST,
-                    glow::PRIMITIVE_RESTART_FIXED_INDEX,
-                ];
                 let switch =
-                    Some(arguments.constant(0)?).filter(|own| kept.contains(own) || ALWAYS.contains(own));
+                    Some(arguments.constant(0)?).filter(|own| KEPT.contains(own) || ALWAYS.contains(own));
                 enabled.insert(switch.ok_or_else(|| arguments.unsupported(0))?);
             }
             "clearcolor" => {
-                let given = arguments.all().iter().enumerate();
-                let given =
-                    given.map(|(nth, own)| arguments.heap.numbers(own).ok_or_else(|| arguments.unknown(nth)));
-                let channels =
-                    given.collect::<Result<Vec<_>, _>>()?.concat().into_iter().map(Real).collect::<Vec<_>>();
+                let channels: Vec<Real> = arguments.numbers_from(0)?.into_iter().map(Real).collect();
                 *clear = Some(Rgba(channels.try_into().map_err(|_| arguments.unsupported(0))?));
             }
             "cleardepth" | "cleardepthf" | "cleardepthf32" | "cleardepthf64" | "linewidth" | "pointsize"
@@ -98,18 +90,14 @@ impl Gl<'_> {
             "colormask" => {
                 let channels = [arguments.flag(0)?, arguments.flag(1)?, arguments.flag(2)?];
                 if channels != [channels[0]; 3] {
-                    return Err(Lack("a preset writes all the colours or none".to_owned()));
+                    return Err(CallError::Impossible("a preset writes all the colours or none"));
                 }
                 settings.color_write = channels[0];
             }
             "stencilfunc" => {
-                let stencil = settings.stencil.unwrap_or_default();
-                settings.stencil = Some(Stencil {
-                    func: arguments.choice(0)?,
-                    reference: bits(1)?,
-                    mask: bits(2)?,
-                    ..stencil
-                });
+                let (func, reference, mask) = (arguments.choice(0)?, bits(1)?, bits(2)?);
+                settings.stencil =
+                    Some(Stencil { func, reference, mask, ..settings.stencil.unwrap_or_default() });
             }
             "stencilop" => {
                 let (fail, depth_fail, pass) =

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
     textures::size,
 };
 use crate::preset::{Rgba, reals};
@@ -47,7 +47,8 @@ impl Gl<'_> {
             "bindrenderbuffer" => self.targets.renderbuffer = self.named_object(arguments, 1)?,
             "renderbufferstorage" | "renderbufferstoragemultisample" => {
                 let first = 1 + usize::from(name.ends_with("sample"));
-                let id = self.targets.renderbuffer.ok_or(Lack("no renderbuffer is bound".to_owned()))?;
+                let id =
+                    self.targets.renderbuffer.ok_or(CallError::Impossible("no renderbuffer is bound"))?;
                 let own = self.textures.get(id, arguments.at());
                 own.samples = if first == 2 { arguments.integer(1)? as u32 } else { 0 };
                 (own.format, own.size) =
@@ -56,7 +57,7 @@ impl Gl<'_> {
             "framebuffertexture2d" | "framebuffertexture" | "framebufferrenderbuffer" => {
                 let attached =
                     self.named_object(arguments, if name == "framebuffertexture" { 2 } else { 3 })?;
-                let id = self.targets.drawn.ok_or(Lack("no framebuffer is bound".to_owned()))?;
+                let id = self.targets.drawn.ok_or(CallError::Impossible("no framebuffer is bound"))?;
                 let own = self.targets.all.entry(id).or_default();
                 match arguments.constant(1)? {
                     glow::COLOR_ATTACHMENT0 => own.color = attached,
@@ -67,7 +68,7 @@ impl Gl<'_> {
             }
             "blitframebuffer" => {
                 self.targets.copies.insert(self.targets.drawn, self.targets.read);
-                self.watch.window.has_picture = true;
+                self.checks.window.has_picture = true;
             }
             _ => return Ok(None),
         }

@@ -6,7 +6,7 @@ use ::image::{ImageDecoder, ImageReader};
 
 use super::{
     Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
     buffers::{Content, Raw},
     names,
 };
@@ -26,7 +26,7 @@ pub enum Texels {
     Unknown,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Texture {
     /// Its filters, its wrapping and whether it has mipmaps.
     pub settings: preset::Texture,
@@ -55,29 +55,17 @@ pub struct Textures {
 
 impl Textures {
     pub fn get(&mut self, id: Id, at: Span) -> &mut Texture {
-        let settings = preset::Texture {
-            min_filter: MinFilter::NearestMipmapLinear,
-            mipmaps: false,
-            ..Default::default()
-        };
-        self.all.entry(id).or_insert(Texture {
-            settings,
-            faces: Vec::new(),
-            size: None,
-            format: 0,
-            samples: 0,
-            at,
-        })
+        let min_filter = MinFilter::NearestMipmapLinear;
+        let settings = preset::Texture { min_filter, mipmaps: false, ..Default::default() };
+        self.all.entry(id).or_insert(Texture { settings, at, ..Texture::default() })
     }
 }
 
 /// An image is a record with a `src`, as it is in a page.
 fn image(value: &Value, heap: &Heap) -> Option<(String, bool)> {
     let record = heap.list(value)?;
-    Some((
-        record.field("src")?.text()?.to_string(),
-        record.field("flipped").and_then(Value::index) == Some(1),
-    ))
+    let is_flipped = record.field("flipped").and_then(Value::index) == Some(1);
+    Some((record.field("src")?.text()?.to_string(), is_flipped))
 }
 
 impl Gl<'_> {
@@ -88,17 +76,11 @@ impl Gl<'_> {
             }
             "bindtexture" => {
                 let (target, texture) = (arguments.constant(0)?, self.named_object(arguments, 1)?);
-                self.bind_texture(self.textures.unit, target, texture, arguments.get(1)?, arguments);
+                self.bind_texture((self.textures.unit, target), texture, arguments);
             }
             "bindtextureunit" => {
                 let texture = self.named_object(arguments, 1)?;
-                self.bind_texture(
-                    arguments.index(0)?,
-                    glow::TEXTURE_2D,
-                    texture,
-                    arguments.get(1)?,
-                    arguments,
-                );
+                self.bind_texture((arguments.index(0)?, glow::TEXTURE_2D), texture, arguments);
             }
             "pixelstorei" | "pixelstorei32" | "pixelstorebool" => match arguments.constant(0)? {
                 names::UNPACK_FLIP_Y_WEBGL => self.textures.flips = arguments.flag(1)?,
@@ -129,23 +111,17 @@ impl Gl<'_> {
         DONE
     }
 
-    /// What a helper that is not shown has loaded is a texture already.
-    pub(super) fn bind_texture(
-        &mut self,
-        unit: usize,
-        target: u32,
-        id: Option<Id>,
-        value: &Value,
-        arguments: &Arguments<'_, '_>,
-    ) {
+    /// `binding` is a unit and a target, and the second argument is the texture.
+    fn bind_texture(&mut self, binding: (usize, u32), id: Option<Id>, arguments: &Arguments<'_, '_>) {
         let Some(id) = id else {
-            self.textures.bound.remove(&(unit, target));
+            self.textures.bound.remove(&binding);
             return;
         };
-        self.textures.bound.insert((unit, target), id);
-        self.adopt_image(id, value, arguments);
+        self.textures.bound.insert(binding, id);
+        self.adopt_image(id, &arguments.all()[1], arguments);
     }
 
+    /// What a helper that is not shown has loaded is a texture already.
     pub(super) fn adopt_image(&mut self, id: Id, value: &Value, arguments: &Arguments<'_, '_>) {
         let texture = self.textures.get(id, arguments.at());
         if let Some((path, flips)) = image(value, arguments.heap).filter(|_| texture.faces.is_empty()) {
@@ -155,7 +131,7 @@ impl Gl<'_> {
     }
 
     /// The one that is bound to the first argument, or with direct state access, that it names.
-    fn addressed(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<&mut Texture, Lack> {
+    fn addressed(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<&mut Texture, CallError> {
         let id = match name.contains("texture") {
             true => self.named_object(arguments, 0)?,
             false => {
@@ -164,14 +140,16 @@ impl Gl<'_> {
                 self.textures.bound.get(&(self.textures.unit, target)).copied()
             }
         };
-        Ok(self.textures.get(id.ok_or(Lack("no texture is bound to its target".to_owned()))?, arguments.at()))
+        Ok(self
+            .textures
+            .get(id.ok_or(CallError::Impossible("no texture is bound to its target"))?, arguments.at()))
     }
 
-    fn fill(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<(), Lack> {
+    fn fill(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
         let last = arguments.all().len().saturating_sub(1);
         let (data, is_part) = (arguments.get(last)?, name.contains("sub"));
         if arguments.index(1)? != 0 || (is_part && (arguments.index(2)?, arguments.index(3)?) != (0, 0)) {
-            return Err(Lack("a preset's texture is one whole image".to_owned()));
+            return Err(CallError::Impossible("a preset's texture is one whole image"));
         }
         let size = size(arguments, 3 + usize::from(is_part)).filter(|_| last > 6);
         let channels =
@@ -251,20 +229,17 @@ impl Gl<'_> {
         let file = self.files.find(path).filter(|_| FileKind::Image.fits(path))?;
         let decoder = ImageReader::open(file).ok()?.with_guessed_format().ok()?.into_decoder().ok()?;
         let (width, height) = decoder.dimensions();
-        Some(
-            [width, height, decoder.color_type().channel_count().into()]
-                .map(|own| Value::count(own as usize)),
-        )
+        let channels = decoder.color_type().channel_count().into();
+        Some([width, height, channels].map(|count| Value::count(count as usize)))
     }
 
     pub(super) fn measure_images(&mut self, heap: &mut Heap) {
         for record in std::mem::take(&mut self.textures.loading) {
             let sides = image(&Value::List(record), heap).and_then(|(path, _)| self.image_size(&path, heap));
-            heap.lists[record]
-                .items
-                .iter_mut()
-                .zip(sides.into_iter().flatten().take(2))
-                .for_each(|(own, side)| *own = side);
+            for (field, side) in heap.lists[record].items.iter_mut().zip(sides.into_iter().flatten().take(2))
+            {
+                *field = side;
+            }
         }
     }
 
@@ -272,13 +247,7 @@ impl Gl<'_> {
         let unknown = || Value::unknown("the image's size", arguments.at());
         let sides =
             self.image_size(path, arguments.heap).unwrap_or_else(|| [unknown(), unknown(), unknown()]);
-        let places = arguments
-            .all()
-            .iter()
-            .filter_map(|value| if let Value::Pointer(place) = value { Some(*place) } else { None });
-        for (place, value) in places.zip(sides.clone()) {
-            arguments.heap.set(place, value);
-        }
+        arguments.write_out(sides.clone());
         self.textures.opened = Some(Texels::Image(path.to_owned(), is_flipped != self.textures.flips));
         let [width, height, own] = sides;
         // stb_image gives as many as its last argument asks for, or else the file's own. Other libraries convert.
@@ -294,7 +263,7 @@ impl Gl<'_> {
             ("height", height),
             ("channels", channels),
         ];
-        arguments.heap.add(List::record(fields.map(|(key, value)| (key.into(), value))))
+        arguments.heap.add(List::record(fields))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::{
     Gl,
-    arguments::{Arguments, DONE, Handled, Lack},
+    arguments::{Arguments, CallError, DONE, Handled},
     arrays::Slot,
-    uniforms::Given,
+    uniforms::UniformValue,
 };
 use crate::{
     import::code::{List, Name, Value, hints},
@@ -19,11 +19,8 @@ impl Gl<'_> {
         match arguments.call.plain {
             "setdefaults" | "setattributeprefix" => {
                 let options = fields(arguments, 0).unwrap_or_default();
-                let prefix = options
-                    .iter()
-                    .find(|(key, _)| &**key == "attribPrefix")
-                    .map_or(arguments.get(0)?, |(_, value)| value);
-                self.arrays.prefix = prefix.text().cloned();
+                self.arrays.prefix =
+                    field(&options, "attribPrefix").unwrap_or(arguments.get(0)?).text().cloned();
             }
             "createbufferinfofromarrays" => return self.buffer_info(arguments).map(Some),
             "setbuffersandattributes" => self.point(arguments, last)?,
@@ -38,7 +35,7 @@ impl Gl<'_> {
                 return Ok(Some(arguments.get(last)?.clone()));
             }
             "setuniforms" => {
-                let program = self.current_program().ok_or(Lack("no program is in use".to_owned()))?;
+                let program = self.current_program().ok_or(CallError::Impossible("no program is in use"))?;
                 for (name, value) in
                     (1..=last).map(|nth| fields(arguments, nth)).collect::<Result<Vec<_>, _>>()?.concat()
                 {
@@ -46,77 +43,61 @@ impl Gl<'_> {
                     let is_texture = numbers.is_none();
                     let texture = is_texture.then(|| self.object(&value, arguments.heap)).flatten();
                     texture.into_iter().for_each(|texture| self.adopt_image(texture, &value, arguments));
-                    self.set_uniform(
-                        program,
-                        name.to_string(),
-                        Given { numbers, sent_as: None, texture, at: arguments.at() },
-                    );
+                    let given = UniformValue { texture, ..UniformValue::new(numbers, arguments.at()) };
+                    self.set_uniform(program, name.to_string(), given);
                 }
             }
-            "drawbufferinfo" => {
-                let info = fields(arguments, 1)?;
-                let field = |name: &str| info.iter().find(|(key, _)| &**key == name).map(|(_, value)| value);
-                let given = |nth: usize| {
-                    arguments
-                        .all()
-                        .get(nth)
-                        .filter(|own| !matches!(own, Value::Null))
-                        .map(|_| arguments.integer(nth))
-                        .transpose()
-                };
-                let index_type = field("elementType").map(|own| {
-                    if own.index() == Some(glow::UNSIGNED_INT as usize) {
-                        IndexType::U32
-                    } else {
-                        IndexType::U16
-                    }
-                });
-                let (start, restart) = (given(4)?.unwrap_or(0), self.window.is_webgl_2);
-                let call = Draw {
-                    mode: if given(2)?.is_some() { arguments.choice(2)? } else { Mode::Triangles },
-                    count: given(3)?
-                        .or(field("numElements").and_then(Value::number).map(|count| count as i64)),
-                    first: if index_type.is_some() { 0 } else { start },
-                    instances: given(5)?.unwrap_or(1),
-                    indices: index_type.map(|index_type| Indices {
-                        index_type,
-                        offset: start,
-                        restart,
-                        ..Indices::default()
-                    }),
-                    ..Draw::default()
-                };
-                let indices = self.arrays.current().indices;
-                self.draw(call, indices, 0, arguments.at());
-            }
+            "drawbufferinfo" => self.draw_buffer_info(arguments)?,
             _ => return Ok(None),
         }
         DONE
     }
 
+    /// `drawBufferInfo(gl, info, mode, count, offset, instances)`, whose last four may be left out.
+    fn draw_buffer_info(&mut self, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
+        let info = fields(arguments, 1)?;
+        let given = |nth: usize| match arguments.all().get(nth) {
+            None | Some(Value::Null) => Ok(None),
+            Some(_) => arguments.integer(nth).map(Some),
+        };
+        let is_wide =
+            field(&info, "elementType").map(|kind| kind.index() == Some(glow::UNSIGNED_INT as usize));
+        let index_type = is_wide.map(|is_wide| if is_wide { IndexType::U32 } else { IndexType::U16 });
+        let (offset, restart) = (given(4)?.unwrap_or(0), self.window.is_webgl_2);
+        let all = field(&info, "numElements").and_then(Value::number).map(|count| count as i64);
+        let call = Draw {
+            mode: if given(2)?.is_some() { arguments.choice(2)? } else { Mode::Triangles },
+            count: given(3)?.or(all),
+            first: if index_type.is_some() { 0 } else { offset },
+            instances: given(5)?.unwrap_or(1),
+            indices: index_type.map(|index_type| Indices {
+                index_type,
+                offset,
+                restart,
+                ..Indices::default()
+            }),
+            ..Draw::default()
+        };
+        let indices = self.arrays.current().indices;
+        self.draw(call, indices, 0, arguments.at());
+        Ok(())
+    }
+
     /// What `createBufferInfoFromArrays` gives. Its `attribs` is a vertex array here, whose inputs go by name.
-    fn buffer_info(&mut self, arguments: &mut Arguments<'_, '_>) -> Result<Value, Lack> {
+    fn buffer_info(&mut self, arguments: &mut Arguments<'_, '_>) -> Result<Value, CallError> {
         let (array, at, mut count) = (self.create(), arguments.at(), None);
         let mut info: Fields = vec![("attribs".into(), Value::Handle(array, 0))];
-        let prefix = self
-            .arrays
-            .prefix
-            .clone()
-            .unwrap_or(if arguments.call.qualifier() == "twgl" { "" } else { "a_" }.into());
+        let usual_prefix = if arguments.call.qualifier() == "twgl" { "" } else { "a_" };
+        let prefix = self.arrays.prefix.clone().unwrap_or(usual_prefix.into());
         for (name, value) in fields(arguments, 1)? {
             let field = |key| arguments.heap.list(&value).and_then(|options| options.field(key));
-            let unknown = |_| Lack(format!("the numbers of `{name}` are not known"));
+            let unknown = |_| CallError::UnknownArray(name.clone());
             let mut stored = arguments.heap.stored(field("data").unwrap_or(&value)).map_err(unknown)?;
             let is_indices = &*name == "indices";
             stored.settle(|_| if is_indices { Component::U16 } else { Component::F32 });
             stored.name = Some(name.clone());
-            let usual = if hints(&name, "coord texture") {
-                2
-            } else if hints(&name, "color colour") {
-                4
-            } else {
-                3
-            };
+            let sizes = [("coord texture", 2), ("color colour", 4)];
+            let usual = sizes.iter().find(|(parts, _)| hints(&name, parts)).map_or(3, |(_, size)| *size);
             let size =
                 field("numComponents").or(field("size")).and_then(Value::index).unwrap_or(usual).max(1);
             let (component, length) = (stored.types()[0], stored.numbers.len());
@@ -144,8 +125,8 @@ impl Gl<'_> {
     }
 
     /// Gives the bound vertex array the pointers and the indices of a buffer info.
-    fn point(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<(), Lack> {
-        self.arrays.has_switches = true;
+    fn point(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<(), CallError> {
+        self.arrays.has_enable_calls = true;
         for (key, value) in fields(arguments, nth)? {
             match (&*key, value) {
                 ("indices", Value::Handle(buffer, _)) => self.arrays.current().indices = Some(buffer),
@@ -161,7 +142,11 @@ impl Gl<'_> {
     }
 }
 
-fn fields(arguments: &Arguments<'_, '_>, nth: usize) -> Result<Fields, Lack> {
+fn fields(arguments: &Arguments<'_, '_>, nth: usize) -> Result<Fields, CallError> {
     let record = arguments.heap.list(arguments.get(nth)?).ok_or_else(|| arguments.unknown(nth))?;
     Ok(record.keys.iter().cloned().zip(record.items.iter().cloned()).collect())
+}
+
+fn field<'f>(fields: &'f Fields, name: &str) -> Option<&'f Value> {
+    fields.iter().find(|(key, _)| &**key == name).map(|(_, value)| value)
 }

@@ -13,7 +13,7 @@ use crate::{
 
 /// What a uniform has been set to.
 #[derive(Clone)]
-pub struct Given {
+pub struct UniformValue {
     /// Matrices go column by column. `None` where they are not known.
     pub numbers: Option<Vec<f64>>,
     /// What the call is for, where its name says.
@@ -21,6 +21,12 @@ pub struct Given {
     /// The texture that a helper has bound for it.
     pub texture: Option<Id>,
     pub at: Span,
+}
+
+impl UniformValue {
+    pub fn new(numbers: Option<Vec<f64>>, at: Span) -> Self {
+        Self { numbers, sent_as: None, texture: None, at }
+    }
 }
 
 impl Gl<'_> {
@@ -54,37 +60,44 @@ impl Gl<'_> {
         let data = rest.iter().rposition(|value| value.number().is_none());
         let is_array = name.ends_with('v') || name.ends_with("slice") || columns > 1 || rest.len() < rows;
         let numbers = match data.filter(|_| is_array) {
-            Some(data) => arguments
-                .heap
-                .stored(&rest[data])
-                .ok()
-                .filter(|own| own.doubt.is_none() && own.bytes > 0)
-                .map(|stored| {
-                    let mut numbers: Vec<f64> = stored.numbers.iter().map(|number| number.value).collect();
-                    let has_count =
-                        data > usize::from(columns > 1) && arguments.call.language() != Language::JavaScript;
-                    if let Some(count) = rest[0].index().filter(|_| has_count) {
-                        numbers.truncate(count.saturating_mul(rows * columns));
-                    }
-                    if columns > 1 && data > 0 && rest[data - 1].number() != Some(0.0) {
-                        let turned = |own: &[f64]| {
-                            (0..own.len()).map(|at| own[at % rows * columns + at / rows]).collect::<Vec<_>>()
-                        };
-                        numbers = numbers.chunks_exact(rows * columns).flat_map(turned).collect();
-                    }
-                    numbers
-                }),
+            Some(data) => array_numbers(arguments, rest, data, [rows, columns]),
             None => rest.iter().map(Value::number).collect(),
         };
         data.into_iter().for_each(|data| self.check_flaw(arguments, first + 1 + data));
         let sent_as = scalar.map(|scalar| Type { scalar, rows, columns });
-        self.set_uniform(program, key, Given { numbers, sent_as, texture: None, at: arguments.at() });
+        self.set_uniform(program, key, UniformValue { numbers, sent_as, texture: None, at: arguments.at() });
         DONE
     }
 
-    pub(super) fn set_uniform(&mut self, program: Id, name: String, given: Given) {
-        Rc::make_mut(&mut self.programs.all.entry(program).or_default().uniforms).insert(name, given);
+    pub(super) fn set_uniform(&mut self, program: Id, name: String, given: UniformValue) {
+        Rc::make_mut(&mut self.programs.get(program).uniforms).insert(name, given);
     }
+}
+
+/// The numbers of the array `rest[data]`, as the count and the `transpose` flag before it would have them.
+fn array_numbers(
+    arguments: &Arguments<'_, '_>,
+    rest: &[Value],
+    data: usize,
+    [rows, columns]: [usize; 2],
+) -> Option<Vec<f64>> {
+    let stored = arguments
+        .heap
+        .stored(&rest[data])
+        .ok()
+        .filter(|stored| stored.doubt.is_none() && stored.bytes > 0)?;
+    let mut numbers: Vec<f64> = stored.numbers.iter().map(|number| number.value).collect();
+    let has_count = data > usize::from(columns > 1) && arguments.call.language() != Language::JavaScript;
+    if let Some(count) = rest[0].index().filter(|_| has_count) {
+        numbers.truncate(count.saturating_mul(rows * columns));
+    }
+    if columns > 1 && data > 0 && rest[data - 1].number() != Some(0.0) {
+        let transposed = |matrix: &[f64]| {
+            Vec::from_iter((0..matrix.len()).map(|at| matrix[at % rows * columns + at / rows]))
+        };
+        numbers = numbers.chunks_exact(rows * columns).flat_map(transposed).collect();
+    }
+    Some(numbers)
 }
 
 /// Rows, columns and type from the end of a name, such as `3f`, `matrix4fv`, `matrix2x3f32slice` or only `4`.

@@ -3,12 +3,13 @@
 use super::{Gl, arguments::Arguments, textures::size};
 use crate::{
     import::{
-        code::{Heap, Language, List, Shape, Span, Value, among, hints},
+        code::{Heap, Language, List, Shape, Span, Value, among, hints, without_prefix},
         program::{files::Files, page::Element},
     },
     preset::Aspect,
 };
 
+#[derive(Default)]
 pub struct Window {
     pub size: [u32; 2],
     /// Whether the source gives the size.
@@ -22,7 +23,7 @@ pub struct Window {
     pub seconds: f64,
     /// The record that stands for it.
     canvas: Option<Value>,
-    chance: u32,
+    seed: u32,
     random_at: Option<Span>,
 }
 
@@ -32,18 +33,7 @@ impl Window {
         let side = |name| files.source.text[canvas?.attribute(name)?].trim_end_matches("px").parse().ok();
         let given = side("width").zip(side("height")).map(<[u32; 2]>::from);
         let (size, is_sized) = (given.unwrap_or(assumed), given.is_some());
-        Self {
-            size,
-            is_sized,
-            asked_at: None,
-            is_made: false,
-            is_core: false,
-            is_webgl_2: false,
-            seconds: 0.0,
-            canvas: None,
-            chance: 1,
-            random_at: None,
-        }
+        Self { size, is_sized, seed: 1, ..Self::default() }
     }
 
     /// Once the program has been followed: a script may have given the canvas a size of its own.
@@ -65,8 +55,7 @@ impl Window {
     }
 
     fn canvas(&mut self, heap: &mut Heap) -> Value {
-        let keys =
-            ["width", "height", "clientWidth", "clientHeight", "innerWidth", "innerHeight"].map(Into::into);
+        let keys = ["width", "height", "clientWidth", "clientHeight", "innerWidth", "innerHeight"];
         let sides = self.sides().into_iter().cycle();
         self.canvas.get_or_insert_with(|| heap.add(List::record(keys.into_iter().zip(sides)))).clone()
     }
@@ -89,8 +78,8 @@ impl Window {
 
     /// From 0 to 1, and the same at every import.
     fn random(&mut self) -> f64 {
-        self.chance = self.chance.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (f64::from(self.chance >> 8) / f64::from(1 << 24) * 1000.0).floor() / 1000.0
+        self.seed = self.seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (f64::from(self.seed >> 8) / f64::from(1 << 24) * 1000.0).floor() / 1000.0
     }
 }
 
@@ -104,18 +93,13 @@ impl<'f> Gl<'f> {
 
     pub(super) fn window_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
         let (call, window) = (arguments.call, &mut self.window);
-        let name = ["glfw", "glut", "sdlgl", "sdl"]
-            .iter()
-            .find_map(|own| call.plain.strip_prefix(own))
-            .unwrap_or(call.plain);
+        let name = without_prefix(call.plain, "glfw glut sdlgl sdl");
         let (seconds, is_script) = (window.seconds, call.language() == Language::JavaScript);
         Some(match name {
             _ if among(name, "createwindow initwindowsize setmode videomode window withinnersize") => {
                 window.is_made = true;
                 let pair = |value: &Value| {
-                    <[f64; 2]>::try_from(arguments.heap.numbers(value)?)
-                        .ok()
-                        .map(|own| own.map(|side| side as u32))
+                    Some(<[f64; 2]>::try_from(arguments.heap.numbers(value)?).ok()?.map(|side| side as u32))
                 };
                 // The other numbers are its place, or its bits a pixel.
                 let fits = |size: &[u32; 2]| size.iter().all(|side| (16..10_000).contains(side));
@@ -138,32 +122,28 @@ impl<'f> Gl<'f> {
             _ if among(name, "swapbuffers swapwindow glswapwindow")
                 || (among(name, "flip display") && call.arguments.is_empty()) =>
             {
-                self.progress.swaps += 1;
-                self.watch.window.swap();
+                self.call_counts.swaps += 1;
+                self.checks.window.swap();
                 Value::Null
             }
             _ if among(name, "getframebuffersize getwindowsize getdrawablesize getsize") && !is_script => {
                 window.asked_at.get_or_insert(call.at);
-                let places = call
-                    .arguments
-                    .iter()
-                    .filter_map(|own| if let Value::Pointer(place) = own { Some(*place) } else { None });
-                places.zip(window.sides()).for_each(|(place, side)| arguments.heap.set(place, side));
-                arguments.heap.add(List::of(window.sides().into(), Shape::Plain))
+                arguments.write_out(window.sides());
+                arguments.heap.array(window.sides().into())
             }
             _ if among(name, "getticks getticks64 currenttimemillis")
                 || (is_script && among(name, "now gettime date")) =>
             {
                 Value::real(call.receiver.and_then(Value::number).unwrap_or(seconds * 1000.0))
             }
-            "get" if call.is_written(0, "ELAPSED_TIME") => Value::real(seconds * 1000.0),
+            "get" if call.argument_text(0).contains("ELAPSED_TIME") => Value::real(seconds * 1000.0),
             _ if among(name, "gettime now elapsed perfcounter monotonic")
                 || (name == "time" && call.arguments.is_empty()) =>
             {
                 Value::real(seconds)
             }
             _ if among(name, "count assecsf32 assecsf64 asmillis") => Value::real(
-                call.receiver?.number()? * if call.written(call.at).contains("milli") { 1000.0 } else { 1.0 },
+                call.receiver?.number()? * if call.text().contains("milli") { 1000.0 } else { 1.0 },
             ),
             _ if among(name, "random rand uniform")
                 && call.arguments.iter().all(|own| own.number().is_some()) =>
@@ -177,25 +157,21 @@ impl<'f> Gl<'f> {
                     _ => return None,
                 };
                 let first = *window.random_at.get_or_insert(call.at);
-                self.assumed(
-                    Aspect::Values,
-                    first,
-                    "fixed numbers in place of the random ones, here and after",
-                );
+                let text = "fixed numbers in place of the random ones, here and after";
+                self.assumed(Aspect::Values, first, text);
                 number
             }
             "image" if is_script => {
-                let sides = ["width", "height"].map(|key| (key.into(), Value::unknown(key, call.at)));
+                let sides = ["width", "height"].map(|key| (key, Value::unknown(key, call.at)));
                 let image = arguments.heap.add(List::record(sides));
                 self.textures.loading.extend(image.list());
                 image
             }
             _ if among(name, "getelementbyid queryselector createelement") => {
                 let id = arguments.text(0).ok()?;
-                let absent = (name != "createelement")
-                    .then(|| self.absent_element(call, &id, arguments.heap))
-                    .flatten();
-                absent.or_else(|| self.look_up(&id, arguments))?
+                let absent =
+                    (name != "createelement").then(|| self.absent_element(call, &id, arguments.heap));
+                absent.flatten().or_else(|| self.look_up(&id, arguments))?
             }
             _ if hints(name, "resizecanvas") => false.into(),
             _ => return None,
@@ -209,29 +185,22 @@ impl<'f> Gl<'f> {
             return is_canvas.then(|| self.window.canvas(arguments.heap));
         };
         let text = |at: Span| Value::Text(source.slice(at).into(), at);
-        let record = |fields: Vec<(&str, Value)>| {
-            List::record(fields.into_iter().map(|(key, value)| (key.into(), value)))
-        };
+
         let attribute = |name| element.attribute(name).map_or(Value::Null, |value| text(value.into()));
         arguments
             .heap
             .spend((element.content.len() + element.attribute("src").unwrap_or_default().len()) / 16);
         Some(match element.tag.as_str() {
             "canvas" => self.window.canvas(arguments.heap),
-            "img" => arguments.heap.add(record(vec![("src", attribute("src"))])),
+            "img" => arguments.heap.add(List::record([("src", attribute("src"))])),
             _ => {
                 let content = text(element.content.clone().into());
-                let mut fields: Vec<_> = "text textContent innerHTML innerText nodeValue data"
-                    .split(' ')
-                    .map(|key| (key, content.clone()))
-                    .collect();
-                fields.extend([
-                    ("nodeType", Value::count(3)),
-                    ("TEXT_NODE", Value::count(3)),
-                    ("type", attribute("type")),
-                ]);
-                fields.push(("firstChild", arguments.heap.add(record(fields.clone()))));
-                arguments.heap.add(record(fields))
+                let keys = "text textContent innerHTML innerText nodeValue data".split(' ');
+                let mut fields: Vec<_> = keys.map(|key| (key, content.clone())).collect();
+                fields.extend(["nodeType", "TEXT_NODE"].map(|key| (key, Value::count(3))));
+                fields.push(("type", attribute("type")));
+                fields.push(("firstChild", arguments.heap.add(List::record(fields.clone()))));
+                arguments.heap.add(List::record(fields))
             }
         })
     }

@@ -1,7 +1,7 @@
 //! Calls that are misspelt, or whose arguments OpenGL, the binding or the language refuses.
 
 use crate::import::{
-    code::{Call, Language, Value, hints, plain},
+    code::{Call, Language, Mistake, Value, hints, plain},
     program::gl::{Gl, arguments::Arguments, names},
 };
 
@@ -15,29 +15,27 @@ const OTHERS: &str =
 
 const CLEARED: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
 
-/// A cause and its detail.
-type Fault = Option<(String, String)>;
-
 impl Gl<'_> {
     pub(super) fn check_arguments(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
         let in_language = match arguments.call.language() {
-            Language::JavaScript => self.fault_in_script(name, arguments.call),
-            Language::Python if self.uses_pyopengl => fault_in_python(name, arguments.call),
+            Language::JavaScript => self.mistake_in_script(name, arguments.call),
+            Language::Python if self.uses_pyopengl => mistake_in_python(name, arguments.call),
             _ => None,
         };
-        if let Some((cause, detail)) = in_language.or_else(|| self.fault_anywhere(name, arguments)) {
-            self.mistake(arguments.at(), cause, detail);
+        if let Some(Mistake { at, cause, detail }) =
+            in_language.or_else(|| self.mistake_anywhere(name, arguments))
+        {
+            self.mistake(at, cause, detail);
         }
     }
 
-    fn fault_anywhere(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Fault {
+    fn mistake_anywhere(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Option<Mistake> {
         let (call, last) = (arguments.call, arguments.all().len().saturating_sub(1));
-        let quoted = |nth: usize| call.quote(call.place_of(nth));
+
         let known = |nth: usize| arguments.constant(nth).ok();
         let is_no_usage = |value: &Value| match value.word() {
             Some(word) => {
-                names::is_spelt_as_constant(call.written(call.place_of(last)))
-                    && !hints(word, "draw read copy")
+                names::is_spelt_as_constant(call.argument_text(last)) && !hints(word, "draw read copy")
             }
             None => value
                 .index()
@@ -49,14 +47,17 @@ impl Gl<'_> {
             {
                 // WebGL 2 takes an offset and a length after it.
                 (last == 2 || call.language() != Language::JavaScript).then_some(())?;
-                (format!("{} is no usage for a buffer", quoted(last)), "The usual one is `STATIC_DRAW`.")
+                (
+                    format!("{} is no usage for a buffer", call.quote_argument(last)),
+                    "The usual one is `STATIC_DRAW`.",
+                )
             }
             "clear" if known(0)? & !CLEARED != 0 => (
-                format!("{} is not what `{}` takes", quoted(0), call.name),
+                format!("{} is not what `{}` takes", call.quote_argument(0), call.name),
                 "It clears nothing unless it is given only `COLOR_BUFFER_BIT`, `DEPTH_BUFFER_BIT` and `STENCIL_BUFFER_BIT`.",
             ),
             "drawelements" if last == 3 && names::index_type(known(2)?).is_none() => (
-                format!("{} is no type for indices", quoted(2)),
+                format!("{} is no type for indices", call.quote_argument(2)),
                 "OpenGL refuses all but `UNSIGNED_BYTE`, `UNSIGNED_SHORT` and `UNSIGNED_INT`.",
             ),
             "vertexattribpointer"
@@ -74,17 +75,18 @@ impl Gl<'_> {
             ),
             _ => return None,
         };
-        Some((cause, detail.to_owned()))
+        Some(Mistake::new(call.at, cause, detail))
     }
 
-    fn fault_in_script(&self, name: &str, call: &Call<'_>) -> Fault {
+    fn mistake_in_script(&self, name: &str, call: &Call<'_>) -> Option<Mistake> {
         let mut known = ESSENTIAL.split(' ').chain(OTHERS.split(' '));
         let is_gl = call.receiver.is_some() && call.plain.strip_prefix("gl").unwrap_or(call.plain) == name;
         if let Some(meant) = known.find(|own| is_gl && own.eq_ignore_ascii_case(name) && *own != call.name) {
-            return Some((format!("There is no `{}`", call.name), format!("WebGL spells it `{meant}`.")));
+            let detail = format!("WebGL spells it `{meant}`.");
+            return Some(Mistake::new(call.at, format!("There is no `{}`", call.name), detail));
         }
-        if let Some(fault) = (0..call.arguments.len()).find_map(|nth| self.fault_in_member(call, nth)) {
-            return Some(fault);
+        if let Some(mistake) = (0..call.arguments.len()).find_map(|nth| self.mistake_in_member(call, nth)) {
+            return Some(mistake);
         }
         let (given, stops) = (call.arguments.len(), "so the script stops there.");
         let wanted = match (name, name.strip_prefix("uniform").map(str::as_bytes)) {
@@ -94,20 +96,16 @@ impl Gl<'_> {
             (_, Some([size @ b'1'..=b'4', b'f' | b'i'])) => 1 + usize::from(size - b'0'),
             (_, Some([b'm', .., b'v'])) => 3,
             (_, Some([_, _, b'v'])) if matches!(call.arguments.get(1)?, Value::Number(_)) => {
-                return Some((
-                    format!("`{}` takes an array", call.name),
-                    format!("It is given a number, {stops}"),
-                ));
+                let detail = format!("It is given a number, {stops}");
+                return Some(Mistake::new(call.at, format!("`{}` takes an array", call.name), detail));
             }
             _ => 0,
         };
-        if given < wanted && self.window.is_made && !call.written(call.at).contains("...") {
+        if given < wanted && self.window.is_made && !call.text().contains("...") {
             let detail = format!("It takes {wanted} and is given {given}, {stops}");
-            return Some((format!("`{}` lacks an argument", call.name), detail));
+            return Some(Mistake::new(call.at, format!("`{}` lacks an argument", call.name), detail));
         }
-        let lacks = |extension: &str| {
-            self.is_webgl_1() && ![extension, "twgl"].iter().any(|own| self.files.source.text.contains(own))
-        };
+        let lacks = |extension| self.is_webgl_1() && !self.files.source.contains_any(&[extension, "twgl"]);
         let (cause, detail) = match (name, call.arguments) {
             (_, [Value::Text(..), ..]) if name.starts_with("uniform") => {
                 ("A uniform is set by its name", "WebGL takes the location that `getUniformLocation` gives.")
@@ -130,12 +128,12 @@ impl Gl<'_> {
             }
             _ => return None,
         };
-        Some((cause.to_owned(), detail.to_owned()))
+        Some(Mistake::new(call.at, cause, detail))
     }
 
     /// An argument such as `gl.GL_FLOAT`, which is `undefined` and so counts as 0.
-    fn fault_in_member(&self, call: &Call<'_>, nth: usize) -> Fault {
-        let written = call.written(call.place_of(nth));
+    fn mistake_in_member(&self, call: &Call<'_>, nth: usize) -> Option<Mistake> {
+        let written = call.argument_text(nth);
         let member =
             written.strip_prefix("gl.").filter(|own| own.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
         let is_whole = self.files.source.is_whole_page();
@@ -147,7 +145,7 @@ impl Gl<'_> {
             None if is_unset && is_whole => "Nothing sets it, so it counts as 0.".to_owned(),
             _ => return None,
         };
-        Some((format!("There is no `{written}`"), detail))
+        Some(Mistake::new(call.at, format!("There is no `{written}`"), detail))
     }
 
     /// For a call of OpenGL's that nothing has handled. Says whether it is a misspelling.
@@ -156,18 +154,15 @@ impl Gl<'_> {
         let is_near = |own: &&str| strsim::osa_distance(&plain(own), &short) <= 1;
         let meant = ESSENTIAL.split(' ').find(is_near).filter(|_| name != "vertexattriblpointer");
         if let Some(meant) = meant {
-            self.mistake(
-                call.at,
-                format!("There is no `{}`", call.name),
-                format!("The nearest call is `{meant}`."),
-            );
+            let detail = format!("The nearest call is `{meant}`.");
+            self.mistake(call.at, format!("There is no `{}`", call.name), detail);
         }
         meant.is_some()
     }
 
     /// For a draw's mode that no preset has. An older OpenGL may have it, or it may be a name that is not shown.
     pub fn check_mode(&mut self, call: &Call<'_>) {
-        let written = call.written(call.place_of(0));
+        let written = call.argument_text(0);
         let is_modern = self.window.is_core || call.language() == Language::JavaScript;
         if names::is_spelt_as_constant(written) && (is_modern || !hints(written, "quads quadstrip polygon")) {
             let cause = format!("`{written}` is no mode for a draw");
@@ -176,21 +171,21 @@ impl Gl<'_> {
     }
 }
 
-fn fault_in_python(name: &str, call: &Call<'_>) -> Fault {
-    let offset = call.written(call.place_of(call.arguments.len().saturating_sub(1)));
+fn mistake_in_python(name: &str, call: &Call<'_>) -> Option<Mistake> {
+    let offset = call.argument_text(call.arguments.len().saturating_sub(1));
     let is_bare = offset.chars().all(|c| c.is_ascii_digit() || " *+".contains(c));
     match (name, call.arguments) {
         ("drawarrays", [_, _, Value::Number(count)]) | ("drawelements", [_, Value::Number(count), ..])
-            if !count.is_whole && call.written(call.at).contains('/') =>
+            if !count.is_whole && call.text().contains('/') =>
         {
             let detail = "PyOpenGL refuses it. Divide with `//`, since `/` always gives a float.";
-            Some(("The count is no integer".to_owned(), detail.to_owned()))
+            Some(Mistake::new(call.at, "The count is no integer", detail))
         }
         ("drawelements", [_, _, _, _]) | ("vertexattribpointer", [_, _, _, _, _, _]) if is_bare => {
             let detail = format!(
                 "PyOpenGL takes `{offset}` for data, and passes its address. Write `ctypes.c_void_p({offset})`."
             );
-            Some(("An offset is a plain number".to_owned(), detail))
+            Some(Mistake::new(call.at, "An offset is a plain number", detail))
         }
         _ => None,
     }

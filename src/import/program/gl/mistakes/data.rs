@@ -69,7 +69,7 @@ impl Gl<'_> {
     /// For an argument that stands for the address of a buffer's numbers.
     pub fn check_address(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
         let (call, is_name) = (arguments.call, |c: char| c.is_alphanumeric() || c == '_');
-        let Some(rest) = call.written(call.place_of(nth)).strip_prefix('&') else { return };
+        let Some(rest) = call.argument_text(nth).strip_prefix('&') else { return };
         let (name, after) = rest.split_at(rest.find(|c| !is_name(c)).unwrap_or(rest.len()));
         let is_vector = arguments.heap.list(&call.arguments[nth]).is_some_and(|list| list.is_growable);
         if is_vector && (after.is_empty() || after.starts_with(" as ")) {
@@ -83,8 +83,7 @@ impl Gl<'_> {
     pub fn check_image(&mut self, arguments: &Arguments<'_, '_>, given: Option<usize>) {
         let Some(image) = arguments.all().last().and_then(Value::list) else { return };
         let field = |name| arguments.heap.lists[image].field(name)?.index();
-        let waits =
-            || ["await", ".then", "data:image"].iter().any(|own| self.files.source.text.contains(own));
+        let waits = || self.files.source.contains_any(&["await", ".then", "data:image"]);
         if self.textures.loading.contains(&image) && self.window.is_made && !waits() {
             let detail = "It is empty until its `onload`, so upload it there.";
             self.omission(arguments.at(), "The image has not loaded yet", detail);

@@ -14,30 +14,30 @@ use crate::import::{RemarkKind, code::Span};
 
 /// What the checks have seen so far.
 #[derive(Default)]
-pub struct Watch {
+pub struct Checks {
     pub objects: objects::Objects,
     pub page: page::Page,
-    pub window: window::Steps,
+    pub window: window::WindowSetup,
 }
 
 impl Gl<'_> {
     /// The cause is a few words, and the detail whole sentences. One that is made again is told once.
     pub fn mistake(&mut self, at: Span, cause: impl AsRef<str>, detail: impl AsRef<str>) {
         let text = format!("{}. {}", cause.as_ref(), detail.as_ref());
-        if self.remarks.iter().all(|(.., own)| *own != text) {
+        if self.remarks.iter().all(|note| note.text != text) {
             self.remark(RemarkKind::Mistake, at, text);
         }
     }
 
     /// Before one of OpenGL's calls takes effect.
-    pub(super) fn watch_call(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_call(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
         self.check_arguments(name, arguments);
         self.check_objects(name, arguments);
     }
 
     /// For a call that is neither OpenGL's nor a known helper's.
-    pub(super) fn watch_other(&mut self, arguments: &Arguments<'_, '_>) {
-        self.hand_over(arguments.call);
+    pub(super) fn check_other_call(&mut self, arguments: &Arguments<'_, '_>) {
+        self.note_passed_out(arguments.call);
         self.note_step(arguments.call);
         self.check_page_call(arguments);
     }

@@ -5,30 +5,30 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::{
     import::{
         code::{Call, Language, Name, Span, Value},
-        program::gl::{Gl, Id, arguments::Arguments, programs::Program},
+        program::gl::{Gl, Id, arguments::Arguments, names::ObjectKind, programs::Program},
     },
     preset::Stage,
 };
 
 /// A call, one of its arguments, and the kind of object that belongs there.
-const TAKERS: [(&str, usize, &str); 11] = [
-    ("bindbuffer", 1, "buffer"),
-    ("bindtexture", 1, "texture"),
-    ("bindvertexarray", 0, "vertex array"),
-    ("shadersource", 0, "shader"),
-    ("compileshader", 0, "shader"),
-    ("attachshader", 0, "program"),
-    ("attachshader", 1, "shader"),
-    ("linkprogram", 0, "program"),
-    ("useprogram", 0, "program"),
-    ("getattriblocation", 0, "program"),
-    ("getuniformlocation", 0, "program"),
+const OBJECT_ARGUMENTS: [(&str, usize, ObjectKind); 11] = [
+    ("bindbuffer", 1, ObjectKind::Buffer),
+    ("bindtexture", 1, ObjectKind::Texture),
+    ("bindvertexarray", 0, ObjectKind::VertexArray),
+    ("shadersource", 0, ObjectKind::Shader),
+    ("compileshader", 0, ObjectKind::Shader),
+    ("attachshader", 0, ObjectKind::Program),
+    ("attachshader", 1, ObjectKind::Shader),
+    ("linkprogram", 0, ObjectKind::Program),
+    ("useprogram", 0, ObjectKind::Program),
+    ("getattriblocation", 0, ObjectKind::Program),
+    ("getuniformlocation", 0, ObjectKind::Program),
 ];
 
 #[derive(Default)]
 pub struct Objects {
     /// Of those that OpenGL's own calls have made.
-    pub kinds: HashMap<Id, &'static str>,
+    pub kinds: HashMap<Id, ObjectKind>,
     deleted: HashSet<Id>,
     /// Shaders that have been given a source, or may have been.
     sourced: HashSet<Id>,
@@ -38,13 +38,13 @@ pub struct Objects {
     asked_early: HashMap<Id, Span>,
     has_built: bool,
     /// Variables with no value that a function may have filled in.
-    handed: HashSet<Name>,
+    passed_out: HashSet<Name>,
 }
 
 impl Gl<'_> {
     /// A function that is not shown may build whatever it is handed, and put it to use.
-    pub(super) fn hand_over(&mut self, call: &Call<'_>) {
-        let objects = &mut self.watch.objects;
+    pub(super) fn note_passed_out(&mut self, call: &Call<'_>) {
+        let objects = &mut self.checks.objects;
         for value in call.arguments.iter().chain(call.receiver) {
             match value {
                 Value::Handle(id, _) => {
@@ -52,7 +52,7 @@ impl Gl<'_> {
                     objects.sourced.insert(*id);
                     self.programs.all.entry(*id).and_modify(|program| program.is_from_helper = true);
                 }
-                Value::Unknown(own) if own.is_unset => _ = objects.handed.insert(own.path.clone()),
+                Value::Unknown(own) if own.is_unset => _ = objects.passed_out.insert(own.path.clone()),
                 _ => {}
             }
         }
@@ -60,17 +60,13 @@ impl Gl<'_> {
 
     pub(super) fn check_objects(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
         let is_sure = self.window.is_made && !arguments.heap.is_guessing();
-        for (_, nth, kind) in TAKERS.into_iter().filter(|(own, ..)| is_sure && *own == name) {
+        for (_, nth, kind) in OBJECT_ARGUMENTS.into_iter().filter(|(own, ..)| is_sure && *own == name) {
             self.check_object(arguments, nth, kind);
         }
-        let handles = arguments.all().iter().filter_map(|own| match arguments.heap.target(own) {
-            Value::Handle(id, _) => Some(id),
-            _ => None,
-        });
-        let (Some(id), objects, at) = (handles.into_iter().next(), &mut self.watch.objects, arguments.at())
-        else {
-            return;
-        };
+        let handle =
+            |value| if let Value::Handle(id, _) = arguments.heap.target(value) { Some(id) } else { None };
+        let Some(id) = arguments.all().iter().find_map(handle) else { return };
+        let (objects, at) = (&mut self.checks.objects, arguments.at());
         match name {
             "shadersource" | "attachshader" => {
                 objects.sourced.insert(id);
@@ -82,16 +78,14 @@ impl Gl<'_> {
             "compileshader" | "linkprogram" => {
                 objects.waiting.remove(&id);
                 objects.has_built = true;
-                let is_blank = objects.kinds.get(&id) == Some(&"shader") && !objects.sourced.contains(&id);
+                let is_blank =
+                    objects.kinds.get(&id) == Some(&ObjectKind::Shader) && !objects.sourced.contains(&id);
                 if let Some(early) = objects.asked_early.remove(&id).filter(|_| is_sure) {
                     let cause = "A location is asked for before the program is linked";
                     self.omission(early, cause, "There is none until `linkProgram`.");
                 } else if is_blank && is_sure {
-                    self.omission(
-                        at,
-                        "A shader is compiled with no source",
-                        "`shaderSource` must come first.",
-                    );
+                    let detail = "`shaderSource` must come first.";
+                    self.omission(at, "A shader is compiled with no source", detail);
                 }
             }
             // The program in use lives on, and so does a buffer that a vertex array reads.
@@ -104,19 +98,19 @@ impl Gl<'_> {
         }
     }
 
-    fn check_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize, kind: &str) {
-        let (call, objects) = (arguments.call, &self.watch.objects);
+    fn check_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize, wanted: ObjectKind) {
+        let (call, objects, kind) = (arguments.call, &self.checks.objects, wanted.label());
         let (cause, detail) = match call.arguments.get(nth) {
             Some(Value::Handle(id, _)) if objects.deleted.contains(id) => {
                 ("has been deleted".to_owned(), "Delete it only after the last draw.")
             }
             Some(Value::Handle(id, _)) => match objects.kinds.get(id) {
-                Some(own) if *own != kind => {
-                    (format!("is a {own}, not a {kind}"), "OpenGL refuses the call.")
+                Some(found) if *found != wanted => {
+                    (format!("is a {}, not a {kind}", found.label()), "OpenGL refuses the call.")
                 }
                 _ => return,
             },
-            Some(Value::Unknown(own)) if own.is_unset && !objects.handed.contains(&own.path) => {
+            Some(Value::Unknown(own)) if own.is_unset && !objects.passed_out.contains(&own.path) => {
                 (format!("is never given a {kind}"), "It holds no object until OpenGL has made one.")
             }
             Some(Value::Unknown(own)) if own.path.starts_with("gl.create") && !own.path.contains('(') => {
@@ -124,21 +118,21 @@ impl Gl<'_> {
             }
             _ => return,
         };
-        self.mistake(call.at, format!("{} {cause}", call.quote(call.place_of(nth))), detail);
+        self.mistake(call.at, format!("{} {cause}", call.quote_argument(nth)), detail);
     }
 
     /// When a draw uses it.
     pub fn check_built(&mut self, id: Id, program: &Program, at: Span) {
-        if !self.window.is_made || !self.watch.objects.has_built {
+        if !self.window.is_made || !self.checks.objects.has_built {
             return;
         }
         for shader in &program.shaders {
-            if let Some(at) = self.watch.objects.waiting.remove(shader) {
+            if let Some(at) = self.checks.objects.waiting.remove(shader) {
                 let detail = "It needs `compileShader`, or the program does not link.";
                 self.omission(at, "A shader is never compiled", detail);
             }
         }
-        if let Some(at) = self.watch.objects.waiting.remove(&id) {
+        if let Some(at) = self.checks.objects.waiting.remove(&id) {
             let detail = "It needs `linkProgram` once its shaders are attached.";
             self.omission(at, "The program is never linked", detail);
         }
@@ -151,7 +145,7 @@ impl Gl<'_> {
 
     /// On a desktop one stage alone can be meant, but hardly where a shader is left over.
     fn missing_stage(&self, id: Id, program: &Program, at: Span) -> Option<Stage> {
-        let is_known = self.watch.objects.kinds.get(&id) == Some(&"program");
+        let is_known = self.checks.objects.kinds.get(&id) == Some(&ObjectKind::Program);
         (is_known && !program.is_from_helper && !program.has_unknown_shader).then_some(())?;
         let stages: Vec<Stage> =
             program.shaders.iter().map(|id| self.shaders.all.get(id)?.stage).collect::<Option<_>>()?;

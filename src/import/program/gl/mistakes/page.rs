@@ -1,17 +1,17 @@
 //! What goes wrong in a browser: a script that cannot be parsed, an element that is not there, the wrong context.
 
+use std::collections::HashMap;
+
 use crate::{
     glsl::{self, Dialect},
     import::{
         RemarkKind,
-        code::{Call, Heap, Language, Span, Token, TokenKind, Value, among, hints, tokens},
+        code::{Call, Heap, Language, Mistake, Span, Token, TokenKind, Value, among, hints, tokens},
         program::gl::{Gl, arguments::Arguments},
     },
     preset::Aspect,
 };
 
-/// The path of what a look-up gives for an element that is not there, before its place in `Page::absent`.
-const ABSENT: &str = "absent element ";
 const MOST_ABSENT: usize = 16;
 
 const WEBGL_1: &str = "webgl experimental-webgl webkit-3d moz-webgl";
@@ -20,8 +20,9 @@ const WEBGL_1: &str = "webgl experimental-webgl webkit-3d moz-webgl";
 pub struct Page {
     /// Whether the browser has read all of it.
     pub is_loaded: bool,
-    /// Look-ups that find nothing, each with a cause and a detail. That is a mistake once the result is used.
-    absent: Vec<(Span, String, String)>,
+    /// Look-ups that find nothing, by the path of the unknown value that each gives. That is a mistake once the
+    /// value is used.
+    absent: HashMap<String, Mistake>,
     /// The kinds of context that are asked for. One that is not known is empty.
     contexts: Vec<(String, Span)>,
 }
@@ -35,13 +36,13 @@ impl Gl<'_> {
             self.mistake(call.at, format!("There is no `{}`", call.name), format!("It is spelt `{meant}`."));
         }
         let makes_context = among(call.plain, "getcontext getwebglcontext setupwebgl");
-        if makes_context && self.watch.page.contexts.len() < 16 {
-            self.watch.page.contexts.push((arguments.text(0).unwrap_or_default(), call.at));
+        if makes_context && self.checks.page.contexts.len() < 16 {
+            self.checks.page.contexts.push((arguments.text(0).unwrap_or_default(), call.at));
         }
         let handed = call.arguments.iter().filter(|_| makes_context);
         for path in call.receiver.into_iter().chain(handed).filter_map(Value::word) {
-            let is_chained = |at: Span| call.at.holds(at) && !call.written(call.at).contains("?.");
-            self.blame_absent(path, arguments.heap, |at| makes_context || is_chained(at));
+            let is_chained = |at: Span| call.at.holds(at) && !call.text().contains("?.");
+            self.report_absent(path, arguments.heap, |at| makes_context || is_chained(at));
         }
     }
 
@@ -49,23 +50,21 @@ impl Gl<'_> {
     pub fn check_path(&mut self, path: &str, heap: &Heap) {
         if let Some((owner, name)) = path.split_once('.') {
             let matters = among(name, "text textContent innerHTML innerText firstChild width height");
-            self.blame_absent(owner, heap, |_| matters);
+            self.report_absent(owner, heap, |_| matters);
         }
     }
 
-    fn blame_absent(&mut self, path: &str, heap: &Heap, matters: impl Fn(Span) -> bool) {
+    fn report_absent(&mut self, path: &str, heap: &Heap, matters: impl Fn(Span) -> bool) {
         let absent =
-            path.strip_prefix(ABSENT).and_then(|nth| self.watch.page.absent.get(nth.parse::<usize>().ok()?));
-        if let Some((at, cause, detail)) =
-            absent.filter(|(at, ..)| matters(*at) && !heap.is_guessing()).cloned()
-        {
+            self.checks.page.absent.get(path).filter(|absent| matters(absent.at) && !heap.is_guessing());
+        if let Some(Mistake { at, cause, detail }) = absent.cloned() {
             self.mistake(at, cause, detail);
         }
     }
 
     /// What a look-up gives if it is sure to find nothing.
     pub fn absent_element(&mut self, call: &Call<'_>, asked: &str, heap: &Heap) -> Option<Value> {
-        let (files, page) = (self.files, &self.watch.page);
+        let (files, page) = (self.files, &self.checks.page);
         let is_sure = files.source.page.is_some() && call.qualifier() == "document";
         (is_sure && page.absent.len() < MOST_ABSENT).then_some(())?;
         let (bare, is_selector) = (asked.trim_start_matches('#'), call.plain == "queryselector");
@@ -100,17 +99,15 @@ impl Gl<'_> {
                 )
             }
         };
-        self.watch.page.absent.push((call.at, cause, detail));
-        Some(Value::unknown(format!("{ABSENT}{}", self.watch.page.absent.len() - 1), call.at))
+        let path = format!("absent element {}", page.absent.len());
+        self.checks.page.absent.insert(path.clone(), Mistake::new(call.at, cause, detail));
+        Some(Value::unknown(path, call.at))
     }
 
     /// For a helper that is handed the id of one shader's script, and so should be handed another's.
     pub fn check_shader_ids(&mut self, values: &[Value]) {
-        let [Some(first), Some(second)] =
-            [0, 1].map(|nth| values.iter().filter(|own| own.text().is_some()).nth(nth))
-        else {
-            return;
-        };
+        let mut texts = values.iter().filter(|value| value.text().is_some());
+        let Some((first, second)) = texts.next().zip(texts.next()) else { return };
         for (one, other) in [(first, second), (second, first)] {
             let (Value::Text(id, at), Some(other)) = (one, other.text()) else { continue };
             let is_script = |id: &str| self.files.element(id).is_some_and(|own| own.tag == "script");
@@ -122,15 +119,13 @@ impl Gl<'_> {
     }
 
     pub(super) fn is_webgl_1(&self) -> bool {
-        let mut kinds = self.watch.page.contexts.iter().filter(|(kind, _)| kind != "2d").peekable();
+        let mut kinds = self.checks.page.contexts.iter().filter(|(kind, _)| kind != "2d").peekable();
         kinds.peek().is_some() && kinds.all(|(kind, _)| among(kind, WEBGL_1))
     }
 
     /// For a text that goes to WebGL as it is.
     pub fn check_version(&mut self, text: &str, at: Span) {
-        let Some(line) =
-            glsl::tokens(text).find(|own| own.directive() == Some("version")).map(|own| own.line)
-        else {
+        let Some(version) = glsl::tokens(text).find(|token| token.directive() == Some("version")) else {
             return;
         };
         let (cause, detail) = match Dialect::of(text) {
@@ -139,7 +134,7 @@ impl Gl<'_> {
                 ("WebGL takes no desktop GLSL", "WebGL 2 has `#version 300 es`.")
             }
             _ if self.is_webgl_1() => ("WebGL 1 has no `#version 300 es`", "Ask for the context `webgl2`."),
-            _ if line > 1 => {
+            _ if version.line > 1 => {
                 ("`#version` is not on the shader's first line", "Not even a line break may come before it.")
             }
             _ => return,
@@ -149,25 +144,21 @@ impl Gl<'_> {
 
     /// Once the program has been followed.
     pub fn check_page(&mut self) {
-        let contexts = &self.watch.page.contexts;
+        let contexts = &self.checks.page.contexts;
         let may_do = |kind: &str| kind.is_empty() || kind.ends_with("webgl2") || among(kind, WEBGL_1);
         let is_wrong = !self.draws.frames.is_empty() && !contexts.iter().any(|(kind, _)| may_do(kind));
         let is_whole = self.files.source.is_whole_page();
         if let Some((kind, at)) =
             contexts.first().filter(|(kind, _)| is_wrong && (is_whole || kind != "2d")).cloned()
         {
-            self.mistake(
-                at,
-                format!("`{kind}` is no context for WebGL"),
-                "Ask for `webgl2`, in small letters.",
-            );
+            let detail = "Ask for `webgl2`, in small letters.";
+            self.mistake(at, format!("`{kind}` is no context for WebGL"), detail);
         }
         let files = self.files;
         for &script in files.scripts.iter().filter(|_| files.source.page.is_some()) {
             if let Some((at, cause)) = self.syntax_error(script) {
                 // Whatever else seemed wrong in it may only have been misread.
-                self.remarks
-                    .retain(|(outcome, own, _)| *outcome != RemarkKind::Mistake || !script.holds(*own));
+                self.remarks.retain(|note| note.kind != RemarkKind::Mistake || !script.holds(note.at));
                 self.mistake(at, cause, "The browser runs nothing of that script.");
             }
         }

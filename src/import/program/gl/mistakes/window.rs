@@ -2,14 +2,14 @@
 //! the main loop, and swapping the buffers.
 
 use crate::import::{
-    code::{Call, Language, Span, Value, hints},
+    code::{Call, Language, Mistake, Span, Value, hints},
     program::gl::{FRAMES, Gl},
 };
 
 const LOADERS: &str = "gladload glewinit gl3winit loadwith fromloader";
 
 #[derive(Default)]
-pub struct Steps {
+pub struct WindowSetup {
     is_started: bool,
     /// One of GLFW's.
     has_window: bool,
@@ -20,8 +20,8 @@ pub struct Steps {
     /// Whether a function that is not shown may have taken any of those steps.
     is_helped: bool,
     first_call: Option<Span>,
-    /// The first step that came too early, with a cause and a detail.
-    misstep: Option<(Span, &'static str, &'static str)>,
+    /// The first step that came too early.
+    early_step: Option<Mistake>,
     /// How often the main loop has asked whether to end.
     turns: usize,
     /// Whether something has been drawn since the window was cleared, and whether that was ever so at a swap.
@@ -33,14 +33,14 @@ pub struct Steps {
     has_sized_points: bool,
 }
 
-impl Steps {
+impl WindowSetup {
     pub fn swap(&mut self) {
         self.is_shown |= self.has_picture;
     }
 
     fn require(&mut self, holds: bool, at: Span, cause: &'static str, detail: &'static str) {
         if !holds && !self.is_helped {
-            self.misstep.get_or_insert((at, cause, detail));
+            self.early_step.get_or_insert_with(|| Mistake::new(at, cause, detail));
         }
     }
 
@@ -52,19 +52,15 @@ impl Steps {
 
 impl Gl<'_> {
     pub fn note_step(&mut self, call: &Call<'_>) {
-        let is_glfw = call.written(call.at).starts_with("glfw");
-        let steps = &mut self.watch.window;
+        let is_glfw = call.text().starts_with("glfw");
+        let steps = &mut self.checks.window;
         match call.plain.trim_start_matches("glfw") {
             "init" | "initnocallbacks" if is_glfw || call.language() == Language::Rust => {
                 steps.is_started = true
             }
             "createwindow" if is_glfw => {
-                steps.require(
-                    steps.is_started,
-                    call.at,
-                    "GLFW is not started",
-                    "It makes no window before `glfwInit`.",
-                );
+                let detail = "It makes no window before `glfwInit`.";
+                steps.require(steps.is_started, call.at, "GLFW is not started", detail);
                 if let Some(early) = steps.first_call.filter(|_| !steps.has_window) {
                     let detail = "Its calls work only once a window's context is current.";
                     steps.require(false, early, "OpenGL is called before there is a window", detail);
@@ -74,11 +70,8 @@ impl Gl<'_> {
             "setmode" if !steps.has_other_window => {
                 steps.has_other_window = true;
                 if !self.files.source.text.contains("OPENGL") && call.qualifier() == "display" {
-                    self.mistake(
-                        call.at,
-                        "The window has no OpenGL",
-                        "Give it `pygame.OPENGL | pygame.DOUBLEBUF`.",
-                    );
+                    let detail = "Give it `pygame.OPENGL | pygame.DOUBLEBUF`.";
+                    self.mistake(call.at, "The window has no OpenGL", detail);
                 }
             }
             "glcreatecontext" | "sdlglcreatecontext" => steps.has_other_window = true,
@@ -104,7 +97,7 @@ impl Gl<'_> {
 
     /// For a call of OpenGL's that has been carried over.
     pub fn check_context(&mut self, call: &Call<'_>) {
-        let (steps, text) = (&mut self.watch.window, &self.files.source.text);
+        let (steps, text) = (&mut self.checks.window, &self.files.source.text);
         if steps.first_call.is_some() {
             return;
         }
@@ -112,7 +105,7 @@ impl Gl<'_> {
         steps.require_context(call.at);
         let has_loader = match call.language() {
             Language::C => ["<glad/", "glew.h"].iter().any(|header| text.contains(header)),
-            _ => call.written(call.at).starts_with("gl::"),
+            _ => call.text().starts_with("gl::"),
         };
         let is_ready = steps.is_loaded || !has_loader || !steps.has_window;
         let detail =
@@ -136,12 +129,14 @@ impl Gl<'_> {
 
     /// Once the program has been followed. `knows_order` is whether that was all in the order in which it runs.
     pub fn check_steps(&mut self, knows_order: bool) {
-        let steps = &self.watch.window;
-        let Steps { misstep, turns, is_shown, may_swap, has_window, has_other_window, .. } = *steps;
+        let steps = &self.checks.window;
+        let WindowSetup { turns, is_shown, may_swap, has_window, has_other_window, .. } = *steps;
         let has_loop = (has_window && turns > 1) || (has_other_window && self.draws.frames.len() >= FRAMES);
         // One that lacks both has been cut short for showing.
         let is_whole = steps.is_started || steps.is_current;
-        if let Some((at, cause, detail)) = misstep.filter(|_| knows_order && is_whole) {
+        if let Some(Mistake { at, cause, detail }) =
+            steps.early_step.clone().filter(|_| knows_order && is_whole)
+        {
             self.omission(at, cause, detail);
         }
         let last =
@@ -149,7 +144,7 @@ impl Gl<'_> {
         let Some(at) = last.map(|draw| draw.at).filter(|_| has_loop && !is_shown) else {
             return;
         };
-        if self.progress.swaps > 0 {
+        if self.call_counts.swaps > 0 {
             let detail = "The next clear wipes the picture out before it is shown.";
             self.omission(at, "The buffers are swapped before the draw", detail);
         } else if !may_swap && !hints(&self.files.source.text, "doublebuffer") {
@@ -160,14 +155,14 @@ impl Gl<'_> {
 
     /// For a program that has pointers, and in which no draw was met.
     pub fn check_undrawn(&mut self, at: Span) {
-        if self.window.is_made && self.remarks.is_empty() && !self.watch.window.may_draw {
+        if self.window.is_made && self.remarks.is_empty() && !self.checks.window.may_draw {
             self.omission(at, "Nothing is drawn", "The program has no `drawArrays` or `drawElements`.");
         }
     }
 
     /// For a draw of points whose vertex shader gives them a size.
     pub fn check_point_size(&mut self, at: Span) {
-        let steps = &mut self.watch.window;
+        let steps = &mut self.checks.window;
         let is_first = !std::mem::replace(&mut steps.has_sized_points, true);
         let is_off =
             is_first && steps.has_window && !steps.is_helped && !self.state.is_on(glow::PROGRAM_POINT_SIZE);

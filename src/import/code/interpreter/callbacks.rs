@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{Call, Flow, Follower, Outcome, World};
+use super::{Call, EvalResult, Host, Interpreter, Unwind};
 use crate::import::code::{
     Language, List, Name, Shape, TokenKind, Value, among, hints, tokens, tree::Function, types::scalar,
 };
@@ -47,9 +47,9 @@ impl Callbacks {
     }
 }
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// The library calls that call a function of the source at once.
-    pub(super) fn with_function(&mut self, call: &Call<'_>) -> Option<Outcome> {
+    pub(super) fn with_function(&mut self, call: &Call<'_>) -> Option<EvalResult> {
         let function = call.arguments.iter().rfind(|value| matches!(value, Value::Function(_)));
         if let (Some(own @ Value::Function(_)), "bind") = (call.receiver, call.plain) {
             return Some(Ok(own.clone()));
@@ -59,13 +59,10 @@ impl<'t, W: World> Follower<'t, W> {
         Some(match (call.plain, list.and_then(|list| self.heap.elements(list))) {
             ("foreach" | "map" | "flatmap" | "filter" | "from", Some(items)) => {
                 // A typed array's `map` gives another of its type.
-                let own = self
-                    .heap
-                    .list(list?)
-                    .and_then(|own| own.stored)
-                    .filter(|_| call.language() == Language::JavaScript);
-                let stored = scalar(call.qualifier()).or(own.filter(|_| call.plain != "from"));
-                self.over(call.plain, list?, items, function)
+                let is_script = call.language() == Language::JavaScript;
+                let kept = self.heap.list(list?).and_then(|list| list.stored).filter(|_| is_script);
+                let stored = scalar(call.qualifier()).or(kept.filter(|_| call.plain != "from"));
+                self.map_items(call.plain, list?, items, function)
                     .map(|list| stored.map_or(list.clone(), |own| self.heap.typed(&list, own)))
             }
             ("reduce", Some(items)) => {
@@ -80,26 +77,23 @@ impl<'t, W: World> Follower<'t, W> {
             ("fromfn", _) => Ok(function.clone()),
             ("promise", _) => {
                 let settlers = ["resolve", "reject"].map(|name| Value::unknown(name, call.at));
-                let outcome = self.invoke_with(function, settlers.into()).and_then(|_| self.call_waiting());
-                outcome.map(|_| self.callbacks.resolved.take().unwrap_or_else(|| self.unknown(call.at)))
+                let result = self.invoke_with(function, settlers.into()).and_then(|_| self.call_waiting());
+                result.map(|_| self.callbacks.resolved.take().unwrap_or_else(|| self.unknown(call.at)))
             }
             _ => return None,
         })
     }
 
-    fn over(&mut self, how: &str, list: &Value, items: Vec<Value>, function: &Value) -> Outcome {
+    fn map_items(&mut self, how: &str, list: &Value, items: Vec<Value>, function: &Value) -> EvalResult {
         let (mut results, mut shape) = (Vec::new(), Shape::Plain);
         for (index, item) in items.into_iter().enumerate() {
             let result = self.invoke_with(function, vec![item.clone(), Value::count(index), list.clone()])?;
             match (how, self.heap.items(&result)) {
                 ("flatmap", Some(inner)) => {
                     results.extend(inner);
-                    shape = self
-                        .heap
-                        .list(&result)
-                        .map(|own| own.shape)
-                        .filter(|own| *own == Shape::Bytes)
-                        .unwrap_or(shape);
+                    if self.heap.list(&result).is_some_and(|list| list.shape == Shape::Bytes) {
+                        shape = Shape::Bytes;
+                    }
                 }
                 ("filter", _) if result.number().is_some() => {
                     results.extend((result.number() != Some(0.0)).then_some(item))
@@ -110,19 +104,19 @@ impl<'t, W: World> Follower<'t, W> {
         Ok(self.heap.add(List::of(results, shape)))
     }
 
-    fn call_waiting(&mut self) -> Outcome {
+    fn call_waiting(&mut self) -> EvalResult {
         // Each may leave more, and a timeout that sets itself would never end.
         for _ in 0..3 {
-            self.world.wait(&mut self.heap);
+            self.host.wait(&mut self.heap);
             for function in std::mem::take(&mut self.callbacks.once) {
-                self.invoke_blindly(&function, Vec::new())?;
+                self.invoke_with_unknowns(&function, Vec::new())?;
             }
         }
         Ok(Value::Null)
     }
 
     /// Parameters that nothing is known of are unknown, under their own names.
-    fn invoke_blindly(&mut self, function: &Value, mut arguments: Vec<Value>) -> Outcome {
+    fn invoke_with_unknowns(&mut self, function: &Value, mut arguments: Vec<Value>) -> EvalResult {
         let Value::Function(index) = function else { return Ok(Value::Null) };
         let parameters = self.closures[*index].function.parameters.iter();
         let parameters = parameters.filter(|own| !self.source.slice(own.pattern.at).ends_with("self"));
@@ -133,26 +127,26 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// What happens once the files have been read: `main`, events and frames. If none of them draws,
     /// something that is not shown must call the functions that are left.
-    pub(super) fn start(&mut self) -> Outcome {
+    pub(super) fn start(&mut self) -> EvalResult {
         self.call_waiting()?;
         let mains = self.uncalled(|function| among(&function.name, "main Main"));
         for (function, class) in mains.iter().cloned() {
             self.check_called(function, false);
             let main = self.bound(function, class.map(Value::Class));
-            self.invoke_blindly(&main, Vec::new())?;
+            self.invoke_with_unknowns(&main, Vec::new())?;
         }
         self.frames()?;
         let mut objects: Vec<(Name, Value)> = Vec::new();
         for (function, class) in self.roots() {
-            if self.world.progress().draws > 0 || self.followed.contains(&function.body.at) {
+            if self.host.call_counts().draws > 0 || self.followed.contains(&function.body.at) {
                 continue;
             }
             self.knows_order = false;
-            let outcome = self.follow_root(function, class, &mut objects);
-            if self.world.progress().draws > 0 {
+            let result = self.follow_root(function, class, &mut objects);
+            if self.host.call_counts().draws > 0 {
                 self.check_called(function, !mains.is_empty());
             }
-            outcome?;
+            result?;
         }
         Ok(Value::Null)
     }
@@ -162,19 +156,19 @@ impl<'t, W: World> Follower<'t, W> {
         function: &'t Function,
         class: Option<Name>,
         objects: &mut Vec<(Name, Value)>,
-    ) -> Outcome {
+    ) -> EvalResult {
         let this = class.map(|class| self.object_of(class, objects, function)).transpose()?;
         let root = self.bound(function, this);
         match hints(&function.name, EVERY_FRAME) {
             _ if self.followed.contains(&function.body.at) => {}
             true => self.callbacks.every_frame.push(root),
-            false => _ = self.invoke_blindly(&root, Vec::new())?,
+            false => _ = self.invoke_with_unknowns(&root, Vec::new())?,
         }
         self.frames()
     }
 
     /// The object that the program has made of a class, or else a new one.
-    fn object_of(&mut self, class: Name, objects: &mut Vec<(Name, Value)>, method: &Function) -> Outcome {
+    fn object_of(&mut self, class: Name, objects: &mut Vec<(Name, Value)>, method: &Function) -> EvalResult {
         if let Some((_, object)) = objects.iter().find(|(own, _)| *own == class) {
             return Ok(object.clone());
         }
@@ -186,22 +180,22 @@ impl<'t, W: World> Follower<'t, W> {
         Ok(object)
     }
 
-    fn frames(&mut self) -> Outcome {
+    fn frames(&mut self) -> EvalResult {
         self.call_waiting()?;
         let mut seconds = 0.0;
         // A few frames may pass before the first that draws.
         for _ in 0..10 {
-            let draws = self.world.progress().draws;
+            let draws = self.host.call_counts().draws;
             let Callbacks { next_frame, every_frame, .. } = &mut self.callbacks;
             let (lasting, asked) = (every_frame.clone(), std::mem::take(next_frame));
             for function in lasting.iter().take(16) {
-                self.invoke_blindly(function, Vec::new())?;
+                self.invoke_with_unknowns(function, Vec::new())?;
             }
             for function in &asked {
-                self.invoke_blindly(function, vec![Value::real(seconds * 1000.0)])?;
+                self.invoke_with_unknowns(function, vec![Value::real(seconds * 1000.0)])?;
             }
-            if self.world.progress().draws > draws {
-                seconds = self.world.next_frame().ok_or(Flow::Halt)?;
+            if self.host.call_counts().draws > draws {
+                seconds = self.host.next_frame().ok_or(Unwind::Halt)?;
             }
         }
         self.callbacks.every_frame.clear();
@@ -211,10 +205,9 @@ impl<'t, W: World> Follower<'t, W> {
     /// The first file's functions and methods that have not been followed, in their order.
     fn uncalled(&self, is_wanted: impl Fn(&Function) -> bool) -> Vec<(&'t Function, Option<Name>)> {
         let functions = self.closures.iter().filter(|own| own.is_global()).map(|own| (own.function, None));
-        let methods = self
-            .classes
-            .iter()
-            .flat_map(|(name, own)| own.methods.iter().map(|own| (*own, Some(name.clone()))));
+        let classes = self.classes.iter();
+        let methods =
+            classes.flat_map(|(name, own)| own.methods.iter().map(|own| (*own, Some(name.clone()))));
         let mut all: Vec<_> = methods.chain(functions).collect();
         all.retain(|(own, _)| {
             self.source.file(own.body.at) == 0 && !self.followed.contains(&own.body.at) && is_wanted(own)

@@ -11,7 +11,7 @@ use std::{
 
 use super::{
     Language::{self, C, Python, Rust, WebGl},
-    code::{Array, Code, Form, Holds, Statement, Step, Value},
+    code::{Array, Code, Form, Statement, Step, Value, VariableType},
 };
 use crate::preset::FieldPath;
 
@@ -34,7 +34,7 @@ impl Line {
     }
 }
 
-pub struct Speller {
+pub struct Printer {
     language: Language,
     /// The variables that get another value later.
     changing: HashSet<String>,
@@ -44,7 +44,7 @@ pub struct Speller {
     pub used: BTreeSet<String>,
 }
 
-impl Speller {
+impl Printer {
     pub fn new(language: Language, code: &Code<'_>) -> Self {
         let changed = |step: &Step| {
             if let Statement::Set(name, _) = &step.statement { Some(name.clone()) } else { None }
@@ -93,7 +93,7 @@ impl Speller {
             Statement::Table(table) => return self.table(table),
             Statement::Do(value) => vec![self.value(value)],
             Statement::Create(kind, name) => self.creation(kind, &self.name(name)),
-            Statement::Let(holds, name, value) => vec![self.declaration(*holds, name, value)],
+            Statement::Let(variable_type, name, value) => vec![self.declaration(*variable_type, name, value)],
             Statement::Set(name, value) => vec![format!("{} = {}", self.name(name), self.value(value))],
             Statement::Load(array) => vec![self.load(array)],
         };
@@ -101,7 +101,7 @@ impl Speller {
     }
 
     fn creation(&mut self, kind: &str, name: &str) -> Vec<String> {
-        let create = |speller: &mut Self| speller.value(&Value::Gl(format!("Create{kind}"), Vec::new()));
+        let create = |printer: &mut Self| printer.value(&Value::Gl(format!("Create{kind}"), Vec::new()));
         match (self.language, kind) {
             (WebGl, _) => vec![format!("const {name} = {}", create(self))],
             (Rust, _) => vec![format!("let {name} = {}?", create(self))],
@@ -112,17 +112,17 @@ impl Speller {
         }
     }
 
-    fn declaration(&mut self, holds: Holds, name: &str, value: &Value) -> String {
+    fn declaration(&mut self, variable_type: VariableType, name: &str, value: &Value) -> String {
         let (changes, name, value) = (self.changing.contains(name), self.name(name), self.value(value));
-        let start = match (self.language, holds) {
+        let start = match (self.language, variable_type) {
             (WebGl, _) if changes => "let ",
             (WebGl, _) => "const ",
             (Rust, _) if changes => "let mut ",
             (Rust, _) => "let ",
-            (C, Holds::Float) => "float ",
-            (C, Holds::Vector) => "Vec4 ",
-            (C, Holds::Matrix) => "Mat4 ",
-            (C, Holds::Location) => "GLint ",
+            (C, VariableType::Float) => "float ",
+            (C, VariableType::Vector) => "Vec4 ",
+            (C, VariableType::Matrix) => "Mat4 ",
+            (C, VariableType::Location) => "GLint ",
             (Python, _) => "",
         };
         format!("{start}{name} = {value}")

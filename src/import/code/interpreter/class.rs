@@ -1,15 +1,15 @@
 //! Structs and classes: their fields, their methods, and making one.
 
-use super::{Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
     Language, List, Name, Node, Shape, Span, Value, among,
     tree::{Class, Declaration, Function, Kind, Type},
-    types::{grid, is_scalar},
+    types::{is_scalar, vector_type},
 };
 
 /// All that is said of one class, wherever that stands.
 #[derive(Clone, Default)]
-pub struct Blueprint<'t> {
+pub struct ClassInfo<'t> {
     pub base: Option<Name>,
     fields: Vec<&'t Declaration>,
     pub methods: Vec<&'t Function>,
@@ -20,7 +20,7 @@ pub struct Blueprint<'t> {
 
 const CONSTRUCTORS: &str = "constructor __init__";
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     pub(super) fn define_class(&mut self, class: &'t Class) {
         let members = || class.members.iter().flat_map(Node::statements);
         let own = self.classes.entry(class.name.clone()).or_default();
@@ -53,7 +53,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// What belongs to the class itself becomes global.
-    pub(super) fn define_statics(&mut self, class: &'t Class) -> Outcome {
+    pub(super) fn define_statics(&mut self, class: &'t Class) -> EvalResult {
         for member in class.members.iter().flat_map(Node::statements) {
             match &member.kind {
                 Kind::Declare(field) if !field.is_static => {}
@@ -74,13 +74,14 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// The class and those that it inherits from, itself first.
-    fn lineage(&self, class: &str) -> impl Iterator<Item = &Blueprint<'t>> {
+    fn ancestors(&self, class: &str) -> impl Iterator<Item = &ClassInfo<'t>> {
         std::iter::successors(self.classes.get(class), |own| self.classes.get(own.base.as_deref()?)).take(8)
     }
 
     /// Of several with this name, the one that takes these arguments. Those not yet known are `Null`.
     fn find_method(&self, class: &str, names: &str, given: Option<&[Value]>) -> Option<&'t Function> {
-        let named = || self.lineage(class).flat_map(|own| &own.methods).filter(|own| among(&own.name, names));
+        let named =
+            || self.ancestors(class).flat_map(|own| &own.methods).filter(|own| among(&own.name, names));
         self.heap.spend(self.classes.get(class)?.methods.len() / 8);
         let takes = |own: &&&Function| {
             let least = own.parameters.iter().filter(|own| own.value.is_none()).count();
@@ -96,7 +97,7 @@ impl<'t, W: World> Follower<'t, W> {
         match (&parameter.of, value, self.heap.list(value).and_then(|list| list.class.as_ref())) {
             (Some(Type::Named(name, _)), _, Some(class)) => name == class,
             (Some(Type::Named(name, _)), Value::Number(_), _) => {
-                !self.classes.contains_key(name) && grid(name).is_none()
+                !self.classes.contains_key(name) && vector_type(name).is_none()
             }
             (Some(Type::Named(name, _)), Value::List(_), _) => !is_scalar(name),
             _ => true,
@@ -121,16 +122,16 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// An object from a constructor's arguments, or from the values of its fields where it has none.
-    pub(super) fn instance(&mut self, class: &Name, given: List, at: Span) -> Outcome {
-        let lineage: Vec<Blueprint<'t>> = self.lineage(class).cloned().collect();
+    pub(super) fn instance(&mut self, class: &Name, given: List, at: Span) -> EvalResult {
+        let ancestors: Vec<ClassInfo<'t>> = self.ancestors(class).cloned().collect();
         let constructor = self.find_method(class, CONSTRUCTORS, Some(&given.items));
-        let shape = Shape::Record { is_packed: lineage.iter().any(|own| own.is_packed) };
+        let shape = Shape::Record { is_packed: ancestors.iter().any(|own| own.is_packed) };
         let object = List { shape, class: Some(class.clone()), written: given.written, ..List::default() };
         let (index, object) = (self.heap.lists.len(), self.heap.add(object));
         let is_in_order = constructor.is_none() && given.keys.is_empty();
         let mut in_order = if is_in_order { given.items.clone() } else { Vec::new() }.into_iter().peekable();
         self.in_function(0, Some(object.clone()), |this| {
-            for field in lineage.iter().rev().flat_map(|own| &own.fields) {
+            for field in ancestors.iter().rev().flat_map(|own| &own.fields) {
                 let Some(name) = field.pattern.name() else { continue };
                 let value = match (given.field(name).filter(|_| constructor.is_none()), &field.value) {
                     (Some(value), _) => Some(value.clone()),

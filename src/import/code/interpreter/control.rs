@@ -1,18 +1,18 @@
 //! Branches and loops. Where a condition is unknown, all goes well and nobody touches the keys.
 
-use super::{Flow, Follower, Outcome, World, scope::Variable};
+use super::{EvalResult, Host, Interpreter, Unwind, scope::Variable};
 use crate::import::code::{
     Language, Node, Span, Value, among, hints,
     tree::{Kind, Loop},
-    value::{Place, Unknown},
+    value::Place,
 };
 
 const INPUT: &str = "key mouse button press event click argv argc env param";
 /// A loop that only its unknown parts could end is left after this many turns.
-const MOST_IDLE_TURNS: usize = 64;
+const MOST_IDLE_ITERATIONS: usize = 64;
 
-impl<'t, W: World> Follower<'t, W> {
-    pub(super) fn branch(&mut self, [condition, then, otherwise]: &'t [Node; 3]) -> Outcome {
+impl<'t, W: Host> Interpreter<'t, W> {
+    pub(super) fn branch(&mut self, [condition, then, otherwise]: &'t [Node; 3]) -> EvalResult {
         let value = self.evaluate(condition)?;
         let Value::Unknown(unknown) = &value else {
             return self.evaluate(if self.truth(&value, condition.at) == Some(true) {
@@ -23,17 +23,16 @@ impl<'t, W: World> Follower<'t, W> {
         };
         self.guesses += 1;
         match () {
-            () if self.gives_up(then) => self.evaluate(otherwise),
-            () if self.gives_up(otherwise) => self.evaluate(then),
+            () if self.handles_error(then) => self.evaluate(otherwise),
+            () if self.handles_error(otherwise) => self.evaluate(then),
             () if hints(&unknown.path, INPUT) => {
                 let asks_for_frame = hints(self.source.slice(condition.at), "redraw");
                 let is_negated = matches!(condition.kind, Kind::Prefix("!", _));
                 self.evaluate(if asks_for_frame != is_negated { then } else { otherwise })
             }
             () => {
-                let taken = self.guessing(condition.at, |this| {
-                    this.guessed_branch(unknown, then, otherwise, condition.at)
-                })?;
+                let ways = if unknown.guess { [then, otherwise] } else { [otherwise, then] };
+                let taken = self.guessing(condition.at, |this| this.guessed_branch(ways, condition.at))?;
                 if let Some(list) = taken.list().filter(|_| !otherwise.is_nothing()) {
                     self.heap.lists[list].doubt.get_or_insert(condition.at);
                 }
@@ -43,14 +42,7 @@ impl<'t, W: World> Follower<'t, W> {
         }
     }
 
-    fn guessed_branch(
-        &mut self,
-        unknown: &Unknown,
-        then: &'t Node,
-        otherwise: &'t Node,
-        at: Span,
-    ) -> Outcome {
-        let (taken, other) = if unknown.guess { (then, otherwise) } else { (otherwise, then) };
+    fn guessed_branch(&mut self, [taken, other]: [&'t Node; 2], at: Span) -> EvalResult {
         // What the other branch would have assigned is lost as well.
         let assigns = |node: &Node| matches!(node.kind, Kind::Assign(..) | Kind::Step(..));
         if other.statements().iter().any(assigns) {
@@ -60,7 +52,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Whether a branch ends as the handling of an error does.
-    fn gives_up(&self, branch: &Node) -> bool {
+    fn handles_error(&self, branch: &Node) -> bool {
         let last = branch.statements().iter().rfind(|node| !node.is_nothing());
         let fails = |value: &Node| match &value.kind {
             Kind::Name(name) => among(name, "null NULL nullptr None undefined false False EXIT_FAILURE"),
@@ -78,15 +70,15 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Follows something that the program may not do, or not just so.
-    fn guessing(&mut self, at: Span, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let (calls, outer) = (self.world.progress().calls, self.heap.doubt.replace(at));
+    fn guessing(&mut self, at: Span, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
+        let (calls, outer) = (self.host.call_counts().calls, self.heap.doubt.replace(at));
         self.guesses += 1;
-        let outcome = follow(self);
+        let result = body(self);
         self.heap.doubt = outer;
-        if self.world.progress().calls > calls {
+        if self.host.call_counts().calls > calls {
             self.remark_on_guess(at);
         }
-        outcome
+        result
     }
 
     pub(super) fn remark_on_guess(&mut self, at: Span) {
@@ -99,7 +91,7 @@ impl<'t, W: World> Follower<'t, W> {
         );
     }
 
-    pub(super) fn choose(&mut self, subject: &'t Node, arms: &'t [(Vec<Node>, Node)]) -> Outcome {
+    pub(super) fn switch(&mut self, subject: &'t Node, arms: &'t [(Vec<Node>, Node)]) -> EvalResult {
         let value = self.evaluate(subject)?;
         let falls_through = self.language(subject.at) != Language::Rust;
         self.in_block(|this| {
@@ -116,8 +108,8 @@ impl<'t, W: World> Follower<'t, W> {
             }
             for (_, body) in &arms[first.unwrap_or(arms.len())..] {
                 match this.evaluate(body) {
-                    Err(Flow::Break) if falls_through => break,
-                    outcome if outcome.is_err() || !falls_through => return outcome,
+                    Err(Unwind::Break) if falls_through => break,
+                    result if result.is_err() || !falls_through => return result,
                     _ => {}
                 }
             }
@@ -126,7 +118,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Binds the pattern's names where it matches. Of unknown events, only the call for a frame comes.
-    pub(super) fn matches(&mut self, pattern: &'t Node, value: &Value) -> Result<bool, Flow> {
+    pub(super) fn matches(&mut self, pattern: &'t Node, value: &Value) -> Result<bool, Unwind> {
         let is_rust = self.language(pattern.at) == Language::Rust;
         let binds = match (&pattern.kind, value) {
             (Kind::Name(name), _) if &**name == "_" || (is_rust && name.starts_with(char::is_lowercase)) => {
@@ -149,16 +141,16 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Says whether the loop goes on.
-    fn turn(&mut self, body: &'t Node) -> Result<bool, Flow> {
+    fn iteration(&mut self, body: &'t Node) -> Result<bool, Unwind> {
         match self.evaluate(body) {
-            Ok(_) | Err(Flow::Continue) => Ok(true),
-            Err(Flow::Break) => Ok(false),
+            Ok(_) | Err(Unwind::Continue) => Ok(true),
+            Err(Unwind::Break) => Ok(false),
             Err(flow) => Err(flow),
         }
     }
 
     /// Each turn of a main loop is a frame. Any other loop whose end is unknown takes one turn.
-    pub(super) fn repeat(&mut self, Loop { condition, step, body, tests_last }: &'t Loop) -> Outcome {
+    pub(super) fn repeat(&mut self, Loop { condition, step, body, tests_last }: &'t Loop) -> EvalResult {
         let is_counted = !step.is_nothing();
         let is_open =
             !is_counted && !matches!(condition.kind, Kind::Chain(..) | Kind::Step(..) | Kind::Assign(..));
@@ -167,53 +159,54 @@ impl<'t, W: World> Follower<'t, W> {
             && self.language(body.at) == Language::JavaScript
             && self.heap.spend(body.at.range().len() / 64).is_some()
             && ["=>", "function"].iter().any(|own| self.source.slice(body.at).contains(own));
-        let (mut idle_turns, mut is_first) = (0, *tests_last);
+        let (mut idle_iterations, mut is_first) = (0, *tests_last);
         loop {
             let value = if std::mem::take(&mut is_first) { true.into() } else { self.evaluate(condition)? };
             let (holds, before, guesses) =
-                (self.truth(&value, condition.at), self.world.progress(), self.guesses);
+                (self.truth(&value, condition.at), self.host.call_counts(), self.guesses);
             // The turn that swaps the buffers or draws is a frame, and no guess.
             let may_be_frame =
                 !is_counted && hints(self.source.slice(condition.at), "close run quit exit open key done");
             let goes_on = match holds {
                 Some(false) => break,
-                None if is_counted => {
-                    self.guessing(condition.at, |this| this.turn(body).map(Value::from)).map(|_| false)?
-                }
+                None if is_counted => self
+                    .guessing(condition.at, |this| this.iteration(body).map(Value::from))
+                    .map(|_| false)?,
                 None if !may_be_frame => {
                     let outer = self.heap.doubt.replace(condition.at);
-                    let goes_on = self.turn(body);
+                    let goes_on = self.iteration(body);
                     self.heap.doubt = outer;
                     goes_on?
                 }
                 _ if has_closures => {
-                    self.in_copy_of_scope(|this| this.turn(body).map(Value::from))?.number() != Some(0.0)
+                    self.in_copy_of_scope(|this| this.iteration(body).map(Value::from))?.number() != Some(0.0)
                 }
-                _ => self.turn(body)?,
+                _ => self.iteration(body)?,
             };
-            let after = self.world.progress();
+            let after = self.host.call_counts();
             let is_frame =
                 after.draws > before.draws && (after.swaps > before.swaps || is_open || holds.is_none());
-            idle_turns += usize::from(is_open && !is_frame && (after != before || self.guesses > guesses));
-            if !goes_on || (holds.is_none() && !is_frame) || idle_turns > MOST_IDLE_TURNS {
+            idle_iterations +=
+                usize::from(is_open && !is_frame && (after != before || self.guesses > guesses));
+            if !goes_on || (holds.is_none() && !is_frame) || idle_iterations > MOST_IDLE_ITERATIONS {
                 break;
             }
             if is_frame {
-                self.world.next_frame().ok_or(Flow::Halt)?;
+                self.host.next_frame().ok_or(Unwind::Halt)?;
             }
             self.evaluate(step)?;
         }
         Ok(Value::Null)
     }
 
-    pub(super) fn each(&mut self, [pattern, list, body]: &'t [Node; 3]) -> Outcome {
+    pub(super) fn for_each_loop(&mut self, [pattern, list, body]: &'t [Node; 3]) -> EvalResult {
         let value = self.evaluate(list)?;
         let (language, written) = (self.language(list.at), self.source.slice(list.at));
         let is_by_reference = match language {
             Language::Rust => written.starts_with("&mut") || written.ends_with("iter_mut()"),
             _ => self.source.text[..pattern.at.start as usize].trim_end().ends_with(['&', '*']),
         };
-        let turn = |this: &mut Self, index: usize, item: Value| {
+        let iteration = |this: &mut Self, index: usize, item: Value| {
             this.in_block(|this| {
                 match (value.list(), pattern.name()) {
                     (Some(list), Some(name)) if is_by_reference => {
@@ -225,26 +218,24 @@ impl<'t, W: World> Follower<'t, W> {
                         this.bind(this.scope, pattern, own, None)?;
                     }
                 }
-                this.turn(body).map(Value::from)
+                this.iteration(body).map(Value::from)
             })
         };
         let Some(items) = self.heap.elements(&value) else {
             let item = value.word().map_or_else(|| self.unknown(list.at), |_| value.clone());
             self.guesses += 1;
-            let is_events = hints(self.source.slice(list.at), INPUT);
-            return if is_events {
-                Ok(Value::Null)
-            } else {
-                self.guessing(list.at, |this| turn(this, 0, item))
-            };
+            if hints(written, INPUT) {
+                return Ok(Value::Null);
+            }
+            return self.guessing(list.at, |this| iteration(this, 0, item));
         };
         for (index, item) in items.into_iter().enumerate() {
-            let swaps = self.world.progress().swaps;
-            if turn(self, index, item)?.number() == Some(0.0) {
+            let swaps = self.host.call_counts().swaps;
+            if iteration(self, index, item)?.number() == Some(0.0) {
                 break;
             }
-            if self.world.progress().swaps > swaps {
-                self.world.next_frame().ok_or(Flow::Halt)?;
+            if self.host.call_counts().swaps > swaps {
+                self.host.next_frame().ok_or(Unwind::Halt)?;
             }
         }
         Ok(Value::Null)

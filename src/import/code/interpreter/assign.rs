@@ -1,6 +1,6 @@
 //! Declarations, assignments, and the patterns on their left.
 
-use super::{Flow, Follower, Outcome, World, class::Blueprint, scope::Variable};
+use super::{EvalResult, Host, Interpreter, Unwind, class::ClassInfo, scope::Variable};
 use crate::import::code::{
     Language, List, Name, Node, Shape, Span, Value,
     tree::{Declaration, Kind, Passing, Type},
@@ -8,9 +8,9 @@ use crate::import::code::{
     value::Place,
 };
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// The value for a variable of its own: a copy, where the language makes one.
-    pub(super) fn owned(&mut self, node: &'t Node) -> Outcome {
+    pub(super) fn owned(&mut self, node: &'t Node) -> EvalResult {
         let value = self.evaluate(node)?;
         let is_held = matches!(node.kind, Kind::Name(_) | Kind::Member(..) | Kind::Index(_));
         Ok(if is_held && self.language(node.at).copies() {
@@ -22,12 +22,12 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// Arrays, and objects that do more than sums, are mostly handed about by their addresses, and stay shared.
     pub(super) fn copy_if_plain(&mut self, value: Value, at: Span) -> Value {
-        let is_for_sums = |own: &Blueprint<'_>| {
+        let is_value_type = |own: &ClassInfo<'_>| {
             own.methods.iter().all(|own| &*own.name == "constructor")
                 || own.methods.iter().any(|own| own.name.starts_with("operator"))
         };
         let is_plain = self.heap.list(&value).is_some_and(|list| match &list.class {
-            Some(class) => self.classes.get(class).is_some_and(is_for_sums),
+            Some(class) => self.classes.get(class).is_some_and(is_value_type),
             None if list.is_growable || list.is_std_array => self.language(at) == Language::C,
             None => matches!(list.shape, Shape::Vector | Shape::Matrix),
         });
@@ -40,7 +40,7 @@ impl<'t, W: World> Follower<'t, W> {
         copy
     }
 
-    pub(super) fn declare(&mut self, declaration: &'t Declaration) -> Outcome {
+    pub(super) fn declare(&mut self, declaration: &'t Declaration) -> EvalResult {
         let Declaration { pattern, of, value, passing, is_static } = declaration;
         let scope = match passing {
             Passing::Hoisted => self.function_scope(),
@@ -88,7 +88,7 @@ impl<'t, W: World> Follower<'t, W> {
         pattern: &'t Node,
         value: Value,
         of: Option<&'t Type>,
-    ) -> Outcome {
+    ) -> EvalResult {
         let value = match of {
             Some(of) => self.convert(value, of, pattern.at)?,
             None => value,
@@ -105,7 +105,7 @@ impl<'t, W: World> Follower<'t, W> {
                 self.bind(scope, &sides[0], value, None)?;
             }
             Kind::List(parts) => {
-                for (part, value) in self.taken_apart(parts, &value) {
+                for (part, value) in self.destructured(parts, &value) {
                     self.bind(scope, part, value, None)?;
                 }
             }
@@ -114,7 +114,7 @@ impl<'t, W: World> Follower<'t, W> {
         Ok(Value::Null)
     }
 
-    fn taken_apart(&mut self, parts: &'t [Node], whole: &Value) -> Vec<(&'t Node, Value)> {
+    fn destructured(&mut self, parts: &'t [Node], whole: &Value) -> Vec<(&'t Node, Value)> {
         let items = self.heap.items(whole);
         let is_record = self.heap.list(whole).is_some_and(List::is_record);
         let mut value_of = |(index, part): (usize, &'t Node)| match (&part.kind, &items) {
@@ -123,7 +123,7 @@ impl<'t, W: World> Follower<'t, W> {
                 (part, sides[0].name().map_or(Value::Null, |key| self.member(whole, key, part.at, part.at)))
             }
             (Kind::Spread(_), Some(items)) => {
-                (part, self.heap.add(List::of(items.get(index..).unwrap_or_default().to_vec(), Shape::Plain)))
+                (part, self.heap.array(items.get(index..).unwrap_or_default().to_vec()))
             }
             (_, Some(items)) => (part, items.get(index).cloned().unwrap_or(Value::Null)),
             (_, None) => (part, self.unknown(part.at)),
@@ -138,7 +138,7 @@ impl<'t, W: World> Follower<'t, W> {
         target: &'t Node,
         value: Value,
         at: Span,
-    ) -> Result<[Value; 2], Flow> {
+    ) -> Result<[Value; 2], Unwind> {
         // `x------` is no program, and reading each step's target twice would double the work with each.
         if matches!(target.kind, Kind::Step(..) | Kind::Assign(..)) {
             return Ok([self.unknown(at), self.unknown(at)]);
@@ -159,7 +159,7 @@ impl<'t, W: World> Follower<'t, W> {
             None => self.evaluate(target)?,
         };
         let in_place = [before.clone(), before.clone()];
-        if self.is_settled(operator, &before, at) {
+        if self.short_circuits(operator, &before, at) {
             return Ok(in_place);
         }
         let is_list = self.heap.list(&before).is_some_and(List::is_array);
@@ -185,7 +185,7 @@ impl<'t, W: World> Follower<'t, W> {
         Ok([before, value])
     }
 
-    pub(super) fn assign(&mut self, target: &'t Node, value: Value) -> Result<(), Flow> {
+    pub(super) fn assign(&mut self, target: &'t Node, value: Value) -> Result<(), Unwind> {
         let (at, language) = (target.at, self.language(target.at));
         if let (Kind::Index(parts), Language::Python) = (&target.kind, language)
             && self.assign_several(parts, &value, at)?
@@ -194,23 +194,18 @@ impl<'t, W: World> Follower<'t, W> {
         }
         let variable = match &target.kind {
             Kind::List(parts) => {
-                return self
-                    .taken_apart(parts, &value)
-                    .into_iter()
-                    .try_for_each(|(part, own)| self.assign(part, own));
+                let parts = self.destructured(parts, &value);
+                return parts.into_iter().try_for_each(|(part, value)| self.assign(part, value));
             }
             Kind::Name(name) => {
                 // In Python, to assign to a name is to declare it.
-                let home = if language == Language::Python { self.function_scope() } else { 0 };
-                let found = if language == Language::Python {
-                    self.variable_in(home, name)
-                } else {
-                    self.variable(name, at)
-                };
-                Some(found.unwrap_or_else(|| Variable {
-                    place: self.define(home, name, Value::Null, None),
-                    of: None,
-                }))
+                Some(match language {
+                    Language::Python => {
+                        let home = self.function_scope();
+                        self.variable_in(home, name).unwrap_or_else(|| self.declare_empty(home, name))
+                    }
+                    _ => self.variable(name, at).unwrap_or_else(|| self.declare_empty(0, name)),
+                })
             }
             _ => self.place(target)?.map(|place| Variable { place, of: None }),
         };
@@ -231,7 +226,7 @@ impl<'t, W: World> Follower<'t, W> {
         }
     }
 
-    fn store(&mut self, Variable { place, of }: Variable<'t>, value: Value, at: Span) -> Result<(), Flow> {
+    fn store(&mut self, Variable { place, of }: Variable<'t>, value: Value, at: Span) -> Result<(), Unwind> {
         let value = match (of, self.heap.get(place)) {
             (Some(of), _) => self.convert(value, of, at)?,
             (None, before) if self.language(at).divides_whole() => self.like(value, &before, at)?,
@@ -243,7 +238,12 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// To a slice, or to a field of every record. Says whether the target is one of these.
-    fn assign_several(&mut self, [of, index]: &'t [Node; 2], value: &Value, at: Span) -> Result<bool, Flow> {
+    fn assign_several(
+        &mut self,
+        [of, index]: &'t [Node; 2],
+        value: &Value,
+        at: Span,
+    ) -> Result<bool, Unwind> {
         if !matches!(index.kind, Kind::Range(_) | Kind::List(_) | Kind::Text(_)) {
             return Ok(false);
         }
@@ -272,7 +272,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// To a member of something that is not in the source, such as `image.src` or `gl.program`.
-    fn assign_outside(&mut self, target: &'t Node, value: Value) -> Result<(), Flow> {
+    fn assign_outside(&mut self, target: &'t Node, value: Value) -> Result<(), Unwind> {
         let (of, name) = match &target.kind {
             Kind::Member(of, name) => (&**of, name.clone()),
             Kind::Index(parts) => match self.evaluate(&parts[1])? {
@@ -288,13 +288,13 @@ impl<'t, W: World> Follower<'t, W> {
         }
         match owner.word() {
             Some("window" | "globalThis") => _ = self.define(0, &name, value, None),
-            _ => _ = self.extras.insert(format!("{}.{name}", self.path(&owner, of.at)), value),
+            _ => _ = self.external_members.insert(format!("{}.{name}", self.path(&owner, of.at)), value),
         }
         Ok(())
     }
 
     /// C++'s `std::swap`. Says whether both are places.
-    pub(super) fn swap(&mut self, [first, second]: [&'t Node; 2]) -> Result<bool, Flow> {
+    pub(super) fn swap(&mut self, [first, second]: [&'t Node; 2]) -> Result<bool, Unwind> {
         let Some((first, second)) = self.place(first)?.zip(self.place(second)?) else { return Ok(false) };
         let kept = self.heap.get(first);
         self.heap.set(first, self.heap.get(second));
@@ -302,12 +302,14 @@ impl<'t, W: World> Follower<'t, W> {
         Ok(true)
     }
 
+    fn declare_empty(&mut self, scope: usize, name: &Name) -> Variable<'t> {
+        Variable { place: self.define(scope, name, Value::Null, None), of: None }
+    }
+
     /// Python's `global` and `nonlocal`.
-    pub(super) fn adopt(&mut self, names: &[Name], at: Span) -> Value {
+    pub(super) fn declare_outer(&mut self, names: &[Name], at: Span) -> Value {
         for name in names {
-            let found = self.variable(name, at);
-            let variable = found
-                .unwrap_or_else(|| Variable { place: self.define(0, name, Value::Null, None), of: None });
+            let variable = self.variable(name, at).unwrap_or_else(|| self.declare_empty(0, name));
             self.share(self.function_scope(), name, variable);
         }
         Value::Null

@@ -1,14 +1,14 @@
 //! The parts of things: `a.b` and `a[b]`, to read and to write.
 
-use super::{Flow, Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::import::code::{
     Language, Name, Node, Shape, Span, Value, among,
-    library::{self, Pick},
+    library::{self, Subscript},
     tree::Kind,
     value::Place,
 };
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// What to call something that is no list, so that what is assigned to its members is found again.
     pub(super) fn path(&self, value: &Value, written: Span) -> String {
         match value {
@@ -16,7 +16,7 @@ impl<'t, W: World> Follower<'t, W> {
             Value::Handle(handle, _) => format!("#{handle}"),
             Value::List(list) => format!("[{list}]"),
             Value::Class(name) => name.to_string(),
-            _ => self.source.quote(written).replace('`', ""),
+            _ => self.source.excerpt(written),
         }
     }
 
@@ -31,7 +31,7 @@ impl<'t, W: World> Follower<'t, W> {
             return found;
         }
         let path = format!("{}.{name}", self.path(&of, written));
-        match (self.extras.get(&path), &of) {
+        match (self.external_members.get(&path), &of) {
             (Some(value), _) => value.clone(),
             (_, Value::List(_)) if self.language(at) == Language::JavaScript => Value::Null,
             // A library's wrapper around one of the world's things stands for that thing.
@@ -60,6 +60,7 @@ impl<'t, W: World> Follower<'t, W> {
     fn part(&self, of: &Value, name: &str) -> Option<Place> {
         let (index, list) = (of.list()?, self.heap.list(of)?);
         self.heap.spend(list.keys.len() / 8);
+        let first = list.items.first().and_then(|item| self.heap.list(item));
         let position = match list.shape {
             Shape::Record { .. } => list.position(name),
             Shape::Vector if name.len() == 1 => {
@@ -67,11 +68,7 @@ impl<'t, W: World> Follower<'t, W> {
             }
             // `first->name`, where an array stands for the address of its first struct.
             Shape::Plain
-                if list
-                    .items
-                    .first()
-                    .and_then(|own| self.heap.list(own))
-                    .is_some_and(|own| own.class.is_some() && own.position(name).is_some()) =>
+                if first.is_some_and(|first| first.class.is_some() && first.position(name).is_some()) =>
             {
                 return self.part(&list.items[0], name);
             }
@@ -80,14 +77,14 @@ impl<'t, W: World> Follower<'t, W> {
         Some(Place::Item(index, position?))
     }
 
-    pub(super) fn indexed(&mut self, [of, index]: &'t [Node; 2], at: Span) -> Outcome {
+    pub(super) fn indexed(&mut self, [of, index]: &'t [Node; 2], at: Span) -> EvalResult {
         let list = self.evaluate(of)?;
         if let Some(picks) = self.picks(index)? {
             let part = self.heap.picked(&list, &picks).unwrap_or_else(|| self.unknown(at));
             // A slice is a copy only for Python's own lists.
             let is_view = self.language(at) == Language::Rust
                 || self.heap.list(&list).is_some_and(|own| !own.is_array());
-            if is_view && matches!(picks.first(), Some(Pick::Range(_))) {
+            if is_view && matches!(picks.first(), Some(Subscript::Range(_))) {
                 self.heap.tie(&part, &list, at);
             }
             return Ok(part);
@@ -105,15 +102,15 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// What a slice, or several indices at once, pick; `None` for a plain index.
-    pub(super) fn picks(&mut self, index: &'t Node) -> Result<Option<Vec<Pick>>, Flow> {
+    pub(super) fn picks(&mut self, index: &'t Node) -> Result<Option<Vec<Subscript>>, Unwind> {
         let nodes = match &index.kind {
             Kind::Range(_) => std::slice::from_ref(index),
             Kind::List(nodes) if nodes.len() <= 4 => nodes,
             _ => return Ok(None),
         };
         let pick = |node: &'t Node| match &node.kind {
-            Kind::Range(bounds) => self.all(&bounds[..]).map(Pick::Range),
-            _ => self.evaluate(node).map(Pick::One),
+            Kind::Range(bounds) => self.all(&bounds[..]).map(Subscript::Range),
+            _ => self.evaluate(node).map(Subscript::One),
         };
         nodes.iter().map(pick).collect::<Result<_, _>>().map(Some)
     }
@@ -135,7 +132,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Where an assignment to this node goes. A list that is written at an unknown place is in doubt.
-    pub(super) fn place(&mut self, node: &'t Node) -> Result<Option<Place>, Flow> {
+    pub(super) fn place(&mut self, node: &'t Node) -> Result<Option<Place>, Unwind> {
         let (of, key) = match &node.kind {
             Kind::Name(name) => return Ok(self.variable(name, node.at).map(|variable| variable.place)),
             Kind::Prefix("*", pointer) => {

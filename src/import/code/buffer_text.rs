@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Source, Span, Stored, TokenKind, tokens, value::Number};
+use super::{Source, Span, Stored, TokenKind, tokens, unindented, value::Number};
 use crate::{
     preset::{Component, Real},
     vertex::parse_number,
@@ -15,15 +15,11 @@ impl Stored {
         let written =
             self.as_written(source).filter(|text| self.rows.len() < 2 || text.contains(['\n', '/', '#']));
         let text = written.unwrap_or_else(|| self.in_rows(source, row_bytes));
-        let lines = || text.lines().map(str::trim_end).skip_while(|line| line.is_empty());
-        let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+        let lines = text.lines().map(str::trim_end).skip_while(|line| line.is_empty());
         // A row that starts beside the opening bracket has no indentation of its own to go by.
-        let own = lines().skip(usize::from(!text.starts_with('\n')));
-        let common = own.filter(|line| !line.is_empty()).map(indentation).min().unwrap_or(0);
+        let lines = unindented(lines, usize::from(!text.starts_with('\n')));
         let mut tidy = String::with_capacity(text.len() + 2);
-        for line in lines() {
-            tidy.extend(["\n", &line[common.min(indentation(line))..]]);
-        }
+        tidy.extend(lines.flat_map(|line| ["\n", line]));
         tidy.truncate(tidy.trim_end().len());
         tidy + "\n"
     }
@@ -63,9 +59,9 @@ impl Stored {
 
 /// A number stays as it was spelt, if a buffer reads that spelling alike.
 fn word(source: &Source, number: &Number, text: &mut String) {
-    let (spelt, single) = (source.slice(number.at), number.value as f32);
-    if spelt.is_ascii() && parse_number(spelt) == Some(number.value) {
-        *text += spelt;
+    let (spelling, single) = (source.slice(number.at), number.value as f32);
+    if spelling.is_ascii() && parse_number(spelling) == Some(number.value) {
+        *text += spelling;
     } else if number.component() == Component::F32 && (1e-6..1e15).contains(&single.abs()) {
         _ = write!(text, "{single}");
     } else {

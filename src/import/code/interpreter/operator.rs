@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
     Language, Node, Span, Value, among, hints, library,
     stored::MOST_NESTING,
@@ -14,7 +14,7 @@ use crate::import::code::{
 /// Texts can double with every step.
 const MOST_TEXT_BYTES: usize = 4 << 20;
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// `None` where only running the program would tell.
     pub(super) fn truth(&self, value: &Value, at: Span) -> Option<bool> {
         Some(match value {
@@ -30,7 +30,7 @@ impl<'t, W: World> Follower<'t, W> {
         })
     }
 
-    pub(super) fn prefixed(&mut self, operator: &str, operand: &'t Node, at: Span) -> Outcome {
+    pub(super) fn prefixed(&mut self, operator: &str, operand: &'t Node, at: Span) -> EvalResult {
         if operator == "&" {
             // Until it is cast, Rust's reference to an item is to that item alone.
             let is_item = self.language(at) == Language::Rust && matches!(operand.kind, Kind::Index(_));
@@ -63,7 +63,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Lists are shared anyway, so a list is its own address, and so is its first item.
-    pub(super) fn address(&mut self, of: &'t Node) -> Outcome {
+    pub(super) fn address(&mut self, of: &'t Node) -> EvalResult {
         let language = self.language(of.at);
         match &of.kind {
             Kind::Index(parts) if !matches!(parts[1].kind, Kind::Range(_)) => {
@@ -95,7 +95,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Whether an operator's left side is its result, whatever is on the right.
-    pub(super) fn is_settled(&self, operator: &str, left: &Value, at: Span) -> bool {
+    pub(super) fn short_circuits(&self, operator: &str, left: &Value, at: Span) -> bool {
         match operator {
             "&&" => self.truth(left, at) == Some(false),
             "||" => self.truth(left, at) == Some(true),
@@ -104,10 +104,10 @@ impl<'t, W: World> Follower<'t, W> {
         }
     }
 
-    pub(super) fn operated(&mut self, first: &'t Node, rest: &'t [(&str, Node)], at: Span) -> Outcome {
+    pub(super) fn operated(&mut self, first: &'t Node, rest: &'t [(&str, Node)], at: Span) -> EvalResult {
         let (mut left, mut compared) = (self.evaluate(first)?, None);
         for (operator, node) in rest {
-            if self.is_settled(operator, &left, at) {
+            if self.short_circuits(operator, &left, at) {
                 continue;
             }
             // `std::cin >> x`
@@ -125,8 +125,11 @@ impl<'t, W: World> Follower<'t, W> {
                 std::mem::replace(&mut compared, compares.then(|| right.clone())).filter(|_| compares)
             {
                 let second = self.binary(operator, middle, right, at);
-                left =
-                    if self.is_settled("&&", &left, at) { left } else { self.binary("&&", left, second, at) };
+                left = if self.short_circuits("&&", &left, at) {
+                    left
+                } else {
+                    self.binary("&&", left, second, at)
+                };
                 continue;
             }
             // `(float*)0 + 3` is 12 bytes on.
@@ -149,12 +152,11 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// A class of the source may have its own meaning for an operator.
-    pub(super) fn operate(&mut self, operator: &str, left: Value, right: Value, at: Span) -> Outcome {
+    pub(super) fn operate(&mut self, operator: &str, left: Value, right: Value, at: Span) -> EvalResult {
         let is_object = self.heap.list(&left).is_some_and(|list| list.class.is_some());
-        match is_object
-            .then(|| self.method(&left, &format!("operator{operator}"), Some(std::slice::from_ref(&right))))
-            .flatten()
-        {
+        let overload =
+            || self.method(&left, &format!("operator{operator}"), Some(std::slice::from_ref(&right)));
+        match is_object.then(overload).flatten() {
             Some(method) => self.invoke_with(&method, vec![right]),
             None => Ok(self.binary(operator, left, right, at)),
         }
@@ -165,10 +167,9 @@ impl<'t, W: World> Follower<'t, W> {
         let language = self.language(at);
         let result = match (operator, &left, &right) {
             ("&&" | "||", Unknown(own), _) => {
-                let other = if let Unknown(other) = &right {
-                    other.guess
-                } else {
-                    self.truth(&right, at) == Some(true)
+                let other = match &right {
+                    Unknown(other) => other.guess,
+                    _ => self.truth(&right, at) == Some(true),
                 };
                 Some(guessed(own, if operator == "&&" { own.guess && other } else { own.guess || other }))
             }
@@ -209,12 +210,12 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     fn joined(&self, left: &Value, right: &Value) -> Option<Value> {
-        let spelt = |value: &Value| match value {
+        let as_text = |value: &Value| match value {
             Value::Text(text, at) => Some((text.clone(), Some(*at).filter(|_| !text.is_empty()))),
             Value::Number(number) => Some((number.value.to_string().into(), None)),
             _ => None,
         };
-        let ((left, first), (right, second)) = (spelt(left)?, spelt(right)?);
+        let ((left, first), (right, second)) = (as_text(left)?, as_text(right)?);
         let bytes = Some(left.len() + right.len()).filter(|&bytes| bytes <= MOST_TEXT_BYTES)?;
         self.heap.spend(bytes / 16)?;
         Some(Value::Text([left, right].concat().into(), first.or(second).unwrap_or_default()))

@@ -1,7 +1,7 @@
 //! Follows a tree in the order in which its program would go, working out what is constant.
 //!
 //! Functions that are in the source are followed with their arguments. Any other call goes to the
-//! [`World`], or else to the `library`, or else gives an unknown value. Fuel bounds the whole.
+//! [`Host`], or else to the `library`, or else gives an unknown value. Fuel bounds the whole.
 
 mod assign;
 mod call;
@@ -11,21 +11,16 @@ mod control;
 mod convert;
 mod expression;
 mod member;
+mod mistakes;
 mod operator;
 mod scope;
-mod slips;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub use call::Call;
+pub use mistakes::Mistake;
 
-use self::{
-    call::Closure,
-    callbacks::Callbacks,
-    class::Blueprint,
-    scope::Scope,
-    slips::{Slip, Stranger},
-};
+use self::{call::Closure, callbacks::Callbacks, class::ClassInfo, mistakes::UndefinedName, scope::Scope};
 use super::{Heap, Language, Name, Node, Source, Span, Value, tree::Type};
 
 /// The steps that any program may take. A long one gets more, in step with its length.
@@ -33,7 +28,7 @@ const FUEL: usize = 6_000_000;
 const MOST_DEPTH: usize = 600;
 
 /// What is outside the source: the libraries that it calls, and the clock.
-pub trait World {
+pub trait Host {
     /// What a name that the source does not define stands for, such as `gl.FLOAT`.
     fn value(&mut self, _path: &str, _heap: &mut Heap) -> Option<Value> {
         None
@@ -47,8 +42,8 @@ pub trait World {
     /// Lets what the program is loading arrive.
     fn wait(&mut self, _heap: &mut Heap) {}
 
-    fn progress(&self) -> Progress {
-        Progress::default()
+    fn call_counts(&self) -> CallCounts {
+        CallCounts::default()
     }
 
     /// Ends a frame, and gives the time of the next in seconds, if another is wanted.
@@ -59,14 +54,14 @@ pub trait World {
 
 /// Counts that only ever grow, by which a main loop is told from other loops.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Progress {
+pub struct CallCounts {
     pub calls: usize,
     pub draws: usize,
     pub swaps: usize,
 }
 
 /// Why evaluation does not go on with the next node.
-enum Flow {
+enum Unwind {
     Break,
     Continue,
     Return(Value),
@@ -74,10 +69,10 @@ enum Flow {
     Halt,
 }
 
-type Outcome = Result<Value, Flow>;
+type EvalResult = Result<Value, Unwind>;
 
-pub struct Follower<'t, W> {
-    pub world: W,
+pub struct Interpreter<'t, W> {
+    pub host: W,
     pub heap: Heap,
     /// What could not be followed, in words that can stand after “not carried over”.
     pub remarks: Vec<(Span, String)>,
@@ -85,14 +80,14 @@ pub struct Follower<'t, W> {
     pub exhausted: Option<Span>,
     /// Divisions of whole numbers that lost a remainder.
     pub whole_divisions: Vec<Span>,
-    pub slips: Vec<Slip>,
+    pub mistakes: Vec<Mistake>,
     /// Structs whose fields Rust stores in another order than they are written in, each with a number in one.
     pub reordered: Vec<(Name, Span)>,
     /// Whether every function that was followed is known to be called, and when.
     pub knows_order: bool,
     source: &'t Source,
     scripts: Vec<Span>,
-    strangers: Vec<Stranger>,
+    undefined_names: Vec<UndefinedName>,
     /// Whether it has come to code that could not be read.
     pub has_skipped: bool,
     scopes: Vec<Scope<'t>>,
@@ -100,14 +95,14 @@ pub struct Follower<'t, W> {
     /// Scopes from here on are held by no closure, and can go when they end.
     captured: usize,
     closures: Vec<Closure<'t>>,
-    classes: HashMap<Name, Blueprint<'t>>,
+    classes: HashMap<Name, ClassInfo<'t>>,
     /// The class of each method, by its body.
     owners: BTreeMap<Span, Name>,
     aliases: HashMap<Name, &'t Type>,
     /// What the items of lists were declared as, for those that are added later.
     item_types: HashMap<usize, &'t Type>,
     /// What has been assigned to members of things that are not lists, by their paths.
-    extras: HashMap<String, Value>,
+    external_members: HashMap<String, Value>,
     callbacks: Callbacks,
     /// The bodies of the functions that have been followed.
     followed: HashSet<Span>,
@@ -117,20 +112,20 @@ pub struct Follower<'t, W> {
     is_halted: bool,
 }
 
-impl<'t, W: World> Follower<'t, W> {
-    pub fn new(source: &'t Source, world: W) -> Self {
+impl<'t, W: Host> Interpreter<'t, W> {
+    pub fn new(source: &'t Source, host: W) -> Self {
         Self {
-            world,
+            host,
             heap: Heap::new(FUEL + 4 * source.text.len()),
             remarks: Vec::new(),
             exhausted: None,
             whole_divisions: Vec::new(),
-            slips: Vec::new(),
+            mistakes: Vec::new(),
             reordered: Vec::new(),
             knows_order: true,
             source,
             scripts: Vec::new(),
-            strangers: Vec::new(),
+            undefined_names: Vec::new(),
             has_skipped: false,
             scopes: vec![Scope::default()],
             scope: 0,
@@ -140,7 +135,7 @@ impl<'t, W: World> Follower<'t, W> {
             owners: BTreeMap::new(),
             aliases: HashMap::new(),
             item_types: HashMap::new(),
-            extras: HashMap::new(),
+            external_members: HashMap::new(),
             callbacks: Callbacks::default(),
             followed: HashSet::new(),
             collected: Vec::new(),
@@ -153,7 +148,7 @@ impl<'t, W: World> Follower<'t, W> {
     /// The value of each statement, or of the one expression.
     pub fn values(&mut self, tree: &'t Node) -> Vec<Value> {
         self.hoist(tree.statements());
-        tree.statements().iter().map_while(|node| self.settle(|this| this.evaluate(node))).collect()
+        tree.statements().iter().map_while(|node| self.top_level(|this| this.evaluate(node))).collect()
     }
 
     /// Follows the files from top to bottom, and then whatever they leave to be called.
@@ -161,35 +156,35 @@ impl<'t, W: World> Follower<'t, W> {
         self.scripts = trees.iter().map(|tree| tree.at).collect();
         trees.iter().for_each(|tree| self.hoist(tree.statements()));
         trees.iter().for_each(|tree| _ = self.values(tree));
-        self.settle(Self::start);
-        self.judge_strangers();
+        self.top_level(Self::start);
+        self.check_undefined_names();
     }
 
     /// `None` once all has come to a halt.
-    fn settle(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Option<Value> {
-        let outcome = if self.is_halted { Err(Flow::Halt) } else { follow(self) };
-        self.is_halted = matches!(outcome, Err(Flow::Halt));
-        match outcome {
-            Ok(value) | Err(Flow::Return(value)) => Some(value),
-            Err(Flow::Break | Flow::Continue) => Some(Value::Null),
-            Err(Flow::Halt) => None,
+    fn top_level(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> Option<Value> {
+        let result = if self.is_halted { Err(Unwind::Halt) } else { body(self) };
+        self.is_halted = matches!(result, Err(Unwind::Halt));
+        match result {
+            Ok(value) | Err(Unwind::Return(value)) => Some(value),
+            Err(Unwind::Break | Unwind::Continue) => Some(Value::Null),
+            Err(Unwind::Halt) => None,
         }
     }
 
-    fn evaluate(&mut self, node: &'t Node) -> Outcome {
+    fn evaluate(&mut self, node: &'t Node) -> EvalResult {
         self.deeper(node.at, |this| this.node(node))
     }
 
     /// Every recursion passes through here.
-    fn deeper(&mut self, at: Span, step: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    fn deeper(&mut self, at: Span, step: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
         if self.heap.spend(1).is_none() || self.depth >= MOST_DEPTH {
             self.exhausted.get_or_insert(at);
-            return Err(Flow::Halt);
+            return Err(Unwind::Halt);
         }
         self.depth += 1;
-        let outcome = step(self);
+        let result = step(self);
         self.depth -= 1;
-        outcome
+        result
     }
 
     fn language(&self, at: Span) -> Language {

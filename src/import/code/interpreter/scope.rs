@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
     Language, Name, Node, Span, Value, among, library,
     tree::{Function, Kind, Type},
@@ -24,22 +24,22 @@ pub struct Variable<'t> {
     pub of: Option<&'t Type>,
 }
 
-impl<'t, W: World> Follower<'t, W> {
-    pub(super) fn in_block(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        self.within(Scope { parent: Some(self.scope), ..Scope::default() }, follow)
+impl<'t, W: Host> Interpreter<'t, W> {
+    pub(super) fn in_block(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
+        self.within(Scope { parent: Some(self.scope), ..Scope::default() }, body)
     }
 
     /// In a scope that starts with the present one's values, and hands them back at its end.
-    pub(super) fn in_copy_of_scope(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    pub(super) fn in_copy_of_scope(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
         let outer = self.scopes[self.scope].variables.clone();
         self.in_block(|this| {
             let copy = |(name, own): (&Name, &Variable<'t>)| {
                 (own.place, this.define(this.scope, name, this.heap.get(own.place), own.of))
             };
             let places: Vec<(Place, Place)> = outer.iter().map(copy).collect();
-            let outcome = follow(this);
+            let result = body(this);
             places.into_iter().for_each(|(outer, own)| this.heap.set(outer, this.heap.get(own)));
-            outcome
+            result
         })
     }
 
@@ -47,19 +47,19 @@ impl<'t, W: World> Follower<'t, W> {
         &mut self,
         parent: usize,
         this: Option<Value>,
-        follow: impl FnOnce(&mut Self) -> Outcome,
-    ) -> Outcome {
-        self.within(Scope { parent: Some(parent), is_function: true, this, ..Scope::default() }, follow)
+        body: impl FnOnce(&mut Self) -> EvalResult,
+    ) -> EvalResult {
+        self.within(Scope { parent: Some(parent), is_function: true, this, ..Scope::default() }, body)
     }
 
-    fn within(&mut self, scope: Scope<'t>, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    fn within(&mut self, scope: Scope<'t>, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
         let own = self.scopes.len();
         self.scopes.push(scope);
         let outer = std::mem::replace(&mut self.scope, own);
-        let outcome = follow(self);
+        let result = body(self);
         self.scopes.truncate(own.max(self.captured));
         self.scope = outer;
-        outcome
+        result
     }
 
     fn chain(&self) -> impl Iterator<Item = usize> {
@@ -124,7 +124,7 @@ impl<'t, W: World> Follower<'t, W> {
             (word, _) if among(word, "NULL null nullptr None undefined") => Value::Null,
             (word, _) if among(word, "true True false False") => word.ends_with("rue").into(),
             _ => self.class_named(name, at).unwrap_or_else(|| {
-                self.note_stranger(name, at);
+                self.note_undefined(name, at);
                 self.outside(name.clone(), at)
             }),
         }
@@ -132,8 +132,8 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// What the source does not define.
     pub(super) fn outside(&mut self, path: Name, at: Span) -> Value {
-        let known = self.extras.get(&*path).cloned().or_else(|| library::constant(&path));
-        known.or_else(|| self.world.value(&path, &mut self.heap)).unwrap_or_else(|| Value::unknown(path, at))
+        let known = self.external_members.get(&*path).cloned().or_else(|| library::constant(&path));
+        known.or_else(|| self.host.value(&path, &mut self.heap)).unwrap_or_else(|| Value::unknown(path, at))
     }
 
     /// Functions and types can be used before the place where they are written.

@@ -2,12 +2,12 @@
 
 use std::{iter::Peekable, vec::IntoIter};
 
-use super::{Flow, Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::{
     import::code::{
         Language, List, Name, Node, Shape, Span, Value, among,
         tree::{Kind, Type},
-        types::{self, Grid},
+        types::{self, VectorType},
         value::Number,
     },
     preset::Component,
@@ -16,7 +16,7 @@ use crate::{
 /// What a type comes to, once its aliases have been followed.
 enum Form<'t> {
     Scalar(Option<Component>),
-    Grid(Grid),
+    VectorType(VectorType),
     Class(Name),
     /// With the node of its length, where it has one.
     Array(&'t Type, Option<&'t Node>),
@@ -26,7 +26,7 @@ enum Form<'t> {
 
 type Items = Peekable<IntoIter<Value>>;
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     fn form(&mut self, mut of: &'t Type, at: Span) -> Form<'t> {
         for _ in 0..16 {
             let (name, arguments) = match of {
@@ -45,24 +45,21 @@ impl<'t, W: World> Follower<'t, W> {
                 }
                 _ if types::is_scalar(name) => {
                     // C#'s bytes have no sign, and in Java they are read as if they had none.
-                    return Form::Scalar(if &**name == "byte" {
-                        Some(Component::U8)
-                    } else {
-                        types::scalar(name)
-                    });
+                    let unsigned = (&**name == "byte").then_some(Component::U8);
+                    return Form::Scalar(unsigned.or(types::scalar(name)));
                 }
-                _ => return types::grid(name).map_or(Form::Other, Form::Grid),
+                _ => return types::vector_type(name).map_or(Form::Other, Form::VectorType),
             };
         }
         Form::Other
     }
 
-    pub(super) fn convert(&mut self, value: Value, to: &'t Type, at: Span) -> Outcome {
+    pub(super) fn convert(&mut self, value: Value, to: &'t Type, at: Span) -> EvalResult {
         if let (Value::Function(_), Form::Array(_, Some(length))) = (&value, self.form(to, at)) {
             let indices = (0..self.evaluate(length)?.index().unwrap_or(0)).map(Value::count);
             let items =
                 indices.map(|index| self.invoke_with(&value, vec![index])).collect::<Result<_, _>>()?;
-            let list = self.heap.add(List::of(items, Shape::Plain));
+            let list = self.heap.array(items);
             return self.convert(list, to, at);
         }
         if !matches!(value, Value::Number(_) | Value::List(_)) {
@@ -82,9 +79,9 @@ impl<'t, W: World> Follower<'t, W> {
                 let only = this.heap.items(&value).and_then(|mut items| items.pop());
                 this.convert(only.unwrap_or(Value::count(0)), to, at)
             }
-            (Form::Grid(grid), _) if is_literal => {
+            (Form::VectorType(vector_type), _) if is_literal => {
                 let items = this.heap.items(&value).unwrap_or_default();
-                Ok(this.heap.grid(grid, &items).unwrap_or_else(|| this.unknown(at)))
+                Ok(this.heap.vector_or_matrix(vector_type, &items).unwrap_or_else(|| this.unknown(at)))
             }
             (Form::Class(class), Value::List(list)) if is_literal => {
                 let literal = this.heap.lists[*list].clone();
@@ -98,11 +95,10 @@ impl<'t, W: World> Follower<'t, W> {
                 this.array(*list, of, length, at)
             }
             (Form::Pointer(to), Value::List(_)) => {
-                match this.form(to, at) {
-                    Form::Scalar(Some(component)) if component.bytes() > 1 => {
-                        this.heap.infer(&value, component)
-                    }
-                    _ => {}
+                if let Form::Scalar(Some(component)) = this.form(to, at)
+                    && component.bytes() > 1
+                {
+                    this.heap.infer(&value, component);
                 }
                 Ok(value)
             }
@@ -111,7 +107,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// A value for a place that has no type but that of what it held before.
-    pub(super) fn like(&mut self, value: Value, before: &Value, at: Span) -> Outcome {
+    pub(super) fn like(&mut self, value: Value, before: &Value, at: Span) -> EvalResult {
         let is_literal =
             self.heap.list(&value).is_some_and(|list| list.class.is_none() && list.stored.is_none());
         Ok(match (&value, before, self.heap.list(before).cloned().filter(|_| is_literal)) {
@@ -135,7 +131,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Gives a list's items their type, in place, since in Rust a later use decides an earlier list's type.
-    fn array(&mut self, list: usize, of: &'t Type, length: Option<&'t Node>, at: Span) -> Outcome {
+    fn array(&mut self, list: usize, of: &'t Type, length: Option<&'t Node>, at: Span) -> EvalResult {
         let length =
             length.map(|length| self.evaluate(length)).transpose()?.and_then(|length| length.index());
         let stored = if let Form::Scalar(component) = self.form(of, at) { component } else { None };
@@ -150,14 +146,13 @@ impl<'t, W: World> Follower<'t, W> {
         }
         let (mut converted, mut items) = (Vec::with_capacity(items.len()), items.into_iter().peekable());
         while items.peek().is_some() || length.is_some_and(|length| converted.len() < length) {
-            converted.push(
-                match (stored, items.next_if(|item| stored.is_some() && item.number().is_some())) {
-                    (Some(component), Some(Value::Number(number))) => {
-                        Value::Number(number.stored_as(component))
-                    }
-                    _ => self.filled(of, &mut items, at)?,
-                },
-            );
+            let number = stored.and_then(|component| {
+                Some(items.next_if(|item| item.number().is_some())?.stored_as(component))
+            });
+            converted.push(match number {
+                Some(number @ Value::Number(_)) => number,
+                _ => self.filled(of, &mut items, at)?,
+            });
         }
         let own = &mut self.heap.lists[list];
         (own.items, own.stored) = (converted, stored);
@@ -166,27 +161,27 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// The next value of an initializer. C lets inner braces be left out, and fills what is missing with zeros.
-    pub(super) fn filled(&mut self, of: &'t Type, items: &mut Items, at: Span) -> Outcome {
+    pub(super) fn filled(&mut self, of: &'t Type, items: &mut Items, at: Span) -> EvalResult {
         self.deeper(at, |this| {
             let count = match (items.peek(), this.form(of, at)) {
                 (None, _) => return this.zero(of, at),
-                (Some(Value::Number(_)), Form::Grid(_) | Form::Class(_) | Form::Array(..)) => {
+                (Some(Value::Number(_)), Form::VectorType(_) | Form::Class(_) | Form::Array(..)) => {
                     let zero = this.zero(of, at)?;
                     this.heap.count(&zero).max(1)
                 }
                 _ => return this.convert(items.next().unwrap_or(Value::Null), of, at),
             };
-            let own = this.heap.add(List::of(items.take(count).collect(), Shape::Plain));
+            let own = this.heap.array(items.take(count).collect());
             this.convert(own, of, at)
         })
     }
 
     /// What a variable of the type holds until something is put into it.
-    pub(super) fn zero(&mut self, of: &'t Type, at: Span) -> Outcome {
+    pub(super) fn zero(&mut self, of: &'t Type, at: Span) -> EvalResult {
         self.deeper(at, |this| match this.form(of, at) {
             Form::Scalar(_) => this.convert(Value::count(0), of, at),
-            Form::Grid(grid) => {
-                let value = this.heap.grid(grid, &[]).unwrap_or(Value::Null);
+            Form::VectorType(vector_type) => {
+                let value = this.heap.vector_or_matrix(vector_type, &[]).unwrap_or(Value::Null);
                 this.heap.leave_unset(&value, this.source, at);
                 Ok(value)
             }
@@ -206,7 +201,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// `new Type(…)`, or `Type name(…)`.
-    pub(super) fn construct(&mut self, of: &'t Type, arguments: &'t [Node], at: Span) -> Outcome {
+    pub(super) fn construct(&mut self, of: &'t Type, arguments: &'t [Node], at: Span) -> EvalResult {
         match (self.form(of, at), of) {
             (Form::Array(item, _), _) => {
                 let (values, empty) = (self.all(arguments)?, self.zero(of, at)?);
@@ -232,14 +227,14 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// A lone name is a variable's before it is a type's.
-    pub(super) fn size_of(&mut self, of: &'t Type, at: Span) -> Result<Option<usize>, Flow> {
+    pub(super) fn size_of(&mut self, of: &'t Type, at: Span) -> Result<Option<usize>, Unwind> {
         let variable = if let Type::Named(name, _) = of { self.variable(name, at) } else { None };
         let declared = variable.map_or(Some(of), |variable| variable.of);
         let value = match (declared, variable) {
             (Some(Type::Pointer(_)), _) => return Ok(Some(8)),
             // The vector itself, which is three pointers, and not what it holds.
             (Some(Type::Named(name, _)), Some(_)) if &**name == "vector" => return Ok(Some(24)),
-            (Some(Type::Named(name, _)), _) if types::is_counter(name) => return Ok(Some(8)),
+            (Some(Type::Named(name, _)), _) if types::is_size_type(name) => return Ok(Some(8)),
             (Some(own @ Type::Named(name, _)), _) if types::is_scalar(name) => self.zero(own, at)?,
             (_, Some(variable)) => self.heap.get(variable.place),
             (_, None) => self.zero(of, at)?,
@@ -248,7 +243,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// `offsetof(Vertex, color)`, also of a field's field or item.
-    pub(super) fn offset_of(&mut self, class: &'t Node, field: &'t Node) -> Result<Option<usize>, Flow> {
+    pub(super) fn offset_of(&mut self, class: &'t Node, field: &'t Node) -> Result<Option<usize>, Unwind> {
         let Some(Value::Class(class)) = class.name().and_then(|name| self.class_named(name, class.at)) else {
             return Ok(None);
         };

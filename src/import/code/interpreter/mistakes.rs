@@ -1,7 +1,7 @@
 //! Slips that no compiler catches: a name that is not defined, a member that is not there, a function
 //! that nothing calls. Each means something only in a whole program, since a snippet is full of them.
 
-use super::{Call, Follower, World};
+use super::{Call, Host, Interpreter};
 use crate::import::code::{
     Language, Name, Span, Token, TokenKind, Value, among, tokens, tree::Function, types::scalar,
 };
@@ -22,18 +22,26 @@ const TYPED_ARRAYS: &str = "Int8Array Uint8Array Uint8ClampedArray Int16Array Ui
 const MOST_NAMES: usize = 64;
 /// Comparing two names costs the product of their lengths.
 const MOST_LETTERS: usize = 40;
-const MOST_SLIPS: usize = 8;
+const MOST_MISTAKES: usize = 8;
 
-pub struct Slip {
+/// A mistake of the program's author.
+#[derive(Clone)]
+pub struct Mistake {
     pub at: Span,
-    /// A few words.
+    /// The title: a few words, with no full stop.
     pub cause: String,
-    /// Whole sentences.
+    /// The explanation, in whole sentences.
     pub detail: String,
 }
 
+impl Mistake {
+    pub fn new(at: Span, cause: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { at, cause: cause.into(), detail: detail.into() }
+    }
+}
+
 /// A name that was read where no variable had it.
-pub struct Stranger {
+pub struct UndefinedName {
     name: Name,
     at: Span,
     /// The variable whose name is nearly the same.
@@ -41,7 +49,7 @@ pub struct Stranger {
 }
 
 /// A word in the code, between the tokens on either side of it.
-struct Use<'t> {
+struct Occurrence<'t> {
     before: &'t str,
     token: Token,
     after: &'t str,
@@ -49,10 +57,10 @@ struct Use<'t> {
     is_alone: bool,
 }
 
-impl<'t, W: World> Follower<'t, W> {
-    fn slip(&mut self, at: Span, cause: String, detail: impl Into<String>) {
-        if self.slips.len() < MOST_SLIPS && self.slips.iter().all(|own| own.cause != cause) {
-            self.slips.push(Slip { at, cause, detail: detail.into() });
+impl<'t, W: Host> Interpreter<'t, W> {
+    fn report(&mut self, at: Span, cause: String, detail: impl Into<String>) {
+        if self.mistakes.len() < MOST_MISTAKES && self.mistakes.iter().all(|own| own.cause != cause) {
+            self.mistakes.push(Mistake::new(at, cause, detail));
         }
     }
 
@@ -65,8 +73,8 @@ impl<'t, W: World> Follower<'t, W> {
         asks || after.starts_with(['|', '&', '?', '=', '!']) || self.heap.is_guessing()
     }
 
-    fn uses(&self, name: &str) -> Vec<Use<'t>> {
-        let (source, mut uses) = (self.source, Vec::new());
+    fn occurrences(&self, name: &str) -> Vec<Occurrence<'t>> {
+        let (source, mut occurrences) = (self.source, Vec::new());
         for &script in &self.scripts {
             let all = tokens(&source.text, script, source.language(script));
             let (mut code, mut before) = (all.filter(|own| own.kind != TokenKind::Comment).peekable(), ";");
@@ -80,15 +88,15 @@ impl<'t, W: World> Follower<'t, W> {
                     let is_last = after == ";" || code.peek().is_some_and(|next| next.starts_line);
                     let is_alone =
                         is_last && (before == ";" || (token.starts_line && !among(before, "( , =")));
-                    uses.push(Use { before, token, after, is_alone });
+                    occurrences.push(Occurrence { before, token, after, is_alone });
                 }
                 before = word;
             }
         }
-        uses
+        occurrences
     }
 
-    pub(super) fn note_stranger(&mut self, name: &Name, at: Span) {
+    pub(super) fn note_undefined(&mut self, name: &Name, at: Span) {
         let is_script = self.language(at) == Language::JavaScript;
         let is_suspect = match name.starts_with(char::is_lowercase) {
             true if is_script => {
@@ -100,8 +108,8 @@ impl<'t, W: World> Follower<'t, W> {
         };
         if !is_suspect
             || name.len() > MOST_LETTERS
-            || self.strangers.len() >= MOST_NAMES
-            || self.strangers.iter().any(|own| own.name == *name)
+            || self.undefined_names.len() >= MOST_NAMES
+            || self.undefined_names.iter().any(|own| own.name == *name)
             || self.is_tentative(at)
         {
             return;
@@ -112,40 +120,41 @@ impl<'t, W: World> Follower<'t, W> {
             own.eq_ignore_ascii_case(name) || (!is_called && strsim::osa_distance(own, name) == 1)
         };
         let meant = self.names_in_sight().filter(is_near).min().cloned();
-        self.strangers.push(Stranger { name: name.clone(), at, meant });
+        self.undefined_names.push(UndefinedName { name: name.clone(), at, meant });
     }
 
     /// Where a library may define any name, only one that is used once, and is nearly a variable's, is a slip.
-    pub(super) fn judge_strangers(&mut self) {
+    pub(super) fn check_undefined_names(&mut self) {
         let is_whole = self.is_whole_page();
-        for Stranger { name, at, meant } in std::mem::take(&mut self.strangers) {
+        for UndefinedName { name, at, meant } in std::mem::take(&mut self.undefined_names) {
             let is_long = name.len() > 5 && !name.contains(char::is_numeric);
             if !(is_whole || (meant.is_some() && is_long)) || self.is_on_page(&name) {
                 continue;
             }
-            let uses = self.uses(&name);
-            let declares = |own: &&Use<'_>| among(own.before, "let const var");
-            let is_elsewhere =
-                |own: &Use<'_>| self.followed.iter().any(|body| body.holds(own.token.at) && !body.holds(at));
+            let occurrences = self.occurrences(&name);
+            let declares = |own: &&Occurrence<'_>| among(own.before, "let const var");
+            let is_elsewhere = |own: &Occurrence<'_>| {
+                self.followed.iter().any(|body| body.holds(own.token.at) && !body.holds(at))
+            };
             let is_global = self.source.text.contains(&format!("window.{name}"));
-            let may_define = |own: &Use<'_>| match declares(&own) {
+            let may_define = |own: &Occurrence<'_>| match declares(&own) {
                 true => !is_elsewhere(own),
                 false => {
                     (own.after == "=" && (own.before != "." || is_global))
                         || among(own.before, "function class")
                 }
             };
-            if uses.iter().take(1000).any(may_define) || !(is_whole || uses.len() == 1) {
+            if occurrences.iter().take(1000).any(may_define) || !(is_whole || occurrences.len() == 1) {
                 continue;
             }
-            let hint = match (uses.iter().find(declares), meant) {
+            let hint = match (occurrences.iter().find(declares), meant) {
                 (Some(own), _) => {
                     format!(" The one on line {} is inside another function.", self.source.line(own.token.at))
                 }
                 (None, Some(meant)) => format!(" The nearest name is `{meant}`."),
                 (None, None) => String::new(),
             };
-            self.slip(at, format!("`{name}` is not defined"), format!("The program stops there.{hint}"));
+            self.report(at, format!("`{name}` is not defined"), format!("The program stops there.{hint}"));
         }
     }
 
@@ -186,20 +195,20 @@ impl<'t, W: World> Follower<'t, W> {
                     letters(key) == letters(name)
                         || (key.len() != name.len() && strsim::osa_distance(key, name) == 1)
                 };
-                let Some(meant) = list.keys.iter().filter(|key| key.len() <= MOST_LETTERS).find(is_near)
-                else {
-                    return;
-                };
-                if self.heap.spend(self.source.text.len() / 16).is_none() || self.uses(name).len() > 1 {
+                let mut keys = list.keys.iter().filter(|key| key.len() <= MOST_LETTERS);
+                let Some(meant) = keys.find(is_near) else { return };
+                if self.heap.spend(self.source.text.len() / 16).is_none() || self.occurrences(name).len() > 1
+                {
                     return;
                 }
                 format!("It has `{meant}`.")
             }
             _ => return,
         };
-        if !self.is_tentative(at) && !self.extras.contains_key(&format!("{}.{name}", self.path(of, written)))
+        if !self.is_tentative(at)
+            && !self.external_members.contains_key(&format!("{}.{name}", self.path(of, written)))
         {
-            self.slip(at, format!("{} has no `{name}`", self.source.quote(written)), detail);
+            self.report(at, format!("{} has no `{name}`", self.source.quote(written)), detail);
         }
     }
 
@@ -213,43 +222,34 @@ impl<'t, W: World> Follower<'t, W> {
         let meant = TYPED_ARRAYS.split(' ').find(|own| is_typed_array && own.eq_ignore_ascii_case(call.name));
         let event = call.arguments.first().and_then(Value::text).map(|own| &**own);
         let lacks_context = matches!(call.receiver, Some(Value::Null))
-            && call.written(call.at).starts_with("gl.")
+            && call.text().starts_with("gl.")
             && self.knows_order
             && self.is_whole_page();
         let class = call.receiver.and_then(|own| self.classes.get(self.heap.list(own)?.class.as_ref()?));
         let method =
             class.and_then(|own| own.methods.iter().find(|own| own.name.eq_ignore_ascii_case(call.name)));
-        let method = method.map(|own| &own.name);
-        let (cause, detail) = match meant {
-            _ if is_array && among(call.name, "length size") => (
-                format!("An array has no `{}()`", call.name),
-                "Write `.length`, with no brackets.".to_owned(),
-            ),
-            _ if call.name == "addEventListener"
-                && event.is_some_and(|own| own.starts_with("on") && own != "online") =>
-            {
-                (
-                    format!("There is no event {}", call.quote(call.place_of(0))),
-                    "Leave out the `on`.".to_owned(),
-                )
-            }
-            _ if lacks_context => (
-                "`gl` has no value here".to_owned(),
-                "The context went into another variable, such as one that a function declares anew."
-                    .to_owned(),
-            ),
-            _ if let Some(meant) = method => {
-                (format!("There is no method `{}`", call.name), format!("It is spelt `{meant}`."))
-            }
-            Some(meant) if meant != call.name => {
-                (format!("There is no `{}`", call.name), format!("It is spelt `{meant}`."))
-            }
-            Some(meant) if call.written(call.at).starts_with(meant) => {
-                (format!("`{meant}` lacks its `new`"), "The script stops there.".to_owned())
-            }
-            _ => return,
-        };
-        self.slip(call.at, cause, detail);
+        let method = method.map(|method| method.name.clone());
+        let name = call.name;
+        if is_array && among(name, "length size") {
+            self.report(call.at, format!("An array has no `{name}()`"), "Write `.length`, with no brackets.");
+        } else if name == "addEventListener"
+            && event.is_some_and(|event| event.starts_with("on") && event != "online")
+        {
+            self.report(
+                call.at,
+                format!("There is no event {}", call.quote_argument(0)),
+                "Leave out the `on`.",
+            );
+        } else if lacks_context {
+            let detail = "The context went into another variable, such as one that a function declares anew.";
+            self.report(call.at, "`gl` has no value here".to_owned(), detail);
+        } else if let Some(meant) = method {
+            self.report(call.at, format!("There is no method `{name}`"), format!("It is spelt `{meant}`."));
+        } else if let Some(meant) = meant.filter(|meant| *meant != name) {
+            self.report(call.at, format!("There is no `{name}`"), format!("It is spelt `{meant}`."));
+        } else if meant.is_some() && call.text().starts_with(name) {
+            self.report(call.at, format!("`{name}` lacks its `new`"), "The script stops there.");
+        }
     }
 
     /// For a function that had to be called from here, since the program did not get to it.
@@ -270,24 +270,24 @@ impl<'t, W: World> Follower<'t, W> {
             Language::Java | Language::Rust => false,
         };
         // A script that has stopped gets to nothing.
-        if !nothing_else_calls || !self.slips.is_empty() || self.is_on_page(&name) {
+        if !nothing_else_calls || !self.mistakes.is_empty() || self.is_on_page(&name) {
             return;
         }
-        let uses = self.uses(&name);
+        let occurrences = self.occurrences(&name);
         let has = |text: &str| source.text.contains(text);
         let is_guard_wrong = (has("if _name") || has("if __name")) && !(has("__name__") && has("__main__"));
-        let is_idle = |own: &Use<'_>| {
+        let is_idle = |own: &Occurrence<'_>| {
             let before = source.text[..own.token.at.start as usize].trim_end_matches([' ', '=']);
             own.is_alone || body.holds(own.token.at) || before.ends_with("onLoad")
         };
         let detail = match () {
             () if is_guard_wrong => "The test before its call must be `__name__ == \"__main__\"`.".to_owned(),
             // One is its definition.
-            () if uses.iter().filter(|own| !is_idle(own)).count() > 1 => return,
+            () if occurrences.iter().filter(|own| !is_idle(own)).count() > 1 => return,
             () => format!("Nothing in it happens without `{name}()`."),
         };
-        let at = uses.first().map_or(body, |own| own.token.at);
-        self.slip(at, format!("`{name}` is never called"), detail);
+        let at = occurrences.first().map_or(body, |own| own.token.at);
+        self.report(at, format!("`{name}` is never called"), detail);
     }
 }
 

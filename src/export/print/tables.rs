@@ -1,7 +1,7 @@
 //! Arrays, in the user's rows, with the columns lined up.
 
 use super::{
-    Line, Speller, text,
+    Line, Printer, text,
     values::{TypeNames, type_names},
 };
 use crate::{
@@ -16,19 +16,19 @@ const INDENT: &str = "    ";
 
 /// A number with the brackets of the record and the field that it begins or ends.
 #[derive(Default)]
-struct Spelt {
+struct PrintedCell {
     opening: String,
     number: String,
     closing: String,
 }
 
-impl Spelt {
+impl PrintedCell {
     fn width(&self) -> usize {
         self.opening.len() + self.number.len() + self.closing.len()
     }
 }
 
-impl Speller {
+impl Printer {
     pub(super) fn table(&mut self, table: &Table) -> Vec<Line> {
         let name = self.name(&table.name);
         let record = format!("{}Record", camel_case(&table.name));
@@ -39,12 +39,12 @@ impl Speller {
         let places =
             table.fields.iter().enumerate().flat_map(|(at, own)| (0..own.count).map(move |nth| (at, nth)));
         let mut places = places.cycle();
-        let mut spell = |cell: &Cell| {
+        let mut print = |cell: &Cell| {
             let (field, nth) = places.next().unwrap_or_default();
             self.cell(cell, &table.fields, field, nth, &record)
         };
-        let rows: Vec<Vec<Spelt>> =
-            table.rows.iter().map(|row| row.cells.iter().map(&mut spell).collect()).collect();
+        let rows: Vec<Vec<PrintedCell>> =
+            table.rows.iter().map(|row| row.cells.iter().map(&mut print).collect()).collect();
         let mut lines: Vec<Line> = opening.into_iter().map(Line::code).collect();
         lines.extend(self.lined_up(table, &rows));
         lines.push(Line::code(closing));
@@ -63,8 +63,8 @@ impl Speller {
     }
 
     fn record_brackets(&mut self, name: &str, record: &str, table: &Table) -> (Vec<String>, String) {
-        let each = |spell: &dyn Fn(&Field, TypeNames) -> String| -> Vec<String> {
-            table.fields.iter().map(|field| spell(field, type_names(field.component))).collect()
+        let each = |print: &dyn Fn(&Field, TypeNames) -> String| -> Vec<String> {
+            table.fields.iter().map(|field| print(field, type_names(field.component))).collect()
         };
         let (opening, closing) = match self.language {
             WebGl => {
@@ -91,36 +91,30 @@ impl Speller {
             }
             Python => {
                 let format = each(&|field, names| format!("{}{}", field.count, names.letter)).concat();
-                (
-                    vec![format!(
-                        "{name} = {}.pack(\"<\" + \"{format}\" * {}, *[",
-                        self.using("struct"),
-                        table.records()
-                    )],
-                    "])",
-                )
+                let (module, count) = (self.using("struct"), table.records());
+                (vec![format!("{name} = {module}.pack(\"<\" + \"{format}\" * {count}, *[")], "])")
             }
         };
         (opening, closing.to_owned())
     }
 
     /// It is the `nth` number of a field.
-    fn cell(&mut self, cell: &Cell, fields: &[Field], field: usize, nth: usize, record: &str) -> Spelt {
+    fn cell(&mut self, cell: &Cell, fields: &[Field], field: usize, nth: usize, record: &str) -> PrintedCell {
         let Field { component, count, .. } = fields[field];
-        let mut spelt = Spelt { number: self.number(cell, component), ..Spelt::default() };
+        let mut printed = PrintedCell { number: self.number(cell, component), ..PrintedCell::default() };
         let (record, field_brackets) = match self.language {
             C if fields.len() > 1 => (["{".to_owned(), "}".to_owned()], ["{", "}"]),
             Rust if fields.len() > 1 => ([format!("{record}("), ")".to_owned()], ["[", "]"]),
-            _ => return spelt,
+            _ => return printed,
         };
         if nth == 0 {
-            spelt.opening = [if field == 0 { &record[0] } else { "" }, field_brackets[0]].concat();
+            printed.opening = [if field == 0 { &record[0] } else { "" }, field_brackets[0]].concat();
         }
         if nth + 1 == count {
-            spelt.closing =
+            printed.closing =
                 [field_brackets[1], if field + 1 == fields.len() { &record[1] } else { "" }].concat();
         }
-        spelt
+        printed
     }
 
     fn number(&mut self, &Cell { value, ref word }: &Cell, component: Component) -> String {
@@ -139,13 +133,13 @@ impl Speller {
         }
     }
 
-    fn lined_up(&self, table: &Table, rows: &[Vec<Spelt>]) -> Vec<Line> {
+    fn lined_up(&self, table: &Table, rows: &[Vec<PrintedCell>]) -> Vec<Line> {
         let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
         for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             widths[column] = widths[column].max(cell.width());
         }
         let (mark, mut numbers) = (self.language.comment_mark(), 0..);
-        let line = |(index, (row, cells)): (usize, (&Row, &Vec<Spelt>))| {
+        let line = |(index, (row, cells)): (usize, (&Row, &Vec<PrintedCell>))| {
             let mut line = Line { text: INDENT.to_owned(), row: Some(index), ..Line::default() };
             for ((cell, width), number) in cells.iter().zip(&widths).zip(&mut numbers) {
                 line.text.extend([&cell.opening, &" ".repeat(width - cell.width())].map(String::as_str));

@@ -1,6 +1,6 @@
 //! The value of each kind of node.
 
-use super::{Flow, Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::{
     import::code::{
         Language, List, Name, Node, Shape, Span, TokenKind, Value, tokens, tree::Kind, value::Number,
@@ -8,8 +8,8 @@ use crate::{
     preset::Component,
 };
 
-impl<'t, W: World> Follower<'t, W> {
-    pub(super) fn node(&mut self, node: &'t Node) -> Outcome {
+impl<'t, W: Host> Interpreter<'t, W> {
+    pub(super) fn node(&mut self, node: &'t Node) -> EvalResult {
         let at = node.at;
         Ok(match &node.kind {
             Kind::Nothing | Kind::Alias(..) | Kind::Throw => Value::Null,
@@ -40,13 +40,11 @@ impl<'t, W: World> Follower<'t, W> {
             }
             Kind::Collect(loops) => {
                 self.collected.push(Vec::new());
-                let (guesses, outcome) = (self.guesses, self.in_block(|this| this.evaluate(loops)));
+                let (guesses, result) = (self.guesses, self.in_block(|this| this.evaluate(loops)));
                 let items = self.collected.pop().unwrap_or_default();
-                outcome?;
-                self.heap.add(List {
-                    doubt: (self.guesses > guesses).then_some(at),
-                    ..List::of(items, Shape::Plain)
-                })
+                result?;
+                let doubt = (self.guesses > guesses).then_some(at);
+                self.heap.add(List { doubt, ..List::of(items, Shape::Plain) })
             }
             Kind::Yield(item) => {
                 let item = self.evaluate(item)?;
@@ -84,7 +82,7 @@ impl<'t, W: World> Follower<'t, W> {
             Kind::Function(function) => self.closure(function, None),
             Kind::Class(class) => self.define_statics(class)?,
             Kind::Declare(declaration) => self.declare(declaration)?,
-            Kind::Outer(names) => self.adopt(names, at),
+            Kind::Outer(names) => self.declare_outer(names, at),
             Kind::Block(nodes) => self.in_block(|this| {
                 this.hoist(nodes);
                 this.sequence(nodes)
@@ -95,20 +93,20 @@ impl<'t, W: World> Follower<'t, W> {
                 let value = self.evaluate(&parts[1])?;
                 self.matches(&parts[0], &value)?.into()
             }
-            Kind::Match(value, arms) => self.choose(value, arms)?,
+            Kind::Match(value, arms) => self.switch(value, arms)?,
             Kind::Loop(looped) => self.repeat(looped)?,
-            Kind::Each(parts) => self.each(parts)?,
-            Kind::Return(value) => return Err(Flow::Return(self.evaluate(value)?)),
-            Kind::Break => return Err(Flow::Break),
-            Kind::Continue => return Err(Flow::Continue),
+            Kind::Each(parts) => self.for_each_loop(parts)?,
+            Kind::Return(value) => return Err(Unwind::Return(self.evaluate(value)?)),
+            Kind::Break => return Err(Unwind::Break),
+            Kind::Continue => return Err(Unwind::Continue),
         })
     }
 
-    fn sequence(&mut self, nodes: &'t [Node]) -> Outcome {
+    fn sequence(&mut self, nodes: &'t [Node]) -> EvalResult {
         nodes.iter().try_fold(Value::Null, |_, node| self.evaluate(node))
     }
 
-    pub(super) fn all(&mut self, nodes: &'t [Node]) -> Result<Vec<Value>, Flow> {
+    pub(super) fn all(&mut self, nodes: &'t [Node]) -> Result<Vec<Value>, Unwind> {
         nodes.iter().map(|node| self.evaluate(node)).collect()
     }
 
@@ -132,7 +130,7 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// The items of a literal or a call, each number marked with where it stands. Keys are for the
     /// last items where only some have one, as with a call's arguments by name.
-    pub(super) fn list(&mut self, nodes: &'t [Node], at: Span) -> Result<List, Flow> {
+    pub(super) fn list(&mut self, nodes: &'t [Node], at: Span) -> Result<List, Unwind> {
         let mut list = List { written: Some(at), items: Vec::with_capacity(nodes.len()), ..List::default() };
         let mut keyed: Vec<(Name, Value)> = Vec::new();
         for node in nodes {

@@ -5,17 +5,17 @@ use crate::export::Language::{self, C, Python, Rust, WebGl};
 const COMMENT_COLUMNS: usize = 100;
 
 /// Without the characters that end a line for some compilers only, or that hide or reorder what is around them.
-pub fn tame(text: &str) -> String {
-    let is_wild = |letter: char| {
+pub fn sanitized(text: &str) -> String {
+    let is_unsafe = |letter: char| {
         (letter.is_control() && !matches!(letter, '\n' | '\t'))
             || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
     };
-    text.replace("\r\n", "\n").replace(is_wild, " ")
+    text.replace("\r\n", "\n").replace(is_unsafe, " ")
 }
 
 /// What can follow a comment's mark and a space, and ends with its line.
 pub fn one_line(language: Language, text: &str) -> String {
-    let line = tame(text).replace('\n', " ");
+    let line = sanitized(text).replace('\n', " ");
     let line = line.trim_end();
     match language {
         WebGl => in_script(line),
@@ -33,7 +33,7 @@ pub fn one_line(language: Language, text: &str) -> String {
 /// Long lines are broken between words.
 pub fn comment(language: Language, text: &str) -> Vec<String> {
     let mut lines = Vec::new();
-    for paragraph in tame(text).trim_end().split('\n') {
+    for paragraph in sanitized(text).trim_end().split('\n') {
         let mut line = String::new();
         for word in paragraph.split_inclusive(' ') {
             if line.len() + word.len() > COMMENT_COLUMNS && !line.is_empty() {
@@ -51,19 +51,15 @@ pub fn comment(language: Language, text: &str) -> Vec<String> {
 
 /// A constant that holds a shader.
 pub fn shader(language: Language, name: &str, glsl: &str) -> String {
-    let glsl = tame(glsl);
+    let glsl = sanitized(glsl);
     let escaped = glsl.replace('\\', r"\\");
     match language {
         WebGl => {
             format!("const {name} = `{}`;", in_script(&escaped.replace('`', r"\`").replace("${", r"\${")))
         }
         C => {
-            let line = |line: &str| {
-                format!(
-                    "\n    \"{}\\n\"",
-                    line.replace('"', "\\\"").replace("??", r"?\?").replace("??", r"?\?")
-                )
-            };
+            let escaped = escaped.replace('"', "\\\"").replace("??", r"?\?").replace("??", r"?\?");
+            let line = |line: &str| format!("\n    \"{line}\\n\"");
             format!("static const char *{name} ={};", escaped.lines().map(line).collect::<String>())
         }
         Rust if glsl.contains("\"#") => format!("const {name}: &str = \"{}\";", escaped.replace('"', "\\\"")),
@@ -78,11 +74,11 @@ fn in_script(text: &str) -> String {
 }
 
 pub fn in_page(text: &str) -> String {
-    tame(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+    sanitized(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 /// One line as a string, for C, Rust and Python alike.
 pub fn quoted(language: Language, text: &str) -> String {
-    let text = tame(text).replace(['\n', '\t'], " ").replace('\\', r"\\").replace('"', "\\\"");
+    let text = sanitized(text).replace(['\n', '\t'], " ").replace('\\', r"\\").replace('"', "\\\"");
     format!("\"{}\"", if language == C { text.replace('?', r"\?") } else { text })
 }

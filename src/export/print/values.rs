@@ -1,6 +1,6 @@
 //! Values, and calls of OpenGL's functions.
 
-use super::{Speller, text};
+use super::{Printer, text};
 use crate::{
     export::{
         Language::{C, Python, Rust, WebGl},
@@ -47,7 +47,7 @@ fn stored_as(scalar: Scalar) -> TypeNames {
     })
 }
 
-impl Speller {
+impl Printer {
     /// Empty for an argument that the language does not take.
     pub(super) fn value(&mut self, value: &Value) -> String {
         match (value, self.language) {
@@ -77,10 +77,10 @@ impl Speller {
             (Value::Texels(Some(array)), _) => self.texels(array),
             (Value::Data(array), WebGl | Rust) => self.data(array).1,
             (Value::Data(array), C | Python) => <[String; 2]>::from(self.data(array)).join(", "),
-            (Value::Room(bytes), WebGl) => bytes.to_string(),
-            (Value::Room(bytes), C) => format!("{bytes}, NULL"),
-            (Value::Room(bytes), Rust) => format!("&[0; {bytes}]"),
-            (Value::Room(bytes), Python) => format!("{bytes}, None"),
+            (Value::Uninitialized(bytes), WebGl) => bytes.to_string(),
+            (Value::Uninitialized(bytes), C) => format!("{bytes}, NULL"),
+            (Value::Uninitialized(bytes), Rust) => format!("&[0; {bytes}]"),
+            (Value::Uninitialized(bytes), Python) => format!("{bytes}, None"),
             (Value::Sized(count, component), _) => format!("{count} * {}", self.size_of(*component)),
             (Value::Offset(bytes), WebGl | Rust) => self.value(bytes),
             (Value::Offset(bytes), C) => format!("(void *){}", self.operand(bytes, '(')),
@@ -109,15 +109,10 @@ impl Speller {
                 format!("{} {operator} {}", self.operand(a, *operator), self.operand(b, *operator))
             }
             (Value::Cast(scalar, number), _) => self.cast(*scalar, number),
-            (Value::Gl(function, arguments), Rust) if function == "GetUniformBlockIndex" => {
-                format!(
-                    "{}({}).unwrap_or(glow::INVALID_INDEX)",
-                    self.function(function),
-                    self.arguments(arguments)
-                )
-            }
-            (Value::Gl(function, arguments), _) => {
-                format!("{}({})", self.function(function), self.arguments(arguments))
+            (Value::Gl(function, arguments), language) => {
+                let call = format!("{}({})", self.function(function), self.arguments(arguments));
+                let is_optional = language == Rust && function == "GetUniformBlockIndex";
+                if is_optional { call + ".unwrap_or(glow::INVALID_INDEX)" } else { call }
             }
             (Value::Helper(function, arguments), _) => {
                 format!("{}({})", self.using(self.name(function)), self.arguments(arguments))
@@ -135,9 +130,9 @@ impl Speller {
     }
 
     fn arguments(&mut self, values: &[Value]) -> String {
-        let spelt: Vec<String> =
+        let printed: Vec<String> =
             values.iter().map(|value| self.value(value)).filter(|own| !own.is_empty()).collect();
-        spelt.join(", ")
+        printed.join(", ")
     }
 
     /// In brackets where `outer` binds more tightly than it does. `(` stands for a cast.

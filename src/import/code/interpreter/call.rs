@@ -1,10 +1,10 @@
 //! Calls: into the source's own functions, or out to what is not there.
 
-use super::{Flow, Follower, Outcome, World, scope::Variable};
+use super::{EvalResult, Host, Interpreter, Unwind, scope::Variable};
 use crate::import::code::{
     Language, List, Name, Node, Shape, Source, Span, Value, among, library, plain,
     tree::{Function, Kind, Passing, Type},
-    types::{grid, scalar},
+    types::{scalar, vector_type},
 };
 
 pub struct Closure<'t> {
@@ -41,22 +41,14 @@ impl<'c> Call<'c> {
         Self { plain, ..*self }
     }
 
-    /// Whether an argument is written with this word in it.
-    pub fn is_written(&self, argument: usize, word: &str) -> bool {
-        self.source.slice(self.place_of(argument)).contains(word)
-    }
-
     /// The library that it is called through: `mat4` for `glMatrix.mat4.create()`.
     pub fn qualifier(&self) -> &str {
         self.receiver.and_then(Value::word).unwrap_or_default()
     }
 
     pub fn named(&self, name: &str) -> Option<&Value> {
-        self.named
-            .keys
-            .iter()
-            .position(|own| **own == *name)
-            .map(|nth| &self.named.items[self.arguments.len() + nth])
+        let nth = self.keys().iter().position(|key| **key == *name)?;
+        Some(&self.by_name()[nth])
     }
 
     pub fn keys(&self) -> &'c [Name] {
@@ -67,16 +59,21 @@ impl<'c> Call<'c> {
         &self.named.items[self.arguments.len()..]
     }
 
-    pub fn quote(&self, at: Span) -> String {
-        self.source.quote(at)
+    /// The source text of the whole call.
+    pub fn text(&self) -> &'c str {
+        self.source.slice(self.at)
     }
 
-    pub fn written(&self, at: Span) -> &'c str {
-        self.source.slice(at)
+    /// The source text of an argument; that of the whole call if its place is not known.
+    pub fn argument_text(&self, argument: usize) -> &'c str {
+        self.source.slice(self.place_of(argument))
     }
 
-    /// Where an argument is written; the whole call's place if that is not known.
-    pub fn place_of(&self, argument: usize) -> Span {
+    pub fn quote_argument(&self, argument: usize) -> String {
+        self.source.quote(self.place_of(argument))
+    }
+
+    fn place_of(&self, argument: usize) -> Span {
         self.nodes.get(argument).map_or(self.at, |node| node.at)
     }
 
@@ -85,16 +82,19 @@ impl<'c> Call<'c> {
     }
 }
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     pub(super) fn closure(&mut self, function: &'t Function, this: Option<Value>) -> Value {
         self.captured = self.captured.max(self.scope + 1);
         self.heap.spend(4);
-        self.closures.push(Closure { function, scope: self.scope, this });
-        Value::Function(self.closures.len() - 1)
+        self.add_closure(Closure { function, scope: self.scope, this })
     }
 
     pub(super) fn bound(&mut self, function: &'t Function, this: Option<Value>) -> Value {
-        self.closures.push(Closure { function, scope: 0, this });
+        self.add_closure(Closure { function, scope: 0, this })
+    }
+
+    fn add_closure(&mut self, closure: Closure<'t>) -> Value {
+        self.closures.push(closure);
         Value::Function(self.closures.len() - 1)
     }
 
@@ -111,7 +111,7 @@ impl<'t, W: World> Follower<'t, W> {
         self.define(self.scope, &function.name, closure, None);
     }
 
-    pub(super) fn call(&mut self, callee: &'t Node, arguments: &'t [Node], at: Span) -> Outcome {
+    pub(super) fn call(&mut self, callee: &'t Node, arguments: &'t [Node], at: Span) -> EvalResult {
         if let (Some(name), [class, field]) = (callee.name(), arguments)
             && plain(name) == "offsetof"
         {
@@ -126,7 +126,7 @@ impl<'t, W: World> Follower<'t, W> {
         // GLSL's `vec2[3](…)`.
         if let Kind::Index(parts) = &callee.kind
             && let Some(of) =
-                parts[0].name().and_then(|name| scalar(name).or(grid(name).map(|own| own.component)))
+                parts[0].name().and_then(|name| scalar(name).or(vector_type(name).map(|own| own.component)))
         {
             let list = self.list(arguments, at)?;
             let list = self.heap.add(list);
@@ -159,7 +159,7 @@ impl<'t, W: World> Follower<'t, W> {
                 self.call_outside(None, name, arguments, at)
             }
         }?;
-        self.world.notice(callee.name().map_or("", |name| name), &result, &self.heap);
+        self.host.notice(callee.name().map_or("", |name| name), &result, &self.heap);
         Ok(result)
     }
 
@@ -169,14 +169,14 @@ impl<'t, W: World> Follower<'t, W> {
             return Some(method);
         }
         let held = self.heap.list(receiver).and_then(|list| list.field(name)).cloned();
-        let extra = || self.extras.get(&format!("{}.{name}", self.path(receiver, written))).cloned();
+        let extra =
+            || self.external_members.get(&format!("{}.{name}", self.path(receiver, written))).cloned();
         match held.or_else(extra) {
             Some(Value::Function(own)) => {
                 let Closure { function, scope, this } = &self.closures[own];
                 let is_arrow = self.source.text[..function.body.at.start as usize].trim_end().ends_with("=>");
                 let this = this.clone().or(Some(receiver.clone()).filter(|_| !is_arrow));
-                self.closures.push(Closure { function, scope: *scope, this });
-                Some(Value::Function(self.closures.len() - 1))
+                Some(self.add_closure(Closure { function, scope: *scope, this }))
             }
             _ => self.qualified(receiver, name, written),
         }
@@ -189,22 +189,21 @@ impl<'t, W: World> Follower<'t, W> {
         name: &str,
         arguments: &'t [Node],
         at: Span,
-    ) -> Outcome {
+    ) -> EvalResult {
         let prefix = format!("{name}.prototype.");
-        self.heap.spend(self.extras.len());
+        self.heap.spend(self.external_members.len());
         let methods = self
-            .extras
+            .external_members
             .iter()
-            .filter_map(|(path, own)| Some((path.strip_prefix(&prefix)?.into(), own.clone())));
-        let object = List::record(methods);
-        let object = self.heap.add(object);
+            .filter_map(|(path, value)| Some((path.strip_prefix(&prefix)?, value.clone())));
+        let object = self.heap.add(List::record(methods));
         let Closure { function, scope, .. } = self.closures[closure];
-        self.closures.push(Closure { function, scope, this: Some(object.clone()) });
-        let result = self.apply(&Value::Function(self.closures.len() - 1), arguments, at)?;
+        let constructor = self.add_closure(Closure { function, scope, this: Some(object.clone()) });
+        let result = self.apply(&constructor, arguments, at)?;
         Ok(if result.list().is_some() { result } else { object })
     }
 
-    pub(super) fn apply(&mut self, target: &Value, arguments: &'t [Node], at: Span) -> Outcome {
+    pub(super) fn apply(&mut self, target: &Value, arguments: &'t [Node], at: Span) -> EvalResult {
         let given = self.list(arguments, at)?;
         match target {
             Value::Class(class) => self.instance(class, given, at),
@@ -212,11 +211,11 @@ impl<'t, W: World> Follower<'t, W> {
         }
     }
 
-    pub(super) fn invoke_with(&mut self, function: &Value, arguments: Vec<Value>) -> Outcome {
+    pub(super) fn invoke_with(&mut self, function: &Value, arguments: Vec<Value>) -> EvalResult {
         self.invoke(function, List::of(arguments, Shape::Plain), &[])
     }
 
-    pub(super) fn invoke(&mut self, function: &Value, given: List, nodes: &'t [Node]) -> Outcome {
+    pub(super) fn invoke(&mut self, function: &Value, given: List, nodes: &'t [Node]) -> EvalResult {
         let Value::Function(index) = *function else { return Ok(Value::Null) };
         let Closure { function, scope, this } = &self.closures[index];
         let (function, scope, this) = (*function, *scope, this.clone());
@@ -233,7 +232,7 @@ impl<'t, W: World> Follower<'t, W> {
             references.push(if is_reference && node.name().is_some() { self.place(node)? } else { None });
         }
         let (in_order, by_name) = given.items.split_at(given.items.len() - given.keys.len());
-        let outcome = self.in_function(scope, this, |this| {
+        let result = self.in_function(scope, this, |this| {
             itself.into_iter().for_each(|itself| _ = this.define(this.scope, &"self".into(), itself, None));
             for (nth, parameter) in parameters.iter().enumerate() {
                 let (pattern, of) = (&parameter.pattern, parameter.of.as_ref());
@@ -244,9 +243,9 @@ impl<'t, W: World> Follower<'t, W> {
                 let named =
                     given.keys.iter().position(|key| Some(key) == pattern.name()).map(|nth| &by_name[nth]);
                 let value = match (&pattern.kind, in_order.get(nth).or(named), &parameter.value) {
-                    (Kind::Spread(_), ..) => this
-                        .heap
-                        .add(List::of(in_order.get(nth..).unwrap_or_default().to_vec(), Shape::Plain)),
+                    (Kind::Spread(_), ..) => {
+                        this.heap.array(in_order.get(nth..).unwrap_or_default().to_vec())
+                    }
                     (_, None | Some(Value::Null), Some(default)) => this.evaluate(default)?,
                     (_, value, _) => value.cloned().unwrap_or(Value::Null),
                 };
@@ -259,9 +258,9 @@ impl<'t, W: World> Follower<'t, W> {
             this.hoist(function.body.statements());
             function.body.statements().iter().try_fold(Value::Null, |_, node| this.evaluate(node))
         });
-        let value = match outcome {
-            Err(Flow::Halt) => return outcome,
-            Err(Flow::Return(value)) => value,
+        let value = match result {
+            Err(Unwind::Halt) => return result,
+            Err(Unwind::Return(value)) => value,
             Ok(value) if language == Language::Rust => value,
             _ => Value::Null,
         };
@@ -274,7 +273,7 @@ impl<'t, W: World> Follower<'t, W> {
         name: Name,
         nodes: &'t [Node],
         at: Span,
-    ) -> Outcome {
+    ) -> EvalResult {
         let mut given = self.list(nodes, at)?;
         let in_order = given.items.len() - given.keys.len();
         if let Some(list) =
@@ -284,22 +283,16 @@ impl<'t, W: World> Follower<'t, W> {
         }
         let (plain, source) = (plain(&name), self.source);
         let arguments = &given.items[..in_order.min(given.items.len())];
-        let call = Call {
-            name: &name,
-            plain: &plain,
-            receiver: receiver.as_ref(),
-            arguments,
-            named: &given,
-            nodes,
-            source,
-            at,
-        };
+        let (name, plain, receiver) = (&*name, &*plain, receiver.as_ref());
+        let call = Call { name, plain, receiver, arguments, named: &given, nodes, source, at };
         self.check_call(&call);
-        if let Some(outcome) = self.with_function(&call) {
-            return outcome;
+        if let Some(result) = self.with_function(&call) {
+            return result;
         }
-        let known = library::call(&mut self.heap, &call).or_else(|| self.world.call(&call, &mut self.heap));
-        if let Some(made) = known.as_ref().filter(|_| call.arguments.is_empty() && grid(&name).is_some()) {
+        let known = library::call(&mut self.heap, &call).or_else(|| self.host.call(&call, &mut self.heap));
+        if let Some(made) =
+            known.as_ref().filter(|_| call.arguments.is_empty() && vector_type(name).is_some())
+        {
             self.heap.leave_unset(made, source, at);
         }
         Ok(known.unwrap_or_else(|| self.unfollowed(&call)))
@@ -312,12 +305,12 @@ impl<'t, W: World> Follower<'t, W> {
         name: &str,
         values: Vec<Value>,
         at: Span,
-    ) -> Result<Vec<Value>, Flow> {
+    ) -> Result<Vec<Value>, Unwind> {
         let Some(of) = list.list().and_then(|list| self.item_types.get(&list)).copied() else {
             return Ok(values);
         };
         let values = match name == "emplace_back" && values.len() > 1 {
-            true => vec![self.heap.add(List::of(values, Shape::Plain))],
+            true => vec![self.heap.array(values)],
             false => values,
         };
         let mut convert = |value: Value| {
