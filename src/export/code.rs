@@ -15,7 +15,7 @@ pub struct Code<'a> {
     /// Each program's shaders, with the first draw that has them.
     pub programs: Vec<(usize, Sources)>,
     pub setup: Vec<Step>,
-    /// It may use `width` and `height` like the setup, and also `mouse_x` and `mouse_y`.
+    /// The calls of every frame, which may use `width` and `height` like the setup, and also `mouse_x` and `mouse_y`.
     pub frame: Vec<Step>,
     /// Data that is too large to read, by the file's name without its extension.
     pub attachments: Vec<(String, Attachment<'a>)>,
@@ -30,7 +30,7 @@ pub type LazyBytes<'a> = Box<dyn Fn() -> Cow<'a, [u8]> + 'a>;
 
 pub enum Attachment<'a> {
     Bytes(LazyBytes<'a>),
-    /// And whether its last row goes first.
+    /// A bitmap, and whether its last row goes first.
     Image(Arc<Bitmap>, bool),
 }
 
@@ -38,7 +38,7 @@ pub struct Step {
     pub statement: Statement,
     /// The field that it comes from.
     pub at: Option<FieldPath>,
-    /// Whether it is commented out.
+    /// Whether the statement is commented out.
     pub is_off: bool,
 }
 

@@ -87,7 +87,7 @@ pub fn listing(scene: &Scene, plan: &Plan, language: Language) -> Listing {
 }
 
 pub struct File {
-    /// From the project's folder, with `/`.
+    /// The path from the project's folder, with `/`.
     pub name: String,
     pub bytes: Vec<u8>,
 }

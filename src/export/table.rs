@@ -22,7 +22,7 @@ pub struct Field {
     pub count: usize,
 }
 
-/// With no cells it is a comment on a line of its own, or a blank line.
+/// A row with no cells is a comment on a line of its own, or a blank line.
 #[derive(Clone, Default, PartialEq)]
 pub struct Row {
     pub cells: Vec<Cell>,
@@ -31,9 +31,9 @@ pub struct Row {
 
 #[derive(Clone, PartialEq)]
 pub struct Cell {
-    /// As it is stored.
+    /// The number as it is stored.
     pub value: f64,
-    /// As it was typed, if it was.
+    /// The number as it was typed, if it was.
     pub word: String,
 }
 

@@ -8,19 +8,23 @@ use crate::{
     vertex::{Numbers, Pointer},
 };
 
-/// They show the position, and the first attribute that can pass for a colour. Positions that
+/// Gives a draw shaders that show the position, and the first attribute that can pass for a colour. Positions that
 /// would be out of sight, or with `always_fit` any, are brought to fill the picture by the draw's model.
 pub fn shaders(preset: &Preset, draw: &mut Draw, always_fit: bool) {
     let named =
         |attribute: &Attribute, parts| attribute.name.as_deref().is_some_and(|name| hints(name, parts));
     let rows = || {
-        draw.attributes.iter().enumerate().filter(|(_, own)| own.enabled && !own.integer && own.column == 0)
+        draw.attributes
+            .iter()
+            .enumerate()
+            .filter(|(_, attribute)| attribute.enabled && !attribute.integer && attribute.column == 0)
     };
-    let position = rows().find(|(_, own)| named(own, "pos")).or(rows().next()).map(|(row, _)| row);
+    let position =
+        rows().find(|(_, attribute)| named(attribute, "pos")).or(rows().next()).map(|(row, _)| row);
     let others = || rows().filter(|(row, _)| Some(*row) != position);
     let color = others()
-        .find(|(_, own)| named(own, "col"))
-        .or(others().find(|(_, own)| !named(own, "extra")))
+        .find(|(_, attribute)| named(attribute, "col"))
+        .or(others().find(|(_, attribute)| !named(attribute, "extra")))
         .map(|(row, _)| row);
 
     let is_color =
@@ -50,8 +54,9 @@ pub fn shaders(preset: &Preset, draw: &mut Draw, always_fit: bool) {
     if let Some([least, most]) = bounds {
         let short = |number: f64| Real(format!("{number:.3e}").parse().unwrap_or(number) + 0.0);
         let scale = 1.8 / (most - least).max_element().max(1e-30);
-        let translate =
-            (-(least + most) / 2.0 * short(scale).0).to_array().map(|own| Real(own as f32 as f64 + 0.0));
+        let translate = (-(least + most) / 2.0 * short(scale).0)
+            .to_array()
+            .map(|offset| Real(offset as f32 as f64 + 0.0));
         draw.model = Model { scale: [short(scale); 3], translate, ..Model::default() };
     }
     let (uniform, model) =
@@ -79,10 +84,11 @@ fn bounds(preset: &Preset, attribute: &Attribute) -> Option<[DVec3; 2]> {
         (&preset.buffers[preset.buffer_index(&attribute.buffer)?], Pointer::new(attribute).ok()?);
     let Data::Numbers(text) = &buffer.data else { return None };
     let numbers = Numbers::new(text, &buffer.types);
-    let values =
-        (0..).map_while(|element| pointer.fetch(numbers.bytes(), element)).map(|own| DVec3::from_slice(&own));
+    let values = (0..)
+        .map_while(|element| pointer.fetch(numbers.bytes(), element))
+        .map(|value| DVec3::from_slice(&value));
     values
-        .filter(|own| own.is_finite())
-        .map(|own| [own; 2])
-        .reduce(|[least, most], [own, _]| [least.min(own), most.max(own)])
+        .filter(|point| point.is_finite())
+        .map(|point| [point; 2])
+        .reduce(|[least, most], [point, _]| [least.min(point), most.max(point)])
 }

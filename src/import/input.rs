@@ -47,10 +47,11 @@ const OTHER_FORMATS: [(&str, &str); 2] = [
 const CALLS: [&str; 5] = ["bufferdata", "attribpointer", "drawarrays", "drawelements", "drawbufferinfo"];
 
 fn ends_in(path: &Path, list: &str) -> bool {
-    path.extension().is_some_and(|extension| list.split(' ').any(|own| extension.eq_ignore_ascii_case(own)))
+    path.extension()
+        .is_some_and(|extension| list.split(' ').any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// For a shader whose name does not say.
+/// Guesses the stage of a shader whose name does not say.
 pub fn stage_of_code(glsl: &str) -> Stage {
     match () {
         () if mentions(glsl, "EmitVertex") => Stage::Geometry,
@@ -66,7 +67,7 @@ impl Kind {
         EXTENSIONS.iter().find(|(_, list)| ends_in(path, list)).map(|(kind, _)| *kind)
     }
 
-    /// For a file dialog's filter.
+    /// Every extension that can be imported, for a file dialog's filter.
     pub fn extensions() -> Vec<&'static str> {
         EXTENSIONS.iter().flat_map(|(_, list)| list.split(' ')).chain(["json", "txt"]).collect()
     }
@@ -99,7 +100,7 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// What messages call it.
     pub label: String,
-    /// With `\n` line ends. A mesh or an image is not read here, and has none.
+    /// The content, with `\n` line ends. A mesh or an image is not read here, and has none.
     pub text: Text,
 }
 

@@ -89,14 +89,14 @@ fn parts(import: &mut Import, input: &Input, path: &str, mesh: &Mesh) -> Vec<sho
         let settings = Texture { wrap_s, wrap_t, mag_filter, min_filter, ..Texture::default() };
         let file = match image {
             _ if nth >= limits::MESH_TEXTURES => None,
-            MapImage::Beside(own) => Some(include::joined(path, own)),
+            MapImage::Beside(relative) => Some(include::joined(path, relative)),
             MapImage::Inside(bytes) => {
                 let extension = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpg" };
-                let own = path.rsplit('/').next().unwrap_or(path);
+                let file = path.rsplit('/').next().unwrap_or(path);
                 // Textures that differ only in their samplers share the image.
                 let (text, embedded) = (assets::encode(bytes), &mut import.preset.embedded);
                 let known = embedded.iter().find(|(_, other)| **other == text).map(|(name, _)| name.clone());
-                let name = known.unwrap_or_else(|| format!("{own}.{}.{extension}", embedded.len()));
+                let name = known.unwrap_or_else(|| format!("{file}.{}.{extension}", embedded.len()));
                 embedded.insert(name.clone(), text);
                 Some(name)
             }

@@ -34,7 +34,7 @@ pub struct Opened {
     pub document: Document,
     pub remarks: Vec<Remark>,
     pub origins: Origins,
-    /// Whether it is a program in which no draw call could be followed.
+    /// Whether the input is a program in which no draw call could be followed.
     pub lacks_draw: bool,
 }
 
@@ -98,7 +98,7 @@ fn import(inputs: &[Input], folder: Option<&Path>, progress: &Progress) -> Resul
 struct Import {
     preset: Preset,
     remarks: Vec<Remark>,
-    /// The same, to look up.
+    /// The remarks again, to look up.
     said: HashSet<Remark>,
     origins: Origins,
     lacks_draw: bool,
@@ -121,7 +121,7 @@ impl Import {
         Ok(import)
     }
 
-    /// For adding to a preset what needs no files.
+    /// Starts from an existing preset, for adding to a preset what needs no files.
     fn continuing(preset: Preset) -> Self {
         Self { preset, ..Self::default() }
     }

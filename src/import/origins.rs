@@ -30,7 +30,7 @@ impl Origins {
             (None, Some((draw, stage))) => preset.source_path(draw, stage),
             (None, None) => at.clone(),
         };
-        let around = self.fields.iter().filter(|(own, ..)| written_at.starts_with(own));
+        let around = self.fields.iter().filter(|(field, ..)| written_at.starts_with(field));
         let (innermost, input, first) = around.reduce(|a, b| if b.0.starts_with(&a.0) { b } else { a })?;
         let input = &self.inputs[*input];
         let below = line.filter(|_| *innermost == written_at).map_or(0, |line| line.saturating_sub(1));

@@ -42,7 +42,7 @@ impl RemarkKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
     pub outcome: RemarkKind,
-    /// As the user named it.
+    /// The input's file, as the user named it.
     pub file: String,
     pub line: Option<u32>,
     /// The thing itself, to follow “added” or “not carried over”; for a mistake, its cause and then more
@@ -60,12 +60,12 @@ impl Remark {
         place(&Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy(), self.line)
     }
 
-    /// As one of a preset's `unknowns`.
+    /// The remark as one of a preset's `unknowns`.
     pub(super) fn as_unknown(&self) -> String {
         format!("{}: {} ({}).", self.outcome.heading(), self.text, self.bare_place())
     }
 
-    /// As one of a preset's `source_mistakes`.
+    /// The remark as one of a preset's `source_mistakes`.
     pub(super) fn with_place(&self) -> String {
         format!("{} See {}.", self.text, self.bare_place())
     }

@@ -51,7 +51,7 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
     let width = if has_rows {
         first_row
     } else {
-        [3, 2].into_iter().find(|own| count.is_multiple_of(*own)).unwrap_or(1)
+        [3, 2].into_iter().find(|width| count.is_multiple_of(*width)).unwrap_or(1)
     };
     let named = (pasted.columns.len() == width).then(|| by_names(&pasted.columns)).flatten();
     let parts = match &named {

@@ -14,7 +14,7 @@ use crate::{
 /// More numbers than this are not for reading, and slow a compiler down, so they go into a file.
 const MOST_NUMBERS: usize = 20_000;
 
-/// The same for all arrays together, beyond which only the smallest are listed.
+/// The limit for all arrays together, beyond which only the smallest are listed.
 const MOST_IN_ALL: usize = 50_000;
 const FEW_NUMBERS: usize = 256;
 
@@ -36,8 +36,8 @@ impl<'a> Generator<'a> {
             let is_it = |name: &str| is_buffer(self.preset, index, name);
             let mut indices = self.preset.draws.iter().flat_map(|draw| &draw.indices);
             let mut images = self.preset.textures.iter().map(|texture| &texture.image);
-            let has_other_use = indices.any(|own| is_it(&own.buffer))
-                || images.any(|own| matches!(own, Image::Buffer(name, _) if is_it(name)));
+            let has_other_use = indices.any(|indices| is_it(&indices.buffer))
+                || images.any(|image| matches!(image, Image::Buffer(name, _) if is_it(name)));
             if self.attributes_on(index).next().is_some() || !has_other_use {
                 self.setup([Statement::Blank]);
                 self.bind_buffer(index, VERTICES);
@@ -87,7 +87,7 @@ impl<'a> Generator<'a> {
         Some(self.declare(Table { buffer: Some(index), ..table }))
     }
 
-    /// Declares and uploads it, and gives the buffer object's variable. That is left bound.
+    /// Declares and uploads the array, and gives the buffer object's variable. That is left bound.
     pub(super) fn derived_buffer(
         &mut self,
         name: &str,
@@ -137,7 +137,7 @@ impl<'a> Generator<'a> {
 
     fn attributes_on(&self, buffer: usize) -> impl Iterator<Item = &'a Attribute> + use<'a> {
         let (preset, attributes) = (self.preset, self.preset.draws.iter().flat_map(|draw| &draw.attributes));
-        attributes.filter(move |own| own.enabled && is_buffer(preset, buffer, &own.buffer))
+        attributes.filter(move |attribute| attribute.enabled && is_buffer(preset, buffer, &attribute.buffer))
     }
 
     /// A record's runs of one type, split where an attribute starts, and named after it.
@@ -148,12 +148,14 @@ impl<'a> Generator<'a> {
         }
         let (mut fields, mut names): (Vec<Field>, _) = (Vec::new(), names::Names::default());
         for (number, &component) in numbers.types().iter().enumerate() {
-            let reader =
-                self.attributes_on(buffer).find(|own| own.offset == numbers.byte_offset(number) as i64);
+            let reader = self
+                .attributes_on(buffer)
+                .find(|attribute| attribute.offset == numbers.byte_offset(number) as i64);
             match fields.last_mut().filter(|last| last.component == component && reader.is_none()) {
                 Some(last) => last.count += 1,
                 None => {
-                    let input = reader.and_then(|own| own.name.as_deref()).map(names::without_prefix);
+                    let input =
+                        reader.and_then(|attribute| attribute.name.as_deref()).map(names::without_prefix);
                     let name = names.claim_field(input.as_deref().unwrap_or_default());
                     fields.push(Field { name, component, count: 1 });
                 }
@@ -169,7 +171,7 @@ impl<'a> Generator<'a> {
     }
 }
 
-/// Of several with one name, it means the first.
+/// Whether `name` means this buffer. Of several with one name, it means the first.
 fn is_buffer(preset: &Preset, index: usize, name: &str) -> bool {
     preset.buffers[index].name == name && preset.buffer_index(name) == Some(index)
 }

@@ -15,11 +15,11 @@ impl Generator<'_> {
         if self.programs[program].blocks.contains_key(block) {
             return;
         }
-        let (own, buffer) = (&self.programs[program], self.names.claim(block_name, "buffer"));
-        let name = variable(&own.name);
+        let (linked, buffer) = (&self.programs[program], self.names.claim(block_name, "buffer"));
+        let name = variable(&linked.name);
         let index = Value::Gl(
             "GetUniformBlockIndex".into(),
-            vec![name.clone(), Value::Text(own.shaders.name(block_name))],
+            vec![name.clone(), Value::Text(linked.shaders.name(block_name))],
         );
         self.setup([
             comment(format!("The block {block_name} reads whichever buffer is at binding {block}.")),
@@ -42,10 +42,11 @@ impl Generator<'_> {
 /// Writes a member, or an array of them, into the bound buffer. `numbers` are in the order of a plain uniform's.
 pub fn setter(run: &[ActiveUniform], first: &Member, numbers: Value) -> Statement {
     let Type { rows, columns, .. } = run[0].glsl_type;
-    let places = run.iter().flat_map(|own| &own.member).flat_map(|Member { offset, strides, .. }| {
-        (0..rows * columns)
-            .map(move |at| (offset - first.offset + at / rows * strides[0] + at % rows * strides[1]) / 4)
-    });
+    let places =
+        run.iter().flat_map(|uniform| &uniform.member).flat_map(|Member { offset, strides, .. }| {
+            (0..rows * columns)
+                .map(move |at| (offset - first.offset + at / rows * strides[0] + at % rows * strides[1]) / 4)
+        });
     let places: Vec<usize> = places.collect();
     let length = places.iter().max().map_or(0, |last| last + 1);
     let padded = match numbers {

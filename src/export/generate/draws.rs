@@ -21,7 +21,7 @@ pub struct PreparedDraw {
     /// `None` if the draw is skipped.
     pub program: Option<usize>,
     vertex_array: String,
-    /// As the language can draw it.
+    /// The draw's state, as far as the language can draw it.
     pub state: State,
     /// The index that restarts primitives, where OpenGL must be told.
     pub restart: Option<u32>,

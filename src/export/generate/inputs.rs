@@ -13,7 +13,7 @@ impl<'a> Generator<'a> {
     pub(super) fn point_inputs(&mut self, draw: usize, inputs: &[Input], call: Option<&'a Call>) {
         let mut bound = None;
         for (row, attribute) in
-            self.preset.draws[draw].attributes.iter().enumerate().filter(|(_, own)| own.enabled)
+            self.preset.draws[draw].attributes.iter().enumerate().filter(|(_, attribute)| attribute.enabled)
         {
             (self.at, self.is_off) = (Some(FieldPath::draw(draw).attribute(row)), false);
             let named = || inputs.iter().find(|input| Some(&input.name) == attribute.name.as_ref());
@@ -47,7 +47,8 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Where WebGL would refuse the pointer, it gets the very values in a buffer of their own.
+    /// Copies an attribute's data for WebGL: where WebGL would refuse the pointer, it gets the very values in a buffer
+    /// of their own.
     fn copy_for_web(&mut self, feed: &Feed, input: &Input, call: &Call) -> Option<Attribute> {
         let why = webgl::pointer_error(&feed.pointer, input.glsl_type).filter(|_| self.is_web)?;
         self.setup([comment(format!("{why}, so this is a copy of what OpenGL would read."))]);
@@ -59,20 +60,22 @@ impl<'a> Generator<'a> {
         Some(Attribute { size, component, integer, divisor, ..Attribute::default() })
     }
 
-    /// These belong to the context, not to the vertex array, so they are set just before the draw.
+    /// Sets the values of inputs that no array feeds. These belong to the context, not to the vertex array, so they are
+    /// set just before the draw.
     pub(super) fn set_constants(&mut self, draw: usize, inputs: &[Input], call: &Call) {
         let interface = self.plan.draws[draw].program.interface();
         for (input, column) in
             inputs.iter().flat_map(|input| (0..input.columns).map(move |column| (input, column)))
         {
             let location = input.location + column;
-            let is_used = interface.is_some_and(|own| own.input_at(location).is_some());
+            let is_used = interface.is_some_and(|interface| interface.input_at(location).is_some());
             // WebGL checks an integer input's constant, used or not.
             let matters = is_used || (self.is_web && input.glsl_type.is_integer());
             if !matters || call.feeds.iter().any(|feed| feed.location == location) {
                 continue;
             }
-            let is_for_it = |own: &Attribute| interface.and_then(|it| own.location_in(it)) == Some(location);
+            let is_for_it =
+                |attribute: &Attribute| interface.and_then(|it| attribute.location_in(it)) == Some(location);
             let row = self.preset.draws[draw].attributes.iter().rposition(is_for_it);
             self.at = row.map(|row| FieldPath::draw(draw).attribute(row));
             let (function, number): (_, fn(f64) -> Value) = match input.glsl_type.scalar {

@@ -14,14 +14,14 @@ impl Generator<'_> {
         name: &'static str,
         statements: impl FnOnce(&mut Self) -> Vec<Statement>,
     ) -> Value {
-        if self.shared.iter().all(|(own, _)| *own != name) {
+        if self.shared.iter().all(|(declared, _)| *declared != name) {
             let statements = statements(self);
             self.shared.push((name, statements));
         }
         variable(name)
     }
 
-    /// One that lasts from frame to frame.
+    /// Declares a variable that lasts from frame to frame.
     fn keep(&mut self, why: &str, declaration: Statement) {
         let at = self.at.take();
         self.setup([Statement::Blank, comment(why), declaration]);
@@ -62,7 +62,7 @@ impl Generator<'_> {
         parts("date", 4)
     }
 
-    /// From 0 to 1.
+    /// The mouse's position, from 0 to 1.
     pub(super) fn mouse_share(&mut self) -> Vec<Value> {
         let size = self.size_of(None).map(|side| side.cast(Scalar::Float));
         self.shared("mouse", |_| {
@@ -82,7 +82,7 @@ impl Generator<'_> {
     }
 }
 
-/// In pixels from the bottom left.
+/// The mouse's position, in pixels from the bottom left.
 pub fn mouse() -> [Value; 2] {
     [variable("mouse_x"), variable("mouse_y")]
 }

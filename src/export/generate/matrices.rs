@@ -33,7 +33,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Declares it. The last step is the first that a vertex goes through.
+    /// Declares a draw's model matrix. The last step is the first that a vertex goes through.
     pub(super) fn model(&mut self, draw: usize) -> Value {
         let (name, Model { scale, rotate, spin, translate }) =
             (self.name_in(draw, "model"), self.preset.draws[draw].model);

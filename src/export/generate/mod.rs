@@ -63,7 +63,7 @@ struct Generator<'a> {
     extensions: BTreeSet<&'static str>,
     programs: Vec<programs::Program>,
     numbers_listed: usize,
-    /// By the preset's buffer; `None` for one that is empty.
+    /// Each declared array, by the preset's buffer; `None` for one that is empty.
     arrays: HashMap<usize, Option<Array>>,
     /// Each buffer object's variable, by the preset's buffer and its target.
     buffers: HashMap<(usize, &'static str), String>,

@@ -13,7 +13,7 @@ const MOST_LETTERS: usize = 40;
 
 #[derive(Default)]
 pub struct Names {
-    /// Without underscores, since camel case drops them.
+    /// The names in use, without underscores, since camel case drops them.
     taken: HashSet<String>,
     repeats: HashMap<String, usize>,
 }

@@ -26,10 +26,11 @@ impl Generator<'_> {
     /// Which of the programs a draw uses; `None` if it can have none.
     pub(super) fn program(&mut self, draw: usize) -> Option<usize> {
         let build = self.plan.draws[draw].program.working.clone()?;
-        if let Some(known) = self.programs.iter().position(|own| own.build.sources == build.sources) {
+        if let Some(known) = self.programs.iter().position(|program| program.build.sources == build.sources) {
             return Some(known);
         }
-        let shares = |other: &DrawPlan| other.program.working.iter().any(|own| own.sources == build.sources);
+        let shares =
+            |other: &DrawPlan| other.program.working.iter().any(|working| working.sources == build.sources);
         let mut draws = self.plan.draws.iter().zip(&self.preset.draws);
         let draws_points = draws.any(|(plan, draw)| draw.mode == Mode::Points && shares(plan));
         let shaders = Shaders::new(&build.sources, self.is_web, draws_points)
@@ -48,7 +49,7 @@ impl Generator<'_> {
         self.attach(draw, &name, &shaders.sources);
         let inputs = all_inputs(&build);
         for input in &inputs {
-            let row = self.plan.draws[draw].inputs.iter().position(|own| own.as_ref() == Some(&input.name));
+            let row = self.plan.draws[draw].inputs.iter().position(|fed| fed.as_ref() == Some(&input.name));
             self.at = row.map(|row| FieldPath::draw(draw).attribute(row));
             let arguments = [variable(&name), int(input.location), Value::Text(shaders.name(&input.name))];
             self.setup([gl("BindAttribLocation", arguments)]);
@@ -63,7 +64,8 @@ impl Generator<'_> {
 
     fn attach(&mut self, draw: usize, program: &str, sources: &Sources) {
         for (stage, text) in &sources.0 {
-            let known = self.code.shaders.iter().find(|(_, own)| own == text).map(|(name, _)| name.clone());
+            let known =
+                self.code.shaders.iter().find(|(_, shader)| shader == text).map(|(name, _)| name.clone());
             let source = known.unwrap_or_else(|| {
                 let name = self.name_in(draw, &format!("{}_source", stage.field()));
                 self.code.shaders.push((name.clone(), text.clone()));
@@ -84,12 +86,13 @@ impl Generator<'_> {
 }
 
 pub fn all_inputs(build: &Build) -> Vec<Input> {
-    let mut inputs: Vec<Input> = build.interface.iter().flat_map(|own| own.inputs.clone()).collect();
+    let mut inputs: Vec<Input> =
+        build.interface.iter().flat_map(|interface| interface.inputs.clone()).collect();
     for (declared, location) in
         glsl::input_locations(build.sources.get(Stage::Vertex).map_or("", |text| text))
     {
         if let Some(glsl_type) =
-            declared.glsl_type().filter(|_| inputs.iter().all(|own| own.name != declared.name))
+            declared.glsl_type().filter(|_| inputs.iter().all(|input| input.name != declared.name))
         {
             inputs.push(Input { columns: declared.locations(), name: declared.name, glsl_type, location });
         }

@@ -10,7 +10,7 @@ use crate::{
     preset::Stage,
 };
 
-/// Few drivers lack what came before these, and many lack 4.60.
+/// Built-ins that need GLSL 4.60. Few drivers lack 4.50, and many lack 4.60.
 const ONLY_IN_460: [&str; 5] =
     ["gl_BaseVertex", "gl_BaseInstance", "gl_DrawID", "anyInvocation", "allInvocations"];
 
@@ -34,7 +34,7 @@ pub struct Shaders {
 }
 
 impl Shaders {
-    /// In OpenGL's core profile, or in GLSL ES 3.00 for WebGL.
+    /// Translates the sources to OpenGL's core profile, or in GLSL ES 3.00 for WebGL.
     pub fn new(sources: &Sources, is_web: bool, draws_points: bool) -> Result<Self, ShaderError> {
         let anywhere = |word: &str| sources.0.iter().any(|(_, text)| text.contains(word));
         let is_es = sources.0.iter().all(|(_, text)| Dialect::of(text) == Some(es::DIALECT));
@@ -47,10 +47,10 @@ impl Shaders {
         };
         let prepared =
             glsl::prepare(sources, &support).map_err(|message| ShaderError::Dialect(message.text))?;
-        if is_web && let Some(between) = prepared.get(1).filter(|own| own.stage != Stage::Fragment) {
+        if is_web && let Some(between) = prepared.get(1).filter(|shader| shader.stage != Stage::Fragment) {
             return Err(ShaderError::NoSuchStage(between.stage));
         }
-        let mut texts: Vec<String> = prepared.iter().map(|own| with_comments(own, sources)).collect();
+        let mut texts: Vec<String> = prepared.iter().map(|shader| with_comments(shader, sources)).collect();
         let is_lowered = is_web && !stays;
         if let ([vertex, fragment], true) = (&texts[..], is_lowered) {
             let refusal = |(stage, why)| ShaderError::NotInEs { stage, why };
@@ -60,15 +60,16 @@ impl Shaders {
             texts.iter_mut().for_each(|text| *text = es::without_stray_semicolons(text));
         }
         let fragment = declarations(texts.last().map_or("", String::as_str), Stage::Fragment);
-        let has_output =
-            fragment.iter().any(|own| own.storage == Storage::Out && own.location.unwrap_or(0) == 0);
-        let stages = prepared.iter().zip(texts).map(|(own, text)| (own.stage, tidied(&text).into()));
+        let has_output = fragment
+            .iter()
+            .any(|declaration| declaration.storage == Storage::Out && declaration.location.unwrap_or(0) == 0);
+        let stages = prepared.iter().zip(texts).map(|(shader, text)| (shader.stage, tidied(&text).into()));
         Ok(Self { sources: Sources(stages.collect()), has_output, prepared, is_lowered })
     }
 
     /// What one of the user's inputs or uniforms is called in them.
     pub fn name(&self, name: &str) -> String {
-        let renamed = self.prepared.iter().map(|own| own.driver_name(name)).max_by_key(String::len);
+        let renamed = self.prepared.iter().map(|shader| shader.driver_name(name)).max_by_key(String::len);
         let word = |word: &str| if self.is_lowered { user_word(&es::name(word)) } else { user_word(word) };
         tokens(renamed.as_deref().unwrap_or(name)).map(|token| word(token.text)).collect()
     }
@@ -88,7 +89,7 @@ impl Shaders {
 fn with_comments(prepared: &Prepared, sources: &Sources) -> String {
     let source = sources.get(prepared.stage).map_or("", |text| text);
     let (mut comments, mut files) =
-        (tokens(source).filter(|own| own.kind == TokenKind::Comment), HashSet::new());
+        (tokens(source).filter(|token| token.kind == TokenKind::Comment), HashSet::new());
     let word = |token: Token<'_>| match token.kind {
         TokenKind::Comment => match comments.next().unwrap_or(token) {
             // Includes leave marks, which start with a noncharacter. Each file's first is worth keeping.
@@ -105,13 +106,13 @@ fn with_comments(prepared: &Prepared, sources: &Sources) -> String {
     if source.starts_with("#version") { text.replacen("\n\n", "\n", 1) } else { text }
 }
 
-/// A word that had to make way for one of the language's.
+/// What to call a user's word that had to make way for one of the language's.
 fn user_word(word: &str) -> String {
-    let own = glsl::user_terms(word);
-    if own == word { own } else { format!("my_{own}") }
+    let original = glsl::user_terms(word);
+    if original == word { original } else { format!("my_{original}") }
 }
 
-/// With names that a person would choose, and without the blank lines that taking lines out has left.
+/// A shader with names that a person would choose, and without the blank lines that taking lines out has left.
 fn tidied(text: &str) -> String {
     let output = if mentions(text, "fragColor") { "my_fragColor" } else { "fragColor" };
     let word = |token: Token<'_>| match user_word(token.text) {

@@ -30,7 +30,7 @@ impl States {
     fn change(&mut self, wanted: Settings) -> Vec<Statement> {
         let mut calls = Vec::new();
         for (known, wanted) in
-            self.known.iter_mut().zip(wanted).filter(|(known, own)| !own.is_empty() && *known != own)
+            self.known.iter_mut().zip(wanted).filter(|(known, calls)| !calls.is_empty() && *known != calls)
         {
             calls.extend(wanted.iter().cloned());
             *known = wanted;

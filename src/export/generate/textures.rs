@@ -62,7 +62,7 @@ impl Generator<'_> {
         }
     }
 
-    /// With no texture, a sampler reads black.
+    /// Binds a sampler's texture to its unit. With no texture, a sampler reads black.
     pub(super) fn bind_sampler(&mut self, draw: usize, uniform: &ActiveUniform) {
         let kind = if uniform.sampler == Some(SamplerKind::Cube) { CUBE_MAP } else { TEXTURE_2D };
         let mut samplers = self.plan.draws[draw].samplers.iter();

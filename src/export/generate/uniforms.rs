@@ -18,11 +18,12 @@ enum SourceValue {
 impl Generator<'_> {
     pub(super) fn locate_uniforms(&mut self, program: usize) {
         let build = self.programs[program].build.clone();
-        let all = build.interface.as_ref().map_or(&[][..], |own| &own.uniforms);
+        let all = build.interface.as_ref().map_or(&[][..], |interface| &interface.uniforms);
         let users = self.preset.draws.iter().zip(&self.plan.draws);
         let users: Vec<_> = users
             .filter(|(_, plan)| {
-                plan.call.is_some() && plan.program.working.iter().any(|own| own.sources == build.sources)
+                plan.call.is_some()
+                    && plan.program.working.iter().any(|working| working.sources == build.sources)
             })
             .collect();
         for run in runs(all).filter(|run| !users.is_empty() && run[0].glsl_type.scalar != Scalar::Double) {
@@ -30,22 +31,23 @@ impl Generator<'_> {
                 self.locate_block(program, member);
                 continue;
             }
-            let is_given = |own: &ActiveUniform| {
+            let is_given = |uniform: &ActiveUniform| {
                 // An initializer is not for ES, so the program sets it there.
-                own.sampler.is_some()
-                    || (self.is_web && own.initial.iter().any(|&number| number != 0.0))
+                uniform.sampler.is_some()
+                    || (self.is_web && uniform.initial.iter().any(|&number| number != 0.0))
                     || users.iter().any(|(draw, _)| {
-                        uniforms::entry(draw, own).is_some() || uniforms::built_in(draw, own).is_some()
+                        uniforms::entry(draw, uniform).is_some()
+                            || uniforms::built_in(draw, uniform).is_some()
                     })
             };
             if !run.iter().any(is_given) {
                 continue;
             }
-            let own = &self.programs[program];
+            let linked = &self.programs[program];
             let name = if run.len() > 1 { array_name(&run[0].name) } else { &run[0].name };
-            let arguments = vec![variable(&own.name), Value::Text(own.shaders.name(name))];
+            let arguments = vec![variable(&linked.name), Value::Text(linked.shaders.name(name))];
             let find = Value::Gl("GetUniformLocation".into(), arguments);
-            let owner = own.name.strip_suffix("program").unwrap_or(&own.name);
+            let owner = linked.name.strip_suffix("program").unwrap_or(&linked.name);
             let location = self.names.claim(&format!("{owner} {}", names::without_prefix(name)), "location");
             self.programs[program].locations.insert(run[0].name.clone(), location.clone());
             self.setup([Statement::Let(VariableType::Location, location, find)]);
@@ -54,7 +56,7 @@ impl Generator<'_> {
 
     pub(super) fn set_uniforms(&mut self, draw: usize, program: usize, call: &Call) {
         let (build, mut model, mut block) = (self.programs[program].build.clone(), None, None);
-        for run in runs(build.interface.as_ref().map_or(&[], |own| &own.uniforms)) {
+        for run in runs(build.interface.as_ref().map_or(&[], |interface| &interface.uniforms)) {
             let location = self.programs[program].locations.get(&run[0].name).cloned();
             let member = run[0].member.as_ref().filter(|_| run[0].glsl_type.scalar != Scalar::Double);
             if location.is_none() && member.is_none() {
@@ -67,7 +69,7 @@ impl Generator<'_> {
                 self.bind_sampler(draw, &run[0]);
             }
             let mut given: Vec<SourceValue> =
-                run.iter().map(|own| self.given(draw, own, call, &mut model)).collect();
+                run.iter().map(|uniform| self.given(draw, uniform, call, &mut model)).collect();
             let Type { rows, columns, .. } = run[0].glsl_type;
             let is_tight = member.is_none_or(|member| member.strides == [4 * rows, 4]);
             let (scalar, numbers) = match given.as_mut_slice() {
@@ -85,9 +87,10 @@ impl Generator<'_> {
                     }
                     self.frame([blocks::setter(run, member, numbers)]);
                 }
-                None => self.frame(
-                    location.map(|own| setter(own, Type { scalar, rows, columns }, run.len(), numbers)),
-                ),
+                None => self
+                    .frame(location.map(|location| {
+                        setter(location, Type { scalar, rows, columns }, run.len(), numbers)
+                    })),
             }
         }
     }

@@ -99,7 +99,7 @@ pub fn reindexed<'a>(scene: &'a Scene, mode: Mode, call: &'a Call, as_lines: boo
 }
 
 fn widened<'a>(scene: &'a Scene, mode: Mode, call: &'a Call) -> Option<Reindexed<'a>> {
-    let index_type = call.indices.filter(|own| !own.reader.restart)?.reader.index_type;
+    let index_type = call.indices.filter(|indices| !indices.reader.restart)?.reader.index_type;
     let bytes = move || call.vertex_ids(scene, 0).flatten().flat_map(u32::to_le_bytes).collect();
     let why = "WebGL always takes the largest index of a type for a restart, so this has a wider type.";
     let (rows, bytes) = (call.count as usize, Box::new(bytes));

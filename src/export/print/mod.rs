@@ -18,7 +18,7 @@ use crate::preset::FieldPath;
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     pub text: String,
-    /// Where its comment starts; the text's length if it has none.
+    /// Where the line's comment starts; the text's length if it has none.
     pub comment: usize,
     /// The field that it comes from.
     pub at: Option<FieldPath>,
@@ -40,7 +40,7 @@ pub struct Printer {
     changing: HashSet<String>,
     /// The variables that hold shaders, which are constants.
     shaders: HashSet<String>,
-    /// The words that must be defined or imported for what has been spelt, and the variables that it reads.
+    /// The words that must be defined or imported for what has been printed, and the variables that it reads.
     pub used: BTreeSet<String>,
 }
 
@@ -57,7 +57,7 @@ impl Printer {
         }
     }
 
-    /// With no blank line at either end, and never two together.
+    /// Prints the steps, with no blank line at either end, and never two together.
     pub fn steps(&mut self, steps: &[Step]) -> Vec<Line> {
         let mut lines: Vec<Line> = Vec::new();
         for Step { statement, at, is_off } in steps {

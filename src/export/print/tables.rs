@@ -36,8 +36,11 @@ impl Printer {
             Some(component) => self.array_brackets(&name, component, table.records()),
             None => self.record_brackets(&name, &record, table),
         };
-        let places =
-            table.fields.iter().enumerate().flat_map(|(at, own)| (0..own.count).map(move |nth| (at, nth)));
+        let places = table
+            .fields
+            .iter()
+            .enumerate()
+            .flat_map(|(at, field)| (0..field.count).map(move |nth| (at, nth)));
         let mut places = places.cycle();
         let mut print = |cell: &Cell| {
             let (field, nth) = places.next().unwrap_or_default();
@@ -98,7 +101,7 @@ impl Printer {
         (opening, closing.to_owned())
     }
 
-    /// It is the `nth` number of a field.
+    /// Prints the cell that is the `nth` number of a field.
     fn cell(&mut self, cell: &Cell, fields: &[Field], field: usize, nth: usize, record: &str) -> PrintedCell {
         let Field { component, count, .. } = fields[field];
         let mut printed = PrintedCell { number: self.number(cell, component), ..PrintedCell::default() };
@@ -120,7 +123,7 @@ impl Printer {
     fn number(&mut self, &Cell { value, ref word }: &Cell, component: Component) -> String {
         let is_same_hex = |digits| {
             i64::from_str_radix(digits, 16)
-                .is_ok_and(|own| own as f64 == value && !digits.starts_with(['+', '-']))
+                .is_ok_and(|parsed| parsed as f64 == value && !digits.starts_with(['+', '-']))
         };
         match (component, self.language) {
             (Component::F16, C | Rust) => {

@@ -4,7 +4,8 @@ use crate::export::Language::{self, C, Python, Rust, WebGl};
 
 const COMMENT_COLUMNS: usize = 100;
 
-/// Without the characters that end a line for some compilers only, or that hide or reorder what is around them.
+/// The text without the characters that end a line for some compilers only, or that hide or reorder what is around
+/// them.
 pub fn sanitized(text: &str) -> String {
     let is_unsafe = |letter: char| {
         (letter.is_control() && !matches!(letter, '\n' | '\t'))

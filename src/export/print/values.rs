@@ -12,12 +12,12 @@ use crate::{
 
 /// What each language calls a type of number.
 pub struct TypeNames {
-    /// Without `Array`.
+    /// The typed array's name, without `Array`.
     pub javascript: &'static str,
     pub c: &'static str,
     pub rust: &'static str,
     pub numpy: &'static str,
-    /// For Python's `struct`.
+    /// The format character for Python's `struct`.
     pub letter: char,
 }
 
@@ -131,11 +131,11 @@ impl Printer {
 
     fn arguments(&mut self, values: &[Value]) -> String {
         let printed: Vec<String> =
-            values.iter().map(|value| self.value(value)).filter(|own| !own.is_empty()).collect();
+            values.iter().map(|value| self.value(value)).filter(|argument| !argument.is_empty()).collect();
         printed.join(", ")
     }
 
-    /// In brackets where `outer` binds more tightly than it does. `(` stands for a cast.
+    /// Prints a value, in brackets where `outer` binds more tightly than it does. `(` stands for a cast.
     fn operand(&mut self, value: &Value, outer: char) -> String {
         let is_looser = match value {
             Value::Operation(_, inner, _) => outer == '(' || ("*/".contains(outer) && !"*/".contains(*inner)),
@@ -204,7 +204,7 @@ impl Printer {
         }
     }
 
-    /// These two would convert numbers of another type, or refuse them.
+    /// An array as texels. WebGL and PyOpenGL would convert numbers of another type, or refuse them.
     fn texels(&mut self, array: &Array) -> String {
         let (_, data) = self.data(array);
         match (self.language, array.form) {
@@ -282,10 +282,11 @@ fn glow_name(name: &str) -> String {
     ];
     let name = name.replace("I4", "4");
     let (stem, ending) =
-        ENDINGS.iter().find_map(|(own, new)| Some((name.strip_suffix(own)?, *new))).unwrap_or((&name, ""));
+        ENDINGS.iter().find_map(|(old, new)| Some((name.strip_suffix(old)?, *new))).unwrap_or((&name, ""));
     let (mut snake_case, mut last) = (String::new(), '_');
     for letter in stem.chars().chain(ending.chars()) {
-        let starts_number = letter.is_ascii_digit() && !snake_case.contains(|own: char| own.is_ascii_digit());
+        let starts_number =
+            letter.is_ascii_digit() && !snake_case.contains(|earlier: char| earlier.is_ascii_digit());
         let is_type = snake_case.ends_with("_u") || snake_case.ends_with("_i") || snake_case.ends_with("_f");
         if last != '_' && (letter.is_ascii_uppercase() || (starts_number && !is_type)) {
             snake_case.push('_');

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::export::Language;
 
-/// Those that are `used`, and all that they use in turn, which is added to that.
+/// The text of the helpers that are `used`, and all that they use in turn, which is added to that.
 pub fn needed(language: Language, used: &mut BTreeSet<String>) -> String {
     let file = match language {
         Language::WebGl => include_str!("../helpers/helpers.js"),
@@ -17,7 +17,7 @@ pub fn needed(language: Language, used: &mut BTreeSet<String>) -> String {
     };
     let mark = format!("\n{} -- ", language.comment_mark());
     let helpers: Vec<(&str, &str)> =
-        file.split(&mark).skip(1).filter_map(|own| own.split_once('\n')).collect();
+        file.split(&mark).skip(1).filter_map(|helper| helper.split_once('\n')).collect();
     let mut needed = Vec::new();
     // Each comes after those that it uses.
     for (name, text) in helpers.into_iter().rev() {

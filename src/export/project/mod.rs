@@ -20,7 +20,7 @@ use crate::{
     scene::Picture,
 };
 
-/// What goes into a program, spelt already. Each part that is not empty ends with a line end.
+/// What goes into a program, printed already. Each part that is not empty ends with a line end.
 struct Parts<'a> {
     /// OpenGL's major and minor version.
     version: [u32; 2],
@@ -60,7 +60,7 @@ pub fn files(code: &Code<'_>, preset: &Preset, language: Language, size: [u32; 2
     let parts =
         Parts { version, uses_stencil, title, notes, size, header, shaders, helpers, setup, frame, used };
 
-    let attachments = code.attachments.iter().map(|(stem, own)| attachment(language, stem, own));
+    let attachments = code.attachments.iter().map(|(stem, data)| attachment(language, stem, data));
     let sources = match language {
         Language::WebGl => return vec![source("index.html", webgl::page(&parts, attachments))],
         Language::C => c::files(&parts),
@@ -92,7 +92,7 @@ fn attachment(language: Language, stem: &str, attachment: &Attachment<'_>) -> Fi
     File { name: language.file_name(stem, true), bytes }
 }
 
-/// Without a line end after the last.
+/// The lines as one indented text, without a line end after the last.
 fn indented(lines: &[Line], spaces: usize) -> String {
     let line =
         |line: &Line| if line.text.is_empty() { String::new() } else { " ".repeat(spaces) + &line.text };

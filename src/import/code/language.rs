@@ -16,7 +16,8 @@ pub enum Language {
     Rust,
 }
 
-/// Where pasted text has no name to go by, each of these counts for its language. `^` starts a line.
+/// Fragments that are typical of each language. Where pasted text has no name to go by, each of these counts for its
+/// language. `^` starts a line.
 const SIGNS: [(Language, &str); 5] = [
     (
         Language::JavaScript,

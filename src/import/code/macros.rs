@@ -102,7 +102,7 @@ impl<'s> Macros<'s> {
             let name = words.iter().find(|word| !among(word, "! ( defined")).unwrap_or(&"0");
             let value = match self.defined.get(name) {
                 Some(_) if asks_defined || words.contains(&"defined") => true,
-                Some(own) => own.body.first().is_some_and(|token| self.text(token) != "0"),
+                Some(definition) => definition.body.first().is_some_and(|token| self.text(token) != "0"),
                 None => *name == "__cplusplus" || name.parse().is_ok_and(|number: u64| number != 0),
             };
             value != words.contains(&"!")
@@ -117,20 +117,20 @@ impl<'s> Macros<'s> {
                 && self.expanded < MOST_EXPANDED
                 && self.open.len() < MOST_DEPTH
                 && !self.open.contains(&name);
-            let own = may_expand.then(|| self.defined.get(name).cloned()).flatten();
-            let used = own.and_then(|own| match own.parameters {
-                Some(_) => self.arguments(after).map(|(arguments, length)| (own, arguments, length)),
-                None => Some((own, Vec::new(), 0)),
+            let found = may_expand.then(|| self.defined.get(name).cloned()).flatten();
+            let used = found.and_then(|definition| match definition.parameters {
+                Some(_) => self.arguments(after).map(|(arguments, length)| (definition, arguments, length)),
+                None => Some((definition, Vec::new(), 0)),
             });
-            let Some((own, arguments, length)) = used else {
+            let Some((definition, arguments, length)) = used else {
                 code.push(*token);
                 rest = after;
                 continue;
             };
             let at = Span { end: rest[length].at.end.max(token.at.end), ..token.at };
-            let mut body = self.substituted(&own, &arguments, at);
-            for (nth, own) in body.iter_mut().enumerate() {
-                own.starts_line = nth == 0 && token.starts_line;
+            let mut body = self.substituted(&definition, &arguments, at);
+            for (nth, inserted) in body.iter_mut().enumerate() {
+                inserted.starts_line = nth == 0 && token.starts_line;
             }
             self.open.push(name);
             self.expand(&body, code);
@@ -161,13 +161,13 @@ impl<'s> Macros<'s> {
         None
     }
 
-    fn substituted(&mut self, own: &Macro<'s>, arguments: &[&[Token]], at: Span) -> Vec<Token> {
-        let parameters = own.parameters.as_deref().unwrap_or_default();
+    fn substituted(&mut self, definition: &Macro<'s>, arguments: &[&[Token]], at: Span) -> Vec<Token> {
+        let parameters = definition.parameters.as_deref().unwrap_or_default();
         let mut body: Vec<Token> = Vec::new();
-        for token in &own.body {
+        for token in &definition.body {
             let name = Some(self.text(token)).map(|name| if name == "__VA_ARGS__" { "..." } else { name });
             // The last parameter takes all that is left, commas and all.
-            let given = parameters.iter().position(|own| Some(*own) == name).map(|nth| {
+            let given = parameters.iter().position(|parameter| Some(*parameter) == name).map(|nth| {
                 let end = if nth + 1 == parameters.len() { arguments.len() } else { nth + 1 };
                 arguments.get(nth..end).unwrap_or_default().concat()
             });

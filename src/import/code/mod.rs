@@ -40,7 +40,7 @@ pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Res
 
 /// Whether a word is in a list of words that stand apart by spaces.
 pub fn among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|own| own == word)
+    words.split(' ').any(|listed| listed == word)
 }
 
 /// A name without the first of these prefixes that it has. They stand apart by spaces.

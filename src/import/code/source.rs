@@ -60,7 +60,7 @@ impl Source {
     }
 
     pub fn has_module(&self, name: &str) -> bool {
-        self.modules.iter().any(|own| own == name)
+        self.modules.iter().any(|module| module == name)
     }
 
     pub fn is_whole_page(&self) -> bool {

@@ -43,8 +43,8 @@ impl Heap {
     /// For a view of all of some bytes, those bytes, which other views may have written too.
     pub(super) fn memory_of(&self, value: &Value) -> Value {
         match self.list(value) {
-            Some(List { shape: Shape::View(bytes, 0), stored: Some(own), items, .. })
-                if items.len() * own.bytes() == self.lists[*bytes].items.len() =>
+            Some(List { shape: Shape::View(bytes, 0), stored: Some(component), items, .. })
+                if items.len() * component.bytes() == self.lists[*bytes].items.len() =>
             {
                 Value::List(*bytes)
             }

@@ -19,9 +19,9 @@ pub enum TokenKind {
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
     pub kind: TokenKind,
-    /// Where it is spelt.
+    /// Where the token is spelt.
     pub text: Span,
-    /// Where it counts as standing: the same, unless a macro put it there.
+    /// Where the token counts as standing: the same, unless a macro put it there.
     pub at: Span,
     pub starts_line: bool,
 }
@@ -104,9 +104,10 @@ impl Lexer<'_> {
             ([b'/', ..], JavaScript) if self.wants_operand() => (TokenKind::Text, self.quoted(rest)),
             _ if rest.starts_with('−') => (TokenKind::Symbol, '−'.len_utf8()),
             ([first, ..], _) if is_word(*first) => self.word_or_string(rest),
-            ([_, second, ..], _) if b".=<*/:>&|+-?#".contains(second) => {
-                (TokenKind::Symbol, SYMBOLS.split(' ').find(|own| rest.starts_with(own)).map_or(1, str::len))
-            }
+            ([_, second, ..], _) if b".=<*/:>&|+-?#".contains(second) => (
+                TokenKind::Symbol,
+                SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol)).map_or(1, str::len),
+            ),
             _ => (TokenKind::Symbol, 1),
         }
     }

@@ -12,16 +12,16 @@ pub enum Value {
     /// `null`, `None` or `undefined`.
     Null,
     Number(Number),
-    /// With the place where it starts to be written.
+    /// A string, with the place where it starts to be written.
     Text(Name, Span),
     /// An index into the heap's lists.
     List(usize),
-    /// An index into the follower's closures.
+    /// An index into the interpreter's closures.
     Function(usize),
     Class(Name),
     /// The address of something that is not a list.
     Pointer(Place),
-    /// Something that the world has made, and what has been added to it since.
+    /// Something that the host has made, and what has been added to it since.
     Handle(usize, i64),
     Unknown(Rc<Unknown>),
 }
@@ -29,7 +29,7 @@ pub enum Value {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Number {
     pub value: f64,
-    /// Whether it is an integer to its language.
+    /// Whether the number is an integer to its language.
     pub is_whole: bool,
     /// `None` until a suffix, a declaration or a constructor says.
     pub stored: Option<Component>,
@@ -45,7 +45,7 @@ pub struct Unknown {
     pub at: Span,
     /// What it is taken for in a condition.
     pub guess: bool,
-    /// Whether it is a variable's, which was declared without a value.
+    /// Whether the value is a variable's, which was declared without a value.
     pub is_unset: bool,
 }
 
@@ -67,7 +67,7 @@ pub enum Shape {
     Record { is_packed: bool },
     /// An item a byte: each number stands at its first byte, and `Null` at its others.
     Bytes,
-    /// It writes through to these `Bytes`, from this offset on.
+    /// A typed array that writes through to these `Bytes`, from this offset on.
     View(usize, usize),
 }
 
@@ -80,9 +80,9 @@ pub struct List {
     pub class: Option<Name>,
     /// What numbers that are put into it become.
     pub stored: Option<Component>,
-    /// Whether it is a `vector` or a `Vec`, which keeps its items apart from itself.
+    /// Whether the list is a `vector` or a `Vec`, which keeps its items apart from itself.
     pub is_growable: bool,
-    /// Whether it is a `std::array`, which is copied where C's arrays are shared.
+    /// Whether the list is a `std::array`, which is copied where C's arrays are shared.
     pub is_std_array: bool,
     /// The first variable that held it.
     pub name: Option<Name>,
@@ -92,7 +92,7 @@ pub struct List {
     pub doubt: Option<Span>,
     /// The list that it is a copy of a part of, where the program has the part itself, and what took it.
     pub whole: Option<(usize, Span)>,
-    /// For a GLM matrix that was made with no value: where.
+    /// Where the list was declared, if it is a GLM matrix that was given no value.
     pub unset_at: Option<Span>,
     /// Why OpenGL would not get the numbers that it seems to hold, and the code that made it so.
     pub flaw: Option<(Flaw, Span)>,
@@ -135,7 +135,7 @@ impl Number {
         Self { value, ..self }
     }
 
-    /// As one that was worked out, and is written nowhere.
+    /// The same number, as one that was worked out, and is written nowhere.
     pub fn unplaced(self) -> Self {
         Self { at: Span::default(), ..self }
     }
@@ -145,7 +145,7 @@ impl Number {
         Self { is_whole: component.is_integer(), stored: Some(component), ..self }
     }
 
-    /// Where nothing has said, an integer is taken for 32 bits and any other number for a float.
+    /// The number's type. Where nothing has said, an integer is taken for 32 bits and any other number for a float.
     pub fn component(self) -> Component {
         self.stored.unwrap_or(if self.is_whole { Component::I32 } else { Component::F32 })
     }
@@ -240,7 +240,7 @@ impl List {
     }
 
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.keys.iter().rposition(|own| **own == *key)
+        self.keys.iter().rposition(|known| **known == *key)
     }
 
     pub fn field(&self, key: &str) -> Option<&Value> {
@@ -351,8 +351,8 @@ impl Heap {
         }
         list.items[index] = value.clone();
         match (list.shape, list.stored) {
-            (Shape::View(bytes, start), Some(own)) => {
-                self.poke(bytes, start + index * own.bytes(), value, own)
+            (Shape::View(bytes, start), Some(component)) => {
+                self.poke(bytes, start + index * component.bytes(), value, component)
             }
             _ => Some(()),
         }
@@ -383,7 +383,8 @@ impl Heap {
         if let Value::Pointer(place) = value { self.get(*place) } else { value.clone() }
     }
 
-    /// Where assignment copies: vectors, matrices and the structs that hold them are not shared.
+    /// A copy, for an assignment. Where assignment copies: vectors, matrices and the structs that hold them are not
+    /// shared.
     pub(super) fn copied(&mut self, value: &Value) -> Value {
         self.mapped(value, 3, &|number| number)
     }

@@ -33,7 +33,7 @@ pub fn has_pointers(text: &str) -> bool {
     mentions(text, "AttribPointer AttribIPointer AttribFormat AttribIFormat attrib_pointer attrib_format")
 }
 
-/// Whether it draws, and so is a program to import and not a part for one pane.
+/// Whether the text draws, and so is a program to import and not a part for one pane.
 pub fn is_whole(text: &str) -> bool {
     mentions(text, "rawArrays rawElements draw_arrays draw_elements drawBufferInfo")
 }
@@ -69,11 +69,14 @@ fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result
     }
     let inputs =
         preset.glsl(&preset.draws[draw].vertex).map(|glsl| input_locations(glsl)).unwrap_or_default();
-    let location_of = |own: &Attribute| {
+    let location_of = |attribute: &Attribute| {
         let named = || {
-            inputs.iter().find(|(input, _)| Some(&input.name) == own.name.as_ref()).map(|(_, first)| *first)
+            inputs
+                .iter()
+                .find(|(input, _)| Some(&input.name) == attribute.name.as_ref())
+                .map(|(_, first)| *first)
         };
-        own.location.or_else(named).map(|first| first.saturating_add(own.column))
+        attribute.location.or_else(named).map(|first| first.saturating_add(attribute.column))
     };
     let (count, mut attributes, mut remarks) =
         (feeds.len(), preset.draws[draw].attributes.clone(), Vec::new());
@@ -99,12 +102,14 @@ fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result
         if let Some(name) = bound.filter(|name| **name != attribute.buffer && preset.buffers.len() > 1) {
             remarks.push(format!("There is no buffer `{name}`, so `{buffer}` is read."));
         }
-        let feeds_the_same = |own: &&mut Attribute| match location_of(own) {
+        let feeds_the_same = |other: &&mut Attribute| match location_of(other) {
             Some(location) => location_of(&attribute) == Some(location),
-            None => own.name.is_some() && (&own.name, own.column) == (&attribute.name, attribute.column),
+            None => {
+                other.name.is_some() && (&other.name, other.column) == (&attribute.name, attribute.column)
+            }
         };
         match attributes.iter_mut().find(feeds_the_same) {
-            Some(own) => *own = attribute,
+            Some(existing) => *existing = attribute,
             None => attributes.push(attribute),
         }
     }

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use super::{PasteError, PastedNumbers, literals::constant};
 use crate::{counts::counted, import::code::among, preset::Real, vertex::parse_number};
 
-/// Sums are worked out one by one, which is slow, and no real table has this many.
+/// Expressions are worked out one by one, which is slow, and no real table has this many.
 const MOST_EXPRESSIONS: usize = 100_000;
 const MOST_EXPRESSION_BYTES: usize = 100;
-/// From here on, a 32-bit float has no thousandths.
+/// From this magnitude on, a 32-bit float has no thousandths.
 const FAR: f64 = 16_384.0;
 /// Lines of headings, and cells in one.
 const MOST_HEADINGS: usize = 64;
@@ -99,7 +99,7 @@ fn is_in_cell(before: &str, rest: &str, has_names: bool) -> bool {
 
 /// What a spreadsheet writes for a formula that fails.
 fn is_cell_error(text: &str) -> bool {
-    ["#N/A", "#DIV/0", "#VALUE", "#REF", "#NAME", "#NUM", "#NULL"].iter().any(|own| text.starts_with(own))
+    ["#N/A", "#DIV/0", "#VALUE", "#REF", "#NAME", "#NUM", "#NULL"].iter().any(|error| text.starts_with(error))
 }
 
 fn separator(lines: &[Line<'_>]) -> Separator {
@@ -162,7 +162,7 @@ struct Table {
 }
 
 impl Table {
-    /// Without the empty ones at either end.
+    /// A line's cells, without the empty ones at either end.
     fn cells<'t>(&self, code: &'t str) -> Vec<Cow<'t, str>> {
         let mut cells: Vec<Cow<'t, str>> = match self.separator {
             Separator::Cell(mark) => {
@@ -242,7 +242,7 @@ impl Table {
     }
 
     /// A line that has numbers wherever the last rows have is one of the rows. Else a title may have a number in
-    /// it, as `Backend 3` has, while a row with one slip has more numbers than words.
+    /// it, as `Backend 3` has, while a row with one typo has more numbers than words.
     fn is_heading(&self, cells: &[Cow<'_, str>]) -> bool {
         let cells = &cells[..cells.len().min(MOST_HEADINGS)];
         let whole = self.with_whole_names(cells.to_vec());
@@ -440,7 +440,7 @@ fn is_plain_number(cell: &str) -> bool {
     parse_number(&cell.replace(',', ".")).is_some()
 }
 
-/// Whether it has letters and is no number or sum, as `New York`, `Points:0` and `3rd` are.
+/// Whether a cell has letters and is no number or expression, as `New York`, `Points:0` and `3rd` are.
 fn is_name(cell: &str) -> bool {
     let is_letter = |c: char| c.is_alphabetic() || matches!(c, '_' | char::REPLACEMENT_CHARACTER);
     let is_mistyped_number =
@@ -454,7 +454,7 @@ fn is_label(cell: &str) -> bool {
     is_name(cell) || (!cell.is_empty() && cell.chars().all(char::is_alphabetic))
 }
 
-/// Such as `%` or `-` in a heading.
+/// Whether a cell is a symbol, such as `%` or `-` in a heading.
 fn is_sign(cell: &str) -> bool {
     !cell.contains(|c: char| c.is_ascii_digit()) && constant(cell).is_none()
 }

@@ -9,8 +9,8 @@ use crate::{
     preset::Component,
 };
 
-/// Whether it has brackets that hold numbers side by side, or are left open at a line's end. A table
-/// has brackets only in its headings and its sums, and no comments between its cells.
+/// Whether the text has brackets that hold numbers side by side, or are left open at a line's end. A table has brackets
+/// only in its headings and its expressions, and no comments between its cells.
 pub fn is_code(text: &str) -> bool {
     if text.contains("/*") {
         return true;
@@ -49,7 +49,7 @@ impl Host for Uploads {
     }
 }
 
-/// The value of one sum, such as `sqrt(3)/2`.
+/// The value of one expression, such as `sqrt(3)/2`.
 pub fn constant(text: &str) -> Option<f64> {
     // `Points:0` and `x=1` would pass for items with a key.
     if text.contains([':', '=']) {
@@ -102,7 +102,7 @@ impl LiteralReader<'_> {
         let results = if variables.is_empty() { results } else { Vec::new() };
         let lists = variables.into_iter().chain(results).chain(std::mem::take(&mut interpreter.host.0));
         let mut stored =
-            self.choose(lists.filter(|own| own.list().is_some()).collect(), &interpreter.heap, wanted)?;
+            self.choose(lists.filter(|value| value.list().is_some()).collect(), &interpreter.heap, wanted)?;
         if let Some(at) = stored.doubt {
             return Err(self.error(at, "may change the numbers, and cannot be followed"));
         }
@@ -118,7 +118,8 @@ impl LiteralReader<'_> {
         Ok(PastedNumbers { text, count, types, remarks, ..PastedNumbers::default() })
     }
 
-    /// One suffix, such as the `f` of `0.5f`, speaks for the numbers that have none.
+    /// The numbers' types, if any has one. One suffix, such as the `f` of `0.5f`, speaks for the numbers that have
+    /// none.
     fn types(&self, stored: &mut Stored) -> Option<Vec<Component>> {
         let first = stored.numbers.iter().find_map(|number| number.stored);
         stored
@@ -136,12 +137,12 @@ impl LiteralReader<'_> {
         lists.sort_unstable();
         lists.dedup();
         let is_part = |nth: usize| {
-            let own = &heap.lists[lists[nth]];
+            let list = &heap.lists[lists[nth]];
             lists[nth + 1..].iter().take(100).map(|later| &heap.lists[*later]).any(|later| {
                 let words = |at| self.source.slice(at).split(|c: char| !c.is_alphanumeric() && c != '_');
                 let names =
-                    |at: Span| own.name.as_ref().is_some_and(|name| words(at).any(|word| word == &**name));
-                later.written.is_some_and(|at| own.written == Some(at) || names(at))
+                    |at: Span| list.name.as_ref().is_some_and(|name| words(at).any(|word| word == &**name));
+                later.written.is_some_and(|at| list.written == Some(at) || names(at))
             })
         };
         let whole: Vec<usize> =
@@ -158,11 +159,11 @@ impl LiteralReader<'_> {
             }
         };
         // The items of a fragment are one list, which may be no more than the brackets around another.
-        let own = match &heap.lists[list].items[..] {
+        let array = match &heap.lists[list].items[..] {
             [inner @ Value::List(_)] if heap.lists[list].written == Some(self.whole) => inner.clone(),
             _ => Value::List(list),
         };
-        match heap.stored(&own) {
+        match heap.stored(&array) {
             Ok(stored) if stored.numbers.is_empty() => Err(PasteError::new(None, "its array has no numbers")),
             Ok(stored) => Ok(stored),
             Err(Value::Unknown(unknown)) => {

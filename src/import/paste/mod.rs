@@ -15,7 +15,7 @@ use crate::{
 
 #[derive(Debug, Default, PartialEq)]
 pub struct PastedNumbers {
-    /// As a buffer holds it, with a line break at each end.
+    /// The numbers as a buffer holds it, with a line break at each end.
     pub text: String,
     pub count: usize,
     /// `None` where nothing around the numbers says.
@@ -31,7 +31,7 @@ pub struct PastedNumbers {
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("{}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct PasteError {
-    /// In the pasted text.
+    /// The line in the pasted text.
     pub line: Option<u32>,
     pub cause: String,
 }
@@ -47,7 +47,7 @@ pub fn numbers(text: &str, wanted: &str) -> Result<PastedNumbers, PasteError> {
     numbers_in(None, text, wanted)
 }
 
-/// The same where a file's name may say what the language is.
+/// Like [`numbers`], where a file's name may say what the language is.
 pub(super) fn numbers_in(
     language: Option<Language>,
     text: &str,
@@ -63,8 +63,9 @@ pub(super) fn numbers_in(
 /// Whether a buffer would read the text as it is, and as [`numbers`] does.
 pub fn is_plain(text: &str) -> bool {
     let read = |text: &str| Numbers::new(&text.into(), &[Component::F64]);
-    let own = read(text);
-    own.faults().is_empty() && numbers(text, "").is_ok_and(|pasted| read(&pasted.text).bytes() == own.bytes())
+    let as_is = read(text);
+    as_is.faults().is_empty()
+        && numbers(text, "").is_ok_and(|pasted| read(&pasted.text).bytes() == as_is.bytes())
 }
 
 /// Pasted text with `\n` line ends and no byte order mark, unless it is too long.
@@ -76,7 +77,7 @@ pub(super) fn normalized(text: &str) -> Result<Text, PasteError> {
     }
 }
 
-/// Without the fence that Markdown puts around code, and on the same lines.
+/// The text without the fence that Markdown puts around code, and on the same lines.
 pub(super) fn unfenced(text: Text) -> Text {
     let is_fence = |line: &str| line.trim_start().starts_with("```");
     if !is_fence(&text) {

@@ -27,7 +27,7 @@ const MOST_LEVELS_UP: usize = 4;
 #[derive(Default)]
 pub struct Files {
     pub source: Source,
-    /// One for each of the source's files.
+    /// The input for each of the source's files.
     pub inputs: Vec<Input>,
     /// The code to follow, what is included before what includes it.
     pub scripts: Vec<Span>,
@@ -49,8 +49,8 @@ impl Files {
     /// The program's first file is the page, or else the one that has `main`.
     pub fn gather(inputs: &[Input]) -> Self {
         let (mut programs, companions): (Vec<_>, Vec<_>) =
-            inputs.iter().cloned().partition(|own| own.kind == Kind::Program);
-        programs.sort_by_key(|own| (!page::is_page(&own.text), !own.text.contains("main(")));
+            inputs.iter().cloned().partition(|input| input.kind == Kind::Program);
+        programs.sort_by_key(|input| (!page::is_page(&input.text), !input.text.contains("main(")));
         let folder = programs.first().and_then(real_path).and_then(|path| Some(path.parent()?.to_owned()));
         let given = inputs.iter().filter_map(real_path).collect();
         let mut files = Self { companions, folder, given, ..Self::default() };
@@ -62,7 +62,7 @@ impl Files {
         let input = Input { text: paste::unfenced(input.text), ..input };
 
         let is_there = real_path(&input)
-            .is_some_and(|path| self.inputs.iter().any(|own| real_path(own).as_ref() == Some(&path)));
+            .is_some_and(|path| self.inputs.iter().any(|other| real_path(other).as_ref() == Some(&path)));
         if is_there || self.inputs.len() >= MOST_FILES || self.source.text.len() as u64 > limits::FILE_BYTES {
             return;
         }
@@ -92,15 +92,17 @@ impl Files {
             match (value("src"), element.attribute("src")) {
                 (Some(file), Some(at)) if !self.include(&file, input) => {
                     is_whole = false;
-                    let is_own = input.path.is_some() && !is_library(&file) && !file.contains("//");
-                    self.missing_scripts.extend(is_own.then(|| (at.into(), file)));
+                    let is_local = input.path.is_some() && !is_library(&file) && !file.contains("//");
+                    self.missing_scripts.extend(is_local.then(|| (at.into(), file)));
                 }
                 (Some(_), _) => {}
                 (None, _) => self.add_script(element.content.clone().into(), input),
             }
         }
-        let loaded =
-            elements.iter().filter(|own| own.tag == "body").filter_map(|own| own.attribute("onload"));
+        let loaded = elements
+            .iter()
+            .filter(|element| element.tag == "body")
+            .filter_map(|element| element.attribute("onload"));
         let loaded: Vec<Span> = loaded.map(Span::from).collect();
         let text = &self.source.text;
         is_deferred |= !loaded.is_empty() || ["await", ".then"].iter().any(|word| text.contains(word));
@@ -167,7 +169,7 @@ impl Files {
         files
     }
 
-    /// Says whether the file was read.
+    /// Adds a file that the source names, and says whether the file was read.
     fn include(&mut self, name: &str, from: &Input) -> bool {
         let Some(folder) = from.path.as_deref().and_then(Path::parent).filter(|_| !is_library(name)) else {
             return false;

@@ -12,7 +12,7 @@ pub struct Element {
 
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<Range<usize>> {
-        self.attributes.iter().find(|(own, _)| own == name).map(|(_, value)| value.clone())
+        self.attributes.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone())
     }
 
     /// The code of `onclick` and its like.

@@ -40,17 +40,17 @@ fn pages_draw_the_same_picture_in_chromium() {
     }
     let mut expected = Vec::new();
     for (number, preset) in presets.iter().enumerate() {
-        let own = folder.path().join(number.to_string());
-        expected.push(export_into(&mut lab, preset, Language::WebGl, &own));
-        assert_eq!(fs::read_dir(&own).unwrap().count(), 1, "a page stands alone");
+        let out = folder.path().join(number.to_string());
+        expected.push(export_into(&mut lab, preset, Language::WebGl, &out));
+        assert_eq!(fs::read_dir(&out).unwrap().count(), 1, "a page stands alone");
         let next =
             if number + 1 < presets.len() { format!("../{}/index.html", number + 1) } else { String::new() };
         let camera = format!(
             "<head><script>const FRAME = {FRAME}, NEXT = {next:?};\n{}</script>",
             include_str!("camera.js")
         );
-        let page = fs::read_to_string(own.join("index.html")).unwrap();
-        fs::write(own.join("index.html"), page.replacen("<head>", &camera, 1)).unwrap();
+        let page = fs::read_to_string(out.join("index.html")).unwrap();
+        fs::write(out.join("index.html"), page.replacen("<head>", &camera, 1)).unwrap();
     }
 
     let mut command = Command::new("chromium");

@@ -42,11 +42,11 @@ fn export_into(lab: &mut Lab, preset: &Path, language: Language, folder: &Path) 
 fn differences(picture: &Picture, expected: &Picture, slack: u32) -> Option<String> {
     assert_eq!(picture.size, expected.size);
     let [width, height] = SIZE;
-    let is_found = |own: &Picture, other: &Picture, x: u32, y: u32| {
+    let is_found = |one: &Picture, other: &Picture, x: u32, y: u32| {
         let around = |at: u32, end: u32| at.saturating_sub(slack)..end.min(at + slack + 1);
         let near: Vec<[u8; 3]> =
             around(x, width).flat_map(|x| around(y, height).map(move |y| other.pixel(x, y))).collect();
-        own.pixel(x, y).into_iter().enumerate().all(|(channel, level)| {
+        one.pixel(x, y).into_iter().enumerate().all(|(channel, level)| {
             near.iter().any(|other| other[channel] <= level.saturating_add(3))
                 && near.iter().any(|other| other[channel] >= level.saturating_sub(3))
         })

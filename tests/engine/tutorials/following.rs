@@ -18,7 +18,7 @@ fn uploaded(extension: &str, statements: &str) -> (Vec<f64>, bool) {
     let scene = Scene::new(opened.document.preset());
     let numbers = &scene.buffers()[0];
     let is_doubted =
-        remarks(&opened).iter().any(|own| own.contains("could not be") || own.contains("not known"));
+        remarks(&opened).iter().any(|remark| remark.contains("could not be") || remark.contains("not known"));
     ((0..numbers.count()).map(|nth| numbers.value(nth)).collect(), is_doubted)
 }
 

@@ -33,15 +33,15 @@ fn remarks(opened: &Opened) -> Vec<String> {
 /// Each as `input buffer size type stride+offset`.
 fn layout(preset: &Preset, draw: usize) -> Vec<String> {
     let rows = preset.draws[draw].attributes.iter();
-    rows.map(|own| {
+    rows.map(|attribute| {
         format!(
             "{} {} {} {:?} {}+{}",
-            own.label(),
-            own.buffer,
-            own.size,
-            own.component,
-            own.stride,
-            own.offset
+            attribute.label(),
+            attribute.buffer,
+            attribute.size,
+            attribute.component,
+            attribute.stride,
+            attribute.offset
         )
     })
     .collect()

@@ -339,7 +339,7 @@ fn a_mistake_that_no_field_can_hold_is_a_problem_at_its_line() {
             format!("{line}: {}", finding.title)
         };
         let found: Vec<String> = findings.iter().map(placed).collect();
-        (!found.iter().any(|own| own.starts_with(expected))).then(|| format!("{expected}: {found:?}"))
+        (!found.iter().any(|title| title.starts_with(expected))).then(|| format!("{expected}: {found:?}"))
     }));
 }
 
@@ -358,7 +358,7 @@ fn missing_data_is_not_blamed_on_a_divisor_or_mended_with_another_buffer() {
     let mut findings =
         |opened: Opened| explain(&Scene::new(opened.document.preset()), Moment::new([8, 8], 0.0), &mut lab.0);
     let short = findings(changed("sizeof corners, corners", "20, corners"));
-    assert!(!short.is_empty() && short.iter().all(|own| own.rule.id != "wrong-divisor"), "{short:?}");
+    assert!(!short.is_empty() && short.iter().all(|finding| finding.rule.id != "wrong-divisor"), "{short:?}");
     let pointer = findings(changed("sizeof corners, corners", "sizeof(float *), corners"));
     assert_eq!(pointer[0].rule.id, "source-mistake");
     let draw = "glDrawElements(GL_TRIANGLES, 3, GL_UNSIGNED_INT, 0 *";
@@ -416,7 +416,7 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
     ];
     assert_none(cases.map(|(old, new, remark)| {
         let remarks = remarks(&changed(old, new));
-        (!remarks.iter().any(|own| own.starts_with(remark))).then(|| format!("{new}: {remarks:?}"))
+        (!remarks.iter().any(|found| found.starts_with(remark))).then(|| format!("{new}: {remarks:?}"))
     }));
 }
 
@@ -440,10 +440,10 @@ fn matrices_become_the_camera_and_the_model_and_the_clock_stays_the_clock() {
         }"##,
     )]);
     let fields = r#"model: (scale: (2, 2, 2), spin: (0, 50, 0), translate: (1, 2, 3)), uniforms: {"mvp": ModelViewProjection, "t": Time}"#;
-    let (own, expected) = (opened.document.preset(), draw("", "", fields));
-    assert_eq!(own.camera, preset("camera: (eye: (4, 3, 3), fov: 60, near: 0.5, far: 20)").camera);
-    assert_eq!((own.draws[0].model, &own.draws[0].uniforms), (expected.model, &expected.uniforms));
-    assert_eq!((own.draws[0].state.depth, remarks(&opened)), (Some(Compare::Less), Vec::new()));
+    let (found, expected) = (opened.document.preset(), draw("", "", fields));
+    assert_eq!(found.camera, preset("camera: (eye: (4, 3, 3), fov: 60, near: 0.5, far: 20)").camera);
+    assert_eq!((found.draws[0].model, &found.draws[0].uniforms), (expected.model, &expected.uniforms));
+    assert_eq!((found.draws[0].state.depth, remarks(&opened)), (Some(Compare::Less), Vec::new()));
 }
 
 #[test]

@@ -50,7 +50,7 @@ fn a_correct_program_has_no_problem_and_shows_something() {
         let findings = explain(&Scene::new(preset), Moment::new([32, 32], 0.0), &mut lab.0);
         let rgba = lab.draw(preset, [32, 32]).picture.rgba;
         let is_shown = rgba[4 * (16 * 32 + 16)..][..3] != rgba[..3];
-        (!is_shown || findings.iter().any(|own| own.severity != Severity::Note))
+        (!is_shown || findings.iter().any(|finding| finding.severity != Severity::Note))
             .then(|| format!("{name}: {findings:?}"))
     }));
 }
@@ -63,7 +63,7 @@ fn each_mistake_is_named_and_no_correct_change_is_blamed() {
             let found = &opened.document.preset().source_mistakes;
             let is_right = match expected.as_str() {
                 "" => found.is_empty(),
-                cause => found.iter().any(|own| own.starts_with(cause)),
+                cause => found.iter().any(|mistake| mistake.starts_with(cause)),
             };
             (!is_right).then(|| format!("{name} {replacements:?}: {found:?}, not {expected:?}"))
         })
@@ -73,7 +73,7 @@ fn each_mistake_is_named_and_no_correct_change_is_blamed() {
 #[test]
 fn what_a_loop_sets_too_late_for_its_first_frame_still_shows() {
     let opened = changed("texture.cpp", &[("", "")]);
-    assert_eq!(opened.document.preset().clear.0.map(|own| own.0 as f32), [0.1, 0.2, 0.9, 1.0]);
+    assert_eq!(opened.document.preset().clear.0.map(|channel| channel.0 as f32), [0.1, 0.2, 0.9, 1.0]);
 
     let set = r#"glUniform3f(glGetUniformLocation(program, "tint"), 1.0f, 0.5f, 0.25f);"#;
     let opened = changed("quad.cpp", &[("glUniform3f(", "// "), ("glfwPollEvents();", set)]);

@@ -44,7 +44,8 @@ fn a_file_s_name_says_by_which_language_s_rules_its_sums_go() {
 fn read(table: &str, input: &str) -> Vec<[f64; 4]> {
     let opened = imported(&[("t.csv", table)]);
     let (preset, scene) = (opened.document.preset(), Scene::new(opened.document.preset()));
-    let attribute = preset.draws[0].attributes.iter().find(|own| own.label() == input).expect(table);
+    let attribute =
+        preset.draws[0].attributes.iter().find(|attribute| attribute.label() == input).expect(table);
     let (pointer, bytes) = (Pointer::new(attribute).unwrap(), scene.buffers()[0].bytes());
     (0..).map_while(|vertex| pointer.fetch(bytes, vertex)).collect()
 }

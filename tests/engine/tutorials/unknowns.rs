@@ -11,8 +11,8 @@ use crate::support::*;
 fn check(name: &str) -> (i32, Vec<String>) {
     let output = run_vertexlab(&in_repository("tests/cases/programs"), &["check", name, "--json"], &[]);
     let findings: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
-    let serious = findings.iter().filter(|own| own["severity"] != "note");
-    let placed = serious.map(|own| format!("{}: {}", own["line"], own["rule"].as_str().unwrap()));
+    let serious = findings.iter().filter(|finding| finding["severity"] != "note");
+    let placed = serious.map(|finding| format!("{}: {}", finding["line"], finding["rule"].as_str().unwrap()));
     (output.status.code().unwrap(), placed.collect())
 }
 

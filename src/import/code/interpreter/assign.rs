@@ -20,11 +20,11 @@ impl<'t, W: Host> Interpreter<'t, W> {
         })
     }
 
-    /// Arrays, and objects that do more than sums, are mostly handed about by their addresses, and stay shared.
+    /// Arrays, and objects that do more than arithmetic, are mostly handed about by their addresses, and stay shared.
     pub(super) fn copy_if_plain(&mut self, value: Value, at: Span) -> Value {
-        let is_value_type = |own: &ClassInfo<'_>| {
-            own.methods.iter().all(|own| &*own.name == "constructor")
-                || own.methods.iter().any(|own| own.name.starts_with("operator"))
+        let is_value_type = |class: &ClassInfo<'_>| {
+            class.methods.iter().all(|method| &*method.name == "constructor")
+                || class.methods.iter().any(|method| method.name.starts_with("operator"))
         };
         let is_plain = self.heap.list(&value).is_some_and(|list| match &list.class {
             Some(class) => self.classes.get(class).is_some_and(is_value_type),
@@ -170,8 +170,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
         let value = self.operate(operator, before.clone(), value, at)?;
         // So do numpy's operators change the array itself.
-        let is_array =
-            self.heap.list(&before).is_some_and(|own| own.shape == Shape::Vector) && target.name().is_some();
+        let is_array = self.heap.list(&before).is_some_and(|list| list.shape == Shape::Vector)
+            && target.name().is_some();
         if let (Some(list), Some(items), Language::Python) =
             (before.list().filter(|_| is_array), self.heap.items(&value), self.language(at))
         {
@@ -237,7 +237,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         Ok(())
     }
 
-    /// To a slice, or to a field of every record. Says whether the target is one of these.
+    /// Assigns to a slice, or to a field of every record. Says whether the target is one of these.
     fn assign_several(
         &mut self,
         [of, index]: &'t [Node; 2],
@@ -271,7 +271,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
     }
 
-    /// To a member of something that is not in the source, such as `image.src` or `gl.program`.
+    /// Assigns to a member of something that is not in the source, such as `image.src` or `gl.program`.
     fn assign_outside(&mut self, target: &'t Node, value: Value) -> Result<(), Unwind> {
         let (of, name) = match &target.kind {
             Kind::Member(of, name) => (&**of, name.clone()),

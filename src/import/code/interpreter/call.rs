@@ -21,14 +21,14 @@ impl Closure<'_> {
 
 /// A call to something that the source does not define.
 pub struct Call<'c> {
-    /// As it is written, without what stands in front.
+    /// The function's name as it is written, without what stands in front.
     pub name: &'c str,
-    /// The same in lower case, without underscores.
+    /// The name in lower case, without underscores.
     pub plain: &'c str,
     /// What stands in front of the last dot.
     pub receiver: Option<&'c Value>,
     pub arguments: &'c [Value],
-    /// With the arguments that are given by name.
+    /// All the arguments, ending with the arguments that are given by name.
     named: &'c List,
     nodes: &'c [Node],
     source: &'c Source,
@@ -118,15 +118,16 @@ impl<'t, W: Host> Interpreter<'t, W> {
             return Ok(self.offset_of(class, field)?.map_or_else(|| self.unknown(at), Value::count));
         }
         if let (Some("swap"), [first, second], Language::C) =
-            (callee.name().map(|own| &**own), arguments, self.language(at))
+            (callee.name().map(|name| &**name), arguments, self.language(at))
             && self.swap([first, second])?
         {
             return Ok(Value::Null);
         }
         // GLSL's `vec2[3](…)`.
         if let Kind::Index(parts) = &callee.kind
-            && let Some(of) =
-                parts[0].name().and_then(|name| scalar(name).or(vector_type(name).map(|own| own.component)))
+            && let Some(of) = parts[0]
+                .name()
+                .and_then(|name| scalar(name).or(vector_type(name).map(|shape| shape.component)))
         {
             let list = self.list(arguments, at)?;
             let list = self.heap.add(list);
@@ -141,18 +142,19 @@ impl<'t, W: Host> Interpreter<'t, W> {
             }
             Kind::Name(name) => {
                 let overload = self.variable_in(0, &format!("{name}/{}", arguments.len()));
-                let own =
-                    self.sibling(name, arguments.len(), at).or(overload.map(|own| self.heap.get(own.place)));
-                (None, own.or_else(|| Some(self.named(name, at))))
+                let known = self
+                    .sibling(name, arguments.len(), at)
+                    .or(overload.map(|variable| self.heap.get(variable.place)));
+                (None, known.or_else(|| Some(self.named(name, at))))
             }
             _ => (None, Some(self.evaluate(callee)?)),
         };
         let is_new = self.language(at) == Language::JavaScript && self.source.slice(at).starts_with("new ");
         let result = match (&target, callee.name()) {
-            (Some(Value::Function(own)), Some(name)) if is_new => {
-                self.construct_by_prototype(*own, name, arguments, at)
+            (Some(Value::Function(closure)), Some(name)) if is_new => {
+                self.construct_by_prototype(*closure, name, arguments, at)
             }
-            (Some(own @ (Value::Function(_) | Value::Class(_))), _) => self.apply(own, arguments, at),
+            (Some(defined @ (Value::Function(_) | Value::Class(_))), _) => self.apply(defined, arguments, at),
             (_, Some(name)) => self.call_outside(receiver, name.clone(), arguments, at),
             (_, None) => {
                 let name = target.as_ref().and_then(Value::word).unwrap_or_default().into();
@@ -172,8 +174,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let extra =
             || self.external_members.get(&format!("{}.{name}", self.path(receiver, written))).cloned();
         match held.or_else(extra) {
-            Some(Value::Function(own)) => {
-                let Closure { function, scope, this } = &self.closures[own];
+            Some(Value::Function(index)) => {
+                let Closure { function, scope, this } = &self.closures[index];
                 let is_arrow = self.source.text[..function.body.at.start as usize].trim_end().ends_with("=>");
                 let this = this.clone().or(Some(receiver.clone()).filter(|_| !is_arrow));
                 Some(self.add_closure(Closure { function, scope: *scope, this }))
@@ -314,13 +316,13 @@ impl<'t, W: Host> Interpreter<'t, W> {
             false => values,
         };
         let mut convert = |value: Value| {
-            let own = self.copy_if_plain(value, at);
-            self.convert(own, of, at)
+            let copy = self.copy_if_plain(value, at);
+            self.convert(copy, of, at)
         };
         values.into_iter().map(&mut convert).collect()
     }
 
-    /// It may have changed whatever it was handed.
+    /// The result of a call to an unknown function, which may have changed whatever it was handed.
     fn unfollowed(&mut self, call: &Call<'_>) -> Value {
         let only_looks =
             among(call.plain, "log print println printf table assert free delete memfree clear release");

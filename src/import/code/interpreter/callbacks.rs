@@ -17,7 +17,7 @@ const NEVER: &str = "framebuffer key mouse cursor scroll resize reshape error de
 pub struct Callbacks {
     once: Vec<Value>,
     every_frame: Vec<Value>,
-    /// Those that are asked for anew in each frame.
+    /// The callbacks that are asked for anew in each frame.
     next_frame: Vec<Value>,
     /// What the promise that is being made has been settled with.
     resolved: Option<Value>,
@@ -51,8 +51,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
     /// The library calls that call a function of the source at once.
     pub(super) fn with_function(&mut self, call: &Call<'_>) -> Option<EvalResult> {
         let function = call.arguments.iter().rfind(|value| matches!(value, Value::Function(_)));
-        if let (Some(own @ Value::Function(_)), "bind") = (call.receiver, call.plain) {
-            return Some(Ok(own.clone()));
+        if let (Some(function @ Value::Function(_)), "bind") = (call.receiver, call.plain) {
+            return Some(Ok(function.clone()));
         }
         let function = function?;
         let list = if call.plain == "from" { call.arguments.first() } else { call.receiver };
@@ -63,7 +63,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 let kept = self.heap.list(list?).and_then(|list| list.stored).filter(|_| is_script);
                 let stored = scalar(call.qualifier()).or(kept.filter(|_| call.plain != "from"));
                 self.map_items(call.plain, list?, items, function)
-                    .map(|list| stored.map_or(list.clone(), |own| self.heap.typed(&list, own)))
+                    .map(|list| stored.map_or(list.clone(), |component| self.heap.typed(&list, component)))
             }
             ("reduce", Some(items)) => {
                 let mut items = items.into_iter().enumerate();
@@ -119,9 +119,10 @@ impl<'t, W: Host> Interpreter<'t, W> {
     fn invoke_with_unknowns(&mut self, function: &Value, mut arguments: Vec<Value>) -> EvalResult {
         let Value::Function(index) = function else { return Ok(Value::Null) };
         let parameters = self.closures[*index].function.parameters.iter();
-        let parameters = parameters.filter(|own| !self.source.slice(own.pattern.at).ends_with("self"));
-        let missing = parameters.skip(arguments.len()).take_while(|own| own.value.is_none());
-        arguments.extend(missing.map(|own| self.unknown(own.pattern.at)).collect::<Vec<_>>());
+        let parameters =
+            parameters.filter(|parameter| !self.source.slice(parameter.pattern.at).ends_with("self"));
+        let missing = parameters.skip(arguments.len()).take_while(|parameter| parameter.value.is_none());
+        arguments.extend(missing.map(|parameter| self.unknown(parameter.pattern.at)).collect::<Vec<_>>());
         self.invoke_with(function, arguments)
     }
 
@@ -169,7 +170,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The object that the program has made of a class, or else a new one.
     fn object_of(&mut self, class: Name, objects: &mut Vec<(Name, Value)>, method: &Function) -> EvalResult {
-        if let Some((_, object)) = objects.iter().find(|(own, _)| *own == class) {
+        if let Some((_, object)) = objects.iter().find(|(known, _)| *known == class) {
             return Ok(object.clone());
         }
         let object = match self.heap.lists.iter().rposition(|list| list.class.as_ref() == Some(&class)) {
@@ -204,32 +205,39 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The first file's functions and methods that have not been followed, in their order.
     fn uncalled(&self, is_wanted: impl Fn(&Function) -> bool) -> Vec<(&'t Function, Option<Name>)> {
-        let functions = self.closures.iter().filter(|own| own.is_global()).map(|own| (own.function, None));
+        let functions = self
+            .closures
+            .iter()
+            .filter(|closure| closure.is_global())
+            .map(|closure| (closure.function, None));
         let classes = self.classes.iter();
         let methods =
-            classes.flat_map(|(name, own)| own.methods.iter().map(|own| (*own, Some(name.clone()))));
+            classes.flat_map(|(name, info)| info.methods.iter().map(|method| (*method, Some(name.clone()))));
         let mut all: Vec<_> = methods.chain(functions).collect();
-        all.retain(|(own, _)| {
-            self.source.file(own.body.at) == 0 && !self.followed.contains(&own.body.at) && is_wanted(own)
+        all.retain(|(function, _)| {
+            self.source.file(function.body.at) == 0
+                && !self.followed.contains(&function.body.at)
+                && is_wanted(function)
         });
-        all.sort_by_key(|(own, _)| own.body.at);
-        all.dedup_by_key(|(own, _)| own.body.at);
+        all.sort_by_key(|(function, _)| function.body.at);
+        all.dedup_by_key(|(function, _)| function.body.at);
         all
     }
 
     /// The uncalled functions that no other uncalled one names, those that draw last.
     fn roots(&self) -> Vec<(&'t Function, Option<Name>)> {
-        let mut all = self
-            .uncalled(|own| !hints(&own.name, &format!("{NEVER} destr delete clean dispose drop unload")));
-        let words = |own: &Function| {
-            let all = tokens(&self.source.text, own.body.at, self.language(own.body.at));
+        let mut all = self.uncalled(|function| {
+            !hints(&function.name, &format!("{NEVER} destr delete clean dispose drop unload"))
+        });
+        let words = |function: &Function| {
+            let all = tokens(&self.source.text, function.body.at, self.language(function.body.at));
             let words =
                 all.filter(|token| token.kind == TokenKind::Word).map(|token| self.source.slice(token.text));
-            words.filter(|word| **word != *own.name).collect::<Vec<_>>()
+            words.filter(|word| **word != *function.name).collect::<Vec<_>>()
         };
-        let named: HashSet<&str> = all.iter().flat_map(|(own, _)| words(own)).collect();
-        all.retain(|(own, _)| !named.contains(&*own.name));
-        all.sort_by_key(|(own, _)| hints(&own.name, EVERY_FRAME));
+        let named: HashSet<&str> = all.iter().flat_map(|(function, _)| words(function)).collect();
+        all.retain(|(function, _)| !named.contains(&*function.name));
+        all.sort_by_key(|(function, _)| hints(&function.name, EVERY_FRAME));
         all
     }
 }

@@ -14,7 +14,7 @@ pub struct ClassInfo<'t> {
     fields: Vec<&'t Declaration>,
     pub methods: Vec<&'t Function>,
     is_packed: bool,
-    /// Until one of its objects has shown whether that happens.
+    /// Whether Rust may move its fields. Cleared once one of its objects has been checked.
     may_be_reordered: bool,
 }
 
@@ -23,16 +23,16 @@ const CONSTRUCTORS: &str = "constructor __init__";
 impl<'t, W: Host> Interpreter<'t, W> {
     pub(super) fn define_class(&mut self, class: &'t Class) {
         let members = || class.members.iter().flat_map(Node::statements);
-        let own = self.classes.entry(class.name.clone()).or_default();
-        (own.base, own.is_packed) =
-            (own.base.take().or(class.base.clone()), own.is_packed || class.is_packed);
+        let info = self.classes.entry(class.name.clone()).or_default();
+        (info.base, info.is_packed) =
+            (info.base.take().or(class.base.clone()), info.is_packed || class.is_packed);
         let fields = members().filter_map(|member| match &member.kind {
             Kind::Declare(field) if !field.is_static => Some(&**field),
             _ => None,
         });
         let fields: Vec<_> = fields.collect();
         if !fields.is_empty() {
-            (own.fields, own.may_be_reordered) = (fields, class.may_be_reordered);
+            (info.fields, info.may_be_reordered) = (fields, class.may_be_reordered);
         }
         for member in members() {
             match &member.kind {
@@ -46,7 +46,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
     pub(super) fn add_method(&mut self, class: &Name, method: &'t Function) {
         let methods = &mut self.classes.entry(class.clone()).or_default().methods;
         self.heap.spend(methods.len() / 8);
-        if !methods.iter().any(|own| std::ptr::eq(*own, method)) {
+        if !methods.iter().any(|known| std::ptr::eq(*known, method)) {
             methods.push(method);
             self.owners.insert(method.body.at, class.clone());
         }
@@ -75,20 +75,25 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The class and those that it inherits from, itself first.
     fn ancestors(&self, class: &str) -> impl Iterator<Item = &ClassInfo<'t>> {
-        std::iter::successors(self.classes.get(class), |own| self.classes.get(own.base.as_deref()?)).take(8)
+        std::iter::successors(self.classes.get(class), |info| self.classes.get(info.base.as_deref()?)).take(8)
     }
 
-    /// Of several with this name, the one that takes these arguments. Those not yet known are `Null`.
+    /// The method of one of these names that takes these arguments. Those not yet known are `Null`.
     fn find_method(&self, class: &str, names: &str, given: Option<&[Value]>) -> Option<&'t Function> {
-        let named =
-            || self.ancestors(class).flat_map(|own| &own.methods).filter(|own| among(&own.name, names));
-        self.heap.spend(self.classes.get(class)?.methods.len() / 8);
-        let takes = |own: &&&Function| {
-            let least = own.parameters.iter().filter(|own| own.value.is_none()).count();
-            given.is_some_and(|given| (least..=own.parameters.len()).contains(&given.len()))
+        let named = || {
+            self.ancestors(class).flat_map(|info| &info.methods).filter(|method| among(&method.name, names))
         };
-        let fits = |own: &&&Function| {
-            own.parameters.iter().zip(given.unwrap_or_default()).all(|(own, value)| self.fits(own, value))
+        self.heap.spend(self.classes.get(class)?.methods.len() / 8);
+        let takes = |method: &&&Function| {
+            let least = method.parameters.iter().filter(|parameter| parameter.value.is_none()).count();
+            given.is_some_and(|given| (least..=method.parameters.len()).contains(&given.len()))
+        };
+        let fits = |method: &&&Function| {
+            method
+                .parameters
+                .iter()
+                .zip(given.unwrap_or_default())
+                .all(|(parameter, value)| self.fits(parameter, value))
         };
         named().filter(takes).find(fits).or_else(|| named().find(takes)).or_else(|| named().next()).copied()
     }
@@ -117,21 +122,21 @@ impl<'t, W: Host> Interpreter<'t, W> {
     /// A method that C++, Java or C# calls by its bare name.
     pub(super) fn sibling(&mut self, name: &str, count: usize, at: Span) -> Option<Value> {
         self.language(at).is_like_c().then_some(())?;
-        let own = self.this().or_else(|| self.class_named(&"Self".into(), at))?;
-        self.method(&own, name, Some(&vec![Value::Null; count]))
+        let owner = self.this().or_else(|| self.class_named(&"Self".into(), at))?;
+        self.method(&owner, name, Some(&vec![Value::Null; count]))
     }
 
     /// An object from a constructor's arguments, or from the values of its fields where it has none.
     pub(super) fn instance(&mut self, class: &Name, given: List, at: Span) -> EvalResult {
         let ancestors: Vec<ClassInfo<'t>> = self.ancestors(class).cloned().collect();
         let constructor = self.find_method(class, CONSTRUCTORS, Some(&given.items));
-        let shape = Shape::Record { is_packed: ancestors.iter().any(|own| own.is_packed) };
+        let shape = Shape::Record { is_packed: ancestors.iter().any(|info| info.is_packed) };
         let object = List { shape, class: Some(class.clone()), written: given.written, ..List::default() };
         let (index, object) = (self.heap.lists.len(), self.heap.add(object));
         let is_in_order = constructor.is_none() && given.keys.is_empty();
         let mut in_order = if is_in_order { given.items.clone() } else { Vec::new() }.into_iter().peekable();
         self.in_function(0, Some(object.clone()), |this| {
-            for field in ancestors.iter().rev().flat_map(|own| &own.fields) {
+            for field in ancestors.iter().rev().flat_map(|info| &info.fields) {
                 let Some(name) = field.pattern.name() else { continue };
                 let value = match (given.field(name).filter(|_| constructor.is_none()), &field.value) {
                     (Some(value), _) => Some(value.clone()),
@@ -143,31 +148,32 @@ impl<'t, W: Host> Interpreter<'t, W> {
                     (None, Some(of)) => this.filled(of, &mut in_order, field.pattern.at)?,
                     (value, None) => value.or_else(|| in_order.next()).unwrap_or(Value::Null),
                 };
-                let own = &mut this.heap.lists[index];
-                own.keys.push(name.clone());
-                own.items.push(value);
+                let record = &mut this.heap.lists[index];
+                record.keys.push(name.clone());
+                record.items.push(value);
             }
             Ok(Value::Null)
         })?;
         if !given.items.is_empty()
-            && self.classes.get_mut(class).is_some_and(|own| std::mem::take(&mut own.may_be_reordered))
+            && self.classes.get_mut(class).is_some_and(|info| std::mem::take(&mut info.may_be_reordered))
         {
             self.reordered.extend(self.reordered_number(&object).map(|at| (class.clone(), at)));
         }
         // C++ may have a default constructor that is not written out.
-        let needs_more = |own: &&Function| {
+        let needs_more = |method: &&Function| {
             given.items.is_empty()
                 && self.language(at) == Language::C
-                && own.parameters.iter().any(|p| p.value.is_none())
+                && method.parameters.iter().any(|p| p.value.is_none())
         };
-        if let Some(constructor) = constructor.filter(|own| !needs_more(own)) {
+        if let Some(constructor) = constructor.filter(|method| !needs_more(method)) {
             let constructor = self.bound(constructor, Some(object.clone()));
             self.invoke(&constructor, given, &[])?;
         }
         Ok(object)
     }
 
-    /// Where its first number is written, if Rust moves its fields. Those go first whose size has the most factors of 2.
+    /// Where an object's first number is written, if Rust moves its fields. Those go first whose size has the most
+    /// factors of 2.
     fn reordered_number(&self, object: &Value) -> Option<Span> {
         let sizes: Vec<usize> =
             self.heap.items(object)?.iter().map(|field| self.heap.size(field)).collect::<Option<_>>()?;

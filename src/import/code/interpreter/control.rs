@@ -8,7 +8,7 @@ use crate::import::code::{
 };
 
 const INPUT: &str = "key mouse button press event click argv argc env param";
-/// A loop that only its unknown parts could end is left after this many turns.
+/// A loop that only its unknown parts could end is left after this many iterations.
 const MOST_IDLE_ITERATIONS: usize = 64;
 
 impl<'t, W: Host> Interpreter<'t, W> {
@@ -96,10 +96,11 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let falls_through = self.language(subject.at) != Language::Rust;
         self.in_block(|this| {
             // `default` waits for all the other cases, wherever it stands.
-            let is_default = |own: &Node| falls_through && own.name().is_some_and(|name| &**name == "_");
+            let is_default =
+                |pattern: &Node| falls_through && pattern.name().is_some_and(|name| &**name == "_");
             let mut first = arms.iter().position(|(patterns, _)| patterns.iter().any(is_default));
             'arms: for (nth, (patterns, _)) in arms.iter().enumerate() {
-                for pattern in patterns.iter().filter(|own| !is_default(own)) {
+                for pattern in patterns.iter().filter(|pattern| !is_default(pattern)) {
                     if this.matches(pattern, &value)? {
                         first = Some(nth);
                         break 'arms;
@@ -140,7 +141,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         Ok(binds)
     }
 
-    /// Says whether the loop goes on.
+    /// Runs a loop's body once, and says whether the loop goes on.
     fn iteration(&mut self, body: &'t Node) -> Result<bool, Unwind> {
         match self.evaluate(body) {
             Ok(_) | Err(Unwind::Continue) => Ok(true),
@@ -149,22 +150,22 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
     }
 
-    /// Each turn of a main loop is a frame. Any other loop whose end is unknown takes one turn.
+    /// Each iteration of a main loop is a frame. Any other loop whose end is unknown is run once.
     pub(super) fn repeat(&mut self, Loop { condition, step, body, tests_last }: &'t Loop) -> EvalResult {
         let is_counted = !step.is_nothing();
         let is_open =
             !is_counted && !matches!(condition.kind, Kind::Chain(..) | Kind::Step(..) | Kind::Assign(..));
-        // Each turn of JavaScript's `for (let …)` has a counter of its own, which a function may hold on to.
+        // Each iteration of JavaScript's `for (let …)` has a counter of its own, which a function may hold on to.
         let has_closures = is_counted
             && self.language(body.at) == Language::JavaScript
             && self.heap.spend(body.at.range().len() / 64).is_some()
-            && ["=>", "function"].iter().any(|own| self.source.slice(body.at).contains(own));
+            && ["=>", "function"].iter().any(|word| self.source.slice(body.at).contains(word));
         let (mut idle_iterations, mut is_first) = (0, *tests_last);
         loop {
             let value = if std::mem::take(&mut is_first) { true.into() } else { self.evaluate(condition)? };
             let (holds, before, guesses) =
                 (self.truth(&value, condition.at), self.host.call_counts(), self.guesses);
-            // The turn that swaps the buffers or draws is a frame, and no guess.
+            // The iteration that swaps the buffers or draws is a frame, and no guess.
             let may_be_frame =
                 !is_counted && hints(self.source.slice(condition.at), "close run quit exit open key done");
             let goes_on = match holds {
@@ -213,9 +214,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
                         this.share(this.scope, name, Variable { place: Place::Item(list, index), of: None })
                     }
                     _ => {
-                        let own =
+                        let copy =
                             if language == Language::C { this.copy_if_plain(item, list.at) } else { item };
-                        this.bind(this.scope, pattern, own, None)?;
+                        this.bind(this.scope, pattern, copy, None)?;
                     }
                 }
                 this.iteration(body).map(Value::from)

@@ -18,7 +18,7 @@ enum Form<'t> {
     Scalar(Option<Component>),
     VectorType(VectorType),
     Class(Name),
-    /// With the node of its length, where it has one.
+    /// The items' type, and the node of its length, where it has one.
     Array(&'t Type, Option<&'t Node>),
     Pointer(&'t Type),
     Other,
@@ -32,7 +32,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
             let (name, arguments) = match of {
                 Type::Pointer(to) => return Form::Pointer(to),
                 Type::Array(of, length) => {
-                    return Form::Array(of, Some(&**length).filter(|own| !own.is_nothing()));
+                    return Form::Array(of, Some(&**length).filter(|length| !length.is_nothing()));
                 }
                 Type::Named(name, arguments) => (name, arguments),
             };
@@ -111,9 +111,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let is_literal =
             self.heap.list(&value).is_some_and(|list| list.class.is_none() && list.stored.is_none());
         Ok(match (&value, before, self.heap.list(before).cloned().filter(|_| is_literal)) {
-            (Value::Number(number), Value::Number(Number { stored: Some(own), .. }), _) => {
-                let value = if own.is_integer() { number.value.trunc() } else { number.value };
-                Value::Number(number.with(value).stored_as(*own))
+            (Value::Number(number), Value::Number(Number { stored: Some(component), .. }), _) => {
+                let value = if component.is_integer() { number.value.trunc() } else { number.value };
+                Value::Number(number.with(value).stored_as(*component))
             }
             (Value::List(list), _, Some(List { class: Some(class), .. })) => {
                 self.instance(&class, self.heap.lists[*list].clone(), at)?
@@ -154,8 +154,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 _ => self.filled(of, &mut items, at)?,
             });
         }
-        let own = &mut self.heap.lists[list];
-        (own.items, own.stored) = (converted, stored);
+        let array = &mut self.heap.lists[list];
+        (array.items, array.stored) = (converted, stored);
         self.item_types.insert(list, of);
         Ok(Value::List(list))
     }
@@ -171,8 +171,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 }
                 _ => return this.convert(items.next().unwrap_or(Value::Null), of, at),
             };
-            let own = this.heap.array(items.take(count).collect());
-            this.convert(own, of, at)
+            let initializer = this.heap.array(items.take(count).collect());
+            this.convert(initializer, of, at)
         })
     }
 
@@ -235,7 +235,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
             // The vector itself, which is three pointers, and not what it holds.
             (Some(Type::Named(name, _)), Some(_)) if &**name == "vector" => return Ok(Some(24)),
             (Some(Type::Named(name, _)), _) if types::is_size_type(name) => return Ok(Some(8)),
-            (Some(own @ Type::Named(name, _)), _) if types::is_scalar(name) => self.zero(own, at)?,
+            (Some(declared @ Type::Named(name, _)), _) if types::is_scalar(name) => {
+                self.zero(declared, at)?
+            }
             (_, Some(variable)) => self.heap.get(variable.place),
             (_, None) => self.zero(of, at)?,
         };

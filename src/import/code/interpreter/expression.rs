@@ -136,11 +136,12 @@ impl<'t, W: Host> Interpreter<'t, W> {
         for node in nodes {
             match (&node.kind, self.evaluate(node)?) {
                 (Kind::Keyed(key, _), value) => keyed.push((key.clone(), value)),
-                (Kind::Spread(_), Value::List(own)) => {
+                (Kind::Spread(_), Value::List(source)) => {
                     // Bytes that are spread keep the numbers that they are the bytes of.
-                    let is_bytewise = nodes.len() == 1 && self.heap.lists[own].stored == Some(Component::U8);
-                    let memory = self.heap.memory_of(&Value::List(own)).list().filter(|_| is_bytewise);
-                    let spread = &self.heap.lists[memory.unwrap_or(own)];
+                    let is_bytewise =
+                        nodes.len() == 1 && self.heap.lists[source].stored == Some(Component::U8);
+                    let memory = self.heap.memory_of(&Value::List(source)).list().filter(|_| is_bytewise);
+                    let spread = &self.heap.lists[memory.unwrap_or(source)];
                     list.shape = if spread.shape == Shape::Bytes { Shape::Bytes } else { list.shape };
                     self.heap.spend(spread.items.len());
                     list.doubt = list.doubt.or(spread.doubt);

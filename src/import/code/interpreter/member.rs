@@ -34,7 +34,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         match (self.external_members.get(&path), &of) {
             (Some(value), _) => value.clone(),
             (_, Value::List(_)) if self.language(at) == Language::JavaScript => Value::Null,
-            // A library's wrapper around one of the world's things stands for that thing.
+            // A library's wrapper around one of the host's objects stands for that object.
             (_, Value::Handle(..)) if among(&name.to_lowercase(), "id program programid handle 0") => of,
             _ => self.qualified(&of, name, at).unwrap_or_else(|| self.outside(path.into(), at)),
         }
@@ -53,7 +53,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
             Value::Class(_) => {}
             _ => return None,
         }
-        self.variable_in(0, name).map(|own| self.heap.get(own.place)).or_else(|| self.class_named(name, at))
+        self.variable_in(0, name)
+            .map(|variable| self.heap.get(variable.place))
+            .or_else(|| self.class_named(name, at))
     }
 
     /// A record's field, a vector's component, or a tuple's item.
@@ -83,7 +85,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
             let part = self.heap.picked(&list, &picks).unwrap_or_else(|| self.unknown(at));
             // A slice is a copy only for Python's own lists.
             let is_view = self.language(at) == Language::Rust
-                || self.heap.list(&list).is_some_and(|own| !own.is_array());
+                || self.heap.list(&list).is_some_and(|list| !list.is_array());
             if is_view && matches!(picks.first(), Some(Subscript::Range(_))) {
                 self.heap.tie(&part, &list, at);
             }
@@ -91,7 +93,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
         let key = self.evaluate(index)?;
         Ok(match (self.item(&list, &key), &key) {
-            (Some(Place::Item(own, index)), _) if index >= self.heap.lists[own].items.len() => {
+            (Some(Place::Item(list, index)), _) if index >= self.heap.lists[list].items.len() => {
                 if self.language(at) == Language::JavaScript { Value::Null } else { self.unknown(at) }
             }
             (Some(place), _) => self.heap.get(place),
@@ -122,9 +124,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
         };
         match (key, &self.heap.lists[list]) {
             (Value::Text(name, _), _) => self.part(of, name),
-            (Value::Number(key), own) if own.is_record() => self.part(of, &key.value.to_string()),
-            (Value::Number(key), own) => {
-                let index = if key.value < 0.0 { own.items.len() as f64 + key.value } else { key.value };
+            (Value::Number(key), record) if record.is_record() => self.part(of, &key.value.to_string()),
+            (Value::Number(key), array) => {
+                let index = if key.value < 0.0 { array.items.len() as f64 + key.value } else { key.value };
                 (0.0..1e9).contains(&index).then(|| Place::Item(list, start + index as usize))
             }
             _ => None,

@@ -1,4 +1,4 @@
-//! Slips that no compiler catches: a name that is not defined, a member that is not there, a function
+//! Mistakes that no compiler catches: a name that is not defined, a member that is not there, a function
 //! that nothing calls. Each means something only in a whole program, since a snippet is full of them.
 
 use super::{Call, Host, Interpreter};
@@ -53,13 +53,13 @@ struct Occurrence<'t> {
     before: &'t str,
     token: Token,
     after: &'t str,
-    /// Whether it is a whole statement.
+    /// Whether the word is a whole statement.
     is_alone: bool,
 }
 
 impl<'t, W: Host> Interpreter<'t, W> {
     fn report(&mut self, at: Span, cause: String, detail: impl Into<String>) {
-        if self.mistakes.len() < MOST_MISTAKES && self.mistakes.iter().all(|own| own.cause != cause) {
+        if self.mistakes.len() < MOST_MISTAKES && self.mistakes.iter().all(|known| known.cause != cause) {
             self.mistakes.push(Mistake::new(at, cause, detail));
         }
     }
@@ -69,7 +69,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let text = &self.source.text;
         let (before, after) = (text[..at.start as usize].trim_end(), text[at.end as usize..].trim_start());
         let asks =
-            ["typeof", "typeof(", "!", "if (", "if(", "&&", "||"].iter().any(|own| before.ends_with(own));
+            ["typeof", "typeof(", "!", "if (", "if(", "&&", "||"].iter().any(|start| before.ends_with(start));
         asks || after.starts_with(['|', '&', '?', '=', '!']) || self.heap.is_guessing()
     }
 
@@ -77,7 +77,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let (source, mut occurrences) = (self.source, Vec::new());
         for &script in &self.scripts {
             let all = tokens(&source.text, script, source.language(script));
-            let (mut code, mut before) = (all.filter(|own| own.kind != TokenKind::Comment).peekable(), ";");
+            let (mut code, mut before) =
+                (all.filter(|token| token.kind != TokenKind::Comment).peekable(), ";");
             while let Some(token) = code.next() {
                 let word = source.slice(token.text);
                 // A macro is code too, and so is the string in `setTimeout("main()")`.
@@ -100,7 +101,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let is_script = self.language(at) == Language::JavaScript;
         let is_suspect = match name.starts_with(char::is_lowercase) {
             true if is_script => {
-                !among(name, BROWSER_NAMES) && !BROWSER_PREFIXES.split(' ').any(|own| name.starts_with(own))
+                !among(name, BROWSER_NAMES)
+                    && !BROWSER_PREFIXES.split(' ').any(|prefix| name.starts_with(prefix))
             }
             true => self.language(at) == Language::Python && !name.starts_with("gl"),
             // A browser's classes have small letters too, but for a few short ones such as `JSON`.
@@ -109,21 +111,22 @@ impl<'t, W: Host> Interpreter<'t, W> {
         if !is_suspect
             || name.len() > MOST_LETTERS
             || self.undefined_names.len() >= MOST_NAMES
-            || self.undefined_names.iter().any(|own| own.name == *name)
+            || self.undefined_names.iter().any(|undefined| undefined.name == *name)
             || self.is_tentative(at)
         {
             return;
         }
         // A library's function is often a letter away from the variable that takes its result.
         let is_called = self.source.text[at.end as usize..].starts_with('(');
-        let is_near = |own: &&Name| {
-            own.eq_ignore_ascii_case(name) || (!is_called && strsim::osa_distance(own, name) == 1)
+        let is_near = |known: &&Name| {
+            known.eq_ignore_ascii_case(name) || (!is_called && strsim::osa_distance(known, name) == 1)
         };
         let meant = self.names_in_sight().filter(is_near).min().cloned();
         self.undefined_names.push(UndefinedName { name: name.clone(), at, meant });
     }
 
-    /// Where a library may define any name, only one that is used once, and is nearly a variable's, is a slip.
+    /// Reports undefined names. Where a library may define any name, only one that is used once, and is nearly a
+    /// variable's, is a mistake.
     pub(super) fn check_undefined_names(&mut self) {
         let is_whole = self.is_whole_page();
         for UndefinedName { name, at, meant } in std::mem::take(&mut self.undefined_names) {
@@ -132,24 +135,27 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 continue;
             }
             let occurrences = self.occurrences(&name);
-            let declares = |own: &&Occurrence<'_>| among(own.before, "let const var");
-            let is_elsewhere = |own: &Occurrence<'_>| {
-                self.followed.iter().any(|body| body.holds(own.token.at) && !body.holds(at))
+            let declares = |occurrence: &&Occurrence<'_>| among(occurrence.before, "let const var");
+            let is_elsewhere = |occurrence: &Occurrence<'_>| {
+                self.followed.iter().any(|body| body.holds(occurrence.token.at) && !body.holds(at))
             };
             let is_global = self.source.text.contains(&format!("window.{name}"));
-            let may_define = |own: &Occurrence<'_>| match declares(&own) {
-                true => !is_elsewhere(own),
+            let may_define = |occurrence: &Occurrence<'_>| match declares(&occurrence) {
+                true => !is_elsewhere(occurrence),
                 false => {
-                    (own.after == "=" && (own.before != "." || is_global))
-                        || among(own.before, "function class")
+                    (occurrence.after == "=" && (occurrence.before != "." || is_global))
+                        || among(occurrence.before, "function class")
                 }
             };
             if occurrences.iter().take(1000).any(may_define) || !(is_whole || occurrences.len() == 1) {
                 continue;
             }
             let hint = match (occurrences.iter().find(declares), meant) {
-                (Some(own), _) => {
-                    format!(" The one on line {} is inside another function.", self.source.line(own.token.at))
+                (Some(declaration), _) => {
+                    format!(
+                        " The one on line {} is inside another function.",
+                        self.source.line(declaration.token.at)
+                    )
                 }
                 (None, Some(meant)) => format!(" The nearest name is `{meant}`."),
                 (None, None) => String::new(),
@@ -173,7 +179,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
         };
         let is_plain = list.is_array()
             && list.stored.is_none()
-            && matches!(list.items.first(), Some(Value::Number(own)) if own.stored.is_none() && own.at != Span::default());
+            && matches!(list.items.first(), Some(Value::Number(first)) if first.stored.is_none() && first.at != Span::default());
         let detail = match self.language(at) {
             Language::Python if is_plain && among(name, "nbytes itemsize") => {
                 "It is a list. Make it `np.array(…, dtype=…)`.".to_owned()
@@ -190,7 +196,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
             Language::JavaScript
                 if name.len() > 4 && list.keys.len() < 64 && list.position(name).is_none() =>
             {
-                // `scaleX` is no slip for `scaleY`.
+                // `scaleX` is no typo for `scaleY`.
                 let is_near = |key: &&Name| {
                     letters(key) == letters(name)
                         || (key.len() != name.len() && strsim::osa_distance(key, name) == 1)
@@ -216,18 +222,21 @@ impl<'t, W: Host> Interpreter<'t, W> {
         if call.language() != Language::JavaScript || self.heap.is_guessing() {
             return;
         }
-        let is_array = call.receiver.and_then(|own| self.heap.list(own)).is_some_and(|own| own.is_array());
+        let is_array =
+            call.receiver.and_then(|receiver| self.heap.list(receiver)).is_some_and(|list| list.is_array());
         let is_typed_array =
             call.receiver.is_none() && call.plain.ends_with("array") && scalar(call.name).is_some();
-        let meant = TYPED_ARRAYS.split(' ').find(|own| is_typed_array && own.eq_ignore_ascii_case(call.name));
-        let event = call.arguments.first().and_then(Value::text).map(|own| &**own);
+        let meant =
+            TYPED_ARRAYS.split(' ').find(|known| is_typed_array && known.eq_ignore_ascii_case(call.name));
+        let event = call.arguments.first().and_then(Value::text).map(|event| &**event);
         let lacks_context = matches!(call.receiver, Some(Value::Null))
             && call.text().starts_with("gl.")
             && self.knows_order
             && self.is_whole_page();
-        let class = call.receiver.and_then(|own| self.classes.get(self.heap.list(own)?.class.as_ref()?));
-        let method =
-            class.and_then(|own| own.methods.iter().find(|own| own.name.eq_ignore_ascii_case(call.name)));
+        let class =
+            call.receiver.and_then(|receiver| self.classes.get(self.heap.list(receiver)?.class.as_ref()?));
+        let method = class
+            .and_then(|info| info.methods.iter().find(|method| method.name.eq_ignore_ascii_case(call.name)));
         let method = method.map(|method| method.name.clone());
         let name = call.name;
         if is_array && among(name, "length size") {
@@ -252,12 +261,12 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
     }
 
-    /// For a function that had to be called from here, since the program did not get to it.
+    /// Reports a function that had to be called from here, since the program did not get to it.
     pub(super) fn check_called(&mut self, function: &'t Function, has_main: bool) {
         let (source, body) = (self.source, function.body.at);
         // A base class may call a method of its own accord.
-        let is_own = self.owners.get(&body).is_some_and(|class| self.classes[class].base.is_none());
-        let method = || is_own.then(|| function.name.clone());
+        let has_no_base = self.owners.get(&body).is_some_and(|class| self.classes[class].base.is_none());
+        let method = || has_no_base.then(|| function.name.clone());
         let Some(name) = self.global_name(function).or_else(method) else { return };
         let heading = source.text[..body.start as usize].rsplit('\n').take(3);
         let nothing_else_calls = match self.language(body) {
@@ -276,17 +285,17 @@ impl<'t, W: Host> Interpreter<'t, W> {
         let occurrences = self.occurrences(&name);
         let has = |text: &str| source.text.contains(text);
         let is_guard_wrong = (has("if _name") || has("if __name")) && !(has("__name__") && has("__main__"));
-        let is_idle = |own: &Occurrence<'_>| {
-            let before = source.text[..own.token.at.start as usize].trim_end_matches([' ', '=']);
-            own.is_alone || body.holds(own.token.at) || before.ends_with("onLoad")
+        let is_idle = |occurrence: &Occurrence<'_>| {
+            let before = source.text[..occurrence.token.at.start as usize].trim_end_matches([' ', '=']);
+            occurrence.is_alone || body.holds(occurrence.token.at) || before.ends_with("onLoad")
         };
         let detail = match () {
             () if is_guard_wrong => "The test before its call must be `__name__ == \"__main__\"`.".to_owned(),
             // One is its definition.
-            () if occurrences.iter().filter(|own| !is_idle(own)).count() > 1 => return,
+            () if occurrences.iter().filter(|occurrence| !is_idle(occurrence)).count() > 1 => return,
             () => format!("Nothing in it happens without `{name}()`."),
         };
-        let at = occurrences.first().map_or(body, |own| own.token.at);
+        let at = occurrences.first().map_or(body, |occurrence| occurrence.token.at);
         self.report(at, format!("`{name}` is never called"), detail);
     }
 }

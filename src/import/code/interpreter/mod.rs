@@ -36,7 +36,7 @@ pub trait Host {
 
     fn call(&mut self, call: &Call<'_>, heap: &mut Heap) -> Option<Value>;
 
-    /// Shows it what any function has given, be that the source's own or a library's.
+    /// Shows the host what any function has given, be that the source's own or a library's.
     fn notice(&mut self, _function: &str, _result: &Value, _heap: &Heap) {}
 
     /// Lets what the program is loading arrive.
@@ -65,7 +65,7 @@ enum Unwind {
     Break,
     Continue,
     Return(Value),
-    /// The world has seen enough frames, or the fuel has run out.
+    /// The host has seen enough frames, or the fuel has run out.
     Halt,
 }
 
@@ -88,7 +88,7 @@ pub struct Interpreter<'t, W> {
     source: &'t Source,
     scripts: Vec<Span>,
     undefined_names: Vec<UndefinedName>,
-    /// Whether it has come to code that could not be read.
+    /// Whether the interpreter has come to code that could not be read.
     pub has_skipped: bool,
     scopes: Vec<Scope<'t>>,
     scope: usize,
@@ -192,7 +192,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
     }
 
     fn remark(&mut self, at: Span, text: String) {
-        if self.remarks.len() < 200 && self.remarks.iter().all(|(own, _)| *own != at) {
+        if self.remarks.len() < 200 && self.remarks.iter().all(|(known, _)| *known != at) {
             self.remarks.push((at, text));
         }
     }

@@ -144,8 +144,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         // Only JavaScript and Python give one of the operands.
         let is_logical = rest.last().is_some_and(|(operator, _)| matches!(*operator, "&&" | "||"));
         Ok(match left {
-            Value::Number(own) if is_logical && self.language(at).divides_whole() => {
-                (own.value != 0.0).into()
+            Value::Number(number) if is_logical && self.language(at).divides_whole() => {
+                (number.value != 0.0).into()
             }
             _ => left,
         })
@@ -166,12 +166,15 @@ impl<'t, W: Host> Interpreter<'t, W> {
         use Value::*;
         let language = self.language(at);
         let result = match (operator, &left, &right) {
-            ("&&" | "||", Unknown(own), _) => {
+            ("&&" | "||", Unknown(unknown), _) => {
                 let other = match &right {
                     Unknown(other) => other.guess,
                     _ => self.truth(&right, at) == Some(true),
                 };
-                Some(guessed(own, if operator == "&&" { own.guess && other } else { own.guess || other }))
+                Some(guessed(
+                    unknown,
+                    if operator == "&&" { unknown.guess && other } else { unknown.guess || other },
+                ))
             }
             ("&&" | "||" | "??", ..) => Some(right.clone()),
             (_, Number(a), Number(b)) => self.arithmetic(operator, *a, *b, at),
@@ -179,10 +182,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
             ("*", Unknown(_), Number(_)) if left.word().and_then(scalar).is_some() => {
                 left.word().map(|word| Value::unknown(format!("{word}Array"), at))
             }
-            ("==" | "<" | "<=" | "in", Unknown(own), _) | ("==" | "<" | "<=" | "in", _, Unknown(own)) => {
-                Some(guessed(own, false))
-            }
-            (_, Unknown(own), _) | (_, _, Unknown(own)) => Some(guessed(own, true)),
+            ("==" | "<" | "<=" | "in", Unknown(unknown), _)
+            | ("==" | "<" | "<=" | "in", _, Unknown(unknown)) => Some(guessed(unknown, false)),
+            (_, Unknown(unknown), _) | (_, _, Unknown(unknown)) => Some(guessed(unknown, true)),
             ("==" | "!=", ..) => Some((left.is_same(&right) == (operator == "==")).into()),
             ("in" | "!in", ..) => {
                 self.heap.contains(&right, &left).map(|has| (has == (operator == "in")).into())
@@ -191,12 +193,12 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 let fits = text.len() as f64 * count.value <= MOST_TEXT_BYTES as f64;
                 let repeated = fits.then(|| text.repeat(count.value as usize));
                 repeated
-                    .filter(|own| self.heap.spend(own.len() / 16).is_some())
-                    .map(|own| Text(own.into(), *at))
+                    .filter(|text| self.heap.spend(text.len() / 16).is_some())
+                    .map(|text| Text(text.into(), *at))
             }
             ("+", Text(..), _) | ("+", _, Text(..)) => self.joined(&left, &right),
-            ("+", Handle(own, added), Number(n)) | ("+", Number(n), Handle(own, added)) => {
-                Some(Handle(*own, added.saturating_add(n.value as i64)))
+            ("+", Handle(handle, added), Number(n)) | ("+", Number(n), Handle(handle, added)) => {
+                Some(Handle(*handle, added.saturating_add(n.value as i64)))
             }
             (">" | ">=" | "<" | "<=", Handle(..), Number(_)) => Some(operator.starts_with('>').into()),
             ("+", List(list), Number(_)) if language == Language::C && self.heap.lists[*list].is_array() => {

@@ -29,16 +29,16 @@ impl<'t, W: Host> Interpreter<'t, W> {
         self.within(Scope { parent: Some(self.scope), ..Scope::default() }, body)
     }
 
-    /// In a scope that starts with the present one's values, and hands them back at its end.
+    /// Runs `body` in a scope that starts with the present one's values, and hands them back at its end.
     pub(super) fn in_copy_of_scope(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
         let outer = self.scopes[self.scope].variables.clone();
         self.in_block(|this| {
-            let copy = |(name, own): (&Name, &Variable<'t>)| {
-                (own.place, this.define(this.scope, name, this.heap.get(own.place), own.of))
+            let copy = |(name, variable): (&Name, &Variable<'t>)| {
+                (variable.place, this.define(this.scope, name, this.heap.get(variable.place), variable.of))
             };
             let places: Vec<(Place, Place)> = outer.iter().map(copy).collect();
             let result = body(this);
-            places.into_iter().for_each(|(outer, own)| this.heap.set(outer, this.heap.get(own)));
+            places.into_iter().for_each(|(outer, inner)| this.heap.set(outer, this.heap.get(inner)));
             result
         })
     }
@@ -53,11 +53,11 @@ impl<'t, W: Host> Interpreter<'t, W> {
     }
 
     fn within(&mut self, scope: Scope<'t>, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
-        let own = self.scopes.len();
+        let index = self.scopes.len();
         self.scopes.push(scope);
-        let outer = std::mem::replace(&mut self.scope, own);
+        let outer = std::mem::replace(&mut self.scope, index);
         let result = body(self);
-        self.scopes.truncate(own.max(self.captured));
+        self.scopes.truncate(index.max(self.captured));
         self.scope = outer;
         result
     }
@@ -93,10 +93,16 @@ impl<'t, W: Host> Interpreter<'t, W> {
         self.chain().flat_map(|scope| self.scopes[scope].variables.keys())
     }
 
-    /// Its own name, or that of the global variable that holds it.
+    /// A function's own name, or that of the global variable that holds it.
     pub(super) fn global_name(&self, function: &Function) -> Option<Name> {
-        let holds = |own: &Variable<'_>| matches!(self.heap.get(own.place), Value::Function(own) if std::ptr::eq(self.closures[own].function, function));
-        self.scopes[0].variables.iter().filter(|(_, own)| holds(own)).map(|(name, _)| name).min().cloned()
+        let holds = |variable: &Variable<'_>| matches!(self.heap.get(variable.place), Value::Function(index) if std::ptr::eq(self.closures[index].function, function));
+        self.scopes[0]
+            .variables
+            .iter()
+            .filter(|(_, variable)| holds(variable))
+            .map(|(name, _)| name)
+            .min()
+            .cloned()
     }
 
     pub(super) fn share(&mut self, scope: usize, name: &Name, variable: Variable<'t>) {
@@ -142,12 +148,14 @@ impl<'t, W: Host> Interpreter<'t, W> {
             match &node.kind {
                 Kind::Function(function) if !function.name.is_empty() => self.define_function(function),
                 Kind::Class(class) => self.define_class(class),
-                Kind::Alias(name, of) if !matches!(&**of, Type::Named(own, _) if own == name) => {
+                Kind::Alias(name, of) if !matches!(&**of, Type::Named(target, _) if target == name) => {
                     self.aliases.insert(name.clone(), of);
                 }
                 Kind::Sequence(nodes) => self.hoist(nodes),
                 // Rust's constants come in any order, and the others follow once these are there.
-                Kind::Declare(own) if own.is_static && self.language(node.at) == Language::Rust => {
+                Kind::Declare(declaration)
+                    if declaration.is_static && self.language(node.at) == Language::Rust =>
+                {
                     _ = self.evaluate(node);
                 }
                 _ => {}
@@ -157,7 +165,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The lists that global variables hold.
     pub fn global_lists(&self) -> Vec<Value> {
-        let globals = self.scopes[0].variables.values().map(|own| self.heap.get(own.place));
+        let globals = self.scopes[0].variables.values().map(|variable| self.heap.get(variable.place));
         globals.filter(|value| value.list().is_some()).collect()
     }
 }

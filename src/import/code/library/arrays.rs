@@ -20,10 +20,10 @@ impl Heap {
 
     /// Gives the type to a list whose numbers have none yet, as Rust's inference does.
     pub fn infer(&mut self, value: &Value, component: Component) {
-        let fits = |own: &Number| own.stored.is_none() && own.is_whole == component.is_integer();
+        let fits = |number: &Number| number.stored.is_none() && number.is_whole == component.is_integer();
         let leaves = self.leaves(value, MOST_NESTING).unwrap_or_default();
         if let (Some(list), true) =
-            (value.list(), leaves.iter().all(|own| matches!(own, Value::Number(own) if fits(own))))
+            (value.list(), leaves.iter().all(|leaf| matches!(leaf, Value::Number(number) if fits(number))))
         {
             let typed = self.typed(value, component);
             self.lists[list].items = self.items(&typed).unwrap_or_default();
@@ -58,8 +58,10 @@ impl Heap {
         VectorType { component, rows, columns }: VectorType,
         arguments: &[Value],
     ) -> Option<Value> {
-        let parts = arguments.iter().map(|own| self.leaves(own, 3)).collect::<Option<Vec<_>>>()?.concat();
-        let inner = arguments.first().and_then(|own| self.list(own)).filter(|own| own.shape == Shape::Matrix);
+        let parts =
+            arguments.iter().map(|argument| self.leaves(argument, 3)).collect::<Option<Vec<_>>>()?.concat();
+        let inner =
+            arguments.first().and_then(|first| self.list(first)).filter(|list| list.shape == Shape::Matrix);
         let side = inner.map(|inner| inner.items.len()).filter(|_| columns > 1);
         let part = |column: usize, row: usize| match (&parts[..], side) {
             (_, Some(side)) if column < side && row < side => parts.get(column * side + row).cloned(),
@@ -78,8 +80,8 @@ impl Heap {
 }
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
-    if let Some(own @ Value::List(_)) = call.receiver {
-        return method(heap, call, own);
+    if let Some(receiver @ Value::List(_)) = call.receiver {
+        return method(heap, call, receiver);
     }
     // `Vec3::new(…)` and `Float32Array.from(…)` are constructors too.
     let is_made = among(call.plain, "new from of fromvalues splat create");
@@ -111,8 +113,8 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("castslice" | "bytesof" | "fromrawparts" | "bytes", [list @ Value::List(_), ..]) => {
             let is_flat_bytes =
                 call.plain == "bytes" && heap.list(list)?.stored.is_none() && heap.list(list)?.is_array();
-            let own = if is_flat_bytes { heap.typed(list, Component::U8) } else { list.clone() };
-            let bytes = heap.bytes(&own)?;
+            let source = if is_flat_bytes { heap.typed(list, Component::U8) } else { list.clone() };
+            let bytes = heap.bytes(&source)?;
             heap.slice(&bytes, &[Value::Null, call.arguments.get(1).cloned().unwrap_or(Value::Null)])?
         }
         ("arraybuffer", [length]) => {
@@ -184,7 +186,7 @@ fn typed_array(heap: &mut Heap, call: &Call<'_>, component: Component) -> Option
     }
 }
 
-/// With no type, numpy makes 64-bit floats of numbers that are not all whole.
+/// Makes a numpy array. With no type, numpy makes 64-bit floats of numbers that are not all whole.
 pub fn numpy(heap: &mut Heap, list: &Value, dtype: Option<&Value>) -> Option<Value> {
     let component = match dtype.map(|dtype| dtype.text().map(|code| &**code).or(dtype.word())) {
         // No buffer has integers of 64 bits, so they stay without a type, as those with no `dtype` do.
@@ -192,7 +194,7 @@ pub fn numpy(heap: &mut Heap, list: &Value, dtype: Option<&Value>) -> Option<Val
         Some(code) => Some(type_code(code?)?),
         None => {
             let numbers = heap.stored(list).map(|stored| stored.numbers).unwrap_or_default();
-            numbers.iter().any(|own| !own.is_whole && own.stored.is_none()).then_some(Component::F64)
+            numbers.iter().any(|number| !number.is_whole && number.stored.is_none()).then_some(Component::F64)
         }
     };
     let array = if let Some(component) = component { heap.typed(list, component) } else { heap.copied(list) };
@@ -223,21 +225,22 @@ fn packed(heap: &mut Heap, format: &str, values: &[Value], at: Span) -> Option<V
     heap.bytes(&list)
 }
 
-fn method(heap: &mut Heap, call: &Call<'_>, own: &Value) -> Option<Value> {
+fn method(heap: &mut Heap, call: &Call<'_>, receiver: &Value) -> Option<Value> {
     let (verb, kind) = call.plain.split_at_checked(3)?;
     match (call.plain, verb, call.arguments) {
-        ("astype", _, [dtype]) => numpy(heap, own, Some(dtype)),
-        ("tobytes" | "asbytes", _, []) => heap.bytes(own),
+        ("astype", _, [dtype]) => numpy(heap, receiver, Some(dtype)),
+        ("tobytes" | "asbytes", _, []) => heap.bytes(receiver),
         // A `DataView` writes big-endian unless it is told otherwise.
         (_, "set", [at, value, order @ ..]) => {
-            let component = scalar(kind)
-                .filter(|own| own.bytes() == 1 || order.first().and_then(Value::index) == Some(1))?;
-            heap.poke(own.list()?, at.index()?, value.clone(), component).map(|()| Value::Null)
+            let component = scalar(kind).filter(|component| {
+                component.bytes() == 1 || order.first().and_then(Value::index) == Some(1)
+            })?;
+            heap.poke(receiver.list()?, at.index()?, value.clone(), component).map(|()| Value::Null)
         }
         (_, "put", [value]) if scalar(kind).is_some() => {
             let value = heap.typed(value, scalar(kind)?);
-            heap.change(own.list()?).items.push(value);
-            Some(own.clone())
+            heap.change(receiver.list()?).items.push(value);
+            Some(receiver.clone())
         }
         _ => None,
     }

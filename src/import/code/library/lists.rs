@@ -72,9 +72,9 @@ impl Heap {
         let items = self.items(value)?;
         let bound = |nth: usize, default: usize| match bounds.get(nth) {
             None | Some(Value::Null) => Some(default),
-            Some(own) => {
-                own.number().map(|own| (if own < 0.0 { items.len() as f64 + own } else { own }) as usize)
-            }
+            Some(value) => value
+                .number()
+                .map(|index| (if index < 0.0 { items.len() as f64 + index } else { index }) as usize),
         };
         let (start, end) = (bound(0, 0)?, bound(1, items.len())?);
         let step = bounds.get(2).map_or(Some(1), Value::index)?.max(1);
@@ -98,11 +98,11 @@ impl Heap {
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     match (call.receiver, call.arguments) {
-        (Some(own @ Value::List(list)), _) if !heap.lists[*list].is_record() => {
-            method(heap, call, own, call.arguments)
+        (Some(receiver @ Value::List(list)), _) if !heap.lists[*list].is_record() => {
+            method(heap, call, receiver, call.arguments)
         }
-        (Some(own @ Value::List(_)), []) if among(call.plain, "items keys values") => {
-            method(heap, call, own, &[])
+        (Some(receiver @ Value::List(_)), []) if among(call.plain, "items keys values") => {
+            method(heap, call, receiver, &[])
         }
         (None | Some(Value::Unknown(_)), _) => function(heap, call),
         _ => None,
@@ -141,45 +141,47 @@ fn function(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     }
 }
 
-fn method(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) -> Option<Value> {
-    let (list, length) = (own.list()?, heap.list(own)?.items.len());
+fn method(heap: &mut Heap, call: &Call<'_>, receiver: &Value, arguments: &[Value]) -> Option<Value> {
+    let (list, length) = (receiver.list()?, heap.list(receiver)?.items.len());
     let items = match (call.plain, arguments) {
         ("len" | "size" | "length" | "count" | "remaining" | "limit" | "capacity", []) => {
             return Some(Value::count(length));
         }
-        ("sum", []) => return Some(Value::real(heap.numbers(own)?.iter().sum())),
+        ("sum", []) => return Some(Value::real(heap.numbers(receiver)?.iter().sum())),
         ("empty" | "isempty", []) => return Some((length == 0).into()),
         ("get" | "at", [index @ Value::Number(_)]) => {
             return heap.lists[list].items.get(index.index()?).cloned();
         }
         // JOML writes a matrix into the buffer that it is given.
         ("get", [into @ Value::List(buffer)]) => {
-            heap.change(*buffer).items = heap.leaves(own, MOST_NESTING)?;
+            heap.change(*buffer).items = heap.leaves(receiver, MOST_NESTING)?;
             return Some(into.clone());
         }
         ("back", []) => return heap.lists[list].items.last().cloned(),
-        ("front", []) => return Some(own.clone()),
+        ("front", []) => return Some(receiver.clone()),
         ("pop" | "popback", []) => return heap.change(list).items.pop(),
-        ("begin" | "end" | "reserve", _) => return Some(own.clone()),
-        ("subarray", _) => return heap.slice(own, arguments).inspect(|part| heap.tie(part, own, call.at)),
-        ("slice" | "clone" | "copy" | "tovec", _) => return heap.slice(own, arguments),
-        ("concat", [_, ..]) => return joined(heap, &[std::slice::from_ref(own), arguments].concat()),
-        ("flat" | "concat", []) => heap.leaves(own, 2)?,
-        ("flat" | "flatten" | "ravel", _) => heap.leaves(own, MOST_NESTING)?,
+        ("begin" | "end" | "reserve", _) => return Some(receiver.clone()),
+        ("subarray", _) => {
+            return heap.slice(receiver, arguments).inspect(|part| heap.tie(part, receiver, call.at));
+        }
+        ("slice" | "clone" | "copy" | "tovec", _) => return heap.slice(receiver, arguments),
+        ("concat", [_, ..]) => return joined(heap, &[std::slice::from_ref(receiver), arguments].concat()),
+        ("flat" | "concat", []) => heap.leaves(receiver, 2)?,
+        ("flat" | "flatten" | "ravel", _) => heap.leaves(receiver, MOST_NESTING)?,
         ("reshape", _) => {
-            let view = reshaped(heap, own, arguments)?;
-            heap.items(&view)?.iter().chain([&view]).for_each(|part| heap.tie(part, own, call.at));
+            let view = reshaped(heap, receiver, arguments)?;
+            heap.items(&view)?.iter().chain([&view]).for_each(|part| heap.tie(part, receiver, call.at));
             return Some(view);
         }
-        ("rev", []) => heap.items(own)?.into_iter().rev().collect(),
-        ("stepby", [step]) => return heap.slice(own, &[Value::Null, Value::Null, step.clone()]),
-        ("keys", []) => return heap.keys(own, call.at),
-        ("values", []) => return Some(heap.array(heap.items(own)?)),
+        ("rev", []) => heap.items(receiver)?.into_iter().rev().collect(),
+        ("stepby", [step]) => return heap.slice(receiver, &[Value::Null, Value::Null, step.clone()]),
+        ("keys", []) => return heap.keys(receiver, call.at),
+        ("values", []) => return Some(heap.array(heap.items(receiver)?)),
         ("enumerate" | "entries" | "items", []) => {
-            let keys = heap.keys(own, call.at)?;
-            return zipped(heap, &keys, own);
+            let keys = heap.keys(receiver, call.at)?;
+            return zipped(heap, &keys, receiver);
         }
-        _ => return change(heap, call, own, arguments).map(|()| own.clone()),
+        _ => return change(heap, call, receiver, arguments).map(|()| receiver.clone()),
     };
     Some(heap.add(heap.lists[list].with(items)))
 }
@@ -197,15 +199,15 @@ pub fn joined(heap: &mut Heap, lists: &[Value]) -> Option<Value> {
 }
 
 /// The methods that change the list itself.
-fn change(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) -> Option<()> {
-    let (list, length) = (own.list()?, heap.list(own)?.items.len());
+fn change(heap: &mut Heap, call: &Call<'_>, receiver: &Value, arguments: &[Value]) -> Option<()> {
+    let (list, length) = (receiver.list()?, heap.list(receiver)?.items.len());
     match (call.plain, arguments) {
         ("push" | "pushback" | "emplaceback" | "append" | "add", _) if heap.lists[list].is_array() => {
             heap.push(list, arguments.to_vec());
         }
-        ("extend" | "extendfromslice" | "addrange" | "put", [more]) => heap.extend(own, more),
+        ("extend" | "extendfromslice" | "addrange" | "put", [more]) => heap.extend(receiver, more),
         ("insert", [_, more] | [_, more, Value::List(_)]) if call.argument_text(0).contains("end()") => {
-            heap.extend(own, more)
+            heap.extend(receiver, more)
         }
         ("clear", []) => heap.change(list).items.clear(),
         ("reverse", []) => heap.change(list).items.reverse(),
@@ -229,17 +231,18 @@ fn change(heap: &mut Heap, call: &Call<'_>, own: &Value, arguments: &[Value]) ->
     Some(())
 }
 
-/// Into rows of the last length, or flat.
-fn reshaped(heap: &mut Heap, own: &Value, shape: &[Value]) -> Option<Value> {
-    let lengths: Vec<f64> = shape.iter().map(|own| heap.numbers(own)).collect::<Option<Vec<_>>>()?.concat();
-    let mut items = heap.leaves(own, MOST_NESTING)?;
+/// A copy of the array, cut into rows of the last length, or flat.
+fn reshaped(heap: &mut Heap, array: &Value, shape: &[Value]) -> Option<Value> {
+    let lengths: Vec<f64> =
+        shape.iter().map(|length| heap.numbers(length)).collect::<Option<Vec<_>>>()?.concat();
+    let mut items = heap.leaves(array, MOST_NESTING)?;
     if let [_, .., width] = lengths[..]
         && width >= 1.0
     {
         items =
             items.chunks(width as usize).map(|row| heap.add(List::of(row.to_vec(), Shape::Vector))).collect();
     }
-    Some(heap.add(heap.list(own)?.with(items)))
+    Some(heap.add(heap.list(array)?.with(items)))
 }
 
 fn is_bare_reference(written: &str) -> bool {

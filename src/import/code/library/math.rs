@@ -84,37 +84,37 @@ fn unary(name: &str) -> Option<fn(f64) -> f64> {
 }
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
-    let own = call.receiver.filter(|own| matches!(own, Value::Number(_)));
-    let operands: Vec<&Value> = own.into_iter().chain(call.arguments).take(8).collect();
+    let receiver = call.receiver.filter(|value| matches!(value, Value::Number(_)));
+    let operands: Vec<&Value> = receiver.into_iter().chain(call.arguments).take(8).collect();
     // C's `sinf` is `sin`.
     let name = call.plain;
     if let (Some(function), [only]) = (unary(name).or_else(|| unary(name.strip_suffix('f')?)), &operands[..])
         && call.qualifier() != "console"
         && matches!(only, Value::Number(_) | Value::List(_) | Value::Unknown(_))
     {
-        let is_whole = |own: Number| {
-            (own.is_whole && name == "abs")
+        let is_whole = |number: Number| {
+            (number.is_whole && name == "abs")
                 || (call.language() == Language::Python && among(name, "floor ceil round"))
         };
-        let stored = |own: Number| own.stored.filter(|own| !own.is_integer());
+        let stored = |number: Number| number.stored.filter(|component| !component.is_integer());
         let function = match (name, call.language()) {
             ("round", Language::Python) => f64::round_ties_even,
-            ("round", Language::JavaScript | Language::Java) => |own: f64| (own + 0.5).floor(),
+            ("round", Language::JavaScript | Language::Java) => |value: f64| (value + 0.5).floor(),
             _ => function,
         };
-        let change = |own: Number| Number {
-            is_whole: is_whole(own),
-            stored: stored(own),
-            ..Number::real(function(own.value))
+        let change = |value: Number| Number {
+            is_whole: is_whole(value),
+            stored: stored(value),
+            ..Number::real(function(value.value))
         };
         return Some(heap.mapped(only, MOST_NESTING, &change));
     }
     let numbers: Vec<Number> = operands
         .iter()
-        .map(|own| if let Value::Number(own) = own { Some(*own) } else { None })
+        .map(|operand| if let Value::Number(number) = operand { Some(*number) } else { None })
         .collect::<Option<_>>()?;
-    let values: Vec<f64> = numbers.iter().map(|own| own.value).collect();
-    let is_whole = numbers.iter().all(|own| own.is_whole);
+    let values: Vec<f64> = numbers.iter().map(|number| number.value).collect();
+    let is_whole = numbers.iter().all(|number| number.is_whole);
     Some(Value::real(match (name, &values[..]) {
         ("pi", []) => consts::PI,
         ("twopi", []) => consts::TAU,
@@ -135,7 +135,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             if !name.ends_with("array") && (scalar(call.name).is_some() || is_size_type(call.name)) =>
         {
             let component = scalar(call.name);
-            let is_whole = component.is_none_or(|own| own.is_integer());
+            let is_whole = component.is_none_or(|component| component.is_integer());
             let stored =
                 component.filter(|_| call.language() != Language::Python || !among(name, "int float"));
             let value = if is_whole { value.trunc() } else { *value };

@@ -20,11 +20,12 @@ enum Destination {
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let (qualifier, mut arguments) = (call.qualifier(), call.arguments.to_vec());
     let is_matrix = |value: &Value| heap.list(value).is_some_and(|list| list.shape == Shape::Matrix);
-    let own = call
-        .receiver
-        .filter(|own| heap.list(own).is_some_and(|list| matches!(list.shape, Shape::Matrix | Shape::Vector)));
-    let prefixed =
-        ["mat4x4", "glmmat4", "glm"].iter().find_map(|own| Some((*own, call.plain.strip_prefix(own)?)));
+    let receiver = call.receiver.filter(|value| {
+        heap.list(value).is_some_and(|list| matches!(list.shape, Shape::Matrix | Shape::Vector))
+    });
+    let prefixed = ["mat4x4", "glmmat4", "glm"]
+        .iter()
+        .find_map(|prefix| Some((*prefix, call.plain.strip_prefix(prefix)?)));
     let is_gl_matrix =
         among(qualifier, "mat4 mat3 vec2 vec3 vec4") && !among(call.plain, "create clone fromvalues");
     let (name, destination) = match prefixed.filter(|_| call.name.contains('_')) {
@@ -36,27 +37,29 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             (call.plain, Destination::LastArgument)
         }
         None if is_gl_matrix => (call.plain, gl_matrix_destination(heap, call)),
-        None if own.is_some_and(is_matrix)
+        None if receiver.is_some_and(is_matrix)
             && matches!(call.language(), Language::Java | Language::JavaScript) =>
         {
             (call.plain, Destination::InPlace)
         }
-        None if call.receiver.is_some() && own.is_none() && qualifier.is_empty() => return None,
+        None if call.receiver.is_some() && receiver.is_none() && qualifier.is_empty() => return None,
         None => (call.plain, Destination::Returned),
     };
     let target = match destination {
         Destination::FirstArgument if !arguments.is_empty() => Some(arguments.remove(0)),
         Destination::LastArgument => arguments.pop(),
-        Destination::InPlace => own.or(arguments.first()).cloned(),
+        Destination::InPlace => receiver.or(arguments.first()).cloned(),
         _ => None,
     };
     // `setRotate` starts from the identity, where `rotate` multiplies.
-    arguments.splice(..0, own.filter(|_| !name.starts_with("set")).cloned());
+    arguments.splice(..0, receiver.filter(|_| !name.starts_with("set")).cloned());
     let name = without_prefix(name, "createfrom create from make set");
     // `mat4.create()` is the identity.
     let name = if name.is_empty() && among(qualifier, "mat3 mat4") { "identity" } else { operation(name)? };
-    let operands: Vec<Vec<f64>> =
-        arguments.iter().map(|own| heap.numbers(own).filter(|own| own.len() <= 16)).collect::<Option<_>>()?;
+    let operands: Vec<Vec<f64>> = arguments
+        .iter()
+        .map(|argument| heap.numbers(argument).filter(|numbers| numbers.len() <= 16))
+        .collect::<Option<_>>()?;
     let numbers = work_out(&Library::of(call), name, operands)?;
     let Some(target) = target else {
         return Some(made(heap, &numbers, call.language() == Language::JavaScript));
@@ -91,7 +94,7 @@ fn gl_matrix_destination(heap: &Heap, call: &Call<'_>) -> Destination {
 
 /// The ways in which a library differs from GLM.
 struct Library {
-    /// Of a matrix that is made from nothing.
+    /// The rows of a matrix that is made from nothing.
     side: usize,
     takes_degrees: bool,
     /// pyrr turns the other way, and multiplies in the other order.
@@ -119,7 +122,7 @@ impl Library {
             is_twgl: among(qualifier, "m3 m4"),
             is_linmath: call.name.starts_with("mat4x4_"),
             has_aspect_first: qualifier == "glm" && call.language() == Language::Rust,
-            is_vectors: vector_type(qualifier).is_some_and(|own| own.columns == 1) || qualifier == "v3",
+            is_vectors: vector_type(qualifier).is_some_and(|shape| shape.columns == 1) || qualifier == "v3",
         }
     }
 }
@@ -150,7 +153,7 @@ fn operation(name: &str) -> Option<&'static str> {
         "add addvectors",
         "subtract sub subtractvectors",
     ];
-    names.iter().find(|own| among(name, own)).and_then(|own| own.split(' ').next())
+    names.iter().find(|spellings| among(name, spellings)).and_then(|spellings| spellings.split(' ').next())
 }
 
 fn work_out(library: &Library, name: &str, mut operands: Vec<Vec<f64>>) -> Option<Vec<f64>> {
@@ -165,7 +168,7 @@ fn work_out(library: &Library, name: &str, mut operands: Vec<Vec<f64>>) -> Optio
     };
     let turn = |axis: DVec3, by: f64| Some(DMat4::from_axis_angle(axis.try_normalize()?, angle(by)));
     let flat = |matrix: DMat3| Some(DMat4::from_mat3(matrix));
-    let own = match (name, &numbers[..], first) {
+    let step = match (name, &numbers[..], first) {
         ("normalize", [_, _, _], None) => return Some(vector(0)?.normalize_or_zero().to_array().into()),
         ("cross", [_, _, _, _, _, _], None) => return Some(vector(0)?.cross(vector(3)?).to_array().into()),
         ("dot", [_, _, _, _, _, _], None) => return Some(vec![vector(0)?.dot(vector(3)?)]),
@@ -220,7 +223,7 @@ fn work_out(library: &Library, name: &str, mut operands: Vec<Vec<f64>>) -> Optio
         }
         _ => return None,
     };
-    Some(columns(first.unwrap_or_default() * own, side))
+    Some(columns(first.unwrap_or_default() * step, side))
 }
 
 /// A 3 × 3 one is the corner of a 4 × 4 one.
@@ -241,8 +244,10 @@ fn made(heap: &mut Heap, numbers: &[f64], is_flat: bool) -> Value {
         [only] => Value::real(*only),
         _ if is_flat || numbers.len() <= 4 => heap.vector(numbers.iter().copied()),
         _ => {
-            let columns =
-                numbers.chunks(numbers.len().isqrt()).map(|own| heap.vector(own.iter().copied())).collect();
+            let columns = numbers
+                .chunks(numbers.len().isqrt())
+                .map(|column| heap.vector(column.iter().copied()))
+                .collect();
             heap.add(List::of(columns, Shape::Matrix))
         }
     }

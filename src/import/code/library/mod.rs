@@ -52,7 +52,7 @@ fn unwrapped(call: &Call<'_>) -> Option<Value> {
         (Some(Value::Unknown(_)), _) if among(call.plain, "unwrap expect okor") => call.receiver.cloned(),
         (Some(Value::Unknown(_)), _) if call.plain == "get" => None,
         (None | Some(Value::Unknown(_)), [first, ..]) => Some(first.clone()),
-        (receiver, _) => receiver.filter(|own| own.word().is_none()).cloned(),
+        (receiver, _) => receiver.filter(|value| value.word().is_none()).cloned(),
     }
 }
 
@@ -70,8 +70,8 @@ pub fn property(heap: &mut Heap, of: &Value, name: &str) -> Option<Value> {
             list.stored.or_else(|| Some(heap.stored(of).ok()?.numbers.first()?.component()))?.bytes(),
         ),
         "shape" => {
-            let levels = std::iter::successors(Some(list), |own| heap.list(own.items.first()?));
-            let lengths = levels.take(MOST_NESTING).map(|own| Value::count(own.items.len())).collect();
+            let levels = std::iter::successors(Some(list), |level| heap.list(level.items.first()?));
+            let lengths = levels.take(MOST_NESTING).map(|level| Value::count(level.items.len())).collect();
             heap.array(lengths)
         }
         "strides" => {
@@ -138,7 +138,7 @@ fn elementwise(heap: &mut Heap, operator: &str, left: &Value, right: &Value, dep
     // The deeper side decides, and the other is used for each of its items.
     let (spreads_left, spreads_right) = match (left.list(), right.list(), is_nested(left), is_nested(right)) {
         (Some(_), Some(_), deep_left, deep_right) => (deep_left || !deep_right, deep_right || !deep_left),
-        (own_left, own_right, ..) => (own_left.is_some(), own_right.is_some()),
+        (left_list, right_list, ..) => (left_list.is_some(), right_list.is_some()),
     };
     let model = if spreads_left { left } else { right };
     let count = heap.list(model).filter(|_| depth > 0)?.items.len();
@@ -146,7 +146,7 @@ fn elementwise(heap: &mut Heap, operator: &str, left: &Value, right: &Value, dep
         if spreads { heap.items(value) } else { Some(vec![value.clone(); count]) }
     };
     let (lefts, rights) =
-        (side(left, spreads_left)?, side(right, spreads_right).filter(|own| own.len() == count)?);
+        (side(left, spreads_left)?, side(right, spreads_right).filter(|items| items.len() == count)?);
     let items = lefts.iter().zip(&rights).map(|(a, b)| elementwise(heap, operator, a, b, depth - 1));
     let items = items.collect::<Option<_>>()?;
     Some(heap.add(heap.list(model)?.with(items)))

@@ -73,8 +73,8 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let is_fortran_order = |order: &Value| order.text().is_some_and(|order| &**order == "F");
     let goes_by_columns = || call.arguments.iter().chain(call.by_name()).any(is_fortran_order);
     match (call.plain, call.receiver, call.arguments) {
-        ("flatten" | "ravel", Some(own), _) if goes_by_columns() => {
-            let turned = matrices::transposed(heap, own)?;
+        ("flatten" | "ravel", Some(array), _) if goes_by_columns() => {
+            let turned = matrices::transposed(heap, array)?;
             Some(heap.vector(heap.numbers(&turned)?))
         }
         ("hstack" | "columnstack", _, [arrays]) => side_by_side(heap, arrays, call.plain == "hstack"),
@@ -94,13 +94,15 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
         ("identity" | "eye", _, [side]) => {
             diagonal(heap, &vec![1.0; side.index().filter(|side| *side <= 4)?])
         }
-        ("diag", _, [numbers]) => diagonal(heap, &heap.numbers(numbers).filter(|own| own.len() <= 4)?),
+        ("diag", _, [numbers]) => {
+            diagonal(heap, &heap.numbers(numbers).filter(|diagonal| diagonal.len() <= 4)?)
+        }
         ("norm", _, [vector]) => {
-            Some(Value::real(heap.numbers(vector)?.iter().map(|own| own * own).sum::<f64>().sqrt()))
+            Some(Value::real(heap.numbers(vector)?.iter().map(|x| x * x).sum::<f64>().sqrt()))
         }
         ("det", _, [matrix]) => match &heap.numbers(matrix)?[..] {
-            own if own.len() == 9 => Some(Value::real(DMat3::from_cols_slice(own).determinant())),
-            own => Some(Value::real(DMat4::from_cols_array(own.try_into().ok()?).determinant())),
+            numbers if numbers.len() == 9 => Some(Value::real(DMat3::from_cols_slice(numbers).determinant())),
+            numbers => Some(Value::real(DMat4::from_cols_array(numbers.try_into().ok()?).determinant())),
         },
         ("dot" | "matmul", Some(left @ Value::List(_)), [right]) | ("dot" | "matmul", _, [left, right]) => {
             product(heap, left, right)
@@ -115,20 +117,21 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     }
 }
 
-/// Each row goes on with that of the next array. Flat arrays are columns, or else are `one_row`.
+/// numpy's `hstack` and `column_stack`. Each row goes on with that of the next array. Flat arrays are columns, or else
+/// are `one_row`.
 fn side_by_side(heap: &mut Heap, arrays: &Value, one_row: bool) -> Option<Value> {
     let arrays = heap.items(arrays)?;
-    let all: Vec<Vec<Value>> = arrays.iter().map(|own| heap.items(own)).collect::<Option<_>>()?;
+    let all: Vec<Vec<Value>> = arrays.iter().map(|array| heap.items(array)).collect::<Option<_>>()?;
     if one_row && all.first()?.first()?.list().is_none() {
         return super::lists::joined(heap, &arrays);
     }
     let row = |nth: usize| {
         let parts: Vec<Vec<Value>> =
-            all.iter().map(|own| heap.leaves(own.get(nth)?, 1)).collect::<Option<_>>()?;
+            all.iter().map(|rows| heap.leaves(rows.get(nth)?, 1)).collect::<Option<_>>()?;
         Some(heap.add(List::of(parts.concat(), Shape::Vector)))
     };
     let rows = (0..all.first()?.len()).map(row).collect::<Option<_>>()?;
-    let doubt = arrays.iter().find_map(|own| heap.list(own)?.doubt);
+    let doubt = arrays.iter().find_map(|array| heap.list(array)?.doubt);
     Some(heap.add(List { doubt, ..List::of(rows, Shape::Vector) }))
 }
 

@@ -4,7 +4,7 @@ use crate::import::code::{Call, Heap, Span, Value, among};
 
 pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let start = |values: &[Value]| {
-        values.iter().find_map(|own| if let Value::Text(_, at) = own { Some(*at) } else { None })
+        values.iter().find_map(|value| if let Value::Text(_, at) = value { Some(*at) } else { None })
     };
     let joined = |pieces: &[Value], between: &str| {
         let lengths = pieces.iter().map(|piece| piece.text().map_or(20, |text| text.len()) + between.len());
@@ -26,7 +26,7 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             return Some(Value::Text(format!("{number:.digits$}").into(), call.at));
         }
         (None, "format", [Value::Text(text, at), values @ ..]) => {
-            return filled(heap, text, values).map(|own| Value::Text(own.into(), *at));
+            return filled(heap, text, values).map(|text| Value::Text(text.into(), *at));
         }
         (None | Some(Value::Unknown(_)), "dedent" | "indoc", [text @ Value::Text(..)]) => {
             return Some(text.clone());
@@ -68,13 +68,13 @@ fn filled(heap: &Heap, text: &str, values: &[Value]) -> Option<String> {
     let mut pieces = text.split("{}").map(|piece| piece.replace("{{", "{").replace("}}", "}"));
     let mut filled = pieces.next()?;
     for (nth, piece) in pieces.enumerate() {
-        let own = as_text(values.get(nth)?)?;
-        heap.spend(own.len() / 8)?;
-        filled.extend([own, piece]);
+        let value = as_text(values.get(nth)?)?;
+        heap.spend(value.len() / 8)?;
+        filled.extend([value, piece]);
     }
     Some(filled)
 }
 
 fn as_text(value: &Value) -> Option<String> {
-    value.text().map(|text| text.to_string()).or(value.number().map(|own| own.to_string()))
+    value.text().map(|text| text.to_string()).or(value.number().map(|number| number.to_string()))
 }

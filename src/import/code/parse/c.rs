@@ -88,7 +88,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Each name is the one before it plus 1, unless it says otherwise.
+    /// A C `enum`, as declarations. Each name is the one before it plus 1, unless it says otherwise.
     fn enumeration(&mut self) -> Option<Kind> {
         self.skip_to("{ ; = (");
         let (mut declared, mut before) = (Vec::new(), None);

@@ -28,7 +28,8 @@ impl Parser<'_> {
     ) -> Option<Node> {
         let operators = ["", "+", "-", "*", "/", "%", "|", "&", "^", "<<", "**", "//", "@", "??", "||"];
         let before = self.peek().strip_suffix('=');
-        let Some(operator) = before.and_then(|own| operators.into_iter().find(|known| *known == own)) else {
+        let Some(operator) = before.and_then(|written| operators.into_iter().find(|known| *known == written))
+        else {
             return Some(left);
         };
         self.at += 1;

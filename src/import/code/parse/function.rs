@@ -35,7 +35,7 @@ impl Parser<'_> {
         Some(Declaration { passing, ..Declaration::new(pattern, of, value) })
     }
 
-    /// One that cannot be read keeps its place.
+    /// A function's parameters. One that cannot be read keeps its place.
     pub(super) fn parameters(&mut self) -> Option<Vec<Declaration>> {
         self.group("(", |this| {
             let mut parameters = Vec::new();
@@ -107,7 +107,7 @@ impl Parser<'_> {
         Some(self.node(start, Kind::Function(Box::new(Function::new(name, parameters, body)))))
     }
 
-    /// From `class` or `struct` to the closing brace, in C, Java or JavaScript.
+    /// A class, from `class` or `struct` to the closing brace, in C, Java or JavaScript.
     pub(super) fn class(&mut self) -> Option<Kind> {
         let start = self.at;
         self.at += 1;

@@ -11,7 +11,7 @@ const WIDTHS: &str = "unsigned signed short long int char double";
 const KEYWORDS: &str = "return new delete else throw goto case sizeof using namespace operator out ref await";
 
 impl Parser<'_> {
-    /// With its `*`s and `[]`s, as in a cast.
+    /// A C type with its `*`s and `[]`s, as in a cast.
     pub(super) fn c_type(&mut self) -> Option<Type> {
         let base = self.base_type()?;
         let of = self.pointers(base);
@@ -50,7 +50,7 @@ impl Parser<'_> {
         of
     }
 
-    /// In `float m[2][3]`, the first length is the outer array's.
+    /// The `[]`s after a type or a name. In `float m[2][3]`, the first length is the outer array's.
     pub(super) fn dimensions(&mut self, of: Type) -> Option<Type> {
         if self.peek() != "[" {
             return Some(of);

@@ -47,7 +47,7 @@ impl Assembly<'_, '_> {
                 }
                 Slot::Variable(variable) => {
                     let is_free =
-                        |name: &&str| attributes.iter().all(|own| own.name.as_deref() != Some(name));
+                        |name: &&str| attributes.iter().all(|earlier| earlier.name.as_deref() != Some(name));
                     let names: Vec<&str> =
                         inputs.iter().map(|(input, _)| input.name.as_str()).filter(is_free).collect();
                     let name = likeliest(variable, &names).unwrap_or(variable);

@@ -62,24 +62,25 @@ impl Reader<'_> {
 
     fn element(&mut self, member: &Declaration, name: String) -> Option<()> {
         // All but a lone scalar or a lone pair starts a row of four, and arrays, matrices and structs fill theirs.
-        let lone = member.glsl_type().filter(|own| own.columns == 1 && member.array.is_none());
-        self.offset = self.offset.next_multiple_of(lone.map_or(16, |own| 4 * own.rows.next_power_of_two()));
+        let lone = member.glsl_type().filter(|of| of.columns == 1 && member.array.is_none());
+        self.offset = self.offset.next_multiple_of(lone.map_or(16, |of| 4 * of.rows.next_power_of_two()));
         match member.glsl_type() {
-            None => {
-                self.members(Some(&*member.members).filter(|own| !own.is_empty())?, &format!("{name}."))?
-            }
-            Some(own) => {
-                let component = match own.scalar {
+            None => self.members(
+                Some(&*member.members).filter(|members| !members.is_empty())?,
+                &format!("{name}."),
+            )?,
+            Some(of) => {
+                let component = match of.scalar {
                     Scalar::Float => Component::F32,
                     Scalar::Int => Component::I32,
                     _ => Component::U32,
                 };
                 let places =
-                    (0..own.components()).map(|at| self.offset + at / own.rows * 16 + at % own.rows * 4);
+                    (0..of.components()).map(|at| self.offset + at / of.rows * 16 + at % of.rows * 4);
                 let numbers =
                     places.map(|place| component.decode(self.bytes.get(place..)?)).collect::<Option<_>>()?;
                 self.found.push((name, UniformValue::new(Some(numbers), self.at)));
-                self.offset += (own.columns - 1) * 16 + own.rows * 4;
+                self.offset += (of.columns - 1) * 16 + of.rows * 4;
             }
         }
         self.offset = self.offset.next_multiple_of(if lone.is_some() { 1 } else { 16 });

@@ -17,7 +17,8 @@ use crate::{
 };
 
 impl Assembly<'_, '_> {
-    /// Gives its name. `row_bytes` is for numbers that have no rows of their own.
+    /// Carries a buffer object over, and gives its name in the preset. `row_bytes` is for numbers that have no rows of
+    /// their own.
     pub(super) fn buffer(&mut self, series: &DrawSeries<'_>, id: Id, row_bytes: Option<usize>) -> String {
         let upload = series.frames[0].contents.get(&id);
         let key = (id, upload.map_or(0, |upload| Rc::as_ptr(upload) as usize));
@@ -32,7 +33,7 @@ impl Assembly<'_, '_> {
         if series.resized.as_ref().is_some_and(differs) {
             self.note_size(at, "this data");
         }
-        let own = self.gl.names.get(&id).cloned();
+        let object = self.gl.names.get(&id).cloned();
         if let Some(Content::Numbers(stored)) = upload.map(|upload| &upload.content)
             && stored.bytes == 0
         {
@@ -40,17 +41,22 @@ impl Assembly<'_, '_> {
             self.gl.left_out(Aspect::Vertices, at, text);
         }
         if upload.is_none() && (!self.gl.window.is_made || self.gl.gaps.may_miss_calls) {
-            let subject = own.as_deref().unwrap_or("the buffer");
+            let subject = object.as_deref().unwrap_or("the buffer");
             let text = format!("the data of `{subject}`, which is not in the source");
             self.gl.left_out(Aspect::Vertices, at, text);
         }
-        let name =
-            self.add_buffer(upload.map_or(&Content::Unknown, |upload| &upload.content), own, row_bytes, at);
+        let name = self.add_buffer(
+            upload.map_or(&Content::Unknown, |upload| &upload.content),
+            object,
+            row_bytes,
+            at,
+        );
         self.buffers.insert(key, name.clone());
         name
     }
 
-    /// It is called after its array, or where that has no telling name, after its buffer object.
+    /// Adds a buffer to the preset. It is called after its array, or where that has no telling name, after its buffer
+    /// object.
     pub(super) fn add_buffer(
         &mut self,
         content: &Content,
@@ -69,10 +75,10 @@ impl Assembly<'_, '_> {
             }
             Content::Raw(Raw::Base64(base64)) => buffer.data = Data::File(self.embed("data", "bin", base64)),
             Content::Raw(Raw::File(path)) => match self.raw_file(path) {
-                Some(own) => {
+                Some(file) => {
                     let text = format!("all of `{path}` as this data, since that was opened last");
                     self.gl.assumed(Aspect::Vertices, at, text);
-                    buffer.data = Data::File(own);
+                    buffer.data = Data::File(file);
                 }
                 None => self.gl.left_out(
                     Aspect::Vertices,

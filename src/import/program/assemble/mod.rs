@@ -24,7 +24,7 @@ struct Assembly<'a, 'f> {
     import: &'a mut Import,
     /// The preset's name for each upload that has been carried over, by its buffer and its address.
     buffers: HashMap<(Id, usize), String>,
-    /// The same for textures and framebuffers.
+    /// The preset's names for textures and framebuffers.
     textures: HashMap<Id, String>,
     camera: transforms::RecoveredCamera,
     /// Every shader in the source or beside it, once a draw has been without its own.
@@ -130,7 +130,7 @@ impl Assembly<'_, '_> {
         self.import.came_from(field, input, line);
     }
 
-    /// For something that no call has set. That is the program's own mistake only if every call was met.
+    /// Notes something that no call has set. That is the program's own mistake only if every call was met.
     fn may_be_missed(&mut self, affects: Aspect, at: Span, what: &str) {
         if self.gl.gaps.may_miss_calls {
             self.gl.left_out(affects, at, format!("{what}, which code that was not followed may set"));

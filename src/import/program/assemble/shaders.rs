@@ -24,8 +24,8 @@ impl Assembly<'_, '_> {
     pub(super) fn stages(&mut self, draw: &draws::Draw) -> Stages {
         let mut stages = Stages::new();
         for &stage in Stage::ALL {
-            let own = self.gl.stage_of(&draw.program, stage);
-            let glsl = own.or_else(|| {
+            let attached = self.gl.stage_of(&draw.program, stage);
+            let glsl = attached.or_else(|| {
                 matches!(stage, Stage::Vertex | Stage::Fragment).then(|| self.loose_shader(stage, draw.at))?
             });
             stages.extend(glsl.map(|glsl| (stage, glsl)));
@@ -33,7 +33,8 @@ impl Assembly<'_, '_> {
         if has_both_ends(&stages) { stages } else { Stages::new() }
     }
 
-    /// Where the calls do not lead to a shader: the only one of its stage that is in the source or beside it.
+    /// Stands in for a missing shader. Where the calls do not lead to a shader: the only one of its stage that is in
+    /// the source or beside it.
     fn loose_shader(&mut self, stage: Stage, at: Span) -> Option<Rc<Glsl>> {
         if self.loose_shaders.is_none() {
             self.loose_shaders = Some(all_shaders(self.gl.files));
@@ -111,13 +112,13 @@ impl Assembly<'_, '_> {
     }
 
     pub(super) fn sources(&mut self, stages: &Stages, draw: &mut Draw, index: usize) {
-        for (stage, own) in stages {
+        for (stage, glsl) in stages {
             let (input, mut line) =
-                own.file.as_ref().map_or_else(|| self.gl.files.input(own.at), |file| (file, 1));
+                glsl.file.as_ref().map_or_else(|| self.gl.files.input(glsl.at), |file| (file, 1));
             self.import.borrowed.extend(input.path.as_ref().and_then(|path| self.gl.files.outside(path)));
             // The indentation comes from the code around it. Its lines stay the same lines.
             let mut text: String =
-                unindented(own.text.trim_end().lines(), 1).flat_map(|line| [line, "\n"]).collect();
+                unindented(glsl.text.trim_end().lines(), 1).flat_map(|line| [line, "\n"]).collect();
             // A preset takes source with no version for WebGL's.
             let is_desktop = self.gl.files.source.language(Span::default()) != Language::JavaScript;
             let has_version = glsl::tokens(&text).any(|token| token.directive() == Some("version"));
@@ -134,7 +135,7 @@ impl Assembly<'_, '_> {
                 && let Some(name) = glsl::fixed_function_name(&text)
             {
                 let text = format!("`{name}`, which only the compatibility profile has");
-                self.gl.left_out(Aspect::Shaders, own.at, text);
+                self.gl.left_out(Aspect::Shaders, glsl.at, text);
             }
             let (shaders, source) = (&mut self.import.preset.shaders, Source::Text(text.into()));
             let known = shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
@@ -155,8 +156,10 @@ impl Assembly<'_, '_> {
                 .draws
                 .iter_mut()
                 .flat_map(|draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)]);
-            let mut users: Vec<&mut Source> =
-                stages.flatten().filter(|own| matches!(own, Source::Shared(own) if *own == name)).collect();
+            let mut users: Vec<&mut Source> = stages
+                .flatten()
+                .filter(|source| matches!(source, Source::Shared(shared) if *shared == name))
+                .collect();
             if let [only] = &mut users[..] {
                 **only = text;
                 preset.shaders.remove(&name);

@@ -21,13 +21,13 @@ impl Assembly<'_, '_> {
     fn origin(&self, framebuffer: Option<Id>) -> Option<Id> {
         let source = self.gl.targets.copies.get(&framebuffer).copied();
         source
-            .filter(|source| self.attached(*source).is_some_and(|own| own.samples > 0))
+            .filter(|source| self.attached(*source).is_some_and(|attachments| attachments.samples > 0))
             .unwrap_or(framebuffer)
     }
 
     fn attached(&self, framebuffer: Option<Id>) -> Option<&Texture> {
-        let own = self.gl.targets.all.get(&framebuffer?)?;
-        self.gl.textures.all.get(&own.color.or(own.depth)?)
+        let texture = self.gl.targets.all.get(&framebuffer?)?;
+        self.gl.textures.all.get(&texture.color.or(texture.depth)?)
     }
 
     /// What is drawn into that is copied to the window, or else the window.
@@ -38,7 +38,7 @@ impl Assembly<'_, '_> {
     /// The background and the multisampling.
     pub(super) fn picture(&mut self) {
         let (shown, source) = (self.shown(), &self.gl.files.source);
-        self.import.preset.samples = self.attached(shown).map_or(0, |own| own.samples);
+        self.import.preset.samples = self.attached(shown).map_or(0, |texture| texture.samples);
         self.import.preset.clear = self.gl.targets.background(shown);
         let lets_page_through =
             source.page.is_some() && !source.text.replace(' ', "").contains("alpha:false");
@@ -109,8 +109,12 @@ impl Assembly<'_, '_> {
             None if self.gl.window.is_made && !self.gl.textures.all.is_empty() => return None,
             None => usize::MAX - usize::from(is_cube),
         };
-        let holder =
-            self.gl.targets.all.iter().find(|(_, own)| own.color == Some(id) || own.depth == Some(id));
+        let holder = self
+            .gl
+            .targets
+            .all
+            .iter()
+            .find(|(_, attachments)| attachments.color == Some(id) || attachments.depth == Some(id));
         let Some((&holder, attachments)) = holder else {
             return Some(Uniform::Texture(self.texture(id, name, is_cube, draw.at)));
         };
@@ -126,20 +130,23 @@ impl Assembly<'_, '_> {
         if let Some(name) = self.textures.get(&id) {
             return name.clone();
         }
-        let own = self.gl.textures.get(id, drawn_at).clone();
+        let recorded = self.gl.textures.get(id, drawn_at).clone();
         let stem = self.gl.names.get(&id).map_or(sampler, |name| name).to_owned();
-        let mut texture =
-            preset::Texture { name: self.import.preset.free_texture_name(&stem), ..own.settings.clone() };
+        let mut texture = preset::Texture {
+            name: self.import.preset.free_texture_name(&stem),
+            ..recorded.settings.clone()
+        };
         let files: Option<Vec<String>> =
-            own.faces.iter().map(|face| self.file(face, &stem, own.at)).collect();
-        texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
-        texture.image = match (&own.faces[..], files) {
+            recorded.faces.iter().map(|face| self.file(face, &stem, recorded.at)).collect();
+        texture.flip =
+            matches!(recorded.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
+        texture.image = match (&recorded.faces[..], files) {
             ([_], Some(mut files)) if !is_cube => Image::File(files.remove(0)),
             ([_, _, _, _, _, _], Some(files)) => Image::Cube(files),
             ([Texels::Bytes(content, width, channels, _)], _) => {
                 let row_bytes = Some(4 * (*width as usize).min(4));
                 let (content, name) = (opaque(content, *channels), Some(format!("{stem}_texels")));
-                Image::Buffer(self.add_buffer(&content, name, row_bytes, own.at), *width)
+                Image::Buffer(self.add_buffer(&content, name, row_bytes, recorded.at), *width)
             }
             (faces, _) => {
                 let what = match faces.first() {
@@ -150,14 +157,14 @@ impl Assembly<'_, '_> {
                 };
                 let is_picture = matches!(faces.first(), Some(Texels::Image(..)));
                 let affects = if is_picture { Aspect::Values } else { Aspect::State };
-                self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
-                let settings = if faces.is_empty() { Default::default() } else { own.settings.clone() };
+                self.gl.left_out(affects, recorded.at, format!("{what}; a built-in one stands in"));
+                let settings = if faces.is_empty() { Default::default() } else { recorded.settings.clone() };
                 texture = preset::Texture { name: texture.name, ..settings };
                 if is_cube { Image::Sky } else { Image::UvGrid }
             }
         };
         let (name, index) = (texture.name.clone(), self.preset().textures.len());
-        self.came_from(FieldPath::texture(index), own.at);
+        self.came_from(FieldPath::texture(index), recorded.at);
         self.textures.insert(id, name.clone());
         self.preset().textures.push(texture);
         name
@@ -174,7 +181,7 @@ impl Assembly<'_, '_> {
     }
 }
 
-/// With an alpha after each texel that has only three channels.
+/// The texels, with an alpha after each texel that has only three channels.
 fn opaque(content: &Content, channels: usize) -> Content {
     let mut content = content.clone();
     if let (Content::Numbers(stored), 3) = (&mut content, channels) {

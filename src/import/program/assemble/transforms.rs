@@ -41,7 +41,7 @@ impl RecoveredCamera {
         let distance =
             pushed.or(matrices().next().map(|first| first.w_axis.w)).filter(|_| projection.is_some());
         let back = distance.filter(|z| *z > 0.0).map(|z| DMat4::from_translation(DVec3::NEG_Z * z));
-        let mut views = named.map(|(_, own)| *own).chain(gl.programs.view).chain(back);
+        let mut views = named.map(|(_, view)| *view).chain(gl.programs.view).chain(back);
         camera = views.find_map(|view| placed(camera, view)).unwrap_or(camera);
         let aspect = projection
             .map(|projection| projection.y_axis.y / projection.x_axis.x)
@@ -68,17 +68,17 @@ impl RecoveredCamera {
                 9 => Some(DMat3::from_cols_slice(numbers)),
                 _ => matrix(numbers).map(DMat3::from_mat4),
             };
-            let fits = |(frame, own): (usize, &&[f64])| {
-                corner(own)
-                    .is_some_and(|own| is_close(DMat4::from_mat3(own), DMat4::from_mat3(normal(frame))))
+            let fits = |(frame, numbers): (usize, &&[f64])| {
+                corner(numbers)
+                    .is_some_and(|given| is_close(DMat4::from_mat3(given), DMat4::from_mat3(normal(frame))))
             };
             return moments.iter().enumerate().all(fits).then_some(Uniform::NormalMatrix);
         }
-        let matrices: Vec<DMat4> = moments.iter().map(|own| matrix(own)).collect::<Option<_>>()?;
+        let matrices: Vec<DMat4> = moments.iter().map(|numbers| matrix(numbers)).collect::<Option<_>>()?;
         let mut projection = self.camera.clip_from_view(size);
         projection.x_axis.x = self.aspect.map_or(projection.x_axis.x, |aspect| projection.y_axis.y / aspect);
         let is_flat = matrices[0].row(3).abs_diff_eq(DVec4::W, 1e-9);
-        let starts_as = |own: DMat4| is_close(matrices[0], own);
+        let starts_as = |expected: DMat4| is_close(matrices[0], expected);
         let is_model = hints(name, "model world mv");
         let (source, before) = match () {
             () if self.has_projection && starts_as(projection) => return Some(Uniform::Projection),
@@ -105,7 +105,7 @@ impl RecoveredCamera {
             }
             () => (Uniform::Model, DMat4::IDENTITY),
         };
-        let models: Vec<DMat4> = matrices.iter().map(|own| before.inverse() * *own).collect();
+        let models: Vec<DMat4> = matrices.iter().map(|given| before.inverse() * *given).collect();
         let gives = |model: &Model, frames: usize| {
             let given = |frame| before * model.world_from_object(seconds(frame));
             (0..frames).all(|frame| is_close(given(frame), matrices[frame]))
@@ -136,15 +136,15 @@ fn is_close(a: DMat4, b: DMat4) -> bool {
     })
 }
 
-/// To the seven digits of a float.
+/// The number rounded to the seven digits of a float.
 fn rounded(number: f64) -> Real {
     Real(if number.abs() < 1e-7 { 0.0 } else { format!("{number:.6e}").parse().unwrap_or(number) })
 }
 
-/// It looks at the point on its line of sight that is nearest to the origin.
+/// The camera that has this view matrix. It looks at the point on its line of sight that is nearest to the origin.
 fn placed(camera: Camera, view: DMat4) -> Option<Camera> {
     let (eye, forward) = (view.inverse().w_axis.truncate(), -view.row(2).truncate());
-    let distance = Some(-eye.dot(forward)).filter(|own| *own > 0.01).unwrap_or(1.0);
+    let distance = Some(-eye.dot(forward)).filter(|distance| *distance > 0.01).unwrap_or(1.0);
     let [eye, target] = [eye, eye + forward * distance].map(|point| point.to_array().map(rounded));
     let camera = Camera { eye, target, ..camera };
     is_close(camera.view_from_world(), view).then_some(camera)
@@ -172,6 +172,6 @@ fn spinning(still: Model, models: &[DMat4]) -> Option<Model> {
     let (early, late) = (step(second[1], third[1]), step(third[1], fourth[1]));
     let stays = |part: usize| first[part].abs_diff_eq(fourth[part], 1e-5 * first[part].length().max(1.0));
     let spin =
-        (late * Moment::FRAMES_PER_SECOND).map(|own| (own * 1e4).round() / 1e4).to_array().map(rounded);
+        (late * Moment::FRAMES_PER_SECOND).map(|speed| (speed * 1e4).round() / 1e4).to_array().map(rounded);
     (early.abs_diff_eq(late, 1e-6) && stays(0) && stays(2)).then_some(Model { spin, ..still })
 }

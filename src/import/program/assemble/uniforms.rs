@@ -25,9 +25,12 @@ impl Assembly<'_, '_> {
         index: usize,
     ) {
         let all = stages.iter().flat_map(|(stage, glsl)| declarations(&glsl.text, *stage));
-        let declared: Vec<Declaration> = all.filter(|own| own.storage == Storage::Uniform).collect();
-        let placed: HashMap<String, &String> =
-            declared.iter().filter_map(|own| Some((own.location?.to_string(), &own.name))).collect();
+        let declared: Vec<Declaration> =
+            all.filter(|declaration| declaration.storage == Storage::Uniform).collect();
+        let placed: HashMap<String, &String> = declared
+            .iter()
+            .filter_map(|declaration| Some((declaration.location?.to_string(), &declaration.name)))
+            .collect();
         let blocks = || declared.iter().filter(|declaration| declaration.is_block);
         let given = |recorded: &draws::Draw| {
             let named = recorded.program.uniforms.iter();
@@ -38,7 +41,7 @@ impl Assembly<'_, '_> {
             named.chain(members).collect::<BTreeMap<_, _>>()
         };
         let (mut frames, resized): (Vec<_>, _) =
-            (series.frames.iter().map(|own| given(own)).collect(), series.resized.map(given));
+            (series.frames.iter().map(|frame| given(frame)).collect(), series.resized.map(given));
         // What is set only after the draw holds from the second frame on.
         if let [first, second, ..] = &mut frames[..] {
             let late: Vec<_> = second.iter().filter(|(key, _)| !first.contains_key(*key)).collect();
@@ -48,7 +51,7 @@ impl Assembly<'_, '_> {
         let named = members.chain(&declared).map(|declaration| (&*declaration.name, declaration));
         let roots = named.chain(blocks().map(|block| (&*block.type_name, block))).collect();
         let views: Vec<&String> =
-            frames[0].keys().filter(|own| hints(own, "view") && !hints(own, "model")).collect();
+            frames[0].keys().filter(|key| hints(key, "view") && !hints(key, "model")).collect();
         let size = self.size_of(draw);
         let mut keys: Vec<&String> = frames[0].keys().collect();
         // The model comes first, since the other matrices may be made of it.
@@ -64,24 +67,24 @@ impl Assembly<'_, '_> {
             let other = resized.as_ref().and_then(|other| other.get(key)?.numbers.as_deref());
             self.came_from(FieldPath::draw(index).field(Field::UNIFORMS).key(key), at);
             let source = match (glsl_type, sent_as, moments) {
-                (Some(own), Some(sent), _) if !takes(own, sent) => {
-                    let cause = format!("`{key}` is declared `{own}` and set as `{sent}`");
+                (Some(declared), Some(sent), _) if !takes(declared, sent) => {
+                    let cause = format!("`{key}` is declared `{declared}` and set as `{sent}`");
                     self.gl.mistake(at, cause, "OpenGL refuses the call.");
                     continue;
                 }
                 (Some(Type { scalar: Scalar::Opaque, .. }), ..) => continue,
                 (_, _, None) => {
-                    let fallback = glsl_type.and_then(|own| fallback(key, own));
+                    let fallback = glsl_type.and_then(|of| fallback(key, of));
                     let rest = fallback
                         .as_ref()
-                        .map_or(String::new(), |own| format!("; {} stands in", described(own)));
+                        .map_or(String::new(), |source| format!("; {} stands in", described(source)));
                     let text = format!("the value of `{key}`, which could not be worked out{rest}");
                     self.gl.left_out(Aspect::Values, at, text);
                     draw.uniforms.extend(fallback.map(|source| (key.clone(), source)));
                     continue;
                 }
                 (_, _, Some(moments)) => {
-                    let has_view = views.iter().any(|own| *own != key);
+                    let has_view = views.iter().any(|view| *view != key);
                     let matrix = self.camera.source(key, &moments, size, has_view, draw, &mut has_model);
                     let source = matrix
                         .or_else(|| built_in_source(key, glsl_type, &moments, other, size))
@@ -106,37 +109,38 @@ impl Assembly<'_, '_> {
             self.gl.left_out(Aspect::State, series.frames[0].at, text);
         }
         let set: HashSet<&str> = frames[0].keys().map(|key| root(key)).collect();
-        for own in &declared {
-            self.unset(own, set.contains(&*own.name), series.frames[0], &frames[0], draw);
+        for declaration in &declared {
+            self.unset(declaration, set.contains(&*declaration.name), series.frames[0], &frames[0], draw);
         }
     }
 
     /// Samplers, which read unit 0 unless they are set, and the uniforms that no call has set.
     fn unset(
         &mut self,
-        own: &Declaration,
+        declaration: &Declaration,
         is_set: bool,
         recorded: &draws::Draw,
         given: &BTreeMap<String, UniformValue>,
         draw: &mut Draw,
     ) {
-        let name = &own.name;
-        if !is_set && !own.is_block {
+        let name = &declaration.name;
+        if !is_set && !declaration.is_block {
             self.may_be_missed(Aspect::Values, recorded.at, &format!("the value of `{name}`"));
         }
-        match own.glsl_type() {
-            None if own.is_block => {
-                if let Err(why) = blocks::members(own, recorded, &mut Vec::new()) {
-                    let text = format!("the uniform block `{}`, {why}", own.type_name);
+        match declaration.glsl_type() {
+            None if declaration.is_block => {
+                if let Err(why) = blocks::members(declaration, recorded, &mut Vec::new()) {
+                    let text = format!("the uniform block `{}`, {why}", declaration.type_name);
                     self.gl.left_out(Aspect::Values, recorded.at, text);
                 }
             }
             Some(Type { scalar: Scalar::Opaque, .. }) => {
-                for element in 0..own.array.unwrap_or(1).min(16) as usize {
-                    let key = if own.array.is_some() { format!("{name}[{element}]") } else { name.clone() };
+                for element in 0..declaration.array.unwrap_or(1).min(16) as usize {
+                    let key =
+                        if declaration.array.is_some() { format!("{name}[{element}]") } else { name.clone() };
                     let set =
-                        given.get(&key).map(|own| (own, 0)).or(given.get(name).map(|own| (own, element)));
-                    let source = self.sampler(&key, &own.type_name, set, recorded);
+                        given.get(&key).map(|set| (set, 0)).or(given.get(name).map(|set| (set, element)));
+                    let source = self.sampler(&key, &declaration.type_name, set, recorded);
                     draw.uniforms.extend(source.map(|source| (key, source)));
                 }
             }
@@ -154,7 +158,7 @@ impl Assembly<'_, '_> {
             _ => {
                 let is_sampler =
                     |member: &&Declaration| member.glsl_type().is_some_and(|of| of.scalar == Scalar::Opaque);
-                for member in own.members.iter().filter(is_sampler) {
+                for member in declaration.members.iter().filter(is_sampler) {
                     let member = Declaration { name: format!("{name}.{}", member.name), ..member.clone() };
                     self.unset(&member, is_set, recorded, given, draw);
                 }
@@ -167,7 +171,7 @@ impl Assembly<'_, '_> {
 fn type_of(roots: &HashMap<&str, &Declaration>, key: &str) -> Option<Type> {
     let mut steps = key.split('.').map(|step| step.split('[').next().unwrap_or(step));
     let root = *roots.get(steps.next()?)?;
-    steps.try_fold(root, |own, step| own.members.iter().find(|member| member.name == step))?.glsl_type()
+    steps.try_fold(root, |parent, step| parent.members.iter().find(|member| member.name == step))?.glsl_type()
 }
 
 fn takes(declared: Type, sent: Type) -> bool {
@@ -212,25 +216,25 @@ fn built_in_source(
     size: [u32; 2],
 ) -> Option<Uniform> {
     let is_each = |value: &dyn Fn(f64) -> f64| {
-        moments.iter().zip(0..).all(|(own, frame)| is_close(own, &[value(frame.into())]))
+        moments.iter().zip(0..).all(|(numbers, frame)| is_close(numbers, &[value(frame.into())]))
     };
-    let is_size = |own: &[f64], [width, height]: [u32; 2]| {
-        own.len() > 1 && [width.into(), height.into(), 1.0].starts_with(own)
+    let is_size = |numbers: &[f64], [width, height]: [u32; 2]| {
+        numbers.len() > 1 && [width.into(), height.into(), 1.0].starts_with(numbers)
     };
-    let (named, step) = (glsl_type.and_then(|own| by_its_name(name, own)), 1.0 / Moment::FRAMES_PER_SECOND);
+    let (named, step) = (glsl_type.and_then(|of| by_its_name(name, of)), 1.0 / Moment::FRAMES_PER_SECOND);
     Some(match moments {
         [_, _, ..] if is_each(&|frame| frame * step) => Uniform::Time,
         [_, _, ..] if is_each(&|frame| frame) => Uniform::Frame,
-        [_, later @ ..] if !later.is_empty() && later.iter().all(|own| is_close(own, &[step])) => {
+        [_, later @ ..] if !later.is_empty() && later.iter().all(|numbers| is_close(numbers, &[step])) => {
             Uniform::Delta
         }
-        [own, ..]
-            if is_size(own, size)
+        [first, ..]
+            if is_size(first, size)
                 && resized.map_or(!hints(name, "tex image"), |other| is_size(other, OTHER_SIZE)) =>
         {
             Uniform::Resolution
         }
-        [own, ..] if named == Some(Uniform::Mouse) && own.iter().all(|number| *number == 0.0) => {
+        [first, ..] if named == Some(Uniform::Mouse) && first.iter().all(|number| *number == 0.0) => {
             Uniform::Mouse
         }
         _ => return None,
@@ -241,7 +245,7 @@ fn is_close(a: &[f64], b: &[f64]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits() || (a - b).abs() <= 1e-9)
 }
 
-/// With no more digits than a float holds. Whole numbers may be for integers, which hold more.
+/// A constant uniform, with no more digits than a float holds. Whole numbers may be for integers, which hold more.
 fn tidy(numbers: &[f64]) -> Uniform {
     let short = |number: f64| match number {
         _ if number.abs() < 1e-15 => 0.0,

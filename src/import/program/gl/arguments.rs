@@ -88,11 +88,11 @@ impl<'c> Arguments<'_, 'c> {
         Ok(self.number(nth)? != 0.0)
     }
 
-    /// One that is not among the known ones is not one that a preset has.
+    /// An argument that is a `GL_` constant. One that is not among the known ones is not one that a preset has.
     pub fn constant(&self, nth: usize) -> Result<u32, CallError> {
         let is_constant = |word: &str| !word.contains(char::is_lowercase);
         match self.get(nth)? {
-            own if own.word().is_some_and(is_constant) => Err(self.unsupported(nth)),
+            value if value.word().is_some_and(is_constant) => Err(self.unsupported(nth)),
             _ => Ok(self.integer(nth)? as u32),
         }
     }

@@ -26,7 +26,7 @@ pub enum Slot {
 pub struct AttributeState {
     /// Whether a library picks the integer pointer for it where the input is an integer.
     pub goes_by_input: bool,
-    /// All but its input and its buffer.
+    /// The pointer's settings: all but its input and its buffer.
     pub attribute: Attribute,
     pub buffer: Option<Id>,
     /// The buffer binding that it reads, where format and buffer are given apart.
@@ -47,7 +47,7 @@ pub struct VertexArray {
 pub struct Arrays {
     all: HashMap<Option<Id>, VertexArray>,
     pub bound: Option<Id>,
-    /// The one that was given a format last.
+    /// The vertex array that was given a format last.
     pub latest: Option<Id>,
     /// What disabled inputs read.
     constants: BTreeMap<Slot, [Real; 4]>,
@@ -82,15 +82,15 @@ impl Arrays {
 
     /// What a draw with this vertex array reads.
     pub fn feeds(&self, array: Option<Id>) -> Vec<(Slot, AttributeState)> {
-        let own = self.all.get(&array).cloned().unwrap_or_default();
-        let mut feeds = own.feeds;
+        let vertex_array = self.all.get(&array).cloned().unwrap_or_default();
+        let mut feeds = vertex_array.feeds;
         for (slot, constant) in &self.constants {
             let feed = feeds.entry(slot.clone()).or_insert_with(|| AttributeState::unset(None));
             feed.attribute.constant.0 = *constant;
         }
         for feed in feeds.values_mut() {
             if let Some(&(buffer, offset, stride, divisor)) =
-                feed.binding.and_then(|binding| own.bindings.get(&binding))
+                feed.binding.and_then(|binding| vertex_array.bindings.get(&binding))
             {
                 let offset = offset.saturating_add(feed.attribute.offset);
                 (feed.buffer, feed.attribute) =
@@ -121,13 +121,13 @@ impl Gl<'_> {
         let sets_constant = |rest: &str| rest.trim_start_matches('i').starts_with(char::is_numeric);
         let is_integer = name.ends_with("i32") || name.contains("attribi");
         match name.trim_start_matches("vertex").trim_end_matches("f32").trim_end_matches("i32") {
-            own @ ("enablevertexattribarray" | "disablevertexattribarray") => {
+            switch @ ("enablevertexattribarray" | "disablevertexattribarray") => {
                 let slot = self.slot(arguments, first)?;
-                self.arrays.feed(array, slot).attribute.enabled = own.starts_with("enable");
+                self.arrays.feed(array, slot).attribute.enabled = switch.starts_with("enable");
                 self.arrays.has_enable_calls = true;
             }
-            own if among(own, "attribpointer attribipointer attribformat attribiformat") => {
-                let outcome = self.format(array, arguments, first, is_integer, own.ends_with("pointer"));
+            function if among(function, "attribpointer attribipointer attribformat attribiformat") => {
+                let outcome = self.format(array, arguments, first, is_integer, function.ends_with("pointer"));
                 outcome.inspect_err(|error| self.arrays.errors.push((arguments.at(), error.clone())))?;
             }
             "attribdivisor" => {
@@ -167,8 +167,8 @@ impl Gl<'_> {
                 let name = self.programs.inputs.get(id).ok_or_else(|| arguments.unknown(nth))?;
                 Ok(Slot::Name(name.clone(), *column as u32))
             }
-            Value::Unknown(own) => {
-                Ok(Slot::Variable(own.path.rsplit('.').next().unwrap_or_default().to_owned()))
+            Value::Unknown(unknown) => {
+                Ok(Slot::Variable(unknown.path.rsplit('.').next().unwrap_or_default().to_owned()))
             }
             _ => u32::try_from(arguments.integer(nth)?)
                 .map(Slot::Location)

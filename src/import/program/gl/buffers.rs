@@ -15,9 +15,9 @@ use crate::{
 #[derive(Default)]
 pub struct Buffers {
     pub contents: HashMap<Id, Rc<Upload>>,
-    /// By target. The indices' binding belongs to the vertex array.
+    /// The bound buffers, by target. The indices' binding belongs to the vertex array.
     pub bound: HashMap<u32, Id>,
-    /// By the binding point of a uniform block.
+    /// The bound uniform buffers, by the binding point of a uniform block.
     pub blocks: HashMap<usize, Id>,
     /// Whether the source binds buffers itself.
     has_bindings: bool,
@@ -27,7 +27,7 @@ pub struct Buffers {
 
 #[derive(Clone, PartialEq)]
 pub enum Raw {
-    /// As the program names it.
+    /// A path, as the program names it.
     File(String),
     Base64(Rc<str>),
 }
@@ -61,13 +61,13 @@ impl Gl<'_> {
                 self.buffers.blocks.extend(buffer.map(|buffer| (binding, buffer)));
                 self.bind_buffer(glow::UNIFORM_BUFFER, buffer);
             }
-            own if among(own, "bufferdata bufferstorage buffersubdata") => {
+            function if among(function, "bufferdata bufferstorage buffersubdata") => {
                 let buffer = match is_direct {
                     true => self.named_object(arguments, 0)?,
                     false => self.bound_buffer(arguments.constant(0)?),
                 };
                 let buffer = buffer.ok_or(CallError::Impossible("no buffer is bound to its target"))?;
-                match own {
+                match function {
                     "buffersubdata" => self.overwrite(buffer, arguments)?,
                     _ => {
                         let content = self
@@ -174,10 +174,10 @@ impl Gl<'_> {
     pub(super) fn stored(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Stored, CallError> {
         let (value, at) = (arguments.get(nth)?, arguments.at());
         let mut stored = arguments.heap.stored(value).map_err(|part| match part {
-            Value::Unknown(own) if value.list().is_some() => CallError::Unknown(format!(
+            Value::Unknown(unknown) if value.list().is_some() => CallError::Unknown(format!(
                 "{} on line {}",
-                self.quote(own.at),
-                self.files.source.line(own.at)
+                self.quote(unknown.at),
+                self.files.source.line(unknown.at)
             )),
             _ => arguments.unknown(nth),
         })?;
@@ -212,7 +212,8 @@ impl Gl<'_> {
                 let is_whole = stored.numbers.iter().all(|number| number.is_whole);
                 let component = if is_whole { Component::I32 } else { Component::F32 };
                 // Numbers that were worked out may have had a type that was lost on the way.
-                let is_written = self.uses_pyopengl && untyped.is_some_and(|own| own.at != Span::default());
+                let is_written =
+                    self.uses_pyopengl && untyped.is_some_and(|number| number.at != Span::default());
                 match arguments.heap.list(value).filter(|_| is_written).map(|list| list.shape) {
                     Some(Shape::Plain) => {
                         self.mistake(at, "The data is a plain list", "PyOpenGL needs `np.array(…, dtype=…)`.")

@@ -24,7 +24,7 @@ const MOST_DRAWS: usize = 500;
 
 #[derive(Clone)]
 pub struct Draw {
-    /// Its mode, its counts and its state. Its indices name no buffer yet.
+    /// The draw's mode, its counts and its state. Its indices name no buffer yet.
     pub call: preset::Draw,
     pub program: Program,
     pub feeds: Vec<(Slot, AttributeState)>,
@@ -32,7 +32,7 @@ pub struct Draw {
     /// What the buffers that it reads held at the time.
     pub contents: HashMap<Id, Rc<Upload>>,
     pub blocks: HashMap<usize, Id>,
-    /// By unit and target.
+    /// The bound textures, by unit and target.
     pub textures: HashMap<(usize, u32), Id>,
     pub framebuffer: Option<Id>,
     pub at: Span,
@@ -80,8 +80,8 @@ impl Gl<'_> {
                 (call.first, call.count) = (arguments.integer(1)?, self.count(arguments, 2)?);
                 3
             }
-            own @ ("drawelements" | "drawrangeelements") => {
-                let first = if own == "drawelements" { 1 } else { 3 };
+            function @ ("drawelements" | "drawrangeelements") => {
+                let first = if function == "drawelements" { 1 } else { 3 };
                 let index_type = names::index_type(arguments.constant(first + 1)?);
                 let offset = match arguments.get(first + 2)? {
                     Value::List(_) if indices.is_none() => {
@@ -157,7 +157,7 @@ impl Gl<'_> {
         if let Some(at) = self.draws.empty_viewport {
             self.mistake(at, "The viewport has no pixels", "Its last two numbers are a width and a height.");
         }
-        let sizes_points = |own: Rc<Glsl>| own.text.contains("gl_PointSize");
+        let sizes_points = |glsl: Rc<Glsl>| glsl.text.contains("gl_PointSize");
         if call.mode == Mode::Points && self.stage_of(&program, Stage::Vertex).is_some_and(sizes_points) {
             self.check_point_size(at);
         }

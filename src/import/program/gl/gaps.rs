@@ -28,7 +28,7 @@ pub struct Gaps {
     pub all: Vec<Gap>,
     /// Whether the program may make calls that were not met. A call that is missed is then no mistake.
     pub may_miss_calls: bool,
-    /// Whether it calls anything that is not shown.
+    /// Whether the program calls anything that is not shown.
     pub calls_outside: bool,
     /// Mistakes that hold only if every call was met.
     omissions: Vec<Mistake>,
@@ -62,7 +62,7 @@ impl Gl<'_> {
         }
     }
 
-    /// Once the program has been followed.
+    /// Reports each omission as a mistake or an assumption, once the program has been followed.
     pub fn settle_omissions(&mut self) {
         for Mistake { at, cause, detail } in std::mem::take(&mut self.gaps.omissions) {
             match self.gaps.may_miss_calls {
@@ -76,7 +76,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For one of OpenGL's calls that is not carried over.
+    /// Notes one of OpenGL's calls that is not carried over.
     pub(super) fn left_out_call(&mut self, name: &str, at: Span, text: String) {
         let affects = match () {
             () if hints(name, "shadersource createshader programbinary") => Aspect::Shaders,
@@ -94,7 +94,7 @@ impl Gl<'_> {
         self.left_out(affects, at, text);
     }
 
-    /// For a call to a function that is neither shown nor known. It may use OpenGL.
+    /// Notes a call to a function that is neither shown nor known. It may use OpenGL.
     pub(super) fn note_outside_call(&mut self, call: &Call<'_>) {
         let callee = call.text().split('(').next().unwrap_or_default();
         if among(call.plain, READ_ONLY) {
@@ -102,9 +102,12 @@ impl Gl<'_> {
         }
         self.gaps.calls_outside = true;
         let is_gl_object = |value: &Value| matches!(value, Value::Handle(..)) || value.word() == Some("gl");
-        let may_use_opengl =
-            call.arguments.iter().chain(call.receiver.filter(|own| own.word().is_none())).any(is_gl_object)
-                || hints(call.plain, "draw render paint init setup");
+        let may_use_opengl = call
+            .arguments
+            .iter()
+            .chain(call.receiver.filter(|value| value.word().is_none()))
+            .any(is_gl_object)
+            || hints(call.plain, "draw render paint init setup");
         if may_use_opengl && !hints(callee, WINDOW_LIBRARIES) && !hints(call.plain, "redraw redisplay") {
             self.gaps.may_miss_calls = true;
             let text = format!("whatever `{}` does, since its source is not here", call.name);
@@ -117,8 +120,8 @@ impl Gl<'_> {
         let source = &self.files.source;
         let folder = |file: usize| self.files.inputs[file].path.as_deref().and_then(Path::parent);
         // A header or a helper in another folder has much that one program does not use.
-        let is_own = |file| file == 0 || (source.page.is_some() && folder(file) == folder(0));
-        for &script in self.files.scripts.iter().filter(|&&script| is_own(source.file(script))) {
+        let belongs_to_program = |file| file == 0 || (source.page.is_some() && folder(file) == folder(0));
+        for &script in self.files.scripts.iter().filter(|&&script| belongs_to_program(source.file(script))) {
             let mut all = tokens(&source.text, script, source.language(script)).peekable();
             let mut is_member = false;
             while let Some(token) = all.next() {

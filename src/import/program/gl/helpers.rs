@@ -32,7 +32,7 @@ impl Gl<'_> {
             |value: &&Value| matches!(value, Value::Handle(id, _) if self.programs.all.contains_key(id));
         let owner = call.receiver.filter(is_program).or(call.arguments.iter().take(2).find(is_program));
         match owner {
-            Some(&Value::Handle(program, _)) if call.receiver.is_none_or(|own| own.word().is_none()) => {
+            Some(&Value::Handle(program, _)) if call.receiver.is_none_or(|value| value.word().is_none()) => {
                 self.program_method(program, arguments)
             }
             _ => Ok(self.shader_helper(arguments).or_else(|| self.image_call(arguments))),

@@ -29,7 +29,7 @@ use super::files::Files;
 use crate::{
     import::{
         RemarkKind,
-        code::{Call, CallCounts, Heap, Host, List, Name, Place, Shape, Span, Value, among, hints},
+        code::{Call, CallCounts, Heap, Host, Name, Place, Span, Value, among, hints},
     },
     preset::Aspect,
     scene::Moment,
@@ -38,7 +38,7 @@ use crate::{
 /// One numbering serves buffers, programs, textures and all else.
 pub type Id = usize;
 
-/// Enough to tell what stands still, what goes steadily with time, and what does neither.
+/// How many frames are followed: enough to tell what stands still, what goes steadily with time, and what does neither.
 const FRAMES: usize = 4;
 const MOST_REMARKS: usize = 100;
 
@@ -161,7 +161,7 @@ impl<'f> Gl<'f> {
         Some(id)
     }
 
-    /// The same for an argument, whose last word then names it.
+    /// The object named by an argument, whose last word then names it.
     fn named_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<Id>, CallError> {
         let id = self.object(arguments.get(nth)?, arguments.heap);
         let written = arguments.call.argument_text(nth);

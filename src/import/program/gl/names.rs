@@ -40,32 +40,32 @@ pub fn constant(path: &str) -> Option<u32> {
     (is_member_of_enum || !name.contains(char::is_lowercase)).then_some(())?;
     let name = name.strip_prefix("GL_").unwrap_or(name);
     let name =
-        plain(["_ARB", "_EXT", "_WEBGL"].iter().find_map(|own| name.strip_suffix(own)).unwrap_or(name));
-    match name.strip_suffix("bit").filter(|own| !own.ends_with("buffer")).unwrap_or(&name) {
+        plain(["_ARB", "_EXT", "_WEBGL"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name));
+    match name.strip_suffix("bit").filter(|stem| !stem.ends_with("buffer")).unwrap_or(&name) {
         "true" => Some(1),
         "false" => Some(0),
         "unpackflipy" => Some(UNPACK_FLIP_Y_WEBGL),
         name => match name.strip_prefix("texture").and_then(|unit| unit.parse::<u8>().ok()) {
             Some(unit) => Some(glow::TEXTURE0 + u32::from(unit)),
-            None => CONSTANTS.iter().find(|(own, _)| is_spelling(own, name)).map(|(_, value)| *value),
+            None => CONSTANTS.iter().find(|(known, _)| is_spelling(known, name)).map(|(_, value)| *value),
         },
     }
 }
 
-/// Whether it is written as OpenGL's constants are, be it one or not.
+/// Whether a word is written as OpenGL's constants are, be it one or not.
 pub fn is_spelt_as_constant(written: &str) -> bool {
-    let name = ["GL_", "gl.", "gl::", "glow::"].iter().find_map(|own| written.strip_prefix(own));
+    let name = ["GL_", "gl.", "gl::", "glow::"].iter().find_map(|prefix| written.strip_prefix(prefix));
     name.is_some_and(|name| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'))
 }
 
 /// The constant that is spelt so but for its case, its underscores and a `GL_`, or else but for one letter.
 pub fn nearest_constant(name: &str) -> Option<&'static str> {
     let (name, all) =
-        (plain(name.strip_prefix("GL_").unwrap_or(name)), || CONSTANTS.iter().map(|(own, _)| *own));
+        (plain(name.strip_prefix("GL_").unwrap_or(name)), || CONSTANTS.iter().map(|(known, _)| *known));
     // Short names, and those with digits, are often a letter away from another real one.
     let is_telling = name.len() > 7 && !name.contains(char::is_numeric);
-    let near = || all().find(|own| is_telling && strsim::osa_distance(&plain(own), &name) == 1);
-    all().find(|own| is_spelling(own, &name)).or_else(near)
+    let near = || all().find(|known| is_telling && strsim::osa_distance(&plain(known), &name) == 1);
+    all().find(|known| is_spelling(known, &name)).or_else(near)
 }
 
 fn is_spelling(constant: &str, plain: &str) -> bool {
@@ -112,7 +112,7 @@ impl ObjectKind {
 
 /// The format's value that has this constant's name.
 pub fn choice<C: Choice>(value: u32) -> Option<C> {
-    C::ALL.iter().copied().find(|own| CONSTANTS.contains(&(own.label(), value)))
+    C::ALL.iter().copied().find(|choice| CONSTANTS.contains(&(choice.label(), value)))
 }
 
 pub fn component(value: u32) -> Option<Component> {
@@ -133,7 +133,7 @@ pub fn component(value: u32) -> Option<Component> {
 }
 
 pub fn index_type(value: u32) -> Option<IndexType> {
-    IndexType::ALL.iter().copied().find(|own| Some(own.component()) == component(value))
+    IndexType::ALL.iter().copied().find(|index_type| Some(index_type.component()) == component(value))
 }
 
 /// What follows the `gl` of a name such as `glBindBuffer`.
@@ -150,9 +150,9 @@ pub fn function(call: &Call<'_>) -> Option<(String, bool)> {
         return Some((plain(rest), true));
     }
     let is_context = match call.receiver? {
-        Value::Unknown(own) => {
+        Value::Unknown(unknown) => {
             among(call.qualifier(), "gl GL")
-                || hints(&own.path, "getcontext fromloader") && !own.path.contains(").")
+                || hints(&unknown.path, "getcontext fromloader") && !unknown.path.contains(").")
         }
         Value::Null => call.text().starts_with("gl."),
         _ => return None,

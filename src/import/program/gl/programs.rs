@@ -23,7 +23,7 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Program {
     pub shaders: Vec<Id>,
-    /// From `glBindAttribLocation`.
+    /// Inputs and their locations, from `glBindAttribLocation`.
     pub bindings: Vec<(String, u32)>,
     /// Shared with the draws, until one is set again.
     pub uniforms: Rc<BTreeMap<String, UniformValue>>,
@@ -104,9 +104,9 @@ impl Gl<'_> {
             "attachshader" => {
                 let program = self.program(arguments)?;
                 let shader = self.as_shader(arguments.get(1)?, arguments.heap);
-                let own = self.programs.get(program);
-                own.shaders.extend(shader.filter(|_| own.shaders.len() < 8));
-                own.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
+                let object = self.programs.get(program);
+                object.shaders.extend(shader.filter(|_| object.shaders.len() < 8));
+                object.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
             }
             "compileshader" | "linkprogram" | "bindfragdatalocation" => {}
             "useprogram" => self.programs.current = self.named_object(arguments, 0)?,
@@ -141,7 +141,7 @@ impl Gl<'_> {
         DONE
     }
 
-    /// The one that the first argument names.
+    /// The program that the first argument names.
     pub(super) fn program(&mut self, arguments: &Arguments<'_, '_>) -> Result<Id, CallError> {
         let program = self.named_object(arguments, 0)?.ok_or(CallError::Impossible("it names no program"))?;
         self.programs.get(program);
@@ -151,7 +151,7 @@ impl Gl<'_> {
     /// The program in use. Only a whole program can be said to have none.
     pub(super) fn current_program(&mut self) -> Option<Id> {
         let last = self.programs.all.iter().next_back();
-        match last.filter(|(_, own)| own.is_from_helper || !self.window.is_made) {
+        match last.filter(|(_, program)| program.is_from_helper || !self.window.is_made) {
             _ if self.programs.current.is_some() => self.programs.current,
             Some((id, _)) => Some(*id),
             None if self.window.is_made => None,
@@ -189,7 +189,7 @@ impl Gl<'_> {
     pub fn stage_of(&self, program: &Program, stage: Stage) -> Option<Rc<Glsl>> {
         let shaders = program.shaders.iter().filter_map(|id| self.shaders.all.get(id));
         let mut known = shaders.filter_map(|shader| Some((shader.stage, shader.glsl.clone()?)));
-        known.find(|(own, glsl)| own.unwrap_or_else(|| glsl.stage()) == stage).map(|(_, glsl)| glsl)
+        known.find(|(declared, glsl)| declared.unwrap_or_else(|| glsl.stage()) == stage).map(|(_, glsl)| glsl)
     }
 
     fn is_never_read(&self, program: Id, input: &str) -> bool {
@@ -200,9 +200,9 @@ impl Gl<'_> {
 
     /// A location, or where no known shader has the name, something that keeps the name.
     pub(super) fn input(&mut self, program: Id, name: String) -> Value {
-        let own = self.programs.all.get(&program);
-        let inputs = own
-            .and_then(|own| Some(own.locations(&self.stage_of(own, Stage::Vertex)?.text)))
+        let object = self.programs.all.get(&program);
+        let inputs = object
+            .and_then(|object| Some(object.locations(&self.stage_of(object, Stage::Vertex)?.text)))
             .unwrap_or_default();
         if let Some((_, location)) = inputs.iter().find(|(input, _)| input.name == name) {
             return Value::count(*location as usize);
@@ -225,7 +225,7 @@ impl Program {
             inputs.iter().filter_map(|(input, _)| Some(span(input, fixed(input)?))).collect();
         for (input, location) in &mut inputs {
             let is_free =
-                |&at: &u32| taken.iter().all(|own| own.end <= at || span(input, at).end <= own.start);
+                |&at: &u32| taken.iter().all(|range| range.end <= at || span(input, at).end <= range.start);
             *location = fixed(input).or_else(|| (0..limits::LOCATIONS).find(is_free)).unwrap_or(*location);
             taken.push(span(input, *location));
         }

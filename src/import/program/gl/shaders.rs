@@ -60,17 +60,17 @@ impl Glsl {
         Some(Rc::new(Self { text: (*input.text).into(), file: Some(input), at: Span::default() }))
     }
 
-    /// Whether it needs nothing put in front of it, or into it.
+    /// Whether the shader needs nothing put in front of it, or into it.
     pub fn is_whole(&self) -> bool {
         self.text.contains("#version") && !self.text.contains("#include") && !self.text.contains("%s")
     }
 
-    /// By its file's name, or else by what it does.
+    /// The shader's stage, by its file's name, or else by what it does.
     pub fn stage(&self) -> Stage {
         let path = self.file.as_ref().and_then(|input| input.path.as_deref());
-        match path.and_then(Path::extension).and_then(|own| own.to_str()).unwrap_or_default() {
-            own if own.starts_with('v') => Stage::Vertex,
-            own if own.starts_with('f') => Stage::Fragment,
+        match path.and_then(Path::extension).and_then(|extension| extension.to_str()).unwrap_or_default() {
+            extension if extension.starts_with('v') => Stage::Vertex,
+            extension if extension.starts_with('f') => Stage::Fragment,
             _ => stage_of_code(&self.text),
         }
     }
@@ -94,14 +94,14 @@ impl Gl<'_> {
     pub(super) fn glsl(&mut self, value: &Value, heap: &Heap) -> Option<Rc<Glsl>> {
         let Value::Text(text, at) = value else { return None };
         heap.spend(text.len() / 64)?;
-        if let Some((own, _)) = self.shaders.opened.iter().find(|(own, _)| own.text == *text) {
-            return Some(own.clone());
+        if let Some((opened, _)) = self.shaders.opened.iter().find(|(opened, _)| opened.text == *text) {
+            return Some(opened.clone());
         }
         if is_glsl(text) {
             return Some(Glsl::inline(text.clone(), *at));
         }
         if let Some(script) =
-            self.element(text).filter(|own| is_glsl(&self.files.source.text[own.content.clone()]))
+            self.element(text).filter(|element| is_glsl(&self.files.source.text[element.content.clone()]))
         {
             let at = Span::from(script.content.clone());
             return Some(Glsl::inline(self.files.source.slice(at).into(), at));
@@ -140,16 +140,16 @@ impl Gl<'_> {
         });
         let opened = &mut self.shaders.opened;
         let position = match &written {
-            Some(written) => opened.iter().position(|(own, _)| Rc::ptr_eq(own, written)),
+            Some(written) => opened.iter().position(|(glsl, _)| Rc::ptr_eq(glsl, written)),
             None => {
-                let fits = |own: &Glsl| stage.is_none_or(|stage| own.stage() == stage);
-                let unused = opened.iter().position(|(own, is_used)| !is_used && fits(own));
-                unused.or_else(|| opened.iter().rposition(|(own, _)| fits(own)))
+                let fits = |glsl: &Glsl| stage.is_none_or(|stage| glsl.stage() == stage);
+                let unused = opened.iter().position(|(glsl, is_used)| !is_used && fits(glsl));
+                unused.or_else(|| opened.iter().rposition(|(glsl, _)| fits(glsl)))
             }
         };
-        let Some((own, is_used)) = position.map(|position| &mut opened[position]) else { return written };
+        let Some((glsl, is_used)) = position.map(|position| &mut opened[position]) else { return written };
         *is_used = true;
-        let glsl = own.clone();
+        let glsl = glsl.clone();
         // An array of characters is one piece, where an array of strings is several.
         let is_one_piece = !(2..=MOST_PIECES).contains(&pieces.len());
         let is_whole = is_one_piece && glsl.is_whole();

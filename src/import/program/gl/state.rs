@@ -23,7 +23,7 @@ const ALWAYS: [u32; 8] = [
     glow::PRIMITIVE_RESTART,
 ];
 
-/// As OpenGL keeps it: a test's settings stay while the test is off.
+/// The state as OpenGL keeps it: a test's settings stay while the test is off.
 #[derive(Default)]
 pub struct RenderState {
     enabled: HashSet<u32>,
@@ -59,8 +59,8 @@ impl Gl<'_> {
         match name {
             "disable" => _ = arguments.constant(0).map(|switch| enabled.remove(&switch)),
             "enable" => {
-                let switch =
-                    Some(arguments.constant(0)?).filter(|own| KEPT.contains(own) || ALWAYS.contains(own));
+                let switch = Some(arguments.constant(0)?)
+                    .filter(|capability| KEPT.contains(capability) || ALWAYS.contains(capability));
                 enabled.insert(switch.ok_or_else(|| arguments.unsupported(0))?);
             }
             "clearcolor" => {
@@ -76,7 +76,8 @@ impl Gl<'_> {
             "cullface" => settings.cull = Some(arguments.choice(0)?),
             "frontface" => settings.front = arguments.choice(0)?,
             "polygonmode" => {
-                let mode = Some(arguments.constant(1)?).filter(|own| [glow::LINE, glow::FILL].contains(own));
+                let mode =
+                    Some(arguments.constant(1)?).filter(|mode| [glow::LINE, glow::FILL].contains(mode));
                 settings.wireframe = mode.ok_or_else(|| arguments.unsupported(1))? == glow::LINE;
             }
             "blendfunc" | "blendfuncseparate" => {

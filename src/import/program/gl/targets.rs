@@ -25,13 +25,13 @@ pub struct Targets {
     renderbuffer: Option<Id>,
     /// For each framebuffer, the one that is copied into it.
     pub copies: HashMap<Option<Id>, Option<Id>>,
-    /// For each that is cleared, the colour if one has been set.
+    /// For each framebuffer that is cleared, the colour if one has been set.
     pub clears: HashMap<Option<Id>, Option<Rgba>>,
 }
 
 impl Targets {
     pub fn background(&self, framebuffer: Option<Id>) -> Rgba {
-        self.clears.get(&framebuffer).map_or(Rgba::default(), |own| own.unwrap_or(Rgba(reals([0.0; 4]))))
+        self.clears.get(&framebuffer).map_or(Rgba::default(), |color| color.unwrap_or(Rgba(reals([0.0; 4]))))
     }
 }
 
@@ -49,19 +49,19 @@ impl Gl<'_> {
                 let first = 1 + usize::from(name.ends_with("sample"));
                 let id =
                     self.targets.renderbuffer.ok_or(CallError::Impossible("no renderbuffer is bound"))?;
-                let own = self.textures.get(id, arguments.at());
-                own.samples = if first == 2 { arguments.integer(1)? as u32 } else { 0 };
-                (own.format, own.size) =
+                let renderbuffer = self.textures.get(id, arguments.at());
+                renderbuffer.samples = if first == 2 { arguments.integer(1)? as u32 } else { 0 };
+                (renderbuffer.format, renderbuffer.size) =
                     (arguments.constant(first).unwrap_or_default(), size(arguments, first + 1));
             }
             "framebuffertexture2d" | "framebuffertexture" | "framebufferrenderbuffer" => {
                 let attached =
                     self.named_object(arguments, if name == "framebuffertexture" { 2 } else { 3 })?;
                 let id = self.targets.drawn.ok_or(CallError::Impossible("no framebuffer is bound"))?;
-                let own = self.targets.all.entry(id).or_default();
+                let framebuffer = self.targets.all.entry(id).or_default();
                 match arguments.constant(1)? {
-                    glow::COLOR_ATTACHMENT0 => own.color = attached,
-                    glow::DEPTH_ATTACHMENT | glow::DEPTH_STENCIL_ATTACHMENT => own.depth = attached,
+                    glow::COLOR_ATTACHMENT0 => framebuffer.color = attached,
+                    glow::DEPTH_ATTACHMENT | glow::DEPTH_STENCIL_ATTACHMENT => framebuffer.depth = attached,
                     glow::STENCIL_ATTACHMENT => {}
                     _ => return Err(arguments.unsupported(1)),
                 }

@@ -19,7 +19,7 @@ use crate::{
 pub enum Texels {
     /// A file or a `data:` address, and whether its last row comes first.
     Image(String, bool),
-    /// With its width, how many channels a texel has, and whether its last row comes first.
+    /// Raw texels, with its width, how many channels a texel has, and whether its last row comes first.
     Bytes(Content, u32, usize, bool),
     /// Room to draw into.
     Empty,
@@ -28,9 +28,9 @@ pub enum Texels {
 
 #[derive(Clone, Default)]
 pub struct Texture {
-    /// Its filters, its wrapping and whether it has mipmaps.
+    /// The texture's filters, its wrapping and whether it has mipmaps.
     pub settings: preset::Texture,
-    /// One, or a cube's six.
+    /// The images: one, or a cube's six.
     pub faces: Vec<Texels>,
     pub size: Option<[u32; 2]>,
     pub format: u32,
@@ -41,7 +41,7 @@ pub struct Texture {
 #[derive(Default)]
 pub struct Textures {
     pub all: HashMap<Id, Texture>,
-    /// By unit and target.
+    /// The bound textures, by unit and target.
     pub bound: HashMap<(usize, u32), Id>,
     unit: usize,
     flips: bool,
@@ -130,7 +130,7 @@ impl Gl<'_> {
         }
     }
 
-    /// The one that is bound to the first argument, or with direct state access, that it names.
+    /// The texture that is bound to the first argument, or with direct state access, that it names.
     fn addressed(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<&mut Texture, CallError> {
         let id = match name.contains("texture") {
             true => self.named_object(arguments, 0)?,
@@ -223,7 +223,7 @@ impl Gl<'_> {
         Some(image)
     }
 
-    /// Its width, its height and how many channels it has.
+    /// An image file's width, its height and how many channels it has.
     fn image_size(&self, path: &str, heap: &Heap) -> Option<[Value; 3]> {
         heap.spend(1000)?;
         let file = self.files.find(path).filter(|_| FileKind::Image.fits(path))?;
@@ -249,10 +249,10 @@ impl Gl<'_> {
             self.image_size(path, arguments.heap).unwrap_or_else(|| [unknown(), unknown(), unknown()]);
         arguments.write_out(sides.clone());
         self.textures.opened = Some(Texels::Image(path.to_owned(), is_flipped != self.textures.flips));
-        let [width, height, own] = sides;
+        let [width, height, in_file] = sides;
         // stb_image gives as many as its last argument asks for, or else the file's own. Other libraries convert.
         let channels = match (arguments.call.plain, arguments.index(4)) {
-            ("stbiload", Ok(0)) => own,
+            ("stbiload", Ok(0)) => in_file,
             ("stbiload", Ok(asked)) => Value::count(asked),
             _ => Value::unknown("channels", arguments.at()),
         };

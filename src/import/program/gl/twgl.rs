@@ -101,7 +101,8 @@ impl Gl<'_> {
             let size =
                 field("numComponents").or(field("size")).and_then(Value::index).unwrap_or(usual).max(1);
             let (component, length) = (stored.types()[0], stored.numbers.len());
-            let normalized = field("normalize").map_or(component.bytes() == 1, |own| own.index() == Some(1));
+            let normalized =
+                field("normalize").map_or(component.bytes() == 1, |flag| flag.index() == Some(1));
             let divisor = field("divisor").and_then(Value::index).unwrap_or(0) as u32;
             let buffer = self.buffer_of(stored, at);
             if is_indices {

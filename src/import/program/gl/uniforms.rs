@@ -42,10 +42,12 @@ impl Gl<'_> {
             return DONE;
         };
         // What is not known may be the same program by another name.
-        let is_known = |id: &Id| self.window.is_made && !self.undeclared.values().any(|own| own == id);
+        let is_known = |id: &Id| self.window.is_made && !self.undeclared.values().any(|other| other == id);
         let key = match arguments.get(first)? {
             Value::Handle(id, _) => match self.programs.locations.get(id) {
-                Some((own, name)) if *own == program || !is_known(own) || !is_known(&program) => name.clone(),
+                Some((owner, name)) if *owner == program || !is_known(owner) || !is_known(&program) => {
+                    name.clone()
+                }
                 Some((_, name)) => {
                     let cause = format!("`{name}` is set while another program is in use");
                     self.omission(arguments.at(), cause, "A location is good only for its own program.");

@@ -3,7 +3,7 @@
 use super::{Gl, arguments::Arguments, textures::size};
 use crate::{
     import::{
-        code::{Heap, Language, List, Shape, Span, Value, among, hints, without_prefix},
+        code::{Heap, Language, List, Span, Value, among, hints, without_prefix},
         program::{files::Files, page::Element},
     },
     preset::Aspect,
@@ -36,7 +36,8 @@ impl Window {
         Self { size, is_sized, seed: 1, ..Self::default() }
     }
 
-    /// Once the program has been followed: a script may have given the canvas a size of its own.
+    /// Takes the canvas's final size. Once the program has been followed: a script may have given the canvas a size of
+    /// its own.
     pub fn note_canvas_size(&mut self, heap: &Heap) {
         let side = |name| heap.list(self.canvas.as_ref()?)?.field(name)?.index().map(|side| side as u32);
         if let Some(size) =
@@ -76,7 +77,7 @@ impl Window {
         }
     }
 
-    /// From 0 to 1, and the same at every import.
+    /// A pseudo-random number from 0 to 1, and the same at every import.
     fn random(&mut self) -> f64 {
         self.seed = self.seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         (f64::from(self.seed >> 8) / f64::from(1 << 24) * 1000.0).floor() / 1000.0
@@ -86,9 +87,11 @@ impl Window {
 const RAND_MAX: usize = 32_767;
 
 impl<'f> Gl<'f> {
-    /// Of other elements, such as a slider, nothing is known.
+    /// The page's script, canvas or image with this id. Of other elements, such as a slider, nothing is known.
     pub(super) fn element(&self, id: &str) -> Option<&'f Element> {
-        self.files.element(id.trim_start_matches('#')).filter(|own| among(&own.tag, "script canvas img"))
+        self.files
+            .element(id.trim_start_matches('#'))
+            .filter(|element| among(&element.tag, "script canvas img"))
     }
 
     pub(super) fn window_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
@@ -146,7 +149,7 @@ impl<'f> Gl<'f> {
                 call.receiver?.number()? * if call.text().contains("milli") { 1000.0 } else { 1.0 },
             ),
             _ if among(name, "random rand uniform")
-                && call.arguments.iter().all(|own| own.number().is_some()) =>
+                && call.arguments.iter().all(|value| value.number().is_some()) =>
             {
                 let number = match (name, call.arguments) {
                     ("rand", []) => Value::count((window.random() * RAND_MAX as f64) as usize),

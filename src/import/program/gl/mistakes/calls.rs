@@ -39,7 +39,7 @@ impl Gl<'_> {
             }
             None => value
                 .index()
-                .is_some_and(|own| !(glow::STREAM_DRAW..=glow::DYNAMIC_COPY).contains(&(own as u32))),
+                .is_some_and(|usage| !(glow::STREAM_DRAW..=glow::DYNAMIC_COPY).contains(&(usage as u32))),
         };
         let (cause, detail) = match name {
             "bufferdata"
@@ -81,7 +81,8 @@ impl Gl<'_> {
     fn mistake_in_script(&self, name: &str, call: &Call<'_>) -> Option<Mistake> {
         let mut known = ESSENTIAL.split(' ').chain(OTHERS.split(' '));
         let is_gl = call.receiver.is_some() && call.plain.strip_prefix("gl").unwrap_or(call.plain) == name;
-        if let Some(meant) = known.find(|own| is_gl && own.eq_ignore_ascii_case(name) && *own != call.name) {
+        if let Some(meant) = known.find(|real| is_gl && real.eq_ignore_ascii_case(name) && *real != call.name)
+        {
             let detail = format!("WebGL spells it `{meant}`.");
             return Some(Mistake::new(call.at, format!("There is no `{}`", call.name), detail));
         }
@@ -134,8 +135,9 @@ impl Gl<'_> {
     /// An argument such as `gl.GL_FLOAT`, which is `undefined` and so counts as 0.
     fn mistake_in_member(&self, call: &Call<'_>, nth: usize) -> Option<Mistake> {
         let written = call.argument_text(nth);
-        let member =
-            written.strip_prefix("gl.").filter(|own| own.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
+        let member = written
+            .strip_prefix("gl.")
+            .filter(|member| member.chars().all(|c| c.is_alphanumeric() || c == '_'))?;
         let is_whole = self.files.source.is_whole_page();
         let is_unset = call.arguments[nth].word() == Some(member) && member.contains(char::is_lowercase);
         let detail = match names::nearest_constant(member) {
@@ -148,10 +150,10 @@ impl Gl<'_> {
         Some(Mistake::new(call.at, format!("There is no `{written}`"), detail))
     }
 
-    /// For a call of OpenGL's that nothing has handled. Says whether it is a misspelling.
+    /// Checks a call of OpenGL's that nothing has handled. Says whether it is a misspelling.
     pub fn check_spelling(&mut self, name: &str, call: &Call<'_>) -> bool {
         let short = name.replace("attribute", "attrib");
-        let is_near = |own: &&str| strsim::osa_distance(&plain(own), &short) <= 1;
+        let is_near = |real: &&str| strsim::osa_distance(&plain(real), &short) <= 1;
         let meant = ESSENTIAL.split(' ').find(is_near).filter(|_| name != "vertexattriblpointer");
         if let Some(meant) = meant {
             let detail = format!("The nearest call is `{meant}`.");
@@ -160,7 +162,7 @@ impl Gl<'_> {
         meant.is_some()
     }
 
-    /// For a draw's mode that no preset has. An older OpenGL may have it, or it may be a name that is not shown.
+    /// Checks a draw's mode that no preset has. An older OpenGL may have it, or it may be a name that is not shown.
     pub fn check_mode(&mut self, call: &Call<'_>) {
         let written = call.argument_text(0);
         let is_modern = self.window.is_core || call.language() == Language::JavaScript;

@@ -22,7 +22,7 @@ impl Gl<'_> {
         self.buffers.contents.values().any(|upload| holds(upload))
     }
 
-    /// Of the places where a sign could start another number, those that are in a buffer's data.
+    /// Reports lost commas: the places in a buffer's data where a sign could start another number.
     pub fn check_commas(&mut self, places: &[Span]) {
         for &at in places.iter().take(8) {
             if self.is_uploaded(at) {
@@ -32,7 +32,7 @@ impl Gl<'_> {
         }
     }
 
-    /// Of the structs whose fields Rust moves, each with the place of one of its numbers, those in a buffer's data.
+    /// Reports the structs in a buffer's data whose fields Rust moves. Each comes with the place of one of its numbers.
     pub fn check_order_of_fields(&mut self, reordered: &[(Name, Span)]) {
         for (name, at) in reordered.iter().take(8) {
             if self.is_uploaded(*at) && !hints(&self.files.source.text, "offsetof") {
@@ -43,7 +43,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For an argument that holds numbers.
+    /// Checks an argument that holds numbers.
     pub fn check_flaw(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
         let list = arguments.all().get(nth).and_then(|value| arguments.heap.list(value));
         let Some((flaw, at)) = list.filter(|list| list.doubt.is_none()).and_then(|list| list.flaw) else {
@@ -66,7 +66,7 @@ impl Gl<'_> {
         self.mistake(at, cause, detail);
     }
 
-    /// For an argument that stands for the address of a buffer's numbers.
+    /// Checks an argument that stands for the address of a buffer's numbers.
     pub fn check_address(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
         let (call, is_name) = (arguments.call, |c: char| c.is_alphanumeric() || c == '_');
         let Some(rest) = call.argument_text(nth).strip_prefix('&') else { return };
@@ -79,7 +79,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For an upload of the image that is the last argument. `given` is how many channels the call says it has.
+    /// Checks an upload of the image that is the last argument. `given` is how many channels the call says it has.
     pub fn check_image(&mut self, arguments: &Arguments<'_, '_>, given: Option<usize>) {
         let Some(image) = arguments.all().last().and_then(Value::list) else { return };
         let field = |name| arguments.heap.lists[image].field(name)?.index();
@@ -100,7 +100,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For rows of texels that stand back to back.
+    /// Checks rows of texels that stand back to back.
     pub fn check_alignment(&mut self, at: Span, row_bytes: usize) {
         let alignment = self.textures.alignment.unwrap_or(4).max(1);
         if !row_bytes.is_multiple_of(alignment) {
@@ -112,13 +112,14 @@ impl Gl<'_> {
     }
 
     pub fn check_sizes_of_textures(&mut self) {
-        let is_black = |own: &&Texture| {
-            let needs_more = own.settings.min_filter.needs_mipmaps()
-                || own.settings.sampling().wrap != [Wrap::ClampToEdge; 2];
-            needs_more && own.size.is_some_and(|size| !size.iter().all(|side| side.is_power_of_two()))
+        let is_black = |texture: &&Texture| {
+            let needs_more = texture.settings.min_filter.needs_mipmaps()
+                || texture.settings.sampling().wrap != [Wrap::ClampToEdge; 2];
+            needs_more && texture.size.is_some_and(|size| !size.iter().all(|side| side.is_power_of_two()))
         };
         let bound = self.textures.bound.values().filter_map(|id| self.textures.all.get(id));
-        if let Some(at) = bound.filter(is_black).map(|own| own.at).min().filter(|_| self.is_webgl_1()) {
+        if let Some(at) = bound.filter(is_black).map(|texture| texture.at).min().filter(|_| self.is_webgl_1())
+        {
             let detail =
                 "WebGL 1 reads it as black, unless it has `CLAMP_TO_EDGE` and a filter without mipmaps.";
             self.mistake(at, "A side of the texture is no power of two", detail);

@@ -29,13 +29,13 @@ impl Gl<'_> {
         }
     }
 
-    /// Before one of OpenGL's calls takes effect.
+    /// Checks one of OpenGL's calls, before it takes effect.
     pub(super) fn check_call(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
         self.check_arguments(name, arguments);
         self.check_objects(name, arguments);
     }
 
-    /// For a call that is neither OpenGL's nor a known helper's.
+    /// Checks a call that is neither OpenGL's nor a known helper's.
     pub(super) fn check_other_call(&mut self, arguments: &Arguments<'_, '_>) {
         self.note_passed_out(arguments.call);
         self.note_step(arguments.call);

@@ -27,7 +27,7 @@ const OBJECT_ARGUMENTS: [(&str, usize, ObjectKind); 11] = [
 
 #[derive(Default)]
 pub struct Objects {
-    /// Of those that OpenGL's own calls have made.
+    /// The kinds of the objects that OpenGL's own calls have made.
     pub kinds: HashMap<Id, ObjectKind>,
     deleted: HashSet<Id>,
     /// Shaders that have been given a source, or may have been.
@@ -52,7 +52,9 @@ impl Gl<'_> {
                     objects.sourced.insert(*id);
                     self.programs.all.entry(*id).and_modify(|program| program.is_from_helper = true);
                 }
-                Value::Unknown(own) if own.is_unset => _ = objects.passed_out.insert(own.path.clone()),
+                Value::Unknown(unknown) if unknown.is_unset => {
+                    _ = objects.passed_out.insert(unknown.path.clone())
+                }
                 _ => {}
             }
         }
@@ -60,7 +62,7 @@ impl Gl<'_> {
 
     pub(super) fn check_objects(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
         let is_sure = self.window.is_made && !arguments.heap.is_guessing();
-        for (_, nth, kind) in OBJECT_ARGUMENTS.into_iter().filter(|(own, ..)| is_sure && *own == name) {
+        for (_, nth, kind) in OBJECT_ARGUMENTS.into_iter().filter(|(taker, ..)| is_sure && *taker == name) {
             self.check_object(arguments, nth, kind);
         }
         let handle =
@@ -110,10 +112,14 @@ impl Gl<'_> {
                 }
                 _ => return,
             },
-            Some(Value::Unknown(own)) if own.is_unset && !objects.passed_out.contains(&own.path) => {
+            Some(Value::Unknown(unknown))
+                if unknown.is_unset && !objects.passed_out.contains(&unknown.path) =>
+            {
                 (format!("is never given a {kind}"), "It holds no object until OpenGL has made one.")
             }
-            Some(Value::Unknown(own)) if own.path.starts_with("gl.create") && !own.path.contains('(') => {
+            Some(Value::Unknown(unknown))
+                if unknown.path.starts_with("gl.create") && !unknown.path.contains('(') =>
+            {
                 (format!("is a function, not a {kind}"), "The call that makes one lacks its brackets.")
             }
             _ => return,
@@ -121,7 +127,7 @@ impl Gl<'_> {
         self.mistake(call.at, format!("{} {cause}", call.quote_argument(nth)), detail);
     }
 
-    /// When a draw uses it.
+    /// Checks that a program is compiled and linked when a draw uses it.
     pub fn check_built(&mut self, id: Id, program: &Program, at: Span) {
         if !self.window.is_made || !self.checks.objects.has_built {
             return;

@@ -31,7 +31,7 @@ impl Gl<'_> {
     pub(super) fn check_page_call(&mut self, arguments: &Arguments<'_, '_>) {
         let call = arguments.call;
         let mut known = ["getElementById", "querySelector", "getContext"].into_iter();
-        let meant = known.find(|own| own.eq_ignore_ascii_case(call.name) && *own != call.name);
+        let meant = known.find(|real| real.eq_ignore_ascii_case(call.name) && *real != call.name);
         if let Some(meant) = meant.filter(|_| call.language() == Language::JavaScript) {
             self.mistake(call.at, format!("There is no `{}`", call.name), format!("It is spelt `{meant}`."));
         }
@@ -46,7 +46,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For a member that is read.
+    /// Checks the owner of a member that is read.
     pub fn check_path(&mut self, path: &str, heap: &Heap) {
         if let Some((owner, name)) = path.split_once('.') {
             let matters = among(name, "text textContent innerHTML innerText firstChild width height");
@@ -82,17 +82,18 @@ impl Gl<'_> {
                 format!("No element has the id `{asked}`"),
                 "`getElementById` takes it without the `#`.".to_owned(),
             ),
-            (Some(own), ..) => {
+            (Some(element), ..) => {
                 let is_early =
-                    !page.is_loaded && files.scripts_end.is_some_and(|end| end < own.content.start);
+                    !page.is_loaded && files.scripts_end.is_some_and(|end| end < element.content.start);
                 let detail =
                     "It comes later in the page than the script. Move the script to the end of the body.";
                 is_early.then(|| (format!("`{bare}` is not there yet"), detail.to_owned()))?
             }
             (None, ..) if may_make(&files.source.text, bare) => return None,
             (None, ..) => {
-                let hint =
-                    files.nearest_id(bare).map_or(String::new(), |own| format!(" The nearest is `{own}`."));
+                let hint = files
+                    .nearest_id(bare)
+                    .map_or(String::new(), |nearest| format!(" The nearest is `{nearest}`."));
                 (
                     format!("No element has the id `{bare}`"),
                     format!("The script gets `null`, and stops.{hint}"),
@@ -104,13 +105,14 @@ impl Gl<'_> {
         Some(Value::unknown(path, call.at))
     }
 
-    /// For a helper that is handed the id of one shader's script, and so should be handed another's.
+    /// Checks the ids given to a helper that is handed the id of one shader's script, and so should be handed
+    /// another's.
     pub fn check_shader_ids(&mut self, values: &[Value]) {
         let mut texts = values.iter().filter(|value| value.text().is_some());
         let Some((first, second)) = texts.next().zip(texts.next()) else { return };
         for (one, other) in [(first, second), (second, first)] {
             let (Value::Text(id, at), Some(other)) = (one, other.text()) else { continue };
-            let is_script = |id: &str| self.files.element(id).is_some_and(|own| own.tag == "script");
+            let is_script = |id: &str| self.files.element(id).is_some_and(|element| element.tag == "script");
             let is_like_it = hints(id, "shader vert frag vs fs") && !id.contains([' ', '.']);
             if is_script(other) && is_like_it && self.files.element(id).is_none() {
                 self.mistake(*at, format!("No element has the id `{id}`"), "The program lacks that shader.");
@@ -123,7 +125,7 @@ impl Gl<'_> {
         kinds.peek().is_some() && kinds.all(|(kind, _)| among(kind, WEBGL_1))
     }
 
-    /// For a text that goes to WebGL as it is.
+    /// Checks the `#version` of a text that goes to WebGL as it is.
     pub fn check_version(&mut self, text: &str, at: Span) {
         let Some(version) = glsl::tokens(text).find(|token| token.directive() == Some("version")) else {
             return;
@@ -142,7 +144,7 @@ impl Gl<'_> {
         self.mistake(at, cause, detail);
     }
 
-    /// Once the program has been followed.
+    /// Checks the page's context and scripts, once the program has been followed.
     pub fn check_page(&mut self) {
         let contexts = &self.checks.page.contexts;
         let may_do = |kind: &str| kind.is_empty() || kind.ends_with("webgl2") || among(kind, WEBGL_1);
@@ -175,11 +177,11 @@ impl Gl<'_> {
         let (mut open, mut before): (Vec<Token>, _) = (Vec::new(), None);
         let quoted =
             |token: Token, what: &str| Some((token.at, format!("{} {what}", source.quote(token.at))));
-        for token in
-            tokens(&source.text, script, Language::JavaScript).filter(|own| own.kind != TokenKind::Comment)
+        for token in tokens(&source.text, script, Language::JavaScript)
+            .filter(|token| token.kind != TokenKind::Comment)
         {
             let follows_number = before.replace(token.kind) == Some(TokenKind::Number)
-                && open.last().is_some_and(|own| source.slice(own.text) != "{");
+                && open.last().is_some_and(|bracket| source.slice(bracket.text) != "{");
             match (token.kind, source.slice(token.text)) {
                 // A template within a template is cut in the wrong places.
                 (TokenKind::Text, text)
@@ -194,8 +196,8 @@ impl Gl<'_> {
                 (_, "(" | "[" | "{") => open.push(token),
                 (_, close @ (")" | "]" | "}")) => match open.pop() {
                     None => return quoted(token, "closes nothing"),
-                    Some(own) if !among(&[source.slice(own.text), close].concat(), "() [] {}") => {
-                        return quoted(own, "is never closed");
+                    Some(bracket) if !among(&[source.slice(bracket.text), close].concat(), "() [] {}") => {
+                        return quoted(bracket, "is never closed");
                     }
                     Some(_) => {}
                 },

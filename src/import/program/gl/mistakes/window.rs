@@ -11,9 +11,9 @@ const LOADERS: &str = "gladload glewinit gl3winit loadwith fromloader";
 #[derive(Default)]
 pub struct WindowSetup {
     is_started: bool,
-    /// One of GLFW's.
+    /// Whether GLFW has made a window.
     has_window: bool,
-    /// One of pygame's or SDL's.
+    /// Whether pygame or SDL has made a window.
     has_other_window: bool,
     is_current: bool,
     is_loaded: bool,
@@ -85,7 +85,7 @@ impl Gl<'_> {
                 steps.is_loaded = true;
             }
             name if !is_glfw => {
-                let is_window = |own: &Value| own.word().is_some_and(|word| hints(word, "createwindow"));
+                let is_window = |value: &Value| value.word().is_some_and(|word| hints(word, "createwindow"));
                 let takes_window = call.arguments.iter().any(is_window);
                 steps.is_helped |= takes_window || hints(name, "init load context setup start");
                 steps.may_swap |= takes_window || hints(name, "swap present flip frame update");
@@ -95,7 +95,7 @@ impl Gl<'_> {
         }
     }
 
-    /// For a call of OpenGL's that has been carried over.
+    /// Checks that there is a context for a call of OpenGL's that has been carried over.
     pub fn check_context(&mut self, call: &Call<'_>) {
         let (steps, text) = (&mut self.checks.window, &self.files.source.text);
         if steps.first_call.is_some() {
@@ -127,7 +127,8 @@ impl Gl<'_> {
         }
     }
 
-    /// Once the program has been followed. `knows_order` is whether that was all in the order in which it runs.
+    /// Checks the window's setup and main loop, once the program has been followed. `knows_order` is whether that was
+    /// all in the order in which it runs.
     pub fn check_steps(&mut self, knows_order: bool) {
         let steps = &self.checks.window;
         let WindowSetup { turns, is_shown, may_swap, has_window, has_other_window, .. } = *steps;
@@ -140,7 +141,7 @@ impl Gl<'_> {
             self.omission(at, cause, detail);
         }
         let last =
-            self.draws.frames.first().and_then(|frame| frame.last()).filter(|own| own.wiped_by.is_none());
+            self.draws.frames.first().and_then(|frame| frame.last()).filter(|draw| draw.wiped_by.is_none());
         let Some(at) = last.map(|draw| draw.at).filter(|_| has_loop && !is_shown) else {
             return;
         };
@@ -153,14 +154,14 @@ impl Gl<'_> {
         }
     }
 
-    /// For a program that has pointers, and in which no draw was met.
+    /// Reports a program that has pointers, and in which no draw was met.
     pub fn check_undrawn(&mut self, at: Span) {
         if self.window.is_made && self.remarks.is_empty() && !self.checks.window.may_draw {
             self.omission(at, "Nothing is drawn", "The program has no `drawArrays` or `drawElements`.");
         }
     }
 
-    /// For a draw of points whose vertex shader gives them a size.
+    /// Checks a draw of points whose vertex shader gives them a size.
     pub fn check_point_size(&mut self, at: Span) {
         let steps = &mut self.checks.window;
         let is_first = !std::mem::replace(&mut steps.has_sized_points, true);
