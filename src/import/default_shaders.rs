@@ -12,23 +12,13 @@ use crate::{
 /// would be out of sight, or with `always_fit` any, are brought to fill the picture by the draw's model.
 pub fn shaders(preset: &Preset, draw: &mut Draw, always_fit: bool) {
     let named =
-        |attribute: &Attribute, parts| attribute.name.as_deref().is_some_and(|name| hints(name, parts));
-    let rows = || {
-        draw.attributes
-            .iter()
-            .enumerate()
-            .filter(|(_, attribute)| attribute.enabled && !attribute.integer && attribute.column == 0)
-    };
-    let position =
-        rows().find(|(_, attribute)| named(attribute, "pos")).or(rows().next()).map(|(row, _)| row);
-    let others = || rows().filter(|(row, _)| Some(*row) != position);
-    let color = others()
-        .find(|(_, attribute)| named(attribute, "col"))
-        .or(others().find(|(_, attribute)| !named(attribute, "extra")))
-        .map(|(row, _)| row);
-
-    let is_color =
-        color.is_none_or(|row| named(&draw.attributes[row], "col") || draw.attributes[row].name.is_none());
+        |row: usize, parts| draw.attributes[row].name.as_deref().is_some_and(|name| hints(name, parts));
+    let is_plain = |attribute: &Attribute| attribute.enabled && !attribute.integer && attribute.column == 0;
+    let rows = || (0..draw.attributes.len()).filter(|&row| is_plain(&draw.attributes[row]));
+    let position = rows().find(|&row| named(row, "pos")).or(rows().next());
+    let others = || rows().filter(|&row| Some(row) != position);
+    let color = others().find(|&row| named(row, "col")).or(others().find(|&row| !named(row, "extra")));
+    let is_color = color.is_none_or(|row| named(row, "col") || draw.attributes[row].name.is_none());
 
     let mut inputs = String::new();
     let mut input = |row: Option<usize>, name: &str, otherwise: &str| {
@@ -84,11 +74,7 @@ fn bounds(preset: &Preset, attribute: &Attribute) -> Option<[DVec3; 2]> {
         (&preset.buffers[preset.buffer_index(&attribute.buffer)?], Pointer::new(attribute).ok()?);
     let Data::Numbers(text) = &buffer.data else { return None };
     let numbers = Numbers::new(text, &buffer.types);
-    let values = (0..)
-        .map_while(|element| pointer.fetch(numbers.bytes(), element))
-        .map(|value| DVec3::from_slice(&value));
-    values
-        .filter(|point| point.is_finite())
-        .map(|point| [point; 2])
-        .reduce(|[least, most], [point, _]| [least.min(point), most.max(point)])
+    let values = (0..).map_while(|element| pointer.fetch(numbers.bytes(), element));
+    let points = values.map(|value| DVec3::from_slice(&value)).filter(|point| point.is_finite());
+    points.map(|point| [point; 2]).reduce(|[least, most], [point, _]| [least.min(point), most.max(point)])
 }

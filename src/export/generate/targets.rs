@@ -27,14 +27,14 @@ pub struct Surface {
     /// The framebuffer that is drawn into; `None` is the window's.
     drawn: Option<String>,
     /// What samplers read, and what they read of the frame before.
-    current: Option<TextureFramebuffer>,
-    previous: Option<TextureFramebuffer>,
+    current: Option<SampledFramebuffer>,
+    previous: Option<SampledFramebuffer>,
     /// Whether `current` and its mipmaps have caught up with the last draw.
     is_resolved: bool,
 }
 
 #[derive(Clone)]
-struct TextureFramebuffer {
+struct SampledFramebuffer {
     framebuffer: String,
     color: String,
     depth: Option<String>,
@@ -106,7 +106,7 @@ impl Generator<'_> {
             None => "The picture is drawn into a framebuffer of its own, and then copied to the window."
                 .to_owned(),
         };
-        let mut current = self.texture_framebuffer(name, &purpose, surface);
+        let mut current = self.sampled_framebuffer(name, &purpose, surface);
         if self
             .is_sampled(|read| matches!(read, Sampled::Depth(pass) if self.target_of(pass) == surface.target))
         {
@@ -131,11 +131,8 @@ impl Generator<'_> {
         }
         surface.current = Some(current);
         if needs_previous {
-            let previous = self.texture_framebuffer(
-                &format!("previous {name}"),
-                "What it held in the frame before.",
-                surface,
-            );
+            let name = format!("previous {name}");
+            let previous = self.sampled_framebuffer(&name, "What it held in the frame before.", surface);
             self.setup([clear_color(surface), gl("Clear", [constant("COLOR_BUFFER_BIT")])]);
             self.setup(mipmaps(surface, &previous));
             surface.previous = Some(previous);
@@ -149,7 +146,7 @@ impl Generator<'_> {
         name
     }
 
-    fn texture_framebuffer(&mut self, name: &str, purpose: &str, surface: &Surface) -> TextureFramebuffer {
+    fn sampled_framebuffer(&mut self, name: &str, purpose: &str, surface: &Surface) -> SampledFramebuffer {
         let Canvas { format, sampling, .. } = surface.canvas;
         let component = match format {
             TargetFormat::Rgba8 => "UNSIGNED_BYTE",
@@ -157,7 +154,7 @@ impl Generator<'_> {
         };
         let framebuffer = self.framebuffer(name, purpose);
         let color = self.attach_texture(name, COLOR, [format.label(), "RGBA", component], sampling, surface);
-        TextureFramebuffer { framebuffer, color, depth: None }
+        SampledFramebuffer { framebuffer, color, depth: None }
     }
 
     fn attach_texture(
@@ -313,9 +310,9 @@ fn copy(surface: &Surface, from: &Option<String>, to: &Option<String>, with_dept
     [bind_framebuffer("READ_FRAMEBUFFER", from), bind_framebuffer("DRAW_FRAMEBUFFER", to), blit]
 }
 
-fn mipmaps(surface: &Surface, texture_framebuffer: &TextureFramebuffer) -> Vec<Statement> {
+fn mipmaps(surface: &Surface, sampled_framebuffer: &SampledFramebuffer) -> Vec<Statement> {
     let calls = [
-        bind("Texture", TEXTURE_2D, &texture_framebuffer.color),
+        bind("Texture", TEXTURE_2D, &sampled_framebuffer.color),
         gl("GenerateMipmap", [constant(TEXTURE_2D)]),
     ];
     calls.into_iter().filter(|_| surface.canvas.sampling.mipmaps).collect()

@@ -24,10 +24,8 @@ impl Generator<'_> {
         for (index, (texture, texels)) in self.preset.textures.iter().zip(self.scene.textures()).enumerate() {
             let is_read = self.is_sampled(|read| read == Sampled::Texture(index));
             let Some(texels) = texels.as_ref().ok().filter(|_| is_read) else { continue };
-            let (name, kind) = (
-                self.names.claim(&texture.name, "texture"),
-                if texels.is_cube() { CUBE_MAP } else { TEXTURE_2D },
-            );
+            let name = self.names.claim(&texture.name, "texture");
+            let kind = if texels.is_cube() { CUBE_MAP } else { TEXTURE_2D };
             self.at = Some(FieldPath::texture(index));
             self.setup([Statement::Blank, comment(format!("The texture {}.", texture.name))]);
             self.create_bound("Texture", kind, &name);

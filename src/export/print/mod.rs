@@ -29,6 +29,10 @@ pub struct Line {
 }
 
 impl Line {
+    fn comment(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     fn code(text: String) -> Self {
         Self { comment: text.len(), text, ..Self::default() }
     }
@@ -63,10 +67,7 @@ impl Printer {
         for Step { statement, at, is_off } in steps {
             for line in self.statement(statement) {
                 let line = match *is_off && line.comment > 0 {
-                    true => Line {
-                        text: format!("{} {}", self.language.comment_mark(), line.text),
-                        ..Line::default()
-                    },
+                    true => Line::comment(format!("{} {}", self.language.comment_mark(), line.text)),
                     false => line,
                 };
                 if !line.text.is_empty() || lines.last().is_some_and(|last| !last.text.is_empty()) {
@@ -80,15 +81,14 @@ impl Printer {
 
     pub fn heading(&self, title: &str) -> [Line; 2] {
         let text = format!("{} ---- {title} ----", self.language.comment_mark());
-        [Line::default(), Line { text, ..Line::default() }]
+        [Line::default(), Line::comment(text)]
     }
 
     fn statement(&mut self, statement: &Statement) -> Vec<Line> {
         let code = match statement {
             Statement::Blank => return vec![Line::default()],
             Statement::Comment(comment) => {
-                let lines = text::comment(self.language, comment).into_iter();
-                return lines.map(|text| Line { text, ..Line::default() }).collect();
+                return text::comment(self.language, comment).into_iter().map(Line::comment).collect();
             }
             Statement::Table(table) => return self.table(table),
             Statement::Do(value) => vec![self.value(value)],

@@ -36,12 +36,8 @@ impl Printer {
             Some(component) => self.array_brackets(&name, component, table.records()),
             None => self.record_brackets(&name, &record, table),
         };
-        let places = table
-            .fields
-            .iter()
-            .enumerate()
-            .flat_map(|(at, field)| (0..field.count).map(move |nth| (at, nth)));
-        let mut places = places.cycle();
+        let fields = table.fields.iter().enumerate();
+        let mut places = fields.flat_map(|(at, field)| (0..field.count).map(move |nth| (at, nth))).cycle();
         let mut print = |cell: &Cell| {
             let (field, nth) = places.next().unwrap_or_default();
             self.cell(cell, &table.fields, field, nth, &record)

@@ -30,6 +30,13 @@ pub use token::{Token, TokenKind, tokens, unquoted};
 pub use tree::Node;
 pub use value::{Flaw, Heap, List, Name, Place, Shape, Value};
 
+use self::{
+    stored::MOST_NESTING,
+    tree::{Class, Declaration, Function, Kind, Loop, Passing, Type},
+    types::{VectorType, is_scalar, is_size_type, scalar, type_code, vector_type},
+    value::{Number, Unknown},
+};
+
 /// Parsing and following recurse, each to a fixed depth, for which not every thread has the room.
 pub fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> std::io::Result<T> {
     std::thread::scope(|scope| {

@@ -9,7 +9,7 @@ use crate::{
         program::{
             assemble::attributes::likeliest,
             files::Files,
-            gl::{Gl, arrays::Slot},
+            gl::{Gl, Slot},
         },
     },
     preset::{Attribute, Preset},
@@ -70,13 +70,11 @@ fn attributes(gl: &Gl<'_>, preset: &Preset, draw: usize, buffer: &str) -> Result
     let inputs =
         preset.glsl(&preset.draws[draw].vertex).map(|glsl| input_locations(glsl)).unwrap_or_default();
     let location_of = |attribute: &Attribute| {
-        let named = || {
-            inputs
-                .iter()
-                .find(|(input, _)| Some(&input.name) == attribute.name.as_ref())
-                .map(|(_, first)| *first)
-        };
-        attribute.location.or_else(named).map(|first| first.saturating_add(attribute.column))
+        let named = inputs.iter().find(|(input, _)| Some(&input.name) == attribute.name.as_ref());
+        attribute
+            .location
+            .or(named.map(|(_, first)| *first))
+            .map(|first| first.saturating_add(attribute.column))
     };
     let (count, mut attributes, mut remarks) =
         (feeds.len(), preset.draws[draw].attributes.clone(), Vec::new());

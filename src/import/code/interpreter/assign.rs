@@ -2,10 +2,7 @@
 
 use super::{EvalResult, Host, Interpreter, Unwind, class::ClassInfo, scope::Variable};
 use crate::import::code::{
-    Language, List, Name, Node, Shape, Span, Value,
-    tree::{Declaration, Kind, Passing, Type},
-    types::is_scalar,
-    value::Place,
+    Declaration, Kind, Language, List, Name, Node, Passing, Place, Shape, Span, Type, Value, is_scalar,
 };
 
 impl<'t, W: Host> Interpreter<'t, W> {

@@ -2,9 +2,8 @@
 
 use super::{EvalResult, Host, Interpreter, Unwind, scope::Variable};
 use crate::import::code::{
-    Language, List, Name, Node, Shape, Source, Span, Value, among, library, plain,
-    tree::{Function, Kind, Passing, Type},
-    types::{scalar, vector_type},
+    Function, Kind, Language, List, Name, Node, Passing, Shape, Source, Span, Type, Value, among, library,
+    plain, scalar, vector_type,
 };
 
 pub struct Closure<'t> {
@@ -125,9 +124,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
         // GLSL's `vec2[3](…)`.
         if let Kind::Index(parts) = &callee.kind
-            && let Some(of) = parts[0]
-                .name()
-                .and_then(|name| scalar(name).or(vector_type(name).map(|shape| shape.component)))
+            && let Some(name) = parts[0].name()
+            && let Some(of) = scalar(name).or(vector_type(name).map(|vector| vector.component))
         {
             let list = self.list(arguments, at)?;
             let list = self.heap.add(list);
@@ -141,10 +139,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
                 (Some(receiver), target)
             }
             Kind::Name(name) => {
-                let overload = self.variable_in(0, &format!("{name}/{}", arguments.len()));
-                let known = self
-                    .sibling(name, arguments.len(), at)
-                    .or(overload.map(|variable| self.heap.get(variable.place)));
+                let overload = self.global(&format!("{name}/{}", arguments.len()));
+                let known = self.sibling(name, arguments.len(), at).or(overload);
                 (None, known.or_else(|| Some(self.named(name, at))))
             }
             _ => (None, Some(self.evaluate(callee)?)),

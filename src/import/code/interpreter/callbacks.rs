@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{Call, EvalResult, Host, Interpreter, Unwind};
 use crate::import::code::{
-    Language, List, Name, Shape, TokenKind, Value, among, hints, tokens, tree::Function, types::scalar,
+    Function, Language, List, Name, Shape, TokenKind, Value, among, hints, scalar, tokens,
 };
 
 const EVERY_FRAME: &str =
@@ -205,11 +205,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The first file's functions and methods that have not been followed, in their order.
     fn uncalled(&self, is_wanted: impl Fn(&Function) -> bool) -> Vec<(&'t Function, Option<Name>)> {
-        let functions = self
-            .closures
-            .iter()
-            .filter(|closure| closure.is_global())
-            .map(|closure| (closure.function, None));
+        let globals = self.closures.iter().filter(|closure| closure.is_global());
+        let functions = globals.map(|closure| (closure.function, None));
         let classes = self.classes.iter();
         let methods =
             classes.flat_map(|(name, info)| info.methods.iter().map(|method| (*method, Some(name.clone()))));
@@ -226,9 +223,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// The uncalled functions that no other uncalled one names, those that draw last.
     fn roots(&self) -> Vec<(&'t Function, Option<Name>)> {
-        let mut all = self.uncalled(|function| {
-            !hints(&function.name, &format!("{NEVER} destr delete clean dispose drop unload"))
-        });
+        let skipped = format!("{NEVER} destr delete clean dispose drop unload");
+        let mut all = self.uncalled(|function| !hints(&function.name, &skipped));
         let words = |function: &Function| {
             let all = tokens(&self.source.text, function.body.at, self.language(function.body.at));
             let words =

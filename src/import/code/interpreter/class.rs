@@ -2,9 +2,8 @@
 
 use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
-    Language, List, Name, Node, Shape, Span, Value, among,
-    tree::{Class, Declaration, Function, Kind, Type},
-    types::{is_scalar, vector_type},
+    Class, Declaration, Function, Kind, Language, List, Name, Node, Shape, Span, Type, Value, among,
+    is_scalar, vector_type,
 };
 
 /// All that is said of one class, wherever that stands.
@@ -89,11 +88,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
             given.is_some_and(|given| (least..=method.parameters.len()).contains(&given.len()))
         };
         let fits = |method: &&&Function| {
-            method
-                .parameters
-                .iter()
-                .zip(given.unwrap_or_default())
-                .all(|(parameter, value)| self.fits(parameter, value))
+            let mut pairs = method.parameters.iter().zip(given.unwrap_or_default());
+            pairs.all(|(parameter, value)| self.fits(parameter, value))
         };
         named().filter(takes).find(fits).or_else(|| named().find(takes)).or_else(|| named().next()).copied()
     }

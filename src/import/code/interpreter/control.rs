@@ -1,11 +1,7 @@
 //! Branches and loops. Where a condition is unknown, all goes well and nobody touches the keys.
 
 use super::{EvalResult, Host, Interpreter, Unwind, scope::Variable};
-use crate::import::code::{
-    Language, Node, Span, Value, among, hints,
-    tree::{Kind, Loop},
-    value::Place,
-};
+use crate::import::code::{Kind, Language, Loop, Node, Place, Span, Value, among, hints};
 
 const INPUT: &str = "key mouse button press event click argv argc env param";
 /// A loop that only its unknown parts could end is left after this many iterations.

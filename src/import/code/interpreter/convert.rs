@@ -5,10 +5,7 @@ use std::{iter::Peekable, vec::IntoIter};
 use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::{
     import::code::{
-        Language, List, Name, Node, Shape, Span, Value, among,
-        tree::{Kind, Type},
-        types::{self, VectorType},
-        value::Number,
+        Kind, Language, List, Name, Node, Number, Shape, Span, Type, Value, VectorType, among, types,
     },
     preset::Component,
 };
@@ -146,11 +143,9 @@ impl<'t, W: Host> Interpreter<'t, W> {
         }
         let (mut converted, mut items) = (Vec::with_capacity(items.len()), items.into_iter().peekable());
         while items.peek().is_some() || length.is_some_and(|length| converted.len() < length) {
-            let number = stored.and_then(|component| {
-                Some(items.next_if(|item| item.number().is_some())?.stored_as(component))
-            });
-            converted.push(match number {
-                Some(number @ Value::Number(_)) => number,
+            let number = items.next_if(|item| stored.is_some() && item.number().is_some());
+            converted.push(match (stored, number) {
+                (Some(component), Some(number @ Value::Number(_))) => number.stored_as(component),
                 _ => self.filled(of, &mut items, at)?,
             });
         }

@@ -2,9 +2,7 @@
 
 use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::{
-    import::code::{
-        Language, List, Name, Node, Shape, Span, TokenKind, Value, tokens, tree::Kind, value::Number,
-    },
+    import::code::{Kind, Language, List, Name, Node, Number, Shape, Span, TokenKind, Value, tokens},
     preset::Component,
 };
 

@@ -2,10 +2,8 @@
 
 use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::import::code::{
-    Language, Name, Node, Shape, Span, Value, among,
+    Kind, Language, Name, Node, Place, Shape, Span, Value, among,
     library::{self, Subscript},
-    tree::Kind,
-    value::Place,
 };
 
 impl<'t, W: Host> Interpreter<'t, W> {
@@ -53,9 +51,7 @@ impl<'t, W: Host> Interpreter<'t, W> {
             Value::Class(_) => {}
             _ => return None,
         }
-        self.variable_in(0, name)
-            .map(|variable| self.heap.get(variable.place))
-            .or_else(|| self.class_named(name, at))
+        self.global(name).or_else(|| self.class_named(name, at))
     }
 
     /// A record's field, a vector's component, or a tuple's item.

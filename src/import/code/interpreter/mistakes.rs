@@ -2,9 +2,7 @@
 //! that nothing calls. Each means something only in a whole program, since a snippet is full of them.
 
 use super::{Call, Host, Interpreter};
-use crate::import::code::{
-    Language, Name, Span, Token, TokenKind, Value, among, tokens, tree::Function, types::scalar,
-};
+use crate::import::code::{Function, Language, Name, Span, Token, TokenKind, Value, among, scalar, tokens};
 
 /// The names in lower case that a browser defines, but for those that start as `BROWSER_PREFIXES` do.
 const BROWSER_NAMES: &str = "addEventListener alert arguments async atob blur btoa caches chrome close closed confirm \
@@ -244,11 +242,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
         } else if name == "addEventListener"
             && event.is_some_and(|event| event.starts_with("on") && event != "online")
         {
-            self.report(
-                call.at,
-                format!("There is no event {}", call.quote_argument(0)),
-                "Leave out the `on`.",
-            );
+            let cause = format!("There is no event {}", call.quote_argument(0));
+            self.report(call.at, cause, "Leave out the `on`.");
         } else if lacks_context {
             let detail = "The context went into another variable, such as one that a function declares anew.";
             self.report(call.at, "`gl` has no value here".to_owned(), detail);

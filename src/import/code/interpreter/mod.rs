@@ -21,7 +21,7 @@ pub use call::Call;
 pub use mistakes::Mistake;
 
 use self::{call::Closure, callbacks::Callbacks, class::ClassInfo, mistakes::UndefinedName, scope::Scope};
-use super::{Heap, Language, Name, Node, Source, Span, Value, tree::Type};
+use super::{Heap, Language, Name, Node, Source, Span, Type, Value};
 
 /// The steps that any program may take. A long one gets more, in step with its length.
 const FUEL: usize = 6_000_000;

@@ -4,11 +4,8 @@ use std::rc::Rc;
 
 use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
-    Language, Node, Span, Value, among, hints, library,
-    stored::MOST_NESTING,
-    tree::{Kind, Type},
-    types::scalar,
-    value::{Number, Place, Unknown},
+    Kind, Language, MOST_NESTING, Node, Number, Place, Span, Type, Unknown, Value, among, hints, library,
+    scalar,
 };
 
 /// Texts can double with every step.

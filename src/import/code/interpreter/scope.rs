@@ -3,11 +3,7 @@
 use std::collections::HashMap;
 
 use super::{EvalResult, Host, Interpreter};
-use crate::import::code::{
-    Language, Name, Node, Span, Value, among, library,
-    tree::{Function, Kind, Type},
-    value::Place,
-};
+use crate::import::code::{Function, Kind, Language, Name, Node, Place, Span, Type, Value, among, library};
 
 #[derive(Default)]
 pub struct Scope<'t> {
@@ -78,6 +74,10 @@ impl<'t, W: Host> Interpreter<'t, W> {
         self.scopes[scope].variables.get(name).copied()
     }
 
+    pub(super) fn global(&self, name: &str) -> Option<Value> {
+        self.variable_in(0, name).map(|variable| self.heap.get(variable.place))
+    }
+
     /// In C++, Java and C#, a method sees its object's fields by their bare names.
     pub(super) fn variable(&self, name: &str, at: Span) -> Option<Variable<'t>> {
         self.chain().find_map(|scope| {
@@ -95,14 +95,8 @@ impl<'t, W: Host> Interpreter<'t, W> {
 
     /// A function's own name, or that of the global variable that holds it.
     pub(super) fn global_name(&self, function: &Function) -> Option<Name> {
-        let holds = |variable: &Variable<'_>| matches!(self.heap.get(variable.place), Value::Function(index) if std::ptr::eq(self.closures[index].function, function));
-        self.scopes[0]
-            .variables
-            .iter()
-            .filter(|(_, variable)| holds(variable))
-            .map(|(name, _)| name)
-            .min()
-            .cloned()
+        let is_it = |value| matches!(value, Value::Function(index) if std::ptr::eq(self.closures[index].function, function));
+        self.scopes[0].variables.keys().filter(|name| self.global(name).is_some_and(is_it)).min().cloned()
     }
 
     pub(super) fn share(&mut self, scope: usize, name: &Name, variable: Variable<'t>) {

@@ -2,10 +2,8 @@
 
 use crate::{
     import::code::{
-        Call, Flaw, Heap, Language, List, Shape, Span, Value, among,
-        stored::MOST_NESTING,
-        types::{VectorType, scalar, type_code, vector_type},
-        value::Number,
+        Call, Flaw, Heap, Language, List, MOST_NESTING, Number, Shape, Span, Value, VectorType, among,
+        scalar, type_code, vector_type,
     },
     preset::Component,
 };
@@ -53,11 +51,8 @@ impl Heap {
     }
 
     /// A vector or a matrix, as GLSL's constructors make one.
-    pub fn vector_or_matrix(
-        &mut self,
-        VectorType { component, rows, columns }: VectorType,
-        arguments: &[Value],
-    ) -> Option<Value> {
+    pub fn vector_or_matrix(&mut self, of: VectorType, arguments: &[Value]) -> Option<Value> {
+        let VectorType { component, rows, columns } = of;
         let parts =
             arguments.iter().map(|argument| self.leaves(argument, 3)).collect::<Option<Vec<_>>>()?.concat();
         let inner =

@@ -2,10 +2,7 @@
 
 use crate::{
     import::code::{
-        Call, Heap, Language, List, Shape, Span, Value, among,
-        stored::MOST_NESTING,
-        types::scalar,
-        value::{Number, Place},
+        Call, Heap, Language, List, MOST_NESTING, Number, Place, Shape, Span, Value, among, scalar,
     },
     preset::Component,
 };

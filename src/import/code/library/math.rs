@@ -2,12 +2,7 @@
 
 use std::f64::consts;
 
-use crate::import::code::{
-    Call, Heap, Language, Value, among,
-    stored::MOST_NESTING,
-    types::{is_size_type, scalar},
-    value::Number,
-};
+use crate::import::code::{Call, Heap, Language, MOST_NESTING, Number, Value, among, is_size_type, scalar};
 
 /// `Math.PI`, `M_PI`, `Float32Array.BYTES_PER_ELEMENT` and their like.
 pub fn constant(path: &str) -> Option<Value> {
@@ -102,17 +97,15 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
             ("round", Language::JavaScript | Language::Java) => |value: f64| (value + 0.5).floor(),
             _ => function,
         };
-        let change = |value: Number| Number {
-            is_whole: is_whole(value),
-            stored: stored(value),
-            ..Number::real(function(value.value))
+        let change = |old: Number| Number {
+            is_whole: is_whole(old),
+            stored: stored(old),
+            ..Number::real(function(old.value))
         };
         return Some(heap.mapped(only, MOST_NESTING, &change));
     }
-    let numbers: Vec<Number> = operands
-        .iter()
-        .map(|operand| if let Value::Number(number) = operand { Some(*number) } else { None })
-        .collect::<Option<_>>()?;
+    let number = |operand: &Value| if let Value::Number(number) = operand { Some(*number) } else { None };
+    let numbers: Vec<Number> = operands.into_iter().map(number).collect::<Option<_>>()?;
     let values: Vec<f64> = numbers.iter().map(|number| number.value).collect();
     let is_whole = numbers.iter().all(|number| number.is_whole);
     Some(Value::real(match (name, &values[..]) {

@@ -3,9 +3,7 @@
 
 use glam::{DMat3, DMat4, DVec3, DVec4};
 
-use crate::import::code::{
-    Call, Heap, Language, List, Shape, Value, among, types::vector_type, without_prefix,
-};
+use crate::import::code::{Call, Heap, Language, List, Shape, Value, among, vector_type, without_prefix};
 
 /// Where a library puts what it has worked out.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,10 +54,8 @@ pub fn call(heap: &mut Heap, call: &Call<'_>) -> Option<Value> {
     let name = without_prefix(name, "createfrom create from make set");
     // `mat4.create()` is the identity.
     let name = if name.is_empty() && among(qualifier, "mat3 mat4") { "identity" } else { operation(name)? };
-    let operands: Vec<Vec<f64>> = arguments
-        .iter()
-        .map(|argument| heap.numbers(argument).filter(|numbers| numbers.len() <= 16))
-        .collect::<Option<_>>()?;
+    let operand = |argument| heap.numbers(argument).filter(|numbers| numbers.len() <= 16);
+    let operands: Vec<Vec<f64>> = arguments.iter().map(operand).collect::<Option<_>>()?;
     let numbers = work_out(&Library::of(call), name, operands)?;
     let Some(target) = target else {
         return Some(made(heap, &numbers, call.language() == Language::JavaScript));
@@ -244,10 +240,8 @@ fn made(heap: &mut Heap, numbers: &[f64], is_flat: bool) -> Value {
         [only] => Value::real(*only),
         _ if is_flat || numbers.len() <= 4 => heap.vector(numbers.iter().copied()),
         _ => {
-            let columns = numbers
-                .chunks(numbers.len().isqrt())
-                .map(|column| heap.vector(column.iter().copied()))
-                .collect();
+            let columns = numbers.chunks(numbers.len().isqrt());
+            let columns = columns.map(|column| heap.vector(column.iter().copied())).collect();
             heap.add(List::of(columns, Shape::Matrix))
         }
     }

@@ -10,7 +10,7 @@ mod text;
 pub use math::{arithmetic, constant};
 pub use numpy::Subscript;
 
-use super::{Call, Flaw, Heap, Language, List, Shape, Value, among, stored::MOST_NESTING};
+use super::{Call, Flaw, Heap, Language, List, MOST_NESTING, Shape, Value, among};
 use crate::preset::Component;
 
 /// Methods and functions that hand back what they are given, in another wrapping.

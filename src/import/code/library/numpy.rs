@@ -3,7 +3,7 @@
 use glam::{DMat3, DMat4};
 
 use super::{matrices, operate};
-use crate::import::code::{Call, Heap, Language, List, Place, Shape, Value, types::type_code};
+use crate::import::code::{Call, Heap, Language, List, Place, Shape, Value, type_code};
 
 /// What one index between the brackets picks.
 pub enum Subscript {

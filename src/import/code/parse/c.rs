@@ -2,9 +2,7 @@
 
 use super::{Parser, types::QUALIFIERS};
 use crate::import::code::{
-    Language, Name, TokenKind, among,
-    tree::{Declaration, Function, Kind, Node, Passing, Type},
-    types::is_scalar,
+    Declaration, Function, Kind, Language, Name, Node, Passing, TokenKind, Type, among, is_scalar,
 };
 
 impl Parser<'_> {

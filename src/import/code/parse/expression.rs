@@ -1,12 +1,7 @@
 //! Operators, from the loosest to the tightest.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    TokenKind, among,
-    tree::{Kind, Node, Type},
-    types::is_scalar,
-};
+use crate::import::code::{Kind, Language::*, Node, TokenKind, Type, among, is_scalar};
 
 const COMPARISON: u8 = 6;
 const PREFIX: u8 = 13;

@@ -1,11 +1,7 @@
 //! Functions, their parameters, and classes.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    Name, among,
-    tree::{Class, Declaration, Function, Kind, Node, Passing},
-};
+use crate::import::code::{Class, Declaration, Function, Kind, Language::*, Name, Node, Passing, among};
 
 impl Parser<'_> {
     /// A name, or a list or record of names.

@@ -1,12 +1,7 @@
 //! What stands between commas: the items of arrays, records and calls.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    TokenKind, among,
-    tree::{Kind, Node},
-    unquoted,
-};
+use crate::import::code::{Kind, Language::*, Node, TokenKind, among, unquoted};
 
 impl Parser<'_> {
     pub(super) fn list(&mut self, open: &str) -> Option<Node> {

@@ -3,11 +3,8 @@
 use super::Parser;
 use crate::{
     import::code::{
-        Language, Span, TokenKind,
+        Kind, Language, Node, Number, Span, TokenKind, scalar,
         token::{inside, tokens, unescaped, unquoted},
-        tree::{Kind, Node},
-        types::scalar,
-        value::Number,
     },
     preset::Component,
 };

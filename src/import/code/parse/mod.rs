@@ -12,11 +12,7 @@ mod rust;
 mod statement;
 mod types;
 
-use super::{
-    Language, Name, Source, Span, Token, TokenKind, among,
-    macros::Macros,
-    tree::{Kind, Node},
-};
+use super::{Kind, Language, Name, Node, Source, Span, Token, TokenKind, among, macros::Macros};
 
 /// How deep a tree may be.
 const MOST_DEPTH: usize = 200;

@@ -1,11 +1,7 @@
 //! What operators work on.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    TokenKind,
-    tree::{Kind, Node, Type},
-};
+use crate::import::code::{Kind, Language::*, Node, TokenKind, Type};
 
 impl Parser<'_> {
     pub(super) fn operand(&mut self) -> Option<Node> {

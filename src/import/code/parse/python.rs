@@ -1,10 +1,7 @@
 //! Python's statements, whose blocks are told by their indentation.
 
 use super::Parser;
-use crate::import::code::{
-    Name, among,
-    tree::{Class, Declaration, Function, Kind, Node},
-};
+use crate::import::code::{Class, Declaration, Function, Kind, Name, Node, among};
 
 impl Parser<'_> {
     /// How far the line that the token here is on is indented.

@@ -1,10 +1,7 @@
 //! Rust's items, and its `match`.
 
 use super::Parser;
-use crate::import::code::{
-    among,
-    tree::{Class, Declaration, Function, Kind, Node},
-};
+use crate::import::code::{Class, Declaration, Function, Kind, Node, among};
 
 impl Parser<'_> {
     pub(super) fn rust_item(&mut self) -> Option<Kind> {

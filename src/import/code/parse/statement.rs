@@ -1,11 +1,7 @@
 //! Statements in the languages that have braces.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    among,
-    tree::{Declaration, Kind, Loop, Node, Passing},
-};
+use crate::import::code::{Declaration, Kind, Language::*, Loop, Node, Passing, among};
 
 impl Parser<'_> {
     /// Everything up to the limit.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Parser;
-use crate::import::code::{Language, TokenKind, among, tree::Type};
+use crate::import::code::{Language, TokenKind, Type, among};
 
 pub(super) const QUALIFIERS: &str = "const constexpr static extern inline volatile register struct enum typename \
     public private protected internal final readonly virtual override explicit unsafe mutable highp mediump lowp";

@@ -5,7 +5,7 @@ use crate::{
     glsl::{Declaration, Type, input_locations},
     import::{
         code::plain,
-        program::gl::arrays::{AttributeState, Slot},
+        program::gl::{AttributeState, Slot},
     },
     preset::{Aspect, Attribute, FieldPath},
     vertex::Pointer,
@@ -77,11 +77,8 @@ impl Assembly<'_, '_> {
                     && !attribute.buffer.is_empty()
             };
             if !attributes.iter().any(feeds) {
-                self.may_be_missed(
-                    Aspect::Vertices,
-                    recorded.at,
-                    &format!("the pointer for `{}`", input.name),
-                );
+                let what = format!("the pointer for `{}`", input.name);
+                self.may_be_missed(Aspect::Vertices, recorded.at, &what);
             }
         }
         attributes

@@ -5,10 +5,7 @@ use crate::{
     glsl::{Declaration, Scalar},
     import::{
         code::Span,
-        program::gl::{
-            buffers::{Content, Upload},
-            uniforms::UniformValue,
-        },
+        program::gl::{Content, UniformValue, Upload},
     },
     preset::Component,
 };
@@ -65,10 +62,8 @@ impl Reader<'_> {
         let lone = member.glsl_type().filter(|of| of.columns == 1 && member.array.is_none());
         self.offset = self.offset.next_multiple_of(lone.map_or(16, |of| 4 * of.rows.next_power_of_two()));
         match member.glsl_type() {
-            None => self.members(
-                Some(&*member.members).filter(|members| !members.is_empty())?,
-                &format!("{name}."),
-            )?,
+            None if member.members.is_empty() => return None,
+            None => self.members(&member.members, &format!("{name}."))?,
             Some(of) => {
                 let component = match of.scalar {
                     Scalar::Float => Component::F32,

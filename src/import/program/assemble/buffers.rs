@@ -8,10 +8,7 @@ use super::{Assembly, DrawSeries, draws};
 use crate::{
     import::{
         code::{Span, hints},
-        program::gl::{
-            Id,
-            buffers::{Content, Raw, Upload},
-        },
+        program::gl::{Content, Id, Raw, Upload},
     },
     preset::{Aspect, Buffer, Data, FieldPath, FileKind, IndexType, Indices, free_name, limits},
 };
@@ -45,12 +42,8 @@ impl Assembly<'_, '_> {
             let text = format!("the data of `{subject}`, which is not in the source");
             self.gl.left_out(Aspect::Vertices, at, text);
         }
-        let name = self.add_buffer(
-            upload.map_or(&Content::Unknown, |upload| &upload.content),
-            object,
-            row_bytes,
-            at,
-        );
+        let content = upload.map_or(&Content::Unknown, |upload| &upload.content);
+        let name = self.add_buffer(content, object, row_bytes, at);
         self.buffers.insert(key, name.clone());
         name
     }

@@ -10,7 +10,7 @@ mod uniforms;
 
 use std::{collections::HashMap, rc::Rc};
 
-use super::gl::{Gl, Id, Note, draws, gaps::Gap, shaders::Glsl};
+use super::gl::{Gap, Gl, Glsl, Id, Note, draws};
 use crate::{
     import::{Import, ImportError, Remark, code::Span, default_shaders, table},
     preset::{Aspect, Draw, FieldPath, Mode, Preset},

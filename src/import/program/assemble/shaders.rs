@@ -9,7 +9,7 @@ use crate::{
         code::{Language, Span, TokenKind, hints, tokens, unindented, unquoted},
         program::{
             files::Files,
-            gl::shaders::{Glsl, is_glsl},
+            gl::{Glsl, is_glsl},
         },
     },
     preset::{Aspect, Choice, Draw, Field, FieldPath, Source, Stage, free_name},

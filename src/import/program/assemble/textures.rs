@@ -4,12 +4,7 @@ use super::{Assembly, draws};
 use crate::{
     import::{
         code::Span,
-        program::gl::{
-            Id,
-            buffers::Content,
-            textures::{Texels, Texture},
-            uniforms::UniformValue,
-        },
+        program::gl::{Content, Id, Texels, Texture, UniformValue},
     },
     preset::{
         self, Aspect, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform,
@@ -21,7 +16,7 @@ impl Assembly<'_, '_> {
     fn origin(&self, framebuffer: Option<Id>) -> Option<Id> {
         let source = self.gl.targets.copies.get(&framebuffer).copied();
         source
-            .filter(|source| self.attached(*source).is_some_and(|attachments| attachments.samples > 0))
+            .filter(|source| self.attached(*source).is_some_and(|texture| texture.samples > 0))
             .unwrap_or(framebuffer)
     }
 
@@ -109,12 +104,8 @@ impl Assembly<'_, '_> {
             None if self.gl.window.is_made && !self.gl.textures.all.is_empty() => return None,
             None => usize::MAX - usize::from(is_cube),
         };
-        let holder = self
-            .gl
-            .targets
-            .all
-            .iter()
-            .find(|(_, attachments)| attachments.color == Some(id) || attachments.depth == Some(id));
+        let mut all = self.gl.targets.all.iter();
+        let holder = all.find(|(_, attachments)| [attachments.color, attachments.depth].contains(&Some(id)));
         let Some((&holder, attachments)) = holder else {
             return Some(Uniform::Texture(self.texture(id, name, is_cube, draw.at)));
         };

@@ -7,7 +7,7 @@ use crate::{
     glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
     import::{
         code::hints,
-        program::{OTHER_SIZE, gl::uniforms::UniformValue},
+        program::{OTHER_SIZE, gl::UniformValue},
     },
     preset::{Aspect, Draw, Field, FieldPath, Real, Uniform},
     scene::{

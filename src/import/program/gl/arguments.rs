@@ -29,13 +29,13 @@ pub type Handled = Result<Option<Value>, CallError>;
 /// What a handler gives for a call that has no result.
 pub const DONE: Handled = Ok(Some(Value::Null));
 
-pub struct Arguments<'a, 'c> {
-    pub call: &'a Call<'c>,
+pub struct Arguments<'a> {
+    pub call: &'a Call<'a>,
     pub heap: &'a mut Heap,
 }
 
-impl<'c> Arguments<'_, 'c> {
-    pub fn all(&self) -> &'c [Value] {
+impl<'a> Arguments<'a> {
+    pub fn all(&self) -> &'a [Value] {
         self.call.arguments
     }
 
@@ -43,7 +43,7 @@ impl<'c> Arguments<'_, 'c> {
         self.call.at
     }
 
-    pub fn get(&self, nth: usize) -> Result<&'c Value, CallError> {
+    pub fn get(&self, nth: usize) -> Result<&'a Value, CallError> {
         self.all().get(nth).ok_or(CallError::Impossible("it has too few arguments"))
     }
 

@@ -2,11 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-    names,
-};
+use super::{Arguments, CallError, DONE, Gl, Handled, Id, names};
 use crate::{
     import::code::{Name, Span, Value, among},
     preset::{Attribute, Real},
@@ -105,7 +101,7 @@ impl Arrays {
 }
 
 impl Gl<'_> {
-    pub(super) fn array_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn array_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         if name == "bindvertexarray" {
             self.arrays.bound = self.named_object(arguments, 0)?;
             return DONE;
@@ -161,7 +157,7 @@ impl Gl<'_> {
         DONE
     }
 
-    fn slot(&self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Slot, CallError> {
+    fn slot(&self, arguments: &Arguments<'_>, nth: usize) -> Result<Slot, CallError> {
         match arguments.get(nth)? {
             Value::Handle(id, column) => {
                 let name = self.programs.inputs.get(id).ok_or_else(|| arguments.unknown(nth))?;
@@ -180,7 +176,7 @@ impl Gl<'_> {
     fn format(
         &mut self,
         array: Option<Id>,
-        arguments: &Arguments<'_, '_>,
+        arguments: &Arguments<'_>,
         first: usize,
         integer: bool,
         is_pointer: bool,

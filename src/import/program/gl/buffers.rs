@@ -2,10 +2,7 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-};
+use super::{Arguments, CallError, DONE, Gl, Handled, Id};
 use crate::{
     counts::counted,
     import::code::{Language, List, Shape, Span, Stored, Value, among},
@@ -46,7 +43,7 @@ pub struct Upload {
 }
 
 impl Gl<'_> {
-    pub(super) fn buffer_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn buffer_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let (is_direct, name) = name.strip_prefix("named").map_or((false, name), |name| (true, name));
         match name.trim_end_matches("u8slice").trim_end_matches("size") {
             "bindbuffer" => {
@@ -114,7 +111,7 @@ impl Gl<'_> {
         id
     }
 
-    fn unknown_content(&mut self, arguments: &Arguments<'_, '_>, why: CallError) -> Content {
+    fn unknown_content(&mut self, arguments: &Arguments<'_>, why: CallError) -> Content {
         if let Some(raw) = self.buffers.raw.take() {
             return Content::Raw(raw);
         }
@@ -124,7 +121,7 @@ impl Gl<'_> {
     }
 
     /// The data from this argument on, which is `size, data`, or `data`, or only `size`.
-    fn content(&mut self, arguments: &Arguments<'_, '_>, first: usize) -> Result<Content, CallError> {
+    fn content(&mut self, arguments: &Arguments<'_>, first: usize) -> Result<Content, CallError> {
         let is_data = |value: &Value| matches!(value, Value::List(_) | Value::Pointer(_));
         let (size, language) = (arguments.get(first)?, arguments.call.language());
         let has_both = arguments.all().len() >= 4 && language != Language::JavaScript && !is_data(size);
@@ -171,7 +168,7 @@ impl Gl<'_> {
     }
 
     /// An argument's numbers, each with its type.
-    pub(super) fn stored(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Stored, CallError> {
+    pub(super) fn stored(&mut self, arguments: &Arguments<'_>, nth: usize) -> Result<Stored, CallError> {
         let (value, at) = (arguments.get(nth)?, arguments.at());
         let mut stored = arguments.heap.stored(value).map_err(|part| match part {
             Value::Unknown(unknown) if value.list().is_some() => CallError::Unknown(format!(
@@ -235,13 +232,10 @@ impl Gl<'_> {
         Ok(stored)
     }
 
-    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
+    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_>) -> Result<(), CallError> {
         let (offset, part) = (arguments.index(1)?, self.content(arguments, 2)?);
-        let upload = self
-            .buffers
-            .contents
-            .get_mut(&buffer)
-            .ok_or(CallError::Impossible("the buffer has no room yet"))?;
+        let upload = self.buffers.contents.get_mut(&buffer);
+        let upload = upload.ok_or(CallError::Impossible("the buffer has no room yet"))?;
         let (Content::Numbers(whole), Content::Numbers(part)) = (&mut Rc::make_mut(upload).content, part)
         else {
             return Err(CallError::Impossible("the rest of the buffer is not known"));

@@ -6,13 +6,7 @@ use std::{
 };
 
 use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-    arrays::{AttributeState, Slot},
-    buffers::Upload,
-    names,
-    programs::Program,
-    shaders::Glsl,
+    Arguments, AttributeState, CallError, DONE, Gl, Glsl, Handled, Id, Program, Slot, Upload, names,
 };
 use crate::{
     import::code::{Language, Span, Value},
@@ -53,7 +47,7 @@ pub struct Draws {
 }
 
 impl Gl<'_> {
-    pub(super) fn draw_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn draw_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let mut call = preset::Draw::default();
         let (mut indices, mut base_vertex) = (self.arrays.current().indices, 0);
         let next = match name.trim_end_matches("basevertex").trim_end_matches("instanced") {
@@ -121,7 +115,7 @@ impl Gl<'_> {
         DONE
     }
 
-    fn count(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<i64>, CallError> {
+    fn count(&mut self, arguments: &Arguments<'_>, nth: usize) -> Result<Option<i64>, CallError> {
         arguments.get(nth)?;
         let count = arguments.integer(nth);
         if let Err(why) = &count {
@@ -211,7 +205,7 @@ impl Gl<'_> {
         DONE
     }
 
-    fn viewport(&mut self, arguments: &Arguments<'_, '_>) -> Handled {
+    fn viewport(&mut self, arguments: &Arguments<'_>) -> Handled {
         let corner = [0, 1].map(|nth| arguments.integer(nth).unwrap_or(0));
         let size = super::textures::size(arguments, 2)
             .filter(|_| self.targets.drawn.is_none() && self.window.is_sized);

@@ -102,11 +102,8 @@ impl Gl<'_> {
         }
         self.gaps.calls_outside = true;
         let is_gl_object = |value: &Value| matches!(value, Value::Handle(..)) || value.word() == Some("gl");
-        let may_use_opengl = call
-            .arguments
-            .iter()
-            .chain(call.receiver.filter(|value| value.word().is_none()))
-            .any(is_gl_object)
+        let receiver = call.receiver.filter(|value| value.word().is_none());
+        let may_use_opengl = call.arguments.iter().chain(receiver).any(is_gl_object)
             || hints(call.plain, "draw render paint init setup");
         if may_use_opengl && !hints(callee, WINDOW_LIBRARIES) && !hints(call.plain, "redraw redisplay") {
             self.gaps.may_miss_calls = true;

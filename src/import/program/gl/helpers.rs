@@ -2,11 +2,8 @@
 //! a program of two shaders, and most have a class that sets its uniforms by name.
 
 use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled},
+    Arguments, DONE, Gl, Handled, Id, Shader, UniformValue,
     programs::{Program, stage},
-    shaders::Shader,
-    uniforms::UniformValue,
 };
 use crate::import::code::{List, Span, Value, among, hints};
 
@@ -20,7 +17,7 @@ impl Gl<'_> {
             .then(|| self.programs.all.keys().next_back().map(|id| Value::Handle(*id, 0)))?
     }
 
-    pub(super) fn helper_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn helper_call(&mut self, arguments: &mut Arguments<'_>) -> Handled {
         let call = arguments.call;
         if among(call.plain, NO_HELPERS) {
             return Ok(None);
@@ -40,7 +37,7 @@ impl Gl<'_> {
     }
 
     /// `shader.use()`, `shader.setVec3("color", 1, 0, 0)`, `set_uniform(program, "color", color)`.
-    fn program_method(&mut self, program: Id, arguments: &mut Arguments<'_, '_>) -> Handled {
+    fn program_method(&mut self, program: Id, arguments: &mut Arguments<'_>) -> Handled {
         let call = arguments.call;
         let named = call.arguments.iter().position(|value| value.text().is_some());
         match named.map(|nth| (nth, &call.arguments[nth + 1..])) {
@@ -66,7 +63,7 @@ impl Gl<'_> {
     }
 
     /// Of two shaders a helper makes a program, of one and a stage a shader, and of a path its text.
-    fn shader_helper(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    fn shader_helper(&mut self, arguments: &mut Arguments<'_>) -> Option<Value> {
         let (call, at) = (arguments.call, arguments.at());
         let is_small = |value: &&Value| arguments.heap.list(value).is_none_or(|list| list.items.len() <= 6);
         let given = call.arguments.iter().chain(call.by_name()).filter(is_small);
@@ -99,7 +96,7 @@ impl Gl<'_> {
         }
     }
 
-    fn program_of(&mut self, shaders: Vec<Id>, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn program_of(&mut self, shaders: Vec<Id>, arguments: &mut Arguments<'_>) -> Value {
         let id = self.create();
         // These are known to leave it unused, though Python's `with` would use it.
         let is_idle = arguments.call.plain.starts_with("createprogramfrom")

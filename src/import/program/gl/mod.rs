@@ -3,27 +3,36 @@
 //! It keeps OpenGL's own state, so a call lands where the driver would put it, mistakes and all.
 
 mod arguments;
-pub mod arrays;
-pub mod buffers;
+mod arrays;
+mod buffers;
 pub mod draws;
-pub mod gaps;
+mod gaps;
 mod helpers;
 mod mistakes;
-pub mod names;
-pub mod programs;
-pub mod shaders;
+mod names;
+mod programs;
+mod shaders;
 mod state;
-pub mod targets;
-pub mod textures;
+mod targets;
+mod textures;
 mod twgl;
-pub mod uniforms;
+mod uniforms;
 mod window;
 
 use std::collections::{BTreeSet, HashMap};
 
+pub use arrays::{AttributeState, Slot};
+pub use buffers::{Content, Raw, Upload};
+pub use gaps::Gap;
+pub use shaders::{Glsl, is_glsl};
+pub use textures::{Texels, Texture};
+pub use uniforms::UniformValue;
+
 use self::{
-    arguments::{Arguments, CallError, Handled},
+    arguments::{Arguments, CallError, DONE, Handled},
     names::ObjectKind,
+    programs::Program,
+    shaders::Shader,
 };
 use super::files::Files;
 use crate::{
@@ -162,7 +171,7 @@ impl<'f> Gl<'f> {
     }
 
     /// The object named by an argument, whose last word then names it.
-    fn named_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Option<Id>, CallError> {
+    fn named_object(&mut self, arguments: &Arguments<'_>, nth: usize) -> Result<Option<Id>, CallError> {
         let id = self.object(arguments.get(nth)?, arguments.heap);
         let written = arguments.call.argument_text(nth);
         let words = written.split(|c: char| !c.is_alphanumeric() && c != '_');
@@ -178,7 +187,7 @@ impl<'f> Gl<'f> {
     }
 
     /// `glGenBuffers(2, names)`, `glGenBuffers(2)` and `gl.createBuffer()`.
-    fn generate(&mut self, kind: ObjectKind, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn generate(&mut self, kind: ObjectKind, arguments: &mut Arguments<'_>) -> Value {
         let count =
             arguments.call.arguments.iter().rev().find_map(Value::index).filter(|&count| count < 1000);
         let made: Vec<Value> =
@@ -196,7 +205,7 @@ impl<'f> Gl<'f> {
         if let [only] = &made[..] { only.clone() } else { arguments.heap.array(made) }
     }
 
-    fn opengl(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    fn opengl(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let kind =
             name.strip_prefix("gen").or(name.strip_prefix("createnamed")).or(name.strip_prefix("create"));
         let kind = kind.and_then(|kind| ObjectKind::generated_by(kind.trim_end_matches('s')));
@@ -214,7 +223,7 @@ impl<'f> Gl<'f> {
     }
 
     /// What the program asks OpenGL about itself turns out well.
-    fn answer(name: &str, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    fn answer(name: &str, arguments: &mut Arguments<'_>) -> Option<Value> {
         let answer = match name {
             "geterror" => Value::count(0),
             _ if name.starts_with("check") => Value::count(glow::FRAMEBUFFER_COMPLETE as usize),

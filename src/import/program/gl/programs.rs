@@ -7,13 +7,7 @@ use std::{
 
 use glam::DMat4;
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-    names::ObjectKind,
-    shaders::{Glsl, Shader},
-    uniforms::UniformValue,
-};
+use super::{Arguments, CallError, DONE, Gl, Glsl, Handled, Id, Shader, UniformValue, names::ObjectKind};
 use crate::{
     glsl::{Declaration, input_locations, tokens},
     import::code::{Heap, Language, Value, hints},
@@ -80,7 +74,7 @@ impl Programs {
 }
 
 impl Gl<'_> {
-    pub(super) fn program_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn program_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         match name {
             "createshader" => {
                 let stage = stage(arguments.get(0)?);
@@ -142,7 +136,7 @@ impl Gl<'_> {
     }
 
     /// The program that the first argument names.
-    pub(super) fn program(&mut self, arguments: &Arguments<'_, '_>) -> Result<Id, CallError> {
+    pub(super) fn program(&mut self, arguments: &Arguments<'_>) -> Result<Id, CallError> {
         let program = self.named_object(arguments, 0)?.ok_or(CallError::Impossible("it names no program"))?;
         self.programs.get(program);
         Ok(program)

@@ -2,10 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::{
-    Gl,
-    arguments::{Arguments, CallError, DONE, Handled},
-};
+use super::{Arguments, CallError, DONE, Gl, Handled};
 use crate::preset::{Blend, Compare, Face, Real, Rgba, State, Stencil};
 
 /// The capabilities that a preset has fields for.
@@ -53,7 +50,7 @@ impl RenderState {
 }
 
 impl Gl<'_> {
-    pub(super) fn state_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn state_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let RenderState { enabled, settings, clear } = &mut self.state;
         let bits = |nth| arguments.integer(nth).map(|bits| bits as u32 & 255);
         match name {

@@ -2,11 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-    textures::size,
-};
+use super::{Arguments, CallError, DONE, Gl, Handled, Id, textures::size};
 use crate::preset::{Rgba, reals};
 
 /// Renderbuffers are kept among the textures.
@@ -36,7 +32,7 @@ impl Targets {
 }
 
 impl Gl<'_> {
-    pub(super) fn target_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn target_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         match name {
             "bindframebuffer" => {
                 let (target, id) = (arguments.constant(0)?, self.named_object(arguments, 1)?);

@@ -4,12 +4,7 @@ use std::collections::HashMap;
 
 use ::image::{ImageDecoder, ImageReader};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, CallError, DONE, Handled},
-    buffers::{Content, Raw},
-    names,
-};
+use super::{Arguments, CallError, Content, DONE, Gl, Handled, Id, Raw, names};
 use crate::{
     import::code::{Heap, Language, List, Span, Value, hints},
     preset::{self, FileKind, MinFilter},
@@ -69,7 +64,7 @@ fn image(value: &Value, heap: &Heap) -> Option<(String, bool)> {
 }
 
 impl Gl<'_> {
-    pub(super) fn texture_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn texture_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         match name {
             "activetexture" => {
                 self.textures.unit = arguments.constant(0)?.wrapping_sub(glow::TEXTURE0) as usize
@@ -112,7 +107,7 @@ impl Gl<'_> {
     }
 
     /// `binding` is a unit and a target, and the second argument is the texture.
-    fn bind_texture(&mut self, binding: (usize, u32), id: Option<Id>, arguments: &Arguments<'_, '_>) {
+    fn bind_texture(&mut self, binding: (usize, u32), id: Option<Id>, arguments: &Arguments<'_>) {
         let Some(id) = id else {
             self.textures.bound.remove(&binding);
             return;
@@ -122,7 +117,7 @@ impl Gl<'_> {
     }
 
     /// What a helper that is not shown has loaded is a texture already.
-    pub(super) fn adopt_image(&mut self, id: Id, value: &Value, arguments: &Arguments<'_, '_>) {
+    pub(super) fn adopt_image(&mut self, id: Id, value: &Value, arguments: &Arguments<'_>) {
         let texture = self.textures.get(id, arguments.at());
         if let Some((path, flips)) = image(value, arguments.heap).filter(|_| texture.faces.is_empty()) {
             (texture.faces, texture.settings) =
@@ -131,7 +126,7 @@ impl Gl<'_> {
     }
 
     /// The texture that is bound to the first argument, or with direct state access, that it names.
-    fn addressed(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<&mut Texture, CallError> {
+    fn addressed(&mut self, name: &str, arguments: &Arguments<'_>) -> Result<&mut Texture, CallError> {
         let id = match name.contains("texture") {
             true => self.named_object(arguments, 0)?,
             false => {
@@ -140,12 +135,11 @@ impl Gl<'_> {
                 self.textures.bound.get(&(self.textures.unit, target)).copied()
             }
         };
-        Ok(self
-            .textures
-            .get(id.ok_or(CallError::Impossible("no texture is bound to its target"))?, arguments.at()))
+        let id = id.ok_or(CallError::Impossible("no texture is bound to its target"))?;
+        Ok(self.textures.get(id, arguments.at()))
     }
 
-    fn fill(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
+    fn fill(&mut self, name: &str, arguments: &Arguments<'_>) -> Result<(), CallError> {
         let last = arguments.all().len().saturating_sub(1);
         let (data, is_part) = (arguments.get(last)?, name.contains("sub"));
         if arguments.index(1)? != 0 || (is_part && (arguments.index(2)?, arguments.index(3)?) != (0, 0)) {
@@ -190,7 +184,7 @@ impl Gl<'_> {
     }
 
     /// Libraries that open images, and what they do to one before it is uploaded.
-    pub(super) fn image_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    pub(super) fn image_call(&mut self, arguments: &mut Arguments<'_>) -> Option<Value> {
         let call = arguments.call;
         if call.plain == "stbisetflipverticallyonload" {
             self.textures.flips = arguments.flag(0).ok()?;
@@ -243,7 +237,7 @@ impl Gl<'_> {
         }
     }
 
-    fn open_image(&mut self, path: &str, is_flipped: bool, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn open_image(&mut self, path: &str, is_flipped: bool, arguments: &mut Arguments<'_>) -> Value {
         let unknown = || Value::unknown("the image's size", arguments.at());
         let sides =
             self.image_size(path, arguments.heap).unwrap_or_else(|| [unknown(), unknown(), unknown()]);
@@ -267,11 +261,11 @@ impl Gl<'_> {
     }
 }
 
-fn face(arguments: &Arguments<'_, '_>) -> Option<usize> {
+fn face(arguments: &Arguments<'_>) -> Option<usize> {
     Some(arguments.constant(0).ok()?.checked_sub(glow::TEXTURE_CUBE_MAP_POSITIVE_X)? as usize)
         .filter(|face| *face < 6)
 }
 
-pub(super) fn size(arguments: &Arguments<'_, '_>, first: usize) -> Option<[u32; 2]> {
+pub(super) fn size(arguments: &Arguments<'_>, first: usize) -> Option<[u32; 2]> {
     Some([arguments.integer(first).ok()? as u32, arguments.integer(first + 1).ok()? as u32])
 }

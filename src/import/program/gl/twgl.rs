@@ -1,11 +1,6 @@
 //! The helpers of twgl and `webglUtils`, which make buffers, pointers and draws of plain arrays.
 
-use super::{
-    Gl,
-    arguments::{Arguments, CallError, DONE, Handled},
-    arrays::Slot,
-    uniforms::UniformValue,
-};
+use super::{Arguments, CallError, DONE, Gl, Handled, Slot, UniformValue};
 use crate::{
     import::code::{List, Name, Value, hints},
     preset::{Attribute, Component, Draw, IndexType, Indices, Mode},
@@ -14,7 +9,7 @@ use crate::{
 type Fields = Vec<(Name, Value)>;
 
 impl Gl<'_> {
-    pub(super) fn twgl_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn twgl_call(&mut self, arguments: &mut Arguments<'_>) -> Handled {
         let last = arguments.all().len().saturating_sub(1);
         match arguments.call.plain {
             "setdefaults" | "setattributeprefix" => {
@@ -54,7 +49,7 @@ impl Gl<'_> {
     }
 
     /// `drawBufferInfo(gl, info, mode, count, offset, instances)`, whose last four may be left out.
-    fn draw_buffer_info(&mut self, arguments: &Arguments<'_, '_>) -> Result<(), CallError> {
+    fn draw_buffer_info(&mut self, arguments: &Arguments<'_>) -> Result<(), CallError> {
         let info = fields(arguments, 1)?;
         let given = |nth: usize| match arguments.all().get(nth) {
             None | Some(Value::Null) => Ok(None),
@@ -84,7 +79,7 @@ impl Gl<'_> {
     }
 
     /// What `createBufferInfoFromArrays` gives. Its `attribs` is a vertex array here, whose inputs go by name.
-    fn buffer_info(&mut self, arguments: &mut Arguments<'_, '_>) -> Result<Value, CallError> {
+    fn buffer_info(&mut self, arguments: &mut Arguments<'_>) -> Result<Value, CallError> {
         let (array, at, mut count) = (self.create(), arguments.at(), None);
         let mut info: Fields = vec![("attribs".into(), Value::Handle(array, 0))];
         let usual_prefix = if arguments.call.qualifier() == "twgl" { "" } else { "a_" };
@@ -126,7 +121,7 @@ impl Gl<'_> {
     }
 
     /// Gives the bound vertex array the pointers and the indices of a buffer info.
-    fn point(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<(), CallError> {
+    fn point(&mut self, arguments: &Arguments<'_>, nth: usize) -> Result<(), CallError> {
         self.arrays.has_enable_calls = true;
         for (key, value) in fields(arguments, nth)? {
             match (&*key, value) {
@@ -143,7 +138,7 @@ impl Gl<'_> {
     }
 }
 
-fn fields(arguments: &Arguments<'_, '_>, nth: usize) -> Result<Fields, CallError> {
+fn fields(arguments: &Arguments<'_>, nth: usize) -> Result<Fields, CallError> {
     let record = arguments.heap.list(arguments.get(nth)?).ok_or_else(|| arguments.unknown(nth))?;
     Ok(record.keys.iter().cloned().zip(record.items.iter().cloned()).collect())
 }

@@ -2,10 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled},
-};
+use super::{Arguments, DONE, Gl, Handled, Id};
 use crate::{
     glsl::{Scalar, Type},
     import::code::{Language, Span, Value},
@@ -30,7 +27,7 @@ impl UniformValue {
 }
 
 impl Gl<'_> {
-    pub(super) fn uniform_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn uniform_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let (first, name) = name.strip_prefix("program").map_or((0, name), |name| (1, name));
         let Some((rows, columns, scalar)) = name.strip_prefix("uniform").and_then(shape) else {
             return Ok(None);
@@ -78,16 +75,13 @@ impl Gl<'_> {
 
 /// The numbers of the array `rest[data]`, as the count and the `transpose` flag before it would have them.
 fn array_numbers(
-    arguments: &Arguments<'_, '_>,
+    arguments: &Arguments<'_>,
     rest: &[Value],
     data: usize,
     [rows, columns]: [usize; 2],
 ) -> Option<Vec<f64>> {
-    let stored = arguments
-        .heap
-        .stored(&rest[data])
-        .ok()
-        .filter(|stored| stored.doubt.is_none() && stored.bytes > 0)?;
+    let stored = arguments.heap.stored(&rest[data]).ok()?;
+    (stored.doubt.is_none() && stored.bytes > 0).then_some(())?;
     let mut numbers: Vec<f64> = stored.numbers.iter().map(|number| number.value).collect();
     let has_count = data > usize::from(columns > 1) && arguments.call.language() != Language::JavaScript;
     if let Some(count) = rest[0].index().filter(|_| has_count) {

@@ -1,6 +1,6 @@
 //! What is around OpenGL: the window or the page, its size, its clock, and chance.
 
-use super::{Gl, arguments::Arguments, textures::size};
+use super::{Arguments, Gl, textures::size};
 use crate::{
     import::{
         code::{Heap, Language, List, Span, Value, among, hints, without_prefix},
@@ -94,7 +94,7 @@ impl<'f> Gl<'f> {
             .filter(|element| among(&element.tag, "script canvas img"))
     }
 
-    pub(super) fn window_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    pub(super) fn window_call(&mut self, arguments: &mut Arguments<'_>) -> Option<Value> {
         let (call, window) = (arguments.call, &mut self.window);
         let name = without_prefix(call.plain, "glfw glut sdlgl sdl");
         let (seconds, is_script) = (window.seconds, call.language() == Language::JavaScript);
@@ -181,7 +181,7 @@ impl<'f> Gl<'f> {
         })
     }
 
-    fn look_up(&mut self, id: &str, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    fn look_up(&mut self, id: &str, arguments: &mut Arguments<'_>) -> Option<Value> {
         let (source, Some(element)) = (&self.files.source, self.element(id)) else {
             let is_canvas =
                 self.files.source.page.is_none() && !hints(id, "shader vert frag vs fs") || id == "canvas";

@@ -2,7 +2,7 @@
 
 use crate::import::{
     code::{Call, Language, Mistake, Value, hints, plain},
-    program::gl::{Gl, arguments::Arguments, names},
+    program::gl::{Arguments, Gl, names},
 };
 
 /// The calls whose misspelling is told from a call that is merely not known.
@@ -16,7 +16,7 @@ const OTHERS: &str =
 const CLEARED: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
 
 impl Gl<'_> {
-    pub(super) fn check_arguments(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_arguments(&mut self, name: &str, arguments: &Arguments<'_>) {
         let in_language = match arguments.call.language() {
             Language::JavaScript => self.mistake_in_script(name, arguments.call),
             Language::Python if self.uses_pyopengl => mistake_in_python(name, arguments.call),
@@ -29,7 +29,7 @@ impl Gl<'_> {
         }
     }
 
-    fn mistake_anywhere(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Option<Mistake> {
+    fn mistake_anywhere(&mut self, name: &str, arguments: &Arguments<'_>) -> Option<Mistake> {
         let (call, last) = (arguments.call, arguments.all().len().saturating_sub(1));
 
         let known = |nth: usize| arguments.constant(nth).ok();

@@ -3,12 +3,7 @@
 use crate::{
     import::{
         code::{Flaw, Language, Name, Span, Value, hints},
-        program::gl::{
-            Gl,
-            arguments::Arguments,
-            buffers::{Content, Upload},
-            textures::Texture,
-        },
+        program::gl::{Arguments, Content, Gl, Texture, Upload},
     },
     preset::Wrap,
 };
@@ -44,7 +39,7 @@ impl Gl<'_> {
     }
 
     /// Checks an argument that holds numbers.
-    pub fn check_flaw(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
+    pub fn check_flaw(&mut self, arguments: &Arguments<'_>, nth: usize) {
         let list = arguments.all().get(nth).and_then(|value| arguments.heap.list(value));
         let Some((flaw, at)) = list.filter(|list| list.doubt.is_none()).and_then(|list| list.flaw) else {
             return;
@@ -67,7 +62,7 @@ impl Gl<'_> {
     }
 
     /// Checks an argument that stands for the address of a buffer's numbers.
-    pub fn check_address(&mut self, arguments: &Arguments<'_, '_>, nth: usize) {
+    pub fn check_address(&mut self, arguments: &Arguments<'_>, nth: usize) {
         let (call, is_name) = (arguments.call, |c: char| c.is_alphanumeric() || c == '_');
         let Some(rest) = call.argument_text(nth).strip_prefix('&') else { return };
         let (name, after) = rest.split_at(rest.find(|c| !is_name(c)).unwrap_or(rest.len()));
@@ -80,7 +75,7 @@ impl Gl<'_> {
     }
 
     /// Checks an upload of the image that is the last argument. `given` is how many channels the call says it has.
-    pub fn check_image(&mut self, arguments: &Arguments<'_, '_>, given: Option<usize>) {
+    pub fn check_image(&mut self, arguments: &Arguments<'_>, given: Option<usize>) {
         let Some(image) = arguments.all().last().and_then(Value::list) else { return };
         let field = |name| arguments.heap.lists[image].field(name)?.index();
         let waits = || self.files.source.contains_any(&["await", ".then", "data:image"]);

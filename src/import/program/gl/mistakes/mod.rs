@@ -9,7 +9,7 @@ mod objects;
 mod page;
 mod window;
 
-use super::{Gl, arguments::Arguments};
+use super::{Arguments, Gl};
 use crate::import::{RemarkKind, code::Span};
 
 /// What the checks have seen so far.
@@ -30,13 +30,13 @@ impl Gl<'_> {
     }
 
     /// Checks one of OpenGL's calls, before it takes effect.
-    pub(super) fn check_call(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_call(&mut self, name: &str, arguments: &Arguments<'_>) {
         self.check_arguments(name, arguments);
         self.check_objects(name, arguments);
     }
 
     /// Checks a call that is neither OpenGL's nor a known helper's.
-    pub(super) fn check_other_call(&mut self, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_other_call(&mut self, arguments: &Arguments<'_>) {
         self.note_passed_out(arguments.call);
         self.note_step(arguments.call);
         self.check_page_call(arguments);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use crate::{
     import::{
         code::{Call, Language, Name, Span, Value},
-        program::gl::{Gl, Id, arguments::Arguments, names::ObjectKind, programs::Program},
+        program::gl::{Arguments, Gl, Id, Program, names::ObjectKind},
     },
     preset::Stage,
 };
@@ -60,7 +60,7 @@ impl Gl<'_> {
         }
     }
 
-    pub(super) fn check_objects(&mut self, name: &str, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_objects(&mut self, name: &str, arguments: &Arguments<'_>) {
         let is_sure = self.window.is_made && !arguments.heap.is_guessing();
         for (_, nth, kind) in OBJECT_ARGUMENTS.into_iter().filter(|(taker, ..)| is_sure && *taker == name) {
             self.check_object(arguments, nth, kind);
@@ -100,7 +100,7 @@ impl Gl<'_> {
         }
     }
 
-    fn check_object(&mut self, arguments: &Arguments<'_, '_>, nth: usize, wanted: ObjectKind) {
+    fn check_object(&mut self, arguments: &Arguments<'_>, nth: usize, wanted: ObjectKind) {
         let (call, objects, kind) = (arguments.call, &self.checks.objects, wanted.label());
         let (cause, detail) = match call.arguments.get(nth) {
             Some(Value::Handle(id, _)) if objects.deleted.contains(id) => {

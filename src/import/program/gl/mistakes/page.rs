@@ -7,7 +7,7 @@ use crate::{
     import::{
         RemarkKind,
         code::{Call, Heap, Language, Mistake, Span, Token, TokenKind, Value, among, hints, tokens},
-        program::gl::{Gl, arguments::Arguments},
+        program::gl::{Arguments, Gl},
     },
     preset::Aspect,
 };
@@ -28,7 +28,7 @@ pub struct Page {
 }
 
 impl Gl<'_> {
-    pub(super) fn check_page_call(&mut self, arguments: &Arguments<'_, '_>) {
+    pub(super) fn check_page_call(&mut self, arguments: &Arguments<'_>) {
         let call = arguments.call;
         let mut known = ["getElementById", "querySelector", "getContext"].into_iter();
         let meant = known.find(|real| real.eq_ignore_ascii_case(call.name) && *real != call.name);
