@@ -15,7 +15,7 @@ pub struct Code<'a> {
     /// Each program's shaders, with the first draw that has them.
     pub programs: Vec<(usize, Sources)>,
     pub setup: Vec<Step>,
-    /// It may use `width` and `height` like the setup, and also `mouse_x` and `mouse_y`.
+    /// The calls of every frame, which may use `width` and `height` like the setup, and also `mouse_x` and `mouse_y`.
     pub frame: Vec<Step>,
     /// Data that is too large to read, by the file's name without its extension.
     pub attachments: Vec<(String, Attachment<'a>)>,
@@ -30,7 +30,7 @@ pub type LazyBytes<'a> = Box<dyn Fn() -> Cow<'a, [u8]> + 'a>;
 
 pub enum Attachment<'a> {
     Bytes(LazyBytes<'a>),
-    /// And whether its last row goes first.
+    /// A bitmap, and whether its last row goes first.
     Image(Arc<Bitmap>, bool),
 }
 
@@ -38,7 +38,7 @@ pub struct Step {
     pub statement: Statement,
     /// The field that it comes from.
     pub at: Option<FieldPath>,
-    /// Whether it is commented out.
+    /// Whether the statement is commented out.
     pub is_off: bool,
 }
 
@@ -49,7 +49,7 @@ pub enum Statement {
     Do(Value),
     /// A new OpenGL object of a kind such as `Buffer`, and its variable.
     Create(&'static str, String),
-    Let(Holds, String, Value),
+    Let(VariableType, String, Value),
     Set(String, Value),
     Table(Table),
     /// Reads the attachment of that name into a variable.
@@ -58,7 +58,7 @@ pub enum Statement {
 
 /// What a variable holds, for the languages that must be told.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Holds {
+pub enum VariableType {
     Float,
     /// Four floats.
     Vector,
@@ -105,7 +105,7 @@ pub enum Value {
     /// An array's bytes, and their number where that is needed.
     Data(Array),
     /// So many bytes, whatever they hold.
-    Room(usize),
+    Uninitialized(usize),
     Texels(Option<Array>),
     List(Scalar, Vec<Value>),
     /// A list or a matrix as bytes.
@@ -154,6 +154,11 @@ pub fn object(name: &str) -> Value {
 
 pub fn gl(function: &str, arguments: impl IntoIterator<Item = Value>) -> Statement {
     Statement::Do(Value::Gl(function.to_owned(), arguments.into_iter().collect()))
+}
+
+/// Binds an object of a kind such as `Buffer`.
+pub fn bind(kind: &str, target: &'static str, name: &str) -> Statement {
+    gl(&format!("Bind{kind}"), [constant(target), object(name)])
 }
 
 pub fn helper(function: &'static str, arguments: impl IntoIterator<Item = Value>) -> Value {

@@ -22,7 +22,7 @@ pub struct Field {
     pub count: usize,
 }
 
-/// With no cells it is a comment on a line of its own, or a blank line.
+/// A row with no cells is a comment on a line of its own, or a blank line.
 #[derive(Clone, Default, PartialEq)]
 pub struct Row {
     pub cells: Vec<Cell>,
@@ -31,9 +31,9 @@ pub struct Row {
 
 #[derive(Clone, PartialEq)]
 pub struct Cell {
-    /// As it is stored.
+    /// The number as it is stored.
     pub value: f64,
-    /// As it was typed, if it was.
+    /// The number as it was typed, if it was.
     pub word: String,
 }
 
@@ -112,11 +112,8 @@ impl Table {
                 self.rows.push(Row::default());
             }
             for line in comment.lines().map(str::trim).filter(|line| !line.is_empty()) {
-                match self
-                    .rows
-                    .last_mut()
-                    .filter(|row| !row.cells.is_empty() && (line_ends == 0 || !ends_row))
-                {
+                let is_within_row = line_ends == 0 || !ends_row;
+                match self.rows.last_mut().filter(|row| !row.cells.is_empty() && is_within_row) {
                     Some(row) => row.comment.extend([if row.comment.is_empty() { "" } else { "; " }, line]),
                     None => self.rows.push(Row { cells: Vec::new(), comment: line.to_owned() }),
                 }

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{ImportError, shaders};
+use super::{ImportError, paste, shaders};
 use crate::{
     document::TextFile,
     glsl::{Token, TokenKind, mentions, tokens},
@@ -47,10 +47,11 @@ const OTHER_FORMATS: [(&str, &str); 2] = [
 const CALLS: [&str; 5] = ["bufferdata", "attribpointer", "drawarrays", "drawelements", "drawbufferinfo"];
 
 fn ends_in(path: &Path, list: &str) -> bool {
-    path.extension().is_some_and(|extension| list.split(' ').any(|own| extension.eq_ignore_ascii_case(own)))
+    path.extension()
+        .is_some_and(|extension| list.split(' ').any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-/// For a shader whose name does not say.
+/// Guesses the stage of a shader whose name does not say.
 pub fn stage_of_code(glsl: &str) -> Stage {
     match () {
         () if mentions(glsl, "EmitVertex") => Stage::Geometry,
@@ -66,7 +67,7 @@ impl Kind {
         EXTENSIONS.iter().find(|(_, list)| ends_in(path, list)).map(|(kind, _)| *kind)
     }
 
-    /// For a file dialog's filter.
+    /// Every extension that can be imported, for a file dialog's filter.
     pub fn extensions() -> Vec<&'static str> {
         EXTENSIONS.iter().flat_map(|(_, list)| list.split(' ')).chain(["json", "txt"]).collect()
     }
@@ -99,7 +100,7 @@ pub struct Input {
     pub path: Option<PathBuf>,
     /// What messages call it.
     pub label: String,
-    /// With `\n` line ends. A mesh or an image is not read here, and has none.
+    /// The content, with `\n` line ends. A mesh or an image is not read here, and has none.
     pub text: Text,
 }
 
@@ -107,11 +108,8 @@ impl Input {
     pub fn read(path: &Path) -> Result<Self, ImportError> {
         let (named, label) = (Kind::of_name(path), path.display().to_string());
         if let Some((_, advice)) = OTHER_FORMATS.iter().find(|(list, _)| ends_in(path, list)) {
-            return Err(ImportError::new(
-                &label,
-                None,
-                format!("Vertexlab does not read this format; {advice}"),
-            ));
+            let cause = format!("Vertexlab does not read this format; {advice}");
+            return Err(ImportError::new(&label, None, cause));
         }
         let text = match named {
             Some(Kind::Mesh | Kind::Image) => fs::metadata(path).map(|_| Text::default()),
@@ -123,15 +121,8 @@ impl Input {
     }
 
     pub fn pasted(text: &str) -> Result<Self, ImportError> {
-        let (label, size, most) = ("pasted text".to_owned(), text.len() as u64, limits::FILE_BYTES);
-        if size > most {
-            return Err(ImportError::new(
-                label,
-                None,
-                format!("it has {size} bytes, and the limit is {most}"),
-            ));
-        }
-        let text = TextFile::from(text.trim_start_matches('\u{feff}')).text;
+        let label = "pasted text".to_owned();
+        let text = paste::normalized(text).map_err(|error| ImportError::new(&label, None, error))?;
         Ok(Self { kind: Kind::of_text(&text), path: None, label, text })
     }
 

@@ -16,10 +16,9 @@ pub struct Origins {
 
 impl Origins {
     pub(super) fn add(&mut self, at: FieldPath, input: &Input, line: u32) {
-        let known = self
-            .inputs
-            .iter()
-            .rposition(|own| own.label == input.label && own.text.as_ptr() == input.text.as_ptr());
+        let is_same =
+            |other: &Input| other.label == input.label && other.text.as_ptr() == input.text.as_ptr();
+        let known = self.inputs.iter().rposition(is_same);
         self.fields.push((at, known.unwrap_or(self.inputs.len()), line));
         self.inputs.extend(known.is_none().then(|| input.clone()));
     }
@@ -31,7 +30,7 @@ impl Origins {
             (None, Some((draw, stage))) => preset.source_path(draw, stage),
             (None, None) => at.clone(),
         };
-        let around = self.fields.iter().filter(|(own, ..)| written_at.starts_with(own));
+        let around = self.fields.iter().filter(|(field, ..)| written_at.starts_with(field));
         let (innermost, input, first) = around.reduce(|a, b| if b.0.starts_with(&a.0) { b } else { a })?;
         let input = &self.inputs[*input];
         let below = line.filter(|_| *innermost == written_at).map_or(0, |line| line.saturating_sub(1));

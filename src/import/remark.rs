@@ -2,6 +2,7 @@
 
 use std::{fmt, path::Path};
 
+use super::Input;
 use crate::document::OpenError;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +16,7 @@ pub enum ImportError {
 }
 
 impl ImportError {
-    pub fn new(file: impl fmt::Display, line: Option<u32>, cause: impl fmt::Display) -> Self {
+    pub(super) fn new(file: impl fmt::Display, line: Option<u32>, cause: impl fmt::Display) -> Self {
         Self::Input { file: file.to_string(), line, cause: cause.to_string() }
     }
 }
@@ -41,7 +42,7 @@ impl RemarkKind {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
     pub outcome: RemarkKind,
-    /// As the user named it.
+    /// The input's file, as the user named it.
     pub file: String,
     pub line: Option<u32>,
     /// The thing itself, to follow “added” or “not carried over”; for a mistake, its cause and then more
@@ -50,17 +51,21 @@ pub struct Remark {
 }
 
 impl Remark {
+    pub(super) fn new(outcome: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
+        Self { outcome, file: input.label.clone(), line, text }
+    }
+
     /// The folder is nobody else's business.
     fn bare_place(&self) -> String {
         place(&Path::new(&self.file).file_name().unwrap_or_default().to_string_lossy(), self.line)
     }
 
-    /// As one of a preset's `unknowns`.
+    /// The remark as one of a preset's `unknowns`.
     pub(super) fn as_unknown(&self) -> String {
         format!("{}: {} ({}).", self.outcome.heading(), self.text, self.bare_place())
     }
 
-    /// As one of a preset's `source_mistakes`.
+    /// The remark as one of a preset's `source_mistakes`.
     pub(super) fn with_place(&self) -> String {
         format!("{} See {}.", self.text, self.bare_place())
     }
@@ -68,13 +73,8 @@ impl Remark {
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{}: {}: {}",
-            place(&self.file, self.line),
-            self.outcome.heading().to_lowercase(),
-            self.text
-        )
+        let (place, heading) = (place(&self.file, self.line), self.outcome.heading().to_lowercase());
+        write!(f, "{place}: {heading}: {}", self.text)
     }
 }
 

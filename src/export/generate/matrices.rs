@@ -2,7 +2,7 @@
 
 use super::Generator;
 use crate::{
-    export::code::{Holds, Statement, Value, helper, variable},
+    export::code::{Statement, Value, VariableType, helper, variable},
     glsl::Scalar,
     preset::{Camera, Field, FieldPath, Model, Real},
 };
@@ -33,7 +33,7 @@ impl Generator<'_> {
         }
     }
 
-    /// Declares it. The last step is the first that a vertex goes through.
+    /// Declares a draw's model matrix. The last step is the first that a vertex goes through.
     pub(super) fn model(&mut self, draw: usize) -> Value {
         let (name, Model { scale, rotate, spin, translate }) =
             (self.name_in(draw, "model"), self.preset.draws[draw].model);
@@ -65,5 +65,5 @@ fn floats(reals: [Real; 3]) -> [Value; 3] {
 }
 
 pub fn matrix(name: &str, value: Value) -> Statement {
-    Statement::Let(Holds::Matrix, name.to_owned(), value)
+    Statement::Let(VariableType::Matrix, name.to_owned(), value)
 }

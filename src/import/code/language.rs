@@ -16,7 +16,8 @@ pub enum Language {
     Rust,
 }
 
-/// Where pasted text has no name to go by, each of these counts for its language. `^` starts a line.
+/// Fragments that are typical of each language. Where pasted text has no name to go by, each of these counts for its
+/// language. `^` starts a line.
 const SIGNS: [(Language, &str); 5] = [
     (
         Language::JavaScript,
@@ -75,11 +76,7 @@ impl Language {
                 _ => count,
             }
         };
-        SIGNS
-            .iter()
-            .rev()
-            .max_by_key(|signs| score(signs))
-            .map_or(Self::JavaScript, |(language, _)| *language)
+        SIGNS.into_iter().rev().max_by_key(score).map_or(Self::JavaScript, |(language, _)| language)
     }
 
     /// Whether a declaration starts with its type.

@@ -43,8 +43,8 @@ impl Heap {
     /// For a view of all of some bytes, those bytes, which other views may have written too.
     pub(super) fn memory_of(&self, value: &Value) -> Value {
         match self.list(value) {
-            Some(List { shape: Shape::View(bytes, 0), stored: Some(own), items, .. })
-                if items.len() * own.bytes() == self.lists[*bytes].items.len() =>
+            Some(List { shape: Shape::View(bytes, 0), stored: Some(component), items, .. })
+                if items.len() * component.bytes() == self.lists[*bytes].items.len() =>
             {
                 Value::List(*bytes)
             }
@@ -138,6 +138,16 @@ impl Stored {
         while !self.bytes.is_multiple_of(bytes) {
             self.push(Number::whole(0.0).stored_as(Component::U8));
         }
+    }
+
+    /// The bytes of the first `count` numbers.
+    pub fn encoded(&self, count: usize) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.numbers
+            .iter()
+            .take(count)
+            .for_each(|number| number.component().encode(number.value, &mut bytes));
+        bytes
     }
 
     /// Gives a type to the numbers that have none.

@@ -27,7 +27,7 @@ const MOST_LEVELS_UP: usize = 4;
 #[derive(Default)]
 pub struct Files {
     pub source: Source,
-    /// One for each of the source's files.
+    /// The input for each of the source's files.
     pub inputs: Vec<Input>,
     /// The code to follow, what is included before what includes it.
     pub scripts: Vec<Span>,
@@ -49,11 +49,10 @@ impl Files {
     /// The program's first file is the page, or else the one that has `main`.
     pub fn gather(inputs: &[Input]) -> Self {
         let (mut programs, companions): (Vec<_>, Vec<_>) =
-            inputs.iter().cloned().partition(|own| own.kind == Kind::Program);
-        programs.sort_by_key(|own| (!page::is_page(&own.text), !own.text.contains("main(")));
-        let folder = programs.first().and_then(|first| fs::canonicalize(first.path.as_ref()?).ok());
-        let folder = folder.and_then(|path| Some(path.parent()?.to_owned()));
-        let given = inputs.iter().filter_map(|own| fs::canonicalize(own.path.as_ref()?).ok()).collect();
+            inputs.iter().cloned().partition(|input| input.kind == Kind::Program);
+        programs.sort_by_key(|input| (!page::is_page(&input.text), !input.text.contains("main(")));
+        let folder = programs.first().and_then(real_path).and_then(|path| Some(path.parent()?.to_owned()));
+        let given = inputs.iter().filter_map(real_path).collect();
         let mut files = Self { companions, folder, given, ..Self::default() };
         programs.into_iter().for_each(|input| files.add(input));
         files
@@ -61,9 +60,9 @@ impl Files {
 
     fn add(&mut self, input: Input) {
         let input = Input { text: paste::unfenced(input.text), ..input };
-        let real = |input: &Input| fs::canonicalize(input.path.as_ref()?).ok();
-        let is_there =
-            real(&input).is_some_and(|path| self.inputs.iter().any(|own| real(own).as_ref() == Some(&path)));
+
+        let is_there = real_path(&input)
+            .is_some_and(|path| self.inputs.iter().any(|other| real_path(other).as_ref() == Some(&path)));
         if is_there || self.inputs.len() >= MOST_FILES || self.source.text.len() as u64 > limits::FILE_BYTES {
             return;
         }
@@ -93,15 +92,17 @@ impl Files {
             match (value("src"), element.attribute("src")) {
                 (Some(file), Some(at)) if !self.include(&file, input) => {
                     is_whole = false;
-                    let is_own = input.path.is_some() && !is_library(&file) && !file.contains("//");
-                    self.missing_scripts.extend(is_own.then(|| (at.into(), file)));
+                    let is_local = input.path.is_some() && !is_library(&file) && !file.contains("//");
+                    self.missing_scripts.extend(is_local.then(|| (at.into(), file)));
                 }
                 (Some(_), _) => {}
                 (None, _) => self.add_script(element.content.clone().into(), input),
             }
         }
-        let loaded =
-            elements.iter().filter(|own| own.tag == "body").filter_map(|own| own.attribute("onload"));
+        let loaded = elements
+            .iter()
+            .filter(|element| element.tag == "body")
+            .filter_map(|element| element.attribute("onload"));
         let loaded: Vec<Span> = loaded.map(Span::from).collect();
         let text = &self.source.text;
         is_deferred |= !loaded.is_empty() || ["await", ".then"].iter().any(|word| text.contains(word));
@@ -112,10 +113,8 @@ impl Files {
                 self.ids.entry(text[id].to_owned()).or_insert(self.elements.len() + nth);
             }
         }
-        let handlers = elements
-            .iter()
-            .flat_map(Element::handlers)
-            .filter(|own| !self.scripts.contains(&own.clone().into()));
+        let handlers = elements.iter().flat_map(Element::handlers);
+        let handlers = handlers.filter(|code| !self.scripts.contains(&code.clone().into()));
         let words = handlers.flat_map(|code| text[code].split(|c: char| !c.is_alphanumeric() && c != '_'));
         let names = words.map(str::to_owned).chain(self.ids.keys().cloned()).collect();
         // What is imported may go by another name than it has in its own file.
@@ -170,7 +169,7 @@ impl Files {
         files
     }
 
-    /// Says whether the file was read.
+    /// Adds a file that the source names, and says whether the file was read.
     fn include(&mut self, name: &str, from: &Input) -> bool {
         let Some(folder) = from.path.as_deref().and_then(Path::parent).filter(|_| !is_library(name)) else {
             return false;
@@ -187,9 +186,9 @@ impl Files {
         let steps: Vec<&str> =
             name.split(['/', '\\']).filter(|step| !among(step, " . ..") && !step.contains(':')).collect();
         let mut given = self.companions.iter().filter_map(|input| input.path.as_deref());
-        if let Some(path) = given
-            .find(|path| path.file_name().is_some_and(|own| steps.last().is_some_and(|last| own == *last)))
-        {
+        let is_named =
+            |path: &&Path| path.file_name().zip(steps.last()).is_some_and(|(name, last)| name == *last);
+        if let Some(path) = given.find(is_named) {
             return Some(path.to_owned());
         }
         let folder = self.folder.as_deref()?;
@@ -241,6 +240,10 @@ impl Files {
     }
 }
 
+fn real_path(input: &Input) -> Option<PathBuf> {
+    fs::canonicalize(input.path.as_ref()?).ok()
+}
+
 fn is_library(name: &str) -> bool {
     hints(&name.replace('-', ""), LIBRARIES)
         || among(name.rsplit('/').next().unwrap_or(name), "m3.js m4.js MV.js")
@@ -250,10 +253,6 @@ pub fn read(path: &Path, kind: Kind) -> Option<Input> {
     let most_bytes = if kind == Kind::Shader { limits::SHADER_BYTES } else { limits::FILE_BYTES };
     let text = TextFile::read(path, most_bytes).ok()?.text;
     let near = std::env::current_dir().ok().and_then(|here| Some(path.strip_prefix(here).ok()?.to_owned()));
-    Some(Input {
-        kind,
-        label: near.as_deref().unwrap_or(path).display().to_string(),
-        path: Some(path.to_owned()),
-        text,
-    })
+    let label = near.as_deref().unwrap_or(path).display().to_string();
+    Some(Input { kind, label, path: Some(path.to_owned()), text })
 }

@@ -1,11 +1,7 @@
 //! Functions, their parameters, and classes.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    Name, among,
-    tree::{Class, Declaration, Function, Kind, Node, Passing, Type},
-};
+use crate::import::code::{Class, Declaration, Function, Kind, Language::*, Name, Node, Passing, among};
 
 impl Parser<'_> {
     /// A name, or a list or record of names.
@@ -35,7 +31,7 @@ impl Parser<'_> {
         Some(Declaration { passing, ..Declaration::new(pattern, of, value) })
     }
 
-    /// One that cannot be read keeps its place.
+    /// A function's parameters. One that cannot be read keeps its place.
     pub(super) fn parameters(&mut self) -> Option<Vec<Declaration>> {
         self.group("(", |this| {
             let mut parameters = Vec::new();
@@ -49,16 +45,6 @@ impl Parser<'_> {
             this.skip_to("");
             Some(parameters)
         })
-    }
-
-    pub(super) fn function(
-        &self,
-        name: Name,
-        parameters: Vec<Declaration>,
-        returns: Option<Type>,
-        body: Node,
-    ) -> Kind {
-        Kind::Function(Box::new(Function { name, owner: None, parameters, returns, body }))
     }
 
     /// A function where a value is expected.
@@ -103,7 +89,7 @@ impl Parser<'_> {
             "{" if self.language != Python => self.block()?,
             _ => self.expression().map(|value| Node { at: value.at, kind: Kind::Return(Box::new(value)) })?,
         };
-        Some(self.node(start, self.function(name, parameters, None, body)))
+        Some(self.node(start, Kind::Function(Box::new(Function::new(name, parameters, body)))))
     }
 
     /// JavaScript's `name(parameters) { … }`, in a class or a record.
@@ -114,10 +100,10 @@ impl Parser<'_> {
             self.annotation()?;
         }
         let body = self.block()?;
-        Some(self.node(start, self.function(name, parameters, None, body)))
+        Some(self.node(start, Kind::Function(Box::new(Function::new(name, parameters, body)))))
     }
 
-    /// From `class` or `struct` to the closing brace, in C, Java or JavaScript.
+    /// A class, from `class` or `struct` to the closing brace, in C, Java or JavaScript.
     pub(super) fn class(&mut self) -> Option<Kind> {
         let start = self.at;
         self.at += 1;

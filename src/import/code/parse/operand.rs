@@ -1,11 +1,7 @@
 //! What operators work on.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    TokenKind,
-    tree::{Kind, Node, Type},
-};
+use crate::import::code::{Kind, Language::*, Node, TokenKind, Type};
 
 impl Parser<'_> {
     pub(super) fn operand(&mut self) -> Option<Node> {
@@ -57,7 +53,7 @@ impl Parser<'_> {
         };
         let of = Box::new(self.dimensions(of)?);
         let arguments = match self.peek() {
-            "(" => self.group("(", |this| Some(this.items(false)))?,
+            "(" => self.arguments()?,
             _ => Vec::new(),
         };
         Some(match self.peek() {

@@ -1,16 +1,17 @@
 //! Statements in the languages that have braces.
 
 use super::Parser;
-use crate::import::code::{
-    Language::*,
-    among,
-    tree::{Declaration, Kind, Loop, Node, Passing},
-};
+use crate::import::code::{Declaration, Kind, Language::*, Loop, Node, Passing, among};
 
 impl Parser<'_> {
     /// Everything up to the limit.
     pub(super) fn statements(&mut self) -> Vec<Node> {
         std::iter::from_fn(|| (!self.is_done()).then(|| self.recovering(Self::statement))).collect()
+    }
+
+    /// The statements in the braces that open here.
+    pub(super) fn braced(&mut self) -> Option<Vec<Node>> {
+        self.group("{", |this| Some(this.statements()))
     }
 
     /// A statement that cannot be read ends with its line, its `;` or its block.
@@ -59,8 +60,7 @@ impl Parser<'_> {
 
     pub(super) fn block(&mut self) -> Option<Node> {
         let start = self.at;
-        let statements = self.group("{", |this| Some(this.statements()))?;
-        Some(self.node(start, Kind::Block(statements)))
+        self.braced().map(|statements| self.node(start, Kind::Block(statements)))
     }
 
     fn body(&mut self) -> Option<Node> {

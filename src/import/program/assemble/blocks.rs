@@ -5,10 +5,7 @@ use crate::{
     glsl::{Declaration, Scalar},
     import::{
         code::Span,
-        program::gl::{
-            buffers::{Content, Upload},
-            uniforms::Given,
-        },
+        program::gl::{Content, UniformValue, Upload},
     },
     preset::Component,
 };
@@ -16,34 +13,36 @@ use crate::{
 /// The most that OpenGL promises a block.
 const MOST_BYTES: usize = 16 << 10;
 
-/// Adds those that the buffer holds to `found`. The error says why that is not all of them.
+/// Why some of a block's members have no value, to follow the block's name.
+#[derive(Debug, thiserror::Error)]
+pub enum BlockError {
+    #[error("whose buffer could not be followed")]
+    UnknownBuffer,
+    #[error("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")]
+    TooShort,
+}
+
+/// Adds the members that the block's buffer holds to `found`.
 pub fn members(
     block: &Declaration,
     draw: &draws::Draw,
-    found: &mut Vec<(String, Given)>,
-) -> Result<(), &'static str> {
+    found: &mut Vec<(String, UniformValue)>,
+) -> Result<(), BlockError> {
     let binding = draw.program.blocks.get(&block.type_name).unwrap_or(&0);
     let upload = draw.blocks.get(binding).and_then(|buffer| draw.contents.get(buffer));
     let Some(Upload { content: Content::Numbers(stored), at }) = upload.map(|upload| &**upload) else {
-        return Err("whose buffer could not be followed");
+        return Err(BlockError::UnknownBuffer);
     };
-    let mut reader = Reader { bytes: Vec::new(), offset: 0, at: *at, found };
-    stored
-        .numbers
-        .iter()
-        .take(MOST_BYTES)
-        .for_each(|own| own.component().encode(own.value, &mut reader.bytes));
+    let mut reader = Reader { bytes: stored.encoded(MOST_BYTES), offset: 0, at: *at, found };
     let prefix = if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) };
-    reader
-        .members(&block.members, &prefix)
-        .ok_or("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")
+    reader.members(&block.members, &prefix).ok_or(BlockError::TooShort)
 }
 
 struct Reader<'f> {
     bytes: Vec<u8>,
     offset: usize,
     at: Span,
-    found: &'f mut Vec<(String, Given)>,
+    found: &'f mut Vec<(String, UniformValue)>,
 }
 
 impl Reader<'_> {
@@ -60,27 +59,23 @@ impl Reader<'_> {
 
     fn element(&mut self, member: &Declaration, name: String) -> Option<()> {
         // All but a lone scalar or a lone pair starts a row of four, and arrays, matrices and structs fill theirs.
-        let lone = member.glsl_type().filter(|own| own.columns == 1 && member.array.is_none());
-        self.offset = self.offset.next_multiple_of(lone.map_or(16, |own| 4 * own.rows.next_power_of_two()));
+        let lone = member.glsl_type().filter(|of| of.columns == 1 && member.array.is_none());
+        self.offset = self.offset.next_multiple_of(lone.map_or(16, |of| 4 * of.rows.next_power_of_two()));
         match member.glsl_type() {
-            None => {
-                self.members(Some(&*member.members).filter(|own| !own.is_empty())?, &format!("{name}."))?
-            }
-            Some(own) => {
-                let component = match own.scalar {
+            None if member.members.is_empty() => return None,
+            None => self.members(&member.members, &format!("{name}."))?,
+            Some(of) => {
+                let component = match of.scalar {
                     Scalar::Float => Component::F32,
                     Scalar::Int => Component::I32,
                     _ => Component::U32,
                 };
                 let places =
-                    (0..own.components()).map(|at| self.offset + at / own.rows * 16 + at % own.rows * 4);
+                    (0..of.components()).map(|at| self.offset + at / of.rows * 16 + at % of.rows * 4);
                 let numbers =
                     places.map(|place| component.decode(self.bytes.get(place..)?)).collect::<Option<_>>()?;
-                self.found.push((
-                    name,
-                    Given { numbers: Some(numbers), sent_as: None, texture: None, at: self.at },
-                ));
-                self.offset += (own.columns - 1) * 16 + own.rows * 4;
+                self.found.push((name, UniformValue::new(Some(numbers), self.at)));
+                self.offset += (of.columns - 1) * 16 + of.rows * 4;
             }
         }
         self.offset = self.offset.next_multiple_of(if lone.is_some() { 1 } else { 16 });

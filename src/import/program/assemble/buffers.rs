@@ -4,21 +4,19 @@ use std::{fs, rc::Rc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 
-use super::{Assembly, Series, draws};
+use super::{Assembly, DrawSeries, draws};
 use crate::{
     import::{
         code::{Span, hints},
-        program::gl::{
-            Id,
-            buffers::{Content, Raw, Upload},
-        },
+        program::gl::{Content, Id, Raw, Upload},
     },
     preset::{Aspect, Buffer, Data, FieldPath, FileKind, IndexType, Indices, free_name, limits},
 };
 
 impl Assembly<'_, '_> {
-    /// Gives its name. `row_bytes` is for numbers that have no rows of their own.
-    pub(super) fn buffer(&mut self, series: &Series<'_>, id: Id, row_bytes: Option<usize>) -> String {
+    /// Carries a buffer object over, and gives its name in the preset. `row_bytes` is for numbers that have no rows of
+    /// their own.
+    pub(super) fn buffer(&mut self, series: &DrawSeries<'_>, id: Id, row_bytes: Option<usize>) -> String {
         let upload = series.frames[0].contents.get(&id);
         let key = (id, upload.map_or(0, |upload| Rc::as_ptr(upload) as usize));
         if let Some(name) = self.buffers.get(&key) {
@@ -32,33 +30,26 @@ impl Assembly<'_, '_> {
         if series.resized.as_ref().is_some_and(differs) {
             self.note_size(at, "this data");
         }
-        let own = self.gl.names.get(&id).cloned();
+        let object = self.gl.names.get(&id).cloned();
         if let Some(Content::Numbers(stored)) = upload.map(|upload| &upload.content)
             && stored.bytes == 0
         {
-            self.gl.left_out(
-                Aspect::Vertices,
-                at,
-                "any data for this buffer, since none was found that could be followed",
-            );
+            let text = "any data for this buffer, since none was found that could be followed";
+            self.gl.left_out(Aspect::Vertices, at, text);
         }
         if upload.is_none() && (!self.gl.window.is_made || self.gl.gaps.may_miss_calls) {
-            self.gl.left_out(
-                Aspect::Vertices,
-                at,
-                format!(
-                    "the data of `{}`, which is not in the source",
-                    own.as_deref().unwrap_or("the buffer")
-                ),
-            );
+            let subject = object.as_deref().unwrap_or("the buffer");
+            let text = format!("the data of `{subject}`, which is not in the source");
+            self.gl.left_out(Aspect::Vertices, at, text);
         }
-        let name =
-            self.add_buffer(upload.map_or(&Content::Unknown, |upload| &upload.content), own, row_bytes, at);
+        let content = upload.map_or(&Content::Unknown, |upload| &upload.content);
+        let name = self.add_buffer(content, object, row_bytes, at);
         self.buffers.insert(key, name.clone());
         name
     }
 
-    /// It is called after its array, or where that has no telling name, after its buffer object.
+    /// Adds a buffer to the preset. It is called after its array, or where that has no telling name, after its buffer
+    /// object.
     pub(super) fn add_buffer(
         &mut self,
         content: &Content,
@@ -69,23 +60,18 @@ impl Assembly<'_, '_> {
         let (mut buffer, mut name) = (Buffer::default(), name);
         match content {
             Content::Numbers(stored) => {
-                let own = stored
-                    .name
-                    .as_deref()
-                    .filter(|own| name.is_none() || !hints(own, "data bytes items") || own.len() > 5);
-                name = own.map(str::to_owned).or(name);
+                let is_telling =
+                    |array: &&str| name.is_none() || !hints(array, "data bytes items") || array.len() > 5;
+                name = stored.name.as_deref().filter(is_telling).map(str::to_owned).or(name);
                 (buffer.types, buffer.data) =
                     (stored.types(), Data::Numbers(stored.text(&self.gl.files.source, row_bytes).into()));
             }
             Content::Raw(Raw::Base64(base64)) => buffer.data = Data::File(self.embed("data", "bin", base64)),
             Content::Raw(Raw::File(path)) => match self.raw_file(path) {
-                Some(own) => {
-                    self.gl.assumed(
-                        Aspect::Vertices,
-                        at,
-                        format!("all of `{path}` as this data, since that was opened last"),
-                    );
-                    buffer.data = Data::File(own);
+                Some(file) => {
+                    let text = format!("all of `{path}` as this data, since that was opened last");
+                    self.gl.assumed(Aspect::Vertices, at, text);
+                    buffer.data = Data::File(file);
                 }
                 None => self.gl.left_out(
                     Aspect::Vertices,
@@ -118,10 +104,8 @@ impl Assembly<'_, '_> {
     /// Puts a file that the page holds into the preset, and gives its path there.
     pub(super) fn embed(&mut self, stem: &str, extension: &str, base64: &str) -> String {
         let embedded = &mut self.preset().embedded;
-        let path = format!(
-            "{}.{extension}",
-            free_name(stem, |stem| embedded.contains_key(&format!("{stem}.{extension}")))
-        );
+        let file = |stem: &str| format!("{stem}.{extension}");
+        let path = file(&free_name(stem, |stem| embedded.contains_key(&file(stem))));
         embedded.insert(path.clone(), base64.trim().into());
         path
     }

@@ -4,12 +4,7 @@ use super::{Assembly, draws};
 use crate::{
     import::{
         code::Span,
-        program::gl::{
-            Id,
-            buffers::Content,
-            textures::{Texels, Texture},
-            uniforms::Given,
-        },
+        program::gl::{Content, Id, Texels, Texture, UniformValue},
     },
     preset::{
         self, Aspect, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform,
@@ -21,13 +16,13 @@ impl Assembly<'_, '_> {
     fn origin(&self, framebuffer: Option<Id>) -> Option<Id> {
         let source = self.gl.targets.copies.get(&framebuffer).copied();
         source
-            .filter(|source| self.attached(*source).is_some_and(|own| own.samples > 0))
+            .filter(|source| self.attached(*source).is_some_and(|texture| texture.samples > 0))
             .unwrap_or(framebuffer)
     }
 
     fn attached(&self, framebuffer: Option<Id>) -> Option<&Texture> {
-        let own = self.gl.targets.all.get(&framebuffer?)?;
-        self.gl.textures.all.get(&own.color.or(own.depth)?)
+        let texture = self.gl.targets.all.get(&framebuffer?)?;
+        self.gl.textures.all.get(&texture.color.or(texture.depth)?)
     }
 
     /// What is drawn into that is copied to the window, or else the window.
@@ -38,7 +33,7 @@ impl Assembly<'_, '_> {
     /// The background and the multisampling.
     pub(super) fn picture(&mut self) {
         let (shown, source) = (self.shown(), &self.gl.files.source);
-        self.import.preset.samples = self.attached(shown).map_or(0, |own| own.samples);
+        self.import.preset.samples = self.attached(shown).map_or(0, |texture| texture.samples);
         self.import.preset.clear = self.gl.targets.background(shown);
         let lets_page_through =
             source.page.is_some() && !source.text.replace(' ', "").contains("alpha:false");
@@ -67,34 +62,20 @@ impl Assembly<'_, '_> {
         let clear = self.gl.targets.background(framebuffer);
         let mut target =
             Target { name: self.import.preset.free_texture_name(stem), clear, ..Target::default() };
-        let resolved = self
-            .gl
-            .targets
-            .all
-            .keys()
-            .map(|own| Some(*own))
-            .find(|own| *own != framebuffer && self.origin(*own) == framebuffer);
+        let mut all = self.gl.targets.all.keys().copied().map(Some);
+        let resolved = all.find(|other| *other != framebuffer && self.origin(*other) == framebuffer);
         if let Some((drawn, read)) =
             self.attached(framebuffer).zip(self.attached(resolved.unwrap_or(framebuffer)))
         {
             let preset::Texture { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } = read.settings;
-            let format = match drawn.format {
+            target.format = match drawn.format {
                 glow::RGBA16F => TargetFormat::Rgba16F,
                 glow::RGBA32F => TargetFormat::Rgba32F,
                 _ => TargetFormat::Rgba8,
             };
-            let size = drawn.size.filter(|size| *size != self.gl.window.size);
-            target = Target {
-                format,
-                size,
-                samples: drawn.samples,
-                min_filter,
-                mag_filter,
-                wrap_s,
-                wrap_t,
-                mipmaps,
-                ..target
-            };
+            target.size = drawn.size.filter(|size| *size != self.gl.window.size);
+            target.samples = drawn.samples;
+            target = Target { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, ..target };
         }
         self.textures.insert(id, target.name.clone());
         self.import.preset.targets.push(target);
@@ -106,7 +87,7 @@ impl Assembly<'_, '_> {
         &mut self,
         name: &str,
         kind: &str,
-        set: Option<(&Given, usize)>,
+        set: Option<(&UniformValue, usize)>,
         draw: &draws::Draw,
     ) -> Option<Uniform> {
         if !["sampler2D", "samplerCube", "sampler2DShadow"].contains(&kind) {
@@ -123,8 +104,8 @@ impl Assembly<'_, '_> {
             None if self.gl.window.is_made && !self.gl.textures.all.is_empty() => return None,
             None => usize::MAX - usize::from(is_cube),
         };
-        let holder =
-            self.gl.targets.all.iter().find(|(_, own)| own.color == Some(id) || own.depth == Some(id));
+        let mut all = self.gl.targets.all.iter();
+        let holder = all.find(|(_, attachments)| [attachments.color, attachments.depth].contains(&Some(id)));
         let Some((&holder, attachments)) = holder else {
             return Some(Uniform::Texture(self.texture(id, name, is_cube, draw.at)));
         };
@@ -140,27 +121,23 @@ impl Assembly<'_, '_> {
         if let Some(name) = self.textures.get(&id) {
             return name.clone();
         }
-        let own = self.gl.textures.get(id, drawn_at).clone();
+        let recorded = self.gl.textures.get(id, drawn_at).clone();
         let stem = self.gl.names.get(&id).map_or(sampler, |name| name).to_owned();
-        let mut texture =
-            preset::Texture { name: self.import.preset.free_texture_name(&stem), ..own.settings.clone() };
+        let mut texture = preset::Texture {
+            name: self.import.preset.free_texture_name(&stem),
+            ..recorded.settings.clone()
+        };
         let files: Option<Vec<String>> =
-            own.faces.iter().map(|face| self.file(face, &stem, own.at)).collect();
-        texture.flip = matches!(own.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
-        texture.image = match (&own.faces[..], files) {
+            recorded.faces.iter().map(|face| self.file(face, &stem, recorded.at)).collect();
+        texture.flip =
+            matches!(recorded.faces.first(), Some(Texels::Image(_, true) | Texels::Bytes(.., true)));
+        texture.image = match (&recorded.faces[..], files) {
             ([_], Some(mut files)) if !is_cube => Image::File(files.remove(0)),
             ([_, _, _, _, _, _], Some(files)) => Image::Cube(files),
             ([Texels::Bytes(content, width, channels, _)], _) => {
                 let row_bytes = Some(4 * (*width as usize).min(4));
-                Image::Buffer(
-                    self.add_buffer(
-                        &opaque(content, *channels),
-                        Some(format!("{stem}_texels")),
-                        row_bytes,
-                        own.at,
-                    ),
-                    *width,
-                )
+                let (content, name) = (opaque(content, *channels), Some(format!("{stem}_texels")));
+                Image::Buffer(self.add_buffer(&content, name, row_bytes, recorded.at), *width)
             }
             (faces, _) => {
                 let what = match faces.first() {
@@ -171,16 +148,14 @@ impl Assembly<'_, '_> {
                 };
                 let is_picture = matches!(faces.first(), Some(Texels::Image(..)));
                 let affects = if is_picture { Aspect::Values } else { Aspect::State };
-                self.gl.left_out(affects, own.at, format!("{what}; a built-in one stands in"));
-                texture = preset::Texture {
-                    name: texture.name,
-                    ..if faces.is_empty() { Default::default() } else { own.settings.clone() }
-                };
+                self.gl.left_out(affects, recorded.at, format!("{what}; a built-in one stands in"));
+                let settings = if faces.is_empty() { Default::default() } else { recorded.settings.clone() };
+                texture = preset::Texture { name: texture.name, ..settings };
                 if is_cube { Image::Sky } else { Image::UvGrid }
             }
         };
         let (name, index) = (texture.name.clone(), self.preset().textures.len());
-        self.came_from(FieldPath::texture(index), own.at);
+        self.came_from(FieldPath::texture(index), recorded.at);
         self.textures.insert(id, name.clone());
         self.preset().textures.push(texture);
         name
@@ -197,7 +172,7 @@ impl Assembly<'_, '_> {
     }
 }
 
-/// With an alpha after each texel that has only three channels.
+/// The texels, with an alpha after each texel that has only three channels.
 fn opaque(content: &Content, channels: usize) -> Content {
     let mut content = content.clone();
     if let (Content::Numbers(stored), 3) = (&mut content, channels) {

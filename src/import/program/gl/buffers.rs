@@ -2,10 +2,7 @@
 
 use std::{collections::HashMap, rc::Rc};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
-};
+use super::{Arguments, CallError, DONE, Gl, Handled, Id};
 use crate::{
     counts::counted,
     import::code::{Language, List, Shape, Span, Stored, Value, among},
@@ -15,9 +12,9 @@ use crate::{
 #[derive(Default)]
 pub struct Buffers {
     pub contents: HashMap<Id, Rc<Upload>>,
-    /// By target. The indices' binding belongs to the vertex array.
+    /// The bound buffers, by target. The indices' binding belongs to the vertex array.
     pub bound: HashMap<u32, Id>,
-    /// By the binding point of a uniform block.
+    /// The bound uniform buffers, by the binding point of a uniform block.
     pub blocks: HashMap<usize, Id>,
     /// Whether the source binds buffers itself.
     has_bindings: bool,
@@ -27,7 +24,7 @@ pub struct Buffers {
 
 #[derive(Clone, PartialEq)]
 pub enum Raw {
-    /// As the program names it.
+    /// A path, as the program names it.
     File(String),
     Base64(Rc<str>),
 }
@@ -46,7 +43,7 @@ pub struct Upload {
 }
 
 impl Gl<'_> {
-    pub(super) fn buffer_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn buffer_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         let (is_direct, name) = name.strip_prefix("named").map_or((false, name), |name| (true, name));
         match name.trim_end_matches("u8slice").trim_end_matches("size") {
             "bindbuffer" => {
@@ -61,19 +58,18 @@ impl Gl<'_> {
                 self.buffers.blocks.extend(buffer.map(|buffer| (binding, buffer)));
                 self.bind_buffer(glow::UNIFORM_BUFFER, buffer);
             }
-            own if among(own, "bufferdata bufferstorage buffersubdata") => {
-                let buffer = if is_direct {
-                    self.named_object(arguments, 0)?
-                } else {
-                    self.bound_buffer(arguments.constant(0)?)
+            function if among(function, "bufferdata bufferstorage buffersubdata") => {
+                let buffer = match is_direct {
+                    true => self.named_object(arguments, 0)?,
+                    false => self.bound_buffer(arguments.constant(0)?),
                 };
-                let buffer = buffer.ok_or(Lack("no buffer is bound to its target".to_owned()))?;
-                match own {
+                let buffer = buffer.ok_or(CallError::Impossible("no buffer is bound to its target"))?;
+                match function {
                     "buffersubdata" => self.overwrite(buffer, arguments)?,
                     _ => {
                         let content = self
                             .content(arguments, 1)
-                            .unwrap_or_else(|lack| self.unknown_content(arguments, lack));
+                            .unwrap_or_else(|why| self.unknown_content(arguments, why));
                         self.buffers.contents.insert(buffer, Rc::new(Upload { content, at: arguments.at() }));
                     }
                 }
@@ -115,30 +111,24 @@ impl Gl<'_> {
         id
     }
 
-    fn unknown_content(&mut self, arguments: &Arguments<'_, '_>, Lack(why): Lack) -> Content {
+    fn unknown_content(&mut self, arguments: &Arguments<'_>, why: CallError) -> Content {
         if let Some(raw) = self.buffers.raw.take() {
             return Content::Raw(raw);
         }
-        self.left_out(
-            Aspect::Vertices,
-            arguments.at(),
-            format!("the data of `{}`, since {why}", arguments.call.name),
-        );
+        let text = format!("the data of `{}`, since {why}", arguments.call.name);
+        self.left_out(Aspect::Vertices, arguments.at(), text);
         Content::Unknown
     }
 
     /// The data from this argument on, which is `size, data`, or `data`, or only `size`.
-    fn content(&mut self, arguments: &Arguments<'_, '_>, first: usize) -> Result<Content, Lack> {
+    fn content(&mut self, arguments: &Arguments<'_>, first: usize) -> Result<Content, CallError> {
         let is_data = |value: &Value| matches!(value, Value::List(_) | Value::Pointer(_));
         let (size, language) = (arguments.get(first)?, arguments.call.language());
         let has_both = arguments.all().len() >= 4 && language != Language::JavaScript && !is_data(size);
         let data = first + usize::from(has_both);
         if arguments.get(data)?.number().is_some() {
             let bytes = arguments.index(first)?;
-            arguments
-                .heap
-                .spend(bytes / 4)
-                .ok_or_else(|| Lack(format!("{} are too many", counted(bytes, "byte"))))?;
+            arguments.heap.spend(bytes / 4).ok_or(CallError::TooLarge(bytes))?;
             return Ok(Content::Numbers(Stored::zeros(bytes)));
         }
         let mut stored = self.stored(arguments, data)?;
@@ -149,7 +139,7 @@ impl Gl<'_> {
         match size.index().filter(|_| has_both) {
             Some(bytes) if bytes < stored.bytes => {
                 let (given, all) = (counted(bytes, "byte"), stored.bytes);
-                let size = self.quote(arguments.call.place_of(first));
+                let size = arguments.call.quote_argument(first);
                 let (cause, at) = (format!("{size} is only {given}"), arguments.at());
                 // Part of an array may be meant, but hardly a pointer's size, or a count of numbers.
                 match [4, 8, 24, stored.numbers.len()].contains(&bytes) && bytes * 2 <= all && first == 1 {
@@ -164,16 +154,13 @@ impl Gl<'_> {
             }
             Some(bytes) if bytes > stored.bytes => {
                 let extra = counted(bytes - stored.bytes, "byte");
-                self.left_out(
-                    Aspect::Vertices,
-                    arguments.at(),
-                    format!("the {extra} that are read past the end of {name}"),
-                );
+                let text = format!("the {extra} that are read past the end of {name}");
+                self.left_out(Aspect::Vertices, arguments.at(), text);
             }
             None if has_both => self.left_out(
                 Aspect::State,
                 arguments.at(),
-                format!("the size, since {}; all of {name} is taken", arguments.unknown(first).0),
+                format!("the size, since {}; all of {name} is taken", arguments.unknown(first)),
             ),
             _ => {}
         }
@@ -181,13 +168,13 @@ impl Gl<'_> {
     }
 
     /// An argument's numbers, each with its type.
-    pub(super) fn stored(&mut self, arguments: &Arguments<'_, '_>, nth: usize) -> Result<Stored, Lack> {
+    pub(super) fn stored(&mut self, arguments: &Arguments<'_>, nth: usize) -> Result<Stored, CallError> {
         let (value, at) = (arguments.get(nth)?, arguments.at());
         let mut stored = arguments.heap.stored(value).map_err(|part| match part {
-            Value::Unknown(own) if value.list().is_some() => Lack(format!(
-                "{} on line {} is not known",
-                self.quote(own.at),
-                self.files.source.line(own.at)
+            Value::Unknown(unknown) if value.list().is_some() => CallError::Unknown(format!(
+                "{} on line {}",
+                self.quote(unknown.at),
+                self.files.source.line(unknown.at)
             )),
             _ => arguments.unknown(nth),
         })?;
@@ -195,23 +182,17 @@ impl Gl<'_> {
             return Err(arguments.unknown(nth));
         }
         if let Some(doubt) = stored.doubt {
-            let name = self.quote(arguments.call.place_of(nth));
-            self.left_out(
-                Aspect::Vertices,
-                doubt,
-                format!("whatever {} does to {name}, which could not be followed", self.quote(doubt)),
-            );
+            let name = arguments.call.quote_argument(nth);
+            let text = format!("whatever {} does to {name}, which could not be followed", self.quote(doubt));
+            self.left_out(Aspect::Vertices, doubt, text);
         }
         self.check_flaw(arguments, nth);
         stored.convert_computed(&self.files.source);
         let untyped = stored.numbers.iter().find(|number| number.stored.is_none()).copied();
         match (arguments.call.language(), untyped.map(|number| number.is_whole)) {
             (Language::JavaScript, Some(_)) => {
-                self.mistake(
-                    at,
-                    "The data is a plain array",
-                    "WebGL needs a typed one, such as `Float32Array`.",
-                );
+                let detail = "WebGL needs a typed one, such as `Float32Array`.";
+                self.mistake(at, "The data is a plain array", detail);
                 stored.truncate(0);
             }
             (Language::Rust, Some(true))
@@ -228,7 +209,8 @@ impl Gl<'_> {
                 let is_whole = stored.numbers.iter().all(|number| number.is_whole);
                 let component = if is_whole { Component::I32 } else { Component::F32 };
                 // Numbers that were worked out may have had a type that was lost on the way.
-                let is_written = self.uses_pyopengl && untyped.is_some_and(|own| own.at != Span::default());
+                let is_written =
+                    self.uses_pyopengl && untyped.is_some_and(|number| number.at != Span::default());
                 match arguments.heap.list(value).filter(|_| is_written).map(|list| list.shape) {
                     Some(Shape::Plain) => {
                         self.mistake(at, "The data is a plain list", "PyOpenGL needs `np.array(…, dtype=…)`.")
@@ -250,15 +232,17 @@ impl Gl<'_> {
         Ok(stored)
     }
 
-    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_, '_>) -> Result<(), Lack> {
+    fn overwrite(&mut self, buffer: Id, arguments: &Arguments<'_>) -> Result<(), CallError> {
         let (offset, part) = (arguments.index(1)?, self.content(arguments, 2)?);
-        let upload =
-            self.buffers.contents.get_mut(&buffer).ok_or(Lack("the buffer has no room yet".to_owned()))?;
+        let upload = self.buffers.contents.get_mut(&buffer);
+        let upload = upload.ok_or(CallError::Impossible("the buffer has no room yet"))?;
         let (Content::Numbers(whole), Content::Numbers(part)) = (&mut Rc::make_mut(upload).content, part)
         else {
-            return Err(Lack("the rest of the buffer is not known".to_owned()));
+            return Err(CallError::Impossible("the rest of the buffer is not known"));
         };
         arguments.heap.spend(whole.numbers.len() / 4);
-        whole.overwrite(offset, part).ok_or(Lack("it does not fit into the buffer's numbers".to_owned()))
+        whole
+            .overwrite(offset, part)
+            .ok_or(CallError::Impossible("it does not fit into the buffer's numbers"))
     }
 }

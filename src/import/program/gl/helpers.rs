@@ -2,13 +2,13 @@
 //! a program of two shaders, and most have a class that sets its uniforms by name.
 
 use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled},
+    Arguments, DONE, Gl, Handled, Id, Shader, UniformValue,
     programs::{Program, stage},
-    shaders::Shader,
-    uniforms::Given,
 };
 use crate::import::code::{List, Span, Value, among, hints};
+
+/// Calls that are given shaders, programs or ids, and make nothing of them.
+const NO_HELPERS: &str = "log error warn print println printf fprintf alert panic assert shadersource attachshader getelementbyid queryselector";
 
 impl Gl<'_> {
     /// `gl.program` is where one textbook's `initShaders` leaves its work.
@@ -17,12 +17,9 @@ impl Gl<'_> {
             .then(|| self.programs.all.keys().next_back().map(|id| Value::Handle(*id, 0)))?
     }
 
-    pub(super) fn helper_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn helper_call(&mut self, arguments: &mut Arguments<'_>) -> Handled {
         let call = arguments.call;
-        if among(
-            call.plain,
-            "log error warn print println printf fprintf alert panic assert shadersource attachshader getelementbyid queryselector",
-        ) {
+        if among(call.plain, NO_HELPERS) {
             return Ok(None);
         }
         if let Some(value) = self.twgl_call(arguments)? {
@@ -32,7 +29,7 @@ impl Gl<'_> {
             |value: &&Value| matches!(value, Value::Handle(id, _) if self.programs.all.contains_key(id));
         let owner = call.receiver.filter(is_program).or(call.arguments.iter().take(2).find(is_program));
         match owner {
-            Some(&Value::Handle(program, _)) if call.receiver.is_none_or(|own| own.word().is_none()) => {
+            Some(&Value::Handle(program, _)) if call.receiver.is_none_or(|value| value.word().is_none()) => {
                 self.program_method(program, arguments)
             }
             _ => Ok(self.shader_helper(arguments).or_else(|| self.image_call(arguments))),
@@ -40,7 +37,7 @@ impl Gl<'_> {
     }
 
     /// `shader.use()`, `shader.setVec3("color", 1, 0, 0)`, `set_uniform(program, "color", color)`.
-    fn program_method(&mut self, program: Id, arguments: &mut Arguments<'_, '_>) -> Handled {
+    fn program_method(&mut self, program: Id, arguments: &mut Arguments<'_>) -> Handled {
         let call = arguments.call;
         let named = call.arguments.iter().position(|value| value.text().is_some());
         match named.map(|nth| (nth, &call.arguments[nth + 1..])) {
@@ -54,19 +51,10 @@ impl Gl<'_> {
                 return Ok(Some(self.input(program, arguments.text(nth)?)));
             }
             Some((nth, [])) if hints(call.plain, "uniform") => {
-                let id = self.create();
-                self.programs.locations.insert(id, (program, arguments.text(nth)?));
-                return Ok(Some(Value::Handle(id, 0)));
+                return Ok(Some(self.uniform_location(program, arguments.text(nth)?)));
             }
-            Some((nth, values @ [_, ..])) if hints(call.plain, "set uniform") => {
-                let numbers =
-                    values.iter().map(|value| arguments.heap.numbers(value)).collect::<Option<Vec<_>>>();
-                let given = Given {
-                    numbers: numbers.map(|parts| parts.concat()),
-                    sent_as: None,
-                    texture: None,
-                    at: call.at,
-                };
+            Some((nth, [_, ..])) if hints(call.plain, "set uniform") => {
+                let given = UniformValue::new(arguments.numbers_from(nth + 1).ok(), call.at);
                 self.set_uniform(program, arguments.text(nth)?, given);
             }
             _ => return Ok(None),
@@ -75,7 +63,7 @@ impl Gl<'_> {
     }
 
     /// Of two shaders a helper makes a program, of one and a stage a shader, and of a path its text.
-    fn shader_helper(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    fn shader_helper(&mut self, arguments: &mut Arguments<'_>) -> Option<Value> {
         let (call, at) = (arguments.call, arguments.at());
         let is_small = |value: &&Value| arguments.heap.list(value).is_none_or(|list| list.items.len() <= 6);
         let given = call.arguments.iter().chain(call.by_name()).filter(is_small);
@@ -99,7 +87,7 @@ impl Gl<'_> {
                     None => glsl.map(|glsl| {
                         Value::Text(
                             glsl.text.clone(),
-                            glsl.home.as_ref().err().copied().unwrap_or(Span { end: at.start, ..at }),
+                            if glsl.file.is_some() { Span { end: at.start, ..at } } else { glsl.at },
                         )
                     }),
                 }
@@ -108,7 +96,7 @@ impl Gl<'_> {
         }
     }
 
-    fn program_of(&mut self, shaders: Vec<Id>, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn program_of(&mut self, shaders: Vec<Id>, arguments: &mut Arguments<'_>) -> Value {
         let id = self.create();
         // These are known to leave it unused, though Python's `with` would use it.
         let is_idle = arguments.call.plain.starts_with("createprogramfrom")
@@ -117,7 +105,7 @@ impl Gl<'_> {
         self.programs.all.insert(id, Program { shaders, is_from_helper: !is_idle, ..Program::default() });
         let program = Value::Handle(id, 0);
         match arguments.call.plain {
-            "createprograminfo" => arguments.heap.add(List::record([("program".into(), program)])),
+            "createprograminfo" => arguments.heap.add(List::record([("program", program)])),
             _ => program,
         }
     }

@@ -40,41 +40,79 @@ pub fn constant(path: &str) -> Option<u32> {
     (is_member_of_enum || !name.contains(char::is_lowercase)).then_some(())?;
     let name = name.strip_prefix("GL_").unwrap_or(name);
     let name =
-        plain(["_ARB", "_EXT", "_WEBGL"].iter().find_map(|own| name.strip_suffix(own)).unwrap_or(name));
-    match name.strip_suffix("bit").filter(|own| !own.ends_with("buffer")).unwrap_or(&name) {
+        plain(["_ARB", "_EXT", "_WEBGL"].iter().find_map(|suffix| name.strip_suffix(suffix)).unwrap_or(name));
+    match name.strip_suffix("bit").filter(|stem| !stem.ends_with("buffer")).unwrap_or(&name) {
         "true" => Some(1),
         "false" => Some(0),
         "unpackflipy" => Some(UNPACK_FLIP_Y_WEBGL),
         name => match name.strip_prefix("texture").and_then(|unit| unit.parse::<u8>().ok()) {
             Some(unit) => Some(glow::TEXTURE0 + u32::from(unit)),
-            None => CONSTANTS.iter().find(|(own, _)| is_spelling(own, name)).map(|(_, value)| *value),
+            None => CONSTANTS.iter().find(|(known, _)| is_spelling(known, name)).map(|(_, value)| *value),
         },
     }
 }
 
-/// Whether it is written as OpenGL's constants are, be it one or not.
+/// Whether a word is written as OpenGL's constants are, be it one or not.
 pub fn is_spelt_as_constant(written: &str) -> bool {
-    let name = ["GL_", "gl.", "gl::", "glow::"].iter().find_map(|own| written.strip_prefix(own));
+    let name = ["GL_", "gl.", "gl::", "glow::"].iter().find_map(|prefix| written.strip_prefix(prefix));
     name.is_some_and(|name| name.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_'))
 }
 
 /// The constant that is spelt so but for its case, its underscores and a `GL_`, or else but for one letter.
 pub fn nearest_constant(name: &str) -> Option<&'static str> {
     let (name, all) =
-        (plain(name.strip_prefix("GL_").unwrap_or(name)), || CONSTANTS.iter().map(|(own, _)| *own));
+        (plain(name.strip_prefix("GL_").unwrap_or(name)), || CONSTANTS.iter().map(|(known, _)| *known));
     // Short names, and those with digits, are often a letter away from another real one.
     let is_telling = name.len() > 7 && !name.contains(char::is_numeric);
-    let near = || all().find(|own| is_telling && strsim::osa_distance(&plain(own), &name) == 1);
-    all().find(|own| is_spelling(own, &name)).or_else(near)
+    let near = || all().find(|known| is_telling && strsim::osa_distance(&plain(known), &name) == 1);
+    all().find(|known| is_spelling(known, &name)).or_else(near)
 }
 
 fn is_spelling(constant: &str, plain: &str) -> bool {
     constant.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase()).eq(plain.bytes())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum ObjectKind {
+    Buffer,
+    VertexArray,
+    Texture,
+    Framebuffer,
+    Renderbuffer,
+    Program,
+    Shader,
+}
+
+impl ObjectKind {
+    /// What `gen` or `create` makes when this follows it. A shader needs its stage, and is made otherwise.
+    pub fn generated_by(name: &str) -> Option<Self> {
+        let all = [
+            Self::Buffer,
+            Self::VertexArray,
+            Self::Texture,
+            Self::Framebuffer,
+            Self::Renderbuffer,
+            Self::Program,
+        ];
+        all.into_iter().find(|kind| kind.label().replace(' ', "") == name)
+    }
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Buffer => "buffer",
+            Self::VertexArray => "vertex array",
+            Self::Texture => "texture",
+            Self::Framebuffer => "framebuffer",
+            Self::Renderbuffer => "renderbuffer",
+            Self::Program => "program",
+            Self::Shader => "shader",
+        }
+    }
+}
+
 /// The format's value that has this constant's name.
 pub fn choice<C: Choice>(value: u32) -> Option<C> {
-    C::ALL.iter().copied().find(|own| CONSTANTS.contains(&(own.label(), value)))
+    C::ALL.iter().copied().find(|choice| CONSTANTS.contains(&(choice.label(), value)))
 }
 
 pub fn component(value: u32) -> Option<Component> {
@@ -95,7 +133,7 @@ pub fn component(value: u32) -> Option<Component> {
 }
 
 pub fn index_type(value: u32) -> Option<IndexType> {
-    IndexType::ALL.iter().copied().find(|own| Some(own.component()) == component(value))
+    IndexType::ALL.iter().copied().find(|index_type| Some(index_type.component()) == component(value))
 }
 
 /// What follows the `gl` of a name such as `glBindBuffer`.
@@ -106,19 +144,17 @@ pub fn unprefixed(name: &str) -> Option<&str> {
 /// `bindbuffer` for `glBindBuffer`, `gl.bindBuffer` and `gl.bind_buffer`, and whether the call is
 /// surely OpenGL's. Any method of something unknown may be, since a context can have any name.
 pub fn function(call: &Call<'_>) -> Option<(String, bool)> {
-    let name = ["ARB", "EXT", "OES", "ANGLE", "WEBGL"]
-        .iter()
-        .find_map(|own| call.name.strip_suffix(own))
-        .unwrap_or(call.name);
+    let vendors = ["ARB", "EXT", "OES", "ANGLE", "WEBGL"];
+    let name = vendors.iter().find_map(|vendor| call.name.strip_suffix(vendor)).unwrap_or(call.name);
     if let Some(rest) = unprefixed(name) {
         return Some((plain(rest), true));
     }
     let is_context = match call.receiver? {
-        Value::Unknown(own) => {
+        Value::Unknown(unknown) => {
             among(call.qualifier(), "gl GL")
-                || hints(&own.path, "getcontext fromloader") && !own.path.contains(").")
+                || hints(&unknown.path, "getcontext fromloader") && !unknown.path.contains(").")
         }
-        Value::Null => call.written(call.at).starts_with("gl."),
+        Value::Null => call.text().starts_with("gl."),
         _ => return None,
     };
     Some((plain(name), is_context))

@@ -7,12 +7,7 @@ use std::{
 
 use glam::DMat4;
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
-    shaders::{Glsl, Shader},
-    uniforms::Given,
-};
+use super::{Arguments, CallError, DONE, Gl, Glsl, Handled, Id, Shader, UniformValue, names::ObjectKind};
 use crate::{
     glsl::{Declaration, input_locations, tokens},
     import::code::{Heap, Language, Value, hints},
@@ -22,10 +17,10 @@ use crate::{
 #[derive(Clone, Default)]
 pub struct Program {
     pub shaders: Vec<Id>,
-    /// From `glBindAttribLocation`.
+    /// Inputs and their locations, from `glBindAttribLocation`.
     pub bindings: Vec<(String, u32)>,
     /// Shared with the draws, until one is set again.
-    pub uniforms: Rc<BTreeMap<String, Given>>,
+    pub uniforms: Rc<BTreeMap<String, UniformValue>>,
     /// The binding point of each uniform block, by the block's name.
     pub blocks: HashMap<String, usize>,
     /// Whether a function that is not in the source made it or was handed it, and so may have put it to use.
@@ -41,12 +36,17 @@ pub struct Programs {
     pub inputs: HashMap<Id, String>,
     pub locations: HashMap<Id, (Id, String)>,
     /// The first that functions named `perspective` and `lookAt` gave.
-    pub lens: Option<DMat4>,
+    pub projection: Option<DMat4>,
     pub view: Option<DMat4>,
     is_view_inverted: bool,
 }
 
 impl Programs {
+    /// A program that no call has made is made here.
+    pub fn get(&mut self, id: Id) -> &mut Program {
+        self.all.entry(id).or_default()
+    }
+
     pub fn notice_matrix(&mut self, function: &str, result: &Value, heap: &Heap) {
         let is_small = heap.list(result).is_some_and(|list| list.items.len() <= 16);
         if !is_small || !hints(function, "perspective lookat inver") {
@@ -62,7 +62,7 @@ impl Programs {
         };
         let matrix = if is_by_rows { matrix.transpose() } else { matrix };
         match self.view {
-            _ if hints(function, "perspective") => _ = self.lens.get_or_insert(matrix),
+            _ if hints(function, "perspective") => _ = self.projection.get_or_insert(matrix),
             None if hints(function, "lookat") => self.view = Some(matrix),
             // That `lookAt` placed the camera.
             Some(view) if (view * matrix).abs_diff_eq(DMat4::IDENTITY, 1e-6) && !self.is_view_inverted => {
@@ -74,14 +74,14 @@ impl Programs {
 }
 
 impl Gl<'_> {
-    pub(super) fn program_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn program_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         match name {
             "createshader" => {
                 let stage = stage(arguments.get(0)?);
                 if stage.is_none() && arguments.get(0)?.number().is_some() {
                     return Err(arguments.unsupported(0));
                 }
-                let id = self.create_as("shader");
+                let id = self.create_as(ObjectKind::Shader);
                 self.shaders.all.insert(id, Shader { stage, glsl: None });
                 return Ok(Some(Value::Handle(id, 0)));
             }
@@ -98,16 +98,16 @@ impl Gl<'_> {
             "attachshader" => {
                 let program = self.program(arguments)?;
                 let shader = self.as_shader(arguments.get(1)?, arguments.heap);
-                let own = self.programs.all.entry(program).or_default();
-                own.shaders.extend(shader.filter(|_| own.shaders.len() < 8));
-                own.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
+                let object = self.programs.get(program);
+                object.shaders.extend(shader.filter(|_| object.shaders.len() < 8));
+                object.has_unknown_shader |= shader.is_none() && !matches!(arguments.get(1)?, Value::Null);
             }
             "compileshader" | "linkprogram" | "bindfragdatalocation" => {}
             "useprogram" => self.programs.current = self.named_object(arguments, 0)?,
             "bindattriblocation" => {
                 let (program, binding) =
                     (self.program(arguments)?, (arguments.text(2)?, arguments.integer(1)? as u32));
-                self.programs.all.entry(program).or_default().bindings.push(binding);
+                self.programs.get(program).bindings.push(binding);
             }
             "getattriblocation" => {
                 let (program, name) = (self.program(arguments)?, arguments.text(1)?);
@@ -122,37 +122,30 @@ impl Gl<'_> {
             }
             "getuniformlocation" | "getuniformblockindex" => {
                 let (program, name) = (self.program(arguments)?, arguments.text(1)?);
-                let id = self.create();
-                self.programs.locations.insert(id, (program, name));
-                return Ok(Some(Value::Handle(id, 0)));
+                return Ok(Some(self.uniform_location(program, name)));
             }
             "uniformblockbinding" => {
                 let id = self.object(arguments.get(1)?, arguments.heap);
-                let (program, name) =
-                    id.and_then(|id| self.programs.locations.get(&id)).ok_or_else(|| arguments.unknown(1))?;
-                self.programs
-                    .all
-                    .entry(*program)
-                    .or_default()
-                    .blocks
-                    .insert(name.clone(), arguments.index(2)?);
+                let location = id.and_then(|id| self.programs.locations.get(&id)).cloned();
+                let (program, name) = location.ok_or_else(|| arguments.unknown(1))?;
+                self.programs.get(program).blocks.insert(name, arguments.index(2)?);
             }
             _ => return Ok(None),
         }
         DONE
     }
 
-    /// The one that the first argument names.
-    pub(super) fn program(&mut self, arguments: &Arguments<'_, '_>) -> Result<Id, Lack> {
-        let program = self.named_object(arguments, 0)?.ok_or(Lack("it names no program".to_owned()))?;
-        self.programs.all.entry(program).or_default();
+    /// The program that the first argument names.
+    pub(super) fn program(&mut self, arguments: &Arguments<'_>) -> Result<Id, CallError> {
+        let program = self.named_object(arguments, 0)?.ok_or(CallError::Impossible("it names no program"))?;
+        self.programs.get(program);
         Ok(program)
     }
 
     /// The program in use. Only a whole program can be said to have none.
     pub(super) fn current_program(&mut self) -> Option<Id> {
         let last = self.programs.all.iter().next_back();
-        match last.filter(|(_, own)| own.is_from_helper || !self.window.is_made) {
+        match last.filter(|(_, program)| program.is_from_helper || !self.window.is_made) {
             _ if self.programs.current.is_some() => self.programs.current,
             Some((id, _)) => Some(*id),
             None if self.window.is_made => None,
@@ -161,6 +154,12 @@ impl Gl<'_> {
                 self.programs.current
             }
         }
+    }
+
+    pub(super) fn uniform_location(&mut self, program: Id, name: String) -> Value {
+        let id = self.create();
+        self.programs.locations.insert(id, (program, name));
+        Value::Handle(id, 0)
     }
 
     pub(super) fn add_shader(&mut self, shader: Shader) -> Value {
@@ -175,17 +174,16 @@ impl Gl<'_> {
             Some(glsl) => self.add_shader(Shader { stage: None, glsl: Some(glsl) }),
             None => value.clone(),
         };
-        if let Value::Handle(id, _) = shader {
-            Some(id).filter(|id| self.shaders.all.contains_key(id))
-        } else {
-            None
+        match shader {
+            Value::Handle(id, _) if self.shaders.all.contains_key(&id) => Some(id),
+            _ => None,
         }
     }
 
     pub fn stage_of(&self, program: &Program, stage: Stage) -> Option<Rc<Glsl>> {
         let shaders = program.shaders.iter().filter_map(|id| self.shaders.all.get(id));
         let mut known = shaders.filter_map(|shader| Some((shader.stage, shader.glsl.clone()?)));
-        known.find(|(own, glsl)| own.unwrap_or_else(|| glsl.stage()) == stage).map(|(_, glsl)| glsl)
+        known.find(|(declared, glsl)| declared.unwrap_or_else(|| glsl.stage()) == stage).map(|(_, glsl)| glsl)
     }
 
     fn is_never_read(&self, program: Id, input: &str) -> bool {
@@ -196,9 +194,9 @@ impl Gl<'_> {
 
     /// A location, or where no known shader has the name, something that keeps the name.
     pub(super) fn input(&mut self, program: Id, name: String) -> Value {
-        let own = self.programs.all.get(&program);
-        let inputs = own
-            .and_then(|own| Some(own.locations(&self.stage_of(own, Stage::Vertex)?.text)))
+        let object = self.programs.all.get(&program);
+        let inputs = object
+            .and_then(|object| Some(object.locations(&self.stage_of(object, Stage::Vertex)?.text)))
             .unwrap_or_default();
         if let Some((_, location)) = inputs.iter().find(|(input, _)| input.name == name) {
             return Value::count(*location as usize);
@@ -221,7 +219,7 @@ impl Program {
             inputs.iter().filter_map(|(input, _)| Some(span(input, fixed(input)?))).collect();
         for (input, location) in &mut inputs {
             let is_free =
-                |&at: &u32| taken.iter().all(|own| own.end <= at || span(input, at).end <= own.start);
+                |&at: &u32| taken.iter().all(|range| range.end <= at || span(input, at).end <= range.start);
             *location = fixed(input).or_else(|| (0..limits::LOCATIONS).find(is_free)).unwrap_or(*location);
             taken.push(span(input, *location));
         }

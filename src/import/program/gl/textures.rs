@@ -4,12 +4,7 @@ use std::collections::HashMap;
 
 use ::image::{ImageDecoder, ImageReader};
 
-use super::{
-    Gl, Id,
-    arguments::{Arguments, DONE, Handled, Lack},
-    buffers::{Content, Raw},
-    names,
-};
+use super::{Arguments, CallError, Content, DONE, Gl, Handled, Id, Raw, names};
 use crate::{
     import::code::{Heap, Language, List, Span, Value, hints},
     preset::{self, FileKind, MinFilter},
@@ -19,18 +14,18 @@ use crate::{
 pub enum Texels {
     /// A file or a `data:` address, and whether its last row comes first.
     Image(String, bool),
-    /// With its width, how many channels a texel has, and whether its last row comes first.
+    /// Raw texels, with its width, how many channels a texel has, and whether its last row comes first.
     Bytes(Content, u32, usize, bool),
     /// Room to draw into.
     Empty,
     Unknown,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Texture {
-    /// Its filters, its wrapping and whether it has mipmaps.
+    /// The texture's filters, its wrapping and whether it has mipmaps.
     pub settings: preset::Texture,
-    /// One, or a cube's six.
+    /// The images: one, or a cube's six.
     pub faces: Vec<Texels>,
     pub size: Option<[u32; 2]>,
     pub format: u32,
@@ -41,7 +36,7 @@ pub struct Texture {
 #[derive(Default)]
 pub struct Textures {
     pub all: HashMap<Id, Texture>,
-    /// By unit and target.
+    /// The bound textures, by unit and target.
     pub bound: HashMap<(usize, u32), Id>,
     unit: usize,
     flips: bool,
@@ -55,50 +50,32 @@ pub struct Textures {
 
 impl Textures {
     pub fn get(&mut self, id: Id, at: Span) -> &mut Texture {
-        let settings = preset::Texture {
-            min_filter: MinFilter::NearestMipmapLinear,
-            mipmaps: false,
-            ..Default::default()
-        };
-        self.all.entry(id).or_insert(Texture {
-            settings,
-            faces: Vec::new(),
-            size: None,
-            format: 0,
-            samples: 0,
-            at,
-        })
+        let min_filter = MinFilter::NearestMipmapLinear;
+        let settings = preset::Texture { min_filter, mipmaps: false, ..Default::default() };
+        self.all.entry(id).or_insert(Texture { settings, at, ..Texture::default() })
     }
 }
 
 /// An image is a record with a `src`, as it is in a page.
 fn image(value: &Value, heap: &Heap) -> Option<(String, bool)> {
     let record = heap.list(value)?;
-    Some((
-        record.field("src")?.text()?.to_string(),
-        record.field("flipped").and_then(Value::index) == Some(1),
-    ))
+    let is_flipped = record.field("flipped").and_then(Value::index) == Some(1);
+    Some((record.field("src")?.text()?.to_string(), is_flipped))
 }
 
 impl Gl<'_> {
-    pub(super) fn texture_call(&mut self, name: &str, arguments: &mut Arguments<'_, '_>) -> Handled {
+    pub(super) fn texture_call(&mut self, name: &str, arguments: &mut Arguments<'_>) -> Handled {
         match name {
             "activetexture" => {
                 self.textures.unit = arguments.constant(0)?.wrapping_sub(glow::TEXTURE0) as usize
             }
             "bindtexture" => {
                 let (target, texture) = (arguments.constant(0)?, self.named_object(arguments, 1)?);
-                self.bind_texture(self.textures.unit, target, texture, arguments.get(1)?, arguments);
+                self.bind_texture((self.textures.unit, target), texture, arguments);
             }
             "bindtextureunit" => {
                 let texture = self.named_object(arguments, 1)?;
-                self.bind_texture(
-                    arguments.index(0)?,
-                    glow::TEXTURE_2D,
-                    texture,
-                    arguments.get(1)?,
-                    arguments,
-                );
+                self.bind_texture((arguments.index(0)?, glow::TEXTURE_2D), texture, arguments);
             }
             "pixelstorei" | "pixelstorei32" | "pixelstorebool" => match arguments.constant(0)? {
                 names::UNPACK_FLIP_Y_WEBGL => self.textures.flips = arguments.flag(1)?,
@@ -129,24 +106,18 @@ impl Gl<'_> {
         DONE
     }
 
-    /// What a helper that is not shown has loaded is a texture already.
-    pub(super) fn bind_texture(
-        &mut self,
-        unit: usize,
-        target: u32,
-        id: Option<Id>,
-        value: &Value,
-        arguments: &Arguments<'_, '_>,
-    ) {
+    /// `binding` is a unit and a target, and the second argument is the texture.
+    fn bind_texture(&mut self, binding: (usize, u32), id: Option<Id>, arguments: &Arguments<'_>) {
         let Some(id) = id else {
-            self.textures.bound.remove(&(unit, target));
+            self.textures.bound.remove(&binding);
             return;
         };
-        self.textures.bound.insert((unit, target), id);
-        self.adopt_image(id, value, arguments);
+        self.textures.bound.insert(binding, id);
+        self.adopt_image(id, &arguments.all()[1], arguments);
     }
 
-    pub(super) fn adopt_image(&mut self, id: Id, value: &Value, arguments: &Arguments<'_, '_>) {
+    /// What a helper that is not shown has loaded is a texture already.
+    pub(super) fn adopt_image(&mut self, id: Id, value: &Value, arguments: &Arguments<'_>) {
         let texture = self.textures.get(id, arguments.at());
         if let Some((path, flips)) = image(value, arguments.heap).filter(|_| texture.faces.is_empty()) {
             (texture.faces, texture.settings) =
@@ -154,8 +125,8 @@ impl Gl<'_> {
         }
     }
 
-    /// The one that is bound to the first argument, or with direct state access, that it names.
-    fn addressed(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<&mut Texture, Lack> {
+    /// The texture that is bound to the first argument, or with direct state access, that it names.
+    fn addressed(&mut self, name: &str, arguments: &Arguments<'_>) -> Result<&mut Texture, CallError> {
         let id = match name.contains("texture") {
             true => self.named_object(arguments, 0)?,
             false => {
@@ -164,14 +135,15 @@ impl Gl<'_> {
                 self.textures.bound.get(&(self.textures.unit, target)).copied()
             }
         };
-        Ok(self.textures.get(id.ok_or(Lack("no texture is bound to its target".to_owned()))?, arguments.at()))
+        let id = id.ok_or(CallError::Impossible("no texture is bound to its target"))?;
+        Ok(self.textures.get(id, arguments.at()))
     }
 
-    fn fill(&mut self, name: &str, arguments: &Arguments<'_, '_>) -> Result<(), Lack> {
+    fn fill(&mut self, name: &str, arguments: &Arguments<'_>) -> Result<(), CallError> {
         let last = arguments.all().len().saturating_sub(1);
         let (data, is_part) = (arguments.get(last)?, name.contains("sub"));
         if arguments.index(1)? != 0 || (is_part && (arguments.index(2)?, arguments.index(3)?) != (0, 0)) {
-            return Err(Lack("a preset's texture is one whole image".to_owned()));
+            return Err(CallError::Impossible("a preset's texture is one whole image"));
         }
         let size = size(arguments, 3 + usize::from(is_part)).filter(|_| last > 6);
         let channels =
@@ -212,7 +184,7 @@ impl Gl<'_> {
     }
 
     /// Libraries that open images, and what they do to one before it is uploaded.
-    pub(super) fn image_call(&mut self, arguments: &mut Arguments<'_, '_>) -> Option<Value> {
+    pub(super) fn image_call(&mut self, arguments: &mut Arguments<'_>) -> Option<Value> {
         let call = arguments.call;
         if call.plain == "stbisetflipverticallyonload" {
             self.textures.flips = arguments.flag(0).ok()?;
@@ -245,45 +217,36 @@ impl Gl<'_> {
         Some(image)
     }
 
-    /// Its width, its height and how many channels it has.
+    /// An image file's width, its height and how many channels it has.
     fn image_size(&self, path: &str, heap: &Heap) -> Option<[Value; 3]> {
         heap.spend(1000)?;
         let file = self.files.find(path).filter(|_| FileKind::Image.fits(path))?;
         let decoder = ImageReader::open(file).ok()?.with_guessed_format().ok()?.into_decoder().ok()?;
         let (width, height) = decoder.dimensions();
-        Some(
-            [width, height, decoder.color_type().channel_count().into()]
-                .map(|own| Value::count(own as usize)),
-        )
+        let channels = decoder.color_type().channel_count().into();
+        Some([width, height, channels].map(|count| Value::count(count as usize)))
     }
 
     pub(super) fn measure_images(&mut self, heap: &mut Heap) {
         for record in std::mem::take(&mut self.textures.loading) {
             let sides = image(&Value::List(record), heap).and_then(|(path, _)| self.image_size(&path, heap));
-            heap.lists[record]
-                .items
-                .iter_mut()
-                .zip(sides.into_iter().flatten().take(2))
-                .for_each(|(own, side)| *own = side);
+            for (field, side) in heap.lists[record].items.iter_mut().zip(sides.into_iter().flatten().take(2))
+            {
+                *field = side;
+            }
         }
     }
 
-    fn open_image(&mut self, path: &str, is_flipped: bool, arguments: &mut Arguments<'_, '_>) -> Value {
+    fn open_image(&mut self, path: &str, is_flipped: bool, arguments: &mut Arguments<'_>) -> Value {
         let unknown = || Value::unknown("the image's size", arguments.at());
         let sides =
             self.image_size(path, arguments.heap).unwrap_or_else(|| [unknown(), unknown(), unknown()]);
-        let places = arguments
-            .all()
-            .iter()
-            .filter_map(|value| if let Value::Pointer(place) = value { Some(*place) } else { None });
-        for (place, value) in places.zip(sides.clone()) {
-            arguments.heap.set(place, value);
-        }
+        arguments.write_out(sides.clone());
         self.textures.opened = Some(Texels::Image(path.to_owned(), is_flipped != self.textures.flips));
-        let [width, height, own] = sides;
+        let [width, height, in_file] = sides;
         // stb_image gives as many as its last argument asks for, or else the file's own. Other libraries convert.
         let channels = match (arguments.call.plain, arguments.index(4)) {
-            ("stbiload", Ok(0)) => own,
+            ("stbiload", Ok(0)) => in_file,
             ("stbiload", Ok(asked)) => Value::count(asked),
             _ => Value::unknown("channels", arguments.at()),
         };
@@ -294,15 +257,15 @@ impl Gl<'_> {
             ("height", height),
             ("channels", channels),
         ];
-        arguments.heap.add(List::record(fields.map(|(key, value)| (key.into(), value))))
+        arguments.heap.add(List::record(fields))
     }
 }
 
-fn face(arguments: &Arguments<'_, '_>) -> Option<usize> {
+fn face(arguments: &Arguments<'_>) -> Option<usize> {
     Some(arguments.constant(0).ok()?.checked_sub(glow::TEXTURE_CUBE_MAP_POSITIVE_X)? as usize)
         .filter(|face| *face < 6)
 }
 
-pub(super) fn size(arguments: &Arguments<'_, '_>, first: usize) -> Option<[u32; 2]> {
+pub(super) fn size(arguments: &Arguments<'_>, first: usize) -> Option<[u32; 2]> {
     Some([arguments.integer(first).ok()? as u32, arguments.integer(first + 1).ok()? as u32])
 }

@@ -2,12 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Follower, Outcome, World};
-use crate::import::code::{
-    Language, Name, Node, Span, Value, among, library,
-    tree::{Function, Kind, Type},
-    value::Place,
-};
+use super::{EvalResult, Host, Interpreter};
+use crate::import::code::{Function, Kind, Language, Name, Node, Place, Span, Type, Value, among, library};
 
 #[derive(Default)]
 pub struct Scope<'t> {
@@ -24,22 +20,22 @@ pub struct Variable<'t> {
     pub of: Option<&'t Type>,
 }
 
-impl<'t, W: World> Follower<'t, W> {
-    pub(super) fn in_block(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        self.within(Scope { parent: Some(self.scope), ..Scope::default() }, follow)
+impl<'t, W: Host> Interpreter<'t, W> {
+    pub(super) fn in_block(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
+        self.within(Scope { parent: Some(self.scope), ..Scope::default() }, body)
     }
 
-    /// In a scope that starts with the present one's values, and hands them back at its end.
-    pub(super) fn in_copy_of_scope(&mut self, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    /// Runs `body` in a scope that starts with the present one's values, and hands them back at its end.
+    pub(super) fn in_copy_of_scope(&mut self, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
         let outer = self.scopes[self.scope].variables.clone();
         self.in_block(|this| {
-            let copy = |(name, own): (&Name, &Variable<'t>)| {
-                (own.place, this.define(this.scope, name, this.heap.get(own.place), own.of))
+            let copy = |(name, variable): (&Name, &Variable<'t>)| {
+                (variable.place, this.define(this.scope, name, this.heap.get(variable.place), variable.of))
             };
             let places: Vec<(Place, Place)> = outer.iter().map(copy).collect();
-            let outcome = follow(this);
-            places.into_iter().for_each(|(outer, own)| this.heap.set(outer, this.heap.get(own)));
-            outcome
+            let result = body(this);
+            places.into_iter().for_each(|(outer, inner)| this.heap.set(outer, this.heap.get(inner)));
+            result
         })
     }
 
@@ -47,19 +43,19 @@ impl<'t, W: World> Follower<'t, W> {
         &mut self,
         parent: usize,
         this: Option<Value>,
-        follow: impl FnOnce(&mut Self) -> Outcome,
-    ) -> Outcome {
-        self.within(Scope { parent: Some(parent), is_function: true, this, ..Scope::default() }, follow)
+        body: impl FnOnce(&mut Self) -> EvalResult,
+    ) -> EvalResult {
+        self.within(Scope { parent: Some(parent), is_function: true, this, ..Scope::default() }, body)
     }
 
-    fn within(&mut self, scope: Scope<'t>, follow: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        let own = self.scopes.len();
+    fn within(&mut self, scope: Scope<'t>, body: impl FnOnce(&mut Self) -> EvalResult) -> EvalResult {
+        let index = self.scopes.len();
         self.scopes.push(scope);
-        let outer = std::mem::replace(&mut self.scope, own);
-        let outcome = follow(self);
-        self.scopes.truncate(own.max(self.captured));
+        let outer = std::mem::replace(&mut self.scope, index);
+        let result = body(self);
+        self.scopes.truncate(index.max(self.captured));
         self.scope = outer;
-        outcome
+        result
     }
 
     fn chain(&self) -> impl Iterator<Item = usize> {
@@ -78,6 +74,10 @@ impl<'t, W: World> Follower<'t, W> {
         self.scopes[scope].variables.get(name).copied()
     }
 
+    pub(super) fn global(&self, name: &str) -> Option<Value> {
+        self.variable_in(0, name).map(|variable| self.heap.get(variable.place))
+    }
+
     /// In C++, Java and C#, a method sees its object's fields by their bare names.
     pub(super) fn variable(&self, name: &str, at: Span) -> Option<Variable<'t>> {
         self.chain().find_map(|scope| {
@@ -93,10 +93,10 @@ impl<'t, W: World> Follower<'t, W> {
         self.chain().flat_map(|scope| self.scopes[scope].variables.keys())
     }
 
-    /// Its own name, or that of the global variable that holds it.
+    /// A function's own name, or that of the global variable that holds it.
     pub(super) fn global_name(&self, function: &Function) -> Option<Name> {
-        let holds = |own: &Variable<'_>| matches!(self.heap.get(own.place), Value::Function(own) if std::ptr::eq(self.closures[own].function, function));
-        self.scopes[0].variables.iter().filter(|(_, own)| holds(own)).map(|(name, _)| name).min().cloned()
+        let is_it = |value| matches!(value, Value::Function(index) if std::ptr::eq(self.closures[index].function, function));
+        self.scopes[0].variables.keys().filter(|name| self.global(name).is_some_and(is_it)).min().cloned()
     }
 
     pub(super) fn share(&mut self, scope: usize, name: &Name, variable: Variable<'t>) {
@@ -124,7 +124,7 @@ impl<'t, W: World> Follower<'t, W> {
             (word, _) if among(word, "NULL null nullptr None undefined") => Value::Null,
             (word, _) if among(word, "true True false False") => word.ends_with("rue").into(),
             _ => self.class_named(name, at).unwrap_or_else(|| {
-                self.note_stranger(name, at);
+                self.note_undefined(name, at);
                 self.outside(name.clone(), at)
             }),
         }
@@ -132,8 +132,8 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// What the source does not define.
     pub(super) fn outside(&mut self, path: Name, at: Span) -> Value {
-        let known = self.extras.get(&*path).cloned().or_else(|| library::constant(&path));
-        known.or_else(|| self.world.value(&path, &mut self.heap)).unwrap_or_else(|| Value::unknown(path, at))
+        let known = self.external_members.get(&*path).cloned().or_else(|| library::constant(&path));
+        known.or_else(|| self.host.value(&path, &mut self.heap)).unwrap_or_else(|| Value::unknown(path, at))
     }
 
     /// Functions and types can be used before the place where they are written.
@@ -142,12 +142,14 @@ impl<'t, W: World> Follower<'t, W> {
             match &node.kind {
                 Kind::Function(function) if !function.name.is_empty() => self.define_function(function),
                 Kind::Class(class) => self.define_class(class),
-                Kind::Alias(name, of) if !matches!(&**of, Type::Named(own, _) if own == name) => {
+                Kind::Alias(name, of) if !matches!(&**of, Type::Named(target, _) if target == name) => {
                     self.aliases.insert(name.clone(), of);
                 }
                 Kind::Sequence(nodes) => self.hoist(nodes),
                 // Rust's constants come in any order, and the others follow once these are there.
-                Kind::Declare(own) if own.is_static && self.language(node.at) == Language::Rust => {
+                Kind::Declare(declaration)
+                    if declaration.is_static && self.language(node.at) == Language::Rust =>
+                {
                     _ = self.evaluate(node);
                 }
                 _ => {}
@@ -157,7 +159,7 @@ impl<'t, W: World> Follower<'t, W> {
 
     /// The lists that global variables hold.
     pub fn global_lists(&self) -> Vec<Value> {
-        let globals = self.scopes[0].variables.values().map(|own| self.heap.get(own.place));
+        let globals = self.scopes[0].variables.values().map(|variable| self.heap.get(variable.place));
         globals.filter(|value| value.list().is_some()).collect()
     }
 }

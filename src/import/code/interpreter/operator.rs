@@ -2,19 +2,16 @@
 
 use std::rc::Rc;
 
-use super::{Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter};
 use crate::import::code::{
-    Language, Node, Span, Value, among, hints, library,
-    stored::MOST_NESTING,
-    tree::{Kind, Type},
-    types::scalar,
-    value::{Number, Place, Unknown},
+    Kind, Language, MOST_NESTING, Node, Number, Place, Span, Type, Unknown, Value, among, hints, library,
+    scalar,
 };
 
 /// Texts can double with every step.
 const MOST_TEXT_BYTES: usize = 4 << 20;
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// `None` where only running the program would tell.
     pub(super) fn truth(&self, value: &Value, at: Span) -> Option<bool> {
         Some(match value {
@@ -30,7 +27,7 @@ impl<'t, W: World> Follower<'t, W> {
         })
     }
 
-    pub(super) fn prefixed(&mut self, operator: &str, operand: &'t Node, at: Span) -> Outcome {
+    pub(super) fn prefixed(&mut self, operator: &str, operand: &'t Node, at: Span) -> EvalResult {
         if operator == "&" {
             // Until it is cast, Rust's reference to an item is to that item alone.
             let is_item = self.language(at) == Language::Rust && matches!(operand.kind, Kind::Index(_));
@@ -63,7 +60,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Lists are shared anyway, so a list is its own address, and so is its first item.
-    pub(super) fn address(&mut self, of: &'t Node) -> Outcome {
+    pub(super) fn address(&mut self, of: &'t Node) -> EvalResult {
         let language = self.language(of.at);
         match &of.kind {
             Kind::Index(parts) if !matches!(parts[1].kind, Kind::Range(_)) => {
@@ -95,7 +92,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Whether an operator's left side is its result, whatever is on the right.
-    pub(super) fn is_settled(&self, operator: &str, left: &Value, at: Span) -> bool {
+    pub(super) fn short_circuits(&self, operator: &str, left: &Value, at: Span) -> bool {
         match operator {
             "&&" => self.truth(left, at) == Some(false),
             "||" => self.truth(left, at) == Some(true),
@@ -104,10 +101,10 @@ impl<'t, W: World> Follower<'t, W> {
         }
     }
 
-    pub(super) fn operated(&mut self, first: &'t Node, rest: &'t [(&str, Node)], at: Span) -> Outcome {
+    pub(super) fn operated(&mut self, first: &'t Node, rest: &'t [(&str, Node)], at: Span) -> EvalResult {
         let (mut left, mut compared) = (self.evaluate(first)?, None);
         for (operator, node) in rest {
-            if self.is_settled(operator, &left, at) {
+            if self.short_circuits(operator, &left, at) {
                 continue;
             }
             // `std::cin >> x`
@@ -125,8 +122,11 @@ impl<'t, W: World> Follower<'t, W> {
                 std::mem::replace(&mut compared, compares.then(|| right.clone())).filter(|_| compares)
             {
                 let second = self.binary(operator, middle, right, at);
-                left =
-                    if self.is_settled("&&", &left, at) { left } else { self.binary("&&", left, second, at) };
+                left = if self.short_circuits("&&", &left, at) {
+                    left
+                } else {
+                    self.binary("&&", left, second, at)
+                };
                 continue;
             }
             // `(float*)0 + 3` is 12 bytes on.
@@ -141,20 +141,19 @@ impl<'t, W: World> Follower<'t, W> {
         // Only JavaScript and Python give one of the operands.
         let is_logical = rest.last().is_some_and(|(operator, _)| matches!(*operator, "&&" | "||"));
         Ok(match left {
-            Value::Number(own) if is_logical && self.language(at).divides_whole() => {
-                (own.value != 0.0).into()
+            Value::Number(number) if is_logical && self.language(at).divides_whole() => {
+                (number.value != 0.0).into()
             }
             _ => left,
         })
     }
 
     /// A class of the source may have its own meaning for an operator.
-    pub(super) fn operate(&mut self, operator: &str, left: Value, right: Value, at: Span) -> Outcome {
+    pub(super) fn operate(&mut self, operator: &str, left: Value, right: Value, at: Span) -> EvalResult {
         let is_object = self.heap.list(&left).is_some_and(|list| list.class.is_some());
-        match is_object
-            .then(|| self.method(&left, &format!("operator{operator}"), Some(std::slice::from_ref(&right))))
-            .flatten()
-        {
+        let overload =
+            || self.method(&left, &format!("operator{operator}"), Some(std::slice::from_ref(&right)));
+        match is_object.then(overload).flatten() {
             Some(method) => self.invoke_with(&method, vec![right]),
             None => Ok(self.binary(operator, left, right, at)),
         }
@@ -164,13 +163,15 @@ impl<'t, W: World> Follower<'t, W> {
         use Value::*;
         let language = self.language(at);
         let result = match (operator, &left, &right) {
-            ("&&" | "||", Unknown(own), _) => {
-                let other = if let Unknown(other) = &right {
-                    other.guess
-                } else {
-                    self.truth(&right, at) == Some(true)
+            ("&&" | "||", Unknown(unknown), _) => {
+                let other = match &right {
+                    Unknown(other) => other.guess,
+                    _ => self.truth(&right, at) == Some(true),
                 };
-                Some(guessed(own, if operator == "&&" { own.guess && other } else { own.guess || other }))
+                Some(guessed(
+                    unknown,
+                    if operator == "&&" { unknown.guess && other } else { unknown.guess || other },
+                ))
             }
             ("&&" | "||" | "??", ..) => Some(right.clone()),
             (_, Number(a), Number(b)) => self.arithmetic(operator, *a, *b, at),
@@ -178,10 +179,9 @@ impl<'t, W: World> Follower<'t, W> {
             ("*", Unknown(_), Number(_)) if left.word().and_then(scalar).is_some() => {
                 left.word().map(|word| Value::unknown(format!("{word}Array"), at))
             }
-            ("==" | "<" | "<=" | "in", Unknown(own), _) | ("==" | "<" | "<=" | "in", _, Unknown(own)) => {
-                Some(guessed(own, false))
-            }
-            (_, Unknown(own), _) | (_, _, Unknown(own)) => Some(guessed(own, true)),
+            ("==" | "<" | "<=" | "in", Unknown(unknown), _)
+            | ("==" | "<" | "<=" | "in", _, Unknown(unknown)) => Some(guessed(unknown, false)),
+            (_, Unknown(unknown), _) | (_, _, Unknown(unknown)) => Some(guessed(unknown, true)),
             ("==" | "!=", ..) => Some((left.is_same(&right) == (operator == "==")).into()),
             ("in" | "!in", ..) => {
                 self.heap.contains(&right, &left).map(|has| (has == (operator == "in")).into())
@@ -190,12 +190,12 @@ impl<'t, W: World> Follower<'t, W> {
                 let fits = text.len() as f64 * count.value <= MOST_TEXT_BYTES as f64;
                 let repeated = fits.then(|| text.repeat(count.value as usize));
                 repeated
-                    .filter(|own| self.heap.spend(own.len() / 16).is_some())
-                    .map(|own| Text(own.into(), *at))
+                    .filter(|text| self.heap.spend(text.len() / 16).is_some())
+                    .map(|text| Text(text.into(), *at))
             }
             ("+", Text(..), _) | ("+", _, Text(..)) => self.joined(&left, &right),
-            ("+", Handle(own, added), Number(n)) | ("+", Number(n), Handle(own, added)) => {
-                Some(Handle(*own, added.saturating_add(n.value as i64)))
+            ("+", Handle(handle, added), Number(n)) | ("+", Number(n), Handle(handle, added)) => {
+                Some(Handle(*handle, added.saturating_add(n.value as i64)))
             }
             (">" | ">=" | "<" | "<=", Handle(..), Number(_)) => Some(operator.starts_with('>').into()),
             ("+", List(list), Number(_)) if language == Language::C && self.heap.lists[*list].is_array() => {
@@ -209,12 +209,12 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     fn joined(&self, left: &Value, right: &Value) -> Option<Value> {
-        let spelt = |value: &Value| match value {
+        let as_text = |value: &Value| match value {
             Value::Text(text, at) => Some((text.clone(), Some(*at).filter(|_| !text.is_empty()))),
             Value::Number(number) => Some((number.value.to_string().into(), None)),
             _ => None,
         };
-        let ((left, first), (right, second)) = (spelt(left)?, spelt(right)?);
+        let ((left, first), (right, second)) = (as_text(left)?, as_text(right)?);
         let bytes = Some(left.len() + right.len()).filter(|&bytes| bytes <= MOST_TEXT_BYTES)?;
         self.heap.spend(bytes / 16)?;
         Some(Value::Text([left, right].concat().into(), first.or(second).unwrap_or_default()))

@@ -11,14 +11,14 @@ use std::{
 
 use super::{
     Language::{self, C, Python, Rust, WebGl},
-    code::{Array, Code, Form, Holds, Statement, Step, Value},
+    code::{Array, Code, Form, Statement, Step, Value, VariableType},
 };
 use crate::preset::FieldPath;
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     pub text: String,
-    /// Where its comment starts; the text's length if it has none.
+    /// Where the line's comment starts; the text's length if it has none.
     pub comment: usize,
     /// The field that it comes from.
     pub at: Option<FieldPath>,
@@ -29,22 +29,26 @@ pub struct Line {
 }
 
 impl Line {
+    fn comment(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
+
     fn code(text: String) -> Self {
         Self { comment: text.len(), text, ..Self::default() }
     }
 }
 
-pub struct Speller {
+pub struct Printer {
     language: Language,
     /// The variables that get another value later.
     changing: HashSet<String>,
     /// The variables that hold shaders, which are constants.
     shaders: HashSet<String>,
-    /// The words that must be defined or imported for what has been spelt, and the variables that it reads.
+    /// The words that must be defined or imported for what has been printed, and the variables that it reads.
     pub used: BTreeSet<String>,
 }
 
-impl Speller {
+impl Printer {
     pub fn new(language: Language, code: &Code<'_>) -> Self {
         let changed = |step: &Step| {
             if let Statement::Set(name, _) = &step.statement { Some(name.clone()) } else { None }
@@ -57,16 +61,13 @@ impl Speller {
         }
     }
 
-    /// With no blank line at either end, and never two together.
+    /// Prints the steps, with no blank line at either end, and never two together.
     pub fn steps(&mut self, steps: &[Step]) -> Vec<Line> {
         let mut lines: Vec<Line> = Vec::new();
         for Step { statement, at, is_off } in steps {
             for line in self.statement(statement) {
                 let line = match *is_off && line.comment > 0 {
-                    true => Line {
-                        text: format!("{} {}", self.language.comment_mark(), line.text),
-                        ..Line::default()
-                    },
+                    true => Line::comment(format!("{} {}", self.language.comment_mark(), line.text)),
                     false => line,
                 };
                 if !line.text.is_empty() || lines.last().is_some_and(|last| !last.text.is_empty()) {
@@ -80,20 +81,19 @@ impl Speller {
 
     pub fn heading(&self, title: &str) -> [Line; 2] {
         let text = format!("{} ---- {title} ----", self.language.comment_mark());
-        [Line::default(), Line { text, ..Line::default() }]
+        [Line::default(), Line::comment(text)]
     }
 
     fn statement(&mut self, statement: &Statement) -> Vec<Line> {
         let code = match statement {
             Statement::Blank => return vec![Line::default()],
             Statement::Comment(comment) => {
-                let lines = text::comment(self.language, comment).into_iter();
-                return lines.map(|text| Line { text, ..Line::default() }).collect();
+                return text::comment(self.language, comment).into_iter().map(Line::comment).collect();
             }
             Statement::Table(table) => return self.table(table),
             Statement::Do(value) => vec![self.value(value)],
             Statement::Create(kind, name) => self.creation(kind, &self.name(name)),
-            Statement::Let(holds, name, value) => vec![self.declaration(*holds, name, value)],
+            Statement::Let(variable_type, name, value) => vec![self.declaration(*variable_type, name, value)],
             Statement::Set(name, value) => vec![format!("{} = {}", self.name(name), self.value(value))],
             Statement::Load(array) => vec![self.load(array)],
         };
@@ -101,7 +101,7 @@ impl Speller {
     }
 
     fn creation(&mut self, kind: &str, name: &str) -> Vec<String> {
-        let create = |speller: &mut Self| speller.value(&Value::Gl(format!("Create{kind}"), Vec::new()));
+        let create = |printer: &mut Self| printer.value(&Value::Gl(format!("Create{kind}"), Vec::new()));
         match (self.language, kind) {
             (WebGl, _) => vec![format!("const {name} = {}", create(self))],
             (Rust, _) => vec![format!("let {name} = {}?", create(self))],
@@ -112,17 +112,17 @@ impl Speller {
         }
     }
 
-    fn declaration(&mut self, holds: Holds, name: &str, value: &Value) -> String {
+    fn declaration(&mut self, variable_type: VariableType, name: &str, value: &Value) -> String {
         let (changes, name, value) = (self.changing.contains(name), self.name(name), self.value(value));
-        let start = match (self.language, holds) {
+        let start = match (self.language, variable_type) {
             (WebGl, _) if changes => "let ",
             (WebGl, _) => "const ",
             (Rust, _) if changes => "let mut ",
             (Rust, _) => "let ",
-            (C, Holds::Float) => "float ",
-            (C, Holds::Vector) => "Vec4 ",
-            (C, Holds::Matrix) => "Mat4 ",
-            (C, Holds::Location) => "GLint ",
+            (C, VariableType::Float) => "float ",
+            (C, VariableType::Vector) => "Vec4 ",
+            (C, VariableType::Matrix) => "Mat4 ",
+            (C, VariableType::Location) => "GLint ",
             (Python, _) => "",
         };
         format!("{start}{name} = {value}")

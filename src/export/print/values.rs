@@ -1,6 +1,6 @@
 //! Values, and calls of OpenGL's functions.
 
-use super::{Speller, text};
+use super::{Printer, text};
 use crate::{
     export::{
         Language::{C, Python, Rust, WebGl},
@@ -12,12 +12,12 @@ use crate::{
 
 /// What each language calls a type of number.
 pub struct TypeNames {
-    /// Without `Array`.
+    /// The typed array's name, without `Array`.
     pub javascript: &'static str,
     pub c: &'static str,
     pub rust: &'static str,
     pub numpy: &'static str,
-    /// For Python's `struct`.
+    /// The format character for Python's `struct`.
     pub letter: char,
 }
 
@@ -47,7 +47,7 @@ fn stored_as(scalar: Scalar) -> TypeNames {
     })
 }
 
-impl Speller {
+impl Printer {
     /// Empty for an argument that the language does not take.
     pub(super) fn value(&mut self, value: &Value) -> String {
         match (value, self.language) {
@@ -77,10 +77,10 @@ impl Speller {
             (Value::Texels(Some(array)), _) => self.texels(array),
             (Value::Data(array), WebGl | Rust) => self.data(array).1,
             (Value::Data(array), C | Python) => <[String; 2]>::from(self.data(array)).join(", "),
-            (Value::Room(bytes), WebGl) => bytes.to_string(),
-            (Value::Room(bytes), C) => format!("{bytes}, NULL"),
-            (Value::Room(bytes), Rust) => format!("&[0; {bytes}]"),
-            (Value::Room(bytes), Python) => format!("{bytes}, None"),
+            (Value::Uninitialized(bytes), WebGl) => bytes.to_string(),
+            (Value::Uninitialized(bytes), C) => format!("{bytes}, NULL"),
+            (Value::Uninitialized(bytes), Rust) => format!("&[0; {bytes}]"),
+            (Value::Uninitialized(bytes), Python) => format!("{bytes}, None"),
             (Value::Sized(count, component), _) => format!("{count} * {}", self.size_of(*component)),
             (Value::Offset(bytes), WebGl | Rust) => self.value(bytes),
             (Value::Offset(bytes), C) => format!("(void *){}", self.operand(bytes, '(')),
@@ -109,15 +109,10 @@ impl Speller {
                 format!("{} {operator} {}", self.operand(a, *operator), self.operand(b, *operator))
             }
             (Value::Cast(scalar, number), _) => self.cast(*scalar, number),
-            (Value::Gl(function, arguments), Rust) if function == "GetUniformBlockIndex" => {
-                format!(
-                    "{}({}).unwrap_or(glow::INVALID_INDEX)",
-                    self.function(function),
-                    self.arguments(arguments)
-                )
-            }
-            (Value::Gl(function, arguments), _) => {
-                format!("{}({})", self.function(function), self.arguments(arguments))
+            (Value::Gl(function, arguments), language) => {
+                let call = format!("{}({})", self.function(function), self.arguments(arguments));
+                let is_optional = language == Rust && function == "GetUniformBlockIndex";
+                if is_optional { call + ".unwrap_or(glow::INVALID_INDEX)" } else { call }
             }
             (Value::Helper(function, arguments), _) => {
                 format!("{}({})", self.using(self.name(function)), self.arguments(arguments))
@@ -135,12 +130,12 @@ impl Speller {
     }
 
     fn arguments(&mut self, values: &[Value]) -> String {
-        let spelt: Vec<String> =
-            values.iter().map(|value| self.value(value)).filter(|own| !own.is_empty()).collect();
-        spelt.join(", ")
+        let printed: Vec<String> =
+            values.iter().map(|value| self.value(value)).filter(|argument| !argument.is_empty()).collect();
+        printed.join(", ")
     }
 
-    /// In brackets where `outer` binds more tightly than it does. `(` stands for a cast.
+    /// Prints a value, in brackets where `outer` binds more tightly than it does. `(` stands for a cast.
     fn operand(&mut self, value: &Value, outer: char) -> String {
         let is_looser = match value {
             Value::Operation(_, inner, _) => outer == '(' || ("*/".contains(outer) && !"*/".contains(*inner)),
@@ -209,7 +204,7 @@ impl Speller {
         }
     }
 
-    /// These two would convert numbers of another type, or refuse them.
+    /// An array as texels. WebGL and PyOpenGL would convert numbers of another type, or refuse them.
     fn texels(&mut self, array: &Array) -> String {
         let (_, data) = self.data(array);
         match (self.language, array.form) {
@@ -287,10 +282,11 @@ fn glow_name(name: &str) -> String {
     ];
     let name = name.replace("I4", "4");
     let (stem, ending) =
-        ENDINGS.iter().find_map(|(own, new)| Some((name.strip_suffix(own)?, *new))).unwrap_or((&name, ""));
+        ENDINGS.iter().find_map(|(old, new)| Some((name.strip_suffix(old)?, *new))).unwrap_or((&name, ""));
     let (mut snake_case, mut last) = (String::new(), '_');
     for letter in stem.chars().chain(ending.chars()) {
-        let starts_number = letter.is_ascii_digit() && !snake_case.contains(|own: char| own.is_ascii_digit());
+        let starts_number =
+            letter.is_ascii_digit() && !snake_case.contains(|earlier: char| earlier.is_ascii_digit());
         let is_type = snake_case.ends_with("_u") || snake_case.ends_with("_i") || snake_case.ends_with("_f");
         if last != '_' && (letter.is_ascii_uppercase() || (starts_number && !is_type)) {
             snake_case.push('_');

@@ -1,14 +1,12 @@
 //! The parts of things: `a.b` and `a[b]`, to read and to write.
 
-use super::{Flow, Follower, Outcome, World};
+use super::{EvalResult, Host, Interpreter, Unwind};
 use crate::import::code::{
-    Language, Name, Node, Shape, Span, Value, among,
-    library::{self, Pick},
-    tree::Kind,
-    value::Place,
+    Kind, Language, Name, Node, Place, Shape, Span, Value, among,
+    library::{self, Subscript},
 };
 
-impl<'t, W: World> Follower<'t, W> {
+impl<'t, W: Host> Interpreter<'t, W> {
     /// What to call something that is no list, so that what is assigned to its members is found again.
     pub(super) fn path(&self, value: &Value, written: Span) -> String {
         match value {
@@ -16,7 +14,7 @@ impl<'t, W: World> Follower<'t, W> {
             Value::Handle(handle, _) => format!("#{handle}"),
             Value::List(list) => format!("[{list}]"),
             Value::Class(name) => name.to_string(),
-            _ => self.source.quote(written).replace('`', ""),
+            _ => self.source.excerpt(written),
         }
     }
 
@@ -31,10 +29,10 @@ impl<'t, W: World> Follower<'t, W> {
             return found;
         }
         let path = format!("{}.{name}", self.path(&of, written));
-        match (self.extras.get(&path), &of) {
+        match (self.external_members.get(&path), &of) {
             (Some(value), _) => value.clone(),
             (_, Value::List(_)) if self.language(at) == Language::JavaScript => Value::Null,
-            // A library's wrapper around one of the world's things stands for that thing.
+            // A library's wrapper around one of the host's objects stands for that object.
             (_, Value::Handle(..)) if among(&name.to_lowercase(), "id program programid handle 0") => of,
             _ => self.qualified(&of, name, at).unwrap_or_else(|| self.outside(path.into(), at)),
         }
@@ -53,13 +51,14 @@ impl<'t, W: World> Follower<'t, W> {
             Value::Class(_) => {}
             _ => return None,
         }
-        self.variable_in(0, name).map(|own| self.heap.get(own.place)).or_else(|| self.class_named(name, at))
+        self.global(name).or_else(|| self.class_named(name, at))
     }
 
     /// A record's field, a vector's component, or a tuple's item.
     fn part(&self, of: &Value, name: &str) -> Option<Place> {
         let (index, list) = (of.list()?, self.heap.list(of)?);
         self.heap.spend(list.keys.len() / 8);
+        let first = list.items.first().and_then(|item| self.heap.list(item));
         let position = match list.shape {
             Shape::Record { .. } => list.position(name),
             Shape::Vector if name.len() == 1 => {
@@ -67,11 +66,7 @@ impl<'t, W: World> Follower<'t, W> {
             }
             // `first->name`, where an array stands for the address of its first struct.
             Shape::Plain
-                if list
-                    .items
-                    .first()
-                    .and_then(|own| self.heap.list(own))
-                    .is_some_and(|own| own.class.is_some() && own.position(name).is_some()) =>
+                if first.is_some_and(|first| first.class.is_some() && first.position(name).is_some()) =>
             {
                 return self.part(&list.items[0], name);
             }
@@ -80,21 +75,21 @@ impl<'t, W: World> Follower<'t, W> {
         Some(Place::Item(index, position?))
     }
 
-    pub(super) fn indexed(&mut self, [of, index]: &'t [Node; 2], at: Span) -> Outcome {
+    pub(super) fn indexed(&mut self, [of, index]: &'t [Node; 2], at: Span) -> EvalResult {
         let list = self.evaluate(of)?;
         if let Some(picks) = self.picks(index)? {
             let part = self.heap.picked(&list, &picks).unwrap_or_else(|| self.unknown(at));
             // A slice is a copy only for Python's own lists.
             let is_view = self.language(at) == Language::Rust
-                || self.heap.list(&list).is_some_and(|own| !own.is_array());
-            if is_view && matches!(picks.first(), Some(Pick::Range(_))) {
+                || self.heap.list(&list).is_some_and(|list| !list.is_array());
+            if is_view && matches!(picks.first(), Some(Subscript::Range(_))) {
                 self.heap.tie(&part, &list, at);
             }
             return Ok(part);
         }
         let key = self.evaluate(index)?;
         Ok(match (self.item(&list, &key), &key) {
-            (Some(Place::Item(own, index)), _) if index >= self.heap.lists[own].items.len() => {
+            (Some(Place::Item(list, index)), _) if index >= self.heap.lists[list].items.len() => {
                 if self.language(at) == Language::JavaScript { Value::Null } else { self.unknown(at) }
             }
             (Some(place), _) => self.heap.get(place),
@@ -105,15 +100,15 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// What a slice, or several indices at once, pick; `None` for a plain index.
-    pub(super) fn picks(&mut self, index: &'t Node) -> Result<Option<Vec<Pick>>, Flow> {
+    pub(super) fn picks(&mut self, index: &'t Node) -> Result<Option<Vec<Subscript>>, Unwind> {
         let nodes = match &index.kind {
             Kind::Range(_) => std::slice::from_ref(index),
             Kind::List(nodes) if nodes.len() <= 4 => nodes,
             _ => return Ok(None),
         };
         let pick = |node: &'t Node| match &node.kind {
-            Kind::Range(bounds) => self.all(&bounds[..]).map(Pick::Range),
-            _ => self.evaluate(node).map(Pick::One),
+            Kind::Range(bounds) => self.all(&bounds[..]).map(Subscript::Range),
+            _ => self.evaluate(node).map(Subscript::One),
         };
         nodes.iter().map(pick).collect::<Result<_, _>>().map(Some)
     }
@@ -125,9 +120,9 @@ impl<'t, W: World> Follower<'t, W> {
         };
         match (key, &self.heap.lists[list]) {
             (Value::Text(name, _), _) => self.part(of, name),
-            (Value::Number(key), own) if own.is_record() => self.part(of, &key.value.to_string()),
-            (Value::Number(key), own) => {
-                let index = if key.value < 0.0 { own.items.len() as f64 + key.value } else { key.value };
+            (Value::Number(key), record) if record.is_record() => self.part(of, &key.value.to_string()),
+            (Value::Number(key), array) => {
+                let index = if key.value < 0.0 { array.items.len() as f64 + key.value } else { key.value };
                 (0.0..1e9).contains(&index).then(|| Place::Item(list, start + index as usize))
             }
             _ => None,
@@ -135,7 +130,7 @@ impl<'t, W: World> Follower<'t, W> {
     }
 
     /// Where an assignment to this node goes. A list that is written at an unknown place is in doubt.
-    pub(super) fn place(&mut self, node: &'t Node) -> Result<Option<Place>, Flow> {
+    pub(super) fn place(&mut self, node: &'t Node) -> Result<Option<Place>, Unwind> {
         let (of, key) = match &node.kind {
             Kind::Name(name) => return Ok(self.variable(name, node.at).map(|variable| variable.place)),
             Kind::Prefix("*", pointer) => {
