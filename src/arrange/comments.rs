@@ -33,11 +33,9 @@ pub struct Comments<'a> {
 
 impl<'a> Comments<'a> {
     pub fn of(scene: &'a Scene, draw: usize) -> Self {
-        let (preset, mut rows) = (scene.preset(), BTreeMap::new());
-        for (buffer, numbers) in scene.buffers().iter().enumerate() {
-            if preset.reads(&preset.draws[draw], buffer) {
-                rows.extend(by_line(numbers).into_iter().map(|(line, row)| ((buffer, line), row)));
-            }
+        let mut rows = BTreeMap::new();
+        for (buffer, numbers) in super::buffers_read(scene, draw) {
+            rows.extend(by_line(numbers).into_iter().map(|(line, row)| ((buffer, line), row)));
         }
         Self { scene, rows, placed: HashSet::new(), in_block: HashSet::new(), headed: HashSet::new() }
     }

@@ -10,11 +10,44 @@ use crate::{
     counts::grouped,
     preset::{Attribute, Component, IndexType, Mode, Preset, Stage, Uniform, limits},
     scene::{Call, DrawPlan, Scene, uniforms},
-    vertex::{Assembly, Pointer},
+    vertex::{Assembly, Numbers, Pointer},
 };
 
 /// A mixed planar buffer has to list the type of every number, which only suits small ones.
 const MOST_LISTED_TYPES: usize = 512;
+
+/// Why a draw's data cannot be laid out another way.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum ArrangeError {
+    #[error("Mend this draw's problems first: its data cannot all be read.")]
+    Unreadable,
+    #[error("Mend the shaders first.")]
+    BrokenShaders,
+    #[error("This draw reads no buffer.")]
+    NoBuffer,
+    #[error("This draw reads {} numbers, and fewer than {} can be written out.", grouped(*.0), grouped(limits::WRITTEN_NUMBERS))]
+    TooManyNumbers(usize),
+    #[error("It is interleaved already.")]
+    AlreadyInterleaved,
+    #[error("Each attribute has a buffer of its own already.")]
+    AlreadySplit,
+    #[error("It is planar already.")]
+    AlreadyPlanar,
+    #[error("It is indexed already, and no vertex repeats.")]
+    AlreadyIndexed,
+    #[error("It has no indices.")]
+    NoIndices,
+    #[error("No attribute goes by vertex.")]
+    OnlyInstanced,
+    #[error("A planar buffer this long must have one type throughout. Split it into separate buffers.")]
+    MixedPlanarTypes,
+    #[error("The shader reads `gl_VertexID`, which this would change.")]
+    ReadsVertexId,
+    #[error("The shader reads the draw's count, which this would change.")]
+    ReadsCount,
+}
+
+type Result<T> = std::result::Result<T, ArrangeError>;
 
 /// One entry of the Arrange menu.
 pub struct Choice {
@@ -22,7 +55,7 @@ pub struct Choice {
     /// Whether the picture stays exactly as it is.
     pub lossless: bool,
     /// How to get there, or why that cannot be done.
-    pub arrangement: Result<Arrangement, String>,
+    pub arrangement: Result<Arrangement>,
 }
 
 /// A layout for one draw's data, small enough to weigh before anything is written.
@@ -66,54 +99,44 @@ enum Indexing {
 
 /// The bytes of the buffers that a draw reads.
 pub fn bytes_read(scene: &Scene, draw: usize) -> usize {
-    let preset = scene.preset();
-    let read = (0..preset.buffers.len()).filter(|&buffer| preset.reads(&preset.draws[draw], buffer));
-    read.map(|buffer| scene.buffers()[buffer].bytes().len()).sum()
+    buffers_read(scene, draw).map(|(_, numbers)| numbers.bytes().len()).sum()
+}
+
+fn buffers_read(scene: &Scene, draw: usize) -> impl Iterator<Item = (usize, &Numbers)> {
+    let (preset, buffers) = (scene.preset(), scene.buffers().iter().enumerate());
+    buffers.filter(move |&(buffer, _)| preset.reads(&preset.draws[draw], buffer))
 }
 
 /// Everything that could be done with a draw's data, or why nothing can.
-pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice>, String> {
+pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice>> {
     let call = plan.call.as_ref().filter(|call| {
         call.count == call.asked
             && i64::from(call.instances) == scene.preset().draws[draw].instances
             && holds_all(scene, draw, call)
     });
-    let call = call.ok_or("Mend this draw's problems first: its data cannot all be read.")?;
+    let call = call.ok_or(ArrangeError::Unreadable)?;
     writable(scene, draw)?;
-    let now = Arrangement::current(scene, draw).ok_or("This draw reads no buffer.")?;
+    let now = Arrangement::current(scene, draw).ok_or(ArrangeError::NoBuffer)?;
     let choice = |label: &str, arrangement| Choice { label: label.to_owned(), lossless: true, arrangement };
-    let changed = |new: Arrangement, already: &str| {
-        if new.shape() == now.shape() { Err(already.to_owned()) } else { Ok(new) }
-    };
+    let changed = |new: Arrangement, already| if new.shape() == now.shape() { Err(already) } else { Ok(new) };
+    let planar = changed(now.merged(true), ArrangeError::AlreadyPlanar);
     let mut choices = vec![
-        choice("Interleave", changed(now.merged(false), "It is interleaved already.")),
-        choice(
-            "Split into separate buffers",
-            changed(now.split(scene.preset()), "Each attribute has a buffer of its own already."),
-        ),
-        choice(
-            "Make planar",
-            changed(now.merged(true), "It is planar already.").and_then(Arrangement::listable),
-        ),
-        choice("Index, merging repeats", renumbering(plan).and_then(|()| now.indexed(scene, call))),
-        choice("Un-index", renumbering(plan).and_then(|()| now.unindexed(scene, call, plan))),
+        choice("Interleave", changed(now.merged(false), ArrangeError::AlreadyInterleaved)),
+        choice("Split into separate buffers", changed(now.split(scene.preset()), ArrangeError::AlreadySplit)),
+        choice("Make planar", planar.and_then(Arrangement::listable)),
+        choice("Index, merging repeats", can_renumber(plan).and_then(|()| now.indexed(scene, call))),
+        choice("Un-index", can_renumber(plan).and_then(|()| now.unindexed(scene, call, plan))),
     ];
     choices.extend(pack::choices(scene, call, &now));
     Ok(choices)
 }
 
 /// Every arrangement is written out as text, which a big mesh or file has too many numbers for.
-fn writable(scene: &Scene, draw: usize) -> Result<(), String> {
-    let preset = scene.preset();
-    let read =
-        scene.buffers().iter().enumerate().filter(|(buffer, _)| preset.reads(&preset.draws[draw], *buffer));
-    match read.filter(|(_, numbers)| numbers.text().is_none()).map(|(_, numbers)| numbers.count()).sum() {
+fn writable(scene: &Scene, draw: usize) -> Result<()> {
+    let without_text = buffers_read(scene, draw).filter(|(_, numbers)| numbers.text().is_none());
+    match without_text.map(|(_, numbers)| numbers.count()).sum() {
         ..limits::WRITTEN_NUMBERS => Ok(()),
-        count => Err(format!(
-            "This draw reads {} numbers, and fewer than {} can be written out.",
-            grouped(count),
-            grouped(limits::WRITTEN_NUMBERS)
-        )),
+        count => Err(ArrangeError::TooManyNumbers(count)),
     }
 }
 
@@ -125,20 +148,20 @@ fn holds_all(scene: &Scene, draw: usize, call: &Call) -> bool {
 }
 
 fn columns(preset: &Preset, draw: usize) -> Vec<Column> {
-    let column = |(attribute, own): (usize, &Attribute)| {
-        let (buffer, from) =
-            preset.buffer_index(&own.buffer).zip(Pointer::new(own).ok()).filter(|_| own.enabled)?;
-        Some(Column { attribute, buffer, from, to: (from.component, from.normalized) })
+    let column = |(row, attribute): (usize, &Attribute)| {
+        let buffer = preset.buffer_index(&attribute.buffer).filter(|_| attribute.enabled)?;
+        let from = Pointer::new(attribute).ok()?;
+        Some(Column { attribute: row, buffer, from, to: (from.component, from.normalized) })
     };
     preset.draws[draw].attributes.iter().enumerate().filter_map(column).collect()
 }
 
-fn renumbering(plan: &DrawPlan) -> Result<(), String> {
+fn can_renumber(plan: &DrawPlan) -> Result<()> {
     let source = plan.program.latest.sources.get(Stage::Vertex).filter(|_| !plan.program.is_broken());
     match source.map(|source| crate::glsl::mentions(source, "gl_VertexID")) {
         Some(false) => Ok(()),
-        Some(true) => Err("The shader reads `gl_VertexID`, which this would change.".to_owned()),
-        None => Err("Mend the shaders first.".to_owned()),
+        Some(true) => Err(ArrangeError::ReadsVertexId),
+        None => Err(ArrangeError::BrokenShaders),
     }
 }
 
@@ -148,10 +171,9 @@ impl Arrangement {
         let columns = columns(preset, draw);
         // All that the data holds is kept, not only what is drawn.
         let held = |divisor: u32| {
-            let own = columns.iter().filter(|column| column.from.divisor == divisor);
-            own.map(|column| column.from.capacity(scene.buffers()[column.buffer].bytes().len()))
-                .min()
-                .unwrap_or(0)
+            let capacity =
+                |column: &Column| column.from.capacity(scene.buffers()[column.buffer].bytes().len());
+            columns.iter().filter(|column| column.from.divisor == divisor).map(capacity).min().unwrap_or(0)
         };
         let mut groups: Vec<Group> = Vec::new();
         for &column in &columns {
@@ -180,10 +202,8 @@ impl Arrangement {
     /// Which attributes share a buffer, and how.
     fn shape(&self) -> Vec<(Vec<usize>, bool)> {
         let shape = |group: &Group| {
-            (
-                group.columns.iter().map(|column| column.attribute).collect(),
-                group.planar && group.columns.len() > 1,
-            )
+            let attributes = group.columns.iter().map(|column| column.attribute).collect();
+            (attributes, group.planar && group.columns.len() > 1)
         };
         self.groups.iter().map(shape).collect()
     }
@@ -192,10 +212,14 @@ impl Arrangement {
     fn merged(&self, planar: bool) -> Self {
         let mut groups: Vec<Group> = Vec::new();
         for group in &self.groups {
-            match groups.iter_mut().find(|own| own.columns[0].from.divisor == group.columns[0].from.divisor) {
-                Some(own) => {
-                    own.columns.extend(&group.columns);
-                    own.name = if own.instanced.is_some() { "instances" } else { "vertices" }.to_owned();
+            match groups
+                .iter_mut()
+                .find(|merged| merged.columns[0].from.divisor == group.columns[0].from.divisor)
+            {
+                Some(merged) => {
+                    merged.columns.extend(&group.columns);
+                    merged.name =
+                        if merged.instanced.is_some() { "instances" } else { "vertices" }.to_owned();
                 }
                 None => groups.push(Group { planar, ..group.clone() }),
             }
@@ -218,29 +242,18 @@ impl Arrangement {
         Self { groups: columns.map(alone).collect(), ..self.clone() }
     }
 
-    fn listable(self) -> Result<Self, String> {
+    fn listable(self) -> Result<Self> {
         let too_long = |group: &Group| {
             let numbers = self.elements(group) * group.columns.iter().map(Column::numbers).sum::<usize>();
             group.planar && !group.has_one_type() && numbers > MOST_LISTED_TYPES
         };
-        match self.groups.iter().any(too_long) {
-            true => Err(
-                "A planar buffer this long must have one type throughout. Split it into separate buffers."
-                    .to_owned(),
-            ),
-            false => Ok(self),
-        }
+        if self.groups.iter().any(too_long) { Err(ArrangeError::MixedPlanarTypes) } else { Ok(self) }
     }
 
-    fn indexed(&self, scene: &Scene, call: &Call) -> Result<Self, String> {
-        let columns: Vec<&Column> = self
-            .groups
-            .iter()
-            .filter(|group| group.instanced.is_none())
-            .flat_map(|group| &group.columns)
-            .collect();
+    fn indexed(&self, scene: &Scene, call: &Call) -> Result<Self> {
+        let columns: Vec<&Column> = self.per_vertex_columns().collect();
         if columns.is_empty() {
-            return Err("No attribute goes by vertex.".to_owned());
+            return Err(ArrangeError::OnlyInstanced);
         }
         let (mut vertices, mut known) = (Vec::new(), HashMap::<Vec<u8>, u32>::new());
         let mut index = |vertex: u32| {
@@ -254,15 +267,15 @@ impl Arrangement {
         };
         let indices = call.vertex_ids(scene, 0).map(|id| id.map(&mut index)).collect();
         if call.indices.is_some() && vertices.len() >= self.vertices.len() {
-            return Err("It is indexed already, and no vertex repeats.".to_owned());
+            return Err(ArrangeError::AlreadyIndexed);
         }
         let index_type =
             if vertices.len() <= IndexType::U16.largest() as usize { IndexType::U16 } else { IndexType::U32 };
         Self { vertices, indexing: Indexing::Indexed(index_type, indices), ..self.clone() }.listable()
     }
 
-    fn unindexed(&self, scene: &Scene, call: &Call, plan: &DrawPlan) -> Result<Self, String> {
-        call.indices.ok_or("It has no indices.")?;
+    fn unindexed(&self, scene: &Scene, call: &Call, plan: &DrawPlan) -> Result<Self> {
+        call.indices.ok_or(ArrangeError::NoIndices)?;
         let draw = &scene.preset().draws[self.draw];
         let assembly = Assembly::new(draw.mode, call.vertex_ids(scene, 0));
         // Without indices there is no restart, so strips have to become lists.
@@ -274,9 +287,13 @@ impl Arrangement {
         if vertices.len() != call.count as usize
             && active.any(|uniform| uniforms::built_in(draw, uniform) == Some(Uniform::VertexCount))
         {
-            return Err("The shader reads the draw's count, which this would change.".to_owned());
+            return Err(ArrangeError::ReadsCount);
         }
         Self { vertices, indexing: Indexing::Unindexed(mode), ..self.clone() }.listable()
+    }
+
+    fn per_vertex_columns(&self) -> impl Iterator<Item = &Column> {
+        self.groups.iter().filter(|group| group.instanced.is_none()).flat_map(|group| &group.columns)
     }
 
     fn elements(&self, group: &Group) -> usize {

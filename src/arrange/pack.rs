@@ -27,17 +27,12 @@ pub(super) fn choices(scene: &Scene, call: &Call, now: &Arrangement) -> Vec<Choi
         // The largest value is kept free, since WebGL 2 always takes it for a restart.
         let fits = |index_type: &&IndexType| call.vertices.end <= index_type.largest() as usize;
         if let Some(&index_type) =
-            IndexType::ALL.iter().find(fits).filter(|own| own.bytes() < reader.index_type.bytes())
+            IndexType::ALL.iter().find(fits).filter(|smallest| smallest.bytes() < reader.index_type.bytes())
         {
-            let packed = Arrangement {
-                indexing: Indexing::Indexed(index_type, call.vertex_ids(scene, 0).collect()),
-                ..now.clone()
-            };
-            choices.push(Choice {
-                label: format!("Pack the indices as {}", index_type.label()),
-                lossless: true,
-                arrangement: packed.listable(),
-            });
+            let indexing = Indexing::Indexed(index_type, call.vertex_ids(scene, 0).collect());
+            let arrangement = Arrangement { indexing, ..now.clone() }.listable();
+            let label = format!("Pack the indices as {}", index_type.label());
+            choices.push(Choice { label, lossless: true, arrangement });
         }
     }
     choices
@@ -47,10 +42,8 @@ pub(super) fn choices(scene: &Scene, call: &Call, now: &Arrangement) -> Vec<Choi
 fn smaller_types(scene: &Scene, column: &Column, elements: usize) -> Vec<((Component, bool), bool)> {
     let (from, bytes) = (column.from, scene.buffers()[column.buffer].bytes());
     let (mut least, mut most, mut whole, mut half_exact) = (0f64, 0f64, true, true);
-    for value in (0..elements)
-        .filter_map(|element| from.fetch(bytes, element))
-        .flat_map(|value| value.into_iter().take(from.size))
-    {
+    let values = || (0..elements).filter_map(|element| from.fetch(bytes, element));
+    for value in values().flat_map(|value| value.into_iter().take(from.size)) {
         if !value.is_finite() {
             return Vec::new();
         }
@@ -79,10 +72,7 @@ fn smaller_types(scene: &Scene, column: &Column, elements: usize) -> Vec<((Compo
         [[Component::U16, Component::I16], [Component::U8, Component::I8]].into_iter().filter_map(best);
     // Normals are what the packed type is for.
     let is_unit = |value: [f64; 4]| (DVec3::from_slice(&value).length() - 1.0).abs() < 0.01;
-    let are_normals = from.size == 3
-        && !from.integer
-        && least < 0.0
-        && (0..elements).filter_map(|element| from.fetch(bytes, element)).all(is_unit);
+    let are_normals = from.size == 3 && !from.integer && least < 0.0 && values().all(is_unit);
     single
         .into_iter()
         .chain(narrow)

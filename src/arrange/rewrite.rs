@@ -22,10 +22,8 @@ struct Placement {
 impl Arrangement {
     /// The bytes of the buffers that the draw would read.
     pub fn bytes(&self, scene: &Scene) -> usize {
-        let kept = scene.preset().draws[self.draw]
-            .indices
-            .as_ref()
-            .and_then(|indices| scene.preset().buffer_index(&indices.buffer));
+        let old_indices = scene.preset().draws[self.draw].indices.as_ref();
+        let kept = old_indices.and_then(|indices| scene.preset().buffer_index(&indices.buffer));
         let indices = match &self.indexing {
             Indexing::Kept => kept.map_or(0, |buffer| scene.buffers()[buffer].bytes().len()),
             Indexing::Indexed(index_type, indices) => indices.len() * index_type.bytes(),
@@ -45,7 +43,10 @@ impl Arrangement {
         let is_spent = |buffer: usize| {
             let names = |other: &Draw| {
                 old.reads(other, buffer)
-                    || other.attributes.iter().any(|own| old.buffer_index(&own.buffer) == Some(buffer))
+                    || other
+                        .attributes
+                        .iter()
+                        .any(|attribute| old.buffer_index(&attribute.buffer) == Some(buffer))
             };
             old.reads(&draw, buffer)
                 && !preset.draws.iter().any(names)
@@ -69,25 +70,16 @@ impl Arrangement {
         };
         for group in &self.groups {
             let (placements, _) = self.place(group);
-            let buffer = add(
-                &mut preset,
-                &group.name,
-                self.types(group, &placements),
-                self.text(scene, group, &placements, &mut comments),
-            );
+            let text = self.text(scene, group, &placements, &mut comments);
+            let buffer = add(&mut preset, &group.name, self.types(group, &placements), text);
             for (column, placement) in group.columns.iter().zip(placements) {
                 let attribute = &mut draw.attributes[column.attribute];
-                let (component, normalized) = column.to;
-                let (stride, offset) = (placement.stride as i64, placement.offset as i64);
-                *attribute = Attribute {
-                    buffer: buffer.clone(),
-                    size: if component.is_packed() { 4 } else { attribute.size },
-                    component,
-                    normalized,
-                    stride,
-                    offset,
-                    ..attribute.clone()
-                };
+                attribute.buffer.clone_from(&buffer);
+                (attribute.component, attribute.normalized) = column.to;
+                (attribute.stride, attribute.offset) = (placement.stride as i64, placement.offset as i64);
+                if attribute.component.is_packed() {
+                    attribute.size = 4;
+                }
             }
         }
         match &self.indexing {
@@ -100,12 +92,8 @@ impl Arrangement {
                 let text = self.index_text(scene, indices, index_type.largest(), &mut comments);
                 let stem = draw.indices.as_ref().map_or("indices", |indices| &indices.buffer);
                 let buffer = add(&mut preset, stem, vec![index_type.component()], text);
-                draw.indices = Some(Indices {
-                    buffer,
-                    index_type: *index_type,
-                    offset: 0,
-                    restart: indices.contains(&None),
-                });
+                let restart = indices.contains(&None);
+                draw.indices = Some(Indices { buffer, index_type: *index_type, offset: 0, restart });
                 (draw.first, draw.count) = (0, Some(indices.len() as i64));
             }
         }
@@ -129,24 +117,21 @@ impl Arrangement {
             let padded = length(column).next_multiple_of(alignment);
             let (stride, block) =
                 if group.planar { (padded, padded * self.elements(group)) } else { (record, padded) };
+            let padding = (padded - length(column)) / column.to.0.bytes();
             offset += block;
-            Placement {
-                offset: offset - block,
-                stride,
-                padding: (padded - length(column)) / column.to.0.bytes(),
-            }
+            Placement { offset: offset - block, stride, padding }
         };
         (group.columns.iter().map(place).collect(), record * self.elements(group))
     }
 
     fn types(&self, group: &Group, placements: &[Placement]) -> Vec<Component> {
         let repeats = if group.planar { self.elements(group).max(1) } else { 1 };
-        let own = |(column, placement): (&Column, &Placement)| {
+        let types_of = |(column, placement): (&Column, &Placement)| {
             vec![column.stored_as(); (column.numbers() + placement.padding) * repeats]
         };
         match group.has_one_type() {
             true => vec![group.columns[0].stored_as()],
-            false => group.columns.iter().zip(placements).flat_map(own).collect(),
+            false => group.columns.iter().zip(placements).flat_map(types_of).collect(),
         }
     }
 
@@ -199,8 +184,7 @@ impl Arrangement {
         comments: &mut Comments<'_>,
     ) -> String {
         let (draw, mut text) = (&scene.preset().draws[self.draw], String::from("\n"));
-        let by_vertex =
-            self.groups.iter().filter(|group| group.instanced.is_none()).flat_map(|group| &group.columns);
+
         comments.begin_last_block();
         for (primitive, corners) in indices.chunks(draw.mode.arity()).enumerate() {
             let (mut row, mut numbers) = (Row::default(), String::new());
@@ -209,7 +193,7 @@ impl Arrangement {
                 if let Some((buffer, bytes)) = self.old_index(scene, slot) {
                     comments.add(&mut row, buffer, bytes);
                 }
-                for column in by_vertex.clone().filter(|_| draw.indices.is_none()) {
+                for column in self.per_vertex_columns().filter(|_| draw.indices.is_none()) {
                     comments.add(&mut row, column.buffer, column.from.bytes_of(draw.first as usize + slot));
                 }
             }
@@ -232,14 +216,17 @@ impl Arrangement {
 fn write_element(text: &mut String, scene: &Scene, column: &Column, element: usize) {
     let (numbers, from) = (&scene.buffers()[column.buffer], column.from);
     let (bytes, unchanged) = (from.bytes_of(element), column.to == (from.component, from.normalized));
-    if let Some(own) = numbers.numbers_in(bytes.clone(), from.component).filter(|_| unchanged) {
-        return own.for_each(|number| text.extend([&*numbers.word(number), ", "]));
+    if let Some(stored) = numbers.numbers_in(bytes.clone(), from.component).filter(|_| unchanged) {
+        return stored.for_each(|number| text.extend([&*numbers.word(number), ", "]));
     }
     let fetched = from.fetch(numbers.bytes(), element).unwrap_or_default();
+    let stored = |component: usize| {
+        let rest = numbers.bytes().get(bytes.start + component * from.component.bytes()..);
+        rest.and_then(|rest| from.component.decode(rest)).unwrap_or(0.0)
+    };
     if column.to.0.is_packed() {
         let word = match unchanged {
-            true => numbers.bytes().get(bytes).and_then(|bytes| from.component.decode(bytes)).unwrap_or(0.0)
-                as u32,
+            true => stored(0) as u32,
             false => Component::packed(std::array::from_fn(|nth| {
                 (fetched[nth] * column.to.0.largest(nth).unwrap_or(1.0)).round() as i32
             })),
@@ -248,23 +235,14 @@ fn write_element(text: &mut String, scene: &Scene, column: &Column, element: usi
         return;
     }
     for (component, &value) in fetched[..from.size].iter().enumerate() {
-        let stored = || {
-            numbers
-                .bytes()
-                .get(bytes.start + component * from.component.bytes()..)
-                .and_then(|bytes| from.component.decode(bytes))
-        };
         let value = match (column.to.0.range(), column.to.1) {
-            _ if unchanged => stored().unwrap_or(0.0),
+            _ if unchanged => stored(component),
             (Some(range), true) => (value * range.end()).round(),
             _ => value,
         };
         // The shortest text that is the same float, not all the digits of its double.
-        let short = if column.to.0 == Component::F64 || column.to.0.is_integer() {
-            None
-        } else {
-            (value as f32).to_string().parse().ok()
-        };
+        let is_single = column.to.0 != Component::F64 && !column.to.0.is_integer();
+        let short = is_single.then(|| (value as f32).to_string().parse().ok()).flatten();
         write!(text, "{}, ", Real(short.unwrap_or(value))).ok();
     }
 }

@@ -35,19 +35,22 @@ pub struct Sample {
 /// Runs the shaders on a sample with a trial's bytes, and gives the corner's `gl_Position`.
 pub type Locate<'a> = dyn FnMut(&Sample, &Trial) -> Option<DVec4> + 'a;
 
-/// A corner that is being held, and the numbers that move it.
+/// The name that `tests/engine/dragging.rs` still uses.
+pub type Grip = VertexDrag;
+
+/// A corner that is being dragged, and the numbers that move it.
 #[derive(Clone, Debug)]
-pub struct Grip {
+pub struct VertexDrag {
     sample: Sample,
     pub feed: Feed,
     pub vertex: u32,
-    /// The first of the numbers, and what they were when it was taken hold of.
+    /// The first of the numbers, and what they were when the drag began.
     first: usize,
     start: Vec<f64>,
     size: [u32; 2],
 }
 
-impl Grip {
+impl VertexDrag {
     /// `None` if no typed numbers move this corner.
     pub fn take(
         scene: &Scene,
@@ -76,18 +79,18 @@ impl Grip {
             let Some(whole) = whole else { continue };
             // A fourth component is w, which dragging should leave alone.
             let start = whole.clone().take(3).map(|number| numbers.value(number)).collect();
-            let grip = Self { sample: sample.clone(), feed, vertex, first: whole.start, start, size };
-            let Some((_, slopes)) = grip.slopes(numbers, &grip.start, locate) else { continue };
+            let drag = Self { sample: sample.clone(), feed, vertex, first: whole.start, start, size };
+            let Some((_, slopes)) = drag.slopes(numbers, &drag.start, locate) else { continue };
             // Prefer what moves it both ways, and alone; then the first input, which is most often the position.
             let spread = spread(&slopes);
             let reach = spread.x_axis.x + spread.y_axis.y;
             let both_ways = spread.determinant() > 1e-6 * reach.powi(2);
             let score = (both_ways, feed.pointer.divisor == 0, std::cmp::Reverse(feed.location), reach);
             if reach > 0.0 && best.as_ref().is_none_or(|(best, _)| score > *best) {
-                best = Some((score, grip));
+                best = Some((score, drag));
             }
         }
-        best.map(|(_, grip)| grip)
+        best.map(|(_, drag)| drag)
     }
 
     /// The buffer's text with the corner at `target`, in pixels from the top left, or as near as it goes.
@@ -108,11 +111,8 @@ impl Grip {
             let pull = (spread(&slopes) + DMat2::IDENTITY * 1e-6 * steepest.powi(2)).inverse() * miss;
             let step: Vec<f64> = slopes.iter().map(|slope| slope.dot(pull)).collect();
             let stepped = |share: f64| {
-                values
-                    .iter()
-                    .zip(&step)
-                    .map(|(value, step)| self.storable(value + share * step))
-                    .collect::<Vec<_>>()
+                let pairs = values.iter().zip(&step);
+                pairs.map(|(value, step)| self.storable(value + share * step)).collect::<Vec<_>>()
             };
             let mut is_nearer = |tried: &Vec<f64>| {
                 self.place(numbers, tried, locate).is_some_and(|there| there.distance(target) < miss.length())
@@ -139,17 +139,10 @@ impl Grip {
         let here = self.place(numbers, values, locate)?;
         let slope = |component: usize| {
             let value = values[component];
+            let toward_zero = if value > 0.0 { -1.0 } else { 1.0 };
             let nudge = match self.feed.pointer.component.range() {
-                Some(range) if self.feed.pointer.normalized => {
-                    (range.end() / 100.0).round() * if value > 0.0 { -1.0 } else { 1.0 }
-                }
-                Some(_) => {
-                    if value > 0.0 {
-                        -1.0
-                    } else {
-                        1.0
-                    }
-                }
+                Some(range) if self.feed.pointer.normalized => (range.end() / 100.0).round() * toward_zero,
+                Some(_) => toward_zero,
                 None => 0.01 * value.abs().max(1.0),
             };
             let mut nudged = values.to_vec();
@@ -168,11 +161,8 @@ impl Grip {
     }
 
     fn storable(&self, value: f64) -> f64 {
-        self.feed
-            .pointer
-            .component
-            .range()
-            .map_or(value, |range| value.round().clamp(*range.start(), *range.end()))
+        let range = self.feed.pointer.component.range();
+        range.map_or(value, |range| value.round().clamp(*range.start(), *range.end()))
     }
 }
 

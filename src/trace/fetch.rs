@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use super::shown_all;
+use super::{records::decode, shown_all};
 use crate::{
     glsl::{self, Scalar, Type},
     preset::{Attribute, Stage},
@@ -42,8 +42,9 @@ impl InputColumn {
             },
         );
         let active = plan.program.interface().map_or(&[][..], |interface| &interface.inputs);
-        let mut inputs: Vec<glsl::Input> =
-            declared.map(|own| active.iter().find(|a| a.name == own.name).cloned().unwrap_or(own)).collect();
+        let mut inputs: Vec<glsl::Input> = declared
+            .map(|input| active.iter().find(|a| a.name == input.name).cloned().unwrap_or(input))
+            .collect();
         let unread: Vec<_> = active.iter().filter(|input| !inputs.contains(input)).cloned().collect();
         inputs.extend(unread);
 
@@ -53,16 +54,19 @@ impl InputColumn {
             attribute.location.or_else(|| Some(named()?.location))?.checked_add(attribute.column)
         };
         let column = |input: &glsl::Input, column: u32| {
-            let attribute = attributes
-                .iter()
-                .rposition(|attribute| location(attribute) == input.location.checked_add(column));
-            let own = attribute.map(|row| &attributes[row]);
+            let wanted = input.location.checked_add(column);
+            let row = attributes.iter().rposition(|attribute| location(attribute) == wanted);
+            let attribute = row.map(|row| &attributes[row]);
             let array = |a: &Attribute| scene.preset().buffer_index(&a.buffer).zip(Pointer::new(a).ok());
             Self {
                 name: input.column_name(column),
-                attribute,
-                array: own.filter(|own| own.enabled).and_then(array),
-                constant: own.map(|own| own.constant).unwrap_or_default().0.map(|real| real.0),
+                attribute: row,
+                array: attribute.filter(|attribute| attribute.enabled).and_then(array),
+                constant: attribute
+                    .map(|attribute| attribute.constant)
+                    .unwrap_or_default()
+                    .0
+                    .map(|real| real.0),
                 glsl_type: input.glsl_type,
             }
         };
@@ -95,11 +99,7 @@ impl InputColumn {
     fn received(&self, value: [f64; 4], sent_as_integer: bool) -> Vec<f64> {
         let number = |&sent: &f64| {
             let bits = if sent_as_integer { sent as i64 as u32 } else { (sent as f32).to_bits() };
-            match self.glsl_type.scalar {
-                Scalar::Int => f64::from(bits as i32),
-                Scalar::Uint => f64::from(bits),
-                _ => f64::from(f32::from_bits(bits)),
-            }
+            decode(self.glsl_type.scalar, bits)
         };
         value[..self.components()].iter().map(number).collect()
     }

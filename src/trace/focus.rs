@@ -83,7 +83,7 @@ impl Focus {
         focus
     }
 
-    /// The row of the vertex table that it means most nearly.
+    /// The row of the vertex table that is nearest to the focus.
     pub fn row(&self, trace: &Trace) -> Option<usize> {
         let slot = match self.position {
             Some(position) => trace.assembly.slot(position),
@@ -106,13 +106,29 @@ impl Focus {
         self.vertices.iter().any(|&vertex| over.contains(&reader.pointer.element(vertex, self.instance)))
     }
 
-    /// Whether the index at a position is in focus, or names a vertex that is.
-    pub fn lights_index(&self, scene: &Scene, indices: IndexFeed, position: usize) -> bool {
-        let vertex = indices.reader.read(scene.buffers()[indices.buffer].bytes(), position).next().flatten();
-        self.position == Some(position) || vertex.is_some_and(|vertex| self.vertices.contains(&vertex))
+    /// Whether a draw reads any of a buffer's `bytes` for what is in focus, by one of its `readers` or as an index.
+    pub fn lights_bytes(
+        &self,
+        scene: &Scene,
+        call: Option<&Call>,
+        buffer: usize,
+        readers: &[Reader],
+        bytes: Range<usize>,
+    ) -> bool {
+        let index = call.and_then(|call| call.indices.zip(call.index_over(buffer, bytes.start)));
+        let lights_index = |(indices, position): (IndexFeed, usize)| {
+            let vertex = indices.reader.read(scene.buffers()[buffer].bytes(), position).next().flatten();
+            self.position == Some(position) || vertex.is_some_and(|vertex| self.vertices.contains(&vertex))
+        };
+        readers.iter().any(|reader| self.lights(reader, bytes.clone())) || index.is_some_and(lights_index)
     }
 
-    /// The first byte that a reader reads for it.
+    /// The byte that is pointed at, if it is in this buffer.
+    pub fn byte_in(&self, buffer: usize) -> Option<usize> {
+        self.byte.filter(|&(other, _)| other == buffer).map(|(_, byte)| byte)
+    }
+
+    /// The first byte that a reader reads for the focus.
     pub fn start(&self, reader: &Reader) -> Option<usize> {
         Some(reader.pointer.bytes_of(reader.pointer.element(*self.vertices.first()?, self.instance)).start)
     }
@@ -156,10 +172,8 @@ impl Focus {
         };
         let name = attribute.label();
         if !attribute.enabled {
-            return Some(format!(
-                "`{name}` is disabled, so every vertex reads {}",
-                shown_all(&attribute.constant.0.map(|real| real.0))
-            ));
+            let constant = shown_all(&attribute.constant.0.map(|real| real.0));
+            return Some(format!("`{name}` is disabled, so every vertex reads {constant}"));
         }
         let pointer = match Pointer::new(attribute) {
             Ok(pointer) => pointer,

@@ -7,8 +7,8 @@ mod focus;
 mod pixel;
 mod records;
 mod table;
-mod uses;
 pub mod values;
+mod vertex_slots;
 
 use std::fmt;
 
@@ -19,8 +19,8 @@ use glam::DVec4;
 pub use pixel::{Hit, PixelReport};
 pub use records::{Records, shown, shown_all};
 use serde::{Deserialize, Serialize};
-pub use table::{Heading, Table};
-use uses::Uses;
+pub use table::{Heading, Table, TableCell};
+use vertex_slots::VertexSlots;
 
 use crate::{
     counts::{counted, grouped},
@@ -51,12 +51,13 @@ pub struct Trace {
     pub capture: Capture,
     /// What became of each shape.
     pub fates: Vec<Fate>,
-    pub funnel: Funnel,
-    uses: Uses,
+    pub funnel: PipelineStatistics,
+    vertex_slots: VertexSlots,
 }
 
+/// How much reached each stage of the pipeline.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Funnel {
+pub struct PipelineStatistics {
     pub vertices: usize,
     pub primitives: (usize, Primitive),
     pub emitted: Option<(usize, Primitive)>,
@@ -67,28 +68,26 @@ pub struct Funnel {
 impl Trace {
     pub fn new(scene: &Scene, draw: &Draw, call: &Call, capture: Capture) -> Self {
         let assembly = Assembly::new(draw.mode, call.vertex_ids(scene, 0));
-        let uses = Uses::of(call, &assembly.vertices);
+        let vertex_slots = VertexSlots::of(call, &assembly.vertices);
         let instances = capture.vertices.len().checked_div(assembly.vertices.len()).unwrap_or(0);
-        let funnel = Funnel {
+        let emitted = capture.emitted.as_ref();
+        let funnel = PipelineStatistics {
             vertices: capture.vertices.len(),
             primitives: (assembly.primitives() * instances, Primitive::of(draw.mode)),
-            emitted: capture
-                .emitted
-                .as_ref()
-                .map(|(kind, records)| (records.len() / kind.corners().len(), *kind)),
+            emitted: emitted.map(|(kind, records)| (records.len() / kind.corners().len(), *kind)),
             clipped: 0,
             culled: 0,
         };
-        let mut trace = Self { mode: draw.mode, assembly, capture, fates: Vec::new(), funnel, uses };
+        let mut trace = Self { mode: draw.mode, assembly, capture, fates: Vec::new(), funnel, vertex_slots };
         let (shapes, _) = funnel.emitted.unwrap_or(funnel.primitives);
         let mut clips = Vec::new();
         let fate = |shape| {
             clips.clear();
-            clips.extend(trace.corners(shape).map(|corner| trace.clip(corner)));
+            clips.extend(trace.positions(shape));
             Fate::of(&clips, &draw.state)
         };
         trace.fates = (0..shapes).map(fate).collect();
-        let count = |fate| trace.fates.iter().filter(|own| **own == fate).count();
+        let count = |fate| trace.fates.iter().filter(|other| **other == fate).count();
         (trace.funnel.clipped, trace.funnel.culled) = (count(Fate::Clipped), count(Fate::Culled));
         trace
     }
@@ -120,7 +119,7 @@ impl Trace {
 
     /// The first slot that draws a vertex, and how many do.
     pub fn uses_of(&self, vertex: u32) -> Option<(usize, usize)> {
-        self.uses.find(&self.assembly.vertices, vertex)
+        self.vertex_slots.find(&self.assembly.vertices, vertex)
     }
 
     pub fn is_instanced(&self) -> bool {
@@ -151,6 +150,11 @@ impl Trace {
         })
     }
 
+    /// The `gl_Position` of each of a shape's corners.
+    pub fn positions(&self, shape: usize) -> impl Iterator<Item = DVec4> {
+        self.corners(shape).map(|corner| self.clip(corner))
+    }
+
     /// See [`Records::origin`].
     pub fn origin(&self, corner: usize) -> Option<[u32; 3]> {
         self.rasterized().origin(corner)
@@ -171,9 +175,9 @@ impl Trace {
 
     /// The shapes that a primitive became: itself, or whatever the geometry shader made of it.
     pub fn shapes_of(&self, instance: u32, primitive: usize) -> std::ops::Range<usize> {
-        let own = instance as usize * self.assembly.primitives() + primitive;
+        let shape = instance as usize * self.assembly.primitives() + primitive;
         if !self.has_geometry() {
-            return own.min(self.fates.len())..(own + 1).min(self.fates.len());
+            return shape.min(self.fates.len())..(shape + 1).min(self.fates.len());
         }
         let source = |shape| {
             self.corners(shape).next().and_then(|corner| self.origin(corner)).map(|[i, p, _]| (i, p as usize))
@@ -191,7 +195,7 @@ impl Primitive {
     }
 }
 
-impl fmt::Display for Funnel {
+impl fmt::Display for PipelineStatistics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (primitives, kind) = self.primitives;
         write!(f, "{} › {}", counted(self.vertices, "vertex"), counted(primitives, kind.noun()))?;

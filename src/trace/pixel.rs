@@ -36,7 +36,7 @@ impl PixelReport {
     /// `pixel` counts from the top left. `None` if the trace does not reach as far as the hit.
     pub fn new(hit: Hit, trace: &Trace, pixel: [u32; 2], size: [u32; 2]) -> Option<Self> {
         let center = DVec2::new(pixel[0].into(), pixel[1].into()) + 0.5;
-        let clips_of = |shape| trace.corners(shape).map(|corner| trace.clip(corner)).collect::<Vec<_>>();
+        let clips_of = |shape| trace.positions(shape).collect::<Vec<_>>();
         let emits =
             |shape| trace.corners(shape).filter_map(|corner| trace.origin(corner)).map(|[.., emit]| emit);
         let mut shapes = trace.shapes_of(hit.instance, hit.primitive);
@@ -71,32 +71,18 @@ impl PixelReport {
             };
             (output.name.clone(), value)
         };
-        let inputs = records
-            .outputs()
-            .filter(|(_, output)| !output.name.starts_with("gl_"))
-            .map(interpolate)
-            .collect();
+        let varyings = records.outputs().filter(|(_, output)| !output.name.starts_with("gl_"));
+        let inputs = varyings.map(interpolate).collect();
         let rows =
             if trace.has_geometry() { trace.rows_of(hit.instance, hit.primitive) } else { corners.clone() };
         let vertices = rows.iter().map(|&row| trace.vertex(row)).collect();
         let instance = trace.is_instanced().then(|| format!("instance {}, ", hit.instance));
         let emitted = trace.funnel.emitted.map(|(_, kind)| format!(", emitted as {} {shape}", kind.noun()));
         let noun = trace.funnel.primitives.1.noun();
-        let summary = format!(
-            "{}{noun} {}{}",
-            instance.unwrap_or_default(),
-            hit.primitive,
-            emitted.unwrap_or_default()
-        );
-        Some(Self {
-            hit,
-            summary,
-            shape,
-            rows,
-            vertices,
-            corners: corners.into_iter().zip(weights).collect(),
-            inputs,
-        })
+        let [instance, emitted] = [instance, emitted].map(Option::unwrap_or_default);
+        let summary = format!("{instance}{noun} {}{emitted}", hit.primitive);
+        let corners = corners.into_iter().zip(weights).collect();
+        Some(Self { hit, summary, shape, rows, vertices, corners, inputs })
     }
 }
 

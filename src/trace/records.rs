@@ -62,12 +62,8 @@ impl Records {
     }
 
     pub fn value(&self, column: usize, vertex: usize) -> Vec<f64> {
-        let number = |&word: &u32| match self.columns[column].0.glsl_type.scalar {
-            Scalar::Int => f64::from(word as i32),
-            Scalar::Uint => f64::from(word),
-            _ => f64::from(f32::from_bits(word)),
-        };
-        self.words(column, vertex).iter().map(number).collect()
+        let scalar = self.columns[column].0.glsl_type.scalar;
+        self.words(column, vertex).iter().map(|&word| decode(scalar, word)).collect()
     }
 
     /// `gl_Position`; NaN where there is none.
@@ -87,6 +83,15 @@ impl Records {
         let (output, pass, offset) = &self.columns[column];
         let start = vertex * self.passes[*pass].stride + offset;
         self.passes[*pass].words.get(start..start + output.components()).unwrap_or_default()
+    }
+}
+
+/// The number that a shader takes these 32 bits for.
+pub(super) fn decode(scalar: Scalar, bits: u32) -> f64 {
+    match scalar {
+        Scalar::Int => f64::from(bits as i32),
+        Scalar::Uint => f64::from(bits),
+        _ => f64::from(f32::from_bits(bits)),
     }
 }
 

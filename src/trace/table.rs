@@ -1,12 +1,32 @@
 //! The vertex table as text, for the window and for the terminal alike.
 
-use super::{Fate, InputColumn, Records, Trace, clip, shown, shown_all};
+use super::{Fate, InputColumn, Records, Trace, clip, shown_all};
 use crate::scene::Scene;
 
 pub struct Heading {
     pub title: String,
     /// The attribute row that the column belongs to.
     pub attribute: Option<usize>,
+}
+
+pub struct TableCell {
+    pub text: String,
+    /// Whether the value is missing, is not finite, or has no place on the screen.
+    pub is_faulty: bool,
+}
+
+impl TableCell {
+    pub fn plain(text: impl ToString) -> Self {
+        Self { text: text.to_string(), is_faulty: false }
+    }
+
+    fn numbers(numbers: &[f64]) -> Self {
+        Self { text: shown_all(numbers), is_faulty: !numbers.iter().all(|number| number.is_finite()) }
+    }
+
+    fn fault(why: &str) -> Self {
+        Self { text: why.to_owned(), is_faulty: true }
+    }
 }
 
 /// The draw's vertices, or what its geometry shader emitted.
@@ -30,11 +50,9 @@ impl Table<'_> {
             headings.extend([heading("from"), heading("makes")]);
         } else {
             headings.push(heading("index"));
-            headings.extend(
-                self.inputs
-                    .iter()
-                    .map(|input| Heading { attribute: input.attribute, ..heading(&input.name) }),
-            );
+            for input in self.inputs {
+                headings.push(Heading { attribute: input.attribute, ..heading(&input.name) });
+            }
         }
         headings.extend(self.records().outputs().map(|(_, output)| heading(&output.name)));
         if self.is_rasterized() {
@@ -44,45 +62,40 @@ impl Table<'_> {
     }
 
     pub fn row(&self, row: usize) -> Vec<String> {
-        let trace = self.trace;
-        let instance = if self.emitted {
-            trace.origin(row).map_or(0, |[instance, ..]| instance)
-        } else {
-            trace.place(row).0
-        };
-        let mut cells = Vec::from_iter(self.trace.is_instanced().then(|| instance.to_string()));
+        self.cells(row).into_iter().map(|cell| cell.text).collect()
+    }
+
+    pub fn cells(&self, row: usize) -> Vec<TableCell> {
+        let (trace, records) = (self.trace, self.records());
+        let [emitting_instance, source, _] = trace.origin(row).unwrap_or_default();
+        let instance = if self.emitted { emitting_instance } else { trace.place(row).0 };
+        let mut cells = Vec::from_iter(trace.is_instanced().then(|| TableCell::plain(instance)));
         if let Some((_, kind)) = trace.funnel.emitted.filter(|_| self.emitted) {
-            let (shape, source) =
-                (row / kind.corners().len(), trace.origin(row).map_or(0, |[_, primitive, _]| primitive));
+            let shape = row / kind.corners().len();
             let fate = match trace.fates.get(shape) {
                 Some(Fate::Clipped) => ", clipped",
                 Some(Fate::Culled) => ", culled",
                 _ => "",
             };
-            cells.extend([
-                format!("{} {source}", trace.funnel.primitives.1.noun()),
-                format!("{} {shape}{fate}", kind.noun()),
-            ]);
+            cells.push(TableCell::plain(format!("{} {source}", trace.funnel.primitives.1.noun())));
+            cells.push(TableCell::plain(format!("{} {shape}{fate}", kind.noun())));
         } else {
-            cells.push(trace.vertex(row).to_string());
-            let fetched =
-                self.inputs.iter().map(|input| input.fetch(self.scene, trace.vertex(row), instance).value);
-            cells.extend(
-                fetched.map(|value| value.map_or("past the end".to_owned(), |value| shown_all(&value))),
-            );
+            cells.push(TableCell::plain(trace.vertex(row)));
+            for input in self.inputs {
+                let value = input.fetch(self.scene, trace.vertex(row), instance).value;
+                cells.push(
+                    value.as_deref().map_or_else(|| TableCell::fault("past the end"), TableCell::numbers),
+                );
+            }
         }
-        cells.extend(
-            self.records().outputs().map(|(column, _)| shown_all(&self.records().value(column, row))),
-        );
+        cells.extend(records.outputs().map(|(column, _)| TableCell::numbers(&records.value(column, row))));
         if self.is_rasterized() {
             let position = trace.clip(row);
-            let pixel = clip::window(position, self.size)
-                .to_array()
-                .map(|pixels| shown((pixels * 10.0).round() / 10.0));
-            cells.push(shown_all(&clip::ndc(position).to_array()));
+            let pixel = (clip::window(position, self.size) * 10.0).round() / 10.0;
+            cells.push(TableCell::numbers(&clip::ndc(position).to_array()));
             cells.push(
                 clip::why_unplaced(position)
-                    .map_or_else(|| format!("({}, {})", pixel[0], pixel[1]), str::to_owned),
+                    .map_or_else(|| TableCell::numbers(&pixel.to_array()), TableCell::fault),
             );
         }
         cells

@@ -42,14 +42,14 @@ fn layouts() -> impl Strategy<Value = Preset> {
     (vec(attribute, 3), 0..3, 0..3usize, indices, call, any::<bool>()).prop_map(
         |(attributes, layout, padding, indices, (mode, first, count, divisor), shared)| {
             // The attribute and the element of each record, in buffer order.
-            let mut order: Vec<(usize, usize)> = (0..3).flat_map(|own| (0..ELEMENTS).map(move |nth| (own, nth))).collect();
+            let mut order: Vec<(usize, usize)> = (0..3).flat_map(|row| (0..ELEMENTS).map(move |nth| (row, nth))).collect();
             order.sort_by_key(|&(_, nth)| if layout == 0 { nth } else { 0 });
-            let home = |own: usize| if layout == 2 { own } else { 0 };
+            let home = |row: usize| if layout == 2 { row } else { 0 };
             let (mut stored, mut starts) = ([const { Vec::<(Component, f64)>::new() }; 3], [const { Vec::new() }; 3]);
-            for (own, nth) in order {
-                let (component, size, _, scale, values) = &attributes[own];
-                let numbers = &mut stored[home(own)];
-                starts[own].push(numbers.iter().map(|(component, _)| component.bytes()).sum::<usize>());
+            for (row, nth) in order {
+                let (component, size, _, scale, values) = &attributes[row];
+                let numbers = &mut stored[home(row)];
+                starts[row].push(numbers.iter().map(|(component, _)| component.bytes()).sum::<usize>());
                 numbers.extend(values[nth % 6 * 4..][..*size].iter().map(|&value| match component.range() {
                     Some(range) => (*component, f64::from(if *range.start() < 0.0 { value } else { value.abs() })),
                     None => (*component, f64::from(value) * scale),
@@ -61,11 +61,11 @@ fn layouts() -> impl Strategy<Value = Preset> {
                 buffer(&format!("b{nth}"), &types, &spaced(numbers.iter().map(|(_, value)| value)))
             };
             let mut buffers: String = stored.iter().filter(|numbers| !numbers.is_empty()).enumerate().map(list).collect();
-            let attribute = |own: usize| {
-                let (component, size, normalized, ..) = attributes[own];
+            let attribute = |row: usize| {
+                let (component, size, normalized, ..) = attributes[row];
                 format!(
                     "(name: {:?}, buffer: \"b{}\", size: {size}, type: {component:?}, normalized: {normalized}, stride: {}, offset: {}, divisor: {}),",
-                    ["a", "b", "c"][own], home(own), starts[own][1] - starts[own][0], starts[own][0], if own == 2 { divisor } else { 0 }
+                    ["a", "b", "c"][row], home(row), starts[row][1] - starts[row][0], starts[row][0], if row == 2 { divisor } else { 0 }
                 )
             };
             let mut fields = format!("mode: {mode:?}, instances: 3, count: {count:?}, attributes: [{}], ", (0..3).map(attribute).collect::<String>());
@@ -141,7 +141,11 @@ fn arranging_keeps_the_picture() {
 }
 
 /// Each choice's label, and the preset that it leads to.
-fn outcomes(input: &str, buffers: &str, fields: &str) -> Result<Vec<(String, Preset)>, String> {
+fn outcomes(
+    input: &str,
+    buffers: &str,
+    fields: &str,
+) -> Result<Vec<(String, Preset)>, arrange::ArrangeError> {
     let vertex = format!("#version 330 core\n{input}; void main() {{ gl_Position = vec4(a); }}");
     let Opened { scene, plan, .. } = Lab::new().open(&single(buffers, &vertex, None, WHITE, fields), SIZE);
     let choices = arrange::choices(&scene, 0, &plan.draws[0])?.into_iter();
@@ -187,7 +191,7 @@ fn a_texture_keeps_its_buffer_through_arranging_and_renaming() {
     let Opened { scene, plan, .. } = Lab::new().open(&preset, SIZE);
     let choices = arrange::choices(&scene, 0, &plan.draws[0]).unwrap();
     let arranged: Vec<_> =
-        choices.iter().flat_map(|own| &own.arrangement).map(|own| own.apply(&scene)).collect();
+        choices.iter().flat_map(|choice| &choice.arrangement).map(|new| new.apply(&scene)).collect();
     assert!(!arranged.is_empty());
     for preset in arranged {
         let texels = Scene::new(&preset).textures()[0].clone().unwrap();
@@ -224,7 +228,7 @@ fn every_arrangement_keeps_the_comments() {
     let opened = Lab::new().open(&single(&buffer("b", "F32", numbers), VERTEX, None, FRAGMENT, fields), SIZE);
     let choices = arrange::choices(&opened.scene, 0, &opened.plan.draws[0]).unwrap();
     let possible: Vec<_> =
-        choices.into_iter().filter_map(|own| Some((own.label, own.arrangement.ok()?))).collect();
+        choices.into_iter().filter_map(|choice| Some((choice.label, choice.arrangement.ok()?))).collect();
     assert!(possible.len() >= 3);
     for (label, arrangement) in possible {
         let text = preset::write(&arrangement.apply(&opened.scene));

@@ -22,8 +22,8 @@ fn is_control(node: &Node<'_>) -> bool {
 /// By Tab, or by the cursor of a table that Tab reaches.
 fn is_reached(node: &Node<'_>) -> bool {
     let around = std::iter::successors(node.parent(), Node::parent);
-    let mut stops = around.filter(|own| own.accesskit_node().role() == Role::Grid).chain([*node]);
-    stops.any(|own| own.accesskit_node().data().supports_action(Action::Focus))
+    let mut stops = around.filter(|node| node.accesskit_node().role() == Role::Grid).chain([*node]);
+    stops.any(|node| node.accesskit_node().data().supports_action(Action::Focus))
 }
 
 #[track_caller]
@@ -210,7 +210,12 @@ fn brackets_and_dividers_move_by_keyboard() {
     let mut lab = Lab::with(TRIANGLE);
     keys_in(&mut lab, "Bracket of a_color", &[ArrowLeft, ArrowLeft, Tab, ArrowLeft]);
     keys_in(&mut lab, "Stride edge of a_position", &[ArrowRight]);
-    let layout: Vec<_> = lab.draw().attributes.iter().map(|own| [own.size, own.stride, own.offset]).collect();
+    let layout: Vec<_> = lab
+        .draw()
+        .attributes
+        .iter()
+        .map(|attribute| [attribute.size, attribute.stride, attribute.offset])
+        .collect();
     assert_eq!(layout, [[2, 21, 0], [2, 21, 6]]);
 
     let before = lab.widget("The picture").rect();
@@ -234,7 +239,7 @@ fn panes_are_moved_by_keyboard() {
         }
         keys_in(lab, "Move", &[Key::Enter]);
         ["The picture", "Vertex shader"]
-            .map(|name| lab.harness.query_by_label(name).map(|own| own.rect().min))
+            .map(|name| lab.harness.query_by_label(name).map(|node| node.rect().min))
     };
     let [picture, shader] = moved(&mut lab, ["Picture", "left of", "Shaders"]).map(Option::unwrap);
     assert!(picture.x + 100.0 < shader.x && (picture.y - shader.y).abs() < 40.0);

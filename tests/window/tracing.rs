@@ -94,7 +94,11 @@ fn brackets_and_the_rows_edge_are_handles() {
     let mut lab = traced(TRIANGLE);
     let (before, byte) = (lab.preset(), byte_width(&lab));
     let layout = |lab: &Lab| {
-        lab.draw().attributes.iter().map(|own| [own.size, own.stride, own.offset]).collect::<Vec<_>>()
+        lab.draw()
+            .attributes
+            .iter()
+            .map(|attribute| [attribute.size, attribute.stride, attribute.offset])
+            .collect::<Vec<_>>()
     };
     let drags = [
         ("Bracket of a_color", -6.0, [[2, 20, 0], [3, 20, 2]]),
@@ -252,11 +256,18 @@ fn a_culled_triangle_of_huge_numbers_has_its_ghost_inside_the_picture() {
     let huge = corners.iter().fold(TRIANGLE.to_owned(), |text, (old, new)| text.replace(old, new));
     let lab = traced(&huge.replace("name: \"shaded\",", "state: (cull: FrontAndBack),"));
     let picture = lab.widget("The picture").rect();
-    let over_it =
-        lab.harness.output().shapes.iter().filter(|own| picture.expand(1.0).contains_rect(own.clip_rect));
-    let dashes: Vec<_> = over_it.filter(|own| matches!(own.shape, egui::Shape::LineSegment { .. })).collect();
+    let over_it = lab
+        .harness
+        .output()
+        .shapes
+        .iter()
+        .filter(|clipped| picture.expand(1.0).contains_rect(clipped.clip_rect));
+    let dashes: Vec<_> =
+        over_it.filter(|clipped| matches!(clipped.shape, egui::Shape::LineSegment { .. })).collect();
     assert!(dashes.len() > 20, "there are {} dashes", dashes.len());
-    assert!(dashes.iter().all(|own| picture.expand(2.0).contains_rect(own.shape.visual_bounding_rect())));
+    assert!(
+        dashes.iter().all(|clipped| picture.expand(2.0).contains_rect(clipped.shape.visual_bounding_rect()))
+    );
 }
 
 #[test]

@@ -6,38 +6,45 @@ use egui::{Button, RichText, Ui};
 
 use super::InputColors;
 use crate::{
-    arrange::{self, Choice},
+    arrange::{self, ArrangeError, Choice},
     counts::{counted, grouped},
     preset::Preset,
     ui::{panel_context::PanelContext, theme::Palette, widgets},
 };
 
 /// The choices take a pass over all the data, so they are worked out once for each preset.
-type Known = Arc<(Preset, usize, Result<Vec<Choice>, String>)>;
+struct Cache {
+    preset: Preset,
+    draw: usize,
+    choices: Result<Vec<Choice>, ArrangeError>,
+}
 
 pub fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((draw, plan)) = cx.current_draw() else { return };
     let tool = widgets::tool(ui, "Arrange ▾", false).on_hover_text("Lay the same data out another way");
-    let known = ui.data_mut(|data| data.remove_temp::<Option<Known>>(tool.id)).flatten();
+    let cache = ui.data_mut(|data| data.remove_temp::<Option<Arc<Cache>>>(tool.id)).flatten();
     widgets::menu(widgets::name(&tool, "Arrange"), 340.0, |ui| {
-        let known = known.filter(|known| known.0 == *cx.draft && known.1 == draw);
-        let known = known
-            .unwrap_or_else(|| Arc::new((cx.draft.clone(), draw, arrange::choices(cx.scene, draw, plan))));
-        match &known.2 {
+        let cache =
+            cache.filter(|cache| cache.preset == *cx.draft && cache.draw == draw).unwrap_or_else(|| {
+                Arc::new(Cache {
+                    preset: cx.draft.clone(),
+                    draw,
+                    choices: arrange::choices(cx.scene, draw, plan),
+                })
+            });
+        match &cache.choices {
             Ok(choices) => items(ui, cx, draw, choices),
-            Err(why) => _ = ui.weak(why),
+            Err(why) => _ = ui.weak(why.to_string()),
         }
-        ui.data_mut(|data| data.insert_temp(tool.id, Some(known)));
+        ui.data_mut(|data| data.insert_temp(tool.id, Some(cache)));
     });
 }
 
 fn items(ui: &mut Ui, cx: &mut PanelContext<'_>, draw: usize, choices: &[Choice]) {
     let (before, colors) = (arrange::bytes_read(cx.scene, draw), InputColors::of(ui, cx.plan, draw));
     for Choice { label, lossless, arrangement } in choices {
-        let text =
-            widgets::prose(ui, &format!("{label}{}", if *lossless { "" } else { " (rounds)" }), |word| {
-                colors.get(word)
-            });
+        let rounds = if *lossless { "" } else { " (rounds)" };
+        let text = widgets::prose(ui, &format!("{label}{rounds}"), |word| colors.get(word));
         let sizes = arrangement
             .as_ref()
             .map(|new| format!("{} → {}", grouped(before), counted(new.bytes(cx.scene), "byte")));
@@ -48,7 +55,7 @@ fn items(ui: &mut Ui, cx: &mut PanelContext<'_>, draw: usize, choices: &[Choice]
         match arrangement {
             Ok(arrangement) if button.clicked() => *cx.draft = arrangement.apply(cx.scene),
             Ok(_) => {}
-            Err(why) => _ = button.on_disabled_hover_ui(|ui| _ = ui.label(widgets::prose(ui, why, |_| None))),
+            Err(why) => _ = button.on_disabled_hover_ui(widgets::prose_tooltip(&why.to_string())),
         }
     }
 }

@@ -1,6 +1,5 @@
 //! The GL calls that the preset amounts to, as an export would make them.
 
-use crate::preset::Field;
 use std::{ops::Range, sync::Arc};
 
 use egui::{Color32, Id, Rect, Response, Role, Sense, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2};
@@ -8,12 +7,13 @@ use egui::{Color32, Id, Rect, Response, Role, Sense, TextFormat, Ui, WidgetInfo,
 use crate::{
     counts::counted,
     export::{Language, Line, Listing, listing},
+    preset::Field,
     scene::Reader,
     trace::Focus,
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
-        widgets::{self, List, Touch},
+        widgets::{self, KeyAction, List},
     },
 };
 
@@ -24,22 +24,22 @@ const FOLDED_ROWS: usize = 12;
 
 /// What the user has chosen, which lasts from one preset to the next.
 #[derive(Clone, Copy, Default, PartialEq)]
-struct Choices {
+struct Options {
     language: Language,
     is_unfolded: bool,
 }
 
 /// The listing, which is made only when it is looked at.
-struct Shown {
+struct CachedListing {
     /// The scene's revision, and the address of each draw's program.
-    of: (Choices, u64, Vec<usize>),
+    of: (Options, u64, Vec<usize>),
     listing: Listing,
     /// Each row's line, and how many lines are folded away there.
     rows: Vec<(usize, usize)>,
     longest: usize,
 }
 
-impl Choices {
+impl Options {
     fn load(ui: &Ui) -> Self {
         ui.data(|data| data.get_temp(Id::unique("calls"))).unwrap_or_default()
     }
@@ -49,11 +49,14 @@ impl Choices {
     }
 }
 
-impl Shown {
+impl CachedListing {
     fn current(ui: &Ui, cx: &PanelContext<'_>) -> Arc<Self> {
         let programs = cx.plan.draws.iter().flat_map(|draw| &draw.program.working);
-        let of =
-            (Choices::load(ui), cx.scene.revision(), programs.map(|own| Arc::as_ptr(own).addr()).collect());
+        let of = (
+            Options::load(ui),
+            cx.scene.revision(),
+            programs.map(|build| Arc::as_ptr(build).addr()).collect(),
+        );
         let id = Id::unique("listing");
         ui.data(|data| data.get_temp::<Arc<Self>>(id)).filter(|shown| shown.of == of).unwrap_or_else(|| {
             let listing = listing(cx.scene, cx.plan, of.0.language);
@@ -77,14 +80,14 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let copy = widgets::tool(ui, "Copy", false)
             .on_hover_text("These calls. File > Export writes a whole program");
         if widgets::name(&copy, "Copy the calls").clicked() {
-            let lines = &Shown::current(ui, cx).listing.lines;
+            let lines = &CachedListing::current(ui, cx).listing.lines;
             ui.ctx().copy_text(lines.iter().flat_map(|line| [&line.text, "\n"]).collect());
         }
         ui.add_space(theme::PADDING);
-        let choices = Choices::load(ui);
+        let options = Options::load(ui);
         for language in Language::ALL.into_iter().rev() {
-            if widgets::tool(ui, language.label(), language == choices.language).clicked() {
-                Choices { language, ..choices }.store(ui);
+            if widgets::tool(ui, language.label(), language == options.language).clicked() {
+                Options { language, ..options }.store(ui);
                 ui.ctx().request_repaint();
             }
         }
@@ -92,22 +95,19 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (shown, palette) = (Shown::current(ui, cx), Palette::of(ui));
+    let (shown, palette) = (CachedListing::current(ui, cx), Palette::of(ui));
     if let Some(refusal) = shown.listing.refusals.first() {
-        egui::Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| {
-            ui.add(
-                egui::Label::new(widgets::prose_in(theme::small(), palette.warning, refusal, |_| None))
-                    .truncate(),
-            )
-        });
+        let text = widgets::prose_in(theme::small(), palette.warning, refusal, |_| None);
+        let frame = egui::Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0));
+        frame.show(ui, |ui| ui.add(egui::Label::new(text).truncate()));
     }
     let readers =
         (0..cx.scene.buffers().len()).map(|buffer| cx.plan.readers(cx.scene, cx.view.tabs.draw, buffer));
-    let letter = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
-    let mut panel = Panel { readers: readers.collect(), cx, palette, letter };
+    let glyph_width = ui.fonts_mut(|fonts| fonts.glyph_width(&theme::mono(), '0'));
+    let mut calls = CallList { readers: readers.collect(), cx, palette, glyph_width };
     let has_moved =
-        panel.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
-    let reveal = has_moved.then(|| panel.row_in_focus(&shown)).flatten();
+        calls.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
+    let reveal = has_moved.then(|| calls.row_in_focus(&shown)).flatten();
 
     let list = List {
         id: Id::unique("call list"),
@@ -117,27 +117,27 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         columns: 1,
         reveal,
     };
-    let width = (ui.available_width() - 1.0).max(shown.longest as f32 * letter + 2.0 * theme::PADDING);
+    let width = (ui.available_width() - 1.0).max(shown.longest as f32 * glyph_width + 2.0 * theme::PADDING);
     list.show(ui, |ui, row, cursor| {
         let response = ui.allocate_response(vec2(width, ROW), Sense::CLICK);
-        let touch = cursor.column_in(row).and_then(|_| cursor.show(ui, &response, response.rect));
+        let action = cursor.column_in(row).and_then(|_| cursor.show(ui, &response, response.rect));
         match shown.rows[row] {
-            (line, 0) => panel.line(ui, &response, touch, &shown.listing.lines[line]),
-            (_, folded) => panel.fold(ui, &response, touch, folded),
+            (line, 0) => calls.line(ui, &response, action, &shown.listing.lines[line]),
+            (_, folded) => calls.fold(ui, &response, action, folded),
         }
     });
 }
 
-struct Panel<'p, 'a> {
+struct CallList<'p, 'a> {
     cx: &'p mut PanelContext<'a>,
-    /// The chosen draw's, for each buffer.
+    /// What the chosen draw reads of each buffer.
     readers: Vec<Vec<Reader>>,
     palette: &'static Palette,
-    /// The width of one.
-    letter: f32,
+
+    glyph_width: f32,
 }
 
-impl Panel<'_, '_> {
+impl CallList<'_, '_> {
     fn buffer(line: &Line) -> Option<usize> {
         line.at.as_ref()?.index_in(Field::BUFFERS)
     }
@@ -157,35 +157,34 @@ impl Panel<'_, '_> {
         let (scene, bytes) = (self.cx.scene, self.cx.scene.buffers()[buffer].bytes_of(number));
         let Some(focus) = self.cx.view.selection.focus() else { return false };
         let call = self.cx.current_draw().and_then(|(_, plan)| plan.call.as_ref());
-        let index = call.and_then(|call| call.indices.zip(call.index_over(buffer, bytes.start)));
-        index.is_some_and(|(indices, position)| focus.lights_index(scene, indices, position))
-            || self.readers[buffer].iter().any(|reader| focus.lights(reader, bytes.clone()))
+        focus.lights_bytes(scene, call, buffer, &self.readers[buffer], bytes)
     }
 
     /// A vertex's numbers if they are on show, and otherwise the attribute's pointer.
-    fn row_in_focus(&self, shown: &Shown) -> Option<usize> {
+    fn row_in_focus(&self, shown: &CachedListing) -> Option<usize> {
         let lines = || shown.rows.iter().map(|&(line, _)| &shown.listing.lines[line]);
         let has_lit_number = |line: &Line| {
-            Self::buffer(line)
-                .is_some_and(|buffer| line.numbers.iter().any(|(_, own)| self.is_number_lit(buffer, *own)))
+            Self::buffer(line).is_some_and(|buffer| {
+                line.numbers.iter().any(|(_, number)| self.is_number_lit(buffer, *number))
+            })
         };
         let of_vertex = !self.cx.view.selection.focus()?.vertices.is_empty();
         let numbers = of_vertex.then(|| lines().position(has_lit_number)).flatten();
         numbers.or_else(|| lines().rposition(|line| self.is_line_lit(line)))
     }
 
-    fn fold(&self, ui: &Ui, response: &Response, touch: Option<Touch>, rows: usize) {
+    fn fold(&self, ui: &Ui, response: &Response, action: Option<KeyAction>, rows: usize) {
         let text = format!("Show {}", counted(rows, "more row"));
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &text));
         let color = if response.hovered() { self.palette.strong } else { self.palette.accent };
-        let start = response.rect.left_center() + vec2(theme::PADDING + 4.0 * self.letter, 0.0);
+        let start = response.rect.left_center() + vec2(theme::PADDING + 4.0 * self.glyph_width, 0.0);
         ui.painter().text(start, egui::Align2::LEFT_CENTER, text, theme::small(), color);
-        if response.clicked() || touch == Some(Touch::Pressed) {
-            Choices { is_unfolded: true, ..Choices::load(ui) }.store(ui);
+        if response.clicked() || action == Some(KeyAction::Pressed) {
+            Options { is_unfolded: true, ..Options::load(ui) }.store(ui);
         }
     }
 
-    fn line(&mut self, ui: &Ui, response: &Response, touch: Option<Touch>, line: &Line) {
+    fn line(&mut self, ui: &Ui, response: &Response, action: Option<KeyAction>, line: &Line) {
         let (palette, rect) = (self.palette, response.rect);
         response.widget_info(|| WidgetInfo::labeled(Role::Row, true, line.text.trim()));
         let color = self.attribute(line).map(|(row, _)| palette.attribute(row));
@@ -203,7 +202,7 @@ impl Panel<'_, '_> {
         };
         let mut pointed = None;
         for ((place, number), buffer) in
-            line.numbers.iter().filter_map(|own| Some((own, Self::buffer(line)?)))
+            line.numbers.iter().filter_map(|number| Some((number, Self::buffer(line)?)))
         {
             let (cell, bytes) =
                 (self.rect_of(rect, place), self.cx.scene.buffers()[buffer].bytes_of(*number));
@@ -213,10 +212,8 @@ impl Panel<'_, '_> {
             if self.is_number_lit(buffer, *number) {
                 ui.painter().rect_filled(cell, theme::RADIUS, palette.lit(color));
             }
-            if response
-                .hover_pos()
-                .is_some_and(|at| cell.expand2(vec2(self.letter, 0.0)).x_range().contains(at.x))
-            {
+            let reach = cell.expand2(vec2(self.glyph_width, 0.0)).x_range();
+            if response.hover_pos().is_some_and(|at| reach.contains(at.x)) {
                 pointed = Some((buffer, bytes));
             }
             append(place.start, palette.weak);
@@ -225,22 +222,19 @@ impl Panel<'_, '_> {
         append(line.comment, color.unwrap_or(if line.row.is_some() { palette.weak } else { palette.text }));
         append(line.text.len(), palette.faint);
         let galley = ui.painter().layout_job(job);
-        ui.painter().galley(
-            rect.left_center() + vec2(theme::PADDING, -galley.size().y / 2.0),
-            galley,
-            palette.text,
-        );
+        let corner = rect.left_center() + vec2(theme::PADDING, -galley.size().y / 2.0);
+        ui.painter().galley(corner, galley, palette.text);
 
         let (scene, plan, draw) = (self.cx.scene, self.cx.plan, self.cx.view.tabs.draw);
         let (attribute, view) = (self.attribute(line), &mut *self.cx.view);
-        match (pointed.filter(|_| touch.is_none()), attribute, &line.at) {
+        match (pointed.filter(|_| action.is_none()), attribute, &line.at) {
             (Some((buffer, bytes)), ..) => {
                 view.selection.offer(response, || Focus::of_bytes(scene, plan, draw, buffer, bytes, &[]))
             }
             (_, Some((row, true)), _) => {
-                view.selection.offer_in_list(response, touch, || Focus::of_attribute(row))
+                view.selection.offer_in_list(response, action, || Focus::of_attribute(row))
             }
-            (.., Some(at)) if response.clicked() || touch == Some(Touch::Pressed) => {
+            (.., Some(at)) if response.clicked() || action == Some(KeyAction::Pressed) => {
                 view.go_to(at.clone(), None)
             }
             _ => {}
@@ -249,7 +243,7 @@ impl Panel<'_, '_> {
 
     /// Numbers, and all that comes before them on a line, are ASCII.
     fn rect_of(&self, line: Rect, place: &Range<usize>) -> Rect {
-        let x = |letters: usize| line.left() + theme::PADDING + letters as f32 * self.letter;
+        let x = |letters: usize| line.left() + theme::PADDING + letters as f32 * self.glyph_width;
         Rect::from_x_y_ranges(x(place.start) - 2.0..=x(place.end) + 2.0, line.y_range())
             .shrink2(vec2(0.0, 1.0))
     }

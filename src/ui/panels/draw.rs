@@ -1,6 +1,7 @@
 //! Pane 3: a tab for each draw, and the arguments of its call.
 
 use egui::{Align, Context, RichText, Ui, Vec2, vec2};
+use egui_extras::Size;
 
 use super::{NO_DRAW, draw_state, empty};
 use crate::{
@@ -10,10 +11,13 @@ use crate::{
         panel_context::{Marks, PanelContext},
         starter,
         theme::{self, Palette},
-        widgets::{self, Cell, Steps, Tab},
+        widgets::{self, Cell, Column, Steps, Tab},
     },
     vertex::evaluate_integer,
 };
+
+/// The table scrolls sideways where it has less room than this.
+const LEAST_WIDTH: f32 = 384.0;
 
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tab_strip(ui, |ui| {
@@ -36,19 +40,16 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let preset = cx.scene.preset();
-    let own = preset.draws[index].name.as_deref();
+    let old_name = preset.draws[index].name.as_deref();
     let parse = |name: &str| match name.trim() {
         "" => Ok(None),
-        name if Some(name) != own && starter::draw_name(preset, name) != name => {
+        name if Some(name) != old_name && starter::draw_name(preset, name) != name => {
             Err("Another draw has this name".to_owned())
         }
         name => Ok(Some(name.to_owned())),
     };
-    if let (_, Some(name)) = Cell::new("draw name", 180.0)
-        .at(&FieldPath::draw(index).field(Field::NAME), cx.marks)
-        .left()
-        .edit(ui, own.unwrap_or_default(), None, parse)
-    {
+    let cell = Cell::new("draw name", 180.0).at(&FieldPath::draw(index).field(Field::NAME), cx.marks);
+    if let Some(name) = cell.text(ui, old_name.unwrap_or_default(), parse) {
         cx.draft.draws[index].name = name;
     }
     ui.add_space(4.0);
@@ -64,7 +65,7 @@ fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         }
     }
     if ui.button("Duplicate draw").clicked() {
-        let name = own.map(|name| starter::draw_name(preset, name));
+        let name = old_name.map(|name| starter::draw_name(preset, name));
         cx.draft.draws.insert(index + 1, Draw { name, ..preset.draws[index].clone() });
         cx.view.tabs.draw = index + 1;
         ui.close();
@@ -78,16 +79,17 @@ fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
 /// Enough for the call and, once that is unfolded, for the most used of its state.
 pub fn wanted_size(ctx: &Context, draw: &Draw) -> Vec2 {
     let more = usize::from(draw.indices.is_some()) + usize::from(matches!(draw.mode, Mode::Patches(_)));
-    vec2(384.0, widgets::form_height(if draw_state::is_open(ctx) { 7 } else { 2 + more }))
+    vec2(
+        LEAST_WIDTH + 2.0 * theme::PADDING,
+        widgets::form_height(if draw_state::is_open(ctx) { 7 } else { 2 + more }),
+    )
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
-    widgets::padded_scroll(ui, 360.0, |ui| {
+    widgets::padded_scroll(ui, LEAST_WIDTH, |ui| {
         let at = FieldPath::draw(index);
-        if call(ui, &mut cx.draft.draws[index], cx.scene.preset(), plan, &at, cx.marks) {
-            new_index_buffer(cx, index, plan);
-        }
+        call(ui, cx, index, plan);
         if let Some(indices) = &mut cx.draft.draws[index].indices {
             index_reading(ui, indices, &at.field(Field::INDICES), cx.marks);
         }
@@ -103,79 +105,78 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
 }
 
-/// Says whether a new index buffer is wanted.
-fn call(
-    ui: &mut Ui,
-    draw: &mut Draw,
-    preset: &Preset,
-    plan: &DrawPlan,
-    at: &FieldPath,
-    marks: Marks<'_>,
-) -> bool {
-    let (first, count, instances) = (42.0, 76.0, 66.0);
-    let flexible = ui.available_width() - first - count - instances - 4.0 * theme::CELL_GAP;
-    let (mode, indices) = ((flexible * 0.62).floor(), (flexible * 0.38).floor());
-    let columns = [
-        ("mode", mode, Align::Min, "How the vertices are joined into points, lines or triangles"),
-        ("indices", indices, Align::Min, "A buffer that lists which vertices to draw, as in `drawElements`"),
-        ("first", first, Align::Max, "The vertex to start at, in a draw without indices"),
-        (
-            "count",
-            count,
+fn columns() -> [Column; 5] {
+    let mode = "How the vertices are joined into points, lines or triangles";
+    let indices = "A buffer that lists which vertices to draw, as in `drawElements`";
+    let count = "How many vertices, or indices, to draw. Type `all` for as many as the data holds";
+    let instances = "How many times to draw them, with `gl_InstanceID` counting up";
+    [
+        Column::new("mode", Size::remainder(), Align::Min, mode),
+        Column::new("indices", Size::relative(0.21), Align::Min, indices),
+        Column::new(
+            "first",
+            Size::exact(42.0),
             Align::Max,
-            "How many vertices, or indices, to draw. Type `all` for as many as the data holds",
+            "The vertex to start at, in a draw without indices",
         ),
-        ("instances", instances, Align::Max, "How many times to draw them, with `gl_InstanceID` counting up"),
-    ];
-    widgets::captions(ui, &columns);
-    let cell = |field: Field, width| Cell::new(field.name(), width).at(&at.field(field), marks);
-    let mut wants_buffer = false;
-    widgets::row(ui, |ui| {
-        cell(Field::MODE, mode).menu(ui, draw.mode.label(), |ui| {
-            let patches = Mode::Patches(draw.mode.arity() as u32);
-            for &choice in Mode::ALL.iter().chain([&patches]) {
-                ui.selectable_value(&mut draw.mode, choice, RichText::new(choice.label()).monospace());
-            }
-        });
-        let current = draw.indices.as_ref().map(|indices| indices.buffer.clone());
-        cell(Field::INDICES, indices).menu(ui, current.as_deref().unwrap_or("none"), |ui| {
-            ui.selectable_value(&mut draw.indices, None, "none");
-            for buffer in &preset.buffers {
-                if ui
-                    .selectable_label(
-                        current.as_ref() == Some(&buffer.name),
-                        RichText::new(&buffer.name).monospace(),
-                    )
-                    .clicked()
-                {
-                    let stored =
-                        IndexType::ALL.iter().find(|index_type| buffer.types == [index_type.component()]);
-                    let indices = draw.indices.get_or_insert_default();
-                    indices.buffer.clone_from(&buffer.name);
-                    indices.index_type = stored.copied().unwrap_or(indices.index_type);
-                }
-            }
-            ui.separator();
-            wants_buffer = ui.button("New index buffer").clicked();
-        });
-        cell(Field::FIRST, first).integer(ui, &mut draw.first);
+        Column::new("count", Size::exact(76.0), Align::Max, count),
+        Column::new("instances", Size::exact(66.0), Align::Max, instances),
+    ]
+}
 
-        let natural = plan.natural_count.unwrap_or(0) as i64;
-        let text = draw.count.map_or("all".to_owned(), |count| count.to_string());
-        let shown =
-            if draw.count.is_some() || natural > 999 { text.clone() } else { format!("all ({natural})") };
-        let parse = |text: &str| {
-            if matches!(text.trim(), "" | "all") { Ok(None) } else { evaluate_integer(text).map(Some) }
-        };
-        let steps = Steps { value: draw.count.unwrap_or(natural) as f64, whole: true, least: 0.0 };
-        draw.count = cell(Field::COUNT, count)
-            .shown_as(&shown)
-            .edit(ui, &text, Some(steps), parse)
-            .1
-            .unwrap_or(draw.count);
-        cell(Field::INSTANCES, instances).integer(ui, &mut draw.instances);
+/// The arguments of the draw call.
+fn call(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, plan: &DrawPlan) {
+    let (columns, marks, draw) = (columns(), cx.marks, &mut cx.draft.draws[index]);
+    let cell = |field: Field| Cell::filling(field.name()).at(&FieldPath::draw(index).field(field), marks);
+    let (indices, mut wants_buffer) = (draw.indices.as_ref().map(|indices| indices.buffer.clone()), false);
+    widgets::table_header(ui, &columns);
+    widgets::table_row(ui, &columns, |mut row| {
+        row.cell(|ui| _ = cell(Field::MODE).menu(ui, draw.mode.label(), |ui| modes(ui, &mut draw.mode)));
+        row.cell(|ui| {
+            cell(Field::INDICES).menu(ui, indices.as_deref().unwrap_or("none"), |ui| {
+                index_buffers(ui, cx.scene.preset(), &mut draw.indices);
+                ui.separator();
+                wants_buffer = ui.button("New index buffer").clicked();
+            });
+        });
+        row.cell(|ui| _ = cell(Field::FIRST).integer(ui, &mut draw.first));
+        row.cell(|ui| count(ui, cell(Field::COUNT), &mut draw.count, plan));
+        row.cell(|ui| _ = cell(Field::INSTANCES).integer(ui, &mut draw.instances));
     });
-    wants_buffer
+    if wants_buffer {
+        new_index_buffer(cx, index, plan);
+    }
+}
+
+fn modes(ui: &mut Ui, mode: &mut Mode) {
+    for &choice in Mode::ALL.iter().chain([&Mode::Patches(mode.arity() as u32)]) {
+        widgets::code_option(ui, mode, choice, choice.label());
+    }
+}
+
+fn index_buffers(ui: &mut Ui, preset: &Preset, indices: &mut Option<Indices>) {
+    ui.selectable_value(indices, None, "none");
+    for buffer in &preset.buffers {
+        let is_chosen = indices.as_ref().is_some_and(|indices| indices.buffer == buffer.name);
+        if ui.selectable_label(is_chosen, RichText::new(&buffer.name).monospace()).clicked() {
+            let stored = IndexType::ALL.iter().find(|index_type| buffer.types == [index_type.component()]);
+            let indices = indices.get_or_insert_default();
+            indices.buffer.clone_from(&buffer.name);
+            indices.index_type = stored.copied().unwrap_or(indices.index_type);
+        }
+    }
+}
+
+fn count(ui: &mut Ui, cell: Cell<'_>, count: &mut Option<i64>, plan: &DrawPlan) {
+    let natural = plan.natural_count.unwrap_or(0) as i64;
+    let text = count.map_or("all".to_owned(), |count| count.to_string());
+    let shown = if count.is_some() || natural > 999 { text.clone() } else { format!("all ({natural})") };
+    let parse = |text: &str| match text.trim() {
+        "" | "all" => Ok(None),
+        _ => evaluate_integer(text).map(Some),
+    };
+    let steps = Steps { value: count.unwrap_or(natural) as f64, whole: true, least: 0.0 };
+    cell.shown_as(&shown).value(ui, &text, count, Some(steps), parse);
 }
 
 fn index_reading(ui: &mut Ui, indices: &mut Indices, at: &FieldPath, marks: Marks<'_>) {

@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
             place.at.starts_with(&at)
                 || place.at == target_at
                 || [Field::CLEAR, Field::SIZE, Field::SAMPLES]
-                    .map(|own| FieldPath::default().field(own))
+                    .map(|field| FieldPath::default().field(field))
                     .contains(&place.at)
         });
     ui.spacing_mut().button_padding.x = 5.0;
@@ -38,11 +38,8 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let button =
         widgets::quiet_button(ui, &format!("{} {into}{}", if open { "▾" } else { "▸" }, summary(state)));
     let toggled = widgets::name(&button, "State").clicked();
-    if let Some(problem) = marks
-        .problems()
-        .find(|problem| problem.at.starts_with(&at) || problem.at == target_at)
-        .filter(|_| !open)
-    {
+    let is_inside = |field: &FieldPath| field.starts_with(&at) || *field == target_at;
+    if !open && let Some(problem) = marks.problems().find(|problem| is_inside(&problem.at)) {
         let stroke = (1.5, Palette::of(ui).severity(problem.severity));
         ui.painter().rect_stroke(button.rect, theme::RADIUS, stroke, egui::StrokeKind::Inside);
     }
@@ -116,12 +113,8 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         cell("wireframe", Field::WIREFRAME, 26.0).check(ui, &mut state.wireframe);
         widgets::caption(ui, "clear colour", CHOICE + 56.0, Align::Max)
             .on_hover_text("The background, for all draws");
-        widgets::rgba(
-            ui,
-            "clear colour",
-            &mut cx.draft.clear,
-            marks.guide.is_locked(&FieldPath::default().field(Field::CLEAR)),
-        );
+        let is_locked = marks.guide.is_locked(&FieldPath::default().field(Field::CLEAR));
+        widgets::rgba(ui, "clear colour", &mut cx.draft.clear, is_locked);
     });
     widgets::line(ui, "draw into", CAPTION, |ui| {
         target(ui, cx, index, &target_at);
@@ -144,14 +137,10 @@ fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, at: &FieldPath) 
     let preset = cx.scene.preset();
     let current = preset.draws[index].target.as_deref().unwrap_or("the picture");
     Cell::new("draw into", CHOICE).at(at, cx.marks).menu(ui, current, |ui| {
-        let own = &mut cx.draft.draws[index].target;
-        ui.selectable_value(own, None, "the picture");
+        let chosen = &mut cx.draft.draws[index].target;
+        ui.selectable_value(chosen, None, "the picture");
         for target in &preset.targets {
-            ui.selectable_value(
-                own,
-                Some(target.name.clone()),
-                egui::RichText::new(&target.name).monospace(),
-            );
+            widgets::code_option(ui, chosen, Some(target.name.clone()), &target.name);
         }
         ui.separator();
         if ui.button("New target").clicked() {

@@ -93,17 +93,17 @@ impl Pane {
         }
     }
 
-    /// Its place in the pipeline.
+    /// The pane's place in the pipeline.
     pub fn number(self) -> Option<u8> {
         (1..).zip(&Self::ALL[..5]).find(|(_, pane)| **pane == self).map(|(number, _)| number)
     }
 
-    /// The others show what makes the picture.
+    /// Whether the pane shows the picture, and not what makes it.
     pub fn shows_result(self) -> bool {
         matches!(self, Self::Picture | Self::Lesson | Self::Pixel)
     }
 
-    /// The room that it needs for the chosen draw, header and all, so that nothing essential is cut off.
+    /// The room that the pane needs for the chosen draw, header and all, so that nothing essential is cut off.
     pub fn wanted_size(self, ctx: &Context, draw: Option<(&Draw, &DrawPlan)>) -> Vec2 {
         match (self, draw) {
             (Self::Attributes, Some((draw, plan))) => attributes::wanted_size(draw, plan),
@@ -204,7 +204,8 @@ impl<'a> InputColors<'a> {
 }
 
 /// Writes out the selection's sum along the bottom of a pane, and gives the room above it.
-fn sum_line(ui: &mut Ui, cx: &PanelContext<'_>, otherwise: &str) -> Rect {
+/// With no selection it shows a hint of two sentences.
+fn address_line(ui: &mut Ui, cx: &PanelContext<'_>, [hint, more]: [&str; 2]) -> Rect {
     let (room, line) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
     let (palette, colors) = (Palette::of(ui), InputColors::of(ui, cx.plan, cx.view.tabs.draw));
     let sentence = cx.view.selection.focus().zip(cx.current_draw()).and_then(|(focus, (index, plan))| {
@@ -215,7 +216,7 @@ fn sum_line(ui: &mut Ui, cx: &PanelContext<'_>, otherwise: &str) -> Rect {
     let [whole, short] = match &sentence {
         Some(sentence) => [theme::mono(), theme::small()]
             .map(|font| widgets::prose_in(font, palette.text, sentence, |word| colors.get(word))),
-        None => [otherwise, otherwise.split_inclusive('.').next().unwrap_or_default()]
+        None => [&format!("{hint} {more}"), hint]
             .map(|text| widgets::prose_in(theme::small(), palette.faint, text, |_| None)),
     };
     let fits = ui.painter().layout_job(whole.clone()).size().x <= line.width();

@@ -33,13 +33,8 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let [red, green, blue] = picked.color;
         widgets::row(ui, |ui| {
             let (swatch, _) = ui.allocate_exact_size(vec2(20.0, 20.0), Sense::hover());
-            ui.painter().rect(
-                swatch,
-                theme::RADIUS,
-                Color32::from_rgb(red, green, blue),
-                (1.0, Palette::of(ui).faint),
-                egui::StrokeKind::Inside,
-            );
+            let (fill, stroke) = (Color32::from_rgb(red, green, blue), (1.0, Palette::of(ui).faint));
+            ui.painter().rect(swatch, theme::RADIUS, fill, stroke, egui::StrokeKind::Inside);
             ui.add_space(6.0);
             let value = picked
                 .floats
@@ -70,15 +65,10 @@ fn no_winner(cx: &PanelContext<'_>, untraceable: Option<usize>) -> String {
 fn winner(ui: &mut Ui, cx: &mut PanelContext<'_>, report: &PixelReport) {
     let (hit, palette) = (report.hit, Palette::of(ui));
     let colors = InputColors::of(ui, cx.plan, hit.draw);
-    ui.label(widgets::prose(
-        ui,
-        &format!("From {} of `{}`.", report.summary, cx.scene.preset().draw_label(hit.draw)),
-        |_| None,
-    ));
+    let mut say = |text: String| ui.label(widgets::prose(ui, &text, |_| None));
+    say(format!("From {} of `{}`.", report.summary, cx.scene.preset().draw_label(hit.draw)));
     for (name, value) in &report.inputs {
-        ui.label(widgets::prose(ui, &format!("`{name}` was interpolated to `{}`", shown_all(value)), |_| {
-            None
-        }));
+        say(format!("`{name}` was interpolated to `{}`", shown_all(value)));
     }
     ui.add_space(4.0);
     if hit.draw != cx.view.tabs.draw {
@@ -101,27 +91,20 @@ fn winner(ui: &mut Ui, cx: &mut PanelContext<'_>, report: &PixelReport) {
             widgets::caption(ui, &format!("weight {}", shown(weight)), 92.0, Align::Min);
             let (_, bar) = ui.allocate_space(vec2(ui.available_width(), 6.0));
             ui.painter().rect_filled(bar, 3, palette.cell);
-            ui.painter().rect_filled(
-                bar.with_max_x(bar.left() + bar.width() * (weight as f32).clamp(0.0, 1.0).max(0.0)),
-                3,
-                palette.accent,
-            );
+            let filled = bar.width() * (weight as f32).clamp(0.0, 1.0).max(0.0);
+            ui.painter().rect_filled(bar.with_max_x(bar.left() + filled), 3, palette.accent);
         });
     }
     ui.add_space(4.0);
     for &row in &report.rows {
         for input in &cx.tracer.inputs {
             let vertex = trace.vertex(row);
-            let text = format!(
-                "`{}` of vertex {vertex}: {}",
-                input.name,
-                input.fetch(cx.scene, vertex, hit.instance)
-            );
+            let fetched = input.fetch(cx.scene, vertex, hit.instance);
+            let text = format!("`{}` of vertex {vertex}: {fetched}", input.name);
             let job = widgets::prose_in(theme::small(), palette.weak, &text, |word| colors.get(word));
             let label = ui.add(Label::new(job).sense(Sense::click()).truncate());
-            cx.view
-                .selection
-                .offer(&label, || Focus { attribute: input.attribute, ..Focus::of_rows(trace, &[row]) });
+            let focus = || Focus { attribute: input.attribute, ..Focus::of_rows(trace, &[row]) };
+            cx.view.selection.offer(&label, focus);
         }
     }
 }

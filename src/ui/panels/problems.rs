@@ -1,12 +1,12 @@
 //! What is wrong with the preset: a card for each cause, with its fix.
 
-use crate::preset::Field;
 use egui::{CursorIcon, Frame, Id, Label, Margin, Sense, TextureOptions, Ui};
 
 use super::InputColors;
 use crate::{
     explain::{Finding, Fix},
     glsl::Severity,
+    preset::Field,
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
@@ -23,10 +23,8 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     if explainer.is_withheld {
         return widgets::padded_scroll(ui, 0.0, |ui| {
-            widgets::hint(
-                ui,
-                "In an exercise, finding the cause is your part. Asking may give the answer away.",
-            );
+            let hint = "In an exercise, finding the cause is your part. Asking may give the answer away.";
+            widgets::hint(ui, hint);
             cx.view.study.wants_causes = ui.button("Tell me what is wrong").clicked();
         });
     }
@@ -52,7 +50,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
 }
 
-/// It vouches only for what was looked at, and never against an exercise's verdict.
+/// What the pane says with no findings. It vouches only for what was looked at, and never against an exercise's verdict.
 fn without_findings(ui: &mut Ui, cx: &PanelContext<'_>, allows_some: bool) {
     let (explainer, examiner) = (cx.explainer, cx.examiner);
     if let Some(why) = cx.why_no_picture() {
@@ -82,12 +80,8 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
     let draw = finding.at.index_in(Field::DRAWS).filter(|&draw| draw < preset.draws.len());
     let colors = InputColors::of(ui, cx.plan, draw.unwrap_or(cx.view.tabs.draw));
     let color_of = |word: &str| colors.get(word);
-    let frame = Frame::NONE.fill(palette.cell).corner_radius(theme::RADIUS).inner_margin(Margin {
-        left: 14,
-        right: 10,
-        top: 7,
-        bottom: 9,
-    });
+    let margin = Margin { left: 14, right: 10, top: 7, bottom: 9 };
+    let frame = Frame::NONE.fill(palette.cell).corner_radius(theme::RADIUS).inner_margin(margin);
     let card = frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -96,11 +90,8 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
         let owner =
             draw.filter(|_| preset.draws.len() > 1).map(|draw| format!(" ({})", preset.draw_label(draw)));
         let title = format!("{kind}{}{}", finding.title, owner.unwrap_or_default());
-        let title = ui.add(
-            Label::new(widgets::prose_in(theme::bold(13.0), palette.strong, &title, color_of))
-                .wrap()
-                .sense(Sense::click()),
-        );
+        let title = widgets::prose_in(theme::bold(13.0), palette.strong, &title, color_of);
+        let title = ui.add(Label::new(title).wrap().sense(Sense::click()));
         title.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Link, true, finding.title.replace('`', ""))
         });

@@ -1,13 +1,17 @@
 //! The widget of a sampler: which texture or target it reads.
 
-use egui::{Id, RichText, Ui};
+use egui::{Id, Ui};
 
 use super::{Pane, textures};
 use crate::{
     glsl::{ActiveUniform, SamplerKind},
-    preset::{Field, FieldPath, Uniform},
+    preset::{Field, FieldPath, Image, Uniform},
     scene::uniforms,
-    ui::{command::Command, panel_context::PanelContext, widgets::Cell},
+    ui::{
+        command::Command,
+        panel_context::PanelContext,
+        widgets::{self, Cell},
+    },
 };
 
 pub fn show(
@@ -22,43 +26,35 @@ pub fn show(
     let (key, current) =
         (entry.map_or(&uniform.name, |(key, ..)| key), entry.map(|(_, source, _)| source.clone()));
     let (is_flat, is_cube) = (kind == SamplerKind::Flat, kind == SamplerKind::Cube);
-    let textures = preset.textures.iter().filter(|own| if own.image.is_cube() { is_cube } else { is_flat });
-    let of_targets = preset.targets.iter().flat_map(|own| {
-        [Uniform::Texture, Uniform::Previous, Uniform::Depth].map(|source| source(own.name.clone()))
+    let takes = |image: &Image| if image.is_cube() { is_cube } else { is_flat };
+    let textures = preset.textures.iter().filter(|texture| takes(&texture.image));
+    let of_targets = preset.targets.iter().flat_map(|target| {
+        [Uniform::Texture, Uniform::Previous, Uniform::Depth].map(|source| source(target.name.clone()))
     });
+
     let suits =
         |source: &Uniform| is_flat || (kind == SamplerKind::Shadow && matches!(source, Uniform::Depth(_)));
     let choices = textures
-        .map(|own| Uniform::Texture(own.name.clone()))
+        .map(|texture| Uniform::Texture(texture.name.clone()))
         .chain(of_targets.chain([Uniform::Backbuffer]).filter(suits));
 
-    let (at, name, mut chosen) = (
-        FieldPath::draw(index).field(Field::UNIFORMS).key(key),
-        format!("{} source", uniform.name),
-        current.clone(),
-    );
-    Cell::new(&name, ui.available_width()).at(&at, cx.marks).id(Id::unique(&name)).menu(
-        ui,
-        &label(current.as_ref()),
-        |ui| {
-            for choice in [None].into_iter().chain(choices.map(Some)) {
-                let text = RichText::new(label(choice.as_ref())).monospace();
-                ui.selectable_value(&mut chosen, choice, text);
+    let at = FieldPath::draw(index).field(Field::UNIFORMS).key(key);
+    let (name, mut chosen) = (format!("{} source", uniform.name), current.clone());
+    Cell::filling(&name).at(&at, cx.marks).id(Id::unique(&name)).menu(ui, &label(current.as_ref()), |ui| {
+        for choice in [None].into_iter().chain(choices.map(Some)) {
+            widgets::code_option(ui, &mut chosen, choice.clone(), &label(choice.as_ref()));
+        }
+        ui.separator();
+        for (label, stem, image) in textures::BUILT_IN {
+            if takes(&image) && ui.button(format!("New texture: {label}")).clicked() {
+                chosen = Some(Uniform::Texture(textures::add_texture(cx, stem, image)));
+                cx.view.requests.reveal(Pane::Textures);
             }
-            ui.separator();
-            for (label, stem, image) in textures::BUILT_IN {
-                if (if image.is_cube() { is_cube } else { is_flat })
-                    && ui.button(format!("New texture: {label}")).clicked()
-                {
-                    chosen = Some(Uniform::Texture(textures::add_texture(cx, stem, image)));
-                    cx.view.requests.reveal(Pane::Textures);
-                }
-            }
-            if is_flat && ui.button("New texture: image file…").clicked() {
-                cx.view.requests.ask(Command::PickImages(Some((index, key.clone()))));
-            }
-        },
-    );
+        }
+        if is_flat && ui.button("New texture: image file…").clicked() {
+            cx.view.requests.ask(Command::PickImages(Some((index, key.clone()))));
+        }
+    });
     let entries = &mut cx.draft.draws[index].uniforms;
     match chosen {
         _ if chosen == current => {}

@@ -1,13 +1,13 @@
 //! The draw's model transform and the preset's camera, under the uniforms that they feed.
 
 use egui::{Align, CollapsingHeader, Ui};
+use egui_extras::Size;
 
 use crate::{
     preset::{Camera, Field, FieldPath, Model, Real},
     scene::uniforms::Uses,
     ui::{
         panel_context::{Marks, PanelContext},
-        theme,
         widgets::{self, Cell},
     },
 };
@@ -33,37 +33,27 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uses: Uses) {
             let Camera { eye, target, fov, near, far } = &mut cx.draft.camera;
             vector(ui, marks, &camera, Field::EYE, "Where the camera stands", eye);
             vector(ui, marks, &camera, Field::TARGET, "What it looks at", target);
-            let lens = [(Field::FOV, fov), (Field::NEAR, near), (Field::FAR, far)]
+            let frustum = [(Field::FOV, fov), (Field::NEAR, near), (Field::FAR, far)]
                 .map(|(name, value)| (name.name(), camera.field(name), value));
-            cells(
-                ui,
-                marks,
-                "fov, near, far",
-                "The vertical field of view in degrees, and the nearest and farthest that it sees",
-                lens,
-            );
+            let tip = "The vertical field of view in degrees, and the nearest and farthest that it sees";
+            cells(ui, marks, "fov, near, far", tip, frustum);
         });
     }
 }
 
-fn vector(
-    ui: &mut Ui,
-    marks: Marks<'_>,
-    owner: &FieldPath,
-    field: Field,
-    tip: &str,
-    [x, y, z]: &mut [Real; 3],
-) {
+fn vector(ui: &mut Ui, marks: Marks<'_>, owner: &FieldPath, field: Field, tip: &str, value: &mut [Real; 3]) {
+    let [x, y, z] = value;
     let (names, at) = (["x", "y", "z"].map(|axis| format!("{field} {axis}")), || owner.field(field));
     cells(ui, marks, field.name(), tip, [(&names[0], at(), x), (&names[1], at(), y), (&names[2], at(), z)]);
 }
 
 fn cells(ui: &mut Ui, marks: Marks<'_>, caption: &str, tip: &str, values: [(&str, FieldPath, &mut Real); 3]) {
-    widgets::row(ui, |ui| {
-        widgets::caption(ui, caption, (ui.available_width() * 0.3).min(160.0), Align::Min).on_hover_text(tip);
-        let width = (ui.available_width() - 2.0 * theme::CELL_GAP) / 3.0;
+    let columns = [super::uniforms::name_column()].into_iter().chain([Size::remainder(); 3]);
+    widgets::strip(ui, columns, |mut row| {
+        row.cell(|ui| _ = widgets::caption(ui, caption, ui.available_width(), Align::Min).on_hover_text(tip));
         for (name, at, value) in values {
-            Cell::new(name, width).at(&at, marks).id(egui::Id::unique(name)).real(ui, &mut value.0);
+            let cell = Cell::filling(name).at(&at, marks).id(egui::Id::unique(name));
+            row.cell(|ui| _ = cell.real(ui, &mut value.0));
         }
     });
 }

@@ -1,11 +1,12 @@
 //! A widget for each uniform that the chosen draw's shaders use.
 
 use egui::{Align, CollapsingHeader, Id, RichText, Slider, SliderClamping, Ui};
+use egui_extras::Size;
 
 use super::{NO_DRAW, empty, sampler, transforms};
 use crate::{
     glsl::{ActiveUniform, Scalar},
-    preset::{Field, FieldPath, Real, Uniform},
+    preset::{Field, FieldPath, Preset, Real, Uniform},
     scene::{
         Moment,
         uniforms::{self, BUILT_INS, Uses},
@@ -18,7 +19,10 @@ use crate::{
     },
 };
 
-const SOURCE_WIDTH: f32 = 92.0;
+/// The first column, which the transforms under the uniforms share.
+pub fn name_column() -> Size {
+    Size::relative(0.3).at_most(160.0)
+}
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
@@ -57,78 +61,49 @@ fn widget(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Active
     let moment = cx.view.moment().unwrap_or(Moment::new([1, 1], 0.0));
     let before = uniforms::value(uniform, draw, cx.scene, count, &moment);
     let (mut value, built_in) = (before.clone(), uniforms::built_in(draw, uniform));
-    let name_width = (ui.available_width() * 0.3).min(160.0);
 
     let key = uniforms::entry(draw, uniform).map_or(&uniform.name, |(key, ..)| key);
     let at = FieldPath::draw(index).field(Field::UNIFORMS).key(key);
     let look = cx.marks.guide.look(&at);
 
+    if uniform.sampler.is_some() || glsl_type.scalar == Scalar::Double {
+        return widgets::strip(ui, [name_column(), Size::remainder()], |mut row| {
+            row.cell(|ui| name_label(ui, uniform));
+            row.cell(|ui| match uniform.sampler {
+                Some(kind) => sampler::show(ui, cx, index, uniform, kind),
+                None => _ = widgets::caption(ui, "doubles cannot be set", ui.available_width(), Align::Min),
+            });
+        });
+    }
     let mut source = built_in.clone();
-    let values_width = widgets::row(ui, |ui| {
-        let (rect, label) =
-            ui.allocate_exact_size([name_width, theme::CELL_HEIGHT].into(), egui::Sense::hover());
-        let galley = widgets::one_line(ui, &uniform.name, theme::mono(), Palette::of(ui).text, name_width);
-        ui.painter().galley(
-            rect.left_center() - egui::vec2(0.0, galley.size().y / 2.0),
-            galley,
-            Palette::of(ui).text,
-        );
-        label.on_hover_text(RichText::new(format!("uniform {glsl_type} {}", uniform.name)).monospace());
-        if let Some(kind) = uniform.sampler {
-            sampler::show(ui, cx, index, uniform, kind);
-            return None;
-        }
-        if glsl_type.scalar == Scalar::Double {
-            widgets::caption(ui, "doubles cannot be set", ui.available_width(), Align::Min);
-            return None;
-        }
-        let source_width = if built_in.is_some() && glsl_type.columns > 1 { 176.0 } else { SOURCE_WIDTH };
-        let width = ui.available_width() - source_width - theme::CELL_GAP;
-        match &built_in {
+    let source_width = if built_in.is_some() && glsl_type.columns > 1 { 176.0 } else { 92.0 };
+    let columns = [name_column(), Size::remainder(), Size::exact(source_width)];
+    widgets::strip(ui, columns, |mut row| {
+        row.cell(|ui| name_label(ui, uniform));
+        row.cell(|ui| match &built_in {
             Some(_) => {
-                _ = widgets::caption(ui, &readout(&value, glsl_type.columns), width, Align::Min)
-                    .on_hover_text(grid(&value, glsl_type.rows))
+                widgets::caption(ui, &readout(&value, glsl_type.columns), ui.available_width(), Align::Min)
+                    .on_hover_text(grid(&value, glsl_type.rows));
             }
-            None => matrix_row(ui, uniform, &look, &mut value, 0, width),
-        }
-        let name = format!("{} source", uniform.name);
-        let label = |source: &Option<Uniform>| {
-            source.as_ref().map_or("Value".to_owned(), |source| format!("{source:?}"))
-        };
-        Cell::new(&name, source_width).at(&at, cx.marks).id(Id::unique(&name)).menu(
-            ui,
-            &label(&built_in),
-            |ui| {
-                let named = preset
-                    .textures
-                    .iter()
-                    .map(|own| &own.name)
-                    .chain(preset.targets.iter().map(|own| &own.name));
-                let sizes = named.cloned().map(Uniform::SizeOf);
-                for choice in [None].into_iter().chain(
-                    BUILT_INS.into_iter().chain(sizes).filter(|source| source.suits(glsl_type)).map(Some),
-                ) {
-                    ui.selectable_value(
-                        &mut source,
-                        choice.clone(),
-                        RichText::new(label(&choice)).monospace(),
-                    );
-                }
-            },
-        );
-        Some(width)
+            None => matrix_row(ui, uniform, &look, &mut value, 0),
+        });
+        row.cell(|ui| {
+            let name = format!("{} source", uniform.name);
+            let cell = Cell::filling(&name).at(&at, cx.marks).id(Id::unique(&name));
+            source_menu(ui, cell, preset, uniform, &mut source);
+        });
     });
-    if let Some(width) = values_width.filter(|_| built_in.is_none() && glsl_type.columns > 1) {
-        for row in 1..glsl_type.rows {
-            widgets::row(ui, |ui| {
-                ui.allocate_space([name_width, 0.0].into());
-                matrix_row(ui, uniform, &look, &mut value, row, width);
-                if row == 1 && widgets::quiet_button(ui, "Identity").clicked() {
+    for index in (1..glsl_type.rows).filter(|_| built_in.is_none() && glsl_type.columns > 1) {
+        widgets::strip(ui, columns, |mut row| {
+            row.empty();
+            row.cell(|ui| matrix_row(ui, uniform, &look, &mut value, index));
+            row.cell(|ui| {
+                if index == 1 && widgets::quiet_button(ui, "Identity").clicked() {
                     let on_diagonal = |at: usize| at / glsl_type.rows == at % glsl_type.rows;
                     value = (0..value.len()).map(|at| f64::from(on_diagonal(at))).collect();
                 }
             });
-        }
+        });
     }
 
     let draft = &mut cx.draft.draws[index];
@@ -146,60 +121,83 @@ fn widget(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Active
     }
 }
 
-/// One row of a matrix as it is written on paper, or the whole of a vector or a scalar.
-fn matrix_row(
+fn name_label(ui: &mut Ui, ActiveUniform { name, glsl_type, .. }: &ActiveUniform) {
+    let (rect, label) = ui.allocate_exact_size(ui.available_size(), egui::Sense::hover());
+    let galley = widgets::one_line(ui, name, theme::mono(), Palette::of(ui).text, rect.width());
+    let corner = rect.left_center() - egui::vec2(0.0, galley.size().y / 2.0);
+    ui.painter().galley(corner, galley, Palette::of(ui).text);
+    label.on_hover_text(RichText::new(format!("uniform {glsl_type} {name}")).monospace());
+}
+
+/// The choice between a typed value, which is `None`, and the built-ins that suit the uniform's type.
+fn source_menu(
     ui: &mut Ui,
+    cell: Cell<'_>,
+    preset: &Preset,
     uniform: &ActiveUniform,
-    look: &Look,
-    value: &mut [f64],
-    row: usize,
-    mut width: f32,
+    source: &mut Option<Uniform>,
 ) {
+    let label =
+        |source: &Option<Uniform>| source.as_ref().map_or("Value".to_owned(), |source| format!("{source:?}"));
+    cell.menu(ui, &label(source), |ui| {
+        let textures = preset.textures.iter().map(|texture| texture.name.clone());
+        let names = textures.chain(preset.targets.iter().map(|target| target.name.clone()));
+        let built_ins = BUILT_INS.into_iter().chain(names.map(Uniform::SizeOf));
+        let suitable = built_ins.filter(|built_in| built_in.suits(uniform.glsl_type));
+        for choice in [None].into_iter().chain(suitable.map(Some)) {
+            widgets::code_option(ui, source, choice.clone(), &label(&choice));
+        }
+    });
+}
+
+/// One row of a matrix as it is written on paper, or the whole of a vector or a scalar.
+fn matrix_row(ui: &mut Ui, uniform: &ActiveUniform, look: &Look, value: &mut [f64], row: usize) {
     let (name, glsl_type) = (&uniform.name, uniform.glsl_type);
     let components: Vec<usize> = match glsl_type.columns {
         1 => (0..glsl_type.rows).collect(),
         columns => (0..columns).map(|column| column * glsl_type.rows + row).collect(),
     };
-    if glsl_type.scalar == Scalar::Float && components.len() == 1 {
-        let cell = 64.0;
-        ui.add_enabled_ui(!look.is_inert(), |ui| {
-            slider(ui, name, &mut value[0], width - cell - 6.0 - theme::CELL_GAP)
+    let is_float_vector = glsl_type.scalar == Scalar::Float && glsl_type.columns == 1;
+    if is_float_vector && glsl_type.rows == 1 {
+        return widgets::strip(ui, [Size::remainder(), Size::exact(4.0), Size::exact(64.0)], |mut row| {
+            row.cell(|ui| _ = ui.add_enabled_ui(!look.is_inert(), |ui| slider(ui, name, &mut value[0])));
+            row.empty();
+            row.cell(|ui| component(ui, name, glsl_type.scalar, look, &mut value[0]));
         });
-        ui.add_space(6.0);
-        width = cell;
-    } else if glsl_type.scalar == Scalar::Float
-        && glsl_type.columns == 1
-        && glsl_type.rows >= 3
-        && is_color(name)
-    {
-        ui.add_enabled_ui(!look.is_inert(), |ui| widgets::color(ui, &format!("{name} colour"), value));
-        width -= ui.spacing().interact_size.x + theme::CELL_GAP;
     }
-    let each = (width + theme::CELL_GAP) / components.len() as f32 - theme::CELL_GAP;
-    for at in components {
-        let cell_name = if value.len() == 1 { name.clone() } else { format!("{name} {at}") };
-        let cell = Cell::new(&cell_name, each).id(Id::unique(("uniform", &cell_name))).look(look.clone());
-        let (mut whole, mut truth) = (value[at] as i64, value[at] != 0.0);
-        match glsl_type.scalar {
-            Scalar::Bool => {
-                if Cell::new(&cell_name, each.min(26.0)).look(look.clone()).check(ui, &mut truth).clicked() {
-                    value[at] = truth.into();
-                }
-                ui.add_space(each - each.min(26.0));
-            }
-            Scalar::Int | Scalar::Uint => {
-                cell.signed_integer(ui, &mut whole, glsl_type.scalar == Scalar::Int);
-                if whole != value[at] as i64 {
-                    value[at] = whole as f64;
-                }
-            }
-            _ => _ = cell.real(ui, &mut value[at]),
+    if is_float_vector && glsl_type.rows >= 3 && is_color(name) {
+        ui.add_enabled_ui(!look.is_inert(), |ui| widgets::color(ui, &format!("{name} colour"), value));
+    }
+    widgets::strip(ui, vec![Size::remainder(); components.len()], |mut row| {
+        for at in components {
+            let name = if value.len() == 1 { name.clone() } else { format!("{name} {at}") };
+            row.cell(|ui| component(ui, &name, glsl_type.scalar, look, &mut value[at]));
         }
+    });
+}
+
+fn component(ui: &mut Ui, name: &str, scalar: Scalar, look: &Look, value: &mut f64) {
+    let cell = Cell::filling(name).id(Id::unique(("uniform", name))).look(look.clone());
+    let (mut whole, mut truth) = (*value as i64, *value != 0.0);
+    match scalar {
+        Scalar::Bool => {
+            let cell = Cell::new(name, ui.available_width().min(26.0)).look(look.clone());
+            if cell.check(ui, &mut truth).clicked() {
+                *value = truth.into();
+            }
+        }
+        Scalar::Int | Scalar::Uint => {
+            cell.signed_integer(ui, &mut whole, scalar == Scalar::Int);
+            if whole != *value as i64 {
+                *value = whole as f64;
+            }
+        }
+        _ => _ = cell.real(ui, value),
     }
 }
 
-/// Its range starts as 0 to 1, and widens to take in whatever is typed beside it.
-fn slider(ui: &mut Ui, name: &str, value: &mut f64, width: f32) {
+/// A slider's range starts as 0 to 1, and widens to take in whatever is typed beside it.
+fn slider(ui: &mut Ui, name: &str, value: &mut f64) {
     let (low, high) = ui.data_mut(|data| {
         let (low, high) = data.get_temp_mut_or(Id::unique(("range", name)), (0.0, 1.0));
         if value.is_finite() && !(*low..=*high).contains(value) {
@@ -208,7 +206,7 @@ fn slider(ui: &mut Ui, name: &str, value: &mut f64, width: f32) {
         }
         (*low, *high)
     });
-    ui.spacing_mut().slider_width = width;
+    ui.spacing_mut().slider_width = ui.available_width();
     let mut slid = *value;
     let slider = ui.add(Slider::new(&mut slid, low..=high).show_value(false).clamping(SliderClamping::Never));
     if widgets::name(&slider, &format!("{name} slider")).changed() {

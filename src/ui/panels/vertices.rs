@@ -2,9 +2,9 @@
 
 use egui::{Align2, FontId, Rect, Sense, Ui, UiBuilder, pos2, vec2};
 
-use super::{empty, sum_line};
+use super::{address_line, empty};
 use crate::{
-    trace::{Focus, Heading, Table},
+    trace::{Focus, Heading, Table, TableCell},
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
@@ -14,7 +14,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct State {
-    /// What the geometry shader emitted, and not what the vertex shader wrote.
+    /// Whether the table lists what the geometry shader emitted, and not what the vertex shader wrote.
     lists_emitted: bool,
 }
 
@@ -27,12 +27,8 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         let emitter = if has_geometry { "Geometry shader" } else { "Tessellation" };
         widgets::tools(ui, |ui| {
             for (label, emitted) in [(emitter, true), ("Vertex shader", false)] {
-                if widgets::name(
-                    &widgets::tool(ui, label, cx.view.panes.vertices.lists_emitted == emitted),
-                    &format!("{label}'s outputs"),
-                )
-                .clicked()
-                {
+                let tool = widgets::tool(ui, label, cx.view.panes.vertices.lists_emitted == emitted);
+                if widgets::name(&tool, &format!("{label}'s outputs")).clicked() {
                     cx.view.panes.vertices.lists_emitted = emitted;
                 }
             }
@@ -42,31 +38,19 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((traced, size)) = cx.tracer.traced().zip(cx.view.viewport.size()) else {
-        return empty(
-            ui,
-            if cx.tracer.is_current() {
-                "No draw runs here, so there are no vertices to list."
-            } else {
-                "Tracing waits until the picture stands still."
-            },
-        );
+        let why = match cx.tracer.is_current() {
+            true => "No draw runs here, so there are no vertices to list.",
+            false => "Tracing waits until the picture stands still.",
+        };
+        return empty(ui, why);
     };
-    let trace = &traced.trace;
-    let table = Table {
-        scene: cx.scene,
-        trace,
-        inputs: &cx.tracer.inputs,
-        size: cx.scene.preset().viewport(
-            cx.scene.preset().draws.get(cx.view.tabs.draw).and_then(|draw| draw.target.as_deref()),
-            size,
-        ),
-        emitted: cx.view.panes.vertices.lists_emitted && trace.has_geometry(),
-    };
-    let room = sum_line(
-        ui,
-        cx,
-        "Point at a vertex to follow it, and click to pin it. The arrow keys then move it, and Escape lets go.",
-    );
+    let (trace, preset) = (&traced.trace, cx.scene.preset());
+    let size =
+        preset.viewport(preset.draws.get(cx.view.tabs.draw).and_then(|draw| draw.target.as_deref()), size);
+    let emitted = cx.view.panes.vertices.lists_emitted && trace.has_geometry();
+    let table = Table { scene: cx.scene, trace, inputs: &cx.tracer.inputs, size, emitted };
+    let more = "The arrow keys then move it, and Escape lets go.";
+    let room = address_line(ui, cx, ["Point at a vertex to follow it, and click to pin it.", more]);
     let headings = table.headings();
     let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
     ui.multiply_opacity(if cx.tracer.is_current() { 1.0 } else { 0.5 });
@@ -95,16 +79,21 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         columns: titles.len(),
         reveal: moved.and_then(|focus| if table.emitted { focus.emitted } else { focus.row(trace) }),
     };
-    let lines =
-        Lines { table: &table, headings: &headings, edges: &edges, width: width.max(room.width() - 1.0) };
+    let painter = RowPainter {
+        table: &table,
+        headings: &headings,
+        edges: &edges,
+        width: width.max(room.width() - 1.0),
+    };
     let scrolled = list.show(&mut ui, |ui, row, cursor| {
-        let cells = [vec![row.to_string()], table.row(row)].concat();
-        letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.len().max(*letters));
-        lines.show(ui, cx, row, &cells, cursor);
+        let mut cells = table.cells(row);
+        cells.insert(0, TableCell::plain(row));
+        letters.iter_mut().zip(&cells).for_each(|(letters, cell)| *letters = cell.text.len().max(*letters));
+        painter.show(ui, cx, row, &cells, cursor);
     });
     for (column, (title, x)) in titles.iter().zip(&edges).enumerate() {
         let palette = Palette::of(&ui);
-        let color = lines.attribute(column).map_or(palette.weak, |row| palette.attribute(row));
+        let color = painter.attribute(column).map_or(palette.weak, |row| palette.attribute(row));
         let place = top.left_center() + vec2(x - scrolled, 1.0);
         ui.painter().text(place, Align2::LEFT_CENTER, title, theme::small(), color);
     }
@@ -114,7 +103,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
 }
 
-struct Lines<'a> {
+struct RowPainter<'a> {
     table: &'a Table<'a>,
     headings: &'a [Heading],
     /// Where each column starts.
@@ -122,7 +111,7 @@ struct Lines<'a> {
     width: f32,
 }
 
-impl Lines<'_> {
+impl RowPainter<'_> {
     /// The first column is the row's number, which has no heading of its own.
     fn attribute(&self, column: usize) -> Option<usize> {
         self.headings.get(column.checked_sub(1)?)?.attribute
@@ -133,15 +122,13 @@ impl Lines<'_> {
         ui: &mut Ui,
         cx: &mut PanelContext<'_>,
         row: usize,
-        cells: &[String],
+        cells: &[TableCell],
         cursor: &mut Cursor,
     ) {
         let (palette, table, trace, edges) = (Palette::of(ui), self.table, self.table.trace, self.edges);
         let (rect, response) = ui.allocate_exact_size(vec2(self.width, ROW), Sense::CLICK);
-        response.widget_info(|| egui::WidgetInfo {
-            current_text_value: Some(cells[1..].join(" ")),
-            ..egui::WidgetInfo::labeled(egui::Role::Row, true, format!("Vertex row {row}"))
-        });
+        let texts: Vec<&str> = cells[1..].iter().map(|cell| cell.text.as_str()).collect();
+        widgets::describe_value(&response, egui::Role::Row, &format!("Vertex row {row}"), &texts.join(" "));
         let focus = cx.view.selection.focus();
         let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
             (true, Some(corner)) => corner == row,
@@ -154,7 +141,7 @@ impl Lines<'_> {
         if !table.emitted && trace.assembly.follows_restart(trace.place(row).1) {
             ui.painter().hline(rect.shrink(4.0).x_range(), rect.top(), (1.0, palette.faint));
         }
-        let (mut pointed, mut touch) = (None, None);
+        let (mut pointed, mut action) = (None, None);
         for (column, (cell, x)) in cells.iter().zip(edges).enumerate() {
             let attribute = self.attribute(column);
             let end = edges.get(column + 1).map_or(rect.right(), |next| rect.left() + next);
@@ -168,35 +155,27 @@ impl Lines<'_> {
             {
                 ui.painter().rect_filled(place, theme::RADIUS, palette.lit(color));
                 color = palette.strong;
-            } else if ["NaN", "inf", "w = 0", "behind", "past"].iter().any(|word| cell.contains(word)) {
+            } else if cell.is_faulty {
                 color = palette.error;
             }
             if ui.is_rect_visible(place) {
-                ui.painter().text(
-                    pos2(rect.left() + x, rect.center().y),
-                    Align2::LEFT_CENTER,
-                    cell,
-                    FontId::monospace(12.0),
-                    color,
-                );
+                let start = pos2(rect.left() + x, rect.center().y);
+                ui.painter().text(start, Align2::LEFT_CENTER, &cell.text, FontId::monospace(12.0), color);
             }
             if cursor.column_in(row) == Some(column) {
-                touch = cursor.show(ui, &response, place);
-                pointed = attribute.filter(|_| touch.is_some()).or(pointed);
+                action = cursor.show(ui, &response, place);
+                pointed = attribute.filter(|_| action.is_some()).or(pointed);
             }
-            if touch.is_none()
+            if action.is_none()
                 && response.hover_pos().is_some_and(|pointer| place.x_range().contains(pointer.x))
             {
                 pointed = attribute;
             }
         }
-        let focus = || {
-            if table.emitted {
-                Focus::of_corner(trace, row)
-            } else {
-                Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) }
-            }
+        let focus = || match table.emitted {
+            true => Focus::of_corner(trace, row),
+            false => Focus { attribute: pointed, ..Focus::of_rows(trace, &[row]) },
         };
-        cx.view.selection.offer_in_list(&response, touch, focus);
+        cx.view.selection.offer_in_list(&response, action, focus);
     }
 }

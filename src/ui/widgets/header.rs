@@ -15,10 +15,8 @@ use crate::ui::{
 pub const TAB_PADDING: f32 = 7.0;
 
 pub fn header_ui(ui: &mut Ui, rect: Rect) -> Ui {
-    let inner = Rect::from_min_max(
-        rect.min + vec2(theme::PADDING, 0.0),
-        rect.max - vec2(theme::PADDING - TAB_PADDING, 0.0),
-    );
+    let inner =
+        rect.with_min_x(rect.left() + theme::PADDING).with_max_x(rect.right() - theme::PADDING + TAB_PADDING);
     let mut ui = ui.new_child(
         UiBuilder::new().id_salt("header").max_rect(inner).layout(Layout::left_to_right(Align::Center)),
     );
@@ -97,11 +95,8 @@ impl<'a> Tab<'a> {
         if let Some(badge) = badge {
             ui.painter().galley(start + vec2(text.size().x + 5.0, 0.0), badge, palette.text);
         }
-        ui.painter().galley(
-            start,
-            text,
-            if self.active || response.hovered() { palette.strong } else { palette.weak },
-        );
+        let color = if self.active || response.hovered() { palette.strong } else { palette.weak };
+        ui.painter().galley(start, text, color);
         if self.active && self.underline {
             let line = Rect::from_min_size(pos2(start.x, rect.bottom() - 3.0), vec2(width, 2.0));
             ui.painter().rect_filled(line, 1, palette.accent);
@@ -115,7 +110,7 @@ pub fn tool(ui: &mut Ui, text: &str, on: bool) -> Response {
     Tab { underline: false, ..Tab::new(text, on) }.show(ui)
 }
 
-/// Says whether it was clicked.
+/// The + of a header. Says whether it was clicked.
 pub fn add_tool(ui: &mut Ui, what: &str) -> bool {
     super::name(&tool(ui, "+", false).on_hover_text(what), what).clicked()
 }

@@ -25,7 +25,7 @@ pub struct List<'a> {
 
 /// What the keys did at the cursor.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Touch {
+pub enum KeyAction {
     Moved,
     /// Enter or Space.
     Pressed,
@@ -37,8 +37,8 @@ pub struct Cursor {
     row: usize,
     column: usize,
     has_keyboard: bool,
-    /// It waits until its row is laid out, which after a jump is a frame later.
-    touch: Option<Touch>,
+    /// An action waits until its row is laid out, which after a jump is a frame later.
+    action: Option<KeyAction>,
     /// Whether a field or a menu of the list has the keyboard from it.
     is_lent: bool,
 }
@@ -47,7 +47,7 @@ impl List<'_> {
     /// Gives how far the rows are scrolled to the left.
     pub fn show(&self, ui: &mut Ui, mut row: impl FnMut(&mut Ui, usize, &mut Cursor)) -> f32 {
         let start =
-            Cursor { list: self.id, row: 0, column: 0, has_keyboard: false, touch: None, is_lent: false };
+            Cursor { list: self.id, row: 0, column: 0, has_keyboard: false, action: None, is_lent: false };
         let mut cursor = ui.data(|data| data.get_temp(self.id)).unwrap_or(start);
         cursor.take_back(ui);
         let is_left = ui.memory(|memory| memory.has_focus(self.id)) && keyboard::tabs_on(ui.ctx());
@@ -58,7 +58,7 @@ impl List<'_> {
         let stop = ui.interact(room, self.id, Sense::focusable_noninteractive());
         stop.widget_info(|| WidgetInfo::labeled(Role::Grid, true, self.name));
         self.follow_keys(&stop, &mut cursor);
-        let reveal = (cursor.touch.is_some() || stop.gained_focus()).then_some(cursor.row).or(self.reveal);
+        let reveal = (cursor.action.is_some() || stop.gained_focus()).then_some(cursor.row).or(self.reveal);
 
         let ui = &mut ui.new_child(UiBuilder::new().max_rect(room).accessibility_parent(self.id));
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -68,11 +68,8 @@ impl List<'_> {
                 let top = ui.max_rect().top() + (wanted as f32 - visible.start as f32) * self.row_height;
                 let place = Rect::from_min_size([room.center().x, top].into(), vec2(0.0, self.row_height));
                 let neighbours = if room.height() > 5.0 * self.row_height { self.row_height } else { 0.0 };
-                ui.scroll_to_rect_animation(
-                    place.expand2(vec2(0.0, neighbours)),
-                    None,
-                    ScrollAnimation::none(),
-                );
+                let place = place.expand2(vec2(0.0, neighbours));
+                ui.scroll_to_rect_animation(place, None, ScrollAnimation::none());
             }
             visible.for_each(|index| row(ui, index, &mut cursor));
         });
@@ -100,32 +97,32 @@ impl List<'_> {
         cursor.column = cursor.column.saturating_add_signed(right).min(self.columns.saturating_sub(1));
         cursor.has_keyboard = stop.has_focus();
         cursor.is_lent &= !cursor.has_keyboard;
-        cursor.touch = match () {
+        cursor.action = match () {
             () if !cursor.has_keyboard => None,
-            () if pressed(Key::Enter) || pressed(Key::Space) => Some(Touch::Pressed),
-            () if before != (cursor.row, cursor.column) => Some(Touch::Moved),
-            () => cursor.touch,
+            () if pressed(Key::Enter) || pressed(Key::Space) => Some(KeyAction::Pressed),
+            () if before != (cursor.row, cursor.column) => Some(KeyAction::Moved),
+            () => cursor.action,
         };
     }
 }
 
 impl Cursor {
-    /// Its column, if it is in this row and has the keyboard.
+    /// The cursor's column, if it is in this row and has the keyboard.
     pub fn column_in(&self, row: usize) -> Option<usize> {
         (self.has_keyboard && self.row == row).then_some(self.column)
     }
 
-    /// Outlines its place, which is all or part of `widget`.
-    pub fn show(&mut self, ui: &Ui, widget: &Response, place: Rect) -> Option<Touch> {
+    /// Outlines the cursor's place, which is all or part of `widget`.
+    pub fn show(&mut self, ui: &Ui, widget: &Response, place: Rect) -> Option<KeyAction> {
         ui.painter().rect_stroke(place, theme::RADIUS, (2.0, Palette::of(ui).accent), StrokeKind::Inside);
         ui.ctx()
             .accesskit_node_builder(self.list, |node| node.set_active_descendant(widget.id.accesskit_id()));
-        if self.touch.is_some() {
+        if self.action.is_some() {
             let start = place.with_max_x(place.right().min(place.left() + ui.clip_rect().width() / 2.0));
             ui.scroll_to_rect_animation(start, None, ScrollAnimation::none());
             ui.request_repaint();
         }
-        self.touch.take()
+        self.action.take()
     }
 
     /// Gives the keyboard up to a field or a menu, until that is done with it.

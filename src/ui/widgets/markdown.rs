@@ -107,7 +107,7 @@ impl<'a> Writer<'a> {
                 Tag::Strikethrough => format.strikethrough = Stroke::new(1.0, format.color),
                 Tag::BlockQuote(_) => format.color = self.palette.weak,
                 Tag::CodeBlock(_) => format.font_id = theme::mono(),
-                // A stranger's notes may lead to a web page, but not to a file or a program.
+                // Notes from anyone may lead to a web page, but not to a file or a program.
                 Tag::Link { dest_url, .. }
                     if dest_url.starts_with("https://") || dest_url.starts_with("http://") =>
                 {
@@ -158,7 +158,7 @@ impl<'a> Writer<'a> {
         self.ui.add(egui::Separator::default().spacing(GAP));
     }
 
-    /// Gives its height.
+    /// Paints a block, and gives its height.
     fn show(&mut self, Block { mut job, marker, links }: Block, left: f32, width: f32) -> f32 {
         let corner = self.ui.cursor().min + vec2(left, 0.0);
         if let Some(marker) = marker {
@@ -178,7 +178,7 @@ impl<'a> Writer<'a> {
     }
 }
 
-/// Lies over its words, with a piece for each row that they run through.
+/// A link lies over its words, with a piece for each row that they run through.
 fn link(ui: &Ui, label: &Response, galley: &Galley, span: Range<usize>, url: &str) {
     let [start, end] = [span.start, span.end].map(CCursor::new);
     let [start, end] =

@@ -6,6 +6,7 @@ mod list;
 mod markdown;
 mod signs;
 mod stepper;
+mod table;
 mod text_box;
 
 use std::sync::Arc;
@@ -18,10 +19,12 @@ use egui::{
     vec2,
 };
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
-pub use list::{Cursor, List, Touch};
+// `ui/selection.rs` still says `Touch`.
+pub use list::{Cursor, KeyAction, KeyAction as Touch, List};
 pub use markdown::markdown;
 pub use signs::{LOCKED, lock_sign, padlock, spotlight};
 pub use stepper::Stepper;
+pub use table::{Column, strip, table_header, table_row};
 pub use text_box::text_box;
 
 use super::{
@@ -37,6 +40,14 @@ use crate::{
 pub fn name<'r>(response: &'r Response, name: &str) -> &'r Response {
     response.ctx.accesskit_node_builder(response.id, |node| node.set_label(name.replace('`', "")));
     response
+}
+
+/// Tells a screen reader the name of a painted widget, and the value that it shows.
+pub fn describe_value(response: &Response, role: egui::Role, name: &str, value: &str) {
+    response.widget_info(|| egui::WidgetInfo {
+        current_text_value: Some(value.to_owned()),
+        ..egui::WidgetInfo::labeled(role, true, name)
+    });
 }
 
 /// Text cut to a width, with an ellipsis where it is longer.
@@ -65,18 +76,31 @@ pub fn prose_in(
             _ => (FontId::monospace(font.size - 0.5), color_of(part).unwrap_or(color)),
         };
         let line_height = Some((font.size * 1.45).round());
-        job.append(
-            part,
-            0.0,
-            TextFormat { font_id, color, line_height, valign: Align::Center, ..TextFormat::default() },
-        );
+        let format =
+            TextFormat { font_id, color, line_height, valign: Align::Center, ..TextFormat::default() };
+        job.append(part, 0.0, format);
     }
     job
 }
 
 /// A quiet line of explanation.
 pub fn hint(ui: &mut Ui, text: &str) -> Response {
-    ui.add(Label::new(prose_in(theme::body(), Palette::of(ui).faint, text, |_| None)).wrap())
+    paragraph(ui, text, theme::body(), Palette::of(ui).faint)
+}
+
+/// Text that wraps, with its code marked by backticks.
+pub fn paragraph(ui: &mut Ui, text: &str, font: FontId, color: Color32) -> Response {
+    ui.add(Label::new(prose_in(font, color, text, |_| None)).wrap())
+}
+
+/// The content of a tooltip that has code in backticks.
+pub fn prose_tooltip(text: &str) -> impl FnOnce(&mut Ui) {
+    move |ui| _ = ui.label(prose(ui, text, |_| None))
+}
+
+/// A menu's item that sets `value` to `choice`, with a label that is code.
+pub fn code_option<T: PartialEq>(ui: &mut Ui, value: &mut T, choice: T, label: &str) {
+    ui.selectable_value(value, choice, RichText::new(label).monospace());
 }
 
 /// A word that can be clicked, as quiet as a hint.
@@ -150,7 +174,7 @@ pub fn texture(ctx: &egui::Context, picture: &Picture, options: TextureOptions) 
     (!picture.rgba.is_empty()).then(|| ctx.load_texture("picture", image(), options))
 }
 
-/// That of a pane with captions over so many rows of cells.
+/// The height of a pane with captions over so many rows of cells.
 pub fn form_height(rows: usize) -> f32 {
     theme::HEADER_HEIGHT + 38.0 + rows as f32 * (theme::CELL_HEIGHT + theme::CELL_GAP)
 }
@@ -180,16 +204,6 @@ pub fn caption(ui: &mut Ui, text: &str, width: f32, align: Align) -> Response {
     ui.painter().galley(place.min, galley, Color32::PLACEHOLDER);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, text));
     response
-}
-
-/// A row of captions, each with its width, alignment and tooltip.
-pub fn captions(ui: &mut Ui, columns: &[(&str, f32, Align, &str)]) {
-    row(ui, |ui| {
-        for &(text, width, align, tip) in columns {
-            caption(ui, text, width, align).on_hover_ui(|ui| _ = ui.label(prose(ui, tip, |_| None)));
-        }
-    });
-    ui.add_space(-3.0);
 }
 
 /// A swatch that opens a colour picker, for three or four channels that may lie outside 0 to 1.

@@ -7,7 +7,7 @@ use crate::{
     preset::Text,
     ui::{
         theme::{self, Palette},
-        widgets::{self, Cursor, Touch},
+        widgets::{self, Cursor, KeyAction},
     },
     vertex::Rows,
 };
@@ -26,8 +26,8 @@ impl<'a> Gutter<'a> {
     /// Gives the buffer's new text, if a row was added.
     pub fn add_button(&self, ui: &mut Ui, cursor: &mut Cursor) -> Option<Text> {
         let button = self.button(ui, "+", "Add a row", None).on_hover_text("Add a row");
-        let touch = cursor.column_in(self.rows.count()).and_then(|_| cursor.show(ui, &button, button.rect));
-        (button.clicked() || touch == Some(Touch::Pressed)).then(|| self.rows.appended())
+        let action = cursor.column_in(self.rows.count()).and_then(|_| cursor.show(ui, &button, button.rect));
+        (button.clicked() || action == Some(KeyAction::Pressed)).then(|| self.rows.appended())
     }
 
     /// Gives the buffer's new text, if the row was duplicated or deleted.
@@ -35,12 +35,12 @@ impl<'a> Gutter<'a> {
         &self,
         ui: &mut Ui,
         row: usize,
-        alarm: Option<Severity>,
+        severity: Option<Severity>,
         cursor: &mut Cursor,
     ) -> Option<Text> {
-        let button = self.button(ui, &row.to_string(), &format!("Row {row}"), alarm);
-        let is_pressed =
-            cursor.column_in(row) == Some(0) && cursor.show(ui, &button, button.rect) == Some(Touch::Pressed);
+        let button = self.button(ui, &row.to_string(), &format!("Row {row}"), severity);
+        let is_pressed = cursor.column_in(row) == Some(0)
+            && cursor.show(ui, &button, button.rect) == Some(KeyAction::Pressed);
         if !self.is_editable {
             return None;
         }
@@ -67,8 +67,8 @@ impl<'a> Gutter<'a> {
         menu?.inner
     }
 
-    /// Tab passes it by, so that numbers can be typed row after row. The table's cursor reaches it.
-    fn button(&self, ui: &mut Ui, text: &str, name: &str, alarm: Option<Severity>) -> Response {
+    /// Tab passes this button by, so that numbers can be typed row after row. The table's cursor reaches it.
+    fn button(&self, ui: &mut Ui, text: &str, name: &str, severity: Option<Severity>) -> Response {
         let response = ui.allocate_response(vec2(self.width, theme::CELL_HEIGHT), Sense::CLICK);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
         let (palette, is_lit) = (Palette::of(ui), response.hovered() && self.is_editable);
@@ -76,7 +76,7 @@ impl<'a> Gutter<'a> {
         if is_lit {
             painter.rect_filled(face, theme::RADIUS, palette.cell);
         }
-        if let Some(severity) = alarm {
+        if let Some(severity) = severity {
             painter.rect_stroke(face, theme::RADIUS, (1.5, palette.severity(severity)), StrokeKind::Inside);
         }
         let color = if is_lit { palette.strong } else { palette.faint };

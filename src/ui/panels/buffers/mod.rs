@@ -2,9 +2,9 @@
 
 mod gutter;
 mod origin;
-mod readership;
 mod table;
 mod text;
+mod usage;
 
 use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 
@@ -50,19 +50,14 @@ fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         Some(other) if other != index => Err("Another buffer has this name".to_owned()),
         _ => Ok(name.trim().to_owned()),
     };
-    if let (_, Some(name)) = Cell::new("buffer name", 180.0)
-        .at(&FieldPath::buffer(index).field(Field::NAME), cx.marks)
-        .left()
-        .edit(ui, &preset.buffers[index].name, None, parse)
-    {
+    let cell = Cell::new("buffer name", 180.0).at(&FieldPath::buffer(index).field(Field::NAME), cx.marks);
+    if let Some(name) = cell.text(ui, &preset.buffers[index].name, parse) {
         cx.draft.rename_buffer(index, &name);
     }
     ui.add_space(4.0);
-    if ui
-        .button("Paste numbers")
-        .on_hover_text("An array in any language, or a spreadsheet's cells")
-        .clicked()
-    {
+    let paste =
+        ui.button("Paste numbers").on_hover_text("An array in any language, or a spreadsheet's cells");
+    if paste.clicked() {
         cx.view.tabs.buffer = index;
         cx.view.pasting.ask(ui.ctx());
         ui.close();
@@ -90,11 +85,8 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         );
     }
     let frame = Frame::NONE.inner_margin(vec2(theme::PADDING - 9.0, 2.0));
-    Panel::bottom("size")
-        .frame(frame)
-        .resizable(false)
-        .show_separator_line(false)
-        .show(ui, |ui| footer(ui, cx, index));
+    let strip = Panel::bottom("size").frame(frame).resizable(false).show_separator_line(false);
+    strip.show(ui, |ui| footer(ui, cx, index));
     let text = cx.scene.buffers()[index].text();
     let is_locked = cx.marks.guide.is_locked(&FieldPath::buffer(index).field(Field::DATA));
     if is_locked && !(text.is_some() && cx.view.tabs.buffer_as_text) {
@@ -131,18 +123,14 @@ fn footer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         widgets::row(ui, |ui| {
             ui.spacing_mut().button_padding.x = 6.0;
             for &component in Component::PLAIN {
-                ui.selectable_value(
-                    types,
-                    vec![component],
-                    egui::RichText::new(component.label()).monospace(),
-                );
+                widgets::code_option(ui, types, vec![component], component.label());
             }
         });
         ui.add_space(6.0);
         ui.label("or as a repeating record, such as f32 f32 u8 u8 u8 u8");
         let cell =
             Cell::new("record types", 330.0).at(&FieldPath::buffer(index).field(Field::TYPES), cx.marks);
-        if let (_, Some(new)) = cell.left().edit(ui, &type_list(types), None, parse_types) {
+        if let Some(new) = cell.text(ui, &type_list(types), parse_types) {
             *types = new;
         }
     });
@@ -154,7 +142,7 @@ fn type_list(types: &[Component]) -> String {
 
 fn parse_types(text: &str) -> Result<Vec<Component>, String> {
     let component =
-        |word: &str| Component::PLAIN.iter().copied().find(|own| own.label().eq_ignore_ascii_case(word));
+        |word: &str| Component::PLAIN.iter().copied().find(|plain| plain.label().eq_ignore_ascii_case(word));
     let types: Option<Vec<_>> =
         text.split([' ', ',']).filter(|word| !word.is_empty()).map(component).collect();
     types

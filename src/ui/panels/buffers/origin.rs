@@ -44,7 +44,7 @@ pub fn add_menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
 }
 
-/// With a lit draw that takes all its indices, however many it comes to have.
+/// Adds a shape or a mesh, with a lit draw that takes all its indices, however many it comes to have.
 fn add_drawn(cx: &mut PanelContext<'_>, name: &str, geometry: &Geometry) {
     // A new preset's white triangle only stands in until there is something to draw.
     if *cx.draft == starter::preset() {
@@ -61,8 +61,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let (data, at) = (&cx.scene.preset().buffers[index].data, FieldPath::buffer(index).field(Field::DATA));
     let origin = |ui: &mut Ui, cx: &mut PanelContext<'_>| match (data.file(), data.geometry()) {
         (Some((path, _)), _) => {
-            let cell = Cell::new("file", ui.available_width()).at(&at, cx.marks).left();
-            match cell.edit(ui, path, None, |path| Ok(path.trim().to_owned())).1 {
+            match Cell::filling("file").at(&at, cx.marks).text(ui, path, |path| Ok(path.trim().to_owned())) {
                 Some(path) if data.geometry().is_none() => cx.draft.buffers[index].data = Data::File(path),
                 Some(path) => replace(cx, data, &Geometry::File(path)),
                 None => {}
@@ -97,10 +96,10 @@ fn replace(cx: &mut PanelContext<'_>, old: &Data, new: &Geometry) {
     let draws = || preset.draws.iter().filter(|draw| preset.reads(draw, shown));
     for (index, buffer) in cx.draft.buffers.iter_mut().enumerate() {
         let goes_with = index == shown || draws().any(|draw| preset.reads(draw, index));
-        if let Some(own) =
-            buffer.data.geometry_mut().filter(|own| goes_with && Some(&**own) == old.geometry())
+        if let Some(geometry) =
+            buffer.data.geometry_mut().filter(|geometry| goes_with && Some(&**geometry) == old.geometry())
         {
-            own.clone_from(new);
+            geometry.clone_from(new);
         }
     }
     // A count that took all of the old one goes on taking all.
@@ -114,17 +113,12 @@ fn replace(cx: &mut PanelContext<'_>, old: &Data, new: &Geometry) {
 /// A file's positions may be of any size, and anywhere.
 fn fit(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let Some(mesh) = cx.scene.buffers()[index].block().and_then(Block::mesh) else { return };
-    if ui
-        .button("Fit")
-        .on_hover_text("Scale and move the draws that read it into the middle of the picture")
-        .clicked()
-    {
+    let tip = "Scale and move the draws that read it into the middle of the picture";
+    if ui.button("Fit").on_hover_text(tip).clicked() {
         let (preset, model) = (cx.scene.preset(), showing::fitting(&[mesh], false)[0]);
-        cx.draft
-            .draws
-            .iter_mut()
-            .filter(|draw| preset.reads(draw, index))
-            .for_each(|draw| draw.model = model);
+        for draw in cx.draft.draws.iter_mut().filter(|draw| preset.reads(draw, index)) {
+            draw.model = model;
+        }
     }
 }
 

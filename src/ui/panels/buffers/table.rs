@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Id, Key, Rect, Response, StrokeKind, Ui, vec2};
 
-use super::{gutter::Gutter, readership::Readership};
+use super::{gutter::Gutter, usage::BufferUsage};
 use crate::{
     course::steps::Spot,
     glsl::Severity,
@@ -12,7 +12,7 @@ use crate::{
         panel_context::PanelContext,
         study::{self, Look},
         theme::{self, Palette},
-        widgets::{self, Cell, Cursor, List, Steps, Touch},
+        widgets::{self, Cell, Cursor, KeyAction, List, Steps},
     },
     vertex::{Numbers, Rows, evaluate, parse_number},
 };
@@ -27,7 +27,7 @@ struct Table<'a, 'd> {
     name: &'a str,
     numbers: &'a Numbers,
     rows: Rows<'a>,
-    readership: Readership<'a>,
+    usage: BufferUsage<'a>,
     gutter: Gutter<'a>,
     look: Look,
     is_editable: bool,
@@ -38,9 +38,9 @@ struct Table<'a, 'd> {
 }
 
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
-    let (readership, at) = (Readership::of(cx, index), FieldPath::buffer(index).field(Field::DATA));
-    let (numbers, look) = (readership.numbers, cx.marks.guide.look(&at));
-    let rows = Rows::new(numbers, readership.row_bytes(cx));
+    let (usage, at) = (BufferUsage::of(cx, index), FieldPath::buffer(index).field(Field::DATA));
+    let (numbers, look) = (usage.numbers, cx.marks.guide.look(&at));
+    let rows = Rows::new(numbers, usage.row_bytes(cx));
     let is_editable = numbers.text().is_some() && !look.is_locked;
     let gutter = Gutter::new(rows, is_editable);
     let fitting = (ui.available_width() - gutter.width - theme::PADDING) / rows.columns() as f32;
@@ -54,7 +54,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         at,
         numbers,
         rows,
-        readership,
+        usage,
         gutter,
         look,
         is_editable,
@@ -103,29 +103,26 @@ impl Table<'_, '_> {
         self.gutter.width + self.rows.columns() as f32 * (self.width + theme::CELL_GAP)
     }
 
-    /// Where a step has just pointed, or the selection has just moved.
+    /// The row where a step has just pointed, or the selection has just moved.
     fn row_to_reveal(&self, ui: &Ui) -> Option<usize> {
         let marks = self.cx.marks;
-        let pointed = marks.arrival.and(marks.guide.pointed_bytes(self.readership.buffer));
+        let pointed = marks.arrival.and(marks.guide.pointed_bytes(self.usage.buffer));
         let has_moved =
             self.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
-        let in_focus = || has_moved.then(|| self.readership.byte_in_focus(self.cx))?;
+        let in_focus = || has_moved.then(|| self.usage.byte_in_focus(self.cx))?;
         let number = self.numbers.number_at(pointed.map(|bytes| bytes.start).or_else(in_focus)?);
         (number < self.numbers.count()).then(|| self.rows.row_holding(number))
     }
 
-    /// Named after the row at the top, since in a planar buffer the readers change on the way down.
+    /// The columns are named after the row at the top, since in a planar buffer the readers change on the way down.
     fn column_names(&self, ui: &Ui, header: Rect, row: usize) {
         let (palette, draws) = (Palette::of(ui), &self.cx.scene.preset().draws);
-        let owners: Vec<_> =
-            self.rows.row(row).map(|number| self.readership.attributes(number).next()).collect();
+        let owners: Vec<_> = self.rows.row(row).map(|number| self.usage.attributes(number).next()).collect();
         let mut left = header.left() + self.gutter.width + theme::CELL_GAP;
         for run in owners.chunk_by(|a, b| a == b) {
             let width = run.len() as f32 * (self.width + theme::CELL_GAP);
-            let (text, color) = match (run[0], self.readership.other_use()) {
-                (Some(row), _) => {
-                    (draws[self.readership.draw].attributes[row].label(), palette.attribute(row))
-                }
+            let (text, color) = match (run[0], self.usage.other_use()) {
+                (Some(row), _) => (draws[self.usage.draw].attributes[row].label(), palette.attribute(row)),
                 (None, Some(purpose)) => (purpose.to_owned(), palette.weak),
                 (None, None) => ("not read".to_owned(), palette.faint),
             };
@@ -142,7 +139,7 @@ impl Table<'_, '_> {
             self.edited = self.gutter.add_button(ui, cursor).or(self.edited.take());
             return;
         }
-        self.edited = self.gutter.number(ui, row, self.alarm(row), cursor).or(self.edited.take());
+        self.edited = self.gutter.number(ui, row, self.severity(row), cursor).or(self.edited.take());
         let numbers = self.rows.row(row);
         let under_cursor = cursor.column_in(row).map(|column| column.min(numbers.len()));
         for (column, number) in numbers.enumerate() {
@@ -150,10 +147,10 @@ impl Table<'_, '_> {
             if cell.has_focus() {
                 cursor.move_to(row, column + 1);
             }
-            let touch =
+            let action =
                 (under_cursor == Some(column + 1)).then(|| cursor.show(ui, &cell, cell.rect)).flatten();
-            self.select(&cell, number, touch);
-            if touch == Some(Touch::Pressed) && self.is_editable && !self.look.is_inert() {
+            self.select(&cell, number, action);
+            if action == Some(KeyAction::Pressed) && self.is_editable && !self.look.is_inert() {
                 cursor.lend(ui);
                 self.entered = Some(number);
             } else if cell.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
@@ -163,8 +160,8 @@ impl Table<'_, '_> {
         }
     }
 
-    /// The finding that is about a row's line of the text.
-    fn alarm(&self, row: usize) -> Option<Severity> {
+    /// How grave the finding is that is about a row's line of the text.
+    fn severity(&self, row: usize) -> Option<Severity> {
         let problem = self.cx.marks.problem(&self.at)?;
         // Counting lines costs time in step with the text, so only near its start.
         let first = Some(self.rows.row(row).start).filter(|&number| number < 20_000)?;
@@ -173,16 +170,16 @@ impl Table<'_, '_> {
 
     fn cell(&mut self, ui: &mut Ui, row: usize, column: usize, number: usize) -> Response {
         let (palette, word) = (Palette::of(ui), self.numbers.word(number));
-        let mut colors = self.readership.attributes(number).map(|attribute| palette.attribute(attribute));
+        let mut colors = self.usage.attributes(number).map(|attribute| palette.attribute(attribute));
         let (first, second) = (colors.next(), colors.next());
         let (color, fill) = match first {
             Some(color) => (color, palette.tint(color)),
-            None if self.readership.other_use().is_some() => (palette.text, palette.cell),
+            None if self.usage.other_use().is_some() => (palette.text, palette.cell),
             None => (palette.faint, Color32::TRANSPARENT),
         };
         let is_faulty = self.numbers.faults().iter().any(|fault| fault.number == number);
         let is_pointed_at =
-            self.cx.marks.guide.points_at_bytes(self.readership.buffer, &self.numbers.bytes_of(number));
+            self.cx.marks.guide.points_at_bytes(self.usage.buffer, &self.numbers.bytes_of(number));
         let name = format!("{} row {row} column {column}", self.name);
         let cell = Cell::new(&name, self.width)
             .id(self.id.with(number))
@@ -196,7 +193,7 @@ impl Table<'_, '_> {
         if let Some(word) = typed {
             self.edited = self.numbers.with_words([(number, word)]);
         }
-        if self.readership.is_lit(self.cx, number) && !response.has_focus() {
+        if self.usage.is_lit(self.cx, number) && !response.has_focus() {
             ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.0, palette.strong), StrokeKind::Inside);
         }
         if let Some(color) = second {
@@ -211,16 +208,14 @@ impl Table<'_, '_> {
         Steps { value: parse_number(word).unwrap_or(0.0), whole: component.is_integer(), least }
     }
 
-    fn select(&mut self, cell: &Response, number: usize, touch: Option<Touch>) {
+    fn select(&mut self, cell: &Response, number: usize, action: Option<KeyAction>) {
         let (scene, plan, draw) = (self.cx.scene, self.cx.plan, self.cx.view.tabs.draw);
-        let (buffer, bytes) = (self.readership.buffer, || self.numbers.bytes_of(number));
-        if self.cx.marks.guide.is_picking && (cell.clicked() || touch == Some(Touch::Pressed)) {
+        let (buffer, bytes) = (self.usage.buffer, || self.numbers.bytes_of(number));
+        if self.cx.marks.guide.is_picking && (cell.clicked() || action == Some(KeyAction::Pressed)) {
             study::pick(&cell.ctx, Spot::Bytes { buffer, bytes: bytes() });
         }
-        self.cx
-            .view
-            .selection
-            .offer_in_list(cell, touch, || Focus::of_bytes(scene, plan, draw, buffer, bytes(), &[]));
+        let focus = || Focus::of_bytes(scene, plan, draw, buffer, bytes(), &[]);
+        self.cx.view.selection.offer_in_list(cell, action, focus);
     }
 }
 

@@ -1,6 +1,6 @@
 //! An exercise in the Lesson pane: what is still wrong, the hints, and the moment of success.
 
-use egui::{Color32, Label, RichText, ScrollArea, Ui};
+use egui::{Color32, RichText, ScrollArea, Ui};
 
 use crate::{
     course::{exercise, judge::CheckResult},
@@ -14,12 +14,12 @@ use crate::{
     },
 };
 
-/// Along the bottom, so that it stays in sight however long the task is.
-pub fn standing(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+/// The verdict and the buttons, along the bottom, so that they stay in sight however long the task is.
+pub fn status(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (examiner, palette, most_height) = (cx.examiner, Palette::of(ui), 0.3 * ui.available_height());
     let is_solved = examiner.has_passed() && cx.view.study.page != Page::Start;
     let fill = if is_solved { palette.lit(palette.success) } else { palette.bar };
-    widgets::footer(ui, "standing", fill, |ui| {
+    widgets::footer(ui, "status", fill, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
         ui.multiply_opacity(if examiner.is_current() { 1.0 } else { 0.6 });
         match examiner.outcomes() {
@@ -44,7 +44,7 @@ pub fn standing(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 fn say(ui: &mut Ui, text: &str, color: Color32) {
-    ui.add(Label::new(widgets::prose_in(theme::body(), color, text, |_| None)).wrap());
+    widgets::paragraph(ui, text, theme::body(), color);
 }
 
 fn faults(ui: &mut Ui, outcomes: &[CheckResult]) {
@@ -107,7 +107,7 @@ fn start_over(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
 }
 
-/// Those that were asked for. Whoever writes them sees them all.
+/// The hints that were asked for. Whoever writes them sees them all.
 pub fn hints(ui: &mut Ui, cx: &PanelContext<'_>, exercise: &Exercise, markdown: &dyn Fn(&mut Ui, &str)) {
     let study = &cx.view.study;
     for (number, hint) in

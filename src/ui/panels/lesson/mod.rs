@@ -2,7 +2,7 @@
 
 mod exercise;
 
-use egui::{Label, RichText, Ui};
+use egui::{RichText, Ui};
 
 use super::InputColors;
 use crate::{
@@ -47,9 +47,9 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let preset = cx.scene.preset();
     let step = cx.view.study.page.step();
     if preset.exercise.is_some() {
-        exercise::standing(ui, cx);
+        exercise::status(ui, cx);
     } else if !cx.view.study.is_writing {
-        own_edits(ui, cx);
+        reset_bar(ui, cx);
     }
     // Each page starts at its top.
     ui.push_id((&preset.title, step), |ui| {
@@ -62,45 +62,32 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             }
             if let Some(Step { title, notes, .. }) = preset.steps.get(step.wrapping_sub(1)) {
                 if !title.trim().is_empty() {
-                    ui.add(
-                        Label::new(widgets::prose_in(
-                            theme::bold(16.5),
-                            Palette::of(ui).strong,
-                            title,
-                            |_| None,
-                        ))
-                        .wrap(),
-                    );
+                    widgets::paragraph(ui, title, theme::bold(16.5), Palette::of(ui).strong);
                     ui.add_space(7.0);
                 }
                 markdown(ui, notes);
             } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
-                widgets::hint(
-                    ui,
-                    match cx.view.study.is_writing {
-                        true => "What you write shows here, as a learner will see it.",
-                        false => {
-                            "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course."
-                        }
-                    },
-                );
+                let hint = match cx.view.study.is_writing {
+                    true => "What you write shows here, as a learner will see it.",
+                    false => {
+                        "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course."
+                    }
+                };
+                widgets::hint(ui, hint);
             }
             for misfit in cx.marks.guide.misfits.iter().take(5) {
-                ui.add(
-                    Label::new(widgets::prose_in(theme::body(), Palette::of(ui).warning, misfit, |_| None))
-                        .wrap(),
-                );
+                widgets::paragraph(ui, misfit, theme::body(), Palette::of(ui).warning);
             }
             match &preset.exercise {
-                Some(own) => exercise::hints(ui, cx, own, &markdown),
-                None => onward(ui, cx),
+                Some(exercise) => exercise::hints(ui, cx, exercise, &markdown),
+                None => next_button(ui, cx),
             }
             ui.add_space(8.0);
         })
     });
 }
 
-fn onward(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+fn next_button(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (study, preset) = (&mut cx.view.study, cx.scene.preset());
     ui.add_space(4.0);
     if study.page.step() < preset.steps.len() {
@@ -120,17 +107,17 @@ fn next_lesson(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 /// Says that the scene is no longer what the notes describe, and offers the way back.
-fn own_edits(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+fn reset_bar(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (stored, study) = (cx.document.preset(), &mut cx.view.study);
     let step = study.page.step();
     let (is_edited, what) = match stored.steps.get(step.wrapping_sub(1)) {
-        Some(own) => (!own.edits.is_empty(), "step"),
+        Some(step) => (!step.edits.is_empty(), "step"),
         None => (study.is_in_course && cx.document.path().is_none() && cx.document.is_edited(), "lesson"),
     };
     if !is_edited {
         return;
     }
-    widgets::footer(ui, "own edits", Palette::of(ui).bar, |ui| {
+    widgets::footer(ui, "reset bar", Palette::of(ui).bar, |ui| {
         ui.horizontal(|ui| {
             widgets::hint(ui, &format!("You have changed this {what}."));
             if widgets::name(&widgets::quiet_button(ui, "Reset"), &format!("Reset the {what}")).clicked() {

@@ -1,6 +1,6 @@
 //! The handles on a section: a bracket for each attribute, and the rows' edge for the stride.
 
-use egui::{Align2, CursorIcon, Id, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2, vec2};
+use egui::{Align2, CursorIcon, Id, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2};
 
 use super::grid::{Grid, describe};
 use crate::{
@@ -32,6 +32,7 @@ struct Bracket<'a> {
 
 pub struct Brackets<'a> {
     brackets: Vec<Bracket<'a>>,
+    buffer_length: usize,
     stride: usize,
     edge: f32,
     byte_width: f32,
@@ -54,12 +55,9 @@ impl<'a> Brackets<'a> {
                 reader,
             });
         }
-        Self {
-            brackets,
-            stride: grid.section.stride,
-            edge: left + grid.section.stride as f32 * byte_width,
-            byte_width,
-        }
+        let stride = grid.section.stride;
+        let buffer_length = cx.scene.buffers()[grid.buffer].bytes().len();
+        Self { brackets, buffer_length, stride, edge: left + stride as f32 * byte_width, byte_width }
     }
 
     pub fn height(&self) -> f32 {
@@ -74,14 +72,8 @@ impl<'a> Brackets<'a> {
             return;
         };
         let rect = Rect::from_x_y_ranges(self.edge - 1.0..=self.edge + 8.0, rows.y_range());
-        let (handle, stride) = self.handle(
-            ui,
-            rect,
-            &format!("Stride edge of {}", leader.name),
-            leader.reader.attribute,
-            self.stride,
-            1,
-        );
+        let name = format!("Stride edge of {}", leader.name);
+        let (handle, stride) = self.handle(ui, rect, &name, leader.reader.attribute, self.stride, 1);
         let (palette, active) = (Palette::of(ui), handle.hovered() || handle.dragged());
         let stroke = if active { Stroke::new(3.0, palette.accent) } else { Stroke::new(2.0, palette.faint) };
         let line =
@@ -92,10 +84,8 @@ impl<'a> Brackets<'a> {
             let rows: Vec<usize> = self.brackets.iter().map(|bracket| bracket.reader.attribute).collect();
             ui.data_mut(|data| data.insert_temp(handle.id, rows));
         }
-        if let Some(stride) = stride
-            .map(|stride| stride.clamp(1, limits::STRIDE_BYTES))
-            .filter(|&stride| stride != self.stride as i64)
-        {
+        let stride = stride.map(|stride| stride.clamp(1, limits::STRIDE_BYTES));
+        if let Some(stride) = stride.filter(|&stride| stride != self.stride as i64) {
             let rows: Vec<usize> = ui.data(|data| data.get_temp(handle.id)).unwrap_or_default();
             let attributes = cx.draft.draws[cx.view.tabs.draw].attributes.iter_mut().enumerate();
             attributes
@@ -105,13 +95,8 @@ impl<'a> Brackets<'a> {
         handle.on_hover_text("Drag to change the stride");
     }
 
-    fn bracket(
-        &self,
-        ui: &Ui,
-        cx: &mut PanelContext<'_>,
-        &Bracket { reader, ref name, left, right, lane }: &Bracket<'_>,
-        rows: Rect,
-    ) {
+    fn bracket(&self, ui: &Ui, cx: &mut PanelContext<'_>, bracket: &Bracket<'_>, rows: Rect) {
+        let &Bracket { reader, ref name, left, right, lane } = bracket;
         let (pointer, row) = (reader.pointer, reader.attribute);
         let overflows = right > self.edge + 0.5;
         let top = rows.bottom() + lane as f32 * LANE;
@@ -119,14 +104,8 @@ impl<'a> Brackets<'a> {
         let (body, offset) =
             self.handle(ui, rect, &format!("Bracket of {name}"), row, pointer.offset_bytes, 1);
         let end = rect.with_min_x(rect.right() - END.min(rect.width() / 3.0));
-        let (end, length) = self.handle(
-            ui,
-            end,
-            &format!("Bracket end of {name}"),
-            row,
-            pointer.length(),
-            pointer.component.bytes(),
-        );
+        let end_name = format!("Bracket end of {name}");
+        let (end, length) = self.handle(ui, end, &end_name, row, pointer.length(), pointer.component.bytes());
 
         let attribute = &mut cx.draft.draws[cx.view.tabs.draw].attributes[row];
         attribute.offset = offset.map_or(attribute.offset, |offset| offset.max(0));
@@ -140,21 +119,13 @@ impl<'a> Brackets<'a> {
         let line = (rect.left() + 2.0, rect.right() - 2.0, top + 3.0);
         ui.painter().hline(line.0..=line.1, line.2, stroke);
         ui.painter().vline(line.0, top..=line.2 + 1.0, stroke);
-        match overflows {
-            // It goes on into the next row.
-            true => {
-                _ = ui.painter().text(pos2(line.1, line.2), Align2::LEFT_CENTER, "▸", theme::mono(), color)
-            }
-            false => {
-                _ = ui.painter().vline(line.1, top..=line.2 + if end.hovered() { 8.0 } else { 1.0 }, stroke)
-            }
+        if overflows {
+            // The attribute goes on into the next row.
+            ui.painter().text(pos2(line.1, line.2), Align2::LEFT_CENTER, "▸", theme::mono(), color);
+        } else {
+            ui.painter().vline(line.1, top..=line.2 + if end.hovered() { 8.0 } else { 1.0 }, stroke);
         }
-        let buffer = cx
-            .scene
-            .preset()
-            .buffer_index(&cx.scene.preset().draws[cx.view.tabs.draw].attributes[row].buffer);
-        let is_lost =
-            buffer.is_some_and(|buffer| pointer.offset_bytes >= cx.scene.buffers()[buffer].bytes().len());
+        let is_lost = pointer.offset_bytes >= self.buffer_length;
         let offset = FieldPath::draw(cx.view.tabs.draw).attribute(row).field(Field::OFFSET);
         let whole = if is_lost {
             format!("{name} starts past the end")
@@ -169,7 +140,7 @@ impl<'a> Brackets<'a> {
         let text = texts.iter().find(|text| text.chars().count() as f32 * 7.2 <= room).unwrap_or(name);
         let galley = widgets::one_line(ui, text, egui::FontId::monospace(12.0), color, room);
         ui.painter().galley(
-            pos2((rect.center().x - galley.size().x / 2.0).max(left), top) + vec2(0.0, 6.0),
+            pos2((rect.center().x - galley.size().x / 2.0).max(left), top + 6.0),
             galley,
             color,
         );

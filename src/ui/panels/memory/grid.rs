@@ -14,7 +14,7 @@ use crate::{
         panel_context::PanelContext,
         study,
         theme::{self, Palette},
-        widgets::{self, Cursor, List, Touch},
+        widgets::{self, Cursor, KeyAction, List},
     },
     vertex::Section,
 };
@@ -91,22 +91,17 @@ impl Grid<'_> {
             columns: self.section.stride.div_ceil(cx.view.panes.memory.decoding.map_or(1, Component::bytes)),
             reveal: wanted,
         };
-        let mut touched = None;
+        let mut reached = None;
         list.show(&mut ui.new_child(UiBuilder::new().max_rect(rows)), |ui, row, cursor| {
-            touched = self.row(ui, cx, row, left, vec2(byte_width, row_height), cursor).or(touched);
+            reached = self.row(ui, cx, row, left, vec2(byte_width, row_height), cursor).or(reached);
         });
         // The grids scroll sideways together.
-        if let Some(cell) = touched {
+        if let Some(cell) = reached {
             ui.scroll_to_rect(cell, None);
         }
         if self.section.rows() == 0 {
-            ui.painter().text(
-                pos2(left, rows.center().y),
-                Align2::LEFT_CENTER,
-                "The buffer is empty.",
-                theme::body(),
-                Palette::of(ui).faint,
-            );
+            let (start, color) = (pos2(left, rows.center().y), Palette::of(ui).faint);
+            ui.painter().text(start, Align2::LEFT_CENTER, "The buffer is empty.", theme::body(), color);
         }
         brackets.show(ui, cx, rows);
     }
@@ -119,13 +114,8 @@ impl Grid<'_> {
                 focus.position.or_else(|| Some(trace.assembly.position(trace.place(focus.row(trace)?).1)))?;
             Some(self.indexed?.indices?.reader.bytes_of(position).start)
         };
-        let own =
-            focus.byte.filter(|&(buffer, byte)| buffer == self.buffer && self.section.bytes.contains(&byte));
-        self.members()
-            .next()
-            .and_then(|reader| focus.start(reader))
-            .or(own.map(|(_, byte)| byte))
-            .or_else(index)
+        let pointed = focus.byte_in(self.buffer).filter(|byte| self.section.bytes.contains(byte));
+        self.members().next().and_then(|reader| focus.start(reader)).or(pointed).or_else(index)
     }
 
     fn ruler(&self, ui: &Ui, cx: &PanelContext<'_>, left: f32, byte_width: f32, named: bool) {
@@ -149,13 +139,8 @@ impl Grid<'_> {
         for column in self.visible_columns(ui, left, byte_width).filter(|column| column % every == 0) {
             let x = left + column as f32 * byte_width + 2.0;
             if x + if named { 30.0 } else { 0.0 } < end {
-                ui.painter().text(
-                    pos2(x, y),
-                    Align2::LEFT_CENTER,
-                    format!("+{column}"),
-                    theme::small(),
-                    palette.faint,
-                );
+                let offset = format!("+{column}");
+                ui.painter().text(pos2(x, y), Align2::LEFT_CENTER, offset, theme::small(), palette.faint);
             }
         }
     }
@@ -165,7 +150,7 @@ impl Grid<'_> {
         column(ui.clip_rect().left() - 8.0 * byte_width) / 8 * 8..column(ui.clip_rect().right() + byte_width)
     }
 
-    /// Gives the cell that the keys have just touched.
+    /// Gives the cell that the keys have just acted on.
     fn row(
         &self,
         ui: &mut Ui,
@@ -212,75 +197,69 @@ impl Grid<'_> {
         let (color, y) = (if any_lit { palette.text } else { palette.faint }, line.center().y);
         let font = egui::FontId::monospace(12.0);
         ui.painter().text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, start.max(0), font.clone(), color);
-        ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, self.row_label(cx, row), font, color);
+        let label = self.row_label(cx, row).unwrap_or_default();
+        ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, label, font, color);
 
         let column = cursor.column_in(row)? * step;
-        let touch = cursor.show(ui, &response, place(column))?;
+        let action = cursor.show(ui, &response, place(column))?;
         if let Some(bytes) = bytes(column) {
-            self.select(cx, &response, Some(touch), bytes);
+            self.select(cx, &response, Some(action), bytes);
         }
         Some(place(column))
     }
 
-    fn select(&self, cx: &mut PanelContext<'_>, row: &Response, touch: Option<Touch>, bytes: Range<usize>) {
-        if cx.marks.guide.is_picking && (row.clicked() || touch == Some(Touch::Pressed)) {
+    fn select(
+        &self,
+        cx: &mut PanelContext<'_>,
+        row: &Response,
+        action: Option<KeyAction>,
+        bytes: Range<usize>,
+    ) {
+        if cx.marks.guide.is_picking && (row.clicked() || action == Some(KeyAction::Pressed)) {
             study::pick(&row.ctx, Spot::Bytes { buffer: self.buffer, bytes: bytes.clone() });
         }
         let members: Vec<usize> = self.members().map(|reader| reader.attribute).collect();
         let (scene, plan, draw) = (cx.scene, cx.plan, cx.view.tabs.draw);
         let focus = || Focus::of_bytes(scene, plan, draw, self.buffer, bytes, &members);
-        cx.view.selection.offer_in_list(row, touch, focus);
+        cx.view.selection.offer_in_list(row, action, focus);
     }
 
-    fn row_label(&self, cx: &PanelContext<'_>, row: usize) -> String {
+    fn row_label(&self, cx: &PanelContext<'_>, row: usize) -> Option<String> {
         let element = usize::try_from(self.section.element(row)).ok().filter(|_| self.labelled);
         match (self.members().next(), self.indexed.and_then(|call| Some((call, call.indices?.reader)))) {
-            (Some(reader), _) => match (
-                element.filter(|element| reader.elements.contains(element)),
-                reader.pointer.divisor as usize,
-            ) {
-                (None, _) => String::new(),
-                (Some(element), 0) => format!("vertex {element}"),
-                (Some(element), 1) => format!("instance {element}"),
-                (Some(element), divisor) => {
-                    format!("instances {}–{}", element * divisor, (element + 1) * divisor - 1)
-                }
-            },
-            (None, Some((call, reader))) => {
-                let Some(first) = usize::try_from(self.section.start(row))
-                    .ok()
-                    .and_then(|byte| call.index_over(self.buffer, byte))
-                else {
-                    return String::new();
-                };
+            (Some(reader), _) => {
+                let element = element.filter(|element| reader.elements.contains(element))?;
+                Some(match reader.pointer.divisor as usize {
+                    0 => format!("vertex {element}"),
+                    1 => format!("instance {element}"),
+                    divisor => format!("instances {}–{}", element * divisor, (element + 1) * divisor - 1),
+                })
+            }
+            (None, indexed) => {
+                let (call, reader) = indexed?;
+                let first = call.index_over(self.buffer, self.section.start(row).try_into().ok()?)?;
                 let count =
                     (self.section.stride / reader.index_type.bytes()).min(call.asked as usize - first);
                 let indices = reader.read(cx.scene.buffers()[self.buffer].bytes(), first).take(count);
-                indices
-                    .map(|index| index.map_or("restart".to_owned(), |index| index.to_string()))
-                    .collect::<Vec<_>>()
-                    .join(" ")
+                let words =
+                    indices.map(|index| index.map_or("restart".to_owned(), |index| index.to_string()));
+                Some(words.collect::<Vec<_>>().join(" "))
             }
-            (None, None) => String::new(),
         }
     }
 
-    /// Says whether it is lit.
+    /// Paints one byte or number, and says whether it is highlighted.
     fn cell(&self, ui: &Ui, cx: &PanelContext<'_>, rect: Rect, bytes: Range<usize>) -> bool {
         let (palette, painter, focus) = (Palette::of(ui), ui.painter(), cx.view.selection.focus());
-        let index =
-            self.indexed.and_then(|call| Some((call.indices?, call.index_over(self.buffer, bytes.start)?)));
+        let index = self.indexed.and_then(|call| call.index_over(self.buffer, bytes.start));
         // One colour for each time that it is read, which a short stride makes more than once by one attribute.
         let mut colors = Vec::from_iter(index.map(|_| palette.weak));
         for reader in &self.readers {
-            colors.extend(std::iter::repeat_n(
-                palette.attribute(reader.attribute),
-                reader.elements_over(bytes.clone()).len().min(2),
-            ));
+            let reads = reader.elements_over(bytes.clone()).len().min(2);
+            colors.extend(std::iter::repeat_n(palette.attribute(reader.attribute), reads));
         }
         let is_lit = focus.is_some_and(|focus| {
-            self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
-                || index.is_some_and(|(indices, position)| focus.lights_index(cx.scene, indices, position))
+            focus.lights_bytes(cx.scene, self.indexed, self.buffer, &self.readers, bytes.clone())
         });
         let stored = cx.scene.buffers()[self.buffer].bytes().get(bytes.clone());
         let fill = |color: Color32| if is_lit { palette.lit(color) } else { palette.tint(color) };
@@ -292,7 +271,7 @@ impl Grid<'_> {
                     rect,
                     theme::RADIUS,
                     fill(palette.error),
-                    Stroke::new(1.0, palette.error),
+                    (1.0, palette.error),
                     StrokeKind::Inside,
                 );
                 palette.error
@@ -303,21 +282,15 @@ impl Grid<'_> {
             }
             ([first, .., last], _) => {
                 painter.rect_filled(rect, theme::RADIUS, fill(*first));
-                widgets::hatch(
-                    ui,
-                    rect.shrink(0.5),
-                    palette.panel.lerp_to_gamma(*last, if is_lit { 0.6 } else { 0.4 }),
-                );
+                let stripes = palette.panel.lerp_to_gamma(*last, if is_lit { 0.6 } else { 0.4 });
+                widgets::hatch(ui, rect.shrink(0.5), stripes);
                 palette.strong
             }
         };
         if is_lit && stored.is_some() {
             ink = palette.strong;
         }
-        if focus
-            .and_then(|focus| focus.byte)
-            .is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
-        {
+        if focus.and_then(|focus| focus.byte_in(self.buffer)).is_some_and(|byte| bytes.contains(&byte)) {
             painter.rect_stroke(rect, theme::RADIUS, Stroke::new(1.0, palette.strong), StrokeKind::Inside);
         }
         let text = match (stored, cx.view.panes.memory.decoding) {
@@ -325,13 +298,8 @@ impl Grid<'_> {
             (Some(stored), None) => format!("{:02x}", stored[0]),
             (Some(stored), Some(component)) => component.decode(stored).map_or("…".to_owned(), shown),
         };
-        painter.text(
-            rect.center(),
-            Align2::CENTER_CENTER,
-            text,
-            egui::FontId::monospace(if rect.width() < 18.0 { 11.0 } else { 12.0 }),
-            ink,
-        );
+        let font = egui::FontId::monospace(if rect.width() < 18.0 { 11.0 } else { 12.0 });
+        painter.text(rect.center(), Align2::CENTER_CENTER, text, font, ink);
         is_lit
     }
 }

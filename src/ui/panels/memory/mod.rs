@@ -6,7 +6,7 @@ mod grid;
 use egui::{Id, RichText, ScrollArea, Ui, UiBuilder, vec2};
 use grid::Grid;
 
-use super::{empty, sum_line};
+use super::{address_line, empty};
 use crate::{
     counts::counted,
     preset::{Choice, Component},
@@ -25,7 +25,7 @@ pub struct State {
     decoding: Option<Component>,
 }
 
-/// For a buffer that nothing reads.
+/// The length of a row in a buffer that nothing reads.
 const PLAIN_ROW_BYTES: usize = 16;
 const GAP: f32 = 4.0;
 
@@ -36,11 +36,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             .on_hover_text("Read the bytes as");
         widgets::menu(widgets::name(&tool, "Read the bytes as"), 70.0, |ui| {
             for decoding in [None].into_iter().chain(Component::PLAIN.iter().copied().map(Some)) {
-                ui.selectable_value(
-                    &mut cx.view.panes.memory.decoding,
-                    decoding,
-                    RichText::new(label(decoding)).monospace(),
-                );
+                widgets::code_option(ui, &mut cx.view.panes.memory.decoding, decoding, label(decoding));
             }
         });
         let note = match grids(cx).as_slice() {
@@ -62,11 +58,8 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if grids.is_empty() {
         return empty(ui, "There are no buffers, so there are no bytes to show.");
     }
-    let room = sum_line(
-        ui,
-        cx,
-        "Point at a byte to follow it. Drag a bracket to move what it reads, or the rows' edge to change the stride.",
-    );
+    let more = "Drag a bracket to move what it reads, or the rows' edge to change the stride.";
+    let room = address_line(ui, cx, ["Point at a byte to follow it.", more]);
     // Where there is little room, rows are labelled only beside the last grid of each kind.
     let wanted: f32 = grids.iter().map(|grid| grid.margins() + GAP + 20.0 * grid.section.stride as f32).sum();
     for next in (1..grids.len()).filter(|_| wanted > room.width()) {
@@ -76,17 +69,12 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let margins: f32 = grids.iter().map(|grid| grid.margins() + GAP).sum();
     let fitting = (room.width() - theme::PADDING - margins)
         / grids.iter().map(|grid| grid.section.stride as f32).sum::<f32>();
-    let narrowest = cx
-        .view
-        .panes
-        .memory
-        .decoding
-        .map_or(16.5, |component| grid::number_width(component) / component.bytes() as f32);
+    let decoding = cx.view.panes.memory.decoding;
+    let narrowest =
+        decoding.map_or(16.5, |component| grid::number_width(component) / component.bytes() as f32);
     // Cells keep their width during a drag, so that what is dragged stays under the pointer.
-    let is_dragging = ui
-        .ctx()
-        .dragged_id()
-        .is_some_and(|id| Some(id) == ui.data(|data| data.get_temp(Id::unique(brackets::DRAGGED))));
+    let handle = ui.data(|data| data.get_temp(Id::unique(brackets::DRAGGED)));
+    let is_dragging = handle.is_some() && handle == ui.ctx().dragged_id();
     let byte_width = ui.data_mut(|data| {
         let width = data.get_temp_mut_or(Id::unique("byte width"), narrowest);
         *width = if is_dragging { *width } else { fitting.floor().min(38.0).max(narrowest) };
@@ -99,14 +87,11 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             keyboard::keeping_in_sight(ui, |ui| {
                 ui.spacing_mut().item_spacing.x = GAP;
                 for (index, grid) in grids.iter().enumerate() {
-                    let (_, rect) = ui.allocate_space(vec2(
-                        grid.margins() + grid.section.stride as f32 * byte_width,
-                        room.height(),
-                    ));
-                    let mut ui = ui.new_child(
-                        UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default()),
-                    );
-                    grid.show(&mut ui, cx, byte_width, grids.len() > 1);
+                    let width = grid.margins() + grid.section.stride as f32 * byte_width;
+                    let (_, rect) = ui.allocate_space(vec2(width, room.height()));
+                    let builder =
+                        UiBuilder::new().id_salt(index).max_rect(rect).layout(egui::Layout::default());
+                    grid.show(&mut ui.new_child(builder), cx, byte_width, grids.len() > 1);
                 }
             })
         });
@@ -130,13 +115,9 @@ fn grids<'a>(cx: &PanelContext<'a>) -> Vec<Grid<'a>> {
         } else if sections.is_empty() && buffer == cx.view.tabs.buffer {
             sections.push(Section::plain(PLAIN_ROW_BYTES, 0, length));
         }
-        grids.extend(sections.into_iter().map(|section| Grid {
-            buffer,
-            section,
-            readers: readers.clone(),
-            indexed,
-            labelled: true,
-        }));
+        for section in sections {
+            grids.push(Grid { buffer, section, readers: readers.clone(), indexed, labelled: true });
+        }
     }
     // Vertex data first, then indices and unread buffers.
     grids.sort_by_key(|grid| grid.section.members.is_empty());

@@ -45,7 +45,7 @@ fn way(cx: &PanelContext<'_>) -> Option<Comparison> {
 }
 
 /// The part of the room that is the learner's picture.
-pub fn own_room(cx: &PanelContext<'_>, whole: Rect) -> Rect {
+pub fn learner_room(cx: &PanelContext<'_>, whole: Rect) -> Rect {
     if way(cx) == Some(Comparison::SideBySide) { halves(whole)[0] } else { whole }
 }
 
@@ -67,7 +67,7 @@ pub fn shows_still(cx: &PanelContext<'_>) -> bool {
     }
 }
 
-pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut own: Rect) {
+pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut picture: Rect) {
     let (stills, live) = (cx.examiner.stills(), cx.examiner.live_goal());
     let (Some(way), Some(goal)) = (way(cx), live.or(stills.map(|stills| &stills.goal))) else { return };
     let when = stills.filter(|_| live.is_none() || way == Comparison::Difference).map(|stills| stills.view);
@@ -77,29 +77,31 @@ pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut own: Rect) 
         let side = if view.orbit == [0.0; 2] { "" } else { " from another side" };
         format!("{time}{side}{}", if view.sample == 0 { "" } else { " with other inputs" })
     });
-    if let Some([work, difference]) = stills.and_then(|own| own.work.as_ref()).filter(|_| shows_still(cx)) {
+    if let Some([work, difference]) =
+        stills.and_then(|stills| stills.work.as_ref()).filter(|_| shows_still(cx))
+    {
         let is_difference = way == Comparison::Difference;
-        own = image(ui, if is_difference { difference } else { work }, own_room(cx, whole));
-        mark_fault(ui, cx, own);
+        picture = image(ui, if is_difference { difference } else { work }, learner_room(cx, whole));
+        mark_fault(ui, cx, picture);
         if is_difference {
-            return tag(ui, own, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
+            return tag(ui, picture, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
         }
     } else if stills.is_some_and(|stills| stills.is_fixed)
         && cx.view.viewport.outside.is_none()
         && cx.view.viewport.target.is_none()
     {
-        mark_fault(ui, cx, own);
+        mark_fault(ui, cx, picture);
     }
     let place = match way {
         Comparison::Corner | Comparison::Difference => {
-            let size = goal.size_vec2() * (0.28 * own.size() / goal.size_vec2()).min_elem();
-            inset(ui, goal, size, own, stills.map_or(Align2::RIGHT_TOP, |stills| stills.emptiest_corner))
+            let size = goal.size_vec2() * (0.28 * picture.size() / goal.size_vec2()).min_elem();
+            inset(ui, goal, size, picture, stills.map_or(Align2::RIGHT_TOP, |stills| stills.emptiest_corner))
         }
         Comparison::SideBySide => image(ui, goal, halves(whole)[1]),
-        Comparison::Wipe => wipe(ui, goal, own, &mut cx.view.study.wipe),
+        Comparison::Wipe => wipe(ui, goal, picture, &mut cx.view.study.wipe),
     };
     if matches!(way, Comparison::SideBySide | Comparison::Wipe) {
-        tag(ui, own, Align2::LEFT_TOP, "Yours");
+        tag(ui, picture, Align2::LEFT_TOP, "Yours");
     }
     tag(ui, place, Align2::RIGHT_TOP, &format!("Goal{when}"));
     let response = ui.interact(place, ui.scope_id().with("goal"), Sense::hover());
@@ -119,7 +121,7 @@ fn mark_fault(ui: &Ui, cx: &PanelContext<'_>, picture: Rect) {
     response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Where it differs from the goal"));
 }
 
-/// Gives its place, with a strip for its name along the top.
+/// The goal in a corner of the picture. Gives its place, with a strip for its name along the top.
 fn inset(ui: &Ui, goal: &TextureHandle, size: Vec2, picture: Rect, corner: Align2) -> Rect {
     let strip = 19.0;
     // It gets out of the pointer's way.
@@ -131,7 +133,7 @@ fn inset(ui: &Ui, goal: &TextureHandle, size: Vec2, picture: Rect, corner: Align
     place
 }
 
-/// Gives the part of the room that it fills.
+/// Paints a texture as large as fits, and gives the part of the room that it fills.
 fn image(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
     let rect = super::fitted(ui, room, texture.size().map(|side| side as u32));
     widgets::image(ui.painter(), texture, rect);
@@ -141,8 +143,8 @@ fn image(ui: &Ui, texture: &TextureHandle, room: Rect) -> Rect {
 /// The goal covers the right of the picture, up to a line that can be dragged. Gives that part.
 fn wipe(ui: &Ui, goal: &TextureHandle, picture: Rect, from_middle: &mut f32) -> Rect {
     let x = picture.center().x + *from_middle * picture.width();
-    let grip = Rect::from_x_y_ranges(x - 8.0..=x + 8.0, picture.y_range());
-    let response = ui.interact(grip, ui.scope_id().with("wipe"), Sense::drag() | Sense::FOCUSABLE);
+    let handle = Rect::from_x_y_ranges(x - 8.0..=x + 8.0, picture.y_range());
+    let response = ui.interact(handle, ui.scope_id().with("wipe"), Sense::drag() | Sense::FOCUSABLE);
     response.widget_info(|| WidgetInfo::slider(true, f64::from(*from_middle + 0.5), "Position of the wipe"));
     *from_middle += response.drag_delta().x / picture.width() + 0.05 * keyboard::arrows(&response)[0] as f32;
     *from_middle = from_middle.clamp(-0.48, 0.48);
@@ -151,8 +153,8 @@ fn wipe(ui: &Ui, goal: &TextureHandle, picture: Rect, from_middle: &mut f32) -> 
     widgets::image(&ui.painter_at(covered), goal, picture);
     let color = Color32::WHITE;
     ui.painter().vline(x, picture.y_range(), (1.5, color));
-    ui.painter().circle(grip.center(), 10.0, Color32::from_black_alpha(200), (1.5, color));
-    ui.painter().text(grip.center(), Align2::CENTER_CENTER, "‹›", theme::bold(12.0), color);
+    ui.painter().circle(handle.center(), 10.0, Color32::from_black_alpha(200), (1.5, color));
+    ui.painter().text(handle.center(), Align2::CENTER_CENTER, "‹›", theme::bold(12.0), color);
     response.on_hover_cursor(CursorIcon::ResizeHorizontal);
     covered
 }

@@ -2,9 +2,10 @@
 
 mod compare;
 mod outside;
-mod over;
+
 mod overlay;
 mod pointer;
+mod presenting;
 mod step;
 mod viewport;
 mod welcome;
@@ -13,14 +14,13 @@ use egui::{
     Align, Align2, Color32, Layout, Popup, PopupCloseBehavior, Rect, Sense, Ui, UiBuilder,
     emath::GuiRounding, vec2,
 };
-pub use over::projected;
 use overlay::Overlay;
+pub use presenting::projected;
 pub use viewport::{Overlays, Viewport};
 
 use crate::{
     glsl::Severity,
-    preset::limits,
-    preset::{Field, FieldPath},
+    preset::{Field, FieldPath, limits},
     scene::ProblemKind,
     ui::{
         panel_context::PanelContext,
@@ -33,7 +33,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if !cx.scene.preset().targets.is_empty() {
         choice_of_target(ui, cx);
     }
-    let Overlays { vertices, edges, axes, winding, off_screen, ghosts } = &mut cx.view.viewport.overlays;
+    let Overlays { vertices, edges, axes, winding, off_screen, culled } = &mut cx.view.viewport.overlays;
     widgets::tools(ui, |ui| {
         let outside = widgets::tool(ui, "Outside view", cx.view.viewport.outside.is_some());
         if outside.on_hover_text("Look at the clip volume from outside").clicked() {
@@ -49,7 +49,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                 ui.checkbox(axes, "Axes of the picture");
                 ui.checkbox(winding, "Winding");
                 ui.checkbox(off_screen, "Vertices off screen");
-                ui.checkbox(ghosts, "Culled triangles");
+                ui.checkbox(culled, "Culled triangles");
             });
         for (label, on) in [("Axes", axes), ("Edges", edges), ("Vertices", vertices)] {
             if ui.available_width() > 66.0 {
@@ -78,9 +78,9 @@ fn choice_of_target(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
     let whole = compare::bar(ui, cx, room);
-    let own = compare::own_room(cx, whole);
-    let size = cx.draft.fixed_size().or(cx.view.projection.size).unwrap_or_else(|| pixels(ui, own));
-    let rect = fitted(ui, own, size);
+    let room = compare::learner_room(cx, whole);
+    let size = cx.draft.fixed_size().or(cx.view.projection.size).unwrap_or_else(|| pixels(ui, room));
+    let rect = fitted(ui, room, size);
     cx.view.viewport.size = Some(size);
     step::bar(ui, cx, bar);
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
@@ -114,7 +114,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     compare::goal(outer, cx, whole, rect);
     step::caption(ui, cx, rect);
     if cx.view.projection.code_over_picture {
-        over::code(outer, cx, whole);
+        presenting::code(outer, cx, whole);
     } else if cx.view.study.is_welcoming && cx.view.viewport.step.is_none() {
         welcome::show(ui, cx, rect);
     }
@@ -197,12 +197,13 @@ fn caveat(cx: &PanelContext<'_>) -> Option<String> {
     let is_the_programs = |at: &FieldPath| {
         [Field::SOURCE_MISTAKES, Field::UNKNOWNS].into_iter().any(|field| at.index_in(field).is_some())
     };
-    let mut causes = explainer.findings().iter().filter(|own| !is_the_programs(&own.at));
+    let mut causes = explainer.findings().iter().filter(|finding| !is_the_programs(&finding.at));
     let preset = cx.scene.preset();
-    if !preset.unknowns.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
+    let has_only_notes = causes.clone().all(|finding| finding.severity == Severity::Note);
+    if !preset.unknowns.is_empty() && has_only_notes {
         return Some("Not all of the program could be followed.".to_owned());
     }
-    if !preset.source_mistakes.is_empty() && causes.clone().all(|own| own.severity == Severity::Note) {
+    if !preset.source_mistakes.is_empty() && has_only_notes {
         return Some("The program has a mistake that this picture does not show.".to_owned());
     }
     let cause = causes.next().filter(|_| explainer.is_current() && !explainer.switched_off);

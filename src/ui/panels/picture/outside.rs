@@ -20,12 +20,12 @@ pub fn camera() -> Camera {
 }
 
 /// The space that clip coordinates are shown in.
-struct Space {
+struct DisplaySpace {
     /// Where the draw uses the camera's projection, that undone. It shows what is behind the eye as behind it.
     view_from_clip: Option<DMat4>,
 }
 
-impl Space {
+impl DisplaySpace {
     /// NDC's z points into the screen, so it is flipped for the front of the volume to face the viewer.
     fn place(&self, clip: DVec4) -> Option<DVec3> {
         let place = match self.view_from_clip {
@@ -47,14 +47,16 @@ impl Space {
     }
 }
 
-struct Lens<'a> {
+/// Paints points, lines and labels of the 3D space through the outside camera.
+struct Painter3d<'a> {
     painter: &'a Painter,
     rect: Rect,
     clip_from_space: DMat4,
+    /// Where there is a label already.
     texts: Vec<Rect>,
 }
 
-impl Lens<'_> {
+impl Painter3d<'_> {
     fn point(&self, place: DVec3) -> Option<Pos2> {
         let clip = self.clip_from_space * place.extend(1.0);
         let ndc = (clip.xy() / clip.w).clamp_length_max(30.0);
@@ -68,7 +70,7 @@ impl Lens<'_> {
         }
     }
 
-    /// Left out where it would lie on another.
+    /// A label is left out where it would lie on another.
     fn text(&mut self, place: DVec3, text: &str, color: Color32) {
         let Some(point) = self.point(place) else { return };
         let galley = self.painter.layout_no_wrap(text.to_owned(), egui::FontId::monospace(12.0), color);
@@ -87,7 +89,7 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Opt
     };
     orbit(ui, response, camera);
     let projects = Uses::of(cx.scene, cx.plan, traced.map(|_| cx.view.tabs.draw)).projection;
-    let space = Space {
+    let space = DisplaySpace {
         view_from_clip: Some(preset.camera.clip_from_view(size).inverse())
             .filter(|inverse| projects && inverse.is_finite()),
     };
@@ -99,22 +101,26 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Opt
     // Framed by the volume and the geometry, but never so widely that the volume is lost.
     let volume = space.volume(&preset.camera, dots.iter().map(|(.., place)| -place.z).fold(0.0, f64::max));
     let center = volume.iter().sum::<DVec3>() / 8.0;
-    let own = volume.iter().map(|corner| corner.distance(center)).fold(1e-6, f64::max);
-    let radius = dots.iter().map(|(.., place)| place.distance(center)).fold(own, f64::max).min(8.0 * own);
+    let volume_radius = volume.iter().map(|corner| corner.distance(center)).fold(1e-6, f64::max);
+    let radius = dots
+        .iter()
+        .map(|(.., place)| place.distance(center))
+        .fold(volume_radius, f64::max)
+        .min(8.0 * volume_radius);
     // In steps, so that the view holds still while the geometry moves.
-    let radius = own * 1.5f64.powf((radius / own).log(1.5).ceil());
+    let radius = volume_radius * 1.5f64.powf((radius / volume_radius).log(1.5).ceil());
     let clip_from_space = camera.clip_from_view(size)
         * camera.view_from_world()
         * DMat4::from_scale(DVec3::splat(1.0 / radius))
         * DMat4::from_translation(-center);
-    let mut lens = Lens { painter: ui.painter(), rect, clip_from_space, texts: Vec::new() };
+    let mut view = Painter3d { painter: ui.painter(), rect, clip_from_space, texts: Vec::new() };
 
-    lens.painter.rect_filled(rect, 0, palette.bar);
+    view.painter.rect_filled(rect, 0, palette.bar);
     for corner in 0..4 {
         let next = (corner + 1) % 4;
-        lens.line(volume[corner], volume[next], Stroke::new(1.5, palette.text));
-        lens.line(volume[corner + 4], volume[next + 4], Stroke::new(1.0, palette.faint));
-        lens.line(volume[corner], volume[corner + 4], Stroke::new(1.0, palette.faint));
+        view.line(volume[corner], volume[next], Stroke::new(1.5, palette.text));
+        view.line(volume[corner + 4], volume[next + 4], Stroke::new(1.0, palette.faint));
+        view.line(volume[corner], volume[corner + 4], Stroke::new(1.0, palette.faint));
     }
     let is_cut_off = space.view_from_clip.is_some() && -volume[7].z < preset.camera.far.0;
     let names = if space.view_from_clip.is_some() {
@@ -122,82 +128,70 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Opt
     } else {
         ["near, z = -1", "far, z = 1"]
     };
-    lens.text(volume[3], names[0], palette.weak);
-    lens.text(volume[7], names[1], palette.weak);
+    view.text(volume[3], names[0], palette.weak);
+    view.text(volume[7], names[1], palette.weak);
     let title = if space.view_from_clip.is_some() {
         "The camera's view, from outside. Drag to orbit."
     } else {
         "The clip volume in NDC. Drag to orbit."
     };
-    lens.painter.text(
-        rect.left_top() + vec2(theme::PADDING, 8.0),
-        Align2::LEFT_TOP,
-        title,
-        theme::small(),
-        palette.faint,
-    );
+    let note = |y: f32, text: &str, color| {
+        ui.painter().text(
+            rect.left_top() + vec2(theme::PADDING, y),
+            Align2::LEFT_TOP,
+            text,
+            theme::small(),
+            color,
+        )
+    };
+    note(8.0, title, palette.faint);
     let Some(Traced { trace, sketch }) = traced else { return };
 
     if let Some(unplaced) = sketch.unplaced.as_ref().filter(|_| dots.len() < sketch.dots.len()) {
-        lens.painter.text(
-            rect.left_top() + vec2(theme::PADDING, 26.0),
-            Align2::LEFT_TOP,
-            unplaced,
-            theme::small(),
-            palette.warning,
-        );
+        note(26.0, unplaced, palette.warning);
     }
     let (corners, shapes) = super::step::reached(cx, trace);
     for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
-        let Some(places) =
-            trace.corners(shape).map(|corner| space.place(trace.clip(corner))).collect::<Option<Vec<_>>>()
-        else {
-            continue;
-        };
+        let places: Option<Vec<_>> = trace.positions(shape).map(|clip| space.place(clip)).collect();
+        let Some(places) = places else { continue };
         let color = color_of(trace.fates[shape], palette);
         if let Some(&[a, b, c]) =
-            places.iter().map(|&place| lens.point(place)).collect::<Option<Vec<_>>>().as_deref()
+            places.iter().map(|&place| view.point(place)).collect::<Option<Vec<_>>>().as_deref()
         {
             let mut mesh = Mesh::default();
             [a, b, c].into_iter().for_each(|point| mesh.colored_vertex(point, color.gamma_multiply(0.12)));
             mesh.add_triangle(0, 1, 2);
-            lens.painter.add(Shape::mesh(mesh));
+            view.painter.add(Shape::mesh(mesh));
         }
-        places
-            .iter()
-            .zip(places.iter().cycle().skip(1))
-            .for_each(|(&from, &to)| lens.line(from, to, Stroke::new(1.0, color)));
+        for (&from, &to) in places.iter().zip(places.iter().cycle().skip(1)) {
+            view.line(from, to, Stroke::new(1.0, color));
+        }
     }
     let mut nearest = None;
     for &(dot, clip, place) in dots.iter().filter(|(dot, ..)| dot.corner < corners) {
-        let Some(point) = lens.point(place) else { continue };
-        let color = if Fate::of(&[clip], &Default::default()) == Fate::Drawn {
-            palette.strong
-        } else {
-            palette.error
-        };
-        lens.painter.circle_filled(point, if dots.len() > 40 { 1.5 } else { 3.0 }, color);
+        let Some(point) = view.point(place) else { continue };
+        let is_inside = Fate::of(&[clip], &Default::default()) == Fate::Drawn;
+        let color = if is_inside { palette.strong } else { palette.error };
+        view.painter.circle_filled(point, if dots.len() > 40 { 1.5 } else { 3.0 }, color);
         if dots.len() <= 24 {
-            lens.text(place, &format!("{}{}", dot.label, if clip.w < 0.0 { " (w < 0)" } else { "" }), color);
+            view.text(place, &format!("{}{}", dot.label, if clip.w < 0.0 { " (w < 0)" } else { "" }), color);
         }
         nearest = Some(dot.corner)
             .filter(|_| response.hover_pos().is_some_and(|pointer| pointer.distance(point) < 8.0))
             .or(nearest);
     }
     let in_focus = cx.view.selection.focus().map(|focus| corners_in(focus, trace)).unwrap_or_default();
-    for point in in_focus.into_iter().filter_map(|corner| lens.point(space.place(trace.clip(corner))?)) {
-        lens.painter.circle_stroke(point, 8.0, (2.0, palette.strong));
+    for point in in_focus.into_iter().filter_map(|corner| view.point(space.place(trace.clip(corner))?)) {
+        view.painter.circle_stroke(point, 8.0, (2.0, palette.strong));
     }
     if let Some(corner) = nearest.filter(|_| !response.dragged() && !response.has_focus()) {
         cx.view.selection.offer(response, || Focus::of_corner(trace, corner));
     }
     let mut corner = rect.right_bottom() - vec2(theme::PADDING, 8.0);
     for (fate, name) in [(Fate::Culled, "culled"), (Fate::Clipped, "clipped"), (Fate::Drawn, "drawn")] {
-        corner.x -= lens
-            .painter
-            .text(corner, Align2::RIGHT_BOTTOM, name, theme::small(), color_of(fate, palette))
-            .width()
-            + 12.0;
+        let key =
+            ui.painter().text(corner, Align2::RIGHT_BOTTOM, name, theme::small(), color_of(fate, palette));
+        corner.x -= key.width() + 12.0;
     }
 }
 

@@ -8,7 +8,7 @@ use crate::{
     ui::{panel_context::PanelContext, sketch::Sketch, theme::Palette, tracer::Traced},
 };
 
-/// Behind every mark, so that it shows on any picture.
+/// The colour behind every mark, so that it shows on any picture.
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub struct Overlay<'a> {
@@ -35,13 +35,13 @@ impl Overlay<'_> {
         }
     }
 
-    /// Gives the room that its dots and numbers take.
+    /// Marks the traced draw, and gives the room that its dots and numbers take.
     fn geometry(&self, cx: &PanelContext<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
         let on = cx.view.viewport.overlays;
         let (corners, shapes) = super::step::reached(cx, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
-                Fate::Culled if on.ghosts => self.ghost(trace, shape),
+                Fate::Culled if on.culled => self.dashed_outline(trace, shape),
                 Fate::Drawn if on.edges => {
                     self.outline(trace, shape, Stroke::new(1.0, Color32::from_white_alpha(150)))
                 }
@@ -49,29 +49,18 @@ impl Overlay<'_> {
             }
         }
         let has_winding = |&&shape: &&usize| {
-            on.winding && shape < shapes && (trace.fates[shape] == Fate::Drawn || on.ghosts)
+            on.winding && shape < shapes && (trace.fates[shape] == Fate::Drawn || on.culled)
         };
         sketch.shapes.iter().filter(has_winding).for_each(|&shape| self.winding(trace, shape));
 
-        let picked = cx
-            .tracer
-            .picked()
-            .filter(|_| cx.view.viewport.pixel.is_some())
-            .and_then(|picked| picked.report.as_ref());
+        let picked = cx.view.viewport.pixel.and(cx.tracer.picked()).and_then(|picked| picked.report.as_ref());
         let picked = picked.filter(|report| report.hit.draw == cx.view.tabs.draw).map(|report| report.shape);
-        for shape in super::step::just_completed(cx, trace)
-            .take(64)
-            .chain(picked)
-            .filter(|&shape| shape < trace.fates.len())
-        {
+        let highlighted = super::step::just_completed(cx, trace).take(64).chain(picked);
+        for shape in highlighted.filter(|&shape| shape < trace.fates.len()) {
             self.outline(trace, shape, Stroke::new(2.0, self.palette.accent));
         }
-        let dots: Vec<(DVec4, &str)> = sketch
-            .dots
-            .iter()
-            .filter(|dot| dot.corner < corners)
-            .map(|dot| (trace.clip(dot.corner), dot.label.as_str()))
-            .collect();
+        let dots = sketch.dots.iter().filter(|dot| dot.corner < corners);
+        let dots: Vec<(DVec4, &str)> = dots.map(|dot| (trace.clip(dot.corner), dot.label.as_str())).collect();
         let taken = self.dots(&dots, on.vertices || cx.view.viewport.step.is_some(), on.off_screen, sketch);
         if let Some(focus) = cx.view.selection.focus() {
             for place in
@@ -123,7 +112,7 @@ impl Overlay<'_> {
         self.painter.vline(self.rect.center().x, self.rect.y_range(), stroke);
     }
 
-    /// They give way to a vertex and its number.
+    /// The corners' coordinates, which give way to a vertex and its number.
     fn corner_names(&self, taken: &[Rect]) {
         for (corner, text) in [(Align2::RIGHT_TOP, "1,1"), (Align2::LEFT_BOTTOM, "-1,-1")] {
             let spot = corner.align_size_within_rect(label_size(text), self.rect.shrink(6.0));
@@ -135,7 +124,7 @@ impl Overlay<'_> {
 
     /// The part of a shape that is in view.
     fn polygon(&self, trace: &Trace, shape: usize) -> Vec<Pos2> {
-        let corners: Vec<DVec4> = trace.corners(shape).map(|corner| trace.clip(corner)).collect();
+        let corners: Vec<DVec4> = trace.positions(shape).collect();
         clipped_to_view(&corners)
             .into_iter()
             .filter(|clip| clip.w > 0.0)
@@ -147,16 +136,13 @@ impl Overlay<'_> {
     fn outline(&self, trace: &Trace, shape: usize, stroke: Stroke) {
         let points = self.polygon(trace, shape);
         // One segment at a time: a closed path would put long spikes on the corners of a thin triangle.
-        for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)).take(if points.len() > 2 {
-            usize::MAX
-        } else {
-            1
-        }) {
+        let edges = if points.len() > 2 { points.len() } else { 1 };
+        for (&from, &to) in points.iter().zip(points.iter().cycle().skip(1)).take(edges) {
             self.painter.line_segment([from, to], stroke);
         }
     }
 
-    fn ghost(&self, trace: &Trace, shape: usize) {
+    fn dashed_outline(&self, trace: &Trace, shape: usize) {
         let mut points = self.polygon(trace, shape);
         points.extend(points.first().copied());
         if points.len() > 1 {
@@ -166,10 +152,7 @@ impl Overlay<'_> {
 
     /// An arrow that goes round the way that the corners do.
     fn winding(&self, trace: &Trace, shape: usize) {
-        let (points, corners) = (
-            self.polygon(trace, shape),
-            trace.corners(shape).map(|corner| trace.clip(corner)).collect::<Vec<_>>(),
-        );
+        let (points, corners) = (self.polygon(trace, shape), Vec::from_iter(trace.positions(shape)));
         if corners.len() < 3 || points.len() < 3 {
             return;
         }
@@ -202,12 +185,8 @@ impl Overlay<'_> {
             let outward = (place - middle.to_pos2()).normalized();
             let mut away = if outward == Vec2::ZERO { Vec2::X } else { outward };
             if is_inside {
-                self.painter.circle(
-                    place,
-                    if dots.len() > 40 { 2.5 } else { 4.0 },
-                    Color32::WHITE,
-                    (1.0, SHADOW),
-                );
+                let radius = if dots.len() > 40 { 2.5 } else { 4.0 };
+                self.painter.circle(place, radius, Color32::WHITE, (1.0, SHADOW));
             } else {
                 away = (self.rect.center() - place).normalized();
                 self.arrowhead(place, -away, self.palette.warning);
@@ -215,13 +194,8 @@ impl Overlay<'_> {
             let size = label_size(label);
             let beside =
                 |side: Vec2| Rect::from_center_size(place + side * (size / 2.0 + Vec2::splat(13.0)), size);
-            let sides = [
-                away,
-                -away,
-                vec2(-away.x, away.y),
-                vec2(away.x, -away.y),
-                (self.rect.center() - place).normalized(),
-            ];
+            let inward = (self.rect.center() - place).normalized();
+            let sides = [away, -away, vec2(-away.x, away.y), vec2(away.x, -away.y), inward];
             // A number is left out where it would lie on another.
             let fits = |&spot: &Rect| self.rect.contains_rect(spot) && is_free(spot, &numbers);
             if !label.is_empty()

@@ -11,7 +11,7 @@ use crate::{
     scene::{Moment, Plan, Scene, uniforms::Uses},
     trace::{
         Focus,
-        drag::{Grip, Locate},
+        drag::{Locate, VertexDrag},
     },
     ui::{keyboard, panel_context::PanelContext, scheduler::Lane, tracer::Traced},
 };
@@ -19,7 +19,7 @@ use crate::{
 /// How near to a vertex the pointer must be, in points.
 const REACH: f32 = 9.0;
 
-/// Enough for the compile that taking hold of a vertex may need.
+/// How long a drag waits for the driver: enough for the compile that its start may need.
 const DRAG_PATIENCE: Duration = Duration::from_millis(200);
 
 pub fn act(
@@ -48,32 +48,32 @@ pub fn act(
         traced.is_some_and(|traced| cx.view.viewport.overlays.vertices || !traced.sketch.is_sample);
     if response.drag_started_by(PointerButton::Primary) && can_grab {
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
-        cx.view.viewport.grip = cx.tracer.shared().and_then(|traced| {
+        cx.view.viewport.dragged_vertex = cx.tracer.shared().and_then(|traced| {
             let (call, size) = (plan.draws[draw].call.clone()?, overlay.size);
             let corner = corner_at(cx, overlay, &traced, pressed)?;
             let focus = Focus::of_corner(&traced.trace, corner);
             let take = move |scene: &Scene, locate: &mut Locate<'_>| {
-                Grip::take(scene, &call, &traced.trace, corner, size, locate)
+                VertexDrag::take(scene, &call, &traced.trace, corner, size, locate)
             };
             Some((locating(lane, (scene, plan), (draw, moment), take)?, focus))
         });
     }
-    cx.view.viewport.grip.take_if(|_| !response.dragged());
-    if let Some((grip, focus)) = &cx.view.viewport.grip {
+    cx.view.viewport.dragged_vertex.take_if(|_| !response.dragged());
+    if let Some((drag, focus)) = &cx.view.viewport.dragged_vertex {
         ui.set_cursor_icon(CursorIcon::Grabbing);
         cx.view.selection.point(Focus {
-            vertices: vec![grip.vertex],
-            attribute: Some(grip.feed.attribute),
+            vertices: vec![drag.vertex],
+            attribute: Some(drag.feed.attribute),
             ..focus.clone()
         });
-        cx.view.tabs.buffer = grip.feed.buffer;
-        let held = grip.clone();
+        cx.view.tabs.buffer = drag.feed.buffer;
+        let held = drag.clone();
         let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, locate);
         let text = (response.drag_delta() != egui::Vec2::ZERO)
             .then(|| locating(lane, (scene, plan), (draw, moment), moved))
             .flatten();
         if let Some(text) = text {
-            cx.draft.buffers[grip.feed.buffer].data = Data::Numbers(text);
+            cx.draft.buffers[drag.feed.buffer].data = Data::Numbers(text);
         }
         return;
     }
@@ -145,7 +145,7 @@ fn follow_drag(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, overlay:
     };
 }
 
-/// Where several share a place, the one that is pinned.
+/// The corner under the pointer; where several share a place, the one that is pinned.
 fn corner_at(
     cx: &PanelContext<'_>,
     overlay: &Overlay<'_>,

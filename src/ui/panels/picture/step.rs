@@ -17,12 +17,8 @@ use crate::{
 pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, rect: Rect) {
     let palette = Palette::of(ui);
     ui.painter().rect_filled(rect, 0, palette.bar);
-    let mut ui = ui.new_child(
-        UiBuilder::new()
-            .id_salt("step")
-            .max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)))
-            .layout(Layout::left_to_right(Align::Center)),
-    );
+    let builder = UiBuilder::new().id_salt("step").max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)));
+    let mut ui = ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
     let trace = cx.tracer.traced().map(|traced| &traced.trace).filter(|_| cx.tracer.is_current());
     let call = cx.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !cx.tracer.is_current());
     let rows = trace.map(Trace::rows).or(call.map(|call| call.total_vertices() as usize)).unwrap_or(0);
@@ -55,11 +51,8 @@ fn latest(cx: &PanelContext<'_>, trace: &Trace) -> Option<(usize, u32, Range<usi
 /// How many corners and shapes there are so far.
 pub fn reached(cx: &PanelContext<'_>, trace: &Trace) -> (usize, usize) {
     let Some((row, instance, primitives)) = latest(cx, trace) else {
-        return if cx.view.viewport.step.is_some() {
-            (0, 0)
-        } else {
-            (trace.rasterized().len(), trace.fates.len())
-        };
+        let is_stepping = cx.view.viewport.step.is_some();
+        return if is_stepping { (0, 0) } else { (trace.rasterized().len(), trace.fates.len()) };
     };
     let shapes = trace.shapes_of(instance, primitives.end).start;
     (trace.funnel.emitted.map_or(row + 1, |(_, kind)| shapes * kind.corners().len()), shapes)
@@ -78,13 +71,13 @@ pub fn caption(ui: &Ui, cx: &PanelContext<'_>, room: Rect) {
     let text = match (cx.view.viewport.step, latest(cx, trace)) {
         (None, _) => return,
         (_, None) => "No vertex has come yet. Escape shows the whole picture again.".to_owned(),
-        (_, Some((row, instance, primitives))) => story(cx, trace, row, instance, primitives),
+        (_, Some((row, instance, primitives))) => describe_row(cx, trace, row, instance, primitives),
     };
     let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
     widgets::text_box(ui, (room, Align2::LEFT_BOTTOM), Palette::of(ui).hover, &text, |word| colors.get(word));
 }
 
-fn story(
+fn describe_row(
     cx: &PanelContext<'_>,
     trace: &Trace,
     row: usize,
@@ -93,27 +86,17 @@ fn story(
 ) -> String {
     let (vertex, slot) = (trace.vertex(row), trace.place(row).1);
     let is_indexed = cx.scene.preset().draws[cx.view.tabs.draw].indices.is_some();
-    let mut lines = vec![
-        [
-            trace.is_instanced().then(|| format!("Instance {instance}. ")),
-            trace.assembly.follows_restart(slot).then(|| "After a restart. ".to_owned()),
-            Some(if is_indexed {
-                format!("Index {} names vertex {vertex}.", trace.assembly.position(slot))
-            } else {
-                format!("Vertex {vertex}.")
-            }),
-        ]
-        .into_iter()
-        .flatten()
-        .collect::<String>(),
-    ];
-    lines.extend(
-        cx.tracer
-            .inputs
-            .iter()
-            .take(3)
-            .map(|input| format!("`{}` = {}", input.name, input.fetch(cx.scene, vertex, instance))),
-    );
+    let mut first = if trace.is_instanced() { format!("Instance {instance}. ") } else { String::new() };
+    if trace.assembly.follows_restart(slot) {
+        first += "After a restart. ";
+    }
+    let mut lines = vec![match is_indexed {
+        true => format!("{first}Index {} names vertex {vertex}.", trace.assembly.position(slot)),
+        false => format!("{first}Vertex {vertex}."),
+    }];
+    for input in cx.tracer.inputs.iter().take(3) {
+        lines.push(format!("`{}` = {}", input.name, input.fetch(cx.scene, vertex, instance)));
+    }
     lines.push(format!("`gl_Position` = {}", shown_all(&trace.capture.vertices.position(row).to_array())));
 
     let noun = trace.funnel.primitives.1.noun();

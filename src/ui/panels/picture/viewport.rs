@@ -5,12 +5,12 @@ use egui::{Id, TextureHandle};
 use crate::{
     preset::{Camera, Preset, USUAL_SIZE},
     scene::{Moment, Plan},
-    trace::{Focus, drag::Grip},
+    trace::{Focus, drag::VertexDrag},
 };
 
 #[derive(Default)]
 pub struct Viewport {
-    /// In pixels.
+    /// The picture's size in pixels.
     pub(super) size: Option<[u32; 2]>,
     pub(super) mouse: [f64; 2],
     /// See [`Moment::drag`].
@@ -25,8 +25,7 @@ pub struct Viewport {
     /// The clicked pixel, from the top left.
     pub(super) pixel: Option<[u32; 2]>,
     just_picked: bool,
-    /// The vertex that is being dragged.
-    pub(super) grip: Option<(Grip, Focus)>,
+    pub(super) dragged_vertex: Option<(VertexDrag, Focus)>,
     /// The picture that a fix would give, shown for as long as its button is pointed at.
     pub(super) preview: Option<(Id, TextureHandle)>,
     is_previewing: bool,
@@ -52,12 +51,12 @@ impl Viewport {
     }
 
     pub fn is_dragging(&self) -> bool {
-        self.grip.is_some()
+        self.dragged_vertex.is_some()
     }
 
     /// Ends stepping and dragging, which are about one draw.
     pub fn release_draw(&mut self) {
-        (self.step, self.grip) = (None, None);
+        (self.step, self.dragged_vertex) = (None, None);
     }
 
     pub fn pixel(&self) -> Option<[u32; 2]> {
@@ -91,7 +90,8 @@ impl Viewport {
 
     /// Shows a texture in place of the picture, in this frame. It is made once for each key.
     pub fn preview(&mut self, key: Id, make: impl FnOnce() -> Option<TextureHandle>) {
-        self.preview = self.preview.take().filter(|(own, _)| *own == key).or_else(|| Some((key, make()?)));
+        self.preview =
+            self.preview.take().filter(|(shown, _)| *shown == key).or_else(|| Some((key, make()?)));
         self.is_previewing = true;
     }
 
@@ -114,16 +114,16 @@ pub struct Overlays {
     pub axes: bool,
     pub winding: bool,
     pub off_screen: bool,
-    pub ghosts: bool,
+    pub culled: bool,
 }
 
 impl Overlays {
-    /// On for a few vertices from a buffer, where they explain; off where they would bury the picture.
+    /// The overlays are on for a few vertices from a buffer, where they explain; off where they would bury the picture.
     pub fn suiting(preset: &Preset, plan: &Plan) -> Self {
         let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
         let on = call.is_none_or(|call| !call.feeds.is_empty() && call.total_vertices() <= 24);
         // Edges are drawn over everything, hidden ones too, which would belie a depth test.
         let edges = on && preset.draws.first().is_none_or(|draw| draw.state.depth.is_none());
-        Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, ghosts: edges }
+        Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, culled: edges }
     }
 }

@@ -20,7 +20,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct State {
-    /// A texture, counting on through the targets.
+    /// The index of the chosen texture, counting on through the targets.
     chosen: usize,
     thumbnails: Thumbnails,
 }
@@ -37,12 +37,17 @@ const NAME_HEIGHT: f32 = 20.0;
 
 /// Until there is something to sample, or to sample with, the pane keeps out of the way.
 pub fn is_needed(preset: &Preset, plan: &Plan) -> bool {
-    let mut uniforms =
-        plan.draws.iter().filter_map(|draw| draw.program.interface()).flat_map(|own| &own.uniforms);
-    !preset.textures.is_empty() || !preset.targets.is_empty() || uniforms.any(|own| own.sampler.is_some())
+    let mut uniforms = plan
+        .draws
+        .iter()
+        .filter_map(|draw| draw.program.interface())
+        .flat_map(|interface| &interface.uniforms);
+    !preset.textures.is_empty()
+        || !preset.targets.is_empty()
+        || uniforms.any(|uniform| uniform.sampler.is_some())
 }
 
-/// Gives its name.
+/// Gives the new texture's name.
 pub fn add_texture(cx: &mut PanelContext<'_>, stem: &str, image: Image) -> String {
     let name = cx.draft.free_texture_name(stem);
     cx.view.panes.textures.chosen = cx.draft.textures.len();
@@ -147,23 +152,14 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, side: f32, is_chos
     }
     let problem = cx.marks.problems().find(|problem| problem.at.starts_with(&at));
     let outline = problem
-        .map(|own| palette.severity(own.severity))
+        .map(|problem| palette.severity(problem.severity))
         .or((is_chosen || response.has_focus()).then_some(palette.accent));
     if let Some(color) = outline {
-        ui.painter().rect_stroke(
-            square,
-            theme::RADIUS,
-            (if is_chosen { 2.0 } else { 1.0 }, color),
-            StrokeKind::Inside,
-        );
+        let stroke = (if is_chosen { 2.0 } else { 1.0 }, color);
+        ui.painter().rect_stroke(square, theme::RADIUS, stroke, StrokeKind::Inside);
     }
-    let label = widgets::one_line(
-        ui,
-        name,
-        theme::mono(),
-        if is_chosen { palette.strong } else { palette.weak },
-        side,
-    );
+    let color = if is_chosen { palette.strong } else { palette.weak };
+    let label = widgets::one_line(ui, name, theme::mono(), color, side);
     ui.painter().galley(square.center_bottom() + vec2(-label.size().x / 2.0, 3.0), label, palette.text);
     response.on_hover_text(format!("The {kind} as a shader sees it, with (0, 0) at the bottom left"));
 }

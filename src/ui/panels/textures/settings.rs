@@ -7,7 +7,6 @@ use crate::{
     preset::{Field, FieldPath, Image, MagFilter, MinFilter, Preset, Target, Texture, Wrap},
     ui::{
         panel_context::{Marks, PanelContext},
-        theme,
         widgets::{self, Cell},
     },
 };
@@ -28,12 +27,8 @@ pub fn texture(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     if let Image::Cube(paths) = image {
         for (face, path) in FACES.iter().zip(paths) {
             widgets::line(ui, face, CAPTION, |ui| {
-                text(
-                    ui,
-                    Cell::new(&format!("face {face}"), ui.available_width())
-                        .look(marks.guide.look(&at.field(Field::IMAGE))),
-                    path,
-                )
+                let look = marks.guide.look(&at.field(Field::IMAGE));
+                path_field(ui, Cell::filling(&format!("face {face}")).look(look), path)
             });
         }
     }
@@ -51,12 +46,8 @@ pub fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let (at, marks) = (FieldPath::target(index), cx.marks);
     if title(ui, cx, &at, &cx.scene.preset().targets[index].name) {
         let gone = Some(cx.draft.targets.remove(index).name);
-        return cx
-            .draft
-            .draws
-            .iter_mut()
-            .filter(|draw| draw.target == gone)
-            .for_each(|draw| draw.target = None);
+        let its_draws = cx.draft.draws.iter_mut().filter(|draw| draw.target == gone);
+        return its_draws.for_each(|draw| draw.target = None);
     }
     let Target { format, size, clear, samples, min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } =
         &mut cx.draft.targets[index];
@@ -75,7 +66,7 @@ pub fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     });
 }
 
-/// The name, the size, and whether it is to be deleted.
+/// The row with the name and the size. Says whether Delete was clicked.
 fn title(ui: &mut Ui, cx: &mut PanelContext<'_>, at: &FieldPath, name: &str) -> bool {
     let preset = cx.scene.preset();
     let parse = |new: &str| match new.trim() {
@@ -86,11 +77,8 @@ fn title(ui: &mut Ui, cx: &mut PanelContext<'_>, at: &FieldPath, name: &str) -> 
         new => Ok(new.to_owned()),
     };
     widgets::line(ui, "name", CAPTION, |ui| {
-        if let (_, Some(new)) = Cell::new("texture name", CHOICE)
-            .at(&at.field(Field::NAME), cx.marks)
-            .left()
-            .edit(ui, name, None, parse)
-        {
+        let cell = Cell::new("texture name", CHOICE).at(&at.field(Field::NAME), cx.marks);
+        if let Some(new) = cell.text(ui, name, parse) {
             cx.draft.rename_texture(name, &new);
         }
         let size = cx.scene.size_of(name, cx.view.viewport.size().unwrap_or_default());
@@ -105,7 +93,7 @@ fn image_fields(ui: &mut Ui, preset: &Preset, image: &mut Image, at: &FieldPath,
         Image::File(_) => "File",
         Image::Cube(_) => "Six files (cube map)",
         Image::Buffer(name, _) => name,
-        own => BUILT_IN.iter().find(|(.., image)| image == own).map_or("Silence", |(label, ..)| label),
+        other => BUILT_IN.iter().find(|(.., image)| image == other).map_or("Silence", |(label, ..)| label),
     }
     .to_owned();
     let kind = Cell::new("image", CHOICE);
@@ -116,20 +104,22 @@ fn image_fields(ui: &mut Ui, preset: &Preset, image: &mut Image, at: &FieldPath,
             ("File", Image::File(String::new())),
             ("Six files (cube map)", Image::Cube(vec![String::new(); 6])),
         ];
-        for (own, choice) in BUILT_IN.map(|(label, _, image)| (label, image)).into_iter().chain(files) {
-            if ui.selectable_label(own == label, own).clicked() && own != label {
+        for (name, choice) in BUILT_IN.map(|(label, _, image)| (label, image)).into_iter().chain(files) {
+            let is_chosen = std::mem::discriminant(image) == std::mem::discriminant(&choice);
+            if ui.selectable_label(is_chosen, name).clicked() && !is_chosen {
                 *image = choice;
             }
         }
         for buffer in &preset.buffers {
-            let choice = ui.selectable_label(buffer.name == label, RichText::new(&buffer.name).monospace());
+            let is_chosen = matches!(image, Image::Buffer(name, _) if *name == buffer.name);
+            let choice = ui.selectable_label(is_chosen, RichText::new(&buffer.name).monospace());
             if choice.on_hover_text("This buffer's bytes as red, green, blue and alpha").clicked() {
                 *image = Image::Buffer(buffer.name.clone(), 1);
             }
         }
     });
     match image {
-        Image::File(path) => text(ui, Cell::new("image file", ui.available_width()).at(at, marks), path),
+        Image::File(path) => path_field(ui, Cell::filling("image file").at(at, marks), path),
         Image::Buffer(_, width) => {
             widgets::caption(ui, "texels a row", 84.0, Align::Max);
             Cell::new("texels a row", 54.0).look(marks.guide.look(at)).unsigned(ui, width);
@@ -146,19 +136,19 @@ fn sampling(
     [s, t]: [&mut Wrap; 2],
 ) {
     let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
-    let rest = ui.available_width() - CAPTION - CHOICE - 2.0 * theme::CELL_GAP;
+
     widgets::line(ui, "min, mag", CAPTION, |ui| {
         cell("min filter", Field::MIN_FILTER, CHOICE).choice(ui, min);
-        cell("mag filter", Field::MAG_FILTER, rest).choice(ui, mag);
+        cell("mag filter", Field::MAG_FILTER, ui.available_width()).choice(ui, mag);
     });
     widgets::line(ui, "wrap s, t", CAPTION, |ui| {
         cell("wrap s", Field::WRAP_S, CHOICE).choice(ui, s);
-        cell("wrap t", Field::WRAP_T, rest).choice(ui, t);
+        cell("wrap t", Field::WRAP_T, ui.available_width()).choice(ui, t);
     });
 }
 
-fn text(ui: &mut Ui, cell: Cell<'_>, path: &mut String) {
-    if let (_, Some(new)) = cell.left().edit(ui, path, None, |new| Ok(new.trim().to_owned())) {
+fn path_field(ui: &mut Ui, cell: Cell<'_>, path: &mut String) {
+    if let Some(new) = cell.text(ui, path, |new| Ok(new.trim().to_owned())) {
         *path = new;
     }
 }

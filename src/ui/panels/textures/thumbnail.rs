@@ -10,19 +10,19 @@ use crate::{
     },
 };
 
-/// The longer side, in pixels.
+/// A thumbnail's longer side, in pixels.
 const SIDE: u32 = 192;
 
 /// What a thumbnail is made from.
 #[derive(Clone, PartialEq)]
-enum Subject {
+enum Source {
     Texels(Texels, bool),
     /// A target, in the frame with that number, at the thumbnail's size.
     Target(usize, u64, [u32; 2]),
 }
 
 #[derive(Default)]
-pub struct Thumbnails(Vec<Derived<Subject, Option<TextureHandle>>>);
+pub struct Thumbnails(Vec<Derived<Source, Option<TextureHandle>>>);
 
 impl Thumbnails {
     pub(super) fn keep(&mut self, count: usize) {
@@ -33,19 +33,19 @@ impl Thumbnails {
 /// `index` counts the textures, and then the targets.
 pub fn of(ui: &Ui, cx: &mut PanelContext<'_>, index: usize) -> Option<TextureHandle> {
     let (preset, ctx) = (cx.scene.preset(), ui.ctx().clone());
-    let subject = match index.checked_sub(preset.textures.len()) {
-        None => Subject::Texels(cx.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
+    let source = match index.checked_sub(preset.textures.len()) {
+        None => Source::Texels(cx.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
         Some(target) => {
             let size = fitted(preset.canvas(Some(target), cx.view.viewport.size()?).size);
-            Subject::Target(target, cx.painter.shown.as_ref()?.frame.number, size)
+            Source::Target(target, cx.painter.shown.as_ref()?.frame.number, size)
         }
     };
     let kept = &mut cx.view.panes.textures.thumbnails.0;
     kept.resize_with(kept.len().max(index + 1), Derived::default);
-    kept[index].update(&cx.scheduler.picture, subject, Start::Now, move |driver, subject| {
-        let image = match *subject {
-            Subject::Texels(ref texels, flip) => of_texels(texels, flip),
-            Subject::Target(target, _, size) => ColorImage::from_rgba_premultiplied(
+    kept[index].update(&cx.scheduler.picture, source, Start::Now, move |driver, source| {
+        let image = match *source {
+            Source::Texels(ref texels, flip) => of_texels(texels, flip),
+            Source::Target(target, _, size) => ColorImage::from_rgba_premultiplied(
                 size.map(|side| side as usize),
                 &driver.thumbnail(target, size)?.rgba,
             ),

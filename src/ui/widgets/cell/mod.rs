@@ -9,7 +9,7 @@ use egui::{
 pub use steps::Steps;
 pub use typing::{forget_typing, was_just_undone};
 
-use super::{one_line, prose, signs};
+use super::{code_option, describe_value, one_line, prose, signs};
 use crate::{
     course::steps::Spot,
     explain::Finding,
@@ -24,11 +24,12 @@ use crate::{
 };
 
 /// Between a cell's edge and its text.
-pub const INSET: f32 = 6.0;
+pub(super) const INSET: f32 = 6.0;
 
 pub struct Cell<'a> {
     name: &'a str,
-    width: f32,
+    /// `None` fills the room that there is.
+    width: Option<f32>,
     id: Option<Id>,
     shown: Option<&'a str>,
     color: Option<Color32>,
@@ -43,9 +44,14 @@ pub struct Cell<'a> {
 impl<'a> Cell<'a> {
     /// `name` is what a screen reader calls it.
     pub fn new(name: &'a str, width: f32) -> Self {
+        Self { width: Some(width), ..Self::filling(name) }
+    }
+
+    /// A cell as wide as its column, or as the rest of its row.
+    pub fn filling(name: &'a str) -> Self {
         Self {
             name,
-            width,
+            width: None,
             id: None,
             shown: None,
             color: None,
@@ -104,9 +110,7 @@ impl<'a> Cell<'a> {
     pub fn signed_integer(self, ui: &mut Ui, value: &mut i64, drags_below_zero: bool) -> Response {
         let least = if drags_below_zero { f64::NEG_INFINITY } else { 0.0 };
         let steps = Steps { value: *value as f64, whole: true, least };
-        let (response, new) = self.edit(ui, &value.to_string(), Some(steps), evaluate_integer);
-        *value = new.unwrap_or(*value);
-        response
+        self.value(ui, &value.to_string(), value, Some(steps), evaluate_integer)
     }
 
     pub fn unsigned(self, ui: &mut Ui, value: &mut u32) -> Response {
@@ -114,16 +118,12 @@ impl<'a> Cell<'a> {
             evaluate_integer(text)?.try_into().map_err(|_| format!("It must be from 0 to {}", u32::MAX))
         };
         let steps = Steps { value: (*value).into(), whole: true, least: 0.0 };
-        let (response, new) = self.edit(ui, &value.to_string(), Some(steps), parse);
-        *value = new.unwrap_or(*value);
-        response
+        self.value(ui, &value.to_string(), value, Some(steps), parse)
     }
 
     pub fn real(self, ui: &mut Ui, value: &mut f64) -> Response {
         let steps = Steps { value: *value, whole: false, least: f64::NEG_INFINITY };
-        let (response, new) = self.edit(ui, &Real(*value).to_string(), Some(steps), evaluate);
-        *value = new.unwrap_or(*value);
-        response
+        self.value(ui, &Real(*value).to_string(), value, Some(steps), evaluate)
     }
 
     /// A size in pixels: `256 × 128`, `256` for a square, or no number for what `unset` describes.
@@ -138,25 +138,39 @@ impl<'a> Cell<'a> {
             }
         };
         let text = value.map_or(unset.to_owned(), |[width, height]| format!("{width} × {height}"));
-        let (response, new) = self.edit(ui, &text, None, parse);
+        self.value(ui, &text, value, None, parse)
+    }
+
+    /// Edits `value`, which is written as `text`.
+    pub fn value<T: Copy>(
+        self,
+        ui: &mut Ui,
+        text: &str,
+        value: &mut T,
+        steps: Option<Steps>,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Response {
+        let (response, new) = self.edit(ui, text, steps, parse);
         *value = new.unwrap_or(*value);
         response
+    }
+
+    /// A name, a path or a list. Gives what `parse` makes of each change that it accepts.
+    pub fn text<T>(self, ui: &mut Ui, text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
+        self.left().edit(ui, text, None, parse).1
     }
 
     /// A cell that cannot be changed. A number that is too long loses decimals.
     pub fn fixed(self, ui: &mut Ui, word: &str) -> Response {
         let (id, rect) = self.place(ui);
         let response = ui.interact(rect, id, Sense::click());
-        response.widget_info(|| WidgetInfo {
-            current_text_value: Some(word.to_owned()),
-            ..WidgetInfo::labeled(Role::Cell, true, self.name)
-        });
+        describe_value(&response, Role::Cell, self.name, word);
         let value = word.parse::<f64>().ok().filter(|_| typing::overflows(ui, word, rect));
         let mut rounded =
             value.iter().flat_map(|value| (0..9).rev().map(move |decimals| format!("{value:.decimals$}")));
         let short = rounded.find(|short| !typing::overflows(ui, short, rect));
         self.paint(ui, &response, short.as_deref().unwrap_or(word), 0.0);
-        self.explained(if value.is_some() {
+        self.with_tooltip(if value.is_some() {
             response.on_hover_text(egui::RichText::new(word).monospace())
         } else {
             response
@@ -170,32 +184,24 @@ impl<'a> Cell<'a> {
         }
         let (id, rect) = self.place(ui);
         let response = ui.interact(rect, id, Sense::click());
-        response.widget_info(|| WidgetInfo {
-            current_text_value: Some(text.to_owned()),
-            ..WidgetInfo::labeled(Role::ComboBox, true, self.name)
-        });
+        describe_value(&response, Role::ComboBox, self.name, text);
         // The arrow gives way to the text.
         let has_room =
             one_line(ui, text, theme::mono(), Color32::WHITE, f32::INFINITY).size().x + 22.0 < rect.width();
         let cell = self.left();
         cell.paint(ui, &response, text, if has_room { 8.0 } else { -INSET + 1.0 });
         if has_room {
-            ui.painter().text(
-                rect.right_center() - vec2(INSET, 0.0),
-                Align2::RIGHT_CENTER,
-                "▾",
-                theme::mono(),
-                Palette::of(ui).faint,
-            );
+            let end = rect.right_center() - vec2(INSET, 0.0);
+            ui.painter().text(end, Align2::RIGHT_CENTER, "▾", theme::mono(), Palette::of(ui).faint);
         }
         super::menu(&response, rect.width(), content);
-        cell.explained(response)
+        cell.with_tooltip(response)
     }
 
     pub fn choice<T: Choice>(self, ui: &mut Ui, value: &mut T) -> Response {
         self.menu(ui, value.label(), |ui| {
             for &choice in T::ALL {
-                ui.selectable_value(value, choice, egui::RichText::new(choice.label()).monospace());
+                code_option(ui, value, choice, choice.label());
             }
         })
     }
@@ -205,7 +211,7 @@ impl<'a> Cell<'a> {
         let label = |choice: Option<T>| choice.map_or("off", T::label);
         self.menu(ui, label(*value), |ui| {
             for choice in [None].into_iter().chain(T::ALL.iter().copied().map(Some)) {
-                ui.selectable_value(value, choice, egui::RichText::new(label(choice)).monospace());
+                code_option(ui, value, choice, label(choice));
             }
         })
     }
@@ -225,11 +231,12 @@ impl<'a> Cell<'a> {
         } else {
             ui.painter().rect_stroke(mark, 2, Stroke::new(1.0, palette.faint), StrokeKind::Inside);
         }
-        cell.explained(response)
+        cell.with_tooltip(response)
     }
 
     fn place(&self, ui: &mut Ui) -> (Id, Rect) {
-        let (_, rect) = ui.allocate_space(vec2(self.width, theme::CELL_HEIGHT));
+        let (_, rect) =
+            ui.allocate_space(vec2(self.width.unwrap_or(ui.available_width()), theme::CELL_HEIGHT));
         let id = self.id.unwrap_or_else(|| Id::unique(("cell", self.name)));
         if let Some(place) = self.arrival {
             if place.takes_keyboard {
@@ -257,12 +264,15 @@ impl<'a> Cell<'a> {
         if self.look.is_pointed_at {
             signs::spotlight(ui, rect.expand(if self.problem.is_some() { 2.0 } else { 0.0 }));
         }
-        let alarm = self.problem.map(|problem| palette.severity(problem.severity));
-        if let Some(color) = alarm {
+        let problem_color = self.problem.map(|problem| palette.severity(problem.severity));
+        if let Some(color) = problem_color {
             ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(1.5, color), StrokeKind::Inside);
         }
-        let color =
-            self.color.or(alarm).unwrap_or(if self.look.is_locked { palette.weak } else { palette.text });
+        let color = self.color.or(problem_color).unwrap_or(if self.look.is_locked {
+            palette.weak
+        } else {
+            palette.text
+        });
         let galley = one_line(ui, text, theme::mono(), color, rect.width() - 2.0 * INSET - reserved + 3.0);
         let place = Align2([self.align, Align::Center])
             .align_size_within_rect(galley.size(), rect.shrink2(vec2(INSET, 0.0)));
@@ -270,18 +280,16 @@ impl<'a> Cell<'a> {
             let (side, inward) =
                 if self.align == Align::Min { (Align::Max, -1.0) } else { (Align::Min, 1.0) };
             // Where the text leaves it no room, it hangs in the corner.
-            signs::padlock(
-                ui,
-                match place.width() + reserved + 24.0 < rect.width() {
-                    true => Align2([side, Align::Center]).pos_in_rect(&rect) + vec2(9.0 * inward, 0.0),
-                    false => Align2([side, Align::Min]).pos_in_rect(&rect) + vec2(4.0 * inward, 3.0),
-                },
-            );
+            let center = match place.width() + reserved + 24.0 < rect.width() {
+                true => Align2([side, Align::Center]).pos_in_rect(&rect) + vec2(9.0 * inward, 0.0),
+                false => Align2([side, Align::Min]).pos_in_rect(&rect) + vec2(4.0 * inward, 3.0),
+            };
+            signs::padlock(ui, center);
         }
         ui.painter().galley(place.min, galley, color);
     }
 
-    fn explained(&self, response: Response) -> Response {
+    fn with_tooltip(&self, response: Response) -> Response {
         if let Some(at) = &self.look.pickable {
             if response.clicked() {
                 study::pick(&response.ctx, Spot::Field(at.clone()));

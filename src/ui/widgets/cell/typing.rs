@@ -2,7 +2,7 @@
 
 use egui::{
     Align, Align2, Context, CursorIcon, Frame, Id, Key, Label, Modifiers, PopupAnchor, Rect, Response, Role,
-    Sense, Stroke, StrokeKind, TextEdit, Tooltip, Ui, WidgetInfo,
+    Sense, Stroke, StrokeKind, TextEdit, Tooltip, Ui,
     text::{CCursor, CCursorRange},
     vec2,
 };
@@ -12,7 +12,7 @@ use crate::{
     preset::Real,
     ui::{
         theme::{self, Palette},
-        widgets::{name, one_line, prose},
+        widgets::{describe_value, name, one_line, prose},
     },
     vertex::evaluate,
 };
@@ -93,10 +93,7 @@ impl Cell<'_> {
         let shown = self.shown.unwrap_or(text);
         let mut response =
             ui.interact(rect, id, if can_drag { Sense::click_and_drag() } else { Sense::click() });
-        response.widget_info(|| WidgetInfo {
-            current_text_value: Some(shown.to_owned()),
-            ..WidgetInfo::labeled(Role::TextInput, true, self.name)
-        });
+        describe_value(&response, Role::TextInput, self.name, shown);
         self.paint(ui, &response, shown, 0.0);
         if response.clicked() {
             response.request_focus();
@@ -104,14 +101,11 @@ impl Cell<'_> {
         if response.hovered() && overflows(ui, shown, rect) {
             response = response.on_hover_text(egui::RichText::new(shown).monospace());
         }
-        self.explained(response.on_hover_cursor(if can_drag {
-            CursorIcon::ResizeHorizontal
-        } else {
-            CursorIcon::Text
-        }))
+        let icon = if can_drag { CursorIcon::ResizeHorizontal } else { CursorIcon::Text };
+        self.with_tooltip(response.on_hover_cursor(icon))
     }
 
-    /// Says whether the text changed.
+    /// The cell while it has the keyboard. Says whether the text changed.
     fn field(
         &self,
         ui: &mut Ui,
@@ -136,11 +130,8 @@ impl Cell<'_> {
                 .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
             state.store(ui.ctx(), id);
             // With the row below it, so that there is a cell for Tab or Enter to move on to.
-            ui.scroll_to_rect_animation(
-                rect.with_max_y(rect.bottom() + 8.0),
-                None,
-                egui::style::ScrollAnimation::none(),
-            );
+            let with_next = rect.with_max_y(rect.bottom() + 8.0);
+            ui.scroll_to_rect_animation(with_next, None, egui::style::ScrollAnimation::none());
         }
         ui.painter().rect_filled(rect, theme::RADIUS, Palette::of(ui).bar);
         let align = Align2([if overflows(ui, text, rect) { Align::Min } else { self.align }, Align::Center]);

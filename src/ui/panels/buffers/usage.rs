@@ -1,4 +1,4 @@
-//! Who reads a buffer, and which of its numbers the selection is about.
+//! What reads a buffer, and which of its numbers the selection is about.
 
 use crate::{
     glsl::Primitive,
@@ -9,8 +9,8 @@ use crate::{
     vertex::Numbers,
 };
 
-/// That of the chosen draw, or else of the first that reads the buffer.
-pub struct Readership<'a> {
+/// How the chosen draw uses a buffer, or else how the first draw that reads it does.
+pub struct BufferUsage<'a> {
     pub buffer: usize,
     pub numbers: &'a Numbers,
     pub draw: usize,
@@ -20,12 +20,13 @@ pub struct Readership<'a> {
     holds_texels: bool,
 }
 
-impl<'a> Readership<'a> {
+impl<'a> BufferUsage<'a> {
     pub fn of(cx: &PanelContext<'a>, buffer: usize) -> Self {
         let (scene, plan, preset) = (cx.scene, cx.plan, cx.scene.preset());
-        let is_own = |name: &str| preset.buffer_index(name) == Some(buffer);
+        let is_this_buffer = |name: &str| preset.buffer_index(name) == Some(buffer);
         let mut images = preset.textures.iter().map(|texture| &texture.image);
-        let holds_texels = images.any(|image| matches!(image, Image::Buffer(name, _) if is_own(name)));
+        let holds_texels =
+            images.any(|image| matches!(image, Image::Buffer(name, _) if is_this_buffer(name)));
         let of_draw = |draw: usize| {
             let indices = preset.draws.get(draw).and_then(|draw| draw.indices.as_ref());
             Self {
@@ -34,13 +35,13 @@ impl<'a> Readership<'a> {
                 draw,
                 call: plan.draws.get(draw).and_then(|draw| draw.call.as_ref()),
                 readers: plan.readers(scene, draw, buffer),
-                holds_indices: indices.is_some_and(|indices| is_own(&indices.buffer)),
+                holds_indices: indices.is_some_and(|indices| is_this_buffer(&indices.buffer)),
                 holds_texels,
             }
         };
         let mut draws = [cx.view.tabs.draw].into_iter().chain(0..preset.draws.len()).map(of_draw);
         draws
-            .find(|own| own.holds_indices || !own.readers.is_empty())
+            .find(|usage| usage.holds_indices || !usage.readers.is_empty())
             .unwrap_or_else(|| of_draw(cx.view.tabs.draw))
     }
 
@@ -77,16 +78,13 @@ impl<'a> Readership<'a> {
             let indices = self.call?.indices.filter(|indices| indices.buffer == self.buffer)?;
             Some(indices.reader.bytes_of(focus.position?).start)
         };
-        let own = focus.byte.filter(|(buffer, _)| *buffer == self.buffer).map(|(_, byte)| byte);
-        own.or_else(|| focus.start(reader?)).or_else(index)
+        focus.byte_in(self.buffer).or_else(|| focus.start(reader?)).or_else(index)
     }
 
     pub fn is_lit(&self, cx: &PanelContext<'_>, number: usize) -> bool {
         let Some(focus) = self.focus(cx) else { return false };
         let bytes = self.numbers.bytes_of(number);
-        let index = self.call.and_then(|call| call.indices.zip(call.index_over(self.buffer, bytes.start)));
-        focus.byte.is_some_and(|(buffer, byte)| buffer == self.buffer && bytes.contains(&byte))
-            || self.readers.iter().any(|reader| focus.lights(reader, bytes.clone()))
-            || index.is_some_and(|(indices, position)| focus.lights_index(cx.scene, indices, position))
+        focus.byte_in(self.buffer).is_some_and(|byte| bytes.contains(&byte))
+            || focus.lights_bytes(cx.scene, self.call, self.buffer, &self.readers, bytes)
     }
 }

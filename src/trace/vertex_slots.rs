@@ -3,7 +3,7 @@
 use crate::scene::Call;
 
 #[derive(Debug)]
-pub enum Uses {
+pub enum VertexSlots {
     /// With no indices, each vertex has one slot.
     InOrder,
     /// From the lowest vertex on: each one's first slot, and how many it has.
@@ -12,7 +12,7 @@ pub enum Uses {
     Scattered,
 }
 
-impl Uses {
+impl VertexSlots {
     /// `slots` holds the vertex of each.
     pub fn of(call: &Call, slots: &[u32]) -> Self {
         if call.indices.is_none() {
@@ -41,8 +41,8 @@ impl Uses {
                 (count > 0).then_some((first as usize, count as usize))
             }
             Self::Scattered => {
-                let first = slots.iter().position(|&own| own == vertex)?;
-                Some((first, slots[first..].iter().filter(|&&own| own == vertex).count()))
+                let first = slots.iter().position(|&named| named == vertex)?;
+                Some((first, slots[first..].iter().filter(|&&named| named == vertex).count()))
             }
         }
     }
