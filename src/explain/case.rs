@@ -4,8 +4,8 @@ use std::cell::{OnceCell, RefCell};
 
 use super::{Finding, Fix};
 use crate::{
-    glsl::{Interface, guard, mentions},
-    preset::{Draw, Field, FieldPath, Preset, Stage},
+    glsl::{Input, Interface, guard, mentions},
+    preset::{Attribute, Draw, Field, FieldPath, Preset, Stage},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
@@ -30,7 +30,7 @@ pub trait Backend {
 #[derive(Default)]
 pub struct Drawn {
     pub picture: Picture,
-    /// By draw.
+    /// How many fragments each draw wrote.
     pub fragments: Vec<usize>,
     /// The draws that the driver itself refused.
     pub refused: Vec<Problem>,
@@ -41,14 +41,14 @@ pub struct Case<'a, 'l> {
     pub scene: Scene,
     pub plan: Plan,
     pub moment: Moment,
-    /// The draw.
+    /// Which draw is examined.
     pub index: usize,
     drawn: OnceCell<Drawn>,
     is_plain: OnceCell<bool>,
     may_run_long: OnceCell<bool>,
     /// The scene with no draws.
     bare: OnceCell<Scene>,
-    /// By draw.
+    /// Each draw's trace, and the pixels that it changes.
     traces: Vec<OnceCell<Option<Trace>>>,
     visible: Vec<OnceCell<Vec<[u8; 4]>>>,
 }
@@ -91,12 +91,8 @@ impl<'a, 'l> Case<'a, 'l> {
             [(0.37, 0.5), (1.9, 0.3), (7.3, 0.8)].into_iter().filter(move |_| uses.time || uses.mouse);
         others.map(move |(later, across)| {
             let mouse = now.size.map(|side| f64::from(side) * across);
-            Self {
-                moment: self
-                    .plan
-                    .with_short_past(Moment { mouse, ..Moment::new(now.size, now.seconds + later) }),
-                ..self.trying(|_| {})
-            }
+            let moment = Moment { mouse, ..Moment::new(now.size, now.seconds + later) };
+            Self { moment: self.plan.with_short_past(moment), ..self.trying(|_| {}) }
         })
     }
 
@@ -153,11 +149,15 @@ impl<'a, 'l> Case<'a, 'l> {
 
     /// What to call an attribute: its input's name, even where it goes by location.
     pub fn name_of(&self, row: usize) -> String {
-        let own = &self.draw().attributes[row];
-        match self.interface().and_then(|interface| interface.input_at(own.location_in(interface)?)) {
-            Some((input, column)) => input.column_name(column),
-            None => own.label(),
-        }
+        let attribute = &self.draw().attributes[row];
+        self.input_fed_by(attribute)
+            .map_or_else(|| attribute.label(), |(input, column)| input.column_name(column))
+    }
+
+    /// The input that an attribute feeds, and which column of it, if the shader uses that input.
+    pub fn input_fed_by(&self, attribute: &Attribute) -> Option<(&Input, u32)> {
+        let interface = self.interface()?;
+        interface.input_at(attribute.location_in(interface)?)
     }
 
     pub fn trace(&self) -> Option<&Trace> {

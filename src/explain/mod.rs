@@ -40,11 +40,8 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
         return unexplained(scene.preset(), &case.plan);
     }
     if let Some(why) = case.plan.passes_over_limit(scene, &moment) {
-        let at = FieldPath::default().field(if scene.preset().targets.is_empty() {
-            Field::SAMPLES
-        } else {
-            Field::TARGETS
-        });
+        let field = if scene.preset().targets.is_empty() { Field::SAMPLES } else { Field::TARGETS };
+        let at = FieldPath::default().field(field);
         let problem = Problem::new(ProblemKind::OverLimit, at, format!("It is not drawn: {why}."));
         return vec![checks::plain::finding(&problem)];
     }
@@ -63,8 +60,8 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
             continue;
         }
         for _ in 0..MOST_CAUSES {
-            if let Some(endless) =
-                checks::plain::endless_loop(&case).filter(|own| is_users(own, scene, &case.scene))
+            if let Some(endless) = checks::plain::endless_loop(&case)
+                && is_in_original(&endless, scene, &case.scene)
             {
                 findings.push(endless);
                 break;
@@ -76,7 +73,9 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
                 .filter(|finding| !case.allows(finding));
             let cause = found.take_while(|_| !case.has_failed()).find(|finding| {
                 let is_note = finding.severity == Severity::Note;
-                findings.extend((is_note && is_users(finding, scene, &case.scene)).then(|| finding.clone()));
+                if is_note && is_in_original(finding, scene, &case.scene) {
+                    findings.push(finding.clone());
+                }
                 !is_note
             });
             if case.has_failed() {
@@ -87,7 +86,7 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
             // It would speak of a value that the field does not have yet.
             let follows_its_fix =
                 |last: &Finding| last.at == cause.at && last.line.is_none() && last.fix.is_some();
-            if findings.last().is_some_and(follows_its_fix) || !is_users(&cause, scene, &case.scene) {
+            if findings.last().is_some_and(follows_its_fix) || !is_in_original(&cause, scene, &case.scene) {
                 break;
             }
             let repaired = cause.fix.as_ref().map(|fix| case.with(fix));
@@ -103,10 +102,10 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
             case = repaired;
         }
         let notes = checks::portability::notes(&case).into_iter();
-        findings.extend(notes.filter(|note| !case.allows(note) && is_users(note, scene, &case.scene)));
+        findings.extend(notes.filter(|note| !case.allows(note) && is_in_original(note, scene, &case.scene)));
     }
     let outside = checks::plain::outside_draws(&case, &findings).into_iter();
-    findings.extend(outside.filter(|finding| is_users(finding, scene, &case.scene)));
+    findings.extend(outside.filter(|finding| is_in_original(finding, scene, &case.scene)));
 
     // What is wrong in the preset may only follow from these.
     findings
@@ -126,38 +125,40 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
     findings
 }
 
-/// Whether the place of a finding in the `tried` scene is the same in the user's own.
-fn is_users(finding: &Finding, own: &Scene, tried: &Scene) -> bool {
-    let [own, tried] = [own, tried].map(Scene::preset);
+/// Whether the place of a finding in the `tried` scene is the same in the user's `original`.
+fn is_in_original(finding: &Finding, original: &Scene, tried: &Scene) -> bool {
+    let [original, tried] = [original, tried].map(Scene::preset);
     let at = &finding.at;
     // Which data an unfed input gets is our choice, and so is all that it then draws.
-    let has_our_data = |draw: usize| tried.draws[draw].attributes.len() > own.draws[draw].attributes.len();
+    let has_our_data =
+        |draw: usize| tried.draws[draw].attributes.len() > original.draws[draw].attributes.len();
     if at.index_in(Field::DRAWS).is_some_and(has_our_data) {
         return finding.rule.id == checks::inputs::UNFED.id;
     }
     if let Some(line) = finding.line {
-        let Some((own, tried)) = text_at(own, at).zip(text_at(tried, at)) else {
+        let Some((original, tried)) = text_at(original, at).zip(text_at(tried, at)) else {
             return text_at(tried, at).is_none();
         };
-        let (here, there) = (lines::span(own, line), lines::span(tried, line));
-        let is_in_step = lines::ends(own) == lines::ends(tried) || own[..here.start] == tried[..there.start];
-        return is_in_step && own[here] == tried[there];
+        let (here, there) = (lines::span(original, line), lines::span(tried, line));
+        let is_in_step =
+            lines::ends(original) == lines::ends(tried) || original[..here.start] == tried[..there.start];
+        return is_in_step && original[here] == tried[there];
     }
     match (at.index_in(Field::DRAWS).zip(at.index_in(Field::ATTRIBUTES)), at.index_in(Field::BUFFERS)) {
         (Some((draw, row)), _) => {
-            let [own, tried] = [own, tried].map(|preset| preset.draws[draw].attributes.get(row));
-            own.zip(tried).is_some_and(|(own, tried)| {
+            let [original, tried] = [original, tried].map(|preset| preset.draws[draw].attributes.get(row));
+            original.zip(tried).is_some_and(|(original, tried)| {
                 let differs = [
-                    (Field::SIZE, own.size != tried.size),
-                    (Field::TYPE, own.component != tried.component),
-                    (Field::STRIDE, own.stride != tried.stride),
-                    (Field::OFFSET, own.offset != tried.offset),
-                    (Field::DIVISOR, own.divisor != tried.divisor),
+                    (Field::SIZE, original.size != tried.size),
+                    (Field::TYPE, original.component != tried.component),
+                    (Field::STRIDE, original.stride != tried.stride),
+                    (Field::OFFSET, original.offset != tried.offset),
+                    (Field::DIVISOR, original.divisor != tried.divisor),
                 ];
                 !differs.into_iter().any(|(field, differs)| differs && at.ends_with(field))
             })
         }
-        (_, Some(buffer)) => buffer < own.buffers.len(),
+        (_, Some(buffer)) => buffer < original.buffers.len(),
         _ => true,
     }
 }

@@ -13,7 +13,7 @@ use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Token, TokenKind},
     preset::{Camera, Field, FieldPath, Model, Real, Stage},
-    scene::uniforms::Uses,
+    scene::{Feed, uniforms::Uses},
     trace::{Fate, ndc, shown, shown_all},
 };
 
@@ -43,18 +43,15 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     // In a scene that shows, one thing may well be placed out of view, or be a shadow that falls on nothing.
     let is_placed = finding.at == case.at(Field::MODEL).field(Field::TRANSLATE);
     let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at(Field::FRAGMENT);
-    Some(match (is_placed || is_shadow) && !case.is_plain() {
-        true => Finding { fix: None, title: finding.title.replace("Everything", "This draw"), ..finding }
-            .into_note(),
-        false => finding,
-    })
+    let may_be_meant = (is_placed || is_shadow) && !case.is_plain();
+    Some(if may_be_meant { Finding { fix: None, ..finding }.into_note() } else { finding })
 }
 
 /// Where a blank draw is lost, for a cause that ends the search and does not say so itself.
 pub fn stage_behind(case: &Case<'_, '_>, cause: &Finding) -> Option<String> {
-    let own =
+    let families =
         [RULES, positions::RULES, winding::RULES, fragments::RULES, emitting::RULES, super::patches::RULES];
-    let says_so = own.iter().flat_map(|(_, rules)| *rules).any(|rule| rule.id == cause.rule.id);
+    let says_so = families.iter().flat_map(|(_, rules)| *rules).any(|rule| rule.id == cause.rule.id);
     (!says_so).then(|| check(case))?.map(|lost| format!("Nothing shows. {}.", lost.title))
 }
 
@@ -63,16 +60,12 @@ fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
     if trace.fates.is_empty() {
         let detail =
             format!("The draw has {}, which make no whole primitive.", counted(trace.rows(), "vertex"));
-        return Some(Finding::new(
-            counts::NOTHING_ASKED,
-            case.at(Field::COUNT),
-            "There is nothing to draw",
-            detail,
-        ));
+        let title = "There is nothing to draw";
+        return Some(Finding::new(counts::NOTHING_ASKED, case.at(Field::COUNT), title, detail));
     }
     let is_clipped = trace.fates.iter().all(|&fate| fate == Fate::Clipped);
     let is_collapsed = |shape: usize| {
-        let places: Vec<DVec3> = trace.corners(shape).map(|corner| ndc(trace.clip(corner))).collect();
+        let places: Vec<DVec3> = trace.positions(shape).map(ndc).collect();
         places.len() > 1 && places.iter().all(|place| place.truncate().distance(places[0].truncate()) < 1e-6)
     };
     let in_one_place = (0..trace.fates.len().min(1000)).all(is_collapsed);
@@ -81,7 +74,7 @@ fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
         .then(|| integer_division(case, PILED_UP).or_else(|| lost_in_model(case, in_one_place, is_clipped)))
         .flatten())
     .or_else(|| in_one_place.then(|| one_place(case, corners[0])))
-    .or_else(|| is_clipped.then(|| clipped(case, &corners)))
+    .or_else(|| is_clipped.then(|| clipped(case, &corners, "Everything")))
 }
 
 const PILED_UP: &str = "the vertices fall on top of each other";
@@ -104,28 +97,17 @@ pub fn integer_division(case: &Case<'_, '_>, result: &str) -> Option<Finding> {
         .filter(|words| words[1].text == "/" && is_integer(&words[0]) && is_integer(&words[2]))
         .take(4);
     divisions.find_map(|words| {
-        let as_float = |token: &Token<'_>| {
-            if token.kind == TokenKind::Number {
-                format!("{}.0", token.text)
-            } else {
-                format!("float({})", token.text)
-            }
+        let as_float = |token: &Token<'_>| match token.kind {
+            TokenKind::Number => format!("{}.0", token.text),
+            _ => format!("float({})", token.text),
         };
         let new = format!("{} / {}", as_float(&words[0]), as_float(&words[2]));
-        let fix = Fix::glsl(
-            format!("Write `{new}`"),
-            case.index,
-            Stage::Vertex,
-            source::spliced(source, words[0].start..words[2].span().end, &new),
-        );
+        let text = source::spliced(source, words[0].start..words[2].span().end, &new);
+        let fix = Fix::glsl(format!("Write `{new}`"), case.index, Stage::Vertex, text);
         let fixed = case.with(&fix);
         let title = format!("`{} / {}` divides whole numbers", words[0].text, words[2].text);
-        let finding = Finding::new(
-            INT_DIVISION,
-            case.at(Field::VERTEX),
-            title,
-            format!("The remainder is dropped, so {result}."),
-        );
+        let detail = format!("The remainder is dropped, so {result}.");
+        let finding = Finding::new(INT_DIVISION, case.at(Field::VERTEX), title, detail);
         (fixed.visible_pixels().len() > 2 * case.visible_pixels().len())
             .then(|| finding.on_word(words[1].line, "/").with_fix(fix))
     })
@@ -137,34 +119,22 @@ fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> O
         case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.model = model))
     };
     if model.scale.contains(&Real(0.0)) {
-        let fix = reset(
-            "Scale by 1 instead",
-            Model {
-                scale: model.scale.map(|scale| if scale == Real(0.0) { Real(1.0) } else { scale }),
-                ..model
-            },
-        )?;
+        let scale = model.scale.map(|scale| if scale == Real(0.0) { Real(1.0) } else { scale });
+        let fix = reset("Scale by 1 instead", Model { scale, ..model })?;
         let detail = if in_one_place {
             "That puts every vertex in one place."
         } else {
             "That flattens it, and it is seen edge on."
         };
-        return Some(
-            Finding::new(
-                ONE_PLACE,
-                case.at(Field::MODEL).field(Field::SCALE),
-                "The model is scaled by 0",
-                detail,
-            )
-            .with_fix(fix),
-        );
+        let at = case.at(Field::MODEL).field(Field::SCALE);
+        return Some(Finding::new(ONE_PLACE, at, "The model is scaled by 0", detail).with_fix(fix));
     }
     let fix = (is_clipped && model.translate != plain.translate)
         .then(|| reset("Move it to the origin", Model { translate: plain.translate, ..model }))??;
-    let cause = clipped(case, &corners(case));
+    let cause = clipped(case, &corners(case), if case.is_plain() { "Everything" } else { "This draw" });
     let detail =
         format!("{} The model is moved by {}.", cause.detail, shown_all(&model.translate.map(|real| real.0)));
-    // Where the camera's planes were set too, they are the likelier slip.
+    // Where the camera's planes were set too, they are the likelier mistake.
     let camera = (case.preset().camera, Camera::default());
     let is_planes =
         cause.rule.id == DEPTH_RANGE.id && (camera.0.near, camera.0.far) != (camera.1.near, camera.1.far);
@@ -176,50 +146,33 @@ fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> O
 
 fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
     let (title, place) = ("The vertices are all in one place", shown_all(&first.to_array()));
-    let shrunk = case
-        .call()
-        .into_iter()
-        .flat_map(|call| &call.feeds)
-        .find(|feed| {
-            let first = feed.pointer.fetch(case.scene.buffers()[feed.buffer].bytes(), 0).unwrap_or_default();
-            feed.pointer.normalized && first[..feed.pointer.size].iter().all(|number| number.abs() < 0.05)
-        })
-        .and_then(|feed| {
-            let fix =
-                case.if_it_shows(Fix::attribute("Turn normalized off", case.index, feed.attribute, |own| {
-                    own.normalized = false
-                }))?;
-            Some(
-                Finding::new(
-                    ONE_PLACE,
-                    case.at_attribute(feed.attribute, Field::NORMALIZED),
-                    title,
-                    "Normalizing shrinks these small integers to almost 0.",
-                )
-                .with_fix(fix),
-            )
-        });
-    shrunk.unwrap_or_else(|| {
-        blaming(
-            case,
-            0,
-            ONE_PLACE,
-            title,
-            format!("The first is at {place}, and the others land on the same spot of the picture."),
-        )
-    })
+    let is_shrunk = |feed: &&Feed| {
+        let first = feed.pointer.fetch(case.scene.buffers()[feed.buffer].bytes(), 0).unwrap_or_default();
+        feed.pointer.normalized && first[..feed.pointer.size].iter().all(|number| number.abs() < 0.05)
+    };
+    if let Some(&Feed { attribute: row, .. }) = case.call().and_then(|call| call.feeds.iter().find(is_shrunk))
+    {
+        let fix =
+            Fix::attribute("Turn normalized off", case.index, row, |attribute| attribute.normalized = false);
+        if let Some(fix) = case.if_it_shows(fix) {
+            let detail = "Normalizing shrinks these small integers to almost 0.";
+            return Finding::new(ONE_PLACE, case.at_attribute(row, Field::NORMALIZED), title, detail)
+                .with_fix(fix);
+        }
+    }
+    let detail = format!("The first is at {place}, and the others land on the same spot of the picture.");
+    blaming(case, 0, ONE_PLACE, title, detail)
 }
 
-fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
+/// `subject` begins the title.
+fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
     let (uses, camera) = (Uses::of(&case.scene, &case.plan, [case.index]), case.preset().camera);
     let at_camera = |field| FieldPath::default().field(Field::CAMERA).field(field);
     let set_camera =
         |label: String, new: Camera| case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
     let range = |number: fn(&DVec4) -> f64| {
-        corners
-            .iter()
-            .map(number)
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), n| (least.min(n), most.max(n)))
+        let numbers = corners.iter().map(number);
+        numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), n| (least.min(n), most.max(n)))
     };
     let between = |(least, most): (f64, f64)| {
         if least == most { shown(least) } else { format!("{} to {}", shown(least), shown(most)) }
@@ -232,10 +185,8 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
     let distances = range(|clip| clip.w);
 
     if distances.1 <= 0.0 {
-        let (title, detail) = (
-            "Everything is behind the camera",
-            format!("w is the distance in front of the eye, and it is {}.", between(distances)),
-        );
+        let title = &format!("{subject} is behind the camera");
+        let detail = format!("w is the distance in front of the eye, and it is {}.", between(distances));
         return match aim() {
             Some(fix) => Finding::new(BEHIND, at_camera(Field::TARGET), title, detail).with_fix(fix),
             None if uses.camera => Finding::new(BEHIND, at_camera(Field::EYE), title, detail),
@@ -245,18 +196,16 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
     let ahead = || corners.iter().filter(|clip| clip.w > 0.0);
     let (too_near, too_far) = (ahead().all(|clip| clip.z < -clip.w), ahead().all(|clip| clip.z > clip.w));
     if too_near || too_far {
-        let title = if too_near {
-            "Everything is nearer than the near plane"
-        } else {
-            "Everything is beyond the far plane"
-        };
+        let place = if too_near { "nearer than the near plane" } else { "beyond the far plane" };
+        let title = &format!("{subject} is {place}");
         if !uses.projection {
+            let depths = between(range(|clip| clip.z / clip.w));
             return blaming(
                 case,
                 2,
                 DEPTH_RANGE,
                 title,
-                format!("z ÷ w is {}, and only -1 to 1 is drawn.", between(range(|clip| clip.z / clip.w))),
+                format!("z ÷ w is {depths}, and only -1 to 1 is drawn."),
             );
         }
         let round = |distance: f64, up: f64| 10f64.powf(distance.max(1e-6).log10().floor() + up);
@@ -270,8 +219,8 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4]) -> Finding {
             .with_fix(set_camera(format!("Set {field} to {value}"), new));
     }
     let (x, y) = (range(|clip| clip.x / clip.w), range(|clip| clip.y / clip.w));
-    let (title, is_beside) =
-        ("Everything is off screen", |(least, most): (f64, f64)| least > 1.0 || most < -1.0);
+    let title = &format!("{subject} is off screen");
+    let is_beside = |(least, most): (f64, f64)| least > 1.0 || most < -1.0;
     let detail = match is_beside(x) || is_beside(y) {
         true => format!(
             "On screen, x is {} and y is {}, but the picture runs from -1 to 1.",

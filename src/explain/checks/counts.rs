@@ -18,7 +18,7 @@ rules! {
     Warning NOTHING_ASKED "nothing-to-draw" "A count of 0, or 0 instances, is legal and draws nothing. A plain draw is 1 instance.";
 }
 
-pub fn set_count(case: &Case<'_, '_>, count: usize) -> Fix {
+fn set_count(case: &Case<'_, '_>, count: usize) -> Fix {
     Fix::draw(format!("Set count to {count}"), case.index, move |draw| draw.count = Some(count as i64))
 }
 
@@ -66,12 +66,8 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
                 "The data holds {held_text}, which make {}, and only the first {count} are drawn.",
                 counted(count, noun)
             );
-            Finding::new(
-                IN_PRIMITIVES,
-                at,
-                format!("The count is of {noun}s, not of {}", plural(unit)),
-                detail,
-            )
+            let title = format!("The count is of {noun}s, not of {}", plural(unit));
+            Finding::new(IN_PRIMITIVES, at, title, detail)
         }
         _ => return None,
     };
@@ -110,8 +106,6 @@ pub fn leftover(case: &Case<'_, '_>) -> Option<Finding> {
     let fix = held
         .filter(|&held| held % arity == 0 && held > count)
         .map(|held| if held - count < 2 * arity { held } else { count - over + arity });
-    Some(
-        Finding::new(LEFTOVER, case.at(Field::COUNT), title, detail)
-            .with_fix(fix.map(|count| set_count(case, count))),
-    )
+    let fix = fix.map(|count| set_count(case, count));
+    Some(Finding::new(LEFTOVER, case.at(Field::COUNT), title, detail).with_fix(fix))
 }

@@ -60,10 +60,8 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         return None;
     }
     let (Indices { buffer: name, index_type, offset, .. }, buffer) = (indexed.indices, indexed.buffer);
-    let (stored, read) = (
-        indexed.numbers.component(indexed.numbers.number_at((*offset).try_into().ok()?)),
-        index_type.component(),
-    );
+    let stored = indexed.numbers.component(indexed.numbers.number_at((*offset).try_into().ok()?));
+    let read = index_type.component();
     let (stored_name, read_name) = (stored.label(), read.label());
     if !stored.is_integer() {
         let fix = Fix::new(format!("Store them as {read_name}"), move |preset| {
@@ -76,7 +74,9 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
                 .with_fix(is_only_indices.then_some(fix)),
         );
     }
-    let &right = IndexType::ALL.iter().find(|own| own.bytes() == stored.bytes() && *own != index_type)?;
+    let &right = IndexType::ALL
+        .iter()
+        .find(|candidate| candidate.bytes() == stored.bytes() && *candidate != index_type)?;
     let (how, effect) = match right.bytes() < read.bytes() {
         // Plain bytes can hold wider indices on purpose; then they all name vertices.
         true if case.call().is_some() && !runs_past_the_end(case) => return None,
@@ -87,15 +87,8 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         indices.index_type = right
     });
     let detail = format!("`{name}` holds {stored_name}, but the draw reads {read_name}, so {effect}.");
-    Some(
-        Finding::new(
-            WRONG_TYPE,
-            indexed.at.field(Field::TYPE),
-            format!("The indices are read too {how}"),
-            detail,
-        )
-        .with_fix(fix),
-    )
+    let title = format!("The indices are read too {how}");
+    Some(Finding::new(WRONG_TYPE, indexed.at.field(Field::TYPE), title, detail).with_fix(fix))
 }
 
 fn overflow(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
@@ -105,20 +98,16 @@ fn overflow(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     let largest = (0..numbers.count()).map(typed).fold(0.0, f64::max);
     let &wider = IndexType::ALL
         .iter()
-        .find(|own| f64::from(own.largest()) >= largest)
-        .filter(|own| own.bytes() > numbers.component(number).bytes())?;
+        .find(|candidate| f64::from(candidate.largest()) >= largest)
+        .filter(|candidate| candidate.bytes() > numbers.component(number).bytes())?;
     let scale = (wider.bytes() / indexed.indices.index_type.bytes()) as i64;
     let fix = change(format!("Store and read them as {}", wider.label()), case, move |indices| {
         (indices.index_type, indices.offset) = (wider, indices.offset.saturating_mul(scale));
     });
     let fix = fix.and(Fix::new("", move |preset| preset.buffers[buffer].types = vec![wider.component()]));
     let title = format!("Index {} does not fit in {}", typed(number), numbers.component(number).label());
-    let finding = Finding::new(
-        OVERFLOW,
-        indexed.in_buffer(Field::TYPES),
-        title,
-        format!("It wraps round to {}.", numbers.value(number)),
-    );
+    let detail = format!("It wraps round to {}.", numbers.value(number));
+    let finding = Finding::new(OVERFLOW, indexed.in_buffer(Field::TYPES), title, detail);
     // If it names no vertex at any width, the index itself is what is wrong.
     (!runs_past_the_end(&case.with(&fix))).then(|| finding.with_fix(fix))
 }
@@ -137,12 +126,8 @@ fn offset(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         if offset % size == 0 { "a primitive" } else { "an index" },
         counted(offset, "index")
     );
-    let finding = Finding::new(
-        OFFSET,
-        indexed.at.field(Field::OFFSET),
-        "The indices' offset counts indices, not bytes",
-        detail,
-    );
+    let title = "The indices' offset counts indices, not bytes";
+    let finding = Finding::new(OFFSET, indexed.at.field(Field::OFFSET), title, detail);
     // In a buffer of whole primitives only; where other data comes first, any start may be right.
     let is_list = indexed.numbers.bytes().len() as i64 % primitive == 0 && indexed.numbers.types().len() == 1;
     ((is_list || offset % size != 0)
@@ -191,20 +176,14 @@ fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
 /// Comes after the layout is checked, since a wrong stride also makes the buffers seem too short.
 pub fn out_of_range(case: &Case<'_, '_>) -> Option<Finding> {
     let (indexed, (held, reader)) = (Indexed::of(case)?, vertices_held(case)?);
-    let (numbers, position) = (indexed.numbers, case.call()?.count as usize);
-    let index = reader
-        .read(numbers.bytes(), position)
-        .next()?
-        .filter(|_| position < case.call().map_or(0, |call| call.asked as usize))?;
+    let (numbers, call) = (indexed.numbers, case.call().filter(|call| call.count < call.asked)?);
+    let position = call.count as usize;
+    let index = reader.read(numbers.bytes(), position).next()??;
     let number = numbers.number_at(reader.bytes_of(position).start);
     let detail =
         format!("The buffers hold {}, counted from 0, so the draw stops there.", counted(held, "vertex"));
-    let finding = Finding::new(
-        OUT_OF_RANGE,
-        indexed.in_buffer(Field::DATA),
-        format!("Index {index} names a vertex that does not exist"),
-        detail,
-    );
+    let title = format!("Index {index} names a vertex that does not exist");
+    let finding = Finding::new(OUT_OF_RANGE, indexed.in_buffer(Field::DATA), title, detail);
     Some(finding.on_word(numbers.text_line(number), &numbers.word(number)))
 }
 
@@ -214,7 +193,8 @@ pub fn forgotten(case: &Case<'_, '_>) -> Option<Finding> {
     let asked = case.call().filter(|call| call.indices.is_none())?.asked as usize;
     let is_whole = |count: usize| draw.mode != draw.mode.list() || count.is_multiple_of(draw.mode.arity());
     case.scene.buffers().iter().enumerate().find_map(|(buffer, numbers)| {
-        let &index_type = IndexType::ALL.iter().find(|own| numbers.types() == [own.component()])?;
+        let &index_type =
+            IndexType::ALL.iter().find(|candidate| numbers.types() == [candidate.component()])?;
         let (count, name) = (numbers.count(), preset.buffers[buffer].name.clone());
         let is_meant =
             if asked > held { count == asked } else { !is_whole(asked) && is_whole(count) && count > held };
@@ -227,12 +207,8 @@ pub fn forgotten(case: &Case<'_, '_>) -> Option<Finding> {
             counted(asked, "vertex"),
             counted(count, "index")
         );
-        let finding = Finding::new(
-            FORGOTTEN,
-            case.at(Field::INDICES),
-            format!("The draw does not use the indices in `{name}`"),
-            detail,
-        );
+        let title = format!("The draw does not use the indices in `{name}`");
+        let finding = Finding::new(FORGOTTEN, case.at(Field::INDICES), title, detail);
         let fix = Fix::draw(format!("Draw with `{name}`"), case.index, move |draw| {
             draw.indices = Some(Indices { buffer: name.clone(), index_type, ..Indices::default() });
             draw.count = draw.count.map(|_| count as i64);

@@ -23,11 +23,10 @@ pub fn missing_buffer(case: &Case<'_, '_>) -> Option<Finding> {
         .problems()
         .find(|problem| problem.kind == ProblemKind::IllegalCall && problem.at.ends_with(Field::BUFFER))?;
     let row = problem.at.index_in(Field::ATTRIBUTES);
-    let old = row
-        .map_or(case.draw().indices.as_ref().map(|indices| &indices.buffer), |row| {
-            Some(&case.draw().attributes[row].buffer)
-        })?
-        .clone();
+    let old = match row {
+        Some(row) => case.draw().attributes[row].buffer.clone(),
+        None => case.draw().indices.as_ref()?.buffer.clone(),
+    };
     if old.is_empty() && row.is_none() {
         let detail =
             "The index buffer belongs to the vertex array. Bind it while that is bound, and leave it so.";
@@ -43,11 +42,8 @@ pub fn missing_buffer(case: &Case<'_, '_>) -> Option<Finding> {
     let finding = Finding::new(MISSING_BUFFER, problem.at.clone(), title, detail);
     Some(finding.with_fix(new.map(str::to_owned).map(|new| {
         Fix::draw(format!("Read `{new}`"), index, move |draw| {
-            let names = draw
-                .attributes
-                .iter_mut()
-                .map(|attribute| &mut attribute.buffer)
-                .chain(draw.indices.as_mut().map(|indices| &mut indices.buffer));
+            let names = draw.attributes.iter_mut().map(|attribute| &mut attribute.buffer);
+            let names = names.chain(draw.indices.as_mut().map(|indices| &mut indices.buffer));
             names.filter(|name| **name == old).for_each(|name| name.clone_from(&new));
         })
     })))
@@ -69,17 +65,13 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             && (plan.inputs[row].is_none() || draw.attributes[row].location.is_some())
     };
     let likeness = |&row: &usize| {
-        let own = &draw.attributes[row];
-        let spelling = own.name.as_ref().map_or(0.0, |name| strsim::jaro_winkler(name, &input.name));
+        let attribute = &draw.attributes[row];
+        let spelling = attribute.name.as_ref().map_or(0.0, |name| strsim::jaro_winkler(name, &input.name));
         // Rows are mostly in the order of their inputs.
         let in_order = draw.attributes[..row].iter().filter_map(target).all(|other| other <= location)
             && draw.attributes[row + 1..].iter().filter_map(target).all(|other| other > location);
-        (
-            (spelling * 10.0) as u32
-                + 3 * u32::from(own.size == input.glsl_type.rows as i64)
-                + 2 * u32::from(in_order),
-            row,
-        )
+        let has_its_size = attribute.size == input.glsl_type.rows as i64;
+        ((spelling * 10.0) as u32 + 3 * u32::from(has_its_size) + 2 * u32::from(in_order), row)
     };
     let strays = (0..draw.attributes.len())
         .filter(|&row| is_spare(row) || (target(&draw.attributes[row]).is_some() && is_shared(row)));
@@ -93,51 +85,30 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
         return Some(finding.with_fix(layout::feeding(&case.scene, &case.plan, case.index, Some(&input))));
     };
 
-    let own = &draw.attributes[row];
+    let (stray, at) = (&draw.attributes[row], |field| case.at_attribute(row, field));
     let unfed = format!("Meanwhile nothing feeds `{wanted}`, so it reads (0, 0, 0, 1).");
-    Some(match own.location {
-        _ if input.columns > 1
-            && own.column != column
-            && (own.name.as_ref() == Some(&input.name) || own.location == Some(input.location)) =>
-        {
-            let title = format!(
-                "This attribute is for column {} of `{}`, not column {column}",
-                own.column, input.name
-            );
-            Finding::new(WRONG_LOCATION, case.at_attribute(row, Field::COLUMN), title, unfed).with_fix(
-                Fix::attribute(format!("Set column to {column}"), case.index, row, move |own| {
-                    own.column = column
-                }),
-            )
-        }
-        Some(old) => {
-            let new = location.checked_sub(own.column)?;
-            let title =
-                format!("This attribute is for location {old}, but `{wanted}` is at location {location}");
-            Finding::new(
-                WRONG_LOCATION,
-                case.at_attribute(row, Field::LOCATION),
-                title,
-                format!("Nothing feeds location {location}, so it reads (0, 0, 0, 1)."),
-            )
-            .with_fix(Fix::attribute(
-                format!("Set location to {new}"),
-                case.index,
-                row,
-                move |own| own.location = Some(new),
-            ))
-        }
-        None => {
-            let title = if plan.inputs[row].is_some() {
-                format!("Two attributes are for `{}`", own.label())
-            } else {
-                format!("The vertex shader has no input named `{}`", own.label())
-            };
-            let fix = Fix::attribute(format!("Rename it to `{}`", input.name), case.index, row, move |own| {
-                own.name = Some(input.name.clone())
-            });
-            Finding::new(WRONG_NAME, case.at_attribute(row, Field::NAME), title, unfed).with_fix(fix)
-        }
+    let is_for_input = stray.name.as_ref() == Some(&input.name) || stray.location == Some(input.location);
+    Some(if input.columns > 1 && stray.column != column && is_for_input {
+        let title =
+            format!("This attribute is for column {} of `{}`, not column {column}", stray.column, input.name);
+        let label = format!("Set column to {column}");
+        let fix = Fix::attribute(label, case.index, row, move |attribute| attribute.column = column);
+        Finding::new(WRONG_LOCATION, at(Field::COLUMN), title, unfed).with_fix(fix)
+    } else if let Some(old) = stray.location {
+        let new = location.checked_sub(stray.column)?;
+        let title = format!("This attribute is for location {old}, but `{wanted}` is at location {location}");
+        let detail = format!("Nothing feeds location {location}, so it reads (0, 0, 0, 1).");
+        let label = format!("Set location to {new}");
+        let fix = Fix::attribute(label, case.index, row, move |attribute| attribute.location = Some(new));
+        Finding::new(WRONG_LOCATION, at(Field::LOCATION), title, detail).with_fix(fix)
+    } else {
+        let title = match plan.inputs[row] {
+            Some(_) => format!("Two attributes are for `{}`", stray.label()),
+            None => format!("The vertex shader has no input named `{}`", stray.label()),
+        };
+        let (label, name) = (format!("Rename it to `{}`", input.name), Some(input.name));
+        let fix = Fix::attribute(label, case.index, row, move |attribute| attribute.name.clone_from(&name));
+        Finding::new(WRONG_NAME, at(Field::NAME), title, unfed).with_fix(fix)
     })
 }
 
@@ -163,78 +134,48 @@ pub fn swapped_inputs(case: &Case<'_, '_>) -> Option<Finding> {
         input(feed).map(|input| format!("`{} {}` gets {}", input.glsl_type, input.name, feed.pointer.size))
     };
     let detail = format!("{} components, and {}.", describe(a)?, describe(b)?);
-    let finding = Finding::new(
-        WRONG_LOCATION,
-        case.at_attribute(a.attribute, field),
-        "Two attributes feed each other's inputs",
-        detail,
-    );
+    let title = "Two attributes feed each other's inputs";
+    let finding = Finding::new(WRONG_LOCATION, case.at_attribute(a.attribute, field), title, detail);
     // Sizes alone could be a coincidence, unless the rows are out of order too.
     (field == Field::LOCATION && (a.attribute < b.attribute) != (a.location < b.location))
         .then(|| finding.with_fix(fix))
 }
 
 pub fn disabled(case: &Case<'_, '_>) -> Option<Finding> {
-    let interface = case.interface()?;
-    let is_used = |attribute: &Attribute| {
-        attribute.location_in(interface).is_some_and(|location| interface.input_at(location).is_some())
-    };
     // A constant that was set shows that it is disabled on purpose.
-    let is_forgotten = |(_, own): &(usize, &Attribute)| {
-        !own.enabled
-            && own.constant == Rgba::default()
-            && is_used(own)
-            && case.preset().buffer_index(&own.buffer).is_some()
+    let is_forgotten = |(_, attribute): &(usize, &Attribute)| {
+        !attribute.enabled
+            && attribute.constant == Rgba::default()
+            && case.input_fed_by(attribute).is_some()
+            && case.preset().buffer_index(&attribute.buffer).is_some()
     };
     let (row, attribute) = case.draw().attributes.iter().enumerate().find(is_forgotten)?;
     let detail = format!(
         "It points at `{}`, but every vertex reads the constant (0, 0, 0, 1) instead.",
         attribute.buffer
     );
-    let fix = Fix::attribute("Enable it", case.index, row, |own| own.enabled = true);
-    Some(
-        Finding::new(
-            DISABLED,
-            case.at_attribute(row, Field::ENABLED),
-            format!("`{}` is disabled", case.name_of(row)),
-            detail,
-        )
-        .with_fix(fix),
-    )
+    let fix = Fix::attribute("Enable it", case.index, row, |attribute| attribute.enabled = true);
+    let title = format!("`{}` is disabled", case.name_of(row));
+    Some(Finding::new(DISABLED, case.at_attribute(row, Field::ENABLED), title, detail).with_fix(fix))
 }
 
 /// A row that feeds nothing, while every input is fed.
 pub fn unused(case: &Case<'_, '_>) -> Option<Finding> {
-    let (interface, attributes) = (case.interface()?, &case.draw().attributes);
-    let is_idle = |own: &Attribute| {
-        own.enabled
-            && own.location_in(interface).is_none_or(|location| interface.input_at(location).is_none())
-    };
-    let row = attributes.iter().position(is_idle)?;
+    let attributes = case.interface().map(|_| &case.draw().attributes)?;
+    let row = attributes
+        .iter()
+        .position(|attribute| attribute.enabled && case.input_fed_by(attribute).is_none())?;
     let at = case
         .at_attribute(row, if attributes[row].location.is_some() { Field::LOCATION } else { Field::NAME });
-    Some(match &case.planned().inputs[row] {
-        Some(name) => {
-            let why = match source::code(case.expanded(Stage::Vertex)?)
-                .iter()
-                .filter(|token| token.text == name)
-                .count()
-            {
-                0 | 1 => "The vertex shader declares it but never reads it",
-                _ => "Nothing that is made from it reaches the picture",
-            };
-            Finding::new(
-                UNUSED,
-                at,
-                format!("`{name}` is optimized away"),
-                format!("{why}, so the compiler removed it."),
-            )
-        }
-        None => Finding::new(
-            UNUSED,
-            at,
-            format!("The vertex shader has no input for `{}`", attributes[row].label()),
-            "This attribute feeds nothing.",
-        ),
-    })
+    let Some(name) = &case.planned().inputs[row] else {
+        let title = format!("The vertex shader has no input for `{}`", attributes[row].label());
+        return Some(Finding::new(UNUSED, at, title, "This attribute feeds nothing."));
+    };
+    let code = source::code(case.expanded(Stage::Vertex)?);
+    let why = match code.iter().filter(|token| token.text == name).count() {
+        0 | 1 => "The vertex shader declares it but never reads it",
+        _ => "Nothing that is made from it reaches the picture",
+    };
+    let detail = format!("{why}, so the compiler removed it.");
+    Some(Finding::new(UNUSED, at, format!("`{name}` is optimized away"), detail))
 }

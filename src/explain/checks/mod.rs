@@ -57,13 +57,13 @@ pub const CAUSES: &[(Aspect, Check)] = &[
     (Vertices, meshes::missing),
     (Values, camera::check),
     (State, conversions::not_normalized),
-    (Values, |case| lasting(case, uniforms::check)),
-    (Values, |case| lasting(case, patches::all_discarded)),
-    (Values, |case| lasting(case, emitting::check)),
-    (Values, |case| lasting(case, positions::check)),
-    (Values, |case| lasting(case, blank::check)),
-    (Values, |case| lasting(case, blank::points_in_one_place)),
-    (Values, |case| lasting(case, winding::mixed)),
+    (Values, |case| unless_transient(case, uniforms::check)),
+    (Values, |case| unless_transient(case, patches::all_discarded)),
+    (Values, |case| unless_transient(case, emitting::check)),
+    (Values, |case| unless_transient(case, positions::check)),
+    (Values, |case| unless_transient(case, blank::check)),
+    (Values, |case| unless_transient(case, blank::points_in_one_place)),
+    (Values, |case| unless_transient(case, winding::mixed)),
     (Values, fragments::inside_out),
     (Draw, inputs::unused),
     (Draw, meshes::partly_drawn),
@@ -73,7 +73,7 @@ pub const CAUSES: &[(Aspect, Check)] = &[
 ];
 
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.
-fn lasting(case: &Case<'_, '_>, check: Check) -> Option<Finding> {
+fn unless_transient(case: &Case<'_, '_>, check: Check) -> Option<Finding> {
     let finding = check(case)?;
     let is_over = |other: Case<'_, '_>| other.is_visible() && check(&other).is_none();
     if finding.severity == Severity::Note || !case.at_other_moments().any(is_over) {

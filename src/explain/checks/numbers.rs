@@ -29,17 +29,11 @@ pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
         let arrays = case.plan.readers(&case.scene, case.index, buffer).into_iter().map(|reader| {
             // With no count of its own, the draw has already lost a vertex to a missing number.
             let rows = reader.elements.end + usize::from(draw.count.is_none());
-            (
-                reader.pointer.offset_bytes,
-                reader.pointer.stride_bytes,
-                rows,
-                reader.pointer.bytes_of(rows.max(1) - 1).end,
-            )
+            let pointer = reader.pointer;
+            (pointer.offset_bytes, pointer.stride_bytes, rows, pointer.bytes_of(rows.max(1) - 1).end)
         });
-        let indices = case
-            .call()
-            .and_then(|call| call.indices)
-            .filter(|indices| indices.buffer == buffer && draw.mode == draw.mode.list());
+        let indices = case.call().and_then(|call| call.indices);
+        let indices = indices.filter(|indices| indices.buffer == buffer && draw.mode == draw.mode.list());
         // A row of indices is a primitive, or a face of two.
         let primitives = indices.into_iter().flat_map(|indices| {
             [1, 2].map(|each| {

@@ -58,8 +58,8 @@ pub fn endless_loop(case: &Case<'_, '_>) -> Option<Finding> {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     // Inputs have checks of their own, which tell a harmless spare row from a mistake.
-    let mut own = case.problems().filter(|problem| problem.kind != ProblemKind::Input).map(finding);
-    own.find(|finding| !case.allows(finding)).or_else(|| {
+    let mut findings = case.problems().filter(|problem| problem.kind != ProblemKind::Input).map(finding);
+    findings.find(|finding| !case.allows(finding)).or_else(|| {
         let mut refused = case.drawn().refused.iter().filter(|problem| problem.is_certain(case.preset()));
         refused.find(|problem| problem.at == FieldPath::draw(case.index)).map(finding)
     })
@@ -77,9 +77,10 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
     let mut findings: Vec<Finding> =
         unread.filter(|problem| found.iter().all(|other| other.at != problem.at)).map(finding).collect();
     if preset.draws.is_empty() && preset.unknowns.is_empty() {
+        let at = FieldPath::default().field(Field::DRAWS);
         findings.push(Finding::new(
             NO_DRAWS,
-            FieldPath::default().field(Field::DRAWS),
+            at,
             "There is no draw",
             "The picture is only the clear colour.",
         ));

@@ -21,16 +21,18 @@ rules! {
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    let samplers =
-        || case.interface().into_iter().flat_map(|own| &own.uniforms).filter(|own| own.sampler.is_some());
-    no_target(case).or_else(|| samplers().find_map(|uniform| own_target(case, uniform))).or_else(|| {
-        case.call()?;
-        let unread = samplers().find_map(|uniform| match read_by(case, uniform) {
-            Some(read) => incomplete(case, read).or_else(|| too_early(case, uniform, read)),
-            None => Some(unbound(case, uniform)),
-        });
-        unread.or_else(|| unseen(case))
-    })
+    let active = case.interface().map_or(&[][..], |interface| &interface.uniforms);
+    let samplers = || active.iter().filter(|uniform| uniform.sampler.is_some());
+    no_target(case).or_else(|| samplers().find_map(|uniform| samples_its_target(case, uniform))).or_else(
+        || {
+            case.call()?;
+            let unread = samplers().find_map(|uniform| match read_by(case, uniform) {
+                Some(read) => incomplete(case, read).or_else(|| too_early(case, uniform, read)),
+                None => Some(unbound(case, uniform)),
+            });
+            unread.or_else(|| unseen(case))
+        },
+    )
 }
 
 pub fn silence(case: &Case<'_, '_>) -> Option<Finding> {
@@ -54,25 +56,17 @@ fn sampling(case: &Case<'_, '_>, label: String, key: &str, source: Uniform) -> F
 }
 
 fn from_the_frame_before(case: &Case<'_, '_>, key: &str, target: &str) -> Fix {
-    sampling(
-        case,
-        format!("Sample `{target}` of the frame before"),
-        key,
-        Uniform::Previous(target.to_owned()),
-    )
+    let label = format!("Sample `{target}` of the frame before");
+    sampling(case, label, key, Uniform::Previous(target.to_owned()))
 }
 
 fn no_target(case: &Case<'_, '_>) -> Option<Finding> {
     let (preset, index) = (case.preset(), case.index);
     let name = case.draw().target.clone().filter(|name| preset.target_index(name).is_none())?;
-    let finding = Finding::new(
-        NO_TARGET,
-        case.at(Field::TARGET),
-        format!("There is no target named `{name}`"),
-        "The draw is skipped.",
-    );
-    let fix = match preset.targets.iter().map(|own| own.name.clone()).find(|own| source::is_near(own, &name))
-    {
+    let title = format!("There is no target named `{name}`");
+    let finding = Finding::new(NO_TARGET, case.at(Field::TARGET), title, "The draw is skipped.");
+    let mut names = preset.targets.iter().map(|target| target.name.clone());
+    let fix = match names.find(|other| source::is_near(other, &name)) {
         Some(near) => Some(Fix::draw(format!("Draw into `{near}`"), index, move |draw| {
             draw.target = Some(near.clone())
         })),
@@ -85,7 +79,7 @@ fn no_target(case: &Case<'_, '_>) -> Option<Finding> {
     Some(finding.with_fix(fix))
 }
 
-fn own_target(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
+fn samples_its_target(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
     let (key, source @ (Uniform::Texture(name) | Uniform::Depth(name)), _) =
         uniforms::entry(case.draw(), uniform)?
     else {
@@ -103,19 +97,16 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let (preset, name) = (case.preset(), &uniform.name);
     let entry = uniforms::entry(case.draw(), uniform);
     let key = entry.map_or(name, |(key, ..)| key);
+    let at = case.at(Field::UNIFORMS).key(key);
     let finding = |title: String, why: &str| {
-        Finding::new(
-            NO_TEXTURE,
-            case.at(Field::UNIFORMS).key(key),
-            title,
-            format!("{why}It reads black everywhere."),
-        )
+        Finding::new(NO_TEXTURE, at, title, format!("{why}It reads black everywhere."))
     };
     let is_cube = uniform.sampler == Some(SamplerKind::Cube);
     let wanted = entry.and_then(|(_, source, _)| source.texture_name());
     let texture = wanted.and_then(|wanted| preset.texture_index(wanted));
-    let unreadable =
-        |index| case.plan.problems.iter().find(|own| own.at == FieldPath::texture(index).field(Field::IMAGE));
+    let unreadable = |index| {
+        case.plan.problems.iter().find(|problem| problem.at == FieldPath::texture(index).field(Field::IMAGE))
+    };
     match (uniform.sampler, wanted) {
         _ if let Some(problem) = texture.and_then(unreadable) => plain::finding(problem),
         (Some(SamplerKind::Other), _) => finding(
@@ -123,20 +114,14 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
             "Textures are for `sampler2D`, `samplerCube` and `sampler2DShadow`. ",
         ),
         (_, Some(wanted)) if texture.or(preset.target_index(wanted)).is_none() => {
-            let names = preset
-                .textures
-                .iter()
-                .map(|own| &*own.name)
-                .chain(preset.targets.iter().map(|own| &*own.name));
+            let textures = preset.textures.iter().map(|texture| &*texture.name);
+            let names = textures.chain(preset.targets.iter().map(|target| &*target.name));
             let fix = nearest(wanted, names).map(|near| {
                 let (old, near) = (wanted.to_owned(), near.to_owned());
                 Fix::new(format!("Sample `{near}`"), move |preset| preset.rename_texture(&old, &near))
             });
-            finding(
-                format!("There is no texture or target named `{wanted}`"),
-                &format!("`{name}` has none. "),
-            )
-            .with_fix(fix)
+            let title = format!("There is no texture or target named `{wanted}`");
+            finding(title, &format!("`{name}` has none. ")).with_fix(fix)
         }
         (Some(SamplerKind::Shadow), _) => {
             finding(format!("`{name}` has no depth to compare with"), "It takes a target's `Depth`. ")
@@ -150,11 +135,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
             finding(format!("`{name}` cannot sample `{wanted}`"), why)
         }
         (_, None) => {
-            let why = if entry.is_some() {
-                "Its entry must name the texture; units are handed out for you. "
-            } else {
-                ""
-            };
+            let why = entry.map_or("", |_| "Its entry must name the texture; units are handed out for you. ");
             finding(format!("`{name}` has no texture"), why).with_fix(some_texture(case, key, is_cube))
         }
     }
@@ -163,10 +144,14 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
 /// A texture or an earlier draw's target that nothing samples yet, or else a new one.
 fn some_texture(case: &Case<'_, '_>, key: &str, is_cube: bool) -> Fix {
     let preset = case.preset();
-    let textures = preset.textures.iter().filter(|own| own.image.is_cube() == is_cube).map(|own| &own.name);
+    let textures = preset
+        .textures
+        .iter()
+        .filter(|texture| texture.image.is_cube() == is_cube)
+        .map(|texture| &texture.name);
     let earlier =
-        preset.draws[..case.index].iter().filter(|own| !is_cube && own.target != case.draw().target);
-    let mut names = textures.chain(earlier.filter_map(|own| own.target.as_ref()));
+        preset.draws[..case.index].iter().filter(|draw| !is_cube && draw.target != case.draw().target);
+    let mut names = textures.chain(earlier.filter_map(|draw| draw.target.as_ref()));
     let is_sampled =
         |name: &str| case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
     if let Some(name) = names.find(|name| !is_sampled(name)) {
@@ -252,15 +237,9 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
         );
     }
     let mut sources = draws.iter().flat_map(|draw| draw.uniforms.values());
-    (!sources.any(|source| source.texture_name() == Some(name))
-        && draws.iter().any(|draw| draw.target.is_none()))
-    .then(|| {
-        Finding::new(
-            UNSEEN,
-            case.at(Field::TARGET),
-            format!("No draw samples `{name}`"),
-            "What is drawn there does not reach the picture.",
-        )
-        .into_note()
-    })
+    let is_unseen = !sources.any(|source| source.texture_name() == Some(name))
+        && draws.iter().any(|draw| draw.target.is_none());
+    let (title, detail) =
+        (format!("No draw samples `{name}`"), "What is drawn there does not reach the picture.");
+    is_unseen.then(|| Finding::new(UNSEEN, case.at(Field::TARGET), title, detail).into_note())
 }

@@ -34,11 +34,11 @@ fn identity(uniform: &ActiveUniform) -> Vec<f64> {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     case.call()?;
-    let own = case.interface()?.uniforms.iter().filter(|uniform| {
+    let settable = case.interface()?.uniforms.iter().filter(|uniform| {
         uniform.glsl_type.scalar != Scalar::Opaque && uniforms::built_in(case.draw(), uniform).is_none()
     });
     let (zero, set): (Vec<_>, Vec<_>) =
-        own.partition(|uniform| value(case, uniform).iter().all(|&number| number == 0.0));
+        settable.partition(|uniform| value(case, uniform).iter().all(|&number| number == 0.0));
     let misnamed = zero.iter().find_map(|uniform| misnamed(case, uniform));
     misnamed
         .or_else(|| not_set(case, &zero))
@@ -54,12 +54,9 @@ fn misnamed(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         .find(|key| source::is_near(key, &name) && is_unknown(key))
         .filter(|_| uniforms::entry(draw, uniform).is_none())?
         .clone();
-    let finding = Finding::new(
-        WRONG_NAME,
-        case.at(Field::UNIFORMS).key(&key),
-        format!("The shaders have no uniform named `{key}`"),
-        format!("Meanwhile `{name}` is never set, so it is 0."),
-    );
+    let title = format!("The shaders have no uniform named `{key}`");
+    let detail = format!("Meanwhile `{name}` is never set, so it is 0.");
+    let finding = Finding::new(WRONG_NAME, case.at(Field::UNIFORMS).key(&key), title, detail);
     Some(finding.with_fix(Fix::draw(format!("Rename it to `{name}`"), case.index, move |draw| {
         let source = draw.uniforms.remove(&key);
         draw.uniforms.extend(source.map(|source| (name.clone(), source)));
@@ -88,18 +85,14 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
         return None;
     }
     if case.is_visible() {
-        return blackened(
-            case,
-            suspects.into_iter().filter(|uniform| is_unset(uniform)).map(|own| (own, fill(own))),
-        );
+        let unset = suspects.into_iter().filter(|uniform| is_unset(uniform));
+        return not_set_and_black(case, unset.map(|uniform| (uniform, fill(uniform))));
     }
     let matrices: Vec<&ActiveUniform> =
         suspects.iter().copied().filter(|uniform| is_matrix(uniform)).collect();
     let all_matrices = || {
-        Some((
-            *matrices.first()?,
-            case.if_it_shows(matrices.iter().map(|uniform| fill(uniform)).reduce(Fix::and)?),
-        ))
+        let fix = matrices.iter().map(|uniform| fill(uniform)).reduce(Fix::and)?;
+        Some((matrices[0], case.if_it_shows(fix)))
     };
     let alone = suspects.iter().find_map(|uniform| Some((*uniform, Some(case.if_it_shows(fill(uniform))?))));
     let (uniform, fix) = alone.or_else(all_matrices)?;
@@ -116,7 +109,7 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
 }
 
 /// Black shows against another background, and may be meant.
-fn blackened<'u>(
+fn not_set_and_black<'u>(
     case: &Case<'_, '_>,
     mut unset: impl Iterator<Item = (&'u ActiveUniform, Fix)>,
 ) -> Option<Finding> {
@@ -166,13 +159,6 @@ fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         "Its numbers are taken column by column, so {} became its bottom row, not its last column.",
         shown_all(last_row)
     );
-    Some(
-        Finding::new(
-            BY_ROWS,
-            case.at(Field::UNIFORMS).key(name),
-            format!("`{name}` is typed row by row"),
-            detail,
-        )
-        .with_fix(fix),
-    )
+    let title = format!("`{name}` is typed row by row");
+    Some(Finding::new(BY_ROWS, case.at(Field::UNIFORMS).key(name), title, detail).with_fix(fix))
 }

@@ -13,7 +13,7 @@ rules! {
     Note NOT_CHECKED "not-checked" "Source is read and never run, so some of what a program does cannot be known. Whatever builds on that is not checked, and the picture here may not be the program's.";
 }
 
-/// The notes list them all.
+/// How many unknowns a finding lists. The notes list them all.
 const MOST_LISTED: usize = 3;
 
 pub fn source_mistake((index, text): (usize, &String)) -> Finding {
@@ -43,15 +43,8 @@ pub fn not_checked(preset: &Preset) -> Option<Finding> {
     };
     let at = FieldPath::default().field(Field::UNKNOWNS).item(0);
     let fix = Fix::new("Check the preset as it stands", |preset| preset.unknowns.clear());
-    Some(
-        Finding::new(
-            NOT_CHECKED,
-            at,
-            "Not all of the program could be followed",
-            format!("{checked}{listed}{more}"),
-        )
-        .with_fix(fix),
-    )
+    let title = "Not all of the program could be followed";
+    Some(Finding::new(NOT_CHECKED, at, title, format!("{checked}{listed}{more}")).with_fix(fix))
 }
 
 /// Where code that is not shown may put lines in front of a shader, only an error that no such lines could cure

@@ -6,6 +6,7 @@ use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
     preset::{Choice, Face, Field, FieldPath, Mode, State, Winding},
+    scene::{Feed, IndexFeed},
     trace::{Fate, winds_counter_clockwise},
 };
 
@@ -25,7 +26,7 @@ pub fn all_culled(case: &Case<'_, '_>) -> Option<Finding> {
         .iter()
         .position(|&fate| fate == Fate::Culled)
         .filter(|_| !trace.fates.contains(&Fate::Drawn))?;
-    let corners: Vec<_> = trace.corners(culled).map(|corner| trace.clip(corner)).collect();
+    let corners: Vec<_> = trace.positions(culled).collect();
     let way = if winds_counter_clockwise(&corners) { "counter-clockwise" } else { "clockwise" };
     let (field, label, new) = match (state.cull?, state.front) {
         (Face::Front | Face::FrontAndBack, _) => {
@@ -69,22 +70,19 @@ pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
         let mut swaps = Vec::new();
         for [a, b] in flipped.iter().map(|&triangle| slots(triangle)) {
             let places: Vec<_> = match call.indices {
-                Some(indices) => vec![[a, b].map(|slot| {
-                    numbers.numbers_in(
-                        indices.reader.bytes_of(trace.assembly.position(slot)),
-                        indices.reader.index_type.component(),
-                    )
-                })],
-                None => (call.feeds.iter().filter(|feed| feed.buffer == buffer && feed.pointer.divisor == 0))
-                    .map(|feed| {
-                        [a, b].map(|slot| {
-                            numbers.numbers_in(
-                                feed.pointer.bytes_of(trace.vertex(slot) as usize),
-                                feed.pointer.component,
-                            )
-                        })
-                    })
-                    .collect(),
+                Some(IndexFeed { reader, .. }) => {
+                    let bytes = [a, b].map(|slot| reader.bytes_of(trace.assembly.position(slot)));
+                    vec![bytes.map(|bytes| numbers.numbers_in(bytes, reader.index_type.component()))]
+                }
+                None => {
+                    let feeds =
+                        call.feeds.iter().filter(|feed| feed.buffer == buffer && feed.pointer.divisor == 0);
+                    let numbers_of = |Feed { pointer, .. }: &Feed| {
+                        let bytes = [a, b].map(|slot| pointer.bytes_of(trace.vertex(slot) as usize));
+                        bytes.map(|bytes| numbers.numbers_in(bytes, pointer.component))
+                    };
+                    feeds.map(numbers_of).collect()
+                }
             };
             for [a, b] in places {
                 swaps.extend(a?.zip(b?).flat_map(|(a, b)| [(a, b), (b, a)]));
@@ -101,19 +99,11 @@ pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
     buffers.dedup();
     let turn = |&buffer: &usize| {
         let numbers = &case.scene.buffers()[buffer];
-        Some(Fix::numbers(
-            "Reverse the order of the corners",
-            buffer,
-            numbers.with_words(
-                swaps(buffer)?.into_iter().map(|(number, other)| (number, numbers.word(other))),
-            )?,
-        ))
+        let words = swaps(buffer)?.into_iter().map(|(number, other)| (number, numbers.word(other)));
+        Some(Fix::numbers("Reverse the order of the corners", buffer, numbers.with_words(words)?))
     };
-    let fix = buffers
-        .iter()
-        .map(turn)
-        .collect::<Option<Vec<Fix>>>()
-        .and_then(|fixes| fixes.into_iter().reduce(Fix::and));
+    let fixes: Option<Vec<Fix>> = buffers.iter().map(turn).collect();
+    let fix = fixes.and_then(|fixes| fixes.into_iter().reduce(Fix::and));
     let fix = fix.filter(|fix| {
         case.with(fix).trace().is_some_and(|trace| surfaces::flipped(trace, &state).is_empty())
     });
@@ -132,9 +122,6 @@ pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
         return Some(Finding::new(MIXED, case.at(Field::VERTEX), title, detail));
     };
     let line = swaps(buffer).and_then(|swaps| case.scene.buffers()[buffer].text_line(swaps.first()?.0));
-    Some(
-        Finding::new(MIXED, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
-            .on_line(line)
-            .with_fix(fix),
-    )
+    let at = FieldPath::buffer(buffer).field(Field::DATA);
+    Some(Finding::new(MIXED, at, title, detail).on_line(line).with_fix(fix))
 }

@@ -36,7 +36,7 @@ pub struct Fit {
     /// Whether the blocks of a planar buffer hold different numbers of elements.
     pub is_uneven: bool,
     /// Read rightly, each component is one kind of number; read wrongly, each is a mix.
-    pub jumble: f64,
+    pub incoherence: f64,
 }
 
 impl Fit {
@@ -46,7 +46,7 @@ impl Fit {
 
     /// Lower is better.
     pub fn score(&self) -> f64 {
-        f64::from(self.faults()) + 3.0 * self.slack + 0.3 * self.jumble
+        f64::from(self.faults()) + 3.0 * self.slack + 0.3 * self.incoherence
     }
 }
 
@@ -124,8 +124,10 @@ impl<'a> Evidence<'a> {
     /// The vertices that a draw asks for, and whether its count runs past its indices.
     pub fn vertices(&self, draw: &Draw) -> (Range<usize>, bool) {
         let count = draw.count.map_or(natural_count(self.scene, draw).unwrap_or(0), whole);
-        let Some((indices, buffer)) =
-            draw.indices.as_ref().and_then(|own| Some((own, self.scene.preset().buffer_index(&own.buffer)?)))
+        let Some((indices, buffer)) = draw
+            .indices
+            .as_ref()
+            .and_then(|indices| Some((indices, self.scene.preset().buffer_index(&indices.buffer)?)))
         else {
             return (whole(draw.first)..whole(draw.first) + count, false);
         };
@@ -141,14 +143,12 @@ impl<'a> Evidence<'a> {
                 indices.fold((usize::MAX, 0), |(least, end), at| (least.min(at), end.max(at + 1)));
             least.min(end)..end
         };
-        (
-            self.named.borrow_mut().entry(count).or_insert_with(named).clone(),
-            count > reader.capacity(bytes.len()),
-        )
+        let vertices = self.named.borrow_mut().entry(count).or_insert_with(named).clone();
+        (vertices, count > reader.capacity(bytes.len()))
     }
 
-    /// Whether the text's rows, and another draw that stays within them, both bear out an attribute's pace.
-    pub fn is_borne_out(&self, attribute: &Attribute) -> bool {
+    /// Whether the text's rows, and another draw that stays within them, both confirm an attribute's stride.
+    pub fn is_stride_confirmed(&self, attribute: &Attribute) -> bool {
         let Some(((buffer, numbers), pointer)) = self.numbers(attribute).zip(Pointer::new(attribute).ok())
         else {
             return false;
@@ -162,6 +162,12 @@ impl<'a> Evidence<'a> {
     pub fn capacity(&self, attribute: &Attribute) -> Option<usize> {
         let pointer = Pointer::new(&Attribute { integer: false, ..attribute.clone() }).ok()?;
         Some(pointer.capacity(self.numbers(attribute)?.1.bytes().len()))
+    }
+
+    /// How many vertices the shortest of a draw's per-vertex arrays holds.
+    pub fn vertices_held(&self, draw: &Draw) -> Option<usize> {
+        let by_vertex = draw.attributes.iter().filter(|attribute| attribute.divisor == 0);
+        by_vertex.filter_map(|attribute| self.capacity(attribute)).min()
     }
 
     pub fn fit(&self, draw: &Draw) -> Fit {
@@ -189,40 +195,33 @@ impl<'a> Evidence<'a> {
             let mislabelled = 4 * u32::from(headings::disagree(self, attribute));
             (fit.suspicious, fit.mislabelled) = (fit.suspicious + mislabelled, fit.mislabelled + mislabelled);
             let capacity = pointer.capacity(numbers.bytes().len());
-            arrays.push(Array {
-                buffer,
-                reader: Reader { attribute: row, pointer, elements },
-                capacity,
-                declared: self.declared(attribute),
-            });
+            let reader = Reader { attribute: row, pointer, elements };
+            arrays.push(Array { buffer, reader, capacity, declared: self.declared(attribute) });
         }
         for array in &arrays {
-            self.weigh_array(array, &mut fit);
-            fit.suspicious += 8 * u32::from(has_the_wrong_pace(array, &arrays, draw, vertices.end));
+            self.score_array(array, &mut fit);
+            fit.suspicious += 8 * u32::from(has_wrong_step_rate(array, &arrays, draw, vertices.end));
         }
         for buffer in 0..self.others.len() {
-            let own: Vec<&Array> = arrays.iter().filter(|array| array.buffer == buffer).collect();
-            if !own.is_empty() {
-                self.weigh_buffer(buffer, &own, &mut fit);
+            let readers: Vec<&Array> = arrays.iter().filter(|array| array.buffer == buffer).collect();
+            if !readers.is_empty() {
+                self.score_buffer(buffer, &readers, &mut fit);
             }
         }
-        self.weigh_draw(draw, &arrays, &mut fit);
-        let jumbles = arrays.iter().map(|array| jumble(&self.scene.buffers()[array.buffer], array));
-        fit.jumble = jumbles.sum::<f64>() / arrays.len().max(1) as f64;
+        self.score_draw(draw, &arrays, &mut fit);
+        let incoherences = arrays.iter().map(|array| incoherence(&self.scene.buffers()[array.buffer], array));
+        fit.incoherence = incoherences.sum::<f64>() / arrays.len().max(1) as f64;
         fit
     }
 
-    fn weigh_array(&self, array: &Array, fit: &mut Fit) {
+    fn score_array(&self, array: &Array, fit: &mut Fit) {
         let (Reader { pointer, elements, .. }, numbers) =
             (&array.reader, &self.scene.buffers()[array.buffer]);
         let is_short = elements.end > array.capacity && !elements.is_empty();
         fit.impossible += 30 * u32::from(array.declared.is_some() && is_short);
-        fit.impossible += 30
-            * u32::from(!reads_what_is_stored(
-                numbers,
-                pointer,
-                elements.start.min(array.capacity.saturating_sub(1))..array.capacity.min(elements.end.max(1)),
-            ));
+        let held =
+            elements.start.min(array.capacity.saturating_sub(1))..array.capacity.min(elements.end.max(1));
+        fit.impossible += 30 * u32::from(!reads_what_is_stored(numbers, pointer, held));
         // Sliding a window along the rows is the one good reason for an attribute to overlap itself.
         let overlaps_itself = pointer.stride_bytes < pointer.length()
             && self.row_bytes[array.buffer] != Some(pointer.stride_bytes);
@@ -236,7 +235,7 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    fn weigh_buffer(&self, buffer: usize, arrays: &[&Array], fit: &mut Fit) {
+    fn score_buffer(&self, buffer: usize, arrays: &[&Array], fit: &mut Fit) {
         let numbers = &self.scene.buffers()[buffer];
         let (mut unread, mut doubled, mut looked_at, mut is_data_unread) = (0, 0, 0, false);
         for number in sample(numbers.count()) {
@@ -259,20 +258,22 @@ impl<'a> Evidence<'a> {
             one.offset_bytes.abs_diff(other.offset_bytes) < one.stride_bytes.min(other.stride_bytes)
                 || (a.span().start < b.span().end && b.span().start < a.span().end)
         };
-        let pace = |array: &Array| (array.reader.pointer.stride_bytes, array.reader.pointer.divisor);
-        let disagree = arrays.iter().any(|a| arrays.iter().any(|b| interleave(a, b) && pace(a) != pace(b)));
+        let step_rate = |array: &Array| (array.reader.pointer.stride_bytes, array.reader.pointer.divisor);
+        let disagree =
+            arrays.iter().any(|a| arrays.iter().any(|b| interleave(a, b) && step_rate(a) != step_rate(b)));
         fit.suspicious += 10 * u32::from(disagree);
 
         // Blocks that follow one another have an element for each vertex, however many of those are drawn.
         let mut starts: Vec<&Pointer> = arrays.iter().map(|array| &array.reader.pointer).collect();
         starts.sort_by_key(|pointer| pointer.offset_bytes);
-        let place = |own: &Pointer| (own.offset_bytes, own.stride_bytes);
+        let place = |pointer: &Pointer| (pointer.offset_bytes, pointer.stride_bytes);
         fit.is_aliased |= starts.windows(2).any(|pair| place(pair[0]) == place(pair[1]));
         starts.dedup_by(|next, first| next.offset_bytes < first.offset_bytes + first.stride_bytes);
-        if starts.iter().all(|own| own.divisor == starts[0].divisor) {
+        if starts.iter().all(|pointer| pointer.divisor == starts[0].divisor) {
             let ends = starts[1..].iter().map(|next| next.offset_bytes).chain([numbers.bytes().len()]);
-            let held: Vec<usize> = starts.iter().zip(ends).map(|(own, end)| own.capacity(end)).collect();
-            let is_uneven = held.iter().any(|&own| own != held[0]);
+            let held: Vec<usize> =
+                starts.iter().zip(ends).map(|(pointer, end)| pointer.capacity(end)).collect();
+            let is_uneven = held.iter().any(|&count| count != held[0]);
             (fit.slack, fit.is_uneven) = (fit.slack + 0.1 * f64::from(is_uneven), fit.is_uneven || is_uneven);
         }
 
@@ -280,7 +281,7 @@ impl<'a> Evidence<'a> {
         let (stride, length) = (arrays[0].reader.pointer.stride_bytes, numbers.bytes().len());
         if numbers.is_raw()
             || !arrays.iter().all(|array| {
-                pace(array) == pace(arrays[0])
+                step_rate(array) == step_rate(arrays[0])
                     && array.reader.pointer.offset_bytes < stride.max(self.row_bytes[buffer].unwrap_or(0))
             })
         {
@@ -309,7 +310,7 @@ impl<'a> Evidence<'a> {
         fit.suspicious += 6 * u32::from(misses_columns || cuts_rows);
     }
 
-    fn weigh_draw(&self, draw: &Draw, arrays: &[Array], fit: &mut Fit) {
+    fn score_draw(&self, draw: &Draw, arrays: &[Array], fit: &mut Fit) {
         let any = |by_instance: bool| {
             arrays
                 .iter()
@@ -328,7 +329,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// Whether an array goes by vertex and has one value for each instance, or the other way round.
-fn has_the_wrong_pace(array: &Array, arrays: &[Array], draw: &Draw, vertices: usize) -> bool {
+fn has_wrong_step_rate(array: &Array, arrays: &[Array], draw: &Draw, vertices: usize) -> bool {
     let (held, instances, divisor) = (array.capacity, whole(draw.instances), array.reader.pointer.divisor);
     let mut by_vertex = arrays.iter().filter(|other| other.reader.pointer.divisor == 0);
     let fits_the_other = match divisor {
@@ -346,13 +347,11 @@ fn has_the_wrong_pace(array: &Array, arrays: &[Array], draw: &Draw, vertices: us
 }
 
 /// The share of components that vary or leave 0 to 1, plus the share of elements that a line break cuts.
-fn jumble(numbers: &Numbers, array: &Array) -> f64 {
+fn incoherence(numbers: &Numbers, array: &Array) -> f64 {
     let Reader { pointer, elements, .. } = &array.reader;
-    let values: Vec<[f64; 4]> = elements
-        .clone()
-        .take(SAMPLE / 10)
-        .filter_map(|element| pointer.fetch(numbers.bytes(), element))
-        .collect();
+    let sampled = elements.clone().take(SAMPLE / 10);
+    let values: Vec<[f64; 4]> =
+        sampled.filter_map(|element| pointer.fetch(numbers.bytes(), element)).collect();
     let signs = |at: usize| {
         let any = |is_so: &dyn Fn(f64) -> bool| usize::from(values.iter().any(|value| is_so(value[at])));
         any(&|number| number != values[0][at]) + any(&|number| number < 0.0) + any(&|number| number > 1.0)
@@ -364,6 +363,7 @@ fn jumble(numbers: &Numbers, array: &Array) -> f64 {
         + cut as f64 / values.len().max(1) as f64
 }
 
+/// A field's number as a count, from 0 to the most that OpenGL takes.
 pub fn whole(number: i64) -> usize {
     number.clamp(0, i32::MAX.into()) as usize
 }
@@ -389,17 +389,17 @@ fn reads_what_is_stored(numbers: &Numbers, pointer: &Pointer, elements: Range<us
                 || pointer.fetch(numbers.bytes(), element).is_some_and(|value| value.iter().all(is_sensible));
             lines_up
                 && stored.clone().all(|number| match numbers.component(number) {
-                    own if own == read => true,
-                    own if !own.is_integer() => false,
+                    typed if typed == read => true,
+                    typed if !typed.is_integer() => false,
                     // Packed components are typed as the word that holds them, or as its bytes.
                     _ if read.is_packed() => true,
-                    own if own.is_packed() => false,
+                    typed if typed.is_packed() => false,
                     // The other signedness is harmless for as long as the numbers come out the same.
-                    own if read.is_integer() && own.bytes() == read.bytes() => {
+                    typed if read.is_integer() && typed.bytes() == read.bytes() => {
                         read.range().is_some_and(|range| range.contains(&numbers.value(number)))
                     }
                     // Such as a colour typed as 0xFF8000FF.
-                    own if read.is_integer() && own.bytes() > read.bytes() => {
+                    typed if read.is_integer() && typed.bytes() > read.bytes() => {
                         stored.len() == 1 && pointer.size > 1
                     }
                     // Such as half floats or raw bytes typed in hex.

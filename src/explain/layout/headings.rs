@@ -32,9 +32,9 @@ pub fn are_for_another(evidence: &Evidence<'_>, new: &Attribute) -> bool {
         Some(headings[numbers.number_at(new.offset as usize) % headings.len()])
     });
     let name = new.label().to_lowercase();
-    let own = ROLES.iter().find(|(part, _)| name.contains(part));
+    let named = ROLES.iter().find(|(part, _)| name.contains(part));
     let starting = ROLES.iter().find(|(_, [first, _])| Some(*first) == heading);
     let is_within_one =
         heading.is_some_and(|heading| ["y", "z", "g", "b", "ny", "nz", "v"].contains(&heading));
-    is_within_one || starting.is_some_and(|role| new.size == 1 || own.is_some_and(|own| own != role))
+    is_within_one || starting.is_some_and(|role| new.size == 1 || named.is_some_and(|named| named != role))
 }

@@ -12,7 +12,7 @@ mod unfed;
 mod wording;
 
 use fit::{Evidence, Fit};
-use repairs::{Repair, Slip};
+use repairs::{Mistake, Repair};
 pub use unfed::feeding;
 
 use super::{Case, Finding, Fix, rule::rules};
@@ -56,17 +56,17 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         .into_iter()
         .map(|repair| (evidence.fit(&repair.applied_to(case.draw())), repair));
     // A sign that may be meant counts only if a repair explains it fully, and leaves no more of the data unread.
-    let is_cure = |fit: &Fit, repair: &Repair| match now.impossible {
+    let is_improvement = |fit: &Fit, repair: &Repair| match now.impossible {
         0 => {
             fit.impossible == 0
                 && fit.suspicious < now.suspicious
                 && fit.slack <= now.slack + 1e-9
-                && (now.overlap < now.suspicious || parts_them(&now, fit, repair))
+                && (now.overlap < now.suspicious || separates_attributes(&now, fit, repair))
         }
         _ => fit.impossible < now.impossible && fit.faults() < now.faults(),
     };
     let mut ranked: Vec<(f64, Repair)> = weighed
-        .filter(|(fit, repair)| is_cure(fit, repair))
+        .filter(|(fit, repair)| is_improvement(fit, repair))
         .map(|(fit, repair)| (fit.score() + repair.cost, repair))
         .collect();
     ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -74,20 +74,12 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     if stray_index(&evidence, case.draw()).is_some_and(|score| score < best) {
         return None;
     }
-    let tied: Vec<&Repair> = ranked
-        .iter()
-        .take_while(|(score, _)| *score < best + NEAR_TIE)
-        .take(4)
-        .map(|(_, repair)| repair)
-        .collect();
-    let shows =
-        |repair: &&&Repair| tied.len() == 1 || case.with(&repair.fix(case.index, String::new())).is_visible();
-    let repair = tied.iter().find(shows).unwrap_or(&tied[0]);
+    let near_best = ranked.iter().take_while(|(score, _)| *score < best + NEAR_TIE);
+    let tied: Vec<&Repair> = near_best.take(4).map(|(_, repair)| repair).collect();
+    let shows = |repair: &Repair| case.with(&repair.fix(case.index, String::new())).is_visible();
+    let repair = tied.iter().find(|repair| tied.len() == 1 || shows(repair)).unwrap_or(&tied[0]);
     // What may be meant is not traded for a picture with nothing in it.
-    if now.impossible == 0
-        && case.is_visible()
-        && !case.with(&repair.fix(case.index, String::new())).is_visible()
-    {
+    if now.impossible == 0 && case.is_visible() && !shows(repair) {
         return None;
     }
     let severity = match () {
@@ -100,31 +92,32 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 
 /// Where the buffer does hold integers, the packed type was meant, and only its size is wrong.
 fn packed_size(case: &Case<'_, '_>, evidence: &Evidence<'_>) -> Option<Finding> {
-    let is_meant = |own: &Attribute| {
-        evidence.numbers(own).is_some_and(|(_, numbers)| {
-            numbers.is_raw() || numbers.component(numbers.number_at(fit::whole(own.offset))).is_integer()
+    let is_meant = |attribute: &Attribute| {
+        evidence.numbers(attribute).is_some_and(|(_, numbers)| {
+            numbers.is_raw()
+                || numbers.component(numbers.number_at(fit::whole(attribute.offset))).is_integer()
         })
     };
     let attributes = &case.draw().attributes;
-    let row =
-        attributes.iter().position(|own| own.component.is_packed() && own.size != 4 && is_meant(own))?;
+    let row = attributes.iter().position(|attribute| {
+        attribute.component.is_packed() && attribute.size != 4 && is_meant(attribute)
+    })?;
     let title = format!("The size of `{}` must be 4", case.name_of(row));
     let detail = "A packed type always holds four components. The shader may declare fewer.";
-    let fix = Fix::attribute("Set size to 4", case.index, row, |own| own.size = 4);
+    let fix = Fix::attribute("Set size to 4", case.index, row, |attribute| attribute.size = 4);
     Some(Finding::new(WRONG_SIZE, case.at_attribute(row, Field::SIZE), title, detail).with_fix(fix))
 }
 
 /// Attributes may overlap on purpose, so that alone counts only where they have a plain place of their own.
-fn parts_them(now: &Fit, then: &Fit, repair: &Repair) -> bool {
+fn separates_attributes(now: &Fit, then: &Fit, repair: &Repair) -> bool {
     then.doubled < now.doubled
-        && (!now.is_aliased || (repair.slip == Slip::Offset && (now.is_uneven || !then.is_uneven)))
+        && (!now.is_aliased || (repair.mistake == Mistake::Offset && (now.is_uneven || !then.is_uneven)))
 }
 
 /// The score if the layout is right, and it is an index that names a vertex past the data.
 fn stray_index(evidence: &Evidence<'_>, draw: &Draw) -> Option<f64> {
     draw.indices.as_ref()?;
-    let by_vertex = draw.attributes.iter().filter(|own| own.divisor == 0);
-    let held = by_vertex.filter_map(|own| evidence.capacity(own)).min()?;
+    let held = evidence.vertices_held(draw)?;
     let fit = evidence.fit_up_to(draw, held);
     (held > 1 && held < evidence.vertices(draw).0.end && fit.faults() == 0).then(|| fit.score() + 0.1)
 }

@@ -1,4 +1,4 @@
-//! Every change to a draw that would undo one plausible slip.
+//! Every change to a draw that would undo one plausible mistake.
 
 mod counts;
 mod places;
@@ -14,7 +14,7 @@ use crate::{
 
 /// What the user got wrong, if this repair is the right one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Slip {
+pub enum Mistake {
     StrideInComponents,
     OffsetInComponents,
     Swapped,
@@ -33,12 +33,12 @@ pub enum Slip {
 
 #[derive(Clone, Debug)]
 pub struct Repair {
-    pub slip: Slip,
+    pub mistake: Mistake,
     /// The attributes that change, each with its row.
     pub attributes: Vec<(usize, Attribute)>,
     pub count: Option<i64>,
     pub instances: Option<i64>,
-    /// How unlikely the slip is, on the scale of `Fit::score`. An exact sum behind it makes it likelier.
+    /// How unlikely the mistake is, on the scale of `Fit::score`. An exact sum behind it makes it likelier.
     pub cost: f64,
 }
 
@@ -47,8 +47,8 @@ impl Repair {
         let mut draw = draw.clone();
         for (row, new) in &self.attributes {
             // Only the layout: an earlier fix to the row's name may have been passed over.
-            if let Some(own) = draw.attributes.get_mut(*row) {
-                (own.size, own.component, own.stride, own.offset, own.divisor) =
+            if let Some(old) = draw.attributes.get_mut(*row) {
+                (old.size, old.component, old.stride, old.offset, old.divisor) =
                     (new.size, new.component, new.stride, new.offset, new.divisor);
             }
         }
@@ -73,24 +73,20 @@ struct Repairs<'a> {
 
 pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     let mut repairs = Repairs::new(evidence, draw);
-    // A slip is made in one call, in every call for one buffer or one matrix, or in all of them.
+    // A mistake is made in one call, in every call for one buffer or one matrix, or in all of them.
     let rows = repairs.rows.clone();
-    let alike = |key: fn(&Attribute) -> Option<&String>| {
-        let rows = &rows;
-        rows.iter().map(move |&row| {
-            rows.iter()
-                .copied()
-                .filter(|&other| key(&draw.attributes[other]) == key(&draw.attributes[row]))
-                .collect()
-        })
-    };
-    let mut groups: Vec<Vec<usize>> = rows.iter().map(|&row| vec![row]).collect();
-    groups.extend(alike(|own| Some(&own.buffer)).chain(alike(|own| own.name.as_ref())).chain([rows.clone()]));
     // All that goes by instance may lie in several buffers, which then hold equally many elements.
-    let held = |row: usize| evidence.capacity(&draw.attributes[row]);
-    groups.extend(
-        rows.iter().map(|&row| rows.iter().copied().filter(|&other| held(other) == held(row)).collect()),
-    );
+    let likenesses: [&dyn Fn(&Attribute, &Attribute) -> bool; 3] =
+        [&|a, b| a.buffer == b.buffer, &|a, b| a.name == b.name, &|a, b| {
+            evidence.capacity(a) == evidence.capacity(b)
+        }];
+    let mut groups: Vec<Vec<usize>> = rows.iter().map(|&row| vec![row]).chain([rows.clone()]).collect();
+    for are_alike in likenesses {
+        for &row in &rows {
+            let is_alike = |&other: &usize| are_alike(&draw.attributes[row], &draw.attributes[other]);
+            groups.push(rows.iter().copied().filter(is_alike).collect());
+        }
+    }
     groups.retain(|group| !group.is_empty());
     groups.sort();
     groups.dedup();
@@ -100,7 +96,7 @@ pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     repairs.of_counts();
     let is_sensible = |(row, new): &(usize, Attribute)| {
         let old = &draw.attributes[*row];
-        lines_up(evidence, old, new) && !(stride(new) < stride(old) && evidence.is_borne_out(old))
+        lines_up(evidence, old, new) && !(stride(new) < stride(old) && evidence.is_stride_confirmed(old))
     };
     repairs.found.retain(|repair| repair.attributes.iter().all(is_sensible));
     repairs.found
@@ -140,7 +136,7 @@ impl<'a> Repairs<'a> {
         Self { evidence, draw, rows, vertices: evidence.vertices(draw).0.end as i64, found: Vec::new() }
     }
 
-    fn add(&mut self, slip: Slip, cost: f64, rows: &[usize], change: impl Fn(&mut Attribute)) {
+    fn add(&mut self, mistake: Mistake, cost: f64, rows: &[usize], change: impl Fn(&mut Attribute)) {
         let changed = rows.iter().filter_map(|&row| {
             let mut new = self.draw.attributes[row].clone();
             change(&mut new);
@@ -148,22 +144,15 @@ impl<'a> Repairs<'a> {
         });
         let attributes: Vec<_> = changed.collect();
         if !attributes.is_empty() {
-            self.found.push(Repair {
-                slip,
-                cost: cost + 0.002 * attributes.len() as f64,
-                attributes,
-                count: None,
-                instances: None,
-            });
+            let cost = cost + 0.002 * attributes.len() as f64;
+            self.found.push(Repair { mistake, cost, attributes, count: None, instances: None });
         }
     }
 
-    fn neighbours(&self, own: &Attribute) -> Vec<&'a Attribute> {
-        self.rows
-            .iter()
-            .map(|&row| &self.draw.attributes[row])
-            .filter(|other| other.buffer == own.buffer)
-            .collect()
+    /// The attributes that read the same buffer, this one included.
+    fn neighbours(&self, attribute: &Attribute) -> Vec<&'a Attribute> {
+        let attributes = self.rows.iter().map(|&row| &self.draw.attributes[row]);
+        attributes.filter(|other| other.buffer == attribute.buffer).collect()
     }
 
     fn elements(&self, attribute: &Attribute) -> i64 {

@@ -79,8 +79,7 @@ pub fn values(
 ) -> Option<Fix> {
     let (starter, preset) = (Starter::new(input, blanks)?, evidence.scene.preset());
     let draw = &preset.draws[index];
-    let by_vertex = draw.attributes.iter().filter(|own| own.divisor == 0);
-    let held = by_vertex.filter_map(|own| evidence.capacity(own)).min();
+    let held = evidence.vertices_held(draw);
     let rows = match starter.is_matrix {
         true => whole(draw.instances).max(1),
         false => held.unwrap_or(FIRST_ROWS).max(evidence.vertices(draw).0.end),
@@ -100,7 +99,7 @@ impl Starter {
             Scalar::Uint => Component::U32,
             _ => return None,
         };
-        attributes.iter_mut().for_each(|own| own.component = component);
+        attributes.iter_mut().for_each(|attribute| attribute.component = component);
         let named = KINDS.iter().find(|kind| kind.words.iter().any(|word| name.contains(word)));
         let kind = match (component, size) {
             (Component::F32, 1) => named.unwrap_or(&ONES),
@@ -123,42 +122,52 @@ impl Starter {
         let (name, size) = (self.attributes[0].label().replace(' ', ""), self.attributes[0].size as usize);
         let (name, is_plain) =
             (name.trim_start_matches("a_"), self.kind.headings == XYZW && self.kind.rows.len() == 1);
-        let heading = |own: &&str| match (is_plain, size) {
-            (false, _) => own.to_string(),
+        let heading = |axis: &&str| match (is_plain, size) {
+            (false, _) => axis.to_string(),
             (true, 1) => name.to_owned(),
-            (true, _) => format!("{name}.{own}"),
+            (true, _) => format!("{name}.{axis}"),
         };
         self.kind.headings[..size].iter().map(heading).collect()
     }
 
     fn words(&self, row: usize) -> Vec<String> {
-        let numbers = |own: &Attribute| self.element(own, row).into_iter().take(own.size as usize);
+        let numbers =
+            |attribute: &Attribute| self.element(attribute, row).into_iter().take(attribute.size as usize);
         self.attributes.iter().flat_map(numbers).map(|number| Real(number).to_string()).collect()
     }
 
     /// The attributes, one after another from this byte of a row on, and the row's new length.
     fn placed(&self, buffer: &str, mut offset: i64) -> (Vec<Attribute>, i64) {
-        let stride = offset + self.attributes.iter().map(|own| 4 * own.size).sum::<i64>();
-        let place = |own: &Attribute| {
-            offset += 4 * own.size;
-            Attribute { buffer: buffer.to_owned(), stride, offset: offset - 4 * own.size, ..own.clone() }
+        let stride = offset + self.attributes.iter().map(|attribute| 4 * attribute.size).sum::<i64>();
+        let place = |attribute: &Attribute| {
+            offset += 4 * attribute.size;
+            Attribute {
+                buffer: buffer.to_owned(),
+                stride,
+                offset: offset - 4 * attribute.size,
+                ..attribute.clone()
+            }
         };
         (self.attributes.iter().map(place).collect(), stride)
     }
 
     fn as_column(&self, evidence: &Evidence<'_>, index: usize) -> Option<Fix> {
         let preset = evidence.scene.preset();
-        let first = preset.draws[index].attributes.iter().find(|own| own.enabled && own.divisor == 0)?;
+        let first = preset.draws[index]
+            .attributes
+            .iter()
+            .find(|attribute| attribute.enabled && attribute.divisor == 0)?;
         let (buffer, numbers) = evidence.numbers(first).filter(|_| self.attributes.len() == 1)?;
         let row_bytes = Pointer::new(first).ok()?.stride_bytes;
         let (rows, width) = (Rows::new(numbers, Some(row_bytes)), numbers.number_at(row_bytes));
         // Every reader must step by whole rows, so that only its stride has to change.
-        let steps_by_rows = |own: &Attribute| {
-            Pointer::new(own)
-                .is_ok_and(|own| own.stride_bytes == row_bytes && own.bytes_of(0).end <= row_bytes)
+        let steps_by_rows = |attribute: &Attribute| {
+            Pointer::new(attribute).is_ok_and(|pointer| {
+                pointer.stride_bytes == row_bytes && pointer.bytes_of(0).end <= row_bytes
+            })
         };
         let can_follow = |draw: &Draw| {
-            draw.attributes.iter().filter(|own| own.buffer == first.buffer).all(steps_by_rows)
+            draw.attributes.iter().filter(|attribute| attribute.buffer == first.buffer).all(steps_by_rows)
                 && draw.indices.as_ref().is_none_or(|indices| indices.buffer != first.buffer)
         };
         let is_table = numbers.text().is_some()
@@ -174,7 +183,7 @@ impl Starter {
         let text = rows.widened(&self.headings(), |row| self.words(row));
         let mut types: Vec<Component> = (0..width).map(|number| numbers.component(number)).collect();
         types.extend(vec![self.attributes[0].component; size]);
-        if types.iter().all(|&own| own == types[0]) {
+        if types.iter().all(|&other| other == types[0]) {
             types.truncate(1);
         }
         let (new, stride) = self.placed(&name, row_bytes as i64);
@@ -182,7 +191,9 @@ impl Starter {
             (preset.buffers[buffer].data, preset.buffers[buffer].types) =
                 (Data::Numbers(text.clone()), types.clone());
             let readers = preset.draws.iter_mut().flat_map(|draw| &mut draw.attributes);
-            readers.filter(|own| own.buffer == name).for_each(|own| own.stride = stride);
+            readers
+                .filter(|attribute| attribute.buffer == name)
+                .for_each(|attribute| attribute.stride = stride);
             preset.draws[index].attributes.extend(new.iter().cloned());
         }))
     }
@@ -197,7 +208,7 @@ impl Starter {
             data: Data::Numbers(text.into()),
         };
         let (mut new, _) = self.placed(&name, 0);
-        new.iter_mut().for_each(|own| own.divisor = self.is_matrix.into());
+        new.iter_mut().for_each(|attribute| attribute.divisor = self.is_matrix.into());
         Fix::new(format!("Add a buffer `{name}` of starter values"), move |preset| {
             preset.buffers.push(buffer.clone());
             preset.draws[index].attributes.extend(new.iter().cloned());
@@ -205,10 +216,10 @@ impl Starter {
     }
 
     fn as_constant(&self, index: usize) -> Fix {
-        let constant = |own: &Attribute| Attribute {
+        let constant = |attribute: &Attribute| Attribute {
             enabled: false,
-            constant: Rgba(self.element(own, 0).map(Real)),
-            ..own.clone()
+            constant: Rgba(self.element(attribute, 0).map(Real)),
+            ..attribute.clone()
         };
         let new: Vec<Attribute> = self.attributes.iter().map(constant).collect();
         Fix::draw("Give it one starter value for all vertices", index, move |draw| {

@@ -29,7 +29,9 @@ pub fn feeding(scene: &Scene, plan: &Plan, index: usize, input: Option<&Input>) 
         }
         None => {
             let is_free = |&location: &u32| {
-                draw.attributes.iter().all(|own| own.location_in(evidence.interface) != Some(location))
+                draw.attributes
+                    .iter()
+                    .all(|attribute| attribute.location_in(evidence.interface) != Some(location))
             };
             let location = (draw.attributes.len() as u32..limits::LOCATIONS).find(is_free)?;
             vec![Attribute { location: Some(location), size: 2, ..Attribute::default() }]
@@ -72,10 +74,11 @@ fn holds_enough(evidence: &Evidence<'_>, draw: &Draw, new: &Attribute) -> bool {
 
 /// A matrix's columns lie one after another.
 fn continues_matrix(draw: &Draw, new: &Attribute) -> bool {
-    let before = draw.attributes.iter().find(|own| own.name == new.name && own.column + 1 == new.column);
-    before.is_none_or(|own| {
-        let end = own.offset.saturating_add(new.component.length(new.size as usize) as i64);
-        own.buffer == new.buffer && new.offset == end
+    let before =
+        draw.attributes.iter().find(|other| other.name == new.name && other.column + 1 == new.column);
+    before.is_none_or(|before| {
+        let end = before.offset.saturating_add(new.component.length(new.size as usize) as i64);
+        before.buffer == new.buffer && new.offset == end
     })
 }
 
@@ -84,8 +87,10 @@ fn is_tangent_by_chance(evidence: &Evidence<'_>, draw: &Draw, new: &Attribute) -
     let says = |text: &str, word| text.to_lowercase().contains(word);
     let name = new.name.as_deref().unwrap_or_default();
     let text = evidence.numbers(new).and_then(|(_, numbers)| numbers.text());
-    let has_normals =
-        draw.attributes.iter().any(|own| own.buffer == new.buffer && says(&own.label(), "norm"));
+    let has_normals = draw
+        .attributes
+        .iter()
+        .any(|attribute| attribute.buffer == new.buffer && says(&attribute.label(), "norm"));
     (says(name, "tangent") || says(name, "binorm"))
         && !(says(&new.buffer, "tan") || text.is_some_and(|text| has_normals || says(text, "tan")))
 }
@@ -96,8 +101,11 @@ fn by_rows(evidence: &Evidence<'_>, index: usize, unfed: usize) -> Option<Fix> {
     let (old, interface) = (&draw.attributes, evidence.interface);
     let (buffer, numbers) = evidence.numbers(old.first()?)?;
     let stride = evidence.row_bytes[buffer].filter(|_| numbers.types() == [Component::F32])? as i64;
-    let is_behind = |own: &Attribute| {
-        own.enabled && own.buffer == old[0].buffer && own.divisor == 0 && own.stride < stride
+    let is_behind = |attribute: &Attribute| {
+        attribute.enabled
+            && attribute.buffer == old[0].buffer
+            && attribute.divisor == 0
+            && attribute.stride < stride
     };
     let is_plain = |input: &Input| input.columns == 1 && !input.glsl_type.is_integer();
     // Otherwise each row holds several vertices.
@@ -112,22 +120,13 @@ fn by_rows(evidence: &Evidence<'_>, index: usize, unfed: usize) -> Option<Fix> {
     let attributes = [true, false].into_iter().find_map(|keeps_sizes| {
         let mut offset = 0;
         let place = |input: &Input| {
-            let own = old.iter().find(|own| own.location_in(interface) == Some(input.location));
-            let size =
-                own.filter(|_| keeps_sizes).map_or(input.glsl_type.rows as i64, |own| own.size.clamp(1, 4));
-            let new = Attribute {
-                name: Some(input.name.clone()),
-                buffer: old[0].buffer.clone(),
-                ..Attribute::default()
-            };
+            let kept = old.iter().find(|attribute| attribute.location_in(interface) == Some(input.location));
+            let kept_size = kept.filter(|_| keeps_sizes).map(|kept| kept.size.clamp(1, 4));
+            let size = kept_size.unwrap_or(input.glsl_type.rows as i64);
+            let (name, buffer) = (Some(input.name.clone()), old[0].buffer.clone());
+            let base = kept.cloned().unwrap_or(Attribute { name, buffer, ..Attribute::default() });
             offset += 4 * size;
-            Attribute {
-                size,
-                component: Component::F32,
-                stride,
-                offset: offset - 4 * size,
-                ..own.cloned().unwrap_or(new)
-            }
+            Attribute { size, component: Component::F32, stride, offset: offset - 4 * size, ..base }
         };
         let attributes: Vec<Attribute> = interface.inputs.iter().map(place).collect();
         (offset == stride && attributes.len() == old.len() + unfed).then_some(attributes)

@@ -4,12 +4,13 @@ use super::{
     OFFSET_IN_COMPONENTS, STRIDE_IN_COMPONENTS, STRIDE_ZERO, SWAPPED, WRONG_DIVISOR, WRONG_OFFSET,
     WRONG_SIZE, WRONG_STRIDE, WRONG_TYPE,
     fit::{Evidence, whole},
-    repairs::{Repair, Slip},
+    repairs::{Mistake, Repair},
 };
 use crate::{
     counts::{counted, plural},
     explain::{Case, Finding, checks::counts},
     preset::{Attribute, Choice, Component, Field},
+    trace::shown,
     vertex::Pointer,
 };
 
@@ -18,11 +19,8 @@ pub fn finding(case: &Case<'_, '_>, evidence: &Evidence<'_>, repair: &Repair) ->
         Some((row, new)) => of_attribute(case, evidence, repair, *row, new)?,
         None => of_count(case, repair)?,
     };
-    let label = if repair.attributes.len() > 1 && repair.slip != Slip::Swapped {
-        all_of(case, repair, label)
-    } else {
-        label
-    };
+    let changes_several = repair.attributes.len() > 1 && repair.mistake != Mistake::Swapped;
+    let label = if changes_several { all_of(case, repair, label) } else { label };
     Some(finding.with_fix(repair.fix(case.index, label)))
 }
 
@@ -73,177 +71,96 @@ fn of_attribute(
         ),
         _ => format!("{}, which take {bytes} bytes", counted(count, noun)),
     };
-    let at = |field| case.at_attribute(row, field);
-    let set = |field: &str, value: &dyn std::fmt::Display| format!("Set {field} to {value}");
-    let owner = if new.divisor > 0 { "instance" } else { "vertex" };
-    let second = Pointer::new(old).ok().map(|pointer| pointer.bytes_of(1).start);
-    let drift = second
-        .map(|start| {
-            format!(
-                "But {owner} 1 is read from byte {start}, where it should be byte {}.",
-                new.offset + new.stride
-            )
-        })
-        .unwrap_or_default();
-    let lands = lands_in(case, row);
 
-    Some(match repair.slip {
-        Slip::StrideInComponents if new.stride != old.stride => {
-            let also = if repair
-                .attributes
-                .iter()
-                .any(|(row, new)| new.offset != case.draw().attributes[*row].offset)
-            {
-                " The offsets count them too."
-            } else {
-                ""
-            };
+    let owner = if new.divisor > 0 { "instance" } else { "vertex" };
+    let pointer = Pointer::new(old).ok();
+    let start = format!("It starts at byte {}{}.", old.offset, lands_in(case, row));
+
+    let (rule, field, title, detail) = match repair.mistake {
+        Mistake::StrideInComponents if new.stride != old.stride => {
+            let moves = |(row, new): &(usize, Attribute)| new.offset != case.draw().attributes[*row].offset;
+            let also = if repair.attributes.iter().any(moves) { " The offsets count them too." } else { "" };
+            let title = format!("The stride of `{name}` counts {noun}s, not bytes");
             let detail =
                 format!("From one {owner} to the next there are {}.{also}", sum(old.stride, new.stride));
-            (
-                Finding::new(
-                    STRIDE_IN_COMPONENTS,
-                    at(Field::STRIDE),
-                    format!("The stride of `{name}` counts {noun}s, not bytes"),
-                    detail,
-                ),
-                set("stride", &new.stride),
-            )
+            (STRIDE_IN_COMPONENTS, Field::STRIDE, title, detail)
         }
-        Slip::StrideInComponents | Slip::OffsetInComponents => {
+        Mistake::StrideInComponents | Mistake::OffsetInComponents => {
+            let title = format!("The offset of `{name}` counts {noun}s, not bytes");
+            let detail = format!("{start} It should skip {}.", sum(old.offset, new.offset));
+            (OFFSET_IN_COMPONENTS, Field::OFFSET, title, detail)
+        }
+        Mistake::Swapped => {
+            let Attribute { stride, offset, .. } = old;
+            let title = format!("The stride and the offset of `{name}` are swapped");
             let detail = format!(
-                "It starts at byte {}{lands}. It should skip {}.",
-                old.offset,
-                sum(old.offset, new.offset)
+                "It has stride {stride} and offset {offset}, and fits `{buffer}` the other way round."
             );
-            (
-                Finding::new(
-                    OFFSET_IN_COMPONENTS,
-                    at(Field::OFFSET),
-                    format!("The offset of `{name}` counts {noun}s, not bytes"),
-                    detail,
-                ),
-                set("offset", &new.offset),
-            )
+            (SWAPPED, Field::STRIDE, title, detail)
         }
-        Slip::Swapped => {
-            let detail = format!(
-                "It has stride {} and offset {}, and fits `{buffer}` the other way round.",
-                old.stride, old.offset
-            );
-            (
-                Finding::new(
-                    SWAPPED,
-                    at(Field::STRIDE),
-                    format!("The stride and the offset of `{name}` are swapped"),
-                    detail,
-                ),
-                "Swap them".to_owned(),
-            )
-        }
-        Slip::Stride => {
-            let record = format!("Each {owner} takes {} bytes of `{buffer}`.", new.stride);
+        Mistake::Stride => {
             let length = old.component.length(whole(old.size)) as i64;
-            let (rule, title) = match old.stride {
-                0 => (STRIDE_ZERO, format!("Stride 0 packs `{name}` tightly, but other numbers lie between")),
-                stride if stride == length => {
-                    (WRONG_STRIDE, format!("The stride of `{name}` covers only `{name}` itself"))
-                }
-                stride => (
-                    WRONG_STRIDE,
-                    format!(
-                        "The stride of `{name}` is too {}",
-                        if stride < new.stride { "short" } else { "long" }
-                    ),
-                ),
+            let title = match old.stride {
+                0 => format!("Stride 0 packs `{name}` tightly, but other numbers lie between"),
+                stride if stride == length => format!("The stride of `{name}` covers only `{name}` itself"),
+                stride if stride < new.stride => format!("The stride of `{name}` is too short"),
+                _ => format!("The stride of `{name}` is too long"),
             };
-            (
-                Finding::new(rule, at(Field::STRIDE), title, format!("{record} {drift}")),
-                set("stride", &new.stride),
-            )
+            let drift = pointer.map_or(String::new(), |pointer| {
+                let (read, meant) = (pointer.bytes_of(1).start, new.offset + new.stride);
+                format!("But {owner} 1 is read from byte {read}, where it should be byte {meant}.")
+            });
+            let detail = format!("Each {owner} takes {} bytes of `{buffer}`. {drift}", new.stride);
+            (if old.stride == 0 { STRIDE_ZERO } else { WRONG_STRIDE }, Field::STRIDE, title, detail)
         }
-        Slip::Offset => {
-            let title = if old.offset == 0 {
-                format!("`{name}` needs an offset")
-            } else {
-                format!("`{name}` starts in the wrong place")
-            };
-            let detail = format!(
-                "It starts at byte {}{lands}. The numbers that fit it start at byte {}.",
-                old.offset, new.offset
-            );
-            (Finding::new(WRONG_OFFSET, at(Field::OFFSET), title, detail), set("offset", &new.offset))
+        Mistake::Offset => {
+            let fault = if old.offset == 0 { "needs an offset" } else { "starts in the wrong place" };
+            let detail = format!("{start} The numbers that fit it start at byte {}.", new.offset);
+            (WRONG_OFFSET, Field::OFFSET, format!("`{name}` {fault}"), detail)
         }
-        Slip::SizeInBytes => {
+        Mistake::SizeInBytes => {
             let detail = format!("{} bytes are {}.", old.size, counted(new.size, self::noun(old.component)));
-            (
-                Finding::new(
-                    WRONG_SIZE,
-                    at(Field::SIZE),
-                    format!("The size of `{name}` counts bytes, not components"),
-                    detail,
-                ),
-                set("size", &new.size),
-            )
+            (WRONG_SIZE, Field::SIZE, format!("The size of `{name}` counts bytes, not components"), detail)
         }
-        Slip::Size => {
-            let detail = format!(
-                "It is {}, but `{buffer}` has {} for it in each {owner}.",
-                old.size,
-                counted(new.size, "number")
-            );
-            (
-                Finding::new(
-                    WRONG_SIZE,
-                    at(Field::SIZE),
-                    format!("The size of `{name}` does not fit its data"),
-                    detail,
-                ),
-                set("size", &new.size),
-            )
+        Mistake::Size => {
+            let held = counted(new.size, "number");
+            let detail = format!("It is {}, but `{buffer}` has {held} for it in each {owner}.", old.size);
+            (WRONG_SIZE, Field::SIZE, format!("The size of `{name}` does not fit its data"), detail)
         }
-        Slip::Type => {
+        Mistake::Type => {
             let (stored, read) = (new.component.label(), old.component.label());
-            let garbled = Pointer::new(old)
-                .ok()
-                .and_then(|pointer| pointer.fetch(numbers.bytes(), 0))
-                .map(|value| crate::trace::shown(value[0]));
             let first = numbers.number_at(whole(new.offset));
-            let example = garbled.filter(|_| first < numbers.count()).map(|garbled| {
-                format!(" Its first number, {}, comes out as {garbled}.", numbers.word(first))
+            let garbled = pointer.and_then(|pointer| pointer.fetch(numbers.bytes(), 0));
+            let example = garbled.filter(|_| first < numbers.count()).map_or(String::new(), |garbled| {
+                format!(" Its first number, {}, comes out as {}.", numbers.word(first), shown(garbled[0]))
             });
             let detail = format!(
-                "`{buffer}` holds {stored} there, and `type` must say how the numbers are stored.{}",
-                example.unwrap_or_default()
+                "`{buffer}` holds {stored} there, and `type` must say how the numbers are stored.{example}"
             );
-            (
-                Finding::new(
-                    WRONG_TYPE,
-                    at(Field::TYPE),
-                    format!("`{name}` reads {stored} as {read}"),
-                    detail,
-                ),
-                set("type", &stored),
-            )
+            (WRONG_TYPE, Field::TYPE, format!("`{name}` reads {stored} as {read}"), detail)
         }
         _ => {
-            let held = Pointer::new(old).ok()?.capacity(numbers.bytes().len());
-            let (vertices, instances) = (
-                counted(evidence.vertices(case.draw()).0.end, "vertex"),
-                counted(case.draw().instances, "instance"),
-            );
+            let held = counted(pointer?.capacity(numbers.bytes().len()), "value");
+            let vertices = counted(evidence.vertices(case.draw()).0.end, "vertex");
+            let instances = counted(case.draw().instances, "instance");
             let title = match (old.divisor, new.divisor) {
                 (0, _) => format!("`{name}` moves on with each vertex, not with each instance"),
                 (_, 0) => format!("`{name}` moves on with each instance, not with each vertex"),
                 (divisor, _) => format!("`{name}` moves on only after {divisor} instances"),
             };
-            let detail = format!(
-                "`{buffer}` has {} for it, and the draw has {instances} of {vertices}.",
-                counted(held, "value")
-            );
-            (Finding::new(WRONG_DIVISOR, at(Field::DIVISOR), title, detail), set("divisor", &new.divisor))
+            let detail = format!("`{buffer}` has {held} for it, and the draw has {instances} of {vertices}.");
+            (WRONG_DIVISOR, Field::DIVISOR, title, detail)
         }
-    })
+    };
+    let label = match field {
+        _ if repair.mistake == Mistake::Swapped => "Swap them".to_owned(),
+        Field::STRIDE => format!("Set stride to {}", new.stride),
+        Field::OFFSET => format!("Set offset to {}", new.offset),
+        Field::SIZE => format!("Set size to {}", new.size),
+        Field::TYPE => format!("Set type to {}", new.component.label()),
+        _ => format!("Set divisor to {}", new.divisor),
+    };
+    Some((Finding::new(rule, case.at_attribute(row, field), title, detail), label))
 }
 
 /// `, in the middle of `a_position``, if an attribute starts inside another.
@@ -268,20 +185,14 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
     let draw = case.draw();
     if let Some(held) = repair.instances {
         let detail = format!("It asks for {}, and the buffers hold data for {held}.", draw.instances);
-        return Some((
-            Finding::new(
-                counts::TOO_LARGE,
-                case.at(Field::INSTANCES),
-                "There are more instances than data",
-                detail,
-            ),
-            format!("Set instances to {held}"),
-        ));
+        let title = "There are more instances than data";
+        let finding = Finding::new(counts::TOO_LARGE, case.at(Field::INSTANCES), title, detail);
+        return Some((finding, format!("Set instances to {held}")));
     }
     let (old, new, unit) =
         (draw.count?, repair.count?, if draw.indices.is_some() { "index" } else { "vertex" });
-    let (rule, title, detail) = match repair.slip {
-        Slip::CountTimes(factor, what) => {
+    let (rule, title, detail) = match repair.mistake {
+        Mistake::CountTimes(factor, what) => {
             let detail = format!(
                 "Each {unit} has {}, so {} are {old} ÷ {factor} = {}.",
                 counted(factor, what),
@@ -290,7 +201,7 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
             );
             (counts::IN_NUMBERS, format!("The count is of {what}s, not of {}", plural(unit)), detail)
         }
-        Slip::CountAsEnd => {
+        Mistake::CountAsEnd => {
             let detail =
                 format!("From vertex {0} up to vertex {old} there are {old} − {0} = {new}.", draw.first);
             (counts::AS_END, "The count says where to stop, not how many".to_owned(), detail)

@@ -41,7 +41,7 @@ pub fn flipped(trace: &Trace, state: &State) -> Vec<usize> {
     } else {
         // A surface that is seen from one side misses what is culled. Otherwise the smaller part is the odd one.
         let odd_part = |[a, b]: [Vec<usize>; 2]| match [&a, &b]
-            .map(|part| part.iter().filter(|own| is_culled(own)).count())
+            .map(|part| part.iter().filter(|triangle| is_culled(triangle)).count())
         {
             _ if b.is_empty() => b,
             [0, culled] if culled == b.len() => b,
@@ -72,7 +72,7 @@ fn surfaces(triangles: impl ExactSizeIterator<Item = [[u32; 4]; 3]>) -> Vec<[Vec
             neighbours[b].push((a, a_way == b_way));
         }
     }
-    neighbours.iter_mut().for_each(|own| own.sort_unstable());
+    neighbours.iter_mut().for_each(|adjacent| adjacent.sort_unstable());
     let mut seen = vec![false; neighbours.len()];
     let surface = |first: usize| {
         let (mut parts, mut waiting) = ([Vec::new(), Vec::new()], vec![(first, false)]);

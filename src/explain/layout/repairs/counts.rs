@@ -1,22 +1,22 @@
 //! Repairs to the count and to the number of instances.
 
-use super::{Repair, Repairs, Slip, length, stride};
+use super::{Mistake, Repair, Repairs, length, stride};
 use crate::scene::natural_count;
 
 impl Repairs<'_> {
     pub(super) fn of_counts(&mut self) {
         let (draw, scene) = (self.draw, self.evidence.scene);
-        let mut add = |slip, cost, count, instances| {
-            self.found.push(Repair { slip, attributes: Vec::new(), count, instances, cost })
+        let mut add = |mistake, cost, count, instances| {
+            self.found.push(Repair { mistake, attributes: Vec::new(), count, instances, cost })
         };
         let arrays = || self.rows.iter().map(|&row| &draw.attributes[row]);
         if let Some(held) = arrays()
-            .filter(|own| own.divisor > 0)
-            .filter_map(|own| Some(self.evidence.capacity(own)? as i64 * i64::from(own.divisor)))
+            .filter(|array| array.divisor > 0)
+            .filter_map(|array| Some(self.evidence.capacity(array)? as i64 * i64::from(array.divisor)))
             .min()
             .filter(|&held| held < draw.instances)
         {
-            add(Slip::Instances, 0.2, None, Some(held));
+            add(Mistake::Instances, 0.2, None, Some(held));
         }
         let held = natural_count(scene, draw).unwrap_or(0) as i64;
         // A smaller count may happen to leave a bad index out, but that does not make it the cause.
@@ -28,25 +28,20 @@ impl Repairs<'_> {
         match &draw.indices {
             Some(indices) => factors.push((indices.index_type.bytes() as i64, "byte")),
             None => {
-                for (own, (_, numbers)) in arrays().filter_map(|own| Some((own, self.evidence.numbers(own)?)))
+                for (array, (_, numbers)) in
+                    arrays().filter_map(|array| Some((array, self.evidence.numbers(array)?)))
                 {
-                    let in_buffer = || arrays().filter(|other| other.buffer == own.buffer);
+                    let in_buffer = || arrays().filter(|other| other.buffer == array.buffer);
                     factors.extend([
-                        (numbers.number_at(stride(own) as usize) as i64, "number"),
-                        (stride(own), "byte"),
-                        (own.size, "number"),
-                    ]);
-                    factors.extend([
+                        (numbers.number_at(stride(array) as usize) as i64, "number"),
+                        (stride(array), "byte"),
+                        (array.size, "number"),
                         (in_buffer().map(|other| other.size.clamp(0, 4)).sum(), "number"),
                         (in_buffer().map(length).sum(), "byte"),
                     ]);
                 }
-                add(
-                    Slip::CountAsEnd,
-                    -0.5,
-                    Some(count.saturating_sub(draw.first)).filter(|&rest| rest > 0),
-                    None,
-                );
+                let rest = Some(count.saturating_sub(draw.first)).filter(|&rest| rest > 0);
+                add(Mistake::CountAsEnd, -0.5, rest, None);
             }
         }
         // A count that is only a little too large is more likely right, with a row missing from the data.
@@ -55,8 +50,8 @@ impl Repairs<'_> {
             factor > 1 && count % factor == 0 && (is_far_off || count / factor == held)
         });
         for (factor, unit) in factors {
-            add(Slip::CountTimes(factor, unit), -0.6, Some(count / factor), None);
+            add(Mistake::CountTimes(factor, unit), -0.6, Some(count / factor), None);
         }
-        add(Slip::Count, 0.2, Some(held).filter(|&held| held > 0 && held < count), None);
+        add(Mistake::Count, 0.2, Some(held).filter(|&held| held > 0 && held < count), None);
     }
 }
