@@ -125,7 +125,7 @@ impl<'a, 'l> Case<'a, 'l> {
         self.preset().glsl(self.draw().source(stage)?).ok().map(|text| &**text)
     }
 
-    /// With all that it includes. Its lines are not the user's, so nothing may be placed or rewritten by it.
+    /// A shader with all that it includes. Its lines are not the user's, so no finding or fix may go by them.
     pub fn expanded(&self, stage: Stage) -> Option<&str> {
         self.planned().program.latest.sources.get(stage).map(|text| &**text)
     }

@@ -9,7 +9,7 @@ use crate::{
     scene::Picture,
 };
 
-/// In every text here, names and code stand in backticks.
+/// One cause of a wrong picture. In every text here, names and code stand in backticks.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
@@ -61,7 +61,7 @@ impl Finding {
         Self { fix: fix.into(), ..self }
     }
 
-    /// For a case that is as likely to be meant as not.
+    /// Lowers the severity, for a case that is as likely to be meant as not.
     pub(super) fn into_note(self) -> Self {
         Self { severity: Severity::Note, ..self }
     }

@@ -27,7 +27,7 @@ impl Fate {
     }
 }
 
-/// For a triangle, as seen on the screen. This holds even where a corner is behind the camera.
+/// The winding of a triangle as seen on the screen. This holds even where a corner is behind the camera.
 pub fn winds_counter_clockwise(corners: &[DVec4]) -> bool {
     matches!(corners, [a, b, c] if DMat3::from_cols(a.xyw(), b.xyw(), c.xyw()).determinant() > 0.0)
 }
@@ -36,7 +36,7 @@ pub fn ndc(clip: DVec4) -> DVec3 {
     clip.xyz() / clip.w
 }
 
-/// In pixels from the top left, as in a PNG.
+/// Window coordinates, in pixels from the top left, as in a PNG.
 pub fn window(clip: DVec4, [width, height]: [u32; 2]) -> DVec2 {
     let ndc = ndc(clip);
     DVec2::new((1.0 + ndc.x) * f64::from(width), (1.0 - ndc.y) * f64::from(height)) / 2.0

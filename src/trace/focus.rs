@@ -13,7 +13,7 @@ use crate::{
 /// What is being pointed at, within one draw. A view fills in what it knows.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Focus {
-    /// By `gl_VertexID`. An emitted vertex or a pixel has a whole primitive's.
+    /// The vertices, by `gl_VertexID`. An emitted vertex or a pixel has a whole primitive's.
     pub vertices: Vec<u32>,
     pub instance: u32,
     pub attribute: Option<usize>,

@@ -13,7 +13,7 @@ struct Pass {
     stride: usize,
 }
 
-/// As one block of bytes, since there may be millions.
+/// Writes the words as one block of bytes, since there may be millions.
 fn write_words<S: Serializer>(words: &[u32], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_bytes(bytemuck::cast_slice(words))
 }

@@ -30,8 +30,8 @@ use crate::{
 
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
-/// In pipeline order, so that each may take for granted what the ones before it look for. Each comes with the last
-/// aspect of the preset that it reasons from, and is left out where that is not known.
+/// The checks in pipeline order, so that each may take for granted what the ones before it look for. Each comes with
+/// the last aspect of the preset that it reasons from, and is left out where that is not known.
 pub const CAUSES: &[(Aspect, Check)] = &[
     (Shaders, compile::check),
     (Linking, link::check),

@@ -174,7 +174,7 @@ impl<'a> Evidence<'a> {
         self.fit_up_to(draw, usize::MAX)
     }
 
-    /// As if the draw asked for no vertex from `end` on.
+    /// The fit as if the draw asked for no vertex from `end` on.
     pub fn fit_up_to(&self, draw: &Draw, end: usize) -> Fit {
         let (vertices, past_indices) = self.vertices(draw);
         let vertices = vertices.start.min(end)..vertices.end.min(end);

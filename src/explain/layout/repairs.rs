@@ -71,15 +71,17 @@ struct Repairs<'a> {
     found: Vec<Repair>,
 }
 
+/// Whether two attributes are alike in some way.
+type Likeness<'a> = &'a dyn Fn(&Attribute, &Attribute) -> bool;
+
 pub fn all(evidence: &Evidence<'_>, draw: &Draw) -> Vec<Repair> {
     let mut repairs = Repairs::new(evidence, draw);
     // A mistake is made in one call, in every call for one buffer or one matrix, or in all of them.
     let rows = repairs.rows.clone();
     // All that goes by instance may lie in several buffers, which then hold equally many elements.
-    let likenesses: [&dyn Fn(&Attribute, &Attribute) -> bool; 3] =
-        [&|a, b| a.buffer == b.buffer, &|a, b| a.name == b.name, &|a, b| {
-            evidence.capacity(a) == evidence.capacity(b)
-        }];
+    let likenesses: [Likeness<'_>; 3] = [&|a, b| a.buffer == b.buffer, &|a, b| a.name == b.name, &|a, b| {
+        evidence.capacity(a) == evidence.capacity(b)
+    }];
     let mut groups: Vec<Vec<usize>> = rows.iter().map(|&row| vec![row]).chain([rows.clone()]).collect();
     for are_alike in likenesses {
         for &row in &rows {

@@ -18,7 +18,7 @@ const FIRST_ROWS: usize = 3;
 struct Kind {
     words: &'static [&'static str],
     headings: [&'static str; 4],
-    /// They repeat, for as many rows as there are.
+    /// These values repeat, for as many rows as there are.
     rows: &'static [[f64; 4]],
 }
 

@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Id, Rect, Response, Ui, Vec2, vec2};
 use egui_extras::{Size, Strip};
 
-use super::{NO_DRAW, Pane, empty};
+use super::{InputError, NO_DRAW, Pane, empty};
 use crate::{
     explain,
     glsl::Input,
@@ -240,7 +240,7 @@ impl RowEditor<'_> {
             _ => self.label.clone(),
         };
         let parse = |text: &str| match (text.trim(), text.trim().parse()) {
-            ("", _) => Err("Type an input's name, or its location".to_owned()),
+            ("", _) => Err(InputError::NoInput),
             (_, Ok(location)) => Ok((None, Some(location))),
             (name, Err(_)) => Ok((Some(name.to_owned()), None)),
         };

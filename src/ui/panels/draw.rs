@@ -3,7 +3,7 @@
 use egui::{Align, Context, RichText, Ui, Vec2, vec2};
 use egui_extras::Size;
 
-use super::{NO_DRAW, draw_state, empty};
+use super::{InputError, NO_DRAW, draw_state, empty};
 use crate::{
     preset::{Choice, Draw, Field, FieldPath, IndexType, Indices, Mode, Preset},
     scene::DrawPlan,
@@ -44,7 +44,7 @@ fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let parse = |name: &str| match name.trim() {
         "" => Ok(None),
         name if Some(name) != old_name && starter::draw_name(preset, name) != name => {
-            Err("Another draw has this name".to_owned())
+            Err(InputError::NameTaken("draw"))
         }
         name => Ok(Some(name.to_owned())),
     };

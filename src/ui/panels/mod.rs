@@ -6,6 +6,7 @@ mod buffers;
 mod calls;
 mod draw;
 mod draw_state;
+mod input_error;
 mod lesson;
 mod log;
 mod memory;
@@ -20,6 +21,7 @@ mod uniforms;
 mod vertices;
 
 use egui::{Color32, Context, Label, Rect, Ui, Vec2, vec2};
+use input_error::InputError;
 use serde::{Deserialize, Serialize};
 
 pub use textures::is_needed as needs_textures;
@@ -224,7 +226,7 @@ fn address_line(ui: &mut Ui, cx: &PanelContext<'_>, [hint, more]: [&str; 2]) -> 
     room
 }
 
-/// For a pane that has nothing to show.
+/// The hint in a pane that has nothing to show.
 fn empty(ui: &mut Ui, text: &str) {
     widgets::padded_scroll(ui, 0.0, |ui| widgets::hint(ui, text));
 }

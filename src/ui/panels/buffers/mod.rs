@@ -8,7 +8,7 @@ mod usage;
 
 use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 
-use super::{Pane, empty};
+use super::{InputError, Pane, empty};
 use crate::{
     counts::{counted, grouped},
     preset::{Choice, Component, Field, FieldPath},
@@ -46,8 +46,8 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let preset = cx.scene.preset();
     let parse = |name: &str| match preset.buffer_index(name.trim()) {
-        _ if name.trim().is_empty() => Err("A buffer needs a name".to_owned()),
-        Some(other) if other != index => Err("Another buffer has this name".to_owned()),
+        _ if name.trim().is_empty() => Err(InputError::NoBufferName),
+        Some(other) if other != index => Err(InputError::NameTaken("buffer")),
         _ => Ok(name.trim().to_owned()),
     };
     let cell = Cell::new("buffer name", 180.0).at(&FieldPath::buffer(index).field(Field::NAME), cx.marks);
@@ -140,12 +140,12 @@ fn type_list(types: &[Component]) -> String {
     types.iter().map(|component| component.label()).collect::<Vec<_>>().join(" ")
 }
 
-fn parse_types(text: &str) -> Result<Vec<Component>, String> {
+fn parse_types(text: &str) -> Result<Vec<Component>, InputError> {
     let component =
         |word: &str| Component::PLAIN.iter().copied().find(|plain| plain.label().eq_ignore_ascii_case(word));
     let types: Option<Vec<_>> =
         text.split([' ', ',']).filter(|word| !word.is_empty()).map(component).collect();
     types
         .filter(|types| !types.is_empty())
-        .ok_or_else(|| format!("The types are {}", type_list(Component::PLAIN)))
+        .ok_or_else(|| InputError::UnknownType(type_list(Component::PLAIN)))
 }

@@ -60,13 +60,11 @@ fn add_drawn(cx: &mut PanelContext<'_>, name: &str, geometry: &Geometry) {
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let (data, at) = (&cx.scene.preset().buffers[index].data, FieldPath::buffer(index).field(Field::DATA));
     let origin = |ui: &mut Ui, cx: &mut PanelContext<'_>| match (data.file(), data.geometry()) {
-        (Some((path, _)), _) => {
-            match Cell::filling("file").at(&at, cx.marks).text(ui, path, |path| Ok(path.trim().to_owned())) {
-                Some(path) if data.geometry().is_none() => cx.draft.buffers[index].data = Data::File(path),
-                Some(path) => replace(cx, data, &Geometry::File(path)),
-                None => {}
-            }
-        }
+        (Some((path, _)), _) => match Cell::filling("file").at(&at, cx.marks).path(ui, path) {
+            Some(path) if data.geometry().is_none() => cx.draft.buffers[index].data = Data::File(path),
+            Some(path) => replace(cx, data, &Geometry::File(path)),
+            None => {}
+        },
         (_, Some(&Geometry::Shape(old, detail))) => {
             let (mut shape, before) = (old, detail.unwrap_or(old.usual_detail()));
             let mut level = before;

@@ -165,7 +165,7 @@ fn fitted(ui: &Ui, room: Rect, size: [u32; 2]) -> Rect {
     if pixels(ui, room) == size { room } else { scaled }.round_to_pixels(ui.pixels_per_point())
 }
 
-/// In place of the picture of restored work, which may be what brought the program down.
+/// The notice in place of the picture of restored work, which may be what brought the program down.
 fn held(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
     let room = Rect::from_center_size(picture.center(), vec2(picture.width().min(340.0) - 24.0, 90.0));
     ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Center)), |ui| {

@@ -21,7 +21,7 @@ pub fn camera() -> Camera {
 
 /// The space that clip coordinates are shown in.
 struct DisplaySpace {
-    /// Where the draw uses the camera's projection, that undone. It shows what is behind the eye as behind it.
+    /// The inverse of the camera's projection, if the draw uses that. It shows what is behind the eye as behind it.
     view_from_clip: Option<DMat4>,
 }
 

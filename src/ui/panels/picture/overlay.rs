@@ -88,7 +88,7 @@ impl Overlay<'_> {
         why_unplaced(clip).is_none() && self.rect.expand(0.1).contains(self.place(clip))
     }
 
-    /// In pixels of the picture, from its top left.
+    /// A point of the window in pixels of the picture, from its top left.
     pub fn pixel(&self, point: Pos2) -> DVec2 {
         let share = (point - self.rect.min) / self.rect.size();
         DVec2::new(f64::from(share.x) * f64::from(self.size[0]), f64::from(share.y) * f64::from(self.size[1]))

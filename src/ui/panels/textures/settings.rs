@@ -7,6 +7,7 @@ use crate::{
     preset::{Field, FieldPath, Image, MagFilter, MinFilter, Preset, Target, Texture, Wrap},
     ui::{
         panel_context::{Marks, PanelContext},
+        panels::InputError,
         widgets::{self, Cell},
     },
 };
@@ -70,9 +71,9 @@ pub fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
 fn title(ui: &mut Ui, cx: &mut PanelContext<'_>, at: &FieldPath, name: &str) -> bool {
     let preset = cx.scene.preset();
     let parse = |new: &str| match new.trim() {
-        "" => Err("It needs a name".to_owned()),
+        "" => Err(InputError::NoTextureName),
         new if new != name && preset.free_texture_name(new) != new => {
-            Err("Another texture or target has this name".to_owned())
+            Err(InputError::NameTaken("texture or target"))
         }
         new => Ok(new.to_owned()),
     };
@@ -148,7 +149,7 @@ fn sampling(
 }
 
 fn path_field(ui: &mut Ui, cell: Cell<'_>, path: &mut String) {
-    if let Some(new) = cell.text(ui, path, |new| Ok(new.trim().to_owned())) {
+    if let Some(new) = cell.path(ui, path) {
         *path = new;
     }
 }

@@ -3,6 +3,8 @@
 mod steps;
 mod typing;
 
+use std::error::Error;
+
 use egui::{
     Align, Align2, Color32, Id, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
 };
@@ -75,7 +77,7 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// For a cell that is only a part of a field.
+    /// Locks or spotlights a cell that is only a part of a field.
     pub fn look(self, look: Look) -> Self {
         Self { look, ..self }
     }
@@ -155,9 +157,19 @@ impl<'a> Cell<'a> {
         response
     }
 
-    /// A name, a path or a list. Gives what `parse` makes of each change that it accepts.
-    pub fn text<T>(self, ui: &mut Ui, text: &str, parse: impl Fn(&str) -> Result<T, String>) -> Option<T> {
-        self.left().edit(ui, text, None, parse).1
+    /// A name or a list. Gives what `parse` makes of each change that it accepts.
+    pub fn text<T, E: Error>(
+        self,
+        ui: &mut Ui,
+        text: &str,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Option<T> {
+        self.left().edit(ui, text, None, |text| parse(text).map_err(|error| error.to_string())).1
+    }
+
+    /// Gives the new path whenever it is changed.
+    pub fn path(self, ui: &mut Ui, path: &str) -> Option<String> {
+        self.left().edit(ui, path, None, |path| Ok(path.trim().to_owned())).1
     }
 
     /// A cell that cannot be changed. A number that is too long loses decimals.
