@@ -35,9 +35,6 @@ pub struct Sample {
 /// Runs the shaders on a sample with a trial's bytes, and gives the corner's `gl_Position`.
 pub type Locate<'a> = dyn FnMut(&Sample, &Trial) -> Option<DVec4> + 'a;
 
-/// The name that `tests/engine/dragging.rs` still uses.
-pub type Grip = VertexDrag;
-
 /// A corner that is being dragged, and the numbers that move it.
 #[derive(Clone, Debug)]
 pub struct VertexDrag {

@@ -2,7 +2,7 @@
 
 use egui::{Context, Key, Modifiers, Response};
 
-use super::widgets::Touch;
+use super::widgets::KeyAction;
 use crate::trace::{Focus, Trace};
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl Selection {
     pub fn offer_in_list(
         &mut self,
         response: &Response,
-        touch: Option<Touch>,
+        touch: Option<KeyAction>,
         focus: impl FnOnce() -> Focus,
     ) {
         match touch {

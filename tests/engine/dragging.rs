@@ -3,7 +3,7 @@
 use glam::DVec2;
 use vertexlab::{
     preset::Data,
-    trace::drag::{Grip, Sample, Trial},
+    trace::drag::{Sample, Trial, VertexDrag},
 };
 
 use crate::support::{Lab, WHITE, assert_none, buffer, single};
@@ -62,9 +62,15 @@ fn a_dragged_corner_lands_under_the_pointer() {
         let mut locate = |sample: &Sample, trial: &Trial| {
             lab.0.locate(scene, &opened.plan, 0, &opened.moment, sample, trial)
         };
-        let grip =
-            Grip::take(scene, opened.plan.draws[0].call.as_ref().unwrap(), &trace, corner, SIZE, &mut locate)
-                .unwrap();
+        let grip = VertexDrag::take(
+            scene,
+            opened.plan.draws[0].call.as_ref().unwrap(),
+            &trace,
+            corner,
+            SIZE,
+            &mut locate,
+        )
+        .unwrap();
         let text = grip.moved_to(scene, target, &mut locate).unwrap();
         assert_eq!(lab.redraw(scene, opened.moment).picture, opened.picture, "a trial was left behind");
 
@@ -91,7 +97,7 @@ fn a_corner_that_no_numbers_move_has_no_grip() {
     let mut locate =
         |sample: &Sample, trial: &Trial| lab.0.locate(scene, &opened.plan, 0, &opened.moment, sample, trial);
     assert!(
-        Grip::take(scene, opened.plan.draws[0].call.as_ref().unwrap(), &trace, 0, SIZE, &mut locate)
+        VertexDrag::take(scene, opened.plan.draws[0].call.as_ref().unwrap(), &trace, 0, SIZE, &mut locate)
             .is_none()
     );
 }

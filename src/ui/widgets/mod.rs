@@ -19,8 +19,7 @@ use egui::{
     vec2,
 };
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
-// `ui/selection.rs` still says `Touch`.
-pub use list::{Cursor, KeyAction, KeyAction as Touch, List};
+pub use list::{Cursor, KeyAction, List};
 pub use markdown::markdown;
 pub use signs::{LOCKED, lock_sign, padlock, spotlight};
 pub use stepper::Stepper;
