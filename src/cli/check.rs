@@ -71,10 +71,10 @@ impl Check {
             let is_partial = input.as_ref().is_ok_and(|input| !input.is_whole);
             // One bad file does not keep the others from being checked.
             match input.and_then(|input| self.check(input, driver)) {
-                Ok(own) => {
+                Ok(found) => {
                     partial +=
-                        usize::from(is_partial || own.iter().any(|report| report.rule == UNFINISHED.id));
-                    reports.extend(own);
+                        usize::from(is_partial || found.iter().any(|report| report.rule == UNFINISHED.id));
+                    reports.extend(found);
                 }
                 Err(Failure::Preset(message)) => {
                     say(&format!("error: {message}"));

@@ -84,7 +84,7 @@ impl Render {
     fn format(&self) -> Result<Format, Failure> {
         let (output, extension) = (self.output.display(), self.output.extension().unwrap_or_default());
         let is_file =
-            !self.output.is_dir() && NO_FOLDER.iter().any(|own| extension.eq_ignore_ascii_case(own));
+            !self.output.is_dir() && NO_FOLDER.iter().any(|known| extension.eq_ignore_ascii_case(known));
         let refusal = match (self.frames, Format::of_file(&self.output)) {
             (None, Some(Format::Png)) => return Ok(Format::Png),
             (Some(_), Some(format @ (Format::Gif | Format::Mp4))) => return Ok(format),

@@ -38,8 +38,8 @@ pub fn absorb(stored: &Preset, step: usize, edited: &Preset) -> Preset {
     let mut next = edited.with_scene(stored);
     (next.embedded, next.assets) = (edited.embedded.clone(), edited.assets.clone());
     let (written, seen) = steps::scenes(stored, step, &mut Vec::new());
-    if let Some(own) = next.steps.get_mut(step - 1).filter(|_| !seen.changes_to(edited).is_empty()) {
-        own.edits = written.changes_to(edited);
+    if let Some(open_step) = next.steps.get_mut(step - 1).filter(|_| !seen.changes_to(edited).is_empty()) {
+        open_step.edits = written.changes_to(edited);
     }
     next
 }

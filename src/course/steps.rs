@@ -51,8 +51,8 @@ pub fn path(step: usize) -> FieldPath {
 /// The scene at a step as its author wrote it, and with the reader's edits. Past the end it is the last one's.
 pub fn scenes(stored: &Preset, step: usize, misfits: &mut Vec<ChangeError>) -> (Preset, Preset) {
     let (mut scene, steps) = (stored.scene(), &stored.steps[..step.min(stored.steps.len())]);
-    for (number, own) in (1..).zip(steps) {
-        scene = scene.changed(&own.changes, &path(number).field(Field::CHANGES), misfits);
+    for (number, step) in (1..).zip(steps) {
+        scene = scene.changed(&step.changes, &path(number).field(Field::CHANGES), misfits);
     }
     let edited = match steps.last() {
         Some(last) => scene.changed(&last.edits, &path(steps.len()).field(Field::EDITS), misfits),

@@ -29,7 +29,7 @@ impl Class {
         let files = handout.as_ref().unwrap_or(exercise).files_used().into_iter();
         let files = files.filter(|file| handout.is_some() || file.outside.is_some());
         let files = files.filter_map(|file| Some(exercise.folder()?.join(file.name)));
-        let own_bytes = exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
+        let exercise_bytes = exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
         Self {
             exercise: exercise.path().and_then(|path| fs::canonicalize(path).ok()),
             shared: files
@@ -37,7 +37,7 @@ impl Class {
                 .filter_map(|path| fs::canonicalize(path).ok())
                 .collect(),
             handout: handout.map(|handout| handout.preset().clone()),
-            most_bytes: limits::SUBMISSION_BYTES + own_bytes,
+            most_bytes: limits::SUBMISSION_BYTES + exercise_bytes,
         }
     }
 
@@ -81,13 +81,13 @@ impl Class {
 
     /// Its own files are those in its folder, unless they go with another preset there: by being in that
     /// one's folder, or by having its name.
-    fn may_use(&self, own: &Path, file: &Path) -> bool {
-        let folder = own.parent().unwrap_or(own);
+    fn may_use(&self, submission: &Path, file: &Path) -> bool {
+        let folder = submission.parent().unwrap_or(submission);
         let is_own = |within: &Path| match within.iter().next().filter(|first| *first != within) {
             Some(first) => presets_in(&folder.join(first)).is_ok_and(|presets| presets.is_empty()),
             None => {
                 let namesake = file.with_extension("ron");
-                !namesake.exists() || namesake == own || self.exercise.as_ref() == Some(&namesake)
+                !namesake.exists() || namesake == submission || self.exercise.as_ref() == Some(&namesake)
             }
         };
         self.is_shared(file) || file.strip_prefix(folder).is_ok_and(is_own)
@@ -102,7 +102,7 @@ impl Class {
             }
         }
         for (name, asset) in &handout.assets.0 {
-            if work.assets.0.get(name).is_none_or(|own| own.content.is_err()) {
+            if work.assets.0.get(name).is_none_or(|held| held.content.is_err()) {
                 work.assets.0.insert(name.clone(), asset.clone());
             }
         }

@@ -137,7 +137,7 @@ impl History {
         let before = std::mem::replace(&mut self.present, preset);
         let texts = before.buffers.iter().filter_map(|buffer| buffer.data.text());
         let kept = || self.present.buffers.iter().filter_map(|buffer| buffer.data.text());
-        let dropped = texts.filter(|text| !kept().any(|own| own.is(text)));
+        let dropped = texts.filter(|text| !kept().any(|other| other.is(text)));
         let bytes = dropped.map(|text| text.len()).sum();
         self.past.push_back((before, bytes));
         self.past_bytes += bytes;

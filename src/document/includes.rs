@@ -33,7 +33,7 @@ impl Document {
                 // Typing a name leaves a trail of files that never were.
                 if files.iter().any(|(name, content)| content.is_err() && !needed.contains(name)) {
                     self.rewrite(|preset| {
-                        preset.files.retain(|name, own| own.is_ok() || needed.contains(name))
+                        preset.files.retain(|name, content| content.is_ok() || needed.contains(name))
                     });
                 }
                 return others;
@@ -96,7 +96,7 @@ fn embed_in_scene(preset: &mut Preset, names: &[String]) {
 }
 
 fn included_files(preset: &Preset) -> BTreeSet<String> {
-    let own = preset.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source.clone()));
+    let of_draws = preset.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source.clone()));
     let shared = preset.shaders.keys().cloned().map(Source::Shared);
-    own.chain(shared).flat_map(|source| include::reached(preset, &source)).collect()
+    of_draws.chain(shared).flat_map(|source| include::reached(preset, &source)).collect()
 }

@@ -91,7 +91,7 @@ impl Journal {
     }
 
     pub fn mark(&mut self, lesson: &Lesson) -> Mark {
-        let read = || read(&self.folder.join(file_name(lesson))).map_or(Mark::New, |own| own.standing.mark());
+        let read = || read(&self.folder.join(file_name(lesson))).map_or(Mark::New, |entry| entry.standing.mark());
         let mark = self.marks.get(lesson).copied().unwrap_or_else(read);
         *self.marks.entry(lesson.clone()).or_insert(mark)
     }
@@ -220,16 +220,16 @@ fn write(path: &Path, Note { standing, edits }: Note) -> io::Result<()> {
 }
 
 fn edits_between([original, now]: [Preset; 2]) -> String {
-    let own = Step { edits: original.changes_to(&now), ..Step::default() };
+    let of_scene = Step { edits: original.changes_to(&now), ..Step::default() };
     let of_step = |step: Step| Step { title: step.title, edits: step.edits, ..Step::default() };
-    let steps = [own].into_iter().chain(now.steps.into_iter().map(of_step)).collect();
+    let steps = [of_scene].into_iter().chain(now.steps.into_iter().map(of_step)).collect();
     preset::write(&Preset { format: FORMAT, steps, ..Preset::default() })
 }
 
 /// A later release may have added steps, so they are known by their titles.
 fn with_edits(lesson: &Preset, edits: &[Step]) -> Preset {
-    let Some((own, mut rest)) = edits.split_first() else { return lesson.clone() };
-    let scene = lesson.changed(&own.edits, &FieldPath::default(), &mut Vec::new());
+    let Some((of_scene, mut rest)) = edits.split_first() else { return lesson.clone() };
+    let scene = lesson.changed(&of_scene.edits, &FieldPath::default(), &mut Vec::new());
     let mut resumed = course::absorb(lesson, 0, &lesson.with_scene(&scene));
     for step in &mut resumed.steps {
         if let Some(index) = rest.iter().position(|kept| kept.title == step.title) {

@@ -28,9 +28,9 @@ pub fn path(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, String
 /// On Windows `Wood.PNG` finds `wood.png`, and meshes that were made there count on it.
 fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
     name.split('/').try_fold(folder.to_owned(), |folder, step| {
-        let is_alike = |own: &OsString| own.to_string_lossy().to_lowercase() == step.to_lowercase();
+        let is_alike = |entry: &OsString| entry.to_string_lossy().to_lowercase() == step.to_lowercase();
         let alike =
-            || fs::read_dir(&folder).ok()?.flatten().map(|own| own.file_name()).filter(is_alike).min();
+            || fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name()).filter(is_alike).min();
         Some(folder.join(step)).filter(|exact| exact.exists()).or_else(|| Some(folder.join(alike()?)))
     })
 }

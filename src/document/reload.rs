@@ -51,7 +51,7 @@ impl Document {
             Some((Part::Asset(name.into()), named_file::path(folder, name, kind).ok()?))
         });
         self.path()
-            .map(|own| (Part::Preset, own.to_owned()))
+            .map(|path| (Part::Preset, path.to_owned()))
             .into_iter()
             .chain(shaders)
             .chain(assets)
@@ -67,9 +67,9 @@ impl Document {
     pub fn look_at(&self, part: &Part) -> Result<Option<Change>, String> {
         let Some(folder) = self.folder() else { return Ok(None) };
         let Part::Shader(name) = part else {
-            let (Part::Preset, Some(own)) = (part, self.path()) else { return Ok(None) };
-            let name = own.file_name().unwrap_or_default().display().to_string();
-            let file = TextFile::read(own, limits::FILE_BYTES)
+            let (Part::Preset, Some(path)) = (part, self.path()) else { return Ok(None) };
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            let file = TextFile::read(path, limits::FILE_BYTES)
                 .map_err(|error| format!("cannot read `{name}`: {error}"))?;
             if file == self.baseline.file {
                 return Ok(None);
@@ -95,11 +95,11 @@ impl Document {
 
     /// Whether taking the change would replace edits that were made here.
     pub fn conflicts_with(&self, Change { name, file, preset }: &Change) -> bool {
-        let own = self.preset();
+        let ours = self.preset();
         match preset {
-            Some(theirs) => [theirs, &self.saved].into_iter().all(|other| with_files(other, own) != *own),
+            Some(theirs) => [theirs, &self.saved].into_iter().all(|other| with_files(other, ours) != *ours),
             None => self.baseline.shader_files.get(name).is_some_and(|old| {
-                [file, old].into_iter().all(|other| own.files.get(name) != Some(&Ok(other.text.clone())))
+                [file, old].into_iter().all(|other| ours.files.get(name) != Some(&Ok(other.text.clone())))
             }),
         }
     }
@@ -112,10 +112,10 @@ impl Document {
         let mut next = self.preset().clone();
         let parts: Vec<Part> = changes.iter().map(Change::part).collect();
         for Change { name, file, preset } in changes {
-            for own in [&mut next, &mut self.saved] {
+            for ours in [&mut next, &mut self.saved] {
                 match &preset {
-                    Some(theirs) => *own = with_files(theirs, own),
-                    None => drop(own.files.insert(name.clone(), Ok(file.text.clone()))),
+                    Some(theirs) => *ours = with_files(theirs, ours),
+                    None => drop(ours.files.insert(name.clone(), Ok(file.text.clone()))),
                 }
             }
             if let Some(theirs) = preset {

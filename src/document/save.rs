@@ -206,7 +206,7 @@ impl Document {
 
     /// Whether `path` is the file that this document is saved in.
     pub fn is_at(&self, path: &Path) -> bool {
-        self.path().is_some_and(|own| same_file(own, path))
+        self.path().is_some_and(|file| same_file(file, path))
     }
 
     /// The files that [`Self::save_as`] would copy into the preset.
@@ -217,7 +217,7 @@ impl Document {
     /// Whether a preset at `path` would find the same files as this one.
     fn is_beside(&self, path: &Path) -> bool {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        self.folder().is_some_and(|own| same_file(own, folder_of(&path)))
+        self.folder().is_some_and(|folder| same_file(folder, folder_of(&path)))
     }
 
     /// From another folder no shader file can be reached. In the same folder only the edited ones
@@ -255,15 +255,15 @@ impl Document {
             let new = old.with_text(text.clone());
             writes.push(Write { part: Part::Shader(name.clone()), path, old: old.clone(), new });
         }
-        let Some(own) = self.path() else {
+        let Some(path) = self.path() else {
             // A shader that was opened by itself needs no preset for as long as only it is edited.
             let is_all = !writes.is_empty() && self.fits_shader_files(self.preset());
             return if is_all { Ok(writes) } else { Err(SaveError::NoPath) };
         };
         let old = self.baseline.file.clone();
-        let new = self.file_holding(self.preset()).map_err(|why| refusal(own, why))?;
-        if new != old || !own.exists() {
-            writes.push(Write { part: Part::Preset, path: own.to_owned(), old, new });
+        let new = self.file_holding(self.preset()).map_err(|why| refusal(path, why))?;
+        if new != old || !path.exists() {
+            writes.push(Write { part: Part::Preset, path: path.to_owned(), old, new });
         }
         Ok(writes)
     }

@@ -124,8 +124,8 @@ impl Process {
 
     /// Whether it was started before the window's graphics card was known, and has taken another.
     pub fn is_on_wrong_device(&self) -> bool {
-        let own = self.greeted.as_ref().filter(|_| self.device.is_none());
-        own.zip(DEVICE.get()).is_some_and(|((_, about), wanted)| about.device != *wanted)
+        let undirected = self.greeted.as_ref().filter(|_| self.device.is_none());
+        undirected.zip(DEVICE.get()).is_some_and(|((_, about), wanted)| about.device != *wanted)
     }
 
     /// After a loss it is of no more use.

@@ -46,7 +46,7 @@ impl Sources {
     }
 
     pub fn get(&self, stage: Stage) -> Option<&Text> {
-        self.0.iter().find(|(own, _)| *own == stage).map(|(_, text)| text)
+        self.0.iter().find(|(other, _)| *other == stage).map(|(_, text)| text)
     }
 }
 

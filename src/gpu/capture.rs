@@ -39,7 +39,7 @@ impl Renderer {
         let outputs = |stage| Some(glsl::outputs(sources.get(stage)?, stage));
         let mut vertex_outputs = outputs(Stage::Vertex)?;
         let mut emitted_outputs =
-            sources.emitter().and_then(outputs).map(|own| [own, vec![origin()]].concat());
+            sources.emitter().and_then(outputs).map(|outputs| [outputs, vec![origin()]].concat());
         glsl::interpolate_as(
             sources.get(Stage::Fragment)?,
             emitted_outputs.as_mut().unwrap_or(&mut vertex_outputs),

@@ -19,7 +19,7 @@ impl Surface {
     fn new(gl: &Rc<Gl>, canvas: Canvas) -> Result<Self, GlError> {
         let target = || Target::new(gl, canvas.format.gl());
         let multisampled =
-            (canvas.samples > 0).then(target).transpose()?.map(|own| own.with_samples(canvas.samples));
+            (canvas.samples > 0).then(target).transpose()?.map(|target| target.with_samples(canvas.samples));
         Ok(Self { canvas, resolved: target()?, multisampled, is_settled: false })
     }
 
@@ -64,8 +64,8 @@ impl Frame {
         let mut old = std::mem::take(&mut self.passes).into_iter();
         for &pass in &plan.passes {
             let canvas = scene.preset().canvas(pass.target, moment.size);
-            let kept = old.next().filter(|(own, surface)| {
-                own.target == pass.target && Canvas { clear: canvas.clear, ..surface.canvas } == canvas
+            let kept = old.next().filter(|(old_pass, surface)| {
+                old_pass.target == pass.target && Canvas { clear: canvas.clear, ..surface.canvas } == canvas
             });
             let is_new = kept.is_none();
             let mut surface = kept.map_or_else(|| Surface::new(gl, canvas), |(_, surface)| Ok(surface))?;
@@ -123,7 +123,7 @@ impl Frames {
         state::isolate(gl);
         let passes = &mut self.drawing.passes;
         while let Some((Pass { continues: Some(source), .. }, _)) =
-            passes.get(self.begun).filter(|(own, _)| own.first_draw <= draw)
+            passes.get(self.begun).filter(|(next, _)| next.first_draw <= draw)
         {
             let (source, (done, rest)) = (*source, passes.split_at_mut(self.begun));
             let source = &done[source].1;
@@ -164,7 +164,7 @@ impl Frames {
     ) -> Result<(), GlError> {
         self.reach(gl, usize::MAX, None)?;
         let looked_at = self.drawing.last(moment.target).or(self.drawing.last(None));
-        looked_at.into_iter().try_for_each(|own| picture.copy_from(own, glow::COLOR_BUFFER_BIT))?;
+        looked_at.into_iter().try_for_each(|source| picture.copy_from(source, glow::COLOR_BUFFER_BIT))?;
         self.drawing.made = Some((moment.frame, scene.revision()));
         if self.advances {
             std::mem::swap(&mut self.before, &mut self.shown);

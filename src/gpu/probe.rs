@@ -44,7 +44,7 @@ impl Probes {
 
     /// Drops the copies of programs that are gone.
     pub fn retain<'a>(&mut self, in_use: impl Iterator<Item = &'a Sources> + Clone) {
-        self.built.retain(|(own, _), _| in_use.clone().any(|sources| sources.0.starts_with(&own.0)));
+        self.built.retain(|(copied, _), _| in_use.clone().any(|sources| sources.0.starts_with(&copied.0)));
     }
 }
 

@@ -54,7 +54,7 @@ impl Linked {
     ) -> Option<Self> {
         // As written first, so that what the compiler says is never about a guard. Linking, which takes far
         // longer, is done only once.
-        let as_written = Shader::compile_all(gl, stages, stages.iter().map(|own| &*own.text), build)?;
+        let as_written = Shader::compile_all(gl, stages, stages.iter().map(|stage| &*stage.text), build)?;
         let limit = runaway::limit(gl);
         let (mut guarded, mut marks, mut shaders) = (Vec::new(), false, Vec::new());
         for (stage, plain) in stages.iter().zip(as_written) {

@@ -135,16 +135,16 @@ impl Renderer {
 fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> {
     let mut stages = glsl::instrument(sources, &gl.support, glsl::Origin::Unused)?;
     let last = if watched == Stage::TessControl { Stage::TessEvaluation } else { watched };
-    stages.retain(|own| own.stage as u8 <= last as u8 || own.stage == Stage::Fragment);
+    stages.retain(|prepared| prepared.stage as u8 <= last as u8 || prepared.stage == Stage::Fragment);
     let sources = &Sources(
-        sources.0.iter().filter(|(stage, _)| stages.iter().any(|own| own.stage == *stage)).cloned().collect(),
+        sources.0.iter().filter(|(stage, _)| stages.iter().any(|prepared| prepared.stage == *stage)).cloned().collect(),
     );
-    let text = |own: &Prepared| match own.stage {
-        stage if stage == watched => guard::watching(&own.text, stage, limit(gl)),
+    let text = |prepared: &Prepared| match prepared.stage {
+        stage if stage == watched => guard::watching(&prepared.text, stage, limit(gl)),
         stage if stage == last => guard::PASS_VERDICT.to_owned(),
         Stage::Fragment => guard::SHOW_VERDICT.to_owned(),
         // The stages before it have been watched already.
-        _ => own.text.clone(),
+        _ => prepared.text.clone(),
     };
     let texts: Vec<String> = stages.iter().map(text).collect();
     let mut build = Build { sources: sources.clone(), ..Build::default() };

@@ -22,7 +22,7 @@ impl<'a> Shader<'a> {
         build: &mut Build,
     ) -> Option<Vec<Self>> {
         let shaders: Vec<_> =
-            stages.iter().zip(texts).map(|(own, text)| Self::compile(gl, own, text, build)).collect();
+            stages.iter().zip(texts).map(|(stage, text)| Self::compile(gl, stage, text, build)).collect();
         shaders.into_iter().collect()
     }
 
@@ -35,7 +35,7 @@ impl<'a> Shader<'a> {
         build.hear(stage, &shader.log(), compiled);
         // llvmpipe reads outside a texture, and crashes, at a coordinate that was never given a value.
         let may_crash = compiled && gl.is_llvmpipe() && text.contains("sampler");
-        if may_crash.then(|| glsl::zeroed(text)).is_some_and(|own| own != text && !shader.takes(&own)) {
+        if may_crash.then(|| glsl::zeroed(text)).is_some_and(|zeroed| zeroed != text && !shader.takes(&zeroed)) {
             shader.takes(text);
         }
         compiled.then_some(shader)

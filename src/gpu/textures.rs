@@ -68,7 +68,7 @@ impl Textures {
                 continue;
             };
             let recipe = (texels.clone(), texture.flip, texture.sampling());
-            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(own, _)| *own == recipe)) {
+            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(used, _)| *used == recipe)) {
                 Some(kept) => kept,
                 None => (recipe.clone(), made(gl, &recipe)?),
             }));

@@ -50,16 +50,16 @@ impl Builder {
         Self { vertices, origin, ..Self::default() }
     }
 
-    /// The index of the file's vertex `own`, as one face has it. The first to ask keeps the file's number.
+    /// The index of the file's vertex `source`, as one face has it. The first to ask keeps the file's number.
     #[inline]
-    pub fn variant(&mut self, own: u32, vertex: Vertex, color: Option<[u8; 4]>) -> u32 {
+    pub fn variant(&mut self, source: u32, vertex: Vertex, color: Option<[u8; 4]>) -> u32 {
         if self.sources.is_empty() {
             (self.sources, self.siblings) =
                 (vec![NONE; self.vertices.len()], vec![NONE; self.vertices.len()]);
         }
-        let mut index = own as usize;
+        let mut index = source as usize;
         if self.sources[index] == NONE {
-            (self.sources[index], self.vertices[index]) = (own, vertex);
+            (self.sources[index], self.vertices[index]) = (source, vertex);
         } else {
             for _ in 0..MOST_SEARCHED {
                 let Some(known) = self.vertices.get(index) else { break };
@@ -69,9 +69,9 @@ impl Builder {
                 index = self.siblings[index] as usize;
             }
             index = self.vertices.len();
-            let next = std::mem::replace(&mut self.siblings[own as usize], index as u32);
+            let next = std::mem::replace(&mut self.siblings[source as usize], index as u32);
             self.vertices.push(vertex);
-            self.sources.push(own);
+            self.sources.push(source);
             self.siblings.push(next);
         }
         if let Some(color) = color {
@@ -167,7 +167,7 @@ impl Builder {
             Mesh { vertices, origin, indices, colors, mode, has_normals, has_uvs, notes, ..Mesh::default() };
         if mode == Mode::Triangles {
             normals::fill_in(&mut mesh, |vertex| {
-                sources.get(vertex as usize).map_or(vertex, |&own| own.min(vertex))
+                sources.get(vertex as usize).map_or(vertex, |&source| source.min(vertex))
             });
             if has_uvs && !runs.is_empty() {
                 sort_by_map(&mut mesh, &runs, maps);

@@ -38,8 +38,8 @@ pub fn fill_in(mesh: &mut Mesh, source: impl Fn(u32) -> u32) {
     let mut is_sharp = vec![false; sums.len()];
     for (triangle, face) in mesh.indices.chunks_exact(3).zip(&faces) {
         let least = SMOOTH * face.length();
-        for own in triangle.iter().map(|&vertex| source(vertex) as usize) {
-            is_sharp[own] |= face.dot(sums[own]) < least;
+        for point in triangle.iter().map(|&vertex| source(vertex) as usize) {
+            is_sharp[point] |= face.dot(sums[point]) < least;
         }
     }
     for (index, vertex) in (0..).zip(&mut mesh.vertices).filter(|(index, _)| missing[*index as usize]) {
@@ -48,7 +48,7 @@ pub fn fill_in(mesh: &mut Mesh, source: impl Fn(u32) -> u32) {
 
     let corners = (0..).zip(&mesh.indices).filter(|(_, vertex)| missing[**vertex as usize]);
     let corners = corners.map(|(corner, &vertex)| (source(vertex), corner));
-    let mut sharp: Vec<(u32, u32)> = corners.filter(|(own, _)| is_sharp[*own as usize]).collect();
+    let mut sharp: Vec<(u32, u32)> = corners.filter(|(point, _)| is_sharp[*point as usize]).collect();
     sharp.sort_unstable();
     let mut splitter = Splitter { faces: &faces, sides: Vec::new(), made: Vec::new() };
     sharp.chunk_by(|a, b| a.0 == b.0).for_each(|corners| splitter.split(mesh, corners));

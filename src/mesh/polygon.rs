@@ -42,7 +42,7 @@ fn cut_ears(points: &[DVec2], mut cut: impl FnMut([usize; 3])) -> Vec<usize> {
         let ear @ [a, b, c] = around(&ring, at);
         // The edge that leads to a hole is walked twice, so a point may be there twice.
         let is_inside = |&other: &usize| {
-            ear.iter().all(|&own| points[own] != points[other])
+            ear.iter().all(|&corner| points[corner] != points[other])
                 && [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| turn([from, to, other]) >= 0.0)
         };
         let is_repeat = points[a] == points[b];

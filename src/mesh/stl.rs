@@ -19,7 +19,7 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
         encoding_rs::Encoding::for_bom(&bytes).is_some() || !bytes.iter().take(HEADER).any(|&byte| byte == 0);
     let (mut vertices, origin) = if is_text {
         let text = text::plain(bytes);
-        far::read_precisely(|origin| read_text(&text, origin, report), |own| Box::new(places_of(own)))?
+        far::read_precisely(|origin| read_text(&text, origin, report), |read| Box::new(places_of(read)))?
     } else {
         (read_binary(&bytes)?, DVec3::ZERO)
     };

@@ -166,7 +166,7 @@ impl<'a> Cursor<'a> {
     fn odd_real(&mut self) -> Result<f64, String> {
         let start = self.at;
         let word = String::from_utf8_lossy(self.word());
-        let is_nan = ["nan(", "1.#"].iter().any(|own| word.trim_start_matches('-').starts_with(own));
+        let is_nan = ["nan(", "1.#"].iter().any(|prefix| word.trim_start_matches('-').starts_with(prefix));
         if is_nan { Ok(f64::NAN) } else { Err(self.expected("a number", start)) }
     }
 

@@ -159,12 +159,12 @@ impl Preset {
 
     /// Whether a draw takes vertices or indices from a buffer.
     pub fn reads(&self, draw: &Draw, buffer: usize) -> bool {
-        let own = self.buffers.get(buffer).map(|own| &own.name);
+        let wanted = self.buffers.get(buffer).map(|buffer| &buffer.name);
         let arrays =
             draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
         arrays
             .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
-            .any(|name| Some(name) == own && self.buffer_index(name) == Some(buffer))
+            .any(|name| Some(name) == wanted && self.buffer_index(name) == Some(buffer))
     }
 
     /// The last draw, if all that matters in it is its fragment shader.

@@ -80,8 +80,8 @@ impl FieldPath {
 
     /// The draw and stage, if this is the path of a shader or of a file that it includes.
     pub fn shader(&self) -> Option<(usize, Stage)> {
-        let own = &self.0[..self.0.len() - usize::from(self.included().is_some())];
-        let [Step::Field(Field::DRAWS), Step::Item(draw), Step::Field(field)] = own[..] else {
+        let steps = &self.0[..self.0.len() - usize::from(self.included().is_some())];
+        let [Step::Field(Field::DRAWS), Step::Item(draw), Step::Field(field)] = steps[..] else {
             return None;
         };
         Stage::ALL.iter().find(|stage| stage.field() == field).map(|&stage| (draw, stage))

@@ -139,10 +139,10 @@ impl Preset {
 
     /// Changes a stage's GLSL where it lives. A source that leads nowhere becomes text in the draw.
     pub fn set_glsl(&mut self, draw: usize, stage: Stage, glsl: Text) {
-        let Some(own) = self.draws[draw].source_mut(stage) else { return };
-        let home = match own {
+        let Some(source) = self.draws[draw].source_mut(stage) else { return };
+        let home = match source {
             Source::Shared(name) if self.shaders.contains_key(name) => self.shaders.get_mut(name),
-            _ => Some(own),
+            _ => Some(source),
         };
         let Some(home) = home else { return };
         match home {
@@ -155,8 +155,8 @@ impl Preset {
 
     /// The path of every `File` source.
     pub fn file_paths(&self) -> BTreeSet<&str> {
-        let own = self.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source));
-        own.chain(self.shaders.values())
+        let of_draws = self.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source));
+        of_draws.chain(self.shaders.values())
             .filter_map(|source| match source {
                 Source::File(path) => Some(path.as_str()),
                 _ => None,
@@ -187,7 +187,7 @@ impl Preset {
     /// Moves a file's text into `shaders` under its path, where includes find it and start from it.
     pub fn embed_at_path(&mut self, path: &str) {
         let Some(Ok(text)) = self.files.get(path).cloned() else { return };
-        let (file, own) = (Source::File(path.to_owned()), Source::Shared(path.to_owned()));
+        let (file, namesake) = (Source::File(path.to_owned()), Source::Shared(path.to_owned()));
         let aliases = self.shaders.extract_if(.., |_, source| *source == file);
         for alias in aliases.map(|(name, _)| Source::Shared(name)).collect::<Vec<_>>() {
             self.users(&alias).for_each(|source| *source = file.clone());
@@ -197,7 +197,7 @@ impl Preset {
             && let Some(other) = self.shaders.remove(path)
         {
             let moved = Source::Shared(self.share_beside(path, other));
-            self.users(&own).for_each(|source| *source = moved.clone());
+            self.users(&namesake).for_each(|source| *source = moved.clone());
         }
         self.files.remove(path);
         let shared = Source::Shared(self.share_beside(path, Source::Text(text)));

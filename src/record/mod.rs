@@ -50,7 +50,7 @@ impl Format {
     /// The kind of file that a name asks for.
     pub fn of_file(path: &Path) -> Option<Self> {
         let found = path.extension()?;
-        let fits = |format: &Self| format.extension().is_some_and(|own| found.eq_ignore_ascii_case(own));
+        let fits = |format: &Self| format.extension().is_some_and(|usual| found.eq_ignore_ascii_case(usual));
         [Self::Png, Self::Gif, Self::Mp4].into_iter().find(fits)
     }
 }

@@ -18,8 +18,8 @@ enum Content<'a> {
 impl Content<'_> {
     fn is_in(&self, numbers: &Numbers) -> bool {
         match self {
-            Self::Text(text) => numbers.text().is_some_and(|own| own.is(text)),
-            Self::Block(block) => numbers.block().is_some_and(|own| own.is(block)),
+            Self::Text(text) => numbers.text().is_some_and(|held| held.is(text)),
+            Self::Block(block) => numbers.block().is_some_and(|held| held.is(block)),
         }
     }
 }
@@ -91,7 +91,7 @@ fn content<'a>(
     let mut mesh = |geometry: &'a Geometry| match geometry {
         Geometry::File(path) => preset.mesh(path).cloned(),
         Geometry::Shape(shape, detail) => {
-            if let Some((_, mesh)) = shapes.iter().find(|(own, _)| *own == geometry) {
+            if let Some((_, mesh)) = shapes.iter().find(|(shape, _)| *shape == geometry) {
                 return Ok(Arc::clone(mesh));
             }
             let mesh = Arc::new(shape.mesh(*detail)?);

@@ -130,7 +130,7 @@ impl Call {
     pub fn constant(&self, location: u32) -> [f64; 4] {
         self.constants
             .iter()
-            .find(|(own, _)| *own == location)
+            .find(|(other, _)| *other == location)
             .map_or([0.0, 0.0, 0.0, 1.0], |(_, value)| *value)
     }
 

@@ -181,15 +181,15 @@ impl Playground {
     }
 
     pub fn conventions(self) -> impl Iterator<Item = &'static Convention> {
-        TABLE.iter().filter(move |(own, _)| *own == self).flat_map(|(_, conventions)| *conventions)
+        TABLE.iter().filter(move |(playground, _)| *playground == self).flat_map(|(_, conventions)| *conventions)
     }
 }
 
 /// What a name means in a shader from that playground, or else in any.
 pub fn meaning(name: &str, playground: Option<Playground>) -> Option<&'static Meaning> {
-    let own = playground.into_iter().flat_map(Playground::conventions);
-    let mut all = own.chain(TABLE.iter().flat_map(|(_, conventions)| *conventions));
-    all.find(|(_, own, _)| *own == name).map(|(.., meaning)| meaning)
+    let preferred = playground.into_iter().flat_map(Playground::conventions);
+    let mut all = preferred.chain(TABLE.iter().flat_map(|(_, conventions)| *conventions));
+    all.find(|(_, listed, _)| *listed == name).map(|(.., meaning)| meaning)
 }
 
 /// The source for a uniform, from the table or else from what its name says.

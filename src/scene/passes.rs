@@ -51,8 +51,8 @@ pub struct Canvas {
 impl Preset {
     /// `None` is the picture, which has that size.
     pub fn canvas(&self, target: Option<usize>, picture: [u32; 2]) -> Canvas {
-        let own = crate::preset::Target { clear: self.clear, samples: self.samples, ..Default::default() };
-        let target = target.and_then(|index| self.targets.get(index)).unwrap_or(&own);
+        let screen = crate::preset::Target { clear: self.clear, samples: self.samples, ..Default::default() };
+        let target = target.and_then(|index| self.targets.get(index)).unwrap_or(&screen);
         Canvas {
             // A side that passes the limit is reported, and is not worth any memory.
             size: target
@@ -180,7 +180,7 @@ impl Plan {
             .targets
             .iter()
             .enumerate()
-            .map(|(index, own)| (FieldPath::target(index), own.samples, own.size));
+            .map(|(index, target)| (FieldPath::target(index), target.samples, target.size));
         for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, preset.size)]) {
             if samples > limits::SAMPLES {
                 refuse(
@@ -238,8 +238,8 @@ impl Plan {
             .program
             .interface()
             .iter()
-            .flat_map(|own| &own.uniforms)
-            .filter(|own| own.sampler.is_some())
+            .flat_map(|interface| &interface.uniforms)
+            .filter(|uniform| uniform.sampler.is_some())
         {
             let Some((key, source, _)) = uniforms::entry(draw, uniform) else { continue };
             match self.sampled(scene, uniform, source) {

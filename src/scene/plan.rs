@@ -236,7 +236,7 @@ impl DrawPlan {
             let used =
                 location.and_then(|location| interface.input_at(location)).map(|(input, _)| &input.name);
             let is_named = |(input, location): &&(glsl::Declaration, u32)| match attribute.location {
-                Some(own) => own == *location,
+                Some(given) => given == *location,
                 None => attribute.name.as_ref() == Some(&input.name),
             };
             used.or_else(|| declared.iter().find(is_named).map(|(input, _)| &input.name)).cloned()
@@ -332,8 +332,8 @@ fn check_textures(scene: &Scene, problems: &mut Vec<Problem>) {
         }
     }
     let textures =
-        preset.textures.iter().enumerate().map(|(index, own)| (FieldPath::texture(index), &own.name));
-    let targets = preset.targets.iter().enumerate().map(|(index, own)| (FieldPath::target(index), &own.name));
+        preset.textures.iter().enumerate().map(|(index, texture)| (FieldPath::texture(index), &texture.name));
+    let targets = preset.targets.iter().enumerate().map(|(index, target)| (FieldPath::target(index), &target.name));
     let mut names = HashSet::new();
     for (at, name) in textures.chain(targets).filter(|(_, name)| !names.insert(*name)) {
         let message =

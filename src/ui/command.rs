@@ -102,9 +102,9 @@ const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
 
 impl Command {
     pub fn shortcut(&self, ctx: &Context) -> Option<String> {
-        let mut own = SHORTCUTS.iter().filter(|(.., command)| command == self);
+        let mut keys = SHORTCUTS.iter().filter(|(.., command)| command == self);
         let on_windows = *self == Self::Redo && ctx.os() == OperatingSystem::Windows;
-        let (modifiers, key, _) = if on_windows { own.next_back() } else { own.next() }?;
+        let (modifiers, key, _) = if on_windows { keys.next_back() } else { keys.next() }?;
         Some(ctx.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
     }
 
@@ -157,7 +157,7 @@ impl Command {
                 let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
                 let found = SHORTCUTS
                     .iter()
-                    .find(|(own, own_key, _)| own_key == key && modifiers.matches_exact(*own))
+                    .find(|(held, pressed, _)| pressed == key && modifiers.matches_exact(*held))
                     .filter(|(.., command)| {
                         turns_pages || !matches!(command, Self::NextStep | Self::PreviousStep)
                     });

@@ -294,9 +294,9 @@ fn buttons_row(ui: &mut Ui, [yes, no, cancel]: [&str; 3], entered: bool, takes_k
             }
             answer = button.clicked().then_some(Answer::Yes).or(answer);
         }
-        for (label, own) in [(cancel, Answer::Cancel), (no, Answer::No)] {
+        for (label, meaning) in [(cancel, Answer::Cancel), (no, Answer::No)] {
             if !label.is_empty() && ui.button(label).clicked() {
-                answer = Some(own);
+                answer = Some(meaning);
             }
         }
         answer

@@ -32,7 +32,7 @@ impl Explanation {
         let findings = explain::explain(scene, moment, driver);
         let is_blank = findings.first().is_some_and(|cause| {
             let picture = Backend::draw(driver, scene, &moment, None).picture;
-            let is_clear = |(&own, clear): (&u8, Real)| (f64::from(own) - 255.0 * clear.0).abs() <= 1.0;
+            let is_clear = |(&level, clear): (&u8, Real)| (f64::from(level) - 255.0 * clear.0).abs() <= 1.0;
             let is_background = picture.rgba.iter().take(3).zip(scene.preset().clear.0).all(is_clear);
             // Where nothing is wrong, a draw may mean to fill the picture with one colour.
             picture.is_plain() && (cause.severity != Severity::Note || is_background)

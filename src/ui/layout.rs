@@ -71,7 +71,7 @@ impl Layout {
             columns[usize::from(pane.shows_result())].push((tiles.insert_pane(pane), share));
         }
         let columns = columns.iter().filter(|column| !column.is_empty());
-        let columns: Vec<_> = columns.map(|own| (split(&mut tiles, LinearDir::Vertical, own), 1.0)).collect();
+        let columns: Vec<_> = columns.map(|column| (split(&mut tiles, LinearDir::Vertical, column), 1.0)).collect();
         let root = split(&mut tiles, LinearDir::Horizontal, &columns);
         Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
     }

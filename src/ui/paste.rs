@@ -81,8 +81,8 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
     let spot = match field {
         Some(field) => ctx
             .read_response(field)
-            .filter(|own| own.layer_id.order == egui::Order::Background)
-            .map(|own| own.interact_rect.center()),
+            .filter(|field| field.layer_id.order == egui::Order::Background)
+            .map(|field| field.interact_rect.center()),
         None => ctx.pointer_hover_pos(),
     };
     let under =
@@ -171,7 +171,7 @@ fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Job, numbers: PastedNum
     let index = job.index.min(cx.draft.buffers.len() - 1);
     let buffer = &mut cx.draft.buffers[index];
     if let Some(types) = types.filter(|types| *types != buffer.types) {
-        let labels: Vec<&str> = types.iter().take(16).map(|own| own.label()).collect();
+        let labels: Vec<&str> = types.iter().take(16).map(|component| component.label()).collect();
         remarks.insert(0, format!("The buffer now holds `{}`.", labels.join(" ")));
         buffer.types = types;
     }
@@ -184,14 +184,14 @@ fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Job, numbers: PastedNum
         // What a buffer reads alike goes in untouched.
         Some(raw) => {
             let is_plain = remarks.is_empty() && paste::is_plain(raw);
-            let own = if is_plain {
+            let inserted = if is_plain {
                 raw.as_str()
             } else if raw.contains('\n') {
                 text.trim_start_matches('\n')
             } else {
                 text.trim()
             };
-            ui.input_mut(|input| input.events.push(Event::Paste(own.to_owned())));
+            ui.input_mut(|input| input.events.push(Event::Paste(inserted.to_owned())));
         }
         None => {
             buffer.data = Data::Numbers(text.into());

@@ -56,7 +56,7 @@ impl School {
     pub fn place(&self, bench: &mut Workbench) {
         let open = self.shelf.as_ref().zip(bench.lesson());
         bench.view.study.is_in_course =
-            open.is_some_and(|(shelf, own)| shelf.course.lessons().any(|other| other == own));
+            open.is_some_and(|(shelf, lesson)| shelf.course.lessons().any(|other| other == lesson));
         bench.view.study.has_next_lesson = self.neighbour(bench, true).is_some();
     }
 }

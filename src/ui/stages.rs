@@ -8,17 +8,17 @@ use crate::{
 /// A geometry shader, or both tessellation stages.
 pub fn add(preset: &mut Preset, index: usize, stage: Stage) {
     let (vertex, mode) = (glsl(preset, index, Stage::Vertex), preset.draws[index].mode);
-    let own = |text: String| Some(Source::Text(text.into()));
+    let source = |text: String| Some(Source::Text(text.into()));
     if stage == Stage::Geometry {
         let (new, fragment) =
             geometry::insert(&vertex, &glsl(preset, index, Stage::Fragment), Primitive::of(mode));
-        preset.draws[index].geometry = own(new);
+        preset.draws[index].geometry = source(new);
         return rewrite(preset, index, Stage::Fragment, fragment);
     }
     let next = if preset.draws[index].geometry.is_some() { Stage::Geometry } else { Stage::Fragment };
     let [control, evaluation, text] =
         geometry::tessellation::insert(&vertex, (next, &glsl(preset, index, next)), mode.arity() as u32);
-    (preset.draws[index].tess_control, preset.draws[index].tess_evaluation) = (own(control), own(evaluation));
+    (preset.draws[index].tess_control, preset.draws[index].tess_evaluation) = (source(control), source(evaluation));
     rewrite(preset, index, next, text);
 }
 
@@ -49,8 +49,8 @@ fn rewrite(preset: &mut Preset, index: usize, stage: Stage, new: String) {
     };
     let home = preset.home(source).to_owned();
     let is_rooted = include::named(&new, &home) == include::named(&new, "");
-    let own = Source::Text(new.into());
+    let copy = Source::Text(new.into());
     // Its includes must go on starting from the same folder.
-    let own = if is_rooted { own } else { Source::Shared(preset.share_beside(&home, own)) };
-    preset.draws[index].source_mut(stage).into_iter().for_each(|source| *source = own.clone());
+    let copy = if is_rooted { copy } else { Source::Shared(preset.share_beside(&home, copy)) };
+    preset.draws[index].source_mut(stage).into_iter().for_each(|source| *source = copy.clone());
 }

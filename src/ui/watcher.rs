@@ -58,7 +58,7 @@ impl Watcher {
         if touched.is_empty() && parts == self.parts {
             return touched;
         }
-        touched.retain(|part| parts.iter().any(|(own, _)| own == part));
+        touched.retain(|part| parts.iter().any(|(other, _)| other == part));
         let new = parts.iter().filter(|part| self.parts.binary_search(part).is_err());
         touched.extend(new.map(|(part, _)| part.clone()));
         self.parts = parts;
@@ -104,7 +104,7 @@ impl News {
             _ => Some(QUIET),
         };
         let is_about =
-            |place: &Path| event.need_rescan() || event.paths.iter().any(|own| place.starts_with(own));
+            |place: &Path| event.need_rescan() || event.paths.iter().any(|path| place.starts_with(path));
         let is_metadata = HEARS_CLOSING && matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_)));
         let mut heard = None;
         for (part, _) in self.places.iter().filter(|(_, place)| is_about(place)) {

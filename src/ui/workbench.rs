@@ -176,8 +176,8 @@ impl Workbench {
     }
 
     pub(super) fn uses(&self) -> Uses {
-        let own = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
-        Uses { time: own.time || self.examiner.goal_moves(), ..own }
+        let uses = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
+        Uses { time: uses.time || self.examiner.goal_moves(), ..uses }
     }
 
     /// A lesson, or any other file that teaches, opens where the learner left off.
@@ -241,7 +241,7 @@ impl Workbench {
         // In an exercise, Problems has nothing to say until it is asked.
         let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
         let shows_uniforms =
-            has_values || (self.draft.exercise.is_some() && interfaces.any(|own| !own.uniforms.is_empty()));
+            has_values || (self.draft.exercise.is_some() && interfaces.any(|interface| !interface.uniforms.is_empty()));
         self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
         self.view.requests.suggest(Pane::Lesson);
     }

@@ -144,10 +144,10 @@ struct Variable<'a> {
 pub fn pixel(out: &mut impl Write, pixel: &Pixel) -> io::Result<()> {
     let report = pixel.winner.as_ref().map(|(report, _)| report);
     let inputs = report.into_iter().flat_map(|report| &report.inputs);
-    let variables = pixel.variables.iter().map(|own| Variable {
-        name: &own.name,
-        line: own.line,
-        value: numbers(own.value.numbers.iter().copied()),
+    let variables = pixel.variables.iter().map(|variable| Variable {
+        name: &variable.name,
+        line: variable.line,
+        value: numbers(variable.value.numbers.iter().copied()),
     });
     let winner = Winner {
         color: pixel.color,

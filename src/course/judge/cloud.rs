@@ -27,7 +27,7 @@ impl Cloud {
 
     /// At least the rows whose x and y are within `reach` of this one's.
     pub fn near(&self, row: &[f32], reach: f32) -> &[Vec<f32>] {
-        let before = |limit: f32| self.0.partition_point(|own| key(own) < limit);
+        let before = |limit: f32| self.0.partition_point(|other| key(other) < limit);
         let start = before(key(row) - 2.0 * reach);
         &self.0[start..before(key(row) + 2.0 * reach).max(start)]
     }

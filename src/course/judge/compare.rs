@@ -127,8 +127,8 @@ impl<'a> Comparison<'a> {
     }
 
     fn is_foreign(&self, pixel: Pixel) -> bool {
-        let is_foreign_to = |other: &Picture, own: &Picture| {
-            let (here, mut least, mut most) = (color(own, pixel), [u8::MAX; 3], [0; 3]);
+        let is_foreign_to = |other: &Picture, picture: &Picture| {
+            let (here, mut least, mut most) = (color(picture, pixel), [u8::MAX; 3], [0; 3]);
             for neighbour in self.around(pixel, 1).map(|neighbour| color(other, neighbour)) {
                 for channel in 0..3 {
                     least[channel] = least[channel].min(neighbour[channel]);
@@ -140,7 +140,7 @@ impl<'a> Comparison<'a> {
             // The end of a line or the tip of a shape takes a gradient that both have one step further.
             let carries_on = |neighbour: Pixel| {
                 self.distance_at(neighbour) <= self.tolerance
-                    && distance(here, color(own, neighbour)) <= self.distance_at(pixel) / 4
+                    && distance(here, color(picture, neighbour)) <= self.distance_at(pixel) / 4
             };
             (0..3).any(|channel| beyond(channel) > self.tolerance) && !self.around(pixel, 1).any(carries_on)
         };
@@ -160,8 +160,8 @@ impl<'a> Comparison<'a> {
         let counted = |distance: u8| if distance > self.tolerance { u64::from(distance) } else { 0 };
         let (mut difference, mut differing, mut contrasts) = (0, 0, [0; 2]);
         for [x, y] in pixels.filter(|&pixel| self.is_inside(pixel)) {
-            let own = counted(self.distance_at([x, y]));
-            (difference, differing) = (difference + own, differing + usize::from(own > 0));
+            let here = counted(self.distance_at([x, y]));
+            (difference, differing) = (difference + here, differing + usize::from(here > 0));
             for (sum, picture) in contrasts.iter_mut().zip([self.goal, self.work]) {
                 let [here, right, below] =
                     [[x, y], [x + 1, y], [x, y + 1]].map(|pixel| color(picture, pixel));

@@ -118,13 +118,13 @@ pub fn stray(wanted: &Cloud, traces: &[(usize, Trace)], goal: &Picture, work: &P
                 .corners(shape)
                 .filter(|&corner| ndc(trace.clip(corner)).truncate().abs().max_element() < IN_VIEW)
             {
-                let own = landing(trace, corner)
-                    .filter(|own| !wanted.near(own, SAME).iter().any(|row| is_same(row, own)));
-                strays.extend(own.map(|own| (*draw, trace, shape, corner, own)));
+                let position = landing(trace, corner)
+                    .filter(|position| !wanted.near(position, SAME).iter().any(|row| is_same(row, position)));
+                strays.extend(position.map(|position| (*draw, trace, shape, corner, position)));
             }
         }
     }
-    let places = Cloud::new(strays.iter().map(|(.., own)| own.to_vec())).rows().len();
+    let places = Cloud::new(strays.iter().map(|(.., position)| position.to_vec())).rows().len();
     if places > (wanted.rows().len() / 4).clamp(4, 64) {
         return None;
     }

@@ -131,7 +131,7 @@ impl Goal {
 }
 
 fn kept<T>(list: &[(View, Arc<T>)], view: View) -> Option<Arc<T>> {
-    list.iter().find(|(own, _)| *own == view).map(|(_, kept)| Arc::clone(kept))
+    list.iter().find(|(other, _)| *other == view).map(|(_, kept)| Arc::clone(kept))
 }
 
 fn has_noise(glsl: &str) -> bool {

@@ -194,11 +194,11 @@ impl Judge {
         backend: &mut dyn Backend,
         verdict: &mut Verdict,
     ) -> Result<(), String> {
-        let own = self.goal.facts.responses;
+        let of_goal = self.goal.facts.responses;
         let responses = Responses {
-            time: own.time || work.responses.time,
-            mouse: own.mouse || work.responses.mouse,
-            ..own
+            time: of_goal.time || work.responses.time,
+            mouse: of_goal.mouse || work.responses.mouse,
+            ..of_goal
         };
         let glimpses = View::glimpses(&self.checks, responses);
         let views = [View::all(&self.checks, responses), glimpses.clone()].concat();
@@ -241,10 +241,10 @@ impl Judge {
                 break;
             }
         }
-        let cameras = self.goal.solution.iter().chain([work]).map(|own| own.scene.preset().camera);
-        if let (Some(Fault { message, .. }), [goal, own]) = (&mut fault, &cameras.collect::<Vec<_>>()[..])
+        let cameras = self.goal.solution.iter().chain([work]).map(|subject| subject.scene.preset().camera);
+        if let (Some(Fault { message, .. }), [goal, of_work]) = (&mut fault, &cameras.collect::<Vec<_>>()[..])
             && responses.camera
-            && goal != own
+            && goal != of_work
         {
             *message += " The camera is not set as the goal's is.";
         }

@@ -25,21 +25,21 @@ pub fn cloud(name: &str, traces: &[(usize, Trace)]) -> Cloud {
 }
 
 pub fn fault(name: &str, wanted: &Cloud, traces: &[(usize, Trace)]) -> Option<String> {
-    let own = cloud(name, traces);
+    let found = cloud(name, traces);
     let others =
         traces.iter().flat_map(|(_, trace)| trace.rasterized().outputs()).map(|(_, output)| &output.name);
-    if own.rows().is_empty() {
+    if found.rows().is_empty() {
         let is_renamed =
             others.into_iter().any(|other| difference(name, wanted, &cloud(other, traces)).is_none());
         return (!is_renamed)
             .then(|| format!("No output of yours has the values that `{name}` has in the goal."));
     }
-    difference(name, wanted, &own)
+    difference(name, wanted, &found)
 }
 
-fn difference(name: &str, wanted: &Cloud, own: &Cloud) -> Option<String> {
+fn difference(name: &str, wanted: &Cloud, found: &Cloud) -> Option<String> {
     let shown = |numbers: &[f32]| shown_all(&numbers.iter().copied().map(f64::from).collect::<Vec<_>>());
-    if let Some(row) = unmatched(own, wanted) {
+    if let Some(row) = unmatched(found, wanted) {
         let (position, value) = row.split_at(4);
         return Some(match like(wanted, row, 4) {
             Some(other) => format!(
@@ -51,7 +51,7 @@ fn difference(name: &str, wanted: &Cloud, own: &Cloud) -> Option<String> {
             None => format!("A vertex has `{POSITION}` {}, and none of the goal's has.", shown(position)),
         });
     }
-    let lacking = unmatched(wanted, own)?;
+    let lacking = unmatched(wanted, found)?;
     Some(format!("The goal has a vertex at {} that yours lacks.", shown(&lacking[..4])))
 }
 

@@ -92,7 +92,7 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             ("draw", Field::DRAWS, has.draws.len(), solution.draws.max(had.draws.len())),
         ];
         let (noun, list, _, most) =
-            lists.into_iter().find(|(_, list, own, most)| own > most && path.index_in(*list).is_some())?;
+            lists.into_iter().find(|(_, list, count, most)| count > most && path.index_in(*list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
         Some(Fault::at(FieldPath::default().field(list).item(most), message))
@@ -122,10 +122,10 @@ fn essence(scene: &Scene) -> Preset {
         .shaders
         .iter()
         .map(|(name, source)| (FieldPath::default().field(Field::SHADERS).key(name), source));
-    let own = whole.draws.iter().enumerate().flat_map(|(index, draw)| {
+    let of_draws = whole.draws.iter().enumerate().flat_map(|(index, draw)| {
         draw.stages().map(move |(stage, source)| (FieldPath::draw(index).field(stage.field()), source))
     });
-    for (at, source) in shared.chain(own) {
+    for (at, source) in shared.chain(of_draws) {
         if let Ok(text) = include::expand(whole, source) {
             let code = hash(tokens(&text).filter(|token| token.is_code()).map(|token| token.text));
             Change::Set(at.to_string(), Value(format!("Text({code:?})").into())).apply(&mut essence).ok();

@@ -182,10 +182,10 @@ impl View {
         let resting = Camera { eye: reals([0.0, above, aside]), ..Camera::default() };
         let mut swung = resting;
         swung.orbit(self.orbit[0].to_radians(), self.orbit[1].to_radians());
-        let own_from_goal = camera.view_from_world().inverse() * resting.view_from_world();
-        let own =
-            |point: [Real; 3]| reals(own_from_goal.transform_point3(point.map(|real| real.0).into()).into());
-        Camera { eye: own(swung.eye), target: own(swung.target), ..camera }
+        let work_from_goal = camera.view_from_world().inverse() * resting.view_from_world();
+        let moved =
+            |point: [Real; 3]| reals(work_from_goal.transform_point3(point.map(|real| real.0).into()).into());
+        Camera { eye: moved(swung.eye), target: moved(swung.target), ..camera }
     }
 }
 

@@ -70,16 +70,16 @@ fn rgb([r, g, b, _]: [u8; 4]) -> String {
 }
 
 /// A difference of the whole picture, which needs no place. The backgrounds are the goal's and the work's.
-pub fn at_a_glance(comparison: &Comparison<'_>, [wanted, own]: [[u8; 4]; 2]) -> Option<String> {
+pub fn at_a_glance(comparison: &Comparison<'_>, [wanted, found]: [[u8; 4]; 2]) -> Option<String> {
     let Comparison { goal, work, .. } = comparison;
     let [right, bottom] = goal.size.map(|side| side as usize - 1);
     let is_background = |pixel: &&Pixel| {
-        distance(color(goal, **pixel), wanted) <= 1 && distance(color(work, **pixel), own) <= 1
+        distance(color(goal, **pixel), wanted) <= 1 && distance(color(work, **pixel), found) <= 1
     };
     let is_widespread = comparison.differing().len() * 200 > goal.pixels().len();
     Some(if comparison.differing().iter().filter(is_background).count() * 2 > comparison.differing().len() {
-        format!("The background is {}, and the goal's is {}.", rgb(own), rgb(wanted))
-    } else if work.is_plain() && distance(work.pixels()[0], own) <= 1 {
+        format!("The background is {}, and the goal's is {}.", rgb(found), rgb(wanted))
+    } else if work.is_plain() && distance(work.pixels()[0], found) <= 1 {
         "The picture is empty: nothing but the background shows.".to_owned()
     } else if is_widespread && comparison.matches_when(|[x, y]| [x, bottom - y]) {
         "The picture is the goal upside down.".to_owned()

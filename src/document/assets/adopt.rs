@@ -20,9 +20,9 @@ pub fn adopt(
     file: &Path,
     kind: FileKind,
 ) -> Result<String, String> {
-    let own_name = file.file_name().unwrap_or_default().to_string_lossy().replace(['\\', ':'], "-");
-    let Some((stem, extension)) = own_name.rsplit_once('.').filter(|_| kind.fits(&own_name)) else {
-        return Err(kind.refusal(&own_name));
+    let file_name = file.file_name().unwrap_or_default().to_string_lossy().replace(['\\', ':'], "-");
+    let Some((stem, extension)) = file_name.rsplit_once('.').filter(|_| kind.fits(&file_name)) else {
+        return Err(kind.refusal(&file_name));
     };
     let inside = folder.and_then(|folder| path_inside(folder, file, kind));
     if let Some(path) = inside.filter(|path| !preset.embedded.contains_key(path)) {

@@ -91,18 +91,18 @@ struct Guarded<'a> {
 
 impl<'a> Expansion<'a> {
     /// `#version` goes first, and the shader's own wins.
-    fn wrapper(&mut self, name: &str, home: String, own: &'a str) -> Result<(), String> {
+    fn wrapper(&mut self, name: &str, home: String, shader: &'a str) -> Result<(), String> {
         let Some(Source::Text(text)) = self.preset.shaders.get(name) else {
             return Err(format!(
                 "its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`"
             ));
         };
         let version =
-            |text: &'a str| Some(&text[directives(text).into_iter().find(|own| own.name == "version")?.span]);
-        if let Some(line) = version(own).or_else(|| version(text)) {
+            |text: &'a str| Some(&text[directives(text).into_iter().find(|line| line.name == "version")?.span]);
+        if let Some(line) = version(shader).or_else(|| version(text)) {
             self.text.extend([line, "\n"]);
         }
-        self.wrapped = Some((home, own));
+        self.wrapped = Some((home, shader));
         self.file(name, text, false)?;
         match self.wrapped {
             Some(_) => Err(format!("its wrapper `{name}` lacks the line `{WRAPPED}`")),
@@ -110,7 +110,7 @@ impl<'a> Expansion<'a> {
         }
     }
 
-    fn file(&mut self, name: &str, text: &'a str, is_own: bool) -> Result<(), String> {
+    fn file(&mut self, name: &str, text: &'a str, is_shader: bool) -> Result<(), String> {
         self.bytes_read += text.len();
         let directives = directives(text);
         let is_once = directives.iter().any(is_pragma_once);
@@ -118,12 +118,12 @@ impl<'a> Expansion<'a> {
         if let Some(macros) = is_once.then(Vec::new).or_else(|| guards(&directives)) {
             self.guarded.push(Guarded { name: name.to_owned(), macros, doubts });
         }
-        let needs_guard = is_once && (doubts > 0 || self.once.iter().any(|own| own == name));
+        let needs_guard = is_once && (doubts > 0 || self.once.iter().any(|other| other == name));
         if needs_guard {
             self.open_guard(name);
         }
-        let shown = Some(name).filter(|_| !is_own);
-        if !is_own || self.is_wrapped {
+        let shown = Some(name).filter(|_| !is_shader);
+        if !is_shader || self.is_wrapped {
             self.text.extend([&origin_mark(shown, 1), "\n"]);
         }
         self.chain.push(name.to_owned());
@@ -154,8 +154,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn include(&mut self, home: &str, directive: &Directive<'_>) -> Result<(), String> {
-        if let Some((home, own)) = self.wrapped.take_if(|_| directive.chunk() == Some("<shader>")) {
-            self.file(&home, own, true)?;
+        if let Some((home, shader)) = self.wrapped.take_if(|_| directive.chunk() == Some("<shader>")) {
+            self.file(&home, shader, true)?;
             self.text += "\n";
             return Ok(());
         }
@@ -174,7 +174,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn read(&self, name: &str) -> Result<&'a Text, String> {
-        if let Some(start) = self.chain.iter().position(|own| own == name) {
+        if let Some(start) = self.chain.iter().position(|other| other == name) {
             let chain = self.chain[start..].join("` includes `");
             return Err(format!("the includes form a cycle: `{chain}` includes `{name}`"));
         }
@@ -186,7 +186,7 @@ impl<'a> Expansion<'a> {
     }
 
     fn open_guard(&mut self, name: &str) {
-        let number = self.once.iter().position(|own| own == name).unwrap_or_else(|| {
+        let number = self.once.iter().position(|other| other == name).unwrap_or_else(|| {
             self.once.push(name.to_owned());
             self.once.len() - 1
         });

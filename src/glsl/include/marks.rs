@@ -20,8 +20,8 @@ pub fn refusal_mark(why: &str) -> String {
 
 /// The included file that a line came from, if any, and the line there.
 pub fn origin(text: &str, line: u32) -> (Option<&str>, u32) {
-    let last = origins(text).take_while(|(own, ..)| *own < line).last();
-    last.map_or((None, line), |(own, file, first)| (file, first.saturating_add(line - own - 1)))
+    let last = origins(text).take_while(|(mark_line, ..)| *mark_line < line).last();
+    last.map_or((None, line), |(mark_line, file, first)| (file, first.saturating_add(line - mark_line - 1)))
 }
 
 /// The files that were put in, in order.
@@ -45,9 +45,9 @@ pub fn refusals(text: &str) -> impl Iterator<Item = (u32, &str)> {
 }
 
 fn origins(text: &str) -> impl Iterator<Item = (u32, Option<&str>, u32)> {
-    marked(text, ORIGIN).filter_map(|(own, mark)| {
+    marked(text, ORIGIN).filter_map(|(mark_line, mark)| {
         let (line, file) = mark.split_once(' ')?;
-        Some((own, Some(file).filter(|file| !file.is_empty()), line.parse().ok()?))
+        Some((mark_line, Some(file).filter(|file| !file.is_empty()), line.parse().ok()?))
     })
 }
 

@@ -65,8 +65,8 @@ impl Renderer {
 
     /// Runs part of a draw through its own program, or through a copy.
     pub(in crate::gpu) fn run(&self, job: &Job<'_>, part: Part<'_>, copy: Option<&Probe>) {
-        let own = self.linked(job.build).zip(job.build.interface.as_ref());
-        if let Some((linked, interface)) = copy.map(|copy| (&copy.linked, &copy.interface)).or(own) {
+        let original = self.linked(job.build).zip(job.build.interface.as_ref());
+        if let Some((linked, interface)) = copy.map(|copy| (&copy.linked, &copy.interface)).or(original) {
             job.bind(linked, interface, part);
             self.submit(job, interface, job.draw.mode, part);
         }
@@ -95,9 +95,9 @@ impl Renderer {
 
     /// Runs part of a draw through the program that is bound, which takes `interface`.
     pub(in crate::gpu) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
-        let is_own = job.build.interface.as_ref().is_some_and(|own| std::ptr::eq(own, interface));
+        let is_original = job.build.interface.as_ref().is_some_and(|original| std::ptr::eq(original, interface));
         let mut call =
-            if is_own { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
+            if is_original { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
         self.bind_samplers(job, interface);
         let instance = part.first_instance();
         if instance >= call.instances {

@@ -21,15 +21,15 @@ pub struct Accessor<'a> {
 
 impl<'a> Accessor<'a> {
     pub fn new(file: &'a File, index: usize) -> Result<Self, String> {
-        let own = item(&file.root.accessors, "accessors", index)?;
+        let json = item(&file.root.accessors, "accessors", index)?;
         let fault = |cause: String| format!("`accessors[{index}]` {cause}");
-        let (size, count) = match own.shape.as_str() {
-            "SCALAR" => (1, own.count),
-            "VEC2" => (2, own.count),
-            "VEC3" => (3, own.count),
-            "VEC4" => (4, own.count),
+        let (size, count) = match json.shape.as_str() {
+            "SCALAR" => (1, json.count),
+            "VEC2" => (2, json.count),
+            "VEC3" => (3, json.count),
+            "VEC4" => (4, json.count),
             // A matrix is read as its columns.
-            "MAT4" => (4, own.count.saturating_mul(4)),
+            "MAT4" => (4, json.count.saturating_mul(4)),
             other => return Err(fault(format!("is of type `{other}`, which is no scalar or vector"))),
         };
         let array = |view: Option<usize>, offset: u32, code: u32, size: usize, count: u32| {
@@ -39,8 +39,8 @@ impl<'a> Accessor<'a> {
             let pointer = Pointer {
                 size,
                 component,
-                normalized: own.normalized,
-                integer: !own.normalized,
+                normalized: json.normalized,
+                integer: !json.normalized,
                 stride_bytes: stride.max(size * component.bytes()),
                 offset_bytes: offset as usize,
                 divisor: 0,
@@ -52,14 +52,14 @@ impl<'a> Accessor<'a> {
                 _ => Ok(Self { count: count as usize, pointer, bytes, sparse: HashMap::new() }),
             }
         };
-        let mut accessor = array(own.buffer_view, own.byte_offset, own.component_type, size, count)?;
-        if let Some(sparse) = &own.sparse {
+        let mut accessor = array(json.buffer_view, json.byte_offset, json.component_type, size, count)?;
+        if let Some(sparse) = &json.sparse {
             let part = |place: &Place, code, size| {
                 array(Some(place.buffer_view), place.byte_offset, code, size, sparse.count)
             };
             let mut places = part(&sparse.indices, sparse.indices.component_type, 1)?;
             (places.pointer.normalized, places.pointer.integer) = (false, true);
-            let values = part(&sparse.values, own.component_type, size)?;
+            let values = part(&sparse.values, json.component_type, size)?;
             accessor.sparse =
                 (0..places.count).map(|nth| (places.get(nth)[0] as usize, values.get(nth))).collect();
         }

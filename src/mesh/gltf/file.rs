@@ -38,7 +38,7 @@ impl File {
         }
         let mut root: Root = parse(json)?;
         if let Some((id, name)) =
-            UNREADABLE.iter().find(|(id, _)| root.extensions_required.iter().any(|own| own == id))
+            UNREADABLE.iter().find(|(id, _)| root.extensions_required.iter().any(|required| required == id))
         {
             return Err(format!(
                 "it needs {name} (`{id}`), which Vertexlab does not read; export it without"
@@ -96,7 +96,7 @@ fn split(mut bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>), String> {
             .get(start..end)
             .ok_or_else(|| format!("byte {held}: the file should go on to byte {end}, so it is cut short"))
     };
-    let number = |at: usize| part(at, 4).map(|own| u32::from_le_bytes(own.as_chunks().0[0]) as usize);
+    let number = |at: usize| part(at, 4).map(|word| u32::from_le_bytes(word.as_chunks().0[0]) as usize);
     if number(4)? != 2 {
         return Err(old_version(&number(4)?.to_string()));
     }

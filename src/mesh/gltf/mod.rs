@@ -32,7 +32,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         let pose = node.and_then(|node| poses.get(file.root.nodes[node].skin?)?.as_ref());
         for primitive in &item(&file.root.meshes, "meshes", mesh)?.primitives {
             let positions = primitive.attributes["POSITION"];
-            let count = |index| item(&file.root.accessors, "accessors", index).map(|own| own.count as usize);
+            let count = |index| item(&file.root.accessors, "accessors", index).map(|accessor| accessor.count as usize);
             vertices += count(positions)?.max(1);
             indices += count(primitive.indices.unwrap_or(positions))?;
             check_size(vertices, indices)?;
@@ -55,7 +55,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         (!root.animations.is_empty(), "its animations, so it is shown at rest"),
         (root.meshes.iter().flat_map(|mesh| &mesh.weights).any(|&weight| weight != 0.0), "its morph targets"),
         (
-            root.materials.iter().any(|own| own.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
+            root.materials.iter().any(|material| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
             "its transparency",
         ),
     ];
@@ -119,9 +119,9 @@ impl Model<'_> {
         let (factor, texture) = material.map_or((None, None), Material::look);
         let attribute =
             |name: &str| match primitive.attributes.get(name).map(|&index| Accessor::new(file, index)) {
-                Some(Ok(own)) if own.count < positions.count => Err(format!(
+                Some(Ok(values)) if values.count < positions.count => Err(format!(
                     "a primitive has {} positions, but only {} of `{name}`",
-                    positions.count, own.count
+                    positions.count, values.count
                 )),
                 accessor => accessor.transpose(),
             };
@@ -146,18 +146,18 @@ impl Model<'_> {
             let position = ((matrix * vector(positions).extend(1.0)).truncate() - origin).as_vec3();
             let normal = normals
                 .as_ref()
-                .map_or(DVec3::ZERO, |own| (for_normals * vector(own)).normalize_or_zero())
+                .map_or(DVec3::ZERO, |normals| (for_normals * vector(normals)).normalize_or_zero())
                 .as_vec3();
             let uv = uvs
                 .as_ref()
-                .map_or(Vec2::ZERO, |own| for_uvs.transform_point2(vector(own).truncate().as_vec2()));
+                .map_or(Vec2::ZERO, |uvs| for_uvs.transform_point2(vector(uvs).truncate().as_vec2()));
             [position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y]
         }));
         if colors.is_some() || factor.is_some() || texture.is_some() {
             let factor = factor.unwrap_or([1.0; 4]);
             let color = |nth: usize| {
-                let own = colors.as_ref().map_or([1.0; 4], |colors| colors.get(nth));
-                for_the_screen([0, 1, 2, 3].map(|at| own[at] as f32 * factor[at]))
+                let linear = colors.as_ref().map_or([1.0; 4], |colors| colors.get(nth));
+                for_the_screen([0, 1, 2, 3].map(|at| linear[at] as f32 * factor[at]))
             };
             self.builder.colors.resize(first, NO_COLOR);
             match colors {
@@ -268,19 +268,19 @@ impl Model<'_> {
 
 /// A texture's own transform, and then v turned over: in glTF it runs down, and in every other mesh up.
 fn uv_transform(texture: Option<&TextureUse>) -> Affine2 {
-    let own = texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |own| {
+    let transform = texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |transform| {
         Affine2::from_scale_angle_translation(
-            own.scale.map_or(Vec2::ONE, Vec2::from),
-            -own.rotation,
-            own.offset.into(),
+            transform.scale.map_or(Vec2::ONE, Vec2::from),
+            -transform.rotation,
+            transform.offset.into(),
         )
     });
-    Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * own
+    Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * transform
 }
 
 /// glTF's colours are linear, and a picture here has no gamma step, so they become sRGB.
 fn for_the_screen([red, green, blue, alpha]: [f32; 4]) -> [u8; 4] {
     let encoded =
-        |own: f32| if own <= 0.003_130_8 { 12.92 * own } else { 1.055 * own.powf(1.0 / 2.4) - 0.055 };
+        |linear: f32| if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
     [encoded(red), encoded(green), encoded(blue), alpha].map(channel)
 }

@@ -25,7 +25,7 @@ pub fn in_text(text: &[u8], pieces: &[Piece]) -> Option<String> {
     let corner = pieces.last()?.corners.last()?;
     let list = corner.iter().rposition(|&index| index != ABSENT)?;
     let count: usize =
-        pieces.iter().map(|own| [own.positions.len(), own.uvs.len(), own.normals.len()][list]).sum();
+        pieces.iter().map(|piece| [piece.positions.len(), piece.uvs.len(), piece.normals.len()][list]).sum();
     let (last, fewest_before) = (faces().next_back()?, faces().rev().skip(1).min().unwrap_or(0));
     (10 * (corner[list] as usize + 1) <= count || last < fewest_before).then(|| {
         "the end of its last face, if it has more; that line has no end, so it may be cut short".into()

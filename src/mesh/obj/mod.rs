@@ -25,7 +25,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
 
     let positions = pieces.iter().map(|piece| piece.positions.len()).sum();
     let mut builder = Builder::new(Vec::with_capacity(positions), origin);
-    let colors_go_to = if pieces.iter().flat_map(|piece| &piece.colors).flatten().any(|&own| own > 1.5) {
+    let colors_go_to = if pieces.iter().flat_map(|piece| &piece.colors).flatten().any(|&level| level > 1.5) {
         255.0
     } else {
         1.0
@@ -34,7 +34,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
     for piece in &mut pieces {
         if !piece.colors.is_empty() {
             builder.colors.resize(builder.vertices.len(), NO_COLOR);
-            let bytes = piece.colors.iter().map(|color| color.map(|own| channel(own / colors_go_to)));
+            let bytes = piece.colors.iter().map(|color| color.map(|level| channel(level / colors_go_to)));
             builder.colors.extend(bytes.map(|[red, green, blue]| [red, green, blue, 255]));
         }
         builder.vertices.extend(std::mem::take(&mut piece.positions).into_iter().map(vertex_at));
@@ -77,7 +77,7 @@ fn add_faces(
     normals: &[[f32; 3]],
     materials: &Materials,
 ) -> Result<(), String> {
-    let own_colors = builder.colors.clone();
+    let vertex_colors = builder.colors.clone();
     let (mut color, mut uv_transform, mut indices) = (None, None, Vec::new());
     for piece in pieces {
         if piece.has_curves {
@@ -91,7 +91,7 @@ fn add_faces(
                     let material = materials.get(&piece.names[name as usize]);
                     builder.use_map(material.map);
                     (color, uv_transform) = (material.color(!uvs.is_empty()), material.uv_transform);
-                    if let Some(map) = material.map.filter(|_| own_colors.is_empty()) {
+                    if let Some(map) = material.map.filter(|_| vertex_colors.is_empty()) {
                         let stand_in = &mut builder.maps[map].stand_in;
                         *stand_in = stand_in.or(material.stand_in());
                     }
@@ -109,7 +109,7 @@ fn add_faces(
                 indices.push(builder.variant(
                     position,
                     vertex,
-                    own_colors.get(position as usize).copied().or(color),
+                    vertex_colors.get(position as usize).copied().or(color),
                 ));
             }
             match element {

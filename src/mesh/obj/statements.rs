@@ -83,7 +83,7 @@ impl Piece {
                 // Groups, smoothing and the like. 0x1A is the end of a file from DOS.
                 [] | [0x1A] => {}
                 word if word[0].is_ascii_alphabetic()
-                    && word.iter().all(|&own| own.is_ascii_alphanumeric() || own == b'_') =>
+                    && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') =>
                 {
                     cursor.skip_words()
                 }
@@ -117,8 +117,8 @@ impl Piece {
         before: Counts,
         total: Counts,
     ) -> Result<(), String> {
-        let own = [self.positions.len(), self.uvs.len(), self.normals.len()];
-        let (so_far, first) = ([0, 1, 2].map(|list| before[list] + own[list]), self.corners.len());
+        let in_piece = [self.positions.len(), self.uvs.len(), self.normals.len()];
+        let (so_far, first) = ([0, 1, 2].map(|list| before[list] + in_piece[list]), self.corners.len());
         while cursor.has_word() {
             self.corners.push(corner(cursor, so_far, total)?);
         }

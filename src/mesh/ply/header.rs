@@ -95,7 +95,7 @@ impl Header {
         // Rows of nothing take neither bytes nor lines.
         header.elements.retain(|element| element.rows > 0 && !element.properties.is_empty());
         match header.vertices() {
-            Some(own) if own.has(Role::Number(0)) && own.has(Role::Number(1)) => {
+            Some(row) if row.has(Role::Number(0)) && row.has(Role::Number(1)) => {
                 Ok(Self { end: cursor.at, ..header })
             }
             Some(_) => Err("its vertices have no `x` and `y`".to_owned()),

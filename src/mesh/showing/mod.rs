@@ -54,7 +54,7 @@ pub fn add(
             ..Attribute::default()
         });
         let attributes = [Some(position), is_lit.then_some(normal), texture.as_ref().map(|_| uv), color];
-        let map = mesh.textured.iter().find(|(own, _)| own == run && texture.is_none());
+        let map = mesh.textured.iter().find(|(indices, _)| indices == run && texture.is_none());
         let tint = map.and_then(|(_, map)| map.stand_in).map(|color| {
             color[..3].iter().map(|&channel| Real((f64::from(channel) / 0.255).round() / 1e3)).collect()
         });
@@ -118,7 +118,7 @@ pub fn columns(buffer: &str) -> [Attribute; 3] {
 
 /// So that one edit reaches every part that is drawn alike.
 fn shared(preset: &mut Preset, file: &str, source: Source) -> Source {
-    let known = preset.shaders.iter().find(|(_, own)| **own == source).map(|(name, _)| name.clone());
+    let known = preset.shaders.iter().find(|(_, other)| **other == source).map(|(name, _)| name.clone());
     Source::Shared(known.unwrap_or_else(|| preset.share_beside(file, source)))
 }
 
@@ -140,7 +140,7 @@ pub fn camera() -> Camera {
 /// suits a screw and a city.
 pub fn fitting(meshes: &[&Mesh], has_z_up: bool) -> Vec<Model> {
     let corners =
-        meshes.iter().filter_map(|mesh| Some(bounds(mesh.places())?.map(|own| own.as_dvec3() + mesh.origin)));
+        meshes.iter().filter_map(|mesh| Some(bounds(mesh.places())?.map(|corner| corner.as_dvec3() + mesh.origin)));
     let whole = corners.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]);
     let centre = whole.map_or(DVec3::ZERO, |[low, high]| low.midpoint(high));
     let places = meshes.iter().flat_map(|mesh| mesh.places().map(|place| place.as_dvec3() + mesh.origin));

@@ -136,7 +136,7 @@ impl Segment {
             Self::Index(index) if *index < list.count() => Ok(*index),
             Self::Name(name) => {
                 let names = list.names();
-                let index = names.iter().position(|own| own.as_ref() == Some(name));
+                let index = names.iter().position(|other| other.as_ref() == Some(name));
                 index.ok_or_else(|| lacks(owner, "item", name, names.iter().flatten().map(String::as_str)))
             }
             _ => Err(format!("there is no `{}`", owner.with(self.clone()))),

@@ -114,7 +114,7 @@ fn locks(ui: &mut Ui, cx: &mut PanelContext<'_>, locked: &mut Vec<String>) {
 
 /// What is worth locking as a whole.
 fn parts(preset: &Preset, draw: usize) -> Vec<(String, FieldPath)> {
-    let (root, own) = (FieldPath::default(), FieldPath::draw(draw));
+    let (root, of_draw) = (FieldPath::default(), FieldPath::draw(draw));
     let mut parts = vec![("All buffers".to_owned(), root.field(Field::BUFFERS))];
     let buffers = preset.buffers.iter().enumerate();
     parts.extend(
@@ -122,12 +122,12 @@ fn parts(preset: &Preset, draw: usize) -> Vec<(String, FieldPath)> {
     );
     if let Some(draw) = preset.draws.get(draw) {
         let stages = draw.stages().map(|(stage, _)| stage.field());
-        parts.extend(stages.map(|stage| (format!("The {stage} shader"), own.field(stage))));
+        parts.extend(stages.map(|stage| (format!("The {stage} shader"), of_draw.field(stage))));
         parts.extend(
             [Field::ATTRIBUTES, Field::UNIFORMS, Field::STATE, Field::MODEL]
-                .map(|part| (format!("The {part}"), own.field(part))),
+                .map(|part| (format!("The {part}"), of_draw.field(part))),
         );
-        parts.push(("The whole draw".to_owned(), own));
+        parts.push(("The whole draw".to_owned(), of_draw));
     }
     parts.push(("The camera".to_owned(), root.field(Field::CAMERA)));
     parts

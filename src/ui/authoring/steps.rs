@@ -18,7 +18,7 @@ pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (stored, step) = (cx.document.preset(), cx.view.study.page.step());
     section(ui, "Steps");
     list(ui, cx);
-    let is_changed = stored.steps.get(step.wrapping_sub(1)).is_some_and(|own| !own.edits.is_empty());
+    let is_changed = stored.steps.get(step.wrapping_sub(1)).is_some_and(|open| !open.edits.is_empty());
     if is_changed {
         widgets::hint(
             ui,
@@ -43,10 +43,10 @@ pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             }
         });
     }
-    if let Some(own) = cx.draft.steps.get_mut(step.wrapping_sub(1)) {
+    if let Some(open) = cx.draft.steps.get_mut(step.wrapping_sub(1)) {
         section(ui, &format!("Step {step}"));
-        line(ui, "title", "step title", &mut own.title);
-        prose(ui, "Step notes", "Notes, in Markdown", 6, &mut own.notes);
+        line(ui, "title", "step title", &mut open.title);
+        prose(ui, "Step notes", "Notes, in Markdown", 6, &mut open.notes);
         ui.add_space(4.0);
         pointer(ui, cx, step - 1);
         intended_mistakes(ui, cx, step - 1);
@@ -68,7 +68,7 @@ fn rearrange(cx: &mut PanelContext<'_>, next: Result<Preset, ChangeError>, step:
 
 fn list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (stored, open) = (cx.document.preset(), cx.view.study.page.step());
-    for (step, own) in (1..).zip(&stored.steps) {
+    for (step, listed) in (1..).zip(&stored.steps) {
         widgets::row(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if step == open {
@@ -85,7 +85,7 @@ fn list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                 }
                 ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
                     let row =
-                        ui.add(Button::selectable(step == open, format!("{step}. {}", own.title)).truncate());
+                        ui.add(Button::selectable(step == open, format!("{step}. {}", listed.title)).truncate());
                     if widgets::name(&row, &format!("Step {step}")).clicked() {
                         cx.view.study.turn_to(Page::Step(step));
                     }

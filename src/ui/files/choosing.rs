@@ -17,20 +17,20 @@ use crate::{
 
 impl Files {
     pub fn pick(&mut self, ctx: &Context, bench: &Workbench, purpose: Purpose) {
-        let own = self.suggestion(bench.document());
+        let preset = self.suggestion(bench.document());
         let suggestion = match purpose {
             Purpose::Export(language) => {
-                let stem = own.file_stem().unwrap_or_default().to_string_lossy();
+                let stem = preset.file_stem().unwrap_or_default().to_string_lossy();
                 let language = language.label().to_lowercase();
-                own.with_file_name(format!("{stem}-{}", language.trim_end_matches(" 2")))
+                preset.with_file_name(format!("{stem}-{}", language.trim_end_matches(" 2")))
             }
             Purpose::Save if saving::has_become_an_exercise(bench.document()) => {
-                own.with_extension("exercise.ron")
+                preset.with_extension("exercise.ron")
             }
-            Purpose::StudentsCopy => own.with_extension("students.ron"),
-            Purpose::Pack => own.with_extension("packed.ron"),
-            Purpose::Picture(format) => own.with_extension(format.extension().unwrap_or_default()),
-            _ => own,
+            Purpose::StudentsCopy => preset.with_extension("students.ron"),
+            Purpose::Pack => preset.with_extension("packed.ron"),
+            Purpose::Picture(format) => preset.with_extension(format.extension().unwrap_or_default()),
+            _ => preset,
         };
         self.tell(match self.picker {
             Picker::System => {
@@ -91,22 +91,22 @@ impl Files {
         mut path: PathBuf,
         mut confirmed: bool,
     ) {
-        let is_wrong = |own: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own));
+        let is_wrong = |wanted: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         if let Some(extension) = purpose.extension().filter(is_wrong).filter(|_| !path.is_dir()) {
             path.add_extension(extension);
             confirmed = false;
         }
-        let is_own = bench.document().is_at(&path);
+        let is_open = bench.document().is_at(&path);
         let replaces = match purpose {
             // That is known only once its files are made.
             Purpose::Export(_) => false,
             Purpose::Picture(Format::Frames) => record::holds_frames(&path),
-            _ => path.is_file() && !is_own,
+            _ => path.is_file() && !is_open,
         };
         let destination = match purpose {
             _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
             Purpose::Picture(_) => return self.shoot(ctx, bench, Some(&path)),
-            Purpose::Pack | Purpose::StudentsCopy if is_own => {
+            Purpose::Pack | Purpose::StudentsCopy if is_open => {
                 let why = "That is the open preset. Give the copy another name.";
                 return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));
             }

@@ -69,11 +69,11 @@ fn add(
 
 /// A texture that lacks a file of this name, or has none yet, gets it. Otherwise a new one does.
 fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
-    let waits = |own: &str| {
-        own.is_empty() || (Path::new(own).file_name() == file.file_name() && preset.image(own).is_err())
+    let waits = |named: &str| {
+        named.is_empty() || (Path::new(named).file_name() == file.file_name() && preset.image(named).is_err())
     };
     let waiting =
-        preset.textures.iter().position(|texture| matches!(&texture.image, Image::File(own) if waits(own)));
+        preset.textures.iter().position(|texture| matches!(&texture.image, Image::File(named) if waits(named)));
     let index = waiting.unwrap_or_else(|| {
         let name = preset.free_texture_name(&file.file_stem().unwrap_or_default().to_string_lossy());
         preset.textures.push(Texture { name, flip: true, ..Texture::default() });
@@ -86,7 +86,7 @@ fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
 /// For a texture that nothing samples, the first sampler that has none, in the chosen draw if it has one.
 fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sampler> {
     let source = Uniform::Texture(texture.to_owned());
-    if preset.draws.iter().any(|draw| draw.uniforms.values().any(|own| *own == source)) {
+    if preset.draws.iter().any(|draw| draw.uniforms.values().any(|other| *other == source)) {
         return None;
     }
     let exists = |name: &str| preset.texture_index(name).or(preset.target_index(name)).is_some();
@@ -94,9 +94,9 @@ fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sam
     [bench.view.tabs.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
         let (draw, interface) =
             (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
-        let mut flat = interface.uniforms.iter().filter(|own| own.sampler == Some(SamplerKind::Flat));
+        let mut flat = interface.uniforms.iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
         let free =
-            flat.find(|own| uniforms::entry(draw, own).is_none_or(|(_, source, _)| !samples(source)))?;
+            flat.find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))
     })
 }

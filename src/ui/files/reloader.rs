@@ -44,7 +44,7 @@ pub struct Reloaded {
 impl Reloader {
     pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Reloaded {
         let parts = bench.document().parts();
-        self.troubles.retain(|part, _| parts.iter().any(|(own, _)| own == part));
+        self.troubles.retain(|part, _| parts.iter().any(|(other, _)| other == part));
         let (mut changes, mut conflicts) = (Vec::new(), Vec::new());
         let now = ctx.input(|input| input.time);
         if has_key(ctx) {

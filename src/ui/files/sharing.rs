@@ -45,7 +45,7 @@ impl Files {
         destination: Destination,
         embeddings: &[Embedding],
     ) {
-        let names: Vec<&str> = embeddings.iter().filter_map(|own| own.name.rsplit('/').next()).collect();
+        let names: Vec<&str> = embeddings.iter().filter_map(|file| file.name.rsplit('/').next()).collect();
         let inside =
             if names.is_empty() { String::new() } else { format!(", with {} inside", names.join(", ")) };
         let document = bench.document().snapshot();

@@ -133,7 +133,7 @@ impl Gallery {
 fn way_on<'a>(course: &'a Course, marks: &[(&'a Lesson, Mark)]) -> Option<(&'static str, &'a Lesson)> {
     // Trying the welcome is not yet a start.
     let tried = (&Lesson::welcome(), Mark::Begun);
-    match marks.iter().rfind(|own| own.1 != Mark::New && **own != tried) {
+    match marks.iter().rfind(|entry| entry.1 != Mark::New && **entry != tried) {
         None => Some(("Start the course", marks.first()?.0)),
         Some((lesson, Mark::Done)) => Some(("Continue", course.after(lesson)?)),
         Some((lesson, _)) => Some(("Continue", lesson)),

@@ -31,17 +31,17 @@ impl Dividers {
             let spare = |(&child, length): (&TileId, &f32)| length - wanted(tiles, child, wants)[axis];
             let spare: Vec<f32> = children.iter().zip(&lengths).map(spare).collect();
             let [lack, surplus] =
-                [-1.0, 1.0].map(|sign| spare.iter().map(|own| (sign * own).max(0.0)).sum::<f32>());
+                [-1.0, 1.0].map(|sign| spare.iter().map(|room| (sign * room).max(0.0)).sum::<f32>());
             let moved = lack.min(surplus);
-            for (length, own) in lengths.iter_mut().zip(spare).filter(|_| moved > 0.0) {
-                *length -= own * moved / if own < 0.0 { lack } else { surplus };
+            for (length, room) in lengths.iter_mut().zip(spare).filter(|_| moved > 0.0) {
+                *length -= room * moved / if room < 0.0 { lack } else { surplus };
             }
             let shares = shares_of(tiles, tile).expect("it is linear");
-            let (own, total) = (shares.clone(), children.iter().map(|&child| shares[child]).sum::<f32>());
+            let (original, total) = (shares.clone(), children.iter().map(|&child| shares[child]).sum::<f32>());
             for (&child, length) in children.iter().zip(&lengths).filter(|_| moved > 0.0) {
                 shares[child] = total * length / size[axis];
             }
-            self.borrowed.push((tile, own, shares.clone()));
+            self.borrowed.push((tile, original, shares.clone()));
         }
         for (child, length) in children.into_iter().zip(lengths) {
             let mut size = size;
@@ -52,9 +52,9 @@ impl Dividers {
 
     /// After the panes were shown. Shares that the user has changed meanwhile stay.
     pub fn put_back(&mut self, tiles: &mut Tiles<Pane>) {
-        for (tile, own, borrowed) in self.borrowed.drain(..) {
+        for (tile, original, borrowed) in self.borrowed.drain(..) {
             match shares_of(tiles, tile) {
-                Some(shares) if *shares == borrowed => *shares = own,
+                Some(shares) if *shares == borrowed => *shares = original,
                 _ => self.by_hand.push(tile),
             }
         }
@@ -72,8 +72,8 @@ pub fn follow_keys(ui: &Ui, tiles: &mut Tiles<Pane>) {
             widget.rect.size()[axis] < 16.0 && (widget.rect.center()[1 - axis] - middle).abs() < 1.0;
         (is_between && is_line).then(|| [before.size()[axis], after.size()[axis]])
     };
-    let found = tiles.iter().find_map(|(&tile, own)| {
-        let Tile::Container(Container::Linear(linear)) = own else { return None };
+    let found = tiles.iter().find_map(|(&tile, content)| {
+        let Tile::Container(Container::Linear(linear)) = content else { return None };
         let (axis, children) = (axis(linear), visible(tiles, &linear.children));
         children.array_windows().find_map(|&pair| Some((tile, axis, pair, is_there(axis, pair)?)))
     });

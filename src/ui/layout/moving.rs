@@ -98,6 +98,6 @@ fn choose<T: Copy + PartialEq>(
     label: fn(T) -> &'static str,
 ) {
     Cell::new(name, 148.0).menu(ui, label(*value), |ui| {
-        all.iter().for_each(|&own| _ = ui.selectable_value(value, own, label(own)));
+        all.iter().for_each(|&choice| _ = ui.selectable_value(value, choice, label(choice)));
     });
 }

@@ -151,7 +151,7 @@ impl Verdict {
         let stills = exam.as_ref().ok().and_then(
             |&(_, Stills { view, ref goal, ref work, emptiest_corner, is_fixed })| {
                 let work =
-                    work.as_ref().and_then(|[own, difference]| Some([texture(own)?, texture(difference)?]));
+                    work.as_ref().and_then(|[picture, difference]| Some([texture(picture)?, texture(difference)?]));
                 Some(Stills { view, goal: texture(goal)?, work, emptiest_corner, is_fixed })
             },
         );
@@ -162,23 +162,23 @@ impl Verdict {
 fn examine(kept: &Kept, stored: &Preset, work: &Preset, backend: &mut Driver) -> Exam {
     // Neither the work nor the wording makes it another exercise.
     let mut terms = exercise::start(stored).unwrap_or_default();
-    terms.exercise = terms.exercise.map(|own| Exercise { hints: Vec::new(), ..own });
+    terms.exercise = terms.exercise.map(|exercise| Exercise { hints: Vec::new(), ..exercise });
     (terms.title, terms.notes) = (String::new(), Text::default());
     let mut kept = kept.lock();
-    let (_, judge) = match kept.take().filter(|(own, _)| *own == terms) {
+    let (_, judge) = match kept.take().filter(|(made_for, _)| *made_for == terms) {
         Some(same) => kept.insert(same),
         None => kept.insert((terms, Judge::new(stored, backend)?)),
     };
     let verdict = judge.judge(work, backend);
     let stills = match verdict.exhibit {
-        Some(own) => {
-            let difference = own.difference();
+        Some(compared) => {
+            let difference = compared.difference();
             Stills {
-                view: own.view,
-                is_fixed: own.is_fixed,
-                emptiest_corner: emptiest_corner(&[&own.goal, &own.picture]),
-                goal: Arc::unwrap_or_clone(own.goal),
-                work: Some([own.picture, difference]),
+                view: compared.view,
+                is_fixed: compared.is_fixed,
+                emptiest_corner: emptiest_corner(&[&compared.goal, &compared.picture]),
+                goal: Arc::unwrap_or_clone(compared.goal),
+                work: Some([compared.picture, difference]),
             }
         }
         None => {

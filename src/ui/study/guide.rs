@@ -56,9 +56,9 @@ impl Guide {
 
     pub fn look(&self, at: &FieldPath) -> Look {
         Look {
-            is_pointed_at: matches!(&self.spot, Some(Spot::Field(own)) if at.starts_with(own) || own.starts_with(at)),
+            is_pointed_at: matches!(&self.spot, Some(Spot::Field(pointed)) if at.starts_with(pointed) || pointed.starts_with(at)),
             pointed_line: match &self.spot {
-                Some(Spot::Line { at: own, line }) if own == at => Some(*line),
+                Some(Spot::Line { at: pointed, line }) if pointed == at => Some(*line),
                 _ => None,
             },
             is_locked: self.is_locked(at),
@@ -72,13 +72,13 @@ impl Guide {
 
     pub fn pointed_bytes(&self, buffer: usize) -> Option<&Range<usize>> {
         match &self.spot {
-            Some(Spot::Bytes { buffer: own, bytes }) if *own == buffer => Some(bytes),
+            Some(Spot::Bytes { buffer: pointed, bytes }) if *pointed == buffer => Some(bytes),
             _ => None,
         }
     }
 
     pub fn points_at_bytes(&self, buffer: usize, bytes: &Range<usize>) -> bool {
-        self.pointed_bytes(buffer).is_some_and(|own| own.start < bytes.end && bytes.start < own.end)
+        self.pointed_bytes(buffer).is_some_and(|pointed| pointed.start < bytes.end && bytes.start < pointed.end)
     }
 
     pub fn pointed_pane(&self) -> Option<Pane> {

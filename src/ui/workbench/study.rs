@@ -157,7 +157,7 @@ impl Workbench {
                 stored
                     .filter(|stored| stored != document.preset())
                     .into_iter()
-                    .for_each(|own| document.edit(own));
+                    .for_each(|next| document.edit(next));
                 page
             });
         }
@@ -227,7 +227,7 @@ impl Workbench {
             Some(Spot::Bytes { buffer, .. }) => {
                 let mut draws = [self.view.tabs.draw].into_iter().chain(0..self.draft.draws.len());
                 let reads = |&draw: &usize| {
-                    self.draft.draws.get(draw).is_some_and(|own| self.draft.reads(own, buffer))
+                    self.draft.draws.get(draw).is_some_and(|draw| self.draft.reads(draw, buffer))
                 };
                 self.view.tabs.draw = draws.find(reads).unwrap_or(self.view.tabs.draw);
                 self.view.show(FieldPath::buffer(buffer), None);

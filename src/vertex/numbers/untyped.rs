@@ -32,15 +32,15 @@ impl Numbers {
         let length = if types.is_empty() { 0 } else { block.bytes().len() };
         let (count, width, converted) = match block.layout() {
             None => (numbers.number_at(length), numbers.number_at(length).max(1), None),
-            Some((own, width)) if types == [own] => (length / own.bytes(), width, None),
-            Some((own, width)) => {
+            Some((stored, width)) if types == [stored] => (length / stored.bytes(), width, None),
+            Some((stored, width)) => {
                 let mut bytes = Vec::new();
-                let values = block.bytes().chunks(own.bytes()).filter_map(|bytes| own.decode(bytes));
+                let values = block.bytes().chunks(stored.bytes()).filter_map(|bytes| stored.decode(bytes));
                 for (number, (value, &component)) in values.zip(types.iter().cycle()).enumerate() {
                     let fault = encode(value, component, &mut bytes).map(|kind| Fault { number, kind });
                     numbers.faults.extend(fault.filter(|_| numbers.faults.len() < MOST_FAULTS));
                 }
-                (length / own.bytes(), width, Some(Arc::new(bytes)))
+                (length / stored.bytes(), width, Some(Arc::new(bytes)))
             }
         };
         numbers.longest_line = width.min(count);
@@ -95,7 +95,7 @@ impl Numbers {
     /// The shortest word that gives one of the block's numbers.
     pub(super) fn spelt(&self, block: &Block, number: usize) -> String {
         let (component, start) = match block.layout() {
-            Some((own, _)) => (own, number * own.bytes()),
+            Some((stored, _)) => (stored, number * stored.bytes()),
             None => (self.component(number), self.byte_offset(number)),
         };
         let value = component.decode(&block.bytes()[start..]).unwrap_or_default();
