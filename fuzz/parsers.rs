@@ -5,13 +5,12 @@
 use std::fs;
 
 use vertexlab::{
-    course,
-    document::{
-        Document, Progress,
-        journal::{Journal, Standing},
+    course::{
+        self,
+        journal::{Journal, LessonProgress},
         lessons::Lesson,
-        recovery::Orphan,
     },
+    document::{Document, Progress, recovery::RecoverableWork},
     glsl::{
         self, Primitive, Sources, Support, TokenKind, es, geometry,
         guard::{self, LoopLimit},
@@ -207,7 +206,7 @@ fn paste(text: &str) {
 fn recovery(input: &[u8]) {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("work.json"), input).unwrap();
-    Orphan::find(folder.path());
+    RecoverableWork::find(folder.path());
 }
 
 fn journal(input: &[u8]) {
@@ -215,7 +214,7 @@ fn journal(input: &[u8]) {
     let (mut journal, lesson) = (Journal::new(folder.path().to_owned()), Lesson::File("a.ron".into()));
     let mut document = Document::untitled(&one_draw());
     // Only the journal knows what it calls the lesson's file.
-    journal.note(&lesson, Standing::default(), &document);
+    journal.note(&lesson, LessonProgress::default(), &document);
     journal.flush();
     fs::read_dir(folder.path()).unwrap().for_each(|file| fs::write(file.unwrap().path(), input).unwrap());
     journal.resume(&lesson, &mut document);

@@ -12,7 +12,7 @@ use super::{Failure, consent, say_written};
 use crate::{
     counts::counted,
     document::{Document, Progress, write_atomically},
-    grading::{self, Grading, HandIns, table},
+    grading::{self, Grading, Submissions, table},
 };
 
 #[derive(clap::Args)]
@@ -41,13 +41,13 @@ pub struct Grade {
 
 impl Grade {
     pub(super) fn run(&self) -> Result<(), Failure> {
-        let hand_ins = &HandIns::find(&self.submissions, Some(&self.exercise));
-        self.check_outputs(&hand_ins.files)?;
+        let submissions = &Submissions::find(&self.submissions, Some(&self.exercise));
+        self.check_outputs(&submissions.files)?;
         let exercise = &Document::open(&self.exercise)?;
         let grading = Grading {
             exercise,
             saved: exercise,
-            hand_ins,
+            submissions,
             folder: Path::new(""),
             allow: &self.allow,
             timeout: self.timeout.map(|seconds| Duration::from_secs(seconds.into())),
@@ -55,10 +55,10 @@ impl Grade {
             progress: &Progress::default(),
         };
         let width = table::name_width(
-            hand_ins.presets.iter().chain(&hand_ins.others).map(|path| grading.name_of(path)),
+            submissions.presets.iter().chain(&submissions.others).map(|path| grading.name_of(path)),
         );
         let style = ProgressStyle::with_template("{bar:30} {pos} of {len} graded");
-        let bar = ProgressBar::new(hand_ins.presets.len() as u64)
+        let bar = ProgressBar::new(submissions.presets.len() as u64)
             .with_style(style.unwrap_or(ProgressStyle::default_bar()));
         let marks = grading.run(|name, mark| {
             bar.inc(1);

@@ -1,4 +1,4 @@
-//! Lessons in steps, exercises, and judging work by what it draws.
+//! Courses, lessons in steps, exercises, the learner's progress, and judging work by what it draws.
 //!
 //! A document holds a preset as it is stored, whatever step is open. A window shows [`shown`] of it, and hands
 //! each edit of that to [`absorb`], which gives the next stored preset. Everything else here takes a stored
@@ -6,13 +6,15 @@
 
 pub mod exercise;
 mod folder;
+pub mod journal;
 pub mod judge;
+pub mod lessons;
 mod limits;
 pub mod steps;
 mod submission;
 
 pub use folder::{entries_of, natural_order, presets_in};
-pub use submission::Class;
+pub use submission::FileAccess;
 
 use crate::preset::{ChangeError, Preset};
 

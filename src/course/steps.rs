@@ -63,7 +63,7 @@ pub fn scenes(stored: &Preset, step: usize, misfits: &mut Vec<ChangeError>) -> (
 
 pub(super) fn misfits(stored: &Preset) -> Vec<ChangeError> {
     let mut misfits = Vec::new();
-    for (number, Stop { step, written, .. }) in (1..).zip(stops(stored, &mut misfits)) {
+    for (number, StepScenes { step, written, .. }) in (1..).zip(scenes_of_steps(stored, &mut misfits)) {
         if let Some(Err(why)) = step.point.as_ref().map(|point| Spot::of(point, &written)) {
             let why = format!("The step points at nothing: {why}.");
             misfits.push(ChangeError { at: path(number).field(Field::POINT), why });
@@ -89,22 +89,22 @@ pub fn edited_between(before: &Preset, after: &Preset) -> Option<usize> {
 
 /// Adds a step after this one, with the scene as it is shown. The edits made here become its changes.
 pub fn add_after(stored: &Preset, step: usize, title: &str) -> Result<Preset, ChangeError> {
-    rearrange(stored, |stops| {
-        let step = step.min(stops.len());
-        let scene = match stops[..step].last_mut() {
-            Some(stop) => std::mem::replace(&mut stop.edited, stop.written.clone()),
+    rearrange(stored, |all| {
+        let step = step.min(all.len());
+        let scene = match all[..step].last_mut() {
+            Some(scenes) => std::mem::replace(&mut scenes.edited, scenes.written.clone()),
             None => stored.scene(),
         };
         let new = Step { title: title.to_owned(), ..Step::default() };
-        stops.insert(step, Stop { step: new, written: scene.clone(), edited: scene });
+        all.insert(step, StepScenes { step: new, written: scene.clone(), edited: scene });
     })
 }
 
 /// Makes the edits of a step part of the step. Later steps keep their scenes.
 pub fn keep_edits(stored: &Preset, step: usize) -> Result<Preset, ChangeError> {
-    rearrange(stored, |stops| {
-        if let Some(stop) = stops.get_mut(step.wrapping_sub(1)) {
-            stop.written = stop.edited.clone();
+    rearrange(stored, |all| {
+        if let Some(scenes) = all.get_mut(step.wrapping_sub(1)) {
+            scenes.written = scenes.edited.clone();
         }
     })
 }
@@ -118,68 +118,68 @@ pub fn discard_edits(stored: &Preset, step: usize) -> Preset {
 /// Every other step keeps its scene.
 pub fn remove(stored: &Preset, step: usize) -> Result<Preset, ChangeError> {
     let mut misfits = Vec::new();
-    let mut stops = stops(stored, &mut misfits);
-    if (1..=stops.len()).contains(&step) {
-        stops.remove(step - 1);
+    let mut all = scenes_of_steps(stored, &mut misfits);
+    if (1..=all.len()).contains(&step) {
+        all.remove(step - 1);
         misfits.retain(|misfit| !misfit.at.starts_with(&path(step)));
     }
-    join(stored, stops, misfits)
+    join(stored, all, misfits)
 }
 
 /// Makes step `from` step `to`. Every step keeps its scene.
 pub fn reorder(stored: &Preset, from: usize, to: usize) -> Result<Preset, ChangeError> {
-    rearrange(stored, |stops| {
-        if [from, to].iter().all(|step| (1..=stops.len()).contains(step)) {
-            let stop = stops.remove(from - 1);
-            stops.insert(to - 1, stop);
+    rearrange(stored, |all| {
+        if [from, to].iter().all(|step| (1..=all.len()).contains(step)) {
+            let scenes = all.remove(from - 1);
+            all.insert(to - 1, scenes);
         }
     })
 }
 
 /// A step with its scenes.
-struct Stop {
+struct StepScenes {
     step: Step,
     written: Preset,
     edited: Preset,
 }
 
-fn stops(stored: &Preset, misfits: &mut Vec<ChangeError>) -> Vec<Stop> {
+fn scenes_of_steps(stored: &Preset, misfits: &mut Vec<ChangeError>) -> Vec<StepScenes> {
     let mut scene = stored.scene();
-    let stop = |(number, step): (usize, &Step)| {
+    let scenes = |(number, step): (usize, &Step)| {
         scene = scene.changed(&step.changes, &path(number).field(Field::CHANGES), misfits);
         let edited = scene.changed(&step.edits, &path(number).field(Field::EDITS), misfits);
-        Stop { step: step.clone(), written: scene.clone(), edited }
+        StepScenes { step: step.clone(), written: scene.clone(), edited }
     };
-    (1..).zip(&stored.steps).map(stop).collect()
+    (1..).zip(&stored.steps).map(scenes).collect()
 }
 
-fn rearrange(stored: &Preset, change: impl FnOnce(&mut Vec<Stop>)) -> Result<Preset, ChangeError> {
+fn rearrange(stored: &Preset, change: impl FnOnce(&mut Vec<StepScenes>)) -> Result<Preset, ChangeError> {
     let mut misfits = Vec::new();
-    let mut stops = stops(stored, &mut misfits);
-    change(&mut stops);
-    join(stored, stops, misfits)
+    let mut all = scenes_of_steps(stored, &mut misfits);
+    change(&mut all);
+    join(stored, all, misfits)
 }
 
 /// Works out the changes between the scenes anew. One that does not apply would be lost, so it refuses.
-fn join(stored: &Preset, stops: Vec<Stop>, misfits: Vec<ChangeError>) -> Result<Preset, ChangeError> {
+fn join(stored: &Preset, all: Vec<StepScenes>, misfits: Vec<ChangeError>) -> Result<Preset, ChangeError> {
     if let Some(misfit) = misfits.into_iter().next() {
         return Err(misfit);
     }
     let mut next = stored.clone();
     // A lesson that began with its own scene still does, so `render` shows how it opens. Its shader files may
     // serve other presets too, so changes to those stay changes.
-    if let Some(first) = stops.first().filter(|_| stored.exercise.is_none())
+    if let Some(first) = all.first().filter(|_| stored.exercise.is_none())
         && stored.steps.first().is_none_or(|step| step.changes.is_empty())
     {
         next = Preset { files: stored.files.clone(), ..stored.with_scene(&first.written) };
     }
     let mut before = next.scene();
-    let step = |Stop { step, written, edited }| {
+    let step = |StepScenes { step, written, edited }| {
         let changes = before.changes_like(&step.changes, &written);
         let edits = written.changes_like(&step.edits, &edited);
         before = written;
         Step { changes, edits, ..step }
     };
-    next.steps = stops.into_iter().map(step).collect();
+    next.steps = all.into_iter().map(step).collect();
     Ok(next)
 }

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// Whose files are whose, among the submissions to one exercise.
-pub struct Class {
+pub struct FileAccess {
     exercise: Option<PathBuf>,
     /// Files and folders that anyone may use.
     shared: Vec<PathBuf>,
@@ -22,14 +22,15 @@ pub struct Class {
     most_bytes: u64,
 }
 
-impl Class {
+impl FileAccess {
     pub fn new(exercise: &Document, allowed: &[PathBuf]) -> Self {
         let handout = exercise::handout(exercise.preset()).map(|start| exercise.with_scene(&start));
         // A plain preset's own files are its solution, but what it takes from elsewhere is a library.
         let files = handout.as_ref().unwrap_or(exercise).files_used().into_iter();
         let files = files.filter(|file| handout.is_some() || file.outside.is_some());
         let files = files.filter_map(|file| Some(exercise.folder()?.join(file.name)));
-        let exercise_bytes = exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
+        let exercise_bytes =
+            exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
         Self {
             exercise: exercise.path().and_then(|path| fs::canonicalize(path).ok()),
             shared: files

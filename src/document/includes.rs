@@ -14,7 +14,7 @@ impl Document {
         let folder = self.folder().map(Path::to_owned);
         let others = self.read_new_shaders(|name| match &folder {
             Some(folder) => named_file::read_shader(folder, name),
-            None => Err(named_file::homeless(name)),
+            None => Err(named_file::without_folder(name)),
         });
         self.follow_assets(&others);
     }

@@ -1,10 +1,10 @@
 //! A preset at work: its history, and the files that it came from and goes back to.
 
 pub mod assets;
+mod background_writer;
 mod history;
 mod includes;
-pub mod journal;
-pub mod lessons;
+
 mod named_file;
 mod pack;
 mod progress;
@@ -12,7 +12,7 @@ pub mod recovery;
 mod reload;
 mod replacement;
 mod save;
-mod scribe;
+
 mod text_file;
 mod undecoded;
 
@@ -29,6 +29,7 @@ use crate::{
     lines,
     preset::{self, Field, FieldPath, Outline, Preset, Source, Text, limits},
 };
+pub(crate) use background_writer::BackgroundWriter;
 use history::{Checkpoint, History};
 pub use pack::Embedding;
 pub use progress::{Progress, Status};
@@ -118,6 +119,14 @@ impl Document {
     pub fn from_text(text: &str) -> Result<Self, preset::ReadError> {
         let file = TextFile::from(text.trim_start_matches('\u{feff}'));
         Ok(Self::new(preset::read(&file.text)?, Baseline { file, ..Baseline::default() }).with_files())
+    }
+
+    /// A preset that is built into the program, as are the shader files that `read_shader` gives.
+    pub(crate) fn built_in(
+        text: &str,
+        read_shader: impl Fn(&str) -> Result<TextFile, String>,
+    ) -> Result<Self, preset::ReadError> {
+        Self::load(Baseline { file: text.into(), ..Baseline::default() }, read_shader).map(Self::with_files)
     }
 
     fn load(

@@ -54,7 +54,7 @@ pub fn length(path: &Path, most_bytes: u64) -> io::Result<u64> {
 }
 
 /// Why work that is in no folder cannot have this file.
-pub fn homeless(name: &str) -> String {
+pub fn without_folder(name: &str) -> String {
     format!("save the preset first, so that it has a folder to find `{name}` in")
 }
 

@@ -33,19 +33,19 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    pub fn stow(&self, preset: &mut Preset) {
+    pub fn embed_into(&self, preset: &mut Preset) {
         includes::embed(preset, &self.shaders);
         for (name, (_, text)) in &self.assets {
             preset.embedded.entry(name.clone()).or_insert_with(|| text.clone());
         }
     }
 
-    /// The asset as it would load from what is stowed, if that is known without loading it.
-    pub fn stowed(&self, asset: &Asset) -> Option<Arc<Asset>> {
+    /// The asset as it would load from what is embedded, if that is known without loading it.
+    pub fn embedded(&self, asset: &Asset) -> Option<Arc<Asset>> {
         let mut sources = asset.sources.clone();
         for (name, (_, version)) in &mut sources {
             if !matches!(version, Version::Embedded(_)) {
-                let (_, text) = self.assets.get(name).filter(|(stowed, _)| stowed == version)?;
+                let (_, text) = self.assets.get(name).filter(|(embedded, _)| embedded == version)?;
                 *version = Version::Embedded(text.clone());
             }
         }
@@ -76,7 +76,7 @@ impl Document {
             return Err(why);
         }
         let mut preset = self.preset().clone();
-        self.cargo(self.shader_names(), true, progress)?.stow(&mut preset);
+        self.gather(self.shader_names(), true, progress)?.embed_into(&mut preset);
         Ok(self.file_holding(&preset)?.text)
     }
 
@@ -108,15 +108,15 @@ impl Document {
         embeddings.chain(borrowed).collect()
     }
 
-    pub(super) fn cargo(
+    pub(super) fn gather(
         &self,
         shaders: Vec<String>,
         with_assets: bool,
         progress: &Progress,
     ) -> Result<Packer, String> {
-        let mut cargo = Packer { shaders, ..Packer::default() };
+        let mut packer = Packer { shaders, ..Packer::default() };
         if !with_assets {
-            return Ok(cargo);
+            return Ok(packer);
         }
         if self.load_due().is_some() {
             return Err("its files are still loading".to_owned());
@@ -129,9 +129,9 @@ impl Document {
         check_length(files.iter().map(|(.., version)| length(version).div_ceil(3) * 4).sum())?;
         for (name, kind, version) in files {
             let text = assets::encode(&store.bytes(name, kind, progress)?);
-            cargo.assets.insert(name.to_owned(), (version, text));
+            packer.assets.insert(name.to_owned(), (version, text));
         }
-        Ok(cargo)
+        Ok(packer)
     }
 
     fn shader_names(&self) -> Vec<String> {

@@ -12,7 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Document, Part, scribe::Scribe, write_atomically};
+use super::{BackgroundWriter, Baseline, Document, Part, write_atomically};
 use crate::preset::{self, Preset, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -29,18 +29,17 @@ struct Record {
 type Work = Option<Document>;
 
 /// Keeps one window's unsaved work, from a thread of its own.
-pub struct Keeper(Scribe<Work>);
+pub struct Autosave(BackgroundWriter<Work>);
 
-impl Keeper {
+impl Autosave {
     pub fn start(folder: &Path) -> Self {
         Self::resume(folder, None)
     }
 
     fn resume(folder: &Path, mut slot: Option<Slot>) -> Self {
         let folder = folder.to_owned();
-        Self(Scribe::start(move |mut works: Vec<Work>| {
-            let stored = store(&folder, &mut slot, works.pop().flatten());
-            stored.map_err(|error| format!("{}: {error}", folder.display()))
+        Self(BackgroundWriter::start(move |mut works: Vec<Work>| {
+            store(&folder, &mut slot, works.pop().flatten()).map_err(|error| (folder.clone(), error))
         }))
     }
 
@@ -90,7 +89,7 @@ impl Slot {
     }
 
     fn claim(work: PathBuf) -> Option<Self> {
-        let lock = super::journal::lock_file(&work.with_extension("lock")).ok()?;
+        let lock = lock_file(&work.with_extension("lock")).ok()?;
         lock.try_lock().ok()?;
         Some(Self { work, _lock: lock })
     }
@@ -105,12 +104,12 @@ impl Slot {
 }
 
 /// Work that a window left behind. Dropping it leaves it on disk, to be offered again.
-pub struct Orphan {
+pub struct RecoverableWork {
     slot: Slot,
     pub document: Document,
 }
 
-impl Orphan {
+impl RecoverableWork {
     /// The newest first.
     pub fn find(folder: &Path) -> Vec<Self> {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -142,13 +141,19 @@ impl Orphan {
         Some(Self { slot, document })
     }
 
-    /// The work, and a keeper that carries on in its place, so that it is never off the disk.
-    pub fn restore(self) -> (Document, Keeper) {
+    /// The work, and an autosave that carries on in its place, so that it is never off the disk.
+    pub fn restore(self) -> (Document, Autosave) {
         let folder = super::folder_of(&self.slot.work).to_owned();
-        (self.document, Keeper::resume(&folder, Some(self.slot)))
+        (self.document, Autosave::resume(&folder, Some(self.slot)))
     }
 
     pub fn discard(self) -> io::Result<()> {
         self.slot.delete()
     }
+}
+
+/// Windows does not lock a file that is open only for appending.
+pub(crate) fn lock_file(path: &Path) -> io::Result<File> {
+    fs::create_dir_all(super::folder_of(path))?;
+    File::options().create(true).write(true).truncate(false).open(path)
 }

@@ -57,13 +57,13 @@ impl Receipt {
 struct Saved {
     preset: Preset,
     /// For Save As.
-    removal: Option<Removal>,
+    relocation: Option<Relocation>,
 }
 
 /// Where a document goes on, and what has gone into it for that.
-struct Removal {
+struct Relocation {
     path: PathBuf,
-    cargo: Packer,
+    packer: Packer,
     leaves_folder: bool,
 }
 
@@ -88,7 +88,10 @@ impl Document {
     pub fn write(&self, on_conflict: OnConflict) -> Receipt {
         let mut written = Vec::new();
         let result = self.write_files(on_conflict, &mut written);
-        Receipt { written, result: result.map(|()| Saved { preset: self.preset().clone(), removal: None }) }
+        Receipt {
+            written,
+            result: result.map(|()| Saved { preset: self.preset().clone(), relocation: None }),
+        }
     }
 
     /// The first half of [`Self::save_as`].
@@ -116,7 +119,7 @@ impl Document {
                 _ => self.baseline.file = file,
             }
         }
-        let Saved { mut preset, removal } = result?;
+        let Saved { mut preset, relocation } = result?;
         // Reading a file is no edit, and more may have been read meanwhile.
         for (name, content) in std::mem::take(&mut self.saved.files) {
             if self.preset().files.contains_key(&name) {
@@ -124,23 +127,24 @@ impl Document {
             }
         }
         self.saved = Preset { assets: self.preset().assets.clone(), ..preset };
-        removal.into_iter().for_each(|removal| self.move_to(removal));
+        relocation.into_iter().for_each(|relocation| self.move_to(relocation));
         Ok(())
     }
 
-    fn move_to(&mut self, Removal { path, cargo, leaves_folder }: Removal) {
+    fn move_to(&mut self, Relocation { path, packer, leaves_folder }: Relocation) {
         let mut assets = self.preset().assets.clone();
         if leaves_folder {
-            let stowed = assets.0.into_iter().filter_map(|(name, asset)| Some((name, cargo.stowed(&asset)?)));
-            assets.0 = stowed.collect();
+            let embedded =
+                assets.0.into_iter().filter_map(|(name, asset)| Some((name, packer.embedded(&asset)?)));
+            assets.0 = embedded.collect();
         }
         self.rewrite(|preset| {
-            cargo.stow(preset);
+            packer.embed_into(preset);
             // What was missing may be there, seen from the new folder.
             preset.files.retain(|_, content| content.is_ok());
             preset.assets = assets.clone();
         });
-        self.baseline.shader_files.retain(|name, _| !cargo.shaders.contains(name));
+        self.baseline.shader_files.retain(|name, _| !packer.shaders.contains(name));
         self.baseline.borrowed.clear();
         self.baseline.path = Some(path);
         self.read_new_files();
@@ -148,14 +152,17 @@ impl Document {
 
     fn write_new_file(&self, path: &Path, written: &mut Vec<Write>) -> io::Result<Saved> {
         let (path, leaves_folder) = (std::path::absolute(path)?, !self.is_beside(path));
-        let cargo = self.cargo(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
-        let cargo = cargo.map_err(io::Error::other)?;
-        let mut stowed = self.preset().clone();
-        cargo.stow(&mut stowed);
-        let file = self.file_holding(&stowed).map_err(io::Error::other)?.into_writable();
+        let packer = self.gather(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
+        let packer = packer.map_err(io::Error::other)?;
+        let mut embedded = self.preset().clone();
+        packer.embed_into(&mut embedded);
+        let file = self.file_holding(&embedded).map_err(io::Error::other)?.into_writable();
         file.write(&path)?;
         written.push(Write { part: Part::Preset, path: path.clone(), old: TextFile::default(), new: file });
-        Ok(Saved { preset: self.preset().clone(), removal: Some(Removal { path, cargo, leaves_folder }) })
+        Ok(Saved {
+            preset: self.preset().clone(),
+            relocation: Some(Relocation { path, packer, leaves_folder }),
+        })
     }
 
     fn write_files(&self, on_conflict: OnConflict, written: &mut Vec<Write>) -> Result<(), SaveError> {

@@ -29,7 +29,7 @@ use crate::gpu::About;
 const POLL: Duration = Duration::from_millis(10);
 
 /// How long an idle child gets to end by itself, which lets the driver finish writing its shader cache.
-const FAREWELL: Duration = Duration::from_millis(300);
+const EXIT_GRACE: Duration = Duration::from_millis(300);
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 static DEVICE: OnceLock<String> = OnceLock::new();
@@ -168,14 +168,14 @@ impl Drop for Process {
     fn drop(&mut self) {
         let was_greeted = self.greeted.take().is_some();
         if self.is_idle {
-            self.messages.recv_timeout(FAREWELL).ok();
+            self.messages.recv_timeout(EXIT_GRACE).ok();
         }
         self.child.kill().ok();
         self.child.wait().ok();
         if !was_greeted {
             // The thread that waits for the child to connect would wait for ever.
             IpcSender::<FromChild>::connect(self.address.clone()).ok();
-            self.messages.recv_timeout(FAREWELL).ok();
+            self.messages.recv_timeout(EXIT_GRACE).ok();
         }
     }
 }

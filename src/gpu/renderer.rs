@@ -14,7 +14,7 @@ use super::{
     probe::Probes,
     program::{self, Linked},
     runaway::Watchers,
-    slices::Load,
+    slices::Workload,
     state,
     target::Target,
     textures::Textures,
@@ -39,7 +39,7 @@ pub struct Renderer {
     /// Where a picture is drawn in slices or in passes.
     pub(super) frames: Frames,
     /// The last picture, if it was timed and was quick.
-    pub(super) quick: Option<Load>,
+    pub(super) quick: Option<Workload>,
     pub(super) watchers: Watchers,
     /// Where the watchers draw.
     pub(super) verdicts: Target,

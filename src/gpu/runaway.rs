@@ -137,7 +137,12 @@ fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> 
     let last = if watched == Stage::TessControl { Stage::TessEvaluation } else { watched };
     stages.retain(|prepared| prepared.stage as u8 <= last as u8 || prepared.stage == Stage::Fragment);
     let sources = &Sources(
-        sources.0.iter().filter(|(stage, _)| stages.iter().any(|prepared| prepared.stage == *stage)).cloned().collect(),
+        sources
+            .0
+            .iter()
+            .filter(|(stage, _)| stages.iter().any(|prepared| prepared.stage == *stage))
+            .cloned()
+            .collect(),
     );
     let text = |prepared: &Prepared| match prepared.stage {
         stage if stage == watched => guard::watching(&prepared.text, stage, limit(gl)),

@@ -35,7 +35,10 @@ impl<'a> Shader<'a> {
         build.hear(stage, &shader.log(), compiled);
         // llvmpipe reads outside a texture, and crashes, at a coordinate that was never given a value.
         let may_crash = compiled && gl.is_llvmpipe() && text.contains("sampler");
-        if may_crash.then(|| glsl::zeroed(text)).is_some_and(|zeroed| zeroed != text && !shader.takes(&zeroed)) {
+        if may_crash
+            .then(|| glsl::zeroed(text))
+            .is_some_and(|zeroed| zeroed != text && !shader.takes(&zeroed))
+        {
             shader.takes(text);
         }
         compiled.then_some(shader)

@@ -70,7 +70,7 @@ struct Cuts {
 
 /// What the time that a picture takes mostly depends on: its size, and each draw's program and counts.
 #[derive(PartialEq)]
-pub(super) struct Load([u32; 2], Vec<(usize, u32, u32)>);
+pub(super) struct Workload([u32; 2], Vec<(usize, u32, u32)>);
 
 impl Drawing {
     fn new(moment: Moment, stop: Option<Stop>, slice: Duration) -> Self {
@@ -135,7 +135,7 @@ impl Renderer {
         }
         let counts =
             |job: Job<'_>| (std::ptr::from_ref(job.build).addr(), job.call.count, job.call.instances);
-        let load = Load(moment.size, jobs().map(counts).collect());
+        let load = Workload(moment.size, jobs().map(counts).collect());
         let was_quick = self.quick.take().is_some_and(|quick| quick == load);
 
         let mut stopped = None;

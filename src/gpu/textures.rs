@@ -52,11 +52,11 @@ impl Drop for Texture {
 }
 
 /// What a texture was made from: its texels, whether they were flipped, and how they are read.
-type Recipe = (Texels, bool, Sampling);
+type TextureKey = (Texels, bool, Sampling);
 
 /// In the order of the preset's textures. One with no texels has no texture.
 #[derive(Default)]
-pub struct Textures(Vec<Option<(Recipe, Texture)>>);
+pub struct Textures(Vec<Option<(TextureKey, Texture)>>);
 
 impl Textures {
     /// Uploads only those that changed.
@@ -67,10 +67,10 @@ impl Textures {
                 self.0.push(None);
                 continue;
             };
-            let recipe = (texels.clone(), texture.flip, texture.sampling());
-            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(used, _)| *used == recipe)) {
+            let key = (texels.clone(), texture.flip, texture.sampling());
+            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(used, _)| *used == key)) {
                 Some(kept) => kept,
-                None => (recipe.clone(), made(gl, &recipe)?),
+                None => (key.clone(), made(gl, &key)?),
             }));
         }
         Ok(())
@@ -81,7 +81,7 @@ impl Textures {
     }
 }
 
-fn made(gl: &Rc<Gl>, (texels, flip, sampling): &Recipe) -> Result<Texture, GlError> {
+fn made(gl: &Rc<Gl>, (texels, flip, sampling): &TextureKey) -> Result<Texture, GlError> {
     let texture = Texture::new(gl)?;
     let (kind, first_face) = match texels.is_cube() {
         true => (glow::TEXTURE_CUBE_MAP, glow::TEXTURE_CUBE_MAP_POSITIVE_X),

@@ -15,11 +15,11 @@ use std::{
 
 use image::codecs::png::CompressionType;
 
-use super::{Figure, Grading, GradingError, HandIns, Mark, Task, one_line};
+use super::{Figure, Grading, GradingError, Mark, Submissions, Task, one_line};
 use crate::{
     course::{
-        Class,
-        judge::{Exhibit, Judge, View},
+        FileAccess,
+        judge::{Judge, PicturePair, Viewpoint},
     },
     document::assets,
     driver::{Cancel, Driver, Loss},
@@ -47,7 +47,8 @@ const MOST_CAUSES: usize = 5;
 
 /// Hands each mark over as it comes, with the number of its submission. Fails if the exercise cannot be used.
 pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Result<Task, GradingError> {
-    let Grading { exercise, saved, progress, hand_ins: HandIns { presets: submissions, .. }, .. } = *grading;
+    let Grading { exercise, saved, progress, submissions: Submissions { presets: submissions, .. }, .. } =
+        *grading;
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let count = submissions.len().div_ceil(FEWEST_EACH).min(cores).clamp(1, MOST_THREADS);
     let start = |_| {
@@ -58,7 +59,7 @@ pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Res
         driver
     };
     let drivers: Vec<Driver> = (0..count).map(start).collect();
-    let (class, files) = (&Class::new(saved, grading.allow), real_paths(saved.files_read()));
+    let (access, files) = (&FileAccess::new(saved, grading.allow), real_paths(saved.files_read()));
     let (next, (sender, marks)) = (&AtomicUsize::new(0), mpsc::channel());
     let goal = thread::scope(|scope| {
         let spawn = |(driver, sender): (Driver, mpsc::Sender<_>)| {
@@ -68,7 +69,7 @@ pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Res
                 for index in
                     numbers.take_while(|&index| index < submissions.len() && !progress.is_cancelled())
                 {
-                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(class, &submissions[index])));
+                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(access, &submissions[index])));
                     sender.send((index, mark.unwrap_or_else(|_| not_graded(&Loss::Panicked)))).ok();
                 }
                 Ok(marker.goal)
@@ -91,7 +92,7 @@ struct Marker {
     cancel: Cancel,
     judge: Judge,
     /// The goal's first view, and its picture if the report has pictures.
-    first: View,
+    first: Viewpoint,
     goal: Option<Figure>,
     timeout: Duration,
 }
@@ -124,8 +125,8 @@ impl Marker {
         })
     }
 
-    fn mark(&mut self, class: &Class, path: &Path) -> Mark {
-        let (work, files) = match class.open(path) {
+    fn mark(&mut self, access: &FileAccess, path: &Path) -> Mark {
+        let (work, files) = match access.open(path) {
             Ok(opened) => opened,
             Err(why) => return Mark::not_graded(one_line(&why)),
         };
@@ -138,14 +139,14 @@ impl Marker {
         self.begin();
         let causes = (!verdict.passed()).then(|| self.judge.causes(&work, &verdict, &mut self.driver));
         let causes = causes.filter(|_| self.driver.loss().is_none()).unwrap_or_default();
-        let exhibit = verdict.exhibit.as_ref().filter(|_| self.goal.is_some());
+        let pictures = verdict.pictures.as_ref().filter(|_| self.goal.is_some());
         Mark {
             is_judged: !verdict.is_inconclusive,
             files: real_paths(files),
             faults: verdict.faults().map(|fault| one_line(&fault.message)).collect(),
             causes: causes.iter().take(MOST_CAUSES).map(cause).collect(),
-            pictures: exhibit
-                .map(|exhibit| figures(exhibit, self.first, verdict.passed()))
+            pictures: pictures
+                .map(|pictures| figures(pictures, self.first, verdict.passed()))
                 .unwrap_or_default(),
         }
     }
@@ -176,11 +177,11 @@ fn cause(finding: &Finding) -> String {
 }
 
 /// The report's heading shows the goal's first view. Any other comes with the submission.
-fn figures(exhibit: &Exhibit, first: View, passed: bool) -> Vec<Figure> {
+fn figures(pictures: &PicturePair, first: Viewpoint, passed: bool) -> Vec<Figure> {
     let figures = [
-        figure("Its picture", &exhibit.picture),
-        (exhibit.view != first).then(|| figure("The goal in this view", &exhibit.goal)).flatten(),
-        (!passed).then(|| figure("The difference", &exhibit.difference())).flatten(),
+        figure("Its picture", &pictures.picture),
+        (pictures.view != first).then(|| figure("The goal in this view", &pictures.goal)).flatten(),
+        (!passed).then(|| figure("The difference", &pictures.difference())).flatten(),
     ];
     figures.into_iter().flatten().collect()
 }

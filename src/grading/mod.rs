@@ -1,8 +1,8 @@
 //! Marking a whole class's answers, for `vertexlab grade` and for the window.
 
-mod hand_ins;
 mod html;
 mod marking;
+mod submissions;
 pub mod table;
 
 use std::{
@@ -12,7 +12,7 @@ use std::{
     time::Duration,
 };
 
-pub use hand_ins::HandIns;
+pub use submissions::Submissions;
 
 use crate::{
     counts::grouped,
@@ -26,7 +26,7 @@ pub struct Grading<'a> {
     pub exercise: &'a Document,
     /// The exercise as it was handed out, which decides what files an answer may use.
     pub saved: &'a Document,
-    pub hand_ins: &'a HandIns,
+    pub submissions: &'a Submissions,
     /// The rows' names leave this out.
     pub folder: &'a Path,
     /// Folders that every answer may use.
@@ -102,7 +102,7 @@ impl Mark {
 impl Grading<'_> {
     /// `take` gets each row as soon as those before it are there.
     pub fn run(&self, mut take: impl FnMut(&str, &Mark)) -> Result<Marks, GradingError> {
-        let HandIns { given, presets, others, .. } = self.hand_ins;
+        let Submissions { given, presets, others, .. } = self.submissions;
         if presets.is_empty() && others.is_empty() {
             return Err(GradingError::NoSubmission);
         }
@@ -120,7 +120,7 @@ impl Grading<'_> {
         let is_used =
             |real: PathBuf| files_read.iter().any(|file| file.starts_with(&real)) || allowed.contains(&real);
         for path in others.iter().filter(|path| !fs::canonicalize(path).is_ok_and(is_used)) {
-            let mark = Mark::not_graded(hand_ins::why_no_preset(path));
+            let mark = Mark::not_graded(submissions::why_no_preset(path));
             take(&self.name_of(path), &mark);
             rows.push((path, mark));
         }

@@ -47,5 +47,6 @@ fn origin_near(places: Places<'_>) -> Option<DVec3> {
     let step = 10f64.powf(f64::from(reach).log10().floor());
     // Dividing by the step's inverse, which is whole, keeps 47.1 from becoming 47.100000000000001.
     let steps = (first.as_dvec3() / step).round() + 0.0;
-    Some(if step < 1.0 { steps / step.recip().round() } else { steps * step }).filter(|origin| origin.is_finite())
+    Some(if step < 1.0 { steps / step.recip().round() } else { steps * step })
+        .filter(|origin| origin.is_finite())
 }

@@ -2,8 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc, time::SystemTime};
 
-use super::{Preset, Text};
-use crate::mesh::Mesh;
+use super::{Preset, Text, mesh::Mesh};
 
 /// What a field takes a file for. No extension is of two kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

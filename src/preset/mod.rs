@@ -11,6 +11,7 @@ mod data;
 mod draw;
 mod field;
 pub mod limits;
+pub mod mesh;
 mod outline;
 mod patch;
 mod path;

@@ -156,7 +156,8 @@ impl Preset {
     /// The path of every `File` source.
     pub fn file_paths(&self) -> BTreeSet<&str> {
         let of_draws = self.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source));
-        of_draws.chain(self.shaders.values())
+        of_draws
+            .chain(self.shaders.values())
             .filter_map(|source| match source {
                 Source::File(path) => Some(path.as_str()),
                 _ => None,

@@ -181,7 +181,10 @@ impl Playground {
     }
 
     pub fn conventions(self) -> impl Iterator<Item = &'static Convention> {
-        TABLE.iter().filter(move |(playground, _)| *playground == self).flat_map(|(_, conventions)| *conventions)
+        TABLE
+            .iter()
+            .filter(move |(playground, _)| *playground == self)
+            .flat_map(|(_, conventions)| *conventions)
     }
 }
 

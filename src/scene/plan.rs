@@ -333,7 +333,8 @@ fn check_textures(scene: &Scene, problems: &mut Vec<Problem>) {
     }
     let textures =
         preset.textures.iter().enumerate().map(|(index, texture)| (FieldPath::texture(index), &texture.name));
-    let targets = preset.targets.iter().enumerate().map(|(index, target)| (FieldPath::target(index), &target.name));
+    let targets =
+        preset.targets.iter().enumerate().map(|(index, target)| (FieldPath::target(index), &target.name));
     let mut names = HashSet::new();
     for (at, name) in textures.chain(targets).filter(|(_, name)| !names.insert(*name)) {
         let message =

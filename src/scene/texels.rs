@@ -27,7 +27,8 @@ impl Scene {
             let texels =
                 Texels::of(self, &texture.image, self.textures.get(index).and_then(|old| old.as_ref().ok()));
             // Each texture is sent to the GPU by itself, even where they share one image.
-            bytes += texels.iter().flat_map(|texels| &texels.0).map(|face| face.rgba.len() as u64).sum::<u64>();
+            bytes +=
+                texels.iter().flat_map(|texels| &texels.0).map(|face| face.rgba.len() as u64).sum::<u64>();
             if bytes > most {
                 let why = format!("the textures take {bytes} bytes or more, and the limit is {most}");
                 textures = vec![Err(why); self.preset.textures.len()];

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Picker, Workbench, authoring, bars,
     command::Command,
+    course_browser::CourseBrowser,
     dialogs::Dialog,
     editor,
     files::{Destination, Files, Form, Given, Next},
@@ -15,12 +16,12 @@ use super::{
     keyboard,
     layout::{Layout, Move},
     picker::Purpose,
-    presenting::{self, Presenter, Staging, projector},
-    school::School,
+    presenting::{self, PresentationSettings, Presenter, projector},
     theme,
 };
 use crate::{
-    document::{Document, journal::Journal, lessons::Lesson, recovery::Keeper},
+    course::{journal::Journal, lessons::Lesson},
+    document::{Document, recovery::Autosave},
     driver::Driver,
 };
 
@@ -34,14 +35,14 @@ struct Preferences {
     recent: Vec<PathBuf>,
     explaining_off: bool,
     was_welcomed: bool,
-    staging: Staging,
+    staging: PresentationSettings,
 }
 
 pub struct App {
     bench: Workbench,
     files: Files,
     layout: Layout,
-    school: School,
+    courses: CourseBrowser,
     presenter: Presenter,
     pacer: Pacer,
     ctx: Context,
@@ -70,7 +71,7 @@ impl App {
         });
         let unsaved = &home.join("unsaved");
         let mut bench =
-            Workbench::new(ctx, driver, Keeper::start(unsaved), Journal::new(home.join("progress")));
+            Workbench::new(ctx, driver, Autosave::start(unsaved), Journal::new(home.join("progress")));
         bench.explainer.switched_off = explaining_off;
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
         bench.view.study.is_welcoming = !was_welcomed;
@@ -80,7 +81,7 @@ impl App {
             bench,
             files: Files::new(recent, unsaved, picker),
             layout,
-            school: School::default(),
+            courses: CourseBrowser::default(),
             presenter: Presenter::new(staging),
             pacer: Pacer::default(),
             ctx: ctx.clone(),
@@ -107,12 +108,12 @@ impl App {
 
     fn run(&mut self, command: Command) {
         let (ctx, bench, files) = (&self.ctx, &mut self.bench, &mut self.files);
-        let had_gallery = self.school.shows_gallery();
+        let had_gallery = self.courses.shows_gallery();
         if command.needs_panes() {
-            self.school.close_gallery();
+            self.courses.close_gallery();
         }
         if matches!(command, Command::Present | Command::CodeOverPicture) && !self.presenter.is_on() {
-            bench.clear_for_talk(ctx);
+            bench.prepare_to_present(ctx);
         }
         match command {
             Command::Export(_) | Command::SavePicture | Command::Record | Command::SaveStudentsCopy
@@ -128,18 +129,18 @@ impl App {
             Command::OpenLesson(lesson) => files.request(ctx, bench, Next::Lesson(lesson)),
             Command::OpenCourse => files.pick(ctx, bench, Purpose::Course),
             Command::Course(folder) => {
-                if let Err(error) = self.school.open_course(folder.as_deref()) {
+                if let Err(error) = self.courses.open_course(folder.as_deref()) {
                     files.tell(Dialog::Failure("This folder is no course", error.to_string()));
                 }
             }
-            Command::Gallery if had_gallery => self.school.close_gallery(),
+            Command::Gallery if had_gallery => self.courses.close_gallery(),
             Command::Gallery => {
                 bench.end_welcome();
-                self.school.open_gallery();
+                self.courses.open_gallery();
             }
             Command::NextLesson => {
                 bench.leave_lesson();
-                let next = self.school.neighbour(bench, true);
+                let next = self.courses.neighbour(bench, true);
                 self.run(next.map_or(Command::Gallery, Command::OpenLesson));
             }
             Command::NextStep | Command::PreviousStep if had_gallery => {}
@@ -147,7 +148,7 @@ impl App {
                 let is_later = command == Command::NextStep;
                 if !bench.turn_by(ctx, if is_later { 1 } else { -1 })
                     && let Some(lesson) =
-                        self.school.neighbour(bench, is_later).filter(|_| self.presenter.is_on())
+                        self.courses.neighbour(bench, is_later).filter(|_| self.presenter.is_on())
                 {
                     self.run(Command::OpenLesson(lesson));
                 }
@@ -247,8 +248,8 @@ impl eframe::App for App {
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
         self.bench.view.requests.take_command().into_iter().chain(now).for_each(|command| self.run(command));
 
-        self.school.place(&mut self.bench);
-        let shows_panes = !self.school.shows_gallery();
+        self.courses.place(&mut self.bench);
+        let shows_panes = !self.courses.shows_gallery();
         let to_reveal = if shows_panes { self.bench.begin_frame(&ctx) } else { Vec::new() };
         later.extend(bars::menu_bar(ui, &mut self.bench, &mut self.presenter, &recent));
         let has_status =
@@ -259,15 +260,15 @@ impl eframe::App for App {
             self.presenter.show(ui, &mut self.bench, &mut self.layout, &to_reveal);
         }
         later.extend(
-            self.school.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
+            self.courses.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
         );
         self.run_all(later);
         let was_held = self.bench.view.held;
         self.files.show(&ctx, &mut self.bench);
         if self.bench.view.held && !was_held {
-            self.school.close_gallery();
+            self.courses.close_gallery();
         }
-        if !self.school.shows_gallery() {
+        if !self.courses.shows_gallery() {
             self.bench.end_frame(&ctx);
         }
         // These two come last, since they show what was just drawn.

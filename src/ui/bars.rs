@@ -240,7 +240,7 @@ fn clock(ui: &mut Ui, clock: &mut Clock, animated: bool) {
 }
 
 pub fn has_message(bench: &Workbench, files: &Files) -> bool {
-    let failure = bench.journal.failure().or(bench.keeper.failure());
+    let failure = bench.journal.failure().or(bench.autosave.failure());
     failure.is_some()
         || files.loader().was_cancelled()
         || files.loader().progress().is_some()
@@ -266,7 +266,7 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
         ui.add(text(bench.about().map_or("", |about| &about.name), palette.weak));
         if let Some(failure) = bench.journal.failure() {
             ui.add(text(&format!("Progress is not remembered. Cannot write to {failure}"), palette.error));
-        } else if let Some(failure) = bench.keeper.failure() {
+        } else if let Some(failure) = bench.autosave.failure() {
             ui.add(text(
                 &format!("Edits would not survive a crash. Cannot write to {failure}"),
                 palette.error,

@@ -8,7 +8,7 @@ use super::{
     files::{Given, Sampler},
     layout::Move,
 };
-use crate::{document::lessons::Lesson, export::Language, preset::FileKind};
+use crate::{course::lessons::Lesson, export::Language, preset::FileKind};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {

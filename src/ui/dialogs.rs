@@ -9,7 +9,7 @@ use egui::{Align, Context, Frame, Id, Key, Label, Layout, Modal, ProgressBar, Ri
 
 use super::{
     Workbench,
-    files::{Destination, Form, Graded, Job, Project, Sequel, Shoot, Task},
+    files::{Continuation, Destination, Form, Graded, Job, Project, Shoot, Task},
     keyboard,
     layout::Move,
     picker::{Pick, Picking, Purpose},
@@ -18,13 +18,13 @@ use super::{
 use crate::{
     counts::counted,
     doctor::Report,
-    document::{Embedding, Part, Progress, Status, recovery::Orphan},
+    document::{Embedding, Part, Progress, Status, recovery::RecoverableWork},
     record::Format,
 };
 
 pub enum Dialog {
-    Recover(Box<Orphan>),
-    Waiting(Task, Job<Sequel>),
+    Recover(Box<RecoverableWork>),
+    Waiting(Task, Job<Continuation>),
     Unsaved,
     Checkpoints,
     /// Edited shader files outside the preset's folder.
@@ -53,7 +53,7 @@ pub enum Answer {
     No,
     Cancel,
     Picked(Pick),
-    Finished(Result<Sequel, String>),
+    Finished(Result<Continuation, String>),
     /// What was made, or why nothing was.
     Shot(Result<String, String>),
 }
@@ -76,7 +76,7 @@ impl Dialog {
         let outcome = match self {
             Self::Picking(.., picking) => picking.answer(ctx).map(Answer::Picked),
             Self::Waiting(_, job) => job.result().map(Answer::Finished),
-            Self::Shooting(shoot) => shoot.result().map(Answer::Shot),
+            Self::Shooting(render) => render.result().map(Answer::Shot),
             _ => None,
         };
         outcome.or_else(|| self.ask(ctx, bench, is_closing))
@@ -103,7 +103,7 @@ impl Dialog {
             let mut typing = false;
             match self {
                 Self::Waiting(_, job) => progress(ui, &job.progress),
-                Self::Shooting(shoot) => progress(ui, &shoot.progress),
+                Self::Shooting(render) => progress(ui, &render.progress),
                 Self::Pictures(form) => form.show(ui),
                 Self::MovePane(chosen) => chosen.show(ui, bench),
                 Self::TypePath(_, path) => typing = path_field(ui, id.with("path"), path),
@@ -119,11 +119,12 @@ impl Dialog {
 
     fn wording(&self, bench: &Workbench) -> Wording {
         let (title, text, buttons) = match self {
-            Self::Recover(orphan) => {
-                let from = orphan.document.path().map(|path| format!(" It came from {}.", path.display()));
+            Self::Recover(recoverable) => {
+                let from =
+                    recoverable.document.path().map(|path| format!(" It came from {}.", path.display()));
                 let text = format!(
                     "Vertexlab stopped before “{}” was saved.{}",
-                    orphan.document.name(),
+                    recoverable.document.name(),
                     from.unwrap_or_default()
                 );
                 ("Restore unsaved work?".to_owned(), text, ["Restore", "Discard", "Ask next time"])

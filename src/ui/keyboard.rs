@@ -68,8 +68,9 @@ pub fn arrows(widget: &Response) -> [isize; 2] {
 
 /// For the inside of a scrolling area: brings a widget of `content` into sight when it gets the keyboard.
 pub fn keeping_in_sight<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
-    let laid_out =
-        |ui: &Ui| focused(ui.ctx()).filter(|widget| !ui.memory(|memory| memory.had_focus_last_frame(widget.id)));
+    let laid_out = |ui: &Ui| {
+        focused(ui.ctx()).filter(|widget| !ui.memory(|memory| memory.had_focus_last_frame(widget.id)))
+    };
     let before = laid_out(ui).map(|widget| widget.id);
     let result = content(ui);
     if let Some(widget) = laid_out(ui)

@@ -60,7 +60,7 @@ fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)])
 
 impl Layout {
     /// Large type leaves room for two columns: what makes the picture, and the picture with its notes.
-    pub fn for_talk(panes: &[Pane]) -> Self {
+    pub fn for_presentation(panes: &[Pane]) -> Self {
         let (mut tiles, mut columns) = (Tiles::default(), [Vec::new(), Vec::new()]);
         for &pane in panes {
             let share = match pane {
@@ -71,7 +71,8 @@ impl Layout {
             columns[usize::from(pane.shows_result())].push((tiles.insert_pane(pane), share));
         }
         let columns = columns.iter().filter(|column| !column.is_empty());
-        let columns: Vec<_> = columns.map(|column| (split(&mut tiles, LinearDir::Vertical, column), 1.0)).collect();
+        let columns: Vec<_> =
+            columns.map(|column| (split(&mut tiles, LinearDir::Vertical, column), 1.0)).collect();
         let root = split(&mut tiles, LinearDir::Horizontal, &columns);
         Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
     }

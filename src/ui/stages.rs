@@ -18,7 +18,8 @@ pub fn add(preset: &mut Preset, index: usize, stage: Stage) {
     let next = if preset.draws[index].geometry.is_some() { Stage::Geometry } else { Stage::Fragment };
     let [control, evaluation, text] =
         geometry::tessellation::insert(&vertex, (next, &glsl(preset, index, next)), mode.arity() as u32);
-    (preset.draws[index].tess_control, preset.draws[index].tess_evaluation) = (source(control), source(evaluation));
+    (preset.draws[index].tess_control, preset.draws[index].tess_evaluation) =
+        (source(control), source(evaluation));
     rewrite(preset, index, next, text);
 }
 

@@ -23,7 +23,7 @@ const SETTLE_SECONDS: f64 = 0.2;
 
 /// Everything that a trace depends on.
 #[derive(PartialEq)]
-struct Causes {
+struct TraceKey {
     draw: usize,
     stages: Vec<Text>,
     /// Whether any of those has a loop that may run long.
@@ -41,9 +41,9 @@ struct Causes {
 }
 
 /// With this, `Arc` compares addresses first. A NaN among the constants equals itself there.
-impl Eq for Causes {}
+impl Eq for TraceKey {}
 
-impl Causes {
+impl TraceKey {
     fn of(scene: &Scene, plan: &Plan, index: usize, moment: &Moment, picture: Option<u64>) -> Option<Self> {
         let (preset, planned) = (scene.preset(), plan.draws.get(index)?);
         let (draw, build, call) =
@@ -105,10 +105,10 @@ pub struct Picked {
 #[derive(Default)]
 pub struct Tracer {
     pub inputs: Vec<InputColumn>,
-    /// What `causes` and `inputs` were worked out from: the scene's revision, the draw, the moment and the frame.
+    /// What `key` and `inputs` were worked out from: the scene's revision, the draw, the moment and the frame.
     seen: Option<(u64, usize, Option<Moment>, Option<u64>)>,
-    causes: Option<Arc<Causes>>,
-    traced: Derived<Arc<Causes>, Result<Option<Arc<Traced>>, Loss>>,
+    key: Option<Arc<TraceKey>>,
+    traced: Derived<Arc<TraceKey>, Result<Option<Arc<Traced>>, Loss>>,
     /// By the frame's number and the pixel.
     picked: Derived<(u64, [u32; 2]), Option<Picked>>,
 }
@@ -126,7 +126,7 @@ impl Tracer {
 
     pub fn is_current(&self) -> bool {
         self.traced.is_current()
-            || (self.causes.is_none() && self.seen.is_some_and(|(_, _, moment, _)| moment.is_some()))
+            || (self.key.is_none() && self.seen.is_some_and(|(_, _, moment, _)| moment.is_some()))
     }
 
     pub fn current(&self) -> Option<&Traced> {
@@ -137,9 +137,8 @@ impl Tracer {
     /// near as the next picture is.
     pub fn for_marks(&self) -> Option<&Traced> {
         let is_near = self.traced.running_for().is_some_and(|time| time.as_secs_f64() < SETTLE_SECONDS);
-        self.traced().filter(|_| {
-            self.is_current() || (is_near && !self.causes.iter().any(|causes| is_large(&causes.call)))
-        })
+        self.traced()
+            .filter(|_| self.is_current() || (is_near && !self.key.iter().any(|key| is_large(&key.call))))
     }
 
     pub fn shared(&self) -> Option<Arc<Traced>> {
@@ -178,30 +177,28 @@ impl Tracer {
                 .unwrap_or_default();
         }
         if before != Some(seen) {
-            let causes =
-                moment.and_then(|moment| Causes::of(scene, plan, draw, &moment, frame)).map(Arc::new);
+            let key = moment.and_then(|moment| TraceKey::of(scene, plan, draw, &moment, frame)).map(Arc::new);
             // Kept where it is equal, so that it compares by its address from then on.
-            self.causes = self.causes.take().filter(|old| Some(old) == causes.as_ref()).or(causes);
+            self.key = self.key.take().filter(|old| Some(old) == key.as_ref()).or(key);
         }
-        let is_of_no_use = |causes: &Arc<Causes>| {
-            causes.draw != draw
-                || (painter.stopped().is_some() && !self.traced.is_current() && may_be_slow(causes))
+        let is_of_no_use = |key: &Arc<TraceKey>| {
+            key.draw != draw || (painter.stopped().is_some() && !self.traced.is_current() && may_be_slow(key))
         };
-        if self.causes.is_none() || self.traced.wanted().is_some_and(is_of_no_use) {
+        if self.key.is_none() || self.traced.wanted().is_some_and(is_of_no_use) {
             self.traced.clear();
         }
-        let Some((causes, moment)) = self.causes.clone().zip(moment) else { return false };
-        let has_new_shaders = self.traced.last().is_none_or(|(old, _)| old.stages != causes.stages);
+        let Some((key, moment)) = self.key.clone().zip(moment) else { return false };
+        let has_new_shaders = self.traced.last().is_none_or(|(old, _)| old.stages != key.stages);
         let start = match () {
             // Only the picture can tell whether loops end, and how long they take.
-            () if !painter.is_fresh() && may_be_slow(&causes) => Start::NotYet,
-            () if is_large(&causes.call) => Start::WhenStill(SETTLE_SECONDS),
+            () if !painter.is_fresh() && may_be_slow(&key) => Start::NotYet,
+            () if is_large(&key.call) => Start::WhenStill(SETTLE_SECONDS),
             () if has_new_shaders => Start::AfterEdits(SETTLE_SECONDS),
             () => Start::Now,
         };
-        let lane = scheduler.inspecting(plan, is_large(&causes.call) || painter.is_slow());
+        let lane = scheduler.inspecting(plan, is_large(&key.call) || painter.is_slow());
         let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
-        self.traced.update(lane, causes, start, move |driver, _| {
+        self.traced.update(lane, key, start, move |driver, _| {
             let trace = driver.trace(&scene, &plan, draw, &moment);
             let traced = trace.map(|trace| Arc::new(Traced { sketch: Sketch::new(&trace), trace }));
             driver.loss().cloned().map_or(Ok(traced), Err)
@@ -222,8 +219,7 @@ impl Tracer {
             return false;
         };
         let (color, moment) = (shown.frame.color_at(pixel), shown.moment);
-        let known =
-            self.causes.as_ref().filter(|_| self.is_current()).map(|causes| causes.draw).zip(self.shared());
+        let known = self.key.as_ref().filter(|_| self.is_current()).map(|key| key.draw).zip(self.shared());
         // Even for one pixel, every vertex runs.
         let is_slow =
             plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) || painter.is_slow();
@@ -240,8 +236,8 @@ fn is_large(call: &Call) -> bool {
     call.total_vertices() > QUICK_VERTICES
 }
 
-fn may_be_slow(causes: &Causes) -> bool {
-    is_large(&causes.call) || causes.has_loops
+fn may_be_slow(key: &TraceKey) -> bool {
+    is_large(&key.call) || key.has_loops
 }
 
 /// `known` is a draw whose trace there is already.

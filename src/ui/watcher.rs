@@ -31,14 +31,14 @@ const MOST_LINKS: usize = 40;
 pub struct Watcher {
     system: Option<RecommendedWatcher>,
     parts: Vec<(Part, PathBuf)>,
-    news: Arc<Mutex<News>>,
+    pending: Arc<Mutex<PendingChanges>>,
     /// Why some changes may go unnoticed.
     pub failure: Option<String>,
 }
 
 /// Shared with the system's thread.
 #[derive(Default)]
-struct News {
+struct PendingChanges {
     /// Every place at which a change would change a part.
     places: Vec<(Part, PathBuf)>,
     /// When to read a part; `None` while it is being written.
@@ -48,13 +48,13 @@ struct News {
 impl Watcher {
     /// Watches these parts from now on, and gives those that are new or have been written.
     pub fn touched(&mut self, ctx: &Context, parts: Vec<(Part, PathBuf)>) -> BTreeSet<Part> {
-        let (now, mut news) = (Instant::now(), lock(&self.news));
-        let ripe = news.due.extract_if(.., |_, due| due.is_some_and(|due| due <= now));
-        let mut touched: BTreeSet<Part> = ripe.map(|(part, _)| part).collect();
-        if let Some(next) = news.due.values().flatten().min() {
+        let (now, mut pending) = (Instant::now(), lock(&self.pending));
+        let ready = pending.due.extract_if(.., |_, due| due.is_some_and(|due| due <= now));
+        let mut touched: BTreeSet<Part> = ready.map(|(part, _)| part).collect();
+        if let Some(next) = pending.due.values().flatten().min() {
             ctx.request_repaint_after(next.duration_since(now));
         }
-        drop(news);
+        drop(pending);
         if touched.is_empty() && parts == self.parts {
             return touched;
         }
@@ -74,14 +74,14 @@ impl Watcher {
         let places: Vec<(Part, PathBuf)> = places.collect();
         let folders: BTreeSet<PathBuf> =
             places.iter().filter_map(|(_, place)| Some(place.parent()?.to_owned())).collect();
-        lock(&self.news).places = places;
+        lock(&self.pending).places = places;
         if folders.is_empty() {
             self.system = None;
             return Ok(());
         }
-        let (news, ctx) = (Arc::clone(&self.news), ctx.clone());
+        let (pending, ctx) = (Arc::clone(&self.pending), ctx.clone());
         let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let wait = event.ok().and_then(|event| lock(&news).hear(&event));
+            let wait = event.ok().and_then(|event| lock(&pending).note_event(&event));
             wait.inspect(|wait| ctx.request_repaint_after(*wait));
         })?;
         let results = folders.iter().map(|folder| system.watch(folder, RecursiveMode::NonRecursive));
@@ -92,9 +92,9 @@ impl Watcher {
     }
 }
 
-impl News {
+impl PendingChanges {
     /// Gives how soon there is something to read, if the event is about a part at all.
-    fn hear(&mut self, event: &Event) -> Option<Duration> {
+    fn note_event(&mut self, event: &Event) -> Option<Duration> {
         let wait = match event.kind {
             EventKind::Access(AccessKind::Close(AccessMode::Write))
             | EventKind::Modify(ModifyKind::Name(RenameMode::To)) => Some(Duration::ZERO),
@@ -106,20 +106,20 @@ impl News {
         let is_about =
             |place: &Path| event.need_rescan() || event.paths.iter().any(|path| place.starts_with(path));
         let is_metadata = HEARS_CLOSING && matches!(event.kind, EventKind::Modify(ModifyKind::Metadata(_)));
-        let mut heard = None;
+        let mut soonest = None;
         for (part, _) in self.places.iter().filter(|(_, place)| is_about(place)) {
             // New permissions neither end a write nor put off a read.
             if !(is_metadata && self.due.contains_key(part)) {
                 self.due.insert(part.clone(), wait.map(|wait| Instant::now() + wait));
-                heard = wait;
+                soonest = wait;
             }
         }
-        heard
+        soonest
     }
 }
 
-fn lock(news: &Mutex<News>) -> MutexGuard<'_, News> {
-    news.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(pending: &Mutex<PendingChanges>) -> MutexGuard<'_, PendingChanges> {
+    pending.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Each link on the way to a file, and then the file or the first name that is missing.

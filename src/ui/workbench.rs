@@ -18,18 +18,17 @@ use super::{
     panels::Pane,
     scheduler::{Derived, Scheduler, Start},
     selection::Selection,
-    study::{Examiner, Guide, Page},
+    study::{Guide, LiveJudge, Page},
     tracer::Tracer,
     view::{Place, View},
 };
 use crate::{
-    course::steps,
-    document::{
-        Document,
-        journal::{Journal, Standing},
+    course::{
+        journal::{Journal, LessonProgress},
         lessons::Lesson,
-        recovery::Keeper,
+        steps,
     },
+    document::{Document, recovery::Autosave},
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
@@ -67,19 +66,19 @@ pub struct Workbench {
     pub(super) explainer: Explainer,
     /// The draw that the selection and the step belong to.
     selected_draw: usize,
-    pub(super) keeper: Keeper,
+    pub(super) autosave: Autosave,
     pub(super) journal: Journal,
     /// What the journal was last told about this document.
-    noted: Option<Standing>,
+    noted: Option<LessonProgress>,
     guide: Guide,
-    pub(super) examiner: Examiner,
+    pub(super) judge: LiveJudge,
     pub(super) scheduler: Scheduler,
     /// The driver of the picture's process, once that has one.
     about: Derived<(), Option<About>>,
 }
 
 impl Workbench {
-    pub(super) fn new(ctx: &Context, driver: Driver, keeper: Keeper, journal: Journal) -> Self {
+    pub(super) fn new(ctx: &Context, driver: Driver, autosave: Autosave, journal: Journal) -> Self {
         let draft = Preset::default();
         Self {
             document: Document::untitled(&draft),
@@ -100,11 +99,11 @@ impl Workbench {
             tracer: Tracer::default(),
             explainer: Explainer::default(),
             selected_draw: 0,
-            keeper,
+            autosave,
             journal,
             noted: None,
             guide: Guide::default(),
-            examiner: Examiner::default(),
+            judge: LiveJudge::default(),
             scheduler: Scheduler::new(ctx, driver),
             about: Derived::default(),
         }
@@ -157,7 +156,7 @@ impl Workbench {
         let is_traced = self.tracer.is_current() && !self.tracer.is_picking();
         self.view.held
             || (self.explainer.is_current()
-                && self.examiner.is_settled()
+                && self.judge.is_settled()
                 && (is_traced || self.painter.stopped().is_some()))
     }
 
@@ -177,7 +176,7 @@ impl Workbench {
 
     pub(super) fn uses(&self) -> Uses {
         let uses = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
-        Uses { time: uses.time || self.examiner.goal_moves(), ..uses }
+        Uses { time: uses.time || self.judge.goal_moves(), ..uses }
     }
 
     /// A lesson, or any other file that teaches, opens where the learner left off.
@@ -196,15 +195,15 @@ impl Workbench {
         self.compiler.start_afresh();
         self.view = self.view.for_another_document(held);
         let lesson = lesson.or_else(|| Some(Lesson::File(document.path()?.to_owned())));
-        let standing =
+        let progress =
             lesson.as_ref().map(|lesson| self.journal.resume(lesson, &mut document)).unwrap_or_default();
         let restored = steps::edited_between(document.original(), document.preset()).filter(|_| held);
         let study = &mut self.view.study;
-        (study.lesson, study.is_done, study.hints) = (lesson, standing.is_done, standing.hints);
-        study.page = Page::Step(restored.unwrap_or(if standing.is_done { 1 } else { standing.step }));
+        (study.lesson, study.is_done, study.hints) = (lesson, progress.is_done, progress.hints);
+        study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
         self.noted = None;
         self.explainer.forget();
-        (self.examiner, self.tracer, self.is_opening) = Default::default();
+        (self.judge, self.tracer, self.is_opening) = Default::default();
         self.painter.forget();
         self.scheduler.notice_edit(true);
         (self.document, self.gesture) = (document, None);
@@ -240,8 +239,8 @@ impl Workbench {
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
         // In an exercise, Problems has nothing to say until it is asked.
         let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
-        let shows_uniforms =
-            has_values || (self.draft.exercise.is_some() && interfaces.any(|interface| !interface.uniforms.is_empty()));
+        let shows_uniforms = has_values
+            || (self.draft.exercise.is_some() && interfaces.any(|interface| !interface.uniforms.is_empty()));
         self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
         self.view.requests.suggest(Pane::Lesson);
     }
@@ -277,7 +276,7 @@ impl Workbench {
             draft: &mut self.draft,
             view: &mut self.view,
             document: &self.document,
-            examiner: &self.examiner,
+            examiner: &self.judge,
             scene: &self.scene,
             plan: &self.plan,
             tracer: &self.tracer,

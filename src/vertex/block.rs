@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{mesh::Mesh, preset::Component};
+use crate::preset::{Component, mesh::Mesh};
 
 #[derive(Clone, Debug)]
 pub enum Block {

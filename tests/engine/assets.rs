@@ -7,7 +7,7 @@ use proptest::{collection::vec, prelude::any};
 use vertexlab::{
     document::{
         Document, Part, Progress, assets,
-        recovery::{Keeper, Orphan},
+        recovery::{Autosave, RecoverableWork},
     },
     preset::{Bitmap, Preset},
 };
@@ -190,7 +190,7 @@ fn recovered_work_finds_its_files_again() {
     let disk = Disk::with("a.png", &png(&[RED]));
     let mut document = disk.document("a.png");
     document.edit(Preset { title: "edited".into(), ..document.preset().clone() });
-    Keeper::start(&disk.path("recovery")).keep(&document);
-    let restored = Orphan::find(&disk.path("recovery")).remove(0).document;
+    Autosave::start(&disk.path("recovery")).keep(&document);
+    let restored = RecoverableWork::find(&disk.path("recovery")).remove(0).document;
     assert!(restored.is_edited() && texels(&restored) == RED);
 }

@@ -12,7 +12,7 @@ use vertexlab::{
         Document, Embedding,
         OnConflict::{Overwrite, Refuse},
         SaveError,
-        recovery::{Keeper, Orphan},
+        recovery::{Autosave, RecoverableWork},
     },
     preset::{Preset, Source, Stage},
 };
@@ -309,10 +309,10 @@ fn links_are_followed_and_kept() {
 }
 
 /// A process that another test is starting holds a copy of each lock for a moment.
-pub fn orphan(folder: &Path) -> Orphan {
+pub fn orphan(folder: &Path) -> RecoverableWork {
     let start = Instant::now();
     loop {
-        if let Some(orphan) = Orphan::find(folder).pop() {
+        if let Some(orphan) = RecoverableWork::find(folder).pop() {
             return orphan;
         }
         assert!(start.elapsed() < Duration::from_secs(10), "no work was left behind");
@@ -326,13 +326,13 @@ fn unsaved_work_outlives_its_window() {
     let (mut document, folder) = (disk.open(), disk.path("recovery"));
     retitle(&mut document, "new");
     retype(&mut document, "mine");
-    Keeper::start(&folder).keep(&document);
+    Autosave::start(&folder).keep(&document);
     disk.write("recovery/damaged.json", "{");
 
     drop(orphan(&folder));
     let (mut restored, keeper) = orphan(&folder).restore();
     assert!(restored.is_edited() && restored.preset() == document.preset());
-    assert!(Orphan::find(&folder).is_empty(), "a running window's work is not offered");
+    assert!(RecoverableWork::find(&folder).is_empty(), "a running window's work is not offered");
 
     disk.write("work/a.vert", "theirs");
     assert!(matches!(restored.save(Refuse), Err(SaveError::ChangedOnDisk(_))));
@@ -356,7 +356,7 @@ fn recovered_work_saves_a_shader_file_that_undo_brought_back() {
     document.save(Refuse).unwrap();
     document.undo();
     retype(&mut document, "mine");
-    Keeper::start(&folder).keep(&document);
+    Autosave::start(&folder).keep(&document);
     orphan(&folder).restore().0.save(Refuse).unwrap();
     assert_eq!(vertex(&disk.open()).unwrap(), "mine");
 }
@@ -366,9 +366,9 @@ fn discarded_work_is_gone() {
     let disk = Disk::new();
     let (mut document, folder) = (Document::untitled(&preset("")), disk.path("recovery"));
     retitle(&mut document, "new");
-    Keeper::start(&folder).keep(&document);
+    Autosave::start(&folder).keep(&document);
     orphan(&folder).discard().unwrap();
-    let keeper = Keeper::start(&folder);
+    let keeper = Autosave::start(&folder);
     keeper.keep(&document);
     keeper.forget();
     drop(keeper);

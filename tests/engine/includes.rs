@@ -8,7 +8,7 @@ use vertexlab::{
         Document,
         OnConflict::Refuse,
         Part, SaveError,
-        recovery::{Keeper, Orphan},
+        recovery::{Autosave, RecoverableWork},
     },
     glsl::include,
     preset::{Preset, Stage},
@@ -253,8 +253,8 @@ fn an_edited_include_is_recovered_and_saved_in_its_own_file() {
     let disk = Disk::new("#include \"red.glsl\"", &[("red.glsl", RED)]);
     let (mut document, shader) = (disk.open(), disk.read("a.frag"));
     edit(&mut document, |preset| preset.set_included("glsl/red.glsl", "mine".into()));
-    Keeper::start(&disk.path("recovery")).keep(&document);
-    let (mut restored, _keeper) = Orphan::restore(crate::files::orphan(&disk.path("recovery")));
+    Autosave::start(&disk.path("recovery")).keep(&document);
+    let (mut restored, _keeper) = RecoverableWork::restore(crate::files::orphan(&disk.path("recovery")));
 
     disk.write("red.glsl", "theirs");
     assert!(matches!(restored.save(Refuse), Err(SaveError::ChangedOnDisk(_))));

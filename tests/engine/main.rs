@@ -24,6 +24,7 @@ mod importing;
 mod includes;
 mod inspect;
 mod judging;
+mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
 mod logs;

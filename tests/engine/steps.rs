@@ -352,7 +352,7 @@ fn a_folder_is_a_course_in_the_order_that_people_count() {
     for name in ["10-depth.ron", "2-Stride.RON", "1 more/a.ron", ".a.ron", "a.txt"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
-    let course = vertexlab::document::lessons::Course::open(folder.path()).unwrap();
+    let course = vertexlab::course::lessons::Course::open(folder.path()).unwrap();
     let lessons = course.chapters.iter().flat_map(|own| own.lessons.iter().map(|l| (&*own.title, l.name())));
     assert_eq!(Vec::from_iter(lessons), [("", "2-Stride"), ("", "10-depth"), ("1 more", "a")]);
 }

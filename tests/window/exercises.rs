@@ -1,10 +1,12 @@
 //! Solving exercises, and making them.
 
 use egui::{Key, vec2};
-use vertexlab::document::{
-    Document,
-    journal::Journal,
-    lessons::{Course, Lesson},
+use vertexlab::{
+    course::{
+        journal::Journal,
+        lessons::{Course, Lesson},
+    },
+    document::Document,
 };
 
 use crate::support::*;

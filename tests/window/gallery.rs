@@ -3,7 +3,7 @@
 use std::fs;
 
 use egui::Key;
-use vertexlab::document::lessons::{Course, Lesson};
+use vertexlab::course::lessons::{Course, Lesson};
 
 use crate::{steps::lesson, support::*};
 

@@ -3,7 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use egui::Key;
-use vertexlab::document::lessons::Course;
+use vertexlab::course::lessons::Course;
 
 use crate::{plain_driver::OPENGL_33, support::*};
 

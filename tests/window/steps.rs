@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use vertexlab::{
-    document::{Document, recovery::Orphan},
+    document::{Document, recovery::RecoverableWork},
     preset::{Point, Preset},
 };
 
@@ -108,7 +108,7 @@ fn after_a_crash_the_edited_step_comes_back() {
     lab.enter("vertices row 1 column 3", "0");
     lab.click("Previous step");
     let mut lab = lab.restart_with(|folder| {
-        poll("the kept work", || Orphan::find(&folder.join("unsaved")).pop().map(drop));
+        poll("the kept work", || RecoverableWork::find(&folder.join("unsaved")).pop().map(drop));
     });
     lab.click("Restore");
     crate::sharing::share(&mut lab, "Record…");

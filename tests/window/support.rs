@@ -14,7 +14,7 @@ use egui_kittest::{
 };
 use tempfile::TempDir;
 use vertexlab::{
-    document::lessons::Lesson,
+    course::lessons::Lesson,
     driver::{self, Driver, Statistics},
     preset::{Draw, Preset},
     scene::Picture,

@@ -22,12 +22,12 @@ const MANY_SUSPECTS: usize = 48;
 
 /// By how many pixels edges may seem to have shifted.
 #[derive(Clone, Copy)]
-pub struct Leeway {
+pub struct ShiftTolerance {
     in_a_window: f32,
     on_average: f32,
 }
 
-impl Leeway {
+impl ShiftTolerance {
     pub const SAME_DRIVER: Self = Self { in_a_window: 0.4, on_average: 0.1 };
     /// Drivers draw lines and place samples in ways of their own.
     pub const OTHER_DRIVER: Self = Self { in_a_window: 0.7, on_average: 0.45 };
@@ -88,13 +88,13 @@ impl<'a> Comparison<'a> {
         self.everywhere().filter(wrong).nth(self.differing.len() / 50).is_none()
     }
 
-    pub fn evidence(&self, leeway: Leeway) -> Evidence {
+    pub fn evidence(&self, allowed: ShiftTolerance) -> Evidence {
         let is_solid = self.is_solid();
-        let suspects = (!is_solid).then(|| self.suspects(leeway));
-        Evidence { looks: 1, is_solid, is_shifted: is_solid || self.is_shifted(leeway), suspects }
+        let suspects = (!is_solid).then(|| self.suspects(allowed));
+        Evidence { looks: 1, is_solid, is_shifted: is_solid || self.is_shifted(allowed), suspects }
     }
 
-    /// See [`super::Exhibit::difference`].
+    /// See [`super::PicturePair::difference`].
     pub fn picture(&self) -> Picture {
         let dim = |&[r, g, b, _]: &[u8; 4]| {
             let grey = 16 + ((u32::from(r) + 2 * u32::from(g) + u32::from(b)) / 16) as u8;
@@ -175,20 +175,20 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn is_shifted(&self, leeway: Leeway) -> bool {
-        !self.differing.is_empty() && self.shift(self.everywhere()) > leeway.on_average
+    fn is_shifted(&self, allowed: ShiftTolerance) -> bool {
+        !self.differing.is_empty() && self.shift(self.everywhere()) > allowed.on_average
     }
 
-    fn is_suspect(&self, pixel: Pixel, leeway: Leeway) -> bool {
+    fn is_suspect(&self, pixel: Pixel, allowed: ShiftTolerance) -> bool {
         self.distance_at(pixel) > self.tolerance
-            && (self.is_foreign(pixel) || self.shift(self.around(pixel, WINDOW)) > leeway.in_a_window)
+            && (self.is_foreign(pixel) || self.shift(self.around(pixel, WINDOW)) > allowed.in_a_window)
     }
 
     /// Of very many differing pixels, an even sample is enough.
-    fn suspects(&self, leeway: Leeway) -> Vec<Pixel> {
+    fn suspects(&self, allowed: ShiftTolerance) -> Vec<Pixel> {
         let (every, all) = (1 + self.differing.len() / 4096, self.differing.iter().copied().enumerate());
         let suspects = all.filter(|&(index, pixel)| {
-            self.is_foreign(pixel) || (index % every == 0 && self.is_suspect(pixel, leeway))
+            self.is_foreign(pixel) || (index % every == 0 && self.is_suspect(pixel, allowed))
         });
         suspects.map(|(_, pixel)| pixel).collect()
     }
@@ -196,18 +196,18 @@ impl<'a> Comparison<'a> {
 
 impl Evidence {
     /// Takes in a look at a nudged size.
-    pub fn confirm(&mut self, look: &Comparison<'_>, leeway: Leeway) {
+    pub fn confirm(&mut self, look: &Comparison<'_>, allowed: ShiftTolerance) {
         self.looks += 1;
         self.is_solid = self.is_solid && look.is_solid();
         if self.is_solid {
             return;
         }
-        self.is_shifted = self.is_shifted && look.is_shifted(leeway);
+        self.is_shifted = self.is_shifted && look.is_shifted(allowed);
         match &mut self.suspects {
-            None => self.suspects = Some(look.suspects(leeway)),
+            None => self.suspects = Some(look.suspects(allowed)),
             Some(suspects) => {
                 suspects.retain(|&pixel| {
-                    look.around(pixel, SAME_PLACE).any(|near| look.is_suspect(near, leeway))
+                    look.around(pixel, SAME_PLACE).any(|near| look.is_suspect(near, allowed))
                 });
             }
         }
@@ -218,7 +218,7 @@ impl Evidence {
         (self.is_solid && self.looks > 1) || (!self.is_solid && !self.is_shifted && self.suspects() == 0)
     }
 
-    pub fn convicts(&self) -> bool {
+    pub fn shows_difference(&self) -> bool {
         match self.looks {
             1 => self.is_solid || self.suspects() >= MANY_SUSPECTS,
             _ => self.is_solid || self.is_shifted || self.suspects() > 0,

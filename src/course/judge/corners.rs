@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::{cloud::Cloud, compare::color};
+use super::{compare::color, vertex_set::VertexSet};
 use crate::{
     glsl::Primitive,
     scene::Picture,
@@ -25,18 +25,18 @@ const SAME_POINT_SIZE: f32 = 0.3;
 const IN_VIEW: f64 = 1.5;
 
 /// Where a corner lands, and its size if it is a point or else 0.
-pub type Landing = [f32; 3];
+pub type ScreenVertex = [f32; 3];
 
-pub struct Stray {
+pub struct MisplacedVertex {
     pub draw: usize,
     /// Its `gl_VertexID`, unless a later stage made it.
     pub vertex: Option<u32>,
-    pub landing: Landing,
-    pub wanted: Landing,
+    pub position: ScreenVertex,
+    pub wanted: ScreenVertex,
     pub is_in_place: bool,
 }
 
-fn landing(trace: &Trace, corner: usize) -> Option<Landing> {
+fn on_screen(trace: &Trace, corner: usize) -> Option<ScreenVertex> {
     let (clip, records) = (trace.clip(corner), trace.rasterized());
     let is_point = trace.funnel.emitted.unwrap_or(trace.funnel.primitives).1 == Primitive::Points;
     let size = records.outputs().find(|(_, output)| is_point && output.name == "gl_PointSize");
@@ -48,16 +48,16 @@ fn landing(trace: &Trace, corner: usize) -> Option<Landing> {
 #[derive(Default)]
 pub struct Corners {
     /// Every corner, also those that are culled or clipped.
-    pub cloud: Cloud,
+    pub cloud: VertexSet,
     /// How many different points, lines and triangles are in sight.
     pub shapes: [usize; 3],
 }
 
 impl Corners {
     pub fn of(traces: &[(usize, Trace)]) -> Self {
-        let landings = traces
-            .iter()
-            .flat_map(|(_, trace)| (0..trace.rasterized().len()).filter_map(|corner| landing(trace, corner)));
+        let positions = traces.iter().flat_map(|(_, trace)| {
+            (0..trace.rasterized().len()).filter_map(|corner| on_screen(trace, corner))
+        });
         let mut in_sight = HashSet::new();
         for (_, trace) in traces {
             for shape in (0..trace.fates.len()).filter(|&shape| trace.fates[shape] == Fate::Drawn) {
@@ -70,13 +70,13 @@ impl Corners {
         }
         let shapes =
             [1, 2, 3].map(|corners| in_sight.iter().filter(|places| places.len() == corners).count());
-        Self { cloud: Cloud::new(landings.map(Vec::from)), shapes }
+        Self { cloud: VertexSet::new(positions.map(Vec::from)), shapes }
     }
 }
 
 /// The points that lie on the border in both scenes, and are in view in only one. OpenGL draws a point whole or not
 /// at all, going by its centre, so there the least rounding shows.
-pub fn points_on_the_border(wanted: &Cloud, found: &Cloud) -> Vec<Landing> {
+pub fn points_on_the_border(wanted: &VertexSet, found: &VertexSet) -> Vec<ScreenVertex> {
     let reach = |row: &[f32]| row[0].abs().max(row[1].abs());
     let is_only_rounded = |row: &&Vec<f32>| {
         let twins = || found.near(row, SAME).iter().filter(|other| is_same(row, other));
@@ -87,7 +87,7 @@ pub fn points_on_the_border(wanted: &Cloud, found: &Cloud) -> Vec<Landing> {
 }
 
 /// Gives the work the goal's pixels where those points are.
-pub fn cover(points: &[Landing], goal: &Picture, work: &mut Picture) {
+pub fn cover(points: &[ScreenVertex], goal: &Picture, work: &mut Picture) {
     let [width, height] = goal.size.map(|side| side as usize);
     for &[x, y, size] in points {
         let span = |place: f32, side: usize| {
@@ -110,37 +110,42 @@ fn is_same(a: &[f32], b: &[f32]) -> bool {
     apart(a, b) <= SAME && (a[2].min(b[2]) == 0.0 || (a[2] - b[2]).abs() <= SAME_POINT_SIZE)
 }
 
-pub fn stray(wanted: &Cloud, traces: &[(usize, Trace)], goal: &Picture, work: &Picture) -> Option<Stray> {
-    let mut strays = Vec::new();
+pub fn misplaced(
+    wanted: &VertexSet,
+    traces: &[(usize, Trace)],
+    goal: &Picture,
+    work: &Picture,
+) -> Option<MisplacedVertex> {
+    let mut misplaced = Vec::new();
     for (draw, trace) in traces {
         for shape in (0..trace.fates.len()).filter(|&shape| trace.fates[shape] == Fate::Drawn) {
             for corner in trace
                 .corners(shape)
                 .filter(|&corner| ndc(trace.clip(corner)).truncate().abs().max_element() < IN_VIEW)
             {
-                let position = landing(trace, corner)
+                let position = on_screen(trace, corner)
                     .filter(|position| !wanted.near(position, SAME).iter().any(|row| is_same(row, position)));
-                strays.extend(position.map(|position| (*draw, trace, shape, corner, position)));
+                misplaced.extend(position.map(|position| (*draw, trace, shape, corner, position)));
             }
         }
     }
-    let places = Cloud::new(strays.iter().map(|(.., position)| position.to_vec())).rows().len();
+    let places = VertexSet::new(misplaced.iter().map(|(.., position)| position.to_vec())).rows().len();
     if places > (wanted.rows().len() / 4).clamp(4, 64) {
         return None;
     }
     // One vertex may be a corner of any number of shapes.
-    strays.into_iter().take(512).find_map(|(draw, trace, shape, corner, landing)| {
+    misplaced.into_iter().take(512).find_map(|(draw, trace, shape, corner, position)| {
         let nearest = wanted
-            .near(&landing, NEAR)
+            .near(&position, NEAR)
             .iter()
-            .min_by(|a, b| apart(a, &landing).total_cmp(&apart(b, &landing)))?;
-        (apart(nearest, &landing) <= NEAR && shows(trace, shape, landing[2].max(nearest[2]), goal, work))
-            .then(|| Stray {
+            .min_by(|a, b| apart(a, &position).total_cmp(&apart(b, &position)))?;
+        (apart(nearest, &position) <= NEAR && shows(trace, shape, position[2].max(nearest[2]), goal, work))
+            .then(|| MisplacedVertex {
                 draw,
                 vertex: (!trace.has_geometry()).then(|| trace.vertex(corner)),
-                landing,
+                position,
                 wanted: [nearest[0], nearest[1], nearest[2]],
-                is_in_place: apart(nearest, &landing) <= SAME,
+                is_in_place: apart(nearest, &position) <= SAME,
             })
     })
 }

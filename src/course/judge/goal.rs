@@ -5,11 +5,12 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    cloud::Cloud,
+    constraints,
     corners::Corners,
     inputs::Inputs,
-    outputs, terms,
-    view::{Arm, Responses, Subject, View},
+    outputs,
+    vertex_set::VertexSet,
+    viewpoint::{EyeOffset, Responses, Subject, Viewpoint},
 };
 use crate::{
     explain::Backend,
@@ -21,9 +22,9 @@ use crate::{
 pub struct Goal {
     pub facts: Facts,
     pub solution: Option<Subject>,
-    pub pictures: Vec<(View, Arc<Picture>)>,
-    pub corners: Vec<(View, Arc<Corners>)>,
-    pub outputs: BTreeMap<String, Arc<Cloud>>,
+    pub pictures: Vec<(Viewpoint, Arc<Picture>)>,
+    pub corners: Vec<(Viewpoint, Arc<Corners>)>,
+    pub outputs: BTreeMap<String, Arc<VertexSet>>,
 }
 
 /// All else that judging needs to know of the solution.
@@ -34,7 +35,7 @@ pub struct Facts {
     #[serde(default)]
     pub has_noise: bool,
     pub responses: Responses,
-    pub arm: Arm,
+    pub arm: EyeOffset,
     /// Looking round is free in an exercise, unless the task is to place the camera.
     pub camera_counts: bool,
     pub background: [u8; 4],
@@ -46,7 +47,7 @@ pub struct Facts {
     pub inputs: Inputs,
     /// What must stay as it is at the start, because it could stand in for a locked shader.
     #[serde(default)]
-    pub implied_locks: Vec<terms::ImpliedLock>,
+    pub implied_locks: Vec<constraints::ImpliedLock>,
 }
 
 pub fn background(preset: &Preset) -> [u8; 4] {
@@ -68,7 +69,7 @@ impl Goal {
         let plan = backend.plan(&scene);
         let inputs = start.map(|start| Inputs::of(start, solution, checks).sampled(solution, &plan, checks));
         let inputs = inputs.unwrap_or_default();
-        let implied_locks = start.map(|start| terms::implied_locks(start, &scene)).unwrap_or_default();
+        let implied_locks = start.map(|start| constraints::implied_locks(start, &scene)).unwrap_or_default();
         let subject = Subject::new(scene, &plan);
         let facts = Facts {
             driver: backend.driver(),
@@ -78,7 +79,7 @@ impl Goal {
                 .flat_map(|draw| &draw.program.latest.sources.0)
                 .any(|(_, text)| has_noise(text)),
             responses: Responses { inputs: !inputs.is_empty(), ..subject.responses },
-            arm: Arm::of(&solution.camera),
+            arm: EyeOffset::of(&solution.camera),
             camera_counts: start.is_none_or(|start| !start.camera.is_placed_as(&solution.camera)),
             background: background(solution),
             allow: solution.draws.iter().flat_map(|draw| draw.allow.clone()).collect(),
@@ -91,7 +92,11 @@ impl Goal {
     }
 
     /// `None` for a view that a students' copy does not hold, and for inputs with which the solution has no picture.
-    pub fn picture(&mut self, view: View, backend: &mut dyn Backend) -> Result<Option<Arc<Picture>>, String> {
+    pub fn picture(
+        &mut self,
+        view: Viewpoint,
+        backend: &mut dyn Backend,
+    ) -> Result<Option<Arc<Picture>>, String> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.pictures, view), &self.solution) {
             match solution.picture(view, &self.facts, backend) {
@@ -103,7 +108,7 @@ impl Goal {
         Ok(kept(&self.pictures, view))
     }
 
-    pub fn corners(&mut self, view: View, backend: &mut dyn Backend) -> Arc<Corners> {
+    pub fn corners(&mut self, view: Viewpoint, backend: &mut dyn Backend) -> Arc<Corners> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.corners, view), &self.solution) {
             let corners = Corners::of(&solution.traces(view, &self.facts, backend));
@@ -116,9 +121,9 @@ impl Goal {
     pub fn outputs(
         &mut self,
         name: &str,
-        view: View,
+        view: Viewpoint,
         backend: &mut dyn Backend,
-    ) -> Result<Arc<Cloud>, String> {
+    ) -> Result<Arc<VertexSet>, String> {
         if let (None, Some(solution)) = (self.outputs.get(name), &self.solution) {
             let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, backend));
             self.outputs.extend((!cloud.rows().is_empty()).then(|| (name.to_owned(), Arc::new(cloud))));
@@ -130,7 +135,7 @@ impl Goal {
     }
 }
 
-fn kept<T>(list: &[(View, Arc<T>)], view: View) -> Option<Arc<T>> {
+fn kept<T>(list: &[(Viewpoint, Arc<T>)], view: Viewpoint) -> Option<Arc<T>> {
     list.iter().find(|(other, _)| *other == view).map(|(_, kept)| Arc::clone(kept))
 }
 

@@ -1,25 +1,25 @@
 //! Judging work by its outcome: any way to the goal's pictures passes, and a near miss does not.
 
-mod cloud;
 mod compare;
+mod constraints;
 mod corners;
 mod goal;
 mod inputs;
 mod outputs;
-mod sealed;
-mod terms;
-mod view;
+mod stored_goal;
+mod vertex_set;
+mod viewpoint;
 mod wording;
 
 use std::sync::Arc;
 
-use compare::{Comparison, Leeway};
-use corners::{Corners, Landing};
+use compare::{Comparison, ShiftTolerance};
+use corners::{Corners, ScreenVertex};
 use goal::Goal;
 pub use inputs::Inputs;
-pub use sealed::strip;
-pub use view::View;
-use view::{Responses, Subject};
+pub use stored_goal::strip;
+pub use viewpoint::Viewpoint;
+use viewpoint::{Responses, Subject};
 
 use super::{exercise, shown, steps};
 use crate::{
@@ -42,7 +42,7 @@ pub struct Verdict {
     /// Every check that was made, the most basic first.
     pub outcomes: Vec<CheckResult>,
     /// The first view that differs, or else the first. `None` where the work cannot be drawn.
-    pub exhibit: Option<Exhibit>,
+    pub pictures: Option<PicturePair>,
     /// Whether the pictures may differ only because the goal was drawn by another driver.
     pub is_inconclusive: bool,
 }
@@ -60,13 +60,14 @@ pub struct Fault {
     /// Names and code stand in backticks.
     pub message: String,
     pub at: Option<FieldPath>,
-    /// Where in the exhibit it shows, in normalized device coordinates.
+    /// Where in the pictures the fault shows, in normalized device coordinates.
     pub place: Option<[f32; 2]>,
 }
 
+/// The goal and the work, from one viewpoint.
 #[derive(Clone, Debug)]
-pub struct Exhibit {
-    pub view: View,
+pub struct PicturePair {
+    pub view: Viewpoint,
     pub goal: Arc<Picture>,
     pub picture: Picture,
     /// By how many levels a channel may differ.
@@ -101,7 +102,7 @@ impl From<String> for Fault {
     }
 }
 
-impl Exhibit {
+impl PicturePair {
     /// The goal in dim grey, with whatever differs in magenta.
     pub fn difference(&self) -> Picture {
         Comparison::new(&self.goal, &self.picture, self.tolerance).picture()
@@ -115,10 +116,10 @@ impl Judge {
             return Err(misfit.to_string());
         }
         let checks = stored.exercise.as_ref().map(|exercise| exercise.checks.clone()).unwrap_or_default();
-        view::check_limits(&checks)?;
+        viewpoint::check_limits(&checks)?;
         let start = exercise::start(stored);
         let goal = match stored.exercise.as_ref().and_then(|exercise| exercise.goal.as_ref()) {
-            Some(text) if exercise::is_stripped(stored) => sealed::open(text)?,
+            Some(text) if exercise::is_stripped(stored) => stored_goal::open(text)?,
             _ => {
                 let solution =
                     exercise::solved(stored).unwrap_or_else(|| shown(stored, steps::opening(stored)));
@@ -139,8 +140,8 @@ impl Judge {
     }
 
     /// The first view, which is the one to show as the goal.
-    pub fn goal_picture(&mut self, backend: &mut dyn Backend) -> Result<(View, Arc<Picture>), String> {
-        let view = View::all(&self.checks, self.goal.facts.responses)[0];
+    pub fn goal_picture(&mut self, backend: &mut dyn Backend) -> Result<(Viewpoint, Arc<Picture>), String> {
+        let view = Viewpoint::all(&self.checks, self.goal.facts.responses)[0];
         let picture = self.goal.picture(view, backend)?;
         Ok((view, picture.ok_or("the goal was made for other checks than these")?))
     }
@@ -155,9 +156,9 @@ impl Judge {
             verdict.note("It can be drawn", Some(format!("There is no picture: {why}.").into()));
         }
         if let Some(start) = &self.start {
-            terms::locks(start, &self.goal.facts, &subject.scene, &mut verdict);
+            constraints::locks(start, &self.goal.facts, &subject.scene, &mut verdict);
         }
-        terms::budgets(&self.checks, &subject.scene, &mut verdict);
+        constraints::budgets(&self.checks, &subject.scene, &mut verdict);
         if self.checks.no_problems {
             let cause = self.causes(&work, &verdict, backend).into_iter().next();
             let fault =
@@ -170,8 +171,8 @@ impl Judge {
     /// The mistakes that the explainer finds in the work, less those that the exercise makes on purpose.
     /// They give the answer away, so a window holds them back until it is asked.
     pub fn causes(&self, work: &Preset, verdict: &Verdict, backend: &mut dyn Backend) -> Vec<Finding> {
-        let first = View::all(&self.checks, self.goal.facts.responses)[0];
-        let view = verdict.exhibit.as_ref().map_or(first, |exhibit| exhibit.view);
+        let first = Viewpoint::all(&self.checks, self.goal.facts.responses)[0];
+        let view = verdict.pictures.as_ref().map_or(first, |pictures| pictures.view);
         let scene = Scene::new(&self.as_judged(work));
         let mut findings = explain(&scene, view.moment(), backend);
         findings.retain(|finding| finding.severity != Severity::Note);
@@ -200,8 +201,8 @@ impl Judge {
             mouse: of_goal.mouse || work.responses.mouse,
             ..of_goal
         };
-        let glimpses = View::glimpses(&self.checks, responses);
-        let views = [View::all(&self.checks, responses), glimpses.clone()].concat();
+        let time_samples = Viewpoint::time_samples(&self.checks, responses);
+        let views = [Viewpoint::all(&self.checks, responses), time_samples.clone()].concat();
         // With feedback a picture carries on from the last, unless another scene was drawn in between.
         for &view in views.iter().filter(|_| responses.feedback) {
             self.goal.picture(view, backend)?;
@@ -213,20 +214,20 @@ impl Judge {
             let Some(goal) = self.goal.picture(view, backend)? else { continue };
             let picture = work.picture(view, &self.goal.facts, backend)?;
             let tolerance = self.checks.tolerance.min(255) as u8;
-            let mut exhibit =
-                Exhibit { view, goal, picture, tolerance, is_fixed: is_fixed && view == views[0] };
-            // There are too many glimpses to trace each one that differs by rounding.
-            if glimpses.contains(&view) {
-                let comparison = Comparison::new(&exhibit.goal, &exhibit.picture, tolerance);
-                if !self.is_real(&comparison, &exhibit, &[], work, backend)? {
+            let mut pictures =
+                PicturePair { view, goal, picture, tolerance, is_fixed: is_fixed && view == views[0] };
+            // There are too many time samples to trace each one that differs by rounding.
+            if time_samples.contains(&view) {
+                let comparison = Comparison::new(&pictures.goal, &pictures.picture, tolerance);
+                if !self.is_real(&comparison, &pictures, &[], work, backend)? {
                     continue;
                 }
             }
-            let found = self.fault_in(&mut exhibit, work, backend)?;
+            let found = self.fault_in(&mut pictures, work, backend)?;
             if found.is_some()
                 && work.responses.time
                 && !responses.feedback
-                && self.is_switching(&exhibit, work, backend)?
+                && self.is_switching(&pictures, work, backend)?
             {
                 continue;
             }
@@ -234,8 +235,8 @@ impl Judge {
                 message: wording::in_view(view, views[0], &self.goal.facts.inputs, &fault.message),
                 ..fault
             });
-            if fault.is_some() || verdict.exhibit.is_none() {
-                verdict.exhibit = Some(exhibit);
+            if fault.is_some() || verdict.pictures.is_none() {
+                verdict.pictures = Some(pictures);
             }
             if fault.is_some() {
                 break;
@@ -264,16 +265,16 @@ impl Judge {
     /// Whether the work matches an instant before or after. At the instant of a switch, either side is right.
     fn is_switching(
         &self,
-        exhibit: &Exhibit,
+        pictures: &PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
     ) -> Result<bool, String> {
         for instant in [-1e-4, 1e-4] {
-            let view = View { seconds: exhibit.view.seconds + instant, ..exhibit.view };
+            let view = Viewpoint { seconds: pictures.view.seconds + instant, ..pictures.view };
             let picture = work.picture(view, &self.goal.facts, backend)?;
             let differs =
-                |from: &Picture| !Comparison::new(from, &picture, exhibit.tolerance).differing().is_empty();
-            if differs(&exhibit.picture) && !differs(&exhibit.goal) {
+                |from: &Picture| !Comparison::new(from, &picture, pictures.tolerance).differing().is_empty();
+            if differs(&pictures.picture) && !differs(&pictures.goal) {
                 return Ok(true);
             }
         }
@@ -283,29 +284,31 @@ impl Judge {
     /// How the work differs in one view, if it is by more than rounding.
     fn fault_in(
         &mut self,
-        exhibit: &mut Exhibit,
+        pictures: &mut PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
     ) -> Result<Option<Fault>, String> {
-        if *exhibit.goal == exhibit.picture {
+        if *pictures.goal == pictures.picture {
             return Ok(None);
         }
-        let (wanted, traces) =
-            (self.goal.corners(exhibit.view, backend), work.traces(exhibit.view, &self.goal.facts, backend));
+        let (wanted, traces) = (
+            self.goal.corners(pictures.view, backend),
+            work.traces(pictures.view, &self.goal.facts, backend),
+        );
         let found = Corners::of(&traces);
         let on_border = corners::points_on_the_border(&wanted.cloud, &found.cloud);
-        corners::cover(&on_border, &exhibit.goal, &mut exhibit.picture);
+        corners::cover(&on_border, &pictures.goal, &mut pictures.picture);
 
-        let Exhibit { goal, picture, tolerance, .. } = &*exhibit;
+        let PicturePair { goal, picture, tolerance, .. } = &*pictures;
         let comparison = Comparison::new(goal, picture, *tolerance);
-        let differs = self.is_real(&comparison, exhibit, &on_border, work, backend)?;
+        let differs = self.is_real(&comparison, pictures, &on_border, work, backend)?;
         let backgrounds = [self.goal.facts.background, goal::background(work.scene.preset())];
-        if differs && let Some(plain) = wording::at_a_glance(&comparison, backgrounds) {
+        if differs && let Some(plain) = wording::whole_picture(&comparison, backgrounds) {
             return Ok(Some(plain.into()));
         }
-        let stray = corners::stray(&wanted.cloud, &traces, goal, picture).map(|stray| Fault {
-            place: Some([stray.landing[0], stray.landing[1]]),
-            ..wording::stray(&stray, work.scene.preset()).into()
+        let misplaced = corners::misplaced(&wanted.cloud, &traces, goal, picture).map(|misplaced| Fault {
+            place: Some([misplaced.position[0], misplaced.position[1]]),
+            ..wording::misplaced(&misplaced, work.scene.preset()).into()
         });
         let pixels =
             differs.then(|| wording::pixels(&comparison, backgrounds[0], [wanted.shapes, found.shapes]));
@@ -313,36 +316,36 @@ impl Judge {
             message: format!("{} {}", first.message, second.message),
             ..first
         };
-        Ok([stray, pixels].into_iter().flatten().reduce(both))
+        Ok([misplaced, pixels].into_iter().flatten().reduce(both))
     }
 
     /// Rounding flips other pixels at every size, while a real difference stays where it is.
     fn is_real(
         &mut self,
         first: &Comparison<'_>,
-        exhibit: &Exhibit,
-        on_border: &[Landing],
+        pictures: &PicturePair,
+        on_border: &[ScreenVertex],
         work: &Subject,
         backend: &mut dyn Backend,
     ) -> Result<bool, String> {
         if first.differing().is_empty() {
             return Ok(false);
         }
-        let leeway = if self.goal.facts.driver == backend.driver() {
-            Leeway::SAME_DRIVER
+        let allowed = if self.goal.facts.driver == backend.driver() {
+            ShiftTolerance::SAME_DRIVER
         } else {
-            Leeway::OTHER_DRIVER
+            ShiftTolerance::OTHER_DRIVER
         };
-        let mut evidence = first.evidence(leeway);
-        for view in exhibit.view.nudged() {
+        let mut evidence = first.evidence(allowed);
+        for view in pictures.view.nudged() {
             if evidence.is_settled() {
                 break;
             }
             let Some(goal) = self.goal.picture(view, backend)? else { break };
             let mut picture = work.picture(view, &self.goal.facts, backend)?;
             corners::cover(on_border, &goal, &mut picture);
-            evidence.confirm(&Comparison::new(&goal, &picture, exhibit.tolerance), leeway);
+            evidence.confirm(&Comparison::new(&goal, &picture, pictures.tolerance), allowed);
         }
-        Ok(evidence.convicts())
+        Ok(evidence.shows_difference())
     }
 }

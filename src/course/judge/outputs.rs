@@ -1,17 +1,17 @@
 //! Comparing the values that vertices hand to the rasterizer, in any order and under any name.
 
-use super::cloud::Cloud;
+use super::vertex_set::VertexSet;
 use crate::trace::{Trace, shown_all};
 
 const POSITION: &str = "gl_Position";
 
 /// A byte's rounding stays within this, and an error of 0.01 does not.
-fn leeway(value: f32) -> f32 {
+fn tolerance(value: f32) -> f32 {
     0.003 + 0.001 * value.abs()
 }
 
 /// Each vertex's `gl_Position`, and then its value of this output.
-pub fn cloud(name: &str, traces: &[(usize, Trace)]) -> Cloud {
+pub fn cloud(name: &str, traces: &[(usize, Trace)]) -> VertexSet {
     let mut rows = Vec::new();
     for (_, trace) in traces {
         let records = trace.rasterized();
@@ -21,10 +21,10 @@ pub fn cloud(name: &str, traces: &[(usize, Trace)]) -> Cloud {
             records.position(corner).to_array().into_iter().chain(value).map(|number| number as f32).collect()
         }));
     }
-    Cloud::new(rows.into_iter())
+    VertexSet::new(rows.into_iter())
 }
 
-pub fn fault(name: &str, wanted: &Cloud, traces: &[(usize, Trace)]) -> Option<String> {
+pub fn fault(name: &str, wanted: &VertexSet, traces: &[(usize, Trace)]) -> Option<String> {
     let found = cloud(name, traces);
     let others =
         traces.iter().flat_map(|(_, trace)| trace.rasterized().outputs()).map(|(_, output)| &output.name);
@@ -37,7 +37,7 @@ pub fn fault(name: &str, wanted: &Cloud, traces: &[(usize, Trace)]) -> Option<St
     difference(name, wanted, &found)
 }
 
-fn difference(name: &str, wanted: &Cloud, found: &Cloud) -> Option<String> {
+fn difference(name: &str, wanted: &VertexSet, found: &VertexSet) -> Option<String> {
     let shown = |numbers: &[f32]| shown_all(&numbers.iter().copied().map(f64::from).collect::<Vec<_>>());
     if let Some(row) = unmatched(found, wanted) {
         let (position, value) = row.split_at(4);
@@ -55,13 +55,13 @@ fn difference(name: &str, wanted: &Cloud, found: &Cloud) -> Option<String> {
     Some(format!("The goal has a vertex at {} that yours lacks.", shown(&lacking[..4])))
 }
 
-fn unmatched<'a>(cloud: &'a Cloud, other: &Cloud) -> Option<&'a Vec<f32>> {
+fn unmatched<'a>(cloud: &'a VertexSet, other: &VertexSet) -> Option<&'a Vec<f32>> {
     cloud.rows().iter().find(|row| like(other, row, row.len()).is_none_or(|found| found.len() != row.len()))
 }
 
 /// A row that agrees with this one in so many numbers.
-fn like<'a>(cloud: &'a Cloud, row: &[f32], numbers: usize) -> Option<&'a Vec<f32>> {
+fn like<'a>(cloud: &'a VertexSet, row: &[f32], numbers: usize) -> Option<&'a Vec<f32>> {
     let agrees =
-        |other: &&Vec<f32>| row.iter().zip(*other).take(numbers).all(|(a, b)| (a - b).abs() <= leeway(*a));
-    cloud.near(row, leeway(row[0].abs().max(row[1].abs()))).iter().find(agrees)
+        |other: &&Vec<f32>| row.iter().zip(*other).take(numbers).all(|(a, b)| (a - b).abs() <= tolerance(*a));
+    cloud.near(row, tolerance(row[0].abs().max(row[1].abs()))).iter().find(agrees)
 }

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use super::{
-    Fault, View,
+    Fault, Viewpoint,
     compare::{Comparison, Pixel, color, distance},
-    corners::Stray,
+    corners::MisplacedVertex,
     inputs::Inputs,
-    view::Responses,
+    viewpoint::Responses,
 };
 use crate::{
     counts::{counted, grouped},
@@ -25,7 +25,7 @@ pub fn picture_check(responses: Responses) -> String {
     if ways.is_empty() { "The picture".to_owned() } else { format!("The picture, {}", ways.join(" and ")) }
 }
 
-pub fn in_view(view: View, first: View, inputs: &Inputs, how: &str) -> String {
+pub fn in_view(view: Viewpoint, first: Viewpoint, inputs: &Inputs, how: &str) -> String {
     let way = |degrees: f64, names: [&str; 2]| {
         format!("{}° {}", shown(degrees.abs()), names[usize::from(degrees < 0.0)])
     };
@@ -70,7 +70,7 @@ fn rgb([r, g, b, _]: [u8; 4]) -> String {
 }
 
 /// A difference of the whole picture, which needs no place. The backgrounds are the goal's and the work's.
-pub fn at_a_glance(comparison: &Comparison<'_>, [wanted, found]: [[u8; 4]; 2]) -> Option<String> {
+pub fn whole_picture(comparison: &Comparison<'_>, [wanted, found]: [[u8; 4]; 2]) -> Option<String> {
     let Comparison { goal, work, .. } = comparison;
     let [right, bottom] = goal.size.map(|side| side as usize - 1);
     let is_background = |pixel: &&Pixel| {
@@ -166,7 +166,10 @@ fn region(pixels: &[Pixel], size: [u32; 2]) -> String {
     }
 }
 
-pub fn stray(Stray { draw, vertex, landing, wanted, is_in_place }: &Stray, work: &Preset) -> String {
+pub fn misplaced(
+    MisplacedVertex { draw, vertex, position, wanted, is_in_place }: &MisplacedVertex,
+    work: &Preset,
+) -> String {
     let mut who = vertex.map_or("An emitted vertex".to_owned(), |vertex| format!("Vertex {vertex}"));
     if work.draws.len() > 1 {
         who += &format!(" of `{}`", work.draw_label(*draw));
@@ -175,16 +178,16 @@ pub fn stray(Stray { draw, vertex, landing, wanted, is_in_place }: &Stray, work:
     if *is_in_place {
         return format!(
             "{who} is a point of size {}, and the goal's has size {}.",
-            shown(rounded(landing[2])),
+            shown(rounded(position[2])),
             shown(rounded(wanted[2]))
         );
     }
     let ways = [["right", "left"], ["high", "low"]].into_iter().enumerate().filter_map(|(axis, names)| {
-        let by = rounded(landing[axis] - wanted[axis]);
+        let by = rounded(position[axis] - wanted[axis]);
         let far = if axis == 0 { "far " } else { "" };
         (by != 0.0).then(|| format!("{} too {far}{}", shown(by.abs()), names[usize::from(by < 0.0)]))
     });
-    let place = shown_all(&[landing[0], landing[1]].map(rounded));
+    let place = shown_all(&[position[0], position[1]].map(rounded));
     format!("{who} lands at {place}, which is {}.", ways.collect::<Vec<_>>().join(" and "))
 }
 

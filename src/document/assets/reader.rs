@@ -43,7 +43,11 @@ impl Store {
     }
 
     fn resolve(&self, name: &str, kind: FileKind) -> Result<PathBuf, String> {
-        named_file::resolve(self.folder.as_deref().ok_or_else(|| named_file::homeless(name))?, name, kind)
+        named_file::resolve(
+            self.folder.as_deref().ok_or_else(|| named_file::without_folder(name))?,
+            name,
+            kind,
+        )
     }
 }
 

@@ -97,8 +97,9 @@ impl<'a> Expansion<'a> {
                 "its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`"
             ));
         };
-        let version =
-            |text: &'a str| Some(&text[directives(text).into_iter().find(|line| line.name == "version")?.span]);
+        let version = |text: &'a str| {
+            Some(&text[directives(text).into_iter().find(|line| line.name == "version")?.span])
+        };
         if let Some(line) = version(shader).or_else(|| version(text)) {
             self.text.extend([line, "\n"]);
         }

@@ -95,7 +95,8 @@ impl Renderer {
 
     /// Runs part of a draw through the program that is bound, which takes `interface`.
     pub(in crate::gpu) fn submit(&self, job: &Job<'_>, interface: &Interface, mode: Mode, part: Part<'_>) {
-        let is_original = job.build.interface.as_ref().is_some_and(|original| std::ptr::eq(original, interface));
+        let is_original =
+            job.build.interface.as_ref().is_some_and(|original| std::ptr::eq(original, interface));
         let mut call =
             if is_original { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
         self.bind_samplers(job, interface);

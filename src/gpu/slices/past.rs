@@ -46,8 +46,8 @@ impl Renderer {
         if order.past == Past::Replayed {
             self.frames = Frames::default();
         }
-        let is_orphan = order.past == Past::Last && plan.has_feedback() && !self.has_frames();
-        let moment = Moment { frame: if is_orphan { 0 } else { order.moment.frame }, ..order.moment };
+        let lacks_last_frame = order.past == Past::Last && plan.has_feedback() && !self.has_frames();
+        let moment = Moment { frame: if lacks_last_frame { 0 } else { order.moment.frame }, ..order.moment };
         Work { order, moment, drawing: None }
     }
 

@@ -32,7 +32,9 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         let pose = node.and_then(|node| poses.get(file.root.nodes[node].skin?)?.as_ref());
         for primitive in &item(&file.root.meshes, "meshes", mesh)?.primitives {
             let positions = primitive.attributes["POSITION"];
-            let count = |index| item(&file.root.accessors, "accessors", index).map(|accessor| accessor.count as usize);
+            let count = |index| {
+                item(&file.root.accessors, "accessors", index).map(|accessor| accessor.count as usize)
+            };
             vertices += count(positions)?.max(1);
             indices += count(primitive.indices.unwrap_or(positions))?;
             check_size(vertices, indices)?;
@@ -55,7 +57,9 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         (!root.animations.is_empty(), "its animations, so it is shown at rest"),
         (root.meshes.iter().flat_map(|mesh| &mesh.weights).any(|&weight| weight != 0.0), "its morph targets"),
         (
-            root.materials.iter().any(|material| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
+            root.materials
+                .iter()
+                .any(|material| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
             "its transparency",
         ),
     ];
@@ -268,19 +272,21 @@ impl Model<'_> {
 
 /// A texture's own transform, and then v turned over: in glTF it runs down, and in every other mesh up.
 fn uv_transform(texture: Option<&TextureUse>) -> Affine2 {
-    let transform = texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |transform| {
-        Affine2::from_scale_angle_translation(
-            transform.scale.map_or(Vec2::ONE, Vec2::from),
-            -transform.rotation,
-            transform.offset.into(),
-        )
-    });
+    let transform =
+        texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |transform| {
+            Affine2::from_scale_angle_translation(
+                transform.scale.map_or(Vec2::ONE, Vec2::from),
+                -transform.rotation,
+                transform.offset.into(),
+            )
+        });
     Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * transform
 }
 
 /// glTF's colours are linear, and a picture here has no gamma step, so they become sRGB.
 fn for_the_screen([red, green, blue, alpha]: [f32; 4]) -> [u8; 4] {
-    let encoded =
-        |linear: f32| if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 };
+    let encoded = |linear: f32| {
+        if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+    };
     [encoded(red), encoded(green), encoded(blue), alpha].map(channel)
 }

@@ -25,8 +25,9 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
         Encoding::Text => read_text(&bytes, &header, origin, report),
         _ => Ok(vec![read_binary(&bytes, &header, origin, report)?]),
     };
-    let (mut pieces, origin) =
-        far::read_precisely(read, |pieces| Box::new(pieces.iter().flat_map(|piece| places_of(&piece.vertices))))?;
+    let (mut pieces, origin) = far::read_precisely(read, |pieces| {
+        Box::new(pieces.iter().flat_map(|piece| places_of(&piece.vertices)))
+    })?;
     drop(bytes);
 
     let mut builder = Builder::new(Vec::with_capacity(header.vertex_count()), origin);

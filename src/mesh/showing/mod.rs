@@ -139,8 +139,9 @@ pub fn camera() -> Camera {
 /// For each mesh, the model that moves and scales all of them into that sphere together, so that one camera
 /// suits a screw and a city.
 pub fn fitting(meshes: &[&Mesh], has_z_up: bool) -> Vec<Model> {
-    let corners =
-        meshes.iter().filter_map(|mesh| Some(bounds(mesh.places())?.map(|corner| corner.as_dvec3() + mesh.origin)));
+    let corners = meshes
+        .iter()
+        .filter_map(|mesh| Some(bounds(mesh.places())?.map(|corner| corner.as_dvec3() + mesh.origin)));
     let whole = corners.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]);
     let centre = whole.map_or(DVec3::ZERO, |[low, high]| low.midpoint(high));
     let places = meshes.iter().flat_map(|mesh| mesh.places().map(|place| place.as_dvec3() + mesh.origin));

@@ -84,8 +84,9 @@ fn list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                     }
                 }
                 ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                    let row =
-                        ui.add(Button::selectable(step == open, format!("{step}. {}", listed.title)).truncate());
+                    let row = ui.add(
+                        Button::selectable(step == open, format!("{step}. {}", listed.title)).truncate(),
+                    );
                     if widgets::name(&row, &format!("Step {step}")).clicked() {
                         cx.view.study.turn_to(Page::Step(step));
                     }

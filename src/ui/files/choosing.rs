@@ -91,7 +91,8 @@ impl Files {
         mut path: PathBuf,
         mut confirmed: bool,
     ) {
-        let is_wrong = |wanted: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
+        let is_wrong =
+            |wanted: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         if let Some(extension) = purpose.extension().filter(is_wrong).filter(|_| !path.is_dir()) {
             path.add_extension(extension);
             confirmed = false;
@@ -105,7 +106,7 @@ impl Files {
         };
         let destination = match purpose {
             _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
-            Purpose::Picture(_) => return self.shoot(ctx, bench, Some(&path)),
+            Purpose::Picture(_) => return self.render(ctx, bench, Some(&path)),
             Purpose::Pack | Purpose::StudentsCopy if is_open => {
                 let why = "That is the open preset. Give the copy another name.";
                 return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));

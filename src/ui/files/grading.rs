@@ -11,7 +11,7 @@ use super::{Access, Files, Task};
 use crate::{
     counts::grouped,
     document::{Document, Progress, write_atomically},
-    grading::{Grading, HandIns, Mark, table},
+    grading::{Grading, Mark, Submissions, table},
     preset::free_name,
     ui::{Workbench, dialogs::Dialog},
 };
@@ -40,13 +40,13 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
         return Err(io::Error::other(format!("`{}` is not a folder.", folder.display())));
     }
     let folder = &std::path::absolute(folder)?;
-    let hand_ins = &HandIns::find(std::slice::from_ref(folder), exercise.path());
+    let submissions = &Submissions::find(std::slice::from_ref(folder), exercise.path());
     let saved = exercise.path().and_then(|path| Document::open(path).ok());
     let saved = saved.as_ref().unwrap_or(exercise);
     let grading = Grading {
         exercise,
         saved,
-        hand_ins,
+        submissions,
         folder,
         allow: &[],
         timeout: None,
@@ -56,7 +56,7 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
     let mut done = 0;
     let marks = grading.run(|_, _| {
         done += 1;
-        let share = (done as f32 / hand_ins.presets.len() as f32).min(1.0);
+        let share = (done as f32 / submissions.presets.len() as f32).min(1.0);
         progress.report(&format!("{done} graded"), Some(share)).ok();
     });
     let marks = marks.map_err(io::Error::other)?;

@@ -72,8 +72,10 @@ fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
     let waits = |named: &str| {
         named.is_empty() || (Path::new(named).file_name() == file.file_name() && preset.image(named).is_err())
     };
-    let waiting =
-        preset.textures.iter().position(|texture| matches!(&texture.image, Image::File(named) if waits(named)));
+    let waiting = preset
+        .textures
+        .iter()
+        .position(|texture| matches!(&texture.image, Image::File(named) if waits(named)));
     let index = waiting.unwrap_or_else(|| {
         let name = preset.free_texture_name(&file.file_stem().unwrap_or_default().to_string_lossy());
         preset.textures.push(Texture { name, flip: true, ..Texture::default() });
@@ -95,8 +97,8 @@ fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sam
         let (draw, interface) =
             (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
         let mut flat = interface.uniforms.iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
-        let free =
-            flat.find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
+        let free = flat
+            .find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))
     })
 }

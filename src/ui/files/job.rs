@@ -99,7 +99,7 @@ pub struct Task {
 }
 
 /// What the window does with a job's result.
-pub type Sequel = Box<dyn FnOnce(&mut Files, &Context, &mut Workbench) + Send>;
+pub type Continuation = Box<dyn FnOnce(&mut Files, &Context, &mut Workbench) + Send>;
 
 impl Files {
     /// Does `work` on another thread, behind a dialog if it takes a while, and `then` on this one.
@@ -111,7 +111,7 @@ impl Files {
         work: impl FnOnce(&Progress) -> Result<T, String> + Send + 'static,
         then: impl FnOnce(&mut Self, &Context, &mut Workbench, T) + Send + 'static,
     ) {
-        let job = Job::<Sequel>::start(ctx, task.access, |progress| {
+        let job = Job::<Continuation>::start(ctx, task.access, |progress| {
             let value = work(progress)?;
             Ok(Box::new(|files, ctx, bench| then(files, ctx, bench, value)))
         });
@@ -138,10 +138,10 @@ impl Files {
         ctx: &Context,
         bench: &mut Workbench,
         task: &Task,
-        result: Result<Sequel, String>,
+        result: Result<Continuation, String>,
     ) {
         match result {
-            Ok(sequel) => sequel(self, ctx, bench),
+            Ok(continuation) => continuation(self, ctx, bench),
             Err(why) => self.tell(Dialog::Failure(task.failure, why)),
         }
         if task.access != Access::Reads && !self.is_asking() {

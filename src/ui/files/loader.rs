@@ -12,7 +12,7 @@ use super::{Access, Job};
 use crate::{document::Progress, preset::Assets, ui::Workbench};
 
 /// How often the window looks at a load that is under way.
-const GLANCE: Duration = Duration::from_millis(50);
+const POLL: Duration = Duration::from_millis(50);
 
 #[derive(Default)]
 pub struct Loader {
@@ -35,7 +35,7 @@ impl Loader {
     pub fn follow(&mut self, ctx: &Context, bench: &mut Workbench) -> Vec<String> {
         let loaded = self.end().or_else(|| self.begin(ctx, bench));
         if self.running.is_some() {
-            ctx.request_repaint_after(GLANCE);
+            ctx.request_repaint_after(POLL);
         }
         let Some(loaded) = loaded else {
             let assets = &bench.document().preset().assets.0;

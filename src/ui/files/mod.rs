@@ -25,13 +25,13 @@ use super::{
 };
 use crate::{
     doctor,
-    document::{OnConflict, Progress, recovery::Orphan},
+    document::{OnConflict, Progress, recovery::RecoverableWork},
     driver::Driver,
 };
 pub use exporting::Project;
 pub use grading::Graded;
 pub use images::Sampler;
-pub use job::{Access, Job, Sequel, Task};
+pub use job::{Access, Continuation, Job, Task};
 use loader::Loader;
 pub use opening::{Given, Next};
 pub use pictures::{Form, Shoot};
@@ -61,8 +61,11 @@ pub struct Files {
 
 impl Files {
     pub fn new(recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
-        let dialogs =
-            Orphan::find(unsaved).into_iter().rev().map(|orphan| Dialog::Recover(Box::new(orphan))).collect();
+        let dialogs = RecoverableWork::find(unsaved)
+            .into_iter()
+            .rev()
+            .map(|recoverable| Dialog::Recover(Box::new(recoverable)))
+            .collect();
         Self {
             recent,
             picker,
@@ -155,9 +158,9 @@ impl Files {
         let Some(dialog) = self.dialogs.pop() else { return };
         ctx.request_repaint();
         match (dialog, answer) {
-            (Dialog::Recover(orphan), Answer::Yes) => self.restore(bench, *orphan),
-            (Dialog::Recover(orphan), Answer::No) => {
-                if let Err(error) = orphan.discard() {
+            (Dialog::Recover(recoverable), Answer::Yes) => self.restore(bench, *recoverable),
+            (Dialog::Recover(recoverable), Answer::No) => {
+                if let Err(error) = recoverable.discard() {
                     self.tell(Dialog::Failure("The work could not be discarded", error.to_string()));
                 }
             }

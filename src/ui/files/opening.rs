@@ -6,7 +6,8 @@ use egui::{Context, ViewportCommand};
 
 use super::{Access, Files, Task};
 use crate::{
-    document::{Document, Progress, lessons::Lesson, recovery::Orphan},
+    course::lessons::Lesson,
+    document::{Document, Progress, recovery::RecoverableWork},
     import,
     ui::{Workbench, authoring, command::Command, dialogs::Dialog, editor, starter, widgets},
 };
@@ -105,7 +106,7 @@ impl Files {
             }
             Next::Exercise => return authoring::make_exercise(ctx, bench),
             Next::Quit => {
-                bench.keeper.forget();
+                bench.autosave.forget();
                 self.quitting = true;
                 return ctx.send_viewport_cmd(ViewportCommand::Close);
             }
@@ -116,11 +117,11 @@ impl Files {
         bench.replace(document, lesson);
     }
 
-    pub(super) fn restore(&mut self, bench: &mut Workbench, orphan: Orphan) {
+    pub(super) fn restore(&mut self, bench: &mut Workbench, recoverable: RecoverableWork) {
         // Any others stay on disk, for the next start.
         self.dialogs.clear();
         let document;
-        (document, bench.keeper) = orphan.restore();
+        (document, bench.autosave) = recoverable.restore();
         (self.notice, self.reloader, self.writable_outside) = Default::default();
         bench.replace_held(document);
         bench.view.clock.playing = false;

@@ -5,9 +5,9 @@ use egui::{
     text::LayoutJob, vec2,
 };
 
-use super::shelf::{Shelf, THUMBNAIL};
+use super::catalog::{Catalog, THUMBNAIL};
 use crate::{
-    document::{journal::Mark, lessons::Lesson},
+    course::{journal::Mark, lessons::Lesson},
     ui::{
         theme::{self, Palette},
         widgets,
@@ -20,7 +20,7 @@ const INSET: f32 = 9.0;
 
 pub struct Card<'a> {
     pub lesson: &'a Lesson,
-    pub shelf: &'a Shelf,
+    pub catalog: &'a Catalog,
     pub mark: Mark,
     pub is_open: bool,
 }
@@ -30,7 +30,7 @@ impl Card<'_> {
         let picture_height = (width * THUMBNAIL[1] as f32 / THUMBNAIL[0] as f32).round();
         let (_, rect) = ui.allocate_space(vec2(width, picture_height + CAPTION_HEIGHT));
         let response = ui.interact(rect, egui::Id::unique(self.lesson), Sense::click());
-        let (title, about) = (self.shelf.title(self.lesson), self.shelf.about(self.lesson));
+        let (title, about) = (self.catalog.title(self.lesson), self.catalog.about(self.lesson));
         let kind = about.map_or("", |about| about.as_ref().map_or("Cannot be opened", |about| &about.kind));
         let progress = match self.mark {
             Mark::New => "",
@@ -61,13 +61,13 @@ impl Card<'_> {
     fn picture(&self, ui: &Ui, rect: Rect) {
         let corners = egui::CornerRadius { nw: 6, ne: 6, sw: 0, se: 0 };
         ui.painter().rect_filled(rect, corners, Color32::BLACK);
-        if let Some(thumbnail) = self.shelf.thumbnail(self.lesson) {
+        if let Some(thumbnail) = self.catalog.thumbnail(self.lesson) {
             // A students' copy has its goal in a shape of its own.
             let size = thumbnail.size_vec2() * (rect.size() / thumbnail.size_vec2()).min_elem();
             Image::new(thumbnail)
                 .corner_radius(corners)
                 .paint_at(ui, Rect::from_center_size(rect.center(), size));
-            let name = format!("Picture of {}", self.shelf.title(self.lesson));
+            let name = format!("Picture of {}", self.catalog.title(self.lesson));
             ui.interact(rect, egui::Id::unique((self.lesson, "picture")), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(Role::Image, true, &name));
         }
@@ -80,7 +80,7 @@ impl Card<'_> {
         painter.galley(rect.min, painter.layout_job(job), palette.strong);
         let color = if self.mark == Mark::Done { palette.success } else { palette.weak };
         let mark = painter.text(rect.right_bottom(), Align2::RIGHT_BOTTOM, progress, theme::small(), color);
-        let color = if kind == super::shelf::EXERCISE { palette.accent } else { palette.weak };
+        let color = if kind == super::catalog::EXERCISE { palette.accent } else { palette.weak };
         let kind = widgets::one_line(ui, kind, theme::small(), color, mark.left() - rect.left());
         painter.galley(rect.left_bottom() - vec2(0.0, kind.size().y), kind, color);
     }

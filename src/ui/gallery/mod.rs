@@ -1,7 +1,7 @@
 //! A course at a glance: its chapters, a card for each lesson, search, and how far the learner has come.
 
 mod card;
-mod shelf;
+mod catalog;
 
 use egui::{Align, Frame, Id, Key, Label, Layout, Margin, RichText, ScrollArea, TextEdit, Ui, vec2};
 
@@ -11,12 +11,12 @@ use super::{
     theme::{self, Palette},
     widgets,
 };
-use crate::document::{
+use crate::course::{
     journal::{Journal, Mark},
     lessons::{Chapter, Course, Lesson},
 };
 use card::Card;
-pub use shelf::Shelf;
+pub use catalog::Catalog;
 
 const WIDEST: f32 = 1240.0;
 const GAP: f32 = 14.0;
@@ -29,8 +29,8 @@ pub struct Gallery {
 }
 
 impl Gallery {
-    pub fn show(&mut self, ui: &mut Ui, shelf: &mut Shelf, bench: &mut Workbench) -> Option<Command> {
-        shelf.receive(ui.ctx());
+    pub fn show(&mut self, ui: &mut Ui, catalog: &mut Catalog, bench: &mut Workbench) -> Option<Command> {
+        catalog.receive(ui.ctx());
         let is_new = !std::mem::replace(&mut self.was_shown, true);
         let margin = ((ui.available_width() - WIDEST) / 2.0).max(24.0);
         let frame = Frame::NONE.inner_margin(Margin::symmetric(margin.min(120.0) as i8, 16));
@@ -38,12 +38,13 @@ impl Gallery {
         let mut unseen = Vec::new();
         egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
             let (command, entered) =
-                frame.show(ui, |ui| self.heading(ui, shelf, &mut bench.journal, is_new)).inner;
+                frame.show(ui, |ui| self.heading(ui, catalog, &mut bench.journal, is_new)).inner;
             chosen = command;
-            let found = self.found(shelf);
+            let found = self.found(catalog);
             if entered {
                 let search = self.search.trim().to_lowercase();
-                let only_mentions = |lesson: &&Lesson| !shelf.title(lesson).to_lowercase().contains(&search);
+                let only_mentions =
+                    |lesson: &&Lesson| !catalog.title(lesson).to_lowercase().contains(&search);
                 let best = found.iter().flat_map(|chapter| &chapter.lessons).min_by_key(only_mentions);
                 chosen = best.cloned().map(Command::OpenLesson);
             }
@@ -53,13 +54,13 @@ impl Gallery {
                         widgets::hint(ui, "No lesson has all of those words.");
                     }
                     for chapter in &found {
-                        let clicked = cards(ui, chapter, shelf, bench, is_new, &mut unseen);
+                        let clicked = cards(ui, chapter, catalog, bench, is_new, &mut unseen);
                         chosen = clicked.map(Command::OpenLesson).or(chosen.take());
                     }
                 });
             });
         });
-        shelf.draw_one_of(ui.ctx(), &unseen, &bench.scheduler.judging);
+        catalog.draw_one_of(ui.ctx(), &unseen, &bench.scheduler.judging);
         let is_asking =
             ui.memory(|memory| memory.top_modal_layer().is_some()) || egui::Popup::is_any_open(ui.ctx());
         let escaped = ui.input(|input| input.key_pressed(Key::Escape)) && !is_asking;
@@ -70,11 +71,11 @@ impl Gallery {
     fn heading(
         &mut self,
         ui: &mut Ui,
-        shelf: &Shelf,
+        catalog: &Catalog,
         journal: &mut Journal,
         is_new: bool,
     ) -> (Option<Command>, bool) {
-        let (course, palette, mut chosen) = (&shelf.course, Palette::of(ui), None);
+        let (course, palette, mut chosen) = (&catalog.course, Palette::of(ui), None);
         let marks: Vec<(&Lesson, Mark)> =
             course.lessons().map(|lesson| (lesson, journal.mark(lesson))).collect();
         ui.horizontal(|ui| {
@@ -100,7 +101,7 @@ impl Gallery {
                 field.request_focus();
             }
             if let Some((label, lesson)) = way_on(course, &marks)
-                && widgets::primary_button(ui, label).on_hover_text(shelf.title(lesson)).clicked()
+                && widgets::primary_button(ui, label).on_hover_text(catalog.title(lesson)).clicked()
             {
                 chosen = Some(Command::OpenLesson(lesson.clone()));
             }
@@ -113,19 +114,19 @@ impl Gallery {
     }
 
     /// The chapters, with only the lessons that have every word of the search.
-    fn found(&self, shelf: &Shelf) -> Vec<Chapter> {
+    fn found(&self, catalog: &Catalog) -> Vec<Chapter> {
         let search = self.search.to_lowercase();
         let narrowed = |chapter: &Chapter| {
             let title = chapter.title.to_lowercase();
             let matches = |lesson: &&Lesson| {
-                search.split_whitespace().all(|word| title.contains(word) || shelf.mentions(lesson, word))
+                search.split_whitespace().all(|word| title.contains(word) || catalog.mentions(lesson, word))
             };
             Chapter {
                 title: chapter.title.clone(),
                 lessons: chapter.lessons.iter().filter(matches).cloned().collect(),
             }
         };
-        shelf.course.chapters.iter().map(narrowed).filter(|chapter| !chapter.lessons.is_empty()).collect()
+        catalog.course.chapters.iter().map(narrowed).filter(|chapter| !chapter.lessons.is_empty()).collect()
     }
 }
 
@@ -144,7 +145,7 @@ fn way_on<'a>(course: &'a Course, marks: &[(&'a Lesson, Mark)]) -> Option<(&'sta
 fn cards(
     ui: &mut Ui,
     chapter: &Chapter,
-    shelf: &Shelf,
+    catalog: &Catalog,
     bench: &mut Workbench,
     is_new: bool,
     unseen: &mut Vec<Lesson>,
@@ -161,11 +162,11 @@ fn cards(
             for lesson in row {
                 let is_open = bench.lesson() == Some(lesson);
                 let response =
-                    Card { lesson, shelf, mark: bench.journal.mark(lesson), is_open }.show(ui, width);
+                    Card { lesson, catalog, mark: bench.journal.mark(lesson), is_open }.show(ui, width);
                 if response.gained_focus() || (is_open && is_new) {
                     response.scroll_to_me_animation(None, egui::style::ScrollAnimation::none());
                 }
-                if ui.is_rect_visible(response.rect) && !shelf.was_drawn(lesson) {
+                if ui.is_rect_visible(response.rect) && !catalog.was_drawn(lesson) {
                     unseen.push(lesson.clone());
                 }
                 clicked = response.clicked().then(|| lesson.clone()).or(clicked.take());

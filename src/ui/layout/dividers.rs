@@ -37,7 +37,8 @@ impl Dividers {
                 *length -= room * moved / if room < 0.0 { lack } else { surplus };
             }
             let shares = shares_of(tiles, tile).expect("it is linear");
-            let (original, total) = (shares.clone(), children.iter().map(|&child| shares[child]).sum::<f32>());
+            let (original, total) =
+                (shares.clone(), children.iter().map(|&child| shares[child]).sum::<f32>());
             for (&child, length) in children.iter().zip(&lengths).filter(|_| moved > 0.0) {
                 shares[child] = total * length / size[axis];
             }

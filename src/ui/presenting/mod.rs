@@ -11,12 +11,12 @@ pub use controls::controls;
 use super::{Workbench, layout::Layout, panels::Pane, theme};
 
 /// Type is made as large as leaves the window this many points high.
-const TALK_HEIGHT: f32 = 600.0;
+const PRESENTATION_HEIGHT: f32 = 600.0;
 
 /// How the teacher likes to present. It is remembered from one run to the next.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Staging {
+pub struct PresentationSettings {
     panes: Vec<Pane>,
     code_over_picture: bool,
     /// Code over the picture wants the room, so it has a choice of its own.
@@ -25,14 +25,14 @@ pub struct Staging {
     zoom: Option<f32>,
 }
 
-impl Default for Staging {
+impl Default for PresentationSettings {
     fn default() -> Self {
         let panes = vec![Pane::Buffers, Pane::Attributes, Pane::Shaders, Pane::Picture, Pane::Lesson];
         Self { panes, code_over_picture: false, panes_beside_code: Vec::new(), zoom: None }
     }
 }
 
-impl Staging {
+impl PresentationSettings {
     fn chosen(&mut self) -> &mut Vec<Pane> {
         if self.code_over_picture { &mut self.panes_beside_code } else { &mut self.panes }
     }
@@ -56,11 +56,11 @@ impl Staging {
 }
 
 pub struct Presenter {
-    pub staging: Staging,
-    talk: Option<Talk>,
+    pub staging: PresentationSettings,
+    presentation: Option<Presentation>,
 }
 
-struct Talk {
+struct Presentation {
     /// The panes on show, and where they stand.
     panes: Vec<Pane>,
     layout: Layout,
@@ -69,28 +69,30 @@ struct Talk {
 }
 
 impl Presenter {
-    pub fn new(staging: Staging) -> Self {
-        Self { staging, talk: None }
+    pub fn new(staging: PresentationSettings) -> Self {
+        Self { staging, presentation: None }
     }
 
     pub fn is_on(&self) -> bool {
-        self.talk.is_some()
+        self.presentation.is_some()
     }
 
     pub fn switch(&mut self, ctx: &Context) {
-        match self.talk.take() {
-            Some(talk) => {
-                self.staging.zoom =
-                    Some(ctx.zoom_factor()).filter(|&zoom| zoom != talk.first_zoom).or(self.staging.zoom);
-                ctx.set_zoom_factor(talk.everyday_zoom);
+        match self.presentation.take() {
+            Some(presentation) => {
+                self.staging.zoom = Some(ctx.zoom_factor())
+                    .filter(|&zoom| zoom != presentation.first_zoom)
+                    .or(self.staging.zoom);
+                ctx.set_zoom_factor(presentation.everyday_zoom);
             }
             None => {
                 let everyday_zoom = ctx.zoom_factor();
-                let suiting = (everyday_zoom * ctx.content_rect().height() / TALK_HEIGHT * 4.0).round() / 4.0;
+                let suiting =
+                    (everyday_zoom * ctx.content_rect().height() / PRESENTATION_HEIGHT * 4.0).round() / 4.0;
                 let first_zoom = self.staging.zoom.unwrap_or(suiting.clamp(1.25, 2.5)).max(everyday_zoom);
-                self.talk = Some(Talk {
+                self.presentation = Some(Presentation {
                     panes: Vec::new(),
-                    layout: Layout::for_talk(&[]),
+                    layout: Layout::for_presentation(&[]),
                     everyday_zoom,
                     first_zoom,
                 });
@@ -100,7 +102,7 @@ impl Presenter {
         theme::set_contrast(ctx, self.is_on());
     }
 
-    /// It is a way of presenting, so outside a talk it starts one.
+    /// It is a way of presenting, so outside a presentation it starts one.
     pub fn switch_code_over_picture(&mut self, ctx: &Context) {
         self.staging.code_over_picture = !(self.staging.code_over_picture && self.is_on());
         if !self.is_on() {
@@ -108,27 +110,27 @@ impl Presenter {
         }
     }
 
-    /// The zoom to start with next time, which is never that of a talk.
+    /// The zoom to start with next time, which is never that of a presentation.
     pub fn everyday_zoom(&self, ctx: &Context) -> f32 {
-        self.talk.as_ref().map_or(ctx.zoom_factor(), |talk| talk.everyday_zoom)
+        self.presentation.as_ref().map_or(ctx.zoom_factor(), |presentation| presentation.everyday_zoom)
     }
 
-    /// Shows the talk's panes, or else the everyday ones, with those of `to_reveal` in front.
+    /// Shows the presentation's panes, or else the everyday ones, with those of `to_reveal` in front.
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, everyday: &mut Layout, to_reveal: &[Pane]) {
         bench.view.projection.code_over_picture = self.is_on() && self.staging.code_over_picture;
         to_reveal.iter().for_each(|&pane| everyday.reveal(pane));
-        let Some(talk) = &mut self.talk else { return everyday.show(ui, bench) };
+        let Some(presentation) = &mut self.presentation else { return everyday.show(ui, bench) };
 
         if bench.document().history().checkpoints().is_empty() {
             bench.set_checkpoint(true);
             ui.request_repaint();
         }
         let panes = self.staging.panes_with(bench.pointed_pane());
-        if panes != talk.panes {
-            (talk.layout, talk.panes) = (Layout::for_talk(&panes), panes);
+        if panes != presentation.panes {
+            (presentation.layout, presentation.panes) = (Layout::for_presentation(&panes), panes);
         }
-        to_reveal.iter().for_each(|&pane| talk.layout.reveal(pane));
-        talk.layout.show(ui, bench);
+        to_reveal.iter().for_each(|&pane| presentation.layout.reveal(pane));
+        presentation.layout.show(ui, bench);
     }
 }
 
@@ -138,7 +140,7 @@ pub fn switch_full_screen(ctx: &Context) {
     ctx.send_viewport_cmd(egui::ViewportCommand::Fullscreen(!is_full));
 }
 
-/// Where the picture is shown during a talk.
+/// Where the picture is shown during a presentation.
 #[derive(Clone, Copy, Default)]
 pub struct Projection {
     /// Whether the picture has a window of its own, and that window's size in pixels.

@@ -78,7 +78,8 @@ impl Guide {
     }
 
     pub fn points_at_bytes(&self, buffer: usize, bytes: &Range<usize>) -> bool {
-        self.pointed_bytes(buffer).is_some_and(|pointed| pointed.start < bytes.end && bytes.start < pointed.end)
+        self.pointed_bytes(buffer)
+            .is_some_and(|pointed| pointed.start < bytes.end && bytes.start < pointed.end)
     }
 
     pub fn pointed_pane(&self) -> Option<Pane> {

@@ -1,17 +1,17 @@
 //! Where the user is in a lesson or an exercise, and what that means for the panes.
 
-mod examiner;
 mod guide;
+mod live_judge;
 mod locks;
 mod page;
 
-pub use examiner::Examiner;
 pub use guide::{Guide, Look, pick, take_pick};
+pub use live_judge::LiveJudge;
 pub use locks::broken_lock;
 pub use page::Page;
 
 use crate::{
-    document::{journal::Standing, lessons::Lesson},
+    course::{journal::LessonProgress, lessons::Lesson},
     preset::Preset,
 };
 
@@ -81,8 +81,8 @@ impl Study {
         self.lesson.as_ref().filter(|lesson| teaches || matches!(lesson, Lesson::BuiltIn(_)))
     }
 
-    pub fn standing(&self) -> Standing {
-        Standing { is_done: self.is_done, step: self.page.step(), hints: self.hints }
+    pub fn progress(&self) -> LessonProgress {
+        LessonProgress { is_done: self.is_done, step: self.page.step(), hints: self.hints }
     }
 
     /// Whether an exercise is being solved, and not written.

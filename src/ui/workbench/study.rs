@@ -4,8 +4,8 @@ use egui::Context;
 
 use super::Workbench;
 use crate::{
-    course::{exercise, steps::Spot},
-    document::{Document, journal::Mark, lessons::Lesson},
+    course::{exercise, journal::Mark, lessons::Lesson, steps::Spot},
+    document::Document,
     preset::{FieldPath, Preset, Stage},
     scene::Moment,
     ui::{
@@ -50,8 +50,8 @@ impl Workbench {
         let is_in_journal = self.is_in_journal();
         self.is_edited = self.document.is_edited() && !is_in_journal;
         match is_in_journal {
-            true => self.keeper.forget(),
-            false => self.keeper.keep(&self.document),
+            true => self.autosave.forget(),
+            false => self.autosave.keep(&self.document),
         }
         self.note_progress();
     }
@@ -78,8 +78,8 @@ impl Workbench {
         let study = &mut self.view.study;
         study.is_done |= study.page == Page::Step(self.document.preset().steps.len());
         if let Some(lesson) = study.noted_under(self.document.preset()) {
-            self.noted = Some(study.standing());
-            self.journal.note(lesson, study.standing(), &self.document);
+            self.noted = Some(study.progress());
+            self.journal.note(lesson, study.progress(), &self.document);
         }
     }
 
@@ -94,7 +94,7 @@ impl Workbench {
         (study.page, study.refusal) = (study.page.within(stored, study.is_writing), None);
         self.draft = study.page.of(stored);
         self.guide = Guide::of(stored, &self.draft, study.page);
-        self.examiner.follow(stored, &self.draft);
+        self.judge.follow(stored, &self.draft);
     }
 
     /// An edit of the scene on show that comes from no panel.
@@ -115,7 +115,7 @@ impl Workbench {
     }
 
     /// The writing panel would show the class an exercise's hints and solution.
-    pub(in crate::ui) fn clear_for_talk(&mut self, ctx: &Context) {
+    pub(in crate::ui) fn prepare_to_present(&mut self, ctx: &Context) {
         self.view.study.is_welcoming = false;
         if self.view.study.is_writing {
             self.switch_writing(ctx);
@@ -136,13 +136,13 @@ impl Workbench {
 
     /// Keeps an exercise's goal and its verdict up to date.
     pub(super) fn examine(&mut self, ctx: &Context, moment: Moment) {
-        let (lane, stored, examiner) = (&self.scheduler.judging, self.document.preset(), &mut self.examiner);
-        let had_passed = examiner.has_passed();
-        examiner.update_goal(ctx, lane, moment);
+        let (lane, stored, judge) = (&self.scheduler.judging, self.document.preset(), &mut self.judge);
+        let had_passed = judge.has_passed();
+        judge.update_goal(ctx, lane, moment);
         // The picture comes first, since both may have to share the same processors.
-        examiner.update(ctx, lane, self.painter.is_fresh() || self.painter.stopped().is_some());
+        judge.update(ctx, lane, self.painter.is_fresh() || self.painter.stopped().is_some());
         let study = &mut self.view.study;
-        if examiner.has_passed() && examiner.is_current() && study.is_solving(stored) {
+        if judge.has_passed() && judge.is_current() && study.is_solving(stored) {
             study.is_done |= !study.saw_solution;
             if !had_passed {
                 self.view.requests.reveal(Pane::Lesson);
@@ -166,7 +166,7 @@ impl Workbench {
         self.explainer.is_withheld = study.is_solving(&self.draft) && !study.wants_causes;
         self.follow_findings();
         let study = &self.view.study;
-        if Some(study.standing()) != self.noted {
+        if Some(study.progress()) != self.noted {
             self.note_progress();
         }
     }

@@ -4,8 +4,10 @@ use std::{fmt::Write, sync::Arc};
 
 use super::{Fault, MOST_FAULTS, Numbers, encode, next_revision};
 use crate::{
-    mesh::{NORMAL, POSITION, UV},
-    preset::{Attribute, Component, Real, Text},
+    preset::{
+        Attribute, Component, Real, Text,
+        mesh::{NORMAL, POSITION, UV},
+    },
     vertex::{Block, Rows},
 };
 

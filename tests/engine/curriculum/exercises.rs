@@ -45,7 +45,7 @@ fn misjudged(Unit { preset, topic, .. }: &Unit, answers: &Answers, Lab(lab): &mu
         let found: Vec<&str> =
             judge.causes(preset, &verdict, lab).iter().map(|finding| finding.rule.id).collect();
         faults.extend((found != *causes).then(|| format!("the start is put down to {found:?}")));
-        let is_black = verdict.exhibit.unwrap().picture.pixels().iter().all(|pixel| pixel[..3] == [0; 3]);
+        let is_black = verdict.pictures.unwrap().picture.pixels().iter().all(|pixel| pixel[..3] == [0; 3]);
         faults.extend((!is_black).then(|| "the start is not black".to_owned()));
     }
 
@@ -60,7 +60,7 @@ fn misjudged(Unit { preset, topic, .. }: &Unit, answers: &Answers, Lab(lab): &mu
         let verdict = judge.judge(&changed(preset, changes), lab);
         faults.extend(verdict.passed().then(|| format!("`{name}` passes")));
         // A typing slip in the answer would fail too, and prove nothing.
-        faults.extend(verdict.exhibit.is_none().then(|| format!("`{name}` does not compile")));
+        faults.extend(verdict.pictures.is_none().then(|| format!("`{name}` does not compile")));
     }
     faults
 }

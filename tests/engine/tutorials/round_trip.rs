@@ -1,7 +1,8 @@
 //! What is exported imports back to the same picture.
 
 use vertexlab::{
-    document::{Document, Progress, lessons::Course},
+    course::lessons::Course,
+    document::{Document, Progress},
     export::{self, Language},
     import,
     preset::Preset,

@@ -1,14 +1,14 @@
 //! Saving, copying and recording the picture, at any size.
 
 mod form;
-mod shoot;
+mod render;
 
 use std::path::Path;
 
 use egui::{ColorImage, Context};
 
 pub use form::Form;
-pub use shoot::Shoot;
+pub use render::Shoot;
 
 use super::Files;
 use crate::{
@@ -34,14 +34,14 @@ impl Files {
             // The form says what is wrong with it.
             Err(_) => self.tell(Dialog::Pictures(form)),
             Ok(_) if is_for_file => self.pick(ctx, bench, Purpose::Picture(form.format)),
-            Ok(_) => self.shoot(ctx, bench, None),
+            Ok(_) => self.render(ctx, bench, None),
         }
     }
 
     /// Draws what the last form asked for, into a file or else for the clipboard.
-    pub(super) fn shoot(&mut self, ctx: &Context, bench: &Workbench, path: Option<&Path>) {
+    pub(super) fn render(&mut self, ctx: &Context, bench: &Workbench, path: Option<&Path>) {
         match self.form.take().map(|form| Shoot::start(ctx, bench, &form, path)) {
-            Some(Ok(shoot)) => self.tell(Dialog::Shooting(Box::new(shoot))),
+            Some(Ok(render)) => self.tell(Dialog::Shooting(Box::new(render))),
             Some(Err(why)) => self.tell(Dialog::Failure(FAILURE, why)),
             None => {}
         }

@@ -7,7 +7,7 @@ use egui::{Align2, Context, TextureHandle, TextureOptions, mutex::Mutex};
 use crate::{
     course::{
         exercise,
-        judge::{CheckResult, Fault, Inputs, Judge, View},
+        judge::{CheckResult, Fault, Inputs, Judge, Viewpoint},
     },
     driver::Driver,
     explain::Backend,
@@ -24,7 +24,7 @@ type Kept = Arc<Mutex<Option<(Preset, Judge)>>>;
 
 /// The pictures that were compared: the goal, and if the work can be drawn, that and the difference.
 pub struct Stills<T> {
-    pub view: View,
+    pub view: Viewpoint,
     pub goal: T,
     pub work: Option<[T; 2]>,
     /// Where the goal can lie over the work and hide the least.
@@ -41,7 +41,7 @@ struct Verdict {
 }
 
 #[derive(Default)]
-pub struct Examiner {
+pub struct LiveJudge {
     /// The exercise as it is stored, and the work on show.
     subject: Option<Arc<[Preset; 2]>>,
     judge: Kept,
@@ -54,7 +54,7 @@ pub struct Examiner {
     goal: Derived<(Preset, Moment), (Option<TextureHandle>, bool)>,
 }
 
-impl Examiner {
+impl LiveJudge {
     /// Every check, or why the exercise cannot be judged. They may be about the work of a moment ago.
     pub fn outcomes(&self) -> Option<&Result<Vec<CheckResult>, String>> {
         self.verdict.value().map(|verdict| &verdict.outcomes)
@@ -150,8 +150,9 @@ impl Verdict {
         let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
         let stills = exam.as_ref().ok().and_then(
             |&(_, Stills { view, ref goal, ref work, emptiest_corner, is_fixed })| {
-                let work =
-                    work.as_ref().and_then(|[picture, difference]| Some([texture(picture)?, texture(difference)?]));
+                let work = work
+                    .as_ref()
+                    .and_then(|[picture, difference]| Some([texture(picture)?, texture(difference)?]));
                 Some(Stills { view, goal: texture(goal)?, work, emptiest_corner, is_fixed })
             },
         );
@@ -170,7 +171,7 @@ fn examine(kept: &Kept, stored: &Preset, work: &Preset, backend: &mut Driver) ->
         None => kept.insert((terms, Judge::new(stored, backend)?)),
     };
     let verdict = judge.judge(work, backend);
-    let stills = match verdict.exhibit {
+    let stills = match verdict.pictures {
         Some(compared) => {
             let difference = compared.difference();
             Stills {

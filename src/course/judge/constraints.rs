@@ -52,7 +52,7 @@ pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
             );
         }
     }
-    let (had, solved) = (essence(&Scene::new(start)), essence(solution));
+    let (had, solved) = (normalized(&Scene::new(start)), normalized(solution));
     implied.retain(|lock| changed_field(&had, &solved, &lock.field).is_none());
     implied
 }
@@ -68,7 +68,7 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
     if locked(start).is_empty() {
         return;
     }
-    let (mut had, has) = (essence(&Scene::new(start)), essence(work));
+    let (mut had, has) = (normalized(&Scene::new(start)), normalized(work));
     // A students' copy has none of the entries that the start does not use.
     for name in include::unused_entries(start) {
         if !has.shaders.contains_key(&name) {
@@ -91,8 +91,9 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             ("buffer", Field::BUFFERS, has.buffers.len(), solution.buffers.max(had.buffers.len())),
             ("draw", Field::DRAWS, has.draws.len(), solution.draws.max(had.draws.len())),
         ];
-        let (noun, list, _, most) =
-            lists.into_iter().find(|(_, list, count, most)| count > most && path.index_in(*list).is_some())?;
+        let (noun, list, _, most) = lists
+            .into_iter()
+            .find(|(_, list, count, most)| count > most && path.index_in(*list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
         Some(Fault::at(FieldPath::default().field(list).item(most), message))
@@ -116,8 +117,8 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
 }
 
 /// The scene with each text as a hash of what counts in it, which is not comments, spacing, or where it is kept.
-fn essence(scene: &Scene) -> Preset {
-    let (whole, mut essence) = (scene.preset(), scene.preset().scene());
+fn normalized(scene: &Scene) -> Preset {
+    let (whole, mut normalized) = (scene.preset(), scene.preset().scene());
     let shared = whole
         .shaders
         .iter()
@@ -128,15 +129,15 @@ fn essence(scene: &Scene) -> Preset {
     for (at, source) in shared.chain(of_draws) {
         if let Ok(text) = include::expand(whole, source) {
             let code = hash(tokens(&text).filter(|token| token.is_code()).map(|token| token.text));
-            Change::Set(at.to_string(), Value(format!("Text({code:?})").into())).apply(&mut essence).ok();
+            Change::Set(at.to_string(), Value(format!("Text({code:?})").into())).apply(&mut normalized).ok();
         }
     }
-    essence.draws.iter_mut().for_each(|draw| draw.allow.clear());
-    for (buffer, numbers) in essence.buffers.iter_mut().zip(scene.buffers()) {
+    normalized.draws.iter_mut().for_each(|draw| draw.allow.clear());
+    for (buffer, numbers) in normalized.buffers.iter_mut().zip(scene.buffers()) {
         let values = (0..numbers.count()).map(|number| (numbers.value(number) + 0.0).to_bits());
         buffer.data = Data::Numbers(hash(values).into());
     }
-    essence
+    normalized
 }
 
 fn hash(items: impl Iterator<Item = impl Hash>) -> String {

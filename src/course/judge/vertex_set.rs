@@ -2,14 +2,14 @@
 
 /// Rows of numbers that start with an x and a y.
 #[derive(Clone, Debug, Default)]
-pub struct Cloud(Vec<Vec<f32>>);
+pub struct VertexSet(Vec<Vec<f32>>);
 
 /// Along a slant, on which the vertices of no grid line up.
 fn key(row: &[f32]) -> f32 {
     row[0] + 0.618 * row[1]
 }
 
-impl Cloud {
+impl VertexSet {
     /// Leaves out repeats, and rows that are not finite.
     pub fn new(rows: impl Iterator<Item = Vec<f32>>) -> Self {
         let mut rows: Vec<_> =

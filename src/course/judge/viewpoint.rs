@@ -22,7 +22,7 @@ const TIMES: [f64; 5] = [0.0, 0.37, 1.93, 7.31, 23.71];
 const FEEDBACK_TIMES: [f64; 3] = [0.5, 0.0, 0.05];
 
 /// Between those times, many small pictures catch what shows only for a while.
-const GLIMPSE_SIZE: [u32; 2] = [160, 120];
+const TIME_SAMPLE_SIZE: [u32; 2] = [160, 120];
 
 /// How long they go on for, in seconds. Work with feedback can be drawn for a minute at most.
 const WATCHED_SECONDS: f64 = 59.0;
@@ -40,7 +40,7 @@ const NUDGES: [[i32; 2]; 3] = [[1, 2], [2, -1], [-1, 1]];
 const MOST_VERTICES: u64 = 200_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct View {
+pub struct Viewpoint {
     pub size: [u32; 2],
     pub seconds: f64,
     /// Degrees to the right and up.
@@ -71,9 +71,9 @@ pub(super) struct Responses {
 /// How far a camera's eye is above its target, and how far to the side. That decides how it swings, and does
 /// not give away where it is.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Arm([f64; 2]);
+pub(super) struct EyeOffset([f64; 2]);
 
-impl Arm {
+impl EyeOffset {
     pub fn of(camera: &Camera) -> Self {
         let [x, y, z] = [0, 1, 2].map(|axis| camera.eye[axis].0 - camera.target[axis].0);
         Self([y, x.hypot(z)])
@@ -112,7 +112,7 @@ pub(super) fn check_limits(checks: &Checks) -> Result<(), String> {
     }
 }
 
-impl View {
+impl Viewpoint {
     /// Each differs from the first in one way, apart from its size, so that a message can say which.
     pub(super) fn all(checks: &Checks, responses: Responses) -> Vec<Self> {
         fn or_else<T: Clone>(listed: impl Iterator<Item = T>, usual: &[T]) -> Vec<T> {
@@ -140,7 +140,7 @@ impl View {
 
     /// The small pictures over time, unless the checks list their own times. They come about 0.15 s apart at first
     /// and 2 s at last, and at no steady pace, so that they cannot keep step with a blink.
-    pub(super) fn glimpses(checks: &Checks, responses: Responses) -> Vec<Self> {
+    pub(super) fn time_samples(checks: &Checks, responses: Responses) -> Vec<Self> {
         let end = if responses.feedback { WATCHED_FEEDBACK_SECONDS } else { WATCHED_SECONDS };
         let times = (1..).scan(0.0, |seconds: &mut f64, nth| {
             *seconds += (0.13 + 0.035 * *seconds) * (0.6 + 0.8 * (f64::from(nth) * 0.618_034).fract());
@@ -149,7 +149,7 @@ impl View {
             Some((*seconds * steps).round() / steps)
         });
         let times = times.take_while(|&seconds| seconds < end && responses.time && checks.times.is_empty());
-        times.map(|seconds| Self { size: GLIMPSE_SIZE, seconds, ..Self::default() }).collect()
+        times.map(|seconds| Self { size: TIME_SAMPLE_SIZE, seconds, ..Self::default() }).collect()
     }
 
     /// The same view at sizes that are a pixel or two off.
@@ -178,7 +178,7 @@ impl View {
 
     /// Moves a camera just as the goal's moves, seen from each. So work that moves its model where the goal
     /// moves its camera still shows the same.
-    fn swing(self, camera: Camera, Arm([above, aside]): Arm) -> Camera {
+    fn swing(self, camera: Camera, EyeOffset([above, aside]): EyeOffset) -> Camera {
         let resting = Camera { eye: reals([0.0, above, aside]), ..Camera::default() };
         let mut swung = resting;
         swung.orbit(self.orbit[0].to_radians(), self.orbit[1].to_radians());
@@ -209,7 +209,12 @@ impl Subject {
         Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
     }
 
-    pub fn picture(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture, String> {
+    pub fn picture(
+        &self,
+        view: Viewpoint,
+        goal: &Facts,
+        backend: &mut dyn Backend,
+    ) -> Result<Picture, String> {
         self.flaw.map_or(Ok(()), Err)?;
         let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
@@ -220,14 +225,14 @@ impl Subject {
     }
 
     /// Each with the number of its draw.
-    pub fn traces(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
+    pub fn traces(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
         let draws = (0..self.scene.preset().draws.len()).filter(|_| self.vertices <= MOST_VERTICES);
         self.seen(view, goal, |scene| {
             draws.filter_map(|draw| Some((draw, backend.trace(scene, draw, &view.moment())?))).collect()
         })
     }
 
-    fn seen<T>(&self, view: View, goal: &Facts, look: impl FnOnce(&Scene) -> T) -> T {
+    fn seen<T>(&self, view: Viewpoint, goal: &Facts, look: impl FnOnce(&Scene) -> T) -> T {
         if view.orbit == [0.0; 2] && view.sample == 0 {
             return look(&self.scene);
         }

@@ -22,7 +22,7 @@ const ARCHIVES: [&str; 7] = ["zip", "7z", "rar", "gz", "tgz", "tar", "xz"];
 const HEAD_BYTES: u64 = 64 << 10;
 
 #[derive(Default)]
-pub struct HandIns {
+pub struct Submissions {
     /// The files and folders that were searched.
     pub given: Vec<PathBuf>,
     /// Whatever their names end in.
@@ -33,7 +33,7 @@ pub struct HandIns {
     pub files: Vec<PathBuf>,
 }
 
-impl HandIns {
+impl Submissions {
     /// Whatever is named by itself and is no folder is taken for a preset, and says for itself why it is none.
     pub fn find(paths: &[PathBuf], exercise: Option<&Path>) -> Self {
         let mut all = Self { given: paths.to_vec(), ..Self::default() };
@@ -104,7 +104,7 @@ impl HandIns {
     }
 }
 
-/// Why one of [`HandIns::others`] is not graded.
+/// Why one of [`Submissions::others`] is not graded.
 pub fn why_no_preset(path: &Path) -> &'static str {
     match entries_of(path) {
         Ok(entries) if entries.is_empty() => "The folder is empty.",

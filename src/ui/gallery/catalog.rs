@@ -12,8 +12,11 @@ use egui::{Context, TextureHandle, TextureOptions};
 
 use crate::{
     counts::counted,
-    course::{self, exercise, judge::Judge},
-    document::lessons::{Course, Lesson},
+    course::{
+        self, exercise,
+        judge::Judge,
+        lessons::{Course, Lesson},
+    },
     driver::Driver,
     explain::Backend,
     preset::{Preset, Step},
@@ -43,7 +46,7 @@ pub struct About {
 
 type Read = (Lesson, Result<About, String>);
 
-pub struct Shelf {
+pub struct Catalog {
     pub course: Course,
     about: HashMap<Lesson, Result<About, String>>,
     reading: Option<Receiver<Read>>,
@@ -52,7 +55,7 @@ pub struct Shelf {
     drawing: Derived<Lesson, Picture>,
 }
 
-impl Shelf {
+impl Catalog {
     pub fn new(course: Course) -> Self {
         let (about, thumbnails, drawing) = Default::default();
         Self { course, about, reading: None, thumbnails, drawing }

@@ -12,9 +12,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, lessons::Lesson, scribe::Scribe, write_atomically};
+use super::lessons::Lesson;
 use crate::{
-    course,
+    document::{BackgroundWriter, Document, recovery::lock_file, write_atomically},
     preset::{self, Exercise, FORMAT, FieldPath, Preset, Step},
 };
 
@@ -27,7 +27,7 @@ pub enum Mark {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Standing {
+pub struct LessonProgress {
     pub is_done: bool,
     pub step: usize,
     /// How many of an exercise's hints have been asked for.
@@ -37,14 +37,15 @@ pub struct Standing {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 struct Entry {
-    standing: Standing,
+    #[serde(rename = "standing")]
+    progress: LessonProgress,
     /// A preset that has only steps: the first holds the edits of the lesson's own scene, the rest its steps'.
     edits: Option<String>,
 }
 
 /// One write of a lesson's entry.
 struct Note {
-    standing: Standing,
+    progress: LessonProgress,
     edits: Edits,
 }
 
@@ -67,10 +68,17 @@ enum Claim {
     Refused,
 }
 
+impl Default for Claim {
+    fn default() -> Self {
+        Self::Unclaimed(None)
+    }
+}
+
+#[derive(Default)]
 pub struct Journal {
     folder: PathBuf,
     marks: HashMap<Lesson, Mark>,
-    scribe: Option<Scribe<(PathBuf, Note)>>,
+    writer: Option<BackgroundWriter<(PathBuf, Note)>>,
     failure: Option<String>,
     claim: Claim,
     /// The open lesson as it was resumed. Whatever differs from that is this window's own edit.
@@ -80,18 +88,12 @@ pub struct Journal {
 impl Journal {
     /// Nothing is read, written or started until it is needed.
     pub fn new(folder: PathBuf) -> Self {
-        Self {
-            folder,
-            marks: HashMap::new(),
-            scribe: None,
-            failure: None,
-            claim: Claim::Unclaimed(None),
-            resumed: None,
-        }
+        Self { folder, ..Self::default() }
     }
 
     pub fn mark(&mut self, lesson: &Lesson) -> Mark {
-        let read = || read(&self.folder.join(file_name(lesson))).map_or(Mark::New, |entry| entry.standing.mark());
+        let read =
+            || read(&self.folder.join(file_name(lesson))).map_or(Mark::New, |entry| entry.progress.mark());
         let mark = self.marks.get(lesson).copied().unwrap_or_else(read);
         *self.marks.entry(lesson.clone()).or_insert(mark)
     }
@@ -103,9 +105,9 @@ impl Journal {
     }
 
     /// Where the learner left off. Their edits come back as an edit, so that Undo gives the lesson itself.
-    pub fn resume(&mut self, lesson: &Lesson, document: &mut Document) -> Standing {
+    pub fn resume(&mut self, lesson: &Lesson, document: &mut Document) -> LessonProgress {
         self.leave();
-        let Entry { standing, edits } = read(&self.folder.join(file_name(lesson))).unwrap_or_default();
+        let Entry { progress, edits } = read(&self.folder.join(file_name(lesson))).unwrap_or_default();
         if let Some(edits) = edits.as_ref().and_then(|text| preset::read(text).ok()) {
             let resumed = with_edits(document.preset(), &edits.steps);
             if resumed != *document.preset() {
@@ -113,7 +115,7 @@ impl Journal {
             }
         }
         (self.claim, self.resumed) = (Claim::Unclaimed(edits), Some(document.preset().clone()));
-        standing
+        progress
     }
 
     /// Whether [`Self::note`] keeps all that was edited. The first edit claims the lesson for this window.
@@ -126,8 +128,8 @@ impl Journal {
         !matches!(self.claim, Claim::Refused) && holds_only_edits(document) && self.failure().is_none()
     }
 
-    pub fn note(&mut self, lesson: &Lesson, standing: Standing, document: &Document) {
-        self.marks.insert(lesson.clone(), standing.mark());
+    pub fn note(&mut self, lesson: &Lesson, progress: LessonProgress, document: &Document) {
+        self.marks.insert(lesson.clone(), progress.mark());
         let edits = match self.claim {
             Claim::Unclaimed(_) | Claim::Refused => Edits::Untouched,
             Claim::Held { .. } if document.is_edited() && holds_only_edits(document) => {
@@ -135,31 +137,30 @@ impl Journal {
             }
             Claim::Held { .. } => Edits::None,
         };
-        let scribe = self.scribe.get_or_insert_with(|| {
-            Scribe::start(|notes: Vec<(PathBuf, Note)>| {
-                BTreeMap::from_iter(notes).into_iter().try_for_each(|(path, note)| {
-                    write(&path, note).map_err(|error| format!("{}: {error}", path.display()))
-                })
+        let writer = self.writer.get_or_insert_with(|| {
+            BackgroundWriter::start(|notes: Vec<(PathBuf, Note)>| {
+                let mut latest = BTreeMap::from_iter(notes).into_iter();
+                latest.try_for_each(|(path, note)| write(&path, note).map_err(|error| (path, error)))
             })
         });
-        scribe.send((self.folder.join(file_name(lesson)), Note { standing, edits }));
+        writer.send((self.folder.join(file_name(lesson)), Note { progress, edits }));
     }
 
     /// Waits until all that was noted is on the disk, or has failed to get there.
     pub fn flush(&mut self) {
-        if let Some(mut scribe) = self.scribe.take() {
-            scribe.finish();
-            self.failure = scribe.failure();
+        if let Some(mut writer) = self.writer.take() {
+            writer.finish();
+            self.failure = writer.failure();
         }
     }
 
     /// Why the last write failed, if it did.
     pub fn failure(&self) -> Option<String> {
-        self.scribe.as_ref().and_then(Scribe::failure).or_else(|| self.failure.clone())
+        self.writer.as_ref().and_then(BackgroundWriter::failure).or_else(|| self.failure.clone())
     }
 }
 
-impl Standing {
+impl LessonProgress {
     fn mark(self) -> Mark {
         if self.is_done { Mark::Done } else { Mark::Begun }
     }
@@ -187,12 +188,6 @@ fn read(path: &Path) -> Option<Entry> {
     serde_json::from_slice(&fs::read(path).ok()?).ok()
 }
 
-/// Windows does not lock a file that is open only for appending.
-pub(super) fn lock_file(path: &Path) -> io::Result<File> {
-    fs::create_dir_all(super::folder_of(path))?;
-    File::options().create(true).write(true).truncate(false).open(path)
-}
-
 /// `resumed` is the edits that this window's work builds on.
 fn claim(path: &Path, resumed: Option<&str>) -> Claim {
     // Where there are no locks, as on some network drives, the comparison has to do.
@@ -204,7 +199,7 @@ fn claim(path: &Path, resumed: Option<&str>) -> Claim {
     }
 }
 
-fn write(path: &Path, Note { standing, edits }: Note) -> io::Result<()> {
+fn write(path: &Path, Note { progress, edits }: Note) -> io::Result<()> {
     // No other window may write between this reading and this writing.
     let turn = lock_file(&path.with_file_name(".lock"))?;
     turn.lock().ok();
@@ -214,9 +209,9 @@ fn write(path: &Path, Note { standing, edits }: Note) -> io::Result<()> {
         Edits::None => None,
         Edits::Between(presets) => Some(edits_between(*presets)),
     };
-    let (is_done, hints) = (standing.is_done || old.standing.is_done, standing.hints.max(old.standing.hints));
-    let standing = Standing { is_done, hints, ..standing };
-    write_atomically(path, &serde_json::to_vec(&Entry { standing, edits })?)
+    let (is_done, hints) = (progress.is_done || old.progress.is_done, progress.hints.max(old.progress.hints));
+    let progress = LessonProgress { is_done, hints, ..progress };
+    write_atomically(path, &serde_json::to_vec(&Entry { progress, edits })?)
 }
 
 fn edits_between([original, now]: [Preset; 2]) -> String {
@@ -230,7 +225,7 @@ fn edits_between([original, now]: [Preset; 2]) -> String {
 fn with_edits(lesson: &Preset, edits: &[Step]) -> Preset {
     let Some((of_scene, mut rest)) = edits.split_first() else { return lesson.clone() };
     let scene = lesson.changed(&of_scene.edits, &FieldPath::default(), &mut Vec::new());
-    let mut resumed = course::absorb(lesson, 0, &lesson.with_scene(&scene));
+    let mut resumed = super::absorb(lesson, 0, &lesson.with_scene(&scene));
     for step in &mut resumed.steps {
         if let Some(index) = rest.iter().position(|kept| kept.title == step.title) {
             step.edits.clone_from(&rest[index].edits);

@@ -10,9 +10,9 @@ use std::{
 
 use include_dir::{Dir, include_dir};
 
-use super::{Baseline, Document, OpenError, TextFile};
+use super::{natural_order, presets_in};
 use crate::{
-    course::{natural_order, presets_in},
+    document::{Document, OpenError, TextFile},
     preset::limits,
 };
 
@@ -70,8 +70,7 @@ impl Lesson {
             let text = file.and_then(|file| file.contents_utf8());
             text.map(TextFile::from).ok_or_else(|| format!("`{name}` is not built in"))
         };
-        let baseline = Baseline { file: built_in_text(path).into(), ..Baseline::default() };
-        let document = Document::load(baseline, shader).map(Document::with_files);
+        let document = Document::built_in(built_in_text(path), shader);
         document.map_err(|error| OpenError::Malformed { path: path.into(), error })
     }
 }

@@ -9,11 +9,11 @@ use image::codecs::png::CompressionType;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Judge, View,
-    cloud::Cloud,
+    Judge, Viewpoint,
     corners::Corners,
     goal::{Facts, Goal},
-    view::Responses,
+    vertex_set::VertexSet,
+    viewpoint::Responses,
 };
 use crate::{
     course::{exercise, limits},
@@ -22,7 +22,7 @@ use crate::{
     scene::Picture,
 };
 
-/// Past this, no more is kept than the views themselves, and a second look at the first. The glimpses get as much again.
+/// Past this, no more is kept than the views themselves, and a second look at the first. The time samples get as much again.
 const ENOUGH_BYTES: usize = 1 << 20;
 
 const MOST_CORNERS: usize = 4096;
@@ -30,8 +30,8 @@ const MOST_CORNERS: usize = 4096;
 #[derive(Serialize, Deserialize)]
 struct Contents {
     facts: Facts,
-    pictures: Vec<View>,
-    corners: Vec<View>,
+    pictures: Vec<Viewpoint>,
+    corners: Vec<Viewpoint>,
     /// For each of `corners`.
     #[serde(default)]
     shapes: Vec<[usize; 3]>,
@@ -46,21 +46,22 @@ pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, Strin
     if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
         let mut judge = Judge::new(stored, backend)?;
         judge.try_solution(stored, backend)?;
-        exercise.goal = Some(seal(judge, backend)?.into());
+        exercise.goal = Some(encode(judge, backend)?.into());
     }
     Ok(copy)
 }
 
-fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, String> {
+fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, String> {
     let responses = goal.facts.responses;
-    let views: Vec<View> =
-        View::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
-    // A goal that stands still needs one glimpse too, for work that moves.
-    let glimpses = View::glimpses(&checks, Responses { time: true, ..responses });
-    let mut glimpses: Vec<View> = glimpses.into_iter().map(|view| view.only(responses)).collect();
-    glimpses.dedup();
+    let views: Vec<Viewpoint> =
+        Viewpoint::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
+    // A goal that stands still needs one time sample too, for work that moves.
+    let time_samples = Viewpoint::time_samples(&checks, Responses { time: true, ..responses });
+    let mut time_samples: Vec<Viewpoint> =
+        time_samples.into_iter().map(|view| view.only(responses)).collect();
+    time_samples.dedup();
     let (mut chunks, mut pictures, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
-    for group in [&views, &glimpses] {
+    for group in [&views, &time_samples] {
         let (second_looks, mut bytes) = (group.iter().map(|view| view.nudged().to_vec()), 0);
         for (round, batch) in [group.clone()].into_iter().chain(second_looks).enumerate() {
             if round > 1 && bytes > ENOUGH_BYTES {
@@ -76,11 +77,11 @@ fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Res
         }
     }
     let floats =
-        |cloud: &Cloud| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
+        |cloud: &VertexSet| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
     let (mut corners, mut shapes) = (Vec::new(), Vec::new());
-    for (nth, &view) in views.iter().chain(&glimpses).enumerate() {
+    for (nth, &view) in views.iter().chain(&time_samples).enumerate() {
         let landed = goal.corners(view, backend);
-        // Of a glimpse, only points matter: they may lie on the border.
+        // Of a time sample, only points matter: they may lie on the border.
         if landed.cloud.rows().len() <= MOST_CORNERS && (nth < views.len() || landed.shapes[0] > 0) {
             chunks.push(floats(&landed.cloud));
             corners.push(view);
@@ -113,7 +114,7 @@ fn read(text: &str) -> Option<Goal> {
     };
     let cloud = |bytes: &[u8], width: usize| {
         let numbers: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        Cloud::new(numbers.chunks_exact(width).map(<[f32]>::to_vec))
+        VertexSet::new(numbers.chunks_exact(width).map(<[f32]>::to_vec))
     };
     let Contents { facts, pictures, corners, shapes, outputs } = serde_json::from_slice(chunk()?).ok()?;
     let pixels =
