@@ -1,6 +1,6 @@
 //! A short test of this computer's driver against known answers, with a report to paste into a bug report.
 
-use std::{env::consts::ARCH, fmt::Debug, time::Instant};
+use std::{env::consts::ARCH, error::Error, fmt::Debug, time::Instant};
 
 use crate::{
     driver::{Cancel, Driver, Loss},
@@ -15,7 +15,8 @@ pub struct Report {
     pub has_driver: bool,
 }
 
-type Test = fn(&mut Driver) -> Result<(), String>;
+type TestResult = Result<(), Box<dyn Error>>;
+type Test = fn(&mut Driver) -> TestResult;
 
 const TESTS: [(&str, Test); 6] = [
     ("drawing", draws),
@@ -26,7 +27,7 @@ const TESTS: [(&str, Test); 6] = [
     ("stopping an endless loop", stops_loop),
 ];
 
-/// `cancel` calls it off.
+/// Runs the tests, unless `cancel` calls them off.
 pub fn examine(driver: &mut Driver, cancel: &Cancel) -> Report {
     let mut text = format!("Vertexlab {}\nSystem: {}, {ARCH}\n", env!("CARGO_PKG_VERSION"), os_info::get());
     driver.begin(cancel.clone());
@@ -41,7 +42,7 @@ pub fn examine(driver: &mut Driver, cancel: &Cancel) -> Report {
     for (name, test) in TESTS {
         driver.begin(cancel.clone());
         let (start, result) = (Instant::now(), test(driver));
-        match driver.loss().map(Loss::to_string).or(result.err()) {
+        match driver.loss().map(Loss::to_string).or(result.err().map(|error| error.to_string())) {
             None => text += &format!("passed: {name} ({} ms)\n", start.elapsed().as_millis()),
             Some(why) => {
                 failures += 1;
@@ -86,15 +87,15 @@ fn moment() -> Moment {
     Moment::new(SIZE, 0.0)
 }
 
-fn draw(driver: &mut Driver, ron: &str) -> Result<(Scene, Plan, Vec<Problem>), String> {
-    let scene = Scene::new(&preset::read(ron).map_err(|error| error.to_string())?);
+fn draw(driver: &mut Driver, ron: &str) -> Result<(Scene, Plan, Vec<Problem>), Box<dyn Error>> {
+    let scene = Scene::new(&preset::read(ron)?);
     driver.start_afresh();
     let plan = driver.plan(&scene);
     if let Some(cause) = plan.obstacle() {
         let said = plan.shader_problems().map(|problem| problem.message).collect::<Vec<_>>().join(" ");
-        return Err(format!("{cause}. {said}"));
+        return Err(format!("{cause}. {said}").into());
     }
-    let refused = driver.draw(&scene, &plan, &moment()).map_err(|error| error.to_string())?;
+    let refused = driver.draw(&scene, &plan, &moment())?;
     Ok((scene, plan, refused))
 }
 
@@ -103,48 +104,50 @@ fn ending_in(statement: &str) -> String {
     SCENE.replace("GEOMETRY", "").replace("STATEMENT", statement)
 }
 
-fn expect<T: PartialEq + Debug>(found: T, expected: T) -> Result<(), String> {
-    (found == expected).then_some(()).ok_or_else(|| format!("expected {expected:?}, but found {found:?}"))
+fn expect<T: PartialEq + Debug>(found: T, expected: T) -> TestResult {
+    (found == expected)
+        .then_some(())
+        .ok_or_else(|| format!("expected {expected:?}, but found {found:?}").into())
 }
 
-fn draws(driver: &mut Driver) -> Result<(), String> {
+fn draws(driver: &mut Driver) -> TestResult {
     draw(driver, &ending_in(""))?;
     let colors = [IN_LOWER, IN_UPPER, [12, 8]].map(|pixel| driver.color_at(pixel));
     expect(colors, [[255, 51, 0], [0, 102, 255], [0, 0, 0]].map(Some))
 }
 
 /// Where the last stage put the first triangle's corners.
-fn corners(driver: &mut Driver, ron: &str) -> Result<Vec<[f64; 4]>, String> {
+fn corners(driver: &mut Driver, ron: &str) -> Result<Vec<[f64; 4]>, Box<dyn Error>> {
     let (scene, plan, _) = draw(driver, ron)?;
     let trace = driver.trace(&scene, &plan, 0, &moment()).ok_or("the driver recorded nothing")?;
     let records = trace.rasterized();
     Ok((0..records.len().min(3)).map(|corner| records.position(corner).to_array()).collect())
 }
 
-fn traces_vertices(driver: &mut Driver) -> Result<(), String> {
+fn traces_vertices(driver: &mut Driver) -> TestResult {
     let expected = vec![[-2.0, -2.0, 0.0, 2.0], [0.0, -2.0, 0.0, 2.0], [-2.0, 2.0, 0.0, 2.0]];
     expect(corners(driver, &ending_in(""))?, expected)
 }
 
-fn traces_emitted(driver: &mut Driver) -> Result<(), String> {
+fn traces_emitted(driver: &mut Driver) -> TestResult {
     let ron = SCENE.replace("GEOMETRY", MIRROR).replace("in vec4 color;", "const vec4 color = vec4(1);");
     let expected = vec![[2.0, -2.0, 0.0, 2.0], [0.0, -2.0, 0.0, 2.0], [2.0, 2.0, 0.0, 2.0]];
     expect(corners(driver, &ron.replace("STATEMENT", ""))?, expected)
 }
 
-fn picks(driver: &mut Driver) -> Result<(), String> {
+fn picks(driver: &mut Driver) -> TestResult {
     let (scene, plan, _) = draw(driver, &ending_in(""))?;
     let triangle = |pixel| driver.pick(&scene, &plan, &moment(), pixel).hit.map(|hit| Some(hit?.primitive));
     expect([IN_LOWER, IN_UPPER, [12, 8]].map(triangle), [Ok(Some(0)), Ok(Some(1)), Ok(None)])
 }
 
-fn finishes_loop(driver: &mut Driver) -> Result<(), String> {
+fn finishes_loop(driver: &mut Driver) -> TestResult {
     let statement = "float x = 0.0; while (x < 5100.0 * color.a - 0.5) x += 1.0; result.g = x / 25500.0;";
     draw(driver, &ending_in(statement))?;
     expect(driver.color_at(IN_UPPER), Some([0, 51, 255]))
 }
 
-fn stops_loop(driver: &mut Driver) -> Result<(), String> {
+fn stops_loop(driver: &mut Driver) -> TestResult {
     let (.., refused) = draw(driver, &ending_in("while (result.g < 2.0) result.g = sin(result.g);"))?;
     expect(refused.iter().map(|problem| problem.kind).collect(), vec![ProblemKind::EndlessLoop])
 }

@@ -32,7 +32,7 @@ impl Consent {
     }
 }
 
-/// Those of these real paths that lie in none of the folders.
+/// The `files`, which are real paths, that lie in none of the `folders`.
 pub(super) fn not_allowed(mut files: Vec<PathBuf>, folders: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     for folder in folders {
         let real = fs::canonicalize(folder).ok().filter(|real| real.is_dir());

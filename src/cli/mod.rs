@@ -96,6 +96,12 @@ impl Failure {
     }
 }
 
+impl From<limits::OverLimit> for Failure {
+    fn from(error: limits::OverLimit) -> Self {
+        Self::Preset(error.0)
+    }
+}
+
 impl From<OpenError> for Failure {
     fn from(error: OpenError) -> Self {
         Self::Call(error.to_string())
@@ -178,7 +184,8 @@ impl MomentArgs {
     fn moment(&self, input: &Input<'_>) -> Result<Moment, Failure> {
         let size = self.size.or(input.scene.preset().size).unwrap_or(crate::preset::USUAL_SIZE);
         let moment = Moment::new(size, self.time);
-        moment.check_size().map(|()| moment).map_err(Failure::Preset)
+        moment.check_size()?;
+        Ok(moment)
     }
 }
 
@@ -202,7 +209,7 @@ struct DriverArgs {
 }
 
 impl DriverArgs {
-    /// With no process until it is needed.
+    /// The driver has no process until one is needed.
     fn driver(&self) -> Driver {
         let mut driver = Driver::default();
         driver.timeout = Some(Duration::from_secs(self.timeout.into()));
@@ -232,7 +239,7 @@ struct Input<'a> {
     /// Whether all that the files hold has come into the preset.
     is_whole: bool,
     lacks_draw: bool,
-    /// That of `step`, if that is not 0.
+    /// The scene at `step`, or the preset's own where that is 0.
     scene: Scene,
     step: usize,
     /// What went wrong with the last picture, which a recording need not repeat for each frame.

@@ -1,6 +1,6 @@
 //! `vertexlab pack`
 
-use std::path::PathBuf;
+use std::{error::Error, path::PathBuf};
 
 use super::{
     DriverArgs, Failure, Input, NewPreset,
@@ -34,16 +34,17 @@ impl Pack {
         let driver = &mut self.driver.driver();
         let input = Input::open(&self.file)?;
         let mut files = self.consent.check(&input.document)?;
-        let refused = |why| Failure::Preset(format!("{} was not packed: {why}", self.file.display()));
-        let mut text = input.document.packed(&Progress::default()).map_err(refused)?;
+        let refused =
+            |why: &dyn Error| Failure::Preset(format!("{} was not packed: {why}", self.file.display()));
+        let mut text = input.document.packed(&Progress::default()).map_err(|why| refused(&why))?;
         // Only the compiler knows whether a missing include is in a branch that is taken.
         if input.document.preset().files.values().any(Result::is_err) {
             input.plan(driver)?;
         }
         if self.strip_solution {
-            let packed = Document::from_text(&text).map_err(|error| refused(error.to_string()))?;
+            let packed = Document::from_text(&text).map_err(|error| refused(&error))?;
             wait_for(driver)?;
-            let copy = strip(packed.preset(), driver).map_err(refused)?;
+            let copy = strip(packed.preset(), driver).map_err(|why| refused(&why))?;
             text = preset::write(&copy).into();
             let handed_out =
                 exercise::handout(input.document.preset()).map(|start| input.document.with_scene(&start));

@@ -50,8 +50,7 @@ impl Render {
         let input = Input::open_together(&self.files)?.at_step(&self.step)?;
         let fps =
             self.fps.unwrap_or(if format == Format::Gif { MOST_GIF_FPS } else { Moment::FRAMES_PER_SECOND });
-        let film =
-            Film::new(self.moment.moment(&input)?, self.frames.unwrap_or(1), fps).map_err(Failure::Preset)?;
+        let film = Film::new(self.moment.moment(&input)?, self.frames.unwrap_or(1), fps)?;
         if !self.force {
             let inputs = input.files_read();
             record::replaced(&self.output, format, film)
@@ -80,7 +79,7 @@ impl Render {
         if input.lacks_draw { Err(Failure::no_draw(input.path)) } else { Ok(()) }
     }
 
-    /// This also keeps a slip of the hand from writing over a preset or a shader.
+    /// Going by the name also keeps a typo from writing over a preset or a shader.
     fn format(&self) -> Result<Format, Failure> {
         let (output, extension) = (self.output.display(), self.output.extension().unwrap_or_default());
         let is_file =

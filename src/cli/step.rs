@@ -66,7 +66,7 @@ impl Input<'_> {
         let mut misfits = course::misfits(stored);
         if misfits.is_empty() && stored.exercise.is_some() {
             let tried = Judge::new(stored, backend).and_then(|mut judge| judge.try_solution(stored, backend));
-            let at = FieldPath::default().field(Field::EXERCISE);
+            let at = FieldPath::root(Field::EXERCISE);
             misfits.extend(
                 tried
                     .err()

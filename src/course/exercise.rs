@@ -2,11 +2,11 @@
 
 use crate::{
     glsl::include,
-    preset::{ChangeError, Exercise, Field, FieldPath, Preset},
+    preset::{ChangeError, Exercise, Field, FieldPath, Preset, Uniform},
 };
 
 pub(super) fn path(field: Field) -> FieldPath {
-    FieldPath::default().field(Field::EXERCISE).field(field)
+    FieldPath::root(Field::EXERCISE).field(field)
 }
 
 /// The exercise as it was handed out. `None` for any other preset.
@@ -38,34 +38,20 @@ pub fn handout(stored: &Preset) -> Option<Preset> {
 pub fn withheld_shaders(start: &Preset) -> Vec<String> {
     let locked = locked(start);
     let mut unused = Vec::from_iter(include::unused_entries(start));
-    unused.retain(|name| !locked.contains(&FieldPath::default().field(Field::SHADERS).key(name)));
+    unused.retain(|name| !locked.contains(&FieldPath::root(Field::SHADERS).key(name)));
     unused
 }
 
 /// The buffers and textures that students get although the start reads none of them. They are in sight, and often
 /// what the task is about, so the teacher is told and decides.
 pub fn unread_parts(start: &Preset) -> Vec<&str> {
-    let is_named = |name: &str| {
-        start.draws.iter().any(|draw| {
-            draw.attributes.iter().any(|attribute| attribute.buffer == name)
-                || draw.indices.as_ref().is_some_and(|indices| indices.buffer == name)
-        })
-    };
-    let is_sampled = |name: &str| {
-        start
-            .draws
-            .iter()
-            .flat_map(|draw| draw.uniforms.values())
-            .any(|source| source.texture_name() == Some(name))
-    };
-    let buffers = start
-        .buffers
-        .iter()
-        .map(|buffer| &*buffer.name)
-        .filter(|name| !is_named(name) && !start.holds_texels(name));
-    buffers
-        .chain(start.textures.iter().map(|texture| &*texture.name).filter(|name| !is_sampled(name)))
-        .collect()
+    let read = || start.draws.iter().flat_map(|draw| draw.buffers(|_| true));
+    let sampled =
+        || start.draws.iter().flat_map(|draw| draw.uniforms.values()).filter_map(Uniform::texture_name);
+    let is_read = |name: &str| read().any(|other| other == name) || start.holds_texels(name);
+    let buffers = start.buffers.iter().map(|buffer| &*buffer.name).filter(|name| !is_read(name));
+    let textures = start.textures.iter().map(|texture| &*texture.name);
+    buffers.chain(textures.filter(|name| sampled().all(|other| other != *name))).collect()
 }
 
 /// The exercise with its solution as the work. `None` where that was stripped, and for any other preset.

@@ -50,7 +50,7 @@ struct Note {
 }
 
 enum Edits {
-    /// They are not this window's to change.
+    /// The edits are not this window's to change.
     Untouched,
     None,
     /// From the lesson as it was opened, to the lesson as it is now.

@@ -68,7 +68,7 @@ impl Lesson {
         let shader = |name: &str| {
             let file = name.strip_prefix("../shaders/").and_then(|name| SHADERS.get_file(name));
             let text = file.and_then(|file| file.contents_utf8());
-            text.map(TextFile::from).ok_or_else(|| format!("`{name}` is not built in"))
+            text.map(TextFile::from).ok_or_else(|| format!("`{name}` is not built in").into())
         };
         let document = Document::built_in(built_in_text(path), shader);
         document.map_err(|error| OpenError::Malformed { path: path.into(), error })

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::preset::{ChangeError, Field, FieldPath, Point, Preset, Step};
+use crate::preset::{ChangeError, EditError, Field, FieldPath, Point, Preset, Step};
 
 /// What a step points at, in the scene as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,12 +20,13 @@ pub enum Spot {
 }
 
 impl Spot {
-    pub fn of(point: &Point, scene: &Preset) -> Result<Self, String> {
+    pub fn of(point: &Point, scene: &Preset) -> Result<Self, EditError> {
+        let no_buffer = |name| EditError::BadAddress(format!("there is no buffer `{name}`"));
         Ok(match point {
             Point::Field(address) => Self::Field(scene.path_of(address)?),
             Point::Line(address, line) => Self::Line { at: scene.path_of(address)?, line: *line },
             Point::Bytes(name, start, length) => Self::Bytes {
-                buffer: scene.buffer_index(name).ok_or_else(|| format!("there is no buffer `{name}`"))?,
+                buffer: scene.buffer_index(name).ok_or_else(|| no_buffer(name))?,
                 bytes: *start as usize..*start as usize + *length as usize,
             },
         })
@@ -45,7 +46,7 @@ impl Spot {
 
 /// Where a step stands in its preset.
 pub fn path(step: usize) -> FieldPath {
-    FieldPath::default().field(Field::STEPS).item(step - 1)
+    FieldPath::root(Field::STEPS).item(step - 1)
 }
 
 /// The scene at a step as its author wrote it, and with the reader's edits. Past the end it is the last one's.

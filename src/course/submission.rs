@@ -2,15 +2,33 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use super::{exercise, limits, presets_in, shown, steps};
 use crate::{
     document::{Document, OpenError},
-    preset::Preset,
+    preset::{Preset, ReadError},
 };
+
+/// Why a submission is not judged, in words that quote nothing but the work itself.
+#[derive(Debug, thiserror::Error)]
+pub enum SubmissionError {
+    #[error("It cannot be read: {0}.")]
+    Unreadable(#[from] io::Error),
+    #[error("It cannot be read as a preset: {0}.")]
+    Malformed(ReadError),
+    #[error("It is a link to another file, which only `--allow` lets in.")]
+    Link,
+    #[error("It has {bytes} bytes, and the limit is {most}.")]
+    TooLarge { bytes: u64, most: u64 },
+    #[error(
+        "It uses {0} from outside its own work. `vertexlab pack` puts a preset's files into it, \
+         and `--allow FOLDER` lets everyone use a folder."
+    )]
+    ForeignFile(String),
+}
 
 /// Whose files are whose, among the submissions to one exercise.
 pub struct FileAccess {
@@ -42,19 +60,19 @@ impl FileAccess {
         }
     }
 
-    /// The work and the files that it reads, or why it is not judged, in words that quote nothing but the work itself.
-    pub fn open(&self, path: &Path) -> Result<(Preset, Vec<PathBuf>), String> {
-        let real = fs::canonicalize(path).map_err(|error| format!("It cannot be read: {error}."))?;
+    /// The work and the files that it reads.
+    pub fn open(&self, path: &Path) -> Result<(Preset, Vec<PathBuf>), SubmissionError> {
+        let real = fs::canonicalize(path)?;
         if path.is_symlink() && !self.is_shared(&real) {
-            return Err("It is a link to another file, which only `--allow` lets in.".to_owned());
+            return Err(SubmissionError::Link);
         }
         let bytes = fs::metadata(&real).map_or(0, |file| file.len());
         if bytes > self.most_bytes {
-            return Err(format!("It has {bytes} bytes, and the limit is {}.", self.most_bytes));
+            return Err(SubmissionError::TooLarge { bytes, most: self.most_bytes });
         }
         let document = Document::open(&real).map_err(|error| match error {
-            OpenError::Unreadable { cause, .. } => format!("It cannot be read: {cause}."),
-            OpenError::Malformed { error, .. } => format!("It cannot be read as a preset: {error}."),
+            OpenError::Unreadable { cause, .. } => SubmissionError::Unreadable(cause),
+            OpenError::Malformed { error, .. } => SubmissionError::Malformed(error),
         })?;
         let mut work = shown(document.preset(), steps::opening(document.preset())).scene();
         let foreign: BTreeSet<String> = (document.files_used().into_iter().map(|file| file.name))
@@ -67,10 +85,7 @@ impl FileAccess {
             let mut named = work.file_paths().into_iter().chain(work.asset_paths().into_keys());
             let name = named.find(|name| foreign.contains(*name));
             let file = name.map_or("a file".to_owned(), |name| format!("`{name}`"));
-            return Err(format!(
-                "It uses {file} from outside its own work. `vertexlab pack` puts a preset's files into it, \
-                 and `--allow FOLDER` lets everyone use a folder."
-            ));
+            return Err(SubmissionError::ForeignFile(file));
         }
         self.lend_files(&mut work);
         Ok((work, document.files_read()))

@@ -17,10 +17,11 @@ pub struct Checkpoint {
     pub(super) preset: Preset,
     /// The lesson's step that was open.
     pub(super) step: usize,
-    /// Whether presenting set it, and not the user.
+    /// Whether presenting set the checkpoint, and not the user.
     pub(super) is_automatic: bool,
 }
 
+#[derive(Default)]
 pub struct History {
     /// Each earlier preset, with the bytes that only it keeps alive.
     past: VecDeque<(Preset, usize)>,
@@ -34,14 +35,7 @@ pub struct History {
 
 impl History {
     pub fn new(present: Preset) -> Self {
-        Self {
-            past: VecDeque::new(),
-            past_bytes: 0,
-            present,
-            future: Vec::new(),
-            checkpoints: Vec::new(),
-            reloads: BTreeMap::new(),
-        }
+        Self { present, ..Self::default() }
     }
 
     pub fn present(&self) -> &Preset {

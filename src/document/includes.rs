@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path};
 use super::{Document, TextFile, named_file};
 use crate::{
     glsl::include,
-    preset::{Preset, Source, Text, limits},
+    preset::{LoadError, Preset, Source, Text, limits},
 };
 
 impl Document {
@@ -22,7 +22,7 @@ impl Document {
     /// Gives the present's other scenes, since working them out takes a replay of the whole lesson.
     pub(super) fn read_new_shaders(
         &mut self,
-        read: impl Fn(&str) -> Result<TextFile, String>,
+        read: impl Fn(&str) -> Result<TextFile, LoadError>,
     ) -> Vec<Preset> {
         // Each round may find further includes in what the last one read.
         loop {
@@ -33,7 +33,7 @@ impl Document {
                 // Typing a name leaves a trail of files that never were.
                 if files.iter().any(|(name, content)| content.is_err() && !needed.contains(name)) {
                     self.rewrite(|preset| {
-                        preset.files.retain(|name, content| content.is_ok() || needed.contains(name))
+                        preset.files.retain(|name, file| file.is_ok() || needed.contains(name))
                     });
                 }
                 return others;
@@ -42,7 +42,9 @@ impl Document {
                 let most = limits::SHADER_FILES;
                 let file = match self.baseline.shader_files.len() < most {
                     true => read(name),
-                    false => Err(format!("`{name}` is one shader file too many; the limit is {most}")),
+                    false => Err(LoadError::OverLimit(format!(
+                        "`{name}` is one shader file too many; the limit is {most}"
+                    ))),
                 };
                 self.learn(name, file);
             }
@@ -50,8 +52,8 @@ impl Document {
     }
 
     /// Reading a file is no edit, so every step and the saved preset get to know it alike.
-    pub(super) fn learn(&mut self, name: &str, file: Result<TextFile, String>) {
-        let content: Result<Text, String> = file.map(|file| {
+    pub(super) fn learn(&mut self, name: &str, file: Result<TextFile, LoadError>) {
+        let content: Result<Text, LoadError> = file.map(|file| {
             self.baseline.shader_files.insert(name.to_owned(), file.clone());
             file.text
         });
@@ -96,7 +98,7 @@ fn embed_in_scene(preset: &mut Preset, names: &[String]) {
 }
 
 fn included_files(preset: &Preset) -> BTreeSet<String> {
-    let of_draws = preset.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source.clone()));
+    let of_draws = preset.stages().map(|(.., source)| source.clone());
     let shared = preset.shaders.keys().cloned().map(Source::Shared);
     of_draws.chain(shared).flat_map(|source| include::reached(preset, &source)).collect()
 }

@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     lines,
-    preset::{self, Field, FieldPath, Outline, Preset, Source, Text, limits},
+    preset::{self, Field, FieldPath, LoadError, Outline, Preset, Source, Text, limits},
 };
 pub(crate) use background_writer::BackgroundWriter;
 use history::{Checkpoint, History};
@@ -67,7 +67,7 @@ pub struct Document {
     /// The preset that the baseline holds.
     saved: Preset,
     /// The preset's text as it was last read, and what that holds. Every save patches this text and not the
-    /// one before, so what an undo brings back has its comments again.
+    /// one before, so what an undo brings back has its comments again. It keeps no files in memory.
     template: (Text, Preset),
     leaves_big_files: bool,
 }
@@ -102,8 +102,7 @@ impl Document {
 
     /// Another scene in this document's folder, with the files that it names and no others.
     pub fn with_scene(&self, scene: &Preset) -> Self {
-        let scene = Preset { files: Default::default(), assets: Default::default(), ..scene.scene() };
-        Self::untitled_in(&scene, self.folder())
+        Self::untitled_in(&scene.scene().without_files(), self.folder())
     }
 
     pub fn borrowing(mut self, files: BTreeSet<PathBuf>) -> Self {
@@ -124,14 +123,14 @@ impl Document {
     /// A preset that is built into the program, as are the shader files that `read_shader` gives.
     pub(crate) fn built_in(
         text: &str,
-        read_shader: impl Fn(&str) -> Result<TextFile, String>,
+        read_shader: impl Fn(&str) -> Result<TextFile, LoadError>,
     ) -> Result<Self, preset::ReadError> {
         Self::load(Baseline { file: text.into(), ..Baseline::default() }, read_shader).map(Self::with_files)
     }
 
     fn load(
         baseline: Baseline,
-        read_shader: impl Fn(&str) -> Result<TextFile, String>,
+        read_shader: impl Fn(&str) -> Result<TextFile, LoadError>,
     ) -> Result<Self, preset::ReadError> {
         let mut document = Self::new(preset::read(&baseline.file.text)?, baseline);
         document.read_new_shaders(read_shader);
@@ -139,16 +138,9 @@ impl Document {
     }
 
     fn new(preset: Preset, baseline: Baseline) -> Self {
-        let (history, template) = (History::new(preset.clone()), Self::template(&baseline.file, &preset));
+        let (history, template) =
+            (History::new(preset.clone()), (baseline.file.text.clone(), preset.without_files()));
         Self { history, baseline, saved: preset, template, leaves_big_files: false }
-    }
-
-    /// Without the preset's files, which it would keep in memory.
-    fn template(file: &TextFile, preset: &Preset) -> (Text, Preset) {
-        (
-            file.text.clone(),
-            Preset { files: Default::default(), assets: Default::default(), ..preset.clone() },
-        )
     }
 
     fn with_files(mut self) -> Self {
@@ -265,7 +257,7 @@ impl Document {
                 if let Some((name, Ok(glsl))) = file {
                     return Location::new(Some(name), glsl, lines::span(glsl, line));
                 }
-                at = FieldPath::default().field(Field::SHADERS).key(name);
+                at = FieldPath::root(Field::SHADERS).key(name);
             } else if let (Some((draw, stage)), Some(line)) = (at.shader(), line) {
                 let source = self.saved.draws[draw].source(stage).map(|source| self.saved.follow(source));
                 if let Some((Source::File(name), Ok(glsl))) =
@@ -286,7 +278,7 @@ pub struct Location<'a> {
     pub shader_file: Option<&'a str>,
     /// 1-based.
     pub line: usize,
-    /// That line, and the bytes of it that are meant.
+    /// The line's text, and the bytes of it that are meant.
     pub text: &'a str,
     pub columns: Range<usize>,
 }

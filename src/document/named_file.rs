@@ -7,17 +7,17 @@ use std::{
 };
 
 use super::TextFile;
-use crate::preset::{FileKind, limits};
+use crate::preset::{FileKind, LoadError, limits};
 
-pub fn read_shader(folder: &Path, name: &str) -> Result<TextFile, String> {
+pub fn read_shader(folder: &Path, name: &str) -> Result<TextFile, LoadError> {
     TextFile::read(&resolve(folder, name, FileKind::Shader)?, limits::SHADER_BYTES)
-        .map_err(|error| format!("cannot read `{name}`: {error}"))
+        .map_err(|error| LoadError::unreadable(name, &error))
 }
 
 /// Where `name` stands, from the preset's folder.
-pub fn path(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, String> {
+pub fn path(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, LoadError> {
     if name.starts_with('/') || name.contains(['\\', ':']) {
-        return Err(format!("`{name}` must start from the preset's folder, and use `/` between names"));
+        return Err(format!("`{name}` must start from the preset's folder, and use `/` between names").into());
     }
     let path = folder.join(name);
     // Shaders are written to, and a new one must not land on another.
@@ -36,7 +36,7 @@ fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 /// The file that `name` leads to, with links followed.
-pub fn resolve(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, String> {
+pub fn resolve(folder: &Path, name: &str, kind: FileKind) -> Result<PathBuf, LoadError> {
     let path = path(folder, name, kind)?;
     only(kind, fs::canonicalize(&path).unwrap_or(path), name)
 }
@@ -47,18 +47,19 @@ pub fn length(path: &Path, most_bytes: u64) -> io::Result<u64> {
     match metadata.len() {
         _ if !metadata.is_file() => Err(io::Error::other("it is not a regular file")),
         size if size > most_bytes => {
-            Err(io::Error::other(format!("it has {size} bytes, and the limit is {most_bytes}")))
+            let message = format!("it has {size} bytes, and the limit is {most_bytes}");
+            Err(io::Error::new(io::ErrorKind::FileTooLarge, message))
         }
         size => Ok(size),
     }
 }
 
 /// Why work that is in no folder cannot have this file.
-pub fn without_folder(name: &str) -> String {
-    format!("save the preset first, so that it has a folder to find `{name}` in")
+pub fn without_folder(name: &str) -> LoadError {
+    format!("save the preset first, so that it has a folder to find `{name}` in").into()
 }
 
-fn only(kind: FileKind, path: PathBuf, name: &str) -> Result<PathBuf, String> {
+fn only(kind: FileKind, path: PathBuf, name: &str) -> Result<PathBuf, LoadError> {
     match kind.fits(&path.to_string_lossy()) {
         true => Ok(path),
         false => Err(kind.refusal(name)),

@@ -14,13 +14,13 @@ use super::{
     assets::{self, Store},
     includes, named_file,
 };
-use crate::preset::{Asset, FileKind, Preset, Text, Version, limits};
+use crate::preset::{Asset, FileKind, LoadError, Preset, Text, Version, limits};
 
 /// A file that is copied into a preset, or into what is made from one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Embedding {
     pub name: String,
-    /// Where it really is, if that is outside the preset's folder. Copying it then needs consent.
+    /// The file's real path, if that is outside the preset's folder. Copying the file then needs consent.
     pub outside: Option<PathBuf>,
 }
 
@@ -60,7 +60,7 @@ impl Document {
     }
 
     /// Why each file that the preset names cannot be used. Includes do not count, since their branch may not be taken.
-    pub fn missing_files(&self) -> Vec<String> {
+    pub fn missing_files(&self) -> Vec<LoadError> {
         let preset = self.preset();
         let others = preset.other_scenes();
         let named: BTreeSet<&str> = others.iter().chain([preset]).flat_map(Preset::file_paths).collect();
@@ -71,7 +71,7 @@ impl Document {
 
     /// The text of a preset that works by itself, with the comments and the layout of this one.
     /// Whoever calls has consent for [`Self::files_used`].
-    pub fn packed(&self, progress: &Progress) -> Result<Text, String> {
+    pub fn packed(&self, progress: &Progress) -> Result<Text, LoadError> {
         if let Some(why) = self.missing_files().into_iter().next() {
             return Err(why);
         }
@@ -113,13 +113,13 @@ impl Document {
         shaders: Vec<String>,
         with_assets: bool,
         progress: &Progress,
-    ) -> Result<Packer, String> {
+    ) -> Result<Packer, LoadError> {
         let mut packer = Packer { shaders, ..Packer::default() };
         if !with_assets {
             return Ok(packer);
         }
         if self.load_due().is_some() {
-            return Err("its files are still loading".to_owned());
+            return Err("its files are still loading".into());
         }
         let store = Store::of(self.preset(), self.folder());
         let on_disk = self.assets_on_disk();
@@ -149,9 +149,11 @@ impl Document {
 }
 
 /// A preset that would not open again is never written.
-pub(super) fn check_length(bytes: u64) -> Result<(), String> {
+pub(super) fn check_length(bytes: u64) -> Result<(), LoadError> {
     match limits::FILE_BYTES {
-        most if bytes > most => Err(format!("the preset would have {bytes} bytes, and the limit is {most}")),
+        most if bytes > most => {
+            Err(LoadError::OverLimit(format!("the preset would have {bytes} bytes, and the limit is {most}")))
+        }
         _ => Ok(()),
     }
 }

@@ -13,13 +13,13 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{BackgroundWriter, Baseline, Document, Part, write_atomically};
-use crate::preset::{self, Preset, Text};
+use crate::preset::{self, LoadError, Preset, Text};
 
 #[derive(Serialize, Deserialize)]
 struct Record {
     baseline: Baseline,
     preset: String,
-    files: BTreeMap<String, Result<Text, String>>,
+    files: BTreeMap<String, Result<Text, LoadError>>,
     /// Saving over these must still ask.
     #[serde(default)]
     undone_reloads: Vec<Part>,
@@ -126,7 +126,7 @@ impl RecoverableWork {
         let shader = |name: &str| match (baseline.shader_files.get(name), files.get(name)) {
             (Some(file), _) => Ok(file.clone()),
             (None, Some(Err(why))) => Err(why.clone()),
-            (None, _) => Err(format!("`{name}` has not been read")),
+            (None, _) => Err(format!("`{name}` has not been read").into()),
         };
         let unread = Baseline { shader_files: BTreeMap::new(), ..baseline.clone() };
         let mut document = Document::load(unread, shader).ok()?;

@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, TextFile, named_file};
-use crate::preset::{self, FileKind, Preset, limits};
+use crate::preset::{self, FileKind, LoadError, Preset, limits};
 
 /// One of a document's files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,12 +50,8 @@ impl Document {
         let assets = on_disk.filter_map(|(name, kind)| {
             Some((Part::Asset(name.into()), named_file::path(folder, name, kind).ok()?))
         });
-        self.path()
-            .map(|path| (Part::Preset, path.to_owned()))
-            .into_iter()
-            .chain(shaders)
-            .chain(assets)
-            .collect()
+        let file = self.path().map(|path| (Part::Preset, path.to_owned()));
+        file.into_iter().chain(shaders).chain(assets).collect()
     }
 
     /// Every file that has been read for it.
@@ -64,13 +60,13 @@ impl Document {
     }
 
     /// Reads a file again. One that is gone, empty or malformed gives the reason, and no change.
-    pub fn look_at(&self, part: &Part) -> Result<Option<Change>, String> {
+    pub fn look_at(&self, part: &Part) -> Result<Option<Change>, LoadError> {
         let Some(folder) = self.folder() else { return Ok(None) };
         let Part::Shader(name) = part else {
             let (Part::Preset, Some(path)) = (part, self.path()) else { return Ok(None) };
             let name = path.file_name().unwrap_or_default().display().to_string();
             let file = TextFile::read(path, limits::FILE_BYTES)
-                .map_err(|error| format!("cannot read `{name}`: {error}"))?;
+                .map_err(|error| LoadError::unreadable(&name, &error))?;
             if file == self.baseline.file {
                 return Ok(None);
             }
@@ -80,7 +76,7 @@ impl Document {
         match (named_file::read_shader(folder, name), self.baseline.shader_files.get(name)) {
             (Ok(file), Some(old)) if file == *old => Ok(None),
             // Most editors empty a file before they fill it.
-            (Ok(file), Some(_)) if file.text.is_empty() => Err(format!("`{name}` is empty")),
+            (Ok(file), Some(_)) if file.text.is_empty() => Err(format!("`{name}` is empty").into()),
             (Ok(file), _) => Ok(Some(Change { name: name.clone(), file, preset: None })),
             (Err(why), Some(_)) => Err(why),
             // It was never there, and its shader says so.
@@ -119,7 +115,7 @@ impl Document {
                 }
             }
             if let Some(theirs) = preset {
-                self.template = Self::template(&file, &theirs);
+                self.template = (file.text.clone(), theirs.without_files());
                 self.baseline.file = file;
             }
         }

@@ -12,7 +12,7 @@ use super::{
     Document, Embedding, Part, Progress, TextFile, folder_of, named_file,
     pack::{self, Packer},
 };
-use crate::preset::{self, FileKind, Preset, Text, limits};
+use crate::preset::{self, FileKind, LoadError, Preset, Text, limits};
 
 /// Texts of no more bytes than this are saved within a frame or two.
 const SMALL_BYTES: usize = 1 << 20;
@@ -101,10 +101,7 @@ impl Document {
         }
         let mut written = Vec::new();
         let result = self.write_new_file(path, &mut written);
-        Receipt {
-            written,
-            result: result.map_err(|cause| SaveError::Unwritable { path: path.into(), cause }),
-        }
+        Receipt { written, result: result.map_err(|cause| unwritable(path, cause)) }
     }
 
     /// The second half of either. What has been edited since the first is still to be saved.
@@ -177,10 +174,7 @@ impl Document {
             return Err(SaveError::ChangedOnDisk(conflicts));
         }
         for write in writes {
-            write
-                .new
-                .write(&write.path)
-                .map_err(|cause| SaveError::Unwritable { path: write.path.clone(), cause })?;
+            write.new.write(&write.path).map_err(|cause| unwritable(&write.path, cause))?;
             written.push(write);
         }
         Ok(())
@@ -232,15 +226,15 @@ impl Document {
     fn shaders_left_behind(&self, path: &Path) -> Vec<String> {
         let same_folder = self.is_beside(path);
         let files = self.baseline.shader_files.iter();
+        let is_edited =
+            |name: &str, old: &TextFile| self.preset().files.get(name) != Some(&Ok(old.text.clone()));
         files
-            .filter(|(name, old)| {
-                !same_folder || self.preset().files.get(*name) != Some(&Ok(old.text.clone()))
-            })
+            .filter(|(name, old)| !same_folder || is_edited(name, old))
             .map(|(name, _)| name.clone())
             .collect()
     }
 
-    pub(super) fn file_holding(&self, preset: &Preset) -> Result<TextFile, String> {
+    pub(super) fn file_holding(&self, preset: &Preset) -> Result<TextFile, LoadError> {
         let (template, held) = &self.template;
         let text = preset::patch(template, held, preset);
         pack::check_length(text.len() as u64)?;
@@ -252,7 +246,7 @@ impl Document {
         let folder = self.folder().ok_or(SaveError::NoPath)?;
         let mut writes: Vec<Write> = Vec::new();
         for (name, old, text) in self.edited_shaders() {
-            let refuse = |why| refusal(Path::new(name), why);
+            let refuse = |why| unwritable(Path::new(name), io::Error::other(why));
             let path = named_file::resolve(folder, name, FileKind::Shader).map_err(refuse)?;
             if writes.iter().any(|write| write.path == path && write.new.text != *text) {
                 return Err(refuse(
@@ -268,7 +262,7 @@ impl Document {
             return if is_all { Ok(writes) } else { Err(SaveError::NoPath) };
         };
         let old = self.baseline.file.clone();
-        let new = self.file_holding(self.preset()).map_err(|why| refusal(path, why))?;
+        let new = self.file_holding(self.preset()).map_err(|why| unwritable(path, io::Error::other(why)))?;
         if new != old || !path.exists() {
             writes.push(Write { part: Part::Preset, path: path.to_owned(), old, new });
         }
@@ -276,8 +270,8 @@ impl Document {
     }
 }
 
-fn refusal(path: &Path, why: String) -> SaveError {
-    SaveError::Unwritable { path: path.to_owned(), cause: io::Error::other(why) }
+fn unwritable(path: &Path, cause: io::Error) -> SaveError {
+    SaveError::Unwritable { path: path.to_owned(), cause }
 }
 
 pub fn same_file(a: &Path, b: &Path) -> bool {

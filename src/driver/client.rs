@@ -90,7 +90,7 @@ pub enum Advance {
 pub struct Finished {
     pub frame: Frame,
     pub moment: Moment,
-    /// By draw: how many fragments it wrote.
+    /// By draw: how many fragments the draw wrote.
     pub fragments: HashMap<usize, usize>,
     /// The draws that the driver itself refused.
     pub refused: Vec<Problem>,
@@ -103,7 +103,7 @@ pub struct Pick {
     pub floats: Option<[f32; 4]>,
 }
 
-/// It has no child until it needs one.
+/// A driver has no child until it needs one.
 impl Default for Driver {
     fn default() -> Self {
         Self {

@@ -40,11 +40,7 @@ impl Loss {
     }
 
     pub fn problem(&self, doing: &str) -> Problem {
-        Problem::new(
-            ProblemKind::DriverStopped,
-            FieldPath::default().field(Field::DRAWS),
-            self.sentence(doing),
-        )
+        Problem::new(ProblemKind::DriverStopped, FieldPath::root(Field::DRAWS), self.sentence(doing))
     }
 }
 
@@ -63,7 +59,7 @@ impl Cancel {
         self.is_requested.store(true, Ordering::SeqCst);
     }
 
-    /// `None` until it is requested.
+    /// The time that a request under way may take; `None` until the work is called off.
     pub fn grace(&self) -> Option<Duration> {
         let is_requested = self.is_requested.load(Ordering::SeqCst);
         is_requested.then(|| Duration::from_millis(self.grace_millis.load(Ordering::SeqCst)))

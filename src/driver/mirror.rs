@@ -42,7 +42,7 @@ enum Bytes<'a> {
     /// The child has them already.
     Held,
     Whole(#[serde(with = "serde_bytes")] &'a [u8]),
-    /// Those of an earlier revision, with these from `start` on.
+    /// The bytes of an earlier revision, with `bytes` in place from `start` on.
     Patched {
         revision: u64,
         start: usize,
@@ -157,7 +157,7 @@ impl Sent {
 }
 
 impl Update<'_> {
-    /// How many bytes of buffers it carries.
+    /// How many bytes of buffers the update carries.
     pub fn buffer_bytes(&self) -> usize {
         let length = |(.., bytes): &(_, _, Bytes<'_>)| match bytes {
             Bytes::Held => 0,
@@ -205,7 +205,7 @@ impl Received {
             let program = Program { latest: working.clone().unwrap_or_default(), working };
             DrawPlan { program, call, pass, samplers, ..DrawPlan::default() }
         };
-        self.plan = Plan { draws: draws.into_iter().map(draw).collect(), passes, problems: Vec::new() };
+        self.plan = Plan { draws: draws.into_iter().map(draw).collect(), passes, ..Plan::default() };
         true
     }
 
@@ -241,7 +241,7 @@ impl Received {
             };
             let faces: Vec<_> = faces.into_iter().map(face).collect();
             preset.textures.push(texture);
-            textures.push(if faces.is_empty() { Err(String::new()) } else { Ok(Texels(faces)) });
+            textures.push(if faces.is_empty() { Err("it has no faces".into()) } else { Ok(Texels(faces)) });
         }
         self.buffers.end_scene();
         self.faces.end_scene();

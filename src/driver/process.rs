@@ -74,11 +74,11 @@ pub fn prefer_device(name: String) {
 pub type Patience<'a> = &'a dyn Fn(Duration) -> Option<Loss>;
 
 pub struct Process {
-    /// It ends when its standard input closes, as that does however the parent ends.
+    /// The child ends when its standard input closes, as that does however the parent ends.
     child: Child,
     address: String,
     messages: Receiver<FromChild>,
-    /// Once it has said hello.
+    /// Where to send requests, and the child's driver, once the child has said hello.
     greeted: Option<(IpcSender<Packet>, About)>,
     is_idle: bool,
     /// The graphics card that it was told to use.
@@ -86,7 +86,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// It loads the driver while the caller goes on.
+    /// The child loads the driver while the caller goes on.
     pub fn start(environment: &[(&str, &str)]) -> io::Result<Self> {
         check_socket_folder()?;
         let (server, address) = IpcOneShotServer::<FromChild>::new()?;
@@ -122,7 +122,7 @@ impl Process {
         self.greeted.as_ref().map(|(_, about)| about).ok_or(Loss::Crashed)
     }
 
-    /// Whether it was started before the window's graphics card was known, and has taken another.
+    /// Whether the child was started before the window's graphics card was known, and has taken another.
     pub fn is_on_wrong_device(&self) -> bool {
         let undirected = self.greeted.as_ref().filter(|_| self.device.is_none());
         undirected.zip(DEVICE.get()).is_some_and(|((_, about), wanted)| about.device != *wanted)

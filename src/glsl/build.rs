@@ -19,7 +19,7 @@ impl Sources {
     /// The field and the line that the user knows a line of a stage's text here by.
     pub fn place(&self, draw: usize, stage: Stage, line: Option<u32>) -> (FieldPath, Option<u32>) {
         let (file, line) = line.map(|line| self.origin(stage, line)).unzip();
-        (FieldPath::draw(draw).field(stage.field()).including(file.flatten()), line)
+        (FieldPath::stage(draw, stage).including(file.flatten()), line)
     }
 
     /// The files that a stage includes, in order.
@@ -91,7 +91,7 @@ pub struct Build {
     pub messages: Vec<Message>,
     /// The driver's logs, untouched.
     pub raw_log: String,
-    /// `None` if it failed.
+    /// `None` if compiling or linking failed.
     pub interface: Option<Interface>,
     /// Why the driver gave no answer at all, as a sentence.
     pub abandoned: Option<String>,

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::{Gl, GlError, enums::GlEnum};
+use super::{Gl, GlError};
 use crate::{
     glsl::{Interface, Scalar},
-    preset::limits,
+    preset::{Choice, limits},
     scene::{Call, Feed},
     vertex::Numbers,
 };

@@ -8,14 +8,14 @@ use glow::HasContext;
 use super::{
     Gl, Renderer,
     counter::Counter,
-    enums::{self, GlEnum},
+    enums,
     job::{Job, Part},
     probe::{self, Purpose},
     state,
 };
 use crate::{
     glsl::{self, Output, PASS_COMPONENTS, Primitive, Scalar, Type},
-    preset::{Mode, Stage, limits},
+    preset::{Choice, Mode, Stage, limits},
     scene::{Call, Moment, Plan, Scene},
     trace::{
         Capture, Records,

@@ -2,8 +2,11 @@
 
 use std::rc::Rc;
 
-use super::{Gl, GlError, enums::GlEnum, state, target::Target};
-use crate::scene::{Canvas, Moment, Pass, Plan, Sampled, Scene};
+use super::{Gl, GlError, state, target::Target};
+use crate::{
+    preset::Choice,
+    scene::{Canvas, Moment, Pass, Plan, Sampled, Scene},
+};
 
 /// What one pass draws into.
 struct Surface {
@@ -47,7 +50,7 @@ impl Surface {
 #[derive(Default)]
 struct Frame {
     passes: Vec<(Pass, Surface)>,
-    /// Once it is whole: its number, and the revision of its scene.
+    /// The frame's number and the revision of its scene, once the frame is whole.
     made: Option<(u64, u64)>,
 }
 

@@ -39,7 +39,7 @@ pub enum Part<'a> {
 }
 
 impl Part<'_> {
-    /// At most how many vertices it runs.
+    /// At most how many vertices the part runs.
     pub fn vertices(self, call: &Call) -> usize {
         match self {
             Self::Whole => call.count as usize * call.instances as usize,
@@ -73,7 +73,7 @@ impl<'a> Job<'a> {
         Some(Self { scene, index, draw, build, call, moment, pass, target, size, samplers })
     }
 
-    /// Those that draw into what the moment looks at.
+    /// A job for each draw into the target that the moment looks at.
     pub fn in_view(scene: &'a Scene, plan: &'a Plan, moment: &'a Moment) -> impl Iterator<Item = Self> {
         (0..plan.draws.len())
             .filter_map(|index| Self::new(scene, plan, index, moment))

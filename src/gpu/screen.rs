@@ -4,6 +4,8 @@
 
 use glow::HasContext;
 
+use super::textures;
+
 const TEXTURE: u32 = glow::TEXTURE_2D;
 
 const VERTEX: &str = "#version 330 core
@@ -35,34 +37,18 @@ impl Screen {
         self.objects = self.objects.or_else(|| objects(gl).ok());
         let Some((program, texture)) = self.objects else { return };
         let [width, height] = size.map(|side| side as i32);
-        let pixels = glow::PixelUnpackData::Slice(Some(&rgba[..4 * width as usize * height as usize]));
+        let rgba = &rgba[..4 * width as usize * height as usize];
+        let pixels = glow::PixelUnpackData::Slice(Some(rgba));
         // SAFETY: see above. The slice holds four bytes for each pixel.
         unsafe {
             gl.bind_texture(TEXTURE, Some(texture));
+            let (layout, component) = (glow::RGBA, glow::UNSIGNED_BYTE);
             match self.held.replace((number, size)) {
                 Some(held) if held == (number, size) => {}
-                Some((_, held)) if held == size => gl.tex_sub_image_2d(
-                    TEXTURE,
-                    0,
-                    0,
-                    0,
-                    width,
-                    height,
-                    glow::RGBA,
-                    glow::UNSIGNED_BYTE,
-                    pixels,
-                ),
-                _ => gl.tex_image_2d(
-                    TEXTURE,
-                    0,
-                    glow::RGBA8 as i32,
-                    width,
-                    height,
-                    0,
-                    glow::RGBA,
-                    glow::UNSIGNED_BYTE,
-                    pixels,
-                ),
+                Some((_, held)) if held == size => {
+                    gl.tex_sub_image_2d(TEXTURE, 0, 0, 0, width, height, layout, component, pixels)
+                }
+                _ => textures::define(gl, TEXTURE, textures::RGBA8, size, Some(rgba)),
             }
             gl.disable(glow::BLEND);
             gl.use_program(Some(program));

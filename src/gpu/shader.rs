@@ -2,10 +2,10 @@
 
 use glow::HasContext;
 
-use super::{Gl, enums::GlEnum};
+use super::Gl;
 use crate::{
     glsl::{self, Build, Prepared},
-    preset::Stage,
+    preset::{Choice, Stage},
 };
 
 pub struct Shader<'a> {

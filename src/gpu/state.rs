@@ -2,9 +2,9 @@
 
 use glow::HasContext;
 
-use super::{Gl, enums::GlEnum, target::Region};
+use super::{Gl, target::Region};
 use crate::{
-    preset::{Mode, State},
+    preset::{Choice, Mode, State},
     scene::Call,
 };
 

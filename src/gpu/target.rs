@@ -4,7 +4,10 @@ use std::rc::Rc;
 
 use glow::HasContext;
 
-use super::{Gl, GlError, state, textures::Texture};
+use super::{
+    Gl, GlError, state,
+    textures::{self, Formats, Texture},
+};
 use crate::{
     preset::{MagFilter, MinFilter, Rgba, Sampling, Wrap},
     scene::Picture,
@@ -181,16 +184,11 @@ impl Target {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
             if self.size != size {
                 self.size = [0, 0];
-                let (layout, component) = match self.color_format {
-                    glow::RGBA32I => (glow::RGBA_INTEGER, glow::INT),
-                    _ => (glow::RGBA, glow::UNSIGNED_BYTE),
+                let formats = match self.color_format {
+                    glow::RGBA32I => [glow::RGBA32I, glow::RGBA_INTEGER, glow::INT],
+                    other => [other, glow::RGBA, glow::UNSIGNED_BYTE],
                 };
-                self.attach(
-                    glow::COLOR_ATTACHMENT0,
-                    &self.color,
-                    [self.color_format, layout, component],
-                    size,
-                );
+                self.attach(glow::COLOR_ATTACHMENT0, &self.color, formats, size);
                 let packed = [glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL, glow::UNSIGNED_INT_24_8];
                 self.attach(glow::DEPTH_STENCIL_ATTACHMENT, &self.depth, packed, size);
                 if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
@@ -204,14 +202,8 @@ impl Target {
     }
 
     /// Gives a texture empty storage, and attaches it to the bound framebuffer.
-    fn attach(
-        &self,
-        attachment: u32,
-        texture: &Texture,
-        [format, layout, component]: [u32; 3],
-        size: [u32; 2],
-    ) {
-        let (gl, format, [width, height]) = (&self.gl, format as i32, size.map(|side| side as i32));
+    fn attach(&self, attachment: u32, texture: &Texture, formats: Formats, size: [u32; 2]) {
+        let (gl, format, [width, height]) = (&self.gl, formats[0] as i32, size.map(|side| side as i32));
         let kind = if self.samples > 0 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
         // SAFETY: see the module.
         unsafe {
@@ -219,22 +211,10 @@ impl Target {
             if self.samples > 0 {
                 gl.tex_image_2d_multisample(kind, self.samples as i32, format, width, height, true);
             } else {
-                gl.tex_image_2d(
-                    kind,
-                    0,
-                    format,
-                    width,
-                    height,
-                    0,
-                    layout,
-                    component,
-                    glow::PixelUnpackData::Slice(None),
-                );
-                let (min_filter, mag_filter) = (MinFilter::Nearest, MagFilter::Nearest);
-                texture.sample_as(
-                    kind,
-                    Sampling { min_filter, mag_filter, wrap: [Wrap::ClampToEdge; 2], mipmaps: false },
-                );
+                textures::define(gl, kind, formats, size, None);
+                let (min_filter, mag_filter, wrap) =
+                    (MinFilter::Nearest, MagFilter::Nearest, [Wrap::ClampToEdge; 2]);
+                texture.sample_as(kind, Sampling { min_filter, mag_filter, wrap, mipmaps: false });
             }
             gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, kind, Some(texture.id), 0);
         }
@@ -268,20 +248,13 @@ impl Target {
         rgba
     }
 
-    fn read_into(&self, [x, y]: [u32; 2], [width, height]: [u32; 2], channel_type: u32, rgba: &mut [u8]) {
+    fn read_into(&self, corner: [u32; 2], size: [u32; 2], channel_type: u32, rgba: &mut [u8]) {
+        let [[x, y], [width, height]] = [corner, size].map(|pair| pair.map(|number| number as i32));
         let pixels = glow::PixelPackData::Slice(Some(rgba));
         // SAFETY: see the module. The slice holds the whole region, whose rows need no padding.
         unsafe {
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            self.gl.read_pixels(
-                x as i32,
-                y as i32,
-                width as i32,
-                height as i32,
-                glow::RGBA,
-                channel_type,
-                pixels,
-            );
+            self.gl.read_pixels(x, y, width, height, glow::RGBA, channel_type, pixels);
             self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
         }
     }

@@ -4,9 +4,9 @@ use std::{borrow::Cow, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, GlError, enums::GlEnum};
+use super::{Gl, GlError};
 use crate::{
-    preset::{Bitmap, Sampling},
+    preset::{Choice, Sampling},
     scene::{Scene, Texels},
 };
 
@@ -88,26 +88,11 @@ fn made(gl: &Rc<Gl>, (texels, flip, sampling): &TextureKey) -> Result<Texture, G
         false => (glow::TEXTURE_2D, glow::TEXTURE_2D),
     };
     for (face, bitmap) in (first_face..).zip(&texels.0) {
-        let Bitmap { size: [width, height], rgba } = &**bitmap;
-        let rows: Cow<'_, [u8]> = match flip {
-            true => bitmap.upside_down().into(),
-            false => rgba.into(),
-        };
-        let (format, rows) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(Some(&rows)));
+        let rows: Cow<'_, [u8]> = if *flip { bitmap.upside_down().into() } else { (&bitmap.rgba).into() };
         // SAFETY: see the module. A bitmap holds four bytes for each of its texels.
         unsafe {
             gl.bind_texture(kind, Some(texture.id));
-            gl.tex_image_2d(
-                face,
-                0,
-                format,
-                *width as i32,
-                *height as i32,
-                0,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                rows,
-            );
+            define(gl, face, RGBA8, bitmap.size, Some(&rows));
         }
     }
     texture.sample_as(kind, *sampling);
@@ -126,4 +111,20 @@ pub fn bind(gl: &Gl, unit: u32, kind: u32, texture: Option<glow::Texture>, compa
         }
         gl.active_texture(glow::TEXTURE0);
     }
+}
+
+/// A texture's own format, and then the layout and the component type of the texels that it is given.
+pub type Formats = [u32; 3];
+pub const RGBA8: Formats = [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE];
+
+/// `glTexImage2D`, for the first level of the bound texture.
+///
+/// # Safety
+///
+/// `gl` must be current, and `texels` must fill `size`.
+pub unsafe fn define(gl: &glow::Context, face: u32, formats: Formats, size: [u32; 2], texels: Option<&[u8]>) {
+    let ([format, layout, component], [width, height]) = (formats, size.map(|side| side as i32));
+    let texels = glow::PixelUnpackData::Slice(texels);
+    // SAFETY: see above.
+    unsafe { gl.tex_image_2d(face, 0, format as i32, width, height, 0, layout, component, texels) }
 }

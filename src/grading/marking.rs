@@ -13,19 +13,17 @@ use std::{
     time::{Duration, Instant},
 };
 
-use image::codecs::png::CompressionType;
-
 use super::{Figure, Grading, GradingError, Mark, Submissions, Task, one_line};
 use crate::{
     course::{
         FileAccess,
-        judge::{Judge, PicturePair, Viewpoint},
+        judge::{Judge, JudgeError, PicturePair, Viewpoint},
     },
     document::assets,
     driver::{Cancel, Driver, Loss},
     explain::Finding,
     preset::limits,
-    scene::Picture,
+    scene::{Picture, Png},
 };
 
 /// Each has a driver of its own in memory.
@@ -110,11 +108,11 @@ impl Marker {
             judge.try_solution(exercise.preset(), &mut driver)?;
             Ok((judge.goal_picture(&mut driver)?, judge))
         });
-        let made = driver.loss().map_or(made, |loss| Err(loss.to_string()));
+        let made = driver.loss().map_or(made, |loss| Err(JudgeError::Unusable(loss.to_string())));
         let name = exercise.path().map_or_else(|| exercise.name(), |path| path.display().to_string());
         let unusable = |why| GradingError::Unusable { name, why };
         let ((first, goal), judge) = made.map_err(unusable)?;
-        let goal = grading.with_pictures.then(|| figure("The goal", &goal)).flatten();
+        let goal = grading.with_pictures.then(|| figure("The goal", &goal));
         Ok(Self {
             driver,
             cancel,
@@ -128,7 +126,7 @@ impl Marker {
     fn mark(&mut self, access: &FileAccess, path: &Path) -> Mark {
         let (work, files) = match access.open(path) {
             Ok(opened) => opened,
-            Err(why) => return Mark::not_graded(one_line(&why)),
+            Err(why) => return Mark::not_graded(one_line(&why.to_string())),
         };
         self.begin();
         let verdict = self.judge.judge(&work, &mut self.driver);
@@ -179,14 +177,13 @@ fn cause(finding: &Finding) -> String {
 /// The report's heading shows the goal's first view. Any other comes with the submission.
 fn figures(pictures: &PicturePair, first: Viewpoint, passed: bool) -> Vec<Figure> {
     let figures = [
-        figure("Its picture", &pictures.picture),
-        (pictures.view != first).then(|| figure("The goal in this view", &pictures.goal)).flatten(),
-        (!passed).then(|| figure("The difference", &pictures.difference())).flatten(),
+        Some(figure("Its picture", &pictures.picture)),
+        (pictures.view != first).then(|| figure("The goal in this view", &pictures.goal)),
+        (!passed).then(|| figure("The difference", &pictures.difference())),
     ];
     figures.into_iter().flatten().collect()
 }
 
-fn figure(caption: &str, picture: &Picture) -> Option<Figure> {
-    let png = picture.png(CompressionType::Level(2)).ok()?;
-    Some(Figure { caption: caption.to_owned(), png: assets::encode(&png).to_string() })
+fn figure(caption: &str, picture: &Picture) -> Figure {
+    Figure { caption: caption.to_owned(), png: assets::encode(&picture.png(Png::Level(2))).to_string() }
 }

@@ -16,13 +16,13 @@ pub use submissions::Submissions;
 
 use crate::{
     counts::grouped,
-    course::natural_order,
+    course::{judge::JudgeError, natural_order},
     document::{Document, Progress},
     driver::Loss,
 };
 
 pub struct Grading<'a> {
-    /// It decides the checks.
+    /// The exercise, which decides the checks.
     pub exercise: &'a Document,
     /// The exercise as it was handed out, which decides what files an answer may use.
     pub saved: &'a Document,
@@ -44,7 +44,7 @@ pub enum GradingError {
     #[error("{0}")]
     Driver(Loss),
     #[error("{name} cannot serve as the exercise: {why}")]
-    Unusable { name: String, why: String },
+    Unusable { name: String, why: JudgeError },
 }
 
 pub struct Marks {

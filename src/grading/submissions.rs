@@ -25,7 +25,7 @@ const HEAD_BYTES: u64 = 64 << 10;
 pub struct Submissions {
     /// The files and folders that were searched.
     pub given: Vec<PathBuf>,
-    /// Whatever their names end in.
+    /// The files that hold presets, whatever their names end in.
     pub presets: Vec<PathBuf>,
     /// Files and folders that are no presets and hold none. Each is someone's work, unless a preset uses it.
     pub others: Vec<PathBuf>,
@@ -54,7 +54,7 @@ impl Submissions {
         all
     }
 
-    /// `None` if it cannot be listed.
+    /// `None` if the folder cannot be listed.
     fn in_folder(folder: &Path) -> Option<Self> {
         let mut found = Self::default();
         let is_system = |path: &Path| {
@@ -123,7 +123,7 @@ fn is_preset(file: &Path) -> bool {
     Kind::of_name(file).or_else(|| Some(Kind::of_text(&head(file)?))) == Some(Kind::Preset)
 }
 
-/// Whether it is a table or a page from an earlier grading.
+/// Whether the file is a table or a page from an earlier grading.
 pub fn is_report(file: &Path) -> bool {
     head(file).is_some_and(|text| table::is_csv(&text) || html::is_report(&text))
 }

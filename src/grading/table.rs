@@ -20,7 +20,7 @@ pub fn row(name: &str, width: usize, mark: &Mark) -> String {
     format!("{name:width$}  {}  {said}", mark.result()).trim_end().to_owned()
 }
 
-/// Whether it starts as [`csv`] does, also after a spreadsheet has saved it again.
+/// Whether the text starts as [`csv`] does, also after a spreadsheet has saved it again.
 pub fn is_csv(text: &str) -> bool {
     text.replace('"', "").split([',', ';', '\t']).take(3).eq(HEADINGS.into_iter().take(3))
 }

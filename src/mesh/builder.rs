@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::{ColorMap, Mesh, NORMAL, Vertex, normals, polygon};
-use crate::preset::{Mode, limits};
+use super::{ColorMap, Mesh, NORMAL, Result, Vertex, normals, polygon};
+use crate::preset::{LoadError, Mode, limits};
 
 /// What has no colour, in a mesh of which other parts have one.
 pub const NO_COLOR: [u8; 4] = [204, 204, 204, 255];
@@ -35,14 +35,12 @@ pub struct Builder {
 }
 
 /// Refuses a mesh that is too big, before there is room for it.
-pub fn check_size(vertices: usize, indices: usize) -> Result<(), String> {
-    match (limits::MESH_VERTICES, limits::VERTICES) {
-        (most, _) if vertices > most => Err(format!("it has {vertices} vertices, and the limit is {most}")),
-        (_, most) if indices as u64 > most => {
-            Err(format!("it needs {indices} indices, and the limit is {most}"))
-        }
-        _ => Ok(()),
-    }
+pub fn check_size(vertices: usize, indices: usize) -> Result<()> {
+    Err(LoadError::OverLimit(match (limits::MESH_VERTICES, limits::VERTICES) {
+        (most, _) if vertices > most => format!("it has {vertices} vertices, and the limit is {most}"),
+        (_, most) if indices as u64 > most => format!("it needs {indices} indices, and the limit is {most}"),
+        _ => return Ok(()),
+    }))
 }
 
 impl Builder {
@@ -99,7 +97,7 @@ impl Builder {
 
     /// A polygon, or with two corners a line.
     #[inline]
-    pub fn face(&mut self, corners: &[u32]) -> Result<(), String> {
+    pub fn face(&mut self, corners: &[u32]) -> Result<()> {
         match *corners {
             [] | [_] | [_, _] => self.line(corners),
             [a, b, c] => self.triangles.extend([a, b, c]),
@@ -117,6 +115,10 @@ impl Builder {
         }
     }
 
+    pub fn fan(&mut self, corners: &[u32]) {
+        self.triangles.extend(corners.windows(2).skip(1).flat_map(|edge| [corners[0], edge[0], edge[1]]));
+    }
+
     pub fn line(&mut self, corners: &[u32]) {
         self.lines.extend(corners.windows(2).flatten());
     }
@@ -130,22 +132,11 @@ impl Builder {
         self.triangles.len()
     }
 
-    pub fn finish(self) -> Result<Mesh, String> {
-        let Self {
-            mut vertices,
-            origin,
-            mut colors,
-            has_uvs,
-            maps,
-            mut notes,
-            triangles,
-            lines,
-            runs,
-            sources,
-            ..
-        } = self;
+    pub fn finish(self) -> Result<Mesh> {
+        let Self { mut vertices, mut colors, mut notes, triangles, lines, .. } = self;
+        let Self { origin, has_uvs, maps, runs, sources, .. } = self;
         if vertices.is_empty() {
-            return Err("it has no vertices".to_owned());
+            return Err("it has no vertices".into());
         }
         if !triangles.is_empty() && !lines.is_empty() {
             notes.insert("its lines, since it has triangles too".to_owned());

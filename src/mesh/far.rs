@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::bounds;
+use super::{Result, bounds};
 
 /// A mesh is looked at again if it lies so many times its own size away.
 const FAR: f32 = 100.0;
@@ -15,9 +15,9 @@ pub type Places<'a> = Box<dyn Iterator<Item = Vec3> + 'a>;
 /// What `read` gives, and the origin that it was told to take off every position.
 /// That is zero, unless the positions would lose their shape.
 pub fn read_precisely<T>(
-    read: impl Fn(DVec3) -> Result<T, String>,
+    read: impl Fn(DVec3) -> Result<T>,
     places: impl Fn(&T) -> Places<'_>,
-) -> Result<(T, DVec3), String> {
+) -> Result<(T, DVec3)> {
     let in_place = read(DVec3::ZERO)?;
     let Some(origin) = origin_near(places(&in_place)) else { return Ok((in_place, DVec3::ZERO)) };
     let moved = read(origin)?;

@@ -16,32 +16,29 @@ mod text;
 
 use glam::Vec3;
 
-use crate::preset::FileKind;
 pub use crate::preset::mesh::{ColorMap, MapImage, Mesh, NORMAL, POSITION, UV, Vertex};
+use crate::preset::{FileKind, LoadError};
 
 /// The lowest and the highest corner of a box round these places.
 pub fn bounds(places: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
     places.map(|place| [place; 2]).reduce(|[low, high], [place, _]| [low.min(place), high.max(place)])
 }
 
+type Result<T> = std::result::Result<T, LoadError>;
+
 /// Gives a file that the mesh file names, by its path from there.
-pub type SideFile<'a> = dyn FnMut(&str, FileKind) -> Result<Vec<u8>, String> + 'a;
+pub type SideFile<'a> = dyn FnMut(&str, FileKind) -> Result<Vec<u8>> + 'a;
 
 /// Is told how far the reading is, from 0 to 1, and may end it with an error.
-pub type Report<'a> = dyn Fn(f32) -> Result<(), String> + Sync + 'a;
+pub type Report<'a> = dyn Fn(f32) -> Result<()> + Sync + 'a;
 
 /// Reads a file by the extension of its `name`. It takes the bytes, to free them before the mesh is built.
-pub fn read(
-    name: &str,
-    bytes: Vec<u8>,
-    side: &mut SideFile<'_>,
-    report: &Report<'_>,
-) -> Result<Mesh, String> {
+pub fn read(name: &str, bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Mesh> {
     if bytes.is_empty() {
-        return Err("the file is empty".to_owned());
+        return Err("the file is empty".into());
     }
     if bytes.starts_with(b"version https://git-lfs") {
-        return Err("it is only a Git LFS pointer; `git lfs pull` fetches the mesh".to_owned());
+        return Err("it is only a Git LFS pointer; `git lfs pull` fetches the mesh".into());
     }
     let builder = match name.rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
         "obj" => obj::read(bytes, side, report),

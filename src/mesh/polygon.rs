@@ -2,11 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::Vertex;
-use crate::preset::limits;
+use super::{Result, Vertex};
+use crate::preset::{LoadError, limits};
 
 /// Adds triangles that wind as the polygon does.
-pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32>) -> Result<(), String> {
+pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32>) -> Result<()> {
     let count = corners.len();
     let position = |nth: usize| Vec3::from_slice(&vertices[corners[nth % count] as usize]).as_dvec3();
     let place = |nth: usize| position(nth) - position(0);
@@ -16,7 +16,9 @@ pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32
     if (0..count).any(|nth| turn(nth) < 0.0) {
         if count > limits::POLYGON_CORNERS {
             let most = limits::POLYGON_CORNERS;
-            return Err(format!("a concave face has {count} corners, and the limit is {most}"));
+            return Err(LoadError::OverLimit(format!(
+                "a concave face has {count} corners, and the limit is {most}"
+            )));
         }
         let (across, up) = normal.normalize().any_orthonormal_pair();
         let flat: Vec<DVec2> =

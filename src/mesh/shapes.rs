@@ -7,7 +7,7 @@ use std::{
 
 use glam::{DVec2, DVec3};
 
-use super::Mesh;
+use super::{Mesh, Result};
 use crate::preset::{Choice, Shape, limits};
 
 impl Shape {
@@ -20,18 +20,18 @@ impl Shape {
         }
     }
 
-    pub fn details(self) -> RangeInclusive<u32> {
+    fn details(self) -> RangeInclusive<u32> {
         match self {
             Self::Quad | Self::Grid | Self::Cube => 1..=limits::SHAPE_DETAIL,
             Self::Sphere | Self::Torus | Self::Cylinder => 3..=limits::SHAPE_DETAIL,
         }
     }
 
-    pub fn mesh(self, detail: Option<u32>) -> Result<Mesh, String> {
+    pub fn mesh(self, detail: Option<u32>) -> Result<Mesh> {
         let detail = detail.unwrap_or(self.usual_detail());
         if !self.details().contains(&detail) {
             let (least, most) = self.details().into_inner();
-            return Err(format!("a {}'s detail is from {least} to {most}, not {detail}", self.label()));
+            return Err(format!("a {}'s detail is from {least} to {most}, not {detail}", self.label()).into());
         }
         let mut mesh = Mesh { has_normals: true, has_uvs: true, ..Mesh::default() };
         let half = detail.div_ceil(2);

@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 
 use super::{
-    NORMAL, Report, Vertex,
+    NORMAL, Report, Result, Vertex,
     builder::{Builder, check_size},
     far, places_of,
     text::{self, Cursor},
@@ -13,7 +13,7 @@ use super::{
 const HEADER: usize = 84;
 const RECORD: usize = 50;
 
-pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
+pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder> {
     // Many binary files start with "solid" too, but a count below 16 million has a zero byte.
     let is_text =
         encoding_rs::Encoding::for_bom(&bytes).is_some() || !bytes.iter().take(HEADER).any(|&byte| byte == 0);
@@ -35,8 +35,9 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
     Ok(builder)
 }
 
-fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>, String> {
-    let ends = |place: String| format!("byte {}: the file ends {place}, so it is cut short", bytes.len());
+fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>> {
+    let ends =
+        |place: String| format!("byte {}: the file ends {place}, so it is cut short", bytes.len()).into();
     let Some((&[.., a, b, c, d], records)) = bytes.split_first_chunk::<HEADER>() else {
         return Err(ends("in its header".to_owned()));
     };
@@ -57,7 +58,7 @@ fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>, String> {
     Ok(vertices)
 }
 
-fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vertex>, String> {
+fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vertex>> {
     let (mut cursor, mut vertices) = (Cursor::new(text, 0..text.len()), Vec::new());
     let (mut corners, mut is_open) = (0, false);
     while !cursor.is_done() {

@@ -8,8 +8,8 @@ use std::{
 use glam::DVec3;
 use rayon::prelude::*;
 
-use super::Report;
-use crate::lines;
+use super::{Report, Result};
+use crate::{lines, preset::LoadError};
 
 /// About how much of a file one thread takes at a time.
 const PIECE_BYTES: usize = 1 << 20;
@@ -50,8 +50,8 @@ pub fn each<T: Send>(pieces: usize, work: impl Fn(usize) -> T + Sync + Send) -> 
 pub fn read_each<T: Send>(
     pieces: usize,
     report: &Report<'_>,
-    work: impl Fn(usize) -> Result<T, String> + Sync + Send,
-) -> Result<Vec<T>, String> {
+    work: impl Fn(usize) -> Result<T> + Sync + Send,
+) -> Result<Vec<T>> {
     let begun = AtomicUsize::new(0);
     let work = |piece| {
         report(0.8 * begun.fetch_add(1, Ordering::Relaxed) as f32 / pieces as f32)?;
@@ -137,18 +137,18 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn real(&mut self) -> Result<f32, String> {
+    pub fn real(&mut self) -> Result<f32> {
         self.precise().map(|value| value as f32)
     }
 
     /// Three numbers, less `origin`.
     #[inline]
-    pub fn position(&mut self, origin: DVec3) -> Result<[f32; 3], String> {
+    pub fn position(&mut self, origin: DVec3) -> Result<[f32; 3]> {
         Ok((DVec3::new(self.precise()?, self.precise()?, self.precise()?) - origin).as_vec3().to_array())
     }
 
     #[inline]
-    pub fn precise(&mut self) -> Result<f64, String> {
+    pub fn precise(&mut self) -> Result<f64> {
         self.has_word();
         let start = self.at;
         if let Ok((value, length)) = fast_float2::parse_partial(self.rest()) {
@@ -163,7 +163,7 @@ impl<'a> Cursor<'a> {
 
     /// Microsoft's C library prints NaN as `-nan(ind)`, `1.#QNAN` or `-1.#IND`.
     #[cold]
-    fn odd_real(&mut self) -> Result<f64, String> {
+    fn odd_real(&mut self) -> Result<f64> {
         let start = self.at;
         let word = String::from_utf8_lossy(self.word());
         let is_nan = ["nan(", "1.#"].iter().any(|prefix| word.trim_start_matches('-').starts_with(prefix));
@@ -182,9 +182,9 @@ impl<'a> Cursor<'a> {
         (1..=18).contains(&(self.at - start)).then_some(if is_negative { -value } else { value })
     }
 
-    /// That the word at `start` is not `what`.
+    /// The error that the word at `start` is not `what`.
     #[cold]
-    pub fn expected(&mut self, what: &str, start: usize) -> String {
+    pub fn expected(&mut self, what: &str, start: usize) -> LoadError {
         self.at = start;
         let word: String = String::from_utf8_lossy(self.word()).chars().take(40).collect();
         self.fault(&match word {
@@ -200,9 +200,9 @@ impl<'a> Cursor<'a> {
     }
 
     #[cold]
-    pub fn fault(&self, cause: &str) -> String {
+    pub fn fault(&self, cause: &str) -> LoadError {
         let line = lines::number_after(&self.text[..self.at]);
         let hint = if self.is_cut_off() { "; the file ends here, so it may be cut short" } else { "" };
-        format!("line {line}: {cause}{hint}")
+        format!("line {line}: {cause}{hint}").into()
     }
 }

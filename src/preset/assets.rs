@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fmt, sync::Arc, time::SystemTime};
 
 use super::{Preset, Text, mesh::Mesh};
+use crate::preset::LoadError;
 
 /// What a field takes a file for. No extension is of two kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +35,7 @@ impl FileKind {
     }
 
     /// Why the file that a preset calls `name` will not do.
-    pub fn refusal(self, name: &str) -> String {
+    pub fn refusal(self, name: &str) -> LoadError {
         let what = match self {
             Self::Shader => "a shader file",
             Self::Image => "an image file",
@@ -43,7 +44,8 @@ impl FileKind {
             Self::Material => "a material file",
         };
         let one_of = if self.extensions().len() > 1 { "one of " } else { "" };
-        format!("`{name}` is not {what}, whose name ends in {one_of}.{}", self.extensions().join(", ."))
+        let endings = self.extensions().join(", .");
+        format!("`{name}` is not {what}, whose name ends in {one_of}.{endings}").into()
     }
 }
 
@@ -83,14 +85,14 @@ impl Content {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Version {
     Embedded(Text),
-    /// Its length and when it was written.
+    /// The file's length, and when it was written.
     OnDisk(u64, Option<SystemTime>),
     Missing,
 }
 
 /// One loaded file.
 pub struct Asset {
-    pub content: Result<Content, String>,
+    pub content: Result<Content, LoadError>,
     /// The file itself and its side files, each with the kind that it was read as.
     pub sources: BTreeMap<String, (FileKind, Version)>,
 }
@@ -134,7 +136,7 @@ impl Preset {
     }
 
     /// A decoded PNG or JPEG, or why there is none.
-    pub fn image(&self, path: &str) -> Result<&Arc<Bitmap>, String> {
+    pub fn image(&self, path: &str) -> Result<&Arc<Bitmap>, LoadError> {
         match self.content(path, FileKind::Image)? {
             Content::Image(bitmap) => Ok(bitmap),
             _ => Err(FileKind::Image.refusal(path)),
@@ -142,24 +144,29 @@ impl Preset {
     }
 
     /// The bytes of a `.bin` file, or why there are none.
-    pub fn raw(&self, path: &str) -> Result<&Arc<Vec<u8>>, String> {
+    pub fn raw(&self, path: &str) -> Result<&Arc<Vec<u8>>, LoadError> {
         match self.content(path, FileKind::Raw)? {
             Content::Raw(bytes) => Ok(bytes),
             _ => Err(FileKind::Raw.refusal(path)),
         }
     }
 
+    /// [`Self::loaded_mesh`], with its error as text.
     pub fn mesh(&self, path: &str) -> Result<&Arc<Mesh>, String> {
+        Ok(self.loaded_mesh(path)?)
+    }
+
+    pub fn loaded_mesh(&self, path: &str) -> Result<&Arc<Mesh>, LoadError> {
         match self.content(path, FileKind::Mesh)? {
             Content::Mesh(mesh) => Ok(mesh),
             _ => Err(FileKind::Mesh.refusal(path)),
         }
     }
 
-    fn content(&self, path: &str, kind: FileKind) -> Result<&Content, String> {
+    fn content(&self, path: &str, kind: FileKind) -> Result<&Content, LoadError> {
         match self.assets.0.get(path) {
-            Some(asset) => asset.content.as_ref().map_err(String::clone),
-            None if kind.fits(path) => Err(format!("`{path}` has not been loaded yet")),
+            Some(asset) => asset.content.as_ref().map_err(LoadError::clone),
+            None if kind.fits(path) => Err(format!("`{path}` has not been loaded yet").into()),
             None => Err(kind.refusal(path)),
         }
     }

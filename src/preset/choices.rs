@@ -3,28 +3,52 @@
 use crate::preset::Field;
 use serde::{Deserialize, Serialize};
 
-/// An enum that a menu can list.
+/// An enum that a menu can list. Each value stands for one of OpenGL's constants, or for none.
 pub trait Choice: Copy + PartialEq + std::fmt::Debug + 'static {
     const ALL: &'static [Self];
-
-    /// What the window calls it: OpenGL's own name, where there is one.
+    /// What the window calls the value: OpenGL's own name, unless the table gives another.
     fn label(self) -> &'static str;
+    /// The constant's name, without `GL_`.
+    fn gl_name(self) -> &'static str;
+    fn gl(self) -> u32;
+
+    fn from_gl(number: u32) -> Option<Self> {
+        Self::ALL.iter().copied().find(|choice| choice.gl() == number)
+    }
 }
 
+/// Each variant is `Name = CONSTANT` or `Name = CONSTANT as "label"`. One after a `;` holds a number, and is
+/// not among [`Choice::ALL`].
 macro_rules! choice {
-    ($(#[$meta:meta])* $name:ident { $($(#[$mark:meta])* $variant:ident = $label:literal),+ $(,)? }) => {
+    ($(#[$meta:meta])* $name:ident {
+        $($(#[$mark:meta])* $variant:ident = $constant:ident $(as $label:literal)?),+ $(,)?
+        $(; $(#[$extra_mark:meta])* $extra:ident(u32) = $extra_constant:ident)?
+    }) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         $(#[$meta])*
-        pub enum $name {
-            $($(#[$mark])* $variant),+
-        }
+        pub enum $name { $($(#[$mark])* $variant,)+ $($(#[$extra_mark])* $extra(u32))? }
 
         impl Choice for $name {
             const ALL: &'static [Self] = &[$(Self::$variant),+];
 
             fn label(self) -> &'static str {
                 match self {
-                    $(Self::$variant => $label),+
+                    $(Self::$variant => [$($label,)? self.gl_name()][0],)+
+                    $(Self::$extra(_) => self.gl_name())?
+                }
+            }
+
+            fn gl_name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => stringify!($constant),)+
+                    $(Self::$extra(_) => stringify!($extra_constant))?
+                }
+            }
+
+            fn gl(self) -> u32 {
+                match self {
+                    $(Self::$variant => glow::$constant,)+
+                    $(Self::$extra(_) => glow::$extra_constant)?
                 }
             }
         }
@@ -35,153 +59,114 @@ choice! {
     /// How one number is stored.
     #[derive(Default)]
     Component {
-        I8 = "i8", U8 = "u8", I16 = "i16", U16 = "u16", I32 = "i32", U32 = "u32",
-        F16 = "f16", #[default] F32 = "f32", F64 = "f64",
+        I8 = BYTE as "i8", U8 = UNSIGNED_BYTE as "u8", I16 = SHORT as "i16", U16 = UNSIGNED_SHORT as "u16", I32 = INT as "i32", U32 = UNSIGNED_INT as "u32",
+        F16 = HALF_FLOAT as "f16", #[default] F32 = FLOAT as "f32", F64 = DOUBLE as "f64",
         /// Four components in 32 bits: 10 each for x, y and z, from the lowest bit up, and 2 for w.
-        I2_10_10_10 = "i2_10_10_10",
-        U2_10_10_10 = "u2_10_10_10",
+        I2_10_10_10 = INT_2_10_10_10_REV as "i2_10_10_10",
+        U2_10_10_10 = UNSIGNED_INT_2_10_10_10_REV as "u2_10_10_10",
     }
 }
 
 choice! {
     #[derive(Default)]
-    IndexType { U8 = "u8", #[default] U16 = "u16", U32 = "u32" }
+    IndexType { U8 = UNSIGNED_BYTE as "u8", #[default] U16 = UNSIGNED_SHORT as "u16", U32 = UNSIGNED_INT as "u32" }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Mode {
-    Points,
-    Lines,
-    LineLoop,
-    LineStrip,
-    #[default]
-    Triangles,
-    TriangleStrip,
-    TriangleFan,
-    LinesAdjacency,
-    LineStripAdjacency,
-    TrianglesAdjacency,
-    TriangleStripAdjacency,
-    /// Of so many vertices each.
-    Patches(u32),
-}
-
-impl Choice for Mode {
-    /// Those that draw without tessellation.
-    const ALL: &'static [Self] = &[
-        Self::Points,
-        Self::Lines,
-        Self::LineLoop,
-        Self::LineStrip,
-        Self::Triangles,
-        Self::TriangleStrip,
-        Self::TriangleFan,
-        Self::LinesAdjacency,
-        Self::LineStripAdjacency,
-        Self::TrianglesAdjacency,
-        Self::TriangleStripAdjacency,
-    ];
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Points => "POINTS",
-            Self::Lines => "LINES",
-            Self::LineLoop => "LINE_LOOP",
-            Self::LineStrip => "LINE_STRIP",
-            Self::Triangles => "TRIANGLES",
-            Self::TriangleStrip => "TRIANGLE_STRIP",
-            Self::TriangleFan => "TRIANGLE_FAN",
-            Self::LinesAdjacency => "LINES_ADJACENCY",
-            Self::LineStripAdjacency => "LINE_STRIP_ADJACENCY",
-            Self::TrianglesAdjacency => "TRIANGLES_ADJACENCY",
-            Self::TriangleStripAdjacency => "TRIANGLE_STRIP_ADJACENCY",
-            Self::Patches(_) => "PATCHES",
-        }
+choice! {
+    /// [`Choice::ALL`] has the modes that draw without tessellation.
+    #[derive(Default)]
+    Mode {
+        Points = POINTS, Lines = LINES, LineLoop = LINE_LOOP, LineStrip = LINE_STRIP,
+        #[default] Triangles = TRIANGLES, TriangleStrip = TRIANGLE_STRIP, TriangleFan = TRIANGLE_FAN,
+        LinesAdjacency = LINES_ADJACENCY, LineStripAdjacency = LINE_STRIP_ADJACENCY,
+        TrianglesAdjacency = TRIANGLES_ADJACENCY, TriangleStripAdjacency = TRIANGLE_STRIP_ADJACENCY;
+        /// Of so many vertices each.
+        Patches(u32) = PATCHES
     }
 }
 
 choice! {
     Shape {
-        Quad = "quad", Grid = "grid", Cube = "cube", Sphere = "sphere", Torus = "torus", Cylinder = "cylinder",
+        Quad = NONE as "quad", Grid = NONE as "grid", Cube = NONE as "cube", Sphere = NONE as "sphere", Torus = NONE as "torus", Cylinder = NONE as "cylinder",
     }
 }
 
 choice! {
     Compare {
-        Never = "NEVER", Less = "LESS", Equal = "EQUAL", LessEqual = "LEQUAL", Greater = "GREATER",
-        NotEqual = "NOTEQUAL", GreaterEqual = "GEQUAL", Always = "ALWAYS",
+        Never = NEVER, Less = LESS, Equal = EQUAL, LessEqual = LEQUAL, Greater = GREATER,
+        NotEqual = NOTEQUAL, GreaterEqual = GEQUAL, Always = ALWAYS,
     }
 }
 
 choice! {
-    Face { Back = "BACK", Front = "FRONT", FrontAndBack = "FRONT_AND_BACK" }
+    Face { Back = BACK, Front = FRONT, FrontAndBack = FRONT_AND_BACK }
 }
 
 choice! {
-    Winding { Ccw = "CCW", Cw = "CW" }
+    Winding { Ccw = CCW, Cw = CW }
 }
 
 choice! {
     BlendFactor {
-        Zero = "ZERO",
-        One = "ONE",
-        SrcColor = "SRC_COLOR",
-        OneMinusSrcColor = "ONE_MINUS_SRC_COLOR",
-        DstColor = "DST_COLOR",
-        OneMinusDstColor = "ONE_MINUS_DST_COLOR",
-        SrcAlpha = "SRC_ALPHA",
-        OneMinusSrcAlpha = "ONE_MINUS_SRC_ALPHA",
-        DstAlpha = "DST_ALPHA",
-        OneMinusDstAlpha = "ONE_MINUS_DST_ALPHA",
+        Zero = ZERO,
+        One = ONE,
+        SrcColor = SRC_COLOR,
+        OneMinusSrcColor = ONE_MINUS_SRC_COLOR,
+        DstColor = DST_COLOR,
+        OneMinusDstColor = ONE_MINUS_DST_COLOR,
+        SrcAlpha = SRC_ALPHA,
+        OneMinusSrcAlpha = ONE_MINUS_SRC_ALPHA,
+        DstAlpha = DST_ALPHA,
+        OneMinusDstAlpha = ONE_MINUS_DST_ALPHA,
     }
 }
 
 choice! {
     BlendEquation {
-        Add = "FUNC_ADD", Subtract = "FUNC_SUBTRACT", ReverseSubtract = "FUNC_REVERSE_SUBTRACT",
-        Min = "MIN", Max = "MAX",
+        Add = FUNC_ADD, Subtract = FUNC_SUBTRACT, ReverseSubtract = FUNC_REVERSE_SUBTRACT,
+        Min = MIN, Max = MAX,
     }
 }
 
 choice! {
     StencilOp {
-        Keep = "KEEP", Zero = "ZERO", Replace = "REPLACE", Increment = "INCR", IncrementWrap = "INCR_WRAP",
-        Decrement = "DECR", DecrementWrap = "DECR_WRAP", Invert = "INVERT",
+        Keep = KEEP, Zero = ZERO, Replace = REPLACE, Increment = INCR, IncrementWrap = INCR_WRAP,
+        Decrement = DECR, DecrementWrap = DECR_WRAP, Invert = INVERT,
     }
 }
 
 choice! {
     #[derive(Default)]
     MinFilter {
-        Nearest = "NEAREST",
-        #[default] Linear = "LINEAR",
-        NearestMipmapNearest = "NEAREST_MIPMAP_NEAREST",
-        LinearMipmapNearest = "LINEAR_MIPMAP_NEAREST",
-        NearestMipmapLinear = "NEAREST_MIPMAP_LINEAR",
-        LinearMipmapLinear = "LINEAR_MIPMAP_LINEAR",
+        Nearest = NEAREST,
+        #[default] Linear = LINEAR,
+        NearestMipmapNearest = NEAREST_MIPMAP_NEAREST,
+        LinearMipmapNearest = LINEAR_MIPMAP_NEAREST,
+        NearestMipmapLinear = NEAREST_MIPMAP_LINEAR,
+        LinearMipmapLinear = LINEAR_MIPMAP_LINEAR,
     }
 }
 
 choice! {
     #[derive(Default)]
-    MagFilter { Nearest = "NEAREST", #[default] Linear = "LINEAR" }
+    MagFilter { Nearest = NEAREST, #[default] Linear = LINEAR }
 }
 
 choice! {
     #[derive(Default)]
-    Wrap { Repeat = "REPEAT", MirroredRepeat = "MIRRORED_REPEAT", #[default] ClampToEdge = "CLAMP_TO_EDGE" }
+    Wrap { Repeat = REPEAT, MirroredRepeat = MIRRORED_REPEAT, #[default] ClampToEdge = CLAMP_TO_EDGE }
 }
 
 choice! {
     #[derive(Default)]
-    TargetFormat { #[default] Rgba8 = "RGBA8", Rgba16F = "RGBA16F", Rgba32F = "RGBA32F" }
+    TargetFormat { #[default] Rgba8 = RGBA8, Rgba16F = RGBA16F, Rgba32F = RGBA32F }
 }
 
 choice! {
     #[derive(Default)]
     Stage {
-        #[default] Vertex = "Vertex", TessControl = "Control", TessEvaluation = "Evaluation",
-        Geometry = "Geometry", Fragment = "Fragment",
+        #[default] Vertex = VERTEX_SHADER as "Vertex", TessControl = TESS_CONTROL_SHADER as "Control", TessEvaluation = TESS_EVALUATION_SHADER as "Evaluation",
+        Geometry = GEOMETRY_SHADER as "Geometry", Fragment = FRAGMENT_SHADER as "Fragment",
     }
 }
 

@@ -82,7 +82,7 @@ impl From<Shape> for Geometry {
 }
 
 impl Geometry {
-    /// What to call it in a message.
+    /// What to call the mesh in a message.
     pub fn label(&self) -> &str {
         match self {
             Self::Shape(shape, _) => shape.label(),
@@ -111,20 +111,14 @@ impl Data {
 
     pub fn geometry(&self) -> Option<&Geometry> {
         match self {
-            Self::Vertices(geometry)
-            | Self::Indices(geometry)
-            | Self::Normals(geometry)
-            | Self::Colors(geometry) => Some(geometry),
+            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
             Self::Numbers(_) | Self::File(_) => None,
         }
     }
 
     pub fn geometry_mut(&mut self) -> Option<&mut Geometry> {
         match self {
-            Self::Vertices(geometry)
-            | Self::Indices(geometry)
-            | Self::Normals(geometry)
-            | Self::Colors(geometry) => Some(geometry),
+            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
             Self::Numbers(_) | Self::File(_) => None,
         }
     }

@@ -126,6 +126,14 @@ impl Default for Attribute {
     }
 }
 
+impl Draw {
+    /// The names of the buffers that the draw takes vertices or indices from, where `counts` picks the attributes.
+    pub fn buffers(&self, counts: fn(&Attribute) -> bool) -> impl Iterator<Item = &String> {
+        let arrays = self.attributes.iter().filter(move |a| counts(a)).map(|attribute| &attribute.buffer);
+        arrays.chain(self.indices.as_ref().map(|indices| &indices.buffer))
+    }
+}
+
 impl Attribute {
     /// What to call this attribute in a table or a message.
     pub fn label(&self) -> String {

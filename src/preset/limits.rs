@@ -1,5 +1,10 @@
 //! How much a preset may ask for. Past a limit it is refused, with the limit and the value.
 
+/// A picture or a recording that is refused. The message has the limit and the value.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct OverLimit(pub String);
+
 /// A preset file, in bytes.
 pub const FILE_BYTES: u64 = 256 << 20;
 

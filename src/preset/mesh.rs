@@ -30,7 +30,7 @@ pub struct Mesh {
     pub mode: Mode,
     /// Without normals of its own, triangles get computed ones, and lines and points zeros.
     pub has_normals: bool,
-    /// Without UVs of its own, they are zeros.
+    /// Where the file has no UVs, the vertices have zeros.
     pub has_uvs: bool,
     /// The runs of indices that have a base-colour texture. They come last, one after another.
     pub textured: Vec<(Range<usize>, ColorMap)>,

@@ -9,6 +9,7 @@ mod change;
 mod choices;
 mod data;
 mod draw;
+mod error;
 mod field;
 pub mod limits;
 pub mod mesh;
@@ -37,6 +38,7 @@ pub use choices::{
 };
 pub use data::{Buffer, Data, Geometry};
 pub use draw::{Attribute, Draw, Indices, Model, Source, Uniform};
+pub use error::{EditError, LoadError};
 pub use field::Field;
 pub use outline::Outline;
 pub use patch::patch;
@@ -102,7 +104,7 @@ pub struct Preset {
     /// What each `File` source and included file holds, or why it could not be read. It is kept here so that one
     /// history covers shader files too, and so that drawing never touches the disk.
     #[serde(skip)]
-    pub files: BTreeMap<String, Result<Text, String>>,
+    pub files: BTreeMap<String, Result<Text, LoadError>>,
     /// The same for every other file that the preset names.
     #[serde(skip)]
     pub assets: Assets,
@@ -160,12 +162,7 @@ impl Preset {
 
     /// Whether a draw takes vertices or indices from a buffer.
     pub fn reads(&self, draw: &Draw, buffer: usize) -> bool {
-        let wanted = self.buffers.get(buffer).map(|buffer| &buffer.name);
-        let arrays =
-            draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
-        arrays
-            .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
-            .any(|name| Some(name) == wanted && self.buffer_index(name) == Some(buffer))
+        draw.buffers(|attribute| attribute.enabled).any(|name| self.buffer_index(name) == Some(buffer))
     }
 
     /// The last draw, if all that matters in it is its fragment shader.

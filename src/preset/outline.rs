@@ -117,7 +117,7 @@ impl Outline {
 }
 
 impl Entry {
-    /// Just past its comma, if it has one.
+    /// Just past the entry's comma, if it has one.
     pub fn end(&self) -> usize {
         self.comma.map_or(self.span.end, |comma| comma + 1)
     }

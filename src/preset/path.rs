@@ -18,20 +18,29 @@ pub(super) enum Step {
 }
 
 impl FieldPath {
+    /// A field of the preset itself.
+    pub fn root(field: Field) -> Self {
+        Self(vec![Step::Field(field)])
+    }
+
+    pub fn stage(draw: usize, stage: Stage) -> Self {
+        Self::draw(draw).field(stage.field())
+    }
+
     pub fn buffer(index: usize) -> Self {
-        Self::default().field(Field::BUFFERS).item(index)
+        Self::root(Field::BUFFERS).item(index)
     }
 
     pub fn texture(index: usize) -> Self {
-        Self::default().field(Field::TEXTURES).item(index)
+        Self::root(Field::TEXTURES).item(index)
     }
 
     pub fn target(index: usize) -> Self {
-        Self::default().field(Field::TARGETS).item(index)
+        Self::root(Field::TARGETS).item(index)
     }
 
     pub fn draw(index: usize) -> Self {
-        Self::default().field(Field::DRAWS).item(index)
+        Self::root(Field::DRAWS).item(index)
     }
 
     pub fn attribute(&self, index: usize) -> Self {

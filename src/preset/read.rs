@@ -7,6 +7,7 @@ use serde::{
 };
 
 use super::{FORMAT, Preset, limits};
+use crate::preset::EditError;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 #[error("line {line}: {cause}")]
@@ -25,8 +26,8 @@ pub fn read(text: &str) -> Result<Preset, ReadError> {
 }
 
 /// One value, as it would stand in a preset.
-pub(super) fn read_value<T: DeserializeOwned>(text: &str) -> Result<T, String> {
-    options().from_str(text).map_err(|error| explain(text, &error).cause)
+pub(super) fn read_value<T: DeserializeOwned>(text: &str) -> Result<T, EditError> {
+    options().from_str(text).map_err(|error| EditError::BadValue(explain(text, &error).cause))
 }
 
 /// A list whose entries each have a place in the window, and are looked up by name.

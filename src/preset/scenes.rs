@@ -17,6 +17,11 @@ impl Preset {
         Self::default().with_scene(self)
     }
 
+    /// The preset without what was read from its files.
+    pub fn without_files(&self) -> Self {
+        Self { files: Default::default(), assets: Default::default(), ..self.clone() }
+    }
+
     /// This preset's words, steps and exercise, over what another draws.
     pub fn with_scene(&self, scene: &Self) -> Self {
         let mut preset = scene.clone();

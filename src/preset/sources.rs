@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Choice, Draw, Field, FieldPath, Preset, Source, Stage, Text, free_name};
+use crate::preset::LoadError;
 
 /// For each stage, the entry of `shaders` that is compiled in its place, and that includes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -69,6 +70,12 @@ impl Draw {
 }
 
 impl Preset {
+    /// Every stage of every draw, with the draw's index.
+    pub fn stages(&self) -> impl Iterator<Item = (usize, Stage, &Source)> {
+        let draws = self.draws.iter().enumerate();
+        draws.flat_map(|(index, draw)| draw.stages().map(move |(stage, source)| (index, stage, source)))
+    }
+
     /// What a `Shared` source stands for; any other source is itself.
     pub fn follow<'a>(&'a self, source: &'a Source) -> &'a Source {
         match source {
@@ -78,20 +85,20 @@ impl Preset {
     }
 
     /// The GLSL of a source, or why there is none.
-    pub fn glsl<'a>(&'a self, source: &'a Source) -> Result<&'a Text, String> {
+    pub fn glsl<'a>(&'a self, source: &'a Source) -> Result<&'a Text, LoadError> {
         match self.follow(source) {
             Source::Text(text) => Ok(text),
             Source::File(path) => self.file(path),
             Source::Shared(name) if self.shaders.contains_key(name) => {
-                Err("an entry of `shaders` must be Text or File, not Shared".to_owned())
+                Err("an entry of `shaders` must be Text or File, not Shared".into())
             }
-            Source::Shared(name) => Err(format!("`shaders` has no entry named `{name}`")),
+            Source::Shared(name) => Err(format!("`shaders` has no entry named `{name}`").into()),
         }
     }
 
-    fn file(&self, path: &str) -> Result<&Text, String> {
+    fn file(&self, path: &str) -> Result<&Text, LoadError> {
         let content = self.files.get(path).ok_or_else(|| format!("`{path}` has not been read"))?;
-        content.as_ref().map_err(String::clone)
+        content.as_ref().map_err(LoadError::clone)
     }
 
     /// The path that a source's includes start from. The name of an entry of `shaders` counts as one.
@@ -108,7 +115,7 @@ impl Preset {
     }
 
     /// The GLSL of an included file, by its path from the preset's folder, or why there is none.
-    pub fn included(&self, path: &str) -> Result<&Text, String> {
+    pub fn included(&self, path: &str) -> Result<&Text, LoadError> {
         match self.shaders.get(path) {
             Some(Source::Text(text)) => Ok(text),
             _ => self.file(path),
@@ -132,8 +139,8 @@ impl Preset {
     /// The field in which a stage's source is written out: its own, or an entry of `shaders`.
     pub fn source_path(&self, draw: usize, stage: Stage) -> FieldPath {
         match self.draws[draw].source(stage) {
-            Some(Source::Shared(name)) => FieldPath::default().field(Field::SHADERS).key(name),
-            _ => FieldPath::draw(draw).field(stage.field()),
+            Some(Source::Shared(name)) => FieldPath::root(Field::SHADERS).key(name),
+            _ => FieldPath::stage(draw, stage),
         }
     }
 
@@ -155,13 +162,9 @@ impl Preset {
 
     /// The path of every `File` source.
     pub fn file_paths(&self) -> BTreeSet<&str> {
-        let of_draws = self.draws.iter().flat_map(|draw| draw.stages().map(|(_, source)| source));
-        of_draws
-            .chain(self.shaders.values())
-            .filter_map(|source| match source {
-                Source::File(path) => Some(path.as_str()),
-                _ => None,
-            })
+        let sources = self.stages().map(|(.., source)| source).chain(self.shaders.values());
+        sources
+            .filter_map(|source| if let Source::File(path) = source { Some(&**path) } else { None })
             .collect()
     }
 

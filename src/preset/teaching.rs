@@ -73,7 +73,7 @@ pub struct Checks {
 pub enum Variation {
     /// Each of its numbers takes values between these.
     Range(Real, Real),
-    /// It is no input, so the student's own value counts.
+    /// The uniform is no input, so the student's own value counts.
     Off,
 }
 

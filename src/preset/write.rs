@@ -62,6 +62,10 @@ impl Node {
         }
     }
 
+    fn tuple(name: &'static str, values: impl IntoIterator<Item = Self>) -> Self {
+        Self::group(name, Shape::Tuple, values)
+    }
+
     fn group(name: &'static str, shape: Shape, values: impl IntoIterator<Item = Self>) -> Self {
         let items = values.into_iter().map(|value| Item { key: None, value, is_default: false });
         Self::Group(Group { name, shape, items: items.collect() })
@@ -230,61 +234,33 @@ impl ToNode for Rgba {
     }
 }
 
-impl ToNode for Data {
-    fn node(&self) -> Node {
-        match self {
-            Self::Numbers(text) => Node::group("Numbers", Shape::Tuple, [text.node()]),
-            Self::Vertices(geometry) => Node::group("Vertices", Shape::Tuple, [geometry.node()]),
-            Self::Indices(geometry) => Node::group("Indices", Shape::Tuple, [geometry.node()]),
-            Self::Normals(geometry) => Node::group("Normals", Shape::Tuple, [geometry.node()]),
-            Self::Colors(geometry) => Node::group("Colors", Shape::Tuple, [geometry.node()]),
-            Self::File(path) => Node::group("File", Shape::Tuple, [path.node()]),
+/// Lists the variants that hold values, which are written as `Name(values)`. Any other is written as its name.
+macro_rules! variants {
+    ($type:ident { $($variant:ident($($value:ident),+)),* }) => {
+        impl ToNode for $type {
+            fn node(&self) -> Node {
+                $(if let Self::$variant($($value),+) = self {
+                    return Node::tuple(stringify!($variant), [$($value.node()),+]);
+                })*
+                Node::Atom(format!("{self:?}"))
+            }
         }
-    }
+    };
 }
+variants!(Data { Numbers(text), Vertices(of), Indices(of), Normals(of), Colors(of), File(path) });
+variants!(Source { Text(glsl), File(path), Shared(name) });
+variants!(Image { File(path), Cube(paths), Buffer(name, width) });
+variants!(Uniform { Value(numbers), Texture(name), Previous(name), Depth(name), SizeOf(name) });
+variants!(Variation { Range(low, high) });
+variants!(Point { Field(at), Line(at, line), Bytes(buffer, start, length) });
+variants!(Aspect {});
 
 impl ToNode for Geometry {
     fn node(&self) -> Node {
         match self {
             Self::Shape(shape, None) => shape.node(),
-            Self::Shape(shape, Some(detail)) => {
-                Node::group("Detail", Shape::Tuple, [shape.node(), detail.node()])
-            }
-            Self::File(path) => Node::group("File", Shape::Tuple, [path.node()]),
-        }
-    }
-}
-
-impl ToNode for Source {
-    fn node(&self) -> Node {
-        match self {
-            Self::Text(glsl) => Node::group("Text", Shape::Tuple, [glsl.node()]),
-            Self::File(path) => Node::group("File", Shape::Tuple, [path.node()]),
-            Self::Shared(name) => Node::group("Shared", Shape::Tuple, [name.node()]),
-        }
-    }
-}
-
-impl ToNode for Image {
-    fn node(&self) -> Node {
-        match self {
-            Self::File(path) => Node::group("File", Shape::Tuple, [path.node()]),
-            Self::Cube(paths) => Node::group("Cube", Shape::Tuple, [paths.node()]),
-            Self::Buffer(name, width) => Node::group("Buffer", Shape::Tuple, [name.node(), width.node()]),
-            built_in => Node::Atom(format!("{built_in:?}")),
-        }
-    }
-}
-
-impl ToNode for Uniform {
-    fn node(&self) -> Node {
-        match self {
-            Self::Value(numbers) => Node::group("Value", Shape::Tuple, [numbers.node()]),
-            Self::Texture(name) => Node::group("Texture", Shape::Tuple, [name.node()]),
-            Self::Previous(name) => Node::group("Previous", Shape::Tuple, [name.node()]),
-            Self::Depth(name) => Node::group("Depth", Shape::Tuple, [name.node()]),
-            Self::SizeOf(name) => Node::group("SizeOf", Shape::Tuple, [name.node()]),
-            built_in => Node::Atom(format!("{built_in:?}")),
+            Self::Shape(shape, Some(detail)) => Node::tuple("Detail", [shape.node(), detail.node()]),
+            Self::File(path) => Node::tuple("File", [path.node()]),
         }
     }
 }
@@ -298,34 +274,7 @@ impl ToNode for Change {
             Self::Remove(_) => ("Remove", Vec::new()),
             Self::Replace(_, old, new) => ("Replace", vec![old.node(), new.node()]),
         };
-        Node::group(name, Shape::Tuple, [Node::Text(self.address().into())].into_iter().chain(values))
-    }
-}
-
-impl ToNode for Aspect {
-    fn node(&self) -> Node {
-        Node::Atom(format!("{self:?}"))
-    }
-}
-
-impl ToNode for Variation {
-    fn node(&self) -> Node {
-        match self {
-            Self::Range(low, high) => Node::group("Range", Shape::Tuple, [low.node(), high.node()]),
-            Self::Off => Node::Atom("Off".to_owned()),
-        }
-    }
-}
-
-impl ToNode for Point {
-    fn node(&self) -> Node {
-        match self {
-            Self::Field(at) => Node::group("Field", Shape::Tuple, [at.node()]),
-            Self::Line(at, line) => Node::group("Line", Shape::Tuple, [at.node(), line.node()]),
-            Self::Bytes(buffer, start, length) => {
-                Node::group("Bytes", Shape::Tuple, [buffer.node(), start.node(), length.node()])
-            }
-        }
+        Node::tuple(name, [Node::Text(self.address().into())].into_iter().chain(values))
     }
 }
 
@@ -341,7 +290,7 @@ impl<T: ToNode> ToNode for Option<T> {
 
 impl<T: ToNode, const N: usize> ToNode for [T; N] {
     fn node(&self) -> Node {
-        Node::group("", Shape::Tuple, self.iter().map(T::node))
+        Node::tuple("", self.iter().map(T::node))
     }
 }
 

@@ -20,7 +20,7 @@ pub use self::{
 use crate::{
     counts::grouped,
     document::Progress,
-    preset::limits,
+    preset::limits::{self, OverLimit},
     scene::{Moment, Picture},
 };
 
@@ -67,11 +67,11 @@ impl Film {
     pub const FPS: std::ops::RangeInclusive<f64> = 0.01..=1000.0;
 
     /// Past a limit, it says which.
-    pub fn new(start: Moment, frames: u64, fps: f64) -> Result<Self, String> {
+    pub fn new(start: Moment, frames: u64, fps: f64) -> Result<Self, OverLimit> {
         start.check_size()?;
         if frames > limits::FRAMES {
             let [frames, most] = [frames, limits::FRAMES].map(grouped);
-            return Err(format!("the recording has {frames} frames, and the limit is {most}"));
+            return Err(OverLimit(format!("the recording has {frames} frames, and the limit is {most}")));
         }
         let first = Moment { frame: (start.seconds * fps + 1e-6) as u64, delta: fps.recip(), ..start };
         Ok(Self { first, frames: frames as u32, fps })
@@ -126,7 +126,7 @@ impl Recorder {
         self.frames.as_ref().map(|frames| frames.send(picture));
     }
 
-    /// Whether it has written everything, or has given up.
+    /// Whether the writer has written everything, or has given up.
     pub fn has_ended(&self) -> bool {
         self.writer.as_ref().is_none_or(JoinHandle::is_finished)
     }

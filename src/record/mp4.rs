@@ -19,7 +19,7 @@ const MISSING: &str = "an MP4 needs ffmpeg, which is not installed or not on the
     A GIF and numbered PNGs need no other program";
 
 pub struct Mp4 {
-    /// First, so that it has ended before its file is removed.
+    /// The first field, so that ffmpeg has ended before its file is removed.
     ffmpeg: Process,
     /// A file, since a pipe that nobody reads would stop it.
     log: File,
@@ -57,7 +57,7 @@ impl Mp4 {
         }
     }
 
-    /// Ends its input, and fails with its own words if it does.
+    /// Ends ffmpeg's input, and fails with ffmpeg's own words if that fails.
     fn wait(&mut self) -> io::Result<()> {
         let status = self.ffmpeg.0.wait()?;
         if status.success() {

@@ -10,7 +10,10 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use super::Sink;
-use crate::{document::Replacement, scene::Picture};
+use crate::{
+    document::Replacement,
+    scene::{Picture, Png},
+};
 
 /// Every frame says this of itself, so that a later recording can tell it from the user's other files.
 const MARK: &str = "Vertexlab frame";
@@ -25,7 +28,8 @@ impl Still {
 
 impl Sink for Still {
     fn write(&mut self, pictures: Vec<Picture>) -> io::Result<()> {
-        pictures.iter().try_for_each(|picture| self.0.write_all(&encode(picture, "Vertexlab")?))
+        let png = Png::Fast { software: "Vertexlab" };
+        pictures.iter().try_for_each(|picture| self.0.write_all(&picture.png(png)))
     }
 
     fn finish(self: Box<Self>) -> io::Result<()> {
@@ -74,10 +78,8 @@ impl Numbered {
 impl Sink for Numbered {
     fn write(&mut self, pictures: Vec<Picture>) -> io::Result<()> {
         let path = |index| self.staging.path().join(frame_name(self.written + index));
-        pictures
-            .par_iter()
-            .enumerate()
-            .try_for_each(|(index, picture)| fs::write(path(index), encode(picture, MARK)?))?;
+        let (png, numbered) = (Png::Fast { software: MARK }, pictures.par_iter().enumerate());
+        numbered.try_for_each(|(index, picture)| fs::write(path(index), picture.png(png)))?;
         self.written += pictures.len();
         Ok(())
     }
@@ -124,16 +126,4 @@ fn is_frame(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|file| file.is_file())
         && File::open(path).and_then(|file| file.take(128).read_to_end(&mut start)).is_ok()
         && memchr::memmem::find(&start, MARK.as_bytes()).is_some()
-}
-
-fn encode(picture: &Picture, software: &str) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.size[0], picture.size[1]);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.add_text_chunk("Software".to_owned(), software.to_owned())?;
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&picture.rgba)?;
-    writer.finish()?;
-    Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Scene;
 use crate::{
     mesh::Mesh,
-    preset::{Buffer, Data, Geometry, Preset, Text, limits},
+    preset::{Buffer, Data, Geometry, LoadError, Preset, Text, limits},
     vertex::{Block, Numbers},
 };
 
@@ -36,9 +36,9 @@ impl Scene {
             // Each buffer is sent to the GPU by itself, so a few lines could ask for any amount.
             if bytes > limits::ASSET_BYTES && !matches!(data, &Data::Numbers(_)) {
                 let most = limits::ASSET_BYTES;
-                return Err(format!(
+                return Err(LoadError::OverLimit(format!(
                     "the shapes and files before it take {bytes} bytes, and the limit is {most}"
-                ));
+                )));
             }
             let content = content(preset, data, &mut shapes)?;
             if let Content::Block(block) = &content {
@@ -46,13 +46,13 @@ impl Scene {
             }
             Ok(content)
         };
-        let (contents, lacks): (Vec<_>, _) = (preset.buffers.iter())
+        let (contents, errors): (Vec<_>, _) = (preset.buffers.iter())
             .map(|buffer| match within_limit(&buffer.data) {
                 Ok(content) => (content, None),
                 Err(why) => (Content::Block(Block::Raw(Arc::default())), Some(why)),
             })
             .unzip();
-        self.lacks = lacks;
+        self.buffer_errors = errors;
 
         let mut old: Vec<Option<Numbers>> = self.buffers.drain(..).map(Some).collect();
         let unchanged: Vec<Option<Numbers>> = (contents.iter())
@@ -75,8 +75,8 @@ impl Scene {
     }
 
     /// Why a buffer is empty, if its shape or its file gives nothing.
-    pub fn lack(&self, buffer: usize) -> Option<&str> {
-        self.lacks[buffer].as_deref()
+    pub fn lack(&self, buffer: usize) -> Option<&LoadError> {
+        self.buffer_errors[buffer].as_ref()
     }
 }
 
@@ -84,12 +84,12 @@ fn content<'a>(
     preset: &Preset,
     data: &'a Data,
     shapes: &mut Vec<(&'a Geometry, Arc<Mesh>)>,
-) -> Result<Content<'a>, String> {
+) -> Result<Content<'a>, LoadError> {
     if let Some(("", _)) = data.file() {
-        return Err("it names no file yet".to_owned());
+        return Err("it names no file yet".into());
     }
     let mut mesh = |geometry: &'a Geometry| match geometry {
-        Geometry::File(path) => preset.mesh(path).cloned(),
+        Geometry::File(path) => preset.loaded_mesh(path).cloned(),
         Geometry::Shape(shape, detail) => {
             if let Some((_, mesh)) = shapes.iter().find(|(shape, _)| *shape == geometry) {
                 return Ok(Arc::clone(mesh));
@@ -105,7 +105,9 @@ fn content<'a>(
         Data::Indices(geometry) => Block::Indices(mesh(geometry)?),
         Data::Normals(geometry) => Block::Normals(mesh(geometry)?),
         Data::Colors(geometry) => match mesh(geometry)? {
-            mesh if mesh.colors.is_empty() => return Err(format!("`{}` has no colours", geometry.label())),
+            mesh if mesh.colors.is_empty() => {
+                return Err(format!("`{}` has no colours", geometry.label()).into());
+            }
             mesh => Block::Colors(mesh),
         },
         Data::File(path) => Block::Raw(Arc::clone(preset.raw(path)?)),

@@ -8,7 +8,7 @@ use super::{Problem, ProblemKind, Scene};
 use crate::{
     counts::counted,
     glsl::{Interface, Primitive},
-    preset::{Attribute, Choice, Draw, Field, FieldPath, Mode, limits},
+    preset::{Attribute, Choice, Draw, Field, FieldPath, Indices, Mode, limits},
     vertex::{IndexReader, Pointer},
 };
 
@@ -128,10 +128,8 @@ impl Call {
 
     /// What a location reads when no array feeds it.
     pub fn constant(&self, location: u32) -> [f64; 4] {
-        self.constants
-            .iter()
-            .find(|(other, _)| *other == location)
-            .map_or([0.0, 0.0, 0.0, 1.0], |(_, value)| *value)
+        let given = self.constants.iter().find(|(other, _)| *other == location);
+        given.map_or([0.0, 0.0, 0.0, 1.0], |(_, value)| *value)
     }
 
     /// The vertex at each position of the draw, from `position` on; `None` is a restart.
@@ -182,10 +180,8 @@ impl Planner<'_> {
 
     fn whole(&mut self, field: Field, value: i64) -> u32 {
         if !(0..=i32::MAX.into()).contains(&value) {
-            self.refuse(
-                self.at.field(field),
-                format!("`{field}` is {value}, but it must be from 0 to {}", i32::MAX),
-            );
+            let reason = format!("`{field}` is {value}, but it must be from 0 to {}", i32::MAX);
+            self.refuse(self.at.field(field), reason);
             return 0;
         }
         value as u32
@@ -198,10 +194,8 @@ impl Planner<'_> {
             let location = attribute.location_in(interface);
             if let Some(location) = location.filter(|&location| location >= limits::LOCATIONS) {
                 let field = if attribute.column > 0 { Field::COLUMN } else { Field::LOCATION };
-                self.refuse(
-                    at.field(field),
-                    format!("Location {location} is past the last one, {}", limits::LOCATIONS - 1),
-                );
+                let reason = format!("Location {location} is past the last one, {}", limits::LOCATIONS - 1);
+                self.refuse(at.field(field), reason);
             }
             let array = if attribute.enabled { self.array(&at, attribute) } else { None };
             let Some(location) = location.filter(|&location| interface.input_at(location).is_some()) else {
@@ -245,11 +239,8 @@ impl Planner<'_> {
             );
             self.refuse(at.field(Field::OFFSET), reason);
         }
-        let reader = IndexReader {
-            index_type: indices.index_type,
-            offset_bytes: offset as usize,
-            restart: indices.restart,
-        };
+        let Indices { index_type, restart, .. } = *indices;
+        let reader = IndexReader { index_type, offset_bytes: offset as usize, restart };
         Some(IndexFeed { buffer: self.buffer(&at, &indices.buffer)?, reader })
     }
 
@@ -264,10 +255,8 @@ impl Planner<'_> {
         };
         let count = self.whole(Field::COUNT, count);
         if first + count > i32::MAX as u32 {
-            self.refuse(
-                self.at.field(Field::FIRST),
-                format!("`first` and `count` together pass {}", i32::MAX),
-            );
+            let reason = format!("`first` and `count` together pass {}", i32::MAX);
+            self.refuse(self.at.field(Field::FIRST), reason);
         }
         count
     }
@@ -333,10 +322,8 @@ impl Planner<'_> {
             && let held = instances_held(&feed)
             && held < call.instances as usize
         {
-            stop = Some((
-                self.at.field(Field::INSTANCES),
-                self.past_the_end(feed, "Instance", held, capacity(feed)),
-            ));
+            let reason = self.past_the_end(feed, "Instance", held, capacity(feed));
+            stop = Some((self.at.field(Field::INSTANCES), reason));
             (call.instances, outcome) = (held as u32, format!("after {}", counted(held, "instance")));
         }
         self.problems.extend(stop.map(|(at, reason)| {
@@ -350,11 +337,8 @@ impl Planner<'_> {
         let Some(IndexFeed { buffer, reader }) = call.indices else {
             let first = call.first as usize;
             let drawn = held.saturating_sub(first).min(call.count as usize);
-            return (
-                drawn as u32,
-                first..first + drawn,
-                (drawn < call.count as usize).then_some(first + drawn),
-            );
+            let missing = (drawn < call.count as usize).then_some(first + drawn);
+            return (drawn as u32, first..first + drawn, missing);
         };
         let (mut lowest, mut end) = (usize::MAX, 0);
         for (position, index) in (0..call.count).zip(reader.read(self.scene.buffers()[buffer].bytes(), 0)) {

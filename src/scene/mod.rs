@@ -17,7 +17,7 @@ pub mod uniforms;
 pub use call::{Call, Feed, IndexFeed, natural_count};
 pub use moment::Moment;
 pub use passes::{Canvas, Pass, Sampled};
-pub use picture::Picture;
+pub use picture::{Picture, Png};
 pub use plan::{DrawPlan, Plan, Program, Reader};
 pub use problem::{Problem, ProblemKind};
 pub use programs::Programs;
@@ -27,7 +27,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::{
     glsl::{Sources, include},
-    preset::{Preset, Stage, limits},
+    preset::{LoadError, Preset, Stage, limits},
     vertex::Numbers,
 };
 
@@ -36,8 +36,8 @@ pub struct Scene {
     preset: Preset,
     buffers: Vec<Numbers>,
     /// By buffer: why its shape or its file gives nothing.
-    lacks: Vec<Option<String>>,
-    textures: Vec<Result<Texels, String>>,
+    buffer_errors: Vec<Option<LoadError>>,
+    textures: Vec<Result<Texels, LoadError>>,
     revision: u64,
 }
 
@@ -61,10 +61,10 @@ impl Scene {
     pub fn from_parts(
         preset: Preset,
         buffers: Vec<Numbers>,
-        textures: Vec<Result<Texels, String>>,
+        textures: Vec<Result<Texels, LoadError>>,
         revision: u64,
     ) -> Self {
-        Self { preset, lacks: vec![None; buffers.len()], buffers, textures, revision }
+        Self { preset, buffer_errors: vec![None; buffers.len()], buffers, textures, revision }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -77,8 +77,14 @@ impl Scene {
     }
 
     /// In the order of the preset's textures: their texels, or why they have none.
-    pub fn textures(&self) -> &[Result<Texels, String>] {
+    pub fn textures(&self) -> &[Result<Texels, LoadError>] {
         &self.textures
+    }
+
+    /// Whether a limit keeps the data of some buffer or texture from being loaded.
+    fn has_data_over_limit(&self) -> bool {
+        let of_textures = self.textures.iter().filter_map(|texels| texels.as_ref().err());
+        self.buffer_errors.iter().flatten().chain(of_textures).any(LoadError::is_over_limit)
     }
 
     /// The bytes of its buffers and its texels.
@@ -100,18 +106,15 @@ impl Scene {
         self.revision
     }
 
-    /// Those of each draw within the limit, where it has all its stages.
+    /// The shaders of each draw within the limit, where the draw has all its stages.
     pub fn all_sources(&self) -> impl Iterator<Item = Option<Sources>> {
         (0..self.preset.draws.len().min(limits::DRAWS)).map(|draw| self.sources(draw).ok())
     }
 
     /// A draw's shaders with their includes put in, or the first stage that has no usable text, and why.
-    pub fn sources(&self, draw: usize) -> Result<Sources, (Stage, String)> {
-        let stage_text =
-            |(stage, _)| match include::expand_stage(&self.preset, &self.preset.draws[draw], stage) {
-                Ok(text) => Ok((stage, text)),
-                Err(why) => Err((stage, why)),
-            };
-        self.preset.draws[draw].stages().map(stage_text).collect::<Result<_, _>>().map(Sources)
+    pub fn sources(&self, draw: usize) -> Result<Sources, (Stage, LoadError)> {
+        let (preset, draw) = (&self.preset, &self.preset.draws[draw]);
+        let text = |stage| include::expand_stage(preset, draw, stage).map_err(|why| (stage, why));
+        draw.stages().map(|(stage, _)| Ok((stage, text(stage)?))).collect::<Result<_, _>>().map(Sources)
     }
 }

@@ -3,7 +3,10 @@
 use chrono::{DateTime, Datelike};
 use serde::{Deserialize, Serialize};
 
-use crate::preset::{Preset, limits};
+use crate::preset::{
+    Preset,
+    limits::{self, OverLimit},
+};
 
 const DAY_SECONDS: f64 = 86_400.0;
 
@@ -49,14 +52,14 @@ impl Moment {
         }
     }
 
-    pub fn check_size(&self) -> Result<(), String> {
-        match (self.size, limits::PICTURE_SIDE) {
+    pub fn check_size(&self) -> Result<(), OverLimit> {
+        Err(OverLimit(match (self.size, limits::PICTURE_SIDE) {
             ([width, height], most) if width.max(height) > most => {
-                Err(format!("the size is {width}x{height}, and the limit is {most} pixels a side"))
+                format!("the size is {width}x{height}, and the limit is {most} pixels a side")
             }
-            ([0, _] | [_, 0], _) => Err("a picture needs a width and a height of at least 1".to_owned()),
-            _ => Ok(()),
-        }
+            ([0, _] | [_, 0], _) => "a picture needs a width and a height of at least 1".to_owned(),
+            _ => return Ok(()),
+        }))
     }
 
     /// An earlier frame of a clock that has kept its pace.

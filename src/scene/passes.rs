@@ -1,5 +1,7 @@
 //! What each draw draws into, and what each of its samplers reads.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 use super::{DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, uniforms};
@@ -15,7 +17,7 @@ use crate::{
 pub struct Pass {
     /// `None` is the picture.
     pub target: Option<usize>,
-    /// It begins before this draw: cleared, or as a copy of the pass that it continues.
+    /// The pass begins before this draw: cleared, or as a copy of the pass that it continues.
     pub first_draw: usize,
     pub continues: Option<usize>,
 }
@@ -74,16 +76,14 @@ impl Preset {
 
 impl Plan {
     /// The pass that holds what a target, or the picture, has in the end.
-    pub fn last_pass(&self, target: Option<usize>) -> Option<usize> {
+    fn last_pass(&self, target: Option<usize>) -> Option<usize> {
         self.passes.iter().rposition(|pass| pass.target == target)
     }
 
     /// Whether the picture depends on the frame before.
     pub fn has_feedback(&self) -> bool {
-        self.draws
-            .iter()
-            .flat_map(|draw| &draw.samplers)
-            .any(|(_, read)| matches!(read, Sampled::Previous(_)))
+        let mut samplers = self.draws.iter().flat_map(|draw| &draw.samplers);
+        samplers.any(|(_, read)| matches!(read, Sampled::Previous(_)))
     }
 
     /// The moment with only a few frames leading up to it, for work that draws it again and again.
@@ -138,11 +138,8 @@ impl Plan {
         let preset = scene.preset();
         self.check_canvases(preset);
         let targets = (0..preset.targets.len().min(limits::PASSES)).map(Some);
-        self.passes = [None]
-            .into_iter()
-            .chain(targets)
-            .map(|target| Pass { target, first_draw: 0, continues: None })
-            .collect();
+        let first_pass = |target| Pass { target, first_draw: 0, continues: None };
+        self.passes = [None].into_iter().chain(targets).map(first_pass).collect();
         let mut sampled = Vec::new();
         for index in 0..self.draws.len() {
             match self.pass_for(scene, index, &sampled) {
@@ -162,7 +159,7 @@ impl Plan {
     }
 
     fn check_canvases(&mut self, preset: &Preset) {
-        let mut refuse = |at: FieldPath, what: String, most: String| {
+        let mut refuse = |at: FieldPath, what: String, most: &dyn Display| {
             self.problems.push(Problem::new(
                 ProblemKind::OverLimit,
                 at,
@@ -170,33 +167,20 @@ impl Plan {
             ));
         };
         if preset.targets.len() > limits::PASSES {
-            refuse(
-                FieldPath::target(limits::PASSES),
-                format!("There are {} targets", preset.targets.len()),
-                limits::PASSES.to_string(),
-            );
+            let what = format!("There are {} targets", preset.targets.len());
+            refuse(FieldPath::target(limits::PASSES), what, &limits::PASSES);
         }
-        let targets = preset
-            .targets
-            .iter()
-            .enumerate()
-            .map(|(index, target)| (FieldPath::target(index), target.samples, target.size));
+        let targets = preset.targets.iter().enumerate();
+        let targets = targets.map(|(index, target)| (FieldPath::target(index), target.samples, target.size));
+        let is_legal = |side: &u32| (1..=limits::PICTURE_SIDE).contains(side);
         for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, preset.size)]) {
             if samples > limits::SAMPLES {
-                refuse(
-                    at.field(Field::SAMPLES),
-                    format!("This asks for {samples} samples a pixel"),
-                    limits::SAMPLES.to_string(),
-                );
+                let what = format!("This asks for {samples} samples a pixel");
+                refuse(at.field(Field::SAMPLES), what, &limits::SAMPLES);
             }
-            if let Some([width, height]) =
-                size.filter(|size| size.iter().any(|side| !(1..=limits::PICTURE_SIDE).contains(side)))
-            {
-                refuse(
-                    at.field(Field::SIZE),
-                    format!("This is {width} × {height}"),
-                    format!("1 to {} pixels a side", limits::PICTURE_SIDE),
-                );
+            if let Some([width, height]) = size.filter(|size| !size.iter().all(is_legal)) {
+                let most = format!("1 to {} pixels a side", limits::PICTURE_SIDE);
+                refuse(at.field(Field::SIZE), format!("This is {width} × {height}"), &most);
             }
         }
     }
@@ -212,35 +196,21 @@ impl Plan {
         let draw = &preset.draws[index];
         let skipped = |kind, at, why: String| Problem::new(kind, at, format!("{why}. The draw is skipped."));
         let too_many = || {
-            skipped(
-                ProblemKind::OverLimit,
-                at.field(Field::TARGET),
-                format!("This would be one pass more than the limit of {}", limits::PASSES),
-            )
+            let why = format!("This would be one pass more than the limit of {}", limits::PASSES);
+            skipped(ProblemKind::OverLimit, at.field(Field::TARGET), why)
         };
-        let missing = |name| {
-            skipped(
-                ProblemKind::IllegalCall,
-                at.field(Field::TARGET),
-                format!("There is no target named `{name}`"),
-            )
+        let find = |name: &str| {
+            let why = format!("There is no target named `{name}`");
+            preset
+                .target_index(name)
+                .ok_or_else(|| skipped(ProblemKind::IllegalCall, at.field(Field::TARGET), why))
         };
-        let target = draw
-            .target
-            .as_ref()
-            .map(|name| preset.target_index(name).ok_or_else(|| missing(name)))
-            .transpose()?;
+        let target = draw.target.as_deref().map(find).transpose()?;
         let last = self.last_pass(target).ok_or_else(too_many)?;
 
         let planned: &DrawPlan = &self.draws[index];
         let mut samplers = Vec::new();
-        for uniform in planned
-            .program
-            .interface()
-            .iter()
-            .flat_map(|interface| &interface.uniforms)
-            .filter(|uniform| uniform.sampler.is_some())
-        {
+        for uniform in planned.program.uniforms().iter().filter(|uniform| uniform.sampler.is_some()) {
             let Some((key, source, _)) = uniforms::entry(draw, uniform) else { continue };
             match self.sampled(scene, uniform, source) {
                 Some(Sampled::Color(pass) | Sampled::Depth(pass)) if pass == last => {

@@ -1,9 +1,5 @@
 //! What drawing gives.
 
-use image::{
-    ExtendedColorType, ImageEncoder, ImageResult,
-    codecs::png::{CompressionType, FilterType, PngEncoder},
-};
 use serde::{Deserialize, Serialize};
 
 /// Opaque RGBA pixels, from the top left.
@@ -34,19 +30,47 @@ impl Picture {
         [self.rgba[at], self.rgba[at + 1], self.rgba[at + 2]]
     }
 
-    /// Whether it is one colour all over.
+    /// Whether the picture is one colour all over.
     pub fn is_plain(&self) -> bool {
         self.pixels().windows(2).all(|pair| pair[0] == pair[1])
     }
 
-    pub fn png(&self, compression: CompressionType) -> ImageResult<Vec<u8>> {
-        let mut bytes = Vec::new();
-        let encoder = PngEncoder::new_with_quality(&mut bytes, compression, FilterType::Up);
-        encoder.write_image(&self.rgba, self.size[0], self.size[1], ExtendedColorType::Rgba8)?;
-        Ok(bytes)
+    pub fn png(&self, options: Png) -> Vec<u8> {
+        options.encode(self.size, &self.rgba)
     }
 
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.rgba.as_chunks().0
+    }
+}
+
+/// How to encode a PNG.
+#[derive(Clone, Copy)]
+pub enum Png {
+    /// As quickly as can be, and naming the program that wrote it.
+    Fast { software: &'static str },
+    /// With one of zlib's levels.
+    Level(u8),
+}
+
+impl Png {
+    /// `rgba` starts at the top left, and must fill `size`, which must not be empty.
+    pub fn encode(self, [width, height]: [u32; 2], rgba: &[u8]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        match self {
+            Self::Fast { software } => {
+                encoder.set_compression(png::Compression::Fast);
+                encoder.add_text_chunk("Software".to_owned(), software.to_owned()).ok();
+            }
+            Self::Level(level) => {
+                encoder.set_deflate_compression(png::DeflateCompression::Level(level));
+                encoder.set_filter(png::Filter::Up);
+            }
+        }
+        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(rgba));
+        written.expect("the pixels fill the size, and memory takes any number");
+        bytes
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::Range, sync::Arc};
 use super::{Call, Pass, Problem, ProblemKind, Sampled, Scene, call, uniforms};
 use crate::{
     counts::{counted, grouped},
-    glsl::{self, Build, Input, Interface, Scalar},
+    glsl::{self, ActiveUniform, Build, Input, Interface, Scalar},
     preset::{Attribute, Choice, Draw, Field, FieldPath, Real, Stage, limits},
     vertex::{FaultKind, Pointer},
 };
@@ -22,6 +22,11 @@ pub struct Program {
 impl Program {
     pub fn interface(&self) -> Option<&Interface> {
         self.working.as_ref()?.interface.as_ref()
+    }
+
+    /// The active uniforms of the program that draws.
+    pub fn uniforms(&self) -> &[ActiveUniform] {
+        self.interface().map_or(&[], |interface| &interface.uniforms)
     }
 
     pub fn is_broken(&self) -> bool {
@@ -55,6 +60,7 @@ pub struct Plan {
     pub passes: Vec<Pass>,
     /// Errors first. The driver's own messages are in each draw's program.
     pub problems: Vec<Problem>,
+    pub(crate) has_data_over_limit: bool,
 }
 
 /// An attribute at work on a buffer.
@@ -79,7 +85,7 @@ impl Reader {
 }
 
 impl Plan {
-    /// Whether it was made before its shaders were compiled, and so knows nothing of them.
+    /// Whether the plan was made before its shaders were compiled, and so knows nothing of them.
     pub fn is_uncompiled(&self) -> bool {
         let is_blank = |build: &Build| build.sources.0.is_empty() && build.messages.is_empty();
         self.draws.first().is_some_and(|draw| is_blank(&draw.program.latest))
@@ -97,15 +103,11 @@ impl Plan {
     }
 
     pub fn is_over_limit(&self) -> bool {
-        self.problems.iter().any(|problem| match problem.kind {
-            // A file says only in words why it did not load.
-            ProblemKind::NoData | ProblemKind::NoImage => problem.message.contains("the limit is"),
-            kind => kind == ProblemKind::OverLimit,
-        })
+        self.has_data_over_limit || self.problems.iter().any(|problem| problem.kind == ProblemKind::OverLimit)
     }
 
     pub fn new(scene: &Scene, programs: Vec<Program>) -> Self {
-        let mut plan = Self::default();
+        let mut plan = Self { has_data_over_limit: scene.has_data_over_limit(), ..Self::default() };
         check_buffers(scene, &mut plan.problems);
         check_textures(scene, &mut plan.problems);
         if programs.len() > limits::DRAWS {
@@ -124,11 +126,8 @@ impl Plan {
             let asked =
                 draw.call.as_ref().map_or(0, |call| u64::from(call.count.max(1)) * u64::from(call.instances));
             if vertices + asked > limits::VERTICES {
-                let field = if draw.call.take().is_some_and(|call| call.instances > call.count) {
-                    Field::INSTANCES
-                } else {
-                    Field::COUNT
-                };
+                let by_instances = draw.call.take().is_some_and(|call| call.instances > call.count);
+                let field = if by_instances { Field::INSTANCES } else { Field::COUNT };
                 let (total, most) =
                     (counted(vertices + asked, "vertex"), counted(limits::VERTICES, "vertex"));
                 let message = format!(
@@ -155,11 +154,9 @@ impl Plan {
             draw.program.latest.messages.iter().map(move |message| {
                 let (at, line) = message.place(index, &draw.program.latest.sources);
                 Problem {
-                    kind: ProblemKind::Shader,
                     severity: message.severity,
-                    at,
                     line,
-                    message: message.text.clone(),
+                    ..Problem::new(ProblemKind::Shader, at, &message.text)
                 }
             })
         })
@@ -216,11 +213,8 @@ impl DrawPlan {
         if let Some(name) =
             draw.name.as_ref().filter(|_| draws[..index].iter().any(|other| other.name == draw.name))
         {
-            problems.push(Problem::new(
-                ProblemKind::NoEffect,
-                at.field(Field::NAME),
-                format!("An earlier draw is named `{name}` too."),
-            ));
+            let message = format!("An earlier draw is named `{name}` too.");
+            problems.push(Problem::new(ProblemKind::NoEffect, at.field(Field::NAME), message));
         }
         if let Some(why) = &program.latest.abandoned {
             problems.push(Problem::new(ProblemKind::DriverStopped, at.clone(), why));
@@ -243,38 +237,21 @@ impl DrawPlan {
         };
         let inputs: Vec<_> = draw.attributes.iter().zip(&locations).map(input_name).collect();
         let unused = |(input, location): &(glsl::Declaration, u32)| {
-            let is_known = inputs
-                .iter()
-                .flatten()
-                .chain(interface.inputs.iter().map(|used| &used.name))
-                .any(|name| *name == input.name);
+            let mut known = inputs.iter().flatten().chain(interface.inputs.iter().map(|used| &used.name));
+            let is_known = known.any(|name| *name == input.name);
             let glsl_type = input.glsl_type().filter(|_| !is_known && input.array.is_none())?;
-            Some(Input {
-                name: input.name.clone(),
-                glsl_type,
-                location: *location,
-                columns: input.locations(),
-            })
+            let (name, columns) = (input.name.clone(), input.locations());
+            Some(Input { name, glsl_type, location: *location, columns })
         };
         let unfed_unused = declared.iter().filter(|_| program.working.is_some()).filter_map(unused).collect();
-        let columns = interface
-            .inputs
-            .iter()
-            .flat_map(|input| (0..input.columns).map(|column| (input.clone(), column)));
+        let columns_of = |input: &Input| std::iter::repeat(input.clone()).zip(0..input.columns);
+        let columns = interface.inputs.iter().flat_map(columns_of);
         let unfed =
             columns.filter(|(input, column)| !locations.contains(&Some(input.location + column))).collect();
 
-        let plan = Self {
-            program: program.clone(),
-            call,
-            inputs,
-            unfed,
-            unfed_unused,
-            natural_count: call::natural_count(scene, draw),
-            pass: 0,
-            samplers: Vec::new(),
-        };
-        if !program.is_broken() {
+        let (program, natural_count) = (program.clone(), call::natural_count(scene, draw));
+        let plan = Self { program, call, inputs, unfed, unfed_unused, natural_count, ..Self::default() };
+        if !plan.program.is_broken() {
             plan.check_inputs(draw, &at, interface, problems);
             uniforms::check(draw, &at, interface, problems);
         }
@@ -310,11 +287,8 @@ impl DrawPlan {
                 _ => continue,
             };
             let at = at.attribute(feed.attribute).field(Field::INTEGER);
-            problems.push(Problem::new(
-                ProblemKind::Input,
-                at,
-                format!("`{name}` is declared `{glsl_type}`, {cause}."),
-            ));
+            let message = format!("`{name}` is declared `{glsl_type}`, {cause}.");
+            problems.push(Problem::new(ProblemKind::Input, at, message));
         }
     }
 }
@@ -355,34 +329,25 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
             problems.push(Problem::new(ProblemKind::NoData, at.field(Field::DATA), message));
         }
         if buffer.types.is_empty() {
-            problems.push(Problem::new(
-                ProblemKind::Unreadable,
-                at.field(Field::TYPES),
-                format!("`{name}` has no types to store its numbers as."),
-            ));
+            let message = format!("`{name}` has no types to store its numbers as.");
+            problems.push(Problem::new(ProblemKind::Unreadable, at.field(Field::TYPES), message));
         }
         for kind in [FaultKind::NotANumber, FaultKind::Wrapped, FaultKind::Truncated] {
             let mut faults = numbers.faults().iter().filter(|fault| fault.kind == kind);
             let Some(number) = faults.next().map(|fault| fault.number) else { continue };
             let word: String = numbers.word(number).chars().take(40).collect();
             let (component, stored) = (numbers.component(number).label(), Real(numbers.value(number)));
-            let (kind, cause) = match kind {
-                FaultKind::NotANumber => {
-                    (ProblemKind::Unreadable, "is not a number, and is stored as".to_owned())
-                }
-                FaultKind::Wrapped => {
-                    (ProblemKind::Rounded, format!("does not fit in {component}, and wraps round to"))
-                }
-                FaultKind::Truncated => {
-                    (ProblemKind::Rounded, format!("is stored as {component}, and so cut down to"))
-                }
+            let cause = match kind {
+                FaultKind::NotANumber => "is not a number, and is stored as".to_owned(),
+                FaultKind::Wrapped => format!("does not fit in {component}, and wraps round to"),
+                FaultKind::Truncated => format!("is stored as {component}, and so cut down to"),
             };
+            let kind =
+                if kind == FaultKind::NotANumber { ProblemKind::Unreadable } else { ProblemKind::Rounded };
             let others = if faults.next().is_some() { " There are more like it." } else { "" };
             let message = format!("`{word}` in `{name}` {cause} {stored}.{others}");
-            problems.push(Problem {
-                line: numbers.text_line(number),
-                ..Problem::new(kind, at.field(Field::DATA), message)
-            });
+            let line = numbers.text_line(number);
+            problems.push(Problem { line, ..Problem::new(kind, at.field(Field::DATA), message) });
         }
     }
 }

@@ -44,35 +44,25 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Whether there is no new picture because of it.
+    /// Whether the problem leaves no new picture.
     pub fn stops_picture(&self) -> bool {
         matches!(self.kind, ProblemKind::EndlessLoop | ProblemKind::DriverStopped)
     }
 
-    /// Whether it rests on nothing that is unknown about an imported program.
+    /// Whether the problem rests on nothing that is unknown about an imported program.
     pub fn is_certain(&self, preset: &Preset) -> bool {
-        let is_about = |field| {
-            self.at
-                .index_in(Field::DRAWS)
-                .is_some_and(|draw| self.at.starts_with(&FieldPath::draw(draw).field(field)))
-        };
+        let draw = self.at.index_in(Field::DRAWS).map(FieldPath::draw);
+        let is_about = |field| draw.as_ref().is_some_and(|draw| self.at.starts_with(&draw.field(field)));
+        let is_in = |list| self.at.index_in(list).is_some();
+        let of_the_call = [Field::COUNT, Field::FIRST, Field::INSTANCES, Field::INDICES, Field::MODE];
         preset.knows(match self.kind {
             ProblemKind::OverLimit | ProblemKind::DriverStopped => return true,
             ProblemKind::Shader => Aspect::Linking,
             ProblemKind::EndlessLoop => Aspect::Values,
             _ if is_about(Field::UNIFORMS) => Aspect::Values,
-            _ if self.at.index_in(Field::ATTRIBUTES).or(self.at.index_in(Field::BUFFERS)).is_some()
-                && self.kind != ProblemKind::PastTheEnd =>
-            {
-                Aspect::Vertices
-            }
             ProblemKind::PastTheEnd => Aspect::Draw,
-            _ if [Field::COUNT, Field::FIRST, Field::INSTANCES, Field::INDICES, Field::MODE]
-                .into_iter()
-                .any(is_about) =>
-            {
-                Aspect::Draw
-            }
+            _ if is_in(Field::ATTRIBUTES) || is_in(Field::BUFFERS) => Aspect::Vertices,
+            _ if of_the_call.into_iter().any(is_about) => Aspect::Draw,
             _ => Aspect::State,
         })
     }

@@ -22,7 +22,7 @@ pub struct Programs {
 }
 
 impl Programs {
-    /// Those that must be compiled before [`Self::plan`], each once.
+    /// The shaders that must be compiled before [`Self::plan`], each once.
     pub fn missing<'a>(&self, all: impl Iterator<Item = &'a Sources>) -> Vec<Sources> {
         let mut seen = HashSet::new();
         all.filter(|&sources| !self.builds.contains_key(sources) && seen.insert(sources)).cloned().collect()
@@ -65,7 +65,8 @@ impl Programs {
     fn program(&self, scene: &Scene, draw: usize) -> Program {
         let latest = match scene.sources(draw) {
             Ok(sources) => self.builds.get(&sources).cloned().unwrap_or_default(),
-            Err((stage, text)) => {
+            Err((stage, why)) => {
+                let text = why.to_string();
                 let message = Message { severity: Severity::Error, stage: Some(stage), line: None, text };
                 Arc::new(Build { messages: vec![message], ..Build::default() })
             }

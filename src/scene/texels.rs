@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Scene, images};
 use crate::{
     counts::counted,
-    preset::{Bitmap, Image, limits},
+    preset::{Bitmap, Image, LoadError, limits},
 };
 
 /// One face, or the six of a cube map, all of one size. Each starts with the row that is uploaded first
@@ -31,7 +31,7 @@ impl Scene {
                 texels.iter().flat_map(|texels| &texels.0).map(|face| face.rgba.len() as u64).sum::<u64>();
             if bytes > most {
                 let why = format!("the textures take {bytes} bytes or more, and the limit is {most}");
-                textures = vec![Err(why); self.preset.textures.len()];
+                textures = vec![Err(LoadError::OverLimit(why)); self.preset.textures.len()];
                 break;
             }
             textures.push(texels);
@@ -50,7 +50,7 @@ impl Texels {
     }
 
     /// The texels, or why there are none. `before` is kept if it is the same, so that it is not uploaded again.
-    fn of(scene: &Scene, image: &Image, before: Option<&Self>) -> Result<Self, String> {
+    fn of(scene: &Scene, image: &Image, before: Option<&Self>) -> Result<Self, LoadError> {
         let single = |bitmap: &Arc<Bitmap>| Ok(Self(vec![Arc::clone(bitmap)]));
         match image {
             Image::File(path) => single(scene.preset().image(path)?),
@@ -70,9 +70,9 @@ impl Texels {
     }
 }
 
-fn cube(scene: &Scene, paths: &[String]) -> Result<Texels, String> {
+fn cube(scene: &Scene, paths: &[String]) -> Result<Texels, LoadError> {
     if paths.len() != 6 {
-        return Err(format!("a cube map has 6 faces, but this one lists {}", paths.len()));
+        return Err(format!("a cube map has 6 faces, but this one lists {}", paths.len()).into());
     }
     let faces: Vec<Arc<Bitmap>> =
         paths.iter().map(|path| scene.preset().image(path).cloned()).collect::<Result<_, _>>()?;
@@ -81,12 +81,13 @@ fn cube(scene: &Scene, paths: &[String]) -> Result<Texels, String> {
         Some((path, face)) => Err(format!(
             "a cube map's faces are squares of one size, but `{path}` is {} × {}, not {side} × {side}",
             face.size[0], face.size[1]
-        )),
+        )
+        .into()),
         None => Ok(Texels(faces)),
     }
 }
 
-fn from_buffer(scene: &Scene, name: &str, width: u32) -> Result<Bitmap, String> {
+fn from_buffer(scene: &Scene, name: &str, width: u32) -> Result<Bitmap, LoadError> {
     let buffer =
         scene.preset().buffer_index(name).ok_or_else(|| format!("there is no buffer named `{name}`"))?;
     let (bytes, row) = (scene.buffers()[buffer].bytes(), 4 * width as usize);
@@ -95,11 +96,14 @@ fn from_buffer(scene: &Scene, name: &str, width: u32) -> Result<Bitmap, String> 
         return Err(format!(
             "a row of {} takes {row} bytes, but `{name}` has {held}",
             counted(width, "texel")
-        ));
+        )
+        .into());
     }
     let (height, most) = (bytes.len() / row, limits::IMAGE_SIDE);
     if height.max(width as usize) > most as usize {
-        return Err(format!("it would be {width} × {height} texels, and the limit is {most} a side"));
+        return Err(LoadError::OverLimit(format!(
+            "it would be {width} × {height} texels, and the limit is {most} a side"
+        )));
     }
     Ok(Bitmap { size: [width, height as u32], rgba: bytes.to_vec() })
 }

@@ -1,5 +1,7 @@
 //! Where each active uniform's value comes from, and what it is at a moment.
 
+use std::borrow::Cow;
+
 use glam::{DMat3, DMat4};
 
 use super::{Moment, Plan, Problem, ProblemKind, Scene, conventions};
@@ -148,44 +150,38 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, scene: &Scene, count: u32, mo
         let tidy = |number: f64| if number.abs() < 1e-15 { 0.0 } else { number };
         columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).map(tidy).collect()
     };
-    let given: Vec<f64> = match (built_in(draw, uniform), entry(draw, uniform)) {
-        (None, Some((_, Uniform::Value(numbers), skip))) => {
+    let source = entry(draw, uniform).map(|(_, source, skip)| (Cow::Borrowed(source), skip));
+    let Some((source, skip)) = source.or_else(|| Some((Cow::Owned(automatic(&uniform.name)?), 0))) else {
+        return uniform.initial.clone();
+    };
+    let given: Vec<f64> = match &*source {
+        Uniform::Value(numbers) => {
             numbers[skip..].iter().take(uniform.initial.len()).map(|number| number.0).collect()
         }
-        (
-            None
-            | Some(
-                Uniform::Value(_)
-                | Uniform::Texture(_)
-                | Uniform::Previous(_)
-                | Uniform::Backbuffer
-                | Uniform::Depth(_),
-            ),
-            _,
-        ) => Vec::new(),
-        (Some(Uniform::Time), _) => vec![moment.seconds],
-        (Some(Uniform::Frame), _) => vec![moment.frame as f64],
-        (Some(Uniform::Delta), _) => vec![moment.delta],
-        (Some(Uniform::Resolution), _) => pixels(viewport()),
-        (Some(Uniform::SizeOf(name)), _) => scene.size_of(&name, moment.size).map(pixels).unwrap_or_default(),
-        (Some(Uniform::Mouse), _) => moment.mouse.to_vec(),
-        (Some(Uniform::MouseShare), _) => moment.mouse_share().to_vec(),
-        (Some(Uniform::MouseClip), _) => moment.mouse_share().map(|share| 2.0 * share - 1.0).to_vec(),
-        (Some(Uniform::MouseDrag), _) => moment.drag.to_vec(),
-        (Some(Uniform::FrameRate), _) => vec![moment.delta.recip()],
-        (Some(Uniform::Date), _) => moment.date().to_vec(),
-        (Some(Uniform::Aspect), _) => vec![f64::from(viewport()[0]) / f64::from(viewport()[1]), 1.0],
-        (Some(Uniform::Eye), _) => camera.eye.map(|number| number.0).to_vec(),
-        (Some(Uniform::InverseView), _) => matrix(view().inverse()),
-        (Some(Uniform::InverseProjection), _) => matrix(projection().inverse()),
-        (Some(Uniform::VertexCount), _) => vec![count.into()],
-        (Some(Uniform::Model), _) => matrix(model()),
-        (Some(Uniform::View), _) => matrix(view()),
-        (Some(Uniform::Projection), _) => matrix(projection()),
-        (Some(Uniform::ModelView), _) => matrix(view() * model()),
-        (Some(Uniform::ViewProjection), _) => matrix(projection() * view()),
-        (Some(Uniform::ModelViewProjection), _) => matrix(projection() * view() * model()),
-        (Some(Uniform::NormalMatrix), _) => {
+        Uniform::Texture(_) | Uniform::Previous(_) | Uniform::Backbuffer | Uniform::Depth(_) => Vec::new(),
+        Uniform::Time => vec![moment.seconds],
+        Uniform::Frame => vec![moment.frame as f64],
+        Uniform::Delta => vec![moment.delta],
+        Uniform::Resolution => pixels(viewport()),
+        Uniform::SizeOf(name) => scene.size_of(name, moment.size).map(pixels).unwrap_or_default(),
+        Uniform::Mouse => moment.mouse.to_vec(),
+        Uniform::MouseShare => moment.mouse_share().to_vec(),
+        Uniform::MouseClip => moment.mouse_share().map(|share| 2.0 * share - 1.0).to_vec(),
+        Uniform::MouseDrag => moment.drag.to_vec(),
+        Uniform::FrameRate => vec![moment.delta.recip()],
+        Uniform::Date => moment.date().to_vec(),
+        Uniform::Aspect => vec![f64::from(viewport()[0]) / f64::from(viewport()[1]), 1.0],
+        Uniform::Eye => camera.eye.map(|number| number.0).to_vec(),
+        Uniform::InverseView => matrix(view().inverse()),
+        Uniform::InverseProjection => matrix(projection().inverse()),
+        Uniform::VertexCount => vec![count.into()],
+        Uniform::Model => matrix(model()),
+        Uniform::View => matrix(view()),
+        Uniform::Projection => matrix(projection()),
+        Uniform::ModelView => matrix(view() * model()),
+        Uniform::ViewProjection => matrix(projection() * view()),
+        Uniform::ModelViewProjection => matrix(projection() * view() * model()),
+        Uniform::NormalMatrix => {
             matrix(DMat4::from_mat3(DMat3::from_mat4(view() * model()).inverse().transpose()))
         }
     };
@@ -210,24 +206,16 @@ impl Uses {
         let mut uses = Self::default();
         for index in draws {
             let draw = &scene.preset().draws[index];
-            let uniforms =
-                plan.draws[index].program.interface().into_iter().flat_map(|interface| &interface.uniforms);
-            for source in uniforms.filter_map(|uniform| built_in(draw, uniform)) {
-                uses.time |= matches!(
-                    source,
-                    Uniform::Time
-                        | Uniform::Frame
-                        | Uniform::Date
-                        | Uniform::Previous(_)
-                        | Uniform::Backbuffer
-                ) || (source.uses_model() && draw.model.spins());
-                uses.mouse |= matches!(source, Uniform::Mouse | Uniform::MouseShare | Uniform::MouseClip);
-                uses.drag |= source == Uniform::MouseDrag;
+            for source in
+                plan.draws[index].program.uniforms().iter().filter_map(|uniform| built_in(draw, uniform))
+            {
+                use Uniform::*;
+                uses.time |= matches!(source, Time | Frame | Date | Previous(_) | Backbuffer)
+                    || (source.uses_model() && draw.model.spins());
+                uses.mouse |= matches!(source, Mouse | MouseShare | MouseClip);
+                uses.drag |= source == MouseDrag;
                 uses.camera |= source.uses_camera();
-                uses.projection |= matches!(
-                    source,
-                    Uniform::Projection | Uniform::ViewProjection | Uniform::ModelViewProjection
-                );
+                uses.projection |= matches!(source, Projection | ViewProjection | ModelViewProjection);
                 uses.model |= source.uses_model();
             }
         }
@@ -262,10 +250,7 @@ pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems
             _ if source.suits(glsl_type) => continue,
             _ => format!("which `{source:?}` does not fit"),
         };
-        problems.push(Problem::new(
-            ProblemKind::NoEffect,
-            at.key(key),
-            format!("`{name}` is declared `{glsl_type}`, {cause}."),
-        ));
+        let message = format!("`{name}` is declared `{glsl_type}`, {cause}.");
+        problems.push(Problem::new(ProblemKind::NoEffect, at.key(key), message));
     }
 }

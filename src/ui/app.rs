@@ -6,10 +6,11 @@ use egui::{Context, ThemePreference, Ui, ViewportCommand, gui_zoom};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Picker, Workbench, authoring, bars,
+    Picker, Workbench,
+    app_dialog::AppDialog,
+    authoring, bars,
     command::Command,
     course_browser::CourseBrowser,
-    dialogs::Dialog,
     editor,
     files::{Destination, Files, Form, Given, Next},
     input::Pacer,
@@ -41,6 +42,8 @@ struct Preferences {
 pub struct App {
     bench: Workbench,
     files: Files,
+    /// The open dialog, which gives way to any about files.
+    dialog: Option<AppDialog>,
     layout: Layout,
     courses: CourseBrowser,
     presenter: Presenter,
@@ -79,7 +82,8 @@ impl App {
             storage.and_then(|s| eframe::get_value(s, "layout")).filter(Layout::is_whole).unwrap_or_default();
         Self {
             bench,
-            files: Files::new(recent, unsaved, picker),
+            files: Files::new(ctx, recent, unsaved, picker),
+            dialog: None,
             layout,
             courses: CourseBrowser::default(),
             presenter: Presenter::new(staging),
@@ -101,9 +105,13 @@ impl App {
         self.run(Command::OpenGiven(Given::Files(paths)));
     }
 
-    /// Whether it shows that files are being read or written.
+    /// Whether a dialog shows that a job is under way.
     pub fn is_waiting(&self) -> bool {
-        self.files.is_waiting()
+        self.files.is_waiting() || matches!(self.dialog, Some(AppDialog::Testing(_)))
+    }
+
+    fn is_asking(&self) -> bool {
+        self.files.is_asking() || self.dialog.is_some()
     }
 
     fn run(&mut self, command: Command) {
@@ -113,24 +121,24 @@ impl App {
             self.courses.close_gallery();
         }
         if matches!(command, Command::Present | Command::CodeOverPicture) && !self.presenter.is_on() {
-            bench.prepare_to_present(ctx);
+            bench.prepare_to_present();
         }
         match command {
             Command::Export(_) | Command::SavePicture | Command::Record | Command::SaveStudentsCopy
                 if bench.view.held =>
             {
                 let why = "That would run its shaders. Press Draw it, in the Picture pane, first.";
-                files.tell(Dialog::Failure("This work is paused", why.to_owned()));
+                files.fail("This work is paused", why);
             }
-            Command::New => files.request(ctx, bench, Next::New),
-            Command::Open => files.pick(ctx, bench, Purpose::Open),
-            Command::OpenGiven(given) => files.open(ctx, bench, given),
-            Command::OpenLesson(Lesson::File(path)) => files.open(ctx, bench, Given::Files(vec![path])),
-            Command::OpenLesson(lesson) => files.request(ctx, bench, Next::Lesson(lesson)),
-            Command::OpenCourse => files.pick(ctx, bench, Purpose::Course),
+            Command::New => files.request(bench, Next::New),
+            Command::Open => files.pick(bench, Purpose::Open),
+            Command::OpenGiven(given) => files.open(bench, given),
+            Command::OpenLesson(Lesson::File(path)) => files.open(bench, Given::Files(vec![path])),
+            Command::OpenLesson(lesson) => files.request(bench, Next::Lesson(lesson)),
+            Command::OpenCourse => files.pick(bench, Purpose::Course),
             Command::Course(folder) => {
                 if let Err(error) = self.courses.open_course(folder.as_deref()) {
-                    files.tell(Dialog::Failure("This folder is no course", error.to_string()));
+                    files.fail("This folder is no course", error);
                 }
             }
             Command::Gallery if had_gallery => self.courses.close_gallery(),
@@ -146,55 +154,52 @@ impl App {
             Command::NextStep | Command::PreviousStep if had_gallery => {}
             Command::NextStep | Command::PreviousStep => {
                 let is_later = command == Command::NextStep;
-                if !bench.turn_by(ctx, if is_later { 1 } else { -1 })
+                if !bench.turn_by(if is_later { 1 } else { -1 })
                     && let Some(lesson) =
                         self.courses.neighbour(bench, is_later).filter(|_| self.presenter.is_on())
                 {
                     self.run(Command::OpenLesson(lesson));
                 }
             }
-            Command::Write => bench.switch_writing(ctx),
-            Command::MakeExercise if bench.step() == 0 => authoring::make_exercise(ctx, bench),
-            Command::MakeExercise => files.request(ctx, bench, Next::Exercise),
-            Command::SaveStudentsCopy => files.pick(ctx, bench, Purpose::StudentsCopy),
-            Command::Grade => files.pick(ctx, bench, Purpose::Answers),
+            Command::Write => bench.switch_writing(),
+            Command::MakeExercise if bench.step() == 0 => authoring::make_exercise(bench),
+            Command::MakeExercise => files.request(bench, Next::Exercise),
+            Command::SaveStudentsCopy => files.pick(bench, Purpose::StudentsCopy),
+            Command::Grade => files.pick(bench, Purpose::Answers),
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projection.is_on ^= true,
             Command::FullScreen => presenting::switch_full_screen(ctx),
             Command::SetCheckpoint => bench.set_checkpoint(false),
-            Command::Checkpoint(index) => bench.back_to_checkpoint(ctx, index),
+            Command::Checkpoint(index) => bench.back_to_checkpoint(index),
             Command::LastCheckpoint => {
-                bench.back_to_checkpoint(
-                    ctx,
-                    bench.document().history().checkpoints().len().saturating_sub(1),
-                );
+                bench.back_to_checkpoint(bench.document().history().checkpoints().len().saturating_sub(1));
             }
-            Command::Save => files.save(ctx, bench),
-            Command::SaveAs => files.pick(ctx, bench, Purpose::Save),
-            Command::PickImages(sampler) => files.pick_images(ctx, bench, sampler),
-            Command::AddImages(paths) => files.add_images(ctx, bench, paths, None),
-            Command::Pack => files.pick(ctx, bench, Purpose::Pack),
-            Command::CopyPreset => files.ask_to_send(ctx, bench, Destination::Clipboard),
+            Command::Save => files.save(bench),
+            Command::SaveAs => files.pick(bench, Purpose::Save),
+            Command::PickImages(sampler) => files.pick_images(bench, sampler),
+            Command::AddImages(paths) => files.add_images(bench, paths, None),
+            Command::Pack => files.pick(bench, Purpose::Pack),
+            Command::CopyPreset => files.ask_to_send(bench, Destination::Clipboard),
             Command::SavePicture => files.ask_for_pictures(bench, Form::for_picture),
             Command::Record => files.ask_for_pictures(bench, Form::for_recording),
-            Command::Export(language) => files.ask_to_export(ctx, bench, language),
-            Command::Quit => files.request(ctx, bench, Next::Quit),
-            Command::Undo => bench.travel(ctx, Document::undo),
-            Command::Redo => bench.travel(ctx, Document::redo),
+            Command::Export(language) => files.ask_to_export(bench, language),
+            Command::Quit => files.request(bench, Next::Quit),
+            Command::Undo => bench.travel(Document::undo),
+            Command::Redo => bench.travel(Document::redo),
             Command::PlayOrPause => bench.view.clock.playing ^= true,
             Command::ZoomIn => gui_zoom::zoom_in(ctx),
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
-            Command::AskToMovePane => files.tell(Dialog::MovePane(Move::default())),
+            Command::AskToMovePane => self.dialog = Some(AppDialog::MovePane(Move::default())),
             Command::MovePane(chosen) => self.layout.move_pane(chosen),
             Command::ResetLayout => self.layout = Layout::default(),
             Command::SwitchExplaining => {
                 bench.explainer.switched_off ^= true;
                 bench.explainer.forget();
             }
-            Command::Help => files.tell(Dialog::Help),
-            Command::Doctor => files.test_driver(ctx, bench),
+            Command::Help => self.dialog = Some(AppDialog::Help),
+            Command::Doctor => self.dialog = Some(AppDialog::test_driver(ctx)),
         }
     }
 
@@ -234,13 +239,16 @@ impl eframe::App for App {
         let ctx = self.ctx.clone();
         let recent = self.files.recent.clone();
         keyboard::resume(&ctx);
-        self.files.follow_disk(&ctx, &mut self.bench);
+        // A dialog's question must stay true while it is open.
+        if !self.is_asking() {
+            self.files.follow_disk(&mut self.bench);
+        }
         let mut commands = Command::take_shortcuts(&ctx, self.presenter.is_on());
-        if !self.files.is_asking() {
+        if !self.is_asking() {
             super::paste::take(&ctx, &mut self.bench);
         }
         commands.extend(Command::of_arrivals(&ctx));
-        if self.files.is_asking() {
+        if self.is_asking() {
             commands.retain(|command| *command == Command::Quit);
         }
         // Text that was typed just before a Save, in the same frame, must be in what is saved.
@@ -250,7 +258,7 @@ impl eframe::App for App {
 
         self.courses.place(&mut self.bench);
         let shows_panes = !self.courses.shows_gallery();
-        let to_reveal = if shows_panes { self.bench.begin_frame(&ctx) } else { Vec::new() };
+        let to_reveal = if shows_panes { self.bench.begin_frame() } else { Vec::new() };
         later.extend(bars::menu_bar(ui, &mut self.bench, &mut self.presenter, &recent));
         let has_status =
             (shows_panes && !self.presenter.is_on()) || bars::has_message(&self.bench, &self.files);
@@ -264,12 +272,15 @@ impl eframe::App for App {
         );
         self.run_all(later);
         let was_held = self.bench.view.held;
-        self.files.show(&ctx, &mut self.bench);
+        if !self.files.is_asking() {
+            self.dialog = self.dialog.take().and_then(|dialog| dialog.show(&ctx, &mut self.bench));
+        }
+        self.files.show(&mut self.bench);
         if self.bench.view.held && !was_held {
             self.courses.close_gallery();
         }
         if !self.courses.shows_gallery() {
-            self.bench.end_frame(&ctx);
+            self.bench.end_frame();
         }
         // These two come last, since they show what was just drawn.
         if let Some(status) = status {
@@ -277,7 +288,7 @@ impl eframe::App for App {
         }
         keyboard::mark(ui);
         let typed_there = projector::show(&ctx, &mut self.bench);
-        if !self.files.is_asking() {
+        if !self.is_asking() {
             self.run_all(typed_there);
         }
         self.update_title();

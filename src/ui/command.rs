@@ -108,7 +108,7 @@ impl Command {
         Some(ctx.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
     }
 
-    /// Whether it does something to the open work, which the gallery would hide.
+    /// Whether the command does something to the open work, which the gallery would hide.
     pub fn needs_panes(&self) -> bool {
         use Command::*;
         !matches!(

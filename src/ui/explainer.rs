@@ -47,7 +47,7 @@ struct Key {
     /// `None` for OpenGL's own complaints alone.
     moment: Option<Moment>,
     is_stopped: bool,
-    /// Whether it only stands in until a slow picture is whole.
+    /// Whether the explanation only stands in until a slow picture is whole.
     is_interim: bool,
 }
 
@@ -63,7 +63,7 @@ pub struct Explainer {
 }
 
 impl Explainer {
-    /// They may be about the preset as it was a moment ago; [`Self::is_current`] says.
+    /// The findings may be about the preset as it was a moment ago; [`Self::is_current`] says.
     pub fn findings(&self) -> &[Finding] {
         self.explanation.value().map_or(&[], |explanation| &explanation.findings)
     }

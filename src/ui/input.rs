@@ -36,7 +36,7 @@ fn moves_focus(event: &Event) -> bool {
     )
 }
 
-/// Whether it is more than a character or a Backspace, and so is left to egui's text field or is a command.
+/// Whether the event is more than a character or a Backspace, and so is egui's to handle or is a command.
 pub fn moves_cursor(event: &Event) -> bool {
     use Key::*;
     match event {

@@ -121,7 +121,7 @@ struct Panes<'a> {
 
 impl Behavior<Pane> for Panes<'_> {
     fn pane_ui(&mut self, ui: &mut Ui, tile: TileId, pane: &mut Pane) -> UiResponse {
-        let (ctx, mut body) = (ui.ctx().clone(), ui.max_rect());
+        let mut body = ui.max_rect();
         ui.shrink_clip_rect(body);
         let mut response = UiResponse::None;
         if pane.number().is_some() || !self.tabbed.contains(&tile) {
@@ -129,7 +129,7 @@ impl Behavior<Pane> for Panes<'_> {
             (header, body) = body.split_top_bottom_at_y(body.top() + theme::HEADER_HEIGHT);
             ui.painter().rect_filled(header, 0, self.palette.bar);
             let mut ui = widgets::header_ui(ui, header);
-            let title = self.bench.lend(&ctx, |cx| {
+            let title = self.bench.lend(|cx| {
                 let title = widgets::pane_title(&mut ui, pane.number(), pane.title());
                 pane.header(&mut ui, cx);
                 title
@@ -141,7 +141,7 @@ impl Behavior<Pane> for Panes<'_> {
         let mut ui = ui.new_child(UiBuilder::new().id_salt("body").max_rect(body));
         ui.shrink_clip_rect(body);
         if body.size().min_elem() >= LEAST_BODY {
-            self.bench.lend(&ctx, |cx| pane.body(&mut ui, cx));
+            self.bench.lend(|cx| pane.body(&mut ui, cx));
         }
         response
     }
@@ -183,9 +183,8 @@ impl Behavior<Pane> for Panes<'_> {
     ) {
         let active = tabs.active.and_then(|tile| tiles.get_pane(&tile));
         if let Some(pane) = active.filter(|pane| pane.number().is_none()) {
-            let ctx = ui.ctx().clone();
             let mut header = widgets::header_ui(ui, ui.max_rect());
-            self.bench.lend(&ctx, |cx| pane.header(&mut header, cx));
+            self.bench.lend(|cx| pane.header(&mut header, cx));
             // Or the tab bar's background would lie over the tools, and take their clicks.
             ui.add_space(ui.max_rect().right() - header.max_rect().right());
         }

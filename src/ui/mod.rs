@@ -1,13 +1,16 @@
 //! The window.
 
 mod app;
+mod app_dialog;
 mod authoring;
 mod bars;
 mod clock;
 mod command;
 mod compiler;
 mod course_browser;
-mod dialogs;
+mod job;
+mod prompt;
+
 pub mod editor;
 mod explainer;
 mod feedback;

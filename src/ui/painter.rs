@@ -19,7 +19,7 @@ use crate::{
     scene::{Moment, Plan, Problem, ProblemKind, Scene},
 };
 
-/// These are multiples of the lane's patience. After a turn, other work for the picture's process gets its chance.
+/// `TURN` and `SLOW` are multiples of the lane's patience. After a turn, the lane's other work gets its chance.
 const TURN: u32 = 6;
 
 /// A picture that takes longer is slow: that is said, and typing does not wait for it.

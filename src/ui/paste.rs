@@ -1,14 +1,12 @@
 //! Numbers that are pasted into the Buffers pane, and calls that are pasted into the Attributes pane.
 
-use std::{
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
-    time::Duration,
-};
+use std::time::Duration;
 
-use egui::{Context, Event, Frame, Label, Rect, Ui, ViewportCommand};
+use egui::{Context, Event, Frame, Label, Order, Rect, Ui, ViewportCommand};
 
 use super::{
     Workbench,
+    job::{Access, Job, PATIENCE},
     panel_context::PanelContext,
     panels::Pane,
     starter,
@@ -22,8 +20,6 @@ use crate::{
     vertex::{evaluate, parse_number},
 };
 
-/// Most text is read sooner than this, and then takes effect in the same frame.
-const PATIENCE: Duration = Duration::from_millis(100);
 /// More than this is not put in at the editor's cursor, since it is laid out there all at once.
 const MOST_INSERTED_BYTES: usize = 100_000;
 
@@ -33,18 +29,18 @@ pub struct Pasting {
     places: Vec<(Pane, Rect)>,
     /// Whether a menu has asked for the clipboard on the buffer's behalf.
     is_asked: bool,
-    job: Option<Job>,
+    job: Option<Pending>,
     report: Option<Report>,
 }
 
-struct Job {
+struct Pending {
     pane: Pane,
     /// The buffer or the draw.
     index: usize,
     /// The text as it came, if it is for the editor's cursor.
     inserted: Option<String>,
     patience: Duration,
-    receiver: Receiver<Result<Read, PasteError>>,
+    reading: Job<Result<Read, PasteError>>,
 }
 
 enum Read {
@@ -56,7 +52,7 @@ struct Report {
     pane: Pane,
     text: String,
     is_error: bool,
-    /// It goes with the next edit.
+    /// The preset that the report is about. The next edit takes the report away.
     preset: Option<Preset>,
 }
 
@@ -74,17 +70,10 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
     let text = |event: &Event| if let Event::Paste(text) = event { Some(text.clone()) } else { None };
     let Some(text) = ctx.input(|input| input.events.iter().find_map(text)) else { return };
     let (preset, view) = (bench.shown().clone(), &mut bench.view);
-    let (field, is_asked) = (
-        ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused()),
-        std::mem::take(&mut view.pasting.is_asked),
-    );
-    let spot = match field {
-        Some(field) => ctx
-            .read_response(field)
-            .filter(|field| field.layer_id.order == egui::Order::Background)
-            .map(|field| field.interact_rect.center()),
-        None => ctx.pointer_hover_pos(),
-    };
+    let field = ctx.memory(|memory| memory.focused()).filter(|_| ctx.text_edit_focused());
+    let is_asked = std::mem::take(&mut view.pasting.is_asked);
+    let in_panes = |field| ctx.read_response(field).filter(|field| field.layer_id.order == Order::Background);
+    let spot = field.map_or(ctx.pointer_hover_pos(), |field| Some(in_panes(field)?.interact_rect.center()));
     let under =
         places.iter().find(|(_, place)| spot.is_some_and(|spot| place.contains(spot))).map(|(pane, _)| *pane);
     let is_for_cursor = field.is_some() && view.tabs.buffer_as_text && !is_asked;
@@ -113,19 +102,15 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
         ctx.memory_mut(|memory| memory.surrender_focus(field));
         widgets::forget_typing(ctx);
     }
-    let (sender, receiver) = mpsc::channel();
+
     let buffer = preset.buffers.get(view.tabs.buffer).map(|buffer| buffer.name.clone()).unwrap_or_default();
-    let (ctx, draw) = (ctx.clone(), view.tabs.draw);
-    std::thread::spawn(move || {
-        let read = match pane {
-            Pane::Buffers => paste::numbers(&text, &buffer).map(Read::Numbers),
-            _ => paste::calls(&text, &preset, draw, &buffer).map(Read::Calls),
-        };
-        sender.send(read).ok();
-        ctx.request_repaint();
+    let draw = view.tabs.draw;
+    let reading = Job::start(ctx, Access::Reads, move |_| match pane {
+        Pane::Buffers => Ok(paste::numbers(&text, &buffer).map(Read::Numbers)),
+        _ => Ok(paste::calls(&text, &preset, draw, &buffer).map(Read::Calls)),
     });
     let index = if pane == Pane::Buffers { view.tabs.buffer } else { view.tabs.draw };
-    view.pasting.job = Some(Job { pane, index, inserted, patience: PATIENCE, receiver });
+    view.pasting.job = Some(Pending { pane, index, inserted, patience: PATIENCE, reading });
     view.requests.reveal(pane);
 }
 
@@ -133,16 +118,16 @@ pub fn take(ctx: &Context, bench: &mut Workbench) {
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, pane: Pane) {
     cx.view.pasting.places.push((pane, ui.max_rect()));
     if let Some(mut job) = cx.view.pasting.job.take_if(|job| job.pane == pane) {
-        let read = job.receiver.recv_timeout(std::mem::take(&mut job.patience));
+        let read = job.reading.result_within(std::mem::take(&mut job.patience));
         let (text, is_error) = match read {
-            Err(RecvTimeoutError::Timeout) => {
+            None => {
                 cx.view.pasting.job = Some(job);
                 ("Reading what was pasted…".to_owned(), false)
             }
-            Err(RecvTimeoutError::Disconnected) => ("What was pasted could not be read.".to_owned(), true),
-            Ok(Ok(Read::Numbers(numbers))) => (put_numbers(ui, cx, &job, numbers), false),
-            Ok(Ok(Read::Calls(calls))) => (put_calls(cx, job.index, calls), false),
-            Ok(Err(error)) => match job.inserted {
+            Some(Err(_)) => ("What was pasted could not be read.".to_owned(), true),
+            Some(Ok(Ok(Read::Numbers(numbers)))) => (put_numbers(ui, cx, &job, numbers), false),
+            Some(Ok(Ok(Read::Calls(calls)))) => (put_calls(cx, job.index, calls), false),
+            Some(Ok(Err(error))) => match job.inserted {
                 Some(text) => {
                     ui.input_mut(|input| input.events.push(Event::Paste(text)));
                     (format!("Pasted as it was: {error}."), true)
@@ -163,7 +148,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, pane: Pane) {
     }
 }
 
-fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Job, numbers: PastedNumbers) -> String {
+fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Pending, numbers: PastedNumbers) -> String {
     let PastedNumbers { text, types, count, mut remarks, too_precise, .. } = numbers;
     if job.index >= cx.draft.buffers.len() {
         starter::add_buffer(cx.draft, "vertices", "");
@@ -204,14 +189,10 @@ fn put_numbers(ui: &Ui, cx: &mut PanelContext<'_>, job: &Job, numbers: PastedNum
 fn put_calls(cx: &mut PanelContext<'_>, draw: usize, calls: PastedCalls) -> String {
     let Some(draw) = cx.draft.draws.get_mut(draw) else { return String::new() };
     draw.attributes = calls.attributes;
-    [format!("Pasted {}.", counted(calls.count, "attribute"))]
-        .into_iter()
-        .chain(calls.remarks)
-        .collect::<Vec<_>>()
-        .join(" ")
+    [vec![format!("Pasted {}.", counted(calls.count, "attribute"))], calls.remarks].concat().join(" ")
 }
 
-/// Says whether it is to be closed.
+/// Shows the report, and says whether the user has closed it.
 fn strip(ui: &mut Ui, report: &Report) -> bool {
     let palette = Palette::of(ui);
     let color = if report.is_error { palette.error } else { palette.weak };

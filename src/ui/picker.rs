@@ -8,8 +8,13 @@ use std::{
 
 use egui::Context;
 
-use super::files::{Access, Job};
-use crate::{export::Language, import::Kind, preset::FileKind, record::Format};
+use crate::{
+    export::Language,
+    import::Kind,
+    preset::FileKind,
+    record::Format,
+    ui::job::{Access, Job},
+};
 
 /// How the window asks for a file.
 #[derive(Clone, Copy, PartialEq)]

@@ -26,7 +26,7 @@ const SETTLE_SECONDS: f64 = 0.2;
 struct TraceKey {
     draw: usize,
     stages: Vec<Text>,
-    /// Whether any of those has a loop that may run long.
+    /// Whether any of `stages` has a loop that may run long.
     has_loops: bool,
     /// The lines of the fragment shader that may say how an output is interpolated.
     qualified: Vec<String>,
@@ -52,12 +52,9 @@ impl TraceKey {
         let stages: Vec<Text> = early.map(|(_, text)| text.clone()).collect();
         let is_named = |name: &str| stages.iter().any(|text| text.contains(uniforms::root(name)));
         let value = |uniform: &ActiveUniform| uniforms::value(uniform, draw, scene, call.asked, moment);
-        let active = build
-            .interface
-            .iter()
-            .flat_map(|interface| &interface.uniforms)
-            .filter(|uniform| is_named(&uniform.name));
-        let arrays = draw.attributes.iter().filter_map(|attribute| preset.buffer_index(&attribute.buffer));
+        let active = planned.program.uniforms().iter().filter(|uniform| is_named(&uniform.name));
+        let entries = draw.uniforms.iter().filter(|(name, _)| is_named(name));
+        let buffers = draw.buffers(|_| true).filter_map(|name| preset.buffer_index(name));
         let fragment = build.sources.get(Stage::Fragment)?.lines();
         let qualified = fragment.filter(|line| line.contains("flat") || line.contains("noperspective"));
         Some(Self {
@@ -66,16 +63,8 @@ impl TraceKey {
             qualified: qualified.map(str::to_owned).collect(),
             attributes: draw.attributes.clone(),
             assembly: (draw.mode, draw.state.cull, draw.state.front),
-            revisions: arrays
-                .chain(call.indices.map(|indices| indices.buffer))
-                .map(|buffer| scene.buffers()[buffer].revision())
-                .collect(),
-            entries: draw
-                .uniforms
-                .iter()
-                .filter(|(name, _)| is_named(name))
-                .map(|(_, source)| source.clone())
-                .collect(),
+            revisions: buffers.map(|buffer| scene.buffers()[buffer].revision()).collect(),
+            entries: entries.map(|(_, source)| source.clone()).collect(),
             uniform_bits: active.flat_map(value).map(f64::to_bits).collect(),
             picture: plan.vertices_sample(index).next().and(picture),
             stages,
@@ -114,7 +103,7 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    /// It may be a moment behind the preset.
+    /// The last trace, which may be a moment behind the preset.
     pub fn traced(&self) -> Option<&Traced> {
         self.traced.value()?.as_ref().ok()?.as_deref()
     }

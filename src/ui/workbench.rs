@@ -56,7 +56,7 @@ pub struct Workbench {
     gesture: Option<(Gesture, f64)>,
     compiler: Compiler,
     pub(super) painter: Painter,
-    /// Whether it is an edit that waits to be compiled, and not an undo or a file that was read.
+    /// Whether what waits to be compiled is an edit, and not an undo or a file that was read.
     is_edit_waiting: bool,
     /// Whether the document's first shaders are yet to be compiled.
     is_opening: bool,
@@ -238,9 +238,8 @@ impl Workbench {
         let has_values = lesson
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
         // In an exercise, Problems has nothing to say until it is asked.
-        let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
-        let shows_uniforms = has_values
-            || (self.draft.exercise.is_some() && interfaces.any(|interface| !interface.uniforms.is_empty()));
+        let has_uniforms = self.plan.draws.iter().any(|draw| !draw.program.uniforms().is_empty());
+        let shows_uniforms = has_values || (self.draft.exercise.is_some() && has_uniforms);
         self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
         self.view.requests.suggest(Pane::Lesson);
     }
@@ -259,17 +258,17 @@ impl Workbench {
     }
 
     /// Undoes or redoes, and shows where.
-    pub(super) fn travel(&mut self, ctx: &Context, step: fn(&mut Document)) {
+    pub(super) fn travel(&mut self, step: fn(&mut Document)) {
         let (before, page) = (self.document.preset().clone(), self.view.study.page);
-        self.turn(ctx, |document| {
+        self.turn(|document| {
             step(document);
             page.showing_change(&before, document.preset())
         });
     }
 
     /// Lends its context to a panel, and takes over whatever the panel changed.
-    pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
-        self.follow_view(ctx);
+    pub(super) fn lend<T>(&mut self, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
+        self.follow_view();
         let marks =
             Marks { findings: self.explainer.findings(), arrival: self.arrival.as_ref(), guide: &self.guide };
         let result = panel(&mut PanelContext {
@@ -287,15 +286,15 @@ impl Workbench {
             marks,
         });
         if self.draft != *self.scene.preset() {
-            self.commit(ctx);
+            self.commit();
         }
-        self.follow_study(ctx);
+        self.follow_study();
         self.view.keep_within(&self.draft);
         result
     }
 
     /// Gives the panes that must come to the front.
-    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
+    pub(super) fn begin_frame(&mut self) -> Vec<Pane> {
         let ended = self.painter.receive();
         self.take_picture(ended);
         self.follow_compiler();
@@ -303,28 +302,32 @@ impl Workbench {
         self.about.update(&self.scheduler.picture, (), start, |driver, ()| driver.about().ok());
         // The clock waits for a vertex that is being dragged, and for the frames that lead up to it.
         self.view.clock.tick(
-            ctx.input(|input| input.time),
+            self.ctx.input(|input| input.time),
             self.uses().time
                 && !self.view.viewport.is_dragging()
                 && !self.view.held
                 && !self.view.is_replaying(),
         );
         let attributes = self.draft.draws.get(self.view.tabs.draw).map_or(0, |draw| draw.attributes.len());
-        self.view.selection.begin_frame(ctx, self.tracer.traced().map(|traced| &traced.trace), attributes);
-        if ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(ctx) {
+        self.view.selection.begin_frame(
+            &self.ctx,
+            self.tracer.traced().map(|traced| &traced.trace),
+            attributes,
+        );
+        if self.ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(&self.ctx) {
             self.view.selection.pinned = None;
             self.view.viewport.release_draw();
             self.view.unpick();
         }
-        if ctx.input(|input| input.pointer.any_pressed()) {
+        if self.ctx.input(|input| input.pointer.any_pressed()) {
             self.view.study.refusal = None;
         }
-        self.follow_study(ctx);
+        self.follow_study();
         self.arrival = self.view.requests.take_destination();
         self.view.requests.take_panes()
     }
 
-    fn follow_view(&mut self, ctx: &Context) {
+    fn follow_view(&mut self) {
         if std::mem::replace(&mut self.selected_draw, self.view.tabs.draw) != self.view.tabs.draw {
             self.view.selection = Selection::default();
             self.view.viewport.release_draw();
@@ -335,7 +338,7 @@ impl Workbench {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
-            ctx.request_repaint();
+            self.ctx.request_repaint();
         }
     }
 

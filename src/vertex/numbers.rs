@@ -48,7 +48,7 @@ pub struct Fault {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FaultKind {
-    /// It holds its place as 0, so that half-typed numbers do not shift the rest.
+    /// The word holds its place as 0, so that half-typed numbers do not shift the rest.
     NotANumber,
     Wrapped,
     Truncated,

@@ -24,43 +24,31 @@ impl Pointer {
     pub fn new(attribute: &Attribute) -> Result<Self, Vec<(Field, String)>> {
         let &Attribute { size, component, normalized, integer, stride, offset, divisor, .. } = attribute;
         let mut faults = Vec::new();
+        let mut fault = |field, reason: &str| faults.push((field, reason.to_owned()));
         if !(1..=4).contains(&size) {
-            faults.push((Field::SIZE, format!("size is {size}, but it counts components, from 1 to 4")));
+            fault(Field::SIZE, &format!("size is {size}, but it counts components, from 1 to 4"));
         } else if component.is_packed() && size != 4 {
-            faults.push((Field::SIZE, format!("size is {size}, but a packed type always has 4 components")));
+            fault(Field::SIZE, &format!("size is {size}, but a packed type always has 4 components"));
         }
-        if !(0..=limits::STRIDE_BYTES).contains(&stride) {
-            let most = limits::STRIDE_BYTES;
-            faults
-                .push((Field::STRIDE, format!("stride is {stride}, but it must be from 0 to {most} bytes")));
-        }
-        if i32::try_from(offset).is_err() || offset < 0 {
-            let most = i32::MAX;
-            faults
-                .push((Field::OFFSET, format!("offset is {offset}, but it must be from 0 to {most} bytes")));
+        for (field, bytes, most) in
+            [(Field::STRIDE, stride, limits::STRIDE_BYTES), (Field::OFFSET, offset, i32::MAX.into())]
+        {
+            if !(0..=most).contains(&bytes) {
+                fault(field, &format!("{field} is {bytes}, but it must be from 0 to {most} bytes"));
+            }
         }
         if integer && !component.is_integer() {
-            faults.push((Field::INTEGER, "integer is on, which needs an integer type".to_owned()));
+            fault(Field::INTEGER, "integer is on, which needs an integer type");
         } else if integer && component.is_packed() {
-            faults.push((
-                Field::INTEGER,
-                "integer is on, but a packed type is always read as floats".to_owned(),
-            ));
+            fault(Field::INTEGER, "integer is on, but a packed type is always read as floats");
         }
         if !faults.is_empty() {
             return Err(faults);
         }
         let size = size as usize;
         let stride_bytes = if stride == 0 { component.length(size) } else { stride as usize };
-        Ok(Self {
-            size,
-            component,
-            normalized,
-            integer,
-            stride_bytes,
-            offset_bytes: offset as usize,
-            divisor,
-        })
+        let offset_bytes = offset as usize;
+        Ok(Self { size, component, normalized, integer, stride_bytes, offset_bytes, divisor })
     }
 
     /// The bytes that one element takes.

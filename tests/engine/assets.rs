@@ -55,7 +55,11 @@ fn textured(path: &str) -> Preset {
 
 fn decoded(bytes: &[u8]) -> Result<Arc<Bitmap>, String> {
     let embedded = [("a.png".to_owned(), assets::encode(bytes))].into();
-    Document::untitled(&Preset { embedded, ..textured("a.png") }).preset().image("a.png").cloned()
+    Document::untitled(&Preset { embedded, ..textured("a.png") })
+        .preset()
+        .image("a.png")
+        .cloned()
+        .map_err(String::from)
 }
 
 struct Disk(tempfile::TempDir);
@@ -152,7 +156,8 @@ fn only_regular_images_on_relative_paths_are_read() {
     ]
     .map(|(name, words)| {
         let result = disk.document(name).preset().image(name).cloned();
-        (!result.as_ref().is_err_and(|why| why.contains(words))).then(|| format!("{name}: {result:?}"))
+        (!result.as_ref().is_err_and(|why| why.to_string().contains(words)))
+            .then(|| format!("{name}: {result:?}"))
     });
     assert_none(cases);
     assert_eq!(disk.document("UPPER.PNG").preset().image("UPPER.PNG").unwrap().rgba, RED);

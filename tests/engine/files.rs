@@ -73,7 +73,7 @@ fn retype(document: &mut Document, glsl: &str) {
 
 fn vertex(document: &Document) -> Result<String, String> {
     let preset = document.preset();
-    preset.glsl(&preset.draws[0].vertex).map(|glsl| glsl.to_string())
+    preset.glsl(&preset.draws[0].vertex).map(|glsl| glsl.to_string()).map_err(String::from)
 }
 
 #[test]

@@ -79,7 +79,7 @@ impl Disk {
         assert_eq!(vertexlab(&self.path("sent"), &["render", "b.ron", "-o", "b.png"], &[]), wrote("b.png"));
         assert_eq!(read_png(&self.path("sent/b.png")).rgba[..4], RED);
         let copy = Document::open(&self.path("sent/b.ron")).unwrap();
-        assert_eq!(copy.missing_files(), [""; 0]);
+        assert_eq!(copy.missing_files(), []);
         assert_eq!(**copy.preset().raw("numbers.bin").unwrap(), [1, 2, 3, 4]);
         assert!(fs::read_to_string(self.path("sent/b.ron")).unwrap().starts_with("// A comment"));
     }

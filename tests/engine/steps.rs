@@ -150,7 +150,7 @@ fn a_change_that_does_not_apply_says_why_and_changes_nothing() {
             &preset(&format!("steps: [(changes: [{change}])]")).steps[0].changes[0],
             document.preset().clone(),
         );
-        let why = change.apply(&mut scene).err().unwrap_or_default();
+        let why = change.apply(&mut scene).err().map(|why| why.to_string()).unwrap_or_default();
         (!why.contains(expected) || scene != *document.preset()).then(|| format!("{change:?}: {why}"))
     };
     assert_none(

@@ -351,3 +351,16 @@ fn a_coordinate_that_is_partly_unset_does_not_crash_the_driver() {
     let picture = Lab::new().draw(&Preset { draws, ..preset(textures) }, [48, 30]).picture;
     assert!(picture.rgba.chunks(4).any(|pixel| pixel[..3] != BLACK));
 }
+
+#[test]
+fn an_image_passes_a_limit_by_its_error_and_not_by_its_words() {
+    let is_over_limit = |image: &str, texels: usize| {
+        let data = format!(r#"(name: "b", types: [U32], data: Numbers("{}"))"#, "0 ".repeat(texels));
+        let scene =
+            Scene::new(&preset(&format!(r#"buffers: [{data}], textures: [(name: "a", image: {image})]"#)));
+        assert!(scene.textures()[0].is_err());
+        vertexlab::scene::Plan::new(&scene, Vec::new()).is_over_limit()
+    };
+    assert!(is_over_limit(r#"Buffer("b", 1)"#, 9000));
+    assert!(!is_over_limit(r#"File("the limit is.png")"#, 1));
+}

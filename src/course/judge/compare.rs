@@ -48,7 +48,7 @@ pub struct Evidence {
     is_solid: bool,
     /// Edges that have shifted all over the picture.
     is_shifted: bool,
-    /// They are costly to find, and so not looked for while the evidence is solid.
+    /// Suspect pixels are costly to find, and so not looked for while the evidence is solid.
     suspects: Option<Vec<Pixel>>,
 }
 

@@ -29,28 +29,23 @@ pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
     let mut implied = Vec::new();
     let paths: Vec<FieldPath> =
         locked(start).iter().filter_map(|address| start.path_of(address).ok()).collect();
-    for (index, draw) in start.draws.iter().enumerate() {
-        let field = |name| FieldPath::draw(index).field(name);
-        for (stage, _) in draw.stages() {
-            let is_locked = |at: FieldPath| paths.iter().any(|lock| at.starts_with(lock));
-            if !is_locked(field(stage.field())) && !is_locked(start.source_path(index, stage)) {
-                continue;
-            }
-            let mut fields = vec![field(stage.field())];
-            if matches!(stage, Stage::Vertex | Stage::Fragment) {
-                fields.push(field(Field::WRAPPERS).field(stage.field()));
-            }
-            fields.extend(
-                draw.wrappers.of(stage).map(|name| FieldPath::default().field(Field::SHADERS).key(name)),
-            );
-            let absent =
-                Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
-            fields.extend(absent.map(|other| field(other.field())));
-            let shader = start.address_of(&field(stage.field()));
-            implied.extend(
-                fields.iter().map(|at| ImpliedLock { field: start.address_of(at), shader: shader.clone() }),
-            );
+    for (index, stage, _) in start.stages() {
+        let (draw, field) = (&start.draws[index], |name| FieldPath::draw(index).field(name));
+        let is_locked = |at: FieldPath| paths.iter().any(|lock| at.starts_with(lock));
+        if !is_locked(field(stage.field())) && !is_locked(start.source_path(index, stage)) {
+            continue;
         }
+        let mut fields = vec![field(stage.field())];
+        if matches!(stage, Stage::Vertex | Stage::Fragment) {
+            fields.push(field(Field::WRAPPERS).field(stage.field()));
+        }
+        fields.extend(draw.wrappers.of(stage).map(|name| FieldPath::root(Field::SHADERS).key(name)));
+        let absent =
+            Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
+        fields.extend(absent.map(|other| field(other.field())));
+        let shader = start.address_of(&field(stage.field()));
+        let lock = |at| ImpliedLock { field: start.address_of(at), shader: shader.clone() };
+        implied.extend(fields.iter().map(lock));
     }
     let (had, solved) = (normalized(&Scene::new(start)), normalized(solution));
     implied.retain(|lock| changed_field(&had, &solved, &lock.field).is_none());
@@ -96,7 +91,7 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             .find(|(_, list, count, most)| count > most && path.index_in(*list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
-        Some(Fault::at(FieldPath::default().field(list).item(most), message))
+        Some(Fault::at(FieldPath::root(list).item(most), message))
     });
     verdict.note("Locked fields are unchanged", fault);
 }
@@ -111,7 +106,7 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
         let Some(most) = most else { continue };
         let message =
             format!("The work takes {}, and the budget is {}.", counted(used, noun), counted(most, noun));
-        let fault = (used > most as usize).then(|| Fault::at(FieldPath::default().field(field), message));
+        let fault = (used > most as usize).then(|| Fault::at(FieldPath::root(field), message));
         verdict.note(format!("At most {}", counted(most, noun)), fault);
     }
 }
@@ -119,13 +114,9 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
 /// The scene with each text as a hash of what counts in it, which is not comments, spacing, or where it is kept.
 fn normalized(scene: &Scene) -> Preset {
     let (whole, mut normalized) = (scene.preset(), scene.preset().scene());
-    let shared = whole
-        .shaders
-        .iter()
-        .map(|(name, source)| (FieldPath::default().field(Field::SHADERS).key(name), source));
-    let of_draws = whole.draws.iter().enumerate().flat_map(|(index, draw)| {
-        draw.stages().map(move |(stage, source)| (FieldPath::draw(index).field(stage.field()), source))
-    });
+    let shared =
+        whole.shaders.iter().map(|(name, source)| (FieldPath::root(Field::SHADERS).key(name), source));
+    let of_draws = whole.stages().map(|(draw, stage, source)| (FieldPath::stage(draw, stage), source));
     for (at, source) in shared.chain(of_draws) {
         if let Ok(text) = include::expand(whole, source) {
             let code = hash(tokens(&text).filter(|token| token.is_code()).map(|token| token.text));

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    constraints,
+    JudgeError, constraints,
     corners::Corners,
     inputs::Inputs,
     outputs,
@@ -71,13 +71,10 @@ impl Goal {
         let inputs = inputs.unwrap_or_default();
         let implied_locks = start.map(|start| constraints::implied_locks(start, &scene)).unwrap_or_default();
         let subject = Subject::new(scene, &plan);
+        let mut shaders = plan.draws.iter().flat_map(|draw| &draw.program.latest.sources.0);
         let facts = Facts {
             driver: backend.driver(),
-            has_noise: plan
-                .draws
-                .iter()
-                .flat_map(|draw| &draw.program.latest.sources.0)
-                .any(|(_, text)| has_noise(text)),
+            has_noise: shaders.any(|(_, text)| has_noise(text)),
             responses: Responses { inputs: !inputs.is_empty(), ..subject.responses },
             arm: EyeOffset::of(&solution.camera),
             camera_counts: start.is_none_or(|start| !start.camera.is_placed_as(&solution.camera)),
@@ -96,13 +93,13 @@ impl Goal {
         &mut self,
         view: Viewpoint,
         backend: &mut dyn Backend,
-    ) -> Result<Option<Arc<Picture>>, String> {
+    ) -> Result<Option<Arc<Picture>>, JudgeError> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.pictures, view), &self.solution) {
             match solution.picture(view, &self.facts, backend) {
                 Ok(picture) => self.pictures.push((view, Arc::new(picture))),
                 Err(_) if view.sample > 0 => {}
-                Err(why) => return Err(format!("in the goal, {why}")),
+                Err(why) => return Err(JudgeError::Unusable(format!("in the goal, {why}"))),
             }
         }
         Ok(kept(&self.pictures, view))
@@ -123,15 +120,13 @@ impl Goal {
         name: &str,
         view: Viewpoint,
         backend: &mut dyn Backend,
-    ) -> Result<Arc<VertexSet>, String> {
+    ) -> Result<Arc<VertexSet>, JudgeError> {
         if let (None, Some(solution)) = (self.outputs.get(name), &self.solution) {
             let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, backend));
             self.outputs.extend((!cloud.rows().is_empty()).then(|| (name.to_owned(), Arc::new(cloud))));
         }
-        self.outputs
-            .get(name)
-            .cloned()
-            .ok_or_else(|| format!("the goal has no values of `{name}` to compare with"))
+        let missing = || JudgeError::Unusable(format!("the goal has no values of `{name}` to compare with"));
+        self.outputs.get(name).cloned().ok_or_else(missing)
     }
 }
 

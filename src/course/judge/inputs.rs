@@ -73,7 +73,7 @@ impl Inputs {
             solution.draws.iter().zip(&plan.draws).find_map(|(draw, planned)| {
                 let is_set =
                     |uniform: &&_| uniforms::entry(draw, uniform).is_some_and(|(key, ..)| key == name);
-                Some(planned.program.interface()?.uniforms.iter().find(is_set)?.glsl_type)
+                Some(planned.program.uniforms().iter().find(is_set)?.glsl_type)
             })
         };
         let mut numbers_before = 0;

@@ -29,6 +29,15 @@ use crate::{
     scene::{Picture, Scene},
 };
 
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum JudgeError {
+    /// Something is wrong with the exercise: its changes, its checks, its goal or its solution.
+    #[error("{0}")]
+    Unusable(String),
+    #[error("{0}")]
+    NoPicture(&'static str),
+}
+
 /// An exercise made ready to judge by. It keeps the goal's pictures, so keep it while the exercise stays the same.
 pub struct Judge {
     /// `None` for a plain preset.
@@ -111,9 +120,9 @@ impl PicturePair {
 
 impl Judge {
     /// `stored` is the teacher's exercise, a students' copy of one, or any other preset, which is then the goal.
-    pub fn new(stored: &Preset, backend: &mut dyn Backend) -> Result<Self, String> {
+    pub fn new(stored: &Preset, backend: &mut dyn Backend) -> Result<Self, JudgeError> {
         if let Some(misfit) = exercise::misfits(stored).first() {
-            return Err(misfit.to_string());
+            return Err(JudgeError::Unusable(misfit.to_string()));
         }
         let checks = stored.exercise.as_ref().map(|exercise| exercise.checks.clone()).unwrap_or_default();
         viewpoint::check_limits(&checks)?;
@@ -132,18 +141,24 @@ impl Judge {
     }
 
     /// Fails where not even the exercise's own solution passes, as when it changes a locked field.
-    pub fn try_solution(&mut self, stored: &Preset, backend: &mut dyn Backend) -> Result<(), String> {
+    pub fn try_solution(&mut self, stored: &Preset, backend: &mut dyn Backend) -> Result<(), JudgeError> {
         let verdict =
             exercise::solved(stored).map(|solution| self.judge(&solution, backend)).unwrap_or_default();
         let fault = verdict.faults().next().map(|fault| fault.message.trim_end_matches('.'));
-        fault.map_or(Ok(()), |fault| Err(format!("its own solution does not pass. {fault}")))
+        fault.map_or(Ok(()), |fault| {
+            Err(JudgeError::Unusable(format!("its own solution does not pass. {fault}")))
+        })
     }
 
     /// The first view, which is the one to show as the goal.
-    pub fn goal_picture(&mut self, backend: &mut dyn Backend) -> Result<(Viewpoint, Arc<Picture>), String> {
+    pub fn goal_picture(
+        &mut self,
+        backend: &mut dyn Backend,
+    ) -> Result<(Viewpoint, Arc<Picture>), JudgeError> {
         let view = Viewpoint::all(&self.checks, self.goal.facts.responses)[0];
         let picture = self.goal.picture(view, backend)?;
-        Ok((view, picture.ok_or("the goal was made for other checks than these")?))
+        let outdated = || JudgeError::Unusable("the goal was made for other checks than these".into());
+        Ok((view, picture.ok_or_else(outdated)?))
     }
 
     /// Only the scene of `work` counts, never its own steps, checks or locks.
@@ -194,13 +209,10 @@ impl Judge {
         work: &Subject,
         backend: &mut dyn Backend,
         verdict: &mut Verdict,
-    ) -> Result<(), String> {
+    ) -> Result<(), JudgeError> {
         let of_goal = self.goal.facts.responses;
-        let responses = Responses {
-            time: of_goal.time || work.responses.time,
-            mouse: of_goal.mouse || work.responses.mouse,
-            ..of_goal
-        };
+        let (time, mouse) = (of_goal.time || work.responses.time, of_goal.mouse || work.responses.mouse);
+        let responses = Responses { time, mouse, ..of_goal };
         let time_samples = Viewpoint::time_samples(&self.checks, responses);
         let views = [Viewpoint::all(&self.checks, responses), time_samples.clone()].concat();
         // With feedback a picture carries on from the last, unless another scene was drawn in between.
@@ -268,7 +280,7 @@ impl Judge {
         pictures: &PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<bool, String> {
+    ) -> Result<bool, JudgeError> {
         for instant in [-1e-4, 1e-4] {
             let view = Viewpoint { seconds: pictures.view.seconds + instant, ..pictures.view };
             let picture = work.picture(view, &self.goal.facts, backend)?;
@@ -287,7 +299,7 @@ impl Judge {
         pictures: &mut PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<Option<Fault>, String> {
+    ) -> Result<Option<Fault>, JudgeError> {
         if *pictures.goal == pictures.picture {
             return Ok(None);
         }
@@ -327,7 +339,7 @@ impl Judge {
         on_border: &[ScreenVertex],
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<bool, String> {
+    ) -> Result<bool, JudgeError> {
         if first.differing().is_empty() {
             return Ok(false);
         }

@@ -5,11 +5,10 @@
 use std::{io::Cursor, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
-use image::codecs::png::CompressionType;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Judge, Viewpoint,
+    Judge, JudgeError, Viewpoint,
     corners::Corners,
     goal::{Facts, Goal},
     vertex_set::VertexSet,
@@ -19,7 +18,7 @@ use crate::{
     course::{exercise, limits},
     explain::Backend,
     preset::Preset,
-    scene::Picture,
+    scene::{Picture, Png},
 };
 
 /// Past this, no more is kept than the views themselves, and a second look at the first. The time samples get as much again.
@@ -41,8 +40,9 @@ struct Contents {
 
 /// The exercise at its start, with the goal in place of the solution. Write it as a new file: the comments of
 /// the teacher's may give the answer away.
-pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, String> {
-    let mut copy = exercise::handout(stored).ok_or("this preset is not an exercise")?;
+pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, JudgeError> {
+    let copy = exercise::handout(stored);
+    let mut copy = copy.ok_or_else(|| JudgeError::Unusable("this preset is not an exercise".into()))?;
     if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
         let mut judge = Judge::new(stored, backend)?;
         judge.try_solution(stored, backend)?;
@@ -51,7 +51,7 @@ pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, Strin
     Ok(copy)
 }
 
-fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, String> {
+fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, JudgeError> {
     let responses = goal.facts.responses;
     let views: Vec<Viewpoint> =
         Viewpoint::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
@@ -69,7 +69,7 @@ fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> R
             }
             for view in batch {
                 let Some(picture) = goal.picture(view, backend)? else { continue };
-                let png = picture.png(CompressionType::Default).map_err(|error| error.to_string())?;
+                let png = picture.png(Png::Level(6));
                 bytes += png.len();
                 chunks.push(png);
                 pictures.push(view);
@@ -94,13 +94,14 @@ fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> R
         outputs.push((name, cloud.rows()[0].len()));
     }
     let contents = Contents { facts: goal.facts, pictures, corners, shapes, outputs };
-    chunks.insert(0, serde_json::to_vec(&contents).map_err(|error| error.to_string())?);
+    chunks.insert(0, serde_json::to_vec(&contents).expect("it is plain data, with no map"));
     let framed = chunks.iter().flat_map(|chunk| [&(chunk.len() as u32).to_le_bytes()[..], chunk].concat());
     Ok(BASE64.encode(framed.collect::<Vec<u8>>()))
 }
 
-pub(super) fn open(text: &str) -> Result<Goal, String> {
-    read(text).ok_or_else(|| "the exercise's `goal` is damaged; ask for a new copy".to_owned())
+pub(super) fn open(text: &str) -> Result<Goal, JudgeError> {
+    read(text)
+        .ok_or_else(|| JudgeError::Unusable("the exercise's `goal` is damaged; ask for a new copy".into()))
 }
 
 fn read(text: &str) -> Option<Goal> {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::{goal::Facts, inputs::SAMPLES};
+use super::{JudgeError, goal::Facts, inputs::SAMPLES};
 use crate::{
     course::limits,
     explain::Backend,
@@ -80,36 +80,23 @@ impl EyeOffset {
     }
 }
 
-pub(super) fn check_limits(checks: &Checks) -> Result<(), String> {
-    let (views, sides) =
-        (checks.sizes.len() + checks.times.len() + checks.orbits.len(), limits::JUDGED_SIDES);
-    if views > limits::JUDGED_VIEWS {
-        return Err(format!(
-            "the checks list {views} sizes, times and orbits; the limit is {}",
-            limits::JUDGED_VIEWS
-        ));
-    }
+pub(super) fn check_limits(checks: &Checks) -> Result<(), JudgeError> {
+    let views = checks.sizes.len() + checks.times.len() + checks.orbits.len();
     let ranges = checks.inputs.values().flat_map(|variation| match variation {
         Variation::Range(low, high) => vec![low, high],
         Variation::Off => Vec::new(),
     });
-    if !checks
-        .times
-        .iter()
-        .chain(checks.orbits.as_flattened())
-        .chain(ranges)
-        .all(|number| (number.0 as f32).is_finite())
-    {
-        return Err("the times, orbits and ranges of the checks must be finite".to_owned());
-    }
-    match checks.sizes.as_flattened().iter().find(|side| !sides.contains(side)) {
-        Some(side) => Err(format!(
-            "a size in the checks has a side of {side}; it takes {} to {}",
-            sides.start(),
-            sides.end()
-        )),
-        None => Ok(()),
-    }
+    let mut numbers = checks.times.iter().chain(checks.orbits.as_flattened()).chain(ranges);
+    let (least, most) = limits::JUDGED_SIDES.into_inner();
+    Err(JudgeError::Unusable(if views > limits::JUDGED_VIEWS {
+        format!("the checks list {views} sizes, times and orbits; the limit is {}", limits::JUDGED_VIEWS)
+    } else if !numbers.all(|number| (number.0 as f32).is_finite()) {
+        "the times, orbits and ranges of the checks must be finite".to_owned()
+    } else if let Some(side) = checks.sizes.iter().flatten().find(|&&side| side < least || side > most) {
+        format!("a size in the checks has a side of {side}; it takes {least} to {most}")
+    } else {
+        return Ok(());
+    }))
 }
 
 impl Viewpoint {
@@ -214,12 +201,14 @@ impl Subject {
         view: Viewpoint,
         goal: &Facts,
         backend: &mut dyn Backend,
-    ) -> Result<Picture, String> {
-        self.flaw.map_or(Ok(()), Err)?;
+    ) -> Result<Picture, JudgeError> {
+        self.flaw.map_or(Ok(()), |flaw| Err(JudgeError::NoPicture(flaw)))?;
         let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
-            true => Err("a loop in a shader does not end".to_owned()),
-            false if drawn.picture.size != view.size => Err("the driver did not finish it".to_owned()),
+            true => Err(JudgeError::NoPicture("a loop in a shader does not end")),
+            false if drawn.picture.size != view.size => {
+                Err(JudgeError::NoPicture("the driver did not finish it"))
+            }
             false => Ok(drawn.picture),
         }
     }

@@ -9,7 +9,7 @@ use std::{
 use super::{encode, named, reader};
 use crate::{
     document::{Progress, named_file, pack},
-    preset::{Assets, FileKind, Preset, free_name},
+    preset::{Assets, FileKind, LoadError, Preset, free_name},
 };
 
 /// Gives the path that the preset can know `file` by. A file in the preset's folder stays where it is,
@@ -19,7 +19,7 @@ pub fn adopt(
     folder: Option<&Path>,
     file: &Path,
     kind: FileKind,
-) -> Result<String, String> {
+) -> Result<String, LoadError> {
     let file_name = file.file_name().unwrap_or_default().to_string_lossy().replace(['\\', ':'], "-");
     let Some((stem, extension)) = file_name.rsplit_once('.').filter(|_| kind.fits(&file_name)) else {
         return Err(kind.refusal(&file_name));

@@ -4,23 +4,25 @@ use std::io::Cursor;
 
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, metadata::Orientation};
 
-use crate::preset::{Bitmap, limits};
+use crate::preset::{Bitmap, LoadError, limits};
 
 const CUT_SHORT: &str = "the file ends before the image does";
 
 /// Goes by what the file holds, not by its name, and turns a photograph as its camera noted.
-pub fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
+pub fn decode(bytes: &[u8]) -> Result<Bitmap, LoadError> {
     let format = match image::guess_format(bytes) {
-        Ok(ImageFormat::Jpeg) if !has_jpeg_end(bytes) => return Err(CUT_SHORT.to_owned()),
+        Ok(ImageFormat::Jpeg) if !has_jpeg_end(bytes) => return Err(CUT_SHORT.into()),
         Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
-        Ok(other) => return Err(format!("it holds a {other:?} image; save it as a PNG or a JPEG")),
-        Err(_) if bytes.is_empty() => return Err("the file is empty".to_owned()),
-        Err(_) => return Err("it holds neither a PNG nor a JPEG image".to_owned()),
+        Ok(other) => return Err(format!("it holds a {other:?} image; save it as a PNG or a JPEG").into()),
+        Err(_) if bytes.is_empty() => return Err("the file is empty".into()),
+        Err(_) => return Err("it holds neither a PNG nor a JPEG image".into()),
     };
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damage)?;
     let ((width, height), most) = (decoder.dimensions(), limits::IMAGE_SIDE);
     if width.max(height) > most {
-        return Err(format!("it is {width}x{height}, and the limit is {most} pixels a side"));
+        return Err(LoadError::OverLimit(format!(
+            "it is {width}x{height}, and the limit is {most} pixels a side"
+        )));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(damage)?;
@@ -28,11 +30,11 @@ pub fn decode(bytes: &[u8]) -> Result<Bitmap, String> {
     Ok(Bitmap { size: [image.width(), image.height()], rgba: image.into_rgba8().into_raw() })
 }
 
-fn damage(error: ImageError) -> String {
+fn damage(error: ImageError) -> LoadError {
     match error {
         // Reading from memory fails in no other way.
-        ImageError::IoError(_) => CUT_SHORT.to_owned(),
-        other => format!("the image is damaged ({})", other.to_string().trim()),
+        ImageError::IoError(_) => CUT_SHORT.into(),
+        other => format!("the image is damaged ({})", other.to_string().trim()).into(),
     }
 }
 

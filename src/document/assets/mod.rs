@@ -13,7 +13,7 @@ use std::{
 };
 
 use super::{Document, Progress};
-use crate::preset::{Asset, Assets, Content, FileKind, Preset, Version, limits};
+use crate::preset::{Asset, Assets, Content, FileKind, LoadError, Preset, Version, limits};
 pub use adopt::adopt;
 pub(super) use adopt::drop_unused;
 use reader::Reader;
@@ -71,9 +71,11 @@ impl Load {
             let mut reader = Reader { store: &self.store, progress, name, sources: BTreeMap::new() };
             let (most_files, most_bytes) = (limits::ASSET_FILES, limits::ASSET_BYTES);
             let content = if self.kept.0.len() + loaded.0.len() >= most_files {
-                Err(format!("`{name}` is one file too many; the limit is {most_files}"))
+                Err(LoadError::OverLimit(format!("`{name}` is one file too many; the limit is {most_files}")))
             } else if bytes > most_bytes {
-                Err(format!("`{name}` comes after files that take {bytes} bytes; the limit is {most_bytes}"))
+                Err(LoadError::OverLimit(format!(
+                    "`{name}` comes after files that take {bytes} bytes; the limit is {most_bytes}"
+                )))
             } else {
                 load(&mut reader, *kind)
             };
@@ -85,18 +87,18 @@ impl Load {
     }
 }
 
-fn load(reader: &mut Reader<'_>, kind: FileKind) -> Result<Content, String> {
+fn load(reader: &mut Reader<'_>, kind: FileKind) -> Result<Content, LoadError> {
     let name = reader.name;
     let bytes = reader.bytes(name, kind)?;
-    let failed = |why: String| format!("cannot load `{name}`: {why}");
-    reader.progress.report(&format!("Loading {name}"), None).map_err(|error| failed(error.to_string()))?;
+    let failed = |cause| LoadError::Decoding { name: name.to_owned(), cause: Box::new(cause) };
+    let (progress, doing) = (reader.progress, format!("Loading {name}"));
+    let report = |share| progress.report(&doing, share).map_err(|error| error.to_string().into());
+    report(None).map_err(failed)?;
     match kind {
         FileKind::Image => Ok(Content::Image(Arc::new(bitmap::decode(&bytes).map_err(failed)?))),
         FileKind::Mesh => {
-            let (progress, doing) = (reader.progress, format!("Loading {name}"));
-            let report = |share| progress.report(&doing, Some(share)).map_err(|error| error.to_string());
-            let mesh =
-                crate::mesh::read(name, bytes, &mut |path, kind| reader.side_file(path, kind), &report);
+            let side = &mut |path: &str, kind| reader.side_file(path, kind);
+            let mesh = crate::mesh::read(name, bytes, side, &|share| report(Some(share)));
             Ok(Content::Mesh(Arc::new(mesh.map_err(failed)?)))
         }
         _ => Ok(Content::Raw(Arc::new(bytes))),
@@ -174,14 +176,14 @@ impl Document {
         Load::of(self.preset(), self.folder(), |_, asset| asset.is_some_and(has_changed))
     }
 
-    /// These assets, whether or not their files have changed.
+    /// A load of the named assets, whether or not their files have changed.
     pub fn load_again(&self, names: &BTreeSet<String>) -> Option<Load> {
         Load::of(self.preset(), self.folder(), |name, _| names.contains(name))
     }
 
     /// Takes in what a [`Load`] gave. Says of each asset that was there before whether it was replaced, or
     /// why not: what a half-written or deleted file last held stays.
-    pub fn take_loaded(&mut self, loaded: Assets) -> Vec<(String, Result<(), String>)> {
+    pub fn take_loaded(&mut self, loaded: Assets) -> Vec<(String, Result<(), LoadError>)> {
         let (mut assets, mut outcomes) = (self.saved.assets.clone(), Vec::new());
         for (name, mut new) in loaded.0 {
             match (assets.0.get(&name).map(|old| &old.content), &new.content) {

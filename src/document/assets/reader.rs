@@ -12,7 +12,7 @@ use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64
 use crate::{
     document::{Progress, named_file},
     glsl::include,
-    preset::{FileKind, Text, Version, limits},
+    preset::{FileKind, LoadError, Text, Version, limits},
 };
 
 /// How much is read between two reports of progress.
@@ -34,15 +34,17 @@ impl Store {
         metadata.map_or(Version::Missing, |file| Version::OnDisk(file.len(), file.modified().ok()))
     }
 
-    pub fn bytes(&self, name: &str, kind: FileKind, progress: &Progress) -> Result<Vec<u8>, String> {
+    pub fn bytes(&self, name: &str, kind: FileKind, progress: &Progress) -> Result<Vec<u8>, LoadError> {
         match self.embedded.get(name) {
-            Some(text) => decode(text).map_err(|error| format!("the embedded `{name}` is damaged: {error}")),
+            Some(text) => {
+                decode(text).map_err(|error| format!("the embedded `{name}` is damaged: {error}").into())
+            }
             None => read(&self.resolve(name, kind)?, progress)
-                .map_err(|error| format!("cannot read `{name}`: {error}")),
+                .map_err(|error| LoadError::unreadable(name, &error)),
         }
     }
 
-    fn resolve(&self, name: &str, kind: FileKind) -> Result<PathBuf, String> {
+    fn resolve(&self, name: &str, kind: FileKind) -> Result<PathBuf, LoadError> {
         named_file::resolve(
             self.folder.as_deref().ok_or_else(|| named_file::without_folder(name))?,
             name,
@@ -62,7 +64,7 @@ pub struct Reader<'a> {
 
 impl Reader<'_> {
     /// A file by its path from the preset's folder.
-    pub fn bytes(&mut self, name: &str, kind: FileKind) -> Result<Vec<u8>, String> {
+    pub fn bytes(&mut self, name: &str, kind: FileKind) -> Result<Vec<u8>, LoadError> {
         if !kind.fits(name) {
             return Err(kind.refusal(name));
         }
@@ -71,7 +73,7 @@ impl Reader<'_> {
     }
 
     /// A file that the asset's own file names, such as a glTF's `.bin`, by its path from there.
-    pub fn side_file(&mut self, path: &str, kind: FileKind) -> Result<Vec<u8>, String> {
+    pub fn side_file(&mut self, path: &str, kind: FileKind) -> Result<Vec<u8>, LoadError> {
         self.bytes(&include::joined(self.name, path), kind)
     }
 }

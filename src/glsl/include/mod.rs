@@ -71,7 +71,7 @@ struct Directive<'a> {
     /// Without the line end.
     span: Range<usize>,
     next_line: u32,
-    /// Whether there is code between it and the next directive.
+    /// Whether there is code between this directive and the next.
     has_code_after: bool,
 }
 

@@ -17,7 +17,7 @@ const MOST_VERTICES: u64 = 1 << 16;
 pub struct Batch {
     instance: u32,
     extent: Extent,
-    /// Whether it is as small as batches get, so that only bands can make its slices shorter.
+    /// Whether the batch is as small as batches get, so that only bands can make its slices shorter.
     pub is_least: bool,
 }
 

@@ -1,15 +1,21 @@
 //! An accessor is a `glVertexAttribPointer` call, and is read as one.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::RangeInclusive};
 
 use super::{
     file::File,
     json::{Place, item},
 };
-use crate::{preset::Component, vertex::Pointer};
+use crate::{
+    mesh::Result,
+    preset::{Choice, Component, LoadError},
+    vertex::Pointer,
+};
 
 /// An accessor with no bytes of its own could ask for any amount of memory.
 const MOST_ZEROS: u32 = 1 << 20;
+
+const COMPONENT_TYPES: RangeInclusive<u32> = glow::BYTE..=glow::FLOAT;
 
 pub struct Accessor<'a> {
     pub count: usize,
@@ -20,9 +26,9 @@ pub struct Accessor<'a> {
 }
 
 impl<'a> Accessor<'a> {
-    pub fn new(file: &'a File, index: usize) -> Result<Self, String> {
+    pub fn new(file: &'a File, index: usize) -> Result<Self> {
         let json = item(&file.root.accessors, "accessors", index)?;
-        let fault = |cause: String| format!("`accessors[{index}]` {cause}");
+        let fault = |cause: String| LoadError::from(format!("`accessors[{index}]` {cause}"));
         let (size, count) = match json.shape.as_str() {
             "SCALAR" => (1, json.count),
             "VEC2" => (2, json.count),
@@ -33,8 +39,9 @@ impl<'a> Accessor<'a> {
             other => return Err(fault(format!("is of type `{other}`, which is no scalar or vector"))),
         };
         let array = |view: Option<usize>, offset: u32, code: u32, size: usize, count: u32| {
+            let component = Component::from_gl(code).filter(|_| COMPONENT_TYPES.contains(&code));
             let component =
-                component(code).ok_or_else(|| fault(format!("has the unknown component type {code}")))?;
+                component.ok_or_else(|| fault(format!("has the unknown component type {code}")))?;
             let (bytes, stride) = view.map_or(Ok((&[][..], 0)), |view| file.view(view))?;
             let pointer = Pointer {
                 size,
@@ -71,10 +78,4 @@ impl<'a> Accessor<'a> {
         let stored = || self.pointer.fetch(self.bytes, element);
         self.sparse.get(&element).copied().or_else(stored).unwrap_or([0.0, 0.0, 0.0, 1.0])
     }
-}
-
-/// By OpenGL's numbers.
-fn component(code: u32) -> Option<Component> {
-    use Component::{F32, I8, I16, I32, U8, U16, U32};
-    [I8, U8, I16, U16, I32, U32, F32].get(code.checked_sub(5120)? as usize).copied()
 }

@@ -6,8 +6,8 @@ use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64
 
 use super::json::{Root, Versioned, item};
 use crate::{
-    mesh::{SideFile, portable, text},
-    preset::FileKind,
+    mesh::{Result, SideFile, portable, text},
+    preset::{FileKind, LoadError},
 };
 
 /// Extensions without which the geometry cannot be read, and what people call them.
@@ -22,11 +22,11 @@ pub struct File {
     /// Only the primitives that have positions are left in it.
     pub root: Root,
     /// One that only animations use may be missing.
-    buffers: Vec<Result<Rc<Vec<u8>>, String>>,
+    buffers: Vec<Result<Rc<Vec<u8>>>>,
 }
 
 impl File {
-    pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>) -> Result<Self, String> {
+    pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>) -> Result<Self> {
         let (json, mut chunk) =
             if bytes.starts_with(b"glTF") { split(bytes)? } else { (text::plain(bytes), None) };
         let json = String::from_utf8_lossy(&json);
@@ -42,7 +42,8 @@ impl File {
         {
             return Err(format!(
                 "it needs {name} (`{id}`), which Vertexlab does not read; export it without"
-            ));
+            )
+            .into());
         }
         for mesh in &mut root.meshes {
             mesh.primitives.retain(|primitive| primitive.attributes.contains_key("POSITION"));
@@ -56,15 +57,15 @@ impl File {
                     .or_insert_with_key(|path| side(path, FileKind::Raw).map(Rc::new))
                     .clone()
             }),
-            None => chunk.take().map(Rc::new).ok_or_else(|| format!("`buffers[{index}]` has no data")),
+            None => chunk.take().map(Rc::new).ok_or_else(|| format!("`buffers[{index}]` has no data").into()),
         });
         Ok(Self { buffers: buffers.collect(), root })
     }
 
     /// A buffer view's bytes, and its stride or 0.
-    pub fn view(&self, index: usize) -> Result<(&[u8], usize), String> {
+    pub fn view(&self, index: usize) -> Result<(&[u8], usize)> {
         let view = item(&self.root.buffer_views, "bufferViews", index)?;
-        let buffer = item(&self.buffers, "buffers", view.buffer)?.as_ref()?;
+        let buffer = item(&self.buffers, "buffers", view.buffer)?.as_ref().map_err(LoadError::clone)?;
         let end = view.byte_offset as usize + view.byte_length as usize;
         let bytes = buffer.get(view.byte_offset as usize..end).ok_or_else(|| {
             let (nth, length) = (view.buffer, buffer.len());
@@ -74,22 +75,22 @@ impl File {
     }
 }
 
-fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T, String> {
+fn parse<T: serde::de::DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| match error.is_eof() {
-        true => format!("line {}: its JSON stops midway, so it is cut short", error.line()),
-        false => format!("its JSON is not glTF: {error}"),
+        true => format!("line {}: its JSON stops midway, so it is cut short", error.line()).into(),
+        false => format!("its JSON is not glTF: {error}").into(),
     })
 }
 
-fn old_version(version: &str) -> String {
+fn old_version(version: &str) -> LoadError {
     match version {
-        "" => "it has no `asset.version`, so it is not glTF 2".to_owned(),
-        _ => format!("it is glTF {version}, and Vertexlab reads glTF 2"),
+        "" => "it has no `asset.version`, so it is not glTF 2".into(),
+        _ => format!("it is glTF {version}, and Vertexlab reads glTF 2").into(),
     }
 }
 
 /// A GLB's JSON and its binary chunk.
-fn split(mut bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>), String> {
+fn split(mut bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>)> {
     let part = |start: usize, length: usize| {
         let (end, held) = (start + length, bytes.len());
         bytes
@@ -112,9 +113,9 @@ fn split(mut bytes: Vec<u8>) -> Result<(Vec<u8>, Option<Vec<u8>>), String> {
 }
 
 /// The bytes of a `data:` URI; `None` for any other.
-pub fn inline(uri: &str) -> Option<Result<Vec<u8>, String>> {
+pub fn inline(uri: &str) -> Option<Result<Vec<u8>>> {
     let (_, data) = uri.strip_prefix("data:")?.split_once(',')?;
-    Some(BASE64.decode(data).map_err(|error| format!("a data URI in it is damaged ({error})")))
+    Some(BASE64.decode(data).map_err(|error| format!("a data URI in it is damaged ({error})").into()))
 }
 
 /// `old%20wood.png` is `old wood.png`.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, de::IgnoredAny};
 
+use crate::mesh::Result;
+
 macro_rules! objects {
     ($($(#[$more:meta])* $name:ident { $($(#[$mark:meta])* $field:ident: $type:ty),+ $(,)? })+) => {$(
         #[derive(Default, Deserialize)]
@@ -115,6 +117,7 @@ impl TextureUse {
 }
 
 /// An item that another names by its number.
-pub fn item<'a, T>(list: &'a [T], name: &str, index: usize) -> Result<&'a T, String> {
-    list.get(index).ok_or_else(|| format!("it names `{name}[{index}]`, but has only {} of those", list.len()))
+pub fn item<'a, T>(list: &'a [T], name: &str, index: usize) -> Result<&'a T> {
+    let missing = || format!("it names `{name}[{index}]`, but has only {} of those", list.len());
+    Ok(list.get(index).ok_or_else(missing)?)
 }

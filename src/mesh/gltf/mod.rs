@@ -18,9 +18,12 @@ use super::{
     builder::{Builder, NO_COLOR, check_size},
     channel, far, places_of,
 };
-use crate::preset::{MagFilter, MinFilter, Wrap, limits};
+use crate::{
+    mesh::Result,
+    preset::{Choice, LoadError, MagFilter, MinFilter, Wrap, limits},
+};
 
-pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
+pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder> {
     let file = File::read(bytes, side)?;
     let (mut parts, mut vertices, mut indices) = (Vec::new(), 0, 0);
     let Placed { meshes, worlds } = placed(&file.root)?;
@@ -74,7 +77,7 @@ struct Placed {
     worlds: Vec<DMat4>,
 }
 
-fn placed(root: &Root) -> Result<Placed, String> {
+fn placed(root: &Root) -> Result<Placed> {
     let tops = root.scenes.get(root.scene).map_or(&[][..], |scene| &scene.nodes);
     let mut waiting: Vec<_> = tops.iter().rev().map(|&node| (node, DMat4::IDENTITY)).collect();
     let (mut meshes, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
@@ -82,7 +85,7 @@ fn placed(root: &Root) -> Result<Placed, String> {
     while let Some((index, parent)) = waiting.pop() {
         let node = item(&root.nodes, "nodes", index)?;
         if std::mem::replace(&mut is_seen[index], true) {
-            return Err(format!("`nodes[{index}]` has two parents, or lies inside itself"));
+            return Err(format!("`nodes[{index}]` has two parents, or lies inside itself").into());
         }
         let (scale, turn) =
             (node.scale.map_or(DVec3::ONE, DVec3::from), node.rotation.map(DQuat::from_array));
@@ -116,7 +119,7 @@ impl Model<'_> {
         positions: &Accessor<'_>,
         world: DMat4,
         pose: Option<&Pose>,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let file = self.file;
         let material =
             primitive.material.map(|index| item(&file.root.materials, "materials", index)).transpose()?;
@@ -126,7 +129,8 @@ impl Model<'_> {
                 Some(Ok(values)) if values.count < positions.count => Err(format!(
                     "a primitive has {} positions, but only {} of `{name}`",
                     positions.count, values.count
-                )),
+                )
+                .into()),
                 accessor => accessor.transpose(),
             };
         let (normals, colors) = (attribute("NORMAL")?, attribute("COLOR_0")?);
@@ -180,7 +184,7 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn connect(&mut self, primitive: &Primitive, first: usize, count: usize) -> Result<(), String> {
+    fn connect(&mut self, primitive: &Primitive, first: usize, count: usize) -> Result<()> {
         let mut corners = Vec::new();
         let indices = primitive.indices.map(|index| Accessor::new(self.file, index)).transpose()?;
         for nth in 0..indices.as_ref().map_or(count, |indices| indices.count) {
@@ -190,30 +194,29 @@ impl Model<'_> {
                     let index = primitive.indices.unwrap_or_default();
                     return Err(format!(
                         "`accessors[{index}]` names vertex {vertex}, of a primitive that has {count}"
-                    ));
+                    )
+                    .into());
                 }
             }
         }
         let builder = &mut self.builder;
-        // OpenGL's numbers, from POINTS to TRIANGLE_FAN.
-        match primitive.mode.unwrap_or(4) {
-            0 => {}
-            1 => corners.chunks_exact(2).for_each(|line| builder.line(line)),
-            2 => builder.line(&corners.iter().chain(corners.first()).copied().collect::<Vec<_>>()),
-            3 => builder.line(&corners),
-            4 => corners.chunks_exact(3).try_for_each(|triangle| builder.face(triangle))?,
-            5 => builder.strip(&corners),
-            6 => corners
-                .windows(2)
-                .skip(1)
-                .try_for_each(|edge| builder.face(&[corners[0], edge[0], edge[1]]))?,
-            mode => return Err(format!("a primitive has the unknown mode {mode}")),
+        match primitive.mode.unwrap_or(glow::TRIANGLES) {
+            glow::POINTS => {}
+            glow::LINES => corners.chunks_exact(2).for_each(|line| builder.line(line)),
+            glow::LINE_LOOP => {
+                builder.line(&corners.iter().chain(corners.first()).copied().collect::<Vec<_>>())
+            }
+            glow::LINE_STRIP => builder.line(&corners),
+            glow::TRIANGLES => corners.chunks_exact(3).try_for_each(|triangle| builder.face(triangle))?,
+            glow::TRIANGLE_STRIP => builder.strip(&corners),
+            glow::TRIANGLE_FAN => builder.fan(&corners),
+            mode => return Err(format!("a primitive has the unknown mode {mode}").into()),
         }
         Ok(())
     }
 
     /// Which of the builder's maps a texture is.
-    fn map(&mut self, texture: usize) -> Result<Option<usize>, String> {
+    fn map(&mut self, texture: usize) -> Result<Option<usize>> {
         let root = &self.file.root;
         let texture = item(&root.textures, "textures", texture)?;
         let Some(source) = texture.source else {
@@ -226,27 +229,16 @@ impl Model<'_> {
         }
         let Some(image) = self.image(source)? else { return Ok(None) };
         let usual = ColorMap::of(image);
-        // OpenGL's numbers. One that is left out is 0.
-        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
-            33071 => Wrap::ClampToEdge,
-            33648 => Wrap::MirroredRepeat,
-            _ => Wrap::Repeat,
-        });
-        let mag_filter = if sampler.mag_filter == 9728 { MagFilter::Nearest } else { usual.mag_filter };
-        let min_filter = match sampler.min_filter {
-            9728 => MinFilter::Nearest,
-            9729 => MinFilter::Linear,
-            9984 => MinFilter::NearestMipmapNearest,
-            9985 => MinFilter::LinearMipmapNearest,
-            9986 => MinFilter::NearestMipmapLinear,
-            _ => usual.min_filter,
-        };
+        // A sampler has OpenGL's numbers. One that is left out is 0.
+        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| Wrap::from_gl(code).unwrap_or(Wrap::Repeat));
+        let mag_filter = MagFilter::from_gl(sampler.mag_filter).unwrap_or(usual.mag_filter);
+        let min_filter = MinFilter::from_gl(sampler.min_filter).unwrap_or(usual.min_filter);
         self.maps.insert((source, sampler), self.builder.maps.len());
         self.builder.maps.push(ColorMap { wrap, mag_filter, min_filter, ..usual });
         Ok(Some(self.builder.maps.len() - 1))
     }
 
-    fn image(&mut self, index: usize) -> Result<Option<MapImage>, String> {
+    fn image(&mut self, index: usize) -> Result<Option<MapImage>> {
         if let Some(known) = self.images.get(&index) {
             return Ok(Some(known.clone()));
         }
@@ -262,7 +254,9 @@ impl Model<'_> {
             self.image_bytes += bytes.len() as u64;
             let (size, most) = (self.image_bytes, limits::ASSET_BYTES);
             if size > most {
-                return Err(format!("its images take {size} bytes or more, and the limit is {most}"));
+                return Err(LoadError::OverLimit(format!(
+                    "its images take {size} bytes or more, and the limit is {most}"
+                )));
             }
         }
         self.images.insert(index, image.clone());

@@ -7,13 +7,14 @@ use super::{
     file::File,
     json::{Skin, item},
 };
+use crate::mesh::Result;
 
 /// For each joint, the matrix that takes a vertex as it is stored into the scene.
 pub struct Pose(Vec<DMat4>);
 
 impl Pose {
     /// `worlds` has each node's matrix.
-    pub fn new(file: &File, skin: &Skin, worlds: &[DMat4]) -> Result<Self, String> {
+    pub fn new(file: &File, skin: &Skin, worlds: &[DMat4]) -> Result<Self> {
         let columns = skin.inverse_bind_matrices.map(|index| Accessor::new(file, index)).transpose()?;
         let joint = |(nth, &node): (usize, &usize)| {
             let unbound = columns.as_ref().map_or(DMat4::IDENTITY, |columns| {
@@ -21,7 +22,7 @@ impl Pose {
             });
             Ok(*item(worlds, "nodes", node)? * unbound)
         };
-        skin.joints.iter().enumerate().map(joint).collect::<Result<_, String>>().map(Self)
+        skin.joints.iter().enumerate().map(joint).collect::<Result<_>>().map(Self)
     }
 
     /// `None` for a vertex that no joint moves.

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2};
 
 use crate::{
     mesh::{
-        ColorMap, MapImage, SideFile,
+        ColorMap, MapImage, Result, SideFile,
         builder::Builder,
         channel, portable,
         text::{self, Cursor},
@@ -41,7 +41,7 @@ impl Material {
 #[derive(Default)]
 pub struct Materials {
     by_name: HashMap<String, Material>,
-    /// By image, and whether it is clamped.
+    /// Which of the builder's maps each image is, clamped or not.
     maps: HashMap<(String, bool), usize>,
 }
 
@@ -58,9 +58,8 @@ impl Materials {
         let mut materials = Self::default();
         for path in names.filter(|path| !path.is_empty()).collect::<BTreeSet<_>>() {
             let read = side(&path, FileKind::Material).and_then(|bytes| {
-                materials
-                    .add(&text::plain(bytes), &path, builder)
-                    .map_err(|why| format!("in `{path}`, {why}"))
+                let added = materials.add(&text::plain(bytes), &path, builder);
+                added.map_err(|why| format!("in `{path}`, {why}").into())
             });
             builder.notes.extend(read.err().map(|why| format!("its materials: {why}")));
         }
@@ -71,7 +70,7 @@ impl Materials {
         self.by_name.get(name).copied().unwrap_or_default()
     }
 
-    fn add(&mut self, text: &[u8], path: &str, builder: &mut Builder) -> Result<(), String> {
+    fn add(&mut self, text: &[u8], path: &str, builder: &mut Builder) -> Result<()> {
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let (mut cursor, mut name) = (Cursor::new(text, 0..text.len()), String::new());
         while !cursor.is_done() {
@@ -129,7 +128,7 @@ struct Options<'a> {
     scale: Vec2,
     offset: Vec2,
     is_clamped: bool,
-    /// Those that change how it looks, and that a preset cannot hold.
+    /// The options that change how the texture looks, and that a preset cannot hold.
     left_out: Vec<&'a str>,
 }
 

@@ -13,8 +13,9 @@ use super::{
     builder::{Builder, NO_COLOR, check_size},
     channel, far, text, vertex_at,
 };
+use crate::mesh::Result;
 
-pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
+pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder> {
     let text = text::plain(bytes);
     let (mut pieces, origin) = far::read_precisely(
         |origin| read_pieces(&text, origin, report),
@@ -43,7 +44,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
     }
     if pieces.iter().all(|piece| piece.corners.is_empty()) {
         if !uvs.is_empty() || ![0, positions].contains(&normals.len()) {
-            return Err("it has UVs or normals for faces, but no face, so it may be cut short".to_owned());
+            return Err("it has UVs or normals for faces, but no face, so it may be cut short".into());
         }
         // A point cloud pairs its normals with its positions by their order.
         let pairs = builder.vertices.iter_mut().zip(&normals);
@@ -58,7 +59,7 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
 }
 
 /// A negative index counts back from its own line, so each piece must know what comes before it.
-fn read_pieces(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>, String> {
+fn read_pieces(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>> {
     let ranges = text::pieces(text, 0);
     let cursor = |piece: usize| text::Cursor::new(text, ranges[piece].clone());
     let mut before = vec![Counts::default()];
@@ -76,7 +77,7 @@ fn add_faces(
     uvs: &[[f32; 2]],
     normals: &[[f32; 3]],
     materials: &Materials,
-) -> Result<(), String> {
+) -> Result<()> {
     let vertex_colors = builder.colors.clone();
     let (mut color, mut uv_transform, mut indices) = (None, None, Vec::new());
     for piece in pieces {

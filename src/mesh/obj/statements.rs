@@ -2,7 +2,10 @@
 
 use glam::DVec3;
 
-use crate::mesh::text::Cursor;
+use crate::{
+    mesh::{Result, text::Cursor},
+    preset::LoadError,
+};
 
 /// Positions, UVs and normals, in the order in which a corner names them.
 pub type Counts = [usize; 3];
@@ -14,7 +17,7 @@ pub const ABSENT: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
 pub enum Element {
-    /// These three take so many of the piece's corners.
+    /// A face, a line and points each take so many of the piece's corners.
     Face(u32),
     Line(u32),
     Points(u32),
@@ -25,7 +28,7 @@ pub enum Element {
 #[derive(Default)]
 pub struct Piece {
     pub positions: Vec<[f32; 3]>,
-    /// By position, as far as they have any.
+    /// The colour of each position, up to the last that has one.
     pub colors: Vec<[f32; 3]>,
     pub uvs: Vec<[f32; 2]>,
     pub normals: Vec<[f32; 3]>,
@@ -53,12 +56,7 @@ pub fn count(mut cursor: Cursor<'_>) -> Counts {
 }
 
 impl Piece {
-    pub fn read(
-        mut cursor: Cursor<'_>,
-        origin: DVec3,
-        before: Counts,
-        total: Counts,
-    ) -> Result<Self, String> {
+    pub fn read(mut cursor: Cursor<'_>, origin: DVec3, before: Counts, total: Counts) -> Result<Self> {
         let (mut piece, cursor) = (Self::default(), &mut cursor);
         while !cursor.is_done() {
             let start = cursor.at;
@@ -95,7 +93,7 @@ impl Piece {
     }
 
     /// After x, y and z may come w, or a colour.
-    fn position(&mut self, cursor: &mut Cursor<'_>, origin: DVec3) -> Result<(), String> {
+    fn position(&mut self, cursor: &mut Cursor<'_>, origin: DVec3) -> Result<()> {
         self.positions.push(cursor.position(origin)?);
         let (mut color, mut count) = ([0.0; 3], 0);
         while count < 3 && cursor.has_word() {
@@ -116,7 +114,7 @@ impl Piece {
         kind: fn(u32) -> Element,
         before: Counts,
         total: Counts,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let in_piece = [self.positions.len(), self.uvs.len(), self.normals.len()];
         let (so_far, first) = ([0, 1, 2].map(|list| before[list] + in_piece[list]), self.corners.len());
         while cursor.has_word() {
@@ -135,7 +133,7 @@ impl Piece {
 
 /// `1`, `1/2`, `1//3` or `1/2/3`.
 #[inline]
-fn corner(cursor: &mut Cursor<'_>, so_far: Counts, total: Counts) -> Result<[u32; 3], String> {
+fn corner(cursor: &mut Cursor<'_>, so_far: Counts, total: Counts) -> Result<[u32; 3]> {
     let (start, mut corner) = (cursor.at, [ABSENT; 3]);
     for list in 0..3 {
         if let Some(written) = cursor.digits() {
@@ -144,12 +142,8 @@ fn corner(cursor: &mut Cursor<'_>, so_far: Counts, total: Counts) -> Result<[u32
                 corner[list] = index as u32;
             // Some exporters name UVs or normals that they never write, or write 0 for none.
             } else if list == 0 || (total[list] > 0 && written != 0) {
-                return Err(no_such(
-                    cursor,
-                    LISTS[list],
-                    written,
-                    if written < 0 { so_far[list] } else { total[list] },
-                ));
+                let count = if written < 0 { so_far[list] } else { total[list] };
+                return Err(no_such(cursor, LISTS[list], written, count));
             }
         }
         if !cursor.take(b'/') {
@@ -163,7 +157,7 @@ fn corner(cursor: &mut Cursor<'_>, so_far: Counts, total: Counts) -> Result<[u32
 }
 
 #[cold]
-fn no_such(cursor: &Cursor<'_>, list: &str, written: i64, count: usize) -> String {
+fn no_such(cursor: &Cursor<'_>, list: &str, written: i64, count: usize) -> LoadError {
     cursor.fault(&match written {
         0 => format!("there is no {list} 0, since OBJ counts from 1"),
         ..0 => format!("there is no {list} {written}, since only {count} come before this line"),

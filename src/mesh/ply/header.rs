@@ -1,7 +1,7 @@
 //! A PLY file's header: which elements follow, and what each of their rows holds.
 
 use crate::{
-    mesh::{NORMAL, POSITION, UV, portable, text::Cursor},
+    mesh::{NORMAL, POSITION, Result, UV, portable, text::Cursor},
     preset::Component,
 };
 
@@ -63,10 +63,10 @@ impl Element {
 }
 
 impl Header {
-    pub fn read(bytes: &[u8]) -> Result<Self, String> {
+    pub fn read(bytes: &[u8]) -> Result<Self> {
         let cursor = &mut Cursor::new(bytes, 0..bytes.len());
         if !cursor.word().eq_ignore_ascii_case(b"ply") {
-            return Err("line 1: a PLY file starts with `ply`, and this does not".to_owned());
+            return Err("line 1: a PLY file starts with `ply`, and this does not".into());
         }
         let mut header =
             Self { encoding: Encoding::Text, elements: Vec::new(), textures: Vec::new(), end: 0 };
@@ -98,8 +98,8 @@ impl Header {
             Some(row) if row.has(Role::Number(0)) && row.has(Role::Number(1)) => {
                 Ok(Self { end: cursor.at, ..header })
             }
-            Some(_) => Err("its vertices have no `x` and `y`".to_owned()),
-            None => Err("it has no vertices".to_owned()),
+            Some(_) => Err("its vertices have no `x` and `y`".into()),
+            None => Err("it has no vertices".into()),
         }
     }
 
@@ -112,7 +112,7 @@ impl Header {
     }
 }
 
-fn encoding(cursor: &mut Cursor<'_>) -> Result<Encoding, String> {
+fn encoding(cursor: &mut Cursor<'_>) -> Result<Encoding> {
     match (cursor.at, cursor.word()) {
         (_, b"ascii") => Ok(Encoding::Text),
         (_, b"binary_little_endian") => Ok(Encoding::LittleEndian),
@@ -121,7 +121,7 @@ fn encoding(cursor: &mut Cursor<'_>) -> Result<Encoding, String> {
     }
 }
 
-fn element(cursor: &mut Cursor<'_>) -> Result<Element, String> {
+fn element(cursor: &mut Cursor<'_>) -> Result<Element> {
     let name = String::from_utf8_lossy(cursor.word()).into_owned();
     let kind = match name.as_str() {
         "vertex" => Kind::Vertex,
@@ -136,7 +136,7 @@ fn element(cursor: &mut Cursor<'_>) -> Result<Element, String> {
     Ok(Element { name, kind, rows, properties: Vec::new() })
 }
 
-fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property, String> {
+fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property> {
     let start = cursor.at;
     let list = if cursor.word() == b"list" {
         Some(component(cursor)?)
@@ -168,7 +168,7 @@ fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property, String> {
     Ok(Property { list, component, role })
 }
 
-fn component(cursor: &mut Cursor<'_>) -> Result<Component, String> {
+fn component(cursor: &mut Cursor<'_>) -> Result<Component> {
     let start = cursor.at;
     Ok(match cursor.word() {
         b"char" | b"int8" => Component::I8,

@@ -13,11 +13,12 @@ use super::{
     far, places_of,
     text::{self, Cursor},
 };
+use crate::mesh::Result;
 
 /// How many binary rows are read between two reports.
 const STEP_ROWS: usize = 1 << 16;
 
-pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
+pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder> {
     let bytes = text::plain(bytes);
     let header = Header::read(&bytes)?;
     check_size(header.vertex_count(), 0)?;
@@ -42,7 +43,7 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder, String> {
     Ok(builder)
 }
 
-fn read_binary(bytes: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Piece, String> {
+fn read_binary(bytes: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Piece> {
     let mut values = Binary { bytes, at: header.end, is_big_endian: header.encoding == Encoding::BigEndian };
     let (mut piece, vertices) = (Piece::new(origin), header.vertex_count());
     for element in &header.elements {
@@ -57,7 +58,7 @@ fn read_binary(bytes: &[u8], header: &Header, origin: DVec3, report: &Report<'_>
 }
 
 /// Each row is a line, so counting lines tells a piece which rows it has.
-fn read_text(text: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>, String> {
+fn read_text(text: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Vec<Piece>> {
     let (ranges, vertices) = (text::pieces(text, header.end), header.vertex_count());
     let cursor = |piece: usize| Cursor::new(text, ranges[piece].clone());
     let count_rows = |piece| {
@@ -109,7 +110,7 @@ fn running_totals(counts: impl IntoIterator<Item = usize>) -> Vec<usize> {
     totals
 }
 
-fn add_faces(builder: &mut Builder, mut piece: Piece, colors: &[[u8; 4]]) -> Result<(), String> {
+fn add_faces(builder: &mut Builder, mut piece: Piece, colors: &[[u8; 4]]) -> Result<()> {
     let (mut rest, mut uvs) = (&mut piece.corners[..], piece.uvs.as_chunks::<2>().0.iter());
     for face in &piece.faces {
         let corners = rest.split_off_mut(..face.corners as usize).unwrap_or_default();

@@ -4,23 +4,23 @@ use glam::DVec3;
 
 use super::header::{Element, Kind, Role};
 use crate::{
-    mesh::{Vertex, text::Cursor},
-    preset::Component,
+    mesh::{Result, Vertex, text::Cursor},
+    preset::{Component, LoadError},
 };
 
 /// Among a strip's corners: the start of the next strip.
 pub const RESTART: u32 = u32::MAX;
 
 pub trait Values {
-    fn next(&mut self, component: Component) -> Result<f64, String>;
+    fn next(&mut self, component: Component) -> Result<f64>;
 
     /// An error that says where this is.
-    fn fault(&self, cause: &str) -> String;
+    fn fault(&self, cause: &str) -> LoadError;
 }
 
 impl Values for Cursor<'_> {
     #[inline]
-    fn next(&mut self, component: Component) -> Result<f64, String> {
+    fn next(&mut self, component: Component) -> Result<f64> {
         if !matches!(component, Component::F32 | Component::F64) && self.has_word() {
             let start = self.at;
             match self.digits() {
@@ -31,7 +31,7 @@ impl Values for Cursor<'_> {
         self.precise()
     }
 
-    fn fault(&self, cause: &str) -> String {
+    fn fault(&self, cause: &str) -> LoadError {
         Cursor::fault(self, cause)
     }
 }
@@ -44,13 +44,14 @@ pub struct Binary<'a> {
 
 impl Values for Binary<'_> {
     #[inline]
-    fn next(&mut self, component: Component) -> Result<f64, String> {
+    fn next(&mut self, component: Component) -> Result<f64> {
         let length = component.bytes();
         let Some(mut bytes) = self.bytes.get(self.at..self.at + length) else {
             return Err(format!(
                 "byte {}: the file ends before all its rows, so it is cut short",
                 self.bytes.len()
-            ));
+            )
+            .into());
         };
         let mut turned = [0; 8];
         if self.is_big_endian {
@@ -61,8 +62,8 @@ impl Values for Binary<'_> {
         Ok(component.decode(bytes).unwrap_or_default())
     }
 
-    fn fault(&self, cause: &str) -> String {
-        format!("byte {}: {cause}", self.at)
+    fn fault(&self, cause: &str) -> LoadError {
+        format!("byte {}: {cause}", self.at).into()
     }
 }
 
@@ -96,12 +97,7 @@ impl Piece {
     }
 
     #[inline]
-    pub fn add_row(
-        &mut self,
-        element: &Element,
-        values: &mut impl Values,
-        vertices: usize,
-    ) -> Result<(), String> {
+    pub fn add_row(&mut self, element: &Element, values: &mut impl Values, vertices: usize) -> Result<()> {
         let (mut vertex, mut color, mut texture) = (Vertex::default(), None, 0);
         let (first_corner, first_uv) = (self.corners.len(), self.uvs.len());
         for property in &element.properties {

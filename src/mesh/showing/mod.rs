@@ -131,7 +131,7 @@ fn shader(template: &str, holds: impl Fn(&str) -> bool) -> Source {
     Source::Text(lines.flat_map(|line| [line, "\n"]).collect::<String>().into())
 }
 
-/// It sees all of a sphere of radius 1, from a little to the right and above.
+/// A camera that sees all of a sphere of radius 1, from a little to the right and above.
 pub fn camera() -> Camera {
     Camera { eye: reals([1.2, 0.9, 2.4]), ..Camera::default() }
 }

@@ -1,9 +1,14 @@
 //! Reading and writing addresses, and following them into a preset.
+//!
+//! An address is text that a person wrote, and may name anything. Following it gives a [`FieldPath`].
 
 use std::fmt;
 
 use super::parts::{List, Part, Parts};
-use crate::preset::{Field, FieldPath, Preset, nearest, path};
+use crate::preset::{
+    EditError::{self, BadAddress},
+    Field, FieldPath, Preset, nearest, path,
+};
 
 /// The fields of a preset that are not part of its scene.
 pub(super) const NOT_SCENE: [&str; 6] = ["format", "title", "notes", "steps", "exercise", "embedded"];
@@ -20,19 +25,21 @@ pub(super) enum Segment {
 
 impl Address {
     /// Never gives an empty one.
-    pub fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, EditError> {
         let (mut segments, dotted) = (Vec::new(), format!(".{text}"));
         let mut rest = dotted.as_str();
         while !rest.is_empty() {
             let Some((segment, after)) = Segment::parse(rest) else {
-                return Err(format!("`{text}` is not an address such as `draws[cube].attributes[0].offset`"));
+                return Err(BadAddress(format!(
+                    "`{text}` is not an address such as `draws[cube].attributes[0].offset`"
+                )));
             };
             segments.push(segment);
             rest = after;
         }
         let address = Self(segments);
         match NOT_SCENE.iter().find(|field| address.is_in(field)) {
-            Some(field) => Err(format!("`{field}` is not part of the scene")),
+            Some(field) => Err(BadAddress(format!("`{field}` is not part of the scene"))),
             None => Ok(address),
         }
     }
@@ -77,14 +84,14 @@ impl Address {
         (Self(self.0[..last].to_vec()), &self.0[last])
     }
 
-    pub fn find<'a>(&self, preset: &'a mut Preset) -> Result<(&'a mut dyn Part, FieldPath), String> {
+    pub fn find<'a>(&self, preset: &'a mut Preset) -> Result<(&'a mut dyn Part, FieldPath), EditError> {
         let (mut part, mut path): (&mut dyn Part, _) = (preset, FieldPath::default());
         for (depth, segment) in self.0.iter().enumerate() {
             let owner = Self(self.0[..depth].to_vec());
             (part, path) = match (part.parts(), segment) {
                 (Parts::Fields(mut fields), Segment::Field(name)) => {
                     let Some(index) = fields.iter().position(|(key, _)| key == name) else {
-                        return Err(lacks(&owner, "field", name, fields.iter().map(|(key, _)| *key)));
+                        return Err(unknown_name(&owner, "field", name, fields.iter().map(|(key, _)| *key)));
                     };
                     let (key, field) = fields.swap_remove(index);
                     (field, path.field(Field(key)))
@@ -95,11 +102,11 @@ impl Address {
                 }
                 (Parts::Map(map), Segment::Name(key)) => {
                     let keys = map.names();
-                    let missing = || lacks(&owner, "entry", key, keys.iter().map(String::as_str));
+                    let missing = || unknown_name(&owner, "entry", key, keys.iter().map(String::as_str));
                     (map.value(key).ok_or_else(missing)?, path.key(key))
                 }
-                (Parts::None, _) => return Err(format!("`{owner}` can only be set as a whole")),
-                _ => return Err(format!("there is no `{}`", owner.with(segment.clone()))),
+                (Parts::None, _) => return Err(BadAddress(format!("`{owner}` can only be set as a whole"))),
+                _ => return Err(BadAddress(format!("there is no `{}`", owner.with(segment.clone())))),
             };
         }
         Ok((part, path))
@@ -131,23 +138,30 @@ impl Segment {
     }
 
     /// The item that this names in `list`, which is at `owner`.
-    pub fn position(&self, list: &mut dyn List, owner: &Address) -> Result<usize, String> {
+    pub fn position(&self, list: &mut dyn List, owner: &Address) -> Result<usize, EditError> {
         match self {
             Self::Index(index) if *index < list.count() => Ok(*index),
             Self::Name(name) => {
                 let names = list.names();
                 let index = names.iter().position(|other| other.as_ref() == Some(name));
-                index.ok_or_else(|| lacks(owner, "item", name, names.iter().flatten().map(String::as_str)))
+                index.ok_or_else(|| {
+                    unknown_name(owner, "item", name, names.iter().flatten().map(String::as_str))
+                })
             }
-            _ => Err(format!("there is no `{}`", owner.with(self.clone()))),
+            _ => Err(BadAddress(format!("there is no `{}`", owner.with(self.clone())))),
         }
     }
 }
 
-fn lacks<'a>(owner: &Address, what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+fn unknown_name<'a>(
+    owner: &Address,
+    what: &str,
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+) -> EditError {
     let owner = if owner.is_empty() { "the preset".to_owned() } else { format!("`{owner}`") };
     let nearest = nearest(name, known).map(|nearest| format!("; the nearest is `{nearest}`"));
-    format!("{owner} has no {what} `{name}`{}", nearest.unwrap_or_default())
+    BadAddress(format!("{owner} has no {what} `{name}`{}", nearest.unwrap_or_default()))
 }
 
 impl fmt::Display for Address {
@@ -166,7 +180,7 @@ impl fmt::Display for Address {
 
 impl Preset {
     /// The field that an address names, or why there is none.
-    pub fn path_of(&self, address: &str) -> Result<FieldPath, String> {
+    pub fn path_of(&self, address: &str) -> Result<FieldPath, EditError> {
         Ok(Address::parse(address)?.find(&mut self.scene())?.1)
     }
 
@@ -188,7 +202,7 @@ impl Preset {
     }
 
     /// The value at an address, as RON.
-    pub fn value_at(&self, address: &str) -> Result<String, String> {
+    pub fn value_at(&self, address: &str) -> Result<String, EditError> {
         Ok(Address::parse(address)?.find(&mut self.scene())?.0.node().to_ron(""))
     }
 }

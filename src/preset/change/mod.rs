@@ -16,6 +16,8 @@ use super::{
     write::{Node, quote},
 };
 use address::Address;
+
+use crate::preset::EditError::{self, BadAddress};
 pub(super) use parts::{Part, Parts};
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -52,14 +54,14 @@ impl Change {
     }
 
     /// Makes the change, or leaves the preset alone and says why it does not apply.
-    pub fn apply(&self, preset: &mut Preset) -> Result<(), String> {
+    pub fn apply(&self, preset: &mut Preset) -> Result<(), EditError> {
         let at = Address::parse(self.address())?;
         let (owner, last) = at.split_last();
         match self {
             Self::Replace(_, old, new) => replace(preset, &at, old, new),
             Self::Add(_, Value(ron)) => match at.find(preset)?.0.parts() {
                 Parts::List(list) => list.insert(list.count(), ron),
-                _ => Err(format!("`{at}` is not a list")),
+                _ => Err(BadAddress(format!("`{at}` is not a list"))),
             },
             Self::Set(_, Value(ron)) => match (owner.find(preset)?.0.parts(), last.key()) {
                 (Parts::Map(map), Some(key)) => map.insert(key, ron),
@@ -67,7 +69,7 @@ impl Change {
             },
             Self::Insert(_, Value(ron)) => match owner.find(preset)?.0.parts() {
                 Parts::List(list) => last.position(list, &owner).and_then(|index| list.insert(index, ron)),
-                _ => Err(format!("`{owner}` is not a list")),
+                _ => Err(BadAddress(format!("`{owner}` is not a list"))),
             },
             Self::Remove(_) => {
                 at.find(preset)?;
@@ -77,7 +79,7 @@ impl Change {
                         map.remove(key);
                         Ok(())
                     }
-                    _ => Err(format!("`{at}` is no item of a list or a map; set it instead")),
+                    _ => Err(BadAddress(format!("`{at}` is no item of a list or a map; set it instead"))),
                 }
             }
         }
@@ -85,7 +87,7 @@ impl Change {
 }
 
 /// Changes a text where it lives: in the field, in an entry of `shaders`, or in a file.
-fn replace(preset: &mut Preset, at: &Address, old: &str, new: &str) -> Result<(), String> {
+fn replace(preset: &mut Preset, at: &Address, old: &str, new: &str) -> Result<(), EditError> {
     let in_file = |preset: &mut Preset, path: &str| {
         let text = text::replace(preset.included(path)?, old, new)?;
         preset.set_included(path, text.into());
@@ -103,7 +105,7 @@ fn replace(preset: &mut Preset, at: &Address, old: &str, new: &str) -> Result<()
         Some(("Shared", name)) if !at.is_in("shaders") => {
             replace(preset, &Address::default().field(Field::SHADERS.name()).name(name), old, new)
         }
-        _ => Err(format!("`{at}` holds neither GLSL nor numbers")),
+        _ => Err(BadAddress(format!("`{at}` holds neither GLSL nor numbers"))),
     }
 }
 

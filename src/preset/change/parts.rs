@@ -5,24 +5,25 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 
 use crate::preset::{
+    EditError,
     read::read_value,
     write::{Node, ToNode},
 };
 
 /// Any value in a preset.
 pub(in crate::preset) trait Part: ToNode {
-    fn set(&mut self, ron: &str) -> Result<(), String>;
+    fn set(&mut self, ron: &str) -> Result<(), EditError>;
 }
 
 impl<T: ToNode + DeserializeOwned> Part for T {
-    fn set(&mut self, ron: &str) -> Result<(), String> {
+    fn set(&mut self, ron: &str) -> Result<(), EditError> {
         read_value(ron).map(|value| *self = value)
     }
 }
 
 /// What is inside a value.
 pub(in crate::preset) enum Parts<'a> {
-    /// It can only be set as a whole.
+    /// The value can only be set as a whole.
     None,
     Fields(Vec<(&'static str, &'a mut dyn Part)>),
     List(&'a mut dyn List),
@@ -32,7 +33,7 @@ pub(in crate::preset) enum Parts<'a> {
 pub(in crate::preset) trait List {
     fn count(&self) -> usize;
     fn item(&mut self, index: usize) -> &mut dyn Part;
-    fn insert(&mut self, index: usize, ron: &str) -> Result<(), String>;
+    fn insert(&mut self, index: usize, ron: &str) -> Result<(), EditError>;
     fn remove(&mut self, index: usize);
 
     /// Each item's `name`, if it has one.
@@ -58,7 +59,7 @@ impl<T: ToNode + DeserializeOwned> List for Vec<T> {
         &mut self[index]
     }
 
-    fn insert(&mut self, index: usize, ron: &str) -> Result<(), String> {
+    fn insert(&mut self, index: usize, ron: &str) -> Result<(), EditError> {
         read_value(ron).map(|item| Vec::insert(self, index, item))
     }
 
@@ -70,7 +71,7 @@ impl<T: ToNode + DeserializeOwned> List for Vec<T> {
 pub(in crate::preset) trait Map {
     fn names(&self) -> Vec<String>;
     fn value(&mut self, key: &str) -> Option<&mut dyn Part>;
-    fn insert(&mut self, key: &str, ron: &str) -> Result<(), String>;
+    fn insert(&mut self, key: &str, ron: &str) -> Result<(), EditError>;
     fn remove(&mut self, key: &str);
 }
 
@@ -83,7 +84,7 @@ impl<T: ToNode + DeserializeOwned> Map for BTreeMap<String, T> {
         Some(self.get_mut(key)?)
     }
 
-    fn insert(&mut self, key: &str, ron: &str) -> Result<(), String> {
+    fn insert(&mut self, key: &str, ron: &str) -> Result<(), EditError> {
         read_value(ron).map(|value| drop(BTreeMap::insert(self, key.to_owned(), value)))
     }
 

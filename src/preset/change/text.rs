@@ -2,18 +2,22 @@
 
 use std::ops::Range;
 
+use crate::preset::EditError;
+
 /// Between the first and the last difference, more pairs of lines than this are replaced in one piece.
 const MOST_PAIRS: usize = 1 << 20;
 
 /// A piece takes in the rest of its line, if that is no more bytes than this.
 const CONTEXT: usize = 100;
 
-pub fn replace(text: &str, old: &str, new: &str) -> Result<String, String> {
+pub fn replace(text: &str, old: &str, new: &str) -> Result<String, EditError> {
     let first_line = old.trim().lines().next().unwrap_or_default();
     let shown: String = first_line.chars().take(CONTEXT).collect();
     match text.find(old) {
-        None => Err(format!("the text has no `{shown}`")),
-        Some(_) if !occurs_once(text, old) => Err(format!("the text has `{shown}` more than once")),
+        None => Err(EditError::BadValue(format!("the text has no `{shown}`"))),
+        Some(_) if !occurs_once(text, old) => {
+            Err(EditError::BadValue(format!("the text has `{shown}` more than once")))
+        }
         Some(_) => Ok(text.replacen(old, new, 1)),
     }
 }

@@ -25,11 +25,11 @@ pub fn panel(ui: &mut Ui, bench: &mut Workbench) {
         .size_range(260.0..=640.0)
         .frame(Frame::NONE);
     panel.show(ui, |ui| {
-        let (ctx, room) = (ui.ctx().clone(), ui.max_rect());
+        let room = ui.max_rect();
         let (header, body) = room.split_top_bottom_at_y(room.top() + theme::HEADER_HEIGHT);
         ui.painter().rect_filled(header, 0, Palette::of(ui).bar);
         ui.expand_to_include_rect(room);
-        bench.lend(&ctx, |cx| {
+        bench.lend(|cx| {
             let header = &mut widgets::header_ui(ui, header);
             let title =
                 if cx.draft.exercise.is_some() { "Writing the exercise" } else { "Writing the lesson" };
@@ -72,9 +72,9 @@ fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 /// The exercise opens on its start, which is the part to change.
-pub fn make_exercise(ctx: &egui::Context, bench: &mut Workbench) {
+pub fn make_exercise(bench: &mut Workbench) {
     let exercise = course::exercise::make(bench.shown());
-    bench.turn(ctx, |document| {
+    bench.turn(|document| {
         document.edit(exercise);
         document.forget_checkpoints();
         Page::Start
@@ -130,7 +130,7 @@ fn picker(ui: &mut Ui, cx: &mut PanelContext<'_>, picking: Picking, label: &str,
     }
 }
 
-/// Says whether it was clicked.
+/// Says whether the button was clicked.
 fn small_button(ui: &mut Ui, sign: &str, name: &str, enabled: bool) -> bool {
     ui.spacing_mut().button_padding.x = 6.0;
     let button = ui.add_enabled_ui(enabled, |ui| widgets::quiet_button(ui, sign)).inner.on_hover_text(name);

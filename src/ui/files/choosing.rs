@@ -2,21 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
-
-use super::{Destination, Files, Given, saving};
+use super::{Destination, Dialog, Files, Given, saving};
 use crate::{
     document::Document,
     record::{self, Format},
     ui::{
         Picker, Workbench,
-        dialogs::Dialog,
         picker::{Picking, Purpose},
     },
 };
 
 impl Files {
-    pub fn pick(&mut self, ctx: &Context, bench: &Workbench, purpose: Purpose) {
+    pub fn pick(&mut self, bench: &Workbench, purpose: Purpose) {
         let preset = self.suggestion(bench.document());
         let suggestion = match purpose {
             Purpose::Export(language) => {
@@ -34,7 +31,7 @@ impl Files {
         };
         self.tell(match self.picker {
             Picker::System => {
-                let picking = Picking::start(ctx, purpose, &suggestion);
+                let picking = Picking::start(&self.ctx, purpose, &suggestion);
                 Dialog::Picking(purpose, suggestion, picking)
             }
             Picker::Typed => Dialog::typed_path(purpose, &suggestion),
@@ -54,38 +51,31 @@ impl Files {
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default().join(stem + ".ron")
     }
 
-    pub(super) fn typed(&mut self, ctx: &Context, bench: &mut Workbench, purpose: Purpose, text: &str) {
+    pub(super) fn typed(&mut self, bench: &mut Workbench, purpose: Purpose, text: &str) {
         // Windows' "Copy as path" puts it in quotes.
         let text = text.trim().trim_matches('"');
         let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| text.into());
         match purpose.is_to_read() {
-            true => self.read(ctx, bench, purpose, vec![path]),
-            false => self.chosen(ctx, bench, purpose, path, false),
+            true => self.read(bench, purpose, vec![path]),
+            false => self.chosen(bench, purpose, path, false),
         }
     }
 
-    pub(super) fn read(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        purpose: Purpose,
-        paths: Vec<PathBuf>,
-    ) {
+    pub(super) fn read(&mut self, bench: &mut Workbench, purpose: Purpose, paths: Vec<PathBuf>) {
         match purpose {
             Purpose::Images => {
                 let sampler = self.sampler.take();
-                self.add_images(ctx, bench, paths, sampler);
+                self.add_images(bench, paths, sampler);
             }
-            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(ctx, bench, folder)),
-            _ => self.open(ctx, bench, Given::Files(paths)),
+            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(bench, folder)),
+            _ => self.open(bench, Given::Files(paths)),
         }
     }
 
     /// Writes to a path that the user chose. `confirmed` says that they agreed to replace this very path.
     pub(super) fn chosen(
         &mut self,
-        ctx: &Context,
         bench: &mut Workbench,
         purpose: Purpose,
         mut path: PathBuf,
@@ -106,16 +96,16 @@ impl Files {
         };
         let destination = match purpose {
             _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
-            Purpose::Picture(_) => return self.render(ctx, bench, Some(&path)),
+            Purpose::Picture(_) => return self.render(bench, Some(&path)),
             Purpose::Pack | Purpose::StudentsCopy if is_open => {
                 let why = "That is the open preset. Give the copy another name.";
-                return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));
+                return self.fail(saving::FAILURE, why);
             }
             Purpose::Export(language) => Destination::Export(language, path),
             Purpose::StudentsCopy => Destination::Students(path),
             Purpose::Pack => Destination::Packed(path),
             _ => Destination::SaveAs(path),
         };
-        self.ask_to_send(ctx, bench, destination);
+        self.ask_to_send(bench, destination);
     }
 }

@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use egui::Context;
-
-use super::{Access, Files, Task};
+use super::{Dialog, Files, Task};
 use crate::{
     document::Progress,
-    driver::Driver,
     export::{self, File, Language},
-    ui::{Workbench, dialogs::Dialog, picker::Purpose},
+    ui::{
+        Workbench,
+        job::{Access, with_driver},
+        picker::Purpose,
+    },
 };
 
 const FAILURE: &str = "Not exported";
@@ -25,52 +26,38 @@ pub struct Project {
 
 impl Files {
     /// What cannot be exported is no reason to ask for a folder.
-    pub fn ask_to_export(&mut self, ctx: &Context, bench: &mut Workbench, language: Language) {
+    pub fn ask_to_export(&mut self, bench: &mut Workbench, language: Language) {
         let scene = bench.scene().clone();
-        let check = move |driver: &mut Driver, _: &Progress| {
+        let check = with_driver(move |driver, _| {
             let plan = driver.plan(&scene);
-            export::check(driver, &scene, &plan, language)
-        };
-        self.run_with_driver(
-            ctx,
-            bench,
-            task(Access::Reads, language),
-            check,
-            move |files, ctx, bench, ()| files.pick(ctx, bench, Purpose::Export(language)),
-        );
+            Ok(export::check(driver, &scene, &plan, language)?)
+        });
+        self.run(bench, task(Access::Reads, language), check, move |files, bench, ()| {
+            files.pick(bench, Purpose::Export(language));
+        });
     }
 
-    pub(super) fn export(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        language: Language,
-        folder: PathBuf,
-    ) {
+    pub(super) fn export(&mut self, bench: &mut Workbench, language: Language, folder: PathBuf) {
         let scene = bench.scene().clone();
         let size = bench.view.viewport.size().unwrap_or(crate::preset::USUAL_SIZE);
-        let make = move |driver: &mut Driver, _: &Progress| {
+        let make = with_driver(move |driver, _| {
             // The window's own plan may still be that of the shaders before the last edit.
             let files = export::export(&scene, &driver.plan(&scene), language, size)?;
             Ok(Project { existing: export::existing(&folder, &files), language, folder, files })
-        };
-        self.run_with_driver(
-            ctx,
-            bench,
-            task(Access::Makes, language),
-            make,
-            |files, ctx, bench, project| match project.existing.is_empty() {
-                true => files.write_export(ctx, bench, project),
+        });
+        self.run(bench, task(Access::Makes, language), make, |files, bench, project| {
+            match project.existing.is_empty() {
+                true => files.write_export(bench, project),
                 false => files.tell(Dialog::ReplaceExport(project)),
-            },
-        );
+            }
+        });
     }
 
-    pub(super) fn write_export(&mut self, ctx: &Context, bench: &mut Workbench, project: Project) {
+    pub(super) fn write_export(&mut self, bench: &mut Workbench, project: Project) {
         let Project { language, folder, files, .. } = project;
         let done = format!("Exported to {}. To run it: {}", folder.display(), language.how_to_run());
-        let write = move |_: &Progress| export::write(&folder, &files);
-        self.run(ctx, bench, task(Access::Writes, language), write, |files, _, _, ()| files.note(done));
+        let write = move |_: &Progress| Ok(export::write(&folder, &files)?);
+        self.run(bench, task(Access::Writes, language), write, |files, _, ()| files.note(done));
     }
 }
 

@@ -1,19 +1,17 @@
 //! Grading a folder of answers against the open preset.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use egui::Context;
-
-use super::{Access, Files, Task};
+use super::{Dialog, Files, Task};
 use crate::{
     counts::grouped,
     document::{Document, Progress, write_atomically},
     grading::{Grading, Mark, Submissions, table},
     preset::free_name,
-    ui::{Workbench, dialogs::Dialog},
+    ui::{
+        Workbench,
+        job::{Access, JobResult},
+    },
 };
 
 pub struct Graded {
@@ -25,19 +23,18 @@ pub struct Graded {
 }
 
 impl Files {
-    pub(super) fn grade(&mut self, ctx: &Context, bench: &mut Workbench, folder: PathBuf) {
+    pub(super) fn grade(&mut self, bench: &mut Workbench, folder: PathBuf) {
         let subject = folder.display().to_string();
         let task = Task { access: Access::Makes, doing: "Grading", subject, failure: "Nothing was graded" };
         let exercise = bench.document().snapshot();
-        let work =
-            move |progress: &Progress| grade(&exercise, &folder, progress).map_err(|why| why.to_string());
-        self.run(ctx, bench, task, work, |files, _, _, graded| files.tell(Dialog::Graded(graded)));
+        let work = move |progress: &Progress| grade(&exercise, &folder, progress);
+        self.run(bench, task, work, |files, _, graded| files.tell(Dialog::Graded(graded)));
     }
 }
 
-fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<Graded> {
+fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> JobResult<Graded> {
     if !folder.is_dir() {
-        return Err(io::Error::other(format!("`{}` is not a folder.", folder.display())));
+        return Err(format!("`{}` is not a folder.", folder.display()).into());
     }
     let folder = &std::path::absolute(folder)?;
     let submissions = &Submissions::find(std::slice::from_ref(folder), exercise.path());
@@ -58,8 +55,7 @@ fn grade(exercise: &Document, folder: &Path, progress: &Progress) -> io::Result<
         done += 1;
         let share = (done as f32 / submissions.presets.len() as f32).min(1.0);
         progress.report(&format!("{done} graded"), Some(share)).ok();
-    });
-    let marks = marks.map_err(io::Error::other)?;
+    })?;
     // Earlier marks may have been worked on since.
     let outputs = |stem: &str| ["csv", "html"].map(|extension| folder.join(stem).with_extension(extension));
     let [table, report] = outputs(&free_name("marks", |stem| outputs(stem).iter().any(|path| path.exists())));

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
-
-use super::{Access, Files, Task};
+use super::{Files, Task};
 use crate::{
     document::{Progress, assets},
     glsl::SamplerKind,
     preset::{FileKind, Image, Preset, Texture, Uniform},
     scene::uniforms,
-    ui::{Workbench, panels::Pane},
+    ui::{
+        Workbench,
+        job::{Access, JobResult},
+        panels::Pane,
+    },
 };
 
 /// A draw, and the name of a sampler in it.
@@ -20,13 +22,7 @@ const FAILURE: &str = "This image cannot be added";
 
 impl Files {
     /// Adds them as one undo step, the first for the `chosen` sampler.
-    pub fn add_images(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        paths: Vec<PathBuf>,
-        chosen: Option<Sampler>,
-    ) {
+    pub fn add_images(&mut self, bench: &mut Workbench, paths: Vec<PathBuf>, chosen: Option<Sampler>) {
         let task =
             Task { access: Access::Reads, doing: "Adding", subject: super::names(&paths), failure: FAILURE };
         let (mut preset, folder) = (bench.shown().clone(), bench.document().folder().map(Path::to_owned));
@@ -35,10 +31,10 @@ impl Files {
                 let path = assets::adopt(&mut preset, folder.as_deref(), file, FileKind::Image)?;
                 Ok(texture_for(&mut preset, file, path))
             };
-            let textures = paths.iter().map(texture).collect::<Result<_, String>>()?;
+            let textures = paths.iter().map(texture).collect::<JobResult<_>>()?;
             Ok((preset, textures))
         };
-        self.run(ctx, bench, task, adopt, |files, _, bench, (preset, textures)| {
+        self.run(bench, task, adopt, |files, bench, (preset, textures)| {
             files.report(FAILURE, add(bench, preset, textures, chosen))
         });
     }
@@ -50,7 +46,7 @@ fn add(
     mut preset: Preset,
     textures: Vec<String>,
     mut chosen: Option<Sampler>,
-) -> Result<String, String> {
+) -> JobResult<String> {
     let mut added = Vec::new();
     for name in textures {
         let sampler = chosen.take().or_else(|| free_sampler(&preset, bench, &name));
@@ -94,9 +90,9 @@ fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sam
     let exists = |name: &str| preset.texture_index(name).or(preset.target_index(name)).is_some();
     let samples = |source: &Uniform| source.texture_name().map_or(*source == Uniform::Backbuffer, exists);
     [bench.view.tabs.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
-        let (draw, interface) =
-            (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
-        let mut flat = interface.uniforms.iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
+        let (draw, planned) = (preset.draws.get(index)?, bench.plan().draws.get(index)?);
+        let mut flat =
+            planned.program.uniforms().iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
         let free = flat
             .find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))

@@ -8,8 +8,14 @@ use std::{
 
 use egui::Context;
 
-use super::{Access, Job};
-use crate::{document::Progress, preset::Assets, ui::Workbench};
+use crate::{
+    document::Progress,
+    preset::Assets,
+    ui::{
+        Workbench,
+        job::{Access, Job},
+    },
+};
 
 /// How often the window looks at a load that is under way.
 const POLL: Duration = Duration::from_millis(50);

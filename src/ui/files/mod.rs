@@ -2,16 +2,17 @@
 //! says what follows from each answer.
 
 mod choosing;
+mod dialog;
 mod exporting;
 mod grading;
 mod images;
-mod job;
 mod loader;
 mod opening;
 mod pictures;
 mod reloader;
 mod saving;
 mod sharing;
+mod task;
 
 use std::path::{Path, PathBuf};
 
@@ -19,28 +20,27 @@ use egui::{Context, OpenUrl};
 
 use super::{
     Picker, Workbench,
-    command::Command,
-    dialogs::{Answer, Dialog},
+    job::JobResult,
     picker::{Pick, Purpose},
+    prompt::Reply::{Cancel, No, Yes},
 };
-use crate::{
-    doctor,
-    document::{OnConflict, Progress, recovery::RecoverableWork},
-    driver::Driver,
+use crate::document::{OnConflict, recovery::RecoverableWork};
+use dialog::{
+    Answer::{self, Pressed},
+    Dialog,
 };
-pub use exporting::Project;
-pub use grading::Graded;
 pub use images::Sampler;
-pub use job::{Access, Continuation, Job, Task};
 use loader::Loader;
 pub use opening::{Given, Next};
-pub use pictures::{Form, Shoot};
+pub use pictures::Form;
 use reloader::{Reloaded, Reloader};
 pub use sharing::Destination;
+use task::Task;
 
 const MOST_RECENT: usize = 10;
 
 pub struct Files {
+    ctx: Context,
     pub recent: Vec<PathBuf>,
     picker: Picker,
     /// The last one is in front.
@@ -60,13 +60,14 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
+    pub fn new(ctx: &Context, recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
         let dialogs = RecoverableWork::find(unsaved)
             .into_iter()
             .rev()
             .map(|recoverable| Dialog::Recover(Box::new(recoverable)))
             .collect();
         Self {
+            ctx: ctx.clone(),
             recent,
             picker,
             dialogs,
@@ -98,12 +99,9 @@ impl Files {
         &self.reloader.loader
     }
 
-    /// Takes in what other programs wrote. It waits for a dialog, whose question must stay true.
-    pub fn follow_disk(&mut self, ctx: &Context, bench: &mut Workbench) {
-        if self.is_asking() {
-            return;
-        }
-        let Reloaded { reloaded, conflicts } = self.reloader.follow(ctx, bench);
+    /// Takes in what other programs wrote.
+    pub fn follow_disk(&mut self, bench: &mut Workbench) {
+        let Reloaded { reloaded, conflicts } = self.reloader.follow(&self.ctx, bench);
         self.note_reload(&reloaded);
         if !conflicts.is_empty() {
             self.tell(Dialog::BothChanged(conflicts));
@@ -120,97 +118,87 @@ impl Files {
         }
     }
 
-    pub fn test_driver(&mut self, ctx: &Context, bench: &mut Workbench) {
-        let subject = "The graphics driver is given some small pictures to draw.".to_owned();
-        let task = Task { access: Access::Reads, doing: "Testing", subject, failure: "Nothing was tested" };
-        let work = |progress: &Progress| {
-            Ok(doctor::examine(&mut Driver::default(), &progress.cancelled.clone().into()))
-        };
-        self.run(ctx, bench, task, work, |files, _, _, report| files.tell(Dialog::Doctor(report)));
-    }
-
-    pub fn tell(&mut self, dialog: Dialog) {
+    fn tell(&mut self, dialog: Dialog) {
         self.dialogs.push(dialog);
     }
 
-    pub fn pick_images(&mut self, ctx: &Context, bench: &Workbench, sampler: Option<Sampler>) {
+    pub fn fail(&mut self, title: &'static str, why: impl ToString) {
+        self.tell(Dialog::Failure(title, why.to_string()));
+    }
+
+    pub fn pick_images(&mut self, bench: &Workbench, sampler: Option<Sampler>) {
         self.sampler = sampler;
-        self.pick(ctx, bench, Purpose::Images);
+        self.pick(bench, Purpose::Images);
     }
 
     /// Says in the status line what was done, or in a dialog why it was not.
-    fn report(&mut self, failure: &'static str, result: Result<String, String>) {
+    fn report(&mut self, failure: &'static str, result: JobResult<String>) {
         match result {
             Ok(done) => self.note(done),
-            Err(why) => self.tell(Dialog::Failure(failure, why)),
+            Err(why) => self.fail(failure, why),
         }
     }
 
     /// Shows the dialog in front, and acts on its answer.
-    pub fn show(&mut self, ctx: &Context, bench: &mut Workbench) {
+    pub fn show(&mut self, bench: &mut Workbench) {
         let revision = bench.scene().revision();
         self.notice.take_if(|(_, first)| *first.get_or_insert(revision) != revision && bench.is_edited);
         let is_closing = matches!(self.after_saving, Some(Next::Quit));
-        let Some(answer) = self.dialogs.last_mut().and_then(|dialog| dialog.show(ctx, bench, is_closing))
+        let Some(answer) =
+            self.dialogs.last_mut().and_then(|dialog| dialog.show(&self.ctx, bench, is_closing))
         else {
             return;
         };
         let Some(dialog) = self.dialogs.pop() else { return };
-        ctx.request_repaint();
+        self.ctx.request_repaint();
         match (dialog, answer) {
-            (Dialog::Recover(recoverable), Answer::Yes) => self.restore(bench, *recoverable),
-            (Dialog::Recover(recoverable), Answer::No) => {
+            (Dialog::Recover(recoverable), Pressed(Yes)) => self.restore(bench, *recoverable),
+            (Dialog::Recover(recoverable), Pressed(No)) => {
                 if let Err(error) = recoverable.discard() {
-                    self.tell(Dialog::Failure("The work could not be discarded", error.to_string()));
+                    self.fail("The work could not be discarded", error);
                 }
             }
-            (Dialog::Waiting(task, _), Answer::Finished(result)) => self.finish(ctx, bench, &task, result),
-            (Dialog::Unsaved, Answer::Yes) => self.save(ctx, bench),
-            (Dialog::Unsaved | Dialog::Checkpoints, Answer::No) => {
+            (Dialog::Waiting(task, _), Answer::Finished(result)) => self.finish(bench, &task, result),
+            (Dialog::Unsaved, Pressed(Yes)) => self.save(bench),
+            (Dialog::Unsaved | Dialog::Checkpoints, Pressed(No)) => {
                 if let Some(next) = self.after_saving.take() {
-                    self.proceed(ctx, bench, next);
+                    self.proceed(bench, next);
                 }
             }
-            (Dialog::SaveOutside(files), Answer::No) => {
+            (Dialog::SaveOutside(files), Pressed(No)) => {
                 self.writable_outside.extend(files);
-                self.save(ctx, bench);
+                self.save(bench);
             }
-            (Dialog::Conflict(_) | Dialog::BothChanged(_) | Dialog::SaveOutside(_), Answer::Yes) => {
-                self.pick(ctx, bench, Purpose::Save)
+            (Dialog::Conflict(_) | Dialog::BothChanged(_) | Dialog::SaveOutside(_), Pressed(Yes)) => {
+                self.pick(bench, Purpose::Save)
             }
-            (Dialog::BothChanged(parts), Answer::No) => {
-                let reloaded = self.reloader.take(ctx, bench, &parts);
+            (Dialog::BothChanged(parts), Pressed(No)) => {
+                let reloaded = self.reloader.take(&self.ctx, bench, &parts);
                 self.note_reload(&reloaded);
             }
-            (Dialog::Conflict(_), Answer::No) => self.save_in_place(ctx, bench, OnConflict::Overwrite),
-            (Dialog::Picking(purpose, suggestion, _), Answer::Picked(Pick::NoDialog) | Answer::No) => {
+            (Dialog::Conflict(_), Pressed(No)) => self.save_in_place(bench, OnConflict::Overwrite),
+            (Dialog::Picking(purpose, suggestion, _), Answer::Picked(Pick::NoDialog) | Pressed(No)) => {
                 self.tell(Dialog::typed_path(purpose, &suggestion));
             }
             (Dialog::Picking(purpose, ..), Answer::Picked(Pick::ToOpen(paths))) => {
-                self.read(ctx, bench, purpose, paths)
+                self.read(bench, purpose, paths)
             }
-            (Dialog::TypePath(purpose, text), Answer::Yes) => self.typed(ctx, bench, purpose, &text),
+            (Dialog::TypePath(purpose, text), Pressed(Yes)) => self.typed(bench, purpose, &text),
             (Dialog::Picking(purpose, ..), Answer::Picked(Pick::Chosen(path)))
-            | (Dialog::Replace(purpose, path), Answer::Yes) => self.chosen(ctx, bench, purpose, path, true),
-            (Dialog::Embed(destination, files), Answer::Yes) => self.send(ctx, bench, destination, &files),
-            (Dialog::Pictures(form), answer @ (Answer::Yes | Answer::No)) => {
-                self.take_form(ctx, bench, form, matches!(answer, Answer::Yes))
+            | (Dialog::Replace(purpose, path), Pressed(Yes)) => self.chosen(bench, purpose, path, true),
+            (Dialog::Embed(destination, files), Pressed(Yes)) => self.send(bench, destination, &files),
+            (Dialog::Pictures(form), Pressed(reply @ (Yes | No))) => {
+                self.take_form(bench, form, matches!(reply, Yes))
             }
-            (Dialog::ReplaceExport(project), Answer::Yes) => self.write_export(ctx, bench, project),
+            (Dialog::ReplaceExport(project), Pressed(Yes)) => self.write_export(bench, project),
             (Dialog::Graded(graded), answer) => {
-                if matches!(answer, Answer::Yes) {
-                    ctx.open_url(OpenUrl::new_tab(graded.report.display()));
+                if matches!(answer, Pressed(Yes)) {
+                    self.ctx.open_url(OpenUrl::new_tab(graded.report.display()));
                 }
-                self.carry_on(ctx, bench);
+                self.carry_on(bench);
             }
-            (Dialog::Doctor(report), Answer::Yes) => ctx.copy_text(report.text),
-            (Dialog::MovePane(chosen), Answer::Yes) => bench.view.requests.ask(Command::MovePane(chosen)),
-            (_, Answer::Shot(Err(why))) => self.tell(Dialog::Failure(pictures::FAILURE, why)),
-            (_, Answer::Shot(Ok(done))) => {
-                self.note(done);
-                self.carry_on(ctx, bench);
-            }
-            (Dialog::Waiting(..) | Dialog::Shooting(_), Answer::Cancel) => self.carry_on(ctx, bench),
+
+            (Dialog::Waiting(..), Pressed(Cancel)) => self.carry_on(bench),
             _ => self.after_saving = None,
         }
     }

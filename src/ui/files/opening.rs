@@ -2,14 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, ViewportCommand};
+use egui::ViewportCommand;
 
-use super::{Access, Files, Task};
+use super::{Dialog, Files, Task};
 use crate::{
     course::lessons::Lesson,
     document::{Document, Progress, recovery::RecoverableWork},
     import,
-    ui::{Workbench, authoring, command::Command, dialogs::Dialog, editor, starter, widgets},
+    ui::{
+        Workbench, authoring,
+        command::Command,
+        editor,
+        job::{Access, JobResult},
+        starter, widgets,
+    },
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,12 +38,12 @@ impl Given {
         Task { access: Access::Reads, doing: "Opening", subject, failure }
     }
 
-    fn read(self, progress: &Progress) -> Result<Next, String> {
+    fn read(self, progress: &Progress) -> JobResult<Next> {
         let opened = match &self {
             Self::Files(paths) => import::files(paths, None, progress),
             Self::Text(text) => import::pasted(text, progress),
         };
-        Ok(Next::Opened(self, Box::new(opened.map_err(|error| error.to_string())?.document)))
+        Ok(Next::Opened(self, Box::new(opened?.document)))
     }
 }
 
@@ -57,16 +63,16 @@ impl Files {
     }
 
     /// Reads first, since what will not open is no reason to ask about unsaved edits.
-    pub fn open(&mut self, ctx: &Context, bench: &mut Workbench, given: Given) {
+    pub fn open(&mut self, bench: &mut Workbench, given: Given) {
         if let Some(folder) = given.only_file().filter(|path| path.is_dir()) {
             bench.view.requests.ask(Command::Course(Some(folder.to_owned())));
-            return ctx.request_repaint();
+            return self.ctx.request_repaint();
         }
-        self.run(ctx, bench, given.task(), |progress| given.read(progress), Self::request);
+        self.run(bench, given.task(), |progress| given.read(progress), Self::request);
     }
 
     /// Goes ahead once no file is being written, and first asks what to do with unsaved edits.
-    pub fn request(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+    pub fn request(&mut self, bench: &mut Workbench, next: Next) {
         if self.is_writing() {
             self.after_saving = Some(next);
         } else if let Some(question) = Self::question_before_leaving(bench) {
@@ -74,7 +80,7 @@ impl Files {
             self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved | Dialog::Checkpoints));
             self.tell(question);
         } else {
-            self.proceed(ctx, bench, next);
+            self.proceed(bench, next);
         }
     }
 
@@ -84,35 +90,35 @@ impl Files {
     }
 
     /// Takes up what had to wait for a save.
-    pub(super) fn carry_on(&mut self, ctx: &Context, bench: &mut Workbench) {
+    pub(super) fn carry_on(&mut self, bench: &mut Workbench) {
         match self.after_saving.take() {
             // Saving may have written the very files that were read.
-            Some(Next::Opened(given @ Given::Files(_), _)) => self.open(ctx, bench, given),
-            Some(next) => self.request(ctx, bench, next),
+            Some(Next::Opened(given @ Given::Files(_), _)) => self.open(bench, given),
+            Some(next) => self.request(bench, next),
             None => {}
         }
     }
 
-    pub(super) fn proceed(&mut self, ctx: &Context, bench: &mut Workbench, next: Next) {
+    pub(super) fn proceed(&mut self, bench: &mut Workbench, next: Next) {
         let (document, lesson) = match next {
             Next::New => (Document::untitled(&starter::preset()), None),
             Next::Lesson(lesson) => match lesson.open() {
                 Ok(document) => (document, Some(lesson)),
-                Err(error) => return self.report("This lesson cannot be opened", Err(error.to_string())),
+                Err(error) => return self.fail("This lesson cannot be opened", error),
             },
             Next::Opened(given, document) => {
                 self.remember(given.only_file());
                 (*document, None)
             }
-            Next::Exercise => return authoring::make_exercise(ctx, bench),
+            Next::Exercise => return authoring::make_exercise(bench),
             Next::Quit => {
                 bench.autosave.forget();
                 self.quitting = true;
-                return ctx.send_viewport_cmd(ViewportCommand::Close);
+                return self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         };
-        widgets::forget_typing(ctx);
-        editor::forget(ctx);
+        widgets::forget_typing(&self.ctx);
+        editor::forget(&self.ctx);
         (self.notice, self.reloader, self.writable_outside) = Default::default();
         bench.replace(document, lesson);
     }

@@ -7,17 +7,24 @@ use std::{
 
 use egui::Context;
 
-use super::{Access, Job, loader::Loader};
+use super::loader::Loader;
 use crate::{
     document::{Change, Document, Part},
-    ui::{Workbench, input::has_key, watcher::Watcher, widgets},
+    preset::LoadError,
+    ui::{
+        Workbench,
+        input::has_key,
+        job::{Access, Job},
+        watcher::Watcher,
+        widgets,
+    },
 };
 
 /// A question takes the keyboard away, so it waits for this long a pause in typing.
 const TYPING_PAUSE_SECONDS: f64 = 1.5;
 
 /// What a file holds that is new, or why it cannot be taken in.
-type Look = Result<Option<Change>, String>;
+type Look = Result<Option<Change>, LoadError>;
 
 #[derive(Default)]
 pub struct Reloader {
@@ -113,7 +120,10 @@ impl Reloader {
                 // It was saved here meanwhile, so what was read may be gone.
                 Ok((snapshot, _)) if !document.has_same_file(&snapshot) => _ = parts.insert(Part::Preset),
                 _ if parts.contains(&Part::Preset) => {}
-                result => looks.push((Part::Preset, result.and_then(|(_, look)| look))),
+                result => looks.push((
+                    Part::Preset,
+                    result.map_or_else(|why| Err(why.to_string().into()), |(_, look)| look),
+                )),
             }
         }
         if !document.is_small() && parts.remove(&Part::Preset) {
@@ -148,6 +158,6 @@ fn reload(ctx: &Context, bench: &mut Workbench, changes: Vec<Change>) -> Vec<Str
     names
 }
 
-pub fn not_reloaded(why: &str) -> String {
-    format!("Not reloaded: {}", why.replace('`', ""))
+pub fn not_reloaded(why: &LoadError) -> String {
+    format!("Not reloaded: {}", why.to_string().replace('`', ""))
 }

@@ -2,46 +2,43 @@
 
 use std::path::PathBuf;
 
-use egui::Context;
-
-use super::{Access, Files, Task};
+use super::{Dialog, Files, Task};
 use crate::{
-    document::{Document, OnConflict, Receipt, SaveError},
-    ui::{Workbench, dialogs::Dialog, picker::Purpose},
+    document::{Document, OnConflict, Progress, Receipt, SaveError},
+    ui::{Workbench, job::Access, picker::Purpose},
 };
 
 pub(super) const FAILURE: &str = "Not saved";
 
 impl Files {
-    pub fn save(&mut self, ctx: &Context, bench: &mut Workbench) {
+    pub fn save(&mut self, bench: &mut Workbench) {
         let mut outside = bench.document().edited_outside();
         outside.retain(|file| !self.writable_outside.contains(file));
         if has_become_an_exercise(bench.document()) {
-            self.pick(ctx, bench, Purpose::Save);
+            self.pick(bench, Purpose::Save);
         } else if !outside.is_empty() {
             self.tell(Dialog::SaveOutside(outside));
         } else {
-            self.save_in_place(ctx, bench, OnConflict::Refuse);
+            self.save_in_place(bench, OnConflict::Refuse);
         }
     }
 
-    pub(super) fn save_in_place(&mut self, ctx: &Context, bench: &mut Workbench, on_conflict: OnConflict) {
+    pub(super) fn save_in_place(&mut self, bench: &mut Workbench, on_conflict: OnConflict) {
         // People type straight on after Ctrl+S, and a dialog would swallow that whenever the disk is slow.
         if bench.document().is_small() {
             let receipt = bench.document().write(on_conflict);
-            return self.saved(ctx, bench, receipt, "");
+            return self.saved(bench, receipt, "");
         }
-        self.write(ctx, bench, move |document| document.write(on_conflict), String::new());
+        self.write(bench, move |document| document.write(on_conflict), String::new());
     }
 
     /// `inside` ends the notice, with the files that went into the preset.
-    pub(super) fn save_as(&mut self, ctx: &Context, bench: &mut Workbench, path: PathBuf, inside: String) {
-        self.write(ctx, bench, move |document| document.write_as(&path), inside);
+    pub(super) fn save_as(&mut self, bench: &mut Workbench, path: PathBuf, inside: String) {
+        self.write(bench, move |document| document.write_as(&path), inside);
     }
 
     fn write(
         &mut self,
-        ctx: &Context,
         bench: &mut Workbench,
         write: impl FnOnce(&Document) -> Receipt + Send + 'static,
         inside: String,
@@ -49,16 +46,11 @@ impl Files {
         let document = bench.document().snapshot();
         let task =
             Task { access: Access::Writes, doing: "Saving", subject: document.name(), failure: FAILURE };
-        self.run(
-            ctx,
-            bench,
-            task,
-            move |_| Ok(write(&document)),
-            move |files, ctx, bench, receipt| files.saved(ctx, bench, receipt, &inside),
-        );
+        let write = move |_: &Progress| Ok(write(&document));
+        self.run(bench, task, write, move |files, bench, receipt| files.saved(bench, receipt, &inside));
     }
 
-    fn saved(&mut self, ctx: &Context, bench: &mut Workbench, receipt: Receipt, inside: &str) {
+    fn saved(&mut self, bench: &mut Workbench, receipt: Receipt, inside: &str) {
         let mut written = receipt.files_written();
         match bench.change(|document| document.take_receipt(receipt)) {
             Ok(()) => {
@@ -69,12 +61,11 @@ impl Files {
                 let saved: Vec<String> =
                     path.map(|path| path.display().to_string()).into_iter().chain(shaders).collect();
                 self.note(format!("Saved {}{inside}", saved.join(" and ")));
-                self.carry_on(ctx, bench);
+                self.carry_on(bench);
             }
-            Err(SaveError::NoPath) => self.pick(ctx, bench, Purpose::Save),
+            Err(SaveError::NoPath) => self.pick(bench, Purpose::Save),
             Err(error @ SaveError::ChangedOnDisk(_)) => self.tell(Dialog::Conflict(error.to_string())),
-            Err(error) => self
-                .tell(Dialog::Failure(FAILURE, format!("{error}\n\nYour work is still here. Try Save As."))),
+            Err(error) => self.fail(FAILURE, format!("{error}\n\nYour work is still here. Try Save As.")),
         }
     }
 }

@@ -53,7 +53,7 @@ impl Card<'_> {
             }
         }
         match about {
-            Some(Err(why)) => response.on_hover_text(why),
+            Some(Err(why)) => response.on_hover_text(why.to_string()),
             _ => response.on_hover_cursor(CursorIcon::PointingHand),
         }
     }

@@ -17,6 +17,7 @@ use crate::{
         judge::Judge,
         lessons::{Course, Lesson},
     },
+    document::OpenError,
     driver::Driver,
     explain::Backend,
     preset::{Preset, Step},
@@ -44,11 +45,11 @@ pub struct About {
     words: String,
 }
 
-type Read = (Lesson, Result<About, String>);
+type Read = (Lesson, Result<About, OpenError>);
 
 pub struct Catalog {
     pub course: Course,
-    about: HashMap<Lesson, Result<About, String>>,
+    about: HashMap<Lesson, Result<About, OpenError>>,
     reading: Option<Receiver<Read>>,
     /// `None` where drawing was tried, and gave nothing.
     thumbnails: HashMap<Lesson, Option<TextureHandle>>,
@@ -69,8 +70,8 @@ impl Catalog {
         }
     }
 
-    /// `None` until it has been read.
-    pub fn about(&self, lesson: &Lesson) -> Option<&Result<About, String>> {
+    /// `None` until the lesson has been read.
+    pub fn about(&self, lesson: &Lesson) -> Option<&Result<About, OpenError>> {
         self.about.get(lesson)
     }
 
@@ -123,7 +124,7 @@ fn read_all(ctx: &Context, course: &Course) -> Receiver<Read> {
     thread::spawn(move || {
         for lesson in lessons {
             let about = lesson.open().map(|document| About::of(document.preset()));
-            if sender.send((lesson, about.map_err(|error| error.to_string()))).is_err() {
+            if sender.send((lesson, about)).is_err() {
                 return;
             }
             ctx.request_repaint_after(Duration::from_millis(50));

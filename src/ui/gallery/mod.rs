@@ -21,7 +21,7 @@ pub use catalog::Catalog;
 const WIDEST: f32 = 1240.0;
 const GAP: f32 = 14.0;
 
-/// It exists only while it is on show, in place of the panes.
+/// A gallery exists only while it is on show, in place of the panes.
 #[derive(Default)]
 pub struct Gallery {
     search: String,

@@ -102,7 +102,7 @@ impl Presenter {
         theme::set_contrast(ctx, self.is_on());
     }
 
-    /// It is a way of presenting, so outside a presentation it starts one.
+    /// Code over the picture is a way of presenting, so this starts a presentation if there is none.
     pub fn switch_code_over_picture(&mut self, ctx: &Context) {
         self.staging.code_over_picture = !(self.staging.code_over_picture && self.is_on());
         if !self.is_on() {

@@ -19,7 +19,7 @@ pub fn show(ctx: &Context, bench: &mut Workbench) -> Vec<Command> {
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK);
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The projected picture"));
         ui.painter().rect_filled(rect, 0, Color32::BLACK);
-        bench.lend(ctx, |cx| panels::projected(ui, cx, rect));
+        bench.lend(|cx| panels::projected(ui, cx, rect));
 
         bench.view.projection.is_on &= is_inside || !ui.input(|input| input.viewport().close_requested());
         let mut commands = Command::take_shortcuts(ctx, true);

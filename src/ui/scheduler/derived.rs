@@ -19,7 +19,7 @@ pub enum Start {
 /// Work that is under way for an older key goes on unless an edit calls it off. So a value that is slower than its
 /// key changes still follows it.
 pub struct Derived<K, V> {
-    /// With when it was first wanted.
+    /// The key that is wanted, and since when.
     wanted: Option<(K, f64)>,
     running: Option<(K, Task<V>, Instant)>,
     /// Work that panicked has no value.

@@ -26,7 +26,7 @@ const SLICE: Duration = Duration::from_millis(60);
 const IDLE: Duration = Duration::from_millis(1500);
 const IDLE_PER_BUSY: u32 = 4;
 
-/// It gives what hands its outcome over.
+/// A task, which gives a function that hands its outcome over.
 type Work = Box<dyn FnOnce(&mut Driver) -> Box<dyn FnOnce()> + Send>;
 
 pub struct Lane {
@@ -47,14 +47,14 @@ pub struct Task<T> {
 }
 
 pub enum Outcome<T> {
-    /// With how long it took.
+    /// The value, and how long the work took.
     Done(T, Duration),
     Cancelled,
     Panicked,
 }
 
 impl Lane {
-    /// It has a process only while it has work.
+    /// A lane that has a process only while it has work.
     pub fn new(ctx: &Context) -> Self {
         Self::start(ctx, Driver::default(), Some(IDLE))
     }
@@ -156,7 +156,7 @@ impl Drop for Lane {
 }
 
 impl<T> Task<T> {
-    /// `None` if it is still under way after `patience`.
+    /// `None` if the work is still under way after `patience`.
     pub fn wait(&self, patience: Duration) -> Option<Outcome<T>> {
         match self.outcome.recv_timeout(patience) {
             Ok(outcome) => Some(outcome),

@@ -93,11 +93,9 @@ impl Guide {
 /// The stages whose shader is written out within `at`: an entry of `shaders` is on show only as theirs.
 fn users<'a>(preset: &'a Preset, at: &FieldPath) -> impl Iterator<Item = FieldPath> + use<'a> {
     let at = at.clone();
-    let draws = preset.draws.iter().enumerate();
-    let stages = draws.flat_map(|(index, draw)| draw.stages().map(move |(stage, _)| (index, stage)));
-    stages
-        .filter(move |&(draw, stage)| preset.source_path(draw, stage).starts_with(&at))
-        .map(|(draw, stage)| FieldPath::draw(draw).field(stage.field()))
+    let within =
+        preset.stages().filter(move |&(draw, stage, _)| preset.source_path(draw, stage).starts_with(&at));
+    within.map(|(draw, stage, _)| FieldPath::stage(draw, stage))
 }
 
 /// A field is laid out far from the panel that asked for it, so the answer travels in egui's memory.

@@ -14,53 +14,52 @@ use crate::{
     preset::{Exercise, Preset, Text},
     scene::{Moment, Picture, Scene, uniforms::Uses},
     ui::{
+        job::JobResult,
         scheduler::{Derived, Lane, Start, after_a_pause},
         widgets,
     },
 };
 
 /// The judge keeps the goal's pictures, so it lasts for as long as the exercise that it was made for.
-type Kept = Arc<Mutex<Option<(Preset, Judge)>>>;
+type JudgeCache = Arc<Mutex<Option<(Preset, Judge)>>>;
 
 /// The pictures that were compared: the goal, and if the work can be drawn, that and the difference.
-pub struct Stills<T> {
+pub struct Stills {
     pub view: Viewpoint,
-    pub goal: T,
-    pub work: Option<[T; 2]>,
+    pub goal: TextureHandle,
+    pub work: Option<[TextureHandle; 2]>,
     /// Where the goal can lie over the work and hide the least.
     pub emptiest_corner: Align2,
     /// Whether a fault's place holds for the live picture too.
     pub is_fixed: bool,
 }
 
-type Exam = Result<(Vec<CheckResult>, Stills<Picture>), String>;
-
 struct Verdict {
-    outcomes: Result<Vec<CheckResult>, String>,
-    stills: Option<Stills<TextureHandle>>,
+    outcomes: JobResult<Vec<CheckResult>>,
+    stills: Option<Stills>,
 }
 
 #[derive(Default)]
 pub struct LiveJudge {
     /// The exercise as it is stored, and the work on show.
     subject: Option<Arc<[Preset; 2]>>,
-    judge: Kept,
+    judge: JudgeCache,
     /// What the live goal is to show.
     solution: Option<Preset>,
-    /// Its scene, which follows it on the lane's thread.
+    /// The scene of `solution`, which is brought up to date on the lane's thread.
     goal_scene: Arc<Mutex<Scene>>,
     verdict: Derived<Arc<[Preset; 2]>, Verdict>,
-    /// With whether it moves.
+    /// The live goal's picture, and whether the goal moves.
     goal: Derived<(Preset, Moment), (Option<TextureHandle>, bool)>,
 }
 
 impl LiveJudge {
-    /// Every check, or why the exercise cannot be judged. They may be about the work of a moment ago.
-    pub fn outcomes(&self) -> Option<&Result<Vec<CheckResult>, String>> {
+    /// Every check, or why the exercise cannot be judged. The checks may be about the work of a moment ago.
+    pub fn outcomes(&self) -> Option<&JobResult<Vec<CheckResult>>> {
         self.verdict.value().map(|verdict| &verdict.outcomes)
     }
 
-    pub fn stills(&self) -> Option<&Stills<TextureHandle>> {
+    pub fn stills(&self) -> Option<&Stills> {
         self.verdict.value()?.stills.as_ref()
     }
 
@@ -111,14 +110,12 @@ impl LiveJudge {
 
     pub fn update(&mut self, ctx: &Context, lane: &Lane, may_start: bool) {
         let Some(subject) = self.subject.clone() else { return };
-        let (start, kept, window) = (
-            if may_start { after_a_pause(ctx) } else { Start::NotYet },
-            Arc::clone(&self.judge),
-            ctx.clone(),
-        );
+        let start = if may_start { after_a_pause(ctx) } else { Start::NotYet };
+        let (cache, window) = (Arc::clone(&self.judge), ctx.clone());
         let has_come = self.verdict.update(lane, subject, start, move |driver, subject| {
-            let exam = examine(&kept, &subject[0], &subject[1], driver);
-            Verdict::of(&window, driver.loss().map_or(exam, |loss| Err(loss.to_string())))
+            let verdict = judge(&window, &cache, subject, driver);
+            let verdict = driver.loss().map_or(verdict, |loss| Err(loss.clone().into()));
+            verdict.unwrap_or_else(|why| Verdict { outcomes: Err(why), stills: None })
         });
         if has_come {
             ctx.request_repaint();
@@ -145,55 +142,36 @@ impl LiveJudge {
     }
 }
 
-impl Verdict {
-    fn of(ctx: &Context, exam: Exam) -> Self {
-        let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
-        let stills = exam.as_ref().ok().and_then(
-            |&(_, Stills { view, ref goal, ref work, emptiest_corner, is_fixed })| {
-                let work = work
-                    .as_ref()
-                    .and_then(|[picture, difference]| Some([texture(picture)?, texture(difference)?]));
-                Some(Stills { view, goal: texture(goal)?, work, emptiest_corner, is_fixed })
-            },
-        );
-        Self { outcomes: exam.map(|(outcomes, _)| outcomes), stills }
-    }
-}
-
-fn examine(kept: &Kept, stored: &Preset, work: &Preset, backend: &mut Driver) -> Exam {
+fn judge(
+    ctx: &Context,
+    cache: &JudgeCache,
+    [stored, work]: &[Preset; 2],
+    backend: &mut Driver,
+) -> JobResult<Verdict> {
     // Neither the work nor the wording makes it another exercise.
     let mut terms = exercise::start(stored).unwrap_or_default();
     terms.exercise = terms.exercise.map(|exercise| Exercise { hints: Vec::new(), ..exercise });
     (terms.title, terms.notes) = (String::new(), Text::default());
-    let mut kept = kept.lock();
+    let mut kept = cache.lock();
     let (_, judge) = match kept.take().filter(|(made_for, _)| *made_for == terms) {
         Some(same) => kept.insert(same),
         None => kept.insert((terms, Judge::new(stored, backend)?)),
     };
     let verdict = judge.judge(work, backend);
-    let stills = match verdict.pictures {
-        Some(compared) => {
-            let difference = compared.difference();
-            Stills {
-                view: compared.view,
-                is_fixed: compared.is_fixed,
-                emptiest_corner: emptiest_corner(&[&compared.goal, &compared.picture]),
-                goal: Arc::unwrap_or_clone(compared.goal),
-                work: Some([compared.picture, difference]),
-            }
-        }
-        None => {
-            let (view, goal) = judge.goal_picture(backend)?;
-            Stills {
-                view,
-                emptiest_corner: emptiest_corner(&[&goal]),
-                goal: Arc::unwrap_or_clone(goal),
-                work: None,
-                is_fixed: false,
-            }
-        }
+    let compared = verdict.pictures.as_ref();
+    let (view, goal) = match compared {
+        Some(pair) => (pair.view, Arc::clone(&pair.goal)),
+        None => judge.goal_picture(backend)?,
     };
-    Ok((verdict.outcomes, stills))
+    let texture = |picture: &Picture| widgets::texture(ctx, picture, TextureOptions::LINEAR);
+    let stills = texture(&goal).map(|goal_texture| Stills {
+        view,
+        goal: goal_texture,
+        work: compared.and_then(|pair| Some([texture(&pair.picture)?, texture(&pair.difference())?])),
+        emptiest_corner: emptiest_corner(&[&goal, compared.map_or(&goal, |pair| &pair.picture)]),
+        is_fixed: compared.is_some_and(|pair| pair.is_fixed),
+    });
+    Ok(Verdict { outcomes: Ok(verdict.outcomes), stills })
 }
 
 /// The one with the fewest changes of colour, in a coarse grid over its third of each side.
@@ -217,11 +195,8 @@ fn emptiest_corner(pictures: &[&Picture]) -> Align2 {
 /// Also says whether it moves. A picture with feedback takes every frame before it, so that is left to the stills.
 fn draw(backend: &mut Driver, goal: &Scene, moment: Moment) -> (Picture, bool) {
     let plan = Backend::plan(backend, goal);
-    match plan.has_feedback() {
-        true => Default::default(),
-        false => (
-            Backend::draw(backend, goal, &moment, None).picture,
-            Uses::of(goal, &plan, 0..plan.draws.len()).time,
-        ),
+    if plan.has_feedback() {
+        return Default::default();
     }
+    (Backend::draw(backend, goal, &moment, None).picture, Uses::of(goal, &plan, 0..plan.draws.len()).time)
 }

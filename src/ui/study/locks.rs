@@ -12,15 +12,11 @@ pub fn broken_lock<'a>(before: &'a Preset, after: &Preset) -> Option<&'a str> {
         let Ok(at) = before.path_of(address) else { return false };
         // A shader's text may stand anywhere: in a file, in `shaders`, or in what it includes.
         let shaders = |preset: &Preset| -> Vec<_> {
-            let draws = preset.draws.iter().enumerate();
-            let stages = draws.flat_map(|(index, draw)| draw.stages().map(move |stage| (index, stage)));
-            let within = stages.filter(|&(draw, (stage, _))| {
-                let paths = [FieldPath::draw(draw).field(stage.field()), preset.source_path(draw, stage)];
+            let within = preset.stages().filter(|&(draw, stage, _)| {
+                let paths = [FieldPath::stage(draw, stage), preset.source_path(draw, stage)];
                 paths.iter().any(|path| path.starts_with(&at))
             });
-            within
-                .map(|(_, (_, source))| include::expand(preset, source).map(|text| text.to_string()))
-                .collect()
+            within.map(|(.., source)| include::expand(preset, source)).collect()
         };
         before.value_at(address) != after.value_at(address) || shaders(before) != shaders(after)
     };

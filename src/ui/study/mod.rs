@@ -15,7 +15,7 @@ use crate::{
     preset::Preset,
 };
 
-/// It is part of the view, so it starts afresh with each document.
+/// Where the user is in a lesson. As part of the view, it starts afresh with each document.
 #[derive(Default)]
 pub struct Study {
     /// Where the document came from, if it is built in or has a file.

@@ -12,7 +12,7 @@ pub enum Page {
     Own,
     /// From 1.
     Step(usize),
-    /// These two are for whoever writes an exercise.
+    /// The start and the solution are for whoever writes an exercise.
     Start,
     Solution,
 }

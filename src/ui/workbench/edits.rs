@@ -22,12 +22,12 @@ pub(super) enum Gesture {
 }
 
 impl Workbench {
-    pub(super) fn commit(&mut self, ctx: &Context) {
+    pub(super) fn commit(&mut self) {
         let Some(next) = self.absorb_draft() else {
-            widgets::forget_typing(ctx);
-            return ctx.request_repaint();
+            widgets::forget_typing(&self.ctx);
+            return self.ctx.request_repaint();
         };
-        let (gesture, now) = (current_gesture(ctx), ctx.input(|input| input.time));
+        let (gesture, now) = (current_gesture(&self.ctx), self.ctx.input(|input| input.time));
         let continues = self.gesture.is_some_and(|(last, then)| {
             Some(last) == gesture && (matches!(last, Gesture::Drag { .. }) || now - then < PAUSE_SECONDS)
         });
@@ -38,7 +38,7 @@ impl Workbench {
         }
         self.follow_edit();
         // Panels that were laid out before the edit still show the old state.
-        ctx.request_repaint();
+        self.ctx.request_repaint();
     }
 
     fn follow_edit(&mut self) {
@@ -106,16 +106,8 @@ impl Workbench {
         let mut listed = false;
         let same_draws = before.draws.len() == self.plan.draws.len();
         for ((draw, now), before) in self.draft.draws.iter_mut().zip(&self.plan.draws).zip(&before.draws) {
-            let was_active = |name: &str| {
-                before.program.interface().is_some_and(|old| old.uniforms.iter().any(|u| u.name == name))
-            };
-            for uniform in now
-                .program
-                .interface()
-                .filter(|_| same_draws)
-                .iter()
-                .flat_map(|interface| &interface.uniforms)
-            {
+            let was_active = |name: &str| before.program.uniforms().iter().any(|old| old.name == name);
+            for uniform in now.program.uniforms().iter().filter(|_| same_draws) {
                 let is_set = uniforms::entry(draw, uniform).is_some()
                     || uniforms::automatic(&uniform.name).is_some()
                     || uniform.initial.iter().any(|&number| number != 0.0);

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use egui::Context;
-
 use super::Workbench;
 use crate::{
     gpu::{Stop, slices::Past},
@@ -13,29 +11,29 @@ use crate::{
 
 impl Workbench {
     /// Draws the picture and follows the clicked pixel, unless what there is still holds.
-    pub(in crate::ui) fn end_frame(&mut self, ctx: &Context) {
+    pub(in crate::ui) fn end_frame(&mut self) {
         self.follow_compiler();
         self.follow_feedback();
-        self.follow_view(ctx);
-        self.view.selection.end_frame(ctx);
+        self.follow_view();
+        self.view.selection.end_frame(&self.ctx);
         let is_playing = self.is_playing();
         let preview_ended = self.view.viewport.end_frame();
         if let Some(moment) = self.wanted_moment() {
-            self.draw(ctx, moment, is_playing);
+            self.draw(moment, is_playing);
             // A trace may have waited for the picture.
-            self.follow_view(ctx);
-            self.follow_pixel(ctx);
-            self.examine(ctx, moment);
+            self.follow_view();
+            self.follow_pixel();
+            self.examine(moment);
         }
         // A picture that is under way asks for the next frame itself.
         if preview_ended || self.view.requests.has_panes() || (is_playing && !self.is_drawing()) {
-            ctx.request_repaint();
+            self.ctx.request_repaint();
         }
         self.painter
             .becomes_slow_in()
             .into_iter()
             .chain(self.compiler.becomes_slow_in())
-            .for_each(|left| ctx.request_repaint_after(left));
+            .for_each(|left| self.ctx.request_repaint_after(left));
     }
 
     pub(super) fn is_playing(&self) -> bool {
@@ -58,7 +56,7 @@ impl Workbench {
         }
     }
 
-    fn draw(&mut self, ctx: &Context, moment: Moment, is_playing: bool) {
+    fn draw(&mut self, moment: Moment, is_playing: bool) {
         let step = self
             .view
             .viewport
@@ -85,11 +83,11 @@ impl Workbench {
         );
         // The next turn is due, or the pane has been laid out with a notice that no longer holds.
         if self.take_picture(ended) || (self.painter.is_drawing() && !self.scheduler.picture.is_busy()) {
-            ctx.request_repaint();
+            self.ctx.request_repaint();
         }
     }
 
-    /// Says whether it has changed the problems.
+    /// Takes in a picture that has ended. Says whether that has changed the problems.
     pub(super) fn take_picture(&mut self, ended: Option<(Wanted, Vec<Problem>)>) -> bool {
         let Some((wanted, problems)) = ended else { return false };
         if let Some(feedback) = &mut self.view.feedback {
@@ -106,7 +104,7 @@ impl Workbench {
         true
     }
 
-    fn follow_pixel(&mut self, ctx: &Context) {
+    fn follow_pixel(&mut self) {
         self.was_clicked |= self.view.viewport.take_click();
         self.was_clicked &= self.view.viewport.pixel().is_some();
         let may_start = self.tracer.is_current() || self.was_clicked;
@@ -118,7 +116,7 @@ impl Workbench {
                 .filter(|&draw| is_answer && draw < self.plan.draws.len())
                 .unwrap_or(self.view.tabs.draw);
             self.was_clicked &= !is_answer;
-            ctx.request_repaint();
+            self.ctx.request_repaint();
         }
     }
 }

@@ -1,7 +1,5 @@
 //! Turning a lesson's pages, keeping its locks, and noting how far the learner has come.
 
-use egui::Context;
-
 use super::Workbench;
 use crate::{
     course::{exercise, journal::Mark, lessons::Lesson, steps::Spot},
@@ -9,6 +7,7 @@ use crate::{
     preset::{FieldPath, Preset, Stage},
     scene::Moment,
     ui::{
+        job::JobResult,
         panels::{Overlays, Pane},
         study::{Guide, Page, broken_lock},
         widgets,
@@ -98,27 +97,27 @@ impl Workbench {
     }
 
     /// An edit of the scene on show that comes from no panel.
-    pub(in crate::ui) fn edit(&mut self, shown: Preset) -> Result<(), String> {
+    pub(in crate::ui) fn edit(&mut self, shown: Preset) -> JobResult<()> {
         self.draft = shown;
         let next = self.absorb_draft().ok_or_else(|| self.view.study.refusal.take().unwrap_or_default())?;
         self.change(|document| document.edit(next));
         Ok(())
     }
 
-    pub(in crate::ui) fn switch_writing(&mut self, ctx: &Context) {
+    pub(in crate::ui) fn switch_writing(&mut self) {
         let study = &mut self.view.study;
         (study.is_writing, study.picking) = (!study.is_writing && study.may_write, None);
         let page = study.page;
         self.view.study.is_welcoming = false;
-        self.turn(ctx, |_| page);
+        self.turn(|_| page);
         self.view.requests.reveal(Pane::Lesson);
     }
 
     /// The writing panel would show the class an exercise's hints and solution.
-    pub(in crate::ui) fn prepare_to_present(&mut self, ctx: &Context) {
+    pub(in crate::ui) fn prepare_to_present(&mut self) {
         self.view.study.is_welcoming = false;
         if self.view.study.is_writing {
-            self.switch_writing(ctx);
+            self.switch_writing();
         }
     }
 
@@ -135,12 +134,12 @@ impl Workbench {
     }
 
     /// Keeps an exercise's goal and its verdict up to date.
-    pub(super) fn examine(&mut self, ctx: &Context, moment: Moment) {
+    pub(super) fn examine(&mut self, moment: Moment) {
         let (lane, stored, judge) = (&self.scheduler.judging, self.document.preset(), &mut self.judge);
         let had_passed = judge.has_passed();
-        judge.update_goal(ctx, lane, moment);
+        judge.update_goal(&self.ctx, lane, moment);
         // The picture comes first, since both may have to share the same processors.
-        judge.update(ctx, lane, self.painter.is_fresh() || self.painter.stopped().is_some());
+        judge.update(&self.ctx, lane, self.painter.is_fresh() || self.painter.stopped().is_some());
         let study = &mut self.view.study;
         if judge.has_passed() && judge.is_current() && study.is_solving(stored) {
             study.is_done |= !study.saw_solution;
@@ -151,9 +150,9 @@ impl Workbench {
     }
 
     /// Does what a panel asked for beyond editing the scene.
-    pub(super) fn follow_study(&mut self, ctx: &Context) {
+    pub(super) fn follow_study(&mut self) {
         if let Some((page, stored)) = self.view.study.take_request() {
-            self.turn(ctx, |document| {
+            self.turn(|document| {
                 stored
                     .filter(|stored| stored != document.preset())
                     .into_iter()
@@ -172,17 +171,17 @@ impl Workbench {
     }
 
     /// Says whether there was such a step.
-    pub(in crate::ui) fn turn_by(&mut self, ctx: &Context, steps: isize) -> bool {
+    pub(in crate::ui) fn turn_by(&mut self, steps: isize) -> bool {
         let page = Page::Step(self.step().saturating_add_signed(steps));
         let exists = page.within(self.document.preset(), false) == page;
         if exists {
-            self.turn(ctx, |_| page);
+            self.turn(|_| page);
         }
         exists
     }
 
     /// Goes to the page that `action` gives, which may change the document too, and shows what differs.
-    pub(in crate::ui) fn turn(&mut self, ctx: &Context, action: impl FnOnce(&mut Document) -> Page) {
+    pub(in crate::ui) fn turn(&mut self, action: impl FnOnce(&mut Document) -> Page) {
         let (before, suited) = (self.draft.clone(), Overlays::suiting(&self.draft, &self.plan));
         let page = action(&mut self.document).within(self.document.preset(), self.view.study.is_writing);
         let has_turned = std::mem::replace(&mut self.view.study.page, page) != page;
@@ -190,7 +189,7 @@ impl Workbench {
             // No shader of another step may stand in for one that this step breaks on purpose.
             self.compiler.start_afresh();
         }
-        widgets::forget_typing(ctx);
+        widgets::forget_typing(&self.ctx);
         self.gesture = None;
         self.follow_document();
         self.view.tabs.show_change(&before, &self.draft);
@@ -207,14 +206,14 @@ impl Workbench {
             self.view.requests.reveal(Pane::Lesson);
             self.show_spot();
         }
-        ctx.request_repaint();
+        self.ctx.request_repaint();
     }
 
     /// An exercise opens on a shader that can be edited, if it has one.
     pub(super) fn show_open_stage(&mut self) {
         let stages =
             self.draft.draws.first().into_iter().flat_map(|draw| draw.stages().map(|(stage, _)| stage));
-        let is_open = |stage: &Stage| !self.guide.is_locked(&FieldPath::draw(0).field(stage.field()));
+        let is_open = |stage: &Stage| !self.guide.is_locked(&FieldPath::stage(0, *stage));
         self.view.tabs.stage =
             [self.view.tabs.stage].into_iter().chain(stages).find(is_open).unwrap_or(self.view.tabs.stage);
     }
@@ -241,10 +240,10 @@ impl Workbench {
         self.document.set_checkpoint(self.view.study.page.step(), is_automatic);
     }
 
-    /// It is an edit, so Undo brings back what went wrong.
-    pub(in crate::ui) fn back_to_checkpoint(&mut self, ctx: &Context, index: usize) {
+    /// Going back is an edit, so Undo brings back what went wrong.
+    pub(in crate::ui) fn back_to_checkpoint(&mut self, index: usize) {
         let page = self.view.study.page;
-        self.turn(ctx, |document| match document.back_to_checkpoint(index) {
+        self.turn(|document| match document.back_to_checkpoint(index) {
             Some(step @ 1..) => Page::Step(step),
             _ => page,
         });

@@ -345,10 +345,10 @@ fn a_students_copy_judges_alike_and_holds_no_answer() {
     for length in [0, 3, 8, 400, goal.len() / 8 * 4] {
         let mut damaged = copy.clone();
         damaged.exercise.as_mut().unwrap().goal = Some(goal[..length].into());
-        assert!(Judge::new(&damaged, &mut lab.0).is_err_and(|why| why.contains("damaged")));
+        assert!(Judge::new(&damaged, &mut lab.0).is_err_and(|why| why.to_string().contains("damaged")));
     }
     let unsolvable = repair(r#"locked: ["draws[0].attributes"]"#);
-    assert!(strip(&unsolvable, &mut lab.0).unwrap_err().contains("own solution does not pass"));
+    assert!(strip(&unsolvable, &mut lab.0).unwrap_err().to_string().contains("own solution does not pass"));
 }
 
 #[test]

@@ -28,9 +28,9 @@ const FACES: [[usize; 4]; 6] =
 fn read_with(name: &str, bytes: impl AsRef<[u8]>, beside: &[(&str, &[u8])]) -> Result<Mesh, String> {
     let mut side = |path: &str, _| {
         let file = beside.iter().find(|(own, _)| *own == path);
-        file.map(|(_, bytes)| bytes.to_vec()).ok_or(format!("there is no `{path}`"))
+        file.map(|(_, bytes)| bytes.to_vec()).ok_or(format!("there is no `{path}`").into())
     };
-    mesh::read(name, bytes.as_ref().to_vec(), &mut side, &|_| Ok(()))
+    mesh::read(name, bytes.as_ref().to_vec(), &mut side, &|_| Ok(())).map_err(String::from)
 }
 
 #[track_caller]

@@ -137,9 +137,9 @@ fn pieces_of_a_long_file_keep_count_of_each_other() {
     );
     let damaged = long().replace("v 20000 1", "v 20000 l").replace("v 29000 1", "v");
     assert_eq!(error("long.obj", damaged), "line 120002: expected a number, not `l`");
-    let stop = |share| if share > 0.0 { Err("cancelled".to_owned()) } else { Ok(()) };
+    let stop = |share| if share > 0.0 { Err("cancelled".into()) } else { Ok(()) };
     let cancelled = mesh::read("long.obj", long().into_bytes(), &mut |_, _| Ok(Vec::new()), &stop);
-    assert_eq!(cancelled.err().as_deref(), Some("cancelled"));
+    assert_eq!(cancelled.err(), Some("cancelled".into()));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use egui::Ui;
 
 use crate::{
     counts::counted,
+    preset::limits::OverLimit,
     record::{Film, Format, MOST_GIF_FPS},
     scene::Moment,
     ui::widgets::{self, Cell},
@@ -40,7 +41,7 @@ impl Form {
     }
 
     /// What it asks for, or why that cannot be had.
-    pub fn film(&self) -> Result<Film, String> {
+    pub fn film(&self) -> Result<Film, OverLimit> {
         let fps = if self.format == Format::Gif { self.fps.min(MOST_GIF_FPS) } else { self.fps };
         // The mouse stays over the same part of the picture.
         let scaled = |axis: usize| {
@@ -50,7 +51,7 @@ impl Form {
         Film::new(start, (self.length * fps).round().max(1.0) as u64, fps)
     }
 
-    /// Whether it asks for the very picture that the window showed.
+    /// Whether the form asks for the very picture that the window showed.
     pub fn is_as_shown(&self) -> bool {
         self.format == Format::Png && self.size == self.shown.size
     }

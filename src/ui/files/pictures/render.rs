@@ -1,60 +1,50 @@
-//! A picture or a recording under way.
+//! Drawing a picture or a recording, for a file or the clipboard.
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
+use egui::{ColorImage, Context};
 
-use super::Form;
 use crate::{
     document::Progress,
     driver::Driver,
     preset::limits,
     record::{Film, Format, Recorder},
-    scene::{Moment, Picture, Scene},
+    scene::{Moment, Picture, Problem, Scene},
     ui::{
         Workbench,
-        files::job::{Access, Job, with_driver},
+        files::{Files, Task},
+        job::{Access, JobResult, with_driver},
     },
 };
 
-/// Dropping it cancels it, and leaves no file.
-pub struct Shoot {
-    pub progress: Progress,
-    job: Job<String>,
-}
-
-impl Shoot {
-    /// With no file, the picture is for the clipboard.
-    pub fn start(ctx: &Context, bench: &Workbench, form: &Form, path: Option<&Path>) -> Result<Self, String> {
-        let (film, scene) = (form.film()?, bench.scene().clone());
+impl Files {
+    /// Draws what the last form asked for, into a file or else for the clipboard.
+    pub(in crate::ui::files) fn render(&mut self, bench: &mut Workbench, path: Option<&Path>) {
+        let Some(form) = self.form.take() else { return };
         // The window's feedback has a past of its own, which no second drawing would repeat.
-        let shown = (form.is_as_shown() && bench.plan().has_feedback() && form.shown.target.is_none())
-            .then(|| bench.picture());
-        let shown = shown.filter(|picture| picture.size == form.shown.size);
-        let (file, window) = (path.map(|path| (path.to_owned(), form.format)), ctx.clone());
-        // As a job that writes, it is waited for, so that the recorder clears up before the program ends.
-        let job = Job::start(ctx, Access::Writes, move |progress| {
-            with_driver(progress, |driver, progress| {
-                let mut frames = frames(driver, &scene, film, shown);
-                match file {
-                    Some(file) => record(frames, file, film, progress),
-                    None => Ok(super::copy(&window, &frames.next().unwrap_or(Ok(Picture::default()))?)),
-                }
-            })
+        let is_unrepeatable =
+            form.is_as_shown() && bench.plan().has_feedback() && form.shown.target.is_none();
+        let shown = is_unrepeatable.then(|| bench.picture()).filter(|shown| shown.size == form.shown.size);
+        let (scene, path, window) = (bench.scene().clone(), path.map(Path::to_owned), self.ctx.clone());
+        let draw = with_driver(move |driver, progress| {
+            let film = form.film()?;
+            let mut frames = frames(driver, &scene, film, shown);
+            match path {
+                Some(path) => record(frames, (path, form.format), film, progress),
+                None => Ok(copy(&window, &frames.next().unwrap_or(Ok(Picture::default()))?)),
+            }
         });
-        Ok(Self { progress: job.progress.clone(), job })
-    }
-
-    /// At the end it gives what to tell the user.
-    pub fn result(&self) -> Option<Result<String, String>> {
-        self.job.result()
+        let subject = "If you cancel, nothing is written.".to_owned();
+        let task =
+            Task { access: Access::Records, doing: "Drawing", subject, failure: "No picture was made" };
+        self.run(bench, task, draw, |files, _, done| files.note(done));
     }
 }
 
-impl Drop for Shoot {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
+/// Puts the picture on the clipboard, and gives what to tell the user.
+fn copy(ctx: &Context, Picture { size, rgba }: &Picture) -> String {
+    ctx.copy_image(ColorImage::from_rgba_premultiplied(size.map(|side| side as usize), rgba));
+    format!("Copied the picture, {} × {}", size[0], size[1])
 }
 
 /// `shown` stands in for the first.
@@ -63,7 +53,7 @@ fn frames(
     scene: &Scene,
     film: Film,
     mut shown: Option<Picture>,
-) -> impl Iterator<Item = Result<Picture, String>> {
+) -> impl Iterator<Item = JobResult<Picture>> {
     let plan = driver.plan(scene);
     // With feedback, frames are counted from so many before the first at most.
     let skipped =
@@ -74,25 +64,23 @@ fn frames(
             return Ok(picture);
         }
         let moment = Moment { frame: film.moment(index).frame - skipped, ..film.moment(index) };
-        let problems = driver.draw(scene, &plan, &moment).map_err(|error| error.to_string())?;
-        problems
-            .into_iter()
-            .find(|problem| problem.stops_picture())
-            .map_or(Ok(()), |problem| Err(problem.message))?;
-        Ok(driver.read())
+        let problems = driver.draw(scene, &plan, &moment)?;
+        let stopped = problems.into_iter().find(Problem::stops_picture);
+        stopped.map_or_else(|| Ok(driver.read()), |problem| Err(problem.message.into()))
     })
 }
 
 fn record(
-    frames: impl Iterator<Item = Result<Picture, String>>,
+    frames: impl Iterator<Item = JobResult<Picture>>,
     (path, format): (PathBuf, Format),
     film: Film,
     progress: &Progress,
-) -> Result<String, String> {
+) -> JobResult<String> {
     let unwritable = |error| format!("cannot write {}: {error}", path.display());
     let mut recorder = Recorder::start(&path, format, film, progress).map_err(unwritable)?;
     for picture in frames.take_while(|_| !recorder.has_ended()) {
         recorder.add(picture?);
     }
-    recorder.finish().map(|()| format!("Saved {}", path.display())).map_err(unwritable)
+    recorder.finish().map_err(unwritable)?;
+    Ok(format!("Saved {}", path.display()))
 }
