@@ -15,7 +15,7 @@ use super::{
     mirror::{Sent, Update},
     packet::Packet,
     process::{Patience, Process},
-    protocol::{Action, Drawn, Request},
+    protocol::{Action, Drawn, Query, Request},
 };
 use crate::{
     glsl::{Build, Sources},
@@ -24,7 +24,7 @@ use crate::{
         slices::{Order, Past},
         values::Inquiry,
     },
-    preset::limits,
+    preset::{limits, with_defaults},
     scene::{Call, Moment, Picture, Plan, Problem, Programs, Scene},
     trace::{
         Capture, Hit, Trace,
@@ -39,26 +39,29 @@ const LONG_SLICE: Duration = Duration::from_millis(600);
 /// A child may die of something else than the work in hand, so the work gets a second one.
 const MOST_CRASHES: u32 = 2;
 
-/// After a [`Loss`], every call gives nothing at once, until [`Self::begin`].
-pub struct Driver {
-    child: Option<Child>,
-    programs: Programs,
-    /// The last picture that [`Self::draw`] finished.
-    last: Option<Finished>,
-    cancel: Cancel,
-    crashes: u32,
-    loss: Option<Loss>,
-    /// How long one request may take, such as a compile.
-    pub timeout: Option<Duration>,
-    /// When the work was begun, and how long all of it may take.
-    pub deadline: Option<(Instant, Duration)>,
-    /// How long one call to a graphics card should take.
-    pub slice: Duration,
-    /// The memory that a child may take, beyond what the scene's data and targets need.
-    pub spare_bytes: u64,
-    /// For each child that is started.
-    pub environment: &'static [(&'static str, &'static str)],
-    pub statistics: Statistics,
+with_defaults! {
+    /// After a [`Loss`], every call gives nothing at once, until [`Self::begin`].
+    /// A driver has no child until it needs one.
+    pub struct Driver {
+        child: Option<Child>,
+        programs: Programs,
+        /// The last picture that [`Self::draw`] finished.
+        last: Option<Finished>,
+        cancel: Cancel,
+        crashes: u32,
+        loss: Option<Loss>,
+        /// How long one request may take, such as a compile.
+        pub timeout: Option<Duration>,
+        /// When the work was begun, and how long all of it may take.
+        pub deadline: Option<(Instant, Duration)>,
+        /// How long one call to a graphics card should take.
+        pub slice: Duration = LONG_SLICE,
+        /// The memory that a child may take, beyond what the scene's data and targets need.
+        pub spare_bytes: u64 = limits::DRIVER_BYTES,
+        /// For each child that is started.
+        pub environment: &'static [(&'static str, &'static str)],
+        pub statistics: Statistics,
+    }
 }
 
 /// A process, and what the parent knows it to have.
@@ -101,26 +104,6 @@ pub struct Pick {
     pub hit: Result<Option<Hit>, usize>,
     /// What a target of floats really holds there.
     pub floats: Option<[f32; 4]>,
-}
-
-/// A driver has no child until it needs one.
-impl Default for Driver {
-    fn default() -> Self {
-        Self {
-            child: None,
-            programs: Programs::default(),
-            last: None,
-            cancel: Cancel::default(),
-            crashes: 0,
-            loss: None,
-            timeout: None,
-            deadline: None,
-            slice: LONG_SLICE,
-            spare_bytes: limits::DRIVER_BYTES,
-            environment: &[],
-            statistics: Statistics::default(),
-        }
-    }
 }
 
 impl Driver {
@@ -252,14 +235,14 @@ impl Driver {
     pub fn trace(&mut self, scene: &Scene, plan: &Plan, draw: usize, moment: &Moment) -> Option<Trace> {
         plan.draws.get(draw)?.call.as_ref()?;
         let captured: Option<(Call, Capture)> =
-            self.ask(Some((scene, plan)), Action::Capture { draw, moment: *moment }).ok()?;
+            self.ask(Some((scene, plan)), Action::Inspect(*moment, Query::Capture { draw })).ok()?;
         self.statistics.captures += 1;
         captured.map(|(call, capture)| Trace::new(scene, &scene.preset().draws[draw], &call, capture))
     }
 
     /// What drew a pixel, which counts from the top left.
     pub fn pick(&mut self, scene: &Scene, plan: &Plan, moment: &Moment, pixel: [u32; 2]) -> Pick {
-        let answer = self.ask(Some((scene, plan)), Action::Pick { moment: *moment, pixel });
+        let answer = self.ask(Some((scene, plan)), Action::Inspect(*moment, Query::Pick { pixel }));
         let (hit, floats) = answer.unwrap_or((Ok(None), None));
         Pick { hit, floats }
     }
@@ -274,7 +257,8 @@ impl Driver {
         sample: &Sample,
         trial: &Trial,
     ) -> Option<DVec4> {
-        let action = Action::Locate { draw, moment: *moment, sample: sample.clone(), trial: trial.clone() };
+        let action =
+            Action::Inspect(*moment, Query::Locate { draw, sample: sample.clone(), trial: trial.clone() });
         self.ask::<Option<[f64; 4]>>(Some((scene, plan)), action).ok()?.map(DVec4::from)
     }
 
@@ -286,7 +270,7 @@ impl Driver {
         moment: &Moment,
         inquiry: Inquiry,
     ) -> Result<Run, String> {
-        self.ask(Some((scene, plan)), Action::Values { moment: *moment, inquiry })
+        self.ask(Some((scene, plan)), Action::Inspect(*moment, Query::Values(inquiry)))
             .map_err(|loss| loss.to_string())?
     }
 
@@ -299,7 +283,7 @@ impl Driver {
         draw: usize,
         watch: &str,
     ) -> Result<Picture, String> {
-        let action = Action::WatchAsColor { draw, moment: *moment, watch: watch.to_owned() };
+        let action = Action::Inspect(*moment, Query::WatchAsColor { draw, watch: watch.to_owned() });
         self.ask(Some((scene, plan)), action).map_err(|loss| loss.to_string())?
     }
 

@@ -39,46 +39,27 @@ pub struct Request<'a> {
 
 /// Each is answered with what the renderer's method of that name gives. None counts on an earlier one, so any can be
 /// sent again to a new child.
+///
+/// `Advance` goes on with the last order if that is the same, and its answer is a `Result<Drawn, GlError>`.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Action {
     Compile(Sources),
-    /// Goes on with the last order if it is the same. The answer is a `Result<Drawn, GlError>`.
-    Advance {
-        order: Order,
-        time: Duration,
-        slot: usize,
-    },
-    Capture {
-        draw: usize,
-        moment: Moment,
-    },
-    /// The answer also has the pixel's floats.
-    Pick {
-        moment: Moment,
-        pixel: [u32; 2],
-    },
-    Locate {
-        draw: usize,
-        moment: Moment,
-        sample: Sample,
-        trial: Trial,
-    },
-    Values {
-        moment: Moment,
-        inquiry: Inquiry,
-    },
-    WatchAsColor {
-        draw: usize,
-        moment: Moment,
-        watch: String,
-    },
-    Thumbnail {
-        target: usize,
-        size: [u32; 2],
-    },
-    Audit {
-        highest_name: u32,
-    },
+
+    Advance { order: Order, time: Duration, slot: usize },
+
+    Inspect(Moment, Query),
+    Thumbnail { target: usize, size: [u32; 2] },
+    Audit { highest_name: u32 },
+}
+
+/// The answer to `Pick` also has the pixel's floats.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Query {
+    Capture { draw: usize },
+    Pick { pixel: [u32; 2] },
+    Locate { draw: usize, sample: Sample, trial: Trial },
+    Values(Inquiry),
+    WatchAsColor { draw: usize, watch: String },
 }
 
 #[derive(Serialize, Deserialize)]

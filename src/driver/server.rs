@@ -15,7 +15,7 @@ use super::{
     frame::Writable,
     mirror::Received,
     packet::Packet,
-    protocol::{Action, Drawn, FLAG, FromChild, OUT_OF_MEMORY, Request},
+    protocol::{Action, Drawn, FLAG, FromChild, OUT_OF_MEMORY, Query, Request},
 };
 use crate::{
     gpu::{
@@ -113,32 +113,28 @@ struct Server {
 
 impl Server {
     fn answer(&mut self, action: Action) -> postcard::Result<Packet> {
-        if let Action::Capture { moment, .. }
-        | Action::Pick { moment, .. }
-        | Action::Locate { moment, .. }
-        | Action::Values { moment, .. }
-        | Action::WatchAsColor { moment, .. } = action
-        {
+        if let Action::Inspect(moment, _) = action {
             self.draw_what_is_sampled(moment);
         }
         let (renderer, Received { scene, plan, .. }) = (&mut self.renderer, &self.mirror);
         match action {
             Action::Compile(sources) => Packet::new(&*renderer.compile(sources)),
             Action::Advance { order, time, slot } => self.advance(order, time, slot),
-            Action::Capture { draw, moment } => Packet::new(&renderer.capture(scene, plan, draw, &moment)),
-            Action::Pick { moment, pixel } => {
-                let floats = moment.target.and_then(|target| renderer.floats_at(scene, target, pixel));
-                Packet::new(&(renderer.pick(scene, plan, &moment, pixel), floats))
-            }
-            Action::Locate { draw, moment, sample, trial } => Packet::new(
-                &renderer.locate(scene, plan, draw, &moment, &sample, &trial).map(|place| place.to_array()),
-            ),
-            Action::Values { moment, inquiry } => {
-                Packet::new(&renderer.values(scene, plan, &moment, &inquiry))
-            }
-            Action::WatchAsColor { draw, moment, watch } => {
-                Packet::new(&renderer.watch_as_color(scene, plan, &moment, draw, &watch))
-            }
+            Action::Inspect(moment, query) => match query {
+                Query::Capture { draw } => Packet::new(&renderer.capture(scene, plan, draw, &moment)),
+                Query::Pick { pixel } => {
+                    let floats = moment.target.and_then(|target| renderer.floats_at(scene, target, pixel));
+                    Packet::new(&(renderer.pick(scene, plan, &moment, pixel), floats))
+                }
+                Query::Locate { draw, sample, trial } => {
+                    let place = renderer.locate(scene, plan, draw, &moment, &sample, &trial);
+                    Packet::new(&place.map(|place| place.to_array()))
+                }
+                Query::Values(inquiry) => Packet::new(&renderer.values(scene, plan, &moment, &inquiry)),
+                Query::WatchAsColor { draw, watch } => {
+                    Packet::new(&renderer.watch_as_color(scene, plan, &moment, draw, &watch))
+                }
+            },
             Action::Thumbnail { target, size } => Packet::new(&renderer.thumbnail(target, size)),
             Action::Audit { highest_name } => Packet::new(&renderer.gl().audit(highest_name)),
         }
@@ -170,12 +166,8 @@ impl Server {
         let (renderer, Received { scene, plan, .. }) = (&mut self.renderer, &self.mirror);
         if (plan.samples_passes() || moment.target.is_some()) && !renderer.has_frames() && self.work.is_none()
         {
-            let order = Order {
-                moment: plan.with_short_past(moment),
-                stop: None,
-                past: Past::Continued,
-                slice: SLICE,
-            };
+            let moment = plan.with_short_past(moment);
+            let order = Order { moment, stop: None, past: Past::Continued, slice: SLICE };
             let mut work = renderer.begin(order, plan);
             renderer.advance(&mut work, scene, plan, Duration::MAX).ok();
         }

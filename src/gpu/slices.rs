@@ -105,19 +105,6 @@ impl Renderer {
         plan: &Plan,
         time: Duration,
     ) -> Result<SliceResult, GlError> {
-        self.frames.is_drawing = true;
-        let progress = self.draw_slices(drawing, scene, plan, time);
-        self.frames.is_drawing = false;
-        progress
-    }
-
-    fn draw_slices(
-        &mut self,
-        drawing: &mut Drawing,
-        scene: &Scene,
-        plan: &Plan,
-        time: Duration,
-    ) -> Result<SliceResult, GlError> {
         let (start, moment) = (Instant::now(), drawing.moment);
         let draws = drawing.stop.as_ref().map_or(plan.draws.len(), |stop| stop.draw + 1);
         let jobs = || (0..draws).filter_map(|index| Job::new(scene, plan, index, &moment));

@@ -2,21 +2,17 @@
 
 use serde::Deserialize;
 
-use super::{Choice, Component, FileKind, Shape, Text};
+use super::{Choice, Component, FileKind, Shape, Text, with_defaults};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Buffer {
-    pub name: String,
-    /// Repeats over the numbers, never padded.
-    #[serde(default = "floats")]
-    pub types: Vec<Component>,
-    pub data: Data,
-}
-
-impl Default for Buffer {
-    fn default() -> Self {
-        Self { name: String::new(), types: floats(), data: Data::Numbers(Text::default()) }
+with_defaults! {
+    #[derive(Clone, Debug, PartialEq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Buffer {
+        pub name: String,
+        /// Repeats over the numbers, never padded.
+        #[serde(default = "floats")]
+        pub types: Vec<Component> = floats(),
+        pub data: Data = Data::Numbers(Text::default()),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Component, IndexType, Mode, Real, Rgba, State, Text, Wrappers, reals, yes};
+use super::{Component, IndexType, Mode, Real, Rgba, State, Text, Wrappers, reals, with_defaults, yes};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
@@ -13,116 +13,75 @@ pub enum Source {
     Shared(String),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Draw {
-    pub name: Option<String>,
-    /// `None` is the picture.
-    pub target: Option<String>,
-    pub vertex: Source,
-    pub tess_control: Option<Source>,
-    pub tess_evaluation: Option<Source>,
-    pub geometry: Option<Source>,
-    pub fragment: Source,
-    #[serde(default)]
-    pub wrappers: Wrappers,
-    #[serde(default, deserialize_with = "super::read::entries")]
-    pub attributes: Vec<Attribute>,
-    pub indices: Option<Indices>,
-    #[serde(default)]
-    pub mode: Mode,
-    #[serde(default)]
-    pub first: i64,
-    /// `None` is all that the data holds.
-    pub count: Option<i64>,
-    #[serde(default = "one")]
-    pub instances: i64,
-    #[serde(default)]
-    pub model: Model,
-    #[serde(default)]
-    pub uniforms: BTreeMap<String, Uniform>,
-    #[serde(default)]
-    pub state: State,
-    /// Rules that this draw breaks on purpose.
-    #[serde(default)]
-    pub allow: Vec<String>,
-}
-
-impl Default for Draw {
-    fn default() -> Self {
-        Self {
-            name: None,
-            target: None,
-            vertex: Source::Text(Text::default()),
-            tess_control: None,
-            tess_evaluation: None,
-            geometry: None,
-            fragment: Source::Text(Text::default()),
-            wrappers: Wrappers::default(),
-            attributes: Vec::new(),
-            indices: None,
-            mode: Mode::default(),
-            first: 0,
-            count: None,
-            instances: one(),
-            model: Model::default(),
-            uniforms: BTreeMap::new(),
-            state: State::default(),
-            allow: Vec::new(),
-        }
+with_defaults! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Draw {
+        pub name: Option<String>,
+        /// `None` is the picture.
+        pub target: Option<String>,
+        pub vertex: Source = Source::Text(Text::default()),
+        pub tess_control: Option<Source>,
+        pub tess_evaluation: Option<Source>,
+        pub geometry: Option<Source>,
+        pub fragment: Source = Source::Text(Text::default()),
+        #[serde(default)]
+        pub wrappers: Wrappers,
+        #[serde(default, deserialize_with = "super::read::entries")]
+        pub attributes: Vec<Attribute>,
+        pub indices: Option<Indices>,
+        #[serde(default)]
+        pub mode: Mode,
+        #[serde(default)]
+        pub first: i64,
+        /// `None` is all that the data holds.
+        pub count: Option<i64>,
+        #[serde(default = "one")]
+        pub instances: i64 = one(),
+        #[serde(default)]
+        pub model: Model,
+        #[serde(default)]
+        pub uniforms: BTreeMap<String, Uniform>,
+        #[serde(default)]
+        pub state: State,
+        /// Rules that this draw breaks on purpose.
+        #[serde(default)]
+        pub allow: Vec<String>,
     }
 }
 
-/// The arguments of one `glVertexAttribPointer` call and its companions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Attribute {
-    pub name: Option<String>,
-    /// Wins over `name` where both are given.
-    pub location: Option<u32>,
-    pub buffer: String,
-    /// In components.
-    pub size: i64,
-    #[serde(default, rename = "type")]
-    pub component: Component,
-    #[serde(default)]
-    pub normalized: bool,
-    #[serde(default)]
-    pub integer: bool,
-    /// In bytes; 0 is tightly packed.
-    #[serde(default)]
-    pub stride: i64,
-    /// In bytes.
-    #[serde(default)]
-    pub offset: i64,
-    #[serde(default)]
-    pub divisor: u32,
-    #[serde(default)]
-    pub column: u32,
-    #[serde(default = "yes")]
-    pub enabled: bool,
-    /// What the input reads while disabled.
-    #[serde(default)]
-    pub constant: Rgba,
-}
-
-impl Default for Attribute {
-    fn default() -> Self {
-        Self {
-            name: None,
-            location: None,
-            buffer: String::new(),
-            size: 0,
-            component: Component::default(),
-            normalized: false,
-            integer: false,
-            stride: 0,
-            offset: 0,
-            divisor: 0,
-            column: 0,
-            enabled: yes(),
-            constant: Rgba::default(),
-        }
+with_defaults! {
+    /// The arguments of one `glVertexAttribPointer` call and its companions.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Attribute {
+        pub name: Option<String>,
+        /// Wins over `name` where both are given.
+        pub location: Option<u32>,
+        pub buffer: String,
+        /// In components.
+        pub size: i64,
+        #[serde(default, rename = "type")]
+        pub component: Component,
+        #[serde(default)]
+        pub normalized: bool,
+        #[serde(default)]
+        pub integer: bool,
+        /// In bytes; 0 is tightly packed.
+        #[serde(default)]
+        pub stride: i64,
+        /// In bytes.
+        #[serde(default)]
+        pub offset: i64,
+        #[serde(default)]
+        pub divisor: u32,
+        #[serde(default)]
+        pub column: u32,
+        #[serde(default = "yes")]
+        pub enabled: bool = yes(),
+        /// What the input reads while disabled.
+        #[serde(default)]
+        pub constant: Rgba,
     }
 }
 
@@ -163,20 +122,15 @@ pub struct Indices {
     pub restart: bool,
 }
 
-/// Scale, turn about X, Y and Z by `rotate + spin × time` degrees, then move.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Model {
-    pub scale: [Real; 3],
-    pub rotate: [Real; 3],
-    pub spin: [Real; 3],
-    pub translate: [Real; 3],
-}
-
-impl Default for Model {
-    fn default() -> Self {
-        let zero = reals([0.0; 3]);
-        Self { scale: reals([1.0; 3]), rotate: zero, spin: zero, translate: zero }
+with_defaults! {
+    /// Scale, turn about X, Y and Z by `rotate + spin × time` degrees, then move.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Model {
+        pub scale: [Real; 3] = reals([1.0; 3]),
+        pub rotate: [Real; 3],
+        pub spin: [Real; 3],
+        pub translate: [Real; 3],
     }
 }
 

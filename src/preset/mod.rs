@@ -8,6 +8,7 @@ mod assets;
 mod change;
 mod choices;
 mod data;
+mod defaults;
 mod draw;
 mod error;
 mod field;
@@ -37,6 +38,7 @@ pub use choices::{
     Shape, Stage, StencilOp, TargetFormat, Winding, Wrap,
 };
 pub use data::{Buffer, Data, Geometry};
+pub(crate) use defaults::with_defaults;
 pub use draw::{Attribute, Draw, Indices, Model, Source, Uniform};
 pub use error::{EditError, LoadError};
 pub use field::Field;
@@ -121,26 +123,16 @@ impl Default for Rgba {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Camera {
-    pub eye: [Real; 3],
-    pub target: [Real; 3],
-    /// Vertical, in degrees.
-    pub fov: Real,
-    pub near: Real,
-    pub far: Real,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            eye: reals([0.0, 0.0, 3.0]),
-            target: reals([0.0; 3]),
-            fov: Real(45.0),
-            near: Real(0.1),
-            far: Real(100.0),
-        }
+with_defaults! {
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Camera {
+        pub eye: [Real; 3] = reals([0.0, 0.0, 3.0]),
+        pub target: [Real; 3],
+        /// Vertical, in degrees.
+        pub fov: Real = Real(45.0),
+        pub near: Real = Real(0.1),
+        pub far: Real = Real(100.0),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Change, Real, Text};
+use super::{Change, Real, Text, with_defaults};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -47,26 +47,28 @@ pub struct Exercise {
     pub goal: Option<Text>,
 }
 
-/// An empty list leaves the choice to the judge, which goes by what the pictures respond to.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Checks {
-    pub sizes: Vec<[u32; 2]>,
-    /// In seconds.
-    pub times: Vec<Real>,
-    /// Degrees to the right and up that the camera swings round its target.
-    pub orbits: Vec<[Real; 2]>,
-    /// By a uniform's name: how the judge varies it, where the start and the solution give it the same `Value`.
-    pub inputs: BTreeMap<String, Variation>,
-    /// By how many of its 255 levels a channel may differ.
-    pub tolerance: u32,
-    /// The outputs whose values are compared, vertex for vertex in any order.
-    pub outputs: Vec<String>,
-    /// Over all buffers.
-    pub most_bytes: Option<u32>,
-    pub most_draws: Option<u32>,
-    /// Whether an error or a warning fails work whose picture is right.
-    pub no_problems: bool,
+with_defaults! {
+    /// An empty list leaves the choice to the judge, which goes by what the pictures respond to.
+    #[derive(Clone, Debug, PartialEq, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Checks {
+        pub sizes: Vec<[u32; 2]>,
+        /// In seconds.
+        pub times: Vec<Real>,
+        /// Degrees to the right and up that the camera swings round its target.
+        pub orbits: Vec<[Real; 2]>,
+        /// By a uniform's name: how the judge varies it, where the start and the solution give it the same `Value`.
+        pub inputs: BTreeMap<String, Variation>,
+        /// By how many of its 255 levels a channel may differ.
+        pub tolerance: u32 = 2,
+        /// The outputs whose values are compared, vertex for vertex in any order.
+        pub outputs: Vec<String>,
+        /// Over all buffers.
+        pub most_bytes: Option<u32>,
+        pub most_draws: Option<u32>,
+        /// Whether an error or a warning fails work whose picture is right.
+        pub no_problems: bool,
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -75,20 +77,4 @@ pub enum Variation {
     Range(Real, Real),
     /// The uniform is no input, so the student's own value counts.
     Off,
-}
-
-impl Default for Checks {
-    fn default() -> Self {
-        Self {
-            sizes: Vec::new(),
-            times: Vec::new(),
-            orbits: Vec::new(),
-            inputs: BTreeMap::new(),
-            tolerance: 2,
-            outputs: Vec::new(),
-            most_bytes: None,
-            most_draws: None,
-            no_problems: false,
-        }
-    }
 }

@@ -2,41 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MagFilter, MinFilter, Preset, Rgba, TargetFormat, Uniform, Wrap, free_name, yes};
+use super::{MagFilter, MinFilter, Preset, Rgba, TargetFormat, Uniform, Wrap, free_name, with_defaults, yes};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Texture {
-    pub name: String,
-    pub image: Image,
-    #[serde(default = "trilinear")]
-    pub min_filter: MinFilter,
-    #[serde(default)]
-    pub mag_filter: MagFilter,
-    #[serde(default = "repeat")]
-    pub wrap_s: Wrap,
-    #[serde(default = "repeat")]
-    pub wrap_t: Wrap,
-    /// Whether `glGenerateMipmap` is called.
-    #[serde(default = "yes")]
-    pub mipmaps: bool,
-    /// Whether the image's last row is uploaded first, which puts a file's bottom row at v = 0.
-    #[serde(default)]
-    pub flip: bool,
-}
-
-impl Default for Texture {
-    fn default() -> Self {
-        Self {
-            name: String::new(),
-            image: Image::Checker,
-            min_filter: trilinear(),
-            mag_filter: MagFilter::default(),
-            wrap_s: repeat(),
-            wrap_t: repeat(),
-            mipmaps: true,
-            flip: false,
-        }
+with_defaults! {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Texture {
+        pub name: String,
+        pub image: Image = Image::Checker,
+        #[serde(default = "trilinear")]
+        pub min_filter: MinFilter = trilinear(),
+        #[serde(default)]
+        pub mag_filter: MagFilter,
+        #[serde(default = "repeat")]
+        pub wrap_s: Wrap = repeat(),
+        #[serde(default = "repeat")]
+        pub wrap_t: Wrap = repeat(),
+        /// Whether `glGenerateMipmap` is called.
+        #[serde(default = "yes")]
+        pub mipmaps: bool = yes(),
+        /// Whether the image's last row is uploaded first, which puts a file's bottom row at v = 0.
+        #[serde(default)]
+        pub flip: bool,
     }
 }
 

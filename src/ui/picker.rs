@@ -17,8 +17,9 @@ use crate::{
 };
 
 /// How the window asks for a file.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Picker {
+    #[default]
     System,
     /// A field to type the path in. It is also what a desktop with no file dialog gets.
     Typed,

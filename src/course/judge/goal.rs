@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    JudgeError, constraints,
+    JudgeError, Result, constraints,
     corners::Corners,
     inputs::Inputs,
     outputs,
@@ -89,11 +89,7 @@ impl Goal {
     }
 
     /// `None` for a view that a students' copy does not hold, and for inputs with which the solution has no picture.
-    pub fn picture(
-        &mut self,
-        view: Viewpoint,
-        backend: &mut dyn Backend,
-    ) -> Result<Option<Arc<Picture>>, JudgeError> {
+    pub fn picture(&mut self, view: Viewpoint, backend: &mut dyn Backend) -> Result<Option<Arc<Picture>>> {
         let view = view.only(self.facts.responses);
         if let (None, Some(solution)) = (kept(&self.pictures, view), &self.solution) {
             match solution.picture(view, &self.facts, backend) {
@@ -120,7 +116,7 @@ impl Goal {
         name: &str,
         view: Viewpoint,
         backend: &mut dyn Backend,
-    ) -> Result<Arc<VertexSet>, JudgeError> {
+    ) -> Result<Arc<VertexSet>> {
         if let (None, Some(solution)) = (self.outputs.get(name), &self.solution) {
             let cloud = outputs::cloud(name, &solution.traces(view, &self.facts, backend));
             self.outputs.extend((!cloud.rows().is_empty()).then(|| (name.to_owned(), Arc::new(cloud))));

@@ -38,6 +38,8 @@ pub enum JudgeError {
     NoPicture(&'static str),
 }
 
+type Result<T> = std::result::Result<T, JudgeError>;
+
 /// An exercise made ready to judge by. It keeps the goal's pictures, so keep it while the exercise stays the same.
 pub struct Judge {
     /// `None` for a plain preset.
@@ -120,7 +122,7 @@ impl PicturePair {
 
 impl Judge {
     /// `stored` is the teacher's exercise, a students' copy of one, or any other preset, which is then the goal.
-    pub fn new(stored: &Preset, backend: &mut dyn Backend) -> Result<Self, JudgeError> {
+    pub fn new(stored: &Preset, backend: &mut dyn Backend) -> Result<Self> {
         if let Some(misfit) = exercise::misfits(stored).first() {
             return Err(JudgeError::Unusable(misfit.to_string()));
         }
@@ -141,7 +143,7 @@ impl Judge {
     }
 
     /// Fails where not even the exercise's own solution passes, as when it changes a locked field.
-    pub fn try_solution(&mut self, stored: &Preset, backend: &mut dyn Backend) -> Result<(), JudgeError> {
+    pub fn try_solution(&mut self, stored: &Preset, backend: &mut dyn Backend) -> Result<()> {
         let verdict =
             exercise::solved(stored).map(|solution| self.judge(&solution, backend)).unwrap_or_default();
         let fault = verdict.faults().next().map(|fault| fault.message.trim_end_matches('.'));
@@ -151,10 +153,7 @@ impl Judge {
     }
 
     /// The first view, which is the one to show as the goal.
-    pub fn goal_picture(
-        &mut self,
-        backend: &mut dyn Backend,
-    ) -> Result<(Viewpoint, Arc<Picture>), JudgeError> {
+    pub fn goal_picture(&mut self, backend: &mut dyn Backend) -> Result<(Viewpoint, Arc<Picture>)> {
         let view = Viewpoint::all(&self.checks, self.goal.facts.responses)[0];
         let picture = self.goal.picture(view, backend)?;
         let outdated = || JudgeError::Unusable("the goal was made for other checks than these".into());
@@ -204,12 +203,7 @@ impl Judge {
         work
     }
 
-    fn compare(
-        &mut self,
-        work: &Subject,
-        backend: &mut dyn Backend,
-        verdict: &mut Verdict,
-    ) -> Result<(), JudgeError> {
+    fn compare(&mut self, work: &Subject, backend: &mut dyn Backend, verdict: &mut Verdict) -> Result<()> {
         let of_goal = self.goal.facts.responses;
         let (time, mouse) = (of_goal.time || work.responses.time, of_goal.mouse || work.responses.mouse);
         let responses = Responses { time, mouse, ..of_goal };
@@ -280,7 +274,7 @@ impl Judge {
         pictures: &PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<bool, JudgeError> {
+    ) -> Result<bool> {
         for instant in [-1e-4, 1e-4] {
             let view = Viewpoint { seconds: pictures.view.seconds + instant, ..pictures.view };
             let picture = work.picture(view, &self.goal.facts, backend)?;
@@ -299,7 +293,7 @@ impl Judge {
         pictures: &mut PicturePair,
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<Option<Fault>, JudgeError> {
+    ) -> Result<Option<Fault>> {
         if *pictures.goal == pictures.picture {
             return Ok(None);
         }
@@ -339,7 +333,7 @@ impl Judge {
         on_border: &[ScreenVertex],
         work: &Subject,
         backend: &mut dyn Backend,
-    ) -> Result<bool, JudgeError> {
+    ) -> Result<bool> {
         if first.differing().is_empty() {
             return Ok(false);
         }

@@ -8,7 +8,7 @@ use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Judge, JudgeError, Viewpoint,
+    Judge, JudgeError, Result, Viewpoint,
     corners::Corners,
     goal::{Facts, Goal},
     vertex_set::VertexSet,
@@ -40,7 +40,7 @@ struct Contents {
 
 /// The exercise at its start, with the goal in place of the solution. Write it as a new file: the comments of
 /// the teacher's may give the answer away.
-pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, JudgeError> {
+pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset> {
     let copy = exercise::handout(stored);
     let mut copy = copy.ok_or_else(|| JudgeError::Unusable("this preset is not an exercise".into()))?;
     if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
@@ -51,7 +51,7 @@ pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, Judge
     Ok(copy)
 }
 
-fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, JudgeError> {
+fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String> {
     let responses = goal.facts.responses;
     let views: Vec<Viewpoint> =
         Viewpoint::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
@@ -99,7 +99,7 @@ fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> R
     Ok(BASE64.encode(framed.collect::<Vec<u8>>()))
 }
 
-pub(super) fn open(text: &str) -> Result<Goal, JudgeError> {
+pub(super) fn open(text: &str) -> Result<Goal> {
     read(text)
         .ok_or_else(|| JudgeError::Unusable("the exercise's `goal` is damaged; ask for a new copy".into()))
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::{JudgeError, goal::Facts, inputs::SAMPLES};
+use super::{JudgeError, Result, goal::Facts, inputs::SAMPLES};
 use crate::{
     course::limits,
     explain::Backend,
@@ -80,7 +80,7 @@ impl EyeOffset {
     }
 }
 
-pub(super) fn check_limits(checks: &Checks) -> Result<(), JudgeError> {
+pub(super) fn check_limits(checks: &Checks) -> Result<()> {
     let views = checks.sizes.len() + checks.times.len() + checks.orbits.len();
     let ranges = checks.inputs.values().flat_map(|variation| match variation {
         Variation::Range(low, high) => vec![low, high],
@@ -196,12 +196,7 @@ impl Subject {
         Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
     }
 
-    pub fn picture(
-        &self,
-        view: Viewpoint,
-        goal: &Facts,
-        backend: &mut dyn Backend,
-    ) -> Result<Picture, JudgeError> {
+    pub fn picture(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture> {
         self.flaw.map_or(Ok(()), |flaw| Err(JudgeError::NoPicture(flaw)))?;
         let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {

@@ -74,7 +74,10 @@ impl Renderer {
             let leads_up = plan.has_feedback() && work.order.past != Past::Last;
             let share =
                 |within: f32| if leads_up { (frame as f32 + within) / (last as f32 + 1.0) } else { within };
-            match self.advance_frame(&mut drawing, scene, plan, time.saturating_sub(start.elapsed()))? {
+            self.frames.is_drawing = true;
+            let result = self.advance_frame(&mut drawing, scene, plan, time.saturating_sub(start.elapsed()));
+            self.frames.is_drawing = false;
+            match result? {
                 SliceResult::Partial(within) => {
                     work.drawing = Some(drawing);
                     return Ok(SliceResult::Partial(share(within)));

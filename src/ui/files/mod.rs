@@ -39,6 +39,7 @@ use task::Task;
 
 const MOST_RECENT: usize = 10;
 
+#[derive(Default)]
 pub struct Files {
     ctx: Context,
     pub recent: Vec<PathBuf>,
@@ -61,24 +62,9 @@ pub struct Files {
 
 impl Files {
     pub fn new(ctx: &Context, recent: Vec<PathBuf>, unsaved: &Path, picker: Picker) -> Self {
-        let dialogs = RecoverableWork::find(unsaved)
-            .into_iter()
-            .rev()
-            .map(|recoverable| Dialog::Recover(Box::new(recoverable)))
-            .collect();
-        Self {
-            ctx: ctx.clone(),
-            recent,
-            picker,
-            dialogs,
-            after_saving: None,
-            form: None,
-            sampler: None,
-            notice: None,
-            writable_outside: Vec::new(),
-            quitting: false,
-            reloader: Reloader::default(),
-        }
+        let found = RecoverableWork::find(unsaved).into_iter().rev();
+        let dialogs = found.map(|work| Dialog::Recover(Box::new(work))).collect();
+        Self { ctx: ctx.clone(), recent, picker, dialogs, ..Self::default() }
     }
 
     pub fn is_asking(&self) -> bool {
