@@ -99,14 +99,14 @@ impl FileAccess {
     /// one's folder, or by having its name.
     fn may_use(&self, submission: &Path, file: &Path) -> bool {
         let folder = submission.parent().unwrap_or(submission);
-        let is_own = |within: &Path| match within.iter().next().filter(|first| *first != within) {
+        let belongs_to_it = |within: &Path| match within.iter().next().filter(|first| *first != within) {
             Some(first) => presets_in(&folder.join(first)).is_ok_and(|presets| presets.is_empty()),
             None => {
                 let namesake = file.with_extension("ron");
                 !namesake.exists() || namesake == submission || self.exercise.as_ref() == Some(&namesake)
             }
         };
-        self.is_shared(file) || file.strip_prefix(folder).is_ok_and(is_own)
+        self.is_shared(file) || file.strip_prefix(folder).is_ok_and(belongs_to_it)
     }
 
     /// Students often hand in the preset alone, without the files that came with it.

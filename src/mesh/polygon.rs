@@ -16,9 +16,8 @@ pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32
     if (0..count).any(|nth| turn(nth) < 0.0) {
         if count > limits::POLYGON_CORNERS {
             let most = limits::POLYGON_CORNERS;
-            return Err(LoadError::OverLimit(format!(
-                "a concave face has {count} corners, and the limit is {most}"
-            )));
+            let why = format!("a concave face has {count} corners, and the limit is {most}");
+            return Err(LoadError::OverLimit(why));
         }
         let (across, up) = normal.normalize().any_orthonormal_pair();
         let flat: Vec<DVec2> =

@@ -36,9 +36,9 @@ impl Scene {
             // Each buffer is sent to the GPU by itself, so a few lines could ask for any amount.
             if bytes > limits::ASSET_BYTES && !matches!(data, &Data::Numbers(_)) {
                 let most = limits::ASSET_BYTES;
-                return Err(LoadError::OverLimit(format!(
-                    "the shapes and files before it take {bytes} bytes, and the limit is {most}"
-                )));
+                let why =
+                    format!("the shapes and files before it take {bytes} bytes, and the limit is {most}");
+                return Err(LoadError::OverLimit(why));
             }
             let content = content(preset, data, &mut shapes)?;
             if let Content::Block(block) = &content {

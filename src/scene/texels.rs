@@ -101,9 +101,8 @@ fn from_buffer(scene: &Scene, name: &str, width: u32) -> Result<Bitmap, LoadErro
     }
     let (height, most) = (bytes.len() / row, limits::IMAGE_SIDE);
     if height.max(width as usize) > most as usize {
-        return Err(LoadError::OverLimit(format!(
-            "it would be {width} × {height} texels, and the limit is {most} a side"
-        )));
+        let why = format!("it would be {width} × {height} texels, and the limit is {most} a side");
+        return Err(LoadError::OverLimit(why));
     }
     Ok(Bitmap { size: [width, height as u32], rgba: bytes.to_vec() })
 }

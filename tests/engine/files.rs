@@ -403,3 +403,17 @@ fn undo_and_redo() {
         assert_eq!(found, (title, can_undo, can_redo, !title.is_empty()), "{steps}");
     }
 }
+
+#[test]
+fn errors_in_unsaved_work_and_progress_keep_their_stored_form() {
+    use vertexlab::{
+        course::{journal::Journal, lessons::Lesson},
+        preset::LoadError,
+    };
+    assert_eq!(serde_json::to_string(&LoadError::OverLimit("why".into())).unwrap(), r#""why""#);
+    assert_eq!(serde_json::from_str::<LoadError>(r#""why""#).unwrap().to_string(), "why");
+
+    let (folder, lesson) = (tempfile::tempdir().unwrap(), Lesson::welcome());
+    fs::write(folder.path().join("rgb-triangle.json"), r#"{"standing": {"hints": 2}}"#).unwrap();
+    assert_eq!(Journal::new(folder.path().into()).resume(&lesson, &mut lesson.open().unwrap()).hints, 2);
+}

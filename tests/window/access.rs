@@ -282,3 +282,13 @@ fn links_and_swatches_are_reached_and_scrolled_to() {
     let commands = &lab.harness.output().platform_output.commands;
     assert!(matches!(&commands[..], [OutputCommand::OpenUrl(link)] if link.url == "https://example.org/a"));
 }
+
+#[test]
+fn the_computer_is_tested_from_the_help_menu() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.choose(&["Help", "Test this computer"]);
+    lab.wait_for("6 of 6 tests passed");
+    assert_accessible(&lab, "the test's report");
+    lab.key(Key::Escape);
+    assert!(!lab.shows("tests passed"));
+}

@@ -20,9 +20,8 @@ pub fn decode(bytes: &[u8]) -> Result<Bitmap, LoadError> {
     let mut decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(damage)?;
     let ((width, height), most) = (decoder.dimensions(), limits::IMAGE_SIDE);
     if width.max(height) > most {
-        return Err(LoadError::OverLimit(format!(
-            "it is {width}x{height}, and the limit is {most} pixels a side"
-        )));
+        let why = format!("it is {width}x{height}, and the limit is {most} pixels a side");
+        return Err(LoadError::OverLimit(why));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let mut image = DynamicImage::from_decoder(decoder).map_err(damage)?;

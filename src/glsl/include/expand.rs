@@ -36,26 +36,35 @@ pub fn expand_stage(preset: &Preset, draw: &Draw, stage: Stage) -> Result<Text, 
 fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<Text, LoadError> {
     let text = preset.glsl(source)?;
     if text.len() as u64 > limits::SHADER_BYTES {
-        return Err(LoadError::OverLimit(format!(
-            "it has {} bytes, and the limit is {}",
-            text.len(),
-            limits::SHADER_BYTES
-        )));
+        let (size, most) = (text.len(), limits::SHADER_BYTES);
+        return Err(LoadError::OverLimit(format!("it has {size} bytes, and the limit is {most}")));
     }
     if !text.contains("include") && wrapper.is_none() {
         return Ok(text.clone());
     }
-    let mut expansion = Expansion { is_wrapped: wrapper.is_some(), ..Expansion::default() };
+    let mut expansion = Expansion {
+        preset,
+        text: String::new(),
+        bytes_read: 0,
+        chain: Vec::new(),
+        branches: Vec::new(),
+        defined: HashSet::new(),
+        guarded: Vec::new(),
+        once: Vec::new(),
+        wrapped: None,
+        is_wrapped: wrapper.is_some(),
+        zeroes: false,
+    };
     let home = joined("", preset.home(source));
     match wrapper {
-        Some(name) => expansion.wrapper(preset, name, home, text)?,
-        None => expansion.file(preset, &home, text, true)?,
+        Some(name) => expansion.wrapper(name, home, text)?,
+        None => expansion.file(&home, text, true)?,
     }
     Ok(if expansion.zeroes { zeroed(&expansion.text) } else { expansion.text }.into())
 }
 
-#[derive(Default)]
 struct Expansion<'a> {
+    preset: &'a Preset,
     text: String,
     bytes_read: usize,
     /// The files being put in, the shader itself first.
@@ -83,18 +92,11 @@ struct Guarded<'a> {
 
 impl<'a> Expansion<'a> {
     /// `#version` goes first, and the shader's own wins.
-    fn wrapper(
-        &mut self,
-        preset: &'a Preset,
-        name: &str,
-        home: String,
-        shader: &'a str,
-    ) -> Result<(), LoadError> {
-        let Some(Source::Text(text)) = preset.shaders.get(name) else {
-            return Err(format!(
-                "its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`"
-            )
-            .into());
+    fn wrapper(&mut self, name: &str, home: String, shader: &'a str) -> Result<(), LoadError> {
+        let Some(Source::Text(text)) = self.preset.shaders.get(name) else {
+            let why =
+                format!("its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`");
+            return Err(why.into());
         };
         let version = |text: &'a str| {
             Some(&text[directives(text).into_iter().find(|line| line.name == "version")?.span])
@@ -103,20 +105,14 @@ impl<'a> Expansion<'a> {
             self.text.extend([line, "\n"]);
         }
         self.wrapped = Some((home, shader));
-        self.file(preset, name, text, false)?;
+        self.file(name, text, false)?;
         match self.wrapped {
             Some(_) => Err(format!("its wrapper `{name}` lacks the line `{WRAPPED}`").into()),
             None => Ok(()),
         }
     }
 
-    fn file(
-        &mut self,
-        preset: &'a Preset,
-        name: &str,
-        text: &'a str,
-        is_shader: bool,
-    ) -> Result<(), LoadError> {
+    fn file(&mut self, name: &str, text: &'a str, is_shader: bool) -> Result<(), LoadError> {
         self.bytes_read += text.len();
         let directives = directives(text);
         let is_once = directives.iter().any(is_pragma_once);
@@ -145,7 +141,7 @@ impl<'a> Expansion<'a> {
                 self.text += &text[copied..directive.span.start];
                 copied = directive.span.end;
                 if is_include {
-                    self.include(preset, name, directive)?;
+                    self.include(name, directive)?;
                 }
                 self.text += &origin_mark(shown, directive.next_line);
                 self.check_size()?;
@@ -159,44 +155,38 @@ impl<'a> Expansion<'a> {
         self.check_size()
     }
 
-    fn include(
-        &mut self,
-        preset: &'a Preset,
-        home: &str,
-        directive: &Directive<'_>,
-    ) -> Result<(), LoadError> {
+    fn include(&mut self, home: &str, directive: &Directive<'_>) -> Result<(), LoadError> {
         if let Some((home, shader)) = self.wrapped.take_if(|_| directive.chunk() == Some("<shader>")) {
-            self.file(preset, &home, shader, true)?;
+            self.file(&home, shader, true)?;
             self.text += "\n";
             return Ok(());
         }
-        let chunk = directive.chunk().filter(|name| preset.has_embedded(name)).map(str::to_owned);
+        let chunk = directive.chunk().filter(|name| self.preset.has_embedded(name)).map(str::to_owned);
         let name = directive.path().map(|path| joined(home, path)).or(chunk);
         if self.guarded.iter().any(|file| Some(&file.name) == name.as_ref()) {
             return Ok(());
         }
         let name =
             name.ok_or_else(|| LoadError::from("write the file's name in quotes: #include \"file.glsl\""));
-        match name.and_then(|name| Ok((self.read(preset, &name)?, name))) {
-            Ok((text, name)) => self.file(preset, &name, text, false)?,
+        match name.and_then(|name| Ok((self.read(&name)?, name))) {
+            Ok((text, name)) => self.file(&name, text, false)?,
             Err(why) => self.text += &refusal_mark(&why.to_string()),
         }
         self.text += "\n";
         Ok(())
     }
 
-    fn read(&self, preset: &'a Preset, name: &str) -> Result<&'a Text, LoadError> {
+    fn read(&self, name: &str) -> Result<&'a Text, LoadError> {
         if let Some(start) = self.chain.iter().position(|other| other == name) {
             let chain = self.chain[start..].join("` includes `");
             return Err(format!("the includes form a cycle: `{chain}` includes `{name}`").into());
         }
         if self.chain.len() > limits::INCLUDE_DEPTH {
             let (depth, most) = (self.chain.len(), limits::INCLUDE_DEPTH);
-            return Err(LoadError::OverLimit(format!(
-                "`{name}` is {depth} includes deep, and the limit is {most}"
-            )));
+            let why = format!("`{name}` is {depth} includes deep, and the limit is {most}");
+            return Err(LoadError::OverLimit(why));
         }
-        preset.included(name)
+        self.preset.included(name)
     }
 
     fn open_guard(&mut self, name: &str) {

@@ -40,10 +40,8 @@ impl File {
         if let Some((id, name)) =
             UNREADABLE.iter().find(|(id, _)| root.extensions_required.iter().any(|required| required == id))
         {
-            return Err(format!(
-                "it needs {name} (`{id}`), which Vertexlab does not read; export it without"
-            )
-            .into());
+            let why = format!("it needs {name} (`{id}`), which Vertexlab does not read; export it without");
+            return Err(why.into());
         }
         for mesh in &mut root.meshes {
             mesh.primitives.retain(|primitive| primitive.attributes.contains_key("POSITION"));

@@ -192,10 +192,10 @@ impl Model<'_> {
                 vertex if vertex < count => corners.push((first + vertex) as u32),
                 vertex => {
                     let index = primitive.indices.unwrap_or_default();
-                    return Err(format!(
+                    let why = format!(
                         "`accessors[{index}]` names vertex {vertex}, of a primitive that has {count}"
-                    )
-                    .into());
+                    );
+                    return Err(why.into());
                 }
             }
         }
@@ -254,9 +254,8 @@ impl Model<'_> {
             self.image_bytes += bytes.len() as u64;
             let (size, most) = (self.image_bytes, limits::ASSET_BYTES);
             if size > most {
-                return Err(LoadError::OverLimit(format!(
-                    "its images take {size} bytes or more, and the limit is {most}"
-                )));
+                let why = format!("its images take {size} bytes or more, and the limit is {most}");
+                return Err(LoadError::OverLimit(why));
             }
         }
         self.images.insert(index, image.clone());

@@ -120,10 +120,8 @@ impl Reloader {
                 // It was saved here meanwhile, so what was read may be gone.
                 Ok((snapshot, _)) if !document.has_same_file(&snapshot) => _ = parts.insert(Part::Preset),
                 _ if parts.contains(&Part::Preset) => {}
-                result => looks.push((
-                    Part::Preset,
-                    result.map_or_else(|why| Err(why.to_string().into()), |(_, look)| look),
-                )),
+                Ok((_, look)) => looks.push((Part::Preset, look)),
+                Err(why) => looks.push((Part::Preset, Err(why.to_string().into()))),
             }
         }
         if !document.is_small() && parts.remove(&Part::Preset) {

@@ -51,8 +51,9 @@ impl Files {
         }
     }
 
+    /// Whether the dialog in front waits for a job. A recording, which may take hours, does not count.
     pub fn is_waiting(&self) -> bool {
-        matches!(self.dialogs.last(), Some(Dialog::Waiting(..)))
+        matches!(self.dialogs.last(), Some(Dialog::Waiting(task, _)) if task.access != Access::Records)
     }
 
     /// Whether something that the user asked for is still on its way to a file.
