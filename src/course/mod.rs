@@ -1,4 +1,4 @@
-//! Lessons in steps, exercises, and judging work by what it draws.
+//! Courses, lessons in steps, exercises, the learner's progress, and judging work by what it draws.
 //!
 //! A document holds a preset as it is stored, whatever step is open. A window shows [`shown`] of it, and hands
 //! each edit of that to [`absorb`], which gives the next stored preset. Everything else here takes a stored
@@ -6,13 +6,15 @@
 
 pub mod exercise;
 mod folder;
+pub mod journal;
 pub mod judge;
+pub mod lessons;
 mod limits;
 pub mod steps;
 mod submission;
 
 pub use folder::{entries_of, natural_order, presets_in};
-pub use submission::Class;
+pub use submission::FileAccess;
 
 use crate::preset::{ChangeError, Preset};
 
@@ -38,8 +40,8 @@ pub fn absorb(stored: &Preset, step: usize, edited: &Preset) -> Preset {
     let mut next = edited.with_scene(stored);
     (next.embedded, next.assets) = (edited.embedded.clone(), edited.assets.clone());
     let (written, seen) = steps::scenes(stored, step, &mut Vec::new());
-    if let Some(own) = next.steps.get_mut(step - 1).filter(|_| !seen.changes_to(edited).is_empty()) {
-        own.edits = written.changes_to(edited);
+    if let Some(open_step) = next.steps.get_mut(step - 1).filter(|_| !seen.changes_to(edited).is_empty()) {
+        open_step.edits = written.changes_to(edited);
     }
     next
 }

@@ -2,18 +2,36 @@
 
 use std::{
     collections::BTreeSet,
-    fs,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use super::{exercise, limits, presets_in, shown, steps};
 use crate::{
     document::{Document, OpenError},
-    preset::Preset,
+    preset::{Preset, ReadError},
 };
 
+/// Why a submission is not judged, in words that quote nothing but the work itself.
+#[derive(Debug, thiserror::Error)]
+pub enum SubmissionError {
+    #[error("It cannot be read: {0}.")]
+    Unreadable(#[from] io::Error),
+    #[error("It cannot be read as a preset: {0}.")]
+    Malformed(ReadError),
+    #[error("It is a link to another file, which only `--allow` lets in.")]
+    Link,
+    #[error("It has {bytes} bytes, and the limit is {most}.")]
+    TooLarge { bytes: u64, most: u64 },
+    #[error(
+        "It uses {0} from outside its own work. `vertexlab pack` puts a preset's files into it, \
+         and `--allow FOLDER` lets everyone use a folder."
+    )]
+    ForeignFile(String),
+}
+
 /// Whose files are whose, among the submissions to one exercise.
-pub struct Class {
+pub struct FileAccess {
     exercise: Option<PathBuf>,
     /// Files and folders that anyone may use.
     shared: Vec<PathBuf>,
@@ -22,14 +40,15 @@ pub struct Class {
     most_bytes: u64,
 }
 
-impl Class {
+impl FileAccess {
     pub fn new(exercise: &Document, allowed: &[PathBuf]) -> Self {
         let handout = exercise::handout(exercise.preset()).map(|start| exercise.with_scene(&start));
         // A plain preset's own files are its solution, but what it takes from elsewhere is a library.
         let files = handout.as_ref().unwrap_or(exercise).files_used().into_iter();
         let files = files.filter(|file| handout.is_some() || file.outside.is_some());
         let files = files.filter_map(|file| Some(exercise.folder()?.join(file.name)));
-        let own_bytes = exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
+        let exercise_bytes =
+            exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
         Self {
             exercise: exercise.path().and_then(|path| fs::canonicalize(path).ok()),
             shared: files
@@ -37,23 +56,23 @@ impl Class {
                 .filter_map(|path| fs::canonicalize(path).ok())
                 .collect(),
             handout: handout.map(|handout| handout.preset().clone()),
-            most_bytes: limits::SUBMISSION_BYTES + own_bytes,
+            most_bytes: limits::SUBMISSION_BYTES + exercise_bytes,
         }
     }
 
-    /// The work and the files that it reads, or why it is not judged, in words that quote nothing but the work itself.
-    pub fn open(&self, path: &Path) -> Result<(Preset, Vec<PathBuf>), String> {
-        let real = fs::canonicalize(path).map_err(|error| format!("It cannot be read: {error}."))?;
+    /// The work and the files that it reads.
+    pub fn open(&self, path: &Path) -> Result<(Preset, Vec<PathBuf>), SubmissionError> {
+        let real = fs::canonicalize(path)?;
         if path.is_symlink() && !self.is_shared(&real) {
-            return Err("It is a link to another file, which only `--allow` lets in.".to_owned());
+            return Err(SubmissionError::Link);
         }
         let bytes = fs::metadata(&real).map_or(0, |file| file.len());
         if bytes > self.most_bytes {
-            return Err(format!("It has {bytes} bytes, and the limit is {}.", self.most_bytes));
+            return Err(SubmissionError::TooLarge { bytes, most: self.most_bytes });
         }
         let document = Document::open(&real).map_err(|error| match error {
-            OpenError::Unreadable { cause, .. } => format!("It cannot be read: {cause}."),
-            OpenError::Malformed { error, .. } => format!("It cannot be read as a preset: {error}."),
+            OpenError::Unreadable { cause, .. } => SubmissionError::Unreadable(cause),
+            OpenError::Malformed { error, .. } => SubmissionError::Malformed(error),
         })?;
         let mut work = shown(document.preset(), steps::opening(document.preset())).scene();
         let foreign: BTreeSet<String> = (document.files_used().into_iter().map(|file| file.name))
@@ -66,10 +85,7 @@ impl Class {
             let mut named = work.file_paths().into_iter().chain(work.asset_paths().into_keys());
             let name = named.find(|name| foreign.contains(*name));
             let file = name.map_or("a file".to_owned(), |name| format!("`{name}`"));
-            return Err(format!(
-                "It uses {file} from outside its own work. `vertexlab pack` puts a preset's files into it, \
-                 and `--allow FOLDER` lets everyone use a folder."
-            ));
+            return Err(SubmissionError::ForeignFile(file));
         }
         self.lend_files(&mut work);
         Ok((work, document.files_read()))
@@ -81,16 +97,16 @@ impl Class {
 
     /// Its own files are those in its folder, unless they go with another preset there: by being in that
     /// one's folder, or by having its name.
-    fn may_use(&self, own: &Path, file: &Path) -> bool {
-        let folder = own.parent().unwrap_or(own);
-        let is_own = |within: &Path| match within.iter().next().filter(|first| *first != within) {
+    fn may_use(&self, submission: &Path, file: &Path) -> bool {
+        let folder = submission.parent().unwrap_or(submission);
+        let belongs_to_it = |within: &Path| match within.iter().next().filter(|first| *first != within) {
             Some(first) => presets_in(&folder.join(first)).is_ok_and(|presets| presets.is_empty()),
             None => {
                 let namesake = file.with_extension("ron");
-                !namesake.exists() || namesake == own || self.exercise.as_ref() == Some(&namesake)
+                !namesake.exists() || namesake == submission || self.exercise.as_ref() == Some(&namesake)
             }
         };
-        self.is_shared(file) || file.strip_prefix(folder).is_ok_and(is_own)
+        self.is_shared(file) || file.strip_prefix(folder).is_ok_and(belongs_to_it)
     }
 
     /// Students often hand in the preset alone, without the files that came with it.
@@ -102,7 +118,7 @@ impl Class {
             }
         }
         for (name, asset) in &handout.assets.0 {
-            if work.assets.0.get(name).is_none_or(|own| own.content.is_err()) {
+            if work.assets.0.get(name).is_none_or(|held| held.content.is_err()) {
                 work.assets.0.insert(name.clone(), asset.clone());
             }
         }

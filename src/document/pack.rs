@@ -14,13 +14,13 @@ use super::{
     assets::{self, Store},
     includes, named_file,
 };
-use crate::preset::{Asset, FileKind, Preset, Text, Version, limits};
+use crate::preset::{Asset, FileKind, LoadError, Preset, Text, Version, limits};
 
 /// A file that is copied into a preset, or into what is made from one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Embedding {
     pub name: String,
-    /// Where it really is, if that is outside the preset's folder. Copying it then needs consent.
+    /// The file's real path, if that is outside the preset's folder. Copying the file then needs consent.
     pub outside: Option<PathBuf>,
 }
 
@@ -33,19 +33,19 @@ pub(super) struct Packer {
 }
 
 impl Packer {
-    pub fn stow(&self, preset: &mut Preset) {
+    pub fn embed_into(&self, preset: &mut Preset) {
         includes::embed(preset, &self.shaders);
         for (name, (_, text)) in &self.assets {
             preset.embedded.entry(name.clone()).or_insert_with(|| text.clone());
         }
     }
 
-    /// The asset as it would load from what is stowed, if that is known without loading it.
-    pub fn stowed(&self, asset: &Asset) -> Option<Arc<Asset>> {
+    /// The asset as it would load from what is embedded, if that is known without loading it.
+    pub fn embedded(&self, asset: &Asset) -> Option<Arc<Asset>> {
         let mut sources = asset.sources.clone();
         for (name, (_, version)) in &mut sources {
             if !matches!(version, Version::Embedded(_)) {
-                let (_, text) = self.assets.get(name).filter(|(stowed, _)| stowed == version)?;
+                let (_, text) = self.assets.get(name).filter(|(embedded, _)| embedded == version)?;
                 *version = Version::Embedded(text.clone());
             }
         }
@@ -60,7 +60,7 @@ impl Document {
     }
 
     /// Why each file that the preset names cannot be used. Includes do not count, since their branch may not be taken.
-    pub fn missing_files(&self) -> Vec<String> {
+    pub fn missing_files(&self) -> Vec<LoadError> {
         let preset = self.preset();
         let others = preset.other_scenes();
         let named: BTreeSet<&str> = others.iter().chain([preset]).flat_map(Preset::file_paths).collect();
@@ -71,12 +71,12 @@ impl Document {
 
     /// The text of a preset that works by itself, with the comments and the layout of this one.
     /// Whoever calls has consent for [`Self::files_used`].
-    pub fn packed(&self, progress: &Progress) -> Result<Text, String> {
+    pub fn packed(&self, progress: &Progress) -> Result<Text, LoadError> {
         if let Some(why) = self.missing_files().into_iter().next() {
             return Err(why);
         }
         let mut preset = self.preset().clone();
-        self.cargo(self.shader_names(), true, progress)?.stow(&mut preset);
+        self.gather(self.shader_names(), true, progress)?.embed_into(&mut preset);
         Ok(self.file_holding(&preset)?.text)
     }
 
@@ -108,18 +108,18 @@ impl Document {
         embeddings.chain(borrowed).collect()
     }
 
-    pub(super) fn cargo(
+    pub(super) fn gather(
         &self,
         shaders: Vec<String>,
         with_assets: bool,
         progress: &Progress,
-    ) -> Result<Packer, String> {
-        let mut cargo = Packer { shaders, ..Packer::default() };
+    ) -> Result<Packer, LoadError> {
+        let mut packer = Packer { shaders, ..Packer::default() };
         if !with_assets {
-            return Ok(cargo);
+            return Ok(packer);
         }
         if self.load_due().is_some() {
-            return Err("its files are still loading".to_owned());
+            return Err("its files are still loading".into());
         }
         let store = Store::of(self.preset(), self.folder());
         let on_disk = self.assets_on_disk();
@@ -129,9 +129,9 @@ impl Document {
         check_length(files.iter().map(|(.., version)| length(version).div_ceil(3) * 4).sum())?;
         for (name, kind, version) in files {
             let text = assets::encode(&store.bytes(name, kind, progress)?);
-            cargo.assets.insert(name.to_owned(), (version, text));
+            packer.assets.insert(name.to_owned(), (version, text));
         }
-        Ok(cargo)
+        Ok(packer)
     }
 
     fn shader_names(&self) -> Vec<String> {
@@ -149,9 +149,11 @@ impl Document {
 }
 
 /// A preset that would not open again is never written.
-pub(super) fn check_length(bytes: u64) -> Result<(), String> {
+pub(super) fn check_length(bytes: u64) -> Result<(), LoadError> {
     match limits::FILE_BYTES {
-        most if bytes > most => Err(format!("the preset would have {bytes} bytes, and the limit is {most}")),
+        most if bytes > most => {
+            Err(LoadError::OverLimit(format!("the preset would have {bytes} bytes, and the limit is {most}")))
+        }
         _ => Ok(()),
     }
 }

@@ -5,7 +5,7 @@ use std::{fmt, path::PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Document, TextFile, named_file};
-use crate::preset::{self, FileKind, Preset, limits};
+use crate::preset::{self, FileKind, LoadError, Preset, limits};
 
 /// One of a document's files.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -50,12 +50,8 @@ impl Document {
         let assets = on_disk.filter_map(|(name, kind)| {
             Some((Part::Asset(name.into()), named_file::path(folder, name, kind).ok()?))
         });
-        self.path()
-            .map(|own| (Part::Preset, own.to_owned()))
-            .into_iter()
-            .chain(shaders)
-            .chain(assets)
-            .collect()
+        let file = self.path().map(|path| (Part::Preset, path.to_owned()));
+        file.into_iter().chain(shaders).chain(assets).collect()
     }
 
     /// Every file that has been read for it.
@@ -64,13 +60,13 @@ impl Document {
     }
 
     /// Reads a file again. One that is gone, empty or malformed gives the reason, and no change.
-    pub fn look_at(&self, part: &Part) -> Result<Option<Change>, String> {
+    pub fn look_at(&self, part: &Part) -> Result<Option<Change>, LoadError> {
         let Some(folder) = self.folder() else { return Ok(None) };
         let Part::Shader(name) = part else {
-            let (Part::Preset, Some(own)) = (part, self.path()) else { return Ok(None) };
-            let name = own.file_name().unwrap_or_default().display().to_string();
-            let file = TextFile::read(own, limits::FILE_BYTES)
-                .map_err(|error| format!("cannot read `{name}`: {error}"))?;
+            let (Part::Preset, Some(path)) = (part, self.path()) else { return Ok(None) };
+            let name = path.file_name().unwrap_or_default().display().to_string();
+            let file = TextFile::read(path, limits::FILE_BYTES)
+                .map_err(|error| LoadError::unreadable(&name, &error))?;
             if file == self.baseline.file {
                 return Ok(None);
             }
@@ -80,7 +76,7 @@ impl Document {
         match (named_file::read_shader(folder, name), self.baseline.shader_files.get(name)) {
             (Ok(file), Some(old)) if file == *old => Ok(None),
             // Most editors empty a file before they fill it.
-            (Ok(file), Some(_)) if file.text.is_empty() => Err(format!("`{name}` is empty")),
+            (Ok(file), Some(_)) if file.text.is_empty() => Err(format!("`{name}` is empty").into()),
             (Ok(file), _) => Ok(Some(Change { name: name.clone(), file, preset: None })),
             (Err(why), Some(_)) => Err(why),
             // It was never there, and its shader says so.
@@ -95,11 +91,11 @@ impl Document {
 
     /// Whether taking the change would replace edits that were made here.
     pub fn conflicts_with(&self, Change { name, file, preset }: &Change) -> bool {
-        let own = self.preset();
+        let ours = self.preset();
         match preset {
-            Some(theirs) => [theirs, &self.saved].into_iter().all(|other| with_files(other, own) != *own),
+            Some(theirs) => [theirs, &self.saved].into_iter().all(|other| with_files(other, ours) != *ours),
             None => self.baseline.shader_files.get(name).is_some_and(|old| {
-                [file, old].into_iter().all(|other| own.files.get(name) != Some(&Ok(other.text.clone())))
+                [file, old].into_iter().all(|other| ours.files.get(name) != Some(&Ok(other.text.clone())))
             }),
         }
     }
@@ -112,14 +108,14 @@ impl Document {
         let mut next = self.preset().clone();
         let parts: Vec<Part> = changes.iter().map(Change::part).collect();
         for Change { name, file, preset } in changes {
-            for own in [&mut next, &mut self.saved] {
+            for ours in [&mut next, &mut self.saved] {
                 match &preset {
-                    Some(theirs) => *own = with_files(theirs, own),
-                    None => drop(own.files.insert(name.clone(), Ok(file.text.clone()))),
+                    Some(theirs) => *ours = with_files(theirs, ours),
+                    None => drop(ours.files.insert(name.clone(), Ok(file.text.clone()))),
                 }
             }
             if let Some(theirs) = preset {
-                self.template = Self::template(&file, &theirs);
+                self.template = (file.text.clone(), theirs.without_files());
                 self.baseline.file = file;
             }
         }

@@ -12,7 +12,7 @@ use super::{
     Document, Embedding, Part, Progress, TextFile, folder_of, named_file,
     pack::{self, Packer},
 };
-use crate::preset::{self, FileKind, Preset, Text, limits};
+use crate::preset::{self, FileKind, LoadError, Preset, Text, limits};
 
 /// Texts of no more bytes than this are saved within a frame or two.
 const SMALL_BYTES: usize = 1 << 20;
@@ -57,13 +57,13 @@ impl Receipt {
 struct Saved {
     preset: Preset,
     /// For Save As.
-    removal: Option<Removal>,
+    relocation: Option<Relocation>,
 }
 
 /// Where a document goes on, and what has gone into it for that.
-struct Removal {
+struct Relocation {
     path: PathBuf,
-    cargo: Packer,
+    packer: Packer,
     leaves_folder: bool,
 }
 
@@ -88,7 +88,10 @@ impl Document {
     pub fn write(&self, on_conflict: OnConflict) -> Receipt {
         let mut written = Vec::new();
         let result = self.write_files(on_conflict, &mut written);
-        Receipt { written, result: result.map(|()| Saved { preset: self.preset().clone(), removal: None }) }
+        Receipt {
+            written,
+            result: result.map(|()| Saved { preset: self.preset().clone(), relocation: None }),
+        }
     }
 
     /// The first half of [`Self::save_as`].
@@ -98,10 +101,7 @@ impl Document {
         }
         let mut written = Vec::new();
         let result = self.write_new_file(path, &mut written);
-        Receipt {
-            written,
-            result: result.map_err(|cause| SaveError::Unwritable { path: path.into(), cause }),
-        }
+        Receipt { written, result: result.map_err(|cause| unwritable(path, cause)) }
     }
 
     /// The second half of either. What has been edited since the first is still to be saved.
@@ -116,7 +116,7 @@ impl Document {
                 _ => self.baseline.file = file,
             }
         }
-        let Saved { mut preset, removal } = result?;
+        let Saved { mut preset, relocation } = result?;
         // Reading a file is no edit, and more may have been read meanwhile.
         for (name, content) in std::mem::take(&mut self.saved.files) {
             if self.preset().files.contains_key(&name) {
@@ -124,23 +124,24 @@ impl Document {
             }
         }
         self.saved = Preset { assets: self.preset().assets.clone(), ..preset };
-        removal.into_iter().for_each(|removal| self.move_to(removal));
+        relocation.into_iter().for_each(|relocation| self.move_to(relocation));
         Ok(())
     }
 
-    fn move_to(&mut self, Removal { path, cargo, leaves_folder }: Removal) {
+    fn move_to(&mut self, Relocation { path, packer, leaves_folder }: Relocation) {
         let mut assets = self.preset().assets.clone();
         if leaves_folder {
-            let stowed = assets.0.into_iter().filter_map(|(name, asset)| Some((name, cargo.stowed(&asset)?)));
-            assets.0 = stowed.collect();
+            let embedded =
+                assets.0.into_iter().filter_map(|(name, asset)| Some((name, packer.embedded(&asset)?)));
+            assets.0 = embedded.collect();
         }
         self.rewrite(|preset| {
-            cargo.stow(preset);
+            packer.embed_into(preset);
             // What was missing may be there, seen from the new folder.
             preset.files.retain(|_, content| content.is_ok());
             preset.assets = assets.clone();
         });
-        self.baseline.shader_files.retain(|name, _| !cargo.shaders.contains(name));
+        self.baseline.shader_files.retain(|name, _| !packer.shaders.contains(name));
         self.baseline.borrowed.clear();
         self.baseline.path = Some(path);
         self.read_new_files();
@@ -148,14 +149,17 @@ impl Document {
 
     fn write_new_file(&self, path: &Path, written: &mut Vec<Write>) -> io::Result<Saved> {
         let (path, leaves_folder) = (std::path::absolute(path)?, !self.is_beside(path));
-        let cargo = self.cargo(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
-        let cargo = cargo.map_err(io::Error::other)?;
-        let mut stowed = self.preset().clone();
-        cargo.stow(&mut stowed);
-        let file = self.file_holding(&stowed).map_err(io::Error::other)?.into_writable();
+        let packer = self.gather(self.shaders_left_behind(&path), leaves_folder, &Progress::default());
+        let packer = packer.map_err(io::Error::other)?;
+        let mut embedded = self.preset().clone();
+        packer.embed_into(&mut embedded);
+        let file = self.file_holding(&embedded).map_err(io::Error::other)?.into_writable();
         file.write(&path)?;
         written.push(Write { part: Part::Preset, path: path.clone(), old: TextFile::default(), new: file });
-        Ok(Saved { preset: self.preset().clone(), removal: Some(Removal { path, cargo, leaves_folder }) })
+        Ok(Saved {
+            preset: self.preset().clone(),
+            relocation: Some(Relocation { path, packer, leaves_folder }),
+        })
     }
 
     fn write_files(&self, on_conflict: OnConflict, written: &mut Vec<Write>) -> Result<(), SaveError> {
@@ -170,10 +174,7 @@ impl Document {
             return Err(SaveError::ChangedOnDisk(conflicts));
         }
         for write in writes {
-            write
-                .new
-                .write(&write.path)
-                .map_err(|cause| SaveError::Unwritable { path: write.path.clone(), cause })?;
+            write.new.write(&write.path).map_err(|cause| unwritable(&write.path, cause))?;
             written.push(write);
         }
         Ok(())
@@ -206,7 +207,7 @@ impl Document {
 
     /// Whether `path` is the file that this document is saved in.
     pub fn is_at(&self, path: &Path) -> bool {
-        self.path().is_some_and(|own| same_file(own, path))
+        self.path().is_some_and(|file| same_file(file, path))
     }
 
     /// The files that [`Self::save_as`] would copy into the preset.
@@ -217,7 +218,7 @@ impl Document {
     /// Whether a preset at `path` would find the same files as this one.
     fn is_beside(&self, path: &Path) -> bool {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        self.folder().is_some_and(|own| same_file(own, folder_of(&path)))
+        self.folder().is_some_and(|folder| same_file(folder, folder_of(&path)))
     }
 
     /// From another folder no shader file can be reached. In the same folder only the edited ones
@@ -225,15 +226,15 @@ impl Document {
     fn shaders_left_behind(&self, path: &Path) -> Vec<String> {
         let same_folder = self.is_beside(path);
         let files = self.baseline.shader_files.iter();
+        let is_edited =
+            |name: &str, old: &TextFile| self.preset().files.get(name) != Some(&Ok(old.text.clone()));
         files
-            .filter(|(name, old)| {
-                !same_folder || self.preset().files.get(*name) != Some(&Ok(old.text.clone()))
-            })
+            .filter(|(name, old)| !same_folder || is_edited(name, old))
             .map(|(name, _)| name.clone())
             .collect()
     }
 
-    pub(super) fn file_holding(&self, preset: &Preset) -> Result<TextFile, String> {
+    pub(super) fn file_holding(&self, preset: &Preset) -> Result<TextFile, LoadError> {
         let (template, held) = &self.template;
         let text = preset::patch(template, held, preset);
         pack::check_length(text.len() as u64)?;
@@ -245,7 +246,7 @@ impl Document {
         let folder = self.folder().ok_or(SaveError::NoPath)?;
         let mut writes: Vec<Write> = Vec::new();
         for (name, old, text) in self.edited_shaders() {
-            let refuse = |why| refusal(Path::new(name), why);
+            let refuse = |why| unwritable(Path::new(name), io::Error::other(why));
             let path = named_file::resolve(folder, name, FileKind::Shader).map_err(refuse)?;
             if writes.iter().any(|write| write.path == path && write.new.text != *text) {
                 return Err(refuse(
@@ -255,22 +256,22 @@ impl Document {
             let new = old.with_text(text.clone());
             writes.push(Write { part: Part::Shader(name.clone()), path, old: old.clone(), new });
         }
-        let Some(own) = self.path() else {
+        let Some(path) = self.path() else {
             // A shader that was opened by itself needs no preset for as long as only it is edited.
             let is_all = !writes.is_empty() && self.fits_shader_files(self.preset());
             return if is_all { Ok(writes) } else { Err(SaveError::NoPath) };
         };
         let old = self.baseline.file.clone();
-        let new = self.file_holding(self.preset()).map_err(|why| refusal(own, why))?;
-        if new != old || !own.exists() {
-            writes.push(Write { part: Part::Preset, path: own.to_owned(), old, new });
+        let new = self.file_holding(self.preset()).map_err(|why| unwritable(path, io::Error::other(why)))?;
+        if new != old || !path.exists() {
+            writes.push(Write { part: Part::Preset, path: path.to_owned(), old, new });
         }
         Ok(writes)
     }
 }
 
-fn refusal(path: &Path, why: String) -> SaveError {
-    SaveError::Unwritable { path: path.to_owned(), cause: io::Error::other(why) }
+fn unwritable(path: &Path, cause: io::Error) -> SaveError {
+    SaveError::Unwritable { path: path.to_owned(), cause }
 }
 
 pub fn same_file(a: &Path, b: &Path) -> bool {

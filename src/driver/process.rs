@@ -29,7 +29,7 @@ use crate::gpu::About;
 const POLL: Duration = Duration::from_millis(10);
 
 /// How long an idle child gets to end by itself, which lets the driver finish writing its shader cache.
-const FAREWELL: Duration = Duration::from_millis(300);
+const EXIT_GRACE: Duration = Duration::from_millis(300);
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 static DEVICE: OnceLock<String> = OnceLock::new();
@@ -74,11 +74,11 @@ pub fn prefer_device(name: String) {
 pub type Patience<'a> = &'a dyn Fn(Duration) -> Option<Loss>;
 
 pub struct Process {
-    /// It ends when its standard input closes, as that does however the parent ends.
+    /// The child ends when its standard input closes, as that does however the parent ends.
     child: Child,
     address: String,
     messages: Receiver<FromChild>,
-    /// Once it has said hello.
+    /// Where to send requests, and the child's driver, once the child has said hello.
     greeted: Option<(IpcSender<Packet>, About)>,
     is_idle: bool,
     /// The graphics card that it was told to use.
@@ -86,7 +86,7 @@ pub struct Process {
 }
 
 impl Process {
-    /// It loads the driver while the caller goes on.
+    /// The child loads the driver while the caller goes on.
     pub fn start(environment: &[(&str, &str)]) -> io::Result<Self> {
         check_socket_folder()?;
         let (server, address) = IpcOneShotServer::<FromChild>::new()?;
@@ -122,10 +122,10 @@ impl Process {
         self.greeted.as_ref().map(|(_, about)| about).ok_or(Loss::Crashed)
     }
 
-    /// Whether it was started before the window's graphics card was known, and has taken another.
+    /// Whether the child was started before the window's graphics card was known, and has taken another.
     pub fn is_on_wrong_device(&self) -> bool {
-        let own = self.greeted.as_ref().filter(|_| self.device.is_none());
-        own.zip(DEVICE.get()).is_some_and(|((_, about), wanted)| about.device != *wanted)
+        let undirected = self.greeted.as_ref().filter(|_| self.device.is_none());
+        undirected.zip(DEVICE.get()).is_some_and(|((_, about), wanted)| about.device != *wanted)
     }
 
     /// After a loss it is of no more use.
@@ -168,14 +168,14 @@ impl Drop for Process {
     fn drop(&mut self) {
         let was_greeted = self.greeted.take().is_some();
         if self.is_idle {
-            self.messages.recv_timeout(FAREWELL).ok();
+            self.messages.recv_timeout(EXIT_GRACE).ok();
         }
         self.child.kill().ok();
         self.child.wait().ok();
         if !was_greeted {
             // The thread that waits for the child to connect would wait for ever.
             IpcSender::<FromChild>::connect(self.address.clone()).ok();
-            self.messages.recv_timeout(FAREWELL).ok();
+            self.messages.recv_timeout(EXIT_GRACE).ok();
         }
     }
 }

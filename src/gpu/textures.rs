@@ -4,9 +4,9 @@ use std::{borrow::Cow, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, GlError, enums::GlEnum};
+use super::{Gl, GlError};
 use crate::{
-    preset::{Bitmap, Sampling},
+    preset::{Choice, Sampling},
     scene::{Scene, Texels},
 };
 
@@ -52,11 +52,11 @@ impl Drop for Texture {
 }
 
 /// What a texture was made from: its texels, whether they were flipped, and how they are read.
-type Recipe = (Texels, bool, Sampling);
+type TextureKey = (Texels, bool, Sampling);
 
 /// In the order of the preset's textures. One with no texels has no texture.
 #[derive(Default)]
-pub struct Textures(Vec<Option<(Recipe, Texture)>>);
+pub struct Textures(Vec<Option<(TextureKey, Texture)>>);
 
 impl Textures {
     /// Uploads only those that changed.
@@ -67,10 +67,10 @@ impl Textures {
                 self.0.push(None);
                 continue;
             };
-            let recipe = (texels.clone(), texture.flip, texture.sampling());
-            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(own, _)| *own == recipe)) {
+            let key = (texels.clone(), texture.flip, texture.sampling());
+            self.0.push(Some(match old.iter_mut().find_map(|old| old.take_if(|(used, _)| *used == key)) {
                 Some(kept) => kept,
-                None => (recipe.clone(), made(gl, &recipe)?),
+                None => (key.clone(), made(gl, &key)?),
             }));
         }
         Ok(())
@@ -81,33 +81,18 @@ impl Textures {
     }
 }
 
-fn made(gl: &Rc<Gl>, (texels, flip, sampling): &Recipe) -> Result<Texture, GlError> {
+fn made(gl: &Rc<Gl>, (texels, flip, sampling): &TextureKey) -> Result<Texture, GlError> {
     let texture = Texture::new(gl)?;
     let (kind, first_face) = match texels.is_cube() {
         true => (glow::TEXTURE_CUBE_MAP, glow::TEXTURE_CUBE_MAP_POSITIVE_X),
         false => (glow::TEXTURE_2D, glow::TEXTURE_2D),
     };
     for (face, bitmap) in (first_face..).zip(&texels.0) {
-        let Bitmap { size: [width, height], rgba } = &**bitmap;
-        let rows: Cow<'_, [u8]> = match flip {
-            true => bitmap.upside_down().into(),
-            false => rgba.into(),
-        };
-        let (format, rows) = (glow::RGBA8 as i32, glow::PixelUnpackData::Slice(Some(&rows)));
+        let rows: Cow<'_, [u8]> = if *flip { bitmap.upside_down().into() } else { (&bitmap.rgba).into() };
         // SAFETY: see the module. A bitmap holds four bytes for each of its texels.
         unsafe {
             gl.bind_texture(kind, Some(texture.id));
-            gl.tex_image_2d(
-                face,
-                0,
-                format,
-                *width as i32,
-                *height as i32,
-                0,
-                glow::RGBA,
-                glow::UNSIGNED_BYTE,
-                rows,
-            );
+            define(gl, face, RGBA8, bitmap.size, Some(&rows));
         }
     }
     texture.sample_as(kind, *sampling);
@@ -126,4 +111,20 @@ pub fn bind(gl: &Gl, unit: u32, kind: u32, texture: Option<glow::Texture>, compa
         }
         gl.active_texture(glow::TEXTURE0);
     }
+}
+
+/// A texture's own format, and then the layout and the component type of the texels that it is given.
+pub type Formats = [u32; 3];
+pub const RGBA8: Formats = [glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE];
+
+/// `glTexImage2D`, for the first level of the bound texture.
+///
+/// # Safety
+///
+/// `gl` must be current, and `texels` must fill `size`.
+pub unsafe fn define(gl: &glow::Context, face: u32, formats: Formats, size: [u32; 2], texels: Option<&[u8]>) {
+    let ([format, layout, component], [width, height]) = (formats, size.map(|side| side as i32));
+    let texels = glow::PixelUnpackData::Slice(texels);
+    // SAFETY: see above.
+    unsafe { gl.tex_image_2d(face, 0, format as i32, width, height, 0, layout, component, texels) }
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use glam::DVec3;
 
-use super::{ColorMap, Mesh, NORMAL, Vertex, normals, polygon};
-use crate::preset::{Mode, limits};
+use super::{ColorMap, Mesh, NORMAL, Result, Vertex, normals, polygon};
+use crate::preset::{LoadError, Mode, limits};
 
 /// What has no colour, in a mesh of which other parts have one.
 pub const NO_COLOR: [u8; 4] = [204, 204, 204, 255];
@@ -35,14 +35,12 @@ pub struct Builder {
 }
 
 /// Refuses a mesh that is too big, before there is room for it.
-pub fn check_size(vertices: usize, indices: usize) -> Result<(), String> {
-    match (limits::MESH_VERTICES, limits::VERTICES) {
-        (most, _) if vertices > most => Err(format!("it has {vertices} vertices, and the limit is {most}")),
-        (_, most) if indices as u64 > most => {
-            Err(format!("it needs {indices} indices, and the limit is {most}"))
-        }
-        _ => Ok(()),
-    }
+pub fn check_size(vertices: usize, indices: usize) -> Result<()> {
+    Err(LoadError::OverLimit(match (limits::MESH_VERTICES, limits::VERTICES) {
+        (most, _) if vertices > most => format!("it has {vertices} vertices, and the limit is {most}"),
+        (_, most) if indices as u64 > most => format!("it needs {indices} indices, and the limit is {most}"),
+        _ => return Ok(()),
+    }))
 }
 
 impl Builder {
@@ -50,16 +48,16 @@ impl Builder {
         Self { vertices, origin, ..Self::default() }
     }
 
-    /// The index of the file's vertex `own`, as one face has it. The first to ask keeps the file's number.
+    /// The index of the file's vertex `source`, as one face has it. The first to ask keeps the file's number.
     #[inline]
-    pub fn variant(&mut self, own: u32, vertex: Vertex, color: Option<[u8; 4]>) -> u32 {
+    pub fn variant(&mut self, source: u32, vertex: Vertex, color: Option<[u8; 4]>) -> u32 {
         if self.sources.is_empty() {
             (self.sources, self.siblings) =
                 (vec![NONE; self.vertices.len()], vec![NONE; self.vertices.len()]);
         }
-        let mut index = own as usize;
+        let mut index = source as usize;
         if self.sources[index] == NONE {
-            (self.sources[index], self.vertices[index]) = (own, vertex);
+            (self.sources[index], self.vertices[index]) = (source, vertex);
         } else {
             for _ in 0..MOST_SEARCHED {
                 let Some(known) = self.vertices.get(index) else { break };
@@ -69,9 +67,9 @@ impl Builder {
                 index = self.siblings[index] as usize;
             }
             index = self.vertices.len();
-            let next = std::mem::replace(&mut self.siblings[own as usize], index as u32);
+            let next = std::mem::replace(&mut self.siblings[source as usize], index as u32);
             self.vertices.push(vertex);
-            self.sources.push(own);
+            self.sources.push(source);
             self.siblings.push(next);
         }
         if let Some(color) = color {
@@ -99,7 +97,7 @@ impl Builder {
 
     /// A polygon, or with two corners a line.
     #[inline]
-    pub fn face(&mut self, corners: &[u32]) -> Result<(), String> {
+    pub fn face(&mut self, corners: &[u32]) -> Result<()> {
         match *corners {
             [] | [_] | [_, _] => self.line(corners),
             [a, b, c] => self.triangles.extend([a, b, c]),
@@ -117,6 +115,10 @@ impl Builder {
         }
     }
 
+    pub fn fan(&mut self, corners: &[u32]) {
+        self.triangles.extend(corners.windows(2).skip(1).flat_map(|edge| [corners[0], edge[0], edge[1]]));
+    }
+
     pub fn line(&mut self, corners: &[u32]) {
         self.lines.extend(corners.windows(2).flatten());
     }
@@ -130,22 +132,11 @@ impl Builder {
         self.triangles.len()
     }
 
-    pub fn finish(self) -> Result<Mesh, String> {
-        let Self {
-            mut vertices,
-            origin,
-            mut colors,
-            has_uvs,
-            maps,
-            mut notes,
-            triangles,
-            lines,
-            runs,
-            sources,
-            ..
-        } = self;
+    pub fn finish(self) -> Result<Mesh> {
+        let Self { mut vertices, mut colors, mut notes, triangles, lines, .. } = self;
+        let Self { origin, has_uvs, maps, runs, sources, .. } = self;
         if vertices.is_empty() {
-            return Err("it has no vertices".to_owned());
+            return Err("it has no vertices".into());
         }
         if !triangles.is_empty() && !lines.is_empty() {
             notes.insert("its lines, since it has triangles too".to_owned());
@@ -167,7 +158,7 @@ impl Builder {
             Mesh { vertices, origin, indices, colors, mode, has_normals, has_uvs, notes, ..Mesh::default() };
         if mode == Mode::Triangles {
             normals::fill_in(&mut mesh, |vertex| {
-                sources.get(vertex as usize).map_or(vertex, |&own| own.min(vertex))
+                sources.get(vertex as usize).map_or(vertex, |&source| source.min(vertex))
             });
             if has_uvs && !runs.is_empty() {
                 sort_by_map(&mut mesh, &runs, maps);

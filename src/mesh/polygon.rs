@@ -2,11 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::Vertex;
-use crate::preset::limits;
+use super::{Result, Vertex};
+use crate::preset::{LoadError, limits};
 
 /// Adds triangles that wind as the polygon does.
-pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32>) -> Result<(), String> {
+pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32>) -> Result<()> {
     let count = corners.len();
     let position = |nth: usize| Vec3::from_slice(&vertices[corners[nth % count] as usize]).as_dvec3();
     let place = |nth: usize| position(nth) - position(0);
@@ -16,7 +16,8 @@ pub fn triangulate(corners: &[u32], vertices: &[Vertex], triangles: &mut Vec<u32
     if (0..count).any(|nth| turn(nth) < 0.0) {
         if count > limits::POLYGON_CORNERS {
             let most = limits::POLYGON_CORNERS;
-            return Err(format!("a concave face has {count} corners, and the limit is {most}"));
+            let why = format!("a concave face has {count} corners, and the limit is {most}");
+            return Err(LoadError::OverLimit(why));
         }
         let (across, up) = normal.normalize().any_orthonormal_pair();
         let flat: Vec<DVec2> =
@@ -42,7 +43,7 @@ fn cut_ears(points: &[DVec2], mut cut: impl FnMut([usize; 3])) -> Vec<usize> {
         let ear @ [a, b, c] = around(&ring, at);
         // The edge that leads to a hole is walked twice, so a point may be there twice.
         let is_inside = |&other: &usize| {
-            ear.iter().all(|&own| points[own] != points[other])
+            ear.iter().all(|&corner| points[corner] != points[other])
                 && [[a, b], [b, c], [c, a]].iter().all(|&[from, to]| turn([from, to, other]) >= 0.0)
         };
         let is_repeat = points[a] == points[b];

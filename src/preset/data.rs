@@ -2,21 +2,17 @@
 
 use serde::Deserialize;
 
-use super::{Choice, Component, FileKind, Shape, Text};
+use super::{Choice, Component, FileKind, Shape, Text, with_defaults};
 
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Buffer {
-    pub name: String,
-    /// Repeats over the numbers, never padded.
-    #[serde(default = "floats")]
-    pub types: Vec<Component>,
-    pub data: Data,
-}
-
-impl Default for Buffer {
-    fn default() -> Self {
-        Self { name: String::new(), types: floats(), data: Data::Numbers(Text::default()) }
+with_defaults! {
+    #[derive(Clone, Debug, PartialEq, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    pub struct Buffer {
+        pub name: String,
+        /// Repeats over the numbers, never padded.
+        #[serde(default = "floats")]
+        pub types: Vec<Component> = floats(),
+        pub data: Data = Data::Numbers(Text::default()),
     }
 }
 
@@ -82,7 +78,7 @@ impl From<Shape> for Geometry {
 }
 
 impl Geometry {
-    /// What to call it in a message.
+    /// What to call the mesh in a message.
     pub fn label(&self) -> &str {
         match self {
             Self::Shape(shape, _) => shape.label(),
@@ -111,20 +107,14 @@ impl Data {
 
     pub fn geometry(&self) -> Option<&Geometry> {
         match self {
-            Self::Vertices(geometry)
-            | Self::Indices(geometry)
-            | Self::Normals(geometry)
-            | Self::Colors(geometry) => Some(geometry),
+            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
             Self::Numbers(_) | Self::File(_) => None,
         }
     }
 
     pub fn geometry_mut(&mut self) -> Option<&mut Geometry> {
         match self {
-            Self::Vertices(geometry)
-            | Self::Indices(geometry)
-            | Self::Normals(geometry)
-            | Self::Colors(geometry) => Some(geometry),
+            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
             Self::Numbers(_) | Self::File(_) => None,
         }
     }

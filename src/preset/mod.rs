@@ -8,9 +8,12 @@ mod assets;
 mod change;
 mod choices;
 mod data;
+mod defaults;
 mod draw;
+mod error;
 mod field;
 pub mod limits;
+pub mod mesh;
 mod outline;
 mod patch;
 mod path;
@@ -35,7 +38,9 @@ pub use choices::{
     Shape, Stage, StencilOp, TargetFormat, Winding, Wrap,
 };
 pub use data::{Buffer, Data, Geometry};
+pub(crate) use defaults::with_defaults;
 pub use draw::{Attribute, Draw, Indices, Model, Source, Uniform};
+pub use error::{EditError, LoadError};
 pub use field::Field;
 pub use outline::Outline;
 pub use patch::patch;
@@ -101,7 +106,7 @@ pub struct Preset {
     /// What each `File` source and included file holds, or why it could not be read. It is kept here so that one
     /// history covers shader files too, and so that drawing never touches the disk.
     #[serde(skip)]
-    pub files: BTreeMap<String, Result<Text, String>>,
+    pub files: BTreeMap<String, Result<Text, LoadError>>,
     /// The same for every other file that the preset names.
     #[serde(skip)]
     pub assets: Assets,
@@ -118,26 +123,16 @@ impl Default for Rgba {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Camera {
-    pub eye: [Real; 3],
-    pub target: [Real; 3],
-    /// Vertical, in degrees.
-    pub fov: Real,
-    pub near: Real,
-    pub far: Real,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            eye: reals([0.0, 0.0, 3.0]),
-            target: reals([0.0; 3]),
-            fov: Real(45.0),
-            near: Real(0.1),
-            far: Real(100.0),
-        }
+with_defaults! {
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Camera {
+        pub eye: [Real; 3] = reals([0.0, 0.0, 3.0]),
+        pub target: [Real; 3],
+        /// Vertical, in degrees.
+        pub fov: Real = Real(45.0),
+        pub near: Real = Real(0.1),
+        pub far: Real = Real(100.0),
     }
 }
 
@@ -159,12 +154,7 @@ impl Preset {
 
     /// Whether a draw takes vertices or indices from a buffer.
     pub fn reads(&self, draw: &Draw, buffer: usize) -> bool {
-        let own = self.buffers.get(buffer).map(|own| &own.name);
-        let arrays =
-            draw.attributes.iter().filter(|attribute| attribute.enabled).map(|attribute| &attribute.buffer);
-        arrays
-            .chain(draw.indices.as_ref().map(|indices| &indices.buffer))
-            .any(|name| Some(name) == own && self.buffer_index(name) == Some(buffer))
+        draw.buffers(|attribute| attribute.enabled).any(|name| self.buffer_index(name) == Some(buffer))
     }
 
     /// The last draw, if all that matters in it is its fragment shader.

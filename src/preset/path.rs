@@ -18,20 +18,29 @@ pub(super) enum Step {
 }
 
 impl FieldPath {
+    /// A field of the preset itself.
+    pub fn root(field: Field) -> Self {
+        Self(vec![Step::Field(field)])
+    }
+
+    pub fn stage(draw: usize, stage: Stage) -> Self {
+        Self::draw(draw).field(stage.field())
+    }
+
     pub fn buffer(index: usize) -> Self {
-        Self::default().field(Field::BUFFERS).item(index)
+        Self::root(Field::BUFFERS).item(index)
     }
 
     pub fn texture(index: usize) -> Self {
-        Self::default().field(Field::TEXTURES).item(index)
+        Self::root(Field::TEXTURES).item(index)
     }
 
     pub fn target(index: usize) -> Self {
-        Self::default().field(Field::TARGETS).item(index)
+        Self::root(Field::TARGETS).item(index)
     }
 
     pub fn draw(index: usize) -> Self {
-        Self::default().field(Field::DRAWS).item(index)
+        Self::root(Field::DRAWS).item(index)
     }
 
     pub fn attribute(&self, index: usize) -> Self {
@@ -80,8 +89,8 @@ impl FieldPath {
 
     /// The draw and stage, if this is the path of a shader or of a file that it includes.
     pub fn shader(&self) -> Option<(usize, Stage)> {
-        let own = &self.0[..self.0.len() - usize::from(self.included().is_some())];
-        let [Step::Field(Field::DRAWS), Step::Item(draw), Step::Field(field)] = own[..] else {
+        let steps = &self.0[..self.0.len() - usize::from(self.included().is_some())];
+        let [Step::Field(Field::DRAWS), Step::Item(draw), Step::Field(field)] = steps[..] else {
             return None;
         };
         Stage::ALL.iter().find(|stage| stage.field() == field).map(|&stage| (draw, stage))

@@ -1,12 +1,16 @@
 //! The window.
 
 mod app;
+mod app_dialog;
 mod authoring;
 mod bars;
 mod clock;
 mod command;
 mod compiler;
-mod dialogs;
+mod course_browser;
+mod job;
+mod prompt;
+
 pub mod editor;
 mod explainer;
 mod feedback;
@@ -23,7 +27,6 @@ mod paste;
 mod picker;
 mod presenting;
 mod scheduler;
-mod school;
 mod selection;
 mod sketch;
 mod stages;

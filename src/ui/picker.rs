@@ -8,12 +8,18 @@ use std::{
 
 use egui::Context;
 
-use super::files::{Access, Job};
-use crate::{export::Language, import::Kind, preset::FileKind, record::Format};
+use crate::{
+    export::Language,
+    import::Kind,
+    preset::FileKind,
+    record::Format,
+    ui::job::{Access, Job},
+};
 
 /// How the window asks for a file.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Picker {
+    #[default]
     System,
     /// A field to type the path in. It is also what a desktop with no file dialog gets.
     Typed,

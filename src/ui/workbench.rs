@@ -18,18 +18,17 @@ use super::{
     panels::Pane,
     scheduler::{Derived, Scheduler, Start},
     selection::Selection,
-    study::{Examiner, Guide, Page},
+    study::{Guide, LiveJudge, Page},
     tracer::Tracer,
     view::{Place, View},
 };
 use crate::{
-    course::steps,
-    document::{
-        Document,
-        journal::{Journal, Standing},
+    course::{
+        journal::{Journal, LessonProgress},
         lessons::Lesson,
-        recovery::Keeper,
+        steps,
     },
+    document::{Document, recovery::Autosave},
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
@@ -57,7 +56,7 @@ pub struct Workbench {
     gesture: Option<(Gesture, f64)>,
     compiler: Compiler,
     pub(super) painter: Painter,
-    /// Whether it is an edit that waits to be compiled, and not an undo or a file that was read.
+    /// Whether what waits to be compiled is an edit, and not an undo or a file that was read.
     is_edit_waiting: bool,
     /// Whether the document's first shaders are yet to be compiled.
     is_opening: bool,
@@ -67,19 +66,19 @@ pub struct Workbench {
     pub(super) explainer: Explainer,
     /// The draw that the selection and the step belong to.
     selected_draw: usize,
-    pub(super) keeper: Keeper,
+    pub(super) autosave: Autosave,
     pub(super) journal: Journal,
     /// What the journal was last told about this document.
-    noted: Option<Standing>,
+    noted: Option<LessonProgress>,
     guide: Guide,
-    pub(super) examiner: Examiner,
+    pub(super) judge: LiveJudge,
     pub(super) scheduler: Scheduler,
     /// The driver of the picture's process, once that has one.
     about: Derived<(), Option<About>>,
 }
 
 impl Workbench {
-    pub(super) fn new(ctx: &Context, driver: Driver, keeper: Keeper, journal: Journal) -> Self {
+    pub(super) fn new(ctx: &Context, driver: Driver, autosave: Autosave, journal: Journal) -> Self {
         let draft = Preset::default();
         Self {
             document: Document::untitled(&draft),
@@ -100,11 +99,11 @@ impl Workbench {
             tracer: Tracer::default(),
             explainer: Explainer::default(),
             selected_draw: 0,
-            keeper,
+            autosave,
             journal,
             noted: None,
             guide: Guide::default(),
-            examiner: Examiner::default(),
+            judge: LiveJudge::default(),
             scheduler: Scheduler::new(ctx, driver),
             about: Derived::default(),
         }
@@ -157,7 +156,7 @@ impl Workbench {
         let is_traced = self.tracer.is_current() && !self.tracer.is_picking();
         self.view.held
             || (self.explainer.is_current()
-                && self.examiner.is_settled()
+                && self.judge.is_settled()
                 && (is_traced || self.painter.stopped().is_some()))
     }
 
@@ -176,8 +175,8 @@ impl Workbench {
     }
 
     pub(super) fn uses(&self) -> Uses {
-        let own = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
-        Uses { time: own.time || self.examiner.goal_moves(), ..own }
+        let uses = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
+        Uses { time: uses.time || self.judge.goal_moves(), ..uses }
     }
 
     /// A lesson, or any other file that teaches, opens where the learner left off.
@@ -196,15 +195,15 @@ impl Workbench {
         self.compiler.start_afresh();
         self.view = self.view.for_another_document(held);
         let lesson = lesson.or_else(|| Some(Lesson::File(document.path()?.to_owned())));
-        let standing =
+        let progress =
             lesson.as_ref().map(|lesson| self.journal.resume(lesson, &mut document)).unwrap_or_default();
         let restored = steps::edited_between(document.original(), document.preset()).filter(|_| held);
         let study = &mut self.view.study;
-        (study.lesson, study.is_done, study.hints) = (lesson, standing.is_done, standing.hints);
-        study.page = Page::Step(restored.unwrap_or(if standing.is_done { 1 } else { standing.step }));
+        (study.lesson, study.is_done, study.hints) = (lesson, progress.is_done, progress.hints);
+        study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
         self.noted = None;
         self.explainer.forget();
-        (self.examiner, self.tracer, self.is_opening) = Default::default();
+        (self.judge, self.tracer, self.is_opening) = Default::default();
         self.painter.forget();
         self.scheduler.notice_edit(true);
         (self.document, self.gesture) = (document, None);
@@ -239,9 +238,8 @@ impl Workbench {
         let has_values = lesson
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
         // In an exercise, Problems has nothing to say until it is asked.
-        let mut interfaces = self.plan.draws.iter().filter_map(|draw| draw.program.interface());
-        let shows_uniforms =
-            has_values || (self.draft.exercise.is_some() && interfaces.any(|own| !own.uniforms.is_empty()));
+        let has_uniforms = self.plan.draws.iter().any(|draw| !draw.program.uniforms().is_empty());
+        let shows_uniforms = has_values || (self.draft.exercise.is_some() && has_uniforms);
         self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
         self.view.requests.suggest(Pane::Lesson);
     }
@@ -260,24 +258,24 @@ impl Workbench {
     }
 
     /// Undoes or redoes, and shows where.
-    pub(super) fn travel(&mut self, ctx: &Context, step: fn(&mut Document)) {
+    pub(super) fn travel(&mut self, step: fn(&mut Document)) {
         let (before, page) = (self.document.preset().clone(), self.view.study.page);
-        self.turn(ctx, |document| {
+        self.turn(|document| {
             step(document);
             page.showing_change(&before, document.preset())
         });
     }
 
     /// Lends its context to a panel, and takes over whatever the panel changed.
-    pub(super) fn lend<T>(&mut self, ctx: &Context, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
-        self.follow_view(ctx);
+    pub(super) fn lend<T>(&mut self, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
+        self.follow_view();
         let marks =
             Marks { findings: self.explainer.findings(), arrival: self.arrival.as_ref(), guide: &self.guide };
         let result = panel(&mut PanelContext {
             draft: &mut self.draft,
             view: &mut self.view,
             document: &self.document,
-            examiner: &self.examiner,
+            examiner: &self.judge,
             scene: &self.scene,
             plan: &self.plan,
             tracer: &self.tracer,
@@ -288,15 +286,15 @@ impl Workbench {
             marks,
         });
         if self.draft != *self.scene.preset() {
-            self.commit(ctx);
+            self.commit();
         }
-        self.follow_study(ctx);
+        self.follow_study();
         self.view.keep_within(&self.draft);
         result
     }
 
     /// Gives the panes that must come to the front.
-    pub(super) fn begin_frame(&mut self, ctx: &Context) -> Vec<Pane> {
+    pub(super) fn begin_frame(&mut self) -> Vec<Pane> {
         let ended = self.painter.receive();
         self.take_picture(ended);
         self.follow_compiler();
@@ -304,28 +302,32 @@ impl Workbench {
         self.about.update(&self.scheduler.picture, (), start, |driver, ()| driver.about().ok());
         // The clock waits for a vertex that is being dragged, and for the frames that lead up to it.
         self.view.clock.tick(
-            ctx.input(|input| input.time),
+            self.ctx.input(|input| input.time),
             self.uses().time
                 && !self.view.viewport.is_dragging()
                 && !self.view.held
                 && !self.view.is_replaying(),
         );
         let attributes = self.draft.draws.get(self.view.tabs.draw).map_or(0, |draw| draw.attributes.len());
-        self.view.selection.begin_frame(ctx, self.tracer.traced().map(|traced| &traced.trace), attributes);
-        if ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(ctx) {
+        self.view.selection.begin_frame(
+            &self.ctx,
+            self.tracer.traced().map(|traced| &traced.trace),
+            attributes,
+        );
+        if self.ctx.input(|input| input.key_pressed(Key::Escape)) && Selection::has_keyboard(&self.ctx) {
             self.view.selection.pinned = None;
             self.view.viewport.release_draw();
             self.view.unpick();
         }
-        if ctx.input(|input| input.pointer.any_pressed()) {
+        if self.ctx.input(|input| input.pointer.any_pressed()) {
             self.view.study.refusal = None;
         }
-        self.follow_study(ctx);
+        self.follow_study();
         self.arrival = self.view.requests.take_destination();
         self.view.requests.take_panes()
     }
 
-    fn follow_view(&mut self, ctx: &Context) {
+    fn follow_view(&mut self) {
         if std::mem::replace(&mut self.selected_draw, self.view.tabs.draw) != self.view.tabs.draw {
             self.view.selection = Selection::default();
             self.view.viewport.release_draw();
@@ -336,7 +338,7 @@ impl Workbench {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
-            ctx.request_repaint();
+            self.ctx.request_repaint();
         }
     }
 

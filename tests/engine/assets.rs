@@ -7,7 +7,7 @@ use proptest::{collection::vec, prelude::any};
 use vertexlab::{
     document::{
         Document, Part, Progress, assets,
-        recovery::{Keeper, Orphan},
+        recovery::{Autosave, RecoverableWork},
     },
     preset::{Bitmap, Preset},
 };
@@ -55,7 +55,11 @@ fn textured(path: &str) -> Preset {
 
 fn decoded(bytes: &[u8]) -> Result<Arc<Bitmap>, String> {
     let embedded = [("a.png".to_owned(), assets::encode(bytes))].into();
-    Document::untitled(&Preset { embedded, ..textured("a.png") }).preset().image("a.png").cloned()
+    Document::untitled(&Preset { embedded, ..textured("a.png") })
+        .preset()
+        .image("a.png")
+        .cloned()
+        .map_err(String::from)
 }
 
 struct Disk(tempfile::TempDir);
@@ -152,7 +156,8 @@ fn only_regular_images_on_relative_paths_are_read() {
     ]
     .map(|(name, words)| {
         let result = disk.document(name).preset().image(name).cloned();
-        (!result.as_ref().is_err_and(|why| why.contains(words))).then(|| format!("{name}: {result:?}"))
+        (!result.as_ref().is_err_and(|why| why.to_string().contains(words)))
+            .then(|| format!("{name}: {result:?}"))
     });
     assert_none(cases);
     assert_eq!(disk.document("UPPER.PNG").preset().image("UPPER.PNG").unwrap().rgba, RED);
@@ -190,7 +195,7 @@ fn recovered_work_finds_its_files_again() {
     let disk = Disk::with("a.png", &png(&[RED]));
     let mut document = disk.document("a.png");
     document.edit(Preset { title: "edited".into(), ..document.preset().clone() });
-    Keeper::start(&disk.path("recovery")).keep(&document);
-    let restored = Orphan::find(&disk.path("recovery")).remove(0).document;
+    Autosave::start(&disk.path("recovery")).keep(&document);
+    let restored = RecoverableWork::find(&disk.path("recovery")).remove(0).document;
     assert!(restored.is_edited() && texels(&restored) == RED);
 }

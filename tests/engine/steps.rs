@@ -150,7 +150,7 @@ fn a_change_that_does_not_apply_says_why_and_changes_nothing() {
             &preset(&format!("steps: [(changes: [{change}])]")).steps[0].changes[0],
             document.preset().clone(),
         );
-        let why = change.apply(&mut scene).err().unwrap_or_default();
+        let why = change.apply(&mut scene).err().map(|why| why.to_string()).unwrap_or_default();
         (!why.contains(expected) || scene != *document.preset()).then(|| format!("{change:?}: {why}"))
     };
     assert_none(
@@ -352,7 +352,7 @@ fn a_folder_is_a_course_in_the_order_that_people_count() {
     for name in ["10-depth.ron", "2-Stride.RON", "1 more/a.ron", ".a.ron", "a.txt"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
-    let course = vertexlab::document::lessons::Course::open(folder.path()).unwrap();
+    let course = vertexlab::course::lessons::Course::open(folder.path()).unwrap();
     let lessons = course.chapters.iter().flat_map(|own| own.lessons.iter().map(|l| (&*own.title, l.name())));
     assert_eq!(Vec::from_iter(lessons), [("", "2-Stride"), ("", "10-depth"), ("1 more", "a")]);
 }

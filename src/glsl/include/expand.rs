@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     glsl::zeroing::zeroed,
-    preset::{Draw, Preset, Source, Stage, Text, limits},
+    preset::{Draw, LoadError, Preset, Source, Stage, Text, limits},
 };
 
 /// What other compilers want before they take an `#include`.
@@ -24,19 +24,20 @@ pub const WRAPPED: &str = "#include <shader>";
 pub const ZEROING: &str = "#pragma zero_variables";
 
 /// A source's text with all that it includes, or why there is none.
-pub fn expand(preset: &Preset, source: &Source) -> Result<Text, String> {
+pub fn expand(preset: &Preset, source: &Source) -> Result<Text, LoadError> {
     expand_in(preset, source, None)
 }
 
 /// The same for a draw's stage, in its wrapper if it has one.
-pub fn expand_stage(preset: &Preset, draw: &Draw, stage: Stage) -> Result<Text, String> {
+pub fn expand_stage(preset: &Preset, draw: &Draw, stage: Stage) -> Result<Text, LoadError> {
     expand_in(preset, draw.source(stage).ok_or("the draw has no such stage")?, draw.wrappers.of(stage))
 }
 
-fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<Text, String> {
+fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<Text, LoadError> {
     let text = preset.glsl(source)?;
     if text.len() as u64 > limits::SHADER_BYTES {
-        return Err(format!("it has {} bytes, and the limit is {}", text.len(), limits::SHADER_BYTES));
+        let (size, most) = (text.len(), limits::SHADER_BYTES);
+        return Err(LoadError::OverLimit(format!("it has {size} bytes, and the limit is {most}")));
     }
     if !text.contains("include") && wrapper.is_none() {
         return Ok(text.clone());
@@ -85,32 +86,33 @@ struct Expansion<'a> {
 struct Guarded<'a> {
     name: String,
     macros: Vec<&'a str>,
-    /// How many doubtful branches it stands in.
+    /// How many doubtful branches the file stands in.
     doubts: usize,
 }
 
 impl<'a> Expansion<'a> {
     /// `#version` goes first, and the shader's own wins.
-    fn wrapper(&mut self, name: &str, home: String, own: &'a str) -> Result<(), String> {
+    fn wrapper(&mut self, name: &str, home: String, shader: &'a str) -> Result<(), LoadError> {
         let Some(Source::Text(text)) = self.preset.shaders.get(name) else {
-            return Err(format!(
-                "its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`"
-            ));
+            let why =
+                format!("its wrapper must be a `Text` entry of `shaders`, and there is none named `{name}`");
+            return Err(why.into());
         };
-        let version =
-            |text: &'a str| Some(&text[directives(text).into_iter().find(|own| own.name == "version")?.span]);
-        if let Some(line) = version(own).or_else(|| version(text)) {
+        let version = |text: &'a str| {
+            Some(&text[directives(text).into_iter().find(|line| line.name == "version")?.span])
+        };
+        if let Some(line) = version(shader).or_else(|| version(text)) {
             self.text.extend([line, "\n"]);
         }
-        self.wrapped = Some((home, own));
+        self.wrapped = Some((home, shader));
         self.file(name, text, false)?;
         match self.wrapped {
-            Some(_) => Err(format!("its wrapper `{name}` lacks the line `{WRAPPED}`")),
+            Some(_) => Err(format!("its wrapper `{name}` lacks the line `{WRAPPED}`").into()),
             None => Ok(()),
         }
     }
 
-    fn file(&mut self, name: &str, text: &'a str, is_own: bool) -> Result<(), String> {
+    fn file(&mut self, name: &str, text: &'a str, is_shader: bool) -> Result<(), LoadError> {
         self.bytes_read += text.len();
         let directives = directives(text);
         let is_once = directives.iter().any(is_pragma_once);
@@ -118,12 +120,12 @@ impl<'a> Expansion<'a> {
         if let Some(macros) = is_once.then(Vec::new).or_else(|| guards(&directives)) {
             self.guarded.push(Guarded { name: name.to_owned(), macros, doubts });
         }
-        let needs_guard = is_once && (doubts > 0 || self.once.iter().any(|own| own == name));
+        let needs_guard = is_once && (doubts > 0 || self.once.iter().any(|other| other == name));
         if needs_guard {
             self.open_guard(name);
         }
-        let shown = Some(name).filter(|_| !is_own);
-        if !is_own || self.is_wrapped {
+        let shown = Some(name).filter(|_| !is_shader);
+        if !is_shader || self.is_wrapped {
             self.text.extend([&origin_mark(shown, 1), "\n"]);
         }
         self.chain.push(name.to_owned());
@@ -153,9 +155,9 @@ impl<'a> Expansion<'a> {
         self.check_size()
     }
 
-    fn include(&mut self, home: &str, directive: &Directive<'_>) -> Result<(), String> {
-        if let Some((home, own)) = self.wrapped.take_if(|_| directive.chunk() == Some("<shader>")) {
-            self.file(&home, own, true)?;
+    fn include(&mut self, home: &str, directive: &Directive<'_>) -> Result<(), LoadError> {
+        if let Some((home, shader)) = self.wrapped.take_if(|_| directive.chunk() == Some("<shader>")) {
+            self.file(&home, shader, true)?;
             self.text += "\n";
             return Ok(());
         }
@@ -164,29 +166,31 @@ impl<'a> Expansion<'a> {
         if self.guarded.iter().any(|file| Some(&file.name) == name.as_ref()) {
             return Ok(());
         }
-        let name = name.ok_or_else(|| "write the file's name in quotes: #include \"file.glsl\"".to_owned());
+        let name =
+            name.ok_or_else(|| LoadError::from("write the file's name in quotes: #include \"file.glsl\""));
         match name.and_then(|name| Ok((self.read(&name)?, name))) {
             Ok((text, name)) => self.file(&name, text, false)?,
-            Err(why) => self.text += &refusal_mark(&why),
+            Err(why) => self.text += &refusal_mark(&why.to_string()),
         }
         self.text += "\n";
         Ok(())
     }
 
-    fn read(&self, name: &str) -> Result<&'a Text, String> {
-        if let Some(start) = self.chain.iter().position(|own| own == name) {
+    fn read(&self, name: &str) -> Result<&'a Text, LoadError> {
+        if let Some(start) = self.chain.iter().position(|other| other == name) {
             let chain = self.chain[start..].join("` includes `");
-            return Err(format!("the includes form a cycle: `{chain}` includes `{name}`"));
+            return Err(format!("the includes form a cycle: `{chain}` includes `{name}`").into());
         }
         if self.chain.len() > limits::INCLUDE_DEPTH {
             let (depth, most) = (self.chain.len(), limits::INCLUDE_DEPTH);
-            return Err(format!("`{name}` is {depth} includes deep, and the limit is {most}"));
+            let why = format!("`{name}` is {depth} includes deep, and the limit is {most}");
+            return Err(LoadError::OverLimit(why));
         }
         self.preset.included(name)
     }
 
     fn open_guard(&mut self, name: &str) {
-        let number = self.once.iter().position(|own| own == name).unwrap_or_else(|| {
+        let number = self.once.iter().position(|other| other == name).unwrap_or_else(|| {
             self.once.push(name.to_owned());
             self.once.len() - 1
         });
@@ -217,10 +221,12 @@ impl<'a> Expansion<'a> {
         self.branches.last().copied().unwrap_or(0)
     }
 
-    fn check_size(&self) -> Result<(), String> {
+    fn check_size(&self) -> Result<(), LoadError> {
         let (size, most) = (self.text.len().max(self.bytes_read), limits::EXPANDED_BYTES);
         match size > most {
-            true => Err(format!("with its includes it has {size} bytes or more, and the limit is {most}")),
+            true => Err(LoadError::OverLimit(format!(
+                "with its includes it has {size} bytes or more, and the limit is {most}"
+            ))),
             false => Ok(()),
         }
     }

@@ -46,8 +46,8 @@ impl Renderer {
         if order.past == Past::Replayed {
             self.frames = Frames::default();
         }
-        let is_orphan = order.past == Past::Last && plan.has_feedback() && !self.has_frames();
-        let moment = Moment { frame: if is_orphan { 0 } else { order.moment.frame }, ..order.moment };
+        let lacks_last_frame = order.past == Past::Last && plan.has_feedback() && !self.has_frames();
+        let moment = Moment { frame: if lacks_last_frame { 0 } else { order.moment.frame }, ..order.moment };
         Work { order, moment, drawing: None }
     }
 
@@ -74,7 +74,10 @@ impl Renderer {
             let leads_up = plan.has_feedback() && work.order.past != Past::Last;
             let share =
                 |within: f32| if leads_up { (frame as f32 + within) / (last as f32 + 1.0) } else { within };
-            match self.advance_frame(&mut drawing, scene, plan, time.saturating_sub(start.elapsed()))? {
+            self.frames.is_drawing = true;
+            let result = self.advance_frame(&mut drawing, scene, plan, time.saturating_sub(start.elapsed()));
+            self.frames.is_drawing = false;
+            match result? {
                 SliceResult::Partial(within) => {
                     work.drawing = Some(drawing);
                     return Ok(SliceResult::Partial(share(within)));

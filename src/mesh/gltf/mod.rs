@@ -18,9 +18,12 @@ use super::{
     builder::{Builder, NO_COLOR, check_size},
     channel, far, places_of,
 };
-use crate::preset::{MagFilter, MinFilter, Wrap, limits};
+use crate::{
+    mesh::Result,
+    preset::{Choice, LoadError, MagFilter, MinFilter, Wrap, limits},
+};
 
-pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder, String> {
+pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder> {
     let file = File::read(bytes, side)?;
     let (mut parts, mut vertices, mut indices) = (Vec::new(), 0, 0);
     let Placed { meshes, worlds } = placed(&file.root)?;
@@ -32,7 +35,9 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         let pose = node.and_then(|node| poses.get(file.root.nodes[node].skin?)?.as_ref());
         for primitive in &item(&file.root.meshes, "meshes", mesh)?.primitives {
             let positions = primitive.attributes["POSITION"];
-            let count = |index| item(&file.root.accessors, "accessors", index).map(|own| own.count as usize);
+            let count = |index| {
+                item(&file.root.accessors, "accessors", index).map(|accessor| accessor.count as usize)
+            };
             vertices += count(positions)?.max(1);
             indices += count(primitive.indices.unwrap_or(positions))?;
             check_size(vertices, indices)?;
@@ -55,7 +60,9 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
         (!root.animations.is_empty(), "its animations, so it is shown at rest"),
         (root.meshes.iter().flat_map(|mesh| &mesh.weights).any(|&weight| weight != 0.0), "its morph targets"),
         (
-            root.materials.iter().any(|own| own.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
+            root.materials
+                .iter()
+                .any(|material| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
             "its transparency",
         ),
     ];
@@ -70,7 +77,7 @@ struct Placed {
     worlds: Vec<DMat4>,
 }
 
-fn placed(root: &Root) -> Result<Placed, String> {
+fn placed(root: &Root) -> Result<Placed> {
     let tops = root.scenes.get(root.scene).map_or(&[][..], |scene| &scene.nodes);
     let mut waiting: Vec<_> = tops.iter().rev().map(|&node| (node, DMat4::IDENTITY)).collect();
     let (mut meshes, mut is_seen) = (Vec::new(), vec![false; root.nodes.len()]);
@@ -78,7 +85,7 @@ fn placed(root: &Root) -> Result<Placed, String> {
     while let Some((index, parent)) = waiting.pop() {
         let node = item(&root.nodes, "nodes", index)?;
         if std::mem::replace(&mut is_seen[index], true) {
-            return Err(format!("`nodes[{index}]` has two parents, or lies inside itself"));
+            return Err(format!("`nodes[{index}]` has two parents, or lies inside itself").into());
         }
         let (scale, turn) =
             (node.scale.map_or(DVec3::ONE, DVec3::from), node.rotation.map(DQuat::from_array));
@@ -112,17 +119,18 @@ impl Model<'_> {
         positions: &Accessor<'_>,
         world: DMat4,
         pose: Option<&Pose>,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let file = self.file;
         let material =
             primitive.material.map(|index| item(&file.root.materials, "materials", index)).transpose()?;
         let (factor, texture) = material.map_or((None, None), Material::look);
         let attribute =
             |name: &str| match primitive.attributes.get(name).map(|&index| Accessor::new(file, index)) {
-                Some(Ok(own)) if own.count < positions.count => Err(format!(
+                Some(Ok(values)) if values.count < positions.count => Err(format!(
                     "a primitive has {} positions, but only {} of `{name}`",
-                    positions.count, own.count
-                )),
+                    positions.count, values.count
+                )
+                .into()),
                 accessor => accessor.transpose(),
             };
         let (normals, colors) = (attribute("NORMAL")?, attribute("COLOR_0")?);
@@ -146,18 +154,18 @@ impl Model<'_> {
             let position = ((matrix * vector(positions).extend(1.0)).truncate() - origin).as_vec3();
             let normal = normals
                 .as_ref()
-                .map_or(DVec3::ZERO, |own| (for_normals * vector(own)).normalize_or_zero())
+                .map_or(DVec3::ZERO, |normals| (for_normals * vector(normals)).normalize_or_zero())
                 .as_vec3();
             let uv = uvs
                 .as_ref()
-                .map_or(Vec2::ZERO, |own| for_uvs.transform_point2(vector(own).truncate().as_vec2()));
+                .map_or(Vec2::ZERO, |uvs| for_uvs.transform_point2(vector(uvs).truncate().as_vec2()));
             [position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y]
         }));
         if colors.is_some() || factor.is_some() || texture.is_some() {
             let factor = factor.unwrap_or([1.0; 4]);
             let color = |nth: usize| {
-                let own = colors.as_ref().map_or([1.0; 4], |colors| colors.get(nth));
-                for_the_screen([0, 1, 2, 3].map(|at| own[at] as f32 * factor[at]))
+                let linear = colors.as_ref().map_or([1.0; 4], |colors| colors.get(nth));
+                for_the_screen([0, 1, 2, 3].map(|at| linear[at] as f32 * factor[at]))
             };
             self.builder.colors.resize(first, NO_COLOR);
             match colors {
@@ -176,7 +184,7 @@ impl Model<'_> {
         Ok(())
     }
 
-    fn connect(&mut self, primitive: &Primitive, first: usize, count: usize) -> Result<(), String> {
+    fn connect(&mut self, primitive: &Primitive, first: usize, count: usize) -> Result<()> {
         let mut corners = Vec::new();
         let indices = primitive.indices.map(|index| Accessor::new(self.file, index)).transpose()?;
         for nth in 0..indices.as_ref().map_or(count, |indices| indices.count) {
@@ -184,32 +192,31 @@ impl Model<'_> {
                 vertex if vertex < count => corners.push((first + vertex) as u32),
                 vertex => {
                     let index = primitive.indices.unwrap_or_default();
-                    return Err(format!(
+                    let why = format!(
                         "`accessors[{index}]` names vertex {vertex}, of a primitive that has {count}"
-                    ));
+                    );
+                    return Err(why.into());
                 }
             }
         }
         let builder = &mut self.builder;
-        // OpenGL's numbers, from POINTS to TRIANGLE_FAN.
-        match primitive.mode.unwrap_or(4) {
-            0 => {}
-            1 => corners.chunks_exact(2).for_each(|line| builder.line(line)),
-            2 => builder.line(&corners.iter().chain(corners.first()).copied().collect::<Vec<_>>()),
-            3 => builder.line(&corners),
-            4 => corners.chunks_exact(3).try_for_each(|triangle| builder.face(triangle))?,
-            5 => builder.strip(&corners),
-            6 => corners
-                .windows(2)
-                .skip(1)
-                .try_for_each(|edge| builder.face(&[corners[0], edge[0], edge[1]]))?,
-            mode => return Err(format!("a primitive has the unknown mode {mode}")),
+        match primitive.mode.unwrap_or(glow::TRIANGLES) {
+            glow::POINTS => {}
+            glow::LINES => corners.chunks_exact(2).for_each(|line| builder.line(line)),
+            glow::LINE_LOOP => {
+                builder.line(&corners.iter().chain(corners.first()).copied().collect::<Vec<_>>())
+            }
+            glow::LINE_STRIP => builder.line(&corners),
+            glow::TRIANGLES => corners.chunks_exact(3).try_for_each(|triangle| builder.face(triangle))?,
+            glow::TRIANGLE_STRIP => builder.strip(&corners),
+            glow::TRIANGLE_FAN => builder.fan(&corners),
+            mode => return Err(format!("a primitive has the unknown mode {mode}").into()),
         }
         Ok(())
     }
 
     /// Which of the builder's maps a texture is.
-    fn map(&mut self, texture: usize) -> Result<Option<usize>, String> {
+    fn map(&mut self, texture: usize) -> Result<Option<usize>> {
         let root = &self.file.root;
         let texture = item(&root.textures, "textures", texture)?;
         let Some(source) = texture.source else {
@@ -222,27 +229,16 @@ impl Model<'_> {
         }
         let Some(image) = self.image(source)? else { return Ok(None) };
         let usual = ColorMap::of(image);
-        // OpenGL's numbers. One that is left out is 0.
-        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| match code {
-            33071 => Wrap::ClampToEdge,
-            33648 => Wrap::MirroredRepeat,
-            _ => Wrap::Repeat,
-        });
-        let mag_filter = if sampler.mag_filter == 9728 { MagFilter::Nearest } else { usual.mag_filter };
-        let min_filter = match sampler.min_filter {
-            9728 => MinFilter::Nearest,
-            9729 => MinFilter::Linear,
-            9984 => MinFilter::NearestMipmapNearest,
-            9985 => MinFilter::LinearMipmapNearest,
-            9986 => MinFilter::NearestMipmapLinear,
-            _ => usual.min_filter,
-        };
+        // A sampler has OpenGL's numbers. One that is left out is 0.
+        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| Wrap::from_gl(code).unwrap_or(Wrap::Repeat));
+        let mag_filter = MagFilter::from_gl(sampler.mag_filter).unwrap_or(usual.mag_filter);
+        let min_filter = MinFilter::from_gl(sampler.min_filter).unwrap_or(usual.min_filter);
         self.maps.insert((source, sampler), self.builder.maps.len());
         self.builder.maps.push(ColorMap { wrap, mag_filter, min_filter, ..usual });
         Ok(Some(self.builder.maps.len() - 1))
     }
 
-    fn image(&mut self, index: usize) -> Result<Option<MapImage>, String> {
+    fn image(&mut self, index: usize) -> Result<Option<MapImage>> {
         if let Some(known) = self.images.get(&index) {
             return Ok(Some(known.clone()));
         }
@@ -258,7 +254,8 @@ impl Model<'_> {
             self.image_bytes += bytes.len() as u64;
             let (size, most) = (self.image_bytes, limits::ASSET_BYTES);
             if size > most {
-                return Err(format!("its images take {size} bytes or more, and the limit is {most}"));
+                let why = format!("its images take {size} bytes or more, and the limit is {most}");
+                return Err(LoadError::OverLimit(why));
             }
         }
         self.images.insert(index, image.clone());
@@ -268,19 +265,21 @@ impl Model<'_> {
 
 /// A texture's own transform, and then v turned over: in glTF it runs down, and in every other mesh up.
 fn uv_transform(texture: Option<&TextureUse>) -> Affine2 {
-    let own = texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |own| {
-        Affine2::from_scale_angle_translation(
-            own.scale.map_or(Vec2::ONE, Vec2::from),
-            -own.rotation,
-            own.offset.into(),
-        )
-    });
-    Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * own
+    let transform =
+        texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |transform| {
+            Affine2::from_scale_angle_translation(
+                transform.scale.map_or(Vec2::ONE, Vec2::from),
+                -transform.rotation,
+                transform.offset.into(),
+            )
+        });
+    Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * transform
 }
 
 /// glTF's colours are linear, and a picture here has no gamma step, so they become sRGB.
 fn for_the_screen([red, green, blue, alpha]: [f32; 4]) -> [u8; 4] {
-    let encoded =
-        |own: f32| if own <= 0.003_130_8 { 12.92 * own } else { 1.055 * own.powf(1.0 / 2.4) - 0.055 };
+    let encoded = |linear: f32| {
+        if linear <= 0.003_130_8 { 12.92 * linear } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
+    };
     [encoded(red), encoded(green), encoded(blue), alpha].map(channel)
 }

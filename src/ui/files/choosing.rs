@@ -2,39 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
-
-use super::{Destination, Files, Given, saving};
+use super::{Destination, Dialog, Files, Given, saving};
 use crate::{
     document::Document,
     record::{self, Format},
     ui::{
         Picker, Workbench,
-        dialogs::Dialog,
         picker::{Picking, Purpose},
     },
 };
 
 impl Files {
-    pub fn pick(&mut self, ctx: &Context, bench: &Workbench, purpose: Purpose) {
-        let own = self.suggestion(bench.document());
+    pub fn pick(&mut self, bench: &Workbench, purpose: Purpose) {
+        let preset = self.suggestion(bench.document());
         let suggestion = match purpose {
             Purpose::Export(language) => {
-                let stem = own.file_stem().unwrap_or_default().to_string_lossy();
+                let stem = preset.file_stem().unwrap_or_default().to_string_lossy();
                 let language = language.label().to_lowercase();
-                own.with_file_name(format!("{stem}-{}", language.trim_end_matches(" 2")))
+                preset.with_file_name(format!("{stem}-{}", language.trim_end_matches(" 2")))
             }
             Purpose::Save if saving::has_become_an_exercise(bench.document()) => {
-                own.with_extension("exercise.ron")
+                preset.with_extension("exercise.ron")
             }
-            Purpose::StudentsCopy => own.with_extension("students.ron"),
-            Purpose::Pack => own.with_extension("packed.ron"),
-            Purpose::Picture(format) => own.with_extension(format.extension().unwrap_or_default()),
-            _ => own,
+            Purpose::StudentsCopy => preset.with_extension("students.ron"),
+            Purpose::Pack => preset.with_extension("packed.ron"),
+            Purpose::Picture(format) => preset.with_extension(format.extension().unwrap_or_default()),
+            _ => preset,
         };
         self.tell(match self.picker {
             Picker::System => {
-                let picking = Picking::start(ctx, purpose, &suggestion);
+                let picking = Picking::start(&self.ctx, purpose, &suggestion);
                 Dialog::Picking(purpose, suggestion, picking)
             }
             Picker::Typed => Dialog::typed_path(purpose, &suggestion),
@@ -54,67 +51,61 @@ impl Files {
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default().join(stem + ".ron")
     }
 
-    pub(super) fn typed(&mut self, ctx: &Context, bench: &mut Workbench, purpose: Purpose, text: &str) {
+    pub(super) fn typed(&mut self, bench: &mut Workbench, purpose: Purpose, text: &str) {
         // Windows' "Copy as path" puts it in quotes.
         let text = text.trim().trim_matches('"');
         let in_home = text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = in_home.unwrap_or_else(|| text.into());
         match purpose.is_to_read() {
-            true => self.read(ctx, bench, purpose, vec![path]),
-            false => self.chosen(ctx, bench, purpose, path, false),
+            true => self.read(bench, purpose, vec![path]),
+            false => self.chosen(bench, purpose, path, false),
         }
     }
 
-    pub(super) fn read(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        purpose: Purpose,
-        paths: Vec<PathBuf>,
-    ) {
+    pub(super) fn read(&mut self, bench: &mut Workbench, purpose: Purpose, paths: Vec<PathBuf>) {
         match purpose {
             Purpose::Images => {
                 let sampler = self.sampler.take();
-                self.add_images(ctx, bench, paths, sampler);
+                self.add_images(bench, paths, sampler);
             }
-            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(ctx, bench, folder)),
-            _ => self.open(ctx, bench, Given::Files(paths)),
+            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(bench, folder)),
+            _ => self.open(bench, Given::Files(paths)),
         }
     }
 
     /// Writes to a path that the user chose. `confirmed` says that they agreed to replace this very path.
     pub(super) fn chosen(
         &mut self,
-        ctx: &Context,
         bench: &mut Workbench,
         purpose: Purpose,
         mut path: PathBuf,
         mut confirmed: bool,
     ) {
-        let is_wrong = |own: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(own));
+        let is_wrong =
+            |wanted: &&str| !path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         if let Some(extension) = purpose.extension().filter(is_wrong).filter(|_| !path.is_dir()) {
             path.add_extension(extension);
             confirmed = false;
         }
-        let is_own = bench.document().is_at(&path);
+        let is_open = bench.document().is_at(&path);
         let replaces = match purpose {
             // That is known only once its files are made.
             Purpose::Export(_) => false,
             Purpose::Picture(Format::Frames) => record::holds_frames(&path),
-            _ => path.is_file() && !is_own,
+            _ => path.is_file() && !is_open,
         };
         let destination = match purpose {
             _ if replaces && !confirmed => return self.tell(Dialog::Replace(purpose, path)),
-            Purpose::Picture(_) => return self.shoot(ctx, bench, Some(&path)),
-            Purpose::Pack | Purpose::StudentsCopy if is_own => {
+            Purpose::Picture(_) => return self.render(bench, Some(&path)),
+            Purpose::Pack | Purpose::StudentsCopy if is_open => {
                 let why = "That is the open preset. Give the copy another name.";
-                return self.tell(Dialog::Failure(saving::FAILURE, why.to_owned()));
+                return self.fail(saving::FAILURE, why);
             }
             Purpose::Export(language) => Destination::Export(language, path),
             Purpose::StudentsCopy => Destination::Students(path),
             Purpose::Pack => Destination::Packed(path),
             _ => Destination::SaveAs(path),
         };
-        self.ask_to_send(ctx, bench, destination);
+        self.ask_to_send(bench, destination);
     }
 }

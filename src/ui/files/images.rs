@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::Context;
-
-use super::{Access, Files, Task};
+use super::{Files, Task};
 use crate::{
     document::{Progress, assets},
     glsl::SamplerKind,
     preset::{FileKind, Image, Preset, Texture, Uniform},
     scene::uniforms,
-    ui::{Workbench, panels::Pane},
+    ui::{
+        Workbench,
+        job::{Access, JobResult},
+        panels::Pane,
+    },
 };
 
 /// A draw, and the name of a sampler in it.
@@ -20,13 +22,7 @@ const FAILURE: &str = "This image cannot be added";
 
 impl Files {
     /// Adds them as one undo step, the first for the `chosen` sampler.
-    pub fn add_images(
-        &mut self,
-        ctx: &Context,
-        bench: &mut Workbench,
-        paths: Vec<PathBuf>,
-        chosen: Option<Sampler>,
-    ) {
+    pub fn add_images(&mut self, bench: &mut Workbench, paths: Vec<PathBuf>, chosen: Option<Sampler>) {
         let task =
             Task { access: Access::Reads, doing: "Adding", subject: super::names(&paths), failure: FAILURE };
         let (mut preset, folder) = (bench.shown().clone(), bench.document().folder().map(Path::to_owned));
@@ -35,10 +31,10 @@ impl Files {
                 let path = assets::adopt(&mut preset, folder.as_deref(), file, FileKind::Image)?;
                 Ok(texture_for(&mut preset, file, path))
             };
-            let textures = paths.iter().map(texture).collect::<Result<_, String>>()?;
+            let textures = paths.iter().map(texture).collect::<JobResult<_>>()?;
             Ok((preset, textures))
         };
-        self.run(ctx, bench, task, adopt, |files, _, bench, (preset, textures)| {
+        self.run(bench, task, adopt, |files, bench, (preset, textures)| {
             files.report(FAILURE, add(bench, preset, textures, chosen))
         });
     }
@@ -50,7 +46,7 @@ fn add(
     mut preset: Preset,
     textures: Vec<String>,
     mut chosen: Option<Sampler>,
-) -> Result<String, String> {
+) -> JobResult<String> {
     let mut added = Vec::new();
     for name in textures {
         let sampler = chosen.take().or_else(|| free_sampler(&preset, bench, &name));
@@ -69,11 +65,13 @@ fn add(
 
 /// A texture that lacks a file of this name, or has none yet, gets it. Otherwise a new one does.
 fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
-    let waits = |own: &str| {
-        own.is_empty() || (Path::new(own).file_name() == file.file_name() && preset.image(own).is_err())
+    let waits = |named: &str| {
+        named.is_empty() || (Path::new(named).file_name() == file.file_name() && preset.image(named).is_err())
     };
-    let waiting =
-        preset.textures.iter().position(|texture| matches!(&texture.image, Image::File(own) if waits(own)));
+    let waiting = preset
+        .textures
+        .iter()
+        .position(|texture| matches!(&texture.image, Image::File(named) if waits(named)));
     let index = waiting.unwrap_or_else(|| {
         let name = preset.free_texture_name(&file.file_stem().unwrap_or_default().to_string_lossy());
         preset.textures.push(Texture { name, flip: true, ..Texture::default() });
@@ -86,17 +84,17 @@ fn texture_for(preset: &mut Preset, file: &Path, path: String) -> String {
 /// For a texture that nothing samples, the first sampler that has none, in the chosen draw if it has one.
 fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sampler> {
     let source = Uniform::Texture(texture.to_owned());
-    if preset.draws.iter().any(|draw| draw.uniforms.values().any(|own| *own == source)) {
+    if preset.draws.iter().any(|draw| draw.uniforms.values().any(|other| *other == source)) {
         return None;
     }
     let exists = |name: &str| preset.texture_index(name).or(preset.target_index(name)).is_some();
     let samples = |source: &Uniform| source.texture_name().map_or(*source == Uniform::Backbuffer, exists);
     [bench.view.tabs.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
-        let (draw, interface) =
-            (preset.draws.get(index)?, bench.plan().draws.get(index)?.program.interface()?);
-        let mut flat = interface.uniforms.iter().filter(|own| own.sampler == Some(SamplerKind::Flat));
-        let free =
-            flat.find(|own| uniforms::entry(draw, own).is_none_or(|(_, source, _)| !samples(source)))?;
+        let (draw, planned) = (preset.draws.get(index)?, bench.plan().draws.get(index)?);
+        let mut flat =
+            planned.program.uniforms().iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
+        let free = flat
+            .find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))
     })
 }

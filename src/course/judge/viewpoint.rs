@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
 
-use super::{goal::Facts, inputs::SAMPLES};
+use super::{JudgeError, Result, goal::Facts, inputs::SAMPLES};
 use crate::{
     course::limits,
     explain::Backend,
@@ -22,7 +22,7 @@ const TIMES: [f64; 5] = [0.0, 0.37, 1.93, 7.31, 23.71];
 const FEEDBACK_TIMES: [f64; 3] = [0.5, 0.0, 0.05];
 
 /// Between those times, many small pictures catch what shows only for a while.
-const GLIMPSE_SIZE: [u32; 2] = [160, 120];
+const TIME_SAMPLE_SIZE: [u32; 2] = [160, 120];
 
 /// How long they go on for, in seconds. Work with feedback can be drawn for a minute at most.
 const WATCHED_SECONDS: f64 = 59.0;
@@ -40,7 +40,7 @@ const NUDGES: [[i32; 2]; 3] = [[1, 2], [2, -1], [-1, 1]];
 const MOST_VERTICES: u64 = 200_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct View {
+pub struct Viewpoint {
     pub size: [u32; 2],
     pub seconds: f64,
     /// Degrees to the right and up.
@@ -71,48 +71,35 @@ pub(super) struct Responses {
 /// How far a camera's eye is above its target, and how far to the side. That decides how it swings, and does
 /// not give away where it is.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct Arm([f64; 2]);
+pub(super) struct EyeOffset([f64; 2]);
 
-impl Arm {
+impl EyeOffset {
     pub fn of(camera: &Camera) -> Self {
         let [x, y, z] = [0, 1, 2].map(|axis| camera.eye[axis].0 - camera.target[axis].0);
         Self([y, x.hypot(z)])
     }
 }
 
-pub(super) fn check_limits(checks: &Checks) -> Result<(), String> {
-    let (views, sides) =
-        (checks.sizes.len() + checks.times.len() + checks.orbits.len(), limits::JUDGED_SIDES);
-    if views > limits::JUDGED_VIEWS {
-        return Err(format!(
-            "the checks list {views} sizes, times and orbits; the limit is {}",
-            limits::JUDGED_VIEWS
-        ));
-    }
+pub(super) fn check_limits(checks: &Checks) -> Result<()> {
+    let views = checks.sizes.len() + checks.times.len() + checks.orbits.len();
     let ranges = checks.inputs.values().flat_map(|variation| match variation {
         Variation::Range(low, high) => vec![low, high],
         Variation::Off => Vec::new(),
     });
-    if !checks
-        .times
-        .iter()
-        .chain(checks.orbits.as_flattened())
-        .chain(ranges)
-        .all(|number| (number.0 as f32).is_finite())
-    {
-        return Err("the times, orbits and ranges of the checks must be finite".to_owned());
-    }
-    match checks.sizes.as_flattened().iter().find(|side| !sides.contains(side)) {
-        Some(side) => Err(format!(
-            "a size in the checks has a side of {side}; it takes {} to {}",
-            sides.start(),
-            sides.end()
-        )),
-        None => Ok(()),
-    }
+    let mut numbers = checks.times.iter().chain(checks.orbits.as_flattened()).chain(ranges);
+    let (least, most) = limits::JUDGED_SIDES.into_inner();
+    Err(JudgeError::Unusable(if views > limits::JUDGED_VIEWS {
+        format!("the checks list {views} sizes, times and orbits; the limit is {}", limits::JUDGED_VIEWS)
+    } else if !numbers.all(|number| (number.0 as f32).is_finite()) {
+        "the times, orbits and ranges of the checks must be finite".to_owned()
+    } else if let Some(side) = checks.sizes.iter().flatten().find(|&&side| side < least || side > most) {
+        format!("a size in the checks has a side of {side}; it takes {least} to {most}")
+    } else {
+        return Ok(());
+    }))
 }
 
-impl View {
+impl Viewpoint {
     /// Each differs from the first in one way, apart from its size, so that a message can say which.
     pub(super) fn all(checks: &Checks, responses: Responses) -> Vec<Self> {
         fn or_else<T: Clone>(listed: impl Iterator<Item = T>, usual: &[T]) -> Vec<T> {
@@ -140,7 +127,7 @@ impl View {
 
     /// The small pictures over time, unless the checks list their own times. They come about 0.15 s apart at first
     /// and 2 s at last, and at no steady pace, so that they cannot keep step with a blink.
-    pub(super) fn glimpses(checks: &Checks, responses: Responses) -> Vec<Self> {
+    pub(super) fn time_samples(checks: &Checks, responses: Responses) -> Vec<Self> {
         let end = if responses.feedback { WATCHED_FEEDBACK_SECONDS } else { WATCHED_SECONDS };
         let times = (1..).scan(0.0, |seconds: &mut f64, nth| {
             *seconds += (0.13 + 0.035 * *seconds) * (0.6 + 0.8 * (f64::from(nth) * 0.618_034).fract());
@@ -149,7 +136,7 @@ impl View {
             Some((*seconds * steps).round() / steps)
         });
         let times = times.take_while(|&seconds| seconds < end && responses.time && checks.times.is_empty());
-        times.map(|seconds| Self { size: GLIMPSE_SIZE, seconds, ..Self::default() }).collect()
+        times.map(|seconds| Self { size: TIME_SAMPLE_SIZE, seconds, ..Self::default() }).collect()
     }
 
     /// The same view at sizes that are a pixel or two off.
@@ -178,14 +165,14 @@ impl View {
 
     /// Moves a camera just as the goal's moves, seen from each. So work that moves its model where the goal
     /// moves its camera still shows the same.
-    fn swing(self, camera: Camera, Arm([above, aside]): Arm) -> Camera {
+    fn swing(self, camera: Camera, EyeOffset([above, aside]): EyeOffset) -> Camera {
         let resting = Camera { eye: reals([0.0, above, aside]), ..Camera::default() };
         let mut swung = resting;
         swung.orbit(self.orbit[0].to_radians(), self.orbit[1].to_radians());
-        let own_from_goal = camera.view_from_world().inverse() * resting.view_from_world();
-        let own =
-            |point: [Real; 3]| reals(own_from_goal.transform_point3(point.map(|real| real.0).into()).into());
-        Camera { eye: own(swung.eye), target: own(swung.target), ..camera }
+        let work_from_goal = camera.view_from_world().inverse() * resting.view_from_world();
+        let moved =
+            |point: [Real; 3]| reals(work_from_goal.transform_point3(point.map(|real| real.0).into()).into());
+        Camera { eye: moved(swung.eye), target: moved(swung.target), ..camera }
     }
 }
 
@@ -209,25 +196,27 @@ impl Subject {
         Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
     }
 
-    pub fn picture(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture, String> {
-        self.flaw.map_or(Ok(()), Err)?;
+    pub fn picture(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture> {
+        self.flaw.map_or(Ok(()), |flaw| Err(JudgeError::NoPicture(flaw)))?;
         let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
-            true => Err("a loop in a shader does not end".to_owned()),
-            false if drawn.picture.size != view.size => Err("the driver did not finish it".to_owned()),
+            true => Err(JudgeError::NoPicture("a loop in a shader does not end")),
+            false if drawn.picture.size != view.size => {
+                Err(JudgeError::NoPicture("the driver did not finish it"))
+            }
             false => Ok(drawn.picture),
         }
     }
 
     /// Each with the number of its draw.
-    pub fn traces(&self, view: View, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
+    pub fn traces(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
         let draws = (0..self.scene.preset().draws.len()).filter(|_| self.vertices <= MOST_VERTICES);
         self.seen(view, goal, |scene| {
             draws.filter_map(|draw| Some((draw, backend.trace(scene, draw, &view.moment())?))).collect()
         })
     }
 
-    fn seen<T>(&self, view: View, goal: &Facts, look: impl FnOnce(&Scene) -> T) -> T {
+    fn seen<T>(&self, view: Viewpoint, goal: &Facts, look: impl FnOnce(&Scene) -> T) -> T {
         if view.orbit == [0.0; 2] && view.sample == 0 {
             return look(&self.scene);
         }

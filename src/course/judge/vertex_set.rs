@@ -2,14 +2,14 @@
 
 /// Rows of numbers that start with an x and a y.
 #[derive(Clone, Debug, Default)]
-pub struct Cloud(Vec<Vec<f32>>);
+pub struct VertexSet(Vec<Vec<f32>>);
 
 /// Along a slant, on which the vertices of no grid line up.
 fn key(row: &[f32]) -> f32 {
     row[0] + 0.618 * row[1]
 }
 
-impl Cloud {
+impl VertexSet {
     /// Leaves out repeats, and rows that are not finite.
     pub fn new(rows: impl Iterator<Item = Vec<f32>>) -> Self {
         let mut rows: Vec<_> =
@@ -27,7 +27,7 @@ impl Cloud {
 
     /// At least the rows whose x and y are within `reach` of this one's.
     pub fn near(&self, row: &[f32], reach: f32) -> &[Vec<f32>] {
-        let before = |limit: f32| self.0.partition_point(|own| key(own) < limit);
+        let before = |limit: f32| self.0.partition_point(|other| key(other) < limit);
         let start = before(key(row) - 2.0 * reach);
         &self.0[start..before(key(row) + 2.0 * reach).max(start)]
     }

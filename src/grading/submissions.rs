@@ -22,10 +22,10 @@ const ARCHIVES: [&str; 7] = ["zip", "7z", "rar", "gz", "tgz", "tar", "xz"];
 const HEAD_BYTES: u64 = 64 << 10;
 
 #[derive(Default)]
-pub struct HandIns {
+pub struct Submissions {
     /// The files and folders that were searched.
     pub given: Vec<PathBuf>,
-    /// Whatever their names end in.
+    /// The files that hold presets, whatever their names end in.
     pub presets: Vec<PathBuf>,
     /// Files and folders that are no presets and hold none. Each is someone's work, unless a preset uses it.
     pub others: Vec<PathBuf>,
@@ -33,7 +33,7 @@ pub struct HandIns {
     pub files: Vec<PathBuf>,
 }
 
-impl HandIns {
+impl Submissions {
     /// Whatever is named by itself and is no folder is taken for a preset, and says for itself why it is none.
     pub fn find(paths: &[PathBuf], exercise: Option<&Path>) -> Self {
         let mut all = Self { given: paths.to_vec(), ..Self::default() };
@@ -54,7 +54,7 @@ impl HandIns {
         all
     }
 
-    /// `None` if it cannot be listed.
+    /// `None` if the folder cannot be listed.
     fn in_folder(folder: &Path) -> Option<Self> {
         let mut found = Self::default();
         let is_system = |path: &Path| {
@@ -104,7 +104,7 @@ impl HandIns {
     }
 }
 
-/// Why one of [`HandIns::others`] is not graded.
+/// Why one of [`Submissions::others`] is not graded.
 pub fn why_no_preset(path: &Path) -> &'static str {
     match entries_of(path) {
         Ok(entries) if entries.is_empty() => "The folder is empty.",
@@ -123,7 +123,7 @@ fn is_preset(file: &Path) -> bool {
     Kind::of_name(file).or_else(|| Some(Kind::of_text(&head(file)?))) == Some(Kind::Preset)
 }
 
-/// Whether it is a table or a page from an earlier grading.
+/// Whether the file is a table or a page from an earlier grading.
 pub fn is_report(file: &Path) -> bool {
     head(file).is_some_and(|text| table::is_csv(&text) || html::is_report(&text))
 }

@@ -12,8 +12,12 @@ use egui::{Context, TextureHandle, TextureOptions};
 
 use crate::{
     counts::counted,
-    course::{self, exercise, judge::Judge},
-    document::lessons::{Course, Lesson},
+    course::{
+        self, exercise,
+        judge::Judge,
+        lessons::{Course, Lesson},
+    },
+    document::OpenError,
     driver::Driver,
     explain::Backend,
     preset::{Preset, Step},
@@ -41,18 +45,18 @@ pub struct About {
     words: String,
 }
 
-type Read = (Lesson, Result<About, String>);
+type Read = (Lesson, Result<About, OpenError>);
 
-pub struct Shelf {
+pub struct Catalog {
     pub course: Course,
-    about: HashMap<Lesson, Result<About, String>>,
+    about: HashMap<Lesson, Result<About, OpenError>>,
     reading: Option<Receiver<Read>>,
     /// `None` where drawing was tried, and gave nothing.
     thumbnails: HashMap<Lesson, Option<TextureHandle>>,
     drawing: Derived<Lesson, Picture>,
 }
 
-impl Shelf {
+impl Catalog {
     pub fn new(course: Course) -> Self {
         let (about, thumbnails, drawing) = Default::default();
         Self { course, about, reading: None, thumbnails, drawing }
@@ -66,8 +70,8 @@ impl Shelf {
         }
     }
 
-    /// `None` until it has been read.
-    pub fn about(&self, lesson: &Lesson) -> Option<&Result<About, String>> {
+    /// `None` until the lesson has been read.
+    pub fn about(&self, lesson: &Lesson) -> Option<&Result<About, OpenError>> {
         self.about.get(lesson)
     }
 
@@ -120,7 +124,7 @@ fn read_all(ctx: &Context, course: &Course) -> Receiver<Read> {
     thread::spawn(move || {
         for lesson in lessons {
             let about = lesson.open().map(|document| About::of(document.preset()));
-            if sender.send((lesson, about.map_err(|error| error.to_string()))).is_err() {
+            if sender.send((lesson, about)).is_err() {
                 return;
             }
             ctx.request_repaint_after(Duration::from_millis(50));

@@ -5,24 +5,23 @@
 use std::{io::Cursor, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
-use image::codecs::png::CompressionType;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Judge, View,
-    cloud::Cloud,
+    Judge, JudgeError, Result, Viewpoint,
     corners::Corners,
     goal::{Facts, Goal},
-    view::Responses,
+    vertex_set::VertexSet,
+    viewpoint::Responses,
 };
 use crate::{
     course::{exercise, limits},
     explain::Backend,
     preset::Preset,
-    scene::Picture,
+    scene::{Picture, Png},
 };
 
-/// Past this, no more is kept than the views themselves, and a second look at the first. The glimpses get as much again.
+/// Past this, no more is kept than the views themselves, and a second look at the first. The time samples get as much again.
 const ENOUGH_BYTES: usize = 1 << 20;
 
 const MOST_CORNERS: usize = 4096;
@@ -30,8 +29,8 @@ const MOST_CORNERS: usize = 4096;
 #[derive(Serialize, Deserialize)]
 struct Contents {
     facts: Facts,
-    pictures: Vec<View>,
-    corners: Vec<View>,
+    pictures: Vec<Viewpoint>,
+    corners: Vec<Viewpoint>,
     /// For each of `corners`.
     #[serde(default)]
     shapes: Vec<[usize; 3]>,
@@ -41,26 +40,28 @@ struct Contents {
 
 /// The exercise at its start, with the goal in place of the solution. Write it as a new file: the comments of
 /// the teacher's may give the answer away.
-pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset, String> {
-    let mut copy = exercise::handout(stored).ok_or("this preset is not an exercise")?;
+pub fn strip(stored: &Preset, backend: &mut dyn Backend) -> Result<Preset> {
+    let copy = exercise::handout(stored);
+    let mut copy = copy.ok_or_else(|| JudgeError::Unusable("this preset is not an exercise".into()))?;
     if let Some(exercise) = copy.exercise.as_mut().filter(|_| !exercise::is_stripped(stored)) {
         let mut judge = Judge::new(stored, backend)?;
         judge.try_solution(stored, backend)?;
-        exercise.goal = Some(seal(judge, backend)?.into());
+        exercise.goal = Some(encode(judge, backend)?.into());
     }
     Ok(copy)
 }
 
-fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String, String> {
+fn encode(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Result<String> {
     let responses = goal.facts.responses;
-    let views: Vec<View> =
-        View::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
-    // A goal that stands still needs one glimpse too, for work that moves.
-    let glimpses = View::glimpses(&checks, Responses { time: true, ..responses });
-    let mut glimpses: Vec<View> = glimpses.into_iter().map(|view| view.only(responses)).collect();
-    glimpses.dedup();
+    let views: Vec<Viewpoint> =
+        Viewpoint::all(&checks, responses).into_iter().map(|view| view.only(responses)).collect();
+    // A goal that stands still needs one time sample too, for work that moves.
+    let time_samples = Viewpoint::time_samples(&checks, Responses { time: true, ..responses });
+    let mut time_samples: Vec<Viewpoint> =
+        time_samples.into_iter().map(|view| view.only(responses)).collect();
+    time_samples.dedup();
     let (mut chunks, mut pictures, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
-    for group in [&views, &glimpses] {
+    for group in [&views, &time_samples] {
         let (second_looks, mut bytes) = (group.iter().map(|view| view.nudged().to_vec()), 0);
         for (round, batch) in [group.clone()].into_iter().chain(second_looks).enumerate() {
             if round > 1 && bytes > ENOUGH_BYTES {
@@ -68,7 +69,7 @@ fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Res
             }
             for view in batch {
                 let Some(picture) = goal.picture(view, backend)? else { continue };
-                let png = picture.png(CompressionType::Default).map_err(|error| error.to_string())?;
+                let png = picture.png(Png::Level(6));
                 bytes += png.len();
                 chunks.push(png);
                 pictures.push(view);
@@ -76,11 +77,11 @@ fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Res
         }
     }
     let floats =
-        |cloud: &Cloud| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
+        |cloud: &VertexSet| cloud.rows().iter().flatten().flat_map(|number| number.to_le_bytes()).collect();
     let (mut corners, mut shapes) = (Vec::new(), Vec::new());
-    for (nth, &view) in views.iter().chain(&glimpses).enumerate() {
+    for (nth, &view) in views.iter().chain(&time_samples).enumerate() {
         let landed = goal.corners(view, backend);
-        // Of a glimpse, only points matter: they may lie on the border.
+        // Of a time sample, only points matter: they may lie on the border.
         if landed.cloud.rows().len() <= MOST_CORNERS && (nth < views.len() || landed.shapes[0] > 0) {
             chunks.push(floats(&landed.cloud));
             corners.push(view);
@@ -93,13 +94,14 @@ fn seal(Judge { mut goal, checks, .. }: Judge, backend: &mut dyn Backend) -> Res
         outputs.push((name, cloud.rows()[0].len()));
     }
     let contents = Contents { facts: goal.facts, pictures, corners, shapes, outputs };
-    chunks.insert(0, serde_json::to_vec(&contents).map_err(|error| error.to_string())?);
+    chunks.insert(0, serde_json::to_vec(&contents).expect("it is plain data, with no map"));
     let framed = chunks.iter().flat_map(|chunk| [&(chunk.len() as u32).to_le_bytes()[..], chunk].concat());
     Ok(BASE64.encode(framed.collect::<Vec<u8>>()))
 }
 
-pub(super) fn open(text: &str) -> Result<Goal, String> {
-    read(text).ok_or_else(|| "the exercise's `goal` is damaged; ask for a new copy".to_owned())
+pub(super) fn open(text: &str) -> Result<Goal> {
+    read(text)
+        .ok_or_else(|| JudgeError::Unusable("the exercise's `goal` is damaged; ask for a new copy".into()))
 }
 
 fn read(text: &str) -> Option<Goal> {
@@ -113,7 +115,7 @@ fn read(text: &str) -> Option<Goal> {
     };
     let cloud = |bytes: &[u8], width: usize| {
         let numbers: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
-        Cloud::new(numbers.chunks_exact(width).map(<[f32]>::to_vec))
+        VertexSet::new(numbers.chunks_exact(width).map(<[f32]>::to_vec))
     };
     let Contents { facts, pictures, corners, shapes, outputs } = serde_json::from_slice(chunk()?).ok()?;
     let pixels =

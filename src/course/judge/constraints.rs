@@ -29,30 +29,25 @@ pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
     let mut implied = Vec::new();
     let paths: Vec<FieldPath> =
         locked(start).iter().filter_map(|address| start.path_of(address).ok()).collect();
-    for (index, draw) in start.draws.iter().enumerate() {
-        let field = |name| FieldPath::draw(index).field(name);
-        for (stage, _) in draw.stages() {
-            let is_locked = |at: FieldPath| paths.iter().any(|lock| at.starts_with(lock));
-            if !is_locked(field(stage.field())) && !is_locked(start.source_path(index, stage)) {
-                continue;
-            }
-            let mut fields = vec![field(stage.field())];
-            if matches!(stage, Stage::Vertex | Stage::Fragment) {
-                fields.push(field(Field::WRAPPERS).field(stage.field()));
-            }
-            fields.extend(
-                draw.wrappers.of(stage).map(|name| FieldPath::default().field(Field::SHADERS).key(name)),
-            );
-            let absent =
-                Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
-            fields.extend(absent.map(|other| field(other.field())));
-            let shader = start.address_of(&field(stage.field()));
-            implied.extend(
-                fields.iter().map(|at| ImpliedLock { field: start.address_of(at), shader: shader.clone() }),
-            );
+    for (index, stage, _) in start.stages() {
+        let (draw, field) = (&start.draws[index], |name| FieldPath::draw(index).field(name));
+        let is_locked = |at: FieldPath| paths.iter().any(|lock| at.starts_with(lock));
+        if !is_locked(field(stage.field())) && !is_locked(start.source_path(index, stage)) {
+            continue;
         }
+        let mut fields = vec![field(stage.field())];
+        if matches!(stage, Stage::Vertex | Stage::Fragment) {
+            fields.push(field(Field::WRAPPERS).field(stage.field()));
+        }
+        fields.extend(draw.wrappers.of(stage).map(|name| FieldPath::root(Field::SHADERS).key(name)));
+        let absent =
+            Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
+        fields.extend(absent.map(|other| field(other.field())));
+        let shader = start.address_of(&field(stage.field()));
+        let lock = |at| ImpliedLock { field: start.address_of(at), shader: shader.clone() };
+        implied.extend(fields.iter().map(lock));
     }
-    let (had, solved) = (essence(&Scene::new(start)), essence(solution));
+    let (had, solved) = (normalized(&Scene::new(start)), normalized(solution));
     implied.retain(|lock| changed_field(&had, &solved, &lock.field).is_none());
     implied
 }
@@ -68,7 +63,7 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
     if locked(start).is_empty() {
         return;
     }
-    let (mut had, has) = (essence(&Scene::new(start)), essence(work));
+    let (mut had, has) = (normalized(&Scene::new(start)), normalized(work));
     // A students' copy has none of the entries that the start does not use.
     for name in include::unused_entries(start) {
         if !has.shaders.contains_key(&name) {
@@ -91,11 +86,12 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             ("buffer", Field::BUFFERS, has.buffers.len(), solution.buffers.max(had.buffers.len())),
             ("draw", Field::DRAWS, has.draws.len(), solution.draws.max(had.draws.len())),
         ];
-        let (noun, list, _, most) =
-            lists.into_iter().find(|(_, list, own, most)| own > most && path.index_in(*list).is_some())?;
+        let (noun, list, _, most) = lists
+            .into_iter()
+            .find(|(_, list, count, most)| count > most && path.index_in(*list).is_some())?;
         let message =
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
-        Some(Fault::at(FieldPath::default().field(list).item(most), message))
+        Some(Fault::at(FieldPath::root(list).item(most), message))
     });
     verdict.note("Locked fields are unchanged", fault);
 }
@@ -110,33 +106,29 @@ pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
         let Some(most) = most else { continue };
         let message =
             format!("The work takes {}, and the budget is {}.", counted(used, noun), counted(most, noun));
-        let fault = (used > most as usize).then(|| Fault::at(FieldPath::default().field(field), message));
+        let fault = (used > most as usize).then(|| Fault::at(FieldPath::root(field), message));
         verdict.note(format!("At most {}", counted(most, noun)), fault);
     }
 }
 
 /// The scene with each text as a hash of what counts in it, which is not comments, spacing, or where it is kept.
-fn essence(scene: &Scene) -> Preset {
-    let (whole, mut essence) = (scene.preset(), scene.preset().scene());
-    let shared = whole
-        .shaders
-        .iter()
-        .map(|(name, source)| (FieldPath::default().field(Field::SHADERS).key(name), source));
-    let own = whole.draws.iter().enumerate().flat_map(|(index, draw)| {
-        draw.stages().map(move |(stage, source)| (FieldPath::draw(index).field(stage.field()), source))
-    });
-    for (at, source) in shared.chain(own) {
+fn normalized(scene: &Scene) -> Preset {
+    let (whole, mut normalized) = (scene.preset(), scene.preset().scene());
+    let shared =
+        whole.shaders.iter().map(|(name, source)| (FieldPath::root(Field::SHADERS).key(name), source));
+    let of_draws = whole.stages().map(|(draw, stage, source)| (FieldPath::stage(draw, stage), source));
+    for (at, source) in shared.chain(of_draws) {
         if let Ok(text) = include::expand(whole, source) {
             let code = hash(tokens(&text).filter(|token| token.is_code()).map(|token| token.text));
-            Change::Set(at.to_string(), Value(format!("Text({code:?})").into())).apply(&mut essence).ok();
+            Change::Set(at.to_string(), Value(format!("Text({code:?})").into())).apply(&mut normalized).ok();
         }
     }
-    essence.draws.iter_mut().for_each(|draw| draw.allow.clear());
-    for (buffer, numbers) in essence.buffers.iter_mut().zip(scene.buffers()) {
+    normalized.draws.iter_mut().for_each(|draw| draw.allow.clear());
+    for (buffer, numbers) in normalized.buffers.iter_mut().zip(scene.buffers()) {
         let values = (0..numbers.count()).map(|number| (numbers.value(number) + 0.0).to_bits());
         buffer.data = Data::Numbers(hash(values).into());
     }
-    essence
+    normalized
 }
 
 fn hash(items: impl Iterator<Item = impl Hash>) -> String {
