@@ -6,9 +6,9 @@ use std::{
 };
 
 /// From the bottom up. A module may use only those before it.
-const ORDER: [&str; 21] = [
-    "counts", "lines", "preset", "vertex", "mesh", "glsl", "scene", "trace", "arrange", "explain", "gpu",
-    "driver", "doctor", "document", "course", "record", "export", "import", "grading", "ui", "cli",
+const ORDER: [&str; 22] = [
+    "counts", "lines", "preset", "vertex", "mesh", "glsl", "scene", "rename", "trace", "arrange", "explain",
+    "gpu", "driver", "doctor", "document", "course", "record", "export", "import", "grading", "ui", "cli",
 ];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {
