@@ -16,7 +16,7 @@ use vertexlab::{
         guard::{self, LoopLimit},
         include,
         reference::Reference,
-        values::{self, Goal, Study},
+        values::{self, Goal, Instrumentation},
     },
     import::{self, paste},
     mesh,
@@ -133,7 +133,12 @@ fn shader([source, watch]: [String; 2]) {
     }
     glsl::with_headroom(&source);
     glsl::instrument(&emitting, &support, glsl::Origin::Picked);
-    _ = values::copy(&plain, &support, &Study { stage: Stage::Fragment, goal: Goal::Values, watch }, true);
+    _ = values::copy(
+        &plain,
+        &support,
+        &Instrumentation { stage: Stage::Fragment, goal: Goal::Values, file: None, watch },
+        true,
+    );
 }
 
 fn es([vertex, fragment]: [String; 2]) {

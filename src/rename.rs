@@ -10,8 +10,8 @@ use std::{
 use crate::{
     glsl::{
         Storage, TokenKind,
+        include::{Position, SourceMap, expand_as_written},
         occurrences::{Named, replace_all},
-        source_map::{Position, SourceMap, expand_as_written},
         storage, tokens,
         tree::{Kind, Node, Symbol, SymbolKind, Tree},
         words,

@@ -16,7 +16,7 @@ use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, say};
 use crate::{
     counts::counted,
     driver::{Driver, Loss},
-    glsl::values::{Goal, Study},
+    glsl::values::{Goal, Instrumentation},
     gpu::values::Inquiry,
     preset::{Stage, limits},
     scene::{Moment, Plan},
@@ -170,8 +170,9 @@ fn variables(
     moment: &Moment,
     subject: &Subject,
 ) -> Vec<Variable> {
-    let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
-    let inquiry = Inquiry { study, subject: subject.clone(), turn: None, patience: PATIENCE };
+    let instrumentation =
+        Instrumentation { stage: Stage::Fragment, goal: Goal::Values, file: None, watch: String::new() };
+    let inquiry = Inquiry { instrumentation, subject: subject.clone(), turn: None, patience: PATIENCE };
     let run = driver.values(&input.scene, plan, moment, inquiry).unwrap_or_else(|why| {
         say(&format!("note: no variables are listed: {why}"));
         Run::default()

@@ -18,7 +18,7 @@ use super::{
     protocol::{Action, Drawn, Query, Request},
 };
 use crate::{
-    glsl::{Build, Sources},
+    glsl::{Build, Sources, values::ValuesError},
     gpu::{
         About, Audit, GlError, Stop,
         slices::{Order, Past},
@@ -269,9 +269,9 @@ impl Driver {
         plan: &Plan,
         moment: &Moment,
         inquiry: Inquiry,
-    ) -> Result<Run, String> {
+    ) -> Result<Run, ValuesError> {
         self.ask(Some((scene, plan)), Action::Inspect(*moment, Query::Values(inquiry)))
-            .map_err(|loss| loss.to_string())?
+            .map_err(ValuesError::driver)?
     }
 
     /// The picture with one draw's watched expression in place of its colour, and all else black.
@@ -282,9 +282,9 @@ impl Driver {
         moment: &Moment,
         draw: usize,
         watch: &str,
-    ) -> Result<Picture, String> {
+    ) -> Result<Picture, ValuesError> {
         let action = Action::Inspect(*moment, Query::WatchAsColor { draw, watch: watch.to_owned() });
-        self.ask(Some((scene, plan)), action).map_err(|loss| loss.to_string())?
+        self.ask(Some((scene, plan)), action).map_err(ValuesError::driver)?
     }
 
     /// What a target had in the last picture, scaled to a size.

@@ -13,7 +13,7 @@ impl Sources {
     /// For a line of a stage's text here: the included file that it came from, or `None` for the
     /// shader itself, and the line there.
     pub fn origin(&self, stage: Stage, line: u32) -> (Option<&str>, u32) {
-        self.get(stage).map_or((None, line), |text| include::origin(text, line))
+        self.get(stage).map_or((None, line), |text| include::SourceMap::new(text).origin_of_line(line))
     }
 
     /// The field and the line that the user knows a line of a stage's text here by.

@@ -18,7 +18,6 @@ mod prepared;
 pub mod reference;
 mod rewrite;
 pub mod size;
-pub mod source_map;
 mod token;
 mod translate;
 pub mod tree;

@@ -4,8 +4,8 @@ use std::{cell::OnceCell, collections::HashSet, ops::Range, sync::Arc};
 
 use super::{
     BuiltIn, Declaration, Dialect, Storage, TokenKind, Type, declarations,
+    include::{Position, SourceMap},
     occurrences::{Named, nodes_at},
-    source_map::{Position, SourceMap},
     tokens,
     tree::{Base, DataType, Kind, Node, SymbolKind, Tree},
     words,

@@ -195,7 +195,7 @@ impl Translation<'_> {
             };
             let (before, after) = (&code[..passed], code.get(passed + 1));
             passed += usize::from(token.is_code());
-            let is_own = defined.contains(token.text);
+            let is_users = defined.contains(token.text);
             match token.kind {
                 // Some drivers reject other alphabets even in comments.
                 TokenKind::Comment => {
@@ -203,7 +203,7 @@ impl Translation<'_> {
                 }
                 _ if blanking => body.extend(token.text.matches('\n')),
                 // In `vec4 texture = texture(…)` only the variable is the user's.
-                TokenKind::Word if renamed.contains(token.text) && (is_own || after != Some(&"(")) => {
+                TokenKind::Word if renamed.contains(token.text) && (is_users || after != Some(&"(")) => {
                     body.extend([PREFIX, token.text])
                 }
                 TokenKind::Word if matches!(token.text, "shared" | "packed") && is_in_layout(before) => {
@@ -216,7 +216,7 @@ impl Translation<'_> {
                     body += token.text
                 }
                 TokenKind::Word => {
-                    body += &self.modern_word(token.text, is_own).unwrap_or_else(|| token.text.to_owned())
+                    body += &self.modern_word(token.text, is_users).unwrap_or_else(|| token.text.to_owned())
                 }
                 // A zero byte would end the source early on some drivers.
                 _ => body += &token.text.replace('\0', "\u{2400}"),
@@ -236,7 +236,7 @@ impl Translation<'_> {
         self.dialects.filter(|(_, to)| !to.es).map(|(from, _)| from)
     }
 
-    fn modern_word(&self, word: &str, is_own: bool) -> Option<String> {
+    fn modern_word(&self, word: &str, is_users: bool) -> Option<String> {
         let from = self.desktop_from()?;
         let modern = match (word, self.stage) {
             ("__VERSION__", _) => return Some(from.version.to_string()),
@@ -253,8 +253,8 @@ impl Translation<'_> {
                 let variant = variant.strip_suffix("EXT").unwrap_or(variant);
                 let known = ["", "Proj", "Lod", "ProjLod", "Grad", "ProjGrad"].contains(&variant);
                 // Newer shaders sometimes define the old name themselves, in terms of the new one.
-                let is_own = is_own && from.version >= 130;
-                return (known && !is_own).then(|| format!("texture{variant}"));
+                let is_users = is_users && from.version >= 130;
+                return (known && !is_users).then(|| format!("texture{variant}"));
             }
         };
         Some(modern.to_owned())
@@ -273,9 +273,8 @@ impl Translation<'_> {
             };
             names.extend(code.windows(3).filter(is_users).map(|w| w[1]));
         }
-        let has_own_output =
-            || declarations(self.source, self.stage).iter().any(|d| d.storage == Storage::Out);
-        if self.stage == Stage::Fragment && !(from.es && from.version >= 300) && !has_own_output() {
+        let has_output = || declarations(self.source, self.stage).iter().any(|d| d.storage == Storage::Out);
+        if self.stage == Stage::Fragment && !(from.es && from.version >= 300) && !has_output() {
             // A shader that writes both is wrong, and must stay so: only one gets declared.
             names.extend(["gl_FragColor", "gl_FragData"].into_iter().find(|name| code.contains(name)));
         }

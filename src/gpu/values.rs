@@ -20,7 +20,7 @@ use super::{
 use crate::{
     glsl::{
         Build, PICK_LOCATION, Primitive, Severity, Sources,
-        values::{self, ANSWER, Answer, Goal, Outline, PART, QUESTION, Study, WATCH},
+        values::{self, ANSWER, Answer, Goal, Instrumentation, Outline, PART, QUESTION, ValuesError, WATCH},
     },
     preset::{Mode, Preset, Stage, State},
     scene::{Moment, Picture, Plan, Scene},
@@ -37,27 +37,28 @@ struct Recording {
     part: Option<glow::UniformLocation>,
 }
 
-type Built = Result<Rc<Recording>, String>;
+type Built = Result<Rc<Recording>, ValuesError>;
 
 /// The copies that were built last, the newest at the end.
 #[derive(Default)]
 pub(super) struct Recordings {
-    built: Vec<(Sources, Study, Built)>,
+    built: Vec<(Sources, Instrumentation, Built)>,
     colors: Option<Target>,
 }
 
 impl Recordings {
-    fn find(&self, sources: &Sources, study: &Study) -> Option<&Built> {
-        self.built.iter().find(|(a, b, _)| a == sources && b == study).map(|(.., built)| built)
+    fn find(&self, sources: &Sources, instrumentation: &Instrumentation) -> Option<&Built> {
+        self.built.iter().find(|(a, b, _)| a == sources && b == instrumentation).map(|(.., built)| built)
     }
 
-    fn get(&mut self, gl: &Rc<Gl>, sources: &Sources, study: &Study) -> Built {
-        if let Some(built) = self.find(sources, study) {
+    fn get(&mut self, gl: &Rc<Gl>, sources: &Sources, instrumentation: &Instrumentation) -> Built {
+        if let Some(built) = self.find(sources, instrumentation) {
             return built.clone();
         }
-        let built = build(gl, sources, study, true).or_else(|_| build(gl, sources, study, false));
+        let built =
+            build(gl, sources, instrumentation, true).or_else(|_| build(gl, sources, instrumentation, false));
         self.built.drain(..self.built.len().saturating_sub(KEPT - 1));
-        self.built.push((sources.clone(), study.clone(), built.clone()));
+        self.built.push((sources.clone(), instrumentation.clone(), built.clone()));
         built
     }
 }
@@ -65,14 +66,15 @@ impl Recordings {
 /// What to find out about a shader.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Inquiry {
-    pub study: Study,
+    pub instrumentation: Instrumentation,
     pub subject: Subject,
     pub turn: Option<Turn>,
     /// How long to go on asking, not counting the compile.
     pub patience: Duration,
 }
 
-const NOT_RUN: &str = "the shader does not run here";
+/// The most vertices that tessellation makes of one patch.
+const MOST_TESSELLATED: usize = 65 * 65;
 
 impl Renderer {
     /// What one run of a shader did, or why that cannot be told.
@@ -81,15 +83,15 @@ impl Renderer {
         scene: &Scene,
         plan: &Plan,
         moment: &Moment,
-        &Inquiry { ref study, ref subject, turn, patience }: &Inquiry,
-    ) -> Result<Run, String> {
-        let job = Job::new(scene, plan, subject.draw, moment).ok_or(NOT_RUN)?;
+        &Inquiry { ref instrumentation, ref subject, turn, patience }: &Inquiry,
+    ) -> Result<Run, ValuesError> {
+        let job = Job::new(scene, plan, subject.draw, moment).ok_or(ValuesError::NotRun)?;
         let sources = &job.build.sources;
-        let copy = self.probes.recordings.get(&self.gl, sources, study)?;
+        let copy = self.probes.recordings.get(&self.gl, sources, instrumentation)?;
         state::isolate(&self.gl);
-        self.upload(scene).map_err(|error| error.to_string())?;
+        self.upload(scene).map_err(ValuesError::driver)?;
         state::apply(&self.gl, &job.unhindered());
-        let mut ask = |question| self.ask(&job, &copy, study.stage, subject, question);
+        let mut ask = |question| self.ask(&job, &copy, instrumentation.stage, subject, question);
         // A driver may finish compiling at the first draw.
         let run = ask(Question::last(WATCH)).map(|_| {
             let started = Instant::now();
@@ -98,7 +100,7 @@ impl Renderer {
             })
         });
         state::isolate(&self.gl);
-        run.ok_or_else(|| NOT_RUN.to_owned())
+        run.ok_or(ValuesError::NotRun)
     }
 
     fn ask(
@@ -115,7 +117,7 @@ impl Renderer {
         job.bind(&copy.probe.linked, interface, part);
         copy.put(&self.gl, question, subject.emit);
         if stage == Stage::Fragment {
-            // At its own place, since interpolation rounds differently anywhere else.
+            // At its watched place, since interpolation rounds differently anywhere else.
             let pixel = from_bottom(*pixel, size)?;
             self.scratch.begin_one_pixel(pixel, size).ok()?;
             state::draw_from(&self.gl, PICK_LOCATION);
@@ -125,10 +127,11 @@ impl Renderer {
         }
         self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
         let mode = if stage == Stage::Vertex { Mode::Points } else { job.draw.mode };
-        let words = feedback(&self.gl, Primitive::Points, 4, Some(1), 1, &|| {
+        let room = if stage == Stage::TessEvaluation { MOST_TESSELLATED } else { 1 };
+        let words = feedback(&self.gl, Primitive::Points, 4, Some(room), room, &|| {
             self.submit(job, interface, mode, part)
         })?;
-        Answer::read(words.first_chunk::<4>()?.map(|word| word as i32))
+        words.as_chunks::<4>().0.iter().find_map(|answer| Answer::read(answer.map(|word| word as i32)))
     }
 
     /// The picture with one draw's watched expression in place of its colour, and all else black.
@@ -139,18 +142,23 @@ impl Renderer {
         moment: &Moment,
         draw: usize,
         watch: &str,
-    ) -> Result<Picture, String> {
-        let own = Job::new(scene, plan, draw, moment).ok_or(NOT_RUN)?;
-        let study = Study { stage: Stage::Fragment, goal: Goal::Color, watch: watch.to_owned() };
-        let copy = self.probes.recordings.get(&self.gl, &own.build.sources, &study)?;
+    ) -> Result<Picture, ValuesError> {
+        let watched = Job::new(scene, plan, draw, moment).ok_or(ValuesError::NotRun)?;
+        let instrumentation = Instrumentation {
+            stage: Stage::Fragment,
+            goal: Goal::Color,
+            file: None,
+            watch: watch.to_owned(),
+        };
+        let copy = self.probes.recordings.get(&self.gl, &watched.build.sources, &instrumentation)?;
         state::isolate(&self.gl);
         let kept = self.probes.recordings.colors.take();
         let mut target =
-            kept.map_or_else(|| Target::new(&self.gl, glow::RGBA8), Ok).map_err(|e| e.to_string())?;
+            kept.map_or_else(|| Target::new(&self.gl, glow::RGBA8), Ok).map_err(ValuesError::driver)?;
         self.upload(scene)
-            .and_then(|()| target.begin(own.size, Preset::default().clear))
-            .map_err(|error| error.to_string())?;
-        for job in Job::in_view(scene, plan, &Moment { target: own.target, ..*moment }) {
+            .and_then(|()| target.begin(watched.size, Preset::default().clear))
+            .map_err(ValuesError::driver)?;
+        for job in Job::in_view(scene, plan, &Moment { target: watched.target, ..*moment }) {
             state::apply(&self.gl, &State { blend: None, ..job.draw.state });
             if job.index == draw {
                 job.bind(&copy.probe.linked, &copy.probe.interface, Part::Whole);
@@ -185,19 +193,19 @@ impl Recording {
     }
 }
 
-fn build(gl: &Rc<Gl>, sources: &Sources, study: &Study, with_globals: bool) -> Built {
-    let (stages, outline) = values::copy(sources, &gl.support, study, with_globals)?;
+fn build(gl: &Rc<Gl>, sources: &Sources, instrumentation: &Instrumentation, with_globals: bool) -> Built {
+    let (stages, outline) = values::copy(sources, &gl.support, instrumentation, with_globals)?;
     let mut sources = sources.clone();
     sources.0.truncate(stages.len());
     let name_answer = |program| {
-        if study.stage != Stage::Fragment {
+        if instrumentation.stage != Stage::Fragment {
             // SAFETY: see the module.
             unsafe { gl.transform_feedback_varyings(program, &[ANSWER], glow::INTERLEAVED_ATTRIBS) };
         }
     };
     let mut build = Build { sources, ..Build::default() };
-    let linked =
-        Linked::link(gl, &stages, &mut build, name_answer).ok_or_else(|| complaint(&build, study))?;
+    let linked = Linked::link(gl, &stages, &mut build, name_answer)
+        .ok_or_else(|| complaint(&build, instrumentation))?;
     // SAFETY: see the module.
     let [question, part] = [QUESTION, PART].map(|name| unsafe { gl.get_uniform_location(linked.id, name) });
     let probe = Probe { interface: linked.reflect(&build.sources), linked };
@@ -205,11 +213,11 @@ fn build(gl: &Rc<Gl>, sources: &Sources, study: &Study, with_globals: bool) -> B
 }
 
 /// The driver's first error, where that is about the user's own words.
-fn complaint(build: &Build, study: &Study) -> String {
+fn complaint(build: &Build, instrumentation: &Instrumentation) -> ValuesError {
     let error = build.messages.iter().find(|message| message.severity == Severity::Error);
-    match error.filter(|_| !study.watch.is_empty()) {
-        Some(error) if !error.text.contains("vertexlab") => error.text.clone(),
-        Some(_) => "only numbers, vectors and matrices can be watched".to_owned(),
-        None => "its copy does not compile; an `#if` may be why".to_owned(),
+    match error.filter(|_| !instrumentation.watch.is_empty()) {
+        Some(error) if !error.text.contains("vertexlab") => ValuesError::driver(&error.text),
+        Some(_) => ValuesError::NotNumeric,
+        None => ValuesError::CopyFailed,
     }
 }

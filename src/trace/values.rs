@@ -18,7 +18,7 @@ pub struct Subject {
     /// One vertex, or a whole primitive's.
     pub vertices: Vec<u32>,
     pub primitive: u32,
-    /// See [`Hit::emit`].
+    /// See [`Hit::emit`]. For a tessellation control shader, the invocation.
     pub emit: u32,
     /// For a fragment, from the top left.
     pub pixel: [u32; 2],
@@ -76,7 +76,7 @@ pub struct Variable {
     pub value: Value,
 }
 
-/// Lines are the shader's own: what it includes is left out.
+/// Lines are those of the file that was asked for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Run {
     /// By line. Each as it was last set there, or as of the chosen turn.
@@ -126,13 +126,13 @@ impl Run {
         ran: &mut BTreeMap<u32, bool>,
         ask: Ask<'_>,
     ) -> Option<()> {
-        for own in &outline.loops {
-            self.loops.push((own.line, ask(Question::last(own.turn))?.numbers[0] as u32));
+        for each_loop in &outline.loops {
+            self.loops.push((each_loop.line, ask(Question::last(each_loop.turn))?.numbers[0] as u32));
         }
         let is_taken = |turn: &Turn| self.loops.get(turn.of_loop).is_some_and(|(_, turns)| turn.nth < *turns);
         let (inside, during) = match turn.filter(is_taken).map(|turn| (outline.loops[turn.of_loop], turn.nth))
         {
-            Some((own, nth)) => (own.turn..own.exit, span(own, nth, ask)?),
+            Some((chosen, nth)) => (chosen.turn..chosen.exit, span(chosen, nth, ask)?),
             None => (0..0, 1..i32::MAX),
         };
         for (site, kind) in outline.sites.iter().enumerate() {
@@ -172,13 +172,13 @@ impl Run {
 }
 
 /// The times of a turn: from its start to the next one's, or to the end of the loop.
-fn span(own: Loop, nth: u32, ask: Ask<'_>) -> Option<Range<i32>> {
-    let start = ask(Question { nth: nth as i32, ..Question::last(own.turn) })?.time;
+fn span(chosen: Loop, nth: u32, ask: Ask<'_>) -> Option<Range<i32>> {
+    let start = ask(Question { nth: nth as i32, ..Question::last(chosen.turn) })?.time;
     let mut next = |site| {
         let time = ask(Question { from: start + 1, until: 0, ..Question::last(site) })?.time;
         Some(if time > start { time } else { i32::MAX })
     };
-    Some(start..next(own.turn)?.min(next(own.exit)?))
+    Some(start..next(chosen.turn)?.min(next(chosen.exit)?))
 }
 
 /// An answer holds three numbers, so a larger value takes more questions.

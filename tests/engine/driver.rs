@@ -16,7 +16,7 @@ use vertexlab::{
 use crate::support::*;
 
 /// It takes llvmpipe minutes and gigabytes to compile.
-const ENDLESS_COMPILE: &str = "tests/cases/freezes/overloads.ron";
+const ENDLESS_COMPILE: &str = "tests/cases/freezes/loops-in-calls.ron";
 
 fn endless_compile() -> Scene {
     Scene::new(Document::open(&in_repository(ENDLESS_COMPILE)).unwrap().preset())

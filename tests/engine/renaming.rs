@@ -1,7 +1,7 @@
 //! Renaming reaches all that means the same, and nothing else.
 
 use vertexlab::{
-    glsl::source_map::Position,
+    glsl::include::Position,
     preset::{self, Preset, Stage},
     rename::{Cursor, RenameError, rename},
 };

@@ -5,13 +5,19 @@ use std::{fs, path::Path, process::Command, time::Duration};
 use vertexlab::{
     document::Document,
     driver::Driver,
-    glsl::values::{Goal, Study},
+    glsl::values::{Goal, Instrumentation, ValuesError},
     gpu::values::Inquiry,
     preset::Preset,
     trace::values::Subject,
 };
 
 use crate::{loops, support::*};
+
+/// The vertex or pixel that is asked about need not exist.
+#[track_caller]
+fn assert_copied(error: Option<ValuesError>) {
+    assert!(matches!(error, None | Some(ValuesError::NotRun)), "{error:?}");
+}
 
 /// Has every kind of copy made of a preset's shaders.
 fn use_everything(lab: &mut Lab, preset: &Preset) {
@@ -20,13 +26,13 @@ fn use_everything(lab: &mut Lab, preset: &Preset) {
     lab.0.pick(scene, plan, moment, [8, 8]);
     for (index, draw) in preset.draws.iter().enumerate() {
         lab.0.trace(scene, plan, index, moment);
-        lab.0.watch_as_color(scene, plan, moment, index, "gl_FragCoord.x").ok();
+        assert_copied(lab.0.watch_as_color(scene, plan, moment, index, "gl_FragCoord.x").err());
         for (stage, _) in draw.stages() {
-            let study = Study { stage, goal: Goal::Values, watch: "1.0 + 1.0".to_owned() };
+            let instrumentation =
+                Instrumentation { stage, goal: Goal::Values, file: None, watch: "1.0 + 1.0".to_owned() };
             let subject = Subject::vertex(index, 0, 0);
-            lab.0
-                .values(scene, plan, moment, Inquiry { study, subject, turn: None, patience: Duration::ZERO })
-                .ok();
+            let inquiry = Inquiry { instrumentation, subject, turn: None, patience: Duration::ZERO };
+            assert_copied(lab.0.values(scene, plan, moment, inquiry).err());
         }
     }
 }
@@ -37,7 +43,8 @@ fn complaint(file: &Path) -> Option<String> {
     let name = file.file_name()?.to_str()?;
     let (_, stage) = stages.into_iter().find(|(start, _)| name.starts_with(start)).unwrap();
     // Some are meant to fail, so that Mesa gives their warnings and not what its cache has.
-    let text = fs::read_to_string(file).ok().filter(|text| !text.contains("vertexlab_undeclared"))?;
+    let text =
+        Some(fs::read_to_string(file).unwrap()).filter(|text| !text.contains("vertexlab_undeclared"))?;
     let output = Command::new("glslangValidator").args(["-S", stage]).arg(file).output();
     let output = output.expect("glslang is missing; scripts/test installs it");
     let said = String::from_utf8_lossy(&output.stdout);

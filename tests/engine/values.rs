@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use vertexlab::{
     document::Document,
-    glsl::values::{Goal, Study},
+    glsl::values::{Goal, Instrumentation, ValuesError},
     gpu::values::Inquiry,
     preset::{Preset, Stage},
     trace::values::{Run, Subject, Turn},
@@ -26,9 +26,9 @@ fn study(
     subject: &Subject,
     watch: &str,
     turn: Option<Turn>,
-) -> Result<Run, String> {
-    let study = Study { stage, goal: Goal::Values, watch: watch.to_owned() };
-    let inquiry = Inquiry { study, subject: subject.clone(), turn, patience: Duration::MAX };
+) -> Result<Run, ValuesError> {
+    let instrumentation = Instrumentation { stage, goal: Goal::Values, file: None, watch: watch.to_owned() };
+    let inquiry = Inquiry { instrumentation, subject: subject.clone(), turn, patience: Duration::MAX };
     lab.0.values(&opened.scene, &opened.plan, &opened.moment, inquiry)
 }
 
@@ -318,8 +318,9 @@ fn a_turn_shows_the_values_of_its_time() {
 fn a_run_that_is_cut_short_says_so_and_dims_nothing() {
     let mut lab = Lab::new();
     let (Opened { scene, plan, moment, .. }, subject) = covered(&mut lab, LOOPS, "");
-    let study = Study { stage: Stage::Fragment, goal: Goal::Values, watch: String::new() };
-    let inquiry = Inquiry { study, subject, turn: None, patience: Duration::ZERO };
+    let instrumentation =
+        Instrumentation { stage: Stage::Fragment, goal: Goal::Values, file: None, watch: String::new() };
+    let inquiry = Inquiry { instrumentation, subject, turn: None, patience: Duration::ZERO };
     let run = lab.0.values(&scene, &plan, &moment, inquiry).unwrap();
     assert!(run.cut_short && run.skipped.is_empty(), "{run:?}");
 }
@@ -348,7 +349,7 @@ fn a_watch_has_a_value_or_a_reason_and_changes_nothing() {
                 assert_eq!(run.watched.unwrap().to_string(), value, "{watch}");
                 assert!(turn.is_some() || run.variables == plain.variables, "{watch}");
             }
-            (Err(why), Err(words)) => assert!(why.contains(words), "{watch}: {why}"),
+            (Err(why), Err(words)) => assert!(why.to_string().contains(words), "{watch}: {why}"),
             (found, _) => panic!("{watch}: {found:?}"),
         }
     }
@@ -453,4 +454,47 @@ fn every_lesson_and_case_has_values_that_agree_with_its_trace() {
             assert!(run.as_ref().is_ok_and(|run| !run.variables.is_empty()), "{path:?}, {stage:?}: {run:?}");
         }
     }
+}
+
+#[test]
+fn both_tessellation_stages_have_values() {
+    let vertex = "#version 400 core
+        out float size;
+        void main() { size = 10 + gl_VertexID; gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); }";
+    let control = "#version 400 core
+        layout(vertices = 3) out;
+        in float size[]; //= size[0] 10; size[1] 11; size[2] 12
+        out float twice[];
+        void main() {
+            twice[gl_InvocationID] = 2.0 * size[gl_InvocationID]; //= twice[gl_InvocationID] 22
+            gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position; //= gl_out[gl_InvocationID].gl_Position (3, -1, 0, 1)
+            barrier();
+            float first = twice[0]; //= first 20
+            if (gl_InvocationID == 1) return;
+            gl_TessLevelOuter = float[](2, 2, 2, 2); //-
+            gl_TessLevelInner[0] = 2; //-
+        }";
+    let evaluation = "#version 400 core
+        layout(triangles) in;
+        in float twice[]; //= twice[0] 20; twice[1] 22; twice[2] 24
+        void main() {
+            vec3 at = gl_TessCoord; //= at (0, 0.5, 0.5)
+            float mixed = dot(at, vec3(twice[0], twice[1], twice[2])); //= mixed 23
+            gl_Position = at.x * gl_in[0].gl_Position + at.y * gl_in[1].gl_Position + at.z * gl_in[2].gl_Position; //= gl_Position (1, 1, 0, 1)
+        }";
+    let mut preset = single(
+        "",
+        vertex,
+        None,
+        "#version 400 core\nout vec4 c; void main() { c = vec4(1); }",
+        "mode: Patches(3), count: 3",
+    );
+    (preset.draws[0].tess_control, preset.draws[0].tess_evaluation) =
+        (Some(text(control)), Some(text(evaluation)));
+    let mut lab = Lab::new();
+    let opened = lab.open(&preset, [4, 4]);
+    let patch = winner(&mut lab, &opened, PIXEL);
+    check(&mut lab, &opened, Stage::TessControl, &Subject { emit: 1, ..patch.clone() });
+    // A vertex is known by its first two coordinates, in 1023rds.
+    check(&mut lab, &opened, Stage::TessEvaluation, &Subject { emit: 512, ..patch });
 }

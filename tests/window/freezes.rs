@@ -96,7 +96,7 @@ fn a_driver_that_is_stopped_leaves_the_last_picture_and_a_finding() {
     let mut lab = Lab::new();
     lab.harness.state().bench().with_driver(|driver| driver.timeout = Some(Duration::from_secs(3)));
     as_users_have_it(&lab);
-    let text = open_green_for(&mut lab, &in_repository("tests/cases/freezes/overloads.ron"));
+    let text = open_green_for(&mut lab, &in_repository("tests/cases/freezes/loops-in-calls.ron"));
     lab.paste("Fragment shader", &text);
     lab.rest();
     lab.assert_color(INSIDE, GREEN);

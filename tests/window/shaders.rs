@@ -255,3 +255,39 @@ fn a_swatch_opens_a_picker() {
     assert_eq!(line(&lab, 6), "    color = vec4(1.0, 1.0, 0.0, 1.0);");
     lab.assert_color(INSIDE, [255, 255, 0]);
 }
+
+#[test]
+fn a_call_shows_its_parameters_while_it_is_typed() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.replace_in(
+        "Vertex shader",
+        "void main",
+        "float glow(vec2 spot, float size) { return size; }\nvoid main",
+    );
+    lab.put_cursor_before("Vertex shader", "gl_Position");
+    lab.type_keys("glow(atan(");
+    assert!(lab.shows("genType atan(genType slope)") && !lab.shows("float glow(vec2 spot"));
+    lab.type_keys("1.0, ");
+    assert!(lab.shows("genType atan(genType y, genType x)") && !lab.shows("atan(genType slope)"));
+    lab.type_keys("2.0), ");
+    lab.assert_shows("float glow(vec2 spot, float size)");
+    lab.key(Key::Escape);
+    assert!(!lab.shows("float glow(vec2 spot") && lab.widget("Vertex shader").is_focused());
+}
+
+#[test]
+fn renaming_an_input_takes_its_attribute_along_in_one_step() {
+    let mut lab = Lab::with(TRIANGLE);
+    let before = lab.preset();
+    lab.put_cursor_before("Vertex shader", "a_color");
+    lab.key(Key::F2);
+    lab.enter("New name", "a_position");
+    lab.assert_shows("is in use already");
+    lab.enter("New name", "a_tint");
+    lab.rest();
+    assert!(!lab.value("Vertex shader").contains("a_color"));
+    assert_eq!(lab.draw().attributes[1].name.as_deref(), Some("a_tint"));
+    lab.assert_color(INSIDE, MIXED);
+    lab.command(Key::Z);
+    assert!(lab.preset() == before);
+}

@@ -304,6 +304,16 @@ impl Lab {
 
     /// From the widget's middle, over several frames.
     #[track_caller]
+    /// By the keyboard, in an editor.
+    pub fn put_cursor_before(&mut self, name: &str, text: &str) {
+        let before = self.value(name).find(text).expect(text);
+        self.widget(name).focus();
+        self.settle();
+        self.command(Key::Home);
+        (0..before).for_each(|_| self.harness.key_press(Key::ArrowRight));
+        self.settle();
+    }
+
     pub fn drag(&mut self, name: &str, by: Vec2) {
         self.reveal(name);
         self.drag_from(self.widget(name).rect().center(), by);

@@ -299,3 +299,30 @@ fn a_shader_that_was_opened_by_itself_follows_its_file() {
     lab.write("own.glsl", &shader("0, 0, 1"));
     until_color(&mut lab, BLUE);
 }
+
+#[test]
+fn an_included_file_has_suggestions_definitions_fixes_and_values() {
+    const NAME: &str = "Included file lib/tint.glsl";
+    let mut lab = tinted();
+    lab.click("Fragment");
+    lab.put_cursor_before("Fragment shader", "tint + 0.0");
+    lab.key(Key::F12);
+    assert_eq!(lab.value(NAME), tint(RED));
+
+    // `v_color` is the shader's, above the `#include`.
+    lab.paste(NAME, "vec3 half_color() {\n    vec3 dim = v_color * 0.5\n    return dim;\n}\nconst vec3 tint = vec3(0, 0.5, 1);\n");
+    lab.put_cursor_before(NAME, "\n    return");
+    lab.type_keys(" + v_c");
+    lab.assert_shows("Suggestion v_color");
+    lab.key(Key::Tab);
+    lab.rest();
+    lab.choose(&["Problems", "Add it"]);
+    assert!(lab.value(NAME).contains("* 0.5 + v_color;\n"), "{}", lab.value(NAME));
+
+    click_picture(&mut lab, INSIDE);
+    lab.rest();
+    let run = lab.harness.state().bench().live_values().unwrap().clone();
+    let values: Vec<_> =
+        run.variables.iter().map(|variable| (variable.line, variable.value.to_string())).collect();
+    assert_eq!((values, run.skipped), (vec![(5, "(0, 0.5, 1)".to_owned())], vec![1, 2, 3, 4]));
+}

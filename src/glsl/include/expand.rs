@@ -25,22 +25,31 @@ pub const ZEROING: &str = "#pragma zero_variables";
 
 /// A source's text with all that it includes, or why there is none.
 pub fn expand(preset: &Preset, source: &Source) -> Result<Text, LoadError> {
-    expand_in(preset, source, None)
+    Ok(expand_in(preset, source, None)?.0)
 }
 
 /// The same for a draw's stage, in its wrapper if it has one.
 pub fn expand_stage(preset: &Preset, draw: &Draw, stage: Stage) -> Result<Text, LoadError> {
-    expand_in(preset, draw.source(stage).ok_or("the draw has no such stage")?, draw.wrappers.of(stage))
+    let source = draw.source(stage).ok_or("the draw has no such stage")?;
+    let (text, zeroes) = expand_in(preset, source, draw.wrappers.of(stage))?;
+    Ok(if zeroes { zeroed(&text).into() } else { text })
 }
 
-fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<Text, LoadError> {
+/// The same with no variable started at 0, so that each word is in the column where the user has it.
+pub fn expand_as_written(preset: &Preset, draw: usize, stage: Stage) -> Option<Text> {
+    let draw = preset.draws.get(draw)?;
+    Some(expand_in(preset, draw.source(stage)?, draw.wrappers.of(stage)).ok()?.0)
+}
+
+/// Also says whether the wrapper asks for [`ZEROING`].
+fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<(Text, bool), LoadError> {
     let text = preset.glsl(source)?;
     if text.len() as u64 > limits::SHADER_BYTES {
         let (size, most) = (text.len(), limits::SHADER_BYTES);
         return Err(LoadError::OverLimit(format!("it has {size} bytes, and the limit is {most}")));
     }
     if !text.contains("include") && wrapper.is_none() {
-        return Ok(text.clone());
+        return Ok((text.clone(), false));
     }
     let mut expansion = Expansion {
         preset,
@@ -60,7 +69,7 @@ fn expand_in(preset: &Preset, source: &Source, wrapper: Option<&str>) -> Result<
         Some(name) => expansion.wrapper(name, home, text)?,
         None => expansion.file(&home, text, true)?,
     }
-    Ok(if expansion.zeroes { zeroed(&expansion.text) } else { expansion.text }.into())
+    Ok((expansion.text.into(), expansion.zeroes))
 }
 
 struct Expansion<'a> {

@@ -4,11 +4,13 @@
 
 mod expand;
 mod marks;
+mod source_map;
 
 use std::{collections::BTreeSet, ops::Range};
 
-pub use expand::{WRAPPED, ZEROING, expand, expand_stage};
-pub(super) use marks::{files, origin, refusals, stretches};
+pub use expand::{WRAPPED, ZEROING, expand, expand_as_written, expand_stage};
+pub(super) use marks::{files, refusals};
+pub use source_map::{Position, SourceMap};
 
 use super::{Token, tokens};
 use crate::{

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use recorder::{ANSWER, Answer, Goal, PART, QUESTION};
 
-use super::{Origin, Prepared, Sources, Support, instrument, size};
+use super::{Origin, Prepared, Sources, Support, include::SourceMap, instrument, size};
 use crate::preset::Stage;
 
 /// The site of the watched expression.
@@ -31,7 +31,7 @@ pub enum Site {
     Stretch {
         lines: Vec<u32>,
     },
-    /// It has no line in the shader's own text, so nobody asks about it.
+    /// It has no line in the file that is wanted, so nobody asks about it.
     Unseen,
 }
 
@@ -50,14 +50,14 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// Counts lines as the shader's own text does, without what it includes.
-    fn renumber(&mut self, own_line: impl Fn(u32) -> Option<u32>) {
-        let is_own = |line: &mut u32| own_line(*line).map(|own| *line = own).is_some();
+    /// Counts lines as one file does, and forgets those of the others.
+    fn renumber(&mut self, line_in_file: impl Fn(u32) -> Option<u32>) {
+        let is_in_file = |line: &mut u32| line_in_file(*line).map(|new| *line = new).is_some();
         for site in &mut self.sites {
             let stays = match site {
-                Site::Value { line, .. } => is_own(line),
+                Site::Value { line, .. } => is_in_file(line),
                 Site::Stretch { lines } => {
-                    lines.retain_mut(is_own);
+                    lines.retain_mut(is_in_file);
                     !lines.is_empty()
                 }
                 Site::Watch | Site::Unseen => true,
@@ -66,54 +66,79 @@ impl Outline {
                 *site = Site::Unseen;
             }
         }
-        self.loops.retain_mut(|own| is_own(&mut own.line));
-        self.loops.sort_by_key(|own| own.turn);
+        self.loops.retain_mut(|each| is_in_file(&mut each.line));
+        self.loops.sort_by_key(|each| each.turn);
     }
 }
 
 /// What a copy is made for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Study {
+pub struct Instrumentation {
     pub stage: Stage,
     pub goal: Goal,
     /// An expression, or nothing.
     pub watch: String,
+    /// The included file whose lines are wanted, or `None` for the shader's own.
+    pub file: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+pub enum ValuesError {
+    #[error("with each call written out, this shader passes the limit of 60,000 words and signs")]
+    TooLarge,
+    #[error("this shader is too long or too unusual to follow")]
+    Unreadable,
+    #[error("its copy does not compile; an `#if` may be why")]
+    CopyFailed,
+    #[error("the shader does not run here")]
+    NotRun,
+    #[error("this picture is too slow to draw again as colour")]
+    TooSlow,
+    #[error("this is not one whole expression")]
+    NotAnExpression,
+    #[error("a watched expression must not change anything")]
+    HasEffect,
+    #[error("only numbers, vectors and matrices can be watched")]
+    NotNumeric,
+    /// In its own words.
+    #[error("{0}")]
+    Driver(String),
+}
+
+impl ValuesError {
+    pub fn driver(error: impl ToString) -> Self {
+        Self::Driver(error.to_string())
+    }
 }
 
 /// On llvmpipe, the copy of a larger shader takes minutes and many gigabytes to compile.
 const MOST_WORDS: usize = 60_000;
-const TOO_LARGE: &str = "with each call written out, this shader passes the limit of 60,000 words and signs";
-
-const IN_PATCHES: &str = "the tessellation stages cannot be followed line by line";
-const UNREADABLE: &str = "this shader is too long or too unusual to follow";
 
 /// The program with one stage rewritten, or why that cannot be done. Reading every input and
 /// uniform may pass a limit that the shader itself does not, so `with_globals` can leave them out.
 pub fn copy(
     sources: &Sources,
     support: &Support,
-    study: &Study,
+    instrumentation: &Instrumentation,
     with_globals: bool,
-) -> Result<(Vec<Prepared>, Outline), &'static str> {
-    let place = sources.0.iter().position(|(stage, _)| *stage == study.stage).ok_or(UNREADABLE)?;
-    size::check(&sources.0[place].1).ok().filter(|&words| words <= MOST_WORDS).ok_or(TOO_LARGE)?;
-    let previous = place.checked_sub(1).map(|previous| &*sources.0[previous].1);
-    let (text, mut outline) = walk::rewrite(&sources.0[place].1, previous, study, with_globals)?;
-    outline.renumber(|line| match sources.origin(study.stage, line) {
-        (None, own) => Some(own),
-        (Some(_), _) => None,
+) -> Result<(Vec<Prepared>, Outline), ValuesError> {
+    let stage = instrumentation.stage;
+    let place = sources.0.iter().position(|(other, _)| *other == stage).ok_or(ValuesError::NotRun)?;
+    let (source, previous) = (&*sources.0[place].1, sources.0[..place].last().map(|(_, text)| &**text));
+    size::check(source).ok().filter(|&words| words <= MOST_WORDS).ok_or(ValuesError::TooLarge)?;
+    let (text, mut outline) = walk::rewrite(source, previous, instrumentation, with_globals)?;
+    let (map, wanted) = (SourceMap::new(source), instrumentation.file.as_deref());
+    outline.renumber(|line| {
+        Some(map.origin_of_line(line)).filter(|(file, _)| *file == wanted).map(|(_, line)| line)
     });
-    let mut sources = sources.clone();
-    sources.0.truncate(place + 1);
-    sources.0[place].1 = text.into();
+    let mut copied = Sources([&sources.0[..place], &[(stage, text.into())]].concat());
+    copied.0.extend(
+        (stage == Stage::TessControl).then(|| (Stage::TessEvaluation, recorder::pass_answer().into())),
+    );
     // Translating comes first, so that it sees none of the recorder's modern words.
-    let mut stages = instrument(
-        &sources,
-        support,
-        if study.stage == Stage::Fragment { Origin::Output } else { Origin::Unused },
-    )
-    .ok_or(UNREADABLE)?;
+    let origin = if stage == Stage::Fragment { Origin::Output } else { Origin::Unused };
+    let mut stages = instrument(&copied, support, origin).ok_or(ValuesError::Unreadable)?;
     stages[place].text =
-        recorder::add(&stages[place].text, study, sources.emitter().is_some()).ok_or(IN_PATCHES)?;
+        recorder::add(&stages[place].text, instrumentation, sources).ok_or(ValuesError::Unreadable)?;
     Ok((stages, outline))
 }

@@ -2,11 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Study, WATCH};
+use super::{Instrumentation, WATCH};
 use crate::{
     glsl::{
-        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Type, headroom::with_max_vertices,
-        instrument::free_pick_location, mentions, rewrite::rewrite,
+        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Sources, Type,
+        headroom::with_max_vertices,
+        instrument::free_pick_location,
+        mentions,
+        rewrite::rewrite,
+        tree::{Kind, Rewriter, Tree},
     },
     preset::Stage,
 };
@@ -16,7 +20,8 @@ use crate::{
 /// stretch no later visit than its `nth`, from 0.
 pub const QUESTION: &str = "vertexlabQuestion";
 
-/// A uniform `(column, half, emit)`: which numbers of the value are wanted, and from which emitted shape.
+/// A uniform `(column, half, emit)`: which numbers of the value are wanted, and from which emitted vertex or
+/// invocation.
 pub const PART: &str = "vertexlabPart";
 
 /// The output: a word for the visit's time and the value's type, and three numbers.
@@ -54,18 +59,48 @@ impl Answer {
     }
 }
 
-/// `source` is desktop GLSL that already calls the recorder. `None` for a stage that cannot have one.
-pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
-    let mut before = recorder(!study.watch.is_empty());
+/// The evaluation shader that hands on the answer of one run of a control shader.
+pub fn pass_answer() -> String {
+    format!(
+        "#version 400 core
+        layout(isolines, point_mode) in; in ivec4 {ANSWER}s[]; uniform ivec3 {PART}; flat out ivec4 {ANSWER};
+        void main() {{ {ANSWER} = {ANSWER}s[min({PART}.z, gl_PatchVerticesIn - 1)]; }}"
+    )
+}
+
+/// `source` is desktop GLSL that already calls the recorder, and `program` is the user's.
+pub fn add(source: &str, instrumentation: &Instrumentation, program: &Sources) -> Option<String> {
+    let has_geometry = program.emitter().is_some();
+    let mut before = recorder(!instrumentation.watch.is_empty());
     let run = "vertexlabGlobals(); vertexlabRun();";
     let primitive = format!("(gl_PrimitiveID + {FIRST_PRIMITIVE})");
     let mut names = vec![("main", "vertexlabRun")];
-    let (source, after) = match study.stage {
+    let (source, after) = match instrumentation.stage {
         Stage::Vertex => (
             source.to_owned(),
             format!("flat out ivec4 {ANSWER}; void main() {{ {run} {ANSWER} = vertexlabTell(); }}"),
         ),
-        Stage::TessControl | Stage::TessEvaluation => return None,
+        Stage::TessControl => {
+            // The user's levels could throw the patch away, and the answer with it.
+            before += &format!(
+                "out ivec4 {ANSWER}s[]; float vertexlabOuter[4], vertexlabInner[2]; void vertexlabGlobals(); void vertexlabEnd();"
+            );
+            names = vec![("gl_TessLevelOuter", "vertexlabOuter"), ("gl_TessLevelInner", "vertexlabInner")];
+            let end = format!(
+                "{ANSWER}s[gl_InvocationID] = vertexlabTell(); gl_TessLevelOuter = float[](1, 1, 1, 1);"
+            );
+            (with_calls_in_main(source)?, format!("void vertexlabEnd() {{ {end} }}"))
+        }
+        Stage::TessEvaluation => {
+            // Every vertex of the patch is recorded, and only the wanted one answers.
+            let wanted =
+                format!("{PART}.z / {}", if program.get(Stage::Geometry).is_some() { 1024 } else { 1 });
+            let tell = format!("{ANSWER} = {ORIGIN}.z == {wanted} ? vertexlabTell() : ivec4(-1);");
+            (
+                source.to_owned(),
+                format!("layout(point_mode) in; flat out ivec4 {ANSWER}; void main() {{ {run} {tell} }}"),
+            )
+        }
         Stage::Geometry => {
             before += "void vertexlabNothing() {}";
             names.extend(["EmitVertex", "EndPrimitive"].map(|name| (name, "vertexlabNothing")));
@@ -85,7 +120,7 @@ pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
                 before += &format!("uniform int {FIRST_PRIMITIVE};");
                 names.push(("gl_PrimitiveID", &primitive));
             }
-            let (output, tell) = match study.goal {
+            let (output, tell) = match instrumentation.goal {
                 Goal::Color => ("vec4", "vertexlabPaint(ivec2(gl_FragCoord));".to_owned()),
                 Goal::Values if has_geometry => {
                     before += &format!("flat in ivec3 {ORIGIN};");
@@ -99,6 +134,18 @@ pub fn add(source: &str, study: &Study, has_geometry: bool) -> Option<String> {
         }
     };
     Some(rewrite(&source, &before, &names, &after))
+}
+
+/// `barrier` may stand only in `main` itself, so a control shader's keeps its name.
+fn with_calls_in_main(source: &str) -> Option<String> {
+    let tree = Tree::of(source);
+    let (mut text, main) = (Rewriter::new(&tree), tree.main()?);
+    for exit in main.descendants().filter(|node| node.kind() == Kind::Jump && node.text() == "return") {
+        text.wrap(exit.tokens(), "{ vertexlabEnd(); ", " }");
+    }
+    text.insert_after(main.key(), " vertexlabGlobals();");
+    text.insert_before(main.tokens().end - 1, "vertexlabEnd(); ");
+    Some(text.finish())
 }
 
 /// Every call is written out by the compiler, thousands of times in a large shader, so each operation here counts.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{
-    Goal, Loop, Outline, Site, Study, UNREADABLE,
+    Goal, Instrumentation, Loop, Outline, Site, ValuesError,
     targets::{Target, leaves},
     watch::{Suitability, Watch},
 };
@@ -13,6 +13,7 @@ use crate::{
         tree::{Kind, Node, Rewriter, SymbolKind, Tree},
     },
     lines,
+    preset::Stage,
 };
 
 /// Past this, a copy would take the driver many seconds to compile.
@@ -22,16 +23,16 @@ const MOST_SITES: usize = 1_500;
 pub fn rewrite(
     source: &str,
     previous: Option<&str>,
-    study: &Study,
+    instrumentation: &Instrumentation,
     with_globals: bool,
-) -> Result<(String, Outline), &'static str> {
+) -> Result<(String, Outline), ValuesError> {
     let tree = &*Tree::of(source);
-    tree.error_lines().next().map_or(Ok(()), |_| Err(UNREADABLE))?;
+    tree.error_lines().next().map_or(Ok(()), |_| Err(ValuesError::Unreadable))?;
     let mut walk = Walk {
         tree,
         plain: Rewriter::new(tree),
-        goal: study.goal,
-        watch: Watch::new(&study.watch, tree)?,
+        goal: instrumentation.goal,
+        watch: Watch::new(&instrumentation.watch, tree)?,
         outline: Outline { sites: vec![Site::Watch], loops: Vec::new() },
         insertions: Vec::new(),
         stretch: None,
@@ -40,8 +41,10 @@ pub fn rewrite(
     let mut globals = String::new();
     for item in tree.root().children() {
         match item.kind() {
-            Kind::Function => walk.function(item).ok_or(UNREADABLE)?,
-            Kind::Declaration if with_globals => globals += &walk.globals(item, previous),
+            Kind::Function => walk.function(item).ok_or(ValuesError::Unreadable)?,
+            Kind::Declaration if with_globals => {
+                globals += &walk.globals(item, instrumentation.stage, previous)
+            }
             _ => {}
         }
     }
@@ -49,7 +52,7 @@ pub fn rewrite(
     walk.insert(After(end), format!("\nvoid vertexlabGlobals() {{\n{globals}"));
     walk.offer_watch(After(end), end);
     walk.insert(After(end), "}\n");
-    (walk.outline.sites.len() <= MOST_SITES).then(|| walk.finish()).ok_or(UNREADABLE)
+    (walk.outline.sites.len() <= MOST_SITES).then(|| walk.finish()).ok_or(ValuesError::Unreadable)
 }
 
 /// By token.
@@ -82,7 +85,7 @@ fn last_token(node: Node<'_>) -> usize {
 
 impl<'a> Walk<'a> {
     /// The calls that record what has a value before `main` starts.
-    fn globals(&mut self, declaration: Node<'a>, previous: Option<&str>) -> String {
+    fn globals(&mut self, declaration: Node<'a>, stage: Stage, previous: Option<&str>) -> String {
         let (tree, declared_type) = (self.tree, declaration.child(1));
         let record = declared_type.and_then(|of| of.child_of(Kind::Record)).and_then(Node::symbol);
         let block = record.filter(|record| record.kind == SymbolKind::Block);
@@ -105,8 +108,17 @@ impl<'a> Walk<'a> {
             .filter(|member| member.is_global);
         let variables =
             declaration.children_of(Kind::Declarator).chain(members.map(|member| tree.declaration(member)));
-        let targets: Vec<_> =
+        let mut targets: Vec<_> =
             variables.filter(has_value).map(|variable| Target::declared(tree, variable)).collect();
+        // A patch's inputs are as long as the longest patch that the driver allows.
+        for Target { variable, leaves, .. } in
+            targets.iter_mut().filter(|_| is_input && stage.is_tessellation())
+        {
+            let length = format!("< {variable}.length()");
+            leaves.iter_mut().for_each(|leaf| {
+                leaf.condition = leaf.condition.replacen(&length, "< gl_PatchVerticesIn", 1)
+            });
+        }
         // Only the driver knows for sure which side of an `#if` counts.
         let witness = format!("vertexlabHas{}", declaration.id());
         self.insert(After(last_token(declaration)), format!("\n#define {witness}\n"));

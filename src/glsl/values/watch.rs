@@ -1,6 +1,6 @@
 //! The watched expression, and the places at which it can be worked out.
 
-use super::{WATCH, targets::Target};
+use super::{ValuesError, WATCH, targets::Target};
 use crate::glsl::tree::{Kind, Node, SymbolKind, Tree};
 
 pub struct Watch {
@@ -20,7 +20,7 @@ pub struct Suitability {
 
 impl Watch {
     /// `None` where nothing is watched.
-    pub fn new(expression: &str, shader: &Tree) -> Result<Option<Self>, &'static str> {
+    pub fn new(expression: &str, shader: &Tree) -> Result<Option<Self>, ValuesError> {
         if expression.is_empty() {
             return Ok(None);
         }
@@ -29,7 +29,7 @@ impl Watch {
         let whole = tree.all(Kind::Parentheses).next_back().filter(|whole| whole.tokens() == (5..last));
         let is_closed =
             |whole: &Node<'_>| tree.text(whole.tokens().end - 1) == ")" && tree.directives().is_empty();
-        let whole = whole.filter(is_closed).ok_or("this is not one whole expression")?;
+        let whole = whole.filter(is_closed).ok_or(ValuesError::NotAnExpression)?;
         let named = whole.descendants().filter(|node| matches!(node.kind(), Kind::Name | Kind::Call));
         let names: Vec<String> = named.map(|node| node.text().to_owned()).collect();
         let called =
@@ -37,7 +37,7 @@ impl Watch {
         if !whole.written().is_empty()
             || called.flat_map(Node::parameters).any(|parameter| parameter.is(&["out", "inout"]))
         {
-            return Err("a watched expression must not change anything");
+            return Err(ValuesError::HasEffect);
         }
         // Functions that it calls must not pass for part of the run.
         let words: Vec<&str> = whole.tokens().map(|token| tree.text(token)).collect();

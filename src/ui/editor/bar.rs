@@ -12,7 +12,7 @@ use super::{
     text::{Draft, Search},
 };
 use crate::{
-    glsl::source_map::Position,
+    glsl::include::Position,
     lines,
     rename::{Cursor, RenameError, rename},
     ui::{

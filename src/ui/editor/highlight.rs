@@ -63,7 +63,7 @@ impl Style<'_> {
                 _ => self.color(&token),
             };
             let has_swatch =
-                colors.binary_search_by_key(&(code_start + token.start), |own| own.start).is_ok();
+                colors.binary_search_by_key(&(code_start + token.start), |color| color.start).is_ok();
             job.append(token.text, if has_swatch { self.swatch_room() } else { 0.0 }, self.format(color));
         }
         Highlighted { job, ends_in_comment, colors }

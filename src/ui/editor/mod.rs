@@ -19,7 +19,7 @@ use egui::{Color32, Context, FocusDirection, FontId, Id, Ui, mutex::Mutex};
 
 use crate::{
     explain::Finding,
-    glsl::{Severity, reference::Reference, source_map::expand_as_written},
+    glsl::{Severity, include::expand_as_written, reference::Reference},
     preset::{Preset, Stage},
     ui::{
         study::Look,

@@ -33,8 +33,8 @@ impl Decorations<'_> {
     pub fn marks(&self, painter: &Painter, cursor: Option<usize>) -> Vec<Shape> {
         let (palette, mut tints) = (self.style.palette, Vec::new());
         for row in self.page.rows_in(self.room.y_range()) {
-            let own = || self.editor.marks.iter().filter(|mark| mark.line == self.number(&row));
-            let severity = own().map(|mark| mark.severity).min();
+            let marks = || self.editor.marks.iter().filter(|mark| mark.line == self.number(&row));
+            let severity = marks().map(|mark| mark.severity).min();
             let has_cursor = cursor.is_some_and(|at| (row.start..=row.start + row.text.len()).contains(&at));
             let plain = if has_cursor { palette.text } else { palette.faint };
             let color = severity.map_or(plain, |severity| palette.severity(severity));
@@ -52,7 +52,7 @@ impl Decorations<'_> {
                 tints.push(Shape::rect_filled(band.with_max_x(band.left() + 3.0), 0, color));
             }
             if severity.is_some() {
-                let word = own()
+                let word = marks()
                     .find_map(|mark| find_word(row.text, mark.word?))
                     .unwrap_or(row.text.len() - row.text.trim_start().len()..row.text.len());
                 squiggle(
@@ -92,8 +92,8 @@ impl Decorations<'_> {
                 let band = Rect::from_x_y_ranges(self.code.x_range(), row.rect.y_range());
                 ui.painter().rect_filled(band, 0, palette.panel.gamma_multiply(0.6));
             }
-            let own = annotations.values.iter().filter(|(line, _)| *line == self.number(&row));
-            let value = own.map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("  ");
+            let values = annotations.values.iter().filter(|(line, _)| *line == self.number(&row));
+            let value = values.map(|(_, value)| value.as_str()).collect::<Vec<_>>().join("  ");
             if !value.is_empty() {
                 self.value(ui, &row, value);
             }

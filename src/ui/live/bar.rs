@@ -15,7 +15,7 @@ use crate::{
 pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>, obstacle: Option<&str>) {
     row(ui, "watch", |ui| watch(ui, live, subject));
     let loops: Vec<(usize, (u32, u32))> = live.run().map_or(Vec::new(), |run| {
-        run.loops.iter().copied().enumerate().filter(|(_, own)| own.1 > 0).collect()
+        run.loops.iter().copied().enumerate().filter(|(_, (_, turns))| *turns > 0).collect()
     });
     if !loops.is_empty() {
         row(ui, "turns", |ui| turns(ui, live, &loops));
@@ -84,7 +84,7 @@ fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
 /// `loops` are those that ran: each one's place among all, its line and its turns.
 fn turns(ui: &mut Ui, live: &mut Live, loops: &[(usize, (u32, u32))]) {
     let (chosen, (line, count)) =
-        *loops.iter().find(|(own, _)| *own == live.chosen_loop).unwrap_or(&loops[0]);
+        *loops.iter().find(|(place, _)| *place == live.chosen_loop).unwrap_or(&loops[0]);
     let mut choice = (chosen, live.turn.filter(|&nth| chosen == live.chosen_loop && nth < count));
     let title = format!("loop at line {line}");
     if loops.len() == 1 {
@@ -92,9 +92,9 @@ fn turns(ui: &mut Ui, live: &mut Live, loops: &[(usize, (u32, u32))]) {
     } else {
         let button = widgets::quiet_button(ui, &format!("{title} ▾"));
         widgets::menu(widgets::name(&button, "Choose a loop"), 160.0, |ui| {
-            for &(own, (line, count)) in loops {
+            for &(place, (line, count)) in loops {
                 if ui.button(format!("line {line}, {}", counted(count as usize, "turn"))).clicked() {
-                    choice = (own, None);
+                    choice = (place, None);
                 }
             }
         });

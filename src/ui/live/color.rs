@@ -4,7 +4,7 @@ use egui::{Align2, ColorImage, Rect, TextureOptions, Ui};
 
 use super::reading::{self, Causes};
 use crate::{
-    glsl::values::{Goal, Study},
+    glsl::values::{Goal, Instrumentation, ValuesError},
     preset::Stage,
     ui::{panel_context::PanelContext, theme::Palette, widgets},
 };
@@ -13,8 +13,13 @@ use crate::{
 pub fn cover(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
     let live = &cx.view.live;
     let is_wanted = live.shows_color() && !live.watch().is_empty();
-    let study = || Study { stage: Stage::Fragment, goal: Goal::Color, watch: live.watch().to_owned() };
-    let Some(causes) = is_wanted.then(|| Causes::of(cx, study(), ())).flatten() else {
+    let instrumentation = || Instrumentation {
+        stage: Stage::Fragment,
+        goal: Goal::Color,
+        file: None,
+        watch: live.watch().to_owned(),
+    };
+    let Some(causes) = is_wanted.then(|| Causes::of(cx, instrumentation(), ())).flatten() else {
         return cx.view.live.colors.forget();
     };
     let (lane, draw, ctx) = (reading::lane(cx, &causes), cx.view.tabs.draw, ui.ctx().clone());
@@ -28,12 +33,18 @@ pub fn cover(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
             causes,
             move |driver, scene, plan, causes| {
                 if is_slow {
-                    return Err("this picture is too slow to draw again as colour".to_owned());
+                    return Err(ValuesError::TooSlow);
                 }
-                let colors = driver.watch_as_color(scene, plan, &causes.moment, draw, &causes.study.watch)?;
+                let colors = driver.watch_as_color(
+                    scene,
+                    plan,
+                    &causes.moment,
+                    draw,
+                    &causes.instrumentation.watch,
+                )?;
                 let image =
                     ColorImage::from_rgba_premultiplied(colors.size.map(|side| side as usize), &colors.rgba);
-                Ok(ctx.load_texture(&causes.study.watch, image, TextureOptions::NEAREST))
+                Ok(ctx.load_texture(&causes.instrumentation.watch, image, TextureOptions::NEAREST))
             },
         );
     } else if is_slow {

@@ -13,7 +13,7 @@ use reading::{Causes, Reader};
 
 use super::{Workbench, editor::Annotations, panel_context::PanelContext};
 use crate::{
-    glsl::values::{Goal, Study},
+    glsl::values::{Goal, Instrumentation, ValuesError},
     gpu::values::Inquiry,
     preset::{Choice, Stage},
     trace::values::{Run, Subject, Turn, Variable},
@@ -28,6 +28,7 @@ const DWELL_SECONDS: f64 = 0.06;
 pub struct Live {
     /// The draw and stage that the choices below belong to.
     shader: (usize, Stage),
+    file: Option<String>,
     /// The watched expression of each stage.
     watches: [String; Stage::ALL.len()],
     as_color: bool,
@@ -37,15 +38,15 @@ pub struct Live {
     /// The last run that was selected, and when it may be read.
     pointed: (Subject, f64),
     reading: Reader<(Subject, Option<Turn>), Reading>,
-    colors: Reader<(), Result<egui::TextureHandle, String>>,
+    colors: Reader<(), Result<egui::TextureHandle, ValuesError>>,
 }
 
 struct Reading {
-    run: Result<Run, String>,
+    run: Result<Run, ValuesError>,
     /// The expression that was watched, which may have been edited since.
     watch: String,
     /// Why the watched expression has no value.
-    complaint: Option<String>,
+    complaint: Option<ValuesError>,
 }
 
 impl Live {
@@ -69,11 +70,12 @@ impl Workbench {
     }
 }
 
-/// For the shader on show. It may take a bar off the bottom of `ui`.
-pub fn annotations(ui: &mut Ui, cx: &mut PanelContext<'_>) -> Annotations {
+/// For the text on show: the shader, or a file that it includes. It may take a bar off the bottom of `ui`.
+pub fn annotations(ui: &mut Ui, cx: &mut PanelContext<'_>, file: Option<&str>, text: &str) -> Annotations {
     let shader = (cx.view.tabs.draw, cx.view.tabs.stage);
     let live = &mut cx.view.live;
-    if std::mem::replace(&mut live.shader, shader) != shader {
+    if (live.shader, live.file.as_deref()) != (shader, file) {
+        (live.shader, live.file) = (shader, file.map(str::to_owned));
         (live.chosen_loop, live.turn) = (0, None);
         live.reading.forget();
     }
@@ -89,9 +91,7 @@ pub fn annotations(ui: &mut Ui, cx: &mut PanelContext<'_>) -> Annotations {
         bar::show(ui, &mut cx.view.live, subject, obstacle);
     }
     let Some(run) = cx.view.live.run() else { return Annotations::default() };
-    let preset = cx.scene.preset();
-    let text = preset.draws[shader.0].source(shader.1).and_then(|source| preset.glsl(source).ok());
-    let lines: Vec<&str> = text.map_or(Vec::new(), |text| text.lines().collect());
+    let lines: Vec<&str> = text.lines().collect();
     let beside = |variables: &[Variable]| {
         let line = variables[0].line;
         (line, describe(variables, lines.get(line as usize - 1).unwrap_or(&"")))
@@ -131,25 +131,34 @@ fn is_in_passing(ui: &Ui, cx: &mut PanelContext<'_>, subject: &Subject) -> bool 
 fn read(ui: &Ui, cx: &mut PanelContext<'_>, subject: &Subject) {
     let live = &cx.view.live;
     let turn = live.turn.map(|nth| Turn { of_loop: live.chosen_loop, nth });
-    let study = Study { stage: cx.view.tabs.stage, goal: Goal::Values, watch: live.watch().to_owned() };
-    let Some(causes) = Causes::of(cx, study, (subject.clone(), turn)) else {
+    let instrumentation = Instrumentation {
+        stage: cx.view.tabs.stage,
+        goal: Goal::Values,
+        file: live.file.clone(),
+        watch: live.watch().to_owned(),
+    };
+    let Some(causes) = Causes::of(cx, instrumentation, (subject.clone(), turn)) else {
         return cx.view.live.reading.forget();
     };
     let (lane, subject) = (reading::lane(cx, &causes), (cx.scene, cx.plan));
     cx.view.live.reading.update(ui.ctx(), lane, subject, causes, |driver, scene, plan, causes| {
         let (ref subject, turn) = causes.rest;
-        let mut run = |study: &Study| {
-            let inquiry =
-                Inquiry { study: study.clone(), subject: subject.clone(), turn, patience: PATIENCE };
+        let mut run = |instrumentation: &Instrumentation| {
+            let inquiry = Inquiry {
+                instrumentation: instrumentation.clone(),
+                subject: subject.clone(),
+                turn,
+                patience: PATIENCE,
+            };
             driver.values(scene, plan, &causes.moment, inquiry)
         };
-        let (run, complaint) = match run(&causes.study) {
-            Err(why) if !causes.study.watch.is_empty() => {
-                (run(&Study { watch: String::new(), ..causes.study }), Some(why))
+        let (run, complaint) = match run(&causes.instrumentation) {
+            Err(why) if !causes.instrumentation.watch.is_empty() => {
+                (run(&Instrumentation { watch: String::new(), ..causes.instrumentation.clone() }), Some(why))
             }
             run => (run, None),
         };
-        Reading { run, watch: causes.study.watch.clone(), complaint }
+        Reading { run, watch: causes.instrumentation.watch.clone(), complaint }
     });
 }
 
@@ -166,8 +175,10 @@ fn describe(variables: &[Variable], line: &str) -> String {
         {
             only.value.to_string()
         }
-        _ => {
-            variables.iter().map(|own| format!("{} = {}", own.name, own.value)).collect::<Vec<_>>().join(", ")
-        }
+        _ => variables
+            .iter()
+            .map(|variable| format!("{} = {}", variable.name, variable.value))
+            .collect::<Vec<_>>()
+            .join(", "),
     }
 }

@@ -6,7 +6,7 @@ use egui::{Context, Event};
 
 use crate::{
     driver::Driver,
-    glsl::{Sources, values::Study},
+    glsl::{Sources, values::Instrumentation},
     scene::{Moment, Plan, Scene, uniforms::Uses},
     ui::{
         panel_context::PanelContext,
@@ -34,25 +34,26 @@ pub struct Causes<T> {
     draw: usize,
     sources: Sources,
     pub moment: Moment,
-    pub study: Study,
+    pub instrumentation: Instrumentation,
     pub rest: T,
 }
 
 impl<T> Causes<T> {
     /// `None` while the text on show is not what draws.
-    pub fn of(cx: &PanelContext<'_>, study: Study, rest: T) -> Option<Self> {
+    pub fn of(cx: &PanelContext<'_>, instrumentation: Instrumentation, rest: T) -> Option<Self> {
         if cx.view.held || cx.compiler.is_waiting() || cx.painter.stopped().is_some() {
             return None;
         }
         let (draw, planned) = cx.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
         let moment = Uses::of(cx.scene, cx.plan, 0..cx.plan.draws.len()).only(cx.view.moment()?);
         let sources = planned.program.latest.sources.clone();
-        Some(Self { revision: cx.scene.revision(), draw, sources, moment, study, rest })
+        Some(Self { revision: cx.scene.revision(), draw, sources, moment, instrumentation, rest })
     }
 }
 
 pub fn lane<'a, T>(cx: &PanelContext<'a>, causes: &Causes<T>) -> &'a Lane {
-    let is_long = causes.sources.get(causes.study.stage).is_some_and(|text| text.len() > SHORT_BYTES);
+    let is_long =
+        causes.sources.get(causes.instrumentation.stage).is_some_and(|text| text.len() > SHORT_BYTES);
     cx.scheduler.inspecting(cx.plan, is_long || cx.painter.is_slow())
 }
 
@@ -97,10 +98,9 @@ impl<T: Clone + PartialEq + Send + 'static, R: Send + 'static> Reader<T, R> {
         if ctx.input(|input| input.events.iter().any(is_key)) {
             self.typed_at = now;
         }
-        let has_copy = self
-            .result
-            .last()
-            .is_some_and(|(old, _)| (&old.sources, &old.study) == (&causes.sources, &causes.study));
+        let has_copy = self.result.last().is_some_and(|(old, _)| {
+            (&old.sources, &old.instrumentation) == (&causes.sources, &causes.instrumentation)
+        });
         let left = if has_copy { self.rests_until } else { self.typed_at + PAUSE_SECONDS } - now;
         let start = if left > 0.0 { Start::NotYet } else { Start::Now };
         let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));

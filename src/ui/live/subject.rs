@@ -20,10 +20,16 @@ pub fn selected(cx: &PanelContext<'_>) -> Option<(Subject, String)> {
             (Subject::vertex(view.tabs.draw, trace.place(row).0, vertex), format!("vertex {vertex}"))
         }
         Stage::TessControl | Stage::TessEvaluation | Stage::Geometry => {
-            let subject = focus
+            let mut subject = focus
                 .and_then(|focus| Subject::of_primitive(view.tabs.draw, focus, trace))
                 .or_else(fragment)?;
-            let name = format!("{} {}", trace.funnel.primitives.1.noun(), subject.primitive);
+            let mut name = format!("{} {}", trace.funnel.primitives.1.noun(), subject.primitive);
+            if view.tabs.stage == Stage::TessControl {
+                let vertex = focus.and_then(|focus| focus.row(trace)).map(|row| trace.vertex(row));
+                subject.emit =
+                    subject.vertices.iter().position(|&corner| Some(corner) == vertex).unwrap_or(0) as u32;
+                name += &format!(", invocation {}", subject.emit);
+            }
             (subject, name)
         }
         Stage::Fragment => {

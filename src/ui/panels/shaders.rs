@@ -8,7 +8,7 @@ use crate::{
     import,
     preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
     ui::{
-        editor::{Annotations, CodeEditor, Home, Mark, Request, Shader},
+        editor::{CodeEditor, Home, Mark, Request, Shader},
         live,
         panel_context::PanelContext,
         stages,
@@ -97,7 +97,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let ui = &mut ui.new_child(UiBuilder::new().max_rect(ui.available_rect_before_wrap()));
     let text = file.and_then(|file| preset.included(file).ok()).unwrap_or(text);
     let at = shader.including(file);
-    let annotations = if file.is_none() { live::annotations(ui, cx) } else { Annotations::default() };
+    let annotations = live::annotations(ui, cx, file, text);
     let earlier = preset.draws[index].stages().take_while(|(earlier, _)| *earlier != stage).last();
     let previous = earlier.and_then(|(earlier, source)| Some((earlier, &**preset.glsl(source).ok()?)));
     let found = cx

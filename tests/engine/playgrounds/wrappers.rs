@@ -1,7 +1,10 @@
 use proptest::{collection::vec, sample::select};
 use vertexlab::{
     document::Progress,
-    glsl::{include, reference::Reference, source_map::expand_as_written},
+    glsl::{
+        include::{self, expand_as_written},
+        reference::Reference,
+    },
     import,
     preset::{self, Stage},
     scene::{Moment, Scene},

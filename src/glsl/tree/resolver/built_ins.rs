@@ -46,7 +46,7 @@ impl Resolver<'_> {
                 arguments.len()
             };
         let operands = arguments.get(..same_kind)?;
-        let mut largest = self.unify(operands)?;
+        let Some(mut largest) = self.unify(operands) else { return Type::from_name(result) };
         if takes_floats && largest.is_integer() {
             operands.iter().for_each(|&operand| self.convert(operand, Float));
             largest.scalar = Float;

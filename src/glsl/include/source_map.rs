@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use crate::{
-    lines,
-    preset::{Preset, Source, Stage, Text},
-};
-
-const ORIGIN: &str = "//\u{fdd0}";
+use super::marks::origins;
+use crate::lines;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -49,7 +45,7 @@ impl<'a> SourceMap<'a> {
     pub fn new(whole: &'a str) -> Self {
         let (mut stretches, mut last) =
             (Vec::new(), Stretch { file: None, line_in_file: 1, line_in_whole: 1, bytes: 0..whole.len() });
-        for (mark, file, line_in_file) in origin_marks(whole) {
+        for (mark, file, line_in_file) in origins(whole) {
             let line_in_whole = last.line_in_whole + lines::ends(&whole[last.bytes.start..mark.end]);
             last.bytes.end = mark.start.max(last.bytes.start);
             stretches.push(std::mem::replace(
@@ -84,23 +80,4 @@ impl<'a> SourceMap<'a> {
             )
         })
     }
-}
-
-/// Each mark's bytes with its line end, and the file and the line that it says come next.
-fn origin_marks(text: &str) -> impl Iterator<Item = (Range<usize>, Option<&str>, u32)> {
-    memchr::memmem::find_iter(text.as_bytes(), ORIGIN).filter_map(|start| {
-        let mark = text[start..].split_inclusive('\n').next()?;
-        let (line, file) = mark[ORIGIN.len()..].trim_end().strip_suffix('.')?.split_once(' ')?;
-        Some((start..start + mark.len(), Some(file).filter(|file| !file.is_empty()), line.parse().ok()?))
-    })
-}
-
-pub fn expand_as_written(preset: &Preset, draw: usize, stage: Stage) -> Option<Text> {
-    let mut preset = preset.clone();
-    if let Some(Source::Text(text)) =
-        preset.draws[draw].wrappers.of(stage).and_then(|name| preset.shaders.get_mut(name))
-    {
-        *text = text.replace(super::include::ZEROING, "").into();
-    }
-    super::include::expand_stage(&preset, &preset.draws[draw], stage).ok()
 }
