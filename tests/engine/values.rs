@@ -490,7 +490,7 @@ fn both_tessellation_stages_have_values() {
         "mode: Patches(3), count: 3",
     );
     (preset.draws[0].tess_control, preset.draws[0].tess_evaluation) =
-        (Some(text(control)), Some(text(evaluation)));
+        (Some(crate::support::text(control)), Some(crate::support::text(evaluation)));
     let mut lab = Lab::new();
     let opened = lab.open(&preset, [4, 4]);
     let patch = winner(&mut lab, &opened, PIXEL);

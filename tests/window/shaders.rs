@@ -280,7 +280,7 @@ fn renaming_an_input_takes_its_attribute_along_in_one_step() {
     let mut lab = Lab::with(TRIANGLE);
     let before = lab.preset();
     lab.put_cursor_before("Vertex shader", "a_color");
-    lab.key(Key::F2);
+    lab.press(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::R);
     lab.enter("New name", "a_position");
     lab.assert_shows("is in use already");
     lab.enter("New name", "a_tint");

@@ -309,7 +309,8 @@ impl Lab {
         let before = self.value(name).find(text).expect(text);
         self.widget(name).focus();
         self.settle();
-        self.command(Key::Home);
+        self.command(Key::A);
+        self.key(Key::ArrowLeft);
         (0..before).for_each(|_| self.harness.key_press(Key::ArrowRight));
         self.settle();
     }

@@ -51,7 +51,7 @@ const SHORTCUTS: [(Modifiers, Key, Action); 19] = [
     (Modifiers::SHIFT, Key::F3, FindPrevious),
     (COMMAND, Key::G, GoToLine),
     (COMMAND, Key::L, GoToLine),
-    (Modifiers::NONE, Key::F2, Rename),
+    (COMMAND.plus(Modifiers::SHIFT), Key::R, Rename),
     (Modifiers::NONE, Key::F12, GoToDefinition),
     (Modifiers::CTRL, Key::M, GoToBracket),
     (Modifiers::CTRL, Key::Space, Complete),
