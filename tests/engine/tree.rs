@@ -4,11 +4,16 @@ use std::{fs, path::Path};
 
 use proptest::{collection::vec, sample::select};
 use vertexlab::{
+    document::Document,
     glsl::{
-        Sources, declarations,
-        tree::{Kind, Rewriter, Tree},
+        self, Declaration, Dialect, Message, Severity, Sources, Storage, Support, Type, declarations, es,
+        guard::{self, LoopLimit},
+        reference::Reference,
+        tree::{Kind, Rewriter, Symbol, Tree},
+        values::{self, Goal, Instrumentation},
     },
     preset::Stage,
+    scene::Scene,
 };
 
 use crate::support::*;
@@ -46,9 +51,7 @@ fn disagreements(lab: &mut Lab, sources: Sources) -> Option<Vec<String>> {
     let errors = trees.iter().flat_map(|tree| tree.error_lines()).map(|line| format!("error on line {line}"));
     let wrong = reflected.filter(|(name, _)| !name.starts_with("gl_")).filter_map(|(name, glsl_type)| {
         let found: Vec<String> = trees.iter().flat_map(|tree| types_of(tree, name)).collect();
-        let is_it = |found: &String| {
-            found.split('[').next().and_then(vertexlab::glsl::Type::from_name) == Some(glsl_type)
-        };
+        let is_it = |found: &String| found.split('[').next().and_then(Type::from_name) == Some(glsl_type);
         (!found.iter().any(is_it)).then(|| format!("{name} is {glsl_type}, not {found:?}"))
     });
     Some(errors.chain(wrong).collect())
@@ -61,7 +64,7 @@ fn types_of(tree: &Tree, name: &str) -> Vec<String> {
         .symbols()
         .iter()
         .filter(|root| tree.name(root) == parts[0] && (root.is_global || root.scope.is_empty()));
-    let follow = |root: &vertexlab::glsl::tree::Symbol| {
+    let follow = |root: &Symbol| {
         parts[1..].iter().try_fold(root.data_type.clone(), |owner, part| match part.strip_suffix(']') {
             Some(_) if owner.lengths.is_empty() => owner.record().map(|_| owner),
             Some(index) => owner.lengths[0]
@@ -80,8 +83,8 @@ fn types_of(tree: &Tree, name: &str) -> Vec<String> {
 fn every_lesson_parses_and_agrees_with_reflection() {
     let (mut lab, mut programs) = (Lab::new(), 0);
     for entry in fs::read_dir(in_repository("presets")).unwrap() {
-        let Ok(document) = vertexlab::document::Document::open(&entry.unwrap().path()) else { continue };
-        for sources in vertexlab::scene::Scene::new(document.preset()).all_sources().flatten() {
+        let Ok(document) = Document::open(&entry.unwrap().path()) else { continue };
+        for sources in Scene::new(document.preset()).all_sources().flatten() {
             sources.0.iter().for_each(|(_, text)| assert_lossless(text));
             let found = disagreements(&mut lab, sources);
             programs += usize::from(found.is_some());
@@ -107,12 +110,16 @@ fn other_peoples_shaders_parse_and_agree_with_reflection() {
         let text = String::from_utf8_lossy(&fs::read(&file).unwrap()).into_owned();
         assert_lossless(&text);
         let sources = with_partner(stage, &text);
-        let refuses = |message: &vertexlab::glsl::Message| {
-            message.stage == Some(stage) && message.severity == vertexlab::glsl::Severity::Error
-        };
+        let refuses = |message: &Message| message.stage == Some(stage) && message.severity == Severity::Error;
         all += 1;
+        // The driver keeps every program until it is next given a scene.
+        if all % 500 == 0 {
+            lab.0.stop();
+        }
         if !lab.0.compile(sources.clone()).messages.iter().any(refuses) {
-            let found = disagreements(&mut lab, sources);
+            let found = disagreements(&mut lab, sources.clone());
+            let found: Option<Vec<String>> =
+                found.map(|found| found.into_iter().chain(broken_copy(&mut lab, &sources, stage)).collect());
             (accepted, linked) = (accepted + 1, linked + usize::from(found.is_some()));
             let errors =
                 || Tree::of(&text).error_lines().map(|line| format!("error on line {line}")).collect();
@@ -120,24 +127,51 @@ fn other_peoples_shaders_parse_and_agree_with_reflection() {
                 found.unwrap_or_else(errors).first().map(|fault| format!("{}: {fault}", file.display())),
             );
         }
+        assert_eq!(lab.0.loss(), None, "{}", file.display());
     }
     println!("{all} shaders, {accepted} accepted by the driver, {linked} linked and compared");
     assert_none(faults.into_iter().map(Some));
 }
 
+/// A stage zeroed, guarded, and with the recorder of live values, each as a whole program.
+fn copies(sources: &Sources, stage: Stage) -> Vec<Sources> {
+    let (support, limit) =
+        (Support { desktop: 450, ..Support::default() }, LoopLimit { turns: 99, by_driver: false });
+    let with = |stages: Vec<glsl::Prepared>, change: &dyn Fn(&str) -> Option<String>| {
+        let changed =
+            |each: glsl::Prepared| change(&each.text).filter(|_| each.stage == stage).unwrap_or(each.text);
+        Sources(stages.into_iter().map(|each| (each.stage, changed(each).into())).collect())
+    };
+    let instrumentation = Instrumentation { stage, goal: Goal::Values, watch: String::new(), file: None };
+    let recorded = values::copy(sources, &support, &instrumentation, true).ok();
+    let guarded = |text: &str| Some(guard::guarded(&glsl::zeroed(text), stage, limit)?.text);
+    let guarded = glsl::prepare(sources, &support).ok().map(|stages| with(stages, &guarded));
+    guarded.into_iter().chain(recorded.map(|(stages, _)| with(stages, &|_| None))).collect()
+}
+
+fn broken_copy(lab: &mut Lab, sources: &Sources, stage: Stage) -> Option<String> {
+    let is_error = |message: &&Message| message.severity == Severity::Error && message.stage.is_some();
+    let mut error = |sources| Some(lab.0.compile(sources).messages.iter().find(is_error)?.text.clone());
+    // The copies are desktop GLSL, which a few shaders cannot be made into.
+    let plain = glsl::prepare(sources, &Support { desktop: 450, ..Support::default() }).ok()?;
+    error(Sources(plain.into_iter().map(|each| (each.stage, each.text.into())).collect()))
+        .is_none()
+        .then_some(())?;
+    copies(sources, stage).into_iter().find_map(error)
+}
+
 /// A program of the shader and as little else as it needs to link.
 fn with_partner(stage: Stage, text: &str) -> Sources {
-    let dialect = vertexlab::glsl::Dialect::of(text).unwrap_or(vertexlab::glsl::Dialect::WEBGL_1);
+    let dialect = Dialect::of(text).unwrap_or(Dialect::WEBGL_1);
     let (version, word) = (dialect.directive(), if dialect.version < 130 { "varying" } else { "out" });
-    let spelt = |input: &vertexlab::glsl::Declaration| {
+    let spelt = |input: &Declaration| {
         let length = input
             .array
             .filter(|_| stage == Stage::Fragment)
             .map_or(String::new(), |length| format!("[{length}]"));
         format!("{} {}{length};", input.type_name, input.name)
     };
-    let inputs =
-        declarations(text, stage).into_iter().filter(|input| input.storage == vertexlab::glsl::Storage::In);
+    let inputs = declarations(text, stage).into_iter().filter(|input| input.storage == Storage::In);
     let outputs = inputs.map(|input| match input.is_block {
         true => format!(
             "out {} {{ {} }} fed;",
@@ -296,6 +330,27 @@ fn a_mistake_in_one_function_leaves_the_others_as_they_were() {
                 names_and_types(&whole, function),
                 "{broken}"
             );
+        }
+    });
+}
+
+#[test]
+fn all_that_builds_on_the_tree_takes_any_text() {
+    let body = || vec(select(PIECES.split('|').collect::<Vec<_>>()), 0..25);
+    for_all(1500, (body(), body()), |(globals, body)| {
+        let text = format!("#version 330\n{}\nvoid main() {{ {} }}", globals.concat(), body.concat());
+        let lines = text.lines().count();
+        assert_eq!(glsl::zeroed(&text).lines().count(), lines, "{text}");
+        assert!(
+            glsl::size::check(&text).is_ok() && es::without_stray_semicolons(&text).lines().count() == lines
+        );
+        es::lower(&text, &text, true).ok();
+        copies(&with_partner(Stage::Fragment, &text), Stage::Fragment);
+        let reference = Reference::new(&text, Stage::Fragment, None);
+        for token in glsl::tokens(&text).filter(glsl::Token::is_code).step_by(5) {
+            reference.help(token.span());
+            reference.signatures(token.span());
+            assert!(reference.definition(token.span()).is_none_or(|(_, at)| at.line as usize <= lines));
         }
     });
 }

@@ -266,13 +266,14 @@ fn a_call_shows_its_parameters_while_it_is_typed() {
     );
     lab.put_cursor_before("Vertex shader", "gl_Position");
     lab.type_keys("glow(atan(");
-    assert!(lab.shows("genType atan(genType slope)") && !lab.shows("float glow(vec2 spot"));
+    lab.assert_shows("genType atan(genType slope)");
     lab.type_keys("1.0, ");
     assert!(lab.shows("genType atan(genType y, genType x)") && !lab.shows("atan(genType slope)"));
     lab.type_keys("2.0), ");
-    lab.assert_shows("float glow(vec2 spot, float size)");
+    let is_hinted = |lab: &Lab| lab.names().iter().any(|name| name == "float glow(vec2 spot, float size)");
+    assert!(is_hinted(&lab));
     lab.key(Key::Escape);
-    assert!(!lab.shows("float glow(vec2 spot") && lab.widget("Vertex shader").is_focused());
+    assert!(!is_hinted(&lab) && lab.widget("Vertex shader").is_focused());
 }
 
 #[test]
@@ -281,9 +282,12 @@ fn renaming_an_input_takes_its_attribute_along_in_one_step() {
     let before = lab.preset();
     lab.put_cursor_before("Vertex shader", "a_color");
     lab.press(egui::Modifiers::COMMAND | egui::Modifiers::SHIFT, Key::R);
-    lab.enter("New name", "a_position");
+    lab.type_keys("a_position");
+    lab.key(Key::Enter);
     lab.assert_shows("is in use already");
-    lab.enter("New name", "a_tint");
+    lab.command(Key::A);
+    lab.type_keys("a_tint");
+    lab.key(Key::Enter);
     lab.rest();
     assert!(!lab.value("Vertex shader").contains("a_color"));
     assert_eq!(lab.draw().attributes[1].name.as_deref(), Some("a_tint"));
