@@ -52,7 +52,7 @@ impl Export {
                 "nothing was written, because this would replace:{list}\nChoose another folder, or add --force"
             )));
         }
-        export::write(&self.output, &files).map_err(Failure::Call)?;
+        export::write(&self.output, &files).map_err(|error| Failure::Call(error.to_string()))?;
         consent::list(&embedded, &self.output);
         let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
         say(&format!(

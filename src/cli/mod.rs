@@ -261,7 +261,7 @@ impl<'a> Input<'a> {
             scene: Scene::new(document.preset()),
             step: 0,
             is_whole: document.preset().unknowns.is_empty()
-                && remarks.iter().all(|remark| remark.outcome != RemarkKind::LeftOut),
+                && remarks.iter().all(|remark| remark.kind != RemarkKind::LeftOut),
             lacks_draw,
             document,
             origins,

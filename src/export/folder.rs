@@ -20,11 +20,11 @@ pub fn existing(folder: &Path, files: &[File]) -> Vec<PathBuf> {
 }
 
 /// Makes the folder if need be, and replaces what is there: ask about [`existing`] files first.
-pub fn write(folder: &Path, files: &[File]) -> Result<(), String> {
+pub fn write(folder: &Path, files: &[File]) -> Result<(), ExportError> {
     files.iter().try_for_each(|file| {
         let path = folder.join(&file.name);
         fs::create_dir_all(path.parent().unwrap_or(folder))
             .and_then(|()| write_atomically(&path, &file.bytes))
-            .map_err(|source| ExportError::Write { path, source }.into())
+            .map_err(|source| ExportError::Write { path, source })
     })
 }

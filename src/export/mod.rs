@@ -19,7 +19,7 @@ use crate::{
     explain::Backend,
     glsl::{Severity, Sources},
     preset::{Draw, Preset, Source},
-    scene::{Plan, Scene},
+    scene::{Obstacle, Plan, Scene},
 };
 use code::Code;
 
@@ -93,10 +93,10 @@ pub struct File {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum ExportError {
+pub enum ExportError {
     /// The preset itself cannot be drawn.
-    #[error("{0}")]
-    Broken(&'static str),
+    #[error(transparent)]
+    NoPicture(Obstacle),
     /// What the language cannot do, a line for each draw.
     #[error("{}", .0.join("\n"))]
     Refused(Vec<String>),
@@ -107,19 +107,18 @@ enum ExportError {
     Write { path: PathBuf, source: io::Error },
 }
 
-impl From<ExportError> for String {
-    fn from(error: ExportError) -> Self {
-        error.to_string()
-    }
-}
-
 /// A project that draws the preset at that size, or why the language cannot.
-pub fn export(scene: &Scene, plan: &Plan, language: Language, size: [u32; 2]) -> Result<Vec<File>, String> {
+pub fn export(
+    scene: &Scene,
+    plan: &Plan,
+    language: Language,
+    size: [u32; 2],
+) -> Result<Vec<File>, ExportError> {
     Ok(project::files(&whole_code(scene, plan, language)?, scene.preset(), language, size))
 }
 
 fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Result<Code<'a>, ExportError> {
-    plan.obstacle().map_or(Ok(()), |why| Err(ExportError::Broken(why)))?;
+    plan.obstacle().map_or(Ok(()), |why| Err(ExportError::NoPicture(why)))?;
     let code = generate::code(scene, plan, language);
     if code.refusals.is_empty() { Ok(code) } else { Err(ExportError::Refused(code.refusals)) }
 }
@@ -130,7 +129,7 @@ pub fn check(
     scene: &Scene,
     plan: &Plan,
     language: Language,
-) -> Result<(), String> {
+) -> Result<(), ExportError> {
     for (draw, Sources(stages)) in whole_code(scene, plan, language)?.programs {
         let mut trial = Draw::default();
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
@@ -140,7 +139,7 @@ pub fn check(
             error.or_else(|| plan.problems.iter().find(|problem| problem.stops_picture()).cloned())
         {
             let draw = scene.preset().draw_label(draw);
-            return Err(ExportError::Shaders { language, draw, message: problem.message }.into());
+            return Err(ExportError::Shaders { language, draw, message: problem.message });
         }
     }
     Ok(())

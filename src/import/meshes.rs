@@ -10,7 +10,7 @@ use crate::{
     document::assets,
     glsl::include,
     mesh::{ColorMap, MapImage, Mesh, far, showing},
-    preset::{Buffer, Data, FieldPath, Geometry, Image, Mode, Rgba, Texture, limits, reals},
+    preset::{Buffer, Data, FieldPath, Geometry, Image, LoadError, Mode, Rgba, Texture, limits, reals},
 };
 
 pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> {
@@ -75,8 +75,11 @@ fn load(input: &Input, import: &mut Import) -> Result<(String, Arc<Mesh>), Impor
     import.preset.buffers.push(Buffer { data, ..Buffer::default() });
     import.load_assets();
     import.preset.buffers.pop();
-    let named = format!("cannot load `{path}`: ");
-    let mesh = import.preset.mesh(&path).map_err(|why| input.error(None, why.trim_start_matches(&named)))?;
+    // The error names the input already.
+    let mesh = import.preset.loaded_mesh(&path).map_err(|error| match error {
+        LoadError::Decoding { cause, .. } => input.error(None, cause),
+        other => input.error(None, other),
+    })?;
     Ok((path, Arc::clone(mesh)))
 }
 

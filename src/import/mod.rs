@@ -152,7 +152,7 @@ impl Import {
         if !self.said.insert(remark.clone()) {
             return;
         }
-        if remark.outcome == RemarkKind::Mistake {
+        if remark.kind == RemarkKind::Mistake {
             let at =
                 FieldPath::default().field(Field::SOURCE_MISTAKES).item(self.preset.source_mistakes.len());
             self.came_from(at, input, remark.line.unwrap_or(1));

@@ -41,7 +41,7 @@ impl RemarkKind {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
-    pub outcome: RemarkKind,
+    pub kind: RemarkKind,
     /// The input's file, as the user named it.
     pub file: String,
     pub line: Option<u32>,
@@ -51,8 +51,8 @@ pub struct Remark {
 }
 
 impl Remark {
-    pub(super) fn new(outcome: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
-        Self { outcome, file: input.label.clone(), line, text }
+    pub(super) fn new(kind: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
+        Self { kind, file: input.label.clone(), line, text }
     }
 
     /// The folder is nobody else's business.
@@ -62,7 +62,7 @@ impl Remark {
 
     /// The remark as one of a preset's `unknowns`.
     pub(super) fn as_unknown(&self) -> String {
-        format!("{}: {} ({}).", self.outcome.heading(), self.text, self.bare_place())
+        format!("{}: {} ({}).", self.kind.heading(), self.text, self.bare_place())
     }
 
     /// The remark as one of a preset's `source_mistakes`.
@@ -73,7 +73,7 @@ impl Remark {
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (place, heading) = (place(&self.file, self.line), self.outcome.heading().to_lowercase());
+        let (place, heading) = (place(&self.file, self.line), self.kind.heading().to_lowercase());
         write!(f, "{place}: {heading}: {}", self.text)
     }
 }
@@ -98,10 +98,10 @@ pub fn with_remarks(notes: &str, remarks: &[Remark]) -> String {
         format!("- {start}{}\n", pieces.collect::<String>())
     };
     let mut notes = notes.to_owned();
-    for outcome in [RemarkKind::LeftOut, RemarkKind::Added] {
-        let items: String = remarks.iter().filter(|remark| remark.outcome == outcome).map(item).collect();
+    for kind in [RemarkKind::LeftOut, RemarkKind::Added] {
+        let items: String = remarks.iter().filter(|remark| remark.kind == kind).map(item).collect();
         if !items.is_empty() {
-            notes += &format!("\n### {}\n\n{items}", outcome.heading());
+            notes += &format!("\n### {}\n\n{items}", kind.heading());
         }
     }
     notes.trim_start().to_owned()

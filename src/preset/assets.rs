@@ -151,11 +151,6 @@ impl Preset {
         }
     }
 
-    /// [`Self::loaded_mesh`], with its error as text.
-    pub fn mesh(&self, path: &str) -> Result<&Arc<Mesh>, String> {
-        Ok(self.loaded_mesh(path)?)
-    }
-
     pub fn loaded_mesh(&self, path: &str) -> Result<&Arc<Mesh>, LoadError> {
         match self.content(path, FileKind::Mesh)? {
             Content::Mesh(mesh) => Ok(mesh),

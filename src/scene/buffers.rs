@@ -75,7 +75,7 @@ impl Scene {
     }
 
     /// Why a buffer is empty, if its shape or its file gives nothing.
-    pub fn lack(&self, buffer: usize) -> Option<&LoadError> {
+    pub fn buffer_error(&self, buffer: usize) -> Option<&LoadError> {
         self.buffer_errors[buffer].as_ref()
     }
 }

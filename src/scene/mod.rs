@@ -18,7 +18,7 @@ pub use call::{Call, Feed, IndexFeed, natural_count};
 pub use moment::Moment;
 pub use passes::{Canvas, Pass, Sampled};
 pub use picture::{Picture, Png};
-pub use plan::{DrawPlan, Plan, Program, Reader};
+pub use plan::{DrawPlan, Obstacle, Plan, Program, Reader};
 pub use problem::{Problem, ProblemKind};
 pub use programs::Programs;
 pub use texels::Texels;

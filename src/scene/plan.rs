@@ -84,6 +84,21 @@ impl Reader {
     }
 }
 
+/// Why a scene gives no true picture. The last two show only when it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Obstacle {
+    #[error("its shaders could not be compiled")]
+    CompileAbandoned,
+    #[error("a shader does not compile or link")]
+    ShaderError,
+    #[error("it passes a limit")]
+    OverLimit,
+    #[error("a loop in a shader does not end")]
+    EndlessLoop,
+    #[error("the driver did not finish it")]
+    Unfinished,
+}
+
 impl Plan {
     /// Whether the plan was made before its shaders were compiled, and so knows nothing of them.
     pub fn is_uncompiled(&self) -> bool {
@@ -92,13 +107,11 @@ impl Plan {
     }
 
     /// Why there can be no true picture, if there cannot.
-    pub fn obstacle(&self) -> Option<&'static str> {
+    pub fn obstacle(&self) -> Option<Obstacle> {
         match self.draws.iter().find(|draw| draw.program.is_broken()) {
-            Some(draw) if draw.program.latest.abandoned.is_some() => {
-                Some("its shaders could not be compiled")
-            }
-            Some(_) => Some("a shader does not compile or link"),
-            None => self.is_over_limit().then_some("it passes a limit"),
+            Some(draw) if draw.program.latest.abandoned.is_some() => Some(Obstacle::CompileAbandoned),
+            Some(_) => Some(Obstacle::ShaderError),
+            None => self.is_over_limit().then_some(Obstacle::OverLimit),
         }
     }
 
@@ -324,7 +337,7 @@ fn check_buffers(scene: &Scene, problems: &mut Vec<Problem>) {
             let message = format!("An earlier buffer is named `{name}` too, so nothing can read this one.");
             problems.push(Problem::new(ProblemKind::NoEffect, at.field(Field::NAME), message));
         }
-        if let Some(why) = scene.lack(index) {
+        if let Some(why) = scene.buffer_error(index) {
             let message = format!("`{name}` is empty: {why}.");
             problems.push(Problem::new(ProblemKind::NoData, at.field(Field::DATA), message));
         }

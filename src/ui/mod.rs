@@ -17,6 +17,7 @@ mod feedback;
 mod files;
 mod gallery;
 mod input;
+mod input_error;
 mod keyboard;
 mod layout;
 mod live;

@@ -25,7 +25,7 @@ pub struct PanelContext<'a> {
     pub draft: &'a mut Preset,
     pub view: &'a mut View,
     pub document: &'a Document,
-    pub examiner: &'a LiveJudge,
+    pub judge: &'a LiveJudge,
     pub scene: &'a Arc<Scene>,
     pub plan: &'a Arc<Plan>,
     pub tracer: &'a Tracer,

@@ -275,7 +275,7 @@ impl Workbench {
             draft: &mut self.draft,
             view: &mut self.view,
             document: &self.document,
-            examiner: &self.judge,
+            judge: &self.judge,
             scene: &self.scene,
             plan: &self.plan,
             tracer: &self.tracer,

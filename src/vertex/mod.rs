@@ -18,5 +18,5 @@ pub use numbers::{Fault, FaultKind, Numbers};
 pub use pointer::Pointer;
 pub use rows::Rows;
 pub use sections::Section;
-pub use sum::{evaluate, evaluate_integer};
+pub use sum::{NumberError, evaluate, evaluate_integer, evaluate_unsigned};
 pub use words::parse_number;

@@ -5,30 +5,55 @@ use super::parse_number;
 /// Far longer than any real sum, and short enough to bound the recursion.
 const MOST_CHARACTERS: usize = 200;
 
-pub fn evaluate(text: &str) -> Result<f64, String> {
+/// Why a typed sum gives no number, or none of the kind that is wanted.
+#[derive(Debug, thiserror::Error)]
+pub enum NumberError {
+    #[error("This is too long for a number")]
+    TooLong,
+    #[error("Expected +, -, * or / before `{0}`")]
+    NoOperator(String),
+    #[error("Expected a number")]
+    NoOperand,
+    #[error("`{0}` is not a number")]
+    NotANumber(String),
+    #[error("A closing bracket is missing")]
+    Unclosed,
+    #[error("The size of `{0}` is not known; try float, int, short or char")]
+    UnknownType(String),
+    #[error("{0} is not a whole number that fits here")]
+    NotWhole(f64),
+    #[error("It must be from 0 to {}", u32::MAX)]
+    NotUnsigned,
+}
+
+pub fn evaluate(text: &str) -> Result<f64, NumberError> {
     if text.len() > MOST_CHARACTERS {
-        return Err("This is too long for a number".to_owned());
+        return Err(NumberError::TooLong);
     }
     let mut parser = Parser(text);
     let value = parser.sum()?;
     match parser.0.trim() {
         "" => Ok(value),
-        rest => Err(format!("Expected +, -, * or / before `{rest}`")),
+        rest => Err(NumberError::NoOperator(rest.to_owned())),
     }
 }
 
-pub fn evaluate_integer(text: &str) -> Result<i64, String> {
+pub fn evaluate_integer(text: &str) -> Result<i64, NumberError> {
     match evaluate(text)? {
         value if value.fract() == 0.0 && value.abs() < 1e15 => Ok(value as i64),
-        value => Err(format!("{value} is not a whole number that fits here")),
+        value => Err(NumberError::NotWhole(value)),
     }
+}
+
+pub fn evaluate_unsigned(text: &str) -> Result<u32, NumberError> {
+    evaluate_integer(text)?.try_into().map_err(|_| NumberError::NotUnsigned)
 }
 
 /// The text that is still to be read.
 struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
-    fn sum(&mut self) -> Result<f64, String> {
+    fn sum(&mut self) -> Result<f64, NumberError> {
         let mut value = self.product()?;
         loop {
             match () {
@@ -39,7 +64,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn product(&mut self) -> Result<f64, String> {
+    fn product(&mut self) -> Result<f64, NumberError> {
         let mut value = self.factor()?;
         loop {
             match () {
@@ -50,7 +75,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn factor(&mut self) -> Result<f64, String> {
+    fn factor(&mut self) -> Result<f64, NumberError> {
         if self.eat(&['-', '−']) {
             return Ok(-self.factor()?);
         }
@@ -62,7 +87,7 @@ impl<'a> Parser<'a> {
             return self.close(value);
         }
         match self.word() {
-            "" => Err("Expected a number".to_owned()),
+            "" => Err(NumberError::NoOperand),
             "sizeof" if self.eat(&['(']) => {
                 let (name, rest) = self.0.split_at(self.0.find(')').unwrap_or(self.0.len()));
                 self.0 = rest;
@@ -70,13 +95,13 @@ impl<'a> Parser<'a> {
             }
             word => match word.strip_suffix("Array.BYTES_PER_ELEMENT") {
                 Some(name) => size_of(name),
-                None => parse_number(word).ok_or_else(|| format!("`{word}` is not a number")),
+                None => parse_number(word).ok_or_else(|| NumberError::NotANumber(word.to_owned())),
             },
         }
     }
 
-    fn close(&mut self, value: f64) -> Result<f64, String> {
-        if self.eat(&[')']) { Ok(value) } else { Err("A closing bracket is missing".to_owned()) }
+    fn close(&mut self, value: f64) -> Result<f64, NumberError> {
+        if self.eat(&[')']) { Ok(value) } else { Err(NumberError::Unclosed) }
     }
 
     fn word(&mut self) -> &'a str {
@@ -98,7 +123,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The bytes in a type, as C, OpenGL, GLM, JavaScript or Rust names it.
-fn size_of(name: &str) -> Result<f64, String> {
+fn size_of(name: &str) -> Result<f64, NumberError> {
     let lower = name.trim().to_lowercase();
     let plain = ["unsigned ", "signed ", "glm::", "gl"]
         .iter()
@@ -112,8 +137,6 @@ fn size_of(name: &str) -> Result<f64, String> {
         "vec4" => 16.0,
         "mat3" => 36.0,
         "mat4" => 64.0,
-        _ => {
-            return Err(format!("The size of `{}` is not known; try float, int, short or char", name.trim()));
-        }
+        _ => return Err(NumberError::UnknownType(name.trim().to_owned())),
     })
 }

@@ -78,7 +78,7 @@ fn a_shape_is_stored_in_the_buffers_types() {
     assert_eq!((indices.lines(), indices.line(1)), (2, 3..6));
     let fault = wrapped.faults()[0];
     assert_eq!((fault.kind, &*wrapped.word(fault.number)), (FaultKind::Wrapped, "256"));
-    assert_eq!(scene.lack(3), Some(&"a torus's detail is from 3 to 512, not 2".into()));
+    assert_eq!(scene.buffer_error(3), Some(&"a torus's detail is from 3 to 512, not 2".into()));
     assert_eq!(preset::read(&preset::write(scene.preset())).as_ref(), Ok(scene.preset()));
 }
 

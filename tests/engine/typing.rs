@@ -110,7 +110,7 @@ fn sums() {
         Ok(value) => {
             assert!(evaluate(&format!(" {sum} ")).is_ok_and(|again| again.total_cmp(&value).is_eq()))
         }
-        Err(message) => assert!(!message.is_empty()),
+        Err(error) => assert!(!error.to_string().is_empty()),
     });
 }
 

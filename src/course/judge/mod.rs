@@ -26,7 +26,7 @@ use crate::{
     explain::{Backend, Finding, explain},
     glsl::Severity,
     preset::{Checks, FieldPath, Preset},
-    scene::{Picture, Scene},
+    scene::{Obstacle, Picture, Scene},
 };
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -35,7 +35,7 @@ pub enum JudgeError {
     #[error("{0}")]
     Unusable(String),
     #[error("{0}")]
-    NoPicture(&'static str),
+    NoPicture(Obstacle),
 }
 
 type Result<T> = std::result::Result<T, JudgeError>;

@@ -9,7 +9,7 @@ use crate::{
     course::limits,
     explain::Backend,
     preset::{Camera, Checks, Real, Variation, reals},
-    scene::{Moment, Picture, Plan, ProblemKind, Scene, uniforms::Uses},
+    scene::{Moment, Obstacle, Picture, Plan, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
 
@@ -181,7 +181,7 @@ pub(super) struct Subject {
     pub scene: Scene,
     pub responses: Responses,
     /// Why it has no picture.
-    flaw: Option<&'static str>,
+    obstacle: Option<Obstacle>,
     vertices: u64,
     /// The scene with its camera swung or its inputs set, kept so that its numbers are read only once.
     varied: RefCell<Option<Scene>>,
@@ -190,20 +190,18 @@ pub(super) struct Subject {
 impl Subject {
     pub fn new(scene: Scene, plan: &Plan) -> Self {
         let Uses { time, mouse, drag, camera, .. } = Uses::of(&scene, plan, 0..plan.draws.len());
-        let flaw = plan.obstacle();
+        let obstacle = plan.obstacle();
         let vertices = plan.draws.iter().filter_map(|draw| Some(draw.call.as_ref()?.total_vertices())).sum();
         let responses = Responses { time, mouse, drag, camera, feedback: plan.has_feedback(), inputs: false };
-        Self { scene, responses, flaw, vertices, varied: RefCell::new(None) }
+        Self { scene, responses, obstacle, vertices, varied: RefCell::new(None) }
     }
 
     pub fn picture(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Result<Picture> {
-        self.flaw.map_or(Ok(()), |flaw| Err(JudgeError::NoPicture(flaw)))?;
+        self.obstacle.map_or(Ok(()), |obstacle| Err(JudgeError::NoPicture(obstacle)))?;
         let drawn = self.seen(view, goal, |scene| backend.draw(scene, &view.moment(), None));
         match drawn.refused.iter().any(|problem| problem.kind == ProblemKind::EndlessLoop) {
-            true => Err(JudgeError::NoPicture("a loop in a shader does not end")),
-            false if drawn.picture.size != view.size => {
-                Err(JudgeError::NoPicture("the driver did not finish it"))
-            }
+            true => Err(JudgeError::NoPicture(Obstacle::EndlessLoop)),
+            false if drawn.picture.size != view.size => Err(JudgeError::NoPicture(Obstacle::Unfinished)),
             false => Ok(drawn.picture),
         }
     }

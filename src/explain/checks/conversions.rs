@@ -17,16 +17,16 @@ rules! { "Integers and floats";
 
 pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
     let interface = case.interface()?;
-    case.draw().attributes.iter().enumerate().filter(|(_, own)| own.enabled).find_map(|(row, own)| {
-        let (Input { name, glsl_type, .. }, _) = interface.input_at(own.location_in(interface)?)?;
+    case.draw().attributes.iter().enumerate().filter(|(_, attribute)| attribute.enabled).find_map(|(row, attribute)| {
+        let (Input { name, glsl_type, .. }, _) = interface.input_at(attribute.location_in(interface)?)?;
         let (wanted, at) = (glsl_type.is_integer(), case.at_attribute(row, Field::INTEGER));
         if glsl_type.scalar == Scalar::Double {
             return Some(Finding::new(INTEGER_FLAG, at, format!("`{name}` is declared `{glsl_type}`, which no attribute here can feed"), "Declare it with a float type."));
         }
-        if wanted == own.integer {
+        if wanted == attribute.integer {
             return None;
         }
-        let (title, detail) = match (wanted, own.component) {
+        let (title, detail) = match (wanted, attribute.component) {
             (true, component @ (Component::F16 | Component::F32 | Component::F64)) => {
                 let detail = format!("Its data is {}. Store it as integers and turn `integer` on, or declare it as a float.", component.label());
                 return Some(Finding::new(INTEGER_FLAG, case.at_attribute(row, Field::TYPE), format!("`{name}` is declared `{glsl_type}`, but it is fed floats"), detail));
@@ -38,7 +38,7 @@ pub fn integer_flag(case: &Case<'_, '_>) -> Option<Finding> {
             (true, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is off"), "Each number is made a float, and the shader takes that float's bits for an integer: 1 arrives as 1065353216."),
             (false, _) => (format!("`{name}` is declared `{glsl_type}`, but `integer` is on"), "The shader takes each integer's bits for a float: 1 arrives as 1.4e-45."),
         };
-        let fix = Fix::attribute(format!("Turn integer {}", if wanted { "on" } else { "off" }), case.index, row, move |own| own.integer = wanted);
+        let fix = Fix::attribute(format!("Turn integer {}", if wanted { "on" } else { "off" }), case.index, row, move |attribute| attribute.integer = wanted);
         Some(Finding::new(INTEGER_FLAG, at, title, detail).with_fix(fix))
     })
 }
@@ -57,7 +57,9 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
             if largest < top / 8.0 || is_scaled(case, &name, top) {
                 return None;
             }
-            let fix = Fix::attribute("Turn normalized on", case.index, row, |own| own.normalized = true);
+            let fix = Fix::attribute("Turn normalized on", case.index, row, |attribute| {
+                attribute.normalized = true
+            });
             let fixed = case.with(&fix);
             let comes_into_view =
                 share_outside(case) > 0.5 && share_outside(&fixed) < 0.5 && fixed.is_visible();

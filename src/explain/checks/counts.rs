@@ -75,7 +75,7 @@ pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
     if !layout::is_sound(&case.with(&set_count(case, held))) {
         return None;
     }
-    // It may well be meant where it draws whole primitives, and the draw starts elsewhere or has company.
+    // The count may well be meant where it draws whole primitives, and the draw starts elsewhere or has company.
     let shares_data =
         |other: &&crate::preset::Draw| call.feeds.iter().any(|feed| case.preset().reads(other, feed.buffer));
     let is_part = draw.first > 0

@@ -225,8 +225,8 @@ fn lost_in_data(case: &Case<'_, '_>) -> Option<(usize, String)> {
             .clone()
             .map(|row| feed.pointer.fetch(bytes, feed.pointer.element(trace.vertex(row), trace.place(row).0)))
             .collect::<Option<_>>()?;
-        let mut own = records.outputs().filter(|(_, output)| !output.name.starts_with("gl_"));
-        own.find(|&(column, _)| {
+        let mut declared = records.outputs().filter(|(_, output)| !output.name.starts_with("gl_"));
+        declared.find(|&(column, _)| {
             rows.clone().all(|row| records.value(column, row).starts_with(&values[row][..3]))
         })?;
         let channels = || values.iter().flat_map(|value| &value[..3]);

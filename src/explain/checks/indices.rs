@@ -108,7 +108,7 @@ fn overflow(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
     let title = format!("Index {} does not fit in {}", typed(number), numbers.component(number).label());
     let detail = format!("It wraps round to {}.", numbers.value(number));
     let finding = Finding::new(OVERFLOW, indexed.in_buffer(Field::TYPES), title, detail);
-    // If it names no vertex at any width, the index itself is what is wrong.
+    // An index that names no vertex at any width is itself what is wrong.
     (!runs_past_the_end(&case.with(&fix))).then(|| finding.with_fix(fix))
 }
 

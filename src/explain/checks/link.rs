@@ -31,7 +31,9 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
     let declared = |source, stage, storage| -> Vec<Declaration> {
         declarations(source, stage)
             .into_iter()
-            .filter(|own| own.storage == storage && !own.is_block && own.location.is_none())
+            .filter(|variable| {
+                variable.storage == storage && !variable.is_block && variable.location.is_none()
+            })
             .collect()
     };
     let (outputs, inputs) = (declared(writer, from, Storage::Out), declared(reader, to, Storage::In));
@@ -44,7 +46,7 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
     let (from_name, to_name) = (from.field(), to.field());
     let links = |fix: &Fix| !case.with(fix).planned().program.is_broken();
     let is_located = |name: &str| {
-        declarations(writer, from).iter().any(|own| own.storage == Storage::Out && own.name == name)
+        declarations(writer, from).iter().any(|output| output.storage == Storage::Out && output.name == name)
     };
     inputs.iter().find_map(|input| {
         let (name, at) = (&input.name, case.at(to_name));
@@ -59,13 +61,13 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
                 });
             }
             // Whichever declaration can change without breaking its own shader is the one that is out of step.
-            let retyped = |stage, source: &str, own: &Declaration, new: &str| {
+            let retyped = |stage, source: &str, variable: &Declaration, new: &str| {
                 let text = source::rewritten(source, |token| {
-                    (token.line == own.line && token.text == own.type_name).then(|| new.to_owned())
+                    (token.line == variable.line && token.text == variable.type_name).then(|| new.to_owned())
                 });
                 Some((
                     stage,
-                    own.line,
+                    variable.line,
                     Fix::glsl(
                         format!("Declare it `{new}` in the {} shader", Stage::field(stage)),
                         case.index,

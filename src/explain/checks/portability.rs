@@ -38,15 +38,15 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
     let Some(call) = case.call() else { return notes };
     let is_es = case.expanded(Stage::Vertex).and_then(Dialect::of).is_some_and(|dialect| dialect.es);
     for feed in &call.feeds {
-        let (own, bytes) = (&draw.attributes[feed.attribute], feed.pointer.component.bytes() as i64);
+        let (attribute, bytes) = (&draw.attributes[feed.attribute], feed.pointer.component.bytes() as i64);
         let (name, at) = (case.name_of(feed.attribute), |field| case.at_attribute(feed.attribute, field));
-        if let Some((field, value)) = [(Field::OFFSET, own.offset), (Field::STRIDE, own.stride)]
+        if let Some((field, value)) = [(Field::OFFSET, attribute.offset), (Field::STRIDE, attribute.stride)]
             .into_iter()
             .find(|(_, value)| value % bytes != 0)
         {
             let detail = format!(
                 "It is {value}, and WebGL wants a multiple of {bytes} for {}.",
-                own.component.label()
+                attribute.component.label()
             );
             notes.push(Finding::new(
                 UNALIGNED,
@@ -55,15 +55,15 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
                 detail,
             ));
         }
-        if own.stride > 255 {
+        if attribute.stride > 255 {
             notes.push(Finding::new(
                 LONG_STRIDE,
                 at(Field::STRIDE),
                 format!("The stride of `{name}` is too long for WebGL"),
-                format!("It is {}, and the limit there is 255.", own.stride),
+                format!("It is {}, and the limit there is 255.", attribute.stride),
             ));
         }
-        if is_es && own.component == Component::F64 {
+        if is_es && attribute.component == Component::F64 {
             notes.push(Finding::new(
                 NOT_IN_WEBGL,
                 at(Field::TYPE),

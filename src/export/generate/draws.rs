@@ -1,13 +1,6 @@
 //! One draw: what is set up for it once, and what it does in every frame.
 
-use super::{
-    Generator,
-    arrays::INDICES,
-    inputs::{bytes, type_name},
-    programs::all_inputs,
-    state::States,
-    webgl,
-};
+use super::{Generator, arrays::INDICES, inputs::bytes, programs::all_inputs, state::States, webgl};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, int, object},
     glsl::{Primitive, Severity},
@@ -150,7 +143,7 @@ impl Command {
             Some((index_type, offset)) => {
                 let component = index_type.component();
                 let offset = Value::Offset(bytes(offset, Some(component)).into());
-                ("DrawElements", vec![mode, count, constant(type_name(component)), offset])
+                ("DrawElements", vec![mode, count, constant(component.gl_name()), offset])
             }
         };
         if self.instances == 1 {

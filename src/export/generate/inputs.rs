@@ -4,7 +4,7 @@ use super::{Generator, arrays::VERTICES, webgl};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, int},
     glsl::{Input, Scalar},
-    preset::{Attribute, Component, FieldPath},
+    preset::{Attribute, Choice, Component, FieldPath},
     scene::{Call, Feed},
 };
 
@@ -100,7 +100,7 @@ fn input_at(inputs: &[Input], location: u32) -> Option<&Input> {
 /// `unit` is the type that the stride and the offset are counted in, where they are whole numbers of it.
 fn pointer_calls(location: u32, attribute: &Attribute, unit: Option<Component>) -> Vec<Statement> {
     let &Attribute { size, component, normalized, integer, stride, offset, divisor, .. } = attribute;
-    let mut arguments = vec![int(location), int(size), constant(type_name(component))];
+    let mut arguments = vec![int(location), int(size), constant(component.gl_name())];
     arguments.extend((!integer).then_some(Value::Bool(normalized)));
     arguments.extend([bytes(stride, unit), Value::Offset(bytes(offset, unit).into())]);
     let mut calls = vec![
@@ -118,21 +118,5 @@ pub fn bytes(count: i64, unit: Option<Component>) -> Value {
     match unit.map(|unit| (unit, unit.bytes() as i64)) {
         Some((unit, size @ 2..)) if count > 0 && count % size == 0 => Value::Sized(count / size, unit),
         _ => Value::Int(count),
-    }
-}
-
-pub fn type_name(component: Component) -> &'static str {
-    match component {
-        Component::I8 => "BYTE",
-        Component::U8 => "UNSIGNED_BYTE",
-        Component::I16 => "SHORT",
-        Component::U16 => "UNSIGNED_SHORT",
-        Component::I32 => "INT",
-        Component::U32 => "UNSIGNED_INT",
-        Component::F16 => "HALF_FLOAT",
-        Component::F32 => "FLOAT",
-        Component::F64 => "DOUBLE",
-        Component::I2_10_10_10 => "INT_2_10_10_10_REV",
-        Component::U2_10_10_10 => "UNSIGNED_INT_2_10_10_10_REV",
     }
 }

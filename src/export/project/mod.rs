@@ -8,8 +8,6 @@ mod webgl;
 
 use std::collections::BTreeSet;
 
-use image::codecs::png::CompressionType;
-
 use super::{
     File, Language,
     code::{Attachment, Code},
@@ -17,7 +15,7 @@ use super::{
 };
 use crate::{
     preset::{Preset, Text},
-    scene::Picture,
+    scene::Png,
 };
 
 /// What goes into a program, printed already. Each part that is not empty ends with a line end.
@@ -82,12 +80,9 @@ fn attachment(language: Language, stem: &str, attachment: &Attachment<'_>) -> Fi
         Attachment::Image(bitmap, flip) => (bitmap, *flip),
     };
     let rgba = if flip { bitmap.upside_down() } else { bitmap.rgba.clone() };
-    let picture = Picture { size: bitmap.size, rgba };
     let bytes = match language {
-        Language::WebGl => {
-            picture.png(CompressionType::Fast).expect("a bitmap has four bytes for each texel")
-        }
-        _ => picture.rgba,
+        Language::WebGl => Png::Level(1).encode(bitmap.size, &rgba),
+        _ => rgba,
     };
     File { name: language.file_name(stem, true), bytes }
 }

@@ -48,7 +48,7 @@ impl Body {
             _ => first.code.globals(Storage::In).map(|input| Role::of(&input.name)).collect(),
         };
         let takes = |role| roles.contains(&Some(role));
-        let projects = program.shaders.iter().flat_map(|own| own.code.words()).any(|word| {
+        let projects = program.shaders.iter().flat_map(|shader| shader.code.words()).any(|word| {
             let source = conventions::source(word, MAT4, None);
             matches!(
                 source,
@@ -72,7 +72,10 @@ impl Body {
                 solid(Shape::Sphere, import)
             }
             Stage::Fragment => (Self::CANVAS, "a quad that covers the picture".to_owned()),
-            _ if program.shaders.iter().any(|own| !matches!(own.stage, Stage::Vertex | Stage::Fragment))
+            _ if program
+                .shaders
+                .iter()
+                .any(|shader| !matches!(shader.stage, Stage::Vertex | Stage::Fragment))
                 || (takes(Role::Color) && !takes(Role::Uv)) =>
             {
                 (Self::Flat("triangle", &TRIANGLE), "a triangle to draw".to_owned())
@@ -87,7 +90,7 @@ impl Body {
         matches!(self, Self::Solid(_))
     }
 
-    /// Whether it has that of its own, and not only a stand-in.
+    /// Whether the body has real data for this role, and not only a stand-in.
     pub fn has(&self, role: Role) -> bool {
         match self {
             Self::Flat(..) => matches!(role, Role::Position | Role::Uv),
@@ -101,13 +104,15 @@ impl Body {
         let inputs = roles(&shaders[0], import);
         match self {
             Self::Flat(name, corners) => feed_flat(draw, name, corners, &inputs, import),
-            Self::Solid(own) => {
-                let Draw { indices, mode, count, model, state, .. } = Draw::clone(own);
+            Self::Solid(solid) => {
+                let Draw { indices, mode, count, model, state, .. } = Draw::clone(solid);
                 *draw = Draw { indices, mode, count, model, state, ..draw.clone() };
                 for (input, role) in inputs {
                     // Normals are the nearest thing to colours and tangents that every solid has.
-                    let Some(attribute) = column(own, role).or(column(own, Role::Normal)) else { continue };
-                    if column(own, role).is_none() {
+                    let Some(attribute) = column(solid, role).or(column(solid, Role::Normal)) else {
+                        continue;
+                    };
+                    if column(solid, role).is_none() {
                         import.added(
                             &shaders[0].input,
                             None,
@@ -130,7 +135,7 @@ impl Body {
 }
 
 fn column(draw: &Draw, role: Role) -> Option<&Attribute> {
-    draw.attributes.iter().find(|own| own.name.as_deref().and_then(Role::of) == Some(role))
+    draw.attributes.iter().find(|attribute| attribute.name.as_deref().and_then(Role::of) == Some(role))
 }
 
 /// Three numbers would give a `vec4` a w of 1, and GeeXLab's shaders then move their normals like points.
@@ -149,7 +154,8 @@ fn roles<'a>(vertex: &'a Shader, import: &mut Import) -> Vec<(&'a Declaration, R
         inputs.iter_mut().take(1).for_each(|(_, role)| *role = role.or(Some(Role::Position)));
     }
     let fed = |(input, role): (&'a Declaration, Option<Role>)| {
-        let is_plain = input.glsl_type().is_some_and(|own| own.columns == 1 && !own.is_integer());
+        let is_plain =
+            input.glsl_type().is_some_and(|glsl_type| glsl_type.columns == 1 && !glsl_type.is_integer());
         if role.is_none() || !is_plain {
             import.left_out(
                 &vertex.input,
@@ -171,7 +177,7 @@ fn feed_flat(
 ) {
     let values = |role: Role, nth: usize| match role {
         Role::Position => (vec!["x", "y"], corners[nth].to_vec()),
-        Role::Uv => (vec!["u", "v"], corners[nth].map(|own| 0.5 + 0.5 * own).to_vec()),
+        Role::Uv => (vec!["u", "v"], corners[nth].map(|place| 0.5 + 0.5 * place).to_vec()),
         Role::Color => (vec!["r", "g", "b"], COLORS[nth].to_vec()),
         Role::Normal => (vec!["nx", "ny", "nz"], vec![0.0, 0.0, 1.0]),
         Role::Tangent => (vec!["tx", "ty", "tz"], vec![1.0, 0.0, 0.0]),
@@ -194,7 +200,7 @@ fn feed_flat(
         buffer: buffer.clone(),
         size: size(role),
         stride: 4 * roles.iter().map(size).sum::<i64>(),
-        offset: 4 * roles.iter().take_while(|own| *own != role).map(size).sum::<i64>(),
+        offset: 4 * roles.iter().take_while(|other| *other != role).map(size).sum::<i64>(),
         ..Attribute::default()
     }));
     draw.count = Some(corners.len() as i64);
@@ -234,11 +240,11 @@ fn bare_count(vertex: &Shader) -> i64 {
 
 /// What a geometry shader takes in, or points for a shader that is about them.
 fn wanted_mode(shaders: &[Shader]) -> Option<Mode> {
-    if shaders.iter().any(|own| own.stage.is_tessellation()) {
+    if shaders.iter().any(|shader| shader.stage.is_tessellation()) {
         return Some(Mode::Patches(if takes_quads(shaders) { 4 } else { 3 }));
     }
-    let Some(geometry) = shaders.iter().find(|own| own.stage == Stage::Geometry) else {
-        return shaders.iter().any(|own| own.code.mentions("gl_PointCoord")).then_some(Mode::Points);
+    let Some(geometry) = shaders.iter().find(|shader| shader.stage == Stage::Geometry) else {
+        return shaders.iter().any(|shader| shader.code.mentions("gl_PointCoord")).then_some(Mode::Points);
     };
     let items = geometry.code.tree.all(Kind::LayoutItem);
     let words: Vec<&str> = items
@@ -250,7 +256,7 @@ fn wanted_mode(shaders: &[Shader]) -> Option<Mode> {
 }
 
 fn takes_quads(shaders: &[Shader]) -> bool {
-    shaders.iter().any(|own| own.stage == Stage::TessEvaluation && !own.code.mentions("triangles"))
+    shaders.iter().any(|shader| shader.stage == Stage::TessEvaluation && !shader.code.mentions("triangles"))
 }
 
 pub fn add_numbers(name: &str, numbers: String, import: &mut Import) -> String {
@@ -260,9 +266,9 @@ pub fn add_numbers(name: &str, numbers: String, import: &mut Import) -> String {
     )
 }
 
-/// Gives its name, or that of one just like it which the preset has already.
+/// Gives the buffer's name, or that of an equal one which the preset has already.
 pub fn add_buffer(buffer: Buffer, import: &mut Import) -> String {
-    let is_same = |own: &&Buffer| own.data == buffer.data && own.types == buffer.types;
+    let is_same = |other: &&Buffer| other.data == buffer.data && other.types == buffer.types;
     if let Some(same) = import.preset.buffers.iter().find(is_same) {
         return same.name.clone();
     }

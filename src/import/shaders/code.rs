@@ -12,11 +12,11 @@ use crate::{
 
 #[derive(Clone)]
 pub struct Code {
-    /// With all that it includes.
+    /// The shader's text, with all that it includes.
     pub text: Text,
-    /// `None` where it has no `#version` line.
+    /// `None` where the shader has no `#version` line.
     pub version: Option<Dialect>,
-    /// The function, and not a variable of that name.
+    /// Whether the shader has a function `main`; a variable of that name does not count.
     pub has_main: bool,
     pub tree: Arc<Tree>,
     declarations: Vec<Declaration>,
@@ -31,7 +31,7 @@ impl Code {
             if token.kind == TokenKind::Word && before != "." {
                 *words.entry(token.text.to_owned()).or_default() += 1;
             }
-            // It may stand under a macro that the playground defines.
+            // `main` may stand under a macro that the playground defines.
             has_main |= (before, token.text) == ("void", "main");
             has_version |= token.directive() == Some("version");
             before = token.text;
@@ -48,7 +48,7 @@ impl Code {
         }
     }
 
-    /// As it reads once this macro is defined.
+    /// The code as it reads once this macro is defined.
     pub fn defining(&self, name: &str, stage: Stage) -> Self {
         let text = format!("#define {name}\n{}", &*self.text);
         Self { tree: Tree::of(&text), declarations: declarations(&text, stage), ..self.clone() }
@@ -74,7 +74,7 @@ impl Code {
         self.words.keys().map(String::as_str)
     }
 
-    /// As a variable at any depth, a function or a macro.
+    /// Whether the name is declared as a variable at any depth, a function or a macro.
     pub fn declares(&self, name: &str) -> bool {
         self.tree.symbols().iter().any(|symbol| self.tree.name(symbol) == name)
             || self.tree.macros().iter().any(|definition| self.tree.spelling(&definition.name) == name)
@@ -84,7 +84,7 @@ impl Code {
         self.mentions(name) && !self.declares(name)
     }
 
-    /// As an input, an output or a uniform.
+    /// Whether the name is declared as an input, an output or a uniform.
     pub fn declares_global(&self, name: &str) -> bool {
         self.declarations.iter().any(|global| global.name == name)
     }

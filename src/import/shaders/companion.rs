@@ -16,18 +16,21 @@ pub fn vertex(next: &Shader, dialect: Dialect, is_solid: bool) -> Shader {
     if is_solid {
         globals += "uniform mat4 modelMatrix;\nuniform mat4 viewMatrix;\nuniform mat4 projectionMatrix;\n";
     }
-    for own in next
+    for varying in next
         .code
         .globals(Storage::In)
-        .filter(|own| !own.name.starts_with("gl_") && own.type_name != "gl_PerVertex")
+        .filter(|varying| !varying.name.starts_with("gl_") && varying.type_name != "gl_PerVertex")
     {
-        let (declared, values) = match own.is_block {
+        let (declared, values) = match varying.is_block {
             true => {
-                let members: String =
-                    own.members.iter().map(|member| format!("    {};\n", declaration(member, ""))).collect();
-                (format!("out {} {{\n{members}}}", own.type_name), &own.members[..])
+                let members: String = varying
+                    .members
+                    .iter()
+                    .map(|member| format!("    {};\n", declaration(member, "")))
+                    .collect();
+                (format!("out {} {{\n{members}}}", varying.type_name), &varying.members[..])
             }
-            false => (declaration(own, output), std::slice::from_ref(own)),
+            false => (declaration(varying, output), std::slice::from_ref(varying)),
         };
         globals += &format!("{declared};\n");
         for (name, glsl_type) in values.iter().filter_map(|value| Some((&value.name, value.glsl_type()?))) {
@@ -64,10 +67,11 @@ pub fn fragment(last: &Shader, dialect: Dialect) -> Shader {
         let mut outputs = last
             .code
             .globals(Storage::Out)
-            .filter(|own| own.array.is_none() && last.code.mentions_again(&own.name));
-        outputs.find_map(|own| {
-            let vector = own.glsl_type().filter(|own| own.scalar == Scalar::Float && own.columns == 1)?;
-            (Role::of(&own.name) == Some(role)).then_some((role, own, vector.rows))
+            .filter(|varying| varying.array.is_none() && last.code.mentions_again(&varying.name));
+        outputs.find_map(|varying| {
+            let vector =
+                varying.glsl_type().filter(|found| found.scalar == Scalar::Float && found.columns == 1)?;
+            (Role::of(&varying.name) == Some(role)).then_some((role, varying, vector.rows))
         })
     });
     let (input, output, color) = if is_old(dialect) {
@@ -76,11 +80,13 @@ pub fn fragment(last: &Shader, dialect: Dialect) -> Shader {
         ("in", "out vec4 shownColor;\n", "shownColor")
     };
     let value = match shown {
-        Some((Role::Normal, own, size)) => format!("vec4(0.5 + 0.5 * {}, 1.0)", fitted(&own.name, size, 3)),
-        Some((_, own, size)) => fitted(&own.name, size, 4),
+        Some((Role::Normal, varying, size)) => {
+            format!("vec4(0.5 + 0.5 * {}, 1.0)", fitted(&varying.name, size, 3))
+        }
+        Some((_, varying, size)) => fitted(&varying.name, size, 4),
         None => "vec4(1.0)".to_owned(),
     };
-    let declared = shown.map_or(String::new(), |(_, own, _)| declaration(own, input) + ";\n");
+    let declared = shown.map_or(String::new(), |(_, varying, _)| declaration(varying, input) + ";\n");
     let precision = if dialect.es { "precision highp float;\n" } else { "" };
     let text = format!(
         "{}{precision}{declared}{output}\nvoid main() {{\n    {color} = {value};\n}}\n",
@@ -112,17 +118,17 @@ fn version(dialect: Dialect) -> String {
     if dialect == Dialect::WEBGL_1 { String::new() } else { dialect.directive() + "\n" }
 }
 
-/// The other stage's side of it, with no `;`.
-fn declaration(own: &Declaration, storage: &str) -> String {
-    let layout = own.location.map_or(String::new(), |location| format!("layout(location = {location})"));
-    let interpolation = if own.flat {
+/// The other stage's declaration of a varying, with no `;`.
+fn declaration(varying: &Declaration, storage: &str) -> String {
+    let layout = varying.location.map_or(String::new(), |location| format!("layout(location = {location})"));
+    let interpolation = if varying.flat {
         "flat"
-    } else if own.noperspective {
+    } else if varying.noperspective {
         "noperspective"
     } else {
         ""
     };
-    let words = [&layout, interpolation, storage, &own.type_name, &own.name];
+    let words = [&layout, interpolation, storage, &varying.type_name, &varying.name];
     words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 

@@ -51,7 +51,7 @@ pub fn is_glsl(text: &str) -> bool {
     text.contains("main") && (has(&["mainImage"]) || (has(&["main"]) && has(&needs_main)))
 }
 
-/// Whether it is a playground's JSON, which holds GLSL in strings.
+/// Whether a text is a playground's JSON, which holds GLSL in strings.
 pub fn is_export(text: &str) -> bool {
     let has = |key: &str| text.contains(&format!("\"{key}\""));
     // Behind a comment or a Markdown fence it is still JSON, whose reader then says what is wrong.
@@ -126,7 +126,8 @@ fn recognize(shaders: &[Shader]) -> Option<Playground> {
     {
         return Some(Playground::VertexShaderArt);
     }
-    let has_bare_vertex = shaders.iter().any(|own| own.stage == Stage::Vertex && !own.code.has_inputs());
+    let has_bare_vertex =
+        shaders.iter().any(|shader| shader.stage == Stage::Vertex && !shader.code.has_inputs());
     if is_given(&["projectionMatrix", "modelViewMatrix", "cameraPosition"])
         || (has_bare_vertex && is_given(&["position"]))
         || shaders.iter().any(three::has_chunks)
@@ -139,7 +140,9 @@ fn recognize(shaders: &[Shader]) -> Option<Playground> {
     let could_be_sandbox = is_lone(Stage::Fragment) && shaders[0].code.version.is_none();
     let candidates = [Playground::Bonzomatic, Playground::GeeXLab, Playground::GlslViewer];
     let candidates = could_be_sandbox.then_some(Playground::Sandbox).into_iter().chain(candidates);
-    let likeliest = candidates.filter(|&own| declared(own) > 0).max_by_key(|&own| declared(own));
+    let likeliest = candidates
+        .filter(|&playground| declared(playground) > 0)
+        .max_by_key(|&playground| declared(playground));
     likeliest.or(any(&passes::has_any).then_some(Playground::GlslViewer))
 }
 
@@ -172,12 +175,12 @@ pub fn adopt(preset: &Preset, index: usize, stage: Stage, input: &Input) -> Opti
     if !is_export(&input.text) {
         // What the user chose stays on its channel; a stand-in is guessed afresh.
         let is_chosen = |name| {
-            preset.texture_index(name).is_none_or(|own| !preset.textures[own].image.files().is_empty())
+            preset.texture_index(name).is_none_or(|index| !preset.textures[index].image.files().is_empty())
         };
         for (name, source) in
             old.uniforms.iter().filter(|(_, source)| source.texture_name().is_some_and(is_chosen))
         {
-            new.uniforms.entry(name.clone()).and_modify(|own| own.clone_from(source));
+            new.uniforms.entry(name.clone()).and_modify(|entry| entry.clone_from(source));
         }
         // A shader that is a file stays that file.
         let is_pasted = new.source(stage) == Some(&Source::Text(input.text.clone()));
@@ -196,8 +199,10 @@ pub fn adopt(preset: &Preset, index: usize, stage: Stage, input: &Input) -> Opti
 fn fits(preset: &Preset, index: usize, stage: Stage, fragment: &Shader) -> bool {
     let Ok(vertex) = include::expand_stage(preset, &preset.draws[index], Stage::Vertex) else { return false };
     let outputs = declarations(&vertex, Stage::Vertex);
-    let is_fed =
-        fragment.code.globals(Storage::In).all(|input| outputs.iter().any(|own| own.name == input.name));
+    let is_fed = fragment
+        .code
+        .globals(Storage::In)
+        .all(|input| outputs.iter().any(|output| output.name == input.name));
     let is_same_dialect = Dialect::of(&vertex) == Some(fragment.code.version.unwrap_or(Dialect::WEBGL_1));
     stage == Stage::Fragment && is_fed && is_same_dialect && !passes::has_any(&fragment.code)
 }

@@ -49,7 +49,7 @@ impl Shader {
         let is_whole = part.text.len() == input.text.len();
         let source = match name {
             Some(name) if is_whole && FileKind::Shader.fits(&name) => Source::File(name),
-            // Its includes start from its own folder.
+            // A file's includes start from its own folder.
             Some(name) if !include::named(part.text, "").is_empty() => {
                 Source::Shared(import.preset.share_beside(&name, Source::Text(part.text.into())))
             }
@@ -96,13 +96,13 @@ impl Shader {
             None,
             format!("`#define {vertex}` and `#define {fragment}`, one for each stage"),
         );
-        let own = |(stage, name): (Stage, &'static str)| Self {
+        let shader_of = |(stage, name): (Stage, &'static str)| Self {
             stage,
             code: code.defining(name, stage),
             switch: Some(name),
             ..self.clone()
         };
-        [(Stage::Vertex, vertex), (Stage::Fragment, fragment)].map(own).into()
+        [(Stage::Vertex, vertex), (Stage::Fragment, fragment)].map(shader_of).into()
     }
 
     /// Makes text an entry of `shaders`, for several draws to use, and gives the name that includes it.
@@ -189,12 +189,15 @@ pub fn shaders(inputs: &[Input], import: &mut Import) -> Result<Vec<Shader>, Imp
 fn siblings(shader: &Shader) -> Vec<Input> {
     let is_needy = shader.stage != Stage::Fragment || shader.code.globals(Storage::In).next().is_some();
     let Some(path) = shader.input.path.as_deref().filter(|_| is_needy) else { return Vec::new() };
-    let (name, stage_of) = (shader.input.file_name(), |stage| NAMES.iter().find(|(own, ..)| *own == stage));
+    let (name, stage_of) =
+        (shader.input.file_name(), |stage| NAMES.iter().find(|(named, ..)| *named == stage));
     let words =
         |(_, extensions, headings): &Names| extensions.iter().chain(*headings).copied().collect::<Vec<_>>();
     // The last word of the name that says its stage is swapped, as in `water.vert` and `vertex.glsl`.
-    let own = stage_of(shader.stage).map(words).unwrap_or_default();
-    let Some(word) = name.split(['.', '_', '-']).rfind(|word| own.contains(word)) else { return Vec::new() };
+    let stage_words = stage_of(shader.stage).map(words).unwrap_or_default();
+    let Some(word) = name.split(['.', '_', '-']).rfind(|word| stage_words.contains(word)) else {
+        return Vec::new();
+    };
     let start = word.as_ptr().addr() - name.as_ptr().addr();
     let sibling = |other: &str| {
         Input::read(&path.with_file_name([&name[..start], other, &name[start + word.len()..]].concat())).ok()
@@ -210,9 +213,9 @@ fn split(input: &Input) -> Vec<Part<'_>> {
     let (mut part, mut has_main) = (Part::whole(input, None), false);
     let mut close = |part: Part<'_>, end: usize| {
         let start = text.len() - part.text.len();
-        let own = &text[start..end.max(start)];
-        if tokens(own).any(|token| token.is_code()) {
-            parts.push(Part { text: own, stage: part.stage, first_line: part.first_line });
+        let section = &text[start..end.max(start)];
+        if tokens(section).any(|token| token.is_code()) {
+            parts.push(Part { text: section, stage: part.stage, first_line: part.first_line });
         }
     };
     let mut line_start = 0;

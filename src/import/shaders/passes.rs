@@ -32,9 +32,10 @@ pub fn has_any(code: &Code) -> bool {
 
 /// Each buffer's macro and sampler.
 fn buffers(code: &Code) -> impl Iterator<Item = (String, String)> {
-    let numbered =
-        |(own, sampler)| (0..MOST_BUFFERS).map(move |nth| (format!("{own}{nth}"), format!("{sampler}{nth}")));
-    BUFFERS.into_iter().flat_map(numbered).filter(|(own, _)| code.uses_undeclared(own))
+    let numbered = |(define, sampler)| {
+        (0..MOST_BUFFERS).map(move |nth| (format!("{define}{nth}"), format!("{sampler}{nth}")))
+    };
+    BUFFERS.into_iter().flat_map(numbered).filter(|(define, _)| code.uses_undeclared(define))
 }
 
 /// In the order that they are drawn. Their targets are added to the preset.
@@ -92,7 +93,7 @@ pub fn of(program: &Program, body: &Body, import: &mut Import) -> Vec<Pass> {
         passes.iter_mut().filter(|pass| pass.is_main).for_each(|pass| pass.name = Some("main".to_owned()));
     }
     let mut others: Vec<_> =
-        shader.code.words().filter(|word| OTHERS.iter().any(|own| word.starts_with(own))).collect();
+        shader.code.words().filter(|word| OTHERS.iter().any(|prefix| word.starts_with(prefix))).collect();
     others.sort_unstable();
     for word in others.into_iter().filter(|word| !shader.code.declares(word)) {
         if let Some(line) = shader.line_of(word) {

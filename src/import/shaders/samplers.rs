@@ -127,11 +127,11 @@ pub fn texture(image: Image) -> Texture {
     }
 }
 
-/// Gives its name, or that of one just like it which the preset has already.
+/// Gives the texture's name, or that of an equal one which the preset has already.
 pub fn add(texture: Texture, import: &mut Import) -> String {
     let textures = &import.preset.textures;
     if let Some(same) =
-        textures.iter().find(|own| Texture { name: own.name.clone(), ..texture.clone() } == **own)
+        textures.iter().find(|known| Texture { name: known.name.clone(), ..texture.clone() } == **known)
     {
         return same.name.clone();
     }

@@ -47,15 +47,15 @@ pub fn has_chunks(shader: &Shader) -> bool {
 
 /// Gives the preset the shader's chunks, and reads the shader again with them.
 pub fn add_chunks(shader: &mut Shader, import: &mut Import) {
-    let own = import.preset.glsl(&shader.source).cloned().unwrap_or_default();
-    for chunk in include::chunks(&own) {
-        let lack = match text_of(chunk) {
+    let written = import.preset.glsl(&shader.source).cloned().unwrap_or_default();
+    for chunk in include::chunks(&written) {
+        let problem = match text_of(chunk) {
             Some(_) if chunk == "<common>" => Some("but for its constants, `saturate` and `rand`"),
             Some(_) => None,
             None => Some("which is empty here"),
         };
-        if let Some(lack) = lack {
-            import.left_out(&shader.input, None, format!("three.js's chunk `{chunk}`, {lack}"));
+        if let Some(problem) = problem {
+            import.left_out(&shader.input, None, format!("three.js's chunk `{chunk}`, {problem}"));
         }
         import
             .preset

@@ -41,7 +41,7 @@ pub fn list(
         }
         return;
     }
-    let is_block = |own: &Declaration| own.is_block && own.type_name == root(name);
+    let is_block = |global: &Declaration| global.is_block && global.type_name == root(name);
     let in_block = name.split_once('.').filter(|_| shader.code.globals(Storage::Uniform).any(is_block));
     let is_used = in_block.is_some() || shader.code.mentions_again(root(name));
     let said = in_block.map_or(name, |(_, member)| member);

@@ -49,8 +49,8 @@ pub fn import_export(input: &Input, json: &Value, import: &mut Import) -> Result
     let settings = &json["settings"];
     let text =
         settings["shader"].as_str().ok_or_else(|| input.error(None, "its `settings` hold no `shader`"))?;
-    let own = input.part("shader", text);
-    let shader = Shader::new(&own, Part::whole(&own, Some(Stage::Vertex)), import)?;
+    let tab = input.part("shader", text);
+    let shader = Shader::new(&tab, Part::whole(&tab, Some(Stage::Vertex)), import)?;
     let mode =
         MODES.iter().find(|(name, _)| settings["mode"] == *name).map_or(Mode::Lines, |(_, mode)| *mode);
     let count = settings["num"].as_u64().unwrap_or(USUAL_COUNT);

@@ -25,7 +25,8 @@ pub fn dialect(shaders: &[Shader], playground: Option<Playground>) -> Dialect {
     }
     // On a desktop those playgrounds compute in 32 bits, whatever the precision, and let much pass that
     // a strict ES compiler does not, such as a global that is worked out from a uniform.
-    let lacks_precision = bare().any(|own| own.stage == Stage::Fragment && !own.code.mentions("precision"));
+    let lacks_precision =
+        bare().any(|shader| shader.stage == Stage::Fragment && !shader.code.mentions("precision"));
     match playground.is_some() || lacks_precision || any(&needs_desktop) {
         true => OLD_DESKTOP,
         false => Dialect::WEBGL_1,

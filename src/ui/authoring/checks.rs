@@ -1,6 +1,9 @@
 //! The form for what an exercise's work is judged by.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    error::Error,
+};
 
 use egui::{Align, CollapsingHeader, Ui};
 
@@ -8,8 +11,11 @@ use super::section;
 use crate::{
     course::{exercise, judge::Inputs},
     preset::{Checks, Preset, Real, Variation},
-    ui::widgets::{self, Cell},
-    vertex::{evaluate, evaluate_integer},
+    ui::{
+        input_error::InputError,
+        widgets::{self, Cell},
+    },
+    vertex::{NumberError, evaluate, evaluate_unsigned},
 };
 
 const CAPTION: f32 = 84.0;
@@ -25,12 +31,19 @@ pub fn form(ui: &mut Ui, stored: &Preset, checks: &mut Checks) {
         let tip = "Seconds on the clock, such as `0, 1.5`";
         list(ui, "times", tip, &mut checks.times, Real::to_string, |text| evaluate(text).map(Real));
         let tip = "In pixels, such as `256x256, 320x200`";
-        list(ui, "sizes", tip, &mut checks.sizes, |[x, y]| format!("{x}x{y}"), |text| pair(text, 'x', whole));
+        list(
+            ui,
+            "sizes",
+            tip,
+            &mut checks.sizes,
+            |[x, y]| format!("{x}x{y}"),
+            |text| pair(text, 'x', evaluate_unsigned),
+        );
         let tip = "Degrees that the camera swings right and up, such as `0 0, 90 20`";
         let angles = |text: &str| pair(text, ' ', |text| evaluate(text).map(Real));
         list(ui, "orbits", tip, &mut checks.orbits, |[x, y]| format!("{x} {y}"), angles);
         let tip = "Outputs whose values must match too, such as `gl_Position, v_normal`";
-        list(ui, "outputs", tip, &mut checks.outputs, String::clone, |name| Ok(name.to_owned()));
+        list(ui, "outputs", tip, &mut checks.outputs, String::clone, str::parse);
         let tip = "By how many of its 255 levels a channel may differ";
         field(ui, "tolerance", tip, |ui, cell| _ = cell.unsigned(ui, &mut checks.tolerance));
     });
@@ -70,12 +83,11 @@ fn inputs(ui: &mut Ui, stored: &Preset, variations: &mut BTreeMap<String, Variat
     }
 }
 
-fn range(text: &str) -> Result<Option<Variation>, String> {
+fn range(text: &str) -> Result<Option<Variation>, InputError> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    let (low, high) =
-        text.split_once(" to ").or(text.split_once(',')).ok_or("It takes two numbers, such as 0 to 1")?;
+    let (low, high) = text.split_once(" to ").or(text.split_once(',')).ok_or(InputError::NotARange)?;
     Ok(Some(Variation::Range(Real(evaluate(low)?), Real(evaluate(high)?))))
 }
 
@@ -89,22 +101,25 @@ fn field(ui: &mut Ui, name: &str, tip: &str, show: impl FnOnce(&mut Ui, Cell<'_>
 
 fn budget(ui: &mut Ui, name: &str, tip: &str, most: &mut Option<u32>) {
     let text = most.map_or("any".to_owned(), |most| most.to_string());
-    let parse = |text: &str| if matches!(text.trim(), "" | "any") { Ok(None) } else { whole(text).map(Some) };
+    let parse = |text: &str| {
+        if matches!(text.trim(), "" | "any") { Ok(None) } else { evaluate_unsigned(text).map(Some) }
+    };
     field(ui, name, tip, |ui, cell| *most = cell.edit(ui, &text, None, parse).1.unwrap_or(*most));
 }
 
 /// Items apart by commas. With none, the judge chooses.
-fn list<T>(
+fn list<T, E: Error>(
     ui: &mut Ui,
     name: &str,
     tip: &str,
     items: &mut Vec<T>,
     write: impl Fn(&T) -> String,
-    read: impl Fn(&str) -> Result<T, String>,
+    read: impl Fn(&str) -> Result<T, E>,
 ) {
     let text = items.iter().map(write).collect::<Vec<_>>().join(", ");
-    let parse =
-        |text: &str| text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(&read).collect();
+    let parse = |text: &str| {
+        text.split(',').map(str::trim).filter(|item| !item.is_empty()).map(&read).collect::<Result<_, E>>()
+    };
     let shown = if items.is_empty() { "automatic" } else { &text };
     field(ui, name, tip, |ui, cell| {
         if let (_, Some(new)) = cell.shown_as(shown).edit(ui, &text, None, parse) {
@@ -113,11 +128,11 @@ fn list<T>(
     });
 }
 
-fn whole(text: &str) -> Result<u32, String> {
-    evaluate_integer(text)?.try_into().map_err(|_| format!("It must be from 0 to {}", u32::MAX))
-}
-
-fn pair<T>(text: &str, between: char, read: impl Fn(&str) -> Result<T, String>) -> Result<[T; 2], String> {
-    let (first, second) = text.split_once(between).ok_or("Each takes two numbers")?;
+fn pair<T>(
+    text: &str,
+    between: char,
+    read: impl Fn(&str) -> Result<T, NumberError>,
+) -> Result<[T; 2], InputError> {
+    let (first, second) = text.split_once(between).ok_or(InputError::NotAPair)?;
     Ok([read(first)?, read(second)?])
 }

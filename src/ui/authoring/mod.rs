@@ -4,6 +4,8 @@ mod checks;
 mod exercise;
 mod steps;
 
+use std::convert::Infallible;
+
 use egui::{Align, Frame, Id, Key, Label, Panel, RichText, TextEdit, Ui, UiBuilder};
 
 use super::{
@@ -99,8 +101,8 @@ fn enter(ui: &Ui, field: &str) {
 fn line(ui: &mut Ui, caption: &str, name: &str, text: &mut String) {
     widgets::row(ui, |ui| {
         widgets::caption(ui, caption, 40.0, Align::Min);
-        let cell = Cell::new(name, ui.available_width()).id(field_id(name)).left();
-        if let (_, Some(new)) = cell.edit(ui, text, None, |text| Ok(text.to_owned())) {
+        let cell = Cell::new(name, ui.available_width()).id(field_id(name));
+        if let Some(new) = cell.text(ui, text, |text| Ok::<_, Infallible>(text.to_owned())) {
             *text = new;
         }
     });

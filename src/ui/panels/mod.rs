@@ -6,7 +6,6 @@ mod buffers;
 mod calls;
 mod draw;
 mod draw_state;
-mod input_error;
 mod lesson;
 mod log;
 mod memory;
@@ -20,8 +19,8 @@ mod transforms;
 mod uniforms;
 mod vertices;
 
+use super::input_error::InputError;
 use egui::{Color32, Context, Label, Rect, Ui, Vec2, vec2};
-use input_error::InputError;
 use serde::{Deserialize, Serialize};
 
 pub use textures::is_needed as needs_textures;

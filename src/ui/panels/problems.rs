@@ -18,7 +18,7 @@ const MOST_CARDS: usize = 50;
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let explainer = cx.explainer;
-    if explainer.is_withheld && cx.examiner.has_passed() {
+    if explainer.is_withheld && cx.judge.has_passed() {
         return super::empty(ui, "The work passes every check.");
     }
     if explainer.is_withheld {
@@ -52,17 +52,17 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 /// What the pane says with no findings. It vouches only for what was looked at, and never against an exercise's verdict.
 fn without_findings(ui: &mut Ui, cx: &PanelContext<'_>, allows_some: bool) {
-    let (explainer, examiner) = (cx.explainer, cx.examiner);
+    let (explainer, judge) = (cx.explainer, cx.judge);
     if let Some(why) = cx.why_no_picture() {
         widgets::hint(ui, why);
         return;
     }
-    if let Some(fault) = examiner.faults().next() {
+    if let Some(fault) = judge.faults().next() {
         widgets::hint(ui, "OpenGL has no complaint, but the work is not the goal yet.");
         ui.add(Label::new(widgets::prose(ui, &fault.message, |_| None)).wrap());
         return;
     }
-    let awaits_verdict = !examiner.is_current() && !examiner.has_passed();
+    let awaits_verdict = !judge.is_current() && !judge.has_passed();
     let text = match () {
         () if awaits_verdict || !(explainer.has_looked() || explainer.is_current()) => return,
         () if explainer.switched_off => {

@@ -17,7 +17,7 @@ use crate::{
 
 /// Where the user is in a lesson. As part of the view, it starts afresh with each document.
 #[derive(Default)]
-pub struct Study {
+pub struct LessonState {
     /// Where the document came from, if it is built in or has a file.
     pub lesson: Option<Lesson>,
     /// Whether the first thing to try is still offered.
@@ -61,7 +61,7 @@ pub enum Picking {
     Lock,
 }
 
-impl Study {
+impl LessonState {
     pub fn turn_to(&mut self, page: Page) {
         self.request = Some((page, None));
     }

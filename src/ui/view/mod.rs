@@ -16,7 +16,7 @@ use super::{
     paste::Pasting,
     presenting::Projection,
     selection::Selection,
-    study::Study,
+    study::LessonState,
 };
 use crate::{
     preset::{FieldPath, Preset, Stage},
@@ -28,7 +28,7 @@ pub struct View {
     pub tabs: Tabs,
     pub requests: Requests,
     pub selection: Selection,
-    pub study: Study,
+    pub study: LessonState,
     pub viewport: Viewport,
     pub panes: PaneStates,
     pub live: Live,

@@ -1,6 +1,6 @@
 //! Guesses that a shader is written in another dialect, or language, than it is read as.
 
-use super::{Broken, OTHER_DIALECT};
+use super::{CompileError, OTHER_DIALECT};
 use crate::{
     explain::{
         Finding, Fix,
@@ -10,7 +10,7 @@ use crate::{
     preset::Stage,
 };
 
-impl Broken<'_, '_, '_> {
+impl CompileError<'_, '_, '_> {
     /// Both stages are in a newer dialect, and neither says so.
     pub(super) fn no_versions(&self) -> Option<Finding> {
         let stages = [
@@ -47,7 +47,7 @@ impl Broken<'_, '_, '_> {
             .find(|&at| foreign.contains(&code[at].text) && (!is_old || starts_statement(at)))
             .map(|at| code[at]);
 
-        // Its words may be right and its `#version` wrong, if the other stage is in another dialect.
+        // The shader's words may be right and its `#version` wrong, if the other stage is in another dialect.
         let wanted = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
             Stage::Fragment
         } else {
@@ -139,7 +139,7 @@ impl Broken<'_, '_, '_> {
     fn in_old_words(&self, code: &[Token<'_>]) -> String {
         let is_global = |token: &Token<'_>| {
             code.iter()
-                .position(|own| own.start == token.start)
+                .position(|other| other.start == token.start)
                 .is_some_and(|at| at == 0 || matches!(code[at - 1].text, ";" | "}"))
         };
         let output = code.windows(4).find(|words| {

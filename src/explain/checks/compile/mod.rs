@@ -32,7 +32,8 @@ fn errors(plan: &Plan, draw: usize) -> impl Iterator<Item = &Message> {
     plan.draws[draw].program.latest.messages.iter().filter(|message| message.severity == Severity::Error)
 }
 
-struct Broken<'c, 'a, 'l> {
+/// The compiler's first error, and the text that guesses at its cause rewrite.
+struct CompileError<'c, 'a, 'l> {
     case: &'c Case<'a, 'l>,
     stage: Stage,
     /// The included file that the error is in, if it is in one. The source is that file's.
@@ -47,7 +48,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let Some(stage) = message.stage else {
         // A compiler may take such a character for the end of the text, and leave the linker to complain.
         return case.draw().stages().find_map(|(stage, _)| {
-            Broken { case, stage, file: None, source: case.glsl(stage)?, line: 0, message }.stray_character()
+            CompileError { case, stage, file: None, source: case.glsl(stage)?, line: 0, message }
+                .stray_character()
         });
     };
     let (at, line) = message.place(case.index, &case.planned().program.latest.sources);
@@ -55,18 +57,23 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let source = file.map_or(case.glsl(stage), |file| Some(&**case.preset().included(file).ok()?));
     // A wrapper is not the user's to mend, and has settled the dialect already.
     let guess = source.filter(|_| file.is_none() || file != wrapper).and_then(|source| {
-        let broken = Broken { case, stage, file, source, line: line.unwrap_or(1), message };
-        let of_dialect = [Broken::no_versions, Broken::other_dialect, Broken::no_precision];
+        let error = CompileError { case, stage, file, source, line: line.unwrap_or(1), message };
+        let of_dialect = [CompileError::no_versions, CompileError::other_dialect, CompileError::no_precision];
         let of_dialect = of_dialect.into_iter().filter(|_| file.or(wrapper).is_none());
-        let others = [Broken::hlsl, Broken::misspelt, Broken::int_for_float, Broken::semicolon];
-        broken.stray_character().or_else(|| of_dialect.chain(others).find_map(|guess| guess(&broken)))
+        let others = [
+            CompileError::hlsl,
+            CompileError::misspelt,
+            CompileError::int_for_float,
+            CompileError::semicolon,
+        ];
+        error.stray_character().or_else(|| of_dialect.chain(others).find_map(|guess| guess(&error)))
     });
     guess
         .or_else(|| super::emitting::too_many_vertices(case))
         .or_else(|| drivers_words(&case.plan, case.index, true))
 }
 
-impl Broken<'_, '_, '_> {
+impl CompileError<'_, '_, '_> {
     fn finding(&self, rule: &'static crate::explain::Rule, title: String, detail: &str) -> Finding {
         let detail = format!(
             "{detail} The driver says: {}",

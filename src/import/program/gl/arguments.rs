@@ -1,6 +1,5 @@
 //! A call's arguments as what OpenGL takes them for, or the reason why they cannot be.
 
-use super::names;
 use crate::{
     counts::counted,
     import::code::{Call, Heap, Name, Span, Value},
@@ -98,7 +97,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn choice<C: Choice>(&self, nth: usize) -> Result<C, CallError> {
-        names::choice(self.constant(nth)?).ok_or_else(|| self.unsupported(nth))
+        C::from_gl(self.constant(nth)?).ok_or_else(|| self.unsupported(nth))
     }
 
     pub fn text(&self, nth: usize) -> Result<String, CallError> {

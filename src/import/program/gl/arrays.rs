@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::{Arguments, CallError, DONE, Gl, Handled, Id, names};
+use super::{Arguments, CallError, DONE, Gl, Handled, Id};
 use crate::{
     import::code::{Name, Span, Value, among},
-    preset::{Attribute, Real},
+    preset::{Attribute, Choice, Component, Real},
 };
 
 /// What a call names an input by.
@@ -182,7 +182,7 @@ impl Gl<'_> {
         is_pointer: bool,
     ) -> Result<(), CallError> {
         let (slot, size) = (self.slot(arguments, first)?, arguments.integer(first + 1)?);
-        let component = names::component(arguments.constant(first + 2)?)
+        let component = Component::from_gl(arguments.constant(first + 2)?)
             .ok_or_else(|| arguments.unsupported(first + 2))?;
         let normalized = !integer && arguments.flag(first + 3)?;
         let next = first + 4 - usize::from(integer);

@@ -5,12 +5,10 @@ use std::{
     rc::Rc,
 };
 
-use super::{
-    Arguments, AttributeState, CallError, DONE, Gl, Glsl, Handled, Id, Program, Slot, Upload, names,
-};
+use super::{Arguments, AttributeState, CallError, DONE, Gl, Glsl, Handled, Id, Program, Slot, Upload};
 use crate::{
     import::code::{Language, Span, Value},
-    preset::{self, Aspect, Indices, Mode, Rgba, Stage, reals},
+    preset::{self, Aspect, Choice, IndexType, Indices, Mode, Rgba, Stage, reals},
 };
 
 /// A scene of more is not a lesson, and each draw has a tab.
@@ -76,7 +74,7 @@ impl Gl<'_> {
             }
             function @ ("drawelements" | "drawrangeelements") => {
                 let first = if function == "drawelements" { 1 } else { 3 };
-                let index_type = names::index_type(arguments.constant(first + 1)?);
+                let index_type = IndexType::from_gl(arguments.constant(first + 1)?);
                 let offset = match arguments.get(first + 2)? {
                     Value::List(_) if indices.is_none() => {
                         let stored = self.stored(arguments, first + 2)?;

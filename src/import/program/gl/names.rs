@@ -1,9 +1,6 @@
 //! OpenGL's functions and constants, however a binding spells them.
 
-use crate::{
-    import::code::{Call, Value, among, hints, plain},
-    preset::{Choice, Component, IndexType},
-};
+use crate::import::code::{Call, Value, among, hints, plain};
 
 macro_rules! constants {
     ($($name:ident)+) => { &[$((stringify!($name), glow::$name)),+] };
@@ -108,32 +105,6 @@ impl ObjectKind {
             Self::Shader => "shader",
         }
     }
-}
-
-/// The format's value that has this constant's name.
-pub fn choice<C: Choice>(value: u32) -> Option<C> {
-    C::ALL.iter().copied().find(|choice| CONSTANTS.contains(&(choice.label(), value)))
-}
-
-pub fn component(value: u32) -> Option<Component> {
-    Some(match value {
-        glow::BYTE => Component::I8,
-        glow::UNSIGNED_BYTE => Component::U8,
-        glow::SHORT => Component::I16,
-        glow::UNSIGNED_SHORT => Component::U16,
-        glow::INT => Component::I32,
-        glow::UNSIGNED_INT => Component::U32,
-        glow::HALF_FLOAT => Component::F16,
-        glow::FLOAT => Component::F32,
-        glow::DOUBLE => Component::F64,
-        glow::INT_2_10_10_10_REV => Component::I2_10_10_10,
-        glow::UNSIGNED_INT_2_10_10_10_REV => Component::U2_10_10_10,
-        _ => return None,
-    })
-}
-
-pub fn index_type(value: u32) -> Option<IndexType> {
-    IndexType::ALL.iter().copied().find(|index_type| Some(index_type.component()) == component(value))
 }
 
 /// What follows the `gl` of a name such as `glBindBuffer`.

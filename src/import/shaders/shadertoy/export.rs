@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Channel, Pass, Toy};
+use super::{Channel, Pass, Project};
 use crate::{
     counts::counted,
     import::{
@@ -30,8 +30,8 @@ pub fn import_export(
     if all.len() > 1 {
         import.left_out(input, None, format!("{} after the first", counted(all.len() - 1, "shader")));
     }
-    let toy = all.first().map_or(json, |first| first.get("Shader").unwrap_or(first));
-    let passes = toy["renderpass"].as_array().map_or(&[][..], Vec::as_slice);
+    let project = all.first().map_or(json, |first| first.get("Shader").unwrap_or(first));
+    let passes = project["renderpass"].as_array().map_or(&[][..], Vec::as_slice);
     let of_kind = |wanted: &'static str| passes.iter().filter(move |pass| kind(pass) == wanted);
     let image = of_kind("image")
         .next()
@@ -47,14 +47,14 @@ pub fn import_export(
     for (kind, what) in [("sound", "the Sound pass"), ("cubemap", "the cube map pass")] {
         of_kind(kind).take(1).for_each(|_| import.left_out(input, None, what));
     }
-    describe(&toy["info"], import);
+    describe(&project["info"], import);
 
     let shader = |pass: &Value, name: &str, import: &mut Import| {
         let code = pass["code"]
             .as_str()
             .ok_or_else(|| input.error(None, format!("its pass `{name}` has no `code`")))?;
-        let own = input.part(name, code);
-        Shader::new(&own, Part::whole(&own, Some(Stage::Fragment)), import)
+        let tab = input.part(name, code);
+        Shader::new(&tab, Part::whole(&tab, Some(Stage::Fragment)), import)
     };
     let common = of_kind("common").next().map(|pass| shader(pass, "Common", import)).transpose()?;
     let (buffers, mut passes) = (&drawn[..drawn.len() - 1], Vec::new());
@@ -72,7 +72,7 @@ pub fn import_export(
         }
         passes.push(Pass { name, shader, channels });
     }
-    Toy { common, passes }.add(import);
+    Project { common, passes }.add(import);
     Ok(())
 }
 
@@ -93,7 +93,7 @@ fn letter(pass: &Value) -> Option<usize> {
 
 fn letter_of_id(id: &Value) -> Option<usize> {
     let number = id.as_u64().or_else(|| id.as_str()?.parse().ok());
-    BUFFER_IDS.iter().position(|(text, own)| id == text || number == Some(*own))
+    BUFFER_IDS.iter().position(|(text, known)| id == text || number == Some(*known))
 }
 
 fn describe(info: &Value, import: &mut Import) {
@@ -121,7 +121,7 @@ impl Reader<'_> {
         let left_out = |what: String, import: &mut Import| {
             import.left_out(&self.shader.input, self.shader.line_of(name), what)
         };
-        let own = match kind {
+        let found = match kind {
             "buffer" => {
                 let pass = self.buffer(buffers, path);
                 if pass.is_none() {
@@ -147,11 +147,11 @@ impl Reader<'_> {
             "cubemap" => self.faces(path, import).map(Image::Cube),
             _ => None,
         };
-        let flip = own.is_some() && self.is_on("vflip");
-        if own.is_some() && self.is_on("srgb") {
+        let flip = found.is_some() && self.is_on("vflip");
+        if found.is_some() && self.is_on("srgb") {
             left_out(format!("the sRGB decoding of `{name}`"), import);
         }
-        let image = own.unwrap_or_else(|| {
+        let image = found.unwrap_or_else(|| {
             let image = match kind {
                 "music" | "musicstream" | "mic" => Image::Silence,
                 "cubemap" => Image::Sky,
@@ -183,7 +183,7 @@ impl Reader<'_> {
         by_id.or_else(|| buffers.iter().position(|pass| wanted.is_some() && letter(pass) == wanted))
     }
 
-    /// At the site's own path from the export's folder, or straight in that folder.
+    /// Looks for an image at the site's own path from the export's folder, or straight in that folder.
     fn find(&self, path: &str, import: &Import) -> Option<String> {
         let places = [path, path.rsplit('/').next().unwrap_or(path)];
         places

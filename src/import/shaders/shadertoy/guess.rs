@@ -1,6 +1,6 @@
 //! Shadertoy's code without its JSON. The text does not say what is on the channels, so that is guessed.
 
-use super::{Channel, Pass, Toy};
+use super::{Channel, Pass, Project};
 use crate::{
     glsl::tree::{Kind, Node, Tree},
     import::{
@@ -20,12 +20,13 @@ pub fn import_files(
     import: &mut Import,
 ) -> Result<(), ImportError> {
     let is_pass = |shader: &Shader| shader.code.mentions("mainImage") || shader.code.has_main;
-    let is_unused =
-        |own: &mut Shader| own.stage != Stage::Fragment || (!is_pass(own) && own.code.mentions("mainSound"));
+    let is_unused = |file: &mut Shader| {
+        file.stage != Stage::Fragment || (!is_pass(file) && file.code.mentions("mainSound"))
+    };
     for unused in shaders.extract_if(.., is_unused).collect::<Vec<_>>() {
         import.left_out(&unused.input, None, "this file, which is not one of the passes that draw");
     }
-    let (mut drawn, mut rest): (Vec<_>, Vec<_>) = shaders.into_iter().partition(|own| is_pass(own));
+    let (mut drawn, mut rest): (Vec<_>, Vec<_>) = shaders.into_iter().partition(is_pass);
     drawn.sort_by_key(|shader| letter(shader).unwrap_or(4));
     let twin = drawn.array_windows().find(|[a, b]| letter(a) == letter(b)).map(|[_, second]| second);
     if let Some(extra) = twin
@@ -49,9 +50,9 @@ pub fn import_files(
         let channels = std::array::from_fn(|nth| channel(&shader, nth, &letters, images, import));
         Pass { name: name.unwrap_or("Image".to_owned()), shader, channels }
     });
-    let toy = Toy { passes: passes.collect(), common: rest.pop() };
-    if !toy.passes.is_empty() {
-        toy.add(import);
+    let project = Project { passes: passes.collect(), common: rest.pop() };
+    if !project.passes.is_empty() {
+        project.add(import);
     }
     Ok(())
 }
@@ -59,8 +60,8 @@ pub fn import_files(
 /// 0 for a name that ends like `Buffer A` or `bufA`.
 fn letter(shader: &Shader) -> Option<usize> {
     let name = shader.input.title().to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    ["a", "b", "c", "d"].iter().position(|own| {
-        name.strip_suffix(own).is_some_and(|rest| rest.ends_with("buffer") || rest.ends_with("buf"))
+    ["a", "b", "c", "d"].iter().position(|letter| {
+        name.strip_suffix(letter).is_some_and(|rest| rest.ends_with("buffer") || rest.ends_with("buf"))
     })
 }
 
@@ -77,7 +78,7 @@ fn channel(
     }
     let line = shader.line_of(&name);
     let is_cube = is_read_by_direction(&shader.code.text, &name);
-    if let Some(pass) = letters.iter().position(|own| *own == Some(nth) && !is_cube) {
+    if let Some(pass) = letters.iter().position(|letter| *letter == Some(nth) && !is_cube) {
         let what = format!("Buffer {} on `{name}`, which is a guess", char::from(b'A' + nth as u8));
         import.added(&shader.input, line, what);
         return Some(Channel::Buffer(pass, Target::default().sampling()));

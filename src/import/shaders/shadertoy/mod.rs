@@ -53,7 +53,7 @@ void main() {
 }
 ";
 
-struct Toy {
+struct Project {
     common: Option<Shader>,
     /// In the order that they are drawn: the buffers, and then the image.
     passes: Vec<Pass>,
@@ -73,7 +73,7 @@ enum Channel {
     Volume,
 }
 
-impl Toy {
+impl Project {
     fn add(mut self, import: &mut Import) {
         import.describe("Read as a shader for Shadertoy.");
         let common = self.common.as_mut().map(|common| common.share("Common", import));
@@ -92,8 +92,10 @@ impl Toy {
             }
             for (nth, channel) in pass.channels.iter().enumerate() {
                 let source = match channel {
-                    Some(Channel::Buffer(own, _)) if *own < index => Uniform::Texture(targets[*own].clone()),
-                    Some(Channel::Buffer(own, _)) => Uniform::Previous(targets[*own].clone()),
+                    Some(Channel::Buffer(pass, _)) if *pass < index => {
+                        Uniform::Texture(targets[*pass].clone())
+                    }
+                    Some(Channel::Buffer(pass, _)) => Uniform::Previous(targets[*pass].clone()),
                     Some(Channel::Texture(texture)) => {
                         Uniform::Texture(samplers::add(texture.clone(), import))
                     }
@@ -111,7 +113,7 @@ impl Toy {
             }
             for uniform in whole.code.globals(Storage::Uniform) {
                 let known = Type::from_name(&uniform.type_name)
-                    .and_then(|own| uniforms::known(&uniform.name, own, PLAYGROUND));
+                    .and_then(|glsl_type| uniforms::known(&uniform.name, glsl_type, PLAYGROUND));
                 draw.uniforms.extend(known.map(|source| (uniform.name.clone(), source)));
             }
             program::push(draw, std::slice::from_ref(&pass.shader), import);
@@ -129,13 +131,13 @@ impl Toy {
         let channels = self.passes.iter().flat_map(|pass| pass.channels.iter().flatten());
         let readers: Vec<Sampling> = channels
             .filter_map(|channel| match channel {
-                Channel::Buffer(own, sampling) if *own == index => Some(*sampling),
+                Channel::Buffer(pass, sampling) if *pass == index => Some(*sampling),
                 _ => None,
             })
             .collect();
         let (pass, plain) = (&self.passes[index], Target::default().sampling());
-        let chosen = readers.iter().copied().max_by_key(|own| own.mipmaps).unwrap_or(plain);
-        if readers.iter().any(|own| *own != chosen) {
+        let chosen = readers.iter().copied().max_by_key(|sampling| sampling.mipmaps).unwrap_or(plain);
+        if readers.iter().any(|sampling| *sampling != chosen) {
             let what = format!(
                 "different filters or wraps for `{}`; all its channels have the same here",
                 pass.name
@@ -202,7 +204,7 @@ impl Toy {
             wrapper.line(&format!("\n#include \"{common}\""));
         }
         if !codes().any(|code| code.has_main) {
-            let output = code.globals(Storage::Out).next().map_or("shadertoyColor", |own| &own.name);
+            let output = code.globals(Storage::Out).next().map_or("shadertoyColor", |output| &output.name);
             let opaque = if is_image { format!("    {output}.w = 1.0;\n") } else { String::new() };
             wrapper.after =
                 format!("\nvoid main() {{\n    mainImage({output}, gl_FragCoord.xy);\n{opaque}}}\n");
@@ -222,7 +224,7 @@ fn keep_what_is_discarded(draw: &mut Draw, pass: &Pass, import: &mut Import) {
         ..draw.clone()
     };
     program::push(keeper, &[], import);
-    // That is how a buffer is worked out only once.
+    // Discarding every fragment is how a buffer is worked out only once.
     draw.allow.push("all-discarded".to_owned());
     let what = format!("a draw that keeps the pixels of {} that `discard` leaves alone", pass.name);
     import.added(&pass.shader.input, pass.shader.line_of("discard"), what);

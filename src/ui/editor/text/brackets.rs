@@ -54,11 +54,11 @@ pub fn pairs(text: &str, mut found: impl FnMut(usize, usize)) -> Vec<usize> {
 pub fn matching(text: &str, cursor: usize) -> Option<[usize; 2]> {
     let is_bracket = |&byte: &u8| is_closer(byte) || closer_of(byte).is_some();
     let mut beside = [cursor, cursor.wrapping_sub(1)].into_iter();
-    let own = beside.find(|&at| text.as_bytes().get(at).is_some_and(is_bracket))?;
+    let bracket = beside.find(|&at| text.as_bytes().get(at).is_some_and(is_bracket))?;
     let mut partner = None;
     pairs(text, |opener, closer| {
-        if own == opener || own == closer {
-            partner = Some([own, opener + closer - own]);
+        if bracket == opener || bracket == closer {
+            partner = Some([bracket, opener + closer - bracket]);
         }
     });
     partner

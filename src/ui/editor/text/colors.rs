@@ -17,7 +17,7 @@ pub struct Color {
 }
 
 impl Color {
-    /// Those with only numbers from 0 to 1, unless the names on the line speak of geometry.
+    /// The vectors with only numbers from 0 to 1, unless the names on the line speak of geometry.
     pub fn all_in(line: &str) -> Vec<Self> {
         if !line.contains("vec3") && !line.contains("vec4") {
             return Vec::new();

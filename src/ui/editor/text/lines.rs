@@ -23,11 +23,13 @@ impl Draft {
         let column = filled().map(|line| indentation(line).len()).min();
         let uncomments = filled().all(|line| line[indentation(line).len()..].starts_with("//"));
         self.change_lines(|line| {
-            let own = indentation(line).len();
+            let indent = indentation(line).len();
             match column {
-                None => (own..own, "// "),
+                None => (indent..indent, "// "),
                 Some(_) if line.trim().is_empty() => (0..0, ""),
-                Some(_) if uncomments => (own..own + 2 + usize::from(line[own..].starts_with("// ")), ""),
+                Some(_) if uncomments => {
+                    (indent..indent + 2 + usize::from(line[indent..].starts_with("// ")), "")
+                }
                 Some(column) => (column..column, "// "),
             }
         });

@@ -7,7 +7,7 @@ use crate::glsl::{TokenKind, tokens};
 
 #[derive(Clone, Debug)]
 pub struct Number {
-    /// Where it stands in its line, with its minus sign.
+    /// Where the number stands in its line, with its minus sign.
     pub span: Range<usize>,
     written: String,
     value: f64,
@@ -66,7 +66,7 @@ impl Number {
         })
     }
 
-    /// Its text after a drag of so many points to the right. `fine` allows one more decimal.
+    /// The number's text after a drag of so many points to the right. `fine` allows one more decimal.
     pub fn dragged(&self, points: f64, fine: bool) -> String {
         let magnitude = if self.value == 0.0 { 0.0 } else { self.value.abs().log10().floor() };
         // The decimal place that moves: the third digit, or the second of a small number.

@@ -70,7 +70,7 @@ impl Draft {
         }
     }
 
-    /// That of the line up to `at`, or of an earlier one whose round bracket this line closes.
+    /// The indentation of the line up to `at`, or of an earlier one whose round bracket this line closes.
     fn statement_indentation(&self, at: usize) -> &str {
         let line_start = self.line_at(at).start;
         let mut first = line_start;

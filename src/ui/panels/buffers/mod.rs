@@ -98,7 +98,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let room = ui.available_rect_before_wrap();
     let mut ui = ui.new_child(egui::UiBuilder::new().max_rect(room));
     ui.shrink_clip_rect(room);
-    match (text.filter(|_| cx.view.tabs.buffer_as_text), cx.scene.lack(index)) {
+    match (text.filter(|_| cx.view.tabs.buffer_as_text), cx.scene.buffer_error(index)) {
         (_, Some(why)) => empty(&mut ui, &format!("It is empty: {why}.")),
         (Some(text), _) => text::show(&mut ui, cx, index, text),
         (None, _) => table::show(&mut ui, cx, index),

@@ -122,7 +122,7 @@ fn fit(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
 
 fn turn_into_numbers(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let numbers = &cx.scene.buffers()[index];
-    let refusal = match (cx.scene.lack(index), numbers.count()) {
+    let refusal = match (cx.scene.buffer_error(index), numbers.count()) {
         _ if cx.marks.guide.is_locked(&FieldPath::buffer(index).field(Field::DATA)) => {
             Some(widgets::LOCKED.to_owned())
         }

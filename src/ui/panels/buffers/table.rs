@@ -14,7 +14,7 @@ use crate::{
         theme::{self, Palette},
         widgets::{self, Cell, Cursor, KeyAction, List, Steps},
     },
-    vertex::{Numbers, Rows, evaluate, parse_number},
+    vertex::{NumberError, Numbers, Rows, evaluate, parse_number},
 };
 
 const NARROWEST_COLUMN: f32 = 50.0;
@@ -220,7 +220,7 @@ impl Table<'_, '_> {
 }
 
 /// A number stays as it was typed, `0xFF` or `1.0f`; a sum becomes its result.
-fn number_word(text: &str) -> Result<String, String> {
+fn number_word(text: &str) -> Result<String, NumberError> {
     match parse_number(text.trim()) {
         Some(_) => Ok(text.trim().to_owned()),
         None => evaluate(text).map(|value| Real(value).to_string()),

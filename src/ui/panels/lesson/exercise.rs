@@ -16,17 +16,17 @@ use crate::{
 
 /// The verdict and the buttons, along the bottom, so that they stay in sight however long the task is.
 pub fn status(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (examiner, palette, most_height) = (cx.examiner, Palette::of(ui), 0.3 * ui.available_height());
-    let is_solved = examiner.has_passed() && cx.view.study.page != Page::Start;
+    let (judge, palette, most_height) = (cx.judge, Palette::of(ui), 0.3 * ui.available_height());
+    let is_solved = judge.has_passed() && cx.view.study.page != Page::Start;
     let fill = if is_solved { palette.lit(palette.success) } else { palette.bar };
     widgets::footer(ui, "status", fill, |ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 3.0);
-        ui.multiply_opacity(if examiner.is_current() { 1.0 } else { 0.6 });
-        match examiner.outcomes() {
+        ui.multiply_opacity(if judge.is_current() { 1.0 } else { 0.6 });
+        match judge.outcomes() {
             _ if is_solved => return success(ui, cx),
             None => _ = widgets::hint(ui, "Checking…"),
             Some(Err(why)) => say(ui, &format!("This exercise cannot be judged: {why}."), palette.error),
-            Some(Ok(_)) if examiner.has_passed() => {
+            Some(Ok(_)) if judge.has_passed() => {
                 say(ui, "The start passes already. Take something away, or break it.", palette.warning)
             }
             Some(Ok(outcomes)) => {
@@ -64,7 +64,7 @@ fn success(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         () if study.saw_solution => "This is one solution",
         () => "✓ Solved",
     };
-    let checks = cx.examiner.outcomes().into_iter().flatten().flatten();
+    let checks = cx.judge.outcomes().into_iter().flatten().flatten();
     let checks: Vec<String> = checks.map(|outcome| format!("✓ {}", outcome.check)).collect();
     ui.add_space(3.0);
     ui.horizontal(|ui| {

@@ -59,16 +59,16 @@ fn halves(whole: Rect) -> [Rect; 2] {
 
 /// Whether the judge's picture of the work stands in for the live one, so that like is compared with like.
 pub fn shows_still(cx: &PanelContext<'_>) -> bool {
-    let has_still = cx.examiner.stills().is_some_and(|stills| stills.work.is_some());
+    let has_still = cx.judge.stills().is_some_and(|stills| stills.work.is_some());
     match way(cx) {
         None | Some(Comparison::Corner) => false,
         Some(Comparison::Difference) => has_still,
-        Some(_) => has_still && cx.examiner.live_goal().is_none(),
+        Some(_) => has_still && cx.judge.live_goal().is_none(),
     }
 }
 
 pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut picture: Rect) {
-    let (stills, live) = (cx.examiner.stills(), cx.examiner.live_goal());
+    let (stills, live) = (cx.judge.stills(), cx.judge.live_goal());
     let (Some(way), Some(goal)) = (way(cx), live.or(stills.map(|stills| &stills.goal))) else { return };
     let when = stills.filter(|_| live.is_none() || way == Comparison::Difference).map(|stills| stills.view);
     let when = when.map_or(String::new(), |view| {
@@ -110,8 +110,8 @@ pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut picture: Re
 
 /// A ring round the place that the verdict speaks of.
 fn mark_fault(ui: &Ui, cx: &PanelContext<'_>, picture: Rect) {
-    let place = cx.examiner.faults().find_map(|fault| fault.place);
-    let Some([x, y]) = place.filter(|_| cx.examiner.is_current()) else { return };
+    let place = cx.judge.faults().find_map(|fault| fault.place);
+    let Some([x, y]) = place.filter(|_| cx.judge.is_current()) else { return };
     let (middle, radius) = (picture.center() + vec2(x, -y) * picture.size() / 2.0, 13.0);
     let painter = ui.painter_at(picture);
     painter.circle_stroke(middle, radius - 1.0, (4.0, Color32::from_black_alpha(160)));

@@ -124,7 +124,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let ui = outer;
     if let Some(text) = &cx.view.study.refusal {
         banner(ui, rect, text, Palette::of(ui).warning);
-    } else if cx.examiner.has_passed() && cx.view.study.is_solving(cx.draft) {
+    } else if cx.judge.has_passed() && cx.view.study.is_solving(cx.draft) {
         ui.painter().rect_stroke(whole, 0, (3.0, Palette::of(ui).success), egui::StrokeKind::Inside);
         banner(ui, rect, "✓ This matches the goal.", Palette::of(ui).success);
     } else if let Some(text) = compiling_notice(cx) {

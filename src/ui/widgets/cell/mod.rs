@@ -3,7 +3,7 @@
 mod steps;
 mod typing;
 
-use std::error::Error;
+use std::{convert::Infallible, error::Error};
 
 use egui::{
     Align, Align2, Color32, Id, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2,
@@ -17,12 +17,13 @@ use crate::{
     explain::Finding,
     preset::{Choice, FieldPath, Real},
     ui::{
+        input_error::InputError,
         panel_context::Marks,
         study::{self, Look},
         theme::{self, Palette},
         view::Place,
     },
-    vertex::{evaluate, evaluate_integer},
+    vertex::{evaluate, evaluate_integer, evaluate_unsigned},
 };
 
 /// Between a cell's edge and its text.
@@ -116,11 +117,8 @@ impl<'a> Cell<'a> {
     }
 
     pub fn unsigned(self, ui: &mut Ui, value: &mut u32) -> Response {
-        let parse = |text: &str| {
-            evaluate_integer(text)?.try_into().map_err(|_| format!("It must be from 0 to {}", u32::MAX))
-        };
         let steps = Steps { value: (*value).into(), whole: true, least: 0.0 };
-        self.value(ui, &value.to_string(), value, Some(steps), parse)
+        self.value(ui, &value.to_string(), value, Some(steps), evaluate_unsigned)
     }
 
     pub fn real(self, ui: &mut Ui, value: &mut f64) -> Response {
@@ -136,7 +134,7 @@ impl<'a> Cell<'a> {
                 Ok([]) => Ok(None),
                 Ok(&[side]) => Ok(Some([side; 2])),
                 Ok(&[width, height]) => Ok(Some([width, height])),
-                _ => Err("Type a width and a height, such as 256 x 128, or nothing".to_owned()),
+                _ => Err(InputError::NotASize),
             }
         };
         let text = value.map_or(unset.to_owned(), |[width, height]| format!("{width} × {height}"));
@@ -144,13 +142,13 @@ impl<'a> Cell<'a> {
     }
 
     /// Edits `value`, which is written as `text`.
-    pub fn value<T: Copy>(
+    pub fn value<T: Copy, E: Error>(
         self,
         ui: &mut Ui,
         text: &str,
         value: &mut T,
         steps: Option<Steps>,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, E>,
     ) -> Response {
         let (response, new) = self.edit(ui, text, steps, parse);
         *value = new.unwrap_or(*value);
@@ -164,12 +162,12 @@ impl<'a> Cell<'a> {
         text: &str,
         parse: impl Fn(&str) -> Result<T, E>,
     ) -> Option<T> {
-        self.left().edit(ui, text, None, |text| parse(text).map_err(|error| error.to_string())).1
+        self.left().edit(ui, text, None, parse).1
     }
 
     /// Gives the new path whenever it is changed.
     pub fn path(self, ui: &mut Ui, path: &str) -> Option<String> {
-        self.left().edit(ui, path, None, |path| Ok(path.trim().to_owned())).1
+        self.text(ui, path, |path| Ok::<_, Infallible>(path.trim().to_owned()))
     }
 
     /// A cell that cannot be changed. A number that is too long loses decimals.

@@ -1,5 +1,7 @@
 //! Typing into a cell. Each keystroke that makes a value takes effect at once.
 
+use std::error::Error;
+
 use egui::{
     Align, Align2, Context, CursorIcon, Frame, Id, Key, Label, Modifiers, PopupAnchor, Rect, Response, Role,
     Sense, Stroke, StrokeKind, TextEdit, Tooltip, Ui,
@@ -48,12 +50,12 @@ pub fn was_just_undone(ctx: &Context) -> bool {
 
 impl Cell<'_> {
     /// Gives the new value whenever the text is typed or dragged into one that `parse` accepts.
-    pub fn edit<T>(
+    pub fn edit<T, E: Error>(
         self,
         ui: &mut Ui,
         text: &str,
         steps: Option<Steps>,
-        parse: impl Fn(&str) -> Result<T, String>,
+        parse: impl Fn(&str) -> Result<T, E>,
     ) -> (Response, Option<T>) {
         if self.look.is_inert() {
             let shown = self.shown.unwrap_or(text);
@@ -149,14 +151,14 @@ pub(super) fn overflows(ui: &Ui, text: &str, cell: Rect) -> bool {
 }
 
 /// The outline, and a note under it. A sum is longer than its cell, so it is shown whole, with its result or its fault.
-fn feedback(ui: &Ui, id: Id, rect: Rect, text: &str, fault: Option<&String>, is_number: bool) {
+fn feedback(ui: &Ui, id: Id, rect: Rect, text: &str, fault: Option<&impl Error>, is_number: bool) {
     let (palette, is_long) = (Palette::of(ui), overflows(ui, text, rect));
     let outline = if fault.is_none() { palette.accent } else { palette.error };
     ui.painter().rect_stroke(rect, theme::RADIUS, Stroke::new(1.5, outline), StrokeKind::Inside);
     let note = match (fault, evaluate(text)) {
         _ if text.trim().is_empty() => return,
         (Some(fault), _) if is_long => format!("`{text}`\n{fault}"),
-        (Some(fault), _) => fault.clone(),
+        (Some(fault), _) => fault.to_string(),
         (_, Ok(value)) if is_number && (is_long || text.contains(['*', '/', '+', '('])) => {
             format!("`{text} = {}`", Real(value))
         }

@@ -1,8 +1,11 @@
 //! Calls that are misspelt, or whose arguments OpenGL, the binding or the language refuses.
 
-use crate::import::{
-    code::{Call, Language, Mistake, Value, hints, plain},
-    program::gl::{Arguments, Gl, names},
+use crate::{
+    import::{
+        code::{Call, Language, Mistake, Value, hints, plain},
+        program::gl::{Arguments, Gl, names},
+    },
+    preset::{Choice, IndexType},
 };
 
 /// The calls whose misspelling is told from a call that is merely not known.
@@ -56,7 +59,7 @@ impl Gl<'_> {
                 format!("{} is not what `{}` takes", call.quote_argument(0), call.name),
                 "It clears nothing unless it is given only `COLOR_BUFFER_BIT`, `DEPTH_BUFFER_BIT` and `STENCIL_BUFFER_BIT`.",
             ),
-            "drawelements" if last == 3 && names::index_type(known(2)?).is_none() => (
+            "drawelements" if last == 3 && IndexType::from_gl(known(2)?).is_none() => (
                 format!("{} is no type for indices", call.quote_argument(2)),
                 "OpenGL refuses all but `UNSIGNED_BYTE`, `UNSIGNED_SHORT` and `UNSIGNED_INT`.",
             ),

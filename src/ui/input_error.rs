@@ -1,7 +1,17 @@
-//! Why a panel does not take the name or the list that was typed into it.
+//! Why a field does not take what was typed into it.
+
+use crate::vertex::NumberError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
+    #[error(transparent)]
+    Number(#[from] NumberError),
+    #[error("Type a width and a height, such as 256 x 128, or nothing")]
+    NotASize,
+    #[error("It takes two numbers, such as 0 to 1")]
+    NotARange,
+    #[error("Each takes two numbers")]
+    NotAPair,
     #[error("Type an input's name, or its location")]
     NoInput,
     #[error("A buffer needs a name")]
