@@ -2,10 +2,10 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use super::{Finding, Fix};
+use super::{Finding, Fix, Rule};
 use crate::{
     glsl::{Input, Interface, guard, mentions},
-    preset::{Attribute, Draw, Field, FieldPath, Preset, Stage},
+    preset::{Attribute, Draw, Field, FieldPath, Preset, Stage, Text},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
@@ -145,6 +145,31 @@ impl<'a, 'l> Case<'a, 'l> {
 
     pub fn at_attribute(&self, row: usize, field: Field) -> FieldPath {
         FieldPath::draw(self.index).attribute(row).field(field)
+    }
+
+    pub fn at_state(&self, field: Field) -> FieldPath {
+        self.at(Field::STATE).field(field)
+    }
+
+    pub fn at_uniform(&self, key: &str) -> FieldPath {
+        self.at(Field::UNIFORMS).key(key)
+    }
+
+    /// A finding at one of the draw's fields.
+    pub fn finding(
+        &self,
+        rule: &'static Rule,
+        field: Field,
+        title: impl Into<String>,
+        detail: impl Into<String>,
+    ) -> Finding {
+        Finding::new(rule, self.at(field), title, detail)
+    }
+
+    /// A fix that replaces the text of one of the draw's shaders.
+    pub fn glsl_fix(&self, label: impl Into<String>, stage: Stage, text: impl Into<Text>) -> Fix {
+        let (draw, text) = (self.index, text.into());
+        Fix::new(label, move |preset| preset.set_glsl(draw, stage, text.clone()))
     }
 
     /// What to call an attribute: its input's name, even where it goes by location.

@@ -4,8 +4,8 @@ use std::{fmt, sync::Arc};
 
 use super::Rule;
 use crate::{
-    glsl::Severity,
-    preset::{Attribute, Data, Draw, FieldPath, Preset, Stage, Text},
+    glsl::{Severity, Token},
+    preset::{Attribute, Data, Draw, FieldPath, Preset, Text},
     scene::Picture,
 };
 
@@ -55,6 +55,10 @@ impl Finding {
 
     pub(super) fn on_word(self, line: impl Into<Option<u32>>, word: &str) -> Self {
         Self { line: line.into(), word: Some(word.to_owned()), ..self }
+    }
+
+    pub(super) fn on_token(self, token: &Token<'_>) -> Self {
+        self.on_word(token.line, token.text)
     }
 
     pub(super) fn with_fix(self, fix: impl Into<Option<Fix>>) -> Self {
@@ -108,11 +112,6 @@ impl Fix {
     ) -> Self {
         // An earlier fix that was to add this row may have been passed over.
         Self::draw(label, draw, move |draw| draw.attributes.get_mut(row).into_iter().for_each(&change))
-    }
-
-    pub(super) fn glsl(label: impl Into<String>, draw: usize, stage: Stage, text: impl Into<Text>) -> Self {
-        let text = text.into();
-        Self::new(label, move |preset| preset.set_glsl(draw, stage, text.clone()))
     }
 
     pub(super) fn numbers(label: impl Into<String>, buffer: usize, text: Text) -> Self {

@@ -28,12 +28,11 @@ rules! {
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     if case.index == 0 && case.preset().draws.iter().all(|draw| !draw.state.color_write) {
-        let (index, at) = (case.index, case.at(Field::STATE).field(Field::COLOR_WRITE));
+        let (index, at) = (case.index, case.at_state(Field::COLOR_WRITE));
         let fix = Fix::draw("Write colour", index, |draw| draw.state.color_write = true);
         let detail = "Only the background shows.";
-        return Some(
-            Finding::new(super::plain::NO_EFFECT, at, "No draw writes colour", detail).with_fix(fix),
-        );
+        let finding = Finding::new(super::plain::NO_EFFECT, at, "No draw writes colour", detail);
+        return Some(finding.with_fix(fix));
     }
     if case.call().is_none() || case.is_visible() {
         return None;
@@ -61,7 +60,7 @@ fn before_the_rasterizer(case: &Case<'_, '_>) -> Option<Finding> {
         let detail =
             format!("The draw has {}, which make no whole primitive.", counted(trace.rows(), "vertex"));
         let title = "There is nothing to draw";
-        return Some(Finding::new(counts::NOTHING_ASKED, case.at(Field::COUNT), title, detail));
+        return Some(case.finding(counts::NOTHING_ASKED, Field::COUNT, title, detail));
     }
     let is_clipped = trace.fates.iter().all(|&fate| fate == Fate::Clipped);
     let is_collapsed = |shape: usize| {
@@ -103,11 +102,11 @@ pub fn integer_division(case: &Case<'_, '_>, result: &str) -> Option<Finding> {
         };
         let new = format!("{} / {}", as_float(&words[0]), as_float(&words[2]));
         let text = source::spliced(source, words[0].start..words[2].span().end, &new);
-        let fix = Fix::glsl(format!("Write `{new}`"), case.index, Stage::Vertex, text);
+        let fix = case.glsl_fix(format!("Write `{new}`"), Stage::Vertex, text);
         let fixed = case.with(&fix);
         let title = format!("`{} / {}` divides whole numbers", words[0].text, words[2].text);
         let detail = format!("The remainder is dropped, so {result}.");
-        let finding = Finding::new(INT_DIVISION, case.at(Field::VERTEX), title, detail);
+        let finding = case.finding(INT_DIVISION, Field::VERTEX, title, detail);
         (fixed.visible_pixels().len() > 2 * case.visible_pixels().len())
             .then(|| finding.on_word(words[1].line, "/").with_fix(fix))
     })
@@ -200,13 +199,8 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
         let title = &format!("{subject} is {place}");
         if !uses.projection {
             let depths = between(range(|clip| clip.z / clip.w));
-            return blaming(
-                case,
-                2,
-                DEPTH_RANGE,
-                title,
-                format!("z ÷ w is {depths}, and only -1 to 1 is drawn."),
-            );
+            let detail = format!("z ÷ w is {depths}, and only -1 to 1 is drawn.");
+            return blaming(case, 2, DEPTH_RANGE, title, detail);
         }
         let round = |distance: f64, up: f64| 10f64.powf(distance.max(1e-6).log10().floor() + up);
         let (field, new) = match too_near {

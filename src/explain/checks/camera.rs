@@ -31,14 +31,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     } else if near <= 0.0 {
         let detail = format!("It is {near}, which gives every point the same depth, or a wrong one.");
         let (title, near) = ("The near plane must be in front of the eye", usual.near);
-        finding(
-            UNUSABLE,
-            Field::NEAR,
-            title,
-            detail,
-            format!("Set near to {near}"),
-            Camera { near, ..camera },
-        )
+        let (label, new) = (format!("Set near to {near}"), Camera { near, ..camera });
+        finding(UNUSABLE, Field::NEAR, title, detail, label, new)
     } else if near == far {
         let (title, detail) = ("The near and far planes are in one place", format!("Both are at {near}."));
         let far = Real(usual.far.0.max(100.0 * near));

@@ -70,13 +70,9 @@ pub fn not_normalized(case: &Case<'_, '_>) -> Option<Finding> {
                 shown(largest / top)
             );
             is_better.then(|| {
-                Finding::new(
-                    NOT_NORMALIZED,
-                    case.at_attribute(row, Field::NORMALIZED),
-                    format!("`{name}` is not normalized"),
-                    detail,
-                )
-                .with_fix(fix)
+                let title = format!("`{name}` is not normalized");
+                Finding::new(NOT_NORMALIZED, case.at_attribute(row, Field::NORMALIZED), title, detail)
+                    .with_fix(fix)
             })
         },
     )

@@ -33,10 +33,8 @@ pub fn no_instances(case: &Case<'_, '_>) -> Option<Finding> {
     let fix = Fix::draw(format!("Set instances to {instances}"), case.index, move |draw| {
         draw.instances = instances
     });
-    Some(
-        Finding::new(NOTHING_ASKED, case.at(Field::INSTANCES), "The draw asks for 0 instances", detail)
-            .with_fix(case.if_it_shows(fix)),
-    )
+    let finding = case.finding(NOTHING_ASKED, Field::INSTANCES, "The draw asks for 0 instances", detail);
+    Some(finding.with_fix(case.if_it_shows(fix)))
 }
 
 pub fn too_few(case: &Case<'_, '_>) -> Option<Finding> {
@@ -107,5 +105,5 @@ pub fn leftover(case: &Case<'_, '_>) -> Option<Finding> {
         .filter(|&held| held % arity == 0 && held > count)
         .map(|held| if held - count < 2 * arity { held } else { count - over + arity });
     let fix = fix.map(|count| set_count(case, count));
-    Some(Finding::new(LEFTOVER, case.at(Field::COUNT), title, detail).with_fix(fix))
+    Some(case.finding(LEFTOVER, Field::COUNT, title, detail).with_fix(fix))
 }

@@ -43,22 +43,15 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
     let by_mode = by_mode
         .take(2)
         .find_map(|fix| case.if_it_shows(fix))
-        .map(|fix| Finding::new(INPUT, case.at(Field::MODE), &title, &detail).with_fix(fix));
+        .map(|fix| case.finding(INPUT, Field::MODE, &title, &detail).with_fix(fix));
 
     let code = code(source);
     let layout = code.iter().find(|token| token.text == taken.layout());
     let by_shader = || {
-        let fix = Fix::glsl(
-            format!("Take `{}`", given.layout()),
-            case.index,
-            Stage::Geometry,
-            spliced(source, layout?.span(), given.layout()),
-        );
-        Some(
-            Finding::new(INPUT, case.at(Field::GEOMETRY), &title, &detail)
-                .on_word(layout?.line, taken.layout())
-                .with_fix(case.if_it_shows(fix)?),
-        )
+        let text = spliced(source, layout?.span(), given.layout());
+        let fix = case.glsl_fix(format!("Take `{}`", given.layout()), Stage::Geometry, text);
+        let finding = case.finding(INPUT, Field::GEOMETRY, &title, &detail);
+        Some(finding.on_word(layout?.line, taken.layout()).with_fix(case.if_it_shows(fix)?))
     };
     // A loop over as many vertices as the mode gives shows which of the two was meant.
     let arity = draw.mode.arity().to_string();
@@ -66,7 +59,7 @@ pub fn input_differs_from_mode(case: &Case<'_, '_>) -> Option<Finding> {
         && taken.corners().len() < draw.mode.arity()
         && code.windows(2).any(|pair| pair[0].text == "<" && pair[1].text == arity);
     let first = if loops_over_given { by_shader().or(by_mode) } else { by_mode.or_else(by_shader) };
-    first.or_else(|| Some(Finding::new(INPUT, case.at(Field::MODE), title, detail)))
+    first.or_else(|| Some(case.finding(INPUT, Field::MODE, title, detail)))
 }
 
 /// The most vertices that any run gets out in whole primitives.
@@ -81,12 +74,8 @@ fn needed_vertices(case: &Case<'_, '_>, room: u32) -> Option<(u32, Fix)> {
     let source = case.glsl(Stage::Geometry)?;
     let (number, _) = max_vertices(source)?;
     let allowing = |most: u32| {
-        Fix::glsl(
-            format!("Set max_vertices to {most}"),
-            case.index,
-            Stage::Geometry,
-            spliced(source, number.span(), &most.to_string()),
-        )
+        let text = spliced(source, number.span(), &most.to_string());
+        case.glsl_fix(format!("Set max_vertices to {most}"), Stage::Geometry, text)
     };
     let needed = emitted_in_a_run(&case.with(&allowing(room)))?;
     Some((needed, allowing(needed)))
@@ -97,11 +86,8 @@ pub fn too_many_vertices(case: &Case<'_, '_>) -> Option<Finding> {
     let (needed, fix) = needed_vertices(case, ROOMY).filter(|(needed, _)| *needed < ROOMY)?;
     let detail =
         format!("It is {most}, which is more than the driver allows, and a run emits only {needed}.");
-    Some(
-        Finding::new(TOO_MANY, case.at(Field::GEOMETRY), "`max_vertices` is too large", detail)
-            .on_word(number.line, number.text)
-            .with_fix(fix),
-    )
+    let finding = case.finding(TOO_MANY, Field::GEOMETRY, "`max_vertices` is too large", detail);
+    Some(finding.on_token(&number).with_fix(fix))
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
@@ -130,7 +116,7 @@ pub fn crowded(case: &Case<'_, '_>) -> Option<Finding> {
         grouped(vertices as usize * components)
     );
     let title = "Some graphics cards will refuse this geometry shader";
-    Some(Finding::new(CROWDED, case.at(Field::GEOMETRY), title, detail).on_word(number.line, number.text))
+    Some(case.finding(CROWDED, Field::GEOMETRY, title, detail).on_token(&number))
 }
 
 /// Too little room for even one primitive. This is asked before anything is drawn, since Mesa's
@@ -151,18 +137,14 @@ fn too_few_vertices(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
     let at_least = if needed == room { "at least " } else { "" };
     let detail =
         format!("It is {most}, but a run emits {at_least}{needed} vertices, and the rest are dropped.");
-    Some(
-        Finding::new(TOO_FEW, case.at(Field::GEOMETRY), "`max_vertices` is too small", detail)
-            .on_word(number.line, number.text)
-            .with_fix(fix),
-    )
+    let finding = case.finding(TOO_FEW, Field::GEOMETRY, "`max_vertices` is too small", detail);
+    Some(finding.on_token(&number).with_fix(fix))
 }
 
 fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
     let tree = Tree::of(source);
     let find = |function| calls(tree.root(), function).next();
-    let fix =
-        |label: &str, text: String| case.if_it_shows(Fix::glsl(label, case.index, Stage::Geometry, text));
+    let fix = |label: &str, text: String| case.if_it_shows(case.glsl_fix(label, Stage::Geometry, text));
     let primitives = counted(case.trace().map_or(0, |trace| trace.funnel.primitives.0), "primitive");
     let (detail, at, fix) = match (find("EmitVertex"), find("EndPrimitive")) {
         (None, _) => {
@@ -193,7 +175,7 @@ fn nothing_emitted(case: &Case<'_, '_>, source: &str) -> Finding {
             )
         }
     };
-    Finding::new(NOTHING_EMITTED, case.at(Field::GEOMETRY), "The geometry shader emits nothing", detail)
+    case.finding(NOTHING_EMITTED, Field::GEOMETRY, "The geometry shader emits nothing", detail)
         .on_line(at.map(|at| at.lexeme().line))
         .with_fix(fix)
 }
@@ -226,25 +208,14 @@ fn stale_output(case: &Case<'_, '_>, source: &str) -> Option<Finding> {
         let (name, statement) =
             (written.text(), written.ancestors().find(|outer| outer.kind() == Kind::Statement)?);
         let text = source::inserted_before(source, emit.span().start, &source[statement.span()]);
-        let fix = case.if_it_shows(Fix::glsl(
-            format!("Write `{name}` again here"),
-            case.index,
-            Stage::Geometry,
-            text,
-        ));
+        let fix =
+            case.if_it_shows(case.glsl_fix(format!("Write `{name}` again here"), Stage::Geometry, text));
         let detail = format!(
             "It is written at line {}, but an `EmitVertex()` since then leaves it undefined for this vertex.",
             written.lexeme().line
         );
-        Some(
-            Finding::new(
-                STALE_OUTPUT,
-                case.at(Field::GEOMETRY),
-                format!("`{name}` is not written for every vertex"),
-                detail,
-            )
-            .on_word(emit.lexeme().line, "EmitVertex")
-            .with_fix(fix),
-        )
+        let title = format!("`{name}` is not written for every vertex");
+        let finding = case.finding(STALE_OUTPUT, Field::GEOMETRY, title, detail);
+        Some(finding.on_word(emit.lexeme().line, "EmitVertex").with_fix(fix))
     })
 }

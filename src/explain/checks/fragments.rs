@@ -39,17 +39,9 @@ pub fn inside_out(case: &Case<'_, '_>) -> Option<Finding> {
     (hidden * 10 > case.fragments()).then(|| {
         let detail =
             "The depth test is off, so each pixel shows the last triangle there, and not the nearest.";
-        Finding::new(
-            INSIDE_OUT,
-            case.at(Field::STATE).field(Field::DEPTH),
-            "Far triangles cover near ones",
-            detail,
-        )
-        .with_fix(with_state(
-            case,
-            "Test depth with LESS",
-            State { depth: Some(Compare::Less), ..state },
-        ))
+        let fix = with_state(case, "Test depth with LESS", State { depth: Some(Compare::Less), ..state });
+        Finding::new(INSIDE_OUT, case.at_state(Field::DEPTH), "Far triangles cover near ones", detail)
+            .with_fix(fix)
     })
 }
 
@@ -63,27 +55,19 @@ fn before_writing(case: &Case<'_, '_>) -> Finding {
         (compare, case.with(&with_state(case, "", State { depth: None, ..state })).fragments())
     });
     if let Some((compare, fragments @ 1..)) = untested {
-        let fix = [Compare::Less, Compare::LessEqual].into_iter().filter(|&other| other != compare).find_map(
-            |other| {
-                case.if_it_shows(with_state(
-                    case,
-                    &format!("Test with {}", other.label()),
-                    State { depth: Some(other), ..state },
-                ))
-            },
-        );
+        let testing = |other: Compare| {
+            with_state(case, &format!("Test with {}", other.label()), State { depth: Some(other), ..state })
+        };
+        let others = [Compare::Less, Compare::LessEqual].into_iter().filter(|&other| other != compare);
+        let fix = others.map(testing).find_map(|fix| case.if_it_shows(fix));
         let against = if case.index == 0 { "the cleared depth of 1" } else { "what the earlier draws left" };
         let detail = format!(
             "None of its {} passes {} against {against}.",
             counted(fragments, "fragment"),
             compare.label()
         );
-        let finding = Finding::new(
-            DEPTH_TEST,
-            case.at(Field::STATE).field(Field::DEPTH),
-            "The depth test rejects everything",
-            detail,
-        );
+        let title = "The depth test rejects everything";
+        let finding = Finding::new(DEPTH_TEST, case.at_state(Field::DEPTH), title, detail);
         // Being behind something else is what the test is for.
         return if fix.is_none() && case.index > 0 { finding.into_note() } else { finding.with_fix(fix) };
     }
@@ -95,7 +79,8 @@ fn before_writing(case: &Case<'_, '_>) -> Finding {
                 "The rasterizer makes {}, and the shader reaches `discard` in each.",
                 counted(fragments, "fragment")
             );
-            return Finding::new(DISCARDED, case.at(Field::FRAGMENT), "Every fragment is discarded", detail)
+            return case
+                .finding(DISCARDED, Field::FRAGMENT, "Every fragment is discarded", detail)
                 .on_word(discard.line, "discard");
         }
     }
@@ -113,12 +98,8 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     if index + 1 < case.preset().draws.len()
         && case.trying(|preset| preset.draws.truncate(index + 1)).is_visible()
     {
-        return Finding::new(
-            COVERED,
-            FieldPath::draw(index),
-            "A later draw covers this one",
-            format!("Its {fragments} are all drawn over."),
-        );
+        let detail = format!("Its {fragments} are all drawn over.");
+        return Finding::new(COVERED, FieldPath::draw(index), "A later draw covers this one", detail);
     }
     let source = case.glsl(Stage::Fragment).unwrap_or_default();
     let whole = case.expanded(Stage::Fragment).unwrap_or_default();
@@ -127,7 +108,7 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         .map_or("gl_FragColor".to_owned(), |output| output.name.clone());
     let line = source::line_writing(source, &output);
     let in_shader = |rule, title: &str, detail: String| {
-        Finding::new(rule, case.at(Field::FRAGMENT), title, detail).on_line(line.or(Some(1)))
+        case.finding(rule, Field::FRAGMENT, title, detail).on_line(line.or(Some(1)))
     };
 
     if state.blend.is_some() && case.with(&with_state(case, "", State { blend: None, ..state })).is_visible()
@@ -136,13 +117,9 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         if let Some(fix) =
             case.if_it_shows(with_state(case, "Blend by alpha", State { blend: Some(usual), ..state }))
         {
-            return Finding::new(
-                TRANSPARENT,
-                case.at(Field::STATE).field(Field::BLEND),
-                "Blending leaves the picture as it was",
-                format!("These factors keep nothing of its {fragments}."),
-            )
-            .with_fix(fix);
+            let detail = format!("These factors keep nothing of its {fragments}.");
+            let title = "Blending leaves the picture as it was";
+            return Finding::new(TRANSPARENT, case.at_state(Field::BLEND), title, detail).with_fix(fix);
         }
         let code = source::code(source);
         let zero = code.windows(3).find(|words| {
@@ -152,38 +129,23 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
                 && words[2].text == ";"
         });
         let fix = zero.and_then(|words| {
-            case.if_it_shows(Fix::glsl(
-                "Make alpha 1.0",
-                index,
-                Stage::Fragment,
-                source::spliced(source, words[0].span(), "1.0"),
-            ))
+            let text = source::spliced(source, words[0].span(), "1.0");
+            case.if_it_shows(case.glsl_fix("Make alpha 1.0", Stage::Fragment, text))
         });
-        return in_shader(
-            TRANSPARENT,
-            "Every fragment is transparent",
-            format!("Blending is on, and all {fragments} have alpha 0."),
-        )
-        .with_fix(fix);
+        let detail = format!("Blending is on, and all {fragments} have alpha 0.");
+        return in_shader(TRANSPARENT, "Every fragment is transparent", detail).with_fix(fix);
     }
     if source::line_writing(whole, &output).is_none() && !source::mentions(whole, "gl_FragData") {
-        return in_shader(
-            SAME_COLOR,
-            "The fragment shader writes no colour",
-            format!("Its {fragments} come out as the background. Assign to `{output}`."),
-        );
+        let detail = format!("Its {fragments} come out as the background. Assign to `{output}`.");
+        return in_shader(SAME_COLOR, "The fragment shader writes no colour", detail);
     }
     let clear = case.preset().clear;
     let color = shown_all(&clear.0.map(|channel| channel.0)[..3]);
     let other = if clear == Rgba::default() { Rgba(reals([0.2, 0.2, 0.25, 1.0])) } else { Rgba::default() };
     let Some(fix) = case.if_it_shows(Fix::new("Clear to another colour", move |preset| preset.clear = other))
     else {
-        return in_shader(
-            SAME_COLOR,
-            "The draw repeats what is there already",
-            format!("Its {fragments} have the colours that an earlier draw left."),
-        )
-        .into_note();
+        let detail = format!("Its {fragments} have the colours that an earlier draw left.");
+        return in_shader(SAME_COLOR, "The draw repeats what is there already", detail).into_note();
     };
     let (title, detail) =
         ("The draw has the background's own colour", format!("It writes {fragments}, all of them {color}."));
@@ -205,7 +167,7 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     if let Some(finding) = integer_division(case, &format!("every fragment is {color}")) {
         return finding;
     }
-    // On the default black it is the colour that was lost; a background that was chosen is the likelier slip.
+    // On the default black it is the colour that was lost; a background that was chosen is the likelier mistake.
     match clear == Rgba::default() {
         true => in_shader(SAME_COLOR, title, detail),
         false => {

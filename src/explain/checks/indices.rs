@@ -69,10 +69,9 @@ fn wrong_type(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         });
         let is_only_indices = case.draw().attributes.iter().all(|attribute| attribute.buffer != *name);
         let detail = format!("`{name}` holds {stored_name}, and the draw reads those bytes as {read_name}.");
-        return Some(
-            Finding::new(FLOATS, indexed.in_buffer(Field::TYPES), "The indices are stored as floats", detail)
-                .with_fix(is_only_indices.then_some(fix)),
-        );
+        let finding =
+            Finding::new(FLOATS, indexed.in_buffer(Field::TYPES), "The indices are stored as floats", detail);
+        return Some(finding.with_fix(is_only_indices.then_some(fix)));
     }
     let &right = IndexType::ALL
         .iter()
@@ -153,10 +152,9 @@ fn misnumbered(case: &Case<'_, '_>, indexed: &Indexed<'_>) -> Option<Finding> {
         let fix = change("Turn restart on".to_owned(), case, |indices| indices.restart = true);
         let detail =
             format!("The indices use {most} to start a new primitive, but it is read as vertex {most}.");
-        return Some(
-            Finding::new(RESTART_OFF, indexed.at.field(Field::RESTART), "Primitive restart is off", detail)
-                .with_fix(fix),
-        );
+        let finding =
+            Finding::new(RESTART_OFF, indexed.at.field(Field::RESTART), "Primitive restart is off", detail);
+        return Some(finding.with_fix(fix));
     }
     if least == 0 || most as usize != held || numbers.types() != [reader.index_type.component()] {
         return None;
@@ -208,7 +206,7 @@ pub fn forgotten(case: &Case<'_, '_>) -> Option<Finding> {
             counted(count, "index")
         );
         let title = format!("The draw does not use the indices in `{name}`");
-        let finding = Finding::new(FORGOTTEN, case.at(Field::INDICES), title, detail);
+        let finding = case.finding(FORGOTTEN, Field::INDICES, title, detail);
         let fix = Fix::draw(format!("Draw with `{name}`"), case.index, move |draw| {
             draw.indices = Some(Indices { buffer: name.clone(), index_type, ..Indices::default() });
             draw.count = draw.count.map(|_| count as i64);

@@ -80,8 +80,7 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             "The shader declares `{} {}`, but no attribute is for it, so every vertex reads (0, 0, 0, 1).",
             input.glsl_type, input.name
         );
-        let finding =
-            Finding::new(UNFED, case.at(Field::ATTRIBUTES), format!("Nothing feeds `{wanted}`"), detail);
+        let finding = case.finding(UNFED, Field::ATTRIBUTES, format!("Nothing feeds `{wanted}`"), detail);
         return Some(finding.with_fix(layout::feeding(&case.scene, &case.plan, case.index, Some(&input))));
     };
 

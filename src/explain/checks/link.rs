@@ -49,7 +49,7 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
         declarations(writer, from).iter().any(|output| output.storage == Storage::Out && output.name == name)
     };
     inputs.iter().find_map(|input| {
-        let (name, at) = (&input.name, case.at(to_name));
+        let name = &input.name;
         if let Some(output) = outputs.iter().find(|output| output.name == *name) {
             if !is_broken {
                 let mentions = tokens(writer).filter(|token| token.text == name).count();
@@ -57,25 +57,17 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
                     let title = format!("The {from_name} shader never writes `{name}`");
                     let detail =
                         format!("The {to_name} shader reads it, and gets an undefined value, often 0.");
-                    Finding::new(NOT_WRITTEN, case.at(from_name), title, detail).on_word(output.line, name)
+                    case.finding(NOT_WRITTEN, from_name, title, detail).on_word(output.line, name)
                 });
             }
             // Whichever declaration can change without breaking its own shader is the one that is out of step.
-            let retyped = |stage, source: &str, variable: &Declaration, new: &str| {
+            let retyped = |stage: Stage, source: &str, variable: &Declaration, new: &str| {
                 let text = source::rewritten(source, |token| {
                     (token.line == variable.line && token.text == variable.type_name).then(|| new.to_owned())
                 });
-                Some((
-                    stage,
-                    variable.line,
-                    Fix::glsl(
-                        format!("Declare it `{new}` in the {} shader", Stage::field(stage)),
-                        case.index,
-                        stage,
-                        text,
-                    ),
-                ))
-                .filter(|(.., fix)| links(fix))
+                let label = format!("Declare it `{new}` in the {} shader", stage.field());
+                let fix = case.glsl_fix(label, stage, text);
+                links(&fix).then_some((stage, variable.line, fix))
             };
             let detail = format!(
                 "The {from_name} shader writes a `{}`, and the {to_name} shader reads a `{}`.",
@@ -86,12 +78,8 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
                     .or_else(|| retyped(from, writer, output, &input.type_name));
                 let (stage, line) =
                     repair.as_ref().map_or((to, input.line), |(stage, line, _)| (*stage, *line));
-                let finding = Finding::new(
-                    TYPES_DIFFER,
-                    case.at(stage.field()),
-                    format!("`{name}` has two different types"),
-                    detail,
-                );
+                let title = format!("`{name}` has two different types");
+                let finding = case.finding(TYPES_DIFFER, stage.field(), title, detail);
                 finding.on_word(line, name).with_fix(repair.map(|(.., fix)| fix))
             });
         }
@@ -107,29 +95,16 @@ fn between(case: &Case<'_, '_>, from: Stage, to: Stage) -> Option<Finding> {
             output.type_name == input.type_name && inputs.iter().all(|input| input.name != output.name)
         });
         let meant = nearest(name, spare.map(|output| output.name.as_str()));
-        let fix = meant
-            .map(|meant| {
-                Fix::glsl(
-                    format!("Rename it to `{meant}`"),
-                    case.index,
-                    to,
-                    source::renamed(reader, name, meant),
-                )
-            })
-            .filter(links);
+        let renaming = |meant| {
+            case.glsl_fix(format!("Rename it to `{meant}`"), to, source::renamed(reader, name, meant))
+        };
+        let fix = meant.map(renaming).filter(links);
         let detail = match meant {
             Some(meant) => format!("The {from_name} shader writes `{meant}`, which nothing reads."),
             None => format!("The {from_name} shader must declare an output of that name, and write to it."),
         };
-        Some(
-            Finding::new(
-                NAMES_DIFFER,
-                at,
-                format!("The {to_name} shader reads `{name}`, but nothing writes it"),
-                detail,
-            )
-            .on_word(input.line, name)
-            .with_fix(fix),
-        )
+        let title = format!("The {to_name} shader reads `{name}`, but nothing writes it");
+        let finding = case.finding(NAMES_DIFFER, to_name, title, detail);
+        Some(finding.on_word(input.line, name).with_fix(fix))
     })
 }

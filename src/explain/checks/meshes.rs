@@ -51,7 +51,7 @@ pub fn partly_drawn(case: &Case<'_, '_>) -> Option<Finding> {
     let is_alone = preset.draws.iter().filter(|draw| preset.reads(draw, buffer)).count() == 1;
     (is_alone && (call.asked as usize) < held).then(|| {
         let detail = format!("`count` is {}, and there are {}.", grouped(call.asked), counted(held, noun));
-        Finding::new(PARTLY_DRAWN, case.at(Field::COUNT), format!("Only a part of `{file}` is drawn"), detail)
+        case.finding(PARTLY_DRAWN, Field::COUNT, format!("Only a part of `{file}` is drawn"), detail)
             .with_fix(Fix::draw("Draw all of it", case.index, |draw| draw.count = None))
     })
 }

@@ -59,10 +59,8 @@ pub fn ragged_row(case: &Case<'_, '_>) -> Option<Finding> {
             "It has {}, where the other rows have {width}. Every number after it is read one place off.",
             counted(length, "number")
         );
-        Some(
-            Finding::new(RAGGED_ROW, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
-                .on_line(numbers.text_line(numbers.line(line).start)),
-        )
+        let finding = Finding::new(RAGGED_ROW, FieldPath::buffer(buffer).field(Field::DATA), title, detail);
+        Some(finding.on_line(numbers.text_line(numbers.line(line).start)))
     })
 }
 

@@ -4,6 +4,7 @@ use super::source;
 use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
+    glsl::tree::{Kind, Tree},
     preset::{Choice, Field, Mode, Stage},
 };
 
@@ -26,7 +27,7 @@ pub fn mismatch(case: &Case<'_, '_>) -> Option<Finding> {
         ),
         (other, Some(_)) => {
             let declared = case.glsl(Stage::TessControl).and_then(|text| {
-                source::code(text).windows(3).find(|words| words[0].text == "vertices")?[2].text.parse().ok()
+                Tree::of(text).all(Kind::Declaration).find_map(|declaration| declaration.layout("vertices"))
             });
             let title = format!("Tessellation takes PATCHES, not {}", other.label());
             (title, "The draw is skipped.", Some(Mode::Patches(declared.unwrap_or(other.arity() as u32))))
@@ -35,10 +36,8 @@ pub fn mismatch(case: &Case<'_, '_>) -> Option<Finding> {
     };
     let fix = mode
         .map(|mode| Fix::draw(format!("Draw {}", mode.label()), case.index, move |draw| draw.mode = mode));
-    Some(
-        Finding::new(MISMATCH, case.at(Field::MODE), title, detail)
-            .with_fix(fix.and_then(|fix| case.if_it_shows(fix))),
-    )
+    let finding = case.finding(MISMATCH, Field::MODE, title, detail);
+    Some(finding.with_fix(fix.and_then(|fix| case.if_it_shows(fix))))
 }
 
 pub fn all_discarded(case: &Case<'_, '_>) -> Option<Finding> {
@@ -53,7 +52,7 @@ pub fn all_discarded(case: &Case<'_, '_>) -> Option<Finding> {
     };
     let detail = format!("{cause}, so nothing comes of its {}.", counted(patches, "patch"));
     (patches > 0).then(|| {
-        Finding::new(LEVEL, case.at(Field::TESS_CONTROL), "Every patch is thrown away", detail)
+        case.finding(LEVEL, Field::TESS_CONTROL, "Every patch is thrown away", detail)
             .on_line(line.or(Some(1)))
     })
 }

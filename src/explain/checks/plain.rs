@@ -78,12 +78,8 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
         unread.filter(|problem| found.iter().all(|other| other.at != problem.at)).map(finding).collect();
     if preset.draws.is_empty() && preset.unknowns.is_empty() {
         let at = FieldPath::default().field(Field::DRAWS);
-        findings.push(Finding::new(
-            NO_DRAWS,
-            at,
-            "There is no draw",
-            "The picture is only the clear colour.",
-        ));
+        let detail = "The picture is only the clear colour.";
+        findings.push(Finding::new(NO_DRAWS, at, "There is no draw", detail));
     }
     findings
 }

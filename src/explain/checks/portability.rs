@@ -48,41 +48,26 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
                 "It is {value}, and WebGL wants a multiple of {bytes} for {}.",
                 attribute.component.label()
             );
-            notes.push(Finding::new(
-                UNALIGNED,
-                at(field),
-                format!("The {field} of `{name}` is not aligned"),
-                detail,
-            ));
+            let title = format!("The {field} of `{name}` is not aligned");
+            notes.push(Finding::new(UNALIGNED, at(field), title, detail));
         }
         if attribute.stride > 255 {
-            notes.push(Finding::new(
-                LONG_STRIDE,
-                at(Field::STRIDE),
-                format!("The stride of `{name}` is too long for WebGL"),
-                format!("It is {}, and the limit there is 255.", attribute.stride),
-            ));
+            let detail = format!("It is {}, and the limit there is 255.", attribute.stride);
+            let title = format!("The stride of `{name}` is too long for WebGL");
+            notes.push(Finding::new(LONG_STRIDE, at(Field::STRIDE), title, detail));
         }
         if is_es && attribute.component == Component::F64 {
-            notes.push(Finding::new(
-                NOT_IN_WEBGL,
-                at(Field::TYPE),
-                "WebGL cannot read doubles",
-                format!("Store `{name}` as f32 there."),
-            ));
+            let detail = format!("Store `{name}` as f32 there.");
+            notes.push(Finding::new(NOT_IN_WEBGL, at(Field::TYPE), "WebGL cannot read doubles", detail));
         }
     }
     let desktop_only = [
         (draw.geometry.is_some(), case.at(Field::GEOMETRY), "geometry shaders"),
-        (draw.state.wireframe, case.at(Field::STATE).field(Field::WIREFRAME), "wireframe mode"),
+        (draw.state.wireframe, case.at_state(Field::WIREFRAME), "wireframe mode"),
     ];
     for (_, at, what) in desktop_only.into_iter().filter(|(is_used, ..)| is_es && *is_used) {
-        notes.push(Finding::new(
-            NOT_IN_WEBGL,
-            at,
-            format!("WebGL has no {what}"),
-            "The shaders are GLSL ES, but this draw needs desktop OpenGL.",
-        ));
+        let detail = "The shaders are GLSL ES, but this draw needs desktop OpenGL.";
+        notes.push(Finding::new(NOT_IN_WEBGL, at, format!("WebGL has no {what}"), detail));
     }
     for (stage, text) in draw.stages().filter_map(|(stage, _)| Some((stage, case.glsl(stage)?))) {
         let at = case.at(stage.field());
@@ -105,13 +90,9 @@ pub fn notes(case: &Case<'_, '_>) -> Vec<Finding> {
             .find(|pair| crate::glsl::words::is_type(pair[0].text) && is_reserved(pair[1].text))
             .map(|pair| pair[1])
         {
-            let finding = Finding::new(
-                RESERVED,
-                at,
-                format!("`{}` is reserved in other versions of GLSL", name.text),
-                "Another name will compile everywhere.",
-            );
-            notes.push(finding.on_word(name.line, name.text));
+            let title = format!("`{}` is reserved in other versions of GLSL", name.text);
+            let finding = Finding::new(RESERVED, at, title, "Another name will compile everywhere.");
+            notes.push(finding.on_token(&name));
         }
     }
     notes

@@ -5,7 +5,7 @@ use glam::{DVec4, Vec4Swizzles};
 use super::source::{self, spliced};
 use crate::{
     counts::counted,
-    explain::{Case, Finding, Fix, Rule, rule::rules},
+    explain::{Case, Finding, Rule, rule::rules},
     glsl::{
         Primitive,
         tree::{Kind, Lexeme, Node, Tree},
@@ -88,7 +88,7 @@ pub fn in_shader(
     detail: impl Into<String>,
 ) -> Finding {
     let stage = placed_by(case);
-    Finding::new(rule, case.at(stage.field()), title, detail)
+    case.finding(rule, stage.field(), title, detail)
         .on_line(case.glsl(stage).and_then(|source| source::line_writing(source, "gl_Position")))
 }
 
@@ -97,15 +97,9 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let source = case.glsl(stage).filter(|_| !corners.is_empty())?;
     if !case.mentions(stage, "gl_Position") {
         let title = format!("The {} shader never writes `gl_Position`", stage.field());
-        return Some(
-            Finding::new(
-                NO_POSITION,
-                case.at(stage.field()),
-                title,
-                "Its vertices have no place, so nothing is drawn.",
-            )
-            .on_line(1),
-        );
+        let detail = "Its vertices have no place, so nothing is drawn.";
+        let finding = case.finding(NO_POSITION, stage.field(), title, detail);
+        return Some(finding.on_line(1));
     }
     not_finite(case, &corners)
         .or_else(|| w_zero(case, &corners))
@@ -134,12 +128,9 @@ fn not_finite(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
             Finding::new(NOT_FINITE, FieldPath::buffer(buffer).field(Field::DATA), title, detail)
                 .on_word(numbers.text_line(number), &numbers.word(number))
         }
-        (_, Some((name, _))) => Finding::new(
-            NOT_FINITE,
-            case.at(Field::UNIFORMS).key(name),
-            title,
-            format!("`{name}` holds such a number."),
-        ),
+        (_, Some((name, _))) => {
+            Finding::new(NOT_FINITE, case.at_uniform(name), title, format!("`{name}` holds such a number."))
+        }
         _ => {
             let detail = format!(
                 "The first is {}. Look for a division by zero, `normalize` of a zero vector, or `sqrt` or `pow` of a negative number.",
@@ -176,32 +167,24 @@ fn w_zero(case: &Case<'_, '_>, corners: &[DVec4]) -> Option<Finding> {
     let cure = suspects.take(4).find_map(|(stage, source, zero)| {
         let is_directions = corners.iter().any(|clip| clip.w <= 0.0) && places(source, &zero);
         let text = source.get(zero.spelling.clone())?;
-        let fix = Fix::glsl("Make w 1.0", case.index, stage, spliced(source, zero.spelling, "1.0"));
+        let fix = case.glsl_fix("Make w 1.0", stage, spliced(source, zero.spelling, "1.0"));
         (is_zero || is_directions || !case.is_visible())
             .then(|| case.if_it_shows(fix))?
             .map(|fix| (stage, zero.line, text, fix))
     });
     match cure {
         Some((stage, line, text, fix)) => {
-            let finding = Finding::new(
-                W_ZERO,
-                case.at(stage.field()),
-                "The positions have w = 0",
-                "The last number of this `vec4` is w, and a position needs 1.0 there.",
-            );
+            let detail = "The last number of this `vec4` is w, and a position needs 1.0 there.";
+            let finding = case.finding(W_ZERO, stage.field(), "The positions have w = 0", detail);
             Some(finding.on_word(line, text).with_fix(fix))
         }
         None => is_zero.then(|| {
-            blaming(
-                case,
-                3,
-                W_ZERO,
-                "Every position has w = 0",
-                format!(
-                    "The first is {}. A position needs w = 1. After a perspective matrix, w is its distance in front of the eye, which must be more than 0.",
-                    shown_all(&corners[0].to_array())
-                ),
-            )
+            let detail = format!(
+                "The first is {}. A position needs w = 1. After a perspective matrix, w is its \
+                 distance in front of the eye, which must be more than 0.",
+                shown_all(&corners[0].to_array())
+            );
+            blaming(case, 3, W_ZERO, "Every position has w = 0", detail)
         }),
     }
 }
@@ -240,23 +223,12 @@ fn no_point_size(case: &Case<'_, '_>, stage: Stage, source: &str) -> Option<Find
     let tree = Tree::of(source);
     let position = source::writes(&tree, "gl_Position").first().map(|name| name.lexeme());
     let fix = position.map(|position| {
-        Fix::glsl(
-            "Write `gl_PointSize = 8.0;`",
-            case.index,
-            stage,
-            source::inserted_before(source, position.span.start, "gl_PointSize = 8.0;"),
-        )
+        let text = source::inserted_before(source, position.span.start, "gl_PointSize = 8.0;");
+        case.glsl_fix("Write `gl_PointSize = 8.0;`", stage, text)
     });
     let title = format!("The {} shader never writes `gl_PointSize`", stage.field());
-    let finding = Finding::new(
-        NO_POINT_SIZE,
-        case.at(stage.field()),
-        title,
-        "The draw makes points, so their size is undefined: at best one pixel.",
-    );
-    Some(
-        finding
-            .on_line(position.map(|position| position.line))
-            .with_fix(fix.and_then(|fix| case.if_it_shows(fix))),
-    )
+    let detail = "The draw makes points, so their size is undefined: at best one pixel.";
+    let finding = case.finding(NO_POINT_SIZE, stage.field(), title, detail);
+    let fix = fix.and_then(|fix| case.if_it_shows(fix));
+    Some(finding.on_line(position.map(|position| position.line)).with_fix(fix))
 }

@@ -64,7 +64,7 @@ fn no_target(case: &Case<'_, '_>) -> Option<Finding> {
     let (preset, index) = (case.preset(), case.index);
     let name = case.draw().target.clone().filter(|name| preset.target_index(name).is_none())?;
     let title = format!("There is no target named `{name}`");
-    let finding = Finding::new(NO_TARGET, case.at(Field::TARGET), title, "The draw is skipped.");
+    let finding = case.finding(NO_TARGET, Field::TARGET, title, "The draw is skipped.");
     let mut names = preset.targets.iter().map(|target| target.name.clone());
     let fix = match names.find(|other| source::is_near(other, &name)) {
         Some(near) => Some(Fix::draw(format!("Draw into `{near}`"), index, move |draw| {
@@ -85,7 +85,7 @@ fn samples_its_target(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Fi
     else {
         return None;
     };
-    let at = case.at(Field::UNIFORMS).key(key);
+    let at = case.at_uniform(key);
     let problem =
         case.problems().find(|problem| problem.at == at && case.draw().target.as_ref() == Some(name))?;
     let detail = problem.message.clone();
@@ -97,7 +97,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let (preset, name) = (case.preset(), &uniform.name);
     let entry = uniforms::entry(case.draw(), uniform);
     let key = entry.map_or(name, |(key, ..)| key);
-    let at = case.at(Field::UNIFORMS).key(key);
+    let at = case.at_uniform(key);
     let finding = |title: String, why: &str| {
         Finding::new(NO_TEXTURE, at, title, format!("{why}It reads black everywhere."))
     };
@@ -193,10 +193,9 @@ fn incomplete(case: &Case<'_, '_>, read: Sampled) -> Option<Finding> {
         texture.into_iter().for_each(|index| preset.textures[index].mipmaps = true);
         target.into_iter().for_each(|index| preset.targets[index].mipmaps = true);
     });
-    Some(
-        Finding::new(INCOMPLETE, at.field(Field::MIPMAPS), format!("`{name}` is incomplete"), detail)
-            .with_fix(fix),
-    )
+    let finding =
+        Finding::new(INCOMPLETE, at.field(Field::MIPMAPS), format!("`{name}` is incomplete"), detail);
+    Some(finding.with_fix(fix))
 }
 
 fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Option<Finding> {
@@ -219,10 +218,7 @@ fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Opt
         format!(" Move `{}` before this draw, or take the frame before.", case.preset().draw_label(first))
     });
     let detail = format!("`{}` reads only what it was cleared to.{advice}", uniform.name);
-    Some(
-        Finding::new(TOO_EARLY, case.at(Field::UNIFORMS).key(key), format!("`{name}` {title}"), detail)
-            .with_fix(fix),
-    )
+    Some(Finding::new(TOO_EARLY, case.at_uniform(key), format!("`{name}` {title}"), detail).with_fix(fix))
 }
 
 fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
@@ -231,15 +227,13 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
         let fix = Fix::draw("Draw into the picture", case.index, |draw| draw.target = None);
         let detail = format!("The last draw goes into `{name}`, and no draw puts that on show.");
         let is_sampled = case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
-        return Some(
-            Finding::new(UNSEEN, case.at(Field::TARGET), "Nothing draws into the picture", detail)
-                .with_fix((!is_sampled).then_some(fix)),
-        );
+        let finding = case.finding(UNSEEN, Field::TARGET, "Nothing draws into the picture", detail);
+        return Some(finding.with_fix((!is_sampled).then_some(fix)));
     }
     let mut sources = draws.iter().flat_map(|draw| draw.uniforms.values());
     let is_unseen = !sources.any(|source| source.texture_name() == Some(name))
         && draws.iter().any(|draw| draw.target.is_none());
     let (title, detail) =
         (format!("No draw samples `{name}`"), "What is drawn there does not reach the picture.");
-    is_unseen.then(|| Finding::new(UNSEEN, case.at(Field::TARGET), title, detail).into_note())
+    is_unseen.then(|| case.finding(UNSEEN, Field::TARGET, title, detail).into_note())
 }

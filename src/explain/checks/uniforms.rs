@@ -4,7 +4,7 @@ use super::source;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{ActiveUniform, Scalar},
-    preset::{Field, Real, Uniform},
+    preset::{Real, Uniform},
     scene::uniforms,
     trace::shown_all,
 };
@@ -56,7 +56,7 @@ fn misnamed(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         .clone();
     let title = format!("The shaders have no uniform named `{key}`");
     let detail = format!("Meanwhile `{name}` is never set, so it is 0.");
-    let finding = Finding::new(WRONG_NAME, case.at(Field::UNIFORMS).key(&key), title, detail);
+    let finding = Finding::new(WRONG_NAME, case.at_uniform(&key), title, detail);
     Some(finding.with_fix(Fix::draw(format!("Rename it to `{name}`"), case.index, move |draw| {
         let source = draw.uniforms.remove(&key);
         draw.uniforms.extend(source.map(|source| (name.clone(), source)));
@@ -102,10 +102,7 @@ fn not_set(case: &Case<'_, '_>, zero: &[&ActiveUniform]) -> Option<Finding> {
     } else {
         "It is 0, and with that nothing shows."
     };
-    Some(
-        Finding::new(NOT_SET, case.at(Field::UNIFORMS).key(name), format!("`{name}` {state}"), detail)
-            .with_fix(fix),
-    )
+    Some(Finding::new(NOT_SET, case.at_uniform(name), format!("`{name}` {state}"), detail).with_fix(fix))
 }
 
 /// Black shows against another background, and may be meant.
@@ -125,7 +122,7 @@ fn not_set_and_black<'u>(
     let (ActiveUniform { name, .. }, fix) = unset.find(|(_, fix)| has_color(&case.with(fix)))?;
     let (title, detail) =
         (format!("`{name}` is never set"), "It is 0, and with that the whole draw is black.");
-    Some(Finding::new(NOT_SET, case.at(Field::UNIFORMS).key(name), title, detail).with_fix(fix).into_note())
+    Some(Finding::new(NOT_SET, case.at_uniform(name), title, detail).with_fix(fix).into_note())
 }
 
 fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
@@ -160,5 +157,5 @@ fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
         shown_all(last_row)
     );
     let title = format!("`{name}` is typed row by row");
-    Some(Finding::new(BY_ROWS, case.at(Field::UNIFORMS).key(name), title, detail).with_fix(fix))
+    Some(Finding::new(BY_ROWS, case.at_uniform(name), title, detail).with_fix(fix))
 }

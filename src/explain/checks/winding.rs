@@ -41,16 +41,16 @@ pub fn all_culled(case: &Case<'_, '_>) -> Option<Finding> {
     };
     // A triangle with no area has no winding, and culling is not what hides it.
     let fix = case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.state = new));
-    fix.as_ref().map(drop).or_else(|| {
-        case.trying(|preset| preset.draws[case.index].state.cull = None).is_visible().then_some(())
-    })?;
+    if fix.is_none() && !case.trying(|preset| preset.draws[case.index].state.cull = None).is_visible() {
+        return None;
+    }
     let detail = format!(
         "The corners go {way} on screen, the front is {}, and {} is culled.",
         state.front.label(),
         state.cull?.label()
     );
     let title = if trace.fates.len() == 1 { "The triangle is culled" } else { "Every triangle is culled" };
-    Some(Finding::new(ALL_CULLED, case.at(Field::STATE).field(field), title, detail).with_fix(fix))
+    Some(Finding::new(ALL_CULLED, case.at_state(field), title, detail).with_fix(fix))
 }
 
 pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
@@ -119,7 +119,7 @@ pub fn mixed(case: &Case<'_, '_>) -> Option<Finding> {
         vertices.join(", ")
     );
     let Some(&buffer) = buffers.first() else {
-        return Some(Finding::new(MIXED, case.at(Field::VERTEX), title, detail));
+        return Some(case.finding(MIXED, Field::VERTEX, title, detail));
     };
     let line = swaps(buffer).and_then(|swaps| case.scene.buffers()[buffer].text_line(swaps.first()?.0));
     let at = FieldPath::buffer(buffer).field(Field::DATA);

@@ -186,7 +186,7 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
     if let Some(held) = repair.instances {
         let detail = format!("It asks for {}, and the buffers hold data for {held}.", draw.instances);
         let title = "There are more instances than data";
-        let finding = Finding::new(counts::TOO_LARGE, case.at(Field::INSTANCES), title, detail);
+        let finding = case.finding(counts::TOO_LARGE, Field::INSTANCES, title, detail);
         return Some((finding, format!("Set instances to {held}")));
     }
     let (old, new, unit) =
@@ -212,5 +212,5 @@ fn of_count(case: &Case<'_, '_>, repair: &Repair) -> Option<(Finding, String)> {
             format!("It is {old}, and there is data for {}.", counted(new, unit)),
         ),
     };
-    Some((Finding::new(rule, case.at(Field::COUNT), title, detail), format!("Set count to {new}")))
+    Some((case.finding(rule, Field::COUNT, title, detail), format!("Set count to {new}")))
 }

@@ -113,11 +113,8 @@ impl Body {
                         continue;
                     };
                     if column(solid, role).is_none() {
-                        import.added(
-                            &shaders[0].input,
-                            None,
-                            format!("the normals as data for `{}`", input.name),
-                        );
+                        let what = format!("the normals as data for `{}`", input.name);
+                        import.added(&shaders[0].input, None, what);
                     }
                     let is_wide = role == Role::Normal && input.type_name == "vec4";
                     let wide = is_wide.then(|| directions(attribute, import)).flatten();
@@ -157,11 +154,8 @@ fn roles<'a>(vertex: &'a Shader, import: &mut Import) -> Vec<(&'a Declaration, R
         let is_plain =
             input.glsl_type().is_some_and(|glsl_type| glsl_type.columns == 1 && !glsl_type.is_integer());
         if role.is_none() || !is_plain {
-            import.left_out(
-                &vertex.input,
-                vertex.line_of(&input.name),
-                format!("the data for `{}`", input.name),
-            );
+            let what = format!("the data for `{}`", input.name);
+            import.left_out(&vertex.input, vertex.line_of(&input.name), what);
         }
         Some((input, role.filter(|_| is_plain)?))
     };

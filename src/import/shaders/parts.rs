@@ -4,7 +4,7 @@ use std::{cell::OnceCell, collections::HashMap, path::Path};
 
 use super::code::Code;
 use crate::{
-    glsl::{Storage, include, mentions, tokens},
+    glsl::{include, mentions, tokens},
     import::{Import, ImportError, Input, input::stage_of_code},
     preset::{Choice, Field, FieldPath, FileKind, Source, Stage, Text, limits},
 };
@@ -91,11 +91,8 @@ impl Shader {
         let has_both = |names: &[&str; 2]| code.uses_undeclared(names[0]) && code.mentions_again("main");
         let Some([vertex, fragment]) = SWITCHES.into_iter().find(has_both) else { return vec![self] };
         self.share("main.glsl", import);
-        import.added(
-            &self.input,
-            None,
-            format!("`#define {vertex}` and `#define {fragment}`, one for each stage"),
-        );
+        let what = format!("`#define {vertex}` and `#define {fragment}`, one for each stage");
+        import.added(&self.input, None, what);
         let shader_of = |(stage, name): (Stage, &'static str)| Self {
             stage,
             code: code.defining(name, stage),
@@ -187,7 +184,7 @@ pub fn shaders(inputs: &[Input], import: &mut Import) -> Result<Vec<Shader>, Imp
 
 /// A fragment shader that takes nothing from a vertex shader needs none.
 fn siblings(shader: &Shader) -> Vec<Input> {
-    let is_needy = shader.stage != Stage::Fragment || shader.code.globals(Storage::In).next().is_some();
+    let is_needy = shader.stage != Stage::Fragment || shader.code.has_inputs();
     let Some(path) = shader.input.path.as_deref().filter(|_| is_needy) else { return Vec::new() };
     let (name, stage_of) =
         (shader.input.file_name(), |stage| NAMES.iter().find(|(named, ..)| *named == stage));

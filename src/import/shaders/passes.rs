@@ -85,11 +85,8 @@ pub fn of(program: &Program, body: &Body, import: &mut Import) -> Vec<Pass> {
     }
     if passes.len() > 1 {
         let names: Vec<_> = passes.iter().filter_map(|pass| pass.name.as_deref()).collect();
-        import.added(
-            &shader.input,
-            None,
-            format!("a draw with its own `#define` for `{}`", names.join("`, `")),
-        );
+        let what = format!("a draw with its own `#define` for `{}`", names.join("`, `"));
+        import.added(&shader.input, None, what);
         passes.iter_mut().filter(|pass| pass.is_main).for_each(|pass| pass.name = Some("main".to_owned()));
     }
     let mut others: Vec<_> =

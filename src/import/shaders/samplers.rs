@@ -86,11 +86,8 @@ pub fn source(
         }
         ("samplerCube", _) => Image::Sky,
         (type_name, _) => {
-            import.left_out(
-                &shader.input,
-                line,
-                format!("a texture for `{name}`, as there is none for a `{type_name}` here"),
-            );
+            let what = format!("a texture for `{name}`, as there is none for a `{type_name}` here");
+            import.left_out(&shader.input, line, what);
             return None;
         }
     };

@@ -65,11 +65,8 @@ pub fn list(
         Some(source) => _ = draw.uniforms.insert(name.to_owned(), source),
         // What an included library declares and may never use is not worth a line.
         None if is_used && !uniform.type_name.contains("sampler") && line().is_some() => {
-            import.left_out(
-                &shader.input,
-                line(),
-                format!("the value of `{name}`, which is 0 until you set it"),
-            );
+            let what = format!("the value of `{name}`, which is 0 until you set it");
+            import.left_out(&shader.input, line(), what);
         }
         None => {}
     }

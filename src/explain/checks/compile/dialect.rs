@@ -3,7 +3,7 @@
 use super::{CompileError, OTHER_DIALECT};
 use crate::{
     explain::{
-        Finding, Fix,
+        Finding,
         checks::source::{self, code, renamed, rewritten, spliced},
     },
     glsl::{Dialect, Token, tokens},
@@ -25,11 +25,11 @@ impl CompileError<'_, '_, '_> {
         }
         let line = if any("precision") { "#version 300 es" } else { "#version 330 core" };
         let [vertex, fragment] = stages.map(|(stage, text)| {
-            Fix::glsl(format!("Start both with `{line}`"), self.case.index, stage, format!("{line}\n{text}"))
+            self.case.glsl_fix(format!("Start both with `{line}`"), stage, format!("{line}\n{text}"))
         });
         let fix =
             Some(vertex.and(fragment)).filter(|fix| !self.case.with(fix).planned().program.is_broken())?;
-        let title = "The shaders have no `#version` line".to_owned();
+        let title = "The shaders have no `#version` line";
         let detail = "Without one they are read as WebGL 1, but they are written in a newer GLSL.";
         Some(self.finding(OTHER_DIALECT, title, detail).on_line(1).with_fix(fix))
     }
@@ -42,17 +42,13 @@ impl CompileError<'_, '_, '_> {
         } else {
             &["attribute", "varying", "gl_FragColor", "texture2D"]
         };
-        let starts_statement = |at: usize| at == 0 || matches!(code[at - 1].text, ";" | "}");
-        let word = (0..code.len())
-            .find(|&at| foreign.contains(&code[at].text) && (!is_old || starts_statement(at)))
-            .map(|at| code[at]);
+        let word = code
+            .iter()
+            .find(|token| foreign.contains(&token.text) && (!is_old || starts_statement(&code, token)));
 
         // The shader's words may be right and its `#version` wrong, if the other stage is in another dialect.
-        let wanted = Dialect::of(self.case.glsl(if self.stage == Stage::Vertex {
-            Stage::Fragment
-        } else {
-            Stage::Vertex
-        })?)?;
+        let other = if self.stage == Stage::Vertex { Stage::Fragment } else { Stage::Vertex };
+        let wanted = Dialect::of(self.case.glsl(other)?)?;
 
         let unversioned = tokens(self.source).find(|token| token.directive() == Some("version")).map_or(
             self.source.to_owned(),
@@ -63,15 +59,9 @@ impl CompileError<'_, '_, '_> {
                 spliced(self.source, version.start..end, "")
             },
         );
-        let reversioned = if wanted == Dialect::WEBGL_1 {
-            unversioned
-        } else {
-            format!("{}\n{unversioned}", wanted.directive())
-        };
-        let label = if wanted == Dialect::WEBGL_1 {
-            "Take the `#version` line out".to_owned()
-        } else {
-            format!("Start it with `{}`", wanted.directive())
+        let (label, reversioned) = match wanted.directive() {
+            _ if wanted == Dialect::WEBGL_1 => ("Take the `#version` line out".to_owned(), unversioned),
+            line => (format!("Start it with `{line}`"), format!("{line}\n{unversioned}")),
         };
         if let Some(fix) = (wanted != dialect).then(|| self.cure(label, reversioned)).flatten() {
             let title =
@@ -93,7 +83,7 @@ impl CompileError<'_, '_, '_> {
             "It belongs to another version."
         };
         let finding = self.finding(OTHER_DIALECT, format!("`{}` is not a word of {dialect}", word.text), why);
-        (fix.is_some() || word.line == self.line).then(|| finding.on_word(word.line, word.text).with_fix(fix))
+        (fix.is_some() || word.line == self.line).then(|| finding.on_token(word).with_fix(fix))
     }
 
     pub(super) fn hlsl(&self) -> Option<Finding> {
@@ -114,12 +104,9 @@ impl CompileError<'_, '_, '_> {
         let (word, new) = self.on_its_line().find_map(|token| Some((token, in_glsl(&token)?)))?;
         let text = rewritten(self.source, |token| in_glsl(token).map(str::to_owned));
         let fix = self.cure(format!("Write `{new}`"), text)?;
-        let finding = self.finding(
-            OTHER_DIALECT,
-            format!("`{}` is HLSL, not GLSL", word.text),
-            &format!("Here it is called `{new}`."),
-        );
-        Some(finding.on_word(word.line, word.text).with_fix(fix))
+        let title = format!("`{}` is HLSL, not GLSL", word.text);
+        let finding = self.finding(OTHER_DIALECT, title, format!("Here it is called `{new}`."));
+        Some(finding.on_token(&word).with_fix(fix))
     }
 
     fn in_new_words(&self, code: &[Token<'_>]) -> String {
@@ -137,11 +124,7 @@ impl CompileError<'_, '_, '_> {
     }
 
     fn in_old_words(&self, code: &[Token<'_>]) -> String {
-        let is_global = |token: &Token<'_>| {
-            code.iter()
-                .position(|other| other.start == token.start)
-                .is_some_and(|at| at == 0 || matches!(code[at - 1].text, ";" | "}"))
-        };
+        let is_global = |token: &Token<'_>| starts_statement(code, token);
         let output = code.windows(4).find(|words| {
             self.stage == Stage::Fragment
                 && words[0].text == "out"
@@ -160,4 +143,9 @@ impl CompileError<'_, '_, '_> {
             Some(word.to_owned())
         })
     }
+}
+
+fn starts_statement(code: &[Token<'_>], token: &Token<'_>) -> bool {
+    let found = code.binary_search_by_key(&token.start, |other| other.start);
+    found.is_ok_and(|at| at == 0 || matches!(code[at - 1].text, ";" | "}"))
 }

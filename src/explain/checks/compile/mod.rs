@@ -3,12 +3,14 @@
 mod dialect;
 mod wording;
 
+use std::fmt::Display;
+
 pub use wording::drivers_words;
 use wording::{named, quoted};
 
 use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
-    explain::{Case, Finding, Fix, rule::rules},
+    explain::{Case, Finding, Fix, Rule, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, tree::Tree, words},
     preset::Stage,
     scene::Plan,
@@ -74,7 +76,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 impl CompileError<'_, '_, '_> {
-    fn finding(&self, rule: &'static crate::explain::Rule, title: String, detail: &str) -> Finding {
+    fn finding(&self, rule: &'static Rule, title: impl Into<String>, detail: impl Display) -> Finding {
         let detail = format!(
             "{detail} The driver says: {}",
             quoted(self.message.text.lines().next().unwrap_or_default())
@@ -84,11 +86,11 @@ impl CompileError<'_, '_, '_> {
     }
 
     /// The fix, if with it the first error is gone: the stage compiles, or fails only further down.
-    fn cure(&self, label: String, text: String) -> Option<Fix> {
+    fn cure(&self, label: impl Into<String>, text: String) -> Option<Fix> {
         let added = text.lines().count().saturating_sub(self.source.lines().count()) as u32;
         let fix = match self.file.map(str::to_owned) {
             Some(file) => Fix::new(label, move |preset| preset.set_included(&file, text.as_str().into())),
-            None => Fix::glsl(label, self.case.index, self.stage, text),
+            None => self.case.glsl_fix(label, self.stage, text),
         };
         let fixed = self.case.with(&fix);
         let mut left = errors(&fixed.plan, fixed.index).filter(|error| error.stage == Some(self.stage));
@@ -134,11 +136,10 @@ impl CompileError<'_, '_, '_> {
             u32::from(stray.text.chars().next()?),
         );
         let text = rewritten(self.source, |token| plain(token).map(|(_, plain)| plain.to_owned()));
-        let fix = self.cure("Put plain characters in".to_owned(), text);
+        let fix = self.cure("Put plain characters in", text);
         let detail = format!("It is U+{code_point:04X}, and probably came from a web page or a slide.");
-        let finding = self.finding(STRAY_CHARACTER, format!("Line {} has {what}", stray.line), &detail);
-        (fix.is_some() || stray.line <= self.line)
-            .then(|| finding.on_word(stray.line, stray.text).with_fix(fix))
+        let finding = self.finding(STRAY_CHARACTER, format!("Line {} has {what}", stray.line), detail);
+        (fix.is_some() || stray.line <= self.line).then(|| finding.on_token(&stray).with_fix(fix))
     }
 
     fn no_precision(&self) -> Option<Finding> {
@@ -146,17 +147,12 @@ impl CompileError<'_, '_, '_> {
         let is_stated = code.windows(3).any(|words| words[0].text == "precision" && words[2].text == "float");
         let first = code.first().filter(|_| dialect.es && self.stage == Stage::Fragment && !is_stated)?;
         let fix = self.cure(
-            "Add `precision highp float;`".to_owned(),
+            "Add `precision highp float;`",
             source::inserted_before(self.source, first.start, "precision highp float;"),
         )?;
-        Some(
-            self.finding(
-                NO_PRECISION,
-                "The fragment shader states no precision for floats".to_owned(),
-                &format!("{dialect} needs one."),
-            )
-            .with_fix(fix),
-        )
+        let title = "The fragment shader states no precision for floats";
+        let finding = self.finding(NO_PRECISION, title, format!("{dialect} needs one."));
+        Some(finding.with_fix(fix))
     }
 
     fn int_for_float(&self) -> Option<Finding> {
@@ -173,19 +169,11 @@ impl CompileError<'_, '_, '_> {
             });
             let (Token { text: number, line, .. }, dialect) =
                 (chosen[0], Dialect::of(self.case.expanded(self.stage)?)?);
-            let fix = self.cure(
-                if chosen.len() == 1 {
-                    format!("Write `{number}.0`")
-                } else {
-                    "Write them as floats".to_owned()
-                },
-                text,
-            )?;
-            let finding = self.finding(
-                INT_FOR_FLOAT,
-                format!("`{number}` is an int, where a float is needed"),
-                &format!("{dialect} does not convert it."),
-            );
+            let label =
+                if chosen.len() == 1 { &format!("Write `{number}.0`") } else { "Write them as floats" };
+            let fix = self.cure(label, text)?;
+            let title = format!("`{number}` is an int, where a float is needed");
+            let finding = self.finding(INT_FOR_FLOAT, title, format!("{dialect} does not convert it."));
             Some(finding.on_word(line, number).with_fix(fix))
         })
     }
@@ -217,17 +205,15 @@ impl CompileError<'_, '_, '_> {
         }
         guesses.into_iter().take(MOST_TRIALS).find_map(|(wrong, right)| {
             // The mistake may be in the declaration, if what is used here is the name that everything else knows.
-            let elsewhere = self
-                .case
-                .draw()
-                .attributes
-                .iter()
-                .any(|attribute| attribute.name.as_deref() == Some(wrong.text))
-                || self.case.draw().uniforms.contains_key(wrong.text)
-                || self.case.draw().stages().any(|(stage, _)| {
-                    stage != self.stage
-                        && self.case.glsl(stage).is_some_and(|other| source::mentions(other, wrong.text))
-                });
+            let (case, draw) = (self.case, self.case.draw());
+            let mut others = draw
+                .stages()
+                .filter(|(stage, _)| *stage != self.stage)
+                .filter_map(|(stage, _)| case.glsl(stage));
+            let elsewhere =
+                draw.attributes.iter().any(|attribute| attribute.name.as_deref() == Some(wrong.text))
+                    || draw.uniforms.contains_key(wrong.text)
+                    || others.any(|other| source::mentions(other, wrong.text));
             let (wrong, right) = match written
                 .iter()
                 .find(|token| token.text == right)
@@ -237,12 +223,9 @@ impl CompileError<'_, '_, '_> {
                 None => (wrong, right),
             };
             let fix = self.cure(format!("Write `{right}`"), renamed(self.source, wrong.text, right))?;
-            let finding = self.finding(
-                MISSPELT,
-                format!("`{}` is misspelt", wrong.text),
-                &format!("It compiles as `{right}`."),
-            );
-            Some(finding.on_word(wrong.line, wrong.text).with_fix(fix))
+            let title = format!("`{}` is misspelt", wrong.text);
+            let finding = self.finding(MISSPELT, title, format!("It compiles as `{right}`."));
+            Some(finding.on_token(wrong).with_fix(fix))
         })
     }
 
@@ -256,14 +239,10 @@ impl CompileError<'_, '_, '_> {
             .filter(|token| token.line <= self.line && !matches!(token.text, ";" | "{" | ","))
             .collect();
         open.iter().rev().take(2).find_map(|last| {
-            let fix =
-                self.cure("Add it".to_owned(), spliced(self.source, last.span().end..last.span().end, ";"))?;
-            let finding = self.finding(
-                SEMICOLON,
-                format!("A `;` is missing at the end of line {}", last.line),
-                "It compiles with one.",
-            );
-            Some(finding.on_word(last.line, last.text).with_fix(fix))
+            let fix = self.cure("Add it", spliced(self.source, last.span().end..last.span().end, ";"))?;
+            let title = format!("A `;` is missing at the end of line {}", last.line);
+            let finding = self.finding(SEMICOLON, title, "It compiles with one.");
+            Some(finding.on_token(last).with_fix(fix))
         })
     }
 }

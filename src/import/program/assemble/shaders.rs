@@ -123,11 +123,9 @@ impl Assembly<'_, '_> {
             let is_desktop = self.gl.files.source.language(Span::default()) != Language::JavaScript;
             let has_version = glsl::tokens(&text).any(|token| token.directive() == Some("version"));
             if is_desktop && !has_version && !glsl::mentions(&text, "precision") {
-                self.import.added(
-                    input,
-                    line,
-                    "`#version 120`, since desktop OpenGL takes a shader with no version for an old one",
-                );
+                let what =
+                    "`#version 120`, since desktop OpenGL takes a shader with no version for an old one";
+                self.import.added(input, line, what);
                 (text, line) = (format!("#version 120\n{text}"), line - 1);
             }
             if is_desktop

@@ -119,11 +119,8 @@ impl Project {
             program::push(draw, std::slice::from_ref(&pass.shader), import);
         }
         let image = &self.passes[targets.len()].shader.input;
-        import.added(
-            image,
-            None,
-            "a quad, and a wrapper with `#version 300 es`, a precision, Shadertoy's inputs and `main`",
-        );
+        let what = "a quad, and a wrapper with `#version 300 es`, a precision, Shadertoy's inputs and `main`";
+        import.added(image, None, what);
     }
 
     /// A target has one way of being read, which on the site is that of whoever set it last.
