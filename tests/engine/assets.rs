@@ -12,7 +12,7 @@ use vertexlab::{
     preset::{Bitmap, Preset},
 };
 
-use crate::support::{assert_none, for_all, preset};
+use crate::support::{assert_none, preset, share_checked};
 
 pub const RED: [u8; 4] = [255, 0, 0, 255];
 pub const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -129,15 +129,18 @@ fn a_damaged_image_says_how() {
 
 #[test]
 fn changed_bytes_give_a_whole_image_or_an_error() {
-    for original in [photograph(ImageFormat::Png), held_upright(&photograph(ImageFormat::Jpeg))] {
-        for_all(150, vec((0..original.len(), any::<u8>()), 1..4), |changes| {
-            let mut bytes = original.clone();
-            changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
-            if let Ok(bitmap) = decoded(&bytes) {
+    let [png, jpeg] =
+        [photograph(ImageFormat::Png), held_upright(&photograph(ImageFormat::Jpeg))].map(|original| {
+            share_checked(150, vec((0..original.len(), any::<u8>()), 1..4), |changes| {
+                let mut bytes = original.clone();
+                changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
+                let Ok(bitmap) = decoded(&bytes) else { return false };
                 assert_eq!(bitmap.rgba.len(), 4 * (bitmap.size[0] * bitmap.size[1]) as usize);
-            }
+                true
+            })
         });
-    }
+    // A PNG has checksums, and a JPEG has none.
+    assert!(png < 0.2 && (0.4..0.9).contains(&jpeg), "the shares that gave an image are {png} and {jpeg}");
 }
 
 #[cfg(unix)]

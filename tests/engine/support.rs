@@ -165,6 +165,15 @@ pub fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     result.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
+/// [`for_all`] for a test that can check only some values, and says which. Gives their share, from 0 to 1.
+#[must_use]
+pub fn share_checked<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> bool) -> f64 {
+    let verdicts = std::cell::RefCell::new(Vec::new());
+    for_all(cases, strategy, |value| verdicts.borrow_mut().push(test(value)));
+    let verdicts = verdicts.into_inner();
+    verdicts.iter().filter(|&&was_checked| was_checked).count() as f64 / verdicts.len() as f64
+}
+
 /// Seeded values without end, to pair with a list that must be covered in full.
 pub fn samples<S: Strategy>(strategy: S) -> impl Iterator<Item = S::Value> {
     let mut runner = runner(0);

@@ -334,7 +334,7 @@ fn any_layout_can_be_shown() {
         (1..=4, select(Component::ALL), number(24), number(60), select(&[0, 0, 0, 1, u32::MAX][..]));
     let bytes = prop_oneof![1 => Just(vec![]), 9 => vec(select(&[0, 1, 2, 0x7f, 0x80, 0xff][..]), 0..150)];
     let calls = (select(Mode::ALL), number(3), number(12), number(3), any::<bool>());
-    let mut lab = Lab::new();
+    let (mut lab, mut with_rows, mut with_focus) = (Lab::new(), 0, 0);
     for (attributes, bytes, call) in samples((vec(attribute, 1..4), bytes, calls)).take(300) {
         let (mode, first, count, instances, indexed) = call;
         let attribute = |((size, component, stride, offset, divisor), name)| {
@@ -373,10 +373,12 @@ fn any_layout_can_be_shown() {
             assert!(focus.sentence(scene, &scene.preset().draws[0], plan.draws[0].call.as_ref()).is_some());
             if let Some(trace) = trace.as_ref().filter(|trace| trace.rows() > 0) {
                 assert!(focus.moved(trace, 3, 1, -1).row(trace).is_some(), "byte {byte}: {fields}");
+                with_focus += usize::from(byte == 0);
             }
         }
         let Some(trace) = &trace else { continue };
         assert!(!trace.capture.cut_short, "{fields}");
+        with_rows += usize::from(trace.rows() > 0);
         let inputs = &InputColumn::all(scene, 0, &plan.draws[0]);
         let table = Table { scene, trace, inputs, size: SIZE, emitted: false };
         for row in 0..table.rows().min(40) {
@@ -384,6 +386,7 @@ fn any_layout_can_be_shown() {
             assert_eq!(Focus::of_rows(trace, &[row]).row(trace), Some(row), "{fields}");
         }
     }
+    assert!(with_rows >= 40 && with_focus >= 40, "{with_rows} had rows, and {with_focus} bytes too");
 }
 
 #[test]

@@ -117,6 +117,11 @@ fn mended(lab: &mut Lab, mut preset: Preset, mut found: Vec<Finding>) -> Preset 
 fn measure(kinds: &[Kind]) {
     let mut lab = Lab::new();
     let (only, each) = (env::var("EXPLAIN_KIND").unwrap_or_default(), seeds(1).count());
+    let all = [mistakes::LAYOUT, mistakes::DRAW, mistakes::BLANK, mistakes::SHADERS];
+    assert!(
+        all.into_iter().flatten().any(|kind| kind.name.contains(&only)),
+        "no kind has `{only}` in its name"
+    );
     let (mut table, mut misses, mut weak) = (String::new(), Vec::new(), Vec::new());
     let [mut made, mut blamed, mut single, mut determined, mut restored] = [0; 5];
     for kind in kinds.iter().filter(|kind| kind.name.contains(&only)) {

@@ -1,7 +1,7 @@
 use proptest::{collection::vec, prelude::*, sample::Index, sample::select};
 
 use super::*;
-use crate::support::for_all;
+use crate::support::share_checked;
 
 fn files() -> Vec<(&'static str, Vec<u8>)> {
     let mut files = vec![
@@ -30,7 +30,7 @@ fn a_file_that_is_cut_anywhere_is_refused() {
 #[test]
 fn a_damaged_file_gives_an_error_or_a_sound_mesh() {
     let stray = prop_oneof![any::<u8>(), select(&b"0123456789-./ \n\\#e"[..])];
-    for_all(
+    let read = share_checked(
         6000,
         (select(files()), vec((any::<Index>(), vec(stray, 0..3)), 1..4)),
         |((name, mut bytes), edits)| {
@@ -38,7 +38,7 @@ fn a_damaged_file_gives_an_error_or_a_sound_mesh() {
                 let at = place.index(bytes.len());
                 bytes.splice(at..=at, strays);
             }
-            let Ok(mesh) = read_with(name, bytes, &[]) else { return };
+            let Ok(mesh) = read_with(name, bytes, &[]) else { return false };
             let count = mesh.vertices.len();
             assert!(mesh.indices.iter().all(|&index| (index as usize) < count));
             assert!(
@@ -48,6 +48,8 @@ fn a_damaged_file_gives_an_error_or_a_sound_mesh() {
             assert!(
                 mesh.vertices.iter().all(|vertex| vertex[NORMAL..].iter().all(|number| number.is_finite()))
             );
+            true
         },
     );
+    assert!((0.1..0.5).contains(&read), "the share that gave a mesh is {read}");
 }

@@ -8,7 +8,7 @@ use vertexlab::{
 };
 
 use super::{SIZE, assert_color, pasted, picture};
-use crate::support::{COVER, Lab, for_all, preset};
+use crate::support::{COVER, Lab, preset, share_checked};
 
 fn wrapped(wrapper: &str, own: &str) -> Result<String, String> {
     let preset = preset(&format!(
@@ -93,15 +93,18 @@ fn any_text_gives_a_preset_or_an_error() {
         gl_Position|EmitVertex|texture(iChannel0,|u_buffer0|BUFFER_0|u_time|projectionMatrix|\n[Pixel_Shader]\n|\
         \n#shader vertex|{\"renderpass\":[|{\"code\":|\"inputs\":|{\"settings\":{\"shader\":";
     let starts = ["", "void main() { vec4 a; }", "void mainImage() {}", "void main() { gl_Position"];
-    for_all(
+    let opened = share_checked(
         400,
         (select(starts.to_vec()), vec(select(pieces.split('|').collect::<Vec<_>>()), 0..40)),
         |(start, rest)| {
-            if let Ok(opened) = import::pasted(&[start, &rest.concat()].concat(), &Progress::default()) {
-                let preset = opened.document.preset();
-                assert_eq!(preset::read(&preset::write(preset)).unwrap().draws, preset.draws);
-                (0..preset.draws.len()).for_each(|draw| drop(Scene::new(preset).sources(draw)));
-            }
+            let Ok(opened) = import::pasted(&[start, &rest.concat()].concat(), &Progress::default()) else {
+                return false;
+            };
+            let preset = opened.document.preset();
+            assert_eq!(preset::read(&preset::write(preset)).unwrap().draws, preset.draws);
+            (0..preset.draws.len()).for_each(|draw| drop(Scene::new(preset).sources(draw)));
+            true
         },
     );
+    assert!((0.4..0.9).contains(&opened), "the share that gave a preset is {opened}");
 }
