@@ -3,12 +3,14 @@
 mod dialect;
 mod wording;
 
+use std::fmt::Display;
+
 pub use wording::drivers_words;
 use wording::{named, quoted};
 
 use super::source::{self, code, is_near, renamed, rewritten, spliced};
 use crate::{
-    explain::{Case, Finding, Fix, rule::rules},
+    explain::{Case, Finding, Fix, Rule, rule::rules},
     glsl::{Dialect, Message, Severity, Token, TokenKind, tokens, tree::Tree, words},
     preset::Stage,
     scene::Plan,
@@ -32,7 +34,8 @@ fn errors(plan: &Plan, draw: usize) -> impl Iterator<Item = &Message> {
     plan.draws[draw].program.latest.messages.iter().filter(|message| message.severity == Severity::Error)
 }
 
-struct Broken<'c, 'a, 'l> {
+/// The compiler's first error, and the text that guesses at its cause rewrite.
+struct CompileError<'c, 'a, 'l> {
     case: &'c Case<'a, 'l>,
     stage: Stage,
     /// The included file that the error is in, if it is in one. The source is that file's.
@@ -47,7 +50,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let Some(stage) = message.stage else {
         // A compiler may take such a character for the end of the text, and leave the linker to complain.
         return case.draw().stages().find_map(|(stage, _)| {
-            Broken { case, stage, file: None, source: case.glsl(stage)?, line: 0, message }.stray_character()
+            CompileError { case, stage, file: None, source: case.glsl(stage)?, line: 0, message }
+                .stray_character()
         });
     };
     let (at, line) = message.place(case.index, &case.planned().program.latest.sources);
@@ -55,19 +59,24 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let source = file.map_or(case.glsl(stage), |file| Some(&**case.preset().included(file).ok()?));
     // A wrapper is not the user's to mend, and has settled the dialect already.
     let guess = source.filter(|_| file.is_none() || file != wrapper).and_then(|source| {
-        let broken = Broken { case, stage, file, source, line: line.unwrap_or(1), message };
-        let of_dialect = [Broken::no_versions, Broken::other_dialect, Broken::no_precision];
+        let error = CompileError { case, stage, file, source, line: line.unwrap_or(1), message };
+        let of_dialect = [CompileError::no_versions, CompileError::other_dialect, CompileError::no_precision];
         let of_dialect = of_dialect.into_iter().filter(|_| file.or(wrapper).is_none());
-        let others = [Broken::hlsl, Broken::misspelt, Broken::int_for_float, Broken::semicolon];
-        broken.stray_character().or_else(|| of_dialect.chain(others).find_map(|guess| guess(&broken)))
+        let others = [
+            CompileError::hlsl,
+            CompileError::misspelt,
+            CompileError::int_for_float,
+            CompileError::semicolon,
+        ];
+        error.stray_character().or_else(|| of_dialect.chain(others).find_map(|guess| guess(&error)))
     });
     guess
         .or_else(|| super::emitting::too_many_vertices(case))
         .or_else(|| drivers_words(&case.plan, case.index, true))
 }
 
-impl Broken<'_, '_, '_> {
-    fn finding(&self, rule: &'static crate::explain::Rule, title: String, detail: &str) -> Finding {
+impl CompileError<'_, '_, '_> {
+    fn finding(&self, rule: &'static Rule, title: impl Into<String>, detail: impl Display) -> Finding {
         let detail = format!(
             "{detail} The driver says: {}",
             quoted(self.message.text.lines().next().unwrap_or_default())
@@ -77,11 +86,11 @@ impl Broken<'_, '_, '_> {
     }
 
     /// The fix, if with it the first error is gone: the stage compiles, or fails only further down.
-    fn cure(&self, label: String, text: String) -> Option<Fix> {
+    fn cure(&self, label: impl Into<String>, text: String) -> Option<Fix> {
         let added = text.lines().count().saturating_sub(self.source.lines().count()) as u32;
         let fix = match self.file.map(str::to_owned) {
             Some(file) => Fix::new(label, move |preset| preset.set_included(&file, text.as_str().into())),
-            None => Fix::glsl(label, self.case.index, self.stage, text),
+            None => self.case.glsl_fix(label, self.stage, text),
         };
         let fixed = self.case.with(&fix);
         let mut left = errors(&fixed.plan, fixed.index).filter(|error| error.stage == Some(self.stage));
@@ -127,11 +136,10 @@ impl Broken<'_, '_, '_> {
             u32::from(stray.text.chars().next()?),
         );
         let text = rewritten(self.source, |token| plain(token).map(|(_, plain)| plain.to_owned()));
-        let fix = self.cure("Put plain characters in".to_owned(), text);
+        let fix = self.cure("Put plain characters in", text);
         let detail = format!("It is U+{code_point:04X}, and probably came from a web page or a slide.");
-        let finding = self.finding(STRAY_CHARACTER, format!("Line {} has {what}", stray.line), &detail);
-        (fix.is_some() || stray.line <= self.line)
-            .then(|| finding.on_word(stray.line, stray.text).with_fix(fix))
+        let finding = self.finding(STRAY_CHARACTER, format!("Line {} has {what}", stray.line), detail);
+        (fix.is_some() || stray.line <= self.line).then(|| finding.on_token(&stray).with_fix(fix))
     }
 
     fn no_precision(&self) -> Option<Finding> {
@@ -139,17 +147,12 @@ impl Broken<'_, '_, '_> {
         let is_stated = code.windows(3).any(|words| words[0].text == "precision" && words[2].text == "float");
         let first = code.first().filter(|_| dialect.es && self.stage == Stage::Fragment && !is_stated)?;
         let fix = self.cure(
-            "Add `precision highp float;`".to_owned(),
+            "Add `precision highp float;`",
             source::inserted_before(self.source, first.start, "precision highp float;"),
         )?;
-        Some(
-            self.finding(
-                NO_PRECISION,
-                "The fragment shader states no precision for floats".to_owned(),
-                &format!("{dialect} needs one."),
-            )
-            .with_fix(fix),
-        )
+        let title = "The fragment shader states no precision for floats";
+        let finding = self.finding(NO_PRECISION, title, format!("{dialect} needs one."));
+        Some(finding.with_fix(fix))
     }
 
     fn int_for_float(&self) -> Option<Finding> {
@@ -166,19 +169,11 @@ impl Broken<'_, '_, '_> {
             });
             let (Token { text: number, line, .. }, dialect) =
                 (chosen[0], Dialect::of(self.case.expanded(self.stage)?)?);
-            let fix = self.cure(
-                if chosen.len() == 1 {
-                    format!("Write `{number}.0`")
-                } else {
-                    "Write them as floats".to_owned()
-                },
-                text,
-            )?;
-            let finding = self.finding(
-                INT_FOR_FLOAT,
-                format!("`{number}` is an int, where a float is needed"),
-                &format!("{dialect} does not convert it."),
-            );
+            let label =
+                if chosen.len() == 1 { &format!("Write `{number}.0`") } else { "Write them as floats" };
+            let fix = self.cure(label, text)?;
+            let title = format!("`{number}` is an int, where a float is needed");
+            let finding = self.finding(INT_FOR_FLOAT, title, format!("{dialect} does not convert it."));
             Some(finding.on_word(line, number).with_fix(fix))
         })
     }
@@ -210,17 +205,15 @@ impl Broken<'_, '_, '_> {
         }
         guesses.into_iter().take(MOST_TRIALS).find_map(|(wrong, right)| {
             // The mistake may be in the declaration, if what is used here is the name that everything else knows.
-            let elsewhere = self
-                .case
-                .draw()
-                .attributes
-                .iter()
-                .any(|attribute| attribute.name.as_deref() == Some(wrong.text))
-                || self.case.draw().uniforms.contains_key(wrong.text)
-                || self.case.draw().stages().any(|(stage, _)| {
-                    stage != self.stage
-                        && self.case.glsl(stage).is_some_and(|other| source::mentions(other, wrong.text))
-                });
+            let (case, draw) = (self.case, self.case.draw());
+            let mut others = draw
+                .stages()
+                .filter(|(stage, _)| *stage != self.stage)
+                .filter_map(|(stage, _)| case.glsl(stage));
+            let elsewhere =
+                draw.attributes.iter().any(|attribute| attribute.name.as_deref() == Some(wrong.text))
+                    || draw.uniforms.contains_key(wrong.text)
+                    || others.any(|other| source::mentions(other, wrong.text));
             let (wrong, right) = match written
                 .iter()
                 .find(|token| token.text == right)
@@ -230,12 +223,9 @@ impl Broken<'_, '_, '_> {
                 None => (wrong, right),
             };
             let fix = self.cure(format!("Write `{right}`"), renamed(self.source, wrong.text, right))?;
-            let finding = self.finding(
-                MISSPELT,
-                format!("`{}` is misspelt", wrong.text),
-                &format!("It compiles as `{right}`."),
-            );
-            Some(finding.on_word(wrong.line, wrong.text).with_fix(fix))
+            let title = format!("`{}` is misspelt", wrong.text);
+            let finding = self.finding(MISSPELT, title, format!("It compiles as `{right}`."));
+            Some(finding.on_token(wrong).with_fix(fix))
         })
     }
 
@@ -249,14 +239,10 @@ impl Broken<'_, '_, '_> {
             .filter(|token| token.line <= self.line && !matches!(token.text, ";" | "{" | ","))
             .collect();
         open.iter().rev().take(2).find_map(|last| {
-            let fix =
-                self.cure("Add it".to_owned(), spliced(self.source, last.span().end..last.span().end, ";"))?;
-            let finding = self.finding(
-                SEMICOLON,
-                format!("A `;` is missing at the end of line {}", last.line),
-                "It compiles with one.",
-            );
-            Some(finding.on_word(last.line, last.text).with_fix(fix))
+            let fix = self.cure("Add it", spliced(self.source, last.span().end..last.span().end, ";"))?;
+            let title = format!("A `;` is missing at the end of line {}", last.line);
+            let finding = self.finding(SEMICOLON, title, "It compiles with one.");
+            Some(finding.on_token(last).with_fix(fix))
         })
     }
 }
