@@ -11,7 +11,7 @@ use crate::{
     glsl::{
         Storage, TokenKind,
         include::{Position, SourceMap, expand_as_written},
-        occurrences::{Named, replace_all},
+        occurrences::Named,
         storage, tokens,
         tree::{Kind, Node, Symbol, SymbolKind, Tree},
         words,
@@ -137,17 +137,14 @@ pub fn rename(preset: &Preset, cursor: Cursor<'_>, old: &str, new: &str) -> Resu
             Some(file) => preset.included(file).ok(),
             None => preset.draws[draw].source(stage).and_then(|source| preset.glsl(source).ok()),
         };
-        let text = text.map_or("", |text| text);
-        let starts = positions
-            .iter()
-            .filter_map(|position| position.byte_in(text))
-            .filter(|&start| text[start..].starts_with(old));
-        let text =
-            replace_all(text, starts.map(|start| (start..start + old.len(), new.to_owned())).collect())
-                .into();
+        let mut text = text.map_or(String::new(), |text| text.to_string());
+        for position in positions.into_iter().rev() {
+            let start = position.byte_in(&text).filter(|&start| text[start..].starts_with(old));
+            start.inspect(|&start| text.replace_range(start..start + old.len(), new));
+        }
         match file {
-            Some(file) => renamed.set_included(&file, text),
-            None => renamed.set_glsl(draw, stage, text),
+            Some(file) => renamed.set_included(&file, text.into()),
+            None => renamed.set_glsl(draw, stage, text.into()),
         }
     }
     let means_the_same = |shader: &Shader| {

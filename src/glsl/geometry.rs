@@ -5,13 +5,11 @@
 
 pub mod tessellation;
 
-use std::{collections::HashSet, ops::Range};
+use std::collections::{HashMap, HashSet};
 
 use super::{
-    Declaration, Dialect, Primitive, Storage, declarations,
-    occurrences::{Named, replace_all},
-    storage, tokens,
-    tree::{Symbol, Tree},
+    Declaration, Dialect, Primitive, Storage, Token, declarations, storage, tokens,
+    tree::{Kind, Symbol, Tree},
 };
 use crate::preset::{Stage, free_name};
 
@@ -131,13 +129,13 @@ fn rename_inputs(source: &str, stage: Stage, new_name: impl Fn(&str) -> Option<S
     let tree = Tree::of(source);
     let is_input =
         |symbol: &&Symbol| symbol.is_global && storage(tree.declaration(symbol), stage) == Some(Storage::In);
-    let mut edits: Vec<(Range<usize>, String)> = Vec::new();
-    for input in tree.symbols().iter().filter(is_input) {
-        if let Some(name) = new_name(tree.name(input)) {
-            edits.extend(
-                Named::Symbol(input).occurrences(&tree).into_iter().map(|bytes| (bytes, name.clone())),
-            );
-        }
-    }
-    replace_all(source, edits)
+    let inputs = tree.symbols().iter().filter(is_input).map(|input| tree.name(input));
+    let names: HashMap<&str, String> = inputs.filter_map(|name| Some((name, new_name(name)?))).collect();
+    // A member or a local variable may share an input's name, and keeps it.
+    let others = tree
+        .nodes()
+        .filter(|node| node.kind() == Kind::Member || node.symbol().is_some_and(|symbol| !is_input(&symbol)));
+    let others: HashSet<usize> = others.map(|node| node.lexeme().spelling.start).collect();
+    let renamed = |token: &Token<'_>| names.get(token.text).filter(|_| !others.contains(&token.start));
+    tokens(source).map(|token| renamed(&token).map_or(token.text, String::as_str)).collect()
 }

@@ -78,14 +78,3 @@ impl<'a> Named<'a> {
             }
     }
 }
-
-pub fn replace_all(source: &str, mut edits: Vec<(Range<usize>, String)>) -> String {
-    edits.sort_by_key(|(bytes, _)| bytes.start);
-    edits.dedup_by_key(|(bytes, _)| bytes.start);
-    let (mut text, mut copied) = (String::with_capacity(source.len()), 0);
-    for (bytes, new) in edits {
-        text.extend([&source[copied..bytes.start], &new]);
-        copied = bytes.end;
-    }
-    text + &source[copied..]
-}

@@ -229,7 +229,13 @@ impl<'a> Reference<'a> {
             .chain(tree.all(Kind::Length))
             .filter_map(|member| member.child(0))
             .find(is_before_dot);
-        match owner.map(Node::data_type).filter(|owner| owner.lengths.is_empty()) {
+        // The tree has no member where the code round it makes no sense, or where an `#if` leaves it out.
+        let by_name = || {
+            let name = *self.line_before(at).iter().nth_back(1)?;
+            let mut symbols = tree.visible(tree.token_from(dot?)).filter(|symbol| tree.name(symbol) == name);
+            symbols.find(|symbol| symbol.data_type.base != Base::Unknown).map(|symbol| &symbol.data_type)
+        };
+        match owner.map(Node::data_type).or_else(by_name).filter(|owner| owner.lengths.is_empty()) {
             Some(DataType { base: Base::Numeric(vector), .. }) if vector.rows > 1 => {
                 COMMON_SWIZZLES.split(' ').filter_map(|letters| swizzle(*vector, letters)).collect()
             }

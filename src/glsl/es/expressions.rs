@@ -15,11 +15,8 @@ impl Lowering<'_> {
         let alias = node.symbol_id().and_then(|symbol| self.aliases.get(&symbol)).cloned();
         match (node.kind(), node.child(0), alias) {
             (Kind::Name, _, Some(alias)) => self.text.set(node.key(), alias),
-            (Kind::Name, ..) if name.starts_with("gl_") => {
-                if !is_in_es() && !name.starts_with("gl_Max") && name != "gl_DepthRange" {
-                    return Err(name);
-                }
-            }
+            (Kind::Name, ..) if name.starts_with("gl_Max") || name == "gl_DepthRange" => {}
+            (Kind::Name, ..) if name.starts_with("gl_") && !is_in_es() => return Err(name),
             (Kind::Member, Some(block), Some(alias)) => {
                 self.text.remove(block.key() + 1..node.tokens().end);
                 self.text.set(block.key(), alias);
