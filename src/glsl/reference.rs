@@ -235,7 +235,8 @@ impl<'a> Reference<'a> {
             let mut symbols = tree.visible(tree.token_from(dot?)).filter(|symbol| tree.name(symbol) == name);
             symbols.find(|symbol| symbol.data_type.base != Base::Unknown).map(|symbol| &symbol.data_type)
         };
-        match owner.map(Node::data_type).or_else(by_name).filter(|owner| owner.lengths.is_empty()) {
+        let owner = owner.map(Node::data_type).filter(|owner| owner.base != Base::Unknown);
+        match owner.or_else(by_name).filter(|owner| owner.lengths.is_empty()) {
             Some(DataType { base: Base::Numeric(vector), .. }) if vector.rows > 1 => {
                 COMMON_SWIZZLES.split(' ').filter_map(|letters| swizzle(*vector, letters)).collect()
             }

@@ -58,14 +58,16 @@ pub fn with_context(_: Option<String>, work: impl FnOnce(Result<Gl, GlError>) + 
 fn egl_device(wanted: Option<&str>) -> Result<Gl, GlError> {
     use glutin::{
         api::egl::{device::Device, display::Display},
-        config::{ConfigSurfaceTypes, ConfigTemplateBuilder},
+        config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder},
     };
 
     // SAFETY: no native display or window is involved, and the context is current before it is loaded.
     let on_device = |device: Device| unsafe {
         let display = Display::with_device(&device, None).map_err(missing)?;
-        let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
-        let config = display.find_configs(template).map_err(missing)?.next();
+        // Unasked, glutin looks for OpenGL ES, which a Mesa can be built without.
+        let template =
+            ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty());
+        let config = display.find_configs(template.build()).map_err(missing)?.next();
         let context =
             newest_context(&display, &config.ok_or_else(|| missing("EGL has no configuration"))?, None)?;
         load(&display, context.make_current_surfaceless().map_err(missing)?)

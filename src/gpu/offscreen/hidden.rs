@@ -37,7 +37,11 @@ impl Hidden {
             configs.next().expect("glutin fails where it finds no configuration")
         };
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
-        let (window, config) = builder.build(events, ConfigTemplateBuilder::new(), first)?;
+        let (window, config) = builder.build(
+            events,
+            ConfigTemplateBuilder::new().with_api(glutin::config::Api::OPENGL),
+            first,
+        )?;
         let (window, display) = (window.ok_or("no window could be made")?, config.display());
         // SAFETY: the window is kept for as long as the context and the surface are.
         unsafe {
