@@ -169,10 +169,13 @@ fn only_loops_that_plainly_end_soon_go_unguarded() {
         "\n#define N 4\nvoid f() { for (int i = 0; i < N; i++) {} }",
         "const int N = 4; void f() { for (int i = 0; i < N; i++) {} }",
         "for (int i = 0; i < gl_in.length(); i++) {}",
+        "in float bit[]; void f() { for (uint i = 0u; i < bit.length(); i += 2u) {} }",
     ];
     let long = [
         "for (int i = 0; i < 3; i--) {}",
         "for (int i = 0; i < 3; j++) {}",
+        "for (int i = 0; i < 3; i += 0) {}",
+        "for (int i = 0; i <= 2147483647; i += 1073741824) {}",
         "for (int i = 0; i < 3; i++) { i = 0; }",
         "for (int i = 0; i < 3; i++) if (a) {} else i -= 1;",
         "void f(inout int n) { n = 0; } void g() { for (int i = 0; i < 3; i++) f(i); }",

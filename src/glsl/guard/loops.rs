@@ -1,7 +1,7 @@
 //! A shader's loops: finding them, cutting them short, and telling those that plainly end.
 
 use crate::glsl::{
-    Scalar, Type,
+    Type,
     tree::{Kind, Node, Rewriter, Tree},
 };
 
@@ -39,15 +39,21 @@ pub fn turns(node: Node<'_>) -> Option<u64> {
         (start?.child_of(Kind::Declarator)?, condition?.child(0)?, step?.child(0)?);
     let is_counter =
         |part: Option<Node<'_>>| part.is_some_and(|name| name.symbol_id() == counter.symbol_id());
-    let bound = comparison.child(1)?;
-    // No primitive has more vertices than a triangle with its neighbours.
-    let of_primitive = (bound.kind() == Kind::Length && bound.child(0)?.text() == "gl_in").then_some(6.0);
-    let past_last = bound.value().or(of_primitive)? + f64::from(comparison.text() == "<=");
-    let is_plain = counter.data_type().numeric() == Some(Type::vector(Scalar::Int, 1))
-        && matches!((comparison.text(), step.text()), ("<" | "<=", "++"))
-        && past_last <= i32::MAX.into()
+    let (first, bound) = (counter.child_of(Kind::Initializer)?.child(0)?.value()?, comparison.child(1)?);
+    // Only a primitive's inputs have no length of their own, and none has more than a triangle with its neighbours.
+    let of_primitive =
+        bound.child(0).filter(|array| bound.kind() == Kind::Length && !array.data_type().lengths.is_empty());
+    let past_last = bound.value().or(of_primitive.map(|_| 6.0))? + f64::from(comparison.text() == "<=");
+    let stride = match step.text() {
+        "++" => 1.0,
+        "+=" => step.child(1)?.value().filter(|stride| *stride >= 1.0)?,
+        _ => return None,
+    };
+    let is_plain = counter.data_type().numeric().is_some_and(Type::is_integer)
+        && matches!(comparison.text(), "<" | "<=")
+        && past_last + stride <= i32::MAX.into()
         && is_counter(comparison.child(0))
         && is_counter(step.child(0))
         && !body?.written().into_iter().any(|part| is_counter(part.variable()));
-    is_plain.then_some((past_last - counter.child_of(Kind::Initializer)?.child(0)?.value()?).ceil() as u64)
+    is_plain.then_some(((past_last - first) / stride).ceil() as u64)
 }
