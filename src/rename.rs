@@ -30,6 +30,8 @@ pub enum RenameError {
     Reserved(String),
     #[error("`{0}` is in use already.")]
     Taken(String),
+    #[error("A uniform named `{0}` is filled automatically, so the picture would change.")]
+    Automatic(String),
     #[error("A macro uses this name for several things.")]
     Ambiguous,
 }
@@ -75,10 +77,10 @@ enum Link<'a> {
 pub fn rename(preset: &Preset, cursor: Cursor<'_>, old: &str, new: &str) -> Result<Preset, RenameError> {
     if tokens(new).map(|token| token.kind).ne([TokenKind::Word]) {
         return Err(RenameError::NotAName);
-    } else if words::is_keyword(new) || words::is_type(new) || words::is_built_in(new) || new == "main" {
+    } else if words::is_reserved(new) || words::is_built_in(new) || new == "main" {
         return Err(RenameError::Reserved(new.to_owned()));
     }
-    let shaders = shaders_with(preset, old);
+    let shaders = shaders_with(preset, [old, new]);
     let first = shaders.iter().position(|shader| (shader.draw, shader.stage) == (cursor.draw, cursor.stage));
     let start = first.and_then(|first| {
         Some((first, SourceMap::new(shaders[first].tree.source()).byte(cursor.file, cursor.position)?))
@@ -119,12 +121,19 @@ pub fn rename(preset: &Preset, cursor: Cursor<'_>, old: &str, new: &str) -> Resu
         let Some(link) = shader.link(symbol) else { continue };
         for (other, sibling) in shaders.iter().enumerate().filter(|(_, sibling)| sibling.draw == shader.draw)
         {
-            let partners = sibling.tree.symbols().iter().filter(|partner| {
-                sibling.tree.name(partner) == old && sibling.link(partner).as_ref() == Some(&link)
-            });
+            let mut linked =
+                sibling.tree.symbols().iter().filter(|partner| sibling.link(partner).as_ref() == Some(&link));
+            if linked.clone().any(|partner| sibling.tree.name(partner) == new) {
+                return Err(RenameError::Taken(new.to_owned()));
+            }
+            let partner = linked.find(|partner| sibling.tree.name(partner) == old);
             pending.extend(
-                partners.map(|partner| (other, Named::Symbol(partner).declared_at(&sibling.tree).start)),
+                partner.map(|partner| (other, Named::Symbol(partner).declared_at(&sibling.tree).start)),
             );
+        }
+        let is_unset = !preset.draws[shader.draw].uniforms.contains_key(old) && automatic(old).is_none();
+        if link == Link::Uniform && is_unset && automatic(new).is_some() {
+            return Err(RenameError::Automatic(new.to_owned()));
         }
         rename_entries(&mut renamed.draws[shader.draw], tree, symbol, &link, new);
     }
@@ -154,12 +163,13 @@ pub fn rename(preset: &Preset, cursor: Cursor<'_>, old: &str, new: &str) -> Resu
     if shaders.iter().all(means_the_same) { Ok(renamed) } else { Err(RenameError::Ambiguous) }
 }
 
-fn shaders_with(preset: &Preset, word: &str) -> Vec<Shader> {
+fn shaders_with(preset: &Preset, words: [&str; 2]) -> Vec<Shader> {
     let stages = preset.draws.iter().enumerate().flat_map(|(index, draw)| {
         draw.stages().enumerate().map(move |(order, (stage, _))| (index, stage, order))
     });
     let read = |(draw, stage, order)| {
-        let text = expand_as_written(preset, draw, stage).filter(|text| text.contains(word))?;
+        let text = expand_as_written(preset, draw, stage)
+            .filter(|text| words.iter().any(|word| text.contains(word)))?;
         Some(Shader { draw, stage, order, tree: Tree::of(&text) })
     };
     stages.filter_map(read).collect()
@@ -202,11 +212,12 @@ fn rename_entries(draw: &mut Draw, tree: &Tree, symbol: &Symbol, link: &Link<'_>
     let old = tree.name(symbol);
     let names = draw.attributes.iter_mut().filter_map(|attribute| attribute.name.as_mut());
     names.filter(|name| *link == Link::Between(0) && *name == old).for_each(|name| *name = new.to_owned());
-    let keys: Vec<String> = draw.uniforms.keys().cloned().collect();
-    for key in keys {
+    // Renamed entries go in last, and so take the place of any that an earlier uniform of the new name has left.
+    let mut renamed = Vec::new();
+    for key in draw.uniforms.keys() {
         // Each word of a key such as `lights[0].color` is a member of the one before.
         let mut owner: Option<&Symbol> = None;
-        let parts = tokens(&key).map(|part| {
+        let parts = tokens(key).map(|part| {
             if part.kind == TokenKind::Word {
                 let is_root = |root: &&Symbol| {
                     root.kind == SymbolKind::Block
@@ -224,7 +235,10 @@ fn rename_entries(draw: &mut Draw, tree: &Tree, symbol: &Symbol, link: &Link<'_>
                 part.text
             }
         });
-        let new_key: String = parts.collect();
+        renamed
+            .extend(Some((key.clone(), parts.collect::<String>())).filter(|(key, new_key)| key != new_key));
+    }
+    for (key, new_key) in renamed {
         draw.uniforms.remove(&key).map(|source| draw.uniforms.insert(new_key, source));
     }
     // What was filled because of its name must be listed now.

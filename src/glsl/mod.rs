@@ -1,5 +1,5 @@
-//! GLSL. The driver is the compiler; this reads a shader into a tree, rewrites it for the driver, and puts what that
-//! says back into the user's terms.
+//! GLSL. The driver is the compiler; this reads a shader into a tree, rewrites it for the driver, and maps the
+//! driver's messages back to the user's lines and names.
 
 mod build;
 mod built_ins;

@@ -10,6 +10,10 @@ const QUALIFIERS: &str = "attribute const flat highp in inout lowp mediump out u
 const RARE_QUALIFIERS: &str = "
     buffer centroid coherent invariant noperspective patch precise readonly restrict sample shared smooth volatile
     writeonly";
+const RESERVED: &str = "
+    active asm cast class common enum extern external filter fixed goto half inline input interface long namespace
+    noinline output packed partition public resource short sizeof static superp template this typedef union unsigned
+    using";
 const COMMON_TYPES: &str = "
     vec2 vec3 vec4 float int bool void mat2 mat3 mat4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 uint uvec2 uvec3 uvec4
     sampler2D samplerCube";
@@ -49,6 +53,15 @@ pub fn is_keyword(word: &str) -> bool {
     static KEYWORDS: LazyLock<HashSet<&str>> =
         LazyLock::new(|| each(&[STATEMENTS, QUALIFIERS, RARE_QUALIFIERS, "subroutine"]).collect());
     KEYWORDS.contains(word)
+}
+
+/// Whether a shader can give it to nothing of its own, in some version.
+pub fn is_reserved(word: &str) -> bool {
+    is_keyword(word)
+        || is_type(word)
+        || word.contains("__")
+        || word.starts_with("GL_")
+        || each(&[RESERVED]).any(|reserved| reserved == word)
 }
 
 pub fn is_qualifier(word: &str) -> bool {

@@ -9,7 +9,10 @@ pub fn zeroed(source: &str) -> String {
     let mut text = Rewriter::new(&tree);
     for symbol in tree.symbols() {
         let (declarator, name) = (tree.declaration(symbol), tree.name(symbol));
-        let Some(numeric) = symbol.data_type.numeric() else { continue };
+        let Some(numeric) = symbol.data_type.numeric().and_then(|_| tree.declared_type(declarator.parent()?))
+        else {
+            continue;
+        };
         let is_plain = |qualifier| matches!(tree.text(qualifier), "lowp" | "mediump" | "highp");
         let is_plain = declarator.qualifiers().is_some_and(|qualifiers| qualifiers.tokens().all(is_plain));
         match symbol.kind {

@@ -69,7 +69,7 @@ pub fn import(input: &Input, import: &mut Import) -> Result<(), ImportError> {
         None => by_width(width),
     };
     let is_float = types.iter().all(|component| matches!(component, Component::F32 | Component::F64));
-    let moved = is_float.then(|| near_zero(&text, width, parts[0])).flatten();
+    let moved = is_float.then(|| moved_to_origin(&text, width, parts[0])).flatten();
     if let Some((new, origin)) = &moved {
         text = new.clone();
         import.added(input, None, far::remark(*origin));
@@ -148,7 +148,7 @@ fn reordered(numbers: &Numbers, order: &[usize], names: &[&str]) -> Text {
 }
 
 /// The text with round numbers taken off its positions, and those numbers, if floats would spoil its shape.
-fn near_zero(text: &Text, width: usize, (_, first, size): Part) -> Option<(Text, DVec3)> {
+fn moved_to_origin(text: &Text, width: usize, (_, first, size): Part) -> Option<(Text, DVec3)> {
     let exact = Numbers::new(text, &[Component::F64]);
     let starts = || (first..exact.count()).step_by(width);
     let place = |start: usize| {

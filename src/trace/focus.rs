@@ -1,4 +1,4 @@
-//! The one selection that every view shares, and the sum that explains it.
+//! The one selection that every view shares, and a sentence that says which bytes it reads, and why.
 
 use std::ops::Range;
 
@@ -93,12 +93,12 @@ impl Focus {
             .filter(|&row| slot < trace.assembly.vertices.len() && row < trace.rows())
     }
 
-    pub fn lights_row(&self, trace: &Trace, row: usize) -> bool {
+    pub fn highlights_row(&self, trace: &Trace, row: usize) -> bool {
         trace.place(row).0 == self.instance && self.vertices.contains(&trace.vertex(row))
     }
 
     /// Whether a reader reads any of these bytes for what is in focus.
-    pub fn lights(&self, reader: &Reader, bytes: Range<usize>) -> bool {
+    pub fn highlights(&self, reader: &Reader, bytes: Range<usize>) -> bool {
         if self.vertices.is_empty() {
             return self.attribute == Some(reader.attribute) && reader.element_over(bytes).is_some();
         }
@@ -107,7 +107,7 @@ impl Focus {
     }
 
     /// Whether a draw reads any of a buffer's `bytes` for what is in focus, by one of its `readers` or as an index.
-    pub fn lights_bytes(
+    pub fn highlights_bytes(
         &self,
         scene: &Scene,
         call: Option<&Call>,
@@ -120,7 +120,7 @@ impl Focus {
             let vertex = indices.reader.read(scene.buffers()[buffer].bytes(), position).next().flatten();
             self.position == Some(position) || vertex.is_some_and(|vertex| self.vertices.contains(&vertex))
         };
-        readers.iter().any(|reader| self.lights(reader, bytes.clone())) || index.is_some_and(lights_index)
+        readers.iter().any(|reader| self.highlights(reader, bytes.clone())) || index.is_some_and(lights_index)
     }
 
     /// The byte that is pointed at, if it is in this buffer.

@@ -125,7 +125,7 @@ impl App {
         }
         match command {
             Command::Export(_) | Command::SavePicture | Command::Record | Command::SaveStudentsCopy
-                if bench.view.held =>
+                if bench.view.is_paused =>
             {
                 let why = "That would run its shaders. Press Draw it, in the Picture pane, first.";
                 files.fail("This work is paused", why);
@@ -256,7 +256,7 @@ impl eframe::App for App {
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
         self.bench.view.requests.take_command().into_iter().chain(now).for_each(|command| self.run(command));
 
-        self.courses.place(&mut self.bench);
+        self.courses.update_lesson_pane(&mut self.bench);
         let shows_panes = !self.courses.shows_gallery();
         let to_reveal = if shows_panes { self.bench.begin_frame() } else { Vec::new() };
         later.extend(bars::menu_bar(ui, &mut self.bench, &mut self.presenter, &recent));
@@ -271,12 +271,12 @@ impl eframe::App for App {
             self.courses.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
         );
         self.run_all(later);
-        let was_held = self.bench.view.held;
+        let was_held = self.bench.view.is_paused;
         if !self.files.is_asking() {
             self.dialog = self.dialog.take().and_then(|dialog| dialog.show(&ctx, &mut self.bench));
         }
         self.files.show(&mut self.bench);
-        if self.bench.view.held && !was_held {
+        if self.bench.view.is_paused && !was_held {
             self.courses.close_gallery();
         }
         if !self.courses.shows_gallery() {

@@ -298,7 +298,7 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
 /// How much of the chosen draw got through each stage.
 fn funnel(bench: &Workbench) -> String {
     let (preset, draw) = (bench.shown(), bench.view.tabs.draw);
-    if bench.view.held {
+    if bench.view.is_paused {
         return "drawing is paused".to_owned();
     } else if bench.plan().is_uncompiled() {
         return "compiling".to_owned();

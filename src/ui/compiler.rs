@@ -38,7 +38,7 @@ impl Compiler {
     }
 
     /// Asks for what is missing. Says whether all has now come.
-    pub fn update(&mut self, lane: &Lane, is_held: bool, is_typed: bool, is_picture_slow: bool) -> bool {
+    pub fn update(&mut self, lane: &Lane, is_paused: bool, is_typed: bool, is_picture_slow: bool) -> bool {
         if self.missing.is_empty() {
             self.builds.clear();
             return false;
@@ -46,7 +46,7 @@ impl Compiler {
         // Each key would otherwise end one process and start another.
         self.waits_for_pause =
             is_typed && (is_picture_slow || self.builds.took() > SLOW.max(lane.patience.get()));
-        let start = match (is_held, self.waits_for_pause) {
+        let start = match (is_paused, self.waits_for_pause) {
             (true, _) => Start::NotYet,
             (_, true) => Start::AfterEdits(TYPING_PAUSE_SECONDS),
             _ => Start::Now,

@@ -52,8 +52,8 @@ impl CourseBrowser {
         if is_later { course.after(lesson) } else { course.before(lesson) }.cloned()
     }
 
-    /// Tells the Lesson pane whether there is a way on.
-    pub fn place(&self, bench: &mut Workbench) {
+    /// Tells the Lesson pane whether the open preset is in the course, and has a next lesson.
+    pub fn update_lesson_pane(&self, bench: &mut Workbench) {
         let open = self.catalog.as_ref().zip(bench.lesson());
         bench.view.study.is_in_course =
             open.is_some_and(|(catalog, lesson)| catalog.course.lessons().any(|other| other == lesson));

@@ -19,7 +19,7 @@ use crate::{
     scene::{DrawPlan, Plan, ProblemKind, Scene},
 };
 
-/// A panel edits by changing `draft`, the preset with the scene that is on show. The workbench makes whatever differs
+/// A panel edits by changing `draft`, the preset as it stands at the lesson's step. The workbench makes whatever differs
 /// into an undo step, and brings `scene` and `plan` up to date before the next panel runs.
 pub struct PanelContext<'a> {
     pub draft: &'a mut Preset,
@@ -40,7 +40,7 @@ impl<'a> PanelContext<'a> {
     /// Why the picture on show is not the preset's, where that lasts long enough to be said.
     pub fn why_no_picture(&self) -> Option<&'static str> {
         match () {
-            () if self.view.held => Some("Drawing is paused."),
+            () if self.view.is_paused => Some("Drawing is paused."),
             () if self.plan.is_uncompiled() => Some("Waiting for the compiler."),
             () if let Some((problem, _)) = self.painter.stopped() => Some(match problem.kind {
                 ProblemKind::EndlessLoop => "A loop was stopped, so there is no new picture.",
@@ -64,7 +64,7 @@ impl<'a> PanelContext<'a> {
 #[derive(Clone, Copy)]
 pub struct Marks<'a> {
     pub findings: &'a [Finding],
-    pub arrival: Option<&'a Place>,
+    pub destination: Option<&'a Place>,
     pub guide: &'a Guide,
 }
 
@@ -78,7 +78,7 @@ impl<'a> Marks<'a> {
         self.problems().find(|problem| problem.at == *at)
     }
 
-    pub fn arrival(&self, at: &FieldPath) -> Option<&'a Place> {
-        self.arrival.filter(|place| place.at == *at)
+    pub fn destination(&self, at: &FieldPath) -> Option<&'a Place> {
+        self.destination.filter(|place| place.at == *at)
     }
 }

@@ -51,7 +51,7 @@ pub struct Workbench {
     /// The first of the plan's problems, which come from drawing it.
     picture_problems: Vec<Problem>,
     pub(super) view: View,
-    arrival: Option<Place>,
+    destination: Option<Place>,
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     compiler: Compiler,
@@ -89,7 +89,7 @@ impl Workbench {
             plan: Arc::default(),
             picture_problems: Vec::new(),
             view: View::default(),
-            arrival: None,
+            destination: None,
             gesture: None,
             compiler: Compiler::default(),
             painter: Painter::default(),
@@ -154,7 +154,7 @@ impl Workbench {
     /// Whether the trace and the findings have caught up with the last edit.
     pub fn is_settled(&self) -> bool {
         let is_traced = self.tracer.is_current() && !self.tracer.is_picking();
-        self.view.held
+        self.view.is_paused
             || (self.explainer.is_current()
                 && self.judge.is_settled()
                 && (is_traced || self.painter.stopped().is_some()))
@@ -189,15 +189,15 @@ impl Workbench {
         self.open(document, true, None);
     }
 
-    fn open(&mut self, mut document: Document, held: bool, lesson: Option<Lesson>) {
+    fn open(&mut self, mut document: Document, is_paused: bool, lesson: Option<Lesson>) {
         document.leave_big_files();
         self.journal.leave();
         self.compiler.start_afresh();
-        self.view = self.view.for_another_document(held);
+        self.view = self.view.for_another_document(is_paused);
         let lesson = lesson.or_else(|| Some(Lesson::File(document.path()?.to_owned())));
         let progress =
             lesson.as_ref().map(|lesson| self.journal.resume(lesson, &mut document)).unwrap_or_default();
-        let restored = steps::edited_between(document.original(), document.preset()).filter(|_| held);
+        let restored = steps::edited_between(document.original(), document.preset()).filter(|_| is_paused);
         let study = &mut self.view.study;
         (study.lesson, study.is_done, study.hints) = (lesson, progress.is_done, progress.hints);
         study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
@@ -269,8 +269,11 @@ impl Workbench {
     /// Lends its context to a panel, and takes over whatever the panel changed.
     pub(super) fn lend<T>(&mut self, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
         self.follow_view();
-        let marks =
-            Marks { findings: self.explainer.findings(), arrival: self.arrival.as_ref(), guide: &self.guide };
+        let marks = Marks {
+            findings: self.explainer.findings(),
+            destination: self.destination.as_ref(),
+            guide: &self.guide,
+        };
         let result = panel(&mut PanelContext {
             draft: &mut self.draft,
             view: &mut self.view,
@@ -305,7 +308,7 @@ impl Workbench {
             self.ctx.input(|input| input.time),
             self.uses().time
                 && !self.view.viewport.is_dragging()
-                && !self.view.held
+                && !self.view.is_paused
                 && !self.view.is_replaying(),
         );
         let attributes = self.draft.draws.get(self.view.tabs.draw).map_or(0, |draw| draw.attributes.len());
@@ -323,7 +326,7 @@ impl Workbench {
             self.view.study.refusal = None;
         }
         self.follow_study();
-        self.arrival = self.view.requests.take_destination();
+        self.destination = self.view.requests.take_destination();
         self.view.requests.take_panes()
     }
 
@@ -333,7 +336,8 @@ impl Workbench {
             self.view.viewport.release_draw();
         }
         self.follow_findings();
-        let (subject, moment) = ((&self.scene, &self.plan), self.view.moment().filter(|_| !self.view.held));
+        let (subject, moment) =
+            ((&self.scene, &self.plan), self.view.moment().filter(|_| !self.view.is_paused));
         if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.tabs.draw, moment) {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));

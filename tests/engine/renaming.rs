@@ -96,10 +96,13 @@ fn a_name_that_would_change_the_meaning_is_refused() {
         ("paint", RenameError::Taken("paint".to_owned())),
         ("SCALED", RenameError::Taken("SCALED".to_owned())),
         ("sin", RenameError::Reserved("sin".to_owned())),
+        ("half", RenameError::Reserved("half".to_owned())),
         ("2d", RenameError::NotAName),
         ("a b", RenameError::NotAName),
         ("", RenameError::NotAName),
     ] {
         assert_eq!(renamings("uv", new).swap_remove(0).err(), Some(refusal));
     }
+    // Only the other stage has this one.
+    assert_eq!(renamings("time", "paint").swap_remove(0).err(), Some(RenameError::Taken("paint".to_owned())));
 }

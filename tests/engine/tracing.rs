@@ -367,7 +367,7 @@ fn any_layout_can_be_shown() {
             let focus = Focus::of_bytes(scene, plan, 0, 0, byte..byte + 1, &[]);
             let reader = readers.iter().find(|reader| Some(reader.attribute) == focus.attribute);
             assert!(
-                reader.is_none_or(|reader| focus.lights(reader, byte..byte + 1)),
+                reader.is_none_or(|reader| focus.highlights(reader, byte..byte + 1)),
                 "byte {byte}: {fields}"
             );
             assert!(focus.sentence(scene, &scene.preset().draws[0], plan.draws[0].call.as_ref()).is_some());

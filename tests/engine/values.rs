@@ -498,3 +498,35 @@ fn both_tessellation_stages_have_values() {
     // A vertex is known by its first two coordinates, in 1023rds.
     check(&mut lab, &opened, Stage::TessEvaluation, &Subject { emit: 512, ..patch });
 }
+
+/// Every driver has the first of these extensions, and none the second.
+#[test]
+fn a_macro_that_depends_on_the_driver_keeps_its_meaning_in_every_copy() {
+    let fragment = "#version 330 core
+        #if defined GL_ARB_explicit_attrib_location && !defined GL_EXT_not_there
+        #define STEPS 100.0
+        #define SCALED(x) (x / 400.0)
+        #define V vec3
+        #else
+        #define STEPS 40.0
+        #define SCALED(x) 0.5
+        #define V vec4
+        #endif
+        #define REPEAT(i, n) for (float i = 0.0; i < n; i++)
+        #define TWICE(x) float w = SCALED(x); w *= 2.0
+        out vec4 c;
+        V spread(float x) { V unset; return V(x); }
+        void main() {
+            float sum = 0.0;
+            REPEAT(i, STEPS) sum += 1.0;
+            TWICE(sum);
+            c = vec4(spread(w), 1);
+        }";
+    let mut lab = Lab::new();
+    for fragment in [vertexlab::glsl::zeroed(fragment), fragment.to_owned()] {
+        let (opened, subject) = covered(&mut lab, &fragment, "");
+        assert!(opened.picture.pixel(2, 2)[0].abs_diff(128) <= 1, "{fragment}");
+        let run = study(&mut lab, &opened, Stage::Fragment, &subject, "", None).unwrap();
+        assert_eq!(on_line(&run, 19), "= c (0.5, 0.5, 0.5, 1)");
+    }
+}

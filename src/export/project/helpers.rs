@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use crate::export::Language;
 
-/// The text of the helpers that are `used`, and all that they use in turn, which is added to that.
+/// The text of the helpers that are `used`, and of those that they call. Their words are added to `used`.
 pub fn needed(language: Language, used: &mut BTreeSet<String>) -> String {
     let file = match language {
         Language::WebGl => include_str!("../helpers/helpers.js"),

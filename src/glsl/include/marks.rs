@@ -1,6 +1,6 @@
 //! Comments in expanded text that say where its lines came from.
 //!
-//! Each starts with a Unicode noncharacter, which no editor types and translation blanks out.
+//! Each starts with a Unicode noncharacter, which no editor types. `translate` takes it out before the driver sees it.
 
 use std::ops::Range;
 

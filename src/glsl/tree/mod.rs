@@ -95,6 +95,17 @@ impl Tree {
         &self.input.text[lexeme.spelling.clone()]
     }
 
+    /// The use of a macro that a token comes from, if an `#if` that only the driver can decide defines that macro.
+    fn guess(&self, token: usize) -> Option<&str> {
+        Some(&self.input.guesses[self.tokens()[token].guess? as usize])
+    }
+
+    /// The type of a declaration or a prototype, in words that mean it to the driver too.
+    pub fn declared_type(&self, declaration: Node<'_>) -> Option<String> {
+        let named = declaration.child_of(Kind::Type)?;
+        self.guess(named.key()).map(str::to_owned).or_else(|| self.base_name(named.data_type()))
+    }
+
     pub fn mentions(&self, word: &str) -> bool {
         self.tokens().iter().any(|lexeme| self.spelling(lexeme) == word)
     }

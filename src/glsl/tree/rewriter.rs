@@ -107,7 +107,8 @@ impl<'a> Rewriter<'a> {
         // everywhere, and its definition goes.
         let tree = self.tree;
         let blocked = |run: Range<usize>| run.filter(|&token| tree.tokens()[token].is_blocked);
-        let written_out = self.runs(0..tree.tokens().len()).filter(|run| !self.is_intact(run.clone()));
+        let written_out =
+            self.runs(0..tree.tokens().len(), is_one_use).filter(|run| !self.is_intact(run.clone()));
         let names: Vec<&str> = written_out.flat_map(blocked).map(|token| tree.text(token)).collect();
         for definition in
             tree.macros().iter().rev().filter(|definition| names.contains(&tree.spelling(&definition.name)))
@@ -122,36 +123,36 @@ impl<'a> Rewriter<'a> {
         self.text_of(0..tree.tokens().len())
     }
 
-    /// The use of a macro stays as it was written, unless something inside it has changed.
+    /// The use of a macro stays as it was written, unless something inside it has changed. One that the driver may
+    /// define otherwise always stays, and changes inside it are lost.
     pub fn text_of(&self, tokens: Range<usize>) -> String {
         let (lexemes, mut text) = (self.tree.tokens(), String::new());
-        for run in self.runs(tokens) {
+        let whole = |run: Range<usize>, spelling| {
+            [self.lead(run.start), &self.edits[run.start].before, spelling, &self.edits[run.end - 1].after]
+        };
+        for run in self.runs(tokens, is_one_use) {
             let written = &self.tree.source()[lexemes[run.start].span.start..lexemes[run.end - 1].span.end];
             if self.is_intact(run.clone()) {
-                text.extend([
-                    self.lead(run.start),
-                    &self.edits[run.start].before,
-                    written,
-                    &self.edits[run.end - 1].after,
-                ]);
+                text.extend(whole(run, written));
                 continue;
             }
-            for token in run {
-                text.extend([
-                    self.lead(token),
-                    &self.edits[token].before,
-                    self.text(token),
-                    &self.edits[token].after,
-                ]);
+            for part in self.runs(run, Lexeme::is_of_one_guess) {
+                text.extend(whole(
+                    part.clone(),
+                    self.tree.guess(part.start).unwrap_or(self.text(part.start)),
+                ));
             }
             text += &line_ends(written);
         }
         text
     }
 
-    /// Single tokens, and those that come from one use of a macro.
-    fn runs(&self, tokens: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        self.tree.tokens()[tokens.clone()].chunk_by(is_one_use).scan(tokens.start, |start, run| {
+    fn runs(
+        &self,
+        tokens: Range<usize>,
+        belong_together: fn(&Lexeme, &Lexeme) -> bool,
+    ) -> impl Iterator<Item = Range<usize>> {
+        self.tree.tokens()[tokens.clone()].chunk_by(belong_together).scan(tokens.start, |start, run| {
             *start += run.len();
             Some(*start - run.len()..*start)
         })

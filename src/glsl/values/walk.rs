@@ -178,7 +178,10 @@ impl<'a> Walk<'a> {
         let leaves = leaves(self.tree, result, "return", "vertexlabResult");
         if node.child(0).is_some() && result.lengths.is_empty() && !leaves.is_empty() {
             let calls = self.calls(&[Target { variable: "", line, leaves }]);
-            self.insert(InsteadOf(first), format!("{{ {} vertexlabResult = (", self.tree.base_name(result)?));
+            self.insert(
+                InsteadOf(first),
+                format!("{{ {} vertexlabResult = (", self.tree.declared_type(self.function)?),
+            );
             self.insert(InsteadOf(last), format!(");{calls} return vertexlabResult; }}"));
         }
         Some(())

@@ -41,7 +41,7 @@ pub struct Causes<T> {
 impl<T> Causes<T> {
     /// `None` while the text on show is not what draws.
     pub fn of(cx: &PanelContext<'_>, instrumentation: Instrumentation, rest: T) -> Option<Self> {
-        if cx.view.held || cx.compiler.is_waiting() || cx.painter.stopped().is_some() {
+        if cx.view.is_paused || cx.compiler.is_waiting() || cx.painter.stopped().is_some() {
             return None;
         }
         let (draw, planned) = cx.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;

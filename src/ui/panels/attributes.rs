@@ -208,7 +208,7 @@ impl RowEditor<'_> {
             (Id::unique((&self.at, "fold")), self.marks.problems().any(|problem| in_fold(&problem.at)));
         let mut open = ui.data(|data| data.get_temp(fold)).unwrap_or(is_unusual(attribute) || has_problem);
         let was_open = open;
-        open |= self.marks.arrival.is_some_and(|place| in_fold(&place.at));
+        open |= self.marks.destination.is_some_and(|place| in_fold(&place.at));
 
         widgets::table_row(ui, columns, |mut row| {
             row.cell(|ui| self.input(ui, attribute));

@@ -157,7 +157,7 @@ impl CallList<'_, '_> {
         let (scene, bytes) = (self.cx.scene, self.cx.scene.buffers()[buffer].bytes_of(number));
         let Some(focus) = self.cx.view.selection.focus() else { return false };
         let call = self.cx.current_draw().and_then(|(_, plan)| plan.call.as_ref());
-        focus.lights_bytes(scene, call, buffer, &self.readers[buffer], bytes)
+        focus.highlights_bytes(scene, call, buffer, &self.readers[buffer], bytes)
     }
 
     /// A vertex's numbers if they are on show, and otherwise the attribute's pointer.

@@ -26,7 +26,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let (into, state) =
         (draw.target.as_ref().map_or(String::new(), |name| format!("into {name} · ")), &mut draw.state);
     let mut open = is_open(ui.ctx())
-        || marks.arrival.is_some_and(|place| {
+        || marks.destination.is_some_and(|place| {
             place.at.starts_with(&at)
                 || place.at == target_at
                 || [Field::CLEAR, Field::SIZE, Field::SAMPLES]

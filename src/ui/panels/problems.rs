@@ -87,9 +87,9 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
         ui.spacing_mut().item_spacing.y = 2.0;
         // The colour of the edge is never all that tells a note from a mistake.
         let kind = if finding.severity == Severity::Note { "Note: " } else { "" };
-        let owner =
+        let draw_label =
             draw.filter(|_| preset.draws.len() > 1).map(|draw| format!(" ({})", preset.draw_label(draw)));
-        let title = format!("{kind}{}{}", finding.title, owner.unwrap_or_default());
+        let title = format!("{kind}{}{}", finding.title, draw_label.unwrap_or_default());
         let title = widgets::prose_in(theme::bold(13.0), palette.strong, &title, color_of);
         let title = ui.add(Label::new(title).wrap().sense(Sense::click()));
         title.widget_info(|| {
@@ -112,7 +112,7 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
     ui.painter().rect_filled(edge, theme::RADIUS, palette.severity(finding.severity));
 }
 
-/// Says whether the reason is unfolded.
+/// A card's buttons: its fix, Why? and I meant it. Says whether Why? has unfolded the reason.
 fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Option<usize>) -> bool {
     let why = Id::unique(("why", finding.rule.id, &finding.at));
     let mut is_open = ui.data(|data| data.get_temp(why)).unwrap_or(false);
@@ -133,7 +133,7 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
                 preview(ui, cx, fix, button.id);
             }
         }
-        is_open = !cx.explainer.switched_off && is_open != ui.button("Why?").clicked();
+        is_open = !cx.explainer.switched_off && (is_open ^ ui.button("Why?").clicked());
         // A finding at a buffer or the camera is allowed by the draw on show.
         let owner = cx.draft.draws.get_mut(draw.unwrap_or(cx.view.tabs.draw));
         if let Some(owner) =

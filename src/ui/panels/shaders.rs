@@ -123,7 +123,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         marks: &found.chain(said).collect::<Vec<_>>(),
         go_to_line: cx
             .marks
-            .arrival(&at)
+            .destination(&at)
             .filter(|place| place.takes_keyboard)
             .map(|place| place.line.unwrap_or(1)),
         look: cx.marks.guide.look(&at),
@@ -184,7 +184,7 @@ fn file_tabs<'a>(
                 let place = if preset.has_embedded(file) { "stored in the preset as" } else { "the file" };
                 tab = tab.on_hover_text(format!("Included: {place} {file}"));
             }
-            if cx.marks.arrival(&at).is_some() {
+            if cx.marks.destination(&at).is_some() {
                 tab.scroll_to_me(None);
             }
             if tab.clicked() {

@@ -132,8 +132,8 @@ impl RowPainter<'_> {
         let focus = cx.view.selection.focus();
         let is_lit = focus.is_some_and(|focus| match (table.emitted, focus.emitted) {
             (true, Some(corner)) => corner == row,
-            (true, None) => trace.rows_behind(row).iter().any(|&source| focus.lights_row(trace, source)),
-            (false, _) => focus.lights_row(trace, row),
+            (true, None) => trace.rows_behind(row).iter().any(|&source| focus.highlights_row(trace, source)),
+            (false, _) => focus.highlights_row(trace, row),
         });
         if is_lit {
             ui.painter().rect_filled(rect.shrink2(vec2(4.0, 0.5)), theme::RADIUS, palette.hover);

@@ -38,13 +38,18 @@ pub struct View {
     /// For as long as the picture depends on the frame before.
     pub feedback: Option<Feedback>,
     /// Whether restored work waits for the user before it is drawn.
-    pub held: bool,
+    pub is_paused: bool,
 }
 
 impl View {
     /// Only the projector and the picture's size stay as they are.
-    pub fn for_another_document(&self, held: bool) -> Self {
-        Self { held, viewport: self.viewport.of_same_size(), projection: self.projection, ..Self::default() }
+    pub fn for_another_document(&self, is_paused: bool) -> Self {
+        Self {
+            is_paused,
+            viewport: self.viewport.of_same_size(),
+            projection: self.projection,
+            ..Self::default()
+        }
     }
 
     pub fn moment(&self) -> Option<Moment> {

@@ -1,4 +1,4 @@
-//! Markdown in the window's own type, with shader inputs in their attributes' colours.
+//! Markdown in the window's own typeface, with shader inputs in their attributes' colours.
 
 use std::ops::Range;
 

@@ -80,7 +80,7 @@ impl Workbench {
 
     fn ask_compiler(&mut self) -> bool {
         let is_typed = matches!(self.gesture, Some((Gesture::Typing(_), _)));
-        self.compiler.update(&self.scheduler.picture, self.view.held, is_typed, self.painter.is_slow())
+        self.compiler.update(&self.scheduler.picture, self.view.is_paused, is_typed, self.painter.is_slow())
     }
 
     pub(super) fn follow_document(&mut self) {

@@ -37,11 +37,11 @@ impl Workbench {
     }
 
     pub(super) fn is_playing(&self) -> bool {
-        self.uses().time && self.view.clock.playing && !self.view.held
+        self.uses().time && self.view.clock.playing && !self.view.is_paused
     }
 
     pub(super) fn wanted_moment(&self) -> Option<Moment> {
-        self.view.moment().filter(|_| !self.view.held).map(|moment| self.uses().only(moment))
+        self.view.moment().filter(|_| !self.view.is_paused).map(|moment| self.uses().only(moment))
     }
 
     fn follow_feedback(&mut self) {

@@ -25,7 +25,9 @@ impl Preprocessor {
                 self.leave(&mut ends, pending.len());
             }
             let mut body = self.substitute(index, &arguments, &name, depth)?;
+            let guess = name.guess.or_else(|| self.guess(index, &name, &arguments));
             for lexeme in &mut body {
+                lexeme.guess = guess.or(lexeme.guess);
                 (lexeme.span, lexeme.is_from_macro) = (name.span.start..end.max(name.span.end), true);
             }
             body.iter_mut().take(1).for_each(|first| first.follows_space = name.follows_space);
@@ -35,6 +37,23 @@ impl Preprocessor {
         }
         self.active.truncate(self.active.len() - ends.len());
         Ok(done)
+    }
+
+    /// Notes how a macro is used, if only the driver knows its definition.
+    fn guess(&mut self, index: usize, name: &Lexeme, arguments: &[Vec<Lexeme>]) -> Option<u32> {
+        let mut text = Some(self.text(name)).filter(|name| self.uncertain.contains(*name))?.to_owned();
+        if self.output.macros[index].parameters.is_some() {
+            let word = |run: &[Lexeme]| {
+                run[0].guess.map_or(self.text(&run[0]), |guess| &self.output.guesses[guess as usize])
+            };
+            let spelt = |argument: &Vec<Lexeme>| {
+                argument.chunk_by(Lexeme::is_of_one_guess).map(word).collect::<Vec<_>>().join(" ")
+            };
+            text += &format!("({})", arguments.iter().map(spelt).collect::<Vec<_>>().join(", "));
+        }
+        self.work += text.len();
+        self.output.guesses.push(text);
+        Some(self.output.guesses.len() as u32 - 1)
     }
 
     fn leave(&mut self, ends: &mut Vec<usize>, left: usize) {

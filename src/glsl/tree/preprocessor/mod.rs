@@ -25,6 +25,8 @@ pub struct Lexeme {
     pub span: Range<usize>,
     pub line: u32,
     pub is_from_macro: bool,
+    /// It comes from a macro that the driver may define otherwise. This is a place in [`Preprocessed::guesses`].
+    pub(super) guess: Option<u32>,
     pub(super) follows_space: bool,
     /// It names a macro that it has come out of, and so is not expanded again.
     pub(super) is_blocked: bool,
@@ -64,6 +66,8 @@ pub struct Preprocessed {
     pub directives: Vec<Range<usize>>,
     pub skipped: Vec<Range<usize>>,
     pub has_undecided: bool,
+    /// Each use of a macro that an undecided branch defines, with its arguments.
+    pub guesses: Vec<String>,
     pub error: Option<(u32, MacroError)>,
 }
 
@@ -122,6 +126,10 @@ pub fn run(source: &str, undecided: Undecided) -> Preprocessed {
 type Result<T> = std::result::Result<T, (u32, MacroError)>;
 
 impl Lexeme {
+    pub(super) fn is_of_one_guess(&self, other: &Self) -> bool {
+        self.guess.is_some() && self.guess == other.guess
+    }
+
     fn new(token: &Token<'_>, follows_space: bool) -> Self {
         let (spelling, span) = (token.span(), token.span());
         Self {
@@ -130,6 +138,7 @@ impl Lexeme {
             span,
             line: token.line,
             is_from_macro: false,
+            guess: None,
             follows_space,
             is_blocked: false,
         }

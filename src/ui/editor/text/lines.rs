@@ -6,14 +6,14 @@ use super::{Draft, indentation};
 
 impl Draft {
     pub fn indent(&mut self) {
-        let (level, is_alone) = (self.level(), !self.text[self.lines()].contains('\n'));
-        self.change_lines(|line| (0..0, if is_alone || !line.trim().is_empty() { &level } else { "" }));
+        let (level, is_one_line) = (self.level(), !self.text[self.lines()].contains('\n'));
+        self.change_lines(|line| (0..0, if is_one_line || !line.trim().is_empty() { &level } else { "" }));
     }
 
     pub fn outdent(&mut self) {
-        let level = self.level().len();
+        let width = self.level().len();
         self.change_lines(|line| {
-            (0..if line.starts_with('\t') { 1 } else { level.min(indentation(line).len()) }, "")
+            (0..if line.starts_with('\t') { 1 } else { width.min(indentation(line).len()) }, "")
         });
     }
 

@@ -106,7 +106,7 @@ impl Table<'_, '_> {
     /// The row where a step has just pointed, or the selection has just moved.
     fn row_to_reveal(&self, ui: &Ui) -> Option<usize> {
         let marks = self.cx.marks;
-        let pointed = marks.arrival.and(marks.guide.pointed_bytes(self.usage.buffer));
+        let pointed = marks.destination.and(marks.guide.pointed_bytes(self.usage.buffer));
         let has_moved =
             self.cx.view.selection.just_moved().is_some() && !ui.rect_contains_pointer(ui.max_rect());
         let in_focus = || has_moved.then(|| self.usage.byte_in_focus(self.cx))?;

@@ -17,7 +17,7 @@ const PAGE_BYTES: usize = 40_000;
 
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, text: &str) {
     let at = FieldPath::buffer(index).field(Field::DATA);
-    let go_to_line = cx.marks.arrival(&at).and_then(|place| place.line);
+    let go_to_line = cx.marks.destination(&at).and_then(|place| place.line);
     let pages = (text.len() / PAGE_BYTES).max(1);
     let page_start = |page: usize| match page {
         0 => 0,
@@ -57,7 +57,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, text: &str) {
         colored_names: &[],
         first_line,
         marks: &marks,
-        go_to_line: go_to_line.filter(|_| cx.marks.arrival.is_some_and(|place| place.takes_keyboard)),
+        go_to_line: go_to_line.filter(|_| cx.marks.destination.is_some_and(|place| place.takes_keyboard)),
         look: cx.marks.guide.look(&at),
         is_over_picture: false,
     };

@@ -85,6 +85,6 @@ impl<'a> BufferUsage<'a> {
         let Some(focus) = self.focus(cx) else { return false };
         let bytes = self.numbers.bytes_of(number);
         focus.byte_in(self.buffer).is_some_and(|byte| bytes.contains(&byte))
-            || focus.lights_bytes(cx.scene, self.call, self.buffer, &self.readers, bytes)
+            || focus.highlights_bytes(cx.scene, self.call, self.buffer, &self.readers, bytes)
     }
 }

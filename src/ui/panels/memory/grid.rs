@@ -80,7 +80,7 @@ impl Grid<'_> {
         self.ruler(ui, cx, left, byte_width, named);
 
         let wanted = cx.view.selection.just_moved().filter(|_| !ui.rect_contains_pointer(rows));
-        let pointed = cx.marks.arrival.and(cx.marks.guide.pointed_bytes(self.buffer));
+        let pointed = cx.marks.destination.and(cx.marks.guide.pointed_bytes(self.buffer));
         let pointed = pointed.map(|bytes| bytes.start).filter(|byte| self.section.bytes.contains(byte));
         let wanted = pointed.or_else(|| self.byte_of(cx, wanted?)).map(|byte| self.section.row_holding(byte));
         let list = List {
@@ -259,7 +259,7 @@ impl Grid<'_> {
             colors.extend(std::iter::repeat_n(palette.attribute(reader.attribute), reads));
         }
         let is_lit = focus.is_some_and(|focus| {
-            focus.lights_bytes(cx.scene, self.indexed, self.buffer, &self.readers, bytes.clone())
+            focus.highlights_bytes(cx.scene, self.indexed, self.buffer, &self.readers, bytes.clone())
         });
         let stored = cx.scene.buffers()[self.buffer].bytes().get(bytes.clone());
         let fill = |color: Color32| if is_lit { palette.lit(color) } else { palette.tint(color) };

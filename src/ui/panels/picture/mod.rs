@@ -88,8 +88,8 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let outer = &mut ui.new_child(UiBuilder::new().id_salt("around").max_rect(whole));
     outer.shrink_clip_rect(whole);
     ui.shrink_clip_rect(rect);
-    if cx.view.held {
-        return held(ui, cx, rect);
+    if cx.view.is_paused {
+        return paused_notice(ui, cx, rect);
     }
 
     // The marks of a draw into something else would be in the wrong places.
@@ -166,12 +166,12 @@ fn fitted(ui: &Ui, room: Rect, size: [u32; 2]) -> Rect {
 }
 
 /// The notice in place of the picture of restored work, which may be what brought the program down.
-fn held(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
+fn paused_notice(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
     let room = Rect::from_center_size(picture.center(), vec2(picture.width().min(340.0) - 24.0, 90.0));
     ui.scope_builder(UiBuilder::new().max_rect(room).layout(Layout::top_down(Align::Center)), |ui| {
         ui.label("This work is paused, in case drawing it is what closed Vertexlab. You can edit it first.");
         ui.add_space(6.0);
-        cx.view.held = !widgets::primary_button(ui, "Draw it").clicked();
+        cx.view.is_paused = !widgets::primary_button(ui, "Draw it").clicked();
     });
 }
 

@@ -27,7 +27,7 @@ pub fn projected(ui: &mut Ui, cx: &mut PanelContext<'_>, room: Rect) {
     // The Picture pane need not be on show.
     let size = cx.draft.fixed_size().unwrap_or_else(|| pixels(ui, room));
     (cx.view.projection.size, cx.view.viewport.size) = (Some(size), Some(size));
-    if cx.view.held {
+    if cx.view.is_paused {
         return;
     }
     let rect = fitted(ui, room, size);

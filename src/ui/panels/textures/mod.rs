@@ -93,7 +93,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             "No textures yet. Add a built-in one above, or drop a PNG or a JPEG on the window.",
         );
     }
-    if let Some(place) = cx.marks.arrival {
+    if let Some(place) = cx.marks.destination {
         let target = place.at.index_in(Field::TARGETS).map(|index| preset.textures.len() + index);
         cx.view.panes.textures.chosen =
             place.at.index_in(Field::TEXTURES).or(target).unwrap_or(cx.view.panes.textures.chosen);

@@ -38,7 +38,7 @@ pub struct Cell<'a> {
     color: Option<Color32>,
     fill: Option<Color32>,
     problem: Option<&'a Finding>,
-    arrival: Option<&'a Place>,
+    destination: Option<&'a Place>,
     look: Look,
     align: Align,
     has_padlock: bool,
@@ -60,7 +60,7 @@ impl<'a> Cell<'a> {
             color: None,
             fill: None,
             problem: None,
-            arrival: None,
+            destination: None,
             look: Look::default(),
             align: Align::Max,
             has_padlock: true,
@@ -72,7 +72,7 @@ impl<'a> Cell<'a> {
         Self {
             id: Some(Id::unique(at)),
             problem: marks.problem(at),
-            arrival: marks.arrival(at),
+            destination: marks.destination(at),
             look: marks.guide.look(at),
             ..self
         }
@@ -248,7 +248,7 @@ impl<'a> Cell<'a> {
         let (_, rect) =
             ui.allocate_space(vec2(self.width.unwrap_or(ui.available_width()), theme::CELL_HEIGHT));
         let id = self.id.unwrap_or_else(|| Id::unique(("cell", self.name)));
-        if let Some(place) = self.arrival {
+        if let Some(place) = self.destination {
             if place.takes_keyboard {
                 ui.memory_mut(|memory| memory.request_focus(id));
             }
