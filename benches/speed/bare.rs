@@ -7,7 +7,7 @@ use std::{path::Path, process::Command, time::Instant};
 use glow::HasContext;
 use glutin::{
     api::egl::{device::Device, display::Display},
-    config::{ConfigSurfaceTypes, ConfigTemplateBuilder},
+    config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder},
     context::{ContextApi, ContextAttributesBuilder, GlProfile, Version},
     display::GlDisplay,
 };
@@ -84,7 +84,10 @@ fn show_label(size: [f32; 2]) {
 /// The context stays current until the process ends.
 fn context() -> glow::Context {
     let device = Device::query_devices().unwrap().next().expect("EGL lists no device");
-    let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+    let template = ConfigTemplateBuilder::new()
+        .with_api(Api::OPENGL)
+        .with_surface_type(ConfigSurfaceTypes::empty())
+        .build();
     let attributes = ContextAttributesBuilder::new()
         .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
         .with_profile(GlProfile::Core)

@@ -264,6 +264,7 @@ fn reports_among_the_answers_are_nobody_s_work_and_replace_nobody_s() {
 }
 
 #[test]
+#[cfg(unix)] // Under Wine, a program cannot choose softpipe for another.
 fn noise_from_another_driver_is_not_held_against_the_work() {
     let noise = "vec4(fract(sin(dot(gl_FragCoord.xy, vec2(12.9898, 78.233))) * 43758.5453))";
     let solution = format!(
