@@ -20,10 +20,10 @@ use crate::{
 };
 
 /// `TURN` and `SLOW` are multiples of the lane's patience. After a turn, the lane's other work gets its chance.
-const TURN: u32 = 6;
+const TURN: u32 = 4;
 
 /// A picture that takes longer is slow: that is said, and typing does not wait for it.
-const SLOW: u32 = 15;
+const SLOW: u32 = 10;
 
 /// A loop that had to be stopped may end at another moment, so it is tried again after this much of the clock.
 const RETRY_SECONDS: f64 = 1.0;

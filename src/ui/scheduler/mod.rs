@@ -14,8 +14,9 @@ pub use lane::Lane;
 
 use crate::{driver::Driver, scene::Plan};
 
-/// How long a frame of the window waits for a value that was this quick the last time.
-const PATIENCE: Duration = Duration::from_millis(16);
+/// How long a frame of the window waits for a value that was this quick the last time. It covers a software driver's
+/// compile of a short shader, so that one frame shows both a key and its picture.
+const PATIENCE: Duration = Duration::from_millis(25);
 
 /// After an edit, a request that has taken this long in all is ended. It is short where the shaders have changed,
 /// since the request is then most likely a compile that nobody wants any more.
