@@ -70,7 +70,7 @@ pub fn measure() -> Vec<Row> {
             goal: peer.as_ref().map_or(Goal::None, |_| Goal::RatioAtMost(most)),
         };
         rows.push(row("", " ms", time, other_time, 0.5));
-        rows.push(row(": peak memory", " MiB", memory, other_memory, 1.0));
+        rows.push(row(": largest process", " MiB", memory, other_memory, 1.0));
     }
     rows
 }
