@@ -58,7 +58,7 @@ impl<'a> Real<'a> {
         if is_under_wine() {
             screen.focus(poll("Wine's dialog", || screen.mapped().find(|&id| id != self.window.id)));
             sleep(Duration::from_secs(2));
-            self.window.xdotool(&["key", "Home", "shift+End"]);
+            self.window.send(&["key", "Home", "shift+End"]);
             text = format!("Z:{}", text.replace('/', "\\"));
         } else {
             poll("a dialog", || (color_at(&self.viewport(), INSIDE) != undimmed).then_some(()));
