@@ -44,8 +44,7 @@ pub fn measure() -> Vec<Row> {
 
         let size = [places.picture.width(), places.picture.height()].map(|side| side as u32);
         let mut driver = bare::recompile(screen.home.path(), size, &format!("{BEFORE}{digits}{AFTER}"));
-        let printed = driver.envs([NO_CACHE]).output().unwrap().stdout;
-        [keystroke, frame, String::from_utf8_lossy(&printed).trim().parse().expect("the baseline failed")]
+        [keystroke, frame, bare::printed_time(driver.envs([NO_CACHE]))]
     });
     vec![Row {
         what: "keystroke to new picture".to_owned(),

@@ -48,7 +48,7 @@ pub fn guarded(source: &str, stage: Stage, limit: LoopLimit) -> Option<Guarded> 
     {
         loops::only_while(&mut text, node, &test);
     }
-    let color = color_output(source).filter(|_| stage == Stage::Fragment);
+    let color = if stage == Stage::Fragment { color_output(source) } else { None };
     let [red, green, blue, alpha] = MARK;
     let mark = color.iter().map(|color| {
         format!("if (vertexlabStopped()) {color} = vec4({red}, {green}, {blue}, {alpha}) / 255.0;")

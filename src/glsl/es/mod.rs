@@ -97,7 +97,7 @@ impl Lowering<'_> {
         let mut next = source.len();
         for bytes in dropped.into_iter().rev() {
             let line_end = usize::from(source[bytes.end..next].starts_with('\n'));
-            self.text.replace_in_lead(bytes.start..bytes.end + line_end, "");
+            self.text.remove_from_lead(bytes.start..bytes.end + line_end);
             next = bytes.start;
         }
     }

@@ -70,13 +70,13 @@ impl<'a> Rewriter<'a> {
         self.edits[token].lead = Some(lead.into());
     }
 
-    /// Replaces bytes of the source that are no tokens, such as directives. They must come last first, and before any
+    /// Removes bytes of the source that are no tokens, such as directives. They must come last first, and before any
     /// other change to the lead that they are in.
-    pub fn replace_in_lead(&mut self, bytes: Range<usize>, text: &str) {
+    pub fn remove_from_lead(&mut self, bytes: Range<usize>) {
         let token = self.tree.token_from(bytes.start);
         let start = self.tree.tokens()[..token].last().map_or(0, |previous| previous.span.end);
         let mut lead = self.edits[token].lead.take().unwrap_or_else(|| self.lead(token).to_owned());
-        lead.replace_range(bytes.start - start..bytes.end - start, text);
+        lead.replace_range(bytes.start - start..bytes.end - start, "");
         self.set_lead(token, lead);
     }
 

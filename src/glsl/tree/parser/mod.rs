@@ -92,11 +92,12 @@ impl<'a> Parser<'a> {
     fn start_of_head(&self, open: usize) -> Option<usize> {
         let mut start = open.checked_sub(2).filter(|_| self.is_name_at(open - 1))?;
         for _ in 0..LOOKAHEAD {
-            if self.text_at(start) == "]" {
-                start = (start.saturating_sub(LOOKAHEAD)..start)
-                    .rfind(|&at| self.text_at(at) == "[")?
-                    .checked_sub(1)?;
+            if self.text_at(start) != "]" {
+                break;
             }
+            start = (start.saturating_sub(LOOKAHEAD)..start)
+                .rfind(|&at| self.text_at(at) == "[")?
+                .checked_sub(1)?;
         }
         let qualifiers = (0..start).rev().take_while(|&at| words::is_qualifier(self.text_at(at))).count();
         // What ends in a bracket there is `subroutine(…)`, or a mistake.
