@@ -28,10 +28,16 @@ pub enum Data {
     Indices(Geometry),
     /// Four numbers a vertex: its normal and a w of 0, so that a matrix turns it and does not move it.
     Normals(Geometry),
+    /// Four numbers a vertex: its tangent, and 1 or -1 to multiply `cross(normal, tangent)` by for the bitangent.
+    Tangents(Geometry),
     /// Red, green, blue and alpha for each vertex, from 0 to 255.
     Colors(Geometry),
     /// The bytes of a `.bin` file, as they are.
     File(String),
+    /// So many bytes, for a shader to write into.
+    Zeros(u32),
+    /// The buffer of that name as the frame before left it.
+    Previous(String),
 }
 
 /// A mesh, of which a buffer holds one part.
@@ -107,15 +113,23 @@ impl Data {
 
     pub fn geometry(&self) -> Option<&Geometry> {
         match self {
-            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
-            Self::Numbers(_) | Self::File(_) => None,
+            Self::Vertices(of)
+            | Self::Indices(of)
+            | Self::Normals(of)
+            | Self::Tangents(of)
+            | Self::Colors(of) => Some(of),
+            Self::Numbers(_) | Self::File(_) | Self::Zeros(_) | Self::Previous(_) => None,
         }
     }
 
     pub fn geometry_mut(&mut self) -> Option<&mut Geometry> {
         match self {
-            Self::Vertices(of) | Self::Indices(of) | Self::Normals(of) | Self::Colors(of) => Some(of),
-            Self::Numbers(_) | Self::File(_) => None,
+            Self::Vertices(of)
+            | Self::Indices(of)
+            | Self::Normals(of)
+            | Self::Tangents(of)
+            | Self::Colors(of) => Some(of),
+            Self::Numbers(_) | Self::File(_) | Self::Zeros(_) | Self::Previous(_) => None,
         }
     }
 }

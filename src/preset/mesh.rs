@@ -26,6 +26,8 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// One for each vertex, or none.
     pub colors: Vec<[u8; 4]>,
+    /// One for each vertex, or none.
+    pub tangents: Vec<[f32; 4]>,
     /// `Triangles`, `Lines` or `Points`.
     pub mode: Mode,
     /// Without normals of its own, triangles get computed ones, and lines and points zeros.

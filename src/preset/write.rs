@@ -247,7 +247,7 @@ macro_rules! variants {
         }
     };
 }
-variants!(Data { Numbers(text), Vertices(of), Indices(of), Normals(of), Colors(of), File(path) });
+variants!(Data { Numbers(text), Vertices(of), Indices(of), Normals(of), Tangents(of), Colors(of), File(path), Zeros(bytes), Previous(name) });
 variants!(Source { Text(glsl), File(path), Shared(name) });
 variants!(Image { File(path), Cube(paths), Buffer(name, width) });
 variants!(Uniform { Value(numbers), Texture(name), Previous(name), Depth(name), SizeOf(name) });

@@ -110,6 +110,9 @@ fn content<'a>(
             }
             mesh => Block::Colors(mesh),
         },
+        Data::Tangents(geometry) => Block::Tangents(mesh(geometry)?),
+        Data::Zeros(bytes) => Block::Raw(Arc::new(vec![0; *bytes as usize])),
+        Data::Previous(_) => Block::Raw(Arc::default()),
         Data::File(path) => Block::Raw(Arc::clone(preset.raw(path)?)),
     }))
 }

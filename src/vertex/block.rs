@@ -9,6 +9,7 @@ pub enum Block {
     Vertices(Arc<Mesh>),
     Indices(Arc<Mesh>),
     Normals(Arc<Mesh>),
+    Tangents(Arc<Mesh>),
     Colors(Arc<Mesh>),
     Raw(Arc<Vec<u8>>),
 }
@@ -19,6 +20,7 @@ impl Block {
             Self::Vertices(mesh) => bytemuck::cast_slice(&mesh.vertices),
             Self::Indices(mesh) => bytemuck::cast_slice(&mesh.indices),
             Self::Normals(mesh) => bytemuck::cast_slice(mesh.directions()),
+            Self::Tangents(mesh) => bytemuck::cast_slice(&mesh.tangents),
             Self::Colors(mesh) => bytemuck::cast_slice(&mesh.colors),
             Self::Raw(bytes) => bytes,
         }
@@ -29,7 +31,7 @@ impl Block {
         match self {
             Self::Vertices(_) => Some((Component::F32, 8)),
             Self::Indices(mesh) => Some((Component::U32, mesh.mode.arity())),
-            Self::Normals(_) => Some((Component::F32, 4)),
+            Self::Normals(_) | Self::Tangents(_) => Some((Component::F32, 4)),
             Self::Colors(_) => Some((Component::U8, 4)),
             Self::Raw(_) => None,
         }
@@ -37,9 +39,11 @@ impl Block {
 
     pub fn mesh(&self) -> Option<&Arc<Mesh>> {
         match self {
-            Self::Vertices(mesh) | Self::Indices(mesh) | Self::Normals(mesh) | Self::Colors(mesh) => {
-                Some(mesh)
-            }
+            Self::Vertices(mesh)
+            | Self::Indices(mesh)
+            | Self::Normals(mesh)
+            | Self::Tangents(mesh)
+            | Self::Colors(mesh) => Some(mesh),
             Self::Raw(_) => None,
         }
     }
