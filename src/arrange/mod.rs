@@ -23,6 +23,8 @@ pub enum ArrangeError {
     Unreadable,
     #[error("Mend the shaders first.")]
     BrokenShaders,
+    #[error("Shaders write or read its buffers in a layout of their own, which this would not change.")]
+    SharedWithShaders,
     #[error("This draw reads no buffer.")]
     NoBuffer,
     #[error("This draw reads {} numbers, and fewer than {} can be written out.", grouped(*.0), grouped(limits::WRITTEN_NUMBERS))]
@@ -116,6 +118,9 @@ pub fn choices(scene: &Scene, draw: usize, plan: &DrawPlan) -> Result<Vec<Choice
     });
     let call = call.ok_or(ArrangeError::Unreadable)?;
     writable(scene, draw)?;
+    if buffers_read(scene, draw).any(|(buffer, _)| scene.preset().is_shader_storage(buffer)) {
+        return Err(ArrangeError::SharedWithShaders);
+    }
     let now = Arrangement::current(scene, draw).ok_or(ArrangeError::NoBuffer)?;
     let choice = |label: &str, arrangement| Choice { label: label.to_owned(), lossless: true, arrangement };
     let changed = |new: Arrangement, already| if new.shape() == now.shape() { Err(already) } else { Ok(new) };

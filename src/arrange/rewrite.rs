@@ -93,7 +93,8 @@ impl Arrangement {
                 let stem = draw.indices.as_ref().map_or("indices", |indices| &indices.buffer);
                 let buffer = add(&mut preset, stem, vec![index_type.component()], text);
                 let restart = indices.contains(&None);
-                draw.indices = Some(Indices { buffer, index_type: *index_type, offset: 0, restart });
+                draw.indices =
+                    Some(Indices { buffer, index_type: *index_type, restart, ..Indices::default() });
                 (draw.first, draw.count) = (0, Some(indices.len() as i64));
             }
         }

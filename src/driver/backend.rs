@@ -23,7 +23,7 @@ impl Backend for Driver {
 
     fn trace(&mut self, scene: &Scene, draw: usize, moment: &Moment) -> Option<Trace> {
         let plan = Backend::plan(self, scene);
-        if plan.vertices_sample(draw).any(Sampled::is_drawn) {
+        if plan.vertices_sample(draw).any(Sampled::is_drawn) || plan.reads_written(draw) {
             Self::draw(self, scene, &plan, moment).ok();
         }
         Self::trace(self, scene, &plan, draw, moment)
@@ -32,7 +32,7 @@ impl Backend for Driver {
     fn draw(&mut self, scene: &Scene, moment: &Moment, leaving_out: Option<usize>) -> Drawn {
         let mut plan = Backend::plan(self, scene);
         if let Some(draw) = leaving_out {
-            plan.draws[draw].call = None;
+            plan.draws[draw].skip();
         }
         let Ok(refused) = Self::draw(self, scene, &plan, moment) else { return Drawn::default() };
         if refused.iter().any(Problem::stops_picture) {

@@ -1,13 +1,14 @@
 //! The parent's side: each call waits for the child's answer, and a child that has gone is replaced.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use glam::DVec4;
 use serde::de::DeserializeOwned;
+use serde_bytes::ByteBuf;
 
 use super::{
     Cancel, Frame, Loss,
@@ -76,6 +77,7 @@ struct Child {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Statistics {
     pub buffer_bytes_sent: u64,
+    pub buffer_bytes_read: u64,
     pub captures: u64,
     pub pictures: u64,
     pub processes: u64,
@@ -102,7 +104,7 @@ pub struct Finished {
 pub struct Pick {
     /// `None` is the background. The error is a draw that may have won, but whose copy the driver will not link.
     pub hit: Result<Option<Hit>, usize>,
-    /// What a target of floats really holds there.
+    /// What the target really holds there, where the picture cannot show that.
     pub floats: Option<[f32; 4]>,
 }
 
@@ -238,6 +240,25 @@ impl Driver {
             self.ask(Some((scene, plan)), Action::Inspect(*moment, Query::Capture { draw })).ok()?;
         self.statistics.captures += 1;
         captured.map(|(call, capture)| Trace::new(scene, &scene.preset().draws[draw], &call, capture))
+    }
+
+    /// The scene with the bytes that those of `buffers` which the GPU writes had in the last picture, just after a draw.
+    pub fn after_draw(
+        &mut self,
+        scene: &Scene,
+        plan: &Plan,
+        moment: &Moment,
+        draw: usize,
+        buffers: impl IntoIterator<Item = usize>,
+    ) -> Scene {
+        let written: BTreeSet<usize> =
+            buffers.into_iter().filter(|&buffer| plan.is_written(buffer)).collect();
+        scene.with_bytes(written.into_iter().filter_map(|buffer| {
+            let action = Action::Inspect(*moment, Query::Bytes { buffer, draw: draw.saturating_add(1) });
+            let bytes = self.ask::<Option<ByteBuf>>(Some((scene, plan)), action).ok()??;
+            self.statistics.buffer_bytes_read += bytes.len() as u64;
+            Some((buffer, bytes.into_vec()))
+        }))
     }
 
     /// What drew a pixel, which counts from the top left.

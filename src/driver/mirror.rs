@@ -1,14 +1,19 @@
 //! Keeps the child's copy of a scene and its plan up to date, sending only what it lacks.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
     glsl::Sources,
     gpu::Renderer,
-    preset::{Bitmap, Buffer, Camera, Component, Draw, Preset, Rgba, Target, Texture},
-    scene::{Call, DrawPlan, Pass, Plan, Program, Sampled, Scene, Texels},
+    preset::{
+        Bitmap, Buffer, Camera, Component, Draw, Format, Preset, Real, Rgba, Target, Texture, TextureShape,
+    },
+    scene::{Call, DrawPlan, Pass, Plan, Program, Resources, SamplerFeed, Scene, Texels, Write},
     vertex::{Block, Numbers},
 };
 
@@ -23,19 +28,47 @@ pub struct Update<'a> {
 #[derive(Serialize, Deserialize)]
 struct SceneData<'a> {
     revision: u64,
-    clear: Rgba,
-    camera: Camera,
-    samples: u32,
-    targets: Vec<Target>,
-    draws: Vec<Draw>,
+    settings: Settings,
     /// Each with its name and its revision.
     #[serde(borrow)]
     buffers: Vec<(String, u64, Bytes<'a>)>,
-    /// Each with its faces, of which one that cannot be loaded has none. A face goes by its address in the parent.
-    textures: Vec<(Texture, Vec<FaceData<'a>>)>,
+    /// Each with its shape and its levels, of which one that cannot be loaded has none.
+    textures: Vec<(Texture, TextureShape, Vec<Vec<FaceData<'a>>>)>,
 }
 
-type FaceData<'a> = (u64, [u32; 2], Bytes<'a>);
+/// A face goes by its address in the parent.
+type FaceData<'a> = (u64, [u32; 2], Format, Bytes<'a>);
+
+/// Declares `Settings`, which has these fields of a preset.
+macro_rules! settings {
+    ($($field:ident: $type:ty,)+) => {
+        #[derive(Serialize, Deserialize)]
+        struct Settings { $($field: $type),+ }
+
+        impl Settings {
+            fn of(preset: &Preset) -> Self {
+                Self { $($field: preset.$field.clone()),+ }
+            }
+
+            fn into_preset(self) -> Preset {
+                Preset { $($field: self.$field,)+ ..Preset::default() }
+            }
+        }
+    };
+}
+
+settings! {
+    clear: Rgba,
+    clear_depth: Real,
+    keep: bool,
+    srgb: bool,
+    camera: Camera,
+    cameras: BTreeMap<String, Camera>,
+    values: BTreeMap<String, Vec<Real>>,
+    samples: u32,
+    targets: Vec<Target>,
+    draws: Vec<Draw>,
+}
 
 #[derive(Serialize, Deserialize)]
 enum Bytes<'a> {
@@ -56,6 +89,9 @@ struct PlanData {
     programs: Vec<Sources>,
     draws: Vec<DrawData>,
     passes: Vec<Pass>,
+    writes: Vec<Write>,
+    previous_buffers: Vec<(usize, usize)>,
+    builds_on_past: bool,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -64,7 +100,8 @@ struct DrawData {
     program: Option<usize>,
     call: Option<Call>,
     pass: usize,
-    samplers: Vec<(String, Sampled)>,
+    samplers: Vec<SamplerFeed>,
+    resources: Resources,
 }
 
 /// The buffers or the images of the last two scenes, since judging goes to and fro between two. Both sides keep
@@ -117,7 +154,7 @@ impl Sent {
     }
 
     fn scene<'a>(&mut self, scene: &'a Scene) -> SceneData<'a> {
-        let Preset { clear, camera, samples, targets, draws, buffers, textures, .. } = scene.preset();
+        let Preset { buffers, textures, .. } = scene.preset();
         let buffer = |(buffer, numbers): (&Buffer, &'a Numbers)| {
             let bytes = match (self.buffers.take(numbers.revision()), numbers.last_change()) {
                 (Some(()), _) => Bytes::Held,
@@ -132,27 +169,21 @@ impl Sent {
         let buffers = buffers.iter().zip(scene.buffers()).map(buffer).collect();
         let mut face = |bitmap: &'a Arc<Bitmap>| {
             let id = Arc::as_ptr(bitmap).addr() as u64;
-            let bytes = self.faces.take(id).map_or(Bytes::Whole(&bitmap.rgba), |_| Bytes::Held);
+            let bytes = self.faces.take(id).map_or(Bytes::Whole(&bitmap.bytes), |_| Bytes::Held);
             self.faces.keep(id, Arc::clone(bitmap));
-            (id, bitmap.size, bytes)
+            (id, bitmap.size, bitmap.format, bytes)
         };
-        let faces = scene
-            .textures()
-            .iter()
-            .map(|texels| texels.iter().flat_map(|all| &all.0).map(&mut face).collect());
-        let textures = textures.iter().cloned().zip(faces).collect();
+        let texture = |(texture, texels): (&Texture, &'a Result<Texels, _>)| {
+            let levels = texels
+                .iter()
+                .flat_map(|texels| &texels.levels)
+                .map(|level| level.iter().map(&mut face).collect());
+            (texture.clone(), texels.as_ref().map_or(texture.shape, |texels| texels.shape), levels.collect())
+        };
+        let textures = textures.iter().zip(scene.textures()).map(texture).collect();
         self.buffers.end_scene();
         self.faces.end_scene();
-        SceneData {
-            revision: scene.revision(),
-            clear: *clear,
-            camera: *camera,
-            samples: *samples,
-            targets: targets.clone(),
-            draws: draws.clone(),
-            buffers,
-            textures,
-        }
+        SceneData { revision: scene.revision(), settings: Settings::of(scene.preset()), buffers, textures }
     }
 }
 
@@ -177,10 +208,23 @@ impl PlanData {
                     programs.len() - 1
                 })
             });
-            DrawData { program, call: draw.call.clone(), pass: draw.pass, samplers: draw.samplers.clone() }
+            DrawData {
+                program,
+                call: draw.call.clone(),
+                pass: draw.pass,
+                samplers: draw.samplers.clone(),
+                resources: draw.resources.clone(),
+            }
         };
         let draws = plan.draws.iter().map(draw).collect();
-        Self { programs, draws, passes: plan.passes.clone() }
+        Self {
+            programs,
+            draws,
+            passes: plan.passes.clone(),
+            writes: plan.writes.clone(),
+            previous_buffers: plan.previous_buffers.clone(),
+            builds_on_past: plan.builds_on_past,
+        }
     }
 }
 
@@ -197,22 +241,31 @@ impl Received {
     /// Says whether anything has changed.
     pub fn apply(&mut self, Update { scene, plan }: Update<'_>, renderer: &mut Renderer) -> bool {
         scene.into_iter().for_each(|scene| self.take_scene(scene));
-        let Some(PlanData { programs, draws, passes }) = plan else { return false };
+        let Some(PlanData { programs, draws, passes, writes, previous_buffers, builds_on_past }) = plan
+        else {
+            return false;
+        };
         let builds: Vec<_> = programs.into_iter().map(|sources| renderer.compile(sources)).collect();
         renderer.keep_only(&builds);
-        let draw = |DrawData { program, call, pass, samplers }| {
+        let draw = |DrawData { program, call, pass, samplers, resources }| {
             let working = program.map(|place| Arc::clone(&builds[place]));
             let program = Program { latest: working.clone().unwrap_or_default(), working };
-            DrawPlan { program, call, pass, samplers, ..DrawPlan::default() }
+            DrawPlan { program, call, pass, samplers, resources, ..DrawPlan::default() }
         };
-        self.plan = Plan { draws: draws.into_iter().map(draw).collect(), passes, ..Plan::default() };
+        self.plan = Plan {
+            draws: draws.into_iter().map(draw).collect(),
+            passes,
+            writes,
+            previous_buffers,
+            builds_on_past,
+            ..Plan::default()
+        };
         true
     }
 
     fn take_scene(&mut self, data: SceneData<'_>) {
         const IN_STEP: &str = "the parent knows what is held";
-        let SceneData { revision, clear, camera, samples, targets, draws, .. } = data;
-        let mut preset = Preset { clear, camera, samples, targets, draws, ..Preset::default() };
+        let (revision, mut preset) = (data.revision, data.settings.into_preset());
         // While the old scene shares a buffer, a patch would have to copy it.
         self.scene = Scene::default();
         let (mut buffers, mut textures) = (Vec::new(), Vec::new());
@@ -230,18 +283,23 @@ impl Received {
             buffers.push(numbers.clone());
             self.buffers.keep(id, numbers);
         }
-        for (texture, faces) in data.textures {
-            let face = |(id, size, bytes)| {
+        for (texture, shape, levels) in data.textures {
+            let mut face = |(id, size, format, bytes)| {
                 let bitmap = match bytes {
-                    Bytes::Whole(rgba) => Arc::new(Bitmap { size, rgba: rgba.to_vec() }),
+                    Bytes::Whole(bytes) => Arc::new(Bitmap { size, format, bytes: bytes.to_vec() }),
                     _ => self.faces.take(id).expect(IN_STEP),
                 };
                 self.faces.keep(id, Arc::clone(&bitmap));
                 bitmap
             };
-            let faces: Vec<_> = faces.into_iter().map(face).collect();
+            let levels: Vec<_> =
+                levels.into_iter().map(|level| level.into_iter().map(&mut face).collect()).collect();
             preset.textures.push(texture);
-            textures.push(if faces.is_empty() { Err("it has no faces".into()) } else { Ok(Texels(faces)) });
+            textures.push(if levels.is_empty() {
+                Err("it has no texels".into())
+            } else {
+                Ok(Texels { shape, levels })
+            });
         }
         self.buffers.end_scene();
         self.faces.end_scene();

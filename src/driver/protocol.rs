@@ -59,6 +59,7 @@ pub enum Query {
     Pick { pixel: [u32; 2] },
     Locate { draw: usize, sample: Sample, trial: Trial },
     Values(Inquiry),
+    Bytes { buffer: usize, draw: usize },
     WatchAsColor { draw: usize, watch: String },
 }
 

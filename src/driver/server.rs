@@ -9,6 +9,7 @@ use std::{
 };
 
 use ipc_channel::ipc::{self, IpcSender};
+use serde_bytes::ByteBuf;
 use signal_hook::low_level::exit;
 
 use super::{
@@ -123,12 +124,15 @@ impl Server {
             Action::Inspect(moment, query) => match query {
                 Query::Capture { draw } => Packet::new(&renderer.capture(scene, plan, draw, &moment)),
                 Query::Pick { pixel } => {
-                    let floats = moment.target.and_then(|target| renderer.floats_at(scene, target, pixel));
+                    let floats = renderer.floats_at(&moment, pixel);
                     Packet::new(&(renderer.pick(scene, plan, &moment, pixel), floats))
                 }
                 Query::Locate { draw, sample, trial } => {
                     let place = renderer.locate(scene, plan, draw, &moment, &sample, &trial);
                     Packet::new(&place.map(|place| place.to_array()))
+                }
+                Query::Bytes { buffer, draw } => {
+                    Packet::new(&renderer.bytes(scene, plan, buffer, draw).map(ByteBuf::from))
                 }
                 Query::Values(inquiry) => Packet::new(&renderer.values(scene, plan, &moment, &inquiry)),
                 Query::WatchAsColor { draw, watch } => {

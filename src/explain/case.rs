@@ -219,7 +219,7 @@ impl<'a, 'l> Case<'a, 'l> {
     /// Whether any draw has a loop that might not end.
     pub fn may_run_long(&self) -> bool {
         let builds = self.plan.draws.iter().filter_map(|draw| draw.program.working.as_ref());
-        let mut stages = builds.flat_map(|build| &build.sources.0);
+        let mut stages = builds.flat_map(|build| &build.sources.stages);
         *self.may_run_long.get_or_init(|| stages.any(|(_, text)| guard::may_run_long(text)))
     }
 

@@ -130,7 +130,7 @@ pub fn check(
     plan: &Plan,
     language: Language,
 ) -> Result<(), ExportError> {
-    for (draw, Sources(stages)) in whole_code(scene, plan, language)?.programs {
+    for (draw, Sources { stages, .. }) in whole_code(scene, plan, language)?.programs {
         let mut trial = Draw::default();
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
         let plan = compiler.plan(&Scene::new(&Preset { draws: vec![trial], ..Preset::default() }));

@@ -1,13 +1,27 @@
 //! What goes to the driver's compiler, and what comes back, as plain data.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
-use super::{Prepared, Primitive, Type, include, size};
-use crate::preset::{FieldPath, Stage, Text};
+use super::{Block, Prepared, Primitive, Scalar, Type, include, size};
+use crate::preset::{Component, FieldPath, Format, Mode, Stage, Text, TextureShape};
 
-/// The stages of one program, in pipeline order, each with all that it includes.
+/// All that goes into one program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Sources(pub Vec<(Stage, Text)>);
+pub struct Sources {
+    /// In pipeline order, each with all that it includes.
+    pub stages: Vec<(Stage, Text)>,
+    /// The outputs that transform feedback records, and whether each has a buffer of its own.
+    pub recorded: Vec<String>,
+    pub is_separate: bool,
+}
+
+impl FromIterator<(Stage, Text)> for Sources {
+    fn from_iter<I: IntoIterator<Item = (Stage, Text)>>(stages: I) -> Self {
+        Self { stages: stages.into_iter().collect(), ..Self::default() }
+    }
+}
 
 impl Sources {
     /// For a line of a stage's text here: the included file that it came from, or `None` for the
@@ -29,7 +43,7 @@ impl Sources {
 
     /// Refuses a stage that is too large to hand to a compiler.
     pub fn check_size(&self) -> Result<(), Message> {
-        self.0.iter().try_for_each(|(stage, text)| {
+        self.stages.iter().try_for_each(|(stage, text)| {
             let refusal = |(line, text)| Message {
                 severity: Severity::Error,
                 stage: Some(*stage),
@@ -46,7 +60,7 @@ impl Sources {
     }
 
     pub fn get(&self, stage: Stage) -> Option<&Text> {
-        self.0.iter().find(|(other, _)| *other == stage).map(|(_, text)| text)
+        self.stages.iter().find(|(other, _)| *other == stage).map(|(_, text)| text)
     }
 }
 
@@ -117,6 +131,11 @@ pub struct Interface {
     pub inputs: Vec<Input>,
     /// One for each element of an array and each member of a struct.
     pub uniforms: Vec<ActiveUniform>,
+    pub blocks: Vec<Block>,
+    /// The size of a compute shader's work group.
+    pub group_size: Option<[u32; 3]>,
+    /// What a geometry shader emits.
+    pub geometry_output: Option<Primitive>,
     /// What tessellation makes.
     pub tessellated: Option<Primitive>,
     pub geometry_input: Option<Primitive>,
@@ -136,7 +155,7 @@ pub struct ActiveUniform {
     /// OpenGL's name, such as `lights[0].color` or `weights[2]`.
     pub name: String,
     pub glsl_type: Type,
-    /// Its initializer, or zeros. For a sampler, its texture unit.
+    /// Its initializer, or zeros. For a sampler or an image, its unit.
     pub initial: Vec<f64>,
     pub sampler: Option<SamplerKind>,
     pub member: Option<Member>,
@@ -153,18 +172,83 @@ pub struct Member {
     pub strides: [usize; 2],
 }
 
+/// The type of a sampler or an image.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum SamplerKind {
+pub struct SamplerKind {
+    /// With no layers. `None` for one that no texture here has, such as that of `sampler1D`.
+    pub shape: Option<TextureShape>,
+    /// What it reads: `Float`, `Int` or `Uint`.
+    pub scalar: Scalar,
+    pub access: Access,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Access {
+    Sample,
+    /// A shadow sampler.
+    Compare,
+    /// An image that the shader only reads, and one that it writes.
+    Load,
+    Store,
+}
+
+impl SamplerKind {
     /// `sampler2D`
-    Flat,
-    Cube,
-    /// `sampler2DShadow`
-    Shadow,
-    /// One that no texture here can feed, such as `sampler3D`.
-    Other,
+    pub const FLAT: Self =
+        Self { shape: Some(TextureShape::Flat), scalar: Scalar::Float, access: Access::Sample };
+    pub const SHADOW: Self = Self { access: Access::Compare, ..Self::FLAT };
+    pub const CUBE: Self = Self { shape: Some(TextureShape::Cube), ..Self::FLAT };
+
+    /// The plain sampler for a texture.
+    pub fn of(shape: TextureShape, format: Format) -> Self {
+        let shape = match shape {
+            TextureShape::Array(_) => TextureShape::Array(0),
+            TextureShape::Volume(_) => TextureShape::Volume(0),
+            other => other,
+        };
+        let scalar = match format.layout().1 {
+            _ if !format.is_integer() => Scalar::Float,
+            Component::I8 | Component::I16 | Component::I32 => Scalar::Int,
+            _ => Scalar::Uint,
+        };
+        Self { shape: Some(shape), scalar, access: Access::Sample }
+    }
+
+    pub fn is_image(self) -> bool {
+        matches!(self.access, Access::Load | Access::Store)
+    }
+
+    /// Whether it can read a texture of that shape and format.
+    pub fn takes(self, shape: TextureShape, format: Format) -> bool {
+        let suits_access = match self.access {
+            Access::Sample => true,
+            Access::Compare => format == Format::Depth,
+            Access::Load | Access::Store => format.image_layout().is_some(),
+        };
+        suits_access && Self { access: self.access, ..Self::of(shape, format) } == self
+    }
+}
+
+/// As GLSL spells it.
+impl fmt::Display for SamplerKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let letter = match self.scalar {
+            Scalar::Int => "i",
+            Scalar::Uint => "u",
+            _ => "",
+        };
+        let noun = if self.is_image() { "image" } else { "sampler" };
+        let shadow = if self.access == Access::Compare { "Shadow" } else { "" };
+        write!(f, "{letter}{noun}{}{shadow}", self.shape.map_or("", TextureShape::suffix))
+    }
 }
 
 impl Interface {
+    /// What reaches the rasterizer, and transform feedback, in a draw of that mode.
+    pub fn rasterized(&self, mode: Mode) -> Primitive {
+        self.geometry_output.or(self.tessellated).unwrap_or(Primitive::of(mode))
+    }
+
     /// The input, and the column of it, that a location feeds.
     pub fn input_at(&self, location: u32) -> Option<(&Input, u32)> {
         self.inputs.iter().find_map(|input| {

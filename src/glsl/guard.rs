@@ -37,6 +37,10 @@ pub fn guarded(source: &str, stage: Stage, limit: LoopLimit) -> Option<Guarded> 
     if !may_run_long(source) {
         return None;
     }
+    // It cannot run a second time to be watched, since it would write twice.
+    if stage == Stage::Compute {
+        return Some(Guarded { text: watching(source, stage, limit), marks: false });
+    }
     let tree = Tree::of(source);
     let mut text = keeping_fragments(&tree);
     let test = match limit.by_driver {
@@ -104,6 +108,7 @@ fn never_negative(source: &str, stage: Stage) -> &'static str {
         Stage::TessControl | Stage::TessEvaluation => "float(gl_PrimitiveID)",
         Stage::Geometry => "float(gl_PrimitiveIDIn)",
         Stage::Fragment => "gl_FragCoord.x",
+        Stage::Compute => "float(gl_LocalInvocationIndex)",
     }
 }
 

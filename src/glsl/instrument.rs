@@ -15,6 +15,12 @@ pub const FIRST_INSTANCE: &str = "vertexlabFirstInstance";
 /// Likewise for `gl_PrimitiveIDIn`, and any one primitive.
 pub const FIRST_PRIMITIVE: &str = "vertexlabFirstPrimitive";
 
+/// Uniforms that let any one work group be dispatched alone: its number, its first invocation, and how many groups
+/// there are.
+pub const GROUP_UNIFORMS: [&str; 3] = ["vertexlabGroup", "vertexlabFirstInvocation", "vertexlabGroups"];
+/// The storage blocks in which a compute shader tells of a stopped loop, and answers a question. Both lie over one
+/// buffer of two `ivec4`s, of which they write the first and the second.
+pub const RESULT_BLOCKS: [&str; 2] = ["vertexlabVerdicts", "vertexlabAnswers"];
 /// Where a picking fragment shader writes: the last output that every driver has, clear of the user's own.
 pub const PICK_LOCATION: usize = 7;
 
@@ -69,6 +75,7 @@ pub fn instrument(sources: &Sources, support: &Support, origin: Origin) -> Optio
                 fragment(text, sources.emitter().is_some(), origin)
             }
             Stage::Fragment => continue,
+            Stage::Compute => compute(text),
         };
     }
     Some(stages)
@@ -79,6 +86,14 @@ fn vertex(source: &str) -> String {
     let before = format!("uniform int {FIRST_INSTANCE}; flat out int {INSTANCE};");
     let after = format!("void main() {{ {INSTANCE} = {instance}; vertexlabMain(); }}");
     rewrite(source, &before, &[("main", "vertexlabMain"), ("gl_InstanceID", &instance)], &after)
+}
+
+fn compute(source: &str) -> String {
+    let [group, first, groups] = GROUP_UNIFORMS;
+    let invocation = format!("({first} + gl_LocalInvocationID)");
+    let names =
+        [("gl_WorkGroupID", group), ("gl_GlobalInvocationID", &invocation), ("gl_NumWorkGroups", groups)];
+    rewrite(source, &format!("uniform uvec3 {group}, {first}, {groups};"), &names, "")
 }
 
 /// `barrier` may stand only in `main` itself, so that keeps its name.

@@ -44,16 +44,26 @@ const TAKEN_LATER: &str = "
 
 /// Each stage in a dialect that the driver takes and can link with the others.
 pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Message> {
-    if let Some(&(stage, _)) =
-        sources.0.iter().find(|(stage, _)| stage.is_tessellation() && support.desktop < 400)
-    {
+    let needs = |&(stage, _): &(Stage, _)| match stage {
+        Stage::TessControl | Stage::TessEvaluation if support.desktop < 400 => {
+            Some((stage, "tessellation needs OpenGL 4.0"))
+        }
+        Stage::Compute if support.desktop < 430 => {
+            Some((stage, "a compute shader needs OpenGL 4.3, which no Mac has"))
+        }
+        _ => None,
+    };
+    if let Some((stage, need)) = sources.stages.iter().find_map(needs) {
         let newest = Dialect { version: support.desktop, es: false };
-        let text = format!("tessellation needs OpenGL 4.0, and this graphics driver stops at {newest}");
+        let text = format!("{need}, and this graphics driver stops at {newest}");
         return Err(Message { severity: Severity::Error, stage: Some(stage), line: None, text });
     }
     // The second byte of a letter in GBK or Shift JIS may read as a backslash, which would join the next line on.
-    let texts: Vec<_> =
-        sources.0.iter().map(|(stage, text)| (*stage, text.replace("\u{fffd}\\\n", "\u{fffd}\n"))).collect();
+    let texts: Vec<_> = sources
+        .stages
+        .iter()
+        .map(|(stage, text)| (*stage, text.replace("\u{fffd}\\\n", "\u{fffd}\n")))
+        .collect();
     let stages: Vec<(Stage, &str, Vec<Token<'_>>)> =
         texts.iter().map(|(stage, text)| (*stage, &**text, tokens(text).collect())).collect();
     let dialects: Vec<Option<Dialect>> =
@@ -73,6 +83,7 @@ pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Me
 
     let names_extension = |tokens: &[Token<'_>]| tokens.iter().any(|t| BUILT_IN_ON_DESKTOP.contains(&t.text));
     let native_es = sources.emitter().is_none()
+        && sources.get(Stage::Compute).is_none()
         && dialects.iter().flatten().all(|dialect| dialect.es && support.takes_es(dialect.version))
         && !stages.iter().any(|(.., tokens)| names_extension(tokens));
     let widens_integers = native_es && !share_an_integer_uniform(sources);

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::preset::Mode;
+use crate::preset::{Component, Mode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Scalar {
@@ -15,6 +15,18 @@ pub enum Scalar {
     Bool,
     /// A sampler or an image: a handle, not a number.
     Opaque,
+}
+
+impl Scalar {
+    /// How a block or transform feedback stores it.
+    pub fn component(self) -> Component {
+        match self {
+            Self::Float => Component::F32,
+            Self::Double => Component::F64,
+            Self::Int => Component::I32,
+            Self::Uint | Self::Bool | Self::Opaque => Component::U32,
+        }
+    }
 }
 
 /// A scalar, a vector (one column) or a matrix.
@@ -129,6 +141,11 @@ impl Primitive {
             Self::TrianglesAdjacency => "triangles_adjacency",
             Self::Patches => "patches",
         }
+    }
+
+    /// What `glBeginTransformFeedback` takes for it.
+    pub fn feedback_mode(self) -> Mode {
+        [Mode::Points, Mode::Lines, Mode::Triangles][self.corners().len() - 1]
     }
 
     /// Which of its vertices are drawn; the others are only neighbours.

@@ -8,7 +8,6 @@ use glow::HasContext;
 use super::{
     Gl, Renderer,
     counter::Counter,
-    enums,
     job::{Job, Part},
     probe::{self, Purpose},
     state,
@@ -86,12 +85,12 @@ impl Renderer {
             instance: sample.instance,
             primitive: sample.primitive,
         };
-        self.buffers.overwrite(trial.buffer, trial.start, &trial.bytes);
+        self.buffers.get(trial.buffer).overwrite(trial.start, &trial.bytes);
         let recorded = match sample.emit {
             Some(_) => self.record(&job, job.build.sources.emitter()?, &[position, origin()], part),
             None => self.record(&job, Stage::Vertex, &[position], part),
         };
-        self.buffers.overwrite(trial.buffer, trial.start, original);
+        self.buffers.get(trial.buffer).overwrite(trial.start, original);
         let (_, records) = recorded?;
         let corner = (0..records.len())
             .find(|&corner| records.origin(corner).map(|[.., emit]| emit) == sample.emit)?;
@@ -128,7 +127,7 @@ impl Renderer {
             let (mode, primitive) = match last {
                 Stage::Vertex => (Mode::Points, Primitive::Points),
                 Stage::TessEvaluation => (job.draw.mode, probe.interface.tessellated?),
-                _ => (job.draw.mode, output_primitive(&self.gl, probe.linked.id)?),
+                _ => (job.draw.mode, probe.interface.geometry_output?),
             };
             // A framebuffer must be complete to draw to, even when nothing is rasterized.
             self.scratch.begin_one_pixel([0, 0], [1, 1]).ok()?;
@@ -180,11 +179,6 @@ fn passes(outputs: &[Output], is_origin_alone: bool) -> Vec<&[Output]> {
     passes
 }
 
-fn output_primitive(gl: &Gl, program: glow::Program) -> Option<Primitive> {
-    // SAFETY: see the module.
-    enums::primitive(unsafe { gl.get_program_parameter_i32(program, glow::GEOMETRY_OUTPUT_TYPE) })
-}
-
 /// What `draw` writes, `stride` words to a vertex. Without `vertices`, a first run counts them.
 pub(super) fn feedback(
     gl: &Rc<Gl>,
@@ -195,8 +189,7 @@ pub(super) fn feedback(
     draw: &dyn Fn(),
 ) -> Option<Vec<u32>> {
     const TARGET: u32 = glow::TRANSFORM_FEEDBACK_BUFFER;
-    let corners = primitive.corners().len();
-    let mode = [Mode::Points, Mode::Lines, Mode::Triangles][corners - 1];
+    let (corners, mode) = (primitive.corners().len(), primitive.feedback_mode());
     // SAFETY: see the module. The driver stops recording when the buffer is full, and no more is read than it wrote.
     unsafe {
         let buffer = gl.create_buffer().ok()?;

@@ -11,6 +11,7 @@ use std::{
 use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
+use super::storage::ProgramQueries;
 use crate::glsl::Support;
 
 const ADVICE: &str = if cfg!(target_os = "linux") {
@@ -51,6 +52,8 @@ pub struct Gl {
     context: Arc<glow::Context>,
     /// glow lacks this call, and the fixed restart index that it does have needs OpenGL 4.3.
     pub(super) primitive_restart_index: unsafe extern "system" fn(u32),
+    /// More that glow lacks, where the driver has OpenGL 4.3.
+    pub(super) program_queries: Option<ProgramQueries>,
     pub(super) support: Support,
     /// Whatever must live for as long as the context is used. Being an `Rc`, it also ties this to its thread.
     _owner: Rc<dyn Any>,
@@ -79,7 +82,8 @@ impl Gl {
         let desktop =
             language.get(..4).and_then(|number| number.replace('.', "").parse().ok()).unwrap_or(330);
         let support = Support { desktop, extensions: context.supported_extensions().clone() };
-        Ok(Self { context, primitive_restart_index, support, _owner: owner })
+        let program_queries = ((major, minor) >= (4, 3)).then(|| ProgramQueries::load(load)).flatten();
+        Ok(Self { context, primitive_restart_index, program_queries, support, _owner: owner })
     }
 
     pub fn about(&self) -> About {

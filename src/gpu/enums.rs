@@ -1,8 +1,8 @@
 //! What OpenGL's numbers for primitives and for GLSL's types stand for.
 
 use crate::{
-    glsl::{Primitive, SamplerKind, Scalar, Type},
-    preset::{Choice, Mode},
+    glsl::{Access, Primitive, SamplerKind, Scalar, Type},
+    preset::{Choice, Mode, TextureShape},
 };
 
 /// The primitive of the mode with that number.
@@ -10,13 +10,42 @@ pub fn primitive(gl_mode: i32) -> Option<Primitive> {
     Mode::from_gl(gl_mode as u32).map(Primitive::of)
 }
 
+/// An image is taken to be only read.
 pub fn sampler_kind(gl_type: u32) -> SamplerKind {
-    match gl_type {
-        glow::SAMPLER_2D => SamplerKind::Flat,
-        glow::SAMPLER_CUBE => SamplerKind::Cube,
-        glow::SAMPLER_2D_SHADOW => SamplerKind::Shadow,
-        _ => SamplerKind::Other,
-    }
+    use glow::*;
+    const KINDS: [(Access, Scalar); 7] = [
+        (Access::Sample, Scalar::Float),
+        (Access::Sample, Scalar::Int),
+        (Access::Sample, Scalar::Uint),
+        (Access::Compare, Scalar::Float),
+        (Access::Load, Scalar::Float),
+        (Access::Load, Scalar::Int),
+        (Access::Load, Scalar::Uint),
+    ];
+    #[rustfmt::skip]
+    const SHAPES: [(TextureShape, [u32; 7]); 4] = [
+        (TextureShape::Flat, [
+            SAMPLER_2D, INT_SAMPLER_2D, UNSIGNED_INT_SAMPLER_2D, SAMPLER_2D_SHADOW,
+            IMAGE_2D, INT_IMAGE_2D, UNSIGNED_INT_IMAGE_2D,
+        ]),
+        (TextureShape::Cube, [
+            SAMPLER_CUBE, INT_SAMPLER_CUBE, UNSIGNED_INT_SAMPLER_CUBE, SAMPLER_CUBE_SHADOW,
+            IMAGE_CUBE, INT_IMAGE_CUBE, UNSIGNED_INT_IMAGE_CUBE,
+        ]),
+        (TextureShape::Array(0), [
+            SAMPLER_2D_ARRAY, INT_SAMPLER_2D_ARRAY, UNSIGNED_INT_SAMPLER_2D_ARRAY, SAMPLER_2D_ARRAY_SHADOW,
+            IMAGE_2D_ARRAY, INT_IMAGE_2D_ARRAY, UNSIGNED_INT_IMAGE_2D_ARRAY,
+        ]),
+        (TextureShape::Volume(0), [
+            SAMPLER_3D, INT_SAMPLER_3D, UNSIGNED_INT_SAMPLER_3D, NONE,
+            IMAGE_3D, INT_IMAGE_3D, UNSIGNED_INT_IMAGE_3D,
+        ]),
+    ];
+    let known = SHAPES.iter().find_map(|(shape, numbers)| {
+        let (access, scalar) = KINDS[numbers.iter().position(|&number| number == gl_type)?];
+        Some(SamplerKind { shape: Some(*shape), scalar, access })
+    });
+    known.unwrap_or(SamplerKind { shape: None, ..SamplerKind::FLAT })
 }
 
 pub fn glsl_type(gl_type: u32) -> Type {

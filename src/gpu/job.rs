@@ -1,10 +1,12 @@
 //! One draw at one moment, and the part of it that is to run.
 
+use std::sync::LazyLock;
+
 use super::program::Linked;
 use crate::{
-    glsl::{self, Build, Interface},
+    glsl::{self, ActiveUniform, Build, Interface},
     preset::{Draw, State},
-    scene::{Call, Moment, Plan, Sampled, Scene, uniforms},
+    scene::{Call, DrawPlan, Moment, Plan, Scene, uniforms},
 };
 
 pub struct Job<'a> {
@@ -14,11 +16,11 @@ pub struct Job<'a> {
     pub build: &'a Build,
     pub call: &'a Call,
     pub moment: &'a Moment,
-    pub pass: usize,
+    pub plan: &'a Plan,
+    pub planned: &'a DrawPlan,
     /// What it draws into, `None` being the picture, and the size of that.
     pub target: Option<usize>,
     pub size: [u32; 2],
-    pub samplers: &'a [(String, Sampled)],
 }
 
 #[derive(Clone, Copy)]
@@ -63,30 +65,65 @@ impl Part<'_> {
 }
 
 impl<'a> Job<'a> {
-    /// `None` for a draw that is skipped.
+    /// `None` for a draw that is skipped, or that draws no vertices.
     pub fn new(scene: &'a Scene, plan: &'a Plan, index: usize, moment: &'a Moment) -> Option<Self> {
-        let planned = plan.draws.get(index)?;
-        let (build, call) = (planned.program.working.as_deref()?, planned.call.as_ref()?);
-        let (draw, pass, samplers) = (scene.preset().draws.get(index)?, planned.pass, &planned.samplers);
-        let target = plan.passes[pass].target;
-        let size = scene.preset().canvas(target, moment.size).size;
-        Some(Self { scene, index, draw, build, call, moment, pass, target, size, samplers })
+        Self::with_call(scene, plan, index, moment, plan.draws.get(index)?.call.as_ref()?)
     }
 
-    /// A job for each draw into the target that the moment looks at.
-    pub fn in_view(scene: &'a Scene, plan: &'a Plan, moment: &'a Moment) -> impl Iterator<Item = Self> {
-        (0..plan.draws.len())
-            .filter_map(|index| Self::new(scene, plan, index, moment))
-            .filter(|job| job.target == moment.target)
+    /// `None` for anything but a dispatch that runs.
+    pub fn of_dispatch(scene: &'a Scene, plan: &'a Plan, index: usize, moment: &'a Moment) -> Option<Self> {
+        static NO_VERTICES: LazyLock<Call> = LazyLock::new(Call::default);
+        plan.draws.get(index)?.resources.dispatch?;
+        Self::with_call(scene, plan, index, moment, &NO_VERTICES)
+    }
+
+    fn with_call(
+        scene: &'a Scene,
+        plan: &'a Plan,
+        index: usize,
+        moment: &'a Moment,
+        call: &'a Call,
+    ) -> Option<Self> {
+        let (draw, planned) = (scene.preset().draws.get(index)?, &plan.draws[index]);
+        let (build, target) = (planned.program.working.as_deref()?, plan.passes[planned.pass].target);
+        let size = scene.preset().canvas(target, moment.size).size;
+        Some(Self { scene, index, draw, build, call, moment, plan, planned, target, size })
     }
 
     /// Its state with nothing that could keep a fragment from being written as it is.
     pub fn unhindered(&self) -> State {
-        State { depth: None, blend: None, stencil: None, color_write: true, ..self.draw.state }
+        let State {
+            cull,
+            front,
+            wireframe,
+            viewport,
+            scissor,
+            polygon_offset,
+            depth_range,
+            clip_distances,
+            ..
+        } = self.draw.state;
+        State {
+            cull,
+            front,
+            wireframe,
+            viewport,
+            scissor,
+            polygon_offset,
+            depth_range,
+            clip_distances,
+            ..State::default()
+        }
+    }
+
+    /// Its state for writing numbers in place of colours: all four, wherever it would write any.
+    pub fn for_origins(&self) -> State {
+        let color_write = self.draw.state.written_channels().contains(&true);
+        State { blend: None, color_write, color_mask: [true; 4], ..self.draw.state }
     }
 
     pub fn mentions(&self, word: &str) -> bool {
-        self.build.sources.0.iter().any(|(_, text)| text.contains(word))
+        self.build.sources.stages.iter().any(|(_, text)| text.contains(word))
     }
 
     /// Makes a program current, the draw's own or a copy of it, with its uniforms set.
@@ -95,7 +132,11 @@ impl<'a> Job<'a> {
             (glsl::FIRST_INSTANCE, _) => vec![part.first_instance().into()],
             (glsl::FIRST_PRIMITIVE, Part::Listed { primitive, .. }) => vec![primitive.into()],
             (glsl::DRAW_NUMBER, _) => vec![self.index as f64],
-            _ => uniforms::value(uniform, self.draw, self.scene, self.call.asked, self.moment),
+            _ => self.value(uniform),
         });
+    }
+
+    pub fn value(&self, uniform: &ActiveUniform) -> Vec<f64> {
+        uniforms::value(uniform, self.draw, self.scene, self.call.asked, self.moment)
     }
 }

@@ -5,12 +5,13 @@ use super::{
     counter::Counter,
     job::{Job, Part},
     probe::Purpose,
+    region::{Region, from_bottom},
     state,
-    target::from_bottom,
+    target::Target,
 };
 use crate::{
     glsl::PICK_LOCATION,
-    preset::State,
+    preset::{Blit, Clear, Real, Rgba, State},
     scene::{Moment, Plan, Scene},
     trace::Hit,
     vertex::Assembly,
@@ -32,9 +33,19 @@ impl Renderer {
         if self.upload(scene).and_then(|()| self.scratch.begin_one_pixel(pixel, size)).is_err() {
             return Ok(None);
         }
-        state::draw_from(&self.gl, PICK_LOCATION);
-        let mut nameless = None;
-        for job in Job::in_view(scene, plan, moment) {
+        let (region, mut nameless) = (Region { x: pixel[0], y: pixel[1], width: 1, height: 1 }, None);
+        let nothing = Rgba([Real(-1.0); 4]);
+        self.scratch.clear(&Clear::all(nothing, scene.preset().canvas(moment.target, size).clear_depth), &[]);
+        for index in draws_in_view(scene, plan, moment) {
+            if self.prepare_again(&self.scratch, (scene, plan, moment), index, (region, nothing)) {
+                nameless = None;
+            }
+            let Some(job) = Job::new(scene, plan, index, moment) else { continue };
+            // Only one layer could be drawn into here, and it would get the primitives of all.
+            if job.draw.layer.is_none() && job.mentions("gl_Layer") {
+                nameless = Some(index);
+                break;
+            }
             let mut copy = |purpose| self.probes.get(&self.gl, job.build.sources.clone(), purpose);
             let picking = copy(Purpose::Pick);
             let is_nameless = picking.is_none();
@@ -43,7 +54,9 @@ impl Renderer {
                 nameless = Some(job.index);
                 break;
             };
-            state::apply(&self.gl, &State { blend: None, ..job.draw.state });
+            state::draw_from(&self.gl, PICK_LOCATION);
+            state::apply(&self.gl, &job.for_origins());
+            state::place(&self.gl, &job.draw.state, size, region);
             let draw = |part: Part<'_>| {
                 job.bind(&probe.linked, &probe.interface, part);
                 self.submit(&job, &probe.interface, job.draw.mode, part);
@@ -63,6 +76,55 @@ impl Renderer {
             |draw| Hit { draw, instance: instance as u32, primitive: primitive as usize, emit: emit as u32 };
         nameless.map_or(Ok(draw.try_into().ok().map(hit)), Err)
     }
+
+    /// Repeats a draw's clear and its copy of depth and stencil in a region of another target, which must be bound.
+    /// Where they give the region a colour, it gets `background`, and that is said.
+    pub(super) fn prepare_again(
+        &self,
+        target: &Target,
+        (scene, plan, moment): (&Scene, &Plan, &Moment),
+        index: usize,
+        (region, background): (Region, Rgba),
+    ) -> bool {
+        let (draw, resources) = (&scene.preset().draws[index], &plan.draws[index].resources);
+        if !resources.prepares {
+            return false;
+        }
+        let size = scene.preset().target_size(draw, moment.size);
+        let (region, mut is_colored) =
+            (draw.state.scissor.map_or(region, |scissor| region.within(scissor)), false);
+        state::apply(&self.gl, &State::default());
+        state::draw_from(&self.gl, 0);
+        let mut clear = |region: Region, clear: Clear| {
+            state::confine(&self.gl, region);
+            target.clear(&Clear { color: clear.color.and(Some(background)), ..clear }, &[]);
+            is_colored |= clear.color.is_some() && region.pixels() > 0.0;
+        };
+        clear(region, draw.clear.unwrap_or_default());
+        if let Some((copy, source)) =
+            draw.copy.as_ref().zip(resources.copied.and_then(|pass| self.frames.pass(pass)))
+        {
+            let viewport = draw.state.viewport_in(size);
+            clear(
+                region.within(viewport),
+                Clear { color: copy.color.then_some(background), ..Clear::default() },
+            );
+            source.copy_to(&Blit { color: false, ..copy.clone() }, viewport);
+        }
+        is_colored
+    }
+}
+
+/// The draws that go into the target and the layer that the moment looks at.
+pub(super) fn draws_in_view(scene: &Scene, plan: &Plan, moment: &Moment) -> impl Iterator<Item = usize> {
+    (0..plan.draws.len()).filter(|&index| {
+        let (draw, sources) = (&scene.preset().draws[index], &plan.draws[index].program.latest.sources);
+        let picks_layers = || sources.stages.iter().any(|(_, text)| text.contains("gl_Layer"));
+        let is_in_layer = draw
+            .layer
+            .map_or_else(|| moment.look.layer == 0 || picks_layers(), |layer| layer == moment.look.layer);
+        plan.goes_into(index, moment.target) && is_in_layer
+    })
 }
 
 fn each_primitive(job: &Job<'_>, draw: impl Fn(Part<'_>)) {

@@ -44,14 +44,16 @@ impl Probes {
 
     /// Drops the copies of programs that are gone.
     pub fn retain<'a>(&mut self, in_use: impl Iterator<Item = &'a Sources> + Clone) {
-        self.built.retain(|(copied, _), _| in_use.clone().any(|sources| sources.0.starts_with(&copied.0)));
+        self.built.retain(|(copied, _), _| {
+            in_use.clone().any(|sources| sources.stages.starts_with(&copied.stages))
+        });
     }
 }
 
 /// The stages up to and including `last`.
 pub fn up_to(sources: &Sources, last: Stage) -> Option<Sources> {
-    let end = sources.0.iter().position(|(stage, _)| *stage == last)?;
-    Some(Sources(sources.0[..=end].to_vec()))
+    let end = sources.stages.iter().position(|(stage, _)| *stage == last)?;
+    Some(sources.stages[..=end].iter().cloned().collect())
 }
 
 fn build(gl: &Rc<Gl>, sources: &Sources, purpose: &Purpose) -> Option<Rc<Probe>> {

@@ -34,7 +34,22 @@ pub fn build(gl: &Rc<Gl>, sources: &Sources) -> (Build, Option<Linked>) {
         Ok(stages) => stages,
         Err(message) => return (Build { messages: vec![message], ..build }, None),
     };
-    let linked = Linked::link(gl, &stages, &mut build, |_| {});
+    let linked = Linked::link(gl, &stages, &mut build, |program| {
+        let last = stages.iter().rfind(|prepared| prepared.stage != Stage::Fragment);
+        let names: Vec<String> =
+            last.iter().flat_map(|last| sources.recorded.iter().map(|name| last.driver_name(name))).collect();
+        let mode = if sources.is_separate { glow::SEPARATE_ATTRIBS } else { glow::INTERLEAVED_ATTRIBS };
+        if !names.is_empty() {
+            // SAFETY: see the module.
+            unsafe {
+                gl.transform_feedback_varyings(
+                    program,
+                    &Vec::from_iter(names.iter().map(String::as_str)),
+                    mode,
+                )
+            };
+        }
+    });
     if gl.version().vendor_info.contains("Mesa") {
         stages.iter().for_each(|stage| shader::recover_warnings(gl, stage, &mut build));
     }
@@ -106,7 +121,9 @@ impl Linked {
             };
             shaders.iter().for_each(|shader| gl.attach_shader(linked.id, shader.id));
             // Left alone, each driver would place the inputs in its own order.
-            for (input, location) in glsl::input_locations(build.sources.get(Stage::Vertex)?) {
+            for (input, location) in
+                glsl::input_locations(build.sources.get(Stage::Vertex).map_or("", |text| text))
+            {
                 gl.bind_attrib_location(linked.id, location, &stages[0].driver_name(&input.name));
             }
             before_linking(linked.id);

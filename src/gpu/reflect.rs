@@ -6,8 +6,9 @@ use glow::HasContext;
 
 use super::{Gl, blocks, enums};
 use crate::{
-    glsl::{self, ActiveUniform, Input, Interface, Primitive, Scalar, Sources, Type},
+    glsl::{self, Access, ActiveUniform, Input, Interface, Primitive, SamplerKind, Scalar, Sources, Type},
     preset::Stage,
+    scene::uniforms,
 };
 
 /// The interface, and the location of each of its uniforms. Members of a block have none.
@@ -18,7 +19,7 @@ pub fn interface(
 ) -> (Interface, Vec<Option<glow::UniformLocation>>) {
     // Drivers list things in an order of their own; people expect the order that they wrote.
     let mut first_mention = HashMap::new();
-    for (position, token) in sources.0.iter().flat_map(|(_, text)| glsl::tokens(text)).enumerate() {
+    for (position, token) in sources.stages.iter().flat_map(|(_, text)| glsl::tokens(text)).enumerate() {
         first_mention.entry(token.text).or_insert(position);
     }
     let order = |name: &str| -> Vec<usize> {
@@ -27,7 +28,7 @@ pub fn interface(
     };
     let mut inputs = inputs(gl, program);
     inputs.sort_by_cached_key(|input| order(&input.name));
-    let mut uniforms = uniforms(gl, program);
+    let mut uniforms = uniforms(gl, program, sources);
     uniforms.sort_by_cached_key(|(uniform, _)| order(&uniform.name));
     let (uniforms, locations) = uniforms.into_iter().unzip();
 
@@ -41,7 +42,17 @@ pub fn interface(
             glow::ISOLINES => Primitive::Lines,
             _ => Primitive::Triangles,
         });
-    (Interface { inputs, uniforms, tessellated, geometry_input }, locations)
+    let geometry_output =
+        sources.get(Stage::Geometry).and_then(|_| enums::primitive(parameter(glow::GEOMETRY_OUTPUT_TYPE)));
+    let group_size = sources
+        .get(Stage::Compute)
+        .and(gl.program_queries.as_ref())
+        .map(|queries| queries.group_size(program));
+    let blocks = blocks::reflect(gl, program, sources);
+    (
+        Interface { inputs, uniforms, blocks, group_size, geometry_output, tessellated, geometry_input },
+        locations,
+    )
 }
 
 fn inputs(gl: &Gl, program: glow::Program) -> Vec<Input> {
@@ -62,14 +73,23 @@ fn inputs(gl: &Gl, program: glow::Program) -> Vec<Input> {
     }
 }
 
-fn uniforms(gl: &Gl, program: glow::Program) -> Vec<(ActiveUniform, Option<glow::UniformLocation>)> {
-    let (mut found, mut units) = (Vec::new(), 0..);
+fn uniforms(
+    gl: &Gl,
+    program: glow::Program,
+    sources: &Sources,
+) -> Vec<(ActiveUniform, Option<glow::UniformLocation>)> {
+    let (mut found, mut texture_units, mut image_units) = (Vec::new(), 0.., 0..);
     // SAFETY: see the module.
     unsafe {
         for index in 0..gl.get_active_uniforms(program) {
             let Some(active) = gl.get_active_uniform(program, index) else { continue };
             let glsl_type = enums::glsl_type(active.utype);
-            let sampler = (glsl_type.scalar == Scalar::Opaque).then(|| enums::sampler_kind(active.utype));
+            let sampler = (glsl_type.scalar == Scalar::Opaque).then(|| sampler_kind(&active, sources));
+            let units = if sampler.is_some_and(SamplerKind::is_image) {
+                &mut image_units
+            } else {
+                &mut texture_units
+            };
             let names = match active.name.strip_suffix("[0]").or((active.size > 1).then_some(&active.name)) {
                 Some(array) => (0..active.size).map(|index| format!("{array}[{index}]")).collect(),
                 None => vec![active.name],
@@ -90,6 +110,13 @@ fn uniforms(gl: &Gl, program: glow::Program) -> Vec<(ActiveUniform, Option<glow:
         }
     }
     found
+}
+
+fn sampler_kind(active: &glow::ActiveUniform, sources: &Sources) -> SamplerKind {
+    let (kind, name) = (enums::sampler_kind(active.utype), glsl::user_terms(uniforms::root(&active.name)));
+    let is_written =
+        || sources.stages.iter().any(|(_, text)| text.contains(&name) && glsl::blocks::writes(text, &name));
+    if kind.is_image() && is_written() { SamplerKind { access: Access::Store, ..kind } } else { kind }
 }
 
 fn initial_value(

@@ -8,21 +8,23 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Gl, GlError,
-    buffers::Buffers,
+    buffers::{Buffer, Buffers},
     counter::Counter,
     frames::Frames,
+    look,
     probe::Probes,
     program::{self, Linked},
+    region::{Region, from_bottom},
     runaway::Watchers,
     slices::Workload,
     state,
     target::Target,
-    textures::Textures,
+    textures::{Textures, Units},
 };
 use crate::{
     glsl::{Build, Sources},
-    preset::TargetFormat,
-    scene::{Picture, Scene},
+    preset::{Camera, Format, TextureShape},
+    scene::{Look, Moment, Picture, Plan, Scene},
 };
 
 /// Programs that no draw uses any more are kept for a while, since an undo or a trial often returns to one.
@@ -34,6 +36,9 @@ pub struct Renderer {
     pub(super) probes: Probes,
     pub(super) buffers: Buffers,
     textures: Textures,
+    units: Units,
+    /// See [`RESULT_BLOCKS`](crate::glsl::RESULT_BLOCKS).
+    pub(super) results: Buffer,
     /// The last whole picture.
     pub(super) target: Target,
     /// Where a picture is drawn in slices or in passes.
@@ -66,13 +71,15 @@ impl Renderer {
             compiled: HashMap::new(),
             probes: Probes::default(),
             buffers: Buffers::new(&gl)?,
-            target: Target::new(&gl, glow::RGBA8)?,
+            target: Target::new(&gl, Format::Rgba8)?,
             textures: Textures::default(),
+            units: Units::default(),
+            results: Buffer::new(&gl)?,
             frames: Frames::default(),
             quick: None,
             watchers: Watchers::new(),
-            verdicts: Target::new(&gl, glow::RGBA8)?,
-            scratch: Target::new(&gl, glow::RGBA32I)?,
+            verdicts: Target::new(&gl, Format::Rgba8)?,
+            scratch: Target::new(&gl, Format::Rgba32I)?,
             fragments: HashMap::new(),
             gl,
         })
@@ -119,18 +126,32 @@ impl Renderer {
         self.fragments.iter().map(|(draw, counter)| (*draw, counter.result())).collect()
     }
 
-    /// One pixel, from the top left, of a target that holds floats, which the picture can only show cut to 0 to 1.
-    pub fn floats_at(&self, scene: &Scene, target: usize, pixel: [u32; 2]) -> Option<[f32; 4]> {
-        let holds_floats = scene.preset().targets.get(target)?.format != TargetFormat::Rgba8;
-        self.frames.shown(target).filter(|_| holds_floats)?.read_floats(pixel)
+    /// The numbers at one pixel, from the top left, of what the moment looks at, unless the picture shows them as they are.
+    pub fn floats_at(&self, moment: &Moment, pixel: [u32; 2]) -> Option<[f32; 4]> {
+        let is_hidden =
+            |source: &&Target| !look::is_as_stored(source, moment.look) || !source.format.is_normalized();
+        let source = self.frames.shown(moment.target).filter(is_hidden)?;
+        let [x, y] = from_bottom(pixel, source.size())?;
+        source.read_values(moment.look.plane, moment.look.layer, Region { x, y, width: 1, height: 1 }).pop()
     }
 
     /// What a target had in the last picture, scaled to a size.
     pub fn thumbnail(&self, target: usize, size: [u32; 2]) -> Option<Picture> {
-        let (source, mut small) = (self.frames.shown(target)?, Target::new(&self.gl, glow::RGBA8).ok()?);
+        let new = || Target::shaped(&self.gl, Format::Rgba8, TextureShape::Flat, false).ok();
+        let (mut source, mut whole, mut small) = (self.frames.shown(Some(target))?, new()?, new()?);
         state::isolate(&self.gl);
-        small.scale_from(source, size, glow::COLOR_BUFFER_BIT).ok()?;
+        if !look::is_as_stored(source, Look::default()) {
+            look::show(source, Look::default(), &Camera::default(), &mut whole).ok()?;
+            source = &whole;
+        }
+        small.scale_from(source, 0, size).ok()?;
         Some(small.read())
+    }
+
+    /// The bytes of a buffer in the last picture, as a draw found them.
+    pub fn bytes(&mut self, scene: &Scene, plan: &Plan, buffer: usize, draw: usize) -> Option<Vec<u8>> {
+        self.upload(scene).ok()?;
+        Some(self.frames.buffer(plan, &self.buffers, buffer, draw).read())
     }
 
     /// The size of the last picture.

@@ -12,8 +12,8 @@ use super::{
     job::{Job, Part},
     probe::Probe,
     program::Linked,
+    region::Region,
     state,
-    target::Region,
 };
 use crate::{
     counts::grouped,
@@ -21,7 +21,7 @@ use crate::{
         self, Build, PICK_LOCATION, Prepared, Sources,
         guard::{self, LoopLimit},
     },
-    preset::{Choice, Mode, Stage, State},
+    preset::{Mode, Stage, State},
     scene::{Problem, ProblemKind},
 };
 
@@ -51,7 +51,7 @@ pub type Watchers = HashMap<(Sources, Stage), Option<Rc<Probe>>>;
 impl Renderer {
     /// Looks for a stopped loop in the stages before the rasterizer.
     pub(super) fn watch_vertices(&mut self, job: &Job<'_>, part: Part<'_>) -> Option<Problem> {
-        Stage::ALL.iter().filter(|&&stage| stage != Stage::Fragment).find_map(|&stage| {
+        Stage::DRAWING.iter().filter(|&&stage| stage != Stage::Fragment).find_map(|&stage| {
             self.linked(job.build).filter(|linked| linked.guarded.contains(&stage))?;
             let number = self.watch(job, part, stage, Region::whole([1, 1]))?;
             Some(self.stopped(job, stage, number))
@@ -66,8 +66,9 @@ impl Renderer {
         region: Region,
     ) -> Option<Problem> {
         let linked = self.linked(job.build).filter(|linked| linked.guarded.contains(&Stage::Fragment))?;
-        let shows_marks = linked.marks && job.draw.state.blend.is_none() && job.draw.state.color_write;
-        let number = if let Some(drawn) = self.frames.readable(job.pass).filter(|_| shows_marks) {
+        let shows_marks =
+            linked.marks && job.draw.state.blend.is_none() && job.draw.state.written_channels() == [true; 4];
+        let number = if let Some(drawn) = self.frames.readable(job.planned.pass).filter(|_| shows_marks) {
             let (marked, _) = drawn.find(region, |pixel| pixel == guard::MARK)?;
             // llvmpipe cuts a loop short for a block of pixels at once, so a neighbour may be the cause.
             // The copy computes in full precision, where a counter that got stuck may go on.
@@ -96,6 +97,7 @@ impl Renderer {
         state::apply(gl, &state);
         state::confine(gl, region);
         self.verdicts.begin_for_output(PICK_LOCATION, size).ok()?;
+        state::place(gl, &state, size, region);
         job.bind(&copy.linked, &copy.interface, part);
         state::size_points_by_shader(gl, stage == Stage::Fragment);
         self.submit(
@@ -109,7 +111,7 @@ impl Renderer {
         Some(u16::from_le_bytes([low, high]).into())
     }
 
-    fn stopped(&self, job: &Job<'_>, stage: Stage, number: usize) -> Problem {
+    pub(super) fn stopped(&self, job: &Job<'_>, stage: Stage, number: usize) -> Problem {
         let sources = &job.build.sources;
         let line = sources.get(stage).and_then(|text| guard::line_of_loop(text, number));
         let (at, line) = sources.place(job.index, stage, line);
@@ -122,6 +124,7 @@ impl Renderer {
             Stage::Vertex | Stage::TessControl | Stage::TessEvaluation => "vertex",
             Stage::Geometry => "primitive",
             Stage::Fragment => "pixel",
+            Stage::Compute => "invocation",
         };
         let message = format!(
             "{place} was still running after {} turns, the limit for all the loops of one {each} together. \
@@ -136,14 +139,9 @@ fn watcher(gl: &Rc<Gl>, sources: &Sources, watched: Stage) -> Option<Rc<Probe>> 
     let mut stages = glsl::instrument(sources, &gl.support, glsl::Origin::Unused)?;
     let last = if watched == Stage::TessControl { Stage::TessEvaluation } else { watched };
     stages.retain(|prepared| prepared.stage as u8 <= last as u8 || prepared.stage == Stage::Fragment);
-    let sources = &Sources(
-        sources
-            .0
-            .iter()
-            .filter(|(stage, _)| stages.iter().any(|prepared| prepared.stage == *stage))
-            .cloned()
-            .collect(),
-    );
+    let kept =
+        sources.stages.iter().filter(|(stage, _)| stages.iter().any(|prepared| prepared.stage == *stage));
+    let sources: &Sources = &kept.cloned().collect();
     let text = |prepared: &Prepared| match prepared.stage {
         stage if stage == watched => guard::watching(&prepared.text, stage, limit(gl)),
         stage if stage == last => guard::PASS_VERDICT.to_owned(),

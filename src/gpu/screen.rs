@@ -4,8 +4,6 @@
 
 use glow::HasContext;
 
-use super::textures;
-
 const TEXTURE: u32 = glow::TEXTURE_2D;
 
 const VERTEX: &str = "#version 330 core
@@ -48,7 +46,17 @@ impl Screen {
                 Some((_, held)) if held == size => {
                     gl.tex_sub_image_2d(TEXTURE, 0, 0, 0, width, height, layout, component, pixels)
                 }
-                _ => textures::define(gl, TEXTURE, textures::RGBA8, size, Some(rgba)),
+                _ => gl.tex_image_2d(
+                    TEXTURE,
+                    0,
+                    glow::RGBA8 as i32,
+                    width,
+                    height,
+                    0,
+                    layout,
+                    component,
+                    pixels,
+                ),
             }
             gl.disable(glow::BLEND);
             gl.use_program(Some(program));

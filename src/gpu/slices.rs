@@ -19,7 +19,7 @@ pub use past::{Order, Past, Work};
 use super::{GlError, Renderer, Stop, counter::Counter, job::Job, probe::Purpose, state};
 use crate::{
     preset::{Stage, State},
-    scene::{Moment, Plan, Problem, Scene},
+    scene::{DrawPlan, Look, Moment, Plan, Problem, Resources, Scene},
 };
 
 /// A picture of no more vertices than this, with plain shaders, is drawn in one go and never timed.
@@ -106,19 +106,24 @@ impl Renderer {
         time: Duration,
     ) -> Result<SliceResult, GlError> {
         let (start, moment) = (Instant::now(), drawing.moment);
+        let about = (scene, plan, &moment);
         let draws = drawing.stop.as_ref().map_or(plan.draws.len(), |stop| stop.draw + 1);
         let jobs = || (0..draws).filter_map(|index| Job::new(scene, plan, index, &moment));
         state::isolate(&self.gl);
         self.upload(scene)?;
         if !std::mem::replace(&mut drawing.is_begun, true) {
             let vertices: u64 = jobs().map(|job| job.call.total_vertices()).sum();
-            let is_one_pass = plan.passes.len() == 1 && !plan.has_feedback() && scene.preset().samples < 2;
+            let is_plain = |draw: &DrawPlan| draw.resources == Resources::default();
+            let is_one_pass = plan.passes.len() == 1
+                && !plan.has_feedback()
+                && plan.draws.iter().all(is_plain)
+                && (scene.preset().samples < 2 && !scene.preset().srgb && moment.look == Look::default());
             if is_one_pass && vertices <= FEW_VERTICES && !jobs().any(|job| self.may_be_slow(&job)) {
                 return self
                     .draw_at_once(scene, jobs(), &moment, drawing.stop.as_ref())
                     .map(SliceResult::Whole);
             }
-            self.frames.begin(&self.gl, scene, plan, &moment)?;
+            self.frames.begin(&self.gl, about, &self.buffers)?;
         }
         let counts =
             |job: Job<'_>| (std::ptr::from_ref(job.build).addr(), job.call.count, job.call.instances);
@@ -127,7 +132,13 @@ impl Renderer {
 
         let mut stopped = None;
         while drawing.draw < draws {
-            match Job::new(scene, plan, drawing.draw, &moment) {
+            if drawing.cuts.is_none() {
+                stopped = self.begin_draw(drawing, about)?;
+            }
+            match Job::new(scene, plan, drawing.draw, &moment)
+                .filter(|job| !job.draw.state.rasterizer_discard)
+            {
+                _ if stopped.is_some() => {}
                 Some(job) => stopped = self.draw_slice(drawing, &job, was_quick)?,
                 None => drawing.draw += 1,
             }
@@ -143,11 +154,34 @@ impl Renderer {
         if drawing.draw < draws {
             return Ok(SliceResult::Partial(drawing.share(draws)));
         }
-        self.frames.finish(&self.gl, scene, plan, &moment, &mut self.target)?;
+        self.frames.reach(&self.gl, plan, &self.buffers, usize::MAX)?;
+        self.frames.finish(about, &mut self.target)?;
         self.fragments =
             drawing.fragments.drain().map(|(draw, sum)| (draw, Counter::known(&self.gl, sum))).collect();
         self.quick = (drawing.spent <= QUICK).then_some(load);
         Ok(SliceResult::Whole(std::mem::take(&mut drawing.refused)))
+    }
+
+    /// Does what cannot be cut into slices. Gives the problem if a loop had to be stopped.
+    fn begin_draw(
+        &mut self,
+        drawing: &mut Drawing,
+        about: (&Scene, &Plan, &Moment),
+    ) -> Result<Option<Problem>, GlError> {
+        let ((scene, plan, moment), index) = (about, drawing.draw);
+        let planned = &plan.draws[index];
+        if planned.runs() || planned.resources.prepares {
+            self.frames.reach(&self.gl, plan, &self.buffers, index)?;
+        }
+        if planned.resources.prepares {
+            self.clear_and_copy(about, index)?;
+        }
+        let problem = match Job::new(scene, plan, index, moment) {
+            Some(job) if !planned.resources.recorded.is_empty() => self.record_feedback(&job)?,
+            _ => Job::of_dispatch(scene, plan, index, moment).and_then(|job| self.compute(&job)),
+        };
+        drawing.refused.extend(problem.clone().filter(|problem| !problem.stops_picture()));
+        Ok(problem.filter(Problem::stops_picture))
     }
 
     /// Whether a draw's shaders alone could make it slow.
@@ -166,9 +200,6 @@ impl Renderer {
     ) -> Result<Option<Problem>, GlError> {
         let start = Instant::now();
         let stop = drawing.stop.as_ref().filter(|stop| stop.draw == job.index);
-        if drawing.cuts.is_none() {
-            self.frames.reach(&self.gl, job.index, Some(job.pass))?;
-        }
         let cuts = drawing.cuts.get_or_insert_with(|| Cuts {
             batches: Batches::new(job, stop, was_quick),
             current: None,
@@ -201,13 +232,13 @@ impl Renderer {
             let copy = part
                 .is_renumbered(job)
                 .then(|| self.probes.get(&self.gl, job.build.sources.clone(), Purpose::Draw));
-            self.frames.resume(job.pass)?;
+            self.frames.resume(job.planned, job.draw.layer, |_, _| {})?;
             state::apply(&self.gl, &job.draw.state);
-            state::confine(&self.gl, region);
+            state::place(&self.gl, &job.draw.state, job.size, region);
             let (counter, refusal) =
                 self.counting(job, |renderer| renderer.run(job, part, copy.flatten().as_deref()));
             // This waits for the slice.
-            *fragments += counter.result().div_ceil(self.frames.samples(job.pass));
+            *fragments += counter.result().div_ceil(self.frames.samples(job.planned.pass));
             drawing.refused.extend(refusal.filter(|new| !drawing.refused.contains(new)));
             if let Some(problem) = self.watch_fragments(job, part, region) {
                 return Ok(Some(problem));

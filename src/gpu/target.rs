@@ -1,86 +1,65 @@
-//! The framebuffer that every picture is drawn into, on its way to a window or a PNG.
+//! A framebuffer with its textures: what every picture is drawn into, on its way to a window or a PNG.
 
 use std::rc::Rc;
 
 use glow::HasContext;
 
 use super::{
-    Gl, GlError, state,
+    Gl, GlError,
+    region::Region,
+    state,
     textures::{self, Formats, Texture},
 };
 use crate::{
-    preset::{MagFilter, MinFilter, Rgba, Sampling, Wrap},
-    scene::Picture,
+    glsl::{SamplerKind, Scalar},
+    preset::{Blit, Choice, Clear, Format, Real, Rgba, TextureShape},
+    scene::{Picture, Plane},
 };
 
-/// A rectangle of pixels, from the bottom left.
-#[derive(Clone, Copy, Default)]
-pub struct Region {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Region {
-    pub fn whole([width, height]: [u32; 2]) -> Self {
-        Self { x: 0, y: 0, width, height }
-    }
-
-    pub fn pixels(self) -> f64 {
-        f64::from(self.width) * f64::from(self.height)
-    }
-
-    /// Three more pixels on each side, as far as the picture goes.
-    pub fn around(self, [width, height]: [u32; 2]) -> Self {
-        let (x, y) = (self.x.saturating_sub(3), self.y.saturating_sub(3));
-        Self { x, y, width: (self.width + 6).min(width - x), height: (self.height + 6).min(height - y) }
-    }
-
-    /// At most so many rows, and the rest.
-    pub fn split_rows(self, rows: u32) -> (Self, Self) {
-        let height = rows.min(self.height);
-        (Self { height, ..self }, Self { y: self.y + height, height: self.height - height, ..self })
-    }
-
-    pub fn split_columns(self, columns: u32) -> (Self, Self) {
-        let width = columns.min(self.width);
-        (Self { width, ..self }, Self { x: self.x + width, width: self.width - width, ..self })
-    }
-}
-
-/// A pixel counted from the top left, as OpenGL counts it. `None` outside the picture.
-pub fn from_bottom([x, y]: [u32; 2], [width, height]: [u32; 2]) -> Option<[u32; 2]> {
-    (x < width && y < height).then(|| [x, height - 1 - y])
-}
+const DEPTH_STENCIL: Formats = [glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL, glow::UNSIGNED_INT_24_8];
 
 pub struct Target {
     gl: Rc<Gl>,
     framebuffer: glow::Framebuffer,
-    pub color: Texture,
-    color_format: u32,
+    pub color: Option<Texture>,
     /// With the stencil.
-    pub depth: Texture,
+    pub depth: Option<Texture>,
+    pub format: Format,
+    pub shape: TextureShape,
     samples: u32,
     size: [u32; 2],
+    /// How many other targets' colours are attached, after its own.
+    more: usize,
 }
 
 impl Target {
     pub const EVERYTHING: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
 
-    pub fn new(gl: &Rc<Gl>, color_format: u32) -> Result<Self, GlError> {
+    pub fn new(gl: &Rc<Gl>, format: Format) -> Result<Self, GlError> {
+        Self::shaped(gl, format, TextureShape::Flat, true)
+    }
+
+    pub fn shaped(
+        gl: &Rc<Gl>,
+        format: Format,
+        shape: TextureShape,
+        has_depth: bool,
+    ) -> Result<Self, GlError> {
+        let texture = |is_wanted: bool| is_wanted.then(|| Texture::new(gl)).transpose();
+        let (color, depth) = (texture(format != Format::Depth)?, texture(has_depth)?);
         // SAFETY: see the module.
-        unsafe {
-            Ok(Self {
-                gl: Rc::clone(gl),
-                framebuffer: gl.create_framebuffer().map_err(GlError::Refused)?,
-                color: Texture::new(gl)?,
-                depth: Texture::new(gl)?,
-                samples: 0,
-                color_format,
-                size: [0, 0],
-            })
-        }
+        let framebuffer = unsafe { gl.create_framebuffer() }.map_err(GlError::Refused)?;
+        Ok(Self {
+            gl: Rc::clone(gl),
+            framebuffer,
+            color,
+            depth,
+            format,
+            shape,
+            samples: 0,
+            size: [0, 0],
+            more: 0,
+        })
     }
 
     /// As many as the driver has, if that is fewer.
@@ -102,39 +81,120 @@ impl Target {
         self.size
     }
 
-    /// Binds it at that size, cleared.
-    pub fn begin(&mut self, size: [u32; 2], clear: Rgba) -> Result<(), GlError> {
+    /// Binds it at that size, with every layer cleared.
+    pub fn begin(&mut self, size: [u32; 2], clear: &Clear) -> Result<(), GlError> {
         self.bind(size, size)?;
-        let [red, green, blue, alpha] = clear.0.map(|channel| channel.0 as f32);
+        self.clear(clear, &[]);
+        Ok(())
+    }
+
+    /// It must be bound, with `more`.
+    pub fn clear(&self, &Clear { color, depth, stencil }: &Clear, more: &[&Self]) {
+        let colors = (0..)
+            .zip([self].into_iter().chain(more.iter().copied()))
+            .filter(|(_, target)| target.color.is_some());
         // SAFETY: see the module.
         unsafe {
-            self.gl.clear_color(red, green, blue, alpha);
-            self.gl.clear(Self::EVERYTHING);
+            for ((location, target), color) in colors.zip(color.into_iter().cycle()) {
+                let color = color.0.map(|channel| channel.0);
+                match SamplerKind::of(target.shape, target.format).scalar {
+                    Scalar::Int => self.gl.clear_buffer_i32_slice(
+                        glow::COLOR,
+                        location,
+                        &color.map(|channel| channel as i32),
+                    ),
+                    Scalar::Uint => self.gl.clear_buffer_u32_slice(
+                        glow::COLOR,
+                        location,
+                        &color.map(|channel| channel as u32),
+                    ),
+                    _ => self.gl.clear_buffer_f32_slice(
+                        glow::COLOR,
+                        location,
+                        &color.map(|channel| channel as f32),
+                    ),
+                }
+            }
+            self.gl.clear_depth_f64(depth.unwrap_or(Real(1.0)).0);
+            self.gl.clear_stencil((stencil.unwrap_or(0) & 255) as i32);
+            self.gl.clear(
+                depth.map_or(0, |_| glow::DEPTH_BUFFER_BIT) | stencil.map_or(0, |_| glow::STENCIL_BUFFER_BIT),
+            );
+        }
+    }
+
+    /// Takes over all that another of its kind holds, and its size.
+    pub fn copy_from(&mut self, other: &Self) -> Result<(), GlError> {
+        let [width, height] = other.size.map(i64::from);
+        self.bind(other.size, other.size)?;
+        for layer in 0..self.shape.layers() {
+            self.select(glow::DRAW_FRAMEBUFFER, Some(layer));
+            other.blit(layer, [0, 0, width, height], Self::EVERYTHING, glow::NEAREST);
         }
         Ok(())
     }
 
-    /// Takes over these buffers of another, and its size.
-    pub fn copy_from(&mut self, other: &Self, buffers: u32) -> Result<(), GlError> {
-        self.scale_from(other, other.size, buffers)
+    /// Takes the colours of one layer of another as they are stored, stretched to a size.
+    pub fn scale_from(&mut self, other: &Self, layer: u32, size: [u32; 2]) -> Result<(), GlError> {
+        self.bind(size, size)?;
+        // SAFETY: see the module.
+        unsafe { self.gl.disable(glow::FRAMEBUFFER_SRGB) };
+        other.blit(layer, [0, 0, size[0].into(), size[1].into()], glow::COLOR_BUFFER_BIT, glow::NEAREST);
+        // SAFETY: see the module.
+        unsafe { self.gl.enable(glow::FRAMEBUFFER_SRGB) };
+        Ok(())
     }
 
-    pub fn scale_from(&mut self, other: &Self, size: [u32; 2], buffers: u32) -> Result<(), GlError> {
-        self.bind(size, size)?;
-        let ([[width, height], [to_width, to_height]], gl) =
-            ([other.size, size].map(|size| size.map(|side| side as i32)), &self.gl);
+    /// A draw's copy from this, to a rectangle of the bound framebuffer.
+    pub fn copy_to(&self, copy: &Blit, rectangle: [i64; 4]) {
+        let parts = [
+            (copy.color, glow::COLOR_BUFFER_BIT),
+            (copy.depth, glow::DEPTH_BUFFER_BIT),
+            (copy.stencil, glow::STENCIL_BUFFER_BIT),
+        ];
+        let buffers = parts.into_iter().filter(|(is_on, _)| *is_on).map(|(_, bit)| bit).sum();
+        self.blit(copy.layer, rectangle, buffers, copy.filter.gl());
+    }
+
+    fn blit(&self, layer: u32, [x, y, width, height]: [i64; 4], buffers: u32, filter: u32) {
+        let ([right, top], [x0, y0, x1, y1]) =
+            (self.size.map(|side| side as i32), [x, y, x + width, y + height].map(|edge| edge as i32));
         // SAFETY: see the module.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(other.framebuffer));
-            gl.blit_framebuffer(0, 0, width, height, 0, 0, to_width, to_height, buffers, glow::NEAREST);
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
+        self.reading(layer, || unsafe {
+            self.gl.blit_framebuffer(0, 0, right, top, x0, y0, x1, y1, buffers, filter)
+        });
+    }
+
+    fn reading(&self, layer: u32, read: impl FnOnce()) {
+        // SAFETY: see the module.
+        unsafe { self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer)) };
+        self.select(glow::READ_FRAMEBUFFER, Some(layer.min(self.shape.layers() - 1)));
+        read();
+        // SAFETY: see the module.
+        unsafe { self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None) };
+    }
+
+    /// Binds it as it is, to go on drawing into one layer or all, and into the colours of `more`.
+    pub fn resume(&mut self, layer: Option<u32>, more: &[&Self]) -> Result<(), GlError> {
+        self.bind(self.size, self.size)?;
+        self.select(glow::FRAMEBUFFER, layer);
+        if !more.is_empty() {
+            for (attachment, other) in (glow::COLOR_ATTACHMENT1..).zip(more) {
+                other.attach(glow::FRAMEBUFFER, attachment, other.color.as_ref(), layer);
+            }
+            self.set_outputs(more.len());
+            self.check()?;
         }
         Ok(())
     }
 
-    /// Binds it as it is, to go on drawing.
-    pub fn resume(&mut self) -> Result<(), GlError> {
-        self.bind(self.size, self.size)
+    /// Makes it of that size, with these RGBA8 pixels from the bottom left.
+    pub fn fill(&mut self, size: [u32; 2], rgba: &[u8]) -> Result<(), GlError> {
+        self.bind(size, size)?;
+        self.color.iter().for_each(|color| {
+            color.define(self.shape, 0, textures::formats(self.format), size, &[rgba.into()])
+        });
+        Ok(())
     }
 
     /// Binds it to take just this output of the fragment shader, cleared to zeros.
@@ -150,8 +210,7 @@ impl Target {
 
     /// The first such pixel of a region: where it is, and its colour.
     pub fn find(&self, region: Region, is_it: impl Fn([u8; 4]) -> bool) -> Option<(Region, [u8; 4])> {
-        let Region { x, y, width, height } = region;
-        let rgba = self.read_region([x, y], [width, height]);
+        let (Region { x, y, width, .. }, rgba) = (region, self.read_region(region));
         let (at, &pixel) = (0..).zip(rgba.as_chunks().0).find(|(_, pixel)| is_it(**pixel))?;
         Some((Region { x: x + at % width, y: y + at / width, width: 1, height: 1 }, pixel))
     }
@@ -160,11 +219,7 @@ impl Target {
     pub fn begin_one_pixel(&mut self, [x, y]: [u32; 2], picture: [u32; 2]) -> Result<(), GlError> {
         self.bind([self.size[0].max(x + 1), self.size[1].max(y + 1)], picture)?;
         state::confine(&self.gl, Region { x, y, width: 1, height: 1 });
-        // SAFETY: see the module.
-        unsafe {
-            self.gl.clear_buffer_i32_slice(glow::COLOR, 0, &[-1; 4]);
-            self.gl.clear(glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT);
-        }
+        self.clear(&Clear::all(Rgba([Real(-1.0); 4]), Real(1.0)), &[]);
         Ok(())
     }
 
@@ -177,86 +232,152 @@ impl Target {
         pixel
     }
 
+    /// With all its layers, and no other target's colours.
     fn bind(&mut self, size: [u32; 2], viewport: [u32; 2]) -> Result<(), GlError> {
-        let (gl, [width, height]) = (&self.gl, size);
         // SAFETY: see the module.
         unsafe {
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
-            if self.size != size {
-                self.size = [0, 0];
-                let formats = match self.color_format {
-                    glow::RGBA32I => [glow::RGBA32I, glow::RGBA_INTEGER, glow::INT],
-                    other => [other, glow::RGBA, glow::UNSIGNED_BYTE],
-                };
-                self.attach(glow::COLOR_ATTACHMENT0, &self.color, formats, size);
-                let packed = [glow::DEPTH24_STENCIL8, glow::DEPTH_STENCIL, glow::UNSIGNED_INT_24_8];
-                self.attach(glow::DEPTH_STENCIL_ATTACHMENT, &self.depth, packed, size);
-                if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
-                    return Err(GlError::Refused(format!("draw a picture of {width} × {height} pixels")));
-                }
-                self.size = size;
-            }
-            gl.viewport(0, 0, viewport[0] as i32, viewport[1] as i32);
+            self.gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer));
+            self.gl.viewport(0, 0, viewport[0] as i32, viewport[1] as i32);
+        }
+        if self.more > 0 {
+            (glow::COLOR_ATTACHMENT1..)
+                .take(self.more)
+                .for_each(|attachment| self.attach(glow::FRAMEBUFFER, attachment, None, None));
+            self.set_outputs(0);
+        }
+        self.select(glow::FRAMEBUFFER, None);
+        if self.size != size {
+            self.size = size;
+            self.color.iter().for_each(|color| self.allocate(color, textures::formats(self.format)));
+            self.depth.iter().for_each(|depth| self.allocate(depth, DEPTH_STENCIL));
+            self.attach_own(glow::FRAMEBUFFER, None);
+            self.set_outputs(0);
+            self.check().inspect_err(|_| self.size = [0, 0])?;
         }
         Ok(())
     }
 
-    /// Gives a texture empty storage, and attaches it to the bound framebuffer.
-    fn attach(&self, attachment: u32, texture: &Texture, formats: Formats, size: [u32; 2]) {
-        let (gl, format, [width, height]) = (&self.gl, formats[0] as i32, size.map(|side| side as i32));
-        let kind = if self.samples > 0 { glow::TEXTURE_2D_MULTISAMPLE } else { glow::TEXTURE_2D };
+    fn check(&self) -> Result<(), GlError> {
+        let ([width, height], format) = (self.size, self.format.label());
         // SAFETY: see the module.
-        unsafe {
-            gl.bind_texture(kind, Some(texture.id));
-            if self.samples > 0 {
-                gl.tex_image_2d_multisample(kind, self.samples as i32, format, width, height, true);
-            } else {
-                textures::define(gl, kind, formats, size, None);
-                let (min_filter, mag_filter, wrap) =
-                    (MinFilter::Nearest, MagFilter::Nearest, [Wrap::ClampToEdge; 2]);
-                texture.sample_as(kind, Sampling { min_filter, mag_filter, wrap, mipmaps: false });
-            }
-            gl.framebuffer_texture_2d(glow::FRAMEBUFFER, attachment, kind, Some(texture.id), 0);
+        match unsafe { self.gl.check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(()),
+            _ => Err(GlError::Refused(format!("draw a picture of {width} × {height} pixels in {format}"))),
         }
     }
 
-    /// A pixel of a target of floats, from the top left.
-    pub fn read_floats(&self, pixel: [u32; 2]) -> Option<[f32; 4]> {
-        let mut floats = [0.0; 4];
+    fn set_outputs(&mut self, more: usize) {
+        let first = self.color.as_ref().map_or(glow::NONE, |_| glow::COLOR_ATTACHMENT0);
+        self.more = more;
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.draw_buffers(&Vec::from_iter(
+                [first].into_iter().chain((glow::COLOR_ATTACHMENT1..).take(more)),
+            ));
+            self.gl.read_buffer(first);
+        }
+    }
+
+    fn allocate(&self, texture: &Texture, formats: Formats) {
+        let (kind, [width, height]) = (glow::TEXTURE_2D_MULTISAMPLE, self.size.map(|side| side as i32));
+        if self.samples == 0 {
+            return texture.define(self.shape, 0, formats, self.size, &[]);
+        }
+        // SAFETY: see the module.
+        unsafe {
+            self.gl.bind_texture(kind, Some(texture.id));
+            self.gl.tex_image_2d_multisample(
+                kind,
+                self.samples as i32,
+                formats[0] as i32,
+                width,
+                height,
+                true,
+            );
+        }
+    }
+
+    /// Attaches one layer, or all, where it has layers and storage. Its framebuffer must be bound to `binding`.
+    fn select(&self, binding: u32, layer: Option<u32>) {
+        if self.shape != TextureShape::Flat && self.size != [0, 0] {
+            self.attach_own(binding, layer);
+        }
+    }
+
+    fn attach_own(&self, binding: u32, layer: Option<u32>) {
+        self.attach(binding, glow::COLOR_ATTACHMENT0, self.color.as_ref(), layer);
+        self.attach(binding, glow::DEPTH_STENCIL_ATTACHMENT, self.depth.as_ref(), layer);
+    }
+
+    fn attach(&self, binding: u32, attachment: u32, texture: Option<&Texture>, layer: Option<u32>) {
+        let (gl, id) = (&self.gl, texture.map(|texture| texture.id));
+        // SAFETY: see the module.
+        unsafe {
+            match (self.shape, layer) {
+                (TextureShape::Flat, _) | (_, None) => gl.framebuffer_texture(binding, attachment, id, 0),
+                (TextureShape::Cube, Some(face)) => gl.framebuffer_texture_2d(
+                    binding,
+                    attachment,
+                    glow::TEXTURE_CUBE_MAP_POSITIVE_X + face,
+                    id,
+                    0,
+                ),
+                (_, Some(layer)) => gl.framebuffer_texture_layer(binding, attachment, id, 0, layer as i32),
+            }
+        }
+    }
+
+    /// The numbers in a region of one layer, as they are stored. Depth and stencil are repeated as grey.
+    pub fn read_values(&self, plane: Plane, layer: u32, region: Region) -> Vec<[f32; 4]> {
+        let (scalar, layout, channels) = match (plane, SamplerKind::of(self.shape, self.format).scalar) {
+            (Plane::Color, Scalar::Float) if self.color.is_some() => (Scalar::Float, glow::RGBA, 4),
+            (Plane::Color, whole) if self.color.is_some() => (whole, glow::RGBA_INTEGER, 4),
+            _ if self.depth.is_none() => return vec![[0.0; 4]; region.pixels() as usize],
+            (Plane::Stencil, _) => (Scalar::Uint, glow::STENCIL_INDEX, 1),
+            _ => (Scalar::Float, glow::DEPTH_COMPONENT, 1),
+        };
+        let mut words = vec![0u32; channels * region.pixels() as usize];
         self.read_into(
-            from_bottom(pixel, self.size)?,
-            [1, 1],
-            glow::FLOAT,
-            bytemuck::cast_slice_mut(&mut floats),
+            layer,
+            region,
+            [layout, scalar.component().gl()],
+            bytemuck::cast_slice_mut(&mut words),
         );
-        Some(floats)
+        let number = |word: u32| match scalar {
+            Scalar::Float => f32::from_bits(word),
+            Scalar::Int => word as i32 as f32,
+            _ => word as f32,
+        };
+        words
+            .chunks(channels)
+            .map(|pixel| std::array::from_fn(|channel| number(pixel[channel % channels])))
+            .collect()
     }
 
     pub fn read(&self) -> Picture {
-        Picture::from_bottom(self.size, &self.read_region([0, 0], self.size))
+        Picture::from_bottom(self.size, &self.read_region(Region::whole(self.size)))
     }
 
-    /// From the bottom row. It panics if `rgba` has too little room.
+    /// As RGBA from the bottom left.
     pub fn read_whole(&self, rgba: &mut [u8]) {
         let length = 4 * self.size[0] as usize * self.size[1] as usize;
-        self.read_into([0, 0], self.size, glow::UNSIGNED_BYTE, &mut rgba[..length]);
+        self.read_into(0, Region::whole(self.size), [glow::RGBA, glow::UNSIGNED_BYTE], &mut rgba[..length]);
     }
 
-    fn read_region(&self, corner: [u32; 2], size: [u32; 2]) -> Vec<u8> {
-        let mut rgba = vec![0; 4 * size[0] as usize * size[1] as usize];
-        self.read_into(corner, size, glow::UNSIGNED_BYTE, &mut rgba);
+    fn read_region(&self, region: Region) -> Vec<u8> {
+        let mut rgba = vec![0; 4 * region.pixels() as usize];
+        self.read_into(0, region, [glow::RGBA, glow::UNSIGNED_BYTE], &mut rgba);
         rgba
     }
 
-    fn read_into(&self, corner: [u32; 2], size: [u32; 2], channel_type: u32, rgba: &mut [u8]) {
-        let [[x, y], [width, height]] = [corner, size].map(|pair| pair.map(|number| number as i32));
-        let pixels = glow::PixelPackData::Slice(Some(rgba));
+    fn read_into(&self, layer: u32, region: Region, [layout, component]: [u32; 2], bytes: &mut [u8]) {
+        let [x, y, width, height] =
+            [region.x, region.y, region.width, region.height].map(|number| number as i32);
+        let pixels = glow::PixelPackData::Slice(Some(bytes));
         // SAFETY: see the module. The slice holds the whole region, whose rows need no padding.
-        unsafe {
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.framebuffer));
-            self.gl.read_pixels(x, y, width, height, glow::RGBA, channel_type, pixels);
-            self.gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
-        }
+        self.reading(layer, || unsafe {
+            self.gl.read_pixels(x, y, width, height, layout, component, pixels)
+        });
     }
 }
 

@@ -5,25 +5,29 @@ use std::{
     time::{Duration, Instant},
 };
 
+use glam::UVec3;
 use glow::HasContext;
 use serde::{Deserialize, Serialize};
 
 use super::{
     Gl, Renderer,
     capture::feedback,
+    frames::SetAside,
     job::{Job, Part},
+    pick::draws_in_view,
     probe::{Probe, Purpose},
     program::Linked,
+    region::{Region, from_bottom},
     state,
-    target::{Target, from_bottom},
+    target::Target,
 };
 use crate::{
     glsl::{
-        Build, PICK_LOCATION, Primitive, Severity, Sources,
+        Build, GROUP_UNIFORMS, PICK_LOCATION, Primitive, Severity, Sources,
         values::{self, ANSWER, Answer, Goal, Instrumentation, Outline, PART, QUESTION, ValuesError, WATCH},
     },
-    preset::{Mode, Preset, Stage, State},
-    scene::{Moment, Picture, Plan, Scene},
+    preset::{Clear, Format, Mode, Rgba, Stage},
+    scene::{Look, Moment, Picture, Plan, Scene},
     trace::values::{Question, Run, Subject, Turn},
 };
 
@@ -85,13 +89,24 @@ impl Renderer {
         moment: &Moment,
         &Inquiry { ref instrumentation, ref subject, turn, patience }: &Inquiry,
     ) -> Result<Run, ValuesError> {
-        let job = Job::new(scene, plan, subject.draw, moment).ok_or(ValuesError::NotRun)?;
+        let job = Job::new(scene, plan, subject.draw, moment).or(Job::of_dispatch(
+            scene,
+            plan,
+            subject.draw,
+            moment,
+        ));
+        let job = job.ok_or(ValuesError::NotRun)?;
         let sources = &job.build.sources;
         let copy = self.probes.recordings.get(&self.gl, sources, instrumentation)?;
         state::isolate(&self.gl);
         self.upload(scene).map_err(ValuesError::driver)?;
         state::apply(&self.gl, &job.unhindered());
-        let mut ask = |question| self.ask(&job, &copy, instrumentation.stage, subject, question);
+        let aside = job.planned.resources.dispatch.map(|_| self.frames.set_aside(&self.gl, plan, job.index));
+        let mut aside = aside.map(|aside| aside.ok_or(ValuesError::NotRun)).transpose()?;
+        let mut ask = |question| match &aside {
+            Some(aside) => self.ask_invocation(&job, &copy, aside, subject.invocation, question),
+            None => self.ask(&job, &copy, instrumentation.stage, subject, question),
+        };
         // A driver may finish compiling at the first draw.
         let run = ask(Question::last(WATCH)).map(|_| {
             let started = Instant::now();
@@ -99,8 +114,36 @@ impl Renderer {
                 (started.elapsed() <= patience).then(|| ask(question))?
             })
         });
+        aside.iter_mut().for_each(|aside| self.frames.swap(aside));
         state::isolate(&self.gl);
         run.ok_or(ValuesError::NotRun)
+    }
+
+    /// Runs only the invocation's work group, on what the whole dispatch found.
+    fn ask_invocation(
+        &mut self,
+        job: &Job<'_>,
+        copy: &Recording,
+        aside: &SetAside,
+        invocation: [u32; 3],
+        question: Question,
+    ) -> Option<Answer> {
+        let Probe { linked, interface } = &copy.probe;
+        let [invocation, size, groups] =
+            [invocation, interface.group_size?, job.planned.resources.dispatch?].map(UVec3::from);
+        let (group, within) = (invocation / size, invocation % size);
+        group.cmplt(groups).all().then_some(())?;
+        self.frames.rewind(aside, job.plan, &self.buffers).ok()?;
+        self.clear_results();
+        linked.bind(interface, |uniform| {
+            match GROUP_UNIFORMS.iter().position(|name| *name == uniform.name) {
+                Some(nth) => [group, group * size, groups][nth].as_dvec3().to_array().into(),
+                None => job.value(uniform),
+            }
+        });
+        copy.put(&self.gl, question, within.x + size.x * (within.y + size.y * within.z));
+        self.dispatch(job, linked, interface, [1; 3]);
+        Answer::read(self.read_results()[1])
     }
 
     fn ask(
@@ -120,6 +163,12 @@ impl Renderer {
             // At its watched place, since interpolation rounds differently anywhere else.
             let pixel = from_bottom(*pixel, size)?;
             self.scratch.begin_one_pixel(pixel, size).ok()?;
+            state::place(
+                &self.gl,
+                &job.draw.state,
+                size,
+                Region { x: pixel[0], y: pixel[1], width: 1, height: 1 },
+            );
             state::draw_from(&self.gl, PICK_LOCATION);
             self.submit(job, interface, job.draw.mode, part);
             state::draw_from(&self.gl, 0);
@@ -152,14 +201,24 @@ impl Renderer {
         };
         let copy = self.probes.recordings.get(&self.gl, &watched.build.sources, &instrumentation)?;
         state::isolate(&self.gl);
+        let (black, whole) = (Rgba::default(), Region::whole(watched.size));
         let kept = self.probes.recordings.colors.take();
         let mut target =
-            kept.map_or_else(|| Target::new(&self.gl, glow::RGBA8), Ok).map_err(ValuesError::driver)?;
+            kept.map_or_else(|| Target::new(&self.gl, Format::Rgba8), Ok).map_err(ValuesError::driver)?;
         self.upload(scene)
-            .and_then(|()| target.begin(watched.size, Preset::default().clear))
+            .and_then(|()| {
+                target.begin(
+                    watched.size,
+                    &Clear::all(black, scene.preset().canvas(watched.target, moment.size).clear_depth),
+                )
+            })
             .map_err(ValuesError::driver)?;
-        for job in Job::in_view(scene, plan, &Moment { target: watched.target, ..*moment }) {
-            state::apply(&self.gl, &State { blend: None, ..job.draw.state });
+        let look = Look { layer: watched.draw.layer.unwrap_or(0), ..moment.look };
+        for index in draws_in_view(scene, plan, &Moment { target: watched.target, look, ..*moment }) {
+            self.prepare_again(&target, (scene, plan, moment), index, (whole, black));
+            let Some(job) = Job::new(scene, plan, index, moment) else { continue };
+            state::apply(&self.gl, &job.for_origins());
+            state::place(&self.gl, &job.draw.state, job.size, whole);
             if job.index == draw {
                 job.bind(&copy.probe.linked, &copy.probe.interface, Part::Whole);
                 copy.put(&self.gl, Question::last(WATCH), 0);
@@ -196,9 +255,9 @@ impl Recording {
 fn build(gl: &Rc<Gl>, sources: &Sources, instrumentation: &Instrumentation, with_globals: bool) -> Built {
     let (stages, outline) = values::copy(sources, &gl.support, instrumentation, with_globals)?;
     let mut sources = sources.clone();
-    sources.0.truncate(stages.len());
+    sources.stages.truncate(stages.len());
     let name_answer = |program| {
-        if instrumentation.stage != Stage::Fragment {
+        if !matches!(instrumentation.stage, Stage::Fragment | Stage::Compute) {
             // SAFETY: see the module.
             unsafe { gl.transform_feedback_varyings(program, &[ANSWER], glow::INTERLEAVED_ATTRIBS) };
         }

@@ -34,7 +34,7 @@ const EXTENSIONS: [(Kind, &str); 6] = [
     (Kind::Mesh, "obj ply stl gltf glb"),
     (Kind::Table, "csv tsv"),
     (Kind::Shader, "vert geom frag tesc tese tcs tes glsl vs gs fs vsh gsh fsh vp fp"),
-    (Kind::Image, "png jpg jpeg"),
+    (Kind::Image, "png jpg jpeg bmp tga gif webp hdr dds"),
 ];
 
 /// Files that people are likely to bring and that are not read, and what to make of them.

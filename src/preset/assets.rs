@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, sync::Arc, time::SystemTime};
 
-use super::{Preset, Text, mesh::Mesh};
+use super::{Format, Preset, Text, mesh::Mesh};
 use crate::preset::LoadError;
 
 /// What a field takes a file for. No extension is of two kinds.
@@ -19,10 +19,10 @@ pub enum FileKind {
 impl FileKind {
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Shader => {
-                &["vert", "tesc", "tese", "geom", "frag", "glsl", "vs", "gs", "fs", "vsh", "gsh", "fsh"]
-            }
-            Self::Image => &["png", "jpg", "jpeg"],
+            Self::Shader => &[
+                "vert", "tesc", "tese", "geom", "frag", "glsl", "comp", "vs", "gs", "fs", "vsh", "gsh", "fsh",
+            ],
+            Self::Image => &["png", "jpg", "jpeg", "bmp", "tga", "gif", "webp", "hdr", "dds"],
             Self::Raw => &["bin"],
             Self::Mesh => &["obj", "ply", "stl", "gltf", "glb"],
             Self::Material => &["mtl"],
@@ -49,17 +49,19 @@ impl FileKind {
     }
 }
 
-/// RGBA8 texels, from the top row.
+/// Texels in rows with no padding, from the top row.
 #[derive(Clone, Default, PartialEq)]
 pub struct Bitmap {
     pub size: [u32; 2],
-    pub rgba: Vec<u8>,
+    pub format: Format,
+    pub bytes: Vec<u8>,
 }
 
 impl Bitmap {
     /// Its texels from the bottom row.
     pub fn upside_down(&self) -> Vec<u8> {
-        self.rgba.rchunks(4 * self.size[0].max(1) as usize).collect::<Vec<_>>().concat()
+        let row = self.bytes.len() / self.size[1].max(1) as usize;
+        self.bytes.rchunks(row.max(1)).collect::<Vec<_>>().concat()
     }
 }
 
@@ -74,7 +76,7 @@ impl Content {
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         match self {
-            Self::Image(bitmap) => bitmap.rgba.len(),
+            Self::Image(bitmap) => bitmap.bytes.len(),
             Self::Raw(bytes) => bytes.len(),
             Self::Mesh(mesh) => mesh.bytes(),
         }
@@ -135,7 +137,7 @@ impl Preset {
         sources.map(|(name, (kind, _))| (name.as_str(), *kind)).collect()
     }
 
-    /// A decoded PNG or JPEG, or why there is none.
+    /// A decoded image, or why there is none.
     pub fn image(&self, path: &str) -> Result<&Arc<Bitmap>, LoadError> {
         match self.content(path, FileKind::Image)? {
             Content::Image(bitmap) => Ok(bitmap),

@@ -118,6 +118,11 @@ choice! {
         OneMinusSrcAlpha = ONE_MINUS_SRC_ALPHA,
         DstAlpha = DST_ALPHA,
         OneMinusDstAlpha = ONE_MINUS_DST_ALPHA,
+        ConstantColor = CONSTANT_COLOR,
+        OneMinusConstantColor = ONE_MINUS_CONSTANT_COLOR,
+        ConstantAlpha = CONSTANT_ALPHA,
+        OneMinusConstantAlpha = ONE_MINUS_CONSTANT_ALPHA,
+        SrcAlphaSaturate = SRC_ALPHA_SATURATE,
     }
 }
 
@@ -154,12 +159,28 @@ choice! {
 
 choice! {
     #[derive(Default)]
-    Wrap { Repeat = REPEAT, MirroredRepeat = MIRRORED_REPEAT, #[default] ClampToEdge = CLAMP_TO_EDGE }
+    Wrap {
+        Repeat = REPEAT, MirroredRepeat = MIRRORED_REPEAT, #[default] ClampToEdge = CLAMP_TO_EDGE,
+        ClampToBorder = CLAMP_TO_BORDER,
+    }
 }
 
 choice! {
+    /// How a texture or a target stores a texel.
     #[derive(Default)]
-    TargetFormat { #[default] Rgba8 = RGBA8, Rgba16F = RGBA16F, Rgba32F = RGBA32F }
+    Format {
+        #[default] Rgba8 = RGBA8, Rgba16F = RGBA16F, Rgba32F = RGBA32F,
+        /// No colour at all.
+        Depth = DEPTH_COMPONENT32F as "depth",
+        Srgb8Alpha8 = SRGB8_ALPHA8, Srgb8 = SRGB8,
+        Rgb8 = RGB8, Rgb16F = RGB16F, Rgb32F = RGB32F,
+        Rg8 = RG8, Rg16F = RG16F, Rg32F = RG32F,
+        R8 = R8, R16F = R16F, R32F = R32F,
+        Rgba8I = RGBA8I, Rgba16I = RGBA16I, Rgba32I = RGBA32I,
+        Rgba8UI = RGBA8UI, Rgba16UI = RGBA16UI, Rgba32UI = RGBA32UI,
+        Rg8I = RG8I, Rg16I = RG16I, Rg32I = RG32I, Rg8UI = RG8UI, Rg16UI = RG16UI, Rg32UI = RG32UI,
+        R8I = R8I, R16I = R16I, R32I = R32I, R8UI = R8UI, R16UI = R16UI, R32UI = R32UI,
+    }
 }
 
 choice! {
@@ -167,10 +188,14 @@ choice! {
     Stage {
         #[default] Vertex = VERTEX_SHADER as "Vertex", TessControl = TESS_CONTROL_SHADER as "Control", TessEvaluation = TESS_EVALUATION_SHADER as "Evaluation",
         Geometry = GEOMETRY_SHADER as "Geometry", Fragment = FRAGMENT_SHADER as "Fragment",
+        Compute = COMPUTE_SHADER as "Compute",
     }
 }
 
 impl Stage {
+    /// All but `Compute`, which is a program by itself.
+    pub const DRAWING: &[Self] = Self::ALL.split_at(5).0;
+
     /// The field of a draw that holds this stage, which is also its name in a sentence.
     pub fn field(self) -> Field {
         match self {
@@ -179,6 +204,7 @@ impl Stage {
             Self::TessEvaluation => Field::TESS_EVALUATION,
             Self::Geometry => Field::GEOMETRY,
             Self::Fragment => Field::FRAGMENT,
+            Self::Compute => Field::COMPUTE,
         }
     }
 

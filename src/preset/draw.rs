@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Component, IndexType, Mode, Real, Rgba, State, Text, Wrappers, reals, with_defaults, yes};
+use super::{
+    Component, IndexType, MagFilter, Mode, Real, Rgba, Sampler, State, Text, Wrappers, reals, with_defaults,
+    yes,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Source {
@@ -20,11 +23,25 @@ with_defaults! {
         pub name: Option<String>,
         /// `None` is the picture.
         pub target: Option<String>,
-        pub vertex: Source = Source::Text(Text::default()),
+        /// The targets that take the fragment shader's outputs 1, 2 and so on.
+        #[serde(default)]
+        pub more_targets: Vec<String>,
+        /// The face of a cube or the layer of an array. `None` leaves the choice to `gl_Layer`.
+        pub layer: Option<u32>,
+        /// Done first, then `copy`, and then the draw itself.
+        pub clear: Option<Clear>,
+        pub copy: Option<Blit>,
+        #[serde(default = "no_text")]
+        pub vertex: Source = no_text(),
         pub tess_control: Option<Source>,
         pub tess_evaluation: Option<Source>,
         pub geometry: Option<Source>,
-        pub fragment: Source = Source::Text(Text::default()),
+        #[serde(default = "no_text")]
+        pub fragment: Source = no_text(),
+        /// With this, it is a dispatch of `groups` work groups, and has no other stage.
+        pub compute: Option<Source>,
+        #[serde(default = "one_group")]
+        pub groups: [u32; 3] = one_group(),
         #[serde(default)]
         pub wrappers: Wrappers,
         #[serde(default, deserialize_with = "super::read::entries")]
@@ -38,10 +55,19 @@ with_defaults! {
         pub count: Option<i64>,
         #[serde(default = "one")]
         pub instances: i64 = one(),
+        pub transform_feedback: Option<TransformFeedback>,
+        /// The entry of `cameras` that stands in for the preset's own camera.
+        pub camera: Option<String>,
         #[serde(default)]
         pub model: Model,
         #[serde(default)]
         pub uniforms: BTreeMap<String, Uniform>,
+        /// By the sampler's name.
+        #[serde(default)]
+        pub samplers: BTreeMap<String, Sampler>,
+        /// The buffers that feed uniform and storage blocks, by the block's name.
+        #[serde(default)]
+        pub blocks: BTreeMap<String, BlockSource>,
         #[serde(default)]
         pub state: State,
         /// Rules that this draw breaks on purpose.
@@ -86,6 +112,18 @@ with_defaults! {
 }
 
 impl Draw {
+    /// What its colour outputs go to, by location. `None` is the picture.
+    pub fn targets(&self) -> impl Iterator<Item = Option<&str>> {
+        [self.target.as_deref()].into_iter().chain(self.more_targets.iter().map(|name| Some(name.as_str())))
+    }
+
+    /// Whether it is only a clear or a copy.
+    pub fn has_no_shaders(&self) -> bool {
+        (self.clear.is_some() || self.copy.is_some())
+            && self.compute.is_none()
+            && [&self.vertex, &self.fragment].into_iter().all(Source::is_blank)
+    }
+
     /// The names of the buffers that the draw takes vertices or indices from, where `counts` picks the attributes.
     pub fn buffers(&self, counts: fn(&Attribute) -> bool) -> impl Iterator<Item = &String> {
         let arrays = self.attributes.iter().filter(move |a| counts(a)).map(|attribute| &attribute.buffer);
@@ -120,6 +158,56 @@ pub struct Indices {
     /// Whether the type's largest value starts a new primitive.
     #[serde(default)]
     pub restart: bool,
+    /// Added to every index.
+    #[serde(default)]
+    pub base_vertex: i64,
+}
+
+/// What is cleared before a draw, in its targets and within its scissor. Whatever is `None` stays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Clear {
+    pub color: Option<Rgba>,
+    pub depth: Option<Real>,
+    pub stencil: Option<u32>,
+}
+
+impl Clear {
+    pub fn all(color: Rgba, depth: Real) -> Self {
+        Self { color: Some(color), depth: Some(depth), stencil: Some(0) }
+    }
+}
+
+with_defaults! {
+    /// A `glBlitFramebuffer` from the whole of another target to a draw's viewport.
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(default, deny_unknown_fields)]
+    pub struct Blit {
+        /// `None` is the picture.
+        pub from: Option<String>,
+        pub layer: u32,
+        pub color: bool = true,
+        pub depth: bool,
+        pub stencil: bool,
+        pub filter: MagFilter = MagFilter::Nearest,
+    }
+}
+
+/// Outputs that go into buffers: interleaved in one, or each in its own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TransformFeedback {
+    pub outputs: Vec<String>,
+    pub buffers: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BlockSource {
+    pub buffer: String,
+    /// In bytes.
+    #[serde(default)]
+    pub offset: i64,
 }
 
 with_defaults! {
@@ -179,6 +267,24 @@ pub enum Uniform {
     Depth(String),
     /// The width and height of a texture or a target, and 1.
     SizeOf(String),
+    /// An entry of the preset's `values`.
+    Shared(String),
+    /// A source such as `ViewProjection`, for an entry of `cameras`.
+    Camera(String, Box<Uniform>),
+}
+
+impl Source {
+    pub fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.is_empty())
+    }
+}
+
+fn no_text() -> Source {
+    Source::Text(Text::default())
+}
+
+fn one_group() -> [u32; 3] {
+    [1; 3]
 }
 
 fn one() -> i64 {

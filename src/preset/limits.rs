@@ -101,3 +101,22 @@ pub const DRIVER_BYTES: u64 = 2 << 30;
 
 /// How long a command waits for one compile, unless `--timeout` says otherwise.
 pub const COMPILE_SECONDS: u32 = 30;
+/// The colour outputs and the clip distances of one draw: the least that OpenGL guarantees.
+pub const COLOR_OUTPUTS: usize = 8;
+pub const CLIP_DISTANCES: u32 = 8;
+/// The layers of an array or the depth of a volume, and a volume's sides: the least that OpenGL 3.3 guarantees.
+pub const LAYERS: u32 = 256;
+/// How far a viewport or a scissor reaches from the corner, in pixels.
+pub const VIEWPORT: i64 = 16_384;
+/// Work groups along one axis of a dispatch. Its invocations count towards [`VERTICES`].
+pub const GROUPS: u32 = 65_535;
+/// A buffer of zeros, or any buffer that feeds a storage block: the least that OpenGL 4.5 guarantees for that.
+pub const STORAGE_BYTES: usize = 128 << 20;
+/// The buffers that one frame writes, counted for each draw that writes one.
+pub const WRITTEN_BYTES: usize = 512 << 20;
+/// What transform feedback records of a vertex: components in one buffer, buffers, and components in each of several.
+pub const INTERLEAVED_COMPONENTS: usize = 64;
+pub const SEPARATE_BUFFERS: usize = 4;
+pub const SEPARATE_COMPONENTS: usize = 4;
+/// A block's offset is a multiple of this on every driver.
+pub const BLOCK_ALIGNMENT: i64 = 256;

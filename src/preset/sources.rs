@@ -36,6 +36,8 @@ impl Wrappers {
 impl Draw {
     pub fn source(&self, stage: Stage) -> Option<&Source> {
         match stage {
+            Stage::Compute => self.compute.as_ref(),
+            _ if self.compute.is_some() || self.has_no_shaders() => None,
             Stage::Vertex => Some(&self.vertex),
             Stage::TessControl => self.tess_control.as_ref(),
             Stage::TessEvaluation => self.tess_evaluation.as_ref(),
@@ -51,6 +53,7 @@ impl Draw {
             Stage::TessEvaluation => self.tess_evaluation.as_mut(),
             Stage::Geometry => self.geometry.as_mut(),
             Stage::Fragment => Some(&mut self.fragment),
+            Stage::Compute => self.compute.as_mut(),
         }
     }
 
@@ -61,6 +64,7 @@ impl Draw {
             Stage::TessEvaluation => self.tess_evaluation = Some(source),
             Stage::Geometry => self.geometry = Some(source),
             Stage::Fragment => self.fragment = source,
+            Stage::Compute => self.compute = Some(source),
         }
     }
 
@@ -217,6 +221,7 @@ impl Preset {
                 draw.tess_evaluation.as_mut(),
                 draw.geometry.as_mut(),
                 Some(&mut draw.fragment),
+                draw.compute.as_mut(),
             ]
         };
         self.draws.iter_mut().flat_map(stages).flatten().filter(move |source| *source == of)

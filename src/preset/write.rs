@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Aspect, Attribute, Blend, Buffer, Camera, Change, Checks, Choice, Data, Draw, Exercise, Geometry, Image,
-    Indices, Model, Point, Preset, Real, Rgba, Source, State, Stencil, Step, Target, Text, Texture, Uniform,
-    Unknown, Value, Variation, Wrappers,
+    Aspect, Attribute, Blend, Blit, BlockSource, Buffer, Camera, Change, Checks, Choice, Clear, Data, Draw,
+    Exercise, Geometry, Image, Indices, Model, Point, Preset, Real, Rgba, Sampler, Source, State, Stencil,
+    Step, Target, Text, Texture, TextureShape, TransformFeedback, Uniform, Unknown, Value, Variation,
+    Wrappers,
     change::{Part, Parts},
 };
 
@@ -166,32 +167,43 @@ macro_rules! record {
 }
 
 record!(Preset "Preset", always ["format"], {
-    format, title, notes, source_mistakes, unknowns, clear, camera, size, samples, buffers, textures, targets, shaders, draws,
-    steps, exercise, embedded
+    format, title, notes, source_mistakes, unknowns, clear, clear_depth, keep, srgb, camera, cameras, values, size,
+    samples, buffers, textures, targets, shaders, draws, steps, exercise, embedded
 }, not files, not assets);
-record!(Camera "", always [], { eye, target, fov, near, far });
+record!(Camera "", always [], { eye, target, up, fov, orthographic, near, far });
 record!(Buffer "", always ["name", "data"], { name, types, data });
 record!(Texture "", always ["name", "image"], {
-    name, image, min_filter, mag_filter, wrap_s, wrap_t, mipmaps, flip
+    name, image, format, shape, levels, min_filter, mag_filter, wrap_s, wrap_t, mipmaps, flip
 });
 record!(Target "", always ["name"], {
-    name, format, size, clear, samples, min_filter, mag_filter, wrap_s, wrap_t, mipmaps
+    name, format, shape, size, clear, clear_depth, keep, samples, min_filter, mag_filter, wrap_s, wrap_t, mipmaps
 });
-record!(Draw "", always ["vertex", "fragment"], {
-    name, target, vertex, tess_control, tess_evaluation, geometry, fragment, wrappers, attributes, indices, mode,
-    first, count, instances, model, uniforms, state, allow
+record!(Draw "", always [], {
+    name, target, more_targets, layer, clear, copy, vertex, tess_control, tess_evaluation, geometry, fragment, compute,
+    groups, wrappers, attributes, indices, mode, first, count, instances, transform_feedback, camera, model, uniforms,
+    samplers, blocks, state, allow
 });
+record!(Clear "", always [], { color, depth, stencil });
+record!(Blit "", always [], { from, layer, color, depth, stencil, filter });
+record!(TransformFeedback "", always ["outputs", "buffers"], { outputs, buffers });
+record!(BlockSource "", always ["buffer"], { buffer, offset });
+record!(Sampler "", always [], { min_filter, mag_filter, wrap_s, wrap_t, wrap_r, border, compare });
 record!(Unknown "", always ["affects", "what"], { affects, what });
 record!(Wrappers "", always [], { vertex, fragment });
 record!(Attribute "", always ["buffer", "size"], {
     name, location, buffer, size, component as "type", normalized, integer, stride, offset,
     divisor, column, enabled, constant
 });
-record!(Indices "", always ["buffer", "type"], { buffer, index_type as "type", offset, restart });
+record!(Indices "", always ["buffer", "type"], { buffer, index_type as "type", offset, restart, base_vertex });
 record!(Model "", always [], { scale, rotate, spin, translate });
-record!(State "", always [], { depth, depth_write, cull, front, blend, wireframe, stencil, color_write });
+record!(State "", always [], {
+    depth, depth_write, cull, front, blend, wireframe, stencil, stencil_back, color_write, color_mask, viewport, scissor,
+    polygon_offset, depth_range, clip_distances, rasterizer_discard
+});
 record!(Stencil "", always [], { func, reference, mask, fail, depth_fail, pass, write_mask });
-record!(Blend "", always [], { source, destination, equation });
+record!(Blend "", always [], {
+    source, destination, equation, source_alpha, destination_alpha, equation_alpha, color
+});
 record!(Step "", always [], { title, notes, changes, point, expect, edits });
 record!(Exercise "", always [], { hints, locked, checks, reset, solution, goal });
 record!(Checks "", always [], {
@@ -249,8 +261,11 @@ macro_rules! variants {
 }
 variants!(Data { Numbers(text), Vertices(of), Indices(of), Normals(of), Tangents(of), Colors(of), File(path), Zeros(bytes), Previous(name) });
 variants!(Source { Text(glsl), File(path), Shared(name) });
-variants!(Image { File(path), Cube(paths), Buffer(name, width) });
-variants!(Uniform { Value(numbers), Texture(name), Previous(name), Depth(name), SizeOf(name) });
+variants!(Image { File(path), Cube(paths), Layers(paths), Buffer(name, width) });
+variants!(TextureShape { Array(layers), Volume(depth) });
+variants!(Uniform {
+    Value(numbers), Texture(name), Previous(name), Depth(name), SizeOf(name), Shared(name), Camera(name, source)
+});
 variants!(Variation { Range(low, high) });
 variants!(Point { Field(at), Line(at, line), Bytes(buffer, start, length) });
 variants!(Aspect {});

@@ -40,7 +40,10 @@ impl Scene {
                     format!("the shapes and files before it take {bytes} bytes, and the limit is {most}");
                 return Err(LoadError::OverLimit(why));
             }
-            let content = content(preset, data, &mut shapes)?;
+            let content = match data {
+                &Data::Zeros(length) => Content::Block(self.zeros(length)?),
+                _ => content(preset, data, &mut shapes)?,
+            };
             if let Content::Block(block) = &content {
                 bytes += block.mesh().map_or(block.bytes().len(), |mesh| mesh.bytes()) as u64;
             }
@@ -54,6 +57,11 @@ impl Scene {
             .unzip();
         self.buffer_errors = errors;
 
+        let copies = self.preset.buffers.iter().zip(&self.buffers);
+        let copies: Vec<Numbers> = copies
+            .filter(|(buffer, _)| matches!(buffer.data, Data::Previous(_)))
+            .map(|(_, old)| old.clone())
+            .collect();
         let mut old: Vec<Option<Numbers>> = self.buffers.drain(..).map(Some).collect();
         let unchanged: Vec<Option<Numbers>> = (contents.iter())
             .map(|content| old.iter_mut().find_map(|old| old.take_if(|old| content.is_in(old))))
@@ -72,6 +80,45 @@ impl Scene {
                 },
             });
         }
+        self.fill_previous(preset, &copies);
+    }
+
+    /// Until a frame has been drawn, a `Previous` buffer holds its source's data. `old` are the last scene's.
+    fn fill_previous(&mut self, preset: &Preset, old: &[Numbers]) {
+        let mut room = limits::WRITTEN_BYTES;
+        for (index, buffer) in preset.buffers.iter().enumerate() {
+            let Data::Previous(name) = &buffer.data else { continue };
+            let source =
+                preset.buffer_index(name).ok_or_else(|| format!("there is no buffer named `{name}`").into());
+            let copy = source.and_then(|source| {
+                if matches!(preset.buffers[source].data, Data::Previous(_)) {
+                    return Err(format!("`{name}` is itself a buffer of the frame before").into());
+                }
+                let (bytes, types) = (self.buffers[source].bytes(), self.buffers[source].types());
+                let why =
+                    || format!("such buffers would take more than the limit of {}", limits::WRITTEN_BYTES);
+                room = room.checked_sub(bytes.len()).ok_or_else(|| LoadError::OverLimit(why()))?;
+                let same = old.iter().find(|old| old.types() == types && old.bytes() == bytes).cloned();
+                Ok(same.unwrap_or_else(|| Numbers::of_block(Block::Raw(Arc::new(bytes.to_vec())), types)))
+            });
+            match copy {
+                Ok(numbers) => self.buffers[index] = numbers,
+                Err(why) => self.buffer_errors[index] = Some(why),
+            }
+        }
+    }
+
+    /// The same memory as in the last scene, so that it is not uploaded again.
+    fn zeros(&self, length: u32) -> Result<Block, LoadError> {
+        if length as usize > limits::STORAGE_BYTES {
+            let why = format!("it asks for {length} bytes, and the limit is {}", limits::STORAGE_BYTES);
+            return Err(LoadError::OverLimit(why));
+        }
+        let mut known = self.preset.buffers.iter().zip(&self.buffers);
+        let known = known.find(|(buffer, old)| buffer.data == Data::Zeros(length) && !old.bytes().is_empty());
+        Ok(known
+            .and_then(|(_, old)| old.block().cloned())
+            .unwrap_or_else(|| Block::Raw(Arc::new(vec![0; length as usize]))))
     }
 
     /// Why a buffer is empty, if its shape or its file gives nothing.
@@ -111,8 +158,8 @@ fn content<'a>(
             mesh => Block::Colors(mesh),
         },
         Data::Tangents(geometry) => Block::Tangents(mesh(geometry)?),
-        Data::Zeros(bytes) => Block::Raw(Arc::new(vec![0; *bytes as usize])),
-        Data::Previous(_) => Block::Raw(Arc::default()),
+        // The scene fills these.
+        Data::Zeros(_) | Data::Previous(_) => Block::Raw(Arc::default()),
         Data::File(path) => Block::Raw(Arc::clone(preset.raw(path)?)),
     }))
 }

@@ -12,7 +12,7 @@ use crate::{
     vertex::{IndexReader, Pointer},
 };
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Call {
     /// The arrays that the shader reads; at most one for each location.
     pub feeds: Vec<Feed>,
@@ -159,11 +159,7 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn refuse(&mut self, at: FieldPath, reason: String) {
         self.legal = false;
-        self.problems.push(Problem::new(
-            ProblemKind::IllegalCall,
-            at,
-            format!("{reason}. The draw is skipped."),
-        ));
+        self.problems.push(Problem::illegal(at, reason));
     }
 
     fn buffer(&mut self, owner: &FieldPath, name: &str) -> Option<usize> {
@@ -239,8 +235,15 @@ impl Planner<'_> {
             );
             self.refuse(at.field(Field::OFFSET), reason);
         }
-        let Indices { index_type, restart, .. } = *indices;
-        let reader = IndexReader { index_type, offset_bytes: offset as usize, restart };
+        let Indices { index_type, restart, base_vertex, .. } = *indices;
+        let base_vertex = base_vertex.try_into().unwrap_or_else(|_| {
+            self.refuse(
+                at.field(Field::BASE_VERTEX),
+                format!("`base_vertex` is {base_vertex}, which 32 bits cannot hold"),
+            );
+            0
+        });
+        let reader = IndexReader { index_type, offset_bytes: offset as usize, restart, base_vertex };
         Some(IndexFeed { buffer: self.buffer(&at, &indices.buffer)?, reader })
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::DVec3;
 
-use crate::preset::Bitmap;
+use crate::preset::{Bitmap, Format};
 
 const SIDE: u32 = 256;
 
@@ -77,6 +77,6 @@ fn sky(towards: DVec3) -> DVec3 {
 }
 
 fn painted([width, height]: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4]) -> Arc<Bitmap> {
-    let rgba = (0..width * height).flat_map(|at| texel(at % width, at / width)).collect();
-    Arc::new(Bitmap { size: [width, height], rgba })
+    let bytes = (0..width * height).flat_map(|at| texel(at % width, at / width)).collect();
+    Arc::new(Bitmap { size: [width, height], format: Format::Rgba8, bytes })
 }

@@ -1,8 +1,11 @@
 //! A preset made ready to draw: its bytes, the calls that it amounts to, and its uniforms' values.
 
+mod blocks;
 mod buffers;
 mod call;
+mod canvas;
 pub mod conventions;
+mod framebuffer;
 mod images;
 mod moment;
 mod passes;
@@ -10,25 +13,33 @@ mod picture;
 mod plan;
 mod problem;
 mod programs;
+mod state;
 mod texels;
 pub mod transform;
 pub mod uniforms;
+mod writes;
 
+pub use blocks::BlockFeed;
 pub use call::{Call, Feed, IndexFeed, natural_count};
-pub use moment::Moment;
-pub use passes::{Canvas, Pass, Sampled};
+pub use canvas::Canvas;
+pub use moment::{Look, Moment, Plane};
+pub use passes::{Pass, Sampled, SamplerFeed};
 pub use picture::{Picture, Png};
-pub use plan::{DrawPlan, Obstacle, Plan, Program, Reader};
+pub use plan::{DrawPlan, Obstacle, Plan, Program, Reader, Resources};
 pub use problem::{Problem, ProblemKind};
 pub use programs::Programs;
 pub use texels::Texels;
+pub use writes::{Contents, Recorded, Write};
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
 
 use crate::{
     glsl::{Sources, include},
     preset::{LoadError, Preset, Stage, limits},
-    vertex::Numbers,
+    vertex::{Block, Numbers},
 };
 
 #[derive(Clone, Debug, Default)]
@@ -38,6 +49,7 @@ pub struct Scene {
     /// By buffer: why its shape or its file gives nothing.
     buffer_errors: Vec<Option<LoadError>>,
     textures: Vec<Result<Texels, LoadError>>,
+    texture_origins: Vec<Option<texels::Origin>>,
     revision: u64,
 }
 
@@ -53,8 +65,17 @@ impl Scene {
         self.update_buffers(preset);
         self.preset = preset.clone();
         self.update_textures();
-        static REVISIONS: AtomicU64 = AtomicU64::new(1);
-        self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
+        self.revision = next_revision();
+    }
+
+    /// The scene with other bytes in some buffers, such as those that the GPU wrote. It is for reading, not drawing.
+    pub fn with_bytes(&self, buffers: impl IntoIterator<Item = (usize, Vec<u8>)>) -> Self {
+        let mut scene = Self { revision: next_revision(), ..self.clone() };
+        for (index, bytes) in buffers {
+            scene.buffers[index] =
+                Numbers::of_block(Block::Raw(Arc::new(bytes)), self.buffers[index].types());
+        }
+        scene
     }
 
     /// A copy of another process's scene, whose buffers and textures have been worked out there.
@@ -64,7 +85,14 @@ impl Scene {
         textures: Vec<Result<Texels, LoadError>>,
         revision: u64,
     ) -> Self {
-        Self { preset, buffer_errors: vec![None; buffers.len()], buffers, textures, revision }
+        Self {
+            preset,
+            buffer_errors: vec![None; buffers.len()],
+            buffers,
+            textures,
+            texture_origins: Vec::new(),
+            revision,
+        }
     }
 
     pub fn preset(&self) -> &Preset {
@@ -89,8 +117,8 @@ impl Scene {
 
     /// The bytes of its buffers and its texels.
     pub fn bytes(&self) -> u64 {
-        let faces = self.textures.iter().flatten().flat_map(|texels| &texels.0).map(|face| face.rgba.len());
-        self.buffers.iter().map(|numbers| numbers.bytes().len()).chain(faces).sum::<usize>() as u64
+        let texels = self.textures.iter().flatten().map(Texels::bytes);
+        self.buffers.iter().map(|numbers| numbers.bytes().len()).chain(texels).sum::<usize>() as u64
     }
 
     /// The size of the texture or the target of that name.
@@ -108,13 +136,36 @@ impl Scene {
 
     /// The shaders of each draw within the limit, where the draw has all its stages.
     pub fn all_sources(&self) -> impl Iterator<Item = Option<Sources>> {
-        (0..self.preset.draws.len().min(limits::DRAWS)).map(|draw| self.sources(draw).ok())
+        (0..self.preset.draws.len().min(limits::DRAWS))
+            .map(|draw| self.sources(draw).ok().filter(|sources| !sources.stages.is_empty()))
     }
 
     /// A draw's shaders with their includes put in, or the first stage that has no usable text, and why.
     pub fn sources(&self, draw: usize) -> Result<Sources, (Stage, LoadError)> {
         let (preset, draw) = (&self.preset, &self.preset.draws[draw]);
         let text = |stage| include::expand_stage(preset, draw, stage).map_err(|why| (stage, why));
-        draw.stages().map(|(stage, _)| Ok((stage, text(stage)?))).collect::<Result<_, _>>().map(Sources)
+        let stages = draw.stages().map(|(stage, _)| Ok((stage, text(stage)?)));
+        let mut sources: Sources = stages.collect::<Result<_, _>>()?;
+        if draw.state.rasterizer_discard
+            && draw.fragment.is_blank()
+            && let [(_, vertex), .., (_, fragment)] = &mut sources.stages[..]
+        {
+            // Nothing is rasterized, but ES links no program without a fragment shader.
+            let version =
+                vertex.lines().find(|line| line.trim_start().starts_with("#version")).unwrap_or_default();
+            *fragment = format!("{version}\nvoid main() {{}}\n").into();
+        }
+        // The linker's words for a wrong list are cryptic, so the plan says what is wrong with it.
+        if let Some(feedback) =
+            draw.transform_feedback.as_ref().filter(|it| writes::outputs(it, &sources).is_ok())
+        {
+            (sources.recorded, sources.is_separate) = (feedback.outputs.clone(), feedback.buffers.len() > 1);
+        }
+        Ok(sources)
     }
+}
+
+fn next_revision() -> u64 {
+    static REVISIONS: AtomicU64 = AtomicU64::new(1);
+    REVISIONS.fetch_add(1, Ordering::Relaxed)
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::preset::{
     Preset,
     limits::{self, OverLimit},
+    with_defaults,
 };
 
 const DAY_SECONDS: f64 = 86_400.0;
@@ -32,6 +33,32 @@ pub struct Moment {
     pub began: f64,
     /// The target that is looked at in place of the picture.
     pub target: Option<usize>,
+    pub look: Look,
+}
+
+with_defaults! {
+    /// How a target, or the picture, is turned into colours to look at.
+    #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+    pub struct Look {
+        pub plane: Plane,
+        /// The face or the layer.
+        pub layer: u32,
+        /// One of red, green, blue and alpha, as grey.
+        pub channel: Option<usize>,
+        /// The values that are shown as black and as white.
+        pub range: [f32; 2] = [0.0, 1.0],
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Plane {
+    /// A target with no colour shows its depth.
+    #[default]
+    Color,
+    Depth,
+    /// The distance from the camera's near plane, at 0, to its far plane, at 1.
+    LinearDepth,
+    Stencil,
 }
 
 impl Moment {
@@ -49,6 +76,7 @@ impl Moment {
             drag: [0.0; 4],
             began: YEAR_2000,
             target: None,
+            look: Look::default(),
         }
     }
 

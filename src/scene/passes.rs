@@ -1,14 +1,16 @@
 //! What each draw draws into, and what each of its samplers reads.
 
-use std::fmt::Display;
-
 use serde::{Deserialize, Serialize};
 
-use super::{DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, uniforms};
+use super::{
+    DrawPlan, Moment, Plan, Problem, ProblemKind, Scene, canvas,
+    framebuffer::{copy_source, has_depth, targets_of},
+    uniforms,
+};
 use crate::{
     counts::grouped,
-    glsl::{ActiveUniform, SamplerKind},
-    preset::{Field, FieldPath, Preset, Rgba, Sampling, Stage, TargetFormat, Uniform, limits},
+    glsl::{Access, ActiveUniform, SamplerKind},
+    preset::{Compare, Draw, Field, FieldPath, Format, Sampling, Stage, TextureShape, Uniform, limits},
 };
 
 /// A run of draws into one target, which ends where a draw samples it. Drawing into that target again goes on
@@ -20,6 +22,8 @@ pub struct Pass {
     /// The pass begins before this draw: cleared, or as a copy of the pass that it continues.
     pub first_draw: usize,
     pub continues: Option<usize>,
+    /// A volume has no depth and no stencil, and nor has a target that is only ever one of a draw's `more_targets`.
+    pub has_depth: bool,
 }
 
 /// What a sampler reads.
@@ -40,50 +44,46 @@ impl Sampled {
     }
 }
 
-/// How a target, or the picture, is stored and read.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Canvas {
-    pub size: [u32; 2],
-    pub format: TargetFormat,
-    pub samples: u32,
-    pub clear: Rgba,
+/// One sampler or image that has a texture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SamplerFeed {
+    pub name: String,
+    pub read: Sampled,
+    /// The texture's own, with what the draw sets for this sampler. `mipmaps` is whether it has any.
     pub sampling: Sampling,
+    pub format: Format,
+    pub is_written: bool,
 }
 
-impl Preset {
-    /// `None` is the picture, which has that size.
-    pub fn canvas(&self, target: Option<usize>, picture: [u32; 2]) -> Canvas {
-        let screen = crate::preset::Target { clear: self.clear, samples: self.samples, ..Default::default() };
-        let target = target.and_then(|index| self.targets.get(index)).unwrap_or(&screen);
-        Canvas {
-            // A side that passes the limit is reported, and is not worth any memory.
-            size: target
-                .size
-                .unwrap_or(picture)
-                .map(|side| if side > limits::PICTURE_SIDE { 1 } else { side.max(1) }),
-            format: target.format,
-            samples: if target.samples > 1 { target.samples.min(limits::SAMPLES) } else { 0 },
-            clear: target.clear,
-            sampling: target.sampling(),
-        }
+impl DrawPlan {
+    /// The passes that its images store into.
+    pub fn stored_passes(&self) -> impl Iterator<Item = usize> {
+        self.samplers.iter().filter(|feed| feed.is_written && self.runs()).filter_map(|feed| {
+            match feed.read {
+                Sampled::Color(pass) => Some(pass),
+                _ => None,
+            }
+        })
     }
 
-    /// The size of what a draw draws into.
-    pub fn viewport(&self, target: Option<&str>, picture: [u32; 2]) -> [u32; 2] {
-        self.canvas(target.and_then(|name| self.target_index(name)), picture).size
+    /// Those, and the passes that it clears, copies or draws into.
+    pub fn written_passes(&self) -> impl Iterator<Item = usize> {
+        let targets = [self.pass].into_iter().chain(self.resources.more_passes.iter().copied());
+        targets.filter(|_| self.call.is_some() || self.resources.prepares).chain(self.stored_passes())
     }
 }
 
 impl Plan {
+    /// Whether a draw clears, copies, draws or stores into a target, or into the picture.
+    pub fn goes_into(&self, draw: usize, target: Option<usize>) -> bool {
+        self.draws
+            .get(draw)
+            .is_some_and(|draw| draw.written_passes().any(|pass| self.passes[pass].target == target))
+    }
+
     /// The pass that holds what a target, or the picture, has in the end.
     fn last_pass(&self, target: Option<usize>) -> Option<usize> {
         self.passes.iter().rposition(|pass| pass.target == target)
-    }
-
-    /// Whether the picture depends on the frame before.
-    pub fn has_feedback(&self) -> bool {
-        let mut samplers = self.draws.iter().flat_map(|draw| &draw.samplers);
-        samplers.any(|(_, read)| matches!(read, Sampled::Previous(_)))
     }
 
     /// The moment with only a few frames leading up to it, for work that draws it again and again.
@@ -91,35 +91,30 @@ impl Plan {
         Moment { frame: if self.has_feedback() { moment.frame.min(3) } else { moment.frame }, ..moment }
     }
 
-    /// Whether any draw samples what another has drawn, in this frame or the last.
+    /// Whether any draw reads what another has drawn or written, in this frame or the last.
     pub fn samples_passes(&self) -> bool {
-        self.draws.iter().flat_map(|draw| &draw.samplers).any(|(_, read)| read.is_drawn())
+        let reads = |draw: &DrawPlan| {
+            draw.resources.copied.is_some() || draw.samplers.iter().any(|feed| feed.read.is_drawn())
+        };
+        !self.writes.is_empty() || self.draws.iter().any(reads)
     }
 
     /// What a draw's stages before the rasterizer may sample.
     pub fn vertices_sample(&self, draw: usize) -> impl Iterator<Item = Sampled> {
         self.draws.get(draw).into_iter().flat_map(|draw| {
-            let stages = draw.program.working.iter().flat_map(|build| &build.sources.0);
+            let stages = draw.program.working.iter().flat_map(|build| &build.sources.stages);
             let early = stages.filter(|(stage, _)| *stage != Stage::Fragment);
             let is_named =
                 move |name: &str| early.clone().any(|(_, text)| text.contains(uniforms::root(name)));
-            draw.samplers.iter().filter(move |(name, _)| is_named(name)).map(|(_, read)| *read)
+            draw.samplers.iter().filter(move |feed| is_named(&feed.name)).map(|feed| feed.read)
         })
     }
 
-    /// The memory that the passes of one frame take.
+    /// The memory that the passes and the written buffers of one frame take.
     pub fn target_bytes(&self, scene: &Scene, moment: &Moment) -> u64 {
-        let bytes = |pass: &Pass| {
-            let Canvas { size: [width, height], format, samples, .. } =
-                scene.preset().canvas(pass.target, moment.size);
-            let color = match format {
-                TargetFormat::Rgba8 => 4,
-                TargetFormat::Rgba16F => 8,
-                TargetFormat::Rgba32F => 16,
-            };
-            u64::from(width) * u64::from(height) * (color + 4) * u64::from(1 + samples)
-        };
-        self.passes.iter().map(bytes).fold(0, u64::saturating_add)
+        let passes = self.passes.iter().map(|pass| scene.preset().canvas(pass.target, moment.size).bytes());
+        let buffers = self.writes.iter().map(|write| scene.buffers()[write.buffer].bytes().len() as u64);
+        passes.chain(buffers).fold(0, u64::saturating_add)
     }
 
     /// The limit that the targets pass at this moment, if any.
@@ -136,120 +131,170 @@ impl Plan {
 
     pub(super) fn plan_passes(&mut self, scene: &Scene) {
         let preset = scene.preset();
-        self.check_canvases(preset);
+        canvas::check(preset, &mut self.problems);
+        let first_pass =
+            |target| Pass { target, first_draw: 0, continues: None, has_depth: has_depth(preset, target) };
         let targets = (0..preset.targets.len().min(limits::PASSES)).map(Some);
-        let first_pass = |target| Pass { target, first_draw: 0, continues: None };
         self.passes = [None].into_iter().chain(targets).map(first_pass).collect();
-        let mut sampled = Vec::new();
-        for index in 0..self.draws.len() {
-            match self.pass_for(scene, index, &sampled) {
-                Ok((pass, samplers)) => {
-                    sampled.extend(samplers.iter().filter_map(|(_, read)| match read {
-                        Sampled::Color(pass) | Sampled::Depth(pass) => Some(*pass),
-                        _ => None,
-                    }));
-                    (self.draws[index].pass, self.draws[index].samplers) = (pass, samplers);
-                }
-                Err(problem) => {
-                    self.draws[index].call = None;
-                    self.problems.push(problem);
-                }
+        let mut ended = Vec::new();
+        for index in 0..self.draws.len().min(limits::DRAWS) {
+            if let Err(problem) = self.route(scene, index, &mut ended) {
+                self.draws[index].resources.prepares = false;
+                self.skip(index, problem);
             }
         }
+        let mut feeds = self.draws.iter().flat_map(|draw| &draw.samplers);
+        self.builds_on_past = feeds.any(|feed| matches!(feed.read, Sampled::Previous(_)))
+            || preset.keep
+            || preset.targets.iter().any(|target| target.keep);
     }
 
-    fn check_canvases(&mut self, preset: &Preset) {
-        let mut refuse = |at: FieldPath, what: String, most: &dyn Display| {
-            self.problems.push(Problem::new(
-                ProblemKind::OverLimit,
-                at,
-                format!("{what}, and the limit is {most}."),
-            ));
-        };
-        if preset.targets.len() > limits::PASSES {
-            let what = format!("There are {} targets", preset.targets.len());
-            refuse(FieldPath::target(limits::PASSES), what, &limits::PASSES);
-        }
-        let targets = preset.targets.iter().enumerate();
-        let targets = targets.map(|(index, target)| (FieldPath::target(index), target.samples, target.size));
-        let is_legal = |side: &u32| (1..=limits::PICTURE_SIDE).contains(side);
-        for (at, samples, size) in targets.chain([(FieldPath::default(), preset.samples, preset.size)]) {
-            if samples > limits::SAMPLES {
-                let what = format!("This asks for {samples} samples a pixel");
-                refuse(at.field(Field::SAMPLES), what, &limits::SAMPLES);
-            }
-            if let Some([width, height]) = size.filter(|size| !size.iter().all(is_legal)) {
-                let most = format!("1 to {} pixels a side", limits::PICTURE_SIDE);
-                refuse(at.field(Field::SIZE), format!("This is {width} × {height}"), &most);
-            }
-        }
-    }
-
-    /// `sampled` are the passes that earlier draws have ended. The error skips the draw.
-    fn pass_for(
-        &mut self,
-        scene: &Scene,
-        index: usize,
-        sampled: &[usize],
-    ) -> Result<(usize, Vec<(String, Sampled)>), Problem> {
+    /// Gives a draw its passes and what it reads. `ended` are the passes that have been read. The error skips the draw.
+    fn route(&mut self, scene: &Scene, index: usize, ended: &mut Vec<usize>) -> Result<(), Problem> {
         let (preset, at) = (scene.preset(), FieldPath::draw(index));
-        let draw = &preset.draws[index];
-        let skipped = |kind, at, why: String| Problem::new(kind, at, format!("{why}. The draw is skipped."));
+        let (draw, planned) = (&preset.draws[index], &self.draws[index]);
         let too_many = || {
             let why = format!("This would be one pass more than the limit of {}", limits::PASSES);
-            skipped(ProblemKind::OverLimit, at.field(Field::TARGET), why)
+            Problem::skipped(ProblemKind::OverLimit, at.field(Field::TARGET), why)
         };
-        let find = |name: &str| {
-            let why = format!("There is no target named `{name}`");
-            preset
-                .target_index(name)
-                .ok_or_else(|| skipped(ProblemKind::IllegalCall, at.field(Field::TARGET), why))
+        let targets = targets_of(preset, draw, &at)?;
+        let mut passes: Vec<usize> = targets
+            .iter()
+            .map(|&target| self.last_pass(target).ok_or_else(too_many))
+            .collect::<Result<_, _>>()?;
+        let source =
+            draw.copy.as_ref().map(|copy| copy_source(preset, copy, &targets, &at.field(Field::COPY)));
+        let copied =
+            source.transpose()?.map(|source| self.last_pass(source).ok_or_else(too_many)).transpose()?;
+        let draws = planned.call.is_some() || planned.resources.prepares;
+        let mut samplers = self.sampler_feeds(scene, index, if draws { &passes } else { &[] })?;
+        let runs = planned.runs();
+        let continued = |plan: &mut Self, last: usize| {
+            (plan.passes.len() <= limits::PASSES).then_some(()).ok_or_else(too_many)?;
+            plan.passes.push(Pass { first_draw: index, continues: Some(last), ..plan.passes[last] });
+            Ok::<_, Problem>(plan.passes.len() - 1)
         };
-        let target = draw.target.as_deref().map(find).transpose()?;
-        let last = self.last_pass(target).ok_or_else(too_many)?;
-
-        let planned: &DrawPlan = &self.draws[index];
-        let mut samplers = Vec::new();
-        for uniform in planned.program.uniforms().iter().filter(|uniform| uniform.sampler.is_some()) {
-            let Some((key, source, _)) = uniforms::entry(draw, uniform) else { continue };
-            match self.sampled(scene, uniform, source) {
-                Some(Sampled::Color(pass) | Sampled::Depth(pass)) if pass == last => {
-                    let why = format!("`{}` samples the target that this draw draws into", uniform.name);
-                    return Err(skipped(ProblemKind::IllegalCall, at.field(Field::UNIFORMS).key(key), why));
-                }
-                read => samplers.extend(read.map(|read| (uniform.name.clone(), read))),
+        for pass in passes.iter_mut().filter(|pass| draws && ended.contains(pass)) {
+            *pass = continued(self, *pass)?;
+        }
+        // An image is always stored into a copy, so that the dispatch can be run again on what it found.
+        for feed in &mut samplers {
+            match &mut feed.read {
+                Sampled::Color(pass) if feed.is_written && runs => *pass = continued(self, *pass)?,
+                Sampled::Color(pass) | Sampled::Depth(pass) => ended.push(*pass),
+                Sampled::Texture(_) | Sampled::Previous(_) => {}
             }
         }
-        if planned.call.is_none() || !sampled.contains(&last) {
-            return Ok((last, samplers));
+        ended.extend(copied);
+        let planned = &mut self.draws[index];
+        (planned.pass, planned.samplers) = (passes.remove(0), samplers);
+        (planned.resources.more_passes, planned.resources.copied) = (passes, copied);
+        Ok(())
+    }
+
+    /// `own` are the passes that the draw draws into.
+    fn sampler_feeds(&self, scene: &Scene, index: usize, own: &[usize]) -> Result<Vec<SamplerFeed>, Problem> {
+        let (draw, mut feeds) = (&scene.preset().draws[index], Vec::<SamplerFeed>::new());
+        for uniform in self.draws[index].program.uniforms().iter().filter(|uniform| uniform.sampler.is_some())
+        {
+            let Some((key, source, _)) = uniforms::entry(draw, uniform) else { continue };
+            let Some(feed) = self.sampler_feed(scene, draw, uniform, source) else { continue };
+            let shares =
+                |other: &SamplerFeed| other.read == feed.read && (other.is_written || feed.is_written);
+            let why = match feed.read {
+                _ if feed.is_written && draw.compute.is_none() => {
+                    "is written, and here only a compute shader can do that"
+                }
+                Sampled::Texture(_) | Sampled::Previous(_) if feed.is_written => {
+                    "is written, so it takes a target of this frame"
+                }
+                Sampled::Color(pass) | Sampled::Depth(pass) if own.contains(&pass) => {
+                    "samples the target that this draw draws into"
+                }
+                Sampled::Color(pass)
+                    if feed.is_written
+                        && scene.preset().canvas(self.passes[pass].target, [1, 1]).samples > 0 =>
+                {
+                    "is written, so its target cannot be multisampled"
+                }
+                _ if feeds.iter().any(shares) => "has the same target as another, and one of them is written",
+                _ => {
+                    feeds.push(feed);
+                    continue;
+                }
+            };
+            return Err(Problem::illegal(
+                FieldPath::draw(index).field(Field::UNIFORMS).key(key),
+                format!("`{}` {why}", uniform.name),
+            ));
         }
-        if self.passes.len() > limits::PASSES {
-            return Err(too_many());
-        }
-        self.passes.push(Pass { target, first_draw: index, continues: Some(last) });
-        Ok((self.passes.len() - 1, samplers))
+        Ok(feeds)
     }
 
     /// `None` where the sampler gets no texture, and so reads black.
-    fn sampled(&self, scene: &Scene, uniform: &ActiveUniform, source: &Uniform) -> Option<Sampled> {
-        let (preset, kind) = (scene.preset(), uniform.sampler?);
-        let pass = |name: &str| self.last_pass(Some(preset.target_index(name)?));
-        match (source, kind) {
-            (Uniform::Texture(name), SamplerKind::Flat | SamplerKind::Cube) => {
-                match preset.texture_index(name) {
-                    Some(index) => {
-                        let texels = scene.textures()[index].as_ref().ok()?;
-                        (texels.is_cube() == (kind == SamplerKind::Cube)).then_some(Sampled::Texture(index))
-                    }
-                    None => pass(name).filter(|_| kind == SamplerKind::Flat).map(Sampled::Color),
-                }
-            }
-            (Uniform::Previous(name), SamplerKind::Flat) => {
-                Some(Sampled::Previous(self.passes[pass(name)?].target))
-            }
-            (Uniform::Backbuffer, SamplerKind::Flat) => Some(Sampled::Previous(None)),
-            (Uniform::Depth(name), SamplerKind::Flat | SamplerKind::Shadow) => pass(name).map(Sampled::Depth),
-            _ => None,
+    fn sampler_feed(
+        &self,
+        scene: &Scene,
+        draw: &Draw,
+        uniform: &ActiveUniform,
+        source: &Uniform,
+    ) -> Option<SamplerFeed> {
+        let kind = uniform.sampler?;
+        let (read, _, format, own) =
+            self.texture_of(scene, source).filter(|(_, shape, format, _)| kind.takes(*shape, *format))?;
+        let own = Sampling { compare: (kind.access == Access::Compare).then_some(Compare::LessEqual), ..own };
+        let sampler = draw.samplers.get(&uniform.name).or(draw.samplers.get(uniforms::root(&uniform.name)));
+        let sampling = sampler.map_or(own, |sampler| own.under(sampler));
+        Some(SamplerFeed {
+            name: uniform.name.clone(),
+            read,
+            sampling,
+            format,
+            is_written: kind.access == Access::Store,
+        })
+    }
+
+    /// The plain sampler for what a source names, if it names anything that can be read.
+    pub fn sampler_for(&self, scene: &Scene, source: &Uniform) -> Option<(SamplerKind, Format)> {
+        self.texture_of(scene, source).map(|(_, shape, format, _)| (SamplerKind::of(shape, format), format))
+    }
+
+    fn texture_of(
+        &self,
+        scene: &Scene,
+        source: &Uniform,
+    ) -> Option<(Sampled, TextureShape, Format, Sampling)> {
+        let preset = scene.preset();
+        if let Uniform::Texture(name) = source
+            && let Some(index) = preset.texture_index(name)
+        {
+            let texels = scene.textures()[index].as_ref().ok()?;
+            let own = preset.textures[index].sampling();
+            let mipmaps = (own.mipmaps && texels.format().can_make_mipmaps()) || texels.levels.len() > 1;
+            return Some((
+                Sampled::Texture(index),
+                texels.shape,
+                texels.format(),
+                Sampling { mipmaps, ..own },
+            ));
         }
+        let target = match source {
+            Uniform::Texture(name) | Uniform::Previous(name) | Uniform::Depth(name) => {
+                Some(preset.target_index(name)?)
+            }
+            Uniform::Backbuffer => None,
+            _ => return None,
+        };
+        let (pass, canvas) = (self.last_pass(target)?, preset.canvas(target, [1, 1]));
+        let (read, format, sampling) = match source {
+            Uniform::Previous(_) | Uniform::Backbuffer => {
+                (Sampled::Previous(target), canvas.format, canvas.sampling)
+            }
+            _ if canvas.format == Format::Depth => (Sampled::Depth(pass), Format::Depth, canvas.sampling),
+            Uniform::Depth(_) if !self.passes[pass].has_depth => return None,
+            Uniform::Depth(_) => (Sampled::Depth(pass), Format::Depth, Sampling::NEAREST),
+            _ => (Sampled::Color(pass), canvas.format, canvas.sampling),
+        };
+        Some((read, canvas.shape, format, sampling))
     }
 }

@@ -2,7 +2,12 @@
 
 use std::{collections::HashSet, ops::Range, sync::Arc};
 
-use super::{Call, Pass, Problem, ProblemKind, Sampled, Scene, call, uniforms};
+use serde::{Deserialize, Serialize};
+
+use super::{
+    BlockFeed, Call, Pass, Problem, ProblemKind, Recorded, SamplerFeed, Scene, Write, blocks, call, state,
+    uniforms, writes,
+};
 use crate::{
     counts::{counted, grouped},
     glsl::{self, ActiveUniform, Build, Input, Interface, Scalar},
@@ -49,8 +54,24 @@ pub struct DrawPlan {
     pub natural_count: Option<usize>,
     /// Which of the plan's passes it draws into.
     pub pass: usize,
-    /// What its samplers read, by their names. Any other reads black.
-    pub samplers: Vec<(String, Sampled)>,
+    /// What its samplers and images read. Any other reads black.
+    pub samplers: Vec<SamplerFeed>,
+    pub resources: Resources,
+}
+
+/// What a draw reads and writes besides its arrays, its samplers and its first target.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Resources {
+    /// The passes of its further targets.
+    pub more_passes: Vec<usize>,
+    /// Whether its clear and its copy are done, which they are even while its shaders are broken.
+    pub prepares: bool,
+    /// The pass that is copied from.
+    pub copied: Option<usize>,
+    /// The work groups of a compute shader that runs. Its draw has no call.
+    pub dispatch: Option<[u32; 3]>,
+    pub blocks: Vec<BlockFeed>,
+    pub recorded: Vec<Recorded>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -58,6 +79,10 @@ pub struct Plan {
     pub draws: Vec<DrawPlan>,
     /// The picture's, then each target's, then those that continue one.
     pub passes: Vec<Pass>,
+    pub writes: Vec<Write>,
+    /// Each `Previous` buffer, and its source.
+    pub previous_buffers: Vec<(usize, usize)>,
+    pub(crate) builds_on_past: bool,
     /// Errors first. The driver's own messages are in each draw's program.
     pub problems: Vec<Problem>,
     pub(crate) has_data_over_limit: bool,
@@ -102,8 +127,8 @@ pub enum Obstacle {
 impl Plan {
     /// Whether the plan was made before its shaders were compiled, and so knows nothing of them.
     pub fn is_uncompiled(&self) -> bool {
-        let is_blank = |build: &Build| build.sources.0.is_empty() && build.messages.is_empty();
-        self.draws.first().is_some_and(|draw| is_blank(&draw.program.latest))
+        let is_blank = |build: &Build| build.sources.stages.is_empty() && build.messages.is_empty();
+        self.draws.first().is_some_and(|draw| draw.program.is_broken() && is_blank(&draw.program.latest))
     }
 
     /// Why there can be no true picture, if there cannot.
@@ -136,13 +161,15 @@ impl Plan {
                 continue;
             }
             let mut draw = DrawPlan::new(scene, index, program, &mut plan.problems);
-            let asked =
-                draw.call.as_ref().map_or(0, |call| u64::from(call.count.max(1)) * u64::from(call.instances));
+            let asked = draw.invocations();
             if vertices + asked > limits::VERTICES {
-                let by_instances = draw.call.take().is_some_and(|call| call.instances > call.count);
-                let field = if by_instances { Field::INSTANCES } else { Field::COUNT };
-                let (total, most) =
-                    (counted(vertices + asked, "vertex"), counted(limits::VERTICES, "vertex"));
+                let (field, noun) = match &draw.call {
+                    Some(call) if call.instances > call.count => (Field::INSTANCES, "vertex"),
+                    Some(_) => (Field::COUNT, "vertex"),
+                    None => (Field::GROUPS, "invocation"),
+                };
+                draw.skip();
+                let (total, most) = (counted(vertices + asked, noun), counted(limits::VERTICES, noun));
                 let message = format!(
                     "This draw brings the picture to {total}, and the limit is {most}. It is skipped."
                 );
@@ -157,8 +184,19 @@ impl Plan {
             plan.draws.push(draw);
         }
         plan.plan_passes(scene);
+        plan.plan_writes(scene);
         plan.problems.sort_by_key(|problem| problem.severity);
         plan
+    }
+
+    /// Whether the picture depends on the frame before.
+    pub fn has_feedback(&self) -> bool {
+        self.builds_on_past
+    }
+
+    pub(super) fn skip(&mut self, draw: usize, why: Problem) {
+        self.draws[draw].skip();
+        self.problems.push(why);
     }
 
     /// The driver's messages, as problems of the stage, or the file it includes, that each is about.
@@ -208,6 +246,28 @@ impl Plan {
 }
 
 impl DrawPlan {
+    /// Whether its shaders run.
+    pub fn runs(&self) -> bool {
+        self.call.is_some() || self.resources.dispatch.is_some()
+    }
+
+    /// Leaves out its shaders, but not its clear or its copy.
+    pub fn skip(&mut self) {
+        (self.call, self.resources.dispatch) = (None, None);
+        (self.resources.blocks, self.resources.recorded) = Default::default();
+    }
+
+    /// How often its vertex or compute shader runs.
+    pub fn invocations(&self) -> u64 {
+        let sides =
+            self.resources.dispatch.zip(self.program.interface().and_then(|interface| interface.group_size));
+        match (&self.call, sides) {
+            (Some(call), _) => u64::from(call.count.max(1)) * u64::from(call.instances),
+            (_, Some((groups, size))) => groups.into_iter().chain(size).map(u64::from).product(),
+            _ => 0,
+        }
+    }
+
     /// The inputs that lack an attribute, those that the shader uses first.
     pub fn inputs_to_feed(&self) -> impl Iterator<Item = &Input> {
         self.unfed.chunk_by(|(a, _), (b, _)| a == b).map(|columns| &columns[0].0).chain(&self.unfed_unused)
@@ -234,7 +294,8 @@ impl DrawPlan {
         }
         let none = Interface::default();
         let interface = program.interface().unwrap_or(&none);
-        let call = Call::plan(scene, index, interface, problems).filter(|_| program.working.is_some());
+        let call = draw.source(Stage::Vertex).and_then(|_| Call::plan(scene, index, interface, problems));
+        let call = call.filter(|_| program.working.is_some());
 
         let vertex = program.working.as_ref().unwrap_or(&program.latest).sources.get(Stage::Vertex);
         let declared = glsl::input_locations(vertex.map_or("", |text| text));
@@ -263,12 +324,32 @@ impl DrawPlan {
             columns.filter(|(input, column)| !locations.contains(&Some(input.location + column))).collect();
 
         let (program, natural_count) = (program.clone(), call::natural_count(scene, draw));
-        let plan = Self { program, call, inputs, unfed, unfed_unused, natural_count, ..Self::default() };
+        let mut plan = Self { program, call, inputs, unfed, unfed_unused, natural_count, ..Self::default() };
+        if let Err(problem) = plan.plan_resources(scene, index, interface) {
+            plan.skip();
+            problems.push(problem);
+        }
         if !plan.program.is_broken() {
             plan.check_inputs(draw, &at, interface, problems);
-            uniforms::check(draw, &at, interface, problems);
+            uniforms::check(scene.preset(), draw, &at, interface, problems);
         }
         plan
+    }
+
+    fn plan_resources(&mut self, scene: &Scene, index: usize, interface: &Interface) -> Result<(), Problem> {
+        let (draw, at) = (&scene.preset().draws[index], FieldPath::draw(index));
+        state::check(scene.preset(), draw, &at)?;
+        self.resources.prepares = draw.clear.is_some() || draw.copy.is_some();
+        // The last good program may be of the other kind.
+        if draw.compute.is_some() && interface.group_size.is_some() {
+            self.resources.dispatch = Some(state::check_groups(draw, &at)?);
+        }
+        self.call.take_if(|_| interface.group_size.is_some());
+        if self.runs() {
+            self.resources.blocks = blocks::feeds(scene, draw, &at, interface)?;
+            self.resources.recorded = writes::recorded(scene, index, self)?;
+        }
+        Ok(())
     }
 
     fn check_inputs(&self, draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {

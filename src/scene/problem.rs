@@ -1,5 +1,7 @@
 //! Something wrong with a preset, and where.
 
+use std::fmt::Display;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -65,6 +67,15 @@ impl Problem {
             _ if of_the_call.into_iter().any(is_about) => Aspect::Draw,
             _ => Aspect::State,
         })
+    }
+
+    /// What keeps a draw from running.
+    pub(super) fn skipped(kind: ProblemKind, at: FieldPath, why: impl Display) -> Self {
+        Self::new(kind, at, format!("{why}. The draw is skipped."))
+    }
+
+    pub(super) fn illegal(at: FieldPath, why: impl Display) -> Self {
+        Self::skipped(ProblemKind::IllegalCall, at, why)
     }
 
     pub fn new(kind: ProblemKind, at: FieldPath, message: impl Into<String>) -> Self {

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Plan, Program, Scene};
 use crate::{
-    glsl::{Build, Message, Severity, Sources},
+    glsl::{Build, Interface, Message, Severity, Sources},
     preset::limits,
 };
 
@@ -64,6 +64,10 @@ impl Programs {
 
     fn program(&self, scene: &Scene, draw: usize) -> Program {
         let latest = match scene.sources(draw) {
+            Ok(sources) if sources.stages.is_empty() => {
+                let latest = Arc::new(Build { interface: Some(Interface::default()), ..Build::default() });
+                return Program { latest, working: None };
+            }
             Ok(sources) => self.builds.get(&sources).cloned().unwrap_or_default(),
             Err((stage, why)) => {
                 let text = why.to_string();

@@ -8,7 +8,7 @@ use super::{Moment, Plan, Problem, ProblemKind, Scene, conventions};
 use crate::{
     counts::counted,
     glsl::{ActiveUniform, Interface, Scalar, Type},
-    preset::{Draw, Field, FieldPath, Real, Uniform},
+    preset::{BlockSource, Camera, Draw, Field, FieldPath, Preset, Real, Uniform},
 };
 
 /// Every source but `Value`.
@@ -63,7 +63,8 @@ impl Uniform {
                 glsl_type.scalar == Scalar::Opaque
             }
             _ if matches!(glsl_type.scalar, Scalar::Opaque | Scalar::Double) => false,
-            Self::Value(_) => true,
+            Self::Value(_) | Self::Shared(_) => true,
+            Self::Camera(_, source) => source.uses_camera() && source.suits(glsl_type),
             _ if glsl_type.scalar == Scalar::Bool => false,
             Self::Time | Self::Delta | Self::Frame | Self::FrameRate | Self::VertexCount => {
                 glsl_type.components() == 1
@@ -77,13 +78,42 @@ impl Uniform {
     }
 
     pub fn uses_model(&self) -> bool {
-        matches!(self, Self::Model | Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+        match self {
+            Self::Camera(_, source) => source.uses_model(),
+            _ => {
+                matches!(self, Self::Model | Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+            }
+        }
     }
 
+    /// Whether it takes anything from its draw's camera.
     pub fn uses_camera(&self) -> bool {
         matches!(self, Self::View | Self::Projection | Self::ViewProjection)
             || matches!(self, Self::Eye | Self::InverseView | Self::InverseProjection)
-            || (self.uses_model() && *self != Self::Model)
+            || matches!(self, Self::ModelView | Self::ModelViewProjection | Self::NormalMatrix)
+    }
+}
+
+impl Uniform {
+    /// The entry of `cameras` that it goes by in a draw, or `None` for the preset's own, and what it takes from that.
+    pub fn through_camera<'a>(&'a self, draw: &'a Draw) -> (Option<&'a str>, &'a Self) {
+        match self {
+            Self::Camera(name, source) => (Some(name), source),
+            _ => (draw.camera.as_deref().filter(|_| self.uses_camera()), self),
+        }
+    }
+}
+
+impl Preset {
+    /// `None` is the preset's own.
+    pub fn camera_named(&self, name: Option<&str>) -> Option<&Camera> {
+        name.map_or(Some(&self.camera), |name| self.cameras.get(name))
+    }
+
+    /// The draw whose viewport gives an entry of `cameras` its aspect. With one for all draws, a shadow map is read
+    /// through the matrix that it was drawn with.
+    pub fn first_to_use(&self, camera: Option<&str>) -> Option<&Draw> {
+        camera.and_then(|name| self.draws.iter().find(|draw| draw.uses_camera(name)))
     }
 }
 
@@ -108,15 +138,33 @@ pub fn entry<'a>(draw: &'a Draw, uniform: &ActiveUniform) -> Option<(&'a String,
     let reaching = draw.uniforms.iter().filter_map(|(key, source)| {
         let (_, start) = element(key).or(Some((key, 0))).filter(|(name, _)| *name == array)?;
         let skip = index.checked_sub(start)? * uniform.glsl_type.components();
-        (skip == 0 || matches!(source, Uniform::Value(numbers) if numbers.len() > skip))
-            .then_some((key, source, skip))
+        let runs_on = match source {
+            Uniform::Value(numbers) => numbers.len() > skip,
+            other => matches!(other, Uniform::Shared(_)),
+        };
+        (skip == 0 || runs_on).then_some((key, source, skip))
     });
     reaching.min_by_key(|(.., skip)| *skip)
+}
+
+/// The buffer that a member of a block gets its value from, in place of any entry.
+pub fn block_source<'a>(draw: &'a Draw, uniform: &ActiveUniform) -> Option<&'a BlockSource> {
+    draw.blocks.get(&uniform.member.as_ref()?.block_name)
+}
+
+/// What a member of a block reads there. `None` past the buffer's end.
+fn value_in_buffer(scene: &Scene, source: &BlockSource, uniform: &ActiveUniform) -> Option<Vec<f64>> {
+    let (member, Type { scalar, rows, columns }) = (uniform.member.as_ref()?, uniform.glsl_type);
+    let bytes = scene.buffers()[scene.preset().buffer_index(&source.buffer)?].bytes();
+    let bytes = bytes.get(usize::try_from(source.offset).ok()?..)?;
+    let start = |at: usize| member.offset + at / rows * member.strides[0] + at % rows * member.strides[1];
+    (0..rows * columns).map(|at| scalar.component().decode(bytes.get(start(at)..)?)).collect()
 }
 
 /// The built-in source that fills a uniform, if one does.
 pub fn built_in(draw: &Draw, uniform: &ActiveUniform) -> Option<Uniform> {
     match entry(draw, uniform) {
+        _ if block_source(draw, uniform).is_some() => None,
         Some((_, Uniform::Value(_), _)) => None,
         Some((_, source, _)) => Some(source.clone()),
         None => automatic(&uniform.name),
@@ -139,25 +187,40 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, scene: &Scene, count: u32, mo
     if uniform.sampler.is_some() {
         return uniform.initial.clone();
     }
-    let (preset, camera) = (scene.preset(), &scene.preset().camera);
-    let viewport = || preset.viewport(draw.target.as_deref(), moment.size);
+    if let Some(source) = block_source(draw, uniform) {
+        return value_in_buffer(scene, source, uniform).unwrap_or_else(|| uniform.initial.clone());
+    }
+    let source = entry(draw, uniform).map(|(_, source, skip)| (Cow::Borrowed(source), skip));
+    let Some((source, skip)) = source.or_else(|| Some((Cow::Owned(automatic(&uniform.name)?), 0))) else {
+        return uniform.initial.clone();
+    };
+    let preset = scene.preset();
+    let (camera_name, source) = source.through_camera(draw);
+    let Some(camera) = preset.camera_named(camera_name) else { return uniform.initial.clone() };
+    let viewport = || preset.viewport(draw, moment.size);
     let pixels = |[width, height]: [u32; 2]| vec![width.into(), height.into(), 1.0];
     let model = || draw.model.world_from_object(moment.seconds);
-    let (view, projection) = (|| camera.view_from_world(), || camera.clip_from_view(viewport()));
+    let (view, projection) = (
+        || camera.view_from_world(),
+        || {
+            camera.clip_from_view(
+                preset.viewport(preset.first_to_use(camera_name).unwrap_or(draw), moment.size),
+            )
+        },
+    );
+    let own = |numbers: &[Real]| {
+        numbers.iter().skip(skip).take(uniform.initial.len()).map(|number| number.0).collect()
+    };
     let matrix = |matrix: DMat4| {
         let columns = (0..uniform.glsl_type.columns).map(|column| matrix.col(column).to_array());
         // The cosine of a right angle comes out as 6e-17, which would turn up in the vertex table.
         let tidy = |number: f64| if number.abs() < 1e-15 { 0.0 } else { number };
         columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).map(tidy).collect()
     };
-    let source = entry(draw, uniform).map(|(_, source, skip)| (Cow::Borrowed(source), skip));
-    let Some((source, skip)) = source.or_else(|| Some((Cow::Owned(automatic(&uniform.name)?), 0))) else {
-        return uniform.initial.clone();
-    };
-    let given: Vec<f64> = match &*source {
-        Uniform::Value(numbers) => {
-            numbers[skip..].iter().take(uniform.initial.len()).map(|number| number.0).collect()
-        }
+    let given: Vec<f64> = match source {
+        Uniform::Value(numbers) => own(numbers),
+        Uniform::Shared(name) => preset.values.get(name).map(|numbers| own(numbers)).unwrap_or_default(),
+        Uniform::Camera(..) => Vec::new(),
         Uniform::Texture(_) | Uniform::Previous(_) | Uniform::Backbuffer | Uniform::Depth(_) => Vec::new(),
         Uniform::Time => vec![moment.seconds],
         Uniform::Frame => vec![moment.frame as f64],
@@ -203,19 +266,20 @@ pub struct Uses {
 
 impl Uses {
     pub fn of(scene: &Scene, plan: &Plan, draws: impl IntoIterator<Item = usize>) -> Self {
-        let mut uses = Self::default();
+        let mut uses = Self { time: plan.has_feedback(), ..Self::default() };
         for index in draws {
             let draw = &scene.preset().draws[index];
             for source in
                 plan.draws[index].program.uniforms().iter().filter_map(|uniform| built_in(draw, uniform))
             {
                 use Uniform::*;
-                uses.time |= matches!(source, Time | Frame | Date | Previous(_) | Backbuffer)
-                    || (source.uses_model() && draw.model.spins());
+                uses.time |=
+                    matches!(source, Time | Frame | Date) || (source.uses_model() && draw.model.spins());
                 uses.mouse |= matches!(source, Mouse | MouseShare | MouseClip);
                 uses.drag |= source == MouseDrag;
-                uses.camera |= source.uses_camera();
-                uses.projection |= matches!(source, Projection | ViewProjection | ModelViewProjection);
+                uses.camera |= draw.camera.is_none() && source.uses_camera();
+                uses.projection |= draw.camera.is_none()
+                    && matches!(source, Projection | ViewProjection | ModelViewProjection);
                 uses.model |= source.uses_model();
             }
         }
@@ -229,24 +293,48 @@ impl Uses {
             mouse: if self.mouse { moment.mouse } else { [0.0; 2] },
             drag: if self.drag { moment.drag } else { [0.0; 4] },
             target: moment.target,
+            look: moment.look,
             ..clock
         }
     }
 }
 
-pub(super) fn check(draw: &Draw, at: &FieldPath, interface: &Interface, problems: &mut Vec<Problem>) {
+pub(super) fn check(
+    preset: &Preset,
+    draw: &Draw,
+    at: &FieldPath,
+    interface: &Interface,
+    problems: &mut Vec<Problem>,
+) {
     let at = at.field(Field::UNIFORMS);
     for uniform in &interface.uniforms {
         let (name, glsl_type) = (&uniform.name, uniform.glsl_type);
         let Some((key, source, skip)) = entry(draw, uniform) else { continue };
         let wanted = glsl_type.components();
+        let count = |numbers: &[Real]| match numbers.len().saturating_sub(skip) {
+            given
+                if given == wanted
+                    || (element(name).is_some() && (given > wanted || (given == 0 && skip > 0))) =>
+            {
+                None
+            }
+            given => Some(format!("which takes {}, but it is given {given}", counted(wanted, "number"))),
+        };
         let cause = match source {
             _ if uniform.sampler.is_some() => continue,
+            _ if let Some(BlockSource { buffer, .. }) = block_source(draw, uniform) => {
+                format!("in a block that is fed from `{buffer}`, so this entry is not used")
+            }
             _ if glsl_type.scalar == Scalar::Double => "which cannot be set here".to_owned(),
-            Uniform::Value(numbers) => match numbers.len() - skip {
-                given if given == wanted || (given > wanted && element(name).is_some()) => continue,
-                given => format!("which takes {}, but it is given {given}", counted(wanted, "number")),
+            Uniform::Value(numbers) if let Some(cause) = count(numbers) => cause,
+            Uniform::Shared(shared) => match preset.values.get(shared).map(|numbers| count(numbers)) {
+                Some(None) => continue,
+                Some(Some(cause)) => cause,
+                None => format!("but `values` has no entry named `{shared}`"),
             },
+            Uniform::Camera(camera, _) if !preset.cameras.contains_key(camera) => {
+                format!("but `cameras` has no entry named `{camera}`")
+            }
             _ if source.suits(glsl_type) => continue,
             _ => format!("which `{source:?}` does not fit"),
         };

@@ -42,6 +42,16 @@ pub fn window(clip: DVec4, [width, height]: [u32; 2]) -> DVec2 {
     DVec2::new((1.0 + ndc.x) * f64::from(width), (1.0 - ndc.y) * f64::from(height)) / 2.0
 }
 
+pub(super) fn placed(clip: DVec4, state: &State, size: [u32; 2]) -> DVec4 {
+    let Some([x, y, width, height]) = state.viewport.map(|numbers| numbers.map(|number| number as f64))
+    else {
+        return clip;
+    };
+    let (size, extent) = (DVec2::from(size.map(f64::from)), DVec2::new(width, height));
+    let middle = (2.0 * DVec2::new(x, y) + extent) / size - 1.0;
+    (clip.xy() * extent / size + middle * clip.w).extend(clip.z).extend(clip.w)
+}
+
 /// How far inside each of the six planes of the clip volume a point is.
 fn margins(DVec4 { x, y, z, w }: DVec4) -> [f64; 6] {
     [w + x, w - x, w + y, w - y, w + z, w - z]

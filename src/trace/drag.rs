@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Trace, clip};
 use crate::{
+    preset::State,
     preset::{Real, Text},
     scene::{Call, Feed, Scene},
     vertex::Numbers,
@@ -45,6 +46,7 @@ pub struct VertexDrag {
     first: usize,
     start: Vec<f64>,
     size: [u32; 2],
+    state: State,
 }
 
 impl VertexDrag {
@@ -76,7 +78,15 @@ impl VertexDrag {
             let Some(whole) = whole else { continue };
             // A fourth component is w, which dragging should leave alone.
             let start = whole.clone().take(3).map(|number| numbers.value(number)).collect();
-            let drag = Self { sample: sample.clone(), feed, vertex, first: whole.start, start, size };
+            let drag = Self {
+                sample: sample.clone(),
+                feed,
+                vertex,
+                first: whole.start,
+                start,
+                size,
+                state: trace.state,
+            };
             let Some((_, slopes)) = drag.slopes(numbers, &drag.start, locate) else { continue };
             // Prefer what moves it both ways, and alone; then the first input, which is most often the position.
             let spread = spread(&slopes);
@@ -154,7 +164,8 @@ impl VertexDrag {
             Trial { buffer: self.feed.buffer, start: numbers.byte_offset(self.first), bytes: Vec::new() };
         values.iter().for_each(|&value| self.feed.pointer.component.encode(value, &mut trial.bytes));
         let position = locate(&self.sample, &trial).filter(|position| position.w > 0.0)?;
-        Some(clip::window(position, self.size)).filter(|place| place.is_finite())
+        Some(clip::window(clip::placed(position, &self.state, self.size), self.size))
+            .filter(|place| place.is_finite())
     }
 
     fn storable(&self, value: f64) -> f64 {

@@ -25,7 +25,7 @@ use vertex_slots::VertexSlots;
 use crate::{
     counts::{counted, grouped},
     glsl::Primitive,
-    preset::{Draw, Mode},
+    preset::{Draw, Mode, State},
     scene::{Call, Scene},
     vertex::{Assembly, partition_point},
 };
@@ -53,6 +53,7 @@ pub struct Trace {
     pub fates: Vec<Fate>,
     pub funnel: PipelineStatistics,
     vertex_slots: VertexSlots,
+    state: State,
 }
 
 /// How much reached each stage of the pipeline.
@@ -78,7 +79,15 @@ impl Trace {
             clipped: 0,
             culled: 0,
         };
-        let mut trace = Self { mode: draw.mode, assembly, capture, fates: Vec::new(), funnel, vertex_slots };
+        let mut trace = Self {
+            mode: draw.mode,
+            assembly,
+            capture,
+            fates: Vec::new(),
+            funnel,
+            vertex_slots,
+            state: draw.state,
+        };
         let (shapes, _) = funnel.emitted.unwrap_or(funnel.primitives);
         let mut clips = Vec::new();
         let fate = |shape| {
@@ -138,6 +147,11 @@ impl Trace {
     /// A corner's `gl_Position`; NaN where the shader writes none.
     pub fn clip(&self, corner: usize) -> DVec4 {
         self.rasterized().position(corner)
+    }
+
+    /// A position in clip space, moved and scaled as if the draw's viewport were the whole of a target of that size.
+    pub fn placed(&self, clip: DVec4, size: [u32; 2]) -> DVec4 {
+        clip::placed(clip, &self.state, size)
     }
 
     pub fn corners(&self, shape: usize) -> impl Iterator<Item = usize> {

@@ -36,7 +36,8 @@ impl PixelReport {
     /// `pixel` counts from the top left. `None` if the trace does not reach as far as the hit.
     pub fn new(hit: Hit, trace: &Trace, pixel: [u32; 2], size: [u32; 2]) -> Option<Self> {
         let center = DVec2::new(pixel[0].into(), pixel[1].into()) + 0.5;
-        let clips_of = |shape| trace.positions(shape).collect::<Vec<_>>();
+        let clips_of =
+            |shape| trace.positions(shape).map(|clip| trace.placed(clip, size)).collect::<Vec<_>>();
         let emits =
             |shape| trace.corners(shape).filter_map(|corner| trace.origin(corner)).map(|[.., emit]| emit);
         let mut shapes = trace.shapes_of(hit.instance, hit.primitive);

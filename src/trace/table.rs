@@ -91,7 +91,8 @@ impl Table<'_> {
         cells.extend(records.outputs().map(|(column, _)| TableCell::numbers(&records.value(column, row))));
         if self.is_rasterized() {
             let position = trace.clip(row);
-            let pixel = (clip::window(position, self.size) * 10.0).round() / 10.0;
+            let pixel =
+                (clip::window(self.trace.placed(position, self.size), self.size) * 10.0).round() / 10.0;
             cells.push(TableCell::numbers(&clip::ndc(position).to_array()));
             cells.push(
                 clip::why_unplaced(position)

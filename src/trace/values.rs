@@ -22,6 +22,8 @@ pub struct Subject {
     pub emit: u32,
     /// For a fragment, from the top left.
     pub pixel: [u32; 2],
+    /// For a compute shader, its `gl_GlobalInvocationID`.
+    pub invocation: [u32; 3],
 }
 
 impl Subject {
@@ -33,7 +35,7 @@ impl Subject {
     pub fn of_hit(hit: Hit, trace: &Trace, pixel: [u32; 2]) -> Self {
         let Hit { draw, instance, primitive, emit } = hit;
         let vertices = trace.assembly.listed(primitive..primitive + 1);
-        Self { draw, instance, vertices, primitive: primitive as u32, emit, pixel }
+        Self { draw, instance, vertices, primitive: primitive as u32, emit, pixel, invocation: [0; 3] }
     }
 
     /// The geometry shader's run that emitted the focus, or the first that takes it in.

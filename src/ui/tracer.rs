@@ -48,7 +48,7 @@ impl TraceKey {
         let (preset, planned) = (scene.preset(), plan.draws.get(index)?);
         let (draw, build, call) =
             (&preset.draws[index], planned.program.working.as_ref()?, planned.call.clone()?);
-        let early = build.sources.0.iter().filter(|(stage, _)| *stage != Stage::Fragment);
+        let early = build.sources.stages.iter().filter(|(stage, _)| *stage != Stage::Fragment);
         let stages: Vec<Text> = early.map(|(_, text)| text.clone()).collect();
         let is_named = |name: &str| stages.iter().any(|text| text.contains(uniforms::root(name)));
         let value = |uniform: &ActiveUniform| uniforms::value(uniform, draw, scene, call.asked, moment);

@@ -11,6 +11,7 @@ pub struct IndexReader {
     pub index_type: IndexType,
     pub offset_bytes: usize,
     pub restart: bool,
+    pub base_vertex: i32,
 }
 
 impl IndexReader {
@@ -26,7 +27,7 @@ impl IndexReader {
 
     /// The vertex that each index names, from `position` on; `None` is a restart.
     pub fn read<'a>(&self, buffer: &'a [u8], position: usize) -> impl Iterator<Item = Option<u32>> + use<'a> {
-        let restart = self.restart.then(|| self.index_type.largest());
+        let (restart, base) = (self.restart.then(|| self.index_type.largest()), self.base_vertex);
         let bytes = buffer.get(self.bytes_of(position).start..).unwrap_or_default();
         bytes.chunks_exact(self.index_type.bytes()).map(move |bytes| {
             let index = match *bytes {
@@ -34,7 +35,7 @@ impl IndexReader {
                 [a, b] => u16::from_le_bytes([a, b]).into(),
                 _ => bytes[0].into(),
             };
-            (Some(index) != restart).then_some(index)
+            (Some(index) != restart).then_some(index.wrapping_add_signed(base))
         })
     }
 }

@@ -81,7 +81,7 @@ impl Disk {
 }
 
 fn texels(document: &Document) -> Vec<u8> {
-    document.preset().image("a.png").unwrap().rgba.clone()
+    document.preset().image("a.png").unwrap().bytes.clone()
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn every_kind_of_png_becomes_rgba_from_the_top() {
     ];
     for (color, depth, data, expected) in cases {
         let bitmap = decoded(&png_of([1, 2], color, depth, data)).unwrap();
-        assert_eq!((bitmap.size, &bitmap.rgba[..]), ([1, 2], &expected[..]), "{color:?} {depth:?}");
+        assert_eq!((bitmap.size, &bitmap.bytes[..]), ([1, 2], &expected[..]), "{color:?} {depth:?}");
     }
 }
 
@@ -104,7 +104,7 @@ fn every_kind_of_png_becomes_rgba_from_the_top() {
 fn a_photograph_is_turned_as_its_camera_noted() {
     let with_a_video_after_it = [held_upright(&photograph(ImageFormat::Jpeg)), b"ftypmp42".to_vec()].concat();
     let bitmap = decoded(&with_a_video_after_it).unwrap();
-    let (top_right, bottom_left) = (&bitmap.rgba[4 * 15..], &bitmap.rgba[4 * 16 * 31..]);
+    let (top_right, bottom_left) = (&bitmap.bytes[4 * 15..], &bitmap.bytes[4 * 16 * 31..]);
     assert!(bitmap.size == [16, 32] && top_right[0] > 240 && bottom_left[2] > 240);
 }
 
@@ -135,7 +135,7 @@ fn changed_bytes_give_a_whole_image_or_an_error() {
                 let mut bytes = original.clone();
                 changes.into_iter().for_each(|(at, byte)| bytes[at] = byte);
                 let Ok(bitmap) = decoded(&bytes) else { return false };
-                assert_eq!(bitmap.rgba.len(), 4 * (bitmap.size[0] * bitmap.size[1]) as usize);
+                assert_eq!(bitmap.bytes.len(), 4 * (bitmap.size[0] * bitmap.size[1]) as usize);
                 true
             })
         });
@@ -163,7 +163,7 @@ fn only_regular_images_on_relative_paths_are_read() {
             .then(|| format!("{name}: {result:?}"))
     });
     assert_none(cases);
-    assert_eq!(disk.document("UPPER.PNG").preset().image("UPPER.PNG").unwrap().rgba, RED);
+    assert_eq!(disk.document("UPPER.PNG").preset().image("UPPER.PNG").unwrap().bytes, RED);
 }
 
 #[test]

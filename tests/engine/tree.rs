@@ -45,7 +45,7 @@ fn names_and_types(tree: &Tree, function: &str) -> Vec<String> {
 fn disagreements(lab: &mut Lab, sources: Sources) -> Option<Vec<String>> {
     let build = lab.0.compile(sources);
     let interface = build.interface.as_ref()?;
-    let trees: Vec<_> = build.sources.0.iter().map(|(_, text)| Tree::of(text)).collect();
+    let trees: Vec<_> = build.sources.stages.iter().map(|(_, text)| Tree::of(text)).collect();
     let inputs = interface.inputs.iter().map(|input| (&input.name, input.glsl_type));
     let reflected = inputs.chain(interface.uniforms.iter().map(|uniform| (&uniform.name, uniform.glsl_type)));
     let errors = trees.iter().flat_map(|tree| tree.error_lines()).map(|line| format!("error on line {line}"));
@@ -85,7 +85,7 @@ fn every_lesson_parses_and_agrees_with_reflection() {
     for entry in fs::read_dir(in_repository("presets")).unwrap() {
         let Ok(document) = Document::open(&entry.unwrap().path()) else { continue };
         for sources in Scene::new(document.preset()).all_sources().flatten() {
-            sources.0.iter().for_each(|(_, text)| assert_lossless(text));
+            sources.stages.iter().for_each(|(_, text)| assert_lossless(text));
             let found = disagreements(&mut lab, sources);
             programs += usize::from(found.is_some());
             assert_eq!(found.unwrap_or_default(), [""; 0], "{}", document.preset().title);
@@ -140,7 +140,7 @@ fn copies(sources: &Sources, stage: Stage) -> Vec<Sources> {
     let with = |stages: Vec<glsl::Prepared>, change: &dyn Fn(&str) -> Option<String>| {
         let changed =
             |each: glsl::Prepared| change(&each.text).filter(|_| each.stage == stage).unwrap_or(each.text);
-        Sources(stages.into_iter().map(|each| (each.stage, changed(each).into())).collect())
+        Sources::from_iter(stages.into_iter().map(|each| (each.stage, changed(each).into())))
     };
     let instrumentation = Instrumentation { stage, goal: Goal::Values, watch: String::new(), file: None };
     let recorded = values::copy(sources, &support, &instrumentation, true).ok();
@@ -154,7 +154,7 @@ fn broken_copy(lab: &mut Lab, sources: &Sources, stage: Stage) -> Option<String>
     let mut error = |sources| Some(lab.0.compile(sources).messages.iter().find(is_error)?.text.clone());
     // The copies are desktop GLSL, which a few shaders cannot be made into.
     let plain = glsl::prepare(sources, &Support { desktop: 450, ..Support::default() }).ok()?;
-    error(Sources(plain.into_iter().map(|each| (each.stage, each.text.into())).collect()))
+    error(Sources::from_iter(plain.into_iter().map(|each| (each.stage, each.text.into()))))
         .is_none()
         .then_some(())?;
     copies(sources, stage).into_iter().find_map(error)
@@ -188,7 +188,7 @@ fn with_partner(stage: Stage, text: &str) -> Sources {
     ];
     stages.retain(|(other, _)| *other != stage);
     stages.insert(usize::from(stage != Stage::Vertex), (stage, text.into()));
-    Sources(stages)
+    Sources::from_iter(stages)
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn check_shader(source: &str) {
     let (inserted, renamed) = geometry::insert(source, source, Primitive::Lines);
     assert!(inserted.contains("EmitVertex") && geometry::remove(source, &renamed).len() <= renamed.len());
 
-    let sources = Sources(vec![(Stage::Vertex, source.into()), (Stage::Fragment, source.into())]);
+    let sources = Sources::from_iter(vec![(Stage::Vertex, source.into()), (Stage::Fragment, source.into())]);
     for stage in glsl::prepare(&sources, &Support { desktop: 330, ..Support::default() }).unwrap() {
         assert!(!stage.text.contains('\0'));
         let messages = stage.messages("0:1(1): error: first\n0:99999999(1): error: last", false);

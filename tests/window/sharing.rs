@@ -75,7 +75,7 @@ fn work_with_no_folder_embeds_an_image() {
     type_path(&mut lab, "a.png");
     let preset = lab.preset();
     assert_eq!(preset.textures[0].image, Image::File("a.png".into()));
-    assert!(preset.embedded.contains_key("a.png") && preset.image("a.png").unwrap().rgba[..3] == RED);
+    assert!(preset.embedded.contains_key("a.png") && preset.image("a.png").unwrap().bytes[..3] == RED);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use super::{Fault, Verdict, goal::Facts};
 use crate::{
     counts::counted,
     glsl::{include, tokens},
-    preset::{Change, Checks, Choice, Data, Field, FieldPath, Preset, Stage, Value},
+    preset::{Change, Checks, Data, Field, FieldPath, Preset, Stage, Value},
     scene::Scene,
 };
 
@@ -41,7 +41,7 @@ pub fn implied_locks(start: &Preset, solution: &Scene) -> Vec<ImpliedLock> {
         }
         fields.extend(draw.wrappers.of(stage).map(|name| FieldPath::root(Field::SHADERS).key(name)));
         let absent =
-            Stage::ALL.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
+            Stage::DRAWING.iter().filter(|&&other| stage != Stage::Fragment && draw.source(other).is_none());
         fields.extend(absent.map(|other| field(other.field())));
         let shader = start.address_of(&field(stage.field()));
         let lock = |at| ImpliedLock { field: start.address_of(at), shader: shader.clone() };

@@ -71,7 +71,7 @@ impl Goal {
         let inputs = inputs.unwrap_or_default();
         let implied_locks = start.map(|start| constraints::implied_locks(start, &scene)).unwrap_or_default();
         let subject = Subject::new(scene, &plan);
-        let mut shaders = plan.draws.iter().flat_map(|draw| &draw.program.latest.sources.0);
+        let mut shaders = plan.draws.iter().flat_map(|draw| &draw.program.latest.sources.stages);
         let facts = Facts {
             driver: backend.driver(),
             has_noise: shaders.any(|(_, text)| has_noise(text)),

@@ -95,7 +95,7 @@ fn load(reader: &mut Reader<'_>, kind: FileKind) -> Result<Content, LoadError> {
     let report = |share| progress.report(&doing, share).map_err(|error| error.to_string().into());
     report(None).map_err(failed)?;
     match kind {
-        FileKind::Image => Ok(Content::Image(Arc::new(bitmap::decode(&bytes).map_err(failed)?))),
+        FileKind::Image => Ok(Content::Image(Arc::new(bitmap::decode(name, &bytes).map_err(failed)?))),
         FileKind::Mesh => {
             let side = &mut |path: &str, kind| reader.side_file(path, kind);
             let mesh = crate::mesh::read(name, bytes, side, &|share| report(Some(share)));

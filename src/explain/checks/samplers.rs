@@ -36,7 +36,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 pub fn silence(case: &Case<'_, '_>) -> Option<Finding> {
-    case.planned().samplers.iter().find_map(|(name, read)| {
+    case.planned().samplers.iter().find_map(|crate::scene::SamplerFeed { name, read, .. }| {
         let Sampled::Texture(index) = *read else { return None };
         (case.preset().textures[index].image == Image::Silence).then(|| {
             let (title, detail) =
@@ -47,7 +47,7 @@ pub fn silence(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 fn read_by(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Sampled> {
-    case.planned().samplers.iter().find(|(name, _)| *name == uniform.name).map(|(_, read)| *read)
+    case.planned().samplers.iter().find(|feed| feed.name == uniform.name).map(|feed| feed.read)
 }
 
 fn sampling(case: &Case<'_, '_>, label: String, key: &str, source: Uniform) -> Fix {
@@ -101,7 +101,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let finding = |title: String, why: &str| {
         Finding::new(NO_TEXTURE, at, title, format!("{why}It reads black everywhere."))
     };
-    let is_cube = uniform.sampler == Some(SamplerKind::Cube);
+    let is_cube = uniform.sampler == Some(SamplerKind::CUBE);
     let wanted = entry.and_then(|(_, source, _)| source.texture_name());
     let texture = wanted.and_then(|wanted| preset.texture_index(wanted));
     let unreadable = |index| {
@@ -109,7 +109,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     };
     match (uniform.sampler, wanted) {
         _ if let Some(problem) = texture.and_then(unreadable) => plain::finding(problem),
-        (Some(SamplerKind::Other), _) => finding(
+        (Some(SamplerKind { shape: None, .. }), _) => finding(
             format!("Nothing here can feed `{name}`"),
             "Textures are for `sampler2D`, `samplerCube` and `sampler2DShadow`. ",
         ),
@@ -123,7 +123,7 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
             let title = format!("There is no texture or target named `{wanted}`");
             finding(title, &format!("`{name}` has none. ")).with_fix(fix)
         }
-        (Some(SamplerKind::Shadow), _) => {
+        (Some(SamplerKind::SHADOW), _) => {
             finding(format!("`{name}` has no depth to compare with"), "It takes a target's `Depth`. ")
         }
         (_, Some(wanted)) => {

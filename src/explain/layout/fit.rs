@@ -135,6 +135,7 @@ impl<'a> Evidence<'a> {
             index_type: indices.index_type,
             offset_bytes: whole(indices.offset),
             restart: indices.restart,
+            base_vertex: indices.base_vertex as i32,
         };
         let bytes = self.scene.buffers()[buffer].bytes();
         let named = || {

@@ -6,7 +6,7 @@ use super::{Generator, shaders::Shaders};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, helper, int, variable},
     glsl::{self, Build, Input, Sources},
-    preset::{FieldPath, Mode, Stage},
+    preset::{Choice, FieldPath, Mode, Stage},
     scene::DrawPlan,
 };
 
@@ -63,7 +63,7 @@ impl Generator<'_> {
     }
 
     fn attach(&mut self, draw: usize, program: &str, sources: &Sources) {
-        for (stage, text) in &sources.0 {
+        for (stage, text) in &sources.stages {
             let known =
                 self.code.shaders.iter().find(|(_, shader)| shader == text).map(|(name, _)| name.clone());
             let source = known.unwrap_or_else(|| {
@@ -71,13 +71,7 @@ impl Generator<'_> {
                 self.code.shaders.push((name.clone(), text.clone()));
                 name
             });
-            let kind = match stage {
-                Stage::Vertex => "VERTEX_SHADER",
-                Stage::TessControl => "TESS_CONTROL_SHADER",
-                Stage::TessEvaluation => "TESS_EVALUATION_SHADER",
-                Stage::Geometry => "GEOMETRY_SHADER",
-                Stage::Fragment => "FRAGMENT_SHADER",
-            };
+            let kind = stage.gl_name();
             let shader = helper("compile_shader", [Value::Context, constant(kind), variable(&source)]);
             self.at = Some(FieldPath::draw(draw).field(stage.field()));
             self.setup([gl("AttachShader", [variable(program), shader])]);

@@ -36,8 +36,8 @@ pub struct Shaders {
 impl Shaders {
     /// Translates the sources to OpenGL's core profile, or in GLSL ES 3.00 for WebGL.
     pub fn new(sources: &Sources, is_web: bool, draws_points: bool) -> Result<Self, ShaderError> {
-        let anywhere = |word: &str| sources.0.iter().any(|(_, text)| text.contains(word));
-        let is_es = sources.0.iter().all(|(_, text)| Dialect::of(text) == Some(es::DIALECT));
+        let anywhere = |word: &str| sources.stages.iter().any(|(_, text)| text.contains(word));
+        let is_es = sources.stages.iter().all(|(_, text)| Dialect::of(text) == Some(es::DIALECT));
         let stays = is_web && is_es && (anywhere("gl_PointSize") || !draws_points) && !anywhere("#extension");
         let extensions =
             [(stays, "GL_ARB_ES3_compatibility"), (anywhere("2x16"), "GL_ARB_shading_language_packing")];
@@ -64,7 +64,12 @@ impl Shaders {
             .iter()
             .any(|declaration| declaration.storage == Storage::Out && declaration.location.unwrap_or(0) == 0);
         let stages = prepared.iter().zip(texts).map(|(shader, text)| (shader.stage, tidied(&text).into()));
-        Ok(Self { sources: Sources(stages.collect()), has_output, prepared, is_lowered })
+        Ok(Self {
+            sources: Sources { stages: stages.collect(), ..sources.clone() },
+            has_output,
+            prepared,
+            is_lowered,
+        })
     }
 
     /// What one of the user's inputs or uniforms is called in them.
@@ -76,12 +81,12 @@ impl Shaders {
 
     /// The desktop version that they need.
     pub fn version(&self) -> u32 {
-        let dialects = self.sources.0.iter().filter_map(|(_, text)| Dialect::of(text));
+        let dialects = self.sources.stages.iter().filter_map(|(_, text)| Dialect::of(text));
         dialects.map(|dialect| dialect.version).max().unwrap_or_default()
     }
 
     pub fn mention(&self, word: &str) -> bool {
-        self.sources.0.iter().any(|(_, text)| text.contains(word) && mentions(text, word))
+        self.sources.stages.iter().any(|(_, text)| text.contains(word) && mentions(text, word))
     }
 }
 

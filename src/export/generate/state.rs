@@ -79,7 +79,7 @@ fn switch(capability: &'static str, on: bool) -> Statement {
 }
 
 fn settings(state: &State, restart: Option<u32>, is_web: bool) -> Settings {
-    let &State { depth, depth_write, cull, front, blend, wireframe, stencil, color_write } = state;
+    let &State { depth, depth_write, cull, front, blend, wireframe, stencil, color_write, .. } = state;
     let polygons = constant(if wireframe { "LINE" } else { "FILL" });
     let stencil_test = |Stencil { func, reference, mask, fail, depth_fail, pass, write_mask: _ }| {
         [
@@ -87,7 +87,7 @@ fn settings(state: &State, restart: Option<u32>, is_web: bool) -> Settings {
             gl("StencilOp", [fail, depth_fail, pass].map(|operation| constant(operation.label()))),
         ]
     };
-    let blending = |Blend { source, destination, equation: _ }| {
+    let blending = |Blend { source, destination, .. }| {
         gl("BlendFunc", [constant(source.label()), constant(destination.label())])
     };
     let equation = blend.map_or(BlendEquation::Add, |blend| blend.equation);

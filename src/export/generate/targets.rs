@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     export::code::{Statement, Value, bind, comment, constant, gl, helper, int, object, variable},
-    preset::{BlendFactor, Choice, FieldPath, MagFilter, MinFilter, Sampling, TargetFormat, Wrap},
+    preset::{BlendFactor, Choice, FieldPath, Format, MagFilter, MinFilter, Sampling},
     scene::{Canvas, Sampled},
 };
 
@@ -89,10 +89,10 @@ impl Generator<'_> {
     fn create_framebuffers(&mut self, surface: &mut Surface, needs_previous: bool) {
         let Canvas { format, samples, sampling, .. } = surface.canvas;
         let name = surface.target.map_or("picture", |index| &self.preset.targets[index].name);
-        if self.is_web && format != TargetFormat::Rgba8 {
+        if self.is_web && format != Format::Rgba8 {
             self.extensions.insert("EXT_color_buffer_float");
         }
-        if self.is_web && format == TargetFormat::Rgba32F {
+        if self.is_web && format == Format::Rgba32F {
             let filters =
                 (sampling.min_filter, sampling.mag_filter) != (MinFilter::Nearest, MagFilter::Nearest);
             let mut draws = self.preset.draws.iter().filter(|draw| draw.target.as_deref() == Some(name));
@@ -110,8 +110,7 @@ impl Generator<'_> {
         if self
             .is_sampled(|read| matches!(read, Sampled::Depth(pass) if self.target_of(pass) == surface.target))
         {
-            let (min_filter, mag_filter) = (MinFilter::Nearest, MagFilter::Nearest);
-            let nearest = Sampling { min_filter, mag_filter, wrap: [Wrap::ClampToEdge; 2], mipmaps: false };
+            let nearest = Sampling::NEAREST;
             let format = match self.is_web {
                 true => [DEPTH_FORMAT, "DEPTH_STENCIL", "UNSIGNED_INT_24_8"],
                 // No texels are given, and PyOpenGL does not know the packed type.
@@ -149,8 +148,8 @@ impl Generator<'_> {
     fn sampled_framebuffer(&mut self, name: &str, purpose: &str, surface: &Surface) -> SampledFramebuffer {
         let Canvas { format, sampling, .. } = surface.canvas;
         let component = match format {
-            TargetFormat::Rgba8 => "UNSIGNED_BYTE",
-            TargetFormat::Rgba16F | TargetFormat::Rgba32F => "FLOAT",
+            Format::Rgba8 => "UNSIGNED_BYTE",
+            _ => "FLOAT",
         };
         let framebuffer = self.framebuffer(name, purpose);
         let color = self.attach_texture(name, COLOR, [format.label(), "RGBA", component], sampling, surface);
@@ -236,7 +235,7 @@ impl Generator<'_> {
     /// Makes ready what a draw samples, and binds what it draws into unless that is `bound`.
     pub(super) fn bind_target(&mut self, draw: usize, bound: &mut Option<usize>) {
         let plan = &self.plan.draws[draw];
-        for (_, read) in &plan.samplers {
+        for crate::scene::SamplerFeed { read, .. } in &plan.samplers {
             if let Sampled::Color(pass) | Sampled::Depth(pass) = *read {
                 let index = self.surface_of(self.target_of(pass));
                 *bound = bound.filter(|_| self.surfaces[index].is_resolved);

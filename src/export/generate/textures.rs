@@ -17,7 +17,7 @@ const FACES: [&str; 6] = ["POSITIVE_X", "NEGATIVE_X", "POSITIVE_Y", "NEGATIVE_Y"
 impl Generator<'_> {
     pub(super) fn is_sampled(&self, is_it: impl Fn(Sampled) -> bool) -> bool {
         let drawn = self.plan.draws.iter().filter(|draw| draw.call.is_some());
-        drawn.flat_map(|draw| &draw.samplers).any(|(_, read)| is_it(*read))
+        drawn.flat_map(|draw| &draw.samplers).any(|feed| is_it(feed.read))
     }
 
     pub(super) fn create_textures(&mut self) {
@@ -29,7 +29,7 @@ impl Generator<'_> {
             self.at = Some(FieldPath::texture(index));
             self.setup([Statement::Blank, comment(format!("The texture {}.", texture.name))]);
             self.create_bound("Texture", kind, &name);
-            for (face, bitmap) in FACES.into_iter().zip(&texels.0) {
+            for (face, bitmap) in FACES.into_iter().zip(&texels.levels[0]) {
                 let (target, role) = match texels.is_cube() {
                     true => {
                         (Value::Constant(format!("{CUBE_MAP}_{face}").into()), face.to_lowercase() + "_image")
@@ -62,9 +62,9 @@ impl Generator<'_> {
 
     /// Binds a sampler's texture to its unit. With no texture, a sampler reads black.
     pub(super) fn bind_sampler(&mut self, draw: usize, uniform: &ActiveUniform) {
-        let kind = if uniform.sampler == Some(SamplerKind::Cube) { CUBE_MAP } else { TEXTURE_2D };
+        let kind = if uniform.sampler == Some(SamplerKind::CUBE) { CUBE_MAP } else { TEXTURE_2D };
         let mut samplers = self.plan.draws[draw].samplers.iter();
-        let read = samplers.find(|(name, _)| *name == uniform.name).map(|(_, read)| *read);
+        let read = samplers.find(|feed| feed.name == uniform.name).map(|feed| feed.read);
         let texture = read.and_then(|read| match read {
             Sampled::Texture(index) => self.textures.get(&index).cloned(),
             Sampled::Color(_) | Sampled::Depth(_) | Sampled::Previous(_) => self.drawn_texture(read),
@@ -80,7 +80,7 @@ impl Generator<'_> {
         ]);
         if let Some(Sampled::Depth(_)) = read {
             let mode =
-                if uniform.sampler == Some(SamplerKind::Shadow) { "COMPARE_REF_TO_TEXTURE" } else { "NONE" };
+                if uniform.sampler == Some(SamplerKind::SHADOW) { "COMPARE_REF_TO_TEXTURE" } else { "NONE" };
             self.frame([parameter(kind, "TEXTURE_COMPARE_MODE", mode)]);
         }
     }
@@ -100,7 +100,7 @@ pub fn storage(
 }
 
 pub fn parameters(kind: &'static str, sampling: Sampling) -> [Statement; 4] {
-    let Sampling { min_filter, mag_filter, wrap: [s, t], mipmaps: _ } = sampling;
+    let Sampling { min_filter, mag_filter, wrap: [s, t, _], .. } = sampling;
     [
         parameter(kind, "TEXTURE_MIN_FILTER", min_filter.label()),
         parameter(kind, "TEXTURE_MAG_FILTER", mag_filter.label()),

@@ -155,6 +155,8 @@ impl Generator<'_> {
         let Some(source) = source else { return fixed() };
         match source {
             Uniform::Value(_)
+            | Uniform::Shared(_)
+            | Uniform::Camera(..)
             | Uniform::VertexCount
             | Uniform::Eye
             | Uniform::Texture(_)

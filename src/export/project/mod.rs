@@ -79,7 +79,7 @@ fn attachment(language: Language, stem: &str, attachment: &Attachment<'_>) -> Fi
         }
         Attachment::Image(bitmap, flip) => (bitmap, *flip),
     };
-    let rgba = if flip { bitmap.upside_down() } else { bitmap.rgba.clone() };
+    let rgba = if flip { bitmap.upside_down() } else { bitmap.bytes.clone() };
     let bytes = match language {
         Language::WebGl => Png::Level(1).encode(bitmap.size, &rgba),
         _ => rgba,

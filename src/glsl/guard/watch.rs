@@ -2,7 +2,7 @@
 
 use super::{LoopLimit, keeping_fragments, loops, with_loop_limit};
 use crate::{
-    glsl::{PICK_LOCATION, Token, instrument::free_pick_location, tokens, tree::Tree},
+    glsl::{PICK_LOCATION, RESULT_BLOCKS, Token, instrument::free_pick_location, tokens, tree::Tree},
     preset::Stage,
 };
 
@@ -23,7 +23,8 @@ void main() {
     gl_Position = vec4(vertexlabVerdict > 0 ? 0 : 9, 0, 0, 1);
 }";
 
-/// `source` is desktop GLSL. The number goes to red and green of the output at [`PICK_LOCATION`].
+/// `source` is desktop GLSL. The number goes to red and green of the output at [`PICK_LOCATION`]. A compute
+/// shader also does its work, and stores the number.
 pub fn watching(source: &str, stage: Stage, limit: LoopLimit) -> String {
     let source = match stage {
         Stage::TessControl | Stage::Geometry => emitting_nothing(source),
@@ -65,6 +66,13 @@ pub fn watching(source: &str, stage: Stage, limit: LoopLimit) -> String {
         Stage::Geometry => (
             "flat out int vertexlabVerdict;".to_owned(),
             "gl_Position = vec4(0, 0, 0, 1); if (vertexlabVerdict > 0) EmitVertex();",
+        ),
+        Stage::Compute => (
+            format!(
+                "int vertexlabVerdict; layout(std430) buffer {} {{ int vertexlabShown; }};",
+                RESULT_BLOCKS[0]
+            ),
+            "if (vertexlabVerdict > 0) vertexlabShown = vertexlabVerdict;",
         ),
         Stage::Fragment => (
             format!("int vertexlabVerdict; layout(location = {PICK_LOCATION}) out vec4 vertexlabShown;"),

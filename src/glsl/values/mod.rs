@@ -123,16 +123,17 @@ pub fn copy(
     with_globals: bool,
 ) -> Result<(Vec<Prepared>, Outline), ValuesError> {
     let stage = instrumentation.stage;
-    let place = sources.0.iter().position(|(other, _)| *other == stage).ok_or(ValuesError::NotRun)?;
-    let (source, previous) = (&*sources.0[place].1, sources.0[..place].last().map(|(_, text)| &**text));
+    let place = sources.stages.iter().position(|(other, _)| *other == stage).ok_or(ValuesError::NotRun)?;
+    let (source, previous) =
+        (&*sources.stages[place].1, sources.stages[..place].last().map(|(_, text)| &**text));
     size::check(source).ok().filter(|&words| words <= MOST_WORDS).ok_or(ValuesError::TooLarge)?;
     let (text, mut outline) = walk::rewrite(source, previous, instrumentation, with_globals)?;
     let (map, wanted) = (SourceMap::new(source), instrumentation.file.as_deref());
     outline.renumber(|line| {
         Some(map.origin_of_line(line)).filter(|(file, _)| *file == wanted).map(|(_, line)| line)
     });
-    let mut copied = Sources([&sources.0[..place], &[(stage, text.into())]].concat());
-    copied.0.extend(
+    let mut copied = Sources::from_iter([&sources.stages[..place], &[(stage, text.into())]].concat());
+    copied.stages.extend(
         (stage == Stage::TessControl).then(|| (Stage::TessEvaluation, recorder::pass_answer().into())),
     );
     // Translating comes first, so that it sees none of the recorder's modern words.

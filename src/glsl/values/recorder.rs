@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Instrumentation, WATCH};
 use crate::{
     glsl::{
-        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, Scalar, Sources, Type,
+        FIRST_PRIMITIVE, ORIGIN, PICK_LOCATION, RESULT_BLOCKS, Scalar, Sources, Type,
         headroom::with_max_vertices,
         instrument::free_pick_location,
         mentions,
@@ -114,6 +114,12 @@ pub fn add(source: &str, instrumentation: &Instrumentation, program: &Sources) -
                 with_max_vertices(source, 1, "")?,
                 format!("flat out ivec4 {ANSWER}; void main() {{ {run} {tell} }}"),
             )
+        }
+        Stage::Compute => {
+            let block =
+                format!("layout(std430) buffer {} {{ ivec4 vertexlabOthers, {ANSWER}; }};", RESULT_BLOCKS[1]);
+            let tell = format!("if (int(gl_LocalInvocationIndex) == {PART}.z) {ANSWER} = vertexlabTell();");
+            (source.to_owned(), format!("{block} void main() {{ {run} {tell} }}"))
         }
         Stage::Fragment => {
             if !has_geometry {

@@ -6,15 +6,17 @@ use glow::HasContext;
 
 use super::{Renderer, Stop};
 use crate::{
-    glsl::{Interface, SamplerKind},
+    glsl::Interface,
     gpu::{
         GlError,
+        buffers::Buffer,
         counter::Counter,
         job::{Job, Part},
         probe::{Probe, Purpose},
-        state, textures,
+        region::Region,
+        state,
     },
-    preset::{FieldPath, IndexType, Mode, State},
+    preset::{FieldPath, IndexType, Mode},
     scene::{Call, IndexFeed, Moment, Problem, ProblemKind, Sampled, Scene},
     vertex::IndexReader,
 };
@@ -28,11 +30,12 @@ impl Renderer {
         moment: &Moment,
         stop: Option<&Stop>,
     ) -> Result<Vec<Problem>, GlError> {
-        self.target.begin(moment.size, scene.preset().clear)?;
+        self.target.begin(moment.size, &scene.preset().canvas(None, moment.size).clearing())?;
         self.fragments.clear();
         let mut refused = Vec::new();
         for job in jobs {
             state::apply(&self.gl, &job.draw.state);
+            state::place(&self.gl, &job.draw.state, job.size, Region::whole(job.size));
             let (fragments, refusal) =
                 self.counting(&job, |renderer| match stop.filter(|stop| stop.draw == job.index) {
                     Some(stop) => renderer.run_until(&job, stop),
@@ -41,7 +44,7 @@ impl Renderer {
             self.fragments.insert(job.index, fragments);
             refused.extend(refusal);
         }
-        state::apply(&self.gl, &State::default());
+        state::isolate(&self.gl);
         Ok(refused)
     }
 
@@ -79,18 +82,44 @@ impl Renderer {
         self.run(job, part, copy.as_deref());
     }
 
-    fn bind_samplers(&self, job: &Job<'_>, interface: &Interface) {
+    /// Binds the textures and the buffers that a program's samplers, images and blocks take.
+    pub(in crate::gpu) fn bind_resources(&self, job: &Job<'_>, interface: &Interface) {
         for (uniform, kind) in
             interface.uniforms.iter().filter_map(|uniform| Some((uniform, uniform.sampler?)))
         {
-            let read = job.samplers.iter().find(|(name, _)| *name == uniform.name);
-            let texture = read.and_then(|&(_, read)| match read {
+            let feed = job.planned.samplers.iter().find(|feed| feed.name == uniform.name);
+            let texture = feed.and_then(|feed| match feed.read {
                 Sampled::Texture(index) => self.textures.get(index),
-                _ => self.frames.texture(read),
+                read => self.frames.texture(read),
             });
-            let shape = if kind == SamplerKind::Cube { glow::TEXTURE_CUBE_MAP } else { glow::TEXTURE_2D };
-            textures::bind(&self.gl, uniform.initial[0] as u32, shape, texture, kind == SamplerKind::Shadow);
+            self.units.bind(&self.gl, uniform.initial[0] as u32, kind, feed.zip(texture));
         }
+        for block in &interface.blocks {
+            let kind = if block.is_storage { glow::SHADER_STORAGE_BUFFER } else { glow::UNIFORM_BUFFER };
+            let feed = job.planned.resources.blocks.iter().find(|feed| feed.block == block.name);
+            // SAFETY: see the module. The plan has made sure that the range holds the block.
+            unsafe {
+                match feed.map(|feed| (self.buffer(job, feed.buffer), feed.offset)) {
+                    Some((buffer, offset)) => {
+                        let length = if block.is_storage { buffer.length - offset } else { block.bytes };
+                        self.gl.bind_buffer_range(
+                            kind,
+                            block.index,
+                            Some(buffer.id),
+                            offset as i32,
+                            length as i32,
+                        );
+                    }
+                    None if block.is_storage => self.gl.bind_buffer_base(kind, block.index, None),
+                    None => {}
+                }
+            }
+        }
+    }
+
+    /// One of the scene's buffers, as a draw reads it or, if it does, writes it.
+    pub(in crate::gpu) fn buffer(&self, job: &Job<'_>, buffer: usize) -> &Buffer {
+        self.frames.buffer(job.plan, &self.buffers, buffer, job.index + 1)
     }
 
     /// Runs part of a draw through the program that is bound, which takes `interface`.
@@ -99,7 +128,8 @@ impl Renderer {
             job.build.interface.as_ref().is_some_and(|original| std::ptr::eq(original, interface));
         let mut call =
             if is_original { job.call.clone() } else { job.call.for_copy(job.scene, job.draw, interface) };
-        self.bind_samplers(job, interface);
+        self.bind_resources(job, interface);
+        let find = |buffer| self.buffer(job, buffer).id;
         let instance = part.first_instance();
         if instance >= call.instances {
             return;
@@ -113,16 +143,17 @@ impl Renderer {
             call.instances = count.min(call.instances - instance);
         }
         let Part::Listed { vertices, .. } = part else {
-            self.buffers.bind(&call, interface);
+            self.buffers.bind(&call, interface, find);
             return state::draw(&self.gl, mode, &call);
         };
         // The list may have been made before an edit, and must not lead past a buffer's end.
         if vertices.iter().any(|&vertex| !call.vertices.contains(&(vertex as usize))) {
             return;
         }
-        self.buffers.bind(&call, interface);
+        self.buffers.bind(&call, interface, find);
         self.buffers.bind_list(vertices);
-        let reader = IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false };
+        let reader =
+            IndexReader { index_type: IndexType::U32, offset_bytes: 0, restart: false, base_vertex: 0 };
         let listed = Call {
             indices: Some(IndexFeed { buffer: 0, reader }),
             count: vertices.len() as u32,

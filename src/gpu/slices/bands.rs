@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::gpu::target::Region;
+use crate::gpu::region::Region;
 
 /// Drivers shade blocks of pixels, so a cut through one would shade it twice.
 const BLOCK: u32 = 4;

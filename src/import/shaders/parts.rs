@@ -6,7 +6,7 @@ use super::code::Code;
 use crate::{
     glsl::{include, mentions, tokens},
     import::{Import, ImportError, Input, input::stage_of_code},
-    preset::{Choice, Field, FieldPath, FileKind, Source, Stage, Text, limits},
+    preset::{Field, FieldPath, FileKind, Source, Stage, Text, limits},
 };
 
 /// A stage, its extensions, and the words that head it in a file of several.
@@ -163,10 +163,11 @@ pub fn shaders(inputs: &[Input], import: &mut Import) -> Result<Vec<Shader>, Imp
         if parts.is_empty() {
             return Err(input.error(None, "there is no code in it"));
         }
-        if parts.len() > Stage::ALL.len() {
-            return Err(
-                input.error(parts[Stage::ALL.len()].first_line, "it holds more shaders than one program has")
-            );
+        if parts.len() > Stage::DRAWING.len() {
+            return Err(input.error(
+                parts[Stage::DRAWING.len()].first_line,
+                "it holds more shaders than one program has",
+            ));
         }
         for part in parts {
             shaders.extend(Shader::new(input, part, import)?.switched(import));
@@ -178,7 +179,7 @@ pub fn shaders(inputs: &[Input], import: &mut Import) -> Result<Vec<Shader>, Imp
             shaders.push(Shader::new(&input, Part::whole(&input, None), import)?);
         }
     }
-    shaders.sort_by_key(|shader| Stage::ALL.iter().position(|&stage| stage == shader.stage));
+    shaders.sort_by_key(|shader| Stage::DRAWING.iter().position(|&stage| stage == shader.stage));
     Ok(shaders)
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{body::Body, code::Code, parts::Shader, program::Program};
 use crate::{
     import::Import,
-    preset::{Rgba, Stage, Target, TargetFormat, Uniform, Wrap, limits, reals},
+    preset::{Format, Rgba, Stage, Target, Uniform, Wrap, limits, reals},
     scene::conventions::{Playground, Role},
 };
 
@@ -110,7 +110,7 @@ fn add_target(shader: &Shader, sampler: &str, import: &mut Import) -> String {
     }
     import.preset.targets.push(Target {
         name: name.clone(),
-        format: TargetFormat::Rgba32F,
+        format: Format::Rgba32F,
         size,
         clear: Rgba(reals([0.0; 4])),
         wrap_s: Wrap::Repeat,

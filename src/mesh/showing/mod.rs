@@ -86,7 +86,7 @@ pub fn add(
                 buffer,
                 index_type: IndexType::U32,
                 offset: (run.start * size_of::<u32>()) as i64,
-                restart: false,
+                ..Indices::default()
             }),
             mode: mesh.mode,
             count: Some(if indices.is_some() { run.len() } else { mesh.vertices.len() } as i64),

@@ -92,7 +92,7 @@ fn free_sampler(preset: &Preset, bench: &Workbench, texture: &str) -> Option<Sam
     [bench.view.tabs.draw].into_iter().chain(0..preset.draws.len()).find_map(|index| {
         let (draw, planned) = (preset.draws.get(index)?, bench.plan().draws.get(index)?);
         let mut flat =
-            planned.program.uniforms().iter().filter(|uniform| uniform.sampler == Some(SamplerKind::Flat));
+            planned.program.uniforms().iter().filter(|uniform| uniform.sampler == Some(SamplerKind::FLAT));
         let free = flat
             .find(|uniform| uniforms::entry(draw, uniform).is_none_or(|(_, source, _)| !samples(source)))?;
         Some((index, free.name.clone()))

@@ -10,6 +10,7 @@ pub fn selected(cx: &PanelContext<'_>) -> Option<(Subject, String)> {
     let fragment = || picked.map(|(pixel, report)| Subject::of_hit(report.hit, trace, pixel));
     let focus = view.selection.focus().filter(|focus| focus.row(trace).is_some());
     let (subject, name) = match view.tabs.stage {
+        Stage::Compute => return None,
         Stage::Vertex => {
             let nearest = || {
                 let (corner, _) = picked?.1.corners.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;

@@ -25,7 +25,7 @@ pub fn show(
     let entry = uniforms::entry(&preset.draws[index], uniform);
     let (key, current) =
         (entry.map_or(&uniform.name, |(key, ..)| key), entry.map(|(_, source, _)| source.clone()));
-    let (is_flat, is_cube) = (kind == SamplerKind::Flat, kind == SamplerKind::Cube);
+    let (is_flat, is_cube) = (kind == SamplerKind::FLAT, kind == SamplerKind::CUBE);
     let takes = |image: &Image| if image.is_cube() { is_cube } else { is_flat };
     let textures = preset.textures.iter().filter(|texture| takes(&texture.image));
     let of_targets = preset.targets.iter().flat_map(|target| {
@@ -33,7 +33,7 @@ pub fn show(
     });
 
     let suits =
-        |source: &Uniform| is_flat || (kind == SamplerKind::Shadow && matches!(source, Uniform::Depth(_)));
+        |source: &Uniform| is_flat || (kind == SamplerKind::SHADOW && matches!(source, Uniform::Depth(_)));
     let choices = textures
         .map(|texture| Uniform::Texture(texture.name.clone()))
         .chain(of_targets.chain([Uniform::Backbuffer]).filter(suits));

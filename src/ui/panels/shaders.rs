@@ -20,7 +20,7 @@ use crate::{
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return };
     let (preset, palette) = (cx.scene.preset(), Palette::of(ui));
-    for &stage in Stage::ALL {
+    for &stage in Stage::DRAWING {
         let draw = &preset.draws[index];
         if draw.source(stage).is_none() {
             let label = match stage {

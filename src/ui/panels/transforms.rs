@@ -30,7 +30,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uses: Uses) {
         });
     if uses.camera {
         CollapsingHeader::new("Camera").default_open(true).show_unindented(ui, |ui| {
-            let Camera { eye, target, fov, near, far } = &mut cx.draft.camera;
+            let Camera { eye, target, fov, near, far, .. } = &mut cx.draft.camera;
             vector(ui, marks, &camera, Field::EYE, "Where the camera stands", eye);
             vector(ui, marks, &camera, Field::TARGET, "What it looks at", target);
             let frustum = [(Field::FOV, fov), (Field::NEAR, near), (Field::FAR, far)]

@@ -45,8 +45,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         return empty(ui, why);
     };
     let (trace, preset) = (&traced.trace, cx.scene.preset());
-    let size =
-        preset.viewport(preset.draws.get(cx.view.tabs.draw).and_then(|draw| draw.target.as_deref()), size);
+    let size = preset.draws.get(cx.view.tabs.draw).map_or(size, |draw| preset.target_size(draw, size));
     let emitted = cx.view.panes.vertices.lists_emitted && trace.has_geometry();
     let table = Table { scene: cx.scene, trace, inputs: &cx.tracer.inputs, size, emitted };
     let more = "The arrow keys then move it, and Escape lets go.";

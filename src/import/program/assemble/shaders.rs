@@ -12,7 +12,7 @@ use crate::{
             gl::{Glsl, is_glsl},
         },
     },
-    preset::{Aspect, Choice, Draw, Field, FieldPath, Source, Stage, free_name},
+    preset::{Aspect, Draw, Field, FieldPath, Source, Stage, free_name},
 };
 
 const MOST_UNDRAWN: usize = 16;
@@ -23,7 +23,7 @@ impl Assembly<'_, '_> {
     /// The vertex shader first; none at all unless there is a fragment shader too.
     pub(super) fn stages(&mut self, draw: &draws::Draw) -> Stages {
         let mut stages = Stages::new();
-        for &stage in Stage::ALL {
+        for &stage in Stage::DRAWING {
             let attached = self.gl.stage_of(&draw.program, stage);
             let glsl = attached.or_else(|| {
                 matches!(stage, Stage::Vertex | Stage::Fragment).then(|| self.loose_shader(stage, draw.at))?
@@ -56,7 +56,10 @@ impl Assembly<'_, '_> {
     /// With no draw to go by, each shader that was found gets a draw of no vertices, so that it is compiled.
     pub(super) fn undrawn_shaders(&mut self) {
         let of_program = |program| -> Stages {
-            Stage::ALL.iter().filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?))).collect()
+            Stage::DRAWING
+                .iter()
+                .filter_map(|&stage| Some((stage, self.gl.stage_of(program, stage)?)))
+                .collect()
         };
         let mut programs: Vec<Stages> = self.gl.programs.all.values().map(of_program).collect();
         programs.retain(has_both_ends);

@@ -6,9 +6,7 @@ use crate::{
         code::Span,
         program::gl::{Content, Id, Texels, Texture, UniformValue},
     },
-    preset::{
-        self, Aspect, Component, Draw, FieldPath, FileKind, Image, Real, Target, TargetFormat, Uniform,
-    },
+    preset::{self, Aspect, Component, Draw, FieldPath, FileKind, Format, Image, Real, Target, Uniform},
 };
 
 impl Assembly<'_, '_> {
@@ -69,9 +67,9 @@ impl Assembly<'_, '_> {
         {
             let preset::Texture { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } = read.settings;
             target.format = match drawn.format {
-                glow::RGBA16F => TargetFormat::Rgba16F,
-                glow::RGBA32F => TargetFormat::Rgba32F,
-                _ => TargetFormat::Rgba8,
+                glow::RGBA16F => Format::Rgba16F,
+                glow::RGBA32F => Format::Rgba32F,
+                _ => Format::Rgba8,
             };
             target.size = drawn.size.filter(|size| *size != self.gl.window.size);
             target.samples = drawn.samples;

@@ -90,7 +90,8 @@ impl Gl<'_> {
                 };
                 let restart = self.state.restarts() || self.window.is_webgl_2;
                 let index_type = index_type.ok_or_else(|| arguments.unsupported(first + 1))?;
-                call.indices = Some(Indices { buffer: String::new(), index_type, offset, restart });
+                call.indices =
+                    Some(Indices { buffer: String::new(), index_type, offset, restart, base_vertex: 0 });
                 call.count = self.count(arguments, first)?;
                 first + 3
             }

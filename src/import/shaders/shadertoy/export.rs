@@ -162,7 +162,7 @@ impl Reader<'_> {
             left_out(samplers::stands_in(name, &image), import);
             image
         });
-        let Sampling { min_filter, mag_filter, wrap: [wrap_s, wrap_t], mipmaps } = self.sampling();
+        let Sampling { min_filter, mag_filter, wrap: [wrap_s, wrap_t, _], mipmaps, .. } = self.sampling();
         Some(Channel::Texture(Texture {
             min_filter,
             mag_filter,
@@ -207,7 +207,13 @@ impl Reader<'_> {
             _ => (MinFilter::Linear, MagFilter::Linear),
         };
         let wrap = if sampler["wrap"] == "repeat" { Wrap::Repeat } else { Wrap::ClampToEdge };
-        Sampling { min_filter, mag_filter, wrap: [wrap; 2], mipmaps: min_filter.needs_mipmaps() }
+        Sampling {
+            min_filter,
+            mag_filter,
+            wrap: [wrap; 3],
+            mipmaps: min_filter.needs_mipmaps(),
+            ..Sampling::NEAREST
+        }
     }
 
     fn is_on(&self, key: &str) -> bool {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     glsl::{Storage, Type},
     import::Import,
-    preset::{Draw, Image, Rgba, Sampling, Source, Target, TargetFormat, Texture, Uniform, reals},
+    preset::{Draw, Format, Image, Rgba, Sampling, Source, Target, Texture, Uniform, reals},
     scene::conventions::Playground,
 };
 
@@ -141,11 +141,11 @@ impl Project {
             );
             import.left_out(&pass.shader.input, None, what);
         }
-        let (name, Sampling { min_filter, mag_filter, wrap: [wrap_s, wrap_t], mipmaps }) =
+        let (name, Sampling { min_filter, mag_filter, wrap: [wrap_s, wrap_t, _], mipmaps, .. }) =
             (import.preset.free_texture_name(&pass.name), chosen);
         import.preset.targets.push(Target {
             name: name.clone(),
-            format: TargetFormat::Rgba32F,
+            format: Format::Rgba32F,
             clear: Rgba(reals([0.0; 4])),
             min_filter,
             mag_filter,

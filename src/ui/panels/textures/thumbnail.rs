@@ -71,7 +71,9 @@ fn of_texels(texels: &Texels, flip: bool) -> ColorImage {
         let face = if is_cube { CROSS[(y / height) as usize][(x / width) as usize]? } else { 0 };
         // A cube map's first row is its top; any other texture's is at v = 0.
         let row = if flip != is_cube { y % height } else { height - 1 - y % height };
-        let [red, green, blue, alpha] = texels.0[face].rgba.as_chunks().0[(row * width + x % width) as usize];
+        let [red, green, blue, alpha] = texels.levels[0][face]
+            .texel((row * width + x % width) as usize)
+            .map(|channel| (channel * 255.0).round() as u8);
         Some(Color32::from_rgba_unmultiplied(red, green, blue, alpha))
     };
     let pixels = (0..size[0] * size[1]).map(|at| texel(at).unwrap_or_default()).collect();

@@ -109,7 +109,7 @@ impl Gl<'_> {
     pub fn check_sizes_of_textures(&mut self) {
         let is_black = |texture: &&Texture| {
             let needs_more = texture.settings.min_filter.needs_mipmaps()
-                || texture.settings.sampling().wrap != [Wrap::ClampToEdge; 2];
+                || texture.settings.sampling().wrap != [Wrap::ClampToEdge; 3];
             needs_more && texture.size.is_some_and(|size| !size.iter().all(|side| side.is_power_of_two()))
         };
         let bound = self.textures.bound.values().filter_map(|id| self.textures.all.get(id));
