@@ -184,7 +184,7 @@ fn mesh(name: &str, input: &[u8]) {
     assert!(mesh.indices.iter().all(|&index| (index as usize) < count));
     assert!(mesh.indices.len().is_multiple_of(mesh.mode.arity()));
     assert!([0, count].contains(&mesh.colors.len()));
-    assert!(mesh.textured.iter().all(|(run, _)| mesh.indices.get(run.clone()).is_some()));
+    assert!(mesh.runs.iter().all(|(run, _)| mesh.indices.get(run.clone()).is_some()));
     assert!(mesh.vertices.iter().all(|vertex| vertex[mesh::NORMAL..].iter().all(|own| own.is_finite())));
 }
 

@@ -1,10 +1,13 @@
 //! Makes a mesh of the vertices and faces that a reader finds.
 
-use std::collections::BTreeSet;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use glam::DVec3;
 
-use super::{ColorMap, Mesh, NORMAL, Result, Vertex, normals, polygon};
+use super::{Material, Mesh, NORMAL, Result, Vertex, normals, polygon};
 use crate::preset::{LoadError, Mode, limits};
 
 /// What has no colour, in a mesh of which other parts have one.
@@ -15,19 +18,31 @@ const MOST_SEARCHED: usize = 12;
 
 const NONE: u32 = u32::MAX;
 
+/// What triangles are drawn with.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Paint {
+    /// One of the builder's.
+    pub material: Option<usize>,
+    /// A number that the materials with the same base-colour texture share.
+    pub group: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Builder {
     pub vertices: Vec<Vertex>,
     pub origin: DVec3,
     /// May stop short of the vertices.
     pub colors: Vec<[u8; 4]>,
+    /// So may these.
+    pub tangents: Vec<[f32; 4]>,
     pub has_uvs: bool,
-    pub maps: Vec<ColorMap>,
+    pub has_points: bool,
+    pub materials: Vec<Material>,
     pub notes: BTreeSet<String>,
     triangles: Vec<u32>,
     lines: Vec<u32>,
-    /// Where in `triangles` each of `maps` takes over.
-    runs: Vec<(usize, Option<usize>)>,
+    /// Where in `triangles` each paint takes over.
+    runs: Vec<(usize, Paint)>,
     /// By vertex: the file's vertex that it is a variant of, or `NONE` while no face has asked for it.
     sources: Vec<u32>,
     /// By vertex: another variant of the same one.
@@ -88,10 +103,10 @@ impl Builder {
         self.sources.iter().map(|&source| source == NONE)
     }
 
-    /// The triangles from here on have this one of `maps`.
-    pub fn use_map(&mut self, map: Option<usize>) {
-        if self.runs.last().and_then(|run| run.1) != map {
-            self.runs.push((self.triangles.len(), map));
+    /// For the triangles from here on.
+    pub fn paint(&mut self, paint: Paint) {
+        if self.runs.last().map_or(Paint::default(), |run| run.1) != paint {
+            self.runs.push((self.triangles.len(), paint));
         }
     }
 
@@ -134,12 +149,15 @@ impl Builder {
 
     pub fn finish(self) -> Result<Mesh> {
         let Self { mut vertices, mut colors, mut notes, triangles, lines, .. } = self;
-        let Self { origin, has_uvs, maps, runs, sources, .. } = self;
+        let Self { origin, has_uvs, has_points, tangents, materials, runs, sources, .. } = self;
         if vertices.is_empty() {
             return Err("it has no vertices".into());
         }
         if !triangles.is_empty() && !lines.is_empty() {
             notes.insert("its lines, since it has triangles too".to_owned());
+        }
+        if has_points && !(triangles.is_empty() && lines.is_empty()) {
+            notes.insert("its points, since it has lines or triangles too".to_owned());
         }
         let (mode, indices) = match (triangles.is_empty(), lines.is_empty()) {
             (false, _) => (Mode::Triangles, triangles),
@@ -154,36 +172,56 @@ impl Builder {
             has_normals |= !normals::is_missing(vertex);
         }
         let notes = notes.into_iter().collect();
-        let mut mesh =
-            Mesh { vertices, origin, indices, colors, mode, has_normals, has_uvs, notes, ..Mesh::default() };
+        let mut mesh = Mesh {
+            vertices,
+            origin,
+            indices,
+            colors,
+            mode,
+            has_normals,
+            has_uvs,
+            materials,
+            notes,
+            ..Mesh::default()
+        };
         if mode == Mode::Triangles {
             normals::fill_in(&mut mesh, |vertex| {
                 sources.get(vertex as usize).map_or(vertex, |&source| source.min(vertex))
             });
             if has_uvs && !runs.is_empty() {
-                sort_by_map(&mut mesh, &runs, maps);
+                sort_by_group(&mut mesh, &runs);
             }
         }
+        mesh.has_tangents =
+            tangents.len() == mesh.vertices.len() && tangents.iter().all(|tangent| tangent[3] != 0.0);
+        mesh.own_tangents = tangents;
         mesh.vertices.shrink_to_fit();
         mesh.indices.shrink_to_fit();
         Ok(mesh)
     }
 }
 
-/// Brings the triangles of each texture together, so that one draw can take them.
-fn sort_by_map(mesh: &mut Mesh, runs: &[(usize, Option<usize>)], maps: Vec<ColorMap>) {
-    let mut by_map = vec![Vec::<u32>::new(); maps.len()];
-    let mut plain = mesh.indices[..runs[0].0].to_vec();
-    let ends = runs[1..].iter().map(|run| run.0).chain([mesh.indices.len()]);
-    for (&(start, map), end) in runs.iter().zip(ends) {
-        map.map_or(&mut plain, |map| &mut by_map[map]).extend(&mesh.indices[start..end]);
+/// Brings the triangles of each base-colour texture together, so that one draw can take them. Other maps move
+/// none, since presets hold counts and offsets into this order.
+fn sort_by_group(mesh: &mut Mesh, runs: &[(usize, Paint)]) {
+    let mut groups = BTreeMap::<_, Vec<(Range<usize>, _)>>::new();
+    let ends = runs.iter().map(|run| run.0).chain([mesh.indices.len()]);
+    for (&(start, paint), end) in
+        [(0, Paint::default())].iter().chain(runs).zip(ends).filter(|(run, end)| run.0 < *end)
+    {
+        groups.entry(paint.group).or_default().push((start..end, paint.material));
     }
-    mesh.indices = plain;
-    let mut used: Vec<_> = by_map.into_iter().zip(maps).filter(|(indices, _)| !indices.is_empty()).collect();
+    let mut groups = Vec::from_iter(groups);
     // The first draw then reads the top of the table.
-    used.sort_by_key(|(indices, _)| indices[0]);
-    for (indices, map) in used {
-        mesh.textured.push((mesh.indices.len()..mesh.indices.len() + indices.len(), map));
-        mesh.indices.extend(indices);
+    groups.sort_by_key(|(group, runs)| group.map(|_| mesh.indices[runs[0].0.start]));
+    let mut sorted = Vec::with_capacity(mesh.indices.len());
+    for (run, material) in groups.into_iter().flat_map(|(_, runs)| runs) {
+        let start = sorted.len();
+        sorted.extend(&mesh.indices[run]);
+        match mesh.runs.last_mut() {
+            Some((last, known)) if *known == material => last.end = sorted.len(),
+            _ => mesh.runs.push((start..sorted.len(), material)),
+        }
     }
+    mesh.indices = sorted;
 }

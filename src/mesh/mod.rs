@@ -14,10 +14,17 @@ pub mod showing;
 mod stl;
 mod text;
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 
-pub use crate::preset::mesh::{ColorMap, MapImage, Mesh, NORMAL, POSITION, UV, Vertex};
+pub use crate::preset::mesh::{
+    Effect, Map, MapImage, MapTexture, Material, Mesh, NORMAL, POSITION, UV, Vertex,
+};
 use crate::preset::{FileKind, LoadError};
+
+/// The names in one note.
+const MOST_LISTED: usize = 64;
 
 /// The lowest and the highest corner of a box round these places.
 pub fn bounds(places: impl Iterator<Item = Vec3>) -> Option<[Vec3; 2]> {
@@ -49,6 +56,16 @@ pub fn read(name: &str, bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report
     }?;
     report(0.9)?;
     builder.finish()
+}
+
+/// A note that ends in these names, if there are any.
+pub fn listed(start: &str, names: &BTreeSet<String>) -> Option<String> {
+    let mut items: Vec<String> = names.iter().take(MOST_LISTED).map(|name| format!("`{name}`")).collect();
+    items.extend((names.len() > MOST_LISTED).then(|| format!("{} more", names.len() - MOST_LISTED)));
+    Some(match items.split_last()? {
+        (only, []) => format!("{start} {only}"),
+        (last, others) => format!("{start} {} and {last}", others.join(", ")),
+    })
 }
 
 /// With no normal and no UV yet.

@@ -17,9 +17,9 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder> {
     // Many binary files start with "solid" too, but a count below 16 million has a zero byte.
     let is_text =
         encoding_rs::Encoding::for_bom(&bytes).is_some() || !bytes.iter().take(HEADER).any(|&byte| byte == 0);
-    let (mut vertices, origin) = if is_text {
+    let ((mut vertices, has_colors), origin) = if is_text {
         let text = text::plain(bytes);
-        far::read_precisely(|origin| read_text(&text, origin, report), |read| Box::new(places_of(read)))?
+        far::read_precisely(|origin| read_text(&text, origin, report), |(read, _)| Box::new(places_of(read)))?
     } else {
         (read_binary(&bytes)?, DVec3::ZERO)
     };
@@ -31,11 +31,15 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder> {
     }
     let count = vertices.len() as u32;
     let mut builder = Builder::new(vertices, origin);
+    builder.notes.extend(has_colors.then(|| "its colours".to_owned()));
     (0..count).step_by(3).try_for_each(|first| builder.face(&[first, first + 1, first + 2]))?;
     Ok(builder)
 }
 
-fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>> {
+/// The vertices, and whether the file has colours.
+type Read = (Vec<Vertex>, bool);
+
+fn read_binary(bytes: &[u8]) -> Result<Read> {
     let ends =
         |place: String| format!("byte {}: the file ends {place}, so it is cut short", bytes.len()).into();
     let Some((&[.., a, b, c, d], records)) = bytes.split_first_chunk::<HEADER>() else {
@@ -55,12 +59,13 @@ fn read_binary(bytes: &[u8]) -> Result<Vec<Vertex>> {
     let number = |corner: &[u8; 12], axis: usize| f32::from_le_bytes(corner.as_chunks().0[axis]);
     let mut vertices = Vec::with_capacity(3 * count);
     vertices.extend(corners.map(|corner| vertex_at([0, 1, 2].map(|axis| number(corner, axis)))));
-    Ok(vertices)
+    // Some programs keep a colour in the two spare bytes, and others pad them with spaces.
+    Ok((vertices, records[..count].iter().any(|record| !matches!(record, [.., 0, 0] | [.., b' ', b' ']))))
 }
 
-fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vertex>> {
+fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Read> {
     let (mut cursor, mut vertices) = (Cursor::new(text, 0..text.len()), Vec::new());
-    let (mut corners, mut is_open) = (0, false);
+    let (mut corners, mut is_open, mut has_colors) = (0, false, false);
     while !cursor.is_done() {
         let (start, word) = (cursor.at, cursor.word());
         let is = |keyword: &str| word.eq_ignore_ascii_case(keyword.as_bytes());
@@ -83,7 +88,10 @@ fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vert
                 0 | 3 => {}
                 count => return Err(cursor.fault(&format!("this facet has {count} corners, not 3"))),
             },
-            () if is("color") => cursor.next_line(),
+            () if is("color") => {
+                has_colors = true;
+                cursor.next_line();
+            }
             () if ["facet", "outer", "loop", "endloop"].into_iter().any(is) => {}
             () => return Err(cursor.expected("`facet`, `vertex` or another word of STL", start)),
         }
@@ -91,5 +99,5 @@ fn read_text(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Vert
     if is_open || corners > 0 {
         return Err(cursor.fault("`endfacet` or `endsolid` is missing"));
     }
-    Ok(vertices)
+    Ok((vertices, has_colors))
 }

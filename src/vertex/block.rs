@@ -20,7 +20,7 @@ impl Block {
             Self::Vertices(mesh) => bytemuck::cast_slice(&mesh.vertices),
             Self::Indices(mesh) => bytemuck::cast_slice(&mesh.indices),
             Self::Normals(mesh) => bytemuck::cast_slice(mesh.directions()),
-            Self::Tangents(mesh) => bytemuck::cast_slice(&mesh.tangents),
+            Self::Tangents(mesh) => bytemuck::cast_slice(mesh.tangents()),
             Self::Colors(mesh) => bytemuck::cast_slice(&mesh.colors),
             Self::Raw(bytes) => bytes,
         }

@@ -7,8 +7,8 @@ use crate::{
     import::Import,
     mesh::showing,
     preset::{
-        Attribute, Buffer, CANVAS, Choice, Compare, Component, Data, Draw, IndexType, Indices, Mode, Preset,
-        Shape, Stage, Uniform, reals,
+        Attribute, Buffer, CANVAS, Choice, Compare, Component, Data, Draw, Geometry, IndexType, Indices,
+        Mode, Preset, Shape, Stage, Uniform, reals,
     },
     scene::{
         Scene,
@@ -108,11 +108,15 @@ impl Body {
                 let Draw { indices, mode, count, model, state, .. } = Draw::clone(solid);
                 *draw = Draw { indices, mode, count, model, state, ..draw.clone() };
                 for (input, role) in inputs {
+                    if let Some(attribute) = tangents(solid, &input.name, role, import) {
+                        draw.attributes.push(Attribute { name: Some(input.name.clone()), ..attribute });
+                        continue;
+                    }
                     // Normals are the nearest thing to colours and tangents that every solid has.
                     let Some(attribute) = column(solid, role).or(column(solid, Role::Normal)) else {
                         continue;
                     };
-                    if column(solid, role).is_none() {
+                    if column(solid, role).is_none() || is_bitangent(&input.name) {
                         let what = format!("the normals as data for `{}`", input.name);
                         import.added(&shaders[0].input, None, what);
                     }
@@ -133,6 +137,25 @@ impl Body {
 
 fn column(draw: &Draw, role: Role) -> Option<&Attribute> {
     draw.attributes.iter().find(|attribute| attribute.name.as_deref().and_then(Role::of) == Some(role))
+}
+
+/// The attribute for an input that asks for tangents, if the solid has any.
+fn tangents(solid: &Draw, name: &str, role: Role, import: &mut Import) -> Option<Attribute> {
+    let positions = column(solid, Role::Position).filter(|_| role == Role::Tangent && !is_bitangent(name))?;
+    let geometry =
+        import.preset.buffers[import.preset.buffer_index(&positions.buffer)?].data.geometry()?.clone();
+    if let Geometry::File(path) = &geometry
+        && import.preset.loaded_mesh(path).ok()?.why_no_tangents().is_some()
+    {
+        return None;
+    }
+    let buffer = Buffer { name: "tangents".to_owned(), data: Data::Tangents(geometry), ..Buffer::default() };
+    Some(showing::tangent(add_buffer(buffer, import)))
+}
+
+fn is_bitangent(name: &str) -> bool {
+    let name = name.replace('_', "").to_lowercase();
+    name.contains("bitangent") || name.contains("binorm")
 }
 
 /// Three numbers would give a `vec4` a w of 1, and GeeXLab's shaders then move their normals like points.

@@ -3,8 +3,9 @@
 use std::{collections::HashMap, rc::Rc};
 
 use base64::{Engine, engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64};
+use serde_json::Value;
 
-use super::json::{Root, Versioned, item};
+use super::json::{Asset, Outline, Root, item};
 use crate::{
     mesh::{Result, SideFile, portable, text},
     preset::{FileKind, LoadError},
@@ -21,6 +22,8 @@ const UNREADABLE: [(&str, &str); 4] = [
 pub struct File {
     /// Only the primitives that have positions are left in it.
     pub root: Root,
+    /// Its materials again, with all that they hold.
+    pub materials: Vec<Value>,
     /// One that only animations use may be missing.
     buffers: Vec<Result<Rc<Vec<u8>>>>,
 }
@@ -32,7 +35,7 @@ impl File {
         let json = String::from_utf8_lossy(&json);
         // Some exporters pad a GLB's JSON with zeros.
         let json = json.trim_end_matches('\0');
-        let version = parse::<Versioned>(json)?.asset.version;
+        let Outline { asset: Asset { version }, materials } = parse(json)?;
         if !version.starts_with('2') {
             return Err(old_version(&version));
         }
@@ -57,7 +60,7 @@ impl File {
             }),
             None => chunk.take().map(Rc::new).ok_or_else(|| format!("`buffers[{index}]` has no data").into()),
         });
-        Ok(Self { buffers: buffers.collect(), root })
+        Ok(Self { buffers: buffers.collect(), root, materials })
     }
 
     /// A buffer view's bytes, and its stride or 0.

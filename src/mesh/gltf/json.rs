@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
 
 use crate::mesh::Result;
 
@@ -18,10 +19,11 @@ macro_rules! objects {
 }
 
 objects! {
-    Versioned { asset: Asset }
+    Outline { asset: Asset, materials: Vec<Value> }
     Asset { version: String }
     Root {
         extensions_required: Vec<String>,
+        extensions_used: Vec<String>,
         scene: usize,
         scenes: Vec<Scene>,
         nodes: Vec<Node>,
@@ -34,7 +36,9 @@ objects! {
         samplers: Vec<Sampler>,
         images: Vec<Image>,
         animations: Vec<IgnoredAny>,
+        cameras: Vec<IgnoredAny>,
         skins: Vec<Skin>,
+        extras: Option<IgnoredAny>,
     }
     Scene { nodes: Vec<usize> }
     Node {
@@ -45,14 +49,16 @@ objects! {
         translation: [f64; 3],
         rotation: Option<[f64; 4]>,
         scale: Option<[f64; 3]>,
+        extras: Option<IgnoredAny>,
     }
     Skin { joints: Vec<usize>, inverse_bind_matrices: Option<usize> }
-    Mesh { primitives: Vec<Primitive>, weights: Vec<f32> }
+    Mesh { primitives: Vec<Primitive>, extras: Option<IgnoredAny> }
     Primitive {
         attributes: BTreeMap<String, usize>,
         indices: Option<usize>,
         material: Option<usize>,
         mode: Option<u32>,
+        targets: Vec<IgnoredAny>,
     }
     Accessor {
         buffer_view: Option<usize>,
@@ -100,12 +106,35 @@ objects! {
 impl Material {
     /// Its colour and its texture. One that is black and glows, as shadeless ones are exported, gives its glow.
     pub fn look(&self) -> (Option<[f32; 4]>, Option<&TextureUse>) {
-        let base = self.extensions.glossy.as_ref().unwrap_or(&self.pbr_metallic_roughness);
-        let [red, green, blue] = self.emissive_factor;
+        let ([red, green, blue], base) = (self.emissive_factor, self.base());
         match base.base_color_factor {
-            Some([0.0, 0.0, 0.0, alpha]) => (Some([red, green, blue, alpha]), self.emissive_texture.as_ref()),
+            Some([.., alpha]) if self.is_black() => {
+                (Some([red, green, blue, alpha]), self.emissive_texture.as_ref())
+            }
             color => (color, base.base_color_texture.as_ref()),
         }
+    }
+
+    /// The name of that texture's property, less `Texture`.
+    pub fn color_map(&self) -> &'static str {
+        match self.extensions.glossy {
+            _ if self.is_black() => "emissive",
+            Some(_) => "diffuse",
+            None => "baseColor",
+        }
+    }
+
+    /// Whether it glows all over, beside having a colour.
+    pub fn loses_glow(&self) -> bool {
+        self.emissive_factor != [0.0; 3] && self.emissive_texture.is_none() && !self.is_black()
+    }
+
+    fn base(&self) -> &Surface {
+        self.extensions.glossy.as_ref().unwrap_or(&self.pbr_metallic_roughness)
+    }
+
+    fn is_black(&self) -> bool {
+        matches!(self.base().base_color_factor, Some([0.0, 0.0, 0.0, _]))
     }
 }
 

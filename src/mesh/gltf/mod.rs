@@ -3,30 +3,31 @@
 mod accessor;
 mod file;
 mod json;
+mod materials;
 mod skin;
+mod unread;
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 
 use accessor::Accessor;
 use file::File;
-use glam::{Affine2, DMat3, DMat4, DQuat, DVec3, Vec2};
-use json::{Material, Primitive, Root, Sampler, TextureUse, item};
+use glam::{DMat3, DMat4, DQuat, DVec3, Vec2};
+use json::{Material, Primitive, Root, TextureUse, item};
+use materials::{Materials, uv_transform};
 use skin::Pose;
 
 use super::{
-    ColorMap, MapImage, Report, SideFile,
-    builder::{Builder, NO_COLOR, check_size},
-    channel, far, places_of,
+    Report, SideFile,
+    builder::{Builder, NO_COLOR, Paint, check_size},
+    channel, far, listed, places_of,
 };
-use crate::{
-    mesh::Result,
-    preset::{Choice, LoadError, MagFilter, MinFilter, Wrap, limits},
-};
+use crate::mesh::Result;
 
 pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Result<Builder> {
     let file = File::read(bytes, side)?;
     let (mut parts, mut vertices, mut indices) = (Vec::new(), 0, 0);
     let Placed { meshes, worlds } = placed(&file.root)?;
+    let left_out = unread::notes(&file.root, &meshes.iter().map(|&(mesh, _)| mesh).collect());
     // A skin that cannot be read leaves its mesh where its node is.
     let poses: Vec<_> = file.root.skins.iter().map(|skin| Pose::new(&file, skin, &worlds).ok()).collect();
     // A small file can place a mesh many times, so the size is added up before anything is built.
@@ -44,29 +45,20 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
             parts.push((primitive, positions, world, pose));
         }
     }
+    let materials = Materials::read(&file)?;
     let build = |origin| {
         let builder = Builder::new(Vec::new(), origin);
-        let mut model =
-            Model { file: &file, builder, maps: HashMap::new(), images: HashMap::new(), image_bytes: 0 };
+        let mut model = Model { file: &file, builder, groups: &materials.groups, unread: BTreeSet::new() };
         for &(primitive, positions, world, pose) in &parts {
             report(0.8 * model.builder.vertices.len() as f32 / vertices as f32)?;
             model.add(primitive, &Accessor::new(&file, positions)?, world, pose)?;
         }
+        model.builder.notes.extend(listed("its vertices'", &model.unread));
         Ok(model.builder)
     };
     let (mut builder, _) = far::read_precisely(build, |builder| Box::new(places_of(&builder.vertices)))?;
-    let root = &file.root;
-    let left_out = [
-        (!root.animations.is_empty(), "its animations, so it is shown at rest"),
-        (root.meshes.iter().flat_map(|mesh| &mesh.weights).any(|&weight| weight != 0.0), "its morph targets"),
-        (
-            root.materials
-                .iter()
-                .any(|material| material.alpha_mode.as_ref().is_some_and(|mode| mode != "OPAQUE")),
-            "its transparency",
-        ),
-    ];
-    builder.notes.extend(left_out.into_iter().filter(|(is_so, _)| *is_so).map(|(_, what)| what.to_owned()));
+    builder.notes.extend(left_out.into_iter().chain(materials.notes));
+    builder.materials = materials.all;
     Ok(builder)
 }
 
@@ -105,11 +97,10 @@ fn placed(root: &Root) -> Result<Placed> {
 struct Model<'a> {
     file: &'a File,
     builder: Builder,
-    /// By image and sampler: which of the builder's maps it is.
-    maps: HashMap<(usize, Sampler), usize>,
-    images: HashMap<usize, MapImage>,
-    /// Many images may name the same bytes, and each takes a copy.
-    image_bytes: u64,
+    /// By material.
+    groups: &'a [Option<usize>],
+    /// The attributes that some primitive has in vain.
+    unread: BTreeSet<String>,
 }
 
 impl Model<'_> {
@@ -134,7 +125,17 @@ impl Model<'_> {
                 accessor => accessor.transpose(),
             };
         let (normals, colors) = (attribute("NORMAL")?, attribute("COLOR_0")?);
-        let uvs = attribute(&format!("TEXCOORD_{}", texture.map_or(0, TextureUse::uv_set)))?;
+        let uv_set = format!("TEXCOORD_{}", texture.map_or(0, TextureUse::uv_set));
+        let uvs = attribute(&uv_set)?;
+        // glTF has them ignored where there are no normals. Damaged ones can be generated, like missing ones.
+        let tangents = normals.as_ref().and_then(|_| attribute("TANGENT").ok()?);
+        let is_read = |name: &str| match name {
+            "POSITION" | "NORMAL" | "COLOR_0" => true,
+            "TANGENT" => tangents.is_some(),
+            "JOINTS_0" | "WEIGHTS_0" => pose.is_some(),
+            _ => name == uv_set,
+        };
+        self.unread.extend(primitive.attributes.keys().filter(|name| !is_read(name)).cloned());
 
         let first = self.builder.vertices.len();
         let skin = match pose {
@@ -161,6 +162,11 @@ impl Model<'_> {
                 .map_or(Vec2::ZERO, |uvs| for_uvs.transform_point2(vector(uvs).truncate().as_vec2()));
             [position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y]
         }));
+        if let Some(tangents) = &tangents {
+            let tangent = |nth| placed_tangent(tangents.get(nth), skinned(nth).unwrap_or(world));
+            self.builder.tangents.resize(first, [0.0; 4]);
+            self.builder.tangents.extend((0..positions.count).map(tangent));
+        }
         if colors.is_some() || factor.is_some() || texture.is_some() {
             let factor = factor.unwrap_or([1.0; 4]);
             let color = |nth: usize| {
@@ -173,8 +179,8 @@ impl Model<'_> {
                 None => self.builder.colors.resize(first + positions.count, color(0)),
             }
         }
-        let map = texture.filter(|_| uvs.is_some()).map(|texture| self.map(texture.index)).transpose()?;
-        self.builder.use_map(map.flatten());
+        let material = primitive.material.filter(|_| uvs.is_some());
+        self.builder.paint(Paint { material, group: material.and_then(|material| self.groups[material]) });
 
         let before = self.builder.triangle_indices();
         self.connect(primitive, first, positions.count)?;
@@ -201,7 +207,7 @@ impl Model<'_> {
         }
         let builder = &mut self.builder;
         match primitive.mode.unwrap_or(glow::TRIANGLES) {
-            glow::POINTS => {}
+            glow::POINTS => builder.has_points = true,
             glow::LINES => corners.chunks_exact(2).for_each(|line| builder.line(line)),
             glow::LINE_LOOP => {
                 builder.line(&corners.iter().chain(corners.first()).copied().collect::<Vec<_>>())
@@ -214,66 +220,15 @@ impl Model<'_> {
         }
         Ok(())
     }
-
-    /// Which of the builder's maps a texture is.
-    fn map(&mut self, texture: usize) -> Result<Option<usize>> {
-        let root = &self.file.root;
-        let texture = item(&root.textures, "textures", texture)?;
-        let Some(source) = texture.source else {
-            self.builder.notes.insert("a texture that is neither a PNG nor a JPEG".to_owned());
-            return Ok(None);
-        };
-        let sampler = texture.sampler.and_then(|index| root.samplers.get(index)).copied().unwrap_or_default();
-        if let Some(&known) = self.maps.get(&(source, sampler)) {
-            return Ok(Some(known));
-        }
-        let Some(image) = self.image(source)? else { return Ok(None) };
-        let usual = ColorMap::of(image);
-        // A sampler has OpenGL's numbers. One that is left out is 0.
-        let wrap = [sampler.wrap_s, sampler.wrap_t].map(|code| Wrap::from_gl(code).unwrap_or(Wrap::Repeat));
-        let mag_filter = MagFilter::from_gl(sampler.mag_filter).unwrap_or(usual.mag_filter);
-        let min_filter = MinFilter::from_gl(sampler.min_filter).unwrap_or(usual.min_filter);
-        self.maps.insert((source, sampler), self.builder.maps.len());
-        self.builder.maps.push(ColorMap { wrap, mag_filter, min_filter, ..usual });
-        Ok(Some(self.builder.maps.len() - 1))
-    }
-
-    fn image(&mut self, index: usize) -> Result<Option<MapImage>> {
-        if let Some(known) = self.images.get(&index) {
-            return Ok(Some(known.clone()));
-        }
-        let image = item(&self.file.root.images, "images", index)?;
-        let image = match (&image.uri, image.buffer_view) {
-            (Some(uri), _) => file::inline(uri)
-                .transpose()?
-                .map_or_else(|| MapImage::Beside(file::path(uri)), |bytes| MapImage::Inside(bytes.into())),
-            (None, Some(view)) => MapImage::Inside(self.file.view(view)?.0.into()),
-            (None, None) => return Ok(None),
-        };
-        if let MapImage::Inside(bytes) = &image {
-            self.image_bytes += bytes.len() as u64;
-            let (size, most) = (self.image_bytes, limits::ASSET_BYTES);
-            if size > most {
-                let why = format!("its images take {size} bytes or more, and the limit is {most}");
-                return Err(LoadError::OverLimit(why));
-            }
-        }
-        self.images.insert(index, image.clone());
-        Ok(Some(image))
-    }
 }
 
-/// A texture's own transform, and then v turned over: in glTF it runs down, and in every other mesh up.
-fn uv_transform(texture: Option<&TextureUse>) -> Affine2 {
-    let transform =
-        texture.map(|texture| &texture.extensions.transform).map_or(Affine2::IDENTITY, |transform| {
-            Affine2::from_scale_angle_translation(
-                transform.scale.map_or(Vec2::ONE, Vec2::from),
-                -transform.rotation,
-                transform.offset.into(),
-            )
-        });
-    Affine2::from_scale_angle_translation(Vec2::new(1.0, -1.0), 0.0, Vec2::Y) * transform
+/// A tangent lies in the surface, so it moves as positions do, and a mirror changes its handedness. Turning v over
+/// does not: glTF's bitangent already points up the image, against its own v. Zeros where it has no direction.
+fn placed_tangent([x, y, z, w]: [f64; 4], matrix: DMat4) -> [f32; 4] {
+    let matrix = DMat3::from_mat4(matrix);
+    let sign = if (w < 0.0) == (matrix.determinant() < 0.0) { 1.0 } else { -1.0 };
+    let along = (matrix * DVec3::new(x, y, z)).try_normalize();
+    along.map_or([0.0; 4], |along| (along.as_vec3() + 0.0).extend(sign).to_array())
 }
 
 /// glTF's colours are linear, and a picture here has no gamma step, so they become sRGB.

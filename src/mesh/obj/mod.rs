@@ -4,6 +4,8 @@ mod cut;
 mod materials;
 mod statements;
 
+use std::collections::BTreeSet;
+
 use glam::{DVec3, Vec2, Vec3};
 use materials::Materials;
 use statements::{ABSENT, Counts, Element, Piece};
@@ -11,7 +13,7 @@ use statements::{ABSENT, Counts, Element, Piece};
 use super::{
     NORMAL, Report, SideFile, UV,
     builder::{Builder, NO_COLOR, check_size},
-    channel, far, text, vertex_at,
+    channel, far, listed, text, vertex_at,
 };
 use crate::mesh::Result;
 
@@ -52,6 +54,11 @@ pub fn read(bytes: Vec<u8>, side: &mut SideFile<'_>, report: &Report<'_>) -> Res
     }
     let libraries = pieces.iter().flat_map(|piece| &piece.libraries);
     let materials = Materials::read(libraries, side, &mut builder);
+    if !builder.colors.is_empty() {
+        // The vertices' colours have taken the place of the materials'.
+        builder.materials.iter_mut().for_each(|material| material.stand_in = None);
+    }
+    note_unread(&mut builder, &pieces);
     add_faces(&mut builder, pieces, &uvs, &normals, &materials)?;
     let cut = cut.or_else(|| cut::in_mesh(&builder, positions));
     builder.notes.extend(cut);
@@ -71,6 +78,26 @@ fn read_pieces(text: &[u8], origin: DVec3, report: &Report<'_>) -> Result<Vec<Pi
     text::read_each(ranges.len(), report, |piece| Piece::read(cursor(piece), origin, before[piece], total))
 }
 
+fn note_unread(builder: &mut Builder, pieces: &[Piece]) {
+    let mut unknown = BTreeSet::new();
+    for word in pieces.iter().flat_map(|piece| &piece.unread) {
+        let note = match word.as_slice() {
+            b"o" | b"g" => "the names of its objects and groups",
+            b"s" => "its smoothing groups",
+            b"vt" => "the third numbers of its UVs",
+            b"curv" | b"curv2" | b"surf" | b"vp" | b"cstype" | b"deg" | b"parm" | b"end" => {
+                "its curves and free-form surfaces"
+            }
+            _ => {
+                unknown.insert(String::from_utf8_lossy(word).into_owned());
+                continue;
+            }
+        };
+        builder.notes.insert(note.to_owned());
+    }
+    builder.notes.extend(listed("its lines that start with", &unknown));
+}
+
 fn add_faces(
     builder: &mut Builder,
     pieces: Vec<Piece>,
@@ -81,21 +108,14 @@ fn add_faces(
     let vertex_colors = builder.colors.clone();
     let (mut color, mut uv_transform, mut indices) = (None, None, Vec::new());
     for piece in pieces {
-        if piece.has_curves {
-            builder.notes.insert("its curves and free-form surfaces".to_owned());
-        }
         let mut corners = piece.corners.iter();
         for &element in &piece.elements {
             let count = match element {
                 Element::Face(count) | Element::Line(count) | Element::Points(count) => count,
                 Element::Material(name) => {
                     let material = materials.get(&piece.names[name as usize]);
-                    builder.use_map(material.map);
+                    builder.paint(material.paint);
                     (color, uv_transform) = (material.color(!uvs.is_empty()), material.uv_transform);
-                    if let Some(map) = material.map.filter(|_| vertex_colors.is_empty()) {
-                        let stand_in = &mut builder.maps[map].stand_in;
-                        *stand_in = stand_in.or(material.stand_in());
-                    }
                     continue;
                 }
             };
@@ -116,7 +136,7 @@ fn add_faces(
             match element {
                 Element::Face(_) => builder.face(&indices)?,
                 Element::Line(_) => builder.line(&indices),
-                _ => {}
+                _ => builder.has_points = true,
             }
         }
     }

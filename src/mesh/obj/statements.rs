@@ -1,5 +1,7 @@
 //! The lines of one piece of an OBJ file.
 
+use std::collections::BTreeSet;
+
 use glam::DVec3;
 
 use crate::{
@@ -37,7 +39,8 @@ pub struct Piece {
     pub elements: Vec<Element>,
     pub names: Vec<String>,
     pub libraries: Vec<String>,
-    pub has_curves: bool,
+    /// The first words of the lines of which something is left out.
+    pub unread: BTreeSet<Vec<u8>>,
 }
 
 pub fn count(mut cursor: Cursor<'_>) -> Counts {
@@ -63,7 +66,10 @@ impl Piece {
             match cursor.word() {
                 b"v" => piece.position(cursor, origin)?,
                 b"vt" => {
-                    piece.uvs.push([cursor.real()?, if cursor.has_word() { cursor.real()? } else { 0.0 }])
+                    piece.uvs.push([cursor.real()?, if cursor.has_word() { cursor.real()? } else { 0.0 }]);
+                    if is_not_zero(cursor.word()) {
+                        piece.leave(b"vt");
+                    }
                 }
                 b"vn" => piece.normals.push([cursor.real()?, cursor.real()?, cursor.real()?]),
                 b"f" | b"fo" => piece.element(cursor, Element::Face, before, total)?,
@@ -74,15 +80,14 @@ impl Piece {
                     piece.names.push(cursor.rest_of_line());
                 }
                 b"mtllib" => piece.libraries.push(cursor.rest_of_line()),
-                b"curv" | b"curv2" | b"surf" => {
-                    piece.has_curves = true;
-                    cursor.skip_words();
-                }
-                // Groups, smoothing and the like. 0x1A is the end of a file from DOS.
+                // `s off` and `s 0` start no group.
+                b"s" if !is_not_zero(cursor.word()) => {}
+                // 0x1A is the end of a file from DOS.
                 [] | [0x1A] => {}
                 word if word[0].is_ascii_alphabetic()
                     && word.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') =>
                 {
+                    piece.leave(word);
                     cursor.skip_words()
                 }
                 _ => return Err(cursor.expected("`v`, `f` or another word of OBJ", start)),
@@ -90,6 +95,12 @@ impl Piece {
             cursor.next_line();
         }
         Ok(piece)
+    }
+
+    fn leave(&mut self, word: &[u8]) {
+        if !self.unread.contains(word) {
+            self.unread.insert(word.to_vec());
+        }
     }
 
     /// After x, y and z may come w, or a colour.
@@ -129,6 +140,13 @@ impl Piece {
         self.elements.push(element);
         Ok(())
     }
+}
+
+fn is_not_zero(number: &[u8]) -> bool {
+    number
+        .iter()
+        .take_while(|byte| !byte.eq_ignore_ascii_case(&b'e'))
+        .any(|byte| (b'1'..=b'9').contains(byte))
 }
 
 /// `1`, `1/2`, `1//3` or `1/2/3`.

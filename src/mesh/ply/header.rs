@@ -1,7 +1,9 @@
 //! A PLY file's header: which elements follow, and what each of their rows holds.
 
+use std::collections::BTreeSet;
+
 use crate::{
-    mesh::{NORMAL, POSITION, Result, UV, portable, text::Cursor},
+    mesh::{NORMAL, POSITION, Result, UV, listed, portable, text::Cursor},
     preset::Component,
 };
 
@@ -34,6 +36,8 @@ pub struct Element {
     pub kind: Kind,
     pub rows: usize,
     pub properties: Vec<Property>,
+    /// The names of those that have no role.
+    unread: BTreeSet<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,6 +64,14 @@ impl Element {
     pub fn has(&self, role: Role) -> bool {
         self.properties.iter().any(|property| property.role == role)
     }
+
+    /// What of it is left out.
+    pub fn note(&self) -> Option<String> {
+        match self.kind {
+            Kind::Other => Some(format!("its `{}` rows", self.name)),
+            _ => listed(&format!("its `{}` rows'", self.name), &self.unread),
+        }
+    }
 }
 
 impl Header {
@@ -82,7 +94,9 @@ impl Header {
                     let element = header.elements.last_mut();
                     let element =
                         element.ok_or_else(|| cursor.fault("this property comes before any element"))?;
-                    element.properties.push(property(cursor, element.kind)?);
+                    let (name, property) = property(cursor, element.kind)?;
+                    element.unread.extend((property.role == Role::Unused).then_some(name));
+                    element.properties.push(property);
                 }
                 b"comment" if cursor.word().eq_ignore_ascii_case(b"TextureFile") => {
                     header.textures.push(portable(&cursor.rest_of_line()));
@@ -133,10 +147,10 @@ fn element(cursor: &mut Cursor<'_>) -> Result<Element> {
     let start = cursor.at;
     let rows = str::from_utf8(cursor.word()).ok().and_then(|word| word.parse::<u32>().ok());
     let rows = rows.ok_or_else(|| cursor.expected("a count", start))? as usize;
-    Ok(Element { name, kind, rows, properties: Vec::new() })
+    Ok(Element { name, kind, rows, properties: Vec::new(), unread: BTreeSet::new() })
 }
 
-fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property> {
+fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<(String, Property)> {
     let start = cursor.at;
     let list = if cursor.word() == b"list" {
         Some(component(cursor)?)
@@ -145,7 +159,8 @@ fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property> {
         None
     };
     let component = component(cursor)?;
-    let name = String::from_utf8_lossy(cursor.word()).to_lowercase();
+    let written = String::from_utf8_lossy(cursor.word()).into_owned();
+    let name = written.to_lowercase();
     let role = match (kind, list, name.trim_start_matches("diffuse_").trim_start_matches("texture_")) {
         (Kind::Vertex, None, "x") => Role::Number(POSITION),
         (Kind::Vertex, None, "y") => Role::Number(POSITION + 1),
@@ -165,7 +180,7 @@ fn property(cursor: &mut Cursor<'_>, kind: Kind) -> Result<Property> {
         (Kind::Face, None, "texnumber") => Role::Texture,
         _ => Role::Unused,
     };
-    Ok(Property { list, component, role })
+    Ok((written, Property { list, component, role }))
 }
 
 fn component(cursor: &mut Cursor<'_>) -> Result<Component> {

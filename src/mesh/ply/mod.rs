@@ -8,8 +8,8 @@ use header::{Encoding, Header, Kind, Role};
 use rows::{Binary, Piece, RESTART};
 
 use super::{
-    ColorMap, MapImage, Report, UV,
-    builder::{Builder, check_size},
+    Effect, Map, MapImage, MapTexture, Material, Report, UV,
+    builder::{Builder, Paint, check_size},
     far, places_of,
     text::{self, Cursor},
 };
@@ -37,10 +37,24 @@ pub fn read(bytes: Vec<u8>, report: &Report<'_>) -> Result<Builder> {
         builder.vertices.extend(std::mem::take(&mut piece.vertices));
         builder.colors.extend(std::mem::take(&mut piece.colors));
     }
-    builder.maps.extend(header.textures.into_iter().map(MapImage::Beside).map(ColorMap::of));
+    builder.notes.extend(header.elements.iter().filter_map(header::Element::note));
+    builder.materials.extend(header.textures.into_iter().map(material));
     let colors = builder.colors.clone();
+    if !colors.is_empty()
+        && header.elements.iter().any(|element| element.kind == Kind::Face && element.has(Role::Channel(0)))
+    {
+        builder.notes.insert("its faces' colours, since its vertices have their own".to_owned());
+    }
     pieces.into_iter().try_for_each(|piece| add_faces(&mut builder, piece, &colors))?;
     Ok(builder)
+}
+
+/// PLY has only textures, so each is named for its file.
+fn material(path: String) -> Material {
+    let name = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default().to_owned();
+    let texture = MapTexture::of(MapImage::Beside(path));
+    let map = Map { name: "base_color".to_owned(), effect: Effect::Color, texture, fits_uvs: true };
+    Material { name, maps: vec![map], stand_in: None }
 }
 
 fn read_binary(bytes: &[u8], header: &Header, origin: DVec3, report: &Report<'_>) -> Result<Piece> {
@@ -126,7 +140,8 @@ fn add_faces(builder: &mut Builder, mut piece: Piece, colors: &[[u8; 4]]) -> Res
                     builder.variant(*corner, vertex, colors.get(*corner as usize).copied().or(face.color));
             }
         }
-        builder.use_map(Some(usize::from(face.texture)).filter(|&map| map < builder.maps.len()));
+        let material = Some(usize::from(face.texture)).filter(|&nth| nth < builder.materials.len());
+        builder.paint(Paint { material, group: material });
         match face.kind {
             Kind::Strips => corners.split(|&corner| corner == RESTART).for_each(|strip| builder.strip(strip)),
             _ => builder.face(corners)?,

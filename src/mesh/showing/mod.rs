@@ -1,8 +1,11 @@
 //! The buffers and draws that show a mesh: lit, in its own colours, and with shaders that do no more than that.
 
+mod look;
+
 use std::ops::Range;
 
 use glam::DVec3;
+pub use look::Look;
 
 use super::{Mesh, NORMAL, POSITION, UV, Vertex, bounds};
 use crate::preset::{
@@ -13,8 +16,21 @@ use crate::preset::{
 const TEMPLATES: [(&str, &str); 2] =
     [("lit.vert", include_str!("lit.vert")), ("lit.frag", include_str!("lit.frag"))];
 
-/// A run of a mesh's indices, and the name of the preset's texture that it samples.
-pub type Part = (Range<usize>, Option<String>);
+/// A run of a mesh's indices that one draw takes.
+#[derive(Default)]
+pub struct Part {
+    pub indices: Range<usize>,
+    /// What tells its draw from the others.
+    pub name: Option<String>,
+    pub look: Look,
+}
+
+impl Part {
+    /// With no maps.
+    pub fn whole(mesh: &Mesh) -> Self {
+        Self { indices: 0..mesh.indices.len(), ..Self::default() }
+    }
+}
 
 /// Adds a draw for each part, and gives their places among the draws.
 pub fn add(
@@ -40,10 +56,12 @@ pub fn add(
     // White is what a textured mesh has in place of colours.
     let has_colors = mesh.colors.iter().any(|color| color[..3] != [255; 3]);
     let colors = has_colors.then(|| buffer("colors", Component::U8, Data::Colors));
+    let is_bumpy = parts.iter().any(|part| part.look.normal.is_some());
+    let tangents = is_bumpy.then(|| buffer("tangents", Component::F32, Data::Tangents));
     let is_lit = mesh.has_normals || mesh.mode == Mode::Triangles;
 
     let first = preset.draws.len();
-    for (run, texture) in parts {
+    for Part { indices: run, name: own_name, look } in parts {
         let [position, normal, uv] = columns(&vertices);
         let color = colors.clone().map(|buffer| Attribute {
             name: Some("a_color".to_owned()),
@@ -53,21 +71,20 @@ pub fn add(
             normalized: true,
             ..Attribute::default()
         });
-        let attributes = [Some(position), is_lit.then_some(normal), texture.as_ref().map(|_| uv), color];
-        let map = mesh.textured.iter().find(|(indices, _)| indices == run && texture.is_none());
-        let tint = map.and_then(|(_, map)| map.stand_in).map(|color| {
-            color[..3].iter().map(|&channel| Real((f64::from(channel) / 0.255).round() / 1e3)).collect()
-        });
-        let is_tinted = tint.is_some();
-        let uniforms = [
-            tint.map(|color| ("u_color", Uniform::Value(color))),
-            is_lit.then_some(("normalMatrix", Uniform::NormalMatrix)),
-            texture.clone().map(|texture| ("u_texture", Uniform::Texture(texture))),
-        ];
+        let tangent = look.normal.as_ref().and(tangents.clone()).map(tangent);
+        let is_mapped = look.textures().next().is_some();
+        let attributes = [Some(position), is_lit.then_some(normal), tangent, is_mapped.then_some(uv), color];
+        let uniforms =
+            is_lit.then_some(("normalMatrix", Uniform::NormalMatrix)).into_iter().chain(look.uniforms());
         let holds = |condition: &str| match condition {
             "lit" => is_lit,
-            "textured" => texture.is_some(),
-            "tinted" => is_tinted,
+            "smooth" => is_lit && look.normal.is_none(),
+            "bumpy" => look.normal.is_some(),
+            "mapped" => is_mapped,
+            "textured" => look.texture.is_some(),
+            "tinted" => look.tint.is_some(),
+            "occluded" => look.occlusion.is_some(),
+            "glowing" => look.glow.is_some(),
             "colored" => colors.is_some(),
             "white" => colors.is_none(),
             _ => mesh.mode == Mode::Points,
@@ -78,7 +95,7 @@ pub fn add(
         });
         let is_taken = |name: &str| preset.draws.iter().any(|draw| draw.name.as_deref() == Some(name));
         preset.draws.push(Draw {
-            name: Some(free_name(texture.as_deref().filter(|_| parts.len() > 1).unwrap_or(name), is_taken)),
+            name: Some(free_name(own_name.as_deref().filter(|_| parts.len() > 1).unwrap_or(name), is_taken)),
             vertex,
             fragment,
             attributes: attributes.into_iter().flatten().collect(),
@@ -90,11 +107,7 @@ pub fn add(
             }),
             mode: mesh.mode,
             count: Some(if indices.is_some() { run.len() } else { mesh.vertices.len() } as i64),
-            uniforms: uniforms
-                .into_iter()
-                .flatten()
-                .map(|(name, source)| (name.to_owned(), source))
-                .collect(),
+            uniforms: uniforms.map(|(name, source)| (name.to_owned(), source)).collect(),
             state: State { depth: Some(Compare::Less), ..State::default() },
             ..Draw::default()
         });
@@ -114,6 +127,11 @@ pub fn columns(buffer: &str) -> [Attribute; 3] {
             ..Attribute::default()
         }
     })
+}
+
+/// The attribute that reads a buffer of a mesh's tangents.
+pub fn tangent(buffer: String) -> Attribute {
+    Attribute { name: Some("a_tangent".to_owned()), buffer, size: 4, stride: 16, ..Attribute::default() }
 }
 
 /// So that one edit reaches every part that is drawn alike.

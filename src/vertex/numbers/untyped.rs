@@ -74,6 +74,7 @@ impl Numbers {
         let name = attribute.name.as_ref()?.to_lowercase();
         let says = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let (column, most) = match self.block()? {
+            Block::Tangents(_) if says(&["tangent"]) && !says(&["bitan", "bi_tan"]) => (0, 4),
             _ if says(&["tangent", "binorm"]) => return None,
             Block::Colors(_) if says(&["col"]) => (0, 4),
             Block::Normals(_) if says(&["norm"]) => (0, 4),

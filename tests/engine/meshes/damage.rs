@@ -10,6 +10,8 @@ fn files() -> Vec<(&'static str, Vec<u8>)> {
         ("a.stl", stl::binary_cube()),
         ("a.gltf", gltf::textured(b"png").into_bytes()),
         ("a.glb", gltf::glb(gltf::square())),
+        ("a.obj", tangents::square(tangents::UPRIGHT).into_bytes()),
+        ("a.gltf", tangents::gltf_square(Some([1.0, 0.0, 0.0, 1.0])).to_string().into_bytes()),
     ];
     files.extend(ply::FORMATS.map(|format| ("a.ply", ply::cube(format))));
     files
@@ -47,6 +49,12 @@ fn a_damaged_file_gives_an_error_or_a_sound_mesh() {
             );
             assert!(
                 mesh.vertices.iter().all(|vertex| vertex[NORMAL..].iter().all(|number| number.is_finite()))
+            );
+            assert_eq!(mesh.tangents().len(), if mesh.why_no_tangents().is_some() { 0 } else { count });
+            assert!(
+                mesh.tangents()
+                    .iter()
+                    .all(|tangent| Vec3::from_slice(tangent).is_normalized() && tangent[3].abs() == 1.0)
             );
             true
         },

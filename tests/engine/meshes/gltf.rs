@@ -54,6 +54,20 @@ pub fn changed(change: impl FnOnce(&mut Value)) -> String {
     root.to_string()
 }
 
+/// Gives the square's four vertices so many floats more.
+pub fn add_attribute<const N: usize>(root: &mut Value, name: &str, values: [[f32; N]; 4]) {
+    let mut push = |list: &str, item| {
+        let list = root[list].as_array_mut().unwrap();
+        list.push(item);
+        list.len() - 1
+    };
+    let bytes: &[u8] = bytemuck::cast_slice(values.as_flattened());
+    let buffer = push("buffers", json!({"uri": format!("data:;base64,{}", STANDARD.encode(bytes))}));
+    let view = push("bufferViews", json!({"buffer": buffer, "byteLength": bytes.len()}));
+    let accessor = json!({"bufferView": view, "componentType": 5126, "count": 4, "type": format!("VEC{N}")});
+    root["meshes"][0]["primitives"][0]["attributes"][name] = push("accessors", accessor).into();
+}
+
 fn with_primitive(primitive: Value) -> Mesh {
     read("a.gltf", changed(|root| root["meshes"][0]["primitives"][0] = primitive))
 }
@@ -113,7 +127,7 @@ pub fn textured(png: &[u8]) -> String {
 fn colours_become_srgb_and_v_runs_up() {
     let mesh = read("a.gltf", textured(b"png"));
     assert_eq!((mesh.colors[0], &mesh.vertices[1][UV..]), ([255, 255, 128, 255], &[1.0, 1.0][..]));
-    let map = &mesh.textured[0].1;
+    let map = &mesh.materials[0].maps[0].texture;
     assert_eq!(
         (&map.image, map.wrap),
         (&MapImage::Inside(b"png"[..].into()), [Wrap::Repeat, Wrap::ClampToEdge])
@@ -170,7 +184,10 @@ fn pixel_art_stays_sharp_and_a_black_material_shows_its_glow() {
     root["materials"] = json!([{"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 0, 1]},
                                 "emissiveFactor": [1, 1, 0], "emissiveTexture": {"index": 0}}]);
     let mesh = read("a.gltf", root.to_string());
-    assert_eq!((mesh.colors[0], mesh.textured[0].1.mag_filter), ([255, 255, 0, 255], MagFilter::Nearest));
+    assert_eq!(
+        (mesh.colors[0], mesh.materials[0].maps[0].texture.mag_filter),
+        ([255, 255, 0, 255], MagFilter::Nearest)
+    );
 }
 
 #[test]

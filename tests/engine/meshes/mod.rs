@@ -3,10 +3,12 @@
 mod damage;
 mod far;
 mod gltf;
+mod materials;
 mod obj;
 mod ply;
 mod presets;
 mod stl;
+mod tangents;
 
 use glam::Vec3;
 use vertexlab::mesh::{self, Mesh, NORMAL};

@@ -105,7 +105,8 @@ fn materials_give_colours_and_textures() {
     let mesh = read_with("a.obj", text, &[("in/my things.mtl", library)]).unwrap();
     let colors: Vec<_> = mesh.indices.iter().step_by(3).map(|&index| mesh.colors[index as usize]).collect();
     assert_eq!(colors, [[255, 0, 51, 255], [204, 204, 204, 255], [255; 4]]);
-    let [(run, map)] = &mesh.textured[..] else { panic!("{mesh:?}") };
+    let [(_, None), (run, Some(material))] = &mesh.runs[..] else { panic!("{mesh:?}") };
+    let map = &mesh.materials[*material].maps[0].texture;
     assert_eq!((run, &map.image), (&(6..9), &MapImage::Beside("in/old wood.png".to_owned())));
     assert_eq!(mesh.notes, ["its materials: there is no `gone.mtl`"]);
 }
@@ -161,7 +162,7 @@ fn an_error_names_its_line_and_its_cause() {
     let continued = error("a.obj", format!("g \\\n{TRIANGLE}f 1 2 3\n"));
     assert_eq!(continued, "line 5: there is no position 3, since the file has only 2");
     let cut = read("a.obj", cube().split("f 5").next().unwrap());
-    assert_eq!(cut.notes, ["4 of its 8 positions, which no face uses; it may be cut short"]);
+    assert_eq!(cut.notes[0], "4 of its 8 positions, which no face uses; it may be cut short");
     assert_eq!(error("a.obj", "# nothing\n"), "it has no vertices");
 }
 

@@ -67,7 +67,7 @@ fn faces_may_have_colours_and_uvs_of_their_own() {
         [2, 3].map(|nth| (mesh.vertices[corner(nth)][UV], mesh.colors[corner(nth)][2])),
         [(0.0, 9), (0.5, 0)]
     );
-    assert_eq!(mesh.textured[0].0, 0..6);
+    assert_eq!(mesh.runs[0].0, 0..6);
 }
 
 #[test]
@@ -106,7 +106,9 @@ property float x\nproperty float y\nelement face 3\nproperty list uchar int vert
 property list uchar float texcoord\nproperty int texnumber\nend_header\n0 0\n1 0\n0 1\n";
     let faces = [1, 0, 1].map(|texture| format!("3 0 1 2 6 0 0 1 0 0 1 {texture}\n")).concat();
     let mesh = read("a.ply", text.to_owned() + &faces);
-    let mut runs: Vec<_> = mesh.textured.into_iter().map(|(run, map)| (run.len(), map.image)).collect();
+    let image = |material: usize| mesh.materials[material].maps[0].texture.image.clone();
+    let mut runs: Vec<_> =
+        mesh.runs.iter().filter_map(|(run, material)| Some((run.len(), image((*material)?)))).collect();
     runs.sort_by_key(|(length, _)| *length);
     let beside = |name: &str| mesh::MapImage::Beside(name.to_owned());
     assert_eq!(runs, [(3, beside("a.png")), (6, beside("b.png"))]);

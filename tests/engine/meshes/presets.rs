@@ -18,17 +18,17 @@ void main() { gl_Position = vec4(a_position * 0.8 + a_normal * 0.01 + vec3(a_uv,
 const ATTRIBUTES: &str = r#"attributes: [(name: "a_position", buffer: "v", size: 3, stride: 32),
     (name: "a_normal", buffer: "v", size: 3, stride: 32, offset: 12), (name: "a_uv", buffer: "v", size: 2, stride: 32, offset: 24)]"#;
 
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn with(files: &[(&str, &[u8])]) -> Self {
+    pub fn with(files: &[(&str, &[u8])]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         files.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
         Self(folder)
     }
 
     #[track_caller]
-    fn render(&self, files: &str) -> Picture {
+    pub fn render(&self, files: &str) -> Picture {
         let arguments = format!("render {files} -o out.png --size 96x96");
         let (code, said) = vertexlab(self.0.path(), &arguments.split(' ').collect::<Vec<_>>(), &[]);
         assert_eq!(code, Some(0), "{said}");
@@ -36,7 +36,7 @@ impl Folder {
     }
 
     /// Each finding's rule and fix.
-    fn check(&self, preset: &Preset) -> Vec<String> {
+    pub fn check(&self, preset: &Preset) -> Vec<String> {
         fs::write(self.0.path().join("a.ron"), preset::write(preset)).unwrap();
         self.check_file()
     }

@@ -52,7 +52,7 @@ fn add_drawn(cx: &mut PanelContext<'_>, name: &str, geometry: &Geometry) {
     }
     cx.view.tabs.buffer = cx.draft.buffers.len();
     cx.view.viewport.hide_overlays();
-    cx.view.tabs.draw = showing::add(cx.draft, name, geometry, &Mesh::default(), &[(0..0, None)]).start;
+    cx.view.tabs.draw = showing::add(cx.draft, name, geometry, &Mesh::default(), &[Default::default()]).start;
     let draw = &mut cx.draft.draws[cx.view.tabs.draw];
     (draw.count, draw.model.rotate) = (None, reals([25.0, -30.0, 0.0]));
 }

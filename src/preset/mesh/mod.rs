@@ -1,13 +1,14 @@
 //! A loaded mesh, as plain data. The `mesh` module makes these.
 
-use std::{
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+mod material;
+mod tangents;
+
+use std::{ops::Range, sync::OnceLock};
 
 use glam::{DVec3, Vec3};
 
-use super::{MagFilter, MinFilter, Mode, Wrap};
+use super::Mode;
+pub use material::{Effect, Map, MapImage, MapTexture, Material};
 
 /// Position, normal and UV.
 pub type Vertex = [f32; 8];
@@ -26,46 +27,25 @@ pub struct Mesh {
     pub indices: Vec<u32>,
     /// One for each vertex, or none.
     pub colors: Vec<[u8; 4]>,
-    /// One for each vertex, or none.
-    pub tangents: Vec<[f32; 4]>,
+    /// The file's. They may stop short of the vertices, and one with a w of 0 is missing.
+    pub(crate) own_tangents: Vec<[f32; 4]>,
+    /// Whether those leave no vertex out.
+    pub has_tangents: bool,
     /// `Triangles`, `Lines` or `Points`.
     pub mode: Mode,
     /// Without normals of its own, triangles get computed ones, and lines and points zeros.
     pub has_normals: bool,
     /// Where the file has no UVs, the vertices have zeros.
     pub has_uvs: bool,
-    /// The runs of indices that have a base-colour texture. They come last, one after another.
-    pub textured: Vec<(Range<usize>, ColorMap)>,
+    pub materials: Vec<Material>,
+    /// All the indices in stretches, each with its one of `materials`; or none, if no map is laid on. Those
+    /// with the same base-colour texture lie together, after those that have none.
+    pub runs: Vec<(Range<usize>, Option<usize>)>,
     /// What of the file was left out, each to follow “not carried over”.
     pub notes: Vec<String>,
     /// Worked out when first asked for.
     pub(crate) directions: OnceLock<Vec<[f32; 4]>>,
-}
-
-/// A base-colour texture.
-#[derive(Clone, Debug, PartialEq)]
-pub struct ColorMap {
-    pub image: MapImage,
-    pub wrap: [Wrap; 2],
-    pub mag_filter: MagFilter,
-    pub min_filter: MinFilter,
-    /// What its triangles are without it, where the mesh's own colours leave them white.
-    pub stand_in: Option<[u8; 4]>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum MapImage {
-    /// By its path from the mesh file.
-    Beside(String),
-    Inside(Arc<[u8]>),
-}
-
-impl ColorMap {
-    /// Repeated and smooth.
-    pub fn of(image: MapImage) -> Self {
-        let (mag_filter, min_filter) = (MagFilter::Linear, MinFilter::LinearMipmapLinear);
-        Self { image, wrap: [Wrap::Repeat; 2], mag_filter, min_filter, stand_in: None }
-    }
+    pub(crate) tangents: OnceLock<Vec<[f32; 4]>>,
 }
 
 impl Mesh {
@@ -89,6 +69,9 @@ impl Mesh {
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.vertices) + size_of_val(&*self.indices) + size_of_val(&*self.colors)
+        size_of_val(&*self.vertices)
+            + size_of_val(&*self.indices)
+            + size_of_val(&*self.colors)
+            + size_of_val(&*self.own_tangents)
     }
 }

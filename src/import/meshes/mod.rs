@@ -1,16 +1,22 @@
 //! Mesh files, lit and framed, with their buffers laid open.
 
+mod maps;
+
 use std::sync::Arc;
 
 use glam::DVec3;
+use maps::Maps;
 
 use super::{Import, ImportError, Input, Kind, shaders};
 use crate::{
     counts::counted,
-    document::assets,
-    glsl::include,
-    mesh::{ColorMap, MapImage, Mesh, far, showing},
-    preset::{Buffer, Data, FieldPath, Geometry, Image, LoadError, Mode, Rgba, Texture, limits, reals},
+    mesh::{
+        Mesh, far,
+        showing::{self, Look, Part},
+    },
+    preset::{
+        Buffer, Content, Data, FieldPath, Geometry, Image, LoadError, Mode, Rgba, Texture, limits, reals,
+    },
 };
 
 pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> {
@@ -27,14 +33,18 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
     let mut images = of_kind(Kind::Image).filter(|_| !has_shaders).peekable();
     for ((input, (path, mesh)), model) in of_kind(Kind::Mesh).zip(&loaded).zip(models) {
         let given = images.next_if(|_| mesh.has_uvs && mesh.mode == Mode::Triangles);
+        let maps = Maps::bring(import, input, path, mesh);
         let parts = match given {
             Some(image) => {
-                let path = path_of(image, import)?;
-                vec![(0..mesh.indices.len(), texture(import, image, path, Texture::default()))]
+                let (path, settings) =
+                    (path_of(image, import)?, Texture { name: image.title(), ..Texture::default() });
+                let look = Look { texture: texture(import, image, path, settings), ..Look::default() };
+                vec![Part { look, ..Part::whole(mesh) }]
             }
-            None if has_shaders => vec![(0..mesh.indices.len(), None)],
-            None => parts(import, input, path, mesh),
+            None if has_shaders => vec![Part::whole(mesh)],
+            None => maps.parts(import),
         };
+        maps.remark_on_unused(import, &parts);
         let geometry = Geometry::File(path.clone());
         for draw in showing::add(&mut import.preset, &input.title(), &geometry, mesh, &parts) {
             import.preset.draws[draw].model = model;
@@ -50,6 +60,9 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
             }
             Mode::Points => import.added(input, None, "a draw of points, since it has no faces"),
             _ => {}
+        }
+        if parts.iter().any(|part| part.look.normal.is_some()) && !mesh.has_tangents {
+            import.added(input, None, tangents_remark(mesh));
         }
     }
     if has_shaders {
@@ -83,50 +96,34 @@ fn load(input: &Input, import: &mut Import) -> Result<(String, Arc<Mesh>), Impor
     Ok((path, Arc::clone(mesh)))
 }
 
-/// A part for the triangles without a texture, and one for each texture, whether it can be loaded or not.
-fn parts(import: &mut Import, input: &Input, path: &str, mesh: &Mesh) -> Vec<showing::Part> {
-    let plain = mesh.textured.first().map_or(mesh.indices.len(), |(run, _)| run.start);
-    let mut parts = vec![(0..plain, None)];
-    for (nth, (run, map)) in mesh.textured.iter().enumerate() {
-        let &ColorMap { ref image, wrap: [wrap_s, wrap_t], mag_filter, min_filter, .. } = map;
-        let settings = Texture { wrap_s, wrap_t, mag_filter, min_filter, ..Texture::default() };
-        let file = match image {
-            _ if nth >= limits::MESH_TEXTURES => None,
-            MapImage::Beside(relative) => Some(include::joined(path, relative)),
-            MapImage::Inside(bytes) => {
-                let extension = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpg" };
-                let file = path.rsplit('/').next().unwrap_or(path);
-                // Textures that differ only in their samplers share the image.
-                let (text, embedded) = (assets::encode(bytes), &mut import.preset.embedded);
-                let known = embedded.iter().find(|(_, other)| **other == text).map(|(name, _)| name.clone());
-                let name = known.unwrap_or_else(|| format!("{file}.{}.{extension}", embedded.len()));
-                embedded.insert(name.clone(), text);
-                Some(name)
-            }
-        };
-        match (file.and_then(|file| texture(import, input, file, settings)), parts.last_mut()) {
-            (None, Some((before, None))) if nth >= limits::MESH_TEXTURES => before.end = run.end,
-            (texture, _) => parts.push((run.clone(), texture)),
-        }
+fn tangents_remark(mesh: &Mesh) -> String {
+    let start = "tangents, computed from its UVs by MikkTSpace";
+    match mesh.mirrored_vertices() {
+        0 => start.to_owned(),
+        count => format!(
+            "{start}. Mirrored UVs meet in {}, where the light may show a seam; export it with tangents to mend that",
+            counted(count, "vertex")
+        ),
     }
-    if let Some(more @ 1..) = mesh.textured.len().checked_sub(limits::MESH_TEXTURES) {
-        let text = format!("{} past the limit of {}", counted(more, "texture"), limits::MESH_TEXTURES);
-        import.left_out(input, None, text);
-    }
-    parts.retain(|(run, _)| !run.is_empty() || mesh.indices.is_empty());
-    parts
 }
 
-/// The name of a new texture. An image that cannot be loaded costs only itself.
+/// The name of a new texture, which is that in `settings` if it is free. An image that cannot be loaded costs only itself.
 fn texture(import: &mut Import, input: &Input, file: String, settings: Texture) -> Option<String> {
-    let stem = file.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-    let name = import.preset.free_texture_name(stem);
+    let name = import.preset.free_texture_name(&settings.name);
     let image = Image::File(file.clone());
     import.preset.textures.push(Texture { name: name.clone(), image, flip: true, ..settings });
     import.load_assets();
-    let Err(why) = import.preset.image(&file) else { return Some(name) };
+    // Past the limit, opening the preset again could cost the mesh itself.
+    let contents = import.preset.assets.0.values().filter_map(|asset| asset.content.as_ref().ok());
+    let (bytes, most) = (contents.map(Content::bytes).sum::<usize>() as u64, limits::ASSET_BYTES);
+    let why = match import.preset.image(&file) {
+        Ok(_) if bytes <= most => return Some(name),
+        Ok(_) => format!("with `{file}` the files would take {bytes} bytes, and the limit is {most}"),
+        Err(why) => why.to_string(),
+    };
     import.left_out(input, None, format!("a texture: {why}"));
     import.preset.textures.pop();
     import.preset.embedded.remove(&file);
+    import.preset.assets.0.remove(&file);
     None
 }
