@@ -13,7 +13,7 @@ use std::{
 };
 
 use super::{Document, Progress};
-use crate::preset::{Asset, Assets, Content, FileKind, LoadError, Preset, Version, limits};
+use crate::preset::{Asset, Assets, Content, Data, FileKind, LoadError, Preset, Version, limits};
 pub use adopt::adopt;
 pub(super) use adopt::drop_unused;
 use reader::Reader;
@@ -27,6 +27,8 @@ const SMALL_BYTES: u64 = 256 << 10;
 pub struct Load {
     store: Store,
     files: Vec<(String, FileKind)>,
+    /// The meshes whose tangents are read. Computing those is slow, so it is part of loading.
+    with_tangents: BTreeSet<String>,
     /// The assets that stay, which count towards the limits.
     kept: Assets,
 }
@@ -44,7 +46,9 @@ impl Load {
         for (name, _) in &files {
             kept.0.remove(name);
         }
-        (!files.is_empty()).then(|| Self { store: Store::of(preset, folder), files, kept })
+        let tangents = preset.buffers.iter().filter(|buffer| matches!(buffer.data, Data::Tangents(_)));
+        let with_tangents = tangents.filter_map(|buffer| Some(buffer.data.file()?.0.to_owned())).collect();
+        (!files.is_empty()).then(|| Self { store: Store::of(preset, folder), files, with_tangents, kept })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
@@ -79,6 +83,11 @@ impl Load {
             } else {
                 load(&mut reader, *kind)
             };
+            if let Ok(Content::Mesh(mesh)) = &content
+                && self.with_tangents.contains(name)
+            {
+                mesh.tangents();
+            }
             let asset = Asset { content, sources: reader.sources };
             bytes += size(&asset);
             loaded.0.insert(name.clone(), Arc::new(asset));

@@ -53,7 +53,7 @@ impl<'a> Maps<'a> {
         }
         if too_many > 0 {
             let text =
-                format!("{} past the limit of {}", counted(too_many, "texture"), limits::MESH_TEXTURES);
+                format!("{} past the limit of {} textures", counted(too_many, "map"), limits::MESH_TEXTURES);
             import.left_out(input, None, text);
         }
         maps

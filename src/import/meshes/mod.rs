@@ -62,6 +62,8 @@ pub fn import(inputs: &[Input], import: &mut Import) -> Result<(), ImportError> 
             _ => {}
         }
         if parts.iter().any(|part| part.look.normal.is_some()) && !mesh.has_tangents {
+            // Here, where the window does not wait for it.
+            mesh.tangents();
             import.added(input, None, tangents_remark(mesh));
         }
     }

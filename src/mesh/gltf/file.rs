@@ -23,7 +23,7 @@ pub struct File {
     /// Only the primitives that have positions are left in it.
     pub root: Root,
     /// Its materials again, with all that they hold.
-    pub materials: Vec<Value>,
+    pub materials: Value,
     /// One that only animations use may be missing.
     buffers: Vec<Result<Rc<Vec<u8>>>>,
 }

@@ -19,7 +19,7 @@ macro_rules! objects {
 }
 
 objects! {
-    Outline { asset: Asset, materials: Vec<Value> }
+    Outline { asset: Asset, materials: Value }
     Asset { version: String }
     Root {
         extensions_required: Vec<String>,

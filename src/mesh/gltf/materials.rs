@@ -39,7 +39,7 @@ impl Materials {
     /// A map that cannot be read costs only itself, and becomes a note.
     pub fn read(file: &File) -> Result<Self> {
         let (mut materials, mut groups) = (Self::default(), HashMap::new());
-        for (json, whole) in file.root.materials.iter().zip(&file.materials) {
+        for (json, whole) in file.root.materials.iter().zip(file.materials.as_array().into_iter().flatten()) {
             let name = whole["name"].as_str().unwrap_or_default().to_owned();
             let (mut material, mut group) = (Material { name, ..Material::default() }, None);
             for (key, value) in properties(whole) {

@@ -149,7 +149,7 @@ impl Model<'_> {
         let with_normals = |matrix: DMat4| (matrix, DMat3::from_mat4(matrix).inverse().transpose());
         let (rigid, for_uvs, origin) = (with_normals(world), uv_transform(texture), self.builder.origin);
         self.builder.has_uvs |= uvs.is_some();
-        self.builder.vertices.extend((0..positions.count).map(|nth| {
+        let vertices = (0..positions.count).map(|nth| {
             let vector = |accessor: &Accessor<'_>| DVec3::from_slice(&accessor.get(nth));
             let (matrix, for_normals) = skinned(nth).map_or(rigid, with_normals);
             let position = ((matrix * vector(positions).extend(1.0)).truncate() - origin).as_vec3();
@@ -161,11 +161,18 @@ impl Model<'_> {
                 .as_ref()
                 .map_or(Vec2::ZERO, |uvs| for_uvs.transform_point2(vector(uvs).truncate().as_vec2()));
             [position.x, position.y, position.z, normal.x, normal.y, normal.z, uv.x, uv.y]
-        }));
+        });
+        let Builder { vertices: all_vertices, tangents: all_tangents, .. } = &mut self.builder;
         if let Some(tangents) = &tangents {
             let tangent = |nth| placed_tangent(tangents.get(nth), skinned(nth).unwrap_or(world));
-            self.builder.tangents.resize(first, [0.0; 4]);
-            self.builder.tangents.extend((0..positions.count).map(tangent));
+            all_tangents.resize(first, [0.0; 4]);
+            // Side by side, since they may never be asked for and so should not be waited for.
+            rayon::join(
+                || all_vertices.extend(vertices),
+                || all_tangents.extend((0..positions.count).map(tangent)),
+            );
+        } else {
+            all_vertices.extend(vertices);
         }
         if colors.is_some() || factor.is_some() || texture.is_some() {
             let factor = factor.unwrap_or([1.0; 4]);

@@ -67,7 +67,7 @@ impl Piece {
                 b"v" => piece.position(cursor, origin)?,
                 b"vt" => {
                     piece.uvs.push([cursor.real()?, if cursor.has_word() { cursor.real()? } else { 0.0 }]);
-                    if is_not_zero(cursor.word()) {
+                    if cursor.has_word() && is_not_zero(cursor.word()) {
                         piece.leave(b"vt");
                     }
                 }

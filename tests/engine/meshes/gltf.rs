@@ -145,6 +145,10 @@ fn an_error_names_its_place_and_its_cause() {
     ] {
         assert_eq!(error("a.gltf", changed(|root| *root.pointer_mut(place).unwrap() = value)), expected);
     }
+    // Its lists are objects.
+    assert!(
+        error("a.gltf", r#"{"asset": {"version": "1.0"}, "materials": {}}"#).starts_with("it is glTF 1.0")
+    );
     let draco = changed(|root| root["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]));
     assert!(error("a.gltf", draco).starts_with("it needs Draco compression"));
 }

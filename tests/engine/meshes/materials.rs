@@ -208,7 +208,10 @@ fn further_maps_move_no_index_and_stay_within_the_limits() {
     }
     let (preset, remarks) = imported(&folder, &["a.obj"]);
     let colors = texture_names(&preset).iter().filter(|name| name.ends_with("base_color")).count();
-    assert_eq!((preset.textures.len(), colors, &*remarks[0]), (64, 40, "16 textures past the limit of 64"));
+    assert_eq!(
+        (preset.textures.len(), colors, &*remarks[0]),
+        (64, 40, "16 maps past the limit of 64 textures")
+    );
 }
 
 #[test]
