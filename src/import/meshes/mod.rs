@@ -109,7 +109,8 @@ fn tangents_remark(mesh: &Mesh) -> String {
     }
 }
 
-/// The name of a new texture, which is that in `settings` if it is free. An image that cannot be loaded costs only itself.
+/// The name of a new texture, which is that in `settings` if it is free. An image that cannot be loaded costs
+/// only itself.
 fn texture(import: &mut Import, input: &Input, file: String, settings: Texture) -> Option<String> {
     let name = import.preset.free_texture_name(&settings.name);
     let image = Image::File(file.clone());

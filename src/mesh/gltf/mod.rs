@@ -229,8 +229,9 @@ impl Model<'_> {
     }
 }
 
-/// A tangent lies in the surface, so it moves as positions do, and a mirror changes its handedness. Turning v over
-/// does not: glTF's bitangent already points up the image, against its own v. Zeros where it has no direction.
+/// A tangent lies in the surface, so it moves as positions do, and a mirror changes its handedness. Turning v
+/// over does not: glTF's bitangent already points up the image, against its own v. Zeros where it has no
+/// direction.
 fn placed_tangent([x, y, z, w]: [f64; 4], matrix: DMat4) -> [f32; 4] {
     let matrix = DMat3::from_mat4(matrix);
     let sign = if (w < 0.0) == (matrix.determinant() < 0.0) { 1.0 } else { -1.0 };

@@ -23,8 +23,8 @@ const CROWD_TRIANGLES: usize = 32;
 type Triangle = [u32; 3];
 
 impl Mesh {
-    /// Each vertex's unit tangent, along which u grows, and a w of 1 or -1: the bitangent, along which v grows,
-    /// is `cross(normal, tangent) * w`. Empty where [`Self::why_no_tangents`] has a reason.
+    /// Each vertex's unit tangent, along which u grows, and a w of 1 or -1: the bitangent, along which v
+    /// grows, is `cross(normal, tangent) * w`. Empty where [`Self::why_no_tangents`] has a reason.
     pub fn tangents(&self) -> &[[f32; 4]] {
         match self.why_no_tangents() {
             Some(_) => &[],
@@ -133,8 +133,8 @@ impl Mesh {
     }
 }
 
-/// All the triangles round some points, each with whether its corners are among those. A tangent depends on no
-/// others, so it comes out as it would for the whole mesh.
+/// All the triangles round some points, each with whether its corners are among those. A tangent depends on
+/// no others, so it comes out as it would for the whole mesh.
 #[derive(Clone, Default)]
 struct Patch(Vec<(Triangle, [bool; 3])>);
 
