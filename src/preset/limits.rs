@@ -66,7 +66,7 @@ pub const WRITTEN_NUMBERS: usize = 500_000;
 /// The vertices of one mesh file. Its indices are held to [`VERTICES`].
 pub const MESH_VERTICES: usize = 16_000_000;
 
-/// The textures that importing a mesh brings along, each with a draw of its own.
+/// The textures that importing a mesh brings along, counting every map of every material.
 pub const MESH_TEXTURES: usize = 64;
 
 /// The corners of one concave face, whose triangles take time by the square of that.

@@ -157,7 +157,12 @@ fn content<'a>(
             }
             mesh => Block::Colors(mesh),
         },
-        Data::Tangents(geometry) => Block::Tangents(mesh(geometry)?),
+        Data::Tangents(geometry) => match mesh(geometry)? {
+            mesh if let Some(why) = mesh.why_no_tangents() => {
+                return Err(format!("`{}` can have no tangents, since {why}", geometry.label()).into());
+            }
+            mesh => Block::Tangents(mesh),
+        },
         // The scene fills these.
         Data::Zeros(_) | Data::Previous(_) => Block::Raw(Arc::default()),
         Data::File(path) => Block::Raw(Arc::clone(preset.raw(path)?)),

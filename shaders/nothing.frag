@@ -1,0 +1,4 @@
+#version 300 es
+
+// Depth is written without being asked for.
+void main() {}
