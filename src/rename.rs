@@ -212,6 +212,26 @@ fn rename_entries(draw: &mut Draw, tree: &Tree, symbol: &Symbol, link: &Link<'_>
     let old = tree.name(symbol);
     let names = draw.attributes.iter_mut().filter_map(|attribute| attribute.name.as_mut());
     names.filter(|name| *link == Link::Between(0) && *name == old).for_each(|name| *name = new.to_owned());
+    let last_before_pixels = draw.stages().filter(|(stage, _)| *stage != Stage::Fragment).count();
+    let is_recordable =
+        matches!(link, Link::Record | Link::MemberOf(_)) || *link == Link::Between(last_before_pixels);
+    let respelt = |name: &str| {
+        tokens(name).map(|word| if word.text == old { new } else { word.text }).collect::<String>()
+    };
+    for output in draw.transform_feedback.iter_mut().flat_map(|feedback| &mut feedback.outputs) {
+        if is_recordable && (output.contains('.') || matches!(link, Link::Between(_))) {
+            *output = respelt(output);
+        }
+    }
+    if symbol.kind == SymbolKind::Block {
+        draw.blocks = std::mem::take(&mut draw.blocks)
+            .into_iter()
+            .map(|(key, source)| (respelt(&key), source))
+            .collect();
+    } else if *link == Link::Uniform {
+        draw.samplers =
+            std::mem::take(&mut draw.samplers).into_iter().map(|(key, own)| (respelt(&key), own)).collect();
+    }
     // Renamed entries go in last, and so take the place of any that an earlier uniform of the new name has left.
     let mut renamed = Vec::new();
     for key in draw.uniforms.keys() {

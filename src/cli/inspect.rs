@@ -110,7 +110,14 @@ impl Inspect {
                 counted(plan.draws.len(), "draw")
             )));
         };
+        if scene.preset().draws[draw].source(Stage::Vertex).is_none() {
+            return Err(Failure::Call(format!(
+                "draw {draw} has no vertices to list; choose another with --draw"
+            )));
+        }
         let trace = driver.trace(scene, plan, draw, moment).ok_or_else(|| untraced(plan, draw))?;
+        let size = scene.preset().target_size(&scene.preset().draws[draw], moment.size);
+        let scene = &driver.after_draw(scene, plan, moment, draw, planned.read_buffers());
         if let Some(reach) = trace.reach().filter(|&reach| self.range.end > reach) {
             let most = limits::TRACE_BYTES;
             return Err(Failure::Preset(format!(
@@ -120,7 +127,7 @@ impl Inspect {
         let within = |count: usize| self.range.start.min(count)..self.range.end.min(count);
         let inputs = InputColumn::all(scene, draw, planned);
         let listing = Listing {
-            table: Table { scene, trace: &trace, inputs: &inputs, size: moment.size, emitted: false },
+            table: Table { scene, trace: &trace, inputs: &inputs, size, emitted: false },
             rows: within(trace.rows()),
             shapes: within(trace.funnel.emitted.map_or(0, |(shapes, _)| shapes)),
             fragments: driver.fragments(draw).unwrap_or(0),

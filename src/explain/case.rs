@@ -5,7 +5,7 @@ use std::cell::{OnceCell, RefCell};
 use super::{Finding, Fix, Rule};
 use crate::{
     glsl::{Input, Interface, guard, mentions},
-    preset::{Attribute, Draw, Field, FieldPath, Preset, Stage, Text},
+    preset::{Attribute, Draw, Field, FieldPath, Preset, Stage, State, Text},
     scene::{Call, DrawPlan, Moment, Picture, Plan, Problem, ProblemKind, Scene, uniforms::Uses},
     trace::Trace,
 };
@@ -113,6 +113,11 @@ impl<'a, 'l> Case<'a, 'l> {
         &self.plan.draws[self.index]
     }
 
+    /// The draw's first target. `None` is the picture.
+    pub fn target(&self) -> Option<usize> {
+        self.plan.passes[self.planned().pass].target
+    }
+
     pub fn call(&self) -> Option<&Call> {
         self.planned().call.as_ref()
     }
@@ -166,6 +171,11 @@ impl<'a, 'l> Case<'a, 'l> {
         Finding::new(rule, self.at(field), title, detail)
     }
 
+    /// A fix that gives the draw another state.
+    pub fn state_fix(&self, label: &str, state: State) -> Fix {
+        Fix::draw(label, self.index, move |draw| draw.state = state)
+    }
+
     /// A fix that replaces the text of one of the draw's shaders.
     pub fn glsl_fix(&self, label: impl Into<String>, stage: Stage, text: impl Into<Text>) -> Fix {
         let (draw, text) = (self.index, text.into());
@@ -186,7 +196,7 @@ impl<'a, 'l> Case<'a, 'l> {
     }
 
     pub fn trace(&self) -> Option<&Trace> {
-        let trace = || match self.plan.draws.len() > MANY_DRAWS {
+        let trace = || match self.plan.draws.len() > MANY_DRAWS && !self.plan.reads_written(self.index) {
             true => self.call().and_then(|_| self.backend.borrow_mut().trace(&self.alone(), 0, &self.moment)),
             false => self.backend.borrow_mut().trace(&self.scene, self.index, &self.moment),
         };
@@ -239,9 +249,15 @@ impl<'a, 'l> Case<'a, 'l> {
         })
     }
 
+    /// Whether it writes no colour on purpose. A mask that lets nothing through in a lone draw is a mistake.
+    fn is_for_depth(&self) -> bool {
+        let state = &self.draw().state;
+        !state.color_write || (state.color_mask == [false; 4] && self.plan.draws.len() > 1)
+    }
+
     pub fn is_visible(&self) -> bool {
         // What these draws leave is for other draws, or other frames, to show.
-        if self.draw().target.is_some() || !self.draw().state.color_write || self.plan.has_feedback() {
+        if self.draw().target.is_some() || self.is_for_depth() || self.plan.has_feedback() {
             return self.fragments() > 0;
         }
         // Drawing the whole picture once without each of many draws would take too long.

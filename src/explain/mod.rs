@@ -68,8 +68,8 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
             }
             let found = checks::CAUSES
                 .iter()
-                .filter(|(aspect, _)| scene.preset().knows(*aspect))
-                .filter_map(|(_, check)| check(&case))
+                .filter(|(aspect, needs, _)| scene.preset().knows(*aspect) && needs.are_met(&case))
+                .filter_map(|(.., check)| check(&case))
                 .filter(|finding| !case.allows(finding));
             let cause = found.take_while(|_| !case.has_failed()).find(|finding| {
                 let is_note = finding.severity == Severity::Note;

@@ -39,7 +39,7 @@ const EXTENSIONS: [(Kind, &str); 6] = [
 
 /// Files that people are likely to bring and that are not read, and what to make of them.
 const OTHER_FORMATS: [(&str, &str); 2] = [
-    ("webp gif bmp tga tif tiff hdr exr dds ktx ktx2 heic avif psd", "save it as a PNG or a JPEG"),
+    ("tif tiff exr ktx ktx2 heic avif psd", "save it as a PNG or a JPEG"),
     ("fbx dae blend 3ds 3mf usd usdz step stp", "export it as glTF, OBJ, PLY or STL"),
 ];
 

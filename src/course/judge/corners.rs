@@ -155,7 +155,9 @@ fn shows(trace: &Trace, shape: usize, point_size: f32, goal: &Picture, work: &Pi
     let [columns, rows] = [0, 1].map(|axis| {
         let side = goal.size[axis];
         let margin = f64::from(point_size + NEAR * side as f32) / 2.0;
-        let places = trace.corners(shape).map(|corner| window(trace.clip(corner), goal.size)[axis]);
+        let places = trace
+            .corners(shape)
+            .map(|corner| window(trace.placed(trace.clip(corner), goal.size), goal.size)[axis]);
         let (least, most) =
             places.fold((f64::MAX, f64::MIN), |(least, most), at| (least.min(at), most.max(at)));
         (least - margin) as usize..((most + margin) as usize).min(side as usize)

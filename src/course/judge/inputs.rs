@@ -1,4 +1,4 @@
-//! An exercise's inputs: the uniforms to which its start and its solution give the same `Value`.
+//! An exercise's inputs: the uniforms to which its start and its solution give the same `Value`, shared or not.
 //!
 //! The task is to be right for any value of those. So the judge sets them itself, in the goal and in the work
 //! alike, and it does not matter where the student has left the slider.
@@ -29,8 +29,12 @@ struct Input {
     is_alone: bool,
 }
 
-fn value_in(draw: &Draw, name: &str) -> Option<Vec<f64>> {
-    let Uniform::Value(numbers) = draw.uniforms.get(name)? else { return None };
+fn value_in(scene: &Preset, draw: &Draw, name: &str) -> Option<Vec<f64>> {
+    let numbers = match draw.uniforms.get(name)? {
+        Uniform::Value(numbers) => numbers,
+        Uniform::Shared(shared) => scene.values.get(shared)?,
+        _ => return None,
+    };
     Some(numbers.iter().map(|number| number.0).collect())
 }
 
@@ -45,9 +49,9 @@ impl Inputs {
             {
                 let is_kept = |value: &Vec<f64>| {
                     value.iter().all(|number| number.is_finite())
-                        && value_in(solved, name).as_ref() == Some(value)
+                        && value_in(solution, solved, name).as_ref() == Some(value)
                 };
-                let Some(value) = value_in(draw, name).filter(is_kept) else { continue };
+                let Some(value) = value_in(start, draw, name).filter(is_kept) else { continue };
                 let place = (index, draw.name.clone());
                 match inputs.iter_mut().find(|input| input.name == *name && input.values[0] == value) {
                     Some(input) => input.draws.push(place),
@@ -127,7 +131,9 @@ impl Inputs {
         for (draw, input) in self.places(goal) {
             let same = in_work.iter().find(|(_, other)| std::ptr::eq(*other, input));
             if let Some(source) = same.and_then(|&(draw, _)| work.draws[draw].uniforms.get(&input.name)) {
-                goal.draws[draw].uniforms.insert(input.name.clone(), source.clone());
+                let shared = if let Uniform::Shared(name) = source { work.values.get(name) } else { None };
+                let source = shared.map_or(source.clone(), |numbers| Uniform::Value(numbers.clone()));
+                goal.draws[draw].uniforms.insert(input.name.clone(), source);
             }
         }
     }
@@ -135,7 +141,8 @@ impl Inputs {
     /// Which draws have which inputs, in a scene whose draws may have been renamed, moved or added to.
     fn places(&self, scene: &Preset) -> Vec<(usize, &Input)> {
         let mut places: Vec<(usize, &Input)> = Vec::new();
-        let holds = |draw: &Draw, input: &Input| value_in(draw, &input.name).as_ref() == input.values.first();
+        let holds =
+            |draw: &Draw, input: &Input| value_in(scene, draw, &input.name).as_ref() == input.values.first();
         // The surest sign comes first, and a draw's uniform goes to the first input that claims it.
         type Sign<'a> = &'a dyn Fn(usize, &Draw, &Input) -> bool;
         let signs: [Sign<'_>; 4] = [

@@ -208,7 +208,9 @@ impl Subject {
 
     /// Each with the number of its draw.
     pub fn traces(&self, view: Viewpoint, goal: &Facts, backend: &mut dyn Backend) -> Vec<(usize, Trace)> {
-        let draws = (0..self.scene.preset().draws.len()).filter(|_| self.vertices <= MOST_VERTICES);
+        let all = &self.scene.preset().draws;
+        let draws = (0..all.len())
+            .filter(|&draw| self.vertices <= MOST_VERTICES && !all[draw].state.rasterizer_discard);
         self.seen(view, goal, |scene| {
             draws.filter_map(|draw| Some((draw, backend.trace(scene, draw, &view.moment())?))).collect()
         })

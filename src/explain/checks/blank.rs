@@ -3,6 +3,7 @@
 use glam::{DVec3, DVec4};
 
 use super::{
+    camera::Viewer,
     counts, emitting, fragments,
     positions::{self, blaming, corners, in_shader},
     source::{self, code},
@@ -12,8 +13,8 @@ use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Token, TokenKind},
-    preset::{Camera, Field, FieldPath, Model, Real, Stage},
-    scene::{Feed, uniforms::Uses},
+    preset::{Camera, Field, Model, Real, Stage},
+    scene::Feed,
     trace::{Fate, ndc, shown, shown_all},
 };
 
@@ -27,14 +28,17 @@ rules! {
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    if case.index == 0 && case.preset().draws.iter().all(|draw| !draw.state.color_write) {
+    if case.index == 0
+        && case.preset().draws.iter().all(|draw| !draw.state.color_write)
+        && case.preset().targets.is_empty()
+    {
         let (index, at) = (case.index, case.at_state(Field::COLOR_WRITE));
         let fix = Fix::draw("Write colour", index, |draw| draw.state.color_write = true);
         let detail = "Only the background shows.";
         let finding = Finding::new(super::plain::NO_EFFECT, at, "No draw writes colour", detail);
         return Some(finding.with_fix(fix));
     }
-    if case.call().is_none() || case.is_visible() {
+    if case.call().is_none() || case.draw().state.rasterizer_discard || case.is_visible() {
         return None;
     }
     let finding = before_the_rasterizer(case).or_else(|| winding::all_culled(case));
@@ -134,7 +138,7 @@ fn lost_in_model(case: &Case<'_, '_>, in_one_place: bool, is_clipped: bool) -> O
     let detail =
         format!("{} The model is moved by {}.", cause.detail, shown_all(&model.translate.map(|real| real.0)));
     // Where the camera's planes were set too, they are the likelier mistake.
-    let camera = (case.preset().camera, Camera::default());
+    let camera = (Viewer::of(case).camera, Camera::default());
     let is_planes =
         cause.rule.id == DEPTH_RANGE.id && (camera.0.near, camera.0.far) != (camera.1.near, camera.1.far);
     (!is_planes).then(|| {
@@ -165,10 +169,9 @@ fn one_place(case: &Case<'_, '_>, first: DVec4) -> Finding {
 
 /// `subject` begins the title.
 fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
-    let (uses, camera) = (Uses::of(&case.scene, &case.plan, [case.index]), case.preset().camera);
-    let at_camera = |field| FieldPath::default().field(Field::CAMERA).field(field);
-    let set_camera =
-        |label: String, new: Camera| case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
+    let viewer = Viewer::of(case);
+    let (camera, at_camera) = (viewer.camera, |field| viewer.at.field(field));
+    let set_camera = |label: String, new: Camera| case.if_it_shows(viewer.fix(label, new));
     let range = |number: fn(&DVec4) -> f64| {
         let numbers = corners.iter().map(number);
         numbers.fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), n| (least.min(n), most.max(n)))
@@ -177,7 +180,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
         if least == most { shown(least) } else { format!("{} to {}", shown(least), shown(most)) }
     };
     let aim = || {
-        (uses.camera && camera.target != Camera::default().target).then(|| {
+        (viewer.views && camera.target != Camera::default().target).then(|| {
             set_camera("Look at the origin".to_owned(), Camera { target: Camera::default().target, ..camera })
         })?
     };
@@ -188,7 +191,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
         let detail = format!("w is the distance in front of the eye, and it is {}.", between(distances));
         return match aim() {
             Some(fix) => Finding::new(BEHIND, at_camera(Field::TARGET), title, detail).with_fix(fix),
-            None if uses.camera => Finding::new(BEHIND, at_camera(Field::EYE), title, detail),
+            None if viewer.views => Finding::new(BEHIND, at_camera(Field::EYE), title, detail),
             None => blaming(case, 3, BEHIND, title, detail),
         };
     }
@@ -197,7 +200,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
     if too_near || too_far {
         let place = if too_near { "nearer than the near plane" } else { "beyond the far plane" };
         let title = &format!("{subject} is {place}");
-        if !uses.projection {
+        if !viewer.projects {
             let depths = between(range(|clip| clip.z / clip.w));
             let detail = format!("z ÷ w is {depths}, and only -1 to 1 is drawn.");
             return blaming(case, 2, DEPTH_RANGE, title, detail);
@@ -222,7 +225,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
             between(y)
         ),
         false => {
-            let order = if uses.projection {
+            let order = if viewer.projects {
                 " Matrices apply from the right: `projection * view * model * position`."
             } else {
                 ""
@@ -236,7 +239,7 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
     };
     match aim() {
         Some(fix) => Finding::new(OFF_SCREEN, at_camera(Field::TARGET), title, detail).with_fix(fix),
-        None if uses.camera => in_shader(case, OFF_SCREEN, title, detail),
+        None if viewer.views => in_shader(case, OFF_SCREEN, title, detail),
         None => blaming(case, usize::from(x.0 < 1.0 && x.1 > -1.0), OFF_SCREEN, title, detail),
     }
 }

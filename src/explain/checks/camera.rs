@@ -2,8 +2,8 @@
 
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Camera, Field, FieldPath, Real},
-    scene::uniforms::Uses,
+    preset::{Camera, Field, FieldPath, Real, Uniform},
+    scene::uniforms,
 };
 
 rules! {
@@ -12,23 +12,76 @@ rules! {
     Warning IN_RADIANS "fov-in-radians" "`fov` is in degrees here, although many libraries take radians. A fraction of a degree shows only a speck of the scene.";
 }
 
+/// The camera that a draw is seen through.
+pub struct Viewer {
+    pub camera: Camera,
+    pub at: FieldPath,
+    name: Option<String>,
+    /// Whether the draw takes anything from it, and whether that includes its projection.
+    pub views: bool,
+    pub projects: bool,
+}
+
+impl Viewer {
+    /// A draw that takes nothing from its own camera may be drawn through another, such as a light's.
+    pub fn of(case: &Case<'_, '_>) -> Self {
+        let (draw, active) = (case.draw(), case.planned().program.uniforms());
+        let sources: Vec<Uniform> =
+            active.iter().filter_map(|uniform| uniforms::built_in(draw, uniform)).collect();
+        let taken = sources
+            .iter()
+            .map(|source| source.through_camera(draw))
+            .filter(|(_, source)| source.uses_camera());
+        let mut names = taken.clone().map(|(name, _)| name);
+        let own = draw.camera.as_deref();
+        let name = if names.clone().any(|name| name == own) { own } else { names.next().flatten() };
+        let mut taken = taken.filter(|(other, _)| *other == name).map(|(_, source)| source);
+        Self {
+            camera: case.preset().camera_named(name).copied().unwrap_or_default(),
+            at: name.map_or(FieldPath::root(Field::CAMERA), |name| FieldPath::root(Field::CAMERAS).key(name)),
+            name: name.map(str::to_owned),
+            views: taken.clone().next().is_some(),
+            projects: taken.any(|source| {
+                matches!(source, Uniform::Projection | Uniform::ViewProjection | Uniform::ModelViewProjection)
+            }),
+        }
+    }
+
+    pub fn fix(&self, label: String, new: Camera) -> Fix {
+        let name = self.name.clone();
+        Fix::new(label, move |preset| match &name {
+            Some(name) => _ = preset.cameras.insert(name.clone(), new),
+            None => preset.camera = new,
+        })
+    }
+}
+
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    let (uses, camera, usual) =
-        (Uses::of(&case.scene, &case.plan, [case.index]), case.preset().camera, Camera::default());
-    let Camera { fov: Real(fov), near: Real(near), far: Real(far), .. } = camera;
+    let (viewer, usual) = (Viewer::of(case), Camera::default());
+    let camera @ Camera { fov: Real(fov), near: Real(near), far: Real(far), orthographic, .. } =
+        viewer.camera;
     let finding = |rule, field, title: &str, detail: String, label: String, new: Camera| {
-        let fix = case.if_it_shows(Fix::new(label, move |preset| preset.camera = new));
-        let at = FieldPath::default().field(Field::CAMERA).field(field);
-        Some(Finding::new(rule, at, title, detail).with_fix(fix))
+        Some(
+            Finding::new(rule, viewer.at.field(field), title, detail)
+                .with_fix(case.if_it_shows(viewer.fix(label, new))),
+        )
     };
-    if uses.camera && camera.eye == camera.target {
+    if viewer.views && camera.eye == camera.target {
         let eye = [0, 1, 2].map(|axis| Real(camera.target[axis].0 + usual.eye[axis].0));
         let (title, detail) =
             ("The camera's eye is at its target", "So it looks in no direction.".to_owned());
         finding(UNUSABLE, Field::EYE, title, detail, "Step the eye back".to_owned(), Camera { eye, ..camera })
-    } else if !uses.projection {
+    } else if viewer.views && camera.up != usual.up && !camera.view_from_world().is_finite() {
+        let detail = "`up` is zero, or lies along the line from the eye to the target.".to_owned();
+        let (title, label) = ("The camera cannot tell which way is up", "Make +Y up".to_owned());
+        finding(UNUSABLE, Field::UP, title, detail, label, Camera { up: usual.up, ..camera })
+    } else if !viewer.projects {
         None
-    } else if near <= 0.0 {
+    } else if orthographic == Some(Real(0.0)) {
+        let (title, detail) = ("The orthographic camera sees nothing", "Its height is 0.".to_owned());
+        let new = Camera { orthographic: Some(Real(4.0)), ..camera };
+        finding(UNUSABLE, Field::ORTHOGRAPHIC, title, detail, "Set the height to 4".to_owned(), new)
+    } else if near <= 0.0 && orthographic.is_none() {
         let detail = format!("It is {near}, which gives every point the same depth, or a wrong one.");
         let (title, near) = ("The near plane must be in front of the eye", usual.near);
         let (label, new) = (format!("Set near to {near}"), Camera { near, ..camera });
@@ -37,6 +90,8 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         let (title, detail) = ("The near and far planes are in one place", format!("Both are at {near}."));
         let far = Real(usual.far.0.max(100.0 * near));
         finding(UNUSABLE, Field::FAR, title, detail, format!("Set far to {far}"), Camera { far, ..camera })
+    } else if orthographic.is_some() {
+        None
     } else if !(fov > 0.0 && fov < 180.0) {
         let title = "The field of view must be between 0 and 180 degrees";
         let (detail, fov) = (format!("It is {fov}."), usual.fov);

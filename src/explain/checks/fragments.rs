@@ -33,34 +33,33 @@ pub fn inside_out(case: &Case<'_, '_>) -> Option<Finding> {
     let trace = case.trace().filter(|trace| trace.fates.len() > 1 && trace.corners(0).count() == 3)?;
     (1..trace.rasterized().len()).find(|&corner| trace.clip(corner).w != trace.clip(0).w)?;
     // Unlike LESS, this leaves layers at one depth as they are.
-    let tested = case.with(&with_state(case, "", State { depth: Some(Compare::LessEqual), ..state }));
+    let tested = case.with(&case.state_fix("", State { depth: Some(Compare::LessEqual), ..state }));
     let pairs = case.drawn().picture.pixels().iter().zip(tested.drawn().picture.pixels());
     let hidden = pairs.filter(|(now, tested)| now != tested).count();
     (hidden * 10 > case.fragments()).then(|| {
         let detail =
             "The depth test is off, so each pixel shows the last triangle there, and not the nearest.";
-        let fix = with_state(case, "Test depth with LESS", State { depth: Some(Compare::Less), ..state });
+        let fix = case.state_fix("Test depth with LESS", State { depth: Some(Compare::Less), ..state });
         Finding::new(INSIDE_OUT, case.at_state(Field::DEPTH), "Far triangles cover near ones", detail)
             .with_fix(fix)
     })
 }
 
-fn with_state(case: &Case<'_, '_>, label: &str, state: State) -> Fix {
-    Fix::draw(label, case.index, move |draw| draw.state = state)
-}
-
 fn before_writing(case: &Case<'_, '_>) -> Finding {
     let (state, fragment) = (case.draw().state, case.glsl(Stage::Fragment).unwrap_or_default());
-    let untested = state.depth.map(|compare| {
-        (compare, case.with(&with_state(case, "", State { depth: None, ..state })).fragments())
-    });
+    let untested = state
+        .depth
+        .map(|compare| (compare, case.with(&case.state_fix("", State { depth: None, ..state })).fragments()));
     if let Some((compare, fragments @ 1..)) = untested {
         let testing = |other: Compare| {
-            with_state(case, &format!("Test with {}", other.label()), State { depth: Some(other), ..state })
+            case.state_fix(&format!("Test with {}", other.label()), State { depth: Some(other), ..state })
         };
         let others = [Compare::Less, Compare::LessEqual].into_iter().filter(|&other| other != compare);
         let fix = others.map(testing).find_map(|fix| case.if_it_shows(fix));
-        let against = if case.index == 0 { "the cleared depth of 1" } else { "what the earlier draws left" };
+        let against = match case.index {
+            0 => format!("the cleared depth of {}", case.preset().canvas(case.target(), [1, 1]).clear_depth),
+            _ => "what the earlier draws left".to_owned(),
+        };
         let detail = format!(
             "None of its {} passes {} against {against}.",
             counted(fragments, "fragment"),
@@ -111,11 +110,10 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
         case.finding(rule, Field::FRAGMENT, title, detail).on_line(line.or(Some(1)))
     };
 
-    if state.blend.is_some() && case.with(&with_state(case, "", State { blend: None, ..state })).is_visible()
-    {
+    if state.blend.is_some() && case.with(&case.state_fix("", State { blend: None, ..state })).is_visible() {
         let usual = crate::preset::Blend::over();
         if let Some(fix) =
-            case.if_it_shows(with_state(case, "Blend by alpha", State { blend: Some(usual), ..state }))
+            case.if_it_shows(case.state_fix("Blend by alpha", State { blend: Some(usual), ..state }))
         {
             let detail = format!("These factors keep nothing of its {fragments}.");
             let title = "Blending leaves the picture as it was";

@@ -1,6 +1,7 @@
 //! The checks, one family of mistakes a file, each with its rules and their wording.
 
 pub mod blank;
+mod blocks;
 mod camera;
 pub mod compile;
 mod conversions;
@@ -17,59 +18,101 @@ pub mod plain;
 pub mod portability;
 mod positions;
 mod samplers;
+mod sampling;
 mod source;
+mod state;
+mod targets;
 mod uniforms;
 pub mod unknown;
 mod winding;
+mod writing;
+
+use Needs::{Call, Data, Nothing, Pixels};
 
 use super::{Case, Finding, Rule, layout};
 use crate::{
     glsl::Severity,
-    preset::Aspect::{self, Draw, Linking, Shaders, State, Values, Vertices},
+    preset::{
+        Aspect::{self, Draw, Linking, Shaders, State, Values, Vertices},
+        Stage,
+    },
 };
 
 type Check = fn(&Case<'_, '_>) -> Option<Finding>;
 
+/// What a draw must have for a check to mean anything.
+#[derive(Clone, Copy)]
+pub enum Needs {
+    Nothing,
+    Call,
+    /// Arrays whose bytes are the scene's, and not the GPU's.
+    Data,
+    /// Primitives that are rasterized.
+    Pixels,
+}
+
+impl Needs {
+    pub fn are_met(self, case: &Case<'_, '_>) -> bool {
+        let (draw, is_written) = (case.draw(), |name: &String| {
+            case.preset().buffer_index(name).is_some_and(|buffer| case.plan.is_written(buffer))
+        });
+        match self {
+            Self::Nothing => true,
+            _ if draw.source(Stage::Vertex).is_none() => false,
+            Self::Call => true,
+            Self::Data => !draw.buffers(|attribute| attribute.enabled).any(is_written),
+            Self::Pixels => !draw.state.rasterizer_discard,
+        }
+    }
+}
+
 /// The checks in pipeline order, so that each may take for granted what the ones before it look for. Each comes with
 /// the last aspect of the preset that it reasons from, and is left out where that is not known.
-pub const CAUSES: &[(Aspect, Check)] = &[
-    (Shaders, compile::check),
-    (Linking, link::check),
-    (Linking, emitting::no_room),
-    (Vertices, numbers::unreadable),
-    (Vertices, numbers::ragged_row),
-    (Vertices, inputs::missing_buffer),
-    (Vertices, inputs::wrong_input),
-    (Vertices, inputs::swapped_inputs),
-    (Vertices, inputs::disabled),
-    (Draw, patches::mismatch),
-    (Draw, emitting::input_differs_from_mode),
-    (Draw, indices::forgotten),
-    (Draw, indices::check),
-    (Draw, counts::no_instances),
-    (Draw, counts::too_few),
-    (Vertices, layout::check),
-    (Vertices, conversions::integer_flag),
-    (Draw, indices::out_of_range),
-    (Draw, counts::leftover),
-    (State, samplers::check),
-    (Draw, plain::check),
-    (Vertices, meshes::missing),
-    (Values, camera::check),
-    (State, conversions::not_normalized),
-    (Values, |case| unless_transient(case, uniforms::check)),
-    (Values, |case| unless_transient(case, patches::all_discarded)),
-    (Values, |case| unless_transient(case, emitting::check)),
-    (Values, |case| unless_transient(case, positions::check)),
-    (Values, |case| unless_transient(case, blank::check)),
-    (Values, |case| unless_transient(case, blank::points_in_one_place)),
-    (Values, |case| unless_transient(case, winding::mixed)),
-    (Values, fragments::inside_out),
-    (Draw, inputs::unused),
-    (Draw, meshes::partly_drawn),
-    (Vertices, meshes::computed_normals),
-    (State, samplers::silence),
-    (Draw, emitting::crowded),
+pub const CAUSES: &[(Aspect, Needs, Check)] = &[
+    (Shaders, Nothing, compile::check),
+    (Linking, Nothing, link::check),
+    (Linking, Call, emitting::no_room),
+    (Vertices, Call, numbers::unreadable),
+    (Vertices, Data, numbers::ragged_row),
+    (Vertices, Call, inputs::missing_buffer),
+    (Vertices, Call, inputs::wrong_input),
+    (Vertices, Data, inputs::swapped_inputs),
+    (Vertices, Call, inputs::disabled),
+    (Draw, Call, patches::mismatch),
+    (Draw, Call, emitting::input_differs_from_mode),
+    (Draw, Data, indices::forgotten),
+    (Draw, Call, indices::check),
+    (Draw, Call, counts::no_instances),
+    (Draw, Data, counts::too_few),
+    (Vertices, Data, layout::check),
+    (Vertices, Call, writing::misread),
+    (Vertices, Call, conversions::integer_flag),
+    (Draw, Call, indices::out_of_range),
+    (Draw, Data, counts::leftover),
+    (Draw, Nothing, writing::check),
+    (Values, Nothing, blocks::check),
+    (State, Nothing, samplers::check),
+    (State, Nothing, sampling::check),
+    (Draw, Nothing, plain::check),
+    (Vertices, Call, meshes::missing),
+    (Values, Nothing, camera::check),
+    (State, Data, conversions::not_normalized),
+    (State, Pixels, targets::check),
+    (State, Call, state::check),
+    (Values, Pixels, |case| unless_transient(case, uniforms::check)),
+    (Values, Call, |case| unless_transient(case, patches::all_discarded)),
+    (Values, Pixels, |case| unless_transient(case, emitting::check)),
+    (Values, Pixels, |case| unless_transient(case, positions::check)),
+    (Values, Pixels, |case| unless_transient(case, state::hiding)),
+    (Values, Pixels, |case| unless_transient(case, blank::check)),
+    (Values, Pixels, |case| unless_transient(case, blank::points_in_one_place)),
+    (Values, Pixels, |case| unless_transient(case, winding::mixed)),
+    (Values, Pixels, fragments::inside_out),
+    (Draw, Call, inputs::unused),
+    (Draw, Call, meshes::partly_drawn),
+    (Vertices, Call, meshes::computed_normals),
+    (State, Nothing, samplers::silence),
+    (Draw, Call, emitting::crowded),
 ];
 
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.
@@ -96,7 +139,12 @@ pub const RULES: &[(&str, &[&Rule])] = &[
     patches::RULES,
     emitting::RULES,
     uniforms::RULES,
+    blocks::RULES,
+    writing::RULES,
     samplers::RULES,
+    sampling::RULES,
+    targets::RULES,
+    state::RULES,
     camera::RULES,
     positions::RULES,
     blank::RULES,

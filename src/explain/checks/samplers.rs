@@ -3,16 +3,15 @@
 use super::{plain, source};
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    glsl::{ActiveUniform, SamplerKind},
-    preset::{Choice, Field, FieldPath, Image, MinFilter, Target, Texture, Uniform, nearest},
-    scene::{Sampled, uniforms},
+    glsl::{Access, ActiveUniform, SamplerKind},
+    preset::{Choice, Draw, Field, FieldPath, Format, Image, Target, Texture, Uniform, nearest},
+    scene::{Sampled, SamplerFeed, uniforms},
 };
 
 rules! {
     "Textures and passes";
     Warning NO_TEXTURE "sampler-without-texture" "A sampler only names a texture unit. With no texture of its own kind bound there, it reads (0, 0, 0, 1), and OpenGL reports nothing.";
     Error NO_IMAGE "image-unreadable" "A texture whose image cannot be loaded has no texels, and reads as black.";
-    Warning INCOMPLETE "texture-incomplete" "A minifying filter with MIPMAP in its name needs all the mipmap levels. Without them the texture is incomplete, and reads as black. OpenGL's own default filter is such a one.";
     Error OWN_TARGET "samples-own-target" "Reading a texture while drawing into it is undefined in OpenGL, and refused in WebGL. Feedback takes two textures that swap after each frame.";
     Error NO_TARGET "no-such-target" "A draw into a framebuffer that does not exist is an error, and draws nothing.";
     Warning TOO_EARLY "sampled-before-drawn" "Draws run in order, and a target is cleared at the start of each frame. A draw sees only what earlier draws have put there.";
@@ -25,9 +24,9 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let samplers = || active.iter().filter(|uniform| uniform.sampler.is_some());
     no_target(case).or_else(|| samplers().find_map(|uniform| samples_its_target(case, uniform))).or_else(
         || {
-            case.call()?;
+            case.planned().runs().then_some(())?;
             let unread = samplers().find_map(|uniform| match read_by(case, uniform) {
-                Some(read) => incomplete(case, read).or_else(|| too_early(case, uniform, read)),
+                Some(read) => too_early(case, uniform, read),
                 None => Some(unbound(case, uniform)),
             });
             unread.or_else(|| unseen(case))
@@ -36,7 +35,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 pub fn silence(case: &Case<'_, '_>) -> Option<Finding> {
-    case.planned().samplers.iter().find_map(|crate::scene::SamplerFeed { name, read, .. }| {
+    case.planned().samplers.iter().find_map(|SamplerFeed { name, read, .. }| {
         let Sampled::Texture(index) = *read else { return None };
         (case.preset().textures[index].image == Image::Silence).then(|| {
             let (title, detail) =
@@ -86,8 +85,9 @@ fn samples_its_target(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Fi
         return None;
     };
     let at = case.at_uniform(key);
-    let problem =
-        case.problems().find(|problem| problem.at == at && case.draw().target.as_ref() == Some(name))?;
+    let problem = case
+        .problems()
+        .find(|problem| problem.at == at && case.draw().targets().any(|own| own == Some(name)))?;
     let detail = problem.message.clone();
     let fix = matches!(source, Uniform::Texture(_)).then(|| from_the_frame_before(case, key, name));
     Some(Finding::new(OWN_TARGET, at, "The draw samples its own target", detail).with_fix(fix))
@@ -101,19 +101,20 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
     let finding = |title: String, why: &str| {
         Finding::new(NO_TEXTURE, at, title, format!("{why}It reads black everywhere."))
     };
-    let is_cube = uniform.sampler == Some(SamplerKind::CUBE);
+    let kind = uniform.sampler.unwrap_or(SamplerKind::FLAT);
     let wanted = entry.and_then(|(_, source, _)| source.texture_name());
     let texture = wanted.and_then(|wanted| preset.texture_index(wanted));
+    let found = entry.and_then(|(_, source, _)| case.plan.sampler_for(&case.scene, source));
     let unreadable = |index| {
         case.plan.problems.iter().find(|problem| problem.at == FieldPath::texture(index).field(Field::IMAGE))
     };
-    match (uniform.sampler, wanted) {
+    match wanted {
         _ if let Some(problem) = texture.and_then(unreadable) => plain::finding(problem),
-        (Some(SamplerKind { shape: None, .. }), _) => finding(
+        _ if kind.shape.is_none() => finding(
             format!("Nothing here can feed `{name}`"),
-            "Textures are for `sampler2D`, `samplerCube` and `sampler2DShadow`. ",
+            "Textures are 2D, 3D, cubes or arrays of 2D ones. ",
         ),
-        (_, Some(wanted)) if texture.or(preset.target_index(wanted)).is_none() => {
+        Some(wanted) if texture.or(preset.target_index(wanted)).is_none() => {
             let textures = preset.textures.iter().map(|texture| &*texture.name);
             let names = textures.chain(preset.targets.iter().map(|target| &*target.name));
             let fix = nearest(wanted, names).map(|near| {
@@ -123,79 +124,66 @@ fn unbound(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Finding {
             let title = format!("There is no texture or target named `{wanted}`");
             finding(title, &format!("`{name}` has none. ")).with_fix(fix)
         }
-        (Some(SamplerKind::SHADOW), _) => {
+        _ if kind.access == Access::Compare && found.is_none_or(|(_, format)| format != Format::Depth) => {
+            let depth = wanted.filter(|wanted| preset.target_index(wanted).is_some()).map(|target| {
+                sampling(
+                    case,
+                    format!("Sample the depth of `{target}`"),
+                    key,
+                    Uniform::Depth(target.to_owned()),
+                )
+            });
             finding(format!("`{name}` has no depth to compare with"), "It takes a target's `Depth`. ")
+                .with_fix(depth)
         }
-        (_, Some(wanted)) => {
-            let why = match entry {
-                _ if is_cube => "A `samplerCube` takes a cube map. ",
-                Some((_, Uniform::Texture(_), _)) => "A cube map takes a `samplerCube`. ",
-                _ => "Only a target has a depth, or a frame before. ",
+        Some(wanted) => {
+            let why = match found {
+                Some((_, format)) if kind.is_image() && format.image_layout().is_none() => {
+                    format!("No image can be {}. ", format.label())
+                }
+                Some((fitting, _)) => {
+                    format!(
+                        "That takes a `{}`, and this is a `{kind}`. ",
+                        SamplerKind { access: kind.access, ..fitting }
+                    )
+                }
+                None => "Only a target has a frame before, and only a draw's first target has a depth. "
+                    .to_owned(),
             };
-            finding(format!("`{name}` cannot sample `{wanted}`"), why)
+            finding(format!("`{name}` cannot sample `{wanted}`"), &why)
         }
-        (_, None) => {
+        None => {
             let why = entry.map_or("", |_| "Its entry must name the texture; units are handed out for you. ");
-            finding(format!("`{name}` has no texture"), why).with_fix(some_texture(case, key, is_cube))
+            finding(format!("`{name}` has no texture"), why).with_fix(some_texture(case, key, kind))
         }
     }
 }
 
 /// A texture or an earlier draw's target that nothing samples yet, or else a new one.
-fn some_texture(case: &Case<'_, '_>, key: &str, is_cube: bool) -> Fix {
+fn some_texture(case: &Case<'_, '_>, key: &str, kind: SamplerKind) -> Option<Fix> {
     let preset = case.preset();
-    let textures = preset
-        .textures
-        .iter()
-        .filter(|texture| texture.image.is_cube() == is_cube)
-        .map(|texture| &texture.name);
-    let earlier =
-        preset.draws[..case.index].iter().filter(|draw| !is_cube && draw.target != case.draw().target);
-    let mut names = textures.chain(earlier.filter_map(|draw| draw.target.as_ref()));
+    let earlier = preset.draws[..case.index].iter().flat_map(|draw| draw.targets()).flatten();
+    let earlier = earlier.filter(|name| case.draw().targets().all(|own| own != Some(name)));
     let is_sampled =
         |name: &str| case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
-    if let Some(name) = names.find(|name| !is_sampled(name)) {
-        return sampling(case, format!("Sample `{name}`"), key, Uniform::Texture(name.clone()));
+    let fits = |name: &str| {
+        case.plan
+            .sampler_for(&case.scene, &Uniform::Texture(name.to_owned()))
+            .is_some_and(|(own, _)| own == kind)
+    };
+    let mut names = preset.textures.iter().map(|texture| &*texture.name).chain(earlier);
+    if let Some(name) = names.find(|name| fits(name) && !is_sampled(name)) {
+        return Some(sampling(case, format!("Sample `{name}`"), key, Uniform::Texture(name.to_owned())));
     }
-    let (stem, image) = if is_cube { ("sky", Image::Sky) } else { ("grid", Image::UvGrid) };
+    let (stem, image) = match kind {
+        SamplerKind::CUBE => ("sky", Image::Sky),
+        SamplerKind::FLAT => ("grid", Image::UvGrid),
+        _ => return None,
+    };
     let texture = Texture { name: preset.free_texture_name(stem), image, ..Texture::default() };
-    sampling(case, format!("Sample a built-in {stem}"), key, Uniform::Texture(texture.name.clone()))
-        .and(Fix::new("", move |preset| preset.textures.push(texture.clone())))
-}
-
-fn incomplete(case: &Case<'_, '_>, read: Sampled) -> Option<Finding> {
-    let preset = case.preset();
-    let of_target = |index: usize| {
-        (FieldPath::target(index), &preset.targets[index].name, preset.targets[index].sampling())
-    };
-    let (at, name, sampling) = match read {
-        Sampled::Texture(index) => {
-            (FieldPath::texture(index), &preset.textures[index].name, preset.textures[index].sampling())
-        }
-        Sampled::Color(pass) => of_target(case.plan.passes[pass].target?),
-        Sampled::Previous(target) => of_target(target?),
-        Sampled::Depth(_) => return None,
-    };
-    // One texel is a whole set of mipmaps.
-    if sampling.mipmaps
-        || !sampling.min_filter.needs_mipmaps()
-        || case.scene.size_of(name, case.moment.size) == Some([1, 1])
-    {
-        return None;
-    }
-    let detail = format!(
-        "Its filter {} needs mipmaps, and it has none, so it reads black. Make them, or filter with {}.",
-        sampling.min_filter.label(),
-        MinFilter::Linear.label()
-    );
-    let (texture, target) = (at.index_in(Field::TEXTURES), at.index_in(Field::TARGETS));
-    let fix = Fix::new("Make mipmaps", move |preset| {
-        texture.into_iter().for_each(|index| preset.textures[index].mipmaps = true);
-        target.into_iter().for_each(|index| preset.targets[index].mipmaps = true);
-    });
-    let finding =
-        Finding::new(INCOMPLETE, at.field(Field::MIPMAPS), format!("`{name}` is incomplete"), detail);
-    Some(finding.with_fix(fix))
+    let fix =
+        sampling(case, format!("Sample a built-in {stem}"), key, Uniform::Texture(texture.name.clone()));
+    Some(fix.and(Fix::new("", move |preset| preset.textures.push(texture.clone()))))
 }
 
 fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Option<Finding> {
@@ -205,9 +193,14 @@ fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Opt
         return None;
     };
     let (name, index) = (source.texture_name()?, case.index);
-    let first = case.preset().draws.iter().position(|draw| draw.target.as_deref() == Some(name));
+    let (preset, target) = (case.preset(), case.preset().target_index(name));
+    // A draw that is skipped has a finding of its own.
+    let fills_it = |(draw, own): (usize, &Draw)| {
+        own.targets().any(|own| own == Some(name)) || case.plan.goes_into(draw, target)
+    };
+    let first = preset.draws.iter().enumerate().position(fills_it);
     let (title, fix) = match first {
-        Some(first) if first < index => return None,
+        Some(first) if first <= index || preset.canvas(target, [1, 1]).keep => return None,
         Some(_) => (
             "is sampled before it is drawn",
             matches!(read, Sampled::Color(_)).then(|| from_the_frame_before(case, key, name)),
@@ -223,7 +216,9 @@ fn too_early(case: &Case<'_, '_>, uniform: &ActiveUniform, read: Sampled) -> Opt
 
 fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
     let (draws, name) = (&case.preset().draws, case.draw().target.as_deref()?);
-    if case.index + 1 == draws.len() && draws.iter().all(|draw| draw.target.is_some()) {
+    if case.index + 1 == draws.len()
+        && draws.iter().all(|draw| draw.target.is_some() || draw.compute.is_some())
+    {
         let fix = Fix::draw("Draw into the picture", case.index, |draw| draw.target = None);
         let detail = format!("The last draw goes into `{name}`, and no draw puts that on show.");
         let is_sampled = case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
@@ -231,7 +226,9 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
         return Some(finding.with_fix((!is_sampled).then_some(fix)));
     }
     let mut sources = draws.iter().flat_map(|draw| draw.uniforms.values());
-    let is_unseen = !sources.any(|source| source.texture_name() == Some(name))
+    let is_copied = draws.iter().flat_map(|draw| &draw.copy).any(|copy| copy.from.as_deref() == Some(name));
+    let is_unseen = !sources.any(|source| case.draw().targets().any(|own| own == source.texture_name()))
+        && !is_copied
         && draws.iter().any(|draw| draw.target.is_none());
     let (title, detail) =
         (format!("No draw samples `{name}`"), "What is drawn there does not reach the picture.");

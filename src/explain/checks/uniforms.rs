@@ -35,7 +35,9 @@ fn identity(uniform: &ActiveUniform) -> Vec<f64> {
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     case.call()?;
     let settable = case.interface()?.uniforms.iter().filter(|uniform| {
-        uniform.glsl_type.scalar != Scalar::Opaque && uniforms::built_in(case.draw(), uniform).is_none()
+        uniform.glsl_type.scalar != Scalar::Opaque
+            && uniforms::built_in(case.draw(), uniform).is_none()
+            && uniforms::block_source(case.draw(), uniform).is_none()
     });
     let (zero, set): (Vec<_>, Vec<_>) =
         settable.partition(|uniform| value(case, uniform).iter().all(|&number| number == 0.0));

@@ -14,7 +14,7 @@ use crate::{
         Effect, Map, MapImage, MapTexture, Material, Mesh, listed,
         showing::{Look, Part},
     },
-    preset::{Bitmap, Texture, limits},
+    preset::{Bitmap, Format, Texture, limits},
 };
 
 /// Materials that take turns could ask for a draw for every triangle.
@@ -189,7 +189,8 @@ fn embed(import: &mut Import, mesh: &str, bytes: &[u8]) -> String {
 /// Heights are greys, or the colour map over again. Normals are unit vectors that point outwards, though the
 /// space between their islands may be black or white.
 fn holds_normals(bitmap: &Bitmap) -> bool {
-    let texels = bitmap.bytes.as_chunks::<4>().0;
+    // An HDR file holds light, and never directions.
+    let texels = if bitmap.format == Format::Rgba8 { bitmap.bytes.as_chunks::<4>().0 } else { return false };
     // An odd step, so as not to stay in a few columns.
     let sampled = texels.iter().step_by((texels.len() >> 12) | 1);
     let vectors = sampled.map(|&[color @ .., _]| Vec3::from(color.map(f32::from)) / 127.5 - 1.0);

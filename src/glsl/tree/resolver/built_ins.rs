@@ -9,9 +9,9 @@ use crate::glsl::{
 
 pub fn variable(name: &str) -> Facts {
     let signature = match name {
-        "gl_ClipDistance" | "gl_CullDistance" => Some("float []"),
+        "gl_CullDistance" => Some("float []"),
         "gl_SampleMask" | "gl_SampleMaskIn" => Some("int []"),
-        "gl_Layer" | "gl_ViewportIndex" | "gl_SampleID" => Some("int"),
+        "gl_ViewportIndex" | "gl_SampleID" => Some("int"),
         "gl_FragDepthEXT" => Some("float"),
         _ if name.starts_with("gl_Max") => {
             return Facts { is_constant: true, ..Some(Type::vector(Int, 1)).into() };
@@ -29,7 +29,7 @@ pub fn variable(name: &str) -> Facts {
 impl Resolver<'_> {
     pub(super) fn built_in_call(&mut self, name: &str, arguments: &[Node<'_>]) -> Option<Type> {
         if let Base::Other(sampler) = self.type_of(arguments.first().copied()).base {
-            return Some(self.texture_lookup(name, &sampler, arguments));
+            return (!sampler.contains("image")).then(|| self.texture_lookup(name, &sampler, arguments));
         }
         let signature = BuiltIn::named(name)?.first_signature();
         let result = signature.split(' ').next()?;
