@@ -112,7 +112,7 @@ fn numbers([old, new]: [String; 2]) {
 fn shader([source, watch]: [String; 2]) {
     assert_eq!(String::from_iter(glsl::tokens(&source).map(|token| token.text)), source);
     let sources =
-        |stages: &[Stage]| Sources(stages.iter().map(|&own| (own, source.as_str().into())).collect());
+        |stages: &[Stage]| Sources::from_iter(stages.iter().map(|&own| (own, source.as_str().into())));
     let (plain, emitting) = (
         sources(&[Stage::Vertex, Stage::Fragment]),
         sources(&[Stage::Vertex, Stage::Geometry, Stage::Fragment]),
@@ -159,7 +159,7 @@ fn include([own, a, b, wrapper]: [String; 4]) {
         draw.wrappers.fragment = wrapper;
         let Ok(text) = include::expand_stage(&preset, &draw, Stage::Fragment) else { continue };
         Reference::new("", Stage::Fragment, None).within(text.clone(), None).help(0..0);
-        let sources = Sources(vec![(Stage::Fragment, text)]);
+        let sources = Sources::from_iter(vec![(Stage::Fragment, text)]);
         sources.included(Stage::Fragment);
         (1..20).for_each(|line| _ = sources.origin(Stage::Fragment, line));
     }

@@ -12,11 +12,14 @@ use crate::glsl::{
 
 type GetProgram = unsafe extern "system" fn(u32, u32, *mut i32);
 type GetInterface = unsafe extern "system" fn(u32, u32, u32, *mut i32);
+/// glow has this one, but asks for no numbers.
+type GetResource = unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
 type GetName = unsafe extern "system" fn(u32, u32, u32, i32, *mut i32, *mut u8);
 
 pub struct ProgramQueries {
     program: GetProgram,
     interface: GetInterface,
+    resource: GetResource,
     name: GetName,
 }
 
@@ -30,6 +33,7 @@ impl ProgramQueries {
                 interface: std::mem::transmute::<*const c_void, GetInterface>(find(
                     c"glGetProgramInterfaceiv",
                 )?),
+                resource: std::mem::transmute::<*const c_void, GetResource>(find(c"glGetProgramResourceiv")?),
                 name: std::mem::transmute::<*const c_void, GetName>(find(c"glGetProgramResourceName")?),
             })
         }
@@ -63,11 +67,22 @@ impl ProgramQueries {
 
     /// The user's storage blocks. Each, and each of ours, gets its index for a binding.
     pub fn blocks(&self, gl: &Gl, program: glow::Program) -> Vec<Block> {
-        // SAFETY: see the module.
-        let ask = |interface, index, what| unsafe {
-            gl.get_program_resource_i32(program, interface, index, &[what])
-                .first()
-                .map_or(0, |&number| number.max(0) as usize)
+        let ask = |interface, index, what| {
+            let mut number = 0;
+            // SAFETY: see the module. One number is asked for.
+            unsafe {
+                (self.resource)(
+                    program.0.get(),
+                    interface,
+                    index,
+                    1,
+                    &what,
+                    1,
+                    std::ptr::null_mut(),
+                    &mut number,
+                )
+            };
+            number.max(0) as usize
         };
         let block = |(index, name): (u32, String)| {
             // SAFETY: see the module.

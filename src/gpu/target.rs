@@ -223,12 +223,10 @@ impl Target {
         Ok(())
     }
 
-    /// One pixel of the bound target of integers.
+    /// One pixel of a target of integers.
     pub fn read_integers(&self, [x, y]: [u32; 2]) -> [i32; 4] {
-        let mut pixel = [-1; 4];
-        let bytes = glow::PixelPackData::Slice(Some(bytemuck::cast_slice_mut(&mut pixel)));
-        // SAFETY: see the module. The slice holds one pixel.
-        unsafe { self.gl.read_pixels(x as i32, y as i32, 1, 1, glow::RGBA_INTEGER, glow::INT, bytes) };
+        let (mut pixel, region) = ([-1; 4], Region { x, y, width: 1, height: 1 });
+        self.read_into(0, region, [glow::RGBA_INTEGER, glow::INT], bytemuck::cast_slice_mut(&mut pixel));
         pixel
     }
 

@@ -195,7 +195,7 @@ fn a_texture_keeps_its_buffer_through_arranging_and_renaming() {
     assert!(!arranged.is_empty());
     for preset in arranged {
         let texels = Scene::new(&preset).textures()[0].clone().unwrap();
-        assert_eq!(texels.0[0].rgba, 1f32.to_le_bytes().repeat(3));
+        assert_eq!(texels.levels[0][0].bytes, 1f32.to_le_bytes().repeat(3));
     }
 }
 

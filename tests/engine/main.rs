@@ -34,6 +34,7 @@ mod meshes;
 mod mishaps;
 mod numbers;
 mod packing;
+mod pipeline;
 mod pixels;
 mod plain_driver;
 mod playgrounds;

@@ -169,13 +169,13 @@ fn a_file_from_elsewhere_is_embedded_for_as_long_as_it_is_used() {
     });
     document.edit(preset);
     document.save(OnConflict::Refuse).unwrap();
-    assert_eq!(disk.open().preset().image("a2.png").unwrap().rgba, BLUE);
+    assert_eq!(disk.open().preset().image("a2.png").unwrap().bytes, BLUE);
 
     document.edit(Preset { textures: Vec::new(), ..document.preset().clone() });
     document.save(OnConflict::Refuse).unwrap();
     assert!(disk.open().preset().embedded.is_empty());
     document.undo();
-    assert_eq!(document.preset().image("a2.png").unwrap().rgba, BLUE);
+    assert_eq!(document.preset().image("a2.png").unwrap().bytes, BLUE);
 }
 
 #[test]

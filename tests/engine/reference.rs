@@ -2,7 +2,7 @@
 
 use vertexlab::{
     glsl::{BuiltIn, Dialect, reference::Reference},
-    preset::{Choice, Preset, Stage},
+    preset::{Choice, Draw, Preset, Stage},
 };
 
 use crate::support::{Lab, assert_none, draw, for_all, text};
@@ -26,10 +26,16 @@ fn trial(signature: &str, number: usize, size: usize) -> String {
             _ => format!("{result} f{number}() {{ return {}; }}\n", rest.replace("[]", "[0]")),
         };
     };
+    // A control shader may wait only in `main`.
+    if name == "barrier" {
+        return String::new();
+    }
     let (mut declared, mut arguments) = (Vec::new(), Vec::new());
     for parameter in parameters.split(", ").filter(|parameter| !parameter.is_empty()) {
         match parameter.trim_start_matches("out ").split(' ').collect::<Vec<_>>()[..] {
             ["const", type_name, _] => arguments.push(format!("{type_name}(1)")),
+            ["image2D", _] => arguments.push("anImage".to_owned()),
+            [type_name, "place"] if name == "atomicAdd" => arguments.push(format!("shared_{type_name}")),
             [type_name, _] => {
                 arguments.push(format!("a{}", declared.len()));
                 declared.push(format!("{} a{}", concrete(type_name), declared.len()));
@@ -64,9 +70,14 @@ fn every_signature_compiles_wherever_it_is_offered() {
             let (layout, body) = match stage {
                 Stage::Vertex => ("", "gl_Position = vec4(0.0);"),
                 Stage::Geometry => ("layout(triangles) in; layout(points, max_vertices = 1) out;", ""),
-                Stage::TessControl => ("layout(vertices = 3) out;", ""),
+                Stage::TessControl => ("layout(vertices = 3) out;", "barrier();"),
                 Stage::TessEvaluation => ("layout(triangles) in;", ""),
                 Stage::Fragment => ("", ""),
+                Stage::Compute => (
+                    "layout(local_size_x = 1) in; shared int shared_int; shared uint shared_uint;
+                     layout(r32f) uniform highp image2D anImage;",
+                    "barrier();",
+                ),
             };
             format!("{}\n{precision}{layout}\n{trials}void main() {{ {body} }}", dialect.directive())
         };
@@ -74,11 +85,18 @@ fn every_signature_compiles_wherever_it_is_offered() {
         own.geometry = has_geometry.then(|| text(&source(Stage::Geometry)));
         [own.tess_control, own.tess_evaluation] = [Stage::TessControl, Stage::TessEvaluation]
             .map(|stage| (dialect.version >= 400).then(|| text(&source(stage))));
-        let drawn = lab.draw(&Preset { draws: vec![own], ..Preset::default() }, [4, 4]);
-        let program = &drawn.plan.draws[0].program;
-        let errors: Vec<_> =
-            program.latest.raw_log.lines().filter(|line| line.contains("error")).take(4).collect();
-        failures.push(program.is_broken().then(|| format!("{dialect}: {errors:?}")));
+        let has_compute = dialect.version >= if dialect.es { 310 } else { 430 };
+        let dispatch =
+            has_compute.then(|| Draw { compute: Some(text(&source(Stage::Compute))), ..Draw::default() });
+        let drawn = lab.draw(
+            &Preset { draws: [own].into_iter().chain(dispatch).collect(), ..Preset::default() },
+            [4, 4],
+        );
+        for program in drawn.plan.draws.iter().map(|draw| &draw.program) {
+            let errors: Vec<_> =
+                program.latest.raw_log.lines().filter(|line| line.contains("error")).take(4).collect();
+            failures.push(program.is_broken().then(|| format!("{dialect}: {errors:?}")));
+        }
     }
     assert_none(failures);
 }

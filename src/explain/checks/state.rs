@@ -126,32 +126,45 @@ pub fn hiding(case: &Case<'_, '_>) -> Option<Finding> {
         ),
     ];
     let mut trials = trials.into_iter().filter(|(.., tried)| *tried != state).peekable();
-    if (trials.peek().is_none() && wiper(case).is_none()) || case.call().is_none() || case.is_visible() {
+    let is_near =
+        state.depth.is_some() && case.preset().canvas(case.target(), [1, 1]).clear_depth != Real(1.0);
+    if (trials.peek().is_none() && !is_near && wiper(case).is_none())
+        || case.call().is_none()
+        || case.is_visible()
+    {
         return None;
     }
     let hidden = trials.find_map(|(field, title, label, tried)| {
         let fix = case.if_it_shows(case.state_fix(label, tried))?;
         Some(Finding::new(HIDDEN, case.at_state(field), title, "The draw shows without it.").with_fix(fix))
     });
-    hidden.or_else(|| {
-        let later = wiper(case)?;
-        let (field, what) = if case.preset().draws[later].copy.is_some() {
-            (Field::COPY, "copy")
-        } else {
-            (Field::CLEAR, "clear")
-        };
-        let fix = Fix::draw(format!("Leave colour out of the {what}"), later, |draw| {
-            draw.clear.iter_mut().for_each(|clear| clear.color = None);
-            draw.copy.iter_mut().for_each(|copy| copy.color = false);
-        });
-        let (title, fix) = (
-            format!("A later {what} wipes out `{}`", case.preset().draw_label(case.index)),
-            case.if_it_shows(fix)?,
-        );
-        let detail =
-            format!("`{}` begins by replacing the colours that are there.", case.preset().draw_label(later));
-        Some(Finding::new(CLEARED, FieldPath::draw(later).field(field), title, detail).with_fix(fix))
-    })
+    hidden.or_else(|| is_near.then(|| cleared_near(case))?).or_else(|| wiped(case))
+}
+
+fn cleared_near(case: &Case<'_, '_>) -> Option<Finding> {
+    let target = case.target();
+    let fix = case.if_it_shows(Fix::new("Clear depth to 1", move |preset| {
+        *target.map_or(&mut preset.clear_depth, |index| &mut preset.targets[index].clear_depth) = Real(1.0)
+    }))?;
+    let at = target.map_or(FieldPath::default(), FieldPath::target).field(Field::CLEAR_DEPTH);
+    let detail = format!(
+        "It is {}, and nothing passes the test against that.",
+        case.preset().canvas(target, [1, 1]).clear_depth
+    );
+    Some(Finding::new(HIDDEN, at, "Depth is cleared to in front of the draw", detail).with_fix(fix))
+}
+
+fn wiped(case: &Case<'_, '_>) -> Option<Finding> {
+    let later = wiper(case)?;
+    let field = if case.preset().draws[later].copy.is_some() { Field::COPY } else { Field::CLEAR };
+    let fix = case.if_it_shows(Fix::draw(format!("Leave colour out of the {field}"), later, |draw| {
+        draw.clear.iter_mut().for_each(|clear| clear.color = None);
+        draw.copy.iter_mut().for_each(|copy| copy.color = false);
+    }))?;
+    let title = format!("A later {field} wipes out `{}`", case.preset().draw_label(case.index));
+    let detail =
+        format!("`{}` begins by replacing the colours that are there.", case.preset().draw_label(later));
+    Some(Finding::new(CLEARED, FieldPath::draw(later).field(field), title, detail).with_fix(fix))
 }
 
 /// A later draw that replaces the colours of this one's target.

@@ -17,7 +17,10 @@ use crate::support::Lab;
 
 pub fn faults(number: char, lab: &mut Lab) -> Vec<Option<String>> {
     let (facts, mut faults) = (by_topic::<Vec<Vec<Fact>>>("steps.ron"), Vec::new());
-    for unit in chapter(number).filter(|unit| !unit.preset.steps.is_empty()) {
+    // What OpenGL 3.3 says of a compute shader has a test of its own.
+    let is_33 = lab.is_33();
+    let can_run = |preset: &Preset| !is_33 || preset.draws.iter().all(|draw| draw.compute.is_none());
+    for unit in chapter(number).filter(|unit| !unit.preset.steps.is_empty() && can_run(&unit.preset)) {
         let (steps, facts) = (&unit.preset.steps, &facts[&unit.topic]);
         assert!(facts.len() == steps.len() && facts.iter().all(|own| !own.is_empty()), "{}", unit.topic);
         let scenes: Vec<Scene> =

@@ -55,15 +55,24 @@ fn damage(dice: &mut Dice, preset: &mut Preset) {
         9 | 10 => {
             let (name, offset) = (buffer.name.clone(), if dice.chance(50) { 0 } else { whole(dice) });
             let name = draw.indices.take().map_or(name, |indices| indices.buffer);
-            let indices =
-                Indices { buffer: name, index_type: choice(dice), offset, restart: dice.chance(30) };
+            let indices = Indices {
+                buffer: name,
+                index_type: choice(dice),
+                offset,
+                restart: dice.chance(30),
+                base_vertex: 0,
+            };
             draw.indices = dice.chance(85).then_some(indices);
         }
         11 => (draw.state.cull, draw.state.front) = (Some(choice(dice)), choice(dice)),
         12 => (draw.state.depth, draw.state.wireframe) = (Some(choice(dice)), dice.chance(30)),
         13 => {
-            draw.state.blend =
-                Some(Blend { source: choice(dice), destination: choice(dice), equation: choice(dice) })
+            draw.state.blend = Some(Blend {
+                source: choice(dice),
+                destination: choice(dice),
+                equation: choice(dice),
+                ..Blend::default()
+            })
         }
         14 => {
             let camera = &mut preset.camera;
