@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::{DrawPlan, Plan, Problem, ProblemKind, Scene};
 use crate::{
     counts::{counted, grouped},
-    glsl::{self, Output, Sources},
-    preset::{Data, Field, FieldPath, Image, Stage, TransformFeedback, limits},
+    glsl::{self, Output, Primitive, Sources},
+    preset::{Buffer, Choice, Data, Field, FieldPath, Image, Stage, TransformFeedback, limits},
 };
 
 /// One draw's writing to one buffer. It goes into a copy, so what any draw read is still there when the frame is done.
@@ -88,7 +88,7 @@ impl Plan {
 
     pub(super) fn plan_writes(&mut self, scene: &Scene) {
         let (preset, mut bytes) = (scene.preset(), 0);
-        let source = |(index, buffer): (usize, &crate::preset::Buffer)| match &buffer.data {
+        let source = |(index, buffer): (usize, &Buffer)| match &buffer.data {
             Data::Previous(name) if scene.buffer_error(index).is_none() => {
                 Some((index, preset.buffer_index(name)?))
             }
@@ -215,6 +215,13 @@ pub(super) fn recorded(scene: &Scene, index: usize, plan: &DrawPlan) -> Result<V
         }
         outputs => outputs.map_err(|(field, why)| Problem::illegal(at.field(field), why))?,
     };
+    let mode = preset.draws[index].mode;
+    if build.sources.emitter().is_none()
+        && matches!(Primitive::of(mode), Primitive::LinesAdjacency | Primitive::TrianglesAdjacency)
+    {
+        let why = format!("Transform feedback takes {} only through a geometry shader", mode.label());
+        return Err(Problem::illegal(FieldPath::draw(index).field(Field::MODE), why));
+    }
     let shares = outputs.chunks(outputs.len() / feedback.buffers.len());
     let record = |(nth, (name, outputs)): (usize, (&String, &[Output]))| {
         let refusal = |why: String| Problem::illegal(at.field(Field::BUFFERS).item(nth), why);

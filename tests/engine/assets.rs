@@ -108,6 +108,57 @@ fn a_photograph_is_turned_as_its_camera_noted() {
     assert!(bitmap.size == [16, 32] && top_right[0] > 240 && bottom_left[2] > 240);
 }
 
+/// Each file is red above blue, and is written here byte by byte from its format's description.
+#[test]
+fn other_kinds_of_image_are_read_top_row_first() {
+    let words = |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>();
+    let bmp = [
+        b"BM",
+        &*words(&[62, 0, 54, 40, 1, 2, 24 << 16 | 1, 0, 8, 0, 0, 0, 0]),
+        &[255, 0, 0, 0, 0, 0, 255, 0],
+    ]
+    .concat();
+    let tga = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 24, 0, 255, 0, 0, 0, 0, 255];
+    let gif = b"GIF89a\x01\0\x02\0\x80\0\0\xFF\0\0\0\0\xFF,\0\0\0\0\x01\0\x02\0\0\x02\x02\x44\x0A\0;";
+    let hdr = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 1\n\x80\0\0\x83\0\0\x80\x83";
+    let header = [
+        &[124, 0x1007, 4, 4][..],
+        &[0; 14],
+        &[32, 4, u32::from_le_bytes(*b"DXT1")],
+        &[0; 5],
+        &[0x1000, 0, 0, 0, 0],
+    ];
+    let dds = [b"DDS ", &*words(&header.concat()), &[0x00, 0xF8, 0x1F, 0x00, 0, 0, 0x55, 0x55]].concat();
+    let mut webp = std::io::Cursor::new(Vec::new());
+    image::RgbImage::from_raw(1, 2, vec![255, 0, 0, 0, 0, 255])
+        .unwrap()
+        .write_to(&mut webp, ImageFormat::WebP)
+        .unwrap();
+    let files = [
+        ("bmp", &*bmp, 1.0),
+        ("TGA", &tga, 1.0),
+        ("gif", gif, 1.0),
+        ("hdr", hdr, 4.0),
+        ("dds", &dds, 1.0),
+        ("webp", webp.get_ref(), 1.0),
+    ];
+    for (extension, bytes, full) in files {
+        let (folder, name) = (tempfile::tempdir().unwrap(), format!("a.{extension}"));
+        let load = |bytes: &[u8]| {
+            std::fs::write(folder.path().join(&name), bytes).unwrap();
+            Document::untitled_in(&textured(&name), Some(folder.path())).preset().image(&name).cloned()
+        };
+        let bitmap = load(bytes).unwrap_or_else(|why| panic!("{why}"));
+        let last = (bitmap.size[0] * bitmap.size[1]) as usize - 1;
+        assert_eq!(
+            [bitmap.texel(0), bitmap.texel(last)],
+            [[full, 0.0, 0.0, 1.0], [0.0, 0.0, full, 1.0]],
+            "{name}"
+        );
+        assert!(load(&bytes[..bytes.len() - 5]).is_err(), "{name}, cut short");
+    }
+}
+
 #[test]
 fn a_damaged_image_says_how() {
     let (whole, jpeg) = (photograph(ImageFormat::Png), held_upright(&photograph(ImageFormat::Jpeg)));
@@ -116,8 +167,8 @@ fn a_damaged_image_says_how() {
         (&whole[..whole.len() / 2], "ends before the image does"),
         (&jpeg[..jpeg.len() - 20], "ends before the image does"),
         (&wide, "9000x1, and the limit is 8192"),
-        (&photograph(ImageFormat::Gif), "holds a Gif image"),
-        (b"<html>Not found</html>", "neither a PNG nor a JPEG"),
+        (b"II*\0 a scan", "holds a Tiff image"),
+        (b"<html>Not found</html>", "holds no PNG, JPEG"),
         (b"", "empty"),
     ];
     assert_none(cases.map(|(bytes, words)| {

@@ -96,11 +96,7 @@ fn typical_edits_give_this_text() {
         (|p| _ = p.draws[0].attributes.pop(), c, ""),
         (|p| p.draws[0].attributes[1].divisor = 1, "offset: 8", "offset: 8, divisor: 1"),
         (|p| p.draws[0].attributes.swap(0, 1), &format!("{a}{c}"), &format!("{c}{a}")),
-        (
-            |p| p.draws.push(Draw::default()),
-            "        ),\n",
-            "        ),\n        (vertex: Text(\"\"), fragment: Text(\"\")),\n",
-        ),
+        (|p| p.draws.push(Draw::default()), "        ),\n", "        ),\n        (),\n"),
         (|p| _ = p.draws[0].uniforms.insert("w".into(), Uniform::Time), "2e0])", "2e0]), \"w\": Time"),
         (
             |p| _ = p.draws[0].uniforms.insert("u".into(), Uniform::Value(vec![Real(1.5), Real(3.0)])),
@@ -222,7 +218,6 @@ fn a_fresh_write_has_lines_and_no_defaults() {
         (
             vertex: Text(r#"a
 b"#),
-            fragment: Text(""),
             attributes: [
                 (name: "n", buffer: "b", size: 1),
             ],

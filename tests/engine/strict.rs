@@ -66,8 +66,9 @@ fn what_reaches_the_driver_passes_glslang() {
         lab.0 = Driver::default();
         lab.0.environment = [settings, &dump].concat().leak();
         let is_33 = lab.is_33();
-        let can_draw =
-            |preset: &&Preset| !is_33 || preset.draws.iter().all(|draw| draw.tess_evaluation.is_none());
+        let can_draw = |preset: &&Preset| {
+            !is_33 || preset.draws.iter().all(|draw| draw.tess_evaluation.is_none() && draw.compute.is_none())
+        };
         presets.iter().filter(can_draw).for_each(|preset| use_everything(&mut lab, preset));
     }
     let files: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();

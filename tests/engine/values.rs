@@ -436,9 +436,14 @@ fn every_lesson_and_case_has_values_that_agree_with_its_trace() {
             continue;
         }
         let opened = lab.open(&preset, [64, 64]);
-        let trace = lab.trace(&opened, 0);
+        let first = preset
+            .draws
+            .iter()
+            .position(|draw| draw.compute.is_none() && !draw.state.rasterizer_discard)
+            .unwrap();
+        let trace = lab.trace(&opened, first);
         let row = trace.rows() - 1;
-        let subject = Subject::vertex(0, trace.place(row).0, trace.vertex(row));
+        let subject = Subject::vertex(first, trace.place(row).0, trace.vertex(row));
         let run = study(&mut lab, &opened, Stage::Vertex, &subject, "gl_Position", None).unwrap();
         let (ours, traced) = (run.watched.unwrap().numbers, trace.capture.vertices.position(row).to_array());
         assert!(ours.iter().zip(traced).all(|(a, b)| (a - b).abs() < 1e-4), "{path:?}: {ours:?}, {traced:?}");

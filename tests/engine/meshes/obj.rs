@@ -176,7 +176,7 @@ fn a_colour_that_is_not_rgb_costs_only_itself() {
 
 #[test]
 fn a_format_that_is_not_read_says_what_is() {
-    for (name, advice) in [("a.FBX", "glTF, OBJ"), ("a.webp", "a PNG or a JPEG")] {
+    for (name, advice) in [("a.FBX", "glTF, OBJ"), ("a.tiff", "a PNG or a JPEG")] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), [0xFF, 0]).unwrap();
         let (code, said) = crate::support::vertexlab(folder.path(), &["import", name, "-o", "a.ron"], &[]);

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use vertexlab::{
-    course::{exercise, judge::Judge},
+    course::judge::Judge,
     glsl::{
         include::Position,
         values::{Goal, Instrumentation},
     },
     gpu::values::Inquiry,
-    preset::{self, Data, Preset, Real, Stage, Uniform},
+    preset::{self, Data, Exercise, Preset, Real, Stage, Uniform},
     rename::{Cursor, rename},
     scene::{Look, Moment, Plane, ProblemKind, Scene},
     trace::{
@@ -233,7 +233,8 @@ fn a_shared_value_is_an_input_of_an_exercise() {
         ));
         changed
     };
-    let task = exercise::set_start(&with_fragment(&exercise::make(&solution), "paint.gbra"));
+    let mut task = with_fragment(&solution, "paint.gbra");
+    task.exercise = Some(Exercise { solution: task.changes_to(&solution), ..Exercise::default() });
     let mut lab = Lab::new();
     let mut judge = Judge::new(&task, &mut lab.0).unwrap();
     let mut fault =

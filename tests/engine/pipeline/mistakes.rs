@@ -42,7 +42,7 @@ const CASES: &[(&str, &str, &str, &str, bool)] = &[
     ),
     (
         FEEDBACK,
-        r#"Set("draws[0].transform_feedback.outputs", ["q", "id"]), Set("buffers[0].data", Zeros(48))"#,
+        r#"Set("draws[0].transform_feedback.outputs", ["q", "id"]), Set("buffers[0].data", Numbers("0.8 0 0  0 0.5 0"))"#,
         "written-in-another-layout",
         "draws[0].attributes[0].stride",
         true,

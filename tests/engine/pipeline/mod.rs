@@ -107,7 +107,7 @@ const FEEDBACK: &str = r#"
 
 /// The same by a compute shader. An element has 32 bytes.
 const COMPUTE: &str = r#"
-    buffers: [(name: "now", data: Numbers("0.8 0 0 0 0 0 0 0  0 0.5 0 0 0 0 0 0  -0.3 -0.3 0 0 0 0 0 0  0.1 -0.7 0 0 0 0 0 0"))],
+    buffers: [(name: "now", data: Numbers("0.8 0 0 0 0.1 0 0 0  0 0.5 0 0 0.2 0 0 0  -0.3 -0.3 0 0 0.3 0 0 0  0.1 -0.7 0 0 0.4 0 0 0"))],
     draws: [
         (compute: @spin, groups: (2, 1, 1), blocks: {"Points": (buffer: "now")}),
         (vertex: @points, fragment: @uv, mode: Points, attributes: [(name: "p", buffer: "now", size: 2, stride: 32)]),

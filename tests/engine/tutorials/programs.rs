@@ -411,7 +411,7 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
             "35: `glDrawArrays`, which is not reached",
         ),
         ("a.frag", "gone.frag", "25: the shader `gone.frag`, which is not beside the program"),
-        ("GL_TRIANGLES", "GL_QUADS", "34: `glDrawArrays`, since a preset has no place for `GL_QUADS`"),
+        ("GL_TRIANGLES", "GL_QUADS", "34: `glDrawArrays`, since the reader does not take `GL_QUADS`"),
         ("GLuint program =", "main(); GLuint program =", "21: all from here on"),
     ];
     assert_none(cases.map(|(old, new, remark)| {

@@ -13,7 +13,7 @@ pub enum CallError {
     Unknown(String),
     #[error("the numbers of `{0}` are not known")]
     UnknownArray(Name),
-    #[error("a preset has no place for {0}")]
+    #[error("the reader does not take {0}")]
     Unsupported(String),
     #[error("{} are too many", counted(*.0, "byte"))]
     TooLarge(usize),

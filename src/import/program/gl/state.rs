@@ -5,9 +5,16 @@ use std::collections::HashSet;
 use super::{Arguments, CallError, DONE, Gl, Handled};
 use crate::preset::{Blend, Compare, Face, Real, Rgba, State, Stencil};
 
-/// The capabilities that a preset has fields for.
-const KEPT: [u32; 5] =
-    [glow::DEPTH_TEST, glow::CULL_FACE, glow::BLEND, glow::STENCIL_TEST, glow::PRIMITIVE_RESTART_FIXED_INDEX];
+/// The capabilities that are carried over.
+const KEPT: [u32; 7] = [
+    glow::POLYGON_OFFSET_FILL,
+    glow::POLYGON_OFFSET_LINE,
+    glow::DEPTH_TEST,
+    glow::CULL_FACE,
+    glow::BLEND,
+    glow::STENCIL_TEST,
+    glow::PRIMITIVE_RESTART_FIXED_INDEX,
+];
 /// What every preset has on, and what changes no picture.
 const ALWAYS: [u32; 8] = [
     glow::PROGRAM_POINT_SIZE,
@@ -36,6 +43,13 @@ impl RenderState {
             cull: on(glow::CULL_FACE).then(|| cull.unwrap_or(Face::Back)),
             blend: on(glow::BLEND).then(|| blend.unwrap_or_default()),
             stencil: on(glow::STENCIL_TEST).then(|| stencil.unwrap_or_default()),
+            polygon_offset: self.settings.polygon_offset.filter(|_| {
+                on(if self.settings.wireframe {
+                    glow::POLYGON_OFFSET_LINE
+                } else {
+                    glow::POLYGON_OFFSET_FILL
+                })
+            }),
             ..self.settings
         }
     }
@@ -60,10 +74,7 @@ impl Gl<'_> {
                     .filter(|capability| KEPT.contains(capability) || ALWAYS.contains(capability));
                 enabled.insert(switch.ok_or_else(|| arguments.unsupported(0))?);
             }
-            "clearcolor" => {
-                let channels: Vec<Real> = arguments.numbers_from(0)?.into_iter().map(Real).collect();
-                *clear = Some(Rgba(channels.try_into().map_err(|_| arguments.unsupported(0))?));
-            }
+            "clearcolor" => *clear = Some(Rgba(reals_of(arguments)?)),
             "cleardepth" | "cleardepthf" | "cleardepthf32" | "cleardepthf64" | "linewidth" | "pointsize"
                 if arguments.number(0)? == 1.0 => {}
             "clearstencil" if arguments.number(0)? == 0.0 => {}
@@ -78,19 +89,32 @@ impl Gl<'_> {
                 settings.wireframe = mode.ok_or_else(|| arguments.unsupported(1))? == glow::LINE;
             }
             "blendfunc" | "blendfuncseparate" => {
-                let blend = settings.blend.unwrap_or_default();
-                settings.blend =
-                    Some(Blend { source: arguments.choice(0)?, destination: arguments.choice(1)?, ..blend });
+                let (source, destination) = (arguments.choice(0)?, arguments.choice(1)?);
+                let alpha = |nth| (name == "blendfuncseparate").then(|| arguments.choice(nth)).transpose();
+                let (source_alpha, destination_alpha) = (alpha(2)?, alpha(3)?);
+                settings.blend = Some(Blend {
+                    source,
+                    destination,
+                    source_alpha,
+                    destination_alpha,
+                    ..settings.blend.unwrap_or_default()
+                });
             }
             "blendequation" | "blendequationseparate" => {
-                settings.blend.get_or_insert_default().equation = arguments.choice(0)?
+                let alpha = (name == "blendequationseparate").then(|| arguments.choice(1)).transpose()?;
+                let blend = settings.blend.get_or_insert_default();
+                (blend.equation, blend.equation_alpha) = (arguments.choice(0)?, alpha);
+            }
+            "blendcolor" => settings.blend.get_or_insert_default().color = reals_of(arguments)?,
+            "polygonoffset" => settings.polygon_offset = Some(reals_of(arguments)?),
+            "depthrange" | "depthrangef" | "depthrangef32" | "depthrangef64" => {
+                settings.depth_range = reals_of(arguments)?
             }
             "colormask" => {
-                let channels = [arguments.flag(0)?, arguments.flag(1)?, arguments.flag(2)?];
-                if channels != [channels[0]; 3] {
-                    return Err(CallError::Impossible("a preset writes all the colours or none"));
-                }
-                settings.color_write = channels[0];
+                let channels =
+                    [arguments.flag(0)?, arguments.flag(1)?, arguments.flag(2)?, arguments.flag(3)?];
+                settings.color_write = channels.contains(&true);
+                settings.color_mask = channels.map(|is_on| is_on || !settings.color_write);
             }
             "stencilfunc" => {
                 let (func, reference, mask) = (arguments.choice(0)?, bits(1)?, bits(2)?);
@@ -108,4 +132,10 @@ impl Gl<'_> {
         }
         DONE
     }
+}
+
+/// All the arguments, of which there must be so many.
+fn reals_of<const N: usize>(arguments: &Arguments<'_>) -> Result<[Real; N], CallError> {
+    let numbers: Vec<Real> = arguments.numbers_from(0)?.into_iter().map(Real).collect();
+    numbers.try_into().map_err(|_| arguments.unsupported(0))
 }
