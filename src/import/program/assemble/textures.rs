@@ -6,7 +6,7 @@ use crate::{
         code::Span,
         program::gl::{Content, Id, Texels, Texture, UniformValue},
     },
-    preset::{self, Aspect, Component, Draw, FieldPath, FileKind, Format, Image, Real, Target, Uniform},
+    preset::{Choice, self, Aspect, Component, Draw, FieldPath, FileKind, Format, Image, Real, Target, Uniform},
 };
 
 impl Assembly<'_, '_> {
@@ -66,11 +66,7 @@ impl Assembly<'_, '_> {
             self.attached(framebuffer).zip(self.attached(resolved.unwrap_or(framebuffer)))
         {
             let preset::Texture { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, .. } = read.settings;
-            target.format = match drawn.format {
-                glow::RGBA16F => Format::Rgba16F,
-                glow::RGBA32F => Format::Rgba32F,
-                _ => Format::Rgba8,
-            };
+            target.format = Format::from_gl(drawn.format).unwrap_or_default();
             target.size = drawn.size.filter(|size| *size != self.gl.window.size);
             target.samples = drawn.samples;
             target = Target { min_filter, mag_filter, wrap_s, wrap_t, mipmaps, ..target };

@@ -196,7 +196,7 @@ impl Gl<'_> {
         if bits & glow::COLOR_BUFFER_BIT == 0 {
             return earlier
                 .next()
-                .map_or(DONE, |_| Err(CallError::Impossible("a preset clears only before its first draw")));
+                .map_or(DONE, |_| Err(CallError::Impossible("the reader takes only clears before the first draw")));
         }
         earlier.for_each(|draw| draw.wiped_by = Some(at));
         self.checks.window.has_picture &= target.is_some();
@@ -212,7 +212,7 @@ impl Gl<'_> {
         self.draws.empty_viewport = (is_zero(2) || is_zero(3)).then(|| arguments.at());
         match corner == [0, 0] && size.is_none_or(|size| size == self.window.size) {
             true => DONE,
-            false => Err(CallError::Impossible("a preset's draws cover the whole picture")),
+            false => Err(CallError::Impossible("the reader takes only draws over the whole picture")),
         }
     }
 

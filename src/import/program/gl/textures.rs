@@ -143,7 +143,7 @@ impl Gl<'_> {
         let last = arguments.all().len().saturating_sub(1);
         let (data, is_part) = (arguments.get(last)?, name.contains("sub"));
         if arguments.index(1)? != 0 || (is_part && (arguments.index(2)?, arguments.index(3)?) != (0, 0)) {
-            return Err(CallError::Impossible("a preset's texture is one whole image"));
+            return Err(CallError::Impossible("the reader takes only textures that are one whole image"));
         }
         let size = size(arguments, 3 + usize::from(is_part)).filter(|_| last > 6);
         let channels =
