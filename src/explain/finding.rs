@@ -24,6 +24,8 @@ pub struct Finding {
     /// The evidence, in this preset's own numbers.
     pub detail: String,
     pub fix: Option<Fix>,
+    /// The picture, with the pixels that it affects marked.
+    pub pixels: Option<Picture>,
     /// What else is wrong only because of it.
     pub consequences: Vec<String>,
 }
@@ -45,6 +47,7 @@ impl Finding {
             title,
             detail,
             fix: None,
+            pixels: None,
             consequences: Vec::new(),
         }
     }

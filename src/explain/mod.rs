@@ -6,9 +6,11 @@
 
 mod case;
 mod checks;
+mod difference;
 mod finding;
 mod layout;
 mod rule;
+mod shading;
 
 use std::{cell::RefCell, collections::HashSet};
 
@@ -107,6 +109,7 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
     let outside = checks::plain::outside_draws(&case, &findings).into_iter();
     findings.extend(outside.filter(|finding| is_in_original(finding, scene, &case.scene)));
 
+    findings.extend(findings.is_empty().then(|| checks::blank::unexplained(&case)).flatten());
     // What is wrong in the preset may only follow from these.
     findings
         .splice(..0, scene.preset().source_mistakes.iter().enumerate().map(checks::unknown::source_mistake));

@@ -13,7 +13,7 @@ use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Token, TokenKind},
-    preset::{Camera, Field, Model, Real, Stage},
+    preset::{Camera, Field, FieldPath, Model, Real, Stage},
     scene::Feed,
     trace::{Fate, ndc, shown, shown_all},
 };
@@ -24,6 +24,7 @@ rules! {
     Warning INT_DIVISION "integer-division" "Dividing an int by an int drops the remainder, so `gl_VertexID / numVerts` is 0 for every vertex. Convert both to float first.";
     Warning BEHIND "behind-the-camera" "A projection puts the distance in front of the eye into w. What has w below 0 is behind it, and is clipped.";
     Warning DEPTH_RANGE "outside-near-or-far" "Only what has z between -w and w is drawn: with a camera, what lies between its near and far planes.";
+    Note ONLY_BACKGROUND "only-background" "Every draw runs and writes fragments, and yet nothing of them is left in the picture.";
     Warning OFF_SCREEN "off-screen" "Only what has x and y between -w and w is drawn.";
 }
 
@@ -48,6 +49,26 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let is_shadow = finding.rule.id == fragments::SAME_COLOR.id && finding.at == case.at(Field::FRAGMENT);
     let may_be_meant = (is_placed || is_shadow) && !case.is_plain();
     Some(if may_be_meant { Finding { fix: None, ..finding }.into_note() } else { finding })
+}
+
+/// For a picture that is all background, where no check has found why.
+pub fn unexplained(case: &Case<'_, '_>) -> Option<Finding> {
+    let (preset, picture) = (case.preset(), &case.drawn().picture);
+    let is_meant = preset.draws.iter().any(|draw| !draw.allow.is_empty())
+        || !preset.unknowns.is_empty()
+        || preset.draws.is_empty();
+    let bare = || case.trying(|preset| preset.draws.clear());
+    (!is_meant && case.is_plain() && !picture.rgba.is_empty() && bare().drawn().picture == *picture).then(
+        || {
+            let detail = "No cause was found. Look at each target, and at the live values of the last draw.";
+            Finding::new(
+                ONLY_BACKGROUND,
+                FieldPath::root(Field::DRAWS),
+                "The picture is all background",
+                detail,
+            )
+        },
+    )
 }
 
 /// Where a blank draw is lost, for a cause that ends the search and does not say so itself.

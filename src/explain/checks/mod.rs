@@ -2,7 +2,7 @@
 
 pub mod blank;
 mod blocks;
-mod camera;
+pub mod camera;
 pub mod compile;
 mod conversions;
 pub mod counts;
@@ -11,25 +11,27 @@ mod fragments;
 mod indices;
 pub mod inputs;
 mod link;
+mod losses;
 mod meshes;
 mod numbers;
 mod patches;
 pub mod plain;
 pub mod portability;
-mod positions;
+pub mod positions;
 mod samplers;
 mod sampling;
-mod source;
+pub mod source;
 mod state;
 mod targets;
 mod uniforms;
 pub mod unknown;
+mod unread;
 mod winding;
 mod writing;
 
 use Needs::{Call, Data, Nothing, Pixels};
 
-use super::{Case, Finding, Rule, layout};
+use super::{Case, Finding, Rule, layout, shading};
 use crate::{
     glsl::Severity,
     preset::{
@@ -102,12 +104,16 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
     (Values, Pixels, |case| unless_transient(case, uniforms::check)),
     (Values, Call, |case| unless_transient(case, patches::all_discarded)),
     (Values, Pixels, |case| unless_transient(case, emitting::check)),
+    (Values, Pixels, shading::order::check),
+    (Values, Pixels, |case| unless_transient(case, shading::check)),
     (Values, Pixels, |case| unless_transient(case, positions::check)),
     (Values, Pixels, |case| unless_transient(case, state::hiding)),
     (Values, Pixels, |case| unless_transient(case, blank::check)),
     (Values, Pixels, |case| unless_transient(case, blank::points_in_one_place)),
     (Values, Pixels, |case| unless_transient(case, winding::mixed)),
+    (Values, Call, unread::check),
     (Values, Pixels, fragments::inside_out),
+    (Values, Pixels, losses::check),
     (Draw, Call, inputs::unused),
     (Draw, Call, meshes::partly_drawn),
     (Vertices, Call, meshes::computed_normals),
@@ -150,6 +156,12 @@ pub const RULES: &[(&str, &[&Rule])] = &[
     blank::RULES,
     winding::RULES,
     fragments::RULES,
+    shading::undefined::RULES,
+    shading::directions::RULES,
+    shading::spaces::RULES,
+    shading::order::RULES,
+    unread::RULES,
+    losses::RULES,
     plain::RULES,
     unknown::RULES,
     portability::RULES,

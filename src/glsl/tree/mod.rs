@@ -186,7 +186,7 @@ impl Tree {
         named.find_map(|function| function.child_of(Kind::Block))
     }
 
-    fn node(&self, id: usize) -> Node<'_> {
+    pub fn node(&self, id: usize) -> Node<'_> {
         Node { tree: self, id }
     }
 }

@@ -4,9 +4,10 @@ use egui::{CursorIcon, Frame, Id, Label, Margin, Sense, TextureOptions, Ui};
 
 use super::InputColors;
 use crate::{
-    explain::{Finding, Fix},
+    explain::Finding,
     glsl::Severity,
     preset::Field,
+    scene::Picture,
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
@@ -130,7 +131,16 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
                 fix.apply(cx.draft);
                 cx.view.tabs.show_change(cx.scene.preset(), cx.draft);
             } else if (button.hovered() || button.has_focus()) && is_current {
-                preview(ui, cx, fix, button.id);
+                preview(ui, cx, fix.preview.as_ref(), button.id);
+            }
+        }
+        if finding.pixels.is_some() {
+            let button = ui.button("Show those pixels");
+            if button.clicked() {
+                button.request_focus();
+            }
+            if (button.hovered() || button.has_focus()) && is_current {
+                preview(ui, cx, finding.pixels.as_ref(), button.id);
             }
         }
         is_open = !cx.explainer.switched_off && (is_open ^ ui.button("Why?").clicked());
@@ -148,8 +158,8 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
     is_open
 }
 
-fn preview(ui: &Ui, cx: &mut PanelContext<'_>, fix: &Fix, button: Id) {
-    let Some(picture) = &fix.preview else { return };
+fn preview(ui: &Ui, cx: &mut PanelContext<'_>, picture: Option<&Picture>, button: Id) {
+    let Some(picture) = picture else { return };
     let key = button.with(cx.explainer.answered);
     cx.view.viewport.preview(key, || {
         ui.request_repaint();

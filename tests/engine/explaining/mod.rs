@@ -9,6 +9,7 @@ mod dice;
 mod generator;
 mod mistakes;
 mod oddities;
+mod shading;
 mod shapes;
 
 use std::{env, fs, ops::Range, path::Path};

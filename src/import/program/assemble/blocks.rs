@@ -13,13 +13,11 @@ use crate::{
 /// The most that OpenGL promises a block.
 const MOST_BYTES: usize = 16 << 10;
 
-/// Why some of a block's members have no value, to follow the block's name.
-#[derive(Debug, thiserror::Error)]
+/// Why some of a block's members have no value.
 pub enum BlockError {
-    #[error("whose buffer could not be followed")]
     UnknownBuffer,
-    #[error("whose buffer ends too early for `std140`, where a `vec3` takes 16 bytes")]
-    TooShort,
+    /// With the upload, and its length.
+    TooShort { at: Span, bytes: usize },
 }
 
 /// Adds the members that the block's buffer holds to `found`.
@@ -35,7 +33,7 @@ pub fn members(
     };
     let mut reader = Reader { bytes: stored.encoded(MOST_BYTES), offset: 0, at: *at, found };
     let prefix = if block.name.is_empty() { String::new() } else { format!("{}.", block.type_name) };
-    reader.members(&block.members, &prefix).ok_or(BlockError::TooShort)
+    reader.members(&block.members, &prefix).ok_or(BlockError::TooShort { at: *at, bytes: reader.bytes.len() })
 }
 
 struct Reader<'f> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Assembly, DrawSeries, blocks, draws, shaders::Stages};
+use super::{Assembly, DrawSeries, blocks::{self, BlockError}, draws, shaders::Stages};
 use crate::{
     glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
     import::{
@@ -129,9 +129,18 @@ impl Assembly<'_, '_> {
         }
         match declaration.glsl_type() {
             None if declaration.is_block => {
-                if let Err(why) = blocks::members(declaration, recorded, &mut Vec::new()) {
-                    let text = format!("the uniform block `{}`, {why}", declaration.type_name);
-                    self.gl.left_out(Aspect::Values, recorded.at, text);
+                let name = &declaration.type_name;
+                match blocks::members(declaration, recorded, &mut Vec::new()) {
+                    Ok(()) => {}
+                    Err(BlockError::UnknownBuffer) => {
+                        let text = format!("the uniform block `{name}`, whose buffer could not be followed");
+                        self.gl.left_out(Aspect::Values, recorded.at, text);
+                    }
+                    Err(BlockError::TooShort { at, bytes }) => self.gl.omission(
+                        at,
+                        format!("The uniform block `{name}` needs more than these {bytes} bytes"),
+                        "In `std140` a `vec3` and each element of an array start at a multiple of 16, so a struct needs padding to match.",
+                    ),
                 }
             }
             Some(Type { scalar: Scalar::Opaque, .. }) => {

@@ -1,0 +1,238 @@
+//! What the shaders work out, and that is lost on its way to the picture.
+
+use std::cell::Cell;
+
+use super::source;
+use crate::{
+    explain::{
+        Case, Finding, Fix, Rule,
+        difference::{Difference, brightness},
+        rule::rules,
+    },
+    glsl::{
+        Dialect,
+        tree::{Kind, Tree},
+    },
+    preset::{Blend, Choice, Component, Draw, Field, FieldPath, Format, Stage, State, reals},
+    scene::Sampled,
+};
+
+rules! {
+    "Lost on the way";
+    Warning CLAMPED "clamped-by-target" "A target of 8 bits holds only 0 to 1, in 256 steps. Positions, normals, speeds and bright light need floats.";
+    Note LOW_PRECISION "sampler-precision" "In GLSL ES a `sampler2D` is `lowp` unless the shader says otherwise, and may then give as few as 8 good bits of a float.";
+    Note ALPHA "alpha-without-blending" "Alpha is only a number that is stored. It makes something see-through only while blending is on.";
+    Note CUT_OFF "cut-by-viewport" "The viewport says where -1 to 1 lands, and the scissor which pixels may be written. Neither follows the picture's size by itself.";
+    Note ACNE "shadow-acne" "A texel of a shadow map keeps one depth for a patch of sloping surface, so half of that patch lies in its own shadow. A polygon offset or a small bias pushes the map back.";
+    Note FIGHTING "z-fighting" "Two surfaces at one depth win pixels by rounding, in patterns that flicker as they move.";
+}
+
+/// Each check here costs a picture or two for a draw.
+const MOST_DRAWS: usize = 16;
+/// Of the picture.
+const CLEAR_SHARE: f64 = 0.01;
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    case.call().filter(|_| case.plan.draws.len() <= MOST_DRAWS)?;
+    [clamped, low_precision, alpha, cut_off, acne, fighting]
+        .into_iter()
+        .find_map(|check| check(case).filter(|finding| !case.allows(finding)))
+}
+
+/// The finding with the fix and the pixels that it changes, if those are many. `words` gives its title and its detail.
+fn if_it_changes(
+    case: &Case<'_, '_>,
+    rule: &'static Rule,
+    at: FieldPath,
+    fix: Fix,
+    words: impl Fn(&Difference) -> Option<[String; 2]>,
+) -> Option<Finding> {
+    let (picture, fixed) = (&case.drawn().picture, case.with(&fix));
+    let difference = Some(Difference::between(picture, &fixed.drawn().picture))
+        .filter(|it| it.share() >= CLEAR_SHARE && fixed.call().is_some())?;
+    let [title, detail] = words(&difference)?;
+    Some(Finding {
+        pixels: Some(difference.marked(picture)),
+        ..Finding::new(rule, at, title, detail).with_fix(fix)
+    })
+}
+
+fn clamped(case: &Case<'_, '_>) -> Option<Finding> {
+    let preset = case.preset();
+    let is_sampled = |target| {
+        let mut reads = case.plan.draws.iter().flat_map(|draw| &draw.samplers).map(|feed| feed.read);
+        reads.any(|read| {
+            read == Sampled::Previous(Some(target))
+                || matches!(read, Sampled::Color(pass) if case.plan.passes[pass].target == Some(target))
+        })
+    };
+    let targets = case.draw().targets().filter_map(|name| preset.target_index(name?));
+    targets
+        .filter(|&target| {
+            preset.targets[target].format.is_normalized()
+                && !preset.targets[target].format.is_srgb()
+                && is_sampled(target)
+        })
+        .find_map(|target| {
+            let (name, old) = (&preset.targets[target].name, preset.targets[target].format);
+            let floats =
+                *Format::ALL.iter().find(|format| format.layout() == (old.layout().0, Component::F16))?;
+            let fix = Fix::new(format!("Make it {}", floats.label()), move |preset| {
+                preset.targets[target].format = floats
+            });
+            let is_gross = Cell::new(false);
+            let finding = if_it_changes(
+                case,
+                CLAMPED,
+                FieldPath::target(target).field(Field::FORMAT),
+                fix,
+                |difference| {
+                    is_gross.set(2 * difference.count_from(48) > difference.count());
+                    let detail = format!(
+                        "It is {}, which cuts them to 0 to 1 and rounds them. That changes {}.",
+                        old.label(),
+                        difference.extent()
+                    );
+                    Some([format!("`{name}` cannot hold the values that are drawn into it"), detail])
+                },
+            )?;
+            // Colours that blend up to white are often meant to stop there.
+            Some(if is_gross.get() && case.draw().state.blend.is_none() {
+                finding
+            } else {
+                finding.into_note()
+            })
+        })
+}
+
+fn low_precision(case: &Case<'_, '_>) -> Option<Finding> {
+    let text =
+        case.glsl(Stage::Fragment).filter(|text| Dialect::of(text).is_some_and(|dialect| dialect.es))?;
+    let (code, mut floats) = (
+        source::code(text),
+        case.planned().samplers.iter().filter(|feed| feed.format.layout().1 == Component::F32),
+    );
+    code.windows(3)
+        .all(|words| [words[0].text, words[1].text, words[2].text] != ["precision", "highp", "sampler2D"])
+        .then_some(())?;
+    floats.find_map(|feed| {
+        let words = code.windows(3).find(|words| {
+            words[1].text == "sampler2D" && words[2].text == feed.name && words[0].text != "highp"
+        })?;
+        let start = if matches!(words[0].text, "lowp" | "mediump") { words[0].start } else { words[1].start };
+        let fix = case.glsl_fix(
+            "Write `highp sampler2D`",
+            Stage::Fragment,
+            source::spliced(text, start..words[1].start, "highp "),
+        );
+        let finding = if_it_changes(case, LOW_PRECISION, case.at(Field::FRAGMENT), fix, |difference| {
+            Some([
+                format!("`{}` reads floats at low precision", feed.name),
+                format!("That changes {}.", difference.extent()),
+            ])
+        });
+        Some(finding?.on_token(&words[1]))
+    })
+}
+
+/// Only an alpha that is written as such. Many shaders leave any number there.
+fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
+    let (state, text) = (case.draw().state, case.glsl(Stage::Fragment)?);
+    (state.blend.is_none()
+        && case.draw().target.is_none()
+        && case.preset().canvas_draw() != Some(case.index))
+    .then_some(())?;
+    let tree = Tree::of(text);
+    let colors = tree
+        .all(Kind::Call)
+        .filter(|call| call.text() == "vec4" && call.children().len() > 2 && call.is_in(Kind::Assignment));
+    let alpha = colors.filter_map(|color| color.children().next_back()).find(|alpha| {
+        let is_named =
+            ["alpha", "opacity", "transparen"].iter().any(|word| alpha.text().to_lowercase().contains(word));
+        is_named || alpha.value().is_some_and(|value| 0.0 < value && value < 1.0)
+    })?;
+    let fix = case.state_fix("Blend by alpha", State { blend: Some(Blend::over()), ..state });
+    if_it_changes(case, ALPHA, case.at_state(Field::BLEND), fix, |_| {
+        let detail = format!(
+            "Line {} of the fragment shader gives it `{}`, but blending is off.",
+            alpha.lexeme().line,
+            &text[alpha.span()]
+        );
+        Some(["The draw is opaque, whatever its alpha".to_owned(), detail])
+    })
+}
+
+/// Where draws have rectangles of their own, they share the picture on purpose.
+fn cut_off(case: &Case<'_, '_>) -> Option<Finding> {
+    let (draw, state) = (case.draw(), case.draw().state);
+    let mut alike =
+        case.preset().draws.iter().filter(|other| other.target == draw.target && other.compute.is_none());
+    (case.preset().draws.iter().position(|other| other.target == draw.target) == Some(case.index))
+        .then_some(())?;
+    alike
+        .all(|other| (other.state.viewport, other.state.scissor) == (state.viewport, state.scissor))
+        .then_some(())?;
+    let (field, [x, y, width, height]) =
+        state.scissor.map(|it| (Field::SCISSOR, it)).or(state.viewport.map(|it| (Field::VIEWPORT, it)))?;
+    let (target, [whole_width, whole_height]) =
+        (draw.target.clone(), case.preset().target_size(draw, case.moment.size));
+    let fix = Fix::new("Use the whole target", move |preset| {
+        for state in preset.draws.iter_mut().filter(|draw| draw.target == target).map(|draw| &mut draw.state)
+        {
+            *(if field == Field::SCISSOR { &mut state.scissor } else { &mut state.viewport }) = None;
+        }
+    });
+    if_it_changes(case, CUT_OFF, case.at_state(field), fix, |_| {
+        let detail =
+            format!("It is {width} × {height} from ({x}, {y}), in {whole_width} × {whole_height} pixels.");
+        Some([format!("The {field} does not fit what is drawn into"), detail])
+    })
+}
+
+fn acne(case: &Case<'_, '_>) -> Option<Finding> {
+    let state = case.draw().state;
+    let mut reads = case.plan.draws.iter().flat_map(|draw| &draw.samplers);
+    let is_caster =
+        reads.any(|feed| feed.read == Sampled::Depth(case.planned().pass)) && state.polygon_offset.is_none();
+    let with_offset = |factor| {
+        case.state_fix(
+            "Add a polygon offset",
+            State { polygon_offset: Some(reals([factor, 4.0 * factor])), ..state },
+        )
+    };
+    let picture = |fix: &Fix| case.with(fix).drawn().picture.clone();
+    let fix = is_caster.then(|| with_offset(3.0))?;
+    // Acne is gone at once, while a shadow's edge goes on creeping as the offset grows.
+    let (mended, now) = (picture(&fix), &case.drawn().picture);
+    if_it_changes(case, ACNE, case.at_state(Field::POLYGON_OFFSET), fix, |difference| {
+        let creeping = Difference::between(&mended, &picture(&with_offset(6.0))).count();
+        let detail = format!("Stripes of false shadow darken {}.", difference.extent());
+        (brightness(&mended) > brightness(now) && difference.count() > 3 * creeping)
+            .then(|| ["Surfaces shadow themselves".to_owned(), detail])
+    })
+}
+
+fn fighting(case: &Case<'_, '_>) -> Option<Finding> {
+    let (draw, state) = (case.draw(), case.draw().state);
+    let is_rival =
+        |other: &Draw| other.target == draw.target && other.state.depth.is_some() && other.state.color_write;
+    (is_rival(draw)
+        && state.polygon_offset.is_none()
+        && case.preset().draws[..case.index].iter().any(is_rival))
+    .then_some(())?;
+    let nudged = |units| {
+        case.state_fix(
+            "Pull it forward with a polygon offset",
+            State { polygon_offset: Some(reals([0.0, units])), ..state },
+        )
+    };
+    if_it_changes(case, FIGHTING, case.at_state(Field::POLYGON_OFFSET), nudged(-64.0), |lost| {
+        let won = Difference::between(&case.drawn().picture, &case.with(&nudged(64.0)).drawn().picture);
+        let detail = format!(
+            "It is at the depth of an earlier draw, and loses {} to that by rounding.",
+            lost.extent()
+        );
+        (10 * won.count() > lost.count())
+            .then(|| ["Two surfaces fight for the same pixels".to_owned(), detail])
+    })
+}

@@ -1,0 +1,96 @@
+//! Something that is set up and reaches nothing, while something else is read twice.
+
+use crate::{
+    explain::{Case, Finding, Fix, rule::rules},
+    preset::{Field, Uniform},
+    scene::{Sampled, uniforms},
+};
+
+rules! {
+    "Supplied, but never read";
+    Warning SAME_TEXTURE "two-samplers-one-texture" "Each sampler needs a unit and a texture of its own. One that is not set reads unit 0, like the first.";
+    Warning SAME_BYTES "two-inputs-one-array" "`glVertexAttribPointer` takes the buffer that is bound at that moment. Without a bind in between, two inputs read one buffer.";
+}
+
+pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
+    same_texture(case).or_else(|| same_bytes(case))
+}
+
+fn same_texture(case: &Case<'_, '_>) -> Option<Finding> {
+    let (preset, feeds) = (case.preset(), &case.planned().samplers);
+    let (first, second) = feeds.iter().enumerate().find_map(|(nth, feed)| {
+        let twin =
+            feeds[..nth].iter().find(|other| (other.read, other.sampling) == (feed.read, feed.sampling));
+        twin.zip(Some(feed)).filter(|_| !matches!(feed.read, Sampled::Previous(_)))
+    })?;
+    let uniform = case.planned().program.uniforms().iter().find(|uniform| uniform.name == second.name)?;
+    let (key, source, _) = uniforms::entry(case.draw(), uniform)?;
+    let is_unread = |name: &str| {
+        preset
+            .draws
+            .iter()
+            .flat_map(|draw| draw.uniforms.values())
+            .all(|source| source.texture_name() != Some(name))
+    };
+    let drawn = preset.draws[..case.index].iter().flat_map(|draw| draw.targets()).flatten();
+    let mut names =
+        preset.textures.iter().map(|texture| &*texture.name).chain(drawn).filter(|name| is_unread(name));
+    let fits = |name: &&str| {
+        case.plan.sampler_for(&case.scene, &Uniform::Texture(name.to_string())).map(|(kind, _)| kind)
+            == uniform.sampler
+    };
+    let (spare, key) = (names.find(fits)?.to_owned(), key.clone());
+    let title = format!("`{}` and `{}` both sample `{}`", first.name, second.name, source.texture_name()?);
+    let finding = Finding::new(
+        SAME_TEXTURE,
+        case.at_uniform(&key),
+        title,
+        format!("Meanwhile nothing samples `{spare}`."),
+    );
+    let label = format!("Let `{}` sample `{spare}`", second.name);
+    Some(finding.with_fix(Fix::draw(label, case.index, move |draw| {
+        _ = draw.uniforms.insert(key.clone(), Uniform::Texture(spare.clone()))
+    })))
+}
+
+fn same_bytes(case: &Case<'_, '_>) -> Option<Finding> {
+    let (preset, feeds) = (case.preset(), &case.call()?.feeds);
+    let (first, second) = feeds.iter().enumerate().find_map(|(nth, feed)| {
+        let twin = feeds[..nth].iter().find(|other| {
+            (other.buffer, other.pointer.offset_bytes) == (feed.buffer, feed.pointer.offset_bytes)
+        });
+        twin.zip(Some(feed))
+    })?;
+    let is_unread = |buffer: usize| {
+        !preset.draws.iter().any(|draw| preset.reads(draw, buffer))
+            && !preset.is_shader_storage(buffer)
+            && !preset.holds_texels(&preset.buffers[buffer].name)
+    };
+    let fits = |buffer: usize| {
+        let numbers = &case.scene.buffers()[buffer];
+        numbers.types() == [second.pointer.component]
+            && second.pointer.capacity(numbers.bytes().len())
+                == case.call().map_or(0, |call| call.needs(&second.pointer))
+    };
+    let spare = preset.buffers
+        [(0..preset.buffers.len()).find(|&buffer| fits(buffer) && is_unread(buffer))?]
+    .name
+    .clone();
+    let [one, other] = [first, second].map(|feed| case.name_of(feed.attribute));
+    let (at, title) = (
+        case.at_attribute(second.attribute, Field::BUFFER),
+        format!("`{one}` and `{other}` read the same bytes"),
+    );
+    let finding = Finding::new(
+        SAME_BYTES,
+        at,
+        title,
+        format!("Meanwhile nothing reads `{spare}`, which has just as many."),
+    );
+    Some(finding.with_fix(Fix::attribute(
+        format!("Read `{spare}`"),
+        case.index,
+        second.attribute,
+        move |attribute| attribute.buffer.clone_from(&spare),
+    )))
+}
