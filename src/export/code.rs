@@ -5,7 +5,7 @@ use std::{borrow::Cow, sync::Arc};
 use super::table::Table;
 use crate::{
     glsl::{Scalar, Sources},
-    preset::{Bitmap, Component, FieldPath, Text},
+    preset::{Bitmap, Component, FieldPath, Real, Text},
 };
 
 #[derive(Default)]
@@ -54,6 +54,10 @@ pub enum Statement {
     Table(Table),
     /// Reads the attachment of that name into a variable.
     Load(Array),
+    /// A variable that holds so many bytes, all 0.
+    Zeros(String, usize),
+    /// A loop in which the variable counts from 0 to just before the number.
+    For(&'static str, u32, Vec<Statement>),
 }
 
 /// What a variable holds, for the languages that must be told.
@@ -106,7 +110,9 @@ pub enum Value {
     Data(Array),
     /// So many bytes, whatever they hold.
     Uninitialized(usize),
-    Texels(Option<Array>),
+    /// An array that is read as numbers of that type.
+    Texels(Option<(Array, Component)>),
+    Texts(Vec<String>),
     List(Scalar, Vec<Value>),
     /// A list or a matrix as bytes.
     Bytes(Box<Value>),
@@ -144,6 +150,10 @@ pub fn int(number: impl TryInto<i64>) -> Value {
     Value::Int(number.try_into().unwrap_or(i64::MAX))
 }
 
+pub fn floats<const N: usize>(reals: [Real; N]) -> [Value; N] {
+    reals.map(|real| Value::Float(real.0))
+}
+
 pub fn variable(name: &str) -> Value {
     Value::Variable(name.to_owned())
 }
@@ -159,6 +169,10 @@ pub fn gl(function: &str, arguments: impl IntoIterator<Item = Value>) -> Stateme
 /// Binds an object of a kind such as `Buffer`.
 pub fn bind(kind: &str, target: &'static str, name: &str) -> Statement {
     gl(&format!("Bind{kind}"), [constant(target), object(name)])
+}
+
+pub fn switch(capability: impl Into<Cow<'static, str>>, on: bool) -> Statement {
+    gl(if on { "Enable" } else { "Disable" }, [Value::Constant(capability.into())])
 }
 
 pub fn helper(function: &'static str, arguments: impl IntoIterator<Item = Value>) -> Value {

@@ -18,7 +18,7 @@ pub use print::Line;
 use crate::{
     explain::Backend,
     glsl::{Severity, Sources},
-    preset::{Draw, Preset, Source},
+    preset::{Draw, Preset, Source, TransformFeedback},
     scene::{Obstacle, Plan, Scene},
 };
 use code::Code;
@@ -130,8 +130,11 @@ pub fn check(
     plan: &Plan,
     language: Language,
 ) -> Result<(), ExportError> {
-    for (draw, Sources { stages, .. }) in whole_code(scene, plan, language)?.programs {
-        let mut trial = Draw::default();
+    for (draw, Sources { stages, recorded, is_separate }) in whole_code(scene, plan, language)?.programs {
+        // The linker needs to know only how many buffers there are.
+        let buffers = vec![String::new(); if is_separate { recorded.len() } else { 1 }];
+        let transform_feedback = (!recorded.is_empty()).then_some(TransformFeedback { outputs: recorded, buffers });
+        let mut trial = Draw { transform_feedback, ..Draw::default() };
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
         let plan = compiler.plan(&Scene::new(&Preset { draws: vec![trial], ..Preset::default() }));
         let error = plan.shader_problems().find(|problem| problem.severity == Severity::Error);

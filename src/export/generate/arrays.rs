@@ -7,7 +7,7 @@ use crate::{
         code::{Array, Attachment, Form, LazyBytes, Statement, Value, bind, comment, constant, gl},
         table::{Field, Table},
     },
-    preset::{Attribute, Component, FieldPath, Image, Preset},
+    preset::{Attribute, Component, Data, FieldPath, Image, Preset},
     vertex::Pointer,
 };
 
@@ -21,7 +21,7 @@ const FEW_NUMBERS: usize = 256;
 pub const VERTICES: &str = "ARRAY_BUFFER";
 pub const INDICES: &str = "ELEMENT_ARRAY_BUFFER";
 
-/// Numbers that are worked out from a buffer's, where WebGL cannot read those as they are.
+/// Numbers that are worked out from a buffer's or an image's, where those cannot be given as they are.
 pub struct DerivedArray<'a> {
     pub component: Component,
     pub rows: usize,
@@ -38,7 +38,8 @@ impl<'a> Generator<'a> {
             let mut images = self.preset.textures.iter().map(|texture| &texture.image);
             let has_other_use = indices.any(|indices| is_it(&indices.buffer))
                 || images.any(|image| matches!(image, Image::Buffer(name, _) if is_it(name)));
-            if self.attributes_on(index).next().is_some() || !has_other_use {
+            let is_needed = self.attributes_on(index).next().is_some() || self.preset.is_shader_storage(index);
+            if is_needed || !has_other_use {
                 self.setup([Statement::Blank]);
                 self.bind_buffer(index, VERTICES);
             }
@@ -52,7 +53,8 @@ impl<'a> Generator<'a> {
         }
         let at = self.at.replace(FieldPath::buffer(index));
         let (array, name) = (self.array(index), self.names.claim(&self.preset.buffers[index].name, "buffer"));
-        self.upload(&name, target, array.as_ref());
+        let usage = if self.plan.is_written(index) { "DYNAMIC_COPY" } else { "STATIC_DRAW" };
+        self.upload(&name, target, array.as_ref(), usage);
         self.buffers.insert((index, target), name);
         self.at = at;
     }
@@ -72,7 +74,14 @@ impl<'a> Generator<'a> {
             self.setup([comment(format!("`{}` is empty.", buffer.name))]);
             return None;
         }
+        if let Some(&(_, source)) = self.plan.previous_buffers.iter().find(|(copy, _)| *copy == index) {
+            return self.array(source);
+        }
         let name = self.names.claim_array(&buffer.name);
+        if let Data::Zeros(_) = buffer.data {
+            self.setup([Statement::Zeros(name.clone(), numbers.bytes().len())]);
+            return Some(Array { name, form: Form::Numbers(Component::U8) });
+        }
         // No number gives the payload of a NaN, or the odd bytes at a raw file's end.
         let is_inexact = || {
             numbers.byte_offset(numbers.count()) < numbers.bytes().len()
@@ -94,17 +103,18 @@ impl<'a> Generator<'a> {
         target: &'static str,
         derived: DerivedArray<'a>,
     ) -> String {
-        let DerivedArray { component, rows, columns, bytes } = derived;
         let (array, buffer) = (self.names.claim(name, "copy"), self.names.claim(name, "copy_buffer"));
-        let array = match rows * columns {
-            0 => None,
-            count if self.has_room_for(count) => {
-                Some(self.declare(Table::of_bytes(array, &bytes(), component, columns)))
-            }
-            count => Some(self.attach_bytes(array, count, bytes)),
-        };
-        self.upload(&buffer, target, array.as_ref());
+        let array = (derived.rows * derived.columns > 0).then(|| self.derived_array(array, derived));
+        self.upload(&buffer, target, array.as_ref(), "STATIC_DRAW");
         buffer
+    }
+
+    pub(super) fn derived_array(&mut self, name: String, derived: DerivedArray<'a>) -> Array {
+        let DerivedArray { component, rows, columns, bytes } = derived;
+        match self.has_room_for(rows * columns) {
+            true => self.declare(Table::of_bytes(name, &bytes(), component, columns)),
+            false => self.attach_bytes(name, rows * columns, bytes),
+        }
     }
 
     fn has_room_for(&mut self, count: usize) -> bool {
@@ -121,7 +131,7 @@ impl<'a> Generator<'a> {
         array
     }
 
-    fn attach_bytes(&mut self, name: String, count: usize, bytes: LazyBytes<'a>) -> Array {
+    pub(super) fn attach_bytes(&mut self, name: String, count: usize, bytes: LazyBytes<'a>) -> Array {
         self.code.attachments.push((name.clone(), Attachment::Bytes(bytes)));
         let array = Array { name, form: Form::File };
         let why = format!("An export stores these {} as bytes.", counted(count, "number"));
@@ -129,9 +139,9 @@ impl<'a> Generator<'a> {
         array
     }
 
-    fn upload(&mut self, name: &str, target: &'static str, array: Option<&Array>) {
+    fn upload(&mut self, name: &str, target: &'static str, array: Option<&Array>, usage: &'static str) {
         self.create_bound("Buffer", target, name);
-        let data = |array: &Array| [constant(target), Value::Data(array.clone()), constant("STATIC_DRAW")];
+        let data = |array: &Array| [constant(target), Value::Data(array.clone()), constant(usage)];
         self.setup(array.map(|array| gl("BufferData", data(array))));
     }
 

@@ -1,10 +1,10 @@
 //! One draw: what is set up for it once, and what it does in every frame.
 
-use super::{Generator, arrays::INDICES, inputs::bytes, programs::all_inputs, state::States, webgl};
+use super::{Generator, arrays::INDICES, inputs::bytes, programs::all_inputs, webgl};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, int, object},
     glsl::{Primitive, Severity},
-    preset::{Choice, Field, FieldPath, IndexType, Mode, State},
+    preset::{Choice, Field, FieldPath, Format, IndexType, Mode, Stage, State},
     scene::Call,
 };
 
@@ -27,13 +27,15 @@ struct Command {
     first: i64,
     count: i64,
     instances: i64,
-    /// Their type, and their offset in bytes.
-    indices: Option<(IndexType, i64)>,
+    /// Their type, their offset in bytes, and the base vertex.
+    indices: Option<(IndexType, i64, i64)>,
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn prepare(&mut self, index: usize, program: Option<usize>) -> PreparedDraw {
+    /// `None` for an entry that has no vertices: a dispatch, or only a clear or a copy.
+    pub(super) fn prepare(&mut self, index: usize, program: Option<usize>) -> Option<PreparedDraw> {
         let (draw, plan) = (&self.preset.draws[index], &self.plan.draws[index]);
+        draw.source(Stage::Vertex)?;
         let (call, vertex_array) =
             (plan.call.as_ref().filter(|_| program.is_some()), self.name_in(index, "vao"));
         let purpose = match self.preset.draws.len() {
@@ -60,7 +62,7 @@ impl<'a> Generator<'a> {
                 call.count.into()
             }),
             instances: call.map_or(draw.instances, |call| call.instances.into()),
-            indices: draw.indices.as_ref().map(|indices| (indices.index_type, indices.offset)),
+            indices: draw.indices.as_ref().map(|it| (it.index_type, it.offset, it.base_vertex)),
         };
         let restarting = draw.indices.as_ref().filter(|indices| indices.restart && !self.is_web);
         let restart = restarting.map(|indices| indices.index_type.largest());
@@ -71,7 +73,7 @@ impl<'a> Generator<'a> {
             let buffer = draw.indices.as_ref().and_then(|indices| self.preset.buffer_index(&indices.buffer));
             buffer.into_iter().for_each(|buffer| self.bind_buffer(buffer, INDICES));
         }
-        prepared
+        Some(prepared)
     }
 
     /// Says whether the draw has been given indices of its own.
@@ -81,7 +83,11 @@ impl<'a> Generator<'a> {
             return false;
         };
         // WebGL refuses a draw that has nothing to write colours from.
-        state.color_write &= shaders.has_output;
+        let has_colors = self.formats_of(prepared.index).any(|format| format != Format::Depth);
+        state.color_write &= self.has_outputs(prepared.index, shaders) || !has_colors || state.rasterizer_discard;
+        if state.blend.is_some() {
+            self.extensions.extend(self.formats_of(prepared.index).filter_map(webgl::extension_to_blend));
+        }
         state.wireframe &= Primitive::of(draw.mode).corners().len() == 3;
         let as_lines = state.wireframe && webgl::lines_will_do(draw, shaders.mention("gl_FrontFacing"));
         state.wireframe &= !as_lines;
@@ -94,62 +100,86 @@ impl<'a> Generator<'a> {
             return false;
         };
         let count = (indices.rows * indices.columns) as i64;
-        prepared.command = Command { mode, count, indices: Some((IndexType::U32, 0)), ..prepared.command };
+        prepared.command = Command { mode, count, indices: Some((IndexType::U32, 0, 0)), ..prepared.command };
         self.setup([comment(why)]);
         self.derived_buffer("indices", INDICES, indices);
         true
     }
 
-    /// `bound` is the surface that is being drawn into, where that is known.
-    pub(super) fn draw(&mut self, prepared: &PreparedDraw, states: &mut States, bound: &mut Option<usize>) {
-        let (index, at) = (prepared.index, FieldPath::draw(prepared.index));
+    /// All that an entry of `draws` does in a frame. `prepared` is there if it has vertices.
+    pub(super) fn entry(&mut self, index: usize, program: Option<usize>, prepared: Option<&PreparedDraw>) {
+        let (draw, plan, at) = (&self.preset.draws[index], &self.plan.draws[index], FieldPath::draw(index));
         (self.at, self.is_off) = (Some(at.clone()), false);
         self.frame([Statement::Blank]);
         self.frame((self.preset.draws.len() > 1).then(|| comment(self.preset.draw_label(index))));
-        if let Some((program, call)) = prepared.program.zip(self.plan.draws[index].call.as_ref()) {
-            self.bind_target(index, bound);
-            self.at = Some(at.field(Field::STATE));
-            self.frame(states.change_to(prepared));
-            self.at = Some(at.clone());
-            self.frame([gl("UseProgram", [object(&self.programs[program].name)])]);
-            if let Mode::Patches(vertices) = prepared.command.mode {
-                self.frame([gl("PatchParameteri", [constant("PATCH_VERTICES"), int(vertices)])]);
-            }
-            self.set_uniforms(index, program, call);
-            self.set_constants(index, &self.programs[program].inputs.clone(), call);
-        }
+        self.clear_and_copy(index);
+        let running = program.filter(|_| plan.runs());
+        let after = running.map(|program| self.before_call(index, program, prepared));
+
         self.at = Some(at.field(Field::COUNT));
         let problems = self.plan.problems.iter().filter(|problem| problem.at.starts_with(&at));
         let errors = problems.filter(|problem| problem.severity == Severity::Error);
         self.frame(errors.map(|problem| comment(&problem.message)));
-        let plan = &self.plan.draws[index];
-        let obstacle = match (&plan.program.working, &plan.call) {
-            (None, _) => Some("Its shaders do not compile or link."),
-            (Some(_), Some(_)) if prepared.program.is_none() => Some("Its shaders cannot be exported."),
+        let obstacle = match plan.program.working {
+            None if !draw.has_no_shaders() => Some("Its shaders do not compile or link."),
+            Some(_) if plan.runs() && running.is_none() => Some("It cannot be exported."),
             _ => None,
         };
         self.frame(obstacle.map(|why| comment(format!("{why} The draw is skipped."))));
-        self.is_off = prepared.program.is_none();
-        self.frame([gl("BindVertexArray", [object(&prepared.vertex_array)]), prepared.command.call()]);
-        self.is_off = false;
+
+        self.is_off = running.is_none();
+        if let Some(PreparedDraw { vertex_array, command, .. }) = prepared {
+            self.frame([gl("BindVertexArray", [object(vertex_array)]), command.call()]);
+        } else if draw.compute.is_some() {
+            self.dispatch(index);
+        }
+        (self.at, self.is_off) = (Some(at), false);
+        self.frame(after.into_iter().flatten());
+    }
+
+    /// Sets all that a draw call or a dispatch goes by. Gives the calls that must follow it.
+    fn before_call(&mut self, index: usize, program: usize, prepared: Option<&PreparedDraw>) -> Vec<Statement> {
+        let at = FieldPath::draw(index);
+        self.at = Some(at.clone());
+        self.resolve_sampled(index);
+        if let Some(prepared) = prepared {
+            self.bind_target(index);
+            self.at = Some(at.field(Field::STATE));
+            self.change_state(|states| states.for_drawing(prepared));
+        }
+        self.at = Some(at);
+        self.frame([gl("UseProgram", [object(&self.programs[program].name)])]);
+        if let Some(Mode::Patches(vertices)) = prepared.map(|prepared| prepared.command.mode) {
+            self.frame([gl("PatchParameteri", [constant("PATCH_VERTICES"), int(vertices)])]);
+        }
+        self.set_uniforms(index, program);
+        let (samplers, blocks) = (self.bind_samplers(index), self.feed_blocks(index));
+        if let Some(call) = &self.plan.draws[index].call {
+            self.set_constants(index, &self.programs[program].inputs.clone(), call);
+        }
+        [self.begin_feedback(index), blocks, samplers].concat()
     }
 }
 
 impl Command {
     fn call(&self) -> Statement {
-        let (mode, count) = (constant(self.mode.label()), int(self.count));
-        let (function, mut arguments) = match self.indices {
-            None => ("DrawArrays", vec![mode, int(self.first), count]),
-            Some((index_type, offset)) => {
+        let &Self { mode, first, count, instances, indices } = self;
+        let (mode, count) = (constant(mode.label()), int(count));
+        let (function, mut arguments) = match indices {
+            None => ("DrawArrays", vec![mode, int(first), count]),
+            Some((index_type, offset, _)) => {
                 let component = index_type.component();
                 let offset = Value::Offset(bytes(offset, Some(component)).into());
                 ("DrawElements", vec![mode, count, constant(component.gl_name()), offset])
             }
         };
-        if self.instances == 1 {
-            return gl(function, arguments);
+        let (mut function, base_vertex) = (function.to_owned(), indices.map_or(0, |(.., base)| base));
+        for (suffix, number, usual) in [("Instanced", instances, 1), ("BaseVertex", base_vertex, 0)] {
+            if number != usual {
+                function += suffix;
+                arguments.push(int(number));
+            }
         }
-        arguments.push(int(self.instances));
-        gl(&format!("{function}Instanced"), arguments)
+        gl(&function, arguments)
     }
 }

@@ -11,12 +11,12 @@ impl Generator<'_> {
     /// A variable that is worked out once, at the start of the frame.
     pub(super) fn shared(
         &mut self,
-        name: &'static str,
+        name: &str,
         statements: impl FnOnce(&mut Self) -> Vec<Statement>,
     ) -> Value {
-        if self.shared.iter().all(|(declared, _)| *declared != name) {
+        if self.shared.iter().all(|(declared, _)| declared != name) {
             let statements = statements(self);
-            self.shared.push((name, statements));
+            self.shared.push((name.to_owned(), statements));
         }
         variable(name)
     }

@@ -2,35 +2,45 @@
 
 use super::Generator;
 use crate::{
-    export::code::{Statement, Value, VariableType, helper, variable},
+    export::code::{Statement, Value, VariableType, floats, helper, variable},
     glsl::Scalar,
-    preset::{Camera, Field, FieldPath, Model, Real},
+    preset::{Camera, Draw, Field, FieldPath, Model, Real},
 };
 
 impl Generator<'_> {
-    pub(super) fn view(&mut self) -> Value {
-        let camera = self.preset.camera;
-        let point = |point: [Real; 3]| Value::List(Scalar::Float, floats(point).into());
-        let (eye, target, up) =
-            (point(camera.eye), point(camera.target), point(camera.up().to_array().map(Real)));
-        self.shared("view", |_| vec![matrix("view", helper("look_at", [eye, target, up]))])
+    /// `name` is that of the entry of `cameras`, if it is one.
+    pub(super) fn view(&mut self, name: Option<&str>, camera: &Camera) -> Value {
+        let points = [camera.eye, camera.target, camera.up().to_array().map(Real)];
+        let points = points.map(|point| Value::List(Scalar::Float, floats(point).into()));
+        self.camera_matrix(name, "view", helper("look_at", points))
     }
 
-    pub(super) fn aspect(&self, draw: usize) -> Value {
-        let [width, height] = self.viewport(draw).map(|side| side.cast(Scalar::Float));
+    pub(super) fn aspect(&self, draw: &Draw) -> Value {
+        let [width, height] = self.viewport_size(draw).map(|side| side.cast(Scalar::Float));
         width.with('/', height)
     }
 
-    /// The draws into something of the picture's size share one.
-    pub(super) fn projection(&mut self, draw: usize) -> Value {
-        let Camera { fov, near, far, .. } = self.preset.camera;
-        let fov = helper("radians", [Value::Float(fov.0)]);
-        let perspective =
-            helper("perspective", [fov, self.aspect(draw), Value::Float(near.0), Value::Float(far.0)]);
-        match self.viewport(draw) == self.size_of(None) {
-            true => self.shared("projection", |_| vec![matrix("projection", perspective)]),
-            false => perspective,
+    /// Draws share one if they name the same camera, or if their viewports have the picture's size.
+    pub(super) fn projection(&mut self, draw: &Draw, name: Option<&str>, camera: &Camera) -> Value {
+        let &Camera { fov, near, far, orthographic, eye: _, target: _, up: _ } = camera;
+        let (function, height) = match orthographic {
+            Some(height) => ("orthographic", Value::Float(height.0)),
+            None => ("perspective", helper("radians", floats([fov]))),
+        };
+        let aspect = self.aspect(self.preset.first_to_use(name).unwrap_or(draw));
+        let projection = helper(function, [height, aspect].into_iter().chain(floats([near, far])));
+        match name.is_some() || self.viewport_size(draw) == self.size_of(None) {
+            true => self.camera_matrix(name, "projection", projection),
+            false => projection,
         }
+    }
+
+    fn camera_matrix(&mut self, camera: Option<&str>, role: &'static str, value: Value) -> Value {
+        let name = camera.map_or(role.to_owned(), |camera| {
+            let known = self.camera_matrices.entry((camera.to_owned(), role));
+            known.or_insert_with(|| self.names.claim(camera, &format!("camera_{role}"))).clone()
+        });
+        self.shared(&name, |_| vec![matrix(&name, value)])
     }
 
     /// Declares a draw's model matrix. The last step is the first that a vertex goes through.
@@ -58,10 +68,6 @@ impl Generator<'_> {
         self.at = at;
         variable(&name)
     }
-}
-
-fn floats(reals: [Real; 3]) -> [Value; 3] {
-    reals.map(|real| Value::Float(real.0))
 }
 
 pub fn matrix(name: &str, value: Value) -> Statement {

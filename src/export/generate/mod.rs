@@ -3,26 +3,31 @@
 mod arrays;
 mod blocks;
 mod draws;
+mod framebuffers;
 mod inputs;
 mod live;
 mod matrices;
 mod names;
+mod passes;
 mod programs;
+mod samplers;
 mod shaders;
 mod state;
 mod targets;
 mod textures;
 mod uniforms;
 mod webgl;
+mod webgl_limits;
+mod writes;
 
-use std::collections::{BTreeSet, HashMap};
+use std::{collections::{BTreeSet, HashMap}, fmt::Display};
 
 use super::{
     Language,
-    code::{Array, Code, Statement, Step, bind},
+    code::{Array, Code, Statement, Step, Value, bind},
 };
 use crate::{
-    preset::{FieldPath, Preset},
+    preset::{FieldPath, Preset, Sampling},
     scene::{Plan, Scene},
 };
 
@@ -42,7 +47,13 @@ pub fn code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Code<'a
         arrays: HashMap::new(),
         buffers: HashMap::new(),
         textures: HashMap::new(),
+        samplers: Vec::new(),
         surfaces: Vec::new(),
+        combined: HashMap::new(),
+        states: state::States::default(),
+        bound: None,
+        viewport: None,
+        camera_matrices: HashMap::new(),
         shared: Vec::new(),
     };
     generator.all();
@@ -67,28 +78,40 @@ struct Generator<'a> {
     arrays: HashMap<usize, Option<Array>>,
     /// Each buffer object's variable, by the preset's buffer and its target.
     buffers: HashMap<(usize, &'static str), String>,
-    textures: HashMap<usize, String>,
+    textures: HashMap<usize, textures::TextureObject>,
+    /// Each sampler object's variable.
+    samplers: Vec<(Sampling, String)>,
+    /// One for each target, and then the picture's.
     surfaces: Vec<targets::Surface>,
+    /// The framebuffers that draw into several surfaces at once.
+    combined: HashMap<Vec<usize>, framebuffers::Framebuffer>,
+    states: state::States,
+    /// The surfaces and the layer that are drawn into at this point of a frame, and the viewport, where they are known.
+    bound: Option<(Vec<usize>, Option<u32>)>,
+    viewport: Option<[Value; 4]>,
+    /// The variables for the entries of `cameras`, by the entry and the matrix.
+    camera_matrices: HashMap<(String, &'static str), String>,
     /// The variables that all the draws of a frame share, such as `time`, each after those that it needs.
-    shared: Vec<(&'static str, Vec<Statement>)>,
+    shared: Vec<(String, Vec<Statement>)>,
 }
 
 impl Generator<'_> {
     fn all(&mut self) {
-        let programs: Vec<Option<usize>> =
-            (0..self.plan.draws.len()).map(|draw| self.program(draw)).collect();
+        let programs: Vec<Option<usize>> = (0..self.plan.draws.len())
+            .map(|draw| self.program(draw).filter(|&program| self.can_draw(draw, program)))
+            .collect();
         self.create_buffers();
-        let draws: Vec<draws::PreparedDraw> =
-            programs.into_iter().enumerate().map(|(draw, program)| self.prepare(draw, program)).collect();
+        let draws: Vec<Option<draws::PreparedDraw>> =
+            programs.iter().enumerate().map(|(draw, &program)| self.prepare(draw, program)).collect();
         self.create_textures();
         self.create_targets();
+        self.lasting_state(&draws);
 
-        let mut states = self.lasting_state(&draws);
-        self.begin_frame(&mut states);
-        let mut bound = None;
-        for draw in &draws {
-            self.draw(draw, &mut states, &mut bound);
+        self.begin_frame();
+        for (index, (program, prepared)) in programs.into_iter().zip(&draws).enumerate() {
+            self.entry(index, program, prepared.as_ref());
         }
+        self.copy_to_previous_buffers();
         self.end_frame();
 
         self.at = None;
@@ -97,6 +120,11 @@ impl Generator<'_> {
         self.code.frame.splice(0..0, shared);
         let extensions = self.steps(webgl::requests(&self.extensions));
         self.code.setup.splice(0..0, extensions);
+    }
+
+    /// Notes that the language cannot do a draw.
+    fn refuse(&mut self, draw: usize, why: impl Display) {
+        self.code.refusals.push(format!("{}: {why}", self.preset.draw_label(draw)));
     }
 
     fn setup(&mut self, statements: impl IntoIterator<Item = Statement>) {

@@ -5,7 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use super::{Generator, shaders::Shaders};
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, helper, int, variable},
-    glsl::{self, Build, Input, Sources},
+    glsl::{self, Build, Input, Interface, SamplerKind, Sources},
     preset::{Choice, FieldPath, Mode, Stage},
     scene::DrawPlan,
 };
@@ -33,15 +33,21 @@ impl Generator<'_> {
             |other: &DrawPlan| other.program.working.iter().any(|working| working.sources == build.sources);
         let mut draws = self.plan.draws.iter().zip(&self.preset.draws);
         let draws_points = draws.any(|(plan, draw)| draw.mode == Mode::Points && shares(plan));
-        let shaders = Shaders::new(&build.sources, self.is_web, draws_points)
-            .map_err(|why| self.code.refusals.push(format!("{}: {why}", self.preset.draw_label(draw))))
-            .ok()?;
-        self.code.version = self.code.version.max(shaders.version());
+        let interface = build.interface.as_ref()?;
+        let newest = feature_of_4_3(interface);
+        if let Some(feature) = newest.filter(|_| self.is_web) {
+            self.refuse(draw, format!("WebGL 2 has no {feature}"));
+            return None;
+        }
+        let shaders =
+            Shaders::new(&build.sources, self.is_web, draws_points).map_err(|why| self.refuse(draw, why)).ok()?;
+        self.code.version = self.code.version.max(shaders.version()).max(newest.map_or(0, |_| 430));
         self.code.programs.push((draw, shaders.sources.clone()));
 
         let name = self.name_in(draw, "program");
         self.at = None;
         let purpose = match self.preset.draws.len() {
+            1 if interface.group_size.is_some() => "Compile the shader, and link.".to_owned(),
             1 => "Compile the shaders, give each input its location, and link.".to_owned(),
             _ => format!("The program for {}.", self.preset.draw_label(draw)),
         };
@@ -54,10 +60,12 @@ impl Generator<'_> {
             let arguments = [variable(&name), int(input.location), Value::Text(shaders.name(&input.name))];
             self.setup([gl("BindAttribLocation", arguments)]);
         }
+        self.name_recorded_outputs(draw, &name, &shaders.sources);
         self.at = None;
         self.setup([Statement::Do(helper("link_program", [Value::Context, variable(&name)]))]);
         let (locations, blocks) = Default::default();
         self.programs.push(Program { name, build, shaders, inputs, locations, blocks });
+        self.locate_blocks(self.programs.len() - 1);
         self.locate_uniforms(self.programs.len() - 1);
         Some(self.programs.len() - 1)
     }
@@ -77,6 +85,17 @@ impl Generator<'_> {
             self.setup([gl("AttachShader", [variable(program), shader])]);
         }
     }
+}
+
+/// What a program uses that OpenGL 3.3 and WebGL 2 lack, apart from the stages of a draw.
+fn feature_of_4_3(interface: &Interface) -> Option<&'static str> {
+    let mut samplers = interface.uniforms.iter().filter_map(|uniform| uniform.sampler);
+    let features = [
+        (interface.group_size.is_some(), "compute shaders"),
+        (interface.blocks.iter().any(|block| block.is_storage), "storage blocks"),
+        (samplers.any(SamplerKind::is_image), "image uniforms"),
+    ];
+    features.into_iter().find(|(is_used, _)| *is_used).map(|(_, feature)| feature)
 }
 
 pub fn all_inputs(build: &Build) -> Vec<Input> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::{
     glsl::{
-        self, Dialect, Prepared, Sources, Storage, Support, Token, TokenKind, declarations, es, mentions,
+        self, Declaration, Dialect, Prepared, Scalar, Sources, Storage, Support, Token, TokenKind, declarations, es, mentions,
         tokens,
     },
     preset::Stage,
@@ -27,8 +27,6 @@ pub enum ShaderError {
 
 pub struct Shaders {
     pub sources: Sources,
-    /// Whether the fragment shader has an output for the colour.
-    pub has_output: bool,
     prepared: Vec<Prepared>,
     is_lowered: bool,
 }
@@ -59,17 +57,20 @@ impl Shaders {
         if is_web {
             texts.iter_mut().for_each(|text| *text = es::without_stray_semicolons(text));
         }
-        let fragment = declarations(texts.last().map_or("", String::as_str), Stage::Fragment);
-        let has_output = fragment
-            .iter()
-            .any(|declaration| declaration.storage == Storage::Out && declaration.location.unwrap_or(0) == 0);
         let stages = prepared.iter().zip(texts).map(|(shader, text)| (shader.stage, tidied(&text).into()));
-        Ok(Self {
-            sources: Sources { stages: stages.collect(), ..sources.clone() },
-            has_output,
-            prepared,
-            is_lowered,
-        })
+        let mut exported = Sources { is_separate: sources.is_separate, ..stages.collect() };
+        exported.recorded = recorded_names(sources, &exported);
+        Ok(Self { sources: exported, prepared, is_lowered })
+    }
+
+    /// The type of number that the fragment shader writes to a location, if it has an output there.
+    pub fn output_at(&self, location: u32) -> Option<Scalar> {
+        let declared = declarations(self.sources.get(Stage::Fragment)?, Stage::Fragment);
+        let is_there = |output: &&Declaration| {
+            let first = output.location.unwrap_or(0);
+            output.storage == Storage::Out && (first..first.saturating_add(output.locations())).contains(&location)
+        };
+        Some(declared.iter().find(is_there)?.glsl_type().map_or(Scalar::Float, |it| it.scalar))
     }
 
     /// What one of the user's inputs or uniforms is called in them.
@@ -88,6 +89,20 @@ impl Shaders {
     pub fn mention(&self, word: &str) -> bool {
         self.sources.stages.iter().any(|(_, text)| text.contains(word) && mentions(text, word))
     }
+}
+
+/// What the recorded outputs are called in the exported shaders, which may rename them but keep their order.
+fn recorded_names(original: &Sources, exported: &Sources) -> Vec<String> {
+    let stage = original.emitter().unwrap_or(Stage::Vertex);
+    let names = |sources: &Sources| {
+        let outputs = sources.get(stage).into_iter().flat_map(|text| glsl::outputs(text, stage));
+        Vec::from_iter(outputs.map(|output| output.name).filter(|name| !name.starts_with("gl_")))
+    };
+    let renamed = |name: &String| {
+        let pair = names(original).into_iter().zip(names(exported)).find(|(old, _)| old == name);
+        pair.map_or(name.clone(), |(_, new)| new)
+    };
+    original.recorded.iter().map(renamed).collect()
 }
 
 /// Text that was prepared for a driver, with the source's own comments.

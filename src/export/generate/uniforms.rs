@@ -5,7 +5,7 @@ use crate::{
     export::code::{Statement, Value, VariableType, gl, helper, int, variable},
     glsl::{ActiveUniform, Scalar, Type},
     preset::{Field, FieldPath, Uniform},
-    scene::{Call, Moment, uniforms},
+    scene::{Moment, uniforms},
 };
 
 /// What a source gives, before it is fitted to a uniform's type.
@@ -22,13 +22,15 @@ impl Generator<'_> {
         let users = self.preset.draws.iter().zip(&self.plan.draws);
         let users: Vec<_> = users
             .filter(|(_, plan)| {
-                plan.call.is_some()
+                plan.runs()
                     && plan.program.working.iter().any(|working| working.sources == build.sources)
             })
             .collect();
         for run in runs(all).filter(|run| !users.is_empty() && run[0].glsl_type.scalar != Scalar::Double) {
             if let Some(member) = &run[0].member {
-                self.locate_block(program, member);
+                if users.iter().any(|(draw, _)| uniforms::block_source(draw, &run[0]).is_none()) {
+                    self.create_block_buffer(program, member);
+                }
                 continue;
             }
             let is_given = |uniform: &ActiveUniform| {
@@ -54,22 +56,23 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn set_uniforms(&mut self, draw: usize, program: usize, call: &Call) {
+    pub(super) fn set_uniforms(&mut self, draw: usize, program: usize) {
         let (build, mut model, mut block) = (self.programs[program].build.clone(), None, None);
         for run in runs(build.interface.as_ref().map_or(&[], |interface| &interface.uniforms)) {
             let location = self.programs[program].locations.get(&run[0].name).cloned();
             let member = run[0].member.as_ref().filter(|_| run[0].glsl_type.scalar != Scalar::Double);
-            if location.is_none() && member.is_none() {
+            let is_from_buffer = uniforms::block_source(&self.preset.draws[draw], &run[0]).is_some();
+            if is_from_buffer || (location.is_none() && member.is_none()) {
                 continue;
             }
             let key =
                 uniforms::entry(&self.preset.draws[draw], &run[0]).map_or(&run[0].name, |(key, ..)| key);
             self.at = Some(FieldPath::draw(draw).field(Field::UNIFORMS).key(key));
-            if run[0].sampler.is_some() {
-                self.bind_sampler(draw, &run[0]);
+            if let Some(kind) = run[0].sampler {
+                self.bind_texture(draw, &run[0], kind);
             }
             let mut given: Vec<SourceValue> =
-                run.iter().map(|uniform| self.given(draw, uniform, call, &mut model)).collect();
+                run.iter().map(|uniform| self.given(draw, uniform, &mut model)).collect();
             let Type { rows, columns, .. } = run[0].glsl_type;
             let is_tight = member.is_none_or(|member| member.strides == [4 * rows, 4]);
             let (scalar, numbers) = match given.as_mut_slice() {
@@ -135,7 +138,6 @@ impl Generator<'_> {
         &mut self,
         index: usize,
         uniform: &ActiveUniform,
-        call: &Call,
         model: &mut Option<Value>,
     ) -> SourceValue {
         let draw = &self.preset.draws[index];
@@ -148,11 +150,15 @@ impl Generator<'_> {
             )
         };
         let fixed = || {
-            let value = uniforms::value(uniform, draw, self.scene, call.asked, &Moment::new([1, 1], 0.0));
-            let value = if uniform.sampler.is_some() { uniform.initial.clone() } else { value };
+            let count = self.plan.draws[index].call.as_ref().map_or(0, |call| call.asked);
+            let value = uniforms::value(uniform, draw, self.scene, count, &Moment::new([1, 1], 0.0));
             SourceValue::Numbers(value.into_iter().map(Value::Float).collect())
         };
         let Some(source) = source else { return fixed() };
+        let (name, source) = source.through_camera(draw);
+        let Some(camera) = self.preset.camera_named(name) else { return fixed() };
+        let view = |generator: &mut Self| generator.view(name, camera);
+        let projection = |generator: &mut Self| generator.projection(draw, name, camera);
         match source {
             Uniform::Value(_)
             | Uniform::Shared(_)
@@ -164,7 +170,7 @@ impl Generator<'_> {
             | Uniform::Backbuffer
             | Uniform::Depth(_) => fixed(),
             Uniform::SizeOf(name) => {
-                match (self.preset.texture_index(&name), self.preset.target_index(&name)) {
+                match (self.preset.texture_index(name), self.preset.target_index(name)) {
                     (None, target @ Some(_)) => pixels(self.size_of(target)),
                     _ => fixed(),
                 }
@@ -172,7 +178,7 @@ impl Generator<'_> {
             Uniform::Time => SourceValue::Numbers(vec![self.time()]),
             Uniform::Delta => SourceValue::Numbers(vec![self.delta()]),
             Uniform::Frame => SourceValue::Numbers(vec![self.frame_number()]),
-            Uniform::Resolution => pixels(self.viewport(index)),
+            Uniform::Resolution => pixels(self.viewport_size(draw)),
             Uniform::Mouse => SourceValue::Numbers(live::mouse().into()),
             Uniform::MouseShare => SourceValue::Numbers(self.mouse_share()),
             Uniform::MouseClip => {
@@ -182,19 +188,19 @@ impl Generator<'_> {
             Uniform::MouseDrag => SourceValue::Numbers(self.mouse_drag()),
             Uniform::FrameRate => SourceValue::Numbers(vec![Value::Float(1.0).with('/', self.delta())]),
             Uniform::Date => SourceValue::Numbers(self.date()),
-            Uniform::Aspect => SourceValue::Numbers(vec![self.aspect(index), Value::Float(1.0)]),
-            Uniform::InverseView => SourceValue::Matrix(helper("inverse", [self.view()])),
-            Uniform::InverseProjection => SourceValue::Matrix(helper("inverse", [self.projection(index)])),
+            Uniform::Aspect => SourceValue::Numbers(vec![self.aspect(draw), Value::Float(1.0)]),
+            Uniform::InverseView => SourceValue::Matrix(helper("inverse", [view(self)])),
+            Uniform::InverseProjection => SourceValue::Matrix(helper("inverse", [projection(self)])),
             Uniform::Model => SourceValue::Matrix(model(self)),
-            Uniform::View => SourceValue::Matrix(self.view()),
-            Uniform::Projection => SourceValue::Matrix(self.projection(index)),
-            Uniform::ModelView => SourceValue::Matrix(times(self.view(), model(self))),
-            Uniform::ViewProjection => SourceValue::Matrix(times(self.projection(index), self.view())),
+            Uniform::View => SourceValue::Matrix(view(self)),
+            Uniform::Projection => SourceValue::Matrix(projection(self)),
+            Uniform::ModelView => SourceValue::Matrix(times(view(self), model(self))),
+            Uniform::ViewProjection => SourceValue::Matrix(times(projection(self), view(self))),
             Uniform::ModelViewProjection => {
-                SourceValue::Matrix(times(self.projection(index), times(self.view(), model(self))))
+                SourceValue::Matrix(times(projection(self), times(view(self), model(self))))
             }
             Uniform::NormalMatrix => {
-                SourceValue::Matrix(helper("normal_matrix", [times(self.view(), model(self))]))
+                SourceValue::Matrix(helper("normal_matrix", [times(view(self), model(self))]))
             }
         }
     }

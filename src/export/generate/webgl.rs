@@ -6,9 +6,9 @@ use super::arrays::DerivedArray;
 use crate::{
     export::code::{Statement, Value, comment, helper},
     glsl::{Primitive, Scalar, Type},
-    preset::{Component, Draw, IndexType, Mode},
+    preset::{Component, Draw, Format, IndexType, Mode},
     scene::{Call, Scene},
-    vertex::{Assembly, Pointer},
+    vertex::{Assembly, IndexReader, Pointer},
 };
 
 const MOST_STRIDE_BYTES: usize = 255;
@@ -57,9 +57,10 @@ pub fn values_read(buffer: &[u8], pointer: Pointer, input: Type, rows: usize) ->
     DerivedArray { component, rows, columns, bytes: Box::new(bytes) }
 }
 
-/// Whether a wireframe can be drawn as lines, which have no front or back.
+/// Whether a wireframe can be drawn as lines, which have no front or back, and would be recorded as lines.
 pub fn lines_will_do(draw: &Draw, asks_for_facing: bool) -> bool {
-    draw.state.cull.is_none() && !asks_for_facing
+    let has_sides = draw.state.cull.is_some() || draw.state.stencil_back.is_some() || asks_for_facing;
+    !has_sides && draw.transform_feedback.is_none()
 }
 
 /// The same draw through 32-bit indices of its own.
@@ -98,12 +99,47 @@ pub fn reindexed<'a>(scene: &'a Scene, mode: Mode, call: &'a Call, as_lines: boo
     Some(Reindexed { why, mode: listed_as, indices })
 }
 
+/// The vertices that the indices stand for, where WebGL would take them for others.
 fn widened<'a>(scene: &'a Scene, mode: Mode, call: &'a Call) -> Option<Reindexed<'a>> {
-    let index_type = call.indices.filter(|indices| !indices.reader.restart)?.reader.index_type;
-    let bytes = move || call.vertex_ids(scene, 0).flatten().flat_map(u32::to_le_bytes).collect();
-    let why = "WebGL always takes the largest index of a type for a restart, so this has a wider type.";
-    let (rows, bytes) = (call.count as usize, Box::new(bytes));
-    let indices = DerivedArray { component: Component::U32, rows, columns: 1, bytes };
+    let IndexReader { index_type, restart, base_vertex, offset_bytes: _ } = call.indices?.reader;
     let has_largest = index_type != IndexType::U32 && call.vertices.end > index_type.largest() as usize;
-    has_largest.then_some(Reindexed { why, mode, indices })
+    let why = match () {
+        () if base_vertex != 0 => "WebGL has no base vertex, so these indices have it added already.",
+        () if has_largest && !restart => {
+            "WebGL always takes the largest index of a type for a restart, so this has a wider type."
+        }
+        () => return None,
+    };
+    let bytes = move || call.vertex_ids(scene, 0).flat_map(|id| id.unwrap_or(u32::MAX).to_le_bytes()).collect();
+    let (rows, bytes) = (call.count as usize, Box::new(bytes));
+    Some(Reindexed { why, mode, indices: DerivedArray { component: Component::U32, rows, columns: 1, bytes } })
+}
+
+/// WebGL cannot draw into some formats of three channels, nor make their mipmaps. This is the same with alpha.
+pub fn with_alpha(format: Format) -> Option<Format> {
+    match format {
+        Format::Srgb8 => Some(Format::Srgb8Alpha8),
+        Format::Rgb16F => Some(Format::Rgba16F),
+        Format::Rgb32F => Some(Format::Rgba32F),
+        _ => None,
+    }
+}
+
+/// What WebGL needs in order to draw into a format, and to make its mipmaps if it has any.
+pub fn extensions_to_draw(format: Format, mipmaps: bool) -> impl Iterator<Item = &'static str> {
+    let is_float = matches!(format.layout().1, Component::F16 | Component::F32) && format != Format::Depth;
+    let to_draw = is_float.then_some("EXT_color_buffer_float");
+    to_draw.into_iter().chain(extension_to_filter(format).filter(|_| mipmaps))
+}
+
+pub fn extension_to_filter(format: Format) -> Option<&'static str> {
+    holds_full_floats(format).then_some("OES_texture_float_linear")
+}
+
+pub fn extension_to_blend(format: Format) -> Option<&'static str> {
+    holds_full_floats(format).then_some("EXT_float_blend")
+}
+
+fn holds_full_floats(format: Format) -> bool {
+    format.layout().1 == Component::F32 && format != Format::Depth
 }

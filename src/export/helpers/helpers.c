@@ -35,6 +35,11 @@ static void linkProgram(GLuint program) {
     }
 }
 
+// -- storageBlockBinding
+static void storageBlockBinding(GLuint program, const char *name, GLuint binding) {
+    glShaderStorageBlockBinding(program, glGetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name), binding);
+}
+
 // -- mostSamples
 static GLint mostSamples(GLint wanted) {
     GLint most;
@@ -184,6 +189,12 @@ static Mat4 perspective(float fov, float aspect, float zNear, float zFar) {
     float f = 1.0f / tanf(fov / 2.0f), depth = zNear - zFar;
     return (Mat4){{f / aspect, 0, 0, 0, 0, f, 0, 0, 0, 0, (zNear + zFar) / depth, -1,
                    0, 0, 2.0f * zNear * zFar / depth, 0}};
+}
+
+// -- orthographic
+static Mat4 orthographic(float height, float aspect, float zNear, float zFar) {
+    float f = 2.0f / height, depth = zNear - zFar;
+    return (Mat4){{f / aspect, 0, 0, 0, 0, f, 0, 0, 0, 0, 2.0f / depth, 0, 0, 0, (zNear + zFar) / depth, 1}};
 }
 
 // -- normalMatrix

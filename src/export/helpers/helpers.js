@@ -43,6 +43,22 @@ function mostSamples(wanted) {
   return Math.min(wanted, gl.getParameter(gl.MAX_SAMPLES));
 }
 
+// -- readUndecoded
+const undecoded = { texture: gl.createTexture(), framebuffer: gl.createFramebuffer() };
+
+/**
+ * A blit would decode sRGB. This puts a plain copy of the bytes in place of the framebuffer that is read.
+ * @type {(width: number, height: number) => void}
+ */
+function readUndecoded(width, height) {
+  const bytes = new Uint8Array(4 * width * height);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+  gl.bindTexture(gl.TEXTURE_2D, undecoded.texture);
+  gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, width, height, 0, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, undecoded.framebuffer);
+  gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, gl.TEXTURE_2D, undecoded.texture, 0);
+}
+
 // -- pack
 /**
  * Stores numbers as these types, taking them in turn again and again, with no padding.
@@ -198,6 +214,13 @@ function perspective(fov, aspect, near, far) {
   const f = 1 / Math.tan(fov / 2);
   const depth = near - far;
   return [f / aspect, 0, 0, 0, 0, f, 0, 0, 0, 0, (near + far) / depth, -1, 0, 0, (2 * near * far) / depth, 0];
+}
+
+// -- orthographic
+/** @type {(height: number, aspect: number, near: number, far: number) => number[]} */
+function orthographic(height, aspect, near, far) {
+  const [f, depth] = [2 / height, near - far];
+  return [f / aspect, 0, 0, 0, 0, f, 0, 0, 0, 0, 2 / depth, 0, 0, 0, (near + far) / depth, 1];
 }
 
 // -- normalMatrix

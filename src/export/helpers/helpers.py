@@ -1,13 +1,15 @@
 """The helpers of an exported script. project/helpers.rs says how this file is read."""
 
+import ctypes
 from datetime import datetime, timezone
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL.GL import (
-    GL_COMPILE_STATUS, GL_LINK_STATUS, GL_MAX_SAMPLES, glCompileShader, glCreateShader, glGetIntegerv,
-    glGetProgramInfoLog, glGetProgramiv, glGetShaderInfoLog, glGetShaderiv, glLinkProgram, glShaderSource,
+    GL_COMPILE_STATUS, GL_LINK_STATUS, GL_MAX_SAMPLES, GL_SHADER_STORAGE_BLOCK, glCompileShader, glCreateShader,
+    glGetIntegerv, glGetProgramInfoLog, glGetProgramiv, glGetProgramResourceIndex, glGetShaderInfoLog,
+    glGetShaderiv, glLinkProgram, glShaderSource, glShaderStorageBlockBinding,
 )
 
 
@@ -26,6 +28,19 @@ def link_program(program: int) -> None:
     glLinkProgram(program)
     if not glGetProgramiv(program, GL_LINK_STATUS):
         raise SystemExit(glGetProgramInfoLog(program).decode())
+
+
+# -- c_strings
+def c_strings(texts: list[str]) -> object:
+    """A list of strings as C has it."""
+    strings = (ctypes.c_char_p * len(texts))(*[text.encode() for text in texts])
+    return ctypes.cast(strings, ctypes.POINTER(ctypes.POINTER(ctypes.c_char)))
+
+
+# -- storage_block_binding
+def storage_block_binding(program: int, name: str, binding: int) -> None:
+    index = glGetProgramResourceIndex(program, GL_SHADER_STORAGE_BLOCK, name.encode())
+    glShaderStorageBlockBinding(program, index, binding)
 
 
 # -- most_samples
@@ -133,6 +148,12 @@ def perspective(fov: float, aspect: float, near: float, far: float) -> Matrix:
     f = 1 / np.tan(fov / 2)
     a, b = np.divide([near + far, 2 * near * far], near - far)
     return np.array([[f / aspect, 0, 0, 0], [0, f, 0, 0], [0, 0, a, b], [0, 0, -1, 0]])
+
+
+# -- orthographic
+def orthographic(height: float, aspect: float, near: float, far: float) -> Matrix:
+    x, y, a, b = np.divide([2, 2, 2, near + far], [height * aspect, height, near - far, near - far])
+    return np.array([[x, 0, 0, 0], [0, y, 0, 0], [0, 0, a, b], [0, 0, 0, 1]])
 
 
 # -- normal_matrix

@@ -16,6 +16,13 @@ unsafe fn link_program(gl: &glow::Context, program: glow::Program) {
     assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
 }
 
+// -- storage_block_binding
+unsafe fn storage_block_binding(gl: &glow::Context, program: glow::Program, name: &str, binding: u32) {
+    if let Some(index) = gl.get_shader_storage_block_index(program, name) {
+        gl.shader_storage_block_binding(program, index, binding);
+    }
+}
+
 // -- most_samples
 unsafe fn most_samples(gl: &glow::Context, wanted: i32) -> i32 {
     wanted.min(gl.get_parameter_i32(glow::MAX_SAMPLES))
@@ -145,6 +152,12 @@ fn perspective(fov: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
     let f = 1. / (fov / 2.).tan();
     let (a, b) = ((near + far) / (near - far), 2. * near * far / (near - far));
     [f / aspect, 0., 0., 0., 0., f, 0., 0., 0., 0., a, -1., 0., 0., b, 0.]
+}
+
+// -- orthographic
+fn orthographic(height: f32, aspect: f32, near: f32, far: f32) -> Mat4 {
+    let (f, depth) = (2. / height, near - far);
+    [f / aspect, 0., 0., 0., 0., f, 0., 0., 0., 0., 2. / depth, 0., 0., 0., (near + far) / depth, 1.]
 }
 
 // -- normal_matrix

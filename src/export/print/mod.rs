@@ -91,6 +91,8 @@ impl Printer {
                 return text::comment(self.language, comment).into_iter().map(Line::comment).collect();
             }
             Statement::Table(table) => return self.table(table),
+            Statement::For(counter, end, body) => return self.for_loop(counter, *end, body),
+            Statement::Zeros(name, bytes) => vec![self.zeros(name, *bytes)],
             Statement::Do(value) => vec![self.value(value)],
             Statement::Create(kind, name) => self.creation(kind, &self.name(name)),
             Statement::Let(variable_type, name, value) => vec![self.declaration(*variable_type, name, value)],
@@ -98,6 +100,32 @@ impl Printer {
             Statement::Load(array) => vec![self.load(array)],
         };
         code.into_iter().map(|code| Line::code(code + self.language.end())).collect()
+    }
+
+    fn for_loop(&mut self, counter: &str, end: u32, body: &[Statement]) -> Vec<Line> {
+        let (opening, indent) = match self.language {
+            WebGl => (format!("for (let {counter} = 0; {counter} < {end}; {counter}++) {{"), "  "),
+            C => (format!("for (int {counter} = 0; {counter} < {end}; {counter}++) {{"), "    "),
+            Rust => (format!("for {counter} in 0..{end} {{"), "    "),
+            Python => (format!("for {counter} in range({end}):"), "    "),
+        };
+        let mut lines = vec![Line::code(opening)];
+        for line in body.iter().flat_map(|statement| self.statement(statement)) {
+            let (text, comment) = (format!("{indent}{}", line.text), indent.len() + line.comment);
+            lines.push(Line { text, comment, ..line });
+        }
+        lines.extend((self.language != Python).then(|| Line::code("}".to_owned())));
+        lines
+    }
+
+    fn zeros(&self, name: &str, bytes: usize) -> String {
+        let name = self.name(name);
+        match self.language {
+            WebGl => format!("const {name} = new Uint8Array({bytes})"),
+            C => format!("static GLubyte {name}[{bytes}] = {{0}}"),
+            Rust => format!("let {name} = vec![0u8; {bytes}]"),
+            Python => format!("{name} = np.zeros({bytes}, dtype=np.uint8)"),
+        }
     }
 
     fn creation(&mut self, kind: &str, name: &str) -> Vec<String> {

@@ -71,10 +71,11 @@ impl Printer {
             (Value::Texels(None), C) => "NULL".to_owned(),
             (Value::Texels(array), Rust) => {
                 let slice =
-                    array.as_ref().map_or("None".to_owned(), |array| format!("Some({})", self.data(array).1));
+                    array.as_ref().map_or("None".to_owned(), |(array, _)| format!("Some({})", self.data(array).1));
                 format!("glow::PixelUnpackData::Slice({slice})")
             }
-            (Value::Texels(Some(array)), _) => self.texels(array),
+            (Value::Texels(Some((array, component))), _) => self.texels(array, *component),
+            (Value::Texts(texts), _) => self.texts(texts),
             (Value::Data(array), WebGl | Rust) => self.data(array).1,
             (Value::Data(array), C | Python) => <[String; 2]>::from(self.data(array)).join(", "),
             (Value::Uninitialized(bytes), WebGl) => bytes.to_string(),
@@ -205,13 +206,25 @@ impl Printer {
     }
 
     /// An array as texels. WebGL and PyOpenGL would convert numbers of another type, or refuse them.
-    fn texels(&mut self, array: &Array) -> String {
+    fn texels(&mut self, array: &Array, component: Component) -> String {
         let (_, data) = self.data(array);
+        let held = if let Form::Numbers(held) = array.form { held } else { Component::U8 };
+        // WebGL takes halves as their bits.
+        let wanted = if component == Component::F16 { Component::U16 } else { component };
         match (self.language, array.form) {
-            (_, Form::Numbers(Component::U8)) => data,
-            (WebGl, Form::Numbers(_)) => format!("new Uint8Array({data}.buffer)"),
-            (Python, Form::Numbers(_)) => format!("{data}.tobytes()"),
+            (WebGl, _) if held != wanted => format!("new {}Array({data}.buffer)", type_names(wanted).javascript),
+            (Python, Form::Numbers(_)) if held != wanted => format!("{data}.tobytes()"),
             _ => data,
+        }
+    }
+
+    fn texts(&mut self, texts: &[String]) -> String {
+        let texts = Vec::from_iter(texts.iter().map(|text| text::quoted(self.language, text))).join(", ");
+        match self.language {
+            WebGl => format!("[{texts}]"),
+            C => format!("(const char *[]){{{texts}}}"),
+            Rust => format!("&[{texts}]"),
+            Python => format!("{}([{texts}])", self.using("c_strings")),
         }
     }
 
@@ -268,11 +281,13 @@ fn is_plain_decimal(word: &str) -> bool {
 
 /// `UniformMatrix4fv` is `uniform_matrix_4_f32_slice`.
 fn glow_name(name: &str) -> String {
-    const ENDINGS: [(&str, &str); 10] = [
+    const ENDINGS: [(&str, &str); 12] = [
+        ("CopyBufferSubData", "CopyBufferSubData"),
         ("IPointer", "Pointer_i32"),
         ("Pointer", "Pointer_f32"),
         ("Data", "Data_u8_slice"),
         ("2D", "2d"),
+        ("3D", "3d"),
         ("uiv", "_u32_slice"),
         ("iv", "_i32_slice"),
         ("fv", "_f32_slice"),
