@@ -133,7 +133,8 @@ pub fn check(
     for (draw, Sources { stages, recorded, is_separate }) in whole_code(scene, plan, language)?.programs {
         // The linker needs to know only how many buffers there are.
         let buffers = vec![String::new(); if is_separate { recorded.len() } else { 1 }];
-        let transform_feedback = (!recorded.is_empty()).then_some(TransformFeedback { outputs: recorded, buffers });
+        let transform_feedback =
+            (!recorded.is_empty()).then_some(TransformFeedback { outputs: recorded, buffers });
         let mut trial = Draw { transform_feedback, ..Draw::default() };
         stages.into_iter().for_each(|(stage, text)| trial.set_source(stage, Source::Text(text)));
         let plan = compiler.plan(&Scene::new(&Preset { draws: vec![trial], ..Preset::default() }));

@@ -38,7 +38,8 @@ impl<'a> Generator<'a> {
             let mut images = self.preset.textures.iter().map(|texture| &texture.image);
             let has_other_use = indices.any(|indices| is_it(&indices.buffer))
                 || images.any(|image| matches!(image, Image::Buffer(name, _) if is_it(name)));
-            let is_needed = self.attributes_on(index).next().is_some() || self.preset.is_shader_storage(index);
+            let is_needed =
+                self.attributes_on(index).next().is_some() || self.preset.is_shader_storage(index);
             if is_needed || !has_other_use {
                 self.setup([Statement::Blank]);
                 self.bind_buffer(index, VERTICES);

@@ -53,7 +53,8 @@ impl Generator<'_> {
         let (plan, mut after) = (&self.plan.draws[draw], Vec::new());
         let blocks = plan.program.interface().map_or(&[][..], |interface| &interface.blocks);
         for &BlockFeed { ref block, buffer, offset, is_storage, is_written: _ } in &plan.resources.blocks {
-            let Some(found) = blocks.iter().find(|it| it.name == *block && it.is_storage == is_storage) else {
+            let Some(found) = blocks.iter().find(|it| it.name == *block && it.is_storage == is_storage)
+            else {
                 continue;
             };
             let target = constant(if is_storage { "SHADER_STORAGE_BUFFER" } else { TARGET });

@@ -84,7 +84,8 @@ impl<'a> Generator<'a> {
         };
         // WebGL refuses a draw that has nothing to write colours from.
         let has_colors = self.formats_of(prepared.index).any(|format| format != Format::Depth);
-        state.color_write &= self.has_outputs(prepared.index, shaders) || !has_colors || state.rasterizer_discard;
+        state.color_write &=
+            self.has_outputs(prepared.index, shaders) || !has_colors || state.rasterizer_discard;
         if state.blend.is_some() {
             self.extensions.extend(self.formats_of(prepared.index).filter_map(webgl::extension_to_blend));
         }
@@ -138,7 +139,12 @@ impl<'a> Generator<'a> {
     }
 
     /// Sets all that a draw call or a dispatch goes by. Gives the calls that must follow it.
-    fn before_call(&mut self, index: usize, program: usize, prepared: Option<&PreparedDraw>) -> Vec<Statement> {
+    fn before_call(
+        &mut self,
+        index: usize,
+        program: usize,
+        prepared: Option<&PreparedDraw>,
+    ) -> Vec<Statement> {
         let at = FieldPath::draw(index);
         self.at = Some(at.clone());
         self.resolve_sampled(index);

@@ -47,7 +47,8 @@ impl Framebuffer {
     pub fn completion(&self) -> Vec<Statement> {
         let mut calls = if self.shape == TextureShape::Flat { self.attach(BOTH, None) } else { Vec::new() };
         if !matches!(self.colors[..], [Some(_)]) {
-            let output = |(nth, color): (_, &Option<_>)| color.as_ref().map_or(constant("NONE"), |_| color_place(nth));
+            let output =
+                |(nth, color): (_, &Option<_>)| color.as_ref().map_or(constant("NONE"), |_| color_place(nth));
             let outputs: Vec<Value> = self.colors.iter().enumerate().map(output).collect();
             calls.push(gl("DrawBuffers", [Value::Count(outputs.len()), Value::List(Scalar::Uint, outputs)]));
         }
@@ -59,7 +60,9 @@ impl Framebuffer {
         let colors = self.colors.iter().enumerate().map(|(nth, color)| (color_place(nth), color));
         let attach = |(place, storage): (Value, &Option<Storage>)| {
             let (function, arguments) = match storage.as_ref()? {
-                Storage::Renderbuffer(name) => ("FramebufferRenderbuffer", vec![constant("RENDERBUFFER"), object(name)]),
+                Storage::Renderbuffer(name) => {
+                    ("FramebufferRenderbuffer", vec![constant("RENDERBUFFER"), object(name)])
+                }
                 Storage::Texture(texture) => self.texture_arguments(object(&texture.name), layer.clone()),
             };
             Some(gl(function, [constant(binding), place].into_iter().chain(arguments)))
@@ -85,7 +88,11 @@ fn color_place(location: usize) -> Value {
 }
 
 /// Binds a framebuffer, or the window's, with one of its layers or with all.
-pub fn bind(binding: &'static str, framebuffer: Option<&Framebuffer>, layer: Option<Value>) -> Vec<Statement> {
+pub fn bind(
+    binding: &'static str,
+    framebuffer: Option<&Framebuffer>,
+    layer: Option<Value>,
+) -> Vec<Statement> {
     let name = Value::Object(framebuffer.map(|framebuffer| framebuffer.name.clone()));
     let layered = framebuffer.filter(|framebuffer| framebuffer.shape != TextureShape::Flat);
     let attachments = layered.map(|framebuffer| framebuffer.attach(binding, layer)).unwrap_or_default();
@@ -93,7 +100,10 @@ pub fn bind(binding: &'static str, framebuffer: Option<&Framebuffer>, layer: Opt
 }
 
 /// The calls for one layer, in a loop over all of them where there are layers.
-pub fn for_each_layer(shape: TextureShape, calls: impl FnOnce(Option<Value>) -> Vec<Statement>) -> Vec<Statement> {
+pub fn for_each_layer(
+    shape: TextureShape,
+    calls: impl FnOnce(Option<Value>) -> Vec<Statement>,
+) -> Vec<Statement> {
     match shape {
         TextureShape::Flat => calls(None),
         _ => vec![Statement::For("layer", shape.layers(), calls(Some(variable("layer"))))],
@@ -142,5 +152,7 @@ pub fn blit(from: [Value; 4], to: [Value; 4], parts: [bool; 3], filter: &'static
 
 fn mask(parts: [bool; 3]) -> Option<Value> {
     let bits = ["COLOR_BUFFER_BIT", "DEPTH_BUFFER_BIT", "STENCIL_BUFFER_BIT"].into_iter().zip(parts);
-    bits.filter(|(_, is_wanted)| *is_wanted).map(|(bit, _)| constant(bit)).reduce(|all, bit| all.with('|', bit))
+    bits.filter(|(_, is_wanted)| *is_wanted)
+        .map(|(bit, _)| constant(bit))
+        .reduce(|all, bit| all.with('|', bit))
 }

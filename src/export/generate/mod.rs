@@ -20,7 +20,10 @@ mod webgl;
 mod webgl_limits;
 mod writes;
 
-use std::{collections::{BTreeSet, HashMap}, fmt::Display};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fmt::Display,
+};
 
 use super::{
     Language,

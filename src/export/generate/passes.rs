@@ -38,7 +38,12 @@ impl Generator<'_> {
     }
 
     /// Binds a framebuffer and clears it. WebGL can attach only one layer at a time.
-    pub(super) fn clear_all_layers(&self, framebuffer: Option<&Framebuffer>, with: Clear, formats: &[Format]) -> Vec<Statement> {
+    pub(super) fn clear_all_layers(
+        &self,
+        framebuffer: Option<&Framebuffer>,
+        with: Clear,
+        formats: &[Format],
+    ) -> Vec<Statement> {
         let calls = |layer| [bind(BOTH, framebuffer, layer), clear(with, formats)].concat();
         match framebuffer {
             Some(framebuffer) if self.is_web => for_each_layer(framebuffer.shape, calls),
@@ -60,7 +65,9 @@ impl Generator<'_> {
     pub(super) fn bind_target(&mut self, draw: usize) {
         let (entry, surfaces) = (&self.preset.draws[draw], self.surfaces_of(draw));
         self.bind_surfaces(&surfaces, entry.layer.or(self.is_web.then_some(0)));
-        self.set_viewport(entry.state.viewport.map_or(self.surfaces[surfaces[0]].rectangle(), |own| own.map(int)));
+        self.set_viewport(
+            entry.state.viewport.map_or(self.surfaces[surfaces[0]].rectangle(), |own| own.map(int)),
+        );
     }
 
     fn bind_surfaces(&mut self, surfaces: &[usize], layer: Option<u32>) {
@@ -98,7 +105,8 @@ impl Generator<'_> {
     }
 
     fn copy(&mut self, index: usize, copy: &Blit, source: usize) {
-        let (&Blit { from: _, layer, color, depth, stencil, filter }, draw) = (copy, &self.preset.draws[index]);
+        let (&Blit { from: _, layer, color, depth, stencil, filter }, draw) =
+            (copy, &self.preset.draws[index]);
         let surfaces = self.surfaces_of(index);
         self.resolve(source);
         self.change_state(|states| states.for_copying(draw.state.scissor));
@@ -135,7 +143,8 @@ impl Generator<'_> {
         self.change_state(|states| states.for_copying(None));
         self.frame(for_each_layer(surface.canvas.shape, |layer| {
             let blit = blit(surface.rectangle(), surface.rectangle(), parts, "NEAREST");
-            [bind(READ, Some(from), layer.clone()), bind(DRAW, Some(to), layer), Vec::from_iter(blit)].concat()
+            [bind(READ, Some(from), layer.clone()), bind(DRAW, Some(to), layer), Vec::from_iter(blit)]
+                .concat()
         }));
         self.bound = None;
     }

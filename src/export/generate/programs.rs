@@ -39,8 +39,9 @@ impl Generator<'_> {
             self.refuse(draw, format!("WebGL 2 has no {feature}"));
             return None;
         }
-        let shaders =
-            Shaders::new(&build.sources, self.is_web, draws_points).map_err(|why| self.refuse(draw, why)).ok()?;
+        let shaders = Shaders::new(&build.sources, self.is_web, draws_points)
+            .map_err(|why| self.refuse(draw, why))
+            .ok()?;
         self.code.version = self.code.version.max(shaders.version()).max(newest.map_or(0, |_| 430));
         self.code.programs.push((draw, shaders.sources.clone()));
 

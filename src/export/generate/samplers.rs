@@ -10,7 +10,10 @@ use crate::{
 
 impl<'a> Generator<'a> {
     /// The samplers and images of a draw that have a texture.
-    pub(super) fn feeds_of(&self, draw: usize) -> impl Iterator<Item = (&'a SamplerFeed, SamplerKind)> + use<'a> {
+    pub(super) fn feeds_of(
+        &self,
+        draw: usize,
+    ) -> impl Iterator<Item = (&'a SamplerFeed, SamplerKind)> + use<'a> {
         let plan = &self.plan.draws[draw];
         plan.samplers.iter().filter(|_| plan.runs()).filter_map(|feed| {
             Some((feed, plan.program.uniforms().iter().find(|uniform| uniform.name == feed.name)?.sampler?))
@@ -46,16 +49,22 @@ impl<'a> Generator<'a> {
     /// The calls that give a texture or a sampler object its parameters, with wrapping along so many axes.
     fn parameters(&self, function: &str, owner: Value, sampling: Sampling, axes: usize) -> Vec<Statement> {
         let Sampling { min_filter, mag_filter, wrap, border, compare, mipmaps: _ } = sampling;
-        let mut named = vec![("TEXTURE_MIN_FILTER", min_filter.gl_name()), ("TEXTURE_MAG_FILTER", mag_filter.gl_name())];
+        let mut named =
+            vec![("TEXTURE_MIN_FILTER", min_filter.gl_name()), ("TEXTURE_MAG_FILTER", mag_filter.gl_name())];
         let wraps = ["TEXTURE_WRAP_S", "TEXTURE_WRAP_T", "TEXTURE_WRAP_R"].into_iter().zip(wrap).take(axes);
         // In WebGL, a draw that would read the border is refused.
         let wraps = wraps.filter(|(_, wrap)| !self.is_web || *wrap != Wrap::ClampToBorder);
         named.extend(wraps.map(|(name, wrap)| (name, wrap.gl_name())));
         if let Some(compare) = compare {
-            named.extend([("TEXTURE_COMPARE_MODE", compare_mode(true)), ("TEXTURE_COMPARE_FUNC", compare.gl_name())]);
+            named.extend([
+                ("TEXTURE_COMPARE_MODE", compare_mode(true)),
+                ("TEXTURE_COMPARE_FUNC", compare.gl_name()),
+            ]);
         }
-        let set = |ending, name, value| gl(&format!("{function}{ending}"), [owner.clone(), constant(name), value]);
-        let mut calls: Vec<_> = named.into_iter().map(|(name, value)| set("i", name, Value::Parameter(value))).collect();
+        let set =
+            |ending, name, value| gl(&format!("{function}{ending}"), [owner.clone(), constant(name), value]);
+        let mut calls: Vec<_> =
+            named.into_iter().map(|(name, value)| set("i", name, Value::Parameter(value))).collect();
         if !self.is_web && border != Sampling::NEAREST.border {
             calls.push(set("fv", "TEXTURE_BORDER_COLOR", Value::List(Scalar::Float, floats(border).into())));
         }
@@ -65,8 +74,12 @@ impl<'a> Generator<'a> {
     fn texture_object(&self, read: Sampled) -> Option<&TextureObject> {
         match read {
             Sampled::Texture(index) => self.textures.get(&index),
-            Sampled::Color(pass) => self.surfaces[self.surface_of_pass(pass)].current.as_ref()?.color_texture(),
-            Sampled::Depth(pass) => self.surfaces[self.surface_of_pass(pass)].current.as_ref()?.depth_texture(),
+            Sampled::Color(pass) => {
+                self.surfaces[self.surface_of_pass(pass)].current.as_ref()?.color_texture()
+            }
+            Sampled::Depth(pass) => {
+                self.surfaces[self.surface_of_pass(pass)].current.as_ref()?.depth_texture()
+            }
             Sampled::Previous(target) => {
                 let previous = self.surfaces[self.surface_of(target)].previous.as_ref()?;
                 previous.color_texture().or(previous.depth_texture())
@@ -82,7 +95,10 @@ impl<'a> Generator<'a> {
         if kind.is_image() {
             let format = constant(feed.map_or(Format::Rgba8, |feed| feed.format).gl_name());
             let all_layers = [int(unit), texture, int(0), Value::Bool(true), int(0)];
-            return self.frame([gl("BindImageTexture", all_layers.into_iter().chain([constant("READ_WRITE"), format]))]);
+            return self.frame([gl(
+                "BindImageTexture",
+                all_layers.into_iter().chain([constant("READ_WRITE"), format]),
+            )]);
         }
         let target = constant(kind.shape.unwrap_or_default().binding().0);
         let unit = match unit {
@@ -112,7 +128,9 @@ impl<'a> Generator<'a> {
     /// Binds sampler objects for the samplers that need them. Gives the calls that must follow the draw.
     pub(super) fn bind_samplers(&mut self, draw: usize) -> Vec<Statement> {
         let (plan, mut after) = (&self.plan.draws[draw], Vec::new());
-        for uniform in plan.program.uniforms().iter().filter(|it| it.sampler.is_some_and(|kind| !kind.is_image())) {
+        for uniform in
+            plan.program.uniforms().iter().filter(|it| it.sampler.is_some_and(|kind| !kind.is_image()))
+        {
             let feed = plan.samplers.iter().find(|feed| feed.name == uniform.name);
             let Some(feed) = feed.filter(|feed| self.needs_sampler_object(draw, feed)) else { continue };
             self.at = Some(FieldPath::draw(draw).field(Field::SAMPLERS).key(&feed.name));

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use crate::{
     glsl::{
-        self, Declaration, Dialect, Prepared, Scalar, Sources, Storage, Support, Token, TokenKind, declarations, es, mentions,
-        tokens,
+        self, Declaration, Dialect, Prepared, Scalar, Sources, Storage, Support, Token, TokenKind,
+        declarations, es, mentions, tokens,
     },
     preset::Stage,
 };
@@ -68,7 +68,8 @@ impl Shaders {
         let declared = declarations(self.sources.get(Stage::Fragment)?, Stage::Fragment);
         let is_there = |output: &&Declaration| {
             let first = output.location.unwrap_or(0);
-            output.storage == Storage::Out && (first..first.saturating_add(output.locations())).contains(&location)
+            output.storage == Storage::Out
+                && (first..first.saturating_add(output.locations())).contains(&location)
         };
         Some(declared.iter().find(is_there)?.glsl_type().map_or(Scalar::Float, |it| it.scalar))
     }

@@ -56,7 +56,8 @@ impl Generator<'_> {
         let drawn = || draws.iter().flatten().filter(|draw| draw.program.is_some());
         self.code.uses_stencil = drawn().any(|draw| draw.state.stencils().is_some());
         self.states = States { is_web: self.is_web, known: settings(&State::default(), None, self.is_web) };
-        let preparing = self.preset.draws.iter().zip(&self.plan.draws).filter(|(_, plan)| plan.resources.prepares);
+        let preparing =
+            self.preset.draws.iter().zip(&self.plan.draws).filter(|(_, plan)| plan.resources.prepares);
         let scissors = [None].into_iter().chain(preparing.map(|(draw, _)| draw.state.scissor));
         let clears = scissors.map(|scissor| self.states.for_clearing(scissor));
         let all: Vec<Settings> = clears.chain(drawn().map(|draw| self.states.for_drawing(draw))).collect();
@@ -89,8 +90,22 @@ impl Generator<'_> {
 fn settings(state: &State, restart: Option<u32>, is_web: bool) -> Settings {
     // The viewport is set with the target. `State`'s own methods join the two stencils, and the two colour masks.
     let &State {
-        depth, depth_write, cull, front, blend, wireframe, scissor, polygon_offset, depth_range, clip_distances,
-        rasterizer_discard, viewport: _, stencil: _, stencil_back: _, color_write: _, color_mask: _,
+        depth,
+        depth_write,
+        cull,
+        front,
+        blend,
+        wireframe,
+        scissor,
+        polygon_offset,
+        depth_range,
+        clip_distances,
+        rasterizer_discard,
+        viewport: _,
+        stencil: _,
+        stencil_back: _,
+        color_write: _,
+        color_mask: _,
     } = state;
     let polygons = constant(if wireframe { "LINE" } else { "FILL" });
     let [stencil_mask, stencil_test] = stencil_settings(state.stencils());
@@ -134,8 +149,9 @@ fn blend_settings(blend: Option<Blend>) -> [Vec<Statement>; 4] {
         (color, alpha) if color == alpha => gl(function, color.to_vec()),
         _ => gl(&format!("{function}Separate"), arguments.to_vec()),
     };
-    let is_constant =
-        |factor| matches!(factor, ConstantColor | OneMinusConstantColor | ConstantAlpha | OneMinusConstantAlpha);
+    let is_constant = |factor| {
+        matches!(factor, ConstantColor | OneMinusConstantColor | ConstantAlpha | OneMinusConstantAlpha)
+    };
     let with_constant = blend.filter(|blend| blend.factors().into_iter().any(is_constant));
     [
         vec![switch("BLEND", blend.is_some())],
@@ -156,7 +172,8 @@ fn stencil_settings(faces: Option<[Stencil; 2]>) -> [Vec<Statement>; 2] {
     };
     let [front, back] = faces.unwrap_or_default().map(arguments);
     let calls = |nth: usize, function: &str| {
-        let separate = |face, own: &[Value]| gl(&format!("{function}Separate"), [&[constant(face)], own].concat());
+        let separate =
+            |face, own: &[Value]| gl(&format!("{function}Separate"), [&[constant(face)], own].concat());
         match front[nth] == back[nth] {
             true => vec![gl(function, front[nth].clone())],
             false => vec![separate("FRONT", &front[nth]), separate("BACK", &back[nth])],

@@ -48,7 +48,9 @@ impl Surface {
     pub fn mipmaps(&self, framebuffer: &Framebuffer) -> Vec<Statement> {
         let (kind, texture) = (self.canvas.shape.binding().0, framebuffer.color_texture());
         let mipmapped = texture.filter(|_| self.canvas.sampling.mipmaps).into_iter();
-        mipmapped.flat_map(|it| [bind("Texture", kind, &it.name), gl("GenerateMipmap", [constant(kind)])]).collect()
+        mipmapped
+            .flat_map(|it| [bind("Texture", kind, &it.name), gl("GenerateMipmap", [constant(kind)])])
+            .collect()
     }
 }
 
@@ -105,7 +107,8 @@ impl<'a> Generator<'a> {
         for target in self.all_targets() {
             let (canvas, size) = (self.preset.canvas(target, [1, 1]), self.size_of(target));
             let (current, multisampled, previous) = (None, None, None);
-            let mut surface = Surface { target, canvas, size, current, multisampled, previous, is_resolved: false };
+            let mut surface =
+                Surface { target, canvas, size, current, multisampled, previous, is_resolved: false };
             if target.is_some() || !self.window_will_do(&canvas) {
                 self.create_framebuffers(&mut surface);
             }
@@ -119,31 +122,38 @@ impl<'a> Generator<'a> {
         let own_draws = || self.preset.draws.iter().filter(|draw| draw.target.is_none());
         let mut factors = own_draws().filter_map(|draw| draw.state.blend).flat_map(|blend| blend.factors());
         // A canvas with alpha would let the page show through.
-        let lacks_alpha = self.is_web && factors.any(|it| matches!(it, DstAlpha | OneMinusDstAlpha | SrcAlphaSaturate));
-        let mut copies = self.preset.draws.iter().filter_map(|draw| Some((&draw.copy.as_ref()?.from, &draw.target)));
+        let lacks_alpha =
+            self.is_web && factors.any(|it| matches!(it, DstAlpha | OneMinusDstAlpha | SrcAlphaSaturate));
+        let mut copies =
+            self.preset.draws.iter().filter_map(|draw| Some((&draw.copy.as_ref()?.from, &draw.target)));
         let is_copied = copies.any(|(from, to)| from.is_none() || to.is_none());
         let is_plain = samples == 0 && !keep && !format.is_srgb() && !self.enables_srgb();
         is_plain && !lacks_alpha && !is_copied && !self.is_read(Sampled::Previous(None))
     }
 
     fn create_framebuffers(&mut self, surface: &mut Surface) {
-        let (target, Canvas { format, shape, samples, keep, sampling, .. }) = (surface.target, surface.canvas);
+        let (target, Canvas { format, shape, samples, keep, sampling, .. }) =
+            (surface.target, surface.canvas);
         let name = target.map_or("picture", |index| &self.preset.targets[index].name);
         if self.is_web {
             self.extensions.extend(webgl::extensions_to_draw(format, sampling.mipmaps));
             if let Some(wider) = webgl::with_alpha(format) {
                 let (format, wider) = (format.label(), wider.label());
-                self.code.refusals.push(format!("{name}: WebGL 2 cannot draw into {format}, but can into {wider}"));
+                self.code
+                    .refusals
+                    .push(format!("{name}: WebGL 2 cannot draw into {format}, but can into {wider}"));
             }
         }
         self.at = target.map(FieldPath::target);
         let purpose = match target {
             Some(_) => format!("The target {name}: a framebuffer that draws into a texture."),
-            None => "The picture is drawn into a framebuffer of its own, and then copied to the window.".to_owned(),
+            None => "The picture is drawn into a framebuffer of its own, and then copied to the window."
+                .to_owned(),
         };
         let is_own = |pass: usize| self.plan.passes[pass].target == target;
         let has_depth = self.plan.passes.iter().any(|pass| pass.target == target && pass.has_depth);
-        let is_depth_sampled = self.feeds().any(|(feed, _)| matches!(feed.read, Sampled::Depth(pass) if is_own(pass)));
+        let is_depth_sampled =
+            self.feeds().any(|(feed, _)| matches!(feed.read, Sampled::Depth(pass) if is_own(pass)));
         let is_copied = self.plan.draws.iter().any(|draw| draw.resources.copied.is_some_and(is_own));
         let is_image = self.is_image(|read| matches!(read, Sampled::Color(pass) if is_own(pass)));
         let has_color = format != Format::Depth;
@@ -161,7 +171,8 @@ impl<'a> Generator<'a> {
             let name = format!("{name} multisampled");
             let purpose = "Draws go into this one, with several samples a pixel, which are then averaged into that one.";
             let mut multisampled = self.begin_framebuffer(&name, purpose, shape);
-            multisampled.colors = vec![has_color.then(|| self.renderbuffer(&name, format.gl_name(), samples, surface))];
+            multisampled.colors =
+                vec![has_color.then(|| self.renderbuffer(&name, format.gl_name(), samples, surface))];
             multisampled.depth = has_depth.then(|| self.renderbuffer(&name, DEPTH_FORMAT, samples, surface));
             self.setup(multisampled.completion());
             surface.multisampled = Some(multisampled);
@@ -210,7 +221,8 @@ impl<'a> Generator<'a> {
             let names = Vec::from_iter(surfaces.iter().map(|&index| &*self.preset.targets[index].name));
             let purpose = format!("A framebuffer that draws into {} at once.", names.join(", "));
             let name = self.begin_framebuffer("combined", &purpose, first.shape).name;
-            let colors = surfaces.iter().map(|&index| self.surfaces[index].drawn()?.colors[0].clone()).collect();
+            let colors =
+                surfaces.iter().map(|&index| self.surfaces[index].drawn()?.colors[0].clone()).collect();
             let combined = Framebuffer { name, colors, ..first };
             self.setup(combined.completion());
             self.combined.insert(surfaces.to_vec(), combined);
@@ -246,7 +258,13 @@ impl<'a> Generator<'a> {
         Storage::Texture(self.set_parameters(name, shape, sampling, false))
     }
 
-    fn empty_texture(&mut self, name: &str, role: &str, formats: [&'static str; 3], surface: &Surface) -> String {
+    fn empty_texture(
+        &mut self,
+        name: &str,
+        role: &str,
+        formats: [&'static str; 3],
+        surface: &Surface,
+    ) -> String {
         let (name, shape) = (self.names.claim(name, role), surface.canvas.shape);
         let level = Level { shape, number: 0, size: surface.size.clone(), formats };
         self.create_bound("Texture", shape.binding().0, &name);
@@ -256,13 +274,15 @@ impl<'a> Generator<'a> {
     }
 
     fn renderbuffer(&mut self, name: &str, format: &'static str, samples: u32, surface: &Surface) -> Storage {
-        let name = self.names.claim(name, if format == DEPTH_FORMAT { "depth_buffer" } else { "color_buffer" });
+        let name =
+            self.names.claim(name, if format == DEPTH_FORMAT { "depth_buffer" } else { "color_buffer" });
         let samples = match samples {
             0 => None,
             1..=SURE_SAMPLES => Some(int(samples)),
             _ => Some(helper("most_samples", [Value::Context, int(samples)])),
         };
-        let function = if samples.is_some() { "RenderbufferStorageMultisample" } else { "RenderbufferStorage" };
+        let function =
+            if samples.is_some() { "RenderbufferStorageMultisample" } else { "RenderbufferStorage" };
         let arguments = [constant("RENDERBUFFER")].into_iter().chain(samples).chain([constant(format)]);
         self.create_bound("Renderbuffer", "RENDERBUFFER", &name);
         self.setup([gl(function, arguments.chain(surface.size.clone()))]);

@@ -72,24 +72,37 @@ impl<'a> Generator<'a> {
         let (mut format, mipmaps) = (texels.format(), texture.mipmaps && texels.format().can_make_mipmaps());
         if self.is_web && mipmaps {
             if let Some(wider) = webgl::with_alpha(format) {
-                self.setup([comment(format!("WebGL makes no mipmaps of {}, so this has alpha.", format.label()))]);
+                self.setup([comment(format!(
+                    "WebGL makes no mipmaps of {}, so this has alpha.",
+                    format.label()
+                ))]);
                 format = wider;
             }
             self.extensions.extend(webgl::extensions_to_draw(format, mipmaps));
         }
-        if texels.bitmaps().any(|bitmap| !(bitmap.size[0] as usize * format.texel_bytes()).is_multiple_of(4)) {
+        if texels.bitmaps().any(|bitmap| !(bitmap.size[0] as usize * format.texel_bytes()).is_multiple_of(4))
+        {
             let unpadded = gl("PixelStorei", [constant("UNPACK_ALIGNMENT"), int(1)]);
             self.setup([comment("Its rows are not padded to a multiple of 4 bytes."), unpadded]);
         }
         for (number, layers) in (0..).zip(&texels.levels) {
             let level = Level { shape, number, size: layers[0].size.map(int), formats: formats(format) };
-            for (face, bitmaps) in layers.chunks(if texels.is_cube() { 1 } else { layers.len() }).enumerate() {
-                let face_name = if texels.is_cube() { FACES[face].to_lowercase() + "_" } else { String::new() };
+            for (face, bitmaps) in layers.chunks(if texels.is_cube() { 1 } else { layers.len() }).enumerate()
+            {
+                let face_name =
+                    if texels.is_cube() { FACES[face].to_lowercase() + "_" } else { String::new() };
                 let level_name = if number > 0 { format!("level{number}_") } else { String::new() };
                 let is_all = bitmaps.len() == texels.bitmaps().count();
-                let array = self.buffer_as_texels(texture, is_all && format == texels.format()).unwrap_or_else(|| {
-                    self.copy_of_texels(texture, &format!("{face_name}{level_name}image"), bitmaps, format)
-                });
+                let array = self
+                    .buffer_as_texels(texture, is_all && format == texels.format())
+                    .unwrap_or_else(|| {
+                        self.copy_of_texels(
+                            texture,
+                            &format!("{face_name}{level_name}image"),
+                            bitmaps,
+                            format,
+                        )
+                    });
                 self.setup([level.define(face, Some((array, format.layout().1)))]);
             }
         }
@@ -110,7 +123,13 @@ impl<'a> Generator<'a> {
     }
 
     /// Declares the texels of these layers, one after another.
-    fn copy_of_texels(&mut self, texture: &Texture, role: &str, bitmaps: &'a [Arc<Bitmap>], format: Format) -> Array {
+    fn copy_of_texels(
+        &mut self,
+        texture: &Texture,
+        role: &str,
+        bitmaps: &'a [Arc<Bitmap>],
+        format: Format,
+    ) -> Array {
         let (name, flip) = (self.names.claim(&texture.name, role), texture.flip);
         self.setup(flip.then(|| comment("Its rows are stored from the bottom up, as OpenGL takes them.")));
         if let [bitmap] = bitmaps
@@ -123,7 +142,8 @@ impl<'a> Generator<'a> {
         }
         let ((channels, component), [width, height]) = (format.layout(), bitmaps[0].size);
         let (rows, columns) = (height as usize * bitmaps.len(), width as usize * channels);
-        let bytes = Box::new(move || Cow::from_iter(bitmaps.iter().flat_map(|it| texel_bytes(it, flip, format))));
+        let bytes =
+            Box::new(move || Cow::from_iter(bitmaps.iter().flat_map(|it| texel_bytes(it, flip, format))));
         match texture.image {
             Image::Buffer(..) => self.derived_array(name, DerivedArray { component, rows, columns, bytes }),
             _ => self.attach_bytes(name, rows * columns, bytes),

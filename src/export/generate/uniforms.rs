@@ -22,8 +22,7 @@ impl Generator<'_> {
         let users = self.preset.draws.iter().zip(&self.plan.draws);
         let users: Vec<_> = users
             .filter(|(_, plan)| {
-                plan.runs()
-                    && plan.program.working.iter().any(|working| working.sources == build.sources)
+                plan.runs() && plan.program.working.iter().any(|working| working.sources == build.sources)
             })
             .collect();
         for run in runs(all).filter(|run| !users.is_empty() && run[0].glsl_type.scalar != Scalar::Double) {
@@ -134,12 +133,7 @@ impl Generator<'_> {
     }
 
     /// `model` is the draw's model matrix, once that has been declared.
-    fn given(
-        &mut self,
-        index: usize,
-        uniform: &ActiveUniform,
-        model: &mut Option<Value>,
-    ) -> SourceValue {
+    fn given(&mut self, index: usize, uniform: &ActiveUniform, model: &mut Option<Value>) -> SourceValue {
         let draw = &self.preset.draws[index];
         let source = uniforms::built_in(draw, uniform).filter(|_| uniform.sampler.is_none());
         let mut model = |generator: &mut Self| model.get_or_insert_with(|| generator.model(index)).clone();

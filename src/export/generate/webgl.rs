@@ -110,9 +110,14 @@ fn widened<'a>(scene: &'a Scene, mode: Mode, call: &'a Call) -> Option<Reindexed
         }
         () => return None,
     };
-    let bytes = move || call.vertex_ids(scene, 0).flat_map(|id| id.unwrap_or(u32::MAX).to_le_bytes()).collect();
+    let bytes =
+        move || call.vertex_ids(scene, 0).flat_map(|id| id.unwrap_or(u32::MAX).to_le_bytes()).collect();
     let (rows, bytes) = (call.count as usize, Box::new(bytes));
-    Some(Reindexed { why, mode, indices: DerivedArray { component: Component::U32, rows, columns: 1, bytes } })
+    Some(Reindexed {
+        why,
+        mode,
+        indices: DerivedArray { component: Component::U32, rows, columns: 1, bytes },
+    })
 }
 
 /// WebGL cannot draw into some formats of three channels, nor make their mipmaps. This is the same with alpha.

@@ -44,7 +44,10 @@ impl Generator<'_> {
     /// OpenGL leaves undefined what these would draw. A draw with no outputs at all is done with colours masked.
     fn output_limit(&self, index: usize, shaders: &Shaders) -> Option<String> {
         let state = &self.preset.draws[index].state;
-        if !self.has_outputs(index, shaders) || state.rasterizer_discard || !state.written_channels().contains(&true) {
+        if !self.has_outputs(index, shaders)
+            || state.rasterizer_discard
+            || !state.written_channels().contains(&true)
+        {
             return None;
         }
         let is_unfit = |&(location, format): &(u32, Format)| {
@@ -52,7 +55,9 @@ impl Generator<'_> {
             format != Format::Depth && shaders.output_at(location) != Some(wanted)
         };
         let (location, _) = (0..).zip(self.formats_of(index)).find(is_unfit)?;
-        Some(format!("wants an output at location {location} that agrees with its target on float, int or uint"))
+        Some(format!(
+            "wants an output at location {location} that agrees with its target on float, int or uint"
+        ))
     }
 }
 
@@ -62,9 +67,12 @@ fn state_limit(Draw { state, mode, .. }: &Draw) -> Option<&'static str> {
     let blends_with = |factors: [BlendFactor; 2]| {
         blend.is_some_and(|blend| factors.contains(&blend.source) || factors.contains(&blend.destination))
     };
-    let numbers = |stencil: Stencil| (stencil.reference.min(255), stencil.mask & 255, stencil.write_mask & 255);
+    let numbers =
+        |stencil: Stencil| (stencil.reference.min(255), stencil.mask & 255, stencil.write_mask & 255);
     Some(match state.stencils().map(|faces| faces.map(numbers)) {
-        Some([front, back]) if front != back => "wants one stencil reference and the same masks for both faces",
+        Some([front, back]) if front != back => {
+            "wants one stencil reference and the same masks for both faces"
+        }
         _ if clip_distances > 0 => "has no clip distances",
         _ if near.0 > far.0 => "takes no depth range whose near end is beyond its far end",
         _ if wireframe && polygon_offset.is_some() && Primitive::of(*mode).corners().len() == 3 => {

@@ -17,7 +17,8 @@ impl Generator<'_> {
             return;
         }
         let layout = constant(if *is_separate { "SEPARATE_ATTRIBS" } else { "INTERLEAVED_ATTRIBS" });
-        let arguments = [variable(program), Value::Count(recorded.len()), Value::Texts(recorded.clone()), layout];
+        let arguments =
+            [variable(program), Value::Count(recorded.len()), Value::Texts(recorded.clone()), layout];
         self.at = Some(FieldPath::draw(draw).field(Field::TRANSFORM_FEEDBACK));
         self.setup([gl("TransformFeedbackVaryings", arguments)]);
     }
@@ -30,11 +31,15 @@ impl Generator<'_> {
         };
         self.at = Some(FieldPath::draw(draw).field(Field::TRANSFORM_FEEDBACK));
         if self.is_web {
-            self.frame([comment("WebGL records into no buffer that is also bound elsewhere."), unbind(VERTICES)]);
+            self.frame([
+                comment("WebGL records into no buffer that is also bound elsewhere."),
+                unbind(VERTICES),
+            ]);
         }
         let mut after = vec![gl("EndTransformFeedback", [])];
         for (index, recorded) in plan.resources.recorded.iter().enumerate() {
-            let binding = |buffer| gl("BindBufferBase", [constant("TRANSFORM_FEEDBACK_BUFFER"), int(index), buffer]);
+            let binding =
+                |buffer| gl("BindBufferBase", [constant("TRANSFORM_FEEDBACK_BUFFER"), int(index), buffer]);
             self.frame([binding(object(&self.buffers[&(recorded.buffer, VERTICES)]))]);
             after.push(binding(Value::Object(None)));
         }
@@ -59,7 +64,9 @@ impl Generator<'_> {
     }
 
     pub(super) fn copy_to_previous_buffers(&mut self) {
-        for &(copy, source) in self.plan.previous_buffers.iter().filter(|(copy, _)| self.plan.is_written(*copy)) {
+        for &(copy, source) in
+            self.plan.previous_buffers.iter().filter(|(copy, _)| self.plan.is_written(*copy))
+        {
             let ([read, write], bytes) = (COPY_TARGETS, self.scene.buffers()[copy].bytes().len());
             self.at = Some(FieldPath::buffer(copy));
             self.frame([

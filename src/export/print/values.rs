@@ -70,8 +70,9 @@ impl Printer {
             (Value::Object(None), Rust) | (Value::Texels(None), Python) => "None".to_owned(),
             (Value::Texels(None), C) => "NULL".to_owned(),
             (Value::Texels(array), Rust) => {
-                let slice =
-                    array.as_ref().map_or("None".to_owned(), |(array, _)| format!("Some({})", self.data(array).1));
+                let slice = array
+                    .as_ref()
+                    .map_or("None".to_owned(), |(array, _)| format!("Some({})", self.data(array).1));
                 format!("glow::PixelUnpackData::Slice({slice})")
             }
             (Value::Texels(Some((array, component))), _) => self.texels(array, *component),
@@ -212,7 +213,9 @@ impl Printer {
         // WebGL takes halves as their bits.
         let wanted = if component == Component::F16 { Component::U16 } else { component };
         match (self.language, array.form) {
-            (WebGl, _) if held != wanted => format!("new {}Array({data}.buffer)", type_names(wanted).javascript),
+            (WebGl, _) if held != wanted => {
+                format!("new {}Array({data}.buffer)", type_names(wanted).javascript)
+            }
             (Python, Form::Numbers(_)) if held != wanted => format!("{data}.tobytes()"),
             _ => data,
         }
