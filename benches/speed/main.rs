@@ -20,6 +20,7 @@ mod lab;
 mod large;
 mod meshes;
 mod pasting;
+mod pipeline;
 mod record;
 mod reload;
 mod render;
@@ -35,7 +36,7 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 17] = [
+const MEASUREMENTS: [(&str, Measure); 18] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -53,6 +54,7 @@ const MEASUREMENTS: [(&str, Measure); 17] = [
     ("editing", editing::measure),
     ("pasting", pasting::measure),
     ("calls", calls::measure),
+    ("pipeline", pipeline::measure),
 ];
 
 fn main() {

@@ -15,7 +15,7 @@ use vertexlab::{
     scene::Scene,
 };
 
-use super::{FRAME, SIZE, case, differences, export_into};
+use super::{FRAME, SIZE, differences, export_into, for_all_languages};
 use crate::support::{Lab, assert_none, cases, read_png};
 
 const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --enable-logging=stderr \
@@ -24,7 +24,7 @@ const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftsha
 
 #[test]
 fn pages_draw_the_same_picture_in_chromium() {
-    let all = [["data", "uniforms", "passes"].map(case).into(), cases("correct"), cases("mistaken")].concat();
+    let all = [for_all_languages(), cases("correct"), cases("mistaken")].concat();
     let (folder, mut lab) = (tempfile::tempdir().unwrap(), Lab::new());
     // These have a geometry shader, or do not compile.
     let is_refused = |path: &PathBuf| {

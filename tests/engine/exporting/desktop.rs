@@ -8,7 +8,7 @@ use std::{
 
 use vertexlab::{export::Language, scene::Picture};
 
-use super::{FRAME, SIZE, case, differences, export_into};
+use super::{FRAME, SIZE, case, differences, export_into, for_all_languages, preset};
 use crate::{
     support::{Lab, assert_none},
     xvfb::Screen,
@@ -33,9 +33,11 @@ fn draws_the_same(language: Language, build: impl Fn(&Path) -> Vec<PathBuf>) {
     let flags = ["-shared", "-fPIC", &format!("-DFRAME={FRAME}"), source, "-lglfw", "-lGL", "-o"];
     run(Command::new("cc").args(flags).arg(&camera));
 
-    assert_none(["data", "uniforms", "passes", "stages"].map(|name| {
+    let only_here = [case("stages"), case("desktop"), preset("8g-particles-by-compute")];
+    assert_none(for_all_languages().into_iter().chain(only_here).map(|path| {
+        let name = path.file_stem().unwrap().to_str().unwrap();
         let folder = screen.home.path().join(name);
-        let expected = export_into(&mut lab, &case(name), language, &folder);
+        let expected = export_into(&mut lab, &path, language, &folder);
         let program = build(&folder);
         let mut command = screen.command(&program[0]);
         command
@@ -80,7 +82,11 @@ fn the_python_script_draws_the_same_picture() {
 #[test]
 fn the_python_script_passes_a_strict_type_check() {
     let (folder, cache) = (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("mypy"));
-    export_into(&mut Lab::new(), &case("uniforms"), Language::Python, folder.path());
-    let flags = ["-m", "mypy", "--strict", "--ignore-missing-imports", "main.py", "--cache-dir"];
+    let (names, mut lab) = (["uniforms", "state", "formats", "desktop"], Lab::new());
+    for name in names {
+        export_into(&mut lab, &case(name), Language::Python, folder.path());
+        fs::rename(folder.path().join("main.py"), folder.path().join(format!("{name}.py"))).unwrap();
+    }
+    let flags = ["-m", "mypy", "--strict", "--ignore-missing-imports", ".", "--cache-dir"];
     run(Command::new(PYTHON).current_dir(folder.path()).args(flags).arg(cache));
 }

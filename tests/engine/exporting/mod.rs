@@ -4,6 +4,7 @@ mod browser;
 mod code;
 mod command;
 mod desktop;
+mod pipeline;
 mod shaders;
 
 use std::path::{Path, PathBuf};
@@ -23,6 +24,17 @@ const FRAME: u32 = 15;
 
 fn case(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/export/{name}.ron"))
+}
+
+/// The cases and the presets that every language can draw.
+fn for_all_languages() -> Vec<PathBuf> {
+    let presets = ["5h-normal-map", "8d-shadow-map", "8e-deferred-shading", "8f-particles-by-feedback"];
+    let cases = ["data", "uniforms", "passes", "state", "formats", "feedback"];
+    cases.map(case).into_iter().chain(presets.map(preset)).collect()
+}
+
+fn preset(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("presets/{name}.ron"))
 }
 
 /// Writes a preset's export into a folder, and gives the picture that it should draw.
