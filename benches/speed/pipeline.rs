@@ -84,7 +84,9 @@ fn million_particles(name: &str) -> [Row; 2] {
     };
     let (first, last) = (bytes_after(0..1), bytes_after(1..1 + FRAMES));
     [(0, "sent to"), (1, "read from")].map(|(index, way)| Row {
-        what: format!("`{name}` with 1,000,000 particles: buffer bytes {way} the driver in {FRAMES} more frames"),
+        what: format!(
+            "`{name}` with 1,000,000 particles: buffer bytes {way} the driver in {FRAMES} more frames"
+        ),
         unit: " B",
         own: (last[index] - first[index]) as f64,
         baseline: first[index] as f64,
