@@ -4,7 +4,7 @@ use super::{Generator, arrays::INDICES, inputs::bytes, programs::all_inputs, web
 use crate::{
     export::code::{Statement, Value, comment, constant, gl, int, object},
     glsl::{Primitive, Severity},
-    preset::{Choice, Field, FieldPath, Format, IndexType, Mode, Stage, State},
+    preset::{Choice, Draw, Field, FieldPath, Format, IndexType, Indices, Mode, Stage, State},
     scene::Call,
 };
 
@@ -55,15 +55,7 @@ impl<'a> Generator<'a> {
         };
         self.point_inputs(index, &inputs, call);
 
-        let command = Command {
-            mode: draw.mode,
-            first: call.map_or(draw.first, |call| call.first.into()),
-            count: call.map_or(draw.count.unwrap_or(plan.natural_count.unwrap_or(0) as i64), |call| {
-                call.count.into()
-            }),
-            instances: call.map_or(draw.instances, |call| call.instances.into()),
-            indices: draw.indices.as_ref().map(|it| (it.index_type, it.offset, it.base_vertex)),
-        };
+        let command = Command::new(draw, call, plan.natural_count);
         let restarting = draw.indices.as_ref().filter(|indices| indices.restart && !self.is_web);
         let restart = restarting.map(|indices| indices.index_type.largest());
         let program = program.filter(|_| call.is_some());
@@ -168,6 +160,48 @@ impl<'a> Generator<'a> {
 }
 
 impl Command {
+    /// A draw with no call gets the numbers that it asks for.
+    fn new(draw: &Draw, call: Option<&Call>, natural_count: Option<usize>) -> Self {
+        // Every field is named, so that the compiler asks how a new one is exported.
+        let &Draw {
+            mode,
+            first,
+            count,
+            instances,
+            ref indices,
+            name: _,
+            target: _,
+            more_targets: _,
+            layer: _,
+            clear: _,
+            copy: _,
+            vertex: _,
+            tess_control: _,
+            tess_evaluation: _,
+            geometry: _,
+            fragment: _,
+            compute: _,
+            groups: _,
+            wrappers: _,
+            attributes: _,
+            transform_feedback: _,
+            camera: _,
+            model: _,
+            uniforms: _,
+            samplers: _,
+            blocks: _,
+            state: _,
+            allow: _,
+        } = draw;
+        let arguments = |&Indices { index_type, offset, base_vertex, buffer: _, restart: _ }| {
+            (index_type, offset, base_vertex)
+        };
+        let asked = [first, count.unwrap_or(natural_count.unwrap_or(0) as i64), instances];
+        let [first, count, instances] =
+            call.map_or(asked, |it| [it.first, it.count, it.instances].map(i64::from));
+        Self { mode, first, count, instances, indices: indices.as_ref().map(arguments) }
+    }
+
     fn call(&self) -> Statement {
         let &Self { mode, first, count, instances, indices } = self;
         let (mode, count) = (constant(mode.label()), int(count));

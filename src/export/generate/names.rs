@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 /// The plural words that a language, a helper or the code around the calls has for itself. Every other name
 /// that is made here ends in a role, such as `_buffer`, and so is free.
-const TAKEN: &str = "alignas arguments asbytes bytes canvas class columns cross ctypes events extends implements loadbytes \
-    mostsamples pass radians this";
+const TAKEN: &str = "alignas arguments asbytes bytes canvas class columns cross cstrings ctypes events extends implements \
+    loadbytes mostsamples pass radians this";
 
 const USUAL_INPUTS: &str = "position pos color colour normal uv tex_coord texcoord offset size id weight";
 

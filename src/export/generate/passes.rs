@@ -25,7 +25,9 @@ impl Generator<'_> {
         let uses_depth = !self.is_direct() || self.preset.draws.iter().any(|draw| draw.state.depth.is_some());
         for surface in self.surfaces.clone().into_iter().filter(|surface| !surface.canvas.keep) {
             let Clear { color, depth, stencil } = surface.canvas.clearing();
-            let (depth, stencil) = (depth.filter(|_| uses_depth), stencil.filter(|_| self.code.uses_stencil));
+            let has_depth = surface.drawn().is_none_or(|framebuffer| framebuffer.depth.is_some());
+            let depth = depth.filter(|_| has_depth && uses_depth);
+            let stencil = stencil.filter(|_| has_depth && self.code.uses_stencil);
             let (used, formats) = (Clear { color, depth, stencil }, [surface.canvas.format]);
             self.at = surface.target.map(FieldPath::target);
             if self.is_direct() {

@@ -1,6 +1,6 @@
 //! How textures are read: their parameters, the units that they are put on, and sampler objects.
 
-use super::{Generator, textures::TextureObject, webgl};
+use super::{Generator, names, textures::TextureObject, webgl};
 use crate::{
     export::code::{Statement, Value, comment, constant, floats, gl, int, object, variable},
     glsl::{ActiveUniform, SamplerKind, Scalar},
@@ -145,7 +145,7 @@ impl<'a> Generator<'a> {
         if let Some((_, name)) = self.samplers.iter().find(|(sampling, _)| *sampling == feed.sampling) {
             return name.clone();
         }
-        let name = self.names.claim(&super::names::without_prefix(&feed.name), "sampler");
+        let name = self.names.claim(&names::without_prefix(&feed.name), "sampler");
         let purpose = format!("How {} reads, in place of its texture's own parameters.", feed.name);
         self.setup([Statement::Blank, comment(purpose), Statement::Create("Sampler", name.clone())]);
         self.setup(self.parameters("SamplerParameter", variable(&name), feed.sampling, 3));

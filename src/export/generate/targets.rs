@@ -2,7 +2,7 @@
 
 use super::{
     Generator,
-    framebuffers::{BOTH, Framebuffer, Storage},
+    framebuffers::{self, BOTH, Framebuffer, Storage},
     textures::{Level, formats},
     webgl,
 };
@@ -132,7 +132,7 @@ impl<'a> Generator<'a> {
     }
 
     fn create_framebuffers(&mut self, surface: &mut Surface) {
-        let (target, Canvas { format, shape, samples, keep, sampling, .. }) =
+        let (target, Canvas { format, shape, samples, keep, sampling, size: _, clear: _, clear_depth: _ }) =
             (surface.target, surface.canvas);
         let name = target.map_or("picture", |index| &self.preset.targets[index].name);
         if self.is_web {
@@ -207,7 +207,7 @@ impl<'a> Generator<'a> {
     fn clear_new(&mut self, framebuffer: Option<&Framebuffer>, clear: Clear, format: Format) {
         self.setup(match framebuffer.filter(|it| it.shape != TextureShape::Flat) {
             Some(layered) => self.clear_all_layers(Some(layered), clear, &[format]),
-            None => super::framebuffers::clear(clear, &[format]),
+            None => framebuffers::clear(clear, &[format]),
         });
     }
 
