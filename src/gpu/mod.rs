@@ -38,6 +38,7 @@ mod writing;
 
 pub use audit::Audit;
 pub use context::{About, Gl, GlError};
+pub use look::camera_of;
 pub use memory::release_freed_memory;
 pub use offscreen::with_context;
 pub use renderer::{Renderer, Stop};

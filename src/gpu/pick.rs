@@ -117,14 +117,7 @@ impl Renderer {
 
 /// The draws that go into the target and the layer that the moment looks at.
 pub(super) fn draws_in_view(scene: &Scene, plan: &Plan, moment: &Moment) -> impl Iterator<Item = usize> {
-    (0..plan.draws.len()).filter(|&index| {
-        let (draw, sources) = (&scene.preset().draws[index], &plan.draws[index].program.latest.sources);
-        let picks_layers = || sources.stages.iter().any(|(_, text)| text.contains("gl_Layer"));
-        let is_in_layer = draw
-            .layer
-            .map_or_else(|| moment.look.layer == 0 || picks_layers(), |layer| layer == moment.look.layer);
-        plan.goes_into(index, moment.target) && is_in_layer
-    })
+    plan.draws_into(scene.preset(), moment.target, moment.look.layer)
 }
 
 fn each_primitive(job: &Job<'_>, draw: impl Fn(Part<'_>)) {

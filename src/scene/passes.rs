@@ -10,7 +10,9 @@ use super::{
 use crate::{
     counts::grouped,
     glsl::{Access, ActiveUniform, SamplerKind},
-    preset::{Compare, Draw, Field, FieldPath, Format, Sampling, Stage, TextureShape, Uniform, limits},
+    preset::{
+        Compare, Draw, Field, FieldPath, Format, Preset, Sampling, Stage, TextureShape, Uniform, limits,
+    },
 };
 
 /// A run of draws into one target, which ends where a draw samples it. Drawing into that target again goes on
@@ -79,6 +81,22 @@ impl Plan {
         self.draws
             .get(draw)
             .is_some_and(|draw| draw.written_passes().any(|pass| self.passes[pass].target == target))
+    }
+
+    /// The draws that go into one face or layer of a target, or may by way of `gl_Layer`.
+    pub fn draws_into(
+        &self,
+        preset: &Preset,
+        target: Option<usize>,
+        layer: u32,
+    ) -> impl Iterator<Item = usize> {
+        (0..self.draws.len()).filter(move |&index| {
+            let stages = &self.draws[index].program.latest.sources.stages;
+            let picks_layers = || stages.iter().any(|(_, text)| text.contains("gl_Layer"));
+            let is_in_layer =
+                preset.draws[index].layer.map_or_else(|| layer == 0 || picks_layers(), |own| own == layer);
+            self.goes_into(index, target) && is_in_layer
+        })
     }
 
     /// The pass that holds what a target, or the picture, has in the end.

@@ -108,6 +108,6 @@ impl Table<'_> {
 
     /// Before a geometry shader, `gl_Position` is whatever the two stages agree on.
     fn is_rasterized(&self) -> bool {
-        self.emitted == self.trace.has_geometry()
+        self.emitted == self.trace.has_geometry() && !self.trace.state.rasterizer_discard
     }
 }
