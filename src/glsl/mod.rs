@@ -4,6 +4,7 @@
 pub mod blocks;
 mod build;
 mod built_ins;
+mod c_struct;
 mod declarations;
 mod dialect;
 pub mod es;
@@ -13,6 +14,7 @@ pub mod guard;
 mod headroom;
 pub mod include;
 mod instrument;
+pub mod layout;
 mod log;
 pub mod occurrences;
 mod prepared;
@@ -32,6 +34,7 @@ pub use build::{
     Access, ActiveUniform, Build, Input, Interface, Member, Message, SamplerKind, Severity, Sources,
 };
 pub use built_ins::BuiltIn;
+pub use c_struct::c_struct;
 pub use declarations::{Declaration, Storage, declarations, input_locations, storage};
 pub use dialect::{Dialect, Support};
 pub use fixed_function::fixed_function_name;

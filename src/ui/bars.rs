@@ -12,11 +12,12 @@ use super::{
     clock::Clock,
     command::Command,
     files::{Files, Given},
+    funnel::funnel,
     presenting::{self, Presenter},
     theme::{self, Palette},
     widgets::{self, Cell},
 };
-use crate::{counts::counted, document::Status, export::Language};
+use crate::{document::Status, export::Language};
 
 pub fn menu_bar(
     ui: &mut Ui,
@@ -293,32 +294,4 @@ pub fn status_bar(ui: &mut Ui, bar: Rect, bench: &Workbench, files: &Files) {
             ui.add(text(notice, palette.text));
         }
     });
-}
-
-/// How much of the chosen draw got through each stage.
-fn funnel(bench: &Workbench) -> String {
-    let (preset, draw) = (bench.shown(), bench.view.tabs.draw);
-    if bench.view.is_paused {
-        return "drawing is paused".to_owned();
-    } else if bench.plan().is_uncompiled() {
-        return "compiling".to_owned();
-    } else if let Some(loss) = bench.tracer.loss() {
-        return loss.sentence("tracing the vertices");
-    }
-    let Some(plan) = bench.plan().draws.get(draw) else { return "no draws".to_owned() };
-    let owner = if preset.draws.len() > 1 { preset.draw_label(draw) + ": " } else { String::new() };
-    let Some(call) = &plan.call else { return owner + "the draw is skipped" };
-    let fragments = match bench.painter.shown.as_ref() {
-        Some(shown) => counted(shown.fragments.get(&draw).copied().unwrap_or(0), "fragment"),
-        None => "…".to_owned(),
-    };
-    let vertices = counted(call.total_vertices(), "vertex");
-    match bench.trace() {
-        _ if bench.view.viewport.step().is_some() => format!("{owner}{fragments} so far"),
-        Some(trace) if trace.capture.cut_short => {
-            format!("{owner}{vertices} › {fragments}. Only the start is traced: {}", trace.funnel)
-        }
-        Some(trace) => format!("{owner}{} › {fragments}", trace.funnel),
-        None => format!("{owner}{vertices} › … › {fragments}"),
-    }
 }

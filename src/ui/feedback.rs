@@ -1,14 +1,13 @@
 //! Numbering the window's frames for a picture that depends on the frame before.
 
-use crate::{
-    preset::Rgba,
-    scene::{Canvas, Moment, Plan, Scene},
-};
+use crate::scene::{Canvas, Moment, Plan, Scene};
 
 #[derive(Default)]
 pub struct Feedback {
     /// What each pass draws into. A surface that is made anew has lost what the frames before left in it.
     surfaces: Vec<(Option<usize>, Canvas)>,
+    /// The revision of the data that each written buffer starts from.
+    data: Vec<u64>,
     /// The last picture, if there has been one since the start.
     last: Option<Moment>,
     /// After a jump of the clock, the frames up to it are drawn again as a command draws them.
@@ -18,12 +17,15 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    /// Starts again at frame 0 if an edit has wiped a target.
+    /// Starts again at frame 0 if an edit has wiped a target, or changed the data of a buffer that the GPU writes.
     pub fn follow(&mut self, scene: &Scene, plan: &Plan, size: [u32; 2]) {
-        let canvas = |target| Canvas { clear: Rgba::default(), ..scene.preset().canvas(target, size) };
+        let (clear, clear_depth) = Default::default();
+        let canvas = |target| Canvas { clear, clear_depth, ..scene.preset().canvas(target, size) };
         let surfaces: Vec<_> = plan.passes.iter().map(|pass| (pass.target, canvas(pass.target))).collect();
-        if surfaces != self.surfaces {
-            (self.surfaces, self.last, self.replays) = (surfaces, None, self.replays + 1);
+        let data: Vec<_> = plan.writes.iter().map(|write| scene.buffers()[write.buffer].revision()).collect();
+        if (&surfaces, &data) != (&self.surfaces, &self.data) {
+            (self.surfaces, self.data) = (surfaces, data);
+            (self.last, self.replays) = (None, self.replays + 1);
         }
     }
 

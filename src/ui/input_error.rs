@@ -14,6 +14,9 @@ pub enum InputError {
     NotAPair,
     #[error("Type an input's name, or its location")]
     NoInput,
+    /// With the last invocation that there is.
+    #[error("Type an invocation from 0 to {0}, or nothing")]
+    NoInvocation(String),
     #[error("A buffer needs a name")]
     NoBufferName,
     #[error("It needs a name")]

@@ -106,7 +106,7 @@ impl Painter {
         let Some(&begun) = self.turns.wanted() else { return wanted };
         let [now, then] = [wanted.moment, begun.moment];
         let only_moved_on = Wanted { moment: then, ..wanted } == begun
-            && (now.size, now.target) == (then.size, then.target)
+            && (now.size, now.target, now.look) == (then.size, then.target, then.look)
             && (is_playing || now.seconds == then.seconds);
         let is_resting = self.stopped().is_some_and(|(problem, _)| {
             problem.kind != ProblemKind::EndlessLoop

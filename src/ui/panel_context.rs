@@ -6,6 +6,7 @@ use super::{
     compiler::Compiler,
     explainer::Explainer,
     painter::Painter,
+    readback::Readback,
     scheduler::Scheduler,
     study::{Guide, LiveJudge},
     tracer::Tracer,
@@ -29,6 +30,7 @@ pub struct PanelContext<'a> {
     pub scene: &'a Arc<Scene>,
     pub plan: &'a Arc<Plan>,
     pub tracer: &'a Tracer,
+    pub readback: &'a Readback,
     pub explainer: &'a Explainer,
     pub compiler: &'a Compiler,
     pub painter: &'a Painter,
@@ -52,6 +54,20 @@ impl<'a> PanelContext<'a> {
             () if self.painter.is_slow() && !self.painter.is_fresh() => Some("Waiting for the picture."),
             () => None,
         }
+    }
+
+    /// A scene to take these buffers' bytes from, with what the GPU had written just after the chosen draw. They are
+    /// fetched for as long as this is asked in every frame, and it is `None` until they have come.
+    pub fn written(&self, buffers: impl IntoIterator<Item = usize>) -> Option<&'a Scene> {
+        self.readback.after_draw((self.scene, self.plan), self.view.tabs.draw, buffers)
+    }
+
+    /// Likewise for all that the chosen draw's attributes read.
+    pub fn written_inputs(&self) -> Option<&'a Scene> {
+        let preset = self.scene.preset();
+        let names =
+            preset.draws.get(self.view.tabs.draw).into_iter().flat_map(|draw| draw.buffers(|it| it.enabled));
+        self.written(names.filter_map(|name| preset.buffer_index(name)))
     }
 
     /// The draw whose tab is chosen, if there is any.

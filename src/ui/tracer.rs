@@ -11,7 +11,7 @@ use crate::{
     driver::{Driver, Loss, Pick},
     glsl::{ActiveUniform, guard},
     preset::{Attribute, Face, Mode, Stage, Text, Uniform, Winding},
-    scene::{Call, Moment, Plan, Scene, uniforms},
+    scene::{BlockFeed, Call, Look, Moment, Plan, Scene, uniforms},
     trace::{InputColumn, PixelReport, Trace},
 };
 
@@ -33,10 +33,13 @@ struct TraceKey {
     call: Call,
     attributes: Vec<Attribute>,
     assembly: (Mode, Option<Face>, Winding),
+    /// The viewport, and whether nothing is rasterized.
+    placement: (Option<[i64; 4]>, bool),
+    blocks: Vec<BlockFeed>,
     revisions: Vec<u64>,
     entries: Vec<Uniform>,
     uniform_bits: Vec<u64>,
-    /// Where vertices sample anything: the last picture, which was drawn with what they sample.
+    /// Where vertices sample anything, or read what the GPU writes: the last picture, which was drawn with that.
     picture: Option<u64>,
 }
 
@@ -55,6 +58,8 @@ impl TraceKey {
         let active = planned.program.uniforms().iter().filter(|uniform| is_named(&uniform.name));
         let entries = draw.uniforms.iter().filter(|(name, _)| is_named(name));
         let buffers = draw.buffers(|_| true).filter_map(|name| preset.buffer_index(name));
+        let buffers = buffers.chain(planned.read_buffers());
+        let needs_picture = plan.reads_written(index) || plan.vertices_sample(index).next().is_some();
         let fragment = build.sources.get(Stage::Fragment)?.lines();
         let qualified = fragment.filter(|line| line.contains("flat") || line.contains("noperspective"));
         Some(Self {
@@ -63,10 +68,12 @@ impl TraceKey {
             qualified: qualified.map(str::to_owned).collect(),
             attributes: draw.attributes.clone(),
             assembly: (draw.mode, draw.state.cull, draw.state.front),
+            placement: (draw.state.viewport, draw.state.rasterizer_discard),
+            blocks: planned.resources.blocks.clone(),
             revisions: buffers.map(|buffer| scene.buffers()[buffer].revision()).collect(),
             entries: entries.map(|(_, source)| source.clone()).collect(),
             uniform_bits: active.flat_map(value).map(f64::to_bits).collect(),
-            picture: plan.vertices_sample(index).next().and(picture),
+            picture: picture.filter(|_| needs_picture),
             stages,
             call,
         })
@@ -81,7 +88,9 @@ pub struct Traced {
 /// A clicked pixel, and what drew it.
 pub struct Picked {
     pub color: [u8; 3],
-    /// What a target of floats really holds there.
+    /// What the pixel was asked about in.
+    pub moment: Moment,
+    /// What is really stored there, where the colour cannot show that.
     pub floats: Option<[f32; 4]>,
     /// The draw that won it.
     pub draw: Option<usize>,
@@ -153,8 +162,12 @@ impl Tracer {
         (scene, plan): (&Arc<Scene>, &Arc<Plan>),
         painter: &Painter,
         draw: usize,
-        moment: Option<Moment>,
+        (moment, is_playing): (Option<Moment>, bool),
     ) -> bool {
+        // The written bytes are those of the picture on show, and so the uniforms must be too.
+        let reads_written = plan.reads_written(draw);
+        let of_bytes = painter.shown.as_ref().filter(|_| reads_written).map(|shown| shown.moment);
+        let moment = moment.map(|now| of_bytes.unwrap_or(now));
         let frame = painter.shown.as_ref().map(|shown| shown.frame.number);
         let seen = (scene.revision(), draw, moment, frame);
         let before = self.seen.replace(seen);
@@ -181,6 +194,9 @@ impl Tracer {
         let start = match () {
             // Only the picture can tell whether loops end, and how long they take.
             () if !painter.is_fresh() && may_be_slow(&key) => Start::NotYet,
+            () if reads_written && (!painter.is_fresh() || (is_playing && is_large(&key.call))) => {
+                Start::NotYet
+            }
             () if is_large(&key.call) => Start::WhenStill(SETTLE_SECONDS),
             () if has_new_shaders => Start::AfterEdits(SETTLE_SECONDS),
             () => Start::Now,
@@ -212,7 +228,8 @@ impl Tracer {
         // Even for one pixel, every vertex runs.
         let is_slow =
             plan.draws.iter().filter_map(|draw| draw.call.as_ref()).any(is_large) || painter.is_slow();
-        let lane = scheduler.inspecting(plan, is_slow && moment.target.is_none());
+        let is_plain_picture = moment.target.is_none() && moment.look == Look::default();
+        let lane = scheduler.inspecting(plan, is_slow && is_plain_picture);
         let start = if may_start && painter.is_fresh() { Start::Now } else { Start::NotYet };
         let (scene, plan) = (Arc::clone(scene), Arc::clone(plan));
         self.picked.update(lane, (shown.frame.number, pixel), start, move |driver, _| {
@@ -246,5 +263,13 @@ fn picked(
         }
     });
     let (untraceable, loss) = (hit.err(), driver.loss().cloned());
-    Picked { color, floats, draw: hit.ok().flatten().map(|hit| hit.draw), report, untraceable, loss }
+    Picked {
+        color,
+        moment: *moment,
+        floats,
+        draw: hit.ok().flatten().map(|hit| hit.draw),
+        report,
+        untraceable,
+        loss,
+    }
 }

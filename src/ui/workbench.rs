@@ -16,6 +16,7 @@ use super::{
     painter::Painter,
     panel_context::{Marks, PanelContext},
     panels::Pane,
+    readback::Readback,
     scheduler::{Derived, Scheduler, Start},
     selection::Selection,
     study::{Guide, LiveJudge, Page},
@@ -33,7 +34,7 @@ use crate::{
     explain::Finding,
     gpu::About,
     preset::{Preset, Stage, Uniform},
-    scene::{Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
+    scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
 };
 
@@ -63,6 +64,7 @@ pub struct Workbench {
     /// Whether a click on a pixel still waits for its answer.
     was_clicked: bool,
     pub(super) tracer: Tracer,
+    readback: Readback,
     pub(super) explainer: Explainer,
     /// The draw that the selection and the step belong to.
     selected_draw: usize,
@@ -97,6 +99,7 @@ impl Workbench {
             is_opening: false,
             was_clicked: false,
             tracer: Tracer::default(),
+            readback: Readback::default(),
             explainer: Explainer::default(),
             selected_draw: 0,
             autosave,
@@ -203,7 +206,7 @@ impl Workbench {
         study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
         self.noted = None;
         self.explainer.forget();
-        (self.judge, self.tracer, self.is_opening) = Default::default();
+        (self.judge, self.tracer, self.readback, self.is_opening) = Default::default();
         self.painter.forget();
         self.scheduler.notice_edit(true);
         (self.document, self.gesture) = (document, None);
@@ -282,6 +285,7 @@ impl Workbench {
             scene: &self.scene,
             plan: &self.plan,
             tracer: &self.tracer,
+            readback: &self.readback,
             explainer: &self.explainer,
             compiler: &self.compiler,
             painter: &self.painter,
@@ -338,7 +342,8 @@ impl Workbench {
         self.follow_findings();
         let (subject, moment) =
             ((&self.scene, &self.plan), self.view.moment().filter(|_| !self.view.is_paused));
-        if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.tabs.draw, moment) {
+        let clock = (moment, self.is_playing());
+        if self.tracer.update(&self.scheduler, subject, &self.painter, self.view.tabs.draw, clock) {
             self.view.selection.pinned =
                 self.view.selection.pinned.take().and_then(|pinned| self.still_there(pinned));
             // Panes that were laid out before now have not seen the new trace.
@@ -347,8 +352,11 @@ impl Workbench {
     }
 
     fn follow_findings(&mut self) {
-        let moment =
-            self.wanted_moment().map(|moment| Moment { target: None, ..self.plan.with_short_past(moment) });
+        let moment = self.wanted_moment().map(|moment| Moment {
+            target: None,
+            look: Look::default(),
+            ..self.plan.with_short_past(moment)
+        });
         let moment = (moment.filter(|_| !self.compiler.is_waiting()), self.is_playing());
         self.explainer.update(
             &self.ctx,

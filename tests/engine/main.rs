@@ -4,6 +4,7 @@
 
 mod arranging;
 mod assets;
+mod c_struct;
 mod cases;
 mod check;
 mod commands;

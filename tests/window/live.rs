@@ -29,7 +29,7 @@ pub fn click_picture(lab: &mut Lab, [x, y]: [f32; 2]) {
     wait(lab);
 }
 
-fn value(lab: &Lab, name: &str) -> Option<String> {
+pub fn value(lab: &Lab, name: &str) -> Option<String> {
     let run = lab.harness.state().bench().live_values()?;
     run.variables.iter().rfind(|own| own.name == name).map(|own| own.value.to_string())
 }

@@ -25,6 +25,7 @@ mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live;
+mod looking;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod pasting;
@@ -44,4 +45,5 @@ mod too_large;
 mod tracing;
 mod uniforms;
 mod watching;
+mod written;
 mod xvfb;

@@ -2,18 +2,29 @@
 
 use egui::{Align, Label, Layout, RichText, TextEdit, Ui, UiBuilder, vec2};
 
-use super::Live;
+use super::{Live, invocation};
 use crate::{
     counts::counted,
     preset::Stage,
     ui::{
+        panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
     },
 };
 
-pub fn show(ui: &mut Ui, live: &mut Live, subject: Option<&str>, obstacle: Option<&str>) {
-    row(ui, "watch", |ui| watch(ui, live, subject));
+pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, subject: Option<&str>, obstacle: Option<&str>) {
+    row(ui, "watch", |ui| {
+        let is_compute = cx.view.tabs.stage == Stage::Compute;
+        if let Some(subject) = subject.or(is_compute.then_some("invocation")) {
+            ui.label(RichText::new(subject).color(Palette::of(ui).weak));
+        }
+        if is_compute {
+            invocation::cell(ui, cx);
+        }
+        watch(ui, &mut cx.view.live);
+    });
+    let live = &mut cx.view.live;
     let loops: Vec<(usize, (u32, u32))> = live.run().map_or(Vec::new(), |run| {
         run.loops.iter().copied().enumerate().filter(|(_, (_, turns))| *turns > 0).collect()
     });
@@ -53,11 +64,8 @@ fn trouble(live: &Live) -> Option<String> {
     Some(text.replace('\'', "`"))
 }
 
-fn watch(ui: &mut Ui, live: &mut Live, subject: Option<&str>) {
+fn watch(ui: &mut Ui, live: &mut Live) {
     let palette = Palette::of(ui);
-    if let Some(subject) = subject {
-        ui.label(RichText::new(subject).color(palette.weak));
-    }
     let field = TextEdit::singleline(&mut live.watches[live.shader.1 as usize])
         .id(egui::Id::unique("watch"))
         .font(theme::mono())

@@ -1,7 +1,8 @@
-//! Live values: what the selected vertex or pixel made of each line of a shader.
+//! Live values: what the selected vertex, pixel or invocation made of each line of a shader.
 
 mod bar;
 mod color;
+mod invocation;
 mod reading;
 mod subject;
 
@@ -32,6 +33,8 @@ pub struct Live {
     /// The watched expression of each stage.
     watches: [String; Stage::ALL.len()],
     as_color: bool,
+    /// The invocation of a compute shader that was typed.
+    invocation: Option<[u32; 3]>,
     /// The loop that the slider is for, and its turn.
     chosen_loop: usize,
     turn: Option<u32>,
@@ -86,9 +89,9 @@ pub fn annotations(ui: &mut Ui, cx: &mut PanelContext<'_>, file: Option<&str>, t
     }
     // Mere pointing brings up no bar, which could not be reached anyway.
     let is_held = cx.view.viewport.pixel().is_some() || cx.view.selection.pinned.is_some();
-    if (selected.is_some() && is_held) || cx.view.live.shows_color() {
+    if (selected.is_some() && is_held) || cx.view.live.shows_color() || shader.1 == Stage::Compute {
         let (subject, obstacle) = (selected.as_ref().map(|(_, name)| name.as_str()), obstacle(cx));
-        bar::show(ui, &mut cx.view.live, subject, obstacle);
+        bar::show(ui, cx, subject, obstacle);
     }
     let Some(run) = cx.view.live.run() else { return Annotations::default() };
     let lines: Vec<&str> = text.lines().collect();

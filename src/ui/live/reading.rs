@@ -31,6 +31,8 @@ const SHORT_BYTES: usize = 2 << 10;
 #[derive(Clone, PartialEq)]
 pub struct Causes<T> {
     revision: u64,
+    /// Where draws read what others made: the number of the picture on show, whose passes and buffers a run reads.
+    frame: Option<u64>,
     draw: usize,
     sources: Sources,
     pub moment: Moment,
@@ -45,9 +47,11 @@ impl<T> Causes<T> {
             return None;
         }
         let (draw, planned) = cx.current_draw().filter(|(_, planned)| !planned.program.is_broken())?;
-        let moment = Uses::of(cx.scene, cx.plan, 0..cx.plan.draws.len()).only(cx.view.moment()?);
+        let shown = cx.painter.shown.as_ref().filter(|_| cx.plan.samples_passes());
+        let now = Uses::of(cx.scene, cx.plan, 0..cx.plan.draws.len()).only(cx.view.moment()?);
+        let (frame, moment) = shown.map_or((None, now), |shown| (Some(shown.frame.number), shown.moment));
         let sources = planned.program.latest.sources.clone();
-        Some(Self { revision: cx.scene.revision(), draw, sources, moment, instrumentation, rest })
+        Some(Self { revision: cx.scene.revision(), frame, draw, sources, moment, instrumentation, rest })
     }
 }
 

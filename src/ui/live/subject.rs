@@ -1,9 +1,15 @@
 //! Which run of the shader on show the selection stands for.
 
+use super::invocation;
 use crate::{preset::Stage, trace::values::Subject, ui::panel_context::PanelContext};
 
 /// The run, and what to call it. A vertex comes before a pixel, which stands for its nearest corner.
 pub fn selected(cx: &PanelContext<'_>) -> Option<(Subject, String)> {
+    if cx.view.tabs.stage == Stage::Compute {
+        let subject =
+            Subject { draw: cx.view.tabs.draw, invocation: invocation::chosen(cx)?, ..Subject::default() };
+        return Some((subject, "invocation".to_owned()));
+    }
     let (view, trace) = (&cx.view, &cx.tracer.traced()?.trace);
     let report = cx.tracer.picked().and_then(|picked| picked.report.as_ref());
     let picked = view.viewport.pixel().zip(report.filter(|report| report.hit.draw == view.tabs.draw));

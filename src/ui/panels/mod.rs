@@ -28,6 +28,7 @@ pub use textures::is_needed as needs_textures;
 pub use picture::{Overlays, Viewport, projected};
 
 use super::{
+    buffer_layout::BufferLayout,
     panel_context::PanelContext,
     theme::{self, Palette},
     widgets,
@@ -36,7 +37,7 @@ use crate::{
     explain::Finding,
     glsl::Severity,
     preset::{Draw, Field, FieldPath},
-    scene::{DrawPlan, Plan},
+    scene::{DrawPlan, Plan, Scene},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -205,12 +206,15 @@ impl<'a> InputColors<'a> {
 }
 
 /// Writes out the selection's sum along the bottom of a pane, and gives the room above it.
-/// With no selection it shows a hint of two sentences.
-fn address_line(ui: &mut Ui, cx: &PanelContext<'_>, [hint, more]: [&str; 2]) -> Rect {
+/// With no selection it shows a hint of two sentences. The values come from `bytes`.
+fn address_line(ui: &mut Ui, cx: &PanelContext<'_>, bytes: &Scene, [hint, more]: [&str; 2]) -> Rect {
     let (room, line) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
     let (palette, colors) = (Palette::of(ui), InputColors::of(ui, cx.plan, cx.view.tabs.draw));
     let sentence = cx.view.selection.focus().zip(cx.current_draw()).and_then(|(focus, (index, plan))| {
-        focus.sentence(cx.scene, &cx.scene.preset().draws[index], plan.call.as_ref())
+        let in_layout = focus.byte.filter(|_| focus.attribute.is_none()).and_then(|byte| {
+            BufferLayout::all(cx.scene, cx.plan, index).iter().find_map(|layout| layout.sentence(bytes, byte))
+        });
+        in_layout.or_else(|| focus.sentence(bytes, &cx.scene.preset().draws[index], plan.call.as_ref()))
     });
     let line = line.shrink2(egui::vec2(theme::PADDING, 0.0));
     // Where the line is short, a sum takes narrower type, and a hint keeps only its first sentence.
@@ -223,6 +227,34 @@ fn address_line(ui: &mut Ui, cx: &PanelContext<'_>, [hint, more]: [&str; 2]) -> 
     let fits = ui.painter().layout_job(whole.clone()).size().x <= line.width();
     ui.place(line, Label::new(if fits { whole } else { short }).truncate());
     room
+}
+
+/// A scene to take these buffers' bytes from: what the GPU wrote, unless the starting data is wanted.
+/// `ui` is dimmed until they have come.
+fn bytes_on_show<'a>(
+    ui: &mut Ui,
+    cx: &PanelContext<'a>,
+    buffers: impl IntoIterator<Item = usize>,
+) -> &'a Scene {
+    let scene = if cx.view.tabs.starting_data { Some(&**cx.scene) } else { cx.written(buffers) };
+    ui.multiply_opacity(if scene.is_some() { 1.0 } else { 0.5 });
+    scene.unwrap_or(cx.scene)
+}
+
+/// The choice between what the GPU has written and the starting data, laid out from the right. Gives a new choice.
+fn choice_of_bytes(ui: &mut Ui, pane: Pane, shows_start: bool) -> Option<bool> {
+    let choices = [
+        (true, "Start", "Starting data", "The data that the first frame starts from"),
+        (false, "Live", "Live bytes", "What the GPU has written, just after the chosen draw"),
+    ];
+    let mut chosen = None;
+    for (is_start, label, name, tip) in choices {
+        let tab = widgets::Tab::new(label, shows_start == is_start).show(ui).on_hover_text(tip);
+        if widgets::name(&tab, &format!("{name} in {}", pane.title())).clicked() {
+            chosen = Some(is_start);
+        }
+    }
+    chosen
 }
 
 /// The hint in a pane that has nothing to show.

@@ -4,10 +4,14 @@ use egui::{Align, Button, Color32, Label, RichText, Sense, Ui, vec2};
 
 use super::{InputColors, empty};
 use crate::{
+    gpu::camera_of,
+    preset::Format,
+    scene::{Moment, Plane},
     trace::{Focus, PixelReport, shown, shown_all},
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
+        tracer::Picked,
         widgets,
     },
 };
@@ -36,10 +40,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             let (fill, stroke) = (Color32::from_rgb(red, green, blue), (1.0, Palette::of(ui).faint));
             ui.painter().rect(swatch, theme::RADIUS, fill, stroke, egui::StrokeKind::Inside);
             ui.add_space(6.0);
-            let value = picked
-                .floats
-                .map_or(format!("({red}, {green}, {blue})"), |floats| shown_all(&floats.map(f64::from)));
-            let text = format!("Pixel {x}, {y} is {value}");
+            let text = format!("Pixel {x}, {y} {}", contents(cx, picked));
             ui.add(Label::new(RichText::new(text).font(theme::bold(13.0))).truncate());
         });
         match picked.report.as_ref().filter(|report| report.hit.draw < cx.plan.draws.len()) {
@@ -47,17 +48,45 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             None if let Some(loss) = &picked.loss => {
                 _ = widgets::hint(ui, &loss.sentence("following this pixel"))
             }
-            None => _ = widgets::hint(ui, &no_winner(cx, picked.untraceable)),
+            None => _ = widgets::hint(ui, &no_winner(cx, picked)),
         }
     });
 }
 
-fn no_winner(cx: &PanelContext<'_>, untraceable: Option<usize>) -> String {
-    match untraceable.filter(|&draw| draw < cx.plan.draws.len()) {
-        Some(draw) => format!(
-            "This is the clear colour, or from the draw `{}`, whose fragments the driver cannot trace.",
-            cx.scene.preset().draw_label(draw)
-        ),
+/// What is stored at the pixel, in whatever is looked at.
+fn contents(cx: &PanelContext<'_>, picked: &Picked) -> String {
+    let (preset, Moment { target, look, size, .. }) = (cx.scene.preset(), picked.moment);
+    let ([red, green, blue], format) = (picked.color, preset.canvas(target, size).format);
+    let Some(floats @ [first, ..]) = picked.floats else { return format!("is ({red}, {green}, {blue})") };
+    match look.plane {
+        Plane::Color if format != Format::Depth => {
+            format!("is {}", shown_all(&floats.map(f64::from)[..format.layout().0]))
+        }
+        // Depths crowd together near 1, so they keep all their digits.
+        Plane::Color | Plane::Depth => format!("has depth {first}"),
+        Plane::LinearDepth => {
+            let linear = camera_of(preset, target).linear_depth(first.into());
+            format!("has depth {first}, or linear depth {}", shown(linear))
+        }
+        Plane::Stencil => format!("has stencil {first}"),
+    }
+}
+
+fn no_winner(cx: &PanelContext<'_>, picked: &Picked) -> String {
+    let (preset, Moment { target, size, .. }) = (cx.scene.preset(), picked.moment);
+    if let Some(draw) = picked.untraceable.filter(|&draw| draw < cx.plan.draws.len()) {
+        let draw = preset.draw_label(draw);
+        return format!(
+            "This is the clear colour, or from the draw `{draw}`, whose fragments the driver cannot trace."
+        );
+    }
+    let fills_it = |&draw: &usize| {
+        let resources = &cx.plan.draws[draw].resources;
+        cx.plan.goes_into(draw, target) && (resources.dispatch.is_some() || resources.copied.is_some())
+    };
+    match (0..cx.plan.draws.len()).rfind(fills_it) {
+        Some(draw) => format!("No fragment was written here. It may be from `{}`.", preset.draw_label(draw)),
+        None if preset.canvas(target, size).keep => "No fragment was written here in this frame.".to_owned(),
         None => "No fragment was written here, so this is the clear colour.".to_owned(),
     }
 }
@@ -96,10 +125,11 @@ fn winner(ui: &mut Ui, cx: &mut PanelContext<'_>, report: &PixelReport) {
         });
     }
     ui.add_space(4.0);
+    let Some(scene) = cx.written_inputs() else { return };
     for &row in &report.rows {
         for input in &cx.tracer.inputs {
             let vertex = trace.vertex(row);
-            let fetched = input.fetch(cx.scene, vertex, hit.instance);
+            let fetched = input.fetch(scene, vertex, hit.instance);
             let text = format!("`{}` of vertex {vertex}: {fetched}", input.name);
             let job = widgets::prose_in(theme::small(), palette.weak, &text, |word| colors.get(word));
             let label = ui.add(Label::new(job).sense(Sense::click()).truncate());

@@ -6,6 +6,7 @@ use super::{address_line, empty};
 use crate::{
     trace::{Focus, Heading, Table, TableCell},
     ui::{
+        funnel::work_without_vertices,
         panel_context::PanelContext,
         theme::{self, Palette},
         widgets::{self, Cursor, List},
@@ -38,6 +39,9 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((traced, size)) = cx.tracer.traced().zip(cx.view.viewport.size()) else {
+        if let Some(work) = work_without_vertices(cx.scene.preset(), cx.plan, cx.view.tabs.draw) {
+            return empty(ui, &format!("There are no vertices here, only {work}."));
+        }
         let why = match cx.tracer.is_current() {
             true => "No draw runs here, so there are no vertices to list.",
             false => "Tracing waits until the picture stands still.",
@@ -47,12 +51,14 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (trace, preset) = (&traced.trace, cx.scene.preset());
     let size = preset.draws.get(cx.view.tabs.draw).map_or(size, |draw| preset.target_size(draw, size));
     let emitted = cx.view.panes.vertices.lists_emitted && trace.has_geometry();
-    let table = Table { scene: cx.scene, trace, inputs: &cx.tracer.inputs, size, emitted };
+    let inputs = cx.written_inputs();
+    let scene = inputs.unwrap_or(cx.scene);
+    let table = Table { scene, trace, inputs: &cx.tracer.inputs, size, emitted };
     let more = "The arrow keys then move it, and Escape lets go.";
-    let room = address_line(ui, cx, ["Point at a vertex to follow it, and click to pin it.", more]);
+    let room = address_line(ui, cx, scene, ["Point at a vertex to follow it, and click to pin it.", more]);
     let headings = table.headings();
     let mut ui = ui.new_child(UiBuilder::new().max_rect(room));
-    ui.multiply_opacity(if cx.tracer.is_current() { 1.0 } else { 0.5 });
+    ui.multiply_opacity(if cx.tracer.is_current() && inputs.is_some() { 1.0 } else { 0.5 });
 
     // Columns widen to what has been seen in them, and never narrow, so that they hold still.
     let titles: Vec<&str> =

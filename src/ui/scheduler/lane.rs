@@ -140,7 +140,8 @@ impl Lane {
         self.pending.lock().iter().for_each(|cancel| cancel.request(grace));
     }
 
-    pub(super) fn now(&self) -> f64 {
+    /// By the window's clock.
+    pub fn now(&self) -> f64 {
         self.ctx.input(|input| input.time)
     }
 }

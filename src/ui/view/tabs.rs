@@ -9,6 +9,8 @@ use crate::{
 pub struct Tabs {
     pub buffer: usize,
     pub buffer_as_text: bool,
+    /// Whether buffers that the GPU writes show the data that they start from.
+    pub starting_data: bool,
     pub draw: usize,
     pub stage: Stage,
     /// The file of that stage's includes that is shown in its place.

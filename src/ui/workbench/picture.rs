@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Workbench;
 use crate::{
     gpu::{Stop, slices::Past},
-    scene::{Moment, Problem},
+    scene::{Look, Moment, Problem},
     ui::painter::Wanted,
 };
 
@@ -23,10 +23,16 @@ impl Workbench {
             // A trace may have waited for the picture.
             self.follow_view();
             self.follow_pixel();
-            self.examine(moment);
+            self.examine(Moment { look: Look::default(), ..moment });
         }
+        let (subject, chosen) = ((&self.scene, &self.plan), (self.view.tabs.draw, is_playing));
+        let has_new_bytes = self.readback.update(&self.scheduler.picture, subject, &self.painter, chosen);
         // A picture that is under way asks for the next frame itself.
-        if preview_ended || self.view.requests.has_panes() || (is_playing && !self.is_drawing()) {
+        if preview_ended
+            || has_new_bytes
+            || self.view.requests.has_panes()
+            || (is_playing && !self.is_drawing())
+        {
             self.ctx.request_repaint();
         }
         self.painter

@@ -6,9 +6,9 @@ mod table;
 mod text;
 mod usage;
 
-use egui::{Frame, Panel, Popup, PopupCloseBehavior, Ui, vec2};
+use egui::{Align, Frame, Label, Layout, Panel, Popup, PopupCloseBehavior, Ui, vec2};
 
-use super::{InputError, Pane, empty};
+use super::{InputError, Pane, bytes_on_show, choice_of_bytes, empty};
 use crate::{
     counts::{counted, grouped},
     preset::{Choice, Component, Field, FieldPath},
@@ -86,13 +86,16 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     let frame = Frame::NONE.inner_margin(vec2(theme::PADDING - 9.0, 2.0));
     let strip = Panel::bottom("size").frame(frame).resizable(false).show_separator_line(false);
-    strip.show(ui, |ui| footer(ui, cx, index));
     let text = cx.scene.buffers()[index].text();
+    // Only the starting data has a text.
+    let shows_start = cx.view.tabs.starting_data || (text.is_some() && cx.view.tabs.buffer_as_text);
+    let is_live = cx.plan.is_written(index) && !shows_start;
+    strip.show(ui, |ui| footer(ui, cx, index, is_live));
     let is_locked = cx.marks.guide.is_locked(&FieldPath::buffer(index).field(Field::DATA));
     if is_locked && !(text.is_some() && cx.view.tabs.buffer_as_text) {
         widgets::lock_sign(ui, egui::Align2::RIGHT_BOTTOM, ui.max_rect());
     }
-    if text.is_none() {
+    if text.is_none() && !is_live {
         Frame::NONE.inner_margin(vec2(theme::PADDING, 4.0)).show(ui, |ui| origin::show(ui, cx, index));
     }
     let room = ui.available_rect_before_wrap();
@@ -101,12 +104,34 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     match (text.filter(|_| cx.view.tabs.buffer_as_text), cx.scene.buffer_error(index)) {
         (_, Some(why)) => empty(&mut ui, &format!("It is empty: {why}.")),
         (Some(text), _) => text::show(&mut ui, cx, index, text),
-        (None, _) => table::show(&mut ui, cx, index),
+        (None, _) => {
+            let scene = bytes_on_show(&mut ui, cx, [index]);
+            table::show(&mut ui, cx, index, &scene.buffers()[index]);
+        }
     }
 }
 
+fn footer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, is_live: bool) {
+    if let Some(text) = usage::sentence(cx, index, is_live) {
+        let line = widgets::prose_in(theme::small(), Palette::of(ui).weak, &text, |_| None);
+        Frame::NONE.inner_margin(vec2(9.0, 0.0)).show(ui, |ui| ui.add(Label::new(line).truncate()));
+    }
+    if !cx.plan.is_written(index) {
+        return size(ui, cx, index);
+    }
+    widgets::row(ui, |ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(shows_start) = choice_of_bytes(ui, Pane::Buffers, !is_live) {
+                cx.view.tabs.starting_data = shows_start;
+                cx.view.tabs.buffer_as_text &= shows_start;
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| size(ui, cx, index));
+        });
+    });
+}
+
 /// `15 × f32 = 60 bytes`, which opens the choice of types.
-fn footer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
+fn size(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let numbers = &cx.scene.buffers()[index];
     let bytes = counted(numbers.bytes().len(), "byte");
     let text = match numbers.types() {

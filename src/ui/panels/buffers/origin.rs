@@ -22,6 +22,7 @@ pub fn add_menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             cx.view.tabs.buffer = before.len();
             starter::add_buffer(cx.draft, "buffer", "\n0, 0, 0,\n0, 0, 0,\n0, 0, 0,\n");
         }
+        generated_buffers(ui, cx);
         ui.separator();
         for &shape in Shape::ALL {
             if ui.button(format!("{shape:?}")).clicked() {
@@ -34,14 +35,38 @@ pub fn add_menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             add_drawn(cx, "mesh", &Geometry::File(String::new()));
         }
         if ui.button("Raw file").on_hover_text("The bytes of a .bin file, as they are").clicked() {
-            cx.view.tabs.buffer = before.len();
-            let name = cx.draft.free_buffer_name("bytes");
-            cx.draft.buffers.push(Buffer { name, data: Data::File(String::new()), ..Buffer::default() });
+            add(cx, "bytes", Data::File(String::new()));
         }
         if cx.draft.buffers != before && cx.draft.buffers[cx.view.tabs.buffer].data.file().is_some() {
             cx.view.go_to(FieldPath::buffer(cx.view.tabs.buffer).field(Field::DATA), None);
         }
     });
+}
+
+/// The menu's buffers that have no numbers of their own. Two are made from the buffer on show, and are offered only
+/// where that makes sense.
+fn generated_buffers(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if ui.button("Zeros").on_hover_text("Room for a shader to write into").clicked() {
+        add(cx, "zeros", Data::Zeros(1024));
+    }
+    let Some(Buffer { name, data, .. }) = cx.scene.preset().buffers.get(cx.view.tabs.buffer) else { return };
+    let tip = "This buffer as the frame before left it";
+    if !matches!(data, Data::Previous(_))
+        && ui.button(format!("Previous {name}")).on_hover_text(tip).clicked()
+    {
+        add(cx, &format!("previous_{name}"), Data::Previous(name.clone()));
+    }
+    if let Some(geometry) = data.geometry()
+        && ui.button(format!("Tangents of {name}")).on_hover_text("For normal mapping").clicked()
+    {
+        add(cx, "tangents", Data::Tangents(geometry.clone()));
+    }
+}
+
+fn add(cx: &mut PanelContext<'_>, stem: &str, data: Data) {
+    cx.view.tabs.buffer = cx.draft.buffers.len();
+    let name = cx.draft.free_buffer_name(stem);
+    cx.draft.buffers.push(Buffer { name, data, ..Buffer::default() });
 }
 
 /// Adds a shape or a mesh, with a lit draw that takes all its indices, however many it comes to have.
@@ -75,7 +100,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
                 replace(cx, data, &Geometry::Shape(shape, (shape == old).then_some(level)));
             }
         }
-        _ => {}
+        _ => zeros_or_previous(ui, cx, index, &at),
     };
     widgets::row(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -86,6 +111,25 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, cx));
         });
     });
+}
+
+fn zeros_or_previous(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, at: &FieldPath) {
+    match &mut cx.draft.buffers[index].data {
+        Data::Zeros(bytes) => {
+            Cell::new("bytes of zeros", 92.0).at(at, cx.marks).unsigned(ui, bytes);
+            widgets::caption(ui, "bytes of zeros", 100.0, Align::Min);
+        }
+        Data::Previous(source) => {
+            widgets::caption(ui, "previous", 60.0, Align::Min);
+            let buffers = cx.scene.preset().buffers.iter();
+            Cell::filling("previous buffer").at(at, cx.marks).menu(ui, &source.clone(), |ui| {
+                for Buffer { name, .. } in buffers.filter(|other| !matches!(other.data, Data::Previous(_))) {
+                    widgets::code_option(ui, source, name.clone(), name);
+                }
+            });
+        }
+        _ => {}
+    }
 }
 
 /// Vertices and indices only make sense together, so the parts that are drawn with this one change too.

@@ -37,9 +37,10 @@ struct Table<'a, 'd> {
     entered: Option<usize>,
 }
 
-pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
-    let (usage, at) = (BufferUsage::of(cx, index), FieldPath::buffer(index).field(Field::DATA));
-    let (numbers, look) = (usage.numbers, cx.marks.guide.look(&at));
+/// `numbers` are the buffer's data, or what the GPU has written there.
+pub fn show<'a>(ui: &mut Ui, cx: &mut PanelContext<'a>, index: usize, numbers: &'a Numbers) {
+    let (usage, at) = (BufferUsage::of(cx, index, numbers), FieldPath::buffer(index).field(Field::DATA));
+    let look = cx.marks.guide.look(&at);
     let rows = Rows::new(numbers, usage.row_bytes(cx));
     let is_editable = numbers.text().is_some() && !look.is_locked;
     let gutter = Gutter::new(rows, is_editable);
@@ -116,13 +117,13 @@ impl Table<'_, '_> {
 
     /// The columns are named after the row at the top, since in a planar buffer the readers change on the way down.
     fn column_names(&self, ui: &Ui, header: Rect, row: usize) {
-        let (palette, draws) = (Palette::of(ui), &self.cx.scene.preset().draws);
-        let owners: Vec<_> = self.rows.row(row).map(|number| self.usage.attributes(number).next()).collect();
+        let palette = Palette::of(ui);
+        let owners: Vec<_> = self.rows.row(row).map(|number| self.usage.owner(self.cx, number)).collect();
         let mut left = header.left() + self.gutter.width + theme::CELL_GAP;
         for run in owners.chunk_by(|a, b| a == b) {
             let width = run.len() as f32 * (self.width + theme::CELL_GAP);
-            let (text, color) = match (run[0], self.usage.other_use()) {
-                (Some(row), _) => (draws[self.usage.draw].attributes[row].label(), palette.attribute(row)),
+            let (text, color) = match (&run[0], self.usage.other_use()) {
+                (Some((name, color)), _) => (name.clone(), palette.attribute(*color)),
                 (None, Some(purpose)) => (purpose.to_owned(), palette.weak),
                 (None, None) => ("not read".to_owned(), palette.faint),
             };
@@ -170,7 +171,7 @@ impl Table<'_, '_> {
 
     fn cell(&mut self, ui: &mut Ui, row: usize, column: usize, number: usize) -> Response {
         let (palette, word) = (Palette::of(ui), self.numbers.word(number));
-        let mut colors = self.usage.attributes(number).map(|attribute| palette.attribute(attribute));
+        let mut colors = self.usage.colors(number).map(|color| palette.attribute(color));
         let (first, second) = (colors.next(), colors.next());
         let (color, fill) = match first {
             Some(color) => (color, palette.tint(color)),

@@ -33,6 +33,7 @@ pub fn number_width(component: Component) -> f32 {
 
 pub struct Grid<'a> {
     pub buffer: usize,
+    pub bytes: &'a [u8],
     pub section: Section,
     /// Everything that reads the buffer; the section's members are among them.
     pub readers: Vec<Reader>,
@@ -197,7 +198,7 @@ impl Grid<'_> {
         let (color, y) = (if any_lit { palette.text } else { palette.faint }, line.center().y);
         let font = egui::FontId::monospace(12.0);
         ui.painter().text(pos2(left - 8.0, y), Align2::RIGHT_CENTER, start.max(0), font.clone(), color);
-        let label = self.row_label(cx, row).unwrap_or_default();
+        let label = self.row_label(row).unwrap_or_default();
         ui.painter().text(pos2(right + 10.0, y), Align2::LEFT_CENTER, label, font, color);
 
         let column = cursor.column_in(row)? * step;
@@ -224,7 +225,7 @@ impl Grid<'_> {
         cx.view.selection.offer_in_list(row, action, focus);
     }
 
-    fn row_label(&self, cx: &PanelContext<'_>, row: usize) -> Option<String> {
+    fn row_label(&self, row: usize) -> Option<String> {
         let element = usize::try_from(self.section.element(row)).ok().filter(|_| self.labelled);
         match (self.members().next(), self.indexed.and_then(|call| Some((call, call.indices?.reader)))) {
             (Some(reader), _) => {
@@ -240,7 +241,7 @@ impl Grid<'_> {
                 let first = call.index_over(self.buffer, self.section.start(row).try_into().ok()?)?;
                 let count =
                     (self.section.stride / reader.index_type.bytes()).min(call.asked as usize - first);
-                let indices = reader.read(cx.scene.buffers()[self.buffer].bytes(), first).take(count);
+                let indices = reader.read(self.bytes, first).take(count);
                 let words =
                     indices.map(|index| index.map_or("restart".to_owned(), |index| index.to_string()));
                 Some(words.collect::<Vec<_>>().join(" "))
@@ -261,7 +262,7 @@ impl Grid<'_> {
         let is_lit = focus.is_some_and(|focus| {
             focus.highlights_bytes(cx.scene, self.indexed, self.buffer, &self.readers, bytes.clone())
         });
-        let stored = cx.scene.buffers()[self.buffer].bytes().get(bytes.clone());
+        let stored = self.bytes.get(bytes.clone());
         let fill = |color: Color32| if is_lit { palette.lit(color) } else { palette.tint(color) };
         let mut ink = match (colors.as_slice(), stored) {
             ([], None) => return false,

@@ -1,8 +1,8 @@
 //! Pane 5: the viewport, what is drawn over it, and what the pointer does there.
 
 mod compare;
+mod look;
 mod outside;
-
 mod overlay;
 mod pointer;
 mod presenting;
@@ -23,6 +23,7 @@ use crate::{
     preset::{Field, FieldPath, limits},
     scene::ProblemKind,
     ui::{
+        funnel::work_without_vertices,
         panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
@@ -30,9 +31,7 @@ use crate::{
 };
 
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    if !cx.scene.preset().targets.is_empty() {
-        choice_of_target(ui, cx);
-    }
+    look::menu(ui, cx);
     let Overlays { vertices, edges, axes, winding, off_screen, culled } = &mut cx.view.viewport.overlays;
     widgets::tools(ui, |ui| {
         let outside = widgets::tool(ui, "Outside view", cx.view.viewport.outside.is_some());
@@ -59,22 +58,6 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
 }
 
-fn choice_of_target(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (targets, before) = (&cx.scene.preset().targets, cx.view.viewport.target);
-    let name = before.map_or("final", |index| &targets[index].name);
-    let tool = widgets::tool(ui, &format!("{name} ▾"), before.is_some())
-        .on_hover_text("Look at a target in place of the picture");
-    widgets::menu(widgets::name(&tool, "Look at"), 140.0, |ui| {
-        ui.selectable_value(&mut cx.view.viewport.target, None, "the final picture");
-        for (index, target) in targets.iter().enumerate() {
-            ui.selectable_value(&mut cx.view.viewport.target, Some(index), &target.name);
-        }
-    });
-    if cx.view.viewport.target != before {
-        cx.view.unpick();
-    }
-}
-
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
     let whole = compare::bar(ui, cx, room);
@@ -92,12 +75,6 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         return paused_notice(ui, cx, rect);
     }
 
-    // The marks of a draw into something else would be in the wrong places.
-    let is_in_view = cx
-        .current_draw()
-        .is_some_and(|(_, draw)| cx.plan.passes[draw.pass].target == cx.view.viewport.target);
-    let traced = cx.tracer.for_marks().filter(|_| is_in_view);
-    let size = cx.scene.preset().canvas(cx.view.viewport.target, size).size;
     if let Some((_, preview)) = &cx.view.viewport.preview {
         widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
@@ -107,7 +84,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     } else if !compare::shows_still(cx) {
         cx.painter.paint(ui, rect);
         crate::ui::live::cover(ui, cx, rect);
-        let overlay = Overlay { painter: ui.painter(), rect, size, palette: Palette::over_picture() };
+        let (overlay, traced) = Overlay::new(ui.painter(), cx, rect, size);
         overlay.show(cx, traced);
         pointer::act(ui, cx, &response, &overlay, traced);
     }
@@ -134,6 +111,13 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     } else if let Some(text) = slow_notice(cx) {
         banner(ui, rect, &text, Palette::of(ui).accent);
     }
+}
+
+/// The draws whose fragments go into what is looked at.
+fn draws_in_view<'a>(cx: &PanelContext<'a>) -> impl Iterator<Item = usize> + use<'a> {
+    let (preset, plan, viewport) = (cx.scene.preset(), cx.plan, &cx.view.viewport);
+    let draws = plan.draws_into(preset, viewport.target, viewport.look.layer);
+    draws.filter(|&draw| plan.draws[draw].call.is_some() && !preset.draws[draw].state.rasterizer_discard)
 }
 
 /// Why the picture is behind the shaders.
@@ -207,12 +191,15 @@ fn caveat(cx: &PanelContext<'_>) -> Option<String> {
         return Some("The program has a mistake that this picture does not show.".to_owned());
     }
     let cause = causes.next().filter(|_| explainer.is_current() && !explainer.switched_off);
+    let is_skipped = |draw: usize| {
+        cx.plan.draws[draw].call.is_none() && work_without_vertices(preset, cx.plan, draw).is_none()
+    };
     let state = match draws.clone().find(|draw| draw.program.is_broken()) {
         Some(draw) if draw.program.working.is_some() => {
             return Some("A shader has an error. This is the last one that worked.".to_owned());
         }
         Some(_) => "A shader has an error, so its draw is left out.",
-        None if draws.clone().any(|draw| draw.call.is_none()) => "A draw is skipped.",
+        None if (0..cx.plan.draws.len()).any(is_skipped) => "A draw is skipped.",
         None if draws.any(|draw| draw.call.as_ref().is_some_and(|call| call.count < call.asked)) => {
             "A draw stops early."
         }

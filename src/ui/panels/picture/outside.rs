@@ -5,8 +5,8 @@ use glam::{DMat4, DVec3, DVec4, Vec4Swizzles};
 
 use super::{overlay::corners_in, pointer::orbit};
 use crate::{
-    preset::{Camera, Real, reals},
-    scene::uniforms::Uses,
+    preset::{Camera, Real, Uniform, reals},
+    scene::uniforms::built_in,
     trace::{Fate, Focus},
     ui::{
         panel_context::PanelContext,
@@ -83,23 +83,22 @@ impl Painter3d<'_> {
 }
 
 pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Option<&Traced>) {
-    let (palette, rect, preset) = (Palette::of(ui), response.rect, cx.scene.preset());
+    let (palette, rect) = (Palette::of(ui), response.rect);
+    let perspective = traced.and_then(|_| perspective(cx));
     let (Some(camera), Some(size)) = (&mut cx.view.viewport.outside, cx.view.viewport.size) else {
         return;
     };
     orbit(ui, response, camera);
-    let projects = Uses::of(cx.scene, cx.plan, traced.map(|_| cx.view.tabs.draw)).projection;
-    let space = DisplaySpace {
-        view_from_clip: Some(preset.camera.clip_from_view(size).inverse())
-            .filter(|inverse| projects && inverse.is_finite()),
-    };
+    let inverse = perspective.map(|(_, projection)| projection.inverse());
+    let space = DisplaySpace { view_from_clip: inverse.filter(|inverse| inverse.is_finite()) };
+    let drawn_through = perspective.map_or(&cx.scene.preset().camera, |(camera, _)| camera);
     let dots = traced
         .into_iter()
         .flat_map(|Traced { trace, sketch }| sketch.dots.iter().map(|dot| (dot, trace.clip(dot.corner))));
     let dots: Vec<_> = dots.filter_map(|(dot, clip)| Some((dot, clip, space.place(clip)?))).collect();
 
     // Framed by the volume and the geometry, but never so widely that the volume is lost.
-    let volume = space.volume(&preset.camera, dots.iter().map(|(.., place)| -place.z).fold(0.0, f64::max));
+    let volume = space.volume(drawn_through, dots.iter().map(|(.., place)| -place.z).fold(0.0, f64::max));
     let center = volume.iter().sum::<DVec3>() / 8.0;
     let volume_radius = volume.iter().map(|corner| corner.distance(center)).fold(1e-6, f64::max);
     let radius = dots
@@ -122,7 +121,7 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Opt
         view.line(volume[corner + 4], volume[next + 4], Stroke::new(1.0, palette.faint));
         view.line(volume[corner], volume[corner + 4], Stroke::new(1.0, palette.faint));
     }
-    let is_cut_off = space.view_from_clip.is_some() && -volume[7].z < preset.camera.far.0;
+    let is_cut_off = space.view_from_clip.is_some() && -volume[7].z < drawn_through.far.0;
     let names = if space.view_from_clip.is_some() {
         ["eye", if is_cut_off { "on to far" } else { "far" }]
     } else {
@@ -193,6 +192,22 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, response: &Response, traced: Opt
             ui.painter().text(corner, Align2::RIGHT_BOTTOM, name, theme::small(), color_of(fate, palette));
         corner.x -= key.width() + 12.0;
     }
+}
+
+/// The camera that the chosen draw projects through, and its projection. An orthographic one's volume is that of NDC.
+fn perspective<'a>(cx: &PanelContext<'a>) -> Option<(&'a Camera, DMat4)> {
+    let (preset, (index, planned)) = (cx.scene.preset(), cx.current_draw()?);
+    let draw = &preset.draws[index];
+    let sources: Vec<Uniform> =
+        planned.program.uniforms().iter().filter_map(|it| built_in(draw, it)).collect();
+    let projecting = sources.iter().map(|source| source.through_camera(draw)).filter(|(_, source)| {
+        matches!(source, Uniform::Projection | Uniform::ViewProjection | Uniform::ModelViewProjection)
+    });
+    // A draw may take a light's matrix besides its own.
+    let (name, _) = projecting.min_by_key(|(name, _)| *name != draw.camera.as_deref())?;
+    let camera = preset.camera_named(name).filter(|camera| camera.orthographic.is_none())?;
+    let size = preset.viewport(preset.first_to_use(name).unwrap_or(draw), cx.view.viewport.size?);
+    Some((camera, camera.clip_from_view(size)))
 }
 
 fn color_of(fate: Fate, palette: &Palette) -> Color32 {

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::{DVec2, DVec4};
 
+use super::draws_in_view;
 use crate::{
     trace::{Fate, Focus, Trace, clipped_to_view, why_unplaced, window, winds_counter_clockwise},
     ui::{panel_context::PanelContext, sketch::Sketch, theme::Palette, tracer::Traced},
@@ -12,19 +13,47 @@ use crate::{
 const SHADOW: Color32 = Color32::from_black_alpha(170);
 
 pub struct Overlay<'a> {
-    pub painter: &'a Painter,
-    pub rect: Rect,
+    painter: &'a Painter,
+    /// The whole picture, and its size in pixels.
+    rect: Rect,
     pub size: [u32; 2],
-    pub palette: &'static Palette,
+    /// Where NDC lies: the chosen draw's viewport.
+    viewport: Rect,
+    /// As much of the viewport as is in the picture.
+    bounds: Rect,
+    palette: &'static Palette,
 }
 
-impl Overlay<'_> {
+impl<'a> Overlay<'a> {
+    /// Also gives the trace to mark. That of a draw into something else would be in the wrong places.
+    pub fn new<'t>(
+        painter: &'a Painter,
+        cx: &PanelContext<'t>,
+        rect: Rect,
+        picture: [u32; 2],
+    ) -> (Self, Option<&'t Traced>) {
+        let size = cx.scene.preset().canvas(cx.view.viewport.target, picture).size;
+        let is_in_view = draws_in_view(cx).any(|draw| draw == cx.view.tabs.draw);
+        let mut overlay =
+            Self { painter, rect, size, viewport: rect, bounds: rect, palette: Palette::over_picture() };
+        if let Some(Traced { trace, .. }) = cx.tracer.traced().filter(|_| is_in_view) {
+            let corner = |side: f64| overlay.place(trace.placed(DVec4::new(side, side, 0.0, 1.0), size));
+            let viewport = Rect::from_two_pos(corner(-1.0), corner(1.0));
+            if viewport.intersect(rect).is_positive() {
+                (overlay.viewport, overlay.bounds) = (viewport, viewport.intersect(rect));
+            } else {
+                return (overlay, None);
+            }
+        }
+        (overlay, cx.tracer.for_marks().filter(|_| is_in_view))
+    }
+
     pub fn show(&self, cx: &PanelContext<'_>, traced: Option<&Traced>) {
         if cx.view.viewport.overlays.axes {
             self.axes();
         }
         if let Some([x, y]) = cx.view.viewport.pixel {
-            let center = self.point(DVec2::new(x.into(), y.into()) + 0.5);
+            let center = self.point(DVec2::new(x.into(), y.into()) + 0.5, self.rect);
             for arm in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
                 self.line([center + arm * 3.0, center + arm * 9.0], Stroke::new(1.0, Color32::WHITE));
             }
@@ -75,17 +104,23 @@ impl Overlay<'_> {
     /// Where a position is shown: at its place, or at the border if that is off screen.
     pub fn marker(&self, clip: DVec4) -> Option<Pos2> {
         let place = why_unplaced(clip).is_none().then(|| self.place(clip))?;
-        let (from_center, half) = (place - self.rect.center(), self.rect.size() / 2.0);
+        let (from_center, half) = (place - self.bounds.center(), self.bounds.size() / 2.0);
         let beyond = (from_center.abs() / half).max_elem();
         Some(if beyond > 1.0 + 1e-4 {
-            self.rect.center() + from_center / beyond * (half - Vec2::splat(9.0)) / half
+            self.bounds.center() + from_center / beyond * (half - Vec2::splat(9.0)) / half
         } else {
             place
         })
     }
 
     pub fn is_on_screen(&self, clip: DVec4) -> bool {
-        why_unplaced(clip).is_none() && self.rect.expand(0.1).contains(self.place(clip))
+        why_unplaced(clip).is_none() && self.bounds.expand(0.1).contains(self.place(clip))
+    }
+
+    /// A point of the window in the draw's NDC.
+    pub fn ndc(&self, point: Pos2) -> DVec2 {
+        let share = (point - self.viewport.center()) / self.viewport.size();
+        DVec2::new(share.x.into(), (-share.y).into()) * 2.0
     }
 
     /// A point of the window in pixels of the picture, from its top left.
@@ -94,28 +129,28 @@ impl Overlay<'_> {
         DVec2::new(f64::from(share.x) * f64::from(self.size[0]), f64::from(share.y) * f64::from(self.size[1]))
     }
 
-    fn point(&self, pixel: DVec2) -> Pos2 {
+    /// Where a pixel would be, if the picture filled `rect`.
+    fn point(&self, pixel: DVec2, rect: Rect) -> Pos2 {
         // Scaled down as a whole, so that a far point keeps its direction.
         let pixel = pixel.clamp_length_max(1e9);
-        self.rect.min
-            + vec2(pixel.x as f32 / self.size[0] as f32, pixel.y as f32 / self.size[1] as f32)
-                * self.rect.size()
+        rect.min
+            + vec2(pixel.x as f32 / self.size[0] as f32, pixel.y as f32 / self.size[1] as f32) * rect.size()
     }
 
     fn place(&self, clip: DVec4) -> Pos2 {
-        self.point(window(clip, self.size))
+        self.point(window(clip, self.size), self.viewport)
     }
 
     fn axes(&self) {
         let stroke = Stroke::new(1.0, Color32::from_rgba_unmultiplied(128, 134, 150, 80));
-        self.painter.hline(self.rect.x_range(), self.rect.center().y, stroke);
-        self.painter.vline(self.rect.center().x, self.rect.y_range(), stroke);
+        self.painter.hline(self.bounds.x_range(), self.viewport.center().y, stroke);
+        self.painter.vline(self.viewport.center().x, self.bounds.y_range(), stroke);
     }
 
     /// The corners' coordinates, which give way to a vertex and its number.
     fn corner_names(&self, taken: &[Rect]) {
         for (corner, text) in [(Align2::RIGHT_TOP, "1,1"), (Align2::LEFT_BOTTOM, "-1,-1")] {
-            let spot = corner.align_size_within_rect(label_size(text), self.rect.shrink(6.0));
+            let spot = corner.align_size_within_rect(label_size(text), self.viewport.shrink(6.0));
             if is_free(spot, taken) {
                 self.label(spot, text, self.palette.weak);
             }
@@ -129,7 +164,7 @@ impl Overlay<'_> {
             .into_iter()
             .filter(|clip| clip.w > 0.0)
             // Clipping huge numbers can leave a point far outside, and a dashed line to there would never end.
-            .map(|clip| self.rect.clamp(self.place(clip)))
+            .map(|clip| self.viewport.clamp(self.place(clip)))
             .collect()
     }
 
@@ -188,13 +223,13 @@ impl Overlay<'_> {
                 let radius = if dots.len() > 40 { 2.5 } else { 4.0 };
                 self.painter.circle(place, radius, Color32::WHITE, (1.0, SHADOW));
             } else {
-                away = (self.rect.center() - place).normalized();
+                away = (self.bounds.center() - place).normalized();
                 self.arrowhead(place, -away, self.palette.warning);
             }
             let size = label_size(label);
             let beside =
                 |side: Vec2| Rect::from_center_size(place + side * (size / 2.0 + Vec2::splat(13.0)), size);
-            let inward = (self.rect.center() - place).normalized();
+            let inward = (self.bounds.center() - place).normalized();
             let sides = [away, -away, vec2(-away.x, away.y), vec2(away.x, -away.y), inward];
             // A number is left out where it would lie on another.
             let fits = |&spot: &Rect| self.rect.contains_rect(spot) && is_free(spot, &numbers);

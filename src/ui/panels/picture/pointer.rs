@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use egui::{CursorIcon, PointerButton, Pos2, Response, Ui};
 use glam::DVec2;
 
-use super::overlay::Overlay;
+use super::{draws_in_view, overlay::Overlay};
 use crate::{
     preset::{Camera, Data},
     scene::{Moment, Plan, Scene, uniforms::Uses},
@@ -30,9 +30,8 @@ pub fn act(
     traced: Option<&Traced>,
 ) {
     let (scene, plan, draw, lane) = (cx.scene, cx.plan, cx.view.tabs.draw, &cx.scheduler.picture);
-    let uses_camera = Uses::of(scene, plan, 0..plan.draws.len()).camera;
     follow_drag(ui, cx, response, overlay);
-    if response.has_focus() && follow_keys(ui, cx, response, overlay.size, uses_camera) {
+    if response.has_focus() && follow_keys(ui, cx, response, overlay.size) {
         return;
     }
     let (Some(moment), Some(pointer)) =
@@ -49,7 +48,9 @@ pub fn act(
     if response.drag_started_by(PointerButton::Primary) && can_grab {
         let pressed = ui.input(|input| input.pointer.press_origin()).unwrap_or(pointer);
         cx.view.viewport.dragged_vertex = cx.tracer.shared().and_then(|traced| {
-            let (call, size) = (plan.draws[draw].call.clone()?, overlay.size);
+            let (mut call, size) = (plan.draws[draw].call.clone()?, overlay.size);
+            // What the GPU writes is not in the buffer's numbers.
+            call.feeds.retain(|feed| !plan.is_written(feed.buffer));
             let corner = corner_at(cx, overlay, &traced, pressed)?;
             let focus = Focus::of_corner(&traced.trace, corner);
             let take = move |scene: &Scene, locate: &mut Locate<'_>| {
@@ -77,8 +78,8 @@ pub fn act(
         }
         return;
     }
-    if uses_camera {
-        orbit(ui, response, &mut cx.draft.camera);
+    if let Some(camera) = camera_in_view(cx) {
+        orbit(ui, response, camera);
     }
 
     let corner = traced
@@ -98,13 +99,7 @@ pub fn act(
 }
 
 /// Enter picks the middle pixel, and the arrow keys move the picked one or else orbit. Says whether they did.
-fn follow_keys(
-    ui: &Ui,
-    cx: &mut PanelContext<'_>,
-    picture: &Response,
-    size: [u32; 2],
-    uses_camera: bool,
-) -> bool {
+fn follow_keys(ui: &Ui, cx: &mut PanelContext<'_>, picture: &Response, size: [u32; 2]) -> bool {
     let (arrows, is_fine) = (keyboard::arrows(picture), ui.input(|input| input.modifiers.shift));
     let moved = |pixel: [u32; 2]| {
         let by = arrows.map(|presses| presses as i32 * if is_fine { 1 } else { 10 });
@@ -116,11 +111,19 @@ fn follow_keys(
         }
         _ if arrows == [0; 2] => return false,
         Some(pixel) => cx.view.pick(moved(pixel)),
-        None if uses_camera => orbit(ui, picture, &mut cx.draft.camera),
-        None => {}
+        None => camera_in_view(cx).into_iter().for_each(|camera| orbit(ui, picture, camera)),
     }
     ui.request_repaint();
     true
+}
+
+/// The camera that the picture is seen through: the chosen draw's, or else that of the first draw in view.
+fn camera_in_view<'a>(cx: &'a mut PanelContext<'_>) -> Option<&'a mut Camera> {
+    let draw = draws_in_view(cx).min_by_key(|&draw| draw != cx.view.tabs.draw);
+    match draw.and_then(|draw| cx.scene.preset().draws[draw].camera.as_ref()) {
+        Some(name) => cx.draft.cameras.get_mut(name),
+        None => Uses::of(cx.scene, cx.plan, 0..cx.plan.draws.len()).camera.then_some(&mut cx.draft.camera),
+    }
 }
 
 /// Keeps the numbers of `MouseDrag`.
@@ -152,10 +155,8 @@ fn corner_at(
     Traced { trace, sketch }: &Traced,
     pointer: Pos2,
 ) -> Option<usize> {
-    let share = (pointer - overlay.rect.min) / overlay.rect.size();
     let pinned = cx.view.selection.pinned.iter().flat_map(|focus| super::overlay::corners_in(focus, trace));
-    let near =
-        pinned.chain(sketch.near(DVec2::new(f64::from(share.x) * 2.0 - 1.0, 1.0 - f64::from(share.y) * 2.0)));
+    let near = pinned.chain(sketch.near(overlay.ndc(pointer)));
     let shown = near
         .filter(|&corner| cx.view.viewport.overlays.off_screen || overlay.is_on_screen(trace.clip(corner)));
     let distances =

@@ -3,12 +3,7 @@
 use egui::{Color32, Rect, Theme, Ui, UiBuilder};
 
 use super::{fitted, overlay::Overlay, pixels};
-use crate::ui::{
-    panel_context::PanelContext,
-    panels::shaders,
-    theme::{self, Palette},
-    widgets,
-};
+use crate::ui::{panel_context::PanelContext, panels::shaders, theme, widgets};
 
 pub fn code(ui: &mut Ui, cx: &mut PanelContext<'_>, picture: Rect) {
     // Light type on a dark backing, whatever the theme.
@@ -32,6 +27,7 @@ pub fn projected(ui: &mut Ui, cx: &mut PanelContext<'_>, room: Rect) {
     }
     let rect = fitted(ui, room, size);
     cx.painter.paint(ui, rect);
-    let traced = cx.tracer.for_marks();
-    Overlay { painter: &ui.painter_at(rect), rect, size, palette: Palette::over_picture() }.show(cx, traced);
+    let painter = ui.painter_at(rect);
+    let (overlay, traced) = Overlay::new(&painter, cx, rect, size);
+    overlay.show(cx, traced);
 }

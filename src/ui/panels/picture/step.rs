@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use egui::{Align, Align2, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::super::InputColors;
 use crate::{
     trace::{Fate, Focus, Trace, shown_all},
     ui::{
+        funnel::work_without_vertices,
         panel_context::PanelContext,
         theme::{self, Palette},
         widgets,
@@ -19,6 +20,10 @@ pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, rect: Rect) {
     ui.painter().rect_filled(rect, 0, palette.bar);
     let builder = UiBuilder::new().id_salt("step").max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)));
     let mut ui = ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
+    if let Some(work) = work_without_vertices(cx.scene.preset(), cx.plan, cx.view.tabs.draw) {
+        ui.add(Label::new(RichText::new(format!("This is {work}.")).color(palette.faint)).truncate());
+        return;
+    }
     let trace = cx.tracer.traced().map(|traced| &traced.trace).filter(|_| cx.tracer.is_current());
     let call = cx.current_draw().and_then(|(_, plan)| plan.call.as_ref()).filter(|_| !cx.tracer.is_current());
     let rows = trace.map(Trace::rows).or(call.map(|call| call.total_vertices() as usize)).unwrap_or(0);
@@ -94,8 +99,11 @@ fn describe_row(
         true => format!("{first}Index {} names vertex {vertex}.", trace.assembly.position(slot)),
         false => format!("{first}Vertex {vertex}."),
     }];
-    for input in cx.tracer.inputs.iter().take(3) {
-        lines.push(format!("`{}` = {}", input.name, input.fetch(cx.scene, vertex, instance)));
+    if let Some(scene) = cx.written_inputs() {
+        let inputs = cx.tracer.inputs.iter().take(3);
+        lines.extend(
+            inputs.map(|input| format!("`{}` = {}", input.name, input.fetch(scene, vertex, instance))),
+        );
     }
     lines.push(format!("`gl_Position` = {}", shown_all(&trace.capture.vertices.position(row).to_array())));
 

@@ -3,8 +3,8 @@
 use egui::{Id, TextureHandle};
 
 use crate::{
-    preset::{Camera, Preset, USUAL_SIZE},
-    scene::{Moment, Plan},
+    preset::{Camera, Draw, Preset, Stage, USUAL_SIZE},
+    scene::{Look, Moment, Plan},
     trace::{Focus, drag::VertexDrag},
 };
 
@@ -17,6 +17,7 @@ pub struct Viewport {
     pub(super) drag: [f64; 4],
     /// The target that is looked at in place of the picture.
     pub(super) target: Option<usize>,
+    pub(super) look: Look,
     pub(super) overlays: Overlays,
     /// The camera of the outside view, while that is shown.
     pub(super) outside: Option<Camera>,
@@ -42,8 +43,8 @@ impl Viewport {
     }
 
     pub fn moment(&self, seconds: f64) -> Option<Moment> {
-        let Self { mouse, drag, target, .. } = *self;
-        Some(Moment { mouse, drag, target, ..Moment::new(self.size?, seconds) })
+        let Self { mouse, drag, target, look, .. } = *self;
+        Some(Moment { mouse, drag, target, look, ..Moment::new(self.size?, seconds) })
     }
 
     pub fn step(&self) -> Option<usize> {
@@ -102,7 +103,11 @@ impl Viewport {
     }
 
     pub fn keep_within(&mut self, preset: &Preset) {
-        self.target.take_if(|target| *target >= preset.targets.len());
+        if self.target.take_if(|target| *target >= preset.targets.len()).is_some() {
+            self.look = Look::default();
+        }
+        let canvas = preset.canvas(self.target, USUAL_SIZE);
+        self.look.layer = self.look.layer.min(canvas.shape.layers().saturating_sub(1));
     }
 }
 
@@ -120,10 +125,12 @@ pub struct Overlays {
 impl Overlays {
     /// The overlays are on for a few vertices from a buffer, where they explain; off where they would bury the picture.
     pub fn suiting(preset: &Preset, plan: &Plan) -> Self {
-        let call = plan.draws.first().and_then(|draw| draw.call.as_ref());
+        let rasterizes = |draw: &Draw| draw.source(Stage::Vertex).is_some() && !draw.state.rasterizer_discard;
+        let first = preset.draws.iter().position(rasterizes).unwrap_or(0);
+        let call = plan.draws.get(first).and_then(|draw| draw.call.as_ref());
         let on = call.is_none_or(|call| !call.feeds.is_empty() && call.total_vertices() <= 24);
         // Edges are drawn over everything, hidden ones too, which would belie a depth test.
-        let edges = on && preset.draws.first().is_none_or(|draw| draw.state.depth.is_none());
+        let edges = on && preset.draws.get(first).is_none_or(|draw| draw.state.depth.is_none());
         Self { vertices: edges, edges, axes: on, winding: false, off_screen: on, culled: edges }
     }
 }
