@@ -82,7 +82,8 @@ fn vectors_arrays_and_matrices() {
 #[cfg_attr(windows, ignore = "it needs cc")]
 fn nested_structs() {
     let mut lab = Lab::new();
-    let structs = "struct Fade { float from; float to[2]; }; struct Light { vec3 color; Fade fade; float last; };";
+    let structs =
+        "struct Fade { float from; float to[2]; }; struct Light { vec3 color; Fade fade; float last; };";
     let members = "{ float first; Light lights[2]; Fade one; vec4 grid[2][3]; } data;";
     let std140 = layout(&mut lab, &format!("{structs} layout(std140) uniform Data {members}"), "data.first");
     let offsets = [
@@ -109,7 +110,8 @@ fn nested_structs() {
     ];
     assert_measures(&std430, 192, &offsets);
 
-    let doubles = "struct Pair { double big; float small; }; layout(std430) buffer Data { Pair pair; dvec3 far; };";
+    let doubles =
+        "struct Pair { double big; float small; }; layout(std430) buffer Data { Pair pair; dvec3 far; };";
     assert_measures(&layout(&mut lab, doubles, "pair.small"), 64, &[("pair.small", 8), ("far[2]", 48)]);
 }
 

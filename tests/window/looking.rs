@@ -50,7 +50,10 @@ fn the_picture_s_depth_stencil_and_channels() {
 fn marks_and_picking_in_a_further_target() {
     let targets = r#"targets: [(name: "first"), (name: "second", format: Rg32F)],"#;
     let ron = TRIANGLE
-        .replace("out vec4 color;", "layout(location = 0) out vec4 color; layout(location = 1) out vec2 more;")
+        .replace(
+            "out vec4 color;",
+            "layout(location = 0) out vec4 color; layout(location = 1) out vec2 more;",
+        )
         .replace("color = vec4(v_color, 1.0);", "color = vec4(v_color, 1.0); more = vec2(-3, 40);");
     let mut lab = with(targets, r#"target: "first", more_targets: ["second"],"#, &ron);
     lab.choose(&["Look at", "second", "Fragment"]);

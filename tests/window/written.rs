@@ -153,7 +153,10 @@ fn a_block_s_members_and_its_struct() {
     lab.choose(&["Whose bytes to show", "block Paint"]);
     assert_eq!(lab.value("Member tint"), "at 0: vec3 tint = (1, 0.5, 0)");
     assert_eq!(lab.value("Member shift"), format!("at 12: int shift = {}", 2f32.to_bits()));
-    assert_eq!(lab.value("Member weights[0]"), "at 16: float weights[0] = 0.25 · stride 16 · 12 bytes of padding");
+    assert_eq!(
+        lab.value("Member weights[0]"),
+        "at 16: float weights[0] = 0.25 · stride 16 · 12 bytes of padding"
+    );
     lab.assert_shows("paint, by std140: 48 bytes");
     lab.click("Member weights[1]");
     lab.assert_shows("weights[1] starts at 1 × 16 + 16 = byte 32 and takes 4 bytes: 4");
@@ -162,7 +165,8 @@ fn a_block_s_members_and_its_struct() {
     lab.widget("Copy the struct").click();
     lab.harness.step();
     let commands = &lab.harness.output().platform_output.commands;
-    let is_it = |command| matches!(command, &OutputCommand::CopyText(ref text) if text.contains("int32_t shift;"));
+    let is_it =
+        |command| matches!(command, &OutputCommand::CopyText(ref text) if text.contains("int32_t shift;"));
     assert!(commands.iter().any(is_it), "{commands:?}");
 
     let mut short = Lab::with(&ron.replace(" 4 9 9 9", ""));
@@ -179,7 +183,9 @@ fn transform_feedback_s_outputs() {
     lab.click("out");
     wait(&mut lab);
     assert_eq!(lab.value("Member vertex[1].v_color"), "at 28: vec3 vertex[1].v_color = (0, 1, 0)");
-    assert!(lab.value("Member vertex[1].gl_Position").starts_with("at 40: vec4 vertex[1].gl_Position = (-0.5,"));
+    assert!(
+        lab.value("Member vertex[1].gl_Position").starts_with("at 40: vec4 vertex[1].gl_Position = (-0.5,")
+    );
     assert_eq!(lab.value("out row 2 column 3"), "0.5");
     lab.assert_shows("Written by shaded.");
     lab.assert_shows("3 vertices › not rasterized");
