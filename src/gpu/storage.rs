@@ -12,11 +12,14 @@ use crate::glsl::{
 
 type GetProgram = unsafe extern "system" fn(u32, u32, *mut i32);
 type GetInterface = unsafe extern "system" fn(u32, u32, u32, *mut i32);
+type GetResource = unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
 type GetName = unsafe extern "system" fn(u32, u32, u32, i32, *mut i32, *mut u8);
 
 pub struct ProgramQueries {
     program: GetProgram,
     interface: GetInterface,
+    /// glow's own asks for no numbers at first, and then for as many as it got.
+    resource: GetResource,
     name: GetName,
 }
 
@@ -30,6 +33,7 @@ impl ProgramQueries {
                 interface: std::mem::transmute::<*const c_void, GetInterface>(find(
                     c"glGetProgramInterfaceiv",
                 )?),
+                resource: std::mem::transmute::<*const c_void, GetResource>(find(c"glGetProgramResourceiv")?),
                 name: std::mem::transmute::<*const c_void, GetName>(find(c"glGetProgramResourceName")?),
             })
         }
@@ -63,11 +67,13 @@ impl ProgramQueries {
 
     /// The user's storage blocks. Each, and each of ours, gets its index for a binding.
     pub fn blocks(&self, gl: &Gl, program: glow::Program) -> Vec<Block> {
-        // SAFETY: see the module.
-        let ask = |interface, index, what| unsafe {
-            gl.get_program_resource_i32(program, interface, index, &[what])
-                .first()
-                .map_or(0, |&number| number.max(0) as usize)
+        let ask = |interface, index, what| {
+            let (mut number, mut length) = (0, 0);
+            // SAFETY: see the module. The driver writes no more than one number.
+            unsafe {
+                (self.resource)(program.0.get(), interface, index, 1, &what, 1, &mut length, &mut number)
+            };
+            number.max(0) as usize
         };
         let block = |(index, name): (u32, String)| {
             // SAFETY: see the module.
