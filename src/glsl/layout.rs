@@ -50,6 +50,8 @@ pub struct Line {
     pub offset: usize,
     /// Its index in each array around it, and that array's stride. The outermost is first.
     pub steps: Vec<(usize, usize)>,
+    /// The name and the stride of each array of several elements that begins with this line.
+    pub begins: Vec<(String, usize)>,
 }
 
 /// A member of a block, with the part of its name and the arrays that the tree has yet to take.
@@ -125,11 +127,14 @@ impl Layout {
     pub fn line(&self, nth: usize) -> Option<Line> {
         let (field, mut nth) = self.field_holding(&self.fields, nth)?;
         let (mut name, mut offset, mut shape) = (field.name.clone(), field.offset, &field.shape);
-        let mut steps = Vec::new();
+        let (mut steps, mut begins) = (Vec::new(), Vec::new());
         loop {
             match shape {
-                &Shape::Vector(vector) => return Some(Line { name, vector, offset, steps }),
+                &Shape::Vector(vector) => return Some(Line { name, vector, offset, steps, begins }),
                 Shape::Array(array, element, word) => {
+                    if nth == 0 && array.length != Some(1) {
+                        begins.push((name.clone(), array.stride));
+                    }
                     let index = nth / self.lines_in(element);
                     name += &word.map_or(format!("[{index}]"), |word| format!(" {word} {index}"));
                     steps.push((index, array.stride));

@@ -14,7 +14,7 @@ const COUNTING: &str = r##"Preset(
     values: {"scale": [1]},
     draws: [
         (
-            name: "count",
+            name: "tally",
             compute: Text(r#"#version 430
 layout(local_size_x = 2) in;
 struct Cell { vec2 at; float count; };
@@ -70,11 +70,11 @@ fn assert_near(found: f32, expected: f32) {
 fn written_bytes_show_live_and_their_data_can_still_be_edited() {
     let mut lab = counted(COUNTING);
     assert_eq!(lab.value("cells row 1 column 2"), "24");
-    lab.assert_shows("Written by count. Read by block Cells.");
+    lab.assert_shows("Written by tally. Read by block Cells.");
     assert_eq!(lab.value("Member cells[0].count"), "at 8: float cells[0].count = 14 · 4 bytes of padding");
 
     lab.click("Starting data in Buffers");
-    lab.assert_shows("Starting data. Written by count.");
+    lab.assert_shows("Starting data. Written by tally.");
     assert!(lab.value("Member cells[0].count").contains("= 10 "));
     lab.enter("cells row 1 column 2", "50");
     lab.click("Live bytes in Memory");
@@ -155,8 +155,10 @@ fn a_block_s_members_and_its_struct() {
     assert_eq!(lab.value("Member shift"), format!("at 12: int shift = {}", 2f32.to_bits()));
     assert_eq!(
         lab.value("Member weights[0]"),
-        "at 16: float weights[0] = 0.25 · stride 16 · 12 bytes of padding"
+        "at 16: float weights[0] = 0.25 · 12 bytes of padding · weights has stride 16"
     );
+    lab.widget("Buffer types").hover();
+    lab.settle();
     lab.assert_shows("paint, by std140: 48 bytes");
     lab.click("Member weights[1]");
     lab.assert_shows("weights[1] starts at 1 × 16 + 16 = byte 32 and takes 4 bytes: 4");
@@ -227,7 +229,7 @@ fn a_dispatch_and_a_bare_clear_are_not_skipped() {
     let clear = r#"draws: [(name: "wipe", clear: (color: (1, 0, 0, 1))),"#;
     let mut lab = counted(&COUNTING.replace("draws: [", clear));
     lab.click("Vertices");
-    for (tab, work) in [("count", "a dispatch of 1 work group × 2 = 2 invocations"), ("wipe", "a clear")] {
+    for (tab, work) in [("tally", "a dispatch of 1 work group × 2 = 2 invocations"), ("wipe", "a clear")] {
         lab.click(tab);
         lab.rest();
         lab.assert_shows(&format!("{tab}: {work}"));

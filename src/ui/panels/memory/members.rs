@@ -139,13 +139,10 @@ impl Members<'_> {
     }
 }
 
-/// The strides of the arrays around a line, beside their first elements, and the padding after it.
 fn notes(line: &Line, padding: usize) -> String {
-    let begun = line.steps.iter().rev().take_while(|(index, _)| *index == 0);
-    let mut notes: Vec<String> = begun.map(|(_, stride)| format!("stride {stride}")).collect();
-    notes.reverse();
-    notes.extend((padding > 0).then(|| format!("{} of padding", counted(padding, "byte"))));
-    notes.iter().map(|note| format!("· {note}")).collect::<Vec<_>>().join(" ")
+    let padding = (padding > 0).then(|| format!("· {} of padding", counted(padding, "byte")));
+    let strides = line.begins.iter().map(|(array, stride)| format!("· {array} has stride {stride}"));
+    padding.into_iter().chain(strides).collect::<Vec<_>>().join(" ")
 }
 
 /// With a space after it.
