@@ -155,7 +155,7 @@ fn a_block_s_members_and_its_struct() {
     assert_eq!(lab.value("Member shift"), format!("at 12: int shift = {}", 2f32.to_bits()));
     assert_eq!(
         lab.value("Member weights[0]"),
-        "at 16: float weights[0] = 0.25 · 12 bytes of padding · weights has stride 16"
+        "at 16: float weights[0] = 0.25 · 12 bytes of padding · weights: stride 16"
     );
     lab.widget("Buffer types").hover();
     lab.settle();

@@ -1,7 +1,7 @@
 //! A block, or what transform feedback records: a row for each member, with its bytes, its value and its padding.
 
 use egui::{
-    Align2, Color32, FontId, Id, Label, Popup, PopupCloseBehavior, Rect, RichText, Role, ScrollArea, Sense,
+    Align2, Color32, FontId, Frame, Id, Label, Popup, PopupCloseBehavior, Rect, RichText, Role, ScrollArea, Sense,
     StrokeKind, Ui, UiBuilder, pos2, vec2,
 };
 
@@ -21,7 +21,7 @@ use crate::{
 
 /// The standard layouts align members within so many bytes, and each row has a place for every one of them.
 const SLOT_BYTES: usize = 16;
-const BYTE_WIDTH: f32 = 19.0;
+const BYTE_WIDTH: f32 = 18.0;
 const ROW_HEIGHT: f32 = 20.0;
 const LETTER: f32 = 7.2;
 
@@ -31,7 +31,8 @@ pub fn c_struct_menu(ui: &mut Ui, layout: &BufferLayout) {
     Popup::menu(&tool).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         let code = c_struct(&layout.layout);
         let text = Label::new(RichText::new(code.trim_end()).monospace()).extend();
-        ScrollArea::vertical().max_height(0.5 * ui.ctx().content_rect().height()).show(ui, |ui| ui.add(text));
+        let area = ScrollArea::vertical().max_height(0.5 * ui.ctx().content_rect().height());
+        area.show(ui, |ui| Frame::NONE.inner_margin(vec2(theme::PADDING, 0.0)).show(ui, |ui| ui.add(text)));
         ui.separator();
         if ui.button("Copy the struct").clicked() {
             ui.ctx().copy_text(code);
@@ -141,7 +142,7 @@ impl Members<'_> {
 
 fn notes(line: &Line, padding: usize) -> String {
     let padding = (padding > 0).then(|| format!("· {} of padding", counted(padding, "byte")));
-    let strides = line.begins.iter().map(|(array, stride)| format!("· {array} has stride {stride}"));
+    let strides = line.begins.iter().map(|(array, stride)| format!("· {array}: stride {stride}"));
     padding.into_iter().chain(strides).collect::<Vec<_>>().join(" ")
 }
 
