@@ -11,7 +11,6 @@ const COUNTING: &str = r##"Preset(
         (name: "cells", data: Numbers("0, 0, 10, 7,\n0, 0.5, 20, 7,\n")),
         (name: "other", data: Numbers("1, 2, 3")),
     ],
-    values: {"scale": [1]},
     draws: [
         (
             name: "tally",
@@ -33,11 +32,9 @@ void main() {
             name: "show",
             vertex: Text(r#"#version 330 core
 in vec2 a_at;
-uniform float scale;
-void main() { gl_Position = vec4(a_at * scale, 0, 1); gl_PointSize = 40.0; }"#),
+void main() { gl_Position = vec4(a_at, 0, 1); gl_PointSize = 40.0; }"#),
             fragment: Text("#version 330 core\nout vec4 color; void main() { color = vec4(1); }"),
             attributes: [(name: "a_at", buffer: "cells", size: 2, stride: 16)],
-            uniforms: {"scale": Shared("scale")},
             mode: Points,
         ),
     ],
@@ -85,7 +82,7 @@ fn written_bytes_show_live_and_their_data_can_still_be_edited() {
 }
 
 #[test]
-fn tracing_follows_written_bytes_and_shared_values() {
+fn tracing_follows_written_bytes() {
     let mut lab = counted(COUNTING);
     lab.choose(&["show", "Vertices"]);
     wait(&mut lab);
@@ -102,13 +99,23 @@ fn tracing_follows_written_bytes_and_shared_values() {
     lab.widget("Vertex row 1").hover();
     lab.settle();
     lab.assert_shows("byte 16 and reads 8 bytes: (0.27, 0.5)");
+}
 
-    let path = lab.write("doubled.ron", &COUNTING.replace("[1]},\n    draws", "[2]},\n    draws"));
-    lab.open(&path);
-    lab.enter("time", "0.05");
-    lab.click("show");
+#[test]
+fn tracing_follows_a_shared_value() {
+    let scaled = |scale: &str| {
+        TRIANGLE
+            .replace("in vec3 a_color;", "in vec3 a_color; uniform float scale;")
+            .replace("vec4(a_position,", "vec4(a_position * scale,")
+            .replace("draws: [(", &format!(r#"values: {{"s": [{scale}]}}, draws: [(uniforms: {{"scale": Shared("s")}},"#))
+    };
+    let mut lab = Lab::with(&scaled("1"));
     wait(&mut lab);
-    assert_near(traced_x(&lab, 1), 0.48);
+    assert_near(traced_x(&lab, 2), 0.5);
+    lab.write("sample.ron", &scaled("1.5").replace("Sample", "Scaled"));
+    lab.wait_for("Scaled");
+    wait(&mut lab);
+    assert_near(traced_x(&lab, 2), 0.75);
 }
 
 #[test]
@@ -171,6 +178,10 @@ fn a_block_s_members_and_its_struct() {
         |command| matches!(command, &OutputCommand::CopyText(ref text) if text.contains("int32_t shift;"));
     assert!(commands.iter().any(is_it), "{commands:?}");
 
+    let mut unpacked = Lab::with(&ron.replace("layout(std140) ", ""));
+    unpacked.click("paint");
+    unpacked.assert_shows("by this driver's own layout");
+
     let mut short = Lab::with(&ron.replace(" 4 9 9 9", ""));
     short.click("paint");
     assert!(short.value("Member weights[1]").contains("past the end"));
@@ -222,6 +233,26 @@ fn live_values_of_an_invocation() {
     lab.key(Key::Escape);
     lab.enter("invocation", "2");
     assert_ne!(lab.value("invocation"), "2", "there are only two");
+}
+
+#[test]
+fn a_texel_chooses_the_invocation_with_its_coordinates() {
+    let mut lab = Lab::with(
+        r##"Preset(format: 1, targets: [(name: "image", size: (8, 4), format: Rgba32F)], draws: [(
+            name: "fill", groups: (2, 1, 1), uniforms: {"image": Texture("image")},
+            compute: Text(r#"#version 430
+layout(local_size_x = 4, local_size_y = 4) in;
+layout(rgba32f) uniform writeonly image2D image;
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    imageStore(image, at, vec4(at, 0, 1));
+}"#))])"##,
+    );
+    lab.choose(&["Look at", "image"]);
+    crate::live::click_picture(&mut lab, [0.4, -0.25]);
+    assert_eq!((value(&lab, "at").unwrap(), lab.value("invocation")), ("(5, 1)".into(), "5, 1".into()));
+    lab.assert_shows("Pixel 5, 2 is (5, 1, 0, 1)");
+    lab.assert_shows("It may be from fill.");
 }
 
 #[test]
