@@ -12,13 +12,13 @@ use crate::glsl::{
 
 type GetProgram = unsafe extern "system" fn(u32, u32, *mut i32);
 type GetInterface = unsafe extern "system" fn(u32, u32, u32, *mut i32);
+/// glow has this one, but asks for no numbers.
 type GetResource = unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
 type GetName = unsafe extern "system" fn(u32, u32, u32, i32, *mut i32, *mut u8);
 
 pub struct ProgramQueries {
     program: GetProgram,
     interface: GetInterface,
-    /// glow's own asks for no numbers at first, and then for as many as it got.
     resource: GetResource,
     name: GetName,
 }
@@ -68,10 +68,19 @@ impl ProgramQueries {
     /// The user's storage blocks. Each, and each of ours, gets its index for a binding.
     pub fn blocks(&self, gl: &Gl, program: glow::Program) -> Vec<Block> {
         let ask = |interface, index, what| {
-            let (mut number, mut length) = (0, 0);
-            // SAFETY: see the module. The driver writes no more than one number.
+            let mut number = 0;
+            // SAFETY: see the module. One number is asked for.
             unsafe {
-                (self.resource)(program.0.get(), interface, index, 1, &what, 1, &mut length, &mut number)
+                (self.resource)(
+                    program.0.get(),
+                    interface,
+                    index,
+                    1,
+                    &what,
+                    1,
+                    std::ptr::null_mut(),
+                    &mut number,
+                )
             };
             number.max(0) as usize
         };

@@ -35,6 +35,7 @@ mod meshes;
 mod mishaps;
 mod numbers;
 mod packing;
+mod pipeline;
 mod pixels;
 mod plain_driver;
 mod playgrounds;

@@ -107,7 +107,10 @@ fn tracing_follows_a_shared_value() {
         TRIANGLE
             .replace("in vec3 a_color;", "in vec3 a_color; uniform float scale;")
             .replace("vec4(a_position,", "vec4(a_position * scale,")
-            .replace("draws: [(", &format!(r#"values: {{"s": [{scale}]}}, draws: [(uniforms: {{"scale": Shared("s")}},"#))
+            .replace(
+                "draws: [(",
+                &format!(r#"values: {{"s": [{scale}]}}, draws: [(uniforms: {{"scale": Shared("s")}},"#),
+            )
     };
     let mut lab = Lab::with(&scaled("1"));
     wait(&mut lab);

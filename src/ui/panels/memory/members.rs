@@ -1,8 +1,8 @@
 //! A block, or what transform feedback records: a row for each member, with its bytes, its value and its padding.
 
 use egui::{
-    Align2, Color32, FontId, Frame, Id, Label, Popup, PopupCloseBehavior, Rect, RichText, Role, ScrollArea, Sense,
-    StrokeKind, Ui, UiBuilder, pos2, vec2,
+    Align2, Color32, FontId, Frame, Id, Label, Popup, PopupCloseBehavior, Rect, RichText, Role, ScrollArea,
+    Sense, StrokeKind, Ui, UiBuilder, pos2, vec2,
 };
 
 use super::super::{address_line, bytes_on_show};
