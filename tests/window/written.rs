@@ -177,8 +177,7 @@ fn a_block_s_members_and_its_struct() {
     lab.widget("Copy the struct").click();
     lab.harness.step();
     let commands = &lab.harness.output().platform_output.commands;
-    let is_it =
-        |command| matches!(command, &OutputCommand::CopyText(ref text) if text.contains("int32_t shift;"));
+    let is_it = |command: &OutputCommand| matches!(command, OutputCommand::CopyText(text) if text.contains("int32_t shift;"));
     assert!(commands.iter().any(is_it), "{commands:?}");
 
     let mut unpacked = Lab::with(&ron.replace("layout(std140) ", ""));
