@@ -1,6 +1,6 @@
 //! The menu that chooses what to look at: the picture or a target, and which of its numbers.
 
-use egui::{Align, Popup, PopupCloseBehavior, ScrollArea, Ui};
+use egui::{Align, PointerButton, Popup, PopupCloseBehavior, ScrollArea, Ui};
 
 use crate::{
     preset::{Format, TextureShape},
@@ -46,9 +46,13 @@ pub fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             preset.targets.iter().enumerate().map(|(index, target)| (Some(index), target.name.as_str()));
         let targets = |ui: &mut Ui| {
             for (choice, name) in [(None, "the final picture")].into_iter().chain(names) {
-                if ui.selectable_label(choice == target, name).clicked() {
+                let item = ui.selectable_label(choice == target, name);
+                if item.clicked() {
                     (viewport.target, viewport.look) = (choice, Look::default());
                     ui.close();
+                }
+                // The keyboard returns to the button.
+                if item.clicked() && !item.clicked_by(PointerButton::Primary) {
                     tool.request_focus();
                 }
             }
