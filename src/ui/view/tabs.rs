@@ -9,6 +9,8 @@ use crate::{
 pub struct Tabs {
     pub buffer: usize,
     pub buffer_as_text: bool,
+    /// Whether buffers that the GPU writes show the data that they start from.
+    pub starting_data: bool,
     pub draw: usize,
     pub stage: Stage,
     /// The file of that stage's includes that is shown in its place.
@@ -51,8 +53,9 @@ impl Tabs {
     pub(super) fn keep_within(&mut self, preset: &Preset) {
         self.buffer = self.buffer.min(preset.buffers.len().saturating_sub(1));
         self.draw = self.draw.min(preset.draws.len().saturating_sub(1));
-        if preset.draws.get(self.draw).is_none_or(|draw| draw.source(self.stage).is_none()) {
-            self.stage = Stage::Vertex;
+        let draw = preset.draws.get(self.draw);
+        if draw.is_none_or(|draw| draw.source(self.stage).is_none()) {
+            self.stage = draw.and_then(|draw| draw.stages().next()).map_or(Stage::Vertex, |(first, _)| first);
         }
     }
 }
