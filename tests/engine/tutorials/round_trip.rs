@@ -5,7 +5,7 @@ use vertexlab::{
     document::{Document, Progress},
     export::{self, Language},
     import,
-    preset::{Preset, Stage},
+    preset::{Draw, Format, Preset, Stage},
     scene::{Moment, Scene},
 };
 
@@ -20,6 +20,14 @@ const SECONDS: f64 = 0.5;
 fn can_draw(language: Language, preset: &Preset) -> bool {
     let mut stages = preset.draws.iter().flat_map(|draw| draw.stages());
     language != Language::WebGl || stages.all(|(stage, _)| matches!(stage, Stage::Vertex | Stage::Fragment))
+}
+
+/// Of such a preset's export, the reader must say that it has left something out.
+fn is_beyond_the_reader(preset: &Preset) -> bool {
+    let is_too_much = |draw: &Draw| {
+        draw.compute.is_some() || draw.transform_feedback.is_some() || !draw.more_targets.is_empty()
+    };
+    preset.draws.iter().any(is_too_much) || preset.targets.iter().any(|target| target.format == Format::Depth)
 }
 
 /// An export must be refused if a shader is broken or the language lacks a stage, and at no other time.
@@ -45,7 +53,11 @@ fn differences(lab: &mut Lab, name: &str, preset: &Preset, languages: &[Language
             import::files(&[folder.path().join(&files[0].name)], None, &Progress::default()).unwrap();
         lab.0.start_afresh();
         let picture = lab.redraw(&Scene::new(opened.document.preset()), moment).picture;
-        (!is_the_picture(&picture, &expected))
+        let found = opened.document.preset();
+        let is_admitted = is_beyond_the_reader(preset) && !found.unknowns.is_empty();
+        let is_blamed =
+            !found.source_mistakes.is_empty() && plan.problems.is_empty() && !name.contains("mistaken");
+        (is_blamed || !(is_admitted || is_the_picture(&picture, &expected)))
             .then(|| format!("{name} as {language:?}: {:?}", remarks(&opened)))
     };
     languages.iter().map(difference).collect()
@@ -55,6 +67,16 @@ fn of_cases(kind: &str) -> impl Iterator<Item = (String, Preset)> {
     cases(kind)
         .into_iter()
         .map(|path| (path.display().to_string(), Document::open(&path).unwrap().preset().clone()))
+}
+
+#[test]
+fn blending_masks_and_depth_settings_come_back() {
+    let fragment =
+        "#version 330 core\nout vec4 color; void main() { color = vec4(gl_FragCoord.z, 1, 1, 0.5); }";
+    let state = "count: 3, state: (depth: Always, depth_range: (0.2, 0.9), polygon_offset: (0, 900000), color_mask: (true, true, false, true),
+        blend: (source: ConstantColor, source_alpha: Zero, equation_alpha: Max, color: (1, 0.5, 1, 1)))";
+    let preset = crate::support::single("", crate::support::COVER, None, fragment, state);
+    assert_none(differences(&mut Lab::new(), "state", &preset, &Language::ALL));
 }
 
 #[test]

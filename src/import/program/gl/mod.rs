@@ -286,7 +286,7 @@ impl Host for Gl<'_> {
                 return Some(Value::Null);
             }
             Ok(None) => {
-                let text = format!("`{}`, for which a preset has no field", call.name);
+                let text = format!("`{}`, which the reader does not take", call.name);
                 self.left_out_call(name, call.at, text);
                 Value::Null
             }

@@ -104,6 +104,8 @@ impl Gl<'_> {
         steps.first_call = Some(call.at);
         steps.require_context(call.at);
         let has_loader = match call.language() {
+            // With this, a loader is for other systems only.
+            Language::C if text.contains("GL_GLEXT_PROTOTYPES") => false,
             Language::C => ["<glad/", "glew.h"].iter().any(|header| text.contains(header)),
             _ => call.text().starts_with("gl::"),
         };
