@@ -389,7 +389,7 @@ fn what_is_not_carried_over_is_listed_with_its_line() {
         (
             "glUseProgram(program);",
             "glUseProgram(program); glScissor(0, 0, 9, 9);",
-            "32: `glScissor`, for which",
+            "32: `glScissor`, which",
         ),
         ("1.0f / 2", "1103515245 * 12345 % 7", "33: the value of `gain`, which could not be worked out"),
         (
