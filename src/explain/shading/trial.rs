@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::flow::{Flow, Place};
 use crate::{
     explain::{Case, Finding, Fix, difference::Difference},
-    glsl::{Severity, 
-        Type,
+    glsl::{
+        Severity, Type,
         tree::{Kind, Rewriter},
     },
     preset::{Real, Source, Uniform, Wrappers},
@@ -91,13 +91,13 @@ pub fn first_that_matters(flow: &Flow<'_, '_, '_>, mut suspects: Vec<Suspect<'_>
         };
         let marked = difference.marked(&flow.case.drawn().picture);
         let effect = Effect { off: &off, on: &on, difference, next_matters: &next_matters };
-        if let Some(finding) =
-            (suspects[range.start].explain)(&effect).filter(|finding| !flow.case.allows(finding))
-        {
-            return Some(Finding { pixels: Some(marked), ..finding });
+        let found = (suspects[range.start].explain)(&effect).filter(|finding| !flow.case.allows(finding));
+        match found.map(|finding| Finding { pixels: Some(marked), ..finding }) {
+            Some(finding) if finding.severity != Severity::Note => return Some(finding),
+            found => note = note.or(found),
         }
     }
-    None
+    note
 }
 
 /// The picture, with the copy in every draw that has the program. `None` if the driver does not take it.

@@ -29,7 +29,9 @@ const DIALECTS: [&str; 2] = ["#version 330 core", "#version 300 es\nprecision hi
 
 fn scenes() -> Vec<(String, Preset)> {
     let folder = env::var_os("SHADING_CASES").map_or(in_repository("tests/cases/shading"), PathBuf::from);
-    let open = |path: PathBuf| (path.file_stem().unwrap().display().to_string(), Document::open(&path).unwrap().preset().clone());
+    let open = |path: PathBuf| {
+        (path.file_stem().unwrap().display().to_string(), Document::open(&path).unwrap().preset().clone())
+    };
     presets_in(&folder).unwrap().into_iter().map(open).collect()
 }
 
@@ -43,13 +45,26 @@ fn with_texts(preset: &Preset, mut change: impl FnMut(&str) -> String) -> Preset
 
 /// With other names, other line numbers and, where it still compiles, another dialect.
 fn varied(lab: &mut Lab, preset: &Preset, dice: &mut Dice) -> Preset {
-    let mut varied = with_texts(preset, |text| text.lines().map(|line| [line, if dice.chance(15) { "\n\n" } else { "\n" }].concat()).collect());
+    let mut varied = with_texts(preset, |text| {
+        text.lines().map(|line| [line, if dice.chance(15) { "\n\n" } else { "\n" }].concat()).collect()
+    });
     for nth in 0..4 {
         let (draw, stage, source) = dice.any(varied.stages()).unwrap();
         let tree = Tree::of(varied.glsl(source).unwrap());
         let Some(name) = dice.any(tree.all(Kind::Declarator)) else { continue };
-        let cursor = Cursor { draw, stage, file: None, position: Position::of(tree.source(), name.lexeme().span.start) };
-        varied = rename(&varied, cursor, name.text(), &format!("{}{nth}", dice.pick(&["q", "tmp", "my_", "thing"]))).unwrap_or(varied);
+        let cursor = Cursor {
+            draw,
+            stage,
+            file: None,
+            position: Position::of(tree.source(), name.lexeme().span.start),
+        };
+        varied = rename(
+            &varied,
+            cursor,
+            name.text(),
+            &format!("{}{nth}", dice.pick(&["q", "tmp", "my_", "thing"])),
+        )
+        .unwrap_or(varied);
     }
     let other = with_texts(&varied, |text| text.replace(DIALECTS[0], DIALECTS[1]));
     let is_same = |lab: &mut Lab| lab.draw(&other, SIZE).picture == lab.draw(&varied, SIZE).picture;
@@ -65,11 +80,15 @@ fn miss(lab: &mut Lab, scene: &Preset, step: &Step, dice: &mut Dice) -> Option<S
     let mut misfits = Vec::new();
     let mut mistaken = scene.changed(&step.changes, &FieldPath::default(), &mut misfits);
     assert_eq!(misfits, []);
-    let (Some(Point::Field(address) | Point::Line(address, _)), point) = (&step.point, &step.point) else { panic!("{step:?}") };
+    let (Some(Point::Field(address) | Point::Line(address, _)), point) = (&step.point, &step.point) else {
+        panic!("{step:?}")
+    };
     let at = mistaken.path_of(address).unwrap();
     if let (Some(Point::Line(_, line)), Some((draw, stage))) = (point, at.shader()) {
         let text = mistaken.glsl(mistaken.draws[draw].source(stage).unwrap()).unwrap();
-        let marked = (1..).zip(text.lines()).map(|(number, text)| [text, if number == *line { MARK } else { "" }, "\n"].concat());
+        let marked = (1..)
+            .zip(text.lines())
+            .map(|(number, text)| [text, if number == *line { MARK } else { "" }, "\n"].concat());
         mistaken.set_glsl(draw, stage, marked.collect::<String>().into());
     }
     let mistaken = varied(lab, &mistaken, dice);
@@ -80,9 +99,13 @@ fn miss(lab: &mut Lab, scene: &Preset, step: &Step, dice: &mut Dice) -> Option<S
             text.lines().nth(line as usize - 1).is_some_and(|text| text.ends_with(MARK))
         }
         // A uniform's key may have been renamed.
-        _ => first.at.starts_with(&at) || first.at.to_string().split('"').next() == at.to_string().split('"').next(),
+        _ => {
+            first.at.starts_with(&at)
+                || first.at.to_string().split('"').next() == at.to_string().split('"').next()
+        }
     };
-    (!is_right).then(|| format!("{} at {}, line {:?}: {}", first.rule.id, first.at, first.line, first.message()))
+    (!is_right)
+        .then(|| format!("{} at {}, line {:?}: {}", first.rule.id, first.at, first.line, first.message()))
 }
 
 #[test]

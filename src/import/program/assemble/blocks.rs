@@ -17,7 +17,10 @@ const MOST_BYTES: usize = 16 << 10;
 pub enum BlockError {
     UnknownBuffer,
     /// With the upload, and its length.
-    TooShort { at: Span, bytes: usize },
+    TooShort {
+        at: Span,
+        bytes: usize,
+    },
 }
 
 /// Adds the members that the block's buffer holds to `found`.

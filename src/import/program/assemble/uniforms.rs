@@ -2,7 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Assembly, DrawSeries, blocks::{self, BlockError}, draws, shaders::Stages};
+use super::{
+    Assembly, DrawSeries,
+    blocks::{self, BlockError},
+    draws,
+    shaders::Stages,
+};
 use crate::{
     glsl::{ActiveUniform, Declaration, Scalar, Storage, Type, declarations, mentions},
     import::{
