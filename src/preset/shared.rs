@@ -37,4 +37,29 @@ impl Preset {
                 .for_each(|name| new.clone_into(name));
         }
     }
+
+    /// Removes an entry of `values`. Each uniform that took it keeps a copy.
+    pub fn remove_value(&mut self, name: &str) {
+        let Some(numbers) = self.values.remove(name) else { return };
+        for source in self.draws.iter_mut().flat_map(|draw| draw.uniforms.values_mut()) {
+            if matches!(source, Uniform::Shared(shared) if shared == name) {
+                *source = Uniform::Value(numbers.clone());
+            }
+        }
+    }
+
+    /// Removes an entry of `cameras`. Whatever named it goes as if it named none.
+    pub fn remove_camera(&mut self, name: &str) {
+        self.cameras.remove(name);
+        for draw in &mut self.draws {
+            draw.camera.take_if(|camera| camera == name);
+            for source in draw.uniforms.values_mut() {
+                if let Uniform::Camera(camera, taken) = source
+                    && camera == name
+                {
+                    *source = (**taken).clone();
+                }
+            }
+        }
+    }
 }

@@ -272,6 +272,25 @@ impl Preset {
             .filter(|name| *name == old)
             .for_each(|name| new.clone_into(name));
     }
+
+    /// Takes a removed texture or target out of every draw, unless another has its name. Its draws go into the picture.
+    pub fn forget_texture(&mut self, name: &str) {
+        if self.texture_index(name).or(self.target_index(name)).is_some() {
+            return;
+        }
+        self.draws.retain_mut(|draw| {
+            let had_no_shaders = draw.has_no_shaders();
+            draw.uniforms.retain(|_, source| source.texture_name() != Some(name));
+            draw.more_targets.retain(|target| target != name);
+            if draw.target.take_if(|target| target == name).is_some() {
+                (draw.more_targets, draw.layer) = Default::default();
+                draw.copy.take_if(|copy| copy.from.is_none());
+            }
+            draw.copy.take_if(|copy| copy.from.as_deref() == Some(name));
+            // An entry that only copied has nothing left to do.
+            draw.has_no_shaders() == had_no_shaders
+        });
+    }
 }
 
 fn trilinear() -> MinFilter {

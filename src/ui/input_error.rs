@@ -17,7 +17,7 @@ pub enum InputError {
     #[error("A buffer needs a name")]
     NoBufferName,
     #[error("It needs a name")]
-    NoTextureName,
+    NoName,
     /// With the kind of thing that has the name.
     #[error("Another {0} has this name")]
     NameTaken(&'static str),

@@ -1,6 +1,8 @@
 //! What a new preset, buffer or draw starts as: the least that shows something.
 
-use crate::preset::{Attribute, Buffer, Data, Draw, FORMAT, Preset, Source, free_name};
+use crate::preset::{
+    Attribute, Buffer, Component, Data, Draw, FORMAT, Preset, Source, Uniform, free_name, limits,
+};
 
 const TRIANGLE: &str = "
 //  x     y
@@ -27,6 +29,21 @@ void main() {
 }
 ";
 
+const COMPUTE: &str = "#version 430 core
+layout(local_size_x = 8, local_size_y = 8) in;
+layout(rgba8) writeonly uniform image2D result;
+
+// Each invocation paints one texel.
+void main() {
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    vec2 uv = vec2(texel) / vec2(imageSize(result));
+    imageStore(result, texel, vec4(uv, 0.5, 1.0));
+}
+";
+
+/// The side of a new target that needs a size of its own.
+pub const TARGET_SIDE: u32 = 256;
+
 pub fn preset() -> Preset {
     let mut preset = Preset { format: FORMAT, ..Preset::default() };
     add_draw(&mut preset);
@@ -39,21 +56,50 @@ pub fn add_buffer(preset: &mut Preset, stem: &str, text: &str) -> String {
     name
 }
 
-/// A white triangle, with a buffer of its own.
+/// A buffer for the GPU to write into.
+pub fn add_zeros(preset: &mut Preset, stem: &str, types: Vec<Component>, bytes: u64) -> String {
+    let name = preset.free_buffer_name(stem);
+    preset.buffers.push(Buffer { name: name.clone(), types, data: zeros(bytes) });
+    name
+}
+
+/// A buffer's `types` for numbers of these types: just one, where all are alike.
+pub fn repeating(types: Vec<Component>) -> Vec<Component> {
+    let first = types.first().copied().unwrap_or_default();
+    if types.iter().all(|&other| other == first) { vec![first] } else { types }
+}
+
+pub fn zeros(bytes: u64) -> Data {
+    Data::Zeros(bytes.min(limits::STORAGE_BYTES as u64) as u32)
+}
+
+/// Gives its index.
+pub fn add_entry(preset: &mut Preset, stem: &str, draw: Draw) -> usize {
+    preset.draws.push(Draw { name: Some(draw_name(preset, stem)), ..draw });
+    preset.draws.len() - 1
+}
+
 pub fn add_draw(preset: &mut Preset) {
-    let buffer = add_buffer(preset, "vertices", TRIANGLE);
-    preset.draws.push(Draw {
-        name: Some(draw_name(preset, "triangle")),
-        vertex: Source::Text(VERTEX.into()),
-        fragment: Source::Text(FRAGMENT.into()),
-        attributes: vec![Attribute {
-            name: Some("a_position".to_owned()),
-            buffer,
-            size: 2,
-            ..Attribute::default()
-        }],
+    let index = add_entry(preset, "triangle", Draw::default());
+    give_triangle(preset, index);
+}
+
+/// Makes a draw show a white triangle, from a buffer of its own.
+pub fn give_triangle(preset: &mut Preset, index: usize) {
+    let (name, buffer) = (Some("a_position".to_owned()), add_buffer(preset, "vertices", TRIANGLE));
+    let draw = &mut preset.draws[index];
+    (draw.vertex, draw.fragment) = (Source::Text(VERTEX.into()), Source::Text(FRAGMENT.into()));
+    draw.attributes = vec![Attribute { name, buffer, size: 2, ..Attribute::default() }];
+}
+
+/// Paints a gradient into a target of [`TARGET_SIDE`].
+pub fn dispatch(target: String) -> Draw {
+    Draw {
+        compute: Some(Source::Text(COMPUTE.into())),
+        groups: [TARGET_SIDE / 8, TARGET_SIDE / 8, 1],
+        uniforms: [("result".to_owned(), Uniform::Texture(target))].into(),
         ..Draw::default()
-    });
+    }
 }
 
 pub fn draw_name(preset: &Preset, stem: &str) -> String {

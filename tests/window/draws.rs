@@ -5,7 +5,7 @@ use crate::support::*;
 #[test]
 fn draws_are_added_reordered_and_deleted() {
     let mut lab = Lab::with(TRIANGLE);
-    lab.click("Add a draw");
+    lab.choose(&["Add a draw", "Draw call"]);
     lab.assert_color(INSIDE, WHITE);
     lab.choose(&["triangle", "Draw earlier"]);
     lab.assert_color(INSIDE, MIXED);

@@ -267,7 +267,7 @@ fn an_unfinished_answer_to_a_built_in_exercise_comes_back() {
     lab.open_lesson(lesson);
     assert!(!lab.shows("Edit the lesson"), "its locks could be lifted");
     let start = lab.preset();
-    lab.click("Add a draw");
+    lab.choose(&["Add a draw", "Draw call"]);
     let answer = lab.preset();
     assert_eq!(answer.draws.len(), start.draws.len() + 1);
 

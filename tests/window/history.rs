@@ -20,7 +20,7 @@ fn one_history_covers_every_kind_of_edit() {
         ("a mode", |lab| lab.choose(&["mode", "TRIANGLE_STRIP"])),
         ("state", |lab| lab.choose(&["State", "wireframe"])),
         ("a geometry shader", |lab| lab.click("+ Geometry")),
-        ("a draw", |lab| lab.click("Add a draw")),
+        ("a draw", |lab| lab.choose(&["Add a draw", "Draw call"])),
         ("the notes", |lab| {
             lab.choose(&["Edit the lesson", "Notes"]);
             lab.type_keys("Hello");

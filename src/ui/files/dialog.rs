@@ -155,7 +155,9 @@ impl Dialog {
                     Purpose::Answers => {
                         ("Type its path. The marks and a report are written into it.", "Grade")
                     }
-                    Purpose::Images => ("Type the path of a PNG or a JPEG.", "Add"),
+                    Purpose::Images => {
+                        ("Type the path of an image: PNG, JPEG, BMP, TGA, GIF, WebP, HDR or DDS.", "Add")
+                    }
                     Purpose::Export(_) => ("Type its path. It is made if need be.", "Export"),
                     _ => ("Type its path.", "Save"),
                 };

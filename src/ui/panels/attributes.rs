@@ -3,7 +3,7 @@
 use egui::{Align, Align2, Id, Rect, Response, Ui, Vec2, vec2};
 use egui_extras::{Size, Strip};
 
-use super::{InputError, NO_DRAW, Pane, empty};
+use super::{InputError, NO_DRAW, Pane, empty, why_no_vertices};
 use crate::{
     explain,
     glsl::Input,
@@ -25,6 +25,9 @@ const PACKED_WIDTH: f32 = 60.0;
 
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return };
+    if why_no_vertices(&cx.draft.draws[index]).is_some() {
+        return;
+    }
     if is_locked(cx, index) {
         return widgets::lock_sign(ui, Align2::RIGHT_CENTER, ui.max_rect().expand2(vec2(9.0, 0.0)));
     }
@@ -55,6 +58,9 @@ fn is_unusual(attribute: &Attribute) -> bool {
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     paste::show(ui, cx, Pane::Attributes);
     let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
+    if let Some(why) = why_no_vertices(&cx.draft.draws[index]) {
+        return empty(ui, why);
+    }
     let has_packed = cx.draft.draws[index].attributes.iter().any(|attribute| attribute.component.is_packed());
     let wider = if has_packed { PACKED_WIDTH } else { 0.0 };
     let (columns, has_lock_sign) = (columns(wider), is_locked(cx, index));

@@ -5,17 +5,14 @@ mod attributes;
 mod buffers;
 mod calls;
 mod draw;
-mod draw_state;
 mod lesson;
 mod log;
 mod memory;
 mod picture;
 mod pixel;
 mod problems;
-mod sampler;
 mod shaders;
 mod textures;
-mod transforms;
 mod uniforms;
 mod vertices;
 
@@ -108,7 +105,7 @@ impl Pane {
     pub fn wanted_size(self, ctx: &Context, draw: Option<(&Draw, &DrawPlan)>) -> Vec2 {
         match (self, draw) {
             (Self::Attributes, Some((draw, plan))) => attributes::wanted_size(draw, plan),
-            (Self::Draw, Some((draw, _))) => draw::wanted_size(ctx, draw),
+            (Self::Draw, Some(_)) => draw::wanted_size(ctx),
             (Self::Buffers, _) => vec2(280.0, 166.0),
             (Self::Memory, _) => vec2(280.0, 180.0),
             (Self::Shaders, _) => vec2(312.0, 140.0),
@@ -135,9 +132,12 @@ impl Pane {
             () if at.index_in(Field::TEXTURES).or(at.index_in(Field::TARGETS)).is_some() => Self::Textures,
             () if at.shader().is_some() => Self::Shaders,
             () if within(Field::ATTRIBUTES) => Self::Attributes,
-            () if within(Field::UNIFORMS)
-                || within(Field::MODEL)
-                || at.starts_with(&FieldPath::default().field(Field::CAMERA)) =>
+            () if [Field::UNIFORMS, Field::SAMPLERS, Field::BLOCKS, Field::MODEL].into_iter().any(within) => {
+                Self::Uniforms
+            }
+            () if [Field::CAMERA, Field::CAMERAS, Field::VALUES]
+                .into_iter()
+                .any(|field| at.starts_with(&FieldPath::root(field))) =>
             {
                 Self::Uniforms
             }
@@ -231,6 +231,14 @@ fn empty(ui: &mut Ui, text: &str) {
 }
 
 const NO_DRAW: &str = "There is no draw yet. Add one with + in the Draw pane.";
+
+/// The hint for an entry of `draws` that is no draw call.
+fn why_no_vertices(draw: &Draw) -> Option<&'static str> {
+    match draw.compute {
+        Some(_) => Some("A dispatch has no vertices. Its blocks and images are in Uniforms."),
+        None => draw.has_no_shaders().then_some("This only clears or copies, so it runs no shaders."),
+    }
+}
 
 /// What single panes remember. Only each one's own module can see into its part.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use egui::{Event, Id, Label, RichText, Ui, UiBuilder};
 
-use super::{InputColors, NO_DRAW, empty};
+use super::{InputColors, NO_DRAW, empty, why_no_vertices};
 use crate::{
     glsl::Dialect,
     import,
@@ -11,7 +11,7 @@ use crate::{
         editor::{CodeEditor, Home, Mark, Request, Shader},
         live,
         panel_context::PanelContext,
-        stages,
+        stages, starter,
         theme::{self, Palette},
         widgets::{self, Tab},
     },
@@ -20,10 +20,11 @@ use crate::{
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return };
     let (preset, palette) = (cx.scene.preset(), Palette::of(ui));
-    for &stage in Stage::DRAWING {
+    for &stage in Stage::ALL {
         let draw = &preset.draws[index];
         if draw.source(stage).is_none() {
             let label = match stage {
+                _ if draw.source(Stage::Vertex).is_none() => continue,
                 Stage::Geometry if draw.tess_evaluation.is_none() => "+ Geometry",
                 Stage::TessEvaluation if matches!(draw.mode, Mode::Patches(_)) => "+ Tessellation",
                 _ => continue,
@@ -52,7 +53,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         if tab.show(ui).clicked() {
             (cx.view.tabs.stage, cx.view.tabs.included) = (stage, None);
         }
-        if !matches!(stage, Stage::Vertex | Stage::Fragment) && cx.view.tabs.stage == stage {
+        if !matches!(stage, Stage::Vertex | Stage::Fragment | Stage::Compute) && cx.view.tabs.stage == stage {
             let label =
                 if stage == Stage::Geometry { "Remove the geometry shader" } else { "Remove tessellation" };
             if widgets::name(&widgets::tool(ui, "×", false).on_hover_text(label), label).clicked() {
@@ -78,7 +79,14 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
     let (preset, stage) = (cx.scene.preset(), cx.view.tabs.stage);
-    let Some(source) = preset.draws[index].source(stage) else { return };
+    let Some(source) = preset.draws[index].source(stage) else {
+        return widgets::padded_scroll(ui, 0.0, |ui| {
+            widgets::hint(ui, why_no_vertices(&preset.draws[index]).unwrap_or_default());
+            if widgets::quiet_button(ui, "+ Draw a triangle after it").clicked() {
+                starter::give_triangle(cx.draft, index);
+            }
+        });
+    };
     let text = match preset.glsl(source) {
         Ok(text) => text,
         Err(why) => {
@@ -151,7 +159,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 /// The preset made fit for another playground's shader, if one was just pasted in place of all the text.
 fn adopted(ui: &Ui, preset: &Preset, draw: usize, stage: Stage, edited: &str) -> Option<Preset> {
     let is_all = |event: &Event| matches!(event, Event::Paste(text) if text.split_whitespace().eq(edited.split_whitespace()));
-    ui.input(|input| input.raw.events.iter().any(is_all))
+    (stage != Stage::Compute && ui.input(|input| input.raw.events.iter().any(is_all)))
         .then(|| import::pasted_shader(preset, draw, stage, edited))?
 }
 

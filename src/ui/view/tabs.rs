@@ -51,8 +51,9 @@ impl Tabs {
     pub(super) fn keep_within(&mut self, preset: &Preset) {
         self.buffer = self.buffer.min(preset.buffers.len().saturating_sub(1));
         self.draw = self.draw.min(preset.draws.len().saturating_sub(1));
-        if preset.draws.get(self.draw).is_none_or(|draw| draw.source(self.stage).is_none()) {
-            self.stage = Stage::Vertex;
+        let draw = preset.draws.get(self.draw);
+        if draw.is_none_or(|draw| draw.source(self.stage).is_none()) {
+            self.stage = draw.and_then(|draw| draw.stages().next()).map_or(Stage::Vertex, |(first, _)| first);
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Small parts that the panels share.
 
 mod cell;
+mod extras;
+mod form;
 mod header;
 mod list;
 mod markdown;
@@ -18,6 +20,8 @@ use egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
+pub use extras::Extras;
+pub use form::{Form, FormField, entry_id, key_cell};
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
 pub use list::{Cursor, KeyAction, List};
 pub use markdown::markdown;

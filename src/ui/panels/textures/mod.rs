@@ -1,9 +1,10 @@
 //! The preset's textures and targets: a thumbnail of each, and the settings of the chosen one.
 
+mod image;
 mod settings;
 mod thumbnail;
 
-use egui::{Frame, Id, Panel, Rect, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{Align2, Frame, Id, Panel, Rect, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
 use thumbnail::Thumbnails;
 
@@ -33,6 +34,15 @@ pub const BUILT_IN: [(&str, &str, Image); 4] = [
     ("Sky (cube map)", "sky", Image::Sky),
 ];
 
+/// In OpenGL's order.
+pub const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
+
+pub const MIN_FILTER_HELP: &str =
+    "`GL_TEXTURE_MIN_FILTER`: how it is read where several texels fall on one pixel";
+pub const MAG_FILTER_HELP: &str =
+    "`GL_TEXTURE_MAG_FILTER`: how it is read where one texel covers several pixels";
+pub const WRAP_HELP: &str = "`GL_TEXTURE_WRAP`: what is read where this coordinate lies outside 0 to 1";
+
 const NAME_HEIGHT: f32 = 20.0;
 
 /// Until there is something to sample, or to sample with, the pane keeps out of the way.
@@ -48,17 +58,17 @@ pub fn is_needed(preset: &Preset, plan: &Plan) -> bool {
 }
 
 /// Gives the new texture's name.
-pub fn add_texture(cx: &mut PanelContext<'_>, stem: &str, image: Image) -> String {
+pub fn add_texture(cx: &mut PanelContext<'_>, stem: &str, texture: Texture) -> String {
     let name = cx.draft.free_texture_name(stem);
     cx.view.panes.textures.chosen = cx.draft.textures.len();
-    cx.draft.textures.push(Texture { name: name.clone(), image, ..Texture::default() });
+    cx.draft.textures.push(Texture { name: name.clone(), ..texture });
     name
 }
 
-pub fn add_target(cx: &mut PanelContext<'_>) -> String {
-    let name = cx.draft.free_texture_name("scene");
+pub fn add_target(cx: &mut PanelContext<'_>, stem: &str, target: Target) -> String {
+    let name = cx.draft.free_texture_name(stem);
     cx.view.panes.textures.chosen = cx.draft.textures.len() + cx.draft.targets.len();
-    cx.draft.targets.push(Target { name: name.clone(), ..Target::default() });
+    cx.draft.targets.push(Target { name: name.clone(), ..target });
     name
 }
 
@@ -68,17 +78,17 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         widgets::menu(widgets::name(&add, "Add a texture or a target"), 180.0, |ui| {
             for (label, stem, image) in BUILT_IN {
                 if ui.button(label).clicked() {
-                    add_texture(cx, stem, image);
+                    add_texture(cx, stem, Texture { image, ..Texture::default() });
                 }
             }
-            if ui.button("Image file").on_hover_text("Or drop a PNG or a JPEG on the window").clicked() {
-                add_texture(cx, "image", Image::File(String::new()));
-                cx.draft.textures[cx.view.panes.textures.chosen].flip = true;
+            if ui.button("Image file").on_hover_text("Or drop an image on the window").clicked() {
+                let image = Image::File(String::new());
+                add_texture(cx, "image", Texture { image, flip: true, ..Texture::default() });
                 cx.view.go_to(FieldPath::texture(cx.view.panes.textures.chosen).field(Field::IMAGE), None);
             }
             ui.separator();
             if ui.button("Target to draw into").clicked() {
-                add_target(cx);
+                add_target(cx, "scene", Target::default());
             }
         });
     });
@@ -88,10 +98,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let preset = cx.scene.preset();
     let count = preset.textures.len() + preset.targets.len();
     if count == 0 {
-        return empty(
-            ui,
-            "No textures yet. Add a built-in one above, or drop a PNG or a JPEG on the window.",
-        );
+        return empty(ui, "No textures yet. Add a built-in one above, or drop an image on the window.");
     }
     if let Some(place) = cx.marks.destination {
         let target = place.at.index_in(Field::TARGETS).map(|index| preset.textures.len() + index);
@@ -149,6 +156,14 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, side: f32, is_chos
                 .paint_at(ui, Rect::from_center_size(square.center(), shape * (side - 6.0)));
         }
         None => widgets::hatch(ui, square, palette.panel),
+    }
+    // A target's thumbnail is only its first face or layer.
+    let layers = at.index_in(Field::TARGETS).map_or(1, |target| preset.targets[target].shape.layers());
+    if layers > 1 {
+        let text = widgets::one_line(ui, &format!("1 of {layers}"), theme::small(), palette.text, side);
+        let badge = Align2::RIGHT_BOTTOM.align_size_within_rect(text.size(), square.shrink(5.0));
+        ui.painter().rect_filled(badge.expand(2.0), theme::RADIUS, palette.panel);
+        ui.painter().galley(badge.min, text, palette.text);
     }
     let problem = cx.marks.problems().find(|problem| problem.at.starts_with(&at));
     let outline = problem

@@ -3,6 +3,7 @@
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
 
 use crate::{
+    preset::Format,
     scene::Texels,
     ui::{
         panel_context::PanelContext,
@@ -59,23 +60,42 @@ fn fitted(size: [u32; 2]) -> [u32; 2] {
     size.map(|side| (side * SIDE / size[0].max(size[1])).max(1))
 }
 
-/// A cube map is unfolded into a cross.
-fn of_texels(texels: &Texels, flip: bool) -> ColorImage {
+/// Which face or layer lies in each place of a thumbnail, row by row: a cube map as a cross, and layers as a sheet.
+fn arrangement(texels: &Texels) -> Vec<Vec<Option<usize>>> {
     const CROSS: [[Option<usize>; 4]; 3] =
         [[None, Some(2), None, None], [Some(1), Some(4), Some(0), Some(5)], [None, Some(3), None, None]];
-    let ([width, height], is_cube) = (texels.size(), texels.is_cube());
-    let whole = if is_cube { [4 * width, 3 * height] } else { [width, height] };
+    if texels.is_cube() {
+        return CROSS.map(Vec::from).into();
+    }
+    let (count, [width, height]) = (texels.levels[0].len(), texels.size().map(f64::from));
+    let columns = ((count as f64 * height / width).sqrt().round() as usize).clamp(1, count);
+    let row = |first: usize| (first..first + columns).map(|layer| (layer < count).then_some(layer)).collect();
+    (0..count).step_by(columns).map(row).collect()
+}
+
+fn of_texels(texels: &Texels, flip: bool) -> ColorImage {
+    let (places, format, [width, height]) = (arrangement(texels), texels.format(), texels.size());
+    let whole = [places[0].len() as u32 * width, places.len() as u32 * height];
     let size = fitted(whole);
     let texel = |at: u32| {
         let (x, y) = (at % size[0] * whole[0] / size[0], at / size[0] * whole[1] / size[1]);
-        let face = if is_cube { CROSS[(y / height) as usize][(x / width) as usize]? } else { 0 };
+        let layer = places[(y / height) as usize][(x / width) as usize]?;
         // A cube map's first row is its top; any other texture's is at v = 0.
-        let row = if flip != is_cube { y % height } else { height - 1 - y % height };
-        let [red, green, blue, alpha] = texels.levels[0][face]
-            .texel((row * width + x % width) as usize)
-            .map(|channel| (channel * 255.0).round() as u8);
-        Some(Color32::from_rgba_unmultiplied(red, green, blue, alpha))
+        let row = if flip != texels.is_cube() { y % height } else { height - 1 - y % height };
+        Some(texels.levels[0][layer].texel((row * width + x % width) as usize))
     };
-    let pixels = (0..size[0] * size[1]).map(|at| texel(at).unwrap_or_default()).collect();
+    let values: Vec<Option<[f64; 4]>> = (0..size[0] * size[1]).map(texel).collect();
+    // Whole numbers have no white of their own, so the largest stands for it.
+    let colors = values.iter().flatten().flat_map(|texel| &texel[..3]);
+    let white = if format.is_integer() { colors.fold(1.0, |most: f64, &value| most.max(value)) } else { 1.0 };
+    let color = |texel: [f64; 4]| {
+        let [red, green, blue, alpha] = texel.map(|channel| (channel / white * 255.0).round() as u8);
+        match format {
+            Format::Depth => Color32::from_gray(red),
+            _ if format.is_integer() => Color32::from_rgb(red, green, blue),
+            _ => Color32::from_rgba_unmultiplied(red, green, blue, alpha),
+        }
+    };
+    let pixels = values.into_iter().map(|texel| texel.map(color).unwrap_or_default()).collect();
     ColorImage::new(size.map(|side| side as usize), pixels)
 }

@@ -35,6 +35,7 @@ pub struct Cell<'a> {
     width: Option<f32>,
     id: Option<Id>,
     shown: Option<&'a str>,
+    help: Option<&'a str>,
     color: Option<Color32>,
     fill: Option<Color32>,
     problem: Option<&'a Finding>,
@@ -57,6 +58,7 @@ impl<'a> Cell<'a> {
             width: None,
             id: None,
             shown: None,
+            help: None,
             color: None,
             fill: None,
             problem: None,
@@ -76,6 +78,20 @@ impl<'a> Cell<'a> {
             look: marks.guide.look(at),
             ..self
         }
+    }
+
+    /// Also shows the problem of a field that has no cell of its own, and is moved to for it.
+    pub fn also_at(self, at: &FieldPath, marks: Marks<'a>) -> Self {
+        Self {
+            problem: self.problem.or_else(|| marks.problem(at)),
+            destination: self.destination.or_else(|| marks.destination(at)),
+            ..self
+        }
+    }
+
+    /// What it says under the pointer, while it has no problem to tell of.
+    pub fn help(self, help: &'a str) -> Self {
+        Self { help: Some(help), ..self }
     }
 
     /// Locks or spotlights a cell that is only a part of a field.
@@ -218,7 +234,12 @@ impl<'a> Cell<'a> {
 
     /// A choice that can also be `off`.
     pub fn optional_choice<T: Choice>(self, ui: &mut Ui, value: &mut Option<T>) -> Response {
-        let label = |choice: Option<T>| choice.map_or("off", T::label);
+        self.choice_or(ui, "off", value)
+    }
+
+    /// A choice, or none for what `unset` describes.
+    pub fn choice_or<T: Choice>(self, ui: &mut Ui, unset: &str, value: &mut Option<T>) -> Response {
+        let label = |choice: Option<T>| choice.map_or(unset, |choice| choice.label());
         self.menu(ui, label(*value), |ui| {
             for choice in [None].into_iter().chain(T::ALL.iter().copied().map(Some)) {
                 code_option(ui, value, choice, label(choice));
@@ -312,6 +333,7 @@ impl<'a> Cell<'a> {
                 response.on_hover_text(signs::LOCKED)
             }
             Some(problem) => response.on_hover_ui(|ui| _ = ui.label(prose(ui, &problem.message(), |_| None))),
+            None if let Some(help) = self.help => response.on_hover_ui(super::prose_tooltip(help)),
             None => response,
         }
     }

@@ -1,108 +1,44 @@
-//! Pane 3: a tab for each draw, and the arguments of its call.
+//! The arguments of a draw call, or of a dispatch.
 
-use egui::{Align, Context, RichText, Ui, Vec2, vec2};
+use egui::{Align, RichText, Ui};
 use egui_extras::Size;
 
-use super::{InputError, NO_DRAW, draw_state, empty};
 use crate::{
-    preset::{Choice, Draw, Field, FieldPath, IndexType, Indices, Mode, Preset},
+    counts::counted,
+    preset::{Choice, Field, FieldPath, IndexType, Indices, Mode, Preset},
     scene::DrawPlan,
     ui::{
         panel_context::{Marks, PanelContext},
         starter,
-        theme::{self, Palette},
-        widgets::{self, Cell, Column, Steps, Tab},
+        widgets::{self, Cell, Column, Extras, Form, Steps},
     },
     vertex::evaluate_integer,
 };
 
-/// The table scrolls sideways where it has less room than this.
-const LEAST_WIDTH: f32 = 384.0;
-
-pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    widgets::tab_strip(ui, |ui| {
-        for (index, plan) in cx.plan.draws.iter().enumerate() {
-            let failing = !cx.plan.is_uncompiled() && (plan.program.is_broken() || plan.call.is_none());
-            let badge = failing.then(|| ("!".to_owned(), Palette::of(ui).error));
-            let text = cx.scene.preset().draw_label(index);
-            if (Tab { badge, ..Tab::new(&text, index == cx.view.tabs.draw) })
-                .show_with_menu(ui, |ui| menu(ui, cx, index))
-            {
-                cx.view.tabs.draw = index;
-            }
-        }
-    });
-    if widgets::add_tool(ui, "Add a draw") {
-        starter::add_draw(cx.draft);
-        (cx.view.tabs.draw, cx.view.tabs.buffer) = (cx.draft.draws.len() - 1, cx.draft.buffers.len() - 1);
+pub fn draw(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, plan: &DrawPlan) {
+    let at = FieldPath::draw(index);
+    call(ui, cx, index, plan);
+    if let Some(indices) = &mut cx.draft.draws[index].indices {
+        index_reading(ui, indices, &at.field(Field::INDICES), cx.marks);
+    }
+    if let Mode::Patches(vertices) = &mut cx.draft.draws[index].mode {
+        widgets::line(ui, "vertices a patch", 104.0, |ui| {
+            Cell::new("patch vertices", 42.0)
+                .look(cx.marks.guide.look(&at.field(Field::MODE)))
+                .unsigned(ui, vertices)
+        });
     }
 }
 
-fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
-    let preset = cx.scene.preset();
-    let old_name = preset.draws[index].name.as_deref();
-    let parse = |name: &str| match name.trim() {
-        "" => Ok(None),
-        name if Some(name) != old_name && starter::draw_name(preset, name) != name => {
-            Err(InputError::NameTaken("draw"))
-        }
-        name => Ok(Some(name.to_owned())),
-    };
-    let cell = Cell::new("draw name", 180.0).at(&FieldPath::draw(index).field(Field::NAME), cx.marks);
-    if let Some(name) = cell.text(ui, old_name.unwrap_or_default(), parse) {
-        cx.draft.draws[index].name = name;
+pub fn dispatch(ui: &mut Ui, form: &Form<'_>, groups: &mut [u32; 3], plan: &DrawPlan) {
+    let field =
+        form.field(Field::GROUPS, "groups", "`glDispatchCompute`: how many work groups run along x, y and z");
+    field.line(ui, |ui| field.parts(ui, ["x", "y", "z"], groups, |cell, ui, count| cell.unsigned(ui, count)));
+    let size = plan.program.interface().and_then(|interface| interface.group_size);
+    if let Some([x, y, z]) = size.filter(|_| plan.runs()) {
+        let total = counted(plan.invocations(), "invocation");
+        widgets::hint(ui, &format!("each group is {x} × {y} × {z}, so {total} in all"));
     }
-    ui.add_space(4.0);
-    let moves = [
-        ("Draw earlier", index.checked_sub(1)),
-        ("Draw later", Some(index + 1).filter(|&to| to < preset.draws.len())),
-    ];
-    for (label, to) in moves {
-        if let (true, Some(to)) = (ui.add_enabled(to.is_some(), egui::Button::new(label)).clicked(), to) {
-            cx.draft.draws.swap(index, to);
-            cx.view.tabs.draw = to;
-            ui.close();
-        }
-    }
-    if ui.button("Duplicate draw").clicked() {
-        let name = old_name.map(|name| starter::draw_name(preset, name));
-        cx.draft.draws.insert(index + 1, Draw { name, ..preset.draws[index].clone() });
-        cx.view.tabs.draw = index + 1;
-        ui.close();
-    }
-    if ui.button("Delete draw").clicked() {
-        cx.draft.draws.remove(index);
-        ui.close();
-    }
-}
-
-/// Enough for the call and, once that is unfolded, for the most used of its state.
-pub fn wanted_size(ctx: &Context, draw: &Draw) -> Vec2 {
-    let more = usize::from(draw.indices.is_some()) + usize::from(matches!(draw.mode, Mode::Patches(_)));
-    vec2(
-        LEAST_WIDTH + 2.0 * theme::PADDING,
-        widgets::form_height(if draw_state::is_open(ctx) { 7 } else { 2 + more }),
-    )
-}
-
-pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
-    widgets::padded_scroll(ui, LEAST_WIDTH, |ui| {
-        let at = FieldPath::draw(index);
-        call(ui, cx, index, plan);
-        if let Some(indices) = &mut cx.draft.draws[index].indices {
-            index_reading(ui, indices, &at.field(Field::INDICES), cx.marks);
-        }
-        if let Mode::Patches(vertices) = &mut cx.draft.draws[index].mode {
-            widgets::line(ui, "vertices a patch", 104.0, |ui| {
-                Cell::new("patch vertices", 42.0)
-                    .look(cx.marks.guide.look(&at.field(Field::MODE)))
-                    .unsigned(ui, vertices)
-            });
-        }
-        ui.add_space(4.0);
-        draw_state::show(ui, cx, index);
-    });
 }
 
 fn columns() -> [Column; 5] {
@@ -182,7 +118,7 @@ fn count(ui: &mut Ui, cell: Cell<'_>, count: &mut Option<i64>, plan: &DrawPlan) 
 fn index_reading(ui: &mut Ui, indices: &mut Indices, at: &FieldPath, marks: Marks<'_>) {
     widgets::row(ui, |ui| {
         let cell = |name, field, width| Cell::new(name, width).at(&at.field(field), marks);
-        widgets::caption(ui, "index type", 72.0, Align::Min);
+        widgets::caption(ui, "index type", super::CAPTION, Align::Min);
         cell("index type", Field::TYPE, 54.0).choice(ui, &mut indices.index_type);
         widgets::caption(ui, "offset", 54.0, Align::Max).on_hover_text("Bytes before the first index");
         cell("index offset", Field::OFFSET, 54.0).integer(ui, &mut indices.offset);
@@ -192,6 +128,15 @@ fn index_reading(ui: &mut Ui, indices: &mut Indices, at: &FieldPath, marks: Mark
         );
         widgets::caption(ui, "restart", 58.0, Align::Max).on_hover_text(tip);
         cell("primitive restart", Field::RESTART, 20.0).check(ui, &mut indices.restart);
+    });
+}
+
+pub fn base_vertex(ui: &mut Ui, extras: &mut Extras, form: &Form<'_>, indices: &mut Option<Indices>) {
+    let Some(indices) = indices else { return };
+    let help = "`glDrawElementsBaseVertex`: a number that is added to every index";
+    let field = form.within(Field::INDICES).field(Field::BASE_VERTEX, "base vertex", help);
+    extras.value(ui, &field, &mut indices.base_vertex, 0, |ui, value| {
+        _ = field.cell(64.0).signed_integer(ui, value, true)
     });
 }
 
