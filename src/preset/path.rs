@@ -79,9 +79,11 @@ impl FieldPath {
         self.0.last() == Some(&Step::Field(field))
     }
 
-    /// The item of the list `field` that this path goes through.
+    /// The item of the list `field` that this path goes through. Transform feedback's `buffers` are not the preset's.
     pub fn index_in(&self, field: Field) -> Option<usize> {
-        self.0.windows(2).find_map(|pair| match pair {
+        let mut pairs =
+            self.0.windows(2).take_while(|pair| pair[0] != Step::Field(Field::TRANSFORM_FEEDBACK));
+        pairs.find_map(|pair| match pair {
             [Step::Field(name), Step::Item(index)] if *name == field => Some(*index),
             _ => None,
         })
