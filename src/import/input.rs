@@ -33,7 +33,7 @@ const EXTENSIONS: [(Kind, &str); 6] = [
     (Kind::Program, "html htm js mjs ts c cc cpp cxx h hpp py rs java cs"),
     (Kind::Mesh, "obj ply stl gltf glb"),
     (Kind::Table, "csv tsv"),
-    (Kind::Shader, "vert geom frag tesc tese tcs tes glsl vs gs fs vsh gsh fsh vp fp"),
+    (Kind::Shader, "vert geom frag tesc tese tcs tes comp glsl vs gs fs vsh gsh fsh vp fp"),
     (Kind::Image, "png jpg jpeg bmp tga gif webp hdr dds"),
 ];
 

@@ -6,6 +6,7 @@
 mod body;
 mod code;
 mod companion;
+mod compute;
 mod parts;
 mod passes;
 mod program;
@@ -47,7 +48,7 @@ void main() {
 
 pub fn is_glsl(text: &str) -> bool {
     let has = |words: &[&str]| tokens(text).any(|token| words.contains(&token.text));
-    let needs_main = ["vec4", "gl_Position", "gl_FragColor", "gl_FragCoord"];
+    let needs_main = ["vec4", "gl_Position", "gl_FragColor", "gl_FragCoord", "local_size_x"];
     text.contains("main") && (has(&["mainImage"]) || (has(&["main"]) && has(&needs_main)))
 }
 
@@ -74,7 +75,12 @@ fn add(inputs: &[Input], bodies: Vec<Body>, import: &mut Import) -> Result<(), I
     if let ([], Some(image)) = (&texts[..], of_kind(Kind::Image).next()) {
         texts.push(Input { path: None, text: VIEWER.into(), ..image.clone() });
     }
+    let dispatches: Vec<Input> = texts.extract_if(.., |input| compute::is_compute(input)).collect();
+    for input in &dispatches {
+        compute::import(input, texts.is_empty(), &mut images, import)?;
+    }
     match texts.iter().find(|input| is_export(&input.text)) {
+        None if texts.is_empty() && !dispatches.is_empty() => {}
         Some(export) if texts.len() > 1 => {
             return Err(export.error(None, "it holds whole shaders, so import it without the others"));
         }
