@@ -18,6 +18,8 @@ const COMMON_TYPES: &str = "
     vec2 vec3 vec4 float int bool void mat2 mat3 mat4 ivec2 ivec3 ivec4 bvec2 bvec3 bvec4 uint uvec2 uvec3 uvec4
     sampler2D samplerCube";
 const LAYOUTS: &str = "location max_vertices points lines triangles line_strip triangle_strip";
+const COMPUTING: &str = "
+    buffer shared readonly writeonly binding std430 local_size_x local_size_y local_size_z image2D rgba8 rgba32f r32f";
 
 fn each(lists: &'static [&'static str]) -> impl Iterator<Item = &'static str> {
     lists.iter().flat_map(|list| list.split_ascii_whitespace())
@@ -35,7 +37,7 @@ pub fn all() -> impl Iterator<Item = &'static str> {
 /// The common keywords and types that this stage and dialect have.
 pub fn usable(stage: Stage, dialect: Dialect) -> impl Iterator<Item = &'static str> {
     let is_old = dialect.version < 130;
-    common().filter(move |&word| match word {
+    let usable = common().filter(move |&word| match word {
         "attribute" => is_old && stage == Stage::Vertex,
         "varying" => is_old,
         "discard" => stage == Stage::Fragment,
@@ -44,9 +46,11 @@ pub fn usable(stage: Stage, dialect: Dialect) -> impl Iterator<Item = &'static s
         "layout" => dialect.version >= 140,
         "location" => dialect.version >= 300,
         _ => {
-            !matches!(stage, Stage::Vertex | Stage::Fragment) || each(&[LAYOUTS]).all(|layout| layout != word)
+            !matches!(stage, Stage::Vertex | Stage::Fragment | Stage::Compute)
+                || each(&[LAYOUTS]).all(|layout| layout != word)
         }
-    })
+    });
+    usable.chain(each(&[COMPUTING]).filter(move |_| stage == Stage::Compute))
 }
 
 pub fn is_keyword(word: &str) -> bool {
