@@ -90,6 +90,28 @@ fn textures_and_targets() {
 }
 
 #[test]
+fn dispatches_clears_and_further_settings() {
+    let mut lab = Lab::with(&triangle_colored("uniform Paint { vec4 paint; };", "paint"));
+    visit(
+        &mut lab,
+        &[
+            "Uniforms",
+            "paint source",
+            "Share with other draws",
+            "Paint buffer",
+            "New buffer of 16 bytes",
+            "State",
+        ],
+    );
+    for setting in ["another target", "clear", "copy from", "colour mask", "transform feedback", "camera"] {
+        visit(&mut lab, &["More settings", setting]);
+    }
+    for kind in ["Compute dispatch", "Clear"] {
+        visit(&mut lab, &["Add a draw", kind]);
+    }
+}
+
+#[test]
 fn the_calls_and_the_panes_that_trace() {
     visit(
         &mut Lab::with(TRIANGLE),

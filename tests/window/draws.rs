@@ -71,3 +71,71 @@ fn deleting_every_draw_leaves_a_window_that_works() {
     lab.command(Key::Z);
     lab.assert_color(INSIDE, MIXED);
 }
+
+#[test]
+fn each_further_setting_is_hidden_until_it_is_set_and_is_one_step_to_undo() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.choose(&["State", "blending", "stencil test"]);
+    let before = lab.preset();
+    for name in [
+        "blend source alpha",
+        "blend dest. alpha",
+        "blend alpha equation",
+        "back stencil",
+        "picture's keep",
+        "picture's sRGB",
+        "clear",
+        "copy from",
+        "viewport",
+        "scissor",
+        "polygon offset",
+        "rasterizer discard",
+        "transform feedback",
+        "camera",
+    ] {
+        let remove = format!("Remove {name}");
+        assert!(!lab.shows(&remove), "{name}");
+        lab.add_setting(name);
+        lab.assert_shows(&remove);
+        assert_eq!(lab.problems(), [""; 0], "{name}");
+        assert_ne!(lab.preset(), before, "{name}");
+        lab.command(Key::Z);
+        assert_eq!(lab.preset(), before, "{name}");
+    }
+}
+
+#[test]
+fn further_settings_reach_the_picture_and_are_removed_again() {
+    let mut lab = Lab::with(&triangle_colored("", "vec4(1.0, 0.5, gl_FragCoord.z, 1.0)"));
+    let usual = [255, 128, 128];
+    lab.choose(&["indices", "New index buffer", "State", "depth test", "LESS"]);
+    for (setting, cell, typed, expected) in [
+        ("depth range", "depth range near", "0.6", [255, 128, 204]),
+        ("viewport", "viewport width", "20", BLACK),
+        ("scissor", "scissor height", "20", BLACK),
+        ("base vertex", "base vertex", "1", BLACK),
+        ("picture's clear depth", "picture's clear depth", "0.4", BLACK),
+    ] {
+        lab.add_setting(setting);
+        lab.assert_color(INSIDE, usual);
+        lab.enter(cell, typed);
+        lab.assert_color(INSIDE, expected);
+        lab.click(&format!("Remove {setting}"));
+        lab.assert_color(INSIDE, usual);
+        assert!(!lab.shows(cell));
+    }
+    lab.add_setting("picture's sRGB");
+    lab.add_setting("colour mask");
+    lab.click("write red");
+    lab.assert_color(INSIDE, [0, 188, 188]);
+    lab.click("State");
+    lab.assert_shows("write red");
+}
+
+#[test]
+fn a_constant_blend_factor_brings_its_colour() {
+    let mut lab = Lab::with(&triangle_colored("", "vec4(1.0)"));
+    lab.choose(&["State", "blending", "blend source", "CONSTANT_COLOR"]);
+    lab.enter("blend constant green", "1");
+    lab.assert_color(INSIDE, GREEN);
+}

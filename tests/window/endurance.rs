@@ -10,7 +10,7 @@ use std::{
 };
 
 use egui::{Event, Key, Modifiers, Pos2, Role, vec2};
-use egui_kittest::kittest::NodeT;
+use egui_kittest::{Node, kittest::NodeT};
 use proptest::{
     prelude::Rng,
     test_runner::{RngAlgorithm, TestRng},
@@ -23,6 +23,10 @@ const ACTIONS_A_LESSON: usize = 100;
 
 const TYPED: [&str; 16] =
     ["0", "1", "2", "3", "7", "12", "-1", "0.5", "1e39", "NaN", "99999999999", "", "é", "}", ";", "a_color"];
+
+/// Besides the cells that open a menu.
+const MENUS: [&str; 6] =
+    ["Add a draw", "State", "More settings", "Uniforms", "Textures", "Add a texture or a target"];
 
 pub struct User {
     pub lab: Lab,
@@ -131,9 +135,37 @@ impl User {
         }
     }
 
+    /// Opens one of the menus that hold most of the controls, and chooses something from it.
+    fn choose(&mut self) {
+        let takes_cell = self.below(2) == 0;
+        let is_menu = |node: &Node<'_>| {
+            let node = node.accesskit_node();
+            (takes_cell && node.role() == Role::ComboBox)
+                || node.label().is_some_and(|name| MENUS.contains(&&*name))
+        };
+        let (before, [menu, item]) = (self.lab.names(), [0; 2].map(|_| self.below(1 << 20)));
+        if self.click_one(is_menu, menu) {
+            let is_new = |node: &Node<'_>| {
+                let node = node.accesskit_node();
+                node.role() == Role::Button && node.label().is_some_and(|name| !before.contains(&name))
+            };
+            self.click_one(is_new, item);
+        }
+    }
+
+    /// As a screen reader does, which also reaches what is scrolled out of sight. Says whether there was any.
+    fn click_one(&mut self, is_wanted: impl Fn(&Node<'_>) -> bool, chance: usize) -> bool {
+        let wanted: Vec<_> = self.lab.harness.root().children_recursive().filter(is_wanted).collect();
+        let found = wanted.get(chance % wanted.len().max(1)).map(Node::click_accesskit).is_some();
+        self.frames([]);
+        self.frames([]);
+        found
+    }
+
     pub fn act(&mut self) {
         let (place, typed) = (self.some_widget(), TYPED[self.below(TYPED.len())]);
-        match self.below(25) {
+        match self.below(33) {
+            25.. => self.choose(),
             0..=2 => self.press(Modifiers::COMMAND, Key::Z),
             3 => self.press(Modifiers::COMMAND, Key::Y),
             4 => self.press(

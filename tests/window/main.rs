@@ -5,10 +5,12 @@
 mod access;
 mod appearance;
 mod attributes;
+mod blocks;
 mod buffers;
 mod calls;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod dispatches;
 mod draws;
 mod editor;
 #[cfg(target_os = "linux")]
@@ -27,6 +29,7 @@ mod limits;
 mod live;
 #[cfg(target_os = "linux")]
 mod mishaps;
+mod passes;
 mod pasting;
 #[path = "../engine/plain_driver.rs"]
 mod plain_driver;

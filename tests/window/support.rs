@@ -144,6 +144,30 @@ impl Lab {
         lab
     }
 
+    /// What File › New gives: a white triangle.
+    pub fn empty() -> Self {
+        let mut lab = Self::new();
+        lab.command(Key::N);
+        lab
+    }
+
+    /// Types over the chosen draw's vertex and fragment shaders, each after the same `#version` line.
+    pub fn write_shaders(&mut self, vertex: &str, fragment: &str) {
+        for (stage, code) in [("Vertex", vertex), ("Fragment", fragment)] {
+            self.click(stage);
+            self.paste(&format!("{stage} shader"), &format!("#version 330 core\n{code}"));
+        }
+    }
+
+    /// Adds a line from the Draw pane's menu.
+    #[track_caller]
+    pub fn add_setting(&mut self, name: &str) {
+        if !self.shows("More settings") {
+            self.click("State");
+        }
+        self.choose(&["More settings", name]);
+    }
+
     /// Opens this text as `sample.ron`.
     pub fn with(ron: &str) -> Self {
         let mut lab = Self::new();

@@ -80,3 +80,36 @@ fn a_shape_takes_the_place_of_a_new_presets_triangle_but_of_no_edited_one() {
     lab.choose(&["Add a buffer", "Cube"]);
     assert_eq!((lab.preset().buffers.len(), lab.preset().draws.len()), (3, 2));
 }
+
+#[test]
+fn each_kind_of_sampler_is_offered_something_new_that_it_can_read() {
+    let mut lab = Lab::new();
+    for (kind, read, offer) in [
+        ("sampler2DArray", "texture(image, vec3(0.03))", "New texture: Checker"),
+        ("sampler3D", "texture(image, vec3(0.03))", "New texture: Checker"),
+        ("usampler2D", "vec4(texture(image, vec2(0.03))) / 255.0", "New texture: Checker"),
+        ("isampler2DArray", "vec4(texture(image, vec3(0.03))) / 255.0", "New texture: Checker"),
+        ("samplerCube", "texture(image, vec3(1.0))", "New texture: Sky (cube map)"),
+        ("samplerCubeShadow", "vec4(texture(image, vec4(0.5)))", "New target"),
+        ("sampler2DArrayShadow", "vec4(texture(image, vec4(0.5)))", "New target"),
+    ] {
+        lab.open(&lab.write("kind.ron", &triangle_colored(&format!("uniform highp {kind} image;"), read)));
+        lab.choose(&["Uniforms", "image source", offer]);
+        assert_eq!(lab.problems(), [""; 0], "{kind}");
+        assert!(color_at(&lab.picture(), INSIDE)[2] > 40, "{kind}");
+        lab.command(Key::S);
+    }
+}
+
+#[test]
+fn one_sampler_reads_a_border_that_the_texture_does_not_have() {
+    let mut lab = Lab::with(&triangle_colored(SAMPLING.0, "texture(image, vec2(1.03, 0.03))"));
+    lab.choose(&["Uniforms", "image source", "New texture: Checker", "Uniforms", "More of image"]);
+    lab.choose(&["image wrap s", "CLAMP_TO_BORDER"]);
+    lab.enter("image border red", "1");
+    lab.assert_color(INSIDE, RED);
+    lab.choose(&["image wrap s", "the texture's"]);
+    lab.assert_color(INSIDE, [64; 3]);
+    lab.choose(&["Textures", "texture format", "R8"]);
+    lab.assert_color(INSIDE, [64, 0, 0]);
+}

@@ -130,3 +130,42 @@ fn the_camera_orbits_and_zooms() {
     lab.command(Key::Z);
     assert!(!lab.is_edited());
 }
+
+#[test]
+fn a_shared_value_moves_in_every_draw_and_outlives_its_name() {
+    let mut lab = with_uniforms("uniform float level;", "vec4(level, 0, 0, 1)");
+    lab.enter("level", "0.2");
+    lab.choose(&["level source", "Share with other draws", "Add a draw", "Draw call"]);
+    lab.write_shaders(
+        "in vec2 a_position; void main() { gl_Position = vec4(a_position / 2.0 + 0.7, 0, 1); }",
+        "uniform float green; out vec4 color; void main() { color = vec4(0, green, 0, 1); }",
+    );
+    lab.choose(&["green source", "Shared: level"]);
+    let assert_level = |lab: &Lab, level| {
+        lab.assert_color(INSIDE, [level, 0, 0]);
+        lab.assert_color([0.7; 2], [0, level, 0]);
+    };
+    assert_level(&lab, 51);
+    lab.drag("green slider", vec2(lab.widget("green slider").rect().width(), 0.0));
+    assert_level(&lab, 255);
+    lab.command(Key::Z);
+    assert_level(&lab, 51);
+
+    lab.enter("name of shared level", "glow");
+    lab.enter("shared glow", "0.4");
+    assert_level(&lab, 102);
+    lab.click("Remove shared glow");
+    assert_level(&lab, 102);
+    assert!(lab.preset().values.is_empty());
+}
+
+#[test]
+fn an_array_is_shared_as_a_whole() {
+    let ron = triangle_colored("uniform float w[3];", "vec4(w[0], w[1], w[2], 1)");
+    let mut lab = Lab::with(&ron.replace("attributes:", r#"uniforms: {"w": Value([1, 0, 0])}, attributes:"#));
+    lab.choose(&["Uniforms", "w[1] source", "Share with other draws"]);
+    lab.enter("w[2]", "1");
+    assert_eq!(lab.preset().values["w"], reals([1.0, 0.0, 1.0]));
+    lab.choose(&["w[0] source", "Value"]);
+    lab.assert_color(INSIDE, [255, 0, 255]);
+}

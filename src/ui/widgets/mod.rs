@@ -25,7 +25,7 @@ pub use form::{Form, FormField, entry_id, key_cell};
 pub use header::{TAB_PADDING, Tab, add_tool, header_ui, pane_title, tab_strip, tool, tools};
 pub use list::{Cursor, KeyAction, List};
 pub use markdown::markdown;
-pub use signs::{LOCKED, lock_sign, padlock, spotlight};
+pub use signs::{LOCKED, lock_sign, spotlight};
 pub use stepper::Stepper;
 pub use table::{Column, strip, table_header, table_row};
 pub use text_box::text_box;
@@ -34,10 +34,7 @@ use super::{
     keyboard,
     theme::{self, Palette},
 };
-use crate::{
-    preset::{Rgba, reals},
-    scene::Picture,
-};
+use crate::scene::Picture;
 
 /// Gives a widget the name that a screen reader, or a test, knows it by.
 pub fn name<'r>(response: &'r Response, name: &str) -> &'r Response {
@@ -219,15 +216,6 @@ pub fn color(ui: &mut Ui, name: &str, channels: &mut [f64]) {
         let rounded = after.map(|byte| (f64::from(byte) / 255.0 * 1000.0).round() / 1000.0);
         channels.iter_mut().zip(rounded).for_each(|(channel, new)| *channel = new);
     }
-}
-
-pub fn rgba(ui: &mut Ui, name: &str, rgba: &mut Rgba, is_locked: bool) {
-    let mut channels = rgba.0.map(|channel| channel.0);
-    ui.add_enabled_ui(!is_locked, |ui| color(ui, name, &mut channels));
-    if is_locked {
-        padlock(ui, ui.cursor().left_center() + vec2(7.0, 0.0));
-    }
-    rgba.0 = reals(channels);
 }
 
 /// Diagonal stripes over a rectangle.

@@ -48,7 +48,7 @@ pub fn target(ui: &mut Ui, cx: &mut PanelContext<'_>, form: &Form<'_>, index: us
                 "The face or the layer to draw into. `gl_Layer` leaves the choice to a geometry shader",
             );
             layer.label(ui, 48.0);
-layer_menu(ui, layer.cell(96.0), shape, Some("gl_Layer"), &mut draft.layer);
+            layer_menu(ui, layer.cell(96.0), shape, Some("gl_Layer"), &mut draft.layer);
         }
     });
 }
@@ -177,7 +177,7 @@ pub fn clear_and_copy(
             if shape != TextureShape::Flat || copy.layer > 0 {
                 let field = parts.field(Field::LAYER, "layer", "The face or the layer to copy");
                 field.label(ui, 48.0);
-layer_menu(ui, field.rest(), shape, None, &mut layer);
+                layer_menu(ui, field.rest(), shape, None, &mut layer);
             }
             copy.layer = layer.unwrap_or(0);
         },
