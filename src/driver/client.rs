@@ -309,8 +309,8 @@ impl Driver {
     }
 
     /// What a target had in the last picture, scaled to a size.
-    pub fn thumbnail(&mut self, target: usize, size: [u32; 2]) -> Option<Picture> {
-        self.ask(None, Action::Thumbnail { target, size }).ok()?
+    pub fn thumbnail(&mut self, target: usize, layer: u32, size: [u32; 2]) -> Option<Picture> {
+        self.ask(None, Action::Thumbnail { target, layer, size }).ok()?
     }
 
     pub fn audit(&mut self, highest_name: u32) -> Result<Audit, Loss> {

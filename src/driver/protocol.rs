@@ -48,7 +48,7 @@ pub enum Action {
     Advance { order: Order, time: Duration, slot: usize },
 
     Inspect(Moment, Query),
-    Thumbnail { target: usize, size: [u32; 2] },
+    Thumbnail { target: usize, layer: u32, size: [u32; 2] },
     Audit { highest_name: u32 },
 }
 

@@ -139,7 +139,9 @@ impl Server {
                     Packet::new(&renderer.watch_as_color(scene, plan, &moment, draw, &watch))
                 }
             },
-            Action::Thumbnail { target, size } => Packet::new(&renderer.thumbnail(target, size)),
+            Action::Thumbnail { target, layer, size } => {
+                Packet::new(&renderer.thumbnail(target, layer, size))
+            }
             Action::Audit { highest_name } => Packet::new(&renderer.gl().audit(highest_name)),
         }
     }

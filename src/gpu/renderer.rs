@@ -136,15 +136,16 @@ impl Renderer {
     }
 
     /// What a target had in the last picture, scaled to a size.
-    pub fn thumbnail(&self, target: usize, size: [u32; 2]) -> Option<Picture> {
+    pub fn thumbnail(&self, target: usize, layer: u32, size: [u32; 2]) -> Option<Picture> {
         let new = || Target::shaped(&self.gl, Format::Rgba8, TextureShape::Flat, false).ok();
         let (mut source, mut whole, mut small) = (self.frames.shown(Some(target))?, new()?, new()?);
         state::isolate(&self.gl);
-        if !look::is_as_stored(source, Look::default()) {
-            look::show(source, Look::default(), &Camera::default(), &mut whole).ok()?;
-            source = &whole;
+        let mut look = Look { layer, ..Look::default() };
+        if !look::is_as_stored(source, look) {
+            look::show(source, look, &Camera::default(), &mut whole).ok()?;
+            (source, look.layer) = (&whole, 0);
         }
-        small.scale_from(source, 0, size).ok()?;
+        small.scale_from(source, look.layer, size).ok()?;
         Some(small.read())
     }
 

@@ -23,6 +23,7 @@ use crate::{
 pub struct State {
     /// The index of the chosen texture, counting on through the targets.
     chosen: usize,
+    scrolled_to: Option<usize>,
     thumbnails: Thumbnails,
 }
 
@@ -144,6 +145,10 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, side: f32, is_chos
     if response.clicked() {
         cx.view.panes.textures.chosen = index;
     }
+    // Once when it becomes the chosen one, so that the others can still be scrolled to.
+    if is_chosen && cx.view.panes.textures.scrolled_to.replace(index) != Some(index) {
+        response.scroll_to_me(None);
+    }
     if !ui.is_rect_visible(rect) {
         return;
     }
@@ -157,10 +162,8 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, side: f32, is_chos
         }
         None => widgets::hatch(ui, square, palette.panel),
     }
-    // A target's thumbnail is only its first face or layer.
-    let layers = at.index_in(Field::TARGETS).map_or(1, |target| preset.targets[target].shape.layers());
-    if layers > 1 {
-        let text = widgets::one_line(ui, &format!("1 of {layers}"), theme::small(), palette.text, side);
+    if let Some(text) = thumbnail::note(cx, index) {
+        let text = widgets::one_line(ui, &text, theme::small(), palette.text, side);
         let badge = Align2::RIGHT_BOTTOM.align_size_within_rect(text.size(), square.shrink(5.0));
         ui.painter().rect_filled(badge.expand(2.0), theme::RADIUS, palette.panel);
         ui.painter().galley(badge.min, text, palette.text);

@@ -2,8 +2,10 @@
 
 use egui::{Color32, ColorImage, TextureHandle, TextureOptions, Ui};
 
+use super::FACES;
 use crate::{
-    preset::Format,
+    counts::counted,
+    preset::{Format, TextureShape},
     scene::Texels,
     ui::{
         panel_context::PanelContext,
@@ -18,8 +20,13 @@ const SIDE: u32 = 192;
 #[derive(Clone, PartialEq)]
 enum Source {
     Texels(Texels, bool),
-    /// A target, in the frame with that number, at the thumbnail's size.
-    Target(usize, u64, [u32; 2]),
+    /// In the frame with that number, at the thumbnail's size.
+    Target {
+        target: usize,
+        layer: u32,
+        frame: u64,
+        size: [u32; 2],
+    },
 }
 
 #[derive(Default)]
@@ -38,7 +45,8 @@ pub fn of(ui: &Ui, cx: &mut PanelContext<'_>, index: usize) -> Option<TextureHan
         None => Source::Texels(cx.scene.textures()[index].clone().ok()?, preset.textures[index].flip),
         Some(target) => {
             let size = fitted(preset.canvas(Some(target), cx.view.viewport.size()?).size);
-            Source::Target(target, cx.painter.shown.as_ref()?.frame.number, size)
+            let frame = cx.painter.shown.as_ref()?.frame.number;
+            Source::Target { target, layer: shown_layer(cx, target), frame, size }
         }
     };
     let kept = &mut cx.view.panes.textures.thumbnails.0;
@@ -46,14 +54,37 @@ pub fn of(ui: &Ui, cx: &mut PanelContext<'_>, index: usize) -> Option<TextureHan
     kept[index].update(&cx.scheduler.picture, source, Start::Now, move |driver, source| {
         let image = match *source {
             Source::Texels(ref texels, flip) => of_texels(texels, flip),
-            Source::Target(target, _, size) => ColorImage::from_rgba_premultiplied(
+            Source::Target { target, layer, size, .. } => ColorImage::from_rgba_premultiplied(
                 size.map(|side| side as usize),
-                &driver.thumbnail(target, size)?.rgba,
+                &driver.thumbnail(target, layer, size)?.rgba,
             ),
         };
         Some(ctx.load_texture("thumbnail", image, TextureOptions::LINEAR))
     });
     kept[index].value()?.clone()
+}
+
+/// The face or the layer that the chosen draw goes into, or else the first that any draw names.
+fn shown_layer(cx: &PanelContext<'_>, target: usize) -> u32 {
+    let preset = cx.scene.preset();
+    let draws = [cx.view.tabs.draw].into_iter().chain(0..preset.draws.len());
+    let mut into_it = draws.filter(|&draw| cx.plan.goes_into(draw, Some(target)));
+    into_it.find_map(|draw| preset.draws[draw].layer).unwrap_or(0)
+}
+
+/// What to write on the thumbnail of several images.
+pub fn note(cx: &PanelContext<'_>, index: usize) -> Option<String> {
+    let preset = cx.scene.preset();
+    let Some(target) = index.checked_sub(preset.textures.len()) else {
+        let shape = cx.scene.textures()[index].as_ref().ok()?.shape;
+        let is_sheet = matches!(shape, TextureShape::Array(_) | TextureShape::Volume(_));
+        return is_sheet.then(|| counted(shape.layers(), "layer"));
+    };
+    match (preset.targets[target].shape, shown_layer(cx, target)) {
+        (TextureShape::Flat, _) => None,
+        (TextureShape::Cube, face) => FACES.get(face as usize).map(|face| format!("face {face}")),
+        (_, layer) => Some(format!("layer {layer}")),
+    }
 }
 
 fn fitted(size: [u32; 2]) -> [u32; 2] {
