@@ -1,4 +1,5 @@
 use egui::Key;
+use egui_kittest::kittest::NodeT;
 
 use crate::support::*;
 
@@ -138,4 +139,17 @@ fn a_constant_blend_factor_brings_its_colour() {
     lab.choose(&["State", "blending", "blend source", "CONSTANT_COLOR"]);
     lab.enter("blend constant green", "1");
     lab.assert_color(INSIDE, GREEN);
+}
+
+#[test]
+fn a_locked_setting_can_be_neither_added_nor_removed() {
+    let exercise =
+        r#"exercise: (solution: [Set("clear", (1, 0, 0, 1))], locked: ["draws[0].state"]), draws: [("#;
+    let mut lab =
+        Lab::with(&TRIANGLE.replace("draws: [(", &format!("{exercise} state: (polygon_offset: (1, 1)),")));
+    let before = lab.draw();
+    lab.click("Remove polygon offset");
+    lab.add_setting("scissor");
+    assert!(lab.widget("scissor").accesskit_node().is_disabled());
+    assert_eq!(lab.draw(), before);
 }

@@ -1,26 +1,53 @@
 //! Lines of a form that take no room until they are set, and the menu that sets them.
 
-use egui::{Align, Button, Id, Ui};
+use egui::{Align, Button, Id, Rect, StrokeKind, Ui};
 
 use super::{FormField, menu, name, prose_tooltip, quiet_button, spotlight};
-use crate::{preset::FieldPath, ui::study::Look};
+use crate::{
+    glsl::Severity,
+    preset::FieldPath,
+    ui::{
+        study::Look,
+        theme::{self, Palette},
+    },
+};
 
 struct Offer {
     at: FieldPath,
     name: String,
     help: String,
     look: Look,
+    problem: Option<Severity>,
+}
+
+impl Offer {
+    /// Outlines what stands for the field, where a step points at that or it has a problem.
+    fn mark(&self, ui: &Ui, rect: Rect) {
+        if self.look.is_pointed_at {
+            spotlight(ui, rect);
+        }
+        if let Some(severity) = self.problem {
+            let stroke = (1.5, Palette::of(ui).severity(severity));
+            ui.painter().rect_stroke(rect, theme::RADIUS, stroke, StrokeKind::Inside);
+        }
+    }
 }
 
 pub struct Extras {
     /// The menu comes after the lines, so what is chosen there is set in the next frame.
     chosen: Option<FieldPath>,
     offers: Vec<Offer>,
+    /// Whether the user is being sent to a field that is only in the menu.
+    is_destination: bool,
 }
 
 impl Extras {
     pub fn new(ui: &Ui) -> Self {
-        Self { chosen: ui.data_mut(|data| data.remove_temp(Self::id())), offers: Vec::new() }
+        Self {
+            chosen: ui.data_mut(|data| data.remove_temp(Self::id())),
+            offers: Vec::new(),
+            is_destination: false,
+        }
     }
 
     fn id() -> Id {
@@ -35,7 +62,9 @@ impl Extras {
             ui.scroll_to_rect(line, Some(Align::Center));
         }
         let (at, name, help) = (field.at.clone(), field.name.clone(), field.help.to_owned());
-        self.offers.push(Offer { at, name, help, look: field.look() });
+        let problem = field.marks.problem(&at).map(|problem| problem.severity);
+        self.is_destination |= field.marks.destination(&at).is_some();
+        self.offers.push(Offer { at, name, help, look: field.look(), problem });
         is_chosen
     }
 
@@ -86,17 +115,16 @@ impl Extras {
             return;
         }
         let button = quiet_button(ui, "More ▾");
-        if self.offers.iter().any(|offer| offer.look.is_pointed_at) {
-            spotlight(ui, button.rect);
+        self.offers.iter().for_each(|offer| offer.mark(ui, button.rect));
+        if self.is_destination {
+            button.scroll_to_me(None);
         }
         menu(name(&button, "More settings"), 180.0, |ui| {
-            for Offer { at, name, help, look } in self.offers.drain(..) {
-                let item = ui.add_enabled(!look.is_inert(), Button::new(name));
-                if look.is_pointed_at {
-                    spotlight(ui, item.rect.shrink(1.0));
-                }
-                if item.on_hover_ui(prose_tooltip(&help)).clicked() {
-                    ui.data_mut(|data| data.insert_temp(Self::id(), at));
+            for offer in self.offers.drain(..) {
+                let item = ui.add_enabled(!offer.look.is_inert(), Button::new(&offer.name));
+                offer.mark(ui, item.rect.shrink(1.0));
+                if item.on_hover_ui(prose_tooltip(&offer.help)).clicked() {
+                    ui.data_mut(|data| data.insert_temp(Self::id(), offer.at));
                     ui.ctx().request_repaint();
                 }
             }

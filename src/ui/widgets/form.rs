@@ -49,7 +49,7 @@ pub struct FormField<'a> {
     pub name: String,
     pub caption: String,
     pub help: &'a str,
-    marks: Marks<'a>,
+    pub(super) marks: Marks<'a>,
     caption_width: f32,
 }
 

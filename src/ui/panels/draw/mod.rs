@@ -152,8 +152,8 @@ fn draw_call(ui: &mut Ui, cx: &mut PanelContext<'_>, form: &Form<'_>, index: usi
     let is_open = state::fold(ui, cx, index);
     if is_open {
         state::common(ui, extras, &state_form, &mut cx.draft.draws[index].state);
-        output::target(ui, cx, form, index);
         picture(ui, extras, cx);
+        output::target(ui, cx, form, index);
     }
     output::more_targets(ui, extras, cx, form, index);
     output::clear_and_copy(ui, extras, cx, form, index);
@@ -215,8 +215,7 @@ const PICTURE_FIELDS: [Field; 6] =
 
 fn picture(ui: &mut Ui, extras: &mut Extras, cx: &mut PanelContext<'_>) {
     let (form, preset) = (Form::new(FieldPath::default(), cx.marks, CAPTION), &mut *cx.draft);
-    let size =
-        form.field(Field::SIZE, "size", "The picture's width and height in pixels").known_as("picture size");
+    let size = form.field(Field::SIZE, "picture size", "The picture's width and height in pixels");
     size.line(ui, |ui| {
         size.cell(CHOICE).left().size(ui, "the pane's", &mut preset.size);
         let samples = form.field(Field::SAMPLES, "samples", "Multisampling of the picture; 0 is off");

@@ -212,7 +212,9 @@ fn clear(ui: &mut Ui, extras: &mut Extras, form: &Form<'_>, clear: &mut Option<C
         clear,
         || Clear { depth: Some(farthest), ..Clear::default() },
         |ui, clear| {
-            color.label(ui, 52.0).switch(ui, &mut clear.color, black);
+            let mut has_color = clear.color.is_some();
+            color.label(ui, 52.0).cell(26.0).also_at(&field.at, form.marks).check(ui, &mut has_color);
+            clear.color = has_color.then(|| clear.color.unwrap_or(black));
             depth.label(ui, 52.0).switch(ui, &mut clear.depth, farthest);
             stencil.label(ui, 52.0).switch(ui, &mut clear.stencil, 0);
         },

@@ -24,11 +24,16 @@ pub fn fold(ui: &mut Ui, cx: &PanelContext<'_>, index: usize) -> bool {
             || PICTURE_FIELDS.into_iter().any(|field| at.starts_with(&FieldPath::root(field)))
     };
     // What is not set yet is in the menu at the fold's end.
-    let is_offered = |at: &FieldPath| {
-        let fields =
-            [Field::MORE_TARGETS, Field::CLEAR, Field::COPY, Field::TRANSFORM_FEEDBACK, Field::CAMERA];
-        fields.into_iter().any(|field| *at == draw.field(field))
-    };
+    let Draw { more_targets, clear, copy, transform_feedback, camera, .. } = &cx.draft.draws[index];
+    let fields = [
+        (Field::MORE_TARGETS, more_targets.is_empty()),
+        (Field::CLEAR, clear.is_none()),
+        (Field::COPY, copy.is_none()),
+        (Field::TRANSFORM_FEEDBACK, transform_feedback.is_none()),
+        (Field::CAMERA, camera.is_none()),
+    ];
+    let is_offered =
+        |at: &FieldPath| fields.iter().any(|&(field, is_unset)| is_unset && *at == draw.field(field));
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false)
         || cx.marks.destination.is_some_and(|place| is_inside(&place.at) || is_offered(&place.at));
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -96,7 +101,13 @@ pub fn common(ui: &mut Ui, extras: &mut Extras, form: &Form<'_>, state: &mut Sta
             "back stencil",
             "`glStencilFuncSeparate`: another stencil test for back faces",
         );
-        extras.option(ui, &back, &mut state.stencil_back, || front, |_, _| {});
+        extras.option(
+            ui,
+            &back,
+            &mut state.stencil_back,
+            || front,
+            |ui, _| _ = back.rest().left().fixed(ui, "for back faces"),
+        );
     }
     if let Some(back) = &mut state.stencil_back {
         stencil(ui, &form.within(Field::STENCIL_BACK), "back ", back);

@@ -40,7 +40,7 @@ pub fn show(
     let was_open = ui.data(|data| data.get_temp(fold)).unwrap_or(before != Sampler::default());
     let mut open = was_open || cx.marks.destination.is_some_and(|place| place.at.starts_with(&form.at));
     named_row(ui, name, &format!("uniform {kind} {name}"), |ui| {
-        source_menu(ui, cx, index, uniform, kind);
+        source_menu(ui, cx, index, uniform, kind, &form.at);
         if !kind.is_image() {
             ui.spacing_mut().button_padding.x = 4.0;
             let more = widgets::quiet_button(ui, if open { "▾" } else { "▸" })
@@ -104,18 +104,20 @@ fn settings(ui: &mut Ui, form: &Form<'_>, sampler: &mut Sampler, kind: SamplerKi
     ui.add_space(4.0);
 }
 
+/// It also shows what is wrong with the whole of the entry at `settings`.
 fn source_menu(
     ui: &mut Ui,
     cx: &mut PanelContext<'_>,
     index: usize,
     uniform: &ActiveUniform,
     kind: SamplerKind,
+    settings: &FieldPath,
 ) {
     let key = entry_key(cx, index, uniform);
     let before = cx.scene.preset().draws[index].uniforms.get(key).cloned();
     let (name, mut chosen) = (format!("{} source", uniform.name), before.clone());
     let cell = Cell::new(&name, ui.available_width() - 20.0).at(&entry_path(cx, index, uniform), cx.marks);
-    cell.id(Id::unique(&name)).menu(ui, &label(before.as_ref()), |ui| {
+    cell.also_at(settings, cx.marks).id(Id::unique(&name)).menu(ui, &label(before.as_ref()), |ui| {
         let declared = image_format(cx, index, uniform);
         for choice in [None].into_iter().chain(fitting(cx, index, kind, declared).into_iter().map(Some)) {
             widgets::code_option(ui, &mut chosen, choice.clone(), &label(choice.as_ref()));
