@@ -149,7 +149,7 @@ fn a_locked_setting_can_be_neither_added_nor_removed() {
         Lab::with(&TRIANGLE.replace("draws: [(", &format!("{exercise} state: (polygon_offset: (1, 1)),")));
     let before = lab.draw();
     lab.click("Remove polygon offset");
-    lab.add_setting("scissor");
+    lab.choose(&["State", "More settings"]);
     assert!(lab.widget("scissor").accesskit_node().is_disabled());
     assert_eq!(lab.draw(), before);
 }

@@ -1,6 +1,10 @@
 //! Textures, targets, feedback and tessellation, set up with nothing but the panels.
 
 use egui::Key;
+use vertexlab::{
+    driver::Driver,
+    preset::{Choice, Format},
+};
 
 use crate::support::*;
 
@@ -112,4 +116,32 @@ fn one_sampler_reads_a_border_that_the_texture_does_not_have() {
     lab.assert_color(INSIDE, [64; 3]);
     lab.choose(&["Textures", "texture format", "R8"]);
     lab.assert_color(INSIDE, [64, 0, 0]);
+}
+
+#[test]
+fn every_format_and_shape_has_a_thumbnail_that_the_driver_makes_without_complaint() {
+    let mut lab = Lab::with(TRIANGLE);
+    for shape in ["Flat", "Cube", "Array(2)", "Volume(2)"] {
+        let formats = Format::ALL.iter().filter(|&&format| format != Format::Depth || shape != "Volume(2)");
+        let targets: Vec<String> = formats
+            .map(|format| format!(r#"(name: "{format:?}", format: {format:?}, shape: {shape}, size: (4, 4), clear: (0, 1, 1, 1), clear_depth: 0.5),"#))
+            .collect();
+        let ron = format!("format: 1, targets: [{}],", targets.concat());
+        lab.open(&lab.write("formats.ron", &TRIANGLE.replace("format: 1,", &ron)));
+        lab.click("Textures");
+        for (index, target) in lab.preset().targets.into_iter().enumerate() {
+            let ask = move |driver: &mut Driver| {
+                (driver.thumbnail(index, 0, [2, 2]), driver.audit(0).unwrap().errors)
+            };
+            let (picture, errors) = lab.harness.state().bench().with_driver(ask).unwrap();
+            let expected = match target.format.layout().0 {
+                _ if target.format == Format::Depth => [128; 3],
+                1 => BLACK,
+                2 => GREEN,
+                _ => [0, 255, 255],
+            };
+            assert!(is_near(picture.unwrap().pixel(0, 0), expected, 1), "{shape} {}", target.name);
+            assert_eq!(errors, [""; 0], "{shape} {}", target.name);
+        }
+    }
 }
