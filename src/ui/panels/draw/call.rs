@@ -37,6 +37,7 @@ pub fn dispatch(ui: &mut Ui, form: &Form<'_>, groups: &mut [u32; 3], plan: &Draw
     let size = plan.program.interface().and_then(|interface| interface.group_size);
     if let Some([x, y, z]) = size.filter(|_| plan.runs()) {
         let total = counted(plan.invocations(), "invocation");
+        ui.add_space(4.0);
         widgets::hint(ui, &format!("each group is {x} × {y} × {z}, so {total} in all"));
     }
 }

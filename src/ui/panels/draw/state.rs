@@ -243,7 +243,7 @@ pub fn rare(ui: &mut Ui, extras: &mut Extras, form: &Form<'_>, state: &mut State
     extras.value(ui, &field, &mut state.color_mask, usual.color_mask, |ui, mask| {
         for (channel, is_written) in ["red", "green", "blue", "alpha"].into_iter().zip(mask) {
             field.part(&format!("write {channel}"), 18.0).check(ui, is_written);
-            widgets::caption(ui, channel, 44.0, Align::Min);
+            widgets::caption(ui, channel, 12.0 + 6.5 * channel.len() as f32, Align::Min);
         }
     });
     let help = "`glPolygonOffset`: factor and units. It pushes depth back, more on slopes, against z-fighting and shadow acne";
