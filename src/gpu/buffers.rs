@@ -25,11 +25,8 @@ pub struct Buffer {
 impl Buffer {
     pub fn new(gl: &Rc<Gl>) -> Result<Self, GlError> {
         // SAFETY: see the module.
-        Ok(Self {
-            gl: Rc::clone(gl),
-            id: unsafe { gl.create_buffer() }.map_err(GlError::Refused)?,
-            length: 0,
-        })
+        let id = unsafe { gl.create_buffer() }.map_err(GlError::Refused)?;
+        Ok(Self { gl: Rc::clone(gl), id, length: 0 })
     }
 
     pub fn copy_of(gl: &Rc<Gl>, other: &Self) -> Result<Self, GlError> {

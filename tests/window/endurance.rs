@@ -270,7 +270,8 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
             if user.lab.file() != file {
                 (file, first) = (user.lab.file(), stored(&user.lab));
             }
-            assert_eq!(audit(&user.lab, 0).errors, [""; 0], "in round {round}, on {}", lesson.display());
+            let errors = audit(&user.lab, 0).errors;
+            assert!(errors.is_empty(), "{errors:?} in round {round}, on {}", stored(&user.lab).concat());
         }
         user.undo_everything();
         assert_eq!(stored(&user.lab), first, "in round {round}, on {}", lesson.display());
@@ -289,5 +290,22 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
     if let Some(early) = memory.get(50..100).and_then(|rounds| rounds.iter().max()) {
         let late = memory[memory.len() - 50..].iter().min().unwrap();
         assert!(*late < early + early / 4, "from {early} KiB to {late} KiB");
+    }
+}
+
+#[test]
+fn random_choices_in_the_menus_of_a_new_preset_give_the_driver_nothing_illegal() {
+    let mut user = User::new(number("SEED", 1) as u8);
+    user.lab.command(Key::N);
+    let first = stored(&user.lab);
+    while user.changes < number("CHANGES", 500) / 5 {
+        for _ in 0..ACTIONS_A_LESSON {
+            user.choose();
+            user.close_dialogs();
+            let errors = audit(&user.lab, 0).errors;
+            assert!(errors.is_empty(), "{errors:?} on {}", stored(&user.lab).concat());
+        }
+        user.undo_everything();
+        assert_eq!(stored(&user.lab), first);
     }
 }

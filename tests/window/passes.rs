@@ -150,6 +150,15 @@ fn a_layer_of_an_array_is_drawn_into_and_sampled() {
 }
 
 #[test]
+fn a_cube_with_a_further_target_can_be_copied_from() {
+    let mut lab = Lab::empty();
+    lab.choose(&["State", "draw into", "New target", "target shape", "TEXTURE_CUBE_MAP"]);
+    lab.add_setting("another target");
+    lab.choose(&["Add a draw", "Copy of a target", "copy from", "scene"]);
+    lab.assert_color(INSIDE, WHITE);
+}
+
+#[test]
 fn transform_feedback_gets_buffers_of_the_right_size_that_another_draw_reads() {
     let mut lab = Lab::empty();
     lab.write_shaders(

@@ -6,7 +6,9 @@ use crate::{
         code::Span,
         program::gl::{Content, Id, Texels, Texture, UniformValue},
     },
-    preset::{Choice, self, Aspect, Component, Draw, FieldPath, FileKind, Format, Image, Real, Target, Uniform},
+    preset::{
+        self, Aspect, Choice, Component, Draw, FieldPath, FileKind, Format, Image, Real, Target, Uniform,
+    },
 };
 
 impl Assembly<'_, '_> {

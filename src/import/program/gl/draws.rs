@@ -194,9 +194,9 @@ impl Gl<'_> {
         let mut earlier =
             self.draws.frame.iter_mut().filter(|draw| draw.framebuffer == target && draw.wiped_by.is_none());
         if bits & glow::COLOR_BUFFER_BIT == 0 {
-            return earlier
-                .next()
-                .map_or(DONE, |_| Err(CallError::Impossible("the reader takes only clears before the first draw")));
+            return earlier.next().map_or(DONE, |_| {
+                Err(CallError::Impossible("the reader takes only clears before the first draw"))
+            });
         }
         earlier.for_each(|draw| draw.wiped_by = Some(at));
         self.checks.window.has_picture &= target.is_some();

@@ -39,9 +39,8 @@ pub fn show(ui: &mut Ui, form: &Form<'_>, preset: &Preset, texture: &mut Texture
                 Cell::new(&field.name, 54.0).look(field.look()).help(field.help).unsigned(ui, width);
             }
             Image::Layers(paths) if paths.len() < limits::LAYERS as usize => {
-                if widgets::name(&widgets::quiet_button(ui, "+ Layer"), "Add a layer").clicked() {
-                    paths.push(String::new());
-                }
+                let add = widgets::quiet_button(ui, "+ Layer");
+                paths.extend(widgets::name(&add, "Add a layer").clicked().then(String::new));
             }
             _ => {}
         }
