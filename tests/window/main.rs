@@ -27,6 +27,7 @@ mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live;
+mod looking;
 #[cfg(target_os = "linux")]
 mod mishaps;
 mod passes;
@@ -47,4 +48,5 @@ mod too_large;
 mod tracing;
 mod uniforms;
 mod watching;
+mod written;
 mod xvfb;
