@@ -238,9 +238,7 @@ impl Target {
             self.gl.viewport(0, 0, viewport[0] as i32, viewport[1] as i32);
         }
         if self.more > 0 {
-            (glow::COLOR_ATTACHMENT1..)
-                .take(self.more)
-                .for_each(|attachment| self.attach(glow::FRAMEBUFFER, attachment, None, None));
+            self.detach_more(glow::FRAMEBUFFER);
             self.set_outputs(0);
         }
         self.select(glow::FRAMEBUFFER, None);
@@ -298,7 +296,15 @@ impl Target {
     /// Attaches one layer, or all, where it has layers and storage. Its framebuffer must be bound to `binding`.
     fn select(&self, binding: u32, layer: Option<u32>) {
         if self.shape != TextureShape::Flat && self.size != [0, 0] {
+            // One layer of its own beside all of another target's would make the framebuffer incomplete.
+            self.detach_more(binding);
             self.attach_own(binding, layer);
+        }
+    }
+
+    fn detach_more(&self, binding: u32) {
+        for attachment in (glow::COLOR_ATTACHMENT1..).take(self.more) {
+            self.attach(binding, attachment, None, None);
         }
     }
 
