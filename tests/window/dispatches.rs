@@ -22,6 +22,8 @@ fn a_new_dispatch_paints_at_once_as_far_as_its_groups_reach() {
     lab.enter("groups x", "16");
     lab.assert_color([0.5, -0.5], BLACK);
     lab.assert_color([-0.5, 0.5], [64, 191, 128]);
+    lab.rest();
+    assert!(!lab.shows("skipped"));
     assert_eq!(lab.problems(), [""; 0]);
 }
 

@@ -127,6 +127,7 @@ fn a_clear_shows_only_what_applies_to_it() {
         assert!(!lab.names().contains(&absent.to_owned()), "{absent}");
     }
     assert_eq!(lab.problems(), [""; 0]);
+    assert!(!lab.shows("skipped"));
     lab.click("Remove clear");
     assert_eq!(lab.preset().draws.len(), 1);
 }
