@@ -386,11 +386,7 @@ fn a_shader_from_outside_the_program_s_folder_is_handed_on_only_with_consent() {
 #[test]
 fn what_is_not_carried_over_is_listed_with_its_line() {
     let cases = [
-        (
-            "glUseProgram(program);",
-            "glUseProgram(program); glScissor(0, 0, 9, 9);",
-            "32: `glScissor`, which",
-        ),
+        ("glUseProgram(program);", "glUseProgram(program); glScissor(0, 0, 9, 9);", "32: `glScissor`, which"),
         ("1.0f / 2", "1103515245 * 12345 % 7", "33: the value of `gain`, which could not be worked out"),
         (
             "glGenBuffers(2, names);",
