@@ -4,7 +4,7 @@ use glam::{DMat4, DQuat, DVec3};
 
 use crate::preset::{Camera, Model, Real};
 
-fn vector(reals: [Real; 3]) -> DVec3 {
+pub fn vector(reals: [Real; 3]) -> DVec3 {
     DVec3::from_array(reals.map(|real| real.0))
 }
 

@@ -162,7 +162,8 @@ fn packed_tightly(case: &Case<'_, '_>, fed: &Fed<'_>) -> Option<Finding> {
     let (number, byte) = gaps.find(|&(number, _)| is_short || numbers.value(number) != 0.0)?;
     let padded = fed.padded().filter(|padded| Some(padded) != numbers.text());
     // Programs often pad a position with 1.
-    if padded.is_none() && (is_shared || is_short || numbers.value(number) == 1.0) {
+    let is_filler = |(number, _)| [0.0, 1.0].contains(&numbers.value(number));
+    if padded.is_none() && (is_shared || is_short || (is_filler((number, byte)) && gaps.all(is_filler))) {
         return None;
     }
     let next = (byte..byte + block.bytes).find_map(|later| Some((later, block.place_of(later)?)));

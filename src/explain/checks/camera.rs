@@ -3,7 +3,7 @@
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     preset::{Camera, Field, FieldPath, Real, Uniform},
-    scene::uniforms,
+    scene::{transform::vector, uniforms},
 };
 
 rules! {
@@ -66,12 +66,14 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
                 .with_fix(case.if_it_shows(viewer.fix(label, new))),
         )
     };
+    let back = vector(camera.eye) - vector(camera.target);
+    let is_up_lost = camera.up().normalize_or_zero().cross(back.normalize()).length() < 1e-9;
     if viewer.views && camera.eye == camera.target {
         let eye = [0, 1, 2].map(|axis| Real(camera.target[axis].0 + usual.eye[axis].0));
         let (title, detail) =
             ("The camera's eye is at its target", "So it looks in no direction.".to_owned());
         finding(UNUSABLE, Field::EYE, title, detail, "Step the eye back".to_owned(), Camera { eye, ..camera })
-    } else if viewer.views && camera.up != usual.up && !camera.view_from_world().is_finite() {
+    } else if viewer.views && is_up_lost {
         let detail = "`up` is zero, or lies along the line from the eye to the target.".to_owned();
         let (title, label) = ("The camera cannot tell which way is up", "Make +Y up".to_owned());
         finding(UNUSABLE, Field::UP, title, detail, label, Camera { up: usual.up, ..camera })

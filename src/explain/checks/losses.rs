@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::source;
+use super::{camera::Viewer, source};
 use crate::{
     explain::{
         Case, Finding, Fix, Rule,
@@ -10,11 +10,13 @@ use crate::{
         rule::rules,
     },
     glsl::{
-        Dialect,
+        Dialect, Severity,
         tree::{Kind, Tree},
     },
-    preset::{Blend, Choice, Component, Draw, Field, FieldPath, Format, Stage, State, reals},
-    scene::Sampled,
+    preset::{
+        Blend, Camera, Choice, Component, Draw, Field, FieldPath, Format, Model, Real, Stage, State, reals,
+    },
+    scene::{Picture, Sampled},
 };
 
 rules! {
@@ -125,17 +127,21 @@ fn low_precision(case: &Case<'_, '_>) -> Option<Finding> {
             Stage::Fragment,
             source::spliced(text, start..words[1].start, "highp "),
         );
-        let finding = if_it_changes(case, LOW_PRECISION, case.at(Field::FRAGMENT), fix, |difference| {
-            Some([
-                format!("`{}` reads floats at low precision", feed.name),
-                format!("That changes {}.", difference.extent()),
-            ])
+        let (at, title) =
+            (case.at(Field::FRAGMENT), format!("`{}` reads floats at low precision", feed.name));
+        let seen = if_it_changes(case, LOW_PRECISION, at.clone(), fix.clone(), |difference| {
+            Some([title.clone(), format!("That changes {}.", difference.extent())])
         });
-        Some(finding?.on_token(&words[1]))
+        // A desktop driver takes no notice of `lowp`.
+        let written = (start == words[0].start).then(|| {
+            Finding::new(LOW_PRECISION, at, title, "This driver keeps them whole, but a phone may not.")
+                .with_fix(fix)
+        });
+        Some(seen.or(written)?.on_token(&words[1]))
     })
 }
 
-/// Only an alpha that is written as such. Many shaders leave any number there.
+/// Only an alpha that is written on its own. A whole `vec4` may have any number there.
 fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
     let (state, text) = (case.draw().state, case.glsl(Stage::Fragment)?);
     (state.blend.is_none()
@@ -146,10 +152,9 @@ fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
     let colors = tree
         .all(Kind::Call)
         .filter(|call| call.text() == "vec4" && call.children().len() > 2 && call.is_in(Kind::Assignment));
-    let alpha = colors.filter_map(|color| color.children().next_back()).find(|alpha| {
-        let is_named =
-            ["alpha", "opacity", "transparen"].iter().any(|word| alpha.text().to_lowercase().contains(word));
-        is_named || alpha.value().is_some_and(|value| 0.0 < value && value < 1.0)
+    let alpha = colors.filter_map(|color| color.children().next_back()).rfind(|alpha| {
+        alpha.data_type().numeric().is_some_and(|of| of.components() == 1)
+            && alpha.value().is_none_or(|value| 0.0 < value && value < 1.0)
     })?;
     let fix = case.state_fix("Blend by alpha", State { blend: Some(Blend::over()), ..state });
     if_it_changes(case, ALPHA, case.at_state(Field::BLEND), fix, |_| {
@@ -165,17 +170,20 @@ fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
 /// Where draws have rectangles of their own, they share the picture on purpose.
 fn cut_off(case: &Case<'_, '_>) -> Option<Finding> {
     let (draw, state) = (case.draw(), case.draw().state);
-    let mut alike =
-        case.preset().draws.iter().filter(|other| other.target == draw.target && other.compute.is_none());
-    (case.preset().draws.iter().position(|other| other.target == draw.target) == Some(case.index))
-        .then_some(())?;
-    alike
-        .all(|other| (other.state.viewport, other.state.scissor) == (state.viewport, state.scissor))
-        .then_some(())?;
     let (field, [x, y, width, height]) =
         state.scissor.map(|it| (Field::SCISSOR, it)).or(state.viewport.map(|it| (Field::VIEWPORT, it)))?;
     let (target, [whole_width, whole_height]) =
         (draw.target.clone(), case.preset().target_size(draw, case.moment.size));
+    let rectangles = |state: &State| (state.viewport, state.scissor);
+    let mut others = case.preset().draws.iter().enumerate().filter(|(_, other)| other.target == target);
+    // A small viewport among whole ones is an inset.
+    let may_stand_out = state.viewport.is_none() || i64::from(width) > i64::from(whole_width);
+    others
+        .all(|(index, other)| match rectangles(&other.state) {
+            (None, None) => may_stand_out || other.compute.is_some(),
+            both => both == rectangles(&state) && index >= case.index,
+        })
+        .then_some(())?;
     let fix = Fix::new("Use the whole target", move |preset| {
         for state in preset.draws.iter_mut().filter(|draw| draw.target == target).map(|draw| &mut draw.state)
         {
@@ -189,27 +197,50 @@ fn cut_off(case: &Case<'_, '_>) -> Option<Finding> {
     })
 }
 
+/// `shading` looks into a shader that does the comparing itself.
 fn acne(case: &Case<'_, '_>) -> Option<Finding> {
     let state = case.draw().state;
     let mut reads = case.plan.draws.iter().flat_map(|draw| &draw.samplers);
-    let is_caster =
-        reads.any(|feed| feed.read == Sampled::Depth(case.planned().pass)) && state.polygon_offset.is_none();
+    (reads.any(|feed| feed.read == Sampled::Depth(case.planned().pass) && feed.sampling.compare.is_some())
+        && state.polygon_offset.is_none())
+    .then_some(())?;
     let with_offset = |factor| {
         case.state_fix(
             "Add a polygon offset",
             State { polygon_offset: Some(reals([factor, 4.0 * factor])), ..state },
         )
     };
-    let picture = |fix: &Fix| case.with(fix).drawn().picture.clone();
-    let fix = is_caster.then(|| with_offset(3.0))?;
-    // Acne is gone at once, while a shadow's edge goes on creeping as the offset grows.
-    let (mended, now) = (picture(&fix), &case.drawn().picture);
-    if_it_changes(case, ACNE, case.at_state(Field::POLYGON_OFFSET), fix, |difference| {
-        let creeping = Difference::between(&mended, &picture(&with_offset(6.0))).count();
-        let detail = format!("Stripes of false shadow darken {}.", difference.extent());
-        (brightness(&mended) > brightness(now) && difference.count() > 3 * creeping)
-            .then(|| ["Surfaces shadow themselves".to_owned(), detail])
+    let picture = |factor| case.with(&with_offset(factor)).drawn().picture.clone();
+    if_it_changes(case, ACNE, case.at_state(Field::POLYGON_OFFSET), with_offset(3.0), |_| {
+        acne_words(&case.drawn().picture, &picture(3.0), &picture(6.0))
     })
+}
+
+/// Acne is gone with a small bias, while a shadow's edge goes on creeping when that is doubled.
+pub fn acne_words(now: &Picture, biased: &Picture, doubled: &Picture) -> Option<[String; 2]> {
+    let (gone, creeping) = (Difference::between(now, biased), Difference::between(biased, doubled));
+    (brightness(biased) > brightness(now) && gone.count() > 3 * creeping.count()).then(|| {
+        [
+            "Surfaces shadow themselves".to_owned(),
+            format!("Stripes of false shadow darken {}.", gone.extent()),
+        ]
+    })
+}
+
+/// Depth is finest at the near plane, so one that is too close leaves too few steps for the rest.
+pub fn near_plane(case: &Case<'_, '_>) -> Option<Finding> {
+    let viewer = Viewer::of(case);
+    let Camera { near: Real(near), far: Real(far), orthographic, .. } = viewer.camera;
+    (viewer.projects && orthographic.is_none() && case.draw().state.depth.is_some() && far > 1e5 * near)
+        .then_some(())?;
+    let better = Real((100.0 * near).max(0.01));
+    let fix = viewer.fix(format!("Set near to {better}"), Camera { near: better, ..viewer.camera });
+    let finding = if_it_changes(case, FIGHTING, viewer.at.field(Field::NEAR), fix, |difference| {
+        let detail =
+            format!("At {near}, it leaves too few steps of depth, which changes {}.", difference.extent());
+        Some(["The near plane is too close to tell depths apart".to_owned(), detail])
+    });
+    finding.map(|finding| Finding { severity: Severity::Warning, ..finding })
 }
 
 fn fighting(case: &Case<'_, '_>) -> Option<Finding> {
@@ -226,7 +257,9 @@ fn fighting(case: &Case<'_, '_>) -> Option<Finding> {
             State { polygon_offset: Some(reals([0.0, units])), ..state },
         )
     };
-    if_it_changes(case, FIGHTING, case.at_state(Field::POLYGON_OFFSET), nudged(-64.0), |lost| {
+    let is_placed = draw.model != Model::default();
+    let at = if is_placed { case.at(Field::MODEL) } else { case.at_state(Field::POLYGON_OFFSET) };
+    if_it_changes(case, FIGHTING, at, nudged(-64.0), |lost| {
         let won = Difference::between(&case.drawn().picture, &case.with(&nudged(64.0)).drawn().picture);
         let detail = format!(
             "It is at the depth of an earlier draw, and loses {} to that by rounding.",

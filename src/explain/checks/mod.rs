@@ -11,7 +11,7 @@ mod fragments;
 mod indices;
 pub mod inputs;
 mod link;
-mod losses;
+pub mod losses;
 mod meshes;
 mod numbers;
 mod patches;
@@ -104,6 +104,8 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
     (Values, Pixels, |case| unless_transient(case, uniforms::check)),
     (Values, Call, |case| unless_transient(case, patches::all_discarded)),
     (Values, Pixels, |case| unless_transient(case, emitting::check)),
+    (Values, Call, unread::check),
+    (Values, Pixels, losses::near_plane),
     (Values, Pixels, shading::order::check),
     (Values, Pixels, |case| unless_transient(case, shading::check)),
     (Values, Pixels, |case| unless_transient(case, positions::check)),
@@ -111,7 +113,6 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
     (Values, Pixels, |case| unless_transient(case, blank::check)),
     (Values, Pixels, |case| unless_transient(case, blank::points_in_one_place)),
     (Values, Pixels, |case| unless_transient(case, winding::mixed)),
-    (Values, Call, unread::check),
     (Values, Pixels, fragments::inside_out),
     (Values, Pixels, losses::check),
     (Draw, Call, inputs::unused),

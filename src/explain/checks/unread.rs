@@ -3,17 +3,18 @@
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     preset::{Field, Uniform},
-    scene::{Sampled, uniforms},
+    scene::{Feed, Sampled, uniforms},
 };
 
 rules! {
     "Supplied, but never read";
     Warning SAME_TEXTURE "two-samplers-one-texture" "Each sampler needs a unit and a texture of its own. One that is not set reads unit 0, like the first.";
     Warning SAME_BYTES "two-inputs-one-array" "`glVertexAttribPointer` takes the buffer that is bound at that moment. Without a bind in between, two inputs read one buffer.";
+    Warning IN_A_BLOCK "offset-inside-a-block" "Where a buffer holds all the positions and then all the colours, the colours' offset is the size of all the positions, and not of one.";
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    same_texture(case).or_else(|| same_bytes(case))
+    same_texture(case).or_else(|| same_bytes(case)).or_else(|| inside_a_block(case))
 }
 
 fn same_texture(case: &Case<'_, '_>) -> Option<Finding> {
@@ -93,4 +94,45 @@ fn same_bytes(case: &Case<'_, '_>) -> Option<Finding> {
         second.attribute,
         move |attribute| attribute.buffer.clone_from(&spare),
     )))
+}
+
+/// Arrays that follow one another in a buffer, of which one starts within another, while its own place is left unread.
+fn inside_a_block(case: &Case<'_, '_>) -> Option<Finding> {
+    let call = case.call()?;
+    let block = |feed: &Feed| {
+        let start = feed.pointer.offset_bytes;
+        start..start.saturating_add(call.needs(&feed.pointer).saturating_mul(feed.pointer.stride_bytes))
+    };
+    call.feeds.iter().rev().find_map(|feed| {
+        let others: Vec<&Feed> = call
+            .feeds
+            .iter()
+            .filter(|other| other.buffer == feed.buffer && other.location != feed.location)
+            .collect();
+        let is_tight = |feed: &Feed| feed.pointer.stride_bytes == feed.pointer.length();
+        (is_tight(feed) && others.iter().all(|other| is_tight(other))).then_some(())?;
+        let (own, bytes) = (block(feed), case.scene.buffers()[feed.buffer].bytes().len());
+        let host = others.iter().find(|other| block(other).contains(&own.start))?;
+        let is_gap = |start: usize| {
+            let next = others.iter().map(|other| block(other).start).filter(|&next| next >= start).min();
+            start.checked_add(own.len()) == Some(next.unwrap_or(bytes))
+        };
+        let gap = others.iter().map(|other| block(other).end).find(|&start| is_gap(start))?;
+        let [name, host] = [feed, host].map(|feed| case.name_of(feed.attribute));
+        let finding = Finding::new(
+            IN_A_BLOCK,
+            case.at_attribute(feed.attribute, Field::OFFSET),
+            format!("`{name}` starts among the bytes of `{host}`"),
+            format!(
+                "Meanwhile nothing reads the {} bytes from {gap} on, which is just what it needs.",
+                own.len()
+            ),
+        );
+        let offset = gap.try_into().ok()?;
+        let label = format!("Set the offset to {gap}");
+        Some(
+            finding
+                .with_fix(Fix::attribute(label, case.index, feed.attribute, move |row| row.offset = offset)),
+        )
+    })
 }

@@ -159,20 +159,25 @@ fn is_seen_from_outside(flow: &Flow<'_, '_, '_>) -> bool {
 fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect<'a>> {
     let place = *call.call_of(&["tan"])?.first()?;
     let is_view_angle = |part: &Place<'_>| {
-        ["fov", "field", "angle", "degree"].iter().any(|word| part.node.text().to_lowercase().contains(word))
+        ["fov", "field", "angle", "degree"].iter().any(|word| flow.text(*part).to_lowercase().contains(word))
     };
     let sources = flow.sources(place);
-    // An angle that grows with time passes any number.
-    let is_fixed = |part: &Place<'_>| {
-        flow.storage(*part).is_none() || flow.uniform(*part).is_some_and(|uniform| flow.is_plain(uniform))
-    };
     let is_in_constant =
         call.node.ancestors().any(|outer| outer.kind() == Kind::Declaration && outer.is(&["const"]));
-    (sources.iter().any(is_view_angle) && sources.iter().all(is_fixed) && !is_in_constant).then_some(())?;
+    // An angle that grows with time passes any number.
+    (sources.iter().any(is_view_angle) && flow.is_fixed(place) && !is_in_constant).then_some(())?;
     let explain = move |effect: &Effect<'_>| {
         let detail = format!("{} is far more than half a turn, which is 3.14.", flow.quoted(place));
         let finding = flow.finding(IN_DEGREES, call, "`tan` is given degrees", detail)?;
-        let fix = flow.rewriting(place, &format!("radians({})", flow.text(place)));
+        // A function that takes radians is handed degrees by its caller.
+        let is_handed = |part: &&Place<'_>| {
+            let call =
+                part.node.parent().filter(|call| call.kind() == Kind::Call && call.symbol_id().is_some());
+            call.is_some() && part.node.value().is_some_and(|value| value >= 10.0)
+        };
+        let degrees = *sources.iter().find(is_handed).unwrap_or(&place);
+        let fix = flow.rewriting(degrees, &format!("radians({})", flow.text(degrees)));
+        let finding = if degrees == place { finding } else { flow.moved_to(finding, degrees, call) };
         Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
     };
     let (result, value) =
@@ -187,12 +192,23 @@ fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect
     })
 }
 
+/// A normal that no attribute gives, as in ray marching, is known only by its name.
+fn is_computed_normal(flow: &Flow<'_, '_, '_>, place: Place<'_>) -> bool {
+    let name = place.node.text().to_lowercase();
+    (matches!(&*name, "n" | "nor" | "nrm" | "norm") || name.ends_with("normal"))
+        && flow.vector(place).is_unit
+        && !flow.is_fixed(place)
+}
+
 /// Whether a `dot` is taken for the cosine of the angle between a surface, or a ray off it, and a direction.
 pub(super) fn is_cosine(flow: &Flow<'_, '_, '_>, dot: Place<'_>, [a, b]: [Place<'_>; 2]) -> bool {
     let meanings = [a, b].map(|operand| flow.vector(operand).meaning);
     let is_reflected =
         |operand| flow.sources(operand).into_iter().any(|part| part.call_of(&["reflect"]).is_some());
     let is_of_light = meanings.contains(&Some(Meaning::Normal))
+        || [(a, b), (b, a)]
+            .into_iter()
+            .any(|(normal, light)| is_computed_normal(flow, normal) && flow.is_fixed(light))
         || (meanings.contains(&Some(Meaning::Direction)) && (is_reflected(a) || is_reflected(b)));
     // It may also be a length along a vector, or be divided by the lengths afterwards.
     let is_scaled =

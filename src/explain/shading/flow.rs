@@ -1,6 +1,6 @@
 //! A draw's shaders as trees, and the way back from a value to the expressions that gave it.
 
-use std::{ops::Range, sync::Arc};
+use std::{iter::successors, ops::Range, sync::Arc};
 
 use crate::{
     explain::{Case, Finding, Fix, Rule, checks::source},
@@ -223,6 +223,23 @@ impl<'a, 'c, 'l> Flow<'a, 'c, 'l> {
         all
     }
 
+    /// Whether a value is made only of constants, and of uniforms that are plain numbers.
+    pub fn is_fixed(&self, place: Place<'_>) -> bool {
+        self.sources(place).into_iter().filter(|part| part.node.kind() == Kind::Name).all(|name| {
+            let is_followed = || self.definitions(name).is_some() && self.storage(name).is_none();
+            name.node.is_constant() || self.uniform(name).map_or_else(is_followed, |it| self.is_plain(it))
+        })
+    }
+
+    /// The expression that a name stands for, as far back as there is only one.
+    pub fn origin<'f>(&'f self, start: Place<'f>) -> Place<'f> {
+        let earlier = |place: &Place<'f>| match self.definitions(*place).as_deref() {
+            Some(&[only]) if place.node.kind() == Kind::Name => Some(only.without_parentheses()),
+            _ => None,
+        };
+        successors(Some(start.without_parentheses()), earlier).take(16).last().unwrap_or(start)
+    }
+
     /// What the vertex shader assigns to `gl_Position`.
     pub fn positions(&self) -> Vec<Place<'_>> {
         self.assigned(0, None, |target| target.text() == "gl_Position").map_or(Vec::new(), |(found, _)| found)
@@ -263,6 +280,22 @@ impl<'a, 'c, 'l> Flow<'a, 'c, 'l> {
         is_own.then(|| {
             Finding::new(rule, self.case.at(stage.field()).including(file), title, detail).on_word(line, word)
         })
+    }
+
+    /// The finding, moved to where a value that goes wrong at `used` is made: a uniform's field, or another line.
+    pub fn moved_to(&self, finding: Finding, origin: Place<'_>, used: Place<'_>) -> Finding {
+        let stage = self.stages[used.stage].0.field();
+        let detail =
+            format!("{} That is on line {} of the {stage} shader.", finding.detail, self.line(used).1);
+        let moved = match self.uniform(origin) {
+            Some(uniform) => Some(Finding::new(finding.rule, self.case.at_uniform(&uniform.name), "", "")),
+            None if (origin.stage, self.line(origin)) == (used.stage, self.line(used)) => None,
+            None => self.finding(finding.rule, origin, "", ""),
+        };
+        match moved {
+            Some(Finding { at, line, word, .. }) => Finding { at, line, word, detail, ..finding },
+            None => finding,
+        }
     }
 
     /// A fix that writes an expression anew.

@@ -7,6 +7,7 @@
 pub mod directions;
 mod flow;
 pub mod order;
+mod shadows;
 pub mod spaces;
 mod trial;
 pub mod undefined;
@@ -22,7 +23,7 @@ const MOST_PROGRAMS: usize = 8;
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
     let flow = Flow::of(case).filter(|_| is_first_of_few(case))?;
     let mut suspects = undefined::suspects(&flow);
-    suspects.extend(directions::suspects(&flow));
+    suspects.extend(directions::suspects(&flow).into_iter().chain(shadows::suspects(&flow)));
     let tried = trial::first_that_matters(&flow, suspects);
     let found = tried.into_iter().chain(spaces::check(&flow)).chain(directions::inward_data(&flow));
     found.min_by_key(|finding| finding.severity)

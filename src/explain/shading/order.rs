@@ -82,9 +82,10 @@ fn at_the_eye(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
     let (nearest, farthest) = corners
         .iter()
         .fold((f64::MAX, f64::MIN), |(least, most), clip| (least.min(clip.w), most.max(clip.w)));
-    // From inside, a solid fills the picture, or with culling shows nothing.
-    (nearest <= 0.0 && farthest >= 0.0 && case.preset().draws.len() == 1 && !case.is_visible())
-        .then_some(())?;
+    let is_moved = case.draw().model.translate != Model::default().translate;
+    // Among other draws it may be a sky or a room, unless it was moved to the eye.
+    let is_meant = case.preset().draws.len() > 1 && !is_moved;
+    (nearest <= 0.0 && farthest >= 0.0 && !is_meant && !case.is_visible()).then_some(())?;
     let distance = 3.0 * (farthest - nearest).max(1.0).ceil();
     let (title, detail) = ("The object is at the eye", "Nothing moves it away, to where the camera looks.");
     let viewer = Viewer::of(case);
@@ -125,6 +126,5 @@ fn at_the_eye(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
                 .with_fix(fix),
         )
     };
-    let is_moved = case.draw().model.translate != Model::default().translate;
     viewer.views.then(of_camera).flatten().filter(|_| !is_moved).or_else(of_numbers).or_else(of_model)
 }

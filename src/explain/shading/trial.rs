@@ -13,7 +13,8 @@ use crate::{
     scene::Picture,
 };
 
-/// The first suspect that is switched on, the one after the last, and a NaN that no compiler can see coming.
+/// The first suspect that is switched on, the one after the last, their [`Switch`], and a NaN that no compiler can see
+/// coming.
 const SWITCHES: &str = "vertexlabSwitches";
 /// A larger copy would take too long to compile. Later suspects are left out.
 const MOST_SUSPECTS: usize = 400;
@@ -24,12 +25,21 @@ pub struct Suspect<'a> {
     pub place: Place<'a>,
     pub edit: Edit<'a>,
     /// The function that stands in: its result, its parameters `a`, `b` and `c`, and the value that it returns. In
-    /// that, `ON` is whether the suspect is switched on, and `NAN` is a NaN.
+    /// that, `ON`, `RARE` and `PROBE` are whether the suspect has that [`Switch`], and `NAN` is a NaN.
     pub result: Type,
     pub parameters: Vec<Type>,
     pub value: String,
     /// Gives the finding, if what the switch did is enough for one.
     pub explain: Box<dyn Fn(&Effect<'_>) -> Option<Finding> + 'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Switch {
+    On,
+    /// What few drivers do. It is tried if nothing else matters, and gives only a note.
+    Rare,
+    /// For a suspect's own `explain` to try.
+    Probe,
 }
 
 /// How the stand-in gets into the shader.
@@ -49,8 +59,8 @@ pub struct Effect<'a> {
     pub off: &'a Picture,
     pub on: &'a Picture,
     pub difference: Difference,
-    /// Whether the next suspect's switch does anything.
-    pub next_matters: &'a dyn Fn() -> bool,
+    /// The picture with `PROBE`.
+    pub probe: &'a dyn Fn() -> Option<Picture>,
 }
 
 impl Effect<'_> {
@@ -70,38 +80,41 @@ pub fn first_that_matters(flow: &Flow<'_, '_, '_>, mut suspects: Vec<Suspect<'_>
     let texts: Vec<String> = suspects
         .first()
         .map(|_| (0..flow.stages.len()).map(|stage| copy(flow, stage, &suspects)).collect())?;
-    let picture = |on: Range<usize>| switched(flow, &texts, on);
-    let (off, mut waiting) = (picture(0..0)?, Vec::from([0..suspects.len()]));
-    let mut note = None;
+    let picture = |on: Range<usize>, switch| switched(flow, &texts, on, switch);
+    let (off, mut note) = (picture(0..0, Switch::On)?, None);
+    let mut waiting = vec![(0..suspects.len(), Switch::Rare), (0..suspects.len(), Switch::On)];
     for _ in 0..MOST_PICTURES {
-        let Some(range) = waiting.pop() else { break };
-        let on = picture(range.clone())?;
+        let Some((range, switch)) = waiting.pop() else { break };
+        let on = picture(range.clone(), switch)?;
         let difference = Difference::between(&off, &on);
         if !difference.is_noticeable() {
             continue;
         }
         if range.len() > 1 {
             let middle = range.start.midpoint(range.end);
-            waiting.extend([middle..range.end, range.start..middle]);
+            waiting.extend([(middle..range.end, switch), (range.start..middle, switch)]);
             continue;
         }
-        let next_matters = || {
-            picture(range.end..range.end + 1)
-                .is_none_or(|next| Difference::between(&off, &next).is_noticeable())
-        };
-        let marked = difference.marked(&flow.case.drawn().picture);
-        let effect = Effect { off: &off, on: &on, difference, next_matters: &next_matters };
+        // An unset variable in another draw may make each picture differ from the last by itself.
+        if Difference::between(&off, &picture(0..0, Switch::Probe)?).is_noticeable() {
+            break;
+        }
+        let (marked, probe) =
+            (difference.marked(&flow.case.drawn().picture), || picture(range.clone(), Switch::Probe));
+        let effect = Effect { off: &off, on: &on, difference, probe: &probe };
         let found = (suspects[range.start].explain)(&effect).filter(|finding| !flow.case.allows(finding));
         match found.map(|finding| Finding { pixels: Some(marked), ..finding }) {
-            Some(finding) if finding.severity != Severity::Note => return Some(finding),
-            found => note = note.or(found),
+            Some(finding) if finding.severity != Severity::Note && switch == Switch::On => {
+                return Some(finding);
+            }
+            found => note = note.or(found.map(Finding::into_note)),
         }
     }
     note
 }
 
 /// The picture, with the copy in every draw that has the program. `None` if the driver does not take it.
-fn switched(flow: &Flow<'_, '_, '_>, texts: &[String], on: Range<usize>) -> Option<Picture> {
+fn switched(flow: &Flow<'_, '_, '_>, texts: &[String], on: Range<usize>, switch: Switch) -> Option<Picture> {
     let (case, own) = (flow.case, &flow.case.planned().program.latest.sources);
     let tried = case.trying(|preset| {
         let draws = preset
@@ -115,7 +128,7 @@ fn switched(flow: &Flow<'_, '_, '_>, texts: &[String], on: Range<usize>) -> Opti
                 .zip(texts)
                 .for_each(|((stage, _), text)| draw.set_source(*stage, Source::Text(text.into())));
             draw.wrappers = Wrappers::default();
-            let switches = [on.start as f64, on.end as f64, f64::NAN];
+            let switches = [on.start as f64, on.end as f64, f64::from(switch as u8), f64::NAN];
             draw.uniforms.insert(SWITCHES.to_owned(), Uniform::Value(switches.map(Real).into()));
         }
     });
@@ -131,13 +144,16 @@ fn copy(flow: &Flow<'_, '_, '_>, stage: usize, suspects: &[Suspect<'_>]) -> Stri
         suspects.iter().enumerate().filter(|(_, suspect)| suspect.place.stage == stage).collect();
     // An expression's parts come first, so that its own edit goes round theirs.
     own.sort_by_key(|(_, suspect)| (suspect.place.node.id(), matches!(suspect.edit, Edit::Around)));
-    let (mut text, mut functions) = (Rewriter::new(tree), format!("uniform highp vec3 {SWITCHES}; "));
+    let (mut text, mut functions) = (Rewriter::new(tree), format!("uniform highp vec4 {SWITCHES}; "));
     for &(number, Suspect { place, edit, result, parameters, value, .. }) in &own {
         let (name, node) = (format!("vertexlabSuspect{number}"), place.node);
         let parameters: Vec<String> =
             parameters.iter().zip('a'..).map(|(of, name)| format!("highp {of} {name}")).collect();
-        let is_on = format!("({SWITCHES}.x < {number}.5 && {number}.5 < {SWITCHES}.y)");
-        let value = value.replace("NAN", &format!("{SWITCHES}.z")).replace("ON", &is_on);
+        let mut value = value.replace("NAN", &format!("{SWITCHES}.w"));
+        for (word, switch) in [("ON", Switch::On), ("RARE", Switch::Rare), ("PROBE", Switch::Probe)] {
+            let is_chosen = format!("{SWITCHES}.x < {number}.5 && {number}.5 < {SWITCHES}.y");
+            value = value.replace(word, &format!("({is_chosen} && {SWITCHES}.z == {}.0)", switch as u8));
+        }
         functions += &format!("highp {result} {name}({}) {{ return {value}; }} ", parameters.join(", "));
         match (edit, node.kind(), node.child(0).zip(node.child(1))) {
             (Edit::Instead, Kind::Binary, _) => {

@@ -7,7 +7,7 @@ use super::{
     trial::{Edit, Effect, Suspect},
 };
 use crate::{
-    explain::{Finding, Rule, checks::blank::INT_DIVISION, rule::rules},
+    explain::{Finding, Rule, checks::blank::INT_DIVISION, difference::Difference, rule::rules},
     glsl::{
         Dialect, Scalar, Storage, Token, Type, storage, tokens,
         tree::{Kind, Node, SymbolKind},
@@ -33,6 +33,7 @@ struct Partial {
     is_outside: &'static str,
     sensible: &'static str,
     possible: &'static str,
+    rare: &'static str,
     /// Follows the function's name, and then the first argument.
     title: &'static str,
     fault: &'static str,
@@ -42,19 +43,19 @@ struct Partial {
 
 #[rustfmt::skip]
 const PARTIALS: [Partial; 7] = [
-    Partial { names: &["pow"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN",
+    Partial { names: &["pow"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN", rare: "F(-a, b)",
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
-    Partial { names: &["sqrt"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN",
+    Partial { names: &["sqrt"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN", rare: "F(-a)",
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
-    Partial { names: &["log", "log2", "inversesqrt"], is_outside: "a <= 0.0", sensible: "F(1e-6)", possible: "(a < 0.0 ? NAN : F(a))",
+    Partial { names: &["log", "log2", "inversesqrt"], is_outside: "a <= 0.0", sensible: "F(1e-6)", possible: "(a < 0.0 ? NAN : F(a))", rare: "(a < 0.0 ? F(-a) : F(1e-6))",
         title: "of 0 or less", fault: "is 0 or below", kept_inside: Some("max({}, 1e-6)") },
-    Partial { names: &["acos", "asin"], is_outside: "abs(a) > 1.0", sensible: "F(sign(a))", possible: "NAN",
+    Partial { names: &["acos", "asin"], is_outside: "abs(a) > 1.0", sensible: "F(sign(a))", possible: "NAN", rare: "F(abs(a) > 1.001 ? 0.0 : sign(a))",
         title: "outside -1 to 1", fault: "is outside that range", kept_inside: Some("clamp({}, -1.0, 1.0)") },
-    Partial { names: &["mod"], is_outside: "b == 0.0", sensible: "a", possible: "NAN",
+    Partial { names: &["mod"], is_outside: "b == 0.0", sensible: "a", possible: "NAN", rare: "0.0",
         title: "by 0", fault: "is divided by 0", kept_inside: None },
-    Partial { names: &["clamp"], is_outside: "b > c", sensible: "clamp(a, c, b)", possible: "c",
+    Partial { names: &["clamp"], is_outside: "b > c", sensible: "clamp(a, c, b)", possible: "c", rare: "b",
         title: "with its bounds the wrong way round", fault: "is clamped between a lower bound and a smaller upper one", kept_inside: None },
-    Partial { names: &["smoothstep"], is_outside: "a > b", sensible: "1.0 - smoothstep(b, a, c)", possible: "step(a, c)",
+    Partial { names: &["smoothstep"], is_outside: "a > b", sensible: "1.0 - smoothstep(b, a, c)", possible: "step(a, c)", rare: "0.0",
         title: "with its edges the wrong way round", fault: "is above the second edge", kept_inside: None },
 ];
 
@@ -66,9 +67,9 @@ pub fn suspects<'a>(flow: &'a Flow<'_, '_, '_>) -> Vec<Suspect<'a>> {
             .or_else(|| division(flow, place))
             .or_else(|| index(flow, place))
     });
-    let mut all: Vec<Suspect<'a>> = unset(flow).chain(arithmetic).collect();
-    all.extend(flow.places().filter_map(|place| whole_division(flow, place)).flatten());
-    all
+    // A quotient of 0 is often why the arithmetic goes wrong.
+    let quotients = flow.places().filter_map(|place| whole_division(flow, place));
+    unset(flow).chain(quotients).chain(arithmetic).collect()
 }
 
 /// The type that a function of floats is handed it as.
@@ -119,9 +120,10 @@ fn partial<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'
             arguments.len() != 1 || !matches!(name, "log" | "log2" | "inversesqrt" | "acos" | "asin")
         }
     };
-    let Partial { is_outside, sensible, possible, .. } = function;
+    let Partial { is_outside, sensible, possible, rare, .. } = function;
     let usual = format!("F({})", ["a", "b", "c"].get(..arguments.len())?.join(", "));
-    let one = format!("{is_outside} ? (ON ? {possible} : {sensible}) : {usual}").replace('F', name);
+    let one =
+        format!("{is_outside} ? (ON ? {possible} : RARE ? {rare} : {sensible}) : {usual}").replace('F', name);
     let value = (!is_safe).then(|| each_component(result, &parameters, &one))?;
     let explain = move |effect: &Effect<'_>| {
         let rule = if name == "smoothstep" { REVERSED_EDGES } else { OUT_OF_DOMAIN };
@@ -171,20 +173,29 @@ fn undefined(
     flow.finding(rule, place, title, detail).filter(|_| effect.difference.share() >= LEAST_SHARE)
 }
 
+/// A value that is wrong at every pixel alike is to be mended where it is made.
+fn at_fixed_origin(flow: &Flow<'_, '_, '_>, finding: Finding, value: Place<'_>) -> Finding {
+    if flow.is_fixed(value) { flow.moved_to(finding, flow.origin(value), value) } else { finding }
+}
+
 fn normalize<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'a>> {
     let (&[vector], result) = (&place.call_of(&["normalize"])?[..], place.floats()?) else { return None };
     // Any direction would do. With none, the light that NaN puts out would stay out.
     let value = format!("dot(a, a) == 0.0 ? (ON ? {result}(NAN) : normalize({result}(1.0))) : normalize(a)");
     let explain = move |effect: &Effect<'_>| {
         let title = "`normalize` of a zero vector is undefined".to_owned();
-        undefined(
-            flow,
-            OUT_OF_DOMAIN,
-            place,
-            title,
-            &format!("{} has no length", flow.quoted(vector)),
-            effect,
-        )
+        let (cause, culprit) = match flow.origin(vector).call_of(&["cross"]).as_deref() {
+            Some(&[a, b]) => (
+                format!(
+                    "{} and {} are parallel, as when up lies along the view",
+                    flow.quoted(a),
+                    flow.quoted(b)
+                ),
+                [a, b].into_iter().find(|&one| flow.origin(one).node.is_constant()).unwrap_or(vector),
+            ),
+            _ => (format!("{} has no length", flow.quoted(vector)), vector),
+        };
+        Some(at_fixed_origin(flow, undefined(flow, OUT_OF_DOMAIN, place, title, &cause, effect)?, culprit))
     };
     Some(Suspect {
         place,
@@ -213,7 +224,7 @@ fn division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<
         // A glow that is infinitely bright inside its shape is a well-known trick.
         let is_guarded =
             divisor.without_parentheses().call_of(&["max"]).is_some() && dividend.node.is_constant();
-        Some(if is_guarded { finding.into_note() } else { finding })
+        Some(if is_guarded { finding.into_note() } else { at_fixed_origin(flow, finding, divisor) })
     };
     Some(Suspect { place, edit: Edit::Instead, result, parameters, value, explain: Box::new(explain) })
 }
@@ -242,14 +253,12 @@ fn index<'a>(flow: &'a Flow<'_, '_, '_>, element: Place<'a>) -> Option<Suspect<'
         format!("{result}(int(a) < 0 ? (ON ? {last} : 0) : int(a) > {last} ? (ON ? 0 : {last}) : int(a))");
     let explain = move |effect: &Effect<'_>| {
         let title = format!("The index runs outside {}", flow.quoted(array));
-        undefined(
-            flow,
-            PAST_THE_ARRAY,
-            element,
-            title,
-            &format!("{} is not within 0 to {last}", flow.quoted(place)),
-            effect,
-        )
+        let cause = format!("{} is not within 0 to {last}", flow.quoted(place));
+        let finding = undefined(flow, PAST_THE_ARRAY, element, title, &cause, effect)?;
+        // A loop's counter goes as far as its condition lets it.
+        let declared = place.node.symbol().map(|symbol| flow.tree(place).declaration(symbol));
+        let counted = declared.and_then(|name| name.parent()?.parent()?.child_of(Kind::Condition)?.child(0));
+        Some(flow.moved_to(finding, counted.map_or_else(|| flow.origin(place), |it| place.at(it)), place))
     };
     Some(Suspect {
         place,
@@ -296,7 +305,7 @@ fn unset<'a>(flow: &'a Flow<'_, '_, '_>) -> impl Iterator<Item = Suspect<'a>> {
             };
             // Other checks tell of an output that is never written.
             let first = *mentions.first().filter(|_| !is_set_at_once(&mentions, scope))?;
-            let value = format!("{result}(ON ? 0.6 : 0.0)");
+            let value = format!("{result}(ON ? 0.6 : RARE ? NAN : 0.0)");
             let explain = move |effect: &Effect<'_>| explain_unset(flow, place, first, result, effect);
             Some(Suspect { place, edit, result, parameters: Vec::new(), value, explain: Box::new(explain) })
         })
@@ -333,9 +342,9 @@ fn explain_unset(
     Some(if is_for_webgl { finding.into_note() } else { finding })
 }
 
-/// A division of whole numbers whose result is made a float. Rows and columns are counted so on purpose, so a second
-/// suspect tells whether the quotient is ever more than 0.
-fn whole_division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<[Suspect<'a>; 2]> {
+/// A division of whole numbers whose result is made a float. Rows and columns are counted so on purpose, so the
+/// probe tells whether the quotient is ever more than 0.
+fn whole_division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'a>> {
     let [dividend, divisor] =
         place.operands(&["/"]).filter(|_| place.numeric() == Some(Type::vector(Scalar::Int, 1)))?;
     let outermost = place
@@ -346,14 +355,13 @@ fn whole_division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<[S
     let is_converted = place.at(outermost.parent()?).call_of(&["float", "vec2", "vec3", "vec4"]).is_some();
     let is_in_constant =
         place.node.ancestors().any(|outer| outer.kind() == Kind::Declaration && outer.is(&["const"]));
-    ((is_converted || outermost.conversion().is_some())
-        && !is_in_constant
-        && flow.stages[place.stage].0 == Stage::Fragment)
-        .then_some(())?;
+    ((is_converted || outermost.conversion().is_some()) && !is_in_constant).then_some(())?;
     let (whole, result) = (Type::vector(Scalar::Int, 1), Type::vector(Scalar::Float, 1));
     let explain = move |effect: &Effect<'_>| {
-        (place.node.is_constant() || divisor.node.value() == Some(255.0) || !(effect.next_matters)())
-            .then_some(())?;
+        let is_always_zero = || {
+            (effect.probe)().is_some_and(|probed| !Difference::between(effect.off, &probed).is_noticeable())
+        };
+        (place.node.is_constant() || divisor.node.value() == Some(255.0) || is_always_zero()).then_some(())?;
         let as_float = |operand| match flow.text(operand) {
             digits if digits.bytes().all(|byte| byte.is_ascii_digit()) => format!("{digits}.0"),
             other => format!("float({other})"),
@@ -368,24 +376,13 @@ fn whole_division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<[S
         let fix = flow.rewriting(place, &format!("{} / {}", as_float(dividend), as_float(divisor)));
         Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
     };
-    let (exact, beyond_zero) =
-        ("ON ? float(a) / float(b) : float(a / b)".to_owned(), "ON && abs(a) >= 1.0 ? 0.0 : a".to_owned());
-    Some([
-        Suspect {
-            place,
-            edit: Edit::Instead,
-            result,
-            parameters: vec![whole; 2],
-            value: exact,
-            explain: Box::new(explain),
-        },
-        Suspect {
-            place,
-            edit: Edit::Around,
-            result,
-            parameters: vec![result],
-            value: beyond_zero,
-            explain: Box::new(|_| None),
-        },
-    ])
+    let value = "ON ? float(a) / float(b) : PROBE ? 0.0 : float(a / b)".to_owned();
+    Some(Suspect {
+        place,
+        edit: Edit::Instead,
+        result,
+        parameters: vec![whole; 2],
+        value,
+        explain: Box::new(explain),
+    })
 }

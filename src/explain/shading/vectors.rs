@@ -86,7 +86,14 @@ impl Flow<'_, '_, '_> {
         if let Some(definitions) = self.definitions(place) {
             let is_input =
                 node.variable().is_some_and(|root| self.storage(place.at(root)) == Some(Storage::In));
-            let joined = definitions.into_iter().map(of).reduce(|a, b| Vector {
+            // What the stage before hands on is to be mended where it does so.
+            let handed = |definition| {
+                let vector = of(definition);
+                let space =
+                    vector.space.map(|(space, origin)| (space, if is_input { definition } else { origin }));
+                Vector { space, ..vector }
+            };
+            let joined = definitions.into_iter().map(handed).reduce(|a, b| Vector {
                 meaning: a.meaning.filter(|_| a.meaning == b.meaning),
                 space: a.space.filter(|(space, _)| Some(*space) == b.space.map(|(other, _)| other)),
                 is_unit: a.is_unit && b.is_unit,
