@@ -251,21 +251,15 @@ fn fighting(case: &Case<'_, '_>) -> Option<Finding> {
         && state.polygon_offset.is_none()
         && case.preset().draws[..case.index].iter().any(is_rival))
     .then_some(())?;
-    let nudged = |units| {
-        case.state_fix(
-            "Pull it forward with a polygon offset",
-            State { polygon_offset: Some(reals([0.0, units])), ..state },
-        )
-    };
+    let nudged = State { polygon_offset: Some(reals([0.0, -64.0])), ..state };
+    let fix = case.state_fix("Pull it forward with a polygon offset", nudged);
     let is_placed = draw.model != Model::default();
     let at = if is_placed { case.at(Field::MODEL) } else { case.at_state(Field::POLYGON_OFFSET) };
-    if_it_changes(case, FIGHTING, at, nudged(-64.0), |lost| {
-        let won = Difference::between(&case.drawn().picture, &case.with(&nudged(64.0)).drawn().picture);
+    if_it_changes(case, FIGHTING, at, fix, |lost| {
         let detail = format!(
             "It is at the depth of an earlier draw, and loses {} to that by rounding.",
             lost.extent()
         );
-        (10 * won.count() > lost.count())
-            .then(|| ["Two surfaces fight for the same pixels".to_owned(), detail])
+        Some(["Two surfaces fight for the same pixels".to_owned(), detail])
     })
 }

@@ -13,8 +13,7 @@ use crate::{
     scene::Picture,
 };
 
-/// The first suspect that is switched on, the one after the last, their [`Switch`], and a NaN that no compiler can see
-/// coming.
+/// The first suspect that is switched on, the one after the last, their [`Switch`], and a NaN.
 const SWITCHES: &str = "vertexlabSwitches";
 /// A larger copy would take too long to compile. Later suspects are left out.
 const MOST_SUSPECTS: usize = 400;
@@ -25,7 +24,8 @@ pub struct Suspect<'a> {
     pub place: Place<'a>,
     pub edit: Edit<'a>,
     /// The function that stands in: its result, its parameters `a`, `b` and `c`, and the value that it returns. In
-    /// that, `ON`, `RARE` and `PROBE` are whether the suspect has that [`Switch`], and `NAN` is a NaN.
+    /// that, `ON`, `RARE` and `PROBE` are whether the suspect has that [`Switch`], and `NAN` and `ZERO` are
+    /// numbers that the compiler cannot reason from.
     pub result: Type,
     pub parameters: Vec<Type>,
     pub value: String,
@@ -149,7 +149,9 @@ fn copy(flow: &Flow<'_, '_, '_>, stage: usize, suspects: &[Suspect<'_>]) -> Stri
         let (name, node) = (format!("vertexlabSuspect{number}"), place.node);
         let parameters: Vec<String> =
             parameters.iter().zip('a'..).map(|(of, name)| format!("highp {of} {name}")).collect();
-        let mut value = value.replace("NAN", &format!("{SWITCHES}.w"));
+        let mut value = value
+            .replace("NAN", &format!("{SWITCHES}.w"))
+            .replace("ZERO", &format!("min({SWITCHES}.x, 0.0)"));
         for (word, switch) in [("ON", Switch::On), ("RARE", Switch::Rare), ("PROBE", Switch::Probe)] {
             let is_chosen = format!("{SWITCHES}.x < {number}.5 && {number}.5 < {SWITCHES}.y");
             value = value.replace(word, &format!("({is_chosen} && {SWITCHES}.z == {}.0)", switch as u8));

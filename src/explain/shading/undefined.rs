@@ -211,7 +211,7 @@ fn division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<
     let ([dividend, divisor], result) = (place.operands(&["/", "/="])?, place.floats()?);
     divisor.node.value().is_none_or(|value| value == 0.0).then_some(())?;
     let parameters = vec![as_floats(dividend)?, as_floats(divisor)?];
-    let value = each_component(result, &parameters, "b == 0.0 && !ON ? 0.5 : a / b");
+    let value = each_component(result, &parameters, "b == 0.0 ? (ON ? a / ZERO : 0.5) : a / b");
     let explain = move |effect: &Effect<'_>| {
         let finding = undefined(
             flow,

@@ -103,7 +103,14 @@ impl Flow<'_, '_, '_> {
         }
         let (first, second) = (place.child(0)?, place.child(1));
         Some(match (node.kind(), node.text()) {
-            (Kind::Parentheses, _) | (Kind::Unary, "-") => of(first),
+            (Kind::Parentheses, _) => of(first),
+            // A position that is negated leads to the origin, which in view space is the eye.
+            (Kind::Unary, "-") => match of(first) {
+                it if it.meaning == Some(Meaning::Position) => {
+                    Vector { meaning: Some(Meaning::Direction), ..it }
+                }
+                it => it,
+            },
             (Kind::Member, "xyz" | "rgb") => Vector { is_unit: false, ..of(first) },
             (Kind::Call, "normalize") => Vector { is_unit: true, ..of(second?) },
             (Kind::Call, "vec3" | "vec4") => Vector { is_unit: false, ..of(second?) },

@@ -14,7 +14,7 @@ use vertexlab::{
         include::Position,
         tree::{Kind, Tree},
     },
-    preset::{FieldPath, Point, Preset, Step},
+    preset::{Field, FieldPath, Point, Preset, Step},
     rename::{Cursor, rename},
     scene::{Moment, Scene},
 };
@@ -101,6 +101,7 @@ fn miss(lab: &mut Lab, scene: &Preset, step: &Step, dice: &mut Dice) -> Option<S
         // A uniform's key may have been renamed.
         _ => {
             first.at.starts_with(&at)
+                || (first.at.ends_with(Field::MODEL) && at.starts_with(&first.at))
                 || first.at.to_string().split('"').next() == at.to_string().split('"').next()
         }
     };
