@@ -25,7 +25,11 @@ fn built_in_lessons_have_every_shader_that_their_steps_name() {
 
 #[test]
 fn every_lesson_starts_alike_on_both_kinds_of_driver() {
-    let is_a_lesson = |path: &PathBuf| fs::read_to_string(path).unwrap().contains("steps: [");
+    // OpenGL 3.3 has no compute shaders.
+    let is_a_lesson = |path: &PathBuf| {
+        let text = fs::read_to_string(path).unwrap();
+        text.contains("steps: [") && !text.contains("compute:")
+    };
     for path in presets_in("presets").into_iter().filter(is_a_lesson) {
         let [own, plain] = [&[][..], &OPENGL_33].map(|driver| render(&path, [256, 256], driver));
         assert!(drawn(&own) > 100, "{} draws next to nothing", path.display());

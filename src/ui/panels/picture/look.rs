@@ -8,11 +8,11 @@ use crate::{
     ui::{
         keyboard,
         panel_context::PanelContext,
+        panels::textures::FACES,
         widgets::{self, Cell},
     },
 };
 
-const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 const CHANNELS: [&str; 4] = ["red", "green", "blue", "alpha"];
 const PLANES: [(Plane, &str); 4] = [
     (Plane::Color, "colour"),
