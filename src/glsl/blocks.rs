@@ -74,6 +74,24 @@ impl Block {
         })
     }
 
+    /// Where the array that runs to the buffer's end starts, or else where the block ends.
+    pub fn fixed_bytes(&self) -> usize {
+        let is_open =
+            |member: &&BlockMember| member.arrays.first().is_some_and(|array| array.length.is_none());
+        self.members.iter().filter(is_open).map(|member| member.offset).min().unwrap_or(self.bytes)
+    }
+
+    /// What a buffer needs for that array to have so many elements.
+    pub fn bytes_for(&self, elements: u64) -> u64 {
+        let open = elements.saturating_mul(self.open_stride().unwrap_or(0) as u64);
+        open.saturating_add(self.fixed_bytes() as u64).max(self.bytes as u64)
+    }
+
+    /// How many whole elements of that array fit in so many bytes.
+    pub fn open_length(&self, bytes: usize) -> Option<usize> {
+        bytes.saturating_sub(self.fixed_bytes()).checked_div(self.open_stride()?)
+    }
+
     /// The stride of the array that runs to the buffer's end, if it has one.
     pub fn open_stride(&self) -> Option<usize> {
         self.members.last()?.arrays.first().filter(|array| array.length.is_none()).map(|array| array.stride)

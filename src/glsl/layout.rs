@@ -75,10 +75,8 @@ impl Layout {
             })
             .collect();
         let fields = fields(&entries, 0, &mut 0);
-        let open = block.open_stride().zip(fields.last());
-        let fixed_bytes = open.map_or(block.bytes, |(_, array)| array.offset);
-        let room = held_bytes.saturating_sub(fixed_bytes);
-        let open_length = open.map_or(0, |(stride, _)| (room / stride.max(1)).max(1));
+        let (fixed_bytes, open_length) =
+            (block.fixed_bytes(), block.open_length(held_bytes).map_or(0, |length| length.max(1)));
         Self { name: name.to_owned(), fields, fixed_bytes, open_length }
     }
 

@@ -18,7 +18,7 @@ fn shadow_map() -> Lab {
     );
     lab.choose(&["State", "depth test", "LESS", "draw into", "New depth target"]);
     lab.enter("target size", "1024");
-    lab.choose(&["Uniforms", "light source", "ViewProjection", "light source", "From a new camera"]);
+    lab.choose(&["Uniforms", "light source", "From a new camera"]);
     lab.enter("camera name", "sun");
     lab.enter("sun eye x", "0.75");
     lab.choose(&["sun projection", "orthographic"]);

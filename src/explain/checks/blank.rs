@@ -246,7 +246,12 @@ fn clipped(case: &Case<'_, '_>, corners: &[DVec4], subject: &str) -> Finding {
 
 /// Points that fall on top of each other still show, as one.
 pub fn points_in_one_place(case: &Case<'_, '_>) -> Option<Finding> {
+    // Particles often start from one place, and only their first frames are looked at.
+    let are_particles = case.plan.has_feedback() && case.plan.reads_written(case.index);
     let corners = corners(case);
-    (corners.len() > 2 && corners.iter().all(|clip| *clip == corners[0]) && case.is_visible())
-        .then(|| integer_division(case, PILED_UP).unwrap_or_else(|| one_place(case, corners[0])))
+    (corners.len() > 2
+        && corners.iter().all(|clip| *clip == corners[0])
+        && !are_particles
+        && case.is_visible())
+    .then(|| integer_division(case, PILED_UP).unwrap_or_else(|| one_place(case, corners[0])))
 }

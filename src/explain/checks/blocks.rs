@@ -89,10 +89,7 @@ fn no_buffer(case: &Case<'_, '_>, blocks: &[Block]) -> Option<Finding> {
         blocks.iter().find(|block| block.is_storage && !case.draw().blocks.contains_key(&block.name))?;
     // An open array gets an element for each invocation.
     let size = case.interface()?.group_size.into_iter().flatten();
-    let elements = size.chain(case.draw().groups).fold(1usize, |all, side| all.saturating_mul(side as usize));
-    let bytes = block
-        .bytes
-        .saturating_add(block.open_stride().unwrap_or(0).saturating_mul(elements.saturating_sub(1)));
+    let bytes = block.bytes_for(size.chain(case.draw().groups).map(u64::from).fold(1, u64::saturating_mul));
     let (name, index) = (block.name.clone(), case.index);
     let buffer = case.preset().free_buffer_name(&name.to_lowercase());
     let finding = Finding::new(
@@ -136,7 +133,7 @@ impl Fed<'_> {
     fn padded(&self) -> Option<Text> {
         let (numbers, mut byte, mut words) = (self.numbers, 0, Vec::new());
         (self.offset == 0 && numbers.types().len() == 1 && numbers.types()[0].bytes() == 4).then_some(())?;
-        let (stride, fixed) = (self.block.open_stride(), self.block.bytes);
+        let (stride, fixed) = (self.block.open_stride(), self.block.fixed_bytes());
         let is_end =
             |byte: usize| byte >= fixed && stride.is_none_or(|stride| (byte - fixed).is_multiple_of(stride));
         for number in 0..numbers.count() {

@@ -219,11 +219,12 @@ fn unseen(case: &Case<'_, '_>) -> Option<Finding> {
     if case.index + 1 == draws.len()
         && draws.iter().all(|draw| draw.target.is_some() || draw.compute.is_some())
     {
-        let fix = Fix::draw("Draw into the picture", case.index, |draw| draw.target = None);
+        let fix =
+            Fix::draw("Draw into the picture", case.index, |draw| (draw.target, draw.layer) = (None, None));
         let detail = format!("The last draw goes into `{name}`, and no draw puts that on show.");
         let is_sampled = case.draw().uniforms.values().any(|source| source.texture_name() == Some(name));
         let finding = case.finding(UNSEEN, Field::TARGET, "Nothing draws into the picture", detail);
-        return Some(finding.with_fix((!is_sampled).then_some(fix)));
+        return Some(finding.with_fix((!is_sampled && case.draw().more_targets.is_empty()).then_some(fix)));
     }
     let mut sources = draws.iter().flat_map(|draw| draw.uniforms.values());
     let is_copied = draws.iter().flat_map(|draw| &draw.copy).any(|copy| copy.from.as_deref() == Some(name));

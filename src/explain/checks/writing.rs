@@ -126,7 +126,7 @@ fn groups(case: &Case<'_, '_>) -> Option<Finding> {
         case.planned().resources.blocks.iter().filter(|feed| feed.is_written).filter_map(|feed| {
             let block = case.interface()?.blocks.iter().find(|block| block.name == feed.block)?;
             let bytes = case.scene.buffers()[feed.buffer].bytes().len() - feed.offset;
-            Some((&block.name, 1 + (bytes - block.bytes).checked_div(block.open_stride()?)?))
+            Some((&block.name, block.open_length(bytes)?))
         });
     let (name, elements) = arrays.next().filter(|_| arrays.next().is_none() && !mentions(&["atomicAdd"]))?;
     let wanted = u32::try_from(elements).ok()?.div_ceil(size);

@@ -38,6 +38,9 @@ const ZEROS: Kind = Kind {
 /// Multiplying by these changes nothing.
 const ONES: Kind = Kind { words: &["scale", "weight"], headings: XYZW, rows: &[[1.0; 4]] };
 
+const TANGENTS: Kind =
+    Kind { words: &["tangent"], headings: ["tx", "ty", "tz", "tw"], rows: &[[1.0, 0.0, 0.0, 1.0]] };
+
 const KINDS: &[Kind] = &[
     COLORS,
     ZEROS,
@@ -47,7 +50,7 @@ const KINDS: &[Kind] = &[
         headings: ["bx", "by", "bz", "bw"],
         rows: &[[0.0, 1.0, 0.0, 1.0]],
     },
-    Kind { words: &["tangent"], headings: ["tx", "ty", "tz", "tw"], rows: &[[1.0, 0.0, 0.0, 1.0]] },
+    TANGENTS,
     Kind { words: &["norm"], headings: ["nx", "ny", "nz", "nw"], rows: &[[0.0, 0.0, 1.0, 0.0]] },
     Kind {
         words: &["pos", "vert", "corner"],
@@ -79,6 +82,9 @@ pub fn values(
 ) -> Option<Fix> {
     let (starter, preset) = (Starter::new(input, blanks)?, evidence.scene.preset());
     let draw = &preset.draws[index];
+    if let Some(fix) = starter.as_tangents(preset, index) {
+        return Some(fix);
+    }
     let held = evidence.vertices_held(draw);
     let rows = match starter.is_matrix {
         true => whole(draw.instances).max(1),
@@ -195,6 +201,23 @@ impl Starter {
                 .filter(|attribute| attribute.buffer == name)
                 .for_each(|attribute| attribute.stride = stride);
             preset.draws[index].attributes.extend(new.iter().cloned());
+        }))
+    }
+
+    /// A shape or a mesh has real tangents.
+    fn as_tangents(&self, preset: &Preset, index: usize) -> Option<Fix> {
+        (self.kind.words == TANGENTS.words && !self.is_matrix).then_some(())?;
+        let mut read =
+            preset.draws[index].attributes.iter().filter_map(|row| preset.buffer_index(&row.buffer));
+        let geometry = read.find_map(|buffer| preset.buffers[buffer].data.geometry())?;
+        let data = Data::Tangents(geometry.clone());
+        let held = preset.buffers.iter().find(|buffer| buffer.data == data).map(|buffer| buffer.name.clone());
+        let name = held.clone().unwrap_or_else(|| preset.free_buffer_name("tangents"));
+        let buffer = held.is_none().then(|| Buffer { name: name.clone(), data, ..Buffer::default() });
+        let attribute = Attribute { buffer: name, stride: 16, ..self.attributes[0].clone() };
+        Some(Fix::new(format!("Read the tangents of `{}`", geometry.label()), move |preset| {
+            preset.buffers.extend(buffer.clone());
+            preset.draws[index].attributes.push(attribute.clone());
         }))
     }
 

@@ -15,7 +15,7 @@ use crate::{
 
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, subject: Option<&str>, obstacle: Option<&str>) {
     row(ui, "watch", |ui| {
-        let is_compute = cx.view.tabs.stage == Stage::Compute;
+        let is_compute = cx.view.tabs.stage == Stage::Compute && invocation::counts(cx).is_some();
         if let Some(subject) = subject.or(is_compute.then_some("invocation")) {
             ui.label(RichText::new(subject).color(Palette::of(ui).weak));
         }

@@ -15,7 +15,7 @@ pub fn chosen(cx: &PanelContext<'_>) -> Option<[u32; 3]> {
 }
 
 /// How many invocations the chosen dispatch has along each axis.
-fn counts(cx: &PanelContext<'_>) -> Option<UVec3> {
+pub fn counts(cx: &PanelContext<'_>) -> Option<UVec3> {
     let (_, planned) = cx.current_draw()?;
     let (groups, size) = (planned.resources.dispatch?, planned.program.interface()?.group_size?);
     Some(UVec3::from(groups).saturating_mul(size.into()))

@@ -3,7 +3,7 @@
 use vertexlab::{
     explain::{Finding, explain},
     glsl::Severity,
-    preset::{Change, Preset},
+    preset::{Change, Data, Preset},
     scene::{Moment, Scene},
 };
 
@@ -276,4 +276,48 @@ fn the_first_finding_is_the_cause() {
             .filter(|_| has_fix)
             .map(|left| format!("{changes}, mended: {}", left.message()))
     }));
+}
+
+fn mended(mut preset: Preset) -> Preset {
+    findings(&mut Lab::new(), &preset)[0].fix.as_ref().unwrap().apply(&mut preset);
+    preset
+}
+
+#[test]
+fn an_open_array_of_small_elements_is_counted_by_its_stride() {
+    let dispatch = |member: &str, fields: &str| {
+        let shader = format!(
+            "#version 430\nlayout(local_size_x = 1) in; layout(std430) buffer B {{ {member} }};
+            void main() {{ v[gl_GlobalInvocationID.x] += 1.0; }}"
+        );
+        format!(r#"draws: [(compute: Text({shader:?}), groups: (100, 1, 1), {fields})]"#)
+    };
+    for (member, bytes) in [("float v[];", 400), ("vec2 v[];", 800), ("int n; vec2 v[];", 808)] {
+        assert_eq!(mended(scene(&dispatch(member, ""))).buffers[0].data, Data::Zeros(bytes), "{member}");
+    }
+    let fed = dispatch("float v[];", r#"blocks: {"B": (buffer: "b")}"#);
+    let short = scene(&format!(r#"buffers: [(name: "b", data: Zeros(1024))], {fed}"#));
+    assert_eq!(mended(short).draws[0].groups, [256, 1, 1]);
+}
+
+#[test]
+fn a_draw_into_several_targets_is_not_sent_into_the_picture() {
+    let mut preset = scene(THREE_TARGETS);
+    preset.draws.truncate(1);
+    let found = findings(&mut Lab::new(), &preset);
+    let found: Vec<_> = found.iter().map(|finding| (finding.rule.id, finding.fix.is_some())).collect();
+    assert_eq!(found, [("target-never-shown", false)]);
+}
+
+#[test]
+fn an_unfed_tangent_gets_those_of_the_shape() {
+    let preset = mended(scene(
+        r##"buffers: [(name: "ring", data: Vertices(Torus))], draws: [(mode: Points,
+            vertex: Text("#version 330\nin vec3 p; in vec4 a_tangent; out vec4 t;
+                void main() { t = a_tangent; gl_Position = vec4(p, 1); }"),
+            fragment: Text("#version 330\nin vec4 t; out vec4 c; void main() { c = t; }"),
+            attributes: [(name: "p", buffer: "ring", size: 3, stride: 32)])]"##,
+    ));
+    let buffer = preset.buffer_index(&preset.draws[0].attributes[1].buffer).unwrap();
+    assert!(matches!(preset.buffers[buffer].data, Data::Tangents(_)));
 }

@@ -181,7 +181,7 @@ fn caveat(cx: &PanelContext<'_>) -> Option<String> {
     let is_the_programs = |at: &FieldPath| {
         [Field::SOURCE_MISTAKES, Field::UNKNOWNS].into_iter().any(|field| at.index_in(field).is_some())
     };
-    let mut causes = explainer.findings().iter().filter(|finding| !is_the_programs(&finding.at));
+    let causes = explainer.findings().iter().filter(|finding| !is_the_programs(&finding.at));
     let preset = cx.scene.preset();
     let has_only_notes = causes.clone().all(|finding| finding.severity == Severity::Note);
     if !preset.unknowns.is_empty() && has_only_notes {
@@ -190,7 +190,10 @@ fn caveat(cx: &PanelContext<'_>) -> Option<String> {
     if !preset.source_mistakes.is_empty() && has_only_notes {
         return Some("The program has a mistake that this picture does not show.".to_owned());
     }
-    let cause = causes.next().filter(|_| explainer.is_current() && !explainer.switched_off);
+    // Only an error keeps a draw from running.
+    let cause = causes
+        .min_by_key(|finding| finding.severity)
+        .filter(|_| explainer.is_current() && !explainer.switched_off);
     let is_skipped = |draw: usize| {
         cx.plan.draws[draw].call.is_none() && work_without_vertices(preset, cx.plan, draw).is_none()
     };

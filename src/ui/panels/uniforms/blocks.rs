@@ -7,7 +7,7 @@ use egui::{Align, Ui};
 use super::{entry_key, entry_path, members, named_row, numbers, present_value};
 use crate::{
     counts::counted,
-    glsl::{ActiveUniform, Block, Scalar, blocks::BlockMember},
+    glsl::{ActiveUniform, Block, Scalar},
     preset::{BlockSource, Buffer, Component, Field, FieldPath, limits},
     scene::uniforms,
     ui::{
@@ -112,10 +112,7 @@ fn wanted_bytes(cx: &PanelContext<'_>, index: usize, block: &Block) -> u64 {
             draw.count.unwrap_or(plan.natural_count.unwrap_or(0) as i64).max(draw.instances).max(1) as u64
         }
     };
-    let is_open = |member: &&BlockMember| member.arrays.first().is_some_and(|array| array.length.is_none());
-    let start = block.members.iter().find(is_open).map_or(0, |member| member.offset as u64);
-    let end = elements.saturating_mul(block.open_stride().unwrap_or(0) as u64).saturating_add(start);
-    end.max(block.bytes as u64).min(limits::STORAGE_BYTES as u64)
+    block.bytes_for(elements).min(limits::STORAGE_BYTES as u64)
 }
 
 fn add_buffer(cx: &mut PanelContext<'_>, index: usize, block: &Block, bytes: u64) -> String {

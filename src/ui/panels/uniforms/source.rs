@@ -64,15 +64,17 @@ pub fn menu(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Acti
         {
             widgets::code_option(ui, &mut chosen, choice.clone(), &label(choice.as_ref()));
         }
-        let uses_camera = before.as_ref().is_some_and(Uniform::uses_camera);
-        if before.is_none() || uses_camera {
+        if before.as_ref().is_none_or(Uniform::uses_camera) {
             ui.separator();
         }
         if before.is_none() && ui.button("Share with other draws").clicked() {
             share(cx, index, uniform, value);
         }
-        if uses_camera && ui.button("From a new camera").clicked() {
-            (camera, has_new_camera) = (Some(add_camera(cx)), true);
+        let of_camera = before.clone().filter(Uniform::uses_camera).or_else(|| {
+            Some(Uniform::ViewProjection).filter(|source| before.is_none() && source.suits(uniform.glsl_type))
+        });
+        if of_camera.is_some() && ui.button("From a new camera").clicked() {
+            (chosen, camera, has_new_camera) = (of_camera, Some(add_camera(cx)), true);
         }
     });
     let key = entry_key(cx, index, uniform);

@@ -16,7 +16,7 @@ use crate::{
 pub fn add_camera(cx: &mut PanelContext<'_>) -> String {
     let name = free_name("camera", |name| cx.draft.cameras.contains_key(name));
     cx.draft.cameras.insert(name.clone(), cx.draft.camera);
-    cx.view.show(FieldPath::root(Field::CAMERAS).key(&name), None);
+    cx.view.show(FieldPath::root(Field::CAMERAS).key(&name).field(Field::TARGET), None);
     name
 }
 
