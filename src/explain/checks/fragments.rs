@@ -1,6 +1,6 @@
 //! A draw that reaches the rasterizer, and still leaves no visible pixel.
 
-use super::{blank::integer_division, positions::blaming, source};
+use super::{blank::integer_division, losses, positions::blaming, source};
 use crate::{
     counts::counted,
     explain::{Case, Finding, Fix, rule::rules},
@@ -97,6 +97,12 @@ fn after_writing(case: &Case<'_, '_>) -> Finding {
     if index + 1 < case.preset().draws.len()
         && case.trying(|preset| preset.draws.truncate(index + 1)).is_visible()
     {
+        // What covers it may be meant to be see-through.
+        let mut later = case.trying(|_| {});
+        later.index += 1;
+        if let Some(opaque) = losses::alpha(&later).filter(|finding| !later.allows(finding)) {
+            return opaque;
+        }
         let detail = format!("Its {fragments} are all drawn over.");
         return Finding::new(COVERED, FieldPath::draw(index), "A later draw covers this one", detail);
     }

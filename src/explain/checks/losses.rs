@@ -69,42 +69,39 @@ fn clamped(case: &Case<'_, '_>) -> Option<Finding> {
         })
     };
     let targets = case.draw().targets().filter_map(|name| preset.target_index(name?));
-    targets
-        .filter(|&target| {
-            preset.targets[target].format.is_normalized()
-                && !preset.targets[target].format.is_srgb()
-                && is_sampled(target)
+    targets.filter(|&target| is_sampled(target)).find_map(|target| {
+        let (name, old) = (&preset.targets[target].name, preset.targets[target].format);
+        let (wider, loss) = match old.layout().1 {
+            Component::F16 => (Component::F32, "rounds them to about 3 digits"),
+            _ if old.is_normalized() && !old.is_srgb() => {
+                (Component::F16, "cuts them to 0 to 1 and rounds them")
+            }
+            _ => return None,
+        };
+        let floats = *Format::ALL.iter().find(|format| format.layout() == (old.layout().0, wider))?;
+        let fix = Fix::new(format!("Make it {}", floats.label()), move |preset| {
+            preset.targets[target].format = floats
+        });
+        let is_gross = Cell::new(false);
+        let finding = if_it_changes(
+            case,
+            CLAMPED,
+            FieldPath::target(target).field(Field::FORMAT),
+            fix,
+            |difference| {
+                is_gross.set(2 * difference.count_from(48) > difference.count());
+                let detail =
+                    format!("It is {}, which {loss}. That changes {}.", old.label(), difference.extent());
+                Some([format!("`{name}` cannot hold the values that are drawn into it"), detail])
+            },
+        )?;
+        // Colours that blend up to white are often meant to stop there.
+        Some(if is_gross.get() && old.is_normalized() && case.draw().state.blend.is_none() {
+            finding
+        } else {
+            finding.into_note()
         })
-        .find_map(|target| {
-            let (name, old) = (&preset.targets[target].name, preset.targets[target].format);
-            let floats =
-                *Format::ALL.iter().find(|format| format.layout() == (old.layout().0, Component::F16))?;
-            let fix = Fix::new(format!("Make it {}", floats.label()), move |preset| {
-                preset.targets[target].format = floats
-            });
-            let is_gross = Cell::new(false);
-            let finding = if_it_changes(
-                case,
-                CLAMPED,
-                FieldPath::target(target).field(Field::FORMAT),
-                fix,
-                |difference| {
-                    is_gross.set(2 * difference.count_from(48) > difference.count());
-                    let detail = format!(
-                        "It is {}, which cuts them to 0 to 1 and rounds them. That changes {}.",
-                        old.label(),
-                        difference.extent()
-                    );
-                    Some([format!("`{name}` cannot hold the values that are drawn into it"), detail])
-                },
-            )?;
-            // Colours that blend up to white are often meant to stop there.
-            Some(if is_gross.get() && case.draw().state.blend.is_none() {
-                finding
-            } else {
-                finding.into_note()
-            })
-        })
+    })
 }
 
 fn low_precision(case: &Case<'_, '_>) -> Option<Finding> {
@@ -142,7 +139,7 @@ fn low_precision(case: &Case<'_, '_>) -> Option<Finding> {
 }
 
 /// Only an alpha that is written on its own. A whole `vec4` may have any number there.
-fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
+pub fn alpha(case: &Case<'_, '_>) -> Option<Finding> {
     let (state, text) = (case.draw().state, case.glsl(Stage::Fragment)?);
     (state.blend.is_none()
         && case.draw().target.is_none()

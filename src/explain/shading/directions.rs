@@ -2,6 +2,8 @@
 //!
 //! Switched off, a suspect is as it was written. Switched on, it is mended.
 
+use std::iter::successors;
+
 use glam::{DVec3, DVec4};
 
 use super::{
@@ -10,7 +12,11 @@ use super::{
     vectors::Meaning,
 };
 use crate::{
-    explain::{Finding, Fix, difference::brightness, rule::rules},
+    explain::{
+        Finding, Fix,
+        difference::{Difference, brightness},
+        rule::rules,
+    },
     glsl::{Scalar, Type, tree::Kind},
     preset::{Field, FieldPath},
     scene::Feed,
@@ -29,7 +35,7 @@ const VEC3: Type = Type::vector(Scalar::Float, 3);
 
 pub fn suspects<'a>(flow: &'a Flow<'_, '_, '_>) -> Vec<Suspect<'a>> {
     // A wrong matrix changes a normal's length too, so it comes first.
-    let causes = [moved, skewed, negated, in_degrees]
+    let causes = [moved, skewed, negated, unlit, in_degrees]
         .into_iter()
         .flat_map(|cause| flow.places().filter_map(move |place| cause(flow, place)));
     let operands = flow.places().flat_map(|place| unit_operands(flow, place).unwrap_or_default());
@@ -109,6 +115,9 @@ fn skewed<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'a
         );
         let finding =
             flow.finding(SKEWED, place, "The normal is no longer perpendicular to its surface", detail)?;
+        if flow.uniform(matrix).is_some_and(|uniform| uniform.name.to_lowercase().contains("norm")) {
+            return Some(flow.moved_to(finding, matrix, place));
+        }
         let fix = flow.rewriting(matrix, &format!("transpose(inverse({}))", flow.text(matrix)));
         Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
     };
@@ -149,6 +158,54 @@ fn negated<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'
     })
 }
 
+/// The cross product or the gradient that a normal is worked out by.
+fn derivation<'a>(flow: &'a Flow<'_, '_, '_>, normal: Place<'a>) -> Option<Place<'a>> {
+    let earlier =
+        |place: &Place<'a>| match place.call_of(&["normalize"]).or_else(|| flow.definitions(*place))?[..] {
+            [only] => Some(only.without_parentheses()),
+            _ => None,
+        };
+    let origin = successors(Some(normal), earlier).take(16).last()?;
+    let calls = flow.sources(origin).into_iter().filter(|part| part.node.kind() == Kind::Call);
+    let is_gradient =
+        origin.node.kind() != Kind::Name && calls.filter(|call| call.node.symbol_id().is_some()).count() >= 3;
+    Some(origin).filter(|_| (is_gradient || origin.call_of(&["cross"]).is_some()) && !flow.is_fixed(origin))
+}
+
+/// A normal whose sign is the shader's own doing, and that catches next to no light. The probe gives it none at all.
+fn unlit<'a>(flow: &'a Flow<'_, '_, '_>, dot: Place<'a>) -> Option<Suspect<'a>> {
+    let is_clamped = dot.at(dot.node.parent()?).call_of(&["max", "clamp"]).is_some();
+    let operands = dot.call_of(&["dot"]).filter(|_| is_clamped)?;
+    let (place, origin) = operands
+        .into_iter()
+        .filter(|&operand| {
+            operand.floats() == Some(VEC3) && flow.vector(operand).meaning != Some(Meaning::Direction)
+        })
+        .find_map(|operand| Some((operand, derivation(flow, operand)?)))?;
+    let explain = move |effect: &Effect<'_>| {
+        let dark = (effect.probe)()?;
+        let [lit, turned] =
+            [effect.off, effect.on].map(|picture| Difference::between(picture, &dark).count());
+        (brightness(effect.on) > brightness(effect.off) && turned > 3 * lit).then_some(())?;
+        let detail = format!(
+            "Hardly any faces the light on line {}. Turned round, they brighten {}.",
+            flow.line(dot).1,
+            effect.difference.extent()
+        );
+        // The light may be behind the object on purpose.
+        Some(flow.finding(INWARD, origin, "The normals may face inwards", detail)?.into_note())
+    };
+    let value = "ON ? -a : PROBE ? vec3(0.0) : a".to_owned();
+    Some(Suspect {
+        place,
+        edit: Edit::Around,
+        result: VEC3,
+        parameters: vec![VEC3],
+        value,
+        explain: Box::new(explain),
+    })
+}
+
 /// From inside a room or a sky, some of it is behind the eye.
 fn is_seen_from_outside(flow: &Flow<'_, '_, '_>) -> bool {
     flow.case
@@ -158,14 +215,11 @@ fn is_seen_from_outside(flow: &Flow<'_, '_, '_>) -> bool {
 
 fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect<'a>> {
     let place = *call.call_of(&["tan"])?.first()?;
-    let is_view_angle = |part: &Place<'_>| {
-        ["fov", "field", "angle", "degree"].iter().any(|word| flow.text(*part).to_lowercase().contains(word))
-    };
     let sources = flow.sources(place);
     let is_in_constant =
         call.node.ancestors().any(|outer| outer.kind() == Kind::Declaration && outer.is(&["const"]));
     // An angle that grows with time passes any number.
-    (sources.iter().any(is_view_angle) && flow.is_fixed(place) && !is_in_constant).then_some(())?;
+    (flow.is_fixed(place) && !is_in_constant).then_some(())?;
     let explain = move |effect: &Effect<'_>| {
         let detail = format!("{} is far more than half a turn, which is 3.14.", flow.quoted(place));
         let finding = flow.finding(IN_DEGREES, call, "`tan` is given degrees", detail)?;
@@ -173,11 +227,12 @@ fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect
         let is_handed = |part: &&Place<'_>| {
             let call =
                 part.node.parent().filter(|call| call.kind() == Kind::Call && call.symbol_id().is_some());
-            call.is_some() && part.node.value().is_some_and(|value| value >= 10.0)
+            let given = || flow.value_of(flow.uniform(**part)?).first().copied();
+            call.is_some() && part.node.value().or_else(given).is_some_and(|value| value >= 10.0)
         };
         let degrees = *sources.iter().find(is_handed).unwrap_or(&place);
         let fix = flow.rewriting(degrees, &format!("radians({})", flow.text(degrees)));
-        let finding = if degrees == place { finding } else { flow.moved_to(finding, degrees, call) };
+        let finding = if degrees == place { finding } else { flow.moved_to(finding, degrees.at(degrees.node.parent()?), call) };
         Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
     };
     let (result, value) =

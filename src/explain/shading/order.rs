@@ -1,6 +1,9 @@
 //! Matrices that are multiplied in the wrong order, or that leave an object at the eye.
 
-use super::flow::{Flow, Place};
+use super::{
+    flow::{Flow, Place},
+    vectors::Meaning,
+};
 use crate::{
     explain::{
         Case, Finding, Fix,
@@ -85,7 +88,14 @@ fn at_the_eye(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
     let is_moved = case.draw().model.translate != Model::default().translate;
     // Among other draws it may be a sky or a room, unless it was moved to the eye.
     let is_meant = case.preset().draws.len() > 1 && !is_moved;
-    (nearest <= 0.0 && farthest >= 0.0 && !is_meant && !case.is_visible()).then_some(())?;
+    // A lit model that shows from its own middle may still be a room.
+    let is_in_middle = || {
+        let mut inputs = case.interface().into_iter().flat_map(|interface| &interface.inputs);
+        (nearest + farthest).abs() < 0.05 * (farthest - nearest)
+            && inputs.any(|input| flow.meaning_of_input(&input.name) == Some(Meaning::Normal))
+    };
+    (nearest <= 0.0 && farthest >= 0.0 && !is_meant && (!case.is_visible() || is_in_middle()))
+        .then_some(())?;
     let distance = 3.0 * (farthest - nearest).max(1.0).ceil();
     let (title, detail) = ("The object is at the eye", "Nothing moves it away, to where the camera looks.");
     let viewer = Viewer::of(case);
@@ -118,13 +128,18 @@ fn at_the_eye(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
         })
     };
     let of_model = || {
-        let (mut model, label) = (case.draw().model, format!("Move it {distance} along -z"));
+        let (mut model, mut label) = (case.draw().model, format!("Move it {distance} along -z"));
         model.translate[2].0 -= distance;
+        if viewer.views && is_moved {
+            (model.translate, label) = (viewer.camera.target, "Move it to the camera's target".to_owned());
+        }
         let fix = case.if_it_shows(Fix::draw(label, case.index, move |draw| draw.model = model))?;
         Some(
             Finding::new(AT_THE_EYE, case.at(Field::MODEL).field(Field::TRANSLATE), title, detail)
                 .with_fix(fix),
         )
     };
-    viewer.views.then(of_camera).flatten().filter(|_| !is_moved).or_else(of_numbers).or_else(of_model)
+    let is_cameras = viewer.views && !is_moved && viewer.camera.eye != Model::default().translate;
+    let finding = is_cameras.then(of_camera).flatten().or_else(of_numbers).or_else(of_model)?;
+    Some(if case.is_visible() { finding.into_note() } else { finding })
 }

@@ -7,7 +7,11 @@ use super::{
     flow::{Flow, Place},
     vectors::{Meaning, Space, Vector},
 };
-use crate::explain::{Finding, checks::camera::Viewer, rule::rules};
+use crate::{
+    explain::{Finding, checks::camera::Viewer, rule::rules},
+    glsl::Storage,
+    preset::Uniform,
+};
 
 rules! {
     "Spaces";
@@ -26,6 +30,7 @@ pub fn check(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
     let meetings: Vec<Meeting<'_>> = flow.places().filter_map(|place| meeting(flow, place)).collect();
     let found = meetings.iter().find_map(|meeting| mixed(flow, meeting, &meetings));
     found
+        .or_else(|| meetings.iter().find_map(|meeting| view_unused(flow, meeting)))
         .or_else(|| meetings.iter().find_map(|meeting| not_turned(flow, meeting)))
         .filter(|_| flow.case.is_visible())
 }
@@ -112,6 +117,35 @@ fn mixed(flow: &Flow<'_, '_, '_>, meeting: &Meeting<'_>, all: &[Meeting<'_>]) ->
         .filter(|name| name.starts_with('`'))
         .unwrap_or("This vector".to_owned());
     flow.finding(MIXED, sides[odd].1, format!("{name} is in {}, and the rest is not", sides[odd].0), detail)
+}
+
+/// A light meets view space as it is given, while the view matrix that the same shader declares goes unused.
+fn view_unused(
+    flow: &Flow<'_, '_, '_>,
+    Meeting { place, operands, vectors }: &Meeting<'_>,
+) -> Option<Finding> {
+    let (case, stage) = (flow.case, flow.stages[place.stage].0);
+    let placed = vectors.iter().position(|vector| matches!(vector.space, Some((Space::View, _))))?;
+    let (name, _) = case.draw().uniforms.iter().find(|(name, source)| {
+        let is_active = case.planned().program.uniforms().iter().any(|uniform| uniform.name == **name);
+        **source == Uniform::View && !is_active && case.mentions(stage, name)
+    })?;
+    let light = flow.origin(operands[1 - placed]);
+    let is_as_given = flow.sources(light).into_iter().all(|part| {
+        part.numeric().is_none_or(|of| of.columns == 1) && flow.storage(part) != Some(Storage::In)
+    });
+    (is_as_given
+        && !light.node.is_constant()
+        && light.floats()?.rows == 3
+        && differ(flow, [Space::World, Space::View], true))
+    .then_some(())?;
+    let detail = format!(
+        "It meets {}, which is in view space, while `{name}` is not used.",
+        flow.quoted(operands[placed])
+    );
+    let title = format!("{} is not taken into view space", flow.quoted(light));
+    // It may be given in view space already.
+    Some(flow.finding(MIXED, light, title, detail)?.into_note())
 }
 
 /// A light whose space is not known may be given in the object's own, but hardly while that spins.

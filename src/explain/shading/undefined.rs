@@ -47,7 +47,7 @@ const PARTIALS: [Partial; 7] = [
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
     Partial { names: &["sqrt"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN", rare: "F(-a)",
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
-    Partial { names: &["log", "log2", "inversesqrt"], is_outside: "a <= 0.0", sensible: "F(1e-6)", possible: "(a < 0.0 ? NAN : F(a))", rare: "(a < 0.0 ? F(-a) : F(1e-6))",
+    Partial { names: &["log", "log2", "inversesqrt"], is_outside: "a <= 0.0", sensible: "(a < 0.0 ? 0.5 : F(1e-6))", possible: "(a < 0.0 ? NAN : F(a))", rare: "F(max(-a, 1e-6))",
         title: "of 0 or less", fault: "is 0 or below", kept_inside: Some("max({}, 1e-6)") },
     Partial { names: &["acos", "asin"], is_outside: "abs(a) > 1.0", sensible: "F(sign(a))", possible: "NAN", rare: "F(abs(a) > 1.001 ? 0.0 : sign(a))",
         title: "outside -1 to 1", fault: "is outside that range", kept_inside: Some("clamp({}, -1.0, 1.0)") },
@@ -175,13 +175,42 @@ fn undefined(
 
 /// A value that is wrong at every pixel alike is to be mended where it is made.
 fn at_fixed_origin(flow: &Flow<'_, '_, '_>, finding: Finding, value: Place<'_>) -> Finding {
-    if flow.is_fixed(value) { flow.moved_to(finding, flow.origin(value), value) } else { finding }
+    let origin = flow.origin(value);
+    let mut names =
+        origin.node.descendants().filter(|part| part.kind() == Kind::Name).map(|name| origin.at(name));
+    // What is worked out on the spot from one uniform is that uniform's fault.
+    let only = names.next().filter(|first| {
+        origin == value.without_parentheses()
+            && flow.uniform(*first).is_some()
+            && names.all(|name| name.node.text() == first.node.text())
+    });
+    if flow.is_fixed(value) { flow.moved_to(finding, only.unwrap_or(origin), value) } else { finding }
+}
+
+/// Of two parallel vectors, the one that is given as such. If that is the usual +Y, it is the eye that stands wrong.
+fn up_or_eye<'a>(flow: &'a Flow<'_, '_, '_>, [a, b]: [Place<'a>; 2]) -> Option<Place<'a>> {
+    let is_given = |place: Place<'_>| {
+        place.floats().is_some_and(|of| of.rows == 3)
+            && (place.node.is_constant() || flow.uniform(place).is_some())
+    };
+    let (up, view) = [(a, b), (b, a)].into_iter().find(|&(up, _)| is_given(flow.origin(up)))?;
+    let numbers = match flow.uniform(flow.origin(up)) {
+        Some(uniform) => flow.value_of(uniform),
+        None => flow.origin(up).node.children().filter_map(Node::value).collect(),
+    };
+    let is_eye = |part: &Place<'_>| {
+        is_given(*part) && (part.node.is_in(Kind::Initializer) || part.node.kind() == Kind::Name)
+    };
+    let eye = flow.sources(view).into_iter().find(is_eye);
+    Some(eye.filter(|_| numbers == [0.0, 1.0, 0.0]).unwrap_or(up))
 }
 
 fn normalize<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'a>> {
     let (&[vector], result) = (&place.call_of(&["normalize"])?[..], place.floats()?) else { return None };
     // Any direction would do. With none, the light that NaN puts out would stay out.
-    let value = format!("dot(a, a) == 0.0 ? (ON ? {result}(NAN) : normalize({result}(1.0))) : normalize(a)");
+    let value = format!(
+        "dot(a, a) == 0.0 ? (ON ? {result}(NAN) : normalize({result}(RARE ? -1.0 : 1.0))) : normalize(a)"
+    );
     let explain = move |effect: &Effect<'_>| {
         let title = "`normalize` of a zero vector is undefined".to_owned();
         let (cause, culprit) = match flow.origin(vector).call_of(&["cross"]).as_deref() {
@@ -191,7 +220,7 @@ fn normalize<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect
                     flow.quoted(a),
                     flow.quoted(b)
                 ),
-                [a, b].into_iter().find(|&one| flow.origin(one).node.is_constant()).unwrap_or(vector),
+                up_or_eye(flow, [a, b]).unwrap_or(vector),
             ),
             _ => (format!("{} has no length", flow.quoted(vector)), vector),
         };
@@ -255,10 +284,15 @@ fn index<'a>(flow: &'a Flow<'_, '_, '_>, element: Place<'a>) -> Option<Suspect<'
         let title = format!("The index runs outside {}", flow.quoted(array));
         let cause = format!("{} is not within 0 to {last}", flow.quoted(place));
         let finding = undefined(flow, PAST_THE_ARRAY, element, title, &cause, effect)?;
-        // A loop's counter goes as far as its condition lets it.
+        // A loop's counter goes as far as its condition lets it. One that starts below 0 was never meant as an index.
         let declared = place.node.symbol().map(|symbol| flow.tree(place).declaration(symbol));
-        let counted = declared.and_then(|name| name.parent()?.parent()?.child_of(Kind::Condition)?.child(0));
-        Some(flow.moved_to(finding, counted.map_or_else(|| flow.origin(place), |it| place.at(it)), place))
+        let origin =
+            match declared.and_then(|name| name.parent()?.parent()?.child_of(Kind::Condition)?.child(0)) {
+                Some(_) if declared.and_then(|name| name.child(0)?.child(0)?.value()) < Some(0.0) => place,
+                Some(condition) => place.at(condition),
+                None => flow.origin(place),
+            };
+        Some(flow.moved_to(finding, origin, place))
     };
     Some(Suspect {
         place,

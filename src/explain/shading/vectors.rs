@@ -154,6 +154,8 @@ impl Flow<'_, '_, '_> {
             let is_derived = ["norm", "inv", "trans"]
                 .iter()
                 .any(|word| name.contains(word) && !name.contains("transform") && !name.contains("translat"));
+            let source = uniforms::built_in(self.case.draw(), uniform);
+            let is_derived = is_derived && !matches!(source, Some(Uniform::Model | Uniform::ModelView));
             return Some(Matrix { spaces: self.spaces_of(uniform), is_derived });
         }
         if let Some(definitions) = self.definitions(place) {
