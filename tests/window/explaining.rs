@@ -108,3 +108,22 @@ fn black_on_another_background_is_traced_to_the_unset_uniform() {
     lab.click(&lab.name_with("Set it to"));
     lab.assert_color(INSIDE, MIXED);
 }
+
+#[test]
+fn undefined_arithmetic_shows_its_pixels_and_is_mended() {
+    let mut lab = explained(
+        r##"Preset(format: 1, draws: [(count: 3,
+            vertex: Text("#version 330 core\nout float x; void main() {
+                gl_Position = vec4(gl_VertexID % 2 * 4 - 1, gl_VertexID / 2 * 4 - 1, 0, 1); x = gl_Position.x; }"),
+            fragment: Text("#version 330 core\nin float x; out vec4 color;
+                void main() { color = vec4(0.5 + 0.5 * vec3(pow(x, 8.0)), 1); }"))])"##,
+    );
+    assert_eq!(titles(&lab), ["pow of a negative number is undefined"]);
+    lab.assert_shows("50% of");
+    lab.widget("Show those pixels").hover();
+    lab.harness.run_steps(3);
+    lab.assert_shows("It reaches the pixels in magenta.");
+    lab.click("Write max(x, 0.0)");
+    lab.rest();
+    lab.assert_shows("Nothing looks wrong.");
+}

@@ -232,7 +232,11 @@ fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect
         };
         let degrees = *sources.iter().find(is_handed).unwrap_or(&place);
         let fix = flow.rewriting(degrees, &format!("radians({})", flow.text(degrees)));
-        let finding = if degrees == place { finding } else { flow.moved_to(finding, degrees.at(degrees.node.parent()?), call) };
+        let finding = if degrees == place {
+            finding
+        } else {
+            flow.moved_to(finding, degrees.at(degrees.node.parent()?), call)
+        };
         Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
     };
     let (result, value) =

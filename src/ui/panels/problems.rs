@@ -131,7 +131,7 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
                 fix.apply(cx.draft);
                 cx.view.tabs.show_change(cx.scene.preset(), cx.draft);
             } else if (button.hovered() || button.has_focus()) && is_current {
-                preview(ui, cx, fix.preview.as_ref(), button.id);
+                preview(ui, cx, fix.preview.as_ref(), "With the fix, it looks like this.", button.id);
             }
         }
         if finding.pixels.is_some() {
@@ -140,7 +140,7 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
                 button.request_focus();
             }
             if (button.hovered() || button.has_focus()) && is_current {
-                preview(ui, cx, finding.pixels.as_ref(), button.id);
+                preview(ui, cx, finding.pixels.as_ref(), "It reaches the pixels in magenta.", button.id);
             }
         }
         is_open = !cx.explainer.switched_off && (is_open ^ ui.button("Why?").clicked());
@@ -158,10 +158,10 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
     is_open
 }
 
-fn preview(ui: &Ui, cx: &mut PanelContext<'_>, picture: Option<&Picture>, button: Id) {
+fn preview(ui: &Ui, cx: &mut PanelContext<'_>, picture: Option<&Picture>, caption: &'static str, button: Id) {
     let Some(picture) = picture else { return };
     let key = button.with(cx.explainer.answered);
-    cx.view.viewport.preview(key, || {
+    cx.view.viewport.preview(key, caption, || {
         ui.request_repaint();
         widgets::texture(ui.ctx(), picture, TextureOptions::NEAREST)
     });

@@ -42,7 +42,9 @@ fn a_mistake_that_rests_on_nothing_unknown_is_named() {
         ("glow-no-vao.rs", &["26: source-mistake"]),
         ("lwjgl-no-flip.java", &["23: source-mistake"]),
         ("mat4-attribute-size-one.html", &["20: source-mistake", "29: input-not-fed"]),
-        ("object-at-eye.html", &["8: w-is-zero"]),
+        ("normal-not-normalized.cpp", &["19: not-unit-length"]),
+        ("object-at-eye.html", &["25: object-at-the-eye"]),
+        ("std140-vec3-struct.cpp", &["4: source-mistake"]),
         ("typed-array-no-brackets.html", &["25: source-mistake"]),
     ];
     for (name, expected) in cases {
@@ -60,7 +62,6 @@ fn what_is_guessed_or_mended_is_said_and_gives_3() {
         ("location-minus-one.html", "OpenGL gives -1"),
         ("moderngl-doubles.py", "no draw call was found"),
         ("shader-path.cpp", ":16: added: `plain.vert` for `glsl/plain.vert`"),
-        ("std140-vec3-struct.cpp", "`std140`"),
         ("unknown-data-false-alarm.html", "`Shapes.triangle()` is not known"),
     ];
     for (name, words) in cases {

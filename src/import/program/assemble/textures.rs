@@ -138,7 +138,7 @@ impl Assembly<'_, '_> {
             (faces, _) => {
                 let what = match faces.first() {
                     Some(Texels::Image(path, _)) if path.len() < 500 => {
-                        format!("`{path}`, which is no PNG or JPEG beside the program")
+                        format!("`{path}`, which is not an image beside the program")
                     }
                     _ => format!("the image of `{stem}`, which could not be followed"),
                 };

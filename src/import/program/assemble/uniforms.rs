@@ -94,6 +94,9 @@ impl Assembly<'_, '_> {
                     let source = matrix
                         .or_else(|| built_in_source(key, glsl_type, &moments, other, size))
                         .unwrap_or_else(|| tidy(moments[0]));
+                    if matches!(source, Uniform::Model | Uniform::ModelView | Uniform::ModelViewProjection) {
+                        self.came_from(FieldPath::draw(index).field(Field::MODEL), at);
+                    }
                     let is_fixed = matches!(source, Uniform::Value(_));
                     let moves = matches!(source, Uniform::Time | Uniform::Frame | Uniform::Delta)
                         || (source.uses_model() && draw.model.spins());

@@ -75,9 +75,9 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         return paused_notice(ui, cx, rect);
     }
 
-    if let Some((_, preview)) = &cx.view.viewport.preview {
+    if let Some((_, preview, caption)) = &cx.view.viewport.preview {
         widgets::image(ui.painter(), preview, rect);
-        return banner(ui, rect, "With the fix, it looks like this.", Palette::of(ui).accent);
+        return banner(ui, rect, caption, Palette::of(ui).accent);
     }
     if cx.view.viewport.outside.is_some() {
         outside::show(ui, cx, &response, cx.tracer.traced());

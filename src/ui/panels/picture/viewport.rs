@@ -28,7 +28,7 @@ pub struct Viewport {
     just_picked: bool,
     pub(super) dragged_vertex: Option<(VertexDrag, Focus)>,
     /// The picture that a fix would give, shown for as long as its button is pointed at.
-    pub(super) preview: Option<(Id, TextureHandle)>,
+    pub(super) preview: Option<(Id, TextureHandle, &'static str)>,
     is_previewing: bool,
 }
 
@@ -90,9 +90,9 @@ impl Viewport {
     }
 
     /// Shows a texture in place of the picture, in this frame. It is made once for each key.
-    pub fn preview(&mut self, key: Id, make: impl FnOnce() -> Option<TextureHandle>) {
+    pub fn preview(&mut self, key: Id, caption: &'static str, make: impl FnOnce() -> Option<TextureHandle>) {
         self.preview =
-            self.preview.take().filter(|(shown, _)| *shown == key).or_else(|| Some((key, make()?)));
+            self.preview.take().filter(|(shown, ..)| *shown == key).or_else(|| Some((key, make()?, caption)));
         self.is_previewing = true;
     }
 
