@@ -120,3 +120,7 @@ pub const SEPARATE_BUFFERS: usize = 4;
 pub const SEPARATE_COMPONENTS: usize = 4;
 /// A block's offset is a multiple of this on every driver.
 pub const BLOCK_ALIGNMENT: i64 = 256;
+/// One upload of a program that is run.
+pub const UPLOAD_BYTES: usize = 256 << 20;
+/// The memory that following such a program may take.
+pub const RECORDING_BYTES: usize = 2 << 30;

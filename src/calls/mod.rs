@@ -1,0 +1,20 @@
+//! OpenGL calls as plain data, and what they amount to.
+//!
+//! A recorder sends `Message`s. `state` keeps OpenGL's state by them, and notes each draw with all that it reads.
+//! `Tracker` cuts that into frames. Of a `Frame`, `assemble` makes a preset, and `mistakes` says what is wrong with the
+//! calls themselves.
+
+mod assemble;
+mod call;
+mod frame;
+mod message;
+mod mistakes;
+mod registry;
+mod state;
+
+pub use assemble::{Assembled, assemble};
+pub use call::{Argument, Call, Mark, Object};
+pub use frame::{Frame, Logged, Tracker};
+pub use message::{Api, Message, StackFrame};
+pub use mistakes::{Mistake, mistakes};
+pub use state::{Bound, Gap};
