@@ -99,9 +99,10 @@ impl Arguments<'_> {
                 Content::Texts => wire.argument(Argument::Text).text(&self.texts(address)),
                 Content::Bytes | Content::Pixels => match self.bytes(content) {
                     None => wire.argument(Argument::Number).float(value),
-                    Some(bytes @ ..=MOST_BYTES) => {
-                        wire.argument(Argument::Bytes).bytes(slice::from_raw_parts(address as _, bytes)).count(0)
-                    }
+                    Some(bytes @ ..=MOST_BYTES) => wire
+                        .argument(Argument::Bytes)
+                        .bytes(slice::from_raw_parts(address as _, bytes))
+                        .count(0),
                     Some(bytes) => wire.argument(Argument::TooLarge).count(bytes),
                 },
             };

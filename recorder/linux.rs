@@ -22,7 +22,8 @@ use crate::{
 const RTLD_NEXT: usize = usize::MAX;
 const RTLD_LAZY_NOLOAD: i32 = 5;
 const RTLD_DL_LINKMAP: i32 = 2;
-const LIBRARIES: [&CStr; 5] = [c"libGL.so.1", c"libOpenGL.so.0", c"libGLESv2.so.2", c"libGLX.so.0", c"libEGL.so.1"];
+const LIBRARIES: [&CStr; 5] =
+    [c"libGL.so.1", c"libOpenGL.so.0", c"libGLESv2.so.2", c"libGLX.so.0", c"libEGL.so.1"];
 
 unsafe extern "C" {
     fn dlvsym(library: usize, symbol: *const c_char, version: *const c_char) -> usize;
@@ -47,8 +48,12 @@ impl Surface {
             let mut pixels = 0;
             match (handle, is_egl) {
                 (0, _) => {}
-                (_, true) => gl!(eglQuerySurface(display => usize, handle => usize, of_egl => u32, &mut pixels => *mut u32)),
-                (_, false) => gl!(glXQueryDrawable(display => usize, handle => usize, of_glx => u32, &mut pixels => *mut u32)),
+                (_, true) => {
+                    gl!(eglQuerySurface(display => usize, handle => usize, of_egl => u32, &mut pixels => *mut u32))
+                }
+                (_, false) => {
+                    gl!(glXQueryDrawable(display => usize, handle => usize, of_glx => u32, &mut pixels => *mut u32))
+                }
             }
             pixels as usize
         };
@@ -108,7 +113,11 @@ unsafe extern "C" fn real_dlsym() -> unsafe extern "C" fn(usize, *const c_char) 
 unsafe extern "C" fn choose_dlsym(library: usize, name: *const u8) -> usize {
     let start = name.add(usize::from(*name == b'e'));
     let is_opengl = *start == b'g' && *start.add(1) == b'l' && (*start.add(2)).is_ascii_uppercase();
-    if is_opengl && library != RTLD_NEXT { hooking_dlsym as *const () as usize } else { real_dlsym() as usize }
+    if is_opengl && library != RTLD_NEXT {
+        hooking_dlsym as *const () as usize
+    } else {
+        real_dlsym() as usize
+    }
 }
 
 unsafe extern "C" fn hooking_dlsym(library: usize, name: *const c_char) -> usize {
@@ -131,9 +140,11 @@ unsafe extern "C" fn dlsym(library: usize, name: *const c_char) -> usize {
 /// The driver's own function, from whichever of its libraries the program has loaded.
 pub unsafe fn find(symbol: &CStr) -> usize {
     let loaded = LIBRARIES.iter().map(|name| dlopen(name.as_ptr(), RTLD_LAZY_NOLOAD)).filter(|&it| it != 0);
-    let exported = [RTLD_NEXT].into_iter().chain(loaded).map(|library| real_dlsym()(library, symbol.as_ptr()));
+    let exported =
+        [RTLD_NEXT].into_iter().chain(loaded).map(|library| real_dlsym()(library, symbol.as_ptr()));
     let loaders = HOOKS[..3].iter().filter_map(Function::known);
-    let given = loaders.map(|it| transmute_copy::<_, unsafe extern "C" fn(*const c_char) -> usize>(&it)(symbol.as_ptr()));
+    let given = loaders
+        .map(|it| transmute_copy::<_, unsafe extern "C" fn(*const c_char) -> usize>(&it)(symbol.as_ptr()));
     let found = exported.chain(given).find(|&address| address != 0);
     // What was not found on the way is not the program's error.
     dlerror();

@@ -46,8 +46,12 @@ impl Memory {
     pub unsafe fn unmap(&mut self, wire: &mut Wire, call: Arguments<'_>) {
         let (buffer, mut address) = (call.values[0] as u32, 0);
         match call.get(&["target"]) {
-            Some(_) => gl!(glGetBufferPointerv(buffer => u32, BUFFER_MAP_POINTER => u32, &mut address => *mut usize)),
-            None => gl!(glGetNamedBufferPointerv(buffer => u32, BUFFER_MAP_POINTER => u32, &mut address => *mut usize)),
+            Some(_) => {
+                gl!(glGetBufferPointerv(buffer => u32, BUFFER_MAP_POINTER => u32, &mut address => *mut usize))
+            }
+            None => {
+                gl!(glGetNamedBufferPointerv(buffer => u32, BUFFER_MAP_POINTER => u32, &mut address => *mut usize))
+            }
         }
         if let Some(mapping) = self.mappings.remove(&address) {
             send(wire, address, slice::from_raw_parts(address as _, mapping.length));
@@ -60,12 +64,18 @@ impl Memory {
             "glMapBuffer" | "glMapNamedBuffer" if call.count(&["access"], 0) != READ_ONLY => {
                 let (buffer, mut size) = (call.values[0] as u32, 0);
                 match call.get(&["target"]) {
-                    Some(_) => gl!(glGetBufferParameteriv(buffer => u32, BUFFER_SIZE => u32, &mut size => *mut u32)),
-                    None => gl!(glGetNamedBufferParameteriv(buffer => u32, BUFFER_SIZE => u32, &mut size => *mut u32)),
+                    Some(_) => {
+                        gl!(glGetBufferParameteriv(buffer => u32, BUFFER_SIZE => u32, &mut size => *mut u32))
+                    }
+                    None => {
+                        gl!(glGetNamedBufferParameteriv(buffer => u32, BUFFER_SIZE => u32, &mut size => *mut u32))
+                    }
                 }
                 self.map(result as usize, size as usize, false);
             }
-            "glMapBufferRange" | "glMapNamedBufferRange" if call.count(&["access"], 0) & MAP_WRITE_BIT != 0 => {
+            "glMapBufferRange" | "glMapNamedBufferRange"
+                if call.count(&["access"], 0) & MAP_WRITE_BIT != 0 =>
+            {
                 let is_persistent = call.count(&["access"], 0) & MAP_PERSISTENT_BIT != 0;
                 self.map(result as usize, call.count(&["length"], 0), is_persistent);
             }
@@ -116,7 +126,8 @@ impl Memory {
                     gl!(glGetBufferSubData(ELEMENT_ARRAY_BUFFER => u32, address => usize,
                         indices.len() => usize, indices.as_mut_ptr() => *mut u8));
                 }
-                let index = |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte));
+                let index =
+                    |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte));
                 let restart = (1 << (8 * width)) - 1;
                 let last = indices.chunks(width).map(index).filter(|&index| index != restart).max()?;
                 last + 1 + call.count(&["basevertex"], 0)
@@ -130,12 +141,15 @@ impl Memory {
             };
             let [1, 0, size, kind, stride] = ATTRIBUTE_SETTINGS.map(setting) else { continue };
             let divisor = if context::current().is_at_least(33, 30) { setting(ATTRIBUTE_DIVISOR) } else { 0 };
-            let elements = if divisor == 0 { vertices } else { call.count(&["instancecount"], 1).div_ceil(divisor) };
+            let elements =
+                if divisor == 0 { vertices } else { call.count(&["instancecount"], 1).div_ceil(divisor) };
             let length = number_bytes(kind as u32).map_or(4, |bytes| bytes * size.min(4));
             let mut address = 0;
             gl!(glGetVertexAttribPointerv(attribute => u32, ATTRIBUTE_POINTER => u32, &mut address => *mut usize));
             let bytes = elements.checked_sub(1)? * if stride == 0 { length } else { stride } + length;
-            if let Some(bytes) = Some(bytes).filter(|&it| it <= MOST_BYTES).and_then(|it| system::read_memory(address, it)) {
+            if let Some(bytes) =
+                Some(bytes).filter(|&it| it <= MOST_BYTES).and_then(|it| system::read_memory(address, it))
+            {
                 send(wire, address, &bytes);
             }
         }

@@ -24,7 +24,10 @@
   let sending = Promise.resolve();
   const encoder = new TextEncoder();
 
-  /** Gives where so many more bytes start. @param {number} length */
+  /**
+   * Gives where so many more bytes start.
+   * @param {number} length
+   */
   function reserve(length) {
     if (used + length > bytes.length) {
       const larger = new Uint8Array(2 * used + length);
@@ -34,7 +37,10 @@
     return (used += length) - length;
   }
 
-  /** Any unsigned numbers, flags, variants or lengths. @param {(number | boolean)[]} numbers */
+  /**
+   * Any unsigned numbers, flags, variants or lengths.
+   * @param {(number | boolean)[]} numbers
+   */
   function count(...numbers) {
     for (let number of numbers.map(Number)) {
       do {
@@ -80,7 +86,10 @@
   /** @type {Map<string, number>} */
   const stacks = new Map();
 
-  /** Stacks are numbered from 1, as they are sent. @param {string} text */
+  /**
+   * Stacks are numbered from 1, as they are sent.
+   * @param {string} text
+   */
   function stackNumber(text) {
     if (!stacks.has(text)) {
       const places = [...text.matchAll(/(https?:\/\/[^\s?#]+)\S*?:(\d+):\d+/g)];
@@ -97,7 +106,10 @@
 
   /** @type {WeakMap<object, number>} */
   const names = new WeakMap();
-  /** The location that each uniform is given, by its program and its name. @type {WeakMap<object, Map<string, number>>} */
+  /**
+   * The location that each uniform is given, by its program and its name.
+   * @type {WeakMap<object, Map<string, number>>}
+   */
   const locations = new WeakMap();
   let lastName = 0;
   /** @type {Record<string, number>} */
@@ -112,7 +124,10 @@
     return names.get(value) ?? (value.length === undefined ? 0 : Array.from(value, Number));
   }
 
-  /** An array's bytes, or so many of its elements from one on. @param {any} source @returns {Argument} */
+  /**
+   * An array's bytes, or so many of its elements from one on.
+   * @param {any} source @returns {Argument}
+   */
   function data(source, first = 0, length = 0) {
     if (source?.byteLength === undefined) return Number(source) || 0;
     const [size, start] = [source.BYTES_PER_ELEMENT ?? 1, source.byteOffset ?? 0];
@@ -120,13 +135,19 @@
     return { bytes: all.subarray(first * size, length ? (first + length) * size : undefined), type: TYPES[source.constructor.name] ?? 0 };
   }
 
-  /** `size` and `data`. A plain array has no bytes. @param {Argument} given @returns {Argument[]} */
+  /**
+   * `size` and `data`. A plain array has no bytes.
+   * @param {Argument} given @returns {Argument[]}
+   */
   const sized = (given) => (typeof given == "object" && "bytes" in given ? [given.bytes.length, given] : [given, 0]);
 
   /** @type {Context | undefined} */
   let decoder;
 
-  /** An image's width, height and RGBA bytes, as `gl` would unpack them. @param {Context} gl @param {any} image */
+  /**
+   * An image's width, height and RGBA bytes, as `gl` would unpack them.
+   * @param {Context} gl @param {any} image
+   */
   function decoded(gl, image) {
     const own = (decoder ??= /** @type {Context} */ (getContext.call(document.createElement("canvas"), "webgl2")));
     const width = image.naturalWidth ?? image.videoWidth ?? image.displayWidth ?? image.width;
@@ -161,7 +182,10 @@
     return [...before, { texels }];
   }
 
-  /** `null` for a query. @param {Context} gl @param {string} name @param {any[]} given @param {any} result @returns {Call | null} */
+  /**
+   * `null` for a query.
+   * @param {Context} gl @param {string} name @param {any[]} given @param {any} result @returns {Call | null}
+   */
   function translated(gl, name, given, result) {
     const [a, b, c, d, e] = given;
     const own = "gl" + name[0].toUpperCase() + name.slice(1);
@@ -239,7 +263,10 @@
     });
   }
 
-  /** Reads the browser's error, and keeps it for the page. @param {Context} gl */
+  /**
+   * Reads the browser's error, and keeps it for the page.
+   * @param {Context} gl
+   */
   function error(gl) {
     const code = gl.getError();
     if (code) contexts.get(gl)?.errors.add(code);
@@ -272,7 +299,10 @@
     }
   }
 
-  /** Wraps the methods of a context or of an extension, which has `gl` as its context. @param {any} owner @param {Context} [context] */
+  /**
+   * Wraps the methods of a context or of an extension, which has `gl` as its context.
+   * @param {any} owner @param {Context} [context]
+   */
   function wrap(owner, context) {
     for (const [key, { value: real }] of Object.entries(Object.getOwnPropertyDescriptors(owner))) {
       if (typeof real != "function" || key == "constructor") continue;
@@ -297,7 +327,10 @@
     }
   }
 
-  /** Whatever goes wrong in the recorder is kept from the page. @param {() => void} work */
+  /**
+   * Whatever goes wrong in the recorder is kept from the page.
+   * @param {() => void} work
+   */
   function inside(work) {
     isInside = true;
     try {
@@ -308,7 +341,10 @@
     isInside = false;
   }
 
-  /** The canvas's pixels, from the bottom row. @param {Context} gl */
+  /**
+   * The canvas's pixels, from the bottom row.
+   * @param {Context} gl
+   */
   function picture(gl) {
     const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
     const [target, bound] = gl.READ_FRAMEBUFFER
@@ -360,7 +396,11 @@
     /** @param {any[]} given */
     canvas.prototype.getContext = function (...given) {
       const gl = real.apply(this, given);
-      if (gl?.drawArrays && !contexts.has(gl)) contexts.set(gl, { name: ++lastName, errors: new Set(), hasDrawn: false, shownAt: undefined });
+      if (gl?.drawArrays && !contexts.has(gl)) {
+        contexts.set(gl, { name: ++lastName, errors: new Set(), hasDrawn: false, shownAt: undefined });
+        // The viewport starts as large as the canvas is now.
+        inside(() => makeCurrent(gl));
+      }
       return gl;
     };
   }
@@ -385,6 +425,7 @@
     };
   }
   const send = XMLHttpRequest.prototype.send;
+  /** @param {any} [body] */
   XMLHttpRequest.prototype.send = function (body) {
     this.addEventListener("loadend", beginLoad(), { once: true });
     send.call(this, body);

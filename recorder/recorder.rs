@@ -198,7 +198,9 @@ impl Recorder {
                     self.end_frame(Ending::Flushed, context.surface.size())?;
                 }
                 // A few pixels are read for picking.
-                "glReadPixels" if self.has_drawn && self.frames == 0 && call.values[2..4] >= [8.0, 8.0][..] => {
+                "glReadPixels"
+                    if self.has_drawn && self.frames == 0 && call.values[2..4] >= [8.0, 8.0][..] =>
+                {
                     let [x, y, width, height] = [0, 1, 2, 3].map(|nth| call.values[nth] as usize);
                     self.end_frame(Ending::Read, [x + width, y + height])?;
                 }
@@ -248,10 +250,13 @@ impl Recorder {
         let context = context::current();
         self.follow_context(context);
         // Toolkits swap a few times by themselves.
-        let counts = ending != Ending::Read && (self.has_drawn || self.started.elapsed() > PATIENCE_FOR_A_DRAW);
+        let counts =
+            ending != Ending::Read && (self.has_drawn || self.started.elapsed() > PATIENCE_FOR_A_DRAW);
         *(if counts { &mut self.frames } else { &mut self.early_pictures }) += 1;
         let pixels = match ending {
-            _ if self.frames > self.wanted || (!counts && self.early_pictures > MOST_EARLY_PICTURES) => Vec::new(),
+            _ if self.frames > self.wanted || (!counts && self.early_pictures > MOST_EARLY_PICTURES) => {
+                Vec::new()
+            }
             Ending::Read => context.read(size),
             _ => context.read_window(size),
         };

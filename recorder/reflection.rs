@@ -27,7 +27,8 @@ pub unsafe fn write(wire: &mut Wire, program: u32) {
         gl!(glGetProgramiv(program => u32, name => u32, &mut value => *mut i32));
         value as u32
     };
-    let log = text(|to| gl!(glGetProgramInfoLog(program => u32, TEXT_BYTES => i32, 0 => usize, to => *mut u8)));
+    let log =
+        text(|to| gl!(glGetProgramInfoLog(program => u32, TEXT_BYTES => i32, 0 => usize, to => *mut u8)));
     let is_linked = property(LINK_STATUS) != 0;
     let all = |name, is_known: bool| 0..if is_linked && is_known { property(name) } else { 0 };
     let mut storage_blocks = 0;

@@ -70,7 +70,8 @@ fn content(parameter: &Parameter<'_>, all: &[Parameter<'_>], function: &str) -> 
     let position = |names: &[&str]| all.iter().position(|other| names.contains(&other.name));
     let is_read = parameter.is_const || function.starts_with("glGen") || function.starts_with("glCreate");
     let (count, times) = parameter.length.split_once('*').unwrap_or((parameter.length, "1"));
-    let length = match position(&[count]).or(position(&["n", "count", "drawcount"]).filter(|_| times == "1")) {
+    let length = match position(&[count]).or(position(&["n", "count", "drawcount"]).filter(|_| times == "1"))
+    {
         _ if count.parse::<usize>().is_ok() => format!("Length::Fixed({count})"),
         _ if let Some(count) = position(&["drawcount"]) => format!("Length::Times({count}, 1)"),
         Some(count) => format!("Length::Times({count}, {times})"),

@@ -19,13 +19,19 @@ pub enum Stack {
 impl Stack {
     pub fn take() -> Self {
         // SAFETY: each language's interface is used as its manual says.
-        unsafe { python().or_else(|| java()).map_or_else(|| Self::Addresses(system::backtrace(MOST_FRAMES)), Self::Lines) }
+        unsafe {
+            python()
+                .or_else(|| java())
+                .map_or_else(|| Self::Addresses(system::backtrace(MOST_FRAMES)), Self::Lines)
+        }
     }
 
     pub unsafe fn write(&self, wire: &mut Wire) {
         let (variant, frames) = match self {
             Self::Lines(lines) => (0, lines.clone()),
-            Self::Addresses(all) => (1, all.iter().filter_map(|&address| system::module_of(address)).collect()),
+            Self::Addresses(all) => {
+                (1, all.iter().filter_map(|&address| system::module_of(address)).collect())
+            }
         };
         wire.message(Message::Stack, |wire| {
             wire.count(frames.len());
@@ -70,7 +76,10 @@ unsafe fn python() -> Option<Vec<(Vec<u8>, usize)>> {
         let file = call(attribute, [code, text(c"co_filename")]);
         let name = if file == 0 { 0 } else { call(utf8, [file]) };
         if name != 0 {
-            lines.push((CStr::from_ptr(name as _).to_bytes().to_vec(), call(line_of, [frame]) as u32 as usize));
+            lines.push((
+                CStr::from_ptr(name as _).to_bytes().to_vec(),
+                call(line_of, [frame]) as u32 as usize,
+            ));
         }
         frame = call(back, [frame]);
         owned.extend([file, code, frame]);
@@ -126,7 +135,8 @@ unsafe fn java() -> Option<Vec<(Vec<u8>, usize)>> {
         let package = method.rsplit('/').next()?.rsplitn(3, '.').nth(2).map(|it| it.replace('.', "/") + "/");
         Some(((package.unwrap_or_default() + file).into_bytes(), line.parse().ok()?))
     };
-    let lines = (0..MOST_FRAMES.min(jni(ARRAY_LENGTH, [trace, 0, 0]) as u32 as usize)).filter_map(line).collect();
+    let lines =
+        (0..MOST_FRAMES.min(jni(ARRAY_LENGTH, [trace, 0, 0]) as u32 as usize)).filter_map(line).collect();
     jni(POP_LOCAL_FRAME, [0; 3]);
     Some(lines)
 }

@@ -102,7 +102,7 @@ unsafe extern "system" fn DllMain(_: usize, reason: u32, _: usize) -> i32 {
 unsafe fn started(result: usize, flags: usize, child: usize) -> usize {
     if result as u32 != 0 {
         let [process, thread] = *(child as *const [usize; 2]);
-        inject(process, None).ok();
+        std::env::var_os("VERTEXLAB_RECORDER_LIBRARY").map(|library| inject(process, library.as_ref()));
         if flags as u32 & CREATE_SUSPENDED == 0 {
             ResumeThread(thread);
         }
@@ -129,7 +129,8 @@ unsafe fn hook_imports(module: usize) {
     for library in (table..).step_by(20).take_while(|&library| table != 0 && word(library + 12) != 0) {
         let (names, addresses) = (word(library), (module + word(library + 16)) as *mut usize);
         let entries = (0..).map(|nth| (*((module + names) as *const isize).add(nth), addresses.add(nth)));
-        for (name, address) in entries.take_while(|(name, _)| names != 0 && *name != 0).filter(|it| it.0 > 0) {
+        for (name, address) in entries.take_while(|(name, _)| names != 0 && *name != 0).filter(|it| it.0 > 0)
+        {
             let name = CStr::from_ptr((module + name as usize + 2) as _);
             if hooks::named(name).is_some() && module_at(*address).is_some_and(|owner| is_system(owner)) {
                 let mut access = 0;
@@ -162,14 +163,17 @@ fn path(fill: impl FnOnce(*mut u16, u32) -> u32) -> String {
 /// The system's modules and the graphics driver call one another, and are left as they are.
 unsafe fn is_system(module: usize) -> bool {
     let file = path(|to, most| GetModuleFileNameW(module, to, most)).to_lowercase();
-    file.starts_with(&path(|to, most| GetWindowsDirectoryW(to, most)).to_lowercase()) || file.ends_with("opengl32.dll")
+    file.starts_with(&path(|to, most| GetWindowsDirectoryW(to, most)).to_lowercase())
+        || file.ends_with("opengl32.dll")
 }
 
 /// The system's or the driver's own function.
 pub unsafe fn find(symbol: &CStr) -> usize {
     let exported = |module: &CStr, symbol: &CStr| match GetModuleHandleA(module.as_ptr().cast()) {
         0 => None,
-        module => Some(inject::GetProcAddress(module, symbol.as_ptr().cast())).filter(|&address| address != 0),
+        module => {
+            Some(inject::GetProcAddress(module, symbol.as_ptr().cast())).filter(|&address| address != 0)
+        }
     };
     let from_driver = || {
         let load: unsafe extern "system" fn(*const c_char) -> usize =
@@ -181,7 +185,8 @@ pub unsafe fn find(symbol: &CStr) -> usize {
 }
 
 pub unsafe fn in_any_module(symbol: &CStr) -> usize {
-    let mut addresses = modules().into_iter().map(|module| inject::GetProcAddress(module, symbol.as_ptr().cast()));
+    let mut addresses =
+        modules().into_iter().map(|module| inject::GetProcAddress(module, symbol.as_ptr().cast()));
     addresses.find(|&address| address != 0).unwrap_or(0)
 }
 

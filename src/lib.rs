@@ -1,6 +1,7 @@
 //! Vertexlab shows how vertex data becomes a picture. ARCHITECTURE.md is the map of these modules.
 
 pub mod arrange;
+pub mod calls;
 pub mod cli;
 pub mod counts;
 pub mod course;
@@ -18,6 +19,7 @@ pub mod mesh;
 pub mod preset;
 pub mod record;
 pub mod rename;
+pub mod run;
 pub mod scene;
 pub mod trace;
 pub mod ui;

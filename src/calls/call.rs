@@ -1,5 +1,7 @@
 //! One call. Its arguments go by the registry's names, so the variants of a function are read alike.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Deserializer};
 
 use super::registry::{self, Function};
@@ -73,7 +75,7 @@ impl Object {
     }
 
     /// What to call it where the source does not say.
-    pub fn numbered(self) -> String {
+    fn numbered(self) -> String {
         match self {
             Self::Buffer(name) => format!("buffer{name}"),
             Self::VertexArray(name) => format!("array{name}"),
@@ -82,6 +84,16 @@ impl Object {
             Self::Renderbuffer(name) => format!("renderbuffer{name}"),
             Self::Framebuffer(name) => format!("framebuffer{name}"),
         }
+    }
+}
+
+/// What the program's source calls its objects.
+#[derive(Default)]
+pub struct Names(pub HashMap<Object, String>);
+
+impl Names {
+    pub fn of(&self, object: Object) -> String {
+        self.0.get(&object).cloned().unwrap_or_else(|| object.numbered())
     }
 }
 
@@ -171,7 +183,8 @@ impl Call {
             Argument::Number(number) => spelt_number(name, kind, *number),
             Argument::Numbers(numbers) if numbers.len() > 4 => "[…]".to_owned(),
             Argument::Numbers(numbers) => {
-                let all: Vec<String> = numbers.iter().map(|number| spelt_number(name, kind, *number)).collect();
+                let all: Vec<String> =
+                    numbers.iter().map(|number| spelt_number(name, kind, *number)).collect();
                 format!("[{}]", all.join(", "))
             }
             Argument::Text(text) => format!("{text:?}"),
@@ -193,7 +206,8 @@ fn spelt_number(parameter: &str, kind: &str, number: f64) -> String {
         ("GLenum", "mode") if let Some(mode) = Mode::from_gl(whole) => format!("GL_{}", mode.gl_name()),
         ("GLenum", _) | ("GLint", "param" | "internalformat") => registry::spelt(whole),
         ("GLbitfield", "mask") if whole != 0 && whole & !0x4500 == 0 => {
-            let set: Vec<_> = CLEARED.iter().filter(|(bit, _)| whole & bit != 0).map(|(_, name)| *name).collect();
+            let set: Vec<_> =
+                CLEARED.iter().filter(|(bit, _)| whole & bit != 0).map(|(_, name)| *name).collect();
             set.join(" | ")
         }
         ("GLboolean", _) => (whole != 0).to_string(),

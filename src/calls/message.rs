@@ -106,7 +106,7 @@ pub struct FrameEnd {
 }
 
 impl Message {
-    /// `None` at the end. `buffer` is only there to be used again.
+    /// `None` at the end. Its bytes are left in `buffer`.
     pub fn read(from: &mut impl Read, buffer: &mut Vec<u8>) -> io::Result<Option<Self>> {
         let mut length = [0; 4];
         if from.read_exact(&mut length).is_err() {

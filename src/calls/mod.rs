@@ -7,14 +7,18 @@
 mod assemble;
 mod call;
 mod frame;
+mod history;
 mod message;
 mod mistakes;
 mod registry;
 mod state;
+mod tracker;
 
 pub use assemble::{Assembled, assemble};
-pub use call::{Argument, Call, Mark, Object};
-pub use frame::{Frame, Logged, Tracker};
-pub use message::{Api, Message, StackFrame};
+use call::Argument;
+pub use call::{Call, Mark, Names, Object};
+pub use frame::{Frame, Logged};
+pub use message::{Message, StackFrame};
 pub use mistakes::{Mistake, mistakes};
-pub use state::{Bound, Gap};
+pub use state::{Bound, Gap, Note};
+pub use tracker::{Status, Tracker};

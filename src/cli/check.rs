@@ -48,7 +48,7 @@ pub struct Check {
 }
 
 #[derive(Serialize)]
-struct Report {
+pub(super) struct Report {
     file: PathBuf,
     severity: &'static str,
     rule: &'static str,
@@ -72,8 +72,7 @@ impl Check {
             // One bad file does not keep the others from being checked.
             match input.and_then(|input| self.check(input, driver)) {
                 Ok(found) => {
-                    partial +=
-                        usize::from(is_partial || found.iter().any(|report| report.rule == UNFINISHED.id));
+                    partial += usize::from(is_partial || found.iter().any(Report::is_unfinished));
                     reports.extend(found);
                 }
                 Err(Failure::Preset(message)) => {
@@ -86,16 +85,8 @@ impl Check {
                 }
             }
         }
-        let text = match self.json {
-            true => {
-                serde_json::to_string_pretty(&reports).map_err(|error| Failure::Call(error.to_string()))?
-                    + "\n"
-            }
-            false => reports.iter().map(|report| report.snippet.as_str()).collect(),
-        };
-        std::io::stdout().write_all(text.as_bytes()).ok();
-        let serious = reports.iter().filter(|report| report.severity != Severity::Note.name());
-        match (unreadable, refused + serious.count()) {
+        let serious = print(&reports, self.json)?;
+        match (unreadable, refused + serious) {
             (0, 0) if partial == 0 => Ok(()),
             (0, 0) => Err(Failure::Unchecked(format!(
                 "no problem was found, but in {} something could not be followed or carried over. {WHAT_TO_TRY}",
@@ -151,22 +142,7 @@ impl Check {
         if driver.loss().is_none() {
             input.review(&mut findings, driver);
         }
-        let locate = input.locator();
-        let report = |finding: &Finding| {
-            let (file, place) = locate(&finding.at, finding.line);
-            Report {
-                snippet: snippet(finding, &file, &place),
-                file,
-                severity: finding.severity.name(),
-                rule: finding.rule.id,
-                at: finding.at.to_string(),
-                line: place.line,
-                message: finding.message(),
-                fix: finding.fix.as_ref().map(|fix| fix.label.clone()),
-                consequences: finding.consequences.clone(),
-            }
-        };
-        Ok(findings.iter().map(report).collect())
+        Ok(reports(&input, &findings))
     }
 
     fn save(&self, input: &mut Input<'_>) -> Result<(), Failure> {
@@ -184,6 +160,43 @@ impl Check {
         receipt.files_written().iter().for_each(|file| say_written(file));
         input.document.take_receipt(receipt).map_err(|error| Failure::Call(error.to_string()))
     }
+}
+
+impl Report {
+    pub(super) fn is_unfinished(&self) -> bool {
+        self.rule == UNFINISHED.id
+    }
+}
+
+pub(super) fn reports(input: &Input<'_>, findings: &[Finding]) -> Vec<Report> {
+    let locate = input.locator();
+    let report = |finding: &Finding| {
+        let (file, place) = locate(&finding.at, finding.line);
+        Report {
+            snippet: snippet(finding, &file, &place),
+            file,
+            severity: finding.severity.name(),
+            rule: finding.rule.id,
+            at: finding.at.to_string(),
+            line: place.line,
+            message: finding.message(),
+            fix: finding.fix.as_ref().map(|fix| fix.label.clone()),
+            consequences: finding.consequences.clone(),
+        }
+    };
+    findings.iter().map(report).collect()
+}
+
+/// Gives how many of them are problems.
+pub(super) fn print(reports: &[Report], as_json: bool) -> Result<usize, Failure> {
+    let text = match as_json {
+        true => {
+            serde_json::to_string_pretty(&reports).map_err(|error| Failure::Call(error.to_string()))? + "\n"
+        }
+        false => reports.iter().map(|report| report.snippet.as_str()).collect(),
+    };
+    std::io::stdout().write_all(text.as_bytes()).ok();
+    Ok(reports.iter().filter(|report| report.severity != Severity::Note.name()).count())
 }
 
 fn snippet(finding: &Finding, file: &Path, place: &Location<'_>) -> String {

@@ -11,6 +11,7 @@ mod manual;
 mod new_preset;
 mod pack;
 mod render;
+mod run;
 mod step;
 
 use std::{
@@ -18,10 +19,15 @@ use std::{
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
+    sync::Arc,
     time::Duration,
 };
 
 use clap::{Args, Parser, Subcommand};
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
 
 use crate::{
     document::{Document, Location, OpenError, Progress},
@@ -36,7 +42,8 @@ use crate::{
 use new_preset::NewPreset;
 use step::StepArg;
 
-const WHAT_TO_TRY: &str = "Put the missing files beside it, or import it and fill in the rest in the window";
+const WHAT_TO_TRY: &str =
+    "Put the missing files beside it, or have `vertexlab run` record what it really does";
 
 /// See how vertex data becomes a picture.
 #[derive(Parser)]
@@ -59,6 +66,8 @@ enum Command {
     Inspect(inspect::Inspect),
     /// Make a preset of shaders, a mesh, a table of numbers or a tutorial's source
     Import(import::Import),
+    /// Run a program or a page, and take one of its frames as a preset
+    Run(run::Run),
     /// Write a WebGL page, or a C, Rust or Python program, that draws a preset
     Export(export::Export),
     /// Make one file of a preset, with its shaders, images and meshes inside
@@ -137,13 +146,16 @@ pub fn main() -> ExitCode {
         Some(Command::Inspect(inspect)) => inspect.run(),
         Some(Command::Check(check)) => check.run(),
         Some(Command::Import(import)) => import.run(),
+        Some(Command::Run(run)) => run.run(),
         Some(Command::Export(export)) => export.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Grade(grade)) => grade.run(),
         Some(Command::Doctor(doctor)) => doctor.run(),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Manual(manual)) => manual.run(),
-        None => ui::open_window(cli.files).map_err(|error| Failure::Call(error.to_string())),
+        None => {
+            ui::open_window(ui::Start::Files(cli.files)).map_err(|error| Failure::Call(error.to_string()))
+        }
     };
     let (code, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,
@@ -153,6 +165,14 @@ pub fn main() -> ExitCode {
     };
     say(&format!("{}: {message}", if code == 3 { "could not check" } else { "error" }));
     ExitCode::from(code)
+}
+
+/// Has an interrupt cancel the work, where there is something to clear up. A second one does not wait for that.
+fn cancel_on_signal(progress: &Progress) -> io::Result<()> {
+    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
+        flag::register_conditional_default(signal, Arc::clone(&progress.cancelled))?;
+        flag::register(signal, Arc::clone(&progress.cancelled)).map(drop)
+    })
 }
 
 /// A stranger's preset must not get to steer the terminal.
@@ -252,10 +272,13 @@ impl<'a> Input<'a> {
     }
 
     fn open_together(paths: &'a [PathBuf]) -> Result<Self, Failure> {
-        let Opened { document, remarks, origins, lacks_draw } =
-            crate::import::files(paths, None, &Progress::default())?;
-        remarks.iter().for_each(|remark| say(&remark.to_string()));
-        Ok(Self {
+        let opened = crate::import::files(paths, None, &Progress::default())?;
+        opened.remarks.iter().for_each(|remark| say(&remark.to_string()));
+        Ok(Self::new(paths, opened))
+    }
+
+    fn new(paths: &'a [PathBuf], Opened { document, remarks, origins, lacks_draw }: Opened) -> Self {
+        Self {
             path: &paths[0],
             given: paths,
             scene: Scene::new(document.preset()),
@@ -266,7 +289,7 @@ impl<'a> Input<'a> {
             document,
             origins,
             refused: RefCell::default(),
-        })
+        }
     }
 
     fn files_read(&self) -> Vec<PathBuf> {

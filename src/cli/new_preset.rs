@@ -12,7 +12,7 @@ pub struct NewPreset {
     pub path: PathBuf,
     /// Replace OUT.ron if it exists
     #[arg(long)]
-    force: bool,
+    pub force: bool,
 }
 
 impl NewPreset {

@@ -3,12 +3,8 @@
 use std::{path::PathBuf, sync::Arc};
 
 use indicatif::ProgressBar;
-use signal_hook::{
-    consts::{SIGINT, SIGTERM},
-    flag,
-};
 
-use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, consent, say, say_written};
+use super::{DriverArgs, Failure, Input, MomentArgs, StepArg, cancel_on_signal, consent, say, say_written};
 use crate::{
     document::Progress,
     driver::Driver,
@@ -106,12 +102,7 @@ impl Render {
         progress: &Progress,
     ) -> Result<(), Failure> {
         let unwritable = |error| Failure::unwritable(&self.output, &error);
-        // There may be files to clear up. A second signal does not wait for that.
-        for signal in [SIGINT, SIGTERM] {
-            flag::register_conditional_default(signal, Arc::clone(&progress.cancelled))
-                .and_then(|_| flag::register(signal, Arc::clone(&progress.cancelled)))
-                .map_err(unwritable)?;
-        }
+        cancel_on_signal(progress).map_err(unwritable)?;
         driver.begin(Arc::clone(&progress.cancelled).into());
         let plan = input.plan(driver)?;
         input.draw(driver, &plan, &film.moment(0))?;

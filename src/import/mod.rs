@@ -19,8 +19,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use input::Input;
-pub use input::Kind;
+pub use input::{Input, Kind};
 pub use origins::Origins;
 pub use remark::{ImportError, Remark, RemarkKind};
 
@@ -95,8 +94,8 @@ fn import(inputs: &[Input], folder: Option<&Path>, progress: &Progress) -> Resul
 
 /// A preset in the making.
 #[derive(Default)]
-struct Import {
-    preset: Preset,
+pub(crate) struct Import {
+    pub preset: Preset,
     remarks: Vec<Remark>,
     /// The remarks again, to look up.
     said: HashSet<Remark>,
@@ -110,7 +109,7 @@ struct Import {
 }
 
 impl Import {
-    fn new(lead: &Input, folder: Option<&Path>, progress: &Progress) -> Result<Self, ImportError> {
+    pub fn new(lead: &Input, folder: Option<&Path>, progress: &Progress) -> Result<Self, ImportError> {
         let real = |folder: &Path| {
             real_folder(folder).map_err(|error| ImportError::new(folder.display(), None, error))
         };
@@ -148,7 +147,7 @@ impl Import {
         self.remark(input, Remark::new(RemarkKind::LeftOut, input, line.into(), text.into()));
     }
 
-    fn remark(&mut self, input: &Input, remark: Remark) {
+    pub fn remark(&mut self, input: &Input, remark: Remark) {
         if !self.said.insert(remark.clone()) {
             return;
         }
@@ -162,7 +161,7 @@ impl Import {
     }
 
     /// Notes in the preset that something which was left out or assumed keeps this aspect from being checked.
-    fn unknown(&mut self, affects: Aspect, input: &Input, remark: &Remark) {
+    pub fn unknown(&mut self, affects: Aspect, input: &Input, remark: &Remark) {
         let what = remark.as_unknown();
         if self.preset.unknowns.iter().all(|known| known.what != what) {
             let at = FieldPath::default().field(Field::UNKNOWNS).item(self.preset.unknowns.len());
@@ -173,7 +172,7 @@ impl Import {
 
     /// Sends messages about a field, and about all inside it, to a line of the input. For a
     /// field that holds text, that is where its first line stands.
-    fn came_from(&mut self, at: FieldPath, input: &Input, line: u32) {
+    pub fn came_from(&mut self, at: FieldPath, input: &Input, line: u32) {
         self.origins.add(at, input, line);
     }
 
@@ -196,11 +195,11 @@ impl Import {
     }
 
     /// Loads the images and meshes that the preset names by now.
-    fn load_assets(&mut self) {
+    pub fn load_assets(&mut self) {
         assets::load_into(&mut self.preset, self.folder.as_deref(), &self.progress);
     }
 
-    fn finish(mut self) -> Opened {
+    pub fn finish(mut self) -> Opened {
         self.load_assets();
         // The document must read them itself, to know what is on the disk.
         self.preset.files.clear();

@@ -51,7 +51,7 @@ pub struct Remark {
 }
 
 impl Remark {
-    pub(super) fn new(kind: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
+    pub fn new(kind: RemarkKind, input: &Input, line: Option<u32>, text: String) -> Self {
         Self { kind, file: input.label.clone(), line, text }
     }
 

@@ -80,6 +80,19 @@ impl Preset {
         draws.flat_map(|(index, draw)| draw.stages().map(move |(stage, source)| (index, stage, source)))
     }
 
+    /// Writes each entry of `shaders` that only one stage has into that stage.
+    pub fn inline_lone_shaders(&mut self) {
+        for (name, text) in self.shaders.clone() {
+            let shared = Source::Shared(name.clone());
+            let users: Vec<_> =
+                self.stages().filter(|it| *it.2 == shared).map(|it| (it.0, it.1)).take(2).collect();
+            if let [(draw, stage)] = users[..] {
+                self.draws[draw].set_source(stage, text);
+                self.shaders.remove(&name);
+            }
+        }
+    }
+
     /// What a `Shared` source stands for; any other source is itself.
     pub fn follow<'a>(&'a self, source: &'a Source) -> &'a Source {
         match source {

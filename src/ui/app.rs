@@ -24,6 +24,7 @@ use crate::{
     course::{journal::Journal, lessons::Lesson},
     document::{Document, recovery::Autosave},
     driver::Driver,
+    run::Launch,
 };
 
 /// What is remembered from one run to the next. eframe does not write it atomically, so it holds no work.
@@ -45,6 +46,8 @@ pub struct App {
     /// The open dialog, which gives way to any about files.
     dialog: Option<AppDialog>,
     layout: Layout,
+    /// For a recorded program.
+    calls_layout: Layout,
     courses: CourseBrowser,
     presenter: Presenter,
     pacer: Pacer,
@@ -85,6 +88,7 @@ impl App {
             files: Files::new(ctx, recent, unsaved, picker),
             dialog: None,
             layout,
+            calls_layout: Layout::for_calls(),
             courses: CourseBrowser::default(),
             presenter: Presenter::new(staging),
             pacer: Pacer::default(),
@@ -103,6 +107,10 @@ impl App {
 
     pub fn open_together(&mut self, paths: Vec<PathBuf>) {
         self.run(Command::OpenGiven(Given::Files(paths)));
+    }
+
+    pub fn run_program(&mut self, launch: Launch) {
+        self.run(Command::Run(launch));
     }
 
     /// Whether a dialog shows that a job is under way.
@@ -135,6 +143,10 @@ impl App {
             Command::OpenGiven(given) => files.open(bench, given),
             Command::OpenLesson(Lesson::File(path)) => files.open(bench, Given::Files(vec![path])),
             Command::OpenLesson(lesson) => files.request(bench, Next::Lesson(lesson)),
+            Command::AskToRun => files.ask_to_run(),
+            Command::Run(launch) => files.run_program(bench, launch, false),
+            Command::RunAgain => files.run_again(bench),
+            Command::AnotherFrame => files.take_another_frame(bench),
             Command::OpenCourse => files.pick(bench, Purpose::Course),
             Command::Course(folder) => {
                 if let Err(error) = self.courses.open_course(folder.as_deref()) {
@@ -193,7 +205,9 @@ impl App {
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::AskToMovePane => self.dialog = Some(AppDialog::MovePane(Move::default())),
             Command::MovePane(chosen) => self.layout.move_pane(chosen),
-            Command::ResetLayout => self.layout = Layout::default(),
+            Command::ResetLayout => {
+                (self.layout, self.calls_layout) = (Layout::default(), Layout::for_calls())
+            }
             Command::SwitchExplaining => {
                 bench.explainer.switched_off ^= true;
                 bench.explainer.forget();
@@ -265,7 +279,9 @@ impl eframe::App for App {
         let status = has_status.then(|| bars::reserve_status_bar(ui));
         if shows_panes {
             authoring::panel(ui, &mut self.bench);
-            self.presenter.show(ui, &mut self.bench, &mut self.layout, &to_reveal);
+            let shows_calls = self.bench.view.run.as_ref().is_some_and(|run| run.shows_calls);
+            let layout = if shows_calls { &mut self.calls_layout } else { &mut self.layout };
+            self.presenter.show(ui, &mut self.bench, layout, &to_reveal);
         }
         later.extend(
             self.courses.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),

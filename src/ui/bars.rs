@@ -15,6 +15,7 @@ use super::{
     funnel::funnel,
     presenting::{self, Presenter},
     theme::{self, Palette},
+    view::RunView,
     widgets::{self, Cell},
 };
 use crate::{document::Status, export::Language};
@@ -45,11 +46,17 @@ pub fn menu_bar(
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);
                 menus(ui, bench, presenter.is_on(), recent, &mut chosen);
+                bench.view.run.iter_mut().filter(|_| !presenter.is_on()).for_each(|run| layouts(ui, run));
                 let left = ui.cursor().left();
                 let animated = bench.uses().time;
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     chosen = presenting::controls(ui, presenter, bench).or(chosen.take());
-                    clock(ui, &mut bench.view.clock, animated);
+                    if animated || bench.view.run.is_none() {
+                        clock(ui, &mut bench.view.clock, animated);
+                    }
+                    if let Some(run) = &bench.view.run {
+                        chosen = run_controls(ui, run, bench.is_edited).or(chosen.take());
+                    }
                     ui.cursor().right()
                 });
                 title(ui, bench, bar, left + 12.0..=right.inner - 12.0);
@@ -88,6 +95,7 @@ fn menus(
         item(ui, "New", Command::New, true);
         item(ui, "Open…", Command::Open, true);
         item(ui, "Open a folder as a course…", Command::OpenCourse, true);
+        item(ui, "Run a program…", Command::AskToRun, true);
         ui.add_enabled_ui(!recent.is_empty(), |ui| {
             submenu(ui, "Open recent", |ui| {
                 for path in recent {
@@ -186,6 +194,41 @@ fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusi
     if let Some(path) = document.path() {
         label.on_hover_text(path.display().to_string());
     }
+}
+
+fn layouts(ui: &mut Ui, run: &mut RunView) {
+    ui.add_space(8.0);
+    for (label, shows_calls) in [("Data", false), ("Calls", true)] {
+        let tab = widgets::Tab::new(label, run.shows_calls == shows_calls).show(ui);
+        if widgets::name(&tab, &format!("{label} layout")).clicked() {
+            run.shows_calls = shows_calls;
+        }
+    }
+}
+
+/// Laid out from the right.
+fn run_controls(ui: &mut Ui, run: &RunView, is_edited: bool) -> Option<Command> {
+    let palette = Palette::of(ui);
+    ui.add_space(6.0);
+    ui.spacing_mut().item_spacing.x = 6.0;
+    let again = if run.is_outdated {
+        widgets::primary_button(ui, "Run again")
+    } else {
+        widgets::quiet_button(ui, "Run again")
+    };
+    let another = widgets::quiet_button(ui, "Take another frame");
+    let (verdict, color, tip) = match &run.report.verdict {
+        _ if run.is_outdated => {
+            ("The program has changed", palette.warning, "Run it again to see what it does now".to_owned())
+        }
+        _ if is_edited => ("Edited here", palette.weak, "Your edits do not reach the program".to_owned()),
+        Ok(()) => ("✓ Same picture", palette.success, "The program's own frame looks the same".to_owned()),
+        Err(why) => {
+            ("Not the same picture", palette.warning, format!("Compared with the program's own frame: {why}"))
+        }
+    };
+    ui.add(Label::new(RichText::new(verdict).color(color)).truncate()).on_hover_text(tip);
+    again.clicked().then_some(Command::RunAgain).or(another.clicked().then_some(Command::AnotherFrame))
 }
 
 /// Laid out from the right.

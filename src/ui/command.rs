@@ -8,7 +8,7 @@ use super::{
     files::{Given, Sampler},
     layout::Move,
 };
-use crate::{course::lessons::Lesson, export::Language, preset::FileKind};
+use crate::{course::lessons::Lesson, export::Language, preset::FileKind, run::Launch};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -17,6 +17,10 @@ pub enum Command {
     OpenGiven(Given),
     OpenLesson(Lesson),
     OpenCourse,
+    AskToRun,
+    Run(Launch),
+    RunAgain,
+    AnotherFrame,
     /// A folder, or else the built-in one.
     Course(Option<PathBuf>),
     Gallery,
@@ -65,6 +69,7 @@ const SHIFT_COMMAND: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::COMMAND, Key::N, Command::New),
     (Modifiers::COMMAND, Key::O, Command::Open),
+    (Modifiers::COMMAND, Key::R, Command::RunAgain),
     (Modifiers::COMMAND, Key::S, Command::Save),
     (SHIFT_COMMAND, Key::S, Command::SaveAs),
     (Modifiers::COMMAND, Key::Q, Command::Quit),

@@ -77,6 +77,24 @@ impl Layout {
         Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
     }
 
+    /// A recorded program's calls, the state at one of them, and the picture so far.
+    pub fn for_calls() -> Self {
+        use LinearDir::{Horizontal, Vertical};
+        let mut tiles = Tiles::default();
+        let [calls, state, picture] =
+            [Pane::Recorded, Pane::State, Pane::Picture].map(|pane| tiles.insert_pane(pane));
+        let mut tabs = |panes: &[Pane]| {
+            let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
+            tiles.insert_tab_tile(children)
+        };
+        let reports = tabs(&[Pane::Problems, Pane::Memory, Pane::Shaders, Pane::Uniforms]);
+        let source = tabs(&[Pane::Source, Pane::Pixel]);
+        let middle = split(&mut tiles, Vertical, &[(state, 1.0), (reports, 1.0)]);
+        let right = split(&mut tiles, Vertical, &[(picture, 1.0), (source, 1.0)]);
+        let root = split(&mut tiles, Horizontal, &[(calls, 1.2), (middle, 0.92), (right, 0.88)]);
+        Self(Tree::new(Id::unique("call panes"), root, tiles), Dividers::default())
+    }
+
     /// Whether a stored layout has every pane that there is.
     pub fn is_whole(&self) -> bool {
         Pane::ALL.iter().all(|pane| self.0.tiles.find_pane(pane).is_some())

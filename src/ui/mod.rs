@@ -47,5 +47,5 @@ mod workbench;
 pub use app::App;
 pub use picker::Picker;
 pub use theme::install as install_theme;
-pub use window::{WindowError, open_window};
+pub use window::{Start, WindowError, open_window};
 pub use workbench::Workbench;

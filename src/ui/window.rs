@@ -9,6 +9,7 @@ use super::{App, Picker};
 use crate::{
     driver::{self, Driver},
     gpu::{Gl, GlError},
+    run::Launch,
 };
 
 const APP_ID: &str = "vertexlab";
@@ -29,7 +30,13 @@ pub enum WindowError {
     Gl(#[from] GlError),
 }
 
-pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
+/// What the window opens on.
+pub enum Start {
+    Files(Vec<PathBuf>),
+    Program(Launch),
+}
+
+pub fn open_window(start: Start) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Vertexlab")
@@ -55,8 +62,10 @@ pub fn open_window(files: Vec<PathBuf>) -> Result<(), WindowError> {
         driver::prefer_device(Gl::new(context, &*load, Rc::new(()))?.device());
         let home = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir);
         let mut app = App::new(&creation.egui_ctx, creation.storage, driver, &home, Picker::System);
-        if !files.is_empty() {
-            app.open_together(files);
+        match start {
+            Start::Files(files) if files.is_empty() => {}
+            Start::Files(files) => app.open_together(files),
+            Start::Program(launch) => app.run_program(launch),
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     });

@@ -21,7 +21,7 @@ use super::{
     selection::Selection,
     study::{Guide, LiveJudge, Page},
     tracer::Tracer,
-    view::{Place, View},
+    view::{Place, RunView, View},
 };
 use crate::{
     course::{
@@ -34,6 +34,7 @@ use crate::{
     explain::Finding,
     gpu::About,
     preset::{Preset, Stage, Uniform},
+    run::Recording,
     scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
 };
@@ -185,6 +186,21 @@ impl Workbench {
     /// A lesson, or any other file that teaches, opens where the learner left off.
     pub(super) fn replace(&mut self, document: Document, lesson: Option<Lesson>) {
         self.open(document, false, lesson);
+    }
+
+    /// Opens a program's frame. With `is_again`, what is chosen stays chosen.
+    pub(super) fn replace_with_recording(&mut self, Recording { opened, report }: Recording, is_again: bool) {
+        let view = &mut self.view;
+        let before =
+            is_again.then(|| (view.run.take(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
+        self.open(opened.document, false, None);
+        self.view.run = Some(RunView::new(report, before.as_ref().and_then(|(run, ..)| run.as_ref())));
+        if let Some((_, tabs, pinned)) = before {
+            (self.view.tabs, self.view.selection.pinned) = (tabs, pinned);
+            self.view.keep_within(&self.draft);
+            self.selected_draw = self.view.tabs.draw;
+        }
+        self.view.requests.suggest(Pane::Problems);
     }
 
     /// Opens work that may have brought the program down, and so is not even compiled until the user asks.

@@ -55,8 +55,10 @@ impl VertexArray {
 
     pub fn pointer(&self, location: u32) -> Option<Pointer> {
         let Format { attribute, binding, at, replaced } = self.formats.get(&location)?.clone();
-        let Binding { buffer, offset, stride, divisor, divisor_at } = self.bindings.get(&binding).copied().unwrap_or_default();
-        let attribute = Attribute { offset: offset.saturating_add(attribute.offset), stride, divisor, ..attribute };
+        let Binding { buffer, offset, stride, divisor, divisor_at } =
+            self.bindings.get(&binding).copied().unwrap_or_default();
+        let attribute =
+            Attribute { offset: offset.saturating_add(attribute.offset), stride, divisor, ..attribute };
         Some(Pointer { attribute, buffer, at, divisor_at, replaced })
     }
 
@@ -71,7 +73,12 @@ impl VertexArray {
 
     fn format(&mut self, location: u32) -> &mut Format {
         let attribute = Attribute { enabled: false, size: 4, ..Attribute::default() };
-        self.formats.entry(location).or_insert(Format { attribute, binding: location, at: None, replaced: None })
+        self.formats.entry(location).or_insert(Format {
+            attribute,
+            binding: location,
+            at: None,
+            replaced: None,
+        })
     }
 
     fn binding(&mut self, index: u32) -> &mut Binding {
@@ -86,29 +93,43 @@ impl State {
         match name {
             "BindVertexArray" => self.bind_array(call.unsigned("array")),
             "DeleteVertexArrays" => {
-                for array in call.numbers("arrays").iter().map(|&name| name as u32).filter(|&name| name != 0) {
+                for array in call.numbers("arrays").iter().map(|&name| name as u32).filter(|&name| name != 0)
+                {
                     if array == self.context.bound.array_name {
                         self.bind_array(0);
                     }
                     self.context.arrays.remove(&array);
                 }
             }
-            "EnableVertexAttribArray" | "EnableVertexArrayAttrib" | "DisableVertexAttribArray" | "DisableVertexArrayAttrib" => {
+            "EnableVertexAttribArray"
+            | "EnableVertexArrayAttrib"
+            | "DisableVertexAttribArray"
+            | "DisableVertexArrayAttrib" => {
                 self.array(call).format(location).attribute.enabled = name.starts_with("Enable");
             }
             "VertexAttribPointer" | "VertexAttribIPointer" => {
-                let (buffer, last_draw) = (self.context.bound.array_buffer(), self.last_draw);
+                let (buffer, last_draw) = (self.context.bound.buffer(glow::ARRAY_BUFFER), self.last_draw);
                 let old = self.context.bound.array.pointer(location);
                 let unused = old.and_then(|old| Some((old.at.filter(|at| at.call > last_draw)?, old.buffer)));
                 self.notes.extend(unused.map(|(at, _)| (at.call, Note::Replaced(mark))));
                 let format = self.set_format(location, call)?;
                 (format.binding, format.replaced) = (location, unused);
                 let binding = self.array(call).binding(location);
-                *binding = Binding { buffer, offset: call.integer("pointer"), stride: call.integer("stride"), ..*binding };
+                *binding = Binding {
+                    buffer,
+                    offset: call.integer("pointer"),
+                    stride: call.integer("stride"),
+                    ..*binding
+                };
                 self.context.idle_bind = None;
             }
-            "VertexAttribFormat" | "VertexAttribIFormat" | "VertexArrayAttribFormat" | "VertexArrayAttribIFormat" => _ = self.set_format(location, call)?,
-            "VertexAttribBinding" | "VertexArrayAttribBinding" => self.array(call).format(location).binding = index,
+            "VertexAttribFormat"
+            | "VertexAttribIFormat"
+            | "VertexArrayAttribFormat"
+            | "VertexArrayAttribIFormat" => _ = self.set_format(location, call)?,
+            "VertexAttribBinding" | "VertexArrayAttribBinding" => {
+                self.array(call).format(location).binding = index
+            }
             "BindVertexBuffer" | "VertexArrayVertexBuffer" => {
                 let binding = self.array(call).binding(index);
                 (binding.buffer, binding.offset, binding.stride) =
@@ -119,7 +140,10 @@ impl State {
                 (binding.divisor, binding.divisor_at) = (call.unsigned("divisor"), mark);
             }
             "VertexArrayElementBuffer" => self.array(call).set_indices(call.unsigned("buffer"), mark),
-            _ if name.strip_prefix("VertexAttrib").is_some_and(|rest| rest.trim_start_matches('I').starts_with(char::is_numeric)) => {
+            _ if name
+                .strip_prefix("VertexAttrib")
+                .is_some_and(|rest| rest.trim_start_matches('I').starts_with(char::is_numeric)) =>
+            {
                 let mut constant = [0.0, 0.0, 0.0, 1.0];
                 constant.iter_mut().zip(call.numbers_from(1)).for_each(|(place, number)| *place = number);
                 self.context.constants.insert(location, constant);
@@ -132,7 +156,8 @@ impl State {
     fn bind_array(&mut self, name: u32) {
         let context = &mut self.context;
         context.arrays.insert(context.bound.array_name, Arc::clone(&context.bound.array));
-        (context.bound.array_name, context.bound.array) = (name, context.arrays.remove(&name).unwrap_or_default());
+        (context.bound.array_name, context.bound.array) =
+            (name, context.arrays.remove(&name).unwrap_or_default());
     }
 
     /// The one that a call names, or else the bound one.

@@ -62,7 +62,10 @@ impl Buffers {
     fn write(&mut self, buffer: u32, offset: usize, bytes: &[u8]) {
         let range = offset..offset.saturating_add(bytes.len());
         // Bytes that stay as they are need no copy for the draws that have read them.
-        let upload = self.all.get_mut(&buffer).filter(|it| it.bytes.get(range.clone()).is_some_and(|old| old != bytes));
+        let upload = self
+            .all
+            .get_mut(&buffer)
+            .filter(|it| it.bytes.get(range.clone()).is_some_and(|old| old != bytes));
         if let Some(upload) = upload {
             Arc::make_mut(upload).bytes[range].copy_from_slice(bytes);
         }
@@ -75,9 +78,16 @@ impl State {
         let buffer = || call.either(&["buffer"]).unwrap_or_else(|| self.bound_buffer(target));
         match name {
             "BindBuffer" => self.bind_buffer(target, call.unsigned("buffer")),
-            "BindBufferBase" | "BindBufferRange" | "TransformFeedbackBufferBase" | "TransformFeedbackBufferRange" => {
+            "BindBufferBase"
+            | "BindBufferRange"
+            | "TransformFeedbackBufferBase"
+            | "TransformFeedbackBufferRange" => {
                 let (buffer, index) = (call.unsigned("buffer"), call.unsigned("index"));
-                let binding = Binding { buffer, offset: call.size("offset"), size: call.has("size").then(|| call.size("size")) };
+                let binding = Binding {
+                    buffer,
+                    offset: call.size("offset"),
+                    size: call.has("size").then(|| call.size("size")),
+                };
                 let key = match call.either(&["xfb"]) {
                     Some(object) => (glow::TRANSFORM_FEEDBACK_BUFFER, index, object),
                     None => self.indexed_key(target, index),
@@ -94,19 +104,25 @@ impl State {
                 };
                 let upload = Upload { buffer, bytes, at: self.mark, component: Component::from_gl(kind) };
                 self.buffers.all.insert(buffer, upload.into());
+                self.allocated += size;
                 self.context.idle_bind = None;
             }
             "BufferSubData" | "NamedBufferSubData" => {
                 if let Some(Argument::Bytes(bytes, _)) = call.get("data") {
-                    self.buffers.write(buffer(), call.size("offset"), bytes);
+                    let buffer = buffer();
+                    self.allocated += self.buffers.get(buffer).map_or(0, |upload| upload.bytes.len());
+                    self.buffers.write(buffer, call.size("offset"), bytes);
                 }
                 self.context.idle_bind = None;
             }
             "CopyBufferSubData" | "CopyNamedBufferSubData" => {
-                let [from, to] = [["readBuffer", "readTarget"], ["writeBuffer", "writeTarget"]]
-                    .map(|[name, target]| call.either(&[name]).unwrap_or_else(|| self.bound_buffer(call.unsigned(target))));
+                let [from, to] =
+                    [["readBuffer", "readTarget"], ["writeBuffer", "writeTarget"]].map(|[name, target]| {
+                        call.either(&[name]).unwrap_or_else(|| self.bound_buffer(call.unsigned(target)))
+                    });
                 let (source, start) = (self.buffers.get(from).unwrap_or_default(), call.size("readOffset"));
-                let bytes = source.bytes.get(start..start.saturating_add(call.size("size"))).unwrap_or_default();
+                let bytes =
+                    source.bytes.get(start..start.saturating_add(call.size("size"))).unwrap_or_default();
                 self.buffers.write(to, call.size("writeOffset"), bytes);
             }
             "MapBuffer" | "MapBufferRange" | "MapNamedBuffer" | "MapNamedBufferRange" => {
@@ -139,10 +155,7 @@ impl State {
     }
 
     pub fn bound_buffer(&self, target: u32) -> u32 {
-        match target {
-            glow::ELEMENT_ARRAY_BUFFER => self.context.bound.array.indices,
-            _ => self.context.bound.buffers.get(&target).copied().unwrap_or(0),
-        }
+        self.context.bound.buffer(target)
     }
 
     fn bind_buffer(&mut self, target: u32, buffer: u32) {
@@ -174,14 +187,20 @@ impl State {
 
     /// The binding points of uniform blocks that have a buffer.
     pub(super) fn block_bindings(&self) -> Vec<u32> {
-        let bound = self.context.indexed.iter().filter(|(key, it)| key.0 == glow::UNIFORM_BUFFER && it.buffer != 0);
+        let bound =
+            self.context.indexed.iter().filter(|(key, it)| key.0 == glow::UNIFORM_BUFFER && it.buffer != 0);
         bound.map(|(key, _)| key.1).collect()
     }
 
     pub fn take_memory(&mut self, address: u64, bytes: Vec<u8>) {
         match self.buffers.mappings.get(&address) {
             Some(&(buffer, offset)) => self.buffers.write(buffer, offset, &bytes),
-            None => _ = self.buffers.client_arrays.insert(address, Upload { bytes, at: self.mark, ..Upload::default() }.into()),
+            None => {
+                _ = self
+                    .buffers
+                    .client_arrays
+                    .insert(address, Upload { bytes, at: self.mark, ..Upload::default() }.into())
+            }
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Attachments, Bound, BufferRange, Followed, Note, Parameters, Pointer, Program, Refusal, State, Storage, Upload, choice,
+    Attachments, Bound, BufferRange, Followed, Note, Parameters, Pointer, Program, Refusal, State, Storage,
+    Upload, choice,
 };
 use crate::{
     calls::{Call, Mark, Object, message::Api, registry},
@@ -53,10 +54,43 @@ pub struct Shading {
     pub idle_bind: Option<(u32, Mark)>,
 }
 
+impl Entry {
+    pub fn shading(&self) -> Option<&Shading> {
+        if let Work::Shade(shading) = &self.work { Some(shading) } else { None }
+    }
+
+    pub fn clears_window(&self) -> bool {
+        self.output.framebuffer == 0
+            && matches!(&self.work, Work::Clear(clear, _) if clear.color.is_some())
+            && !self.bound.render.is_on(glow::SCISSOR_TEST)
+    }
+}
+
+impl Shading {
+    /// All the buffers that it reads.
+    pub fn uploads(&self) -> impl Iterator<Item = &Arc<Upload>> {
+        let arrays = self.feeds.iter().filter(|feed| feed.is_enabled()).flat_map(|feed| &feed.upload);
+        arrays.chain(&self.indices).chain(self.blocks.iter().flatten().map(|range| &range.upload))
+    }
+}
+
+impl Feed {
+    pub fn is_enabled(&self) -> bool {
+        self.pointer.as_ref().is_some_and(|pointer| pointer.attribute.enabled)
+    }
+
+    /// Whether no call has given the input anything to read.
+    pub fn is_missing(&self) -> bool {
+        self.constant.is_none() && self.pointer.as_ref().is_none_or(|pointer| pointer.at.is_none())
+    }
+}
+
 /// One input, or one column of it.
 pub struct Feed {
-    pub input: String,
+    /// `None` for a pointer that may have been meant for an input that has none.
+    pub input: Option<String>,
     pub column: u32,
+    pub location: u32,
     pub pointer: Option<Pointer>,
     pub upload: Option<Arc<Upload>>,
     pub constant: Option<[f64; 4]>,
@@ -65,7 +99,9 @@ pub struct Feed {
 /// What a uniform of this type samples: a texture target, or `None` for an image. Other types give nothing.
 pub fn sampled_target(kind: u32) -> Option<Option<u32>> {
     let name = registry::constant(kind)?;
-    let Some((_, shape)) = name.split_once("SAMPLER_") else { return name.contains("IMAGE_").then_some(None) };
+    let Some((_, shape)) = name.split_once("SAMPLER_") else {
+        return name.contains("IMAGE_").then_some(None);
+    };
     Some(Some(match shape.trim_end_matches("_SHADOW") {
         "2D" => glow::TEXTURE_2D,
         "CUBE" => glow::TEXTURE_CUBE_MAP,
@@ -91,7 +127,9 @@ impl State {
             }
             _ if is_draw && call.has("count") && call.integer("baseinstance") == 0 => self.draw(call)?,
             _ if call.error != 0 => return Err(Refusal::Other),
-            _ if is_draw || name.starts_with("Dispatch") || LOST.contains(&name) => self.gap(format!("`{}`", call.name()), true),
+            _ if is_draw || name.starts_with("Dispatch") || LOST.contains(&name) => {
+                self.gap(format!("`{}`", call.name()), true)
+            }
             "BindTransformFeedback" => self.context.feedback = call.unsigned("id"),
             "BeginTransformFeedback" | "ResumeTransformFeedback" => self.context.is_recording_feedback = true,
             "EndTransformFeedback" | "PauseTransformFeedback" => self.context.is_recording_feedback = false,
@@ -103,7 +141,12 @@ impl State {
     }
 
     fn push(&mut self, framebuffer: Option<u32>, work: Work) {
-        let entry = Entry { at: self.mark, output: self.attachments(framebuffer, false), bound: self.context.bound.clone(), work };
+        let entry = Entry {
+            at: self.mark,
+            output: self.attachments(framebuffer, false),
+            bound: self.context.bound.clone(),
+            work,
+        };
         match self.entries.len() < 2 * limits::DRAWS {
             true => self.entries.push(entry),
             false => self.gap(format!("the draws after a frame's first {}", limits::DRAWS), true),
@@ -117,8 +160,9 @@ impl State {
             glow::PATCHES => Ok(Mode::Patches(render.patch_vertices)),
             mode => choice(mode.into()),
         };
-        let restart = [glow::PRIMITIVE_RESTART, glow::PRIMITIVE_RESTART_FIXED_INDEX].iter().any(|it| render.is_on(*it))
-            || self.context.facts.api == Api::WebGl2;
+        let restart =
+            [glow::PRIMITIVE_RESTART, glow::PRIMITIVE_RESTART_FIXED_INDEX].iter().any(|it| render.is_on(*it))
+                || self.context.facts.api == Api::WebGl2;
         let index_type = call.number("type").map(choice).transpose();
         let (Ok(mode), Ok(index_type)) = (mode, index_type) else {
             if call.error == 0 {
@@ -126,12 +170,30 @@ impl State {
             }
             return Ok(());
         };
-        for nth in 0..call.number("drawcount").map_or(1, |count| count as usize).min(call.numbers("count").len()) {
+        for nth in
+            0..call.number("drawcount").map_or(1, |count| count as usize).min(call.numbers("count").len())
+        {
             let number = |name| call.numbers(name).get(nth).map(|&number| number as i64);
             let (offset, base_vertex) = (number("indices").unwrap_or(0), number("basevertex").unwrap_or(0));
-            let indices = index_type.map(|index_type| Indices { buffer: String::new(), index_type, offset, restart, base_vertex });
+            let indices = index_type.map(|index_type| Indices {
+                buffer: String::new(),
+                index_type,
+                offset,
+                restart,
+                base_vertex,
+            });
             let (first, instances) = (number("first").unwrap_or(0), number("instancecount").unwrap_or(1));
-            self.shade(call, preset::Draw { mode, first, count: number("count"), instances, indices, ..preset::Draw::default() });
+            self.shade(
+                call,
+                preset::Draw {
+                    mode,
+                    first,
+                    count: number("count"),
+                    instances,
+                    indices,
+                    ..preset::Draw::default()
+                },
+            );
         }
         self.buffers.forget_client_arrays();
         Ok(())
@@ -148,9 +210,15 @@ impl State {
             0 => self.buffers.client_array(std::mem::take(&mut indices.offset)),
             buffer => self.buffers.get(buffer),
         });
-        let blocks = [(false, glow::UNIFORM_BUFFER, &linked.blocks), (true, glow::SHADER_STORAGE_BUFFER, &linked.storage_blocks)];
-        let blocks = blocks.into_iter().flat_map(|(is_storage, target, all)| all.iter().map(move |it| (is_storage, target, it)));
-        let outputs = if recorded.1 { recorded.0.len() } else { 1 } * usize::from(self.context.is_recording_feedback);
+        let blocks = [
+            (false, glow::UNIFORM_BUFFER, &linked.blocks),
+            (true, glow::SHADER_STORAGE_BUFFER, &linked.storage_blocks),
+        ];
+        let blocks = blocks
+            .into_iter()
+            .flat_map(|(is_storage, target, all)| all.iter().map(move |it| (is_storage, target, it)));
+        let outputs =
+            if recorded.1 { recorded.0.len() } else { 1 } * usize::from(self.context.is_recording_feedback);
         let shading = Shading {
             call: draw,
             is_dispatch: !call.has("mode"),
@@ -160,10 +228,14 @@ impl State {
             indices,
             textures: self.textures_of(&program),
             blocks: blocks
-                .map(|(is_storage, target, block)| self.range(target, program.given_binding(is_storage, block).unwrap_or(block.binding)))
+                .map(|(is_storage, target, block)| {
+                    self.range(target, program.given_binding(is_storage, block).unwrap_or(block.binding))
+                })
                 .collect(),
             block_bindings: if linked.blocks.is_empty() { Vec::new() } else { self.block_bindings() },
-            recorded: (0..outputs as u32).filter_map(|index| self.range(glow::TRANSFORM_FEEDBACK_BUFFER, index)).collect(),
+            recorded: (0..outputs as u32)
+                .filter_map(|index| self.range(glow::TRANSFORM_FEEDBACK_BUFFER, index))
+                .collect(),
             idle_bind: self.context.idle_bind.take(),
             program: Arc::clone(&program),
         };
@@ -171,28 +243,40 @@ impl State {
     }
 
     fn feeds(&self, program: &Program) -> Vec<Feed> {
-        let inputs = program.build.linked.inputs.iter();
-        let feeds = inputs.flat_map(|input| (0..columns(input.kind)).map(move |column| (input, column))).map(|(input, column)| {
-            let location = input.location.saturating_add(column);
+        let feed = |input: Option<&String>, column, location| {
             let mut pointer = self.context.bound.array.pointer(location);
             let upload = pointer.as_mut().and_then(|pointer| match pointer.buffer {
                 0 => self.buffers.client_array(std::mem::take(&mut pointer.attribute.offset)),
                 buffer => self.buffers.get(buffer),
             });
-            Feed { input: input.name.clone(), column, pointer, upload, constant: self.context.constants.get(&location).copied() }
-        });
-        feeds.collect()
+            let constant = self.context.constants.get(&location).copied();
+            Feed { input: input.cloned(), column, location, pointer, upload, constant }
+        };
+        let inputs = program.build.linked.inputs.iter();
+        let inputs = inputs.flat_map(|input| (0..columns(input.kind)).map(move |column| (input, column)));
+        let mut feeds: Vec<Feed> = inputs
+            .map(|(input, column)| feed(Some(&input.name), column, input.location.saturating_add(column)))
+            .collect();
+        if feeds.iter().any(Feed::is_missing) {
+            let others = self.context.bound.array.pointers().map(|(location, _)| feed(None, 0, location));
+            let is_stray =
+                |other: &Feed| other.is_enabled() && feeds.iter().all(|it| it.location != other.location);
+            feeds.extend(others.filter(is_stray).collect::<Vec<_>>());
+        }
+        feeds
     }
 
     fn textures_of(&self, program: &Program) -> Vec<(usize, Arc<Storage>, Parameters)> {
         let of = |(place, uniform): (usize, _)| {
-            let (storage, parameters) = match (sampled_target(program.build.linked.uniforms[place].kind)?, program.unit(uniform)) {
-                (Some(target), unit) => self.sampled(unit, target)?,
-                (None, unit) => {
-                    let storage = self.textures.storage.get(&Object::Texture(*self.context.images.get(&unit)?))?;
-                    (Arc::clone(storage), Parameters { max_level: 0, ..Parameters::default() })
-                }
-            };
+            let (storage, parameters) =
+                match (sampled_target(program.build.linked.uniforms[place].kind)?, program.unit(uniform)) {
+                    (Some(target), unit) => self.sampled(unit, target)?,
+                    (None, unit) => {
+                        let storage =
+                            self.textures.storage.get(&Object::Texture(*self.context.images.get(&unit)?))?;
+                        (Arc::clone(storage), Parameters { max_level: 0, ..Parameters::default() })
+                    }
+                };
             Some((place, storage, parameters))
         };
         program.build.linked.uniforms.iter().enumerate().filter_map(of).collect()
@@ -201,7 +285,8 @@ impl State {
     /// Write masks hold for a clear too.
     fn clear(&mut self, call: &Call) {
         let render = &self.context.bound.render;
-        let (mut color, mut depth, mut stencil) = (render.clear_color, render.clear_depth, render.clear_stencil);
+        let (mut color, mut depth, mut stencil) =
+            (render.clear_color, render.clear_depth, render.clear_stencil);
         let bits = match (call.unsigned("buffer"), call.numbers("value")) {
             _ if call.has("mask") => call.unsigned("mask"),
             (glow::COLOR, &[red, green, blue, alpha, ..]) => {
@@ -227,22 +312,30 @@ impl State {
             depth: (has(glow::DEPTH_BUFFER_BIT) && state.depth_write).then_some(Real(depth)),
             stencil: (has(glow::STENCIL_BUFFER_BIT) && render.stencils[0].write_mask != 0).then_some(stencil),
         };
-        if has(glow::COLOR_BUFFER_BIT) != clear.color.is_some() || has(glow::DEPTH_BUFFER_BIT) != clear.depth.is_some() {
+        if has(glow::COLOR_BUFFER_BIT) != clear.color.is_some()
+            || has(glow::DEPTH_BUFFER_BIT) != clear.depth.is_some()
+        {
             self.notes.insert(self.mark.call, Note::Masked);
         }
         if clear.color.is_some() && state.color_mask[..3] != [true; 3] {
             self.gap("the colour mask of a clear".to_owned(), false);
         }
-        let output = call.has("drawbuffer").then(|| call.size("drawbuffer")).filter(|_| clear.color.is_some());
+        let output =
+            call.has("drawbuffer").then(|| call.size("drawbuffer")).filter(|_| clear.color.is_some());
         self.push(call.either(&["framebuffer"]), Work::Clear(clear, output));
     }
 
     fn blit(&mut self, call: &Call) -> Followed {
         let source = self.attachments(call.either(&["readFramebuffer"]), true);
-        let [from, to] = ["src", "dst"].map(|end| ["X0", "Y0", "X1", "Y1"].map(|part| i64::from(call.integer(&format!("{end}{part}")) as i32)));
+        let [from, to] = ["src", "dst"].map(|end| {
+            ["X0", "Y0", "X1", "Y1"].map(|part| i64::from(call.integer(&format!("{end}{part}")) as i32))
+        });
         let [width, height] = source.size().unwrap_or(self.context.facts.size).map(i64::from);
         if from != [0, 0, width, height] || to[2] < to[0] || to[3] < to[1] {
-            self.gap("the rectangles of a `glBlitFramebuffer` that flips, or copies only a part".to_owned(), false);
+            self.gap(
+                "the rectangles of a `glBlitFramebuffer` that flips, or copies only a part".to_owned(),
+                false,
+            );
         }
         let has = |bit: u32| call.unsigned("mask") & bit != 0;
         let blit = Blit {

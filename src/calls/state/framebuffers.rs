@@ -63,7 +63,8 @@ impl State {
         let constants = || call.numbers_from(call.arguments.len().saturating_sub(1)).map(|it| it as u32);
         match name.strip_prefix("NamedFramebuffer").or(name.strip_prefix("Framebuffer")).unwrap_or(name) {
             "BindFramebuffer" => {
-                context.read_framebuffer = if target == glow::DRAW_FRAMEBUFFER { context.read_framebuffer } else { named };
+                context.read_framebuffer =
+                    if target == glow::DRAW_FRAMEBUFFER { context.read_framebuffer } else { named };
                 context.bound.framebuffer = if is_read { context.bound.framebuffer } else { named };
             }
             "DeleteFramebuffers" => {
@@ -77,9 +78,13 @@ impl State {
             "DrawBuffer" | "DrawBuffers" => all.entry(named).or_default().drawn = Some(constants().collect()),
             "ReadBuffer" => all.entry(named).or_default().read = constants().next(),
             "Texture" | "Texture2D" | "TextureLayer" | "Renderbuffer" => {
-                let face = call.unsigned("textarget").checked_sub(glow::TEXTURE_CUBE_MAP_POSITIVE_X).filter(|&it| it < 6);
+                let face = call
+                    .unsigned("textarget")
+                    .checked_sub(glow::TEXTURE_CUBE_MAP_POSITIVE_X)
+                    .filter(|&it| it < 6);
                 let (level, layer) = (call.unsigned("level"), call.either(&["layer"]).or(face));
-                let object = call.objects().map(|(_, it)| it).find(|it| !matches!(it, Object::Framebuffer(_)));
+                let object =
+                    call.objects().map(|(_, it)| it).find(|it| !matches!(it, Object::Framebuffer(_)));
                 let point = match call.unsigned("attachment") {
                     glow::DEPTH_STENCIL_ATTACHMENT => glow::DEPTH_ATTACHMENT,
                     other => other,

@@ -20,7 +20,7 @@ pub use arrays::{Pointer, VertexArray};
 pub use buffers::{BufferRange, Upload};
 pub use draws::{Entry, Feed, Shading, Work, sampled_target};
 pub use framebuffers::{Attachments, Surface};
-pub use programs::{Program, Shader};
+pub use programs::{Build, Program, Shader};
 pub use textures::{Parameters, Storage};
 
 use super::{
@@ -35,6 +35,8 @@ const IGNORED: &str = "Gen Create Delete Flush Finish Hint Validate Debug PushDe
     Invalidate Fence ClientWait Wait MemoryBarrier TextureBarrier BeginQuery EndQuery Query Release BindAttrib \
     BindFragData ProgramParameter Get Color Vertex Normal TexCoord End Matrix Load Push Pop Translate Rotate Scale \
     Ortho Frustum Mult ShadeModel Light Material TexEnv EnableClient DisableClient ClientActive RasterPos WindowPos";
+
+const MOST_NOTES: usize = 20_000;
 
 /// Something that a preset cannot hold.
 #[derive(Clone, Debug)]
@@ -111,6 +113,8 @@ pub struct State {
     pub gaps: Vec<Gap>,
     /// What there is to say about single calls.
     pub notes: BTreeMap<u64, Note>,
+    /// Bytes that calls have taken without sending any, since `has_grown` was last true.
+    allocated: usize,
 }
 
 /// Why a call had less effect than its author may think.
@@ -134,6 +138,9 @@ impl State {
             Self::render_call,
             Self::framebuffer_call,
         ];
+        if self.notes.len() > MOST_NOTES {
+            self.notes.pop_last();
+        }
         let has_run = call.error == 0 && call.has_returned;
         let families = &families[..if has_run { families.len() } else { 2 }];
         let name = call.name().trim_start_matches("gl");
@@ -149,6 +156,13 @@ impl State {
         Ok(())
     }
 
+    /// Whether enough has been allocated for the memory to be worth measuring again.
+    pub fn has_grown(&mut self) -> bool {
+        let has_grown = self.allocated > 1 << 24;
+        self.allocated *= usize::from(!has_grown);
+        has_grown
+    }
+
     /// Each is named once.
     fn gap(&mut self, what: String, loses_draw: bool) {
         if self.gaps.len() < 100 && self.gaps.iter().all(|gap| gap.what != what) {
@@ -158,7 +172,10 @@ impl State {
 
     pub fn make_current(&mut self, facts: Context) {
         let next = self.other_contexts.remove(&facts.handle);
-        let last = std::mem::replace(&mut self.context, next.unwrap_or(ContextState { facts, ..Default::default() }));
+        let last = std::mem::replace(
+            &mut self.context,
+            next.unwrap_or(ContextState { facts, ..Default::default() }),
+        );
         self.other_contexts.insert(last.facts.handle, last);
     }
 
@@ -168,8 +185,12 @@ impl State {
 }
 
 impl Bound {
-    pub fn array_buffer(&self) -> u32 {
-        self.buffers.get(&glow::ARRAY_BUFFER).copied().unwrap_or(0)
+    /// The one that is bound to a target, or 0.
+    pub fn buffer(&self, target: u32) -> u32 {
+        match target {
+            glow::ELEMENT_ARRAY_BUFFER => self.array.indices,
+            _ => self.buffers.get(&target).copied().unwrap_or(0),
+        }
     }
 
     pub fn state(&self) -> preset::State {

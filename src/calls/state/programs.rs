@@ -102,10 +102,16 @@ impl State {
         self.programs.get(name)
     }
 
-    /// Those whose link has failed.
-    pub fn broken_programs(&self) -> impl Iterator<Item = &Arc<Program>> {
-        let all = self.programs.all.values().map(|object| &object.program);
-        all.filter(|program| program.build.at.is_some() && !program.build.linked.has_worked)
+    /// What may not compile: each program whose link has failed, and a last shader that none was linked with.
+    pub fn suspect_builds(&self) -> Vec<Arc<Build>> {
+        let builds = || self.programs.all.values().map(|object| &object.program.build);
+        let is_linked =
+            |shader: &Shader| builds().any(|build| build.shaders.iter().any(|it| it.at == shader.at));
+        let loose = self.programs.shaders.values().filter(|shader| shader.is_compiled && !is_linked(shader));
+        // A program that stops at a shader's error has compiled that one last.
+        let last = loose.max_by_key(|shader| shader.at).filter(|_| self.last_draw == 0);
+        let last = last.map(|shader| Build { shaders: vec![shader.clone()], ..Build::default() }.into());
+        builds().filter(|build| build.at.is_some() && !build.linked.has_worked).cloned().chain(last).collect()
     }
 
     pub(super) fn program_call(&mut self, name: &str, call: &Call) -> Followed {
@@ -118,10 +124,15 @@ impl State {
             _ if call.has("location") && name.contains("Uniform") => self.set_uniform(name, call),
             "CreateShader" => {
                 let stage = choice(call.first::<1>()[0])?;
-                programs.shaders.insert(call.result as u32, Shader { stage, text: Text::default(), at, is_compiled: false });
+                programs.shaders.insert(
+                    call.result as u32,
+                    Shader { stage, text: Text::default(), at, is_compiled: false },
+                );
             }
             "ShaderSource" | "CompileShader" => match programs.shaders.get_mut(&shader()) {
-                Some(shader) if call.has("string") => (shader.text, shader.at) = (call.text("string").into(), at),
+                Some(shader) if call.has("string") => {
+                    (shader.text, shader.at) = (call.text("string").into(), at)
+                }
                 Some(shader) => shader.is_compiled = true,
                 None => {}
             },
@@ -130,23 +141,33 @@ impl State {
                 programs.all.insert(program.name, Object { program: program.into(), ..Object::default() });
             }
             "AttachShader" => programs.all.entry(program()).or_default().attached.push(shader()),
-            "DetachShader" => programs.all.entry(program()).or_default().attached.retain(|it| *it != shader()),
+            "DetachShader" => {
+                programs.all.entry(program()).or_default().attached.retain(|it| *it != shader())
+            }
             "TransformFeedbackVaryings" => {
                 let outputs = call.text("varyings").lines().map(str::to_owned).collect();
                 let is_separate = call.unsigned("bufferMode") == glow::SEPARATE_ATTRIBS;
                 programs.all.entry(program()).or_default().recorded = (outputs, is_separate);
             }
             "LinkProgram" => {}
-            "GetUniformLocation" if call.result >= 0.0 => programs.looked_up = Some((program(), call.result as u32)),
+            "GetUniformLocation" if call.result >= 0.0 => {
+                programs.looked_up = Some((program(), call.result as u32))
+            }
             "GetUniformLocation" => {
-                let is_new = |it: &Arc<Program>| it.unknown_names.len() < 200 && !it.unknown_names.contains_key(call.text("name"));
+                let is_new = |it: &Arc<Program>| {
+                    it.unknown_names.len() < 200 && !it.unknown_names.contains_key(call.text("name"))
+                };
                 if programs.get(program()).is_some_and(is_new) {
-                    programs.change(program()).map(|it| it.unknown_names.insert(call.text("name").to_owned(), at));
+                    programs
+                        .change(program())
+                        .map(|it| it.unknown_names.insert(call.text("name").to_owned(), at));
                 }
             }
             "UniformBlockBinding" | "ShaderStorageBlockBinding" => {
                 let [_, index, binding] = call.first().map(|number| number as u32);
-                programs.change(program()).map(|it| it.bindings.insert((name.starts_with("Shader"), index), binding));
+                programs
+                    .change(program())
+                    .map(|it| it.bindings.insert((name.starts_with("Shader"), index), binding));
             }
             _ => return Err(Refusal::Other),
         }
@@ -159,12 +180,16 @@ impl State {
             self.notes.insert(at.call, Note::NoLocation);
             return;
         };
-        if let Some((owner, _)) = self.programs.looked_up.take().filter(|it| it.0 != target && it.1 == location) {
+        if let Some((owner, _)) =
+            self.programs.looked_up.take().filter(|it| it.0 != target && it.1 == location)
+        {
             self.programs.change(owner).map(|owner| owner.strayed.insert(location, at));
         }
         let Some(program) = self.programs.change(target).filter(|_| call.error == 0) else { return };
         if !call.has("count") {
-            program.values.insert(location, (call.numbers_from(1 + usize::from(call.has("program"))).collect(), at));
+            program
+                .values
+                .insert(location, (call.numbers_from(1 + usize::from(call.has("program"))).collect(), at));
             return;
         }
         let mut sides = name.chars().filter_map(|letter| letter.to_digit(10)).map(|side| side as usize);
@@ -174,10 +199,13 @@ impl State {
         // An array's elements are listed one after another, whatever their locations.
         let build = Arc::clone(&program.build);
         let mut elements = build.linked.uniforms.iter().skip_while(|it| it.location != location).peekable();
-        let array = elements.peek().map(|first| first.name.rsplit_once('[').map_or(&*first.name, |(array, _)| array));
-        let elements = elements.take_while(|element| array.is_some_and(|array| element.name.starts_with(array)));
+        let array =
+            elements.peek().map(|first| first.name.rsplit_once('[').map_or(&*first.name, |(array, _)| array));
+        let elements =
+            elements.take_while(|element| array.is_some_and(|array| element.name.starts_with(array)));
         for (element, numbers) in elements.zip(call.numbers("value").chunks_exact(columns * rows)) {
-            let number = |at: usize| numbers[if is_transposed { at % rows * columns + at / rows } else { at }];
+            let number =
+                |at: usize| numbers[if is_transposed { at % rows * columns + at / rows } else { at }];
             program.values.insert(element.location, ((0..numbers.len()).map(number).collect(), at));
         }
     }

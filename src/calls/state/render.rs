@@ -67,7 +67,9 @@ impl Render {
             stencil_back: (on(glow::STENCIL_TEST) && back != front).then_some(back),
             scissor: all.scissor.filter(|_| on(glow::SCISSOR_TEST)),
             polygon_offset: all.polygon_offset.filter(|_| on(offset)),
-            clip_distances: (0..limits::CLIP_DISTANCES).take_while(|nth| on(glow::CLIP_DISTANCE0 + nth)).count() as u32,
+            clip_distances: (0..limits::CLIP_DISTANCES)
+                .take_while(|nth| on(glow::CLIP_DISTANCE0 + nth))
+                .count() as u32,
             rasterizer_discard: on(glow::RASTERIZER_DISCARD),
             ..all
         }
@@ -128,13 +130,17 @@ impl Render {
             "BlendColor" => self.blend().color = numbers.map(Real),
             "StencilFunc" | "StencilFuncSeparate" => {
                 let func = choice(a)?;
-                self.stencils(call).iter_mut().for_each(|it| (it.func, it.reference, it.mask) = (func, bits(b), bits(c)));
+                self.stencils(call)
+                    .iter_mut()
+                    .for_each(|it| (it.func, it.reference, it.mask) = (func, bits(b), bits(c)));
             }
             "StencilOp" | "StencilOpSeparate" => {
                 let operations = (choice(a)?, choice(b)?, choice(c)?);
                 self.stencils(call).iter_mut().for_each(|it| (it.fail, it.depth_fail, it.pass) = operations);
             }
-            "StencilMask" | "StencilMaskSeparate" => self.stencils(call).iter_mut().for_each(|it| it.write_mask = bits(a)),
+            "StencilMask" | "StencilMaskSeparate" => {
+                self.stencils(call).iter_mut().for_each(|it| it.write_mask = bits(a))
+            }
             "PointSize" => self.point_size = a,
             "PatchParameteri" => self.patch_vertices = b as u32,
             "LineWidth" if a == 1.0 => {}

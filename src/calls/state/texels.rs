@@ -31,7 +31,9 @@ pub fn format_of(internal: u32, kind: u32) -> Option<Format> {
         glow::RGB16 | glow::R11F_G11F_B10F | glow::RGB9_E5 => Rgb16F,
         glow::R16 => R32F,
         glow::RG16 => Rg32F,
-        glow::DEPTH_COMPONENT | glow::DEPTH_STENCIL | glow::DEPTH24_STENCIL8 | glow::DEPTH32F_STENCIL8 => Depth,
+        glow::DEPTH_COMPONENT | glow::DEPTH_STENCIL | glow::DEPTH24_STENCIL8 | glow::DEPTH32F_STENCIL8 => {
+            Depth
+        }
         glow::DEPTH_COMPONENT16..=glow::DEPTH_COMPONENT32 | glow::STENCIL_INDEX8 => Depth,
         _ if let Some((.., format)) = compression(internal) => format,
         _ => return Format::from_gl(internal),
@@ -77,7 +79,10 @@ impl Layout {
                 let value = own.decode_nth(from, *source).filter(|_| *source < given);
                 let value = value.map(|it| if format.is_integer() { it } else { own.normalize(it, *source) });
                 let value = scale * value.unwrap_or(f64::from(*source == 5));
-                component.encode(if format.is_normalized() { value.round().clamp(0.0, 255.0) } else { value }, &mut bytes);
+                component.encode(
+                    if format.is_normalized() { value.round().clamp(0.0, 255.0) } else { value },
+                    &mut bytes,
+                );
             }
             to.copy_from_slice(&bytes);
         }
@@ -99,7 +104,13 @@ fn compression(internal: u32) -> Option<(&'static [u8; 4], Format)> {
 /// RGBA bytes of S3TC blocks, which the `image` crate reads only as a DDS file.
 pub fn decompressed(internal: u32, [width, height]: [u32; 2], blocks: &[u8]) -> Option<Vec<u8>> {
     let mut header = [0; 32];
-    header[..5].copy_from_slice(&[u32::from_le_bytes(*b"DDS "), 124, 0x1007, height.next_multiple_of(4), width.next_multiple_of(4)]);
+    header[..5].copy_from_slice(&[
+        u32::from_le_bytes(*b"DDS "),
+        124,
+        0x1007,
+        height.next_multiple_of(4),
+        width.next_multiple_of(4),
+    ]);
     header[19..22].copy_from_slice(&[32, 4, u32::from_le_bytes(*compression(internal)?.0)]);
     let file = [header.map(u32::to_le_bytes).as_flattened(), blocks].concat();
     let image = image::load_from_memory_with_format(&file, image::ImageFormat::Dds).ok()?;
@@ -110,7 +121,8 @@ pub fn decompressed(internal: u32, [width, height]: [u32; 2], blocks: &[u8]) -> 
 pub fn is_packed_tightly(bytes: &[u8], rows: &Rows, height: usize) -> bool {
     let (tight, padded) = (rows.row(0, 0).len(), rows.strides[0]);
     let roughness = |stride: usize| -> u64 {
-        let pairs = bytes.iter().zip(bytes.iter().skip(stride)).take(tight * height.saturating_sub(1).min(256));
+        let pairs =
+            bytes.iter().zip(bytes.iter().skip(stride)).take(tight * height.saturating_sub(1).min(256));
         pairs.map(|(upper, lower)| u64::from(upper.abs_diff(*lower))).sum()
     };
     tight != padded && 3 * roughness(tight) < 2 * roughness(padded)

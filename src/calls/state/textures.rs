@@ -14,7 +14,8 @@ use crate::{
     preset::{Compare, Format, MagFilter, MinFilter, Real, TextureShape, Wrap, limits, with_defaults},
 };
 
-const FACES: std::ops::RangeInclusive<u32> = glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z;
+const FACES: std::ops::RangeInclusive<u32> =
+    glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z;
 const UNPACK_FLIP_Y_WEBGL: u32 = 0x9240;
 
 /// The images of a texture or a renderbuffer.
@@ -79,7 +80,9 @@ impl Parameters {
             glow::TEXTURE_WRAP_S => self.wrap[0] = wrap()?,
             glow::TEXTURE_WRAP_T => self.wrap[1] = wrap()?,
             glow::TEXTURE_WRAP_R => self.wrap[2] = wrap()?,
-            glow::TEXTURE_BORDER_COLOR => self.border.iter_mut().zip(values).for_each(|(to, from)| to.0 = *from),
+            glow::TEXTURE_BORDER_COLOR => {
+                self.border.iter_mut().zip(values).for_each(|(to, from)| to.0 = *from)
+            }
             glow::TEXTURE_COMPARE_FUNC => self.compare = choice(value)?,
             glow::TEXTURE_MAX_LEVEL => self.max_level = value as u32,
             glow::TEXTURE_COMPARE_MODE => {}
@@ -96,12 +99,23 @@ impl State {
         let names = |parameter| call.numbers(parameter).iter().map(|&name| name as u32);
         match name {
             "ActiveTexture" => self.context.unit = call.unsigned("texture").wrapping_sub(glow::TEXTURE0),
-            "BindTexture" => self.bind_texture(self.context.unit, Some(call.unsigned("target")), call.unsigned("texture")),
+            "BindTexture" => {
+                self.bind_texture(self.context.unit, Some(call.unsigned("target")), call.unsigned("texture"))
+            }
             "BindTextureUnit" => self.bind_texture(call.unsigned("unit"), None, call.unsigned("texture")),
-            "BindTextures" => (call.unsigned("first")..u32::MAX).zip(names("textures")).for_each(|(unit, it)| self.bind_texture(unit, None, it)),
-            "CreateTextures" => self.textures.objects.extend(names("textures").map(|it| (it, (call.unsigned("target"), Parameters::default())))),
-            "BindSampler" => _ = self.context.samplers.insert(call.unsigned("unit"), call.unsigned("sampler")),
-            "BindImageTexture" => _ = self.context.images.insert(call.unsigned("unit"), call.unsigned("texture")),
+            "BindTextures" => (call.unsigned("first")..u32::MAX)
+                .zip(names("textures"))
+                .for_each(|(unit, it)| self.bind_texture(unit, None, it)),
+            "CreateTextures" => self
+                .textures
+                .objects
+                .extend(names("textures").map(|it| (it, (call.unsigned("target"), Parameters::default())))),
+            "BindSampler" => {
+                _ = self.context.samplers.insert(call.unsigned("unit"), call.unsigned("sampler"))
+            }
+            "BindImageTexture" => {
+                _ = self.context.images.insert(call.unsigned("unit"), call.unsigned("texture"))
+            }
             "BindRenderbuffer" => self.context.renderbuffer = call.unsigned("renderbuffer"),
             "DeleteTextures" => {
                 for texture in names("textures") {
@@ -111,14 +125,25 @@ impl State {
                 }
             }
             "PixelStorei" => _ = self.context.pixel_store.insert(call.unsigned("pname"), call.size("param")),
-            "GenerateMipmap" | "GenerateTextureMipmap" => self.change_storage(call, |it| it.generates_mipmaps = true),
-            _ if name.starts_with("SamplerParameter") => {
-                self.textures.samplers.entry(call.unsigned("sampler")).or_default().set(call.unsigned("pname"), &values)?
+            "GenerateMipmap" | "GenerateTextureMipmap" => {
+                self.change_storage(call, |it| it.generates_mipmaps = true)
             }
-            _ if name.starts_with("TexParameter") || name.starts_with("TextureParameter") => {
-                self.textures.objects.entry(self.texture(call)).or_default().1.set(call.unsigned("pname"), &values)?
+            _ if name.starts_with("SamplerParameter") => self
+                .textures
+                .samplers
+                .entry(call.unsigned("sampler"))
+                .or_default()
+                .set(call.unsigned("pname"), &values)?,
+            _ if name.starts_with("TexParameter") || name.starts_with("TextureParameter") => self
+                .textures
+                .objects
+                .entry(self.texture(call))
+                .or_default()
+                .1
+                .set(call.unsigned("pname"), &values)?,
+            _ if !call.has("height") || name.starts_with("Copy") || name.starts_with("Clear") => {
+                return Err(Refusal::Other);
             }
-            _ if !call.has("height") || name.starts_with("Copy") || name.starts_with("Clear") => return Err(Refusal::Other),
             _ if call.has("internalformat") => {
                 self.allocate(call)?;
                 self.upload(call)?
@@ -140,7 +165,8 @@ impl State {
 
     /// The one that a call names, or else the bound one.
     pub fn texture(&self, call: &Call) -> u32 {
-        let target = Some(call.unsigned("target")).filter(|it| !FACES.contains(it)).unwrap_or(glow::TEXTURE_CUBE_MAP);
+        let target =
+            Some(call.unsigned("target")).filter(|it| !FACES.contains(it)).unwrap_or(glow::TEXTURE_CUBE_MAP);
         let bound = self.context.bound.textures.get(&(self.context.unit, target)).copied();
         call.either(&["texture"]).or(bound).unwrap_or(0)
     }
@@ -167,7 +193,8 @@ impl State {
     }
 
     fn allocate(&mut self, call: &Call) -> Followed {
-        let (object, internal, level) = (self.object(call), call.unsigned("internalformat"), call.unsigned("level"));
+        let (object, internal, level) =
+            (self.object(call), call.unsigned("internalformat"), call.unsigned("level"));
         let unknown = |value| Refusal::Gap(format!("a texture of `{}`", registry::spelt(value)));
         let own = || self.textures.objects.get(&call.unsigned("texture")).map_or(glow::TEXTURE_2D, |it| it.0);
         let shape = match call.either(&["target"]).unwrap_or_else(own) {
@@ -191,7 +218,9 @@ impl State {
             generates_mipmaps: false,
             misaligned: None,
         };
-        let is_face = |old: &Arc<Storage>| shape == TextureShape::Cube && (old.size, old.format) == (new.size, new.format);
+        let is_face = |old: &Arc<Storage>| {
+            shape == TextureShape::Cube && (old.size, old.format) == (new.size, new.format)
+        };
         match new.bytes_at(0) {
             _ if level > 0 => self.change_storage(call, |it| _ = it.levels.entry(level).or_default()),
             _ if self.textures.storage.get(&object).is_some_and(is_face) => {}
@@ -203,8 +232,19 @@ impl State {
 
     /// Where the rows of an upload lie in its bytes.
     pub fn rows(&self, call: &Call) -> Option<texels::Rows> {
-        let setting = |name| self.context.pixel_store.get(&name).copied().unwrap_or(if name == Unpacking::ALIGNMENT { 4 } else { 0 });
-        Unpacking::from(setting).rows(call.unsigned("format"), call.unsigned("type"), extent(call), call.has("depth"))
+        let setting = |name| {
+            self.context.pixel_store.get(&name).copied().unwrap_or(if name == Unpacking::ALIGNMENT {
+                4
+            } else {
+                0
+            })
+        };
+        Unpacking::from(setting).rows(
+            call.unsigned("format"),
+            call.unsigned("type"),
+            extent(call),
+            call.has("depth"),
+        )
     }
 
     fn upload(&mut self, call: &Call) -> Followed {
@@ -215,12 +255,17 @@ impl State {
         let bytes = match (given, &buffer) {
             (Some(Argument::Omitted(bytes)), _) => return Err(Refusal::TooLarge(*bytes)),
             (Some(Argument::Bytes(bytes, _) | Argument::Texels(bytes)), _) => bytes,
-            (Some(Argument::Number(offset)), Some(buffer)) => buffer.bytes.get(*offset as usize..).ok_or_else(unknown)?,
+            (Some(Argument::Number(offset)), Some(buffer)) => {
+                buffer.bytes.get(*offset as usize..).ok_or_else(unknown)?
+            }
             _ => return Ok(()),
         };
         let internal = call.either(&["internalformat", "format"]).unwrap_or(0);
         let sides = [width, height].map(|side| side.min(limits::IMAGE_SIDE as usize) as u32);
-        let decompressed = call.has("imageSize").then(|| texels::decompressed(internal, sides, bytes).ok_or_else(unknown)).transpose()?;
+        let decompressed = call
+            .has("imageSize")
+            .then(|| texels::decompressed(internal, sides, bytes).ok_or_else(unknown))
+            .transpose()?;
         let is_plain = decompressed.is_some() || matches!(given, Some(Argument::Texels(_)));
         let (bytes, layout, rows) = match is_plain {
             true => {
@@ -230,20 +275,30 @@ impl State {
             false => (bytes, Layout(call.unsigned("format"), call.unsigned("type")), unpacked),
         };
         let rows = rows.filter(|rows| rows.end() <= bytes.len()).ok_or_else(unknown)?;
-        let flips = !is_plain && self.context.pixel_store.get(&UNPACK_FLIP_Y_WEBGL).is_some_and(|&it| it != 0);
-        let is_misaligned = !self.context.pixel_store.contains_key(&Unpacking::ALIGNMENT) && texels::is_packed_tightly(bytes, &rows, height);
-        let face = Some(call.unsigned("target")).filter(|it| FACES.contains(it)).map_or(0, |it| it - FACES.start());
-        let (level, [x, y, z]) = (call.unsigned("level"), ["xoffset", "yoffset", "zoffset"].map(|name| call.size(name).min(1 << 16)));
+        let flips =
+            !is_plain && self.context.pixel_store.get(&UNPACK_FLIP_Y_WEBGL).is_some_and(|&it| it != 0);
+        let is_misaligned = !self.context.pixel_store.contains_key(&Unpacking::ALIGNMENT)
+            && texels::is_packed_tightly(bytes, &rows, height);
+        let face =
+            Some(call.unsigned("target")).filter(|it| FACES.contains(it)).map_or(0, |it| it - FACES.start());
+        let (level, [x, y, z]) = (
+            call.unsigned("level"),
+            ["xoffset", "yoffset", "zoffset"].map(|name| call.size(name).min(1 << 16)),
+        );
         let is_written = self.change_storage(call, |storage| {
-            let ([columns, lines, _], format, length) = (storage.size_at(level), storage.format, storage.bytes_at(level));
+            let ([columns, lines, _], format, length) =
+                (storage.size_at(level), storage.format, storage.bytes_at(level));
             storage.misaligned = storage.misaligned.or(is_misaligned.then_some(mark));
             let all = storage.levels.entry(level).or_default();
             all.resize(length, 0);
-            (0..depth).flat_map(|layer| (0..height).map(move |row| (layer, row))).try_for_each(|(layer, row)| {
-                let start = (((z + face as usize + layer) * lines + y + row) * columns + x) * format.texel_bytes();
-                let from = &bytes[rows.row(if flips { height - 1 - row } else { row }, layer)];
-                layout.convert(from, format, all.get_mut(start..start + width * format.texel_bytes())?)
-            })
+            (0..depth).flat_map(|layer| (0..height).map(move |row| (layer, row))).try_for_each(
+                |(layer, row)| {
+                    let start = (((z + face as usize + layer) * lines + y + row) * columns + x)
+                        * format.texel_bytes();
+                    let from = &bytes[rows.row(if flips { height - 1 - row } else { row }, layer)];
+                    layout.convert(from, format, all.get_mut(start..start + width * format.texel_bytes())?)
+                },
+            )
         });
         is_written.ok_or_else(unknown)
     }

@@ -5,7 +5,7 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use egui::{Context, Id, Key, TextEdit, Ui};
 
 use super::{
-    Destination, Form,
+    Destination, Form, RunForm,
     exporting::Project,
     grading::Graded,
     task::{Continuation, Task},
@@ -39,7 +39,7 @@ pub enum Dialog {
     Replace(Purpose, PathBuf),
     Embed(Destination, Vec<Embedding>),
     Pictures(Form),
-
+    Run(RunForm),
     ReplaceExport(Project),
     Graded(Graded),
 
@@ -80,7 +80,8 @@ impl Dialog {
             match self {
                 Self::Waiting(_, job) => prompt::progress(ui, &job.progress),
                 Self::Pictures(form) => form.show(ui),
-                Self::TypePath(_, path) => return path_field(ui, id.with("path"), path),
+                Self::TypePath(_, path) => return text_field(ui, id.with("path"), "Path", path),
+                Self::Run(form) => return form.show(ui, id),
                 _ => {}
             }
             false
@@ -183,7 +184,12 @@ impl Dialog {
                 "The clock moves in even steps, however long a frame takes to draw.",
                 ["Record…", "", "Cancel"],
             ),
-
+            Self::Run(_) => Prompt::new(
+                "Run a program",
+                "Type its command, such as `./homework` or `python3 main.py`, or the name of a page. \
+                 One of its frames opens here.",
+                ["Run", "", "Cancel"],
+            ),
             Self::ReplaceExport(Project { existing, .. }) => {
                 let files = listed(existing);
                 let text = format!("They exist already, and differ from the export.\n{files}");
@@ -215,10 +221,10 @@ impl Dialog {
 }
 
 /// Says whether Enter was pressed in the field.
-fn path_field(ui: &mut Ui, id: Id, path: &mut String) -> bool {
+pub fn text_field(ui: &mut Ui, id: Id, name: &str, text: &mut String) -> bool {
     let field =
-        ui.add(TextEdit::singleline(path).id(id).font(theme::mono()).margin(6).desired_width(f32::INFINITY));
-    widgets::name(&field, "Path");
+        ui.add(TextEdit::singleline(text).id(id).font(theme::mono()).margin(6).desired_width(f32::INFINITY));
+    widgets::name(&field, name);
     let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     if !entered && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();

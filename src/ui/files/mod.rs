@@ -10,6 +10,7 @@ mod loader;
 mod opening;
 mod pictures;
 mod reloader;
+mod running;
 mod saving;
 mod sharing;
 mod task;
@@ -34,6 +35,7 @@ use loader::Loader;
 pub use opening::{Given, Next};
 pub use pictures::Form;
 use reloader::{Reloaded, Reloader};
+use running::{RunForm, Running};
 pub use sharing::Destination;
 use task::Task;
 
@@ -58,6 +60,9 @@ pub struct Files {
     writable_outside: Vec<PathBuf>,
     quitting: bool,
     reloader: Reloader,
+    running: Option<Running>,
+    /// What was last typed to run a program.
+    run_form: RunForm,
 }
 
 impl Files {
@@ -87,6 +92,7 @@ impl Files {
 
     /// Takes in what other programs wrote.
     pub fn follow_disk(&mut self, bench: &mut Workbench) {
+        self.follow_program(bench);
         let Reloaded { reloaded, conflicts } = self.reloader.follow(&self.ctx, bench);
         self.note_reload(&reloaded);
         if !conflicts.is_empty() {
@@ -176,6 +182,7 @@ impl Files {
             (Dialog::Pictures(form), Pressed(reply @ (Yes | No))) => {
                 self.take_form(bench, form, matches!(reply, Yes))
             }
+            (Dialog::Run(form), Pressed(Yes)) => self.take_run_form(bench, form),
             (Dialog::ReplaceExport(project), Pressed(Yes)) => self.write_export(bench, project),
             (Dialog::Graded(graded), answer) => {
                 if matches!(answer, Pressed(Yes)) {

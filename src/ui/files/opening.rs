@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::ViewportCommand;
 
-use super::{Dialog, Files, Task};
+use super::{Dialog, Files, Task, running::Recorded};
 use crate::{
     course::lessons::Lesson,
     document::{Document, Progress, recovery::RecoverableWork},
@@ -51,6 +51,7 @@ impl Given {
 pub enum Next {
     New,
     Opened(Given, Box<Document>),
+    Recorded(Box<Recorded>),
     Lesson(Lesson),
     /// One that is made from a step, and has none of the lesson's steps.
     Exercise,
@@ -110,6 +111,10 @@ impl Files {
                 self.remember(given.only_file());
                 (*document, None)
             }
+            Next::Recorded(recorded) => {
+                self.forget_document();
+                return self.open_recording(bench, *recorded);
+            }
             Next::Exercise => return authoring::make_exercise(bench),
             Next::Quit => {
                 bench.autosave.forget();
@@ -117,10 +122,14 @@ impl Files {
                 return self.ctx.send_viewport_cmd(ViewportCommand::Close);
             }
         };
+        self.forget_document();
+        bench.replace(document, lesson);
+    }
+
+    fn forget_document(&mut self) {
         widgets::forget_typing(&self.ctx);
         editor::forget(&self.ctx);
         (self.notice, self.reloader, self.writable_outside) = Default::default();
-        bench.replace(document, lesson);
     }
 
     pub(super) fn restore(&mut self, bench: &mut Workbench, recoverable: RecoverableWork) {

@@ -11,6 +11,7 @@ mod memory;
 mod picture;
 mod pixel;
 mod problems;
+mod recorded;
 mod shaders;
 mod textures;
 mod uniforms;
@@ -53,6 +54,10 @@ pub enum Pane {
     Pixel,
     Textures,
     Calls,
+    /// These three are only for a recorded program, and not in `ALL`.
+    Recorded,
+    State,
+    Source,
 }
 
 impl Pane {
@@ -84,6 +89,9 @@ impl Pane {
             Self::Log => "Compile log",
             Self::Uniforms => "Uniforms",
             Self::Calls => "GL calls",
+            Self::Recorded => "Calls",
+            Self::State => "State",
+            Self::Source => "Source",
             Self::Memory => "Memory",
             Self::Vertices => "Vertices",
             Self::Lesson => "Lesson",
@@ -160,7 +168,9 @@ impl Pane {
             Self::Vertices => vertices::header(ui, cx),
             Self::Pixel => pixel::header(ui, cx),
             Self::Textures => textures::header(ui, cx),
-            Self::Problems | Self::Uniforms => {}
+            Self::State => recorded::state::header(ui, cx),
+            Self::Source => recorded::source::header(ui, cx),
+            Self::Problems | Self::Uniforms | Self::Recorded => {}
         }
     }
 
@@ -183,6 +193,9 @@ impl Pane {
             Self::Lesson => lesson::body(ui, cx),
             Self::Pixel => pixel::body(ui, cx),
             Self::Textures => textures::body(ui, cx),
+            Self::Recorded => recorded::list::body(ui, cx),
+            Self::State => recorded::state::body(ui, cx),
+            Self::Source => recorded::source::body(ui, cx),
         }
     }
 }

@@ -3,9 +3,11 @@
 //! Any panel may turn [`Tabs`] and make [`Requests`]. What belongs to one pane can be changed only by that pane.
 
 mod requests;
+mod run;
 mod tabs;
 
 pub use requests::{Place, Requests};
+pub use run::RunView;
 pub use tabs::Tabs;
 
 use super::{
@@ -35,6 +37,7 @@ pub struct View {
     pub pasting: Pasting,
     pub projection: Projection,
     pub clock: Clock,
+    pub run: Option<RunView>,
     /// For as long as the picture depends on the frame before.
     pub feedback: Option<Feedback>,
     /// Whether restored work waits for the user before it is drawn.
@@ -55,6 +58,16 @@ impl View {
     pub fn moment(&self) -> Option<Moment> {
         let now = Moment { began: self.clock.began, ..self.viewport.moment(self.clock.seconds)? };
         Some(self.feedback.as_ref().map_or(now, |feedback| feedback.next(now)))
+    }
+
+    /// Chooses one of a recorded program's calls, and with it the draw that it makes or leads up to.
+    pub fn choose_call(&mut self, row: Option<usize>) {
+        let Some(run) = &mut self.run else { return };
+        (run.row, run.has_moved) = (row, true);
+        if let Some((_, row)) = row.and(run.current()) {
+            self.tabs.draw = row.draws_done - usize::from(row.is_draw);
+        }
+        self.viewport.release_draw();
     }
 
     pub fn is_replaying(&self) -> bool {

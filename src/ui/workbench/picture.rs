@@ -6,7 +6,7 @@ use super::Workbench;
 use crate::{
     gpu::{Stop, slices::Past},
     scene::{Look, Moment, Problem},
-    ui::painter::Wanted,
+    ui::{painter::Wanted, view::RunView},
 };
 
 impl Workbench {
@@ -74,6 +74,10 @@ impl Workbench {
                 (&traced.trace, traced.trace.place(step.min(traced.trace.rows())));
             Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
         });
+        let done =
+            self.view.run.as_ref().and_then(RunView::draws_done).filter(|&done| done < self.plan.draws.len());
+        let stop = stop.or(done.map(|draw| Stop { draw, instance: 0, vertices: Vec::new() }));
+        let step = step.or(done.map(|draw| (draw, 0)));
         let replays = self.view.feedback.as_ref().map_or(0, |feedback| feedback.replays);
         let wanted = Wanted { revision: self.scene.revision(), moment, step, replays };
         let past = if self.view.is_replaying() { Past::Replayed } else { Past::Last };

@@ -175,8 +175,8 @@ impl Assembly<'_, '_> {
         self.preset().draws.push(draw);
     }
 
-    fn finish(mut self) {
-        self.embed_lone_shaders();
+    fn finish(self) {
+        self.import.preset.inline_lone_shaders();
         let Self { mut gl, import, .. } = self;
         let located = |Note { kind, at, text }| {
             let (input, line) = gl.files.input(at);

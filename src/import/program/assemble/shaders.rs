@@ -148,25 +148,6 @@ impl Assembly<'_, '_> {
             draw.set_source(*stage, Source::Shared(name));
         }
     }
-
-    /// A shader that only one draw has is written in that draw.
-    pub(super) fn embed_lone_shaders(&mut self) {
-        let preset = &mut self.import.preset;
-        for (name, text) in preset.shaders.clone() {
-            let stages = preset
-                .draws
-                .iter_mut()
-                .flat_map(|draw| [Some(&mut draw.vertex), draw.geometry.as_mut(), Some(&mut draw.fragment)]);
-            let mut users: Vec<&mut Source> = stages
-                .flatten()
-                .filter(|source| matches!(source, Source::Shared(shared) if *shared == name))
-                .collect();
-            if let [only] = &mut users[..] {
-                **only = text;
-                preset.shaders.remove(&name);
-            }
-        }
-    }
 }
 
 fn has_both_ends(stages: &Stages) -> bool {

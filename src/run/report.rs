@@ -1,0 +1,109 @@
+//! What there is to know of a run besides its preset: the calls, each with its line and with what came of it.
+
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    path::PathBuf,
+    sync::Arc,
+};
+
+use super::{Place, sources::Sources};
+use crate::{
+    calls::{Frame, Logged, Mark, Mistake, Names, Note, Object},
+    scene::Picture,
+};
+
+pub struct Report {
+    /// `python3 main.py, frame 3`
+    pub title: String,
+    /// As the program drew it.
+    pub picture: Option<Arc<Picture>>,
+    /// Whether the preset gives that picture, and if not, a clause that says what there is instead.
+    pub verdict: Result<(), String>,
+    pub calls: Calls,
+}
+
+pub struct Calls {
+    pub rows: Vec<Row>,
+    /// How many of the rows come before the frame.
+    pub set_up: usize,
+    pub names: Names,
+    /// The shaders' inputs, by program and location.
+    pub inputs: HashMap<(u32, u32), String>,
+}
+
+pub struct Row {
+    pub logged: Logged,
+    pub place: Option<Place>,
+    /// How many entries of the preset's `draws` are done after it, and whether it makes the last of them.
+    pub draws_done: usize,
+    pub is_draw: bool,
+    /// Why it has less effect than it seems to, in a few words.
+    pub remark: Option<String>,
+    pub mistake: Option<String>,
+}
+
+impl Calls {
+    /// `draws` has the call of each entry of the preset's.
+    pub(super) fn new(
+        frame: &Frame,
+        sources: &mut Sources<'_>,
+        names: Names,
+        draws: &[Mark],
+        mistakes: &[Mistake],
+    ) -> Self {
+        let used: HashSet<Object> = frame.used_objects();
+        let row = |logged: &Logged| {
+            let (at, call) = (logged.at, &logged.call);
+            let remark = match logged.note {
+                _ if call.error != 0 => Some("refused".to_owned()),
+                Some(Note::Replaced(by)) => Some(
+                    sources
+                        .place(by)
+                        .map_or("replaced".to_owned(), |it| format!("replaced at line {}", it.line)),
+                ),
+                Some(Note::NoLocation) => Some("no such uniform".to_owned()),
+                Some(Note::Masked) => Some("masked".to_owned()),
+                None => logged
+                    .upload()
+                    .filter(|it| !used.contains(&Object::Buffer(it.0)))
+                    .map(|_| "not read".to_owned()),
+            };
+            // A mistake is found in the first frame that has it, and these calls may be a later one's.
+            let is_here =
+                |mistake: &&Mistake| mistake.at == at || (at.stack != 0 && mistake.at.stack == at.stack);
+            let draws_done = draws.iter().take_while(|draw| **draw <= at).count();
+            Row {
+                logged: logged.clone(),
+                place: sources.place(at),
+                draws_done,
+                is_draw: draws[..draws_done].last() == Some(&at),
+                remark,
+                mistake: mistakes.iter().find(is_here).map(|mistake| mistake.cause.clone()),
+            }
+        };
+        let rows = frame.logged().map(row).collect();
+        let inputs = frame.shadings().flat_map(|(_, shading)| {
+            let inputs = shading.program.build.linked.inputs.iter();
+            inputs.map(|input| ((shading.program.name, input.location), input.name.clone()))
+        });
+        Self { rows, set_up: frame.set_up.len(), names, inputs: inputs.collect() }
+    }
+
+    /// The source files that calls were made from.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        self.rows.iter().filter_map(|row| row.place.as_ref()?.file.path.clone()).collect()
+    }
+
+    /// What a buffer holds after a row, if a call up to there has said.
+    pub fn buffer_bytes(&self, buffer: u32, row: usize) -> Option<usize> {
+        let uploads = self.rows.iter().take(row + 1).filter_map(|row| row.logged.upload());
+        uploads.rev().find(|upload| upload.0 == buffer).map(|(_, bytes)| bytes)
+    }
+
+    /// The row that is most like a row of another run's calls: the same function, and as many of those before it.
+    pub fn row_like(&self, other: &Self, row: usize) -> Option<usize> {
+        let key = |calls: &Self, row: usize| (calls.rows[row].logged.call.name(), row < calls.set_up);
+        let nth = (0..row).filter(|&earlier| key(other, earlier) == key(other, row)).count();
+        (0..self.rows.len()).filter(|&own| key(self, own) == key(other, row)).take(nth + 1).last()
+    }
+}
