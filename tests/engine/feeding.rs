@@ -112,7 +112,10 @@ fn a_tangent_is_not_fed_from_normals_and_uvs() {
         for input in [INPUTS[4], ("vec4 tangent", "tangent.w"), ("vec3 a_binormal", "a_binormal.x")] {
             let preset = declaring(input, buffers, fields);
             let label = findings(&mut lab, &preset).remove(0).fix.unwrap().label;
-            assert!(label.contains("starter value"), "{input:?}: {label}");
+            // A shape has tangents of its own.
+            let has_own = buffers != typed && input.0.contains("tangent");
+            let expected = if has_own { "Read the tangents of `cube`" } else { "starter value" };
+            assert!(label.contains(expected), "{input:?}: {label}");
         }
     }
 }

@@ -39,7 +39,8 @@ fn use_everything(lab: &mut Lab, preset: &Preset) {
 
 /// What glslang has against a file that Mesa has dumped, such as `VS_1f….glsl`.
 fn complaint(file: &Path) -> Option<String> {
-    let stages = [("VS", "vert"), ("TC", "tesc"), ("TE", "tese"), ("GS", "geom"), ("FS", "frag")];
+    let stages =
+        [("VS", "vert"), ("TC", "tesc"), ("TE", "tese"), ("GS", "geom"), ("FS", "frag"), ("CS", "comp")];
     let name = file.file_name()?.to_str()?;
     let (_, stage) = stages.into_iter().find(|(start, _)| name.starts_with(start)).unwrap();
     // Some are meant to fail, so that Mesa gives their warnings and not what its cache has.

@@ -174,7 +174,7 @@ fn cut_off(case: &Case<'_, '_>) -> Option<Finding> {
     let rectangles = |state: &State| (state.viewport, state.scissor);
     let mut others = case.preset().draws.iter().enumerate().filter(|(_, other)| other.target == target);
     // A small viewport among whole ones is an inset.
-    let may_stand_out = state.viewport.is_none() || i64::from(width) > i64::from(whole_width);
+    let may_stand_out = state.viewport.is_none() || width > i64::from(whole_width);
     others
         .all(|(index, other)| match rectangles(&other.state) {
             (None, None) => may_stand_out || other.compute.is_some(),

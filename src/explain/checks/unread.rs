@@ -1,8 +1,10 @@
 //! Something that is set up and reaches nothing, while something else is read twice.
 
+use super::source;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
-    preset::{Field, Uniform},
+    glsl::tree::{Kind, Tree},
+    preset::{Field, Stage, Uniform},
     scene::{Feed, Sampled, uniforms},
 };
 
@@ -14,7 +16,10 @@ rules! {
 }
 
 pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
-    same_texture(case).or_else(|| same_bytes(case)).or_else(|| inside_a_block(case))
+    same_texture(case)
+        .or_else(|| same_sampler(case))
+        .or_else(|| same_bytes(case))
+        .or_else(|| inside_a_block(case))
 }
 
 fn same_texture(case: &Case<'_, '_>) -> Option<Finding> {
@@ -52,6 +57,31 @@ fn same_texture(case: &Case<'_, '_>) -> Option<Finding> {
     Some(finding.with_fix(Fix::draw(label, case.index, move |draw| {
         _ = draw.uniforms.insert(key.clone(), Uniform::Texture(spare.clone()))
     })))
+}
+
+/// One lookup is written twice over, while a sampler that has a texture is only declared.
+fn same_sampler(case: &Case<'_, '_>) -> Option<Finding> {
+    let text = case.glsl(Stage::Fragment)?;
+    let tree = Tree::of(text);
+    let (spare, _) = case.draw().uniforms.iter().find(|(name, source)| {
+        let is_named = |kind| tree.all(kind).any(|node| node.text() == *name);
+        matches!(source, Uniform::Texture(_)) && is_named(Kind::Declarator) && !is_named(Kind::Name)
+    })?;
+    let lookups: Vec<_> = tree.all(Kind::Call).filter(|call| call.text().starts_with("tex")).collect();
+    let (_, again) = lookups.iter().enumerate().find(|(nth, lookup)| {
+        lookups[..*nth].iter().any(|earlier| text[earlier.span()] == text[lookup.span()])
+    })?;
+    let sampler = again.child(1)?;
+    let fix = case.glsl_fix(
+        format!("Sample `{spare}`"),
+        Stage::Fragment,
+        source::spliced(text, sampler.span(), spare),
+    );
+    let title = format!("`{}` is sampled twice in the same place", sampler.text());
+    let detail = format!("Meanwhile nothing samples `{spare}`.");
+    let finding = Finding::new(SAME_TEXTURE, case.at(Field::FRAGMENT), title, detail).into_note();
+    let works = !case.with(&fix).planned().program.is_broken();
+    works.then(|| finding.on_word(sampler.lexeme().line, sampler.text()).with_fix(fix))
 }
 
 fn same_bytes(case: &Case<'_, '_>) -> Option<Finding> {

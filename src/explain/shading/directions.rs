@@ -179,7 +179,9 @@ fn unlit<'a>(flow: &'a Flow<'_, '_, '_>, dot: Place<'a>) -> Option<Suspect<'a>> 
     let (place, origin) = operands
         .into_iter()
         .filter(|&operand| {
-            operand.floats() == Some(VEC3) && flow.vector(operand).meaning != Some(Meaning::Direction)
+            let is_ray = operand.call_of(&["reflect"]).is_some()
+                || flow.vector(operand).meaning == Some(Meaning::Direction);
+            operand.floats() == Some(VEC3) && !is_ray
         })
         .find_map(|operand| Some((operand, derivation(flow, operand)?)))?;
     let explain = move |effect: &Effect<'_>| {
@@ -255,7 +257,7 @@ fn in_degrees<'a>(flow: &'a Flow<'_, '_, '_>, call: Place<'a>) -> Option<Suspect
 fn is_computed_normal(flow: &Flow<'_, '_, '_>, place: Place<'_>) -> bool {
     let name = place.node.text().to_lowercase();
     (matches!(&*name, "n" | "nor" | "nrm" | "norm") || name.ends_with("normal"))
-        && flow.vector(place).is_unit
+        && (flow.vector(place).is_unit || derivation(flow, place).is_some())
         && !flow.is_fixed(place)
 }
 
@@ -265,9 +267,10 @@ pub(super) fn is_cosine(flow: &Flow<'_, '_, '_>, dot: Place<'_>, [a, b]: [Place<
     let is_reflected =
         |operand| flow.sources(operand).into_iter().any(|part| part.call_of(&["reflect"]).is_some());
     let is_of_light = meanings.contains(&Some(Meaning::Normal))
-        || [(a, b), (b, a)]
-            .into_iter()
-            .any(|(normal, light)| is_computed_normal(flow, normal) && flow.is_fixed(light))
+        || [(a, b), (b, a)].into_iter().any(|(normal, light)| {
+            is_computed_normal(flow, normal)
+                && (flow.is_fixed(light) || meanings.contains(&Some(Meaning::Direction)))
+        })
         || (meanings.contains(&Some(Meaning::Direction)) && (is_reflected(a) || is_reflected(b)));
     // It may also be a length along a vector, or be divided by the lengths afterwards.
     let is_scaled =

@@ -7,6 +7,7 @@
 pub mod directions;
 mod flow;
 pub mod order;
+mod quotients;
 mod shadows;
 pub mod spaces;
 mod trial;

@@ -16,7 +16,7 @@ use crate::{
 rules! {
     "Spaces";
     Warning MIXED "mixed-spaces" "The same point or direction has other numbers in object, world and view space. Two vectors can be added or compared only in one space.";
-    Warning NOT_TURNED "normal-not-turned" "A model matrix turns the positions. Unless it turns the normals too, the object is lit as if it stood still, and the light seems to turn with it.";
+    Note NOT_TURNED "normal-not-turned" "A model matrix turns the positions. Unless it turns the normals too, the object is lit as if it stood still, and the light seems to turn with it.";
 }
 
 /// Two vectors that meet, and where.
@@ -30,6 +30,7 @@ pub fn check(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
     let meetings: Vec<Meeting<'_>> = flow.places().filter_map(|place| meeting(flow, place)).collect();
     let found = meetings.iter().find_map(|meeting| mixed(flow, meeting, &meetings));
     found
+        .or_else(|| flow.places().find_map(|product| backwards(flow, product)))
         .or_else(|| meetings.iter().find_map(|meeting| view_unused(flow, meeting)))
         .or_else(|| meetings.iter().find_map(|meeting| not_turned(flow, meeting)))
         .filter(|_| flow.case.is_visible())
@@ -119,6 +120,19 @@ fn mixed(flow: &Flow<'_, '_, '_>, meeting: &Meeting<'_>, all: &[Meeting<'_>]) ->
     flow.finding(MIXED, sides[odd].1, format!("{name} is in {}, and the rest is not", sides[odd].0), detail)
 }
 
+/// A matrix that leads into the space that its vector is in already, as the inverse or the transpose alone does.
+fn backwards(flow: &Flow<'_, '_, '_>, product: Place<'_>) -> Option<Finding> {
+    let [matrix, normal] = product.operands(&["*"])?;
+    let ([from, to], vector) = (flow.matrix(matrix).spaces?, flow.vector(normal));
+    let is_backwards = to == Space::Object && vector.space?.0 == to && differ(flow, [from, to], false);
+    (is_backwards && vector.meaning == Some(Meaning::Normal)).then_some(())?;
+    let detail = format!(
+        "{} leads from {from} to {to}, where the normal is already. It needs both `inverse` and `transpose`.",
+        flow.quoted(matrix)
+    );
+    flow.finding(MIXED, product, "The normal is turned the wrong way", detail)
+}
+
 /// A light meets view space as it is given, while the view matrix that the same shader declares goes unused.
 fn view_unused(
     flow: &Flow<'_, '_, '_>,
@@ -148,7 +162,7 @@ fn view_unused(
     Some(flow.finding(MIXED, light, title, detail)?.into_note())
 }
 
-/// A light whose space is not known may be given in the object's own, but hardly while that spins.
+/// A light whose space is not known may be given in the object's own, so this is only a note.
 fn not_turned(
     flow: &Flow<'_, '_, '_>,
     Meeting { place, operands, vectors }: &Meeting<'_>,
@@ -166,11 +180,5 @@ fn not_turned(
         .then_some(())?;
     let detail =
         format!("So {} lights the same side, however the model stands.", flow.quoted(operands[1 - normal]));
-    let finding = flow.finding(
-        NOT_TURNED,
-        origin,
-        format!("{} is not turned with the model", flow.quoted(origin)),
-        detail,
-    )?;
-    Some(if flow.case.draw().model.spins() { finding } else { finding.into_note() })
+    flow.finding(NOT_TURNED, origin, format!("{} is not turned with the model", flow.quoted(origin)), detail)
 }

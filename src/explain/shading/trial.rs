@@ -29,9 +29,11 @@ pub struct Suspect<'a> {
     pub result: Type,
     pub parameters: Vec<Type>,
     pub value: String,
-    /// Gives the finding, if what the switch did is enough for one.
-    pub explain: Box<dyn Fn(&Effect<'_>) -> Option<Finding> + 'a>,
+    pub explain: Explanation<'a>,
 }
+
+/// Gives the finding, if what a switch did is enough for one.
+type Explanation<'a> = Box<dyn Fn(&Effect<'_>) -> Option<Finding> + 'a>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Switch {

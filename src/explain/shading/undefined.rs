@@ -4,10 +4,11 @@
 
 use super::{
     flow::{Flow, Place},
+    quotients,
     trial::{Edit, Effect, Suspect},
 };
 use crate::{
-    explain::{Finding, Rule, checks::blank::INT_DIVISION, difference::Difference, rule::rules},
+    explain::{Finding, Rule, rule::rules},
     glsl::{
         Dialect, Scalar, Storage, Token, Type, storage, tokens,
         tree::{Kind, Node, SymbolKind},
@@ -24,8 +25,8 @@ rules! {
     Warning UNSET "read-before-written" "A variable, an `out` parameter and an output start with whatever was there before. On many drivers that is often 0, so the mistake shows only elsewhere. WebGL always makes it 0.";
 }
 
-/// A few pixels of a correct shader may land on a pole or an axis.
-const LEAST_SHARE: f64 = 0.0025;
+/// A row of a correct shader's pixels may land on a horizon or an axis.
+const LEAST_ROWS: f64 = 1.5;
 
 /// A function that is defined only for some arguments. The GLSL is for one component of `a`, `b` and `c`.
 struct Partial {
@@ -45,7 +46,7 @@ struct Partial {
 const PARTIALS: [Partial; 7] = [
     Partial { names: &["pow"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN", rare: "F(-a, b)",
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
-    Partial { names: &["sqrt"], is_outside: "a < 0.0", sensible: "0.0", possible: "NAN", rare: "F(-a)",
+    Partial { names: &["sqrt"], is_outside: "a < 0.0", sensible: "1e-4", possible: "NAN", rare: "F(-a)",
         title: "of a negative number", fault: "is below 0", kept_inside: Some("max({}, 0.0)") },
     Partial { names: &["log", "log2", "inversesqrt"], is_outside: "a <= 0.0", sensible: "(a < 0.0 ? 0.5 : F(1e-6))", possible: "(a < 0.0 ? NAN : F(a))", rare: "F(max(-a, 1e-6))",
         title: "of 0 or less", fault: "is 0 or below", kept_inside: Some("max({}, 1e-6)") },
@@ -68,8 +69,7 @@ pub fn suspects<'a>(flow: &'a Flow<'_, '_, '_>) -> Vec<Suspect<'a>> {
             .or_else(|| index(flow, place))
     });
     // A quotient of 0 is often why the arithmetic goes wrong.
-    let quotients = flow.places().filter_map(|place| whole_division(flow, place));
-    unset(flow).chain(quotients).chain(arithmetic).collect()
+    unset(flow).chain(quotients::suspects(flow)).chain(arithmetic).collect()
 }
 
 /// The type that a function of floats is handed it as.
@@ -170,7 +170,9 @@ fn undefined(
 ) -> Option<Finding> {
     let cause = cause.strip_prefix("the ").map_or(cause.to_owned(), |rest| format!("The {rest}"));
     let detail = format!("{cause}, so {} is up to the graphics card.", effect.difference.extent());
-    flow.finding(rule, place, title, detail).filter(|_| effect.difference.share() >= LEAST_SHARE)
+    let [width, height] = effect.off.size;
+    let is_wide = effect.difference.count() as f64 >= LEAST_ROWS * f64::from(width.max(height));
+    flow.finding(rule, place, title, detail).filter(|_| is_wide)
 }
 
 /// A value that is wrong at every pixel alike is to be mended where it is made.
@@ -285,12 +287,13 @@ fn index<'a>(flow: &'a Flow<'_, '_, '_>, element: Place<'a>) -> Option<Suspect<'
         let cause = format!("{} is not within 0 to {last}", flow.quoted(place));
         let finding = undefined(flow, PAST_THE_ARRAY, element, title, &cause, effect)?;
         // A loop's counter goes as far as its condition lets it. One that starts below 0 was never meant as an index.
-        let declared = place.node.symbol().map(|symbol| flow.tree(place).declaration(symbol));
+        let counter = flow.origin(place);
+        let declared = counter.node.symbol().map(|symbol| flow.tree(counter).declaration(symbol));
         let origin =
             match declared.and_then(|name| name.parent()?.parent()?.child_of(Kind::Condition)?.child(0)) {
                 Some(_) if declared.and_then(|name| name.child(0)?.child(0)?.value()) < Some(0.0) => place,
-                Some(condition) => place.at(condition),
-                None => flow.origin(place),
+                Some(condition) => counter.at(condition),
+                None => counter,
             };
         Some(flow.moved_to(finding, origin, place))
     };
@@ -374,49 +377,4 @@ fn explain_unset(
     let finding = finding.with_fix(effect.if_it_gives(flow.case, effect.off, fix));
     let is_for_webgl = Dialect::of(flow.tree(place).source()).is_some_and(|dialect| dialect.es);
     Some(if is_for_webgl { finding.into_note() } else { finding })
-}
-
-/// A division of whole numbers whose result is made a float. Rows and columns are counted so on purpose, so the
-/// probe tells whether the quotient is ever more than 0.
-fn whole_division<'a>(flow: &'a Flow<'_, '_, '_>, place: Place<'a>) -> Option<Suspect<'a>> {
-    let [dividend, divisor] =
-        place.operands(&["/"]).filter(|_| place.numeric() == Some(Type::vector(Scalar::Int, 1)))?;
-    let outermost = place
-        .node
-        .ancestors()
-        .take_while(|&node| node == place.node || node.kind() == Kind::Parentheses)
-        .last()?;
-    let is_converted = place.at(outermost.parent()?).call_of(&["float", "vec2", "vec3", "vec4"]).is_some();
-    let is_in_constant =
-        place.node.ancestors().any(|outer| outer.kind() == Kind::Declaration && outer.is(&["const"]));
-    ((is_converted || outermost.conversion().is_some()) && !is_in_constant).then_some(())?;
-    let (whole, result) = (Type::vector(Scalar::Int, 1), Type::vector(Scalar::Float, 1));
-    let explain = move |effect: &Effect<'_>| {
-        let is_always_zero = || {
-            (effect.probe)().is_some_and(|probed| !Difference::between(effect.off, &probed).is_noticeable())
-        };
-        (place.node.is_constant() || divisor.node.value() == Some(255.0) || is_always_zero()).then_some(())?;
-        let as_float = |operand| match flow.text(operand) {
-            digits if digits.bytes().all(|byte| byte.is_ascii_digit()) => format!("{digits}.0"),
-            other => format!("float({other})"),
-        };
-        let detail = format!("The remainder is dropped, which changes {}.", effect.difference.extent());
-        let finding = flow.finding(
-            INT_DIVISION,
-            place,
-            format!("{} divides whole numbers", flow.quoted(place)),
-            detail,
-        )?;
-        let fix = flow.rewriting(place, &format!("{} / {}", as_float(dividend), as_float(divisor)));
-        Some(finding.with_fix(effect.if_it_gives(flow.case, effect.on, fix)))
-    };
-    let value = "ON ? float(a) / float(b) : PROBE ? 0.0 : float(a / b)".to_owned();
-    Some(Suspect {
-        place,
-        edit: Edit::Instead,
-        result,
-        parameters: vec![whole; 2],
-        value,
-        explain: Box::new(explain),
-    })
 }

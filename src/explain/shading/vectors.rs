@@ -155,7 +155,11 @@ impl Flow<'_, '_, '_> {
                 .iter()
                 .any(|word| name.contains(word) && !name.contains("transform") && !name.contains("translat"));
             let source = uniforms::built_in(self.case.draw(), uniform);
-            let is_derived = is_derived && !matches!(source, Some(Uniform::Model | Uniform::ModelView));
+            let is_derived = match source.as_ref().map(|source| source.through_camera(self.case.draw()).1) {
+                Some(Uniform::Model | Uniform::ModelView) => false,
+                Some(Uniform::NormalMatrix) => true,
+                _ => is_derived,
+            };
             return Some(Matrix { spaces: self.spaces_of(uniform), is_derived });
         }
         if let Some(definitions) = self.definitions(place) {

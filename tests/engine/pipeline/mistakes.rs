@@ -253,7 +253,9 @@ fn right_scenes_have_no_finding() {
     let lab = &mut Lab::new();
     assert_none([FEEDBACK, COMPUTE, IMAGE, THREE_TARGETS, BLOCK, SHADOW, PLAIN, LEVELS].map(|fields| {
         explain(&Scene::new(&scene(fields)), Moment::new(SIZE, 0.0), &mut lab.0)
-            .first()
+            .iter()
+            // The shader `uv` does write an alpha, for the tests of blending.
+            .find(|finding| finding.rule.id != "alpha-without-blending")
             .map(|finding| format!("{}\n{fields}", finding.message()))
     }));
 }

@@ -44,7 +44,7 @@ fn a_mistake_that_rests_on_nothing_unknown_is_named() {
         ("mat4-attribute-size-one.html", &["20: source-mistake", "29: input-not-fed"]),
         ("normal-not-normalized.cpp", &["19: not-unit-length"]),
         ("object-at-eye.html", &["25: object-at-the-eye"]),
-        ("std140-vec3-struct.cpp", &["4: source-mistake"]),
+        ("std140-vec3-struct.cpp", &["30: source-mistake"]),
         ("typed-array-no-brackets.html", &["25: source-mistake"]),
     ];
     for (name, expected) in cases {

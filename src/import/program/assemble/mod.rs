@@ -177,6 +177,7 @@ impl Assembly<'_, '_> {
 
     fn finish(mut self) {
         self.embed_lone_shaders();
+        self.gl.settle_omissions();
         let Self { mut gl, import, .. } = self;
         let located = |Note { kind, at, text }| {
             let (input, line) = gl.files.input(at);
