@@ -65,8 +65,8 @@ impl Taken {
         let mut mistakes = calls::mistakes(frame, &names);
         mistakes.extend(self.bad_ending());
         // A script that is missing leaves anything undefined.
-        mistakes
-            .retain(|mistake| !mistake.is_symptom || !(trial.has_error || !faults.missing_files.is_empty()));
+        let is_explained = trial.has_error || !faults.missing_files.is_empty();
+        mistakes.retain(|mistake| !(mistake.is_symptom && is_explained));
         mistakes.truncate(MOST_MISTAKES);
         let mut remark = |kind, at: Mark, text: String, affects: Option<Aspect>| {
             let (file, line) =

@@ -175,7 +175,8 @@ impl Assembly<'_, '_> {
         self.preset().draws.push(draw);
     }
 
-    fn finish(self) {
+    fn finish(mut self) {
+        self.gl.settle_omissions();
         self.import.preset.inline_lone_shaders();
         let Self { mut gl, import, .. } = self;
         let located = |Note { kind, at, text }| {
