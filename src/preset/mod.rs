@@ -83,6 +83,9 @@ with_defaults! {
         /// What could not be found out about that program.
         #[serde(default)]
         pub unknowns: Vec<Unknown>,
+        /// Whether it is one frame of a running program, whose other frames may show what this one hides.
+        #[serde(default)]
+        pub recorded: bool,
         #[serde(default)]
         pub clear: Rgba,
         #[serde(default = "farthest")]

@@ -167,8 +167,8 @@ macro_rules! record {
 }
 
 record!(Preset "Preset", always ["format"], {
-    format, title, notes, source_mistakes, unknowns, clear, clear_depth, keep, srgb, camera, cameras, values, size,
-    samples, buffers, textures, targets, shaders, draws, steps, exercise, embedded
+    format, title, notes, source_mistakes, unknowns, recorded, clear, clear_depth, keep, srgb, camera, cameras,
+    values, size, samples, buffers, textures, targets, shaders, draws, steps, exercise, embedded
 }, not files, not assets);
 record!(Camera "", always [], { eye, target, up, fov, orthographic, near, far });
 record!(Buffer "", always ["name", "data"], { name, types, data });

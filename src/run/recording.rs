@@ -46,7 +46,7 @@ impl Taken {
         };
         let import = Import::new(&program, None, progress);
         let mut import = import.map_err(|error| RunError::NoCalls(title.clone(), error.to_string()))?;
-        import.preset = Preset { title: title.clone(), ..preset };
+        import.preset = Preset { title: title.clone(), recorded: true, ..preset };
         import.load_assets();
         for (field, at) in origins {
             sources

@@ -37,6 +37,8 @@ mod plain_driver;
 mod presenting;
 #[cfg(target_os = "linux")]
 mod real_window;
+#[cfg(target_os = "linux")]
+mod running;
 mod shaders;
 mod sharing;
 mod slow;

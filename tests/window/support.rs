@@ -485,7 +485,11 @@ pub fn render_with(
     let output = command.args(options).envs(environment.iter().copied()).output().unwrap();
     let said = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.success() && !said.contains(".ron:"), "{}: {said}", preset.display());
-    let mut reader = png::Decoder::new(std::io::Cursor::new(fs::read(png).unwrap())).read_info().unwrap();
+    read_png(&png)
+}
+
+pub fn read_png(path: &Path) -> Picture {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(fs::read(path).unwrap())).read_info().unwrap();
     let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut rgba).unwrap();
     Picture { size: [frame.width, frame.height], rgba }

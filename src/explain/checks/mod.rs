@@ -125,6 +125,10 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.
 fn unless_transient(case: &Case<'_, '_>, check: Check) -> Option<Finding> {
     let finding = check(case)?;
+    if case.preset().recorded && !case.is_plain() && !case.is_visible() {
+        let detail = format!("{} Another frame of the program may show it.", finding.detail);
+        return Some(Finding { detail, fix: None, ..finding }.into_note());
+    }
     let is_over = |other: Case<'_, '_>| other.is_visible() && check(&other).is_none();
     if finding.severity == Severity::Note || !case.at_other_moments().any(is_over) {
         return Some(finding);

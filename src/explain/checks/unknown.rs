@@ -10,7 +10,7 @@ use crate::{
 rules! {
     "Imported programs";
     Error SOURCE_MISTAKE "source-mistake" "The imported program has a mistake that a preset cannot hold, so the picture here may not show it. Mend it in the program.";
-    Note NOT_CHECKED "not-checked" "Source is read and never run, so some of what a program does cannot be known. Whatever builds on that is not checked, and the picture here may not be the program's.";
+    Note NOT_CHECKED "not-checked" "Some of what a program does could not be read from its source, or cannot be held by a preset. Whatever builds on that is not checked, and the picture here may not be the program's.";
 }
 
 /// How many unknowns a finding lists. The notes list them all.

@@ -1,0 +1,114 @@
+//! Programs in C and Python: their pictures, and their mistakes.
+
+use super::{Change, HOUSE, PYTHON, Project, assert_none};
+use crate::support::{BLUE, color_at, read_png};
+
+const SCENE: [([f32; 2], [u8; 3]); 6] = [
+    ([-0.5, 0.0], [128, 0, 0]),
+    ([-0.2, 0.6], [0, 128, 0]),
+    ([-0.8, 0.6], [128; 3]),
+    ([0.5, -0.5], [255, 255, 0]),
+    ([0.5, 0.5], [255, 255, 0]),
+    ([0.5, 0.0], BLUE),
+];
+
+/// A change to `scene.c`, words of the first finding, and code on its line.
+#[rustfmt::skip]
+const MISTAKES: [(Change<'_>, &str, &str); 22] = [
+    (("sizeof pair_data, pair_data", "sizeof &pair_data, pair_data"), "the size of a pointer", "&pair_data"),
+    (("tile), set_pointers();", "tile);"), "`tile` is bound for a draw, but that reads `pair`", "GL_ARRAY_BUFFER, tile"),
+    (("Pointer(1, 3", "Pointer(0, 3"), "second pointer", "(void *)12"),
+    (("glBindVertexArray(0);", "glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, 0);"), "element buffer is unbound", "BUFFER, 0)"),
+    (("glBindVertexArray(shape_array);", "glBindVertexArray(0);"), "No vertex array is bound", "glVertexAttribPointer(0, 3"),
+    (("\"width\"), 1.0f", "\"widht\"), 1.0f"), "no uniform `widht`", "widht"),
+    (("glUniform1f(", "glUniform1i("), "`glUniform1i` does not fit `width`", "\"width\""),
+    (("\n    glUseProgram(card);", ""), "no program is in use", "\"width\""),
+    (("\"image\"), 1)", "\"image\"), image)"), "`image` is given a texture's name", "\"image\""),
+    (("\"image\"), 1)", "\"image\"), GL_TEXTURE1)"), "`image` is given no texture unit", "GL_TEXTURE1)"),
+    (("glUniform1i(glGetUniformLocation(card, \"image\"), 1);", ""), "`image` is never given a texture unit", "glDrawElements"),
+    (("glUniformBlockBinding(card, glGetUniformBlockIndex(card, \"Look\"), 2);", ""), "`Look` is never given a binding", "glDrawElements"),
+    (("glPixelStorei(GL_UNPACK_ALIGNMENT, 1);", ""), "not padded to 4 bytes", "GL_RGB, 3, 3"),
+    (("glViewport(0, 0, 200, 160);", ""), "viewport is still that of another framebuffer", "glDrawArraysInstanced"),
+    (("glFramebufferRenderbuffer(", "(void)("), "framebuffer has no depth buffer", "GL_TRIANGLES, 0, 12"),
+    (("glRenderbufferStorage(", "(void)("), "framebuffer is incomplete", "glClear(GL_DEPTH"),
+    (("GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT", "GL_COLOR_BUFFER_BIT"), "depth is never cleared", "glClear(GL_COLOR"),
+    (("glClearColor(0, 0, 1, 1);\n        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);",
+      "glDepthMask(0); glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT); glDepthMask(1);"), "because it is masked", "glDepthMask(0)"),
+    (("6, GL_UNSIGNED_SHORT", "6, GL_SHORT"), "`GL_SHORT` is no type for indices", "glDrawElements"),
+    (("        swap();", ""), "never swaps", "glDrawElements"),
+    (("v_color = color;", "v_color = colour;"), "colour", "v_color = colour"),
+    (("GL_FALSE, 24, (void *)0", "GL_FALSE, 6, (void *)0"), "stride", "GL_FALSE, 6"),
+];
+
+#[test]
+fn a_c_program_is_recorded_to_its_own_picture() {
+    let project = Project::new();
+    project.assert_draws(&[project.build(&[])], &SCENE);
+}
+
+#[test]
+fn a_c_program_has_each_mistake_found_first_and_at_its_line() {
+    let project = Project::new();
+    assert_none(
+        MISTAKES.map(|(change, words, code)| project.misjudged(&[project.build(&[change])], words, code)),
+    );
+}
+
+#[test]
+fn a_c_program_reads_the_errors_that_it_would_read_alone() {
+    let project = Project::new();
+    let reading = "glEnable(7); swap(); int first = glGetError(); printf(\"errors %x %x\\n\", first, glGetError()); return 0;";
+    let said = project.run(&["--check", "--", project.build(&[("swap();", reading)])]).said;
+    assert!(said.contains("errors 500 0"), "{said}");
+}
+
+#[test]
+fn a_c_program_gives_the_frame_that_is_asked_for() {
+    let project = Project::new();
+    let program = project.build(&[("glClearColor(0, 0, 1, 1)", "glClearColor(0, 0, frame / 255.0f, 1)")]);
+    for (options, frame) in [(&[][..], 3), (&["--frame", "40"][..], 40)] {
+        let outcome = project.run(&[options, &["--picture", "out.png", "--", program]].concat());
+        assert_eq!(outcome.code, Some(0), "{}", outcome.said);
+        assert_eq!(color_at(&read_png(&project.folder().join("out.png")), [0.5, 0.0]), [0, 0, frame]);
+    }
+}
+
+#[test]
+fn a_draw_that_is_out_of_view_in_this_frame_is_no_problem() {
+    let project = Project::new();
+    let program = project.build(&[("SQUARE(0.2, -0.8", "SQUARE(1.2, -0.8")]);
+    project.assert_draws(&[program], &[([0.5, -0.5], BLUE)]);
+}
+
+#[test]
+fn python_is_recorded_with_pyopengl_and_with_moderngl() {
+    let project = Project::new();
+    project.assert_draws(&[PYTHON, "house.py"], &HOUSE);
+    project.assert_draws(&[PYTHON, "house_moderngl.py"], &HOUSE);
+}
+
+#[test]
+fn python_has_its_mistakes_at_its_own_lines() {
+    let project = Project::new();
+    project.change("house.py", &[("glVertexAttribPointer(0, 2, GL_FLOAT, False, 0, None)", "")]);
+    project.change("house_moderngl.py", &[("corners, \"f4\"", "corners")]);
+    assert_none([
+        project.misjudged(
+            &[PYTHON, "house.py"],
+            "`roof` is bound for a draw, but that reads `walls`",
+            "roof)",
+        ),
+        project.misjudged(&[PYTHON, "house_moderngl.py"], "f64", "context."),
+    ]);
+}
+
+#[test]
+fn a_call_that_no_preset_holds_is_named_once_and_nothing_is_claimed() {
+    let project = Project::new();
+    let old = "    glBegin(GL_TRIANGLES); glVertex2f(-1, 1); glVertex2f(-1, 0); glVertex2f(0, 1); glEnd()\n    glfw.swap";
+    project.change("house.py", &[("    glfw.swap", old)]);
+    let outcome = project.run(&["--check", "--", PYTHON, "house.py"]);
+    assert_eq!(outcome.code, Some(3), "{}{}", outcome.printed, outcome.said);
+    assert_eq!(outcome.said.matches("`glBegin`").count(), 1, "{}", outcome.said);
+    assert!(outcome.said.contains("of the pixels differ") && !outcome.said.contains("same picture"));
+}
