@@ -24,6 +24,7 @@ mod pipeline;
 mod record;
 mod reload;
 mod render;
+mod running;
 mod slow;
 mod start;
 mod subject;
@@ -36,7 +37,7 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 18] = [
+const MEASUREMENTS: [(&str, Measure); 19] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -55,6 +56,7 @@ const MEASUREMENTS: [(&str, Measure); 18] = [
     ("pasting", pasting::measure),
     ("calls", calls::measure),
     ("pipeline", pipeline::measure),
+    ("running", running::measure),
 ];
 
 fn main() {

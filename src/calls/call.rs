@@ -40,6 +40,9 @@ pub enum Argument {
     Omitted(u64),
     /// A page's image, as RGBA rows that need no unpacking.
     Texels(#[serde(with = "serde_bytes")] Vec<u8>),
+    /// An argument of a preset's own call as C has it, with its value where that is known.
+    #[serde(skip)]
+    Expression(String, Option<f64>),
 }
 
 /// Which call something came from: its number in the program's run, and its stack.
@@ -61,7 +64,7 @@ pub enum Object {
 }
 
 impl Object {
-    fn of(parameter: &str, name: u32) -> Option<Self> {
+    pub(super) fn of(parameter: &str, name: u32) -> Option<Self> {
         Some(match parameter {
             _ if name == 0 => return None,
             "buffer" | "buffers" => Self::Buffer(name),
@@ -190,6 +193,7 @@ impl Call {
             Argument::Text(text) => format!("{text:?}"),
             Argument::Bytes(bytes, _) | Argument::Texels(bytes) => counted(bytes.len(), "byte"),
             Argument::Omitted(bytes) => counted(*bytes, "byte"),
+            Argument::Expression(text, _) => text.clone(),
         };
         self.function.parameters.iter().zip(&self.arguments).map(spelt).collect()
     }
@@ -219,7 +223,7 @@ fn spelt_number(parameter: &str, kind: &str, number: f64) -> String {
 impl Argument {
     fn numbers(&self) -> &[f64] {
         match self {
-            Self::Number(number) => std::slice::from_ref(number),
+            Self::Number(number) | Self::Expression(_, Some(number)) => std::slice::from_ref(number),
             Self::Numbers(numbers) => numbers,
             _ => &[],
         }

@@ -24,17 +24,27 @@ pub fn function(name: &str) -> Option<&'static Function> {
     ALL.get(name)
 }
 
+fn constants() -> impl DoubleEndedIterator<Item = (u32, &'static str)> {
+    include_str!(concat!(env!("OUT_DIR"), "/constants.txt")).lines().filter_map(|line| {
+        let (value, name) = line.split_once(' ')?;
+        let number = value.strip_prefix("0x").map_or(value.parse(), |digits| u32::from_str_radix(digits, 16));
+        Some((number.ok()?, name))
+    })
+}
+
 /// `GL_TEXTURE_2D`. Small numbers have many names, and get none.
 pub fn constant(value: u32) -> Option<&'static str> {
-    static ALL: LazyLock<HashMap<u32, &str>> = LazyLock::new(|| {
-        let constant = |line: &'static str| {
-            let (value, name) = line.strip_prefix("0x")?.split_once(' ')?;
-            Some((u32::from_str_radix(value, 16).ok().filter(|&value| value >= 0x100)?, name))
-        };
-        // The oldest name is the one to keep.
-        include_str!(concat!(env!("OUT_DIR"), "/constants.txt")).lines().rev().filter_map(constant).collect()
-    });
+    // The oldest name is the one to keep.
+    static ALL: LazyLock<HashMap<u32, &str>> =
+        LazyLock::new(|| constants().rev().filter(|(value, _)| *value >= 0x100).collect());
     ALL.get(&value).copied()
+}
+
+/// That of `TEXTURE_2D`.
+pub fn value(name: &str) -> Option<u32> {
+    static ALL: LazyLock<HashMap<&str, u32>> =
+        LazyLock::new(|| constants().map(|(value, name)| (name.trim_start_matches("GL_"), value)).collect());
+    ALL.get(name).copied()
 }
 
 /// Its name, or else its number.

@@ -25,6 +25,22 @@ pub struct Code<'a> {
     pub refusals: Vec<String>,
 }
 
+impl Code<'_> {
+    /// The size of the array of that name.
+    pub fn bytes_in(&self, array: &str) -> usize {
+        let declared = self.setup.iter().find_map(|step| match &step.statement {
+            Statement::Table(table) if table.name == array => Some(table.bytes()),
+            Statement::Zeros(name, bytes) if name == array => Some(*bytes),
+            _ => None,
+        });
+        let attached = || match self.attachments.iter().find(|(name, _)| name == array)? {
+            (_, Attachment::Bytes(bytes)) => Some(bytes().len()),
+            _ => None,
+        };
+        declared.or_else(attached).unwrap_or(0)
+    }
+}
+
 /// Bytes that are not worked out until a file is written.
 pub type LazyBytes<'a> = Box<dyn Fn() -> Cow<'a, [u8]> + 'a>;
 

@@ -3,9 +3,9 @@
 //! `generate` works out the calls once, as `code` that belongs to no language. `print` writes that in one,
 //! and `project` puts it into files with a window, a loop and the `helpers` that it calls.
 
-mod code;
+pub(crate) mod code;
 mod folder;
-mod generate;
+pub(crate) mod generate;
 mod print;
 mod project;
 mod table;
@@ -14,6 +14,7 @@ use std::{io, path::PathBuf};
 
 pub use folder::{existing, write};
 pub use print::Line;
+pub(crate) use print::Printer;
 
 use crate::{
     explain::Backend,

@@ -38,6 +38,11 @@ pub struct Cell {
 }
 
 impl Table {
+    pub fn bytes(&self) -> usize {
+        let record = self.fields.iter().flat_map(|field| std::iter::repeat_n(field.component.bytes(), field.count));
+        record.cycle().take(self.rows.iter().map(|row| row.cells.len()).sum()).sum()
+    }
+
     /// `stride_bytes` makes the rows where the text's lines do not.
     pub fn new(name: String, numbers: &Numbers, fields: Vec<Field>, stride_bytes: Option<usize>) -> Self {
         let mut table = Self { name, fields, rows: Vec::new(), buffer: None };

@@ -106,7 +106,7 @@ impl Taken {
             );
         }
 
-        let calls = Calls::new(frame, &mut sources, names, &draws, &mistakes);
+        let calls = Calls::new(frame, &mut sources, names, &draws, &mistakes).into();
         let report = Report { title, picture: frame.picture.clone(), verdict: trial.verdict, calls };
         Ok(Recording { opened: import.finish(), report })
     }

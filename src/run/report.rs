@@ -8,8 +8,8 @@ use std::{
 
 use super::{Place, sources::Sources};
 use crate::{
-    calls::{Frame, Logged, Mark, Mistake, Names, Note, Object},
-    scene::Picture,
+    calls::{Frame, Listed, Logged, Mark, Mistake, Names, Note, Object, listed},
+    scene::{Picture, Plan, Scene},
 };
 
 pub struct Report {
@@ -19,9 +19,10 @@ pub struct Report {
     pub picture: Option<Arc<Picture>>,
     /// Whether the preset gives that picture, and if not, a clause that says what there is instead.
     pub verdict: Result<(), String>,
-    pub calls: Calls,
+    pub calls: Arc<Calls>,
 }
 
+#[derive(Default)]
 pub struct Calls {
     pub rows: Vec<Row>,
     /// How many of the rows come before the frame.
@@ -87,6 +88,20 @@ impl Calls {
             inputs.map(|input| ((shading.program.name, input.location), input.name.clone()))
         });
         Self { rows, set_up: frame.set_up.len(), names, inputs: inputs.collect() }
+    }
+
+    /// A preset's own calls, for a picture of that size.
+    pub fn of_preset(scene: &Scene, plan: &Plan, size: [u32; 2]) -> Self {
+        let Listed { set_up, frame, names } = listed(scene, plan, size);
+        let inputs = set_up.iter().map(|logged| &logged.call).filter(|call| call.name() == "glBindAttribLocation");
+        let inputs = inputs.map(|call| ((call.unsigned("program"), call.unsigned("index")), call.text("name").to_owned()));
+        let (inputs, count, mut draws_done) = (inputs.collect(), set_up.len(), 0);
+        let rows = set_up.into_iter().map(|logged| (logged, None)).chain(frame).map(|(logged, entry)| {
+            let is_draw = ["glDrawArrays", "glDrawElements", "glDispatch"].iter().any(|it| logged.call.name().starts_with(it));
+            draws_done = entry.map_or(draws_done, |entry| draws_done.max(entry + usize::from(is_draw)));
+            Row { logged, place: None, draws_done, is_draw, remark: None, mistake: None }
+        });
+        Self { rows: rows.collect(), set_up: count, names, inputs }
     }
 
     /// The source files that calls were made from.

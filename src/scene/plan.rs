@@ -131,6 +131,11 @@ impl Plan {
         self.draws.first().is_some_and(|draw| draw.program.is_broken() && is_blank(&draw.program.latest))
     }
 
+    /// These change whenever a draw gets another working program.
+    pub fn program_addresses(&self) -> Vec<usize> {
+        self.draws.iter().flat_map(|draw| &draw.program.working).map(|build| Arc::as_ptr(build).addr()).collect()
+    }
+
     /// Why there can be no true picture, if there cannot.
     pub fn obstacle(&self) -> Option<Obstacle> {
         match self.draws.iter().find(|draw| draw.program.is_broken()) {

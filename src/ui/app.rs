@@ -279,8 +279,10 @@ impl eframe::App for App {
         let status = has_status.then(|| bars::reserve_status_bar(ui));
         if shows_panes {
             authoring::panel(ui, &mut self.bench);
-            let shows_calls = self.bench.view.run.as_ref().is_some_and(|run| run.shows_calls);
-            let layout = if shows_calls { &mut self.calls_layout } else { &mut self.layout };
+            // A field that is gone to may be in a pane that only the everyday layout has.
+            self.bench.view.calls.is_shown &= to_reveal.iter().all(|&pane| self.calls_layout.has(pane));
+            self.bench.follow_calls();
+            let layout = if self.bench.view.calls.is_shown { &mut self.calls_layout } else { &mut self.layout };
             self.presenter.show(ui, &mut self.bench, layout, &to_reveal);
         }
         later.extend(

@@ -46,7 +46,9 @@ pub fn menu_bar(
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);
                 menus(ui, bench, presenter.is_on(), recent, &mut chosen);
-                bench.view.run.iter_mut().filter(|_| !presenter.is_on()).for_each(|run| layouts(ui, run));
+                if !presenter.is_on() {
+ layouts(ui, &mut bench.view.calls.is_shown);
+}
                 let left = ui.cursor().left();
                 let animated = bench.uses().time;
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -196,12 +198,12 @@ fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusi
     }
 }
 
-fn layouts(ui: &mut Ui, run: &mut RunView) {
+fn layouts(ui: &mut Ui, shows_calls: &mut bool) {
     ui.add_space(8.0);
-    for (label, shows_calls) in [("Data", false), ("Calls", true)] {
-        let tab = widgets::Tab::new(label, run.shows_calls == shows_calls).show(ui);
+    for (label, is_calls) in [("Data", false), ("Calls", true)] {
+        let tab = widgets::Tab::new(label, *shows_calls == is_calls).show(ui);
         if widgets::name(&tab, &format!("{label} layout")).clicked() {
-            run.shows_calls = shows_calls;
+            *shows_calls = is_calls;
         }
     }
 }

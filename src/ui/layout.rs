@@ -77,7 +77,7 @@ impl Layout {
         Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
     }
 
-    /// A recorded program's calls, the state at one of them, and the picture so far.
+    /// The calls, the state at one of them, and the picture so far.
     pub fn for_calls() -> Self {
         use LinearDir::{Horizontal, Vertical};
         let mut tiles = Tiles::default();
@@ -88,7 +88,7 @@ impl Layout {
             tiles.insert_tab_tile(children)
         };
         let reports = tabs(&[Pane::Problems, Pane::Memory, Pane::Shaders, Pane::Uniforms]);
-        let source = tabs(&[Pane::Source, Pane::Pixel]);
+        let source = tabs(&[Pane::Source, Pane::Lesson, Pane::Pixel]);
         let middle = split(&mut tiles, Vertical, &[(state, 1.0), (reports, 1.0)]);
         let right = split(&mut tiles, Vertical, &[(picture, 1.0), (source, 1.0)]);
         let root = split(&mut tiles, Horizontal, &[(calls, 1.2), (middle, 0.92), (right, 0.88)]);
@@ -97,7 +97,11 @@ impl Layout {
 
     /// Whether a stored layout has every pane that there is.
     pub fn is_whole(&self) -> bool {
-        Pane::ALL.iter().all(|pane| self.0.tiles.find_pane(pane).is_some())
+        Pane::ALL.iter().all(|&pane| self.has(pane))
+    }
+
+    pub fn has(&self, pane: Pane) -> bool {
+        self.0.tiles.find_pane(&pane).is_some()
     }
 
     /// Brings a pane to the front of its tabs.
@@ -111,8 +115,13 @@ impl Layout {
     }
 
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) {
-        if let Some(tile) = self.0.tiles.find_pane(&Pane::Textures) {
-            self.0.set_visible(tile, panels::needs_textures(bench.shown(), bench.plan()));
+        let is_recorded = bench.view.run.is_some();
+        for (pane, is_needed) in [
+            (Pane::Textures, panels::needs_textures(bench.shown(), bench.plan())),
+            (Pane::Source, is_recorded),
+            (Pane::Lesson, !(is_recorded && self.has(Pane::Source))),
+        ] {
+            self.0.tiles.find_pane(&pane).into_iter().for_each(|tile| self.0.set_visible(tile, is_needed));
         }
         let tabs = self.0.tiles.tiles().filter_map(|tile| match tile {
             Tile::Container(Container::Tabs(tabs)) => Some(&tabs.children),

@@ -33,7 +33,7 @@ use crate::{
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
-    preset::{Preset, Stage, Uniform},
+    preset::{USUAL_SIZE, Preset, Stage, Uniform},
     run::Recording,
     scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
@@ -192,15 +192,25 @@ impl Workbench {
     pub(super) fn replace_with_recording(&mut self, Recording { opened, report }: Recording, is_again: bool) {
         let view = &mut self.view;
         let before =
-            is_again.then(|| (view.run.take(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
+            is_again.then(|| (view.calls.clone(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
         self.open(opened.document, false, None);
-        self.view.run = Some(RunView::new(report, before.as_ref().and_then(|(run, ..)| run.as_ref())));
-        if let Some((_, tabs, pinned)) = before {
-            (self.view.tabs, self.view.selection.pinned) = (tabs, pinned);
+        self.view.calls.is_shown = true;
+        if let Some((calls, tabs, pinned)) = before {
+            (self.view.calls, self.view.tabs, self.view.selection.pinned) = (calls, tabs, pinned);
             self.view.keep_within(&self.draft);
             self.selected_draw = self.view.tabs.draw;
         }
+        self.view.calls.replace(Arc::clone(&report.calls));
+        self.view.run = Some(RunView { report, is_outdated: false });
         self.view.requests.suggest(Pane::Problems);
+    }
+
+    /// Keeps the preset's own calls up to date, unless a program's stand in their place.
+    pub(super) fn follow_calls(&mut self) {
+        if self.view.run.is_none() {
+            let size = self.view.moment().map_or(USUAL_SIZE, |moment| moment.size);
+            self.view.calls.follow(&self.scene, &self.plan, size);
+        }
     }
 
     /// Opens work that may have brought the program down, and so is not even compiled until the user asks.

@@ -49,7 +49,7 @@ fn stored_as(scalar: Scalar) -> TypeNames {
 
 impl Printer {
     /// Empty for an argument that the language does not take.
-    pub(super) fn value(&mut self, value: &Value) -> String {
+    pub fn value(&mut self, value: &Value) -> String {
         match (value, self.language) {
             (Value::Int(number), _) => number.to_string(),
             (Value::Float(number), _) => self.float(*number, Component::F32, ""),

@@ -51,12 +51,7 @@ impl Options {
 
 impl CachedListing {
     fn current(ui: &Ui, cx: &PanelContext<'_>) -> Arc<Self> {
-        let programs = cx.plan.draws.iter().flat_map(|draw| &draw.program.working);
-        let of = (
-            Options::load(ui),
-            cx.scene.revision(),
-            programs.map(|build| Arc::as_ptr(build).addr()).collect(),
-        );
+        let of = (Options::load(ui), cx.scene.revision(), cx.plan.program_addresses());
         let id = Id::unique("listing");
         ui.data(|data| data.get_temp::<Arc<Self>>(id)).filter(|shown| shown.of == of).unwrap_or_else(|| {
             let listing = listing(cx.scene, cx.plan, of.0.language);

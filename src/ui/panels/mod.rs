@@ -54,7 +54,7 @@ pub enum Pane {
     Pixel,
     Textures,
     Calls,
-    /// These three are only for a recorded program, and not in `ALL`.
+    /// These three are only in the Calls layout, and not in `ALL`.
     Recorded,
     State,
     Source,

@@ -2,12 +2,12 @@
 //!
 //! Any panel may turn [`Tabs`] and make [`Requests`]. What belongs to one pane can be changed only by that pane.
 
+mod calls;
 mod requests;
-mod run;
 mod tabs;
 
+pub use calls::{CallsView, RunView};
 pub use requests::{Place, Requests};
-pub use run::RunView;
 pub use tabs::Tabs;
 
 use super::{
@@ -37,6 +37,8 @@ pub struct View {
     pub pasting: Pasting,
     pub projection: Projection,
     pub clock: Clock,
+    pub calls: CallsView,
+    /// The program that the preset was recorded from.
     pub run: Option<RunView>,
     /// For as long as the picture depends on the frame before.
     pub feedback: Option<Feedback>,
@@ -60,11 +62,10 @@ impl View {
         Some(self.feedback.as_ref().map_or(now, |feedback| feedback.next(now)))
     }
 
-    /// Chooses one of a recorded program's calls, and with it the draw that it makes or leads up to.
+    /// Chooses a call, and with it the draw that it makes or leads up to.
     pub fn choose_call(&mut self, row: Option<usize>) {
-        let Some(run) = &mut self.run else { return };
-        (run.row, run.has_moved) = (row, true);
-        if let Some((_, row)) = row.and(run.current()) {
+        (self.calls.row, self.calls.has_moved) = (row, true);
+        if let Some((_, row)) = row.and(self.calls.current()) {
             self.tabs.draw = row.draws_done - usize::from(row.is_draw);
         }
         self.viewport.release_draw();

@@ -6,7 +6,7 @@ use super::Workbench;
 use crate::{
     gpu::{Stop, slices::Past},
     scene::{Look, Moment, Problem},
-    ui::{painter::Wanted, view::RunView},
+    ui::painter::Wanted,
 };
 
 impl Workbench {
@@ -75,7 +75,7 @@ impl Workbench {
             Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
         });
         let done =
-            self.view.run.as_ref().and_then(RunView::draws_done).filter(|&done| done < self.plan.draws.len());
+            self.view.calls.draws_done().filter(|&done| done < self.plan.draws.len());
         let stop = stop.or(done.map(|draw| Stop { draw, instance: 0, vertices: Vec::new() }));
         let step = step.or(done.map(|draw| (draw, 0)));
         let replays = self.view.feedback.as_ref().map_or(0, |feedback| feedback.replays);

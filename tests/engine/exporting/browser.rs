@@ -15,7 +15,7 @@ use vertexlab::{
     scene::Scene,
 };
 
-use super::{FRAME, SIZE, differences, export_into, for_all_languages};
+use super::{FRAME, SIZE, VERTEXLAB, differences, export_into, for_all_languages, unrecorded};
 use crate::support::{Lab, assert_none, cases, read_png};
 
 const FLAGS: &str = "--headless --use-angle=swiftshader --enable-unsafe-swiftshader --enable-logging=stderr \
@@ -77,6 +77,17 @@ fn pages_draw_the_same_picture_in_chromium() {
             }
             None => report,
         };
+        Some(format!("{}: {failure}", preset.display()))
+    }));
+}
+
+#[test]
+fn pages_are_recorded_back_to_the_same_picture() {
+    let (folder, mut lab) = (tempfile::tempdir().unwrap(), Lab::new());
+    assert_none(for_all_languages().iter().map(|preset| {
+        let out = folder.path().join(preset.file_stem().unwrap());
+        export_into(&mut lab, preset, Language::WebGl, &out);
+        let failure = unrecorded(Command::new(VERTEXLAB), &out, &["index.html".into()])?;
         Some(format!("{}: {failure}", preset.display()))
     }));
 }

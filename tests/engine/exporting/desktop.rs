@@ -8,7 +8,7 @@ use std::{
 
 use vertexlab::{export::Language, scene::Picture};
 
-use super::{FRAME, SIZE, case, differences, export_into, for_all_languages, preset};
+use super::{FRAME, SIZE, VERTEXLAB, case, differences, export_into, for_all_languages, preset, unrecorded};
 use crate::{
     support::{Lab, assert_none},
     xvfb::Screen,
@@ -39,16 +39,17 @@ fn draws_the_same(language: Language, build: impl Fn(&Path) -> Vec<PathBuf>) {
         let folder = screen.home.path().join(name);
         let expected = export_into(&mut lab, &path, language, &folder);
         let program = build(&folder);
-        let mut command = screen.command(&program[0]);
-        command
-            .args(&program[1..])
-            .current_dir(&folder)
-            .env("LD_PRELOAD", &camera)
-            .env("PYGLFW_LIBRARY", &camera);
-        // PyOpenGL asks the system's tools where OpenGL is.
-        command.env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin");
-        let rgba = run(&mut command).rchunks(4 * SIZE[0] as usize).collect::<Vec<_>>().concat();
-        Some(format!("{name}: {}", differences(&Picture { size: SIZE, rgba }, &expected, 0)?))
+        let command = |program: &Path| {
+            let mut command = screen.command(program);
+            // PyOpenGL asks the system's tools where OpenGL is.
+            command.current_dir(&folder).env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin");
+            command
+        };
+        let rgba = run(command(&program[0]).args(&program[1..]).env("LD_PRELOAD", &camera).env("PYGLFW_LIBRARY", &camera));
+        let rgba = rgba.rchunks(4 * SIZE[0] as usize).collect::<Vec<_>>().concat();
+        let failure = differences(&Picture { size: SIZE, rgba }, &expected, 0)
+            .or_else(|| unrecorded(command(VERTEXLAB.as_ref()), &folder, &program))?;
+        Some(format!("{name}: {failure}"))
     }));
 }
 

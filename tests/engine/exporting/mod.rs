@@ -1,4 +1,4 @@
-//! Exported programs are run for real, and must draw what `render` draws.
+//! Exported programs are run for real, and must draw what `render` draws. `run` must make a preset of each again.
 
 mod browser;
 mod code;
@@ -7,7 +7,7 @@ mod desktop;
 mod pipeline;
 mod shaders;
 
-use std::path::{Path, PathBuf};
+use std::{path::{Path, PathBuf}, process::Command};
 
 use vertexlab::{
     document::Document,
@@ -47,6 +47,16 @@ fn export_into(lab: &mut Lab, preset: &Path, language: Language, folder: &Path) 
     export::check(&mut lab.0, &scene, &drawn.plan, language).unwrap_or_else(|why| panic!("{name}: {why}"));
     export::write(folder, &export::export(&scene, &drawn.plan, language, SIZE).unwrap()).unwrap();
     drawn.picture
+}
+
+const VERTEXLAB: &str = env!("CARGO_BIN_EXE_vertexlab");
+
+/// What goes wrong when an exported program is recorded back into a preset.
+fn unrecorded(mut vertexlab: Command, folder: &Path, program: &[PathBuf]) -> Option<String> {
+    vertexlab.current_dir(folder).args(["run", "-o", "recorded.ron", "--"]).args(program);
+    let output = vertexlab.output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    (!output.status.success() || !said.contains("same picture")).then(|| format!("when recorded, {said}"))
 }
 
 /// The cells of a 5 by 5 grid, from the bottom left, in which the pictures differ. One draw has each, so no

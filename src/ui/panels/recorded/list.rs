@@ -27,19 +27,19 @@ enum Item {
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some(run) = cx.view.run.clone() else { return };
-    let (calls, fold) = (&run.report.calls, Id::unique("set-up is unfolded"));
+    let view = cx.view.calls.clone();
+    let (calls, fold) = (&view.all, Id::unique("set-up is unfolded"));
     let is_mistaken = |row: &Row| row.mistake.is_some();
-    let is_unfolded = run.row.is_some_and(|row| row < calls.set_up)
+    let is_unfolded = view.row.is_some_and(|row| row < calls.set_up)
         || ui.data(|data| data.get_temp(fold)).unwrap_or(calls.set_up <= MOST_UNFOLDED);
     // A mistake is never folded away.
     let set_up =
         (0..calls.set_up).filter(|&row| is_unfolded || is_mistaken(&calls.rows[row])).map(Item::Call);
     let items = (calls.set_up > 0).then_some(Item::SetUp).into_iter().chain(set_up).chain([Item::Frame]);
     let items: Vec<Item> = items.chain((calls.set_up..calls.rows.len()).map(Item::Call)).collect();
-    let wanted = run.row.or_else(|| calls.rows.iter().position(is_mistaken)).filter(|_| run.has_moved);
+    let wanted = view.row.or_else(|| calls.rows.iter().position(is_mistaken)).filter(|_| view.has_moved);
     let reveal = wanted.and_then(|row| items.iter().position(|item| *item == Item::Call(row)));
-    cx.view.run.iter_mut().for_each(|run| run.has_moved = false);
+    cx.view.calls.has_moved = false;
 
     let list = List {
         id: Id::unique("recorded calls"),
@@ -63,13 +63,13 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                 if is_pressed || action.is_some() {
                     cx.view.choose_call(Some(row));
                 }
-                mark_row(ui, response.rect, run.row == Some(row), is_mistaken(&calls.rows[row]));
+                mark_row(ui, response.rect, view.row == Some(row), is_mistaken(&calls.rows[row]));
                 call(ui, response.rect, calls, &calls.rows[row])
             }
             Item::SetUp => {
                 if is_pressed {
                     ui.data_mut(|data| data.insert_temp(fold, !is_unfolded));
-                    cx.view.choose_call(run.row.filter(|&row| row >= calls.set_up));
+                    cx.view.choose_call(view.row.filter(|&row| row >= calls.set_up));
                 }
                 let sign = if is_unfolded { "▾" } else { "▸" };
                 heading(ui, response.rect, format!("{sign} Set-up: {}", counted(calls.set_up, "call")))

@@ -1,4 +1,4 @@
-//! The panes of a recorded program: its calls, what is bound at one of them, and the source that made it.
+//! The panes of the Calls layout: the calls, what is bound at one of them, and the source that made it.
 
 pub mod list;
 pub mod source;

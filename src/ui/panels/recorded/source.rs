@@ -8,23 +8,23 @@ use crate::{
     ui::{
         panel_context::PanelContext,
         theme::{self, Palette},
-        view::RunView,
+        view::CallsView,
         widgets::{self, KeyAction, List},
     },
 };
 
 /// That of the chosen call, or else of the first mistake, or else of the last call that has one.
-fn shown(run: &RunView) -> Option<&Place> {
-    let rows = &run.report.calls.rows;
+fn shown(view: &CallsView) -> Option<&Place> {
+    let rows = &view.all.rows;
     let mistaken = || rows.iter().filter(|row| row.mistake.is_some()).find_map(|row| row.place.as_ref());
-    match run.row {
+    match view.row {
         Some(row) => rows.get(row)?.place.as_ref(),
         None => mistaken().or_else(|| rows.iter().rev().find_map(|row| row.place.as_ref())),
     }
 }
 
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some(place) = cx.view.run.as_ref().and_then(shown) else { return };
+    let Some(place) = shown(&cx.view.calls) else { return };
     widgets::tools(ui, |ui| {
         let name = RichText::new(place.file.file_name()).color(Palette::of(ui).weak);
         ui.add(Label::new(name).truncate()).on_hover_text(&place.file.label);
@@ -32,14 +32,14 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some(run) = cx.view.run.clone() else { return };
-    let Some(Place { file, line: chosen }) = shown(&run) else {
+    let view = cx.view.calls.clone();
+    let Some(Place { file, line: chosen }) = shown(&view) else {
         return super::super::empty(
             ui,
             "No line of yours is known for this call. In C and C++, build with -g.",
         );
     };
-    let (id, rows, palette) = (Id::unique("program source"), &run.report.calls.rows, Palette::of(ui));
+    let (id, rows, palette) = (Id::unique("program source"), &view.all.rows, Palette::of(ui));
     let place = (file.label.clone(), *chosen);
     let has_moved = ui
         .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id.with("shown")), place.clone()))
@@ -60,12 +60,12 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             };
             let action = cursor.column_in(index).and_then(|_| cursor.show(ui, &response, rect));
             if response.clicked() || action == Some(KeyAction::Pressed) {
-                cx.view.choose_call(rows.iter().rposition(is_here).or(run.row));
+                cx.view.choose_call(rows.iter().rposition(is_here).or(view.row));
             }
             mark_row(
                 ui,
                 rect,
-                run.row.is_some() && line == *chosen,
+                view.row.is_some() && line == *chosen,
                 rows.iter().any(|row| row.mistake.is_some() && is_here(row)),
             );
             ui.painter().text(

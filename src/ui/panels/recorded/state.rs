@@ -21,9 +21,8 @@ const MOST_TEXTURES: usize = 8;
 type Line = (String, u32);
 
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some(run) = &cx.view.run else { return };
-    let count = run.report.calls.rows.len();
-    let before = run.row.unwrap_or(count);
+    let count = cx.view.calls.all.rows.len();
+    let before = cx.view.calls.row.unwrap_or(count);
     let row =
         widgets::Stepper { name: "Step through the calls", noun: "call", count, first: 0 }.show(ui, before);
     if row != before {
@@ -33,10 +32,8 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some((run, (index, row))) = cx.view.run.as_ref().and_then(|run| Some((run, run.current()?))) else {
-        return;
-    };
-    let (calls, bound, palette) = (&run.report.calls, &row.logged.bound, Palette::of(ui));
+    let Some((index, row)) = cx.view.calls.current() else { return };
+    let (calls, bound, palette) = (&cx.view.calls.all, &row.logged.bound, Palette::of(ui));
     widgets::padded_scroll(ui, 340.0, |ui| {
         let (area, array) =
             (ui.available_rect_before_wrap(), named(calls, bound.array_name, Object::VertexArray));
