@@ -201,6 +201,7 @@
     }
     if (/^uniform\d/.test(name)) return [own, location(), ...given.slice(1).map(plain)];
     if (/^(tex|compressedTex)(Sub)?Image/.test(name)) return [own, ...upload(gl, name, given)];
+    if (/^draw(Arrays|Elements)/.test(name)) return [own, ...given.map(Number)];
     switch (name) {
       case "bufferData": return [own, a, ...sized(data(b, d, e)), plain(c)];
       case "bufferSubData": return [own, a, plain(b), ...sized(data(c, d, e))];

@@ -199,7 +199,9 @@ impl Recorder {
                 }
                 // A few pixels are read for picking.
                 "glReadPixels"
-                    if self.has_drawn && self.frames == 0 && call.values[2..4].iter().all(|&side| side >= 8.0) =>
+                    if self.has_drawn
+                        && self.frames == 0
+                        && call.values[2..4].iter().all(|&side| side >= 8.0) =>
                 {
                     let [x, y, width, height] = [0, 1, 2, 3].map(|nth| call.values[nth] as usize);
                     self.end_frame(Ending::Read, [x + width, y + height])?;

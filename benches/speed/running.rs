@@ -33,7 +33,8 @@ fn to_preset(screen: &Screen, draws: &str) -> Row {
         None => time(screen.command(screen.home.path().join(program[0])).args(&program[1..])),
     };
     let options = ["run", "-o", "out.ron", "--force", "--"];
-    let [own, baseline] = medians(|_| [time(screen.command(VERTEXLAB).args(options).args(program)), baseline()]);
+    let [own, baseline] =
+        medians(|_| [time(screen.command(VERTEXLAB).args(options).args(program)), baseline()]);
     let (baseline_is, goal) = match peer {
         Some(_) => ("`apitrace trace`, then `glretrace -D`", Goal::RatioAtMost(0.5)),
         None => ("the program alone (APITRACE is not set)", Goal::None),

@@ -21,8 +21,8 @@ pub struct Listed {
     pub names: Names,
 }
 
-struct Lister<'a> {
-    code: &'a Code<'a>,
+struct Lister<'a, 'scene> {
+    code: &'a Code<'scene>,
     printer: Printer,
     state: State,
     /// The variables whose values are known: objects, the size and loops' counters.
@@ -49,7 +49,7 @@ pub fn listed(scene: &Scene, plan: &Plan, [width, height]: [u32; 2]) -> Listed {
     Listed { set_up, frame: frame.collect(), names: lister.names }
 }
 
-impl<'a> Lister<'a> {
+impl<'a> Lister<'a, '_> {
     fn step(&mut self, step: &'a Step) -> Vec<Logged> {
         if !step.is_off {
             self.statement(&step.statement);
@@ -98,12 +98,18 @@ impl<'a> Lister<'a> {
         if !call.has("pixels") && !call.has("data") {
             self.state.follow(&call).ok();
         }
-        self.calls.push(Logged { at: self.state.mark, call, bound: self.state.context.bound.clone(), note: None });
+        self.calls.push(Logged {
+            at: self.state.mark,
+            call,
+            bound: self.state.context.bound.clone(),
+            note: None,
+        });
     }
 
     /// C takes data as a size and a pointer, and no context.
     fn arguments(&mut self, value: &Value) -> Vec<Argument> {
-        let sized = |bytes: usize, name| vec![Argument::Number(bytes as f64), Argument::Expression(name, None)];
+        let sized =
+            |bytes: usize, name| vec![Argument::Number(bytes as f64), Argument::Expression(name, None)];
         match value {
             Value::Context => Vec::new(),
             Value::Text(text) => vec![Argument::Text(text.clone())],

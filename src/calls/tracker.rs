@@ -64,6 +64,10 @@ fn memory() -> usize {
     memory_stats::memory_stats().map_or(0, |memory| memory.physical_mem)
 }
 
+fn has_drawn(entries: &[Entry]) -> bool {
+    entries.iter().any(|entry| entry.shading().is_some())
+}
+
 impl Tracker {
     pub fn new(wanted: u32) -> Self {
         Self { wanted, memory_before: memory(), ..Self::default() }
@@ -84,6 +88,8 @@ impl Tracker {
             _ if self.is_resting || self.window_clears > MOST_CLEARS => Status::Done,
             None => Status::Starting,
             Some(frame) if frame.number >= self.wanted => Status::Done,
+            // A toolkit clears its new window, and the program may then take long to load its files.
+            Some(frame) if frame.number == 0 && !has_drawn(&frame.entries) => Status::Starting,
             Some(frame) if frame.number == 0 => Status::Provisional,
             Some(_) if self.calls.is_empty() => Status::BetweenFrames,
             Some(_) => Status::Drawing,
@@ -194,8 +200,11 @@ impl Tracker {
     pub fn frame(&mut self) -> Frame {
         let unreturned = self.pending.take().filter(|call| self.follow(call.clone()).is_ok());
         let unreturned = unreturned.and_then(|_| self.calls.last().cloned());
-        let has_drawn = |entries: &[Entry]| entries.iter().any(|entry| entry.shading().is_some());
-        let is_better = |last: &Frame| has_drawn(&last.entries) || !has_drawn(&self.state.entries);
+        // A picture from before the program's first frame is not its own, if it has gone on to set things up.
+        let has_gone_on = self.calls.iter().any(|logged| !logged.call.name().starts_with("glDelete"));
+        let is_better = |last: &Frame| {
+            has_drawn(&last.entries) || !(has_drawn(&self.state.entries) || (last.number == 0 && has_gone_on))
+        };
         let mut frame = self.last.clone().filter(is_better).unwrap_or_else(|| self.unended_frame());
         let stacks: HashSet<u32> = frame.calls.iter().map(|logged| logged.at.stack).collect();
         let first = frame.calls.first().map_or(u64::MAX, |logged| logged.at.call);
@@ -219,7 +228,7 @@ impl Tracker {
     /// Of a loop that never swaps, only the first turn.
     fn unended_frame(&mut self) -> Frame {
         let mut frame = Frame { never_swaps: self.window_clears > MOST_CLEARS, ..self.cut(false) };
-        let drawn = frame.entries.iter().skip_while(|entry| entry.shading().is_none());
+        let drawn = frame.entries.iter().skip_while(|entry| entry.shading().is_none() || entry.output.framebuffer != 0);
         if let Some(again) = drawn.clone().find(|entry| frame.never_swaps && entry.clears_window()) {
             let end = again.at;
             frame.entries.retain(|entry| entry.at < end);

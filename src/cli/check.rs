@@ -219,7 +219,8 @@ fn snippet(finding: &Finding, file: &Path, place: &Location<'_>) -> String {
     let group: Group<'_> = level
         .primary_title(printable(&finding.title))
         .id(finding.rule.id)
-        .element(source)
+        // A program that was run may have no source to show.
+        .elements((!place.text.is_empty()).then_some(source))
         .elements(notes.chain(help));
     let renderer = if std::io::stdout().is_terminal() {
         annotate_snippets::Renderer::styled()

@@ -101,8 +101,12 @@ impl Run {
         output.iter().try_for_each(|output| output.write(&preset::write(opened.document.preset())))?;
         self.picture.iter().try_for_each(|path| write_picture(path, &report))?;
         let is_whole = opened.document.preset().unknowns.is_empty() && report.verdict.is_ok();
+        let has_draws = opened.document.preset().draws.iter().any(|draw| !draw.has_no_shaders());
         let is_finished = !self.check || self.check(opened, &report, &mut driver)?;
         match (is_whole && is_finished, &report.verdict) {
+            (_, Ok(())) if !has_draws => {
+                Err(Failure::Unchecked(format!("{} has no draw call", report.title)))
+            }
             (true, _) => Ok(()),
             (false, Ok(())) => {
                 Err(Failure::Unchecked(format!("not all of {} was carried over and checked", report.title)))

@@ -16,6 +16,9 @@ const MANY_DRAWS: usize = 16;
 /// In a picture that shows something, the draws after this many need only write fragments.
 const DRAWS_LOOKED_AT: usize = 32;
 
+/// In a recorded frame that shows something, so many draws of each program are examined.
+const RECORDED_DRAWS_EXAMINED: usize = 8;
+
 /// Whatever can compile and draw. No program of an earlier scene may stand in for a broken one.
 pub trait Backend {
     /// What tells its driver from one that rounds otherwise.
@@ -224,6 +227,16 @@ impl<'a, 'l> Case<'a, 'l> {
     /// Whether the picture is one colour all over.
     pub fn is_plain(&self) -> bool {
         *self.is_plain.get_or_init(|| self.drawn().picture.is_plain())
+    }
+
+    /// Whether this is one more turn of a recorded program's loop over its objects, with nothing illegal in it.
+    pub fn is_repetition(&self) -> bool {
+        let sources = &self.planned().program.latest.sources;
+        let earlier = self.plan.draws[..self.index].iter().filter(|it| it.program.latest.sources == *sources);
+        self.preset().recorded
+            && earlier.take(RECORDED_DRAWS_EXAMINED).count() == RECORDED_DRAWS_EXAMINED
+            && !self.is_plain()
+            && self.problems().next().is_none()
     }
 
     /// Whether any draw has a loop that might not end.

@@ -61,6 +61,9 @@ pub fn explain(scene: &Scene, moment: Moment, backend: &mut dyn Backend) -> Vec<
             findings.extend(checks::unknown::in_partial_shader(&case));
             continue;
         }
+        if case.is_repetition() {
+            continue;
+        }
         for _ in 0..MOST_CAUSES {
             if let Some(endless) = checks::plain::endless_loop(&case)
                 && is_in_original(&endless, scene, &case.scene)

@@ -39,7 +39,8 @@ pub struct Cell {
 
 impl Table {
     pub fn bytes(&self) -> usize {
-        let record = self.fields.iter().flat_map(|field| std::iter::repeat_n(field.component.bytes(), field.count));
+        let record =
+            self.fields.iter().flat_map(|field| std::iter::repeat_n(field.component.bytes(), field.count));
         record.cycle().take(self.rows.iter().map(|row| row.cells.len()).sum()).sum()
     }
 

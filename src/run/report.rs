@@ -93,11 +93,15 @@ impl Calls {
     /// A preset's own calls, for a picture of that size.
     pub fn of_preset(scene: &Scene, plan: &Plan, size: [u32; 2]) -> Self {
         let Listed { set_up, frame, names } = listed(scene, plan, size);
-        let inputs = set_up.iter().map(|logged| &logged.call).filter(|call| call.name() == "glBindAttribLocation");
-        let inputs = inputs.map(|call| ((call.unsigned("program"), call.unsigned("index")), call.text("name").to_owned()));
+        let inputs =
+            set_up.iter().map(|logged| &logged.call).filter(|call| call.name() == "glBindAttribLocation");
+        let inputs = inputs
+            .map(|call| ((call.unsigned("program"), call.unsigned("index")), call.text("name").to_owned()));
         let (inputs, count, mut draws_done) = (inputs.collect(), set_up.len(), 0);
         let rows = set_up.into_iter().map(|logged| (logged, None)).chain(frame).map(|(logged, entry)| {
-            let is_draw = ["glDrawArrays", "glDrawElements", "glDispatch"].iter().any(|it| logged.call.name().starts_with(it));
+            let is_draw = ["glDrawArrays", "glDrawElements", "glDispatch"]
+                .iter()
+                .any(|it| logged.call.name().starts_with(it));
             draws_done = entry.map_or(draws_done, |entry| draws_done.max(entry + usize::from(is_draw)));
             Row { logged, place: None, draws_done, is_draw, remark: None, mistake: None }
         });

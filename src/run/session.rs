@@ -4,7 +4,7 @@ use std::{
     process::ExitStatus,
     sync::Arc,
     thread,
-    time::{Duration, Instant},
+    time::{Duration, Instant, SystemTime},
 };
 
 use super::{Launch, RunError, inbox::Inbox, native, page, process::Process};
@@ -20,6 +20,7 @@ const LAST_WORDS: Duration = Duration::from_millis(60);
 /// Dropping it ends the program, with all that it has started.
 pub struct Session {
     pub launch: Launch,
+    started: SystemTime,
     inbox: Arc<Inbox>,
     /// A page in the user's own browser has none.
     process: Option<Process>,
@@ -34,6 +35,8 @@ enum Source {
 /// A frame, and how the wait for it ended.
 pub struct Taken {
     pub(super) launch: Launch,
+    /// When the program was started.
+    pub started: SystemTime,
     pub(super) frame: Frame,
     pub(super) ending: Ending,
     /// The end of what the program has printed.
@@ -50,14 +53,14 @@ pub enum Ending {
 
 impl Session {
     pub fn start(launch: Launch) -> Result<Self, RunError> {
-        let inbox = Arc::new(Inbox::new(launch.frame));
-        let started = match launch.page() {
+        let (inbox, started) = (Arc::new(Inbox::new(launch.frame)), SystemTime::now());
+        let outcome = match launch.page() {
             Some(file) => page::start(&file, launch.is_headless, &inbox)
                 .map(|(it, process)| (Source::Page(it), process)),
             None => native::start(&launch, &inbox).map(|(it, process)| (Source::Native(it), Some(process))),
         };
-        let (source, process) = started.map_err(|error| RunError::Start(launch.title(), error))?;
-        Ok(Self { launch, inbox, process, source })
+        let (source, process) = outcome.map_err(|error| RunError::Start(launch.title(), error))?;
+        Ok(Self { launch, started, inbox, process, source })
     }
 
     /// Has the next `take` wait for a new frame.
@@ -75,7 +78,7 @@ impl Session {
         let furthest = links.iter_mut().max_by_key(|link| link.tracker.status());
         let frame = furthest.map(|link| link.tracker.frame()).unwrap_or_default();
         let site = if let Source::Page(server) = &self.source { Some(server.site.clone()) } else { None };
-        Ok(Taken { launch: self.launch.clone(), frame, ending, output, site })
+        Ok(Taken { launch: self.launch.clone(), started: self.started, frame, ending, output, site })
     }
 
     fn wait(&mut self, progress: &Progress) -> Result<Ending, RunError> {

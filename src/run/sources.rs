@@ -160,15 +160,17 @@ impl<'t> Sources<'t> {
 
     /// Each object has the name that the first line with one gives it.
     pub fn names(&mut self) -> Names {
-        let mut names = Names::default();
+        let (mut names, mut uses) = (Names::default(), HashMap::new());
         for logged in self.taken.frame.logged() {
             for (place, object) in logged.call.objects() {
                 let name = || {
                     let Place { file, line } = self.place(logged.at)?;
                     name_in(&file.text[crate::lines::span(&file.text, line)], &logged.call, place, object)
                 };
-                let name = (!names.0.contains_key(&object)).then(name).flatten();
-                names.0.extend(name.map(|name| (object, name)));
+                let Some(name) = (!names.0.contains_key(&object)).then(name).flatten() else { continue };
+                // A loop or a function has one name for many objects.
+                let nth = *uses.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
+                names.0.insert(object, if nth == 1 { name } else { format!("{name}_{nth}") });
             }
         }
         names
@@ -196,6 +198,8 @@ fn name_in(line: &str, call: &Call, place: usize, object: Object) -> Option<Stri
     let is_new = ["glGen", "glCreate"].iter().any(|start| call.name().starts_with(start));
     let function = call.name().trim_start_matches("gl").to_lowercase();
     let is_function = |text: &str| text.replace('_', "").to_lowercase().trim_start_matches("gl") == function;
+    // Of several such calls on a line, it is not known which this is.
+    (code.iter().filter(|token| is_function(token.text)).count() < 2).then_some(())?;
     let argument = || {
         let (mut depth, mut nth, mut name) = (0, 0, None);
         for token in code.iter().skip_while(|token| !is_function(token.text)).skip(1) {

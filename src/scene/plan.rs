@@ -133,7 +133,11 @@ impl Plan {
 
     /// These change whenever a draw gets another working program.
     pub fn program_addresses(&self) -> Vec<usize> {
-        self.draws.iter().flat_map(|draw| &draw.program.working).map(|build| Arc::as_ptr(build).addr()).collect()
+        self.draws
+            .iter()
+            .flat_map(|draw| &draw.program.working)
+            .map(|build| Arc::as_ptr(build).addr())
+            .collect()
     }
 
     /// Why there can be no true picture, if there cannot.

@@ -282,7 +282,8 @@ impl eframe::App for App {
             // A field that is gone to may be in a pane that only the everyday layout has.
             self.bench.view.calls.is_shown &= to_reveal.iter().all(|&pane| self.calls_layout.has(pane));
             self.bench.follow_calls();
-            let layout = if self.bench.view.calls.is_shown { &mut self.calls_layout } else { &mut self.layout };
+            let layout =
+                if self.bench.view.calls.is_shown { &mut self.calls_layout } else { &mut self.layout };
             self.presenter.show(ui, &mut self.bench, layout, &to_reveal);
         }
         later.extend(

@@ -47,8 +47,8 @@ pub fn menu_bar(
                 ui.add_space(8.0);
                 menus(ui, bench, presenter.is_on(), recent, &mut chosen);
                 if !presenter.is_on() {
- layouts(ui, &mut bench.view.calls.is_shown);
-}
+                    layouts(ui, &mut bench.view.calls.is_shown);
+                }
                 let left = ui.cursor().left();
                 let animated = bench.uses().time;
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -33,7 +33,7 @@ use crate::{
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
-    preset::{USUAL_SIZE, Preset, Stage, Uniform},
+    preset::{Preset, Stage, USUAL_SIZE, Uniform},
     run::Recording,
     scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
@@ -191,8 +191,8 @@ impl Workbench {
     /// Opens a program's frame. With `is_again`, what is chosen stays chosen.
     pub(super) fn replace_with_recording(&mut self, Recording { opened, report }: Recording, is_again: bool) {
         let view = &mut self.view;
-        let before =
-            is_again.then(|| (view.calls.clone(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
+        let before = is_again
+            .then(|| (view.calls.clone(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
         self.open(opened.document, false, None);
         self.view.calls.is_shown = true;
         if let Some((calls, tabs, pinned)) = before {

@@ -3,7 +3,7 @@
 use super::Mistake;
 use crate::{
     calls::{
-        Frame, Note,
+        Frame, Logged, Note,
         state::{Entry, Work},
     },
     preset::Compare,
@@ -23,12 +23,23 @@ pub fn mistakes(frame: &Frame) -> Vec<Mistake> {
         let detail = format!("It says {}.", quoted(text));
         Mistake::new(*at, "The script stops with an exception", detail).symptom()
     }));
-    all.extend(frame.entries.last().filter(|_| frame.never_swaps).map(|entry| {
+    all.extend(frame.calls.iter().find_map(undefined_argument));
+    let last_shown = frame.entries.iter().rfind(|entry| entry.output.framebuffer == 0);
+    all.extend(last_shown.filter(|_| frame.never_swaps).map(|entry| {
         let detail = "What is drawn shows only after that. End each frame with your toolkit's call, such as `glfwSwapBuffers`.";
         Mistake::new(entry.at, "The program never swaps its buffers", detail)
     }));
     all.extend(masked_clear(frame).or_else(|| uncleared_depth(frame)));
     all
+}
+
+/// A page's recorder sends NaN for a draw's `undefined`.
+fn undefined_argument(Logged { at, call, .. }: &Logged) -> Option<Mistake> {
+    let parameter =
+        ["mode", "count", "instancecount"].into_iter().find(|it| call.number(it).is_some_and(f64::is_nan))?;
+    let detail =
+        "WebGL takes that as 0, and as a mode 0 is `POINTS`. Look for a misspelt name or a missing argument.";
+    Some(Mistake::new(*at, format!("The draw's `{parameter}` is `undefined` or not a number"), detail))
 }
 
 fn unbuilt_shaders(frame: &Frame) -> Vec<Mistake> {

@@ -33,10 +33,13 @@ impl Mistake {
 /// In the order of the calls, since what comes later may only follow from what came first.
 pub fn mistakes(frame: &Frame, names: &Names) -> Vec<Mistake> {
     let mut all = frames::mistakes(frame);
-    all.extend(draws::mistakes(frame, names));
     all.extend(frame.faults.refused.iter().filter_map(|refused| errors::mistake(frame, refused)));
+    all.extend(draws::mistakes(frame, names));
     all.sort_by_key(|mistake| (mistake.is_symptom, mistake.at.call));
     let mut seen = HashSet::new();
     all.retain(|mistake| seen.insert(mistake.cause.clone()));
+    // A refused call is explained by its error alone.
+    let is_refused = |at| frame.faults.refused.iter().any(|refused| refused.logged.at == at);
+    all.dedup_by(|one, other| one.at == other.at && is_refused(one.at));
     all
 }

@@ -33,7 +33,7 @@ use crate::preset;
 /// Calls that leave no mark on a picture, or whose mark comes by way of other calls.
 const IGNORED: &str = "Gen Create Delete Flush Finish Hint Validate Debug PushDebug PopDebug Object Read Pixel Unmap \
     Invalidate Fence ClientWait Wait MemoryBarrier TextureBarrier BeginQuery EndQuery Query Release BindAttrib \
-    BindFragData ProgramParameter Get Color Vertex Normal TexCoord End Matrix Load Push Pop Translate Rotate Scale \
+    BindFragData ProgramParameter Get Check Clamp Color Vertex Normal TexCoord End Matrix Load Push Pop Translate Rotate Scale \
     Ortho Frustum Mult ShadeModel Light Material TexEnv EnableClient DisableClient ClientActive RasterPos WindowPos";
 
 const MOST_NOTES: usize = 20_000;

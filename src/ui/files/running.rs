@@ -4,6 +4,7 @@ use std::{
     ffi::OsString,
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError},
+    time::SystemTime,
 };
 
 use egui::Ui;
@@ -24,7 +25,8 @@ use crate::{
 pub struct Running {
     launch: Launch,
     session: Arc<Mutex<Option<Session>>>,
-    /// The program and its source, and whether they are watched yet.
+    started: SystemTime,
+    /// The program and its source.
     files: Vec<(Part, PathBuf)>,
     watcher: Option<Watcher>,
 }
@@ -117,9 +119,11 @@ impl Files {
                 none => none.insert(Session::start(launch.clone())?).take(progress)?,
             };
             let recording = taken.recording(driver, progress)?;
-            let paths = launch.files().into_iter().chain(recording.report.calls.files());
-            let files = paths.map(|path| (Part::Asset(path.display().to_string()), path)).collect();
-            let running = Running { launch, session, files, watcher: None };
+            let mut paths = recording.report.calls.files();
+            paths.extend(launch.files());
+            let files =
+                paths.into_iter().map(|path| (Part::Asset(path.display().to_string()), path)).collect();
+            let running = Running { launch, session, started: taken.started, files, watcher: None };
             Ok(Next::Recorded(Box::new(Recorded { running, recording, is_again })))
         });
         self.run(bench, task, work, Self::request);
@@ -139,8 +143,12 @@ impl Files {
         let (Some(running), Some(run)) = (&mut self.running, &mut bench.view.run) else {
             return self.running = None;
         };
-        let was_watched = running.watcher.is_some();
         let touched = running.watcher.get_or_insert_default().touched(&self.ctx, running.files.clone());
-        run.is_outdated |= was_watched && !touched.is_empty();
+        // A file from another computer may be dated ahead.
+        let since = running.started..=SystemTime::now();
+        let is_newer = |path: &PathBuf| {
+            path.metadata().and_then(|it| it.modified()).is_ok_and(|time| since.contains(&time))
+        };
+        run.is_outdated |= !touched.is_empty() && running.files.iter().any(|(_, path)| is_newer(path));
     }
 }

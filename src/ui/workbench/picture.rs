@@ -74,8 +74,7 @@ impl Workbench {
                 (&traced.trace, traced.trace.place(step.min(traced.trace.rows())));
             Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
         });
-        let done =
-            self.view.calls.draws_done().filter(|&done| done < self.plan.draws.len());
+        let done = self.view.calls.draws_done().filter(|&done| done < self.plan.draws.len());
         let stop = stop.or(done.map(|draw| Stop { draw, instance: 0, vertices: Vec::new() }));
         let step = step.or(done.map(|draw| (draw, 0)));
         let replays = self.view.feedback.as_ref().map_or(0, |feedback| feedback.replays);

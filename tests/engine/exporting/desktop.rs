@@ -45,7 +45,10 @@ fn draws_the_same(language: Language, build: impl Fn(&Path) -> Vec<PathBuf>) {
             command.current_dir(&folder).env("PATH", "/usr/sbin:/usr/bin:/sbin:/bin");
             command
         };
-        let rgba = run(command(&program[0]).args(&program[1..]).env("LD_PRELOAD", &camera).env("PYGLFW_LIBRARY", &camera));
+        let rgba = run(command(&program[0])
+            .args(&program[1..])
+            .env("LD_PRELOAD", &camera)
+            .env("PYGLFW_LIBRARY", &camera));
         let rgba = rgba.rchunks(4 * SIZE[0] as usize).collect::<Vec<_>>().concat();
         let failure = differences(&Picture { size: SIZE, rgba }, &expected, 0)
             .or_else(|| unrecorded(command(VERTEXLAB.as_ref()), &folder, &program))?;

@@ -7,7 +7,10 @@ mod desktop;
 mod pipeline;
 mod shaders;
 
-use std::{path::{Path, PathBuf}, process::Command};
+use std::{
+    path::{Path, PathBuf},
+    process::Command,
+};
 
 use vertexlab::{
     document::Document,

@@ -33,6 +33,17 @@ fn a_hang_ends_at_the_timeout() {
 }
 
 #[test]
+fn a_slow_start_is_waited_for() {
+    let project = Project::new();
+    project.record(&[project.build(&[(START, "sleep(4); glEnable(GL_DEPTH_TEST);")])]);
+}
+
+#[test]
+fn a_program_that_only_opens_its_window_is_not_found_fine() {
+    assert_ends(("    GLuint shapes =", "return 0; GLuint shapes ="), 3, "has no draw call");
+}
+
+#[test]
 fn children_are_ended_though_they_leave_their_group() {
     assert_ends(
         (START, "if (!fork()) for (setsid(), fork();;) pause(); glEnable(GL_DEPTH_TEST);"),

@@ -57,7 +57,7 @@ fn a_preset_has_calls_of_its_own_which_follow_an_edit() {
     let text = fs::read_to_string(in_repository("tests/cases/running/house.ron")).unwrap();
     lab.open(&lab.write("house.ron", &text));
     lab.click("Calls layout");
-    lab.click("glBufferData(GL_ARRAY_BUFFER, 24, roof, GL_STATIC_DRAW)");
+    lab.click("glBufferData(GL_ARRAY_BUFFER, 24, roofData, GL_STATIC_DRAW)");
     lab.assert_shows("roofBuffer: 24 bytes; not read");
     lab.click("glDrawArrays(GL_TRIANGLE_STRIP, 0, 4)");
     lab.assert_shows("0 position; 2 × f32, stride 8, at 0");

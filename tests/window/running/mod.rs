@@ -37,8 +37,8 @@ impl Project {
         let project = Self(Screen::start());
         let mut copy = Command::new("cp");
         assert!(
-            copy.arg("-r")
-                .arg(in_repository("tests/cases/running/."))
+            copy.arg("-rT")
+                .arg(in_repository("tests/cases/running"))
                 .arg(project.folder())
                 .status()
                 .unwrap()

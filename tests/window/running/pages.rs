@@ -17,7 +17,7 @@ const PAGE: &str = "site/house/index.html";
 #[rustfmt::skip]
 const MISTAKES: [(Change<'_>, &str, &str); 4] = [
     (("gl.useProgram(program);", ""), "no program is in use", "uniform3fv"),
-    (("gl.TRIANGLE_STRIP", "gl.TRIANGLES_STRIP"), "is no `mode`", "drawArrays"),
+    (("gl.TRIANGLE_STRIP", "gl.TRIANGLES_STRIP"), "`mode` is `undefined`", "drawArrays"),
     (("gl.clearColor", "gl.clearColour"), "clearColour is not a function", "clearColour"),
     (("color * texture2D", "colour * texture2D"), "colour", "colour *"),
 ];

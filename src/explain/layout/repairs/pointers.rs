@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Mistake, Repair, Repairs, bytes, length, places::RECORD_WAYS, stride};
 use crate::{
     explain::layout::{fit::whole, headings},
-    preset::Attribute,
+    preset::{Attribute, Component},
 };
 
 impl Repairs<'_> {
@@ -65,6 +65,15 @@ impl Repairs<'_> {
             (array.stride, array.offset, array.component) =
                 (scaled(array.stride), scaled(array.offset), stored(array));
         });
+        // A library that works the count out from the buffer's size then draws twice too many.
+        let by_doubles =
+            self.found.last().filter(|it| it.mistake == Mistake::Type && self.draw.indices.is_none());
+        let halved = by_doubles.zip(self.draw.count).map(|(it, count)| Repair {
+            count: Some(count / 2),
+            cost: it.cost + 0.1,
+            ..it.clone()
+        });
+        self.found.extend(halved.filter(|_| group().any(|array| stored(array) == Component::F64)));
         self.add(Mistake::Divisor, 0.0, rows, |array| array.divisor = 0);
         // With one instance, a divisor would only hide that data is missing.
         if self.draw.instances > 1 {
