@@ -192,6 +192,7 @@ impl Call {
             }
             Argument::Text(text) => format!("{text:?}"),
             Argument::Bytes(bytes, _) | Argument::Texels(bytes) => counted(bytes.len(), "byte"),
+            Argument::Omitted(_) if self.has("size") => "[…]".to_owned(),
             Argument::Omitted(bytes) => counted(*bytes, "byte"),
             Argument::Expression(text, _) => text.clone(),
         };

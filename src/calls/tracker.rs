@@ -228,7 +228,10 @@ impl Tracker {
     /// Of a loop that never swaps, only the first turn.
     fn unended_frame(&mut self) -> Frame {
         let mut frame = Frame { never_swaps: self.window_clears > MOST_CLEARS, ..self.cut(false) };
-        let drawn = frame.entries.iter().skip_while(|entry| entry.shading().is_none() || entry.output.framebuffer != 0);
+        let drawn = frame
+            .entries
+            .iter()
+            .skip_while(|entry| entry.shading().is_none() || entry.output.framebuffer != 0);
         if let Some(again) = drawn.clone().find(|entry| frame.never_swaps && entry.clears_window()) {
             let end = again.at;
             frame.entries.retain(|entry| entry.at < end);

@@ -53,7 +53,7 @@ impl Calls {
         mistakes: &[Mistake],
     ) -> Self {
         let used: HashSet<Object> = frame.used_objects();
-        let row = |logged: &Logged| {
+        let mut row = |logged: &Logged| {
             let (at, call) = (logged.at, &logged.call);
             let remark = match logged.note {
                 _ if call.error != 0 => Some("refused".to_owned()),
@@ -82,12 +82,23 @@ impl Calls {
                 mistake: mistakes.iter().find(is_here).map(|mistake| mistake.cause.clone()),
             }
         };
-        let rows = frame.logged().map(row).collect();
+        let [mut rows, in_frame] =
+            [&frame.set_up, &frame.calls].map(|calls| Vec::from_iter(calls.iter().map(&mut row)));
+        // A library that loads a function at its first use makes the first frame's calls look like others.
+        let mut origin = |row: &Row| {
+            let lines =
+                sources.stack(row.logged.at).iter().map(|place| (place.file.label.clone(), place.line));
+            (row.logged.call.name(), Vec::from_iter(lines))
+        };
+        let repeated: HashSet<_> = in_frame.iter().map(&mut origin).collect();
+        rows.retain(|row| row.place.is_none() || row.mistake.is_some() || !repeated.contains(&origin(row)));
+        let set_up = rows.len();
+        rows.extend(in_frame);
         let inputs = frame.shadings().flat_map(|(_, shading)| {
             let inputs = shading.program.build.linked.inputs.iter();
             inputs.map(|input| ((shading.program.name, input.location), input.name.clone()))
         });
-        Self { rows, set_up: frame.set_up.len(), names, inputs: inputs.collect() }
+        Self { rows, set_up, names, inputs: inputs.collect() }
     }
 
     /// A preset's own calls, for a picture of that size.

@@ -112,7 +112,7 @@ impl<'t> Sources<'t> {
         }
     }
 
-    fn stack(&mut self, at: Mark) -> &[Place] {
+    pub fn stack(&mut self, at: Mark) -> &[Place] {
         if !self.stacks.contains_key(&at.stack) {
             let frames = self.taken.frame.stacks.get((at.stack as usize).wrapping_sub(1));
             let lines: Vec<_> =

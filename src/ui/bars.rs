@@ -201,7 +201,7 @@ fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusi
 fn layouts(ui: &mut Ui, shows_calls: &mut bool) {
     ui.add_space(8.0);
     for (label, is_calls) in [("Data", false), ("Calls", true)] {
-        let tab = widgets::Tab::new(label, *shows_calls == is_calls).show(ui);
+        let tab = ui.add(Button::selectable(*shows_calls == is_calls, label));
         if widgets::name(&tab, &format!("{label} layout")).clicked() {
             *shows_calls = is_calls;
         }

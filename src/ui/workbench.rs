@@ -202,7 +202,6 @@ impl Workbench {
         }
         self.view.calls.replace(Arc::clone(&report.calls));
         self.view.run = Some(RunView { report, is_outdated: false });
-        self.view.requests.suggest(Pane::Problems);
     }
 
     /// Keeps the preset's own calls up to date, unless a program's stand in their place.
@@ -263,7 +262,8 @@ impl Workbench {
             self.view.viewport.suit_overlays(&self.draft, &self.plan);
         }
         // A lesson opens on what it is about.
-        let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
+        let lesson =
+            self.draft.draws.first().filter(|_| self.document.path().is_none() && !self.draft.recorded);
         let has_values = lesson
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
         // In an exercise, Problems has nothing to say until it is asked.

@@ -96,8 +96,11 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
         title.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Link, true, finding.title.replace('`', ""))
         });
-        if title.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Go to the field").clicked() {
-            cx.view.go_to(finding.at.clone(), finding.line);
+        if title.on_hover_cursor(CursorIcon::PointingHand).on_hover_text("Go to where it is").clicked() {
+            match call_of(cx, finding) {
+                Some(row) => cx.view.go_to_call(row),
+                None => cx.view.go_to(finding.at.clone(), finding.line),
+            }
         }
         ui.add(Label::new(widgets::prose(ui, &finding.detail, color_of)).wrap().selectable(true));
         ui.add_space(4.0);
@@ -113,6 +116,12 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
     ui.painter().rect_filled(edge, theme::RADIUS, palette.severity(finding.severity));
 }
 
+/// The row of the recorded call that a finding is about.
+fn call_of(cx: &PanelContext<'_>, finding: &Finding) -> Option<usize> {
+    let rows = &cx.view.run.as_ref()?.report.calls.rows;
+    rows.iter().position(|row| row.mistake.as_ref() == Some(&finding.title))
+}
+
 /// A card's buttons: its fix, Why? and I meant it. Says whether Why? has unfolded the reason.
 fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Option<usize>) -> bool {
     let why = Id::unique(("why", finding.rule.id, &finding.at));
@@ -125,7 +134,12 @@ fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Opti
         if !is_current && ui.rect_contains_pointer(ui.max_rect()) {
             ui.disable();
         }
-        if let Some(fix) = &finding.fix {
+        // A program's mistake is mended in the program, and gone after the next run.
+        if let Some(row) = call_of(cx, finding) {
+            if widgets::primary_button(ui, "Go to the call").clicked() {
+                cx.view.go_to_call(row);
+            }
+        } else if let Some(fix) = &finding.fix {
             let button = widgets::primary_button(ui, &fix.label.replace('`', ""));
             if button.clicked() && is_current {
                 fix.apply(cx.draft);

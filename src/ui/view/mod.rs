@@ -71,6 +71,12 @@ impl View {
         self.viewport.release_draw();
     }
 
+    pub fn go_to_call(&mut self, row: usize) {
+        self.calls.is_shown = true;
+        self.choose_call(Some(row));
+        self.requests.reveal(Pane::Source);
+    }
+
     pub fn is_replaying(&self) -> bool {
         self.feedback.as_ref().is_some_and(Feedback::is_replaying)
     }

@@ -52,6 +52,18 @@ fn stepping_shows_what_is_bound_and_the_picture_so_far() {
 }
 
 #[test]
+fn a_mistake_leads_to_its_call_and_its_line() {
+    let project = Project::new();
+    project.change("house.py", &[("glVertexAttribPointer(0, 2, GL_FLOAT, False, 0, None)", "")]);
+    let mut lab = run_house(&project);
+    lab.click("Data layout");
+    lab.wait_for("Go to the call");
+    lab.click("Go to the call");
+    lab.assert_shows("roof: 32 bytes; not read");
+    lab.assert_shows("glBindBuffer(GL_ARRAY_BUFFER, roof)");
+}
+
+#[test]
 fn a_preset_has_calls_of_its_own_which_follow_an_edit() {
     let mut lab = Lab::new();
     let text = fs::read_to_string(in_repository("tests/cases/running/house.ron")).unwrap();

@@ -188,7 +188,8 @@ fn caveat(cx: &PanelContext<'_>) -> Option<String> {
         return Some("Not all of the program could be followed.".to_owned());
     }
     if !preset.source_mistakes.is_empty() && has_only_notes {
-        return Some("The program has a mistake that this picture does not show.".to_owned());
+        let here = if preset.recorded { ". See Problems" } else { " that this picture does not show" };
+        return Some(format!("The program has a mistake{here}."));
     }
     // Only an error keeps a draw from running.
     let cause = causes

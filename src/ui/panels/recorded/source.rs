@@ -26,6 +26,7 @@ fn shown(view: &CallsView) -> Option<&Place> {
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some(place) = shown(&cx.view.calls) else { return };
     widgets::tools(ui, |ui| {
+        ui.add_space(widgets::TAB_PADDING);
         let name = RichText::new(place.file.file_name()).color(Palette::of(ui).weak);
         ui.add(Label::new(name).truncate()).on_hover_text(&place.file.label);
     });
