@@ -104,6 +104,11 @@ impl<'a, 'l> Case<'a, 'l> {
         self.with(&fix).is_visible().then_some(fix)
     }
 
+    /// Whether the draw shows, and a change makes no difference to the picture.
+    pub fn looks_the_same_with(&self, change: &Fix) -> bool {
+        self.is_visible() && self.with(change).drawn().picture == self.drawn().picture
+    }
+
     pub fn preset(&self) -> &Preset {
         self.scene.preset()
     }

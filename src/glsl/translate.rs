@@ -42,6 +42,9 @@ const TAKEN_LATER: &str = "
     fma layout flat smooth noperspective centroid sample patch precise case filter active common partition
     noise1 noise2 noise3 noise4 uint uvec2 uvec3 uvec4";
 
+/// A sampler is `lowp` unless it says otherwise, and Mesa would round a float texture's texels to 16 bits.
+const WIDE_DEFAULTS: &str = "precision highp int; precision highp sampler2D; precision highp samplerCube;";
+
 /// Each stage in a dialect that the driver takes and can link with the others.
 pub fn prepare(sources: &Sources, support: &Support) -> Result<Vec<Prepared>, Message> {
     let needs = |&(stage, _): &(Stage, _)| match stage {
@@ -137,7 +140,7 @@ impl Translation<'_> {
         let mut lines: Vec<(u32, String)> = self.header().into_iter().map(|line| (1, line)).collect();
         for (number, line) in (1..).zip(body.split('\n')) {
             if number == output_line {
-                let integers = self.widens_integers.then(|| "precision highp int;".to_owned());
+                let integers = self.widens_integers.then(|| WIDE_DEFAULTS.to_owned());
                 let added = [
                     integers.filter(|_| self.dialects.is_some()),
                     self.fragment_output(&renamed),

@@ -8,9 +8,9 @@ use crate::{
     counts::counted,
     document::Progress,
     driver::Driver,
-    glsl::Severity,
+    glsl::{Severity, tokens},
     import::{Import, Input, Opened, Remark, RemarkKind},
-    preset::{Aspect, Preset},
+    preset::{Aspect, Preset, Source},
     scene::{Moment, Obstacle, Scene},
 };
 
@@ -61,7 +61,15 @@ impl Taken {
             same.iter().for_each(|(field, ..)| import.came_from(field.clone(), &file, line - added));
         }
 
-        let trial = self.try_out(&import.preset, driver);
+        let mut trial = self.try_out(&import.preset, driver);
+        if let Some(wider) = in_full_precision(&import.preset).filter(|_| trial.verdict.is_err())
+            && let second @ Trial { verdict: Ok(()), .. } = self.try_out(&wider, driver)
+        {
+            (import.preset, trial) = (wider, second);
+            let text =
+                "`highp` in place of `mediump` and `lowp`, which have 32 bits in the program and fewer here";
+            import.remark(&program, Remark::new(RemarkKind::Added, &program, None, text.to_owned()));
+        }
         let mut mistakes = calls::mistakes(frame, &names);
         mistakes.extend(self.bad_ending());
         // A script that is missing leaves anything undefined.
@@ -199,6 +207,18 @@ impl Taken {
         let is_bad = has_crashed(exit) || (!exit.success() && self.frame.picture.is_none());
         is_bad.then(|| Mistake::new(last.at, format!("The program {how}"), detail).symptom())
     }
+}
+
+/// `None` if no shader asks for less.
+fn in_full_precision(preset: &Preset) -> Option<Preset> {
+    let mut wider = preset.clone();
+    for source in wider.shaders.values_mut() {
+        let Source::Text(text) = source else { continue };
+        let words = tokens(text)
+            .map(|token| if matches!(token.text, "mediump" | "lowp") { "highp" } else { token.text });
+        *text = words.collect::<String>().into();
+    }
+    (wider != *preset).then_some(wider)
 }
 
 fn note(import: &mut Import, file: &Input, remark: Remark, affects: Option<Aspect>) {

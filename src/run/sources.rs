@@ -204,6 +204,8 @@ fn name_in(line: &str, call: &Call, place: usize, object: Object) -> Option<Stri
         let (mut depth, mut nth, mut name) = (0, 0, None);
         for token in code.iter().skip_while(|token| !is_function(token.text)).skip(1) {
             match (token.text, depth) {
+                // What a function gives has no name.
+                ("(", 1) if nth == place && name.is_some() => (depth, name) = (2, None),
                 ("(" | "[", _) => depth += 1,
                 (")" | "]", 1) => break,
                 (")" | "]", _) => depth -= 1,

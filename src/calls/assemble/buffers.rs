@@ -87,7 +87,9 @@ fn likely_types(bytes: &[u8], usages: &[Usage]) -> Vec<Component> {
     let is_tame = |value: f64| (1e-3..=1e4).contains(&value.abs());
     let are_doubles = || {
         let low_halves = values(Component::F32).step_by(2).flatten().filter(|&it| is_tame(it)).count();
-        values(Component::F64).all(|it| it.is_some_and(|it| it == 0.0 || is_tame(it)))
+        // The sine of π is not quite 0.
+        let is_zero = |value: f64| value == 0.0 || (1e-20..1e-12).contains(&value.abs());
+        values(Component::F64).all(|it| it.is_some_and(|it| is_zero(it) || is_tame(it)))
             && values(Component::F64).flatten().filter(|&it| it != 0.0).count() >= 2.max(4 * low_halves)
     };
     let are_integers = || {

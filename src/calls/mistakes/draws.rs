@@ -29,8 +29,9 @@ struct Case<'a> {
     shading: &'a Shading,
 }
 
-const CHECKS: [fn(&Case<'_>) -> Option<Mistake>; 14] = [
+const CHECKS: [fn(&Case<'_>) -> Option<Mistake>; 15] = [
     size_of_pointer,
+    length_as_data,
     idle_bind,
     replaced_pointer,
     leftover_divisor,
@@ -98,6 +99,24 @@ fn size_of_pointer(case: &Case<'_>) -> Option<Mistake> {
         format!("`{name}` is given {}, which is the size of {what}", counted(upload.bytes.len(), "byte"));
     let detail = "The draw needs more. `sizeof` gives the data's size only for an array that is declared in sight. \
                   Otherwise, multiply the number of elements by the size of one.";
+    Some(Mistake::new(upload.at, cause, detail))
+}
+
+/// `new Float32Array(1, 0, 0)` is an array of one zero.
+fn length_as_data(case: &Case<'_>) -> Option<Mistake> {
+    let upload = case.arrays().find_map(|(feed, pointer)| {
+        let upload = feed.upload.as_ref().filter(|upload| upload.component.is_some())?;
+        let is_short = Pointer::new(&pointer.attribute).ok()?.capacity(upload.bytes.len()) == 0;
+        (is_short && case.shading.call.count? > 0 && upload.bytes.iter().all(|&byte| byte == 0))
+            .then_some(upload)
+    })?;
+    let cause = format!(
+        "`{}` is given only {}",
+        case.names.of(Object::Buffer(upload.buffer)),
+        counted(upload.bytes.len(), "byte")
+    );
+    let detail = "That is less than one vertex. A typed array takes its numbers in square brackets, as in \
+                  `new Float32Array([1, 0, 0])`. Without them, the first number is its length.";
     Some(Mistake::new(upload.at, cause, detail))
 }
 

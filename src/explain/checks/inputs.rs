@@ -81,7 +81,12 @@ pub fn wrong_input(case: &Case<'_, '_>) -> Option<Finding> {
             input.glsl_type, input.name
         );
         let finding = case.finding(UNFED, Field::ATTRIBUTES, format!("Nothing feeds `{wanted}`"), detail);
-        return Some(finding.with_fix(layout::feeding(&case.scene, &case.plan, case.index, Some(&input))));
+        let feeding = |input| layout::feeding(&case.scene, &case.plan, case.index, input);
+        // A library's shader may have inputs for a feature that is switched off.
+        if case.preset().recorded && feeding(None).is_some_and(|all| case.looks_the_same_with(&all)) {
+            return Some(finding.into_note());
+        }
+        return Some(finding.with_fix(feeding(Some(&input))));
     };
 
     let (stray, at) = (&draw.attributes[row], |field| case.at_attribute(row, field));

@@ -153,6 +153,14 @@ fn by_rows(case: &Case<'_, '_>, uniform: &ActiveUniform) -> Option<Finding> {
     {
         return None;
     }
+    // A program's matrix for normals has a bottom row too, which its shader never uses.
+    let without_row = || {
+        let numbers = (0..typed.len()).map(|at| if at % side == side - 1 { 0.0 } else { typed[at] });
+        set(case, String::new(), uniform, numbers.collect())
+    };
+    if case.preset().recorded && case.looks_the_same_with(&without_row()) {
+        return None;
+    }
     let fix = case.if_it_shows(set(case, "Transpose it".to_owned(), uniform, transposed.clone()))?;
     let detail = format!(
         "Its numbers are taken column by column, so {} became its bottom row, not its last column.",

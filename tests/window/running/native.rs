@@ -81,6 +81,19 @@ fn a_draw_that_is_out_of_view_in_this_frame_is_no_problem() {
 }
 
 #[test]
+fn what_libraries_do_with_no_harm_is_no_problem() {
+    let project = Project::new();
+    let shader = "in vec2 position, morph; uniform float weight; uniform mat4 for_normals;
+void main() { gl_Position = vec4((for_normals * vec4(position + weight * morph, 0.0, 0.0)).xyz, 1.0); }";
+    let matrix = "glUseProgram(program); glUniformMatrix4fv(glGetUniformLocation(program, 'for_normals'), 1, False, \
+        [1, 0, 0, 5, 0, 1, 0, 2, 0, 0, 1, 0, 0, 0, 0, 1]); glUniform1f(glGetUniformLocation(program, 'weight'), 0)";
+    let plain = "in vec2 position;\nvoid main() { gl_Position = vec4(position, 0.0, 1.0); }";
+    project.change("house.py", &[(plain, shader), ("glUseProgram(program)", matrix)]);
+    let outcome = project.run(&["--check", "--", PYTHON, "house.py"]);
+    assert_eq!(outcome.code, Some(0), "{}{}", outcome.printed, outcome.said);
+}
+
+#[test]
 fn python_is_recorded_with_pyopengl_and_with_moderngl() {
     let project = Project::new();
     project.assert_draws(&[PYTHON, "house.py"], &HOUSE);
@@ -91,7 +104,7 @@ fn python_is_recorded_with_pyopengl_and_with_moderngl() {
 fn python_has_its_mistakes_at_its_own_lines() {
     let project = Project::new();
     project.change("house.py", &[("glVertexAttribPointer(0, 2, GL_FLOAT, False, 0, None)", "")]);
-    project.change("house_moderngl.py", &[("corners, \"f4\"", "corners")]);
+    project.change("house_moderngl.py", &[("corners, \"f4\"", "corners"), ("[-0.7, 0,", "[-0.7, 1e-16,")]);
     assert_none([
         project.misjudged(
             &[PYTHON, "house.py"],

@@ -15,7 +15,8 @@ const PAGE: &str = "site/house/index.html";
 
 /// A change to the page, words of the first finding, and code on its line.
 #[rustfmt::skip]
-const MISTAKES: [(Change<'_>, &str, &str); 4] = [
+const MISTAKES: [(Change<'_>, &str, &str); 5] = [
+    (("Array([-0.5, -0.8, 0.5, -0.8, -0.5, 0, 0.5, 0])", "Array(1, -0.8, 0.5)"), "square brackets", "Array(1,"),
     (("gl.useProgram(program);", ""), "no program is in use", "uniform3fv"),
     (("gl.TRIANGLE_STRIP", "gl.TRIANGLES_STRIP"), "`mode` is `undefined`", "drawArrays"),
     (("gl.clearColor", "gl.clearColour"), "clearColour is not a function", "clearColour"),
@@ -29,6 +30,16 @@ fn a_page_is_recorded_to_its_own_picture_in_webgl_1_and_2() {
     project.change(PAGE, &[("webgl2", "webgl"), ("requestAnimationFrame(frame);", "")]);
     project.assert_draws(&[PAGE], &HOUSE);
     poll("the browser to end", || project.0.processes().next().is_none().then_some(()));
+}
+
+#[test]
+fn a_page_keeps_the_precision_that_it_has_in_the_browser() {
+    let project = Project::new();
+    // With 16 bits, adding 4096 loses the colour.
+    let lossy =
+        "vec3 sum = color + 4096.0 * texture2D(image, vec2(0.5)).a; gl_FragColor = vec4(mod(sum, 2.0) *";
+    project.change(PAGE, &[("gl_FragColor = vec4(color *", lossy)]);
+    project.assert_draws(&[PAGE], &HOUSE);
 }
 
 #[test]
