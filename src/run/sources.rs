@@ -218,7 +218,8 @@ fn name_in(line: &str, call: &Call, place: usize, object: Object) -> Option<Stri
     };
     // A library may make several objects for one line.
     let kind = Names::default().of(object);
-    let is_of_kind = line.to_lowercase().contains(kind.trim_end_matches(char::is_numeric));
+    let maker = line.split_once('=').and_then(|(_, value)| value.split('(').next()).unwrap_or_default();
+    let is_of_kind = maker.to_lowercase().contains(kind.trim_end_matches(char::is_numeric));
     let assigned = code
         .windows(2)
         .find(|pair| is_new && is_of_kind && pair[0].kind == TokenKind::Word && pair[1].text == "=");
