@@ -16,6 +16,7 @@ const ELEMENT_ARRAY_BUFFER_BINDING: u32 = 0x8895;
 const BUFFER_SIZE: u32 = 0x8764;
 const BUFFER_MAP_POINTER: u32 = 0x88BD;
 const READ_ONLY: usize = 0x88B8;
+const MAP_READ_BIT: u32 = 1;
 const MAP_WRITE_BIT: usize = 2;
 const MAP_PERSISTENT_BIT: usize = 0x40;
 const ATTRIBUTE_POINTER: u32 = 0x8645;
@@ -121,10 +122,17 @@ impl Memory {
                 if integer(ELEMENT_ARRAY_BUFFER_BINDING) == 0 {
                     indices = system::read_memory(address, count * width)?;
                     send(wire, address, &indices);
-                } else if self.has_client_arrays && !context::current().is_es {
+                } else if self.has_client_arrays && context::current().is_es {
+                    let mapped = gl!(glMapBufferRange(ELEMENT_ARRAY_BUFFER => u32, address => usize,
+                        count * width => usize, MAP_READ_BIT => u32) -> usize);
+                    indices = system::read_memory(mapped, count * width).unwrap_or_default();
+                    (mapped != 0).then(|| gl!(glUnmapBuffer(ELEMENT_ARRAY_BUFFER => u32) -> u8));
+                    context::forget_error();
+                } else if self.has_client_arrays {
                     indices.resize(count * width, 0);
                     gl!(glGetBufferSubData(ELEMENT_ARRAY_BUFFER => u32, address => usize,
                         indices.len() => usize, indices.as_mut_ptr() => *mut u8));
+                    context::forget_error();
                 }
                 let index =
                     |bytes: &[u8]| bytes.iter().rev().fold(0, |sum, &byte| sum << 8 | usize::from(byte));

@@ -11,11 +11,12 @@
   const FIRST_FRAMES = 3;
   /** Asking for an error waits for the graphics card. After so many calls, that is done once a frame until there is one. */
   const CHECKED_CALLS = 4000;
-  const REST_MILLISECONDS = 400;
+  /** A page is at rest after so long without a call. One that has drawn nothing may be waiting for a timer. */
+  const [REST_MILLISECONDS, FIRST_DRAW_MILLISECONDS] = [400, 3000];
   const [fetch, setTimeout, queueMicrotask] = [window.fetch, window.setTimeout, window.queueMicrotask];
   const getContext = HTMLCanvasElement.prototype.getContext;
   let wanted = Number(document.currentScript?.dataset.frame);
-  let [frames, calls, loading, hasSeenError] = [0, 0, 1, false];
+  let [frames, calls, loading, hasSeenError, hasStarted] = [0, 0, 1, false, false];
 
   // Writing messages, as postcard
 
@@ -294,6 +295,7 @@
       float(name == "getUniformLocation" && !result ? -1 : Number(plain(result)));
       count(code, stack, true);
     });
+    hasStarted ||= /^(draw|multiDraw)(Arr|Ele|Ran)/.test(name);
     if (name == "linkProgram") reflect(gl, given[0]);
     if (!recorded.hasDrawn && /^(clear$|clearBuffer|draw(Arr|Ele|Ran)|multiDraw|blit)/.test(name)) {
       recorded.hasDrawn = !gl.getParameter(gl.FRAMEBUFFER_BINDING);
@@ -388,7 +390,7 @@
 
   function awaitRest() {
     clearTimeout(restTimer);
-    restTimer = setTimeout(() => loading || message(REST, () => {}), REST_MILLISECONDS);
+    restTimer = setTimeout(() => loading || message(REST, () => {}), hasStarted ? REST_MILLISECONDS : FIRST_DRAW_MILLISECONDS);
   }
 
   for (const kind of [window.WebGLRenderingContext, window.WebGL2RenderingContext]) if (kind) wrap(kind.prototype);
@@ -446,6 +448,7 @@
   /** @param {any} failure @param {string} place */
   function fail(failure, place) {
     const stack = stackNumber(`${failure?.stack} ${place}`);
+    hasStarted = true;
     message(FAILURE, () => (block(String(failure)), count(stack)));
   }
   addEventListener("unhandledrejection", (event) => fail(event.reason, ""));

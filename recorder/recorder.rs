@@ -68,7 +68,7 @@ thread_local! {
     static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Does nothing once Vertexlab has gone.
+/// Does nothing once `work` has failed, as it does in a forked child.
 fn with<T>(work: impl FnOnce(&mut Recorder) -> Option<T>) -> Option<T> {
     let mut recorder = RECORDER.lock().ok()?;
     let result = work(recorder.as_mut()?);
@@ -114,6 +114,7 @@ pub unsafe fn swap<T>(real: impl FnOnce() -> T) -> T {
 
 unsafe extern "C" {
     fn atexit(function: extern "C" fn()) -> i32;
+    safe fn _exit(code: i32) -> !;
     fn fflush(stream: usize) -> i32;
 }
 
@@ -159,7 +160,11 @@ impl Recorder {
     }
 
     fn flush(&mut self) -> Option<()> {
-        (self.process == process::id()).then(|| self.stream.write_all(&self.wire.0).ok())??;
+        (self.process == process::id()).then_some(())?;
+        if self.stream.write_all(&self.wire.0).is_err() {
+            // Vertexlab has been killed, and could not end the program itself.
+            _exit(1);
+        }
         self.wire.0.clear();
         self.wire.0.shrink_to(16 * BUFFER_BYTES);
         Some(())

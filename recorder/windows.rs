@@ -17,6 +17,7 @@ use crate::{
 
 const THIS_PROCESS: usize = usize::MAX;
 const PROCESS_ATTACH: u32 = 1;
+const NO_CRASH_DIALOG: u32 = 2;
 const READ_AND_WRITE: u32 = 4;
 const FROM_ADDRESS_UNCOUNTED: u32 = 6;
 /// Offsets in a module: of the header's address, and from the header to the imports' address.
@@ -33,6 +34,7 @@ unsafe extern "system" {
     fn ReadProcessMemory(process: usize, from: usize, to: *mut u8, size: usize, read: usize) -> i32;
     fn RtlCaptureStackBackTrace(skipped: u32, most: u32, addresses: *mut usize, hash: usize) -> u16;
     fn ResumeThread(thread: usize) -> u32;
+    fn SetErrorMode(mode: u32) -> u32;
     fn GetLastError() -> u32;
     fn SetLastError(error: u32);
 }
@@ -93,6 +95,8 @@ system_hooks! {
 #[unsafe(no_mangle)]
 unsafe extern "system" fn DllMain(_: usize, reason: u32, _: usize) -> i32 {
     if reason == PROCESS_ATTACH {
+        // A crash must end the program, and not wait in a dialog.
+        SetErrorMode(NO_CRASH_DIALOG);
         loaded(1);
     }
     1
@@ -194,6 +198,7 @@ pub unsafe fn backtrace(most: usize) -> Vec<usize> {
     let mut addresses = vec![0; most];
     let count = RtlCaptureStackBackTrace(0, most as u32, addresses.as_mut_ptr(), 0);
     addresses.truncate(count.into());
+    addresses.retain(|&address| address != 0);
     addresses
 }
 

@@ -215,6 +215,8 @@ fn spelt_number(parameter: &str, kind: &str, number: f64) -> String {
                 CLEARED.iter().filter(|(bit, _)| whole & bit != 0).map(|(_, name)| *name).collect();
             set.join(" | ")
         }
+        // The text of a call that was refused is not read.
+        ("GLchar", _) => "…".to_owned(),
         ("GLboolean", _) => (whole != 0).to_string(),
         ("GLfloat", _) => (number as f32).to_string(),
         _ => number.to_string(),

@@ -54,6 +54,8 @@ pub struct Frame {
     /// The call that the program never came back from.
     pub unreturned: Option<Logged>,
     pub never_swaps: bool,
+    /// Whether objects of two contexts may have been taken for one another.
+    pub has_clashing_names: bool,
     pub suspect_builds: Vec<Arc<Build>>,
     pub gaps: Vec<Gap>,
     pub faults: Faults,

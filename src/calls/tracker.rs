@@ -121,7 +121,7 @@ impl Tracker {
         let is_due = bytes > 1 << 16 || self.state.has_grown() || self.messages.is_multiple_of(MEASURE_EVERY);
         match is_due && memory().saturating_sub(self.memory_before) > limits::RECORDING_BYTES {
             true => Err(OverLimit(format!(
-                "its buffers and textures take more than the {} MiB that a recording may hold",
+                "its buffers and textures, with a copy for each change between two draws, take more than {} MiB",
                 grouped(limits::RECORDING_BYTES >> 20)
             ))),
             false => Ok(()),
@@ -218,6 +218,7 @@ impl Tracker {
         let suspect_builds = self.state.suspect_builds();
         Frame {
             unreturned,
+            has_clashing_names: self.state.has_clashing_names,
             suspect_builds,
             faults: self.faults.clone(),
             stacks: self.stacks.clone(),

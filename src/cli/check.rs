@@ -20,6 +20,7 @@ use crate::{
     explain::{Finding, SOURCE_MISTAKE, UNFINISHED, explain},
     glsl::Severity,
     import::Kind,
+    preset::Field,
 };
 
 /// Each round mends up to several mistakes in every draw, so this is never reached unless two fixes undo each other.
@@ -180,7 +181,7 @@ pub(super) fn reports(input: &Input<'_>, findings: &[Finding]) -> Vec<Report> {
             at: finding.at.to_string(),
             line: place.line,
             message: finding.message(),
-            fix: finding.fix.as_ref().map(|fix| fix.label.clone()),
+            fix: fix_of(finding).map(str::to_owned),
             consequences: finding.consequences.clone(),
         }
     };
@@ -199,6 +200,13 @@ pub(super) fn print(reports: &[Report], as_json: bool) -> Result<usize, Failure>
     Ok(reports.iter().filter(|report| report.severity != Severity::Note.name()).count())
 }
 
+/// What is said about an imported program can be dismissed in the window, which mends nothing.
+fn fix_of(finding: &Finding) -> Option<&str> {
+    let is_dismissal =
+        [Field::SOURCE_MISTAKES, Field::UNKNOWNS].iter().any(|&it| finding.at.index_in(it).is_some());
+    finding.fix.as_ref().filter(|_| !is_dismissal).map(|fix| fix.label.as_str())
+}
+
 fn snippet(finding: &Finding, file: &Path, place: &Location<'_>) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
@@ -215,7 +223,7 @@ fn snippet(finding: &Finding, file: &Path, place: &Location<'_>) -> String {
         .into_iter()
         .chain(&finding.consequences)
         .map(|note| Level::NOTE.message(printable(note)));
-    let help = finding.fix.iter().map(|fix| Level::HELP.with_name("fix").message(printable(&fix.label)));
+    let help = fix_of(finding).map(|label| Level::HELP.with_name("fix").message(printable(label)));
     let group: Group<'_> = level
         .primary_title(printable(&finding.title))
         .id(finding.rule.id)

@@ -169,6 +169,8 @@ pub fn main() -> ExitCode {
 
 /// Has an interrupt cancel the work, where there is something to clear up. A second one does not wait for that.
 fn cancel_on_signal(progress: &Progress) -> io::Result<()> {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, Arc::clone(&progress.cancelled))?;
     [SIGINT, SIGTERM].into_iter().try_for_each(|signal| {
         flag::register_conditional_default(signal, Arc::clone(&progress.cancelled))?;
         flag::register(signal, Arc::clone(&progress.cancelled)).map(drop)

@@ -136,8 +136,13 @@ impl Taken {
                 .iter()
                 .find(|it| it.stops_picture())
                 .map_or(Ok(()), |_| Err(undrawn(&Obstacle::Unfinished)))?;
+            let cause = if self.frame.has_clashing_names {
+                ", where its contexts' objects are not kept apart"
+            } else {
+                ""
+            };
             compare::difference(&driver.read(), theirs).map_or(Ok(()), |share| {
-                Err(format!("{:.1}% of the pixels differ here", (100.0 * share).max(0.1)))
+                Err(format!("{:.1}% of the pixels differ here{cause}", (100.0 * share).max(0.1)))
             })
         };
         Trial { verdict: compare(), obstacle: plan.obstacle(), has_error }
@@ -150,6 +155,7 @@ impl Taken {
             self.ending != Ending::TimedOut && frame.picture.is_none() && frame.shadings().next().is_none();
         match trial.obstacle {
             _ if trial.verdict.is_ok() => None,
+            _ if frame.has_clashing_names => Some(Aspect::Shaders),
             _ if frame.has_lone_shader() => Some(Aspect::Linking),
             // The program's own driver has refused them too.
             Some(Obstacle::ShaderError) if !frame.suspect_builds.is_empty() => None,
@@ -164,7 +170,12 @@ impl Taken {
         match self.ending {
             _ if self.frame.never_swaps => "it never shows one".to_owned(),
             Ending::TimedOut => {
-                format!("it showed none in {}", counted(self.launch.timeout.as_secs(), "second"))
+                let hint = if self.frame.entries.iter().any(|it| it.shading().is_some()) {
+                    ", though it drew. Does it swap its buffers?"
+                } else {
+                    ""
+                };
+                format!("it showed none in {}{hint}", counted(self.launch.timeout.as_secs(), "second"))
             }
             Ending::Exited(_) => "it ended before it showed one".to_owned(),
             Ending::Running => "it drew none".to_owned(),

@@ -63,6 +63,12 @@ impl Session {
         Ok(Self { launch, started, inbox, process, source })
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.process
+            .as_mut()
+            .is_some_and(|process| process.exit_status().is_some() && !process.has_descendants())
+    }
+
     /// Has the next `take` wait for a new frame.
     pub fn want_another(&self) {
         for link in self.inbox.links().iter_mut() {

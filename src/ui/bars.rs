@@ -224,7 +224,11 @@ fn run_controls(ui: &mut Ui, run: &RunView, is_edited: bool) -> Option<Command> 
             ("The program has changed", palette.warning, "Run it again to see what it does now".to_owned())
         }
         _ if is_edited => ("Edited here", palette.weak, "Your edits do not reach the program".to_owned()),
-        Ok(()) => ("✓ Same picture", palette.success, "The program's own frame looks the same".to_owned()),
+        Ok(()) => (
+            "✓ Same picture as the program",
+            palette.success,
+            "The program's own frame looks the same".to_owned(),
+        ),
         Err(why) => {
             ("Not the same picture", palette.warning, format!("Compared with the program's own frame: {why}"))
         }

@@ -2,36 +2,34 @@
 
 use std::collections::HashSet;
 
-use super::Mistake;
+use super::{Mistake, data};
 use crate::{
     calls::{
         Frame, Names, Object,
         message::Variable,
-        state::{Entry, Feed, Shading, sampled_target},
+        state::{Entry, Feed, Pointer, Shading, sampled_target},
     },
-    counts::counted,
     glsl,
     preset::{Compare, Mode, nearest},
-    vertex::Pointer,
 };
-
-pub const ALIGNMENT_ADVICE: &str = "Call `glPixelStorei(GL_UNPACK_ALIGNMENT, 1)` before the upload.";
 
 /// How alike two names must be for one to be taken as a slip for the other.
 const LIKENESS: f64 = 0.7;
 
-struct Case<'a> {
-    frame: &'a Frame,
-    names: &'a Names,
+pub struct Case<'a> {
+    pub frame: &'a Frame,
+    pub names: &'a Names,
     /// The buffers and textures that any draw reads or writes.
     used: &'a HashSet<Object>,
-    entry: &'a Entry,
-    shading: &'a Shading,
+    pub entry: &'a Entry,
+    pub shading: &'a Shading,
 }
 
-const CHECKS: [fn(&Case<'_>) -> Option<Mistake>; 15] = [
-    size_of_pointer,
-    length_as_data,
+const CHECKS: [fn(&Case<'_>) -> Option<Mistake>; 18] = [
+    data::deleted_object,
+    data::address_as_offset,
+    data::size_of_pointer,
+    data::length_as_data,
     idle_bind,
     replaced_pointer,
     leftover_divisor,
@@ -41,7 +39,8 @@ const CHECKS: [fn(&Case<'_>) -> Option<Mistake>; 15] = [
     name_as_unit,
     unit_never_given,
     unbound_block,
-    misaligned_rows,
+    data::misaligned_rows,
+    data::side_in_webgl_1,
     leftover_viewport,
     no_depth,
     ignored_point_size,
@@ -55,7 +54,7 @@ pub fn mistakes(frame: &Frame, names: &Names) -> Vec<Mistake> {
 }
 
 impl Case<'_> {
-    fn arrays(&self) -> impl Iterator<Item = (&Feed, &crate::calls::state::Pointer)> {
+    pub fn arrays(&self) -> impl Iterator<Item = (&Feed, &Pointer)> {
         let read = self.shading.feeds.iter().filter(|feed| feed.is_enabled() && feed.input.is_some());
         read.filter_map(|feed| Some((feed, feed.pointer.as_ref()?)))
     }
@@ -72,52 +71,6 @@ impl Case<'_> {
         let all = program.build.linked.uniforms.iter().enumerate();
         all.filter_map(|(place, it)| Some((place, it, sampled_target(it.kind)??, program.unit(it))))
     }
-}
-
-fn size_of_pointer(case: &Case<'_>) -> Option<Mistake> {
-    let (call, indices) = (&case.shading.call, case.shading.indices.as_ref());
-    let count = call.count?.max(0) as usize;
-    let arrays =
-        case.arrays().filter(|(_, pointer)| pointer.attribute.divisor == 0).filter_map(|(feed, pointer)| {
-            let upload = feed.upload.as_ref()?;
-            let held = Pointer::new(&pointer.attribute).ok()?.capacity(upload.bytes.len());
-            (held < if indices.is_some() { count.min(3) } else { count }).then_some(upload)
-        });
-    let width = call.indices.as_ref().map_or(0, |indices| indices.index_type.bytes());
-    let mut short = arrays.chain(indices.filter(|upload| upload.bytes.len() < count * width));
-    let upload = short.find(|upload| upload.buffer != 0 && !case.frame.context.api.is_web())?;
-    // A vector's own bytes are three addresses, which hardly differ in their upper halves.
-    let words = upload.bytes.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word) >> 32);
-    let are_addresses = words.clone().all(|upper| (1..1 << 16).contains(&upper));
-    let what = match upload.bytes.len() {
-        8 => "a pointer",
-        24 if are_addresses || count > 2 => "a `std::vector` itself",
-        _ => return None,
-    };
-    let name = case.names.of(Object::Buffer(upload.buffer));
-    let cause =
-        format!("`{name}` is given {}, which is the size of {what}", counted(upload.bytes.len(), "byte"));
-    let detail = "The draw needs more. `sizeof` gives the data's size only for an array that is declared in sight. \
-                  Otherwise, multiply the number of elements by the size of one.";
-    Some(Mistake::new(upload.at, cause, detail))
-}
-
-/// `new Float32Array(1, 0, 0)` is an array of one zero.
-fn length_as_data(case: &Case<'_>) -> Option<Mistake> {
-    let upload = case.arrays().find_map(|(feed, pointer)| {
-        let upload = feed.upload.as_ref().filter(|upload| upload.component.is_some())?;
-        let is_short = Pointer::new(&pointer.attribute).ok()?.capacity(upload.bytes.len()) == 0;
-        (is_short && case.shading.call.count? > 0 && upload.bytes.iter().all(|&byte| byte == 0))
-            .then_some(upload)
-    })?;
-    let cause = format!(
-        "`{}` is given only {}",
-        case.names.of(Object::Buffer(upload.buffer)),
-        counted(upload.bytes.len(), "byte")
-    );
-    let detail = "That is less than one vertex. A typed array takes its numbers in square brackets, as in \
-                  `new Float32Array([1, 0, 0])`. Without them, the first number is its length.";
-    Some(Mistake::new(upload.at, cause, detail))
 }
 
 fn idle_bind(case: &Case<'_>) -> Option<Mistake> {
@@ -239,16 +192,6 @@ fn unbound_block(case: &Case<'_>) -> Option<Mistake> {
         };
         Some(Mistake::new(case.entry.at, cause, detail))
     })
-}
-
-fn misaligned_rows(case: &Case<'_>) -> Option<Mistake> {
-    let (storage, at) = case.shading.textures.iter().find_map(|(_, it, _)| Some((it, it.misaligned?)))?;
-    let cause = format!("The rows of `{}` are not padded to 4 bytes", case.names.of(storage.object));
-    Some(Mistake::new(
-        at,
-        cause,
-        format!("OpenGL takes them to be, which slants the image. {ALIGNMENT_ADVICE}"),
-    ))
 }
 
 fn leftover_viewport(case: &Case<'_>) -> Option<Mistake> {

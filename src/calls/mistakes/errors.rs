@@ -13,6 +13,10 @@ use crate::{
     preset::{Choice, IndexType},
 };
 
+/// How the names of old OpenGL's calls start.
+const OLD: &str = "Matrix Load PushMatrix PopMatrix Translate Rotate Scale Ortho Frustum Color3 Color4 Vertex2 Vertex3 \
+    Vertex4 Normal3 TexCoord Light Material ShadeModel";
+
 /// A cause, and what to do about it.
 type Cause = (String, &'static str);
 
@@ -184,7 +188,7 @@ fn in_upload(call: &Call, bound: &Bound) -> Option<Cause> {
             if row
                 .is_some_and(|row| row % 4 != 0 && row.checked_rem(call.size("width") as u64) == Some(0)) =>
         {
-            ("The image's rows are not padded to 4 bytes".into(), super::draws::ALIGNMENT_ADVICE)
+            ("The image's rows are not padded to 4 bytes".into(), super::data::ALIGNMENT_ADVICE)
         }
         glow::INVALID_OPERATION if name.starts_with("glBind") => (
             format!("`{name}` is given an object that it cannot bind"),
@@ -217,7 +221,8 @@ fn in_argument(call: &Call) -> Option<Cause> {
             "They are `GL_COLOR_BUFFER_BIT`, `GL_DEPTH_BUFFER_BIT` and `GL_STENCIL_BUFFER_BIT`.",
         ),
         (glow::INVALID_OPERATION, _)
-            if ["glBegin", "glEnd", "glMatrixMode", "glLoadIdentity"].contains(&call.name()) =>
+            if OLD.split_whitespace().any(|start| call.name()[2..].starts_with(start))
+                || ["glBegin", "glEnd"].contains(&call.name()) =>
         {
             (
                 "A core profile has none of old OpenGL's calls".into(),

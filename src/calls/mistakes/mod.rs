@@ -2,6 +2,7 @@
 //!
 //! Correct programs make idle calls too, so such a call is a mistake only where a draw is the worse for it.
 
+mod data;
 mod draws;
 mod errors;
 mod frames;
@@ -34,7 +35,9 @@ impl Mistake {
 pub fn mistakes(frame: &Frame, names: &Names) -> Vec<Mistake> {
     let mut all = frames::mistakes(frame);
     all.extend(frame.faults.refused.iter().filter_map(|refused| errors::mistake(frame, refused)));
-    all.extend(draws::mistakes(frame, names));
+    if !frame.has_clashing_names {
+        all.extend(draws::mistakes(frame, names));
+    }
     all.sort_by_key(|mistake| (mistake.is_symptom, mistake.at.call));
     let mut seen = HashSet::new();
     all.retain(|mistake| seen.insert(mistake.cause.clone()));

@@ -7,7 +7,7 @@ use std::{
 
 use super::{Followed, Refusal, State};
 use crate::{
-    calls::{Argument, Call, Mark},
+    calls::{Argument, Call, Mark, Object},
     preset::{Choice, Component, limits},
 };
 
@@ -77,6 +77,15 @@ impl State {
         let target = call.unsigned("target");
         let buffer = || call.either(&["buffer"]).unwrap_or_else(|| self.bound_buffer(target));
         match name {
+            "GenBuffers" | "CreateBuffers" => {
+                let is_taken =
+                    call.numbers("buffers").iter().any(|&name| self.buffers.all.contains_key(&(name as u32)));
+                self.has_clashing_names |= is_taken
+                    && self
+                        .other_contexts
+                        .keys()
+                        .any(|&other| other != 0 && other != self.context.facts.handle);
+            }
             "BindBuffer" => self.bind_buffer(target, call.unsigned("buffer")),
             "BindBufferBase"
             | "BindBufferRange"
@@ -151,6 +160,9 @@ impl State {
         Arc::make_mut(&mut context.bound.buffers).retain(|_, bound| *bound != buffer);
         if context.arrays.values().all(|array| !array.names(buffer)) {
             self.buffers.all.remove(&buffer);
+        }
+        if context.bound.array.names(buffer) {
+            context.deleted = Some((Object::Buffer(buffer), self.mark, 0));
         }
     }
 

@@ -52,6 +52,8 @@ pub struct Shading {
     pub recorded: Vec<BufferRange>,
     /// A bind of `GL_ARRAY_BUFFER` since the last draw that no call has made use of.
     pub idle_bind: Option<(u32, Mark)>,
+    /// An object that it would have read, and the call that deleted that.
+    pub deleted: Option<(Object, Mark)>,
 }
 
 impl Entry {
@@ -237,9 +239,27 @@ impl State {
                 .filter_map(|index| self.range(glow::TRANSFORM_FEEDBACK_BUFFER, index))
                 .collect(),
             idle_bind: self.context.idle_bind.take(),
+            deleted: self.deleted_for(&program, call.has("indices")),
             program: Arc::clone(&program),
         };
         self.push(None, Work::Shade(shading.into()));
+    }
+
+    fn deleted_for(&self, program: &Program, is_indexed: bool) -> Option<(Object, Mark)> {
+        let ((object, at, unit), linked) = (self.context.deleted?, &program.build.linked);
+        let array = &self.context.bound.array;
+        let is_missed = match object {
+            Object::Buffer(name) => {
+                let mut pointers = linked.inputs.iter().filter_map(|input| array.pointer(input.location));
+                let is_read = pointers.any(|it| it.buffer == name && it.attribute.enabled);
+                (is_read || (is_indexed && array.indices == name)) && self.buffers.get(name).is_none()
+            }
+            _ => linked.uniforms.iter().any(|uniform| {
+                let target = sampled_target(uniform.kind).flatten().filter(|_| program.unit(uniform) == unit);
+                target.is_some_and(|target| self.sampled(unit, target).is_none())
+            }),
+        };
+        is_missed.then_some((object, at))
     }
 
     fn feeds(&self, program: &Program) -> Vec<Feed> {

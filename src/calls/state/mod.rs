@@ -24,7 +24,7 @@ pub use programs::{Build, Program, Shader};
 pub use textures::{Parameters, Storage};
 
 use super::{
-    Call, Mark,
+    Call, Mark, Object,
     message::{Context, Linked},
     registry,
 };
@@ -95,6 +95,8 @@ pub struct ContextState {
     pixel_store: HashMap<u32, usize>,
     /// A bind of `GL_ARRAY_BUFFER` that no call has made use of.
     idle_bind: Option<(u32, Mark)>,
+    /// The last object that was deleted while it was in use, with the call, and for a texture its unit.
+    deleted: Option<(Object, Mark, u32)>,
 }
 
 #[derive(Default)]
@@ -115,6 +117,8 @@ pub struct State {
     pub notes: BTreeMap<u64, Note>,
     /// Bytes that calls have taken without sending any, since `has_grown` was last true.
     allocated: usize,
+    /// Whether two contexts have each made an object of one name. Their objects are all kept together here.
+    pub has_clashing_names: bool,
 }
 
 /// Why a call had less effect than its author may think.

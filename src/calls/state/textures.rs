@@ -119,6 +119,11 @@ impl State {
             "BindRenderbuffer" => self.context.renderbuffer = call.unsigned("renderbuffer"),
             "DeleteTextures" => {
                 for texture in names("textures") {
+                    if let Some((&(unit, _), _)) =
+                        self.context.bound.textures.iter().find(|it| *it.1 == texture)
+                    {
+                        self.context.deleted = Some((Object::Texture(texture), self.mark, unit));
+                    }
                     self.textures.objects.remove(&texture);
                     self.textures.storage.remove(&Object::Texture(texture));
                     Arc::make_mut(&mut self.context.bound.textures).retain(|_, bound| *bound != texture);

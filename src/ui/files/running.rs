@@ -111,13 +111,16 @@ impl Files {
             failure: "No frame was taken",
         };
         let work = with_driver(move |driver, progress| {
-            let taken = match &mut *session.lock().unwrap_or_else(PoisonError::into_inner) {
+            let mut current = session.lock().unwrap_or_else(PoisonError::into_inner);
+            current.take_if(Session::has_ended);
+            let taken = match &mut *current {
                 Some(session) => {
                     session.want_another();
                     session.take(progress)?
                 }
                 none => none.insert(Session::start(launch.clone())?).take(progress)?,
             };
+            drop(current);
             let recording = taken.recording(driver, progress)?;
             let mut paths = recording.report.calls.files();
             paths.extend(launch.files());

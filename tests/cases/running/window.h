@@ -29,9 +29,11 @@ static void swap(void) {
     X(glGetUniformLocation) X(glLinkProgram) X(glMapBufferRange) X(glRenderbufferStorage) X(glShaderSource) \
     X(glUniform1f) X(glUniform1i) X(glUniform2f) X(glUniformBlockBinding) X(glUnmapBuffer) X(glUseProgram) \
     X(glVertexAttribDivisor) X(glVertexAttribPointer)
-#define DEFINE(name) PROC name##_address; asm(".text\n" #name ": jmp *" #name "_address(%rip)");
+#define DECLARE(name) PROC name##_address;
+#define JUMP(name) asm(#name ": jmp *" #name "_address(%rip)");
 #define LOAD(name) name##_address = wglGetProcAddress(#name);
-FUNCTIONS(DEFINE)
+FUNCTIONS(DECLARE)
+void jumps(void) { FUNCTIONS(JUMP) }
 
 static void open_window(int width, int height) {
     HDC surface = GetDC(CreateWindowA("STATIC", "", WS_POPUP | WS_VISIBLE, 0, 0, width, height, 0, 0, 0, 0));

@@ -1,7 +1,7 @@
 //! Programs that end badly or never. Each gets a clear message, and leaves no process behind.
 
 use super::{Change, Outcome, Project};
-use crate::xvfb::poll;
+use crate::xvfb::{Process, poll};
 
 const START: &str = "    glEnable(GL_DEPTH_TEST);";
 
@@ -50,6 +50,16 @@ fn children_are_ended_though_they_leave_their_group() {
         0,
         "same picture",
     );
+}
+
+#[test]
+fn the_program_ends_when_vertexlab_is_killed() {
+    let project = Project::new();
+    let mut command = project.command(&["--check", "--frame", "1000000", "--", project.build(&[])]);
+    let run = Process(command.spawn().unwrap());
+    poll("the program's window", || project.0.mapped().next());
+    drop(run);
+    poll("its processes to end", || project.0.processes().next().is_none().then_some(()));
 }
 
 #[test]

@@ -14,7 +14,12 @@ const SCENE: [([f32; 2], [u8; 3]); 6] = [
 
 /// A change to `scene.c`, words of the first finding, and code on its line.
 #[rustfmt::skip]
-const MISTAKES: [(Change<'_>, &str, &str); 22] = [
+const MISTAKES: [(Change<'_>, &str, &str); 27] = [
+    (("6, GL_UNSIGNED_SHORT, NULL", "6, GL_UNSIGNED_SHORT, order_data"), "An address is given as the offset", "glDrawElements"),
+    (("GL_FALSE, 0, NULL)", "GL_FALSE, 0, corner_data)"), "An address is given as the offset into `corners`", "corner_data)"),
+    (("    glBindVertexArray(0);", "glDeleteBuffers(1, &corners);"), "`corners` is deleted", "glDeleteBuffers"),
+    (("    glEnable(GL_DEPTH_TEST);", "glDeleteTextures(1, &image);"), "`image` is deleted", "glDeleteTextures"),
+    (("    glEnable(GL_DEPTH_TEST);", "glColor3f(1, 1, 1);"), "none of old OpenGL's calls", "glColor3f"),
     (("sizeof pair_data, pair_data", "sizeof &pair_data, pair_data"), "the size of a pointer", "&pair_data"),
     (("tile), set_pointers();", "tile);"), "`tile` is bound for a draw, but that reads `pair`", "GL_ARRAY_BUFFER, tile"),
     (("Pointer(1, 3", "Pointer(0, 3"), "second pointer", "(void *)12"),
@@ -91,6 +96,45 @@ void main() { gl_Position = vec4((for_normals * vec4(position + weight * morph, 
     project.change("house.py", &[(plain, shader), ("glUseProgram(program)", matrix)]);
     let outcome = project.run(&["--check", "--", PYTHON, "house.py"]);
     assert_eq!(outcome.code, Some(0), "{}{}", outcome.printed, outcome.said);
+}
+
+#[test]
+fn opengl_es_reads_arrays_from_memory_by_the_indices_of_a_buffer() {
+    let project = Project::new();
+    let hint = "glfw.init(); glfw.window_hint(glfw.CLIENT_API, glfw.OPENGL_ES_API); glfw.window_hint(glfw.CONTEXT_VERSION_MAJOR, 3)";
+    let indexed = "glBindBuffer(GL_ARRAY_BUFFER, 0); glVertexAttribPointer(0, 2, GL_FLOAT, False, 0, corners)
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, order); glBufferData(GL_ELEMENT_ARRAY_BUFFER, bytes([0, 1, 2, 3]), GL_STATIC_DRAW)
+    glUniform3f(glGetUniformLocation(program, 'color'), 1, 0, 0); glDrawElements(GL_TRIANGLE_STRIP, 4, GL_UNSIGNED_BYTE, None)
+    glfw.swap_buffers(window); continue";
+    let corners = "order, corners = glGenBuffers(1), numpy.array([-0.7, 0, 0.7, 0, -0.2, 0.8, 0.2, 0.8], 'f4')\nwhile True:";
+    project.change(
+        "house.py",
+        &[
+            ("glfw.init()", hint),
+            ("330 core\nin", "300 es\nin"),
+            ("330 core\nuniform", "300 es\nprecision highp float; uniform"),
+            ("while True:", corners),
+            ("glVertexAttribPointer(0, 2, GL_FLOAT, False, 0, None)", indexed),
+        ],
+    );
+    project.assert_draws(&[PYTHON, "house.py"], &HOUSE);
+}
+
+#[test]
+fn contexts_that_share_nothing_get_no_false_finding() {
+    let project = Project::new();
+    let other = "glfw.make_context_current(glfw.create_window(50, 50, 'other', None, None))
+glBindBuffer(GL_ARRAY_BUFFER, glGenBuffers(1)); glBufferData(GL_ARRAY_BUFFER, bytes(8), GL_STATIC_DRAW)
+glfw.make_context_current(window)
+while True:";
+    project.change("house.py", &[("while True:", other)]);
+    let outcome = project.run(&["--check", "--", PYTHON, "house.py"]);
+    assert!(
+        outcome.code == Some(3) && outcome.said.contains("not kept apart"),
+        "{}{}",
+        outcome.printed,
+        outcome.said
+    );
 }
 
 #[test]

@@ -15,7 +15,8 @@ const PAGE: &str = "site/house/index.html";
 
 /// A change to the page, words of the first finding, and code on its line.
 #[rustfmt::skip]
-const MISTAKES: [(Change<'_>, &str, &str); 5] = [
+const MISTAKES: [(Change<'_>, &str, &str); 6] = [
+    (("new Float32Array([-0.5, -0.8, 0.5, -0.8, -0.5, 0, 0.5, 0])", "[0, 1, 1, 0]"), "A plain array", "[0, 1, 1, 0]"),
     (("Array([-0.5, -0.8, 0.5, -0.8, -0.5, 0, 0.5, 0])", "Array(1, -0.8, 0.5)"), "square brackets", "Array(1,"),
     (("gl.useProgram(program);", ""), "no program is in use", "uniform3fv"),
     (("gl.TRIANGLE_STRIP", "gl.TRIANGLES_STRIP"), "`mode` is `undefined`", "drawArrays"),
@@ -39,6 +40,21 @@ fn a_page_keeps_the_precision_that_it_has_in_the_browser() {
     let lossy =
         "vec3 sum = color + 4096.0 * texture2D(image, vec2(0.5)).a; gl_FragColor = vec4(mod(sum, 2.0) *";
     project.change(PAGE, &[("gl_FragColor = vec4(color *", lossy)]);
+    project.assert_draws(&[PAGE], &HOUSE);
+}
+
+#[test]
+fn webgl_1_needs_sides_that_are_powers_of_2() {
+    let project = Project::new();
+    let image = ("new Uint8ClampedArray([255, 255, 0, 255]), 1, 1", "3, 1");
+    project.change(PAGE, &[("webgl2", "webgl"), image, ("gl.generateMipmap(gl.TEXTURE_2D);", "")]);
+    assert_none([project.misjudged(&[PAGE], "not powers of 2", "texImage2D")]);
+}
+
+#[test]
+fn a_first_draw_on_a_timer_is_waited_for() {
+    let project = Project::new();
+    project.change(PAGE, &[("\nframe();", "\nsetTimeout(frame, 1500);")]);
     project.assert_draws(&[PAGE], &HOUSE);
 }
 
