@@ -100,7 +100,8 @@ impl<'t> Sources<'t> {
                     return Vec::new();
                 };
                 // The address is that of the instruction after the call.
-                let call = loader.relative_address_base().checked_add(*address).and_then(|it| it.checked_sub(1));
+                let call =
+                    loader.relative_address_base().checked_add(*address).and_then(|it| it.checked_sub(1));
                 let mut frames = call.and_then(|call| loader.find_frames(call).ok());
                 let locations =
                     std::iter::from_fn(|| frames.as_mut()?.next().ok()?).filter_map(|frame| frame.location);

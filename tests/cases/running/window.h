@@ -28,7 +28,7 @@ static void swap(void) {
     X(glGenBuffers) X(glGenFramebuffers) X(glGenRenderbuffers) X(glGenVertexArrays) X(glGetUniformBlockIndex) \
     X(glGetUniformLocation) X(glLinkProgram) X(glMapBufferRange) X(glRenderbufferStorage) X(glShaderSource) \
     X(glUniform1f) X(glUniform1i) X(glUniform2f) X(glUniformBlockBinding) X(glUnmapBuffer) X(glUseProgram) \
-    X(glVertexAttribDivisor) X(glVertexAttribPointer)
+    X(glDeleteBuffers) X(glVertexAttribDivisor) X(glVertexAttribPointer)
 #define DECLARE(name) PROC name##_address;
 #define JUMP(name) asm(#name ": jmp *" #name "_address(%rip)");
 #define LOAD(name) name##_address = wglGetProcAddress(#name);
