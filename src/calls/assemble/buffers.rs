@@ -22,7 +22,7 @@ pub enum Usage {
 #[derive(Default)]
 pub struct Buffers<'f> {
     by_address: HashMap<usize, usize>,
-    by_content: HashMap<(u32, &'f [u8]), usize>,
+    by_content: HashMap<(u32, u32, &'f [u8]), usize>,
     /// By the index in the preset.
     uses: HashMap<usize, (&'f Upload, Vec<Usage>)>,
 }
@@ -32,7 +32,9 @@ impl<'f> Assembly<'f> {
     pub(super) fn buffer(&mut self, upload: &'f Arc<Upload>, usage: Usage) -> String {
         let (all, preset) = (&mut self.buffers, &mut self.result.preset);
         let index = *all.by_address.entry(Arc::as_ptr(upload).addr()).or_insert_with(|| {
-            *all.by_content.entry((upload.buffer, &upload.bytes)).or_insert(preset.buffers.len())
+            *all.by_content
+                .entry((upload.buffer, upload.generation, &upload.bytes))
+                .or_insert(preset.buffers.len())
         });
         if index == preset.buffers.len() {
             let stem = if upload.buffer == 0 {

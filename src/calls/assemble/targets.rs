@@ -198,6 +198,10 @@ impl Assembly<'_> {
                 .cloned()
                 .unwrap_or_else(|| self.target(&it.storage)),
         };
+        // With sRGB switched off, the bytes are copied as they are. A preset decodes them, so it must encode them again.
+        let is_raw = self.frame.context.api.is_desktop() && !entry.bound.render.is_on(glow::FRAMEBUFFER_SRGB);
+        self.preset().srgb |=
+            is_raw && draw.target.is_none() && surface.is_some_and(|it| it.storage.format.is_srgb());
         let [width, height] = self.frame.size_of(entry);
         draw.state.viewport = Some(area).filter(|_| area != [0, 0, width, height]);
         draw.copy = Some(Blit { from, layer: surface.and_then(|it| it.layer).unwrap_or(0), ..blit.clone() });

@@ -21,6 +21,8 @@ pub struct Upload {
     pub at: Mark,
     /// The type of the typed array that it came from.
     pub component: Option<Component>,
+    /// Tells states apart whose bytes only the GPU knows.
+    pub generation: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -40,6 +42,8 @@ pub struct BufferRange {
 #[derive(Default)]
 pub struct Buffers {
     all: HashMap<u32, Arc<Upload>>,
+    /// Those that transform feedback has written, each with whether another buffer is a copy of that.
+    recorded: HashMap<u32, bool>,
     /// The buffer and the offset that each address was mapped to.
     mappings: HashMap<u64, (u32, usize)>,
     /// What the next draw reads of the program's own memory, by its address.
@@ -57,6 +61,26 @@ impl Buffers {
 
     pub fn forget_client_arrays(&mut self) {
         self.client_arrays.clear();
+    }
+
+    /// Before transform feedback writes a buffer. A copy of what it held keeps that state.
+    fn begin_recording(&mut self, buffer: u32) {
+        if self.recorded.insert(buffer, false) == Some(true) {
+            self.all.entry(buffer).and_modify(|upload| Arc::make_mut(upload).generation += 1);
+        }
+    }
+
+    fn copy(&mut self, [from, to]: [u32; 2], [start, offset, size]: [usize; 3]) {
+        let source = self.get(from).unwrap_or_default();
+        let is_whole = |buffer| {
+            (start, offset) == (0, 0) && self.all.get(&buffer).is_some_and(|it| it.bytes.len() == size)
+        };
+        if self.recorded.contains_key(&from) && is_whole(from) && is_whole(to) {
+            self.recorded.insert(from, true);
+            self.all.insert(to, source);
+        } else {
+            self.write(to, offset, source.bytes.get(start..start.saturating_add(size)).unwrap_or_default());
+        }
     }
 
     fn write(&mut self, buffer: u32, offset: usize, bytes: &[u8]) {
@@ -111,7 +135,14 @@ impl State {
                     Some(Argument::Bytes(bytes, kind)) => (bytes.clone(), *kind),
                     _ => (vec![0; size], 0),
                 };
-                let upload = Upload { buffer, bytes, at: self.mark, component: Component::from_gl(kind) };
+                let upload = Upload {
+                    buffer,
+                    bytes,
+                    at: self.mark,
+                    component: Component::from_gl(kind),
+                    generation: 0,
+                };
+                self.buffers.recorded.remove(&buffer);
                 self.buffers.all.insert(buffer, upload.into());
                 self.allocated += size;
                 self.context.idle_bind = None;
@@ -129,10 +160,8 @@ impl State {
                     [["readBuffer", "readTarget"], ["writeBuffer", "writeTarget"]].map(|[name, target]| {
                         call.either(&[name]).unwrap_or_else(|| self.bound_buffer(call.unsigned(target)))
                     });
-                let (source, start) = (self.buffers.get(from).unwrap_or_default(), call.size("readOffset"));
-                let bytes =
-                    source.bytes.get(start..start.saturating_add(call.size("size"))).unwrap_or_default();
-                self.buffers.write(to, call.size("writeOffset"), bytes);
+                self.buffers
+                    .copy([from, to], ["readOffset", "writeOffset", "size"].map(|name| call.size(name)));
             }
             "MapBuffer" | "MapBufferRange" | "MapNamedBuffer" | "MapNamedBufferRange" => {
                 let buffer = buffer();
@@ -195,6 +224,17 @@ impl State {
         }
         let part = Upload { bytes: upload.bytes.get(offset..end)?.to_vec(), ..*upload };
         Some(BufferRange { upload: part.into(), offset: 0 })
+    }
+
+    /// What transform feedback writes into, at its first binding points.
+    pub(super) fn recorded_ranges(&mut self, count: u32) -> Vec<BufferRange> {
+        let range = |index| {
+            let binding =
+                self.context.indexed.get(&self.indexed_key(glow::TRANSFORM_FEEDBACK_BUFFER, index))?;
+            self.buffers.begin_recording(binding.buffer);
+            self.range(glow::TRANSFORM_FEEDBACK_BUFFER, index)
+        };
+        (0..count).filter_map(range).collect()
     }
 
     /// The binding points of uniform blocks that have a buffer.

@@ -235,9 +235,7 @@ impl State {
                 })
                 .collect(),
             block_bindings: if linked.blocks.is_empty() { Vec::new() } else { self.block_bindings() },
-            recorded: (0..outputs as u32)
-                .filter_map(|index| self.range(glow::TRANSFORM_FEEDBACK_BUFFER, index))
-                .collect(),
+            recorded: self.recorded_ranges(outputs as u32),
             idle_bind: self.context.idle_bind.take(),
             deleted: self.deleted_for(&program, call.has("indices")),
             program: Arc::clone(&program),
