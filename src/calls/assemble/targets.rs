@@ -3,13 +3,36 @@
 //! In OpenGL, depth is an image of its own, which any framebuffer can have. In a preset each target has its own. So
 //! each depth image has a home, the target that last drew with it, and is copied when another one takes it up.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use super::{Assembly, shortest};
 use crate::{
     calls::state::{Attachments, Entry, Storage},
-    preset::{Blit, Clear, Draw, FieldPath, Format, Real, Rgba, State, Target, TextureShape},
+    preset::{
+        Blit, Clear, Draw, FieldPath, Format, Real, Rgba, Sampling, Source, Stage, State, Target,
+        TextureShape, Uniform,
+    },
 };
+
+const FILLING: [(Stage, &str); 2] = [
+    (
+        Stage::Vertex,
+        "#version 330 core
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3 : -1, gl_VertexID == 2 ? 3 : -1, 0, 1); }
+",
+    ),
+    (
+        Stage::Fragment,
+        "#version 330 core
+uniform sampler2D texels;
+out vec4 color;
+void main() { color = texelFetch(texels, ivec2(gl_FragCoord.xy), 0); }
+",
+    ),
+];
 
 #[derive(Default)]
 pub struct Targets {
@@ -56,14 +79,11 @@ impl Assembly<'_> {
         }
     }
 
-    pub(super) fn target(&mut self, storage: &Storage) -> Option<String> {
+    pub(super) fn target(&mut self, storage: &Arc<Storage>) -> Option<String> {
         if let Some(name) = self.targets.names.get(&storage.at.call) {
             return name.clone();
         }
-        if storage.levels.values().any(|bytes| bytes.iter().any(|&byte| byte != 0)) {
-            self.gap(storage.at, "the texels that a texture had before it was drawn into".to_owned(), false);
-        }
-        let Storage { format, shape, samples, size, .. } = *storage;
+        let Storage { format, shape, samples, size, .. } = **storage;
         let (stem, preset) = (self.names.of(storage.object), &mut self.result.preset);
         let (name, size) = (
             preset.free_texture_name(&stem),
@@ -81,7 +101,36 @@ impl Assembly<'_> {
         });
         self.came_from(FieldPath::target(index), storage.at);
         self.targets.names.insert(storage.at.call, Some(name.clone()));
+        if storage.levels.values().any(|bytes| bytes.iter().any(|&byte| byte != 0)) {
+            self.fill(&name, storage);
+        }
         Some(name)
+    }
+
+    /// A target starts plain, so a draw of our own gives it the texels that its image was uploaded with.
+    fn fill(&mut self, target: &str, storage: &Arc<Storage>) {
+        if storage.shape != TextureShape::Flat
+            || storage.format.is_integer()
+            || storage.format == Format::Depth
+        {
+            return self.gap(
+                storage.at,
+                "the texels that a texture had before it was drawn into".to_owned(),
+                false,
+            );
+        }
+        let texture = self.texture(storage, Sampling::NEAREST);
+        let texels = Uniform::Texture(self.preset().textures[texture].name.clone());
+        let mut draw = Draw {
+            name: Some(format!("first texels of {target}")),
+            target: Some(target.to_owned()),
+            count: Some(3),
+            uniforms: [("texels".to_owned(), texels)].into(),
+            ..Draw::default()
+        };
+        FILLING.into_iter().for_each(|(stage, text)| draw.set_source(stage, Source::Text(text.into())));
+        self.targets.written.insert(draw.target.clone());
+        self.push(draw, storage.at);
     }
 
     /// An entry that does nothing yet. `None` for a framebuffer with no images.

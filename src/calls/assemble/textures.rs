@@ -71,7 +71,7 @@ impl Assembly<'_> {
     }
 
     /// Gives its index in the preset.
-    fn texture(&mut self, storage: &Arc<Storage>, sampling: Sampling) -> usize {
+    pub(super) fn texture(&mut self, storage: &Arc<Storage>, sampling: Sampling) -> usize {
         let next = self.preset().textures.len();
         let index = *self.textures.entry(Arc::as_ptr(storage).addr()).or_insert(next);
         if index < next {
