@@ -40,6 +40,7 @@ mod pixels;
 mod plain_driver;
 mod playgrounds;
 mod reading;
+mod recorded;
 mod recording;
 mod reference;
 mod renaming;
