@@ -26,7 +26,7 @@ fn main() {
     };
     let mut rustc = Command::new(variable("RUSTC"));
     rustc.args(["recorder/lib.rs", "--crate-name=recorder", "--crate-type=cdylib", "--edition=2024"]);
-    rustc.args(["-Copt-level=1", "-Cpanic=abort", "-Cstrip=symbols", "--cap-lints=warn"]).args(flags);
+    rustc.args(["-Copt-level=2", "-Cpanic=abort", "-Cstrip=symbols", "--cap-lints=warn"]).args(flags);
     rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
     rustc.args(["--target", &variable("TARGET"), "-o"]).arg(library.with_extension("built"));
     assert!(rustc.status().unwrap().success(), "the recorder does not build");

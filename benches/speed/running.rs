@@ -2,12 +2,14 @@
 //!
 //! The baseline is the `apitrace` that `APITRACE` names, or else the program by itself.
 
-use std::{process::Command, time::Instant};
+use std::{fs, process::Command, time::Instant};
+
+use vertexlab::run::{Launch, Session};
 
 use crate::{
     subject::VERTEXLAB,
     table::{Goal, Row, medians, milliseconds},
-    xvfb::Screen,
+    xvfb::{Screen, poll},
 };
 
 pub fn measure() -> Vec<Row> {
@@ -15,7 +17,7 @@ pub fn measure() -> Vec<Row> {
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/speed/many_draws.c");
     let flags = ["-g", "-O1", source, "-o", "draws", "-lglfw", "-lGL"];
     time(Command::new("cc").current_dir(screen.home.path()).args(flags));
-    vec![to_preset(&screen, "3"), to_preset(&screen, "1000"), slowing(&screen)]
+    [["3", "900"].map(|draws| to_preset(&screen, draws)), slowing(&screen)].into_iter().flatten().collect()
 }
 
 fn to_preset(screen: &Screen, draws: &str) -> Row {
@@ -49,29 +51,33 @@ fn last_draw(mut peer: Command) -> String {
     calls.lines().rev().find_map(|line| line.split_once(" glDrawArrays")).unwrap().0.to_owned()
 }
 
-fn slowing(screen: &Screen) -> Row {
-    let program = ["./draws", "1000", "120"];
-    let frame_time = |command: &mut Command| {
-        let said = String::from_utf8(command.output().unwrap().stderr).unwrap();
-        let figure = said.lines().find_map(|line| line.strip_prefix("a frame takes "));
-        1000.0 * figure.expect(&said).parse::<f64>().unwrap()
+/// Each frame up to the one that is taken may be the last, so its picture is read too.
+fn slowing(screen: &Screen) -> [Row; 2] {
+    let (home, display) = (screen.home.path(), screen.display_setting());
+    let words = ["env", &display, "/bin/sh", "-c", "./draws 1000 400 2>said"];
+    let frame_time = || {
+        let said = fs::read_to_string(home.join("said")).unwrap();
+        1000.0 * said.trim().strip_prefix("a frame takes ").expect(&said).parse::<f64>().unwrap()
     };
-    // A frame that never comes keeps it recording to its end.
-    let options = ["run", "--frame", "1000", "--picture", "out.png", "--"];
-    let [own, baseline] = medians(|_| {
-        [
-            frame_time(screen.command(VERTEXLAB).args(options).args(program)),
-            frame_time(screen.command(screen.home.path().join(program[0])).args(&program[1..])),
-        ]
+    let recorded = |frame| {
+        let launch = Launch { frame, ..Launch::new(words.map(Into::into).into(), home.to_owned()) };
+        let mut session = Session::start(launch).unwrap();
+        poll("the program to end", || session.has_ended().then_some(()));
+        frame_time()
+    };
+    let [after, before, baseline] = medians(|_| {
+        time(Command::new(words[0]).args(&words[1..]).current_dir(home));
+        let alone = frame_time();
+        [recorded(3), recorded(1000), alone]
     });
-    Row {
-        what: "a frame of 1,000 draws while it is recorded".to_owned(),
+    [("after", after), ("before", before)].map(|(when, own)| Row {
+        what: format!("a recorded program's frame of 1,000 small draws, {when} the one that is taken"),
         unit: " µs",
         own,
         baseline,
         baseline_is: "the program alone".to_owned(),
         goal: Goal::RatioAtMost(1.2),
-    }
+    })
 }
 
 fn time(command: &mut Command) -> f64 {

@@ -76,6 +76,7 @@ impl Tracker {
     /// Waits for the next frame that comes with a picture.
     pub fn want_another(&mut self) {
         (self.wanted, self.is_resting) = (self.ended.saturating_add(1), false);
+        self.state.is_window_unseen = false;
     }
 
     /// Grows with each message.
@@ -184,6 +185,10 @@ impl Tracker {
         (self.ended, self.window_clears) = (end.number, 0);
         let is_whole = end.pixels.len() as u128 == 4 * u128::from(end.size[0]) * u128::from(end.size[1]);
         if end.pixels.is_empty() || !is_whole {
+            // A page may yet add to a frame that seems to have ended.
+            let is_swapped = !end.is_kept && !self.state.context.facts.api.is_web();
+            self.state.is_window_unseen =
+                is_swapped && self.last.as_ref().is_some_and(|last| last.number >= self.wanted);
             self.calls.clear();
             self.state.notes.clear();
             return self.history.push(std::mem::take(&mut self.state.entries), end.is_kept);

@@ -115,6 +115,11 @@ impl Screen {
         command
     }
 
+    /// For `env`, where the program is not started by `command`.
+    pub fn display_setting(&self) -> String {
+        format!("DISPLAY={}", self.display)
+    }
+
     /// Returns as soon as the program has a window, which may still be blank.
     pub fn launch(&self, command: &mut Command) -> Window<'_> {
         self.wait_until_empty();

@@ -203,6 +203,14 @@ impl State {
 
     fn shade(&mut self, call: &Call, mut draw: preset::Draw) {
         self.last_draw = self.mark.call;
+        let context = &mut self.context;
+        if self.is_window_unseen
+            && context.bound.framebuffer == 0
+            && !context.is_recording_feedback
+            && call.has("mode")
+        {
+            return context.idle_bind = None;
+        }
         let program = self.programs.get(self.context.bound.program).cloned().unwrap_or_default();
         if program.name == 0 && call.error == 0 {
             return self.gap("a draw with no program in use, which old OpenGL allows".to_owned(), true);

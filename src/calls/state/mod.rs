@@ -119,6 +119,8 @@ pub struct State {
     allocated: usize,
     /// Whether two contexts have each made an object of one name. Their objects are all kept together here.
     pub has_clashing_names: bool,
+    /// Whether what is drawn into the window will be swapped away before any frame is taken.
+    pub is_window_unseen: bool,
 }
 
 /// Why a call had less effect than its author may think.

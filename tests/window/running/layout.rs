@@ -12,10 +12,7 @@ const ROOF: [f32; 2] = [0.0, 0.4];
 
 /// The harness has no display, so the program is told its own.
 fn run_house(project: &Project) -> Lab {
-    let command = project.0.command(PYTHON);
-    let (_, display) = command.get_envs().find(|(name, _)| *name == "DISPLAY").unwrap();
-    let display = format!("DISPLAY={}", display.unwrap().display());
-    let words = ["env", &display, PYTHON, "house.py"].map(Into::into);
+    let words = ["env", &project.0.display_setting(), PYTHON, "house.py"].map(Into::into);
     let mut lab = Lab::new();
     lab.harness.state_mut().run_program(Launch::new(words.into(), project.folder().to_owned()));
     lab.wait_for("Same picture");
