@@ -20,7 +20,7 @@ use crate::{
 };
 
 impl Assembly<'_> {
-    /// The source of the program's uniform at this place. `None` where its unit has no texture.
+    /// The source of the program's uniform at this place. `None` where its unit has no texture, or one of no size.
     pub(super) fn sampler(
         &mut self,
         shading: &Shading,
@@ -29,7 +29,8 @@ impl Assembly<'_> {
         draw: &mut Draw,
     ) -> Option<Uniform> {
         let uniform = &shading.program.build.linked.uniforms[place];
-        let (_, storage, parameters) = shading.textures.iter().find(|it| it.0 == place)?;
+        let (_, storage, parameters) =
+            shading.textures.iter().find(|it| it.0 == place && !it.1.size.contains(&0))?;
         let is_empty = storage.levels.values().all(Vec::is_empty);
         if is_image && (is_empty || self.targets.holder(storage).is_some()) {
             return self.target(storage).map(Uniform::Texture);

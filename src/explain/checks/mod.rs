@@ -93,7 +93,7 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
     (Draw, Data, counts::leftover),
     (Draw, Nothing, writing::check),
     (Values, Nothing, blocks::check),
-    (State, Nothing, samplers::check),
+    (State, Nothing, |case| samplers::check(case).filter(|_| !is_idle(case))),
     (State, Nothing, sampling::check),
     (Draw, Nothing, plain::check),
     (Vertices, Call, meshes::missing),
@@ -121,6 +121,11 @@ pub const CAUSES: &[(Aspect, Needs, Check)] = &[
     (State, Nothing, samplers::silence),
     (Draw, Call, emitting::crowded),
 ];
+
+/// Whether a recorded draw has no fragment to read a texture for, as a space in a line of text has not.
+fn is_idle(case: &Case<'_, '_>) -> bool {
+    case.preset().recorded && case.call().is_some() && case.fragments() == 0 && !case.is_plain()
+}
 
 /// An animation may pass through a state that would be a mistake to stay in. That is only a note.
 fn unless_transient(case: &Case<'_, '_>, check: Check) -> Option<Finding> {

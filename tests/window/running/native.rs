@@ -86,6 +86,16 @@ fn a_draw_that_is_out_of_view_in_this_frame_is_no_problem() {
 }
 
 #[test]
+fn an_empty_texture_is_a_problem_only_where_it_is_read() {
+    let project = Project::new();
+    let empty = ("GL_RGB, 3, 3", "GL_RGB, 0, 0");
+    assert_none([project.misjudged(&[project.build(&[empty])], "`image`", "")]);
+    let outcome =
+        project.run(&["--check", "--", project.build(&[empty, ("\"width\"), 1.0f", "\"width\"), 0.0f")])]);
+    assert_eq!(outcome.code, Some(0), "{}", outcome.printed);
+}
+
+#[test]
 fn what_libraries_do_with_no_harm_is_no_problem() {
     let project = Project::new();
     let shader = "in vec2 position, morph; uniform float weight; uniform mat4 for_normals;
