@@ -44,17 +44,19 @@ pub fn size_of_pointer(case: &Case<'_>) -> Option<Mistake> {
     Some(Mistake::new(upload.at, cause, detail))
 }
 
-/// `new Float32Array(1, 0, 0)` is an array of one zero, and a plain array has no bytes at all.
+/// `new Float32Array(1, 0, 0)` is an array of one zero, and a plain array or a Java buffer that is not flipped has no bytes.
 pub fn length_as_data(case: &Case<'_>) -> Option<Mistake> {
-    (case.frame.context.api.is_web() && case.shading.call.count? > 0).then_some(())?;
+    (case.shading.call.count? > 0).then_some(())?;
+    let is_web = case.frame.context.api.is_web();
     let short = case.arrays().filter_map(|(feed, pointer)| {
         let (upload, pointer) = (feed.upload.as_ref()?, Pointer::new(&pointer.attribute).ok()?);
         (pointer.capacity(upload.bytes.len()) == 0).then_some(upload)
     });
     let empty = case.shading.indices.iter().filter(|upload| upload.bytes.is_empty());
-    let upload = short.chain(empty).find(|upload| upload.bytes.iter().all(|&byte| byte == 0))?;
+    let upload = short.chain(empty).find(|upload| upload.bytes.iter().all(|&byte| is_web && byte == 0))?;
     let (name, bytes) = (case.names.of(Object::Buffer(upload.buffer)), counted(upload.bytes.len(), "byte"));
     let detail = match upload.component {
+        _ if !is_web => "The data is empty at this point. In Java, `flip()` a buffer after filling it.",
         Some(_) => {
             "A typed array takes its numbers in square brackets, as in `new Float32Array([1, 0, 0])`. \
                     Without them, the first number is its length."

@@ -14,7 +14,8 @@ const SCENE: [([f32; 2], [u8; 3]); 6] = [
 
 /// A change to `scene.c`, words of the first finding, and code on its line.
 #[rustfmt::skip]
-const MISTAKES: [(Change<'_>, &str, &str); 27] = [
+const MISTAKES: [(Change<'_>, &str, &str); 28] = [
+    (("sizeof pair_data, pair_data", "0, pair_data"), "`pair` is given only 0 bytes", "0, pair_data"),
     (("6, GL_UNSIGNED_SHORT, NULL", "6, GL_UNSIGNED_SHORT, order_data"), "An address is given as the offset", "glDrawElements"),
     (("GL_FALSE, 0, NULL)", "GL_FALSE, 0, corner_data)"), "An address is given as the offset into `corners`", "corner_data)"),
     (("    glBindVertexArray(0);", "glDeleteBuffers(1, &corners);"), "`corners` is deleted", "glDeleteBuffers"),
