@@ -10,8 +10,10 @@ use crate::{
 
 pub const ALIGNMENT_ADVICE: &str = "Call `glPixelStorei(GL_UNPACK_ALIGNMENT, 1)` before the upload.";
 
-/// No program's memory lies lower.
-const LEAST_ADDRESS: i64 = 1 << 22;
+/// The lowest addresses of data are those of the stack on Windows.
+const LEAST_ADDRESS: i64 = 1 << 20;
+/// An offset that is multiplied by the wrong size lies within so many times its buffer's length.
+const MISCOUNT_FACTOR: i64 = 16;
 
 pub fn size_of_pointer(case: &Case<'_>) -> Option<Mistake> {
     let (call, indices) = (&case.shading.call, case.shading.indices.as_ref());
@@ -79,8 +81,9 @@ pub fn address_as_offset(case: &Case<'_>) -> Option<Mistake> {
         case.arrays().filter_map(|(feed, it)| Some((feed.upload.as_ref()?, it.attribute.offset, it.at?)));
     let indices = case.shading.indices.as_ref().zip(case.shading.call.indices.as_ref());
     let mut all = arrays.chain(indices.map(|(upload, indices)| (upload, indices.offset, case.entry.at)));
-    let (upload, _, at) =
-        all.find(|(upload, offset, _)| *offset > LEAST_ADDRESS.max(upload.bytes.len() as i64))?;
+    let (upload, _, at) = all.find(|(upload, offset, _)| {
+        *offset > LEAST_ADDRESS.max(MISCOUNT_FACTOR * upload.bytes.len() as i64)
+    })?;
     let cause =
         format!("An address is given as the offset into `{}`", case.names.of(Object::Buffer(upload.buffer)));
     let detail = "While a buffer is bound, the last argument counts bytes from its start. Write `(void *)12` in C, and \

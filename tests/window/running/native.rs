@@ -87,6 +87,15 @@ fn a_draw_that_is_out_of_view_in_this_frame_is_no_problem() {
 }
 
 #[test]
+fn an_offset_past_a_large_buffer_is_not_called_an_address() {
+    let project = Project::new();
+    let large = ("sizeof corner_data, corner_data", "1 << 21, NULL");
+    let program = project.build(&[large, ("GL_FALSE, 0, NULL)", "GL_FALSE, 0, (void *)(4 << 21))")]);
+    let outcome = project.run(&["--check", "--", program]);
+    assert!(outcome.code == Some(1) && !outcome.printed.contains("An address"), "{}", outcome.printed);
+}
+
+#[test]
 fn an_empty_texture_is_a_problem_only_where_it_is_read() {
     let project = Project::new();
     let empty = ("GL_RGB, 3, 3", "GL_RGB, 0, 0");
