@@ -56,6 +56,7 @@ impl Function {
     }
 
     /// The driver's function, if the program has asked for it.
+    #[cfg(not(windows))]
     pub fn known(&self) -> Option<usize> {
         Some(self.real.0.load(Relaxed)).filter(|&address| address != 0)
     }
