@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::preset::{ChangeError, EditError, Field, FieldPath, Point, Preset, Step};
+use crate::preset::{ChangeError, EditError, Field, FieldPath, Point, Preset, Step, StoredView};
 
 /// What a step points at, in the scene as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,12 @@ impl Spot {
             }
         }
     }
+}
+
+/// How a step asks to be looked at, with what the preset and the steps before it have asked for. 0 is the preset.
+pub fn view(stored: &Preset, step: usize) -> StoredView {
+    let steps = &stored.steps[..step.min(stored.steps.len())];
+    steps.iter().fold(stored.view.clone(), |before, step| step.view.after(&before))
 }
 
 /// Where a step stands in its preset.

@@ -27,6 +27,7 @@ mod texel_format;
 mod textures;
 mod unknown;
 mod values;
+mod view;
 mod write;
 
 use std::collections::BTreeMap;
@@ -53,10 +54,11 @@ pub use read::{ReadError, nearest, read};
 pub use scenes::ChangeError;
 pub use sources::Wrappers;
 pub use state::{Blend, State, Stencil};
-pub use teaching::{Checks, Exercise, Point, Step, Variation};
+pub use teaching::{Checks, Exercise, Point, Prediction, Step, Task, Until, Variation};
 pub use textures::{Image, Sampler, Sampling, Target, Texture, TextureShape};
 pub use unknown::{Aspect, Unknown};
 pub use values::{Real, Text, reals};
+pub use view::{LayoutKind, Space, StoredView};
 pub use write::write;
 
 /// The newest file format that this build reads, and the one that it writes.
@@ -77,6 +79,8 @@ with_defaults! {
         pub title: String,
         #[serde(default)]
         pub notes: Text,
+        #[serde(default)]
+        pub view: StoredView,
         /// Mistakes in the program that this was imported from, which no other field can hold.
         #[serde(default)]
         pub source_mistakes: Vec<String>,

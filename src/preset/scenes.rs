@@ -25,7 +25,8 @@ impl Preset {
     /// This preset's words, steps and exercise, over what another draws.
     pub fn with_scene(&self, scene: &Self) -> Self {
         let mut preset = scene.clone();
-        (preset.title, preset.notes) = (self.title.clone(), self.notes.clone());
+        (preset.title, preset.notes, preset.view) =
+            (self.title.clone(), self.notes.clone(), self.view.clone());
         (preset.steps, preset.exercise) = (self.steps.clone(), self.exercise.clone());
         preset
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{Change, Real, Text, with_defaults};
+use super::{Change, Real, Space, StoredView, Text, Value, with_defaults};
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -14,6 +14,11 @@ pub struct Step {
     /// From the scene of the step before.
     pub changes: Vec<Change>,
     pub point: Option<Point>,
+    pub view: StoredView,
+    /// Asked before this step's scene is shown.
+    pub predict: Option<Prediction>,
+    #[serde(rename = "try")]
+    pub task: Option<Task>,
     /// The rules that this step's scene breaks in order to show them.
     pub expect: Vec<String>,
     /// The reader's own changes to this step's scene. Later steps do not build on them.
@@ -28,6 +33,39 @@ pub enum Point {
     Bytes(String, u32, u32),
     /// A shader's or a buffer's text, and a line of it, from 1.
     Line(String, u32),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Prediction {
+    pub question: Text,
+    pub choices: Vec<String>,
+    /// The right choice, from 1.
+    pub answer: u32,
+    pub why: Text,
+}
+
+/// Something for the reader to try.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Task {
+    pub text: Text,
+    pub until: Option<Until>,
+    /// Shown once it is done.
+    pub then: Text,
+}
+
+/// How to tell that a task was done.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub enum Until {
+    /// Anything at or within this address differs from the step's own scene.
+    Changed(String),
+    /// The field at this address has this value.
+    Is(String, Value),
+    /// The slider in Spaces stands at this stop.
+    Space(Space),
+    /// A vertex, a pixel or a call is chosen that the step did not choose itself.
+    Selected,
 }
 
 /// The preset's own scene is the student's work so far.

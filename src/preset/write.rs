@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 
 use super::{
     Aspect, Attribute, Blend, Blit, BlockSource, Buffer, Camera, Change, Checks, Choice, Clear, Data, Draw,
-    Exercise, Geometry, Image, Indices, Model, Point, Preset, Real, Rgba, Sampler, Source, State, Stencil,
-    Step, Target, Text, Texture, TextureShape, TransformFeedback, Uniform, Unknown, Value, Variation,
-    Wrappers,
+    Exercise, Geometry, Image, Indices, LayoutKind, Model, Point, Prediction, Preset, Real, Rgba, Sampler,
+    Source, Space, State, Stencil, Step, StoredView, Target, Task, Text, Texture, TextureShape,
+    TransformFeedback, Uniform, Unknown, Until, Value, Variation, Wrappers,
     change::{Part, Parts},
 };
 
@@ -167,7 +167,7 @@ macro_rules! record {
 }
 
 record!(Preset "Preset", always ["format"], {
-    format, title, notes, source_mistakes, unknowns, recorded, clear, clear_depth, keep, srgb, camera, cameras,
+    format, title, notes, view, source_mistakes, unknowns, recorded, clear, clear_depth, keep, srgb, camera, cameras,
     values, size, samples, buffers, textures, targets, shaders, draws, steps, exercise, embedded
 }, not files, not assets);
 record!(Camera "", always [], { eye, target, up, fov, orthographic, near, far });
@@ -204,7 +204,10 @@ record!(Stencil "", always [], { func, reference, mask, fail, depth_fail, pass, 
 record!(Blend "", always [], {
     source, destination, equation, source_alpha, destination_alpha, equation_alpha, color
 });
-record!(Step "", always [], { title, notes, changes, point, expect, edits });
+record!(Step "", always [], { title, notes, changes, point, view, predict, task as "try", expect, edits });
+record!(StoredView "", always [], { layout, space, orbit, arrows, draw, vertex, pixel, call });
+record!(Prediction "", always ["question", "choices", "answer"], { question, choices, answer, why });
+record!(Task "", always ["text"], { text, until, then });
 record!(Exercise "", always [], { hints, locked, checks, reset, solution, goal });
 record!(Checks "", always [], {
     sizes, times, orbits, inputs, tolerance, outputs, most_bytes, most_draws, no_problems
@@ -268,7 +271,10 @@ variants!(Uniform {
 });
 variants!(Variation { Range(low, high) });
 variants!(Point { Field(at), Line(at, line), Bytes(buffer, start, length) });
+variants!(Until { Changed(at), Is(at, value), Space(space) });
 variants!(Aspect {});
+variants!(LayoutKind {});
+variants!(Space {});
 
 impl ToNode for Geometry {
     fn node(&self) -> Node {
@@ -280,12 +286,18 @@ impl ToNode for Geometry {
     }
 }
 
+impl ToNode for Value {
+    fn node(&self) -> Node {
+        Node::Atom(self.0.to_string())
+    }
+}
+
 impl ToNode for Change {
     fn node(&self) -> Node {
         let (name, values) = match self {
-            Self::Set(_, Value(ron)) => ("Set", vec![Node::Atom(ron.to_string())]),
-            Self::Add(_, Value(ron)) => ("Add", vec![Node::Atom(ron.to_string())]),
-            Self::Insert(_, Value(ron)) => ("Insert", vec![Node::Atom(ron.to_string())]),
+            Self::Set(_, value) => ("Set", vec![value.node()]),
+            Self::Add(_, value) => ("Add", vec![value.node()]),
+            Self::Insert(_, value) => ("Insert", vec![value.node()]),
             Self::Remove(_) => ("Remove", Vec::new()),
             Self::Replace(_, old, new) => ("Replace", vec![old.node(), new.node()]),
         };

@@ -298,6 +298,7 @@ impl Workbench {
     /// Lends its context to a panel, and takes over whatever the panel changed.
     pub(super) fn lend<T>(&mut self, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
         self.follow_view();
+        let is_animated = self.uses().time;
         let marks = Marks {
             findings: self.explainer.findings(),
             destination: self.destination.as_ref(),
@@ -316,6 +317,7 @@ impl Workbench {
             compiler: &self.compiler,
             painter: &self.painter,
             scheduler: &self.scheduler,
+            is_animated,
             marks,
         });
         if self.draft != *self.scene.preset() {

@@ -23,13 +23,16 @@ mod freezes;
 mod gallery;
 mod history;
 mod importing;
+mod layouts;
 mod lessons;
 #[cfg(target_os = "linux")]
 mod limits;
 mod live;
 mod looking;
+mod matrices;
 #[cfg(target_os = "linux")]
 mod mishaps;
+mod notes;
 mod passes;
 mod pasting;
 #[path = "../engine/plain_driver.rs"]
@@ -42,6 +45,8 @@ mod running;
 mod shaders;
 mod sharing;
 mod slow;
+mod spaces;
+mod starting;
 mod steps;
 mod support;
 mod textures;

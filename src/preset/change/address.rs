@@ -11,7 +11,7 @@ use crate::preset::{
 };
 
 /// The fields of a preset that are not part of its scene.
-pub(super) const NOT_SCENE: [&str; 6] = ["format", "title", "notes", "steps", "exercise", "embedded"];
+pub(super) const NOT_SCENE: [&str; 7] = ["view", "format", "title", "notes", "steps", "exercise", "embedded"];
 
 #[derive(Clone, Default)]
 pub(super) struct Address(Vec<Segment>);

@@ -7,12 +7,14 @@ mod calls;
 mod draw;
 mod lesson;
 mod log;
+mod matrices;
 mod memory;
 mod picture;
 mod pixel;
 mod problems;
 mod recorded;
 mod shaders;
+mod spaces;
 mod textures;
 mod uniforms;
 mod vertices;
@@ -24,6 +26,7 @@ use serde::{Deserialize, Serialize};
 pub use textures::is_needed as needs_textures;
 
 pub use picture::{Overlays, Viewport, projected};
+pub use spaces::SpacesView;
 
 use super::{
     buffer_layout::BufferLayout,
@@ -54,6 +57,8 @@ pub enum Pane {
     Pixel,
     Textures,
     Calls,
+    Spaces,
+    Matrices,
     /// These three are only in the Calls layout, and not in `ALL`.
     Recorded,
     State,
@@ -97,6 +102,8 @@ impl Pane {
             Self::Lesson => "Lesson",
             Self::Pixel => "Pixel",
             Self::Textures => "Textures",
+            Self::Spaces => "Spaces",
+            Self::Matrices => "Matrices",
         }
     }
 
@@ -170,7 +177,8 @@ impl Pane {
             Self::Textures => textures::header(ui, cx),
             Self::State => recorded::state::header(ui, cx),
             Self::Source => recorded::source::header(ui, cx),
-            Self::Problems | Self::Uniforms | Self::Recorded => {}
+            Self::Spaces => spaces::header(ui, cx),
+            Self::Problems | Self::Uniforms | Self::Recorded | Self::Matrices => {}
         }
     }
 
@@ -193,6 +201,8 @@ impl Pane {
             Self::Lesson => lesson::body(ui, cx),
             Self::Pixel => pixel::body(ui, cx),
             Self::Textures => textures::body(ui, cx),
+            Self::Spaces => spaces::body(ui, cx),
+            Self::Matrices => matrices::body(ui, cx),
             Self::Recorded => recorded::list::body(ui, cx),
             Self::State => recorded::state::body(ui, cx),
             Self::Source => recorded::source::body(ui, cx),
@@ -289,6 +299,7 @@ fn why_no_vertices(draw: &Draw) -> Option<&'static str> {
 #[derive(Default)]
 pub struct PaneStates {
     log: log::State,
+    matrices: matrices::State,
     memory: memory::State,
     textures: textures::State,
     vertices: vertices::State,

@@ -14,24 +14,26 @@ use super::{
     clock::Clock,
     feedback::Feedback,
     live::Live,
-    panels::{Pane, PaneStates, Viewport},
+    panels::{Pane, PaneStates, SpacesView, Viewport},
     paste::Pasting,
     presenting::Projection,
     selection::Selection,
     study::LessonState,
 };
 use crate::{
-    preset::{FieldPath, Preset, Stage},
+    preset::{FieldPath, LayoutKind, Preset, Stage, StoredView},
     scene::Moment,
 };
 
 #[derive(Default)]
 pub struct View {
+    pub layout: LayoutKind,
     pub tabs: Tabs,
     pub requests: Requests,
     pub selection: Selection,
     pub study: LessonState,
     pub viewport: Viewport,
+    pub spaces: SpacesView,
     pub panes: PaneStates,
     pub live: Live,
     pub pasting: Pasting,
@@ -55,6 +57,13 @@ impl View {
             projection: self.projection,
             ..Self::default()
         }
+    }
+
+    /// What a step can keep of it.
+    pub fn stored(&self) -> StoredView {
+        let mut view = StoredView { layout: Some(self.layout), ..StoredView::default() };
+        self.spaces.store(&mut view);
+        view
     }
 
     pub fn moment(&self) -> Option<Moment> {

@@ -21,7 +21,7 @@ struct Answers {
 }
 
 pub fn faults(number: char) -> Vec<Option<String>> {
-    let (answers, mut lab) = (by_topic::<Answers>("answers.ron"), Lab::new());
+    let (answers, mut lab) = (by_topic::<Answers>("answers", number), Lab::new());
     let faults = |unit: Unit| {
         let own = misjudged(&unit, &answers[&unit.topic], &mut lab);
         own.into_iter().map(move |fault| Some(format!("{}: {fault}", unit.topic)))

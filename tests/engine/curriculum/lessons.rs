@@ -16,7 +16,7 @@ use super::{
 use crate::support::Lab;
 
 pub fn faults(number: char, lab: &mut Lab) -> Vec<Option<String>> {
-    let (facts, mut faults) = (by_topic::<Vec<Vec<Fact>>>("steps.ron"), Vec::new());
+    let (facts, mut faults) = (by_topic::<Vec<Vec<Fact>>>("steps", number), Vec::new());
     // What OpenGL 3.3 says of a compute shader has a test of its own.
     let is_33 = lab.is_33();
     let can_run = |preset: &Preset| !is_33 || preset.draws.iter().all(|draw| draw.compute.is_none());

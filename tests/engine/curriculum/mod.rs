@@ -34,8 +34,10 @@ fn units() -> Vec<Unit> {
     presets_in(&in_repository("presets")).unwrap().iter().map(|path| unit(path)).collect()
 }
 
-fn by_topic<T: DeserializeOwned>(name: &str) -> BTreeMap<String, T> {
-    let text = fs::read_to_string(in_repository("tests/cases/course").join(name)).unwrap();
+/// What a folder of `tests/cases/course` holds for a chapter.
+fn by_topic<T: DeserializeOwned>(folder: &str, chapter: char) -> BTreeMap<String, T> {
+    let name = format!("tests/cases/course/{folder}/{chapter}.ron");
+    let text = fs::read_to_string(in_repository(&name)).unwrap();
     let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     options.from_str(&text).unwrap_or_else(|error| panic!("{name}: {error}"))
 }

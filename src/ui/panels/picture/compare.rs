@@ -86,10 +86,7 @@ pub fn goal(ui: &mut Ui, cx: &mut PanelContext<'_>, whole: Rect, mut picture: Re
         if is_difference {
             return tag(ui, picture, Align2::LEFT_BOTTOM, &format!("Magenta differs from the goal{when}"));
         }
-    } else if stills.is_some_and(|stills| stills.is_fixed)
-        && cx.view.viewport.outside.is_none()
-        && cx.view.viewport.target.is_none()
-    {
+    } else if stills.is_some_and(|stills| stills.is_fixed) && cx.view.viewport.target.is_none() {
         mark_fault(ui, cx, picture);
     }
     let place = match way {

@@ -1,8 +1,8 @@
 //! Pane 5: the viewport, what is drawn over it, and what the pointer does there.
 
+mod clock;
 mod compare;
 mod look;
-mod outside;
 mod overlay;
 mod pointer;
 mod presenting;
@@ -15,7 +15,9 @@ use egui::{
     emath::GuiRounding, vec2,
 };
 use overlay::Overlay;
+pub(super) use overlay::corners_in;
 pub use presenting::projected;
+pub(super) use step::reached;
 pub use viewport::{Overlays, Viewport};
 
 use crate::{
@@ -34,10 +36,6 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     look::menu(ui, cx);
     let Overlays { vertices, edges, axes, winding, off_screen, culled } = &mut cx.view.viewport.overlays;
     widgets::tools(ui, |ui| {
-        let outside = widgets::tool(ui, "Outside view", cx.view.viewport.outside.is_some());
-        if outside.on_hover_text("Look at the clip volume from outside").clicked() {
-            cx.view.viewport.outside = cx.view.viewport.outside.is_none().then(outside::camera);
-        }
         let more = widgets::tool(ui, "⋯", false).on_hover_text("More overlays");
         Popup::menu(widgets::name(&more, "More overlays"))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -65,7 +63,10 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let size = cx.draft.fixed_size().or(cx.view.projection.size).unwrap_or_else(|| pixels(ui, room));
     let rect = fitted(ui, room, size);
     cx.view.viewport.size = Some(size);
+    let (bar, time) = bar.split_left_right_at_fraction(0.5);
     step::bar(ui, cx, bar);
+    let time = UiBuilder::new().max_rect(time).layout(Layout::right_to_left(Align::Center));
+    clock::controls(&mut ui.new_child(time), &mut cx.view.clock, cx.is_animated);
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
     let outer = &mut ui.new_child(UiBuilder::new().id_salt("around").max_rect(whole));
@@ -79,9 +80,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         widgets::image(ui.painter(), preview, rect);
         return banner(ui, rect, caption, Palette::of(ui).accent);
     }
-    if cx.view.viewport.outside.is_some() {
-        outside::show(ui, cx, &response, cx.tracer.traced());
-    } else if !compare::shows_still(cx) {
+    if !compare::shows_still(cx) {
         cx.painter.paint(ui, rect);
         crate::ui::live::cover(ui, cx, rect);
         let (overlay, traced) = Overlay::new(ui.painter(), cx, rect, size);

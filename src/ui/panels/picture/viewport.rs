@@ -3,7 +3,7 @@
 use egui::{Id, TextureHandle};
 
 use crate::{
-    preset::{Camera, Draw, Preset, Stage, USUAL_SIZE},
+    preset::{Draw, Preset, Stage, USUAL_SIZE},
     scene::{Look, Moment, Plan},
     trace::{Focus, drag::VertexDrag},
 };
@@ -19,8 +19,6 @@ pub struct Viewport {
     pub(super) target: Option<usize>,
     pub(super) look: Look,
     pub(super) overlays: Overlays,
-    /// The camera of the outside view, while that is shown.
-    pub(super) outside: Option<Camera>,
     /// How many vertices of the chosen draw have come, while stepping through it.
     pub(super) step: Option<usize>,
     /// The clicked pixel, from the top left.

@@ -1,0 +1,1 @@
+//! The four layouts, and maximizing and closing panes.

@@ -1,0 +1,1 @@
+//! The Matrices pane.

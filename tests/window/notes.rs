@@ -1,0 +1,1 @@
+//! Images and formulas in notes, questions to predict, and things to try.
