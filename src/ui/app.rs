@@ -15,7 +15,7 @@ use super::{
     files::{Destination, Files, Form, Given, Next},
     input::Pacer,
     keyboard,
-    layout::{Layout, Move},
+    layout::{Layouts, Move},
     picker::Purpose,
     presenting::{self, PresentationSettings, Presenter, projector},
     theme,
@@ -36,7 +36,10 @@ struct Preferences {
     text_size: Option<f32>,
     recent: Vec<PathBuf>,
     explaining_off: bool,
+    keeps_layout: bool,
     was_welcomed: bool,
+    /// Where the settings for presenting were, before they had a key of their own.
+    #[serde(skip_serializing)]
     staging: PresentationSettings,
 }
 
@@ -45,9 +48,7 @@ pub struct App {
     files: Files,
     /// The open dialog, which gives way to any about files.
     dialog: Option<AppDialog>,
-    layout: Layout,
-    /// For a recorded program.
-    calls_layout: Layout,
+    layouts: Layouts,
     courses: CourseBrowser,
     presenter: Presenter,
     pacer: Pacer,
@@ -64,8 +65,16 @@ impl App {
         home: &Path,
         picker: Picker,
     ) -> Self {
-        let Preferences { theme, zoom, text_size, recent, explaining_off, was_welcomed, staging } =
-            storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
+        let Preferences {
+            theme,
+            zoom,
+            text_size,
+            recent,
+            explaining_off,
+            keeps_layout,
+            was_welcomed,
+            staging,
+        } = storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
         theme::install(ctx);
         ctx.set_theme(theme);
         ctx.set_zoom_factor(zoom.unwrap_or(1.0));
@@ -79,16 +88,15 @@ impl App {
         let mut bench =
             Workbench::new(ctx, driver, Autosave::start(unsaved), Journal::new(home.join("progress")));
         bench.explainer.switched_off = explaining_off;
+        bench.set_keeps_layout(keeps_layout);
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
         bench.view.study.is_welcoming = !was_welcomed;
-        let layout =
-            storage.and_then(|s| eframe::get_value(s, "layout")).filter(Layout::is_whole).unwrap_or_default();
+        let staging = storage.and_then(|s| eframe::get_value(s, "presenting")).unwrap_or(staging);
         Self {
             bench,
             files: Files::new(ctx, recent, unsaved, picker),
             dialog: None,
-            layout,
-            calls_layout: Layout::for_calls(),
+            layouts: storage.map_or_else(|| Layouts::new(false), Layouts::load),
             courses: CourseBrowser::default(),
             presenter: Presenter::new(staging),
             pacer: Pacer::default(),
@@ -99,6 +107,10 @@ impl App {
 
     pub fn bench(&self) -> &Workbench {
         &self.bench
+    }
+
+    pub fn bench_mut(&mut self) -> &mut Workbench {
+        &mut self.bench
     }
 
     pub fn open(&mut self, path: &Path) {
@@ -204,9 +216,27 @@ impl App {
             Command::ZoomOut => gui_zoom::zoom_out(ctx),
             Command::ActualSize => ctx.set_zoom_factor(1.0),
             Command::AskToMovePane => self.dialog = Some(AppDialog::MovePane(Move::default())),
-            Command::MovePane(chosen) => self.layout.move_pane(chosen),
+            Command::MovePane(chosen) => {
+                self.presenter.layout(&mut self.layouts, bench.view.layout).move_pane(chosen);
+            }
             Command::ResetLayout => {
-                (self.layout, self.calls_layout) = (Layout::default(), Layout::for_calls())
+                self.presenter.reset_layout(&mut self.layouts, bench.view.layout);
+                (bench.view.guests, bench.view.maximized) = Default::default();
+            }
+            Command::Layout(kind) => {
+                self.presenter.leave_code_over_picture();
+                bench.view.switch_layout(kind);
+            }
+            Command::SwitchKeepingLayout => bench.view.keeps_layout ^= true,
+            Command::Maximize(pane) => {
+                bench.view.maximized = Some(pane).filter(|_| bench.view.maximized != Some(pane));
+            }
+            Command::SetPaneOpen(pane, is_open) => {
+                self.presenter.layout(&mut self.layouts, bench.view.layout).set_open(pane, is_open);
+                match is_open {
+                    true => bench.view.requests.reveal(pane),
+                    false => bench.view.guests.retain(|guest| *guest != pane),
+                }
             }
             Command::SwitchExplaining => {
                 bench.explainer.switched_off ^= true;
@@ -273,18 +303,16 @@ impl eframe::App for App {
         self.courses.update_lesson_pane(&mut self.bench);
         let shows_panes = !self.courses.shows_gallery();
         let to_reveal = if shows_panes { self.bench.begin_frame() } else { Vec::new() };
-        later.extend(bars::menu_bar(ui, &mut self.bench, &mut self.presenter, &recent));
+        self.presenter.describe(&mut self.bench.view.projection);
+        let layout = self.presenter.layout(&mut self.layouts, self.bench.view.layout);
+        later.extend(bars::menu_bar(ui, &self.bench, layout, &recent));
         let has_status =
             (shows_panes && !self.presenter.is_on()) || bars::has_message(&self.bench, &self.files);
         let status = has_status.then(|| bars::reserve_status_bar(ui));
         if shows_panes {
             authoring::panel(ui, &mut self.bench);
-            // A field that is gone to may be in a pane that only the everyday layout has.
-            self.bench.view.calls.is_shown &= to_reveal.iter().all(|&pane| self.calls_layout.has(pane));
             self.bench.follow_calls();
-            let layout =
-                if self.bench.view.calls.is_shown { &mut self.calls_layout } else { &mut self.layout };
-            self.presenter.show(ui, &mut self.bench, layout, &to_reveal);
+            self.presenter.show(ui, &mut self.bench, &mut self.layouts, &to_reveal);
         }
         later.extend(
             self.courses.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
@@ -325,12 +353,14 @@ impl eframe::App for App {
             zoom: Some(self.presenter.everyday_zoom(&self.ctx)),
             text_size: Some(editor::text_size(&self.ctx)),
             was_welcomed: !self.bench.view.study.is_welcoming,
-            staging: self.presenter.staging.clone(),
+            keeps_layout: self.bench.view.keeps_layout,
             recent: self.files.recent.clone(),
             explaining_off: self.bench.explainer.switched_off,
+            ..Preferences::default()
         };
         eframe::set_value(storage, "preferences", &preferences);
-        eframe::set_value(storage, "layout", &self.layout);
+        eframe::set_value(storage, "layouts", &self.layouts);
+        eframe::set_value(storage, "presenting", &self.presenter.staging);
     }
 
     fn raw_input_hook(&mut self, ctx: &Context, input: &mut egui::RawInput) {

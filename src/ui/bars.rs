@@ -12,7 +12,7 @@ use super::{
     command::Command,
     files::{Files, Given},
     funnel::funnel,
-    presenting::{self, Presenter},
+    layout, presenting,
     theme::{self, Palette},
     view::RunView,
     widgets,
@@ -21,8 +21,8 @@ use crate::{document::Status, export::Language};
 
 pub fn menu_bar(
     ui: &mut Ui,
-    bench: &mut Workbench,
-    presenter: &mut Presenter,
+    bench: &Workbench,
+    panes: &layout::Layout,
     recent: &[PathBuf],
 ) -> Option<Command> {
     let palette = Palette::of(ui);
@@ -44,13 +44,12 @@ pub fn menu_bar(
                 ui.spacing_mut().item_spacing.x = 0.0;
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);
-                menus(ui, bench, presenter.is_on(), recent, &mut chosen);
-                if !presenter.is_on() {
-                    layouts(ui, &mut bench.view.calls.is_shown);
-                }
+                menus(ui, bench, panes, recent, &mut chosen);
+                ui.add_space(12.0);
+                chosen = layout::switch(ui, bench.view.layout).or(chosen.take());
                 let left = ui.cursor().left();
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    chosen = presenting::controls(ui, presenter, bench).or(chosen.take());
+                    chosen = presenting::controls(ui, panes, bench).or(chosen.take());
                     if let Some(run) = &bench.view.run {
                         chosen = run_controls(ui, run, bench.is_edited).or(chosen.take());
                     }
@@ -70,10 +69,11 @@ fn bar_frame(palette: &Palette) -> Frame {
 fn menus(
     ui: &mut Ui,
     bench: &Workbench,
-    is_presenting: bool,
+    panes: &layout::Layout,
     recent: &[PathBuf],
     chosen: &mut Option<Command>,
 ) {
+    let mut of_panes = None;
     let mut item = |ui: &mut Ui, label: &str, command: Command, enabled: bool| {
         let button = Button::new(label).shortcut_text(command.shortcut(ui.ctx()).unwrap_or_default());
         if widgets::name(&ui.add_enabled(enabled, button), label).clicked() {
@@ -156,8 +156,13 @@ fn menus(
             if bench.explainer.switched_off { "Explain mistakes" } else { "Stop explaining mistakes" };
         item(ui, explaining, Command::SwitchExplaining, true);
         item(ui, "Play or pause", Command::PlayOrPause, true);
-        item(ui, "Move a pane…", Command::AskToMovePane, !is_presenting);
-        item(ui, "Reset the panes", Command::ResetLayout, !is_presenting);
+        ui.separator();
+        submenu(ui, "Panes", |ui| of_panes = layout::pane_choice(ui, panes, &bench.view));
+        item(ui, "Move a pane…", Command::AskToMovePane, !bench.view.projection.code_over_picture);
+        item(ui, "Reset the panes", Command::ResetLayout, true);
+        if ui.checkbox(&mut !bench.view.keeps_layout, "Choose the layout that fits").changed() {
+            of_panes = Some(Command::SwitchKeepingLayout);
+        }
         ui.separator();
         item(ui, "Start or stop presenting", Command::Present, true);
         item(ui, "Code over the picture", Command::CodeOverPicture, true);
@@ -169,7 +174,7 @@ fn menus(
         item(ui, "How Vertexlab works", Command::Help, true);
         item(ui, "Test this computer", Command::Doctor, true);
     });
-    *chosen = wants_gallery.then_some(Command::Gallery).or(chosen.take());
+    *chosen = wants_gallery.then_some(Command::Gallery).or(of_panes).or(chosen.take());
 }
 
 fn submenu(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui)) {
@@ -190,16 +195,6 @@ fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusi
     let label = ui.place(rect, Label::new(galley));
     if let Some(path) = document.path() {
         label.on_hover_text(path.display().to_string());
-    }
-}
-
-fn layouts(ui: &mut Ui, shows_calls: &mut bool) {
-    ui.add_space(8.0);
-    for (label, is_calls) in [("Data", false), ("Calls", true)] {
-        let tab = ui.add(Button::selectable(*shows_calls == is_calls, label));
-        if widgets::name(&tab, &format!("{label} layout")).clicked() {
-            *shows_calls = is_calls;
-        }
     }
 }
 

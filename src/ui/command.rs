@@ -7,8 +7,14 @@ use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, os::OperatingSystem
 use super::{
     files::{Given, Sampler},
     layout::Move,
+    panels::Pane,
 };
-use crate::{course::lessons::Lesson, export::Language, preset::FileKind, run::Launch};
+use crate::{
+    course::lessons::Lesson,
+    export::Language,
+    preset::{FileKind, LayoutKind},
+    run::Launch,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -55,6 +61,11 @@ pub enum Command {
     ZoomIn,
     ZoomOut,
     ActualSize,
+    Layout(LayoutKind),
+    SwitchKeepingLayout,
+    /// Or restores it.
+    Maximize(Pane),
+    SetPaneOpen(Pane, bool),
     AskToMovePane,
     MovePane(Move),
     ResetLayout,
@@ -103,14 +114,23 @@ const SHORTCUTS: &[(Modifiers, Key, Command)] = &[
     (Modifiers::COMMAND, Key::Num7, Command::Checkpoint(6)),
     (Modifiers::COMMAND, Key::Num8, Command::Checkpoint(7)),
     (Modifiers::COMMAND, Key::Num9, Command::Checkpoint(8)),
+    (Modifiers::ALT, Key::Num1, Command::Layout(LayoutKind::Data)),
+    (Modifiers::ALT, Key::Num2, Command::Layout(LayoutKind::Shader)),
+    (Modifiers::ALT, Key::Num3, Command::Layout(LayoutKind::Scene)),
+    (Modifiers::ALT, Key::Num4, Command::Layout(LayoutKind::Calls)),
 ];
+
+/// On a Mac, Option and a digit type a character such as `#`, so Control stands in for it.
+fn on_system(os: OperatingSystem, modifiers: Modifiers) -> Modifiers {
+    if os == OperatingSystem::Mac && modifiers == Modifiers::ALT { Modifiers::CTRL } else { modifiers }
+}
 
 impl Command {
     pub fn shortcut(&self, ctx: &Context) -> Option<String> {
         let mut keys = SHORTCUTS.iter().filter(|(.., command)| command == self);
         let on_windows = *self == Self::Redo && ctx.os() == OperatingSystem::Windows;
         let (modifiers, key, _) = if on_windows { keys.next_back() } else { keys.next() }?;
-        Some(ctx.format_shortcut(&KeyboardShortcut::new(*modifiers, *key)))
+        Some(ctx.format_shortcut(&KeyboardShortcut::new(on_system(ctx.os(), *modifiers), *key)))
     }
 
     /// Whether the command does something to the open work, which the gallery would hide.
@@ -156,13 +176,18 @@ impl Command {
     pub fn take_shortcuts(ctx: &Context, is_presenting: bool) -> Vec<Self> {
         // Whoever is typing does not mean to turn the page, unless it is with a clicker.
         let turns_pages = is_presenting || !ctx.text_edit_focused();
-        let mut commands = Vec::new();
+        let (mut commands, os) = (Vec::new(), ctx.os());
         ctx.input_mut(|input| {
             input.events.retain(|event| {
-                let Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
+                let Event::Key { key, modifiers, pressed: true, .. } = event else {
+                    // Alt and a digit also come as that digit's text.
+                    return !matches!((event, commands.last()), (Event::Text(_), Some(Self::Layout(_))));
+                };
                 let found = SHORTCUTS
                     .iter()
-                    .find(|(held, pressed, _)| pressed == key && modifiers.matches_exact(*held))
+                    .find(|(held, pressed, _)| {
+                        pressed == key && modifiers.matches_exact(on_system(os, *held))
+                    })
                     .filter(|(.., command)| {
                         turns_pages || !matches!(command, Self::NextStep | Self::PreviousStep)
                     });

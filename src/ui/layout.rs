@@ -1,252 +1,157 @@
 //! The panes, and where they stand.
 
+mod controls;
+mod defaults;
 mod dividers;
 mod moving;
+mod panes;
 
-use egui::{Color32, Frame, Id, Response, Sense, Stroke, Ui, UiBuilder, WidgetText, vec2};
-use egui_tiles::{
-    Behavior, Container, Linear, LinearDir, ResizeState, SimplificationOptions, TabState, Tile, TileId,
-    Tiles, Tree, UiResponse,
-};
+use egui::{Frame, Rect, Ui};
+use egui_tiles::{Container, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
+pub use controls::{pane_choice, switch};
 use dividers::Dividers;
 pub use moving::Move;
+use panes::Panes;
 
 use super::{
     Workbench,
-    panels::{self, Pane},
-    theme::{self, Palette},
-    widgets,
+    panels::Pane,
+    view::{Reveal, View},
 };
+use crate::preset::LayoutKind;
 
-/// In less room than this, panels could not lay out even their bars.
-const LEAST_BODY: f32 = 48.0;
-
+/// One layout of each kind.
 #[derive(Serialize, Deserialize)]
-pub struct Layout(Tree<Pane>, #[serde(skip)] Dividers);
+pub struct Layouts([Layout; 4]);
 
-impl Default for Layout {
-    /// Left to right like the pipeline.
-    fn default() -> Self {
-        use LinearDir::{Horizontal, Vertical};
-        let mut tiles = Tiles::default();
-        let [buffers, attributes, draw, shaders, picture] =
-            [Pane::Buffers, Pane::Attributes, Pane::Draw, Pane::Shaders, Pane::Picture]
-                .map(|pane| tiles.insert_pane(pane));
-        let mut tabs = |panes: &[Pane]| {
-            let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
-            tiles.insert_tab_tile(children)
-        };
-        let reports = tabs(&[Pane::Problems, Pane::Log, Pane::Uniforms]);
-        let bytes = tabs(&[Pane::Memory, Pane::Vertices, Pane::Textures, Pane::Calls]);
-        let notes = tabs(&[Pane::Lesson, Pane::Pixel]);
-        let mut split = |direction, parts: &[(TileId, f32)]| split(&mut tiles, direction, parts);
-        let data = split(Vertical, &[(buffers, 1.28), (attributes, 0.94), (draw, 0.78)]);
-        let code = split(Vertical, &[(shaders, 1.2), (reports, 0.8)]);
-        let editors = split(Horizontal, &[(data, 1.0), (code, 1.0)]);
-        let inputs = split(Vertical, &[(editors, 1.44), (bytes, 0.56)]);
-        let result = split(Vertical, &[(picture, 1.28), (notes, 0.72)]);
-        let root = split(Horizontal, &[(inputs, 1.32), (result, 0.68)]);
-        Self(Tree::new(Id::unique("panes"), root, tiles), Dividers::default())
+impl Layouts {
+    pub fn new(is_presenting: bool) -> Self {
+        Self(LayoutKind::ALL.map(|kind| Layout::new(kind, is_presenting)))
+    }
+
+    /// Vertexlab once stored a single layout, which is now the Data layout.
+    pub fn load(storage: &dyn eframe::Storage) -> Self {
+        let mut layouts = Self::new(false);
+        match (eframe::get_value(storage, "layouts"), eframe::get_value(storage, "layout")) {
+            (Some(stored), _) => layouts = stored,
+            (None, Some((tree,))) => layouts.get(LayoutKind::Data).tree = tree,
+            (None, None) => {}
+        }
+        layouts.complete(false);
+        layouts
+    }
+
+    /// Gives stored layouts the panes that they lack, and replaces any that is beyond that.
+    pub fn complete(&mut self, is_presenting: bool) {
+        for kind in LayoutKind::ALL {
+            let layout = self.get(kind);
+            if layout.tree.is_empty() || !Pane::all_in(kind).all(|pane| layout.has(pane) || layout.add(pane))
+            {
+                *layout = Layout::new(kind, is_presenting);
+            }
+        }
+    }
+
+    pub fn get(&mut self, kind: LayoutKind) -> &mut Layout {
+        &mut self.0[kind as usize]
     }
 }
 
-fn split(tiles: &mut Tiles<Pane>, direction: LinearDir, parts: &[(TileId, f32)]) -> TileId {
-    let mut linear = Linear::new(direction, parts.iter().map(|(tile, _)| *tile).collect());
-    parts.iter().for_each(|&(tile, share)| linear.shares.set_share(tile, share));
-    tiles.insert_container(linear)
+/// A closed pane keeps its place in the tree, which is where it appears when it is opened or needed.
+#[derive(Serialize, Deserialize)]
+pub struct Layout {
+    tree: Tree<Pane>,
+    closed: Vec<Pane>,
+    #[serde(skip)]
+    dividers: Dividers,
 }
 
 impl Layout {
-    /// Large type leaves room for two columns: what makes the picture, and the picture with its notes.
-    pub fn for_presentation(panes: &[Pane]) -> Self {
-        let (mut tiles, mut columns) = (Tiles::default(), [Vec::new(), Vec::new()]);
-        for &pane in panes {
-            let share = match pane {
-                Pane::Picture | Pane::Shaders => 1.5,
-                Pane::Attributes | Pane::Draw => 0.75,
-                _ => 1.0,
-            };
-            columns[usize::from(pane.shows_result())].push((tiles.insert_pane(pane), share));
+    /// Says whether that could be done. The pane starts closed.
+    fn add(&mut self, pane: Pane) -> bool {
+        self.set_open(pane, false);
+        moving::add_tab(&mut self.tree.tiles, pane, Pane::Memory).is_some()
+    }
+
+    pub fn is_open(&self, pane: Pane, view: &View) -> bool {
+        let is_closed = self.closed.contains(&pane) && !view.guests.contains(&pane);
+        !is_closed && self.has(pane)
+    }
+
+    fn has(&self, pane: Pane) -> bool {
+        self.tree.tiles.find_pane(&pane).is_some()
+    }
+
+    pub fn set_open(&mut self, pane: Pane, is_open: bool) {
+        self.closed.retain(|other| *other != pane);
+        self.closed.extend((!is_open).then_some(pane));
+    }
+
+    /// Where the pane was last shown, if it was in sight.
+    pub fn rect(&self, pane: Pane) -> Option<Rect> {
+        self.tree.tiles.rect(self.tree.tiles.find_pane(&pane)?)
+    }
+
+    /// Brings a pane to the front of its tabs. One that is needed comes into sight even if it is closed.
+    pub fn reveal(&mut self, Reveal { mut pane, is_needed }: Reveal, view: &mut View) {
+        // Uniforms has the fields of Matrices too.
+        if pane == Pane::Matrices && !self.is_open(pane, view) {
+            pane = Pane::Uniforms;
         }
-        let columns = columns.iter().filter(|column| !column.is_empty());
-        let columns: Vec<_> =
-            columns.map(|column| (split(&mut tiles, LinearDir::Vertical, column), 1.0)).collect();
-        let root = split(&mut tiles, LinearDir::Horizontal, &columns);
-        Self(Tree::new(Id::unique("talk"), root, tiles), Dividers::default())
-    }
-
-    /// The calls, the state at one of them, and the picture so far.
-    pub fn for_calls() -> Self {
-        use LinearDir::{Horizontal, Vertical};
-        let mut tiles = Tiles::default();
-        let [calls, state, picture] =
-            [Pane::Recorded, Pane::State, Pane::Picture].map(|pane| tiles.insert_pane(pane));
-        let mut tabs = |panes: &[Pane]| {
-            let children = panes.iter().map(|&pane| tiles.insert_pane(pane)).collect();
-            tiles.insert_tab_tile(children)
-        };
-        let reports = tabs(&[Pane::Problems, Pane::Memory, Pane::Shaders, Pane::Uniforms]);
-        let source = tabs(&[Pane::Source, Pane::Lesson, Pane::Pixel]);
-        let middle = split(&mut tiles, Vertical, &[(state, 1.0), (reports, 1.0)]);
-        let right = split(&mut tiles, Vertical, &[(picture, 1.0), (source, 1.0)]);
-        let root = split(&mut tiles, Horizontal, &[(calls, 1.2), (middle, 0.92), (right, 0.88)]);
-        Self(Tree::new(Id::unique("call panes"), root, tiles), Dividers::default())
-    }
-
-    /// Whether a stored layout has every pane that there is.
-    pub fn is_whole(&self) -> bool {
-        Pane::ALL.iter().all(|&pane| self.has(pane))
-    }
-
-    pub fn has(&self, pane: Pane) -> bool {
-        self.0.tiles.find_pane(&pane).is_some()
-    }
-
-    /// Brings a pane to the front of its tabs.
-    pub fn reveal(&mut self, pane: Pane) {
-        self.0.make_active(|_, tile| *tile == Tile::Pane(pane));
+        if is_needed {
+            view.maximized.take_if(|maximized| *maximized != pane);
+            view.guests.extend((!self.is_open(pane, view)).then_some(pane));
+        }
+        if self.is_open(pane, view) {
+            self.tree.make_active(|_, tile| *tile == Tile::Pane(pane));
+        }
     }
 
     pub fn move_pane(&mut self, chosen: Move) {
-        chosen.apply(&mut self.0.tiles);
-        self.reveal(chosen.pane);
+        chosen.apply(&mut self.tree.tiles);
+        chosen.panes().into_iter().for_each(|pane| self.set_open(pane, true));
+        self.tree.make_active(|_, tile| *tile == Tile::Pane(chosen.pane));
+    }
+
+    /// Leaves out what is closed or has nothing to say, and all else beside a maximized pane.
+    fn choose_visible(&mut self, bench: &mut Workbench) {
+        let is_shown = |&pane: &Pane| self.is_open(pane, &bench.view) && !pane.is_empty(bench);
+        let mut shown: Vec<Pane> = Pane::all_in(bench.view.layout).filter(is_shown).collect();
+        bench.view.maximized.take_if(|pane| !shown.contains(pane));
+        shown.retain(|pane| bench.view.maximized.is_none_or(|maximized| maximized == *pane));
+        for pane in Pane::all_in(LayoutKind::Calls) {
+            if let Some(tile) = self.tree.tiles.find_pane(&pane) {
+                self.tree.set_visible(tile, shown.contains(&pane));
+            }
+        }
     }
 
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench) {
-        let is_recorded = bench.view.run.is_some();
-        for (pane, is_needed) in [
-            (Pane::Textures, panels::needs_textures(bench.shown(), bench.plan())),
-            (Pane::Source, is_recorded),
-            (Pane::Lesson, !(is_recorded && self.has(Pane::Source))),
-        ] {
-            self.0.tiles.find_pane(&pane).into_iter().for_each(|tile| self.0.set_visible(tile, is_needed));
-        }
-        let tabs = self.0.tiles.tiles().filter_map(|tile| match tile {
-            Tile::Container(Container::Tabs(tabs)) => Some(&tabs.children),
-            _ => None,
-        });
-        let tabbed = tabs.flatten().copied().collect();
+        self.choose_visible(bench);
         let draw =
             bench.shown().draws.get(bench.view.tabs.draw).zip(bench.plan().draws.get(bench.view.tabs.draw));
-        self.1.make_room(&mut self.0, ui.available_size(), &|pane| pane.wanted_size(ui.ctx(), draw));
-        let mut panes = Panes { bench, tabbed, palette: Palette::of(ui) };
+        self.dividers
+            .make_room(&mut self.tree, ui.available_size(), &|pane| pane.wanted_size(ui.ctx(), draw));
+        let mut panes = Panes::new(ui, bench, tabbed(&self.tree.tiles));
         // The window is cleared to the panes' colour, which saves filling it a second time.
-        egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| self.0.ui(&mut panes, ui));
-        dividers::follow_keys(ui, &mut self.0.tiles);
-        self.1.put_back(&mut self.0.tiles);
-    }
-}
-
-struct Panes<'a> {
-    bench: &'a mut Workbench,
-    /// The tiles whose title is already in a tab bar.
-    tabbed: Vec<TileId>,
-    palette: &'static Palette,
-}
-
-impl Behavior<Pane> for Panes<'_> {
-    fn pane_ui(&mut self, ui: &mut Ui, tile: TileId, pane: &mut Pane) -> UiResponse {
-        let mut body = ui.max_rect();
-        ui.shrink_clip_rect(body);
-        let mut response = UiResponse::None;
-        if pane.number().is_some() || !self.tabbed.contains(&tile) {
-            let header;
-            (header, body) = body.split_top_bottom_at_y(body.top() + theme::HEADER_HEIGHT);
-            ui.painter().rect_filled(header, 0, self.palette.bar);
-            let mut ui = widgets::header_ui(ui, header);
-            let title = self.bench.lend(|cx| {
-                let title = widgets::pane_title(&mut ui, pane.number(), pane.title());
-                pane.header(&mut ui, cx);
-                title
-            });
-            if title.drag_started() {
-                response = UiResponse::DragStarted;
+        egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            match self.tree.root().is_some_and(|root| self.tree.is_visible_in_layout(root)) {
+                true => self.tree.ui(&mut panes, ui),
+                false => super::panels::empty(ui, "No pane is open. View › Panes opens them again."),
             }
-        }
-        let mut ui = ui.new_child(UiBuilder::new().id_salt("body").max_rect(body));
-        ui.shrink_clip_rect(body);
-        if body.size().min_elem() >= LEAST_BODY {
-            self.bench.lend(|cx| pane.body(&mut ui, cx));
-        }
-        response
+        });
+        dividers::follow_keys(ui, &mut self.tree.tiles);
+        self.dividers.put_back(&mut self.tree.tiles);
     }
+}
 
-    fn tab_title_for_pane(&mut self, pane: &Pane) -> WidgetText {
-        pane.title().into()
-    }
-
-    fn tab_ui(
-        &mut self,
-        tiles: &mut Tiles<Pane>,
-        ui: &mut Ui,
-        id: Id,
-        tile: TileId,
-        state: &TabState,
-    ) -> Response {
-        let pane = tiles.get_pane(&tile).copied();
-        let badge = pane.and_then(|pane| pane.badge(self.bench.plan(), self.bench.findings()));
-        let badge = badge.map(|(count, severity)| (count.to_string(), self.palette.severity(severity)));
-        let tab = widgets::Tab {
-            badge,
-            ..widgets::Tab::new(pane.map_or("Several panes", Pane::title), state.active)
-        };
-        tab.show_with(ui, id, Sense::click_and_drag())
-    }
-
-    fn tab_bar_left_ui(&mut self, _: &Tiles<Pane>, ui: &mut Ui, _: TileId, _: &egui_tiles::Tabs) {
-        ui.spacing_mut().item_spacing.x = 0.0;
-        ui.allocate_space(vec2(theme::PADDING - widgets::TAB_PADDING, 0.0));
-    }
-
-    fn top_bar_right_ui(
-        &mut self,
-        tiles: &Tiles<Pane>,
-        ui: &mut Ui,
-        _: TileId,
-        tabs: &egui_tiles::Tabs,
-        _: &mut f32,
-    ) {
-        let active = tabs.active.and_then(|tile| tiles.get_pane(&tile));
-        if let Some(pane) = active.filter(|pane| pane.number().is_none()) {
-            let mut header = widgets::header_ui(ui, ui.max_rect());
-            self.bench.lend(|cx| pane.header(&mut header, cx));
-            // Or the tab bar's background would lie over the tools, and take their clicks.
-            ui.add_space(ui.max_rect().right() - header.max_rect().right());
-        }
-    }
-
-    /// Dragging a whole tab bar would take a stop for Tab that has no name and does nothing.
-    fn is_tile_draggable(&self, tiles: &Tiles<Pane>, tile: TileId) -> bool {
-        tiles.get_pane(&tile).is_some() || self.tabbed.contains(&tile)
-    }
-
-    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
-        theme::HEADER_HEIGHT
-    }
-
-    fn tab_bar_color(&self, _: &egui::Visuals) -> Color32 {
-        self.palette.bar
-    }
-
-    fn tab_bar_hline_stroke(&self, _: &egui::Visuals) -> Stroke {
-        Stroke::NONE
-    }
-
-    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
-        match state {
-            ResizeState::Idle => Stroke::new(1.0, self.palette.line),
-            ResizeState::Hovering | ResizeState::Dragging => Stroke::new(2.0, self.palette.accent),
-        }
-    }
-
-    fn min_size(&self) -> f32 {
-        2.0 * theme::HEADER_HEIGHT
-    }
-
-    fn simplification_options(&self) -> SimplificationOptions {
-        // Joining would undo the columns, whose dividers are meant to move on their own.
-        SimplificationOptions { join_nested_linear_containers: false, ..SimplificationOptions::default() }
-    }
+/// The tiles whose title is in a tab bar. A single tab gets none.
+fn tabbed(tiles: &Tiles<Pane>) -> Vec<TileId> {
+    let tabs = tiles.tiles().filter_map(|tile| match tile {
+        Tile::Container(Container::Tabs(tabs)) => Some(dividers::visible(tiles, &tabs.children)),
+        _ => None,
+    });
+    tabs.filter(|tabs| tabs.len() > 1).flatten().collect()
 }

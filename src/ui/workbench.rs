@@ -3,6 +3,7 @@
 mod edits;
 mod picture;
 mod study;
+mod viewing;
 
 use std::{sync::Arc, time::Duration};
 
@@ -15,13 +16,12 @@ use super::{
     explainer::Explainer,
     painter::Painter,
     panel_context::{Marks, PanelContext},
-    panels::Pane,
     readback::Readback,
     scheduler::{Derived, Scheduler, Start},
     selection::Selection,
     study::{Guide, LiveJudge, Page},
     tracer::Tracer,
-    view::{Place, RunView, View},
+    view::{Place, Reveal, RunView, View},
 };
 use crate::{
     course::{
@@ -33,7 +33,7 @@ use crate::{
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
-    preset::{Preset, Stage, USUAL_SIZE, Uniform},
+    preset::{LayoutKind, Preset, Stage, StoredView, USUAL_SIZE},
     run::Recording,
     scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
@@ -54,6 +54,8 @@ pub struct Workbench {
     picture_problems: Vec<Problem>,
     pub(super) view: View,
     destination: Option<Place>,
+    /// What the step asked to have selected, until the trace or the calls are there for it.
+    wanted: StoredView,
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     compiler: Compiler,
@@ -93,6 +95,7 @@ impl Workbench {
             picture_problems: Vec::new(),
             view: View::default(),
             destination: None,
+            wanted: StoredView::default(),
             gesture: None,
             compiler: Compiler::default(),
             painter: Painter::default(),
@@ -193,8 +196,9 @@ impl Workbench {
         let view = &mut self.view;
         let before = is_again
             .then(|| (view.calls.clone(), std::mem::take(&mut view.tabs), view.selection.pinned.take()));
+        let layout = if is_again { view.layout } else { LayoutKind::Calls };
         self.open(opened.document, false, None);
-        self.view.calls.is_shown = true;
+        self.view.switch_layout(layout);
         if let Some((calls, tabs, pinned)) = before {
             (self.view.calls, self.view.tabs, self.view.selection.pinned) = (calls, tabs, pinned);
             self.view.keep_within(&self.draft);
@@ -204,9 +208,9 @@ impl Workbench {
         self.view.run = Some(RunView { report, is_outdated: false });
     }
 
-    /// Keeps the preset's own calls up to date, unless a program's stand in their place.
+    /// Keeps the preset's own calls up to date while they are on show, unless a program's stand in their place.
     pub(super) fn follow_calls(&mut self) {
-        if self.view.run.is_none() {
+        if self.view.run.is_none() && self.view.layout == LayoutKind::Calls {
             let size = self.view.moment().map_or(USUAL_SIZE, |moment| moment.size);
             self.view.calls.follow(&self.scene, &self.plan, size);
         }
@@ -244,7 +248,7 @@ impl Workbench {
         self.view.show_canvas(&self.draft);
         self.suit_view();
         self.show_open_stage();
-        self.show_spot();
+        self.restore_view();
     }
 
     fn compile_for_a_moment(&mut self) {
@@ -254,23 +258,6 @@ impl Workbench {
         {
             self.take_programs();
         }
-    }
-
-    /// Chooses the overlays and the panes that a document opens with, which depend on what its shaders take.
-    fn suit_view(&mut self) {
-        if self.draft.canvas_draw().is_none() {
-            self.view.viewport.suit_overlays(&self.draft, &self.plan);
-        }
-        // A lesson opens on what it is about.
-        let lesson =
-            self.draft.draws.first().filter(|_| self.document.path().is_none() && !self.draft.recorded);
-        let has_values = lesson
-            .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
-        // In an exercise, Problems has nothing to say until it is asked.
-        let has_uniforms = self.plan.draws.iter().any(|draw| !draw.program.uniforms().is_empty());
-        let shows_uniforms = has_values || (self.draft.exercise.is_some() && has_uniforms);
-        self.view.requests.suggest(if shows_uniforms { Pane::Uniforms } else { Pane::Problems });
-        self.view.requests.suggest(Pane::Lesson);
     }
 
     /// Does something to the document other than edit it, such as reload or save.
@@ -329,7 +316,7 @@ impl Workbench {
     }
 
     /// Gives the panes that must come to the front.
-    pub(super) fn begin_frame(&mut self) -> Vec<Pane> {
+    pub(super) fn begin_frame(&mut self) -> Vec<Reveal> {
         let ended = self.painter.receive();
         self.take_picture(ended);
         self.follow_compiler();

@@ -132,9 +132,11 @@ impl Lab {
             .with_accessibility_check(false)
             .renderer(NoScreen)
             .build_eframe(|cc| {
-                let app = App::new(&cc.egui_ctx, storage, driver(), folder.path(), Picker::Typed);
+                let mut app = App::new(&cc.egui_ctx, storage, driver(), folder.path(), Picker::Typed);
                 // However busy the machine is, each frame finishes its picture.
                 app.bench().set_patience(Duration::MAX);
+                // Most tests want the Data layout, whatever they open.
+                app.bench_mut().set_keeps_layout(true);
                 app
             });
         let mut lab = Self { harness, folder };
@@ -144,10 +146,16 @@ impl Lab {
         lab
     }
 
+    /// From now on, whatever is opened gets the layout that fits it, as it does for a user.
+    pub fn fit_layouts(&mut self) {
+        self.harness.state_mut().bench_mut().set_keeps_layout(false);
+    }
+
     /// What File › New gives: a white triangle.
     pub fn empty() -> Self {
         let mut lab = Self::new();
         lab.command(Key::N);
+        lab.key(Key::Enter);
         lab
     }
 

@@ -99,7 +99,7 @@ fn wanted(tiles: &Tiles<Pane>, tile: TileId, wants: Wants<'_>) -> Vec2 {
         Some(Tile::Pane(pane)) => return wants(*pane),
         None => return Vec2::ZERO,
     };
-    let sizes = container.children().filter(|&&child| tiles.is_visible(child));
+    let sizes = container.children().filter(|&&child| tiles.is_visible_in_layout(child));
     sizes.map(|&child| wanted(tiles, child, wants)).fold(Vec2::ZERO, |sum, size| {
         let mut whole = sum.max(size);
         if let Container::Linear(linear) = container {
@@ -113,8 +113,8 @@ fn axis(linear: &Linear) -> usize {
     usize::from(linear.dir == LinearDir::Vertical)
 }
 
-fn visible(tiles: &Tiles<Pane>, children: &[TileId]) -> Vec<TileId> {
-    children.iter().copied().filter(|&child| tiles.is_visible(child)).collect()
+pub fn visible(tiles: &Tiles<Pane>, children: &[TileId]) -> Vec<TileId> {
+    children.iter().copied().filter(|&child| tiles.is_visible_in_layout(child)).collect()
 }
 
 fn shares_of(tiles: &mut Tiles<Pane>, tile: TileId) -> Option<&mut Shares> {

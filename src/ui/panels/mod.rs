@@ -23,12 +23,11 @@ use super::input_error::InputError;
 use egui::{Color32, Context, Label, Rect, Ui, Vec2, vec2};
 use serde::{Deserialize, Serialize};
 
-pub use textures::is_needed as needs_textures;
-
 pub use picture::{Overlays, Viewport, projected};
 pub use spaces::SpacesView;
 
 use super::{
+    Workbench,
     buffer_layout::BufferLayout,
     panel_context::PanelContext,
     theme::{self, Palette},
@@ -37,7 +36,7 @@ use super::{
 use crate::{
     explain::Finding,
     glsl::Severity,
-    preset::{Draw, Field, FieldPath},
+    preset::{Draw, Field, FieldPath, LayoutKind},
     scene::{DrawPlan, Plan, Scene},
 };
 
@@ -66,7 +65,7 @@ pub enum Pane {
 }
 
 impl Pane {
-    pub const ALL: [Self; 14] = [
+    const ALL: [Self; 16] = [
         Self::Buffers,
         Self::Attributes,
         Self::Draw,
@@ -81,7 +80,15 @@ impl Pane {
         Self::Pixel,
         Self::Textures,
         Self::Calls,
+        Self::Spaces,
+        Self::Matrices,
     ];
+
+    /// Every pane that a layout can show.
+    pub fn all_in(layout: LayoutKind) -> impl Iterator<Item = Self> {
+        let of_calls = [Self::Recorded, Self::State, Self::Source];
+        Self::ALL.into_iter().chain(of_calls.into_iter().filter(move |_| layout == LayoutKind::Calls))
+    }
 
     pub fn title(self) -> &'static str {
         match self {
@@ -112,9 +119,28 @@ impl Pane {
         (1..).zip(&Self::ALL[..5]).find(|(_, pane)| **pane == self).map(|(number, _)| number)
     }
 
-    /// Whether the pane shows the picture, and not what makes it.
-    pub fn shows_result(self) -> bool {
-        matches!(self, Self::Picture | Self::Lesson | Self::Pixel)
+    /// Whether its header is too full to share a row with the tabs of other panes.
+    pub fn has_own_tabs(self) -> bool {
+        self.number().is_some()
+    }
+
+    /// Whether the pane has nothing to say, and so takes no room. Outside a presentation, those stay that would
+    /// otherwise come and go with a click or a typing mistake, and move the picture as they did.
+    pub fn is_empty(self, bench: &Workbench) -> bool {
+        let (preset, plan, view) = (bench.shown(), bench.plan(), &bench.view);
+        let is_presenting = view.projection.is_presenting;
+        match self {
+            Self::Textures => !textures::is_needed(preset, plan),
+            Self::Source => view.run.is_none(),
+            Self::Lesson if view.study.is_writing => false,
+            Self::Lesson if view.run.is_some() && view.layout == LayoutKind::Calls => true,
+            // Elsewhere it shares its place with Pixel, and offers to write some notes.
+            Self::Lesson => !bench.has_notes() && (is_presenting || view.layout == LayoutKind::Shader),
+            Self::Pixel => is_presenting && view.viewport.pixel().is_none(),
+            Self::Problems => is_presenting && bench.findings().is_empty(),
+            Self::Log => is_presenting && plan.shader_problems().next().is_none(),
+            _ => false,
+        }
     }
 
     /// The room that the pane needs for the chosen draw, header and all, so that nothing essential is cut off.
@@ -143,20 +169,15 @@ impl Pane {
         let within = |field| {
             at.index_in(Field::DRAWS).is_some_and(|draw| at.starts_with(&FieldPath::draw(draw).field(field)))
         };
+        let is_in = |field| at.starts_with(&FieldPath::root(field));
         match () {
             () if at.index_in(Field::BUFFERS).is_some() => Self::Buffers,
             () if at.index_in(Field::TEXTURES).or(at.index_in(Field::TARGETS)).is_some() => Self::Textures,
             () if at.shader().is_some() => Self::Shaders,
             () if within(Field::ATTRIBUTES) => Self::Attributes,
-            () if [Field::UNIFORMS, Field::SAMPLERS, Field::BLOCKS, Field::MODEL].into_iter().any(within) => {
-                Self::Uniforms
-            }
-            () if [Field::CAMERA, Field::CAMERAS, Field::VALUES]
-                .into_iter()
-                .any(|field| at.starts_with(&FieldPath::root(field))) =>
-            {
-                Self::Uniforms
-            }
+            () if [Field::UNIFORMS, Field::SAMPLERS, Field::BLOCKS].into_iter().any(within) => Self::Uniforms,
+            () if is_in(Field::VALUES) => Self::Uniforms,
+            () if within(Field::MODEL) || is_in(Field::CAMERA) || is_in(Field::CAMERAS) => Self::Matrices,
             () => Self::Draw,
         }
     }
@@ -281,7 +302,7 @@ fn choice_of_bytes(ui: &mut Ui, pane: Pane, shows_start: bool) -> Option<bool> {
 }
 
 /// The hint in a pane that has nothing to show.
-fn empty(ui: &mut Ui, text: &str) {
+pub fn empty(ui: &mut Ui, text: &str) {
     widgets::padded_scroll(ui, 0.0, |ui| widgets::hint(ui, text));
 }
 

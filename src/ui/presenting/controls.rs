@@ -2,15 +2,20 @@
 
 use egui::{Button, Popup, PopupCloseBehavior, RichText, ScrollArea, Ui};
 
-use super::Presenter;
-use crate::ui::{Workbench, command::Command, panels::Pane, theme::Palette, widgets};
+use crate::ui::{
+    Workbench,
+    command::Command,
+    layout::{self, Layout},
+    theme::Palette,
+    widgets,
+};
 
 /// One for each digit key.
 const NUMBERED_CHECKPOINTS: usize = 9;
 
 /// Laid out from the right.
-pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -> Option<Command> {
-    let mut chosen = None;
+pub fn controls(ui: &mut Ui, layout: &Layout, bench: &Workbench) -> Option<Command> {
+    let (mut chosen, mut shown) = (None, None);
     let mut button = |ui: &mut Ui, text: &str, name: &str, command: Command| {
         let tip = format!("{name} ({})", command.shortcut(ui.ctx()).unwrap_or_default());
         let button = ui.add(Button::new(text).fill(Palette::of(ui).hover)).on_hover_text(tip);
@@ -21,9 +26,9 @@ pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -
         }
     };
     ui.spacing_mut().item_spacing.x = 4.0;
-    if presenter.is_on() {
+    if bench.view.projection.is_presenting {
         button(ui, "Stop", "Stop presenting", Command::Present);
-        panes_menu(ui, presenter, bench);
+        shown = panes_menu(ui, layout, bench);
         button(ui, "+", "Set a checkpoint", Command::SetCheckpoint);
     } else {
         button(ui, "Present", "Present", Command::Present);
@@ -35,7 +40,7 @@ pub fn controls(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) -
         button(ui, &number, &format!("Back to checkpoint {number}"), Command::Checkpoint(index));
     }
     ui.add_space(8.0);
-    chosen.or(later)
+    chosen.or(later).or(shown)
 }
 
 fn later_checkpoints(ui: &mut Ui, checkpoints: usize) -> Option<Command> {
@@ -51,28 +56,20 @@ fn later_checkpoints(ui: &mut Ui, checkpoints: usize) -> Option<Command> {
     menu?.inner.map(Command::Checkpoint)
 }
 
-fn panes_menu(ui: &mut Ui, presenter: &mut Presenter, bench: &mut Workbench) {
-    let staging = &mut presenter.staging;
+fn panes_menu(ui: &mut Ui, layout: &Layout, bench: &Workbench) -> Option<Command> {
     let button = ui.button(RichText::new("Show ▾").color(Palette::of(ui).weak));
-    Popup::menu(widgets::name(&button, "What to show"))
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| {
-            widgets::menu_style(ui, 250.0);
-            ui.set_max_width(250.0);
-            ui.checkbox(&mut staging.code_over_picture, "Code over the picture");
-            ui.checkbox(&mut bench.view.projection.is_on, "Picture in its own window");
-            ui.separator();
-            ui.columns(2, |columns| {
-                for (index, pane) in Pane::ALL.into_iter().enumerate() {
-                    let is_fixed = staging.code_over_picture && matches!(pane, Pane::Picture | Pane::Shaders);
-                    let mut on = is_fixed || staging.chosen().contains(&pane);
-                    let checkbox = columns[2 * index / Pane::ALL.len()]
-                        .add_enabled(!is_fixed, egui::Checkbox::new(&mut on, pane.title()));
-                    if widgets::name(&checkbox, &format!("Show {}", pane.title())).changed() {
-                        staging.chosen().retain(|other| *other != pane);
-                        staging.chosen().extend(on.then_some(pane));
-                    }
-                }
-            });
-        });
+    let menu = Popup::menu(widgets::name(&button, "What to show"));
+    let menu = menu.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        widgets::menu_style(ui, 250.0);
+        let (mut projection, mut chosen) = (bench.view.projection, None);
+        if ui.checkbox(&mut projection.code_over_picture, "Code over the picture").changed() {
+            chosen = Some(Command::CodeOverPicture);
+        }
+        if ui.checkbox(&mut projection.is_on, "Picture in its own window").changed() {
+            chosen = Some(Command::Projector);
+        }
+        ui.separator();
+        layout::pane_choice(ui, layout, &bench.view).or(chosen)
+    });
+    menu?.inner
 }

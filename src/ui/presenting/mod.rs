@@ -3,55 +3,51 @@
 mod controls;
 pub mod projector;
 
-use egui::{Context, Ui};
+use egui::{Align2, Context, LayerId, Order, Rect, Ui, UiBuilder};
 use serde::{Deserialize, Serialize};
 
 pub use controls::controls;
 
-use super::{Workbench, layout::Layout, panels::Pane, theme};
+use super::{
+    Workbench,
+    layout::{Layout, Layouts},
+    panels::Pane,
+    theme::{self, Palette},
+    view::Reveal,
+    widgets,
+};
+use crate::{glsl::Severity, preset::LayoutKind};
 
 /// Type is made as large as leaves the window this many points high.
 const PRESENTATION_HEIGHT: f32 = 600.0;
 
 /// How the teacher likes to present. It is remembered from one run to the next.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub struct PresentationSettings {
-    panes: Vec<Pane>,
     code_over_picture: bool,
-    /// Code over the picture wants the room, so it has a choice of its own.
-    panes_beside_code: Vec<Pane>,
     /// `None` until the teacher zooms: then it suits the window.
     zoom: Option<f32>,
+    layouts: Layouts,
+    /// Code over the picture wants the room, so it has a layout of its own.
+    beside_code: Layout,
+    /// The choice of panes as it was stored before there were layouts to present in.
+    #[serde(skip_serializing)]
+    panes: Vec<Pane>,
+    #[serde(skip_serializing)]
+    panes_beside_code: Vec<Pane>,
 }
 
 impl Default for PresentationSettings {
     fn default() -> Self {
-        let panes = vec![Pane::Buffers, Pane::Attributes, Pane::Shaders, Pane::Picture, Pane::Lesson];
-        Self { panes, code_over_picture: false, panes_beside_code: Vec::new(), zoom: None }
-    }
-}
-
-impl PresentationSettings {
-    fn chosen(&mut self) -> &mut Vec<Pane> {
-        if self.code_over_picture { &mut self.panes_beside_code } else { &mut self.panes }
-    }
-
-    /// What a step points at is shown for as long as that step lasts, chosen or not.
-    fn panes_with(&self, pointed: Option<Pane>) -> Vec<Pane> {
-        let is_chosen = |pane: &Pane| match pane {
-            Pane::Picture | Pane::Shaders if self.code_over_picture => *pane == Pane::Picture,
-            _ if self.code_over_picture => self.panes_beside_code.contains(pane),
-            _ => self.panes.contains(pane),
-        };
-        let mut panes: Vec<Pane> = Pane::ALL.into_iter().filter(is_chosen).collect();
-        let is_shown = |pane: &Pane| is_chosen(pane) || (self.code_over_picture && *pane == Pane::Shaders);
-        if let Some(guest) = pointed.filter(|pane| !is_shown(pane)) {
-            // A fourth in the column would leave none of them legible.
-            let is_full = panes.iter().filter(|pane| !pane.shows_result()).count() >= 3;
-            panes.splice(..usize::from(is_full), [guest]);
+        Self {
+            code_over_picture: false,
+            zoom: None,
+            layouts: Layouts::new(true),
+            beside_code: Layout::for_code_over_picture(),
+            panes: Vec::new(),
+            panes_beside_code: Vec::new(),
         }
-        panes
     }
 }
 
@@ -61,15 +57,17 @@ pub struct Presenter {
 }
 
 struct Presentation {
-    /// The panes on show, and where they stand.
-    panes: Vec<Pane>,
-    layout: Layout,
     everyday_zoom: f32,
     first_zoom: f32,
 }
 
 impl Presenter {
-    pub fn new(staging: PresentationSettings) -> Self {
+    pub fn new(mut staging: PresentationSettings) -> Self {
+        staging.layouts.complete(true);
+        for pane in Pane::all_in(LayoutKind::Data).filter(|_| !staging.panes.is_empty()) {
+            staging.layouts.get(LayoutKind::Data).set_open(pane, staging.panes.contains(&pane));
+        }
+        staging.panes_beside_code.iter().for_each(|&pane| staging.beside_code.set_open(pane, true));
         Self { staging, presentation: None }
     }
 
@@ -90,12 +88,7 @@ impl Presenter {
                 let suiting =
                     (everyday_zoom * ctx.content_rect().height() / PRESENTATION_HEIGHT * 4.0).round() / 4.0;
                 let first_zoom = self.staging.zoom.unwrap_or(suiting.clamp(1.25, 2.5)).max(everyday_zoom);
-                self.presentation = Some(Presentation {
-                    panes: Vec::new(),
-                    layout: Layout::for_presentation(&[]),
-                    everyday_zoom,
-                    first_zoom,
-                });
+                self.presentation = Some(Presentation { everyday_zoom, first_zoom });
                 ctx.set_zoom_factor(first_zoom);
             }
         }
@@ -115,23 +108,71 @@ impl Presenter {
         self.presentation.as_ref().map_or(ctx.zoom_factor(), |presentation| presentation.everyday_zoom)
     }
 
-    /// Shows the presentation's panes, or else the everyday ones, with those of `to_reveal` in front.
-    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, everyday: &mut Layout, to_reveal: &[Pane]) {
-        bench.view.projection.code_over_picture = self.is_on() && self.staging.code_over_picture;
-        to_reveal.iter().for_each(|&pane| everyday.reveal(pane));
-        let Some(presentation) = &mut self.presentation else { return everyday.show(ui, bench) };
+    /// Tells the panes how they are being presented.
+    pub fn describe(&self, projection: &mut Projection) {
+        projection.is_presenting = self.is_on();
+        projection.code_over_picture = self.is_on() && self.staging.code_over_picture;
+    }
 
-        if bench.document().history().checkpoints().is_empty() {
+    /// The layout on show: the presentation's, or else an everyday one.
+    pub fn layout<'a>(&'a mut self, everyday: &'a mut Layouts, kind: LayoutKind) -> &'a mut Layout {
+        match (self.is_on(), self.staging.code_over_picture) {
+            (false, _) => everyday.get(kind),
+            (true, false) => self.staging.layouts.get(kind),
+            (true, true) => &mut self.staging.beside_code,
+        }
+    }
+
+    pub fn reset_layout(&mut self, everyday: &mut Layouts, kind: LayoutKind) {
+        *self.layout(everyday, kind) = match self.is_on() && self.staging.code_over_picture {
+            true => Layout::for_code_over_picture(),
+            false => Layout::new(kind, self.is_on()),
+        };
+    }
+
+    /// Whoever chooses a layout wants to see it, and not the code over the picture.
+    pub fn leave_code_over_picture(&mut self) {
+        self.staging.code_over_picture &= !self.is_on();
+    }
+
+    /// Shows the layout, with the panes of `to_reveal` in front.
+    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, everyday: &mut Layouts, to_reveal: &[Reveal]) {
+        let (is_on, room) = (self.is_on(), ui.available_rect_before_wrap());
+        if is_on && bench.document().history().checkpoints().is_empty() {
             bench.set_checkpoint(true);
             ui.request_repaint();
         }
-        let panes = self.staging.panes_with(bench.pointed_pane());
-        if panes != presentation.panes {
-            (presentation.layout, presentation.panes) = (Layout::for_presentation(&panes), panes);
+        let layout = self.layout(everyday, bench.view.layout);
+        to_reveal.iter().for_each(|&reveal| layout.reveal(reveal, &mut bench.view));
+        layout.show(ui, bench);
+        if is_on {
+            let has_code = layout.rect(Pane::Shaders).is_some() || bench.view.projection.code_over_picture;
+            compile_error(ui, bench, room, has_code);
         }
-        to_reveal.iter().for_each(|&pane| presentation.layout.reveal(pane));
-        presentation.layout.show(ui, bench);
     }
+}
+
+/// The first compile error, along the bottom of `room`, unless its shader is on show to say it.
+fn compile_error(ui: &mut Ui, bench: &Workbench, room: Rect, has_code: bool) {
+    let tabs = &bench.view.tabs;
+    let Some(error) = bench.plan().shader_problems().find(|problem| problem.severity == Severity::Error)
+    else {
+        return;
+    };
+    let (shader, file) = (error.at.shader(), error.at.included());
+    if has_code && shader == Some((tabs.draw, tabs.stage)) && file == tabs.included.as_deref() {
+        return;
+    }
+    let place = match (file, shader) {
+        (Some(file), _) => format!("`{file}`"),
+        (None, Some((_, stage))) => format!("the {} shader", stage.field()),
+        (None, None) => "the shaders".to_owned(),
+    };
+    let line = error.line.map(|line| format!(", line {line}")).unwrap_or_default();
+    let text = format!("Error in {place}{line}: {}", error.message);
+    let over_panes = LayerId::new(Order::Middle, ui.scope_id().with("compile error"));
+    let ui = ui.new_child(UiBuilder::new().layer_id(over_panes).max_rect(room));
+    widgets::text_box(&ui, (room, Align2::CENTER_BOTTOM), Palette::of(&ui).error, &text, |_| None);
 }
 
 /// For whichever window is being laid out.
@@ -147,4 +188,5 @@ pub struct Projection {
     pub is_on: bool,
     pub size: Option<[u32; 2]>,
     pub code_over_picture: bool,
+    pub is_presenting: bool,
 }

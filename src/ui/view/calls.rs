@@ -21,8 +21,6 @@ pub struct CallsView {
     pub row: Option<usize>,
     /// Whether the chosen row is yet to be brought into sight.
     pub has_moved: bool,
-    /// Whether the Calls layout is on show, in place of the everyday panes.
-    pub is_shown: bool,
     /// The scene's revision, the programs and the size that the preset's own calls are for.
     listed_for: Option<(u64, Vec<usize>, [u32; 2])>,
 }
@@ -34,10 +32,10 @@ impl CallsView {
         (self.all, self.has_moved) = (calls, true);
     }
 
-    /// Lists a preset's own calls, if they are on show and it has changed.
+    /// Lists a preset's own calls, if it has changed.
     pub fn follow(&mut self, scene: &Scene, plan: &Plan, size: [u32; 2]) {
-        let wanted = self.is_shown.then(|| (scene.revision(), plan.program_addresses(), size));
-        if wanted.is_some() && self.listed_for != wanted {
+        let wanted = Some((scene.revision(), plan.program_addresses(), size));
+        if self.listed_for != wanted {
             self.listed_for = wanted;
             self.replace(Calls::of_preset(scene, plan, size).into());
         }
@@ -47,10 +45,5 @@ impl CallsView {
     pub fn current(&self) -> Option<(usize, &Row)> {
         let index = self.row.or(self.all.rows.len().checked_sub(1))?;
         Some((index, self.all.rows.get(index)?))
-    }
-
-    /// How many of the preset's draws the picture shows, while a call is chosen.
-    pub fn draws_done(&self) -> Option<usize> {
-        self.row.filter(|_| self.is_shown).and(self.current()).map(|(_, row)| row.draws_done)
     }
 }

@@ -7,7 +7,7 @@ mod requests;
 mod tabs;
 
 pub use calls::{CallsView, RunView};
-pub use requests::{Place, Requests};
+pub use requests::{Place, Requests, Reveal};
 pub use tabs::Tabs;
 
 use super::{
@@ -21,13 +21,18 @@ use super::{
     study::LessonState,
 };
 use crate::{
-    preset::{FieldPath, LayoutKind, Preset, Stage, StoredView},
+    preset::{FieldPath, LayoutKind, Preset, Real, Stage, StoredView},
     scene::Moment,
 };
 
 #[derive(Default)]
 pub struct View {
     pub layout: LayoutKind,
+    /// Whether the layout changes only where the user, a preset or a step names one.
+    pub keeps_layout: bool,
+    pub maximized: Option<Pane>,
+    /// The closed panes that are on show because they were needed, until the step or the layout changes.
+    pub guests: Vec<Pane>,
     pub tabs: Tabs,
     pub requests: Requests,
     pub selection: Selection,
@@ -49,21 +54,48 @@ pub struct View {
 }
 
 impl View {
-    /// Only the projector and the picture's size stay as they are.
+    /// Only the layout, the projector and the picture's size stay as they are.
     pub fn for_another_document(&self, is_paused: bool) -> Self {
         Self {
             is_paused,
+            layout: self.layout,
+            keeps_layout: self.keeps_layout,
             viewport: self.viewport.of_same_size(),
             projection: self.projection,
             ..Self::default()
         }
     }
 
+    pub fn switch_layout(&mut self, layout: LayoutKind) {
+        if std::mem::replace(&mut self.layout, layout) != layout {
+            self.guests.clear();
+            self.maximized = None;
+        }
+    }
+
     /// What a step can keep of it.
     pub fn stored(&self) -> StoredView {
-        let mut view = StoredView { layout: Some(self.layout), ..StoredView::default() };
+        let rounded = |number: f64| Real((number * 1e4).round() / 1e4);
+        let mut view = StoredView {
+            layout: Some(self.layout),
+            draw: Some(self.tabs.draw as u32),
+            vertex: self.selection.pinned.as_ref().and_then(|pinned| pinned.vertices.first().copied()),
+            pixel: self.viewport.picked_point().map(|point| point.map(rounded)),
+            call: self.chosen_call().map(|row| row as u32 + 1),
+            ..StoredView::default()
+        };
         self.spaces.store(&mut view);
         view
+    }
+
+    /// A call is chosen only for as long as the calls are on show.
+    fn chosen_call(&self) -> Option<usize> {
+        self.calls.row.filter(|_| self.layout == LayoutKind::Calls)
+    }
+
+    /// How many of the preset's draws the picture shows, while a call is chosen.
+    pub fn draws_done(&self) -> Option<usize> {
+        self.chosen_call().and(self.calls.current()).map(|(_, row)| row.draws_done)
     }
 
     pub fn moment(&self) -> Option<Moment> {
@@ -81,7 +113,7 @@ impl View {
     }
 
     pub fn go_to_call(&mut self, row: usize) {
-        self.calls.is_shown = true;
+        self.switch_layout(LayoutKind::Calls);
         self.choose_call(Some(row));
         self.requests.reveal(Pane::Source);
     }
@@ -100,13 +132,13 @@ impl View {
 
     pub fn pick(&mut self, pixel: [u32; 2]) {
         self.viewport.pick(pixel);
-        self.requests.reveal(Pane::Pixel);
+        self.requests.raise(Pane::Pixel);
     }
 
     /// Lets go of the pixel, and brings back the notes that its report covered.
     pub fn unpick(&mut self) {
         if self.viewport.take_pixel().is_some() {
-            self.requests.reveal(Pane::Lesson);
+            self.requests.raise(Pane::Lesson);
         }
     }
 

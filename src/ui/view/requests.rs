@@ -15,11 +15,18 @@ pub struct Place {
     pub takes_keyboard: bool,
 }
 
+#[derive(Clone, Copy)]
+pub struct Reveal {
+    pub pane: Pane,
+    /// Whether it must come into sight even if it is closed, or another pane is maximized.
+    pub is_needed: bool,
+}
+
 #[derive(Default)]
 pub struct Requests {
     command: Option<Command>,
     /// Of two panes that share a place, the later one ends up in front.
-    panes: Vec<Pane>,
+    panes: Vec<Reveal>,
     destination: Option<Place>,
 }
 
@@ -28,14 +35,19 @@ impl Requests {
         self.command = Some(command);
     }
 
-    /// Brings a pane to the front in the next frame.
+    /// Brings a pane into sight in the next frame.
     pub fn reveal(&mut self, pane: Pane) {
-        self.panes.push(pane);
+        self.panes.push(Reveal { pane, is_needed: true });
     }
 
-    /// As [`Self::reveal`], but what has been asked for already wins.
+    /// Brings a pane to the front of its tabs, if it is open.
+    pub fn raise(&mut self, pane: Pane) {
+        self.panes.push(Reveal { pane, is_needed: false });
+    }
+
+    /// As [`Self::raise`], but what has been asked for already wins.
     pub fn suggest(&mut self, pane: Pane) {
-        self.panes.insert(0, pane);
+        self.panes.insert(0, Reveal { pane, is_needed: false });
     }
 
     pub(super) fn go_to(&mut self, place: Place) {
@@ -51,7 +63,7 @@ impl Requests {
         self.command.take()
     }
 
-    pub fn take_panes(&mut self) -> Vec<Pane> {
+    pub fn take_panes(&mut self) -> Vec<Reveal> {
         take(&mut self.panes)
     }
 

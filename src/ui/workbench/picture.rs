@@ -22,6 +22,7 @@ impl Workbench {
             self.draw(moment, is_playing);
             // A trace may have waited for the picture.
             self.follow_view();
+            self.follow_wanted();
             self.follow_pixel();
             self.examine(Moment { look: Look::default(), ..moment });
         }
@@ -74,7 +75,7 @@ impl Workbench {
                 (&traced.trace, traced.trace.place(step.min(traced.trace.rows())));
             Stop { draw, instance, vertices: trace.assembly.listed(0..trace.assembly.completed_by(slots)) }
         });
-        let done = self.view.calls.draws_done().filter(|&done| done < self.plan.draws.len());
+        let done = self.view.draws_done().filter(|&done| done < self.plan.draws.len());
         let stop = stop.or(done.map(|draw| Stop { draw, instance: 0, vertices: Vec::new() }));
         let step = step.or(done.map(|draw| (draw, 0)));
         let replays = self.view.feedback.as_ref().map_or(0, |feedback| feedback.replays);

@@ -2,7 +2,7 @@
 
 use super::Workbench;
 use crate::{
-    course::{exercise, journal::Mark, lessons::Lesson, steps::Spot},
+    course::{exercise, journal::Mark, lessons::Lesson},
     document::Document,
     preset::{FieldPath, Preset, Stage},
     scene::Moment,
@@ -29,8 +29,9 @@ impl Workbench {
         self.view.study.lesson.as_ref()
     }
 
-    pub(in crate::ui) fn pointed_pane(&self) -> Option<Pane> {
-        self.guide.pointed_pane()
+    pub(in crate::ui) fn has_notes(&self) -> bool {
+        let preset = self.shown();
+        !preset.notes.trim().is_empty() || !preset.steps.is_empty() || preset.exercise.is_some()
     }
 
     /// Whether the edits would be gone if another document took this one's place.
@@ -119,6 +120,8 @@ impl Workbench {
         if self.view.study.is_writing {
             self.switch_writing();
         }
+        self.view.guests.clear();
+        self.guide.pointed_pane().into_iter().for_each(|pane| self.view.requests.reveal(pane));
     }
 
     /// What the document becomes by the edit in the draft. An edit of something locked is taken back.
@@ -183,6 +186,7 @@ impl Workbench {
     /// Goes to the page that `action` gives, which may change the document too, and shows what differs.
     pub(in crate::ui) fn turn(&mut self, action: impl FnOnce(&mut Document) -> Page) {
         let (before, suited) = (self.draft.clone(), Overlays::suiting(&self.draft, &self.plan));
+        let fitted = self.fitting_layout();
         let page = action(&mut self.document).within(self.document.preset(), self.view.study.is_writing);
         let has_turned = std::mem::replace(&mut self.view.study.page, page) != page;
         if has_turned {
@@ -203,8 +207,11 @@ impl Workbench {
             if self.view.viewport.overlays() == suited {
                 self.view.viewport.suit_overlays(&self.draft, &self.plan);
             }
-            self.view.requests.reveal(Pane::Lesson);
-            self.show_spot();
+            // A layout that the user chose stays, for as long as the steps are of one kind.
+            if self.fitting_layout() != fitted {
+                self.suit_layout();
+            }
+            self.restore_view();
         }
         self.ctx.request_repaint();
     }
@@ -216,24 +223,6 @@ impl Workbench {
         let is_open = |stage: &Stage| !self.guide.is_locked(&FieldPath::stage(0, *stage));
         self.view.tabs.stage =
             [self.view.tabs.stage].into_iter().chain(stages).find(is_open).unwrap_or(self.view.tabs.stage);
-    }
-
-    /// Brings what the step points at into sight. The keyboard stays where it is.
-    pub(super) fn show_spot(&mut self) {
-        match self.guide.spot.clone() {
-            Some(Spot::Field(at)) => self.view.show(at, None),
-            Some(Spot::Line { at, line }) => self.view.show(at, Some(line)),
-            Some(Spot::Bytes { buffer, .. }) => {
-                let mut draws = [self.view.tabs.draw].into_iter().chain(0..self.draft.draws.len());
-                let reads = |&draw: &usize| {
-                    self.draft.draws.get(draw).is_some_and(|draw| self.draft.reads(draw, buffer))
-                };
-                self.view.tabs.draw = draws.find(reads).unwrap_or(self.view.tabs.draw);
-                self.view.show(FieldPath::buffer(buffer), None);
-                self.view.requests.reveal(Pane::Memory);
-            }
-            None => {}
-        }
     }
 
     pub(in crate::ui) fn set_checkpoint(&mut self, is_automatic: bool) {

@@ -23,6 +23,8 @@ pub struct Viewport {
     pub(super) step: Option<usize>,
     /// The clicked pixel, from the top left.
     pub(super) pixel: Option<[u32; 2]>,
+    /// Where that pixel is in NDC, so that it keeps its place when the picture changes size.
+    point: [f64; 2],
     just_picked: bool,
     pub(super) dragged_vertex: Option<(VertexDrag, Focus)>,
     /// The picture that a fix would give, shown for as long as its button is pointed at.
@@ -64,6 +66,21 @@ impl Viewport {
 
     pub fn pick(&mut self, pixel: [u32; 2]) {
         (self.pixel, self.just_picked, self.step) = (Some(pixel), true, None);
+        let size = self.size.unwrap_or(USUAL_SIZE);
+        let [x, y] = [0, 1].map(|axis| 2.0 * (f64::from(pixel[axis]) + 0.5) / f64::from(size[axis]) - 1.0);
+        self.point = [x, -y];
+    }
+
+    /// Picks the pixel at a point in NDC, or the nearest one.
+    pub fn pick_point(&mut self, [x, y]: [f64; 2]) {
+        let [width, height] = self.size.unwrap_or(USUAL_SIZE);
+        let pixel =
+            |at: f64, side: u32| (((at + 1.0) / 2.0 * f64::from(side)) as u32).min(side.saturating_sub(1));
+        (self.point, self.pixel) = ([x, y], Some([pixel(x, width), pixel(-y, height)]));
+    }
+
+    pub fn picked_point(&self) -> Option<[f64; 2]> {
+        self.pixel.map(|_| self.point)
     }
 
     pub fn take_pixel(&mut self) -> Option<[u32; 2]> {
@@ -96,6 +113,7 @@ impl Viewport {
 
     /// Says whether a preview has just ended.
     pub fn end_frame(&mut self) -> bool {
+        self.picked_point().into_iter().for_each(|point| self.pick_point(point));
         let is_previewing = std::mem::take(&mut self.is_previewing);
         self.preview.take_if(|_| !is_previewing).is_some()
     }

@@ -64,7 +64,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                     cx.view.choose_call(Some(row));
                 }
                 mark_row(ui, response.rect, view.row == Some(row), is_mistaken(&calls.rows[row]));
-                call(ui, response.rect, calls, &calls.rows[row])
+                call(ui, response.rect, calls, row, cx.view.run.is_none())
             }
             Item::SetUp => {
                 if is_pressed {
@@ -100,11 +100,14 @@ fn heading(ui: &Ui, rect: Rect, text: String) -> String {
 }
 
 /// Gives its text.
-fn call(ui: &Ui, rect: Rect, calls: &Calls, row: &Row) -> String {
+fn call(ui: &Ui, rect: Rect, calls: &Calls, index: usize, is_counted: bool) -> String {
+    let row = &calls.rows[index];
     let (palette, painter, call) = (Palette::of(ui), ui.painter(), &row.logged.call);
-    if let Some(place) = &row.place {
+    // A preset's own calls stand on no line, and are counted instead.
+    let place = row.place.as_ref().map(|place| place.line as usize);
+    if let Some(number) = place.or(is_counted.then_some(index + 1)) {
         let end = rect.left_center() + vec2(GUTTER - 8.0, 0.0);
-        painter.text(end, Align2::RIGHT_CENTER, place.line, theme::mono(), palette.faint);
+        painter.text(end, Align2::RIGHT_CENTER, number, theme::mono(), palette.faint);
     }
     let (remark, color) = match (&row.remark, &row.mistake) {
         (remark, Some(_)) => (remark.as_deref().unwrap_or("see Problems").to_owned(), palette.error),

@@ -1,0 +1,133 @@
+//! How a preset or a step is first looked at: as it asks to be, or else as fits it.
+
+use super::Workbench;
+use crate::{
+    course::steps::{self, Spot},
+    preset::{FieldPath, LayoutKind, Uniform},
+    trace::Focus,
+    ui::panels::Pane,
+};
+
+impl Workbench {
+    /// Has the layout change only where a preset or a step names one.
+    pub fn set_keeps_layout(&mut self, keeps: bool) {
+        self.view.keeps_layout = keeps;
+    }
+
+    /// `None` where that depends on shaders that have not been compiled.
+    pub(super) fn fitting_layout(&self) -> Option<LayoutKind> {
+        let preset = &self.draft;
+        let is_compiled =
+            !self.plan.is_uncompiled() && !self.plan.draws.iter().any(|draw| draw.program.is_broken());
+        match () {
+            () if preset.recorded => Some(LayoutKind::Calls),
+            () if matches!(self.guide.spot, Some(Spot::Bytes { .. })) => Some(LayoutKind::Data),
+            () if preset.buffers.iter().any(|buffer| buffer.data.geometry().is_some()) => {
+                Some(LayoutKind::Scene)
+            }
+            () if self.uses().camera || !preset.cameras.is_empty() => Some(LayoutKind::Scene),
+            () if preset.canvas_draw().is_some() => Some(LayoutKind::Shader),
+            () => is_compiled.then_some(LayoutKind::Data),
+        }
+    }
+
+    pub(super) fn suit_layout(&mut self) {
+        let stored = steps::view(self.document.preset(), self.step()).layout;
+        let fitting = self.fitting_layout().filter(|_| !self.view.keeps_layout && self.view.run.is_none());
+        self.view.switch_layout(stored.or(fitting).unwrap_or(self.view.layout));
+    }
+
+    /// Chooses the overlays and the panes that a document opens with, which depend on what its shaders take.
+    pub(super) fn suit_view(&mut self) {
+        if self.draft.canvas_draw().is_none() {
+            self.view.viewport.suit_overlays(&self.draft, &self.plan);
+        }
+        let before = self.view.layout;
+        self.suit_layout();
+        // Shaders that were slow to compile change the layout late.
+        if self.view.layout != before {
+            self.show_spot();
+        }
+        // A lesson opens on what it is about.
+        let lesson =
+            self.draft.draws.first().filter(|_| self.document.path().is_none() && !self.draft.recorded);
+        let has_values = lesson
+            .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
+        // In an exercise, Problems has nothing to say until it is asked.
+        let has_uniforms = self.plan.draws.iter().any(|draw| !draw.program.uniforms().is_empty());
+        let shows_uniforms = has_values
+            || (has_uniforms && (self.draft.exercise.is_some() || self.view.layout == LayoutKind::Shader));
+        let notes = self.has_notes().then_some(Pane::Lesson);
+        let report = if shows_uniforms { Pane::Uniforms } else { Pane::Problems };
+        // Of those that share a place, the first wins.
+        for pane in notes.into_iter().chain([report, Pane::Lesson]) {
+            self.view.requests.suggest(pane);
+        }
+        if self.view.layout == LayoutKind::Scene {
+            [Pane::Matrices, Pane::Spaces].into_iter().for_each(|pane| self.view.requests.suggest(pane));
+        }
+    }
+
+    /// Takes the view that the preset or the open step stores, and shows its notes and what it points at.
+    pub(super) fn restore_view(&mut self) {
+        let (stored, has_notes) = (steps::view(self.document.preset(), self.step()), self.has_notes());
+        let view = &mut self.view;
+        view.guests.clear();
+        view.switch_layout(stored.layout.unwrap_or(view.layout));
+        view.spaces.restore(&stored);
+        view.tabs.draw = stored.draw.map_or(view.tabs.draw, |draw| draw as usize);
+        view.keep_within(&self.draft);
+        view.calls.row = None;
+        if let Some(point) = stored.pixel {
+            view.viewport.pick_point(point.map(|at| at.0));
+        }
+        if stored.space.is_some() {
+            view.requests.raise(Pane::Spaces);
+        }
+        // A teacher may have closed the notes on purpose.
+        match (has_notes, view.projection.is_presenting) {
+            (true, false) => view.requests.reveal(Pane::Lesson),
+            (true, true) => view.requests.raise(Pane::Lesson),
+            (false, _) => {}
+        }
+        self.wanted = stored;
+        self.show_spot();
+    }
+
+    /// Selects the stored vertex and call, once there is what they are part of.
+    pub(super) fn follow_wanted(&mut self) {
+        if self.compiler.is_waiting() {
+            return;
+        }
+        if let Some(call) = self.wanted.call.take().filter(|_| self.view.layout == LayoutKind::Calls) {
+            self.follow_calls();
+            let row = (call as usize).checked_sub(1).filter(|&row| row < self.view.calls.all.rows.len());
+            self.view.choose_call(row);
+            self.ctx.request_repaint();
+        } else if let Some(traced) = self.tracer.current()
+            && let Some(vertex) = self.wanted.vertex.take()
+        {
+            let focus = Focus { vertices: vec![vertex], ..Focus::default() };
+            self.view.selection.pinned = focus.row(&traced.trace).map(|_| focus);
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// Brings what the step points at into sight. The keyboard stays where it is.
+    fn show_spot(&mut self) {
+        match self.guide.spot.clone() {
+            Some(Spot::Field(at)) => self.view.show(at, None),
+            Some(Spot::Line { at, line }) => self.view.show(at, Some(line)),
+            Some(Spot::Bytes { buffer, .. }) => {
+                let mut draws = [self.view.tabs.draw].into_iter().chain(0..self.draft.draws.len());
+                let reads = |&draw: &usize| {
+                    self.draft.draws.get(draw).is_some_and(|draw| self.draft.reads(draw, buffer))
+                };
+                self.view.tabs.draw = draws.find(reads).unwrap_or(self.view.tabs.draw);
+                self.view.show(FieldPath::buffer(buffer), None);
+                self.view.requests.reveal(Pane::Memory);
+            }
+            None => {}
+        }
+    }
+}
