@@ -1,4 +1,4 @@
-//! How much an exercise and a submission may ask for, besides the limits of any preset.
+//! How much a lesson, an exercise and a submission may ask for, besides the limits of any preset.
 
 use std::ops::RangeInclusive;
 
@@ -13,3 +13,7 @@ pub const JUDGED_SIDES: RangeInclusive<u32> = 16..=2048;
 
 /// Over all the pictures in a students' copy: every view at the largest size, and some second looks.
 pub const GOAL_PIXELS: u128 = 256 << 20;
+
+/// One formula's text, and its groups, fractions and scripts within each other.
+pub const FORMULA_BYTES: usize = 2000;
+pub const FORMULA_DEPTH: usize = 40;

@@ -6,12 +6,14 @@
 
 pub mod exercise;
 mod folder;
+pub mod formula;
 pub mod journal;
 pub mod judge;
 pub mod lessons;
 mod limits;
 pub mod steps;
 mod submission;
+pub mod task;
 
 pub use folder::{entries_of, natural_order, presets_in};
 pub use submission::FileAccess;

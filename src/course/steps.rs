@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::task;
 use crate::preset::{ChangeError, EditError, Field, FieldPath, Point, Preset, Step, StoredView};
 
 /// What a step points at, in the scene as it is now.
@@ -71,10 +72,16 @@ pub fn scenes(stored: &Preset, step: usize, misfits: &mut Vec<ChangeError>) -> (
 pub(super) fn misfits(stored: &Preset) -> Vec<ChangeError> {
     let mut misfits = Vec::new();
     for (number, StepScenes { step, written, .. }) in (1..).zip(scenes_of_steps(stored, &mut misfits)) {
-        if let Some(Err(why)) = step.point.as_ref().map(|point| Spot::of(point, &written)) {
-            let why = format!("The step points at nothing: {why}.");
-            misfits.push(ChangeError { at: path(number).field(Field::POINT), why });
-        }
+        let lost = step.point.as_ref().and_then(|point| Spot::of(point, &written).err());
+        let until = step.task.as_ref().and_then(|task| task.until.as_ref());
+        let found = [
+            (Field::POINT, lost.map(|why| format!("The step points at nothing: {why}."))),
+            (Field::PREDICT, step.predict.as_ref().and_then(task::misfit_of_prediction)),
+            (Field::TRY, until.and_then(|until| task::misfit_of_until(until, &written))),
+        ];
+        let misfit =
+            |(field, why): (_, Option<_>)| Some(ChangeError { at: path(number).field(field), why: why? });
+        misfits.extend(found.into_iter().filter_map(misfit));
     }
     misfits.sort_by_key(|misfit| misfit.at.index_in(Field::STEPS));
     misfits

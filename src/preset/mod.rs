@@ -14,6 +14,7 @@ mod error;
 mod field;
 pub mod limits;
 pub mod mesh;
+pub mod notes;
 mod outline;
 mod patch;
 mod path;

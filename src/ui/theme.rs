@@ -29,6 +29,10 @@ pub fn mono() -> FontId {
     FontId::monospace(12.5)
 }
 
+pub fn math(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("math".into()))
+}
+
 pub struct Palette {
     pub bar: Color32,
     pub panel: Color32,
@@ -208,16 +212,18 @@ pub fn set_contrast(ctx: &Context, is_high: bool) {
 }
 
 fn fonts() -> FontDefinitions {
-    let files: [(&str, &[u8]); 4] = [
+    let files: [(&str, &[u8]); 5] = [
         ("regular", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
         ("bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
         ("mono", include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf")),
+        ("math", include_bytes!("../../assets/fonts/STIXTwoMath-Regular.ttf")),
         ("clipboard", include_bytes!("../../assets/fonts/NotoEmoji-Clipboard.ttf")),
     ];
     let families = [
-        (FontFamily::Proportional, ["regular", "mono", "clipboard"]),
-        (bold(0.0).family, ["bold", "mono", "clipboard"]),
-        (FontFamily::Monospace, ["mono", "regular", "clipboard"]),
+        (FontFamily::Proportional, ["regular", "mono", "math", "clipboard"]),
+        (bold(0.0).family, ["bold", "mono", "math", "clipboard"]),
+        (FontFamily::Monospace, ["mono", "regular", "math", "clipboard"]),
+        (math(0.0).family, ["math", "regular", "mono", "clipboard"]),
     ];
     FontDefinitions {
         font_data: files.map(|(name, bytes)| (name.to_owned(), FontData::from_static(bytes).into())).into(),

@@ -6,7 +6,11 @@ use egui::{Context, Id};
 
 use super::Page;
 use crate::{
-    course::{self, exercise, steps::Spot},
+    course::{
+        self, exercise,
+        steps::{self, Spot},
+        task,
+    },
     preset::{ChangeError, Field, FieldPath, Preset},
     ui::panels::Pane,
 };
@@ -17,6 +21,8 @@ pub struct Guide {
     locked: Vec<FieldPath>,
     /// What in the lesson's file does not fit its scenes.
     pub misfits: Vec<String>,
+    /// Whether the reader's edits have done what the step asks them to try.
+    pub has_done_task: bool,
     /// While a teacher chooses a field, a click on one picks it and changes nothing.
     pub is_picking: bool,
 }
@@ -39,7 +45,8 @@ impl Look {
 
 impl Guide {
     pub fn of(stored: &Preset, shown: &Preset, page: Page) -> Self {
-        let point = shown.steps.get(page.step().wrapping_sub(1)).and_then(|step| step.point.as_ref());
+        let step = shown.steps.get(page.step().wrapping_sub(1));
+        let point = step.and_then(|step| step.point.as_ref());
         let on_show = |at: FieldPath| users(shown, &at).next().unwrap_or(at);
         let spot = point.and_then(|point| Spot::of(point, shown).ok()).map(|spot| match spot {
             Spot::Field(at) => Spot::Field(on_show(at)),
@@ -51,7 +58,11 @@ impl Guide {
         let is_here =
             |misfit: &ChangeError| misfit.at.index_in(Field::STEPS).is_none_or(|index| index < page.step());
         let misfits = course::misfits(stored).into_iter().filter(is_here).map(|misfit| misfit.why).collect();
-        Self { spot, locked, misfits, is_picking: false }
+        let has_done_task = step.and_then(|step| step.task.as_ref()?.until.as_ref()).is_some_and(|until| {
+            let (written, edited) = steps::scenes(stored, page.step(), &mut Vec::new());
+            task::is_done(until, &written, &edited) == Ok(true)
+        });
+        Self { spot, locked, misfits, has_done_task, is_picking: false }
     }
 
     pub fn look(&self, at: &FieldPath) -> Look {

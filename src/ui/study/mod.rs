@@ -1,10 +1,12 @@
 //! Where the user is in a lesson or an exercise, and what that means for the panes.
 
+mod answers;
 mod guide;
 mod live_judge;
 mod locks;
 mod page;
 
+pub use answers::{Answers, notice_task};
 pub use guide::{Guide, Look, pick, take_pick};
 pub use live_judge::LiveJudge;
 pub use locks::broken_lock;
@@ -27,6 +29,7 @@ pub struct LessonState {
     pub page: Page,
     pub is_done: bool,
     pub hints: usize,
+    pub answers: Answers,
     /// Whether the learner has asked what is wrong, in an exercise.
     pub wants_causes: bool,
     /// A solution that was only looked up does not count as done.

@@ -1,59 +1,95 @@
 //! Markdown in the window's own typeface, with shader inputs in their attributes' colours.
 
-use std::ops::Range;
-
 use egui::{
-    Align, Color32, CursorIcon, FontId, Galley, Label, OpenUrl, Rect, Response, Role, Sense, Stroke,
-    TextFormat, Ui, WidgetInfo,
-    text::{CCursor, LayoutJob},
-    vec2,
+    Align, Color32, FontId, Response, Role, Sense, Stroke, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2,
 };
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use pulldown_latex::event::Style;
 
-use crate::ui::theme::{self, Palette};
+use super::{formula::Setting, rich_text::RichText};
+use crate::{
+    course::formula,
+    preset::notes,
+    ui::theme::{self, Palette},
+};
 
 const SIZE: f32 = 13.5;
 const INDENT: f32 = 22.0;
 const GAP: f32 = 7.0;
 
-/// Images are never loaded; their description stands in for them.
-pub fn markdown(ui: &mut Ui, text: &str, color_of: &dyn Fn(&str) -> Option<Color32>) {
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let mut writer = Writer {
-        palette: Palette::of(ui),
-        ui,
-        color_of,
-        open: Vec::new(),
-        block: Block::default(),
-        row: Vec::new(),
-    };
-    for event in Parser::new_ext(text, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
-        writer.event(event);
-    }
-    writer.flush();
+#[derive(Clone, Copy)]
+pub struct Markdown<'a> {
+    pub color_of: &'a dyn Fn(&str) -> Option<Color32>,
 }
 
-/// The text of one paragraph, heading, item or table cell.
+impl Markdown<'_> {
+    pub fn show(self, ui: &mut Ui, text: &str) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut writer = Writer::new(ui, self);
+        notes::events(text).for_each(|(event, place)| writer.event(event, &text[place]));
+        writer.flush();
+    }
+
+    /// A button whose label is a few words, with code or formulas among them.
+    pub fn button(self, ui: &mut Ui, text: &str, is_chosen: bool) -> Response {
+        let (palette, padding) = (Palette::of(ui), vec2(9.0, 2.0));
+        // Otherwise a label such as "-" or "1." would begin a list.
+        let text = format!("\u{200b}{}", text.replace('\n', " "));
+        let mut writer = Writer::new(ui, self);
+        for (event, place) in notes::events(&text) {
+            match event {
+                Event::DisplayMath(tex) => writer.event(Event::InlineMath(tex), &text[place]),
+                Event::Start(Tag::Image { .. }) | Event::End(TagEnd::Image | TagEnd::Paragraph) => {}
+                event => writer.event(event, &text[place]),
+            }
+        }
+        let label = writer.block.text.lay_out(ui, ui.max_rect().width() - 2.0 * padding.x);
+        let (rect, response) = ui.allocate_exact_size(label.size() + 2.0 * padding, Sense::click());
+        let fill = match () {
+            () if is_chosen => palette.lit(palette.accent),
+            () if response.hovered() => palette.hover.lerp_to_gamma(palette.strong, 0.08),
+            () => palette.hover,
+        };
+        let outline = if is_chosen { Stroke::new(1.5, palette.accent) } else { Stroke::NONE };
+        ui.painter().rect(rect, theme::RADIUS, fill, outline, egui::StrokeKind::Inside);
+        let name = label.spoken().trim_start_matches('\u{200b}');
+        response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, is_chosen, name));
+        label.paint(ui, rect.min + padding);
+        response
+    }
+}
+
+/// The text of one paragraph, heading, item, table cell or displayed formula.
 #[derive(Default)]
 struct Block {
-    job: LayoutJob,
+    text: RichText,
     /// A list item's bullet or number.
     marker: Option<String>,
-    /// Characters, and where they lead.
-    links: Vec<(Range<usize>, String)>,
+    is_centered: bool,
 }
 
 struct Writer<'a> {
     ui: &'a mut Ui,
     palette: &'static Palette,
-    color_of: &'a dyn Fn(&str) -> Option<Color32>,
+    markdown: Markdown<'a>,
     open: Vec<Tag<'a>>,
     block: Block,
     row: Vec<Block>,
 }
 
 impl<'a> Writer<'a> {
-    fn event(&mut self, event: Event<'a>) {
+    fn new(ui: &'a mut Ui, markdown: Markdown<'a>) -> Self {
+        Self {
+            palette: Palette::of(ui),
+            ui,
+            markdown,
+            open: Vec::new(),
+            block: Block::default(),
+            row: Vec::new(),
+        }
+    }
+
+    fn event(&mut self, event: Event<'a>, typed: &str) {
         match event {
             Event::Start(tag) => self.start(tag),
             Event::End(end) => {
@@ -69,13 +105,29 @@ impl<'a> Writer<'a> {
                 }
                 self.open.pop();
             }
+            // What follows a displayed formula begins a block of its own.
+            Event::Text(text) if self.block.text.is_empty() && self.open.last() == Some(&Tag::Paragraph) => {
+                self.append(text.trim_start(), false);
+            }
+            Event::SoftBreak if self.block.text.is_empty() => {}
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.append(&text, false),
             Event::Code(text) => self.append(&text, true),
+            Event::DisplayMath(tex) if !self.is_in_table() => {
+                self.flush();
+                self.formula(&tex, typed, Style::Display);
+                self.block.is_centered = true;
+                self.flush();
+            }
+            Event::InlineMath(tex) | Event::DisplayMath(tex) => self.formula(&tex, typed, Style::Text),
             Event::SoftBreak => self.append(" ", false),
             Event::HardBreak => self.append("\n", false),
             Event::Rule => _ = self.ui.add(egui::Separator::default().spacing(2.0 * GAP)),
             _ => {}
         }
+    }
+
+    fn is_in_table(&self) -> bool {
+        self.open.contains(&Tag::TableCell)
     }
 
     fn start(&mut self, tag: Tag<'a>) {
@@ -94,6 +146,50 @@ impl<'a> Writer<'a> {
     }
 
     fn append(&mut self, text: &str, code: bool) {
+        let mut format = self.format();
+        // Notes from anyone may lead to a web page, but not to a file or a program.
+        let url = self.open.iter().find_map(|tag| match tag {
+            Tag::Link { dest_url, .. }
+                if dest_url.starts_with("https://") || dest_url.starts_with("http://") =>
+            {
+                Some(&**dest_url)
+            }
+            _ => None,
+        });
+        if url.is_some() {
+            format.color = self.palette.accent;
+        }
+        if code {
+            format.font_id = FontId::monospace(format.font_id.size - 1.0);
+            format.color = (self.markdown.color_of)(text).unwrap_or(self.palette.strong);
+        }
+        self.block.text.append(text, format, url);
+    }
+
+    fn formula(&mut self, tex: &str, typed: &str, style: Style) {
+        let format = self.format();
+        match formula::parse(tex) {
+            Ok(nodes) => {
+                // The letters of the formulas' font are smaller than those of the text's.
+                let size = format.font_id.size * if style == Style::Display { 1.3 } else { 1.18 };
+                let setting = Setting { painter: self.ui.painter(), color: self.palette.strong, size, style };
+                let pieces = setting.pieces(&nodes, self.ui.max_rect().width() - self.indent());
+                self.block.text.append_formula(self.ui, tex, pieces, &format);
+            }
+            Err(why) => {
+                self.append(typed, true);
+                self.trouble(&format!("This formula cannot be read: {why}."));
+            }
+        }
+    }
+
+    fn trouble(&mut self, sentence: &str) {
+        let format = TextFormat { color: self.palette.warning, ..self.plain() };
+        self.block.text.append(&format!(" ({})", sentence.replace('`', "")), format, None);
+    }
+
+    /// That of the text within the open tags.
+    fn format(&self) -> TextFormat {
         let mut format = self.plain();
         for tag in &self.open {
             match tag {
@@ -107,26 +203,10 @@ impl<'a> Writer<'a> {
                 Tag::Strikethrough => format.strikethrough = Stroke::new(1.0, format.color),
                 Tag::BlockQuote(_) => format.color = self.palette.weak,
                 Tag::CodeBlock(_) => format.font_id = theme::mono(),
-                // Notes from anyone may lead to a web page, but not to a file or a program.
-                Tag::Link { dest_url, .. }
-                    if dest_url.starts_with("https://") || dest_url.starts_with("http://") =>
-                {
-                    format.color = self.palette.accent;
-                    let start = self.block.job.text.chars().count();
-                    let end = start + text.chars().count();
-                    match self.block.links.last_mut() {
-                        Some((span, url)) if span.end == start && *url == **dest_url => span.end = end,
-                        _ => self.block.links.push((start..end, dest_url.to_string())),
-                    }
-                }
                 _ => {}
             }
         }
-        if code {
-            format.font_id = FontId::monospace(format.font_id.size - 1.0);
-            format.color = (self.color_of)(text).unwrap_or(self.palette.strong);
-        }
-        self.block.job.append(text, 0.0, format);
+        format
     }
 
     fn plain(&self) -> TextFormat {
@@ -134,16 +214,17 @@ impl<'a> Writer<'a> {
         TextFormat { line_height: Some(21.0), valign: Align::Center, ..simple }
     }
 
+    fn indent(&self) -> f32 {
+        let is_indented =
+            |tag: &&Tag<'_>| matches!(tag, Tag::List(_) | Tag::BlockQuote(_) | Tag::CodeBlock(_));
+        self.open.iter().filter(is_indented).take(6).count() as f32 * INDENT
+    }
+
     fn flush(&mut self) {
-        if self.block.job.is_empty() {
+        if self.block.text.is_empty() {
             return;
         }
-        let nesting = self
-            .open
-            .iter()
-            .filter(|tag| matches!(tag, Tag::List(_) | Tag::BlockQuote(_) | Tag::CodeBlock(_)));
-        let indent = nesting.count().min(6) as f32 * INDENT;
-        let block = std::mem::take(&mut self.block);
+        let (block, indent) = (std::mem::take(&mut self.block), self.indent());
         let height = self.show(block, indent, self.ui.available_width() - indent);
         self.ui.allocate_space(vec2(0.0, height + GAP));
     }
@@ -159,40 +240,17 @@ impl<'a> Writer<'a> {
     }
 
     /// Paints a block, and gives its height.
-    fn show(&mut self, Block { mut job, marker, links }: Block, left: f32, width: f32) -> f32 {
+    fn show(&mut self, Block { text, marker, is_centered }: Block, left: f32, width: f32) -> f32 {
         let corner = self.ui.cursor().min + vec2(left, 0.0);
         if let Some(marker) = marker {
             let format = TextFormat { color: self.palette.weak, ..self.plain() };
             let galley = self.ui.painter().layout_job(LayoutJob::single_section(marker, format));
             self.ui.painter().galley(corner - vec2(galley.size().x + 6.0, 0.0), galley, self.palette.weak);
         }
-        job.wrap.max_width = width;
-        let galley = self.ui.painter().layout_job(job);
-        let label = self
-            .ui
-            .place(Rect::from_min_size(corner, galley.size()), Label::new(galley.clone()).selectable(true));
-        for (span, url) in links {
-            link(self.ui, &label, &galley, span, &url);
-        }
-        galley.size().y
-    }
-}
-
-/// A link lies over its words, with a piece for each row that they run through.
-fn link(ui: &Ui, label: &Response, galley: &Galley, span: Range<usize>, url: &str) {
-    let [start, end] = [span.start, span.end].map(CCursor::new);
-    let [start, end] =
-        [CCursor { prefer_next_row: true, ..start }, end].map(|at| galley.layout_from_cursor(at));
-    for (index, row) in galley.rows.iter().enumerate().take(end.row + 1).skip(start.row) {
-        let left = if index == start.row { row.x_offset(start.column) } else { 0.0 };
-        let right = if index == end.row { row.x_offset(end.column) } else { row.size.x };
-        let rect =
-            Rect::from_x_y_ranges(left..=right, row.rect().y_range()).translate(label.rect.min.to_vec2());
-        let piece = ui.interact(rect, label.id.with((span.start, index)), Sense::click());
-        let words = || galley.text().chars().skip(span.start).take(span.len()).collect::<String>();
-        piece.widget_info(|| WidgetInfo::labeled(Role::Link, true, words()));
-        if piece.on_hover_cursor(CursorIcon::PointingHand).on_hover_text_at_pointer(url).clicked() {
-            ui.open_url(OpenUrl::new_tab(url));
-        }
+        let text = text.lay_out(self.ui, width);
+        let size = text.size();
+        let inset = if is_centered { ((width - size.x) / 2.0).max(0.0).round() } else { 0.0 };
+        text.show(self.ui, corner + vec2(inset, 0.0));
+        size.y
     }
 }

@@ -10,7 +10,7 @@ use crate::{
         panel_context::PanelContext,
         study::Page,
         theme::{self, Palette},
-        widgets,
+        widgets::{self, Markdown},
     },
 };
 
@@ -108,7 +108,7 @@ fn start_over(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 /// The hints that were asked for. Whoever writes them sees them all.
-pub fn hints(ui: &mut Ui, cx: &PanelContext<'_>, exercise: &Exercise, markdown: &dyn Fn(&mut Ui, &str)) {
+pub fn hints(ui: &mut Ui, cx: &PanelContext<'_>, exercise: &Exercise, markdown: Markdown<'_>) {
     let study = &cx.view.study;
     for (number, hint) in
         (1..).zip(&exercise.hints).take(if study.is_writing { usize::MAX } else { study.hints })
@@ -117,7 +117,7 @@ pub fn hints(ui: &mut Ui, cx: &PanelContext<'_>, exercise: &Exercise, markdown: 
         ui.label(
             RichText::new(format!("Hint {number}")).font(theme::bold(12.0)).color(Palette::of(ui).accent),
         );
-        markdown(ui, hint);
+        markdown.show(ui, hint);
     }
     let id = ui.scope_id().with("hints");
     if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, study.hints), study.hints)) < study.hints

@@ -1,5 +1,6 @@
 //! The notes of the preset and of its open step, and the way on.
 
+mod cards;
 mod exercise;
 
 use egui::{RichText, Ui};
@@ -12,9 +13,9 @@ use crate::{
         command::Command,
         keyboard,
         panel_context::PanelContext,
-        study::Page,
+        study::{self, LessonState, Page},
         theme::{self, Palette},
-        widgets,
+        widgets::{self, Markdown},
     },
 };
 
@@ -46,6 +47,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let preset = cx.scene.preset();
     let step = cx.view.study.page.step();
+    study::notice_task(ui.ctx(), cx.view, cx.document.preset(), cx.marks.guide);
     if preset.exercise.is_some() {
         exercise::status(ui, cx);
     } else if !cx.view.study.is_writing {
@@ -56,16 +58,12 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
             let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
-            let markdown = |ui: &mut Ui, text: &str| widgets::markdown(ui, text, &|word| colors.get(word));
+            let markdown = Markdown { color_of: &|word| colors.get(word) };
             if step <= 1 {
-                markdown(ui, &preset.notes);
+                markdown.show(ui, &preset.notes);
             }
-            if let Some(Step { title, notes, .. }) = preset.steps.get(step.wrapping_sub(1)) {
-                if !title.trim().is_empty() {
-                    widgets::paragraph(ui, title, theme::bold(16.5), Palette::of(ui).strong);
-                    ui.add_space(7.0);
-                }
-                markdown(ui, notes);
+            if step > 0 {
+                step_page(ui, markdown, &mut cx.view.study, &preset.steps);
             } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
                 let hint = match cx.view.study.is_writing {
                     true => "What you write shows here, as a learner will see it.",
@@ -79,12 +77,35 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                 widgets::paragraph(ui, misfit, theme::body(), Palette::of(ui).warning);
             }
             match &preset.exercise {
-                Some(exercise) => exercise::hints(ui, cx, exercise, &markdown),
+                Some(exercise) => exercise::hints(ui, cx, exercise, markdown),
                 None => next_button(ui, cx),
             }
             ui.add_space(8.0);
         })
     });
+}
+
+/// A step's prediction is asked on the page before, where its scene cannot be seen yet. The first has no such page.
+fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps: &[Step]) {
+    let (number, answers) = (study.page.step(), &mut study.answers);
+    let Some(step) = steps.get(number - 1) else { return };
+    if !step.title.trim().is_empty() {
+        widgets::paragraph(ui, &step.title, theme::bold(16.5), Palette::of(ui).strong);
+        ui.add_space(7.0);
+    }
+    if let Some(asked) = &step.predict {
+        match answers.guess(number, asked) {
+            None if number == 1 => cards::question(ui, markdown, answers, number, asked),
+            guess => cards::answer(ui, markdown, guess, asked),
+        }
+    }
+    markdown.show(ui, &step.notes);
+    if let Some(task) = &step.task {
+        cards::task(ui, markdown, answers, number, task, study.is_writing);
+    }
+    if let Some(asked) = steps.get(number).and_then(|next| next.predict.as_ref()) {
+        cards::question(ui, markdown, answers, number + 1, asked);
+    }
 }
 
 fn next_button(ui: &mut Ui, cx: &mut PanelContext<'_>) {

@@ -1,0 +1,100 @@
+//! The cards among a step's notes: a question to predict, its answer, and something to try.
+
+use egui::{Color32, CornerRadius, Frame, Margin, RichText, Ui, vec2};
+
+use crate::{
+    preset::{Prediction, Task},
+    ui::{
+        study::Answers,
+        theme::{self, Palette},
+        widgets::{self, Markdown},
+    },
+};
+
+fn card(ui: &mut Ui, title: &str, color: Color32, content: impl FnOnce(&mut Ui)) {
+    let margin = Margin { left: 12, right: 9, top: 8, bottom: 2 };
+    let frame = Frame::NONE.fill(Palette::of(ui).cell).corner_radius(theme::RADIUS).inner_margin(margin);
+    let shown = frame.show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.label(RichText::new(title).font(theme::bold(13.0)).strong());
+        ui.add_space(3.0);
+        content(ui);
+    });
+    let edge = shown.response.rect.with_max_x(shown.response.rect.left() + 3.0);
+    ui.painter().rect_filled(edge, CornerRadius { ne: 0, se: 0, ..theme::RADIUS }, color);
+    ui.add_space(9.0);
+}
+
+/// Asks about `step`, and keeps the answer to itself.
+pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step: usize, asked: &Prediction) {
+    card(ui, "Predict", Palette::of(ui).accent, |ui| {
+        markdown.show(ui, &asked.question);
+        let guess = answers.guess(step, asked);
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+            for (index, choice) in asked.choices.iter().enumerate() {
+                if markdown.button(ui, choice, guess == Some(index)).clicked() {
+                    answers.set_guess(step, asked, index);
+                }
+            }
+        });
+        ui.add_space(7.0);
+        if guess.is_some() && step > 1 {
+            widgets::hint(ui, "The next step shows whether you are right.");
+            ui.add_space(5.0);
+        }
+    });
+}
+
+pub fn answer(ui: &mut Ui, markdown: Markdown<'_>, guess: Option<usize>, asked: &Prediction) {
+    let palette = Palette::of(ui);
+    let Some(right) = asked.choices.get((asked.answer as usize).wrapping_sub(1)) else { return };
+    let (title, color, verdict) = match guess.and_then(|guess| asked.choices.get(guess)) {
+        Some(guess) if guess == right => {
+            ("✓ You predicted it", palette.success, format!("**Your answer:** {right}"))
+        }
+        Some(guess) => (
+            "Not what you predicted",
+            palette.warning,
+            format!("**Your guess:** {guess}  \n**The answer:** {right}"),
+        ),
+        None => ("The question was", palette.accent, format!("**The answer:** {right}")),
+    };
+    card(ui, title, color, |ui| {
+        markdown.show(ui, &asked.question);
+        markdown.show(ui, &verdict);
+        markdown.show(ui, &asked.why);
+    });
+}
+
+/// Whoever writes it sees what follows at once.
+pub fn task(
+    ui: &mut Ui,
+    markdown: Markdown<'_>,
+    answers: &mut Answers,
+    step: usize,
+    task: &Task,
+    is_writing: bool,
+) {
+    let (palette, is_done) = (Palette::of(ui), answers.is_done(step, task));
+    let (title, color) = if is_done { ("✓ Tried", palette.success) } else { ("Try", palette.accent) };
+    card(ui, title, color, |ui| {
+        markdown.show(ui, &task.text);
+        if is_done || is_writing {
+            markdown.show(ui, &task.then);
+        } else if task.until.is_none() && !task.then.trim().is_empty() {
+            ui.visuals_mut().widgets.inactive.weak_bg_fill = palette.hover;
+            if ui.button("I have tried it").clicked() {
+                answers.set_done(step, task);
+            }
+            ui.add_space(7.0);
+        }
+    });
+    // The tick is no use below the pane's edge.
+    let id = ui.scope_id().with("tried");
+    let was_done = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, is_done), is_done));
+    if is_done && !was_done {
+        ui.scroll_to_cursor(None);
+    }
+}
