@@ -27,7 +27,8 @@ pub fn handout(stored: &Preset) -> Option<Preset> {
     exercise.locked.retain(|address| copy.path_of(address).is_ok());
     copy.exercise = Some(exercise);
 
-    let named: Vec<String> = copy.asset_paths().into_keys().map(str::to_owned).collect();
+    let named: Vec<String> =
+        copy.asset_paths().into_keys().map(str::to_owned).chain(copy.note_images()).collect();
     copy.assets.0.retain(|name, _| named.contains(name));
     let (mut embedded, sources) = (copy.embedded.clone(), copy.asset_sources());
     embedded.retain(|name, _| named.contains(name) || sources.contains_key(name.as_str()));

@@ -12,7 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::lessons::Lesson;
+use super::{lessons::Lesson, steps};
 use crate::{
     document::{BackgroundWriter, Document, recovery::lock_file, write_atomically},
     preset::{self, Exercise, FORMAT, FieldPath, Preset, Step},
@@ -39,6 +39,8 @@ pub struct LessonProgress {
 struct Entry {
     #[serde(rename = "standing")]
     progress: LessonProgress,
+    /// That of the open step, which a later release may have moved.
+    title: Option<String>,
     /// A preset that has only steps: the first holds the edits of the lesson's own scene, the rest its steps'.
     edits: Option<String>,
 }
@@ -46,6 +48,7 @@ struct Entry {
 /// One write of a lesson's entry.
 struct Note {
     progress: LessonProgress,
+    title: Option<String>,
     edits: Edits,
 }
 
@@ -83,6 +86,7 @@ pub struct Journal {
     claim: Claim,
     /// The open lesson as it was resumed. Whatever differs from that is this window's own edit.
     resumed: Option<Preset>,
+    set_aside: Option<PathBuf>,
 }
 
 impl Journal {
@@ -101,21 +105,33 @@ impl Journal {
     /// Finishes with the open lesson, so that another window may take it over.
     pub fn leave(&mut self) {
         self.flush();
-        (self.claim, self.resumed) = (Claim::Unclaimed(None), None);
+        (self.claim, self.resumed, self.set_aside) = (Claim::Unclaimed(None), None, None);
     }
 
     /// Where the learner left off. Their edits come back as an edit, so that Undo gives the lesson itself.
     pub fn resume(&mut self, lesson: &Lesson, document: &mut Document) -> LessonProgress {
         self.leave();
-        let Entry { progress, edits } = read(&self.folder.join(file_name(lesson))).unwrap_or_default();
-        if let Some(edits) = edits.as_ref().and_then(|text| preset::read(text).ok()) {
-            let resumed = with_edits(document.preset(), &edits.steps);
-            if resumed != *document.preset() {
-                document.edit(resumed);
-            }
+        let path = self.folder.join(file_name(lesson));
+        let Entry { mut progress, title, edits } = read(&path).unwrap_or_default();
+        let kept = edits.as_ref().and_then(|text| preset::read(text).ok()).unwrap_or_default().steps;
+        let (resumed, is_whole) = with_edits(document.preset(), &kept);
+        if resumed != *document.preset() {
+            document.edit(resumed);
         }
+        self.set_aside = edits.as_ref().filter(|_| !is_whole).and_then(|text| set_aside(&path, text).ok());
+        let title = title.or_else(|| Some(kept.get(progress.step)?.title.clone()));
+        let steps =
+            (1..).zip(&document.preset().steps).filter(|(_, step)| Some(&step.title) == title.as_ref());
+        let nearest =
+            steps.map(|(number, _)| number).min_by_key(|number: &usize| number.abs_diff(progress.step));
+        progress.step = nearest.unwrap_or(progress.step);
         (self.claim, self.resumed) = (Claim::Unclaimed(edits), Some(document.preset().clone()));
         progress
+    }
+
+    /// The file that holds the resumed lesson's edits as they were, if some no longer fit it.
+    pub fn set_aside(&self) -> Option<&Path> {
+        self.set_aside.as_deref()
     }
 
     /// Whether [`Self::note`] keeps all that was edited. The first edit claims the lesson for this window.
@@ -143,7 +159,8 @@ impl Journal {
                 latest.try_for_each(|(path, note)| write(&path, note).map_err(|error| (path, error)))
             })
         });
-        writer.send((self.folder.join(file_name(lesson)), Note { progress, edits }));
+        let title = document.preset().steps.get(progress.step.wrapping_sub(1)).map(|step| step.title.clone());
+        writer.send((self.folder.join(file_name(lesson)), Note { progress, title, edits }));
     }
 
     /// Waits until all that was noted is on the disk, or has failed to get there.
@@ -178,10 +195,23 @@ fn holds_only_edits(document: &Document) -> bool {
 
 fn file_name(lesson: &Lesson) -> String {
     let Lesson::File(path) = lesson else { return format!("{}.json", lesson.topic()) };
-    // FNV-1a, since the standard library's hashes may change from one release to the next.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.clone());
+    format!("file-{:016x}.json", hash(path.as_os_str().as_encoded_bytes()))
+}
+
+/// FNV-1a, since the standard library's hashes may change from one release to the next.
+fn hash(bytes: &[u8]) -> u64 {
     let mix = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("file-{:016x}.json", path.as_os_str().as_encoded_bytes().iter().fold(0xcbf2_9ce4_8422_2325, mix))
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, mix)
+}
+
+/// The next edit writes over the entry, so this copy goes beside it, under a name that other edits never get.
+fn set_aside(entry: &Path, edits: &str) -> io::Result<PathBuf> {
+    let path = entry.with_extension(format!("{:08x}.ron", hash(edits.as_bytes()) as u32));
+    if !path.exists() {
+        write_atomically(&path, edits.as_bytes())?;
+    }
+    Ok(path)
 }
 
 fn read(path: &Path) -> Option<Entry> {
@@ -199,7 +229,7 @@ fn claim(path: &Path, resumed: Option<&str>) -> Claim {
     }
 }
 
-fn write(path: &Path, Note { progress, edits }: Note) -> io::Result<()> {
+fn write(path: &Path, Note { progress, title, edits }: Note) -> io::Result<()> {
     // No other window may write between this reading and this writing.
     let turn = lock_file(&path.with_file_name(".lock"))?;
     turn.lock().ok();
@@ -211,7 +241,7 @@ fn write(path: &Path, Note { progress, edits }: Note) -> io::Result<()> {
     };
     let (is_done, hints) = (progress.is_done || old.progress.is_done, progress.hints.max(old.progress.hints));
     let progress = LessonProgress { is_done, hints, ..progress };
-    write_atomically(path, &serde_json::to_vec(&Entry { progress, edits })?)
+    write_atomically(path, &serde_json::to_vec(&Entry { progress, title, edits })?)
 }
 
 fn edits_between([original, now]: [Preset; 2]) -> String {
@@ -221,16 +251,40 @@ fn edits_between([original, now]: [Preset; 2]) -> String {
     preset::write(&Preset { format: FORMAT, steps, ..Preset::default() })
 }
 
-/// A later release may have added steps, so they are known by their titles.
-fn with_edits(lesson: &Preset, edits: &[Step]) -> Preset {
-    let Some((of_scene, mut rest)) = edits.split_first() else { return lesson.clone() };
-    let scene = lesson.changed(&of_scene.edits, &FieldPath::default(), &mut Vec::new());
-    let mut resumed = super::absorb(lesson, 0, &lesson.with_scene(&scene));
-    for step in &mut resumed.steps {
-        if let Some(index) = rest.iter().position(|kept| kept.title == step.title) {
-            step.edits.clone_from(&rest[index].edits);
-            rest = &rest[index + 1..];
-        }
+/// The lesson with those of the edits that fit it, and whether all did. A later release may have rewritten it.
+fn with_edits(lesson: &Preset, edits: &[Step]) -> (Preset, bool) {
+    let Some((of_scene, kept)) = edits.split_first() else { return (lesson.clone(), true) };
+    let mut misfits = Vec::new();
+    // A lesson that has gained steps no longer shows its own scene, so its edits go to the first.
+    let step = usize::from(kept.is_empty() && !lesson.steps.is_empty() && lesson.exercise.is_none());
+    let scene = super::shown(lesson, step).changed(&of_scene.edits, &FieldPath::default(), &mut misfits);
+    let mut resumed = super::absorb(lesson, step, &lesson.with_scene(&scene));
+    let mut is_whole = misfits.is_empty();
+    for (old, place) in kept.iter().zip(places(kept, &lesson.steps)).filter(|(old, _)| !old.edits.is_empty())
+    {
+        let Some(index) = place else {
+            is_whole = false;
+            continue;
+        };
+        let (mut scene, _) = steps::scenes(&resumed, index + 1, &mut Vec::new());
+        let fitting = old.edits.iter().filter(|edit| edit.apply(&mut scene).is_ok());
+        resumed.steps[index].edits = fitting.cloned().collect();
+        is_whole &= resumed.steps[index].edits.len() == old.edits.len();
     }
-    resumed
+    (resumed, is_whole)
+}
+
+/// Where each old step is now: under its title, or else in its old place, if no old title stands there.
+fn places(old: &[Step], new: &[Step]) -> Vec<Option<usize>> {
+    let mut is_taken = vec![false; new.len()];
+    let by_title = |step: &Step| {
+        let index = (0..new.len()).find(|&index| !is_taken[index] && new[index].title == step.title)?;
+        is_taken[index] = true;
+        Some(index)
+    };
+    let places: Vec<_> = old.iter().map(by_title).collect();
+    let or_same = |(index, place): (usize, Option<usize>)| {
+        place.or((is_taken.get(index) == Some(&false)).then_some(index))
+    };
+    places.into_iter().enumerate().map(or_same).collect()
 }

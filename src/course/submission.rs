@@ -42,11 +42,16 @@ pub struct FileAccess {
 
 impl FileAccess {
     pub fn new(exercise: &Document, allowed: &[PathBuf]) -> Self {
-        let handout = exercise::handout(exercise.preset()).map(|start| exercise.with_scene(&start));
+        let start = exercise::handout(exercise.preset());
+        let in_notes = start.iter().flat_map(Preset::note_images);
+        let handout = start.as_ref().map(|start| exercise.with_scene(start));
         // A plain preset's own files are its solution, but what it takes from elsewhere is a library.
         let files = handout.as_ref().unwrap_or(exercise).files_used().into_iter();
         let files = files.filter(|file| handout.is_some() || file.outside.is_some());
-        let files = files.filter_map(|file| Some(exercise.folder()?.join(file.name)));
+        let files = files
+            .map(|file| file.name)
+            .chain(in_notes)
+            .filter_map(|name| Some(exercise.folder()?.join(name)));
         let exercise_bytes =
             exercise.path().and_then(|path| fs::metadata(path).ok()).map_or(0, |file| file.len());
         Self {

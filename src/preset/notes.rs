@@ -1,6 +1,6 @@
 //! The Markdown that a preset holds, and the images that it names.
 
-use std::{collections::BTreeSet, ops::Range};
+use std::{collections::BTreeSet, ops::Range, path::Path};
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
@@ -34,6 +34,21 @@ impl Preset {
         }
         texts.extend(self.exercise.iter().flat_map(|exercise| &exercise.hints));
         texts.into_iter().map(|text| &**text).collect()
+    }
+
+    /// Shows an image at the end of a step's notes, or of the preset's own where `step` is 0.
+    pub fn add_note_image(&mut self, step: usize, path: &str) {
+        let notes = self.steps.get_mut(step.wrapping_sub(1)).map_or(&mut self.notes, |step| &mut step.notes);
+        let escaped = |text: &str| -> String {
+            text.chars()
+                .flat_map(|c| "\\[]<>&$`*".contains(c).then_some('\\').into_iter().chain([c]))
+                .collect()
+        };
+        let (name, address) =
+            (Path::new(path).file_stem().unwrap_or_default().to_string_lossy(), escaped(path));
+        let address = if path.contains([' ', '(', ')']) { format!("<{address}>") } else { address };
+        let gap = if notes.trim().is_empty() { "" } else { "\n\n" };
+        *notes = format!("{}{gap}![{}]({address})\n", notes.trim_end(), escaped(&name)).into();
     }
 
     /// The paths of the image files that its prose shows.

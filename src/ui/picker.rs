@@ -31,6 +31,7 @@ pub enum Purpose {
     Course,
     Answers,
     Images,
+    NoteImages,
     Save,
     Pack,
     StudentsCopy,
@@ -46,6 +47,7 @@ impl Purpose {
             Self::Answers => "Grade a folder of answers",
             Self::StudentsCopy => "Save a students' copy",
             Self::Images => "Add an image as a texture",
+            Self::NoteImages => "Add an image to the notes",
             Self::Save => "Save the preset",
             Self::Pack => "Save as one file",
             Self::Picture(Format::Png) => "Save the picture",
@@ -56,13 +58,15 @@ impl Purpose {
     }
 
     pub fn is_to_read(self) -> bool {
-        matches!(self, Self::Open | Self::Course | Self::Answers | Self::Images)
+        matches!(self, Self::Open | Self::Course | Self::Answers | Self::Images | Self::NoteImages)
     }
 
     /// Of the file to write.
     pub fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Course | Self::Answers | Self::Images | Self::Export(_) => None,
+            Self::Open | Self::Course | Self::Answers | Self::Images | Self::NoteImages | Self::Export(_) => {
+                None
+            }
             Self::Save | Self::Pack | Self::StudentsCopy => Some("ron"),
             Self::Picture(format) => format.extension(),
         }
@@ -120,7 +124,9 @@ fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Optio
         (Purpose::Open, _) => dialog
             .add_filter("Presets, shaders, meshes and programs", &Kind::extensions())
             .add_filter("All files", &["*"]),
-        (Purpose::Images, _) => dialog.add_filter("Images", FileKind::Image.extensions()),
+        (Purpose::Images | Purpose::NoteImages, _) => {
+            dialog.add_filter("Images", FileKind::Image.extensions())
+        }
         (_, Some(extension)) => dialog.add_filter(format!(".{extension} files"), &[extension]),
         (_, None) => dialog,
     };

@@ -47,7 +47,7 @@ pub fn drop_unused(before: &Preset, after: &mut Preset) {
         return;
     }
     for name in files_of(before, &before.assets).difference(&files_of(after, &before.assets)) {
-        if !after.notes.contains(name) {
+        if !after.notes.contains(name) || before.note_images().contains(name) {
             after.embedded.remove(name);
         }
     }

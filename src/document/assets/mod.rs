@@ -29,6 +29,8 @@ pub struct Load {
     files: Vec<(String, FileKind)>,
     /// The meshes whose tangents are read. Computing those is slow, so it is part of loading.
     with_tangents: BTreeSet<String>,
+    /// Whether only the notes show one of the files. No picture waits for that, and a small file may hold many pixels.
+    has_note_image: bool,
     /// The assets that stay, which count towards the limits.
     kept: Assets,
 }
@@ -48,7 +50,11 @@ impl Load {
         }
         let tangents = preset.buffers.iter().filter(|buffer| matches!(buffer.data, Data::Tangents(_)));
         let with_tangents = tangents.filter_map(|buffer| Some(buffer.data.file()?.0.to_owned())).collect();
-        (!files.is_empty()).then(|| Self { store: Store::of(preset, folder), files, with_tangents, kept })
+        let (in_notes, drawn) = (preset.note_images(), preset.asset_paths());
+        let has_note_image =
+            files.iter().any(|(name, _)| in_notes.contains(name) && !drawn.contains_key(&**name));
+        let store = || Store::of(preset, folder);
+        (!files.is_empty()).then(|| Self { store: store(), files, with_tangents, has_note_image, kept })
     }
 
     pub fn names(&self) -> impl Iterator<Item = &String> {
@@ -63,7 +69,7 @@ impl Load {
             Version::OnDisk(length, _) => length,
             Version::Missing => 0,
         });
-        bytes.sum::<u64>() <= SMALL_BYTES
+        !self.has_note_image && bytes.sum::<u64>() <= SMALL_BYTES
     }
 
     /// A file that cannot be loaded gives an asset that says why.
@@ -120,14 +126,15 @@ impl Store {
     }
 }
 
-/// The assets that any scene of the preset names.
+/// The assets that the notes or any scene of the preset name.
 pub(super) fn named(preset: &Preset) -> BTreeMap<String, FileKind> {
     named_in(preset, &preset.other_scenes())
 }
 
 fn named_in(preset: &Preset, others: &[Preset]) -> BTreeMap<String, FileKind> {
     let paths = others.iter().chain([preset]).flat_map(Preset::asset_paths);
-    paths.map(|(name, kind)| (name.to_owned(), kind)).collect()
+    let in_notes = preset.note_images().into_iter().map(|name| (name, FileKind::Image));
+    paths.map(|(name, kind)| (name.to_owned(), kind)).chain(in_notes).collect()
 }
 
 /// Loads what a preset names and does not hold yet. A document made from it keeps what was loaded.

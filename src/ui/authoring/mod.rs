@@ -3,6 +3,8 @@
 mod checks;
 mod exercise;
 mod steps;
+mod tasks;
+mod view;
 
 use std::convert::Infallible;
 
@@ -44,6 +46,7 @@ pub fn panel(ui: &mut Ui, bench: &mut Workbench) {
             let ui = &mut ui.new_child(UiBuilder::new().max_rect(body));
             ui.shrink_clip_rect(body);
             widgets::padded_scroll(ui, 0.0, |ui| form(ui, cx));
+            keep_images(cx);
         });
     });
 }
@@ -63,6 +66,9 @@ fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         }
         false => {}
     }
+    if cx.draft.steps.is_empty() {
+        view::form(ui, cx);
+    }
     steps::form(ui, cx);
 
     section(ui, "Exercise");
@@ -71,6 +77,22 @@ fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         cx.view.requests.ask(Command::MakeExercise);
     }
     ui.add_space(8.0);
+}
+
+/// An embedded image goes with the last words that show it. Those may only be on their way to another step, or
+/// half typed, so it comes back with them.
+fn keep_images(cx: &mut PanelContext<'_>) {
+    let (kept, stored) = (&mut cx.view.study.images, cx.document.preset());
+    if stored.prose() == cx.draft.prose() {
+        return;
+    }
+    let held = |path: String| Some((path.clone(), stored.embedded.get(&path)?.clone()));
+    kept.extend(stored.note_images().into_iter().filter_map(held));
+    for path in cx.draft.note_images() {
+        if let Some(text) = kept.get(&path) {
+            cx.draft.embedded.entry(path).or_insert_with(|| text.clone());
+        }
+    }
 }
 
 /// The exercise opens on its start, which is the part to change.

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, Ui};
 
-use super::{enter, line, picker, prose, section, small_button};
+use super::{enter, line, picker, prose, section, small_button, tasks, view};
 use crate::{
     course::steps,
     glsl::Severity,
@@ -49,7 +49,9 @@ pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         prose(ui, "Step notes", "Notes, in Markdown", 6, &mut open.notes);
         ui.add_space(4.0);
         pointer(ui, cx, step - 1);
+        view::form(ui, cx);
         intended_mistakes(ui, cx, step - 1);
+        tasks::form(ui, cx, step - 1);
     }
     if is_added {
         enter(ui, "step title");
@@ -100,7 +102,9 @@ fn list(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 fn pointer(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
     let point = &mut cx.draft.steps[index].point;
-    if let Some(spot) = study::take_pick(ui.ctx()) {
+    if cx.view.study.picking == Some(Picking::Pointer)
+        && let Some(spot) = study::take_pick(ui.ctx())
+    {
         (*point, cx.view.study.picking) = (Some(spot.point(cx.scene.preset())), None);
     }
     let said = point.as_ref().map(|point| match point {

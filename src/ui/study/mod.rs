@@ -12,9 +12,11 @@ pub use live_judge::LiveJudge;
 pub use locks::broken_lock;
 pub use page::Page;
 
+use std::{collections::BTreeMap, path::PathBuf};
+
 use crate::{
     course::{journal::LessonProgress, lessons::Lesson},
-    preset::Preset,
+    preset::{Preset, Text},
 };
 
 /// Where the user is in a lesson. As part of the view, it starts afresh with each document.
@@ -30,6 +32,8 @@ pub struct LessonState {
     pub is_done: bool,
     pub hints: usize,
     pub answers: Answers,
+    /// The file of the edits that were made in an earlier version of the lesson, and do not fit this one.
+    pub set_aside: Option<PathBuf>,
     /// Whether the learner has asked what is wrong, in an exercise.
     pub wants_causes: bool,
     /// A solution that was only looked up does not count as done.
@@ -41,6 +45,8 @@ pub struct LessonState {
     pub is_writing: bool,
     pub may_write: bool,
     pub picking: Option<Picking>,
+    /// The embedded images that the notes have shown while they were written.
+    pub images: BTreeMap<String, Text>,
     /// Why the last edit was refused, or something else could not be done.
     pub refusal: Option<String>,
     /// A page to turn to once the panel is done, and perhaps what to store first.
@@ -61,6 +67,8 @@ pub enum Comparison {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Picking {
     Pointer,
+    /// What a try waits for.
+    Task,
     Lock,
 }
 

@@ -6,10 +6,10 @@ use egui::{
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use pulldown_latex::event::Style;
 
-use super::{formula::Setting, rich_text::RichText};
+use super::{formula::Setting, note_image::note_image, rich_text::RichText};
 use crate::{
     course::formula,
-    preset::notes,
+    preset::{FileKind, Preset, notes},
     ui::theme::{self, Palette},
 };
 
@@ -20,6 +20,8 @@ const GAP: f32 = 7.0;
 #[derive(Clone, Copy)]
 pub struct Markdown<'a> {
     pub color_of: &'a dyn Fn(&str) -> Option<Color32>,
+    /// What holds the images.
+    pub preset: &'a Preset,
 }
 
 impl Markdown<'_> {
@@ -94,6 +96,7 @@ impl<'a> Writer<'a> {
             Event::Start(tag) => self.start(tag),
             Event::End(end) => {
                 match end {
+                    TagEnd::Image => self.image(),
                     TagEnd::TableCell => self.row.push(std::mem::take(&mut self.block)),
                     TagEnd::TableHead | TagEnd::TableRow => self.table_row(),
                     TagEnd::Paragraph
@@ -131,7 +134,8 @@ impl<'a> Writer<'a> {
     }
 
     fn start(&mut self, tag: Tag<'a>) {
-        if matches!(tag, Tag::List(_) | Tag::CodeBlock(_) | Tag::BlockQuote(_)) {
+        let is_image = matches!(tag, Tag::Image { .. }) && !self.is_in_table();
+        if is_image || matches!(tag, Tag::List(_) | Tag::CodeBlock(_) | Tag::BlockQuote(_)) {
             self.flush();
         }
         if tag == Tag::Item {
@@ -179,6 +183,24 @@ impl<'a> Writer<'a> {
             Err(why) => {
                 self.append(typed, true);
                 self.trouble(&format!("This formula cannot be read: {why}."));
+            }
+        }
+    }
+
+    /// The block holds its description, which stands in for an image that cannot be shown.
+    fn image(&mut self) {
+        let Some(Tag::Image { dest_url: path, .. }) = self.open.last() else { return };
+        let preset = self.markdown.preset;
+        let is_loading = FileKind::Image.fits(path) && !preset.assets.0.contains_key(&**path);
+        match preset.image(path) {
+            _ if notes::is_remote(path) => self.trouble("Images are never fetched from the web."),
+            _ if is_loading => {}
+            Err(why) => self.trouble(&format!("This image cannot be shown: {why}.")),
+            Ok(_) if self.is_in_table() => self.trouble("A table shows no images."),
+            Ok(bitmap) => {
+                let description = std::mem::take(&mut self.block).text;
+                note_image(self.ui, bitmap, description.spoken());
+                self.ui.add_space(GAP);
             }
         }
     }

@@ -7,6 +7,7 @@ mod formula;
 mod header;
 mod list;
 mod markdown;
+mod note_image;
 mod rich_text;
 mod signs;
 mod stepper;

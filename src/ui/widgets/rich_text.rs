@@ -30,6 +30,10 @@ impl RichText {
         self.job.is_empty()
     }
 
+    pub fn spoken(&self) -> &str {
+        &self.spoken
+    }
+
     pub fn append(&mut self, text: &str, format: TextFormat, url: Option<&str>) {
         let start = self.characters;
         self.spoken += text;

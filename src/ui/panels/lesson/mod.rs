@@ -58,7 +58,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
             let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
-            let markdown = Markdown { color_of: &|word| colors.get(word) };
+            let markdown = Markdown { color_of: &|word| colors.get(word), preset: cx.document.preset() };
             if step <= 1 {
                 markdown.show(ui, &preset.notes);
             }
@@ -75,6 +75,11 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             }
             for misfit in cx.marks.guide.misfits.iter().take(5) {
                 widgets::paragraph(ui, misfit, theme::body(), Palette::of(ui).warning);
+            }
+            if let Some(file) = &cx.view.study.set_aside {
+                let said =
+                    "This lesson has changed, and some of your edits no longer fit it. They are kept in";
+                widgets::hint(ui, &format!("{said} `{}`.", file.display()));
             }
             match &preset.exercise {
                 Some(exercise) => exercise::hints(ui, cx, exercise, markdown),
