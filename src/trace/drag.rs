@@ -14,6 +14,9 @@ use crate::{
     vertex::Numbers,
 };
 
+/// Round numbers lie at least this many pixels apart.
+const SNAP_PIXELS: f64 = 8.0;
+
 /// Other bytes for a place in a buffer, to try without editing anything.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Trial {
@@ -100,8 +103,15 @@ impl VertexDrag {
         best.map(|(_, drag)| drag)
     }
 
-    /// The buffer's text with the corner at `target`, in pixels from the top left, or as near as it goes.
-    pub fn moved_to(&self, scene: &Scene, target: DVec2, locate: &mut Locate<'_>) -> Option<Text> {
+    /// The buffer's text with the corner at `target`, in pixels from the top left, or as near as it goes. With
+    /// `snaps`, the numbers that move are round ones.
+    pub fn moved_to(
+        &self,
+        scene: &Scene,
+        target: DVec2,
+        snaps: bool,
+        locate: &mut Locate<'_>,
+    ) -> Option<Text> {
         let numbers = scene
             .buffers()
             .get(self.feed.buffer)
@@ -129,7 +139,13 @@ impl VertexDrag {
         }
         // As many decimals as it takes to reach every pixel.
         let unit = 10f64.powi((steepest.log10().ceil() as i32).clamp(0, 9));
-        let rounded = values.iter().map(|value| (value * unit).round() / unit + 0.0);
+        let spacing = round_above(SNAP_PIXELS / steepest);
+        let rounded = values.iter().zip(&self.start).map(|(&value, start)| {
+            let has_moved = (value - start).abs() * steepest > 1e-3;
+            let value =
+                if snaps && has_moved { self.storable((value / spacing).round() * spacing) } else { value };
+            (value * unit).round() / unit + 0.0
+        });
         let changed = (self.first..)
             .zip(rounded)
             .filter(|&(number, value)| (value - numbers.value(number)).abs() > 0.5 / unit);
@@ -172,6 +188,12 @@ impl VertexDrag {
         let range = self.feed.pointer.component.range();
         range.map_or(value, |range| value.round().clamp(*range.start(), *range.end()))
     }
+}
+
+/// The least of …, 0.05, 0.1, 0.5, 1, 5, … that is no less than `number`.
+fn round_above(number: f64) -> f64 {
+    let power = 10f64.powf(number.log10().ceil());
+    if power / 2.0 >= number { power / 2.0 } else { power }
 }
 
 /// The slopes times their own transpose.

@@ -71,7 +71,7 @@ fn a_dragged_corner_lands_under_the_pointer() {
             &mut locate,
         )
         .unwrap();
-        let text = grip.moved_to(scene, target, &mut locate).unwrap();
+        let text = grip.moved_to(scene, target, false, &mut locate).unwrap();
         assert_eq!(lab.redraw(scene, opened.moment).picture, opened.picture, "a trial was left behind");
 
         let pairs = text.split_whitespace().zip(numbers.split_whitespace()).enumerate();

@@ -28,6 +28,32 @@ fn scrubbing_the_clock_gives_what_render_gives() {
 }
 
 #[test]
+fn one_frame_builds_on_the_last_and_restart_wipes_them_all() {
+    // Each frame adds 10 levels of red to the one before.
+    let color = "texelFetch(image, ivec2(gl_FragCoord.xy), 0) + vec4(10.0 / 255.0, 0, 0, 1)";
+    let adding = triangle_colored("uniform sampler2D image;", color);
+    let mut lab =
+        Lab::with(&adding.replace("attributes: [", r#"uniforms: {"image": Backbuffer}, attributes: ["#));
+    lab.harness.run_steps(30);
+    lab.assert_shows(&format!("{} fps", 1.0 / FRAME_SECONDS));
+    lab.choose(&["Pause", "Restart"]);
+    lab.assert_color(INSIDE, [10, 0, 0]);
+    lab.choose(&["+1 frame"; 3]);
+    lab.assert_color(INSIDE, [40, 0, 0]);
+    assert_eq!(lab.value("time"), "0.05 s");
+    assert_is_rendered_at(&mut lab, "0.05");
+    lab.click("Restart");
+    lab.assert_color(INSIDE, [10, 0, 0]);
+    assert!(lab.shows("Play") && !lab.shows("fps"));
+}
+
+#[test]
+fn a_still_picture_has_no_clock() {
+    let lab = Lab::with(TRIANGLE);
+    assert!(!lab.shows("Restart") && !lab.shows("+1 frame"));
+}
+
+#[test]
 fn whatever_wipes_a_target_restarts_the_frames() {
     let counting = "uniform sampler2D image; uniform int frame;";
     let color = "frame == 0 ? vec4(1, 0, 0, 1) : texelFetch(image, ivec2(gl_FragCoord.xy), 0)";

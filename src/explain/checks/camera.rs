@@ -72,7 +72,7 @@ pub fn check(case: &Case<'_, '_>) -> Option<Finding> {
         let eye = [0, 1, 2].map(|axis| Real(camera.target[axis].0 + usual.eye[axis].0));
         let (title, detail) =
             ("The camera's eye is at its target", "So it looks in no direction.".to_owned());
-        finding(UNUSABLE, Field::EYE, title, detail, "Step the eye back".to_owned(), Camera { eye, ..camera })
+        finding(UNUSABLE, Field::EYE, title, detail, "Move the eye back".to_owned(), Camera { eye, ..camera })
     } else if viewer.views && is_up_lost {
         let detail = "`up` is zero, or lies along the line from the eye to the target.".to_owned();
         let (title, label) = ("The camera cannot tell which way is up", "Make +Y up".to_owned());

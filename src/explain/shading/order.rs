@@ -109,7 +109,7 @@ fn at_the_eye(flow: &Flow<'_, '_, '_>) -> Option<Finding> {
                     .transform_point3(back.target.map(|real| real.0).into())
                     .length(),
         );
-        let fix = case.if_it_shows(viewer.fix("Step the eye back".to_owned(), back))?;
+        let fix = case.if_it_shows(viewer.fix("Move the eye back".to_owned(), back))?;
         Some(Finding::new(AT_THE_EYE, viewer.at.field(Field::EYE), title, detail).with_fix(fix))
     };
     let mut matrices =

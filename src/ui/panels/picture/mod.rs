@@ -4,9 +4,9 @@ mod clock;
 mod compare;
 mod look;
 mod overlay;
+mod partial;
 mod pointer;
 mod presenting;
-mod step;
 mod viewport;
 mod welcome;
 
@@ -16,13 +16,13 @@ use egui::{
 };
 use overlay::Overlay;
 pub(super) use overlay::corners_in;
+pub(super) use partial::reached;
 pub use presenting::projected;
-pub(super) use step::reached;
 pub use viewport::{Overlays, Viewport};
 
 use crate::{
     glsl::Severity,
-    preset::{Field, FieldPath, limits},
+    preset::{Field, FieldPath, LayoutKind, limits},
     scene::ProblemKind,
     ui::{
         funnel::work_without_vertices,
@@ -57,16 +57,20 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - theme::HEADER_HEIGHT);
+    let mut room = ui.max_rect();
+    // In a full-screen shader the vertices are of no interest.
+    let is_all_fragments = cx.view.layout == LayoutKind::Shader && cx.draft.canvas_draw().is_some();
+    if !is_all_fragments || cx.view.viewport.step.is_some() {
+        partial::controls(&mut bar(ui, &mut room, "vertices drawn"), cx);
+    }
+    if cx.is_animated {
+        clock::controls(&mut bar(ui, &mut room, "clock"), cx);
+    }
     let whole = compare::bar(ui, cx, room);
     let room = compare::learner_room(cx, whole);
     let size = cx.draft.fixed_size().or(cx.view.projection.size).unwrap_or_else(|| pixels(ui, room));
     let rect = fitted(ui, room, size);
     cx.view.viewport.size = Some(size);
-    let (bar, time) = bar.split_left_right_at_fraction(0.5);
-    step::bar(ui, cx, bar);
-    let time = UiBuilder::new().max_rect(time).layout(Layout::right_to_left(Align::Center));
-    clock::controls(&mut ui.new_child(time), &mut cx.view.clock, cx.is_animated);
     let response = ui.allocate_rect(rect, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The picture"));
     let outer = &mut ui.new_child(UiBuilder::new().id_salt("around").max_rect(whole));
@@ -88,10 +92,15 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         pointer::act(ui, cx, &response, &overlay, traced);
     }
     compare::goal(outer, cx, whole, rect);
-    step::caption(ui, cx, rect);
+    partial::caption(ui, cx, rect);
+    if cx.view.viewport.is_dragging() {
+        let text = "It snaps to round numbers. Hold Shift to move it freely.";
+        widgets::text_box(ui, (rect, Align2::CENTER_BOTTOM), Palette::of(ui).hover, text, |_| None);
+    }
     if cx.view.projection.code_over_picture {
         presenting::code(outer, cx, whole);
-    } else if cx.view.study.is_welcoming && cx.view.viewport.step.is_none() {
+    } else if cx.view.study.is_welcoming && cx.view.viewport.step.is_none() && !cx.view.viewport.is_dragging()
+    {
         welcome::show(ui, cx, rect);
     }
     // Code starts at the top, so over code the banner goes to the bottom.
@@ -110,6 +119,15 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     } else if let Some(text) = slow_notice(cx) {
         banner(ui, rect, &text, Palette::of(ui).accent);
     }
+}
+
+/// Takes a row off the bottom of `room`.
+fn bar(ui: &mut Ui, room: &mut Rect, name: &str) -> Ui {
+    let rect;
+    (*room, rect) = room.split_top_bottom_at_y((room.bottom() - theme::HEADER_HEIGHT).max(room.top()));
+    ui.painter().rect_filled(rect, 0, Palette::of(ui).bar);
+    let builder = UiBuilder::new().id_salt(name).max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)));
+    ui.new_child(builder.layout(Layout::left_to_right(Align::Center)))
 }
 
 /// The draws whose fragments go into what is looked at.

@@ -67,7 +67,7 @@ impl<'a> Overlay<'a> {
     /// Marks the traced draw, and gives the room that its dots and numbers take.
     fn geometry(&self, cx: &PanelContext<'_>, Traced { trace, sketch }: &Traced) -> Vec<Rect> {
         let on = cx.view.viewport.overlays;
-        let (corners, shapes) = super::step::reached(cx, trace);
+        let (corners, shapes) = super::partial::reached(cx, trace);
         for &shape in sketch.shapes.iter().filter(|&&shape| shape < shapes) {
             match trace.fates[shape] {
                 Fate::Culled if on.culled => self.dashed_outline(trace, shape),
@@ -84,7 +84,7 @@ impl<'a> Overlay<'a> {
 
         let picked = cx.view.viewport.pixel.and(cx.tracer.picked()).and_then(|picked| picked.report.as_ref());
         let picked = picked.filter(|report| report.hit.draw == cx.view.tabs.draw).map(|report| report.shape);
-        let highlighted = super::step::just_completed(cx, trace).take(64).chain(picked);
+        let highlighted = super::partial::just_completed(cx, trace).take(64).chain(picked);
         for shape in highlighted.filter(|&shape| shape < trace.fates.len()) {
             self.outline(trace, shape, Stroke::new(2.0, self.palette.accent));
         }

@@ -68,8 +68,8 @@ pub fn act(
             ..focus.clone()
         });
         cx.view.tabs.buffer = drag.feed.buffer;
-        let held = drag.clone();
-        let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, locate);
+        let (held, snaps) = (drag.clone(), !ui.input(|input| input.modifiers.shift));
+        let moved = move |scene: &Scene, locate: &mut Locate<'_>| held.moved_to(scene, pixel, snaps, locate);
         let text = (response.drag_delta() != egui::Vec2::ZERO)
             .then(|| locating(lane, (scene, plan), (draw, moment), moved))
             .flatten();

@@ -23,8 +23,7 @@ type Line = (String, u32);
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let count = cx.view.calls.all.rows.len();
     let before = cx.view.calls.row.unwrap_or(count);
-    let row =
-        widgets::Stepper { name: "Step through the calls", noun: "call", count, first: 0 }.show(ui, before);
+    let row = widgets::Stepper { name: "Calls made", noun: "call", count, first: 0 }.show(ui, before);
     if row != before {
         cx.view.choose_call((row < count).then_some(row));
         ui.request_repaint();

@@ -1,25 +1,18 @@
-//! Stepping through the chosen draw, vertex by vertex.
+//! The chosen draw, drawn only up to one of its vertices.
 
 use std::ops::Range;
 
-use egui::{Align, Align2, Label, Layout, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Align2, Label, Rect, RichText, Ui};
 
 use super::super::InputColors;
 use crate::{
     trace::{Fate, Focus, Trace, shown_all},
-    ui::{
-        funnel::work_without_vertices,
-        panel_context::PanelContext,
-        theme::{self, Palette},
-        widgets,
-    },
+    ui::{funnel::work_without_vertices, panel_context::PanelContext, theme::Palette, widgets},
 };
 
-pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, rect: Rect) {
+/// Fills a row.
+pub fn controls(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let palette = Palette::of(ui);
-    ui.painter().rect_filled(rect, 0, palette.bar);
-    let builder = UiBuilder::new().id_salt("step").max_rect(rect.shrink2(vec2(theme::PADDING, 0.0)));
-    let mut ui = ui.new_child(builder.layout(Layout::left_to_right(Align::Center)));
     if let Some(work) = work_without_vertices(cx.scene.preset(), cx.plan, cx.view.tabs.draw) {
         ui.add(Label::new(RichText::new(format!("This is {work}.")).color(palette.faint)).truncate());
         return;
@@ -32,9 +25,9 @@ pub fn bar(ui: &mut Ui, cx: &mut PanelContext<'_>, rect: Rect) {
     }
     // One past the last vertex is the finished picture.
     let before = cx.view.viewport.step.map_or(rows + 1, |step| step.min(rows));
-    ui.label(RichText::new("Step").color(palette.weak));
-    let stepper = widgets::Stepper { name: "Step through the draw", noun: "vertex", count: rows, first: 1 };
-    let step = stepper.show(&mut ui, before);
+    ui.label(RichText::new("Vertices drawn").color(palette.weak));
+    let stepper = widgets::Stepper { name: "Vertices drawn", noun: "vertex", count: rows, first: 1 };
+    let step = stepper.show(ui, before);
     if step != before {
         cx.view.viewport.step = (step <= rows).then_some(step);
         let row = cx.view.viewport.step.and_then(|step| step.checked_sub(1));
@@ -56,8 +49,8 @@ fn latest(cx: &PanelContext<'_>, trace: &Trace) -> Option<(usize, u32, Range<usi
 /// How many corners and shapes there are so far.
 pub fn reached(cx: &PanelContext<'_>, trace: &Trace) -> (usize, usize) {
     let Some((row, instance, primitives)) = latest(cx, trace) else {
-        let is_stepping = cx.view.viewport.step.is_some();
-        return if is_stepping { (0, 0) } else { (trace.rasterized().len(), trace.fates.len()) };
+        let is_partial = cx.view.viewport.step.is_some();
+        return if is_partial { (0, 0) } else { (trace.rasterized().len(), trace.fates.len()) };
     };
     let shapes = trace.shapes_of(instance, primitives.end).start;
     (trace.funnel.emitted.map_or(row + 1, |(_, kind)| shapes * kind.corners().len()), shapes)
