@@ -17,7 +17,7 @@ fn titles(lab: &Lab) -> Vec<String> {
 }
 
 #[test]
-fn one_mistake_is_one_card_whose_fix_is_one_undo_step() {
+fn one_mistake_is_one_card_whose_fix_is_undone_at_once() {
     let mut lab = explained(&TRIANGLE.replace("offset: 8", "offset: 2"));
     let mistaken = lab.preset();
     assert_eq!(titles(&lab), [CAUSE]);

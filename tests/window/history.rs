@@ -56,14 +56,28 @@ fn undo_in_the_editor_goes_back_to_the_last_pause_and_shows_where() {
     let mut lab = Lab::with(TRIANGLE);
     lab.click("Vertex shader");
     lab.command(Key::End);
-    lab.type_keys("// one");
+    lab.type_keys("//one");
     lab.harness.run_steps((1.5 / FRAME_SECONDS) as usize);
-    lab.type_keys(" two");
+    lab.type_keys("self");
     lab.command(Key::Z);
-    assert!(lab.value("Vertex shader").ends_with("}// one"));
+    assert!(lab.value("Vertex shader").ends_with("}//one"));
     lab.click("Fragment");
     lab.command(Key::Z);
     assert!(lab.value("Vertex shader").ends_with('}'));
+}
+
+#[test]
+fn undo_in_the_editor_goes_back_a_word_at_a_time() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.click("Vertex shader");
+    lab.command(Key::End);
+    lab.type_keys("float half_way = 0.55");
+    lab.key(Key::Backspace);
+    lab.type_keys(";");
+    for left in ["float half_way = 0.5", "float half_way = 0.55", "float half_way", "float", ""] {
+        lab.command(Key::Z);
+        assert_eq!(lab.value("Vertex shader").rsplit('}').next(), Some(left));
+    }
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod blocks;
 mod buffers;
 mod calls;
 #[cfg(target_os = "linux")]
+mod cards;
 mod crashes;
 mod dispatches;
 mod draws;

@@ -24,6 +24,7 @@ pub enum Action {
     GoToBracket,
     Complete,
     Rename,
+    Wrap,
     Larger,
     Smaller,
 }
@@ -74,7 +75,7 @@ const MENU: [&[(&str, Action)]; 5] = [
         ("Go to definition", GoToDefinition),
         ("Go to matching bracket", GoToBracket),
     ],
-    &[("Larger text", Larger), ("Smaller text", Smaller)],
+    &[("Wrap long lines, or stop", Wrap), ("Larger text", Larger), ("Smaller text", Smaller)],
 ];
 
 impl Action {
@@ -96,6 +97,7 @@ impl Action {
             Copy => (COMMAND, Key::C),
             Paste => (COMMAND, Key::V),
             Indent => (Modifiers::NONE, Key::Tab),
+            Wrap => return String::new(),
             Comment => return format!("{}+/", command_key(ctx)),
             // Cmd+H hides the window.
             Replace if ctx.os().is_mac() => (COMMAND, Key::R),

@@ -9,7 +9,7 @@ use egui::{
 };
 
 use super::{
-    CodeEditor,
+    CodeEditor, Findings,
     action::Action,
     highlight::Style,
     hint::Hint,
@@ -18,7 +18,7 @@ use super::{
     pointer::Pointer,
     state::{Reveal, State},
     text::brackets,
-    zoom,
+    wraps, zoom,
 };
 use crate::{
     course::steps::Spot,
@@ -27,7 +27,13 @@ use crate::{
 };
 
 impl State {
-    pub fn show_field(&mut self, ui: &mut Ui, editor: &CodeEditor<'_>, style: &Style<'_>) {
+    pub fn show_field(
+        &mut self,
+        ui: &mut Ui,
+        editor: &CodeEditor<'_>,
+        style: &Style<'_>,
+        mut findings: Option<Findings<'_>>,
+    ) {
         let room = ui.available_rect_before_wrap();
         let last_line = editor.first_line + lines::ends(&*self.draft.text);
         let gutter = 24.0 + 0.6 * style.font.size * last_line.to_string().len().max(2) as f32;
@@ -42,7 +48,11 @@ impl State {
         let mut code_ui = ui.new_child(UiBuilder::new().id_salt("code").max_rect(code));
         code_ui.shrink_clip_rect(code);
         let area = ScrollArea::both().id_salt(editor.id).auto_shrink(false).animated(false);
-        area.show(&mut code_ui, |ui| {
+        let area = match findings.as_ref().and_then(|findings| self.make_room(ui, editor, findings)) {
+            Some(offset) => area.vertical_scroll_offset(offset),
+            None => area,
+        };
+        let scrolled = area.show(&mut code_ui, |ui| {
             let backgrounds = ui.painter().add(Shape::Noop);
             let output = self.edit(ui, editor, style, code);
             let has_focus = ui.memory(|memory| memory.has_focus(editor.id));
@@ -51,6 +61,15 @@ impl State {
             painter.set(tints, decorations.marks(&painter, has_focus.then_some(self.draft.cursor)));
             ui.painter().set(backgrounds, self.backgrounds(ui, &decorations, has_focus));
             decorations.annotations(ui);
+            if let Some(findings) = &mut findings {
+                self.cards.show(ui, findings, &page, code);
+            }
+            if std::mem::replace(&mut self.lit_line, editor.lit_line) != editor.lit_line
+                && let Some(row) =
+                    editor.lit_line.and_then(|line| page.row(line.checked_sub(editor.first_line)? as usize))
+            {
+                scroll_to(ui, row.rect_of(0..0), page.origin.x, Reveal::Jump);
+            }
             if let Some(reveal) = self.reveal.take() {
                 scroll_to(ui, page.rect(self.draft.cursor..self.draft.cursor), page.origin.x, reveal);
             }
@@ -85,12 +104,27 @@ impl State {
                 ui.request_repaint();
             }
         });
+        self.scrolled = scrolled.state.offset().y;
         if editor.look.is_pointed_at {
             widgets::spotlight(ui, room.shrink(2.0));
         }
         if editor.look.is_locked {
             widgets::lock_sign(ui, egui::Align2::RIGHT_TOP, room);
         }
+    }
+
+    /// Lets cards come and go. Gives how far to be scrolled then, so that the cursor's line stays where it is.
+    fn make_room(&mut self, ui: &Ui, editor: &CodeEditor<'_>, findings: &Findings<'_>) -> Option<f32> {
+        // The gaps have yet to follow an edit.
+        if !self.layout.holds(&self.draft.text) {
+            ui.request_repaint();
+            return None;
+        }
+        let has_focus = ui.memory(|memory| memory.has_focus(editor.id));
+        let before = self.layout.gaps_above(self.draft.cursor);
+        self.cards.follow(ui, findings, &mut self.layout, has_focus);
+        let shift = self.layout.gaps_above(self.draft.cursor) - before;
+        (has_focus && shift != 0.0).then_some((self.scrolled + shift).max(0.0))
     }
 
     fn edit(
@@ -109,7 +143,9 @@ impl State {
         let escape = self.bar.mode.is_some()
             || self.hint.as_ref().is_some_and(Hint::is_shown)
             || self.completion.as_ref().is_some_and(|list| list.is_shown());
-        let mut layouter = |ui: &Ui, text: &dyn TextBuffer, _| self.layout.of(ui, text.as_str(), style);
+        let width = if wraps(ui.ctx()) { (code.width() - 24.0).max(60.0) } else { f32::INFINITY };
+        let mut layouter =
+            |ui: &Ui, text: &dyn TextBuffer, _| self.layout.of(ui, text.as_str(), style, width);
         let fixed = editor.look.is_inert().then(|| self.draft.text.clone());
         let mut fixed = fixed.as_deref();
         let text = fixed.as_mut().map_or(&mut self.draft.text as &mut dyn TextBuffer, |fixed| fixed);

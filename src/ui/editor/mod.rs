@@ -2,6 +2,7 @@
 
 mod action;
 mod bar;
+mod cards;
 mod completion;
 mod field;
 mod help;
@@ -12,6 +13,7 @@ mod paint;
 mod pointer;
 mod state;
 pub mod text;
+mod undo;
 
 use std::sync::Arc;
 
@@ -22,13 +24,17 @@ use crate::{
     glsl::{Severity, include::expand_as_written, reference::Reference},
     preset::{Preset, Stage},
     ui::{
+        input,
         study::Look,
         theme::{self, Palette},
         widgets,
     },
 };
+pub use cards::Findings;
 use highlight::Style;
 use state::{Reveal, State};
+use undo::Edit;
+pub use undo::starts_undo;
 
 /// A line to tint, and the word on it to underline.
 pub struct Mark<'a> {
@@ -90,14 +96,16 @@ pub struct CodeEditor<'a> {
     pub first_line: u32,
     pub marks: &'a [Mark<'a>],
     pub go_to_line: Option<u32>,
+    /// A line to light up. It is scrolled into sight when it changes, and the cursor stays where it is.
+    pub lit_line: Option<u32>,
     pub look: Look,
     /// Then each line gets a dark backing.
     pub is_over_picture: bool,
 }
 
 impl CodeEditor<'_> {
-    /// Gives the text if it was edited.
-    pub fn show(&self, ui: &mut Ui, text: &str) -> Option<String> {
+    /// Gives the text if it was edited. The findings get cards, and count their lines from its first.
+    pub fn show(&self, ui: &mut Ui, text: &str, findings: Option<Findings<'_>>) -> Option<String> {
         let state =
             ui.data_mut(|data| Arc::clone(data.get_temp_mut_or_default::<Arc<Mutex<State>>>(self.id)));
         let state = &mut *state.lock();
@@ -113,6 +121,7 @@ impl CodeEditor<'_> {
         }
         let has_keyboard =
             ui.memory(|memory| memory.has_focus(self.id) && memory.had_focus_last_frame(self.id));
+        let (edit, has_key, cursor) = (Edit::of_keys(ui), input::has_key(ui.ctx()), state.draft.cursor);
         if has_keyboard && !self.look.is_inert() {
             // For a frame after it is given the keyboard, egui would still move on at a Tab or an arrow.
             ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
@@ -127,8 +136,15 @@ impl CodeEditor<'_> {
             palette: Palette::of(ui),
             font: FontId::monospace((text_size(ui.ctx()) * 2.0).round() / 2.0),
         };
-        state.show_field(ui, self, &style);
-        (state.draft.text != text).then(|| state.draft.text.clone())
+        state.show_field(ui, self, &style, findings);
+        if state.draft.text == text {
+            return None;
+        }
+        state.run.note(ui.ctx(), edit, [cursor, state.draft.cursor]);
+        if has_key {
+            state.cards.hold(ui);
+        }
+        Some(state.draft.text.clone())
     }
 
     /// Call it after [`Self::show`].
@@ -169,6 +185,15 @@ pub fn text_size(ctx: &Context) -> f32 {
 pub fn set_text_size(ctx: &Context, size: f32) {
     let size = if size.is_nan() { theme::mono().size } else { size.clamp(8.0, 40.0) };
     ctx.data_mut(|data| data.insert_temp(Id::unique("text size"), size));
+}
+
+/// Whether long lines wrap, in every editor.
+pub fn wraps(ctx: &Context) -> bool {
+    ctx.data(|data| data.get_temp(Id::unique("word wrap"))).unwrap_or(false)
+}
+
+pub fn set_wraps(ctx: &Context, wraps: bool) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique("word wrap"), wraps));
 }
 
 fn zoom(ui: &Ui, factor: f32) {

@@ -43,26 +43,25 @@ impl Decorations<'_> {
                 let end = if row.text.is_empty() { self.code.left() } else { row.rect.right() + 8.0 };
                 tints.push(Shape::rect_filled(band.with_max_x(end), 0, Color32::from_black_alpha(200)));
             }
+            if self.editor.lit_line == Some(self.number(&row)) {
+                tints.extend(tinted(band, palette.tint(palette.accent), palette.accent));
+            }
             if self.editor.look.pointed_line == Some(self.number(&row)) {
                 tints.push(Shape::rect_filled(band, 0, palette.tint(palette.spotlight)));
                 tints.push(Shape::rect_stroke(band, 3, (2.0, palette.spotlight), egui::StrokeKind::Inside));
             }
             if severity.is_some_and(|severity| severity != Severity::Note) {
-                tints.push(Shape::rect_filled(band, 0, palette.tint(color)));
-                tints.push(Shape::rect_filled(band.with_max_x(band.left() + 3.0), 0, color));
+                tints.extend(tinted(band, palette.tint(color), color));
             }
             if severity.is_some() {
                 let word = marks()
                     .find_map(|mark| find_word(row.text, mark.word?))
                     .unwrap_or(row.text.len() - row.text.trim_start().len()..row.text.len());
-                squiggle(
-                    &painter.with_clip_rect(self.code),
-                    row.rect_of(word).x_range(),
-                    band.bottom() - 2.0,
-                    color,
-                );
+                for rect in row.rects_of(word) {
+                    squiggle(&painter.with_clip_rect(self.code), rect.x_range(), rect.bottom() - 2.0, color);
+                }
             }
-            let place = pos2(self.code.left() - 10.0, band.center().y);
+            let place = pos2(self.code.left() - 10.0, band.top() + self.style.line_height() / 2.0);
             painter.text(place, Align2::RIGHT_CENTER, self.number(&row), self.style.font.clone(), color);
         }
         tints
@@ -74,11 +73,11 @@ impl Decorations<'_> {
         for row in self.page.rows_in(self.room.y_range()) {
             let first = spans.partition_point(|span| span.end <= row.start);
             for span in spans[first..].iter().take_while(|span| span.start < row.start + row.text.len()) {
-                let rect = row.rect_of(span.start.saturating_sub(row.start)..span.end - row.start);
-                if rect.left() > self.code.right() {
+                let span = span.start.saturating_sub(row.start)..span.end - row.start;
+                if row.rect_of(span.clone()).left() > self.code.right() {
                     break;
                 }
-                shapes.push(Shape::rect_filled(rect, 2, color));
+                shapes.extend(row.rects_of(span).map(|rect| Shape::rect_filled(rect, 2, color)));
             }
         }
         shapes
@@ -104,10 +103,10 @@ impl Decorations<'_> {
         let format = TextFormat { italics: true, ..self.style.format(self.style.palette.faint) };
         let mut job = LayoutJob::single_section(value.clone(), format);
         let size = ui.painter().layout_job(job.clone()).size();
-        let edge = self.code.right() - 6.0;
+        let (edge, end) = (self.code.right() - 6.0, row.end());
         // It leaves the column sooner than be cut off.
-        let left = (self.column(row) + VALUE_GAP).min(edge - size.x).max(row.rect.right() + VALUE_GAP);
-        let rect = Rect::from_min_size(pos2(left, row.rect.top()), size);
+        let left = (self.column(row) + VALUE_GAP).min(edge - size.x).max(end.right() + VALUE_GAP);
+        let rect = Rect::from_min_size(pos2(left, end.top()), size);
         job.wrap = egui::text::TextWrapping::truncate_at_width((edge - left + 1.0).max(1.0));
         ui.painter().galley(rect.min, ui.painter().layout_job(job), Color32::PLACEHOLDER);
         let response = ui.interact(rect, self.editor.id.with(("value", row.index)), Sense::hover());
@@ -127,8 +126,13 @@ impl Decorations<'_> {
         };
         let (above, below) =
             ((0..row.index).rev().take(40).map_while(end), (row.index..).take(40).map_while(end));
-        above.chain(below).fold(row.rect.right(), f32::max)
+        above.chain(below).fold(row.end().right(), f32::max)
     }
+}
+
+/// The background of a line, with a bar at its left edge.
+fn tinted(band: Rect, fill: Color32, edge: Color32) -> [Shape; 2] {
+    [Shape::rect_filled(band, 0, fill), Shape::rect_filled(band.with_max_x(band.left() + 3.0), 0, edge)]
 }
 
 fn squiggle(painter: &Painter, across: Rangef, y: f32, color: Color32) {

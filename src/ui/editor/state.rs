@@ -6,12 +6,15 @@ use super::{
     CodeEditor, Request,
     action::Action,
     bar::{Bar, Mode},
+    cards::Cards,
     completion::Completion,
     hint::Hint,
     layout::Layout,
     pointer::NumberDrag,
+    set_wraps,
     text::{Draft, brackets},
-    zoom,
+    undo::Run,
+    wraps, zoom,
 };
 use crate::ui::input::moves_cursor;
 
@@ -20,6 +23,8 @@ pub struct State {
     pub draft: Draft,
     pub layout: Layout,
     pub bar: Bar,
+    pub cards: Cards,
+    pub run: Run,
     pub completion: Option<Completion>,
     pub hint: Option<Hint>,
     pub request: Option<Request>,
@@ -27,8 +32,12 @@ pub struct State {
     /// How to bring the cursor into sight, if it has moved.
     pub reveal: Option<Reveal>,
     pub wants_focus: bool,
+    /// How far down it was scrolled in the last frame.
+    pub scrolled: f32,
     /// The line that a step pointed at in the last frame.
     pub pointed_line: Option<u32>,
+    /// The line that was lit in the last frame.
+    pub lit_line: Option<u32>,
     /// From a key until the pointer next moves. Help would only be in the way.
     pub is_typing: bool,
 }
@@ -36,7 +45,7 @@ pub struct State {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reveal {
     /// Scroll no further than needed.
-    Step,
+    Near,
     /// Scroll it to the middle, unless it is in sight.
     Jump,
 }
@@ -89,7 +98,7 @@ impl State {
         }
         let is_dismissed = matches!(event, Event::Key { key: Key::Escape, .. });
         self.hint = Hint::at_cursor(self.hint.take(), editor, &self.draft).filter(|_| !is_dismissed);
-        self.reveal = Some(Reveal::Step);
+        self.reveal = Some(Reveal::Near);
         true
     }
 
@@ -168,11 +177,12 @@ impl State {
                 }
             }
             Action::Complete => self.completion = Completion::asked_for(editor, draft),
+            Action::Wrap => set_wraps(ui.ctx(), !wraps(ui.ctx())),
             Action::Larger => zoom(ui, 1.15),
             Action::Smaller => zoom(ui, 1.0 / 1.15),
         }
         let jumps = action.is_search() || matches!(action, Action::GoToDefinition | Action::GoToBracket);
-        self.reveal = Some(if jumps { Reveal::Jump } else { Reveal::Step });
+        self.reveal = Some(if jumps { Reveal::Jump } else { Reveal::Near });
         self.wants_focus |= !action.is_search();
     }
 }

@@ -32,7 +32,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let allowed = cx.draft.draws.get(cx.view.tabs.draw).map_or(Vec::new(), |draw| draw.allow.clone());
     widgets::padded_scroll(ui, 0.0, |ui| {
         for (index, finding) in explainer.findings().iter().enumerate().take(MOST_CARDS) {
-            ui.push_id(index, |ui| card(ui, cx, finding));
+            ui.push_id(index, |ui| card(ui, cx, finding, explainer.is_current()));
         }
         if explainer.findings().is_empty() {
             without_findings(ui, cx, !allowed.is_empty());
@@ -76,7 +76,8 @@ fn without_findings(ui: &mut Ui, cx: &PanelContext<'_>, allows_some: bool) {
     widgets::hint(ui, text);
 }
 
-fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
+/// The editor shows it too. `is_current` says whether the finding is about the preset as it is now.
+pub(super) fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, is_current: bool) {
     let (palette, preset) = (Palette::of(ui), cx.scene.preset());
     let draw = finding.at.index_in(Field::DRAWS).filter(|&draw| draw < preset.draws.len());
     let colors = InputColors::of(ui, cx.plan, draw.unwrap_or(cx.view.tabs.draw));
@@ -103,8 +104,11 @@ fn card(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding) {
             }
         }
         ui.add(Label::new(widgets::prose(ui, &finding.detail, color_of)).wrap().selectable(true));
+        if cx.explainer.is_withheld {
+            return;
+        }
         ui.add_space(4.0);
-        if buttons(ui, cx, finding, draw) {
+        if buttons(ui, cx, finding, draw, is_current) {
             ui.add_space(4.0);
             ui.add(Label::new(widgets::prose(ui, finding.rule.why, color_of)).wrap());
             for consequence in &finding.consequences {
@@ -123,14 +127,19 @@ fn call_of(cx: &PanelContext<'_>, finding: &Finding) -> Option<usize> {
 }
 
 /// A card's buttons: its fix, Why? and I meant it. Says whether Why? has unfolded the reason.
-fn buttons(ui: &mut Ui, cx: &mut PanelContext<'_>, finding: &Finding, draw: Option<usize>) -> bool {
-    let why = Id::unique(("why", finding.rule.id, &finding.at));
+fn buttons(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    finding: &Finding,
+    draw: Option<usize>,
+    is_current: bool,
+) -> bool {
+    let why = ui.scope_id().with(("why", finding.rule.id, &finding.at));
     let mut is_open = ui.data(|data| data.get_temp(why)).unwrap_or(false);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
         ui.visuals_mut().widgets.inactive.weak_bg_fill = Palette::of(ui).hover;
         // A fix belongs to the preset that was explained. It greys out only under the pointer, so that it does not blink.
-        let is_current = cx.explainer.is_current();
         if !is_current && ui.rect_contains_pointer(ui.max_rect()) {
             ui.disable();
         }

@@ -2,13 +2,14 @@
 
 use egui::{Event, Id, Label, RichText, Ui, UiBuilder};
 
-use super::{InputColors, NO_DRAW, empty, why_no_vertices};
+use super::{InputColors, problems, why_no_vertices};
 use crate::{
-    glsl::Dialect,
+    explain::{self, Finding},
+    glsl::{Dialect, Severity},
     import,
     preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
     ui::{
-        editor::{CodeEditor, Home, Mark, Request, Shader},
+        editor::{self, CodeEditor, Findings, Home, Mark, Request, Shader},
         live,
         panel_context::PanelContext,
         stages, starter,
@@ -70,14 +71,28 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     };
     widgets::tools(ui, |ui| {
         ui.add_space(widgets::TAB_PADDING);
-        if let Some(dialect) = dialect.filter(|_| ui.available_width() > 88.0) {
+        if let Some(dialect) = dialect.filter(|_| ui.available_width() > 140.0) {
             ui.add(Label::new(RichText::new(dialect.to_string()).color(palette.weak))).on_hover_text(home);
+            ui.add_space(widgets::TAB_PADDING);
+        }
+        let wraps = editor::wraps(ui.ctx());
+        if ui.available_width() > 46.0
+            && widgets::tool(ui, "Wrap", wraps).on_hover_text("Wrap long lines").clicked()
+        {
+            editor::set_wraps(ui.ctx(), !wraps);
         }
     });
 }
 
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
-    let Some((index, plan)) = cx.current_draw() else { return empty(ui, NO_DRAW) };
+    let Some((index, plan)) = cx.current_draw() else {
+        return widgets::padded_scroll(ui, 0.0, |ui| {
+            widgets::hint(ui, "Shaders belong to a draw, and there is none yet.");
+            if widgets::quiet_button(ui, "+ Draw a triangle").clicked() {
+                starter::add_draw(cx.draft);
+            }
+        });
+    };
     let (preset, stage) = (cx.scene.preset(), cx.view.tabs.stage);
     let Some(source) = preset.draws[index].source(stage) else {
         return widgets::padded_scroll(ui, 0.0, |ui| {
@@ -134,10 +149,11 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             .destination(&at)
             .filter(|place| place.takes_keyboard)
             .map(|place| place.line.unwrap_or(1)),
+        lit_line: cx.view.spaces.line().filter(|_| stage == Stage::Vertex && file.is_none()),
         look: cx.marks.guide.look(&at),
         is_over_picture: cx.view.projection.code_over_picture,
     };
-    if let Some(edited) = editor.show(ui, text) {
+    if let Some(edited) = show_with_cards(ui, cx, &editor, text, &at) {
         match file {
             Some(file) => cx.draft.set_included(file, edited.into()),
             None => match adopted(ui, preset, index, stage, &edited) {
@@ -154,6 +170,35 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         Some(Request::Edit(preset)) => *cx.draft = *preset,
         None => {}
     }
+}
+
+/// Shows the editor of the text at `at`, with a card under each line that has a mistake.
+fn show_with_cards(
+    ui: &mut Ui,
+    cx: &mut PanelContext<'_>,
+    editor: &CodeEditor<'_>,
+    text: &str,
+    at: &FieldPath,
+) -> Option<String> {
+    let explainer = cx.explainer;
+    // An exercise withholds causes, but not what the compiler says.
+    let has_errors = cx.plan.shader_problems().any(|problem| problem.at == *at);
+    let said =
+        (explainer.is_withheld && has_errors).then(|| explain::unexplained(cx.scene.preset(), cx.plan));
+    let all = said.as_deref().unwrap_or(explainer.findings()).iter();
+    let is_here = |it: &&Finding| it.at == *at && it.line.is_some() && it.severity != Severity::Note;
+    // Findings that were forgotten, as at another step, leave no cards behind.
+    let is_known = match explainer.is_withheld {
+        true => !cx.compiler.is_waiting(),
+        false => explainer.is_current() || explainer.findings().is_empty(),
+    };
+    let key = Id::unique((cx.scene.revision(), explainer.answered, explainer.is_withheld));
+    let findings = Findings {
+        key: is_known.then_some(key),
+        list: all.filter(is_here).collect(),
+        card: &mut |ui, finding, is_current| problems::card(ui, cx, finding, is_current),
+    };
+    editor.show(ui, text, Some(findings))
 }
 
 /// The preset made fit for another playground's shader, if one was just pasted in place of all the text.

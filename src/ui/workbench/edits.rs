@@ -7,13 +7,13 @@ use egui::{Context, Id, Key};
 use super::Workbench;
 use crate::{
     scene::{Plan, uniforms},
-    ui::widgets,
+    ui::{editor, widgets},
 };
 
-/// Typing or scrolling that pauses for longer than this starts a new undo step.
+/// Typing or scrolling that pauses for longer than this is undone apart from what came before.
 const PAUSE_SECONDS: f64 = 1.0;
 
-/// Edits that belong to one gesture are one undo step.
+/// Edits that belong to one gesture are undone together.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gesture {
     Drag { pressed_at: f64 },
@@ -29,7 +29,12 @@ impl Workbench {
         };
         let (gesture, now) = (current_gesture(&self.ctx), self.ctx.input(|input| input.time));
         let continues = self.gesture.is_some_and(|(last, then)| {
-            Some(last) == gesture && (matches!(last, Gesture::Drag { .. }) || now - then < PAUSE_SECONDS)
+            Some(last) == gesture
+                && match last {
+                    Gesture::Drag { .. } => true,
+                    Gesture::Typing(_) if editor::starts_undo(&self.ctx) => false,
+                    _ => now - then < PAUSE_SECONDS,
+                }
         });
         self.gesture = gesture.map(|gesture| (gesture, now));
         match continues {

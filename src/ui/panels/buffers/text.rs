@@ -58,10 +58,11 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, text: &str) {
         first_line,
         marks: &marks,
         go_to_line: go_to_line.filter(|_| cx.marks.destination.is_some_and(|place| place.takes_keyboard)),
+        lit_line: None,
         look: cx.marks.guide.look(&at),
         is_over_picture: false,
     };
-    if let Some(edited) = editor.show(ui, &text[start..end]) {
+    if let Some(edited) = editor.show(ui, &text[start..end], None) {
         cx.draft.buffers[index].data = Data::Numbers([&text[..start], &edited, &text[end..]].concat().into());
     }
 }
