@@ -161,3 +161,33 @@ fn a_mesh_file_is_named_and_fitted_into_the_picture() {
     lab.click("Fit");
     assert!(drawn(&lab.picture()) > 1000);
 }
+
+#[test]
+fn columns_are_headed_by_the_component_that_reads_them() {
+    let headings = |lab: &Lab| -> String {
+        let names =
+            lab.names().into_iter().filter(|name| name.starts_with("column ") && name.contains(" holds "));
+        names.filter_map(|name| name.chars().last()).collect()
+    };
+    let mut lab = Lab::with(TRIANGLE);
+    assert_eq!(headings(&lab), "xyrgb");
+    lab.enter("a_color offset", "12");
+    assert!(headings(&lab) == "xyrg" && lab.shows("column 3 holds r"));
+}
+
+#[test]
+fn a_dragged_vertex_snaps_to_round_numbers_unless_shift_is_held() {
+    let dragged = |modifiers| {
+        let mut lab = Lab::with(TRIANGLE);
+        lab.rest();
+        let picture = lab.widget("The picture").rect();
+        lab.harness.event(egui::Event::ModifiersChanged(modifiers));
+        // From (0, 0.5) to (0.21, 0.69).
+        lab.drag_from(picture.lerp_inside([0.5, 0.25]), egui::vec2(0.21, -0.19) * picture.size() / 2.0);
+        ["vertices row 0 column 0", "vertices row 0 column 1"].map(|cell| lab.value(cell))
+    };
+    assert_eq!(dragged(egui::Modifiers::NONE), ["0.2", "0.7"]);
+    for (found, wanted) in dragged(egui::Modifiers::SHIFT).iter().zip([0.21, 0.69]) {
+        assert!((found.parse::<f64>().unwrap() - wanted).abs() < 0.005, "{found}");
+    }
+}

@@ -297,6 +297,7 @@ fn random_use_breaks_nothing_leaks_nothing_and_can_all_be_undone() {
 fn random_choices_in_the_menus_of_a_new_preset_give_the_driver_nothing_illegal() {
     let mut user = User::new(number("SEED", 1) as u8);
     user.lab.command(Key::N);
+    user.lab.click("Triangle");
     let first = stored(&user.lab);
     while user.changes < number("CHANGES", 500) / 5 {
         for _ in 0..ACTIONS_A_LESSON {

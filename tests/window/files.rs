@@ -40,13 +40,13 @@ fn unsaved_work_is_asked_about() {
     lab.choose(&["File", "New", "Cancel"]);
     assert!(lab.is_edited() && !lab.shows(QUESTION));
 
-    lab.choose(&["File", "New", "Don't save"]);
+    lab.choose(&["File", "New", "Don't save", "Triangle"]);
     lab.assert_color(INSIDE, WHITE);
     assert_eq!(lab.read("sample.ron"), TRIANGLE);
 
     lab.open(&lab.path("sample.ron"));
     lab.enter("a_color offset", "4");
-    lab.choose(&["File", "New", "Save"]);
+    lab.choose(&["File", "New", "Save", "Triangle"]);
     lab.assert_color(INSIDE, WHITE);
     assert_eq!(lab.read("sample.ron"), edited_text());
 }
@@ -218,6 +218,7 @@ fn the_editors_text_size_is_remembered() {
     let swatch_after = |memory: &mut Memory, zooms: bool| {
         let mut lab = Lab::start([1440.0, 900.0], 1.0, Some(&*memory));
         lab.command(Key::N);
+        lab.click("Triangle");
         lab.click("Fragment");
         if zooms {
             lab.widget("Fragment shader").click_secondary();

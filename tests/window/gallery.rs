@@ -105,6 +105,7 @@ fn edits_of_a_built_in_lesson_are_kept_without_a_question() {
     lab.replace_in("Vertex shader", "= a_color", "= a_color.bgr");
     lab.command(Key::N);
     assert!(!lab.shows("Save your changes?"));
+    lab.click("Triangle");
 
     let mut lab = lab.restart();
     assert!(!lab.shows("Restore unsaved work?"));
@@ -121,7 +122,7 @@ fn what_cannot_be_remembered_is_asked_about() {
     lab.click("Edit the lesson");
     lab.enter("title", "My own");
     lab.command(Key::N);
-    lab.click("Don't save");
+    lab.choose(&["Don't save", "Triangle"]);
 
     let mut lab = lab.restart_with(|folder| {
         fs::remove_dir_all(folder.join("progress")).unwrap();

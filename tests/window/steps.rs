@@ -95,6 +95,7 @@ fn saving_on_the_last_step_keeps_the_lesson_and_the_edits() {
     assert!(lesson().lines().all(|line| saved.contains(line)), "{saved}");
 
     lab.command(Key::N);
+    lab.click("Triangle");
     lab.open(&lab.path("sample.ron"));
     lab.assert_color(INSIDE, MIXED);
     lab.choose(&["Next step", "Next step"]);

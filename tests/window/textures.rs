@@ -77,6 +77,7 @@ fn tessellation_is_added_and_removed_without_changing_the_picture() {
 fn a_shape_takes_the_place_of_a_new_presets_triangle_but_of_no_edited_one() {
     let mut lab = Lab::new();
     lab.command(Key::N);
+    lab.click("Triangle");
     lab.choose(&["Add a buffer", "Cube"]);
     assert_eq!((lab.preset().buffers.len(), lab.preset().draws.len()), (2, 1));
     lab.command(Key::Z);

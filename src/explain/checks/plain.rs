@@ -76,7 +76,9 @@ pub fn outside_draws(case: &Case<'_, '_>, found: &[Finding]) -> Vec<Finding> {
         case.plan.problems.iter().filter(|problem| is_outside(&problem.at) && problem.is_certain(preset));
     let mut findings: Vec<Finding> =
         unread.filter(|problem| found.iter().all(|other| other.at != problem.at)).map(finding).collect();
-    if preset.draws.is_empty() && preset.unknowns.is_empty() {
+    // With no buffer either, the work has only just begun.
+    let has_begun = !preset.buffers.is_empty() || preset.recorded;
+    if preset.draws.is_empty() && preset.unknowns.is_empty() && has_begun {
         let at = FieldPath::default().field(Field::DRAWS);
         let detail = "The picture is only the clear colour.";
         findings.push(Finding::new(NO_DRAWS, at, "There is no draw", detail));

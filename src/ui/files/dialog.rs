@@ -8,6 +8,7 @@ use super::{
     Destination, Form, RunForm,
     exporting::Project,
     grading::Graded,
+    starting,
     task::{Continuation, Task},
 };
 use crate::{
@@ -26,6 +27,8 @@ use crate::{
 pub enum Dialog {
     Recover(Box<RecoverableWork>),
     Waiting(Task, Job<Continuation>),
+    /// Which starter a new preset is.
+    New(usize),
     Unsaved,
     Checkpoints,
     /// Edited shader files outside the preset's folder.
@@ -81,6 +84,7 @@ impl Dialog {
                 Self::Waiting(_, job) => prompt::progress(ui, &job.progress),
                 Self::Pictures(form) => form.show(ui),
                 Self::TypePath(_, path) => return text_field(ui, id.with("path"), "Path", path),
+                Self::New(chosen) => return starting::choices(ui, chosen),
                 Self::Run(form) => return form.show(ui, id),
                 _ => {}
             }
@@ -103,6 +107,7 @@ impl Dialog {
             Self::Waiting(Task { doing, subject, access, .. }, _) => {
                 Prompt::new(*doing, subject, ["", "", if *access == Access::Writes { "" } else { "Cancel" }])
             }
+            Self::New(_) => Prompt::new("New preset", "Choose what to start from.", ["", "", "Cancel"]),
             Self::Unsaved => {
                 let document = bench.document();
                 let more = if document.unsaved_checkpoints() > 0 { " Its checkpoints go too." } else { "" };
@@ -181,7 +186,7 @@ impl Dialog {
             ),
             Self::Pictures(_) => Prompt::new(
                 "Record the animation",
-                "The clock moves in even steps, however long a frame takes to draw.",
+                "The frames are evenly spaced in time, however long each takes to draw.",
                 ["Record…", "", "Cancel"],
             ),
             Self::Run(_) => Prompt::new(

@@ -13,6 +13,7 @@ mod reloader;
 mod running;
 mod saving;
 mod sharing;
+mod starting;
 mod task;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ use super::{
     job::JobResult,
     picker::{Pick, Purpose},
     prompt::Reply::{Cancel, No, Yes},
+    starter::STARTERS,
 };
 use crate::document::{OnConflict, recovery::RecoverableWork};
 use dialog::{
@@ -151,6 +153,7 @@ impl Files {
                 }
             }
             (Dialog::Waiting(task, _), Answer::Finished(result)) => self.finish(bench, &task, result),
+            (Dialog::New(chosen), Pressed(Yes)) => self.start_from(bench, &STARTERS[chosen]),
             (Dialog::Unsaved, Pressed(Yes)) => self.save(bench),
             (Dialog::Unsaved | Dialog::Checkpoints, Pressed(No)) => {
                 if let Some(next) = self.after_saving.take() {

@@ -14,7 +14,8 @@ use crate::{
         command::Command,
         editor,
         job::{Access, JobResult},
-        starter, widgets,
+        starter::Starter,
+        widgets,
     },
 };
 
@@ -102,7 +103,7 @@ impl Files {
 
     pub(super) fn proceed(&mut self, bench: &mut Workbench, next: Next) {
         let (document, lesson) = match next {
-            Next::New => (Document::untitled(&starter::preset()), None),
+            Next::New => return self.tell(Dialog::New(0)),
             Next::Lesson(lesson) => match lesson.open() {
                 Ok(document) => (document, Some(lesson)),
                 Err(error) => return self.fail("This lesson cannot be opened", error),
@@ -124,6 +125,11 @@ impl Files {
         };
         self.forget_document();
         bench.replace(document, lesson);
+    }
+
+    pub(super) fn start_from(&mut self, bench: &mut Workbench, starter: &Starter) {
+        self.forget_document();
+        bench.replace(Document::from_text(starter.text).expect("the tests open every starter"), None);
     }
 
     fn forget_document(&mut self) {

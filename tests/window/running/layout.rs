@@ -20,7 +20,7 @@ fn run_house(project: &Project) -> Lab {
 }
 
 #[test]
-fn stepping_shows_what_is_bound_and_the_picture_so_far() {
+fn choosing_a_call_shows_what_is_bound_and_the_picture_so_far() {
     let project = Project::new();
     let mut lab = run_house(&project);
     lab.assert_color(ROOF, RED);
@@ -44,7 +44,7 @@ fn stepping_shows_what_is_bound_and_the_picture_so_far() {
     lab.assert_color(WALLS, RED);
     lab.assert_color(ROOF, BLUE);
 
-    lab.choose(&["File", "New"]);
+    lab.choose(&["File", "New", "Triangle"]);
     project.0.wait_until_empty();
 }
 

@@ -1,5 +1,6 @@
 //! Pane 1: a tab for each buffer, its types and its size, around the table or the text.
 
+mod feeding;
 mod gutter;
 mod origin;
 mod table;
@@ -81,7 +82,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if index >= cx.scene.buffers().len() {
         return empty(
             ui,
-            "No buffers. A draw can do without: its vertex shader then works from `gl_VertexID`.",
+            "No buffers. The + above adds numbers or a shape. A draw can also do without, and work from `gl_VertexID`.",
         );
     }
     let frame = Frame::NONE.inner_margin(vec2(theme::PADDING - 9.0, 2.0));

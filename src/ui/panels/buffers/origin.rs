@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, Ui};
 
+use super::feeding;
 use crate::{
     counts::grouped,
     mesh::{Mesh, showing},
@@ -29,6 +30,15 @@ pub fn add_menu(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                 add_drawn(cx, shape.label(), &shape.into());
             }
         }
+        ui.menu_button("A shape's data only", |ui| {
+            widgets::menu_style(ui, 100.0);
+            for &shape in Shape::ALL {
+                let button = ui.button(format!("{shape:?}"));
+                if widgets::name(&button, &format!("{shape:?} data")).clicked() {
+                    feeding::add_data(cx, shape);
+                }
+            }
+        });
         ui.separator();
         if ui.button("Mesh file").on_hover_text("OBJ, PLY, STL or glTF. Or drop one on the window").clicked()
         {
@@ -72,7 +82,7 @@ fn add(cx: &mut PanelContext<'_>, stem: &str, data: Data) {
 /// Adds a shape or a mesh, with a lit draw that takes all its indices, however many it comes to have.
 fn add_drawn(cx: &mut PanelContext<'_>, name: &str, geometry: &Geometry) {
     // A new preset's white triangle only stands in until there is something to draw.
-    if *cx.draft == starter::preset() {
+    if *cx.draft == starter::triangle() {
         (cx.draft.buffers, cx.draft.draws) = Default::default();
     }
     cx.view.tabs.buffer = cx.draft.buffers.len();
@@ -111,6 +121,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, cx));
         });
     });
+    feeding::offer(ui, cx, index);
 }
 
 fn zeros_or_previous(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, at: &FieldPath) {

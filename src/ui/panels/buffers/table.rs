@@ -1,6 +1,6 @@
 //! A buffer as a table, each number in the colour of the attribute that reads it.
 
-use egui::{Align2, Color32, Id, Key, Rect, Response, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, Id, Key, Rect, Response, Role, Sense, StrokeKind, Ui, WidgetInfo, pos2, vec2};
 
 use super::{gutter::Gutter, usage::BufferUsage};
 use crate::{
@@ -75,7 +75,9 @@ pub fn show<'a>(ui: &mut Ui, cx: &mut PanelContext<'a>, index: usize, numbers: &
 impl Table<'_, '_> {
     fn show(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let (_, header) = ui.allocate_space(vec2(0.0, 28.0));
+        let has_letters = self.usage.has_components();
+        let (_, header) = ui.allocate_space(vec2(0.0, if has_letters { 21.0 } else { 28.0 }));
+        let (_, letters) = ui.allocate_space(vec2(0.0, if has_letters { 15.0 } else { 0.0 }));
         let list = List {
             id: self.id,
             name: &format!("The numbers of {}", self.name),
@@ -97,6 +99,7 @@ impl Table<'_, '_> {
         });
         if let Some(row) = top_row.filter(|&row| row < self.rows.count()) {
             self.column_names(ui, header.translate(vec2(-scrolled, 1.0)), row);
+            self.component_names(ui, letters.translate(vec2(-scrolled, -3.0)), row);
         }
     }
 
@@ -132,6 +135,22 @@ impl Table<'_, '_> {
                 .anchor_size([left + width / 2.0, header.center().y].into(), galley.size());
             ui.painter().galley(place.min, galley, color);
             left += width;
+        }
+    }
+
+    /// The x, y, z and w under those names.
+    fn component_names(&self, ui: &Ui, header: Rect, row: usize) {
+        for (column, number) in self.rows.row(row).enumerate() {
+            let Some(letter) = self.usage.component(self.cx, number) else { continue };
+            let left = header.left() + self.gutter.width + column as f32 * (self.width + theme::CELL_GAP);
+            // Over the last digit of the numbers, which stand to the right.
+            let place = pos2(left + self.width - 6.0, header.center().y);
+            let rect =
+                ui.painter().text(place, Align2::RIGHT_CENTER, letter, theme::mono(), Palette::of(ui).weak);
+            let heading = ui.interact(rect, self.id.with(("heading", column)), Sense::hover());
+            heading.widget_info(|| {
+                WidgetInfo::labeled(Role::Label, true, format!("column {column} holds {letter}"))
+            });
         }
     }
 

@@ -76,6 +76,31 @@ impl<'a> BufferUsage<'a> {
         self.attributes(number).next().map(of_attribute).or_else(|| self.member(number).map(of_member))
     }
 
+    /// The letter of the component that a number is to its attribute: `y`, or `g` in a colour.
+    pub fn component(&self, cx: &PanelContext<'_>, number: usize) -> Option<char> {
+        let bytes = self.numbers.bytes_of(number);
+        let of_attribute = |reader: &Reader| {
+            let (pointer, element) = (reader.pointer, reader.element_over(bytes.clone())?);
+            let is_whole = !pointer.component.is_packed();
+            is_whole.then(|| (pointer.bytes_of(element).start, pointer.component.bytes(), pointer.size))
+        };
+        let (start, width, size) = self.readers.iter().find_map(of_attribute)?;
+        let name = self.owner(cx, number)?.0.to_lowercase();
+        let letters = match () {
+            () if name.contains("colo") => "rgba",
+            () if size == 2 && (name.ends_with("uv") || name.contains("texcoord")) => "uv",
+            () => "xyzw",
+        };
+        // A number that is read in pieces, or across two components, is no one of them.
+        let offset =
+            bytes.start.checked_sub(start).filter(|offset| offset % width == 0 && bytes.len() == width)?;
+        letters.chars().nth(offset / width).filter(|_| size > 1)
+    }
+
+    pub fn has_components(&self) -> bool {
+        self.readers.iter().any(|reader| reader.pointer.size > 1 && !reader.pointer.component.is_packed())
+    }
+
     /// What the numbers are that no attribute reads, if they are read at all.
     pub fn other_use(&self) -> Option<&'static str> {
         self.holds_indices.then_some("indices").or(self.holds_texels.then_some("texels"))

@@ -1,31 +1,47 @@
 //! What a new preset, buffer or draw starts as: the least that shows something.
 
-use crate::preset::{
-    Attribute, Buffer, Component, Data, Draw, FORMAT, Preset, Source, Uniform, free_name, limits,
-};
+use crate::preset::{self, Buffer, Component, Data, Draw, Preset, Source, Uniform, free_name, limits};
 
-const TRIANGLE: &str = "
-//  x     y
-  0.0,  0.5,
- -0.5, -0.5,
-  0.5, -0.5,
-";
-
-const VERTEX: &str = "#version 300 es
-in vec2 a_position;
-
-void main() {
-    gl_Position = vec4(a_position, 0.0, 1.0);
-    gl_PointSize = 8.0;
+/// A preset that New offers.
+pub struct Starter {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub text: &'static str,
 }
-";
 
-const FRAGMENT: &str = "#version 300 es
-precision highp float;
-out vec4 color;
+pub const STARTERS: [Starter; 5] = [
+    Starter {
+        name: "Triangle",
+        summary: "Three vertices, and the two shortest shaders",
+        text: include_str!("triangle.ron"),
+    },
+    Starter {
+        name: "Full-screen shader",
+        summary: "A fragment shader that colours every pixel",
+        text: include_str!("full-screen.ron"),
+    },
+    Starter {
+        name: "Lit model",
+        summary: "A cube, a camera and a light",
+        text: include_str!("lit-model.ron"),
+    },
+    Starter {
+        name: "Particles",
+        summary: "Points that a vertex shader moves with time",
+        text: include_str!("particles.ron"),
+    },
+    Starter {
+        name: "Empty",
+        summary: "No buffer and no draw, to build a scene up",
+        text: include_str!("empty.ron"),
+    },
+];
+
+const BARE_VERTEX: &str = "#version 300 es
+in vec3 a_position;
 
 void main() {
-    color = vec4(1.0, 1.0, 1.0, 1.0);
+    gl_Position = vec4(a_position, 1.0);
 }
 ";
 
@@ -44,10 +60,8 @@ void main() {
 /// The side of a new target that needs a size of its own.
 pub const TARGET_SIDE: u32 = 256;
 
-pub fn preset() -> Preset {
-    let mut preset = Preset { format: FORMAT, ..Preset::default() };
-    add_draw(&mut preset);
-    preset
+pub fn triangle() -> Preset {
+    preset::read(STARTERS[0].text).expect("the tests open every starter")
 }
 
 pub fn add_buffer(preset: &mut Preset, stem: &str, text: &str) -> String {
@@ -86,10 +100,19 @@ pub fn add_draw(preset: &mut Preset) {
 
 /// Makes a draw show a white triangle, from a buffer of its own.
 pub fn give_triangle(preset: &mut Preset, index: usize) {
-    let (name, buffer) = (Some("a_position".to_owned()), add_buffer(preset, "vertices", TRIANGLE));
+    let Preset { mut buffers, mut draws, .. } = triangle();
+    let Draw { vertex, fragment, mut attributes, .. } = draws.remove(0);
+    buffers[0].name = preset.free_buffer_name(&buffers[0].name);
+    attributes[0].buffer.clone_from(&buffers[0].name);
+    preset.buffers.extend(buffers);
     let draw = &mut preset.draws[index];
-    (draw.vertex, draw.fragment) = (Source::Text(VERTEX.into()), Source::Text(FRAGMENT.into()));
-    draw.attributes = vec![Attribute { name, buffer, size: 2, ..Attribute::default() }];
+    (draw.vertex, draw.fragment, draw.attributes) = (vertex, fragment, attributes);
+}
+
+/// Adds a draw with nothing to read yet, whose shaders only hand a position on and paint it white. Gives its index.
+pub fn add_bare_draw(preset: &mut Preset, stem: &str) -> usize {
+    let draw = Draw { vertex: Source::Text(BARE_VERTEX.into()), ..triangle().draws.remove(0) };
+    add_entry(preset, stem, Draw { attributes: Vec::new(), ..draw })
 }
 
 /// Paints a gradient into a target of [`TARGET_SIDE`].
