@@ -7,9 +7,11 @@ uniform vec3 light;
 out vec4 fragColor;
 
 void main() {
-  vec3 local = texture(normals, v_uv).xyz * 2.0 - 1.0;
+  vec3 texel = texture(normals, v_uv).rgb;
+  vec3 local = texel * 2.0 - 1.0;
   vec3 normal = normalize(v_axes * local);
-  float lit = max(dot(normal, normalize(light)), 0.0);
+  float lit = dot(normal, normalize(light));
+  float bright = 0.15 + 0.85 * max(lit, 0.0);
   vec3 copper = vec3(0.95, 0.6, 0.35);
-  fragColor = vec4(copper * (0.15 + 0.85 * lit), 1.0);
+  fragColor = vec4(copper * bright, 1.0);
 }

@@ -13,8 +13,9 @@ void main() {
   vec4 world = modelMatrix * vec4(a_position, 1.0);
   gl_Position = projectionMatrix * viewMatrix * world;
   v_uv = a_uv * vec2(20.0, 8.0);
-  // Along u, along v, and out of the surface.
+  // Along u, out of the surface, and along v.
   vec3 t = mat3(modelMatrix) * a_tangent.xyz;
   vec3 n = mat3(modelMatrix) * a_normal;
-  v_axes = mat3(t, cross(n, t) * a_tangent.w, n);
+  vec3 b = cross(n, t) * a_tangent.w;
+  v_axes = mat3(t, b, n);
 }

@@ -9,7 +9,8 @@ out vec4 fragColor;
 
 void main() {
   // Where this pixel is in the map, and how deep.
-  vec3 place = v_fromLight.xyz / v_fromLight.w * 0.5 + 0.5;
+  vec3 ndc = v_fromLight.xyz / v_fromLight.w;
+  vec3 place = ndc * 0.5 + 0.5;
   float seen = texture(shadows, place);
   float lit = dot(normalize(v_normal), normalize(light));
   float bright = 0.25 + 0.75 * max(lit, 0.0) * seen;

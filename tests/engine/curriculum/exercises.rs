@@ -22,11 +22,13 @@ struct Answers {
 
 pub fn faults(number: char) -> Vec<Option<String>> {
     let (answers, mut lab) = (by_topic::<Answers>("answers", number), Lab::new());
+    let is_33 = lab.is_33();
     let faults = |unit: Unit| {
         let own = misjudged(&unit, &answers[&unit.topic], &mut lab);
         own.into_iter().map(move |fault| Some(format!("{}: {fault}", unit.topic)))
     };
-    chapter(number).filter(|unit| unit.preset.exercise.is_some()).flat_map(faults).collect()
+    let exercises = chapter(number).filter(|unit| unit.preset.exercise.is_some());
+    exercises.filter(|unit| !(is_33 && unit.computes())).flat_map(faults).collect()
 }
 
 fn misjudged(Unit { preset, topic, .. }: &Unit, answers: &Answers, Lab(lab): &mut Lab) -> Vec<String> {

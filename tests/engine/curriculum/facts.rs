@@ -3,7 +3,8 @@
 use serde::Deserialize;
 use vertexlab::{
     explain,
-    preset::Change,
+    preset::{Change, StoredView},
+    run::Calls,
     scene::{Moment, Picture, Scene},
     trace::{Trace, ndc},
 };
@@ -55,18 +56,21 @@ pub enum Fact {
     /// Of the vertex at this place in draw order.
     Lands(usize, f64, f64),
     Output(usize, String, Vec<f64>),
+    /// The call that the step chooses is to this function, and so many draws are done by then.
+    Call(String, usize),
 }
 
 /// The last of these steps, under examination.
 pub struct Look<'a> {
     lab: &'a mut Lab,
     steps: &'a [Scene],
+    view: &'a StoredView,
     moment: Moment,
 }
 
 impl<'a> Look<'a> {
-    pub fn new(lab: &'a mut Lab, steps: &'a [Scene]) -> Self {
-        Self { lab, steps, moment: Moment::new(SIZE, 0.0) }
+    pub fn new(lab: &'a mut Lab, steps: &'a [Scene], view: &'a StoredView) -> Self {
+        Self { lab, steps, view, moment: Moment::new(SIZE, 0.0) }
     }
 
     pub fn check(&mut self, fact: &Fact) -> Result<(), String> {
@@ -121,6 +125,13 @@ impl<'a> Look<'a> {
                 let vertices = self.trace().capture.vertices;
                 let (column, _) = vertices.outputs().find(|(_, output)| output.name == *name).unwrap();
                 near(fact, &vertices.value(column, row), value, 0.002)?;
+            }
+            Fact::Call(ref name, draws_done) => {
+                let calls = Calls::of_preset(scene, &self.lab.0.plan(scene), SIZE);
+                let row = &calls.rows[self.view.call.expect("the step chooses a call") as usize - 1];
+                let found = (row.logged.call.name(), row.draws_done);
+                holds(fact, found == (name.as_str(), draws_done))
+                    .map_err(|fault| format!("{fault}: it is {found:?}"))?;
             }
         }
         Ok(())

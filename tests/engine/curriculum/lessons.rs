@@ -19,14 +19,13 @@ pub fn faults(number: char, lab: &mut Lab) -> Vec<Option<String>> {
     let (facts, mut faults) = (by_topic::<Vec<Vec<Fact>>>("steps", number), Vec::new());
     // What OpenGL 3.3 says of a compute shader has a test of its own.
     let is_33 = lab.is_33();
-    let can_run = |preset: &Preset| !is_33 || preset.draws.iter().all(|draw| draw.compute.is_none());
-    for unit in chapter(number).filter(|unit| !unit.preset.steps.is_empty() && can_run(&unit.preset)) {
+    for unit in chapter(number).filter(|unit| !unit.preset.steps.is_empty() && !(is_33 && unit.computes())) {
         let (steps, facts) = (&unit.preset.steps, &facts[&unit.topic]);
         assert!(facts.len() == steps.len() && facts.iter().all(|own| !own.is_empty()), "{}", unit.topic);
         let scenes: Vec<Scene> =
             (1..=steps.len()).map(|step| Scene::new(&course::shown(&unit.preset, step))).collect();
         for (index, (step, facts)) in steps.iter().zip(facts).enumerate() {
-            let mut look = Look::new(lab, &scenes[..=index]);
+            let mut look = Look::new(lab, &scenes[..=index], &step.view);
             let mut own: Vec<_> = facts.iter().filter_map(|fact| look.check(fact).err()).collect();
             own.extend(surprises(step, &scenes[index], lab));
             if !points_at_something(step, &scenes[index]) {

@@ -24,6 +24,13 @@ struct Unit {
     preset: Preset,
 }
 
+impl Unit {
+    /// Compute shaders need OpenGL 4.3.
+    fn computes(&self) -> bool {
+        self.preset.draws.iter().any(|draw| draw.compute.is_some())
+    }
+}
+
 /// In the order of the course.
 fn units() -> Vec<Unit> {
     let unit = |path: &Path| {

@@ -37,7 +37,10 @@ fn is_a_constant(word: &&str) -> bool {
 fn exercises_use_only_what_came_before() {
     let (mut taught, mut faults) = (BTreeSet::new(), Vec::new());
     for unit in units() {
-        let notes = |step: &Step| words(&step.notes).map(str::to_owned).collect::<Vec<_>>();
+        let notes = |step: &Step| {
+            let task = step.task.iter().flat_map(|task| words(&task.text).chain(words(&task.then)));
+            words(&step.notes).chain(task).map(str::to_owned).collect::<Vec<_>>()
+        };
         taught.extend(unit.preset.steps.iter().flat_map(notes));
         let Some(own) = &unit.preset.exercise else { continue };
         let (start, solution) = (glsl(&unit.preset), glsl(&exercise::solved(&unit.preset).unwrap()));

@@ -33,7 +33,7 @@ fn draws_the_same(language: Language, build: impl Fn(&Path) -> Vec<PathBuf>) {
     let flags = ["-shared", "-fPIC", &format!("-DFRAME={FRAME}"), source, "-lglfw", "-lGL", "-o"];
     run(Command::new("cc").args(flags).arg(&camera));
 
-    let only_here = [case("stages"), case("desktop"), preset("8g-particles-by-compute")];
+    let only_here = [case("stages"), case("desktop"), preset("8j-particles-by-compute")];
     assert_none(for_all_languages().into_iter().chain(only_here).map(|path| {
         let name = path.file_stem().unwrap().to_str().unwrap();
         let folder = screen.home.path().join(name);

@@ -31,7 +31,7 @@ fn case(name: &str) -> PathBuf {
 
 /// The cases and the presets that every language can draw.
 fn for_all_languages() -> Vec<PathBuf> {
-    let presets = ["5h-normal-map", "8d-shadow-map", "8e-deferred-shading", "8f-particles-by-feedback"];
+    let presets = ["5h-normal-map", "8d-shadow-map", "8f-deferred-shading", "8h-particles-by-feedback"];
     let cases = ["data", "uniforms", "passes", "state", "formats", "feedback"];
     cases.map(case).into_iter().chain(presets.map(preset)).collect()
 }

@@ -78,7 +78,7 @@ fn webgl_says_what_it_lacks() {
 
 #[test]
 fn a_refused_dispatch_is_listed_as_a_comment() {
-    let path = preset("8g-particles-by-compute");
+    let path = preset("8j-particles-by-compute");
     assert_eq!(refusals_of_webgl(&path), ["move: WebGL 2 has no compute shaders"]);
     let (scene, plan) = planned(&mut Lab::new(), &path);
     let dispatch = |language| {
