@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::Part;
-use crate::preset::Preset;
+use crate::preset::{Preset, StoredView};
 
 /// The oldest steps are forgotten once their own copies of buffer text pass this many bytes.
 const MOST_BYTES: usize = 512 << 20;
@@ -14,11 +14,20 @@ const NEVER: usize = usize::MAX;
 /// A preset to jump back to.
 #[derive(Clone)]
 pub struct Checkpoint {
-    pub(super) preset: Preset,
+    /// Empty until the user gives it one.
+    pub name: String,
+    pub preset: Preset,
     /// The lesson's step that was open.
-    pub(super) step: usize,
-    /// Whether presenting set the checkpoint, and not the user.
-    pub(super) is_automatic: bool,
+    pub step: usize,
+    /// How it was looked at. `None` where presenting set the checkpoint, and not the user.
+    pub view: Option<StoredView>,
+}
+
+impl Checkpoint {
+    /// Whether the user has set it or named it.
+    pub fn is_wanted(&self) -> bool {
+        self.view.is_some() || !self.name.is_empty()
+    }
 }
 
 #[derive(Default)]
@@ -54,13 +63,18 @@ impl History {
         &self.checkpoints
     }
 
-    pub(super) fn set_checkpoint(&mut self, new: Checkpoint) {
-        self.checkpoints.pop_if(|last| last.preset == new.preset && last.step == new.step);
+    pub(super) fn set_checkpoint(&mut self, mut new: Checkpoint) {
+        let is_same = |last: &mut Checkpoint| {
+            last.preset == new.preset
+                && last.step == new.step
+                && (last.view.is_none() || last.view == new.view)
+        };
+        new.name = self.checkpoints.pop_if(is_same).map(|same| same.name).unwrap_or_default();
         self.checkpoints.push(new);
     }
 
-    pub(super) fn forget_checkpoints(&mut self) {
-        self.checkpoints.clear();
+    pub(super) fn checkpoints_mut(&mut self) -> &mut Vec<Checkpoint> {
+        &mut self.checkpoints
     }
 
     pub(super) fn push(&mut self, preset: Preset) {

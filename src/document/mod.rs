@@ -27,10 +27,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     lines,
-    preset::{self, Field, FieldPath, LoadError, Outline, Preset, Source, Text, limits},
+    preset::{self, Field, FieldPath, LoadError, Outline, Preset, Source, StoredView, Text, limits},
 };
 pub(crate) use background_writer::BackgroundWriter;
-use history::{Checkpoint, History};
+pub use history::Checkpoint;
+use history::History;
 pub use pack::Embedding;
 pub use progress::{Progress, Status};
 pub use reload::{Change, Part};
@@ -221,29 +222,37 @@ impl Document {
     }
 
     /// Marks the present, and the step that is open, as a place to come back to.
-    pub fn set_checkpoint(&mut self, step: usize, is_automatic: bool) {
-        self.history.set_checkpoint(Checkpoint { preset: self.preset().clone(), step, is_automatic });
+    pub fn set_checkpoint(&mut self, step: usize, view: Option<StoredView>) {
+        self.history.set_checkpoint(Checkpoint {
+            name: String::new(),
+            preset: self.preset().clone(),
+            step,
+            view,
+        });
+    }
+
+    pub fn name_checkpoint(&mut self, index: usize, name: String) {
+        if let Some(checkpoint) = self.history.checkpoints_mut().get_mut(index) {
+            checkpoint.name = name;
+        }
+    }
+
+    pub fn delete_checkpoint(&mut self, index: usize) {
+        if index < self.history.checkpoints().len() {
+            self.history.checkpoints_mut().remove(index);
+        }
     }
 
     pub fn forget_checkpoints(&mut self) {
-        self.history.forget_checkpoints();
+        self.history.checkpoints_mut().clear();
     }
 
     /// How many of the checkpoints that the user set hold a version that is neither the present nor the saved one.
     pub fn unsaved_checkpoints(&self) -> usize {
         let is_unsaved = |checkpoint: &&Checkpoint| {
-            !checkpoint.is_automatic && ![self.preset(), &self.saved].contains(&&checkpoint.preset)
+            checkpoint.is_wanted() && ![self.preset(), &self.saved].contains(&&checkpoint.preset)
         };
         self.history.checkpoints().iter().filter(is_unsaved).count()
-    }
-
-    /// Gives the step that was open.
-    pub fn back_to_checkpoint(&mut self, index: usize) -> Option<usize> {
-        let Checkpoint { preset, step, .. } = self.history.checkpoints().get(index)?.clone();
-        if preset != *self.preset() {
-            self.edit(preset);
-        }
-        Some(step)
     }
 
     /// Says where fields stand in the files as they were last opened or saved.

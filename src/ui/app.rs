@@ -16,6 +16,7 @@ use super::{
     input::Pacer,
     keyboard,
     layout::{Layouts, Move},
+    panels::Pane,
     picker::Purpose,
     presenting::{self, PresentationSettings, Presenter, projector},
     theme,
@@ -37,6 +38,7 @@ struct Preferences {
     recent: Vec<PathBuf>,
     explaining_off: bool,
     keeps_layout: bool,
+    projected: Vec<Pane>,
     was_welcomed: bool,
     /// Where the settings for presenting were, before they had a key of their own.
     #[serde(skip_serializing)]
@@ -65,20 +67,12 @@ impl App {
         home: &Path,
         picker: Picker,
     ) -> Self {
-        let Preferences {
-            theme,
-            zoom,
-            text_size,
-            recent,
-            explaining_off,
-            keeps_layout,
-            was_welcomed,
-            staging,
-        } = storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
+        let stored: Preferences =
+            storage.and_then(|s| eframe::get_value(s, "preferences")).unwrap_or_default();
         theme::install(ctx);
-        ctx.set_theme(theme);
-        ctx.set_zoom_factor(zoom.unwrap_or(1.0));
-        text_size.into_iter().for_each(|size| editor::set_text_size(ctx, size));
+        ctx.set_theme(stored.theme);
+        ctx.set_zoom_factor(stored.zoom.unwrap_or(1.0));
+        stored.text_size.into_iter().for_each(|size| editor::set_text_size(ctx, size));
         // egui's own shortcuts also fire with AltGr; `Command` has these instead.
         ctx.options_mut(|options| {
             options.zoom_with_keyboard = false;
@@ -87,14 +81,15 @@ impl App {
         let unsaved = &home.join("unsaved");
         let mut bench =
             Workbench::new(ctx, driver, Autosave::start(unsaved), Journal::new(home.join("progress")));
-        bench.explainer.switched_off = explaining_off;
-        bench.set_keeps_layout(keeps_layout);
+        bench.explainer.switched_off = stored.explaining_off;
+        bench.set_keeps_layout(stored.keeps_layout);
+        bench.view.projection.panes = stored.projected;
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
-        bench.view.study.is_welcoming = !was_welcomed;
-        let staging = storage.and_then(|s| eframe::get_value(s, "presenting")).unwrap_or(staging);
+        bench.view.study.is_welcoming = !stored.was_welcomed;
+        let staging = storage.and_then(|s| eframe::get_value(s, "presenting")).unwrap_or(stored.staging);
         Self {
             bench,
-            files: Files::new(ctx, recent, unsaved, picker),
+            files: Files::new(ctx, stored.recent, unsaved, picker),
             dialog: None,
             layouts: storage.map_or_else(|| Layouts::new(false), Layouts::load),
             courses: CourseBrowser::default(),
@@ -193,11 +188,19 @@ impl App {
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projection.is_on ^= true,
+            Command::Project(pane) => bench.view.projection.switch(pane),
             Command::FullScreen => presenting::switch_full_screen(ctx),
             Command::SetCheckpoint => bench.set_checkpoint(false),
             Command::Checkpoint(index) => bench.back_to_checkpoint(index),
             Command::LastCheckpoint => {
-                bench.back_to_checkpoint(bench.document().history().checkpoints().len().saturating_sub(1));
+                bench.back_to_checkpoint(bench.checkpoints().len().saturating_sub(1));
+            }
+            Command::NameCheckpoint(index, name) => bench.name_checkpoint(index, name),
+            Command::DeleteCheckpoint(index) => bench.delete_checkpoint(index),
+            Command::MakeSteps => {
+                if let Err(misfit) = bench.make_steps() {
+                    files.fail("The checkpoints cannot become steps", misfit.why);
+                }
             }
             Command::Save => files.save(bench),
             Command::SaveAs => files.pick(bench, Purpose::Save),
@@ -334,7 +337,8 @@ impl eframe::App for App {
             bars::status_bar(ui, status, &self.bench, &self.files);
         }
         keyboard::mark(ui);
-        let typed_there = projector::show(&ctx, &mut self.bench);
+        let layout = &*self.presenter.layout(&mut self.layouts, self.bench.view.layout);
+        let typed_there = projector::show(&ctx, &mut self.bench, shows_panes.then_some(layout));
         if !self.is_asking() {
             self.run_all(typed_there);
         }
@@ -353,6 +357,7 @@ impl eframe::App for App {
             zoom: Some(self.presenter.everyday_zoom(&self.ctx)),
             text_size: Some(editor::text_size(&self.ctx)),
             was_welcomed: !self.bench.view.study.is_welcoming,
+            projected: self.bench.view.projection.panes.clone(),
             keeps_layout: self.bench.view.keeps_layout,
             recent: self.files.recent.clone(),
             explaining_off: self.bench.explainer.switched_off,

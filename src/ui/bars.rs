@@ -126,12 +126,8 @@ fn menus(
         item(ui, "Redo", Command::Redo, bench.document().history().can_redo());
         ui.separator();
         item(ui, "Set a checkpoint", Command::SetCheckpoint, true);
-        item(
-            ui,
-            "Back to the last checkpoint",
-            Command::LastCheckpoint,
-            !bench.document().history().checkpoints().is_empty(),
-        );
+        item(ui, "Back to the last checkpoint", Command::LastCheckpoint, !bench.checkpoints().is_empty());
+        item(ui, "Turn the checkpoints into steps", Command::MakeSteps, bench.can_make_steps());
         ui.separator();
         item(ui, "Notes, steps and exercise", Command::Write, bench.view.study.may_write);
     });
@@ -166,7 +162,9 @@ fn menus(
         ui.separator();
         item(ui, "Start or stop presenting", Command::Present, true);
         item(ui, "Code over the picture", Command::CodeOverPicture, true);
-        item(ui, "Picture in its own window", Command::Projector, true);
+        submenu(ui, "Projector", |ui| {
+            of_panes = presenting::projector::choice(ui, panes, &bench.view.projection).or(of_panes.take());
+        });
         item(ui, "Full screen", Command::FullScreen, true);
     });
     let wants_gallery = ui.button(RichText::new("Lessons").color(weak)).clicked();

@@ -40,11 +40,16 @@ pub enum Command {
     Present,
     CodeOverPicture,
     Projector,
+    /// Puts a pane on the projector, or takes it off.
+    Project(Pane),
     FullScreen,
     SetCheckpoint,
     /// From 0.
     Checkpoint(usize),
     LastCheckpoint,
+    NameCheckpoint(usize, String),
+    DeleteCheckpoint(usize),
+    MakeSteps,
     Save,
     SaveAs,
     PickImages(Option<Sampler>),

@@ -3,7 +3,7 @@
 use std::{cell::Cell, panic::AssertUnwindSafe, path::PathBuf, rc::Rc};
 
 use eframe::{CreationContext, NativeOptions};
-use egui::ViewportBuilder;
+use egui::{Vec2, ViewportBuilder, ViewportCommand, vec2};
 
 use super::{App, Picker};
 use crate::{
@@ -13,6 +13,9 @@ use crate::{
 };
 
 const APP_ID: &str = "vertexlab";
+const FIRST_SIZE: Vec2 = vec2(1440.0, 900.0);
+/// The most that a window's frame, its title bar and a task bar take of the screen.
+const SURROUNDINGS: Vec2 = vec2(16.0, 88.0);
 
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
@@ -40,7 +43,7 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Vertexlab")
-        .with_inner_size([1440.0, 900.0])
+        .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([640.0, 400.0])
         .with_icon(egui::IconData::default());
     // Dithering would only add noise to an interface of flat colours.
@@ -60,6 +63,9 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
         let context = creation.gl.clone().zip(creation.get_proc_address.clone());
         let (context, load) = context.ok_or_else(|| GlError::Missing("the window has none".to_owned()))?;
         driver::prefer_device(Gl::new(context, &*load, Rc::new(()))?.device());
+        if creation.storage.is_none_or(|storage| storage.get_string("window").is_none()) {
+            fit_to_screen(creation);
+        }
         let home = eframe::storage_dir(APP_ID).unwrap_or_else(std::env::temp_dir);
         let mut app = App::new(&creation.egui_ctx, creation.storage, driver, &home, Picker::System);
         match start {
@@ -82,6 +88,20 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
         Ok(Err(error)) => Err(GlError::Missing(error.to_string()).into()),
         Err(_) if !started.get() => Err(WindowError::NoLibrary),
         Err(panic) => std::panic::resume_unwind(panic),
+    }
+}
+
+/// eframe keeps only the inside of a window within the screen. Maximizing finds the true room, where that can be done.
+fn fit_to_screen(creation: &CreationContext<'_>) {
+    let Some(window) = creation.winit_window() else { return };
+    let Some(screen) = window.current_monitor().or_else(|| window.available_monitors().next()) else {
+        return;
+    };
+    let size = screen.size().to_logical::<f32>(screen.scale_factor());
+    let fitting = FIRST_SIZE.min(vec2(size.width, size.height) - SURROUNDINGS);
+    if fitting != FIRST_SIZE && fitting.min_elem() > 0.0 {
+        creation.egui_ctx.send_viewport_cmd(ViewportCommand::InnerSize(fitting));
+        creation.egui_ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
     }
 }
 

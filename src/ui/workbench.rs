@@ -1,5 +1,6 @@
 //! The open document and everything worked out from it, kept in step with each edit.
 
+mod checkpoints;
 mod edits;
 mod picture;
 mod study;
@@ -248,7 +249,7 @@ impl Workbench {
         self.view.show_canvas(&self.draft);
         self.suit_view();
         self.show_open_stage();
-        self.restore_view();
+        self.restore_view(self.stored_view());
     }
 
     fn compile_for_a_moment(&mut self) {

@@ -1,13 +1,10 @@
-use egui::Key;
+use egui::{Key, Modifiers};
+use vertexlab::preset::LayoutKind;
 
 use crate::{
     steps::{HALVED, REVERSED, lesson},
     support::*,
 };
-
-fn has(lab: &Lab, name: &str) -> bool {
-    lab.names().iter().any(|own| own == name)
-}
 
 #[test]
 fn one_key_gives_large_type_contrast_and_the_chosen_panes_and_takes_them_back() {
@@ -17,14 +14,14 @@ fn one_key_gives_large_type_contrast_and_the_chosen_panes_and_takes_them_back() 
     let before = look(&lab);
     lab.key(Key::F5);
     assert_eq!(look(&lab), (1.5, egui::Color32::WHITE));
-    assert!(has(&lab, "a_color offset") && has(&lab, "Vertex shader") && !has(&lab, "instances"));
+    assert!(lab.has("a_color offset") && lab.has("Vertex shader") && !lab.has("instances"));
     lab.assert_color(INSIDE, MIXED);
-    lab.choose(&["What to show", "Show Draw", "Show Attributes"]);
-    assert!(has(&lab, "instances") && !has(&lab, "a_color offset"));
+    lab.choose(&["What to show", "Show Attributes"]);
+    assert!(lab.has("instances") && !lab.has("a_color offset"));
     assert_eq!(lab.harness.unnamed_widgets(), [""; 0]);
     lab.key(Key::F5);
     assert_eq!(look(&lab), before);
-    assert!(has(&lab, "a_color offset") && has(&lab, "Compile log"));
+    assert!(lab.has("a_color offset") && lab.has("Compile log"));
 }
 
 #[test]
@@ -32,13 +29,13 @@ fn a_clicker_turns_steps_from_the_editor_and_brings_the_pane_that_is_pointed_at(
     let mut lab = Lab::with(&lesson());
     lab.key(Key::F5);
     lab.assert_shows("vertices bytes from 20");
-    lab.click("Vertex shader");
+    lab.choose(&["Shaders", "Vertex shader"]);
     lab.key(Key::PageDown);
     lab.assert_color(INSIDE, REVERSED);
     assert!(!lab.shows("vertices bytes from 20"));
     lab.key(Key::PageDown);
     lab.assert_color(INSIDE, HALVED);
-    assert!(has(&lab, "culling"));
+    assert!(lab.has("culling"));
     lab.key(Key::PageUp);
     lab.assert_color(INSIDE, REVERSED);
 }
@@ -73,7 +70,7 @@ fn the_projector_sets_the_pictures_size_and_outlasts_the_preset() {
     let mut lab = Lab::with(TRIANGLE);
     let own = lab.picture().size;
     lab.key(Key::F7);
-    lab.command(Key::N);
+    lab.open(&lab.write("other.ron", TRIANGLE));
     let (projected, pane) = (lab.widget("The projected picture").rect(), lab.widget("The picture").rect());
     assert_eq!(lab.picture().size, [projected.width() as u32, projected.height() as u32]);
     assert!((pane.aspect_ratio() - projected.aspect_ratio()).abs() < 0.01, "the pane stretches it");
@@ -126,4 +123,91 @@ fn checkpoints_that_no_file_holds_are_not_discarded_unasked() {
     lab.click("Cancel");
     lab.key(Key::F9);
     lab.assert_color(INSIDE, [77, 0, 128]);
+}
+
+#[test]
+fn five_panes_are_usable_on_a_laptop_and_empty_notes_take_no_room() {
+    let mut lab = Lab::start([1366.0, 768.0], 1.0, None);
+    lab.key(Key::F5);
+    for name in ["vertices row 2 column 4", "a_color offset", "The picture"] {
+        assert!(lab.is_in_sight(name), "{name} is cut off");
+    }
+    assert!(lab.has("The notes") && lab.has("Vertex shader"));
+    let beside_notes = lab.picture().size[1];
+    lab.open(&lab.write("plain.ron", TRIANGLE));
+    assert!(!lab.has("The notes") && lab.picture().size[1] > beside_notes + 200);
+}
+
+#[test]
+fn a_talk_switches_layouts_and_leaves_the_everyday_ones_alone() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.key(Key::F5);
+    lab.press(Modifiers::ALT, Key::Num3);
+    assert!(["Spaces", "Matrices", "Uniforms", "Draw"].iter().all(|pane| lab.has(pane)));
+    lab.choose(&["What to show", "Show Spaces"]);
+    assert!(!lab.has("Spaces"));
+    lab.key(Key::F5);
+    assert!(lab.has("Spaces"));
+}
+
+#[test]
+fn a_compile_error_is_put_in_words_where_its_shader_is_not_on_show() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.key(Key::F5);
+    lab.replace_in("Vertex shader", "= a_color", "= a_colour");
+    lab.rest();
+    assert!(!lab.shows("Error in the vertex shader"));
+    lab.click("Maximize Picture");
+    assert!(lab.name_with("Error in the vertex shader, line 7:").contains("a_colour"));
+}
+
+#[test]
+fn the_projector_shows_chosen_panes_beside_the_picture_and_not_the_notes() {
+    let mut lab = Lab::with(&lesson());
+    lab.key(Key::F7);
+    let alone = lab.picture().size;
+    lab.choose(&["View", "Projector ▸", "Shaders on the projector"]);
+    lab.settle();
+    let (window, code) =
+        (lab.widget("The projected picture").rect(), lab.widget("The projected Shaders").rect());
+    assert!(window.expand(0.5).contains_rect(code));
+    assert!(lab.picture().size[0] as f32 <= alone[0] as f32 - code.width() + 1.0);
+    let painted = |start: &str| {
+        let is_it = |painted: &&egui::epaint::ClippedShape| match &painted.shape {
+            egui::Shape::Text(text) => text.galley.text().starts_with(start),
+            _ => false,
+        };
+        lab.harness.output().shapes.iter().filter(is_it).count()
+    };
+    assert_eq!([painted("#version 300 es"), painted("First words.")], [2, 1]);
+}
+
+#[test]
+fn checkpoints_are_named_deleted_and_turned_into_steps() {
+    let mut lab = Lab::with(TRIANGLE);
+    lab.key(Key::F8);
+    for (old, new) in [("= a_color", "= 0.0 * a_color"), ("= 0.0 * a_color", "= a_color.bgr")] {
+        lab.replace_in("Vertex shader", old, new);
+        lab.click("Shader layout");
+        lab.key(Key::F8);
+    }
+    lab.replace_in("Vertex shader", "= a_color.bgr", "= vec3(1.0)");
+    lab.choose(&["All checkpoints", "Delete checkpoint 2", "Name of checkpoint 2"]);
+    lab.type_keys("Reversed");
+    assert!(lab.has("Back to checkpoint 2 Reversed") && !lab.has("Back to checkpoint 3"));
+    lab.click("Turn them into steps");
+
+    let steps = lab.preset().steps;
+    let titles: Vec<_> = steps.iter().map(|step| (step.title.as_str(), step.view.layout.unwrap())).collect();
+    let expected =
+        [("Step 1", LayoutKind::Data), ("Reversed", LayoutKind::Shader), ("Step 3", LayoutKind::Shader)];
+    assert_eq!(titles, expected);
+    assert!(steps.iter().all(|step| step.edits.is_empty()));
+    for color in [MIXED, REVERSED, WHITE] {
+        lab.assert_color(INSIDE, color);
+        lab.key(Key::PageDown);
+    }
+    lab.command(Key::Z);
+    assert!(lab.preset().steps.is_empty());
+    lab.assert_color(INSIDE, WHITE);
 }

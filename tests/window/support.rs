@@ -259,6 +259,19 @@ impl Lab {
         self.harness.root().children_recursive().filter_map(name).collect()
     }
 
+    /// Whether a click would reach all of it, with no scrolling.
+    pub fn is_in_sight(&self, name: &str) -> bool {
+        let rect = self.widget(name).rect();
+        self.harness.ctx.viewport(|viewport| {
+            let mut widgets = viewport.prev_pass.widgets.get_layer(egui::LayerId::background());
+            widgets.any(|own| own.rect == rect && own.interact_rect == rect)
+        })
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names().iter().any(|own| own == name)
+    }
+
     pub fn shows(&self, text: &str) -> bool {
         self.names().iter().any(|name| name.contains(text))
     }

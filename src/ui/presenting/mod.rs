@@ -1,5 +1,6 @@
 //! Presenting: large type, high contrast, and only the chosen panes.
 
+mod checkpoints;
 mod controls;
 pub mod projector;
 
@@ -138,7 +139,7 @@ impl Presenter {
     /// Shows the layout, with the panes of `to_reveal` in front.
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, everyday: &mut Layouts, to_reveal: &[Reveal]) {
         let (is_on, room) = (self.is_on(), ui.available_rect_before_wrap());
-        if is_on && bench.document().history().checkpoints().is_empty() {
+        if is_on && bench.checkpoints().is_empty() {
             bench.set_checkpoint(true);
             ui.request_repaint();
         }
@@ -182,11 +183,22 @@ pub fn switch_full_screen(ctx: &Context) {
 }
 
 /// Where the picture is shown during a presentation.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Projection {
     /// Whether the picture has a window of its own, and that window's size in pixels.
     pub is_on: bool,
     pub size: Option<[u32; 2]>,
     pub code_over_picture: bool,
     pub is_presenting: bool,
+    /// What the projector shows beside the picture, whenever it is in sight in the main window.
+    pub panes: Vec<Pane>,
+}
+
+impl Projection {
+    pub fn switch(&mut self, pane: Pane) {
+        match self.panes.iter().position(|other| *other == pane) {
+            Some(index) => _ = self.panes.remove(index),
+            None => self.panes.push(pane),
+        }
+    }
 }

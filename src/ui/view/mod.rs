@@ -61,7 +61,7 @@ impl View {
             layout: self.layout,
             keeps_layout: self.keeps_layout,
             viewport: self.viewport.of_same_size(),
-            projection: self.projection,
+            projection: self.projection.clone(),
             ..Self::default()
         }
     }

@@ -211,7 +211,7 @@ impl Workbench {
             if self.fitting_layout() != fitted {
                 self.suit_layout();
             }
-            self.restore_view();
+            self.restore_view(self.stored_view());
         }
         self.ctx.request_repaint();
     }
@@ -223,18 +223,5 @@ impl Workbench {
         let is_open = |stage: &Stage| !self.guide.is_locked(&FieldPath::stage(0, *stage));
         self.view.tabs.stage =
             [self.view.tabs.stage].into_iter().chain(stages).find(is_open).unwrap_or(self.view.tabs.stage);
-    }
-
-    pub(in crate::ui) fn set_checkpoint(&mut self, is_automatic: bool) {
-        self.document.set_checkpoint(self.view.study.page.step(), is_automatic);
-    }
-
-    /// Going back is an edit, so Undo brings back what went wrong.
-    pub(in crate::ui) fn back_to_checkpoint(&mut self, index: usize) {
-        let page = self.view.study.page;
-        self.turn(|document| match document.back_to_checkpoint(index) {
-            Some(step @ 1..) => Page::Step(step),
-            _ => page,
-        });
     }
 }

@@ -3,7 +3,7 @@
 use super::Workbench;
 use crate::{
     course::steps::{self, Spot},
-    preset::{FieldPath, LayoutKind, Uniform},
+    preset::{FieldPath, LayoutKind, StoredView, Uniform},
     trace::Focus,
     ui::panels::Pane,
 };
@@ -31,8 +31,13 @@ impl Workbench {
         }
     }
 
+    /// What the preset or the open step asks for.
+    pub(super) fn stored_view(&self) -> StoredView {
+        steps::view(self.document.preset(), self.step())
+    }
+
     pub(super) fn suit_layout(&mut self) {
-        let stored = steps::view(self.document.preset(), self.step()).layout;
+        let stored = self.stored_view().layout;
         let fitting = self.fitting_layout().filter(|_| !self.view.keeps_layout && self.view.run.is_none());
         self.view.switch_layout(stored.or(fitting).unwrap_or(self.view.layout));
     }
@@ -68,9 +73,9 @@ impl Workbench {
         }
     }
 
-    /// Takes the view that the preset or the open step stores, and shows its notes and what it points at.
-    pub(super) fn restore_view(&mut self) {
-        let (stored, has_notes) = (steps::view(self.document.preset(), self.step()), self.has_notes());
+    /// Takes a stored view, and shows the open step's notes and what it points at.
+    pub(super) fn restore_view(&mut self, stored: StoredView) {
+        let has_notes = self.has_notes();
         let view = &mut self.view;
         view.guests.clear();
         view.switch_layout(stored.layout.unwrap_or(view.layout));
