@@ -228,7 +228,7 @@ impl App {
             }
             Command::Layout(kind) => {
                 self.presenter.leave_code_over_picture();
-                bench.view.switch_layout(kind);
+                bench.choose_layout(kind);
             }
             Command::SwitchKeepingLayout => bench.view.keeps_layout ^= true,
             Command::Maximize(pane) => {

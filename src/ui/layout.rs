@@ -6,7 +6,7 @@ mod dividers;
 mod moving;
 mod panes;
 
-use egui::{Frame, Rect, Ui};
+use egui::{Frame, Rect, Ui, vec2};
 use egui_tiles::{Container, Tile, TileId, Tiles, Tree};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,9 @@ use super::{
     view::{Reveal, View},
 };
 use crate::preset::LayoutKind;
+
+/// The most height that a pane asks for while another tab is in front of it.
+const MOST_HEIGHT_BEHIND: f32 = 180.0;
 
 /// One layout of each kind.
 #[derive(Serialize, Deserialize)]
@@ -132,8 +135,14 @@ impl Layout {
         self.choose_visible(bench);
         let draw =
             bench.shown().draws.get(bench.view.tabs.draw).zip(bench.plan().draws.get(bench.view.tabs.draw));
-        self.dividers
-            .make_room(&mut self.tree, ui.available_size(), &|pane| pane.wanted_size(ui.ctx(), draw));
+        // A pane behind a tab still asks for its width, so that the columns stand still when tabs are turned.
+        let active = self.tree.active_tiles();
+        let in_front: Vec<Pane> = active.iter().filter_map(|tile| self.tree.tiles.get_pane(tile)).copied().collect();
+        let wants = |pane: Pane| {
+            let size = pane.wanted_size(ui.ctx(), draw);
+            if in_front.contains(&pane) { size } else { vec2(size.x, size.y.min(MOST_HEIGHT_BEHIND)) }
+        };
+        self.dividers.make_room(&mut self.tree, ui.available_size(), &wants);
         let mut panes = Panes::new(ui, bench, tabbed(&self.tree.tiles));
         // The window is cleared to the panes' colour, which saves filling it a second time.
         egui::CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {

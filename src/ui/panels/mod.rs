@@ -150,6 +150,7 @@ impl Pane {
             (Self::Draw, Some(_)) => draw::wanted_size(ctx),
             (Self::Buffers, _) => vec2(280.0, 166.0),
             (Self::Memory, _) => vec2(280.0, 180.0),
+            (Self::Picture, _) => vec2(280.0, 220.0),
             (Self::Shaders, _) => vec2(312.0, 140.0),
             _ => vec2(280.0, 140.0),
         }

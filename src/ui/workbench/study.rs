@@ -121,7 +121,7 @@ impl Workbench {
             self.switch_writing();
         }
         self.view.guests.clear();
-        self.guide.pointed_pane().into_iter().for_each(|pane| self.view.requests.reveal(pane));
+        self.show_spot();
     }
 
     /// What the document becomes by the edit in the draft. An edit of something locked is taken back.

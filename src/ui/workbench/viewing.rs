@@ -14,6 +14,12 @@ impl Workbench {
         self.view.keeps_layout = keeps;
     }
 
+    /// Goes to the layout that the user chose, with what the step points at in front if it is there.
+    pub(in crate::ui) fn choose_layout(&mut self, layout: LayoutKind) {
+        self.view.switch_layout(layout);
+        self.guide.pointed_pane().into_iter().for_each(|pane| self.view.requests.raise(pane));
+    }
+
     /// `None` where that depends on shaders that have not been compiled.
     pub(super) fn fitting_layout(&self) -> Option<LayoutKind> {
         let preset = &self.draft;
@@ -119,7 +125,7 @@ impl Workbench {
     }
 
     /// Brings what the step points at into sight. The keyboard stays where it is.
-    fn show_spot(&mut self) {
+    pub(super) fn show_spot(&mut self) {
         match self.guide.spot.clone() {
             Some(Spot::Field(at)) => self.view.show(at, None),
             Some(Spot::Line { at, line }) => self.view.show(at, Some(line)),
