@@ -35,6 +35,7 @@ struct Preferences {
     theme: ThemePreference,
     zoom: Option<f32>,
     text_size: Option<f32>,
+    word_wrap: Option<bool>,
     recent: Vec<PathBuf>,
     explaining_off: bool,
     keeps_layout: bool,
@@ -73,6 +74,7 @@ impl App {
         ctx.set_theme(stored.theme);
         ctx.set_zoom_factor(stored.zoom.unwrap_or(1.0));
         stored.text_size.into_iter().for_each(|size| editor::set_text_size(ctx, size));
+        stored.word_wrap.into_iter().for_each(|wraps| editor::set_wraps(ctx, wraps));
         // egui's own shortcuts also fire with AltGr; `Command` has these instead.
         ctx.options_mut(|options| {
             options.zoom_with_keyboard = false;
@@ -205,6 +207,7 @@ impl App {
             Command::Save => files.save(bench),
             Command::SaveAs => files.pick(bench, Purpose::Save),
             Command::PickImages(sampler) => files.pick_images(bench, sampler),
+            Command::PickNoteImages => files.pick(bench, Purpose::NoteImages),
             Command::AddImages(paths) => files.add_images(bench, paths, None),
             Command::Pack => files.pick(bench, Purpose::Pack),
             Command::CopyPreset => files.ask_to_send(bench, Destination::Clipboard),
@@ -356,6 +359,7 @@ impl eframe::App for App {
             theme,
             zoom: Some(self.presenter.everyday_zoom(&self.ctx)),
             text_size: Some(editor::text_size(&self.ctx)),
+            word_wrap: Some(editor::wraps(&self.ctx)),
             was_welcomed: !self.bench.view.study.is_welcoming,
             projected: self.bench.view.projection.panes.clone(),
             keeps_layout: self.bench.view.keeps_layout,

@@ -53,6 +53,7 @@ pub enum Command {
     Save,
     SaveAs,
     PickImages(Option<Sampler>),
+    PickNoteImages,
     AddImages(Vec<PathBuf>),
     Pack,
     CopyPreset,

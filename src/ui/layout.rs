@@ -137,7 +137,8 @@ impl Layout {
             bench.shown().draws.get(bench.view.tabs.draw).zip(bench.plan().draws.get(bench.view.tabs.draw));
         // A pane behind a tab still asks for its width, so that the columns stand still when tabs are turned.
         let active = self.tree.active_tiles();
-        let in_front: Vec<Pane> = active.iter().filter_map(|tile| self.tree.tiles.get_pane(tile)).copied().collect();
+        let in_front: Vec<Pane> =
+            active.iter().filter_map(|tile| self.tree.tiles.get_pane(tile)).copied().collect();
         let wants = |pane: Pane| {
             let size = pane.wanted_size(ui.ctx(), draw);
             if in_front.contains(&pane) { size } else { vec2(size.x, size.y.min(MOST_HEIGHT_BEHIND)) }

@@ -233,6 +233,7 @@ impl Workbench {
         let restored = steps::edited_between(document.original(), document.preset()).filter(|_| is_paused);
         let study = &mut self.view.study;
         (study.lesson, study.is_done, study.hints) = (lesson, progress.is_done, progress.hints);
+        study.set_aside = self.journal.set_aside().map(Into::into);
         study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
         self.noted = None;
         self.explainer.forget();

@@ -86,16 +86,6 @@ fn nothing_repaints_unless_the_clock_runs() {
     falls_idle(&mut lab, "rest when paused");
 }
 
-/// Whether a click would reach all of it, with no scrolling.
-fn is_in_sight(lab: &Lab, name: &str) -> bool {
-    let rect = lab.widget(name).rect();
-    let layer = egui::LayerId::background();
-    lab.harness.ctx.viewport(|viewport| {
-        let mut widgets = viewport.prev_pass.widgets.get_layer(layer);
-        widgets.any(|own| own.rect == rect && own.interact_rect == rect)
-    })
-}
-
 #[test]
 fn a_small_window_makes_room_for_the_writing_panel_and_for_indices() {
     let mut lab = Lab::start(SMALL, 1.0, None);
@@ -103,11 +93,11 @@ fn a_small_window_makes_room_for_the_writing_panel_and_for_indices() {
     for name in
         ["a_color offset", "More of a_color", "instances", "State", "Fragment", "indices row 0 column 2"]
     {
-        assert!(is_in_sight(&lab, name), "{name} is cut off");
+        assert!(lab.is_in_sight(name), "{name} is cut off");
     }
     lab.click("State");
     lab.harness.run_steps(10);
     for name in ["a_color offset", "depth test", "culling", "blending"] {
-        assert!(is_in_sight(&lab, name), "{name} is cut off");
+        assert!(lab.is_in_sight(name), "{name} is cut off");
     }
 }

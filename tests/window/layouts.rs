@@ -71,12 +71,12 @@ fn on_a_laptop_a_shader_has_thirty_lines_of_eighty_columns_and_room_for_values()
 fn what_is_opened_gets_the_layout_that_fits_it() {
     let mut lab = Lab::new();
     lab.fit_layouts();
-    let seen = TRIANGLE.replace("in vec2 a_position;", "in vec2 a_position; uniform mat4 view;");
+    let seen = TRIANGLE.replace("in vec2 a_position;", "in vec2 a_position; uniform mat4 viewMatrix;");
     let files = [
         ("a.frag", "void mainImage(out vec4 color, in vec2 at) { color = vec4(1.0); }".to_owned(), "Shader"),
         ("b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n".to_owned(), "Scene"),
         ("c.ron", TRIANGLE.to_owned(), "Data"),
-        ("d.ron", seen.replace("gl_Position = ", "gl_Position = view * "), "Scene"),
+        ("d.ron", seen.replace("gl_Position = ", "gl_Position = viewMatrix * "), "Scene"),
         ("e.ron", TRIANGLE.replace("format: 1,", "format: 1, recorded: true,"), "Calls"),
         ("f.ron", TRIANGLE.replace("format: 1,", "format: 1, view: (layout: Shader),"), "Shader"),
     ];

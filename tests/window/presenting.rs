@@ -129,11 +129,12 @@ fn checkpoints_that_no_file_holds_are_not_discarded_unasked() {
 fn five_panes_are_usable_on_a_laptop_and_empty_notes_take_no_room() {
     let mut lab = Lab::start([1366.0, 768.0], 1.0, None);
     lab.key(Key::F5);
-    for name in ["vertices row 2 column 4", "a_color offset", "The picture"] {
+    for name in ["vertices row 2 column 4", "a_color offset"] {
         assert!(lab.is_in_sight(name), "{name} is cut off");
     }
     assert!(lab.has("The notes") && lab.has("Vertex shader"));
-    let beside_notes = lab.picture().size[1];
+    let [width, beside_notes] = lab.picture().size;
+    assert!(width >= 400 && beside_notes >= 250);
     lab.open(&lab.write("plain.ron", TRIANGLE));
     assert!(!lab.has("The notes") && lab.picture().size[1] > beside_notes + 200);
 }
@@ -164,14 +165,16 @@ fn a_compile_error_is_put_in_words_where_its_shader_is_not_on_show() {
 #[test]
 fn the_projector_shows_chosen_panes_beside_the_picture_and_not_the_notes() {
     let mut lab = Lab::with(&lesson());
+    lab.key(Key::F5);
+    lab.key(Key::PageDown);
     lab.key(Key::F7);
     let alone = lab.picture().size;
-    lab.choose(&["View", "Projector ▸", "Shaders on the projector"]);
+    lab.choose(&["What to show", "Shaders on the projector"]);
     lab.settle();
     let (window, code) =
         (lab.widget("The projected picture").rect(), lab.widget("The projected Shaders").rect());
     assert!(window.expand(0.5).contains_rect(code));
-    assert!(lab.picture().size[0] as f32 <= alone[0] as f32 - code.width() + 1.0);
+    assert!(lab.picture().size[0] <= alone[0] / 2);
     let painted = |start: &str| {
         let is_it = |painted: &&egui::epaint::ClippedShape| match &painted.shape {
             egui::Shape::Text(text) => text.galley.text().starts_with(start),
@@ -179,7 +182,7 @@ fn the_projector_shows_chosen_panes_beside_the_picture_and_not_the_notes() {
         };
         lab.harness.output().shapes.iter().filter(is_it).count()
     };
-    assert_eq!([painted("#version 300 es"), painted("First words.")], [2, 1]);
+    assert_eq!([painted("#version 300 es"), painted("Second words.")], [2, 1]);
 }
 
 #[test]

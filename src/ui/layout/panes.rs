@@ -35,7 +35,8 @@ impl<'a> Panes<'a> {
         let mut ui = widgets::header_ui(ui, rect);
         let view = &mut self.bench.view;
         // Only the everyday Data layout reads like the pipeline.
-        let number = pane.number().filter(|_| view.layout == LayoutKind::Data && !view.projection.is_presenting);
+        let number =
+            pane.number().filter(|_| view.layout == LayoutKind::Data && !view.projection.is_presenting);
         let title = widgets::pane_title(&mut ui, number, pane.title());
         controls::pane_menu(&title, pane, view);
         self.bench.lend(|cx| pane.header(&mut ui, cx));

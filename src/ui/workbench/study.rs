@@ -9,7 +9,7 @@ use crate::{
     ui::{
         job::JobResult,
         panels::{Overlays, Pane},
-        study::{Guide, Page, broken_lock},
+        study::{Guide, Page, broken_lock, notice_task},
         widgets,
     },
 };
@@ -163,6 +163,7 @@ impl Workbench {
                 page
             });
         }
+        notice_task(&self.ctx, &mut self.view, self.document.preset(), &self.guide);
         let study = &self.view.study;
         self.guide.is_picking = study.is_writing && study.picking.is_some();
         self.explainer.is_withheld = study.is_solving(&self.draft) && !study.wants_causes;
