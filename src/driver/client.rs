@@ -317,7 +317,7 @@ impl Driver {
         self.ask(None, Action::Audit { highest_name })
     }
 
-    fn ask<T: DeserializeOwned>(
+    pub(super) fn ask<T: DeserializeOwned>(
         &mut self,
         about: Option<(&Scene, &Plan)>,
         action: Action,

@@ -13,6 +13,7 @@ mod packet;
 mod process;
 mod protocol;
 mod server;
+mod spaces;
 
 pub use client::{Advance, Driver, Finished, Pick, Statistics};
 pub use frame::Frame;

@@ -8,7 +8,12 @@ use serde::{Deserialize, Serialize};
 use super::{mirror::Update, packet::Packet};
 use crate::{
     glsl::Sources,
-    gpu::{About, GlError, slices::Order, values::Inquiry},
+    gpu::{
+        About, GlError,
+        slices::Order,
+        spaces::{Shot, Survey},
+        values::Inquiry,
+    },
     preset::{Field, FieldPath, Stage},
     scene::{Moment, Problem, ProblemKind},
     trace::drag::{Sample, Trial},
@@ -61,6 +66,8 @@ pub enum Query {
     Values(Inquiry),
     Bytes { buffer: usize, draw: usize },
     WatchAsColor { draw: usize, watch: String },
+    Survey(Survey),
+    Shoot(Shot),
 }
 
 #[derive(Serialize, Deserialize)]

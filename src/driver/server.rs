@@ -135,6 +135,8 @@ impl Server {
                     Packet::new(&renderer.bytes(scene, plan, buffer, draw).map(ByteBuf::from))
                 }
                 Query::Values(inquiry) => Packet::new(&renderer.values(scene, plan, &moment, &inquiry)),
+                Query::Survey(survey) => Packet::new(&renderer.survey(scene, plan, &moment, &survey)),
+                Query::Shoot(shot) => Packet::new(&renderer.shoot(scene, plan, &moment, &shot)),
                 Query::WatchAsColor { draw, watch } => {
                     Packet::new(&renderer.watch_as_color(scene, plan, &moment, draw, &watch))
                 }

@@ -21,6 +21,7 @@ mod prepared;
 pub mod reference;
 mod rewrite;
 pub mod size;
+pub mod spaces;
 mod token;
 mod translate;
 pub mod tree;

@@ -97,7 +97,7 @@ impl Renderer {
         Some(records.position(corner))
     }
 
-    fn prepare_to_record(&mut self, scene: &Scene) -> Option<()> {
+    pub(super) fn prepare_to_record(&mut self, scene: &Scene) -> Option<()> {
         state::isolate(&self.gl);
         self.upload(scene).ok()
     }

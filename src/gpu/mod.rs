@@ -29,6 +29,7 @@ mod runaway;
 mod screen;
 mod shader;
 pub mod slices;
+pub mod spaces;
 mod state;
 mod storage;
 mod target;

@@ -4,9 +4,9 @@ use std::{collections::HashMap, rc::Rc};
 
 use glow::HasContext;
 
-use super::{Gl, program::Linked, values::Recordings};
+use super::{Gl, program::Linked, target::Target, values::Recordings};
 use crate::{
-    glsl::{self, Build, Interface, Origin, Sources},
+    glsl::{self, Build, Interface, Origin, Sources, spaces},
     preset::Stage,
 };
 
@@ -20,6 +20,7 @@ pub enum Purpose {
     Draw,
     /// Draw each fragment's origin.
     Pick,
+    Spaces(spaces::Goal),
 }
 
 pub struct Probe {
@@ -31,6 +32,8 @@ pub struct Probe {
 pub struct Probes {
     built: HashMap<(Sources, Purpose), Option<Rc<Probe>>>,
     pub(super) recordings: Recordings,
+    /// Where the scene was last drawn from outside, and whether that is multisampled.
+    pub(super) outside: Option<(Target, bool)>,
 }
 
 impl Probes {
@@ -57,20 +60,24 @@ pub fn up_to(sources: &Sources, last: Stage) -> Option<Sources> {
 }
 
 fn build(gl: &Rc<Gl>, sources: &Sources, purpose: &Purpose) -> Option<Rc<Probe>> {
-    let origin = match purpose {
-        Purpose::Record(outputs) if outputs.iter().any(|name| name == glsl::ORIGIN) => Origin::Output,
-        Purpose::Record(_) | Purpose::Draw => Origin::Unused,
-        Purpose::RecordOrigin => Origin::AsPosition,
-        Purpose::Pick if gl.lacks_primitive_id() => Origin::PickedSingly,
-        Purpose::Pick => Origin::Picked,
-    };
-    let stages = glsl::instrument(sources, &gl.support, origin)?;
+    let instrument = |origin| glsl::instrument(sources, &gl.support, origin);
+    let stages = match purpose {
+        Purpose::Record(outputs) if outputs.iter().any(|name| name == glsl::ORIGIN) => {
+            instrument(Origin::Output)
+        }
+        Purpose::Record(_) | Purpose::Draw => instrument(Origin::Unused),
+        Purpose::RecordOrigin => instrument(Origin::AsPosition),
+        Purpose::Pick if gl.lacks_primitive_id() => instrument(Origin::PickedSingly),
+        Purpose::Pick => instrument(Origin::Picked),
+        Purpose::Spaces(goal) => spaces::copy(sources, &gl.support, goal),
+    }?;
     let name_outputs = |program| {
         let names: Vec<String> = match (purpose, stages.last()) {
             (Purpose::Record(outputs), Some(last)) => {
                 outputs.iter().map(|name| last.driver_name(name)).collect()
             }
             (Purpose::RecordOrigin, _) => vec!["gl_Position".to_owned()],
+            (Purpose::Spaces(spaces::Goal::Telling(_)), _) => vec![spaces::TOLD.to_owned()],
             _ => return,
         };
         let names: Vec<&str> = names.iter().map(String::as_str).collect();

@@ -194,9 +194,25 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, scene: &Scene, count: u32, mo
     let Some((source, skip)) = source.or_else(|| Some((Cow::Owned(automatic(&uniform.name)?), 0))) else {
         return uniform.initial.clone();
     };
+    let mut value = uniform.initial.clone();
+    let given = of_source((&source, skip), uniform.glsl_type, draw, scene, count, moment);
+    value.iter_mut().zip(given).for_each(|(value, given)| *value = given);
+    value
+}
+
+/// The numbers that a source gives a uniform of that type, which may be too few or too many. Of typed numbers, `skip`
+/// come before its own.
+pub fn of_source(
+    (source, skip): (&Uniform, usize),
+    glsl_type: Type,
+    draw: &Draw,
+    scene: &Scene,
+    count: u32,
+    moment: &Moment,
+) -> Vec<f64> {
     let preset = scene.preset();
     let (camera_name, source) = source.through_camera(draw);
-    let Some(camera) = preset.camera_named(camera_name) else { return uniform.initial.clone() };
+    let Some(camera) = preset.camera_named(camera_name) else { return Vec::new() };
     let viewport = || preset.viewport(draw, moment.size);
     let pixels = |[width, height]: [u32; 2]| vec![width.into(), height.into(), 1.0];
     let model = || draw.model.world_from_object(moment.seconds);
@@ -209,15 +225,15 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, scene: &Scene, count: u32, mo
         },
     );
     let own = |numbers: &[Real]| {
-        numbers.iter().skip(skip).take(uniform.initial.len()).map(|number| number.0).collect()
+        numbers.iter().skip(skip).take(glsl_type.components()).map(|number| number.0).collect()
     };
     let matrix = |matrix: DMat4| {
-        let columns = (0..uniform.glsl_type.columns).map(|column| matrix.col(column).to_array());
+        let columns = (0..glsl_type.columns).map(|column| matrix.col(column).to_array());
         // The cosine of a right angle comes out as 6e-17, which would turn up in the vertex table.
         let tidy = |number: f64| if number.abs() < 1e-15 { 0.0 } else { number };
-        columns.flat_map(|column| column.into_iter().take(uniform.glsl_type.rows)).map(tidy).collect()
+        columns.flat_map(|column| column.into_iter().take(glsl_type.rows)).map(tidy).collect()
     };
-    let given: Vec<f64> = match source {
+    match source {
         Uniform::Value(numbers) => own(numbers),
         Uniform::Shared(name) => preset.values.get(name).map(|numbers| own(numbers)).unwrap_or_default(),
         Uniform::Camera(..) => Vec::new(),
@@ -247,10 +263,7 @@ pub fn value(uniform: &ActiveUniform, draw: &Draw, scene: &Scene, count: u32, mo
         Uniform::NormalMatrix => {
             matrix(DMat4::from_mat3(DMat3::from_mat4(view() * model()).inverse().transpose()))
         }
-    };
-    let mut value = uniform.initial.clone();
-    value.iter_mut().zip(given).for_each(|(value, given)| *value = given);
-    value
+    }
 }
 
 /// What a picture responds to, so that nothing else causes a redraw.

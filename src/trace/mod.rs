@@ -6,6 +6,7 @@ mod fetch;
 mod focus;
 mod pixel;
 mod records;
+pub mod spaces;
 mod table;
 pub mod values;
 mod vertex_slots;
