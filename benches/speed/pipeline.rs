@@ -24,9 +24,9 @@ use crate::{
     xvfb::Screen,
 };
 
-const PRESETS: [&str; 5] = ["5h-normal-map", "8d-shadow-map", "8e-deferred-shading", FEEDBACK, COMPUTE];
-const FEEDBACK: &str = "8f-particles-by-feedback";
-const COMPUTE: &str = "8g-particles-by-compute";
+const PRESETS: [&str; 5] = ["5h-normal-map", "8d-shadow-map", "8f-deferred-shading", FEEDBACK, COMPUTE];
+const FEEDBACK: &str = "8h-particles-by-feedback";
+const COMPUTE: &str = "8j-particles-by-compute";
 
 const SIZE: [u32; 2] = [1024, 768];
 const WARM_UP: u32 = 5;

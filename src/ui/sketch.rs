@@ -37,9 +37,10 @@ impl Sketch {
     pub fn new(trace: &Trace) -> Self {
         let corners = trace.rasterized().len();
         let is_sample = corners > ALL_UP_TO;
+        let most = if is_sample { SAMPLE } else { usize::MAX };
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let mut known = HashMap::new();
-        for corner in spread(corners, is_sample) {
+        for corner in spread(corners, most) {
             let group = *known
                 .entry(trace.clip(corner).to_array().map(|number| (number + 0.0).to_bits()))
                 .or_insert(groups.len());
@@ -51,7 +52,7 @@ impl Sketch {
                 .iter()
                 .map(|corners| Dot { corner: corners[0], label: label(trace, corners) })
                 .collect(),
-            shapes: spread(trace.fates.len(), is_sample).collect(),
+            shapes: spread(trace.fates.len(), most).collect(),
             grid: if is_sample { grid(trace) } else { Vec::new() },
             is_sample,
             unplaced: unplaced(trace),
@@ -70,9 +71,9 @@ impl Sketch {
     }
 }
 
-/// All of `0..count`, or a few that are spread evenly without falling into step with a mesh's rows.
-fn spread(count: usize, is_sample: bool) -> impl Iterator<Item = usize> {
-    let kept = if is_sample { count.min(SAMPLE) } else { count };
+/// All of `0..count`, or `most` that are spread evenly without falling into step with a mesh's rows.
+pub fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> + Clone {
+    let kept = count.min(most);
     (0..kept)
         .map(move |nth| ((nth as f64 + (nth as f64 * 0.618).fract()) * count as f64 / kept as f64) as usize)
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// One run of a vertex shader, or one vertex that a later stage emitted.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Sample {
     pub instance: u32,
     pub vertex: u32,

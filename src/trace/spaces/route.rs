@@ -12,7 +12,7 @@ use super::{
 use crate::{
     glsl::{
         Sources,
-        spaces::{Chain, FactorSlots, START, reads},
+        spaces::{Chain, FactorSlots, START, reads, vectors},
         tree::Tree,
     },
     preset::{Space, Stage, Uniform},
@@ -133,6 +133,17 @@ impl Route {
 
     pub fn spaces(&self) -> Vec<Space> {
         Space::ALL.into_iter().filter(|&space| self.place(space).is_some()).collect()
+    }
+
+    /// Whether a geometry or a tessellation shader makes the vertices. Then a sample has only its position.
+    pub fn is_emitted(&self) -> bool {
+        self.sources.emitter().is_some()
+    }
+
+    /// The vectors of a stage that can be drawn as arrows.
+    pub fn vectors(&self, stage: Stage) -> Vec<String> {
+        let source = self.sources.get(stage).filter(|_| stage == Stage::Fragment || !self.is_emitted());
+        source.map_or(Vec::new(), |source| vectors(source))
     }
 
     /// The line of the user's vertex shader that leads to a space, unless it is in an included file.

@@ -1,38 +1,153 @@
 //! The scene from outside, in each space that its vertices go through.
+//!
+//! The driver draws the solids and the guides among them (`shot`). What follows the pointer is painted over that
+//! (`overlay`, `handles`), so that pointing never draws a large mesh again.
 
-use egui::Ui;
+mod arrows;
+mod causes;
+mod followed;
+mod guides;
+mod handles;
+mod labels;
+mod lens;
+mod overlay;
+mod shot;
+mod slider;
+mod survey;
 
+use std::sync::Arc;
+
+use egui::{Align2, Popup, PopupCloseBehavior, Sense, Ui};
+
+pub use followed::{Followed, follow};
+
+use super::{NO_DRAW, empty};
 use crate::{
-    preset::{Space, StoredView},
-    ui::panel_context::PanelContext,
+    preset::{Space, StoredView, reals, with_defaults},
+    trace::shown,
+    ui::{panel_context::PanelContext, scheduler::Derived, theme::Palette, widgets},
 };
+use lens::Orbit;
+use slider::Slider;
 
-#[derive(Default)]
-pub struct SpacesView {
-    stored: StoredView,
+with_defaults! {
+    pub struct SpacesView {
+        slider: Slider,
+        /// `None` until the user or a step chooses: then it suits the scene.
+        orbit: Option<Orbit>,
+        /// The names of the vectors that are drawn as arrows.
+        arrows: Vec<String>,
+        has_grid: bool = true,
+        /// Whether each draw gets one flat colour, in place of its fragment shader's.
+        is_plain: bool,
+        /// How often the scene was asked to be framed anew.
+        reframings: u32,
+        is_handle_held: bool,
+        /// Set in each frame in which the pane is on show.
+        line: Option<u32>,
+        followed: Derived<followed::Key, Option<Arc<Followed>>>,
+        shown: Derived<shot::Key, Option<Arc<shot::Shown>>>,
+    }
 }
 
 impl SpacesView {
     /// The stop that the slider stands at.
     pub fn space(&self) -> Option<Space> {
-        self.stored.space
+        self.slider.stop()
     }
 
-    /// The line of the chosen draw's vertex shader that leads to that stop, as the compiler counts it.
+    /// The line of the chosen draw's vertex shader that leads to that stop.
     pub fn line(&self) -> Option<u32> {
-        None
+        self.line
     }
 
     pub fn restore(&mut self, view: &StoredView) {
-        self.stored = view.clone();
+        view.space.into_iter().for_each(|space| self.slider.go_to(space));
+        self.orbit = view.orbit.map(|[right, up]| Orbit::new(right.0, up.0)).or(self.orbit);
+        self.arrows = view.arrows.clone().unwrap_or_else(|| self.arrows.clone());
+        self.reframings += 1;
     }
 
     /// Writes its own part of the view.
     pub fn store(&self, view: &mut StoredView) {
-        view.space = self.stored.space;
+        view.space = self.space();
+        view.orbit = self.orbit.map(|orbit| reals([orbit.right.round(), orbit.up.round()]));
+        view.arrows = Some(self.arrows.clone());
     }
 }
 
-pub fn header(_ui: &mut Ui, _cx: &mut PanelContext<'_>) {}
+pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    widgets::tools(ui, |ui| {
+        let tool = widgets::tool(ui, "Arrows ▾", !cx.view.spaces.arrows.is_empty());
+        Popup::menu(widgets::name(&tool.on_hover_text("Draw a vec3 as arrows"), "Arrows"))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| arrows::menu(ui, cx));
+        let view = &mut cx.view.spaces;
+        for (label, tip, on) in [
+            ("Plain", "One flat colour for each draw, in place of its fragment shader", &mut view.is_plain),
+            ("Grid", "The ground, where y is 0", &mut view.has_grid),
+        ] {
+            if ui.available_width() > 50.0 {
+                *on ^= widgets::tool(ui, label, *on).on_hover_text(tip).clicked();
+            }
+        }
+    });
+}
 
-pub fn body(_ui: &mut Ui, _cx: &mut PanelContext<'_>) {}
+pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    cx.view.spaces.line = None;
+    let followed = follow(cx);
+    let Some(followed) = followed.filter(|_| !cx.view.is_paused) else {
+        return empty(ui, why_nothing(cx));
+    };
+    let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - slider::HEIGHT);
+    let between = slider::show(ui, cx, bar, &followed);
+    if followed.draw == cx.view.tabs.draw {
+        cx.view.spaces.line = cx.view.spaces.space().and_then(|space| followed.route.line(space));
+    }
+
+    let response = ui.allocate_rect(room, Sense::click_and_drag());
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The scene from outside"));
+    ui.shrink_clip_rect(room);
+    let view = &mut cx.view.spaces;
+    let before = view.orbit.unwrap_or(Orbit::suiting(&followed.route));
+    let orbit = before.moved(ui, &response);
+    view.orbit = Some(orbit).filter(|orbit| *orbit != before).or(view.orbit);
+    if response.double_clicked() {
+        (view.orbit, view.reframings) = (None, view.reframings + 1);
+    }
+
+    let palette = Palette::of(ui);
+    ui.painter().rect_filled(room, 0, palette.bar);
+    let Some(shown) = shot::update(ui, cx, room, between, orbit) else { return };
+    widgets::image(ui.painter(), &shown.texture, room);
+    let mut labels = labels::Labels::new(room);
+    handles::show(ui, cx, &shown, &mut labels);
+    overlay::show(ui, cx, &response, (&shown, &followed), &mut labels);
+    labels.paint(ui, &shown);
+    if let Some(notice) = cx.why_no_picture().map(str::to_owned).or_else(|| shown.notice.clone()) {
+        widgets::text_box(ui, (room, Align2::CENTER_TOP), palette.hover, &notice, |_| None);
+    }
+}
+
+/// Also for Matrices.
+pub fn why_nothing(cx: &PanelContext<'_>) -> &'static str {
+    match cx.why_no_picture() {
+        Some(why) => why,
+        None if cx.plan.draws.is_empty() => NO_DRAW,
+        None if cx.plan.draws.iter().all(|draw| draw.call.is_none()) => "No draw has vertices to show.",
+        None => "Waiting for the vertex shader.",
+    }
+}
+
+/// Two decimals, or three digits of a large number. What rounding in the shader leaves of 0 is shown as 0.
+pub fn brief(number: f64) -> String {
+    let unit = if number.abs() < 10.0 {
+        100.0
+    } else if number.abs() < 100.0 {
+        10.0
+    } else {
+        1.0
+    };
+    shown(if (1e-5..0.005).contains(&number.abs()) { number } else { (number * unit).round() / unit })
+}

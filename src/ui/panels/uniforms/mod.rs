@@ -5,7 +5,7 @@ mod numbers;
 mod sampler;
 mod shared;
 mod source;
-mod transforms;
+pub(super) mod transforms;
 
 use egui::{Align, CollapsingHeader, RichText, Ui};
 use egui_extras::Size;
@@ -28,7 +28,7 @@ use crate::{
 };
 
 /// The first column, which everything in the pane shares.
-fn name_width(ui: &Ui) -> f32 {
+pub(super) fn name_width(ui: &Ui) -> f32 {
     (0.3 * ui.available_width()).min(160.0).floor()
 }
 
@@ -83,7 +83,7 @@ fn list(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, block: Option<&str
 }
 
 /// The numbers that the shaders get now.
-fn present_value(cx: &PanelContext<'_>, index: usize, uniform: &ActiveUniform) -> Vec<f64> {
+pub(super) fn present_value(cx: &PanelContext<'_>, index: usize, uniform: &ActiveUniform) -> Vec<f64> {
     let count = cx.plan.draws[index].call.as_ref().map_or(0, |call| call.asked);
     let moment = cx.view.moment().unwrap_or(Moment::new([1, 1], 0.0));
     uniforms::value(uniform, &cx.scene.preset().draws[index], cx.scene, count, &moment)
@@ -113,16 +113,9 @@ fn widget(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Active
 }
 
 fn settable(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &ActiveUniform) {
-    let (draw, ActiveUniform { name, glsl_type, .. }) = (&cx.scene.preset().draws[index], uniform);
-    let (before, source) = (present_value(cx, index, uniform), uniforms::built_in(draw, uniform));
-    let mut value = before.clone();
-    // Typed numbers are in the draw's own entry, or in the shared one that it names.
-    let home = match &source {
-        None => Some(entry_path(cx, index, uniform)),
-        Some(Uniform::Shared(name)) => Some(FieldPath::root(Field::VALUES).key(name)),
-        Some(_) => None,
-    };
-    let look = home.map(|home| cx.marks.guide.look(&home));
+    let ActiveUniform { name, glsl_type, .. } = uniform;
+    let mut value = present_value(cx, index, uniform);
+    let look = home_of(cx, index, uniform).map(|home| cx.marks.guide.look(&home));
     let source_width = if look.is_none() && glsl_type.columns > 1 { 176.0 } else { 92.0 };
     let columns = [Size::exact(name_width(ui)), Size::remainder(), Size::exact(source_width)];
     widgets::strip(ui, columns, |mut row| {
@@ -146,10 +139,26 @@ fn settable(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Acti
             });
         });
     }
-    match uniforms::entry(draw, uniform) {
+    set_numbers(cx, index, uniform, &value);
+}
+
+/// Where a uniform's typed numbers are: in the draw's own entry, or in the shared one that it names. `None` for one that
+/// something else fills.
+pub(super) fn home_of(cx: &PanelContext<'_>, index: usize, uniform: &ActiveUniform) -> Option<FieldPath> {
+    let draw = &cx.scene.preset().draws[index];
+    match uniforms::built_in(draw, uniform) {
+        None if uniforms::block_source(draw, uniform).is_none() => Some(entry_path(cx, index, uniform)),
+        Some(Uniform::Shared(name)) => Some(FieldPath::root(Field::VALUES).key(&name)),
+        _ => None,
+    }
+}
+
+pub(super) fn set_numbers(cx: &mut PanelContext<'_>, index: usize, uniform: &ActiveUniform, value: &[f64]) {
+    let before = present_value(cx, index, uniform);
+    match uniforms::entry(&cx.scene.preset().draws[index], uniform) {
         _ if value.iter().zip(&before).all(|(a, b)| Real(*a) == Real(*b)) => {}
-        Some((_, Uniform::Shared(name), skip)) => shared::set(cx.draft, name, skip, &value),
-        _ => uniforms::set_value(&mut cx.draft.draws[index], uniform, &value),
+        Some((_, Uniform::Shared(name), skip)) => shared::set(cx.draft, name, skip, value),
+        _ => uniforms::set_value(&mut cx.draft.draws[index], uniform, value),
     }
 }
 

@@ -29,11 +29,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uses: Uses) {
             if !uses.model {
                 widgets::hint(ui, "It takes effect through `uniform mat4 modelMatrix`.");
             }
-            let Model { scale, rotate, spin, translate } = &mut cx.draft.draws[index].model;
-            vector(ui, &form, Field::SCALE, "Along X, Y and Z", scale);
-            vector(ui, &form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
-            vector(ui, &form, Field::SPIN, "Degrees a second, added to rotate", spin);
-            vector(ui, &form, Field::TRANSLATE, "Applied last", translate);
+            model(ui, &form, &mut cx.draft.draws[index].model);
         });
     }
     if uses.camera {
@@ -78,12 +74,28 @@ fn named_camera(ui: &mut Ui, cx: &mut PanelContext<'_>, name: &str, is_used: boo
     });
 }
 
+pub fn model(ui: &mut Ui, form: &Form<'_>, Model { scale, rotate, spin, translate }: &mut Model) {
+    vector(ui, form, Field::SCALE, "Along X, Y and Z", scale);
+    vector(ui, form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
+    vector(ui, form, Field::SPIN, "Degrees a second, added to rotate", spin);
+    vector(ui, form, Field::TRANSLATE, "Applied last", translate);
+}
+
 fn camera(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
-    let Camera { eye, target, fov, near, far, up, orthographic } = camera;
+    view(ui, form, camera);
+    projection(ui, form, camera);
+}
+
+/// The fields that a camera's view matrix is made of.
+pub fn view(ui: &mut Ui, form: &Form<'_>, Camera { eye, target, up, .. }: &mut Camera) {
     vector(ui, form, Field::EYE, "Where the camera stands", eye);
     vector(ui, form, Field::TARGET, "What it looks at", target);
     vector(ui, form, Field::UP, "The direction that is to point up in its picture", up);
+}
 
+/// Likewise for its projection matrix.
+pub fn projection(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
+    let Camera { eye, target, fov, near, far, orthographic, .. } = camera;
     let help =
         "In perspective, what is farther looks smaller. An orthographic camera sees a box, as the sun does";
     let projection = form.field(Field::ORTHOGRAPHIC, "projection", help);
