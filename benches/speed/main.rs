@@ -26,6 +26,7 @@ mod reload;
 mod render;
 mod running;
 mod slow;
+mod spaces;
 mod start;
 mod subject;
 mod table;
@@ -37,7 +38,7 @@ use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 19] = [
+const MEASUREMENTS: [(&str, Measure); 20] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -57,6 +58,7 @@ const MEASUREMENTS: [(&str, Measure); 19] = [
     ("calls", calls::measure),
     ("pipeline", pipeline::measure),
     ("running", running::measure),
+    ("spaces", spaces::measure),
 ];
 
 fn main() {

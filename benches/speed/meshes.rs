@@ -119,7 +119,7 @@ fn obj() -> Vec<u8> {
     bytes
 }
 
-fn ply(is_binary: bool) -> Vec<u8> {
+pub fn ply(is_binary: bool) -> Vec<u8> {
     let (format, count) = (if is_binary { "binary_little_endian" } else { "ascii" }, AROUND * ACROSS);
     let properties =
         ["x", "y", "z", "nx", "ny", "nz"].map(|name| format!("property float {name}\n")).concat();

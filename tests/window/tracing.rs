@@ -189,7 +189,7 @@ fn only_a_change_that_matters_is_captured_or_uploaded() {
     let before = counts(&lab);
     let corner = in_picture(&lab, [0.0, 0.5]);
     hover(&mut lab, corner);
-    lab.choose(&["Vertices", "Outside view", "Fragment"]);
+    lab.choose(&["Vertices", "Fragment"]);
     lab.replace_in("Fragment shader", "1.0", "0.5");
     lab.rest();
     assert_eq!(counts(&lab), before);
@@ -217,9 +217,11 @@ fn strange_data_is_shown_for_what_it_is() {
     ];
     for (old, new, word) in cases {
         let mut lab = traced(&TRIANGLE.replace(old, new));
-        lab.choose(&["Vertices", "Outside view"]);
+        lab.choose(&["Vertices"]);
         let row = if lab.shows("Vertex row 0") { lab.value("Vertex row 0") } else { String::new() };
         assert!(row.contains(word) || lab.shows(word), "{new}: {row}");
+        lab.click("Scene layout");
+        lab.assert_shows("Spaces");
     }
 }
 

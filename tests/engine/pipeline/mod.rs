@@ -5,6 +5,7 @@ mod mistakes;
 #[cfg(target_os = "linux")]
 mod plain_gl;
 mod refusals;
+mod spaces;
 
 use std::collections::BTreeMap;
 
