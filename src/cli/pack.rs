@@ -46,9 +46,13 @@ impl Pack {
             wait_for(driver)?;
             let copy = strip(packed.preset(), driver).map_err(|why| refused(&why))?;
             text = preset::write(&copy).into();
+            let in_notes = copy.note_images();
             let handed_out =
                 exercise::handout(input.document.preset()).map(|start| input.document.with_scene(&start));
-            files.retain(|file| handed_out.iter().any(|start| start.files_used().contains(file)));
+            files.retain(|file| {
+                in_notes.contains(&file.name)
+                    || handed_out.iter().any(|start| start.files_used().contains(file))
+            });
             for name in exercise::start(packed.preset()).iter().flat_map(exercise::withheld_shaders) {
                 say(&format!(
                     "note: students do not get `{name}`, which the start does not use. Lock it to hand it out"

@@ -33,6 +33,7 @@ mod loops;
 mod meshes;
 #[cfg(target_os = "linux")]
 mod mishaps;
+mod notes;
 mod numbers;
 mod packing;
 mod pipeline;

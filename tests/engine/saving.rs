@@ -4,8 +4,8 @@ use std::fs;
 
 use proptest::{collection::vec, sample::select};
 use vertexlab::preset::{
-    Attribute, Blend, Buffer, Compare, Component, Data, Draw, Indices, Mode, Preset, Real, Source, Uniform,
-    patch, read, write,
+    Attribute, Blend, Buffer, Compare, Component, Data, Draw, Indices, LayoutKind, Mode, Prediction, Preset,
+    Real, Source, Space, Step, StoredView, Task, Uniform, Until, Value, patch, read, write,
 };
 
 use crate::support::{assert_none, cases, for_all, text};
@@ -127,6 +127,36 @@ fn edit(preset: &mut Preset, kind: usize, [a, b]: [usize; 2], word: &str) -> &'s
     }
     let real = Real([0.0, 1.0, -0.25, 1e300, 1e-9, f64::INFINITY, f64::NAN, 45.0][b % 8]);
     let draws = preset.draws.len();
+    let view = StoredView {
+        layout: LayoutKind::ALL.get(a).copied(),
+        space: Space::ALL.get(b).copied(),
+        orbit: (a < 4).then_some([real; 2]),
+        arrows: (b < 4).then(|| vec![word.into(); b]),
+        draw: (a % 2 == 0).then_some(b as u32),
+        vertex: (b % 2 == 0).then_some(a as u32),
+        pixel: (a > 4).then_some([real; 2]),
+        call: (b > 4).then_some(a as u32),
+    };
+    let conditions = [
+        Until::Changed(word.into()),
+        Until::Is(word.into(), Value(["1.50", "Back", "(1, 2)", "Value([0])"][a % 4].into())),
+        Until::Space(Space::ALL[a % 6]),
+        Until::Selected,
+    ];
+    let task =
+        Task { text: word.into(), until: conditions.get(b % 5).cloned(), then: word.repeat(a % 2).into() };
+    let predict = Prediction {
+        question: word.into(),
+        choices: vec![word.into(); b],
+        answer: a as u32,
+        why: word.into(),
+    };
+    let step = Step {
+        view: view.clone(),
+        predict: (a > 1).then_some(predict),
+        task: (b > 0).then_some(task),
+        ..Step::default()
+    };
     match (kind, preset.draws.get_mut(a % draws.max(1))) {
         (0, _) => preset.title = word.into(),
         (1, _) => preset.camera.fov = real,
@@ -138,6 +168,9 @@ fn edit(preset: &mut Preset, kind: usize, [a, b]: [usize; 2], word: &str) -> &'s
             reorder(&mut preset.buffers, kind - 4, [a, b], buffer);
         }
         (8..12, _) => reorder(&mut preset.draws, kind - 8, [a, b], Draw::default()),
+        (32, _) => preset.view = view,
+        (33..37, _) => reorder(&mut preset.steps, kind - 33, [a, b], step),
+        (37.., _) => preset.steps = vec![step],
         (_, None) => {}
         (12..16, Some(draw)) => reorder(&mut draw.attributes, kind - 12, [b, a / 2], attribute(word)),
         (16..20, Some(draw)) => reorder(&mut draw.allow, kind - 16, [b, a / 2], word.into()),
@@ -169,7 +202,7 @@ fn random_edits_read_back_and_keep_the_comments() {
     let mut files = vec![TIDY.to_owned(), UNTIDY.to_owned(), UNTIDY.to_owned()];
     files.push(format!("// top\n{}// end", fs::read_to_string(&cases("correct")[0]).unwrap()));
     let words = select(&["", "a", "u", "z", "é\n", "\"#", "\\", "\r\0", "// no"][..]);
-    let edits = vec((0..32usize, [0..8usize, 0..8usize], words), 1..5);
+    let edits = vec((0..40usize, [0..8usize, 0..8usize], words), 1..5);
     for_all(700, (select(files), vec(edits, 1..3)), |(mut file, saves)| {
         for edits in saves {
             let old = read(&file).unwrap();

@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Id, Rect, StrokeKind, Ui};
 
-use super::{FormField, menu, name, prose_tooltip, quiet_button, spotlight};
+use super::{FormField, menu, name, prose_tooltip, quiet_button, signs, spotlight};
 use crate::{
     glsl::Severity,
     preset::FieldPath,
@@ -116,6 +116,9 @@ impl Extras {
         }
         let button = quiet_button(ui, "More ▾");
         self.offers.iter().for_each(|offer| offer.mark(ui, button.rect));
+        if self.offers.iter().any(|offer| offer.look.is_pointed_at) {
+            signs::seek(ui, button.id, button.rect);
+        }
         if self.is_destination {
             button.scroll_to_me(None);
         }

@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
             Ok(nodes) => {
                 // The letters of the formulas' font are smaller than those of the text's.
                 let size = format.font_id.size * if style == Style::Display { 1.3 } else { 1.18 };
-                let setting = Setting { painter: self.ui.painter(), color: self.palette.strong, size, style };
+                let setting = Setting { painter: self.ui.painter(), color: format.color, size, style };
                 let pieces = setting.pieces(&nodes, self.ui.max_rect().width() - self.indent());
                 self.block.text.append_formula(self.ui, tex, pieces, &format);
             }

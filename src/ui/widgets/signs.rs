@@ -1,6 +1,8 @@
 //! How what is locked, and what a step points at, are marked.
 
-use egui::{Align2, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{
+    Align2, Id, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, style::ScrollAnimation, vec2,
+};
 
 use crate::ui::theme::{self, Palette};
 
@@ -29,4 +31,31 @@ pub fn lock_sign(ui: &Ui, corner: Align2, room: Rect) {
 /// The outline of what a step points at. It is thicker than any other, so that colour is not all that tells it apart.
 pub fn spotlight(ui: &Ui, rect: Rect) {
     ui.painter().rect_stroke(rect, 4, Stroke::new(2.5, Palette::of(ui).spotlight), StrokeKind::Middle);
+}
+
+/// The fields that a step points at, as far as they have been laid out in this pass.
+#[derive(Clone, Copy)]
+struct Sought {
+    first: Id,
+    pass: u64,
+    since: f64,
+    rect: Rect,
+}
+
+/// Scrolls to a field that a step has just begun to point at, with as many of those after it as fit. It may appear
+/// only when its shader is compiled, and moves while a fold opens, so it is followed for a moment.
+pub fn seek(ui: &Ui, field: Id, rect: Rect) {
+    let (key, pass, now) =
+        (Id::unique("sought"), ui.ctx().cumulative_pass_nr(), ui.input(|input| input.time));
+    let sought = match ui.data(|data| data.get_temp::<Sought>(key)) {
+        Some(last) if last.pass == pass => Sought { rect: last.rect.union(rect), ..last },
+        Some(last) if last.pass + 1 == pass && last.first == field => Sought { pass, rect, ..last },
+        _ => Sought { first: field, pass, since: now, rect },
+    };
+    ui.data_mut(|data| data.insert_temp(key, sought));
+    let wanted = sought.rect.expand2(vec2(0.0, 4.0));
+    let fits = sought.first == field || wanted.height() <= ui.clip_rect().height();
+    if fits && now - sought.since < 2.0 * f64::from(ui.style().animation_time) + 0.1 {
+        ui.scroll_to_rect_animation(wanted, None, ScrollAnimation::none());
+    }
 }

@@ -19,6 +19,9 @@ use crate::{
     },
 };
 
+/// Longer lines are hard to follow.
+const LINE_WIDTH: f32 = 720.0;
+
 pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let (study, count) = (&mut cx.view.study, cx.draft.steps.len());
     widgets::tools(ui, |ui| {
@@ -57,6 +60,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.push_id((&preset.title, step), |ui| {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
+            ui.set_max_width(ui.available_width().min(LINE_WIDTH));
             let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
             let markdown = Markdown { color_of: &|word| colors.get(word), preset: cx.document.preset() };
             if step <= 1 {

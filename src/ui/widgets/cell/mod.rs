@@ -40,6 +40,8 @@ pub struct Cell<'a> {
     fill: Option<Color32>,
     problem: Option<&'a Finding>,
     destination: Option<&'a Place>,
+    /// Whether a step points at its field. A long table brings its own rows into sight.
+    is_sought: bool,
     look: Look,
     align: Align,
     has_padlock: bool,
@@ -63,6 +65,7 @@ impl<'a> Cell<'a> {
             fill: None,
             problem: None,
             destination: None,
+            is_sought: false,
             look: Look::default(),
             align: Align::Max,
             has_padlock: true,
@@ -71,11 +74,13 @@ impl<'a> Cell<'a> {
 
     /// Ties it to a field, whose problem it then shows.
     pub fn at(self, at: &FieldPath, marks: Marks<'a>) -> Self {
+        let look = marks.guide.look(at);
         Self {
             id: Some(Id::unique(at)),
             problem: marks.problem(at),
             destination: marks.destination(at),
-            look: marks.guide.look(at),
+            is_sought: look.is_pointed_at,
+            look,
             ..self
         }
     }
@@ -274,6 +279,9 @@ impl<'a> Cell<'a> {
                 ui.memory_mut(|memory| memory.request_focus(id));
             }
             ui.scroll_to_rect(rect, None);
+        }
+        if self.is_sought {
+            signs::seek(ui, id, rect);
         }
         (id, rect)
     }

@@ -277,8 +277,9 @@ impl Setting<'_> {
             }
             let baseline = top + line.ascent;
             top = baseline + line.descent + 0.25 * em;
-            table.put(line, vec2(0.0, baseline));
+            table.put(line, vec2(0.15 * em, baseline));
         }
+        table.width += 0.15 * em;
         self.on_axis(table)
     }
 }

@@ -38,12 +38,13 @@ impl Setting<'_> {
         match sign {
             '‾' | '_' => self.rule(width),
             '→' | '←' => {
-                let (length, barb) = (width.max(0.5 * em), 0.12 * em);
+                let (length, barb) = ((width - 0.1 * em).max(0.42 * em), 0.1 * em);
                 let corners = [(length, 0.0), (0.0, 0.0), (barb, -barb), (0.0, 0.0), (barb, barb)];
                 let point = |(x, y): (f32, f32)| pos2(if sign == '→' { length - x } else { x }, y);
-                let mut arrow = Figure::default();
+                // It stands a little to the right, where the top of an italic letter is.
+                let (mut arrow, lean) = (Figure::default(), egui::vec2(0.12 * em, 0.0));
                 for part in [&corners[..2], &corners[2..]] {
-                    arrow.put(self.stroke(part.iter().copied().map(point).collect()), egui::Vec2::ZERO);
+                    arrow.put(self.stroke(part.iter().copied().map(point).collect()), lean);
                 }
                 arrow
             }
