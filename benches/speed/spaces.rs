@@ -26,7 +26,8 @@ pub fn measure() -> Vec<Row> {
     let (scene, size) = (Scene::new(&lab.preset()), lab.picture().size);
     let mut driver = crate::lab::driver();
     let plan = driver.plan(&scene);
-    let drags = [("orbiting Spaces", "The scene from outside", 0.4), ("moving the slider of Spaces", "Space", 0.05)];
+    let drags =
+        [("orbiting Spaces", "The scene from outside", 0.4), ("moving the slider of Spaces", "Space", 0.05)];
     let row = |(what, widget, start): (&str, &str, f32)| {
         let rect = lab.widget(widget).rect();
         let at = |round: usize| rect.lerp_inside(vec2(start + round as f32 * (0.95 - start) / 11.0, 0.8));
@@ -42,7 +43,8 @@ pub fn measure() -> Vec<Row> {
         let [own, baseline] = medians(|round| {
             lab.harness.hover_at(at(round + 1));
             let moment = Moment::new(size, round as f64);
-            [time(|| lab.harness.step()), time(|| drop(driver.draw(&scene, &plan, &moment)))].map(milliseconds)
+            [time(|| lab.harness.step()), time(|| drop(driver.draw(&scene, &plan, &moment)))]
+                .map(milliseconds)
         });
         lab.harness.event(button(at(11), false));
         lab.harness.run_steps(10);

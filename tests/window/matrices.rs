@@ -6,7 +6,9 @@ use crate::{
 };
 
 fn rows(lab: &Lab, name: &str) -> Vec<String> {
-    let row = |row| (0..4).map(|column| lab.value(&format!("{name} row {row} column {column}"))).collect::<Vec<_>>();
+    let row = |row| {
+        (0..4).map(|column| lab.value(&format!("{name} row {row} column {column}"))).collect::<Vec<_>>()
+    };
     (0..4).map(|nth| row(nth).join(" | ")).collect()
 }
 
@@ -14,7 +16,12 @@ fn rows(lab: &Lab, name: &str) -> Vec<String> {
 fn rotating_lights_the_four_entries_that_change_and_multiplies_the_vertex_out() {
     let mut lab = opened(&LIT.replace("layout: Scene", "layout: Scene, vertex: 2"));
     lab.enter("rotate y", "90");
-    let turned = ["0, changed | 0 | 1, changed | 1", "0 | 1 | 0 | 0", "-1, changed | 0 | 0, changed | 0", "0 | 0 | 0 | 1"];
+    let turned = [
+        "0, changed | 0 | 1, changed | 1",
+        "0 | 1 | 0 | 0",
+        "-1, changed | 0 | 0, changed | 0",
+        "0 | 0 | 0 | 1",
+    ];
     assert_eq!(rows(&lab, "modelMatrix"), turned);
     let vector = |part| ["x", "y", "z", "w"].map(|axis| lab.value(&format!("{axis} {part} modelMatrix")));
     assert_eq!([vector("before"), vector("after")], [["2", "-1", "0", "1"], ["1", "-1", "-2", "1"]]);
@@ -32,9 +39,11 @@ fn the_slider_opens_the_matrix_that_leads_to_its_stop() {
 
 #[test]
 fn a_matrix_that_the_shader_makes_is_shown_and_a_typed_one_can_be_edited() {
-    let own = "mat4 lift = mat4(1.0); lift[3].y = 2.0; vec4 world = lift * modelMatrix * vec4(a_position, 1.0);";
+    let own =
+        "mat4 lift = mat4(1.0); lift[3].y = 2.0; vec4 world = lift * modelMatrix * vec4(a_position, 1.0);";
     let typed = r#""modelMatrix": Value([1, 0, 0, 0,  0, 1, 0, 0,  0, 0, 1, 0,  0, 0, 0, 1]), "light""#;
-    let ron = LIT.replace("vec4 world = modelMatrix * vec4(a_position, 1.0);", own).replace(r#""light""#, typed);
+    let ron =
+        LIT.replace("vec4 world = modelMatrix * vec4(a_position, 1.0);", own).replace(r#""light""#, typed);
     let mut lab = opened(&ron);
     assert_eq!(rows(&lab, "lift")[1], "0 | 1 | 0 | 2");
     lab.enter("modelMatrix row 0 column 3", "5");

@@ -141,7 +141,7 @@ fn five_panes_are_usable_on_a_laptop_and_empty_notes_take_no_room() {
 
 #[test]
 fn a_talk_switches_layouts_and_leaves_the_everyday_ones_alone() {
-    let mut lab = Lab::with(TRIANGLE);
+    let mut lab = Lab::with(&triangle_colored("uniform float gray;", "vec4(gray)"));
     lab.key(Key::F5);
     lab.press(Modifiers::ALT, Key::Num3);
     assert!(["Spaces", "Matrices", "Uniforms", "Draw"].iter().all(|pane| lab.has(pane)));

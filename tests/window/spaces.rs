@@ -53,17 +53,27 @@ pub fn go_to(lab: &mut Lab, space: &str) {
 fn labels(lab: &Lab) -> Vec<(String, Rect)> {
     use egui_kittest::kittest::{NodeT, Queryable};
     let nodes = lab.harness.query_all_by_label_contains("In Spaces: ");
-    nodes.map(|node| (node.accesskit_node().value().unwrap().replace("In Spaces: ", ""), node.rect())).collect()
+    nodes
+        .map(|node| (node.accesskit_node().value().unwrap().replace("In Spaces: ", ""), node.rect()))
+        .collect()
 }
 
 #[test]
 fn the_selected_vertex_has_its_numbers_at_each_stop() {
     let mut lab = opened(LIT);
-    let numbers = |lab: &Lab| ["Object", "World", "View", "Clip", "NDC", "Window"].map(|it| lab.value(&format!("{it} space")));
-    assert_eq!(numbers(&lab), ["0, 1, 0", "1, 1, 0", "1, 1, -4", "1, 1, 3, 4", "0.25, 0.25, 0.75", "125, 75"]);
+    let numbers = |lab: &Lab| {
+        ["Object", "World", "View", "Clip", "NDC", "Window"].map(|it| lab.value(&format!("{it} space")))
+    };
+    assert_eq!(
+        numbers(&lab),
+        ["0, 1, 0", "1, 1, 0", "1, 1, -4", "1, 1, 3, 4", "0.25, 0.25, 0.75", "125, 75"]
+    );
 
     let mut other = opened(&LIT.replace("layout: Scene", "layout: Scene, vertex: 2, space: View"));
-    assert_eq!((other.value("Space"), other.value("World space")), ("View".to_owned(), "3, -1, 0".to_owned()));
+    assert_eq!(
+        (other.value("Space"), other.value("World space")),
+        ("View".to_owned(), "3, -1, 0".to_owned())
+    );
     other.assert_shows("near 1");
     go_to(&mut other, "Window");
     other.assert_shows("In Spaces: 200, 200");
@@ -139,14 +149,17 @@ fn vectors_become_arrows_at_the_vertices_and_at_the_picked_pixel() {
     lab.click("The picture");
     lab.rest();
     lab.assert_shows("In Spaces: toLight");
-    let world: Vec<f64> = lab.value("World space").split(", ").map(|number| number.parse().unwrap()).collect();
+    let world: Vec<f64> =
+        lab.value("World space").split(", ").map(|number| number.parse().unwrap()).collect();
     assert!(world.iter().all(|number| number.abs() < 0.05), "{world:?}");
 }
 
 #[test]
 fn every_lesson_shows_there_with_its_labels_apart() {
     let mut lab = Lab::new();
-    for lesson in Course::built_in().lessons().filter(|lesson| lesson.open().unwrap().preset().exercise.is_none()) {
+    for lesson in
+        Course::built_in().lessons().filter(|lesson| lesson.open().unwrap().preset().exercise.is_none())
+    {
         lab.open_lesson(lesson);
         lab.click("Scene layout");
         lab.harness.run_steps(8);

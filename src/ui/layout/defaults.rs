@@ -93,7 +93,7 @@ impl Builder {
         let notes = self.place(notes, if is_presenting { &[Problems] } else { &[] });
         let spaces = self.place(&[Spaces, Textures], &[Memory, Vertices, Calls, Log]);
         let left = self.split(Vertical, &[(shaders, 0.96), (inputs, 1.04)]);
-        let right = self.split(Vertical, &[(picture, 0.88), (notes, 1.12)]);
+        let right = self.split(Vertical, &[(picture, 0.96), (notes, 1.04)]);
         self.split(Horizontal, &[(left, 0.99), (spaces, 1.17), (right, 0.84)])
     }
 

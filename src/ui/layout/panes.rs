@@ -16,6 +16,8 @@ use crate::{
 
 /// In less room than this, panels could not lay out even their bars.
 const LEAST_BODY: f32 = 48.0;
+/// A pane's tools have the room that the tabs leave, or else this much, and the tabs scroll.
+const LEAST_TOOLS: f32 = 130.0;
 
 pub struct Panes<'a> {
     bench: &'a mut Workbench,
@@ -117,7 +119,14 @@ impl Behavior<Pane> for Panes<'_> {
         let Some(&pane) = tabs.active.and_then(|tile| tiles.get_pane(&tile)) else { return };
         let mut room = controls::maximize_button(ui, ui.max_rect(), pane, &mut self.bench.view);
         if !pane.has_own_tabs() {
-            let mut header = widgets::header_ui(ui, room);
+            let shown = tabs.children.iter().filter(|tile| self.tabbed.contains(tile));
+            let width = |pane: &Pane| {
+                let title =
+                    widgets::one_line(ui, pane.title(), theme::body(), Color32::PLACEHOLDER, f32::INFINITY);
+                title.size().x + 2.0 * widgets::TAB_PADDING
+            };
+            let end = room.left() + shown.filter_map(|tile| tiles.get_pane(tile)).map(width).sum::<f32>();
+            let mut header = widgets::header_ui(ui, room.with_min_x(end.min(room.right() - LEAST_TOOLS)));
             self.bench.lend(|cx| pane.header(&mut header, cx));
             room = header.max_rect();
         }

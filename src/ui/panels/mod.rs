@@ -136,6 +136,10 @@ impl Pane {
             Self::Lesson if view.run.is_some() && view.layout == LayoutKind::Calls => true,
             // Elsewhere it shares its place with Pixel, and offers to write some notes.
             Self::Lesson => !bench.has_notes() && (is_presenting || view.layout == LayoutKind::Shader),
+            Self::Uniforms if is_presenting => {
+                let mut programs = plan.draws.iter().filter_map(|draw| draw.program.interface());
+                preset.values.is_empty() && programs.all(|it| it.uniforms.is_empty() && it.blocks.is_empty())
+            }
             Self::Pixel => is_presenting && view.viewport.pixel().is_none(),
             Self::Problems => is_presenting && bench.findings().is_empty(),
             Self::Log => is_presenting && plan.shader_problems().next().is_none(),
@@ -150,6 +154,7 @@ impl Pane {
             (Self::Draw, Some(_)) => draw::wanted_size(ctx),
             (Self::Buffers, _) => vec2(280.0, 166.0),
             (Self::Memory, _) => vec2(280.0, 180.0),
+            (Self::Lesson, _) => vec2(280.0, 280.0),
             (Self::Picture, _) => vec2(280.0, 220.0),
             (Self::Shaders, _) => vec2(312.0, 140.0),
             _ => vec2(280.0, 140.0),

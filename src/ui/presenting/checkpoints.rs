@@ -60,7 +60,8 @@ fn menu(ui: &mut Ui, bench: &Workbench) -> Option<Command> {
 fn row(ui: &mut Ui, index: usize, mut name: String) -> Option<Command> {
     let number = index + 1;
     let back = ui.add_sized([NUMBER_WIDTH + 4.0, ui.available_height()], Button::new(number.to_string()));
-    let field = ui.add(TextEdit::singleline(&mut name).hint_text("Name").desired_width(180.0).char_limit(80));
+    let field =
+        ui.add(TextEdit::singleline(&mut name).hint_text("Type a name…").desired_width(180.0).char_limit(80));
     let (back, delete) = (back.on_hover_text("Go back to it"), ui.button("Delete"));
     for (widget, action) in [(&back, "Go to"), (&field, "Name of"), (&delete, "Delete")] {
         widgets::name(widget, &format!("{action} checkpoint {number}"));

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// Panes take no more of the projector's width than this from the picture.
-const MOST_FOR_PANES: f32 = 0.64;
+const MOST_FOR_PANES: f32 = 0.58;
 
 /// The checkboxes that open the projector, and put the panes that are in sight on it.
 pub fn choice(ui: &mut Ui, layout: &Layout, projection: &Projection) -> Option<Command> {
@@ -120,6 +120,8 @@ fn fill(ui: &mut Ui, bench: &mut Workbench, mirror: &Mirror, room: Rect) {
     let width = mirror.bounds().map_or(0.0, |bounds| room.height() * bounds.aspect_ratio());
     let (beside, picture) =
         room.split_left_right_at_x(room.left() + width.min(MOST_FOR_PANES * room.width()));
+    // A picture that is taller than it is wide would cut off the sides of a scene.
+    let picture = picture.shrink2(vec2(0.0, (picture.height() - picture.width()).max(0.0) / 2.0));
     // Code over the picture brings the picture along.
     let (beside, picture) =
         if has_code && bench.view.projection.code_over_picture { (room, room) } else { (beside, picture) };

@@ -8,7 +8,7 @@ use crate::{
     scene::Moment,
     ui::{
         job::JobResult,
-        panels::{Overlays, Pane},
+        panels::Pane,
         study::{Guide, Page, broken_lock, notice_task},
         widgets,
     },
@@ -186,7 +186,7 @@ impl Workbench {
 
     /// Goes to the page that `action` gives, which may change the document too, and shows what differs.
     pub(in crate::ui) fn turn(&mut self, action: impl FnOnce(&mut Document) -> Page) {
-        let (before, suited) = (self.draft.clone(), Overlays::suiting(&self.draft, &self.plan));
+        let (before, suited) = (self.draft.clone(), self.fitting_overlays());
         let fitted = self.fitting_layout();
         let page = action(&mut self.document).within(self.document.preset(), self.view.study.is_writing);
         let has_turned = std::mem::replace(&mut self.view.study.page, page) != page;
@@ -205,14 +205,14 @@ impl Workbench {
             self.view.viewport.take_pixel();
             self.view.study.picking = None;
             self.compile_for_a_moment();
-            if self.view.viewport.overlays() == suited {
-                self.view.viewport.suit_overlays(&self.draft, &self.plan);
-            }
             // A layout that the user chose stays, for as long as the steps are of one kind.
             if self.fitting_layout() != fitted {
                 self.suit_layout();
             }
             self.restore_view(self.stored_view());
+            if self.view.viewport.overlays() == suited {
+                self.view.viewport.set_overlays(self.fitting_overlays());
+            }
         }
         self.ctx.request_repaint();
     }

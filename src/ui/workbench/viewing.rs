@@ -5,7 +5,7 @@ use crate::{
     course::steps::{self, Spot},
     preset::{FieldPath, LayoutKind, StoredView, Uniform},
     trace::Focus,
-    ui::panels::Pane,
+    ui::panels::{Overlays, Pane},
 };
 
 impl Workbench {
@@ -37,6 +37,14 @@ impl Workbench {
         }
     }
 
+    /// Where the fragment shader is the subject, nothing is drawn over its picture.
+    pub(super) fn fitting_overlays(&self) -> Overlays {
+        match self.draft.canvas_draw().is_some() || self.view.layout == LayoutKind::Shader {
+            true => Overlays::default(),
+            false => Overlays::suiting(&self.draft, &self.plan),
+        }
+    }
+
     /// What the preset or the open step asks for.
     pub(super) fn stored_view(&self) -> StoredView {
         steps::view(self.document.preset(), self.step())
@@ -50,11 +58,9 @@ impl Workbench {
 
     /// Chooses the overlays and the panes that a document opens with, which depend on what its shaders take.
     pub(super) fn suit_view(&mut self) {
-        if self.draft.canvas_draw().is_none() {
-            self.view.viewport.suit_overlays(&self.draft, &self.plan);
-        }
         let before = self.view.layout;
         self.suit_layout();
+        self.view.viewport.set_overlays(self.fitting_overlays());
         // Shaders that were slow to compile change the layout late.
         if self.view.layout != before {
             self.show_spot();
@@ -82,6 +88,7 @@ impl Workbench {
     /// Takes a stored view, and shows the open step's notes and what it points at.
     pub(super) fn restore_view(&mut self, stored: StoredView) {
         let has_notes = self.has_notes();
+        let step = self.draft.steps.get(self.step().wrapping_sub(1));
         let view = &mut self.view;
         view.guests.clear();
         view.switch_layout(stored.layout.unwrap_or(view.layout));
@@ -94,6 +101,9 @@ impl Workbench {
         }
         if stored.space.is_some() {
             view.requests.raise(Pane::Spaces);
+        }
+        if step.is_some_and(|step| !step.expect.is_empty()) {
+            view.requests.raise(Pane::Problems);
         }
         // A teacher may have closed the notes on purpose.
         match (has_notes, view.projection.is_presenting) {

@@ -14,7 +14,10 @@ const SIZE: [u32; 2] = [96, 64];
 
 /// Ways to write one transform, and the uniforms that each needs.
 const WAYS: [(&str, &str); 9] = [
-    ("vec4 world = modelMatrix * p; vec4 seen = viewMatrix * world; gl_Position = projectionMatrix * seen;", ""),
+    (
+        "vec4 world = modelMatrix * p; vec4 seen = viewMatrix * world; gl_Position = projectionMatrix * seen;",
+        "",
+    ),
     ("gl_Position = projectionMatrix * viewMatrix * modelMatrix * p;", ""),
     ("gl_Position = (projectionMatrix * viewMatrix) * (modelMatrix * p);", ""),
     ("p = modelMatrix * p; p = viewMatrix * p; gl_Position = projectionMatrix * p;", ""),
@@ -81,15 +84,21 @@ impl Case {
             model: (scale: {scale}, rotate: {rotate}, translate: {translate})"#
         );
         let points = buffer("points", "F32", &spaced(self.point));
-        let camera = format!("eye: {eye}, target: {target}, fov: {fov}, near: {near}, far: {far}, orthographic: {orthographic:?}");
-        Preset { draws: vec![draw(&vertex, WHITE, &fields)], ..preset(&format!("buffers: [{points}], camera: ({camera})")) }
+        let camera = format!(
+            "eye: {eye}, target: {target}, fov: {fov}, near: {near}, far: {far}, orthographic: {orthographic:?}"
+        );
+        Preset {
+            draws: vec![draw(&vertex, WHITE, &fields)],
+            ..preset(&format!("buffers: [{points}], camera: ({camera})"))
+        }
     }
 
     /// By space.
     fn expected(&self) -> [Vec<f64>; 6] {
         let mut world = [0, 1, 2].map(|axis| self.point[axis] * self.scale[axis]);
         for axis in 0..3 {
-            let ((sine, cosine), first, second) = (self.rotate[axis].to_radians().sin_cos(), (axis + 1) % 3, (axis + 2) % 3);
+            let ((sine, cosine), first, second) =
+                (self.rotate[axis].to_radians().sin_cos(), (axis + 1) % 3, (axis + 2) % 3);
             (world[first], world[second]) =
                 (world[first] * cosine - world[second] * sine, world[first] * sine + world[second] * cosine);
         }
@@ -100,7 +109,11 @@ impl Case {
         let ([width, height], near, far) = (SIZE.map(f64::from), self.near, self.far);
         let (half, depth, w) = match self.orthographic {
             Some(height) => (height / 2.0, (2.0 * z + far + near) / (near - far), 1.0),
-            None => ((self.fov.to_radians() / 2.0).tan(), (z * (far + near) + 2.0 * far * near) / (near - far), -z),
+            None => (
+                (self.fov.to_radians() / 2.0).tan(),
+                (z * (far + near) + 2.0 * far * near) / (near - far),
+                -z,
+            ),
         };
         let clip = [x / half * height / width, y / half, depth, w];
         let ndc = [0, 1, 2].map(|axis| clip[axis] / w);
@@ -116,7 +129,8 @@ fn follow(lab: &mut Lab, preset: &Preset, vectors: &[&str]) -> (Route, Sample) {
     if route.is_emitted() {
         return (route, Sample { slots: vec![lab.trace(&opened, 0).clip(0)], ..Sample::default() });
     }
-    let (slots, vectors) = (route.slots(vectors.len()), vectors.iter().map(|&name| name.to_owned()).collect());
+    let (slots, vectors) =
+        (route.slots(vectors.len()), vectors.iter().map(|&name| name.to_owned()).collect());
     let survey = Survey { draw: 0, vertices: vec![0], instances: vec![0], vectors, slots };
     let sample = lab.0.survey(scene, plan, moment, survey).unwrap_or_else(|| panic!("{preset:?}")).remove(0);
     (route, sample)
@@ -124,7 +138,10 @@ fn follow(lab: &mut Lab, preset: &Preset, vectors: &[&str]) -> (Route, Sample) {
 
 #[track_caller]
 fn assert_at((route, sample): &(Route, Sample), space: Space, expected: &[f64]) {
-    let numbers = route.numbers(sample, space, (&State::default(), SIZE)).unwrap_or_else(|| panic!("no {space:?}")).unwrap();
+    let numbers = route
+        .numbers(sample, space, (&State::default(), SIZE))
+        .unwrap_or_else(|| panic!("no {space:?}"))
+        .unwrap();
     let is_near = |(a, b): (&f64, &f64)| (a - b).abs() < 2e-3 * (1.0 + b.abs());
     assert!(
         numbers.len() == expected.len() && numbers.iter().zip(expected).all(is_near),
@@ -139,7 +156,10 @@ fn every_stop_has_the_textbooks_numbers_however_the_shader_is_written() {
         for_all(25, cases(), |case| {
             for (body, uniforms) in WAYS {
                 let followed = follow(&mut lab.borrow_mut(), &case.preset(body, uniforms), &[]);
-                Space::ALL.into_iter().zip(case.expected()).for_each(|(space, it)| assert_at(&followed, space, &it));
+                Space::ALL
+                    .into_iter()
+                    .zip(case.expected())
+                    .for_each(|(space, it)| assert_at(&followed, space, &it));
             }
         });
     });
@@ -161,14 +181,21 @@ fn a_geometry_shaders_vertices_are_carried_back_through_its_matrices() {
 fn the_stops_are_what_the_shader_does_and_not_what_it_should() {
     let (mut lab, case) = (Lab::new(), Case::plain());
     // The view only moves things 5 away. The model doubles y, turns x into -z, and moves 1 to the right.
-    let swapped = follow(&mut lab, &case.preset("gl_Position = projectionMatrix * modelMatrix * viewMatrix * p;", ""), &[]);
+    let swapped = follow(
+        &mut lab,
+        &case.preset("gl_Position = projectionMatrix * modelMatrix * viewMatrix * p;", ""),
+        &[],
+    );
     assert_at(&swapped, Space::World, &[0.5, 0.25, -5.5]);
     assert_at(&swapped, Space::View, &[-4.5, 0.5, -0.5]);
 
     let body = "vec4 world = modelMatrix * p;\nworld.y += 2.0;\nvec4 seen = viewMatrix * world;\ngl_Position = projectionMatrix * seen;";
     let lifted = follow(&mut lab, &case.preset(body, ""), &[]);
     assert_at(&lifted, Space::World, &[0.5, 2.5, -0.5]);
-    assert_eq!(Space::ALL.map(|space| lifted.0.line(space)), [Some(4), Some(5), Some(7), Some(8), None, None]);
+    assert_eq!(
+        Space::ALL.map(|space| lifted.0.line(space)),
+        [Some(4), Some(5), Some(7), Some(8), None, None]
+    );
 }
 
 #[test]
@@ -182,7 +209,11 @@ fn a_draw_stops_only_in_the_spaces_that_can_be_known() {
         ("gl_Position = modelMatrix * p;", String::new(), &[Object, World]),
         ("gl_Position = a * p;", format!(r#""a": {perspective}"#), &[Object]),
         ("gl_Position = a * modelMatrix * p;", format!(r#""a": {perspective}"#), &[Object, World]),
-        ("if (p.x > 0.0) gl_Position = modelMatrix * p; else gl_Position = p;", String::new(), &[Object, World]),
+        (
+            "if (p.x > 0.0) gl_Position = modelMatrix * p; else gl_Position = p;",
+            String::new(),
+            &[Object, World],
+        ),
     ] {
         let followed = follow(&mut lab, &case.preset(body, &uniforms), &[]);
         assert_eq!(followed.0.spaces(), [stops, &[Clip, Ndc, Window]].concat(), "{body}");
@@ -216,7 +247,8 @@ fn the_drawing_copy_puts_the_vertices_where_the_stops_are() {
     on_both_drivers(|lab| {
         let mut preset = Case::plain().preset(WAYS[0].0, "");
         let corners = buffer("points", "F32", "0 -1 -1  0 -1 2  0 1 0");
-        (preset.buffers, preset.draws[0].mode) = (super::preset(&format!("buffers: [{corners}]")).buffers, Default::default());
+        (preset.buffers, preset.draws[0].mode) =
+            (super::preset(&format!("buffers: [{corners}]")).buffers, Default::default());
         let (route, sample) = follow(lab, &preset, &[]);
         let Opened { scene, plan, moment, picture } = lab.open(&preset, SIZE);
         assert!(!picture.is_plain());

@@ -96,8 +96,8 @@ impl Viewport {
         self.overlays
     }
 
-    pub fn suit_overlays(&mut self, preset: &Preset, plan: &Plan) {
-        self.overlays = Overlays::suiting(preset, plan);
+    pub fn set_overlays(&mut self, overlays: Overlays) {
+        self.overlays = overlays;
     }
 
     pub fn hide_overlays(&mut self) {
