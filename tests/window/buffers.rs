@@ -28,7 +28,7 @@ fn tab_and_the_arrow_keys_work_a_table() {
 }
 
 #[test]
-fn one_drag_is_one_undo_step() {
+fn one_drag_is_undone_at_once() {
     let mut lab = Lab::with(TRIANGLE);
     lab.drag("vertices row 0 column 1", vec2(30.0, 0.0));
     let (once, number) = (lab.buffer_text(0), lab.value("vertices row 0 column 1"));

@@ -1,9 +1,9 @@
 //! The editor's lines on the screen: findings under them, wrapping, and room for a shader.
 
-use egui::{Key, Rect, accesskit::Role};
+use egui::{Key, Rect, Shape, accesskit::Role, epaint::ClippedShape};
 use egui_kittest::kittest::{NodeT, Queryable};
 
-use crate::{exercises::exercise, live::click_picture, support::*};
+use crate::{exercises::exercise, live::click_picture, spaces, support::*};
 
 const EDITOR: &str = "Vertex shader";
 
@@ -45,6 +45,7 @@ fn a_card_stands_between_its_line_and_the_next_and_its_fix_works() {
     lab.settle();
     lab.rest();
     lab.assert_color(INSIDE, MIXED);
+    assert!(lab.widget(EDITOR).is_focused(), "typing can go on");
     assert_eq!(row_with(&lab, "gl_Position").bottom(), row_with(&lab, "v_color = ").top());
 }
 
@@ -94,8 +95,10 @@ fn a_wrapped_line_fits_and_keeps_its_value_and_the_next_its_card() {
 
     lab.replace_in(EDITOR, "* 1.0;", "* 1.0;\n    v_color.r = nothing;");
     lab.rest();
-    let title = in_editor(&lab, "nothing").unwrap().rect();
-    assert!((0.0..20.0).contains(&(title.top() - row_with(&lab, "nothing").bottom())));
+    let title = lab.harness.state().bench().findings()[0].title.replace('`', "");
+    let title = in_editor(&lab, &title).unwrap().rect();
+    let below = title.top() - row_with(&lab, "nothing").bottom();
+    assert!((0.0..20.0).contains(&below), "{below} {:?}", rows(&lab, EDITOR));
 
     lab.command(Key::Z);
     lab.rest();
@@ -106,4 +109,50 @@ fn a_wrapped_line_fits_and_keeps_its_value_and_the_next_its_card() {
     let ends = rows(&lab, EDITOR).into_iter().rfind(|(row, _)| row.contains("1.0;")).unwrap();
     let (value, end) = (values.max_by(|a, b| a.top().total_cmp(&b.top())).unwrap(), ends.1);
     assert!(value.left() > end.right() && value.top() == end.top(), "{value:?} {end:?}");
+}
+
+#[test]
+fn a_small_laptop_shows_30_lines_of_80_columns_with_their_values() {
+    let mut lab = Lab::start([1366.0, 768.0], 1.0, None);
+    lab.fit_layouts();
+    lab.choose(&["File", "New", "Full-screen shader"]);
+    // The loop brings up the second of the bars that take room from the text.
+    let start = "#version 300 es\nprecision highp float; out vec4 color; void main() { vec3 v;\n\
+        for (int i = 0; i < 2; i++) color += vec4(0.1);\n";
+    let line = format!("{:/<80}\n", "v = vec3(-0.125, 0.625, 0.875); ");
+    lab.paste("Fragment shader", &format!("{start}{}color.rgb += v; }}", line.repeat(27)));
+    lab.command(Key::Home);
+    lab.rest();
+    click_picture(&mut lab, [0.0, 0.0]);
+    lab.wait_for("Next turn");
+
+    let (rows, picture) = (rows(&lab, "Fragment shader"), lab.widget("The picture").rect());
+    let bar = lab.widget("Next turn").rect();
+    assert!(rows[0].1.top() >= lab.widget("Fragment").rect().bottom() && rows[29].1.bottom() <= bar.top());
+    let values: Vec<Rect> =
+        lab.harness.query_all_by_label("(-0.125, 0.625, 0.875)").map(|it| it.rect()).collect();
+    for (_, row) in &rows[3..30] {
+        let value = values.iter().find(|value| value.top() == row.top()).expect("a value beside each line");
+        assert!(row.right() < value.left() && value.right() < picture.left(), "{row:?} {value:?}");
+    }
+}
+
+#[test]
+fn the_line_that_spaces_stands_at_is_lit_and_in_sight() {
+    let apart = format!("{}    vec4 seen", "\n".repeat(60));
+    let mut lab = spaces::opened(&spaces::LIT.replace("    vec4 seen", &apart));
+    lab.click("Scene layout");
+    for (space, line) in [("View", "vec4 seen"), ("World", "vec4 world")] {
+        spaces::go_to(&mut lab, space);
+        let row = row_with(&lab, line);
+        let is_band = |clipped: &ClippedShape| match &clipped.shape {
+            Shape::Vec(shapes) => shapes.iter().map(Shape::visual_bounding_rect).any(|band| {
+                band.y_range() == row.y_range()
+                    && band.contains_rect(row)
+                    && clipped.clip_rect.contains_rect(row)
+            }),
+            _ => false,
+        };
+        assert!(lab.harness.output().shapes.iter().any(is_band), "{space}");
+    }
 }

@@ -218,7 +218,7 @@ fn the_menu_acts_on_the_selection() {
 }
 
 #[test]
-fn a_dragged_number_is_one_step_and_undo_goes_to_it() {
+fn a_dragged_number_is_one_edit_and_undo_goes_to_it() {
     let mut lab = editing("vec4(v_color * 0.0, 1.0)");
     let from = place(&lab, 6, 29);
     drag_with_command(&mut lab, &[0.0, 30.0, 90.0, 150.0].map(|x| from + vec2(x, 0.0)));

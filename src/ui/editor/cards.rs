@@ -60,9 +60,10 @@ impl Cards {
         );
     }
 
-    /// `code` is the part of the editor beside the line numbers.
-    pub fn show(&mut self, ui: &mut Ui, findings: &mut Findings<'_>, page: &Page<'_>, code: Rect) {
-        let mut bottom = f32::NEG_INFINITY;
+    /// `code` is the part of the editor beside the line numbers. Says whether the text should get the keyboard
+    /// back, after a click on a card.
+    pub fn show(&mut self, ui: &mut Ui, findings: &mut Findings<'_>, page: &Page<'_>, code: Rect) -> bool {
+        let (mut bottom, mut is_clicked) = (f32::NEG_INFINITY, false);
         for (index, (finding, gap)) in self.shown.iter().zip(page.layout.gaps()).enumerate() {
             let Some(row) = page.row(gap.line) else { continue };
             // Deleting the lines between two cards leaves them under one line.
@@ -83,6 +84,9 @@ impl Cards {
                 ui.request_repaint();
             }
             bottom = top + gap.height;
+            is_clicked |=
+                ui.rect_contains_pointer(ui.min_rect()) && ui.input(|it| it.pointer.primary_clicked());
         }
+        is_clicked && ui.memory(|memory| memory.focused().is_none())
     }
 }

@@ -62,7 +62,7 @@ impl State {
             ui.painter().set(backgrounds, self.backgrounds(ui, &decorations, has_focus));
             decorations.annotations(ui);
             if let Some(findings) = &mut findings {
-                self.cards.show(ui, findings, &page, code);
+                self.wants_focus |= self.cards.show(ui, findings, &page, code);
             }
             if std::mem::replace(&mut self.lit_line, editor.lit_line) != editor.lit_line
                 && let Some(row) =
@@ -104,7 +104,7 @@ impl State {
                 ui.request_repaint();
             }
         });
-        self.scrolled = scrolled.state.offset().y;
+        self.scrolled = scrolled.state.clamped_offset().y;
         if editor.look.is_pointed_at {
             widgets::spotlight(ui, room.shrink(2.0));
         }

@@ -13,7 +13,10 @@ use super::{
 };
 use crate::glsl::{Severity, find_word};
 
-const VALUE_GAP: f32 = 16.0;
+const VALUE_GAP: f32 = 10.0;
+
+/// In a wide editor, values end this many text sizes from the start of their line, so that the eye still finds them.
+const WIDEST_LINE: f32 = 62.0;
 
 pub struct Decorations<'a> {
     pub editor: &'a CodeEditor<'a>,
@@ -99,13 +102,20 @@ impl Decorations<'_> {
         }
     }
 
+    /// Values end in one column, unless their line leaves no room.
     fn value(&self, ui: &mut Ui, row: &Row<'_>, value: String) {
-        let format = TextFormat { italics: true, ..self.style.format(self.style.palette.faint) };
-        let mut job = LayoutJob::single_section(value.clone(), format);
-        let size = ui.painter().layout_job(job.clone()).size();
-        let (edge, end) = (self.code.right() - 6.0, row.end());
-        // It leaves the column sooner than be cut off.
-        let left = (self.column(row) + VALUE_GAP).min(edge - size.x).max(end.right() + VALUE_GAP);
+        let (edge, end) = (self.code.right() - 8.0, row.end());
+        let laid_out = |scale: f32| {
+            let mut format = TextFormat { italics: true, ..self.style.format(self.style.palette.weak) };
+            format.font_id.size *= scale;
+            let job = LayoutJob::single_section(value.clone(), format);
+            (ui.painter().layout_job(job.clone()).size(), job)
+        };
+        // It gets smaller sooner than be cut off.
+        let fitting = Some(laid_out(1.0)).filter(|(size, _)| end.right() + VALUE_GAP + size.x <= edge);
+        let (size, mut job) = fitting.unwrap_or_else(|| laid_out(0.84));
+        let column = edge.min(self.code.left() + WIDEST_LINE * self.style.font.size);
+        let left = (column - size.x).max(end.right() + VALUE_GAP);
         let rect = Rect::from_min_size(pos2(left, end.top()), size);
         job.wrap = egui::text::TextWrapping::truncate_at_width((edge - left + 1.0).max(1.0));
         ui.painter().galley(rect.min, ui.painter().layout_job(job), Color32::PLACEHOLDER);
@@ -115,18 +125,6 @@ impl Decorations<'_> {
         if rect.right() > edge + 1.0 {
             response.on_hover_text(egui::RichText::new(value).monospace());
         }
-    }
-
-    /// Values on neighbouring short lines start in one column.
-    fn column(&self, row: &Row<'_>) -> f32 {
-        let end = |index: usize| {
-            let row = self.page.row(index).filter(|row| row.rect.width() < 0.6 * self.code.width())?;
-            let has_value = self.editor.annotations.values.iter().any(|(line, _)| *line == self.number(&row));
-            has_value.then_some(row.rect.right())
-        };
-        let (above, below) =
-            ((0..row.index).rev().take(40).map_while(end), (row.index..).take(40).map_while(end));
-        above.chain(below).fold(row.end().right(), f32::max)
     }
 }
 

@@ -68,6 +68,7 @@ impl Files {
                 let sampler = self.sampler.take();
                 self.add_images(bench, paths, sampler);
             }
+            Purpose::NoteImages => self.add_note_images(bench, paths),
             Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(bench, folder)),
             _ => self.open(bench, Given::Files(paths)),
         }

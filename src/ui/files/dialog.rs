@@ -161,7 +161,7 @@ impl Dialog {
                     Purpose::Answers => {
                         ("Type its path. The marks and a report are written into it.", "Grade")
                     }
-                    Purpose::Images => {
+                    Purpose::Images | Purpose::NoteImages => {
                         ("Type the path of an image: PNG, JPEG, BMP, TGA, GIF, WebP, HDR or DDS.", "Add")
                     }
                     Purpose::Export(_) => ("Type its path. It is made if need be.", "Export"),

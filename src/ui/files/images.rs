@@ -21,7 +21,7 @@ pub type Sampler = (usize, String);
 const FAILURE: &str = "This image cannot be added";
 
 impl Files {
-    /// Adds them as one undo step, the first for the `chosen` sampler.
+    /// Adds them in one edit, the first for the `chosen` sampler.
     pub fn add_images(&mut self, bench: &mut Workbench, paths: Vec<PathBuf>, chosen: Option<Sampler>) {
         let task =
             Task { access: Access::Reads, doing: "Adding", subject: super::names(&paths), failure: FAILURE };
@@ -36,6 +36,24 @@ impl Files {
         };
         self.run(bench, task, adopt, |files, bench, (preset, textures)| {
             files.report(FAILURE, add(bench, preset, textures, chosen))
+        });
+    }
+
+    /// Shows them at the end of the open step's notes.
+    pub(super) fn add_note_images(&mut self, bench: &mut Workbench, paths: Vec<PathBuf>) {
+        let task =
+            Task { access: Access::Reads, doing: "Adding", subject: super::names(&paths), failure: FAILURE };
+        let (mut preset, folder) = (bench.shown().clone(), bench.document().folder().map(Path::to_owned));
+        let step = bench.step();
+        let adopt = move |_: &Progress| {
+            for file in &paths {
+                let path = assets::adopt(&mut preset, folder.as_deref(), file, FileKind::Image)?;
+                preset.add_note_image(step, &path);
+            }
+            Ok(preset)
+        };
+        self.run(bench, task, adopt, |files, bench, preset| {
+            files.report(FAILURE, bench.edit(preset).map(|()| "Added to the notes".to_owned()))
         });
     }
 }

@@ -123,15 +123,6 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let annotations = live::annotations(ui, cx, file, text);
     let earlier = preset.draws[index].stages().take_while(|(earlier, _)| *earlier != stage).last();
     let previous = earlier.and_then(|(earlier, source)| Some((earlier, &**preset.glsl(source).ok()?)));
-    let found = cx
-        .marks
-        .findings
-        .iter()
-        .filter(|finding| finding.at == at && cx.explainer.is_current())
-        .filter_map(Mark::of);
-    let said = cx.plan.shader_problems().filter(|problem| problem.at == at);
-    let said =
-        said.filter_map(|problem| Some(Mark { line: problem.line?, severity: problem.severity, word: None }));
     let editor = CodeEditor {
         id: Id::unique(&at),
         name: &file.map_or(format!("{} shader", stage.label()), |file| format!("Included file {file}")),
@@ -143,7 +134,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             Vec::new()
         },
         first_line: 1,
-        marks: &found.chain(said).collect::<Vec<_>>(),
+        marks: &marks(cx, &at),
         go_to_line: cx
             .marks
             .destination(&at)
@@ -170,6 +161,17 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         Some(Request::Edit(preset)) => *cx.draft = *preset,
         None => {}
     }
+}
+
+/// The lines of the text at `at` that a finding or the compiler speaks of.
+fn marks<'a>(cx: &PanelContext<'a>, at: &FieldPath) -> Vec<Mark<'a>> {
+    let found = cx.marks.findings.iter().filter(|finding| finding.at == *at && cx.explainer.is_current());
+    // The compiler often stumbles only at a later line, so its marks give way to a known cause.
+    let has_cause = found.clone().any(|finding| finding.severity == Severity::Error && finding.fix.is_some());
+    let said = cx.plan.shader_problems().filter(|problem| problem.at == *at && !has_cause);
+    let said =
+        said.filter_map(|problem| Some(Mark { line: problem.line?, severity: problem.severity, word: None }));
+    found.filter_map(Mark::of).chain(said).collect()
 }
 
 /// Shows the editor of the text at `at`, with a card under each line that has a mistake.
