@@ -244,6 +244,8 @@ fn text(content: Content<'_>, font: Option<Font>) -> Node {
         }
         Content::Function(name) => (name.to_owned(), Class::Function),
         Content::Ordinary { content: '∥', .. } => ('‖'.into(), Class::Ordinary),
+        // The parser gives the micro sign for `\mu`, which has no italic form.
+        Content::Ordinary { content: '\u{b5}', .. } => (styled('μ', font).into(), Class::Ordinary),
         Content::Ordinary { content, .. } => (styled(content, font).into(), Class::Ordinary),
         Content::LargeOp { content, .. } => (content.into(), Class::Large),
         Content::BinaryOp { content: sign @ '/', .. } | Content::Punctuation(sign @ '.') => {

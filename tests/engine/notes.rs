@@ -117,8 +117,9 @@ fn check_names_a_prediction_or_a_try_that_does_not_fit() {
         (try: (text: "!", until: Is("draws[0].count", 3))),
     ]"#;
     fs::write(folder.path().join("a.ron"), lesson(steps)).unwrap();
-    let (code, said) = vertexlab(folder.path(), &["check", "a.ron"], &[]);
-    assert_eq!(code, Some(1), "{said}");
+    let output = run_vertexlab(folder.path(), &["check", "a.ron"], &[]);
+    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.code(), Some(1), "{said}");
     for part in [
         "found 4 problems",
         "steps[1].predict",

@@ -43,7 +43,7 @@ fn a_prediction_is_asked_on_the_step_before_and_answered_on_its_own() {
 fn the_first_steps_prediction_is_answered_in_place_and_a_bad_one_is_named() {
     let mut lab = Lab::with(&with_steps(&format!(
         "({ASKED}), ({})",
-        ASKED.replace('2', "7").replace("`blue`", "green").replace("red", "grey")
+        ASKED.replace('2', "7").replace("`blue`", "green")
     )));
     assert!(!lab.shows("Swapped."));
     lab.click("blue");
@@ -162,6 +162,27 @@ fn a_question_a_try_and_a_view_are_written_in_the_panel() {
     let until = Some(Until::Is("draws[shaded].count".into(), Value("2".into())));
     assert_eq!(step.task, Some(Task { text: "Draw two.".into(), until, then: "".into() }));
     assert_eq!((step.view.layout, step.point), (Some(LayoutKind::Data), None));
+}
+
+#[test]
+fn an_image_is_added_in_the_panel_and_survives_being_moved_to_another_step() {
+    let mut lab = Lab::with(&with_steps("(), ()"));
+    let elsewhere = tempfile::tempdir().unwrap();
+    let file = elsewhere.path().join("plot.png");
+    image::RgbImage::new(8, 8).save(&file).unwrap();
+    lab.choose(&["Edit the lesson", "Add an image…"]);
+    lab.harness.event(egui::Event::Paste(file.display().to_string()));
+    lab.key(Key::Enter);
+    lab.wait_for("Added to the notes");
+    assert_eq!(&*lab.preset().steps[0].notes, "![plot](plot.png)\n");
+    lab.paste("Step notes", "Gone.");
+    assert!(lab.preset().embedded.is_empty());
+    lab.click("Step 2");
+    lab.paste("Step notes", "![plot](plot.png)");
+    crate::xvfb::poll("the image", || {
+        lab.settle();
+        lab.preset().image("plot.png").ok().map(|bitmap| assert_eq!(bitmap.size, [8, 8]))
+    });
 }
 
 /// Whether the outline of what the step points at is in sight from top to bottom.

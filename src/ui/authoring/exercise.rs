@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, Ui};
 
-use super::{checks, enter, picker, prose, section, small_button, view};
+use super::{checks, enter, image_button, picker, prose, section, small_button, view};
 use crate::{
     course::steps::Spot,
     preset::{Exercise, Field, FieldPath, Preset},
@@ -33,6 +33,7 @@ pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     );
     section(ui, "Task");
     prose(ui, "Task", "What to do, in Markdown", 4, &mut cx.draft.notes);
+    image_button(ui, cx);
     view::form(ui, cx);
     let Some(mut exercise) = cx.draft.exercise.clone() else { return };
     hints(ui, &mut exercise);

@@ -67,6 +67,7 @@ fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         false => {}
     }
     if cx.draft.steps.is_empty() {
+        image_button(ui, cx);
         view::form(ui, cx);
     }
     steps::form(ui, cx);
@@ -138,6 +139,12 @@ fn prose(ui: &mut Ui, name: &str, hint: &str, rows: usize, text: &mut Text) {
     let field = field.hint_text(hint).desired_width(f32::INFINITY).desired_rows(rows);
     if widgets::name(&ui.add(field), name).changed() {
         *text = typed.into();
+    }
+}
+
+fn image_button(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    if ui.button("Add an image…").on_hover_text("At the end of these notes").clicked() {
+        cx.view.requests.ask(Command::PickNoteImages);
     }
 }
 

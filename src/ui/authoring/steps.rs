@@ -2,7 +2,7 @@
 
 use egui::{Align, Button, Label, Layout, Ui};
 
-use super::{enter, line, picker, prose, section, small_button, tasks, view};
+use super::{enter, image_button, line, picker, prose, section, small_button, tasks, view};
 use crate::{
     course::steps,
     glsl::Severity,
@@ -48,6 +48,7 @@ pub fn form(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         line(ui, "title", "step title", &mut open.title);
         prose(ui, "Step notes", "Notes, in Markdown", 6, &mut open.notes);
         ui.add_space(4.0);
+        image_button(ui, cx);
         pointer(ui, cx, step - 1);
         view::form(ui, cx);
         intended_mistakes(ui, cx, step - 1);

@@ -1,7 +1,8 @@
 //! How what is locked, and what a step points at, are marked.
 
 use egui::{
-    Align2, Id, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, style::ScrollAnimation, vec2,
+    Align2, Event, Id, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, WidgetInfo, style::ScrollAnimation,
+    vec2,
 };
 
 use crate::ui::theme::{self, Palette};
@@ -38,24 +39,36 @@ pub fn spotlight(ui: &Ui, rect: Rect) {
 struct Sought {
     first: Id,
     pass: u64,
-    since: f64,
+    /// One that can never be wholly in sight must not keep the window repainting.
+    tries_left: u32,
     rect: Rect,
 }
 
-/// Scrolls to a field that a step has just begun to point at, with as many of those after it as fit. It may appear
-/// only when its shader is compiled, and moves while a fold opens, so it is followed for a moment.
+/// Scrolls to a field that a step has begun to point at, with as many of those after it as fit. It may appear only
+/// when its shader is compiled, and moves while folds open, so it is followed until the user does something.
 pub fn seek(ui: &Ui, field: Id, rect: Rect) {
-    let (key, pass, now) =
-        (Id::unique("sought"), ui.ctx().cumulative_pass_nr(), ui.input(|input| input.time));
-    let sought = match ui.data(|data| data.get_temp::<Sought>(key)) {
-        Some(last) if last.pass == pass => Sought { rect: last.rect.union(rect), ..last },
-        Some(last) if last.pass + 1 == pass && last.first == field => Sought { pass, rect, ..last },
-        _ => Sought { first: field, pass, since: now, rect },
+    let (key, pass) = (Id::unique("sought"), ui.ctx().cumulative_pass_nr());
+    let is_act = |event: &Event| {
+        matches!(
+            event,
+            Event::MouseWheel { .. }
+                | Event::PointerButton { pressed: true, .. }
+                | Event::Key { pressed: true, .. }
+        )
     };
-    ui.data_mut(|data| data.insert_temp(key, sought));
-    let wanted = sought.rect.expand2(vec2(0.0, 4.0));
-    let fits = sought.first == field || wanted.height() <= ui.clip_rect().height();
-    if fits && now - sought.since < 2.0 * f64::from(ui.style().animation_time) + 0.1 {
+    let mut sought = match ui.data(|data| data.get_temp::<Sought>(key)) {
+        Some(last) if last.pass == pass => Sought { rect: last.rect.union(rect), ..last },
+        Some(last) if last.pass + 1 == pass && last.first == field => {
+            let has_acted = ui.input(|input| input.raw.events.iter().any(is_act));
+            Sought { first: field, pass, tries_left: if has_acted { 0 } else { last.tries_left }, rect }
+        }
+        _ => Sought { first: field, pass, tries_left: 200, rect },
+    };
+    let (wanted, room) = (sought.rect.expand2(vec2(0.0, 3.0)), ui.clip_rect());
+    let fits = sought.first == field || wanted.height() <= room.height();
+    if sought.tries_left > 0 && fits && !room.contains_rect(sought.rect) {
+        sought.tries_left -= 1;
         ui.scroll_to_rect_animation(wanted, None, ScrollAnimation::none());
     }
+    ui.data_mut(|data| data.insert_temp(key, sought));
 }

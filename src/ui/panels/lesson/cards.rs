@@ -11,14 +11,12 @@ use crate::{
     },
 };
 
-fn card(ui: &mut Ui, title: &str, color: Color32, content: impl FnOnce(&mut Ui)) {
+fn card(ui: &mut Ui, color: Color32, content: impl FnOnce(&mut Ui)) {
     let margin = Margin { left: 12, right: 9, top: 8, bottom: 2 };
     let frame = Frame::NONE.fill(Palette::of(ui).cell).corner_radius(theme::RADIUS).inner_margin(margin);
     let shown = frame.show(ui, |ui| {
         ui.set_width(ui.available_width());
         ui.spacing_mut().item_spacing.y = 0.0;
-        ui.label(RichText::new(title).font(theme::bold(13.0)).strong());
-        ui.add_space(3.0);
         content(ui);
     });
     let edge = shown.response.rect.with_max_x(shown.response.rect.left() + 3.0);
@@ -26,9 +24,15 @@ fn card(ui: &mut Ui, title: &str, color: Color32, content: impl FnOnce(&mut Ui))
     ui.add_space(9.0);
 }
 
+fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).font(theme::bold(13.0)).strong());
+    ui.add_space(3.0);
+}
+
 /// Asks about `step`, and keeps the answer to itself.
 pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step: usize, asked: &Prediction) {
-    card(ui, "Predict", Palette::of(ui).accent, |ui| {
+    card(ui, Palette::of(ui).accent, |ui| {
+        heading(ui, "Predict");
         markdown.show(ui, &asked.question);
         let guess = answers.guess(step, asked);
         ui.horizontal_wrapped(|ui| {
@@ -47,22 +51,16 @@ pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step
     });
 }
 
+/// What the reader guessed, and what is right. It is short, since it stands above the step's own notes.
 pub fn answer(ui: &mut Ui, markdown: Markdown<'_>, guess: Option<usize>, asked: &Prediction) {
     let palette = Palette::of(ui);
     let Some(right) = asked.choices.get((asked.answer as usize).wrapping_sub(1)) else { return };
-    let (title, color, verdict) = match guess.and_then(|guess| asked.choices.get(guess)) {
-        Some(guess) if guess == right => {
-            ("✓ You predicted it", palette.success, format!("**Your answer:** {right}"))
-        }
-        Some(guess) => (
-            "Not what you predicted",
-            palette.warning,
-            format!("**Your guess:** {guess}  \n**The answer:** {right}"),
-        ),
-        None => ("The question was", palette.accent, format!("**The answer:** {right}")),
+    let (color, verdict) = match guess.and_then(|guess| asked.choices.get(guess)) {
+        Some(guess) if guess == right => (palette.success, format!("**✓ You predicted it:** {right}")),
+        Some(guess) => (palette.warning, format!("**Your guess:** {guess}  \n**The answer:** {right}")),
+        None => (palette.accent, format!("{}\n\n**The answer:** {right}", &*asked.question)),
     };
-    card(ui, title, color, |ui| {
-        markdown.show(ui, &asked.question);
+    card(ui, color, |ui| {
         markdown.show(ui, &verdict);
         markdown.show(ui, &asked.why);
     });
@@ -79,7 +77,8 @@ pub fn task(
 ) {
     let (palette, is_done) = (Palette::of(ui), answers.is_done(step, task));
     let (title, color) = if is_done { ("✓ Tried", palette.success) } else { ("Try", palette.accent) };
-    card(ui, title, color, |ui| {
+    card(ui, color, |ui| {
+        heading(ui, title);
         markdown.show(ui, &task.text);
         if is_done || is_writing {
             markdown.show(ui, &task.then);

@@ -13,7 +13,7 @@ use crate::{
         command::Command,
         keyboard,
         panel_context::PanelContext,
-        study::{self, LessonState, Page},
+        study::{LessonState, Page},
         theme::{self, Palette},
         widgets::{self, Markdown},
     },
@@ -50,7 +50,6 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let preset = cx.scene.preset();
     let step = cx.view.study.page.step();
-    study::notice_task(ui.ctx(), cx.view, cx.document.preset(), cx.marks.guide);
     if preset.exercise.is_some() {
         exercise::status(ui, cx);
     } else if !cx.view.study.is_writing {
@@ -102,13 +101,17 @@ fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps
         widgets::paragraph(ui, &step.title, theme::bold(16.5), Palette::of(ui).strong);
         ui.add_space(7.0);
     }
-    if let Some(asked) = &step.predict {
-        match answers.guess(number, asked) {
-            None if number == 1 => cards::question(ui, markdown, answers, number, asked),
-            guess => cards::answer(ui, markdown, guess, asked),
-        }
+    let guess = step.predict.as_ref().and_then(|asked| answers.guess(number, asked));
+    match &step.predict {
+        Some(asked) if guess.is_some() => cards::answer(ui, markdown, guess, asked),
+        Some(asked) if number == 1 => cards::question(ui, markdown, answers, number, asked),
+        _ => {}
     }
     markdown.show(ui, &step.notes);
+    // Whoever passed the question by is not waiting for its answer.
+    if let Some(asked) = step.predict.as_ref().filter(|_| guess.is_none() && number > 1) {
+        cards::answer(ui, markdown, None, asked);
+    }
     if let Some(task) = &step.task {
         cards::task(ui, markdown, answers, number, task, study.is_writing);
     }
