@@ -7,7 +7,7 @@ use crate::{
     ui::{
         study::Answers,
         theme::{self, Palette},
-        widgets::{self, Markdown},
+        widgets::Markdown,
     },
 };
 
@@ -32,9 +32,10 @@ fn heading(ui: &mut Ui, text: &str) {
 /// Asks about `step`, and keeps the answer to itself.
 pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step: usize, asked: &Prediction) {
     card(ui, Palette::of(ui).accent, |ui| {
-        heading(ui, "Predict");
-        markdown.show(ui, &asked.question);
         let guess = answers.guess(step, asked);
+        // A line of its own would push the way on out of sight.
+        heading(ui, if guess.is_some() { "Predicted. Go on to see" } else { "Predict" });
+        markdown.show(ui, &asked.question);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
             for (index, choice) in asked.choices.iter().enumerate() {
@@ -44,10 +45,6 @@ pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step
             }
         });
         ui.add_space(7.0);
-        if guess.is_some() && step > 1 {
-            widgets::hint(ui, "The next step shows whether you are right.");
-            ui.add_space(5.0);
-        }
     });
 }
 
