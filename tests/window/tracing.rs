@@ -151,7 +151,7 @@ fn a_clicked_pixel_leads_back_to_its_bytes() {
 }
 
 #[test]
-fn stepping_builds_the_picture_vertex_by_vertex() {
+fn the_picture_is_built_vertex_by_vertex() {
     let mut lab = traced(TRIANGLE);
     lab.choose(&["Next vertex", "Next vertex"]);
     lab.assert_shows("a_color = (0, 1, 0) from bytes 28 to 39");

@@ -10,7 +10,7 @@ use crate::{
     ui::{
         panel_context::PanelContext,
         panels::{
-            spaces::brief,
+            spaces::{brief, brief_beside},
             uniforms::{home_of, set_numbers},
         },
         theme::{self, Palette},
@@ -90,13 +90,19 @@ impl Grid {
                             let cell = Cell::new(&label, width).look(look.clone()).shown_as(&shown);
                             cell.colors(palette.text, fill).real(ui, &mut self.numbers[at]);
                         }
-                        None => number(ui, &label, self.numbers[at], width, (fill, lit[at])),
+                        None => number(ui, &label, (self.numbers[at], 0.0), width, (fill, lit[at])),
                     }
                 }
                 for (vector, part) in self.product.into_iter().flatten().zip(["before", "after"]) {
                     signs.push(ui.allocate_space(vec2(SIGN_WIDTH, 1.0)).1.center().x);
                     let label = format!("{} {part} {name}", ["x", "y", "z", "w"][row]);
-                    number(ui, &label, vector[row], width, (palette.cell, false));
+                    number(
+                        ui,
+                        &label,
+                        (vector[row], vector.abs().max_element()),
+                        width,
+                        (palette.cell, false),
+                    );
                 }
             });
         }
@@ -111,9 +117,15 @@ impl Grid {
 }
 
 /// A number that follows from others. One that is lit is also underlined, so that colour is not the only sign.
-fn number(ui: &mut Ui, name: &str, value: f64, width: f32, (fill, is_lit): (Color32, bool)) {
+fn number(
+    ui: &mut Ui,
+    name: &str,
+    (value, largest): (f64, f64),
+    width: f32,
+    (fill, is_lit): (Color32, bool),
+) {
     let (rect, response) = ui.allocate_exact_size(vec2(width, theme::CELL_HEIGHT), Sense::hover());
-    let (palette, text) = (Palette::of(ui), brief(value));
+    let (palette, text) = (Palette::of(ui), brief_beside(value, largest));
     ui.painter().rect_filled(rect, theme::RADIUS, fill);
     if is_lit {
         let line =

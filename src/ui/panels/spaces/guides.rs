@@ -19,6 +19,13 @@ use crate::{
 const DOTTED: usize = 12;
 const MOST_ARROWS: usize = 240;
 
+pub const MAIN_CAMERA: &str = "camera";
+
+/// `camera` is an entry of `cameras`, or `None` for any other.
+pub fn camera_color(palette: &Palette, camera: Option<&str>) -> Color32 {
+    if camera.is_some() { palette.warning } else { palette.accent }
+}
+
 /// A point of the lens's clip space, and how opaque what is there is. `None` where it is not shown.
 type Point = Option<(DVec4, f64)>;
 
@@ -43,9 +50,10 @@ impl<'a> Guides<'a> {
         }
         guides.volume();
         for camera in &surveyed.cameras {
-            guides.frustum(camera, palette.warning, |space| matches!(space, Space::World | Space::View));
+            guides.frustum(camera, 0.6, |space| matches!(space, Space::World | Space::View));
         }
-        lens.between.spaces.into_iter().for_each(|space| guides.axes(space));
+        let spaces = Space::ALL.into_iter().filter(|space| lens.between.spaces.contains(space));
+        spaces.for_each(|space| guides.axes(space));
         guides.vertices(&key.arrow_colors);
         guides
     }
@@ -77,15 +85,15 @@ impl<'a> Guides<'a> {
 
     fn axes(&mut self, space: Space) {
         let at = |point: DVec3| self.lens.point(|other| (other == space).then_some(point.extend(1.0)));
-        let (origin, lengths, names) = match space {
-            Space::Window => (DVec3::new(-1.0, 1.0, -1.0), DVec3::new(2.25, -2.25, 2.9), ["x", "y", "depth"]),
-            Space::Ndc => (DVec3::ZERO, DVec3::splat(1.45), ["x", "y", "z"]),
-            _ => (
-                DVec3::ZERO,
-                DVec3::splat(0.6 * self.surveyed.framings[space as usize].radius),
-                ["x", "y", "z"],
-            ),
+        let radius = self.surveyed.framings[space as usize].radius;
+        let (origin, lengths) = match space {
+            Space::Object => (DVec3::ZERO, DVec3::splat(0.95 * radius)),
+            Space::World | Space::Clip => (DVec3::ZERO, DVec3::splat(0.6 * radius)),
+            Space::View => (DVec3::ZERO, DVec3::new(0.4, 0.4, 0.2) * radius),
+            Space::Ndc => (DVec3::ZERO, DVec3::splat(1.45)),
+            Space::Window => (DVec3::new(-1.0, 1.0, -1.0), DVec3::new(2.15, -2.25, 2.9)),
         };
+        let names = ["x", "y", if space == Space::Window { "depth" } else { "z" }];
         let (start, ends) = (at(origin), DVec3::AXES.map(|axis| at(origin + axis * lengths)));
         let colors = [self.palette.error, self.palette.success, self.palette.attribute(0)];
         for ((end, name), color) in ends.into_iter().zip(names).zip(colors) {
@@ -95,8 +103,8 @@ impl<'a> Guides<'a> {
     }
 
     fn volume(&mut self) {
-        let (volume, color) = (&self.surveyed.volume, self.palette.accent);
-        let corners = self.frustum(volume, color, |space| space != Space::Object || space == volume.home);
+        let volume = &self.surveyed.volume;
+        let corners = self.frustum(volume, 1.0, |space| space != Space::Object || space == volume.home);
         let [width, height] = self.surveyed.window;
         let distance = |corner: usize| brief(-volume.corners[corner].z);
         let names = match self.lens.between.stop() {
@@ -114,13 +122,14 @@ impl<'a> Guides<'a> {
     }
 
     /// Gives its corners.
-    fn frustum(&mut self, frustum: &Frustum, color: Color32, is_in: impl Fn(Space) -> bool) -> [Point; 8] {
+    fn frustum(&mut self, frustum: &Frustum, opacity: f32, is_in: impl Fn(Space) -> bool) -> [Point; 8] {
+        let color = camera_color(self.palette, frustum.camera.as_deref()).gamma_multiply(opacity);
         let corners = frustum.corners.map(|corner| self.carried(corner, frustum.home, &is_in));
         // The division takes the eye infinitely far away.
         let eye =
             frustum.eye.and_then(|eye| self.carried(eye, frustum.home, |it| is_in(it) && it < Space::Ndc));
         self.dot(eye, color, 8.0);
-        self.label(eye, &frustum.name, self.palette.text);
+        self.label(eye, frustum.camera.as_deref().unwrap_or(MAIN_CAMERA), self.palette.text);
         for corner in 0..4 {
             let next = (corner + 1) % 4;
             self.line([corners[corner], corners[next]], color, 1.3);
@@ -129,10 +138,8 @@ impl<'a> Guides<'a> {
             }
             self.line([eye, corners[corner]], color.gamma_multiply(0.3), 1.0);
         }
-        for (clip, opacity) in [0, 1, 2, 0, 2, 3]
-            .into_iter()
-            .filter_map(|corner| corners[..4].iter().all(Option::is_some).then(|| corners[corner])?)
-        {
+        let near: Option<Vec<_>> = [0, 1, 2, 0, 2, 3].into_iter().map(|corner| corners[corner]).collect();
+        for (clip, opacity) in near.into_iter().flatten() {
             self.corner(clip, DVec2::ZERO, color.gamma_multiply(0.07 * opacity as f32));
         }
         corners

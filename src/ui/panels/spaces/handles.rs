@@ -3,7 +3,12 @@
 use egui::{Color32, CursorIcon, Role, Sense, Ui, Vec2, WidgetInfo};
 use glam::DVec3;
 
-use super::{labels::Labels, lens::on_screen, shot::Shown};
+use super::{
+    guides::{MAIN_CAMERA, camera_color},
+    labels::Labels,
+    lens::on_screen,
+    shot::Shown,
+};
 use crate::{
     glsl::{ActiveUniform, Scalar, Type},
     preset::{Field, FieldPath, Space, reals},
@@ -48,11 +53,16 @@ pub fn show(ui: &Ui, cx: &mut PanelContext<'_>, shown: &Shown, labels: &mut Labe
             }
             Handle::Camera(None) => {
                 let at = FieldPath::root(Field::CAMERA).field(Field::EYE);
-                ("camera".to_owned(), Some(at), vector(preset.camera.eye), palette.accent)
+                (MAIN_CAMERA.to_owned(), Some(at), vector(preset.camera.eye), camera_color(palette, None))
             }
             Handle::Camera(Some(name)) => {
                 let at = FieldPath::root(Field::CAMERAS).key(name).field(Field::EYE);
-                (name.to_owned(), Some(at), vector(preset.cameras[name].eye), palette.warning)
+                (
+                    name.to_owned(),
+                    Some(at),
+                    vector(preset.cameras[name].eye),
+                    camera_color(palette, Some(name)),
+                )
             }
             Handle::Light(uniform) => {
                 let point = DVec3::from_slice(&present_value(cx, draw, uniform));

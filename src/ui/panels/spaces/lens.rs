@@ -137,10 +137,13 @@ impl Lens {
         let ([from, to], share, [aspect, window]) = (framings, between.share, aspects);
         let radius = from.radius * (to.radius / from.radius).powf(share);
         let half_height = HALF_ANGLE.tan() / aspect.min(1.0);
+        // The window is flat, and turns towards the viewer to be compared with the picture.
+        let facing = between.weight(|space| if space == Space::Window { 0.6 } else { 0.0 });
+        let rotation = orbit.rotation().slerp(DQuat::IDENTITY, facing);
         let distance = 1.0 / HALF_ANGLE.sin() / orbit.zoom;
         let clip_from_shown =
             DMat4::perspective_rh_gl(2.0 * half_height.atan(), aspect, 0.05 * distance, distance + 200.0)
-                * DMat4::from_rotation_translation(orbit.rotation(), orbit.pan.extend(-distance))
+                * DMat4::from_rotation_translation(rotation, orbit.pan.extend(-distance))
                 * DMat4::from_scale(DVec3::splat(1.0 / radius))
                 * DMat4::from_translation(-from.center.lerp(to.center, share));
         let showing = between.spaces.map(|space| Map::showing(space, window));

@@ -140,14 +140,18 @@ pub fn why_nothing(cx: &PanelContext<'_>) -> &'static str {
     }
 }
 
-/// Two decimals, or three digits of a large number. What rounding in the shader leaves of 0 is shown as 0.
+/// To two decimals, and fewer for a large number.
 pub fn brief(number: f64) -> String {
-    let unit = if number.abs() < 10.0 {
-        100.0
-    } else if number.abs() < 100.0 {
-        10.0
-    } else {
-        1.0
+    brief_beside(number, 0.0)
+}
+
+/// Likewise. A tiny number keeps its digits, unless it is nothing beside the `largest` of those that it stands with.
+pub fn brief_beside(number: f64, largest: f64) -> String {
+    let unit = match number.abs() {
+        size if (1e-5..0.005).contains(&size) && largest < 0.1 => return shown(number),
+        ..10.0 => 100.0,
+        ..100.0 => 10.0,
+        _ => 1.0,
     };
-    shown(if (1e-5..0.005).contains(&number.abs()) { number } else { (number * unit).round() / unit })
+    shown((number * unit).round() / unit)
 }

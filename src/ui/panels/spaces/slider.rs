@@ -2,7 +2,7 @@
 
 use egui::{Align, Align2, Rect, Role, Sense, Ui, pos2, text::LayoutJob, vec2};
 
-use super::{Followed, brief, lens::Between};
+use super::{Followed, brief_beside, lens::Between};
 use crate::{
     preset::{Space, USUAL_SIZE},
     ui::{
@@ -133,7 +133,10 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, bar: Rect, followed: &Follow
         painter.circle_filled(center, 5.0, if nth as f64 <= along { palette.button } else { palette.faint });
         let numbers =
             match followed.route.numbers(sample, space, (&draw.state, preset.target_size(draw, picture))) {
-                Some(Ok(numbers)) => numbers.into_iter().map(brief).collect::<Vec<_>>().join(", "),
+                Some(Ok(numbers)) => {
+                    let largest = numbers.iter().fold(0.0, |largest, number| number.abs().max(largest));
+                    numbers.iter().map(|&number| brief_beside(number, largest)).collect::<Vec<_>>().join(", ")
+                }
                 Some(Err(why)) => why.to_owned(),
                 None => String::new(),
             };

@@ -33,7 +33,8 @@ pub struct Member {
 
 /// What a camera sees.
 pub struct Frustum {
-    pub name: String,
+    /// The entry of `cameras` that it is of.
+    pub camera: Option<String>,
     /// The space that its points are given in.
     pub home: Space,
     pub eye: Option<DVec4>,
@@ -102,7 +103,7 @@ impl Surveyed {
             let size = preset.viewport(preset.first_to_use(name.as_deref()).unwrap_or(draw), moment.size);
             let corners = corners(camera.clip_from_view(size) * camera.view_from_world());
             let eye = Some(vector(camera.eye).extend(1.0));
-            Some(Frustum { name: name.unwrap_or("camera".to_owned()), home: Space::World, eye, corners })
+            Some(Frustum { camera: name, home: Space::World, eye, corners })
         });
         let (cameras, volume) = (cameras.collect(), lead.volume(camera.flatten()));
         let window = preset.viewport(draw, moment.size);
@@ -202,7 +203,7 @@ impl Member {
         let eye = projection.inverse() * DVec4::Z;
         let has_view = self.route.links.iter().any(|link| link.to == Space::View) && home == Space::View;
         let eye = if has_view { Some(DVec4::W) } else { Some(eye / eye.w).filter(|_| eye.w.abs() > 1e-9) };
-        Frustum { name: camera.unwrap_or("camera".to_owned()), home, eye, corners: corners(projection) }
+        Frustum { camera, home, eye, corners: corners(projection) }
     }
 }
 

@@ -75,6 +75,7 @@ fn named_camera(ui: &mut Ui, cx: &mut PanelContext<'_>, name: &str, is_used: boo
 }
 
 pub fn model(ui: &mut Ui, form: &Form<'_>, Model { scale, rotate, spin, translate }: &mut Model) {
+    axis_headings(ui);
     vector(ui, form, Field::SCALE, "Along X, Y and Z", scale);
     vector(ui, form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
     vector(ui, form, Field::SPIN, "Degrees a second, added to rotate", spin);
@@ -88,6 +89,7 @@ fn camera(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
 
 /// The fields that a camera's view matrix is made of.
 pub fn view(ui: &mut Ui, form: &Form<'_>, Camera { eye, target, up, .. }: &mut Camera) {
+    axis_headings(ui);
     vector(ui, form, Field::EYE, "Where the camera stands", eye);
     vector(ui, form, Field::TARGET, "What it looks at", target);
     vector(ui, form, Field::UP, "The direction that is to point up in its picture", up);
@@ -135,4 +137,16 @@ pub fn projection(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
 fn vector(ui: &mut Ui, form: &Form<'_>, field: Field, help: &'static str, value: &mut [Real; 3]) {
     let field = form.field(field, field.name(), help);
     field.line(ui, |ui| field.reals(ui, ["x", "y", "z"], value));
+}
+
+fn axis_headings(ui: &mut Ui) {
+    ui.add_space(-6.0);
+    widgets::line(ui, "", name_width(ui), |ui| {
+        widgets::strip(ui, [egui_extras::Size::remainder(); 3], |mut row| {
+            for axis in ["x", "y", "z"] {
+                row.cell(|ui| _ = widgets::caption(ui, axis, ui.available_width(), egui::Align::Max));
+            }
+        })
+    });
+    ui.add_space(-5.0);
 }
