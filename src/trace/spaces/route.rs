@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     glsl::{
-        Sources,
+        Sources, Storage, declarations, input_locations,
         spaces::{Chain, FactorSlots, START, reads, vectors},
         tree::Tree,
     },
@@ -70,8 +70,8 @@ impl Link {
 pub struct Route {
     /// In the order in which they are applied.
     pub links: Vec<Link>,
-    /// The draw's matrices that are no link: each one's name and role.
-    others: Vec<(String, Option<Uniform>)>,
+    /// The draw's matrix uniforms, each with the space that it leads to.
+    uniforms: Vec<(String, Space)>,
     /// How many factors the shader's own chain has.
     pub(super) factors: usize,
     start: Option<Place>,
@@ -114,9 +114,16 @@ impl Route {
         let mut spans: Vec<_> = links.iter().map(|link| (link.to, link.from)).collect();
         spans.sort();
         links.iter_mut().zip(spans).for_each(|(link, span)| (link.to, link.from) = span);
-        let others = given.matrices.into_iter().map(|matrix| (matrix.name, matrix.role)).collect();
+        let has_model = given.matrices.iter().any(|matrix| matrix.role == Some(Uniform::Model));
+        let leads_to = |matrix: &Given| match (&matrix.role, &matrix.source) {
+            // A program that sends a model matrix of its own mostly lights in the world.
+            (Some(Uniform::NormalMatrix), None) if has_model => Some(Space::World),
+            (role, _) => role.as_ref().and_then(span_of).map(|[_, to]| to),
+        };
+        let uniforms =
+            given.matrices.iter().filter_map(|it| Some((it.name.clone(), leads_to(it)?))).collect();
         let lines = [chain.start.and_then(|(_, line)| line), chain.last_line];
-        Some(Self { links, others, factors: chain.factors.len(), start, lines, sources })
+        Some(Self { links, uniforms, factors: chain.factors.len(), start, lines, sources })
     }
 
     /// `None` for a space that the draw has no stop in. Every draw has clip space, and those after it.
@@ -158,21 +165,28 @@ impl Route {
     }
 
     /// The space that a vector of a stage is in, going by the matrices that can reach it. One that none reaches is in
-    /// object space if it comes from an attribute, and otherwise in the world.
+    /// object space if it comes from an attribute and stays in the vertex shader. Any other is taken for the world's, as
+    /// lighting would take it, so a normal that was not turned looks wrong.
     pub fn space_of(&self, stage: Stage, name: &str) -> Space {
         let trees =
             [stage, Stage::Vertex].map(|stage| Tree::of(self.sources.get(stage).map_or("", |text| text)));
         let own = reads(&trees[0], name);
         let read: HashSet<&str> =
             own.iter().flat_map(|name| reads(&trees[1], name)).chain(own.clone()).collect();
-        let of_links = self.links.iter().map(|link| (&link.name, Some(link.to)));
-        let of_others =
-            self.others.iter().map(|(name, role)| (name, role.as_ref().and_then(span_of).map(|[_, to]| to)));
-        let reaching = of_links.chain(of_others).filter(|(name, _)| read.contains(root(name)));
-        let is_attribute = |(input, _): &(crate::glsl::Declaration, u32)| read.contains(&*input.name);
-        let from_attribute = crate::glsl::input_locations(trees[1].source()).iter().any(is_attribute);
-        let space = reaching.filter_map(|(_, to)| to).filter(|&to| to < Space::Clip).max();
-        let space = space.unwrap_or(if from_attribute { Space::Object } else { Space::World });
+        let of_links = self.links.iter().map(|link| (&link.name, link.to));
+        let matrices = of_links.chain(self.uniforms.iter().map(|(name, to)| (name, *to)));
+        let space = matrices
+            .filter(|(name, to)| *to < Space::Clip && read.contains(root(name)))
+            .map(|(_, to)| to)
+            .max();
+        let from_attribute =
+            input_locations(trees[1].source()).iter().any(|(input, _)| read.contains(&*input.name));
+        let is_handed_on = stage == Stage::Fragment
+            || declarations(trees[1].source(), stage)
+                .iter()
+                .any(|it| it.storage == Storage::Out && it.name == root(name));
+        let space =
+            space.unwrap_or(if from_attribute && !is_handed_on { Space::Object } else { Space::World });
         self.spaces().into_iter().rfind(|&stop| stop <= space).unwrap_or(Space::Clip)
     }
 }

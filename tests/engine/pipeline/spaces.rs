@@ -75,7 +75,7 @@ impl Case {
         let [scale, rotate, translate, eye, target] =
             [scale, rotate, translate, eye, target].map(|[x, y, z]| format!("({x}, {y}, {z})"));
         let vertex = format!(
-            "#version 330 core\nin vec3 a_position; uniform mat4 modelMatrix, viewMatrix, projectionMatrix, a, b;
+            "#version 330 core\nin vec3 a_position; uniform mat4 modelMatrix, viewMatrix, projectionMatrix, a, b; out vec3 handed;
             vec4 hidden(vec4 q) {{ return projectionMatrix * viewMatrix * modelMatrix * q; }}
             void main() {{ vec4 p = vec4(a_position, 1.0);\n{body} }}"
         );
@@ -224,12 +224,14 @@ fn a_draw_stops_only_in_the_spaces_that_can_be_known() {
 #[test]
 fn a_vector_is_in_the_space_of_the_matrices_that_reach_it() {
     let body = "gl_Position = projectionMatrix * viewMatrix * modelMatrix * p; vec3 own = 2.0 * a_position;
-        vec3 placed = mat3(modelMatrix) * own; vec3 seen = (viewMatrix * vec4(placed, 1)).xyz; vec3 sun = vec3(0, 1, 0);";
-    let names = ["a_position", "own", "placed", "seen", "sun"];
+        vec3 placed = mat3(modelMatrix) * own; vec3 seen = (viewMatrix * vec4(placed, 1)).xyz; vec3 sun = vec3(0, 1, 0);
+        handed = own;";
+    let names = ["a_position", "handed", "own", "placed", "seen", "sun"];
     let (route, sample) = follow(&mut Lab::new(), &Case::plain().preset(body, ""), &names);
     assert_eq!(route.vectors(Stage::Vertex), names);
     let expected = [
         (Space::Object, [0.5, 0.25, -0.5]),
+        (Space::World, [1.0, 0.5, -1.0]),
         (Space::Object, [1.0, 0.5, -1.0]),
         (Space::World, [-1.0, 1.0, -1.0]),
         (Space::View, [-1.0, 1.0, -6.0]),

@@ -12,8 +12,9 @@ use super::{
     uniforms::present_value,
 };
 use crate::{
+    course::steps::Spot,
     glsl::ActiveUniform,
-    preset::{Space, Uniform},
+    preset::{FieldPath, Space, Uniform},
     scene::uniforms,
     trace::spaces::Link,
     ui::{
@@ -28,8 +29,8 @@ use parts::Part;
 #[derive(Default)]
 pub struct State {
     highlights: Highlights,
-    /// The stop of the slider in Spaces, when the sections were last opened to suit it.
-    space: Option<Space>,
+    /// The stop of the slider in Spaces and what a step pointed at, when the sections were last opened to suit them.
+    opened_for: (Option<Space>, Option<Part>),
 }
 
 /// One matrix.
@@ -61,23 +62,25 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         });
     let sections: Vec<Section<'_>> = on_the_way.chain(others).collect();
 
-    let stop = cx.view.spaces.space().filter(|&space| space > Space::Object && space <= Space::Clip);
-    let turned_to = stop.filter(|&stop| cx.view.panes.matrices.space.replace(stop) != Some(stop));
+    let part_at =
+        |at: &FieldPath| Part::all(cx.scene.preset()).into_iter().find(|part| part.has(at, followed.draw));
+    let pointed = if let Some(Spot::Field(at)) = &cx.marks.guide.spot { part_at(at) } else { None };
+    let (old_stop, old_pointed) = &cx.view.panes.matrices.opened_for;
+    let stop = cx.view.spaces.space().map(|space| space.clamp(Space::World, Space::Clip)).or(*old_stop);
+    let turned_to = stop.filter(|_| stop != *old_stop && pointed.is_none());
+    let wanted = cx.marks.destination.and_then(|place| part_at(&place.at));
+    let wanted = wanted.or(pointed.clone().filter(|_| pointed != *old_pointed));
+    cx.view.panes.matrices.opened_for = (stop, pointed);
+    let turned_to = turned_to.filter(|&space| links.iter().any(|link| link.to == space));
     widgets::padded_scroll(ui, 300.0, |ui| {
         // Fields stand once, under the first matrix that is made of them.
         let mut shown: Vec<Part> = Vec::new();
-        let is_wanted =
-            |part: &Part| cx.marks.destination.is_some_and(|place| part.has(&place.at, followed.draw));
-        let wanted = Part::all(cx.scene.preset()).into_iter().find(is_wanted);
         for (nth, section) in sections.iter().enumerate() {
             let mut parts = section.source.as_ref().map_or(Vec::new(), |source| Part::of(source, draw));
             parts.retain(|part| !shown.contains(part));
             shown.extend(parts.clone());
-            let open = match (&wanted, turned_to) {
-                (Some(wanted), _) => Some(parts.contains(wanted)),
-                (None, Some(space)) => Some(section.link.is_some_and(|link| link.to == space)),
-                (None, None) => None,
-            };
+            let leads_there = turned_to.map(|space| section.link.is_some_and(|link| link.to == space));
+            let open = wanted.as_ref().map(|wanted| parts.contains(wanted)).or(leads_there);
             let summary =
                 parts.iter().map(|part| part.summary(cx.scene.preset(), draw)).collect::<Vec<_>>().join("; ");
             heading(ui, section.name, &summary)
@@ -131,9 +134,11 @@ fn matrix(ui: &mut Ui, cx: &mut PanelContext<'_>, section: &Section<'_>, followe
             Space::World => "the world".to_owned(),
             other => format!("{other:?} space").to_lowercase(),
         };
-        let way = match link.from == link.to {
-            true => format!("within {}", name(link.to)),
-            false => format!("from {} to {}", name(link.from), name(link.to)),
+        let peers: Vec<_> = followed.route.links.iter().filter(|other| other.to == link.to).collect();
+        let way = match peers.iter().position(|other| std::ptr::eq(*other, link)).filter(|_| peers.len() > 1)
+        {
+            Some(nth) => format!("towards {}: move {} of {}", name(link.to), nth + 1, peers.len()),
+            None => format!("from {} to {}", name(link.from), name(link.to)),
         };
         widgets::paragraph(
             ui,

@@ -52,8 +52,11 @@ pub fn chosen(route: &Route, stage: Stage, names: &[String]) -> Vec<(String, Spa
 pub fn colors(ui: &Ui, cx: &PanelContext<'_>, draw: usize) -> Vec<(String, Color32)> {
     let inputs = &cx.plan.draws[draw].inputs;
     let row = |name: &String| inputs.iter().position(|input| input.as_ref() == Some(name));
-    let rows = cx.view.spaces.arrows.iter().zip(inputs.len()..);
-    rows.map(|(name, spare)| (name.clone(), Palette::of(ui).attribute(row(name).unwrap_or(spare)))).collect()
+    let mut spare = inputs.len()..;
+    let colored = |name: &String| {
+        (name.clone(), Palette::of(ui).attribute(row(name).or_else(|| spare.next()).unwrap_or_default()))
+    };
+    cx.view.spaces.all_arrows.iter().map(colored).collect()
 }
 
 pub fn color_of(colors: &[(String, Color32)], name: &str) -> Color32 {

@@ -17,6 +17,8 @@ use crate::{
 
 /// Up to so many vertices each get a dot.
 const DOTTED: usize = 12;
+/// Up to so many draws each get their name.
+const NAMED: usize = 6;
 const MOST_ARROWS: usize = 240;
 
 pub const MAIN_CAMERA: &str = "camera";
@@ -55,6 +57,7 @@ impl<'a> Guides<'a> {
         let spaces = Space::ALL.into_iter().filter(|space| lens.between.spaces.contains(space));
         spaces.for_each(|space| guides.axes(space));
         guides.vertices(&key.arrow_colors);
+        guides.names();
         guides
     }
 
@@ -157,6 +160,17 @@ impl<'a> Guides<'a> {
                 let ends = arrows::ends(self.lens, (&lead.route, sample), vector, unit);
                 ends.into_iter().for_each(|ends| self.arrow(ends, color));
             }
+        }
+    }
+
+    /// Each of a few draws is named at its lowest vertex on the screen.
+    fn names(&mut self) {
+        let surveyed = self.surveyed;
+        for member in surveyed.members().filter(|_| (1..NAMED).contains(&surveyed.others.len())) {
+            let place = |sample| self.lens.point(|space| Some(surveyed.place(member, space)?.of(sample)));
+            let points = member.samples.iter().filter_map(place).filter(|(clip, _)| clip.w > 0.0);
+            let lowest = points.min_by(|(a, _), (b, _)| (a.y / a.w).total_cmp(&(b.y / b.w)));
+            self.label(lowest, &member.name, self.palette.weak);
         }
     }
 

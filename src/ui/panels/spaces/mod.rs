@@ -23,6 +23,7 @@ pub use followed::{Followed, follow};
 
 use super::{NO_DRAW, empty};
 use crate::{
+    course::steps::Spot,
     preset::{Space, StoredView, reals, with_defaults},
     trace::shown,
     ui::{panel_context::PanelContext, scheduler::Derived, theme::Palette, widgets},
@@ -33,10 +34,14 @@ use slider::Slider;
 with_defaults! {
     pub struct SpacesView {
         slider: Slider,
+        /// The stop that the open step asks for.
+        stored_space: Option<Space>,
         /// `None` until the user or a step chooses: then it suits the scene.
         orbit: Option<Orbit>,
         /// The names of the vectors that are drawn as arrows.
         arrows: Vec<String>,
+        /// All that have been, in the order that gives them their colours.
+        all_arrows: Vec<String>,
         has_grid: bool = true,
         /// Whether each draw gets one flat colour, in place of its fragment shader's.
         is_plain: bool,
@@ -63,9 +68,9 @@ impl SpacesView {
 
     pub fn restore(&mut self, view: &StoredView) {
         view.space.into_iter().for_each(|space| self.slider.go_to(space));
+        self.stored_space = view.space;
         self.orbit = view.orbit.map(|[right, up]| Orbit::new(right.0, up.0)).or(self.orbit);
         self.arrows = view.arrows.clone().unwrap_or_else(|| self.arrows.clone());
-        self.reframings += 1;
     }
 
     /// Writes its own part of the view.
@@ -102,14 +107,20 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     };
     let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - slider::HEIGHT);
     let between = slider::show(ui, cx, bar, &followed);
-    if followed.draw == cx.view.tabs.draw {
-        cx.view.spaces.line = cx.view.spaces.space().and_then(|space| followed.route.line(space));
+    let view = &mut cx.view.spaces;
+    // A line that a step points at must not be scrolled away from.
+    let is_taken =
+        matches!(cx.marks.guide.spot, Some(Spot::Line { .. })) && view.space() == view.stored_space;
+    if followed.draw == cx.view.tabs.draw && !is_taken {
+        view.line = view.space().and_then(|space| followed.route.line(space));
+    }
+    for name in &view.arrows {
+        view.all_arrows.extend((!view.all_arrows.contains(name)).then(|| name.clone()));
     }
 
     let response = ui.allocate_rect(room, Sense::click_and_drag());
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, "The scene from outside"));
     ui.shrink_clip_rect(room);
-    let view = &mut cx.view.spaces;
     let before = view.orbit.unwrap_or(Orbit::suiting(&followed.route));
     let orbit = before.moved(ui, &response);
     view.orbit = Some(orbit).filter(|orbit| *orbit != before).or(view.orbit);

@@ -30,7 +30,9 @@ pub fn show(
         let ends = arrows::ends(lens, (route, sample), vector, length * surveyed.arrow_unit(vector.1));
         if let Some([Some(foot), Some(tip)]) = ends.map(|ends| ends.map(|end| on_screen(room, end))) {
             paint_arrow(ui, foot, tip, arrows::color_of(&colors, name));
-            labels.add(tip, name, arrows::color_of(&colors, name));
+            let home = format!(", from {:?} space", vector.1).to_lowercase();
+            let label = name.to_owned() + if lens.between.stop() == Some(vector.1) { "" } else { &home };
+            labels.add(tip, &label, arrows::color_of(&colors, name));
         }
     };
     let (sample, vectors) = match &followed.pixel {

@@ -25,6 +25,7 @@ const SAMPLED_DRAWS: usize = 32;
 
 pub struct Member {
     pub draw: usize,
+    pub name: String,
     pub route: Route,
     pub samples: Vec<Sample>,
     /// Whether it has another camera or target than the lead. Then it is carried on from the world by the lead's matrices.
@@ -92,9 +93,21 @@ impl Surveyed {
             let own_camera = camera_of(&route, other);
             let is_foreign =
                 other.target != draw.target || own_camera.zip(camera.clone()).is_some_and(|(a, b)| a != b);
-            others.push(Member { draw: index, route, samples: samples.unwrap_or_default(), is_foreign });
+            others.push(Member {
+                draw: index,
+                name: preset.draw_label(index),
+                route,
+                samples: samples.unwrap_or_default(),
+                is_foreign,
+            });
         }
-        let lead = Member { draw: causes.draw, route, samples, is_foreign: false };
+        let lead = Member {
+            draw: causes.draw,
+            name: preset.draw_label(causes.draw),
+            route,
+            samples,
+            is_foreign: false,
+        };
 
         let has_main = Uses::of(scene, plan, 0..plan.draws.len()).camera;
         let names = preset.cameras.keys().map(|name| Some(name.clone())).chain(has_main.then_some(None));
@@ -114,6 +127,9 @@ impl Surveyed {
 
     /// Keeps each earlier framing that still serves, or all, so that the view holds still while things move.
     pub fn keep_framings(&mut self, before: &Self, keeps_all: bool) {
+        if self.vectors.is_empty() != before.vectors.is_empty() {
+            return;
+        }
         for (new, old) in self.framings.iter_mut().zip(&before.framings) {
             let reach = (new.center.distance(old.center) + new.radius) / old.radius;
             if keeps_all || (0.45..1.6).contains(&reach) {
@@ -165,9 +181,12 @@ impl Surveyed {
         let cameras = self.cameras.iter().filter(|_| space == Space::World).chain([&self.volume]);
         let eyes = cameras.filter_map(|frustum| Some(carried(frustum, frustum.eye?)));
         let volume = self.volume.corners.map(|corner| carried(&self.volume, corner));
+        let is_close_up = !self.vectors.is_empty() && space < Space::Clip;
         // A far plane may lie very far out, and what is off screen must not make the clip volume too small to see.
         let points: Vec<DVec3> = match space {
             Space::Object => vertices.chain([DVec4::W]).filter_map(shown).collect(),
+            // Arrows at the vertices are small, so they get the room that the cameras would.
+            _ if is_close_up => vertices.filter_map(shown).collect(),
             Space::Window => volume.into_iter().filter_map(shown).collect(),
             _ if space == Space::Ndc || self.volume.eye.is_none() => {
                 let reach = if self.volume.eye.is_some() { 1.5 } else { 5.0 };
@@ -184,7 +203,7 @@ impl Surveyed {
             [DVec3::min, DVec3::max].map(|pick| points.clone().reduce(pick).unwrap_or_default());
         let center = low.midpoint(high);
         let radius = points.map(|point| point.distance(center)).fold(0.0, f64::max);
-        let margin = if space == Space::Object { 1.7 } else { 1.15 };
+        let margin = if space == Space::Object || is_close_up { 1.7 } else { 1.15 };
         Framing { center, radius: if radius > 1e-9 { margin * radius } else { 1.0 } }
     }
 }

@@ -75,7 +75,7 @@ fn named_camera(ui: &mut Ui, cx: &mut PanelContext<'_>, name: &str, is_used: boo
 }
 
 pub fn model(ui: &mut Ui, form: &Form<'_>, Model { scale, rotate, spin, translate }: &mut Model) {
-    axis_headings(ui);
+    headings(ui, ["x", "y", "z"]);
     vector(ui, form, Field::SCALE, "Along X, Y and Z", scale);
     vector(ui, form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
     vector(ui, form, Field::SPIN, "Degrees a second, added to rotate", spin);
@@ -89,7 +89,7 @@ fn camera(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
 
 /// The fields that a camera's view matrix is made of.
 pub fn view(ui: &mut Ui, form: &Form<'_>, Camera { eye, target, up, .. }: &mut Camera) {
-    axis_headings(ui);
+    headings(ui, ["x", "y", "z"]);
     vector(ui, form, Field::EYE, "Where the camera stands", eye);
     vector(ui, form, Field::TARGET, "What it looks at", target);
     vector(ui, form, Field::UP, "The direction that is to point up in its picture", up);
@@ -122,10 +122,10 @@ pub fn projection(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
         }
         None => (form.field(Field::FOV, "fov", "The vertical field of view, in degrees"), fov),
     };
-    let caption = format!("{}, near, far", opening.0.caption);
     let near = (form.field(Field::NEAR, "near", "The distance of the nearest that it sees"), near);
     let far = (form.field(Field::FAR, "far", "The distance of the farthest that it sees"), far);
-    widgets::line(ui, &caption, name_width(ui), |ui| {
+    headings(ui, [&opening.0.caption, "near", "far"]);
+    widgets::line(ui, "", name_width(ui), |ui| {
         widgets::strip(ui, [egui_extras::Size::remainder(); 3], |mut row| {
             for (field, value) in [opening, near, far] {
                 row.cell(|ui| _ = field.rest().real(ui, &mut value.0));
@@ -139,12 +139,12 @@ fn vector(ui: &mut Ui, form: &Form<'_>, field: Field, help: &'static str, value:
     field.line(ui, |ui| field.reals(ui, ["x", "y", "z"], value));
 }
 
-fn axis_headings(ui: &mut Ui) {
-    ui.add_space(-6.0);
+fn headings(ui: &mut Ui, headings: [&str; 3]) {
+    ui.add_space(-4.0);
     widgets::line(ui, "", name_width(ui), |ui| {
         widgets::strip(ui, [egui_extras::Size::remainder(); 3], |mut row| {
-            for axis in ["x", "y", "z"] {
-                row.cell(|ui| _ = widgets::caption(ui, axis, ui.available_width(), egui::Align::Max));
+            for heading in headings {
+                row.cell(|ui| _ = widgets::caption(ui, heading, ui.available_width(), egui::Align::Max));
             }
         })
     });
