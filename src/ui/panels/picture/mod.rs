@@ -16,7 +16,6 @@ use egui::{
 };
 use overlay::Overlay;
 pub(super) use overlay::corners_in;
-pub(super) use partial::reached;
 pub use presenting::projected;
 pub use viewport::{Overlays, Viewport};
 
