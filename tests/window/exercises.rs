@@ -316,6 +316,7 @@ fn an_exercise_opens_on_its_uniforms_and_shows_what_is_locked() {
     let mut lab = Lab::new();
     lab.open(&in_repository("presets/4b-place-the-dart.ron"));
     lab.assert_shows("translate x");
+    lab.click("Data layout");
     let signs = lab.names().into_iter().filter(|name| name == "Locked in this exercise");
     assert_eq!(signs.count(), 3, "the buffer, the attributes and the shader have one each");
     assert!(!lab.shows("Add an attribute"));
