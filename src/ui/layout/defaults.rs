@@ -19,7 +19,7 @@ impl Layout {
         let root = match kind {
             LayoutKind::Data if is_presenting => builder.presented_data(),
             LayoutKind::Data => builder.data(),
-            LayoutKind::Shader => builder.shader(),
+            LayoutKind::Shader => builder.shader(is_presenting),
             LayoutKind::Scene => builder.scene(is_presenting),
             LayoutKind::Calls => builder.calls(),
         };
@@ -73,13 +73,24 @@ impl Builder {
         self.split(Horizontal, &[(inputs, 1.32), (result, 0.68)])
     }
 
-    /// The editor has the full height. The notes have a place of their own, since a step may point at a uniform.
-    fn shader(&mut self) -> TileId {
+    /// The editor has the full height. The notes have a place of their own, since a step may point at a uniform,
+    /// except in large type, where that would leave too little of the picture.
+    fn shader(&mut self, is_presenting: bool) -> TileId {
         let shaders = self.place(&[Shaders], &[Spaces, Memory, Vertices, Calls]);
-        let [picture, notes] = [Picture, Lesson].map(|pane| self.place(&[pane], &[]));
-        let values =
-            self.place(&[Uniforms, Textures, Draw, Pixel, Problems, Log], &[Matrices, Buffers, Attributes]);
-        let result = self.split(Vertical, &[(picture, 1.35), (notes, 1.05), (values, 0.6)]);
+        let picture = self.place(&[Picture], &[]);
+        let (tabs, closed) =
+            ([Lesson, Uniforms, Textures, Draw, Pixel, Problems, Log], [Matrices, Buffers, Attributes]);
+        let rows = match is_presenting {
+            true => vec![(picture, 1.3), (self.place(&tabs, &closed), 0.7)],
+            false => {
+                vec![
+                    (picture, 1.35),
+                    (self.place(&tabs[..1], &[]), 1.05),
+                    (self.place(&tabs[1..], &closed), 0.6),
+                ]
+            }
+        };
+        let result = self.split(Vertical, &rows);
         self.split(Horizontal, &[(shaders, 1.18), (result, 0.82)])
     }
 

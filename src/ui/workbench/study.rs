@@ -203,6 +203,7 @@ impl Workbench {
             self.explainer.forget();
             self.view.viewport.release_draw();
             self.view.viewport.take_pixel();
+            self.view.viewport.look_at_picture();
             self.view.study.picking = None;
             self.compile_for_a_moment();
             // A layout that the user chose stays, for as long as the steps are of one kind.

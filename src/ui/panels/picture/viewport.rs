@@ -92,6 +92,11 @@ impl Viewport {
         std::mem::take(&mut self.just_picked)
     }
 
+    /// Goes back from a target or a depth to the picture's own colours.
+    pub fn look_at_picture(&mut self) {
+        (self.target, self.look) = Default::default();
+    }
+
     pub fn overlays(&self) -> Overlays {
         self.overlays
     }
