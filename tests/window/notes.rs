@@ -171,7 +171,7 @@ fn an_image_is_added_in_the_panel_and_survives_being_moved_to_another_step() {
     let file = elsewhere.path().join("plot.png");
     image::RgbImage::new(8, 8).save(&file).unwrap();
     lab.choose(&["Edit the lesson", "Add an image…"]);
-    lab.harness.event(egui::Event::Paste(file.display().to_string()));
+    lab.paste("Path", file.to_str().unwrap());
     lab.key(Key::Enter);
     lab.wait_for("Added to the notes");
     assert_eq!(&*lab.preset().steps[0].notes, "![plot](plot.png)\n");

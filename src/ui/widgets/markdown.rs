@@ -1,4 +1,4 @@
-//! Markdown in the window's own typeface, with shader inputs in their attributes' colours.
+//! Markdown in the window's own typeface, with formulas, images, and shader inputs in their attributes' colours.
 
 use egui::{
     Align, Color32, FontId, Response, Role, Sense, Stroke, TextFormat, Ui, WidgetInfo, text::LayoutJob, vec2,

@@ -59,38 +59,40 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     ui.push_id((&preset.title, step), |ui| {
         widgets::padded_scroll(ui, 0.0, |ui| {
             keyboard::reading_stop(ui, "The notes");
-            ui.set_max_width(ui.available_width().min(LINE_WIDTH));
-            let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
-            let markdown = Markdown { color_of: &|word| colors.get(word), preset: cx.document.preset() };
-            if step <= 1 {
-                markdown.show(ui, &preset.notes);
-            }
-            if step > 0 {
-                step_page(ui, markdown, &mut cx.view.study, &preset.steps);
-            } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
-                let hint = match cx.view.study.is_writing {
-                    true => "What you write shows here, as a learner will see it.",
-                    false => {
-                        "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course."
-                    }
-                };
-                widgets::hint(ui, hint);
-            }
-            for misfit in cx.marks.guide.misfits.iter().take(5) {
-                widgets::paragraph(ui, misfit, theme::body(), Palette::of(ui).warning);
-            }
-            if let Some(file) = &cx.view.study.set_aside {
-                let said =
-                    "This lesson has changed, and some of your edits no longer fit it. They are kept in";
-                widgets::hint(ui, &format!("{said} `{}`.", file.display()));
-            }
-            match &preset.exercise {
-                Some(exercise) => exercise::hints(ui, cx, exercise, markdown),
-                None => next_button(ui, cx),
-            }
-            ui.add_space(8.0);
+            ui.vertical(|ui| page(ui, cx));
         })
     });
+}
+
+fn page(ui: &mut Ui, cx: &mut PanelContext<'_>) {
+    let (preset, step) = (cx.scene.preset(), cx.view.study.page.step());
+    ui.set_max_width(ui.available_width().min(LINE_WIDTH));
+    let colors = InputColors::of(ui, cx.plan, cx.view.tabs.draw);
+    let markdown = Markdown { color_of: &|word| colors.get(word), preset: cx.document.preset() };
+    if step <= 1 {
+        markdown.show(ui, &preset.notes);
+    }
+    if step > 0 {
+        step_page(ui, markdown, &mut cx.view.study, &preset.steps);
+    } else if preset.notes.trim().is_empty() && preset.exercise.is_none() {
+        let hint = match cx.view.study.is_writing {
+            true => "What you write shows here, as a learner will see it.",
+            false => "No notes yet. Edit writes some, and Lessons, in the menu bar, opens the course.",
+        };
+        widgets::hint(ui, hint);
+    }
+    for misfit in cx.marks.guide.misfits.iter().take(5) {
+        widgets::paragraph(ui, misfit, theme::body(), Palette::of(ui).warning);
+    }
+    if let Some(file) = &cx.view.study.set_aside {
+        let said = "This lesson has changed, and some of your edits no longer fit it. They are kept in";
+        widgets::hint(ui, &format!("{said} `{}`.", file.display()));
+    }
+    match &preset.exercise {
+        Some(exercise) => exercise::hints(ui, cx, exercise, markdown),
+        None => next_button(ui, cx),
+    }
+    ui.add_space(8.0);
 }
 
 /// A step's prediction is asked on the page before, where its scene cannot be seen yet. The first has no such page.
