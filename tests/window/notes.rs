@@ -85,6 +85,18 @@ fn a_try_notices_that_it_was_done_and_stays_done() {
 }
 
 #[test]
+fn a_try_notices_the_stop_of_the_slider() {
+    let mut lab = Lab::with(&with_steps(r#"(try: (text: "Slide.", until: Space(Window), then: "Pixels."))"#));
+    lab.click("Scene layout");
+    lab.rest();
+    lab.click("NDC space");
+    lab.harness.run_steps(30);
+    assert!(!lab.shows("Pixels."));
+    lab.click("Window space");
+    lab.wait_for("Pixels.");
+}
+
+#[test]
 fn a_formula_is_set_in_two_dimensions_and_a_bad_one_shows_as_typed() {
     let notes = r"Costs $5 and $6. $$\frac{\alpha}{\beta} = \gamma^{\delta}_{\mu}$$ Not $\alhpa$.";
     let lab = Lab::with(&with_steps(&format!("(notes: {notes:?})")));
@@ -173,7 +185,10 @@ fn an_image_is_added_in_the_panel_and_survives_being_moved_to_another_step() {
     lab.choose(&["Edit the lesson", "Add an image…"]);
     lab.paste("Path", file.to_str().unwrap());
     lab.key(Key::Enter);
-    lab.wait_for("Added to the notes");
+    crate::xvfb::poll("the new notes", || {
+        lab.settle();
+        lab.is_edited().then_some(())
+    });
     assert_eq!(&*lab.preset().steps[0].notes, "![plot](plot.png)\n");
     lab.paste("Step notes", "Gone.");
     assert!(lab.preset().embedded.is_empty());
