@@ -19,7 +19,8 @@ pub fn faults(number: char, lab: &mut Lab) -> Vec<Option<String>> {
     let (facts, mut faults) = (by_topic::<Vec<Vec<Fact>>>("steps", number), Vec::new());
     // What OpenGL 3.3 says of a compute shader has a test of its own.
     let is_33 = lab.is_33();
-    for unit in chapter(number).filter(|unit| !unit.preset.steps.is_empty() && !(is_33 && unit.computes())) {
+    let lessons = chapter(number).filter(|unit| !unit.preset.steps.is_empty());
+    for unit in lessons.filter(|unit| !(is_33 && unit.computes())) {
         let (steps, facts) = (&unit.preset.steps, &facts[&unit.topic]);
         assert!(facts.len() == steps.len() && facts.iter().all(|own| !own.is_empty()), "{}", unit.topic);
         let scenes: Vec<Scene> =
