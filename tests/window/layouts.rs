@@ -127,7 +127,7 @@ fn a_pane_is_maximized_closed_and_opened_again() {
     let before = lab.picture().size;
     lab.click("Maximize Picture");
     assert!(lab.picture().size[0] == 1440 && !lab.has("Vertex shader"));
-    lab.choose(&["The picture", "Restore Picture"]);
+    lab.choose(&["The picture", "Maximize Picture"]);
     lab.rest();
     assert_eq!(lab.picture().size, before);
     // The middle pixel is still the middle one.

@@ -61,9 +61,9 @@ pub fn pane_choice(ui: &mut Ui, layout: &Layout, view: &View) -> Option<Command>
 pub fn maximize_button(ui: &Ui, header: Rect, pane: Pane, view: &mut View) -> Rect {
     let (rest, rect) = header.split_left_right_at_x(header.right() - 26.0);
     let (palette, is_maximized) = (Palette::of(ui), view.maximized == Some(pane));
-    let name = format!("{} {}", if is_maximized { "Restore" } else { "Maximize" }, pane.title());
+    let name = format!("Maximize {}", pane.title());
     let button = ui.interact(rect, egui::Id::unique(("maximize", pane.title())), Sense::click());
-    button.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
+    button.widget_info(|| WidgetInfo::selected(Role::Switch, true, is_maximized, &name));
     let color = if button.hovered() || is_maximized { palette.strong } else { palette.faint };
     // No font here has the sign.
     let middle = rect.center() - vec2(2.0, 0.0);
@@ -77,7 +77,7 @@ pub fn maximize_button(ui: &Ui, header: Rect, pane: Pane, view: &mut View) -> Re
         view.requests.ask(Command::Maximize(pane));
     }
     pane_menu(&button, pane, view);
-    button.on_hover_text(format!("{name}. A right click can close it."));
+    button.on_hover_text("Maximize or restore the pane. A right click can close it.");
     // A header leaves its own padding.
     rest.with_max_x(rest.right() + theme::PADDING - widgets::TAB_PADDING)
 }
