@@ -49,3 +49,14 @@ fn a_matrix_that_the_shader_makes_is_shown_and_a_typed_one_can_be_edited() {
     lab.enter("modelMatrix row 0 column 3", "5");
     assert_eq!(lab.value("World space"), "5, 3, 0");
 }
+
+#[test]
+fn a_step_opens_the_matrix_that_it_points_into_and_a_pick_leaves_its_notes_in_sight() {
+    let step = r#"steps: [(title: "The lens", point: Field("camera.near"))], size:"#;
+    let mut lab = opened(&LIT.replace("size: (200", &format!("{step} (200")));
+    assert!(lab.shows("projectionMatrix row 0") && !lab.shows("modelMatrix row 0"));
+    lab.click("The picture");
+    lab.rest();
+    lab.assert_shows("takes the point at the picked pixel");
+    lab.assert_shows("The lens");
+}

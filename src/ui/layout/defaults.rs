@@ -100,9 +100,10 @@ impl Builder {
             true => (&[Matrices, Buffers, Attributes, Draw], &[Lesson, Uniforms, Pixel]),
             false => (&[Matrices, Uniforms, Buffers, Attributes, Draw], &[Lesson, Pixel, Problems]),
         };
-        let [shaders, picture, inputs] = [&[Shaders], &[Picture], inputs].map(|open| self.place(open, &[]));
+        let [shaders, picture] = [Shaders, Picture].map(|pane| self.place(&[pane], &[]));
+        let inputs = self.place(inputs, &[Memory, Vertices, Calls, Log]);
         let notes = self.place(notes, if is_presenting { &[Problems] } else { &[] });
-        let spaces = self.place(&[Spaces, Textures], &[Memory, Vertices, Calls, Log]);
+        let spaces = self.place(&[Spaces, Textures], &[]);
         let left = self.split(Vertical, &[(shaders, 0.96), (inputs, 1.04)]);
         let right = self.split(Vertical, &[(picture, 0.96), (notes, 1.04)]);
         self.split(Horizontal, &[(left, 0.99), (spaces, 1.17), (right, 0.84)])

@@ -7,7 +7,7 @@ use crate::{
     explain::{self, Finding},
     glsl::{Dialect, Severity},
     import,
-    preset::{Choice, FieldPath, Mode, Preset, Source, Stage},
+    preset::{Choice, FieldPath, LayoutKind, Mode, Preset, Source, Stage},
     ui::{
         editor::{self, CodeEditor, Findings, Home, Mark, Request, Shader},
         live,
@@ -71,6 +71,10 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     };
     widgets::tools(ui, |ui| {
         ui.add_space(widgets::TAB_PADDING);
+        // Data has the draws' own tabs in sight.
+        if preset.draws.len() > 1 && cx.view.layout != LayoutKind::Data {
+            draw_menu(ui, preset, &mut cx.view.tabs.draw);
+        }
         if let Some(dialect) = dialect.filter(|_| ui.available_width() > 140.0) {
             ui.add(Label::new(RichText::new(dialect.to_string()).color(palette.weak))).on_hover_text(home);
             ui.add_space(widgets::TAB_PADDING);
@@ -81,6 +85,15 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         {
             editor::set_wraps(ui.ctx(), !wraps);
         }
+    });
+}
+
+fn draw_menu(ui: &mut Ui, preset: &Preset, chosen: &mut usize) {
+    let name: String = preset.draw_label(*chosen).chars().take(10).collect();
+    let tool = widgets::tool(ui, &format!("{name} ▾"), true).on_hover_text("Whose shaders these are");
+    widgets::menu(widgets::name(&tool, "Choose a draw"), 140.0, |ui| {
+        (0..preset.draws.len())
+            .for_each(|draw| _ = ui.selectable_value(chosen, draw, preset.draw_label(draw)));
     });
 }
 

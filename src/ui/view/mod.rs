@@ -132,7 +132,10 @@ impl View {
 
     pub fn pick(&mut self, pixel: [u32; 2]) {
         self.viewport.pick(pixel);
-        self.requests.raise(Pane::Pixel);
+        // Beside Spaces, which shows the pixel too, a step's notes matter more.
+        if self.layout != LayoutKind::Scene || self.study.page.step() == 0 {
+            self.requests.raise(Pane::Pixel);
+        }
     }
 
     /// Lets go of the pixel, and brings back the notes that its report covered.

@@ -17,11 +17,13 @@ pub struct Form<'a> {
     caption_width: f32,
     /// What the accessible names start with, where two forms have the same captions.
     prefix: String,
+    /// What tells its cells from those of another pane that shows the same fields.
+    salt: Option<&'static str>,
 }
 
 impl<'a> Form<'a> {
     pub fn new(at: FieldPath, marks: Marks<'a>, caption_width: f32) -> Self {
-        Self { at, marks, caption_width, prefix: String::new() }
+        Self { at, marks, caption_width, prefix: String::new(), salt: None }
     }
 
     pub fn within(&self, field: Field) -> Self {
@@ -32,6 +34,10 @@ impl<'a> Form<'a> {
         Self { prefix: format!("{prefix} "), ..self }
     }
 
+    pub fn salted(self, salt: &'static str) -> Self {
+        Self { salt: Some(salt), ..self }
+    }
+
     /// Backticks mark code in `help`.
     pub fn field(&self, field: Field, caption: &str, help: &'a str) -> FormField<'a> {
         self.field_at(self.at.field(field), caption, help)
@@ -39,11 +45,13 @@ impl<'a> Form<'a> {
 
     pub fn field_at(&self, at: FieldPath, caption: &str, help: &'a str) -> FormField<'a> {
         let (marks, caption_width, name) = (self.marks, self.caption_width, self.prefix.clone() + caption);
-        FormField { at, name, caption: caption.to_owned(), help, marks, caption_width }
+        let id = self.salt.map_or(Id::unique(&at), |salt| Id::unique((&at, salt)));
+        FormField { id, at, name, caption: caption.to_owned(), help, marks, caption_width }
     }
 }
 
 pub struct FormField<'a> {
+    id: Id,
     pub at: FieldPath,
     /// What a screen reader calls it.
     pub name: String,
@@ -63,17 +71,17 @@ impl FormField<'_> {
     }
 
     pub fn cell(&self, width: f32) -> Cell<'_> {
-        Cell::new(&self.name, width).at(&self.at, self.marks).help(self.help)
+        Cell::new(&self.name, width).at(&self.at, self.marks).id(self.id).help(self.help)
     }
 
     /// A cell as wide as the room that is left.
     pub fn rest(&self) -> Cell<'_> {
-        Cell::filling(&self.name).at(&self.at, self.marks).help(self.help)
+        Cell::filling(&self.name).at(&self.at, self.marks).id(self.id).help(self.help)
     }
 
     /// One of several cells that share the field.
     pub fn part<'s>(&'s self, name: &'s str, width: f32) -> Cell<'s> {
-        Cell::new(name, width).at(&self.at, self.marks).id(Id::unique((&self.at, name))).help(self.help)
+        Cell::new(name, width).at(&self.at, self.marks).id(self.id.with(name)).help(self.help)
     }
 
     /// A row that starts with the field's caption.

@@ -72,8 +72,11 @@ impl Workbench {
             .is_some_and(|draw| draw.uniforms.values().any(|source| matches!(source, Uniform::Value(_))));
         // In an exercise, Problems has nothing to say until it is asked.
         let has_uniforms = self.plan.draws.iter().any(|draw| !draw.program.uniforms().is_empty());
-        let shows_uniforms = has_values
-            || (has_uniforms && (self.draft.exercise.is_some() || self.view.layout == LayoutKind::Shader));
+        let shows_uniforms = match self.view.layout {
+            LayoutKind::Scene => has_values && self.draft.exercise.is_some(),
+            LayoutKind::Shader => has_uniforms,
+            _ => has_values || (has_uniforms && self.draft.exercise.is_some()),
+        };
         let notes = self.has_notes().then_some(Pane::Lesson);
         let report = if shows_uniforms { Pane::Uniforms } else { Pane::Problems };
         // Of those that share a place, the first wins.
@@ -125,7 +128,7 @@ impl Workbench {
             let row = (call as usize).checked_sub(1).filter(|&row| row < self.view.calls.all.rows.len());
             self.view.choose_call(row);
             self.ctx.request_repaint();
-        } else if let Some(traced) = self.tracer.current()
+        } else if let Some(traced) = self.tracer.traced()
             && let Some(vertex) = self.wanted.vertex.take()
         {
             let focus = Focus { vertices: vec![vertex], ..Focus::default() };

@@ -29,8 +29,10 @@ use parts::Part;
 #[derive(Default)]
 pub struct State {
     highlights: Highlights,
-    /// The stop of the slider in Spaces and what a step pointed at, when the sections were last opened to suit them.
-    opened_for: (Option<Space>, Option<Part>),
+    /// The stop of the slider in Spaces that the sections were last opened to suit.
+    stop: Option<Space>,
+    /// Likewise the part that a step or an exercise is about, with the draw and how many links it had.
+    subject: Option<(Part, usize, usize)>,
 }
 
 /// One matrix.
@@ -62,16 +64,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
         });
     let sections: Vec<Section<'_>> = on_the_way.chain(others).collect();
 
-    let part_at =
-        |at: &FieldPath| Part::all(cx.scene.preset()).into_iter().find(|part| part.has(at, followed.draw));
-    let pointed = if let Some(Spot::Field(at)) = &cx.marks.guide.spot { part_at(at) } else { None };
-    let (old_stop, old_pointed) = &cx.view.panes.matrices.opened_for;
-    let stop = cx.view.spaces.space().map(|space| space.clamp(Space::World, Space::Clip)).or(*old_stop);
-    let turned_to = stop.filter(|_| stop != *old_stop && pointed.is_none());
-    let wanted = cx.marks.destination.and_then(|place| part_at(&place.at));
-    let wanted = wanted.or(pointed.clone().filter(|_| pointed != *old_pointed));
-    cx.view.panes.matrices.opened_for = (stop, pointed);
-    let turned_to = turned_to.filter(|&space| links.iter().any(|link| link.to == space));
+    let (wanted, turned_to) = to_open(cx, &followed);
     widgets::padded_scroll(ui, 300.0, |ui| {
         // Fields stand once, under the first matrix that is made of them.
         let mut shown: Vec<Part> = Vec::new();
@@ -111,6 +104,31 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     });
 }
 
+/// The part whose section is to open in this frame, or else the space whose sections are.
+fn to_open(cx: &mut PanelContext<'_>, followed: &Followed) -> (Option<Part>, Option<Space>) {
+    let (parts, guide, draw) = (Part::all(cx.scene.preset()), cx.marks.guide, followed.draw);
+    let part_at = |at: &FieldPath| parts.iter().find(|part| part.has(at, draw)).cloned();
+    let is_locked = |part: &&Part| part.fields(draw).all(|field| guide.is_locked(&field));
+    let subject = match &guide.spot {
+        Some(Spot::Field(at)) => part_at(at),
+        // An exercise is about what it leaves open.
+        _ => parts
+            .iter()
+            .find(|part| !is_locked(part))
+            .filter(|_| parts.iter().any(|it| is_locked(&it)))
+            .cloned(),
+    };
+    let state = &mut cx.view.panes.matrices;
+    let stop = cx.view.spaces.space().map(|space| space.clamp(Space::World, Space::Clip)).or(state.stop);
+    let has_turned = std::mem::replace(&mut state.stop, stop) != stop;
+    let now = subject.clone().map(|part| (part, draw, followed.route.links.len()));
+    let is_new = std::mem::replace(&mut state.subject, now.clone()) != now;
+    let turned_to = stop.filter(|&stop| {
+        has_turned && subject.is_none() && followed.route.links.iter().any(|link| link.to == stop)
+    });
+    (cx.marks.destination.and_then(|place| part_at(&place.at)).or(subject.filter(|_| is_new)), turned_to)
+}
+
 fn heading(ui: &Ui, name: &str, summary: &str) -> CollapsingHeader {
     let palette = Palette::of(ui);
     let mut job = widgets::prose_in(theme::body(), palette.weak, &format!("`{name}`  {summary}"), |_| {
@@ -121,7 +139,7 @@ fn heading(ui: &Ui, name: &str, summary: &str) -> CollapsingHeader {
 }
 
 fn matrix(ui: &mut Ui, cx: &mut PanelContext<'_>, section: &Section<'_>, followed: &Followed) {
-    let (sample, draw) = (&followed.vertex, followed.draw);
+    let (sample, draw) = (followed.sample(), followed.draw);
     let mut grid = match section.uniform {
         Some(uniform) => Grid::new(uniform.glsl_type.rows, present_value(cx, draw, uniform)),
         None => Grid::new(
@@ -134,18 +152,18 @@ fn matrix(ui: &mut Ui, cx: &mut PanelContext<'_>, section: &Section<'_>, followe
             Space::World => "the world".to_owned(),
             other => format!("{other:?} space").to_lowercase(),
         };
+        let subject = if followed.pixel.is_some() {
+            "the point at the picked pixel".to_owned()
+        } else {
+            format!("vertex {}", sample.vertex)
+        };
         let peers: Vec<_> = followed.route.links.iter().filter(|other| other.to == link.to).collect();
         let way = match peers.iter().position(|other| std::ptr::eq(*other, link)).filter(|_| peers.len() > 1)
         {
             Some(nth) => format!("towards {}: move {} of {}", name(link.to), nth + 1, peers.len()),
             None => format!("from {} to {}", name(link.from), name(link.to)),
         };
-        widgets::paragraph(
-            ui,
-            &format!("takes vertex {} {way}", sample.vertex),
-            theme::small(),
-            Palette::of(ui).weak,
-        );
+        widgets::paragraph(ui, &format!("takes {subject} {way}"), theme::small(), Palette::of(ui).weak);
         grid.product = Some([link.input.of(sample), link.output.of(sample)]);
     }
     grid.show(ui, cx, (draw, section.name), section.uniform);

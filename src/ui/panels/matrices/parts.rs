@@ -67,11 +67,19 @@ impl Part {
         }
     }
 
-    /// Whether a field is among its own.
+    pub fn fields(&self, draw: usize) -> impl Iterator<Item = FieldPath> + use<> {
+        let fields: &[Field] = match self {
+            Self::Model => &[Field::SCALE, Field::ROTATE, Field::SPIN, Field::TRANSLATE],
+            Self::View(_) => &[Field::EYE, Field::TARGET, Field::UP],
+            Self::Projection(_) => &[Field::FOV, Field::ORTHOGRAPHIC, Field::NEAR, Field::FAR],
+        };
+        let (path, fields) = (self.path(draw), fields.to_vec());
+        fields.into_iter().map(move |field| path.field(field))
+    }
+
+    /// Whether that is one of its fields, or all of them.
     pub fn has(&self, at: &FieldPath, draw: usize) -> bool {
-        let (own, lens) = (self.path(draw), [Field::FOV, Field::ORTHOGRAPHIC, Field::NEAR, Field::FAR]);
-        let is_of_lens = lens.into_iter().any(|field| at.starts_with(&own.field(field)));
-        at.starts_with(&own) && is_of_lens == matches!(self, Self::Projection(_))
+        *at == self.path(draw) || self.fields(draw).any(|field| at.starts_with(&field))
     }
 
     pub fn summary(&self, preset: &Preset, draw: &Draw) -> String {
@@ -94,7 +102,7 @@ impl Part {
     }
 
     pub fn show(&self, ui: &mut Ui, cx: &mut PanelContext<'_>, draw: usize) {
-        let form = Form::new(self.path(draw), cx.marks, name_width(ui));
+        let form = Form::new(self.path(draw), cx.marks, name_width(ui)).salted("matrices");
         let (name, show): (_, fn(&mut Ui, &Form<'_>, &mut _)) = match self {
             Self::Model => return transforms::model(ui, &form, &mut cx.draft.draws[draw].model),
             Self::View(name) => (name, transforms::view),

@@ -46,6 +46,13 @@ pub struct Pixel {
     pub vectors: Vec<(String, Space, DVec3)>,
 }
 
+impl Followed {
+    /// A picked pixel comes before the selected vertex.
+    pub fn sample(&self) -> &Sample {
+        self.pixel.as_ref().map_or(&self.vertex, |pixel| &pixel.point)
+    }
+}
+
 /// It may be a moment behind the preset.
 pub fn follow(cx: &mut PanelContext<'_>) -> Option<Arc<Followed>> {
     let Some(causes) = Causes::of(cx) else {

@@ -19,7 +19,7 @@ use crate::{
 const DOTTED: usize = 12;
 /// Up to so many draws each get their name.
 const NAMED: usize = 6;
-const MOST_ARROWS: usize = 240;
+const MOST_ARROWS: usize = 150;
 
 pub const MAIN_CAMERA: &str = "camera";
 
@@ -155,7 +155,9 @@ impl<'a> Guides<'a> {
         }
         for (nth, (name, home)) in vectors.iter().enumerate() {
             let (unit, color) = (self.surveyed.arrow_unit(*home), arrows::color_of(colors, name));
-            for sample in spread(lead.samples.len(), MOST_ARROWS).map(|nth| &lead.samples[nth]) {
+            for sample in
+                spread(lead.samples.len(), MOST_ARROWS / vectors.len()).map(|nth| &lead.samples[nth])
+            {
                 let vector = (lead.route.vector(sample, nth), *home);
                 let ends = arrows::ends(self.lens, (&lead.route, sample), vector, unit);
                 ends.into_iter().for_each(|ends| self.arrow(ends, color));

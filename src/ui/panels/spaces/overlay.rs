@@ -35,10 +35,8 @@ pub fn show(
             labels.add(tip, &label, arrows::color_of(&colors, name));
         }
     };
-    let (sample, vectors) = match &followed.pixel {
-        Some(pixel) => (&pixel.point, &pixel.vectors[..]),
-        None => (&followed.vertex, &[][..]),
-    };
+    let (sample, vectors) =
+        (followed.sample(), followed.pixel.as_ref().map_or(&[][..], |pixel| &pixel.vectors));
     if let Some(point) = place(sample) {
         let eye =
             surveyed.volume.eye.filter(|_| matches!(lens.between.stop(), Some(Space::World | Space::View)));

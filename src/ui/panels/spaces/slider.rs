@@ -127,7 +127,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, bar: Rect, followed: &Follow
     painter.line_segment([point(0.0), point(along)], (4.0, palette.button));
     let (preset, picture) = (cx.scene.preset(), cx.view.viewport.size().unwrap_or(USUAL_SIZE));
     let draw = &preset.draws[followed.draw];
-    let sample = followed.pixel.as_ref().map_or(&followed.vertex, |pixel| &pixel.point);
+    let sample = followed.sample();
     for (nth, &space) in stops.iter().enumerate() {
         let ((name, help), center) = (describe(space), point(nth as f64));
         painter.circle_filled(center, 5.0, if nth as f64 <= along { palette.button } else { palette.faint });

@@ -30,6 +30,8 @@ pub struct Member {
     pub samples: Vec<Sample>,
     /// Whether it has another camera or target than the lead. Then it is carried on from the world by the lead's matrices.
     pub is_foreign: bool,
+    /// Whether it goes into another target, and so never reaches the lead's clip space.
+    pub is_elsewhere: bool,
 }
 
 /// What a camera sees.
@@ -91,14 +93,15 @@ impl Surveyed {
             let samples =
                 (others.len() < SAMPLED_DRAWS).then(|| sampled(index, &route, SAMPLED[1])).flatten();
             let own_camera = camera_of(&route, other);
-            let is_foreign =
-                other.target != draw.target || own_camera.zip(camera.clone()).is_some_and(|(a, b)| a != b);
+            let is_elsewhere = other.target != draw.target;
+            let is_foreign = is_elsewhere || own_camera.zip(camera.clone()).is_some_and(|(a, b)| a != b);
             others.push(Member {
                 draw: index,
                 name: preset.draw_label(index),
                 route,
                 samples: samples.unwrap_or_default(),
                 is_foreign,
+                is_elsewhere,
             });
         }
         let lead = Member {
@@ -107,6 +110,7 @@ impl Surveyed {
             route,
             samples,
             is_foreign: false,
+            is_elsewhere: false,
         };
 
         let has_main = Uses::of(scene, plan, 0..plan.draws.len()).camera;
@@ -162,6 +166,7 @@ impl Surveyed {
         match space {
             Space::Object if member.draw != self.lead.draw => None,
             Space::Object | Space::World => member.route.place(space),
+            Space::Clip | Space::Ndc | Space::Window if member.is_elsewhere => None,
             _ if member.is_foreign => {
                 let world = self.lead.route.place(Space::World).and(member.route.place(Space::World))?;
                 Some(world.then(self.lead.carry(Space::World, space)))
