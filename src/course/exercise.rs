@@ -127,6 +127,13 @@ pub(super) fn misfits(stored: &Preset) -> Vec<ChangeError> {
             at: path(Field::CHECKS),
             why: format!("`{name}` is listed as an input, but no draw of the start has such a uniform."),
         }));
+        let names = exercise.checks.names();
+        misfits.extend(exercise.checks.points.keys().filter(|name| !names.contains(&name.as_str())).map(
+            |name| ChangeError {
+                at: path(Field::CHECKS),
+                why: format!("`{name}` is given points, but the checks are `{}`.", names.join("`, `")),
+            },
+        ));
     }
     misfits
 }

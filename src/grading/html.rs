@@ -1,6 +1,6 @@
 //! The marks as one page that needs no other file and runs no script.
 
-use super::{Figure, Mark, Task, summary};
+use super::{Figure, Row, Task, summary};
 
 const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
@@ -8,19 +8,29 @@ pub fn is_report(text: &str) -> bool {
     text.starts_with("<!DOCTYPE html>") && text.contains(POLICY)
 }
 
-pub fn report(task: &Task, rows: &[(String, Mark)]) -> String {
-    let first = rows.first().map_or("", |(name, _)| name.as_str());
-    let mut folders = first.rmatch_indices(['/', '\\']).map(|(at, _)| &first[..=at]);
-    let shared =
-        folders.find(|&folder| rows.iter().all(|(name, _)| name.starts_with(folder))).map_or(0, str::len);
-    let numbered = || rows.iter().enumerate();
-    let index: String = numbered()
-        .map(|(number, (name, mark))| {
-            let (name, result) = (escaped(&name[shared..]), mark.result());
-            format!("<li><span class=\"{result}\">{result}</span> <a href=\"#s{number}\">{name}</a></li>\n")
-        })
-        .collect();
-    let sections: String = numbered().map(|(number, (name, mark))| section(number, name, mark)).collect();
+pub fn report(task: &Task, rows: &[Row]) -> String {
+    let link = |(number, row): (usize, &Row)| {
+        let (name, result) = (escaped(&row.student.name), row.mark.result());
+        format!(
+            "<li><span class=\"{result}\">{result}</span> <a href=\"#s{number}\">{name}</a> {}</li>\n",
+            row.points()
+        )
+    };
+    let index: String = rows.iter().enumerate().map(link).collect();
+    let sections = rows.iter().enumerate().map(|(number, row)| section(task, number, row, &row.remarks()));
+    page(
+        task,
+        &format!("<p>{}</p>\n<ul class=\"index\">\n{index}</ul>", summary(rows)),
+        &sections.collect::<String>(),
+    )
+}
+
+/// For the student, and so with no word of the others.
+pub fn feedback(task: &Task, row: &Row) -> String {
+    page(task, "", &section(task, 0, row, &[]))
+}
+
+fn page(task: &Task, introduction: &str, sections: &str) -> String {
     format!(
         r#"<!DOCTYPE html>
 <html lang="en">
@@ -36,9 +46,7 @@ pub fn report(task: &Task, rows: &[(String, Mark)]) -> String {
 <header>
 {goal}<div>
 <h1>{title}</h1>
-<p>{summary}</p>
-<ul class="index">
-{index}</ul>
+{introduction}
 </div>
 </header>
 {sections}</body>
@@ -47,21 +55,32 @@ pub fn report(task: &Task, rows: &[(String, Mark)]) -> String {
         title = escaped(&task.title),
         style = include_str!("report.css"),
         goal = task.goal.as_ref().map(figure).unwrap_or_default(),
-        summary = summary(rows),
     )
 }
 
-fn section(number: usize, name: &str, mark: &Mark) -> String {
+fn section(task: &Task, number: usize, row: &Row, remarks: &[String]) -> String {
+    let Row { file, student, mark, .. } = row;
     let list = |heading: &str, items: &[String]| {
         let items: String = items.iter().map(|item| format!("<li>{}</li>\n", with_code(item))).collect();
         if items.is_empty() { items } else { format!("<h3>{heading}</h3>\n<ul>\n{items}</ul>\n") }
     };
-    format!(
-        "<section id=\"s{number}\">\n<h2><span class=\"{result}\">{result}</span> {}</h2>\n{}<div>\n{}{}</div>\n</section>\n",
-        escaped(name),
-        mark.pictures.iter().map(figure).collect::<String>(),
+    let points = mark.is_judged.then(|| format!(": {} of {} points", mark.points, task.most_points));
+    let unchanged = ["Nothing.".to_owned()];
+    let changes =
+        mark.changes.as_deref().map(|changes| if changes.is_empty() { &unchanged[..] } else { changes });
+    let lists = [
         list("What is wrong", &mark.faults),
         list("Why", &mark.causes),
+        list("Changed from the start", changes.unwrap_or_default()),
+        list("Also", remarks),
+    ];
+    format!(
+        "<section id=\"s{number}\">\n<h2><span class=\"{result}\">{result}</span> {}{} <small>{}</small></h2>\n{}<div>\n{}</div>\n</section>\n",
+        escaped(&student.name),
+        points.unwrap_or_default(),
+        escaped(file),
+        mark.pictures.iter().map(figure).collect::<String>(),
+        lists.concat(),
         result = mark.result(),
     )
 }
@@ -79,6 +98,6 @@ fn with_code(text: &str) -> String {
     parts.map(|(index, part)| if index % 2 == 1 { format!("<code>{part}</code>") } else { part }).collect()
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

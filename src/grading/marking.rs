@@ -13,11 +13,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Figure, Grading, GradingError, Mark, Submissions, Task, one_line};
+use super::{Figure, Grading, GradingError, Mark, Task, changes, one_line};
 use crate::{
     course::{
         FileAccess,
-        judge::{Judge, JudgeError, PicturePair, Viewpoint},
+        judge::{Judge, JudgeError, PicturePair, Scale, Viewpoint},
     },
     document::assets,
     driver::{Cancel, Driver, Loss},
@@ -40,13 +40,18 @@ const SLOWNESS: u32 = 8;
 /// For the exercise itself.
 const START_TIMEOUT: Duration = Duration::from_secs(300);
 
+const THUMBNAIL_SIDE: u32 = 112;
+
 /// More causes than this would not be read.
 const MOST_CAUSES: usize = 5;
 
 /// Hands each mark over as it comes, with the number of its submission. Fails if the exercise cannot be used.
-pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Result<Task, GradingError> {
-    let Grading { exercise, saved, progress, submissions: Submissions { presets: submissions, .. }, .. } =
-        *grading;
+pub fn mark_all(
+    grading: &Grading<'_>,
+    submissions: &[&Path],
+    mut take: impl FnMut(usize, Mark),
+) -> Result<Task, GradingError> {
+    let Grading { exercise, saved, progress, .. } = *grading;
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let count = submissions.len().div_ceil(FEWEST_EACH).min(cores).clamp(1, MOST_THREADS);
     let start = |_| {
@@ -59,7 +64,7 @@ pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Res
     let drivers: Vec<Driver> = (0..count).map(start).collect();
     let (access, files) = (&FileAccess::new(saved, grading.allow), real_paths(saved.files_read()));
     let (next, (sender, marks)) = (&AtomicUsize::new(0), mpsc::channel());
-    let goal = thread::scope(|scope| {
+    let goals = thread::scope(|scope| {
         let spawn = |(driver, sender): (Driver, mpsc::Sender<_>)| {
             scope.spawn(move || {
                 let mut marker = Marker::new(grading, driver)?;
@@ -67,10 +72,10 @@ pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Res
                 for index in
                     numbers.take_while(|&index| index < submissions.len() && !progress.is_cancelled())
                 {
-                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(access, &submissions[index])));
+                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(access, submissions[index])));
                     sender.send((index, mark.unwrap_or_else(|_| not_graded(&Loss::Panicked)))).ok();
                 }
-                Ok(marker.goal)
+                Ok((marker.goal, marker.scale.most()))
             })
         };
         let threads: Vec<_> = drivers.into_iter().zip(vec![sender; count]).map(spawn).collect();
@@ -82,13 +87,16 @@ pub fn mark_all(grading: &Grading<'_>, mut take: impl FnMut(usize, Mark)) -> Res
     if progress.is_cancelled() {
         return Err(GradingError::Driver(Loss::Cancelled));
     }
-    Ok(Task { title: one_line(&exercise.name()), goal: goal.into_iter().flatten().next(), files })
+    let (goal, most_points) = goals.into_iter().next().unwrap_or_default();
+    Ok(Task { title: one_line(&exercise.name()), goal, most_points, files })
 }
 
 struct Marker {
     driver: Driver,
     cancel: Cancel,
     judge: Judge,
+    scale: Scale,
+    keeps_work: bool,
     /// The goal's first view, and its picture if the report has pictures.
     first: Viewpoint,
     goal: Option<Figure>,
@@ -111,16 +119,13 @@ impl Marker {
         let made = driver.loss().map_or(made, |loss| Err(JudgeError::Unusable(loss.to_string())));
         let name = exercise.path().map_or_else(|| exercise.name(), |path| path.display().to_string());
         let unusable = |why| GradingError::Unusable { name, why };
-        let ((first, goal), judge) = made.map_err(unusable)?;
+        let ((first, goal), mut judge) = made.map_err(unusable)?;
+        let timeout = given.unwrap_or(USUAL_TIMEOUT + start.elapsed() * SLOWNESS);
+        // A start may be meant to hang, and then it fails every check that draws.
+        driver.deadline = Some((Instant::now(), timeout));
+        let scale = judge.scale(&mut driver);
         let goal = grading.with_pictures.then(|| figure("The goal", &goal));
-        Ok(Self {
-            driver,
-            cancel,
-            judge,
-            first,
-            goal,
-            timeout: given.unwrap_or(USUAL_TIMEOUT + start.elapsed() * SLOWNESS),
-        })
+        Ok(Self { driver, cancel, judge, scale, keeps_work: grading.keeps_work, first, goal, timeout })
     }
 
     fn mark(&mut self, access: &FileAccess, path: &Path) -> Mark {
@@ -140,12 +145,21 @@ impl Marker {
         let pictures = verdict.pictures.as_ref().filter(|_| self.goal.is_some());
         Mark {
             is_judged: !verdict.is_inconclusive,
+            points: self.scale.points(&verdict),
+            changes: self.judge.start().map(|start| changes::described(start, &self.judge.as_judged(&work))),
+            fingerprint: Some(self.judge.fingerprint(&work)),
+            thumbnail: verdict
+                .pictures
+                .as_ref()
+                .filter(|_| self.keeps_work)
+                .map(|pictures| thumbnail(&pictures.picture)),
             files: real_paths(files),
             faults: verdict.faults().map(|fault| one_line(&fault.message)).collect(),
             causes: causes.iter().take(MOST_CAUSES).map(cause).collect(),
             pictures: pictures
                 .map(|pictures| figures(pictures, self.first, verdict.passed()))
                 .unwrap_or_default(),
+            work: self.keeps_work.then_some(work),
         }
     }
 
@@ -186,4 +200,11 @@ fn figures(pictures: &PicturePair, first: Viewpoint, passed: bool) -> Vec<Figure
 
 fn figure(caption: &str, picture: &Picture) -> Figure {
     Figure { caption: caption.to_owned(), png: assets::encode(&picture.png(Png::Level(2))).to_string() }
+}
+
+fn thumbnail(picture: &Picture) -> Picture {
+    let [width, height] = picture.size;
+    let size = picture.size.map(|side| (side * THUMBNAIL_SIDE / width.max(height).max(1)).max(1));
+    let whole = image::RgbaImage::from_raw(width, height, picture.rgba.clone()).unwrap_or_default();
+    Picture { size, rgba: image::imageops::thumbnail(&whole, size[0], size[1]).into_raw() }
 }

@@ -85,8 +85,11 @@ fields! {
     MODE = "mode",
     MODEL = "model",
     MORE_TARGETS = "more_targets",
+    MOST_BYTES = "most_bytes",
+    MOST_DRAWS = "most_draws",
     NAME = "name",
     NEAR = "near",
+    NO_PROBLEMS = "no_problems",
     NORMALIZED = "normalized",
     OFFSET = "offset",
     ORTHOGRAPHIC = "orthographic",
@@ -135,10 +138,10 @@ fields! {
     VERTEX = "vertex",
     VIEWPORT = "viewport",
     WIREFRAME = "wireframe",
-    WRAPPERS = "wrappers",
     WRAP_R = "wrap_r",
     WRAP_S = "wrap_s",
     WRAP_T = "wrap_t",
+    WRAPPERS = "wrappers",
     WRITE_MASK = "write_mask",
 }
 

@@ -106,6 +106,8 @@ with_defaults! {
         pub most_draws: Option<u32>,
         /// Whether an error or a warning fails work whose picture is right.
         pub no_problems: bool,
+        /// What checks are worth, by their names.
+        pub points: BTreeMap<String, u32>,
     }
 }
 

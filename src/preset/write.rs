@@ -210,7 +210,7 @@ record!(Prediction "", always ["question", "choices", "answer"], { question, cho
 record!(Task "", always ["text"], { text, until, then });
 record!(Exercise "", always [], { hints, locked, checks, reset, solution, goal });
 record!(Checks "", always [], {
-    sizes, times, orbits, inputs, tolerance, outputs, most_bytes, most_draws, no_problems
+    sizes, times, orbits, inputs, tolerance, outputs, most_bytes, most_draws, no_problems, points
 });
 
 macro_rules! atoms {

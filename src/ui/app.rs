@@ -187,6 +187,7 @@ impl App {
             Command::MakeExercise => files.request(bench, Next::Exercise),
             Command::SaveStudentsCopy => files.pick(bench, Purpose::StudentsCopy),
             Command::Grade => files.pick(bench, Purpose::Answers),
+            Command::GradeZip => files.pick(bench, Purpose::ZipOfAnswers),
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projection.is_on ^= true,

@@ -118,6 +118,7 @@ fn menus(
             }
         });
         item(ui, "Grade a folder of answers…", Command::Grade, true);
+        item(ui, "Grade a zip of answers…", Command::GradeZip, true);
         ui.separator();
         item(ui, "Quit", Command::Quit, true);
     });

@@ -37,6 +37,7 @@ pub enum Command {
     MakeExercise,
     SaveStudentsCopy,
     Grade,
+    GradeZip,
     Present,
     CodeOverPicture,
     Projector,

@@ -30,6 +30,7 @@ pub enum Purpose {
     Open,
     Course,
     Answers,
+    ZipOfAnswers,
     Images,
     NoteImages,
     Save,
@@ -45,6 +46,7 @@ impl Purpose {
             Self::Open => "Open a preset",
             Self::Course => "Open a folder as a course",
             Self::Answers => "Grade a folder of answers",
+            Self::ZipOfAnswers => "Grade a zip of answers",
             Self::StudentsCopy => "Save a students' copy",
             Self::Images => "Add an image as a texture",
             Self::NoteImages => "Add an image to the notes",
@@ -58,15 +60,22 @@ impl Purpose {
     }
 
     pub fn is_to_read(self) -> bool {
-        matches!(self, Self::Open | Self::Course | Self::Answers | Self::Images | Self::NoteImages)
+        matches!(
+            self,
+            Self::Open | Self::Course | Self::Answers | Self::ZipOfAnswers | Self::Images | Self::NoteImages
+        )
     }
 
     /// Of the file to write.
     pub fn extension(self) -> Option<&'static str> {
         match self {
-            Self::Open | Self::Course | Self::Answers | Self::Images | Self::NoteImages | Self::Export(_) => {
-                None
-            }
+            Self::Open
+            | Self::Course
+            | Self::Answers
+            | Self::ZipOfAnswers
+            | Self::Images
+            | Self::NoteImages
+            | Self::Export(_) => None,
             Self::Save | Self::Pack | Self::StudentsCopy => Some("ron"),
             Self::Picture(format) => format.extension(),
         }
@@ -127,6 +136,7 @@ fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Optio
         (Purpose::Images | Purpose::NoteImages, _) => {
             dialog.add_filter("Images", FileKind::Image.extensions())
         }
+        (Purpose::ZipOfAnswers, _) => dialog.add_filter("Zips", &["zip"]),
         (_, Some(extension)) => dialog.add_filter(format!(".{extension} files"), &[extension]),
         (_, None) => dialog,
     };

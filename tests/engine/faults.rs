@@ -227,7 +227,7 @@ fn verdicts_are_as_the_answers_names_say() {
     }
     assert_eq!(folder.grade("blink.ron stays-on.ron blink.ron"), ["fail", "pass"]);
     assert_eq!(folder.grade("line.ron line_ok.ron"), ["pass"]);
-    assert_eq!(folder.grade("ex.ron class"), ["pass", "pass", "pass", "not graded"]);
+    assert_eq!(folder.grade("ex.ron class"), ["pass"; 4]);
 }
 
 #[test]

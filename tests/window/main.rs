@@ -30,6 +30,7 @@ mod lessons;
 mod limits;
 mod live;
 mod looking;
+mod marks;
 mod matrices;
 #[cfg(target_os = "linux")]
 mod mishaps;

@@ -93,22 +93,26 @@ pub fn locks(start: &Preset, solution: &Facts, work: &Scene, verdict: &mut Verdi
             format!("`{address}` is locked, so the work may have no more than {}.", counted(most, noun));
         Some(Fault::at(FieldPath::root(list).item(most), message))
     });
-    verdict.note("Locked fields are unchanged", fault);
+    verdict.note(None, "Locked fields are unchanged", fault);
 }
 
 pub fn budgets(checks: &Checks, work: &Scene, verdict: &mut Verdict) {
     let bytes = work.buffers().iter().map(|buffer| buffer.bytes().len()).sum();
     let budgets = [
-        (Field::BUFFERS, "byte", bytes, checks.most_bytes),
-        (Field::DRAWS, "draw", work.preset().draws.len(), checks.most_draws),
+        (Field::MOST_BYTES, Field::BUFFERS, "byte", bytes, checks.most_bytes),
+        (Field::MOST_DRAWS, Field::DRAWS, "draw", work.preset().draws.len(), checks.most_draws),
     ];
-    for (field, noun, used, most) in budgets {
+    for (check, field, noun, used, most) in budgets {
         let Some(most) = most else { continue };
         let message =
             format!("The work takes {}, and the budget is {}.", counted(used, noun), counted(most, noun));
         let fault = (used > most as usize).then(|| Fault::at(FieldPath::root(field), message));
-        verdict.note(format!("At most {}", counted(most, noun)), fault);
+        verdict.note(Some(check.name()), format!("At most {}", counted(most, noun)), fault);
     }
+}
+
+pub fn fingerprint(scene: &Scene) -> String {
+    hash(crate::preset::write(&normalized(scene)).lines())
 }
 
 /// The scene with each text as a hash of what counts in it, which is not comments, spacing, or where it is kept.

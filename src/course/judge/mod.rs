@@ -6,6 +6,7 @@ mod corners;
 mod goal;
 mod inputs;
 mod outputs;
+mod points;
 mod stored_goal;
 mod vertex_set;
 mod viewpoint;
@@ -17,6 +18,7 @@ use compare::{Comparison, ShiftTolerance};
 use corners::{Corners, ScreenVertex};
 use goal::Goal;
 pub use inputs::Inputs;
+pub use points::Scale;
 pub use stored_goal::strip;
 pub use viewpoint::Viewpoint;
 use viewpoint::{Responses, Subject};
@@ -25,7 +27,7 @@ use super::{exercise, shown, steps};
 use crate::{
     explain::{Backend, Finding, explain},
     glsl::Severity,
-    preset::{Checks, FieldPath, Preset},
+    preset::{Checks, Field, FieldPath, Preset},
     scene::{Obstacle, Picture, Scene},
 };
 
@@ -62,6 +64,8 @@ pub struct Verdict {
 pub struct CheckResult {
     /// What was asked, such as "At most 48 bytes".
     pub check: String,
+    /// What `points` calls it. `None` for what all work must meet.
+    pub name: Option<String>,
     pub fault: Option<Fault>,
 }
 
@@ -96,8 +100,8 @@ impl Verdict {
         self.outcomes.iter().filter_map(|outcome| outcome.fault.as_ref())
     }
 
-    fn note(&mut self, check: impl Into<String>, fault: Option<Fault>) {
-        self.outcomes.push(CheckResult { check: check.into(), fault });
+    fn note(&mut self, name: Option<&str>, check: impl Into<String>, fault: Option<Fault>) {
+        self.outcomes.push(CheckResult { check: check.into(), name: name.map(str::to_owned), fault });
     }
 }
 
@@ -167,7 +171,7 @@ impl Judge {
         let plan = backend.plan(&scene);
         let subject = Subject::new(scene, &plan);
         if let Err(why) = self.compare(&subject, backend, &mut verdict) {
-            verdict.note("It can be drawn", Some(format!("There is no picture: {why}.").into()));
+            verdict.note(None, "It can be drawn", Some(format!("There is no picture: {why}.").into()));
         }
         if let Some(start) = &self.start {
             constraints::locks(start, &self.goal.facts, &subject.scene, &mut verdict);
@@ -177,7 +181,7 @@ impl Judge {
             let cause = self.causes(&work, &verdict, backend).into_iter().next();
             let fault =
                 cause.map(|finding| Fault::at(finding.at, "An error or a warning is left.".to_owned()));
-            verdict.note("No errors or warnings", fault);
+            verdict.note(Some(Field::NO_PROBLEMS.name()), "No errors or warnings", fault);
         }
         verdict
     }
@@ -193,7 +197,17 @@ impl Judge {
         findings
     }
 
-    fn as_judged(&self, work: &Preset) -> Preset {
+    pub fn start(&self) -> Option<&Preset> {
+        self.start.as_ref()
+    }
+
+    /// Equal for work that differs only in comments, spacing, and what the student is free to move.
+    pub fn fingerprint(&self, work: &Preset) -> String {
+        constraints::fingerprint(&Scene::new(&self.as_judged(work)))
+    }
+
+    /// The work's scene, with the camera and the inputs where the exercise has them.
+    pub fn as_judged(&self, work: &Preset) -> Preset {
         let (mut work, facts) = (work.scene(), &self.goal.facts);
         work.draws.iter_mut().for_each(|draw| draw.allow.clone_from(&facts.allow));
         if let Some(start) = self.start.as_ref().filter(|_| !facts.camera_counts) {
@@ -259,11 +273,11 @@ impl Judge {
             verdict.is_inconclusive = true;
             fault = Some(wording::NOISE.to_owned().into());
         }
-        verdict.note(wording::picture_check(responses), fault);
+        verdict.note(Some(points::PICTURE), wording::picture_check(responses), fault);
         for name in &self.checks.outputs {
             let wanted = self.goal.outputs(name, views[0], backend)?;
             let fault = outputs::fault(name, &wanted, &work.traces(views[0], &self.goal.facts, backend));
-            verdict.note(format!("The values of `{name}`"), fault.map(Fault::from));
+            verdict.note(Some(name), format!("The values of `{name}`"), fault.map(Fault::from));
         }
         Ok(())
     }

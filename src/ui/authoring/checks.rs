@@ -21,10 +21,11 @@ use crate::{
 const CAPTION: f32 = 84.0;
 
 pub fn form(ui: &mut Ui, stored: &Preset, checks: &mut Checks) {
+    let before = checks.clone();
     section(ui, "Checks");
     widgets::hint(ui, "The work must draw what the solution draws, however it does that.");
-    budget(ui, "most bytes", "Over all buffers", &mut checks.most_bytes);
-    budget(ui, "most draws", "How many draws the work may have", &mut checks.most_draws);
+    optional(ui, ("most bytes", "Over all buffers"), "any", &mut checks.most_bytes);
+    optional(ui, ("most draws", "How many draws the work may have"), "any", &mut checks.most_draws);
     ui.checkbox(&mut checks.no_problems, "It must have no problems");
     inputs(ui, stored, &mut checks.inputs);
     CollapsingHeader::new("How it is compared").show_unindented(ui, |ui| {
@@ -47,6 +48,20 @@ pub fn form(ui: &mut Ui, stored: &Preset, checks: &mut Checks) {
         let tip = "By how many of its 255 levels a channel may differ";
         field(ui, "tolerance", tip, |ui, cell| _ = cell.unsigned(ui, &mut checks.tolerance));
     });
+    CollapsingHeader::new("Points").show_unindented(ui, |ui| points(ui, checks));
+    // A check that is taken away takes its points along.
+    for name in before.names().into_iter().filter(|name| !checks.names().contains(name)).collect::<Vec<_>>() {
+        checks.points.remove(name);
+    }
+}
+
+fn points(ui: &mut Ui, checks: &mut Checks) {
+    for name in checks.names().into_iter().map(str::to_owned).collect::<Vec<_>>() {
+        let mut points = checks.points.remove(&name);
+        let tip = "What this check is worth. Left automatic, 10 if the start fails it, and otherwise nothing";
+        optional(ui, (&name, tip), "automatic", &mut points);
+        checks.points.extend(points.map(|points| (name, points)));
+    }
 }
 
 /// A tick and a range for each uniform that could be an input.
@@ -99,12 +114,13 @@ fn field(ui: &mut Ui, name: &str, tip: &str, show: impl FnOnce(&mut Ui, Cell<'_>
     });
 }
 
-fn budget(ui: &mut Ui, name: &str, tip: &str, most: &mut Option<u32>) {
-    let text = most.map_or("any".to_owned(), |most| most.to_string());
+/// A whole number, or the word `unset`.
+fn optional(ui: &mut Ui, (name, tip): (&str, &str), unset: &str, number: &mut Option<u32>) {
+    let text = number.map_or(unset.to_owned(), |number| number.to_string());
     let parse = |text: &str| {
-        if matches!(text.trim(), "" | "any") { Ok(None) } else { evaluate_unsigned(text).map(Some) }
+        if ["", unset].contains(&text.trim()) { Ok(None) } else { evaluate_unsigned(text).map(Some) }
     };
-    field(ui, name, tip, |ui, cell| *most = cell.edit(ui, &text, None, parse).1.unwrap_or(*most));
+    field(ui, name, tip, |ui, cell| *number = cell.edit(ui, &text, None, parse).1.unwrap_or(*number));
 }
 
 /// Items apart by commas. With none, the judge chooses.

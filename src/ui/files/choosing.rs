@@ -69,7 +69,9 @@ impl Files {
                 self.add_images(bench, paths, sampler);
             }
             Purpose::NoteImages => self.add_note_images(bench, paths),
-            Purpose::Answers => paths.into_iter().for_each(|folder| self.grade(bench, folder)),
+            Purpose::Answers | Purpose::ZipOfAnswers => {
+                paths.into_iter().for_each(|folder| self.grade(bench, folder))
+            }
             _ => self.open(bench, Given::Files(paths)),
         }
     }

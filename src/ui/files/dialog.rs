@@ -7,7 +7,6 @@ use egui::{Context, Id, Key, TextEdit, Ui};
 use super::{
     Destination, Form, RunForm,
     exporting::Project,
-    grading::Graded,
     starting,
     task::{Continuation, Task},
 };
@@ -44,8 +43,6 @@ pub enum Dialog {
     Pictures(Form),
     Run(RunForm),
     ReplaceExport(Project),
-    Graded(Graded),
-
     Failure(&'static str, String),
 }
 
@@ -158,8 +155,8 @@ impl Dialog {
                         ("Type its path, or that of a shader, a mesh or a tutorial's source.", "Open")
                     }
                     Purpose::Course => ("Type the path of a folder of presets.", "Open"),
-                    Purpose::Answers => {
-                        ("Type its path. The marks and a report are written into it.", "Grade")
+                    Purpose::Answers | Purpose::ZipOfAnswers => {
+                        ("Type its path. The marks are written into a folder, and beside a zip.", "Grade")
                     }
                     Purpose::Images | Purpose::NoteImages => {
                         ("Type the path of an image: PNG, JPEG, BMP, TGA, GIF, WebP, HDR or DDS.", "Add")
@@ -216,10 +213,6 @@ impl Dialog {
                 let text = format!("Whoever gets the new {what} will be able to read them.\n{files}");
                 Prompt::new(format!("Copy these files into the {what}?"), text, [yes, "", "Cancel"])
             }
-            Self::Graded(Graded { summary, text, .. }) => {
-                Prompt::new(summary, text, ["Open the report", "", "Close"])
-            }
-
             Self::Failure(title, text) => Prompt::new(*title, text, ["OK", "", ""]),
         }
     }

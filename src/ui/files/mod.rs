@@ -18,7 +18,7 @@ mod task;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Context, OpenUrl};
+use egui::Context;
 
 use super::{
     Picker, Workbench,
@@ -63,6 +63,8 @@ pub struct Files {
     quitting: bool,
     reloader: Reloader,
     running: Option<Running>,
+    /// The marks, while they are open.
+    sheet: Option<grading::Sheet>,
     /// What was last typed to run a program.
     run_form: RunForm,
 }
@@ -137,6 +139,7 @@ impl Files {
     pub fn show(&mut self, bench: &mut Workbench) {
         let revision = bench.scene().revision();
         self.notice.take_if(|(_, first)| *first.get_or_insert(revision) != revision && bench.is_edited);
+        self.show_marks(bench);
         let is_closing = matches!(self.after_saving, Some(Next::Quit));
         let Some(answer) =
             self.dialogs.last_mut().and_then(|dialog| dialog.show(&self.ctx, bench, is_closing))
@@ -187,13 +190,6 @@ impl Files {
             }
             (Dialog::Run(form), Pressed(Yes)) => self.take_run_form(bench, form),
             (Dialog::ReplaceExport(project), Pressed(Yes)) => self.write_export(bench, project),
-            (Dialog::Graded(graded), answer) => {
-                if matches!(answer, Pressed(Yes)) {
-                    self.ctx.open_url(OpenUrl::new_tab(graded.report.display()));
-                }
-                self.carry_on(bench);
-            }
-
             (Dialog::Waiting(..), Pressed(Cancel)) => self.carry_on(bench),
             _ => self.after_saving = None,
         }

@@ -52,6 +52,8 @@ impl Given {
 pub enum Next {
     New,
     Opened(Given, Box<Document>),
+    /// Work that has no file.
+    Copy(Box<Document>),
     Recorded(Box<Recorded>),
     Lesson(Lesson),
     /// One that is made from a step, and has none of the lesson's steps.
@@ -112,6 +114,7 @@ impl Files {
                 self.remember(given.only_file());
                 (*document, None)
             }
+            Next::Copy(document) => (*document, None),
             Next::Recorded(recorded) => {
                 self.forget_document();
                 return self.open_recording(bench, *recorded);

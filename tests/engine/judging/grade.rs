@@ -33,7 +33,7 @@ fn grade(folder: &Path, arguments: &[&str]) -> (Option<i32>, Vec<Vec<String>>, S
 fn assert_rows(rows: &[Vec<String>], expected: &[(&str, &str)]) {
     assert_eq!(rows.len(), expected.len(), "{rows:?}");
     assert_none(rows.iter().zip(expected).map(|(row, (name, words))| {
-        (with_slashes(&row[0]) != *name || !row[1..].join(" ").contains(words))
+        (with_slashes(&row[0]) != *name || !row[1..4].join(" ").contains(words))
             .then(|| format!("{row:?} is not {name}: {words}"))
     }));
 }
@@ -243,8 +243,8 @@ fn everyone_who_handed_in_anything_has_a_row() {
     fs::create_dir(folder.path().join("in/h")).unwrap();
     let (code, table, page) = grade(folder.path(), &["in"]);
     let ungraded = [
-        ("in/d/ben.zip", "not graded It is an archive"),
-        ("in/e/work.ZIP", "not graded It is an archive"),
+        ("in/d/ben.zip", "not graded The zip cannot be unpacked"),
+        ("in/e/work.ZIP", "not graded The zip cannot be unpacked"),
         ("in/f", "not graded The folder holds no preset"),
         ("in/g.docx", "not graded It is not a preset"),
         ("in/h", "not graded The folder is empty"),

@@ -2,6 +2,7 @@
 
 mod grade;
 mod inputs;
+mod marks;
 
 use vertexlab::{
     course::{
