@@ -1,6 +1,11 @@
 //! A formula in TeX's notation, as a tree that is ready to be laid out.
 
-use std::{error::Error, iter::Peekable, vec};
+use std::{
+    error::Error,
+    iter::Peekable,
+    panic::{AssertUnwindSafe, catch_unwind},
+    vec,
+};
 
 use pulldown_latex::{
     Event, Parser, Storage,
@@ -107,7 +112,9 @@ pub fn parse(tex: &str) -> Result<Vec<Node>, String> {
 }
 
 fn events<'a>(tex: &'a str, storage: &'a Storage) -> Result<Vec<Event<'a>>, String> {
-    let events: Result<_, _> = Parser::new(tex, storage).collect();
+    // The parser panics where it looks for a unit or a colour and finds a letter outside ASCII.
+    let events = catch_unwind(AssertUnwindSafe(|| Parser::new(tex, storage).collect::<Result<_, _>>()));
+    let events = events.map_err(|_| "a unit or a colour has a letter that cannot stand there")?;
     events.map_err(|error| error.source().map(ToString::to_string).unwrap_or_default())
 }
 

@@ -188,7 +188,8 @@ fn holds_only_edits(document: &Document) -> bool {
     let teaching = |preset: &Preset| {
         let steps = preset.steps.iter().map(|step| Step { edits: Vec::new(), ..step.clone() });
         let exercise = preset.exercise.clone().map(|exercise| Exercise { reset: Vec::new(), ..exercise });
-        (preset.title.clone(), preset.notes.clone(), preset.embedded.clone(), Vec::from_iter(steps), exercise)
+        let words = (preset.title.clone(), preset.notes.clone(), preset.view.clone());
+        (words, preset.embedded.clone(), Vec::from_iter(steps), exercise)
     };
     document.path().is_none() && teaching(document.original()) == teaching(document.preset())
 }

@@ -175,7 +175,8 @@ impl Units {
             gl.bind_texture(kind.shape.unwrap_or_default().binding().1, texture);
             gl.active_texture(glow::TEXTURE0);
         }
-        fed.inspect(|(feed, _)| self.sample_as(gl, unit, feed.sampling));
+        // Whether a unit compares decides what it reads even with no texture, so no earlier draw's setting may stay.
+        self.sample_as(gl, unit, fed.map_or(Sampling::NEAREST, |(feed, _)| feed.sampling));
     }
 
     fn sample_as(&self, gl: &Gl, unit: u32, sampling: Sampling) {

@@ -111,7 +111,7 @@ impl Unpacker {
         let names: Vec<&str> =
             entries.iter().map(|(_, inside)| inside.to_str().unwrap_or_default()).collect();
         let (mut left, mut homes) = (most_bytes, HashMap::new());
-        for ((index, inside), owner) in entries.iter().zip(identify(&names)) {
+        for ((index, inside), owner) in entries.iter().zip(identify(name, &names)) {
             progress.report("Unpacking", None)?;
             let mut path = folder.join(inside);
             if let Some((student, file)) =

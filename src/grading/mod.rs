@@ -18,6 +18,7 @@ use std::{
 
 pub use students::Student;
 pub use submissions::Submissions;
+use submissions::is_archive;
 
 use crate::{
     counts::grouped,
@@ -135,7 +136,8 @@ impl Row {
 
     /// What the teacher should know besides the verdict.
     pub fn remarks(&self) -> Vec<String> {
-        let several = (self.presets > 1).then(|| format!("This is the best of {} presets.", self.presets));
+        let several = (self.presets > 1 && self.mark.is_judged)
+            .then(|| format!("This is the best of {} presets.", self.presets));
         let same =
             (!self.same_as.is_empty()).then(|| format!("It is the same as the work of {}.", self.same_as));
         several.into_iter().chain(same).collect()
@@ -160,8 +162,16 @@ impl Grading<'_> {
         let is_preset = |index: &usize| entries[*index].why_no_preset.is_none();
         let (with_presets, without): (Vec<_>, Vec<_>) =
             waiting.into_iter().partition(|own| own.iter().any(is_preset));
+        // An archive that could not be unpacked may hold the real answer.
+        let unread = |own: &Vec<usize>| {
+            own.iter().copied().find(|index| !is_preset(index) && is_archive(&entries[*index].path))
+        };
+        let unread: Vec<Option<usize>> = with_presets.iter().map(unread).collect();
         let groups: Vec<Vec<usize>> =
             with_presets.into_iter().map(|own| own.into_iter().filter(is_preset).collect()).collect();
+        let refused = |index: usize| {
+            (index, Mark::not_graded(one_line(entries[index].why_no_preset.as_deref().unwrap_or_default())))
+        };
         let paths: Vec<&Path> = groups.iter().flatten().map(|&index| &*entries[index].path).collect();
 
         let (mut rows, mut early, mut files_read) = (Vec::new(), HashMap::new(), Vec::new());
@@ -174,8 +184,10 @@ impl Grading<'_> {
             {
                 let marks =
                     own.iter().zip(first..).filter_map(|(&index, nth)| Some((index, early.remove(&nth)?)));
+                let marks = marks.chain(unread[rows.len()].map(refused));
+                // What could not be judged may be right, so it comes before what is known to be wrong.
                 let is_better = |a: &Mark, b: &Mark| {
-                    (a.is_judged, a.passed(), a.points) > (b.is_judged, b.passed(), b.points)
+                    (a.passed(), !a.is_judged, a.points) > (b.passed(), !b.is_judged, b.points)
                 };
                 let best =
                     marks.reduce(|best, other| if is_better(&other.1, &best.1) { other } else { best });
@@ -190,8 +202,7 @@ impl Grading<'_> {
             |real: PathBuf| files_read.iter().any(|file| file.starts_with(&real)) || allowed.contains(&real);
         for index in without.into_iter().map(|own| own[0]) {
             if !fs::canonicalize(&entries[index].path).is_ok_and(is_used) {
-                let mark =
-                    Mark::not_graded(one_line(entries[index].why_no_preset.as_deref().unwrap_or_default()));
+                let (_, mark) = refused(index);
                 take(&rows.push_mut((index, self.row(index, mark, 0))).1);
             }
         }

@@ -6,7 +6,7 @@
 //! | Canvas | `name_ID_ATTACHMENT_FILE`, `name_ID_text.html` or `name_ID_link.html`. `_LATE` may come before the ID |
 //! | Canvas, anonymous | the same, with `anon_CODE` for the ID and no name |
 
-use std::collections::HashSet;
+use std::{collections::HashSet, path::Path};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum System {
@@ -23,12 +23,14 @@ pub struct Student {
     pub system: Option<System>,
 }
 
-/// For each name in one folder: whose it is, and the name that the student gave the file, if it is a file's.
-pub fn identify<'a>(names: &[&'a str]) -> Vec<Option<(Student, &'a str)>> {
+/// For each name in one folder or zip: whose it is, and the name that the student gave the file, if it is a file's.
+pub fn identify<'a>(folder: &Path, names: &[&'a str]) -> Vec<Option<(Student, &'a str)>> {
     let of_canvas: Vec<_> = names.iter().map(|name| from_canvas(name)).collect();
     // `lab_1_1001_ada.ron` and `lab_1_1002_ben.ron` are not two files of a student named `lab`.
     let named: HashSet<&str> = of_canvas.iter().flatten().map(|(student, _)| &*student.name).collect();
-    let is_canvas = named.len() > 1 && 2 * of_canvas.iter().flatten().count() > names.len();
+    let is_download = folder.file_name().is_some_and(|name| name.to_string_lossy().contains("submissions"));
+    let is_canvas = (named.len() > 1 || (is_download && names.len() == 1))
+        && 2 * of_canvas.iter().flatten().count() > names.len();
     names
         .iter()
         .zip(of_canvas)

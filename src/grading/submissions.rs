@@ -106,7 +106,7 @@ fn owners(names: &[PathBuf], given: &[PathBuf]) -> Vec<Student> {
     let mut known = HashMap::new();
     for (folder, inside) in folders {
         let inside = Vec::from_iter(inside);
-        let named = inside.iter().zip(identify(&inside));
+        let named = inside.iter().zip(identify(folder, &inside));
         known.extend(named.filter_map(|(name, owner)| Some((folder.join(name), owner?.0))));
     }
     let owner = |name: &PathBuf| {
@@ -114,9 +114,19 @@ fn owners(names: &[PathBuf], given: &[PathBuf]) -> Vec<Student> {
         let is_class = |path: &Path| given.len() == 1 && path == given[0] && path.is_dir();
         let own =
             name.ancestors().filter(is_given).filter(|path| counts[path] == 1 && !is_class(path)).last();
-        let stem = own.unwrap_or(name).file_stem().unwrap_or_default().to_string_lossy();
+        // Beside others in a folder, a file is known by that folder too.
+        let class = given.iter().find(|given| given.is_dir() || is_zip(given)).filter(|_| given.len() == 1);
+        let own = own.unwrap_or(name);
+        let within =
+            class.and_then(|class| own.strip_prefix(class).ok()).filter(|within| *within != Path::new(""));
+        let mut known_as = within.or(own.file_name().map(Path::new)).unwrap_or(own).to_owned();
+        if is_zip(own) || (own == name && !own.is_dir()) {
+            known_as.set_extension("");
+        }
         let by_system = name.ancestors().filter(is_given).filter_map(|path| known.get(path)).last();
-        by_system.cloned().unwrap_or_else(|| Student { name: stem.into_owned(), ..Student::default() })
+        by_system
+            .cloned()
+            .unwrap_or_else(|| Student { name: known_as.display().to_string(), ..Student::default() })
     };
     names.iter().map(owner).collect()
 }
@@ -197,8 +207,8 @@ impl Found {
         let has_archive = self.others.iter().any(|other| is_archive(other));
         // What a system has named is one student's each, however few of them handed in a preset.
         let names: Vec<&str> = self.others.iter().filter_map(|other| other.file_name()?.to_str()).collect();
-        let is_class =
-            self.others.iter().any(|other| other.is_dir()) && identify(&names).iter().any(Option::is_some);
+        let is_class = self.others.iter().any(|other| other.is_dir())
+            && identify(folder, &names).iter().any(Option::is_some);
         match (self.presets.len(), self.others.len()) {
             _ if is_class => {}
             (0, 0) if self.has_reports => {}
@@ -233,7 +243,7 @@ fn why_no_preset(path: &Path) -> &'static str {
     }
 }
 
-fn is_archive(path: &Path) -> bool {
+pub fn is_archive(path: &Path) -> bool {
     path.extension()
         .is_some_and(|extension| ARCHIVES.iter().any(|archive| extension.eq_ignore_ascii_case(archive)))
 }

@@ -245,3 +245,10 @@ fn edits_follow_rewritten_steps_and_those_that_no_longer_fit_are_set_aside() {
     let (progress, journal, document) = resume(&["Added", "Moved", "New name"]);
     assert_eq!((progress.step, depths(document.preset()), journal.set_aside()), (1, [1.0, 0.2, 0.1], None));
 }
+
+#[test]
+fn a_foreign_letter_in_a_unit_or_a_colour_is_refused() {
+    for tex in ["a\\kern1em\u{a0}b", "\\color{#aébcd}x"] {
+        assert!(formula::parse(tex).is_err(), "{tex}");
+    }
+}

@@ -364,3 +364,16 @@ fn an_image_passes_a_limit_by_its_error_and_not_by_its_words() {
     assert!(is_over_limit(r#"Buffer("b", 1)"#, 9000));
     assert!(!is_over_limit(r#"File("the limit is.png")"#, 1));
 }
+
+#[test]
+fn a_shadow_sampler_with_no_depth_reads_black_whatever_was_drawn_before() {
+    let fragment = "#version 330 core\nuniform sampler2DShadow t; out vec4 c; void main() { c = vec4(texture(t, vec3(0))); }";
+    let reading = |source: &str| Preset {
+        draws: vec![draw(COVER, fragment, &format!(r#"count: 3, uniforms: {{"t": {source}}}"#))],
+        ..preset(r#"targets: [(name: "depth", format: Depth), (name: "color")]"#)
+    };
+    let mut lab = Lab::new();
+    let colors = [r#"Texture("color")"#, r#"Texture("depth")"#, r#"Texture("color")"#]
+        .map(|source| lab.draw(&reading(source), [4, 4]).picture.pixel(1, 1));
+    assert_eq!(colors, [[0; 3], [255; 3], [0; 3]]);
+}

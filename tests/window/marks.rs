@@ -36,4 +36,10 @@ fn the_marks_sort_and_a_click_opens_a_copy_of_the_answer() {
     lab.assert_shows("The answer of a");
     lab.click("The work of b");
     assert_eq!(lab.draw().attributes[1].offset, 4);
+
+    // The exercise still decides, and not the answer that is open.
+    lab.choose(&["File", "Grade a folder of answers…"]);
+    lab.paste("Path", lab.path("class").to_str().unwrap());
+    lab.click("Grade");
+    assert!(lab.read("class/marks2-feedback/feedback-a.html").contains("<h1>Sample</h1>"));
 }

@@ -24,6 +24,7 @@ impl<'a> Real<'a> {
     fn start(screen: &'a Screen, file: Option<&Path>) -> Self {
         let window = screen.launch(screen.command(window_program()).args(file));
         let mut twin = Lab::start(window.size.map(|side| side as f32), 1.0, None);
+        twin.fit_layouts();
         file.inspect(|file| twin.open(file));
         window.rest();
         Self { window, twin }

@@ -162,6 +162,10 @@ fn every_lesson_shows_there_with_its_labels_apart() {
     {
         lab.open_lesson(lesson);
         lab.click("Scene layout");
+        // A step that points at a texture has that pane in front.
+        if lab.shows("Maximize Textures") {
+            lab.click("Spaces");
+        }
         lab.harness.run_steps(8);
         lab.assert_shows("Clip space");
         assert!(!lab.shows("is left out"), "{lesson:?}");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Judge, PicturePair, Verdict, compare::Comparison};
+use super::{Judge, PicturePair, Verdict};
 use crate::{
     explain::Backend,
     preset::{Checks, Field},
@@ -20,8 +20,8 @@ const NEAR_MISS: f64 = 0.5;
 pub struct Scale {
     /// By the check's name.
     points: BTreeMap<String, u32>,
-    /// The share of the pixels that are wrong in the start, if any are.
-    wrong_at_start: Option<f64>,
+    /// How far off the start's picture is, if it fails.
+    error_at_start: Option<f64>,
 }
 
 impl Checks {
@@ -44,9 +44,9 @@ impl Judge {
         let usual = |name: &str| if is_task(name) { USUAL_POINTS } else { 0 };
         let points =
             |name: &str| (name.to_owned(), self.checks.points.get(name).copied().unwrap_or(usual(name)));
-        let wrong_at_start =
-            at_start.pictures.as_ref().filter(|_| !at_start.has_passed(PICTURE)).map(wrong_share);
-        Scale { points: self.checks.names().into_iter().map(points).collect(), wrong_at_start }
+        let error_at_start =
+            at_start.pictures.as_ref().filter(|_| !at_start.has_passed(PICTURE)).map(PicturePair::error);
+        Scale { points: self.checks.names().into_iter().map(points).collect(), error_at_start }
     }
 }
 
@@ -79,17 +79,27 @@ impl Scale {
         (10.0 * earned * share * if breaks_condition { 0.5 } else { 1.0 }).floor() / 10.0
     }
 
-    /// How much of the way to the goal a picture has come, from the start or else from an empty picture.
+    /// How much of the way to the goal a picture has come, from the start or from an empty picture, whichever is nearer.
+    /// So wiping out a wrong start is no progress.
     fn progress(&self, pictures: &PicturePair) -> f64 {
-        let pixels = pictures.goal.pixels();
-        let drawn = || {
-            pixels.iter().filter(|pixel| Some(*pixel) != pixels.first()).count() as f64 / pixels.len() as f64
-        };
-        let wrong_before = self.wrong_at_start.unwrap_or_else(drawn);
-        if wrong_before > 0.0 { (1.0 - wrong_share(pictures) / wrong_before).max(0.0) } else { 0.0 }
+        let goal = pictures.goal.pixels();
+        let when_empty = goal.first().map_or(0.0, |background| error(goal, std::iter::repeat(background)));
+        let before =
+            self.error_at_start.filter(|&error| error > 0.0 && (error < when_empty || when_empty == 0.0));
+        let (before, is_empty) =
+            (before.unwrap_or(when_empty), pictures.picture.is_plain() && when_empty > 0.0);
+        if before > 0.0 && !is_empty { (1.0 - pictures.error() / before).max(0.0) } else { 0.0 }
     }
 }
 
-fn wrong_share(PicturePair { goal, picture, tolerance, .. }: &PicturePair) -> f64 {
-    Comparison::new(goal, picture, *tolerance).differing().len() as f64 / goal.pixels().len() as f64
+impl PicturePair {
+    fn error(&self) -> f64 {
+        error(self.goal.pixels(), self.picture.pixels().iter())
+    }
+}
+
+/// By how many levels a pixel is off, on average.
+fn error<'a>(goal: &[[u8; 4]], pixels: impl Iterator<Item = &'a [u8; 4]>) -> f64 {
+    let off = |(wanted, pixel): (&[u8; 4], &[u8; 4])| (0..3).map(|at| wanted[at].abs_diff(pixel[at])).max();
+    goal.iter().zip(pixels).filter_map(off).map(f64::from).sum::<f64>() / goal.len().max(1) as f64
 }

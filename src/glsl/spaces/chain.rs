@@ -1,5 +1,7 @@
 //! The matrices that a vertex shader multiplies a position by, found by following `gl_Position` backwards.
 
+use std::collections::HashSet;
+
 use super::{FactorSlots, START, variables::reads};
 use crate::{
     glsl::{
@@ -11,6 +13,9 @@ use crate::{
 
 /// A longer chain is not followed.
 const MOST_FACTORS: usize = 8;
+
+/// Only so many words of a factor are looked up.
+const MOST_WORDS: usize = 12;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Chain {
@@ -28,6 +33,8 @@ pub struct Factor {
     pub text: String,
     /// The variable whose value it is a factor of, such as `mvp`.
     pub part_of: Option<String>,
+    /// The names of all that it is worked out from.
+    pub reads: HashSet<String>,
     pub line: u32,
 }
 
@@ -39,6 +46,13 @@ impl Chain {
             product.matrices.iter().map(|&(matrix, part_of)| Factor {
                 text: written(&plain, matrix).split_whitespace().collect::<Vec<_>>().join(" "),
                 part_of: part_of.map(|name| name.text().to_owned()),
+                reads: matrix
+                    .descendants()
+                    .filter(|node| matches!(node.kind(), Kind::Name | Kind::Type))
+                    .take(MOST_WORDS)
+                    .flat_map(|name| reads(&tree, name.text()))
+                    .map(str::to_owned)
+                    .collect(),
                 line: product.node.lexeme().line,
             })
         });
@@ -131,11 +145,17 @@ impl<'a> Product<'a> {
         if matrices.is_empty() || !is_vector(vector) || !matrices.iter().all(|&matrix| is_square(matrix)) {
             return None;
         }
-        let written_out = |&matrix: &Node<'a>| match parts(main, matrix) {
-            Some(parts) => parts.into_iter().map(|part| (part, Some(matrix))).collect(),
-            None => vec![(matrix, None)],
-        };
-        Some(Self { node, matrices: matrices.iter().flat_map(written_out).collect(), vector })
+        let mut pending: Vec<_> = matrices.iter().rev().map(|&matrix| (matrix, None)).collect();
+        let mut matrices = Vec::new();
+        while let Some((matrix, part_of)) = pending.pop() {
+            match parts(main, matrix)
+                .filter(|parts| matrices.len() + pending.len() + parts.len() <= MOST_FACTORS)
+            {
+                Some(parts) => pending.extend(parts.into_iter().rev().map(|part| (part, Some(matrix)))),
+                None => matrices.push((matrix, part_of)),
+            }
+        }
+        Some(Self { node, matrices, vector })
     }
 }
 

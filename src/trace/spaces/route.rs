@@ -198,7 +198,17 @@ fn written_links(chain: &Chain, given: &Uniforms<'_>) -> Vec<Link> {
         let (slots, line) = (FactorSlots::of(nth), Some(factor.line));
         let (mut input, output) = (Place::slot(slots.input), Place::slot(slots.output));
         let uniform = given.matrices.iter().find(|matrix| matrix.name == factor.text);
-        if let Some(parts) = uniform.map(|whole| given.factors(whole)).filter(|parts| parts.len() > 1) {
+        // One that the shader makes stands for the uniforms that go into it, unless they are factors themselves.
+        let is_within = |matrix: &&Given| {
+            factor.reads.contains(root(&matrix.name))
+                && chain.factors.iter().all(|other| other.text != matrix.name)
+        };
+        let wholes = uniform.map_or_else(
+            || unwritten(given.matrices.iter().filter(is_within), Space::Object, &[]),
+            |it| vec![it],
+        );
+        let parts: Vec<Given> = wholes.iter().flat_map(|whole| given.factors(whole)).collect();
+        if parts.len() > 1 {
             for part in parts {
                 links.extend(Link::known(part, input, line));
                 input = links.last().map_or(input, |last| last.output);
@@ -206,7 +216,7 @@ fn written_links(chain: &Chain, given: &Uniforms<'_>) -> Vec<Link> {
             continue;
         }
         let called = factor.text.split('(').next().unwrap_or_default();
-        let role = uniform.map_or_else(|| role_by_name(called), |uniform| uniform.role.clone());
+        let role = wholes.first().map_or_else(|| role_by_name(called), |whole| whole.role.clone());
         let reached = links.last().map(|last| last.to);
         let [from, to] = role.as_ref().and_then(span_of).unwrap_or_else(|| {
             let of_whole = factor.part_of.as_deref().and_then(role_by_name).as_ref().and_then(span_of);

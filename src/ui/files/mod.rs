@@ -27,7 +27,7 @@ use super::{
     prompt::Reply::{Cancel, No, Yes},
     starter::STARTERS,
 };
-use crate::document::{OnConflict, recovery::RecoverableWork};
+use crate::document::{Document, OnConflict, recovery::RecoverableWork};
 use dialog::{
     Answer::{self, Pressed},
     Dialog,
@@ -65,6 +65,8 @@ pub struct Files {
     running: Option<Running>,
     /// The marks, while they are open.
     sheet: Option<grading::Sheet>,
+    /// While a copy of a student's answer is open: its exercise, which is what grading goes by.
+    answered: Option<Box<Document>>,
     /// What was last typed to run a program.
     run_form: RunForm,
 }

@@ -52,8 +52,11 @@ impl Given {
 pub enum Next {
     New,
     Opened(Given, Box<Document>),
-    /// Work that has no file.
-    Copy(Box<Document>),
+    /// A student's answer, and the exercise that it was graded by.
+    Answer {
+        copy: Box<Document>,
+        exercise: Box<Document>,
+    },
     Recorded(Box<Recorded>),
     Lesson(Lesson),
     /// One that is made from a step, and has none of the lesson's steps.
@@ -114,7 +117,11 @@ impl Files {
                 self.remember(given.only_file());
                 (*document, None)
             }
-            Next::Copy(document) => (*document, None),
+            Next::Answer { copy, exercise } => {
+                self.forget_document();
+                self.answered = Some(exercise);
+                return bench.replace(*copy, None);
+            }
             Next::Recorded(recorded) => {
                 self.forget_document();
                 return self.open_recording(bench, *recorded);
@@ -138,6 +145,7 @@ impl Files {
     fn forget_document(&mut self) {
         widgets::forget_typing(&self.ctx);
         editor::forget(&self.ctx);
+        self.answered = None;
         (self.notice, self.reloader, self.writable_outside) = Default::default();
     }
 

@@ -235,3 +235,41 @@ fn a_near_miss_earns_some_points_and_the_start_none() {
         "{misfits:?}"
     );
 }
+
+#[test]
+fn nobody_gets_a_mark_while_a_file_of_theirs_is_unread() {
+    let class = zip(&[
+        ("A_1_assignsubmission_file/handout.ron", ron(&repair(""))),
+        ("A_1_assignsubmission_file/mine.ron", "Preset(".into()),
+        ("B_2_assignsubmission_file/handout.ron", ron(&repair(""))),
+        ("B_2_assignsubmission_file/mine.rar", "Rar!".into()),
+        ("C_3_assignsubmission_file/mine.ron", right()),
+        ("C_3_assignsubmission_file/old.rar", "Rar!".into()),
+    ]);
+    let home = graded(&repair(""), &[("class.zip", class)], &[]);
+    assert_eq!(
+        columns(&home, &["student", "result", "points"]),
+        ["A|not graded|", "B|not graded|", "C|pass|10"]
+    );
+}
+
+#[test]
+fn a_student_is_named_by_a_whole_folder_or_by_a_download_of_one() {
+    let files = ["in/a.b/answer.ron", "in/a.c/answer.ron", "in/d/new.ron", "in/d/old.ron"]
+        .map(|name| (name, right()));
+    assert_eq!(columns(&graded(&repair(""), &files, &[]), &["student"]), ["a.b", "a.c", "d/new", "d/old"]);
+    let download = [("submissions.zip", zip(&[("studenta_LATE_7_501_a.ron", right())]))];
+    assert_eq!(columns(&graded(&repair(""), &download, &[]), &["student", "id"]), ["studenta|7"]);
+}
+
+#[test]
+fn wiping_the_picture_earns_less_than_nearly_mending_it() {
+    let moved = |by: &str| {
+        with(&rows(TRIANGLE, ""), &[("gl_Position = ", &format!("gl_Position = vec4({by}, 0, 0, 0) + "))])
+    };
+    let task =
+        r#"format: 1, exercise: (solution: [Replace("draws[0].vertex", "vec4(0.9, 0, 0, 0) + ", "")]),"#;
+    let files = [("in/1.ron", ron(&moved("9.0"))), ("in/2.ron", ron(&moved("0.01")))];
+    let points = columns(&graded(&with(&moved("0.9"), &[("format: 1,", task)]), &files, &[]), &["points"]);
+    assert!(points[0] == "0" && (4.0..5.0).contains(&points[1].parse::<f64>().unwrap()), "{points:?}");
+}

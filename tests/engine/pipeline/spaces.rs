@@ -13,7 +13,7 @@ use crate::support::{Lab, Opened, WHITE, buffer, draw, for_all, on_both_drivers,
 const SIZE: [u32; 2] = [96, 64];
 
 /// Ways to write one transform, and the uniforms that each needs.
-const WAYS: [(&str, &str); 9] = [
+const WAYS: [(&str, &str); 12] = [
     (
         "vec4 world = modelMatrix * p; vec4 seen = viewMatrix * world; gl_Position = projectionMatrix * seen;",
         "",
@@ -26,6 +26,9 @@ const WAYS: [(&str, &str); 9] = [
     ("gl_Position = a * p;", r#""a": ModelViewProjection"#),
     ("gl_Position = b * (a * p);", r#""a": ModelView, "b": Projection"#),
     ("gl_Position = hidden(p);", ""),
+    ("mat4 m = projectionMatrix; m *= viewMatrix; m *= modelMatrix; gl_Position = m * p;", ""),
+    ("mat4 mv = viewMatrix * modelMatrix; mat4 mvp = projectionMatrix * mv; gl_Position = mvp * p;", ""),
+    ("gl_Position = projectionMatrix * mat4(viewMatrix) * modelMatrix * p;", ""),
 ];
 
 #[derive(Clone, Debug)]

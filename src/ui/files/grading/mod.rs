@@ -28,7 +28,7 @@ impl Files {
     pub(super) fn grade(&mut self, bench: &mut Workbench, answers: PathBuf) {
         let subject = answers.display().to_string();
         let task = Task { access: Access::Makes, doing: "Grading", subject, failure: "Nothing was graded" };
-        let exercise = bench.document().snapshot();
+        let exercise = self.answered.as_deref().unwrap_or(bench.document()).snapshot();
         let work = move |progress: &Progress| grade(&exercise, &answers, progress);
         self.run(bench, task, work, |files, bench, sheet| {
             files.sheet = Some(sheet);
@@ -43,7 +43,7 @@ impl Files {
             Some(Choice::Close) => self.sheet = None,
             Some(Choice::Report) => self.ctx.open_url(OpenUrl::new_tab(sheet.report.display())),
             Some(Choice::Answer(row)) => {
-                let (row, exercise) = (&sheet.marks.rows[row], &sheet.exercise);
+                let (row, exercise) = (&sheet.marks.rows[row], sheet.exercise.preset());
                 let Some(work) = &row.mark.work else { return };
                 // A copy with no file cannot be saved over the student's, and the teacher's checks judge it.
                 let copy = course::absorb(exercise, 0, &exercise.with_scene(work));
@@ -52,7 +52,8 @@ impl Files {
                     steps: Vec::new(),
                     ..copy
                 };
-                self.request(bench, Next::Copy(Box::new(Document::untitled(&copy))));
+                let [copy, exercise] = [Document::untitled(&copy), sheet.exercise.snapshot()].map(Box::new);
+                self.request(bench, Next::Answer { copy, exercise });
             }
             None => {}
         }

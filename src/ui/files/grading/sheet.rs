@@ -10,7 +10,6 @@ use crate::{
     course::natural_order,
     document::Document,
     grading::{self, Marks, Row},
-    preset::Preset,
     ui::{
         theme::{self, Palette},
         widgets,
@@ -43,7 +42,7 @@ pub enum Choice {
 }
 
 pub struct Sheet {
-    pub exercise: Preset,
+    pub exercise: Document,
     pub marks: Marks,
     pub report: PathBuf,
     title: String,
@@ -60,7 +59,7 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(exercise: &Document, marks: Marks, written: String, report: PathBuf) -> Self {
         let (title, order) = (format!("Marks for “{}”", exercise.name()), (0..marks.rows.len()).collect());
-        let (exercise, thumbnails) = (exercise.preset().clone(), HashMap::new());
+        let (exercise, thumbnails) = (exercise.snapshot(), HashMap::new());
         Self { exercise, marks, report, title, written, order, sorted_by: None, chosen: None, thumbnails }
     }
 

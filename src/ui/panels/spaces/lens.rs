@@ -39,7 +39,7 @@ impl Orbit {
 
     /// Dragging and the arrow keys orbit, dragging with Shift or another button pans, and the wheel zooms.
     pub fn moved(mut self, ui: &Ui, response: &Response) -> Self {
-        let drag = response.drag_delta() / response.rect.size().min_elem();
+        let drag = response.drag_delta() / response.rect.size().min_elem().max(1.0);
         let mut turn = DVec2::from(keyboard::arrows(response).map(|presses| 6.0 * presses as f64));
         match response.dragged_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.shift) {
             true => turn += 200.0 * DVec2::new(drag.x.into(), drag.y.into()),
