@@ -60,3 +60,10 @@ fn a_step_opens_the_matrix_that_it_points_into_and_a_pick_leaves_its_notes_in_si
     lab.assert_shows("takes the point at the picked pixel");
     lab.assert_shows("The lens");
 }
+
+#[test]
+fn dragging_an_angle_turns_it_by_whole_degrees() {
+    let mut lab = opened(LIT);
+    lab.drag("rotate y", egui::vec2(60.0, 0.0));
+    assert!((30.0..=40.0).contains(&lab.draw().model.rotate[1].0), "{:?}", lab.draw().model);
+}

@@ -152,12 +152,12 @@ fn a_talk_switches_layouts_and_leaves_the_everyday_ones_alone() {
 }
 
 #[test]
-fn a_compile_error_is_put_in_words_where_its_shader_is_not_on_show() {
+fn a_compile_error_is_put_in_words_wherever_its_shader_is() {
     let mut lab = Lab::with(TRIANGLE);
     lab.key(Key::F5);
     lab.replace_in("Vertex shader", "= a_color", "= a_colour");
     lab.rest();
-    assert!(!lab.shows("Error in the vertex shader"));
+    lab.assert_shows("Error in the vertex shader");
     lab.click("Maximize Picture");
     assert!(lab.name_with("Error in the vertex shader, line 7:").contains("a_colour"));
 }

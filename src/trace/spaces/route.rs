@@ -70,6 +70,8 @@ impl Link {
 pub struct Route {
     /// In the order in which they are applied.
     pub links: Vec<Link>,
+    /// The names of two links of which the first is usually applied after the second.
+    pub out_of_order: Option<(String, String)>,
     /// The draw's matrix uniforms, each with the space that it leads to.
     uniforms: Vec<(String, Space)>,
     /// How many factors the shader's own chain has.
@@ -110,6 +112,8 @@ impl Route {
             end = end.and(links.last().map(|last| last.output));
         }
 
+        let swapped = links.array_windows().find(|[early, late]| early.to > late.to);
+        let out_of_order = swapped.map(|[early, late]| (early.name.clone(), late.name.clone()));
         // The spaces go by the order in which the shader multiplies, so that a wrong order shows.
         let mut spans: Vec<_> = links.iter().map(|link| (link.to, link.from)).collect();
         spans.sort();
@@ -123,7 +127,7 @@ impl Route {
         let uniforms =
             given.matrices.iter().filter_map(|it| Some((it.name.clone(), leads_to(it)?))).collect();
         let lines = [chain.start.and_then(|(_, line)| line), chain.last_line];
-        Some(Self { links, uniforms, factors: chain.factors.len(), start, lines, sources })
+        Some(Self { links, out_of_order, uniforms, factors: chain.factors.len(), start, lines, sources })
     }
 
     /// `None` for a space that the draw has no stop in. Every draw has clip space, and those after it.
@@ -157,7 +161,9 @@ impl Route {
     pub fn line(&self, space: Space) -> Option<u32> {
         let line = match space {
             Space::Object => self.lines[0],
-            Space::Clip => self.lines[1],
+            Space::Clip => {
+                self.links.last().filter(|last| last.to == space).and_then(|last| last.line).or(self.lines[1])
+            }
             _ => self.links.iter().rfind(|link| link.to == space)?.line,
         };
         let (file, line) = self.sources.origin(Stage::Vertex, line?);

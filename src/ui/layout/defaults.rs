@@ -97,12 +97,12 @@ impl Builder {
     /// In large type the left has no room for a fifth tab, so Uniforms goes under the picture.
     fn scene(&mut self, is_presenting: bool) -> TileId {
         let (inputs, notes): (&[Pane], &[Pane]) = match is_presenting {
-            true => (&[Matrices, Buffers, Attributes, Draw], &[Lesson, Uniforms, Pixel]),
+            true => (&[Matrices, Buffers, Attributes, Draw], &[Lesson, Uniforms, Pixel, Problems]),
             false => (&[Matrices, Uniforms, Buffers, Attributes, Draw], &[Lesson, Pixel, Problems]),
         };
         let [shaders, picture] = [Shaders, Picture].map(|pane| self.place(&[pane], &[]));
         let inputs = self.place(inputs, &[Memory, Vertices, Calls, Log]);
-        let notes = self.place(notes, if is_presenting { &[Problems] } else { &[] });
+        let notes = self.place(notes, &[]);
         let spaces = self.place(&[Spaces, Textures], &[]);
         let left = self.split(Vertical, &[(shaders, 0.96), (inputs, 1.04)]);
         let right = self.split(Vertical, &[(picture, 0.96), (notes, 1.04)]);

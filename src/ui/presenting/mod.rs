@@ -147,23 +147,18 @@ impl Presenter {
         to_reveal.iter().for_each(|&reveal| layout.reveal(reveal, &mut bench.view));
         layout.show(ui, bench);
         if is_on {
-            let has_code = layout.rect(Pane::Shaders).is_some() || bench.view.projection.code_over_picture;
-            compile_error(ui, bench, room, has_code);
+            compile_error(ui, bench, room);
         }
     }
 }
 
-/// The first compile error, along the bottom of `room`, unless its shader is on show to say it.
-fn compile_error(ui: &mut Ui, bench: &Workbench, room: Rect, has_code: bool) {
-    let tabs = &bench.view.tabs;
+/// The first compile error, along the bottom of `room`. In large type, its card may well be out of sight.
+fn compile_error(ui: &mut Ui, bench: &Workbench, room: Rect) {
     let Some(error) = bench.plan().shader_problems().find(|problem| problem.severity == Severity::Error)
     else {
         return;
     };
     let (shader, file) = (error.at.shader(), error.at.included());
-    if has_code && shader == Some((tabs.draw, tabs.stage)) && file == tabs.included.as_deref() {
-        return;
-    }
     let place = match (file, shader) {
         (Some(file), _) => format!("`{file}`"),
         (None, Some((_, stage))) => format!("the {} shader", stage.field()),

@@ -127,5 +127,5 @@ fn fill(ui: &mut Ui, bench: &mut Workbench, mirror: &Mirror, room: Rect) {
         if has_code && bench.view.projection.code_over_picture { (room, room) } else { (beside, picture) };
     bench.lend(|cx| panels::projected(ui, cx, picture));
     mirror.paint(ui, beside);
-    super::compile_error(ui, bench, room, has_code);
+    super::compile_error(ui, bench, room);
 }

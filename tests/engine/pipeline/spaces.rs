@@ -190,6 +190,7 @@ fn the_stops_are_what_the_shader_does_and_not_what_it_should() {
         &[],
     );
     assert_at(&swapped, Space::World, &[0.5, 0.25, -5.5]);
+    assert_eq!(swapped.0.out_of_order, Some(("viewMatrix".to_owned(), "modelMatrix".to_owned())));
     assert_at(&swapped, Space::View, &[-4.5, 0.5, -0.5]);
 
     let body = "vec4 world = modelMatrix * p;\nworld.y += 2.0;\nvec4 seen = viewMatrix * world;\ngl_Position = projectionMatrix * seen;";

@@ -11,6 +11,7 @@ use crate::{
 /// Adds the vertices and the indices, and no draw.
 pub fn add_data(cx: &mut PanelContext<'_>, shape: Shape) {
     cx.view.tabs.buffer = cx.draft.buffers.len();
+    cx.view.viewport.hide_overlays();
     let (stem, geometry) = (shape.label(), Geometry::from(shape));
     for (stem, component, data) in [
         (stem.to_owned(), Component::F32, Data::Vertices(geometry.clone())),

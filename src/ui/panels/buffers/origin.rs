@@ -112,13 +112,19 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize) {
         }
         _ => zeros_or_previous(ui, cx, index, &at),
     };
+    let has_own_row = ui.available_width() < 320.0;
+    if has_own_row {
+        widgets::row(ui, |ui| origin(ui, cx));
+    }
     widgets::row(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             turn_into_numbers(ui, cx, index);
             if data.file().is_some() {
                 fit(ui, cx, index);
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, cx));
+            if !has_own_row {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| origin(ui, cx));
+            }
         });
     });
     feeding::offer(ui, cx, index);

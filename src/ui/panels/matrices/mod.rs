@@ -108,15 +108,11 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 fn to_open(cx: &mut PanelContext<'_>, followed: &Followed) -> (Option<Part>, Option<Space>) {
     let (parts, guide, draw) = (Part::all(cx.scene.preset()), cx.marks.guide, followed.draw);
     let part_at = |at: &FieldPath| parts.iter().find(|part| part.has(at, draw)).cloned();
-    let is_locked = |part: &&Part| part.fields(draw).all(|field| guide.is_locked(&field));
+    let locks = |part: &&Part| part.fields(draw).filter(|field| guide.is_locked(field)).count();
     let subject = match &guide.spot {
         Some(Spot::Field(at)) => part_at(at),
-        // An exercise is about what it leaves open.
-        _ => parts
-            .iter()
-            .find(|part| !is_locked(part))
-            .filter(|_| parts.iter().any(|it| is_locked(&it)))
-            .cloned(),
+        // An exercise is about what it leaves most open.
+        _ => parts.iter().min_by_key(locks).filter(|_| parts.iter().any(|part| locks(&part) > 0)).cloned(),
     };
     let state = &mut cx.view.panes.matrices;
     let stop = cx.view.spaces.space().map(|space| space.clamp(Space::World, Space::Clip)).or(state.stop);

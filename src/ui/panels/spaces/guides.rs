@@ -115,7 +115,7 @@ impl<'a> Guides<'a> {
             Some(space) if space == Space::Ndc || (space == Space::Clip && volume.eye.is_none()) => {
                 [(0, "-1, -1, -1".to_owned()), (6, "1, 1, 1".to_owned())]
             }
-            Some(Space::World | Space::View) if volume.home == Space::View => {
+            Some(Space::World | Space::View) if volume.home == Space::View && volume.corners[3].z < 0.0 => {
                 [(3, format!("near {}", distance(3))), (7, format!("far {}", distance(7)))]
             }
             _ if volume.eye.is_some() => [(3, "near".to_owned()), (7, "far".to_owned())],
@@ -165,13 +165,15 @@ impl<'a> Guides<'a> {
         }
     }
 
-    /// Each of a few draws is named at its lowest vertex on the screen.
+    /// Each of a few draws is named under its lowest vertex on the screen.
     fn names(&mut self) {
         let surveyed = self.surveyed;
         for member in surveyed.members().filter(|_| (1..NAMED).contains(&surveyed.others.len())) {
             let place = |sample| self.lens.point(|space| Some(surveyed.place(member, space)?.of(sample)));
             let points = member.samples.iter().filter_map(place).filter(|(clip, _)| clip.w > 0.0);
             let lowest = points.min_by(|(a, _), (b, _)| (a.y / a.w).total_cmp(&(b.y / b.w)));
+            let below = (-22.0 * self.point_size * DVec2::Y).extend(0.0).extend(0.0);
+            let lowest = lowest.map(|(clip, opacity)| (clip + below * clip.w, opacity));
             self.label(lowest, &member.name, self.palette.weak);
         }
     }

@@ -2,8 +2,11 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Ui};
 
-use super::{lens::on_screen, shot::Shown};
-use crate::ui::theme::{self, Palette};
+use super::{
+    lens::on_screen,
+    shot::{Shown, background},
+};
+use crate::ui::theme;
 
 /// The corners that a label may touch its point with, the best first.
 const ANCHORS: [Align2; 4] = [Align2::LEFT_BOTTOM, Align2::RIGHT_BOTTOM, Align2::LEFT_TOP, Align2::RIGHT_TOP];
@@ -38,11 +41,7 @@ impl Labels {
                     && taken.iter().all(|other| !other.expand(3.0).intersects(*spot))
             };
             let Some(spot) = spots.into_iter().find(is_free) else { continue };
-            ui.painter().rect_filled(
-                spot.expand2([3.0, 0.0].into()),
-                3,
-                Palette::of(ui).bar.gamma_multiply(0.75),
-            );
+            ui.painter().rect_filled(spot.expand2([3.0, 0.0].into()), 3, background(ui).gamma_multiply(0.75));
             ui.painter().galley(spot.min, galley, color);
             let label = ui.interact(spot, ui.scope_id().with(("label", taken.len())), egui::Sense::hover());
             label.widget_info(|| {

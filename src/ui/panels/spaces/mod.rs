@@ -105,8 +105,12 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let Some(followed) = followed.filter(|_| !cx.view.is_paused) else {
         return empty(ui, why_nothing(cx));
     };
-    let (room, bar) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - slider::HEIGHT);
+    let whole = ui.max_rect();
+    let (room, bar) = whole.split_top_bottom_at_y(whole.bottom() - slider::height(whole.width(), &followed));
     let between = slider::show(ui, cx, bar, &followed);
+    if !room.is_positive() {
+        return;
+    }
     let view = &mut cx.view.spaces;
     // A line that a step points at must not be scrolled away from.
     let is_taken =
@@ -129,16 +133,27 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
 
     let palette = Palette::of(ui);
-    ui.painter().rect_filled(room, 0, palette.bar);
+    ui.painter().rect_filled(room, 0, shot::background(ui));
     let Some(shown) = shot::update(ui, cx, room, between, orbit) else { return };
     widgets::image(ui.painter(), &shown.texture, room);
     let mut labels = labels::Labels::new(room);
     handles::show(ui, cx, &shown, &mut labels);
     overlay::show(ui, cx, &response, (&shown, &followed), &mut labels);
     labels.paint(ui, &shown);
-    if let Some(notice) = cx.why_no_picture().map(str::to_owned).or_else(|| shown.notice.clone()) {
+    if let Some(notice) = cx
+        .why_no_picture()
+        .map(str::to_owned)
+        .or_else(|| shown.notice.clone())
+        .or_else(|| unusual_order(&followed))
+    {
         widgets::text_box(ui, (room, Align2::CENTER_TOP), palette.hover, &notice, |_| None);
     }
+}
+
+/// Why the stops do not hold what their names suggest.
+fn unusual_order(followed: &Followed) -> Option<String> {
+    let (early, late) = followed.route.out_of_order.as_ref()?;
+    Some(format!("The shader applies `{early}` before `{late}`. The usual order is model, view, projection."))
 }
 
 /// Also for Matrices.

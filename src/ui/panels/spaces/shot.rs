@@ -73,7 +73,7 @@ pub fn update(
         has_grid: view.has_grid,
         plain: (0..cx.plan.draws.len()).map(|draw| view.is_plain || needs_plain_color(cx, draw)).collect(),
         arrow_colors: arrows::colors(ui, cx, causes.draw),
-        background: palette.bar,
+        background: background(ui),
         causes,
     };
     let last =
@@ -86,6 +86,12 @@ pub fn update(
         key.shoot(driver, (&scene, &plan), surveyed, (&ctx, palette)).map(Arc::new)
     });
     shown.value()?.clone()
+}
+
+/// In the light theme it is grey, or a white surface would vanish.
+pub fn background(ui: &Ui) -> Color32 {
+    let palette = Palette::of(ui);
+    palette.bar.lerp_to_gamma(Color32::BLACK, if ui.visuals().dark_mode { 0.0 } else { 0.13 })
 }
 
 /// Whether a draw's own colours would show nothing from outside, or take too long.

@@ -13,7 +13,8 @@ use crate::{
     },
 };
 
-pub const HEIGHT: f32 = 80.0;
+/// Under a stop with less room than this, there is a row for each number.
+const NARROW: f32 = 84.0;
 
 const STOPS_PER_SECOND: f64 = 1.3;
 
@@ -34,8 +35,10 @@ impl Slider {
         self.goal = Some(space);
     }
 
+    /// A stop that it is about to leave does not count.
     pub fn stop(&self) -> Option<Space> {
-        Space::ALL.into_iter().find(|&space| self.position == Some(index(space)))
+        let stop = Space::ALL.into_iter().find(|&space| self.position == Some(index(space)));
+        stop.filter(|&stop| self.goal.is_none_or(|goal| goal == stop))
     }
 
     /// Moves on towards its goal, or towards a stop if it is beside the draw's. Gives how many stops lie behind it.
@@ -95,6 +98,14 @@ fn describe(space: Space) -> (&'static str, &'static str) {
     }
 }
 
+fn rows(width: f32, followed: &Followed) -> usize {
+    if width < NARROW * followed.route.spaces().len() as f32 { 4 } else { 2 }
+}
+
+pub fn height(width: f32, followed: &Followed) -> f32 {
+    52.0 + 13.5 * rows(width, followed) as f32
+}
+
 pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, bar: Rect, followed: &Followed) -> Between {
     let (palette, stops) = (Palette::of(ui), followed.route.spaces());
     let (width, last) = ((bar.width() - 8.0) / stops.len() as f32, (stops.len() - 1) as f64);
@@ -140,7 +151,7 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, bar: Rect, followed: &Follow
                 Some(Err(why)) => why.to_owned(),
                 None => String::new(),
             };
-        let column = Rect::from_min_size(center + vec2(-width / 2.0, 13.0), vec2(width, HEIGHT - 29.0));
+        let column = Rect::from_min_size(center + vec2(-width / 2.0, 13.0), vec2(width, bar.height() - 29.0));
         let stop = ui
             .interact(column, ui.scope_id().with(space), Sense::CLICK)
             .on_hover_ui(widgets::prose_tooltip(help));
@@ -152,8 +163,10 @@ pub fn show(ui: &mut Ui, cx: &mut PanelContext<'_>, bar: Rect, followed: &Follow
         let is_lit = space == nearest(along) || stop.hovered();
         let color = if is_lit { palette.strong } else { palette.weak };
         painter.text(column.center_top(), Align2::CENTER_TOP, name, theme::body(), color);
+        let rows = rows(bar.width(), followed);
+        let numbers = if rows > 2 { numbers.replace(", ", "\n") } else { numbers };
         let mut job = LayoutJob::simple(numbers, egui::FontId::proportional(11.0), color, width - 6.0);
-        (job.halign, job.wrap.max_rows) = (Align::Center, 2);
+        (job.halign, job.wrap.max_rows) = (Align::Center, rows);
         painter.galley(column.center_top() + vec2(0.0, 18.0), painter.layout_job(job), color);
     }
     painter.circle_filled(point(along), 8.0, palette.strong);

@@ -136,7 +136,7 @@ impl Surveyed {
         }
         for (new, old) in self.framings.iter_mut().zip(&before.framings) {
             let reach = (new.center.distance(old.center) + new.radius) / old.radius;
-            if keeps_all || (0.45..1.6).contains(&reach) {
+            if keeps_all || (0.45..1.3).contains(&reach) {
                 *new = *old;
             }
         }

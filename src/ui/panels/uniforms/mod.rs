@@ -37,7 +37,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let draw = &cx.scene.preset().draws[index];
     let (active, blocks) =
         (plan.program.uniforms(), plan.program.interface().map_or(&[][..], |interface| &interface.blocks));
-    widgets::padded_scroll(ui, 340.0, |ui| {
+    widgets::padded_scroll(ui, 260.0, |ui| {
         list(ui, cx, index, None);
         for block in blocks {
             blocks::show(ui, cx, index, block);
@@ -116,7 +116,8 @@ fn settable(ui: &mut Ui, cx: &mut PanelContext<'_>, index: usize, uniform: &Acti
     let ActiveUniform { name, glsl_type, .. } = uniform;
     let mut value = present_value(cx, index, uniform);
     let look = home_of(cx, index, uniform).map(|home| cx.marks.guide.look(&home));
-    let source_width = if look.is_none() && glsl_type.columns > 1 { 176.0 } else { 92.0 };
+    let source_width =
+        if look.is_none() && glsl_type.columns > 1 { (0.45 * ui.available_width()).min(176.0) } else { 92.0 };
     let columns = [Size::exact(name_width(ui)), Size::remainder(), Size::exact(source_width)];
     widgets::strip(ui, columns, |mut row| {
         row.cell(|ui| name_label(ui, name, &format!("uniform {glsl_type} {name}")));

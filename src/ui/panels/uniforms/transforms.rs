@@ -77,8 +77,8 @@ fn named_camera(ui: &mut Ui, cx: &mut PanelContext<'_>, name: &str, is_used: boo
 pub fn model(ui: &mut Ui, form: &Form<'_>, Model { scale, rotate, spin, translate }: &mut Model) {
     headings(ui, ["x", "y", "z"]);
     vector(ui, form, Field::SCALE, "Along X, Y and Z", scale);
-    vector(ui, form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
-    vector(ui, form, Field::SPIN, "Degrees a second, added to rotate", spin);
+    angles(ui, form, Field::ROTATE, "Degrees about X, then Y, then Z", rotate);
+    angles(ui, form, Field::SPIN, "Degrees a second, added to rotate", spin);
     vector(ui, form, Field::TRANSLATE, "Applied last", translate);
 }
 
@@ -104,7 +104,10 @@ pub fn projection(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
     let label = |is_orthographic| if is_orthographic { "orthographic" } else { "perspective" };
     let mut is_orthographic = orthographic.is_some();
     projection.line(ui, |ui| {
-        let cell = Cell::filling(&projection.name).look(projection.look()).help(help);
+        let cell = Cell::filling(&projection.name)
+            .id(ui.scope_id().with(&projection.at))
+            .look(projection.look())
+            .help(help);
         cell.menu(ui, label(is_orthographic), |ui| {
             for choice in [false, true] {
                 widgets::code_option(ui, &mut is_orthographic, choice, label(choice));
@@ -137,6 +140,13 @@ pub fn projection(ui: &mut Ui, form: &Form<'_>, camera: &mut Camera) {
 fn vector(ui: &mut Ui, form: &Form<'_>, field: Field, help: &'static str, value: &mut [Real; 3]) {
     let field = form.field(field, field.name(), help);
     field.line(ui, |ui| field.reals(ui, ["x", "y", "z"], value));
+}
+
+fn angles(ui: &mut Ui, form: &Form<'_>, field: Field, help: &'static str, value: &mut [Real; 3]) {
+    let field = form.field(field, field.name(), help);
+    field.line(ui, |ui| {
+        field.parts(ui, ["x", "y", "z"], value, |cell, ui, angle| cell.degrees(ui, &mut angle.0))
+    });
 }
 
 fn headings(ui: &mut Ui, headings: [&str; 3]) {

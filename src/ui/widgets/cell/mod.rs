@@ -45,6 +45,7 @@ pub struct Cell<'a> {
     look: Look,
     align: Align,
     has_padlock: bool,
+    is_angle: bool,
 }
 
 impl<'a> Cell<'a> {
@@ -69,6 +70,7 @@ impl<'a> Cell<'a> {
             look: Look::default(),
             align: Align::Max,
             has_padlock: true,
+            is_angle: false,
         }
     }
 
@@ -145,6 +147,10 @@ impl<'a> Cell<'a> {
     pub fn real(self, ui: &mut Ui, value: &mut f64) -> Response {
         let steps = Steps { value: *value, whole: false, least: f64::NEG_INFINITY };
         self.value(ui, &Real(*value).to_string(), value, Some(steps), evaluate)
+    }
+
+    pub fn degrees(self, ui: &mut Ui, value: &mut f64) -> Response {
+        Cell { is_angle: true, shown: Some(&format!("{}°", Real(*value))), ..self }.real(ui, value)
     }
 
     /// A size in pixels: `256 × 128`, `256` for a square, or no number for what `unset` describes.

@@ -18,7 +18,8 @@ impl Steps {
         (((start + count * 10f64.powi(-decimals)) * unit).round() / unit).max(self.least) + 0.0
     }
 
-    pub(super) fn dragged(self, ui: &Ui, response: &Response) -> Option<f64> {
+    /// An angle goes by whole degrees, however small it is.
+    pub(super) fn dragged(self, ui: &Ui, response: &Response, is_angle: bool) -> Option<f64> {
         if !response.dragged() {
             return None;
         }
@@ -33,6 +34,7 @@ impl Steps {
         let magnitude = if start.is_finite() { start.abs().log10().floor().max(0.0) as i32 } else { 0 };
         let (decimals, points_per_step) = match self.whole {
             true => ((2 - magnitude).min(0).max(-magnitude), if magnitude >= 2 { 2.0 } else { 8.0 }),
+            false if is_angle => (0, 1.5),
             false => (2 - magnitude, 1.5),
         };
         let speed = if fine { 0.1 } else { 1.0 };

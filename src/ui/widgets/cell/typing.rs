@@ -86,7 +86,7 @@ impl Cell<'_> {
         });
         let response = self.at_rest(ui, id, rect, text, steps.is_some());
         let dragged = steps
-            .and_then(|steps| steps.dragged(ui, &response))
+            .and_then(|steps| steps.dragged(ui, &response, self.is_angle))
             .and_then(|value| parse(&Real(value).to_string()).ok());
         (response, dragged.or(restored))
     }
