@@ -272,6 +272,14 @@ impl Plan {
         })
     }
 
+    /// For a sampler that only a copy of the program uses. No pass is planned for it, so it can read only a texture.
+    pub fn spare_feed(&self, scene: &Scene, draw: &Draw, uniform: &ActiveUniform) -> Option<SamplerFeed> {
+        let (_, source, _) = uniforms::entry(draw, uniform)?;
+        scene.preset().texture_index(source.texture_name()?)?;
+        self.sampler_feed(scene, draw, uniform, source)
+            .filter(|feed| !feed.read.is_drawn() && !feed.is_written)
+    }
+
     /// The plain sampler for what a source names, if it names anything that can be read.
     pub fn sampler_for(&self, scene: &Scene, source: &Uniform) -> Option<(SamplerKind, Format)> {
         self.texture_of(scene, source).map(|(_, shape, format, _)| (SamplerKind::of(shape, format), format))

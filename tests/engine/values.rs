@@ -535,3 +535,20 @@ fn a_macro_that_depends_on_the_driver_keeps_its_meaning_in_every_copy() {
         assert_eq!(on_line(&run, 19), "= c (0.5, 0.5, 0.5, 1)");
     }
 }
+
+#[test]
+fn a_texture_that_the_colour_does_not_need_is_read_all_the_same() {
+    let fragment = "#version 330 core\nuniform sampler2D t; out vec4 c;\nvoid main() {\nvec4 texel = texture(t, vec2(0.5));\nc = vec4(1); }";
+    let texels = buffer("texels", "U8", "255 0 255 255");
+    let draws = vec![draw(COVER, fragment, r#"count: 3, uniforms: {"t": Texture("t")}"#)];
+    let textured =
+        preset(&format!(r#"buffers: [{texels}], textures: [(name: "t", image: Buffer("texels", 1))]"#));
+    let mut lab = Lab::new();
+    let opened = lab.open(&Preset { draws, ..textured }, [4, 4]);
+    let subject = winner(&mut lab, &opened, PIXEL);
+    let run = study(&mut lab, &opened, Stage::Fragment, &subject, "", None).unwrap();
+    assert_eq!(
+        run.variables.iter().find(|it| it.name == "texel").unwrap().value.numbers,
+        [1.0, 0.0, 1.0, 1.0]
+    );
+}

@@ -176,3 +176,14 @@ fn every_lesson_shows_there_with_its_labels_apart() {
         }
     }
 }
+
+#[test]
+fn a_try_is_not_done_by_the_stop_that_the_step_before_left() {
+    let steps = r#"steps: [(view: (space: World)), (view: (space: View), try: (text: "Back", until: Space(World), then: "Seen it"))],"#;
+    let mut lab = opened(&LIT.replace("size: (200", &format!("{steps} size: (200")));
+    lab.key(Key::PageDown);
+    lab.harness.run_steps(40);
+    assert!(lab.value("Space") == "View" && !lab.shows("Seen it"));
+    go_to(&mut lab, "World");
+    lab.assert_shows("Seen it");
+}

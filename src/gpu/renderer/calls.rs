@@ -88,6 +88,8 @@ impl Renderer {
             interface.uniforms.iter().filter_map(|uniform| Some((uniform, uniform.sampler?)))
         {
             let feed = job.planned.samplers.iter().find(|feed| feed.name == uniform.name);
+            let spare = feed.is_none().then(|| job.plan.spare_feed(job.scene, job.draw, uniform)).flatten();
+            let feed = feed.or(spare.as_ref());
             let texture = feed.and_then(|feed| match feed.read {
                 Sampled::Texture(index) => self.textures.get(index),
                 read => self.frames.texture(read),

@@ -110,12 +110,12 @@ fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps
         _ => {}
     }
     markdown.show(ui, &step.notes);
+    if let Some(task) = &step.task {
+        cards::task(ui, markdown, answers, number, task, study.is_writing);
+    }
     // Whoever passed the question by is not waiting for its answer.
     if let Some(asked) = step.predict.as_ref().filter(|_| guess.is_none() && number > 1) {
         cards::answer(ui, markdown, None, asked);
-    }
-    if let Some(task) = &step.task {
-        cards::task(ui, markdown, answers, number, task, study.is_writing);
     }
     if let Some(asked) = steps.get(number).and_then(|next| next.predict.as_ref()) {
         cards::question(ui, markdown, answers, number + 1, asked);

@@ -29,6 +29,8 @@ use parts::Part;
 #[derive(Default)]
 pub struct State {
     highlights: Highlights,
+    /// The section that is folding or unfolding after a click.
+    clicked: Option<usize>,
     /// The stop of the slider in Spaces that the sections were last opened to suit.
     stop: Option<Space>,
     /// Likewise the part that a step or an exercise is about, with the draw and how many links it had.
@@ -76,7 +78,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
             let open = wanted.as_ref().map(|wanted| parts.contains(wanted)).or(leads_there);
             let summary =
                 parts.iter().map(|part| part.summary(cx.scene.preset(), draw)).collect::<Vec<_>>().join("; ");
-            heading(ui, section.name, &summary)
+            let fold = heading(ui, section.name, &summary)
                 .id_salt((nth, section.name))
                 .default_open(nth == 0)
                 .open(open)
@@ -85,6 +87,14 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
                     parts.iter().for_each(|part| part.show(ui, cx, followed.draw));
                     ui.add_space(4.0);
                 });
+            // What unfolds at the pane's lower edge would stay out of sight.
+            let clicked = &mut cx.view.panes.matrices.clicked;
+            *clicked = fold.header_response.clicked().then_some(nth).or(*clicked);
+            if !fold.header_response.clicked()
+                && clicked.take_if(|it| *it == nth && (fold.fully_open() || fold.fully_closed())).is_some()
+            {
+                fold.body_response.into_iter().for_each(|body| body.scroll_to_me(None));
+            }
         }
         if sections.is_empty() {
             widgets::hint(
