@@ -53,11 +53,12 @@ fn with_aids(ui: &mut Ui, text: &mut String, is_first: bool) {
         colored_names: &[],
         first_line: 1,
         marks: &[],
+        lit_line: None,
         go_to_line: is_first.then_some(CURSOR_LINE as u32 + 1),
         look: Default::default(),
         is_over_picture: false,
     };
-    if let Some(edited) = editor.show(ui, text) {
+    if let Some(edited) = editor.show(ui, text, None) {
         *text = edited;
     }
 }
