@@ -1,5 +1,4 @@
 use std::{
-    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -173,25 +172,6 @@ fn a_shader_is_saved_in_its_own_file() {
     lab.replace_in("Fragment shader", "1.0", "0.5");
     lab.command(Key::S);
     assert_eq!((lab.read("preset.ron"), lab.read("own.frag")), (preset, shader.replace("1.0", "0.5")));
-}
-
-#[derive(Default)]
-struct Memory(HashMap<String, String>);
-
-impl eframe::Storage for Memory {
-    fn get_string(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
-    }
-
-    fn set_string(&mut self, key: &str, value: String) {
-        self.0.insert(key.to_owned(), value);
-    }
-
-    fn remove_string(&mut self, key: &str) {
-        self.0.remove(key);
-    }
-
-    fn flush(&mut self) {}
 }
 
 #[test]

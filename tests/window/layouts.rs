@@ -1,33 +1,12 @@
 //! The four layouts, their panes, and the views that presets and steps store.
 
-use std::collections::HashMap;
-
-use eframe::{App, Storage};
+use eframe::App;
 use egui::{Event, Key, Modifiers};
 use egui_kittest::kittest::NodeT;
 
 use crate::{steps::lesson, support::*};
 
 const LAPTOP: [f32; 2] = [1366.0, 768.0];
-
-#[derive(Default)]
-struct Stored(HashMap<String, String>);
-
-impl Storage for Stored {
-    fn get_string(&self, key: &str) -> Option<String> {
-        self.0.get(key).cloned()
-    }
-
-    fn set_string(&mut self, key: &str, value: String) {
-        self.0.insert(key.to_owned(), value);
-    }
-
-    fn remove_string(&mut self, key: &str) {
-        self.0.remove(key);
-    }
-
-    fn flush(&mut self) {}
-}
 
 fn layout(lab: &Lab) -> &'static str {
     let is_chosen = |name: &&str| {
@@ -144,7 +123,7 @@ fn a_pane_is_maximized_closed_and_opened_again() {
 
 #[test]
 fn each_layout_remembers_its_own_changes() {
-    let (mut lab, mut stored) = (Lab::start(LAPTOP, 1.0, None), Stored::default());
+    let (mut lab, mut stored) = (Lab::start(LAPTOP, 1.0, None), Memory::default());
     lab.choose(&["Scene layout", "View", "Panes ▸", "Show Shaders"]);
     lab.harness.state_mut().save(&mut stored);
     let mut lab = Lab::start(LAPTOP, 1.0, Some(&stored));
@@ -164,7 +143,7 @@ fn the_one_layout_and_the_talk_of_the_first_release_are_taken_over() {
     let preferences = "(was_welcomed:true,staging:(panes:[Draw,Picture],code_over_picture:false))";
     let stored =
         [("layout", layout), ("preferences", preferences)].map(|(key, text)| (key.into(), text.into()));
-    let mut lab = Lab::start(LAPTOP, 1.0, Some(&Stored(stored.into())));
+    let mut lab = Lab::start(LAPTOP, 1.0, Some(&Memory(stored.into())));
     assert!(lab.widget("The picture").rect().left() < 1.0);
     lab.choose(&["View", "Panes ▸", "Show Spaces"]);
     assert!(lab.has("Maximize Spaces"));

@@ -1,6 +1,7 @@
 //! The app in a harness, driven by the names that a screen reader would speak.
 
 use std::{
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -514,4 +515,24 @@ pub fn read_png(path: &Path) -> Picture {
     let mut rgba = vec![0; reader.output_buffer_size().unwrap()];
     let frame = reader.next_frame(&mut rgba).unwrap();
     Picture { size: [frame.width, frame.height], rgba }
+}
+
+/// What eframe keeps between starts.
+#[derive(Default)]
+pub struct Memory(pub HashMap<String, String>);
+
+impl eframe::Storage for Memory {
+    fn get_string(&self, key: &str) -> Option<String> {
+        self.0.get(key).cloned()
+    }
+
+    fn set_string(&mut self, key: &str, value: String) {
+        self.0.insert(key.to_owned(), value);
+    }
+
+    fn remove_string(&mut self, key: &str) {
+        self.0.remove(key);
+    }
+
+    fn flush(&mut self) {}
 }
