@@ -8,8 +8,8 @@ mod attributes;
 mod blocks;
 mod buffers;
 mod calls;
-#[cfg(target_os = "linux")]
 mod cards;
+#[cfg(target_os = "linux")]
 mod crashes;
 mod dispatches;
 mod draws;
