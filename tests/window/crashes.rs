@@ -47,7 +47,14 @@ fn assert_up_to_date(lab: &Lab) -> bool {
     if driver.draw(&scene, &plan, &moment).unwrap().iter().any(Problem::stops_picture) {
         return false;
     }
-    assert!(lab.picture() == driver.read(), "the picture is stale: {:?}", lab.names());
+    let picture = driver.read();
+    let rules = |findings: &[Finding]| findings.iter().map(|own| own.rule.id).collect::<Vec<_>>();
+    let broken = rules(&explain(&scene, Moment { target: None, ..moment }, &mut driver));
+    // OpenGL leaves these colours undefined, so two drivers need not agree.
+    if broken.iter().any(|rule| ["target-without-output", "output-type"].contains(rule)) {
+        return false;
+    }
+    assert!(lab.picture() == picture, "the picture is stale: {:?}", lab.names());
     let rows: Vec<_> =
         (0..plan.draws.len()).map(|draw| Some(driver.trace(&scene, &plan, draw, &moment)?.rows())).collect();
     assert!(
@@ -56,11 +63,7 @@ fn assert_up_to_date(lab: &Lab) -> bool {
         lab.names()
     );
     if !lab.shows("Tell me what is wrong") && !lab.shows("passes every check") {
-        let rules = |findings: &[Finding]| findings.iter().map(|own| own.rule.id).collect::<Vec<_>>();
-        assert_eq!(
-            rules(bench.findings()),
-            rules(&explain(&scene, Moment { target: None, ..moment }, &mut driver))
-        );
+        assert_eq!(rules(bench.findings()), broken);
     }
     true
 }

@@ -1,5 +1,6 @@
 //! A fragment shader and its targets that do not go together.
 
+use super::source;
 use crate::{
     explain::{Case, Finding, Fix, rule::rules},
     glsl::{Declaration, SamplerKind, Storage, declarations},
@@ -35,9 +36,11 @@ fn outputs(case: &Case<'_, '_>) -> Option<Finding> {
     let (preset, draw) = (case.preset(), case.draw());
     let mut declared = declarations(case.expanded(Stage::Fragment)?, Stage::Fragment);
     declared.retain(|output| output.storage == Storage::Out);
-    // The linker places those that state no location, and `gl_FragData` has them all.
-    if declared.is_empty() || (declared.len() > 1 && declared.iter().any(|output| output.location.is_none()))
-    {
+    if declared.is_empty() {
+        return no_color(case);
+    }
+    // The linker places those that state no location.
+    if declared.len() > 1 && declared.iter().any(|output| output.location.is_none()) {
         return None;
     }
     let start = |output: &Declaration| output.location.unwrap_or(0) as usize;
@@ -77,6 +80,23 @@ fn outputs(case: &Case<'_, '_>) -> Option<Finding> {
             .filter(|_| draw.target.is_some())?;
         let detail = format!("It is at location {}. Add a target for it to `more_targets`.", start(lost));
         Some(in_shader(NO_TARGET, lost, format!("`{}` goes nowhere", lost.name), detail))
+    })
+}
+
+/// A shader that is meant for depth alone, in a draw that writes colour too.
+fn no_color(case: &Case<'_, '_>) -> Option<Finding> {
+    let (shader, state) = (case.expanded(Stage::Fragment)?, case.draw().state);
+    let has_color = ["gl_FragColor", "gl_FragData"].iter().any(|name| source::mentions(shader, name));
+    let takes_color = case.preset().canvas(case.target(), [1, 1]).format != Format::Depth
+        && state.color_write
+        && state.color_mask != [false; 4];
+    (takes_color && !has_color && case.fragments() > 0).then(|| {
+        let (at, _) = case.planned().program.latest.sources.place(case.index, Stage::Fragment, None);
+        let detail = "It has no `out`, so its pixels get whatever the driver had at hand.";
+        // A lone draw was meant to show, so it lacks an output instead.
+        let fix = (case.preset().draws.len() > 1)
+            .then(|| case.state_fix("Write no colour", State { color_write: false, ..state }));
+        Finding::new(NO_OUTPUT, at, "The fragment shader gives no colour", detail).with_fix(fix)
     })
 }
 

@@ -150,6 +150,7 @@ const CASES: &[(&str, &str, &str, &str, bool)] = &[
         r#"draws[1].uniforms["b"]"#,
         false,
     ),
+    (PLAIN, r#"Add("draws", (QUAD @nothing))"#, "target-without-output", "draws[1].fragment", true),
     (SHADOW, r#"Set("draws[0].state.depth", None)"#, "depth-not-written", "draws[0].state.depth", true),
     (
         SHADOW,

@@ -39,6 +39,7 @@ const SHADERS: &[(&str, &str)] = &[
             gl_Layer = 4 * l + 1; gl_Position = gl_in[i].gl_Position; uv = gl_Position.xy * float(1 - 2 * l); EmitVertex();
         } EndPrimitive(); } }"),
     ("paint", "uniform vec4 paint = vec4(1); out vec4 c; void main() { c = paint; }"),
+    ("nothing", "void main() {}"),
     ("uv", "in vec2 uv; out vec4 c; void main() { c = vec4(uv, 0.5, uv.x); }"),
     ("depth", "out vec4 c; void main() { c = vec4(gl_FragCoord.z, 0, 1, 1); }"),
     ("three", "in vec2 uv; layout(location = 0) out vec4 a; layout(location = 1) out vec2 b; layout(location = 2) out uint n;
