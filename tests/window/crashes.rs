@@ -89,7 +89,8 @@ fn killing_children_at_random_loses_nothing_and_leaves_nothing_stale() {
         drop(stop);
         kills += killer.join().unwrap();
         user.lab.choose(&["View", "Reset the panes"]);
-        (0..2).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
+        // The menu and the editor take their turns first, and only then is a partly drawn picture let go.
+        (0..5).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
         if user.lab.harness.query_by_label("Pause").is_some() {
             user.lab.click("Pause");
         }

@@ -77,7 +77,7 @@ impl Grid {
         let width = ((ui.available_width() - 2.0 * SIGN_WIDTH) / 6.0 - 2.0 * theme::CELL_GAP)
             .min(WIDEST_CELL)
             .floor();
-        let top = ui.cursor().top();
+        let (id, top) = (ui.scope_id().with(key), ui.cursor().top());
         let mut signs = Vec::new();
         for row in 0..self.rows {
             widgets::row(ui, |ui| {
@@ -87,7 +87,9 @@ impl Grid {
                     let shown = brief(self.numbers[at]);
                     match &look {
                         Some(look) => {
-                            let cell = Cell::new(&label, width).look(look.clone()).shown_as(&shown);
+                            // A matrix that is used twice has two grids.
+                            let cell = Cell::new(&label, width).id(id.with(at));
+                            let cell = cell.look(look.clone()).shown_as(&shown);
                             cell.colors(palette.text, fill).real(ui, &mut self.numbers[at]);
                         }
                         None => number(ui, &label, (self.numbers[at], 0.0), width, (fill, lit[at])),
