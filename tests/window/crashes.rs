@@ -39,7 +39,9 @@ fn assert_up_to_date(lab: &Lab) -> bool {
     let (scene, mut driver) = (Scene::new(bench.shown()), driver());
     let plan = driver.plan(&scene);
     // Work that two children in a row have died of is given up, and that is said.
-    let gave_up = lab.shows("The graphics driver gave no") || lab.shows("the graphics driver crashed");
+    let gave_up = lab.shows("The graphics driver gave no")
+        || lab.shows("the graphics driver crashed")
+        || bench.findings().iter().any(|own| own.rule.id == "not-finished");
     if gave_up || plan.obstacle().is_some() || plan.has_feedback() {
         return false;
     }
@@ -96,6 +98,14 @@ fn killing_children_at_random_loses_nothing_and_leaves_nothing_stale() {
         }
         user.lab.click("Problems");
         user.lab.rest();
+        // The findings can catch up before a picture whose process was killed.
+        for _ in 0..5000 {
+            if !user.lab.harness.state().bench().is_drawing() {
+                break;
+            }
+            thread::sleep(Duration::from_millis(5));
+            user.lab.rest();
+        }
         compared += usize::from(assert_up_to_date(&user.lab));
         user.undo_everything();
         assert!(user.lab.file() != file || stored(&user.lab) == first, "on {}", lesson.display());
