@@ -2,6 +2,7 @@
 
 pub mod arrange;
 pub mod calls;
+pub mod class;
 pub mod cli;
 pub mod counts;
 pub mod course;

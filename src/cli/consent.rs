@@ -12,7 +12,7 @@ use crate::document::{Document, Embedding, same_file};
 pub struct Consent {
     /// Also copy in files from this folder, which is outside the preset's own; may be repeated
     #[arg(long, value_name = "FOLDER", value_hint = clap::ValueHint::DirPath)]
-    allow: Vec<PathBuf>,
+    pub(super) allow: Vec<PathBuf>,
 }
 
 impl Consent {

@@ -12,6 +12,7 @@ mod new_preset;
 mod pack;
 mod render;
 mod run;
+mod serve;
 mod step;
 
 use std::{
@@ -30,6 +31,7 @@ use signal_hook::{
 };
 
 use crate::{
+    class::Link,
     document::{Document, Location, OpenError, Progress},
     driver::{self, Driver},
     glsl::Severity,
@@ -49,7 +51,7 @@ const WHAT_TO_TRY: &str =
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
-    /// What to open in the window: a preset, or anything that `import` takes
+    /// What to open in the window: a preset, anything that `import` takes, or the link of a class to join
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(subcommand)]
@@ -74,6 +76,8 @@ enum Command {
     Pack(pack::Pack),
     /// Judge submissions by whether they draw what an exercise asks for
     Grade(grade::Grade),
+    /// Hold a class with no window: students follow a file as it is saved
+    Serve(serve::Serve),
     /// Test this computer's graphics driver, and print a report
     Doctor(doctor::Doctor),
     /// Print a script that completes these commands in a shell
@@ -150,12 +154,11 @@ pub fn main() -> ExitCode {
         Some(Command::Export(export)) => export.run(),
         Some(Command::Pack(pack)) => pack.run(),
         Some(Command::Grade(grade)) => grade.run(),
+        Some(Command::Serve(serve)) => serve.run(),
         Some(Command::Doctor(doctor)) => doctor.run(),
         Some(Command::Completions(completions)) => completions.run(),
         Some(Command::Manual(manual)) => manual.run(),
-        None => {
-            ui::open_window(ui::Start::Files(cli.files)).map_err(|error| Failure::Call(error.to_string()))
-        }
+        None => open_window(cli.files),
     };
     let (code, message) = match result {
         Ok(()) => return ExitCode::SUCCESS,
@@ -165,6 +168,18 @@ pub fn main() -> ExitCode {
     };
     say(&format!("{}: {message}", if code == 3 { "could not check" } else { "error" }));
     ExitCode::from(code)
+}
+
+fn open_window(files: Vec<PathBuf>) -> Result<(), Failure> {
+    let link = files.first().and_then(|first| first.to_str()).filter(|first| Link::is_meant_by(first));
+    let start = match link.map(str::parse) {
+        Some(Ok(_)) if files.len() > 1 => {
+            return Err(Failure::Call("a class is joined with its link alone".into()));
+        }
+        Some(link) => ui::Start::Class(link.map_err(|why| Failure::Call(format!("cannot join: {why}")))?),
+        None => ui::Start::Files(files),
+    };
+    ui::open_window(start).map_err(|error| Failure::Call(error.to_string()))
 }
 
 /// Has an interrupt cancel the work, where there is something to clear up. A second one does not wait for that.

@@ -48,6 +48,11 @@ pub fn absorb(stored: &Preset, step: usize, edited: &Preset) -> Preset {
     next
 }
 
+/// An exercise with another's scene as the work so far, and no steps.
+pub fn with_work(exercise: &Preset, work: &Preset) -> Preset {
+    Preset { steps: Vec::new(), ..absorb(exercise, 0, &exercise.with_scene(work)) }
+}
+
 /// Whatever does not fit in the steps and the exercise.
 pub fn misfits(stored: &Preset) -> Vec<ChangeError> {
     [steps::misfits(stored), exercise::misfits(stored)].concat()

@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 512 << 20;
 const NEVER: usize = usize::MAX;
 
 /// A preset to jump back to.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Checkpoint {
     /// Empty until the user gives it one.
     pub name: String,

@@ -15,6 +15,7 @@ mod save;
 
 mod text_file;
 mod undecoded;
+mod watcher;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -32,12 +33,13 @@ use crate::{
 pub(crate) use background_writer::BackgroundWriter;
 pub use history::Checkpoint;
 use history::History;
-pub use pack::Embedding;
+pub use pack::{Embedding, Packer};
 pub use progress::{Progress, Status};
 pub use reload::{Change, Part};
 pub use replacement::{Replacement, write_atomically};
 pub use save::{OnConflict, Receipt, SaveError, same_file};
 pub(crate) use text_file::TextFile;
+pub use watcher::Watcher;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OpenError {
@@ -299,6 +301,14 @@ impl<'a> Location<'a> {
         let line = lines::number_after(&whole[..start]) as usize;
         Self { shader_file, line, text, columns: span.start - start..text.len().min(span.end - start) }
     }
+}
+
+/// The first words of a title, as part of a file's name. It may be empty.
+pub fn file_stem(title: &str) -> String {
+    let title = title.to_lowercase();
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    words.join("-").chars().take(50).collect()
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -26,14 +26,14 @@ pub struct Embedding {
 
 /// Files on their way into a preset.
 #[derive(Default)]
-pub(super) struct Packer {
-    pub shaders: Vec<String>,
+pub struct Packer {
+    pub(super) shaders: Vec<String>,
     /// Each with the state that it was in, and its bytes as `embedded` holds them.
     assets: BTreeMap<String, (Version, Text)>,
 }
 
 impl Packer {
-    pub fn embed_into(&self, preset: &mut Preset) {
+    pub(super) fn embed_into(&self, preset: &mut Preset) {
         includes::embed(preset, &self.shaders);
         for (name, (_, text)) in &self.assets {
             preset.embedded.entry(name.clone()).or_insert_with(|| text.clone());
@@ -41,7 +41,7 @@ impl Packer {
     }
 
     /// The asset as it would load from what is embedded, if that is known without loading it.
-    pub fn embedded(&self, asset: &Asset) -> Option<Arc<Asset>> {
+    pub(super) fn embedded(&self, asset: &Asset) -> Option<Arc<Asset>> {
         let mut sources = asset.sources.clone();
         for (name, (_, version)) in &mut sources {
             if !matches!(version, Version::Embedded(_)) {
@@ -80,6 +80,15 @@ impl Document {
         Ok(self.file_holding(&preset)?.text)
     }
 
+    /// The preset with those of its files inside that are there. `last` saves reading them again for the next version.
+    /// Whoever calls has consent for [`Self::files_used`].
+    pub fn self_contained(&self, last: &mut Packer) -> Result<Preset, LoadError> {
+        *last = self.gather_after(last, self.shader_names(), &Progress::default())?;
+        let mut preset = self.preset().clone();
+        last.embed_into(&mut preset);
+        Ok(preset)
+    }
+
     /// The preset with its shader files inside, and its other files where they are.
     pub fn with_shaders_inside(&self) -> Preset {
         let mut preset = self.preset().clone();
@@ -114,10 +123,19 @@ impl Document {
         with_assets: bool,
         progress: &Progress,
     ) -> Result<Packer, LoadError> {
-        let mut packer = Packer { shaders, ..Packer::default() };
-        if !with_assets {
-            return Ok(packer);
+        match with_assets {
+            true => self.gather_after(&Packer::default(), shaders, progress),
+            false => Ok(Packer { shaders, ..Packer::default() }),
         }
+    }
+
+    fn gather_after(
+        &self,
+        last: &Packer,
+        shaders: Vec<String>,
+        progress: &Progress,
+    ) -> Result<Packer, LoadError> {
+        let mut packer = Packer { shaders, ..Packer::default() };
         if self.load_due().is_some() {
             return Err("its files are still loading".into());
         }
@@ -128,7 +146,10 @@ impl Document {
         let length = |version: &Version| if let Version::OnDisk(length, _) = version { *length } else { 0 };
         check_length(files.iter().map(|(.., version)| length(version).div_ceil(3) * 4).sum())?;
         for (name, kind, version) in files {
-            let text = assets::encode(&store.bytes(name, kind, progress)?);
+            let text = match last.assets.get(name) {
+                Some((read, text)) if *read == version => text.clone(),
+                _ => assets::encode(&store.bytes(name, kind, progress)?),
+            };
             packer.assets.insert(name.to_owned(), (version, text));
         }
         Ok(packer)

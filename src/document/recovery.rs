@@ -29,7 +29,10 @@ struct Record {
 type Work = Option<Document>;
 
 /// Keeps one window's unsaved work, from a thread of its own.
-pub struct Autosave(BackgroundWriter<Work>);
+pub struct Autosave {
+    writer: BackgroundWriter<Work>,
+    folder: PathBuf,
+}
 
 impl Autosave {
     pub fn start(folder: &Path) -> Self {
@@ -37,25 +40,31 @@ impl Autosave {
     }
 
     fn resume(folder: &Path, mut slot: Option<Slot>) -> Self {
-        let folder = folder.to_owned();
-        Self(BackgroundWriter::start(move |mut works: Vec<Work>| {
-            store(&folder, &mut slot, works.pop().flatten()).map_err(|error| (folder.clone(), error))
-        }))
+        let own = folder.to_owned();
+        let writer = BackgroundWriter::start(move |mut works: Vec<Work>| {
+            store(&own, &mut slot, works.pop().flatten()).map_err(|error| (own.clone(), error))
+        });
+        Self { writer, folder: folder.to_owned() }
+    }
+
+    /// For a second piece of work in the same window.
+    pub fn another(&self) -> Self {
+        Self::start(&self.folder)
     }
 
     /// Keeps the document if it has unsaved edits, and forgets what was kept if not.
     pub fn keep(&self, document: &Document) {
-        self.0.send(document.is_edited().then(|| document.snapshot()));
+        self.writer.send(document.is_edited().then(|| document.snapshot()));
     }
 
     /// The user chose to throw the work away.
     pub fn forget(&self) {
-        self.0.send(None);
+        self.writer.send(None);
     }
 
     /// Why the last write failed, if it did.
     pub fn failure(&self) -> Option<String> {
-        self.0.failure()
+        self.writer.failure()
     }
 }
 

@@ -14,7 +14,7 @@ use std::{io, path::PathBuf};
 
 pub use folder::{existing, write};
 pub use print::Line;
-pub(crate) use print::Printer;
+pub(crate) use print::{Printer, text::sanitized};
 
 use crate::{
     explain::Backend,
@@ -116,6 +116,12 @@ pub fn export(
     size: [u32; 2],
 ) -> Result<Vec<File>, ExportError> {
     Ok(project::files(&whole_code(scene, plan, language)?, scene.preset(), language, size))
+}
+
+/// WebGL for another page to run: the body of an async function that takes a `canvas`, and gives a function that
+/// draws a frame at so many milliseconds. It finds the files as an exported page does.
+pub fn script(scene: &Scene, plan: &Plan) -> Result<(String, Vec<File>), ExportError> {
+    Ok(project::script(&whole_code(scene, plan, Language::WebGl)?, scene.preset()))
 }
 
 fn whole_code<'a>(scene: &'a Scene, plan: &'a Plan, language: Language) -> Result<Code<'a>, ExportError> {

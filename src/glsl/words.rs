@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::LazyLock};
 
-use super::{BuiltIn, Dialect, Type};
+use super::{BuiltIn, Dialect, Token, TokenKind, Type};
 use crate::preset::Stage;
 
 const STATEMENTS: &str = "break case continue default discard do else false for if layout precision return struct switch true while";
@@ -79,4 +79,29 @@ pub fn is_type(word: &str) -> bool {
 
 pub fn is_built_in(word: &str) -> bool {
     word.starts_with("gl_") || BuiltIn::named(word).is_some()
+}
+
+/// What a token is coloured as.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Comment,
+    Keyword,
+    Type,
+    Number,
+    BuiltIn,
+}
+
+impl Role {
+    pub fn of(token: &Token<'_>) -> Option<Self> {
+        let word = token.text;
+        Some(match token.kind {
+            TokenKind::Comment => Self::Comment,
+            TokenKind::Directive => Self::Keyword,
+            TokenKind::Number => Self::Number,
+            TokenKind::Symbol | TokenKind::Space => return None,
+            _ if is_keyword(word) || (token.in_directive && matches!(word, "es" | "core")) => Self::Keyword,
+            _ if is_type(word) => Self::Type,
+            _ => is_built_in(word).then_some(Self::BuiltIn)?,
+        })
+    }
 }

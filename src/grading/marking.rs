@@ -13,16 +13,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Figure, Grading, GradingError, Mark, Task, changes, one_line};
+use super::{Figure, Grading, GradingError, Mark, RootCause, Task, changes, one_line};
 use crate::{
     course::{
         FileAccess,
         judge::{Judge, JudgeError, PicturePair, Scale, Viewpoint},
     },
-    document::assets,
+    document::{Document, Progress, assets},
     driver::{Cancel, Driver, Loss},
     explain::Finding,
-    preset::limits,
+    preset::{Preset, limits},
     scene::{Picture, Png},
 };
 
@@ -40,7 +40,7 @@ const SLOWNESS: u32 = 8;
 /// For the exercise itself.
 const START_TIMEOUT: Duration = Duration::from_secs(300);
 
-const THUMBNAIL_SIDE: u32 = 112;
+const THUMBNAIL_SIDE: u32 = 144;
 
 /// More causes than this would not be read.
 const MOST_CAUSES: usize = 5;
@@ -51,7 +51,8 @@ pub fn mark_all(
     submissions: &[&Path],
     mut take: impl FnMut(usize, Mark),
 ) -> Result<Task, GradingError> {
-    let Grading { exercise, saved, progress, .. } = *grading;
+    let Grading { exercise, saved, timeout, with_pictures, keeps_work, progress, .. } = *grading;
+    let marking = Marking { exercise, timeout, with_pictures, keeps_work, progress };
     let cores = thread::available_parallelism().map_or(1, usize::from);
     let count = submissions.len().div_ceil(FEWEST_EACH).min(cores).clamp(1, MOST_THREADS);
     let start = |_| {
@@ -67,12 +68,13 @@ pub fn mark_all(
     let goals = thread::scope(|scope| {
         let spawn = |(driver, sender): (Driver, mpsc::Sender<_>)| {
             scope.spawn(move || {
-                let mut marker = Marker::new(grading, driver)?;
+                let mut marker = Marker::new(marking, driver)?;
                 let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                 for index in
                     numbers.take_while(|&index| index < submissions.len() && !progress.is_cancelled())
                 {
-                    let mark = catch_unwind(AssertUnwindSafe(|| marker.mark(access, submissions[index])));
+                    let mark =
+                        catch_unwind(AssertUnwindSafe(|| marker.mark_file(access, submissions[index])));
                     sender.send((index, mark.unwrap_or_else(|_| not_graded(&Loss::Panicked)))).ok();
                 }
                 Ok((marker.goal, marker.scale.most()))
@@ -91,7 +93,18 @@ pub fn mark_all(
     Ok(Task { title: one_line(&exercise.name()), goal, most_points, files })
 }
 
-struct Marker {
+/// How to mark. [`Grading`] has the same fields.
+#[derive(Clone, Copy)]
+pub struct Marking<'a> {
+    pub exercise: &'a Document,
+    pub timeout: Option<Duration>,
+    pub with_pictures: bool,
+    pub keeps_work: bool,
+    pub progress: &'a Progress,
+}
+
+/// Marks one answer after another, with a driver of its own.
+pub struct Marker {
     driver: Driver,
     cancel: Cancel,
     judge: Judge,
@@ -100,13 +113,14 @@ struct Marker {
     /// The goal's first view, and its picture if the report has pictures.
     first: Viewpoint,
     goal: Option<Figure>,
-    timeout: Duration,
+    /// For one answer.
+    pub timeout: Duration,
 }
 
 impl Marker {
-    fn new(grading: &Grading<'_>, mut driver: Driver) -> Result<Self, GradingError> {
-        let Grading { exercise, timeout: given, .. } = *grading;
-        let cancel = Cancel::from(Arc::clone(&grading.progress.cancelled));
+    pub fn new(marking: Marking<'_>, mut driver: Driver) -> Result<Self, GradingError> {
+        let Marking { exercise, timeout: given, with_pictures, keeps_work, progress } = marking;
+        let cancel = Cancel::from(Arc::clone(&progress.cancelled));
         driver.begin(cancel.clone());
         driver.about().map_err(GradingError::Driver)?;
         let start = Instant::now();
@@ -124,19 +138,22 @@ impl Marker {
         // A start may be meant to hang, and then it fails every check that draws.
         driver.deadline = Some((Instant::now(), timeout));
         let scale = judge.scale(&mut driver);
-        let goal = grading.with_pictures.then(|| figure("The goal", &goal));
-        Ok(Self { driver, cancel, judge, scale, keeps_work: grading.keeps_work, first, goal, timeout })
+        let goal = with_pictures.then(|| figure("The goal", &goal));
+        Ok(Self { driver, cancel, judge, scale, keeps_work, first, goal, timeout })
     }
 
-    fn mark(&mut self, access: &FileAccess, path: &Path) -> Mark {
-        let (work, files) = match access.open(path) {
-            Ok(opened) => opened,
-            Err(why) => return Mark::not_graded(one_line(&why.to_string())),
-        };
+    fn mark_file(&mut self, access: &FileAccess, path: &Path) -> Mark {
+        match access.open(path) {
+            Ok((work, files)) => Mark { files: real_paths(files), ..self.mark(work) },
+            Err(why) => Mark::not_graded(one_line(&why.to_string())),
+        }
+    }
+
+    pub fn mark(&mut self, work: Preset) -> Mark {
         self.begin();
         let verdict = self.judge.judge(&work, &mut self.driver);
         if let Some(loss) = self.driver.loss() {
-            return Mark { files: real_paths(files), ..not_graded(loss) };
+            return not_graded(loss);
         }
         // The mark does not depend on its explanation, so that has time of its own.
         self.begin();
@@ -152,8 +169,11 @@ impl Marker {
                 .pictures
                 .as_ref()
                 .filter(|_| self.keeps_work)
-                .map(|pictures| thumbnail(&pictures.picture)),
-            files: real_paths(files),
+                .map(|pictures| thumbnail(&pictures.picture, THUMBNAIL_SIDE)),
+            files: Vec::new(),
+            root_cause: causes
+                .first()
+                .map(|first| RootCause { rule: first.rule, title: one_line(&first.title) }),
             faults: verdict.faults().map(|fault| one_line(&fault.message)).collect(),
             causes: causes.iter().take(MOST_CAUSES).map(cause).collect(),
             pictures: pictures
@@ -161,6 +181,11 @@ impl Marker {
                 .unwrap_or_default(),
             work: self.keeps_work.then_some(work),
         }
+    }
+
+    /// Whether the last mark, or its explanation, was given up.
+    pub fn has_timed_out(&self) -> bool {
+        matches!(self.driver.loss(), Some(Loss::TimedOut(_)))
     }
 
     fn begin(&mut self) {
@@ -202,9 +227,9 @@ fn figure(caption: &str, picture: &Picture) -> Figure {
     Figure { caption: caption.to_owned(), png: assets::encode(&picture.png(Png::Level(2))).to_string() }
 }
 
-fn thumbnail(picture: &Picture) -> Picture {
+pub fn thumbnail(picture: &Picture, longer_side: u32) -> Picture {
     let [width, height] = picture.size;
-    let size = picture.size.map(|side| (side * THUMBNAIL_SIDE / width.max(height).max(1)).max(1));
+    let size = picture.size.map(|side| (side * longer_side / width.max(height).max(1)).max(1));
     let whole = image::RgbaImage::from_raw(width, height, picture.rgba.clone()).unwrap_or_default();
     Picture { size, rgba: image::imageops::thumbnail(&whole, size[0], size[1]).into_raw() }
 }

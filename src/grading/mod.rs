@@ -16,6 +16,8 @@ use std::{
     time::Duration,
 };
 
+pub(crate) use html::escaped;
+pub(crate) use marking::{Marker, Marking, thumbnail};
 pub use students::Student;
 pub use submissions::Submissions;
 use submissions::is_archive;
@@ -25,6 +27,7 @@ use crate::{
     course::judge::JudgeError,
     document::{Document, Progress},
     driver::Loss,
+    explain::Rule,
     preset::{Preset, free_name},
     scene::Picture,
 };
@@ -85,6 +88,7 @@ pub struct Mark {
     pub points: f64,
     pub faults: Vec<String>,
     causes: Vec<String>,
+    pub root_cause: Option<RootCause>,
     /// What differs from the exercise's start. `None` where that is not known.
     pub changes: Option<Vec<String>>,
     /// Equal for work that is the same.
@@ -92,6 +96,14 @@ pub struct Mark {
     pictures: Vec<Figure>,
     pub thumbnail: Option<Picture>,
     pub work: Option<Preset>,
+}
+
+/// The first mistake that the explainer has found.
+#[derive(Clone, Debug)]
+pub struct RootCause {
+    pub rule: &'static Rule,
+    /// Code stands in backticks.
+    pub title: String,
 }
 
 #[derive(Clone)]

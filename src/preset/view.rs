@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Real;
 
 /// What is `None` stays as it was.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct StoredView {
     pub layout: Option<LayoutKind>,

@@ -9,6 +9,7 @@ use super::{
     Picker, Workbench,
     app_dialog::AppDialog,
     authoring, bars,
+    class::{self, ClassCommand, Classroom},
     command::Command,
     course_browser::CourseBrowser,
     editor,
@@ -22,6 +23,7 @@ use super::{
     theme,
 };
 use crate::{
+    class::{Host, Link},
     course::{journal::Journal, lessons::Lesson},
     document::{Document, recovery::Autosave},
     driver::Driver,
@@ -53,6 +55,7 @@ pub struct App {
     dialog: Option<AppDialog>,
     layouts: Layouts,
     courses: CourseBrowser,
+    class: Classroom,
     presenter: Presenter,
     pacer: Pacer,
     ctx: Context,
@@ -89,9 +92,11 @@ impl App {
         bench.replace(Lesson::welcome().open().expect("the tests open every lesson"), None);
         bench.view.study.is_welcoming = !stored.was_welcomed;
         let staging = storage.and_then(|s| eframe::get_value(s, "presenting")).unwrap_or(stored.staging);
+        let mut files = Files::new(ctx, stored.recent, unsaved, picker);
         Self {
             bench,
-            files: Files::new(ctx, stored.recent, unsaved, picker),
+            class: Classroom::new(ctx, class::folder(home), &mut files),
+            files,
             dialog: None,
             layouts: storage.map_or_else(|| Layouts::new(false), Layouts::load),
             courses: CourseBrowser::default(),
@@ -122,13 +127,26 @@ impl App {
         self.run(Command::Run(launch));
     }
 
+    pub fn join(&mut self, link: Link) {
+        self.run(ClassCommand::Join(link).into());
+    }
+
+    /// The class that this window is holding.
+    pub fn host(&self) -> Option<&Host> {
+        self.class.host()
+    }
+
     /// Whether a dialog shows that a job is under way.
     pub fn is_waiting(&self) -> bool {
         self.files.is_waiting() || matches!(self.dialog, Some(AppDialog::Testing(_)))
     }
 
     fn is_asking(&self) -> bool {
-        self.files.is_asking() || self.dialog.is_some()
+        self.files.is_asking() || self.dialog.is_some() || self.class.is_asking()
+    }
+
+    fn shows_panes(&self) -> bool {
+        !self.courses.shows_gallery() && !self.class.hides_panes()
     }
 
     fn run(&mut self, command: Command) {
@@ -136,6 +154,11 @@ impl App {
         let had_gallery = self.courses.shows_gallery();
         if command.needs_panes() {
             self.courses.close_gallery();
+        }
+        if command == Command::Gallery
+            || (command.needs_panes() && !matches!(command, Command::Class(_) | Command::Projector))
+        {
+            self.class.show_panes();
         }
         if matches!(command, Command::Present | Command::CodeOverPicture) && !self.presenter.is_on() {
             bench.prepare_to_present();
@@ -188,6 +211,7 @@ impl App {
             Command::SaveStudentsCopy => files.pick(bench, Purpose::StudentsCopy),
             Command::Grade => files.pick(bench, Purpose::Answers),
             Command::GradeZip => files.pick(bench, Purpose::ZipOfAnswers),
+            Command::Class(command) => self.class.run(command, bench, files),
             Command::Present => self.presenter.switch(ctx),
             Command::CodeOverPicture => self.presenter.switch_code_over_picture(ctx),
             Command::Projector => bench.view.projection.is_on ^= true,
@@ -307,12 +331,15 @@ impl eframe::App for App {
             commands.into_iter().partition(|c| matches!(c, Command::Undo | Command::Redo));
         self.bench.view.requests.take_command().into_iter().chain(now).for_each(|command| self.run(command));
 
+        let is_asking = self.is_asking();
+        self.class.receive(&mut self.bench, &mut self.files, is_asking);
         self.courses.update_lesson_pane(&mut self.bench);
-        let shows_panes = !self.courses.shows_gallery();
+        let shows_panes = self.shows_panes();
         let to_reveal = if shows_panes { self.bench.begin_frame() } else { Vec::new() };
         self.presenter.describe(&mut self.bench.view.projection);
         let layout = self.presenter.layout(&mut self.layouts, self.bench.view.layout);
-        later.extend(bars::menu_bar(ui, &self.bench, layout, &recent));
+        later.extend(bars::menu_bar(ui, &self.bench, layout, &recent, &self.class));
+        later.extend(self.class.strip(ui, &self.bench));
         let has_status =
             (shows_panes && !self.presenter.is_on()) || bars::has_message(&self.bench, &self.files);
         let status = has_status.then(|| bars::reserve_status_bar(ui));
@@ -320,6 +347,12 @@ impl eframe::App for App {
             authoring::panel(ui, &mut self.bench);
             self.bench.follow_calls();
             self.presenter.show(ui, &mut self.bench, &mut self.layouts, &to_reveal);
+        }
+        if !self.courses.shows_gallery() {
+            later.extend(self.class.show(ui, &self.bench));
+        }
+        if !self.files.is_asking() {
+            later.extend(self.class.show_dialog());
         }
         later.extend(
             self.courses.show_gallery(ui, &mut self.bench).or(self.bench.view.requests.take_command()),
@@ -333,7 +366,8 @@ impl eframe::App for App {
         if self.bench.view.is_paused && !was_held {
             self.courses.close_gallery();
         }
-        if !self.courses.shows_gallery() {
+        self.class.send(&self.bench);
+        if self.shows_panes() {
             self.bench.end_frame();
         }
         // These two come last, since they show what was just drawn.

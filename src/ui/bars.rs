@@ -9,6 +9,7 @@ use egui::{
 
 use super::{
     Workbench,
+    class::Classroom,
     command::Command,
     files::{Files, Given},
     funnel::funnel,
@@ -24,6 +25,7 @@ pub fn menu_bar(
     bench: &Workbench,
     panes: &layout::Layout,
     recent: &[PathBuf],
+    class: &Classroom,
 ) -> Option<Command> {
     let palette = Palette::of(ui);
     let mut chosen = None;
@@ -44,12 +46,13 @@ pub fn menu_bar(
                 ui.spacing_mut().item_spacing.x = 0.0;
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);
-                menus(ui, bench, panes, recent, &mut chosen);
+                menus(ui, bench, panes, recent, class, &mut chosen);
                 ui.add_space(12.0);
                 chosen = layout::switch(ui, bench.view.layout).or(chosen.take());
                 let left = ui.cursor().left();
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     chosen = presenting::controls(ui, panes, bench).or(chosen.take());
+                    chosen = class.status(ui).or(chosen.take());
                     if let Some(run) = &bench.view.run {
                         chosen = run_controls(ui, run, bench.is_edited).or(chosen.take());
                     }
@@ -71,6 +74,7 @@ fn menus(
     bench: &Workbench,
     panes: &layout::Layout,
     recent: &[PathBuf],
+    class: &Classroom,
     chosen: &mut Option<Command>,
 ) {
     let mut of_panes = None;
@@ -169,6 +173,9 @@ fn menus(
         item(ui, "Full screen", Command::FullScreen, true);
     });
     let wants_gallery = ui.button(RichText::new("Lessons").color(weak)).clicked();
+    menu(ui, "Class", &mut |ui| {
+        class.menu().into_iter().for_each(|(label, command)| item(ui, label, command.into(), true));
+    });
     menu(ui, "Help", &mut |ui| {
         item(ui, "How Vertexlab works", Command::Help, true);
         item(ui, "Test this computer", Command::Doctor, true);

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers, os::OperatingSystem};
 
 use super::{
+    class::ClassCommand,
     files::{Given, Sampler},
     layout::Move,
     panels::Pane,
 };
 use crate::{
+    class::Link,
     course::lessons::Lesson,
     export::Language,
     preset::{FileKind, LayoutKind},
@@ -38,6 +40,7 @@ pub enum Command {
     SaveStudentsCopy,
     Grade,
     GradeZip,
+    Class(ClassCommand),
     Present,
     CodeOverPicture,
     Projector,
@@ -174,6 +177,11 @@ impl Command {
                 }
                 _ => None,
             });
+            if let Some(Given::Text(text)) = &pasted
+                && let Some(link) = text.parse().ok().filter(|_| Link::is_meant_by(text.trim()))
+            {
+                return Some(Self::Class(ClassCommand::Join(link)));
+            }
             (!files.is_empty()).then_some(Given::Files(files)).or(pasted).map(Self::OpenGiven)
         })
     }

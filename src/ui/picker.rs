@@ -31,6 +31,7 @@ pub enum Purpose {
     Course,
     Answers,
     ZipOfAnswers,
+    Collect,
     Images,
     NoteImages,
     Save,
@@ -47,6 +48,7 @@ impl Purpose {
             Self::Course => "Open a folder as a course",
             Self::Answers => "Grade a folder of answers",
             Self::ZipOfAnswers => "Grade a zip of answers",
+            Self::Collect => "Choose where the answers go",
             Self::StudentsCopy => "Save a students' copy",
             Self::Images => "Add an image as a texture",
             Self::NoteImages => "Add an image to the notes",
@@ -62,7 +64,13 @@ impl Purpose {
     pub fn is_to_read(self) -> bool {
         matches!(
             self,
-            Self::Open | Self::Course | Self::Answers | Self::ZipOfAnswers | Self::Images | Self::NoteImages
+            Self::Open
+                | Self::Course
+                | Self::Answers
+                | Self::ZipOfAnswers
+                | Self::Collect
+                | Self::Images
+                | Self::NoteImages
         )
     }
 
@@ -73,6 +81,7 @@ impl Purpose {
             | Self::Course
             | Self::Answers
             | Self::ZipOfAnswers
+            | Self::Collect
             | Self::Images
             | Self::NoteImages
             | Self::Export(_) => None,
@@ -141,7 +150,7 @@ fn ask(purpose: Purpose, suggestion: &Path) -> Pin<Box<dyn Future<Output = Optio
         (_, None) => dialog,
     };
     let dialog = dialog.set_title(purpose.title());
-    if matches!(purpose, Purpose::Course | Purpose::Answers) {
+    if matches!(purpose, Purpose::Course | Purpose::Answers | Purpose::Collect) {
         let folder = dialog.pick_folder();
         Box::pin(async { Some(Pick::ToOpen(vec![folder.await?.path().to_owned()])) })
     } else if purpose.is_to_read() {

@@ -5,7 +5,14 @@ use egui::{
     Ui, vec2,
 };
 
-use crate::glsl::Severity;
+use crate::{class::PageStyle, glsl::Severity};
+
+/// The fonts that a class's page has too.
+static TEXT_FONTS: [(&str, &[u8]); 3] = [
+    ("regular", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
+    ("bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
+    ("mono", include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf")),
+];
 
 pub const HEADER_HEIGHT: f32 = 31.0;
 pub const CELL_HEIGHT: f32 = 24.0;
@@ -199,6 +206,24 @@ impl Palette {
             Severity::Note => self.weak,
         }
     }
+
+    fn css_variables(&self) -> String {
+        macro_rules! named {
+            ($($field:ident)+) => { [$((stringify!($field).to_owned(), self.$field)),+] };
+        }
+        let fields = named!(bar panel cell hover line strong text weak faint accent error warning success keyword type_name number built_in);
+        let attributes =
+            self.attributes.into_iter().enumerate().map(|(row, color)| (format!("attribute{row}"), color));
+        fields
+            .into_iter()
+            .chain(attributes)
+            .map(|(name, color)| format!("--{name}: {}; ", color.to_hex()))
+            .collect()
+    }
+}
+
+pub fn page_style() -> PageStyle {
+    PageStyle { dark: DARK.css_variables(), light: LIGHT.css_variables(), fonts: TEXT_FONTS }
 }
 
 pub fn install(ctx: &Context) {
@@ -212,10 +237,11 @@ pub fn set_contrast(ctx: &Context, is_high: bool) {
 }
 
 fn fonts() -> FontDefinitions {
+    let [regular, bold_face, mono] = TEXT_FONTS;
     let files: [(&str, &[u8]); 5] = [
-        ("regular", include_bytes!("../../assets/fonts/Inter-Regular.otf")),
-        ("bold", include_bytes!("../../assets/fonts/Inter-SemiBold.otf")),
-        ("mono", include_bytes!("../../assets/fonts/JetBrainsMono-Regular.ttf")),
+        regular,
+        bold_face,
+        mono,
         ("math", include_bytes!("../../assets/fonts/STIXTwoMath-Regular.ttf")),
         ("clipboard", include_bytes!("../../assets/fonts/NotoEmoji-Clipboard.ttf")),
     ];

@@ -7,6 +7,7 @@ use egui::{Vec2, ViewportBuilder, ViewportCommand, vec2};
 
 use super::{App, Picker};
 use crate::{
+    class::Link,
     driver::{self, Driver},
     gpu::{Gl, GlError},
     run::Launch,
@@ -37,6 +38,7 @@ pub enum WindowError {
 pub enum Start {
     Files(Vec<PathBuf>),
     Program(Launch),
+    Class(Link),
 }
 
 pub fn open_window(start: Start) -> Result<(), WindowError> {
@@ -72,6 +74,7 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
             Start::Files(files) if files.is_empty() => {}
             Start::Files(files) => app.open_together(files),
             Start::Program(launch) => app.run_program(launch),
+            Start::Class(link) => app.join(link),
         }
         Ok(Box::new(app) as Box<dyn eframe::App>)
     });
@@ -89,6 +92,11 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
         Err(_) if !started.get() => Err(WindowError::NoLibrary),
         Err(panic) => std::panic::resume_unwind(panic),
     }
+}
+
+/// Where the window keeps what belongs to classes.
+pub fn class_folder() -> Option<PathBuf> {
+    eframe::storage_dir(APP_ID).map(|home| super::class::folder(&home))
 }
 
 /// eframe keeps only the inside of a window within the screen. Maximizing finds the true room, where that can be done.

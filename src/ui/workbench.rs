@@ -2,9 +2,11 @@
 
 mod checkpoints;
 mod edits;
+mod following;
 mod picture;
 mod study;
 mod viewing;
+mod visiting;
 
 use std::{sync::Arc, time::Duration};
 
@@ -34,7 +36,7 @@ use crate::{
     driver::{Driver, Finished},
     explain::Finding,
     gpu::About,
-    preset::{LayoutKind, Preset, Stage, StoredView, USUAL_SIZE},
+    preset::{LayoutKind, Preset, Stage, USUAL_SIZE},
     run::Recording,
     scene::{Look, Moment, Picture, Plan, Problem, Scene, uniforms::Uses},
     trace::{Focus, Trace},
@@ -46,6 +48,11 @@ const OPENING_PATIENCE: Duration = Duration::from_millis(30);
 pub struct Workbench {
     ctx: Context,
     document: Document,
+    /// Another for each document that is opened, and how many have been.
+    document_number: u64,
+    documents_opened: u64,
+    /// What waits while a student's answer is open.
+    own_work: Option<visiting::OwnWork>,
     /// Whether there are edits to save. It is asked in every frame, and answering it may compare megabytes of text.
     pub(super) is_edited: bool,
     draft: Preset,
@@ -55,8 +62,9 @@ pub struct Workbench {
     picture_problems: Vec<Problem>,
     pub(super) view: View,
     destination: Option<Place>,
-    /// What the step asked to have selected, until the trace or the calls are there for it.
-    wanted: StoredView,
+    /// What a step or a teacher has selected, until the trace or the calls are there for it.
+    wanted_focus: Option<Focus>,
+    wanted_call: Option<u32>,
     /// The gesture that made the last edit, and when.
     gesture: Option<(Gesture, f64)>,
     compiler: Compiler,
@@ -88,6 +96,9 @@ impl Workbench {
         let draft = Preset::default();
         Self {
             document: Document::untitled(&draft),
+            document_number: 0,
+            documents_opened: 0,
+            own_work: None,
             is_edited: false,
             draft,
             ctx: ctx.clone(),
@@ -96,7 +107,8 @@ impl Workbench {
             picture_problems: Vec::new(),
             view: View::default(),
             destination: None,
-            wanted: StoredView::default(),
+            wanted_focus: None,
+            wanted_call: None,
             gesture: None,
             compiler: Compiler::default(),
             painter: Painter::default(),
@@ -119,6 +131,10 @@ impl Workbench {
 
     pub fn document(&self) -> &Document {
         &self.document
+    }
+
+    pub(super) fn document_number(&self) -> u64 {
+        self.document_number
     }
 
     pub(super) fn scene(&self) -> &Arc<Scene> {
@@ -224,8 +240,9 @@ impl Workbench {
 
     fn open(&mut self, mut document: Document, is_paused: bool, lesson: Option<Lesson>) {
         document.leave_big_files();
-        self.journal.leave();
-        self.compiler.start_afresh();
+        if !self.is_visiting() {
+            self.journal.leave();
+        }
         self.view = self.view.for_another_document(is_paused);
         let lesson = lesson.or_else(|| Some(Lesson::File(document.path()?.to_owned())));
         let progress =
@@ -235,14 +252,8 @@ impl Workbench {
         (study.lesson, study.is_done, study.hints) = (lesson, progress.is_done, progress.hints);
         study.set_aside = self.journal.set_aside().map(Into::into);
         study.page = Page::Step(restored.unwrap_or(if progress.is_done { 1 } else { progress.step }));
-        self.noted = None;
-        self.explainer.forget();
-        (self.judge, self.tracer, self.readback, self.is_opening) = Default::default();
-        self.painter.forget();
-        self.scheduler.notice_edit(true);
-        (self.document, self.gesture) = (document, None);
-        self.follow_document();
-        self.compile_for_a_moment();
+        self.documents_opened += 1;
+        self.take_document(document, self.documents_opened);
         self.is_opening = self.compiler.is_waiting();
         let lesson = self.draft.draws.first().filter(|_| self.document.path().is_none());
         let geometry = lesson.and_then(|draw| draw.geometry.as_ref()).map(|_| Stage::Geometry);
@@ -251,6 +262,19 @@ impl Workbench {
         self.suit_view();
         self.show_open_stage();
         self.restore_view(self.stored_view());
+    }
+
+    /// Forgets all that was worked out from the last document.
+    fn take_document(&mut self, document: Document, number: u64) {
+        self.compiler.start_afresh();
+        self.noted = None;
+        self.explainer.forget();
+        (self.judge, self.tracer, self.readback, self.is_opening) = Default::default();
+        self.painter.forget();
+        self.scheduler.notice_edit(true);
+        (self.document, self.document_number, self.gesture) = (document, number, None);
+        self.follow_document();
+        self.compile_for_a_moment();
     }
 
     fn compile_for_a_moment(&mut self) {
@@ -396,7 +420,8 @@ impl Workbench {
                 byte..byte + 1,
                 pinned.attribute.as_slice(),
             )),
-            None => (pinned.vertices.is_empty() || pinned.row(self.trace()?).is_some()).then_some(pinned),
+            None => (pinned.vertices.is_empty() || pinned.row(&self.tracer.traced()?.trace).is_some())
+                .then_some(pinned),
         }
     }
 }

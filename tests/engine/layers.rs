@@ -6,10 +6,10 @@ use std::{
 };
 
 /// From the bottom up. A module may use only those before it.
-const ORDER: [&str; 24] = [
+const ORDER: [&str; 25] = [
     "counts", "lines", "preset", "vertex", "mesh", "glsl", "scene", "rename", "trace", "arrange", "explain",
     "gpu", "driver", "doctor", "document", "course", "record", "export", "import", "calls", "run", "grading",
-    "ui", "cli",
+    "class", "ui", "cli",
 ];
 
 fn rust_files(path: &Path) -> Vec<PathBuf> {

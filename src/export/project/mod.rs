@@ -44,7 +44,7 @@ impl Parts<'_> {
 
 const MOUSE: [&str; 2] = ["mouse_x", "mouse_y"];
 
-pub fn files(code: &Code<'_>, preset: &Preset, language: Language, size: [u32; 2]) -> Vec<File> {
+fn parts<'a>(code: &Code<'_>, preset: &'a Preset, language: Language, size: [u32; 2]) -> Parts<'a> {
     let mut printer = Printer::new(language, code);
     let (setup, frame) = (printer.steps(&code.setup), printer.steps(&code.frame));
     let shader = |(name, glsl): &(String, Text)| text::shader(language, &printer.name(name), glsl) + "\n\n";
@@ -55,9 +55,16 @@ pub fn files(code: &Code<'_>, preset: &Preset, language: Language, size: [u32; 2
     let helpers = helpers::needed(language, &mut used);
     let (version, uses_stencil) = ([code.version / 100, code.version % 100 / 10], code.uses_stencil);
     let notes = &preset.notes;
-    let parts =
-        Parts { version, uses_stencil, title, notes, size, header, shaders, helpers, setup, frame, used };
+    Parts { version, uses_stencil, title, notes, size, header, shaders, helpers, setup, frame, used }
+}
 
+pub fn script(code: &Code<'_>, preset: &Preset) -> (String, Vec<File>) {
+    let files = code.attachments.iter().map(|(stem, data)| attachment(Language::WebGl, stem, data));
+    (webgl::script(&parts(code, preset, Language::WebGl, [0; 2])), files.collect())
+}
+
+pub fn files(code: &Code<'_>, preset: &Preset, language: Language, size: [u32; 2]) -> Vec<File> {
+    let parts = parts(code, preset, language, size);
     let attachments = code.attachments.iter().map(|(stem, data)| attachment(language, stem, data));
     let sources = match language {
         Language::WebGl => return vec![source("index.html", webgl::page(&parts, attachments))],

@@ -10,19 +10,38 @@ let mouseX = 0;
 let mouseY = 0;
 let isMouseDown = false;
 canvas.onpointermove = canvas.onpointerdown = canvas.onpointerup = (event) => {
-  mouseX = event.offsetX;
-  mouseY = height - event.offsetY;
+  const scale = width / canvas.clientWidth;
+  mouseX = scale * event.offsetX;
+  mouseY = height - scale * event.offsetY;
   isMouseDown = event.buttons === 1;
 };
 
 "#;
 
-pub fn page(parts: &Parts<'_>, attachments: impl Iterator<Item = File>) -> String {
-    let Parts { shaders, helpers, size: [width, height], .. } = parts;
-    let (title, notes) = (in_page(parts.title), in_page(parts.notes.trim()));
-    let (setup, frame) = (indented(&parts.setup, 0), indented(&parts.frame, 2));
+/// All that is done once, given a `canvas`.
+fn setup(parts: &Parts<'_>) -> String {
+    let Parts { shaders, helpers, .. } = parts;
     let stencil = if parts.uses_stencil { ", stencil: true" } else { "" };
-    let mouse = parts.if_used(&MOUSE, FOLLOW_MOUSE);
+    let (mouse, calls) = (parts.if_used(&MOUSE, FOLLOW_MOUSE), indented(&parts.setup, 0));
+    format!(
+        r#"const gl = canvas.getContext("webgl2", {{ alpha: false, antialias: false{stencil} }});
+if (!gl) throw new Error("This browser has no WebGL 2.");
+const width = canvas.width;
+const height = canvas.height;
+
+{shaders}{helpers}{mouse}{calls}"#
+    )
+}
+
+pub fn script(parts: &Parts<'_>) -> String {
+    let start = parts.if_used(&["clock"], "const start = 0;\n");
+    format!("{}\n{start}return (now) => {{\n{}\n}};", setup(parts), indented(&parts.frame, 2))
+}
+
+pub fn page(parts: &Parts<'_>, attachments: impl Iterator<Item = File>) -> String {
+    let [width, height] = parts.size;
+    let (title, notes) = (in_page(parts.title), in_page(parts.notes.trim()));
+    let (setup, frame) = (setup(parts), indented(&parts.frame, 2));
     let (clock, now) = (parts.if_used(&["clock"], "let start;\n"), parts.if_used(&["clock"], "now"));
     let start = parts.if_used(&["clock"], "  start ??= now;\n");
     let data: String = attachments.map(stored).collect();
@@ -53,12 +72,7 @@ addEventListener("error", (event) => {{
 }});
 
 const canvas = document.getElementById("canvas");
-const gl = canvas.getContext("webgl2", {{ alpha: false, antialias: false{stencil} }});
-if (!gl) throw new Error("This browser has no WebGL 2.");
-const width = canvas.width;
-const height = canvas.height;
-
-{shaders}{helpers}{mouse}{setup}
+{setup}
 
 {clock}function drawFrame({now}) {{
 {start}{frame}

@@ -4,7 +4,7 @@ use egui::{Color32, FontId, TextFormat, text::LayoutJob};
 
 use super::text::colors::Color;
 use crate::{
-    glsl::{Token, TokenKind, tokens, words},
+    glsl::{Token, TokenKind, tokens, words::Role},
     ui::theme::Palette,
 };
 
@@ -70,22 +70,19 @@ impl Style<'_> {
     }
 
     fn color(&self, token: &Token<'_>) -> Color32 {
-        let (palette, word) = (self.palette, token.text);
-        match token.kind {
-            TokenKind::Comment => palette.faint,
+        let palette = self.palette;
+        let own = self.names.iter().find(|(name, _)| token.kind == TokenKind::Word && *name == token.text);
+        match own {
+            _ if token.kind == TokenKind::Comment => palette.faint,
             _ if !self.is_glsl => palette.text,
-            TokenKind::Directive => palette.keyword,
-            TokenKind::Number => palette.number,
-            TokenKind::Symbol | TokenKind::Space => palette.text,
-            TokenKind::Word => match self.names.iter().find(|(name, _)| *name == word) {
-                Some((_, color)) => *color,
-                None if words::is_keyword(word) || (token.in_directive && matches!(word, "es" | "core")) => {
-                    palette.keyword
-                }
-                None if words::is_type(word) => palette.type_name,
-                None if words::is_built_in(word) => palette.built_in,
-                None => palette.text,
-            },
+            Some((_, color)) => *color,
+            None => Role::of(token).map_or(palette.text, |role| match role {
+                Role::Comment => palette.faint,
+                Role::Keyword => palette.keyword,
+                Role::Type => palette.type_name,
+                Role::Number => palette.number,
+                Role::BuiltIn => palette.built_in,
+            }),
         }
     }
 }

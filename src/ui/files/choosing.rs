@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::{Destination, Dialog, Files, Given, saving};
 use crate::{
-    document::Document,
+    document::{Document, file_stem},
     record::{self, Format},
     ui::{
         Picker, Workbench,
+        class::ClassCommand,
         picker::{Picking, Purpose},
     },
 };
@@ -43,10 +44,8 @@ impl Files {
         if let Some(path) = document.path() {
             return path.to_owned();
         }
-        let name = document.name().to_lowercase();
-        let words: Vec<&str> =
-            name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
-        let stem = if words.is_empty() { "untitled".to_owned() } else { words.join("-") };
+        let stem =
+            Some(file_stem(&document.name())).filter(|stem| !stem.is_empty()).unwrap_or("untitled".into());
         let folder = document.folder().or_else(|| self.recent.first()?.parent()).map(Path::to_owned);
         folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default().join(stem + ".ron")
     }
@@ -72,6 +71,9 @@ impl Files {
             Purpose::Answers | Purpose::ZipOfAnswers => {
                 paths.into_iter().for_each(|folder| self.grade(bench, folder))
             }
+            Purpose::Collect => paths
+                .into_iter()
+                .for_each(|folder| self.carry_out(bench, ClassCommand::CollectInto(folder).into())),
             _ => self.open(bench, Given::Files(paths)),
         }
     }

@@ -161,6 +161,9 @@ impl Dialog {
                     Purpose::Images | Purpose::NoteImages => {
                         ("Type the path of an image: PNG, JPEG, BMP, TGA, GIF, WebP, HDR or DDS.", "Add")
                     }
+                    Purpose::Collect => {
+                        ("Type the path of a folder. The answers get a new folder in it.", "Collect")
+                    }
                     Purpose::Export(_) => ("Type its path. It is made if need be.", "Export"),
                     _ => ("Type its path.", "Save"),
                 };

@@ -2,6 +2,7 @@
 //! says what follows from each answer.
 
 mod choosing;
+mod class;
 mod dialog;
 mod exporting;
 mod grading;
@@ -27,7 +28,8 @@ use super::{
     prompt::Reply::{Cancel, No, Yes},
     starter::STARTERS,
 };
-use crate::document::{Document, OnConflict, recovery::RecoverableWork};
+use crate::document::{OnConflict, recovery::RecoverableWork};
+pub use dialog::text_field;
 use dialog::{
     Answer::{self, Pressed},
     Dialog,
@@ -65,8 +67,6 @@ pub struct Files {
     running: Option<Running>,
     /// The marks, while they are open.
     sheet: Option<grading::Sheet>,
-    /// While a copy of a student's answer is open: its exercise, which is what grading goes by.
-    answered: Option<Box<Document>>,
     /// What was last typed to run a program.
     run_form: RunForm,
 }
@@ -106,7 +106,7 @@ impl Files {
         }
     }
 
-    fn note(&mut self, done: String) {
+    pub fn note(&mut self, done: String) {
         self.notice = Some((done, None));
     }
 

@@ -52,11 +52,11 @@ impl Given {
 pub enum Next {
     New,
     Opened(Given, Box<Document>),
-    /// A student's answer, and the exercise that it was graded by.
-    Answer {
-        copy: Box<Document>,
-        exercise: Box<Document>,
-    },
+    /// A student's answer, behind which the open work waits, and the way back from that.
+    Visit(Box<Document>),
+    OwnWork,
+    /// One that opens something else.
+    Command(Command),
     Recorded(Box<Recorded>),
     Lesson(Lesson),
     /// One that is made from a step, and has none of the lesson's steps.
@@ -66,22 +66,29 @@ pub enum Next {
 
 impl Files {
     pub fn may_close(&self, bench: &mut Workbench) -> bool {
-        self.quitting || !(self.is_writing() || Self::question_before_leaving(bench).is_some())
+        self.quitting
+            || !(self.is_writing() || bench.is_visiting() || Self::question_before_leaving(bench).is_some())
     }
 
     /// Reads first, since what will not open is no reason to ask about unsaved edits.
     pub fn open(&mut self, bench: &mut Workbench, given: Given) {
         if let Some(folder) = given.only_file().filter(|path| path.is_dir()) {
-            bench.view.requests.ask(Command::Course(Some(folder.to_owned())));
-            return self.ctx.request_repaint();
+            return self.carry_out(bench, Command::Course(Some(folder.to_owned())));
         }
         self.run(bench, given.task(), |progress| given.read(progress), Self::request);
+    }
+
+    /// Where the open work has been asked about already.
+    pub fn open_at_once(&mut self, bench: &mut Workbench, given: Given) {
+        self.run(bench, given.task(), |progress| given.read(progress), Self::proceed);
     }
 
     /// Goes ahead once no file is being written, and first asks what to do with unsaved edits.
     pub fn request(&mut self, bench: &mut Workbench, next: Next) {
         if self.is_writing() {
             self.after_saving = Some(next);
+        } else if matches!(next, Next::Visit(_)) && !bench.is_visiting() {
+            self.proceed(bench, next);
         } else if let Some(question) = Self::question_before_leaving(bench) {
             self.after_saving = Some(next);
             self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Unsaved | Dialog::Checkpoints));
@@ -107,6 +114,14 @@ impl Files {
     }
 
     pub(super) fn proceed(&mut self, bench: &mut Workbench, next: Next) {
+        if bench.is_visiting() && !matches!(next, Next::Visit(_) | Next::Exercise) {
+            self.forget_document();
+            bench.end_visit();
+            if !matches!(next, Next::OwnWork) {
+                self.request(bench, next);
+            }
+            return;
+        }
         let (document, lesson) = match next {
             Next::New => return self.tell(Dialog::New(0)),
             Next::Lesson(lesson) => match lesson.open() {
@@ -117,11 +132,12 @@ impl Files {
                 self.remember(given.only_file());
                 (*document, None)
             }
-            Next::Answer { copy, exercise } => {
+            Next::Visit(answer) => {
                 self.forget_document();
-                self.answered = Some(exercise);
-                return bench.replace(*copy, None);
+                return bench.visit(*answer);
             }
+            Next::OwnWork => return,
+            Next::Command(command) => return self.carry_out(bench, command),
             Next::Recorded(recorded) => {
                 self.forget_document();
                 return self.open_recording(bench, *recorded);
@@ -142,10 +158,14 @@ impl Files {
         bench.replace(Document::from_text(starter.text).expect("the tests open every starter"), None);
     }
 
-    fn forget_document(&mut self) {
+    pub fn carry_out(&self, bench: &mut Workbench, command: Command) {
+        bench.view.requests.ask(command);
+        self.ctx.request_repaint();
+    }
+
+    pub fn forget_document(&mut self) {
         widgets::forget_typing(&self.ctx);
         editor::forget(&self.ctx);
-        self.answered = None;
         (self.notice, self.reloader, self.writable_outside) = Default::default();
     }
 

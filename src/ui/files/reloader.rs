@@ -9,13 +9,12 @@ use egui::Context;
 
 use super::loader::Loader;
 use crate::{
-    document::{Change, Document, Part},
+    document::{Change, Document, Part, Watcher},
     preset::LoadError,
     ui::{
         Workbench,
         input::has_key,
         job::{Access, Job},
-        watcher::Watcher,
         widgets,
     },
 };
@@ -58,7 +57,7 @@ impl Reloader {
             self.ask_at = now + TYPING_PAUSE_SECONDS;
         }
         let may_ask = now >= self.ask_at;
-        let mut touched = self.watcher.touched(ctx, parts);
+        let mut touched = self.watcher.touched(waker(ctx), parts);
         if may_ask {
             touched.append(&mut self.put_off);
         }
@@ -158,4 +157,9 @@ fn reload(ctx: &Context, bench: &mut Workbench, changes: Vec<Change>) -> Vec<Str
 
 pub fn not_reloaded(why: &LoadError) -> String {
     format!("Not reloaded: {}", why.to_string().replace('`', ""))
+}
+
+pub fn waker(ctx: &Context) -> impl Fn(Duration) + use<> {
+    let ctx = ctx.clone();
+    move |wait| ctx.request_repaint_after(wait)
 }

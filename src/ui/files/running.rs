@@ -11,12 +11,11 @@ use egui::Ui;
 
 use super::{Dialog, Files, Next, Task, dialog::text_field};
 use crate::{
-    document::Part,
+    document::{Part, Watcher},
     run::{Launch, Recording, Session},
     ui::{
         Workbench,
         job::{Access, with_driver},
-        watcher::Watcher,
         widgets,
     },
 };
@@ -146,7 +145,10 @@ impl Files {
         let (Some(running), Some(run)) = (&mut self.running, &mut bench.view.run) else {
             return self.running = None;
         };
-        let touched = running.watcher.get_or_insert_default().touched(&self.ctx, running.files.clone());
+        let touched = running
+            .watcher
+            .get_or_insert_default()
+            .touched(super::reloader::waker(&self.ctx), running.files.clone());
         // A file from another computer may be dated ahead.
         let since = running.started..=SystemTime::now();
         let is_newer = |path: &PathBuf| {

@@ -50,7 +50,7 @@ impl Files {
         self.run(bench, task, write, move |files, bench, receipt| files.saved(bench, receipt, &inside));
     }
 
-    fn saved(&mut self, bench: &mut Workbench, receipt: Receipt, inside: &str) {
+    pub(super) fn saved(&mut self, bench: &mut Workbench, receipt: Receipt, inside: &str) {
         let mut written = receipt.files_written();
         match bench.change(|document| document.take_receipt(receipt)) {
             Ok(()) => {

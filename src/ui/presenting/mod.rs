@@ -187,6 +187,8 @@ pub struct Projection {
     pub is_presenting: bool,
     /// What the projector shows beside the picture, whenever it is in sight in the main window.
     pub panes: Vec<Pane>,
+    /// A class's link, which the projector shows in the picture's place.
+    pub invitation: Option<String>,
 }
 
 impl Projection {

@@ -116,6 +116,9 @@ pub fn show(ctx: &Context, bench: &mut Workbench, layout: Option<&Layout>) -> Ve
 }
 
 fn fill(ui: &mut Ui, bench: &mut Workbench, mirror: &Mirror, room: Rect) {
+    if let Some(link) = &bench.view.projection.invitation {
+        return crate::ui::class::paint_invitation(ui, link, room);
+    }
     let has_code = mirror.panes.iter().any(|(pane, _)| *pane == Pane::Shaders);
     let width = mirror.bounds().map_or(0.0, |bounds| room.height() * bounds.aspect_ratio());
     let (beside, picture) =

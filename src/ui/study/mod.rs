@@ -32,6 +32,7 @@ pub struct LessonState {
     pub is_done: bool,
     pub hints: usize,
     pub answers: Answers,
+    pub class: ClassState,
     /// The file of the edits that were made in an earlier version of the lesson, and do not fit this one.
     pub set_aside: Option<PathBuf>,
     /// Whether the learner has asked what is wrong, in an exercise.
@@ -51,6 +52,23 @@ pub struct LessonState {
     pub refusal: Option<String>,
     /// A page to turn to once the panel is done, and perhaps what to store first.
     request: Option<(Page, Option<Preset>)>,
+}
+
+/// What a live class adds to a lesson.
+#[derive(Default)]
+pub struct ClassState {
+    /// For a student who follows: the teacher's step, past which they would see the poll's answer.
+    pub last_step: Option<usize>,
+    /// For the teacher: how many have predicted the next step, and how many have joined.
+    pub voters: Option<(usize, usize)>,
+    /// For each choice, how many predicted it of the teacher's step.
+    pub votes: Vec<usize>,
+}
+
+impl ClassState {
+    pub fn allows(&self, step: usize) -> bool {
+        self.last_step.is_none_or(|last| step <= last)
+    }
 }
 
 /// How an exercise's goal is shown.

@@ -177,7 +177,8 @@ impl Workbench {
     /// Says whether there was such a step.
     pub(in crate::ui) fn turn_by(&mut self, steps: isize) -> bool {
         let page = Page::Step(self.step().saturating_add_signed(steps));
-        let exists = page.within(self.document.preset(), false) == page;
+        let exists =
+            page.within(self.document.preset(), false) == page && self.view.study.class.allows(page.step());
         if exists {
             self.turn(|_| page);
         }

@@ -114,7 +114,8 @@ impl Workbench {
             (true, true) => view.requests.raise(Pane::Lesson),
             (false, _) => {}
         }
-        self.wanted = stored;
+        self.wanted_focus = stored.vertex.map(|vertex| Focus { vertices: vec![vertex], ..Focus::default() });
+        self.wanted_call = stored.call;
         self.show_spot();
     }
 
@@ -123,16 +124,22 @@ impl Workbench {
         if self.compiler.is_waiting() {
             return;
         }
-        if let Some(call) = self.wanted.call.take().filter(|_| self.view.layout == LayoutKind::Calls) {
+        if let Some(call) = self.wanted_call.take().filter(|_| self.view.layout == LayoutKind::Calls) {
             self.follow_calls();
             let row = (call as usize).checked_sub(1).filter(|&row| row < self.view.calls.all.rows.len());
             self.view.choose_call(row);
             self.ctx.request_repaint();
-        } else if let Some(traced) = self.tracer.traced()
-            && let Some(vertex) = self.wanted.vertex.take()
+        } else if self.tracer.traced().is_some()
+            && let Some(focus) = self.wanted_focus.take()
         {
-            let focus = Focus { vertices: vec![vertex], ..Focus::default() };
-            self.view.selection.pinned = focus.row(&traced.trace).map(|_| focus);
+            let attributes =
+                self.draft.draws.get(self.view.tabs.draw).map_or(0, |draw| draw.attributes.len());
+            let bytes =
+                |buffer: usize| self.scene.buffers().get(buffer).map_or(0, |numbers| numbers.bytes().len());
+            let is_there = focus != Focus::default()
+                && focus.attribute.is_none_or(|row| row < attributes)
+                && focus.byte.is_none_or(|(buffer, byte)| byte < bytes(buffer));
+            self.view.selection.pinned = is_there.then(|| self.still_there(focus)).flatten();
             self.ctx.request_repaint();
         }
     }

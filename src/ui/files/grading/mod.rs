@@ -28,7 +28,7 @@ impl Files {
     pub(super) fn grade(&mut self, bench: &mut Workbench, answers: PathBuf) {
         let subject = answers.display().to_string();
         let task = Task { access: Access::Makes, doing: "Grading", subject, failure: "Nothing was graded" };
-        let exercise = self.answered.as_deref().unwrap_or(bench.document()).snapshot();
+        let exercise = bench.own_document().snapshot();
         let work = move |progress: &Progress| grade(&exercise, &answers, progress);
         self.run(bench, task, work, |files, bench, sheet| {
             files.sheet = Some(sheet);
@@ -46,14 +46,9 @@ impl Files {
                 let (row, exercise) = (&sheet.marks.rows[row], sheet.exercise.preset());
                 let Some(work) = &row.mark.work else { return };
                 // A copy with no file cannot be saved over the student's, and the teacher's checks judge it.
-                let copy = course::absorb(exercise, 0, &exercise.with_scene(work));
-                let copy = Preset {
-                    title: format!("The answer of {}", row.student.name),
-                    steps: Vec::new(),
-                    ..copy
-                };
-                let [copy, exercise] = [Document::untitled(&copy), sheet.exercise.snapshot()].map(Box::new);
-                self.request(bench, Next::Answer { copy, exercise });
+                let title = format!("The answer of {}", row.student.name);
+                let copy = Document::untitled(&Preset { title, ..course::with_work(exercise, work) });
+                self.request(bench, Next::Visit(Box::new(copy)));
             }
             None => {}
         }

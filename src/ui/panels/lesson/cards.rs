@@ -5,7 +5,7 @@ use egui::{Color32, CornerRadius, Frame, Margin, RichText, Ui, vec2};
 use crate::{
     preset::{Prediction, Task},
     ui::{
-        study::Answers,
+        study::{Answers, ClassState},
         theme::{self, Palette},
         widgets::Markdown,
     },
@@ -30,11 +30,25 @@ fn heading(ui: &mut Ui, text: &str) {
 }
 
 /// Asks about `step`, and keeps the answer to itself.
-pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step: usize, asked: &Prediction) {
+pub fn question(
+    ui: &mut Ui,
+    markdown: Markdown<'_>,
+    answers: &mut Answers,
+    step: usize,
+    asked: &Prediction,
+    class: &ClassState,
+) {
     card(ui, Palette::of(ui).accent, |ui| {
         let guess = answers.guess(step, asked);
         // A line of its own would push the way on out of sight.
-        heading(ui, if guess.is_some() { "Predicted. Go on to see" } else { "Predict" });
+        match (class.voters, guess) {
+            (Some((voters, joined)), _) => {
+                heading(ui, &format!("Predict: {voters} of {joined} have answered"))
+            }
+            (None, Some(_)) if !class.allows(step) => heading(ui, "Predicted. The teacher will go on"),
+            (None, Some(_)) => heading(ui, "Predicted. Go on to see"),
+            (None, None) => heading(ui, "Predict"),
+        }
         markdown.show(ui, &asked.question);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
@@ -49,7 +63,13 @@ pub fn question(ui: &mut Ui, markdown: Markdown<'_>, answers: &mut Answers, step
 }
 
 /// What the reader guessed, and what is right. It is short, since it stands above the step's own notes.
-pub fn answer(ui: &mut Ui, markdown: Markdown<'_>, guess: Option<usize>, asked: &Prediction) {
+pub fn answer(
+    ui: &mut Ui,
+    markdown: Markdown<'_>,
+    guess: Option<usize>,
+    asked: &Prediction,
+    votes: &[usize],
+) {
     let palette = Palette::of(ui);
     let Some(right) = asked.choices.get((asked.answer as usize).wrapping_sub(1)) else { return };
     let (color, verdict) = match guess.and_then(|guess| asked.choices.get(guess)) {
@@ -59,6 +79,11 @@ pub fn answer(ui: &mut Ui, markdown: Markdown<'_>, guess: Option<usize>, asked: 
     };
     card(ui, color, |ui| {
         markdown.show(ui, &verdict);
+        if votes.iter().any(|&count| count > 0) {
+            let lines =
+                asked.choices.iter().zip(votes).map(|(choice, count)| format!("**{count}** chose {choice}"));
+            markdown.show(ui, &lines.collect::<Vec<_>>().join("  \n"));
+        }
         markdown.show(ui, &asked.why);
     });
 }

@@ -13,7 +13,7 @@ use crate::{
         command::Command,
         keyboard,
         panel_context::PanelContext,
-        study::{LessonState, Page},
+        study::{ClassState, LessonState, Page},
         theme::{self, Palette},
         widgets::{self, Markdown},
     },
@@ -27,7 +27,7 @@ pub fn header(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     widgets::tools(ui, |ui| {
         if let Page::Step(step) = study.page {
             let mut arrow = |ui: &mut Ui, sign, name: &str, to: usize| {
-                let exists = (1..=count).contains(&to);
+                let exists = (1..=count).contains(&to) && study.class.allows(to);
                 let tool = ui.add_enabled_ui(exists, |ui| widgets::tool(ui, sign, exists)).inner;
                 if widgets::name(&tool.on_hover_text(name), name).clicked() {
                     study.turn_to(Page::Step(to));
@@ -52,7 +52,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     let step = cx.view.study.page.step();
     if preset.exercise.is_some() {
         exercise::status(ui, cx);
-    } else if !cx.view.study.is_writing {
+    } else if !cx.view.study.is_writing && cx.view.study.class.last_step.is_none() {
         reset_bar(ui, cx);
     }
     // Each page starts at its top.
@@ -90,6 +90,7 @@ fn page(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     }
     match &preset.exercise {
         Some(exercise) => exercise::hints(ui, cx, exercise, markdown),
+        None if !cx.view.study.class.allows(step + 1) => {}
         None => next_button(ui, cx),
     }
     ui.add_space(8.0);
@@ -97,7 +98,9 @@ fn page(ui: &mut Ui, cx: &mut PanelContext<'_>) {
 
 /// A step's prediction is asked on the page before, where its scene cannot be seen yet. The first has no such page.
 fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps: &[Step]) {
-    let (number, answers) = (study.page.step(), &mut study.answers);
+    let (number, answers, class) = (study.page.step(), &mut study.answers, &study.class);
+    let votes = if class.last_step.is_none_or(|last| last == number) { &*class.votes } else { &[] };
+    let was_polled = votes.iter().any(|&count| count > 0);
     let Some(step) = steps.get(number - 1) else { return };
     if !step.title.trim().is_empty() {
         widgets::paragraph(ui, &step.title, theme::bold(16.5), Palette::of(ui).strong);
@@ -105,8 +108,10 @@ fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps
     }
     let guess = step.predict.as_ref().and_then(|asked| answers.guess(number, asked));
     match &step.predict {
-        Some(asked) if guess.is_some() => cards::answer(ui, markdown, guess, asked),
-        Some(asked) if number == 1 => cards::question(ui, markdown, answers, number, asked),
+        Some(asked) if guess.is_some() || was_polled => cards::answer(ui, markdown, guess, asked, votes),
+        Some(asked) if number == 1 => {
+            cards::question(ui, markdown, answers, number, asked, &ClassState::default())
+        }
         _ => {}
     }
     markdown.show(ui, &step.notes);
@@ -114,11 +119,11 @@ fn step_page(ui: &mut Ui, markdown: Markdown<'_>, study: &mut LessonState, steps
         cards::task(ui, markdown, answers, number, task, study.is_writing);
     }
     // Whoever passed the question by is not waiting for its answer.
-    if let Some(asked) = step.predict.as_ref().filter(|_| guess.is_none() && number > 1) {
-        cards::answer(ui, markdown, None, asked);
+    if let Some(asked) = step.predict.as_ref().filter(|_| guess.is_none() && !was_polled && number > 1) {
+        cards::answer(ui, markdown, None, asked, &[]);
     }
     if let Some(asked) = steps.get(number).and_then(|next| next.predict.as_ref()) {
-        cards::question(ui, markdown, answers, number + 1, asked);
+        cards::question(ui, markdown, answers, number + 1, asked, class);
     }
 }
 

@@ -10,13 +10,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use egui::Context;
 use notify::{
     Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _,
     event::{AccessKind, AccessMode, ModifyKind, RenameMode},
 };
 
-use crate::document::Part;
+use super::Part;
 
 /// How long a file must be left alone, where nothing says that its writer is done.
 const QUIET: Duration = Duration::from_millis(50);
@@ -47,12 +46,17 @@ struct PendingChanges {
 
 impl Watcher {
     /// Watches these parts from now on, and gives those that are new or have been written.
-    pub fn touched(&mut self, ctx: &Context, parts: Vec<(Part, PathBuf)>) -> BTreeSet<Part> {
+    /// `wake` is told, from any thread, how soon to ask again.
+    pub fn touched(
+        &mut self,
+        wake: impl Fn(Duration) + Send + 'static,
+        parts: Vec<(Part, PathBuf)>,
+    ) -> BTreeSet<Part> {
         let (now, mut pending) = (Instant::now(), lock(&self.pending));
         let ready = pending.due.extract_if(.., |_, due| due.is_some_and(|due| due <= now));
         let mut touched: BTreeSet<Part> = ready.map(|(part, _)| part).collect();
         if let Some(next) = pending.due.values().flatten().min() {
-            ctx.request_repaint_after(next.duration_since(now));
+            wake(next.duration_since(now));
         }
         drop(pending);
         if touched.is_empty() && parts == self.parts {
@@ -64,11 +68,11 @@ impl Watcher {
         self.parts = parts;
         // Again after every change, which may have moved a link or replaced a folder.
         self.failure =
-            self.watch(ctx).err().map(|error| format!("Other editors' saves may not show: {error}"));
+            self.watch(wake).err().map(|error| format!("Other editors' saves may not show: {error}"));
         touched
     }
 
-    fn watch(&mut self, ctx: &Context) -> notify::Result<()> {
+    fn watch(&mut self, wake: impl Fn(Duration) + Send + 'static) -> notify::Result<()> {
         let places =
             self.parts.iter().flat_map(|(part, path)| route(path).into_iter().map(|p| (part.clone(), p)));
         let places: Vec<(Part, PathBuf)> = places.collect();
@@ -79,10 +83,10 @@ impl Watcher {
             self.system = None;
             return Ok(());
         }
-        let (pending, ctx) = (Arc::clone(&self.pending), ctx.clone());
+        let pending = Arc::clone(&self.pending);
         let mut system = notify::recommended_watcher(move |event: notify::Result<Event>| {
             let wait = event.ok().and_then(|event| lock(&pending).note_event(&event));
-            wait.inspect(|wait| ctx.request_repaint_after(*wait));
+            wait.inspect(|wait| wake(*wait));
         })?;
         let results = folders.iter().map(|folder| system.watch(folder, RecursiveMode::NonRecursive));
         let result = results.fold(Ok(()), Result::and);
