@@ -5,6 +5,7 @@
 use std::fs;
 
 use vertexlab::{
+    class::{Link, bundle, protocol, sync},
     course::{
         self,
         journal::{Journal, LessonProgress},
@@ -27,7 +28,7 @@ use vertexlab::{
 pub type Parser = fn(&[u8]);
 
 /// Each has a folder of that name in `seeds/`.
-pub const ALL: [(&str, Parser); 17] = [
+pub const ALL: [(&str, Parser); 18] = [
     ("preset", |input| preset(&text(input))),
     ("patch", |input| patch(parts(input))),
     ("numbers", |input| numbers(parts(input))),
@@ -45,6 +46,7 @@ pub const ALL: [(&str, Parser); 17] = [
     ("playground", |input| _ = import::pasted(&text(input), &Progress::default())),
     ("recovery", recovery),
     ("journal", journal),
+    ("class", |input| class(&text(input))),
 ];
 
 /// As the program reads a file.
@@ -223,6 +225,33 @@ fn journal(input: &[u8]) {
     journal.flush();
     fs::read_dir(folder.path()).unwrap().for_each(|file| fs::write(file.unwrap().path(), input).unwrap());
     journal.resume(&lesson, &mut document);
+}
+
+/// A link, or a message on each line. Whatever is taken can be sent on, and arrives the same.
+fn class(text: &str) {
+    if let Ok(link) = text.parse::<Link>() {
+        assert_eq!(link.to_string().parse(), Ok(link));
+    }
+    _ = serde_json::from_str::<protocol::Hello>(text);
+    let receiver = || sync::Receiver::new(sync::Entries::new(), 1 << 20, 64);
+    let (mut first, mut sender, mut second) = (receiver(), sync::Sender::default(), receiver());
+    for message in text.lines() {
+        let Ok(taken) = first.take(message) else { return };
+        let Some((entries, _)) = taken else { continue };
+        for update in sender.updates(entries.clone()) {
+            let arrived = second.take(&protocol::to_json(&update)).unwrap();
+            assert!(arrived.is_none_or(|(arrived, _)| arrived == entries));
+        }
+        _ = (
+            protocol::checkpoints(entries),
+            protocol::from_json::<protocol::Screen>(entries, protocol::SCREEN),
+        );
+        let wishes: Option<protocol::Wishes> = protocol::from_json(entries, protocol::WISHES);
+        assert!(wishes.is_none_or(|wishes| !protocol::label(&wishes.name, 40).contains(char::is_control)));
+        if let Ok(work) = bundle::read(entries, protocol::WORK) {
+            bundle::read(&bundle::Writer::default().fixed("a", &work), "a").unwrap();
+        }
+    }
 }
 
 fn one_draw() -> Preset {

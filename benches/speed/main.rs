@@ -5,6 +5,7 @@
 
 mod bare;
 mod calls;
+mod class;
 mod compiling;
 mod editing;
 mod explain;
@@ -18,6 +19,9 @@ mod keystroke;
 #[allow(dead_code, reason = "the tests use the rest")]
 mod lab;
 mod large;
+#[path = "../../tests/window/class/support.rs"]
+#[allow(dead_code, reason = "the tests use the rest")]
+mod live;
 mod meshes;
 mod pasting;
 mod pipeline;
@@ -34,11 +38,13 @@ mod table;
 #[allow(dead_code, reason = "the tests use the rest")]
 mod xvfb;
 
+// The class's test helpers know it by this name.
+use lab as support;
 use table::Row;
 
 type Measure = fn() -> Vec<Row>;
 
-const MEASUREMENTS: [(&str, Measure); 20] = [
+const MEASUREMENTS: [(&str, Measure); 21] = [
     ("start", start::measure),
     ("keystroke", keystroke::measure),
     ("large", large::measure),
@@ -59,6 +65,7 @@ const MEASUREMENTS: [(&str, Measure); 20] = [
     ("pipeline", pipeline::measure),
     ("running", running::measure),
     ("spaces", spaces::measure),
+    ("class", class::measure),
 ];
 
 fn main() {

@@ -45,7 +45,7 @@ pub fn measure() -> Vec<Row> {
 }
 
 /// PSS, which counts a page that several processes share only once in all.
-fn megabytes(screen: &Screen) -> f64 {
+pub fn megabytes(screen: &Screen) -> f64 {
     let kilobytes = |process: std::path::PathBuf| {
         let sums = fs::read_to_string(process.join("smaps_rollup")).unwrap();
         let line = sums.lines().find_map(|line| line.strip_prefix("Pss:")).unwrap();

@@ -110,9 +110,11 @@ impl FromStr for Link {
         if Code::parse(text).is_some() {
             return Err(LinkError::OnlyCode);
         }
-        let url = web_address(text)?;
-        let (base, code) = url.as_str().trim_end_matches('/').rsplit_once('/').unwrap_or_default();
-        Self::new(base, Code::parse(code).ok_or(LinkError::NoCode)?)
+        let mut url = web_address(text)?;
+        let path = url.path().trim_end_matches('/').to_owned();
+        let (base, code) = path.rsplit_once('/').unwrap_or_default();
+        url.set_path(base);
+        Self::new(url.as_str(), Code::parse(code).ok_or(LinkError::NoCode)?)
     }
 }
 

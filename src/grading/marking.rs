@@ -150,6 +150,10 @@ impl Marker {
     }
 
     pub fn mark(&mut self, work: Preset) -> Mark {
+        // The last answer may have ended the driver, and starting another is not this one's time.
+        self.driver.begin(self.cancel.clone());
+        self.driver.deadline = Some((Instant::now(), START_TIMEOUT));
+        self.driver.about().ok();
         self.begin();
         let verdict = self.judge.judge(&work, &mut self.driver);
         if let Some(loss) = self.driver.loss() {

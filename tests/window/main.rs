@@ -9,6 +9,7 @@ mod blocks;
 mod buffers;
 mod calls;
 mod cards;
+mod class;
 #[cfg(target_os = "linux")]
 mod crashes;
 mod dispatches;

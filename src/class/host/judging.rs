@@ -43,7 +43,7 @@ struct Judge {
 }
 
 pub fn run(class: &Class, pace: Pace) {
-    lower_priority();
+    lower_priority(if pace == Pace::Quick { 5 } else { 19 });
     let mut kept: Option<Judge> = None;
     while let Some((index, work, exercise)) = next(class, pace) {
         kept.take_if(|judge| !Arc::ptr_eq(&judge.exercise, &exercise));
@@ -103,7 +103,10 @@ impl Judge {
                 keeps_work: true,
                 progress,
             };
-            let marker = Marker::new(marking, Driver::default()).map_err(|why| why.to_string())?;
+            let mut driver = Driver::default();
+            // Mesa's software driver would take every core.
+            driver.environment = &[("LP_NUM_THREADS", "0")];
+            let marker = Marker::new(marking, driver).map_err(|why| why.to_string())?;
             Ok((document.preset().clone(), marker))
         };
         let (mut prepared, quick_time) = (prepare(), QUICK_TIME + start.elapsed());

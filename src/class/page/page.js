@@ -99,7 +99,9 @@ function connect(retryMs) {
 
 /** A browser does not say why a WebSocket has failed, but it does for a plain request. */
 async function whyNot() {
-  const answer = await fetch(location.pathname, { method: "HEAD", signal: AbortSignal.timeout(4000) }).catch(() => null);
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), LONGEST_RETRY_MS);
+  const answer = await fetch(location.pathname, { method: "HEAD", signal: patience.signal }).catch(() => null);
   if (answer?.status === 404) return "There is no class with this code any more. Ask for today's link.";
   if (answer?.ok) return "The page is there, but its WebSocket is not. A proxy may not be passing that on.";
   return "The teacher's computer does not answer. Check your Wi-Fi. This page goes on by itself when it does.";

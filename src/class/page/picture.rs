@@ -58,7 +58,7 @@ struct Script {
 }
 
 pub fn run(class: &Class, due: &mpsc::Receiver<Subject>) {
-    lower_priority();
+    lower_priority(5);
     let (mut driver, mut subject, mut last) = (Driver::default(), None, None);
     let mut has_moving_still = false;
     loop {

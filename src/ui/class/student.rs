@@ -41,8 +41,8 @@ pub struct Student {
     pub asks_for_help: bool,
     /// `None` is the student's own work.
     pub place: Option<Place>,
-    /// The window's document, and its preset, when the student last had no part in them.
-    untouched: (u64, Preset),
+    /// The window's document, its file and its preset, when the student last had no part in them.
+    untouched: (u64, Option<PathBuf>, Preset),
     /// The number of the document that came from the class.
     received: Option<u64>,
     /// The teacher's screen as the window last took it over.
@@ -153,18 +153,22 @@ impl Student {
     }
 
     fn note_untouched(&mut self, bench: &Workbench) {
-        self.untouched = (bench.document_number(), bench.document().preset().clone());
+        self.untouched = (
+            bench.document_number(),
+            bench.document().path().map(Path::to_owned),
+            bench.document().preset().clone(),
+        );
     }
 
     /// Looking round with the camera is no edit.
     fn notice_edit(&mut self, bench: &Workbench) {
-        let ((number, before), document) = (&self.untouched, bench.document());
+        let ((number, path, before), document) = (&self.untouched, bench.document());
         let is_only_looked_at = || {
             let (before, now) = (course::shown(before, bench.step()), bench.shown());
             before.camera != now.camera
                 && Preset { camera: now.camera, steps: now.steps.clone(), ..before } == *now
         };
-        let is_saved = document.path().is_some() && self.received == Some(*number);
+        let is_saved = document.path() != path.as_deref();
         let is_own = || is_saved || (before != document.preset() && !is_only_looked_at());
         if self.place.is_some() && (*number != bench.document_number() || is_own()) {
             (self.place, self.opening) = (None, None);
@@ -213,7 +217,7 @@ impl Student {
         bench.view.study.class = ClassState { last_step, voters: None, votes: screen.votes.clone() };
         // A student who has turned back stays there until the teacher does something.
         let has_moved = before.as_ref().is_none_or(|before| before.step != screen.step);
-        if has_moved || self.untouched.1 != *live.preset() {
+        if has_moved || self.untouched.2 != *live.preset() {
             bench.take_over(
                 live.snapshot(),
                 if screen.is_led || has_moved { screen.step } else { bench.step() },

@@ -197,7 +197,7 @@ impl WallView {
             format!("{word} {flag}").trim(),
         );
         let response = response.on_hover_ui(widgets::prose_tooltip(format!("{name}\n{details}").trim()));
-        response.clicked().then(|| ClassCommand::OpenAnswer { seat: seat.index, name: Some(name) })
+        response.clicked().then_some(ClassCommand::OpenAnswer { seat: seat.index, name: Some(name) })
     }
 
     fn thumbnail(&mut self, ui: &Ui, seat: &SeatView) -> Option<&TextureHandle> {
