@@ -145,5 +145,7 @@ pub fn reachable_addresses(bound: IpAddr) -> Vec<IpAddr> {
         let is_virtual = VIRTUAL.iter().any(|start| interface.name.to_lowercase().starts_with(start));
         (interface.is_loopback(), !interface.is_oper_up(), is_virtual)
     });
+    let has_network = interfaces.first().is_some_and(|first| !first.is_loopback());
+    interfaces.retain(|interface| interface.is_loopback() != has_network);
     interfaces.iter().map(if_addrs::Interface::ip).collect()
 }

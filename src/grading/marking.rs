@@ -175,9 +175,11 @@ impl Marker {
                 .filter(|_| self.keeps_work)
                 .map(|pictures| thumbnail(&pictures.picture, THUMBNAIL_SIDE)),
             files: Vec::new(),
-            root_cause: causes
-                .first()
-                .map(|first| RootCause { rule: first.rule, title: one_line(&first.title) }),
+            root_cause: causes.first().map(|first| RootCause {
+                rule: first.rule,
+                at: first.at.clone(),
+                title: one_line(&first.title),
+            }),
             faults: verdict.faults().map(|fault| one_line(&fault.message)).collect(),
             causes: causes.iter().take(MOST_CAUSES).map(cause).collect(),
             pictures: pictures

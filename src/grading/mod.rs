@@ -28,7 +28,7 @@ use crate::{
     document::{Document, Progress},
     driver::Loss,
     explain::Rule,
-    preset::{Preset, free_name},
+    preset::{FieldPath, Preset, free_name},
     scene::Picture,
 };
 
@@ -102,6 +102,7 @@ pub struct Mark {
 #[derive(Clone, Debug)]
 pub struct RootCause {
     pub rule: &'static Rule,
+    pub at: FieldPath,
     /// Code stands in backticks.
     pub title: String,
 }

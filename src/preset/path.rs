@@ -79,6 +79,10 @@ impl FieldPath {
         self.0.last() == Some(&Step::Field(field))
     }
 
+    pub fn last_field(&self) -> Option<Field> {
+        self.0.iter().rev().find_map(|step| if let Step::Field(field) = step { Some(*field) } else { None })
+    }
+
     /// The item of the list `field` that this path goes through. Transform feedback's `buffers` are not the preset's.
     pub fn index_in(&self, field: Field) -> Option<usize> {
         let mut pairs =

@@ -17,9 +17,10 @@ use super::{
 };
 use crate::{
     class::{bundle, lock, lower_priority, protocol, sync::Entries},
+    course::{exercise, task},
     driver::{Driver, Loss},
     grading::{Marker, Marking},
-    preset::{Data, Preset},
+    preset::{Change, Data, Preset},
 };
 
 /// The quick judge waits this long, and as long again as it took to prepare the exercise.
@@ -136,10 +137,23 @@ impl Judge {
             _ if mark.passed() => Standing::Solved,
             _ if mark.changes.as_ref().is_some_and(Vec::is_empty) => Standing::NotBegun,
             Some(cause) => Standing::Stuck(cause),
-            None => Standing::Unexplained,
+            None => mark.work.and_then(|work| difference(&work, teachers)).unwrap_or(Standing::Unexplained),
         };
         Some(Verdict { standing, faults: mark.faults, thumbnail: mark.thumbnail, work: Arc::clone(sent) })
     }
+}
+
+/// The first place that the solution changes, and at which the work is not the solution.
+fn difference(work: &Preset, exercise: &Preset) -> Option<Standing> {
+    let (start, solution) = exercise::start(exercise).zip(exercise::solved(exercise))?;
+    let differs = |address: &&str| task::differs_at(address, &solution, work).is_ok_and(|differs| differs);
+    let changes = start.changes_to(&solution);
+    let address = changes.iter().map(Change::address).find(differs)?;
+    // With only one draw, its name says nothing.
+    let within_draw =
+        address.split_once("].").filter(|_| address.starts_with("draws") && start.draws.len() == 1);
+    let shown = within_draw.map_or(address, |(_, rest)| rest).to_owned();
+    Some(Standing::Differs { at: solution.path_of(address).ok()?, address: shown })
 }
 
 fn not_judged(work: &Arc<Entries>, why: String) -> Verdict {

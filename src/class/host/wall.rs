@@ -3,13 +3,17 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::room::Room;
-use crate::{class::sync::Entries, grading::RootCause, scene::Picture};
+use crate::{class::sync::Entries, grading::RootCause, preset::FieldPath, scene::Picture};
 
 #[derive(Clone, Debug)]
 pub enum Standing {
     Solved,
     Stuck(RootCause),
-    /// The picture is wrong, and breaks no rule.
+    /// It breaks no rule, but is not as the solution has it at this place, which is part of the task.
+    Differs {
+        at: FieldPath,
+        address: String,
+    },
     Unexplained,
     NotBegun,
     NotJudged,
@@ -38,7 +42,7 @@ pub struct SeatView {
 
 pub struct Group {
     /// See [`Standing::id`].
-    pub id: &'static str,
+    pub id: String,
     /// Code stands in backticks.
     pub title: String,
     /// Places in [`Wall::seats`].
@@ -53,30 +57,45 @@ pub struct Wall {
 
 impl Standing {
     /// The same for all in one group.
-    pub fn id(&self) -> &'static str {
+    pub fn id(&self) -> &str {
         match self {
             Self::Solved => "solved",
             Self::Stuck(cause) => cause.rule.id,
-            Self::Unexplained => "cause not found",
+            Self::Differs { address, .. } => address,
+            Self::Unexplained => "not right",
             Self::NotBegun => "not begun",
             Self::NotJudged => "not judged",
         }
     }
 
-    pub fn title(&self) -> &str {
+    pub fn title(&self) -> String {
         match self {
-            Self::Solved => "Solved",
-            Self::Stuck(cause) => &cause.title,
-            Self::Unexplained => "Not right yet, and no cause was found",
-            Self::NotBegun => "Nothing changed yet",
-            Self::NotJudged => "Could not be judged",
+            Self::Solved => "Solved".to_owned(),
+            Self::Stuck(cause) => cause.title.clone(),
+            Self::Differs { address, .. } => {
+                format!("No rule is broken, but `{address}` is not as in the solution")
+            }
+            Self::Unexplained => "Not right yet, and no cause was found".to_owned(),
+            Self::NotBegun => "Nothing changed yet".to_owned(),
+            Self::NotJudged => "Could not be judged".to_owned(),
+        }
+    }
+
+    /// For a card, which has room for a word or two.
+    pub fn word(&self) -> &str {
+        match self {
+            Self::Stuck(RootCause { at, .. }) | Self::Differs { at, .. } => match at.shader() {
+                Some(_) => "shader",
+                None => at.last_field().map_or(self.id(), |field| field.name()),
+            },
+            _ => self.id(),
         }
     }
 
     fn rank(&self) -> u8 {
         match self {
             Self::Solved => 0,
-            Self::Stuck(_) => 1,
+            Self::Stuck(_) | Self::Differs { .. } => 1,
             Self::Unexplained => 2,
             Self::NotBegun => 3,
             Self::NotJudged => 4,
@@ -114,7 +133,7 @@ impl Wall {
         {
             let (id, title) = (standing.id(), standing.title());
             let Some((_, group)) = groups.iter_mut().find(|(_, group)| group.id == id) else {
-                groups.push((standing.rank(), Group { id, title: title.to_owned(), members: vec![place] }));
+                groups.push((standing.rank(), Group { id: id.to_owned(), title, members: vec![place] }));
                 continue;
             };
             group.members.push(place);

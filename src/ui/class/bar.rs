@@ -82,7 +82,8 @@ fn strip(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> Option<ClassCommand>) -> 
     let frame = Frame::NONE.fill(palette.tint(palette.accent)).inner_margin(vec2(theme::PADDING, 0.0));
     let shown =
         Panel::top("class strip").exact_size(34.0).frame(frame).show_separator_line(false).show(ui, |ui| {
-            ui.visuals_mut().widgets.inactive.weak_bg_fill = palette.hover;
+            let inactive = &mut ui.visuals_mut().widgets.inactive;
+            (inactive.weak_bg_fill, inactive.bg_fill) = (palette.lit(palette.accent), palette.panel);
             ui.with_layout(Layout::right_to_left(Align::Center), content).inner
         });
     shown.inner.map(Into::into)

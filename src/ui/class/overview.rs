@@ -56,7 +56,7 @@ fn join(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench) -> Option<ClassCo
         let (_, room) = ui.allocate_space(vec2(QR_SIDE, QR_SIDE));
         invitation::qr_code(ui, &link.to_string(), room);
         ui.vertical(|ui| {
-            widgets::hint(ui, "In a browser, or under Class › Join");
+            widgets::hint(ui, "In a browser, or in Class › Join");
             let text =
                 RichText::new(invitation::on_two_lines(&link.to_string())).font(theme::mono()).strong();
             widgets::describe_value(
@@ -127,15 +127,15 @@ fn groups(ui: &mut Ui, teacher: &mut Teacher) -> Option<ClassCommand> {
     let sharing = groups.iter().map(|group| group.members.len()).sum();
     for group in &groups {
         let color = seats[group.members[0]].standing().map_or(Color32::GRAY, |it| wall::color_of(ui, it));
-        let is_chosen = view.group == Some(group.id);
+        let is_chosen = view.group.as_ref() == Some(&group.id);
         if count_row(ui, &group.title, [group.members.len(), sharing], color, Some(is_chosen)) {
-            view.group = Some(group.id).filter(|_| !is_chosen);
+            view.group = Some(group.id.clone()).filter(|_| !is_chosen);
         }
     }
     let joined = teacher.host.joined();
     widgets::hint(ui, &format!("{joined} joined, and {sharing} share their work."));
     ui.add_space(4.0);
-    if let Some(group) = groups.iter().find(|group| Some(group.id) == view.group) {
+    if let Some(group) = groups.iter().find(|group| Some(&group.id) == view.group.as_ref()) {
         let with_work: Vec<_> =
             group.members.iter().map(|&place| &seats[place]).filter(|seat| seat.has_work).collect();
         let label = if with_work.len() > 1 {

@@ -21,8 +21,6 @@ use crate::{
 const GAP: f32 = 10.0;
 const CAPTION_HEIGHT: f32 = 44.0;
 const CARD_WIDTHS: std::ops::RangeInclusive<f32> = 104.0..=190.0;
-/// A thumbnail's height over its card's width.
-const PICTURE_SHAPE: f32 = 0.9;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Order {
@@ -38,7 +36,7 @@ const ORDERS: [(Order, &str); 3] =
 #[derive(Default)]
 pub struct WallView {
     /// The id of the group that is marked.
-    pub group: Option<&'static str>,
+    pub group: Option<String>,
     hides_names: bool,
     order: Order,
     /// By seat, with the verdict that each shows.
@@ -60,7 +58,7 @@ pub fn color_of(ui: &Ui, standing: &Standing) -> Color32 {
     let palette = Palette::of(ui);
     match standing {
         Standing::Solved => palette.success,
-        Standing::Stuck(_) | Standing::Unexplained => palette.error,
+        Standing::Stuck(_) | Standing::Differs { .. } | Standing::Unexplained => palette.error,
         Standing::NotBegun => palette.weak,
         Standing::NotJudged => palette.warning,
     }
@@ -114,7 +112,7 @@ impl WallView {
             .retain(|index, _| wall.seats.iter().any(|seat| seat.index == *index && seat.has_work));
         let room = ui.available_size() - vec2(2.0 * theme::PADDING, GAP);
         let width = |columns: usize| (room.x + GAP) / columns as f32 - GAP;
-        let height = |columns: usize| PICTURE_SHAPE * width(columns) + CAPTION_HEIGHT + GAP;
+        let height = |columns: usize| width(columns) + CAPTION_HEIGHT + GAP;
         let fits = |&columns: &usize| {
             width(columns) <= *CARD_WIDTHS.end()
                 && places.len().div_ceil(columns) as f32 * height(columns) <= room.y
@@ -161,7 +159,7 @@ impl WallView {
             let size = texture.size_vec2() * (picture.size() / texture.size_vec2()).min_elem();
             widgets::image(&painter, texture, Rect::from_center_size(picture.center(), size));
         }
-        if seat.standing().is_some_and(|standing| Some(standing.id()) == self.group) {
+        if seat.standing().is_some_and(|standing| Some(standing.id()) == self.group.as_deref()) {
             painter.rect_stroke(rect, theme::RADIUS, Stroke::new(2.0, palette.accent), StrokeKind::Outside);
         }
         let caption = caption.shrink2(vec2(8.0, 5.0));
@@ -178,7 +176,7 @@ impl WallView {
         let name = if self.hides_names { format!("Seat {}", seat.index + 1) } else { seat.label.clone() };
         let (word, color) = match seat.standing() {
             Some(Standing::Solved) => ("✓ solved".to_owned(), palette.success),
-            Some(standing) => (standing.id().replace('-', " "), color_of(ui, standing)),
+            Some(standing) => (standing.word().replace('_', " "), color_of(ui, standing)),
             None => (if seat.has_work { "judging…" } else { "not sharing" }.to_owned(), palette.weak),
         };
         let first =
@@ -187,7 +185,7 @@ impl WallView {
         let second = widgets::one_line(ui, &word, theme::small(), color, caption.width());
         painter.galley(caption.min + vec2(0.0, 18.0), second, color);
 
-        let faults = seat.verdict.iter().flat_map(|verdict| &verdict.faults).map(String::as_str);
+        let faults = seat.verdict.iter().flat_map(|verdict| &verdict.faults).cloned();
         let details =
             seat.standing().map(Standing::title).into_iter().chain(faults).collect::<Vec<_>>().join("\n");
         widgets::describe_value(

@@ -182,8 +182,14 @@ fn work_that_hangs_or_asks_for_much_or_names_a_file_holds_up_no_other() {
 
     groups(&host, 3);
     let wall = host.wall();
-    let standing =
-        |name: &str| wall.seats.iter().find(|seat| seat.label == name).unwrap().standing().map(|it| it.id());
+    let standing = |name: &str| {
+        wall.seats
+            .iter()
+            .find(|seat| seat.label == name)
+            .unwrap()
+            .standing()
+            .map(vertexlab::class::Standing::id)
+    };
     assert_eq!(
         [standing("slow"), standing("large"), standing("honest")],
         [None, Some("not judged"), Some("solved")]

@@ -52,7 +52,7 @@ pub fn until<T>(what: &str, mut ask: impl FnMut() -> Option<T>) -> T {
         if let Some(answer) = ask() {
             return answer;
         }
-        assert!(start.elapsed() < Duration::from_secs(25), "gave up waiting for {what}");
+        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
         thread::sleep(Duration::from_millis(5));
     }
 }

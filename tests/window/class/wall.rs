@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use egui::Key;
+use vertexlab::preset::reals;
 
 use super::support::*;
 use crate::support::*;
@@ -34,7 +35,7 @@ fn answers_are_grouped_by_their_cause_opened_and_collected() {
     }
     assert_eq!(
         [teacher.value("The work of right"), teacher.value("The work of floats 1")],
-        ["✓ solved", "stride in components"]
+        ["✓ solved", "stride"]
     );
     let group = teacher.name_with("counts floats");
     assert!(group.starts_with("2: The stride"), "{group}");
@@ -135,4 +136,18 @@ fn the_teachers_unsaved_work_is_safe_behind_an_answer() {
     let mut teacher = teacher.restart();
     teacher.click("Restore");
     assert_eq!(teacher.draw().attributes[1].offset, 12);
+}
+
+#[test]
+fn an_answer_that_breaks_no_rule_is_grouped_by_where_it_is_not_the_solution() {
+    let mut host = start_host(None);
+    hand_out(&mut host, &TRIANGLE.replace("title:", r#"exercise: (solution: [Set("draws[0].model.scale", (2, 2, 2)), Set("clear", (1, 1, 1, 1))]), title:"#).replace("vec4(a_position, 0.0, 1.0)", "m * vec4(a_position, 0.0, 1.0)").replace("in vec2", "uniform mat4 m; in vec2").replace("attributes:", r#"uniforms: {"m": Model}, attributes:"#));
+    let students = ["a", "b", "c"].map(|name| student(&host.links[0], name));
+    for (student, (white, scale)) in students.iter().zip([(1.0, 1.2), (1.0, 1.5), (0.5, 2.0)]) {
+        answer(student, |work| {
+            (work.clear.0, work.draws[0].model.scale) = (reals([white, white, white, 1.0]), reals([scale; 3]))
+        });
+    }
+    let title = |address: &str| format!("No rule is broken, but `{address}` is not as in the solution");
+    assert_eq!(groups(&host, 3), [(title("model.scale"), 2), (title("clear"), 1)]);
 }
