@@ -23,7 +23,8 @@ pub const LIVE: &str = "live";
 pub const CHECKPOINT: &str = "checkpoint/";
 pub const HANDOUT: &str = "handout";
 pub const PAGE: &str = "page/";
-pub const STILL: &str = "page/still";
+/// A still of a picture that also has a script. It goes only to browsers that ask.
+pub const SPARE_STILL: &str = "page/spare-still";
 pub const END: &str = "end";
 pub const WISHES: &str = "wishes";
 pub const WORK: &str = "work";

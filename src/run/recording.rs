@@ -48,9 +48,9 @@ impl Taken {
         let mut import = import.map_err(|error| RunError::NoCalls(title.clone(), error.to_string()))?;
         import.preset = Preset { title: title.clone(), recorded: true, ..preset };
         import.load_assets();
-        for (field, at) in origins {
+        for (field, at) in &origins {
             sources
-                .place(at)
+                .place(*at)
                 .into_iter()
                 .for_each(|place| import.came_from(field.clone(), &place.file, place.line));
         }
@@ -114,7 +114,7 @@ impl Taken {
             );
         }
 
-        let calls = Calls::new(frame, &mut sources, names, &draws, &mistakes).into();
+        let calls = Calls::new(frame, &mut sources, names, &draws, &origins, &mistakes).into();
         let report = Report { title, picture: frame.picture.clone(), verdict: trial.verdict, calls };
         Ok(Recording { opened: import.finish(), report })
     }

@@ -9,6 +9,7 @@ use std::{
 use super::{Place, sources::Sources};
 use crate::{
     calls::{Frame, Listed, Logged, Mark, Mistake, Names, Note, Object, listed},
+    preset::FieldPath,
     scene::{Picture, Plan, Scene},
 };
 
@@ -41,6 +42,8 @@ pub struct Row {
     /// Why it has less effect than it seems to, in a few words.
     pub remark: Option<String>,
     pub mistake: Option<String>,
+    /// The parts of the preset that it has given.
+    pub fields: Vec<FieldPath>,
 }
 
 impl Calls {
@@ -50,6 +53,7 @@ impl Calls {
         sources: &mut Sources<'_>,
         names: Names,
         draws: &[Mark],
+        origins: &[(FieldPath, Mark)],
         mistakes: &[Mistake],
     ) -> Self {
         let used: HashSet<Object> = frame.used_objects();
@@ -70,8 +74,8 @@ impl Calls {
                     .map(|_| "not read".to_owned()),
             };
             // A mistake is found in the first frame that has it, and these calls may be a later one's.
-            let is_here =
-                |mistake: &&Mistake| mistake.at == at || (at.stack != 0 && mistake.at.stack == at.stack);
+            let is_here = |other: Mark| other == at || (at.stack != 0 && other.stack == at.stack);
+            let fields = origins.iter().filter(|(_, origin)| *origin == at).map(|(field, _)| field.clone());
             let draws_done = draws.iter().take_while(|draw| **draw <= at).count();
             Row {
                 logged: logged.clone(),
@@ -79,7 +83,11 @@ impl Calls {
                 draws_done,
                 is_draw: draws[..draws_done].last() == Some(&at),
                 remark,
-                mistake: mistakes.iter().find(is_here).map(|mistake| mistake.cause.clone()),
+                mistake: mistakes
+                    .iter()
+                    .find(|mistake| is_here(mistake.at))
+                    .map(|mistake| mistake.cause.clone()),
+                fields: fields.collect(),
             }
         };
         let [mut rows, in_frame] =
@@ -114,9 +122,20 @@ impl Calls {
                 .iter()
                 .any(|it| logged.call.name().starts_with(it));
             draws_done = entry.map_or(draws_done, |entry| draws_done.max(entry + usize::from(is_draw)));
-            Row { logged, place: None, draws_done, is_draw, remark: None, mistake: None }
+            Row { logged, place: None, draws_done, is_draw, remark: None, mistake: None, fields: Vec::new() }
         });
         Self { rows: rows.collect(), set_up: count, names, inputs }
+    }
+
+    /// The row that has given the smallest part of the preset that holds a field.
+    pub fn row_giving(&self, at: &FieldPath) -> Option<usize> {
+        let given = self
+            .rows
+            .iter()
+            .enumerate()
+            .flat_map(|(index, row)| row.fields.iter().map(move |field| (index, field)));
+        let around = given.filter(|(_, field)| at.starts_with(field));
+        around.reduce(|a, b| if b.1.starts_with(a.1) { b } else { a }).map(|(index, _)| index)
     }
 
     /// The source files that calls were made from.

@@ -206,7 +206,9 @@ impl App {
                 }
             }
             Command::Write => bench.switch_writing(),
-            Command::MakeExercise if bench.step() == 0 => authoring::make_exercise(bench),
+            Command::MakeExercise if bench.step() == 0 && bench.document().unsaved_checkpoints() == 0 => {
+                authoring::make_exercise(bench)
+            }
             Command::MakeExercise => files.request(bench, Next::Exercise),
             Command::SaveStudentsCopy => files.pick(bench, Purpose::StudentsCopy),
             Command::Grade => files.pick(bench, Purpose::Answers),

@@ -35,8 +35,6 @@ pub struct PanelContext<'a> {
     pub compiler: &'a Compiler,
     pub painter: &'a Painter,
     pub scheduler: &'a Scheduler,
-    /// Whether the clock changes the picture, or an exercise's goal.
-    pub is_animated: bool,
     pub marks: Marks<'a>,
 }
 

@@ -199,8 +199,7 @@ impl Workbench {
     }
 
     pub(super) fn uses(&self) -> Uses {
-        let uses = Uses::of(&self.scene, &self.plan, 0..self.plan.draws.len());
-        Uses { time: uses.time || self.judge.goal_moves(), ..uses }
+        self.judge.uses(&self.scene, &self.plan)
     }
 
     /// A lesson, or any other file that teaches, opens where the learner left off.
@@ -311,7 +310,6 @@ impl Workbench {
     /// Lends its context to a panel, and takes over whatever the panel changed.
     pub(super) fn lend<T>(&mut self, panel: impl FnOnce(&mut PanelContext<'_>) -> T) -> T {
         self.follow_view();
-        let is_animated = self.uses().time;
         let marks = Marks {
             findings: self.explainer.findings(),
             destination: self.destination.as_ref(),
@@ -330,7 +328,6 @@ impl Workbench {
             compiler: &self.compiler,
             painter: &self.painter,
             scheduler: &self.scheduler,
-            is_animated,
             marks,
         });
         if self.draft != *self.scene.preset() {

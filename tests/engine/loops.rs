@@ -40,7 +40,8 @@ pub fn samples() -> impl Iterator<Item = Preset> {
 
 /// The field and the line that a stopped loop is reported at.
 fn stopped_at(lab: &mut Lab, preset: &Preset) -> Option<(String, u32)> {
-    let drawn = lab.draw(preset, SIZE);
+    // Just enough for the one pixel that a case picks, since softpipe interprets every turn in every pixel.
+    let drawn = lab.draw(preset, [6, 18]);
     assert!(!drawn.plan.draws[0].program.is_broken(), "{:?}", drawn.problems);
     let problem = drawn.problems.into_iter().find(|problem| problem.kind == ProblemKind::EndlessLoop)?;
     Some((problem.at.to_string(), problem.line?))

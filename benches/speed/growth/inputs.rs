@@ -27,7 +27,7 @@ pub const INPUTS: [Input; 15] = [
     preset("includes", 40, includes),
     preset("texels", 1_600_000, texels),
     preset("passes", 6, passes),
-    preset("steps", 20, steps),
+    preset("steps", 500, steps),
     preset("paragraphs", 50, paragraphs),
     Input { noun: "OBJ triangles", usual: 120_000, file: "in.obj", text: mesh },
     Input { noun: "CSV rows", usual: 30_000, file: "in.csv", text: table },
@@ -147,7 +147,7 @@ fn passes(count: usize, _: &Path) -> String {
 
 fn steps(count: usize, _: &Path) -> String {
     let step =
-        |nth| format!(r#"(title: "Shade {nth}", changes: [Set("clear", (0.{nth:03}, 0.1, 0.1, 1))]),"#);
+        |nth| format!(r#"(title: "Shade {nth}", changes: [Set("clear", (0.{nth:04}, 0.1, 0.1, 1))]),"#);
     scene(&draw(VERTEX, FRAGMENT, ""), "", &format!("steps: [{}],", repeated(count, step)))
 }
 

@@ -174,7 +174,7 @@ async fn attend(server: Arc<Server>, address: IpAddr, socket: WebSocket) {
     let wants_stills = AtomicBool::new(false);
     let wanted = |name: &str| match name {
         protocol::SCREEN | protocol::END => true,
-        protocol::STILL => wants_stills.load(Ordering::Relaxed),
+        protocol::SPARE_STILL => wants_stills.load(Ordering::Relaxed),
         _ => name.starts_with(protocol::PAGE) == is_browser,
     };
     class.change_room(|room| room.enter(&key, is_browser));

@@ -137,7 +137,7 @@ function show(next) {
   document.title = `${element("title").textContent || "Class"} – Vertexlab`;
   markVotes();
   if (differs("page/script") || differs("screen")) sendToFrame(differs("page/script"));
-  if (differs("page/script") || differs("page/still")) showPicture();
+  if (["page/script", "page/still", "page/spare-still"].some(differs)) showPicture();
 }
 
 /**
@@ -174,8 +174,8 @@ function sendToFrame(withScript) {
 }
 
 function showPicture() {
-  const [png, hasScript] = [entries.get("page/still"), entries.has("page/script")];
-  const isStill = png !== undefined && (wantsStills || !hasScript);
+  const png = entries.get("page/still") ?? (wantsStills ? entries.get("page/spare-still") : undefined);
+  const [isStill, hasScript] = [png !== undefined, entries.has("page/script")];
   if (isStill) still.src = `data:image/png;base64,${png}`;
   still.hidden = !isStill;
   frame.hidden = isStill || !hasScript;

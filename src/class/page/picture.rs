@@ -28,6 +28,7 @@ use crate::{
 };
 
 const GROUP: &str = "page/picture";
+const STILL: &str = "page/still";
 
 /// Between two pictures, and at least as long as the last one took, since the teacher's own comes first.
 const PAUSE: Duration = Duration::from_millis(100);
@@ -96,7 +97,7 @@ pub fn run(class: &Class, due: &mpsc::Receiver<Subject>) {
             });
         has_moving_still = uses.time
             && screen.clock.is_some_and(|clock| clock.since.is_some())
-            && entries.contains_key(protocol::STILL);
+            && [STILL, protocol::SPARE_STILL].iter().any(|name| entries.contains_key(*name));
         class.board.replace(GROUP, entries);
         thread::sleep(PAUSE.max(start.elapsed()));
     }
@@ -130,7 +131,8 @@ fn draw(driver: &mut Driver, subject: &Subject, plan: &Plan, moves: bool) -> Res
     let mut entries = Entries::new();
     if needs_still {
         let still = thumbnail(&driver.read(), STILL_SIDE.min(size[0].max(size[1])));
-        entries.insert(protocol::STILL.to_owned(), assets::encode(&still.png(Png::Level(3))));
+        let name = if script.is_some() { protocol::SPARE_STILL } else { STILL };
+        entries.insert(name.to_owned(), assets::encode(&still.png(Png::Level(3))));
     }
     if let Some((code, files)) = script {
         let add = |file: export::File| {

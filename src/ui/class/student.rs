@@ -11,7 +11,7 @@ use egui::Context;
 use super::ClassCommand;
 use crate::{
     class::{
-        Followed, Follower, Link, Membership, Notify, bundle,
+        Connection, Followed, Follower, Link, Membership, Notify, bundle,
         protocol::{self, CheckpointInfo, Handout, Poll, Screen, Wishes},
     },
     course,
@@ -179,12 +179,13 @@ impl Student {
         self.notice_edit(bench);
         let is_news =
             !Arc::ptr_eq(&std::mem::replace(&mut self.followed, self.follower.followed()), &self.followed);
-        if self.place == Some(Place::Teacher) {
-            return if is_news || self.screen.is_none() {
-                self.follow_teacher(bench, files)
-            };
+        let is_following = self.place == Some(Place::Teacher);
+        if is_following && (is_news || self.screen.is_none()) {
+            self.follow_teacher(bench, files);
         }
-        bench.view.study.class = ClassState::default();
+        if !is_following || matches!(self.follower.connection(), Connection::Ended(_)) {
+            bench.view.study.class = ClassState::default();
+        }
         let Some(opened) = self.opening.as_ref().and_then(Job::result) else { return };
         self.opening = None;
         match opened {

@@ -126,6 +126,21 @@ fn call_of(cx: &PanelContext<'_>, finding: &Finding) -> Option<usize> {
     rows.iter().position(|row| row.mistake.as_ref() == Some(&finding.title))
 }
 
+/// The recorded call that has set a finding's field, and its place in the program. A shader has lines of its own.
+fn origin_of(cx: &PanelContext<'_>, finding: &Finding) -> Option<(usize, String)> {
+    let calls = &cx
+        .view
+        .run
+        .as_ref()
+        .filter(|_| finding.at.shader().is_none() && call_of(cx, finding).is_none())?
+        .report
+        .calls;
+    let row = calls.row_giving(&finding.at)?;
+    let place = calls.rows[row].place.as_ref()?;
+    let file = place.file.label.rsplit(['/', '\\']).next()?;
+    Some((row, format!("{file}:{}", place.line)))
+}
+
 /// A card's buttons: its fix, Why? and I meant it. Says whether Why? has unfolded the reason.
 fn buttons(
     ui: &mut Ui,
@@ -156,6 +171,11 @@ fn buttons(
             } else if (button.hovered() || button.has_focus()) && is_current {
                 preview(ui, cx, fix.preview.as_ref(), "With the fix, it looks like this.", button.id);
             }
+        }
+        if let Some((row, place)) = origin_of(cx, finding)
+            && ui.button(format!("Go to {place}")).on_hover_text("Where your program does this").clicked()
+        {
+            cx.view.go_to_call(row);
         }
         if finding.pixels.is_some() {
             let button = ui.button("Show those pixels");

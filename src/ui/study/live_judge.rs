@@ -12,7 +12,7 @@ use crate::{
     driver::Driver,
     explain::Backend,
     preset::{Exercise, Preset, Text},
-    scene::{Moment, Picture, Scene, uniforms::Uses},
+    scene::{Moment, Picture, Plan, Scene, uniforms::Uses},
     ui::{
         job::JobResult,
         scheduler::{Derived, Lane, Start, after_a_pause},
@@ -68,7 +68,13 @@ impl LiveJudge {
         self.goal.value()?.0.as_ref()
     }
 
-    pub fn goal_moves(&self) -> bool {
+    /// What the picture depends on. A goal that moves needs the clock too.
+    pub fn uses(&self, scene: &Scene, plan: &Plan) -> Uses {
+        let uses = Uses::of(scene, plan, 0..plan.draws.len());
+        Uses { time: uses.time || self.goal_moves(), ..uses }
+    }
+
+    fn goal_moves(&self) -> bool {
         self.goal.value().is_some_and(|(_, moves)| *moves)
     }
 

@@ -30,6 +30,7 @@ fn choosing_a_call_shows_what_is_bound_and_the_picture_so_far() {
     lab.assert_shows("ARRAY_BUFFER walls");
     lab.assert_shows("2 × f32, stride 8, at 0");
     lab.assert_color(WALLS, BLUE);
+    lab.assert_shows("This is the picture up to the chosen call");
     lab.click("glVertexAttribPointer(0, 2, GL_FLOAT, false, 0, 0)");
     lab.assert_color(WALLS, GREEN);
     lab.assert_color(ROOF, BLUE);
@@ -58,6 +59,19 @@ fn a_mistake_leads_to_its_call_and_its_line() {
     lab.click("Go to the call");
     lab.assert_shows("roof: 32 bytes; not read");
     lab.assert_shows("glBindBuffer(GL_ARRAY_BUFFER, roof)");
+}
+
+#[test]
+fn a_wrong_number_leads_to_the_line_that_gives_it() {
+    let project = Project::new();
+    project.change("house.py", &[("GL_FLOAT, False, 8, ", "GL_FLOAT, False, 2, ")]);
+    let source = fs::read_to_string(project.folder().join("house.py")).unwrap();
+    let line = 1 + source.lines().position(|line| line.contains("False, 2, ")).unwrap();
+    let mut lab = run_house(&project);
+    let button = format!("Go to house.py:{line}");
+    lab.wait_for(&button);
+    lab.click(&button);
+    lab.assert_shows("2 × f32, stride 2, at 0");
 }
 
 #[test]

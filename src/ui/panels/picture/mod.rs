@@ -62,7 +62,7 @@ pub fn body(ui: &mut Ui, cx: &mut PanelContext<'_>) {
     if !is_all_fragments || cx.view.viewport.step.is_some() {
         partial::controls(&mut bar(ui, &mut room, "vertices drawn"), cx);
     }
-    if cx.is_animated {
+    if cx.judge.uses(cx.scene, cx.plan).time {
         clock::controls(&mut bar(ui, &mut room, "clock"), cx);
     }
     let whole = compare::bar(ui, cx, room);

@@ -63,8 +63,13 @@ pub fn just_completed(cx: &PanelContext<'_>, trace: &Trace) -> Range<usize> {
     })
 }
 
-/// What the latest vertex read, wrote and completed.
+/// Says why the picture is not whole: a call is chosen, or what the latest vertex read, wrote and completed.
 pub fn caption(ui: &Ui, cx: &PanelContext<'_>, room: Rect) {
+    if cx.view.draws_done().is_some_and(|done| done < cx.plan.draws.len()) && cx.view.viewport.step.is_none()
+    {
+        let text = "This is the picture up to the chosen call. Choose the last call to see all of it.";
+        return widgets::text_box(ui, (room, Align2::LEFT_BOTTOM), Palette::of(ui).hover, text, |_| None);
+    }
     let Some(trace) = cx.tracer.traced().map(|traced| &traced.trace) else { return };
     let text = match (cx.view.viewport.step, latest(cx, trace)) {
         (None, _) => return,
