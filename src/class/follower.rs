@@ -2,7 +2,7 @@
 
 use std::{
     fs, io,
-    path::Path,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex, mpsc},
     thread,
     time::Duration,
@@ -43,6 +43,8 @@ pub struct Membership {
     pub key: String,
     pub name: String,
     pub is_sharing: bool,
+    /// A handout's id, and the file that holds the answer to it.
+    pub answer: Option<(String, PathBuf)>,
 }
 
 impl Membership {
@@ -61,7 +63,7 @@ impl Membership {
             return Ok(self);
         }
         let key = format!("{}-{}", Code::random()?, Code::random()?);
-        Ok(Self { link: link.to_string(), key, name: self.name, is_sharing: false })
+        Ok(Self { link: link.to_string(), key, name: self.name, ..Self::default() })
     }
 }
 

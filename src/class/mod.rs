@@ -19,7 +19,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 pub use follower::{Connection, Followed, Follower, Membership};
 pub use host::{
     Group, Host, HostError, Publication, SeatView, Settings, Showing, Standing, Store, Verdict, Wall,
-    Withheld, lasting_code,
+    Withheld, is_collected_answer, lasting_code,
 };
 pub use link::{Code, Link, LinkError, USUAL_PORT, reachable_addresses};
 pub use page::PageStyle;

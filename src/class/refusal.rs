@@ -25,7 +25,7 @@ pub fn of_connecting(link: &Link, error: &io::Error) -> String {
     let (name, port) = link.host();
     match error.kind() {
         ErrorKind::ConnectionRefused => format!(
-            "`{name}` has no class on port {port}. The teacher's program is not running, or the link is mistyped."
+            "`{name}` has no class on port {port}. It has ended, the teacher's program is not running, or the link is mistyped."
         ),
         ErrorKind::NetworkUnreachable | ErrorKind::NetworkDown => {
             format!("This computer is on no network that leads to `{name}`. Check its Wi-Fi.")
@@ -47,6 +47,7 @@ pub fn of_handshake(link: &Link, error: &Error) -> String {
             400 if !link.is_encrypted() => {
                 "The request was refused. The link may have to start with `https://`.".into()
             }
+            429 => "The class is full.".into(),
             502..=504 => {
                 "The proxy cannot reach the teacher's program. That, or its tunnel, is not running.".into()
             }

@@ -51,8 +51,10 @@ pub fn menu_bar(
                 chosen = layout::switch(ui, bench.view.layout).or(chosen.take());
                 let left = ui.cursor().left();
                 let right = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    // The checkpoints make do with the room that is left.
+                    chosen = class.status(ui, ui.available_width() < 300.0).or(chosen.take());
+                    ui.add_space(6.0);
                     chosen = presenting::controls(ui, panes, bench).or(chosen.take());
-                    chosen = class.status(ui).or(chosen.take());
                     if let Some(run) = &bench.view.run {
                         chosen = run_controls(ui, run, bench.is_edited).or(chosen.take());
                     }

@@ -211,7 +211,7 @@ impl Palette {
         macro_rules! named {
             ($($field:ident)+) => { [$((stringify!($field).to_owned(), self.$field)),+] };
         }
-        let fields = named!(bar panel cell hover line strong text weak faint accent error warning success keyword type_name number built_in);
+        let fields = named!(bar panel cell hover line strong text weak faint accent error warning success spotlight keyword type_name number built_in);
         let attributes =
             self.attributes.into_iter().enumerate().map(|(row, color)| (format!("attribute{row}"), color));
         fields

@@ -44,6 +44,13 @@ pub fn collect(room: &Room, parent: &Path) -> io::Result<(PathBuf, usize)> {
     Ok((folder, taken.len()))
 }
 
+/// Whether a file is named as [`collect`] names them.
+pub fn is_collected_answer(path: &Path) -> bool {
+    let starts =
+        |path: &Path, start| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(start));
+    starts(path, "seat-") && path.parent().is_some_and(|folder| starts(folder, "answers"))
+}
+
 /// Keeps answers that nobody has collected and that are about to go, with their exercise. Gives their folder.
 pub fn archive(room: &Room, parent: &Path) -> io::Result<Option<PathBuf>> {
     let has_work = room.has_uncollected && room.seats.iter().any(|seat| seat.work.is_some());

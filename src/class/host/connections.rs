@@ -39,7 +39,8 @@ impl Connections {
         Self { open: Arc::default(), most, oldest }
     }
 
-    pub fn admit(&self, address: IpAddr) -> Slot {
+    /// `None` where the newcomer is the one to go.
+    pub fn admit(&self, address: IpAddr) -> Option<Slot> {
         let (eviction, evicted) = watch::channel(());
         let (open, count) = &mut *lock(&self.open);
         *count += 1;
@@ -55,7 +56,7 @@ impl Connections {
             };
             chosen.map(|(number, _)| *number).and_then(|number| open.remove(&number));
         }
-        Slot { open: Arc::clone(&self.open), number: *count, evicted }
+        open.contains_key(count).then(|| Slot { open: Arc::clone(&self.open), number: *count, evicted })
     }
 }
 

@@ -31,6 +31,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+pub use answers::is_collected_answer;
 use board::{Board, Groups};
 use judging::Pace;
 use publisher::Request;
@@ -42,7 +43,7 @@ pub use wall::{Group, SeatView, Standing, Verdict, Wall};
 
 use super::{
     Code, Link, LinkError, Notify, PageStyle, USUAL_PORT, bundle, lock, page,
-    protocol::{self, Handout, Poll},
+    protocol::{self, Handout, Poll, Screen},
     reachable_addresses,
     sync::Entries,
 };
@@ -83,6 +84,8 @@ pub enum HostError {
     HeldElsewhere,
     #[error("cannot write to {}: {}", .0.display(), .1)]
     Store(PathBuf, io::Error),
+    #[error("the last class cannot be read ({}). What there is of it has been moved to {}", .1, .0.display())]
+    Unreadable(PathBuf, io::Error),
     #[error("{0}")]
     System(#[from] io::Error),
 }
@@ -141,6 +144,8 @@ pub struct Host {
     class: Arc<Class>,
     /// The ways to reach the class, the likeliest first.
     pub links: Vec<Link>,
+    /// After a restart: the title of the preset that students saw, unless the teacher's screen was hidden.
+    pub was_showing: Option<String>,
     requests: mpsc::Sender<Request>,
     requested: u64,
     runtime: Option<tokio::runtime::Runtime>,
@@ -165,11 +170,16 @@ impl Host {
 
     /// Goes on with the class in the store, paused, unless that is too old.
     pub fn resume(store: Store, style: &PageStyle, notify: Notify) -> Result<Option<Self>, HostError> {
-        let Some(mut record) = store.read().filter(|record| !record.has_expired()) else {
+        let Some(mut record) = store.read()?.filter(|record| !record.has_expired()) else {
             return close(&store).map(|_| None);
         };
         record.room.exercise.clone().into_iter().for_each(|exercise| record.room.hand_out(exercise));
         let mut host = Self::open(record, Some(store), style, notify)?;
+        let live = host.class.board.group(protocol::LIVE);
+        let was_hidden =
+            protocol::from_json::<Screen>(&live, protocol::SCREEN).is_none_or(|screen| screen.is_paused);
+        host.was_showing =
+            bundle::read(&live, protocol::LIVE).ok().filter(|_| !was_hidden).map(|shown| shown.title);
         host.pause();
         Ok(Some(host))
     }
@@ -217,7 +227,7 @@ impl Host {
         spawn(&class, |class| judging::run(class, Pace::Patient));
         spawn(&class, page::run);
         let storing = class.store.is_some().then(|| spawn(&class, keep_storing));
-        Ok(Self { class, links, requests, requested: 0, runtime: Some(runtime), storing })
+        Ok(Self { class, links, was_showing: None, requests, requested: 0, runtime: Some(runtime), storing })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -247,11 +257,6 @@ impl Host {
     /// Whether all that was asked for has been published or withheld.
     pub fn is_up_to_date(&self) -> bool {
         lock(&self.class.publication).done == self.requested
-    }
-
-    /// The title of the preset that students have.
-    pub fn title_shown(&self) -> Option<String> {
-        Some(bundle::read(&self.class.board.entries(), protocol::LIVE).ok()?.title)
     }
 
     pub fn handout(&self) -> Option<Handout> {
@@ -374,7 +379,7 @@ fn keep_storing(class: &Class) {
 
 /// Empties the store. Gives the folder of the answers that were in it.
 fn close(store: &Store) -> Result<Option<PathBuf>, HostError> {
-    let archived = store.read().map(|record| answers::archive(&record.room, &store.archive)).transpose();
+    let archived = store.read()?.map(|record| answers::archive(&record.room, &store.archive)).transpose();
     let closed = archived.and_then(|archived| store.clear().map(|()| archived.flatten()));
     closed.map_err(|error| HostError::Store(store.archive.clone(), error))
 }

@@ -26,6 +26,7 @@ use crate::{
 pub struct Showing {
     pub document: Document,
     pub screen: Screen,
+    /// Each goes out with the work that is in it.
     pub checkpoints: Vec<Checkpoint>,
     /// Whether students see the teacher's own work on an exercise, and not only its start.
     pub shows_work: bool,
@@ -56,6 +57,9 @@ pub struct Publication {
     /// How many requests have been dealt with.
     pub done: u64,
     pub withheld: Option<Withheld>,
+    /// The id of the exercise that students see, and why the last one was not handed out.
+    pub exercise: Option<String>,
+    pub not_handed_out: Option<Withheld>,
     /// Where answers were last put that nobody had collected.
     pub archived: Option<PathBuf>,
 }
@@ -76,28 +80,29 @@ pub fn run(class: &Class, requests: &mpsc::Receiver<Request>) {
     let mut publisher = Publisher::default();
     publisher.driver.timeout = Some(std::time::Duration::from_secs(preset::limits::COMPILE_SECONDS.into()));
     while let Some(requests) = receive_all(requests) {
-        let (count, mut withheld) = (requests.len() as u64, None);
-        let mut requests = requests.into_iter().peekable();
+        let before = lock(&class.publication).clone();
+        let (count, mut requests) = (requests.len() as u64, requests.into_iter().peekable());
         while let Some(request) = requests.next() {
-            let result = match (&request, requests.peek()) {
+            match (request, requests.peek()) {
                 (Request::Show(old), Some(Request::Show(new)))
-                    if old.screen.document == new.screen.document =>
-                {
-                    continue;
+                    if old.screen.document == new.screen.document => {}
+                (Request::Show(showing), _) => {
+                    let withheld = publisher.show(class, &showing).inspect_err(|_| pause(class)).err();
+                    lock(&class.publication).withheld = withheld;
                 }
-                (Request::Show(showing), _) => publisher.show(class, showing),
-                (Request::HandOut(showing), _) => publisher.hand_out(class, showing),
-                (Request::Pause, _) => Ok(()),
-            };
-            if result.is_err() || matches!(request, Request::Pause) {
-                pause(class);
+                (Request::HandOut(showing), _) => {
+                    let refusal = publisher.hand_out(class, &showing).err();
+                    lock(&class.publication).not_handed_out = refusal;
+                }
+                (Request::Pause, _) => {
+                    pause(class);
+                    lock(&class.publication).withheld = None;
+                }
             }
-            withheld = result.err();
         }
-        let mut publication = lock(&class.publication);
-        publication.done += count;
-        if std::mem::replace(&mut publication.withheld, withheld) != publication.withheld {
-            drop(publication);
+        let has_news = *lock(&class.publication) != before;
+        lock(&class.publication).done += count;
+        if has_news {
             (class.notify)();
         }
     }
@@ -134,6 +139,8 @@ impl Publisher {
         }
         entries.insert(protocol::SCREEN.to_owned(), protocol::to_json(&screen));
         self.publish(class, protocol::LIVE, entries);
+        let exercise = Handout::id_of(&copy);
+        lock(&class.publication).exercise = exercise;
         self.show_checkpoints(class, showing);
         Ok(())
     }
@@ -143,10 +150,8 @@ impl Publisher {
         if std::mem::replace(&mut self.document, showing.screen.document) != self.document {
             self.checkpoints.clear();
         }
-        let is_shown =
-            |it: &&Checkpoint| it.is_wanted() && (it.preset.exercise.is_none() || showing.shows_work);
-        let wanted: Vec<&Checkpoint> = showing.checkpoints.iter().filter(is_shown).collect();
-        let same = self.checkpoints.iter().zip(&wanted).take_while(|((old, _), new)| old == **new).count();
+        let wanted = &showing.checkpoints;
+        let same = self.checkpoints.iter().zip(wanted).take_while(|((old, _), new)| old == *new).count();
         for (_, group) in self.checkpoints.split_off(same) {
             class.board.change(|groups| _ = groups.remove(&group));
         }
@@ -158,7 +163,7 @@ impl Publisher {
             if let Ok(entries) = self.checkpoint(class, showing, checkpoint, &group) {
                 self.publish(class, &group, entries);
             }
-            self.checkpoints.push(((*checkpoint).clone(), group));
+            self.checkpoints.push((checkpoint.clone(), group));
         }
     }
 
@@ -172,10 +177,9 @@ impl Publisher {
         let mut document = showing.document.snapshot();
         document.edit(checkpoint.preset.clone());
         let packed = self.packed(&document, showing)?;
-        let copy = self.students_copy(class, &packed, showing.shows_work)?;
+        let copy = self.students_copy(class, &packed, true)?;
         let mut entries = within_limit(self.writer.fixed(group, &copy))?;
-        let name =
-            Some(checkpoint.name.trim()).filter(|name| !name.is_empty()).unwrap_or(&copy.title).to_owned();
+        let name = checkpoint.name.clone();
         let view = checkpoint.view.clone().unwrap_or_default();
         let info = CheckpointInfo { entry: group.to_owned(), name, step: checkpoint.step, view };
         entries.insert(protocol::about(group), protocol::to_json(&info));

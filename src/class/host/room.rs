@@ -37,7 +37,7 @@ pub struct Room {
 }
 
 /// What is handed out.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Exercise {
     pub id: String,
     /// The teacher's file with its solution, as a bundle.

@@ -31,7 +31,7 @@ use tokio::{
 
 use super::{
     Class,
-    connections::{Connections, Oldest},
+    connections::{Connections, Oldest, Slot},
 };
 use crate::{
     class::{
@@ -66,7 +66,8 @@ pub async fn serve(listener: TcpListener, class: Arc<Class>, site: Site) {
             continue;
         };
         stream.set_nodelay(true).ok();
-        let (mut slot, address) = (requests.admit(peer.ip()), peer.ip());
+        let address = peer.ip();
+        let Some(mut slot) = requests.admit(address) else { continue };
         let service = TowerToHyperService::new(router.clone().layer(Extension(address)));
         tokio::spawn(async move {
             let mut http = hyper::server::conn::http1::Builder::new();
@@ -90,11 +91,12 @@ async fn answer(
     let (code, rest) = path.split_once('/').map_or((path, None), |(code, rest)| (code, Some(rest)));
     let mut response = match (rest, upgrade) {
         _ if Code::parse(code) != Some(server.class.code) => StatusCode::NOT_FOUND.into_response(),
-        (Some("socket"), Ok(upgrade)) => {
+        (Some("socket"), Ok(upgrade)) if let Some(slot) = server.students.admit(address) => {
             let upgrade =
                 upgrade.max_message_size(limits::MESSAGE_BYTES).max_frame_size(limits::MESSAGE_BYTES);
-            return upgrade.read_buffer_size(4096).on_upgrade(move |socket| attend(server, address, socket));
+            return upgrade.read_buffer_size(4096).on_upgrade(move |socket| attend(server, slot, socket));
         }
+        (Some("socket"), Ok(_)) => StatusCode::TOO_MANY_REQUESTS.into_response(),
         (Some("socket"), Err(_)) => StatusCode::UPGRADE_REQUIRED.into_response(),
         // A proxy may have put a path in front, so every address is relative.
         (Some(""), _) => Redirect::to(&format!("../{}", server.class.code)).into_response(),
@@ -146,19 +148,15 @@ impl Server {
 }
 
 /// One student, for as long as they stay connected.
-async fn attend(server: Arc<Server>, address: IpAddr, socket: WebSocket) {
-    let (class, mut slot) = (&server.class, server.students.admit(address));
+async fn attend(server: Arc<Server>, mut slot: Slot, socket: WebSocket) {
+    let class = &server.class;
     let (mut sink, stream) = socket.split();
     let mut messages =
         stream.take_while(|message| std::future::ready(message.is_ok())).map(|message| match message {
             Ok(Message::Text(text)) => Some(text.to_string()),
             _ => None,
         });
-    let first = tokio::select! {
-        biased;
-        () = slot.evicted() => return refuse(sink, "The class is full.").await,
-        first = timeout(limits::REQUEST_TIME, messages.next()) => first.ok().flatten().flatten(),
-    };
+    let first = timeout(limits::REQUEST_TIME, messages.next()).await.ok().flatten().flatten();
     let Some(hello) = first.and_then(|text| serde_json::from_str::<Hello>(&text).ok()) else { return };
     if hello.version != protocol::VERSION {
         return refuse(
@@ -183,7 +181,11 @@ async fn attend(server: Arc<Server>, address: IpAddr, socket: WebSocket) {
     }
     let sending = socket::send(&mut sink, Sender::new(kept), class.board.subscribe(), wanted, Duration::ZERO);
     let receiver = Receiver::new(Entries::new(), limits::WORK_BYTES, limits::WORK_ENTRIES);
+    let mut last = Entries::new();
     let receiving = socket::receive(messages, receiver, limits::READING_PAUSE, |entries, _| {
+        if std::mem::replace(&mut last, entries.clone()) == *entries {
+            return;
+        }
         let Some(wishes) = protocol::from_json(entries, protocol::WISHES) else { return };
         class.change_room(|room| room.take(&key, &wishes, entries));
         if is_browser && wishes.wants_stills && !wants_stills.swap(true, Ordering::Relaxed) {

@@ -5,6 +5,7 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use serde::{Deserialize, Serialize};
@@ -13,22 +14,29 @@ use super::{HostError, Settings, board::Groups, room::Room};
 use crate::{
     class::{Code, bundle, limits, protocol},
     document::{recovery::lock_file, write_atomically},
+    preset::Text,
 };
 
 const RECORD: &str = "class.json";
 
+/// On the disk, each file of a preset stands apart, so that it is written once.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub settings: Settings,
     pub code: Code,
     /// By [`protocol::now`].
     pub written: f64,
-    /// On the disk, a file's text stands in a file of its own, which is written once.
     pub groups: Groups,
     pub room: Room,
 }
 
 impl Record {
+    fn files(&mut self) -> impl Iterator<Item = (&String, &mut Text)> {
+        let exercise = self.room.exercise.iter_mut().map(Arc::make_mut);
+        let all = self.groups.values_mut().chain(exercise.flat_map(|it| [&mut it.teachers, &mut it.files]));
+        all.flatten().filter(|(name, _)| bundle::is_file(name))
+    }
+
     pub fn has_expired(&self) -> bool {
         protocol::now() - self.written > limits::RESUMING_TIME.as_secs_f64()
     }
@@ -66,17 +74,35 @@ impl Store {
         self.lock.unlock().ok();
     }
 
-    pub(super) fn read(&self) -> Option<Record> {
-        let mut record: Record = serde_json::from_slice(&fs::read(self.folder.join(RECORD)).ok()?).ok()?;
-        for (name, text) in record.groups.values_mut().flatten().filter(|(name, _)| bundle::is_file(name)) {
-            *text = fs::read_to_string(self.path_of(name)).ok()?.into();
+    /// A record that cannot be read is moved to the archive, since it may hold answers.
+    pub(super) fn read(&self) -> Result<Option<Record>, HostError> {
+        let path = self.folder.join(RECORD);
+        let read = fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice::<Record>(&bytes)?));
+        let mut record = match read {
+            Ok(record) => record,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            Err(error) => {
+                let aside = self.archive.join(format!("unreadable-{:.0}", protocol::now()));
+                let set_aside = || {
+                    fs::create_dir_all(&aside)?;
+                    let mut paths =
+                        fs::read_dir(&self.folder)?.flatten().filter(|entry| entry.file_name() != "lock");
+                    paths.try_for_each(|entry| fs::rename(entry.path(), aside.join(entry.file_name())))
+                };
+                set_aside().map_err(|error| HostError::Store(aside.clone(), error))?;
+                return Err(HostError::Unreadable(aside, error));
+            }
+        };
+        // A preset that lacks a file says so, and the answers do not depend on it.
+        for (name, text) in record.files() {
+            *text = fs::read_to_string(self.path_of(name)).unwrap_or_default().into();
         }
-        Some(record)
+        Ok(Some(record))
     }
 
     pub(super) fn write(&self, mut record: Record) -> io::Result<()> {
         let mut files = BTreeSet::new();
-        for (name, text) in record.groups.values_mut().flatten().filter(|(name, _)| bundle::is_file(name)) {
+        for (name, text) in record.files() {
             let (path, text) = (self.path_of(name), std::mem::take(text));
             if !path.exists() {
                 write_atomically(&path, text.as_bytes())?;

@@ -7,7 +7,7 @@ const VERSION = 1;
 const HEARTBEAT_MS = 3000;
 const SILENCE_MS = 15000;
 const LONGEST_RETRY_MS = 3000;
-const PANES = ["title", "notes", "poll", "data", "attributes", "code", "problem"];
+const PANES = ["title", "notes", "poll", "data", "attributes", "uniforms", "code", "problem"];
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
@@ -103,8 +103,8 @@ async function whyNot() {
   setTimeout(() => patience.abort(), LONGEST_RETRY_MS);
   const answer = await fetch(location.pathname, { method: "HEAD", signal: patience.signal }).catch(() => null);
   if (answer?.status === 404) return "There is no class with this code any more. Ask for today's link.";
-  if (answer?.ok) return "The page is there, but its WebSocket is not. A proxy may not be passing that on.";
-  return "The teacher's computer does not answer. Check your Wi-Fi. This page goes on by itself when it does.";
+  if (answer?.ok) return "The page is there, but its WebSocket is not. The class is full, or a proxy does not pass that on.";
+  return "The teacher's computer does not answer. Check your Wi-Fi, unless the class has ended. This page keeps trying.";
 }
 
 /**

@@ -5,13 +5,14 @@ use std::fmt::Write;
 use super::{entry, notes::Notes};
 use crate::{
     class::{
-        protocol::{Poll, Screen},
+        protocol::{self, Poll, Screen},
         sync::Entries,
     },
     counts::counted,
+    course::steps::Spot,
     glsl::{self, TokenKind, include, words::Role},
     grading::escaped,
-    preset::{Attribute, Choice, Draw, Preset, Stage},
+    preset::{Attribute, Choice, Draw, Field, FieldPath, Preset, Stage, Text},
     scene::Scene,
     vertex::{Pointer, Rows},
 };
@@ -32,17 +33,23 @@ pub fn color_of(row: usize) -> String {
 
 pub fn entries(scene: &Scene, screen: &Screen, live: &Entries) -> Entries {
     let preset = scene.preset();
-    let draw =
-        preset.draws.get(screen.view.draw.map_or(preset.canvas_draw().unwrap_or(0), |draw| draw as usize));
+    let index = screen.view.draw.map_or(preset.canvas_draw().unwrap_or(0), |draw| draw as usize);
+    let draw = preset.draws.get(index);
     let inputs = draw.map(|draw| inputs(preset, draw)).unwrap_or_default();
+    let point = preset.steps.get(screen.step.wrapping_sub(1)).and_then(|step| step.point.as_ref());
+    let spot = point.and_then(|point| Spot::of(point, preset).ok());
     let mut notes = Notes { preset, live, inputs: &inputs, files: Entries::new() };
     let panes = [
         entry("title", escaped(&preset.title)),
         entry("notes", lesson(&mut notes, screen)),
         entry("poll", poll(&mut notes, screen)),
-        entry("data", draw.map(|draw| data(scene, draw, screen)).unwrap_or_default()),
+        entry("data", draw.map(|draw| data(scene, draw, screen, spot.as_ref())).unwrap_or_default()),
         entry("attributes", draw.map(|draw| attributes(draw, &inputs)).unwrap_or_default()),
-        entry("code", draw.map(|draw| shaders(preset, draw, screen, &inputs)).unwrap_or_default()),
+        entry("uniforms", uniforms(preset, index)),
+        entry(
+            "code",
+            draw.map(|_| shaders(preset, index, screen, spot.as_ref(), &inputs)).unwrap_or_default(),
+        ),
     ];
     notes.files.into_iter().chain(panes).collect()
 }
@@ -107,7 +114,7 @@ fn poll(notes: &mut Notes<'_>, screen: &Screen) -> String {
 }
 
 /// Each number has the colour of the attribute that reads it.
-fn data(scene: &Scene, draw: &Draw, screen: &Screen) -> String {
+fn data(scene: &Scene, draw: &Draw, screen: &Screen, spot: Option<&Spot>) -> String {
     let preset = scene.preset();
     let mut html = String::new();
     for index in (0..preset.buffers.len()).filter(|&index| preset.reads(draw, index)).take(MOST_BUFFERS) {
@@ -134,7 +141,14 @@ fn data(scene: &Scene, draw: &Draw, screen: &Screen) -> String {
                     elements(pointer).contains(&pointer.element(vertex, 0))
                 });
                 let color = read.map(|(row, _)| color_of(*row)).unwrap_or_default();
-                let selected = if is_selected { " selected" } else { "" };
+                let is_pointed_at = matches!(spot, Some(Spot::Bytes { buffer, bytes }) if *buffer == index && bytes.contains(&numbers.bytes_of(number).start));
+                let selected = if is_selected {
+                    " selected"
+                } else if is_pointed_at {
+                    " pointed"
+                } else {
+                    ""
+                };
                 write!(html, r#"<td class="{color}{selected}">{}</td>"#, escaped(&numbers.word(number))).ok();
             }
             html += if rows.row(row).len() > MOST_COLUMNS { "<th>…</th></tr>" } else { "</tr>" };
@@ -176,17 +190,55 @@ fn attributes(draw: &Draw, inputs: &[(String, usize)]) -> String {
     if rows.is_empty() { rows } else { format!("<table><tr>{}</tr>{rows}</table>", headings.concat()) }
 }
 
+/// As the preset's file spells them, with the model and the camera that the matrices come from.
+fn uniforms(preset: &Preset, draw: usize) -> String {
+    let Some(own) = preset.draws.get(draw) else { return String::new() };
+    let at = FieldPath::draw(draw);
+    let uniforms =
+        own.uniforms.keys().take(MOST_ROWS).map(|name| (&**name, at.field(Field::UNIFORMS).key(name)));
+    let model = (own.model != Default::default()).then(|| ("the model", at.field(Field::MODEL)));
+    let camera =
+        (preset.camera != Default::default()).then(|| ("the camera", FieldPath::root(Field::CAMERA)));
+    let row = |(name, at): (&str, FieldPath)| {
+        let value = preset.value_at(&preset.address_of(&at)).ok()?;
+        Some(format!(
+            "<tr><th>{}</th><td>{}</td></tr>",
+            escaped(name),
+            escaped(&protocol::label(&value, 200))
+        ))
+    };
+    let rows: String = uniforms.chain(model).chain(camera).filter_map(row).collect();
+    if rows.is_empty() { rows } else { format!("<table>{rows}</table>") }
+}
+
 /// Every stage, and the included file that the teacher has open.
-fn shaders(preset: &Preset, draw: &Draw, screen: &Screen, inputs: &[(String, usize)]) -> String {
-    let stages = draw.stages().map(|(stage, source)| (stage.label(), preset.glsl(source)));
-    let included = screen.included.iter().map(|file| (&**file, preset.included(file)));
-    let shader = |(title, text): (&str, Result<&crate::preset::Text, _>)| {
-        Some(format!("<h3>{}</h3>{}", escaped(title), code(text.ok()?, inputs)))
+fn shaders(
+    preset: &Preset,
+    draw: usize,
+    screen: &Screen,
+    spot: Option<&Spot>,
+    inputs: &[(String, usize)],
+) -> String {
+    let pointed = |stage| match spot {
+        Some(Spot::Line { at, line })
+            if [FieldPath::stage(draw, stage), preset.source_path(draw, stage)].contains(at) =>
+        {
+            *line
+        }
+        _ => 0,
+    };
+    let stages = preset.draws[draw]
+        .stages()
+        .map(|(stage, source)| (stage.label(), preset.glsl(source), pointed(stage)));
+    let included = screen.included.iter().map(|file| (&**file, preset.included(file), 0));
+    let shader = |(title, text, pointed): (&str, Result<&Text, _>, u32)| {
+        Some(format!("<h3>{}</h3>{}", escaped(title), code(text.ok()?, pointed, inputs)))
     };
     stages.chain(included).filter_map(shader).collect()
 }
 
-fn code(text: &str, inputs: &[(String, usize)]) -> String {
+/// `pointed` is a line, from 1.
+fn code(text: &str, pointed: u32, inputs: &[(String, usize)]) -> String {
     let mut lines = vec![String::new()];
     for token in glsl::tokens(text.trim_end()) {
         let input = inputs.iter().find(|(name, _)| token.kind == TokenKind::Word && name == token.text);
@@ -200,6 +252,9 @@ fn code(text: &str, inputs: &[(String, usize)]) -> String {
             }
         }
     }
-    let shown: String = lines.iter().take(MOST_LINES).map(|line| format!("<li>{line}</li>")).collect();
+    let item = |(number, line)| {
+        format!("<li{}>{line}</li>", if number == pointed { r#" class="pointed""# } else { "" })
+    };
+    let shown: String = (1..).zip(&lines).take(MOST_LINES).map(item).collect();
     format!("<ol>{shown}</ol>{}", rest(lines.len(), MOST_LINES, "more line"))
 }

@@ -4,7 +4,7 @@ use egui::{Align, Button, Color32, Frame, Label, Layout, Panel, RichText, TextEd
 
 use super::{ClassCommand, Classroom, Display, Place, Role, Student, Teacher, teacher};
 use crate::{
-    class::{Connection, Withheld, limits, protocol},
+    class::{Connection, Publication, Withheld, limits, protocol},
     ui::{
         Workbench,
         command::Command,
@@ -12,6 +12,9 @@ use crate::{
         widgets,
     },
 };
+
+/// With less room beside its buttons, the strip has its words on a line of their own.
+const LEAST_FOR_WORDS: f32 = 300.0;
 
 impl Classroom {
     /// The items of the Class menu.
@@ -40,7 +43,7 @@ impl Classroom {
     }
 
     /// In the menu bar, laid out from the right. A click turns to the wall, and back.
-    pub fn status(&self, ui: &mut Ui) -> Option<Command> {
+    pub fn status(&self, ui: &mut Ui, is_narrow: bool) -> Option<Command> {
         let Role::Teacher(teacher) = &self.role else { return None };
         let (palette, joined) = (Palette::of(ui), teacher.host.joined());
         let (text, color) = match (teacher.host.asking_for_help(), teacher.is_paused) {
@@ -48,6 +51,13 @@ impl Classroom {
             (0, true) => (format!("Paused, {joined} joined"), palette.warning),
             (1, _) => ("● 1 asks for help".to_owned(), palette.warning),
             (asking, _) => (format!("● {asking} ask for help"), palette.warning),
+        };
+        let text = if is_narrow {
+            text.split(' ')
+                .find(|word| word.parse::<usize>().is_ok())
+                .map_or(text.clone(), |count| format!("● {count}"))
+        } else {
+            text
         };
         let button = Button::new(RichText::new(text).color(color)).frame_when_inactive(false).truncate();
         let other = if teacher.display == Display::Panes { Display::Wall } else { Display::Panes };
@@ -79,12 +89,13 @@ impl Classroom {
 /// `content` is laid out from the right.
 fn strip(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> Option<ClassCommand>) -> Option<Command> {
     let palette = Palette::of(ui);
-    let frame = Frame::NONE.fill(palette.tint(palette.accent)).inner_margin(vec2(theme::PADDING, 0.0));
+    let frame = Frame::NONE.fill(palette.tint(palette.accent)).inner_margin(vec2(theme::PADDING, 5.0));
     let shown =
-        Panel::top("class strip").exact_size(34.0).frame(frame).show_separator_line(false).show(ui, |ui| {
+        Panel::top("class strip").resizable(false).frame(frame).show_separator_line(false).show(ui, |ui| {
             let inactive = &mut ui.visuals_mut().widgets.inactive;
             (inactive.weak_bg_fill, inactive.bg_fill) = (palette.lit(palette.accent), palette.panel);
-            ui.with_layout(Layout::right_to_left(Align::Center), content).inner
+            let row = Layout::right_to_left(Align::Center).with_main_wrap(true);
+            ui.allocate_ui_with_layout(vec2(ui.available_width(), theme::CELL_HEIGHT), row, content).inner
         });
     shown.inner.map(Into::into)
 }
@@ -92,31 +103,46 @@ fn strip(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> Option<ClassCommand>) -> 
 /// In the room that the buttons have left. What is cut off shows under the pointer.
 fn say(ui: &mut Ui, text: &str, color: Option<Color32>) {
     let job = widgets::prose_in(theme::body(), color.unwrap_or(Palette::of(ui).text), text, |_| None);
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(job).truncate()));
+    if ui.available_size_before_wrap().x < LEAST_FOR_WORDS {
+        ui.end_row();
+    }
+    let room = vec2(ui.available_size_before_wrap().x - 1.0, theme::CELL_HEIGHT);
+    ui.allocate_ui_with_layout(room, Layout::left_to_right(Align::Center), |ui| {
+        ui.add(Label::new(job).truncate())
+    });
 }
 
 /// There is a strip only where students see less than the teacher does.
 fn of_teacher(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench) -> Option<Command> {
-    let (palette, withheld) = (Palette::of(ui), teacher.host.publication().withheld);
+    let (palette, Publication { withheld, not_handed_out, exercise: shown, .. }) =
+        (Palette::of(ui), teacher.host.publication());
     let (failure, is_exercise) = (teacher.host.store_failure(), bench.shown().exercise.is_some());
-    let is_handed_out =
-        teacher.host.handout().is_some_and(|handout| handout.title == bench.document().name());
+    let is_handed_out = teacher.host.handout().is_some_and(|handout| Some(handout.id) == shown);
+    let held_back = teacher::why_held_back(bench).filter(|_| !bench.is_visiting());
     let offers_exercise =
         is_exercise && !bench.is_visiting() && !(is_handed_out && teacher.display != Display::Panes);
-    if !(teacher.is_paused || withheld.is_some() || failure.is_some() || offers_exercise) {
+    if !(teacher.is_paused
+        || withheld.is_some()
+        || failure.is_some()
+        || held_back.is_some()
+        || offers_exercise)
+    {
         return None;
     }
     strip(ui, |ui| {
         if teacher.is_paused {
             let is_shown = widgets::primary_button(ui, "Show my screen").clicked();
+            if offers_exercise && ui.button("Hand out").clicked() {
+                teacher.hand_out(bench);
+            }
             let until = teacher
                 .awaited
                 .as_ref()
                 .map(|title| format!(" The class has gone on, and they will once you open “{title}”."));
             say(ui, &format!("Students do not see your screen.{}", until.unwrap_or_default()), None);
             return is_shown.then_some(ClassCommand::Pause(false));
-        } else if teacher::is_writing_exercise(bench) {
-            say(ui, "Students do not see the exercise while you write it.", None);
+        } else if let Some(why) = held_back {
+            say(ui, why, None);
         } else if let Some(Withheld::Outside(files)) = withheld {
             let names: Vec<String> = files.iter().map(|file| format!("`{}`", file.display())).collect();
             if ui
@@ -140,13 +166,19 @@ fn of_teacher(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench) -> Option<C
                 Some(palette.error),
             );
         } else {
-            exercise(ui, teacher, bench, is_handed_out);
+            exercise(ui, teacher, bench, is_handed_out, not_handed_out);
         }
         None
     })
 }
 
-fn exercise(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench, is_handed_out: bool) {
+fn exercise(
+    ui: &mut Ui,
+    teacher: &mut Teacher,
+    bench: &Workbench,
+    is_handed_out: bool,
+    refusal: Option<Withheld>,
+) {
     let button =
         if is_handed_out { ui.button("Hand out again") } else { widgets::primary_button(ui, "Hand out") };
     if button.on_hover_text("Students can then share their work on it, and the wall judges it").clicked() {
@@ -155,12 +187,15 @@ fn exercise(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench, is_handed_out
     let mut shows_work = teacher.shows_work(bench);
     ui.checkbox(&mut shows_work, "Show them my work on it");
     teacher.set_shows_work(bench, shows_work);
-    let seen = if shows_work {
-        "Students see your work on this exercise."
-    } else {
-        "Students see this exercise only at its start."
-    };
-    say(ui, seen, None);
+    let seen = if shows_work { "Students see your work on it." } else { "Students see only its start." };
+    match refusal {
+        Some(why) => say(ui, &format!("It was not handed out: {why}."), Some(Palette::of(ui).error)),
+        None => say(
+            ui,
+            &format!("This exercise is {}handed out. {seen}", if is_handed_out { "" } else { "not " }),
+            None,
+        ),
+    }
 }
 
 fn of_student(ui: &mut Ui, student: &mut Student, bench: &Workbench) -> Option<Command> {
@@ -168,16 +203,27 @@ fn of_student(ui: &mut Ui, student: &mut Student, bench: &Workbench) -> Option<C
     let is_over = matches!(connection, Connection::Ended(_));
     let chosen = strip(ui, |ui| {
         let mut place = places(ui, student);
-        if is_over || student.followed.live.is_none() {
-            if ui.button("Leave").clicked() {
-                return Some(ClassCommand::Leave);
-            }
-        } else if student.followed.screen.is_led {
+        let has_nothing = connection != Connection::Live || student.followed.live.is_none();
+        if has_nothing && ui.button("Leave").clicked() {
+            return Some(ClassCommand::Leave);
+        }
+        if student.followed.screen.is_led && !is_over {
             sharing(ui, student);
         }
-        let is_on_exercise =
-            student.followed.handout.as_ref().is_none_or(|it| it.title == bench.shown().title);
-        if !is_on_exercise && ui.button("Open the exercise").clicked() {
+        let is_in_answer = student.is_in_answer(bench);
+        if student.place.is_none()
+            && student.is_on_exercise()
+            && !is_in_answer
+            && ui.button("Make this my answer").clicked()
+        {
+            student.make_this_the_answer();
+        }
+        let to_exercise = match student.answer_file() {
+            Some(_) => (!is_in_answer).then_some("Back to my answer"),
+            None => (student.followed.handout.is_some() && !student.is_on_exercise())
+                .then_some("Open the exercise"),
+        };
+        if to_exercise.is_some_and(|label| ui.button(label).clicked()) {
             place = Some(Place::Exercise);
         }
         if student.place != Some(Place::Teacher)
@@ -211,6 +257,13 @@ fn standing(student: &Student, bench: &Workbench) -> Result<&'static str, String
     if let Some(why) = student.follower.why_unshared().filter(|_| student.membership.is_sharing) {
         return Err(format!("Your latest work is not shared, since {why}."));
     }
+    let is_unshared =
+        student.membership.is_sharing && followed.handout.is_some() && !student.is_in_answer(bench);
+    if is_unshared && student.place.is_none() && bench.shown().exercise.is_some() {
+        let what =
+            if student.is_on_exercise() { "a second copy" } else { "not the exercise that was handed out" };
+        return Err(format!("This is {what}, so it is not shared."));
+    }
     Ok(match (&student.place, &followed.live) {
         (Some(Place::Teacher), Some(Err(why))) => {
             return Err(format!("The teacher's preset cannot be opened: {why}."));
@@ -243,16 +296,15 @@ fn sharing(ui: &mut Ui, student: &mut Student) {
         widgets::name(&ui.add(field.desired_width(110.0)), "Your name");
     }
     if has_exercise {
-        let tip =
-            "The teacher sees your work on the exercise as you go, and can collect it. No other student does";
+        let tip = "The teacher sees your work on the exercise as you go, and can collect it for as long as this is ticked. No other student sees it";
         ui.checkbox(&mut membership.is_sharing, "Share my work").on_hover_text(tip);
     }
 }
 
 fn places(ui: &mut Ui, student: &Student) -> Option<Place> {
-    let checkpoints = (1..).zip(&student.followed.checkpoints).map(|(number, info)| {
-        (format!("{number}. {}", protocol::label(&info.name, 60)), Place::Checkpoint(info.clone()))
-    });
+    let checkpoints = student.followed.checkpoints.iter();
+    let checkpoints =
+        checkpoints.map(|info| (protocol::label(&info.name, 80), Place::Checkpoint(info.clone())));
     let copies = student.copies.iter().map(|path| {
         (path.file_stem().unwrap_or_default().to_string_lossy().into_owned(), Place::Copy(path.clone()))
     });

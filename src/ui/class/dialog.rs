@@ -38,9 +38,9 @@ impl Dialog {
                 widgets::hint(ui, "The address and the port to listen on");
                 let field =
                     TextEdit::singleline(listen).font(theme::mono()).margin(6).desired_width(f32::INFINITY);
-                widgets::name(&ui.add(field), "Listen on");
+                let is_left = widgets::name(&ui.add(field), "Listen on").lost_focus();
                 say(ui, refusal);
-                entered
+                entered || (is_left && ui.input(|input| input.key_pressed(egui::Key::Enter)))
             }
             Self::Join { link, refusal } => {
                 let entered = text_field(ui, id.with("link"), "Link", link);

@@ -93,7 +93,7 @@ impl Classroom {
             {
                 Ok(Some(host)) => classroom.role = Role::Teacher(Box::new(Teacher::resume(host))),
                 Ok(None) | Err(HostError::HeldElsewhere) => {}
-                Err(why) => files.fail("The class cannot go on", format!("Vertexlab {why}.")),
+                Err(why) => files.fail("The class cannot go on", format!("The reason: {why}.")),
             }
         }
         classroom

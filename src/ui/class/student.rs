@@ -16,7 +16,7 @@ use crate::{
     },
     course,
     document::{Document, file_stem},
-    preset::{Preset, free_name},
+    preset::{Preset, Text, free_name},
     ui::{
         Workbench,
         files::{Files, Given, Next},
@@ -45,6 +45,10 @@ pub struct Student {
     untouched: (u64, Option<PathBuf>, Preset),
     /// The number of the document that came from the class.
     received: Option<u64>,
+    /// The title and the goal of the open exercise, and the id that they give.
+    exercise: Option<((String, Text), String)>,
+    /// The number of the document that is the answer, which may have no file yet.
+    answer: Option<u64>,
     /// The teacher's screen as the window last took it over.
     screen: Option<Screen>,
     opening: Option<Job<Document>>,
@@ -75,6 +79,8 @@ impl Student {
             place: None,
             untouched: Default::default(),
             received: None,
+            exercise: None,
+            answer: None,
             screen: None,
             opening: None,
             sent: (wishes, None),
@@ -93,6 +99,46 @@ impl Student {
                 .map_or(self.received == Some(bench.document_number()), |path| path.starts_with(&self.folder))
     }
 
+    /// Whether the open preset is the exercise that is handed out.
+    pub fn is_on_exercise(&self) -> bool {
+        self.exercise
+            .as_ref()
+            .zip(self.followed.handout.as_ref())
+            .is_some_and(|((_, id), handout)| *id == handout.id)
+    }
+
+    /// The file of the answer to the exercise that is handed out, once it has one.
+    pub fn answer_file(&self) -> Option<&Path> {
+        let ((id, path), handout) = self.membership.answer.as_ref().zip(self.followed.handout.as_ref())?;
+        (*id == handout.id).then_some(path)
+    }
+
+    /// Of several copies of the exercise only the first counts, so that a stray edit of the teacher's replaces nothing.
+    pub fn is_in_answer(&self, bench: &Workbench) -> bool {
+        let is_that =
+            |file| bench.document().path() == Some(file) || self.answer == Some(bench.document_number());
+        self.place.is_none() && self.is_on_exercise() && self.answer_file().is_none_or(is_that)
+    }
+
+    pub fn make_this_the_answer(&mut self) {
+        self.membership.answer = None;
+    }
+
+    fn note_answer(&mut self, bench: &Workbench, file: Option<&Path>) {
+        if self.is_in_answer(bench) {
+            self.answer = Some(bench.document_number());
+            self.membership.answer =
+                self.exercise.as_ref().zip(file).map(|((_, id), file)| (id.clone(), file.to_owned()));
+        }
+    }
+
+    fn follow_exercise(&mut self, preset: &Preset) {
+        let terms = preset.exercise.as_ref().and_then(|it| Some((preset.title.clone(), it.goal.clone()?)));
+        if self.exercise.as_ref().map(|(old, _)| old) != terms.as_ref() {
+            self.exercise = terms.zip(Handout::id_of(preset));
+        }
+    }
+
     /// The teacher's question, while it is open.
     pub fn poll(&self) -> Option<Poll<'_>> {
         let Followed { live: Some(Ok(live)), screen, .. } = &*self.followed else { return None };
@@ -106,6 +152,7 @@ impl Student {
         } else if self.is_in_copy(bench) && bench.document().is_edited() {
             let path =
                 bench.document().path().map_or_else(|| self.new_copy(bench.document()), Path::to_owned);
+            self.note_answer(bench, Some(&path));
             files.keep_copy(bench, path, then);
         } else {
             files.request(bench, Next::Command(then));
@@ -113,7 +160,8 @@ impl Student {
     }
 
     fn new_copy(&self, document: &Document) -> PathBuf {
-        let stem = copy_stem(&document.name(), Handout::id_of(document.preset()).as_deref()) + "copy";
+        // The teacher's words are only a part of the name, and never a path.
+        let stem = format!("{}-copy", file_stem(&document.name())).trim_start_matches('-').to_owned();
         let path = |stem: &str| self.folder.join(format!("{stem}.ron"));
         path(&free_name(&stem, |stem| path(stem).exists()))
     }
@@ -121,14 +169,18 @@ impl Student {
     /// The open work has been kept, or the student has let it go.
     pub fn arrive(&mut self, place: Place, ctx: &Context, bench: &mut Workbench, files: &mut Files) {
         self.copies = copies_in(&self.folder);
-        let entry = match (place.clone(), self.copy_of_exercise().cloned()) {
+        let entry = match (place.clone(), self.answer_file().filter(|file| file.exists()).map(Path::to_owned))
+        {
             (Place::Copy(path), _) | (Place::Exercise, Some(path)) => {
                 self.place = None;
                 return files.open_at_once(bench, Given::Files(vec![path]));
             }
             (Place::Teacher, _) => None,
             (Place::Checkpoint(info), _) => Some(info.entry),
-            (Place::Exercise, None) => Some(protocol::HANDOUT.to_owned()),
+            (Place::Exercise, None) => {
+                self.make_this_the_answer();
+                Some(protocol::HANDOUT.to_owned())
+            }
         };
         let followed = Arc::clone(&self.followed);
         self.opening = entry.map(|entry| {
@@ -142,14 +194,6 @@ impl Student {
         });
         (self.place, self.screen) = (Some(place), None);
         self.note_untouched(bench);
-    }
-
-    fn copy_of_exercise(&self) -> Option<&PathBuf> {
-        let Handout { title, id, .. } = self.followed.handout.as_ref()?;
-        let stem = copy_stem(title, Some(id));
-        self.copies
-            .iter()
-            .find(|path| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&stem)))
     }
 
     fn note_untouched(&mut self, bench: &Workbench) {
@@ -230,6 +274,10 @@ impl Student {
 
     pub fn send(&mut self, bench: &Workbench) {
         self.notice_edit(bench);
+        self.follow_exercise(bench.document().preset());
+        if self.membership.answer.is_none() || bench.document().path().is_some() {
+            self.note_answer(bench, bench.document().path());
+        }
         let step = self.followed.screen.step.saturating_add(1);
         let guess = |poll: Poll<'_>| Some((poll.id, bench.view.study.answers.guess(step, poll.asked)?));
         let Membership { name, is_sharing, .. } = self.membership.clone();
@@ -241,11 +289,7 @@ impl Student {
             self.sent.0 = wishes;
         }
         let preset = bench.document().preset();
-        if is_sharing
-            && self.place.is_none()
-            && preset.exercise.is_some()
-            && self.sent.1.as_ref() != Some(preset)
-        {
+        if is_sharing && self.is_in_answer(bench) && self.sent.1.as_ref() != Some(preset) {
             self.follower.offer(bench.document().snapshot());
             self.sent.1 = Some(preset.clone());
         }
@@ -255,12 +299,6 @@ impl Student {
             self.stored.store(&self.membership_file).ok();
         }
     }
-}
-
-/// How the names of a preset's copies start. The teacher's words are only a part, and never a path.
-fn copy_stem(title: &str, exercise: Option<&str>) -> String {
-    let parts = [file_stem(title), exercise.map(file_stem).unwrap_or_default().chars().take(4).collect()];
-    parts.iter().filter(|part| !part.is_empty()).map(|part| format!("{part}-")).collect()
 }
 
 fn copies_in(folder: &Path) -> Vec<PathBuf> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::wall::WallView;
 use crate::{
     class::{
-        Host, Link, Showing,
+        self, Host, Link, Showing,
         protocol::{self, Clock, Poll, Screen},
     },
     document::Checkpoint,
@@ -46,6 +46,8 @@ pub struct Teacher {
     /// The document of whose exercise students see the teacher's work.
     shows_work_in: Option<u64>,
     pub allowed: Vec<PathBuf>,
+    /// The presets of those checkpoints that have been on the students' screens.
+    seen: Vec<Preset>,
     /// `None` while paused.
     sent: Option<Sent>,
     /// Tells this run's documents from those before a restart.
@@ -66,6 +68,7 @@ impl Teacher {
             awaited: None,
             shows_work_in: None,
             allowed: Vec::new(),
+            seen: Vec::new(),
             sent: None,
             first_document: (protocol::now() * 1e3) as u64,
             archived: None,
@@ -73,7 +76,12 @@ impl Teacher {
     }
 
     pub fn resume(host: Host) -> Self {
-        Self { display: Display::Panes, is_paused: true, awaited: host.title_shown(), ..Self::new(host) }
+        Self {
+            display: Display::Panes,
+            is_paused: true,
+            awaited: host.was_showing.clone(),
+            ..Self::new(host)
+        }
     }
 
     pub fn link(&self) -> &Link {
@@ -120,17 +128,18 @@ impl Teacher {
         if bench.is_visiting() {
             return;
         }
-        if self.is_paused || is_writing_exercise(bench) {
+        if self.is_paused || why_held_back(bench).is_some() {
             return self.sent.take().map_or((), |_| self.host.pause());
         }
         // The files that an edit has named are on their way.
         if bench.document().preset().assets.0.len() < bench.shown().asset_paths().len() {
             return;
         }
+        self.note_seen_checkpoints(bench);
         let now = Sent {
             preset: bench.document().preset().clone(),
             screen: self.screen(bench),
-            checkpoints: bench.checkpoints().to_vec(),
+            checkpoints: self.checkpoints(bench),
             shows_work: self.shows_work(bench),
             allowed: self.allowed.len(),
         };
@@ -140,11 +149,35 @@ impl Teacher {
         }
     }
 
+    fn note_seen_checkpoints(&mut self, bench: &Workbench) {
+        let (present, all) = (bench.document().preset(), bench.checkpoints());
+        self.seen.retain(|seen| all.iter().any(|checkpoint| checkpoint.preset == *seen));
+        let is_in_sight = present.exercise.is_none() || self.shows_work(bench);
+        if is_in_sight
+            && !self.seen.contains(present)
+            && all.iter().any(|checkpoint| checkpoint.preset == *present)
+        {
+            self.seen.push(present.clone());
+        }
+    }
+
+    /// Students get only those that they have seen, under the numbers that they have here.
+    fn checkpoints(&self, bench: &Workbench) -> Vec<Checkpoint> {
+        let all = (1..).zip(bench.checkpoints());
+        let named = |(number, checkpoint): (usize, &Checkpoint)| {
+            let step = Some(format!("step {}", checkpoint.step)).filter(|_| checkpoint.step > 0);
+            let own = Some(checkpoint.name.clone()).filter(|name| !name.trim().is_empty()).or(step);
+            let own = own.map(|own| format!(": {own}")).unwrap_or_default();
+            Checkpoint { name: format!("{number}. {}{own}", bench.document().name()), ..checkpoint.clone() }
+        };
+        all.filter(|(_, it)| it.is_wanted() && self.seen.contains(&it.preset)).map(named).collect()
+    }
+
     fn showing(&self, bench: &Workbench) -> Showing {
         Showing {
             document: bench.document().snapshot(),
             screen: Screen::default(),
-            checkpoints: bench.checkpoints().to_vec(),
+            checkpoints: self.checkpoints(bench),
             shows_work: self.shows_work(bench),
             allowed: self.allowed.clone(),
         }
@@ -176,7 +209,11 @@ impl Teacher {
     }
 }
 
-/// Until it has been broken, an exercise's start is its solution.
-pub fn is_writing_exercise(bench: &Workbench) -> bool {
-    bench.view.study.is_writing && bench.shown().exercise.is_some()
+/// Why students do not get what is open, whatever the teacher has chosen.
+pub fn why_held_back(bench: &Workbench) -> Option<&'static str> {
+    // Until it has been broken, an exercise's start is its solution.
+    let is_written = bench.view.study.is_writing && bench.shown().exercise.is_some();
+    let is_answer = bench.document().path().is_some_and(class::is_collected_answer);
+    let of_exercise = is_written.then_some("Students do not see the exercise while you write it.");
+    of_exercise.or(is_answer.then_some("Students do not see this, since it is a student's answer."))
 }

@@ -179,6 +179,7 @@ impl WallView {
             Some(standing) => (standing.word().replace('_', " "), color_of(ui, standing)),
             None => (if seat.has_work { "judging…" } else { "not sharing" }.to_owned(), palette.weak),
         };
+        let color = if seat.is_current { color } else { color.gamma_multiply(0.6) };
         let first =
             widgets::one_line(ui, &name, theme::body(), palette.text, caption.width() - flag_width - 4.0);
         painter.galley(caption.min, first, palette.text);

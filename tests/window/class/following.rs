@@ -157,7 +157,10 @@ fn a_foreign_file_or_a_hidden_screen_or_a_solution_goes_out_only_when_the_teache
     wait_for_title(&student, "Hidden");
     settle(&mut teacher);
     assert!(!has(SECRET));
-    teacher.click("Show them my work on it");
+    teacher.choose(&["Start over", "Show them my work on it"]);
+    settle(&mut teacher);
+    assert!(!has(SECRET), "the checkpoint was never in their sight");
+    teacher.key(Key::F9);
     until("the solution", || has(SECRET).then_some(()));
 }
 
@@ -175,4 +178,28 @@ fn the_class_goes_on_after_a_restart_and_not_after_its_end() {
     teacher.choose(&["Class", "End the class…", "End it"]);
     together("the end", [&mut teacher, &mut student], |[_, student]| student.shows("The class has ended"));
     assert!(teacher.restart().harness.state().host().is_none());
+}
+
+#[test]
+fn a_hidden_screen_stays_hidden_after_a_restart() {
+    let (mut teacher, mut student) = pair(TRIANGLE);
+    teacher.choose(&["Class", "Hide my screen from students"]);
+    together("the pause", [&mut teacher, &mut student], |[_, student]| student.shows("screen is paused"));
+    let mut teacher = teacher.restart();
+    teacher.open(&teacher.path("sample.ron"));
+    teacher.assert_shows("Students do not see your screen");
+}
+
+#[test]
+fn a_copy_of_a_lesson_opens_at_its_step() {
+    let (mut teacher, mut student) = pair(&lesson());
+    teacher.key(Key::PageDown);
+    together("the step", [&mut teacher, &mut student], |[_, student]| {
+        student.harness.state().bench().step() == 2
+    });
+    student.enter("a_position stride", "12");
+    student.click("Back to the teacher");
+    student.wait_for("Following the teacher");
+    student.choose(&["My copies", "sample-copy"]);
+    together("the edit", [&mut student], |[student]| student.value("a_position stride") == "12");
 }

@@ -220,3 +220,24 @@ fn a_student_gets_nothing_of_the_others_and_cannot_change_what_they_get() {
     let all: String = watching.followed().entries.values().map(|text| &**text).collect();
     assert!(["her own", "forged", SECRET].iter().all(|text| !all.contains(text)));
 }
+
+#[test]
+fn a_record_that_cannot_be_read_is_kept_and_named() {
+    let home = tempfile::tempdir().unwrap();
+    drop(start_host(Some(home.path())));
+    std::fs::write(home.path().join("held/class.json"), "{ answers").unwrap();
+    let resumed = Host::resume(Store::open(home.path()).unwrap(), &page_style(), Arc::new(|| {}));
+    let Err(vertexlab::class::HostError::Unreadable(folder, _)) = resumed else { panic!("it went on") };
+    assert_eq!(std::fs::read_to_string(folder.join("class.json")).unwrap(), "{ answers");
+}
+
+#[test]
+fn a_student_waits_while_the_class_is_full() {
+    let mut host = start_host(None);
+    show(&mut host, TRIANGLE, 0);
+    let mut others: Vec<_> = (0..limits::STUDENTS).map(|key| bare_socket(&host.links[0], key)).collect();
+    let late = student(&host.links[0], "late");
+    assert_eq!(why_lost(&late), "The class is full.");
+    others.pop();
+    wait_for_title(&late, "Sample");
+}

@@ -60,6 +60,12 @@ fn answers_are_grouped_by_their_cause_opened_and_collected() {
     teacher.paste("Path", teacher.path("week").to_str().unwrap());
     teacher.click("Collect");
     teacher.wait_for("Collected 4 answers");
+    let collected = teacher.path("week/answers").read_dir().unwrap().next().unwrap().unwrap().path();
+    teacher.open(&collected);
+    teacher.click("Discard");
+    teacher.wait_for("it is a student's answer");
+    until("the pause", || students[4].followed().screen.is_paused.then_some(()));
+    wait_for_title(&students[4], "Sample");
     let graded = Command::new(VERTEXLAB)
         .current_dir(teacher.folder.path())
         .args(["grade", "sample.ron", "week/answers"])
@@ -88,9 +94,13 @@ fn a_student_shares_only_when_they_choose_and_can_ask_for_help() {
     };
     together("the answer", [&mut teacher, &mut student], |[teacher, _]| is_solved(teacher));
 
-    // Neither going back to the start nor a restart takes the answer off the wall.
+    // Neither going back to the start, nor an edit there, nor a restart takes the answer off the wall.
     student.click("Back to the teacher");
     together("the start", [&mut student], |[student]| student.draw().attributes[1].offset == 4);
+    student.enter("a_color offset", "2");
+    student.wait_for("a second copy, so it is not shared");
+    student.click("Back to my answer");
+    together("the answer", [&mut student], |[student]| student.draw().attributes[1].offset == 8);
     let mut student = student
         .restart_with(|_| together("the leaving", [&mut teacher], |[teacher]| teacher.host().joined() == 0));
     student.choose(&["Class", "Join…", "Join"]);
@@ -150,4 +160,21 @@ fn an_answer_that_breaks_no_rule_is_grouped_by_where_it_is_not_the_solution() {
     }
     let title = |address: &str| format!("No rule is broken, but `{address}` is not as in the solution");
     assert_eq!(groups(&host, 3), [(title("model.scale"), 2), (title("clear"), 1)]);
+}
+
+#[test]
+fn work_on_another_version_of_the_exercise_is_said_not_to_be_shared() {
+    let (mut host, mut student) = (start_host(None), Lab::new());
+    hand_out(&mut host, &exercise());
+    show(&mut host, &exercise().replace("0.0, 0.5", "0.0, 0.9"), 0);
+    student.join(&host.links[0]);
+    student.wait_for("Open the exercise");
+    student.click("Share my work");
+    student.enter("a_color offset", "8");
+    student.wait_for("not the exercise that was handed out");
+    student.click("Open the exercise");
+    student.wait_for("The exercise. An edit");
+    student.enter("a_color offset", "8");
+    student.rest();
+    assert_eq!(groups(&host, 1), [("Solved".to_owned(), 1)]);
 }
