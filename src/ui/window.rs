@@ -1,9 +1,17 @@
 //! Opening a window with an OpenGL context, or saying why that cannot be done.
 
-use std::{cell::Cell, panic::AssertUnwindSafe, path::PathBuf, rc::Rc};
+use std::{
+    cell::Cell,
+    io::{self, IsTerminal},
+    panic::AssertUnwindSafe,
+    path::PathBuf,
+    process::Command,
+    rc::Rc,
+};
 
 use eframe::{CreationContext, NativeOptions};
 use egui::{Vec2, ViewportBuilder, ViewportCommand, vec2};
+use rfd::{MessageDialog, MessageLevel};
 
 use super::{App, Picker};
 use crate::{
@@ -40,12 +48,25 @@ pub enum Start {
 }
 
 pub fn open_window(start: Start) -> Result<(), WindowError> {
+    #[cfg(unix)]
+    let needs_dialog = is_from_desktop();
+    #[cfg(windows)]
+    let needs_dialog = close_own_console();
+    let result = run_window(start);
+    if needs_dialog && let Err(error) = &result {
+        show_in_dialog(error);
+    }
+    result
+}
+
+fn run_window(start: Start) -> Result<(), WindowError> {
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../packaging/vertexlab.png"));
     let viewport = ViewportBuilder::default()
         .with_app_id(APP_ID)
         .with_title("Vertexlab")
         .with_inner_size(FIRST_SIZE)
         .with_min_inner_size([640.0, 400.0])
-        .with_icon(egui::IconData::default());
+        .with_icon(icon.unwrap_or_default());
     // Dithering would only add noise to an interface of flat colours.
     let options = NativeOptions {
         viewport,
@@ -53,8 +74,6 @@ pub fn open_window(start: Start) -> Result<(), WindowError> {
         event_loop_builder: Some(Box::new(set_up_events)),
         ..NativeOptions::default()
     };
-    #[cfg(windows)]
-    close_own_console();
     // The driver is loaded while the window opens.
     let (mut driver, started) = (Driver::default(), Cell::new(false));
     driver.start();
@@ -111,17 +130,33 @@ fn set_up_events(_events: &mut eframe::EventLoopBuilder<eframe::UserEvent>) {
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(_events, false);
 }
 
+fn show_in_dialog(error: &WindowError) {
+    let (title, text) = ("Vertexlab cannot start", format!("Vertexlab cannot start, because {error}"));
+    // On Linux rfd needs zenity, and KDE comes with its own program instead.
+    if cfg!(target_os = "linux") && which::which("zenity").is_err() {
+        Command::new("kdialog").args(["--title", title, "--error", &text]).status().ok();
+    } else {
+        MessageDialog::new().set_level(MessageLevel::Error).set_title(title).set_description(text).show();
+    }
+}
+
+/// Whether no terminal or pipe gets what is printed, as after a double-click.
+#[cfg(unix)]
+fn is_from_desktop() -> bool {
+    use rustix::fs::{FileType, fstat};
+
+    let is_piped = fstat(io::stderr()).is_ok_and(|stat| FileType::from_raw_mode(stat.st_mode).is_fifo());
+    !(is_piped || io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal())
+}
+
 /// Commands must print and be waited for, so this is a console program, and a double-click gives it a console.
+/// Says whether there was such a one.
 #[cfg(windows)]
 #[allow(unsafe_code)]
-fn close_own_console() {
+fn close_own_console() -> bool {
     use windows_sys::Win32::System::Console::{FreeConsole, GetConsoleProcessList};
 
-    let mut processes = [0; 2];
+    let (mut processes, prints_to_it) = ([0; 2], io::stderr().is_terminal());
     // SAFETY: the list has room for as many as it is said to have.
-    unsafe {
-        if GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 {
-            FreeConsole();
-        }
-    }
+    unsafe { GetConsoleProcessList(processes.as_mut_ptr(), 2) == 1 && FreeConsole() != 0 && prints_to_it }
 }
