@@ -56,6 +56,7 @@ mod textures;
 mod too_large;
 mod tracing;
 mod uniforms;
+mod upgrading;
 mod watching;
 mod written;
 mod xvfb;
