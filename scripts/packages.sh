@@ -10,6 +10,12 @@ is_installed() {
     dpkg-query --show --showformat='${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
 }
 
+apt_get() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq --yes --no-install-recommends "$@" >&2
+}
+
 # Installs the packages that running needs, and any that are given.
 install_packages() {
     command -v cargo >/dev/null || {
@@ -19,14 +25,12 @@ install_packages() {
     # Other systems come with these, or name them differently.
     command -v apt-get >/dev/null || return 0
 
-    local package missing=() as_root=()
+    local package missing=()
     for package in "${run_packages[@]}" "$@"; do
         is_installed "$package" || missing+=("$package")
     done
     [ ${#missing[@]} -gt 0 ] || return 0
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
     echo "Installing missing system packages: ${missing[*]}" >&2
-    "${as_root[@]}" apt-get update -qq >&2
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >&2
+    apt_get update
+    apt_get install "${missing[@]}"
 }
