@@ -103,8 +103,9 @@ Section
     WriteRegStr HKCU "${CLASSES}\${TYPE}\shell\open\command" "" '"$INSTDIR\vertexlab.exe" "%1"'
     !insertmacro ForEachExtension Offer
     ; Other programs write .ron files too, and one that has the type keeps it.
-    ReadRegStr $0 HKCR .ron ""
-    ${If} $0 == ""
+    ReadRegStr $0 HKCU "${CLASSES}\.ron" ""
+    ReadRegStr $1 HKLM "${CLASSES}\.ron" ""
+    ${If} "$0$1" == ""
         WriteRegStr HKCU "${CLASSES}\.ron" "" ${TYPE}
     ${EndIf}
 

@@ -2,7 +2,7 @@
 # Sourced by the scripts that try installed programs.
 
 set -o errtrace
-trap 'echo "failed: $BASH_COMMAND (${BASH_SOURCE[0]##*/}:$LINENO)" >&2' ERR
+trap 'echo "failed: $BASH_COMMAND, at lines $LINENO ${BASH_LINENO[*]}" >&2' ERR
 
 # Runs the script again on a display of its own. Give it the script's arguments.
 use_own_display() {
