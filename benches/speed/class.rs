@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::Path,
+    process::Command,
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
@@ -119,7 +120,10 @@ impl Students {
         };
         // Real students have processors of their own, so these give way to the teacher.
         let join_all = || {
-            rustix::process::nice(19).unwrap();
+            let thread = fs::read_link("/proc/thread-self").unwrap();
+            let idle =
+                Command::new("chrt").args(["--idle", "--pid", "0"]).arg(thread.file_name().unwrap()).status();
+            assert!(idle.unwrap().success());
             (0..STUDENTS).map(join).collect()
         };
         let students = Self(thread::scope(|scope| scope.spawn(join_all).join().unwrap()));

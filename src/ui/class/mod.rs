@@ -204,7 +204,7 @@ impl Classroom {
     /// After the panes: sends what they have changed.
     pub fn send(&mut self, bench: &Workbench) {
         match &mut self.role {
-            Role::Teacher(teacher) => teacher.send(bench),
+            Role::Teacher(teacher) => teacher.send(&self.ctx, bench),
             Role::Student(student) => student.send(bench),
             Role::None => {}
         }

@@ -19,7 +19,7 @@ use crate::{
     preset::{Preset, Text, free_name},
     ui::{
         Workbench,
-        files::{Files, Given, Next},
+        files::{Files, Next},
         job::{Access, Job},
         study::ClassState,
     },
@@ -173,7 +173,7 @@ impl Student {
         {
             (Place::Copy(path), _) | (Place::Exercise, Some(path)) => {
                 self.place = None;
-                return files.open_at_once(bench, Given::Files(vec![path]));
+                return files.open_copy(bench, path);
             }
             (Place::Teacher, _) => None,
             (Place::Checkpoint(info), _) => Some(info.entry),

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use egui::Context;
+
 use super::wall::WallView;
 use crate::{
     class::{
@@ -50,6 +52,8 @@ pub struct Teacher {
     seen: Vec<Preset>,
     /// `None` while paused.
     sent: Option<Sent>,
+    /// It goes out as the next frame begins, so that sending does not slow the painting of the teacher's own key.
+    due: Option<Showing>,
     /// Tells this run's documents from those before a restart.
     first_document: u64,
     /// The last archive that the teacher was told of.
@@ -70,6 +74,7 @@ impl Teacher {
             allowed: Vec::new(),
             seen: Vec::new(),
             sent: None,
+            due: None,
             first_document: (protocol::now() * 1e3) as u64,
             archived: None,
         }
@@ -105,6 +110,7 @@ impl Teacher {
     }
 
     pub fn receive(&mut self, bench: &mut Workbench, files: &mut Files) {
+        self.due.take().into_iter().for_each(|showing| self.host.show(showing));
         if self.awaited.as_ref().is_some_and(|title| *title == bench.document().name()) {
             self.set_paused(false);
         }
@@ -123,7 +129,7 @@ impl Teacher {
         bench.view.projection.invitation = self.projects_link.then(|| self.link().to_string());
     }
 
-    pub fn send(&mut self, bench: &Workbench) {
+    pub fn send(&mut self, ctx: &Context, bench: &Workbench) {
         // No student's answer reaches the others.
         if bench.is_visiting() {
             return;
@@ -144,7 +150,8 @@ impl Teacher {
             allowed: self.allowed.len(),
         };
         if self.sent.as_ref() != Some(&now) {
-            self.host.show(Showing { screen: now.screen.clone(), ..self.showing(bench) });
+            self.due = Some(Showing { screen: now.screen.clone(), ..self.showing(bench) });
+            ctx.request_repaint();
             self.sent = Some(now);
         }
     }

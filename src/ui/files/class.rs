@@ -31,7 +31,6 @@ impl Files {
         self.run(bench, task, write, |files, bench, receipt| {
             files.after_saving = Some(Next::Command(then));
             files.saved(bench, receipt, "");
-            bench.note_step_in_file();
         });
     }
 

@@ -15,6 +15,7 @@ use crate::{
         editor,
         job::{Access, JobResult},
         starter::Starter,
+        study::Page,
         widgets,
     },
 };
@@ -78,9 +79,20 @@ impl Files {
         self.run(bench, given.task(), |progress| given.read(progress), Self::request);
     }
 
-    /// Where the open work has been asked about already.
-    pub fn open_at_once(&mut self, bench: &mut Workbench, given: Given) {
-        self.run(bench, given.task(), |progress| given.read(progress), Self::proceed);
+    /// A student's copy opens on its last edited step. The open work has been asked about already.
+    pub fn open_copy(&mut self, bench: &mut Workbench, path: PathBuf) {
+        let given = Given::Files(vec![path]);
+        self.run(
+            bench,
+            given.task(),
+            |progress| given.read(progress),
+            |files, bench, opened| {
+                files.proceed(bench, opened);
+                if let Some(index) = bench.shown().steps.iter().rposition(|step| !step.edits.is_empty()) {
+                    bench.turn(|_| Page::Step(index + 1));
+                }
+            },
+        );
     }
 
     /// Goes ahead once no file is being written, and first asks what to do with unsaved edits.

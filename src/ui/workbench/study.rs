@@ -68,12 +68,6 @@ impl Workbench {
         }
     }
 
-    /// Work that has just got its file will open at the step that is on show.
-    pub(in crate::ui) fn note_step_in_file(&mut self) {
-        self.view.study.lesson = self.document.path().map(|path| Lesson::File(path.to_owned()));
-        self.note_progress();
-    }
-
     /// A lesson with no steps is done when the learner goes on.
     pub(in crate::ui) fn leave_lesson(&mut self) {
         self.view.study.is_done |= self.draft.exercise.is_none();

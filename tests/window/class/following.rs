@@ -135,6 +135,7 @@ fn a_foreign_file_or_a_hidden_screen_or_a_solution_goes_out_only_when_the_teache
     let student = student_of(&teacher);
     let has = |text: &str| student.followed().entries.values().any(|entry| entry.contains(text));
     let settle = |teacher: &mut Lab| {
+        teacher.harness.run_steps(2);
         together("the host", [teacher], |[teacher]| teacher.host().is_up_to_date());
         std::thread::sleep(std::time::Duration::from_millis(200));
     };
