@@ -82,7 +82,9 @@ fn files_of_scene(preset: &Preset) -> BTreeSet<String> {
 
 /// Moves files into the preset, so that every `#include` still finds what it found before.
 pub fn embed(preset: &mut Preset, names: &[String]) {
-    preset.rewrite_scenes(|scene| embed_in_scene(scene, names));
+    if !names.is_empty() {
+        preset.rewrite_scenes(|scene| embed_in_scene(scene, names));
+    }
 }
 
 fn embed_in_scene(preset: &mut Preset, names: &[String]) {

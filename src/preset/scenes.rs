@@ -68,8 +68,13 @@ impl Preset {
 
     /// `written` if those lead to the other scene, or else changes that do. Between equal scenes there are none.
     pub fn changes_like(&self, written: &[Change], other: &Self) -> Vec<Change> {
-        let (needed, mut misfits) = (self.changes_to(other), Vec::new());
+        let mut misfits = Vec::new();
         let reached = self.changed(written, &FieldPath::default(), &mut misfits);
+        // Comparing is far quicker than working the changes out, and a lesson may have thousands of steps.
+        if misfits.is_empty() && reached == *other && reached != self.scene() {
+            return written.to_vec();
+        }
+        let needed = self.changes_to(other);
         match !needed.is_empty() && misfits.is_empty() && reached.changes_to(other).is_empty() {
             true => written.to_vec(),
             false => needed,

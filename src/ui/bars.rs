@@ -20,6 +20,9 @@ use super::{
 };
 use crate::{document::Status, export::Language};
 
+/// In a narrower bar, the program's name gives its room to the buttons.
+const LEAST_FOR_NAME: f32 = 800.0;
+
 pub fn menu_bar(
     ui: &mut Ui,
     bench: &Workbench,
@@ -42,7 +45,9 @@ pub fn menu_bar(
                 UiBuilder::new().max_rect(bar.shrink2(vec2(0.0, (bar.height() - theme::CELL_HEIGHT) / 2.0))),
             );
             egui::MenuBar::new().ui(&mut row, |ui| {
-                ui.label(RichText::new("Vertexlab").font(theme::bold(13.0)).strong());
+                if bar.width() > LEAST_FOR_NAME {
+                    ui.label(RichText::new("Vertexlab").font(theme::bold(13.0)).strong());
+                }
                 ui.spacing_mut().item_spacing.x = 0.0;
                 ui.spacing_mut().button_padding.x = 8.0;
                 ui.add_space(8.0);

@@ -26,10 +26,13 @@ pub fn panel(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench) -> Option<Co
         Panel::right("class overview").exact_size(WIDTH.min(0.5 * ui.available_width())).resizable(false);
     let shown = panel.frame(Frame::NONE.fill(Palette::of(ui).panel)).show(ui, |ui| {
         let mut chosen = None;
+        widgets::footer(ui, "class buttons", Palette::of(ui).bar, |ui| chosen = buttons(ui, teacher));
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             wall::header(ui, "Join", |ui| {
-                chosen =
-                    widgets::tool(ui, "End the class", false).clicked().then_some(ClassCommand::AskToEnd);
+                chosen = widgets::tool(ui, "End the class", false)
+                    .clicked()
+                    .then_some(ClassCommand::AskToEnd)
+                    .or(chosen.take());
             });
             chosen = padded(ui, |ui| join(ui, teacher, bench)).or(chosen.take());
             if let Some(poll) =
@@ -44,6 +47,16 @@ pub fn panel(ui: &mut Ui, teacher: &mut Teacher, bench: &Workbench) -> Option<Co
         chosen
     });
     shown.inner.map(Into::into)
+}
+
+fn buttons(ui: &mut Ui, teacher: &Teacher) -> Option<ClassCommand> {
+    let has_answers = teacher.host.wall().seats.iter().any(|seat| seat.has_work);
+    let row = ui.horizontal_wrapped(|ui| {
+        let collect = ui.add_enabled(has_answers, egui::Button::new("Collect all answers…"));
+        let back = ui.button("Back to my screen").clicked().then_some(ClassCommand::Back);
+        collect.clicked().then_some(ClassCommand::Collect).or(back)
+    });
+    row.inner
 }
 
 fn padded<T>(ui: &mut Ui, content: impl FnOnce(&mut Ui) -> T) -> T {
@@ -149,12 +162,6 @@ fn groups(ui: &mut Ui, teacher: &mut Teacher) -> Option<ClassCommand> {
             chosen = Some(ClassCommand::OpenAnswer { seat, name: None });
         }
     }
-    ui.horizontal_wrapped(|ui| {
-        let collect =
-            ui.add_enabled(seats.iter().any(|seat| seat.has_work), egui::Button::new("Collect all answers…"));
-        let back = ui.button("Back to my screen").clicked().then_some(ClassCommand::Back);
-        chosen = collect.clicked().then_some(ClassCommand::Collect).or(back).or(chosen.take());
-    });
     chosen
 }
 

@@ -20,7 +20,7 @@ use crate::{
 
 const GAP: f32 = 10.0;
 const CAPTION_HEIGHT: f32 = 44.0;
-const CARD_WIDTHS: std::ops::RangeInclusive<f32> = 104.0..=190.0;
+const CARD_WIDTHS: std::ops::RangeInclusive<f32> = 96.0..=190.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Order {
