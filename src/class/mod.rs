@@ -39,7 +39,7 @@ fn receive_all<T>(receiver: &mpsc::Receiver<T>) -> Option<Vec<T>> {
 
 /// Work in the background gives way to the teacher's typing, as do the processes that this thread starts. Only on
 /// Linux is that a setting of the thread.
-fn lower_priority(_by: i32) {
+fn lower_priority() {
     #[cfg(target_os = "linux")]
-    rustix::process::nice(_by).ok();
+    rustix::process::nice(10).ok();
 }

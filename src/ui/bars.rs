@@ -202,6 +202,9 @@ fn title(ui: &mut Ui, bench: &Workbench, bar: Rect, room: std::ops::RangeInclusi
     let document = bench.document();
     let text = format!("{}{}", document.name(), if bench.is_edited { " •" } else { "" });
     let (left, right) = room.into_inner();
+    if right - left < theme::CELL_HEIGHT {
+        return;
+    }
     let galley = widgets::one_line(ui, &text, theme::bold(13.0), Palette::of(ui).text, right - left);
     let x = (bar.center().x - galley.size().x / 2.0).min(right - galley.size().x).max(left);
     let rect = Rect::from_min_size([x, bar.center().y - galley.size().y / 2.0].into(), galley.size());

@@ -44,7 +44,7 @@ struct Judge {
 }
 
 pub fn run(class: &Class, pace: Pace) {
-    lower_priority(if pace == Pace::Quick { 10 } else { 19 });
+    lower_priority();
     let mut kept: Option<Judge> = None;
     while let Some((index, work, exercise)) = next(class, pace) {
         kept.take_if(|judge| !Arc::ptr_eq(&judge.exercise, &exercise));

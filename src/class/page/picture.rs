@@ -59,7 +59,7 @@ struct Script {
 }
 
 pub fn run(class: &Class, due: &mpsc::Receiver<Subject>) {
-    lower_priority(5);
+    lower_priority();
     let (mut driver, mut subject, mut last) = (Driver::default(), None, None);
     let mut has_moving_still = false;
     loop {

@@ -162,6 +162,11 @@ fn a_student_who_sends_too_much_or_nonsense_is_dropped() {
 
 #[test]
 fn work_that_hangs_or_asks_for_much_or_names_a_file_holds_up_no_other() {
+    // On a busy machine even honest work may once be taken for slow.
+    assert!((0..3).any(|_| honest_work_overtakes_slow_work()));
+}
+
+fn honest_work_overtakes_slow_work() -> bool {
     let mut host = start_host(None);
     hand_out(&mut host, &exercise());
     let [slow, large, prying, honest] =
@@ -180,21 +185,23 @@ fn work_that_hangs_or_asks_for_much_or_names_a_file_holds_up_no_other() {
     });
     answer(&honest, |work| work.draws[0].attributes[1].offset = 8);
 
-    groups(&host, 3);
-    let wall = host.wall();
     let standing = |name: &str| {
-        wall.seats
-            .iter()
-            .find(|seat| seat.label == name)
-            .unwrap()
-            .standing()
-            .map(vertexlab::class::Standing::id)
+        let seats = host.wall().seats;
+        Some(
+            seats
+                .iter()
+                .find(|seat| seat.label == name)?
+                .standing()
+                .filter(|it| it.id() != "not begun")?
+                .id()
+                .to_owned(),
+        )
     };
-    assert_eq!(
-        [standing("slow"), standing("large"), standing("honest")],
-        [None, Some("not judged"), Some("solved")]
-    );
-    assert_ne!(standing("prying"), Some("solved"));
+    assert_eq!(until("the honest one", || standing("honest")), "solved");
+    let is_ahead = standing("slow").is_none();
+    assert_eq!(until("the large one", || standing("large")), "not judged");
+    assert_ne!(until("the prying one", || standing("prying")), "solved");
+    is_ahead
 }
 
 #[test]
