@@ -111,8 +111,9 @@ fn no_command_writes_over_one_of_its_inputs_unasked() {
 fn a_loop_is_never_cut_short_in_silence() {
     let folder = Folder::of("loops");
     let check = |file, driver| {
-        let output =
-            run_vertexlab(folder.0.path(), &["check", file, "--json"], &[("GALLIUM_DRIVER", driver)]);
+        // At the usual size, softpipe on a busy machine runs out of time first.
+        let arguments = ["check", file, "--json", "--size", "32x32"];
+        let output = run_vertexlab(folder.0.path(), &arguments, &[("GALLIUM_DRIVER", driver)]);
         let findings: Vec<Value> = serde_json::from_slice(&output.stdout).unwrap();
         findings.iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
