@@ -93,18 +93,18 @@ fn killing_children_at_random_loses_nothing_and_leaves_nothing_stale() {
         user.lab.choose(&["View", "Reset the panes"]);
         // The menu and the editor take their turns first, and only then is a partly drawn picture let go.
         (0..5).for_each(|_| user.press(Modifiers::NONE, Key::Escape));
-        if user.lab.harness.query_by_label("Pause").is_some() {
-            user.lab.click("Pause");
-        }
-        user.lab.click("Problems");
-        user.lab.rest();
-        // The findings can catch up before a picture whose process was killed.
+        // The clock shows only once the shaders are compiled, and the findings can catch up before a picture whose
+        // process was killed.
         for _ in 0..5000 {
-            if !user.lab.harness.state().bench().is_drawing() {
+            if user.lab.harness.query_by_label("Pause").is_some() {
+                user.lab.click("Pause");
+            }
+            user.lab.click("Problems");
+            user.lab.rest();
+            if !user.lab.harness.state().bench().is_drawing() && !user.lab.has("Pause") {
                 break;
             }
             thread::sleep(Duration::from_millis(5));
-            user.lab.rest();
         }
         compared += usize::from(assert_up_to_date(&user.lab));
         user.undo_everything();
